@@ -1,0 +1,1 @@
+"""Farside: a server for board games with secrets."""

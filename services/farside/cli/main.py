@@ -1,0 +1,47 @@
+"""The `farside` command. A subcommand's module is imported only when it is asked for."""
+
+import importlib
+import os
+import sys
+
+import click
+
+# Each module is in this package and has a click command of that name.
+COMMANDS = {
+    "serve": "serve:serve",
+    "service": "service:service",
+    "games": "games:games",
+    "simulate": "simulate:simulate",
+    "verify": "verify:verify",
+    "play": "play:play",
+    "watch": "watch:watch",
+    "replay": "replay:replay",
+    "export": "export:export",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(importlib.import_module(f"farside.cli.{module}"), name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="farside")
+def farside() -> None:
+    """A server for board games with secrets."""
+
+
+def main() -> None:
+    try:
+        farside(prog_name="farside")
+    except BrokenPipeError:
+        # The reader, such as `head`, has gone. Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,51 @@
+"""All that a game or a bot needs. This module is public surface: import from here, not from its parts."""
+
+from msgspec.structs import replace
+
+from farside.games.kit.audience import EVERYTHING, PUBLIC, Told, Viewer, private, public, sealed, shared
+from farside.games.kit.bot import Bot, Later, RandomBot, Turn
+from farside.games.kit.data import Data, Millis, Seat, Tagged, put
+from farside.games.kit.dice import Dice
+from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
+from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
+from farside.games.kit.result import Result, ranks_by
+from farside.games.kit.sentences import quote, who, with_names
+
+__all__ = [
+    "EVERYTHING",
+    "PUBLIC",
+    "BadOptions",
+    "Bot",
+    "Cells",
+    "Data",
+    "Dice",
+    "Game",
+    "Later",
+    "Millis",
+    "Offer",
+    "OneOf",
+    "Prompt",
+    "RandomBot",
+    "Result",
+    "Seat",
+    "Table",
+    "Tagged",
+    "Text",
+    "Timer",
+    "Told",
+    "Turn",
+    "Viewer",
+    "is_offered",
+    "private",
+    "public",
+    "put",
+    "quote",
+    "random_move",
+    "ranks_by",
+    "replace",
+    "sealed",
+    "shared",
+    "who",
+    "whole_moves",
+    "with_names",
+]

@@ -1,0 +1,142 @@
+"""What a game implements. Every method is pure: no time, no I/O, no randomness but the dice handed in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import msgspec
+
+from farside.games.kit.audience import Told, Viewer
+from farside.games.kit.bot import Bot
+from farside.games.kit.data import Data, Millis, Seat, Tagged, kind_of
+from farside.games.kit.dice import Dice
+from farside.games.kit.offers import Offer, random_move
+from farside.games.kit.result import Result
+from farside.games.kit.sentences import quote
+
+Prompt = str
+"""Names one decision, such as "round 3, action 2". A new prompt restarts the seat's clock."""
+Timer = str
+
+Options = TypeVar("Options", bound=Data)
+State = TypeVar("State", bound=Data)
+Move = TypeVar("Move", bound=Tagged)
+Event = TypeVar("Event", bound=Tagged)
+State_co = TypeVar("State_co", covariant=True)
+
+
+class BadOptions(Exception):
+    """No match can be played with these options. The message goes to whoever asked for it."""
+
+
+class Table(Protocol[State_co]):
+    @property
+    def truth(self) -> State_co:
+        """The whole state. It takes in each event as it is yielded, so read it again after a yield."""
+
+    def dice(self, purpose: str) -> Dice:
+        """Give each secret its own purpose, so that one secret's draws shift no other roll."""
+
+
+class Game(ABC, Generic[Options, State, Move, Event]):
+    """Subclass as `Game[Options, State, MoveA | MoveB, EventA | EventB]`: the types are read from there."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str] = ""
+    credit: ClassVar[str] = ""
+    min_players: ClassVar[int]
+    max_players: ClassVar[int]
+    real_time: ClassVar[bool] = False
+    """The game's own timers set the pace, so its matches take no clock."""
+    versions: ClassVar[tuple[int, ...]] = (1,)
+    """Every rules version that can still be played. New matches get the last."""
+    bots: ClassVar[Mapping[str, type[Bot[Any, Any]]]] = {}
+    """The game's own bots by name, usually "sensible". Every game also gets "random"."""
+    trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
+    """Sets of options that `farside check` plays, each at every player count that allows it."""
+
+    def __init__(self, version: int | None = None) -> None:
+        self.version = self.versions[-1] if version is None else version
+        """The rules version of the match in hand. To change a released rule, branch on it."""
+
+    @abstractmethod
+    def blank(self, options: Options, seats: int) -> State:
+        """The state before anything is dealt, which everyone knows. Raises BadOptions."""
+
+    @abstractmethod
+    def start(self, table: Table[State]) -> Iterator[Told[Event]]:
+        """Deal and set up."""
+
+    @abstractmethod
+    def evolve(self, state: State, event: Event) -> State:
+        """The state after an event. Over all events it gives the truth; over a viewer's, their view."""
+
+    @abstractmethod
+    def offer(self, view: State, seat: Seat) -> Sequence[Move | Offer[Move]]:
+        """What the seat may do now, from its own view: whole moves, or offers with open fields."""
+
+    @abstractmethod
+    def decide(self, table: Table[State], seat: Seat, move: Move) -> Iterator[Told[Event]]:
+        """What comes of an offered move. It can't refuse."""
+
+    @abstractmethod
+    def waiting_for(self, public: State) -> Mapping[Seat, Prompt]:
+        """The seats that must move, from the public view. Keep a prompt the same until it is answered."""
+
+    @abstractmethod
+    def is_over(self, truth: State) -> bool: ...
+
+    @abstractmethod
+    def standing(self, truth: State) -> Result:
+        """The ranks as they stand, at the end or at any moment. The kit puts resigners last."""
+
+    @abstractmethod
+    def knows(self, truth: State, viewer: Viewer) -> object:
+        """What a seat or the public may know, in the rule book's terms. For the leak check only."""
+
+    def default(self, view: State, seat: Seat, dice: Dice) -> Move:
+        """A harmless move for a seat that is out of time. It is repeated until the prompt changes."""
+        return random_move(self.offer(view, seat), dice)
+
+    def resign(self, table: Table[State], seat: Seat) -> Iterator[Told[Event]]:
+        """Take a seat out of play. If it is still awaited afterwards, the kit plays its defaults."""
+        return iter(())
+
+    def end_early(self, table: Table[State]) -> Iterator[Told[Event]]:
+        """Last events, such as a reveal, for a match that is called off or has run out of players."""
+        return iter(())
+
+    def timers(self, state: State) -> Mapping[Timer, Millis]:
+        """Each timer runs from when the truth first lists it. A viewer sees those that their view lists."""
+        return {}
+
+    def fire(self, table: Table[State], timer: Timer) -> Iterator[Told[Event]]:
+        """What happens when a timer ends. If it is still listed afterwards, it starts again."""
+        return iter(())
+
+    def is_cooperative(self, options: Options) -> bool:
+        """Whether the seats win or lose together, so that the last one left plays on."""
+        return False
+
+    def sentence(self, event: Event) -> str | None:
+        """An event for the log, with `who(seat)` for names and `quote(text)`. None says nothing."""
+        return quote(_in_words(event))
+
+    def label(self, view: State, move: Move) -> str:
+        """A move for a menu, as a sentence like the log's."""
+        return quote(_in_words(move))
+
+    def picture(self, view: State, viewer: Viewer) -> str:
+        """A view for a terminal, with `who(seat)` for names."""
+        fields = msgspec.to_builtins(view)
+        return quote("\n".join(f"{name.replace('_', ' ')}: {value}" for name, value in fields.items()))
+
+
+def _in_words(tagged: Tagged) -> str:
+    fields = ", ".join(f"{name} {getattr(tagged, name)}" for name in tagged.__struct_fields__)
+    kind = kind_of(type(tagged)).replace("_", " ").capitalize()
+    return f"{kind}: {fields}" if fields else kind
+
+
+AnyGame = Game[Any, Any, Any, Any]

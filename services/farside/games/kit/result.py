@@ -1,0 +1,27 @@
+"""How a match came out."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from farside.games.kit.data import Data
+
+Ending = Literal["played_out", "round_limit", "resignation", "called_off"]
+
+
+class Result(Data, frozen=True):
+    """A rank (from 1; ties share one) and a score for each seat."""
+
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    ending: Ending = "played_out"
+    won: bool | None = None
+    """For a cooperative match, whether the team won."""
+    rated: bool = True
+    """False where the rules make the result meaningless for ratings."""
+    notes: tuple[str, ...] = ()
+    """A phrase per seat that explains its score."""
+
+
+def ranks_by(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Competition ranks, greatest first: merits 8, 8, 6 rank 1, 1, 3. Tuples break ties."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)

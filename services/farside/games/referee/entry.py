@@ -1,0 +1,44 @@
+"""A stream entry: one command and all that came of it. This is a stored format: only add to it."""
+
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from farside.games.kit import Millis, Result, Seat, Told, Viewer
+from farside.games.referee.clock import SeatClock
+
+M = TypeVar("M")
+E = TypeVar("E")
+
+Command = Literal["start", "move", "timeout", "timer", "resign", "call_off", "pause", "unpause", "add_time"]
+
+
+def bit(viewer: Viewer) -> int:
+    """A viewer's bit in `Entry.told`: 1 for everything, 2 for the public, then 4, 8… for the seats."""
+    return 1 << (viewer + 2)
+
+
+class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    at: Millis
+    command: Command
+    seat: Seat | None = None
+    number: int | None = None
+    move: M | None = None
+    timer: str | None = None
+    added_ms: Millis = 0
+
+    defaults: tuple[tuple[Seat, M], ...] = ()
+    """Moves that the kit made for seats that were out of time or had resigned."""
+    events: tuple[Told[E], ...] = ()
+    resigned: tuple[Seat, ...] = ()
+    told: int = 0
+    """The viewers who get a frame of this entry."""
+
+    # How things stand afterwards, so that a rebuild has nothing to decide.
+    numbers: tuple[int, ...] = ()
+    waiting: tuple[Seat, ...] = ()
+    clocks: tuple[SeatClock, ...] = ()
+    timers: dict[str, Millis] | None = None
+    draws: dict[str, int] | None = None
+    """Draw counts of the purposes that were rolled."""
+    result: Result | None = None

@@ -1,0 +1,1 @@
+"""Generated from protos/farside/v1 by `make protos`."""
