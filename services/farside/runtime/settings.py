@@ -1,0 +1,25 @@
+"""The one set of settings. Each is a flag of `farside service`, and a FARSIDE_* environment variable."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def _setting(default: Any, meaning: str) -> Any:
+    return field(default=default, metadata={"help": meaning})
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = _setting("", "This instance's name. One that restarts under its name gets its leases back.")
+    store_url: str = _setting("redis://127.0.0.1:6379", "The event store. redis+cluster:// for a cluster.")
+    broker_url: str = _setting("redis://127.0.0.1:6380", "The Celery broker: a second Redis.")
+    host: str = _setting("127.0.0.1", "The address to listen on.")
+    port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
+    grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")
+    advertise: str = _setting("", "The host name by which other services reach this one. Default: --host.")
+    internal_token: str = _setting("", "The secret that internal gRPC calls carry. Needed off loopback.")
+    metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")
+    metrics_port: int = _setting(0, "The metrics port. 0 serves none.")
+    log_level: str = _setting("info", "debug, info, warning or error.")
+    games: str = _setting("", "A rules worker's games, with commas. Default: all that are installed.")
+    queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
