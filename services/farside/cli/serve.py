@@ -1,0 +1,49 @@
+"""`farside serve`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from farside.games.registry import game_ids
+from farside.supervisor.terminal import CannotServe, printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+_PORT = click.IntRange(0, 65535)
+
+
+def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
+    variable = f"FARSIDE_{name.upper().replace('-', '_')}"
+    return click.option(f"--{name}", envvar=variable, show_envvar=True, help=meaning, **details)
+
+
+@click.command()
+@_option("data", "The folder for the store and logs.", default="./data", metavar="DIR")
+@_option("port", "The HTTP and WebSocket port. 0 takes a free one.", default=8000, type=_PORT)
+@_option("host", "The gateway's address. 0.0.0.0 lets other machines in.", default="127.0.0.1")
+@_option("grpc-port", "The public gRPC port. 0 takes a free one.", default=0, type=_PORT)
+@_option("games", "The games to host, with commas. Default: all that are installed.", default="")
+@_option("demo", "Keep a few bot matches going, to watch.", is_flag=True)
+@_option("store-url", "Your own Redis for the event store, in place of ours.", default="", metavar="URL")
+@_option("broker-url", "Your own Redis for the Celery broker, in place of ours.", default="", metavar="URL")
+def serve(data: str, games: str, **flags: Any) -> None:
+    """Run Redis and every service, and keep them running."""
+    # Imported late, so that `farside --help` stays quick.
+    from farside.supervisor.plan import Options
+    from farside.supervisor.run import run
+
+    try:
+        if not data.strip():
+            raise CannotServe("--data must name a folder.")
+        run(Options(data=Path(data).expanduser(), games=_chosen_games(games), **flags))
+    except CannotServe as error:
+        raise click.ClickException(printable(str(error))) from None
+
+
+def _chosen_games(listed: str) -> list[str]:
+    installed = game_ids()
+    chosen = {game.strip() for game in listed.split(",")} - {""}
+    if unknown := sorted(chosen - set(installed)):
+        raise CannotServe(f"There is no game {unknown[0][:40]!r} (installed: {', '.join(installed)}).")
+    return sorted(chosen) or installed

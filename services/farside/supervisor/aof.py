@@ -1,0 +1,95 @@
+"""Repairs the end of the store's append-only file (AOF) after a crash or a power cut.
+
+A write is acknowledged only once it is synced whole, so an unfinished last write was never acknowledged and
+can go. Damage anywhere else may cover acknowledged moves: that is for the host to decide.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import time
+from pathlib import Path
+from tempfile import mkdtemp
+
+from farside.supervisor.terminal import CannotServe, say
+
+_ARRAY = re.compile(rb"\*(\d{1,10})\r\n")
+_STRING = re.compile(rb"\$(\d{1,10})\r\n")
+_CUT_HEADER = re.compile(rb"([*$](\d+\r?)?)?")
+_END_OF_TRANSACTION = b"*1\r\n$4\r\nEXEC\r\n"
+
+
+def repair_aof(store: Path, redis_program: Path) -> None:
+    aof = _last_aof(store / "appendonlydir")
+    if aof is None:
+        return
+    size = aof.stat().st_size
+    sound = _sound_bytes(aof, redis_program) if size else None
+    if sound is None or sound == size:
+        return
+    with aof.open("r+b") as file:
+        file.seek(sound)
+        if not is_unfinished_write(file.read()):
+            raise CannotServe(
+                f"The store's file {aof} is damaged at byte {sound} of {size}, before its end, and was left "
+                "untouched: restore a backup, or run redis-check-aof --fix to give up all that follows."
+            )
+        copy = _keep_copy(aof, store)
+        file.truncate(sound)
+        os.fsync(file.fileno())
+    say(f"Repaired the store by cutting an unfinished write of {size - sound} bytes. A copy is in {copy}.")
+
+
+def is_unfinished_write(tail: bytes) -> bool:
+    """Whether these bytes are the start of one command or transaction, followed by nothing but zeros."""
+    tail = tail.rstrip(b"\0")
+    if _END_OF_TRANSACTION in tail:
+        return False
+    at = 0
+    while array := _ARRAY.match(tail, at):
+        at = array.end()
+        for _ in range(int(array[1])):
+            string = _STRING.match(tail, at)
+            if string is None:
+                return bool(_CUT_HEADER.fullmatch(tail, at))
+            end = string.end() + int(string[1])
+            at = end + 2
+            if not b"\r\n".startswith(tail[end:at]):
+                return False
+            if at > len(tail):
+                return True
+    return bool(_CUT_HEADER.fullmatch(tail, at))
+
+
+def _last_aof(folder: Path) -> Path | None:
+    """Redis appends only to the last incremental file that its manifest lists."""
+    try:
+        manifest = (folder / "appendonly.aof.manifest").read_text(errors="replace")
+    except FileNotFoundError:
+        return None
+    names = re.findall(r"^file (\S+) seq \d+ type i\b", manifest, re.MULTILINE)
+    return folder / names[-1] if names else None
+
+
+def _sound_bytes(aof: Path, redis_program: Path) -> int | None:
+    # Called by this name, the server is Redis's own checker. Without --fix it changes nothing.
+    report = subprocess.run(
+        ["redis-check-aof", aof.name], executable=redis_program, cwd=aof.parent, capture_output=True
+    )
+    found = re.findall(rb"\bok_up_to=(\d+)", report.stdout)
+    return int(found[-1]) if found else None
+
+
+def _keep_copy(aof: Path, store: Path) -> Path:
+    folder = Path(mkdtemp(dir=store, prefix=time.strftime("before-repair-%Y%m%d-%H%M%S-")))
+    try:
+        with aof.open("rb") as original, (folder / aof.name).open("wb") as copy:
+            shutil.copyfileobj(original, copy)
+            copy.flush()
+            os.fsync(copy.fileno())
+    except OSError:
+        # On a full disk, half a copy would only take the room that the next try needs.
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return folder / aof.name

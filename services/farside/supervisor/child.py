@@ -1,0 +1,64 @@
+"""One supervised process: what it is, and how it is started."""
+
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+_PR_SET_PDEATHSIG = 1
+_prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
+
+
+class Stage(IntEnum):
+    """Children start in this order and stop in the reverse, so each outlives all that need it."""
+
+    STORE = 0
+    BROKER = 1
+    RULES = 2
+    SERVICES = 3
+    GATEWAY = 4
+    CLIENTS = 5
+
+
+@dataclass(frozen=True)
+class Child:
+    name: str
+    stage: Stage
+    command: Sequence[str]
+    environment: Mapping[str, str] = field(repr=False)
+    folder: Path | None = None
+    niceness: int = 0
+    # Entered around each start. It gives the descriptors that the child inherits.
+    guard: Callable[[], AbstractContextManager[Sequence[int]]] = lambda: nullcontext(())
+
+    def spawn(self) -> subprocess.Popen[bytes]:
+        """Call from the main thread: on Linux the child dies with the thread that started it."""
+        parent = os.getpid()
+
+        def before_exec() -> None:
+            if _prctl:
+                _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+            if os.getppid() != parent:
+                os._exit(1)
+            if self.niceness:
+                os.nice(self.niceness)
+
+        with self.guard() as inherited:
+            return subprocess.Popen(
+                self.command,
+                env=self.environment,
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=inherited,
+                # Ctrl-C reaches only the supervisor, which stops the children in order.
+                process_group=0,
+                preexec_fn=before_exec,
+            )

@@ -1,0 +1,70 @@
+"""The data folder: its lock, and the files that say what runs on it."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from farside.supervisor.locks import take_lock
+from farside.supervisor.terminal import CannotServe
+
+# A supervisor that has just been killed takes a moment to let go.
+_LOCK_PATIENCE_S = 1.0
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.logs = path / "logs"
+        self.store = path / "store"
+        self.broker = path / "broker"
+        self._pids = path / "pids.json"
+        self._addresses = path / "addresses.json"
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = take_lock(self.path / "serve.lock", _LOCK_PATIENCE_S)
+            for inner in (self.logs, self.store, self.broker):
+                inner.mkdir(mode=0o700, exist_ok=True)
+        except FileExistsError as error:
+            raise CannotServe(f"Can't keep data in {self.path}: {error.filename} isn't a folder.") from None
+        except OSError as error:
+            raise self.unwritable(error) from None
+        if lock is None:
+            raise CannotServe(f"Another `farside serve` is already running on the data folder {self.path}.")
+        # A mounted volume may belong to someone else. What we put in it is private all the same.
+        with suppress(OSError):
+            self.path.chmod(0o700)
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                self._addresses.unlink()
+            os.close(lock)
+
+    def unwritable(self, error: OSError) -> CannotServe:
+        return CannotServe(f"Can't write to the data folder {self.path}: {error.strerror}.")
+
+    def was_left_running(self) -> bool:
+        """Whether the last supervisor died without stopping its children, who may still be exiting."""
+        try:
+            return bool(json.loads(self._pids.read_bytes()))
+        except (OSError, ValueError):
+            return False
+
+    def write_pids(self, pids: Mapping[str, int]) -> None:
+        write_private(self._pids, json.dumps(pids, indent=2) + "\n")
+
+    def write_addresses(self, addresses: Mapping[str, object]) -> None:
+        write_private(self._addresses, json.dumps(addresses, indent=2) + "\n")
+
+
+def write_private(path: Path, text: str) -> None:
+    """Readers see the old file or the new, never a part."""
+    draft = path.with_name(f".{path.name}.new")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+        file.write(text)
+    draft.replace(path)

@@ -1,0 +1,119 @@
+"""Which processes make up a system on one machine, and what each is told."""
+
+import os
+import secrets
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from farside.supervisor.child import Child, Stage
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
+from farside.supervisor.redis_program import find_redis
+from farside.supervisor.redis_servers import DURABLE, broker_server, check_hosts_redis, store_server
+
+# -P: a farside.py or redis.py in the host's working folder must not be imported.
+_PYTHON = (sys.executable, "-P", "-m")
+_STAGES = {"rules": Stage.RULES, "gateway": Stage.GATEWAY}
+# These differ from child to child, so the host's values must not leak through.
+_OWN_SETTINGS = {"name", "host", "port", "grpc_port", "advertise", "metrics_port", "games", "queues"}
+_SECRET_SETTINGS = {"store_url", "broker_url", "internal_token"}
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    host: str
+    port: int
+    grpc_port: int
+    games: Sequence[str]
+    demo: bool = False
+    store_url: str = field(default="", repr=False)
+    broker_url: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    kind: str
+    settings: dict[str, str | int]
+    niceness: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    children: list[Child]
+    http: str
+    grpc: str
+    own_redis_urls: list[str] = field(repr=False)
+    addresses: dict[str, object] = field(repr=False)
+
+
+def _services(options: Options, port: int, grpc_port: int, ports: Ports) -> list[Service]:
+    games = ",".join(options.games)
+    return [
+        Service("gateway", "gateway", {"host": options.host, "port": port, "grpc_port": grpc_port}),
+        Service("match-1", "match", {"grpc_port": ports.reserve()}),
+        *(Service(f"rules-{game}", "rules", {"games": game, "queues": "moves"}) for game in options.games),
+        Service("rules-side", "rules", {"games": games, "queues": "side"}),
+        Service("rules-slow", "rules", {"games": games, "queues": "slow"}, niceness=10),
+    ]
+
+
+def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
+    port, grpc_port = (ports.reserve(options.host, each) for each in (options.port, options.grpc_port))
+    http = f"http://{authority(reachable(options.host), port)}"
+    grpc = authority(reachable(options.host), grpc_port)
+    children, urls = _redis_servers(options, folder, ports)
+    own_redis_urls = [urls[child.name] for child in children]
+    token = secrets.token_hex(24)
+    shared = {"store_url": urls["store"], "broker_url": urls["broker"], "internal_token": token}
+
+    addresses: dict[str, object] = {"http": http, "grpc": grpc, **urls, "internal_token": token}
+    metrics = addresses["metrics"] = {}
+    metrics_host = os.environ.get("FARSIDE_METRICS_HOST") or LOOPBACK
+    for service in _services(options, port, grpc_port, ports):
+        metrics_port = ports.reserve(metrics_host)
+        metrics[service.name] = f"http://{authority(reachable(metrics_host), metrics_port)}/metrics"
+        if "grpc_port" in service.settings and service.kind != "gateway":
+            addresses.setdefault(service.kind, f"{LOOPBACK}:{service.settings['grpc_port']}")
+        own = {"name": service.name, "host": LOOPBACK, "metrics_port": metrics_port, **service.settings}
+        command = [*_PYTHON, "farside", "service", service.kind]
+        stage = _STAGES.get(service.kind, Stage.SERVICES)
+        children.append(
+            Child(service.name, stage, command, _environment(**shared, **own), niceness=service.niceness)
+        )
+    if options.demo:
+        children.append(Child("demo", Stage.CLIENTS, [*_PYTHON, "farside.client.demo", http], _environment()))
+    return Plan(children, http, grpc, own_redis_urls, addresses)
+
+
+def _redis_servers(options: Options, folder: DataFolder, ports: Ports) -> tuple[list[Child], dict[str, str]]:
+    urls = {"store": options.store_url, "broker": options.broker_url}
+    if options.store_url:
+        check_hosts_redis("--store-url", options.store_url, DURABLE)
+    if options.broker_url:
+        check_hosts_redis("--broker-url", options.broker_url, {})
+    children = []
+    for name, server, place in (
+        ("store", store_server, folder.store),
+        ("broker", broker_server, folder.broker),
+    ):
+        if not urls[name]:
+            child, urls[name] = server(find_redis(), place, ports.reserve())
+            children.append(child)
+    return children, urls
+
+
+def _environment(**settings: object) -> dict[str, str]:
+    """The host's environment, so any other FARSIDE_* setting reaches every service."""
+    withheld = {f"FARSIDE_{name.upper()}" for name in _OWN_SETTINGS | _SECRET_SETTINGS}
+    # Celery prefers its own variables, such as CELERY_BROKER_URL, to what a program configures.
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in withheld and not name.startswith("CELERY_")
+    }
+    given = {f"FARSIDE_{name.upper()}": str(value) for name, value in settings.items()}
+    return {**inherited, **given, "PYTHONUNBUFFERED": "1"}

@@ -1,0 +1,196 @@
+"""Keeps a set of children running: copies their output to logs, restarts the dead, and stops them in order.
+
+All of it happens on one thread, inside `tend`.
+"""
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from types import FrameType
+from typing import Self
+
+from farside.supervisor.child import Child, Stage
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.logs import Log
+from farside.supervisor.reaper import Reaper, signal_group
+from farside.supervisor.terminal import CannotServe, say
+
+BACK_OFF_S = (0, 0.1, 0.25, 0.5, 1, 2, 5)
+# A child that has lived this long was healthy, and its next restart is at once.
+STEADY_S = 10
+FAILED_STARTS_MAX = 3
+STOP_S_MAX = 10
+_READ_BYTES_MAX = 1024 * 1024
+
+
+@dataclass
+class _Slot:
+    child: Child
+    log: Log
+    process: subprocess.Popen[bytes] | None = None
+    started_at: float = 0
+    due_at: float = 0
+    quick_deaths: int = 0
+    failures: int = 0
+
+
+class Processes(ExitStack):
+    def __init__(self, folder: DataFolder) -> None:
+        super().__init__()
+        # Once the system has been ready, no child's failure is a reason to stop the others.
+        self.has_been_ready = False
+        self.stopping = False
+        self._hurried = False
+        self._folder = folder
+        self._slots: list[_Slot] = []
+        self._written_pids: dict[str, int] | None = None
+        self._reaper = Reaper()
+        self._selector = selectors.DefaultSelector()
+
+    def __enter__(self) -> Self:
+        self.callback(self._selector.close)
+        self.callback(self._reaper.close)
+        self._listen_for_signals()
+        self.callback(self._stop_all)
+        return self
+
+    def start(self, children: Iterable[Child]) -> None:
+        for child in sorted(children, key=lambda each: each.stage):
+            self._slots.append(_Slot(child, Log(self._folder.logs / f"{child.name}.log")))
+        self.tend(0)
+
+    def tend_until(self, done: Callable[[], bool], interval_s: float) -> None:
+        """Returns early if told to stop."""
+        while not self.stopping and not done():
+            self.tend(interval_s)
+
+    def tend(self, wait_s: float) -> None:
+        """Waits for output, a signal or a restart to fall due, but at most this long, and sees to it."""
+        if not self.stopping:
+            waits = [slot.due_at - time.monotonic() for slot in self._slots if slot.process is None]
+            wait_s = min([wait_s, *waits])
+        for key, _ in self._selector.select(max(wait_s, 0)):
+            if key.data is None:
+                os.read(key.fd, _READ_BYTES_MAX)
+            else:
+                self._copy_output(key.data)
+        for slot in self._slots:
+            if slot.process and slot.process.poll() is not None:
+                self._bury(slot, slot.process)
+            if slot.process is None and not self.stopping and slot.due_at <= time.monotonic():
+                self._spawn(slot)
+        self._write_pids()
+
+    def _pids(self) -> dict[str, int]:
+        return {slot.child.name: slot.process.pid for slot in self._slots if slot.process}
+
+    def _write_pids(self) -> None:
+        if (pids := self._pids()) != self._written_pids:
+            # On a full disk, the next round tries again.
+            with suppress(OSError):
+                self._folder.write_pids(pids)
+                self._written_pids = pids
+
+    def _spawn(self, slot: _Slot) -> None:
+        slot.started_at = time.monotonic()
+        try:
+            slot.process = slot.child.spawn()
+        except (CannotServe, OSError) as error:
+            cause = (
+                str(error) if isinstance(error, CannotServe) else f"Can't start {slot.child.name}: {error}."
+            )
+            if not self.has_been_ready:
+                raise CannotServe(cause) from None
+            say(f"{cause} {self._schedule_restart(slot)}")
+            return
+        assert slot.process.stdout
+        os.set_blocking(slot.process.stdout.fileno(), False)
+        self._selector.register(slot.process.stdout, selectors.EVENT_READ, slot)
+        self._reaper.watch(self._pids().values())
+
+    def _copy_output(self, slot: _Slot, last: bool = False) -> None:
+        assert slot.process
+        pipe = slot.process.stdout
+        if pipe is None or pipe.closed:
+            return
+        with suppress(BlockingIOError):
+            output = os.read(pipe.fileno(), _READ_BYTES_MAX)
+            slot.log.write(output)
+            last = last or not output
+        if last:
+            self._selector.unregister(pipe)
+            pipe.close()
+
+    def _bury(self, slot: _Slot, process: subprocess.Popen[bytes]) -> None:
+        # Its own children, such as a Redis that is rewriting the AOF, go with it.
+        signal_group(process.pid, signal.SIGKILL)
+        self._copy_output(slot, last=True)
+        slot.process = None
+        self._reaper.watch(self._pids().values())
+        words = slot.log.take_last_words().rstrip(".")
+        if self.stopping:
+            return
+        name, status = slot.child.name, process.returncode
+        if status < 0:
+            death = f"{name} was killed by signal {-status}"
+        else:
+            death = f"{name} exited with status {status}" + (f": {words}" if status and words else "")
+        if not self.has_been_ready:
+            slot.failures += 1
+            if status == os.EX_CONFIG or slot.failures >= FAILED_STARTS_MAX:
+                raise CannotServe(f"Can't start, as {death} (see {slot.log.path}).")
+            self._schedule_restart(slot)
+        else:
+            say(f"{death}. {self._schedule_restart(slot)}")
+
+    def _schedule_restart(self, slot: _Slot) -> str:
+        now = time.monotonic()
+        if now - slot.started_at >= STEADY_S:
+            slot.quick_deaths = 0
+        delay_s = BACK_OFF_S[min(slot.quick_deaths, len(BACK_OFF_S) - 1)]
+        slot.quick_deaths += 1
+        slot.due_at = now + delay_s
+        return f"Restarting it in {delay_s:g} s." if delay_s else "Restarting it."
+
+    def _stop_all(self) -> None:
+        self.stopping = True
+        for stage in reversed(Stage):
+            slots = [slot for slot in self._slots if slot.child.stage == stage]
+            # A frozen child can't act on SIGTERM until it is woken.
+            self._signal(slots, signal.SIGTERM, signal.SIGCONT)
+            deadline = time.monotonic() + STOP_S_MAX
+            while any(slot.process for slot in slots):
+                if self._hurried or time.monotonic() >= deadline:
+                    self._signal(slots, signal.SIGKILL)
+                self.tend(0.1)
+
+    def _signal(self, slots: Iterable[_Slot], *numbers: int) -> None:
+        for slot in slots:
+            for number in numbers:
+                if slot.process:
+                    slot.process.send_signal(number)
+
+    def _listen_for_signals(self) -> None:
+        wakeups, waker = os.pipe()
+        self.callback(os.close, wakeups)
+        self.callback(os.close, waker)
+        os.set_blocking(waker, False)
+        self._selector.register(wakeups, selectors.EVENT_READ)
+        self.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(waker, warn_on_full_buffer=False))
+        numbers = [signal.SIGCHLD, signal.SIGINT, signal.SIGTERM]
+        # Under nohup, the host wants us to outlive the terminal.
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
+        for number in numbers:
+            self.callback(signal.signal, number, signal.signal(number, self._on_signal))
+
+    def _on_signal(self, number: int, _: FrameType | None) -> None:
+        if number == signal.SIGINT and self.stopping:
+            self._hurried = True
+        if number != signal.SIGCHLD:
+            self.stopping = True

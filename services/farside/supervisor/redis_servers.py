@@ -1,0 +1,111 @@
+"""The store and the broker: how ours are set up, and what we ask of a host's own."""
+
+import os
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from farside.supervisor.aof import repair_aof
+from farside.supervisor.child import Child, Stage
+from farside.supervisor.folder import write_private
+from farside.supervisor.locks import take_lock
+from farside.supervisor.ports import LOOPBACK
+from farside.supervisor.terminal import CannotServe, say
+
+DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+# Redis would cut a torn end by itself, but keep no copy.
+_STORE = {**DURABLE, "aof-load-truncated": "no"}
+_BROKER = {"appendonly": "no", "maxmemory-policy": "noeviction"}
+_OLD_STORE_PATIENCE_S = 15
+_ANSWER_S_MAX = 5
+
+
+def store_server(program: Path, folder: Path, port: int) -> tuple[Child, str]:
+    """The child to run, and its URL."""
+    url = _configure(folder, port, _STORE)
+    guard = partial(_sole_writer, program, folder)
+    return Child("store", Stage.STORE, _command(program), _environment(), folder, guard=guard), url
+
+
+def broker_server(program: Path, folder: Path, port: int) -> tuple[Child, str]:
+    url = _configure(folder, port, _BROKER)
+    return Child("broker", Stage.BROKER, _command(program), _environment(), folder), url
+
+
+def answers(url: str) -> bool:
+    """False too while the server is still loading its data."""
+    try:
+        with _connect(url) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
+
+
+def check_hosts_redis(flag: str, url: str, wanted: Mapping[str, str]) -> None:
+    """Messages name the flag and never the URL, which may hold a password."""
+    try:
+        client = _connect(url)
+    except ValueError:
+        raise CannotServe(f"{flag} must be a Redis URL, such as redis://:password@host:6379.") from None
+    with client:
+        try:
+            client.ping()
+        except redis.BusyLoadingError:
+            say(f"The Redis at {flag} is still loading its data.")
+        except (redis.RedisError, TypeError, ValueError) as error:
+            raise CannotServe(f"Can't use the Redis at {flag}: {str(error).rstrip('.')}.") from None
+        for name, value in wanted.items():
+            try:
+                actual = client.config_get(name).get(name)
+            except redis.RedisError:
+                actual = "hidden"
+            if actual != value:
+                say(f"WARNING: moves can be lost unless {name} is {value}, and at {flag} it is {actual}.")
+
+
+def _connect(url: str) -> redis.Redis:
+    return redis.Redis.from_url(
+        url.replace("+cluster://", "://", 1),
+        socket_timeout=_ANSWER_S_MAX,
+        socket_connect_timeout=_ANSWER_S_MAX,
+        retry=Retry(NoBackoff(), 0),
+        decode_responses=True,
+    )
+
+
+def _configure(folder: Path, port: int, settings: Mapping[str, str]) -> str:
+    # The password goes in a file, as any user can read a command line. No path does: the server runs in its
+    # folder, so nothing needs quoting.
+    password = secrets.token_hex(24)
+    lines = {"bind": LOOPBACK, "port": str(port), "requirepass": password, "save": '""', **settings}
+    text = "".join(f"{name} {value}\n" for name, value in lines.items())
+    write_private(folder / "redis.conf", f"# Written afresh by each `farside serve`.\n{text}")
+    return f"redis://:{password}@{LOOPBACK}:{port}"
+
+
+def _command(program: Path) -> list[str]:
+    return [str(program), "./redis.conf"]
+
+
+def _environment() -> dict[str, str]:
+    # Redis won't start under a locale that isn't installed, as is common over ssh.
+    return {**os.environ, "LC_ALL": "C"}
+
+
+@contextmanager
+def _sole_writer(program: Path, folder: Path) -> Iterator[Sequence[int]]:
+    """The store inherits this lock, so it holds for as long as that Redis or any fork of it lives."""
+    lock = take_lock(folder / "store.lock", _OLD_STORE_PATIENCE_S)
+    if lock is None:
+        raise CannotServe(f"An earlier Redis is still running on {folder}: stop it first.")
+    try:
+        repair_aof(folder, program)
+        yield [lock]
+    finally:
+        os.close(lock)

@@ -1,0 +1,85 @@
+"""One run of a whole system, from claiming its folder to its last child's exit."""
+
+import http.client
+import os
+import resource
+import time
+from contextlib import closing, suppress
+
+from farside.supervisor.child import Stage
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.plan import Options, Plan, make_plan
+from farside.supervisor.ports import Ports
+from farside.supervisor.processes import Processes
+from farside.supervisor.redis_servers import answers
+from farside.supervisor.terminal import CannotServe, say, say_ready
+
+# Counted from when the store has loaded, which takes as long as its size demands.
+START_S_MAX = 180
+OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)
+_ORPHANS_PATIENCE_S = 5
+_PROBE_S_MAX = 3
+
+
+def run(options: Options) -> None:
+    """Returns once told to stop, or raises CannotServe. Either way, no child is left."""
+    os.umask(0o077)
+    _raise_open_files_limit()
+    folder = DataFolder(options.data.absolute())
+    with folder.claimed(), Ports(_ORPHANS_PATIENCE_S if folder.was_left_running() else 0) as ports:
+        try:
+            folder.write_pids({})
+            plan = make_plan(options, folder, ports)
+            folder.write_addresses(plan.addresses)
+        except OSError as error:
+            raise folder.unwritable(error) from None
+        with Processes(folder) as processes:
+            _bring_up(plan, processes, folder)
+            processes.tend_until(lambda: False, 1)
+            say("Stopping.")
+
+
+def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
+    processes.start(child for child in plan.children if child.stage <= Stage.BROKER)
+    processes.tend_until(lambda: all(map(answers, plan.own_redis_urls)), 0.02)
+    processes.start(child for child in plan.children if Stage.BROKER < child.stage < Stage.CLIENTS)
+    deadline = time.monotonic() + START_S_MAX
+
+    def healthy() -> bool:
+        trouble = _trouble(plan.http)
+        if trouble and time.monotonic() >= deadline:
+            raise CannotServe(f"Not ready after {START_S_MAX} s, as {trouble} (see {folder.logs}).")
+        return not trouble
+
+    processes.tend_until(healthy, 0.05)
+    if processes.stopping:
+        return
+    processes.has_been_ready = True
+    processes.start(child for child in plan.children if child.stage == Stage.CLIENTS)
+    say_ready(plan.http)
+    say(f"gRPC is at {plan.grpc}, and logs are in {folder.logs}. Ctrl-C stops everything.")
+
+
+def _trouble(url: str) -> str:
+    """Why moves can't be played yet, or nothing. Unlike urllib, http.client never goes through a proxy."""
+    try:
+        with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=_PROBE_S_MAX)) as door:
+            door.request("GET", "/healthz")
+            answer = door.getresponse()
+            body = answer.read(300).decode(errors="replace")
+    except (OSError, http.client.HTTPException) as error:
+        return f"the gateway doesn't answer: {error}"
+    return "" if answer.status == 200 else f"/healthz answers {answer.status} {body}"
+
+
+def _raise_open_files_limit() -> None:
+    """Each connection is an open file, and the usual limit is 1,024 or less. Children inherit this one."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS reports no hard limit, yet refuses a high one.
+    for wanted in OPEN_FILES_WANTED:
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft == resource.RLIM_INFINITY or soft >= limit:
+            return
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return

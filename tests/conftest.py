@@ -1,0 +1,50 @@
+"""Fixtures that run real processes. `wait_until` is in tests.support.system."""
+
+from contextlib import ExitStack
+
+import pytest
+import redis
+
+from tests.support.system import RedisServer, System
+
+
+@pytest.fixture(scope="session")
+def system(tmp_path_factory):
+    """One `farside serve` with every game, shared by all tests that don't break it."""
+    with System(tmp_path_factory.mktemp("system")) as shared:
+        yield shared
+
+
+@pytest.fixture
+def make_system(tmp_path_factory):
+    """Starts a system for this test alone: `make_system("--games", "deep-scan", env={...})`."""
+    with ExitStack() as systems:
+
+        def make(*args, data=None, env=None, start=True, **options):
+            private = System(data or tmp_path_factory.mktemp("system"), args, env, **options)
+            systems.callback(private.stop)
+            return private.start() if start else private
+
+        yield make
+
+
+@pytest.fixture
+def redis_server(tmp_path_factory):
+    """A durable Redis for this test alone, to `kill()` and `start()` again."""
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def _shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(_shared_redis):
+    """An empty, durable Redis. A test that changes its settings takes `redis_server` instead."""
+    with redis.Redis.from_url(_shared_redis.url) as client:
+        client.flushall()
+        client.script_flush()
+    return _shared_redis.url
