@@ -1,0 +1,63 @@
+PORT ?= 8000
+DATA ?= ./data
+# The Python that makes .venv. By default, the first of these that is new enough.
+PYTHON ?= python3 python3.14 python3.13 python3.12 python3.11 python
+# Where `make protos` writes the stubs.
+STUBS ?= services
+
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# A venv holds absolute paths, so one that has moved is out of date too.
+FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
+
+.PHONY: run test install lint protos check-protos loadtest
+
+run: install
+	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
+
+test: install
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+install:
+	@set -e; \
+	if [ -x $(BIN)/python ] && [ -x $(BIN)/farside ] && $(FINGERPRINT) | cmp -s - .venv/installed; then exit 0; fi; \
+	if [ -f .venv/installed ] && [ "$$(head -n 1 .venv/installed)" != "$$(pwd -P)" ] \
+		|| ! $(BIN)/python -m pip --version >/dev/null 2>&1; then \
+		found=; \
+		for python in $(PYTHON); do \
+			if "$$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then \
+				found=$$python; break; \
+			fi; \
+		done; \
+		if [ -z "$$found" ]; then \
+			echo "Farside needs Python 3.11 or newer: install it, or name it with make PYTHON=/path/to/python." >&2; \
+			exit 1; \
+		fi; \
+		"$$found" -m venv --clear .venv; \
+	fi; \
+	echo "Installing Farside and its dependencies into .venv" >&2; \
+	$(PIP_INSTALL) hatchling editables; \
+	$(PIP_INSTALL) --no-build-isolation --editable '.[dev]'; \
+	$(FINGERPRINT) > .venv/installed
+
+lint: install check-protos
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+protos: install
+	$(BIN)/python -m grpc_tools.protoc -Iprotos \
+		--plugin=protoc-gen-mypy=$(BIN)/protoc-gen-mypy --plugin=protoc-gen-mypy_grpc=$(BIN)/protoc-gen-mypy_grpc \
+		--python_out="$(STUBS)" --grpc_python_out="$(STUBS)" \
+		--mypy_out=quiet:"$(STUBS)" --mypy_grpc_out=quiet:"$(STUBS)" \
+		protos/farside/v1/*.proto
+
+check-protos: install
+	@set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
+	$(MAKE) --silent protos STUBS="$$fresh"; \
+	diff -rq -x __init__.py -x __pycache__ "$$fresh/farside/v1" services/farside/v1 \
+		|| { echo "The stubs are out of date: run make protos." >&2; exit 1; }
+
+loadtest: install
+	$(BIN)/python -m loadtest all $(ARGS)
