@@ -54,7 +54,7 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
             log.append(f"{who(entry.resigned[0])} has run out of time too often, and is resigned.")
 
     view, at, seated = position.views[viewer], position.frame_times[viewer], viewer >= 0
-    paused = position.paused_at is not None
+    paused = position.paused_at is not None and position.result is None
     now = max(now, at) if position.paused_at is None else position.paused_at
     clocks: list[ClockFace] = []
     timers: dict[str, Millis] = {}

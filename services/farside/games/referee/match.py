@@ -9,12 +9,13 @@ from farside.games.kit import EVERYTHING, PUBLIC, Dice, Millis, Seat, Told, is_o
 from farside.games.kit.data import kind_of
 from farside.games.kit.offers import move_type
 from farside.games.kit.result import Ending, Result
-from farside.games.referee.clock import postponed
+from farside.games.referee.clock import YEAR_S, postponed
 from farside.games.referee.entry import Entry, bit
 from farside.games.referee.position import Position
 from farside.games.referee.rulebook import Rulebook
 from farside.games.referee.setup import Setup, read_options
 
+ADDED_MS_MAX = YEAR_S * 1000
 DEFAULTS_PER_ENTRY_MAX = 20_000
 EVENTS_PER_ENTRY_MAX = 100_000
 UNSEEN_MOVES_MAX = 1_000
@@ -148,6 +149,7 @@ class Match:
         return self._close(entry)
 
     def check_number(self, seat: Seat, number: int) -> None:
+        self._check_seat(seat)
         expected = self.position.numbers[seat]
         if number != expected:
             refusal, state = (UsedNumber, "used") if number < expected else (Refused, "still to come")
@@ -157,6 +159,7 @@ class Match:
 
     def expire(self, now: Millis) -> Iterator[AnyEntry]:
         """Run out every clock and timer that is due by `now`, in order, each at its own time."""
+        now = max(now, self.position.now)
         while (due := self.due()) is not None and due <= now:
             position = self.position
             timer = min((name for name, at in position.timers.items() if at == due), default=None)
@@ -169,6 +172,7 @@ class Match:
                 yield self._close(entry)
 
     def resign(self, seat: Seat, at: Millis) -> AnyEntry:
+        self._check_seat(seat)
         if seat in self.position.resigned:
             raise Refused("already_done", "This seat has already resigned.")
         self._check_running()
@@ -207,6 +211,10 @@ class Match:
         position = self.position
         if not position.clocks:
             raise Refused("bad_request", "This match has no clock to add time to.")
+        if not 0 < ms <= ADDED_MS_MAX:
+            raise Refused("bad_request", "The time to add must be more than nothing, and at most a year.")
+        if seat is not None:
+            self._check_seat(seat)
         entry = self._open(Entry(at, "add_time", seat, added_ms=ms), self._everyone)
         position.clocks = tuple(
             postponed(clock, ms, banked=ms) if seat in (None, owner) else clock
@@ -237,6 +245,11 @@ class Match:
         position.able = [bool(self.offers(seat)) for seat in range(self.seats)]
 
     # The steps of a command.
+
+    def _check_seat(self, seat: Seat) -> None:
+        # A negative seat would index the public view or the truth.
+        if not 0 <= seat < self.seats:
+            raise Refused("bad_request", f"There is no seat {seat}. Seats go from 0 to {self.seats - 1}.")
 
     def _check_running(self) -> None:
         if self.position.result:
