@@ -1,8 +1,10 @@
 """Deep Scan as the kit sees it."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 from farside.games.deep_scan import knowledge, offers, rules, scoring, state, wording
+from farside.games.deep_scan.bot import SensibleBot
 from farside.games.deep_scan.events import Event
 from farside.games.deep_scan.evolve import evolve
 from farside.games.deep_scan.moves import Move
@@ -19,6 +21,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     credit = "Designed by Brykovian"
     min_players = 2
     max_players = 6
+    bots = MappingProxyType({"sensible": SensibleBot})
     trials = ({}, {"round_limit": 3})
 
     def blank(self, options: Options, seats: int) -> State:

@@ -30,7 +30,7 @@ def offer(view: State, seat: Seat) -> tuple[Move, ...]:
     if view.phase == "placing":
         return _PLACINGS
     here = ship_of(view, seat)
-    anywhere = (*_FLIGHTS[here], Research())
+    anywhere: tuple[Move, ...] = (*_FLIGHTS[here], Research())
     if is_collected(view, here):
         return anywhere
     return (
