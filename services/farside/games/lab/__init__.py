@@ -1,0 +1,1 @@
+"""Offline tools. They play through the same referee as a hosted match."""

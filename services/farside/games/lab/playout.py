@@ -1,0 +1,144 @@
+"""One offline match between bots, on a virtual clock, with the bots treated as hosting treats them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn, is_offered
+from farside.games.referee import Match, Refused
+from farside.games.referee.entry import bit
+from farside.games.referee.match import AnyEntry
+
+ENTRIES_MAX = 200_000
+
+AnyBot = Bot[Any, Any]
+
+
+class BotFault(Exception):
+    """A bot raised (see `__cause__`), passed when awaited, or chose a move that it may not make."""
+
+    def __init__(self, seat: Seat, what: str) -> None:
+        super().__init__(seat, what)
+        self.seat, self.what = seat, what
+
+    def __str__(self) -> str:
+        return f"The bot in seat {self.seat} {self.what}"
+
+
+class Stuck(Exception):
+    """The match isn't over, and never will be."""
+
+
+def play_out(
+    match: Match,
+    bots: Sequence[AnyBot],
+    bot_seed: bytes,
+    *,
+    on_fault: Callable[[BotFault], None] | None = None,
+    entries_max: int = ENTRIES_MAX,
+) -> Iterator[AnyEntry]:
+    """Start a blank match and yield every entry. While an entry is held, `match` stands just after it.
+
+    `bot_seed` feeds the bots' dice and the order of seats that may act at once. A fault is raised, unless
+    `on_fault` takes it: then, as in hosted play, an awaited seat plays the game's default.
+    """
+    playout = _Playout(match, bots, bot_seed, on_fault)
+    entry = match.start()
+    for _ in range(entries_max):
+        yield entry
+        if entry.result:
+            return
+        playout.deliver(entry)
+        entry = playout.next_entry()
+    raise Stuck(f"The match is still going after {entries_max} commands.")
+
+
+class _Playout:
+    def __init__(
+        self, match: Match, bots: Sequence[AnyBot], seed: bytes, on_fault: Callable[[BotFault], None] | None
+    ) -> None:
+        self.match = match
+        self.bots = bots
+        self.on_fault = on_fault
+        self.dice = [Dice(seed, f"bot/{seat}") for seat in range(match.seats)]
+        self.order = Dice(seed, "order")
+        self.now: Millis = 0
+        self.to_ask: list[Seat] = []
+        self.plans: dict[Seat, tuple[Millis, Any]] = {}
+
+    def deliver(self, entry: AnyEntry) -> None:
+        self.now = entry.at
+        for seat in range(self.match.seats):
+            if entry.told & bit(seat):
+                self.plans.pop(seat, None)
+                if seat not in self.to_ask and self.match.offers(seat):
+                    self.to_ask.append(seat)
+
+    def next_entry(self) -> AnyEntry:
+        while True:
+            due = self.match.due()
+            if due is not None and due <= self.now:
+                return next(self.match.expire(self.now))
+            if self.to_ask:
+                seat = self._one_of(self.to_ask)
+                self.to_ask.remove(seat)
+                entry = self._ask(seat)
+            elif ready := sorted(seat for seat, (at, _) in self.plans.items() if at <= self.now):
+                seat = self._one_of(ready)
+                entry = self._play(seat, self.plans.pop(seat)[1])
+            else:
+                self._wait(due)
+                continue
+            if entry is not None:
+                return entry
+
+    def _one_of(self, seats: Sequence[Seat]) -> Seat:
+        # By lot, so that no seat is always first to a move that only one can make.
+        return seats[0] if len(seats) == 1 else self.order.pick(seats)
+
+    def _wait(self, due: Millis | None) -> None:
+        times = [at for at, _ in self.plans.values()] + ([] if due is None else [due])
+        if not times:
+            awaited = ", ".join(map(str, sorted(self.match.position.prompts)))
+            why = f"it waits for seat {awaited}, with nothing on offer" if awaited else "it waits for nobody"
+            raise Stuck(f"The match isn't over, but {why}, and no timer is running.")
+        self.now = min(times)
+
+    def _ask(self, seat: Seat) -> AnyEntry | None:
+        match = self.match
+        offers, awaited = match.offers(seat), seat in match.position.prompts
+        if not offers:
+            return None
+        turn = Turn(seat, match.position.views[seat], offers, awaited, match.game.real_time, self.dice[seat])
+        try:
+            choice = self.bots[seat].choose(turn)
+        except Exception as error:
+            return self._fault(seat, f"raised {error!r}.", error)
+        if choice is None:
+            return self._fault(seat, "passed while the match waited for it.") if awaited else None
+        move = choice.move if isinstance(choice, Later) else choice
+        if not is_offered(move, offers):
+            return self._fault(seat, f"chose {move!r:.200}, which wasn't on offer.")
+        if not isinstance(choice, Later):
+            return self._play(seat, move)
+        if not isinstance(choice.ms, int) or choice.ms < 0:
+            return self._fault(seat, f"asked to wait {choice.ms!r:.40}, which isn't a count of milliseconds.")
+        self.plans[seat] = (self.now + choice.ms, move)
+        return None
+
+    def _play(self, seat: Seat, move: Any) -> AnyEntry | None:
+        try:
+            return self.match.play(seat, self.match.position.numbers[seat], move, self.now)
+        except Refused as refusal:
+            return self._fault(seat, f"was refused: {refusal}")
+
+    def _fault(self, seat: Seat, what: str, cause: Exception | None = None) -> AnyEntry | None:
+        fault = BotFault(seat, what)
+        fault.__cause__ = cause
+        if self.on_fault is None:
+            raise fault
+        self.on_fault(fault)
+        position = self.match.position
+        if seat not in position.prompts:
+            return None
+        move = self.match.game.default(position.views[seat], seat, self.dice[seat])
+        return self.match.play(seat, position.numbers[seat], move, self.now)

@@ -1,0 +1,132 @@
+"""Decides a match file's commands again, and compares what comes of them with what the file says."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from farside.games.kit import BadOptions, Result
+from farside.games.match_file import BadMatchFile, MatchFile
+from farside.games.referee import Entry, Match, Refused, Rulebook, set_up
+from farside.games.referee.match import AnyEntry
+from farside.games.referee.rulebook import to_json
+from farside.games.registry import UnknownGame, UnknownVersion, rulebook
+
+SHOWN_CHARS_MAX = 120
+
+_COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms")
+_NOTHING = object()
+
+
+class Verified(msgspec.Struct, frozen=True):
+    title: str
+    entries: int
+    moves: int
+    result: Result
+
+
+def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None = None) -> Verified:
+    """Raises BadMatchFile at the first line that differs. `rules` stands in for the installed game."""
+    _check_seed(file, seed_hash)
+    match = _blank_match(file, rules)
+    number, entries, moves = file.header_line, 0, 0
+    for number, stored in file.entries():
+        if match.result:
+            raise BadMatchFile("comes after the end of the match.", number)
+        entry = _decide(match, stored, number, is_first=not entries)
+        if difference := _difference(stored, msgspec.json.decode(to_json(entry)), ""):
+            raise BadMatchFile(f"differs: {difference}.", number)
+        entries += 1
+        moves += entry.command == "move"
+    if match.result is None:
+        raise BadMatchFile(f"is missing: the file stops at line {number}, before the match ends.", number + 1)
+    return Verified(match.game.title, entries, moves, match.result)
+
+
+def _check_seed(file: MatchFile, seed_hash: str | None) -> None:
+    actual = file.header.setup.seed_hash
+    if file.header.seed_hash.lower() != actual:
+        raise BadMatchFile("has a seed that doesn't match its own seed_hash.", file.header_line)
+    if seed_hash is not None and seed_hash.strip().lower() != actual:
+        raise BadMatchFile(f"has a seed whose hash is {actual}, not the one you gave.", file.header_line)
+
+
+def _blank_match(file: MatchFile, rules: Rulebook | None) -> Match:
+    setup = file.header.setup
+    try:
+        rules = rules or rulebook(setup.game, setup.rules_version)
+        # A server would have refused whatever this refuses.
+        set_up(rules, setup.seats, bytes(32), setup.options, msgspec.to_builtins(setup.clock))
+        return Match.blank(rules, setup)
+    except (UnknownGame, UnknownVersion, BadOptions, UnicodeError) as error:
+        raise BadMatchFile(f"names a match that can't be played here. {error}", file.header_line) from None
+
+
+def _decide(match: Match, stored: dict[str, Any], number: int, *, is_first: bool) -> AnyEntry:
+    try:
+        command: AnyEntry = msgspec.convert({k: stored[k] for k in _COMMAND_FIELDS if k in stored}, Entry)
+        if command.command == "move":
+            command.move = match.rules.moves.decode(json.dumps(stored.get("move")))
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadMatchFile(f"isn't an entry of {match.game.title}: {error}.", number) from None
+    if is_first != (command.command == "start"):
+        raise BadMatchFile("should start the match." if is_first else "starts the match again.", number)
+    try:
+        return match.start() if is_first else _carry_out(match, command)
+    except Refused as refusal:
+        raise BadMatchFile(f"has a {command.command} that the rules refuse. {refusal}", number) from None
+    except Exception as error:
+        raise BadMatchFile(f"can't be decided: the game raised {error!r}.", number) from error
+
+
+def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:
+    at, seat = command.at, command.seat
+    if expired := next(match.expire(at), None):
+        if expired.command != command.command:
+            raise Refused("skipped", f"A {expired.command} was due first, at {expired.at} ms.")
+        return expired
+    match command.command:
+        case "move" if seat is not None and command.number is not None:
+            return match.play(seat, command.number, command.move, at)
+        case "resign" if seat is not None:
+            return match.resign(seat, at)
+        case "call_off":
+            return match.call_off(at)
+        case "pause":
+            return match.pause(at)
+        case "unpause":
+            return match.unpause(at)
+        case "add_time":
+            return match.add_time(seat, command.added_ms, at)
+        case "timer" | "timeout":
+            raise Refused("early", f"Nothing had run out by {at} ms.")
+    raise Refused("incomplete", "Its seat or its move number is missing.")
+
+
+def _difference(stored: Any, decided: Any, path: str) -> str | None:
+    """The first place where two JSON values differ."""
+    if isinstance(stored, dict) and isinstance(decided, dict):
+        keys = dict.fromkeys([*decided, *stored])
+        parts = [(stored.get(key, _NOTHING), decided.get(key, _NOTHING), f"{path}.{key}") for key in keys]
+    elif isinstance(stored, list) and isinstance(decided, list):
+        shared = min(len(stored), len(decided))
+        indexes = range(shared + (len(stored) != len(decided)))
+        parts = [(_item(stored, index), _item(decided, index), f"{path}[{index}]") for index in indexes]
+    elif stored == decided and isinstance(stored, bool) == isinstance(decided, bool):
+        return None
+    else:
+        where = path.removeprefix(".")[:SHOWN_CHARS_MAX]
+        return f"at {where} the file has {_shown(stored)}, but the rules give {_shown(decided)}"
+    return next(filter(None, (_difference(*part) for part in parts)), None)
+
+
+def _item(items: list[Any], index: int) -> Any:
+    return items[index] if index < len(items) else _NOTHING
+
+
+def _shown(value: Any) -> str:
+    try:
+        text = "nothing" if value is _NOTHING else json.dumps(value)
+    except RecursionError:
+        return "a deeply nested value"
+    return text if len(text) <= SHOWN_CHARS_MAX else f"{text[:SHOWN_CHARS_MAX]}..."
