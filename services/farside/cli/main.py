@@ -15,6 +15,7 @@ COMMANDS = {
     "verify": "verify:verify",
     "play": "play:play",
     "watch": "watch:watch",
+    "matches": "matches:matches",
     "replay": "replay:replay",
     "export": "export:export",
 }

@@ -1,0 +1,126 @@
+"""What every command that talks to a server shares: its flags, who the user is, and how failures read."""
+
+import asyncio
+import functools
+import getpass
+import shlex
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import click
+
+from farside.cli.terminal.text import one_line, warn
+from farside.cli.tokens import save_token, saved_token
+from farside.client import AsyncClient, Match, Refusal
+from farside.client.caller import DEFAULT_URL
+
+# A server that has never answered is probably not there. One that has is probably restarting.
+FIRST_CONTACT_S = 3
+OUTAGE_S_MAX = 120
+
+
+class Connection:
+    def __init__(self, server: str, name: str | None, token: str | None) -> None:
+        try:
+            self.client = AsyncClient(server, token, retry_s=FIRST_CONTACT_S)
+        except ValueError as error:
+            raise click.ClickException(str(error)) from None
+        self.name = _login_name() if name is None else name.strip()
+        self._named = name is not None
+        self._token_given = bool(token)
+        self._warned = False
+
+    def be_patient(self) -> None:
+        """From now on, sit out a restart of the server."""
+        self.client.retry_s = OUTAGE_S_MAX
+        self.client.on_retry = self._warn_once
+
+    def note_contact(self) -> None:
+        if self._warned:
+            self._warned = False
+            warn("Connected again.")
+
+    async def sign_in(self) -> str:
+        """The user's player id. They become a guest if the server doesn't know them."""
+        client = self.client
+        if self.use_saved_token():
+            try:
+                return (await client.get_me()).player_id
+            except Refusal as refusal:
+                if refusal.code != "unauthenticated" or self._token_given:
+                    raise
+            client.token = None
+            warn(f"{client.url} no longer knows the saved token of {self.name}, so you are a new guest.")
+        guest = await client.create_guest(self.name)
+        save_token(client.url, self.name, guest.token)
+        return guest.player_id
+
+    def use_saved_token(self) -> bool:
+        self.client.token = self.client.token or saved_token(self.client.url, self.name)
+        return bool(self.client.token)
+
+    def require_token(self) -> None:
+        if not self.use_saved_token():
+            raise click.ClickException(
+                f"Nobody has played at {self.client.url} as {self.name!r} from here. "
+                "Give the --name that you played under, or a --token."
+            )
+
+    async def look_up(self, match_id: str) -> Match:
+        """A match, as a spectator unless the user says who they are or the match admits no spectators."""
+        if self._named:
+            self.require_token()
+        try:
+            return await self.client.get_match(match_id)
+        except Refusal as refusal:
+            shut_out = refusal.code in ("forbidden", "not_found", "unauthenticated")
+            if not shut_out or self.client.token or not self.use_saved_token():
+                raise
+            try:
+                return await self.client.get_match(match_id)
+            except Refusal:
+                raise refusal from None
+
+    def command(self, *words: str) -> str:
+        """A command line for this server, ready to paste."""
+        return shlex.join(["farside", *words, "--server", self.client.url])
+
+    def own_command(self, *words: str) -> str:
+        """The same, for this user."""
+        who = "--token YOUR_TOKEN" if self._token_given else shlex.join(["--name", self.name])
+        return f"{self.command(*words)} {who}"
+
+    def _warn_once(self, refusal: Refusal) -> None:
+        if not self._warned:
+            self._warned = True
+            warn(f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s.")
+
+
+def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
+    """Turns `async def command(connection, ...)` into a click callback with the three shared flags."""
+
+    @click.option("--server", envvar="FARSIDE_SERVER", default=DEFAULT_URL, show_envvar=True, metavar="URL")
+    @click.option("--name", envvar="FARSIDE_NAME", show_envvar=True, help="Who you are on that server.")
+    @click.option("--token", envvar="FARSIDE_TOKEN", show_envvar=True, help="In place of the saved token.")
+    @functools.wraps(command)
+    def callback(server: str, name: str | None, token: str | None, **arguments: Any) -> None:
+        async def run() -> None:
+            connection = Connection(server, name, token)
+            async with connection.client:
+                await command(connection, **arguments)
+
+        try:
+            asyncio.run(run())
+        except Refusal as refusal:
+            raise click.ClickException(one_line(refusal.message)) from None
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+
+    return callback
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "Guest"

@@ -1,0 +1,158 @@
+"""`farside play`: start, join or come back to a match, and play it from a menu."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.options import parse_options
+from farside.cli.terminal.keyboard import Left, open_keyboard
+from farside.cli.terminal.scene import Scene
+from farside.cli.terminal.sitting import Sitting
+from farside.cli.terminal.text import one_line, say
+from farside.client import Clock, Game, Match, Refusal
+
+SEATS_MAX = 100
+
+_COUNT = click.IntRange(0, SEATS_MAX)
+_TIME = click.FloatRange(0, 1e9)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The flags that set up a new match."""
+
+    friends: int = 0
+    bots: int | None = None
+    bot: str | None = None
+    seat: int = 0
+    option: Sequence[str] = ()
+    per_move: float = 0
+    days_per_move: float = 0
+    bank: float = 0
+    increment: float = 0
+    pace_ms: int = 0
+    private: bool = False
+
+    def players(self, game: Game, me: str) -> list[str]:
+        """Unless --bots says otherwise, bots fill the table to the game's least size, and to at least two."""
+        least = min(game.max_players, max(game.min_players, 2))
+        bots = max(0, least - 1 - self.friends) if self.bots is None else self.bots
+        bot = self.bot or ("sensible" if "sensible" in game.bots else "random")
+        others = ["open"] * self.friends + [f"bot:{bot}"] * bots
+        if self.seat > len(others):
+            raise click.ClickException(f"The seats are 0 to {len(others)}, so there is no seat {self.seat}.")
+        return [*others[: self.seat], me, *others[self.seat :]]
+
+    def clock(self) -> Clock | None:
+        clock = Clock(self.per_move, self.days_per_move, self.bank, self.increment)
+        return None if clock == Clock() else clock
+
+
+@click.command()
+@click.argument("target", metavar="[GAME | MATCH]", required=False)
+@click.option("--join", "invitation", metavar="CODE", help="Take a seat that a friend has invited you to.")
+@click.option("--friends", type=_COUNT, default=0, metavar="N", help="Seats to keep for invited friends.")
+@click.option("--bots", type=_COUNT, metavar="N", help="Seats for bots.  [default: as few as are needed]")
+@click.option("--bot", metavar="NAME", help="Which bot.  [default: sensible, if the game has it]")
+@click.option("--seat", type=_COUNT, default=0, metavar="N", help="Your own seat.")
+@click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
+@click.option("--per-move", type=_TIME, default=0, metavar="SECONDS", help="Clock: time for each decision.")
+@click.option("--days-per-move", type=_TIME, default=0, metavar="DAYS", help="Clock: the same, in days.")
+@click.option("--bank", type=_TIME, default=0, metavar="SECONDS", help="Clock: time for the whole match.")
+@click.option("--increment", type=_TIME, default=0, metavar="SECONDS", help="Clock: banked after each move.")
+@click.option("--pace-ms", type=int, default=0, metavar="MS", help="The least time that a bot takes to move.")
+@click.option("--private", is_flag=True, help="Keep spectators out.")
+@online
+async def play(connection: Connection, target: str | None, invitation: str | None, **flags: Any) -> None:
+    """Play a match. With no flags, you play GAME (or the server's first game) against a bot.
+
+    Give a MATCH to come back to it.
+    """
+    table, client = Table(**flags), connection.client
+    if invitation is not None:
+        if target or table != Table():
+            raise click.ClickException("--join takes no game and no set-up flags: the host has chosen those.")
+        await connection.sign_in()
+        match = await client.join_match(invitation.strip())
+    else:
+        games = {game.id: game for game in await client.list_games()}
+        if target is None and not games:
+            raise click.ClickException(f"{client.url} hosts no game.")
+        if target is None or target in games:
+            match = await _create(connection, games[target or next(iter(games))], table)
+        else:
+            match = await _come_back(connection, target, table, list(games))
+    connection.be_patient()
+    await _sit(connection, match)
+
+
+async def _create(connection: Connection, game: Game, table: Table) -> Match:
+    options = parse_options(table.option)
+    players = table.players(game, await connection.sign_in())
+    created = await connection.client.create_match(
+        game.id,
+        players,
+        options=options,
+        clock=table.clock(),
+        private=table.private,
+        bot_pace_ms=table.pace_ms,
+    )
+    return await connection.client.get_match(created.match_id)
+
+
+async def _come_back(connection: Connection, match_id: str, table: Table, games: list[str]) -> Match:
+    connection.use_saved_token()
+    try:
+        match = await connection.client.get_match(match_id)
+    except Refusal as refusal:
+        if refusal.code not in ("not_found", "bad_request"):
+            raise
+        known = one_line(", ".join(games))
+        raise click.ClickException(
+            f"There is no game or match {match_id!r}. The games are: {known}."
+        ) from None
+    if table != Table():
+        raise click.ClickException("That match is already set up, so it takes no set-up flags.")
+    if match.seat is None:
+        raise click.ClickException(
+            "You have no seat in that match. Give the --name that you played under, "
+            f"or watch it: {connection.command('watch', match_id)}"
+        )
+    return match
+
+
+async def _sit(connection: Connection, match: Match) -> None:
+    client, match_id = connection.client, match.match_id
+    sitting = None
+    finished = False
+    try:
+        if match.status == "waiting":
+            _invite(connection, match)
+            match = await client.wait_for_start(match_id)
+        scene = Scene(match)
+        scene.show_heading()
+        sitting = Sitting(client, scene, connection.note_contact)
+        with open_keyboard(sitting.status) as keyboard:
+            await sitting.run(keyboard)
+        finished = True
+    except Left:
+        pass
+    finally:
+        if not finished and not (sitting and sitting.has_resigned):
+            clock = " Your clock keeps running." if match.clock not in (None, Clock()) else ""
+            say(f"\nYour seat is kept.{clock} To come back:\n  {connection.own_command('play', match_id)}")
+    if finished:
+        command = connection.own_command if match.private else connection.command
+        say(f"\nTo see it again, with every secret:\n  {command('replay', match_id, '--seat', 'everything')}")
+
+
+def _invite(connection: Connection, match: Match) -> None:
+    open_seats = [seat for seat, player in enumerate(match.players) if player.player_id == "open"]
+    say(f"Match {match.match_id} starts when every seat is taken. Each friend runs a line, under any name:")
+    for seat in open_seats:
+        # A name per seat, or two people on one machine would be taken for one player.
+        say(f"  {connection.command('play', '--join', match.invitation)} --name Friend{seat}")
+    say("Waiting for them to join.")

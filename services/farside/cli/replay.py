@@ -1,0 +1,76 @@
+"""`farside replay`: a finished match, from any seat, at any step."""
+
+from contextlib import suppress
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.terminal.keyboard import Left, as_number, is_interactive, open_keyboard
+from farside.cli.terminal.scene import Scene
+from farside.cli.terminal.text import say, say_json
+from farside.client import ReplayFrame
+
+HELP = "Enter goes on, b goes back, a number goes to that step, and q quits."
+
+
+@click.command()
+@click.argument("match_id", metavar="MATCH")
+@click.option(
+    "--seat", default="public", metavar="N|public|everything", help="Whose eyes. Seats count from 0."
+)
+@click.option("--step", type=click.IntRange(1), metavar="N", help="Print only the table at this step.")
+@click.option("--print", "whole", is_flag=True, help="Print the whole match, as to a pipe.")
+@click.option("--json", "as_json", is_flag=True, help="Print the frames as JSON.")
+@online
+async def replay(
+    connection: Connection, match_id: str, seat: str, step: int | None, whole: bool, as_json: bool
+) -> None:
+    """Step through a finished MATCH, as one seat, a spectator or an all-seeing eye saw it."""
+    client = connection.client
+    match = await connection.look_up(match_id)
+    connection.be_patient()
+    page = await client.replay_page(match_id, seat, step=step or 1, limit=1)
+    if step and step > page.steps:
+        raise click.ClickException(f"The match has {page.steps} steps, so there is no step {step}.")
+    frames = page.frames if step else [each async for each in client.replay(match_id, seat)]
+    if as_json:
+        say_json({"steps": page.steps, "frames": frames})
+        return
+    scene = Scene(match, sees_everything=seat == "everything")
+    scene.show_heading()
+    if step:
+        _show(scene, ReplayFrame(step, frames[0].frame), page.steps)
+    elif whole or not is_interactive():
+        for each in frames[:-1]:
+            for sentence in scene.news(each.frame):
+                say(f"{each.step:>4}  {sentence}")
+        _show(scene, frames[-1], page.steps)
+    else:
+        with suppress(Left):
+            await _step_through(scene, frames, page.steps)
+
+
+def _show(scene: Scene, shown: ReplayFrame, steps: int) -> None:
+    say(f"\nStep {shown.step} of {steps}", bold=True)
+    scene.show_news(shown.frame)
+    scene.show_picture(shown.frame)
+    scene.show_standing(shown.frame)
+
+
+async def _step_through(scene: Scene, frames: list[ReplayFrame], steps: int) -> None:
+    with open_keyboard(lambda: HELP) as keyboard:
+        say(HELP)
+        index = 0
+        while index < len(frames):
+            _show(scene, frames[index], steps)
+            answer = (await keyboard.read("> ")).lower()
+            if answer in ("q", "quit"):
+                return
+            if (step := as_number(answer)) is not None:
+                index = max(0, sum(each.step <= step for each in frames) - 1)
+            elif answer in ("b", "back"):
+                index = max(0, index - 1)
+            elif answer:
+                say(HELP)
+            else:
+                index += 1

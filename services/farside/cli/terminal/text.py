@@ -1,0 +1,49 @@
+"""The only way out to the terminal. Text from a server, a game or a player is shown, and never obeyed."""
+
+import json
+import re
+import sys
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+# Control characters, line separators, bidirectional overrides and lone surrogates.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def one_line(text: str) -> str:
+    """Each character that a terminal would act on becomes its JSON escape."""
+    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(text: str = "", *, bold: bool = False) -> None:
+    _write(sys.stdout, text, bold)
+
+
+def warn(text: str) -> None:
+    _write(sys.stderr, text, False)
+
+
+def say_json(value: Any) -> None:
+    say(json.dumps(msgspec.to_builtins(value)))
+
+
+def duration(ms: float) -> str:
+    seconds = max(0, round(ms / 1000))
+    minutes, hours, days = seconds // 60 % 60, seconds // 3600 % 24, seconds // 86_400
+    if days:
+        return f"{days}d {hours}h"
+    return f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _write(stream: TextIO, text: str, bold: bool) -> None:
+    text = "\n".join(map(one_line, text.split("\n")))
+    encoding = stream.encoding or "utf-8"
+    text = text.encode(encoding, "replace").decode(encoding)
+    stream.write((click.style(text, bold=True) if bold and stream.isatty() else text) + "\n")
+    stream.flush()

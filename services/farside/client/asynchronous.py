@@ -1,0 +1,190 @@
+"""The asyncio client: the gateway's methods, with typed results."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from contextlib import aclosing
+from typing import Any, TypeVar
+
+import msgspec
+
+from farside.client.caller import Caller, Outage
+from farside.client.methods import method_named
+from farside.client.playing import Chooser, play_out
+from farside.client.results import (
+    Clock,
+    Frame,
+    Game,
+    Guest,
+    Match,
+    NewMatch,
+    Player,
+    ReplayFrame,
+    ReplayPage,
+)
+from farside.runtime.refusals import Refusal
+
+LIST_PAGE_MAX = 200
+START_POLL_S = 0.25
+
+T = TypeVar("T")
+
+
+def _typed(plain: Any, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(plain, kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("internal", f"The server's answer can't be read: {error}.") from None
+
+
+class AsyncClient(Caller):
+    """Every method raises `Refusal` if it is turned down, or if the server stays out of reach."""
+
+    async def create_guest(self, name: str) -> Guest:
+        """Become a new player. The client uses the new token from now on."""
+        guest = _typed(await self.call("CreateGuest", name=name), Guest)
+        self.token = guest.token
+        return guest
+
+    async def get_me(self) -> Player:
+        return _typed(await self.call("GetMe"), Player)
+
+    async def list_games(self) -> list[Game]:
+        return _typed((await self.call("ListGames"))["games"], list[Game])
+
+    async def create_match(
+        self,
+        game: str,
+        players: Sequence[str],
+        *,
+        options: Mapping[str, Any] | None = None,
+        clock: Clock | Mapping[str, float] | None = None,
+        private: bool = False,
+        delay_s: float = 0,
+        casters: Sequence[str] = (),
+        bot_pace_ms: int = 0,
+        request_id: str | None = None,
+    ) -> NewMatch:
+        """`players` are in seat order: ids, "bot:NAME", or "open" for an invited player."""
+        answer = await self.call(
+            "CreateMatch",
+            game=game,
+            players=players,
+            options=options,
+            clock=clock,
+            private=private,
+            delay_s=delay_s,
+            casters=casters,
+            bot_pace_ms=bot_pace_ms,
+            request_id=request_id,
+        )
+        return _typed(answer, NewMatch)
+
+    async def join_match(self, invitation: str) -> Match:
+        return _typed(await self.call("JoinMatch", invitation=invitation), Match)
+
+    async def list_matches(
+        self,
+        *,
+        status: str = "running",
+        mine: bool = False,
+        game: str | None = None,
+        player_id: str | None = None,
+        limit: int = 50,
+    ) -> list[Match]:
+        """The newest `limit` matches, from as many pages as that takes."""
+        filters = {"status": status, "mine": mine, "game": game, "player_id": player_id}
+        matches: list[Match] = []
+        page = None
+        while (wanted := limit - len(matches)) > 0:
+            answer = await self.call("ListMatches", **filters, limit=min(wanted, LIST_PAGE_MAX), page=page)
+            matches += _typed(answer["matches"], list[Match])
+            if not (page := answer["next_page"]):
+                break
+        return matches[:limit]
+
+    async def get_match(self, match_id: str) -> Match:
+        return _typed(await self.call("GetMatch", match_id=match_id), Match)
+
+    async def wait_for_start(self, match_id: str) -> Match:
+        """The match, once every invited player has joined."""
+        while (match := await self.get_match(match_id)).status == "waiting":  # noqa: ASYNC110
+            await asyncio.sleep(START_POLL_S)
+        return match
+
+    async def get_frame(self, match_id: str) -> Frame:
+        return _typed(await self.call("GetFrame", match_id=match_id), Frame)
+
+    async def watch(
+        self, match_id: str, after_frame: int = 0, *, refresh: bool = False
+    ) -> AsyncGenerator[Frame, None]:
+        """The caller's frames, through to the one with the result. It waits for invited players.
+
+        Every event after `after_frame` comes once. The first frame, and the first after a break, is current
+        and holds all that was missed. With `refresh`, a break in which nothing happened repeats the last
+        frame, with no events and fresh clocks.
+        """
+        method, outage = method_named("Watch", streams=True), Outage(self)
+        # A delayed spectator's first frame can be number 0.
+        seen = after_frame or -1
+        while True:
+            request = {"match_id": match_id, "after_frame": max(seen, 0)}
+            try:
+                async with aclosing(self._open_stream(method, request)) as items:
+                    async for item in items:
+                        frame = _typed(item, Frame)
+                        outage.end()
+                        if frame.frame > seen or (refresh and frame.frame == seen):
+                            seen = frame.frame
+                            yield frame
+                        if frame.result:
+                            return
+                raise Refusal("unavailable", "The stream ended before the match did.")
+            except Refusal as refusal:
+                if refusal.code == "not_started":
+                    outage.end()
+                    await asyncio.sleep(START_POLL_S)
+                else:
+                    await outage.sit_out(refusal)
+
+    async def play(self, match_id: str, move_number: int, move: Any) -> None:
+        """Returns once the move is on disk. `move` is plain JSON, or one of the game's own structs."""
+        await self.call("Play", match_id=match_id, move_number=move_number, move=move)
+
+    async def resign(self, match_id: str) -> None:
+        await self.call("Resign", match_id=match_id)
+
+    async def play_out(
+        self, match_id: str, choose: Chooser, *, on_frame: Callable[[Frame], object] | None = None
+    ) -> Frame:
+        """Play the caller's seat to the end, and return the last frame.
+
+        `choose` gets the latest frame whenever there is news and something on offer. It gives a move, or
+        None to pass, and may be async. `on_frame` gets every frame.
+        """
+        return await play_out(self, match_id, choose, on_frame)
+
+    async def replay_page(
+        self, match_id: str, viewer: int | str = "public", *, step: int = 1, limit: int = 100
+    ) -> ReplayPage:
+        """Frames of a finished match, from the one that `viewer` had at `step`."""
+        answer = await self.call("Replay", match_id=match_id, viewer=str(viewer), step=step, limit=limit)
+        return _typed(answer, ReplayPage)
+
+    async def replay(self, match_id: str, viewer: int | str = "public") -> AsyncGenerator[ReplayFrame, None]:
+        """Every frame of a finished match, as a seat, the "public" or "everything" saw it."""
+        step = 1
+        while step:
+            page = await self.replay_page(match_id, viewer, step=step)
+            for frame in page.frames:
+                yield frame
+            step = page.next_step
+
+    async def export(self, match_id: str) -> list[str]:
+        """The lines of a finished match's file, without their line ends."""
+        lines: list[str] = []
+        offset = 0
+        while True:
+            page = await self.call("Export", match_id=match_id, offset=offset)
+            lines += page["lines"]
+            if not (offset := page["next_offset"]):
+                return lines

@@ -1,0 +1,126 @@
+"""What the client's methods return. The protos say what each field means.
+
+Unknown fields are ignored, so an old client can talk to a newer server.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+Move = dict[str, Any]
+"""A move, or an offer, as plain JSON."""
+
+
+class Guest(Struct, frozen=True):
+    player_id: str
+    token: str
+
+    def __repr__(self) -> str:
+        return f"Guest(player_id={self.player_id!r}, token=...)"
+
+
+class Player(Struct, frozen=True):
+    player_id: str
+    name: str
+    bot: bool
+
+
+class Game(Struct, frozen=True):
+    id: str
+    title: str
+    summary: str
+    credit: str
+    min_players: int
+    max_players: int
+    real_time: bool
+    rules_versions: list[int]
+    options_schema: Any
+    bots: list[str]
+
+
+class Clock(Struct, frozen=True):
+    """Each decision gets an allowance, and then draws on the seat's bank. All zero is no clock."""
+
+    per_move_s: float = 0
+    days_per_move: float = 0
+    bank_s: float = 0
+    increment_s: float = 0
+    timeouts_to_resign: int | None = None
+
+
+class Result(Struct, frozen=True):
+    ranks: list[int]
+    scores: list[int]
+    ending: str
+    won: bool | None
+    rated: bool
+    notes: list[str]
+
+
+class NewMatch(Struct, frozen=True):
+    match_id: str
+    invitation: str
+
+
+class Match(Struct, frozen=True):
+    match_id: str
+    game: str
+    rules_version: int
+    status: str
+    players: list[Player]
+    options: Any
+    clock: Clock | None
+    seed_hash: str
+    created_ms: int
+    finished_ms: int
+    result: Result | None
+    private: bool
+    delay_s: float
+    casters: list[Player]
+    rated: bool
+    event_id: str
+    closed: bool
+    seat: int | None
+    your_move: bool
+    held_reason: str
+    invitation: str
+
+
+class ClockFace(Struct, frozen=True):
+    left_ms: int
+    running: bool
+
+
+class Frame(Struct, frozen=True):
+    """One viewer's news of a match. `events`, `view` and `offers` are the game's own JSON."""
+
+    frame: int
+    seat: int | None
+    at_ms: int
+    events: list[dict[str, Any]]
+    log: list[str]
+    view: Any
+    move_number: int
+    offers: list[Move]
+    waiting_for: list[int]
+    clocks: list[ClockFace]
+    timers: dict[str, int]
+    resigned: list[int]
+    paused: bool
+    result: Result | None
+
+    @property
+    def awaited(self) -> bool:
+        """Whether the match waits for this seat. One that isn't awaited can still have offers."""
+        return self.seat in self.waiting_for
+
+
+class ReplayFrame(Struct, frozen=True):
+    step: int
+    frame: Frame
+
+
+class ReplayPage(Struct, frozen=True):
+    frames: list[ReplayFrame]
+    next_step: int
+    steps: int
