@@ -10,6 +10,9 @@ from farside.games.lab import verification
 
 LINE_CHARS_MAX = 600
 
+# A no-break space, and the joiners that Persian names and emoji are written with.
+_HARMLESS = "\u00a0\u200c\u200d"
+
 
 @click.command()
 @click.argument("file")
@@ -43,12 +46,13 @@ def verify(file: str, seed_hash: str | None, as_json: bool) -> None:
 
 
 def _report(header: match_file.Header, verified: verification.Verified, hash_given: bool) -> list[str]:
-    names = (player.name[:60] for player in header.players)
-    places = sorted(zip(verified.result.ranks, names, verified.result.scores, strict=True))
+    names = [player.name[:60] or f"Seat {seat}" for seat, player in enumerate(header.players)]
+    ranks, scores = verified.result.ranks, verified.result.scores
+    seats = sorted(range(len(ranks)), key=ranks.__getitem__)
     return [
         f"Verified: {verified.title}, {verified.moves} moves. "
         "Every event follows from the seed and the moves, through to this result:",
-        *(f"  {rank}. {name}, score {score}" for rank, name, score in places),
+        *(f"  {ranks[seat]}. {names[seat]}, score {scores[seat]}" for seat in seats),
         "The seed matches the hash you gave. If you saved that during play, the deal was fixed from then on."
         if hash_given
         else "To show that the deal was fixed from the start, give --seed-hash the hash shown during play.",
@@ -58,4 +62,4 @@ def _report(header: match_file.Header, verified: verification.Verified, hash_giv
 
 def _plain(line: str) -> str:
     """A file's text mustn't act on the terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line[:LINE_CHARS_MAX])
+    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in line[:LINE_CHARS_MAX])

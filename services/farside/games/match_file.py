@@ -131,4 +131,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-_decode = json.JSONDecoder(object_pairs_hook=_without_repeats).decode
+def _number(digits: str) -> float:
+    """In JSON, 1.0 and 1 are the same value, and some tools write the first for the second."""
+    value = float(digits)
+    return int(value) if value.is_integer() else value
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number).decode

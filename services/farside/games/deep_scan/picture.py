@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from farside.games.deep_scan.pieces import CANISTERS, GRID_WIDTH, PLANETS, Canister, Planet, canisters_at
 from farside.games.deep_scan.state import State, is_collected
-from farside.games.deep_scan.wording import canister_name, counted, listed, planet_name, what_is_known
+from farside.games.deep_scan.wording import canister_name, counted, listed, planet_name
 from farside.games.kit import Seat, Viewer, who
 
+_CANISTERS_PER_LINE = 6
 _CELL_WIDTH = 23
 _RULE = ("+" + "-" * (_CELL_WIDTH + 2)) * GRID_WIDTH + "+"
 
@@ -37,7 +38,7 @@ def _grid(view: State) -> Iterator[str]:
         for row in zip(*cells, strict=True):
             yield "| " + " | ".join(text.ljust(_CELL_WIDTH) for text in row) + " |"
         yield _RULE
-    yield "3:#1 is a number with #1's chip on it. Cubes are w(hite), g(reen), b(lack) or ? (unseen)."
+    yield "3:#1 means #1 has a chip on the 3. Cubes: w white, g green, b black, ? unseen."
 
 
 def _cell(view: State, planet: Planet) -> list[str]:
@@ -68,10 +69,6 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     if view.hands[seat]:
         hand += f": {listed(tuple(sorted(view.hands[seat], reverse=True)))}"
     yield f"{_marks([seat])} {who(seat)}{' (you)' if seat == viewer else ''}, {hand}"
-    owned = [
-        f"{canister_name(canister)} ({what_is_known(view, canister) or 'closed'})"
-        for canister in CANISTERS
-        if view.owners[canister] == seat
-    ]
-    if owned:
-        yield f"   owns {', '.join(owned)}"
+    owned = [_canister(view, canister) for canister in CANISTERS if view.owners[canister] == seat]
+    for first in range(0, len(owned), _CANISTERS_PER_LINE):
+        yield f"   owns {', '.join(owned[first : first + _CANISTERS_PER_LINE])}"

@@ -116,7 +116,7 @@ def _difference(stored: Any, decided: Any, path: str) -> str | None:
         return None
     else:
         where = path.removeprefix(".")[:SHOWN_CHARS_MAX]
-        return f"at {where} the file has {_shown(stored)}, but the rules give {_shown(decided)}"
+        return f"at `{where}` the file has {_shown(stored)}, but the rules give {_shown(decided)}"
     return next(filter(None, (_difference(*part) for part in parts)), None)
 
 
