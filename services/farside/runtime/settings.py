@@ -21,5 +21,9 @@ class Settings:
     metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")
     metrics_port: int = _setting(0, "The metrics port. 0 serves none.")
     log_level: str = _setting("info", "debug, info, warning or error.")
-    games: str = _setting("", "A rules worker's games, with commas. Default: all that are installed.")
+    games: str = _setting("", "With commas: a worker's games (default: all), or those that /healthz needs.")
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
+
+    @property
+    def game_ids(self) -> list[str]:
+        return [game.strip() for game in self.games.split(",") if game.strip()]

@@ -42,7 +42,9 @@ def parse_json(text: bytes | str, what: str = "The body") -> Any:
         raise _too_deep(what) from None
     level = [value]
     for _ in range(JSON_DEPTH_MAX + 1):
-        nested = [each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)]
+        nested = [
+            each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)
+        ]
         if not nested:
             return value
         level = [inner for each in nested for inner in each]
@@ -135,7 +137,9 @@ def _single_value(field: Any, value: Any, name: str) -> Any:
         _expect(type(value) in (int, float) and abs(value) < 1e300 and math.isfinite(value), name, "a number")
     else:
         bits = 63 if field.cpp_type == FieldDescriptor.CPPTYPE_INT64 else 31
-        _expect(type(value) is int and -(2**bits) <= value < 2**bits, name, f"a whole number of {bits + 1} bits")
+        _expect(
+            type(value) is int and -(2**bits) <= value < 2**bits, name, f"a whole number of {bits + 1} bits"
+        )
     return value
 
 

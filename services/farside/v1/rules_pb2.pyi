@@ -34,10 +34,13 @@ class Batch(_message.Message):
     REPLY_TO_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     JOBS_FIELD_NUMBER: _builtins.int
+    SLOW_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     reply_to: _builtins.str
     """The broker list that takes the Verdicts."""
     game: _builtins.str
+    slow: _builtins.bool
+    """It went by the slow queue, where a bot may think for long."""
     @_builtins.property
     def jobs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Job]: ...
     def __init__(
@@ -47,10 +50,11 @@ class Batch(_message.Message):
         reply_to: _builtins.str = ...,
         game: _builtins.str = ...,
         jobs: _abc.Iterable[Global___Job] | None = ...,
+        slow: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "id", b"id", "jobs", b"jobs", "reply_to", b"reply_to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "id", b"id", "jobs", b"jobs", "reply_to", b"reply_to", "slow", b"slow"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -273,7 +277,9 @@ class Verdict(_message.Message):
     """For KIND_RECOUNT."""
     @_builtins.property
     def refusal(self) -> _table_pb2.Refusal:
-        """Why the command changes nothing. Entries that were due before it still stand."""
+        """Why the command changes nothing. Entries that were due before it still stand. Three codes are for the
+        match service alone: "stale_snapshot", "no_version" and "overrun".
+        """
 
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:

@@ -1,0 +1,80 @@
+"""The gateway's process."""
+
+import asyncio
+from contextlib import suppress
+
+import uvloop
+from aiohttp import web
+
+from farside.gateway.api import REQUEST_BYTES_MAX, Api
+from farside.gateway.doors import http, socket
+from farside.gateway.doors import rpc as rpc_door
+from farside.gateway.health import Health
+from farside.gateway.links import Links
+from farside.gateway.matches import Matches
+from farside.gateway.people import People
+from farside.runtime import process, rpc
+from farside.runtime.logs import Log
+from farside.runtime.process import every, spawn
+from farside.runtime.settings import Settings
+from farside.store.connection import Store
+from farside.store.owners import Owners
+from farside.v1 import gateway_pb2
+
+DRAIN_S = 3.0
+BACKLOG = 4096
+
+log = Log(__name__)
+
+
+def run(settings: Settings) -> None:
+    process.begin("gateway", settings)
+    uvloop.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    store = Store(settings.store_url)
+    await store.open()
+    people, owners = People(store), Owners(store, settings.internal_token)
+    links = Links(owners)
+    matches = Matches(people, owners, links)
+    api = Api(people)
+    api.add(gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"], matches.handlers())
+
+    server = rpc.Server(request_bytes_max=REQUEST_BYTES_MAX)
+    grpc_port = server.listen(settings.host, settings.grpc_port)
+    rpc_door.add_services(server, api)
+    health = Health(owners, links, settings.game_ids, grpc_port)
+
+    app = http.new_app()
+    app.router.add_get("/healthz", health.healthz)
+    socket.add_route(app, api, matches)
+    http.add_routes(app, api)
+    # No access log: a path can hold an invitation.
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
+    await runner.setup()
+    site = web.TCPSite(runner, settings.host, settings.port, backlog=BACKLOG)
+    try:
+        await site.start()
+    except OSError as error:
+        where = rpc.address(settings.host, settings.port)
+        raise process.CannotStart(f"Can't listen on {where}: {error.strerror}.") from None
+    await server.start()
+
+    async def report() -> None:
+        await server.report(serving=await health.fault() is None)
+
+    spawn(every(0.3, links.refresh, "find the match service"))
+    spawn(every(0.3, links.tick, "keep the links alive"))
+    spawn(every(0.5, people.refresh, "check for revoked tokens"))
+    spawn(every(1.0, report, "report health"))
+    log.info("started", port=settings.port, grpc_port=grpc_port)
+    await process.until_stopped()
+
+    health.stopping = True
+    await site.stop()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(DRAIN_S):
+            await links.drain()
+    links.close()
+    await asyncio.gather(runner.cleanup(), server.stop())

@@ -1,0 +1,271 @@
+"""GatewayService's calls: check who may, then pass on to the match service."""
+
+import hashlib
+import secrets
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from farside.gateway import access
+from farside.gateway.access import Seats
+from farside.gateway.api import Cancel, Encoded, Handler, Sink
+from farside.gateway.links import Links
+from farside.gateway.memo import Memo
+from farside.gateway.people import Caller, People
+from farside.runtime import wire
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.store import keys
+from farside.store.owners import Owners
+from farside.store.records import read_header
+from farside.v1 import gateway_pb2 as pb
+from farside.v1 import match_pb2, table_pb2
+from farside.v1.match_pb2 import Call
+
+MOVE_BYTES_MAX = 8 * 1024
+REQUEST_ID_CHARACTERS_MAX = 128
+CACHED_TABLES_MAX = 100_000
+PLAYERS_NAMED_MAX = 64
+LIST_DEFAULT, LIST_MAX = 50, 200
+REPLAY_DEFAULT, REPLAY_MAX = 100, 500
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def _limit(asked: int, default: int, most: int) -> int:
+    if not 0 <= asked <= most:
+        raise Refusal("bad_request", f"limit must be from 1 to {most}.")
+    return asked or default
+
+
+class Matches:
+    def __init__(self, people: People, owners: Owners, links: Links) -> None:
+        self._people = people
+        self._owners = owners
+        self._links = links
+        self._seats: Memo[str, Seats] = Memo(CACHED_TABLES_MAX)
+        self._open: Memo[str, bool] = Memo(CACHED_TABLES_MAX)
+        """Matches known not to be closed. One that is opened is never closed again."""
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "CreateGuest": self.create_guest,
+            "GetMe": self.get_me,
+            "ListGames": self.list_games,
+            "CreateMatch": self.create,
+            "JoinMatch": self.join,
+            "ListMatches": self.list_matches,
+            "GetMatch": self.get_match,
+            "GetFrame": self.get_frame,
+            "Watch": self.watch,
+            "Play": self.play,
+            "Resign": self.resign,
+            "Replay": self.replay,
+            "Export": self.export,
+        }
+
+    async def create_guest(self, _: Caller, request: pb.CreateGuestRequest) -> pb.CreateGuestResponse:
+        player_id, token = await self._people.create_guest(request.name)
+        return pb.CreateGuestResponse(player_id=player_id, token=token)
+
+    async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
+        player = table_pb2.Player(player_id=caller.signed_in())
+        await self._people.fill_in([player])
+        return player
+
+    async def list_games(self, _caller: Caller, _: pb.ListGamesRequest) -> pb.ListGamesResponse:
+        return pb.ListGamesResponse(games=(await self._owners.call("Games", match_pb2.GamesRequest())).games)
+
+    # Tables.
+
+    async def create(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
+        me = caller.signed_in()
+        if len(request.request_id) > REQUEST_ID_CHARACTERS_MAX:
+            raise Refusal("bad_request", f"request_id has at most {REQUEST_ID_CHARACTERS_MAX} characters.")
+        if len(request.players) + len(request.casters) > PLAYERS_NAMED_MAX:
+            raise Refusal("bad_request", f"A match can name at most {PLAYERS_NAMED_MAX} people.")
+        people = [each for each in request.players if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)]
+        known = await self._people.profiles([*people, *request.casters])
+        for player_id in [*people, *request.casters]:
+            if player_id not in known:
+                raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
+        if me not in people and (people or OPEN_SEAT in request.players):
+            raise Refusal("forbidden", "You must be one of the players, unless all of them are bots.")
+
+        chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
+        match = await self._owners.call(
+            "Create",
+            match_pb2.CreateRequest(
+                match_id="m" + hashlib.sha256(chosen).hexdigest()[:20],
+                game=request.game,
+                players=request.players,
+                options=request.options,
+                clock=request.clock,
+                private=request.private,
+                delay_s=request.delay_s,
+                casters=request.casters,
+                bot_pace_ms=request.bot_pace_ms,
+            ),
+        )
+        self._remember(match)
+        return pb.CreateMatchResponse(match_id=match.match_id, invitation=match.invitation)
+
+    async def join(self, caller: Caller, request: pb.JoinMatchRequest) -> table_pb2.Match:
+        invitation = request.invitation.strip()
+        joining = match_pb2.JoinRequest(
+            match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
+        )
+        return (await self._presented([await self._owners.call("Join", joining)], caller))[0]
+
+    async def list_matches(self, caller: Caller, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
+        if request.status not in ("", "running", "finished"):
+            raise Refusal("bad_request", "status must be 'running' or 'finished'.")
+        page = await self._owners.call(
+            "List",
+            match_pb2.ListRequest(
+                finished=request.status == "finished",
+                player_id=caller.signed_in() if request.mine else request.player_id[:64],
+                limit=_limit(request.limit, LIST_DEFAULT, LIST_MAX),
+                page=request.page,
+                reader=caller.player_id,
+            ),
+        )
+        listed = [
+            match
+            for match in page.matches
+            if request.game in ("", match.game)
+            and Seats.of(match).admits(caller.player_id)
+            and (not match.closed or match.HasField("seat"))
+        ]
+        return pb.ListMatchesResponse(matches=await self._presented(listed, caller), next_page=page.next_page)
+
+    async def get_match(self, caller: Caller, request: pb.GetMatchRequest) -> table_pb2.Match:
+        match = await self.describe(request.match_id, caller.player_id)
+        Seats.of(match).check_admits(caller.player_id)
+        return (await self._presented([match], caller))[0]
+
+    async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
+        """With nothing held back: pass it through `access` before it leaves."""
+        if not keys.MATCH_ID.fullmatch(match_id):
+            raise Refusal("not_found", f"There is no match {match_id[:70]!r}.")
+        match: table_pb2.Match = await self._owners.call(
+            "Describe", match_pb2.DescribeRequest(match_id=match_id, reader=reader)
+        )
+        self._remember(match)
+        return match
+
+    def _remember(self, match: table_pb2.Match) -> None:
+        if match.status != "waiting":
+            self._seats.put(match.match_id, Seats.of(match))
+            if not match.closed:
+                self._open.put(match.match_id, True)
+
+    async def _presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
+        await self._people.fill_in(player for match in matches for player in (*match.players, *match.casters))
+        return [access.as_seen_by(match, caller.player_id, _now_ms()) for match in matches]
+
+    # Play.
+
+    async def seats(self, match_id: str) -> Seats:
+        if seats := self._seats.get(match_id):
+            return seats
+        match = await self.describe(match_id)
+        if match.status == "waiting":
+            raise Refusal("not_started", "The match is waiting for its players.")
+        return Seats.of(match)
+
+    async def _viewer(self, caller: Caller, match_id: str) -> int:
+        seats = await self.seats(match_id)
+        surely_open = caller.player_id in seats.players or match_id in self._open
+        closed = not surely_open and (await self.describe(match_id)).closed
+        return access.live_viewer(seats, caller.player_id, closed=closed)
+
+    async def get_frame(self, caller: Caller, request: pb.GetFrameRequest) -> Encoded:
+        viewer = await self._viewer(caller, request.match_id)
+        delivery = await self._links.to(request.match_id).ask(Call.KIND_LOOK, request.match_id, viewer)
+        return Encoded(delivery.frame, table_pb2.Frame)
+
+    async def watch(self, caller: Caller, request: pb.WatchRequest, sink: Sink) -> Cancel:
+        if request.after_frame < 0:
+            raise Refusal("bad_request", "after_frame can't be negative.")
+        viewer = await self._viewer(caller, request.match_id)
+        return await self._links.to(request.match_id).watch(
+            request.match_id, viewer, request.after_frame, sink
+        )
+
+    async def play(self, caller: Caller, request: pb.PlayRequest) -> pb.PlayResponse:
+        me, match_id, move = caller.signed_in(), request.match_id, request.move.encode()
+        seat = (await self.seats(match_id)).seat_of(me)
+        if not request.HasField("move_number") or not move:
+            raise Refusal("bad_request", "A move needs both move_number and move.")
+        if len(move) > MOVE_BYTES_MAX:
+            raise Refusal("too_large", f"A move may take at most {MOVE_BYTES_MAX} bytes.")
+        wire.parse_json(move, "move")
+        await self._links.to(match_id).ask(Call.KIND_PLAY, match_id, seat, request.move_number, move)
+        return pb.PlayResponse()
+
+    def play_at_once(
+        self, token: str, match_id: str, number: int, move: bytes, done: Callable[[Refusal | None], None]
+    ) -> bool:
+        """`play` with no task, for a seat that is already known. False means: take the long way."""
+        seats, player_id = self._seats.get(match_id), self._people.tokens.get(token)
+        if seats is None or player_id is None or not 0 < len(move) <= MOVE_BYTES_MAX:
+            return False
+        self._links.to(match_id).send(Call.KIND_PLAY, match_id, seats.seat_of(player_id), number, move, done)
+        return True
+
+    async def resign(self, caller: Caller, request: pb.ResignRequest) -> pb.ResignResponse:
+        me, match_id = caller.signed_in(), request.match_id
+        seat = (await self.seats(match_id)).seat_of(me)
+        await self._links.to(match_id).ask(Call.KIND_RESIGN, match_id, seat)
+        return pb.ResignResponse()
+
+    # Afterwards.
+
+    async def _finished(self, caller: Caller, match_id: str) -> table_pb2.Match:
+        match = await self.describe(match_id)
+        access.check_replayable(match, caller.player_id, _now_ms())
+        return match
+
+    async def replay(self, caller: Caller, request: pb.ReplayRequest) -> Encoded:
+        match = await self._finished(caller, request.match_id)
+        if request.step < 0:
+            raise Refusal("bad_request", "step can't be negative.")
+        page = await self._owners.call(
+            "Recount",
+            match_pb2.RecountRequest(
+                match_id=request.match_id,
+                viewer=access.replay_viewer(request.viewer, len(match.players)),
+                step=request.step,
+                limit=_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+            ),
+        )
+        frames = [{"step": each.step, "frame": msgspec.Raw(each.frame)} for each in page.deliveries]
+        reply = {"frames": frames, "next_step": page.next_step, "steps": page.steps}
+        return Encoded(msgspec.json.encode(reply), pb.ReplayResponse)
+
+    async def export(self, caller: Caller, request: pb.ExportRequest) -> pb.ExportResponse:
+        match = await self._finished(caller, request.match_id)
+        if request.offset < 0:
+            raise Refusal("bad_request", "offset can't be negative.")
+        page = await self._owners.call(
+            "Read", match_pb2.ReadRequest(match_id=match.match_id, offset=request.offset)
+        )
+        records = list(page.records)
+        if request.offset == 0:
+            await self._people.fill_in(match.players)
+            header = read_header(records[0])
+            records[0] = msgspec.json.encode(
+                {
+                    "format": header.format,
+                    "match_id": header.match_id,
+                    "setup": header.setup,
+                    "seed_hash": header.seed_hash,
+                    "players": [wire.to_plain(player) for player in match.players],
+                    "created_ms": header.created_ms,
+                }
+            )
+        return pb.ExportResponse(lines=[record.decode() for record in records], next_offset=page.next_offset)

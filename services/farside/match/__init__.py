@@ -1,0 +1,1 @@
+"""The match service: orders commands, has the rules decide, appends, and only then tells anyone."""

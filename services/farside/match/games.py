@@ -1,0 +1,98 @@
+"""The games that workers have offered, each with its lanes and its play time."""
+
+from time import monotonic
+
+from farside.match import metrics
+from farside.match.lanes import Lane
+from farside.match.post import Post
+from farside.runtime import broker
+from farside.runtime.refusals import Refusal, unavailable
+from farside.store import keys
+from farside.store.connection import Store
+from farside.v1 import table_pb2
+
+GRACE_S = 1.0
+"""Play time runs this far past the last sign of life, so it is the most that an outage can cost a player."""
+UNCLAIMED_TASKS_MAX = 200
+
+
+class PlayClock:
+    """Milliseconds that advance only while they are vouched for."""
+
+    def __init__(self) -> None:
+        self._counted = 0.0
+        self._since = self._until = monotonic()
+
+    def _seconds(self, now: float) -> float:
+        return self._counted + max(0.0, min(now, self._until) - self._since)
+
+    def now_ms(self) -> int:
+        return int(self._seconds(monotonic()) * 1000)
+
+    def vouch(self, until: float) -> None:
+        now = monotonic()
+        self._counted, self._since, self._until = self._seconds(now), now, until
+
+
+class HostedGame:
+    def __init__(self, post: Post, card: table_pb2.Game) -> None:
+        self.id = card.id
+        self.card = card
+        self.moves, self.side, self.slow = self.lanes = [
+            Lane(post, card.id, queue) for queue in broker.QUEUES
+        ]
+        self.clock = PlayClock()
+        metrics.WORKERS_UP.labels(card.id).set_function(lambda: self.answering)
+
+    @property
+    def answering(self) -> bool:
+        return monotonic() - self.moves.answered_at < 3 * GRACE_S and self.side.quiet_since is None
+
+
+class Games:
+    def __init__(self, store: Store, post: Post) -> None:
+        self._store = store
+        self._post = post
+        self._cards: dict[bytes, bytes] = {}
+        self.by_id: dict[str, HostedGame] = {}
+
+    def get(self, game_id: str) -> HostedGame:
+        if game := self.by_id.get(game_id):
+            return game
+        if not self.by_id:
+            raise unavailable("No rules worker has started yet.")
+        known = ", ".join(sorted(self.by_id))
+        raise Refusal("unknown_game", f"There is no game {game_id[:40]!r} here. There are: {known}.")
+
+    async def recall(self) -> None:
+        """A game stays known while its workers are away, so that its callers hear "try again"."""
+        stored = await self._store.call("HGETALL", keys.GAMES)
+        for game_id, card in zip(stored[::2], stored[1::2], strict=True):
+            self._cards[game_id] = card
+            self._host(card)
+
+    async def discover(self) -> None:
+        offered = await self._post.redis.call("HGETALL", broker.GAMES_KEY)
+        for game_id, card in zip(offered[::2], offered[1::2], strict=True):
+            if self._cards.get(game_id) != card:
+                self._host(card)
+                await self._store.call("HSET", keys.GAMES, game_id, card)
+                self._cards[game_id] = card
+        # Probes pile up in the queue of a worker that stays away.
+        quiet = [lane for game in self.by_id.values() for lane in game.lanes if lane.quiet_since is not None]
+        await self._post.redis.calls([("LTRIM", lane.queue_name, 0, UNCLAIMED_TASKS_MAX) for lane in quiet])
+
+    def _host(self, serialised: bytes) -> None:
+        card = table_pb2.Game.FromString(serialised)
+        if card.id in self.by_id:
+            self.by_id[card.id].card = card
+        else:
+            self.by_id[card.id] = HostedGame(self._post, card)
+
+    def tick(self, others_alive_at: float) -> None:
+        """`others_alive_at` is when the store and a gateway were both last heard from."""
+        now = monotonic()
+        for game in self.by_id.values():
+            for lane in game.lanes:
+                lane.tick(now)
+            game.clock.vouch(min(others_alive_at, game.moves.answered_at) + GRACE_S)

@@ -1,0 +1,68 @@
+"""The match service's process."""
+
+import asyncio
+from contextlib import suppress
+
+import uvloop
+
+from farside.match.games import Games
+from farside.match.owner import Owner
+from farside.match.post import Post
+from farside.match.service import MatchService
+from farside.runtime import process, rpc
+from farside.runtime.logs import Log
+from farside.runtime.process import every, spawn
+from farside.runtime.refusals import Refusal
+from farside.runtime.settings import Settings
+from farside.store.connection import Store
+from farside.v1 import match_pb2
+
+DRAIN_S = 3.0
+
+log = Log(__name__)
+
+
+def run(settings: Settings) -> None:
+    process.begin("match", settings)
+    uvloop.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    server = rpc.Server.internal(settings)
+    store, post = Store(settings.store_url), Post(settings.broker_url)
+    await store.open()
+    games = Games(store, post)
+    await games.recall()
+
+    port = server.listen(settings.host, settings.grpc_port)
+    address = rpc.advertised(settings, port)
+    owner = Owner(store, games, settings.name or address, address)
+    service = MatchService(owner)
+    server.add(match_pb2.DESCRIPTOR.services_by_name["MatchService"], service.handlers())
+    await server.start()
+
+    async def tick() -> None:
+        games.tick(min(owner.shards.renewed_at, service.gateway_heard_at))
+        await server.report(serving=service.ready)
+
+    spawn(post.receive())
+    spawn(every(0.1, tick, "keep play time"))
+    spawn(every(0.5, games.discover, "hear from the broker"))
+    spawn(every(1.0, owner.pack_finished, "pack finished matches"))
+    spawn(every(2.0, owner.review_holds, "review held matches"))
+    spawn(every(5.0, owner.evict_idle, "put idle matches away"))
+    leasing = spawn(every(0.4, owner.shards.renew, "renew leases"))
+    log.info("started", address=address)
+    await process.until_stopped()
+
+    service.draining = True
+    with suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(DRAIN_S):
+            await owner.drain()
+    leasing.cancel()
+    with suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(DRAIN_S):
+            await owner.shards.give_up()
+    for link in service.links:
+        link.close()
+    await server.stop()

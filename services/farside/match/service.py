@@ -1,0 +1,237 @@
+"""MatchService's methods."""
+
+import asyncio
+from collections.abc import AsyncIterable, AsyncIterator
+from functools import partial
+from time import monotonic
+
+from farside.match.link import Link
+from farside.match.owner import Owner, no_such_match
+from farside.match.seating import Seating
+from farside.match.sequencer import Command, Sequencer
+from farside.match.viewing import LATEST
+from farside.runtime import rpc
+from farside.runtime.process import spawn
+from farside.runtime.refusals import Refusal, unavailable
+from farside.runtime.viewers import EVERYTHING
+from farside.store import keys, leases, matches
+from farside.store.records import read_envelope, read_header
+from farside.v1 import match_pb2 as pb
+from farside.v1.rules_pb2 import Job
+
+SLOW_CALLS_MAX = 50_000
+LIST_MATCHES_MAX = 200
+RECOUNT_FRAMES_MAX = 500
+READ_BYTES_MAX = 2**20
+ADDED_MS_MAX = 365 * 86_400_000
+
+_COMMANDS = {pb.Call.KIND_PLAY: Job.KIND_PLAY, pb.Call.KIND_RESIGN: Job.KIND_RESIGN}
+_ORDERS = {
+    pb.DirectRequest.ORDER_CALL_OFF: Job.KIND_CALL_OFF,
+    pb.DirectRequest.ORDER_PAUSE: Job.KIND_PAUSE,
+    pb.DirectRequest.ORDER_UNPAUSE: Job.KIND_UNPAUSE,
+    pb.DirectRequest.ORDER_ADD_TIME: Job.KIND_ADD_TIME,
+    pb.DirectRequest.ORDER_RESIGN: Job.KIND_RESIGN,
+}
+
+
+def _check_seat(match: Sequencer, seat: int) -> None:
+    if not 0 <= seat < len(match.header.players):
+        raise Refusal("bad_request", f"The match has no seat {seat}.")
+
+
+class MatchService:
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+        self._seating = Seating(owner)
+        self._slow_calls = 0
+        self.links: set[Link] = set()
+        self.gateway_heard_at = float("-inf")
+        self.draining = False
+
+    def handlers(self) -> dict[str, rpc.Handler]:
+        return {
+            "Link": self.link,
+            "Create": lambda request, _: self._seating.create(request),
+            "Join": lambda request, _: self._seating.join(request),
+            "Describe": lambda request, _: self._seating.describe(request.match_id, request.reader),
+            "List": self.list_matches,
+            "Games": self.games,
+            "Direct": self.direct,
+            "Recount": self.recount,
+            "Read": self.read,
+        }
+
+    # The link.
+
+    async def link(
+        self, requests: AsyncIterable[pb.LinkRequest], _: rpc.Context
+    ) -> AsyncIterator[pb.LinkResponse]:
+        link = Link()
+        self.links.add(link)
+        reader = spawn(self._read(link, requests))
+        try:
+            async for batch in link.batches():
+                yield batch
+        finally:
+            reader.cancel()
+            link.close()
+            self.links.discard(link)
+            for match_id, viewer in list(link.subscriptions):
+                self._unsubscribe(link, match_id, viewer)
+
+    async def _read(self, link: Link, requests: AsyncIterable[pb.LinkRequest]) -> None:
+        try:
+            async for request in requests:
+                self.gateway_heard_at = monotonic()
+                for call in request.calls:
+                    try:
+                        self._take(link, call)
+                    except Refusal as refusal:
+                        link.answer(call.id, refusal)
+        finally:
+            link.close()
+
+    def _take(self, link: Link, call: pb.Call) -> None:
+        kind, match_id = call.kind, call.match_id
+        if kind == pb.Call.KIND_UNSUBSCRIBE:
+            self._unsubscribe(link, match_id, call.viewer)
+        elif self.draining:
+            raise unavailable("The match service is stopping.")
+        elif kind in _COMMANDS and (match := self._owner.in_memory(match_id)):
+            self._command(link, call, match)
+        elif self._slow_calls >= SLOW_CALLS_MAX:
+            raise unavailable("The server is too busy.")
+        else:
+            if kind == pb.Call.KIND_SUBSCRIBE:
+                # Noted before any wait, so that an unsubscribe right behind it finds something to undo.
+                link.subscriptions.add((match_id, call.viewer))
+            self._slow_calls += 1
+            spawn(self._take_slowly(link, call))
+
+    def _command(self, link: Link, call: pb.Call, match: Sequencer) -> None:
+        _check_seat(match, call.viewer)
+        match.submit(
+            Command(_COMMANDS[call.kind], partial(link.answer, call.id), call.viewer, call.number, call.move)
+        )
+
+    async def _take_slowly(self, link: Link, call: pb.Call) -> None:
+        try:
+            async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
+                match = await self._owner.match(call.match_id)
+                if call.kind in _COMMANDS:
+                    self._command(link, call, match)
+                    return
+                subscribing = call.kind == pb.Call.KIND_SUBSCRIBE
+                if subscribing:
+                    if (call.match_id, call.viewer) not in link.subscriptions:
+                        raise unavailable("The subscription ended before it began.")
+                    await match.add_watcher(link, call.viewer)
+                after_frame = max(0, call.number) if subscribing else LATEST
+                link.show(call.id, await self._owner.viewing(match).look(call.viewer, after_frame))
+        except Exception as error:
+            link.answer(call.id, rpc.as_refusal(error))
+        finally:
+            self._slow_calls -= 1
+
+    def _unsubscribe(self, link: Link, match_id: str, viewer: int) -> None:
+        link.subscriptions.discard((match_id, viewer))
+        if match := self._owner.loaded.get(match_id):
+            match.remove_watcher(link, viewer)
+
+    # Single calls.
+
+    async def list_matches(self, request: pb.ListRequest, _: rpc.Context) -> pb.ListResponse:
+        store = self._owner.store
+        ids, next_page = await matches.page_of_ids(
+            store,
+            finished=request.finished,
+            player_id=request.player_id,
+            limit=min(max(request.limit, 1), LIST_MATCHES_MAX),
+            page=request.page,
+        )
+        found = await matches.describe(store, ids, request.reader)
+        return pb.ListResponse(matches=[match for match in found if match], next_page=next_page)
+
+    @property
+    def ready(self) -> bool:
+        fresh = monotonic() - self._owner.shards.renewed_at < leases.LEASE_MS / 2000
+        return (
+            fresh and not self.draining and any(game.answering for game in self._owner.games.by_id.values())
+        )
+
+    async def games(self, _request: pb.GamesRequest, _: rpc.Context) -> pb.GamesResponse:
+        games = [game for _, game in sorted(self._owner.games.by_id.items())]
+        return pb.GamesResponse(
+            games=[game.card for game in games],
+            ready=self.ready,
+            stalled=[game.id for game in games if not game.answering],
+        )
+
+    async def direct(self, request: pb.DirectRequest, _: rpc.Context) -> pb.DirectResponse:
+        order, match_id = request.order, request.match_id
+        if order == pb.DirectRequest.ORDER_OPEN:
+            await self._seating.describe(match_id)
+            await self._owner.store.call("SADD", keys.keys_of(match_id).opened, match_id)
+            return pb.DirectResponse()
+        match = await self._owner.match(match_id)
+        if order == pb.DirectRequest.ORDER_RELEASE:
+            await match.release()
+            return pb.DirectResponse()
+        if order not in _ORDERS:
+            raise Refusal("bad_request", "There is no such order.")
+        adding = order == pb.DirectRequest.ORDER_ADD_TIME
+        if adding and not 0 < request.added_ms <= ADDED_MS_MAX:
+            raise Refusal("bad_request", "The time added must be from a millisecond to a year.")
+        seat = request.seat if request.HasField("seat") else -1
+        if request.HasField("seat") or order == pb.DirectRequest.ORDER_RESIGN:
+            _check_seat(match, seat)
+        try:
+            await match.run(_ORDERS[order], seat, request.added_ms)
+        except Refusal as refusal:
+            if adding or refusal.code not in ("already_done", "match_over"):
+                raise
+        return pb.DirectResponse()
+
+    async def _finished(self, match_id: str) -> list[bytes]:
+        records = await matches.read(self._owner.store, match_id) if keys.MATCH_ID.fullmatch(match_id) else []
+        if not records:
+            raise no_such_match(match_id)
+        if not read_envelope(records[-1]).result:
+            raise Refusal("not_finished", "The match isn't over yet.")
+        return records
+
+    async def recount(self, request: pb.RecountRequest, _: rpc.Context) -> pb.RecountResponse:
+        first, *entries = await self._finished(request.match_id)
+        header = read_header(first)
+        if not EVERYTHING <= request.viewer < len(header.players):
+            raise Refusal("bad_request", f"The match has no seat {request.viewer}.")
+        try:
+            verdict = await self._owner.games.get(header.rules.game).side.ask(
+                kind=Job.KIND_RECOUNT,
+                match_id=request.match_id,
+                rules_version=header.rules.rules_version,
+                setup=bytes(header.setup),
+                entries=entries,
+                viewer=request.viewer,
+                number=request.step,
+                limit=min(max(request.limit, 1), RECOUNT_FRAMES_MAX),
+            )
+        except Refusal as refusal:
+            raise (
+                refusal if refusal.code == "unavailable" else Refusal("rule_failed", refusal.message)
+            ) from None
+        return pb.RecountResponse(
+            deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
+        )
+
+    async def read(self, request: pb.ReadRequest, _: rpc.Context) -> pb.ReadResponse:
+        records = await self._finished(request.match_id)
+        page, size = pb.ReadResponse(), 0
+        for offset in range(max(0, request.offset), len(records)):
+            if size > READ_BYTES_MAX:
+                page.next_offset = offset
+                break
+            page.records.append(records[offset])
+            size += len(records[offset])
+        return page

@@ -1,0 +1,112 @@
+"""The shards that this instance leases. Live instances share them out by name, with no leader."""
+
+import secrets
+from collections.abc import Callable
+from time import monotonic
+
+from farside.match import metrics
+from farside.match.games import Games, HostedGame
+from farside.runtime.logs import Log
+from farside.runtime.refusals import Refusal, unavailable
+from farside.store import keys, leases
+from farside.store.connection import Store
+
+log = Log(__name__)
+
+
+class Shard:
+    """One unbroken tenure of a shard."""
+
+    def __init__(self, number: int, holder: str, stored_times: dict[str, int]) -> None:
+        self.number = number
+        self.keys = keys.BY_SHARD[number]
+        self.holder = holder
+        self.valid_until = 0.0
+        self._stored_times = stored_times
+        self._offsets: dict[str, int] = {}
+
+    def play_time(self, game: HostedGame) -> int:
+        now = game.clock.now_ms()
+        offset = self._offsets.get(game.id)
+        if offset is None:
+            offset = self._offsets[game.id] = self._stored_times.get(game.id, 0) - now
+        return now + offset
+
+
+class Shards:
+    def __init__(
+        self,
+        store: Store,
+        games: Games,
+        name: str,
+        address: str,
+        *,
+        lost: Callable[[Shard], None],
+        due: Callable[[str], None],
+    ) -> None:
+        self._store = store
+        self._games = games
+        self._name = "-".join(name.split())
+        self._holder = f"{self._name} {address} {secrets.token_hex(6)}"
+        self._lost = lost
+        self._due = due
+        self.owned: dict[int, Shard] = {}
+        self.renewed_at = float("-inf")
+        metrics.SHARDS_OWNED.set_function(lambda: len(self.owned))
+
+    def of(self, match_id: str) -> Shard:
+        shard = self.owned.get(keys.shard_of(match_id))
+        if shard is None:
+            raise unavailable("The match is between owners.")
+        if monotonic() > shard.valid_until:
+            raise unavailable("The store isn't answering.")
+        return shard
+
+    async def renew(self) -> None:
+        names = await leases.live_instances(self._store, "match", self._name)
+        await self._claim({shard for shard in range(keys.SHARDS) if names[shard % len(names)] == self._name})
+
+    async def give_up(self) -> None:
+        await leases.live_instances(self._store, "match", self._name, 0)
+        await self._claim(set())
+
+    async def _claim(self, wanted: set[int]) -> None:
+        claims = []
+        for number in sorted(wanted | self.owned.keys()):
+            shard = self.owned.get(number)
+            times = {game.id: shard.play_time(game) for game in self._games.by_id.values()} if shard else {}
+            claims.append(leases.Claim(number, number in wanted, times))
+            if number not in wanted:
+                self._drop(number)
+        asked_at = monotonic()
+        outcomes = await leases.renew(self._store, self._holder, claims)
+        unknown = None
+        for claim, outcome in zip(claims, outcomes, strict=True):
+            if isinstance(outcome, Refusal):
+                unknown = outcome
+            else:
+                await self._take_note(claim.shard, outcome, asked_at + leases.LEASE_MS / 1000)
+        if unknown:
+            raise unknown
+        self.renewed_at = monotonic()
+
+    async def _take_note(self, number: int, outcome: leases.Taken | leases.Kept | None, until: float) -> None:
+        if isinstance(outcome, leases.Kept) and number not in self.owned:
+            # We took it, and never heard back. Its stored play time is untouched.
+            stored = await self._store.call("HGETALL", keys.BY_SHARD[number].play_time)
+            outcome = leases.Taken(leases.play_times(stored))
+        if not isinstance(outcome, leases.Kept):
+            self._drop(number)
+        if isinstance(outcome, leases.Taken):
+            self.owned[number] = Shard(number, self._holder, outcome.play_times)
+            log.debug("lease taken", shard=number)
+        if outcome is not None:
+            self.owned[number].valid_until = until
+        if isinstance(outcome, leases.Kept):
+            for match_id in outcome.due:
+                self._due(match_id)
+
+    def _drop(self, number: int) -> None:
+        if shard := self.owned.pop(number, None):
+            log.info("lease ended", shard=number)
+            self._lost(shard)

@@ -1,0 +1,1 @@
+"""Rules workers: (state, command) in; (entries, state, frames) out."""

@@ -1,0 +1,78 @@
+"""Works through a batch. Whatever one match's rules do, the others get their verdicts."""
+
+import time
+
+from prometheus_client import Counter, Histogram
+
+from farside.games import registry
+from farside.games.kit import BadOptions
+from farside.games.referee.match import StaleSnapshot
+from farside.rules.jobs import WORK
+from farside.rules.watchdog import Overrun, Watchdog
+from farside.runtime.logs import Log
+from farside.runtime.process import SECONDS_BUCKETS
+from farside.runtime.refusals import Refusal
+from farside.v1.rules_pb2 import Batch, Job, Verdict, Verdicts
+
+RULE_CPU_S_MAX = 1.0
+REBUILD_CPU_S_MAX = 4.0
+QUICK_BOT_CPU_S_MAX = 0.05
+SLOW_BOT_CPU_S_MAX = 5.0
+
+JOBS = Counter("farside_rules_jobs", "Jobs worked out.", ["game"])
+FAILURES = Counter("farside_rule_failures", "Jobs in which a rule or a bot failed.", ["game", "cause"])
+SECONDS = Histogram(
+    "farside_rules_batch_seconds", "Time spent on a batch.", ["game"], buckets=SECONDS_BUCKETS
+)
+
+log = Log(__name__)
+_LIMITS = {Job.KIND_FOLD: REBUILD_CPU_S_MAX, Job.KIND_RECOUNT: REBUILD_CPU_S_MAX}
+
+
+def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:
+    answer = Verdicts(id=batch.id)
+    if not batch.jobs:
+        return answer
+    began, game = time.perf_counter(), batch.game
+    with watchdog.watching():
+        for job in batch.jobs:
+            verdict, kind = answer.verdicts.add(), job.kind
+            try:
+                rules = registry.rulebook(game, job.rules_version or None)
+                if kind == Job.KIND_THINK:
+                    watchdog.allow(SLOW_BOT_CPU_S_MAX if batch.slow else QUICK_BOT_CPU_S_MAX)
+                else:
+                    watchdog.allow(_LIMITS.get(kind, RULE_CPU_S_MAX))
+                try:
+                    WORK[kind](rules, job, verdict)
+                finally:
+                    watchdog.limit_s = None
+            except (Exception, Overrun, SystemExit) as error:
+                _fail(batch, job, verdict, error)
+    JOBS.labels(game).inc(len(batch.jobs))
+    SECONDS.labels(game).observe(time.perf_counter() - began)
+    return answer
+
+
+def _fail(batch: Batch, job: Job, verdict: Verdict, error: BaseException) -> None:
+    verdict.Clear()
+    thinking = job.kind == Job.KIND_THINK
+    if isinstance(error, BadOptions):
+        code, message = "bad_options", str(error)
+    elif isinstance(error, Refusal) and not thinking:
+        code, message = error.code, error.message
+    elif isinstance(error, StaleSnapshot):
+        code, message = "stale_snapshot", "The snapshot was made by other code."
+    elif isinstance(error, registry.UnknownVersion):
+        code, message = "no_version", f"No worker has this match's rules. {error}"
+    elif isinstance(error, Overrun) and thinking and not batch.slow:
+        code, message = "overrun", "The bot needs the slow queue."
+    else:
+        if isinstance(error, Overrun | MemoryError):
+            code, message = "overrun", "A rule took too much time or memory, and was stopped."
+        else:
+            code, message = "rule_failed", "The game's rules failed at this. Nothing was changed."
+        FAILURES.labels(batch.game, "bot" if thinking else code).inc()
+        kind = Job.Kind.Name(job.kind) if job.kind in Job.Kind.values() else job.kind
+        log.error("a rule failed", error, game=batch.game, match_id=job.match_id, job=kind)
+    verdict.refusal.code, verdict.refusal.message = code, message

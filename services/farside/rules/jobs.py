@@ -1,0 +1,187 @@
+"""What each kind of job works out. All are pure but a bot's choice, which has dice of its own."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from farside.games.kit import EVERYTHING, Dice, Later, Turn, is_offered
+from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
+from farside.games.referee.entry import bit
+from farside.games.referee.match import AnyEntry, BrokenRule
+from farside.games.referee.rulebook import to_json
+from farside.runtime import wire
+from farside.runtime.refusals import Refusal
+from farside.v1.rules_pb2 import Job, Verdict
+
+ENTRIES_PER_JOB_MAX = 10_000
+RECOUNT_BYTES_MAX = 2 * 2**20
+
+_read_setup = msgspec.json.Decoder(Setup).decode
+
+
+def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match = Match.restore(rules, job.state)
+    told = 0
+    for entry in match.expire(job.at_ms):
+        told |= _record(match, entry, job, verdict)
+        if len(verdict.entries) > ENTRIES_PER_JOB_MAX:
+            raise BrokenRule("The timers never stop firing.")
+    if job.kind != Job.KIND_EXPIRE:
+        try:
+            told |= _record(match, _obey(match, job, verdict), job, verdict)
+        except Refused as refused:
+            verdict.refusal.code, verdict.refusal.message = refused.code, str(refused)
+    if told:
+        _conclude(match, told, job, verdict)
+
+
+def _obey(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
+    kind, seat, at = job.kind, job.viewer, job.at_ms
+    if kind == Job.KIND_PLAY:
+        return _play(match, job, verdict)
+    if kind == Job.KIND_RESIGN:
+        return match.resign(seat, at)
+    if kind == Job.KIND_ADD_TIME:
+        return match.add_time(None if seat < 0 else seat, job.number, at)
+    return {Job.KIND_CALL_OFF: match.call_off, Job.KIND_PAUSE: match.pause}.get(kind, match.unpause)(at)
+
+
+def _play(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
+    try:
+        move = match.rules.moves.decode(job.move)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        match.check_number(job.viewer, job.number)
+        raise Refused(
+            "illegal_move", f"That isn't a move of {match.game.title}: {str(error)[:200]}."
+        ) from None
+    try:
+        return match.play(job.viewer, job.number, move, job.at_ms)
+    except UsedNumber:
+        verdict.move = to_json(move)
+        raise
+
+
+def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    request = job.request
+    options = wire.parse_json(request.options, "options") if request.options else None
+    clock = {field.name: value for field, value in request.clock.ListFields()}
+    setup = set_up(rules, len(request.players), request.seed, options, clock, dict(request.rerolls))
+    verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
+    match = Match.blank(rules, setup)
+    _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
+
+
+def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match = Match.restore(rules, job.state) if job.state else Match.blank(rules, _read_setup(job.setup))
+    entries = map(rules.entries.decode, job.entries)
+    if job.watchers:
+        for entry in entries:
+            match.fold([entry])
+            _deliver(match, entry, job.watchers, job, verdict)
+    else:
+        match.fold(entries)
+    _conclude(match, job.bots, job, verdict)
+
+
+def look(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match = Match.restore(rules, job.state)
+    frame = frame_of(match, job.viewer, map(rules.entries.decode, job.entries), job.at_ms)
+    _add_frame(verdict, job, job.viewer, frame)
+
+
+def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match = Match.blank(rules, _read_setup(job.setup))
+    entries = [rules.entries.decode(entry) for entry in job.entries]
+    steps = [step for step, entry in enumerate(entries, 1) if entry.told & bit(job.viewer)]
+    first = max((index for index, step in enumerate(steps) if step <= job.number), default=0)
+    folded = size = 0
+    for step in steps[first:]:
+        if len(verdict.deliveries) == job.limit or size > RECOUNT_BYTES_MAX:
+            verdict.next_step = step
+            break
+        match.fold(entries[folded:step])
+        folded = step
+        _add_frame(verdict, job, job.viewer, frame_of(match, job.viewer, [entries[step - 1]]))
+        verdict.deliveries[-1].step = step
+        size += len(verdict.deliveries[-1].frame)
+
+
+def think(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    """With no bot named, the move is the game's default."""
+    game, seat, awaited = rules.game, job.turn.seat, job.turn.awaited
+    view = msgspec.json.decode(job.turn.view, type=rules.state_type)
+    offers, dice = game.offer(view, seat), Dice(secrets.token_bytes(32))
+    choice: Any
+    if job.bot:
+        choice = rules.bots[job.bot]().choose(Turn(seat, view, offers, awaited, game.real_time, dice))
+    else:
+        choice = game.default(view, seat, dice)
+    if isinstance(choice, Later):
+        choice, verdict.wait_ms = choice.move, choice.ms
+    if choice is None and not awaited:
+        return
+    if choice is None or not is_offered(choice, offers):
+        raise Refusal("rule_failed", "The bot chose a move that isn't on offer.")
+    verdict.move = to_json(choice)
+
+
+def _record(match: Match, entry: AnyEntry, job: Job, verdict: Verdict) -> int:
+    verdict.entries.append(to_json(entry))
+    _deliver(match, entry, job.watchers, job, verdict)
+    return entry.told
+
+
+def _deliver(match: Match, entry: AnyEntry, watchers: int, job: Job, verdict: Verdict) -> None:
+    wanted, viewer = entry.told & watchers, EVERYTHING
+    while wanted:
+        if wanted & 1:
+            _add_frame(verdict, job, viewer, frame_of(match, viewer, (entry,)))
+        wanted >>= 1
+        viewer += 1
+
+
+def _add_frame(verdict: Verdict, job: Job, viewer: int, frame: Any) -> None:
+    verdict.deliveries.add(
+        match_id=job.match_id,
+        viewer=viewer,
+        number=frame.frame,
+        frame=to_json(frame),
+        last=bool(frame.result),
+    )
+
+
+def _conclude(match: Match, told: int, job: Job, verdict: Verdict) -> None:
+    position = match.position
+    verdict.state = match.snapshot()
+    if (due := match.due()) is not None:
+        verdict.due_ms = due
+    if position.result:
+        verdict.result = to_json(position.result)
+    if bots := told & job.bots:
+        for seat in range(match.seats):
+            if bots & bit(seat):
+                able = position.paused_at is None and match.offers(seat)
+                verdict.turns.add(
+                    seat=seat,
+                    move_number=position.numbers[seat],
+                    view=to_json(position.views[seat]) if able else b"",
+                    awaited=seat in position.prompts,
+                )
+
+
+WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
+    Job.KIND_PLAY: command,
+    Job.KIND_RESIGN: command,
+    Job.KIND_EXPIRE: command,
+    Job.KIND_CALL_OFF: command,
+    Job.KIND_PAUSE: command,
+    Job.KIND_UNPAUSE: command,
+    Job.KIND_ADD_TIME: command,
+    Job.KIND_START: start,
+    Job.KIND_FOLD: fold,
+    Job.KIND_LOOK: look,
+    Job.KIND_RECOUNT: recount,
+    Job.KIND_THINK: think,
+}

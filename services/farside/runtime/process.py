@@ -1,0 +1,79 @@
+"""The life of a service process: start, background work, and stop."""
+
+import asyncio
+import gc
+import signal
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from prometheus_client import start_http_server
+
+from farside.runtime.logs import Log, start_logging
+from farside.runtime.settings import Settings
+
+# Prometheus's own buckets start at 5 ms, which is slower than a whole move.
+SECONDS_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+SIZE_BUCKETS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+
+log = Log(__name__)
+_tasks: set[asyncio.Task[Any]] = set()
+
+
+class CannotStart(Exception):
+    """A refusal that a restart won't cure. The process exits with code 78."""
+
+
+def begin(kind: str, settings: Settings) -> None:
+    start_logging(settings.name or kind, settings.log_level)
+    if settings.metrics_port:
+        try:
+            start_http_server(settings.metrics_port, addr=settings.metrics_host)
+        except OSError as error:
+            raise CannotStart(f"Can't serve metrics on port {settings.metrics_port}: {error}.") from None
+
+
+def settle_memory() -> None:
+    """Start-up's objects live for ever, so keep them out of the collector's sight, and let it run less."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+
+
+def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    """A background task that is kept alive, and whose failure is logged."""
+    task = asyncio.get_running_loop().create_task(work)
+    _tasks.add(task)
+    task.add_done_callback(_reap)
+    return task
+
+
+def _reap(task: asyncio.Task[Any]) -> None:
+    _tasks.discard(task)
+    if not task.cancelled() and (error := task.exception()):
+        log.error("a background task failed", error)
+
+
+async def every(seconds: float, chore: Callable[[], Awaitable[object]], what: str) -> None:
+    """Repeat a chore for ever. A run of failures is logged once."""
+    failing = False
+    while True:
+        try:
+            await chore()
+        except Exception as error:
+            if not failing:
+                log.error(f"can't {what}", error)
+            failing = True
+        else:
+            if failing:
+                log.info(f"can {what} again")
+            failing = False
+        await asyncio.sleep(seconds)
+
+
+async def until_stopped() -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    settle_memory()
+    await stop.wait()
+    log.info("stopping")

@@ -1,0 +1,184 @@
+"""Talking to the store, on one Redis or a cluster. Every failure comes out as a Refusal."""
+
+import asyncio
+import hashlib
+from collections.abc import Sequence
+from importlib import resources
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import (
+    AuthenticationError,
+    NoScriptError,
+    OutOfMemoryError,
+    RedisClusterException,
+    RedisError,
+    ResponseError,
+)
+
+from farside.runtime.logs import Log
+from farside.runtime.process import CannotStart
+from farside.runtime.refusals import Refusal, unavailable
+from farside.store import keys
+
+FORMAT_VERSION = 1
+SOCKET_TIMEOUT_S = 5
+CONNECTIONS_MAX = 64
+CLUSTER_SCHEME = "redis+cluster://"
+
+Command = Sequence[Any]
+log = Log(__name__)
+_FAILURES = (RedisError, RedisClusterException, OSError)
+
+
+class Script:
+    """A Lua file beside this one. The shebang makes a full server refuse it whole, unless flags say not."""
+
+    def __init__(self, name: str, flags: str = "") -> None:
+        body = resources.files("farside.store").joinpath("lua", f"{name}.lua").read_text()
+        self.text = f"#!lua{' flags=' + flags if flags else ''}\n{body}"
+        self.sha = hashlib.sha1(self.text.encode(), usedforsecurity=False).hexdigest()
+
+
+ScriptCall = tuple[Script, Sequence[str], Sequence[Any]]
+
+
+def _refusal(error: BaseException) -> Refusal:
+    full = isinstance(error, OutOfMemoryError) or "MISCONF" in str(error)
+    refusal = unavailable("The store is out of room." if full else "The store didn't answer.")
+    refusal.__cause__ = error
+    return refusal
+
+
+class Store:
+    """Replies are Redis's own, as bytes and lists, whatever the version of the client library."""
+
+    def __init__(self, url: str) -> None:
+        # A write whose outcome is unknown must never be sent again behind its caller's back.
+        options: dict[str, Any] = {
+            "retry": Retry(NoBackoff(), 0),
+            "socket_timeout": SOCKET_TIMEOUT_S,
+            "socket_connect_timeout": SOCKET_TIMEOUT_S,
+            "protocol": 2,
+        }
+        self.is_cluster = url.startswith(CLUSTER_SCHEME)
+        self.redis: Any
+        try:
+            if self.is_cluster:
+                self.redis = RedisCluster.from_url("redis://" + url.removeprefix(CLUSTER_SCHEME), **options)
+            else:
+                pool = BlockingConnectionPool.from_url(
+                    url, max_connections=CONNECTIONS_MAX, timeout=SOCKET_TIMEOUT_S, **options
+                )
+                self.redis = Redis.from_pool(pool)
+        except ValueError:
+            raise CannotStart(
+                f"The store's URL must begin redis://, rediss:// or {CLUSTER_SCHEME}."
+            ) from None
+
+    async def close(self) -> None:
+        await self.redis.aclose()
+
+    async def call(self, *command: Any) -> Any:
+        (reply,) = await self.calls([command])
+        return reply
+
+    async def calls(self, commands: Sequence[Command]) -> list[Any]:
+        """Commands in one round trip, not atomically. The first key of each says where it goes."""
+        replies = await self._pipeline(commands)
+        for reply in replies:
+            if isinstance(reply, Exception):
+                raise _refusal(reply)
+        return replies
+
+    async def script(self, script: Script, script_keys: Sequence[str], *arguments: Any) -> Any:
+        (reply,) = await self.scripts([(script, script_keys, arguments)])
+        if isinstance(reply, Refusal):
+            raise reply
+        return reply
+
+    async def scripts(self, calls: Sequence[ScriptCall]) -> list[Any]:
+        """Scripts in one round trip, and so one fsync. One that fails has a Refusal for its reply."""
+        replies = await self._pipeline([("EVALSHA", s.sha, len(k), *k, *a) for s, k, a in calls])
+        # Redis forgets scripts when it restarts. Those never ran, so it is safe to send them again.
+        if forgotten := [index for index, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
+            again = [("EVAL", s.text, len(k), *k, *a) for s, k, a in (calls[index] for index in forgotten)]
+            for index, reply in zip(forgotten, await self._pipeline(again), strict=True):
+                replies[index] = reply
+        return [_refusal(reply) if isinstance(reply, Exception) else reply for reply in replies]
+
+    async def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
+        """A reply or an exception for each command."""
+        if not commands:
+            return []
+        try:
+            if not self.is_cluster:
+                return await _exchange(self.redis.connection_pool, commands)
+            return await self._on_cluster(commands)
+        except _FAILURES as error:
+            return [error] * len(commands)
+
+    async def _on_cluster(self, commands: Sequence[Command]) -> list[Any]:
+        await self.redis.initialize()
+        self.redis.response_callbacks.clear()
+        sent = (self.redis.execute_command(*command) for command in commands)
+        return await asyncio.gather(*sent, return_exceptions=True)
+
+    async def open(self) -> None:
+        """Wait for Redis, then check its format and its durability."""
+        waiting = False
+        while True:
+            try:
+                found = await self.call("GET", keys.FORMAT)
+                if found is None:
+                    await self.call("SET", keys.FORMAT, FORMAT_VERSION, "NX")
+                    continue
+                break
+            except Refusal as refusal:
+                if isinstance(refusal.__cause__, AuthenticationError):
+                    raise CannotStart("The store refused the password in its URL.") from None
+                if not waiting:
+                    log.warning("waiting for the store", error=type(refusal.__cause__).__name__)
+                waiting = True
+                await asyncio.sleep(0.1)
+        if not found.isdigit() or int(found) > FORMAT_VERSION:
+            raise CannotStart(
+                f"The store has format {found.decode(errors='replace')[:20]}, and this Farside reads up to "
+                f"{FORMAT_VERSION}. Nothing was changed. Upgrade Farside."
+            )
+        for fault in await self.durability_faults():
+            log.error(f"ACKNOWLEDGED MOVES CAN BE LOST: {fault}")
+
+    async def durability_faults(self) -> list[str]:
+        wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+        faults = []
+        for name, value in wanted.items():
+            try:
+                actual = (await self.call("CONFIG GET", name))[1].decode()
+            except Refusal:
+                faults.append(f"the store won't say whether its {name} is {value}.")
+            else:
+                if actual != value:
+                    faults.append(f"the store's {name} is {actual}, and must be {value}.")
+        return faults
+
+
+async def _exchange(pool: Any, commands: Sequence[Command]) -> list[Any]:
+    """A pipeline on a bare connection: the library's own costs more than Redis does, and reshapes replies."""
+    connection = await pool.get_connection()
+    replies: list[Any] = []
+    try:
+        await connection.send_packed_command(connection.pack_commands(commands))
+        for _ in commands:
+            try:
+                replies.append(await connection.read_response())
+            except ResponseError as error:
+                replies.append(error)
+    except BaseException:
+        await connection.disconnect(nowait=True)
+        raise
+    finally:
+        await pool.release(connection)
+    return replies

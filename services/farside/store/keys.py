@@ -1,0 +1,56 @@
+"""Every key of the store. A shard's keys share a hash tag, so one script can cover them on a cluster."""
+
+import re
+import zlib
+
+SHARDS = 16
+"""Part of the store's format: it decides where every match lives."""
+
+FORMAT = "farside:format"
+GAMES = "farside:games"
+MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
+
+
+def instances(service: str) -> str:
+    return f"farside:instances:{service}"
+
+
+def shard_of(match_id: str) -> int:
+    return zlib.crc32(match_id.encode()) % SHARDS
+
+
+class ShardKeys:
+    def __init__(self, shard: int) -> None:
+        self.prefix = prefix = f"farside:{{{shard}}}:"
+        self.lease = prefix + "lease"
+        self.play_time = prefix + "time"
+        self.outbox = prefix + "results"
+        self.held = prefix + "held"
+        self.opened = prefix + "opened"
+        self.to_pack = prefix + "to-pack"
+        self.summaries = prefix + "summaries"
+
+    def stream(self, match_id: str) -> str:
+        return f"{self.prefix}match:{match_id}"
+
+    def packed(self, match_id: str) -> str:
+        return f"{self.prefix}match:{match_id}:packed"
+
+    def snapshot(self, match_id: str) -> str:
+        return f"{self.prefix}snapshot:{match_id}"
+
+    def invitation(self, match_id: str) -> str:
+        return f"{self.prefix}invitation:{match_id}"
+
+    def due(self, game: str) -> str:
+        return f"{self.prefix}due:{game}"
+
+    def index(self, *, finished: bool, player_id: str = "") -> str:
+        return f"{self.prefix}{'finished' if finished else 'running'}:{player_id}"
+
+
+BY_SHARD = tuple(ShardKeys(shard) for shard in range(SHARDS))
+
+
+def keys_of(match_id: str) -> ShardKeys:
+    return BY_SHARD[shard_of(match_id)]

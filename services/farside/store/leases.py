@@ -1,0 +1,70 @@
+"""Which instance owns which shard, and which instances are alive."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from farside.runtime.refusals import Refusal
+from farside.store import keys
+from farside.store.connection import Script, ScriptCall, Store
+
+LEASE_MS = 4_000
+LOOKAHEAD_MS = 1_500
+DUE_PER_SWEEP_MAX = 500
+
+# A full store must still be led, so that it can be read and made room in.
+_LEASE = Script("lease", flags="allow-oom")
+_INSTANCES = Script("instances", flags="allow-oom")
+
+
+class Claim(NamedTuple):
+    shard: int
+    keep: bool
+    """False gives the lease up."""
+    play_times: Mapping[str, int]
+
+
+class Taken(NamedTuple):
+    play_times: dict[str, int]
+
+
+class Kept(NamedTuple):
+    due: list[str]
+    """Matches that are due within the lookahead."""
+
+
+async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Taken | Kept | Refusal | None]:
+    """For each claim: what became of it, a Refusal if that is unknown, or None if the lease isn't ours."""
+    calls: list[ScriptCall] = []
+    for shard, keep, by_game in claims:
+        shard_keys = keys.BY_SHARD[shard]
+        times = [word for pair in by_game.items() for word in pair]
+        arguments = [holder, LEASE_MS if keep else 0, LOOKAHEAD_MS, DUE_PER_SWEEP_MAX, *times]
+        calls.append(
+            (_LEASE, [shard_keys.lease, shard_keys.play_time, *map(shard_keys.due, by_game)], arguments)
+        )
+
+    outcomes: list[Taken | Kept | Refusal | None] = []
+    for reply in await store.scripts(calls):
+        if isinstance(reply, Refusal):
+            outcomes.append(reply)
+        elif reply[0] == b"taken":
+            outcomes.append(Taken(play_times(reply[1])))
+        else:
+            outcomes.append(Kept([each.decode() for each in reply[1]]) if reply[0] == b"kept" else None)
+    return outcomes
+
+
+def play_times(stored: Sequence[bytes]) -> dict[str, int]:
+    return {game.decode(): int(ms) for game, ms in zip(stored[::2], stored[1::2], strict=True)}
+
+
+async def owners(store: Store) -> list[str | None]:
+    """The gRPC address of each shard's owner."""
+    holders = await store.calls([("GET", shard.lease) for shard in keys.BY_SHARD])
+    return [holder.decode().split()[1] if holder else None for holder in holders]
+
+
+async def live_instances(store: Store, service: str, name: str = "", live_ms: int = LEASE_MS) -> list[str]:
+    """With a name, that instance first reports in. A `live_ms` of 0 signs it off."""
+    names = await store.script(_INSTANCES, [keys.instances(service)], name, live_ms)
+    return sorted(each.decode() for each in names)

@@ -1,0 +1,36 @@
+-- Takes, renews or gives up a shard's lease. A renewal also stores play time, and finds what is due.
+--
+-- KEYS: the lease, the shard's play time, then each game's deadlines.
+-- ARGV: the holder ("name address nonce"), the lease's length in ms (0 gives it up), how far to look ahead,
+-- the most ids to give for a game, then each game's id and play time.
+--
+-- Gives {"lost"}, {"taken", the stored play times} or {"kept", ids that are due}.
+
+local holder, length = ARGV[1], tonumber(ARGV[2])
+local current = redis.call('GET', KEYS[1])
+
+if current == holder then
+  local due = {}
+  for index = 3, #KEYS do
+    local game, now = ARGV[2 * index - 1], ARGV[2 * index]
+    redis.call('HSET', KEYS[2], game, now)
+    local horizon = string.format('%d', tonumber(now) + tonumber(ARGV[3]))
+    for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[index], '-inf', horizon, 'LIMIT', 0, ARGV[4])) do
+      due[#due + 1] = id
+    end
+  end
+  if length == 0 then
+    redis.call('DEL', KEYS[1])
+    return {'lost'}
+  end
+  redis.call('PEXPIRE', KEYS[1], length)
+  return {'kept', due}
+end
+
+-- An instance that restarts under its own name need not wait for its old lease to lapse.
+local free = not current or string.match(current, '^%S+') == string.match(holder, '^%S+')
+if length == 0 or not free then
+  return {'lost'}
+end
+redis.call('SET', KEYS[1], holder, 'PX', length)
+return {'taken', redis.call('HGETALL', KEYS[2])}

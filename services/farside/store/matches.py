@@ -1,0 +1,154 @@
+"""What is kept beside a match's stream: its snapshot, its place in the lists, its result, its packed form."""
+
+import asyncio
+from collections.abc import Sequence
+
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+from farside.store import keys, streams
+from farside.store.connection import Command, Store
+from farside.store.records import Header, read_envelope, read_header, read_hold
+from farside.v1 import table_pb2
+
+PACK_PER_SWEEP_MAX = 50
+
+
+def _indexes(header: Header, *, finished: bool) -> list[str]:
+    shard = keys.keys_of(header.match_id)
+    people = [player for player in header.players if not player.startswith(BOT_PREFIX)]
+    return [shard.index(finished=finished, player_id=player) for player in ["", *people]]
+
+
+def on_start(header: Header) -> list[Command]:
+    match_id, shard = header.match_id, keys.keys_of(header.match_id)
+    return [
+        ("DEL", shard.invitation(match_id)),
+        ("HSET", shard.summaries, match_id, header.summary().SerializeToString()),
+        *(("ZADD", index, header.created_ms, match_id) for index in _indexes(header, finished=False)),
+    ]
+
+
+def on_finish(header: Header, result: bytes, finished_ms: int) -> list[Command]:
+    """The result goes to the league's outbox as the finished Match message."""
+    match_id, shard = header.match_id, keys.keys_of(header.match_id)
+    summary = header.summary(result, finished_ms).SerializeToString()
+    return [
+        ("HSET", shard.summaries, match_id, summary),
+        ("XADD", shard.outbox, "*", "match", summary),
+        ("DEL", shard.snapshot(match_id)),
+        ("ZADD", shard.to_pack, finished_ms + header.delay_ms, match_id),
+        # Leaving the running list tells of the end, so a delayed match does it when it is packed.
+        *(() if header.delay_ms else list_as_finished(header, finished_ms)),
+    ]
+
+
+def list_as_finished(header: Header, finished_ms: int) -> list[Command]:
+    match_id = header.match_id
+    return [
+        *(("ZREM", index, match_id) for index in _indexes(header, finished=False)),
+        *(("ZADD", index, finished_ms, match_id) for index in _indexes(header, finished=True)),
+    ]
+
+
+def save_snapshot(match_id: str, version: int, state: bytes) -> Command:
+    return ("SET", keys.keys_of(match_id).snapshot(match_id), b"%d " % version + state)
+
+
+async def read_snapshot(store: Store, match_id: str) -> tuple[int, bytes] | None:
+    stored = await store.call("GET", keys.keys_of(match_id).snapshot(match_id))
+    version, _, state = (stored or b"").partition(b" ")
+    return (int(version), state) if version.isdigit() and state else None
+
+
+async def read(store: Store, match_id: str, after: int = 0, upto: int | None = None) -> list[bytes]:
+    """Record 1 is the header, and each later one is an entry."""
+    return await streams.read(store, keys.keys_of(match_id).stream(match_id), after, upto)
+
+
+async def pack_finished(store: Store, shard: keys.ShardKeys, now_ms: int) -> int:
+    """Swap the streams of finished matches for one compressed value each. Gives how many."""
+    found = await store.call(
+        "ZRANGEBYSCORE", shard.to_pack, "-inf", now_ms, "WITHSCORES", "LIMIT", 0, PACK_PER_SWEEP_MAX
+    )
+    appends = []
+    for name, public_ms in zip(found[::2], found[1::2], strict=True):
+        match_id = name.decode()
+        records = await read(store, match_id)
+        header = read_header(records[0])
+        finished_ms = int(float(public_ms)) - header.delay_ms
+        packed = await asyncio.to_thread(streams.pack, records)
+        commands = [
+            (
+                "HSET",
+                shard.packed(match_id),
+                "version",
+                len(records),
+                "finished_ms",
+                finished_ms,
+                "records",
+                packed,
+            ),
+            ("DEL", shard.stream(match_id)),
+            ("ZREM", shard.to_pack, match_id),
+            *(list_as_finished(header, finished_ms) if header.delay_ms else ()),
+        ]
+        appends.append(streams.Append(shard.lease, "", shard.stream(match_id), len(records), (), commands))
+    return (await streams.append(store, appends, frees_room=True)).count(None)
+
+
+async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> list[table_pb2.Match | None]:
+    """Each match that has started, with nothing held back for its delay."""
+    commands: list[Command] = []
+    for match_id in match_ids:
+        shard = keys.keys_of(match_id)
+        commands += [
+            ("HGET", shard.summaries, match_id),
+            ("HGET", shard.held, match_id),
+            ("SISMEMBER", shard.opened, match_id),
+            ("XREVRANGE", shard.stream(match_id), "+", "-", "COUNT", 1),
+        ]
+    replies = await store.calls(commands)
+    matches: list[table_pb2.Match | None] = []
+    for at in range(0, len(replies), 4):
+        summary, hold, opened, newest = replies[at : at + 4]
+        match = table_pb2.Match.FromString(summary) if summary else None
+        matches.append(match)
+        if match is None:
+            continue
+        match.closed = match.closed and not opened
+        if hold and match.status == "running":
+            match.status, match.held_reason = "held", read_hold(hold).reason
+        seat_reader(match, reader)
+        if match.HasField("seat") and match.status == "running" and newest:
+            match.your_move = match.seat in read_envelope(newest[0][1][1]).waiting
+    return matches
+
+
+def seat_reader(match: table_pb2.Match, reader: str) -> None:
+    for seat, player in enumerate(match.players):
+        if player.player_id == reader:
+            match.seat = seat
+
+
+async def page_of_ids(
+    store: Store, *, finished: bool, player_id: str, limit: int, page: str
+) -> tuple[list[str], str]:
+    """Match ids, newest first, and the mark of the next page."""
+    newest, _, last_id = page.partition(".")
+    if page and not (newest.isascii() and newest.isdigit() and len(newest) < 16):
+        raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
+    commands: list[Command] = []
+    for shard in keys.BY_SHARD:
+        index = shard.index(finished=finished, player_id=player_id)
+        older = f"({newest}" if page else "+inf"
+        commands.append(("ZREVRANGEBYSCORE", index, older, "-inf", "WITHSCORES", "LIMIT", 0, limit + 1))
+        if page:
+            commands.append(("ZRANGEBYSCORE", index, newest, newest, "WITHSCORES"))
+    found = [
+        (int(float(ms)), match_id.decode())
+        for reply in await store.calls(commands)
+        for match_id, ms in zip(reply[::2], reply[1::2], strict=True)
+    ]
+    found = sorted((each for each in found if not page or each < (int(newest), last_id)), reverse=True)
+    next_page = "{}.{}".format(*found[limit - 1]) if len(found) > limit else ""
+    return [match_id for _, match_id in found[:limit]], next_page

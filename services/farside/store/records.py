@@ -1,0 +1,87 @@
+"""The records of a match that the services read. These are stored formats: only add to them."""
+
+from functools import cached_property
+
+import msgspec
+from msgspec import Raw, Struct
+
+from farside.runtime import wire
+from farside.v1 import table_pb2
+
+
+class _Setup(Struct):
+    game: str
+    rules_version: int
+    options: Raw
+    clock: dict[str, float | int]
+
+
+class Header(Struct, kw_only=True, dict=True):
+    """The first record of a match's stream. It holds the seed, so it leaves only in a finished export."""
+
+    format: int
+    match_id: str
+    setup: Raw
+    seed_hash: str
+    players: list[str]
+    created_ms: int
+    began_ms: int
+    """The shard's play time when the match began. Entries count from here."""
+    private: bool = False
+    delay_ms: int = 0
+    casters: list[str] = []
+    bot_pace_ms: int = 0
+    rated: bool = False
+    event_id: str = ""
+    closed: bool = False
+
+    @cached_property
+    def rules(self) -> _Setup:
+        return msgspec.json.decode(self.setup, type=_Setup)
+
+    def summary(self, result: bytes = b"", finished_ms: int = 0) -> table_pb2.Match:
+        return table_pb2.Match(
+            match_id=self.match_id,
+            game=self.rules.game,
+            rules_version=self.rules.rules_version,
+            status="finished" if result else "running",
+            players=[table_pb2.Player(player_id=player) for player in self.players],
+            options=bytes(self.rules.options).decode(),
+            clock=wire.from_plain(table_pb2.Clock, self.rules.clock),
+            seed_hash=self.seed_hash,
+            created_ms=self.created_ms,
+            finished_ms=finished_ms,
+            result=wire.from_plain(table_pb2.Result, msgspec.json.decode(result)) if result else None,
+            private=self.private,
+            delay_s=self.delay_ms / 1000,
+            casters=[table_pb2.Player(player_id=caster) for caster in self.casters],
+            rated=self.rated,
+            event_id=self.event_id,
+            closed=self.closed,
+        )
+
+
+class Envelope(Struct, gc=False):
+    """The outside of an entry: who sent it, when, and who was told. Its events stay unread."""
+
+    at: int
+    command: str
+    seat: int | None = None
+    number: int | None = None
+    move: Raw = Raw()
+    told: int = 0
+    waiting: tuple[int, ...] = ()
+    result: Raw = Raw()
+
+
+class Hold(Struct):
+    reason: str
+    since_ms: int
+    """Match time."""
+    needs: tuple[str, int] | None = None
+    """A game and rules version. The hold ends by itself once a worker has them."""
+
+
+read_header = msgspec.json.Decoder(Header).decode
+read_envelope = msgspec.json.Decoder(Envelope).decode
+read_hold = msgspec.json.Decoder(Hold).decode

@@ -1,0 +1,66 @@
+"""The package works as people install it: in a new venv, with no checkout and no development tools."""
+
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.plain_http import DeepScanMatch
+
+ROOT = Path(__file__).parents[2]
+CONSTRAINTS = ["--constraint", ROOT / "constraints.txt"]
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip(*args):
+    run(sys.executable, "-m", "pip", *args)
+
+
+@pytest.fixture(scope="module")
+def dependencies(tmp_path_factory):
+    """One venv serves both tests, as its dependencies take most of the time."""
+    folder = tmp_path_factory.mktemp("venv")
+    venv.create(folder, symlinks=True)
+    return folder
+
+
+@pytest.fixture
+def install(dependencies):
+    python = ["--python", dependencies / "bin" / "python"]
+
+    def install_from(source):
+        pip(*python, "install", "--no-compile", *CONSTRAINTS, source)
+        return dependencies
+
+    yield install_from
+    pip(*python, "uninstall", "--yes", "farside")
+
+
+def hosts_a_match(installed, elsewhere, make_system):
+    clean = {"PYTHONPATH": ""}
+    where = "import farside; print(farside.__file__)"
+    assert run(installed / "bin" / "python", "-c", where, cwd=elsewhere, env=clean).startswith(str(installed))
+    program = [str(installed / "bin" / "farside")]
+    system = make_system("--games", "deep-scan", program=program, cwd=elsewhere, env=clean)
+
+    assert DeepScanMatch(system.url).finish()
+    assert system.stop() == 0
+
+
+def test_a_wheel_hosts_a_match(install, tmp_path, make_system):
+    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    [wheel] = tmp_path.glob("farside-*.whl")
+
+    hosts_a_match(install(wheel), tmp_path, make_system)
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="This copy of the source isn't a git clone.")
+def test_an_install_from_git_hosts_a_match(install, tmp_path, make_system):
+    hosts_a_match(install(f"git+{ROOT.as_uri()}"), tmp_path, make_system)
