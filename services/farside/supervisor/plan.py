@@ -52,8 +52,9 @@ class Plan:
 
 def _services(options: Options, port: int, grpc_port: int, ports: Ports) -> list[Service]:
     games = ",".join(options.games)
+    door: dict[str, str | int] = {"host": options.host, "port": port, "grpc_port": grpc_port}
     return [
-        Service("gateway", "gateway", {"host": options.host, "port": port, "grpc_port": grpc_port}),
+        Service("gateway", "gateway", {**door, "games": games}),
         Service("match-1", "match", {"grpc_port": ports.reserve()}),
         *(Service(f"rules-{game}", "rules", {"games": game, "queues": "moves"}) for game in options.games),
         Service("rules-side", "rules", {"games": games, "queues": "side"}),
