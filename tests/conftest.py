@@ -48,3 +48,16 @@ def redis_url(_shared_redis):
         client.flushall()
         client.script_flush()
     return _shared_redis.url
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--slow", action="store_true", help="Also run the long versions that CI has no time for."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        slow = [item for item in items if item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
