@@ -1,0 +1,1 @@
+"""The league service: players, matchmaking, ratings, tournaments and seasons."""

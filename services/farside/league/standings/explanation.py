@@ -1,0 +1,152 @@
+"""Tells a player, in sentences, how their place came about."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from farside.league.standings.cards import Cards, Line
+from farside.league.standings.encounter import results_among
+from farside.league.standings.model import DEFAULT_TIE_BREAKS, Outcome, Scoring, ScoringError, Standing
+from farside.league.standings.ranking import Ranking
+
+_NAMES_LISTED_MAX = 6
+TITLES = {
+    "buchholz": "Buchholz",
+    "buchholz-cut-1": "Buchholz Cut-1",
+    "sonneborn-berger": "Sonneborn-Berger",
+    "direct-encounter": "Direct encounter",
+    "wins": "Wins",
+    "games-won": "Games won",
+    "game-score": "Game score",
+}
+_UNPLAYED = {"pairing-bye": "a bye", "half-bye": "a requested bye", "zero-bye": "not playing"}
+
+
+def explain(
+    player: str,
+    players: Sequence[str],
+    rounds: Sequence[Sequence[Outcome]],
+    scoring: Scoring,
+    tie_breaks: Sequence[str] = DEFAULT_TIE_BREAKS,
+    *,
+    round_robin: bool = False,
+    names: Mapping[str, str] | None = None,
+) -> list[str]:
+    """The player's place, each round's points, each tie-break's sum, and whom each one separated them from.
+
+    Takes the arguments of `standings`. `names` gives the name to show for an id.
+    """
+    if player not in players:
+        raise ScoringError(f"{player[:60]!r} is not among the players.")
+    cards = Cards(players, rounds, scoring, round_robin)
+    ranking = Ranking(cards, tie_breaks)
+    table = {row.player: row for row in ranking.standings}
+    row = table[player]
+
+    def listed(ids: Sequence[str]) -> str:
+        shown = [(names or {}).get(other, other) for other in ids[:_NAMES_LISTED_MAX]]
+        shown += [f"{len(ids) - len(shown)} more"] if len(ids) > len(shown) else []
+        return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+
+    text = [f"{listed([player])} is in place {row.rank} of {len(players)}, with {_points(row.points)}."]
+    text += [
+        f"Round {line.round}: {_points(line.points)} for {_what(line, listed)}."
+        for line in cards.lines[player]
+    ]
+    for name in tie_breaks:
+        level = ranking.tied[player].get(name, [])
+        text.append(f"{TITLES[name]} {_working(name, cards, row, level, listed)}")
+        text += _effect(name, row, [table[other] for other in level], listed)
+    if sharing := [other for other in table if other != player and table[other].rank == row.rank]:
+        text.append(f"No tie-break separates this player from {listed(sharing)}, so the place is shared.")
+    elif not ranking.tied[player]:
+        text.append("Nobody else has these points, so no tie-break was needed.")
+    return text
+
+
+def _number(value: float) -> str:
+    return f"{value + 0.0:.3f}".rstrip("0").rstrip(".")
+
+
+def _points(value: float) -> str:
+    return "1 point" if value == 1 else f"{_number(value)} points"
+
+
+def _sum(values: Sequence[float]) -> str:
+    return " + ".join(map(_number, values)) or "0"
+
+
+def _what(line: Line, listed: Callable[[Sequence[str]], str]) -> str:
+    if not line.opponents:
+        return _UNPLAYED.get(line.kind, "a bye")
+    if line.kind == "forfeit":
+        what = "a win by forfeit" if line.won else "a forfeit"
+    elif len(line.opponents) == 1:
+        what = {1: "a win", 0.5: "a draw", 0: "a loss"}[line.against[0]]
+    else:
+        what = f"{'shared ' if 0.5 in line.against else ''}place {1 + line.against.count(0)}"
+    return f"{what} against {listed(line.opponents)}"
+
+
+def _working(
+    name: str, cards: Cards, row: Standing, level: list[str], listed: Callable[[Sequence[str]], str]
+) -> str:
+    player, figure = row.player, _number(row.tie_breaks[name])
+    lines = cards.counted(player)
+    match name:
+        case "buchholz":
+            return f"is {figure}: {_worths(cards, player, lines)}"
+        case "buchholz-cut-1" if cut := cards.cut(player):
+            which = "among those missed by choice" if cut.voluntary else "of all"
+            kept = _worths(cards, player, [line for line in lines if line is not cut])
+            return f"is {figure}. It leaves out round {cut.round}, which is worth the least {which}: {kept}"
+        case "sonneborn-berger":
+            terms = _sum([cards.berger(player, line) for line in lines])
+            return (
+                f"is {figure}: the opponents' scores, each weighted by the result against them, are {terms}."
+            )
+        case "direct-encounter":
+            results = results_among(cards, player, set(level))
+            if not results:
+                return "doesn't apply: this player has met nobody who is still level."
+            return (
+                f"gives {_number(sum(results.values()))} out of {len(results)} against {listed(list(results))}, "
+                f"among {len(level)} players still level."
+            )
+        case "wins" | "games-won":
+            won = [
+                str(line.round) for line in lines if line.won and (name == "wins" or line.kind == "played")
+            ]
+            counts = "played or not" if name == "wins" else "by play"
+            return f"is {figure}: the rounds won outright, {counts} ({', '.join(won) or 'none'})."
+        case "game-score":
+            return (
+                f"is {figure}: the scores in the games themselves are {_sum([line.score for line in lines])}."
+            )
+    return f"is {figure}: no round counts yet."
+
+
+def _worths(cards: Cards, player: str, lines: Sequence[Line]) -> str:
+    text = (
+        f"the opponents' scores, round by round, are {_sum([cards.worth(player, line) for line in lines])}."
+    )
+    if any(len(line.opponents) > 1 for line in lines):
+        text += " A round counts as the mean of its opponents."
+    if any(not line.opponents or not all(line.met) for line in lines):
+        text += (
+            " An unplayed round counts as the player's own points, but at most as the scheduled opponent's"
+            " score, or for a bye as a draw in every round."
+        )
+    if any(cards.adjusted[other] != cards.points[other] for line in lines for other in line.opponents):
+        text += " Rounds after an opponent left count as draws in that opponent's score."
+    return text
+
+
+def _effect(
+    name: str, row: Standing, level: list[Standing], listed: Callable[[Sequence[str]], str]
+) -> list[str]:
+    differing = [other for other in level if other.tie_breaks[name] != row.tie_breaks[name]]
+    sides = {
+        "behind": [other.player for other in differing if other.rank < row.rank],
+        "ahead of": [other.player for other in differing if other.rank > row.rank],
+    }
+    said = [f"{side} {listed(others)}" for side, others in sides.items() if others]
+    return [f"Among those still level, that puts this player {', and '.join(said)}."] if said else []
