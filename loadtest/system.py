@@ -13,6 +13,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Self, TypeVar
+from urllib.parse import urlsplit
 
 from farside.supervisor.reaper import Reaper
 
@@ -161,6 +162,15 @@ class System:
 
     def log(self, name: str) -> str:
         return (self.data / "logs" / f"{name}.log").read_text(errors="replace")
+
+    def metrics(self, name: str) -> dict[str, float]:
+        """A service's samples, by name and labels as Prometheus writes them."""
+        url = urlsplit(self.addresses()["metrics"][name])
+        with closing(http.client.HTTPConnection(url.netloc, timeout=WAIT_S_MAX)) as door:
+            door.request("GET", url.path)
+            lines = door.getresponse().read().decode().splitlines()
+        samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
+        return {sample: float(value) for sample, _, value in samples}
 
     def is_healthy(self) -> bool:
         try:

@@ -11,7 +11,8 @@ from farside.cli.terminal.questions import read_cell
 from farside.cli.terminal.text import say
 from farside.client import Client
 from farside.games.kit import Cells
-from tests.support import questions_game
+from tests.support.outside_packages import install
+from tests.support.questions_game import Questions
 from tests.support.system import System
 from tests.support.terminals import assert_refused, user_of
 
@@ -24,7 +25,7 @@ def user(system, tmp_path):
 
 @pytest.fixture(scope="module")
 def questions_system(tmp_path_factory):
-    env = questions_game.install(tmp_path_factory.mktemp("game"))
+    env = install(tmp_path_factory.mktemp("game"), Questions)
     with System(tmp_path_factory.mktemp("system"), ["--games", "questions"], env) as system:
         yield system
 

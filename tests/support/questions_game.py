@@ -1,7 +1,5 @@
 """A game with every kind of open field and an out-of-turn move, to be installed as another package's."""
 
-from pathlib import Path
-
 from farside.games.kit import (
     Cells,
     Data,
@@ -116,13 +114,3 @@ class Questions(Game[Options, State, Move, Did]):
 
     def picture(self, view, viewer):
         return f"Free cells: {view.mask}. {who(view.turn)} is to play."
-
-
-def install(folder: Path) -> dict[str, str]:
-    """The environment in which the game is installed."""
-    info = folder / "questions-1.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: questions\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[farside.games]\nquestions = questions_game:Questions\n")
-    (folder / "questions_game.py").write_text(Path(__file__).read_text())
-    return {"PYTHONPATH": str(folder)}

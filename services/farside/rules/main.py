@@ -4,12 +4,14 @@ import resource
 import sys
 import threading
 import time
+import warnings
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 import redis
 from celery import signals
+from celery.exceptions import SecurityWarning
 from google.protobuf.message import DecodeError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -114,6 +116,8 @@ def run(settings: Settings) -> None:
 
     # With a receiver here, Celery leaves our logging alone.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    # Celery warns root users because of pickle, which we never accept.
+    warnings.simplefilter("ignore", SecurityWarning)
     _wait_for(client)
     if "moves" in queues:
         cards = {rules.game.id: describe(rules).SerializeToString() for rules in games}

@@ -1,0 +1,70 @@
+"""Whatever one match's rules do, the others play on."""
+
+import asyncio
+import json
+
+import pytest
+
+from farside.v1.match_pb2 import DirectRequest
+from tests.support.faulty_game import SECRET, Faulty
+from tests.support.outside_packages import install
+from tests.support.system import System
+from tests.support.tables import call_match_service, refusal_of, seated
+
+STEP = {"kind": "act", "how": "step"}
+
+
+@pytest.fixture(scope="module")
+def hosting(tmp_path_factory):
+    environment = install(tmp_path_factory.mktemp("packages"), Faulty)
+    with System(tmp_path_factory.mktemp("system"), ["--games", "faulty"], environment) as system:
+        yield system
+
+
+async def step_to_the_end(table):
+    while not (frame := await table.turn()).result:
+        await table.play(frame, STEP)
+    return frame.result.ending
+
+
+async def test_a_rule_that_raises_fails_one_move_and_is_logged_and_counted(hosting):
+    async with seated(hosting, game="faulty") as table, seated(hosting, game="faulty") as neighbour:
+        frame = await table.turn()
+
+        refusal, ending = await asyncio.gather(
+            refusal_of(table.play(frame, STEP | {"how": "raise"})), step_to_the_end(neighbour)
+        )
+
+        assert (refusal.code, SECRET in refusal.message, ending) == ("rule_failed", False, "played_out")
+        assert await table.clients[frame.seat].get_frame(table.match_id) == frame
+        assert await step_to_the_end(table) == "played_out"
+    log = hosting.log("rules-faulty")
+    (line,) = [line for line in map(json.loads, log.splitlines()) if line.get("match_id") == table.match_id]
+    assert (line["error"], line["trace"][-1].endswith(" decide"), SECRET in log) == ("KeyError", True, False)
+    assert (
+        hosting.metrics("rules-faulty")['farside_rule_failures_total{cause="rule_failed",game="faulty"}'] == 1
+    )
+
+
+@pytest.mark.parametrize("how", ["loop", "hoard", pytest.param("exit", marks=pytest.mark.slow)])
+async def test_a_rule_that_runs_away_is_stopped_and_its_match_held_until_released(hosting, how):
+    async with (
+        seated(hosting, game="faulty", clock={"per_move_s": 600}) as table,
+        seated(hosting, game="faulty") as neighbour,
+    ):
+        frame = await table.turn()
+
+        refusal, ending = await asyncio.gather(
+            refusal_of(table.play(frame, STEP | {"how": how})), step_to_the_end(neighbour)
+        )
+
+        assert (refusal.code, "admin" in refusal.message, ending) == ("held", True, "played_out")
+        assert (await refusal_of(table.play(frame, STEP))).code == "held"
+        assert (await table.clients[0].get_match(table.match_id)).status == "held"
+
+        await call_match_service(
+            hosting, "Direct", DirectRequest(match_id=table.match_id, order="ORDER_RELEASE")
+        )
+
+        await table.watchers[frame.seat].until(lambda later: later.frame == frame.frame + 2)
+        assert await step_to_the_end(table) == "played_out"

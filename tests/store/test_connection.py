@@ -1,0 +1,58 @@
+from contextlib import asynccontextmanager
+
+import pytest
+
+from farside.runtime.process import CannotStart
+from farside.store import keys, leases
+from farside.store.connection import FORMAT_VERSION, Store
+
+
+@asynccontextmanager
+async def connected(url):
+    store = Store(url)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+async def test_a_new_store_gets_the_format_and_a_newer_one_is_refused_untouched(redis_url):
+    async with connected(redis_url) as store:
+        await store.open()
+        assert await store.call("GET", keys.FORMAT) == b"%d" % FORMAT_VERSION
+        await store.call("INCR", keys.FORMAT)
+
+        with pytest.raises(CannotStart, match="Upgrade Farside"):
+            await store.open()
+
+        assert await store.calls([("GET", keys.FORMAT), ("DBSIZE",)]) == [b"%d" % (FORMAT_VERSION + 1), 1]
+
+
+async def test_settings_that_can_lose_moves_are_named(redis_server):
+    async with connected(redis_server.url) as store:
+        assert await store.durability_faults() == []
+
+        await store.call("CONFIG SET", "appendfsync", "everysec")
+
+        assert await store.durability_faults() == ["the store's appendfsync is everysec, and must be always."]
+
+
+async def test_a_lease_keeps_others_out_and_passes_on_its_play_time(redis_url):
+    async def renew(holder, keep=True, **times):
+        return (await leases.renew(store, holder, [leases.Claim(3, keep, times)]))[0]
+
+    async with connected(redis_url) as store:
+        assert await renew("one here:1 a") == leases.Taken({})
+        await store.call("ZADD", keys.BY_SHARD[3].due("chess"), 900, "due", 90_000, "far")
+        assert await renew("one here:1 a", chess=700) == leases.Kept(["due"])
+        assert await renew("two there:2 b") is None
+        assert await renew("one here:1 restarted") == leases.Taken({"chess": 700})
+
+        await renew("one here:1 restarted", keep=False, chess=800)
+
+        assert await renew("two there:2 b") == leases.Taken({"chess": 800})
+        assert (await leases.owners(store))[2:5] == [None, "there:2", None]
+
+
+def test_a_match_id_always_names_the_same_shard():
+    assert [keys.shard_of(f"match-{number}") for number in range(4)] == [13, 11, 1, 7]
