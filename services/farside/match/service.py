@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from functools import partial
 from time import monotonic
+from weakref import WeakValueDictionary
 
 from farside.match.link import Link
 from farside.match.owner import Owner, no_such_match
@@ -45,6 +46,7 @@ class MatchService:
         self._owner = owner
         self._seating = Seating(owner)
         self._slow_calls = 0
+        self._adding: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.links: set[Link] = set()
         self.gateway_heard_at = float("-inf")
         self.draining = False
@@ -186,12 +188,22 @@ class MatchService:
         seat = request.seat if request.HasField("seat") else -1
         if request.HasField("seat") or order == pb.DirectRequest.ORDER_RESIGN:
             _check_seat(match, seat)
+        if adding and request.addition:
+            # Shielded, so that a repeat can't count the additions while this one is still on its way.
+            await asyncio.shield(self._add_time_once(match, seat, request))
+            return pb.DirectResponse()
         try:
             await match.run(_ORDERS[order], seat, request.added_ms)
         except Refusal as refusal:
             if adding or refusal.code not in ("already_done", "match_over"):
                 raise
         return pb.DirectResponse()
+
+    async def _add_time_once(self, match: Sequencer, seat: int, request: pb.DirectRequest) -> None:
+        async with self._adding.setdefault(request.match_id, asyncio.Lock()):
+            entries = await matches.read(self._owner.store, request.match_id, after=1)
+            if sum(read_envelope(entry).command == "add_time" for entry in entries) < request.addition:
+                await match.run(Job.KIND_ADD_TIME, seat, request.added_ms)
 
     async def _finished(self, match_id: str) -> list[bytes]:
         records = await matches.read(self._owner.store, match_id) if keys.MATCH_ID.fullmatch(match_id) else []

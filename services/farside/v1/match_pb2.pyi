@@ -461,7 +461,7 @@ Global___GamesResponse: _TypeAlias = GamesResponse  # noqa: Y015
 
 @_typing.final
 class DirectRequest(_message.Message):
-    """Each order can be sent again safely, except ORDER_ADD_TIME."""
+    """Each order can be sent again safely, except ORDER_ADD_TIME with no `addition`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -504,10 +504,13 @@ class DirectRequest(_message.Message):
     ORDER_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     ADDED_MS_FIELD_NUMBER: _builtins.int
+    ADDITION_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     order: Global___DirectRequest.Order.ValueType
     seat: _builtins.int
     added_ms: _builtins.int
+    addition: _builtins.int
+    """Which of the match's additions of time this is, from 1. If it has had that many, nothing changes."""
     def __init__(
         self,
         *,
@@ -515,10 +518,11 @@ class DirectRequest(_message.Message):
         order: Global___DirectRequest.Order.ValueType = ...,
         seat: _builtins.int | None = ...,
         added_ms: _builtins.int = ...,
+        addition: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "added_ms", b"added_ms", "match_id", b"match_id", "order", b"order", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "added_ms", b"added_ms", "addition", b"addition", "match_id", b"match_id", "order", b"order", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
