@@ -67,7 +67,7 @@ async def test_an_export_verifies_and_no_altered_copy_does(system, tmp_path):
         "changed": ([*lines[:2], json.dumps(changed), *lines[3:]], "ine 3"),
         "dropped": (lines[:9] + lines[10:], "ine 10"),
         "swapped": ([*lines[:9], lines[10], lines[9], *lines[11:]], "ine 10"),
-        "cut": (lines[:-1], "result"),
+        "cut": (lines[:-1], "before the match ends"),
     }
 
     def verify(text, *flags):
