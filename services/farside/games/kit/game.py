@@ -99,6 +99,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """A harmless move for a seat that is out of time. It is repeated until the prompt changes."""
         return random_move(self.offer(view, seat), dice)
 
+    def why_not(self, view: State, seat: Seat, move: Move) -> str | None:
+        """The reason that a move isn't offered, as plain text for the mover. None gives a general one."""
+        return None
+
     def resign(self, table: Table[State], seat: Seat) -> Iterator[Told[Event]]:
         """Take a seat out of play. If it is still awaited afterwards, the kit plays its defaults."""
         return iter(())

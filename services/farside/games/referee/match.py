@@ -266,6 +266,8 @@ class Match:
             raise Refused("not_your_turn", "You have resigned.")
         if not offers:
             raise Refused("not_your_turn", "It isn't your move.")
+        if reason := self.game.why_not(self.position.views[seat], seat, move):
+            raise Refused("illegal_move", reason)
         kinds = ", ".join(dict.fromkeys(kind_of(move_type(offer)) for offer in offers))
         raise Refused("illegal_move", f"That {kind_of(type(move))} isn't among your offers ({kinds}).")
 

@@ -1,0 +1,112 @@
+"""What is for sale: bodies and powers as data, and the standard set of each."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from farside.games.celestial_bodies.grid import Line
+from farside.games.kit import Data
+
+BODY_CELLS_MAX = 40
+PRICE_MAX = 1000
+
+Power = Literal["half_scan", "false_report", "row_scan", "column_scan", "kind_reports", "double_probe"]
+Special = Literal[Power, "afterimage", "beacon", "income"]
+Pattern = Literal["orthogonal", "adjacent", "attachable", "centre", "all"]
+Coordinate = Annotated[int, Meta(ge=0, le=19)]
+Point = tuple[Coordinate, Coordinate]
+Price = Annotated[int, Meta(ge=1, le=PRICE_MAX, title="Price")]
+
+SCAN_FOR: dict[Line, Power] = {
+    "row": "row_scan",
+    "column": "column_scan",
+    "half_row": "half_scan",
+    "half_column": "half_scan",
+}
+LASTING: tuple[Power, ...] = ("kind_reports", "double_probe")
+"""Never used up, so a second copy would add nothing."""
+SPOILS: tuple[Power, ...] = ("half_scan", "row_scan", "column_scan", *LASTING)
+"""The specials that go to a body's conqueror."""
+
+
+class BodyCard(Data, frozen=True, omit_defaults=True):
+    """A body that players can buy."""
+
+    name: Annotated[str, Meta(title="Name", description="Up to 24 letters, digits, spaces and hyphens.")]
+    price: Price
+    shape: Annotated[
+        tuple[Point, ...],
+        Meta(min_length=1, max_length=BODY_CELLS_MAX, title="Shape", description="Its cells, as [x, y]."),
+    ]
+    near: Annotated[
+        Pattern | None,
+        Meta(
+            title="Near miss from",
+            description="orthogonal: 4 neighbours. adjacent: 8. attachable: 8, or 4 if it is placed beside "
+            "another body. centre: its empty centre. all: 26, through the layers.",
+        ),
+    ] = None
+    special: Annotated[Special | None, Meta(title="Special")] = None
+    centre: Annotated[
+        Point | None, Meta(title="Centre", description="The empty cell of the pattern centre, as [x, y].")
+    ] = None
+
+
+class PowerCard(Data, frozen=True):
+    """A power that players can buy."""
+
+    power: Annotated[Power, Meta(title="Power")]
+    price: Price
+
+
+class Shop(Data, frozen=True):
+    """All that is for sale in one match."""
+
+    bodies: tuple[BodyCard, ...]
+    powers: tuple[PowerCard, ...]
+
+    def body(self, name: str) -> BodyCard:
+        return next(card for card in self.bodies if card.name == name)
+
+    def price_of(self, power: Power) -> int:
+        return next(card.price for card in self.powers if card.power == power)
+
+
+def _drawn(name: str, price: int, rows: str, near: Pattern | None, special: Special | None) -> BodyCard:
+    marks = {(x, y): mark for y, row in enumerate(rows.split()) for x, mark in enumerate(row)}
+    shape = tuple(point for point, mark in marks.items() if mark == "#")
+    centre = next((point for point, mark in marks.items() if mark == "o"), None)
+    return BodyCard(name, price, shape, near, special, centre)
+
+
+STANDARD = Shop(
+    bodies=(
+        _drawn("space junk", 1, "#", "attachable", None),
+        _drawn("satellite", 2, "##", "orthogonal", "row_scan"),
+        _drawn("rocket", 3, "###", None, "column_scan"),
+        _drawn("heavy rocket", 4, "####", "orthogonal", "half_scan"),
+        _drawn("moon", 5, "## #o ##", "centre", "false_report"),
+        _drawn("space station", 6, "#.# ### .#.", None, "kind_reports"),
+        _drawn("alien artifact", 7, "#.# ### #.#", None, "afterimage"),
+        _drawn("planet", 8, ".##. #### .##.", None, "double_probe"),
+        _drawn("asteroid belt", 10, "#### #..# #..# ####", None, None),
+        _drawn("nebula", 9, ".### ###. .##.", "orthogonal", "beacon"),
+        _drawn("star", 15, ".##. #### #### .##.", "all", "income"),
+    ),
+    powers=(
+        PowerCard("half_scan", 2),
+        PowerCard("false_report", 3),
+        PowerCard("row_scan", 4),
+        PowerCard("column_scan", 4),
+        PowerCard("kind_reports", 6),
+        PowerCard("double_probe", 10),
+    ),
+)
+LEAST_DEPTH = {"asteroid belt": 2, "nebula": 3, "star": 3, "kind_reports": 3, "double_probe": 3}
+SHOP_AT_DEPTH = {
+    depth: Shop(
+        tuple(card for card in STANDARD.bodies if LEAST_DEPTH.get(card.name, 1) <= depth),
+        tuple(card for card in STANDARD.powers if LEAST_DEPTH.get(card.power, 1) <= depth),
+    )
+    for depth in (1, 2, 3)
+}

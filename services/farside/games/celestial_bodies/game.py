@@ -1,0 +1,57 @@
+"""Celestial Bodies as the kit sees it."""
+
+from types import MappingProxyType
+
+from farside.games.celestial_bodies import knowledge, offers, options, refusals, rules, scoring, wording
+from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.events import Event
+from farside.games.celestial_bodies.evolve import evolve
+from farside.games.celestial_bodies.moves import Move
+from farside.games.celestial_bodies.options import Options
+from farside.games.celestial_bodies.picture import picture
+from farside.games.celestial_bodies.state import State
+from farside.games.kit import Game
+
+_OWN_CATALOGUE = {
+    "bodies": [
+        "space junk",
+        {"name": "comet", "price": 2, "shape": [[0, 0], [1, 1]], "near": "all", "special": "afterimage"},
+        {"name": "pulsar", "price": 2, "shape": [[0, 0]], "special": "income"},
+        {"name": "flare", "price": 1, "shape": [[0, 0]], "near": "adjacent", "special": "beacon"},
+    ],
+    "powers": ["half_scan", {"power": "false_report", "price": 1}, {"power": "kind_reports", "price": 1}],
+}
+
+
+class CelestialBodies(Game[Options, State, Move, Event]):
+    id = "celestial-bodies"
+    title = "Celestial Bodies"
+    summary = "Build a galaxy in secret, probe your rivals' until they fall, and lie about what they hit."
+    credit = "Designed by linkreincarnate"
+    min_players = 2
+    max_players = 4
+    bots = MappingProxyType({"sensible": SensibleBot})
+    trials = (
+        {},
+        {"depth": 3, "width": 5, "height": 4},
+        {"width": 4, "height": 3, "holes": ["A1", "C2"], "currency": 9, "catalogue": _OWN_CATALOGUE},
+    )
+
+    # The functions themselves, since a probe is cheap enough for one more call to count.
+    blank = staticmethod(options.blank)
+    start = staticmethod(rules.set_up)
+    evolve = staticmethod(evolve)
+    offer = staticmethod(offers.offer)
+    why_not = staticmethod(refusals.why_not)
+    decide = staticmethod(rules.decide)
+    waiting_for = staticmethod(offers.waiting_for)
+    default = staticmethod(offers.default)
+    resign = staticmethod(rules.resign)
+    standing = staticmethod(scoring.standing)
+    knows = staticmethod(knowledge.knows)
+    sentence = staticmethod(wording.sentence)
+    label = staticmethod(wording.label)
+    picture = staticmethod(picture)
+
+    def is_over(self, truth: State) -> bool:
+        return truth.phase == "over"

@@ -1,0 +1,199 @@
+"""The options, and the checks that turn them into a blank state or a refusal."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+
+from farside.games.celestial_bodies.catalogue import (
+    LEAST_DEPTH,
+    PRICE_MAX,
+    SHOP_AT_DEPTH,
+    STANDARD,
+    BodyCard,
+    PowerCard,
+    Shop,
+)
+from farside.games.celestial_bodies.grid import COLUMNS, SHIFTS, Cell, Grid, cell_name
+from farside.games.celestial_bodies.shapes import fits, mask_to_bits
+from farside.games.celestial_bodies.state import BLANK, HOLE, State, blanks
+from farside.games.kit import BadOptions, Data
+
+SIDE_CELLS_MAX = len(COLUMNS)
+CATALOGUE_BODIES_MAX = 24
+CURRENCY_AT_DEPTH = {1: 20, 2: 32, 3: 40}
+
+T = TypeVar("T")
+Side = Annotated[int, Meta(ge=3, le=SIDE_CELLS_MAX)]
+_NAME = re.compile(r"\w([\w -]{0,22}\w)?")
+
+
+class Catalogue(Data, frozen=True):
+    """A host's own shop."""
+
+    bodies: Annotated[
+        Annotated[tuple[BodyCard | str, ...], Meta(max_length=CATALOGUE_BODIES_MAX)] | None,
+        Meta(title="Bodies", description="Your own, or standard ones by name. Left out, the standard ones."),
+    ] = None
+    powers: Annotated[
+        Annotated[tuple[PowerCard | str, ...], Meta(max_length=len(STANDARD.powers))] | None,
+        Meta(title="Powers", description="With your prices, or by name alone. Left out, the standard ones."),
+    ] = None
+
+
+class Options(Data, frozen=True):
+    depth: Annotated[
+        Annotated[int, Meta(ge=1, le=3)] | None,
+        Meta(
+            title="Depth",
+            description="1 is one layer, for 2 players. 2 is two layers, for up to 3. 3 adds a half layer "
+            "and every body and power, for up to 4. Left out, the least that the players allow.",
+        ),
+    ] = None
+    width: Annotated[Side, Meta(title="Width", description="The columns of a galaxy.")] = 10
+    height: Annotated[Side, Meta(title="Height", description="The rows of a full layer.")] = 10
+    currency: Annotated[
+        Annotated[int, Meta(ge=1, le=PRICE_MAX)] | None,
+        Meta(title="Currency", description="Each player's coins. Left out, 20, 32 or 40, by depth."),
+    ] = None
+    copies: Annotated[
+        int, Meta(ge=1, le=10, title="Copies", description="How many of each body a player may ever buy.")
+    ] = 3
+    holes: Annotated[
+        tuple[str, ...],
+        Meta(
+            max_length=1000,
+            title="Holes",
+            description="Cells cut out of every galaxy, such as A1. Rows count on through the layers.",
+        ),
+    ] = ()
+    catalogue: Annotated[
+        Catalogue | None,
+        Meta(title="Catalogue", description="Your own bodies and powers, in place of the standard ones."),
+    ] = None
+
+
+def blank(options: Options, seats: int) -> State:
+    depth = options.depth or seats - 1
+    if depth < seats - 1:
+        raise BadOptions(f"{seats} players need a depth of at least {seats - 1}, not {depth}.")
+    grid = Grid(options.width, options.height, depth)
+    currency = options.currency or CURRENCY_AT_DEPTH[depth]
+    board = _board(grid, options.holes)
+    shop = _shop(options.catalogue or Catalogue(), grid, mask_to_bits(blanks(board)), currency)
+    return State(
+        depth=depth,
+        width=grid.width,
+        height=grid.height,
+        currency=currency,
+        copies=options.copies,
+        shop=None if shop == SHOP_AT_DEPTH[depth] else shop,
+        phase="spending",
+        spending=tuple(range(seats)),
+        turn=0,
+        probe_count=0,
+        probes=(board,) * seats,
+        charts=("",) * seats,
+        fallen=((),) * seats,
+        won=((),) * seats,
+        scores=(0,) * seats,
+        secrets=(None,) * seats,
+    )
+
+
+def _board(grid: Grid, holes: tuple[str, ...]) -> str:
+    if not holes:
+        return BLANK * grid.size
+    left = {cell_name(cell, grid.width): cell for cell in range(grid.size)}
+    cut = [hole.strip().upper() for hole in holes]
+    for hole in cut:
+        if hole not in left:
+            last = cell_name(grid.size - 1, grid.width)
+            raise BadOptions(f"The hole {hole[:24]!r} isn't on the board, which runs from A1 to {last}.")
+    cells: set[Cell] = set(left.values()) - {left[hole] for hole in cut}
+    if not cells:
+        raise BadOptions("The holes leave no board.")
+    if not _is_one_piece(cells, lambda cell: grid.stepped(cell, SHIFTS.values())):
+        raise BadOptions("The holes cut the board into separate pieces. It must stay in one.")
+    return "".join(BLANK if cell in cells else HOLE for cell in range(grid.size))
+
+
+def _is_one_piece(parts: Iterable[T], touching: Callable[[T], Iterable[T]]) -> bool:
+    apart = set(parts)
+    reached = [apart.pop()]
+    while reached:
+        found = apart.intersection(touching(reached.pop()))
+        apart -= found
+        reached += found
+    return not apart
+
+
+def _shop(catalogue: Catalogue, grid: Grid, board: int, currency: int) -> Shop:
+    standard = SHOP_AT_DEPTH[grid.depth]
+    bodies, powers = tuple(card for card in standard.bodies if fits(grid, card, board)), standard.powers
+    if catalogue.bodies is not None:
+        by_name = {card.name: card for card in STANDARD.bodies}
+        bodies = tuple(_card(entry, by_name, "body", grid.depth) for entry in catalogue.bodies)
+        if not bodies:
+            raise BadOptions("The catalogue needs at least one body.")
+        for body in bodies:
+            _check_body(body)
+            if not fits(grid, body, board):
+                raise BadOptions(f"The body {body.name!r} fits nowhere on this board.")
+        _check_list([(card.name, card.price) for card in bodies], "body", currency)
+    if catalogue.powers is not None:
+        by_power: dict[str, PowerCard] = {card.power: card for card in STANDARD.powers}
+        powers = tuple(_card(entry, by_power, "power", grid.depth) for entry in catalogue.powers)
+        _check_list([(card.power, card.price) for card in powers], "power", currency)
+    return Shop(bodies, powers)
+
+
+def _card(entry: T | str, standard: dict[str, T], noun: str, depth: int) -> T:
+    if not isinstance(entry, str):
+        return entry
+    if entry not in standard:
+        raise BadOptions(f"There is no standard {noun} {entry[:24]!r}. There are: {', '.join(standard)}.")
+    if reason := too_shallow(entry, depth):
+        raise BadOptions(reason)
+    return standard[entry]
+
+
+def too_shallow(name: str, depth: int) -> str | None:
+    """Why a standard body or power isn't sold at this depth, if it isn't."""
+    least = LEAST_DEPTH.get(name, 1)
+    words = name.replace("_", " ")
+    return (
+        f"The {words} card needs depth {least}, and this match has depth {depth}." if least > depth else None
+    )
+
+
+def _check_list(prices: list[tuple[str, int]], noun: str, currency: int) -> None:
+    listings = Counter(name.casefold() for name, _ in prices)
+    for name, price in prices:
+        if listings[name.casefold()] > 1:
+            raise BadOptions(f"The catalogue lists the {noun} {name!r} twice.")
+        if price > currency:
+            raise BadOptions(f"Nobody can afford the {noun} {name!r}: it costs {price}, of {currency} coins.")
+
+
+def _check_body(card: BodyCard) -> None:
+    if not _NAME.fullmatch(card.name):
+        raise BadOptions(f"A body's name is 1 to 24 letters, digits, spaces and hyphens: {card.name[:40]!r}.")
+    body = f"The body {card.name!r}"
+    ((commonest, count),) = Counter(card.shape).most_common(1)
+    if count > 1:
+        raise BadOptions(f"{body} overlaps itself at {list(commonest)}.")
+    if not _is_one_piece(card.shape, _around):
+        raise BadOptions(f"{body} is in separate pieces. Its cells must touch, by a side or a corner.")
+    if (card.near == "centre") != (card.centre is not None):
+        raise BadOptions(f"{body} needs both the near-miss pattern 'centre' and a centre, or neither.")
+    if card.centre in card.shape:
+        raise BadOptions(f"{body} overlaps its own centre, which must be empty.")
+    if card.centre and set(card.shape).isdisjoint(_around(card.centre)):
+        raise BadOptions(f"{body} doesn't touch its centre.")
+
+
+def _around(point: tuple[int, int]) -> list[tuple[int, int]]:
+    return [(point[0] + dx, point[1] + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]

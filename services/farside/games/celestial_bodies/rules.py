@@ -1,0 +1,158 @@
+"""What comes of each move, and who is told."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from farside.games.celestial_bodies import events as e
+from farside.games.celestial_bodies import moves as m
+from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR, SPOILS, BodyCard
+from farside.games.celestial_bodies.evolve import TURNS_PER_COIN
+from farside.games.celestial_bodies.grid import Cell, Reach, cell_name, neighbours
+from farside.games.celestial_bodies.reports import bodies_at, charted, near_miss_cause
+from farside.games.celestial_bodies.shapes import covered, outlines
+from farside.games.celestial_bodies.state import (
+    BLANK,
+    Body,
+    Report,
+    State,
+    grid_of,
+    has_power,
+    seats_in_play,
+    secrets_of,
+    shop_of,
+)
+from farside.games.kit import Seat, Table, Told, private, public
+
+Events = Iterator[Told[e.Event]]
+
+
+def set_up(table: Table[State]) -> Events:
+    for seat in seats_in_play(table.truth):
+        yield private(seat, e.Funded(seat, table.truth.currency))
+
+
+def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
+    return probe(table, seat, move) if isinstance(move, m.Probe) else _prepare(table, seat, move)
+
+
+def _prepare(table: Table[State], seat: Seat, move: m.Preparation) -> Events:
+    match move:
+        case m.PickUp():
+            yield private(seat, e.HandChanged(seat, move.body))
+        case m.Place():
+            yield from place(table.truth, seat, move)
+        case m.PutBack():
+            yield private(seat, e.HandChanged(seat, None))
+        case m.BuyPower():
+            yield private(seat, e.PowerGained(seat, move.power, shop_of(table.truth).price_of(move.power)))
+        case m.HideNextHit() | m.FakeNextMiss():
+            yield private(seat, e.Armed(seat, move))
+        case m.Disarm():
+            yield private(seat, e.Armed(seat, None))
+        case m.FinishSpending():
+            yield public(e.SpendingFinished(seat))
+            yield from _start_probing_if_ready(table)
+        case m.Scan():
+            yield from scan(table.truth, seat, move)
+        case _:
+            assert_never(move)
+
+
+def resign(table: Table[State], seat: Seat) -> Events:
+    if seat not in table.truth.out:
+        yield public(e.Withdrew(seat))
+        yield from _start_probing_if_ready(table)
+
+
+def _start_probing_if_ready(table: Table[State]) -> Events:
+    if table.truth.phase == "spending" and not table.truth.spending:
+        yield public(e.ProbingStarted(table.dice("first player").pick(seats_in_play(table.truth))))
+
+
+def place(truth: State, seat: Seat, move: m.Place) -> Events:
+    held, grid = secrets_of(truth, seat).held, grid_of(truth)
+    assert held, "placing is offered only with a body in hand"
+    card = shop_of(truth).body(held.name)
+    outline = outlines(card)[move.turns]
+    cells = covered(grid, outline.cells, move.cell)
+    centres = covered(grid, [outline.centre], move.cell, move.shift) if outline.centre else ()
+    body = Body(
+        card.name,
+        cells,
+        near=_reach(truth, seat, card, cells),
+        centre=centres[0] if centres else None,
+        image=() if move.shift == "none" else covered(grid, outline.cells, move.cell, move.shift),
+        pays_in=TURNS_PER_COIN if card.special == "income" else 0,
+    )
+    yield private(seat, e.Placed(seat, body, cell_name(move.cell, truth.width), card.price))
+    if card.special == "false_report":
+        yield private(seat, e.PowerGained(seat, "false_report", 0))
+
+
+def _reach(truth: State, seat: Seat, card: BodyCard, cells: tuple[Cell, ...]) -> Reach | None:
+    if card.near == "attachable":
+        beside = {other for cell in cells for other in neighbours(grid_of(truth), "orthogonal", cell)}
+        attached = any(beside.intersection(body.cells) for body in secrets_of(truth, seat).bodies)
+        return "orthogonal" if attached else "adjacent"
+    return None if card.near == "centre" else card.near
+
+
+def scan(truth: State, seat: Seat, move: m.Scan) -> Events:
+    # A won scan goes first. If its public count stood still, that would show a purchase.
+    power = SCAN_FOR[move.line]
+    won = power in truth.won[seat]
+    yield public(e.Scanned(seat, move.target, move.line, move.cell, cell_name(move.cell, truth.width), won))
+    if not won:
+        yield private(seat, e.PowerSpent(seat, power))
+    yield public(charted(truth, move.target, grid_of(truth).line(move.line, move.cell)))
+
+
+def probe(table: Table[State], seat: Seat, move: m.Probe) -> Events:
+    truth, target, cell = table.truth, move.target, move.cell
+    galaxy = secrets_of(truth, target)
+    real, apparent = bodies_at(galaxy.bodies, cell)
+    cause = near_miss_cause(truth, galaxy.bodies, cell)
+    if_empty: Report = "miss" if cause is None else "near_miss"
+    felled = real if real and _is_last_cell(truth.probes[target], real, cell) else None
+
+    # From here on a lie is only a name or the lack of one, so it makes the very event that the truth would.
+    name = apparent.name if apparent else None
+    lie = None if felled else galaxy.armed
+    lying = lie is not None and isinstance(lie, m.HideNextHit) == bool(name)
+    if lying:
+        name = lie.body if isinstance(lie, m.FakeNextMiss) else None
+    told_name = name if name and has_power(truth, seat, "kind_reports") else None
+    yield public(
+        e.Probed(seat, target, cell, cell_name(cell, truth.width), "hit" if name else if_empty, told_name)
+    )
+
+    if lying:
+        yield private(target, e.Lied(target, cell, if_empty if name else "hit"))
+    if cause is not None and not real and cause not in galaxy.grazed:
+        yield private(target, e.Grazed(target, cause))
+    if felled:
+        yield from _fall(table, seat, move, felled)
+        if table.truth.phase == "over":
+            return
+    own = secrets_of(truth, seat)
+    if not truth.second_probe and has_power(table.truth, seat, "double_probe"):
+        yield public(e.ProbesAgain(seat))
+    elif stars := [body.pays_in for body in own.bodies if body.pays_in]:
+        yield private(seat, e.Shone(seat, stars.count(1)))
+
+
+def _is_last_cell(record: str, body: Body, cell: Cell) -> bool:
+    return [other for other in body.cells if record[other] == BLANK] == [cell]
+
+
+def _fall(table: Table[State], seat: Seat, move: m.Probe, body: Body) -> Events:
+    target, special = move.target, shop_of(table.truth).body(body.name).special
+    yield public(e.Fell(seat, target, body.name, move.cell, len(body.cells)))
+    # Only what was won counts here: a prize withheld for a bought copy would show the purchase.
+    if special in SPOILS and not (special in LASTING and special in table.truth.won[seat]):
+        yield public(e.PowerWon(seat, special))
+    if special == "beacon":
+        touching = {other for cell in body.cells for other in neighbours(grid_of(table.truth), "all", cell)}
+        yield public(charted(table.truth, target, touching))
+    if all(each.fallen for each in secrets_of(table.truth, target).bodies):
+        yield public(e.Eliminated(target))
