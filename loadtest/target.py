@@ -1,0 +1,37 @@
+"""What a run is aimed at: a system of its own, or the host's deployment."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from loadtest import usage
+from loadtest.system import System
+
+
+@dataclass(frozen=True)
+class Target:
+    url: str
+    system: System | None = None
+    """None for a host's deployment, whose CPU and memory we can't see."""
+
+    def _processes(self) -> dict[str, list[int]]:
+        return usage.family(self.system.pid, self.system.pids()) if self.system else {}
+
+    def usage(self) -> usage.Usage:
+        return usage.usage(self._processes())
+
+    def rss_mb(self) -> int | None:
+        return usage.rss_mb(chain(*self._processes().values())) if self.system else None
+
+
+@contextmanager
+def aimed_at(server: str | None, serve_flags: Sequence[str] = ()) -> Iterator[Target]:
+    """With no server: `farside serve` on its default settings, with its data under TMPDIR."""
+    if server:
+        yield Target(server.rstrip("/"))
+        return
+    with TemporaryDirectory(prefix="farside-load-") as folder, System(Path(folder), serve_flags) as system:
+        yield Target(system.url, system)

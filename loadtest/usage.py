@@ -1,0 +1,76 @@
+"""CPU time and memory of a system's processes, from /proc."""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+_TICK_S = 1 / os.sysconf("SC_CLK_TCK")
+
+
+class Usage(NamedTuple):
+    at_s: float
+    server_cpu_s: dict[str, float]
+    """By process. Empty for a deployment that we didn't start."""
+    own_cpu_s: float
+    machine_cpu_s: float
+
+
+def _stat(pid: int) -> list[str]:
+    """The fields after the command's name: [1] is the parent, and [11:15] are CPU ticks."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+    return []
+
+
+def family(root: int, names: dict[str, int]) -> dict[str, list[int]]:
+    """Every descendant of `root`, under the name of its nearest named ancestor."""
+    children: dict[int, list[int]] = {}
+    for pid in (int(entry.name) for entry in Path("/proc").glob("[0-9]*")):
+        if stat := _stat(pid):
+            children.setdefault(int(stat[1]), []).append(pid)
+    named = {pid: name for name, pid in names.items()}
+    found: dict[str, list[int]] = {}
+    unvisited = [(root, "supervisor")]
+    while unvisited:
+        pid, name = unvisited.pop()
+        name = named.get(pid, name)
+        found.setdefault(name, []).append(pid)
+        unvisited += [(child, name) for child in children.get(pid, ())]
+    return found
+
+
+def usage(processes: dict[str, list[int]]) -> Usage:
+    """A process's time includes that of its children that have ended, such as a store's rewrite."""
+    by_name = {
+        name: sum(int(ticks) for pid in pids for ticks in _stat(pid)[11:15]) * _TICK_S
+        for name, pids in processes.items()
+    }
+    busy = 0
+    with suppress(OSError):
+        user, nice, system, _, _, irq, softirq, steal = map(int, Path("/proc/stat").read_text().split()[1:9])
+        busy = user + nice + system + irq + softirq + steal
+    return Usage(time.monotonic(), by_name, time.process_time(), busy * _TICK_S)
+
+
+def rss_mb(pids: Iterable[int]) -> int:
+    """Pages that the processes share are counted for each of them."""
+    pages = sum(int(stat[21]) for stat in map(_stat, pids) if stat)
+    return round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
+
+
+def cores_busy(before: Usage, after: Usage) -> dict[str, float | None]:
+    """The machine's figure shows when something else disturbed a run."""
+    seconds = after.at_s - before.at_s
+    server = sum(cpu_spent(before, after).values())
+    return {
+        "server_cores": round(server / seconds, 3) if after.server_cpu_s else None,
+        "generator_cores": round((after.own_cpu_s - before.own_cpu_s) / seconds, 2),
+        "machine_cores": round((after.machine_cpu_s - before.machine_cpu_s) / seconds, 2),
+    }
+
+
+def cpu_spent(before: Usage, after: Usage) -> dict[str, float]:
+    return {name: spent - before.server_cpu_s.get(name, 0) for name, spent in after.server_cpu_s.items()}
