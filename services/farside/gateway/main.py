@@ -13,6 +13,7 @@ from farside.gateway.health import Health
 from farside.gateway.links import Links
 from farside.gateway.matches import Matches
 from farside.gateway.people import People
+from farside.gateway.website import Website
 from farside.runtime import process, rpc
 from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
@@ -50,6 +51,7 @@ async def _serve(settings: Settings) -> None:
     app.router.add_get("/healthz", health.healthz)
     socket.add_route(app, api, matches)
     http.add_routes(app, api)
+    Website(owners).add_routes(app)
     # No access log: a path can hold an invitation.
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
     await runner.setup()

@@ -9,7 +9,7 @@ from farside.runtime import broker
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys
 from farside.store.connection import Store
-from farside.v1 import table_pb2
+from farside.v1 import match_pb2, table_pb2
 
 GRACE_S = 1.0
 """Play time runs this far past the last sign of life, so it is the most that an outage can cost a player."""
@@ -63,6 +63,12 @@ class Games:
             raise unavailable("No rules worker has started yet.")
         known = ", ".join(sorted(self.by_id))
         raise Refusal("unknown_game", f"There is no game {game_id[:40]!r} here. There are: {known}.")
+
+    async def board(self, game_id: str) -> match_pb2.BoardFiles:
+        announced = await self._post.redis.call("HGET", broker.BOARDS_KEY, self.get(game_id).id)
+        if announced is None:
+            raise unavailable("The game's workers haven't announced its board yet.")
+        return match_pb2.BoardFiles.FromString(announced)
 
     async def recall(self) -> None:
         """A game stays known while its workers are away, so that its callers hear "try again"."""

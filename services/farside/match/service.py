@@ -59,6 +59,7 @@ class MatchService:
             "Describe": lambda request, _: self._seating.describe(request.match_id, request.reader),
             "List": self.list_matches,
             "Games": self.games,
+            "Board": lambda request, _: self._owner.games.board(request.game),
             "Direct": self.direct,
             "Recount": self.recount,
             "Read": self.read,

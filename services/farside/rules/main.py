@@ -5,10 +5,8 @@ import sys
 import threading
 import time
 import warnings
-from contextlib import suppress
 from typing import Any
 
-import msgspec
 import redis
 from celery import signals
 from celery.exceptions import SecurityWarning
@@ -19,34 +17,17 @@ from redis.retry import Retry
 from farside.games import registry
 from farside.games.referee import Rulebook
 from farside.rules.batches import work_through
+from farside.rules.cards import Card, announce
 from farside.rules.watchdog import Watchdog
 from farside.runtime import broker, process
 from farside.runtime.logs import Log
 from farside.runtime.settings import Settings
-from farside.v1 import table_pb2
 from farside.v1.rules_pb2 import Batch
 
 MEMORY_BYTES_MAX = 2 * 2**30
-ANNOUNCE_EVERY_S = 2.0
 REPLY_LIFE_S = 60
 
 log = Log(__name__)
-
-
-def describe(rules: Rulebook) -> table_pb2.Game:
-    game = rules.game
-    return table_pb2.Game(
-        id=game.id,
-        title=game.title,
-        summary=game.summary,
-        credit=game.credit,
-        min_players=game.min_players,
-        max_players=game.max_players,
-        real_time=game.real_time,
-        rules_versions=game.versions,
-        options_schema=msgspec.json.encode(msgspec.json.schema(rules.options_type)).decode(),
-        bots=list(rules.bots),
-    )
 
 
 def _load(settings: Settings) -> list[Rulebook]:
@@ -55,14 +36,6 @@ def _load(settings: Settings) -> list[Rulebook]:
         return [registry.rulebook(game) for game in named]
     except Exception as error:
         raise process.CannotStart(f"A game won't load: {error}") from error
-
-
-def _announce(client: Any, cards: dict[str, bytes]) -> None:
-    """Again and again, since the broker keeps nothing over a restart."""
-    while True:
-        with suppress(redis.RedisError):
-            client.hset(broker.GAMES_KEY, mapping=cards)
-        time.sleep(ANNOUNCE_EVERY_S)
 
 
 def _wait_for(client: Any) -> None:
@@ -120,8 +93,8 @@ def run(settings: Settings) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     _wait_for(client)
     if "moves" in queues:
-        cards = {rules.game.id: describe(rules).SerializeToString() for rules in games}
-        threading.Thread(target=_announce, args=(client, cards), daemon=True).start()
+        cards = [Card(rules) for rules in games]
+        threading.Thread(target=announce, args=(client, cards), daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
     worker = app.Worker(
         hostname=settings.name or None,

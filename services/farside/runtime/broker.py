@@ -8,6 +8,8 @@ from kombu.serialization import register
 TASK = "farside.rule"
 GAMES_KEY = "farside:games"
 """A hash of each game's description, kept fresh by its workers."""
+BOARDS_KEY = "farside:boards"
+"""A hash of each game's files for the browser."""
 QUEUES = ("moves", "side", "slow")
 """Each game has these: commands; rebuilds, replays and quick bots; bots that think for long."""
 SOCKET_TIMEOUT_S = 3

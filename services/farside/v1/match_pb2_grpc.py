@@ -66,6 +66,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.GamesRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_match__pb2.GamesResponse.FromString,
                 _registered_method=True)
+        self.Board = channel.unary_unary(
+                '/farside.v1.MatchService/Board',
+                request_serializer=farside_dot_v1_dot_match__pb2.BoardRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_match__pb2.BoardFiles.FromString,
+                _registered_method=True)
         self.Direct = channel.unary_unary(
                 '/farside.v1.MatchService/Direct',
                 request_serializer=farside_dot_v1_dot_match__pb2.DirectRequest.SerializeToString,
@@ -129,6 +134,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Board(self, request, context):
+        """A game's files for the browser, as its workers announced them. Any instance answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Direct(self, request, context):
         """A director's or an admin's command.
         """
@@ -182,6 +194,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Games,
                     request_deserializer=farside_dot_v1_dot_match__pb2.GamesRequest.FromString,
                     response_serializer=farside_dot_v1_dot_match__pb2.GamesResponse.SerializeToString,
+            ),
+            'Board': grpc.unary_unary_rpc_method_handler(
+                    servicer.Board,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.BoardRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_match__pb2.BoardFiles.SerializeToString,
             ),
             'Direct': grpc.unary_unary_rpc_method_handler(
                     servicer.Direct,
@@ -362,6 +379,33 @@ class MatchService:
             '/farside.v1.MatchService/Games',
             farside_dot_v1_dot_match__pb2.GamesRequest.SerializeToString,
             farside_dot_v1_dot_match__pb2.GamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Board(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Board',
+            farside_dot_v1_dot_match__pb2.BoardRequest.SerializeToString,
+            farside_dot_v1_dot_match__pb2.BoardFiles.FromString,
             options,
             channel_credentials,
             insecure,

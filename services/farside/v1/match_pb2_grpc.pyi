@@ -50,6 +50,8 @@ class MatchServiceStub:
     """A page of matches from every shard, likewise. Any instance answers."""
     Games: _grpc.UnaryUnaryMultiCallable[_match_pb2.GamesRequest, _match_pb2.GamesResponse]
     """The games that workers have offered. Any instance answers."""
+    Board: _grpc.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]
+    """A game's files for the browser, as its workers announced them. Any instance answers."""
     Direct: _grpc.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]
     """A director's or an admin's command."""
     Recount: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]
@@ -74,6 +76,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """A page of matches from every shard, likewise. Any instance answers."""
     Games: _aio.UnaryUnaryMultiCallable[_match_pb2.GamesRequest, _match_pb2.GamesResponse]  # type: ignore[assignment]
     """The games that workers have offered. Any instance answers."""
+    Board: _aio.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]  # type: ignore[assignment]
+    """A game's files for the browser, as its workers announced them. Any instance answers."""
     Direct: _aio.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]  # type: ignore[assignment]
     """A director's or an admin's command."""
     Recount: _aio.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]  # type: ignore[assignment]
@@ -131,6 +135,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.GamesResponse, _abc.Awaitable[_match_pb2.GamesResponse]]:
         """The games that workers have offered. Any instance answers."""
+
+    @_abc_1.abstractmethod
+    def Board(
+        self,
+        request: _match_pb2.BoardRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.BoardFiles, _abc.Awaitable[_match_pb2.BoardFiles]]:
+        """A game's files for the browser, as its workers announced them. Any instance answers."""
 
     @_abc_1.abstractmethod
     def Direct(

@@ -60,6 +60,8 @@ class Game(_message.Message):
     RULES_VERSIONS_FIELD_NUMBER: _builtins.int
     OPTIONS_SCHEMA_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    BOARD_DIGEST_FIELD_NUMBER: _builtins.int
+    BOARD_FILES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     summary: _builtins.str
@@ -71,6 +73,8 @@ class Game(_message.Message):
     """Its own timers set the pace, so it takes no clock."""
     options_schema: _builtins.str
     """A JSON Schema of its options."""
+    board_digest: _builtins.str
+    """Names this edition of its browser files, which are at /boards/ID/DIGEST/FILE. Empty if it has none."""
     @_builtins.property
     def rules_versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The rules versions that can be played. New matches get the last."""
@@ -78,6 +82,10 @@ class Game(_message.Message):
     @_builtins.property
     def bots(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Hosted bots. The player id "bot:NAME" seats one."""
+
+    @_builtins.property
+    def board_files(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of those files."""
 
     def __init__(
         self,
@@ -92,10 +100,12 @@ class Game(_message.Message):
         rules_versions: _abc.Iterable[_builtins.int] | None = ...,
         options_schema: _builtins.str = ...,
         bots: _abc.Iterable[_builtins.str] | None = ...,
+        board_digest: _builtins.str = ...,
+        board_files: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,6 +23,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     max_players = 6
     bots = MappingProxyType({"sensible": SensibleBot})
     trials = ({}, {"round_limit": 3})
+    web = "web"
 
     def blank(self, options: Options, seats: int) -> State:
         return state.blank(options, seats)

@@ -55,6 +55,8 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """The game's own bots by name, usually "sensible". Every game also gets "random"."""
     trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """Sets of options that `farside check` plays, each at every player count that allows it."""
+    web: ClassVar[str] = ""
+    """The folder, beside this class's module, that holds its board for the browser. See docs/boards.md."""
 
     def __init__(self, version: int | None = None) -> None:
         self.version = self.versions[-1] if version is None else version

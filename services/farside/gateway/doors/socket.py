@@ -110,6 +110,9 @@ class Connection:
         try:
             if request.call == "Cancel":
                 self._cancel(request.id)
+            elif request.call == "Ping":
+                # A page can't see the protocol's own pings, and must know a dead socket from a quiet one.
+                self.send(b'{"id":%d,"ok":{}}' % request.id)
             elif self._calls + len(self.streams) >= OPEN_CALLS_MAX:
                 raise Refusal("too_many", f"A socket may have at most {OPEN_CALLS_MAX} calls open.")
             elif request.call != "Play" or not self._play_at_once(request):

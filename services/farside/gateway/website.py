@@ -1,0 +1,106 @@
+"""Serves the web client, and the boards that the games' workers announce."""
+
+import gzip
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from time import monotonic
+
+from aiohttp import web
+
+from farside.runtime.web_files import CONTENT_TYPES, WebFolder
+from farside.store.owners import Owners
+from farside.v1 import match_pb2
+
+REREAD_EVERY_S = 1.0
+
+_FOR_EVER = "public, max-age=31536000, immutable"
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
+        "require-trusted-types-for 'script'; trusted-types lit-html"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # An address can hold an invitation.
+    "Referrer-Policy": "no-referrer",
+    "Vary": "Accept-Encoding",
+}
+
+
+class _File:
+    def __init__(self, name: str, body: bytes) -> None:
+        self._type = CONTENT_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+        self._body = body
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return gzip.compress(self._body, mtime=0)
+
+    def answer(self, request: web.Request, caching: str) -> web.Response:
+        body, headers = self._body, {**_HEADERS, "Content-Type": self._type, "Cache-Control": caching}
+        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self._packed) < len(body):
+            body, headers["Content-Encoding"] = self._packed, "gzip"
+        return web.Response(body=body, headers=headers)
+
+
+class _Edition:
+    """Files whose addresses hold their digest, so that a browser can keep them for ever."""
+
+    def __init__(self, digest: str, files: Mapping[str, bytes]) -> None:
+        self.digest = digest
+        self.files = {name: _File(name, body) for name, body in files.items()}
+
+    def answer(self, request: web.Request) -> web.Response:
+        file = self.files.get(request.match_info["file"])
+        if file is None or request.match_info["digest"] != self.digest:
+            raise web.HTTPNotFound
+        return file.answer(request, _FOR_EVER)
+
+
+class Website:
+    def __init__(self, owners: Owners) -> None:
+        self._owners = owners
+        self._folder = WebFolder(Path(__file__).parent.parent / "web")
+        self._boards: dict[str, _Edition] = {}
+        self._reread()
+
+    def add_routes(self, app: web.Application) -> None:
+        app.router.add_get("/static/{digest}/{file:.+}", self._static)
+        app.router.add_get("/boards/{game}/{digest}/{file:.+}", self._board)
+        app.router.add_get("/v1/board.js", self._board_kit)
+        app.router.add_get("/{page:(?!v1/|static/|boards/|healthz).*}", self._page)
+
+    def _reread(self) -> None:
+        self._read_at = monotonic()
+        if self._folder.reread():
+            digest, files = self._folder.digest, self._folder.files
+            root = f"/static/{digest}/".encode()
+            self._site = _Edition(digest, files)
+            self._index = _File("index.html", files["index.html"].replace(b"/static/", root))
+            self._kit = _File("board.js", b'export * from "%bboard/kit.js";\n' % root)
+
+    async def _page(self, request: web.Request) -> web.Response:
+        """Every page is the same file: the router in the browser tells them apart."""
+        if request.path != "/" and "text/html" not in request.headers.get("Accept", ""):
+            raise web.HTTPNotFound
+        if monotonic() - self._read_at > REREAD_EVERY_S:
+            # An editor's save can take a file away between the listing and the read.
+            with suppress(OSError):
+                self._reread()
+        return self._index.answer(request, "no-cache")
+
+    async def _static(self, request: web.Request) -> web.Response:
+        return self._site.answer(request)
+
+    async def _board_kit(self, request: web.Request) -> web.Response:
+        return self._kit.answer(request, "no-cache")
+
+    async def _board(self, request: web.Request) -> web.Response:
+        game = request.match_info["game"]
+        board = self._boards.get(game)
+        if board is None or board.digest != request.match_info["digest"]:
+            announced = await self._owners.call("Board", match_pb2.BoardRequest(game=game))
+            board = self._boards[game] = _Edition(announced.digest, announced.files)
+        return board.answer(request)

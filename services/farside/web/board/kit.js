@@ -1,0 +1,8 @@
+// All that a board may import, as /v1/board.js. It is public: see docs/boards.md.
+
+export { html, nothing, svg } from "../vendor/lit-html.js";
+export { counted } from "../shell/widgets.js";
+export { hexCentre, hexPoints } from "./hexes.js";
+export { choices, matching, offered, same } from "./offers.js";
+export { badge, SEAT_COLOURS, seatMark, sentence, who } from "./seats.js";
+export { look, play, step, typing } from "./targets.js";

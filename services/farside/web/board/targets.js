@@ -1,0 +1,45 @@
+// Marks an element as something to point at. The board's host does the rest.
+
+import { Directive, directive } from "../vendor/directive.js";
+import { noChange } from "../vendor/lit-html.js";
+
+/** What each marked element stands for. */
+export const targets = new WeakMap();
+
+function set(element, name, value) {
+  if (value === null || value === undefined) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+class Target extends Directive {
+  update({ element }, [kind, value, label, options = {}]) {
+    const live = Boolean(value);
+    if (!live && !targets.has(element) && !(element instanceof HTMLButtonElement)) return noChange;
+    targets.set(element, live ? { kind, value, label, ...options } : null);
+    set(element, "data-target", live ? kind : null);
+    set(element, "aria-label", live ? label : null);
+    set(element, "aria-pressed", live ? options.pressed : null);
+    if (element instanceof HTMLButtonElement) element.disabled = !live;
+    else {
+      set(element, "role", live ? "button" : null);
+      // An element that loses its tabindex drops the keyboard's place on the board.
+      set(element, "tabindex", live ? 0 : element === document.activeElement ? -1 : null);
+    }
+    return noChange;
+  }
+}
+
+class Typing extends Directive {
+  update({ element }, [typed, name]) {
+    element.dataset.typing = name;
+    if (element.value !== (typed[name] ?? "")) element.value = typed[name] ?? "";
+    return noChange;
+  }
+}
+
+const target = directive(Target);
+
+export const play = (move, label, options) => target("play", move, label, options);
+export const step = (draft, label, options) => target("step", draft, label, options);
+export const look = (settings, label, options) => target("look", settings, label, options);
+export const typing = directive(Typing);

@@ -1,0 +1,118 @@
+// The public API, over one socket. Calls wait out an outage, and streams resume after it.
+
+import { Socket } from "./socket.js";
+import { kept } from "./storage.js";
+
+const REQUEST_BYTES_MAX = 63 * 1024;
+const RETRY_MS_MAX = 2_000;
+const NOTICE_AFTER_MS = 400;
+// Calls that do no harm when they are carried out twice. So does any with a request_id.
+const REPEATABLE = /^((Get|List)[A-Z].*|CreateGuest|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
+
+export class Refusal extends Error {
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Fires "change" when `away` does. */
+export const connection = Object.assign(new EventTarget(), { away: false });
+
+const requests = new Map();
+let lastId = 0;
+let lost = false;
+
+const socket = new Socket({
+  opened() {
+    lost = false;
+    for (const request of [...requests.values()]) send(request);
+    report();
+  },
+  lost() {
+    lost = true;
+    for (const request of [...requests.values()]) {
+      clearTimeout(request.timer);
+      if (request.sent && !request.repeat) {
+        const doubt = "The connection dropped before the answer came. Check whether it worked, then try again.";
+        settle(request).reject(new Refusal("unavailable", doubt));
+      }
+    }
+    setTimeout(report, NOTICE_AFTER_MS);
+  },
+  heard(message) {
+    const request = requests.get(message.id);
+    if (!request) return;
+    if (message.error?.code === "unavailable" && request.repeat) {
+      request.timer = setTimeout(() => send(request), Math.min(RETRY_MS_MAX, 100 * 2 ** request.failures++));
+    } else if (message.error) {
+      settle(request).reject(new Refusal(message.error.code, message.error.message));
+    } else if ("item" in message) {
+      request.failures = 0;
+      request.onItem(message.item);
+    } else settle(request).resolve(message.ok);
+    report();
+  },
+});
+
+function report() {
+  const away = lost || [...requests.values()].some((request) => request.failures > 2);
+  if (away === connection.away) return;
+  connection.away = away;
+  connection.dispatchEvent(new Event("change"));
+}
+
+function send(request) {
+  requests.delete(request.id);
+  requests.set((request.id = ++lastId), request);
+  const { id, name, body, token } = request;
+  request.sent = socket.send({ id, call: name, body: typeof body === "function" ? body() : body, token });
+}
+
+function settle(request) {
+  clearTimeout(request.timer);
+  requests.delete(request.id);
+  request.signal?.removeEventListener("abort", request.abort);
+  return request;
+}
+
+function begin(name, body, { signal, token = kept("me")?.token, repeat }, onItem) {
+  return new Promise((resolve, reject) => {
+    if (signal?.aborted) return;
+    // The gateway closes a socket that sends too much, and the call would be sent again for ever.
+    if (new Blob([JSON.stringify(body) ?? ""]).size > REQUEST_BYTES_MAX) {
+      throw new Refusal("too_large", `That is too much to send: the most is ${REQUEST_BYTES_MAX / 1024} KB.`);
+    }
+    const request = { name, body, token: token || null, repeat, signal, onItem, resolve, reject, failures: 0 };
+    request.abort = () => {
+      settle(request);
+      if (onItem) socket.send({ id: request.id, call: "Cancel" });
+      report();
+    };
+    signal?.addEventListener("abort", request.abort);
+    send(request);
+  });
+}
+
+/** The answer, or a Refusal. Once `signal` aborts it never settles, so a page that was left just stops. */
+export function call(name, body = {}, options = {}) {
+  return begin(name, body, { repeat: REPEATABLE.test(name) || Boolean(body.request_id), ...options });
+}
+
+/** Settles when the stream ends. `body` may be a function, which is asked again at each resumption. */
+export function stream(name, body, onItem, options = {}) {
+  return begin(name, body, { repeat: true, ...options }, onItem);
+}
+
+/** Not crypto.randomUUID, which plain HTTP withholds. */
+export function requestId() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
+}
+
+/** Runs `ask` now and then, while the tab is in sight, until `signal` aborts or it returns true. */
+export async function poll(ask, everyMs, signal) {
+  for (let first = true; !signal.aborted; first = false) {
+    if ((first || !document.hidden) && (await ask()) === true) return;
+    await new Promise((resolve) => setTimeout(resolve, everyMs));
+  }
+}

@@ -1,0 +1,94 @@
+// Opens the page for the address. docs/browser.md says what a page is given.
+
+import { html, nothing, render } from "../vendor/lit-html.js";
+import { Refusal } from "./api.js";
+import { drawChrome } from "./chrome.js";
+import { ROUTES } from "./routes.js";
+
+const main = document.getElementById("page");
+let leaving = new AbortController();
+
+function paramsOf(pattern, path) {
+  const wanted = pattern.split("/");
+  const parts = path.replace(/(.)\/$/, "$1").split("/");
+  if (wanted.length !== parts.length) return null;
+  const params = {};
+  for (const [index, part] of wanted.entries()) {
+    if (part.startsWith(":")) params[part.slice(1)] = decodeURIComponent(parts[index]);
+    else if (part !== parts[index]) return null;
+  }
+  return params;
+}
+
+function route(path) {
+  for (const [pattern, load] of ROUTES) {
+    const params = paramsOf(pattern, path);
+    if (params) return { load, params };
+  }
+  throw new Refusal("not_found", "There is no page at this address.");
+}
+
+const apology = (message) => html`
+  <section class="narrow card stack">
+    <h1>This page can't be shown</h1>
+    <p class="refusal" role="alert">${message}</p>
+    <p><a class="button" href="/">Go to the front page</a></p>
+  </section>
+`;
+
+async function open(followed) {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  const show = (markup) => signal.aborted || render(markup, main);
+  const title = (text) => signal.aborted || (document.title = text ? `${text} · Farside` : "Farside");
+  const fail = (error) => {
+    if (signal.aborted) return;
+    if (!(error instanceof Refusal)) console.error(error);
+    show(apology(error.message));
+    leaving.abort();
+  };
+  render(nothing, main);
+  title("");
+  drawChrome();
+  try {
+    const { load, params } = route(location.pathname);
+    // An upgraded server no longer has this edition's files, so a failed import takes a real page load.
+    const page = await load().catch((error) => (followed ? location.reload() : Promise.reject(error)));
+    if (!page || signal.aborted) return;
+    document.body.classList.toggle("plain", Boolean(page.plain));
+    await page.default({ params, query: new URLSearchParams(location.search), signal, show, title, fail });
+  } catch (error) {
+    fail(error);
+  }
+}
+
+export function go(address, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address);
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+  open(true);
+}
+
+/** Keeps the address in step with the page, so that a link opens the same thing. Empty values are left out. */
+export function setQuery(values) {
+  const query = new URLSearchParams(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
+  history.replaceState(null, "", location.pathname + (String(query) && `?${query}`));
+}
+
+function follow(event) {
+  const link = event.target.closest("a[href]");
+  if (!link || event.defaultPrevented || event.button || event.metaKey || event.ctrlKey || event.shiftKey) return;
+  if (link.origin !== location.origin || link.target || link.hasAttribute("download")) return;
+  event.preventDefault();
+  if (link.getAttribute("href").startsWith("#")) {
+    const there = document.getElementById(link.hash.slice(1));
+    there?.scrollIntoView();
+    there?.focus();
+  } else go(link.href);
+}
+
+export function startRouter() {
+  addEventListener("click", follow);
+  addEventListener("popstate", () => open(true));
+  open(false);
+}

@@ -1,0 +1,90 @@
+// Small pieces that many pages share.
+
+import { html, nothing } from "../vendor/lit-html.js";
+import { Refusal } from "./api.js";
+
+export const refusal = (message) => (message ? html`<p class="refusal" role="alert">${message}</p>` : nothing);
+
+/** Something that a button or a form does: it runs one at a time, and keeps its refusal to show beside it. */
+export class Action {
+  busy = false;
+  #message = "";
+  #work;
+  #redraw;
+
+  constructor(work, redraw) {
+    this.#work = work;
+    this.#redraw = redraw;
+  }
+
+  run = async (...given) => {
+    given[0]?.preventDefault?.();
+    if (this.busy) return;
+    [this.busy, this.#message] = [true, ""];
+    this.#redraw();
+    try {
+      await this.#work(...given);
+    } catch (error) {
+      if (!(error instanceof Refusal)) console.error(error);
+      this.#message = error.message;
+    }
+    this.busy = false;
+    this.#redraw();
+  };
+
+  get refusal() {
+    return refusal(this.#message);
+  }
+}
+
+/** A row of buttons of which one is pressed. `choices` are `[value, words]`. */
+export const switcher = (label, choices, current, choose) => html`
+  <div class="switcher" role="group" aria-label=${label}>
+    ${choices.map(
+      ([value, words]) =>
+        html`<button type="button" aria-pressed=${value === current} @click=${() => choose(value)}>${words}</button>`,
+    )}
+  </div>
+`;
+
+async function copy({ currentTarget: button }) {
+  const input = button.previousElementSibling;
+  input.select();
+  // Plain HTTP withholds navigator.clipboard.
+  const copied = await (navigator.clipboard?.writeText(input.value) ?? Promise.reject()).then(
+    () => true,
+    () => document.execCommand("copy"),
+  );
+  button.textContent = copied ? "Copied" : "Copy it by hand";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+export const linkToCopy = (label, path) => html`
+  <div class="row tight">
+    <input class="grow" readonly aria-label=${label} .value=${new URL(path, location.href).href} />
+    <button type="button" @click=${copy}>Copy</button>
+  </div>
+`;
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function ordinal(rank) {
+  const endings = { one: "st", two: "nd", few: "rd", other: "th" };
+  return rank + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)];
+}
+
+/** A moment, in the reader's zone. */
+export function when(unixMs) {
+  const date = new Date(unixMs);
+  const words = date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return html`<time datetime=${date.toISOString()}>${words}</time>`;
+}
+
+/** A length of time as a clock shows it. */
+export function clockTime(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  const two = (number) => String(number).padStart(2, "0");
+  if (days) return `${days} d ${hours} h`;
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}

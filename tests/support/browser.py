@@ -1,0 +1,115 @@
+"""Drives the site in Chromium. The fixtures are in tests/browser/conftest.py."""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import expect
+
+from tests.support.plain_http import call
+
+WAIT_MS_MAX = 60_000
+WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+# Browsers trust localhost. Under another name they withhold what they withhold on a club's Wi-Fi.
+CLUB_HOST = "club.test"
+TARGETS = '.board[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
+_READ_TARGETS = """elements => elements.map(
+    each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
+
+
+def launch(playwright):
+    """The system's Chromium, or else Playwright's own, which is fetched if it is missing."""
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not found and not Path(playwright.chromium.executable_path).exists():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    expect.set_options(timeout=WAIT_MS_MAX)
+    flags = [f"--host-resolver-rules=MAP {CLUB_HOST} 127.0.0.1", "--no-proxy-server"]
+    return playwright.chromium.launch(executable_path=found, args=flags)
+
+
+class Visitor:
+    """One person's browser, with storage of its own. With a name, they are already a guest."""
+
+    def __init__(self, browser, url, name=None, *, phone=False, dark=False):
+        self.url = url
+        self.errors = []
+        self.guest = call(url, "POST", "/v1/guests", {"name": name}) | {"name": name} if name else None
+        self.origin = url.replace("127.0.0.1", CLUB_HOST)
+        stored = [{"name": "farside.me", "value": json.dumps(self.guest)}]
+        self.context = browser.new_context(
+            base_url=self.origin,
+            viewport=NARROW if phone else WIDE,
+            has_touch=phone,
+            color_scheme="dark" if dark else "light",
+            reduced_motion="reduce",
+            storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
+        )
+        self.context.set_default_timeout(WAIT_MS_MAX)
+        self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.context.on("weberror", lambda error: self.errors.append(str(error.error)))
+        self.page = self.context.new_page()
+
+    @property
+    def player_id(self):
+        return self.guest["player_id"]
+
+    def call(self, method, path, body=None):
+        """The HTTP API, as this person."""
+        return call(self.url, method, path, body, self.guest and self.guest["token"])
+
+    def start_match(self, game, *others, **request):
+        """Takes seat 0 and opens the match. `others` are visitors, or ids such as "bot:random"."""
+        players = [getattr(player, "player_id", player) for player in (self, *others)]
+        match_id = self.call("POST", "/v1/matches", {"game": game, "players": players, **request})["match_id"]
+        self.open_match(match_id)
+        return match_id
+
+    def open_match(self, match_id):
+        self.page.goto(f"/matches/{match_id}")
+        expect(self.page.locator(".board")).to_be_visible()
+
+    def target(self, label):
+        """The board's target with this label: a whole string, or a compiled pattern."""
+        return self.page.locator('.board[aria-busy="false"]').get_by_label(label, exact=True).first
+
+    def play_to_end(self, choose=None, *, seed=1, clicks_max=600, until=".result"):
+        """Clicks offered targets until `until` shows, and gives the labels that were clicked.
+
+        `choose(targets, dice)` picks one of the `{"kind", "label", "pressed"}`, or None to leave it to
+        chance, which favours those that play a move.
+        """
+        dice, clicked, misses = random.Random(seed), [], 0
+        offered, done = self.page.locator(TARGETS), self.page.locator(until)
+        while len(clicked) < clicks_max:
+            offered.or_(done).first.wait_for(state="attached")
+            assert not self.errors
+            if done.count():
+                return clicked
+            if targets := offered.evaluate_all(_READ_TARGETS):
+                weights = [3 if each["kind"] == "play" else 1 for each in targets]
+                chosen = (choose and choose(targets, dice)) or dice.choices(targets, weights)[0]
+                try:
+                    offered.nth(targets.index(chosen)).click(timeout=3_000)
+                except PlaywrightTimeout:
+                    # Another seat's move can take a target away. One that is covered fails every time.
+                    if (misses := misses + 1) > 10:
+                        raise
+                else:
+                    clicked.append(chosen["label"])
+        raise AssertionError(f"No end after {clicks_max} clicks. The last were: {clicked[-10:]}")
+
+    def screenshots(self, name):
+        """Checks that the page fits a phone. With SCREENSHOTS=FOLDER, saves it in each size and look."""
+        page, size, folder = self.page, self.page.viewport_size, os.environ.get("SCREENSHOTS")
+        for width, viewport in (("wide", WIDE), ("narrow", NARROW)):
+            page.set_viewport_size(viewport)
+            for look in ("light", "dark") if folder else ():
+                page.emulate_media(color_scheme=look)
+                page.screenshot(path=Path(folder) / f"{name}-{width}-{look}.png", full_page=True)
+        assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"], f"{name} is too wide"
+        page.set_viewport_size(size)
