@@ -1,0 +1,78 @@
+"""The course of a match: set-up, rounds, turns and the end."""
+
+from collections.abc import Iterator
+
+from farside.games.drop_pods import events as e
+from farside.games.drop_pods.hexes import hex_map
+from farside.games.drop_pods.resources import RESOURCES, shelf_of
+from farside.games.drop_pods.state import SET_UP_PODS, SUPPLY_PER_PLAYER, State, seats_in_play, towed
+from farside.games.kit import Seat, Table, Told, private, public, sealed
+
+Events = Iterator[Told[e.Event]]
+
+
+def set_up(table: Table[State]) -> Events:
+    each = SUPPLY_PER_PLAYER * len(table.truth.systems) + table.truth.options.supply
+    yield sealed(e.SupplyStocked((each,) * len(RESOURCES)))
+    yield from stock_the_bag(table)
+
+
+def stock_the_bag(table: Table[State]) -> Events:
+    """Three times round the table, and then the first round."""
+    truth = table.truth
+    seat = min(seats_in_play(truth), key=truth.in_bag.__getitem__)
+    if truth.in_bag[seat] < SET_UP_PODS:
+        yield from ask_to_load(truth, seat)
+    else:
+        yield from start_round(table, seat)
+
+
+def ask_to_load(truth: State, seat: Seat) -> Events:
+    yield public(e.StepStarted(seat, "load"))
+    yield private(seat, e.ShelfSeen(seat, shelf_of(truth.supply)))
+
+
+def start_round(table: Table[State], start: Seat) -> Events:
+    yield public(e.RoundStarted(table.truth.round + 1, start))
+    if any(table.truth.in_bag):
+        yield from drop_pod(table)
+    yield public(e.TurnStarted(start))
+
+
+def drop_pod(table: Table[State]) -> Events:
+    space = hex_map(table.truth.options.radius)
+    if len(table.truth.warp_discards) == len(space.warp_cards):
+        yield public(e.WarpCardsShuffled())
+    truth, cards = table.truth, list(space.warp_cards)
+    for cell in truth.warp_discards:
+        cards.remove(cell)
+    cell = table.dice("warp").pick(cards)
+    # Two draws: had one picked from the whole bag, its public colour would be tied to its secret load.
+    colour = table.dice("bag").pick([seat for seat, count in enumerate(truth.in_bag) for _ in range(count)])
+    cargo = table.dice(f"cargo/{colour}").pick(truth.bag[colour])
+    yield public(e.PodLanded(truth.landed + 1, colour, cell, space.name(cell)))
+    yield sealed(e.CargoDrawn(truth.landed + 1, cargo))
+
+
+def end_turn(table: Table[State]) -> Events:
+    truth = table.truth
+    seats = len(truth.systems)
+    following = next_in_play(truth, truth.turn)
+    if (following - truth.start) % seats > (truth.turn - truth.start) % seats:
+        yield public(e.TurnStarted(following))
+    elif truth.round == truth.last_round:
+        yield public(e.Ended("supply"))
+    elif truth.round == truth.options.round_limit:
+        yield public(e.Ended("round_limit"))
+    else:
+        passed_to = next_in_play(truth, truth.start)
+        yield from start_round(table, passed_to if truth.next_start is None else truth.next_start)
+
+
+def next_in_play(state: State, seat: Seat) -> Seat:
+    seat = (seat + 1) % len(state.systems)
+    return next_in_play(state, seat) if seat in state.resigned else seat
+
+
+def no_pod_is_left(state: State) -> bool:
+    return not (state.adrift or any(state.in_bag) or any(towed(state)))
