@@ -18,6 +18,9 @@ COMMANDS = {
     "matches": "matches:matches",
     "replay": "replay:replay",
     "export": "export:export",
+    "roster": "roster:roster",
+    "pair": "pair:pair",
+    "standings": "standings:standings",
 }
 
 

@@ -38,7 +38,8 @@ def knockout_tables(
     seed = {player: number for number, player in enumerate(seeds)}
     # The last round that each player reached, counted down, and their place in it.
     reached = dict.fromkeys(seeds, (0, 0))
-    through, beaten = list(seeds), []
+    through = list(seeds)
+    beaten: list[str] = []
     for number, tables in enumerate(results, 1):
         through, beaten = [], []
         for table in tables:

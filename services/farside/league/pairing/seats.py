@@ -7,7 +7,7 @@ from farside.league.pairing.past import Past
 
 
 def seat_rotations(seats: Sequence[str], matches: int) -> list[tuple[str, ...]]:
-    """The seat order for each match of one pairing. Over as many matches as seats, all have had every seat."""
+    """The seat order for each match of one pairing. A full turn gives everyone every seat."""
     shifts = (match % len(seats) for match in range(matches))
     return [(*seats[shift:], *seats[:shift]) for shift in shifts]
 

@@ -15,12 +15,15 @@ def shuffled(players: Sequence[str], dice: Random) -> list[str]:
 
 
 def fill_tables(players: Sequence[str], past: Past, sizes: Sizes) -> tuple[list[list[str]], list[str]]:
-    """Tables in the players' order, and byes. Byes and odd-sized tables go to the last who have had fewest."""
+    """Tables in order, and byes. Byes and odd-sized tables go to the last of those who have had fewest."""
     split = split_tables(len(players), sizes)
-    byes = past.next_byes(players[::-1], split.byes)
+    upwards = players[::-1]
+    byes = past.next_byes(upwards, split.byes)
     playing = [player for player in players if player not in byes]
     odd_sizes = [size for size in split.tables if size != sizes.preferred]
-    odd = set(sorted(playing[::-1], key=past.odd_tables.__getitem__)[: sum(odd_sizes)])
+    odd = set(
+        sorted((p for p in upwards if p not in byes), key=past.odd_tables.__getitem__)[: sum(odd_sizes)]
+    )
     full, rest = (player for player in playing if player not in odd), (p for p in playing if p in odd)
     tables = [list(islice(full if size == sizes.preferred else rest, size)) for size in split.tables]
     position = {player: index for index, player in enumerate(players)}
@@ -35,7 +38,8 @@ def remarks(table: Sequence[str], past: Past, sizes: Sizes) -> str:
         else "Nobody here has met before."
     )
     if len(table) != sizes.preferred:
-        text += f" The field doesn't divide by {sizes.preferred}, so players take turns at a table of {len(table)}."
+        text += f" The field doesn't divide by {sizes.preferred}, "
+        text += f"so players take turns at a table of {len(table)}."
     return text
 
 

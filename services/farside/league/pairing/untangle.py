@@ -54,7 +54,7 @@ class _Search:
         return sum([met[other] ** 2 for other in table if other in met])
 
     def _swaps(self, player: str, reach: int) -> list[tuple[int, int, str]]:
-        """For each swap within reach: the change in repeats, the change in distance from home, the partner."""
+        """Each swap within reach, as (change in repeats, change in distance from home, partner)."""
         here, home, odd = self._at[player], self._home, self._past.odd_tables
         mine, met = self.tables[here], self._past.met[player]
         swaps = []

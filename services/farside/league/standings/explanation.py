@@ -62,16 +62,16 @@ def explain(
     return text
 
 
-def _number(value: float) -> str:
+def number(value: float) -> str:
     return f"{value + 0.0:.3f}".rstrip("0").rstrip(".")
 
 
 def _points(value: float) -> str:
-    return "1 point" if value == 1 else f"{_number(value)} points"
+    return "1 point" if value == 1 else f"{number(value)} points"
 
 
 def _sum(values: Sequence[float]) -> str:
-    return " + ".join(map(_number, values)) or "0"
+    return " + ".join(map(number, values)) or "0"
 
 
 def _what(line: Line, listed: Callable[[Sequence[str]], str]) -> str:
@@ -89,7 +89,7 @@ def _what(line: Line, listed: Callable[[Sequence[str]], str]) -> str:
 def _working(
     name: str, cards: Cards, row: Standing, level: list[str], listed: Callable[[Sequence[str]], str]
 ) -> str:
-    player, figure = row.player, _number(row.tie_breaks[name])
+    player, figure = row.player, number(row.tie_breaks[name])
     lines = cards.counted(player)
     match name:
         case "buchholz":
@@ -100,15 +100,13 @@ def _working(
             return f"is {figure}. It leaves out round {cut.round}, which is worth the least {which}: {kept}"
         case "sonneborn-berger":
             terms = _sum([cards.berger(player, line) for line in lines])
-            return (
-                f"is {figure}: the opponents' scores, each weighted by the result against them, are {terms}."
-            )
+            return f"is {figure}: the opponents' scores, weighted by the results, are {terms}."
         case "direct-encounter":
             results = results_among(cards, player, set(level))
             if not results:
                 return "doesn't apply: this player has met nobody who is still level."
             return (
-                f"gives {_number(sum(results.values()))} out of {len(results)} against {listed(list(results))}, "
+                f"gives {number(sum(results.values()))} out of {len(results)} against {listed(list(results))}, "
                 f"among {len(level)} players still level."
             )
         case "wins" | "games-won":
@@ -118,9 +116,7 @@ def _working(
             counts = "played or not" if name == "wins" else "by play"
             return f"is {figure}: the rounds won outright, {counts} ({', '.join(won) or 'none'})."
         case "game-score":
-            return (
-                f"is {figure}: the scores in the games themselves are {_sum([line.score for line in lines])}."
-            )
+            return f"is {figure}: the games' own scores are {_sum([line.score for line in lines])}."
     return f"is {figure}: no round counts yet."
 
 

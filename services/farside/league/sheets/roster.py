@@ -1,0 +1,182 @@
+"""Reads the players out of a file's rows."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from farside.league.sheets.cells import could_be_name, folded, read_rating
+from farside.league.sheets.decoding import decode
+from farside.league.sheets.delimited import split_text
+from farside.league.sheets.headings import find_header
+from farside.league.sheets.layout import Layout, find_layout
+from farside.league.sheets.model import (
+    FILE_BYTES_MAX,
+    NAME_CHARS_MAX,
+    PLAYERS_MAX,
+    WARNINGS_MAX,
+    Entry,
+    Roster,
+    RosterError,
+    Row,
+    quoted,
+)
+from farside.league.sheets.workbook import is_workbook, read_workbook
+
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|average|count)( (players|entries|entrants))?"
+    r"\b[\W\d]*(players|rows|entries)?",
+    re.I,
+)
+_REMARK = re.compile(
+    r"https?://|www\.|: |:$|^# |^[-=_*]{3,}$|^\d+ (players|entries|entrants|rows)\b|"
+    r"^page \d|^end of |\d[-/.]\d\d?[-/.]\d|"
+    r"^(generated|exported|printed|created|updated|last update)\b",
+    re.I,
+)
+_TITLE = re.compile(
+    r"\b(tournament|tourney|championship|league|roster|entrants|players|sign-?ups?|list|club night)\b", re.I
+)
+_MARGIN_ROWS_MAX = 5
+
+
+def read_roster(
+    data: bytes | str,
+    *,
+    name_columns: Sequence[str] = (),
+    rating_column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Roster:
+    """Reads CSV, a pasted list, .xlsx, .xls or .ods. The kind of file is told from its content.
+
+    A column is chosen by its heading, its letter or its number from 1. Several name columns are joined in the
+    order given. The rating column "none" reads no ratings.
+    """
+    if len(data) > FILE_BYTES_MAX:
+        raise RosterError(f"The file is larger than {FILE_BYTES_MAX // 2**20} MiB.")
+    warnings: list[str] = []
+    if isinstance(data, bytes) and is_workbook(data):
+        rows = _pick_sheet(read_workbook(data), sheet, warnings)
+    else:
+        rows = split_text(data if isinstance(data, str) else decode(data, encoding, warnings))
+    if not rows:
+        raise RosterError("The file is empty.")
+    layout = find_layout(rows, name_columns, rating_column or None, warnings)
+    players = _entries(_body(rows, layout, warnings), layout, warnings)
+    if not players:
+        raise RosterError(f"The file lists no players. {layout}")
+    if len(warnings) > WARNINGS_MAX:
+        warnings[WARNINGS_MAX:] = [f"There are {len(warnings) - WARNINGS_MAX} more warnings."]
+    return Roster(tuple(players), tuple(warnings), str(layout))
+
+
+def _pick_sheet(sheets: dict[str, list[Row]], wanted: str | None, warnings: list[str]) -> list[Row]:
+    listed = ", ".join(map(quoted, sheets))
+    if wanted:
+        for name, rows in sheets.items():
+            if name.casefold() == wanted.casefold():
+                return rows
+        raise RosterError(f"There is no sheet {quoted(wanted)}. The sheets are: {listed}.")
+    filled = [name for name, rows in sheets.items() if rows]
+    if not filled:
+        return []
+    name = next((name for name in filled if find_header(sheets[name])), filled[0])
+    if len(filled) > 1:
+        warnings.append(f"Only the sheet {quoted(name)} was read. The sheets are: {listed}.")
+    return sheets[name]
+
+
+def _name(row: Row, layout: Layout) -> str:
+    return " ".join(filter(None, map(row.cell, layout.names)))
+
+
+def _body(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Row]:
+    """The rows without titles, footers and repeats of the header. Any that could be a player is reported."""
+    if header := layout.header:
+        if header.filled == 1 and (above := [row for row in rows if row.number < header.number]):
+            warnings.append(
+                f"Row {above[0].number} and any others above the header in row {header.number} were left out."
+            )
+        rows = [row for row in rows if row.number > header.number and row.cells != header.cells]
+    wide = sum(row.filled > 1 for row in rows) > len(rows) / 2
+    start = 0 if header else _margin(rows, wide, top=True)
+    end = len(rows) - _margin(rows[start:][::-1], wide, top=False)
+    body = []
+    for index, row in enumerate(rows):
+        first = next(filter(None, row.cells), "")
+        if (
+            start <= index < end
+            and not _TOTAL.fullmatch(first)
+            and not re.fullmatch(r"# .*|[-:=]{3,}", first)
+        ):
+            body.append(row)
+        elif could_be_name(name := _name(row, layout)):
+            warnings.append(f"Row {row.number} ({quoted(name)}) was left out as a title, a note or a footer.")
+    return body
+
+
+def _margin(rows: list[Row], wide: bool, *, top: bool) -> int:
+    """How many rows at this end of the list are no players."""
+    gaps = [abs(a.number - b.number) > 1 for a, b in pairwise(rows)]
+    margin = 0
+    for index, row in enumerate(rows[: min(_MARGIN_ROWS_MAX, len(rows) - 1)]):
+        text = next(filter(None, row.cells), "")
+        if (
+            row.filled > 1
+            and not _TOTAL.fullmatch(text)
+            and not (wide and _REMARK.search(text) and gaps[index])
+        ):
+            break
+        set_apart = gaps[index] and sum(gaps) <= 2 and index < len(rows) / 3
+        wordy = len(text.split()) > 5 or bool(_TITLE.search(text))
+        if (
+            _REMARK.search(text)
+            or (set_apart and (wide or wordy))
+            or (wordy and (wide or (top and index == margin)))
+        ):
+            margin = index + 1
+    return margin
+
+
+def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry]:
+    entries: list[Entry] = []
+    seen: dict[str, int] = {}
+    for row in rows:
+        name = _name(row, layout)
+        if not name:
+            if row.filled > 1:
+                warnings.append(f"Row {row.number} has no name, and was left out.")
+            continue
+        if len(name) > NAME_CHARS_MAX:
+            raise RosterError(
+                f"Row {row.number}: the name {quoted(name)} has more than {NAME_CHARS_MAX} characters."
+            )
+        if len(entries) == PLAYERS_MAX:
+            raise RosterError(f"The file lists more than {PLAYERS_MAX} players.")
+        if "\ufffd" in name or not could_be_name(name):
+            warnings.append(f"Row {row.number}: {quoted(name)} doesn't look like a name.")
+        if layout.header and len(row.cells) > len(layout.header.cells) and _shifted(row, layout):
+            warnings.append(f"Row {row.number} has more cells than the header: a name may have been split.")
+        key = " ".join(sorted(folded(name).split())) or name
+        earlier = seen.get(key)
+        if earlier is not None:
+            warnings.append(f"Row {row.number}: {quoted(name)} looks like a duplicate of row {earlier}.")
+        seen.setdefault(key, row.number)
+        entries.append(Entry(name, _rating(row, layout, warnings), row.number, earlier))
+    return entries
+
+
+def _shifted(row: Row, layout: Layout) -> bool:
+    return layout.rating is not None and could_be_name(row.cell(layout.rating))
+
+
+def _rating(row: Row, layout: Layout, warnings: list[str]) -> float | None:
+    text = "" if layout.rating is None else row.cell(layout.rating)
+    try:
+        rating = read_rating(text)
+    except ValueError:
+        warnings.append(f"Row {row.number}: {quoted(text)} is not a rating, so the player is unrated.")
+        return None
+    if re.fullmatch(r"\d{1,3}\.\d{3}", text):
+        warnings.append(f"Row {row.number}: the rating {text} was read as {rating}.")
+    return rating
