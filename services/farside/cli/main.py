@@ -12,6 +12,7 @@ COMMANDS = {
     "service": "service:service",
     "games": "games:games",
     "simulate": "simulate:simulate",
+    "check": "check:check",
     "verify": "verify:verify",
     "play": "play:play",
     "watch": "watch:watch",

@@ -11,7 +11,8 @@ from farside.games.deep_scan.moves import Move
 from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
 from farside.games.deep_scan.state import Options, State
-from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Viewer
+from farside.games.deep_scan.twins import PAIRS
+from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Twins, Viewer
 
 
 class DeepScan(Game[Options, State, Move, Event]):
@@ -60,6 +61,9 @@ class DeepScan(Game[Options, State, Move, Event]):
 
     def knows(self, truth: State, viewer: Viewer) -> object:
         return knowledge.knows(truth, viewer)
+
+    def twins(self) -> Sequence[Twins]:
+        return PAIRS
 
     def sentence(self, event: Event) -> str | None:
         return wording.sentence(event)

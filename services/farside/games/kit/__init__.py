@@ -10,6 +10,7 @@ from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
 from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
 from farside.games.kit.result import Result, ranks_by
 from farside.games.kit.sentences import quote, who, with_names
+from farside.games.kit.twins import Stage, Twins
 
 __all__ = [
     "EVERYTHING",
@@ -28,12 +29,14 @@ __all__ = [
     "RandomBot",
     "Result",
     "Seat",
+    "Stage",
     "Table",
     "Tagged",
     "Text",
     "Timer",
     "Told",
     "Turn",
+    "Twins",
     "Viewer",
     "is_offered",
     "private",

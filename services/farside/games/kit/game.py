@@ -1,7 +1,7 @@
 """What a game implements. Every method is pure: no time, no I/O, no randomness but the dice handed in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import msgspec
@@ -13,6 +13,7 @@ from farside.games.kit.dice import Dice
 from farside.games.kit.offers import Offer, random_move
 from farside.games.kit.result import Result
 from farside.games.kit.sentences import quote
+from farside.games.kit.twins import Twins
 
 Prompt = str
 """Names one decision, such as "round 3, action 2". A new prompt restarts the seat's clock."""
@@ -96,6 +97,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     @abstractmethod
     def knows(self, truth: State, viewer: Viewer) -> object:
         """What a seat or the public may know, in the rule book's terms. For the leak check only."""
+
+    def twins(self) -> Iterable[Twins]:
+        """Written pairs of worlds for the leak check, for the game's subtlest secrets."""
+        return ()
 
     def default(self, view: State, seat: Seat, dice: Dice) -> Move:
         """A harmless move for a seat that is out of time. It is repeated until the prompt changes."""

@@ -41,7 +41,7 @@ def play_out(
     `bot_seed` feeds the bots' dice and the order of seats that may act at once. A fault is raised, unless
     `on_fault` takes it: then, as in hosted play, an awaited seat plays the game's default.
     """
-    playout = _Playout(match, bots, bot_seed, on_fault)
+    playout = Playout(match, bots, bot_seed, on_fault)
     entry = match.start()
     for _ in range(entries_max):
         yield entry
@@ -52,7 +52,9 @@ def play_out(
     raise Stuck(f"The match is still going after {entries_max} commands.")
 
 
-class _Playout:
+class Playout:
+    """Asks the bots. Give `deliver` every entry of the match, then take the next from `next_entry`."""
+
     def __init__(
         self, match: Match, bots: Sequence[AnyBot], seed: bytes, on_fault: Callable[[BotFault], None] | None
     ) -> None:

@@ -6,16 +6,14 @@ from typing import Any
 import msgspec
 
 from farside.games.kit import BadOptions, Result
+from farside.games.lab.difference import first_difference
 from farside.games.match_file import BadMatchFile, MatchFile
 from farside.games.referee import Entry, Match, Refused, Rulebook, set_up
 from farside.games.referee.match import AnyEntry
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
 
-SHOWN_CHARS_MAX = 120
-
 _COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms")
-_NOTHING = object()
 
 
 class Verified(msgspec.Struct, frozen=True):
@@ -34,8 +32,11 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
         if match.result:
             raise BadMatchFile("comes after the end of the match.", number)
         entry = _decide(match, stored, number, is_first=not entries)
-        if difference := _difference(stored, msgspec.json.decode(to_json(entry)), ""):
-            raise BadMatchFile(f"differs: {difference}.", number)
+        if found := first_difference(stored, msgspec.json.decode(to_json(entry))):
+            message = (
+                f"differs: at `{found.field}` the file has {found.one}, but the rules give {found.other}."
+            )
+            raise BadMatchFile(message, number)
         entries += 1
         moves += entry.command == "move"
     if match.result is None:
@@ -101,32 +102,3 @@ def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:
         case "timer" | "timeout":
             raise Refused("early", f"Nothing had run out by {at} ms.")
     raise Refused("incomplete", "Its seat or its move number is missing.")
-
-
-def _difference(stored: Any, decided: Any, path: str) -> str | None:
-    """The first place where two JSON values differ."""
-    if isinstance(stored, dict) and isinstance(decided, dict):
-        keys = dict.fromkeys([*decided, *stored])
-        parts = [(stored.get(key, _NOTHING), decided.get(key, _NOTHING), f"{path}.{key}") for key in keys]
-    elif isinstance(stored, list) and isinstance(decided, list):
-        shared = min(len(stored), len(decided))
-        indexes = range(shared + (len(stored) != len(decided)))
-        parts = [(_item(stored, index), _item(decided, index), f"{path}[{index}]") for index in indexes]
-    elif stored == decided and isinstance(stored, bool) == isinstance(decided, bool):
-        return None
-    else:
-        where = path.removeprefix(".")[:SHOWN_CHARS_MAX]
-        return f"at `{where}` the file has {_shown(stored)}, but the rules give {_shown(decided)}"
-    return next(filter(None, (_difference(*part) for part in parts)), None)
-
-
-def _item(items: list[Any], index: int) -> Any:
-    return items[index] if index < len(items) else _NOTHING
-
-
-def _shown(value: Any) -> str:
-    try:
-        text = "nothing" if value is _NOTHING else json.dumps(value)
-    except RecursionError:
-        return "a deeply nested value"
-    return text if len(text) <= SHOWN_CHARS_MAX else f"{text[:SHOWN_CHARS_MAX]}..."

@@ -1,0 +1,38 @@
+"""`farside check`: the conformance and leak checks."""
+
+import click
+import msgspec
+
+from farside.cli.progress import progress_bar
+from farside.games.lab import check as checks
+from farside.games.registry import UnknownGame, UnknownVersion, rulebook
+
+
+@click.command()
+@click.argument("game")
+@click.option(
+    "--effort", type=click.FloatRange(0.01, 1000), default=1.0, help="Scales the number of matches."
+)
+@click.option("--seed", default="0", help="Another seed plays other matches.")
+@click.option("--only", multiple=True, type=click.Choice(list(checks.CHECKS)), help="One check. Repeatable.")
+@click.option("--rules-version", type=int, help="By default the newest.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def check(
+    game: str, effort: float, seed: str, only: tuple[str, ...], rules_version: int | None, as_json: bool
+) -> None:
+    """Check that GAME keeps the kit's promises and leaks no secret. Exits 0 only if all checks hold."""
+    if effort != effort:
+        raise click.ClickException("--effort takes a number.")
+    try:
+        rules = rulebook(game, rules_version)
+    except (UnknownGame, UnknownVersion) as error:
+        raise click.ClickException(str(error)) from None
+    with progress_bar("Checking") as progress:
+        report = checks.check(
+            rules.game, effort=effort, seed=seed, only=only or checks.CHECKS, progress=progress
+        )
+    click.echo(
+        msgspec.json.encode({"ok": report.ok, **msgspec.structs.asdict(report)}) if as_json else report
+    )
+    if not report.ok:
+        raise click.ClickException(f"{report.game} fails: {', '.join(f.check for f in report.failures)}.")

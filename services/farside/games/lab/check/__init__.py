@@ -1,0 +1,74 @@
+"""The conformance and leak checks that every game gets. Public: `check`, `Report`, `Failure`, `CHECKS`."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from farside.games.kit import BadOptions
+from farside.games.kit.game import AnyGame
+from farside.games.lab.check import conformance, hash_seeds, playthroughs, written_twins
+from farside.games.lab.check.positions import POSITION_CHECKS
+from farside.games.lab.check.random_twins import TwinSearch
+from farside.games.lab.check.report import CHECKS, Failure, Report, raised
+from farside.games.referee import Rulebook
+
+__all__ = ["CHECKS", "Failure", "Report", "check"]
+
+MATCHES = 20
+MATCHES_IN_OTHER_PROCESSES = 4
+
+
+def check(
+    game: AnyGame,
+    *,
+    effort: float = 1,
+    seed: str = "0",
+    only: Iterable[str] = CHECKS,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Check a game object, registered or not. The same arguments give the same report.
+
+    An `effort` of 1 plays every trial at every player count, and at least MATCHES matches.
+    `only` names the checks to run. `progress` is told the matches done and their total.
+    """
+    wanted = set(only)
+    if unknown := wanted - CHECKS.keys():
+        raise ValueError(f"There is no check {min(unknown)!r}. There are: {', '.join(CHECKS)}.")
+    rules = Rulebook(game)
+    report = Report(game.title, {name: 0 for name in CHECKS if name in wanted})
+    try:
+        tables = playthroughs.tables(rules)
+        pairs = list(game.twins()) if "twins" in wanted else []
+    except Exception as error:
+        problem = str(error) if isinstance(error, BadOptions) else f"The game raised {raised(error)}."
+        report.add(Failure("endings", f"No match can be set up. {problem}"))
+        return report
+
+    for pair in pairs:
+        report.counts["twins"] += 1
+        if failure := written_twins.check_pair(rules, pair):
+            report.add(failure)
+
+    total = math.ceil(effort * max(MATCHES, len(tables)))
+    plans = [playthroughs.plan(rules, tables[index % len(tables)], seed, index) for index in range(total)]
+    for index, plan in enumerate(plans):
+        if not any(map(report.wants, wanted - {"twins", "hash-seeds"})) or report.failure("endings"):
+            break
+        if index < len(tables) and report.wants("endings"):
+            conformance.play_on_defaults(rules, plan.setup, report)
+        _check_match(rules, plan, report)
+        if progress:
+            progress(index + 1, total)
+    if report.wants("hash-seeds"):
+        hash_seeds.compare_processes(rules, plans[: math.ceil(effort * MATCHES_IN_OTHER_PROCESSES)], report)
+    return report
+
+
+def _check_match(rules: Rulebook, plan: playthroughs.Plan, report: Report) -> None:
+    entries = conformance.play_to_the_end(rules, plan, report)
+    try:
+        if entries and any(map(report.wants, POSITION_CHECKS)):
+            conformance.inspect(rules, plan, entries, report)
+        if entries and report.wants("leaks"):
+            TwinSearch(rules, plan, entries).run(report)
+    except Exception as error:
+        report.add(Failure("rebuilds", f"Played again, the same match raised {raised(error)}.", plan.setup))

@@ -1,0 +1,202 @@
+"""What must hold at any position of any game. Each function raises Broken, or gives its count of cases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from farside.games.kit import (
+    EVERYTHING,
+    Dice,
+    Offer,
+    Result,
+    Seat,
+    is_offered,
+    random_move,
+    ranks_by,
+    replace,
+    whole_moves,
+)
+from farside.games.lab.check.report import Broken, raised
+from farside.games.lab.check.world import Step, World, with_own_game
+from farside.games.lab.difference import byte_difference
+from farside.games.referee import Match, Refused, Rulebook, Setup, frame_of
+from farside.games.referee.match import AnyEntry, StaleSnapshot
+from farside.games.referee.rulebook import to_json
+
+MOVES_PER_SEAT_MAX = 24
+
+
+class Spot(Struct):
+    """A position, and how the match came to it."""
+
+    rules: Rulebook
+    """With a game object that has played nothing."""
+    setup: Setup
+    world: World
+    entries: Sequence[AnyEntry]
+    strays: Sequence[Any]
+    """Moves from all over the match."""
+
+    def dice(self) -> Dice:
+        return Dice(b"spot", str(self.world.position.now))
+
+    def after(self, world: World, seat: Seat, move: Any) -> list[AnyEntry]:
+        return world.take(Step(world.position.now, seat, move))
+
+
+def offers_apply(spot: Spot) -> int:
+    world, dice, count = spot.world, spot.dice(), 0
+    for seat in range(world.seats):
+        offers = world.offers(seat)
+        if seat in world.position.prompts:
+            if not offers:
+                raise Broken("The match waits for a seat that has nothing on offer.", seat, "offers")
+            default = world.game.default(world.position.views[seat], seat, dice)
+            if not is_offered(default, offers):
+                raise Broken(f"The default, {default!r}, isn't on offer.", seat, "offers")
+        for offer in offers:
+            if isinstance(offer, Offer) and next(whole_moves([offer]), None) is None:
+                raise Broken(f"{offer!r:.200} has a field with nothing to choose.", seat, "offers")
+        for move in _some_moves(offers, dice):
+            try:
+                applied = spot.after(world.fork(), seat, world.rules.moves.decode(to_json(move)))
+            except Exception as error:
+                raise Broken(f"The offered move {move!r} raised {raised(error)}.", seat, "offers") from error
+            if not applied:
+                raise Broken(f"The offered move {move!r} is refused once sent as JSON.", seat, "offers")
+            count += 1
+    return count
+
+
+def _some_moves(offers: Sequence[Any], dice: Dice) -> list[Any]:
+    moves = list(islice(whole_moves(offers), MOVES_PER_SEAT_MAX + 1))
+    if len(moves) <= MOVES_PER_SEAT_MAX:
+        return moves
+    return [moves[0], *(random_move(offers, dice) for _ in range(MOVES_PER_SEAT_MAX - 1))]
+
+
+def nothing_else_applies(spot: Spot) -> int:
+    world, dice, count = spot.world.fork(), spot.dice(), 0
+    before = world.snapshot()
+    for seat in range(world.seats):
+        # What a client is shown is the judge, not the objects that the referee itself consults.
+        shown = [world.rules.read_offer(offer) for offer in msgspec.json.decode(to_json(world.offers(seat)))]
+        for move in _near_misses(spot, shown, dice):
+            if is_offered(move, shown):
+                continue
+            try:
+                world.play(seat, world.position.numbers[seat], move, world.position.now)
+            except Refused:
+                count += 1
+                continue
+            except Exception as error:
+                raise Broken(
+                    f"{move!r} isn't offered, yet raised {raised(error)}.", seat, "offers"
+                ) from error
+            raise Broken(f"{move!r} isn't offered, yet it was accepted.", seat, "offers")
+    if world.snapshot() != before:
+        raise Broken("A refused move changed the match.")
+    return count
+
+
+def _near_misses(spot: Spot, offers: Sequence[Any], dice: Dice) -> Iterator[Any]:
+    for _ in range(6 if spot.strays else 0):
+        yield dice.pick(spot.strays)
+    for _ in range(4 if offers else 0):
+        move = random_move(offers, dice)
+        for name in move.__struct_fields__:
+            value = getattr(move, name)
+            if type(value) is int:
+                yield from (replace(move, **{name: other}) for other in (value + 1, -1, 10**6))
+            elif isinstance(value, str | tuple):
+                yield from (replace(move, **{name: other}) for other in (value[:-1], value * 2))
+
+
+def rebuild_equals_live(spot: Spot) -> int:
+    rebuilt = Match.blank(with_own_game(spot.rules), spot.setup)
+    try:
+        stored = [spot.rules.entries.decode(to_json(entry)) for entry in spot.entries]
+    except msgspec.ValidationError as error:
+        raise Broken(f"A stored entry can't be read back: {error}. Is its type in `Game[...]`?") from error
+    rebuilt.fold(stored)
+    _same_position(spot.world, rebuilt, "rebuilt from its events")
+    return 1
+
+
+def snapshot_round_trips(spot: Spot) -> int:
+    try:
+        restored = World.restore(with_own_game(spot.rules), spot.world.snapshot())
+    except StaleSnapshot as error:
+        raise Broken(f"The state doesn't fit its declared types: {error.__cause__}.") from error
+    _same_position(spot.world, restored, "restored from a snapshot")
+    for seat in range(restored.seats):
+        if offers := restored.offers(seat):
+            move = random_move(offers, spot.dice())
+            live, again = (to_json(spot.after(w.fork(), seat, move)) for w in (spot.world, restored))
+            if found := byte_difference(live, again):
+                problem = f"{move!r} gives {found.one} live, but {found.other} after a snapshot."
+                raise Broken(f"{problem} Keep everything in the state.", seat, found.field)
+    return 1
+
+
+def _same_position(live: Match, other: Match, how: str) -> None:
+    for viewer in range(EVERYTHING, live.seats):
+        if found := byte_difference(*(to_json(frame_of(match, viewer, ())) for match in (live, other))):
+            raise Broken(
+                f"The live match has {found.one}, but {found.other} once {how}.", viewer, found.field
+            )
+    for name in live.position.__struct_fields__:
+        if getattr(live.position, name) != getattr(other.position, name):
+            raise Broken(f"The match isn't the same once {how}. Is a list used as a tuple?", None, name)
+
+
+def result_is_well_formed(spot: Spot) -> int:
+    world = spot.world
+    result = world.result or world.fork().call_off(world.position.now).result
+    assert result
+    if flaw := _flaw(result, world.seats, world.position.cooperative):
+        raise Broken(f"{flaw}: {result!r}.", None, "result")
+    return 1
+
+
+def _flaw(result: Result, seats: int, cooperative: bool) -> str | None:
+    try:
+        msgspec.json.decode(to_json(result), type=Result)
+    except msgspec.ValidationError as error:
+        return f"The result doesn't fit its types ({error})"
+    if not len(result.ranks) == len(result.scores) == seats or len(result.notes) not in (0, seats):
+        return "A result needs a rank and a score for each seat, and a note for each or for none"
+    if tuple(result.ranks) != ranks_by([-rank for rank in result.ranks]):
+        return "Ranks start at 1, and skip a place for each tie, as in 1, 1, 3"
+    if not cooperative and result.won is not None:
+        return "Only a cooperative match is `won` or lost"
+    if cooperative and result.won is None and result.ending == "played_out":
+        return "A cooperative match must say whether the team `won`"
+    return None
+
+
+def has_words(spot: Spot) -> int:
+    world, dice = spot.world, spot.dice()
+    game, views = world.game, world.position.views
+    texts = [game.picture(views[viewer], viewer) for viewer in range(EVERYTHING, world.seats)]
+    for seat in range(world.seats):
+        texts += [game.label(views[seat], move) for move in _some_moves(world.offers(seat), dice)]
+    events = [told.event for entry in spot.entries[-40:] for told in entry.events]
+    texts += [sentence for sentence in map(game.sentence, events) if sentence is not None]
+    for text in texts:
+        if not isinstance(text, str):
+            raise Broken(f"A picture, label or sentence is {text!r:.100}, which isn't text.")
+    return len(texts)
+
+
+POSITION_CHECKS: dict[str, Callable[[Spot], int]] = {
+    "offers": offers_apply,
+    "refusals": nothing_else_applies,
+    "rebuilds": rebuild_equals_live,
+    "snapshots": snapshot_round_trips,
+    "results": result_is_well_formed,
+    "wording": has_words,
+}

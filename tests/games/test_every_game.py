@@ -1,0 +1,35 @@
+"""Registering a game enrols it here."""
+
+import pytest
+
+from farside.games.lab.check import check
+from farside.games.lab.verification import verify
+from farside.games.registry import game_ids, rulebook
+from tests.support.records import RECORDS, golden_file, kept_match, read_match, replayed, retold
+
+
+@pytest.mark.parametrize("effort", [0.1, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("game", game_ids())
+def test_it_passes_the_checks(game, effort):
+    report = check(rulebook(game).game, effort=effort)
+
+    assert report.ok, str(report)
+    assert report.counts["leaks"] > 0
+
+
+@pytest.mark.parametrize("path", sorted(RECORDS.glob("*.jsonl")), ids=lambda path: path.name)
+def test_a_kept_match_still_replays_and_verifies(path):
+    file = read_match(path)
+
+    verified = verify(file)
+    *_, (_, match) = replayed(file)
+
+    assert match.game.standing(match.truth).scores == verified.result.scores
+
+
+@pytest.mark.parametrize("game", [game for game in game_ids() if golden_file(game).exists()])
+def test_each_seat_sees_what_the_golden_playthrough_shows(game):
+    told = retold(read_match(kept_match(game, rulebook(game).game.version)))
+
+    golden = golden_file(game).read_text(encoding="utf-8")
+    assert told.splitlines() == golden.splitlines(), f"If meant: python -m tests.support.records {game}"
