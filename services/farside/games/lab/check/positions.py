@@ -88,8 +88,9 @@ def nothing_else_applies(spot: Spot) -> int:
             if is_offered(move, shown):
                 continue
             try:
-                world.play(seat, world.position.numbers[seat], move, world.position.now)
-            except Refused:
+                sent = world.rules.moves.decode(to_json(move))
+                world.play(seat, world.position.numbers[seat], sent, world.position.now)
+            except (Refused, msgspec.ValidationError):
                 count += 1
                 continue
             except Exception as error:
