@@ -11,7 +11,7 @@ from tests.support.system import RedisServer, System
 @pytest.fixture(scope="session")
 def system(tmp_path_factory):
     """One `farside serve` with every game, shared by all tests that don't break it."""
-    with System(tmp_path_factory.mktemp("system")) as shared:
+    with System(tmp_path_factory.mktemp("system"), env={"FARSIDE_PRIVATE_WEBHOOKS": "127.0.0.1"}) as shared:
         yield shared
 
 

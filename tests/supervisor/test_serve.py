@@ -37,7 +37,7 @@ def listening_hosts(pid):
 
 
 def test_every_part_is_a_process_of_its_own_with_a_log(system):
-    names = {"store", "broker", "gateway", "match-1", "rules-side", "rules-slow"}
+    names = {"store", "broker", "gateway", "match-1", "league-1", "rules-side", "rules-slow"}
     pids = system.pids()
 
     assert pids.keys() >= names | {f"rules-{game}" for game in game_ids()}

@@ -10,7 +10,7 @@ import click
 from farside.runtime.process import CannotStart
 from farside.runtime.settings import Settings
 
-KINDS = ("gateway", "match", "rules")
+KINDS = ("gateway", "match", "rules", "league")
 
 
 class _LastingRefusal(click.ClickException):

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from farside.runtime.league_api import LEAGUE_PROTOS
 from farside.runtime.refusals import Refusal
 
 # Every service in these modules can be called.
-PUBLIC_PROTOS = ("farside.v1.gateway_pb2",)
+PUBLIC_PROTOS = ("farside.v1.gateway_pb2", *LEAGUE_PROTOS)
 
 # Their protos promise that a repeat changes nothing. `option idempotency_level` says so too.
 _IDEMPOTENT = frozenset({"JoinMatch", "Play", "Resign"})

@@ -10,9 +10,11 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
-from farside.gateway.people import Caller, People
+from farside.gateway.people import People
 from farside.runtime import rpc, wire
+from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
+from farside.store.players import token_id_of
 
 REQUEST_BYTES_MAX = 64 * 1024
 
@@ -88,6 +90,46 @@ def bearer(header: str | None) -> str:
     return token.strip()
 
 
+class _Revocable:
+    """A stream that ends when its token is revoked."""
+
+    __slots__ = ("_cancel", "_open", "_people", "_sink", "_token")
+
+    def __init__(self, people: People, token: str, sink: Sink) -> None:
+        self._people, self._token, self._sink = people, token, sink
+        self._cancel: Cancel | None = None
+        self._open = True
+        people.on_revoked(token, self._revoked)
+
+    def begun(self, cancel: Cancel) -> None:
+        self._cancel = cancel
+        if not self._open:
+            self.cancel()
+
+    def item(self, reply: Reply) -> None:
+        if self._open:
+            self._sink.item(reply)
+
+    def end(self, refusal: Refusal | None) -> None:
+        if self._open:
+            self._close()
+            self._sink.end(refusal)
+
+    def cancel(self) -> None:
+        self._close()
+        cancel, self._cancel = self._cancel, None
+        if cancel:
+            cancel()
+
+    def _revoked(self, refusal: Refusal) -> None:
+        self.end(refusal)
+        self.cancel()
+
+    def _close(self) -> None:
+        self._open = False
+        self._people.off_revoked(self._token, self._revoked)
+
+
 class Api:
     def __init__(self, people: People) -> None:
         self.people = people
@@ -110,5 +152,14 @@ class Api:
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
         metrics.CALLS.labels(method.name).inc()
         async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
-            caller = Caller(await self.people.identify(origin.token), origin.address)
-            return await method.handler(caller, request, *sink)
+            token = origin.token
+            caller = Caller(await self.people.identify(token), origin.address, token and token_id_of(token))
+            if not (sink and token):
+                return await method.handler(caller, request, *sink)
+            stream = _Revocable(self.people, token, *sink)
+            try:
+                stream.begun(await method.handler(caller, request, stream))
+            except BaseException:
+                stream.cancel()
+                raise
+            return stream.cancel

@@ -4,6 +4,7 @@ import msgspec
 from aiohttp import web
 
 from farside.gateway.doors.http import json_response
+from farside.gateway.league import League
 from farside.gateway.links import Links
 from farside.runtime.refusals import Refusal
 from farside.store.owners import Owners
@@ -11,7 +12,10 @@ from farside.v1 import match_pb2
 
 
 class Health:
-    def __init__(self, owners: Owners, links: Links, expected_games: list[str], grpc_port: int) -> None:
+    def __init__(
+        self, owners: Owners, links: Links, league: League, expected_games: list[str], grpc_port: int
+    ) -> None:
+        self._league = league
         self._owners = owners
         self._links = links
         self._expected = expected_games
@@ -36,4 +40,6 @@ class Health:
     async def healthz(self, _: web.Request) -> web.Response:
         if fault := await self.fault():
             return json_response(msgspec.json.encode({"code": "unavailable", "message": fault}), 503)
-        return json_response(msgspec.json.encode({"status": "ok", "grpc_port": self._grpc_port}))
+        # Moves can be played without the league, so it is only mentioned.
+        status = {"status": "ok", "grpc_port": self._grpc_port, "league": self._league.is_up}
+        return json_response(msgspec.json.encode(status))

@@ -10,11 +10,13 @@ from farside.gateway.api import REQUEST_BYTES_MAX, Api
 from farside.gateway.doors import http, socket
 from farside.gateway.doors import rpc as rpc_door
 from farside.gateway.health import Health
+from farside.gateway.league import League
 from farside.gateway.links import Links
 from farside.gateway.matches import Matches
 from farside.gateway.people import People
 from farside.gateway.website import Website
 from farside.runtime import process, rpc
+from farside.runtime.league_api import league_services
 from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
 from farside.runtime.settings import Settings
@@ -40,12 +42,16 @@ async def _serve(settings: Settings) -> None:
     links = Links(owners)
     matches = Matches(people, owners, links)
     api = Api(people)
-    api.add(gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"], matches.handlers())
+    league = League(store, people, settings.internal_token)
+    own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
+    api.add(own, league.handlers(own) | matches.handlers())
+    for service in league_services():
+        api.add(service, league.handlers(service))
 
     server = rpc.Server(request_bytes_max=REQUEST_BYTES_MAX)
     grpc_port = server.listen(settings.host, settings.grpc_port)
     rpc_door.add_services(server, api)
-    health = Health(owners, links, settings.game_ids, grpc_port)
+    health = Health(owners, links, league, settings.game_ids, grpc_port)
 
     app = http.new_app()
     app.router.add_get("/healthz", health.healthz)
@@ -68,6 +74,7 @@ async def _serve(settings: Settings) -> None:
 
     spawn(every(0.3, links.refresh, "find the match service"))
     spawn(every(0.3, links.tick, "keep the links alive"))
+    spawn(every(0.3, league.refresh, "find the league service"))
     spawn(every(0.5, people.refresh, "check for revoked tokens"))
     spawn(every(1.0, report, "report health"))
     log.info("started", port=settings.port, grpc_port=grpc_port)
@@ -79,4 +86,5 @@ async def _serve(settings: Settings) -> None:
         async with asyncio.timeout(DRAIN_S):
             await links.drain()
     links.close()
+    league.close()
     await asyncio.gather(runner.cleanup(), server.stop())

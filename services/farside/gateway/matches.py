@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import time
 from collections.abc import Callable
 
 import msgspec
@@ -11,9 +10,12 @@ from farside.gateway import access
 from farside.gateway.access import Seats
 from farside.gateway.api import Cancel, Encoded, Handler, Sink
 from farside.gateway.links import Links
-from farside.gateway.memo import Memo
-from farside.gateway.people import Caller, People
+from farside.gateway.people import People
 from farside.runtime import wire
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_request_id, page_limit
+from farside.runtime.memo import Memo
+from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
 from farside.store import keys
@@ -24,21 +26,10 @@ from farside.v1 import match_pb2, table_pb2
 from farside.v1.match_pb2 import Call
 
 MOVE_BYTES_MAX = 8 * 1024
-REQUEST_ID_CHARACTERS_MAX = 128
 CACHED_TABLES_MAX = 100_000
 PLAYERS_NAMED_MAX = 64
 LIST_DEFAULT, LIST_MAX = 50, 200
 REPLAY_DEFAULT, REPLAY_MAX = 100, 500
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000
-
-
-def _limit(asked: int, default: int, most: int) -> int:
-    if not 0 <= asked <= most:
-        raise Refusal("bad_request", f"limit must be from 1 to {most}.")
-    return asked or default
 
 
 class Matches:
@@ -52,7 +43,6 @@ class Matches:
 
     def handlers(self) -> dict[str, Handler]:
         return {
-            "CreateGuest": self.create_guest,
             "GetMe": self.get_me,
             "ListGames": self.list_games,
             "CreateMatch": self.create,
@@ -67,10 +57,6 @@ class Matches:
             "Export": self.export,
         }
 
-    async def create_guest(self, _: Caller, request: pb.CreateGuestRequest) -> pb.CreateGuestResponse:
-        player_id, token = await self._people.create_guest(request.name)
-        return pb.CreateGuestResponse(player_id=player_id, token=token)
-
     async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
         player = table_pb2.Player(player_id=caller.signed_in())
         await self._people.fill_in([player])
@@ -83,8 +69,7 @@ class Matches:
 
     async def create(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
         me = caller.signed_in()
-        if len(request.request_id) > REQUEST_ID_CHARACTERS_MAX:
-            raise Refusal("bad_request", f"request_id has at most {REQUEST_ID_CHARACTERS_MAX} characters.")
+        check_request_id(request.request_id)
         if len(request.players) + len(request.casters) > PLAYERS_NAMED_MAX:
             raise Refusal("bad_request", f"A match can name at most {PLAYERS_NAMED_MAX} people.")
         people = [each for each in request.players if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)]
@@ -128,7 +113,7 @@ class Matches:
             match_pb2.ListRequest(
                 finished=request.status == "finished",
                 player_id=caller.signed_in() if request.mine else request.player_id[:64],
-                limit=_limit(request.limit, LIST_DEFAULT, LIST_MAX),
+                limit=page_limit(request.limit, LIST_DEFAULT, LIST_MAX),
                 page=request.page,
                 reader=caller.player_id,
             ),
@@ -165,7 +150,7 @@ class Matches:
 
     async def _presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
         await self._people.fill_in(player for match in matches for player in (*match.players, *match.casters))
-        return [access.as_seen_by(match, caller.player_id, _now_ms()) for match in matches]
+        return [access.as_seen_by(match, caller.player_id, now_ms()) for match in matches]
 
     # Play.
 
@@ -227,7 +212,7 @@ class Matches:
 
     async def _finished(self, caller: Caller, match_id: str) -> table_pb2.Match:
         match = await self.describe(match_id)
-        access.check_replayable(match, caller.player_id, _now_ms())
+        access.check_replayable(match, caller.player_id, now_ms())
         return match
 
     async def replay(self, caller: Caller, request: pb.ReplayRequest) -> Encoded:
@@ -240,7 +225,7 @@ class Matches:
                 match_id=request.match_id,
                 viewer=access.replay_viewer(request.viewer, len(match.players)),
                 step=request.step,
-                limit=_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+                limit=page_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
             ),
         )
         frames = [{"step": each.step, "frame": msgspec.Raw(each.frame)} for each in page.deliveries]

@@ -12,6 +12,7 @@ from farside.match import metrics
 from farside.match.games import HostedGame
 from farside.match.owner import Owner, no_such_match
 from farside.match.sequencer import Sequencer
+from farside.runtime import rpc
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bit
 from farside.store import keys, matches
@@ -19,7 +20,7 @@ from farside.store.connection import FORMAT_VERSION
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import table_pb2
-from farside.v1.match_pb2 import CreateRequest, JoinRequest
+from farside.v1.match_pb2 import CreateManyRequest, CreateManyResponse, CreateRequest, JoinRequest
 from farside.v1.rules_pb2 import Job, Verdict
 
 INVITATION_LIFE_S = 7 * 86_400
@@ -81,6 +82,16 @@ class Seating:
                 return await self._start(request, game)
             except WrongVersion:
                 return await self.describe(request.match_id)
+
+    async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
+        outcomes = await asyncio.gather(*map(self.create, batch.requests), return_exceptions=True)
+        response = CreateManyResponse()
+        for request, outcome in zip(batch.requests, outcomes, strict=True):
+            if isinstance(outcome, BaseException):
+                refusal = rpc.as_refusal(outcome if isinstance(outcome, Exception) else TimeoutError())
+                response.refusals[request.match_id].code = refusal.code
+                response.refusals[request.match_id].message = refusal.message
+        return response
 
     async def join(self, request: JoinRequest) -> table_pb2.Match:
         match_id, player = request.match_id, request.player_id

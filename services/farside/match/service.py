@@ -55,6 +55,7 @@ class MatchService:
         return {
             "Link": self.link,
             "Create": lambda request, _: self._seating.create(request),
+            "CreateMany": lambda request, _: self._seating.create_many(request),
             "Join": lambda request, _: self._seating.join(request),
             "Describe": lambda request, _: self._seating.describe(request.match_id, request.reader),
             "List": self.list_matches,

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -21,6 +22,11 @@ _tasks: set[asyncio.Task[Any]] = set()
 
 class CannotStart(Exception):
     """A refusal that a restart won't cure. The process exits with code 78."""
+
+
+def now_ms() -> int:
+    """Unix time."""
+    return time.time_ns() // 1_000_000
 
 
 def begin(kind: str, settings: Settings) -> None:

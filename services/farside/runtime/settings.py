@@ -23,6 +23,8 @@ class Settings:
     log_level: str = _setting("info", "debug, info, warning or error.")
     games: str = _setting("", "With commas: a worker's games (default: all), or those that /healthz needs.")
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
+    public_url: str = _setting("", "The server's address as players know it, for links in notices.")
+    private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
 
     @property
     def game_ids(self) -> list[str]:

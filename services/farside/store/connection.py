@@ -93,6 +93,20 @@ class Store:
                 raise _refusal(reply)
         return replies
 
+    async def keys_like(self, pattern: str) -> list[str]:
+        """Walks every key of the server that holds the pattern's hash tag, so it is only for rebuilds."""
+        found: set[bytes] = set()
+        cursor = None
+        while cursor != b"0":
+            command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2_000)
+            if self.is_cluster:
+                await self.call("EXISTS", pattern)
+                cursor, page = await self.redis.get_node_from_key(pattern).execute_command(*command)
+            else:
+                cursor, page = await self.call(*command)
+            found.update(page)
+        return sorted(key.decode() for key in found)
+
     async def script(self, script: Script, script_keys: Sequence[str], *arguments: Any) -> Any:
         (reply,) = await self.scripts([(script, script_keys, arguments)])
         if isinstance(reply, Refusal):

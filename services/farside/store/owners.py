@@ -1,15 +1,19 @@
 """Reaching the match service: the store says which instance owns which shard."""
 
+import asyncio
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import grpc
 
 from farside.runtime import rpc
-from farside.runtime.refusals import unavailable
+from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys, leases
 from farside.store.connection import Store
-from farside.v1 import match_pb2_grpc
+from farside.v1 import match_pb2, match_pb2_grpc
+
+CREATES_PER_CALL_MAX = 250
 
 
 class Owners:
@@ -42,3 +46,26 @@ class Owners:
         if address not in self.stubs:
             raise unavailable("No match service is running.")
         return await rpc.ask(getattr(self.stubs[address], method), request, self.credentials, "match")
+
+    async def create_many(self, requests: Sequence[match_pb2.CreateRequest]) -> dict[str, Refusal]:
+        """Creates matches in a few calls to each owner. Gives the refusals, by match id."""
+        by_owner: dict[str | None, list[match_pb2.CreateRequest]] = {}
+        for request in requests:
+            by_owner.setdefault(self.addresses[keys.shard_of(request.match_id)], []).append(request)
+        refusals: dict[str, Refusal] = {}
+
+        async def send(address: str | None, own: list[match_pb2.CreateRequest]) -> None:
+            for start in range(0, len(own), CREATES_PER_CALL_MAX):
+                batch = match_pb2.CreateManyRequest(requests=own[start : start + CREATES_PER_CALL_MAX])
+                try:
+                    if address not in self.stubs:
+                        raise unavailable("No match service is running.")
+                    answer = await rpc.ask(self.stubs[address].CreateMany, batch, self.credentials, "match")
+                except Refusal as refusal:
+                    refusals.update((request.match_id, refusal) for request in own[start:])
+                    return
+                for match_id, refused in answer.refusals.items():
+                    refusals[match_id] = Refusal(refused.code, refused.message)
+
+        await asyncio.gather(*(send(address, own) for address, own in by_owner.items()))
+        return refusals

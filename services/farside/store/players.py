@@ -1,23 +1,35 @@
-"""Who a token belongs to, and what a player is called. Only a token's hash is kept."""
+"""Who a token belongs to, and what a player is called. The league derives both from the players' streams."""
 
 import hashlib
-import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 
 import msgspec
 
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
 from farside.store.connection import Store
+from farside.v1 import table_pb2
 
 PLAYERS = "farside:{league}:players"
 TOKENS = "farside:{league}:tokens"
+BANNED = "banned"
+"""Stands for the owner of a banned player's token."""
 REVISION = "farside:{league}:revision"
 """Rises whenever a token or a player changes, so that gateways know to drop what they have cached."""
+NOTICED = "farside:{league}:noticed"
+"""The players who get turn notices."""
+TOKEN_ID_CHARACTERS = 16
+FIELDS_PER_READ_MAX = 1_000
 
 
-class Profile(msgspec.Struct, frozen=True):
+class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
     player_id: str
     name: str
     bot: bool = False
+    username: str = ""
+    owner_id: str = ""
+    admin: bool = False
+    banned: bool = False
+    created_ms: int = 0
 
 
 _read_profile = msgspec.json.Decoder(Profile).decode
@@ -28,25 +40,43 @@ def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-async def create_guest(store: Store, name: str) -> tuple[Profile, str]:
-    profile, token = Profile("p" + secrets.token_hex(8), name), "fs_" + secrets.token_urlsafe(32)
-    await store.calls(
-        [
-            ("HSET", PLAYERS, profile.player_id, msgspec.json.encode(profile)),
-            ("HSET", TOKENS, token_hash(token), profile.player_id),
-        ]
-    )
-    return profile, token
+def token_id_of(token: str) -> str:
+    return token_hash(token)[:TOKEN_ID_CHARACTERS]
 
 
-async def owner_of(store: Store, token: str) -> str | None:
-    player_id: bytes | None = await store.call("HGET", TOKENS, token_hash(token))
-    return player_id.decode() if player_id else None
+async def _fields(store: Store, key: str, fields: Sequence[str]) -> list[bytes | None]:
+    starts = range(0, len(fields), FIELDS_PER_READ_MAX)
+    pages = await store.calls([("HMGET", key, *fields[at : at + FIELDS_PER_READ_MAX]) for at in starts])
+    return [value for page in pages for value in page]
 
 
-async def profiles(store: Store, player_ids: Sequence[str]) -> list[Profile | None]:
-    found = await store.call("HMGET", PLAYERS, *player_ids) if player_ids else []
-    return [_read_profile(each) if each else None for each in found]
+async def owners_of(store: Store, tokens: Sequence[str]) -> list[str | None]:
+    found = await _fields(store, TOKENS, [token_hash(token) for token in tokens])
+    return [each.decode() if each else None for each in found]
+
+
+async def profiles(store: Store, player_ids: Iterable[str]) -> dict[str, Profile]:
+    """Those that exist."""
+    found = map(_read_profile, filter(None, await _fields(store, PLAYERS, list(set(player_ids)))))
+    return {profile.player_id: profile for profile in found}
+
+
+async def fill_in(
+    seated: Iterable[table_pb2.Player], look_up: Callable[[Iterable[str]], Awaitable[Mapping[str, Profile]]]
+) -> None:
+    """Names live apart from matches, so that one can be changed or deleted."""
+    people = []
+    for player in seated:
+        if player.player_id.startswith(BOT_PREFIX):
+            player.name, player.bot = f"{player.player_id.removeprefix(BOT_PREFIX).capitalize()} bot", True
+        elif player.player_id == OPEN_SEAT:
+            player.name = "Open seat"
+        else:
+            people.append(player)
+    found = await look_up(player.player_id for player in people)
+    for player in people:
+        profile = found.get(player.player_id)
+        player.name, player.bot = (profile.name, profile.bot) if profile else ("Deleted player", False)
 
 
 async def revision(store: Store) -> int:

@@ -62,6 +62,13 @@ async def append(
     return outcomes
 
 
+async def atomically(store: Store, prefix: str, commands: Sequence[Command]) -> None:
+    """Runs commands in order and as one, with no stream. Their keys must share the prefix's hash tag."""
+    (refusal,) = await append(store, [Append(prefix + "lease", "", prefix + "no-stream", 0, (), commands)])
+    if refusal:
+        raise refusal
+
+
 def _call(appends: Sequence[Append], frees_room: bool) -> ScriptCall:
     script = _CHECK
     script_keys = [appends[0].lease]

@@ -56,6 +56,7 @@ def _services(options: Options, port: int, grpc_port: int, ports: Ports) -> list
     return [
         Service("gateway", "gateway", {**door, "games": games}),
         Service("match-1", "match", {"grpc_port": ports.reserve()}),
+        Service("league-1", "league", {"grpc_port": ports.reserve()}),
         *(Service(f"rules-{game}", "rules", {"games": game, "queues": "moves"}) for game in options.games),
         Service("rules-side", "rules", {"games": games, "queues": "side"}),
         Service("rules-slow", "rules", {"games": games, "queues": "slow"}, niceness=10),

@@ -1,6 +1,7 @@
 """One run of a whole system, from claiming its folder to its last child's exit."""
 
 import http.client
+import json
 import os
 import resource
 import time
@@ -61,7 +62,7 @@ def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
 
 
 def _trouble(url: str) -> str:
-    """Why moves can't be played yet, or nothing. Unlike urllib, http.client never goes through a proxy."""
+    """Why players can't be served yet, or nothing. Unlike urllib, http.client never goes through a proxy."""
     try:
         with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=_PROBE_S_MAX)) as door:
             door.request("GET", "/healthz")
@@ -69,7 +70,9 @@ def _trouble(url: str) -> str:
             body = answer.read(300).decode(errors="replace")
     except (OSError, http.client.HTTPException) as error:
         return f"the gateway doesn't answer: {error}"
-    return "" if answer.status == 200 else f"/healthz answers {answer.status} {body}"
+    if answer.status != 200:
+        return f"/healthz answers {answer.status} {body}"
+    return "" if json.loads(body)["league"] else "the league service doesn't answer"
 
 
 def _raise_open_files_limit() -> None:

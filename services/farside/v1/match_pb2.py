@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66\x61rside/v1/match.proto\x12\nfarside.v1\x1a\x16\x66\x61rside/v1/table.proto\".\n\x0bLinkRequest\x12\x1f\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x10.farside.v1.Call\"\xee\x01\n\x04\x43\x61ll\x12\n\n\x02id\x18\x01 \x01(\x04\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.farside.v1.Call.Kind\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0e\n\x06viewer\x18\x04 \x01(\x11\x12\x0e\n\x06number\x18\x05 \x01(\x05\x12\x0c\n\x04move\x18\x06 \x01(\x0c\"u\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\r\n\tKIND_PLAY\x10\x01\x12\x0f\n\x0bKIND_RESIGN\x10\x02\x12\r\n\tKIND_LOOK\x10\x03\x12\x12\n\x0eKIND_SUBSCRIBE\x10\x04\x12\x14\n\x10KIND_UNSUBSCRIBE\x10\x05\"|\n\x0cLinkResponse\x12(\n\ndeliveries\x18\x01 \x03(\x0b\x32\x14.farside.v1.Delivery\x12\x0c\n\x04\x64one\x18\x02 \x03(\x04\x12#\n\x07\x61nswers\x18\x03 \x03(\x0b\x32\x12.farside.v1.Answer\x12\x0f\n\x07\x64ropped\x18\x04 \x03(\t\"b\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\x04\x12$\n\x07refusal\x18\x02 \x01(\x0b\x32\x13.farside.v1.Refusal\x12&\n\x08\x64\x65livery\x18\x03 \x01(\x0b\x32\x14.farside.v1.Delivery\"g\n\x08\x44\x65livery\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\x11\x12\x0e\n\x06number\x18\x03 \x01(\x05\x12\r\n\x05\x66rame\x18\x04 \x01(\x0c\x12\x0c\n\x04last\x18\x05 \x01(\x08\x12\x0c\n\x04step\x18\x06 \x01(\x05\"\xf4\x02\n\rCreateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\x0f\n\x07options\x18\x04 \x01(\t\x12 \n\x05\x63lock\x18\x05 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\x12\r\n\x05rated\x18\n \x01(\x08\x12\x10\n\x08\x65vent_id\x18\x0b \x01(\t\x12\x0e\n\x06\x63losed\x18\x0c \x01(\x08\x12\x0c\n\x04seed\x18\r \x01(\x0c\x12\x37\n\x07rerolls\x18\x0e \x03(\x0b\x32&.farside.v1.CreateRequest.RerollsEntry\x12\x0f\n\x07\x64ry_run\x18\x0f \x01(\x08\x1a.\n\x0cRerollsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"F\n\x0bJoinRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"3\n\x0f\x44\x65scribeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06reader\x18\x02 \x01(\t\"_\n\x0bListRequest\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\t\x12\x0e\n\x06reader\x18\x05 \x01(\t\"E\n\x0cListResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"\x0e\n\x0cGamesRequest\"P\n\rGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x0f\n\x07stalled\x18\x03 \x03(\t\"\x1c\n\x0c\x42oardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"|\n\nBoardFiles\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\x30\n\x05\x66iles\x18\x02 \x03(\x0b\x32!.farside.v1.BoardFiles.FilesEntry\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\xb3\x02\n\rDirectRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12.\n\x05order\x18\x02 \x01(\x0e\x32\x1f.farside.v1.DirectRequest.Order\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x61\x64\x64ition\x18\x05 \x01(\x05\"\x9f\x01\n\x05Order\x12\x15\n\x11ORDER_UNSPECIFIED\x10\x00\x12\x12\n\x0eORDER_CALL_OFF\x10\x01\x12\x0f\n\x0bORDER_PAUSE\x10\x02\x12\x11\n\rORDER_UNPAUSE\x10\x03\x12\x12\n\x0eORDER_ADD_TIME\x10\x04\x12\x10\n\x0cORDER_RESIGN\x10\x05\x12\x0e\n\nORDER_OPEN\x10\x06\x12\x11\n\rORDER_RELEASE\x10\x07\x42\x07\n\x05_seat\"\x10\n\x0e\x44irectResponse\"O\n\x0eRecountRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\x11\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"]\n\x0fRecountResponse\x12(\n\ndeliveries\x18\x01 \x03(\x0b\x32\x14.farside.v1.Delivery\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"/\n\x0bReadRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0cReadResponse\x12\x0f\n\x07records\x18\x01 \x03(\x0c\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\x32\xe9\x04\n\x0cMatchService\x12=\n\x04Link\x12\x17.farside.v1.LinkRequest\x1a\x18.farside.v1.LinkResponse(\x01\x30\x01\x12\x36\n\x06\x43reate\x12\x19.farside.v1.CreateRequest\x1a\x11.farside.v1.Match\x12\x32\n\x04Join\x12\x17.farside.v1.JoinRequest\x1a\x11.farside.v1.Match\x12:\n\x08\x44\x65scribe\x12\x1b.farside.v1.DescribeRequest\x1a\x11.farside.v1.Match\x12\x39\n\x04List\x12\x17.farside.v1.ListRequest\x1a\x18.farside.v1.ListResponse\x12<\n\x05Games\x12\x18.farside.v1.GamesRequest\x1a\x19.farside.v1.GamesResponse\x12\x39\n\x05\x42oard\x12\x18.farside.v1.BoardRequest\x1a\x16.farside.v1.BoardFiles\x12?\n\x06\x44irect\x12\x19.farside.v1.DirectRequest\x1a\x1a.farside.v1.DirectResponse\x12\x42\n\x07Recount\x12\x1a.farside.v1.RecountRequest\x1a\x1b.farside.v1.RecountResponse\x12\x39\n\x04Read\x12\x17.farside.v1.ReadRequest\x1a\x18.farside.v1.ReadResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66\x61rside/v1/match.proto\x12\nfarside.v1\x1a\x16\x66\x61rside/v1/table.proto\".\n\x0bLinkRequest\x12\x1f\n\x05\x63\x61lls\x18\x01 \x03(\x0b\x32\x10.farside.v1.Call\"\xee\x01\n\x04\x43\x61ll\x12\n\n\x02id\x18\x01 \x01(\x04\x12#\n\x04kind\x18\x02 \x01(\x0e\x32\x15.farside.v1.Call.Kind\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0e\n\x06viewer\x18\x04 \x01(\x11\x12\x0e\n\x06number\x18\x05 \x01(\x05\x12\x0c\n\x04move\x18\x06 \x01(\x0c\"u\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\r\n\tKIND_PLAY\x10\x01\x12\x0f\n\x0bKIND_RESIGN\x10\x02\x12\r\n\tKIND_LOOK\x10\x03\x12\x12\n\x0eKIND_SUBSCRIBE\x10\x04\x12\x14\n\x10KIND_UNSUBSCRIBE\x10\x05\"|\n\x0cLinkResponse\x12(\n\ndeliveries\x18\x01 \x03(\x0b\x32\x14.farside.v1.Delivery\x12\x0c\n\x04\x64one\x18\x02 \x03(\x04\x12#\n\x07\x61nswers\x18\x03 \x03(\x0b\x32\x12.farside.v1.Answer\x12\x0f\n\x07\x64ropped\x18\x04 \x03(\t\"b\n\x06\x41nswer\x12\n\n\x02id\x18\x01 \x01(\x04\x12$\n\x07refusal\x18\x02 \x01(\x0b\x32\x13.farside.v1.Refusal\x12&\n\x08\x64\x65livery\x18\x03 \x01(\x0b\x32\x14.farside.v1.Delivery\"g\n\x08\x44\x65livery\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\x11\x12\x0e\n\x06number\x18\x03 \x01(\x05\x12\r\n\x05\x66rame\x18\x04 \x01(\x0c\x12\x0c\n\x04last\x18\x05 \x01(\x08\x12\x0c\n\x04step\x18\x06 \x01(\x05\"\xf4\x02\n\rCreateRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07players\x18\x03 \x03(\t\x12\x0f\n\x07options\x18\x04 \x01(\t\x12 \n\x05\x63lock\x18\x05 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\x12\r\n\x05rated\x18\n \x01(\x08\x12\x10\n\x08\x65vent_id\x18\x0b \x01(\t\x12\x0e\n\x06\x63losed\x18\x0c \x01(\x08\x12\x0c\n\x04seed\x18\r \x01(\x0c\x12\x37\n\x07rerolls\x18\x0e \x03(\x0b\x32&.farside.v1.CreateRequest.RerollsEntry\x12\x0f\n\x07\x64ry_run\x18\x0f \x01(\x08\x1a.\n\x0cRerollsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"@\n\x11\x43reateManyRequest\x12+\n\x08requests\x18\x01 \x03(\x0b\x32\x19.farside.v1.CreateRequest\"\x9a\x01\n\x12\x43reateManyResponse\x12>\n\x08refusals\x18\x01 \x03(\x0b\x32,.farside.v1.CreateManyResponse.RefusalsEntry\x1a\x44\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\"\n\x05value\x18\x02 \x01(\x0b\x32\x13.farside.v1.Refusal:\x02\x38\x01\"F\n\x0bJoinRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"3\n\x0f\x44\x65scribeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06reader\x18\x02 \x01(\t\"_\n\x0bListRequest\x12\x10\n\x08\x66inished\x18\x01 \x01(\x08\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04page\x18\x04 \x01(\t\x12\x0e\n\x06reader\x18\x05 \x01(\t\"E\n\x0cListResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"\x0e\n\x0cGamesRequest\"P\n\rGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\x12\r\n\x05ready\x18\x02 \x01(\x08\x12\x0f\n\x07stalled\x18\x03 \x03(\t\"\x1c\n\x0c\x42oardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\"|\n\nBoardFiles\x12\x0e\n\x06\x64igest\x18\x01 \x01(\t\x12\x30\n\x05\x66iles\x18\x02 \x03(\x0b\x32!.farside.v1.BoardFiles.FilesEntry\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\xb3\x02\n\rDirectRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12.\n\x05order\x18\x02 \x01(\x0e\x32\x1f.farside.v1.DirectRequest.Order\x12\x11\n\x04seat\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x61\x64\x64ition\x18\x05 \x01(\x05\"\x9f\x01\n\x05Order\x12\x15\n\x11ORDER_UNSPECIFIED\x10\x00\x12\x12\n\x0eORDER_CALL_OFF\x10\x01\x12\x0f\n\x0bORDER_PAUSE\x10\x02\x12\x11\n\rORDER_UNPAUSE\x10\x03\x12\x12\n\x0eORDER_ADD_TIME\x10\x04\x12\x10\n\x0cORDER_RESIGN\x10\x05\x12\x0e\n\nORDER_OPEN\x10\x06\x12\x11\n\rORDER_RELEASE\x10\x07\x42\x07\n\x05_seat\"\x10\n\x0e\x44irectResponse\"O\n\x0eRecountRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\x11\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"]\n\x0fRecountResponse\x12(\n\ndeliveries\x18\x01 \x03(\x0b\x32\x14.farside.v1.Delivery\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"/\n\x0bReadRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0cReadResponse\x12\x0f\n\x07records\x18\x01 \x03(\x0c\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\x32\xb6\x05\n\x0cMatchService\x12=\n\x04Link\x12\x17.farside.v1.LinkRequest\x1a\x18.farside.v1.LinkResponse(\x01\x30\x01\x12\x36\n\x06\x43reate\x12\x19.farside.v1.CreateRequest\x1a\x11.farside.v1.Match\x12K\n\nCreateMany\x12\x1d.farside.v1.CreateManyRequest\x1a\x1e.farside.v1.CreateManyResponse\x12\x32\n\x04Join\x12\x17.farside.v1.JoinRequest\x1a\x11.farside.v1.Match\x12:\n\x08\x44\x65scribe\x12\x1b.farside.v1.DescribeRequest\x1a\x11.farside.v1.Match\x12\x39\n\x04List\x12\x17.farside.v1.ListRequest\x1a\x18.farside.v1.ListResponse\x12<\n\x05Games\x12\x18.farside.v1.GamesRequest\x1a\x19.farside.v1.GamesResponse\x12\x39\n\x05\x42oard\x12\x18.farside.v1.BoardRequest\x1a\x16.farside.v1.BoardFiles\x12?\n\x06\x44irect\x12\x19.farside.v1.DirectRequest\x1a\x1a.farside.v1.DirectResponse\x12\x42\n\x07Recount\x12\x1a.farside.v1.RecountRequest\x1a\x1b.farside.v1.RecountResponse\x12\x39\n\x04Read\x12\x17.farside.v1.ReadRequest\x1a\x18.farside.v1.ReadResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,6 +34,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CREATEREQUEST_REROLLSENTRY']._loaded_options = None
   _globals['_CREATEREQUEST_REROLLSENTRY']._serialized_options = b'8\001'
+  _globals['_CREATEMANYRESPONSE_REFUSALSENTRY']._loaded_options = None
+  _globals['_CREATEMANYRESPONSE_REFUSALSENTRY']._serialized_options = b'8\001'
   _globals['_BOARDFILES_FILESENTRY']._loaded_options = None
   _globals['_BOARDFILES_FILESENTRY']._serialized_options = b'8\001'
   _globals['_LINKREQUEST']._serialized_start=62
@@ -52,38 +54,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATEREQUEST']._serialized_end=1055
   _globals['_CREATEREQUEST_REROLLSENTRY']._serialized_start=1009
   _globals['_CREATEREQUEST_REROLLSENTRY']._serialized_end=1055
-  _globals['_JOINREQUEST']._serialized_start=1057
-  _globals['_JOINREQUEST']._serialized_end=1127
-  _globals['_DESCRIBEREQUEST']._serialized_start=1129
-  _globals['_DESCRIBEREQUEST']._serialized_end=1180
-  _globals['_LISTREQUEST']._serialized_start=1182
-  _globals['_LISTREQUEST']._serialized_end=1277
-  _globals['_LISTRESPONSE']._serialized_start=1279
-  _globals['_LISTRESPONSE']._serialized_end=1348
-  _globals['_GAMESREQUEST']._serialized_start=1350
-  _globals['_GAMESREQUEST']._serialized_end=1364
-  _globals['_GAMESRESPONSE']._serialized_start=1366
-  _globals['_GAMESRESPONSE']._serialized_end=1446
-  _globals['_BOARDREQUEST']._serialized_start=1448
-  _globals['_BOARDREQUEST']._serialized_end=1476
-  _globals['_BOARDFILES']._serialized_start=1478
-  _globals['_BOARDFILES']._serialized_end=1602
-  _globals['_BOARDFILES_FILESENTRY']._serialized_start=1558
-  _globals['_BOARDFILES_FILESENTRY']._serialized_end=1602
-  _globals['_DIRECTREQUEST']._serialized_start=1605
-  _globals['_DIRECTREQUEST']._serialized_end=1912
-  _globals['_DIRECTREQUEST_ORDER']._serialized_start=1744
-  _globals['_DIRECTREQUEST_ORDER']._serialized_end=1903
-  _globals['_DIRECTRESPONSE']._serialized_start=1914
-  _globals['_DIRECTRESPONSE']._serialized_end=1930
-  _globals['_RECOUNTREQUEST']._serialized_start=1932
-  _globals['_RECOUNTREQUEST']._serialized_end=2011
-  _globals['_RECOUNTRESPONSE']._serialized_start=2013
-  _globals['_RECOUNTRESPONSE']._serialized_end=2106
-  _globals['_READREQUEST']._serialized_start=2108
-  _globals['_READREQUEST']._serialized_end=2155
-  _globals['_READRESPONSE']._serialized_start=2157
-  _globals['_READRESPONSE']._serialized_end=2209
-  _globals['_MATCHSERVICE']._serialized_start=2212
-  _globals['_MATCHSERVICE']._serialized_end=2829
+  _globals['_CREATEMANYREQUEST']._serialized_start=1057
+  _globals['_CREATEMANYREQUEST']._serialized_end=1121
+  _globals['_CREATEMANYRESPONSE']._serialized_start=1124
+  _globals['_CREATEMANYRESPONSE']._serialized_end=1278
+  _globals['_CREATEMANYRESPONSE_REFUSALSENTRY']._serialized_start=1210
+  _globals['_CREATEMANYRESPONSE_REFUSALSENTRY']._serialized_end=1278
+  _globals['_JOINREQUEST']._serialized_start=1280
+  _globals['_JOINREQUEST']._serialized_end=1350
+  _globals['_DESCRIBEREQUEST']._serialized_start=1352
+  _globals['_DESCRIBEREQUEST']._serialized_end=1403
+  _globals['_LISTREQUEST']._serialized_start=1405
+  _globals['_LISTREQUEST']._serialized_end=1500
+  _globals['_LISTRESPONSE']._serialized_start=1502
+  _globals['_LISTRESPONSE']._serialized_end=1571
+  _globals['_GAMESREQUEST']._serialized_start=1573
+  _globals['_GAMESREQUEST']._serialized_end=1587
+  _globals['_GAMESRESPONSE']._serialized_start=1589
+  _globals['_GAMESRESPONSE']._serialized_end=1669
+  _globals['_BOARDREQUEST']._serialized_start=1671
+  _globals['_BOARDREQUEST']._serialized_end=1699
+  _globals['_BOARDFILES']._serialized_start=1701
+  _globals['_BOARDFILES']._serialized_end=1825
+  _globals['_BOARDFILES_FILESENTRY']._serialized_start=1781
+  _globals['_BOARDFILES_FILESENTRY']._serialized_end=1825
+  _globals['_DIRECTREQUEST']._serialized_start=1828
+  _globals['_DIRECTREQUEST']._serialized_end=2135
+  _globals['_DIRECTREQUEST_ORDER']._serialized_start=1967
+  _globals['_DIRECTREQUEST_ORDER']._serialized_end=2126
+  _globals['_DIRECTRESPONSE']._serialized_start=2137
+  _globals['_DIRECTRESPONSE']._serialized_end=2153
+  _globals['_RECOUNTREQUEST']._serialized_start=2155
+  _globals['_RECOUNTREQUEST']._serialized_end=2234
+  _globals['_RECOUNTRESPONSE']._serialized_start=2236
+  _globals['_RECOUNTRESPONSE']._serialized_end=2329
+  _globals['_READREQUEST']._serialized_start=2331
+  _globals['_READREQUEST']._serialized_end=2378
+  _globals['_READRESPONSE']._serialized_start=2380
+  _globals['_READRESPONSE']._serialized_end=2432
+  _globals['_MATCHSERVICE']._serialized_start=2435
+  _globals['_MATCHSERVICE']._serialized_end=3129
 # @@protoc_insertion_point(module_scope)

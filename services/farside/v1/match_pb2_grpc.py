@@ -46,6 +46,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.CreateRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
                 _registered_method=True)
+        self.CreateMany = channel.unary_unary(
+                '/farside.v1.MatchService/CreateMany',
+                request_serializer=farside_dot_v1_dot_match__pb2.CreateManyRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_match__pb2.CreateManyResponse.FromString,
+                _registered_method=True)
         self.Join = channel.unary_unary(
                 '/farside.v1.MatchService/Join',
                 request_serializer=farside_dot_v1_dot_match__pb2.JoinRequest.SerializeToString,
@@ -101,6 +106,13 @@ class MatchServiceServicer:
 
     def Create(self, request, context):
         """Start a match, or keep it waiting while any seat is "open". An id that exists changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateMany(self, request, context):
+        """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -174,6 +186,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Create,
                     request_deserializer=farside_dot_v1_dot_match__pb2.CreateRequest.FromString,
                     response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
+            ),
+            'CreateMany': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateMany,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.CreateManyRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_match__pb2.CreateManyResponse.SerializeToString,
             ),
             'Join': grpc.unary_unary_rpc_method_handler(
                     servicer.Join,
@@ -271,6 +288,33 @@ class MatchService:
             '/farside.v1.MatchService/Create',
             farside_dot_v1_dot_match__pb2.CreateRequest.SerializeToString,
             farside_dot_v1_dot_table__pb2.Match.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateMany(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/CreateMany',
+            farside_dot_v1_dot_match__pb2.CreateManyRequest.SerializeToString,
+            farside_dot_v1_dot_match__pb2.CreateManyResponse.FromString,
             options,
             channel_credentials,
             insecure,

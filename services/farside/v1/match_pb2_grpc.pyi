@@ -42,6 +42,8 @@ class MatchServiceStub:
     """A gateway's one long-lived stream: moves and subscriptions in, answers and frames out, all in batches."""
     Create: _grpc.UnaryUnaryMultiCallable[_match_pb2.CreateRequest, _table_pb2.Match]
     """Start a match, or keep it waiting while any seat is "open". An id that exists changes nothing."""
+    CreateMany: _grpc.UnaryUnaryMultiCallable[_match_pb2.CreateManyRequest, _match_pb2.CreateManyResponse]
+    """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone."""
     Join: _grpc.UnaryUnaryMultiCallable[_match_pb2.JoinRequest, _table_pb2.Match]
     """Take an open seat."""
     Describe: _grpc.UnaryUnaryMultiCallable[_match_pb2.DescribeRequest, _table_pb2.Match]
@@ -68,6 +70,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """A gateway's one long-lived stream: moves and subscriptions in, answers and frames out, all in batches."""
     Create: _aio.UnaryUnaryMultiCallable[_match_pb2.CreateRequest, _table_pb2.Match]  # type: ignore[assignment]
     """Start a match, or keep it waiting while any seat is "open". An id that exists changes nothing."""
+    CreateMany: _aio.UnaryUnaryMultiCallable[_match_pb2.CreateManyRequest, _match_pb2.CreateManyResponse]  # type: ignore[assignment]
+    """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone."""
     Join: _aio.UnaryUnaryMultiCallable[_match_pb2.JoinRequest, _table_pb2.Match]  # type: ignore[assignment]
     """Take an open seat."""
     Describe: _aio.UnaryUnaryMultiCallable[_match_pb2.DescribeRequest, _table_pb2.Match]  # type: ignore[assignment]
@@ -103,6 +107,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
         """Start a match, or keep it waiting while any seat is "open". An id that exists changes nothing."""
+
+    @_abc_1.abstractmethod
+    def CreateMany(
+        self,
+        request: _match_pb2.CreateManyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.CreateManyResponse, _abc.Awaitable[_match_pb2.CreateManyResponse]]:
+        """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone."""
 
     @_abc_1.abstractmethod
     def Join(

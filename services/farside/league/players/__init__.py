@@ -1,0 +1,1 @@
+"""Players: guests, accounts, tokens and roles."""

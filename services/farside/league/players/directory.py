@@ -1,0 +1,222 @@
+"""The players, as the rest of the league uses them."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+
+from farside.league.core.aggregates import Aggregates
+from farside.league.core.keys import NO_LEASE
+from farside.league.players import derived, model
+from farside.league.players.model import Event, Player
+from farside.league.players.passwords import Passwords
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import clean_line, clean_name
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.store import players as stored
+from farside.store.connection import Store
+from farside.store.players import Profile, token_hash
+from farside.v1 import players_pb2 as pb
+from farside.v1 import table_pb2
+
+PLAYER_ID = re.compile(r"p[0-9a-f]{16}")
+USERNAME = re.compile(r"[A-Za-z0-9._-]{3,30}")
+TOKENS_MAX = 50
+LABEL_CHARACTERS_MAX = 60
+INVITATION_LIFE_S = 30 * 86_400
+USERNAME_CLAIM_MS = 30_000
+CACHED_PLAYERS_MAX = 10_000
+
+
+def new_player_id(request_key: str = "") -> str:
+    return "p" + (
+        hashlib.sha256(request_key.encode()).hexdigest()[:16] if request_key else secrets.token_hex(8)
+    )
+
+
+def no_such_player(player_id: str) -> Refusal:
+    return Refusal("not_found", f"There is no player {player_id[:40]!r}.")
+
+
+def shut_out(player: Player, keeping: str = "") -> list[Event]:
+    """Ends the player's link, and revokes every token but the one whose id is `keeping`."""
+    hashes = tuple(each for each in player.token_hashes if not (keeping and each.startswith(keeping)))
+    return [model.TokensRevoked(hashes), model.LinkEnded()]
+
+
+class NewToken:
+    def __init__(self, label: str = "") -> None:
+        self.secret = "fs_" + secrets.token_urlsafe(32)
+        label = label and clean_line(label, "A label", LABEL_CHARACTERS_MAX, optional=True)
+        self.issued = model.TokenIssued(token_hash(self.secret), now_ms(), label)
+
+    def events(self, player: Player) -> list[Event]:
+        """Past the bound, the oldest token makes room, so that signing in always works."""
+        surplus = player.token_hashes[: max(0, len(player.tokens) + 1 - TOKENS_MAX)]
+        return [model.TokensRevoked(surplus), self.issued] if surplus else [self.issued]
+
+    def credentials(self, player: Player) -> pb.Credentials:
+        assert player.profile
+        token_id = stored.token_id_of(self.secret)
+        return pb.Credentials(
+            player_id=player.player_id, token=self.secret, token_id=token_id, name=player.profile.name
+        )
+
+
+class Players:
+    def __init__(self, store: Store, public_url: str) -> None:
+        self._store = store
+        self._public_url = public_url.rstrip("/")
+        self.passwords = Passwords()
+        self.streams: Aggregates[Player, Event] = Aggregates(
+            store,
+            "player",
+            Event,
+            Player,
+            model.evolve,
+            derived.derive,
+            cached_max=CACHED_PLAYERS_MAX,
+            rings=False,
+        )
+
+    # Reading.
+
+    async def profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
+        """Those that exist."""
+        return await stored.profiles(self._store, player_ids)
+
+    async def fill_in(self, seated: Iterable[table_pb2.Player]) -> None:
+        """Sets `name` and `bot` from each `player_id`."""
+        await stored.fill_in(seated, self.profiles)
+
+    async def by_username(self, username: str) -> Player | None:
+        found = USERNAME.fullmatch(username) and await self._store.call("GET", derived.username_key(username))
+        player = await self.streams.get(found.decode()) if found else None
+        # The key may be only a claim.
+        owns_it = player and player.profile and player.profile.username.lower() == username.lower()
+        return player if owns_it else None
+
+    async def find(self, who: str) -> tuple[Player, Profile]:
+        """By id or by username."""
+        player = await (self.streams.get(who) if PLAYER_ID.fullmatch(who) else self.by_username(who))
+        if player is None or player.profile is None:
+            raise no_such_player(who)
+        return player, player.profile
+
+    async def is_admin(self, player_id: str) -> bool:
+        return bool(player_id and await self._store.call("SISMEMBER", derived.ADMINS, player_id))
+
+    async def require_admin(self, caller: Caller) -> str:
+        if not await self.is_admin(caller.signed_in()):
+            raise Refusal("forbidden", "Only an admin may do this.")
+        return caller.player_id
+
+    async def admin_count(self) -> int:
+        return int(await self._store.call("SCARD", derived.ADMINS))
+
+    # Changing.
+
+    async def change(
+        self,
+        player_id: str,
+        decide: Callable[[Player, Profile], Sequence[Event]],
+        guard: tuple[str, str] = (NO_LEASE, ""),
+    ) -> Player:
+        def if_there(player: Player) -> Sequence[Event]:
+            if player.profile is None:
+                raise no_such_player(player_id)
+            return decide(player, player.profile)
+
+        return await self.streams.change(player_id, if_there, guard=guard)
+
+    async def join(self, name: str, *, player_id: str = "", owner_id: str = "") -> pb.Credentials:
+        token, joined = NewToken(), model.Joined(clean_name(name), now_ms(), owner_id)
+        return token.credentials(
+            await self.streams.create(player_id or new_player_id(), [joined, token.issued])
+        )
+
+    async def claim_username(self, username: str, player_id: str) -> tuple[str, str]:
+        """The guard for the append that registers it. If that never comes, the claim lapses."""
+        if not USERNAME.fullmatch(username) or PLAYER_ID.fullmatch(username.lower()):
+            raise Refusal(
+                "bad_request", "A username is 3 to 30 letters, digits, '.', '-' or '_', and not an id."
+            )
+        key = derived.username_key(username)
+        holder = await self._store.call("SET", key, player_id, "NX", "GET", "PX", USERNAME_CLAIM_MS)
+        if holder not in (None, player_id.encode()):
+            raise Refusal("conflict", f"The username {username} is taken.")
+        return key, player_id
+
+    # Links.
+
+    def new_link(
+        self, player_id: str, life_s: int, by: str, *, makes_admin: bool = False
+    ) -> tuple[pb.SignInLink, model.LinkIssued]:
+        code, expires_ms = f"{player_id}.{secrets.token_hex(16)}", now_ms() + 1000 * life_s
+        url = f"{self._public_url}/sign-in#{code}"
+        link = pb.SignInLink(player_id=player_id, code=code, url=url, expires_ms=expires_ms)
+        return link, model.LinkIssued(token_hash(code), expires_ms, by, makes_admin)
+
+    async def invite(self, name: str, *, by: str, request_key: str = "") -> pb.SignInLink:
+        """A new guest, made by a director, and the link that signs them in.
+
+        A repeat of `by` and `request_key` gives the same guest and a fresh link, until they have signed in.
+        Then the link has only its `player_id`.
+        """
+        player_id = new_player_id(request_key and f"{by} {request_key}")
+        joined = model.Joined(clean_name(name), now_ms(), invited_by=by)
+        link, issued = self.new_link(player_id, INVITATION_LIFE_S, by)
+        player = await self.streams.create(player_id, [joined, issued])
+        if player.link != issued:
+            player = await self.change(
+                player_id, lambda now, profile: [] if now.tokens or profile.username else [issued]
+            )
+        return link if player.link == issued else pb.SignInLink(player_id=player_id)
+
+    async def reissue_link(self, player_id: str, *, by: str) -> pb.SignInLink:
+        """A new link for a guest, whose old link and tokens stop working.
+
+        Its holder becomes that guest, so first check that they chose to enter an event that `by` directs.
+        """
+        link, issued = self.new_link(player_id, INVITATION_LIFE_S, by)
+
+        def decide(player: Player, profile: Profile) -> list[Event]:
+            if profile.username or profile.admin or profile.bot:
+                how = (
+                    "its owner can make it a token" if profile.bot else "they can sign in with their password"
+                )
+                raise Refusal("forbidden", f"{profile.name} isn't a guest: {how}.")
+            return [*shut_out(player), issued]
+
+        await self.change(player_id, decide)
+        return link
+
+    async def redeem(self, link: str, label: str) -> pb.Credentials:
+        code, token = link.strip().rpartition("#")[2], NewToken(label)
+        player_id = code.partition(".")[0]
+        unknown = Refusal("not_found", "That link has been used, has lapsed, or was never given out.")
+        if not PLAYER_ID.fullmatch(player_id):
+            raise unknown
+
+        async def decide(player: Player) -> list[Event]:
+            issued = player.link
+            if (
+                not issued
+                or issued.expires_ms < now_ms()
+                or not hmac.compare_digest(issued.code_hash, token_hash(code))
+            ):
+                raise unknown
+            if issued.makes_admin and await self.admin_count():
+                raise unknown
+            role = [model.AdminSet(admin=True, by="host")] if issued.makes_admin else []
+            return [model.LinkEnded(), *role, *token.events(player)]
+
+        return token.credentials(await self.streams.change(player_id, decide))
+
+    async def rebuild(self) -> None:
+        for key in (*derived.KEYS, *await self._store.keys_like(derived.username_key("*"))):
+            await self._store.call("DEL", key)
+        await self.streams.rebuild()
+        await self._store.call("INCR", stored.REVISION)

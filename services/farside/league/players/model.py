@@ -1,0 +1,148 @@
+"""A player's stream, and the state that it folds into. Events are a stored format: only add to them.
+
+This stream is the one place that holds a player's name, password hash and token hashes. Deleting the player
+replaces all of it with `Deleted`.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from farside.store.players import Profile
+
+
+class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Joined(_Event, frozen=True):
+    name: str
+    at_ms: int
+    owner_id: str = ""
+    """Set for a bot."""
+    invited_by: str = ""
+
+
+class Renamed(_Event, frozen=True):
+    name: str
+    by: str
+    reason: str = ""
+
+
+class Registered(_Event, frozen=True):
+    username: str
+
+
+class PasswordSet(_Event, frozen=True):
+    password_hash: str
+    """Empty after a reset."""
+    by: str
+
+
+class TokenIssued(_Event, frozen=True):
+    token_hash: str
+    at_ms: int
+    label: str = ""
+
+
+class TokensRevoked(_Event, frozen=True):
+    token_hashes: tuple[str, ...]
+
+
+class LinkIssued(_Event, frozen=True):
+    """It replaces any earlier link."""
+
+    code_hash: str
+    expires_ms: int
+    by: str
+    makes_admin: bool = False
+
+
+class LinkEnded(_Event, frozen=True):
+    pass
+
+
+class AdminSet(_Event, frozen=True):
+    admin: bool
+    by: str
+
+
+class BanSet(_Event, frozen=True):
+    banned: bool
+    by: str
+    reason: str = ""
+
+
+class BotAdded(_Event, frozen=True):
+    bot_id: str
+
+
+class NoticesSet(_Event, frozen=True):
+    service: str
+    url: str
+    """Empty stops them."""
+    after_s: int
+
+
+class Deleted(_Event, frozen=True):
+    pass
+
+
+Event = (
+    Joined | Renamed | Registered | PasswordSet | TokenIssued | TokensRevoked | LinkIssued | LinkEnded
+    | AdminSet | BanSet | BotAdded | NoticesSet | Deleted
+)  # fmt: skip
+
+
+class Player(Struct, frozen=True):
+    player_id: str
+    profile: Profile | None = None
+    """None before they join, and once they are deleted."""
+    deleted: bool = False
+    invited_by: str = ""
+    password_hash: str = ""
+    tokens: tuple[TokenIssued, ...] = ()
+    link: LinkIssued | None = None
+    bots: tuple[str, ...] = ()
+    notices: NoticesSet | None = None
+
+    @property
+    def token_hashes(self) -> tuple[str, ...]:
+        return tuple(token.token_hash for token in self.tokens)
+
+
+def evolve(player: Player, event: Event) -> Player:
+    match event:
+        case Joined(name, at_ms, owner_id, invited_by):
+            profile = Profile(player.player_id, name, bool(owner_id), owner_id=owner_id, created_ms=at_ms)
+            return Player(player.player_id, profile, invited_by=invited_by)
+        case Renamed(name):
+            return _with_profile(player, name=name)
+        case Registered(username):
+            return _with_profile(player, username=username)
+        case AdminSet(admin):
+            return _with_profile(player, admin=admin)
+        case BanSet(banned):
+            return _with_profile(player, banned=banned)
+        case PasswordSet(password_hash):
+            return replace(player, password_hash=password_hash)
+        case TokenIssued():
+            return replace(player, tokens=(*player.tokens, event))
+        case TokensRevoked(hashes):
+            return replace(
+                player, tokens=tuple(each for each in player.tokens if each.token_hash not in hashes)
+            )
+        case LinkIssued():
+            return replace(player, link=event)
+        case LinkEnded():
+            return replace(player, link=None)
+        case BotAdded(bot_id):
+            return replace(player, bots=(*player.bots, bot_id))
+        case NoticesSet():
+            return replace(player, notices=event if event.url else None)
+        case Deleted():
+            return Player(player.player_id, deleted=True)
+
+
+def _with_profile(player: Player, **changes: object) -> Player:
+    assert player.profile
+    return replace(player, profile=replace(player.profile, **changes))
