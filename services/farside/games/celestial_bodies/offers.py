@@ -4,14 +4,12 @@ from functools import lru_cache
 
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR, SHOP_AT_DEPTH, BodyCard, Power, Shop
-from farside.games.celestial_bodies.grid import SHIFTS, Shift
+from farside.games.celestial_bodies.grid import SHIFTS, Line, Shift
 from farside.games.celestial_bodies.shapes import as_bits, bits_to_mask, fits, outlines, pivots
 from farside.games.celestial_bodies.state import (
-    Secrets,
     State,
     blanks,
     grid_of,
-    seats_in_play,
     secrets_of,
     shop_of,
     unreported,
@@ -33,45 +31,43 @@ def offer(view: State, seat: Seat) -> list[Offered]:
     own = view.secrets[seat]
     if own is None or view.phase == "over" or seat in view.out:
         return []
-    offers: list[Offered] = []
-    won = view.won[seat]
-    if seat == view.turn and view.phase == "probing":
-        offers += probes(view, seat)
-        if won or own.powers:
-            offers += _scans(view, seat, won + own.powers)
+    powers = view.won[seat] + own.powers
+    offers = launches(view, seat, powers) if seat == view.turn and view.phase == "probing" else []
     if own.held:
         offers += placings(view, seat, shop_of(view).body(own.held.name))
         offers.append(m.PutBack())
     if own.coins:
         bought = tuple([body.name for body in own.bodies])
         held = own.held.name if own.held else None
-        offers += _wares(view.shop or view.depth, view.copies, own.coins, bought, won + own.powers, held)
-    if "false_report" in own.powers:
-        offers += _lies(view, own)
+        offers += _wares(view.shop or view.depth, view.copies, own.coins, bought, powers, held)
+    if "false_report" in powers:
+        offers += (m.Disarm(),) if own.armed else _lies(view.shop or view.depth)
     if seat in view.spending and own.bodies and not own.held:
         offers.append(m.FinishSpending())
     return offers
 
 
-def probes(view: State, seat: Seat) -> list[Offered]:
-    return [
-        Offer(m.Probe, target=target, cell=Cells(blanks(record), view.width))
-        for target, record in enumerate(view.probes)
-        if target != seat and target not in view.out
-    ]
+def launches(view: State, seat: Seat, powers: tuple[Power, ...] = ()) -> list[Offered]:
+    """A probe at each rival, and then the scans that these powers allow."""
+    probes: list[Offered] = []
+    scans: list[Offered] = []
+    lines = _lines(powers) if powers else None
+    for target, record in enumerate(view.probes):
+        if target == seat or target in view.out:
+            continue
+        cells = Cells(blanks(record), view.width)
+        probes.append(Offer(m.Probe, target=target, cell=cells))
+        if lines:
+            cells = _cells(view, unreported(view, target)) if view.charts[target] else cells
+            if "1" in cells.mask:
+                scans.append(Offer(m.Scan, target=target, line=lines, cell=cells))
+    return probes + scans
 
 
-def _scans(view: State, seat: Seat, powers: tuple[Power, ...]) -> list[Offered]:
-    lines = tuple([line for line, power in SCAN_FOR.items() if power in powers])
-    if not lines:
-        return []
-    return [
-        Offer(
-            m.Scan, target=target, line=OneOf(lines) if len(lines) > 1 else lines[0], cell=_cells(view, bits)
-        )
-        for target in seats_in_play(view)
-        if target != seat and (bits := unreported(view, target))
-    ]
+@lru_cache(maxsize=1024)
+def _lines(powers: tuple[Power, ...]) -> Line | OneOf | None:
+    lines = tuple(line for line, power in SCAN_FOR.items() if power in powers)
+    return OneOf(lines) if len(lines) > 1 else next(iter(lines), None)
 
 
 def placings(view: State, seat: Seat, card: BodyCard) -> list[Offered]:
@@ -105,7 +101,7 @@ def _wares(
     owned: tuple[Power, ...],
     held: str | None,
 ) -> tuple[Offered, ...]:
-    shop = SHOP_AT_DEPTH[shop_or_depth] if isinstance(shop_or_depth, int) else shop_or_depth
+    shop = _shop(shop_or_depth)
     bodies = tuple(card.name for card in _affordable(shop, copies, coins, bought) if card.name != held)
     spare = 0 if held else coins - (0 if bought else held_back(shop))
     powers = tuple(
@@ -133,16 +129,20 @@ def placeable(view: State, seat: Seat) -> list[BodyCard]:
     return [card for card in cards if fits(grid, card, free)]
 
 
-def _lies(view: State, own: Secrets) -> list[Offered]:
-    if own.armed:
-        return [m.Disarm()]
-    names = tuple([card.name for card in shop_of(view).bodies])
-    return [m.HideNextHit(), Offer(m.FakeNextMiss, body=OneOf(names))]
+@lru_cache(maxsize=64)
+def _lies(shop_or_depth: Shop | int) -> tuple[Offered, ...]:
+    names = tuple(card.name for card in _shop(shop_or_depth).bodies)
+    return m.HideNextHit(), Offer(m.FakeNextMiss, body=OneOf(names))
+
+
+def _shop(shop_or_depth: Shop | int) -> Shop:
+    """A standard shop goes by its depth in the caches' keys, which is far cheaper to hash."""
+    return SHOP_AT_DEPTH[shop_or_depth] if isinstance(shop_or_depth, int) else shop_or_depth
 
 
 def default(view: State, seat: Seat, dice: Dice) -> m.Move:
     if view.phase == "probing":
-        return random_move(probes(view, seat), dice)
+        return random_move(launches(view, seat), dice)
     if held := secrets_of(view, seat).held:
         return random_move(placings(view, seat, shop_of(view).body(held.name)) or [m.PutBack()], dice)
     cards = placeable(view, seat)
