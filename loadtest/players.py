@@ -25,10 +25,15 @@ class Workload(NamedTuple):
     """The kind of move that is timed and counted. Empty for all."""
     mark: bytes
     """What only the frame of a counted move holds."""
+    put_off: tuple[bytes, bytes] = (b"", b"")
+    """An offer that is never taken while the offers hold these other bytes."""
 
 
 WORKLOADS = {
-    "celestial-bodies": Workload("celestial-bodies", {"depth": 1}, "probe", b'"kind":"probed"'),
+    # A player spends until it can afford no body, and so fills its galaxy as the peers' are filled.
+    "celestial-bodies": Workload(
+        "celestial-bodies", {"depth": 1}, "probe", b'"kind":"probed"', (b'{"kind":"finish_spending"}', b'"pick_up"')
+    ),
     "deep-scan": Workload("deep-scan", {}, "", b""),
 }
 
@@ -216,13 +221,19 @@ class Seat:
             and self.number in frame.waiting_for
             and frame.move_number >= self._next_number
         ):
-            move = fill_offer(_decode(room.dice.choice(_read_offers(frame.offers))), room.dice)
+            move = self._choose(frame.offers)
             self._next_number = frame.move_number + 1
             self._move = b'%b"move_number":%d,"move":%b}}' % (self._head, frame.move_number, _encode(move))
             if room.workload.counted_kind in ("", move["kind"]):
                 room.ready(self.table, self._play_counted)
             else:
                 self._play()
+
+    def _choose(self, offers: msgspec.Raw) -> dict[str, Any]:
+        dice, (put_off, sooner) = self.room.dice, self.room.workload.put_off
+        while bytes(offer := dice.choice(_read_offers(offers))) == put_off and sooner in bytes(offers):
+            continue
+        return fill_offer(_decode(offer), dice)
 
     def _play_counted(self, due_s: float) -> None:
         if self._play():
