@@ -104,7 +104,8 @@ def _wants_character(view: State, seat: Seat) -> bool:
             together = after_card(together, held, privatised=telescope.privatised)
     if card.science and together.science == FULL:
         return True
-    if card.science and not is_team(view) and view.hexes - len(view.turned) <= 2:
+    is_closing = not is_team(view) and view.hexes - len(view.turned) <= 2
+    if card.science and (is_closing or telescope.sliders.science == 0):
         return True
     # A card that lifts a zero buys the most time when it is played last.
     gains = {"health": card.health, "funds": card.funds}

@@ -19,6 +19,7 @@ class Hubble(Game[Options, State, Move, Event]):
     title = "Hubble"
     summary = "Fly the space telescope to its famous targets, and keep it healthy and funded on the way."
     credit = "From a team's rule book that doesn't name its designers"
+    web = "web"
     min_players = 1
     max_players = 6
     bots = MappingProxyType({"sensible": SensibleBot})
