@@ -18,13 +18,13 @@ def round_robin(players: Sequence[str], cycles: int = 1) -> list[Round]:
             # Otherwise somebody has the same seat three times running where two cycles join.
             order[-2:] = order[-1], order[-2]
         for index in order:
-            pairs = [pair[:: -1 if cycle % 2 else 1] for pair in _berger(count, index)]
+            pairs = [pair[:: -1 if cycle % 2 else 1] for pair in berger_round(count, index)]
             tables = [_table(players, pair) for pair in pairs]
             schedule.append(tuple(sorted(tables, key=lambda table: -len(table.seats))))
     return schedule
 
 
-def _berger(count: int, index: int) -> list[tuple[int, int]]:
+def berger_round(count: int, index: int) -> list[tuple[int, int]]:
     last = count - 1
     pivot = index * (count // 2) % last
     top = (last, pivot) if index % 2 else (pivot, last)

@@ -1,9 +1,13 @@
 """Who sits where at a table."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
 from farside.league.pairing.past import Past
+
+_Vertex = tuple[int | str, int]
+"""A round and a table in it, or a player and how many full sets of seats they have had."""
 
 
 def seat_rotations(seats: Sequence[str], matches: int) -> list[tuple[str, ...]]:
@@ -43,4 +47,46 @@ def cheapest_order(table: Sequence[str], costs: dict[str, list[float]]) -> tuple
 
 
 def balanced_order(table: Sequence[str], past: Past) -> tuple[str, ...]:
+    if len(table) == 1:
+        return tuple(table)
     return cheapest_order(table, {player: seat_costs(past.seats[player], len(table)) for player in table})
+
+
+def balanced_schedule(rounds: Sequence[Sequence[Sequence[str]]]) -> list[list[list[str]]]:
+    """Seats a whole schedule. With equal tables, a player's turns in any two seats differ by one at most.
+
+    This is König's edge colouring: tables and players are the two sides of a graph, and seats its colours.
+    A player counts as a new vertex after each full set of seats.
+    """
+    size = max(len(table) for tables in rounds for table in tables)
+    taken: defaultdict[_Vertex, dict[int, _Vertex]] = defaultdict(dict)
+    played: Counter[str] = Counter()
+    for number, tables in enumerate(rounds):
+        for index, table in enumerate(tables):
+            for player in table if len(table) == size else ():
+                ends: tuple[_Vertex, _Vertex] = (number, index), (player, played[player] // size)
+                played[player] += 1
+                seat, spare = (next(s for s in range(size) if s not in taken[end]) for end in ends)
+                # Free the table's seat for the player, by exchanging two seats along the path from them.
+                vertex: _Vertex | None = ends[1]
+                onward = seat
+                while vertex is not None:
+                    seats = taken[vertex]
+                    vertex, onward = seats.get(onward), seat + spare - onward
+                    swapped = {seat + spare - s: seats.pop(s) for s in (seat, spare) if s in seats}
+                    seats.update(swapped)
+                taken[ends[0]][seat], taken[ends[1]][seat] = ends[1], ends[0]
+    seated = [
+        [
+            [str(taken[number, index][seat][0]) for seat in range(size)]
+            if len(table) == size
+            else list(table)
+            for index, table in enumerate(tables)
+        ]
+        for number, tables in enumerate(rounds)
+    ]
+    past = Past([[table for tables in seated for table in tables if len(table) == size]], size)
+    for table in (table for tables in seated for table in tables if len(table) < size):
+        table[:] = balanced_order(table, past)
+        past.add([table])
+    return seated

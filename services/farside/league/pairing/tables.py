@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
+from typing import TypeVar
 
 from farside.league.pairing.model import Sizes, Table, counted
 from farside.league.pairing.past import Past
 from farside.league.pairing.splitting import split_tables
 
+_Item = TypeVar("_Item")
 
-def shuffled(players: Sequence[str], dice: Random) -> list[str]:
+
+def shuffled(players: Sequence[_Item], dice: Random) -> list[_Item]:
     # Of Random's methods, only random() is promised to give the same values in every Python.
     return sorted(players, key=lambda _: dice.random())
 

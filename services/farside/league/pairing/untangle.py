@@ -77,7 +77,7 @@ class _Search:
     def step(self, dice: Random, reach: int) -> None:
         self._steps += 1
         clashing = [player for player, clashes in self._clashes.items() if clashes]
-        start = dice.randrange(len(clashing))
+        start = int(dice.random() * len(clashing))
         choices = [
             (change, drift, dice.random(), player, other)
             for player in (clashing[start:] + clashing[:start])[:2]
@@ -88,7 +88,7 @@ class _Search:
         if choices:
             change, _, _, player, other = min(choices)
             for moved in (player, other):
-                self._barred[moved, self._at[moved]] = self._steps + 3 + dice.randrange(6)
+                self._barred[moved, self._at[moved]] = self._steps + 3 + int(dice.random() * 6)
             self._swap(player, other, change)
 
     def go_home(self, budget: int) -> None:

@@ -106,8 +106,8 @@ def _working(
             if not results:
                 return "doesn't apply: this player has met nobody who is still level."
             return (
-                f"gives {number(sum(results.values()))} out of {len(results)} against {listed(list(results))}, "
-                f"among {len(level)} players still level."
+                f"gives {number(sum(results.values()))} out of {len(results)} "
+                f"against {listed(list(results))}, among {len(level)} players still level."
             )
         case "wins" | "games-won":
             won = [
@@ -116,7 +116,7 @@ def _working(
             counts = "played or not" if name == "wins" else "by play"
             return f"is {figure}: the rounds won outright, {counts} ({', '.join(won) or 'none'})."
         case "game-score":
-            return f"is {figure}: the games' own scores are {_sum([line.score for line in lines])}."
+            return f"is {figure}: the games' scores are {_sum([line.score for line in lines])}."
     return f"is {figure}: no round counts yet."
 
 

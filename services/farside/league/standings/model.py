@@ -18,8 +18,8 @@ TIE_BREAKS = (
     "game-score",
 )
 DEFAULT_TIE_BREAKS = (
-    "buchholz-cut-1",
     "buchholz",
+    "buchholz-cut-1",
     "sonneborn-berger",
     "direct-encounter",
     "wins",

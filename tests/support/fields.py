@@ -1,0 +1,34 @@
+"""Small helpers for tests of pairing and standings."""
+
+from hypothesis import HealthCheck, settings
+
+
+def field(count):
+    return [str(seed) for seed in range(1, count + 1)]
+
+
+def seats(tables):
+    return [table.seats for table in tables]
+
+
+def numbers(tables):
+    return [[int(player) for player in table.seats] for table in tables]
+
+
+def everyone(tables):
+    return sorted(player for table in tables for player in table.seats)
+
+
+def spread(counts, players):
+    return max(counts[player] for player in players) - min(counts[player] for player in players)
+
+
+def examples(count):
+    """The same examples on every run, with no deadline that a busy machine could miss."""
+    return settings(
+        max_examples=count,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
