@@ -14,18 +14,22 @@ CELL_CHARS_MAX = 400
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?0?\d")
 _UNRATED = re.compile(
     r"|[-\u2013\u2014?.]+|unr\.?|unrated|not rated|none|null|nil|nan|#?n/?a|nr|new|ohne", re.I
 )
 _RATING = re.compile(r"\(?'?\+?(-?\d[\d.,'\u2019 ]{0,11}?) ?(?:[*?pPeEFN]\d{0,2}|/\d{1,2})?\)?")
 _GROUPED = re.compile(r"(\d{1,3})([.,'\u2019 ])(\d{3})(?:(?!\2)[.,](\d+))?")
-_NOT_A_NAME = re.compile(r"\S+@\S+\.\w+|(https?://|www\.)\S+|[\d\W]*(am|pm)?|[\d:.+-]+T[\d:.+Z-]+", re.I)
+_NOT_A_NAME = re.compile(
+    r"[^\s@]+@[^\s@]+\.\w+|(https?://|www\.)\S+|[\d\W]*(am|pm)?|[\d:.+-]+T[\d:.+Z-]+", re.I
+)
 
 
 def clean(text: str) -> str:
     if not text:
         return text
-    text = _INVISIBLE.sub("", text.strip()[:CELL_CHARS_MAX])
+    text = _INVISIBLE.sub("", _COLOUR.sub("", text.strip()[:CELL_CHARS_MAX]))
     if text.startswith("'") and FORMULA.match(text, 1):
         text = text[1:]  # The guard that `write_csv` adds.
     return unicodedata.normalize("NFC", " ".join(text.split()))
@@ -66,9 +70,12 @@ def read_rating(text: str) -> float | None:
     """None for an unrated player. Raises ValueError for anything that is no rating."""
     if is_unrated(text):
         return None
-    if not (found := _RATING.fullmatch(text)):
+    if _EXPONENT.fullmatch(text):
+        digits = text
+    elif found := _RATING.fullmatch(text):
+        digits = found[1].strip()
+    else:
         raise ValueError(text)
-    digits = found[1].strip()
     if grouped := _GROUPED.fullmatch(digits):
         digits = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
     value = float(digits.replace(",", "."))

@@ -21,6 +21,7 @@ def split_text(text: str) -> list[Row]:
     text = re.sub("\r+\n|[\r\u2028\u2029]", "\n", text.lstrip("\ufeff").replace("\0", ""))
     if re.match(r"\s*(<(!doctype|html|\?xml|table)|[\[{]\s*[\[{\"])", text, re.I):
         raise RosterError("The file is a web page, XML or JSON. Save the list as CSV, .xlsx, .xls or .ods.")
+    text = re.sub(r"(?m)^```\w*$", "", text)  # A list copied from a chat keeps its code fence.
     lines = text.split("\n")
     if max(map(len, lines)) > _LINE_CHARS_MAX:
         raise RosterError(f"A line is longer than {_LINE_CHARS_MAX} characters.")
@@ -56,12 +57,10 @@ def _reader(text: str, separator: str) -> list[list[str]]:
 def _parse(text: str, separator: str) -> list[Row]:
     grid = _reader(text, separator)
     width = max((len(cells) for cells in grid), default=0)
-    for number, cells in enumerate(grid, 1):
+    for number, cells in enumerate([] if _well_quoted(text, separator) else grid, 1):
         # An open quote swallows the rows after it, and they would be lost without a word.
-        swallowed = [line for cell in cells if "\n" in cell for line in cell.split("\n")[1:]]
-        if any(line.count(separator) >= width - 1 for line in swallowed) and not _well_quoted(
-            text, separator
-        ):
+        swallowed = [line for cell in cells for line in cell.split("\n")[1:]]
+        if any(line.count(separator) >= width - 1 for line in swallowed):
             raise RosterError(f'Row {number} opens a quotation mark (") that is never closed.')
     return to_rows(grid)
 
@@ -108,7 +107,8 @@ def _plain_list(lines: list[str]) -> list[Row]:
     if sum(map(bool, bullets)) > max(1, len(texts) / 2):
         texts = [text[found.end() :] if found else text for text, found in zip(texts, bullets, strict=True)]
     rated = [_TRAILING_RATING.fullmatch(text) for text in texts]
-    if sum(bool(found and looks_like_rating(found[2])) for found in rated) <= max(1, len(texts) / 2):
+    # Counting different names keeps "Bot 101" and "Bot 102" whole.
+    if len({found[1] for found in rated if found and looks_like_rating(found[2])}) <= max(1, len(texts) / 2):
         rated = [found if found and found[0].endswith(")") else None for found in rated]
     return [
         Row(row.number, list(found.groups()) if found else [text])

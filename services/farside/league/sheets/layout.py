@@ -141,7 +141,12 @@ def _rating(layout: Layout, columns: list[list[str]], warnings: list[str]) -> in
     ]
     if not likely:
         return None
-    if layout.header and layout.header.cell(likely[0]):
+    headed_by = layout.header.cell(likely[0]) if layout.header else ""
+    if headed_by and layout.header and not any(map(role_of, layout.header.cells)):
+        warnings.append(
+            f"The ratings were taken from {layout.label(likely[0])}, which may be something else."
+        )
+    elif headed_by:
         warnings.append(
             f"No ratings were read. If {layout.label(likely[0])} holds them, choose it as the rating column."
         )
@@ -155,7 +160,7 @@ def _holds_ratings(cells: list[str]) -> bool:
     rated = [cell for cell in cells if looks_like_rating(cell)]
     numbers = [int(cell) for cell in cells if cell.isdecimal()]
     counting = len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-    same = len(rated) > 2 and len(set(rated)) == 1 and not looks_like_rating(rated[0][:-1])
+    same = len(rated) > 2 and len(set(rated)) == 1 and len(rated[0]) < 4  # A fee, and not a starting rating.
     return bool(rated) and len(rated) >= 0.6 * len(cells) and not counting and not same
 
 

@@ -23,7 +23,7 @@ from farside.league.sheets.model import (
 from farside.league.sheets.workbook import is_workbook, read_workbook
 
 _TOTAL = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|average|count)( (players|entries|entrants))?"
+    r"((grand |sub)?totals?|sum|summe|gesamt|average)( (players|entries|entrants))?"
     r"\b[\W\d]*(players|rows|entries)?",
     re.I,
 )
@@ -36,6 +36,7 @@ _REMARK = re.compile(
 _TITLE = re.compile(
     r"\b(tournament|tourney|championship|league|roster|entrants|players|sign-?ups?|list|club night)\b", re.I
 )
+_RULE = re.compile(r"# .*|[-:=]{3,}")
 _MARGIN_ROWS_MAX = 5
 
 
@@ -98,44 +99,48 @@ def _body(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Row]:
                 f"Row {above[0].number} and any others above the header in row {header.number} were left out."
             )
         rows = [row for row in rows if row.number > header.number and row.cells != header.cells]
-    wide = sum(row.filled > 1 for row in rows) > len(rows) / 2
+    wide = sum(row.filled > 1 for row in rows) >= len(rows) / 3
     start = 0 if header else _margin(rows, wide, top=True)
     end = len(rows) - _margin(rows[start:][::-1], wide, top=False)
     body = []
     for index, row in enumerate(rows):
         first = next(filter(None, row.cells), "")
-        if (
-            start <= index < end
-            and not _TOTAL.fullmatch(first)
-            and not re.fullmatch(r"# .*|[-:=]{3,}", first)
-        ):
+        if start <= index < end and not (wide and _TOTAL.fullmatch(first)) and not _RULE.fullmatch(first):
             body.append(row)
         elif could_be_name(name := _name(row, layout)):
             warnings.append(f"Row {row.number} ({quoted(name)}) was left out as a title, a note or a footer.")
+    apart = len(body) > 1 and body[-1].number > body[-2].number + 1
+    if wide and apart and body[-1].filled == 1 and (name := _name(body[-1], layout)):
+        warnings.append(f"Row {body[-1].number} ({quoted(name)}) was read as a player, but may be a footer.")
     return body
 
 
 def _margin(rows: list[Row], wide: bool, *, top: bool) -> int:
-    """How many rows at this end of the list are no players."""
+    """How many rows at this end of the list are no players. In doubt a row stays: a lost player is worse."""
     gaps = [abs(a.number - b.number) > 1 for a, b in pairwise(rows)]
     margin = 0
     for index, row in enumerate(rows[: min(_MARGIN_ROWS_MAX, len(rows) - 1)]):
         text = next(filter(None, row.cells), "")
-        if (
-            row.filled > 1
-            and not _TOTAL.fullmatch(text)
-            and not (wide and _REMARK.search(text) and gaps[index])
-        ):
+        if row.filled > 1 and not _TOTAL.fullmatch(text) and not (wide and _is_remark(row)):
             break
-        set_apart = gaps[index] and sum(gaps) <= 2 and index < len(rows) / 3
-        wordy = len(text.split()) > 5 or bool(_TITLE.search(text))
-        if (
-            _REMARK.search(text)
-            or (set_apart and (wide or wordy))
-            or (wordy and (wide or (top and index == margin)))
-        ):
+        words = len(text.split())
+        signs = (
+            gaps[index] and sum(gaps) <= 3,
+            wide and (words > 3 or bool(re.search(r"\d|[.!]$", text))),
+            wide and top,
+            words > 5,
+            _TITLE.search(text),
+            _TITLE.search(text) and (words > 2 or wide),
+        )
+        certain = _REMARK.search(text) or (not top and _TOTAL.fullmatch(text))
+        if certain or (sum(map(bool, signs)) >= 2 and (index == margin or gaps[index])):
             margin = index + 1
     return margin
+
+
+def _is_remark(row: Row) -> bool:
+    """Such as "Printed:" with a date beside it."""
+    return row.filled == 2 and bool(_REMARK.search(row.cells[0])) and could_be_name(row.cells[0])
 
 
 def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry]:

@@ -17,7 +17,7 @@ from farside.league.sheets.model import UNPACKED_BYTES_MAX, RosterError, Row
 
 READ_SECONDS_MAX = 60
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGED = f"The file is damaged, locked with a password, or not a spreadsheet. {SAVE_AS}"
+_DAMAGED = f"The file is damaged, has a password or too many cells, or is not a spreadsheet. {SAVE_AS}"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -33,8 +33,8 @@ def read_workbook(data: bytes) -> dict[str, list[Row]]:
         done = subprocess.run(command, input=data, capture_output=True, timeout=READ_SECONDS_MAX, check=False)
     except subprocess.TimeoutExpired:
         raise RosterError(f"The spreadsheet took more than {READ_SECONDS_MAX} s to read.") from None
-    if done.returncode < 0 or done.stdout == b"null":
-        raise RosterError("The spreadsheet is damaged, or has too many cells. Copy the list to a new file.")
+    if done.stdout == b"null":
+        raise RosterError("The spreadsheet has too many cells. Copy the list to a new file.")
     if done.returncode:
         raise RosterError(_DAMAGED)
     sheets = msgspec.json.decode(done.stdout, type=dict[str, list[list[str]]])
