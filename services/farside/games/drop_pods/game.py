@@ -21,6 +21,7 @@ class DropPods(Game[Options, State, Move, Event]):
     credit = "Designed by jpwoo"
     min_players = 2
     max_players = 6
+    web = "web"
     bots = MappingProxyType({"sensible": SensibleBot})
     trials = ({}, {"radius": 4, "speed": 6, "supply": 0}, {"radius": 6, "speed": 1, "round_limit": 3})
 
