@@ -1,6 +1,6 @@
 """Drop Pods as the kit sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from farside.games.drop_pods import knowledge, offers, rounds, rules, scoring, state, wording
@@ -11,7 +11,8 @@ from farside.games.drop_pods.moves import Move
 from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
 from farside.games.drop_pods.state import Options, State
-from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Viewer, public
+from farside.games.drop_pods.twins import PAIRS
+from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Twins, Viewer, public
 
 
 class DropPods(Game[Options, State, Move, Event]):
@@ -60,6 +61,9 @@ class DropPods(Game[Options, State, Move, Event]):
 
     def knows(self, truth: State, viewer: Viewer) -> object:
         return knowledge.knows(truth, viewer)
+
+    def twins(self) -> Sequence[Twins]:
+        return PAIRS
 
     def sentence(self, event: Event) -> str | None:
         return wording.sentence(event)

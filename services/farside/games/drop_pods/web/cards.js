@@ -19,19 +19,20 @@ export const CARDS = {
 
 export const copiesOwned = (system, upgrade) => system.upgrades.filter((each) => each === upgrade).length;
 
-export function deck({ view, offers, seat }) {
-  const card = ([upgrade, [title, cost, copies, gives]]) => {
-    const owned = seat === null ? 0 : copiesOwned(view.systems[seat], upgrade);
-    const buy = offered(offers, { kind: "buy", upgrade });
-    return html`<div class="upgrade ${owned === copies ? "sold-out" : ""}" ${play(buy, `Buy ${title} for ${inWords(cost)}: ${gives}`)}>
-      <b>${title}</b>${cubes(cost)}<small>${gives}</small>
-      <small class="pips" role="img" aria-label="${owned} of ${copies} bought" title="${owned} of ${copies} bought">
-        ${Array.from({ length: copies }, (_, copy) => html`<i class=${copy < owned ? "bought" : nothing}></i>`)}
-      </small>
-    </div>`;
-  };
-  return html`<section class="card stack deck">
-    <h2>${seat === null ? "Each player's upgrade cards" : "Your upgrade cards"}</h2>
-    <div class="upgrades">${Object.entries(CARDS).map(card)}</div>
-  </section>`;
+export function card({ view, offers, seat }, upgrade) {
+  const [title, cost, copies, gives] = CARDS[upgrade];
+  const owned = seat === null ? 0 : copiesOwned(view.systems[seat], upgrade);
+  const [buy, bought] = [offered(offers, { kind: "buy", upgrade }), `${owned} of ${copies} bought`];
+  return html`<div class="upgrade ${owned === copies ? "sold-out" : ""}" ${play(buy, `Buy ${title} for ${inWords(cost)}: ${gives}`)}>
+    <b>${title}</b>${cubes(cost)}<small>${gives}</small>
+    <small class="pips" role="img" aria-label=${bought} title=${bought}>
+      ${Array.from({ length: copies }, (_, copy) => html`<i class=${copy < owned ? "bought" : nothing}></i>`)}
+    </small>
+  </div>`;
 }
+
+export const deck = (table) =>
+  html`<section class="card stack deck">
+    <h2>${table.seat === null ? "Each player's upgrade cards" : "Your upgrade cards"}</h2>
+    <div class="upgrades">${Object.keys(CARDS).map((upgrade) => card(table, upgrade))}</div>
+  </section>`;

@@ -1,6 +1,7 @@
 // The panel for the decision in hand: steering, trading, buying or loading.
 
 import { choices, counted, html, look, matching, nothing, offered, play, step, who } from "/v1/board.js";
+import { card } from "./cards.js";
 import { cellName, movesAt, readyTugs, steeredTug } from "./flights.js";
 import { cube, cubes, inWords, RESOURCES, tally, tiles } from "./goods.js";
 
@@ -16,21 +17,19 @@ const button = (move, words, style = "") =>
 const ifOffered = ({ offers }, kind, words) =>
   offered(offers, { kind }) ? button({ kind }, words) : nothing;
 
-// A draft is {cell, other}, for a cell's menu, or {passing}, to fly without taking a pod.
+// A draft is {cell}, for a cell's menu, or {passing}, to fly without taking a pod.
 function steering(table) {
   const { view, offers, draft } = table;
   const tug = steeredTug(table);
   if ("cell" in draft) {
     const { deeds, flights } = movesAt(table, draft.cell);
-    const other = draft.other && draft.other !== tug && { tug: draft.other };
     return html`<h2>Tug ${tug} at ${cellName(view, draft.cell)}</h2>
-      ${[...deeds, ...flights].map(({ move, label }) => html`<button ${play(move, label, { confirm: false })}>${label}</button>`)}
-      ${other ? html`<button ${look(other, `Steer tug ${other.tug}`)}>Steer tug ${other.tug}</button>` : nothing}`;
+      ${[...deeds, ...flights].map(({ move, label }) => html`<button ${play(move, label, { confirm: false })}>${label}</button>`)}`;
   }
   const can = (kind) => matching(offers, { kind, tug }).length > 0;
-  const takes = can("hook") || can("steal");
+  const ambiguous = can("hook") || can("steal") || readyTugs(offers).length > 1;
   const ways = [
-    can("fly") && "a cell to fly there",
+    can("fly") && (draft.passing ? "a cell to fly there, leaving its pods alone" : "a cell to fly there"),
     !draft.passing && can("hook") && "a pod to hook it",
     !draft.passing && can("steal") && "a weaker tug to steal its pod",
     !draft.passing && can("deliver") && "your home to deliver",
@@ -40,7 +39,7 @@ function steering(table) {
     ${readyTugs(offers).length > 1 ? html`<div class="switcher">${readyTugs(offers).map(pick)}</div>` : nothing}
     ${ways.length ? html`<p class="hint">Pick ${new Intl.ListFormat("en", { type: "disjunction" }).format(ways)}.</p>` : nothing}
     <div class="row">
-      ${takes && can("fly")
+      ${draft.passing || (ambiguous && can("fly"))
         ? html`<button ${step(draft.passing ? {} : { passing: true }, "Fly only, and take no pod", { pressed: Boolean(draft.passing) })}>Fly only</button>`
         : nothing}
       ${ifOffered(table, "end_turn", "End turn")}
@@ -109,12 +108,14 @@ function answering(table) {
     <div class="row">${ifOffered(table, "accept", "Accept")}${ifOffered(table, "decline", "Decline")}</div>`;
 }
 
-const buying = (table) =>
-  html`<h2>Buy upgrades</h2>
-    <p class="hint">
-      ${matching(table.offers, { kind: "buy" }).length ? "Pick a lit card, or save your stock." : "Your stock pays for no card."}
-    </p>
+function buying(table) {
+  const affordable = choices(table.offers, { kind: "buy" }, "upgrade");
+  return html`<h2>Buy upgrades</h2>
+    ${affordable.length
+      ? html`<div class="upgrades">${affordable.map((upgrade) => card(table, upgrade))}</div>`
+      : html`<p class="hint">Your stock pays for no card. You keep it for later.</p>`}
     ${ifOffered(table, "stop_buying", "Done buying")}`;
+}
 
 function watching(table) {
   const { view } = table;

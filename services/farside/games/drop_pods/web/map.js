@@ -5,7 +5,7 @@ import { cellName, destination, movesAt, readyTugs, steeredTug, widthOf } from "
 import { inWords } from "./goods.js";
 
 const SIZE = 30;
-const HEX = hexPoints(SIZE - 1.5);
+const [HEX, HOME] = [hexPoints(SIZE - 1.5), hexPoints(SIZE - 4.5)];
 
 function axial(view, cell) {
   const { radius } = view.options;
@@ -74,16 +74,16 @@ function contents({ view, players }, cell) {
   return [...things, ...view.adrift.filter((each) => each.cell === cell).map((each) => pod(each.pod))];
 }
 
-/** One likely move is played at once. Several open a menu. With none, another tug here can be picked. */
+/** A cell stands for what a player most likely means by it. "Fly only" makes every cell a plain flight. */
 function targetAt(table, cell) {
   const { view, offers, draft, seat } = table;
   const { deeds, flights } = movesAt(table, cell);
-  const moves = draft.passing || !deeds.length ? flights : deeds;
+  const playFirst = ([first]) => play(first?.move, first?.label);
+  if (draft.passing) return playFirst(flights);
+  if (deeds.length > 1) return step({ cell }, `Choose a pod at ${cellName(view, cell)}`, { pressed: draft.cell === cell });
+  if (deeds.length) return playFirst(deeds);
   const other = readyTugs(offers).find((tug) => tug !== steeredTug(table) && view.tugs[seat][tug - 1].cell === cell);
-  if (moves.length > 1 || (other && flights.includes(moves[0]))) {
-    return step({ cell, other }, `Choose what to do at ${cellName(view, cell)}`, { pressed: draft.cell === cell });
-  }
-  return moves.length ? play(moves[0].move, moves[0].label) : look(other && { tug: other }, `Steer tug ${other}`);
+  return other ? look({ tug: other }, `Steer tug ${other}`) : playFirst(flights);
 }
 
 function hex(table, cell) {
@@ -95,7 +95,7 @@ function hex(table, cell) {
   return svg`<g class="cell ${kinds}" transform="translate(${centreOf(view, cell)})" ${targetAt(table, cell)}>
     ${things.length ? svg`<title>${name}: ${things.join("; ")}</title>` : nothing}
     <polygon class="hit" points=${HEX} />
-    ${resident < 0 ? nothing : svg`<g class="home seat-${resident}"><circle r="23" />${seatMark(resident, 0, 0, 12)}</g>`}
+    ${resident < 0 ? nothing : svg`<g class="home seat-${resident} ${things.length > 1 ? "docked" : ""}"><polygon points=${HOME} />${seatMark(resident, 0, -5, 10)}<text y="17">home</text></g>`}
     ${things.length ? nothing : svg`<text class="name" y="4" aria-hidden="true">${name}</text>`}
   </g>`;
 }
