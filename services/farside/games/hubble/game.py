@@ -11,7 +11,8 @@ from farside.games.hubble.moves import Move
 from farside.games.hubble.picture import picture
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
-from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Viewer, public
+from farside.games.hubble.twins import PAIRS
+from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Twins, Viewer, public
 
 
 class Hubble(Game[Options, State, Move, Event]):
@@ -55,6 +56,9 @@ class Hubble(Game[Options, State, Move, Event]):
     def default(self, view: State, seat: Seat, dice: Dice) -> Move:
         return offers.default(view, seat, dice)
 
+    def why_not(self, view: State, seat: Seat, move: Move) -> str | None:
+        return offers.why_not(view, seat, move)
+
     def resign(self, table: Table[State], seat: Seat) -> Events:
         return rules.resign(table, seat)
 
@@ -69,6 +73,9 @@ class Hubble(Game[Options, State, Move, Event]):
 
     def knows(self, truth: State, viewer: Viewer) -> object:
         return knowledge.knows(truth, viewer)
+
+    def twins(self) -> Sequence[Twins]:
+        return PAIRS
 
     def sentence(self, event: Event) -> str | None:
         return wording.sentence(event)

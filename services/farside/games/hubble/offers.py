@@ -57,3 +57,25 @@ def default(view: State, seat: Seat, dice: Dice) -> Move:
     if view.phase == "maintaining":
         return Maintain("hold" if can_pay(telescope_of(view, seat).sliders, "hold") else "nothing")
     return dice.pick(_answers(view, seat))
+
+
+def why_not(view: State, seat: Seat, move: Move) -> str | None:
+    telescope = telescope_of(view, seat)
+    if telescope.lost:
+        return "Your telescope is lost."
+    if isinstance(move, PlayCharacter):
+        return "You have already played your character."
+    if isinstance(move, Privatise):
+        if not view.may_privatise:
+            return "This match is played without privatising."
+        return "It is already privatised." if telescope.privatised else "Privatising needs funds at 0."
+    if seat not in _awaited(view):
+        return "It isn't your move."
+    if isinstance(move, Maintain) and view.phase == "maintaining":
+        return "You can't pay for that maintenance in full."
+    if isinstance(move, Step) and view.phase == "moving":
+        if not telescope.launched:
+            return "Everyone must take the first step that was chosen."
+        stood_on = move.dot in view.trail
+        return "You have stood on that dot this turn." if stood_on else "No path leads to that dot from here."
+    return None
