@@ -54,7 +54,7 @@ def standings(
             ]
         )
     elif as_csv:
-        rows = [
+        rows: list[tuple[str | float, ...]] = [
             (row.rank, row.player, row.points, *(row.tie_breaks[name] for name in order)) for row in table
         ]
         click.echo(write_csv([("rank", "player", "points", *order), *rows]), nl=False)

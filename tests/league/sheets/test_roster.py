@@ -138,6 +138,7 @@ def test_workbooks():
         (lambda: "Name\n" + "x" * 101, "Row 2: the name"),
         (lambda: "\n".join(f"p{n}" for n in range(4097)), "more than 4096 players"),
         (lambda: b"a" * (FILE_BYTES_MAX + 1), "larger than 2 MiB"),
+        (lambda: "\r" * 1_000_000 + "Ada", "more than 100000 lines"),
         (lambda: b"%PDF-1.7", "a PDF"),
         (lambda: bytes(range(256)), "neither text nor a spreadsheet"),
         (lambda: zipped({"word/document.xml": "<a/>"}), "not a spreadsheet"),

@@ -51,6 +51,17 @@ def test_in_a_round_robin_a_forfeit_is_a_game_and_the_idle_round_is_nothing():
     assert figures(standings("abc", rounds, CHESS, round_robin=True), "buchholz") == {"a": 1, "b": 3, "c": 2}
 
 
+def test_a_double_forfeit_is_no_draw_in_the_direct_encounter():
+    draws = [[score_table(CHESS, p, [MatchResult(tuple(p), (1, 1))])] for p in ("ac", "bc", "ad", "be")]
+    rounds = [[score_table(CHESS, "ab", [], set("ab"))], *draws]
+    table = standings("abcde", rounds, CHESS, ["direct-encounter"], round_robin=True)
+    assert [(row.player, row.points, row.rank) for row in table[:3]] == [
+        ("c", 1, 1),
+        ("a", 1, 2),
+        ("b", 1, 2),
+    ]
+
+
 def test_at_larger_tables_a_round_is_worth_the_mean_of_its_opponents():
     threes = Scoring(3)
     table = standings("abc", [[game("abc", threes)], [game("bac", threes)], [game("acb", threes)]], threes)
@@ -91,6 +102,9 @@ def test_an_explanation_names_whom_a_tie_break_separated():
         ["direct-encounter"],
     )
     assert text[-1] == "Among those still level, that puts this player ahead of b and c."
+    assert "Direct encounter was not needed: the place was already settled." in explain(
+        "a", "abcd", ROUNDS, CHESS
+    )
 
 
 @examples(40)

@@ -12,17 +12,21 @@ from farside.league.sheets.model import RosterError, Row
 
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 200
+_LINES_MAX = 100_000
 _LINE_CHARS_MAX = 100_000
 _BULLET = re.compile(r"(?:#?\d{1,4} ?[.):-]\s+|\d{1,4}[.)](?=[^\W\d])|\d{1,3} +|[-*•\u2013] +)")
 _TRAILING_RATING = re.compile(r"(.*[^\s,;:-])[\s,;:-]+[(\[]?(\d{3,4})[)\]]?")
 
 
 def split_text(text: str) -> list[Row]:
-    text = re.sub("\r+\n|[\r\u2028\u2029]", "\n", text.lstrip("\ufeff").replace("\0", ""))
+    text = re.sub("\r\r?\n|[\r\u2028\u2029]", "\n", text.lstrip("\ufeff").replace("\0", ""))
     if re.match(r"\s*(<(!doctype|html|\?xml|table)|[\[{]\s*[\[{\"])", text, re.I):
         raise RosterError("The file is a web page, XML or JSON. Save the list as CSV, .xlsx, .xls or .ods.")
     text = re.sub(r"(?m)^```\w*$", "", text)  # A list copied from a chat keeps its code fence.
+    text = text.rstrip("\n")
     lines = text.split("\n")
+    if len(lines) > _LINES_MAX:
+        raise RosterError(f"The file has more than {_LINES_MAX} lines.")
     if max(map(len, lines)) > _LINE_CHARS_MAX:
         raise RosterError(f"A line is longer than {_LINE_CHARS_MAX} characters.")
     if hint := re.match(r'"?sep=([^"\n ])"?[,;\t]*\n', text, re.I):

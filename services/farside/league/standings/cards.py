@@ -61,6 +61,8 @@ class Cards:
             1 if ranks[seat] < ranks[o] else 0.5 if ranks[seat] == ranks[o] else 0 for o in others
         )
         absent = seats[seat] in outcome.absent
+        if absent:
+            against = (0,) * len(others)  # Two who both forfeit have both lost.
         kind = "forfeit" if absent else outcome.kind
         met = tuple(
             self._round_robin or (kind == "played" and seats[o] not in outcome.absent) for o in others
@@ -70,7 +72,7 @@ class Cards:
             kind,
             points,
             absent and not self._round_robin,
-            min(against) == 1 and not absent,
+            min(against) == 1,
             outcome.scores[seat] if outcome.scores else 0,
             tuple(seats[other] for other in others),
             against,

@@ -101,6 +101,8 @@ def _working(
         case "sonneborn-berger":
             terms = _sum([cards.berger(player, line) for line in lines])
             return f"is {figure}: the opponents' scores, weighted by the results, are {terms}."
+        case "direct-encounter" if not level:
+            return "was not needed: the place was already settled."
         case "direct-encounter":
             results = results_among(cards, player, set(level))
             if not results:
