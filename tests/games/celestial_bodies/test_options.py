@@ -1,6 +1,10 @@
+from importlib.resources import files
+
 import msgspec
 import pytest
 
+from farside.games import celestial_bodies
+from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, Shop
 from farside.games.celestial_bodies.moves import BuyPower, PickUp, Place, Probe
 from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.state import shop_of
@@ -124,3 +128,12 @@ def test_the_standard_shop_is_in_no_view():
 def test_every_option_is_described_for_a_form():
     options = msgspec.json.schema(Options)["$defs"]["Options"]["properties"]
     assert all(option["title"] and option["description"] for option in options.values())
+
+
+def test_the_browser_draws_the_standard_cards_as_they_are():
+    script = (files(celestial_bodies) / "web" / "standard.js").read_text(encoding="utf-8")
+    drawn = msgspec.json.decode(script.partition("export default")[2].rstrip(";\n"))
+    for depth, shop in SHOP_AT_DEPTH.items():
+        sold = {part: [dict(card) for card in cards] for part, cards in drawn.items()}
+        sold = {part: [card for card in cards if card.pop("depth") <= depth] for part, cards in sold.items()}
+        assert msgspec.convert(sold, Shop) == shop

@@ -56,9 +56,7 @@ def test_a_body_goes_exactly_where_all_its_cells_are_free_and_unreported():
     table.probe("A1", seat=RED, target=BLUE)
     table.play(BLUE, m.Scan(RED, "half_row", at("A8")))
     table.play(RED, m.PickUp("rocket"))
-    barred = {
-        at(cell) for cell in ["A1", "B1", "E5", "G2", "A8", "B8", "C8", "D8", "E8", "H10", "I10", "J10"]
-    }
+    barred = {at("A1"), at("B1"), at("E5"), at("G2"), *range(at("A8"), at("F8")), *range(at("H10"), 100)}
     expected = {
         m.Place(turns, cell)
         for turns, step in enumerate((1, 10))

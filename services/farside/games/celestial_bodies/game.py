@@ -1,5 +1,6 @@
 """Celestial Bodies as the kit sees it."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from farside.games.celestial_bodies import knowledge, offers, options, refusals, rules, scoring, wording
@@ -10,7 +11,8 @@ from farside.games.celestial_bodies.moves import Move
 from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
 from farside.games.celestial_bodies.state import State
-from farside.games.kit import Game
+from farside.games.celestial_bodies.twins import PAIRS
+from farside.games.kit import Game, Twins
 
 _OWN_CATALOGUE = {
     "bodies": [
@@ -32,10 +34,11 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     max_players = 4
     bots = MappingProxyType({"sensible": SensibleBot})
     trials = (
-        {},
         {"depth": 3, "width": 5, "height": 4},
+        {},
         {"width": 4, "height": 3, "holes": ["A1", "C2"], "currency": 9, "catalogue": _OWN_CATALOGUE},
     )
+    web = "web"
 
     # The functions themselves, since a probe is cheap enough for one more call to count.
     blank = staticmethod(options.blank)
@@ -55,3 +58,6 @@ class CelestialBodies(Game[Options, State, Move, Event]):
 
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"
+
+    def twins(self) -> Sequence[Twins]:
+        return PAIRS
