@@ -3,7 +3,7 @@
 import { choices, html, look, nothing, offered, play } from "/v1/board.js";
 import { portrait } from "./art.js";
 
-const SHIFTS = { none: "Nowhere else", "-x": "← Left", "+x": "→ Right", "-y": "↑ Up", "+y": "↓ Down", "-z": "A layer lower", "+z": "A layer higher" };
+const SHIFTS = { none: "In place", "-x": "← Left", "+x": "→ Right", "-y": "↑ Up", "+y": "↓ Down", "-z": "A layer lower", "+z": "A layer higher" };
 
 /** The chosen turn and shift, as far as they are on offer. */
 export function aimOfHand({ offers, settings }) {
@@ -28,7 +28,7 @@ export function hand(table, { name, outlines }) {
     <h2>In hand: ${name}</h2>
     <p class="hint">${turnings.length ? "Pick a marked cell of your galaxy. The emblem goes there." : "There is no room for it."}</p>
     <div class="row">${outlines.map(turning)}</div>
-    ${shifts.length > 1 ? html`<h3>Its image appears</h3><div class="switcher">${shifts.map(shifting)}</div>` : nothing}
+    ${shifts.length > 1 ? html`<h3>Its image appears</h3><div class="switcher">${Object.keys(SHIFTS).filter((shift) => shifts.includes(shift)).map(shifting)}</div>` : nothing}
     <button ${play(offered(offers, { kind: "put_back" }), "Put it back", { confirm: false })}>Put it back</button>
   </section>`;
 }

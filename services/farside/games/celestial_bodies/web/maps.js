@@ -119,7 +119,7 @@ export function map(table, seat, isTrue, title) {
   };
   const thumbnail = (each) => html`<button
     ${look({ [`layer${seat}`]: each }, `Layer ${each + 1} of ${title}`, { pressed: each === layer })}>
-    <svg viewBox="0 0 ${width} ${height}" aria-hidden="true">${picture(table, seat, isTrue, each)}</svg>Layer ${each + 1}
+    <svg viewBox="0 0 ${width} ${height}" aria-hidden="true">${picture(table, seat, isTrue, each)}</svg><span><span class="word">Layer</span> ${each + 1}</span>
   </button>`;
   return html`<svg class="map" viewBox="${-MARGIN} ${-MARGIN} ${width + MARGIN + 2} ${height + MARGIN + 2}" role="group" aria-label=${title}>
       <g class="axes" aria-hidden="true">

@@ -21,7 +21,7 @@ const SPECIALS = {
 const NEAR = {
   orthogonal: "Near miss at its sides.",
   adjacent: "Near miss all around.",
-  attachable: "Near miss all around, or only at its sides if attached.",
+  attachable: "Near miss all around, but only at its sides if attached.",
   centre: "Near miss at its centre.",
   all: "Near miss in 26 directions.",
 };
@@ -39,18 +39,16 @@ function bodyCard({ view, offers, seat }, { name, price: coins, shape, near, spe
   const label = `Pick up ${name} (${counted(coins, "coin")})`;
   return html`<button class="ware" ${play(offered(offers, { kind: "pick_up", body: name }), label, { confirm: false })}>
     ${portrait(name, shape)}
-    <span class="grow">
-      <span class="name">${name}</span>
-      <small>${NEAR[near]} ${effect} ${near || special ? "" : "No near misses."} ${bought ? `${view.copies - bought} left.` : ""}</small>
-    </span>
+    <span><span class="name">${name}</span><small>${counted(shape.length, "cell")}${bought ? `, ${view.copies - bought} left` : ""}</small></span>
     ${price(coins)}
+    <small class="effect">${NEAR[near] ?? "No near misses."} ${effect}</small>
   </button>`;
 }
 
 function powerCard({ offers }, { power, price: coins }) {
   const [name, effect] = POWERS[power];
   return html`<button class="ware" ${play(offered(offers, { kind: "buy_power", power }), `Buy ${name.toLowerCase()} (${counted(coins, "coin")})`)}>
-    <span class="grow"><span class="name">${name}</span><small>${effect}</small></span>${price(coins)}
+    <span class="name">${name}</span>${price(coins)}<small class="effect">${effect}</small>
   </button>`;
 }
 
@@ -62,15 +60,15 @@ export function shop(table, { coins }) {
   const words = spending ? "Finish spending" : open ? "Close the shop" : "Open the shop";
   return html`<section class="card stack shop">
     <div class="row spread">
-      <h2>You have ${counted(coins, "coin")}</h2>
+      <h2>${counted(coins, "coin")} left</h2>
       ${spending
         ? html`<button class="primary" ${play(offered(offers, { kind: "finish_spending" }), words)}>${words}</button>`
         : html`<button ${look(canBuy && { shop: !open }, words)}>${words}</button>`}
     </div>
     ${open
       ? html`<small class="hint">Nobody sees what you buy. A prize goes to the rival who conquers that body.</small>
-          <div class="wares">${bodies.map((card) => bodyCard(table, card))}</div>
-          <div class="wares powers">${powers.map((card) => powerCard(table, card))}</div>`
+          <div class="wares bodies">${bodies.map((card) => bodyCard(table, card))}</div>
+          <div class="wares">${powers.map((card) => powerCard(table, card))}</div>`
       : nothing}
   </section>`;
 }
