@@ -135,7 +135,7 @@ def test_workbooks():
         (lambda: "Name,Rating\n", "no players"),
         (lambda: "1,2\n3,4\n", "No column holds names"),
         (lambda: 'Name,Rating\n"Ada,1850\nBo,1420\n', "Row 2 opens a quotation mark"),
-        (lambda: "Name\n" + "x" * 101, "Row 2: the name"),
+        (lambda: "Name\n" + "x" * 81, "Row 2: the name"),
         (lambda: "\n".join(f"p{n}" for n in range(4097)), "more than 4096 players"),
         (lambda: b"a" * (FILE_BYTES_MAX + 1), "larger than 2 MiB"),
         (lambda: "\r" * 1_000_000 + "Ada", "more than 100000 lines"),
