@@ -1,0 +1,194 @@
+"""What directors decide about the event, its rounds and its results. `entry` has what concerns entrants."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from farside.league.events.machine import checks, clockwork, entry, scoring
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.checks import require
+from farside.league.events.machine.settings import GameCard, Settings, Terms, ms_of
+from farside.league.events.machine.state import Round, State, Table
+from farside.league.pairing import ROUNDS_MAX
+from farside.runtime.refusals import Refusal
+
+DIRECTORS_MAX = 16
+
+_FIXED_BY_THE_START = (
+    "game",
+    "options",
+    "rated",
+    "table_size",
+    "points",
+    "tiebreaks",
+    "duplicate",
+    "in_person",
+    "check_in",
+    "check_in_s",
+    "starts_ms",
+)
+
+
+def update(state: State, settings: Settings, game: GameCard) -> list[f.Fact]:
+    entry.require_going(state)
+    entry.check_casters(state, settings.terms)
+    old, begun = state.settings, len(state.stages)
+    changed = checks.changed_fields(old, settings)
+    require("game" not in changed or not any(e.is_hosted_bot and e.is_in for e in state.entrants), "Withdraw the hosted bots before you change the game.", "conflict")
+    if state.status != "registration":
+        fixed = [name for name in changed if name in _FIXED_BY_THE_START]
+        require(not fixed, f"After the start, these can't change: {', '.join(fixed)}.", "conflict")
+        same_kind = bool(old.league) == bool(settings.league)
+        kept = same_kind and old.stages[:begun] == settings.stages[:begun]
+        require(kept, "A stage that has begun can't change.", "conflict")
+    return [f.SettingsChanged(settings, game, changed)] if changed else []
+
+
+def set_directors(player_ids: Sequence[str]) -> list[f.Fact]:
+    directors = tuple(dict.fromkeys(player_ids))
+    require(1 <= len(directors) <= DIRECTORS_MAX, f"An event has 1 to {DIRECTORS_MAX} directors.")
+    return [f.DirectorsSet(directors)]
+
+
+def start(state: State) -> list[f.Fact]:
+    entry.require_going(state)
+    require(state.status == "registration", "The event has already started.", "already_done")
+    facts, players = clockwork.start(state)
+    try:
+        require(players, "Nobody has checked in." if state.settings.check_in else "Nobody has entered.")
+        checks.check_field(state.settings, state.game, players)
+    except Refusal as refusal:
+        raise Refusal("conflict", refusal.message) from None
+    return facts
+
+
+def end(state: State) -> list[f.Fact]:
+    entry.require_going(state)
+    facts: list[f.Fact] = []
+    if running := state.running_round:
+        for table in running.tables:
+            if table.is_open:
+                facts.append(f.TableRuled(running.number, table.number, scoring.void(table, "The event was ended.")))
+        facts.append(f.RoundFinished(running.number))
+    if stage := state.running_stage:
+        facts.append(f.StageFinished(stage.number))
+    return [*facts, f.Ended("finished" if any(played.finished for played in state.rounds) else "cancelled")]
+
+
+# Rounds.
+
+
+def the_draft(state: State, number: int) -> Round:
+    entry.require_going(state)
+    require(not 0 < number <= len(state.rounds), f"Round {number} has been released.", "already_done")
+    if state.draft is None or number not in (0, state.draft.number):
+        waits_for = "the start" if state.status == "registration" else "the round before it"
+        raise Refusal("conflict", state.stalled or f"That round isn't paired yet: it waits for {waits_for}.")
+    return state.draft
+
+
+def release(state: State, number: int) -> list[f.Fact]:
+    the_draft(state, number)
+    require(not state.paused_ms, "The event is paused. Resume it first.", "conflict")
+    return [clockwork.release(state)]
+
+
+def take_back(state: State, number: int, *, moved: bool) -> list[f.Fact]:
+    entry.require_going(state)
+    taken = state.round(number)
+    require(taken is state.rounds[-1], "Only the latest round can be taken back.", "conflict")
+    played = any(table.outcome and not (table.outcome.unplayed or table.outcome.void) for table in taken.tables)
+    require(
+        not (moved or played or taken.finished),
+        f"Round {taken.number} has begun. Replay, void or correct its tables instead.",
+        "conflict",
+    )
+    return [f.RoundTakenBack(taken.number)]
+
+
+def set_terms(state: State, number: int, terms: Terms) -> list[f.Fact]:
+    entry.require_going(state)
+    number = number or len(state.rounds) + 1
+    require(number > len(state.rounds), f"Round {number} has been released, and its matches keep their terms.", "conflict")
+    require(number <= len(state.rounds) + ROUNDS_MAX, f"Terms can be set up to {ROUNDS_MAX} rounds ahead.")
+    checks.check_terms(terms)
+    entry.check_casters(state, terms)
+    return [f.TermsSet(number, terms)]
+
+
+# Time.
+
+
+def pause(state: State, table: int, *, pausing: bool) -> list[f.Fact]:
+    entry.require_going(state)
+    require(state.status == "running", "The event hasn't started.", "conflict")
+    paused = _open_table(state, table).paused if table else bool(state.paused_ms)
+    return [] if paused == pausing else [f.Paused(table) if pausing else f.Resumed(table)]
+
+
+def add_time(state: State, seconds: float, table: int, entrant: int) -> list[f.Fact]:
+    running = _running(state)
+    require(0.001 <= seconds <= checks.SECONDS_MAX, "The time to add must be from a millisecond to a year.")
+    if entrant:
+        seated = running.table_of.get(state.entrant(entrant).number)
+        require(seated and table in (0, seated.number), "They aren't at that table.", "conflict")
+        table = running.table_of[entrant].number
+    if table:
+        leg = _open_table(state, table).live_leg
+        require(state.settings.has_clock, "This event's matches have no clock.", "conflict")
+        require(leg and entrant in (0, *leg.entrants), "There is no match in play to add time to.", "conflict")
+    else:
+        require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")
+        require(not running.capped, "The time cap has already fallen.", "conflict")
+    return [f.TimeAdded(ms_of(seconds), table, entrant)]
+
+
+# Results.
+
+
+def set_result(state: State, number: int, table: int, ranks: Sequence[int], scores: Sequence[int]) -> list[f.Fact]:
+    played, ruled = _played_table(state, number, table)
+    seats = len(ruled.entrants)
+    require(len(ranks) == seats, f"Table {table} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}.")
+    require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
+    require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
+    tidy = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
+    kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
+    outcome = f.Outcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
+    note = "Corrected by a director." if ruled.outcome else "Entered by a director."
+    return [f.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)]
+
+
+def void_result(state: State, number: int, table: int) -> list[f.Fact]:
+    played, ruled = _played_table(state, number, table)
+    require(
+        not ruled.pairing.advance or ruled.order,
+        "Someone must win through a knockout table. Enter a result, or replay it.",
+        "conflict",
+    )
+    return [f.TableRuled(played.number, table, scoring.void(ruled, "Voided by a director."))]
+
+
+def replay(state: State, number: int, table: int) -> list[f.Fact]:
+    played, _ = _played_table(state, number, table)
+    require(not state.ended_early, "The event was ended.", "conflict")
+    require(played is state.rounds[-1], "A later round has been released. Correct or void the result instead.", "conflict")
+    return [f.TableReplayed(played.number, table)]
+
+
+def _running(state: State) -> Round:
+    if running := state.running_round:
+        return running
+    raise Refusal("conflict", "No round is running.")
+
+
+def _open_table(state: State, number: int) -> Table:
+    table = _running(state).table(number)
+    require(table.is_open, f"Table {number} isn't in play.", "conflict")
+    return table
+
+
+def _played_table(state: State, number: int, table: int) -> tuple[Round, Table]:
+    played = state.round(number)
+    require(not played.table(table).pairing.bye, f"Table {table} is a bye, which has no result.", "conflict")
+    return played, played.table(table)

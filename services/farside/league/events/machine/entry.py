@@ -1,0 +1,189 @@
+"""Who is in: what entrants decide for themselves, and what directors decide about them."""
+
+import hmac
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from farside.league.events.machine import clockwork
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.checks import ENTRANTS_MAX, one_of, require
+from farside.league.events.machine.settings import OPEN_FIELDS, Terms, ms_of
+from farside.league.events.machine.state import Entrant, State
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+
+
+class Newcomer(NamedTuple):
+    player_id: str
+    rating: float | None = None
+    vouched: bool = False
+
+
+def require_going(state: State) -> None:
+    require(not state.is_over, f"The event is {state.status}.", "conflict")
+
+
+def own_entry(state: State, player_id: str) -> Entrant:
+    if entrant := state.by_player.get(player_id):
+        return entrant
+    raise Refusal("not_found", "You haven't entered this event.")
+
+
+def check_in_is_open(state: State, now: int) -> bool:
+    settings = state.settings
+    opens_ms = settings.starts_ms - ms_of(settings.check_in_s) if settings.check_in_s else 0
+    return settings.check_in and state.status == "registration" and now >= opens_ms
+
+
+# What entrants do.
+
+
+def enter(state: State, player: Newcomer, code: str, now: int) -> list[f.Fact]:
+    settings, known = state.settings, state.by_player.get(player.player_id)
+    if known and known.status not in ("withdrawn", "absent"):
+        return []
+    require_going(state)
+    require(settings.registration != "closed", "Only a director can enter players in this event.", "forbidden")
+    given, wanted = (text.strip().casefold().encode() for text in (code, settings.code))
+    require(not wanted or hmac.compare_digest(given, wanted), "This event needs its entry code.", "forbidden")
+    require(not (known and known.barred), "A director withdrew you, so only one can let you back.", "forbidden")
+    open_now = state.status == "registration" or settings.league
+    require(open_now, "The event has started. Ask a director for a late entry.", "conflict")
+    _check_newcomers(state, [player])
+    status = "waiting" if clockwork.room(state) == 0 or state.waiting_list() else clockwork.status_on_entry(state)
+    if known:
+        return [f.Admitted(known.number, status)]
+    # Someone who enters in the last minutes is plainly here.
+    here = bool(settings.check_in_s) and check_in_is_open(state, now)
+    return [f.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here)]
+
+
+def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list[f.Fact]:
+    if entrant.status in ("withdrawn", "absent"):
+        return []
+    require_going(state)
+    require(not after_season or state.settings.league, "Only a league has seasons.")
+    if after_season and entrant.is_in and state.running_stage:
+        return [] if entrant.leaving else [f.LeavingAfterSeason(entrant.number)]
+    return [f.Withdrawn(entrant.number)]
+
+
+def check_in(state: State, entrant: Entrant, now: int) -> list[f.Fact]:
+    if entrant.checked_in:
+        return []
+    require(state.settings.check_in, "This event has no check-in.", "conflict")
+    require(state.status == "registration", "Check-in closed at the start.", "conflict")
+    require(check_in_is_open(state, now), "Check-in isn't open yet.", "conflict")
+    require(entrant.status != "withdrawn", "You have withdrawn. Enter again first.", "conflict")
+    return [f.CheckedIn(entrant.number)]
+
+
+def take_seat(state: State, entrant: Entrant) -> list[f.Fact]:
+    table = state.running_round.table_of.get(entrant.number) if state.running_round else None
+    if table is None:
+        raise Refusal("conflict", "There is no table to sit at now.")
+    require(entrant.number not in table.forfeited, "The table waited as long as it could.", "conflict")
+    return [f.SeatTaken(entrant.number)] if entrant.number in clockwork.awaited(state, table) else []
+
+
+# What directors do.
+
+
+def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> list[f.Fact]:
+    """All of them or none. With `capped`, those past the cap go on the waiting list."""
+    require_going(state)
+    _check_newcomers(state, players)
+    stage, facts = state.running_stage, list[f.Fact]()
+    sizes = [len(group) for group in stage.groups] if stage else []
+    room = clockwork.room(state) if capped and state.status == "registration" else None
+    for index, player in enumerate(players):
+        known = state.by_player.get(player.player_id)
+        require(not (known and known.is_in), "That player has already entered.", "already_done")
+        status, group = _way_in(state, known, sizes)
+        status = "waiting" if room is not None and index >= room else status
+        if known:
+            facts.append(f.Admitted(known.number, status, group))
+        else:
+            # A roster says who is expected, and not who has come.
+            facts.append(f.Entered(player.player_id, status, player.rating, player.vouched, not capped, group))
+    return facts
+
+
+def mark_present(state: State, entrant: Entrant) -> list[f.Fact]:
+    if state.status != "registration":
+        return take_seat(state, entrant)
+    require(entrant.status != "withdrawn", "They have withdrawn. Add them again first.", "conflict")
+    return [] if entrant.checked_in else [f.CheckedIn(entrant.number)]
+
+
+def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[f.Fact]:
+    require_going(state)
+    require(entrant.status not in ("withdrawn", "absent"), "They are out. Add them again first.", "conflict")
+    require(player.player_id not in state.by_player, "The substitute has already entered.", "conflict")
+    _check_players(state, [player])
+    return [f.Substituted(entrant.number, entrant.player_id, player.player_id, player.vouched)]
+
+
+def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[f.Fact]:
+    require_going(state)
+    number, stage = number or len(state.rounds) + 1, state.running_stage
+    plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
+    require(plan and plan.format in OPEN_FIELDS, "Only Swiss and rotation rounds have byes to ask for.", "conflict")
+    require(number > len(state.rounds), f"Round {number} has been released.", "conflict")
+    if stage:
+        last = stage.rounds[0].number + stage.planned_rounds - 1
+        require(number <= last, f"{stage.plan.name} ends with round {last}.")
+    require(entrant.is_in, "They aren't in the event.", "conflict")
+    return [f.ByeGranted(entrant.number, number, one_of(worth, ("half", "zero", "none"), "worth"))]
+
+
+def reissue_link(entrant: Entrant) -> list[f.Fact]:
+    # Otherwise a director could take over any guest, by adding them to an event.
+    require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
+    return [f.LinkReissued(entrant.number)]
+
+
+def check_casters(state: State, terms: Terms | None) -> None:
+    for caster in terms.casters if terms else ():
+        entrant = state.by_player.get(caster)
+        out = entrant is None or entrant.status in ("withdrawn", "absent")
+        require(out, "A caster sees every secret, so no entrant can be one.")
+
+
+def _check_newcomers(state: State, players: Sequence[Newcomer]) -> None:
+    fresh = sum(player.player_id not in state.by_player for player in players)
+    require(len(state.entrants) + fresh <= ENTRANTS_MAX, f"An event has at most {ENTRANTS_MAX} entrants.", "too_many")
+    _check_players(state, players)
+
+
+def _check_players(state: State, players: Sequence[Newcomer]) -> None:
+    ahead = [terms for number, terms in state.terms.items() if number > len(state.rounds)]
+    every_terms = [state.settings.terms, *ahead, *(latest.terms for latest in state.rounds[-1:])]
+    casters = {caster for terms in every_terms if terms for caster in terms.casters}
+    bots = [BOT_PREFIX + name for name in state.game.bots]
+    for player_id, rating, _ in players:
+        require(player_id not in casters, "A caster sees every secret, so they can't play.", "conflict")
+        require(rating is None or abs(rating) <= 1e6, "A rating must be between -1000000 and 1000000.")
+        require(
+            not player_id.startswith(BOT_PREFIX) or player_id in bots,
+            f"{state.game.title} has no {player_id[:40]!r}. It has: {', '.join(bots)}.",
+            "unknown_player",
+        )
+
+
+def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str, int]:
+    """The status that a director's entrant gets, and the group that they join late, whose size is raised."""
+    if not state.stages:
+        return "entered", 0
+    stage, too_late = state.stages[-1], "It is too late to join this stage. Substitute them for someone instead."
+    if known and stage.group_of(known.number):
+        require(not stage.is_knockout, "The bracket has gone on without them.", "conflict")
+        return "entered", 0
+    if state.settings.league:
+        return "next_season", 0
+    # In an odd round robin a latecomer takes over the idle slot, and the schedule stays as it was.
+    groups = [g for g, size in enumerate(sizes) if stage.plan.format in OPEN_FIELDS or size % 2]
+    require(groups and not stage.is_knockout, too_late, "conflict")
+    group = min(groups, key=sizes.__getitem__)
+    sizes[group] += 1
+    return "entered", group + 1

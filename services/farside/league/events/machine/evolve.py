@@ -1,0 +1,219 @@
+"""Folds stored records into the state, in place. Nothing is decided here."""
+
+from collections.abc import Iterable
+
+from farside.league.events.machine import facts as f
+from farside.league.events.machine import tables
+from farside.league.events.machine.scoring import finishing_order
+from farside.league.events.machine.settings import DAY_MS, ms_of
+from farside.league.events.machine.state import Entrant, Logged, Round, Stage, State
+
+_UNSEEN = (f.MatchHeard, f.OrdersDone)
+_UNLOGGED = (f.MatchCounted, f.MatchBegun, f.RoundDrafted)
+_UNSETTLING = (
+    f.Entered,
+    f.Admitted,
+    f.Withdrawn,
+    f.ByeGranted,
+    f.TableRuled,
+    f.TableReplayed,
+    f.RoundTakenBack,
+    f.SettingsChanged,
+    f.Ended,
+)
+
+
+def rebuild(records: Iterable[f.Record]) -> State:
+    first, *rest = records
+    created = first.fact
+    assert isinstance(created, f.Created)
+    directors = (created.director,)
+    state = State(created.event_id, created.settings, created.game, created.secret, directors, first.at_ms)
+    for record in (first, *rest):
+        evolve(state, record)
+    return state
+
+
+def evolve(state: State, record: f.Record) -> None:
+    fact = record.fact
+    discarded = False
+    if _unsettles(state, fact):
+        discarded = state.draft is not None and not isinstance(fact, f.Ended)
+        state.draft, state.stalled = None, ""
+        state.draft_basis += 1
+    concerned = _evolve_entrants(state, record) or tables.evolve(state, record)
+    _evolve_event(state, record)
+    if record.request:
+        state.requests[record.request] = state.requests.get(record.request, ()) + concerned
+    if not isinstance(fact, _UNSEEN):
+        state.revision += 1
+        if not isinstance(fact, _UNLOGGED) and (record.desk or not isinstance(fact, f.SeatTaken)):
+            state.log.append(Logged(record, len(state.rounds), concerned, discarded))
+
+
+def _unsettles(state: State, fact: f.Fact) -> bool:
+    """Whether the next round might now be paired otherwise."""
+    match fact:
+        case f.Entered() | f.Admitted() if fact.status == "next_season":
+            return state.running_stage is None
+        case f.Entered() | f.Admitted() if fact.status == "waiting":
+            return False
+        case f.ByeGranted():
+            return fact.round == len(state.rounds) + 1
+        case f.CheckedIn():
+            return bool(state.stalled)
+        case f.LeavingAfterSeason():
+            return state.running_stage is None
+        case f.SettingsChanged():
+            return bool(state.stalled) or bool({"stages", "league"} & set(fact.changed))
+    return isinstance(fact, _UNSETTLING)
+
+
+def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
+    """Gives the entrant whom the record concerns, if it is about one."""
+    match fact := record.fact:
+        case f.Entered():
+            number = len(state.entrants) + 1
+            entrant = Entrant(
+                number, fact.player_id, fact.status, fact.rating, fact.vouched, fact.checked_in, state.revision
+            )
+            state.entrants.append(entrant)
+            _index(state, entrant)
+            _join_late(state, entrant, fact.group)
+        case f.Admitted():
+            entrant = state.entrant(fact.entrant)
+            entrant.status, entrant.queued = fact.status, state.revision
+            entrant.no_shows, entrant.leaving = 0, False
+            entrant.checked_in |= record.desk
+            _join_late(state, entrant, fact.group)
+        case f.CheckedIn():
+            entrant = state.entrant(fact.entrant)
+            entrant.checked_in = True
+        case f.Withdrawn():
+            entrant = state.entrant(fact.entrant)
+            entrant.status = "absent" if fact.cause == "absent" else "withdrawn"
+            entrant.checked_in, entrant.barred = False, record.desk and not fact.cause
+            tables.resign(state, entrant)
+            if state.stages and state.stages[-1].is_knockout:
+                state.stages[-1].rankings.clear()
+        case f.LeavingAfterSeason():
+            entrant = state.entrant(fact.entrant)
+            entrant.leaving = True
+        case f.Substituted():
+            entrant = state.entrant(fact.entrant)
+            state.by_player.pop(entrant.player_id, None)
+            entrant.player_id, entrant.vouched, entrant.no_shows = fact.player_id, fact.vouched, 0
+            _index(state, entrant)
+        case f.ByeGranted():
+            entrant = state.entrant(fact.entrant)
+            entrant.byes[fact.round] = fact.worth
+            if fact.worth == "none":
+                del entrant.byes[fact.round]
+        case f.LinkReissued():
+            entrant = state.entrant(fact.entrant)
+        case _:
+            return ()
+    return (entrant.number,)
+
+
+def _index(state: State, entrant: Entrant) -> None:
+    if not entrant.is_hosted_bot:
+        state.by_player[entrant.player_id] = entrant
+
+
+def _join_late(state: State, entrant: Entrant, group: int) -> None:
+    if group:
+        state.stages[-1].groups[group - 1].append(entrant.number)
+        state.stages[-1].rankings.clear()
+
+
+def _evolve_event(state: State, record: f.Record) -> None:
+    now = record.at_ms
+    match fact := record.fact:
+        case f.SettingsChanged():
+            state.settings, state.game = fact.settings, fact.game
+        case f.DirectorsSet():
+            state.directors = fact.directors
+        case f.WebhookSet():
+            state.webhook = (fact.url, fact.secret)
+        case f.Started():
+            state.status, state.next_ms, state.stalled = "running", now, ""
+        case f.Stalled():
+            state.stalled = fact.cause
+        case f.RoundDrafted():
+            state.draft = Round(fact.round, len(state.stages) + bool(fact.opens), fact.name, fact.opens)
+            state.draft.seat(fact.pairings)
+        case f.PairingsEdited():
+            assert state.draft
+            state.draft.opens = fact.opens
+            state.draft.seat(fact.pairings)
+        case f.TermsSet():
+            state.terms[fact.round] = fact.terms
+        case f.RoundReleased():
+            _release(state, fact, now)
+        case f.RoundTakenBack():
+            _take_back(state, record)
+        case f.CapWarned():
+            state.round(fact.round).warned = True
+        case f.RoundFinished():
+            _finish_round(state, now)
+        case f.StageFinished():
+            state.stages[-1].finished_ms = now
+            if league := state.settings.league:
+                state.next_ms = now + round(league.break_days * DAY_MS)
+        case f.Ended():
+            state.status, state.ended_early, state.paused_ms = fact.status, record.desk, 0
+        case f.OrdersDone():
+            for number in fact.orders:
+                state.orders.pop(number, None)
+
+
+def _release(state: State, fact: f.RoundReleased, now: int) -> None:
+    released, settings = state.draft, state.settings
+    assert released
+    if state.rounds and state.stages[-1].is_knockout:
+        for table in state.rounds[-1].tables:
+            table.order = finishing_order(state.stages[-1], table)
+    if opening := released.opens:
+        plan = settings.plan(released.stage)
+        assert plan
+        groups = [list(group) for group in opening.groups]
+        state.stages.append(Stage(released.stage, plan, groups, opening.rounds, now, opening.schedule))
+        for entrant in (state.entrant(number) for group in groups for number in group):
+            entrant.status, entrant.holiday_spent_ms = "entered", 0
+    released.terms, released.released_ms, released.serial = fact.terms, now, state.revision
+    released.ends_ms = now + ms_of(fact.terms.time_cap_s) if fact.terms.time_cap_s else 0
+    for table in released.tables:
+        table.seat_by_ms = now + ms_of(settings.no_show_s)
+    state.rounds.append(released)
+    state.stages[-1].rounds.append(released)
+    state.stages[-1].rankings.clear()
+    state.draft, state.held = None, False
+    state.next_ms = now + round(settings.league.fixture_days * DAY_MS) if settings.league else 0
+
+
+def _take_back(state: State, record: f.Record) -> None:
+    taken = state.rounds[-1]
+    for table in taken.tables:
+        tables.set_aside(state, table, record)
+        for entrant in map(state.entrant, table.forfeited):
+            entrant.no_shows = max(0, entrant.no_shows - 1)
+    tables.open_deals(state, taken)
+    state.rounds.pop()
+    state.stages[-1].rounds.pop()
+    state.stages[-1].rankings.clear()
+    if taken.opens:
+        state.stages.pop()
+    for table in state.rounds[-1].tables if state.rounds else ():
+        table.order = None
+    state.held, state.next_ms = True, 0
+
+
+def _finish_round(state: State, now: int) -> None:
+    finished, league = state.rounds[-1], state.settings.league
+    finished.finished = True
+    state.stages[-1].rankings.clear()
+    state.draft_basis += 1
+    tables.open_deals(state, finished)
+    after_break = now + ms_of(state.settings.break_s)
+    state.next_ms = max(state.next_ms, after_break) if league and not league.early else after_break

@@ -1,0 +1,309 @@
+"""The records of an event's stream. These are stored formats: only add to them.
+
+They hold player ids and never names, so that a deleted account's name goes.
+"""
+
+from msgspec import Struct
+
+from farside.league.events.machine.settings import GameCard, Settings, Terms
+
+
+class Fact(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=True):
+    pass
+
+
+# Setting up.
+
+
+class Created(Fact, frozen=True):
+    event_id: str
+    settings: Settings
+    game: GameCard
+    director: str
+    secret: str
+    """Shared deals are derived from it."""
+
+
+class SettingsChanged(Fact, frozen=True):
+    settings: Settings
+    game: GameCard
+    changed: tuple[str, ...]
+
+
+class DirectorsSet(Fact, frozen=True):
+    directors: tuple[str, ...]
+
+
+class WebhookSet(Fact, frozen=True):
+    url: str
+    secret: str
+
+
+# Entrants.
+
+
+class Entered(Fact, frozen=True):
+    player_id: str
+    status: str
+    rating: float | None = None
+    vouched: bool = False
+    """They entered by themselves, or were made for this event, so its directors may give them a new link."""
+    checked_in: bool = False
+    group: int = 0
+    """The group of the running stage that a late entrant joins."""
+
+
+class Admitted(Fact, frozen=True):
+    """From the waiting list, or back after leaving."""
+
+    entrant: int
+    status: str = "entered"
+    group: int = 0
+
+
+class CheckedIn(Fact, frozen=True):
+    entrant: int
+
+
+class Withdrawn(Fact, frozen=True):
+    entrant: int
+    cause: str = ""
+    """"absent" at the start, "no_show", or "" for a choice."""
+
+
+class LeavingAfterSeason(Fact, frozen=True):
+    entrant: int
+
+
+class Substituted(Fact, frozen=True):
+    entrant: int
+    old_player_id: str
+    player_id: str
+    vouched: bool = False
+
+
+class ByeGranted(Fact, frozen=True):
+    entrant: int
+    round: int
+    worth: str
+
+
+class LinkReissued(Fact, frozen=True):
+    entrant: int
+
+
+# Rounds.
+
+
+class Started(Fact, frozen=True):
+    pass
+
+
+class Pairing(Struct, frozen=True, omit_defaults=True):
+    entrants: tuple[int, ...]
+    group: int = 1
+    bye: str = ""
+    """For a table of one: "pairing" (worth a win), "half", "zero", or "rest" (which isn't counted)."""
+    label: str = ""
+    advance: int = 0
+    """In a knockout: how many of the table win through."""
+    why: str = ""
+
+
+class Opening(Struct, frozen=True):
+    """The field of a new stage: each group in seed order."""
+
+    groups: tuple[tuple[int, ...], ...]
+    rounds: int
+    schedule: tuple[tuple[Pairing, ...], ...] = ()
+    """A rotation's rounds, planned ahead. A group keeps to them until somebody joins or leaves it."""
+
+
+class RoundDrafted(Fact, frozen=True):
+    round: int
+    name: str
+    pairings: tuple[Pairing, ...]
+    opens: Opening | None = None
+
+
+class PairingsEdited(Fact, frozen=True):
+    round: int
+    pairings: tuple[Pairing, ...]
+    opens: Opening | None = None
+
+
+class TermsSet(Fact, frozen=True):
+    round: int
+    terms: Terms
+
+
+class RoundReleased(Fact, frozen=True):
+    round: int
+    terms: Terms
+
+
+class RoundTakenBack(Fact, frozen=True):
+    round: int
+
+
+class CapWarned(Fact, frozen=True):
+    round: int
+
+
+class CapReached(Fact, frozen=True):
+    round: int
+
+
+class RoundFinished(Fact, frozen=True):
+    round: int
+
+
+class StageFinished(Fact, frozen=True):
+    stage: int
+
+
+class Stalled(Fact, frozen=True):
+    """Nothing can be paired until the field or the settings change."""
+
+    cause: str
+
+
+class Ended(Fact, frozen=True):
+    status: str
+    cause: str = ""
+
+
+class Paused(Fact, frozen=True):
+    table: int = 0
+
+
+class Resumed(Fact, frozen=True):
+    table: int = 0
+
+
+class TimeAdded(Fact, frozen=True):
+    ms: int
+    table: int = 0
+    entrant: int = 0
+
+
+# Tables.
+
+
+class SeatTaken(Fact, frozen=True):
+    entrant: int
+
+
+class Forfeited(Fact, frozen=True):
+    table: int
+    entrants: tuple[int, ...]
+
+
+class MatchBegun(Fact, frozen=True):
+    """It is stored before the match service is asked, so that asking can be repeated."""
+
+    table: int
+    match_id: str
+    entrants: tuple[int, ...]
+    deal: str = ""
+    """Matches that name the same deal get the same seed."""
+
+
+class MatchRefused(Fact, frozen=True):
+    match_id: str
+    cause: str
+
+
+class MatchHeard(Fact, frozen=True):
+    """A result that nothing may show until it is counted."""
+
+    match_id: str
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    public_ms: int
+    banks_ms: tuple[int, ...] = ()
+    """What each seat's bank held at the end, if there were holidays in it."""
+
+
+class MatchCounted(Fact, frozen=True):
+    match_id: str
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """A table's result, in the order of its entrants. A rank of 0 is a forfeit."""
+
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    void: bool = False
+    unplayed: bool = False
+    note: str = ""
+
+
+class TableDecided(Fact, frozen=True):
+    round: int
+    table: int
+    outcome: Outcome
+
+
+class TableRuled(Fact, frozen=True):
+    round: int
+    table: int
+    outcome: Outcome
+    corrects: bool = False
+
+
+class TableReplayed(Fact, frozen=True):
+    round: int
+    table: int
+
+
+class OrdersDone(Fact, frozen=True):
+    orders: tuple[int, ...]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    at_ms: int
+    fact: (
+        Created
+        | SettingsChanged
+        | DirectorsSet
+        | WebhookSet
+        | Entered
+        | Admitted
+        | CheckedIn
+        | Withdrawn
+        | LeavingAfterSeason
+        | Substituted
+        | ByeGranted
+        | LinkReissued
+        | Started
+        | RoundDrafted
+        | PairingsEdited
+        | TermsSet
+        | RoundReleased
+        | RoundTakenBack
+        | CapWarned
+        | CapReached
+        | RoundFinished
+        | StageFinished
+        | Stalled
+        | Ended
+        | Paused
+        | Resumed
+        | TimeAdded
+        | SeatTaken
+        | Forfeited
+        | MatchBegun
+        | MatchRefused
+        | MatchHeard
+        | MatchCounted
+        | TableDecided
+        | TableRuled
+        | TableReplayed
+        | OrdersDone
+    )
+    by: str = ""
+    """Who gave the command. Empty where the event acted by itself."""
+    desk: bool = False
+    why: str = ""
+    request: str = ""

@@ -1,0 +1,85 @@
+"""From a table's matches to its result, and from its result to points."""
+
+from collections.abc import Collection, Sequence
+
+from farside.league import standings as lib
+from farside.league.events.machine.facts import Outcome
+from farside.league.events.machine.settings import Settings, StagePlan
+from farside.league.events.machine.state import Stage, Table
+
+_BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
+
+
+def ids(entrants: Sequence[int]) -> tuple[str, ...]:
+    """Pairing and standings know entrants by text."""
+    return tuple(map(str, entrants))
+
+
+def ranks_by(merits: Sequence[int]) -> tuple[int, ...]:
+    """Greatest first: merits 8, 8, 6 rank 1, 1, 3."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+
+
+def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:
+    return lib.Scoring(plan.table_size, {listed.table_size: listed.points for listed in settings.points})
+
+
+def void(table: Table, note: str = "") -> Outcome:
+    nothing = (0,) * len(table.entrants)
+    return Outcome(nothing, nothing, void=True, note=note)
+
+
+def outcome_of(scoring: lib.Scoring, table: Table, absent: Collection[int], note: str = "") -> Outcome:
+    """A series is ranked by the place points of its matches. With no match, those present win by forfeit."""
+    played = [
+        lib.MatchResult(ids(leg.entrants), leg.heard.ranks, leg.heard.scores)
+        for leg in table.counted_legs
+        if leg.heard
+    ]
+    scored = lib.score_table(scoring, ids(table.entrants), played, ids(list(absent)))
+    ranks = tuple(0 if e in absent else rank for e, rank in zip(table.entrants, scored.ranks, strict=True))
+    return Outcome(ranks, tuple(map(round, scored.scores)), unplayed=not played, note=note)
+
+
+def points_of(scoring: lib.Scoring, table: Table) -> lib.Outcome | None:
+    """None until there is a result."""
+    seats, outcome = ids(table.entrants), table.outcome
+    if table.pairing.bye:
+        return lib.score_bye(scoring, seats[0], _BYES.get(table.pairing.bye, "zero-bye"))
+    if outcome is None:
+        return None
+    if outcome.void:
+        return lib.score_table(scoring, seats, [])
+    absent = [seat for seat, rank in zip(seats, outcome.ranks, strict=True) if not rank]
+    played = [] if outcome.unplayed else [lib.MatchResult(seats, outcome.ranks, outcome.scores)]
+    return lib.score_table(scoring, seats, played, absent)
+
+
+def is_tied_across_the_line(table: Table, outcome: Outcome) -> bool:
+    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.pairing.advance
+    return 0 < line < len(ranks) and ranks[line - 1] == ranks[line]
+
+
+def finishing_order(stage: Stage, table: Table) -> tuple[int, ...]:
+    """A knockout table with no tie left."""
+    outcome, seeds = table.outcome, stage.groups[0]
+    if table.order or outcome is None:
+        return table.order or table.entrants
+    by_score = stage.plan.tied != "seed"
+    merits = {
+        entrant: (not rank, rank, -score * by_score, seeds.index(entrant))
+        for entrant, rank, score in zip(table.entrants, outcome.ranks, outcome.scores, strict=True)
+    }
+    return tuple(sorted(merits, key=merits.__getitem__))
+
+
+def way_out(stage: Stage, table: Table) -> str:
+    """How a tie across the line was settled, if there was one."""
+    outcome = table.outcome
+    if outcome is None or not is_tied_across_the_line(table, outcome):
+        return ""
+    last_in, first_out = finishing_order(stage, table)[table.pairing.advance - 1 :][:2]
+    scores = dict(zip(table.entrants, outcome.scores, strict=True))
+    if stage.plan.tied != "seed" and scores[last_in] != scores[first_out]:
+        return "The tie went to the higher game score."
+    return "The tie went to the better seed."

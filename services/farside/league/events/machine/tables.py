@@ -1,0 +1,194 @@
+"""The half of `evolve` that concerns tables, with the orders that follow for their matches."""
+
+from collections.abc import Iterable
+
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.scoring import ranks_by
+from farside.league.events.machine.settings import ms_of
+from farside.league.events.machine.state import Entrant, Leg, Order, Round, State, Table
+
+
+def evolve(state: State, record: f.Record) -> tuple[int, ...]:
+    """Gives the entrants whom the record concerns."""
+    match fact := record.fact:
+        case f.SeatTaken():
+            state.rounds[-1].table_of[fact.entrant].seated.add(fact.entrant)
+            return (fact.entrant,)
+        case f.Forfeited():
+            state.rounds[-1].table(fact.table).forfeited.update(fact.entrants)
+            for number in fact.entrants:
+                state.entrant(number).no_shows += 1
+            return fact.entrants
+        case f.MatchBegun():
+            _begin(state, fact)
+        case f.MatchRefused():
+            leg = state.legs[fact.match_id]
+            if leg.is_live:
+                leg.set_aside = True
+                state.round(leg.round).table(leg.table).fault = fact.cause
+            state.orders = {n: order for n, order in state.orders.items() if order.match_id != leg.match_id}
+            return leg.entrants
+        case f.MatchHeard():
+            state.legs[fact.match_id].heard = fact
+        case f.MatchCounted():
+            _count(state, state.legs[fact.match_id])
+        case f.TableDecided() | f.TableRuled():
+            return _decide(state, fact, record)
+        case f.TableReplayed():
+            return _replay(state, fact, record)
+        case f.CapReached():
+            running = state.round(fact.round)
+            running.capped = True
+            for table in running.tables:
+                table.capped = True
+            _order_live(state, running.tables, "call_off")
+        case f.Paused() | f.Resumed():
+            _pause_or_resume(state, fact, record.at_ms)
+        case f.TimeAdded():
+            _add_time(state, fact)
+            return (fact.entrant,) if fact.entrant else ()
+    return ()
+
+
+def resign(state: State, entrant: Entrant) -> None:
+    table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
+    if table and (leg := table.live_leg) and entrant.number in leg.entrants:
+        _order(state, Order("resign", leg.match_id, leg.entrants.index(entrant.number)))
+
+
+def set_aside(state: State, table: Table, record: f.Record) -> None:
+    for leg in table.legs:
+        if not leg.set_aside:
+            _overrule(state, leg, f.Outcome((), (), void=True), record)
+
+
+def open_deals(state: State, finished: Round) -> None:
+    for leg in finished.legs():
+        if leg.deal:
+            _order(state, Order("open", leg.match_id))
+
+
+def _order(state: State, order: Order) -> None:
+    state.orders_given += 1
+    state.orders[state.orders_given] = order
+
+
+def _order_live(state: State, tables: Iterable[Table], kind: str) -> None:
+    for table in tables:
+        if leg := table.live_leg:
+            _order(state, Order(kind, leg.match_id))
+
+
+def _order_time(state: State, leg: Leg, seat: int | None, ms: int) -> None:
+    leg.additions += 1
+    _order(state, Order("add_time", leg.match_id, seat, ms, leg.additions))
+
+
+def _begin(state: State, fact: f.MatchBegun) -> None:
+    running, seated = state.rounds[-1], [state.entrant(number) for number in fact.entrants]
+    players = tuple(entrant.player_id for entrant in seated)
+    holidays_ms = tuple(map(state.holiday_left_ms, seated))
+    leg = Leg(
+        fact.match_id, running.number, fact.table, fact.entrants, players, running.terms, fact.deal, holidays_ms
+    )
+    running.table(fact.table).legs.append(leg)
+    state.legs[leg.match_id] = leg
+    _order(state, Order("create", leg.match_id))
+    # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
+    for seat, (entrant, ms) in enumerate(zip(seated, holidays_ms, strict=True)):
+        entrant.no_shows = 0
+        if ms:
+            _order_time(state, leg, seat, ms)
+
+
+def _count(state: State, leg: Leg) -> None:
+    assert leg.heard
+    leg.counted = True
+    for number, holiday_ms, bank_ms in zip(leg.entrants, leg.holidays_ms, leg.heard.banks_ms, strict=False):
+        state.entrant(number).holiday_spent_ms += max(0, holiday_ms - bank_ms)
+
+
+def _decide(state: State, fact: f.TableDecided | f.TableRuled, record: f.Record) -> tuple[int, ...]:
+    played = state.round(fact.round)
+    table, rankings = played.table(fact.table), state.stage(played.stage).rankings
+    table.outcome, table.fault, table.paused = fact.outcome, "", False
+    if played.finished:
+        rankings.clear()
+    rankings.pop(True, None)
+    if isinstance(fact, f.TableRuled):
+        _rule(state, table, fact.outcome, record)
+        stage = state.stages[-1]
+        if played is state.rounds[-1] and stage.plan.format == "double_elimination" and not state.ended_early:
+            # The other winner of a grand final may have a second one to play.
+            stage.finished_ms, state.status = 0, "running"
+    return table.entrants
+
+
+def _rule(state: State, table: Table, outcome: f.Outcome, record: f.Record) -> None:
+    """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
+    if outcome.void:
+        set_aside(state, table, record)
+    elif len(table.legs) == 1 or len([leg for leg in table.legs if not leg.set_aside]) == 1:
+        leg = table.legs[-1]
+        seats = [table.entrants.index(entrant) for entrant in leg.entrants]
+        ranks = [outcome.ranks[seat] for seat in seats]
+        scores = tuple(outcome.scores[seat] for seat in seats)
+        _overrule(state, leg, f.Outcome(ranks_by([-rank for rank in ranks]), scores, 0 in ranks), record)
+    elif leg_in_play := table.live_leg:
+        _overrule(state, leg_in_play, f.Outcome((), (), void=True), record)
+
+
+def _overrule(state: State, leg: Leg, ruling: f.Outcome, record: f.Record) -> None:
+    _order(state, Order("rule", leg.match_id, ruling=ruling, by=record.by, why=record.why))
+    if leg.is_live:
+        _order(state, Order("call_off", leg.match_id))
+    leg.set_aside = True
+
+
+def _replay(state: State, fact: f.TableReplayed, record: f.Record) -> tuple[int, ...]:
+    reopened, stage = state.round(fact.round), state.stages[-1]
+    table = reopened.table(fact.table)
+    set_aside(state, table, record)
+    table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
+    table.seated, table.forfeited = set(), set()
+    now = state.paused_ms or record.at_ms
+    table.seat_by_ms = now + ms_of(state.settings.no_show_s)
+    if reopened.ends_ms and (reopened.capped or reopened.finished):
+        # The old cap has gone by, or soon will have, so the replay gets a whole one.
+        reopened.ends_ms = now + ms_of(reopened.terms.time_cap_s)
+        reopened.capped = reopened.warned = False
+    reopened.finished, stage.finished_ms, state.status = False, 0, "running"
+    stage.rankings.clear()
+    return table.entrants
+
+
+def _pause_or_resume(state: State, fact: f.Paused | f.Resumed, now: int) -> None:
+    pausing, running = isinstance(fact, f.Paused), state.running_round
+    tables = running.tables if running else []
+    if fact.table:
+        tables[fact.table - 1].paused = pausing
+        affected = [] if state.paused_ms else [tables[fact.table - 1]]
+    else:
+        affected = [table for table in tables if not table.paused]
+        if not pausing:
+            _postpone(state, now - state.paused_ms)
+        state.paused_ms = now if pausing else 0
+    _order_live(state, affected, "pause" if pausing else "unpause")
+
+
+def _postpone(state: State, ms: int) -> None:
+    state.next_ms += ms if state.next_ms else 0
+    if running := state.running_round:
+        running.ends_ms += ms if running.ends_ms else 0
+        for table in running.tables:
+            table.seat_by_ms += ms
+
+
+def _add_time(state: State, fact: f.TimeAdded) -> None:
+    running = state.rounds[-1]
+    if fact.table:
+        leg = running.table(fact.table).legs[-1]
+        _order_time(state, leg, leg.entrants.index(fact.entrant) if fact.entrant else None, fact.ms)
+    else:
+        running.ends_ms += fact.ms
+        running.warned = False
