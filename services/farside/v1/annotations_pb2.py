@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/annotations.proto\x12\nfarside.v1\x1a google/protobuf/descriptor.proto:/\n\x05route\x12\x1e.google.protobuf.MethodOptions\x18\xf5\x93\x03 \x01(\t:-\n\x04json\x12\x1d.google.protobuf.FieldOptions\x18\xf6\x93\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/annotations.proto\x12\nfarside.v1\x1a google/protobuf/descriptor.proto:/\n\x05route\x12\x1e.google.protobuf.MethodOptions\x18\xf5\x93\x03 \x01(\t:8\n\x0ehttp_bytes_max\x12\x1e.google.protobuf.MethodOptions\x18\xf7\x93\x03 \x01(\x05:-\n\x04json\x12\x1d.google.protobuf.FieldOptions\x18\xf6\x93\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)

@@ -11,10 +11,13 @@ import builtins as _builtins
 DESCRIPTOR: _descriptor.FileDescriptor
 
 ROUTE_FIELD_NUMBER: _builtins.int
+HTTP_BYTES_MAX_FIELD_NUMBER: _builtins.int
 JSON_FIELD_NUMBER: _builtins.int
 route: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.str]
 """The HTTP route, such as "GET /v1/matches/{match_id}". Path parts and query parameters fill the request's
 fields of the same name, and so does a JSON body. A streaming method answers in JSON Lines.
 """
+http_bytes_max: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.int]
+"""The largest body that its HTTP route takes, where that is more than the usual 64 KiB."""
 json: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The string holds JSON whose shape belongs to a game. Over HTTP and WebSocket it is written in place."""

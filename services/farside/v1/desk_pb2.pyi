@@ -3,7 +3,7 @@
 isort:skip_file
 The director's desk. Only an event's directors, and admins, may call any of it.
 
-Each change goes in the event's log, with who made it and its `reason` (up to 300 characters). A repeat
+Each change goes in the event's log, with who made it and its `reason` (up to 500 characters). A repeat
 with the same `request_id` changes nothing.
 """
 
@@ -179,7 +179,7 @@ class AddEntrantRequest(_message.Message):
     reason: _builtins.str
     request_id: _builtins.str
     player_id: _builtins.str
-    """A player's id, or "bot:NAME" for a hosted bot."""
+    """A player's id, or "bot:NAME" for a hosted bot. In a rated event, only an admin can add a stranger by id."""
     name: _builtins.str
     """In place of `player_id`: a new guest, who gets a personal link."""
     rating: _builtins.float
@@ -730,24 +730,33 @@ class PreviewRosterRequest(_message.Message):
     EVENT_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     FILE_BASE64_FIELD_NUMBER: _builtins.int
-    FILE_NAME_FIELD_NUMBER: _builtins.int
+    NAME_COLUMNS_FIELD_NUMBER: _builtins.int
+    RATING_COLUMN_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     text: _builtins.str
     """A pasted list."""
     file_base64: _builtins.str
     """In place of `text`: a CSV or spreadsheet file, in base 64."""
-    file_name: _builtins.str
+    rating_column: _builtins.str
+    sheet: _builtins.str
+    @_builtins.property
+    def name_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """To overrule a guess. A column is named by its heading, its letter or its number. "none" reads no ratings."""
+
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         text: _builtins.str = ...,
         file_base64: _builtins.str = ...,
-        file_name: _builtins.str = ...,
+        name_columns: _abc.Iterable[_builtins.str] | None = ...,
+        rating_column: _builtins.str = ...,
+        sheet: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "file_base64", b"file_base64", "file_name", b"file_name", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "file_base64", b"file_base64", "name_columns", b"name_columns", "rating_column", b"rating_column", "sheet", b"sheet", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -759,21 +768,31 @@ class PreviewRosterResponse(_message.Message):
 
     PLAYERS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    FAULTS_FIELD_NUMBER: _builtins.int
+    layout: _builtins.str
+    """Which columns were read."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterPlayer]: ...
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Duplicates and doubtful columns, each with its row."""
 
+    @_builtins.property
+    def faults(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What must be put right before ImportRoster will take it, each with its row."""
+
     def __init__(
         self,
         *,
         players: _abc.Iterable[Global___RosterPlayer] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        layout: _builtins.str = ...,
+        faults: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "layout", b"layout", "players", b"players", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -785,17 +804,21 @@ class RosterPlayer(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    ROW_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     rating: _builtins.float
+    row: _builtins.int
+    """Where the file had them. A refusal names it."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         rating: _builtins.float | None = ...,
+        row: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating", "row", b"row"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -850,26 +873,26 @@ class JoinLink(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRANT_FIELD_NUMBER: _builtins.int
-    PATH_FIELD_NUMBER: _builtins.int
+    URL_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
-    path: _builtins.str
-    """A path on this server that signs its holder in as the entrant and opens the event. It is shown once. Empty
-    for a player who was there already.
+    url: _builtins.str
+    """"/sign-in?event=ID#CODE", after the server's public URL if the host has set one. It works once, and is shown
+    once. Empty for a player who was there already.
     """
     code: _builtins.str
-    """The sign-in code in that path, for the command line."""
+    """For RedeemSignInLink."""
     @_builtins.property
     def entrant(self) -> _event_types_pb2.Entrant: ...
     def __init__(
         self,
         *,
         entrant: _event_types_pb2.Entrant | None = ...,
-        path: _builtins.str = ...,
+        url: _builtins.str = ...,
         code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "path", b"path"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

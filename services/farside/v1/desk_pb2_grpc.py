@@ -172,7 +172,7 @@ class DeskServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartEvent(self, request, context):
-        """Close registration and pair the first round. In a league between seasons, start the next now.
+        """Close registration and pair the first round.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

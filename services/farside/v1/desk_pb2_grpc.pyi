@@ -3,7 +3,7 @@
 isort:skip_file
 The director's desk. Only an event's directors, and admins, may call any of it.
 
-Each change goes in the event's log, with who made it and its `reason` (up to 300 characters). A repeat
+Each change goes in the event's log, with who made it and its `reason` (up to 500 characters). A repeat
 with the same `request_id` changes nothing.
 """
 
@@ -43,7 +43,7 @@ class DeskServiceStub:
     SetDirectors: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetDirectorsRequest, _event_types_pb2.Event]
     """Name the directors. There is always at least one."""
     StartEvent: _grpc.UnaryUnaryMultiCallable[_desk_pb2.StartEventRequest, _event_types_pb2.Event]
-    """Close registration and pair the first round. In a league between seasons, start the next now."""
+    """Close registration and pair the first round."""
     EndEvent: _grpc.UnaryUnaryMultiCallable[_desk_pb2.EndEventRequest, _event_types_pb2.Event]
     """End it now. Tables still in play are void. With no round finished, it is cancelled."""
     PreviewRoster: _grpc.UnaryUnaryMultiCallable[_desk_pb2.PreviewRosterRequest, _desk_pb2.PreviewRosterResponse]
@@ -95,7 +95,7 @@ class DeskServiceAsyncStub(DeskServiceStub):
     SetDirectors: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetDirectorsRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Name the directors. There is always at least one."""
     StartEvent: _aio.UnaryUnaryMultiCallable[_desk_pb2.StartEventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
-    """Close registration and pair the first round. In a league between seasons, start the next now."""
+    """Close registration and pair the first round."""
     EndEvent: _aio.UnaryUnaryMultiCallable[_desk_pb2.EndEventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """End it now. Tables still in play are void. With no round finished, it is cancelled."""
     PreviewRoster: _aio.UnaryUnaryMultiCallable[_desk_pb2.PreviewRosterRequest, _desk_pb2.PreviewRosterResponse]  # type: ignore[assignment]
@@ -162,7 +162,7 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _desk_pb2.StartEventRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
-        """Close registration and pair the first round. In a league between seasons, start the next now."""
+        """Close registration and pair the first round."""
 
     @_abc_1.abstractmethod
     def EndEvent(

@@ -108,12 +108,14 @@ class EventSettings(_message.Message):
 
     @_builtins.property
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlacePoints]:
-        """For a size not listed, places score evenly from 1 down to 0. Tied players share their places' points."""
+        """By default a full table scores 1 for each player beaten, and other sizes spread evenly over the same range.
+        Tied players share their places' points.
+        """
 
     @_builtins.property
     def tiebreaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In order, from "buchholz", "buchholz-cut-1", "sonneborn-berger", "direct-encounter", "wins" and
-        "game-score". The default suits each stage's format. The better seed takes what is still tied at a cut.
+        """In order, from "buchholz", "buchholz-cut-1", "sonneborn-berger", "direct-encounter", "wins",
+        "games-won" and "game-score". The default suits each format. The better seed takes a tie at a cut.
         """
 
     @_builtins.property
@@ -597,7 +599,7 @@ class Table(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
-    BRACKET_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     MATCHES_FIELD_NUMBER: _builtins.int
@@ -606,8 +608,8 @@ class Table(_message.Message):
     round: _builtins.int
     table: _builtins.int
     group: _builtins.int
-    bracket: _builtins.str
-    """In a double elimination: "winners", "losers" or "final"."""
+    label: _builtins.str
+    """Its part in a knockout, such as "Semi-final" or "Losers' round 2"."""
     status: _builtins.str
     """"draft", "scheduled", "seating" (waiting for TakeSeat), "playing", "stuck" (see `note`), "finished",
     "void" or "bye".
@@ -629,7 +631,7 @@ class Table(_message.Message):
         round: _builtins.int = ...,
         table: _builtins.int = ...,
         group: _builtins.int = ...,
-        bracket: _builtins.str = ...,
+        label: _builtins.str = ...,
         status: _builtins.str = ...,
         seats: _abc.Iterable[Global___TableSeat] | None = ...,
         matches: _abc.Iterable[Global___TableMatch] | None = ...,
@@ -638,7 +640,7 @@ class Table(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "group", b"group", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "seats", b"seats", "status", b"status", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "seats", b"seats", "status", b"status", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -743,7 +745,7 @@ class Place(_message.Message):
     WAITING_POSITION_FIELD_NUMBER: _builtins.int
     HOLIDAY_DAYS_LEFT_FIELD_NUMBER: _builtins.int
     action: _builtins.str
-    """"wait", "check_in", "take_seat", "play", or "done" when the event holds no more for them."""
+    """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
     """The same, as a sentence."""
     match_id: _builtins.str

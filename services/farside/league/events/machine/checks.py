@@ -153,8 +153,8 @@ def _check_whole(settings: Settings, game: GameCard) -> None:
         "check_in_s counts back from the start, so it needs check_in and starts_ms.",
     )
     require(
-        not (settings.in_person and (settings.duplicate or settings.rated)),
-        "Tables played in person have no match here, so they can't be duplicate or rated.",
+        not (settings.in_person and settings.duplicate),
+        "Tables played in person aren't dealt here, so they can't be duplicate.",
     )
     sizes = [listed.table_size for listed in settings.points]
     require(len(set(sizes)) == len(sizes), "points lists one table size twice.")

@@ -17,6 +17,8 @@ def tick(state: State, now: int) -> list[f.Fact]:
     if facts := _admit(state):
         return facts
     if state.status == "registration":
+        if state.settings.check_in and not state.check_in_open and now >= _check_in_ms(state):
+            return [f.CheckInOpened()]
         due = 0 < state.settings.starts_ms <= now and not state.stalled
         return _start_on_time(state) if due else []
     if running := state.running_round:
@@ -30,7 +32,7 @@ def tick(state: State, now: int) -> list[f.Fact]:
 
 def wake_ms(state: State, now: int) -> int | None:
     """The next time at which `tick` might give something, if nothing else happens."""
-    times = [state.settings.starts_ms, state.next_ms]
+    times = [state.settings.starts_ms, _check_in_ms(state), state.next_ms]
     if running := state.running_round:
         times += [running.ends_ms, _warning_ms(running)]
         for table in running.tables:
@@ -87,6 +89,11 @@ def awaited(state: State, table: Table) -> list[int]:
     if not state.settings.no_show_s or not table.is_open or table.live_leg or table.counted_legs or table.fault:
         return []
     return [e for e in _present(state, table) if e not in table.seated and not state.entrant(e).is_hosted_bot]
+
+
+def _check_in_ms(state: State) -> int:
+    settings = state.settings
+    return settings.starts_ms - ms_of(settings.check_in_s) if settings.check_in_s else 0
 
 
 def _admit(state: State) -> list[f.Fact]:

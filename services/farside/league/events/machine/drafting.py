@@ -44,6 +44,10 @@ def fixtures(stage: Stage) -> list[list[f.Pairing]]:
     return rounds
 
 
+def in_table_order(pairings: Iterable[f.Pairing]) -> tuple[f.Pairing, ...]:
+    return tuple(sorted(pairings, key=lambda each: (bool(each.bye), each.group)))
+
+
 def round_name(stage: Stage, number: int) -> str:
     return stage.plan.name if stage.planned_rounds == 1 else f"{stage.plan.name}, round {number}"
 
@@ -56,16 +60,19 @@ def next_divisions(state: State) -> list[list[int]]:
     league = state.settings.league
     assert league
     tables = final_tables(state, state.stages[-1]) if state.stages else []
-    staying = {entrant.number for entrant in state.entrants if entrant.is_in and not entrant.leaving}
     newcomers = _by_rating(state.with_status("next_season" if tables else "entered"))
     return seasons.divisions(
         tables,
-        staying,
+        staying_on(state),
         newcomers,
         promote=league.promote or 0,
         largest=league.division_size,
         smallest=state.game.smallest_table,
     )
+
+
+def staying_on(state: State) -> set[int]:
+    return {entrant.number for entrant in state.entrants if entrant.is_in and not entrant.leaving}
 
 
 def final_tables(state: State, season: Stage) -> list[list[int]]:
@@ -133,8 +140,7 @@ def _rotation(
 def _drafted(state: State, stage: Stage, pairings: list[f.Pairing], opens: f.Opening | None) -> f.Fact:
     labels = dict.fromkeys(each.label for each in pairings if each.label and not each.bye)
     name = ", ".join(labels) or round_name(stage, len(stage.rounds) + 1)
-    in_order = sorted(pairings, key=lambda each: (bool(each.bye), each.group))
-    return f.RoundDrafted(len(state.rounds) + 1, name, tuple(in_order), opens)
+    return f.RoundDrafted(len(state.rounds) + 1, name, in_table_order(pairings), opens)
 
 
 def _pairings(plan: StagePlan, tables: Sequence[lib.Table], group: int = 1) -> list[f.Pairing]:
@@ -178,20 +184,20 @@ def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> lis
         ]
         for played in stage.rounds
     ]
+    sizes, left = sizes_of(state, plan), stage.planned_rounds - len(history) - 1
     if plan.format == "swiss":
         points = {}
         if stage.rounds:
             rows, present = ranking(state, stage).groups[group - 1], set(playing)
             playing = [row.entrant for row in rows if row.entrant in present]
             points = {row.standing.player: row.standing.points for row in rows}
-        left = stage.planned_rounds - len(history) - 1
         tables = lib.swiss(
-            ids(playing), points, history, sizes_of(state, plan), rounds_left=left, seed=state.event_id
+            ids(playing), points, history, sizes, rounds_left=left, seed=state.event_id
         )
         paired = _pairings(plan, tables, group)
     else:
         paired = _as_planned(stage, group, playing, history) or _pairings(
-            plan, lib.mixed_tables(ids(playing), history, sizes_of(state, plan), seed=state.event_id), group
+            plan, lib.mixed_tables(ids(playing), history, sizes, rounds_left=left, seed=state.event_id), group
         )
     return paired + [f.Pairing((each,), group, worth, why=_ASKED) for each, worth in asked.items()]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from farside.league.events.machine import clockwork
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.checks import ENTRANTS_MAX, one_of, require
-from farside.league.events.machine.settings import OPEN_FIELDS, Terms, ms_of
+from farside.league.events.machine.settings import OPEN_FIELDS, Terms
 from farside.league.events.machine.state import Entrant, State
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -29,16 +29,10 @@ def own_entry(state: State, player_id: str) -> Entrant:
     raise Refusal("not_found", "You haven't entered this event.")
 
 
-def check_in_is_open(state: State, now: int) -> bool:
-    settings = state.settings
-    opens_ms = settings.starts_ms - ms_of(settings.check_in_s) if settings.check_in_s else 0
-    return settings.check_in and state.status == "registration" and now >= opens_ms
-
-
 # What entrants do.
 
 
-def enter(state: State, player: Newcomer, code: str, now: int) -> list[f.Fact]:
+def enter(state: State, player: Newcomer, code: str) -> list[f.Fact]:
     settings, known = state.settings, state.by_player.get(player.player_id)
     if known and known.status not in ("withdrawn", "absent"):
         return []
@@ -54,7 +48,7 @@ def enter(state: State, player: Newcomer, code: str, now: int) -> list[f.Fact]:
     if known:
         return [f.Admitted(known.number, status)]
     # Someone who enters in the last minutes is plainly here.
-    here = bool(settings.check_in_s) and check_in_is_open(state, now)
+    here = bool(settings.check_in_s) and state.check_in_open
     return [f.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here)]
 
 
@@ -68,12 +62,12 @@ def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list
     return [f.Withdrawn(entrant.number)]
 
 
-def check_in(state: State, entrant: Entrant, now: int) -> list[f.Fact]:
+def check_in(state: State, entrant: Entrant) -> list[f.Fact]:
     if entrant.checked_in:
         return []
     require(state.settings.check_in, "This event has no check-in.", "conflict")
     require(state.status == "registration", "Check-in closed at the start.", "conflict")
-    require(check_in_is_open(state, now), "Check-in isn't open yet.", "conflict")
+    require(state.check_in_open, "Check-in isn't open yet.", "conflict")
     require(entrant.status != "withdrawn", "You have withdrawn. Enter again first.", "conflict")
     return [f.CheckedIn(entrant.number)]
 
@@ -137,7 +131,9 @@ def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[f
     return [f.ByeGranted(entrant.number, number, one_of(worth, ("half", "zero", "none"), "worth"))]
 
 
-def reissue_link(entrant: Entrant) -> list[f.Fact]:
+def reissue_link(state: State, entrant: Entrant) -> list[f.Fact]:
+    require_going(state)
+    require(entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden")
     # Otherwise a director could take over any guest, by adding them to an event.
     require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
     return [f.LinkReissued(entrant.number)]

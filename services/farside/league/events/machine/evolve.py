@@ -1,12 +1,10 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
-from collections.abc import Iterable
-
 from farside.league.events.machine import facts as f
 from farside.league.events.machine import tables
 from farside.league.events.machine.scoring import finishing_order
 from farside.league.events.machine.settings import DAY_MS, ms_of
-from farside.league.events.machine.state import Entrant, Logged, Round, Stage, State
+from farside.league.events.machine.state import Entrant, Logged, Order, Round, Stage, State
 
 _UNSEEN = (f.MatchHeard, f.OrdersDone)
 _UNLOGGED = (f.MatchCounted, f.MatchBegun, f.RoundDrafted)
@@ -21,21 +19,25 @@ _UNSETTLING = (
     f.SettingsChanged,
     f.Ended,
 )
+_TOPICS: dict[type[f.Fact], str] = {
+    f.RoundReleased: "round_started",
+    f.RoundTakenBack: "round_taken_back",
+    f.CapWarned: "time_warning",
+    f.TableDecided: "result",
+    f.TableRuled: "result",
+    f.RoundFinished: "round_finished",
+    f.Ended: "event_ended",
+}
 
 
-def rebuild(records: Iterable[f.Record]) -> State:
-    first, *rest = records
-    created = first.fact
-    assert isinstance(created, f.Created)
-    directors = (created.director,)
-    state = State(created.event_id, created.settings, created.game, created.secret, directors, first.at_ms)
-    for record in (first, *rest):
-        evolve(state, record)
-    return state
-
-
-def evolve(state: State, record: f.Record) -> None:
+def evolve(state: State | None, record: f.Record) -> State:
     fact = record.fact
+    if state is None:
+        assert isinstance(fact, f.Created)
+        state = State(fact.event_id, fact.settings, fact.game, fact.secret, (fact.director,), record.at_ms)
+    state.version += 1
+    if record.by:
+        state.people.add(record.by)
     discarded = False
     if _unsettles(state, fact):
         discarded = state.draft is not None and not isinstance(fact, f.Ended)
@@ -49,6 +51,10 @@ def evolve(state: State, record: f.Record) -> None:
         state.revision += 1
         if not isinstance(fact, _UNLOGGED) and (record.desk or not isinstance(fact, f.SeatTaken)):
             state.log.append(Logged(record, len(state.rounds), concerned, discarded))
+    if state.webhook[0] and (topic := _TOPICS.get(type(fact))):
+        about = getattr(fact, "round", 0), getattr(fact, "table", 0)
+        state.give(Order("announce", "", topic=topic, round=about[0], table=about[1]))
+    return state
 
 
 def _unsettles(state: State, fact: f.Fact) -> bool:
@@ -82,9 +88,12 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
             _join_late(state, entrant, fact.group)
         case f.Admitted():
             entrant = state.entrant(fact.entrant)
+            left_by_choice = entrant.status == "withdrawn" and not (entrant.barred or entrant.no_shows)
             entrant.status, entrant.queued = fact.status, state.revision
             entrant.no_shows, entrant.leaving = 0, False
             entrant.checked_in |= record.desk
+            # Someone who left by choice and was put back by a director hasn't asked to be spoken for.
+            entrant.vouched = record.by == entrant.player_id or (entrant.vouched and not left_by_choice)
             _join_late(state, entrant, fact.group)
         case f.CheckedIn():
             entrant = state.entrant(fact.entrant)
@@ -117,6 +126,7 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
 
 
 def _index(state: State, entrant: Entrant) -> None:
+    state.people.add(entrant.player_id)
     if not entrant.is_hosted_bot:
         state.by_player[entrant.player_id] = entrant
 
@@ -132,12 +142,17 @@ def _evolve_event(state: State, record: f.Record) -> None:
     match fact := record.fact:
         case f.SettingsChanged():
             state.settings, state.game = fact.settings, fact.game
+            state.check_in_open &= not {"check_in", "check_in_s", "starts_ms"} & set(fact.changed)
         case f.DirectorsSet():
             state.directors = fact.directors
+            state.people.update(fact.directors)
+        case f.CheckInOpened():
+            state.check_in_open = True
         case f.WebhookSet():
             state.webhook = (fact.url, fact.secret)
         case f.Started():
             state.status, state.next_ms, state.stalled = "running", now, ""
+            state.check_in_open = False
         case f.Stalled():
             state.stalled = fact.cause
         case f.RoundDrafted():
@@ -159,13 +174,17 @@ def _evolve_event(state: State, record: f.Record) -> None:
             _finish_round(state, now)
         case f.StageFinished():
             state.stages[-1].finished_ms = now
+            state.draft_basis += 1
             if league := state.settings.league:
                 state.next_ms = now + round(league.break_days * DAY_MS)
         case f.Ended():
             state.status, state.ended_early, state.paused_ms = fact.status, record.desk, 0
+            state.check_in_open = False
         case f.OrdersDone():
             for number in fact.orders:
-                state.orders.pop(number, None)
+                if (order := state.orders.pop(number, None)) and order.kind == "create":
+                    state.legs[order.match_id].created = True
+                    state.revision += 1
 
 
 def _release(state: State, fact: f.RoundReleased, now: int) -> None:
@@ -189,13 +208,14 @@ def _release(state: State, fact: f.RoundReleased, now: int) -> None:
     state.stages[-1].rounds.append(released)
     state.stages[-1].rankings.clear()
     state.draft, state.held = None, False
+    state.draft_basis += 1
     state.next_ms = now + round(settings.league.fixture_days * DAY_MS) if settings.league else 0
 
 
 def _take_back(state: State, record: f.Record) -> None:
     taken = state.rounds[-1]
     for table in taken.tables:
-        tables.set_aside(state, table, record)
+        tables.set_aside(state, taken, table, record.by)
         for entrant in map(state.entrant, table.forfeited):
             entrant.no_shows = max(0, entrant.no_shows - 1)
     tables.open_deals(state, taken)

@@ -61,6 +61,10 @@ class Admitted(Fact, frozen=True):
     group: int = 0
 
 
+class CheckInOpened(Fact, frozen=True):
+    pass
+
+
 class CheckedIn(Fact, frozen=True):
     entrant: int
 
@@ -270,6 +274,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
         | WebhookSet
         | Entered
         | Admitted
+        | CheckInOpened
         | CheckedIn
         | Withdrawn
         | LeavingAfterSeason

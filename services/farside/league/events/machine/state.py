@@ -49,6 +49,7 @@ class Leg:
     deal: str
     holidays_ms: tuple[int, ...]
     heard: MatchHeard | None = None
+    created: bool = False
     counted: bool = False
     set_aside: bool = False
     additions: int = 0
@@ -70,6 +71,8 @@ class Table:
     outcome: Outcome | None = None
     paused: bool = False
     replayed: bool = False
+    first_leg: int = 0
+    """Where its legs begin since it was last replayed."""
     capped: bool = False
     fault: str = ""
     order: tuple[int, ...] | None = None
@@ -154,8 +157,12 @@ class Order(NamedTuple):
     addition: int = 0
     ruling: Outcome | None = None
     """For "rule": in the match's seat order."""
+    players: tuple[str, ...] = ()
     by: str = ""
-    why: str = ""
+    topic: str = ""
+    """For "announce", with the round and the table that it is about."""
+    round: int = 0
+    table: int = 0
 
 
 class Logged(NamedTuple):
@@ -177,10 +184,14 @@ class State:
     created_ms: int
     status: str = "registration"
     ended_early: bool = False
+    check_in_open: bool = False
+    version: int = 0
     revision: int = 0
     """Counts only what can be seen, so that it tells nothing of a result that waits out its delay."""
     entrants: list[Entrant] = field(default_factory=list)
     by_player: dict[str, Entrant] = field(default_factory=dict)
+    people: set[str] = field(default_factory=set)
+    """Everyone whose name may be shown."""
     stages: list[Stage] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     """Those released."""
@@ -212,6 +223,10 @@ class State:
     @property
     def running_stage(self) -> Stage | None:
         return self.stages[-1] if self.stages and not self.stages[-1].finished_ms else None
+
+    def give(self, order: Order) -> None:
+        self.orders_given += 1
+        self.orders[self.orders_given] = order
 
     def entrant(self, number: int) -> Entrant:
         if not 1 <= number <= len(self.entrants):

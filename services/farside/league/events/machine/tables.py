@@ -7,6 +7,8 @@ from farside.league.events.machine.scoring import ranks_by
 from farside.league.events.machine.settings import ms_of
 from farside.league.events.machine.state import Entrant, Leg, Order, Round, State, Table
 
+_VOID = f.Outcome((), (), void=True)
+
 
 def evolve(state: State, record: f.Record) -> tuple[int, ...]:
     """Gives the entrants whom the record concerns."""
@@ -53,35 +55,32 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
 def resign(state: State, entrant: Entrant) -> None:
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
     if table and (leg := table.live_leg) and entrant.number in leg.entrants:
-        _order(state, Order("resign", leg.match_id, leg.entrants.index(entrant.number)))
+        state.give(Order("resign", leg.match_id, leg.entrants.index(entrant.number)))
 
 
-def set_aside(state: State, table: Table, record: f.Record) -> None:
-    for leg in table.legs:
-        if not leg.set_aside:
-            _overrule(state, leg, f.Outcome((), (), void=True), record)
+def set_aside(state: State, played: Round, table: Table, by: str) -> None:
+    legs = table.legs[table.first_leg :]
+    for leg in legs:
+        _overrule(state, leg, _VOID, by)
+    if table.outcome and not legs:
+        state.give(Order("rule", _in_person_id(state, played, table), ruling=_VOID, by=by))
 
 
 def open_deals(state: State, finished: Round) -> None:
     for leg in finished.legs():
         if leg.deal:
-            _order(state, Order("open", leg.match_id))
-
-
-def _order(state: State, order: Order) -> None:
-    state.orders_given += 1
-    state.orders[state.orders_given] = order
+            state.give(Order("open", leg.match_id))
 
 
 def _order_live(state: State, tables: Iterable[Table], kind: str) -> None:
     for table in tables:
         if leg := table.live_leg:
-            _order(state, Order(kind, leg.match_id))
+            state.give(Order(kind, leg.match_id))
 
 
 def _order_time(state: State, leg: Leg, seat: int | None, ms: int) -> None:
     leg.additions += 1
-    _order(state, Order("add_time", leg.match_id, seat, ms, leg.additions))
+    state.give(Order("add_time", leg.match_id, seat, ms, leg.additions))
 
 
 def _begin(state: State, fact: f.MatchBegun) -> None:
@@ -93,7 +92,7 @@ def _begin(state: State, fact: f.MatchBegun) -> None:
     )
     running.table(fact.table).legs.append(leg)
     state.legs[leg.match_id] = leg
-    _order(state, Order("create", leg.match_id))
+    state.give(Order("create", leg.match_id))
     # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
     for seat, (entrant, ms) in enumerate(zip(seated, holidays_ms, strict=True)):
         entrant.no_shows = 0
@@ -116,7 +115,7 @@ def _decide(state: State, fact: f.TableDecided | f.TableRuled, record: f.Record)
         rankings.clear()
     rankings.pop(True, None)
     if isinstance(fact, f.TableRuled):
-        _rule(state, table, fact.outcome, record)
+        _rule(state, played, table, fact.outcome, record.by)
         stage = state.stages[-1]
         if played is state.rounds[-1] and stage.plan.format == "double_elimination" and not state.ended_early:
             # The other winner of a grand final may have a second one to play.
@@ -124,31 +123,46 @@ def _decide(state: State, fact: f.TableDecided | f.TableRuled, record: f.Record)
     return table.entrants
 
 
-def _rule(state: State, table: Table, outcome: f.Outcome, record: f.Record) -> None:
+def _rule(state: State, played: Round, table: Table, outcome: f.Outcome, by: str) -> None:
     """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
+    legs = table.legs[table.first_leg :]
     if outcome.void:
-        set_aside(state, table, record)
-    elif len(table.legs) == 1 or len([leg for leg in table.legs if not leg.set_aside]) == 1:
-        leg = table.legs[-1]
-        seats = [table.entrants.index(entrant) for entrant in leg.entrants]
-        ranks = [outcome.ranks[seat] for seat in seats]
-        scores = tuple(outcome.scores[seat] for seat in seats)
-        _overrule(state, leg, f.Outcome(ranks_by([-rank for rank in ranks]), scores, 0 in ranks), record)
-    elif leg_in_play := table.live_leg:
-        _overrule(state, leg_in_play, f.Outcome((), (), void=True), record)
+        set_aside(state, played, table, by)
+    elif len(legs) > 1:
+        if leg := table.live_leg:
+            _overrule(state, leg, _VOID, by)
+    elif legs:
+        _overrule(state, legs[0], _for_ratings(table, outcome, legs[0].entrants), by)
+    else:
+        players = tuple(state.entrant(number).player_id for number in table.entrants)
+        ruling = _for_ratings(table, outcome, table.entrants)
+        state.give(Order("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by))
 
 
-def _overrule(state: State, leg: Leg, ruling: f.Outcome, record: f.Record) -> None:
-    _order(state, Order("rule", leg.match_id, ruling=ruling, by=record.by, why=record.why))
+def _for_ratings(table: Table, outcome: f.Outcome, seated: tuple[int, ...]) -> f.Outcome:
+    seats = [table.entrants.index(entrant) for entrant in seated]
+    ranks = [outcome.ranks[seat] for seat in seats]
+    if 0 in ranks:
+        return _VOID
+    return f.Outcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
+
+
+def _in_person_id(state: State, played: Round, table: Table) -> str:
+    return f"{state.event_id}-{played.serial}-{table.number}"
+
+
+def _overrule(state: State, leg: Leg, ruling: f.Outcome, by: str) -> None:
+    state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by))
     if leg.is_live:
-        _order(state, Order("call_off", leg.match_id))
+        state.give(Order("call_off", leg.match_id))
     leg.set_aside = True
 
 
 def _replay(state: State, fact: f.TableReplayed, record: f.Record) -> tuple[int, ...]:
     reopened, stage = state.round(fact.round), state.stages[-1]
     table = reopened.table(fact.table)
-    set_aside(state, table, record)
+    set_aside(state, reopened, table, record.by)
+    table.first_leg = len(table.legs)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
     table.seated, table.forfeited = set(), set()
     now = state.paused_ms or record.at_ms

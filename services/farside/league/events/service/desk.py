@@ -1,0 +1,151 @@
+"""DeskService: one gate for every call, and the calls about the event, its rounds and its results."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+from farside.league.events.machine import desk, editing, entry
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.checks import require
+from farside.league.events.machine.state import Leg, State
+from farside.league.events.service.driver import Driver
+from farside.league.events.service.settling import require_players, settle
+from farside.league.events.service.store import Events
+from farside.league.events.views.summary import read_terms
+from farside.league.relay import Handler
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_request_id, clean_reason
+from farside.runtime.viewers import BOT_PREFIX, PUBLIC, bit
+from farside.store import matches
+from farside.store.records import read_envelope
+from farside.v1 import desk_pb2 as pb
+from farside.v1.event_types_pb2 import Event
+
+Decide = Callable[[State], Sequence[f.Fact]]
+_NOT_YOURS = "Only a director of this event may do that."
+
+
+class Sitting:
+    """One call by someone who has been found to direct the event."""
+
+    def __init__(self, events: Events, driver: Driver, state: State, me: str, request: Any, *, admin: bool) -> None:
+        self.events, self.league, self.state, self.me, self.is_admin = events, events.league, state, me, admin
+        self._driver = driver
+        self._why = clean_reason(getattr(request, "reason", ""))
+        check_request_id(request_id := getattr(request, "request_id", ""))
+        self.request = f"{me} {type(request).__name__} {request_id or secrets.token_hex(8)}"
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.request in self.state.requests
+
+    async def record(self, decide: Decide) -> State:
+        def as_director(state: State) -> Sequence[f.Fact]:
+            require(self.is_admin or self.me in state.directors, _NOT_YOURS, "forbidden")
+            return decide(state)
+
+        self.state = await self.events.change(
+            self.state.event_id, as_director, by=self.me, desk=True, why=self._why, request=self.request
+        )
+        return self.state
+
+    async def do(self, decide: Decide) -> Event:
+        await self.record(decide)
+        return await self.events.shown(await self.settled(), self.me)
+
+    async def settled(self) -> State:
+        return await self._driver.settled(self.state.event_id)
+
+
+DeskCall = Callable[[Sitting, Any], Awaitable[Any]]
+
+
+def gated(events: Events, driver: Driver, calls: dict[str, DeskCall]) -> dict[str, Handler]:
+    async def handle(call: DeskCall, caller: Caller, request: Any) -> Any:
+        me, state = caller.signed_in(), await events.get(request.event_id)
+        admin = await events.league.players.is_admin(me)
+        require(admin or me in state.directors, _NOT_YOURS, "forbidden")
+        return await call(Sitting(events, driver, state, me, request, admin=admin), request)
+
+    return {name: partial(handle, call) for name, call in calls.items()}
+
+
+def _plain(decide: Callable[[State, Any], Sequence[f.Fact]]) -> DeskCall:
+    return lambda sitting, request: sitting.do(lambda state: decide(state, request))
+
+
+async def _update(sitting: Sitting, request: pb.UpdateEventRequest) -> Event:
+    settings, game = await settle(sitting.league, request.settings, sitting.state.settings)
+    return await sitting.do(lambda state: desk.update(state, settings, game))
+
+
+async def _set_directors(sitting: Sitting, request: pb.SetDirectorsRequest) -> Event:
+    facts = desk.set_directors(request.player_ids)
+    await require_players(sitting.league, request.player_ids)
+    return await sitting.do(lambda _: facts)
+
+
+async def _set_terms(sitting: Sitting, request: pb.SetRoundTermsRequest) -> Event:
+    await require_players(sitting.league, request.terms.casters)
+    return await sitting.do(lambda state: desk.set_terms(state, request.round, read_terms(request.terms)))
+
+
+def _edit(state: State, request: pb.EditPairingsRequest) -> list[f.Fact]:
+    require(bool(request.tables) != bool(request.swap), "Give either tables or swap.")
+    if request.swap:
+        return editing.swap(state, request.round, request.swap)
+    return editing.reseat(state, request.round, [tuple(table.entrants) for table in request.tables])
+
+
+async def _release(sitting: Sitting, request: pb.ReleaseRoundRequest) -> Event:
+    await sitting.settled()
+    return await sitting.do(lambda state: desk.release(state, request.round))
+
+
+async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Event:
+    latest = sitting.state.rounds[-1:]
+    serials, moved = [played.serial for played in latest], False
+    for leg in [leg for played in latest for leg in played.legs() if leg.created]:
+        moved = moved or await _has_open_move(sitting, leg)
+
+    def decide(state: State) -> list[f.Fact]:
+        require(serials == [played.serial for played in state.rounds[-1:]], "Another round has begun.", "conflict")
+        return desk.take_back(state, request.round, moved=moved)
+
+    return await sitting.do(decide)
+
+
+async def _has_open_move(sitting: Sitting, leg: Leg) -> bool:
+    """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
+    entries = map(read_envelope, await matches.read(sitting.league.store, leg.match_id, after=1))
+    seats = {entry.seat for entry in entries if entry.command == "move" and entry.told & bit(PUBLIC)}
+    return any(seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(leg.players))
+
+
+async def _set_webhook(sitting: Sitting, request: pb.SetEventWebhookRequest) -> pb.SetEventWebhookResponse:
+    url = request.url and sitting.league.outbound.check_url(request.url)
+    state = await sitting.record(lambda _: [f.WebhookSet(url, url and "whsec_" + secrets.token_hex(24))])
+    return pb.SetEventWebhookResponse(secret=state.webhook[1])
+
+
+CALLS: dict[str, DeskCall] = {
+    "UpdateEvent": _update,
+    "SetDirectors": _set_directors,
+    "StartEvent": _plain(lambda state, _: desk.start(state)),
+    "EndEvent": _plain(lambda state, _: desk.end(state)),
+    "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
+    "WithdrawEntrant": _plain(lambda state, r: entry.leave(state, state.entrant(r.entrant))),
+    "GrantBye": _plain(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
+    "EditPairings": _plain(_edit),
+    "ReleaseRound": _release,
+    "TakeBackRound": _take_back,
+    "SetRoundTerms": _set_terms,
+    "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
+    "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
+    "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
+    "SetResult": _plain(lambda state, r: desk.set_result(state, r.round, r.table, r.ranks, r.scores)),
+    "VoidResult": _plain(lambda state, r: desk.void_result(state, r.round, r.table)),
+    "ReplayTable": _plain(lambda state, r: desk.replay(state, r.round, r.table)),
+    "SetEventWebhook": _set_webhook,
+}

@@ -1,0 +1,42 @@
+"""Joins events to the league service."""
+
+from functools import partial
+
+from farside.league.context import Company, League
+from farside.league.events.machine import entry
+from farside.league.events.machine.facts import Fact
+from farside.league.events.machine.state import State
+from farside.league.events.service import desk, rosters
+from farside.league.events.service.driver import Driver
+from farside.league.events.service.public import PublicCalls
+from farside.league.events.service.store import Events, list_of
+from farside.league.relay import Handler
+
+
+def install(league: League) -> dict[str, Handler]:
+    events = Events(league)
+    driver = Driver(events)
+    events.on_change = driver.wake
+    league.every(0.1, driver.sweep, "run events")
+    league.every(0.05, partial(league.results.consume, "events", driver.hear), "give results to events")
+    league.company = partial(_company, events)
+    league.erasers.append(partial(_withdraw_everywhere, events))
+    league.rebuilders.append(events.rebuild)
+    return PublicCalls(events).handlers() | desk.gated(events, driver, desk.CALLS | rosters.CALLS)
+
+
+async def _company(events: Events, event_id: str) -> Company | None:
+    if (state := await events.find(event_id)) is None:
+        return None
+    running = state.running_round
+    entrants = {player_id for player_id, entrant in state.by_player.items() if entrant.vouched}
+    return Company(state.directors, entrants, running.terms.casters if running else ())
+
+
+async def _withdraw_everywhere(events: Events, player_id: str) -> None:
+    def leave(state: State) -> list[Fact]:
+        entrant = state.by_player.get(player_id)
+        return entry.leave(state, entrant) if entrant and not state.is_over else []
+
+    for event_id in await events.league.store.call("ZRANGE", list_of(player_id), 0, -1):
+        await events.change(event_id.decode(), leave)

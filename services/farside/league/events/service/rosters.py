@@ -1,0 +1,153 @@
+"""The desk's calls that bring people in: rosters, single entrants, substitutes and personal links."""
+
+import asyncio
+import base64
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from farside.league import sheets
+from farside.league.events.machine import entry
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.checks import ENTRANTS_MAX, require
+from farside.league.events.machine.entry import Newcomer
+from farside.league.events.machine.state import State
+from farside.league.events.service.desk import DeskCall, Sitting
+from farside.league.events.service.settling import require_players
+from farside.league.events.views.names import Named
+from farside.runtime.inputs import clean_name
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+from farside.v1 import desk_pb2 as pb
+from farside.v1.players_pb2 import SignInLink
+
+FAULTS_NAMED_MAX = 10
+INVITED_AT_ONCE_MAX = 200
+
+Admit = Callable[[State, list[Newcomer]], Sequence[f.Fact]]
+
+
+async def _preview(sitting: Sitting, request: pb.PreviewRosterRequest) -> pb.PreviewRosterResponse:
+    require(bool(request.text) != bool(request.file_base64), "Give either text or file_base64.")
+    try:
+        data = request.text or base64.b64decode("".join(request.file_base64.split()), validate=True)
+    except ValueError:
+        raise Refusal("bad_request", "file_base64 isn't base 64.") from None
+    try:
+        roster = await asyncio.to_thread(
+            sheets.read_roster,
+            data,
+            name_columns=list(request.name_columns),
+            rating_column=request.rating_column or None,
+            sheet=request.sheet or None,
+        )
+    except sheets.RosterError as error:
+        raise Refusal("bad_request", str(error)) from None
+    players = [pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row) for each in roster.players]
+    faults = _faults(await sitting.events.named(sitting.state), players)
+    return pb.PreviewRosterResponse(players=players, warnings=roster.warnings, layout=roster.layout, faults=faults)
+
+
+def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
+    entrants = [each for each in named.state.entrants if each.status not in ("withdrawn", "absent")]
+    taken = {named.name(each.number).casefold(): "has already entered" for each in entrants}
+    faults = []
+    for index, player in enumerate(players, 1):
+        row = player.row or index
+        try:
+            name = clean_name(player.name)
+        except Refusal as refusal:
+            faults.append(f"Row {row}: {refusal.message}")
+            continue
+        if clash := taken.get(name.casefold()):
+            faults.append(f"Row {row}: {name} {clash}. Remove the row, or tell the two names apart.")
+        taken.setdefault(name.casefold(), f"is also in row {row}")
+    return faults
+
+
+async def _import(sitting: Sitting, request: pb.ImportRosterRequest) -> pb.JoinLinks:
+    require(1 <= len(request.players) <= ENTRANTS_MAX, f"A roster lists 1 to {ENTRANTS_MAX} players.")
+    if not sitting.is_repeat and (faults := _faults(await sitting.events.named(sitting.state), request.players)):
+        more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
+        raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
+    guests = [(player.name, _rating(player)) for player in request.players]
+    return await _invite(sitting, guests, lambda state, players: entry.add(state, players, capped=True))
+
+
+async def _add(sitting: Sitting, request: pb.AddEntrantRequest) -> pb.JoinLinks:
+    many = request.player_id.startswith(BOT_PREFIX)
+    require(0 <= request.count <= (ENTRANTS_MAX if many else 1), f"count is for hosted bots, up to {ENTRANTS_MAX}.")
+    return await _bring(sitting, request, _rating(request), request.count or 1, entry.add)
+
+
+async def _substitute(sitting: Sitting, request: pb.SubstituteEntrantRequest) -> pb.JoinLinks:
+    def admit(state: State, players: list[Newcomer]) -> list[f.Fact]:
+        return entry.substitute(state, state.entrant(request.entrant), players[0])
+
+    return await _bring(sitting, request, None, 1, admit)
+
+
+async def _reissue(sitting: Sitting, request: pb.ReissueLinkRequest) -> pb.JoinLinks:
+    entrant = sitting.state.entrant(request.entrant)
+    facts, player_id = entry.reissue_link(sitting.state, entrant), entrant.player_id
+    link = await sitting.league.players.reissue_link(player_id, by=sitting.me)
+    # The link is shown only once the log says so.
+    await sitting.record(lambda _: facts)
+    return await _links(sitting, [link])
+
+
+def _rating(message: Any) -> float | None:
+    return float(message.rating) if message.HasField("rating") else None
+
+
+async def _bring(sitting: Sitting, request: Any, rating: float | None, count: int, admit: Admit) -> pb.JoinLinks:
+    player_id, state = request.player_id, sitting.state
+    require(bool(player_id) != bool(request.name), "Give either a player_id or a new guest's name.")
+    if request.name:
+        return await _invite(sitting, [(request.name, rating)], admit)
+    if not player_id.startswith(BOT_PREFIX):
+        await require_players(sitting.league, [player_id])
+        # A director's rulings change ratings, so nobody is put at that risk unasked.
+        willing = sitting.is_admin or player_id == sitting.me or player_id in state.by_player
+        require(willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden")
+        rating = await sitting.league.rating(player_id, state.settings.game) if rating is None else rating
+    await sitting.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
+    return await _links(sitting, [SignInLink()] * count)
+
+
+async def _invite(sitting: Sitting, guests: list[tuple[str, float | None]], admit: Admit) -> pb.JoinLinks:
+    """The guests are made first, and then entered in one append. If that never comes, nothing refers to them."""
+    if not sitting.is_repeat:
+        admit(sitting.state, [Newcomer(f"guest-{index}", rating) for index, (_, rating) in enumerate(guests)])
+    links: list[SignInLink] = []
+    for start in range(0, len(guests), INVITED_AT_ONCE_MAX):
+        links += await asyncio.gather(
+            *(
+                sitting.league.players.invite(
+                    name, by=sitting.me, request_key=f"{sitting.state.event_id} {sitting.request} {index}"
+                )
+                for index, (name, _) in enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
+            )
+        )
+    players = [Newcomer(link.player_id, rating, True) for link, (_, rating) in zip(links, guests, strict=True)]
+    await sitting.record(lambda state: admit(state, players))
+    return await _links(sitting, links)
+
+
+async def _links(sitting: Sitting, links: list[SignInLink]) -> pb.JoinLinks:
+    state = sitting.state
+    named, opens = await sitting.events.named(state), f"?event={state.event_id}#"
+    return pb.JoinLinks(
+        links=[
+            pb.JoinLink(entrant=named.entrant(number), url=link.url.replace("#", opens), code=link.code)
+            for number, link in zip(state.requests[sitting.request], links, strict=False)
+        ]
+    )
+
+
+CALLS: dict[str, DeskCall] = {
+    "PreviewRoster": _preview,
+    "ImportRoster": _import,
+    "AddEntrant": _add,
+    "SubstituteEntrant": _substitute,
+    "ReissueLink": _reissue,
+}

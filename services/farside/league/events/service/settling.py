@@ -1,0 +1,47 @@
+"""Checks settings against the game itself, so that what can't work is refused before anyone enters."""
+
+import secrets
+from collections.abc import Iterable
+
+from farside.league.context import League
+from farside.league.events.machine import checks
+from farside.league.events.machine.settings import GameCard, Settings
+from farside.league.events.views.summary import read_settings
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.v1.event_types_pb2 import EventSettings
+from farside.v1.match_pb2 import CreateRequest
+
+LATE_START_MS_MAX = 60_000
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+
+
+async def settle(league: League, asked: EventSettings, old: Settings | None) -> tuple[Settings, GameCard]:
+    checks.require(asked.game, "An event needs a game.")
+    card = await league.game(asked.game)
+    game = GameCard(card.title, card.min_players, card.max_players, card.real_time, tuple(card.bots))
+    spare_code = (old and old.code) or "".join(secrets.choice(_CODE_LETTERS) for _ in range(6))
+    settings = checks.settled(read_settings(asked), game, spare_code)
+    if settings.starts_ms and not (old and old.starts_ms == settings.starts_ms):
+        in_time = settings.starts_ms > now_ms() - LATE_START_MS_MAX
+        checks.require(in_time, "The start is in the past. starts_ms is Unix time, in milliseconds.")
+    await require_players(league, asked.terms.casters)
+    for size in sorted({plan.table_size for plan in settings.stages} or {settings.table_size}):
+        trial = CreateRequest(
+            match_id="trial-" + secrets.token_hex(8),
+            game=asked.game,
+            players=[f"seat-{seat}" for seat in range(size)],
+            options=asked.options,
+            clock=asked.clock,
+            dry_run=True,
+        )
+        await league.matches.call("Create", trial)
+    return settings, game
+
+
+async def require_players(league: League, player_ids: Iterable[str]) -> None:
+    wanted = list(player_ids)
+    known = await league.players.profiles(wanted)
+    for player_id in wanted:
+        if player_id not in known:
+            raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")

@@ -1,0 +1,134 @@
+"""The event's log, in sentences."""
+
+import re
+
+from farside.league.events.machine import facts as f
+from farside.league.events.machine.settings import Terms, ms_of
+from farside.league.events.machine.state import Logged
+from farside.league.events.views.names import Named, duration, listed
+from farside.v1 import event_types_pb2 as pb
+from farside.v1.events_pb2 import GetEventLogResponse
+
+_ENTRIES = {"entered": "entered", "waiting": "joined the waiting list", "next_season": "entered for next season"}
+_EXITS = {
+    "": "withdrew",
+    "absent": "hadn't checked in, and was left out",
+    "no_show": "was withdrawn for not showing up",
+}
+
+
+def log_page(named: Named, before: int, limit: int, *, desk: bool) -> GetEventLogResponse:
+    log, page = named.state.log, GetEventLogResponse()
+    for number in range(min(before - 1, len(log)) if before > 0 else len(log), 0, -1):
+        logged = log[number - 1]
+        if desk and not logged.record.desk:
+            continue
+        if len(page.entries) == limit:
+            page.next_before = number + 1
+            break
+        record, text = logged.record, _sentence(named, logged)
+        page.entries.append(
+            pb.LogEntry(
+                number=number,
+                at_ms=record.at_ms,
+                kind=re.sub("(?<=.)([A-Z])", r"_\1", type(record.fact).__name__).lower(),
+                text=f"{text} The next round was paired afresh." if logged.discarded_draft else text,
+                by=named.player(record.by) if record.by else None,
+                reason=record.why,
+            )
+        )
+    return page
+
+
+def _sentence(named: Named, logged: Logged) -> str:
+    return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_event(named, logged)
+
+
+def _of_entrants(named: Named, logged: Logged) -> str:
+    who, desk = named.names(logged.entrants), logged.record.desk
+    match fact := logged.record.fact:
+        case f.Entered():
+            return f"{named.player(fact.player_id).name} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
+        case f.Admitted():
+            return f"{who} {'was let in' if fact.status == 'entered' else _ENTRIES[fact.status]}."
+        case f.CheckedIn():
+            return f"{who} checked in."
+        case f.SeatTaken():
+            return f"{who} was marked as seated in round {logged.round}."
+        case f.Withdrawn():
+            return f"{who} {'was withdrawn' if desk and not fact.cause else _EXITS[fact.cause]}."
+        case f.LeavingAfterSeason():
+            return f"{who} will leave after this season."
+        case f.Substituted():
+            new, old = named.player(fact.player_id).name, named.player(fact.old_player_id).name
+            return f"{new} took the place of {old}."
+        case f.ByeGranted() if fact.worth == "none":
+            return f"{who} will play round {fact.round} after all."
+        case f.ByeGranted():
+            return f"{who} has a bye in round {fact.round}, worth {'half a win' if fact.worth == 'half' else 'nothing'}."
+        case f.LinkReissued():
+            return f"{who} was given a new personal link."
+    return ""
+
+
+def _of_tables(named: Named, logged: Logged) -> str:
+    who = named.names(logged.entrants)
+    match fact := logged.record.fact:
+        case f.Forfeited():
+            return f"{who} didn't come to table {fact.table} in round {logged.round}, and forfeited."
+        case f.MatchRefused():
+            return f"The match of {who} couldn't start. {fact.cause}"
+        case f.TableDecided() | f.TableRuled():
+            outcome, where = fact.outcome, f"Round {fact.round}, table {fact.table}"
+            places = sorted(zip(outcome.ranks, logged.entrants, strict=True), key=lambda p: (not p[0], p[0]))
+            said = [f"{rank}. {named.name(e)}" if rank else f"{named.name(e)} forfeited" for rank, e in places]
+            text = f"{where} ({who}) is void." if outcome.void else f"{where}: {', '.join(said)}."
+            return f"{text} {outcome.note}".strip()
+        case f.TableReplayed():
+            return f"Round {fact.round}, table {fact.table} ({who}) is played again, on a fresh deal."
+        case f.Paused() | f.Resumed():
+            what = f"Table {fact.table} of round {logged.round}" if fact.table else "The event"
+            return f"{what} was {'paused' if isinstance(fact, f.Paused) else 'resumed'}."
+        case f.TimeAdded():
+            clocks = f"the clock of {who}" if who else f"every clock at table {fact.table}"
+            return f"In round {logged.round}, {clocks if fact.table else 'the time cap'} got {duration(fact.ms)} more."
+    return ""
+
+
+def _of_the_event(named: Named, logged: Logged) -> str:
+    match fact := logged.record.fact:
+        case f.SettingsChanged():
+            return f"These settings were changed: {', '.join(fact.changed)}."
+        case f.DirectorsSet():
+            return f"The event is now directed by {listed([named.player(each).name for each in fact.directors])}."
+        case f.WebhookSet():
+            return f"The webhook was {'set' if fact.url else 'removed'}."
+        case f.PairingsEdited():
+            return f"The pairings of round {fact.round} were edited."
+        case f.TermsSet():
+            return f"Round {fact.round} will have {_terms(fact.terms)}."
+        case f.RoundReleased():
+            return f"Round {fact.round} began, with {_terms(fact.terms)}."
+        case f.RoundTakenBack():
+            return f"Round {fact.round} was taken back."
+        case f.CapWarned():
+            return f"The time cap of round {fact.round} is near."
+        case f.CapReached():
+            return f"The time cap of round {fact.round} fell. Matches in play are ranked as they stand."
+        case f.RoundFinished():
+            return f"Round {fact.round} is finished."
+        case f.StageFinished():
+            return f"{'Season' if named.state.settings.league else 'Stage'} {fact.stage} is finished."
+        case f.Stalled():
+            return f"The event is waiting. {fact.cause}"
+        case f.Ended():
+            return f"The event is {fact.status}. {fact.cause}".strip()
+    plain = {f.Created: "The event was created.", f.CheckInOpened: "Check-in opened.", f.Started: "The event started."}
+    return plain[type(fact)]
+
+
+def _terms(terms: Terms) -> str:
+    parts = [f"a time cap of {duration(ms_of(terms.time_cap_s))}" if terms.time_cap_s else "no time cap"]
+    parts += [f"a delay of {duration(ms_of(terms.delay_s))}"] if terms.delay_s else []
+    parts += [f"{len(terms.casters)} caster{'s' * (len(terms.casters) > 1)}"] if terms.casters else []
+    return listed(parts)

@@ -1,0 +1,114 @@
+"""The Event message, and settings in and out of the API."""
+
+from typing import Any
+
+import msgspec
+from google.protobuf.message import Message
+
+from farside.league.events.machine import clockwork, ranking
+from farside.league.events.machine.settings import Settings, Terms
+from farside.league.events.machine.state import State
+from farside.league.events.views.names import Named
+from farside.league.events.views.places import place_of
+from farside.league.events.views.rounds import round_of
+from farside.league.events.views.standings import stage_of
+from farside.runtime import wire
+from farside.runtime.refusals import Refusal
+from farside.v1 import event_types_pb2 as pb
+
+WINNERS_NAMED_MAX = 4
+
+
+def read_settings(message: pb.EventSettings) -> Settings:
+    if message.options:
+        wire.parse_json(message.options, "options")
+    return msgspec.convert(_finite(message), Settings)
+
+
+def read_terms(message: pb.RoundTerms) -> Terms:
+    return msgspec.convert(_finite(message), Terms)
+
+
+def _finite(message: Message) -> dict[str, Any]:
+    """Over gRPC a number can be infinite, which JSON can't store."""
+    plain = wire.to_plain(message)
+    if msgspec.json.decode(msgspec.json.encode(plain)) != plain:
+        raise Refusal("bad_request", "Every number must be finite.")
+    return plain
+
+
+def settings_of(settings: Settings) -> pb.EventSettings:
+    return wire.from_plain(pb.EventSettings, msgspec.to_builtins(settings))
+
+
+def brief_of(named: Named) -> pb.Event:
+    """What a list shows."""
+    state = named.state
+    starts_ms = state.settings.starts_ms if state.status == "registration" else 0
+    between_rounds = state.status == "running" and clockwork.releases_itself(state) and not state.stalled
+    event = pb.Event(
+        event_id=state.event_id,
+        kind="league" if state.settings.league else "tournament",
+        status=state.status,
+        settings=settings_of(state.settings),
+        directors=map(named.player, state.directors),
+        created_ms=state.created_ms,
+        revision=state.revision,
+        entrants=len(state.with_status("entered")),
+        waiting=len(state.with_status("waiting")),
+        check_in_open=state.check_in_open,
+        paused=bool(state.paused_ms),
+        round=round_of(named, state.rounds[-1], tables=False) if state.rounds else None,
+        headline=_headline(named),
+        next_ms=state.next_ms if between_rounds else starts_ms,
+    )
+    event.settings.code = ""
+    return event
+
+
+def public_event(named: Named) -> pb.Event:
+    event = brief_of(named)
+    event.stages.extend(stage_of(named, stage) for stage in named.state.stages)
+    if named.state.status == "finished" and event.stages:
+        event.winners.extend(event.stages[-1].winners)
+    return event
+
+
+def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool) -> pb.Event:
+    state, event = named.state, pb.Event()
+    event.CopyFrom(public)
+    if entrant := state.by_player.get(player_id):
+        event.you.CopyFrom(place_of(named, entrant))
+    if directs:
+        event.you_direct, event.settings.code, event.webhook_url = True, state.settings.code, state.webhook[0]
+        if state.draft:
+            event.round.CopyFrom(round_of(named, state.draft, tables=False))
+    return event
+
+
+def _headline(named: Named) -> str:
+    state = named.state
+    if state.status == "finished" and state.stages:
+        winners = ranking.winners(state, state.stages[-1])
+        if len(winners) > WINNERS_NAMED_MAX:
+            return f"Finished, with {len(winners)} players sharing first place."
+        return f"Won by {named.names(winners)}."
+    if state.is_over:
+        return f"{state.status.capitalize()}."
+    if state.paused_ms:
+        return "Paused by a director."
+    return state.stalled or _progress(state)
+
+
+def _progress(state: State) -> str:
+    if state.status == "registration":
+        if state.check_in_open:
+            return "Check-in is open."
+        return "Waiting for the start." if state.settings.registration == "closed" else "Open for entries."
+    if running := state.running_round:
+        tables = [table for table in running.tables if not table.pairing.bye]
+        done = sum(not table.is_open for table in tables)
+        return f"{running.name}: {done} of {len(tables)} finished."
+    if state.draft is None:
+        return "Pairing the next round."
+    return f"{state.draft.name} {'is next' if clockwork.releases_itself(state) else 'waits for a director'}."
