@@ -32,7 +32,11 @@ class Workload(NamedTuple):
 WORKLOADS = {
     # A player spends until it can afford no body, and so fills its galaxy as the peers' are filled.
     "celestial-bodies": Workload(
-        "celestial-bodies", {"depth": 1}, "probe", b'"kind":"probed"', (b'{"kind":"finish_spending"}', b'"pick_up"')
+        "celestial-bodies",
+        {"depth": 1},
+        "probe",
+        b'"kind":"probed"',
+        (b'{"kind":"finish_spending"}', b'"pick_up"'),
     ),
     "deep-scan": Workload("deep-scan", {}, "", b""),
 }

@@ -15,6 +15,7 @@ from farside.runtime import rpc, wire
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store.players import token_id_of
+from farside.v1 import annotations_pb2
 
 REQUEST_BYTES_MAX = 64 * 1024
 
@@ -72,6 +73,7 @@ class Method(NamedTuple):
     verb: str
     path: str
     handler: Handler
+    http_bytes_max: int = REQUEST_BYTES_MAX
 
 
 class Origin(NamedTuple):
@@ -145,8 +147,9 @@ class Api:
                 raise ValueError(
                     f"Two services have a call named {name}, and a socket couldn't tell them apart."
                 )
+            bytes_max = method.GetOptions().Extensions[annotations_pb2.http_bytes_max] or REQUEST_BYTES_MAX
             self.methods[name] = Method(
-                name, request_type, method.server_streaming, *wire.route_of(method), handlers[name]
+                name, request_type, method.server_streaming, *wire.route_of(method), handlers[name], bytes_max
             )
 
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:

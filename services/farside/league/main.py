@@ -44,7 +44,10 @@ from farside.store import leases
 from farside.store.connection import Store
 from farside.v1 import gateway_pb2, league_pb2
 
-PARTS = ("farside.league.players.service",)
+PARTS = (
+    "farside.league.players.service",
+    "farside.league.events.service.part",
+)
 DRAIN_S = 2.0
 LIVE_MS = 6_000
 

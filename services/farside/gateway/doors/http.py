@@ -62,11 +62,19 @@ def add_routes(app: web.Application, api: Api) -> None:
         )
 
 
+async def _body(request: web.Request, bytes_max: int) -> bytes:
+    sized = request if bytes_max == request.client_max_size else request.clone(client_max_size=bytes_max)
+    try:
+        async with asyncio.timeout(BODY_SECONDS_MAX):
+            return await sized.read()
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal("too_large", f"A request may take at most {bytes_max} bytes.") from None
+
+
 async def _read(method: Method, request: web.Request) -> Message:
     plain = wire.from_text(method.request_type, request.query)
     if request.can_read_body:
-        async with asyncio.timeout(BODY_SECONDS_MAX):
-            body = (await request.read()).removeprefix(b"\xef\xbb\xbf")
+        body = (await _body(request, method.http_bytes_max)).removeprefix(b"\xef\xbb\xbf")
         if body.strip():
             sent = wire.parse_json(body)
             if not isinstance(sent, dict):

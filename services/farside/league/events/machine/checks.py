@@ -58,7 +58,9 @@ def clean_text(text: str, what: str, most: int, *, lines: bool = False) -> str:
 
 def one_of(value: str, choices: Sequence[str], what: str) -> str:
     """The first choice is the default."""
-    require(not value or value in choices, f"{what} can't be {value[:40]!r}. It is one of: {', '.join(choices)}.")
+    require(
+        not value or value in choices, f"{what} can't be {value[:40]!r}. It is one of: {', '.join(choices)}."
+    )
     return value or choices[0]
 
 
@@ -70,7 +72,9 @@ def within(most: float, **values: float) -> None:
 def check_terms(terms: Terms) -> None:
     within(SECONDS_MAX, time_cap_s=terms.time_cap_s, warning_s=terms.warning_s)
     within(DELAY_S_MAX, delay_s=terms.delay_s)
-    require(not terms.time_cap_s or terms.warning_s < terms.time_cap_s, "warning_s must be less than time_cap_s.")
+    require(
+        not terms.time_cap_s or terms.warning_s < terms.time_cap_s, "warning_s must be less than time_cap_s."
+    )
     require(len(terms.casters) <= CASTERS_MAX, f"A round has at most {CASTERS_MAX} casters.")
 
 
@@ -143,9 +147,14 @@ def changed_fields(old: Settings, new: Settings) -> tuple[str, ...]:
 def _check_whole(settings: Settings, game: GameCard) -> None:
     require(settings.name, "An event needs a name.")
     require(game.max_players >= 2, f"{game.title} is for one player, so there is nobody to pair.")
-    require(not (game.real_time and settings.has_clock), f"{game.title} is played in real time, so it takes no clock.")
+    require(
+        not (game.real_time and settings.has_clock),
+        f"{game.title} is played in real time, so it takes no clock.",
+    )
     within(ENTRANTS_MAX, cap=settings.cap, no_shows_to_withdraw=settings.no_shows_to_withdraw)
-    within(SECONDS_MAX, check_in_s=settings.check_in_s, no_show_s=settings.no_show_s, break_s=settings.break_s)
+    within(
+        SECONDS_MAX, check_in_s=settings.check_in_s, no_show_s=settings.no_show_s, break_s=settings.break_s
+    )
     within(STARTS_MS_MAX, starts_ms=settings.starts_ms)
     within(BOT_PACE_MS_MAX, bot_pace_ms=settings.bot_pace_ms)
     require(
@@ -166,7 +175,9 @@ def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
     size, knockout = asked.table_size or settings.table_size, kind in KNOCKOUTS
     within(MATCHES_MAX, matches=asked.matches)
     within(ENTRANTS_MAX, groups=asked.groups, cut=asked.cut)
-    require(not asked.rounds or kind in ("swiss", "rotation"), f"The field decides how many rounds {kind} takes.")
+    require(
+        not asked.rounds or kind in ("swiss", "rotation"), f"The field decides how many rounds {kind} takes."
+    )
     require(not knockout or asked.groups <= 1, "A knockout can't be split into groups.")
     require(knockout or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
     usual_name = "Final" if knockout and 0 < asked.cut <= size else FORMAT_NAMES[kind]
@@ -183,7 +194,9 @@ def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
 
 def _league(settings: Settings, asked: LeaguePlan, game: GameCard) -> LeaguePlan:
     usual = "round_robin" if settings.table_size == 2 else "rotation"
-    kind = one_of(asked.format or usual, ("round_robin", "double_round_robin", "rotation"), "A league's format")
+    kind = one_of(
+        asked.format or usual, ("round_robin", "double_round_robin", "rotation"), "A league's format"
+    )
     plan = _stage(settings, StagePlan(kind, rounds=asked.rounds, matches=asked.matches))
     size, promote = asked.division_size or 8, 1 if asked.promote is None else asked.promote
     require(
@@ -191,7 +204,12 @@ def _league(settings: Settings, asked: LeaguePlan, game: GameCard) -> LeaguePlan
         f"division_size must be from {settings.table_size}, a full table, to {DIVISION_PLAYERS_MAX}.",
     )
     require(0 <= promote <= size // 2, f"In divisions of {size}, promote must be from 0 to {size // 2}.")
-    within(DAYS_MAX, fixture_days=asked.fixture_days, holiday_days=asked.holiday_days, break_days=asked.break_days)
+    within(
+        DAYS_MAX,
+        fixture_days=asked.fixture_days,
+        holiday_days=asked.holiday_days,
+        break_days=asked.break_days,
+    )
     within(10_000, seasons=asked.seasons)
     if asked.holiday_days:
         require(not game.real_time, f"{game.title} is played in real time, so it has no holidays.")
@@ -202,5 +220,10 @@ def _league(settings: Settings, asked: LeaguePlan, game: GameCard) -> LeaguePlan
         )
     fixture_days = asked.fixture_days or 7
     return replace(
-        asked, format=kind, matches=plan.matches, division_size=size, promote=promote, fixture_days=fixture_days
+        asked,
+        format=kind,
+        matches=plan.matches,
+        division_size=size,
+        promote=promote,
+        fixture_days=fixture_days,
     )

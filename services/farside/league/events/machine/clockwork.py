@@ -1,4 +1,4 @@
-"""What an event does by itself, given the time. Store what `tick` gives, and call it until it gives nothing."""
+"""What an event does by itself. Store what `tick` gives, and call it again until it gives nothing."""
 
 from collections.abc import Iterator
 
@@ -86,7 +86,13 @@ def status_on_entry(state: State) -> str:
 
 def awaited(state: State, table: Table) -> list[int]:
     """Who has yet to take their seat."""
-    if not state.settings.no_show_s or not table.is_open or table.live_leg or table.counted_legs or table.fault:
+    if (
+        not state.settings.no_show_s
+        or not table.is_open
+        or table.live_leg
+        or table.counted_legs
+        or table.fault
+    ):
         return []
     return [e for e in _present(state, table) if e not in table.seated and not state.entrant(e).is_hosted_bot]
 
@@ -99,7 +105,9 @@ def _check_in_ms(state: State) -> int:
 def _admit(state: State) -> list[f.Fact]:
     if state.status != "registration" and not state.settings.league:
         return []
-    return [f.Admitted(entrant.number, status_on_entry(state)) for entrant in state.waiting_list()[: room(state)]]
+    return [
+        f.Admitted(entrant.number, status_on_entry(state)) for entrant in state.waiting_list()[: room(state)]
+    ]
 
 
 def _start_on_time(state: State) -> list[f.Fact]:
@@ -115,7 +123,9 @@ def _count(state: State, running: Round, now: int) -> list[f.Fact]:
     open_tables = [table for table in running.tables if table.is_open and not table.fault]
     due = [leg for table in open_tables if (leg := table.live_leg) and is_due(leg)]
     # A score is a hint about its deal, so tables that share one are counted together.
-    if state.settings.duplicate and not all(table.replayed or is_due(table.live_leg) for table in open_tables):
+    if state.settings.duplicate and not all(
+        table.replayed or is_due(table.live_leg) for table in open_tables
+    ):
         due = [leg for leg in due if not leg.deal]
     return [f.MatchCounted(leg.match_id) for leg in due]
 
@@ -131,7 +141,9 @@ def _play(state: State, running: Round, now: int) -> list[f.Fact]:
             facts += _step(state, running, table, now, len(state.legs) + len(facts) + 1)
     # Match ids count up from the matches so far, so one batch must not skip any.
     begun = [fact for fact in facts if isinstance(fact, f.MatchBegun)]
-    return facts if len(begun) == len(facts) else [fact for fact in facts if not isinstance(fact, f.MatchBegun)]
+    return (
+        facts if len(begun) == len(facts) else [fact for fact in facts if not isinstance(fact, f.MatchBegun)]
+    )
 
 
 def _step(state: State, running: Round, table: Table, now: int, serial: int) -> Iterator[f.Fact]:
@@ -158,7 +170,9 @@ def _step(state: State, running: Round, table: Table, now: int, serial: int) -> 
     if more and enough and not table.capped:
         shift = played % len(present)
         deal = f"{running.serial}/{played}" if settings.duplicate and not table.replayed else ""
-        yield f.MatchBegun(table.number, f"{state.event_id}-{serial}", (*present[shift:], *present[:shift]), deal)
+        yield f.MatchBegun(
+            table.number, f"{state.event_id}-{serial}", (*present[shift:], *present[:shift]), deal
+        )
         return
     if more and not enough:
         decided = outcome(set(table.entrants) - set(present), "Decided by forfeit.")

@@ -34,7 +34,11 @@ def update(state: State, settings: Settings, game: GameCard) -> list[f.Fact]:
     entry.check_casters(state, settings.terms)
     old, begun = state.settings, len(state.stages)
     changed = checks.changed_fields(old, settings)
-    require("game" not in changed or not any(e.is_hosted_bot and e.is_in for e in state.entrants), "Withdraw the hosted bots before you change the game.", "conflict")
+    require(
+        "game" not in changed or not any(e.is_hosted_bot and e.is_in for e in state.entrants),
+        "Withdraw the hosted bots before you change the game.",
+        "conflict",
+    )
     if state.status != "registration":
         fixed = [name for name in changed if name in _FIXED_BY_THE_START]
         require(not fixed, f"After the start, these can't change: {', '.join(fixed)}.", "conflict")
@@ -68,7 +72,9 @@ def end(state: State) -> list[f.Fact]:
     if running := state.running_round:
         for table in running.tables:
             if table.is_open:
-                facts.append(f.TableRuled(running.number, table.number, scoring.void(table, "The event was ended.")))
+                facts.append(
+                    f.TableRuled(running.number, table.number, scoring.void(table, "The event was ended."))
+                )
         facts.append(f.RoundFinished(running.number))
     if stage := state.running_stage:
         facts.append(f.StageFinished(stage.number))
@@ -97,7 +103,9 @@ def take_back(state: State, number: int, *, moved: bool) -> list[f.Fact]:
     entry.require_going(state)
     taken = state.round(number)
     require(taken is state.rounds[-1], "Only the latest round can be taken back.", "conflict")
-    played = any(table.outcome and not (table.outcome.unplayed or table.outcome.void) for table in taken.tables)
+    played = any(
+        table.outcome and not (table.outcome.unplayed or table.outcome.void) for table in taken.tables
+    )
     require(
         not (moved or played or taken.finished),
         f"Round {taken.number} has begun. Replay, void or correct its tables instead.",
@@ -109,7 +117,11 @@ def take_back(state: State, number: int, *, moved: bool) -> list[f.Fact]:
 def set_terms(state: State, number: int, terms: Terms) -> list[f.Fact]:
     entry.require_going(state)
     number = number or len(state.rounds) + 1
-    require(number > len(state.rounds), f"Round {number} has been released, and its matches keep their terms.", "conflict")
+    require(
+        number > len(state.rounds),
+        f"Round {number} has been released, and its matches keep their terms.",
+        "conflict",
+    )
     require(number <= len(state.rounds) + ROUNDS_MAX, f"Terms can be set up to {ROUNDS_MAX} rounds ahead.")
     checks.check_terms(terms)
     entry.check_casters(state, terms)
@@ -136,7 +148,9 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[f.F
     if table:
         leg = _open_table(state, table).live_leg
         require(state.settings.has_clock, "This event's matches have no clock.", "conflict")
-        require(leg and entrant in (0, *leg.entrants), "There is no match in play to add time to.", "conflict")
+        require(
+            leg and entrant in (0, *leg.entrants), "There is no match in play to add time to.", "conflict"
+        )
     else:
         require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")
         require(not running.capped, "The time cap has already fallen.", "conflict")
@@ -146,10 +160,14 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[f.F
 # Results.
 
 
-def set_result(state: State, number: int, table: int, ranks: Sequence[int], scores: Sequence[int]) -> list[f.Fact]:
+def set_result(
+    state: State, number: int, table: int, ranks: Sequence[int], scores: Sequence[int]
+) -> list[f.Fact]:
     played, ruled = _played_table(state, number, table)
     seats = len(ruled.entrants)
-    require(len(ranks) == seats, f"Table {table} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}.")
+    require(
+        len(ranks) == seats, f"Table {table} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}."
+    )
     require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
     require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
     tidy = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
@@ -172,7 +190,11 @@ def void_result(state: State, number: int, table: int) -> list[f.Fact]:
 def replay(state: State, number: int, table: int) -> list[f.Fact]:
     played, _ = _played_table(state, number, table)
     require(not state.ended_early, "The event was ended.", "conflict")
-    require(played is state.rounds[-1], "A later round has been released. Correct or void the result instead.", "conflict")
+    require(
+        played is state.rounds[-1],
+        "A later round has been released. Correct or void the result instead.",
+        "conflict",
+    )
     return [f.TableReplayed(played.number, table)]
 
 

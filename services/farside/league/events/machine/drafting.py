@@ -169,7 +169,9 @@ def _pair(state: State, stage: Stage) -> list[f.Pairing]:
         # Whoever has left keeps their fixtures, and forfeits them.
         planned = fixtures(stage)[len(stage.rounds)]
         return [each for each in planned if any(state.entrant(number).is_in for number in each.entrants)]
-    return [each for group, field in enumerate(staying, 1) for each in _pair_group(state, stage, group, field)]
+    return [
+        each for group, field in enumerate(staying, 1) for each in _pair_group(state, stage, group, field)
+    ]
 
 
 def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> list[f.Pairing]:
@@ -191,9 +193,7 @@ def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> lis
             rows, present = ranking(state, stage).groups[group - 1], set(playing)
             playing = [row.entrant for row in rows if row.entrant in present]
             points = {row.standing.player: row.standing.points for row in rows}
-        tables = lib.swiss(
-            ids(playing), points, history, sizes, rounds_left=left, seed=state.event_id
-        )
+        tables = lib.swiss(ids(playing), points, history, sizes, rounds_left=left, seed=state.event_id)
         paired = _pairings(plan, tables, group)
     else:
         paired = _as_planned(stage, group, playing, history) or _pairings(

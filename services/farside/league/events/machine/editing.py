@@ -37,7 +37,8 @@ def swap(state: State, number: int, pair: Sequence[int]) -> list[f.Fact]:
         for table in draft.tables
     )
     schedule = tuple(
-        tuple(replace(each, entrants=swapped(each.entrants)) for each in planned) for planned in opens.schedule
+        tuple(replace(each, entrants=swapped(each.entrants)) for each in planned)
+        for planned in opens.schedule
     )
     opens = f.Opening(tuple(map(swapped, opens.groups)), opens.rounds, schedule)
     return [f.PairingsEdited(draft.number, pairings, opens)]

@@ -37,14 +37,20 @@ def enter(state: State, player: Newcomer, code: str) -> list[f.Fact]:
     if known and known.status not in ("withdrawn", "absent"):
         return []
     require_going(state)
-    require(settings.registration != "closed", "Only a director can enter players in this event.", "forbidden")
+    require(
+        settings.registration != "closed", "Only a director can enter players in this event.", "forbidden"
+    )
     given, wanted = (text.strip().casefold().encode() for text in (code, settings.code))
     require(not wanted or hmac.compare_digest(given, wanted), "This event needs its entry code.", "forbidden")
-    require(not (known and known.barred), "A director withdrew you, so only one can let you back.", "forbidden")
+    require(
+        not (known and known.barred), "A director withdrew you, so only one can let you back.", "forbidden"
+    )
     open_now = state.status == "registration" or settings.league
     require(open_now, "The event has started. Ask a director for a late entry.", "conflict")
     _check_newcomers(state, [player])
-    status = "waiting" if clockwork.room(state) == 0 or state.waiting_list() else clockwork.status_on_entry(state)
+    status = (
+        "waiting" if clockwork.room(state) == 0 or state.waiting_list() else clockwork.status_on_entry(state)
+    )
     if known:
         return [f.Admitted(known.number, status)]
     # Someone who enters in the last minutes is plainly here.
@@ -99,7 +105,9 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
             facts.append(f.Admitted(known.number, status, group))
         else:
             # A roster says who is expected, and not who has come.
-            facts.append(f.Entered(player.player_id, status, player.rating, player.vouched, not capped, group))
+            facts.append(
+                f.Entered(player.player_id, status, player.rating, player.vouched, not capped, group)
+            )
     return facts
 
 
@@ -122,7 +130,11 @@ def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[f
     require_going(state)
     number, stage = number or len(state.rounds) + 1, state.running_stage
     plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
-    require(plan and plan.format in OPEN_FIELDS, "Only Swiss and rotation rounds have byes to ask for.", "conflict")
+    require(
+        plan and plan.format in OPEN_FIELDS,
+        "Only Swiss and rotation rounds have byes to ask for.",
+        "conflict",
+    )
     require(number > len(state.rounds), f"Round {number} has been released.", "conflict")
     if stage:
         last = stage.rounds[0].number + stage.planned_rounds - 1
@@ -133,7 +145,9 @@ def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[f
 
 def reissue_link(state: State, entrant: Entrant) -> list[f.Fact]:
     require_going(state)
-    require(entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden")
+    require(
+        entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden"
+    )
     # Otherwise a director could take over any guest, by adding them to an event.
     require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
     return [f.LinkReissued(entrant.number)]
@@ -148,7 +162,11 @@ def check_casters(state: State, terms: Terms | None) -> None:
 
 def _check_newcomers(state: State, players: Sequence[Newcomer]) -> None:
     fresh = sum(player.player_id not in state.by_player for player in players)
-    require(len(state.entrants) + fresh <= ENTRANTS_MAX, f"An event has at most {ENTRANTS_MAX} entrants.", "too_many")
+    require(
+        len(state.entrants) + fresh <= ENTRANTS_MAX,
+        f"An event has at most {ENTRANTS_MAX} entrants.",
+        "too_many",
+    )
     _check_players(state, players)
 
 
@@ -171,7 +189,10 @@ def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str,
     """The status that a director's entrant gets, and the group that they join late, whose size is raised."""
     if not state.stages:
         return "entered", 0
-    stage, too_late = state.stages[-1], "It is too late to join this stage. Substitute them for someone instead."
+    stage, too_late = (
+        state.stages[-1],
+        "It is too late to join this stage. Substitute them for someone instead.",
+    )
     if known and stage.group_of(known.number):
         require(not stage.is_knockout, "The bracket has gone on without them.", "conflict")
         return "entered", 0

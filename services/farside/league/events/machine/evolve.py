@@ -81,7 +81,13 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
         case f.Entered():
             number = len(state.entrants) + 1
             entrant = Entrant(
-                number, fact.player_id, fact.status, fact.rating, fact.vouched, fact.checked_in, state.revision
+                number,
+                fact.player_id,
+                fact.status,
+                fact.rating,
+                fact.vouched,
+                fact.checked_in,
+                state.revision,
             )
             state.entrants.append(entrant)
             _index(state, entrant)

@@ -265,48 +265,18 @@ class OrdersDone(Fact, frozen=True):
     orders: tuple[int, ...]
 
 
+AnyFact = (
+    Created | SettingsChanged | DirectorsSet | WebhookSet | Entered | Admitted | CheckInOpened | CheckedIn
+    | Withdrawn | LeavingAfterSeason | Substituted | ByeGranted | LinkReissued | Started | RoundDrafted
+    | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
+    | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
+    | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
+)  # fmt: skip
+
+
 class Record(Struct, frozen=True, omit_defaults=True):
     at_ms: int
-    fact: (
-        Created
-        | SettingsChanged
-        | DirectorsSet
-        | WebhookSet
-        | Entered
-        | Admitted
-        | CheckInOpened
-        | CheckedIn
-        | Withdrawn
-        | LeavingAfterSeason
-        | Substituted
-        | ByeGranted
-        | LinkReissued
-        | Started
-        | RoundDrafted
-        | PairingsEdited
-        | TermsSet
-        | RoundReleased
-        | RoundTakenBack
-        | CapWarned
-        | CapReached
-        | RoundFinished
-        | StageFinished
-        | Stalled
-        | Ended
-        | Paused
-        | Resumed
-        | TimeAdded
-        | SeatTaken
-        | Forfeited
-        | MatchBegun
-        | MatchRefused
-        | MatchHeard
-        | MatchCounted
-        | TableDecided
-        | TableRuled
-        | TableReplayed
-        | OrdersDone
-    )
+    fact: AnyFact
     by: str = ""
     """Who gave the command. Empty where the event acted by itself."""
     desk: bool = False

@@ -1,4 +1,4 @@
-"""A stage's standings, and who goes on from it. They are counted when asked for, and kept until they change."""
+"""A stage's standings, and who goes on from it. They are counted on request, and kept until they change."""
 
 from typing import NamedTuple
 
@@ -84,7 +84,12 @@ def qualifiers(state: State, stage: Stage, cut: int) -> list[int]:
     for rows in ranking(state, stage).groups:
         staying = [row for row in rows if state.entrant(row.entrant).is_in]
         for place, row in enumerate(staying):
-            merits[row.entrant] = (place, -row.standing.points / max(1, row.standing.played), row.seed, row.group)
+            merits[row.entrant] = (
+                place,
+                -row.standing.points / max(1, row.standing.played),
+                row.seed,
+                row.group,
+            )
     chosen = sorted(merits, key=merits.__getitem__)[: cut or None]
     # Each tier keeps one order of groups, so that a bracket doesn't open with a rematch from a group.
     groups = list(dict.fromkeys(merits[entrant][-1] for entrant in chosen))
@@ -93,7 +98,12 @@ def qualifiers(state: State, stage: Stage, cut: int) -> list[int]:
 
 def winners(state: State, stage: Stage) -> list[int]:
     groups = ranking(state, stage).groups
-    return [row.entrant for rows in groups[: 1 if state.settings.league else None] for row in rows if row.rank == 1]
+    return [
+        row.entrant
+        for rows in groups[: 1 if state.settings.league else None]
+        for row in rows
+        if row.rank == 1
+    ]
 
 
 def _is_live(stage: Stage) -> bool:
@@ -126,7 +136,9 @@ def _rank_group(state: State, stage: Stage, group: int) -> list[Row]:
         return rows
     out = bracket(state, stage.plan, seeds, stage)
     placed = [
-        row._replace(rank=out.places.get(str(row.entrant), 1), knocked_out=out.reasons.get(str(row.entrant), ""))
+        row._replace(
+            rank=out.places.get(str(row.entrant), 1), knocked_out=out.reasons.get(str(row.entrant), "")
+        )
         for row in rows
     ]
     return sorted(placed, key=lambda row: (row.rank, row.seed))

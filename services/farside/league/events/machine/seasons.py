@@ -1,13 +1,13 @@
 """Promotion and relegation: from one season's final tables to the next one's divisions."""
 
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 
 def moves(tables: Sequence[Sequence[int]], promote: int, staying: Collection[int]) -> dict[int, str]:
     """Who is "promoted" and who "relegated". Those who leave are passed over for promotion."""
-    fates = {}
-    for upper, lower in zip(tables, tables[1:], strict=False):
+    fates: dict[int, str] = {}
+    for upper, lower in pairwise(tables):
         count = min(promote, len(upper) // 2, len(lower) // 2)
         fates |= dict.fromkeys([player for player in lower if player in staying][:count], "promoted")
         fates |= {p: "relegated" for p in upper[len(upper) - count :] if p in staying and p not in fates}

@@ -88,7 +88,14 @@ def _begin(state: State, fact: f.MatchBegun) -> None:
     players = tuple(entrant.player_id for entrant in seated)
     holidays_ms = tuple(map(state.holiday_left_ms, seated))
     leg = Leg(
-        fact.match_id, running.number, fact.table, fact.entrants, players, running.terms, fact.deal, holidays_ms
+        fact.match_id,
+        running.number,
+        fact.table,
+        fact.entrants,
+        players,
+        running.terms,
+        fact.deal,
+        holidays_ms,
     )
     running.table(fact.table).legs.append(leg)
     state.legs[leg.match_id] = leg

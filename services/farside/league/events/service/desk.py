@@ -29,7 +29,9 @@ _NOT_YOURS = "Only a director of this event may do that."
 class Sitting:
     """One call by someone who has been found to direct the event."""
 
-    def __init__(self, events: Events, driver: Driver, state: State, me: str, request: Any, *, admin: bool) -> None:
+    def __init__(
+        self, events: Events, driver: Driver, state: State, me: str, request: Any, *, admin: bool
+    ) -> None:
         self.events, self.league, self.state, self.me, self.is_admin = events, events.league, state, me, admin
         self._driver = driver
         self._why = clean_reason(getattr(request, "reason", ""))
@@ -110,7 +112,9 @@ async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Even
         moved = moved or await _has_open_move(sitting, leg)
 
     def decide(state: State) -> list[f.Fact]:
-        require(serials == [played.serial for played in state.rounds[-1:]], "Another round has begun.", "conflict")
+        require(
+            serials == [played.serial for played in state.rounds[-1:]], "Another round has begun.", "conflict"
+        )
         return desk.take_back(state, request.round, moved=moved)
 
     return await sitting.do(decide)

@@ -47,7 +47,9 @@ class Driver:
         self._driving: set[str] = set()
 
     async def sweep(self) -> None:
-        due = await self._league.store.call("ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, DRIVEN_AT_ONCE_MAX)
+        due = await self._league.store.call(
+            "ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, DRIVEN_AT_ONCE_MAX
+        )
         for event_id in due:
             self.wake(event_id.decode())
 

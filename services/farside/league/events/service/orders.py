@@ -56,7 +56,9 @@ class Orders:
         for number, order in state.orders.items():
             if len(busy) < ORDERS_PER_PASS_MAX and (key := order.match_id or str(number)) not in busy:
                 busy.add(key)
-                by_kind[order.kind if order.kind in ("create", "rule", "announce") else "direct"][number] = order
+                by_kind[order.kind if order.kind in ("create", "rule", "announce") else "direct"][number] = (
+                    order
+                )
 
         creates, directs = by_kind["create"], by_kind["direct"]
         refusals = await self._league.matches.create_many(

@@ -29,7 +29,9 @@ class Pairer:
         question = pickle.dumps(bare)
         async with self._processes:
             pipe = asyncio.subprocess.PIPE
-            worker = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
+            worker = await asyncio.create_subprocess_exec(
+                sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
+            )
             try:
                 async with asyncio.timeout(PAIRING_S_MAX):
                     answer, _ = await worker.communicate(question)

@@ -66,7 +66,10 @@ class PublicCalls:
             await self._creations.take(me)
             created = f.Created(event_id, settings, game, me, secrets.token_hex(32))
             opened = [f.CheckInOpened()] if settings.check_in and not settings.check_in_s else []
-            records = [f.Record(now_ms(), created, me, desk=True), *(f.Record(now_ms(), each) for each in opened)]
+            records = [
+                f.Record(now_ms(), created, me, desk=True),
+                *(f.Record(now_ms(), each) for each in opened),
+            ]
             await self._events.streams.create(event_id, records)
         return await self.get(caller, pb.EventRequest(event_id=event_id))
 
@@ -97,7 +100,9 @@ class PublicCalls:
         me, is_admin = caller.player_id, await self._league.players.is_admin(caller.player_id)
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
             async for named, feed in changes:
-                yield summary.for_reader(named, feed.public(named), me, directs=is_admin or me in named.state.directors)
+                yield summary.for_reader(
+                    named, feed.public(named), me, directs=is_admin or me in named.state.directors
+                )
                 if named.state.is_over:
                     return
 
@@ -122,7 +127,9 @@ class PublicCalls:
     async def explain(self, caller: Caller, request: pb.ExplainEntrantRequest) -> pb.ExplainEntrantResponse:
         named = await self._named(request)
         state = named.state
-        entrant = state.entrant(request.entrant) if request.entrant else entry.own_entry(state, caller.signed_in())
+        entrant = (
+            state.entrant(request.entrant) if request.entrant else entry.own_entry(state, caller.signed_in())
+        )
         return places.explanation_of(named, entrant, request.stage)
 
     async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Round:
@@ -136,7 +143,9 @@ class PublicCalls:
         if not (named.state.stages or request.stage):
             return pb.ListRoundsResponse()
         stage = named.state.stage(request.stage)
-        return pb.ListRoundsResponse(stage=standings.stage_of(named, stage), rounds=rounds.rounds_of(named, stage))
+        return pb.ListRoundsResponse(
+            stage=standings.stage_of(named, stage), rounds=rounds.rounds_of(named, stage)
+        )
 
     async def get_standings(self, _: Caller, request: pb.StageRequest) -> pb.GetStandingsResponse:
         named = await self._named(request)
@@ -170,7 +179,9 @@ class PublicCalls:
         me = caller.signed_in()
         return await self._place(caller, request, lambda state: decide(state, entry.own_entry(state, me)))
 
-    async def _place(self, caller: Caller, request: Any, decide: Callable[[State], Sequence[f.Fact]]) -> Place:
+    async def _place(
+        self, caller: Caller, request: Any, decide: Callable[[State], Sequence[f.Fact]]
+    ) -> Place:
         state = await self._events.change(request.event_id, decide, by=caller.player_id)
         return places.place_of(await self._events.named(state), entry.own_entry(state, caller.player_id))
 

@@ -44,7 +44,9 @@ async def _preview(sitting: Sitting, request: pb.PreviewRosterRequest) -> pb.Pre
         raise Refusal("bad_request", str(error)) from None
     players = [pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row) for each in roster.players]
     faults = _faults(await sitting.events.named(sitting.state), players)
-    return pb.PreviewRosterResponse(players=players, warnings=roster.warnings, layout=roster.layout, faults=faults)
+    return pb.PreviewRosterResponse(
+        players=players, warnings=roster.warnings, layout=roster.layout, faults=faults
+    )
 
 
 def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
@@ -66,7 +68,9 @@ def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
 
 async def _import(sitting: Sitting, request: pb.ImportRosterRequest) -> pb.JoinLinks:
     require(1 <= len(request.players) <= ENTRANTS_MAX, f"A roster lists 1 to {ENTRANTS_MAX} players.")
-    if not sitting.is_repeat and (faults := _faults(await sitting.events.named(sitting.state), request.players)):
+    if not sitting.is_repeat and (
+        faults := _faults(await sitting.events.named(sitting.state), request.players)
+    ):
         more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
         raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
     guests = [(player.name, _rating(player)) for player in request.players]
@@ -75,7 +79,10 @@ async def _import(sitting: Sitting, request: pb.ImportRosterRequest) -> pb.JoinL
 
 async def _add(sitting: Sitting, request: pb.AddEntrantRequest) -> pb.JoinLinks:
     many = request.player_id.startswith(BOT_PREFIX)
-    require(0 <= request.count <= (ENTRANTS_MAX if many else 1), f"count is for hosted bots, up to {ENTRANTS_MAX}.")
+    require(
+        0 <= request.count <= (ENTRANTS_MAX if many else 1),
+        f"count is for hosted bots, up to {ENTRANTS_MAX}.",
+    )
     return await _bring(sitting, request, _rating(request), request.count or 1, entry.add)
 
 
@@ -99,7 +106,9 @@ def _rating(message: Any) -> float | None:
     return float(message.rating) if message.HasField("rating") else None
 
 
-async def _bring(sitting: Sitting, request: Any, rating: float | None, count: int, admit: Admit) -> pb.JoinLinks:
+async def _bring(
+    sitting: Sitting, request: Any, rating: float | None, count: int, admit: Admit
+) -> pb.JoinLinks:
     player_id, state = request.player_id, sitting.state
     require(bool(player_id) != bool(request.name), "Give either a player_id or a new guest's name.")
     if request.name:
@@ -108,14 +117,16 @@ async def _bring(sitting: Sitting, request: Any, rating: float | None, count: in
         await require_players(sitting.league, [player_id])
         # A director's rulings change ratings, so nobody is put at that risk unasked.
         willing = sitting.is_admin or player_id == sitting.me or player_id in state.by_player
-        require(willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden")
+        require(
+            willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden"
+        )
         rating = await sitting.league.rating(player_id, state.settings.game) if rating is None else rating
     await sitting.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
     return await _links(sitting, [SignInLink()] * count)
 
 
 async def _invite(sitting: Sitting, guests: list[tuple[str, float | None]], admit: Admit) -> pb.JoinLinks:
-    """The guests are made first, and then entered in one append. If that never comes, nothing refers to them."""
+    """The guests are made, and then entered in one append. If that never comes, nothing refers to them."""
     if not sitting.is_repeat:
         admit(sitting.state, [Newcomer(f"guest-{index}", rating) for index, (_, rating) in enumerate(guests)])
     links: list[SignInLink] = []
@@ -128,7 +139,9 @@ async def _invite(sitting: Sitting, guests: list[tuple[str, float | None]], admi
                 for index, (name, _) in enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
             )
         )
-    players = [Newcomer(link.player_id, rating, True) for link, (_, rating) in zip(links, guests, strict=True)]
+    players = [
+        Newcomer(link.player_id, rating, True) for link, (_, rating) in zip(links, guests, strict=True)
+    ]
     await sitting.record(lambda state: admit(state, players))
     return await _links(sitting, links)
 

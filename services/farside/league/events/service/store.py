@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from farside.league.context import League
 from farside.league.core.aggregates import Aggregates
@@ -44,7 +45,9 @@ def _derive(state: State | None, records: Sequence[f.Record]) -> list[Command]:
             people.append(record.fact.player_id)
         elif isinstance(record.fact, f.DirectorsSet):
             people += record.fact.directors
-    listed = [("ZADD", list_of(each), created_ms, event_id) for each in people if not each.startswith(BOT_PREFIX)]
+    listed = [
+        ("ZADD", list_of(each), created_ms, event_id) for each in people if not each.startswith(BOT_PREFIX)
+    ]
     return [("ZADD", DUE, 0, event_id), *listed]
 
 
@@ -79,7 +82,7 @@ class Events:
         def stamped(found: State | None) -> list[f.Record]:
             state, now = _existing(found, event_id), now_ms()
             facts = () if request in state.requests else decide(state)
-            return [f.Record(now, fact, by, desk, why, request) for fact in facts]
+            return [f.Record(now, cast(f.AnyFact, fact), by, desk, why, request) for fact in facts]
 
         found = await self.streams.change(event_id, stamped) if EVENT_ID.fullmatch(event_id) else None
         state = _existing(found, event_id)

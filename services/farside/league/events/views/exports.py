@@ -71,8 +71,17 @@ def _standings(named: Named, stage: Stage) -> Iterator[Row]:
 
 def _pairings(named: Named, stage: Stage) -> Iterator[Row]:
     for table in (table for played in stage.rounds for table in round_of(named, played).tables):
-        where = (stage.plan.name, group_name(named.state, stage, table.group), table.round, table.table, table.status)
-        matches, decided = " ".join(match.match_id for match in table.matches), table.status in ("finished", "bye")
+        where = (
+            stage.plan.name,
+            group_name(named.state, stage, table.group),
+            table.round,
+            table.table,
+            table.status,
+        )
+        matches, decided = (
+            " ".join(match.match_id for match in table.matches),
+            table.status in ("finished", "bye"),
+        )
         for number, seat in enumerate(table.seats, 1):
             who = (number, seat.entrant.entrant, seat.entrant.player.name)
             result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)

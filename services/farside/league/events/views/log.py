@@ -9,7 +9,11 @@ from farside.league.events.views.names import Named, duration, listed
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetEventLogResponse
 
-_ENTRIES = {"entered": "entered", "waiting": "joined the waiting list", "next_season": "entered for next season"}
+_ENTRIES = {
+    "entered": "entered",
+    "waiting": "joined the waiting list",
+    "next_season": "entered for next season",
+}
 _EXITS = {
     "": "withdrew",
     "absent": "hadn't checked in, and was left out",
@@ -48,7 +52,9 @@ def _of_entrants(named: Named, logged: Logged) -> str:
     who, desk = named.names(logged.entrants), logged.record.desk
     match fact := logged.record.fact:
         case f.Entered():
-            return f"{named.player(fact.player_id).name} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
+            return (
+                f"{named.player(fact.player_id).name} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
+            )
         case f.Admitted():
             return f"{who} {'was let in' if fact.status == 'entered' else _ENTRIES[fact.status]}."
         case f.CheckedIn():
@@ -65,7 +71,8 @@ def _of_entrants(named: Named, logged: Logged) -> str:
         case f.ByeGranted() if fact.worth == "none":
             return f"{who} will play round {fact.round} after all."
         case f.ByeGranted():
-            return f"{who} has a bye in round {fact.round}, worth {'half a win' if fact.worth == 'half' else 'nothing'}."
+            worth = "half a win" if fact.worth == "half" else "nothing"
+            return f"{who} has a bye in round {fact.round}, worth {worth}."
         case f.LinkReissued():
             return f"{who} was given a new personal link."
     return ""
@@ -81,7 +88,9 @@ def _of_tables(named: Named, logged: Logged) -> str:
         case f.TableDecided() | f.TableRuled():
             outcome, where = fact.outcome, f"Round {fact.round}, table {fact.table}"
             places = sorted(zip(outcome.ranks, logged.entrants, strict=True), key=lambda p: (not p[0], p[0]))
-            said = [f"{rank}. {named.name(e)}" if rank else f"{named.name(e)} forfeited" for rank, e in places]
+            said = [
+                f"{rank}. {named.name(e)}" if rank else f"{named.name(e)} forfeited" for rank, e in places
+            ]
             text = f"{where} ({who}) is void." if outcome.void else f"{where}: {', '.join(said)}."
             return f"{text} {outcome.note}".strip()
         case f.TableReplayed():
@@ -91,7 +100,8 @@ def _of_tables(named: Named, logged: Logged) -> str:
             return f"{what} was {'paused' if isinstance(fact, f.Paused) else 'resumed'}."
         case f.TimeAdded():
             clocks = f"the clock of {who}" if who else f"every clock at table {fact.table}"
-            return f"In round {logged.round}, {clocks if fact.table else 'the time cap'} got {duration(fact.ms)} more."
+            what = clocks if fact.table else "the time cap"
+            return f"In round {logged.round}, {what} got {duration(fact.ms)} more."
     return ""
 
 
@@ -100,7 +110,8 @@ def _of_the_event(named: Named, logged: Logged) -> str:
         case f.SettingsChanged():
             return f"These settings were changed: {', '.join(fact.changed)}."
         case f.DirectorsSet():
-            return f"The event is now directed by {listed([named.player(each).name for each in fact.directors])}."
+            directors = listed([named.player(each).name for each in fact.directors])
+            return f"The event is now directed by {directors}."
         case f.WebhookSet():
             return f"The webhook was {'set' if fact.url else 'removed'}."
         case f.PairingsEdited():
@@ -123,7 +134,11 @@ def _of_the_event(named: Named, logged: Logged) -> str:
             return f"The event is waiting. {fact.cause}"
         case f.Ended():
             return f"The event is {fact.status}. {fact.cause}".strip()
-    plain = {f.Created: "The event was created.", f.CheckInOpened: "Check-in opened.", f.Started: "The event started."}
+    plain = {
+        f.Created: "The event was created.",
+        f.CheckInOpened: "Check-in opened.",
+        f.Started: "The event started.",
+    }
     return plain[type(fact)]
 
 

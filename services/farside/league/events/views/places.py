@@ -30,7 +30,9 @@ def step_of(state: State, entrant: Entrant) -> Step:
     if entrant.status == "withdrawn":
         return Step("done", "You are no longer in this event.")
     if state.check_in_open and not entrant.checked_in:
-        return Step("check_in", "Check in before the start, or you are left out.", "", state.settings.starts_ms)
+        return Step(
+            "check_in", "Check in before the start, or you are left out.", "", state.settings.starts_ms
+        )
     if entrant.status == "waiting":
         return Step("wait", "You are on the waiting list.")
     if entrant.status == "next_season":
@@ -59,7 +61,9 @@ def _at_table(state: State, running: Round, table: Table, entrant: Entrant) -> S
     if state.settings.in_person or (leg and leg.created and entrant.player_id in leg.players):
         advice = f"Play at {where}." if going and not table.paused else f"Play is paused at {where}."
         return Step("play", advice, leg.match_id if leg else "", running.ends_ms * going, running.warned)
-    return Step("wait", f"You are at {where}, which is waiting {'for a director' if table.fault else 'to begin'}.")
+    return Step(
+        "wait", f"You are at {where}, which is waiting {'for a director' if table.fault else 'to begin'}."
+    )
 
 
 def place_of(named: Named, entrant: Entrant) -> pb.Place:
@@ -75,7 +79,12 @@ def place_of(named: Named, entrant: Entrant) -> pb.Place:
         place.table.CopyFrom(table_of(named, state.rounds[-1], table))
     if stage := _last_stage(state, entrant):
         row = ranking.ranking(state, stage).by_entrant[entrant.number]
-        place.stage, place.group, place.rank, place.points = stage.number, row.group, row.rank, row.standing.points
+        place.stage, place.group, place.rank, place.points = (
+            stage.number,
+            row.group,
+            row.rank,
+            row.standing.points,
+        )
     return place
 
 

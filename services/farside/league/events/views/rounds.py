@@ -52,7 +52,9 @@ def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
                 stage=stage.number,
                 name=drafting.round_name(stage, len(rounds) + 1),
                 status="scheduled",
-                starts_ms=state.next_ms + round(ahead * league.fixture_days * DAY_MS) if league and dated else 0,
+                starts_ms=state.next_ms + round(ahead * league.fixture_days * DAY_MS)
+                if league and dated
+                else 0,
                 terms=_terms(clockwork.terms_of(state, number)),
                 tables=_scheduled(named, number, pairings),
             )

@@ -57,7 +57,10 @@ def standings_of(named: Named, stage: Stage) -> GetStandingsResponse:
     ]
     last = stage.rounds[-1]
     return GetStandingsResponse(
-        stage=stage_of(named, stage), tiebreaks=tiebreaks, groups=groups, after_round=last.number - (not last.finished)
+        stage=stage_of(named, stage),
+        tiebreaks=tiebreaks,
+        groups=groups,
+        after_round=last.number - (not last.finished),
     )
 
 
@@ -70,7 +73,9 @@ def _fates(state: State, stage: Stage) -> dict[int, str]:
         moved = {entrant: now_in[entrant] - row.group for entrant, row in rows.items() if entrant in now_in}
         return {entrant: "promoted" if by < 0 else "relegated" for entrant, by in moved.items() if by}
     if league:
-        return seasons.moves(drafting.final_tables(state, stage), league.promote or 0, drafting.staying_on(state))
+        return seasons.moves(
+            drafting.final_tables(state, stage), league.promote or 0, drafting.staying_on(state)
+        )
     if following:
         return dict.fromkeys((entrant for seeds in following.groups for entrant in seeds), "advances")
     if stage.is_knockout and not stage.finished_ms:
