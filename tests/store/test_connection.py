@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
@@ -56,3 +57,21 @@ async def test_a_lease_keeps_others_out_and_passes_on_its_play_time(redis_url):
 
 def test_a_match_id_always_names_the_same_shard():
     assert [keys.shard_of(f"match-{number}") for number in range(4)] == [13, 11, 1, 7]
+
+
+async def test_a_call_that_is_given_up_leaves_its_reply_to_nobody(redis_url):
+    async with connected(redis_url) as store:
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(store.call("BLPOP", "list", 0), 0.05)
+
+        assert await store.calls([("ECHO", "a"), ("GET", "nothing"), ("INCRBY", "n", 2)]) == [b"a", None, 2]
+
+
+async def test_a_url_gives_the_password_and_the_database(redis_url):
+    server = redis_url.removesuffix("/0")
+    async with connected(f"{server}/1") as other, connected(redis_url) as store:
+        await other.call("SET", "where", "one")
+        assert await store.call("GET", "where") is None
+    async with connected(f"redis://:wrong@{server.rpartition('@')[2]}") as store:
+        with pytest.raises(CannotStart, match="password"):
+            await store.open()

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Callable
+from operator import methodcaller
 from time import monotonic
 from typing import Any
 
@@ -10,6 +11,7 @@ import grpc
 
 from farside.gateway import metrics
 from farside.gateway.api import Cancel, Encoded, Sink
+from farside.gateway.crowd import Crowd
 from farside.runtime import rpc
 from farside.runtime.logs import Log
 from farside.runtime.process import spawn
@@ -79,6 +81,7 @@ class Link:
         self._news = asyncio.Event()
         self._pending: dict[int, tuple[Callable[[Outcome], None], float]] = {}
         self._topics: dict[str, dict[int, dict[Watcher, None]]] = {}
+        self._crowd: Crowd[Watcher] = Crowd()
         self._task = spawn(self._run())
 
     def send(
@@ -186,8 +189,12 @@ class Link:
         for delivery in batch.deliveries:
             if (by_viewer := topics.get(delivery.match_id)) and (topic := by_viewer.get(delivery.viewer)):
                 number, frame, last = delivery.number, Encoded(delivery.frame, table_pb2.Frame), delivery.last
-                for watcher in list(topic):
-                    watcher.hear(number, frame, last)
+                if delivery.viewer >= 0:
+                    for watcher in list(topic):
+                        watcher.hear(number, frame, last)
+                elif not self._crowd.serve(list(topic), methodcaller("hear", number, frame, last)):
+                    for watcher in list(topic):
+                        watcher.end(unavailable("The server is too busy."))
         if acknowledged := [call for call_id in batch.done if (call := pending.pop(call_id, None))]:
             for done, _ in acknowledged:
                 done(None)

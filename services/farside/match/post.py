@@ -2,24 +2,41 @@
 
 import asyncio
 import itertools
-import queue
 import secrets
-import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+import msgspec
 from google.protobuf.message import DecodeError
+from kombu import Connection, Producer
+from kombu.transport import virtual
 
 from farside.runtime import broker
 from farside.runtime.logs import Log
+from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
-from farside.store.connection import Store
+from farside.store.connection import Command, Store
 from farside.v1.rules_pb2 import Batch, Verdicts
 
 UNSENT_BATCHES_MAX = 256
 TASK_LIFE_S = 30
 
 log = Log(__name__)
+
+
+class _Channel(virtual.Channel):
+    """kombu's Redis channel blocks. This one leaves the same message for the event loop to push."""
+
+    put: Callable[[str, bytes], None]
+
+    def _put(self, queue: str, message: dict[str, Any], **_: Any) -> None:
+        self.put(queue, msgspec.json.encode(message))
+
+
+class _Transport(virtual.Transport):
+    Channel = _Channel
 
 
 class Post:
@@ -30,46 +47,39 @@ class Post:
         self.reply_to = f"farside:verdicts:{secrets.token_hex(8)}"
         self.expected: dict[int, Callable[[Verdicts], None]] = {}
         self._ids = itertools.count(1)
-        self._app = broker.celery_app(broker_url)
-        self._unsent: queue.SimpleQueue[tuple[str, int, bytes]] = queue.SimpleQueue()
-        # Publishing blocks, so it stays off the event loop.
-        threading.Thread(target=self._publish, name="publisher", daemon=True).start()
+        self._unsent: list[Command] = []
+        self._pushing = False
+        channel: Any = Connection(transport=_Transport).channel()
+        channel.put = self._queue
+        self._producer = Producer(channel, serializer="farside")
+        # `argsrepr` keeps the batch, which is all secrets, out of Celery's headers and log records.
+        amqp: Any = broker.celery_app(broker_url).amqp
+        task = amqp.as_task_v2("", broker.TASK, ignore_result=True, argsrepr="(batch)", kwargsrepr="{}")
+        self._headers = task.headers
 
     def send(self, queue_name: str, batch: Batch, answered: Callable[[Verdicts], None]) -> int:
-        batch.id, batch.reply_to = next(self._ids), self.reply_to
-        self.expected[batch.id] = answered
-        if self._unsent.qsize() < UNSENT_BATCHES_MAX:
-            self._unsent.put((queue_name, batch.id, batch.SerializeToString()))
-        return batch.id
+        batch_id = batch.id = next(self._ids)
+        batch.reply_to, batch.expires_s = self.reply_to, time.time() + TASK_LIFE_S
+        self.expected[batch_id] = answered
+        if len(self._unsent) < UNSENT_BATCHES_MAX:
+            headers = self._headers | {"id": f"{self.reply_to[-16:]}-{batch_id}"}
+            self._producer.publish(((batch.SerializeToString(),), {}, {}), queue_name, headers=headers)
+        return batch_id
 
-    def _publish(self) -> None:
-        producer: Any = None
-        while True:
-            queue_name, batch_id, body = self._unsent.get()
-            # The second try is for a connection that went stale while the broker restarted.
-            for _ in range(2):
-                try:
-                    producer = producer or self._app.amqp.Producer(self._app.connection_for_write())
-                    self._send_task(producer, queue_name, batch_id, body)
-                    break
-                except Exception:
-                    if producer:
-                        producer.connection.collect()
-                    producer = None
+    def _queue(self, queue_name: str, message: bytes) -> None:
+        self._unsent.append(("LPUSH", queue_name, message))
+        if not self._pushing:
+            self._pushing = True
+            spawn(self._push())
 
-    def _send_task(self, producer: Any, queue_name: str, batch_id: int, body: bytes) -> None:
-        # `argsrepr` keeps the batch, which is all secrets, out of Celery's headers and log records.
-        self._app.send_task(
-            broker.TASK,
-            (body,),
-            task_id=f"{self.reply_to[-16:]}-{batch_id}",
-            queue=queue_name,
-            producer=producer,
-            expires=TASK_LIFE_S,
-            ignore_result=True,
-            argsrepr="(batch)",
-            kwargsrepr="{}",
-        )
+    async def _push(self) -> None:
+        try:
+            while self._unsent:
+                pushes, self._unsent = self._unsent, []
+                with suppress(Refusal):
+                    await self.redis.calls(pushes)
+        finally:
+            self._pushing = False
 
     async def receive(self) -> None:
         while True:

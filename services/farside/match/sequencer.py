@@ -358,7 +358,7 @@ class Sequencer:
     def publish(self, deliveries: Iterable[Delivery]) -> None:
         for delivery in deliveries:
             for link in self.watchers.get(delivery.viewer, ()):
-                link.deliver(delivery, delivery.ByteSize())
+                link.deliver(delivery, len(delivery.frame))
 
     def forget(self, why: Refusal) -> None:
         """Drop all that we believe about the match. Its callers send again, and its watchers resume."""

@@ -11,6 +11,7 @@ from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, f
 from farside.games.referee.entry import bit
 from farside.games.referee.match import AnyEntry, BrokenRule
 from farside.games.referee.rulebook import to_json
+from farside.rules.states import States, unpack
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
 from farside.v1.rules_pb2 import Job, Verdict
@@ -19,15 +20,17 @@ ENTRIES_PER_JOB_MAX = 10_000
 RECOUNT_BYTES_MAX = 2 * 2**20
 
 _read_setup = msgspec.json.Decoder(Setup).decode
+_states = States()
 
 
 def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = Match.restore(rules, job.state)
+    match = _states.take(rules, job.match_id, job.state)
     told = 0
-    for entry in match.expire(job.at_ms):
-        told |= _record(match, entry, job, verdict)
-        if len(verdict.entries) > ENTRIES_PER_JOB_MAX:
-            raise BrokenRule("The timers never stop firing.")
+    if match.due() is not None:
+        for entry in match.expire(job.at_ms):
+            told |= _record(match, entry, job, verdict)
+            if len(verdict.entries) > ENTRIES_PER_JOB_MAX:
+                raise BrokenRule("The timers never stop firing.")
     if job.kind != Job.KIND_EXPIRE:
         try:
             told |= _record(match, _obey(match, job, verdict), job, verdict)
@@ -74,7 +77,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = Match.restore(rules, job.state) if job.state else Match.blank(rules, _read_setup(job.setup))
+    match = unpack(rules, job.state) if job.state else Match.blank(rules, _read_setup(job.setup))
     entries = map(rules.entries.decode, job.entries)
     if job.watchers:
         for entry in entries:
@@ -86,7 +89,7 @@ def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 
 
 def look(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = Match.restore(rules, job.state)
+    match = unpack(rules, job.state)
     frame = frame_of(match, job.viewer, map(rules.entries.decode, job.entries), job.at_ms)
     _add_frame(verdict, job, job.viewer, frame)
 
@@ -154,7 +157,7 @@ def _add_frame(verdict: Verdict, job: Job, viewer: int, frame: Any) -> None:
 
 def _conclude(match: Match, told: int, job: Job, verdict: Verdict) -> None:
     position = match.position
-    verdict.state = match.snapshot()
+    verdict.state = _states.pack(job.match_id, match)
     if (due := match.due()) is not None:
         verdict.due_ms = due
     if position.result:

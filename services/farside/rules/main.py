@@ -79,6 +79,9 @@ def run(settings: Settings) -> None:
     def rule(body: bytes) -> None:
         try:
             batch = Batch.FromString(body)
+            if time.time() > batch.expires_s:
+                log.warning("a batch expired in its queue, or the machines' clocks differ", game=batch.game)
+                return
             client.rpush(batch.reply_to, work_through(batch, watchdog).SerializeToString())
             # A list that its reader has left must not stay for ever.
             if time.monotonic() - expiry_set.get(batch.reply_to, -REPLY_LIFE_S) > 1:

@@ -1,6 +1,7 @@
 """The life of a service process: start, background work, and stop."""
 
 import asyncio
+import ctypes
 import gc
 import signal
 import time
@@ -15,6 +16,8 @@ from farside.runtime.settings import Settings
 # Prometheus's own buckets start at 5 ms, which is slower than a whole move.
 SECONDS_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 SIZE_BUCKETS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+REUSED_BUFFER_BYTES_MAX = 16 * 2**20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 log = Log(__name__)
 _tasks: set[asyncio.Task[Any]] = set()
@@ -43,6 +46,10 @@ def settle_memory() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
+    # glibc gives large buffers back to the system at once, so that every batch faults its pages in anew.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, REUSED_BUFFER_BYTES_MAX)
+        mallopt(_M_TRIM_THRESHOLD, 2 * REUSED_BUFFER_BYTES_MAX)
 
 
 def spawn(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
-from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio import RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import (
@@ -15,17 +15,15 @@ from redis.exceptions import (
     OutOfMemoryError,
     RedisClusterException,
     RedisError,
-    ResponseError,
 )
 
 from farside.runtime.logs import Log
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys
+from farside.store.resp import SOCKET_TIMEOUT_S, Pool
 
 FORMAT_VERSION = 1
-SOCKET_TIMEOUT_S = 5
-CONNECTIONS_MAX = 64
 CLUSTER_SCHEME = "redis+cluster://"
 
 Command = Sequence[Any]
@@ -52,34 +50,35 @@ def _refusal(error: BaseException) -> Refusal:
     return refusal
 
 
+def _cluster(url: str) -> Any:
+    # A write whose outcome is unknown must never be sent again behind its caller's back.
+    return RedisCluster.from_url(
+        "redis://" + url.removeprefix(CLUSTER_SCHEME),
+        retry=Retry(NoBackoff(), 0),
+        socket_timeout=SOCKET_TIMEOUT_S,
+        socket_connect_timeout=SOCKET_TIMEOUT_S,
+        protocol=2,
+    )
+
+
 class Store:
     """Replies are Redis's own, as bytes and lists, whatever the version of the client library."""
 
     def __init__(self, url: str) -> None:
-        # A write whose outcome is unknown must never be sent again behind its caller's back.
-        options: dict[str, Any] = {
-            "retry": Retry(NoBackoff(), 0),
-            "socket_timeout": SOCKET_TIMEOUT_S,
-            "socket_connect_timeout": SOCKET_TIMEOUT_S,
-            "protocol": 2,
-        }
         self.is_cluster = url.startswith(CLUSTER_SCHEME)
         self.redis: Any
         try:
-            if self.is_cluster:
-                self.redis = RedisCluster.from_url("redis://" + url.removeprefix(CLUSTER_SCHEME), **options)
-            else:
-                pool = BlockingConnectionPool.from_url(
-                    url, max_connections=CONNECTIONS_MAX, timeout=SOCKET_TIMEOUT_S, **options
-                )
-                self.redis = Redis.from_pool(pool)
+            self.redis = _cluster(url) if self.is_cluster else Pool(url)
         except ValueError:
             raise CannotStart(
                 f"The store's URL must begin redis://, rediss:// or {CLUSTER_SCHEME}."
             ) from None
 
     async def close(self) -> None:
-        await self.redis.aclose()
+        if self.is_cluster:
+            await self.redis.aclose()
+        else:
+            self.redis.close()
 
     async def call(self, *command: Any) -> Any:
         (reply,) = await self.calls([command])
@@ -129,7 +128,8 @@ class Store:
             return []
         try:
             if not self.is_cluster:
-                return await _exchange(self.redis.connection_pool, commands)
+                replies: list[Any] = await self.redis.exchange(commands)
+                return replies
             return await self._on_cluster(commands)
         except _FAILURES as error:
             return [error] * len(commands)
@@ -177,22 +177,3 @@ class Store:
                 if actual != value:
                     faults.append(f"the store's {name} is {actual}, and must be {value}.")
         return faults
-
-
-async def _exchange(pool: Any, commands: Sequence[Command]) -> list[Any]:
-    """A pipeline on a bare connection: the library's own costs more than Redis does, and reshapes replies."""
-    connection = await pool.get_connection()
-    replies: list[Any] = []
-    try:
-        await connection.send_packed_command(connection.pack_commands(commands))
-        for _ in commands:
-            try:
-                replies.append(await connection.read_response())
-            except ResponseError as error:
-                replies.append(error)
-    except BaseException:
-        await connection.disconnect(nowait=True)
-        raise
-    finally:
-        await pool.release(connection)
-    return replies

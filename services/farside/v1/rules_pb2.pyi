@@ -35,12 +35,15 @@ class Batch(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     JOBS_FIELD_NUMBER: _builtins.int
     SLOW_FIELD_NUMBER: _builtins.int
+    EXPIRES_S_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     reply_to: _builtins.str
     """The broker list that takes the Verdicts."""
     game: _builtins.str
     slow: _builtins.bool
     """It went by the slow queue, where a bot may think for long."""
+    expires_s: _builtins.float
+    """Unix time after which it isn't worth answering. Celery's own `expires` costs as much as a move."""
     @_builtins.property
     def jobs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Job]: ...
     def __init__(
@@ -51,10 +54,11 @@ class Batch(_message.Message):
         game: _builtins.str = ...,
         jobs: _abc.Iterable[Global___Job] | None = ...,
         slow: _builtins.bool = ...,
+        expires_s: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "id", b"id", "jobs", b"jobs", "reply_to", b"reply_to", "slow", b"slow"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_s", b"expires_s", "game", b"game", "id", b"id", "jobs", b"jobs", "reply_to", b"reply_to", "slow", b"slow"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,18 +1,16 @@
 """The API over a WebSocket: many calls and streams on one connection, told apart by the client's ids."""
 
-import asyncio
-import struct
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from msgspec import Meta, Raw
 
 from farside.gateway import metrics
 from farside.gateway.api import (
-    REQUEST_BYTES_MAX,
     Api,
     Cancel,
     Handler,
@@ -22,6 +20,7 @@ from farside.gateway.api import (
     counted,
     refusal_json,
 )
+from farside.gateway.doors.framing import GOING_AWAY, Framing
 from farside.gateway.doors.http import origin_of
 from farside.gateway.matches import Matches
 from farside.runtime import rpc, wire
@@ -30,8 +29,6 @@ from farside.runtime.refusals import Refusal
 
 PATH = "/v1/socket"
 OPEN_CALLS_MAX = 2_048
-UNSENT_BYTES_MAX = 4 * 2**20
-PING_EVERY_S = 30.0
 
 
 class _Request(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -74,33 +71,18 @@ class _Stream:
 
 
 class Connection:
-    def __init__(self, api: Api, matches: Matches, origin: Origin, transport: asyncio.Transport) -> None:
+    def __init__(self, api: Api, matches: Matches, origin: Origin, send: Callable[[bytes], None]) -> None:
         self._api = api
         self._matches = matches
         self._origin = origin
-        self._transport = transport
+        self.send = send
         self._calls = 0
         self.streams: dict[int, _Stream] = {}
-
-    def send(self, text: bytes) -> None:
-        """Frames the message itself. The library's writer needs a task per socket, and copies each frame."""
-        transport, size = self._transport, len(text)
-        if transport.is_closing():
-            return
-        if transport.get_write_buffer_size() > UNSENT_BYTES_MAX:
-            metrics.STALLED.inc()
-            transport.abort()
-        elif size < 126:
-            transport.write(bytes((0x81, size)) + text)
-        elif size < 2**16:
-            transport.write(struct.pack("!BBH", 0x81, 126, size) + text)
-        else:
-            transport.write(struct.pack("!BBQ", 0x81, 127, size) + text)
 
     def refuse(self, call_id: int | None, error: Exception) -> None:
         self.send(b'{"id":%b,"error":%b}' % (msgspec.json.encode(call_id), refusal_json(counted(error))))
 
-    def take(self, text: bytes | str) -> None:
+    def take(self, text: bytes) -> None:
         try:
             request = _read_request(text)
         except _UNREADABLE as error:
@@ -176,7 +158,7 @@ class Connection:
             self._cancel(call_id)
 
 
-def _id_in(text: bytes | str) -> int | None:
+def _id_in(text: bytes) -> int | None:
     try:
         call_id = msgspec.json.decode(text)["id"]
     except (*_UNREADABLE, LookupError, TypeError):
@@ -199,21 +181,21 @@ async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSoc
     _check_origin(request)
     origin = origin_of(request)
     # Compression is off: it would cost every watcher CPU and memory, and let sizes speak of secrets.
-    socket = web.WebSocketResponse(
-        compress=False, max_msg_size=REQUEST_BYTES_MAX, heartbeat=PING_EVERY_S, decode_text=False
-    )
-    await socket.prepare(request)
+    handshake = web.WebSocketResponse(compress=False)
+    await handshake.prepare(request)
     if request.transport is None:
-        return socket
-    connection = Connection(api, matches, origin, request.transport)
+        return handshake
+    framing = Framing(request.transport)
+    connection = Connection(api, matches, origin, framing.send)
+    framing.hear = connection.take
     try:
         with metrics.CONNECTIONS.labels("websocket").track_inprogress():
-            async for message in socket:
-                if message.type is WSMsgType.TEXT or message.type is WSMsgType.BINARY:
-                    connection.take(message.data)
+            await framing.lost
     finally:
         connection.close()
-    return socket
+        if framing.lost.cancelled():
+            framing.close(GOING_AWAY)
+    return handshake
 
 
 def add_route(app: web.Application, api: Api, matches: Matches) -> None:
