@@ -2,7 +2,8 @@ import asyncio
 
 import pytest
 
-from farside.client import AsyncClient, Refusal
+from farside.cli.terminal.scene import Scene
+from farside.client import AsyncClient, Client, Refusal
 from farside.games.celestial_bodies.bot import SensibleBot
 from farside.games.celestial_bodies.moves import FinishSpending, Probe, Scan
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, Turn, random_move, whole_moves, with_names
@@ -162,3 +163,21 @@ def test_the_sensible_bot_leaves_a_fallen_body_behind():
     table, junk = facing("space junk", "E5")
     table.conquer(junk)
     assert names(move.cell for move in choices(table)).isdisjoint({"D5", "F5", "E4", "E6"})
+
+
+def test_the_sensible_bot_looks_beside_a_whole_shape_that_wont_fall():
+    table, artifact = facing("alien artifact", "E13", 0, "-z", depth=2)
+    for cell in range(70):
+        table.probe(cell)
+    assert {move.cell for move in choices(table)} <= set(artifact.cells)
+
+
+def test_a_terminal_names_the_rival_in_an_open_offer(system):
+    with Client(system.url) as ada:
+        me = ada.create_guest("Ada").player_id
+        match = ada.get_match(ada.create_match("celestial-bodies", [me, "bot:random"]).match_id)
+        frame = ada.get_frame(match.match_id)
+    label = Scene(match).label
+    probe = {"kind": "probe", "target": 1, "cell": {"choose": "cell", "mask": "1"}}
+    assert label(frame, frame.offers[0]) == "Pick up a body ..."
+    assert label(frame, probe) == "Probe Random bot ..."

@@ -64,10 +64,15 @@ class Scene:
 
     def label(self, frame: Frame, offer: Move) -> str:
         """A whole move, or an offer with dots for its open fields."""
-        label = None
-        if not any(map(is_choice, offer.values())):
-            label = self._by_the_game(lambda r: r.game.label(r.read_view(frame.view), r.read_offer(offer)))
-        return one_line(label or _plain_label(offer))
+
+        def write(rules: Rulebook) -> str:
+            view, read = rules.read_view(frame.view), rules.read_offer(offer)
+            if not any(map(is_choice, offer.values())):
+                return rules.game.label(view, read)
+            caption = rules.game.caption(view, read)
+            return f"{caption} ..." if caption else ""
+
+        return one_line(self._by_the_game(write) or _plain_label(offer))
 
     def turn(self, frame: Frame) -> str:
         if frame.paused:

@@ -54,6 +54,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     knows = staticmethod(knowledge.knows)
     sentence = staticmethod(wording.sentence)
     label = staticmethod(wording.label)
+    caption = staticmethod(wording.caption)
     picture = staticmethod(picture)
 
     def is_over(self, truth: State) -> bool:

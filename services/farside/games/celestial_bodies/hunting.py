@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from farside.games.celestial_bodies.catalogue import BodyCard
-from farside.games.celestial_bodies.grid import Cell, Grid, Reach, neighbours
+from farside.games.celestial_bodies.grid import SHIFTS, Cell, Grid, Reach, neighbours
 from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
 from farside.games.celestial_bodies.state import (
     BLANK,
@@ -18,7 +18,7 @@ from farside.games.celestial_bodies.state import (
 )
 from farside.games.kit import Seat
 
-_CHARTED, _BESIDE_HIT, _BESIDE_NEAR_MISS = 1000.0, 100.0, 30.0
+_CHARTED, _BESIDE_HIT, _BESIDE_NEAR_MISS, _BESIDE_IMAGE = 1000.0, 100.0, 30.0, 4.0
 _ODDS_PER_HIT = 6.0
 _LEADS_MAX = 12
 
@@ -34,10 +34,10 @@ def promise(view: State, target: Seat) -> dict[Cell, float]:
     for cell, share in _completions(view, target, leads, live, known).items():
         worth[cell] += _BESIDE_HIT * share
     for lead in leads:
-        # No shape may explain a hit on an afterimage, but the artifact itself is one cell away.
-        for cell in neighbours(grid, "all", lead):
+        # A whole shape that won't fall is an afterimage. The body is one cell away, even if charted empty.
+        for cell in grid.stepped(lead, SHIFTS.values()):
             if cell in worth:
-                worth[cell] += 0.05
+                worth[cell] += _BESIDE_IMAGE
     for cell, mark in enumerate(known):
         if mark == NEAR_MISS:
             suspects = _suspects(grid, known, cell)

@@ -21,14 +21,14 @@ Block = list[str]
 
 def picture(view: State, viewer: Viewer) -> str:
     boards = [
-        _board(view, f"#{seat + 1} truth", _true_record(view, seat, own))
+        _board(view, f"seat {seat}, truth", _true_record(view, seat, own))
         for seat, own in enumerate(view.secrets)
         if own
     ]
     keys = [_TRUTH_KEY] if boards else []
     if view.phase != "spending" or not boards:
         boards += [
-            _board(view, f"#{seat + 1} reports", _public_record(view, seat))
+            _board(view, f"seat {seat}, reports", _public_record(view, seat))
             for seat in range(len(view.probes))
         ]
         keys.append(_REPORTS_KEY)
@@ -90,7 +90,7 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     if view.phase == "spending":
         facts = ["spending" if seat in view.spending else "done"]
     facts += ["out"] * (seat in view.out) + ([counted(own.coins, "coin")] if own else [])
-    yield f"#{seat + 1} {who(seat)}{' (you)' if seat == viewer else ''}: {', '.join(facts)}"
+    yield f"Seat {seat}, {who(seat)}{' (you)' if seat == viewer else ''}: {', '.join(facts)}"
     yield from _listed("Lost", [name for name, _ in view.fallen[seat]])
     named = [f"{cell_name(cell, view.width)} {name}" for target, cell, name in view.named if target == seat]
     yield from _listed("Named hits", named)
@@ -102,7 +102,7 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
         yield from _listed("Armed", [lie_in_words(own.armed)] if own.armed else [])
         yield from _listed("Lied at", [cell_name(cell, view.width) for cell in own.lied_at])
         if own.held:
-            yield f"   In hand: {own.held.name}. The cell that you name is the @."
+            yield f"   In hand: {own.held.name}. The @ goes on the cell that you name."
             yield from _side_by_side([_outline(*each) for each in enumerate(own.held.outlines)])
 
 
@@ -120,4 +120,7 @@ def _outline(turns: int, outline: Outline) -> Block:
     xs, ys = zip(*outline.cells, strict=True)
     marks = dict.fromkeys(outline.cells, "#") | {(0, 0): "@"}
     across, down = range(min(xs), max(xs) + 1), range(min(ys), max(ys) + 1)
-    return [f"   turns {turns}", *("   " + " ".join(marks.get((x, y), " ") for x in across) for y in down)]
+    return [
+        f"   {counted(turns, 'turn')}",
+        *("   " + " ".join(marks.get((x, y), " ") for x in across) for y in down),
+    ]

@@ -5,9 +5,9 @@ from typing import assert_never
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import Power, Special
-from farside.games.celestial_bodies.grid import cell_name
+from farside.games.celestial_bodies.grid import Shift, cell_name
 from farside.games.celestial_bodies.state import Report, State, shop_of
-from farside.games.kit import who
+from farside.games.kit import Offer, who
 
 POWERS: dict[Power, str] = {
     "half_scan": "a half scan",
@@ -25,6 +25,19 @@ SPECIALS: dict[Special, str] = {
     "income": "pays a coin every second turn",
 }
 _REPORTS: dict[Report, str] = {"hit": "hit", "near_miss": "near miss", "miss": "miss"}
+_SHIFTS: dict[Shift, str] = {
+    "+x": "to the right",
+    "-x": "to the left",
+    "+y": "a row down",
+    "-y": "a row up",
+    "+z": "a layer higher",
+    "-z": "a layer lower",
+}
+_CAPTIONS: dict[type[m.Move], str] = {
+    m.PickUp: "Pick up a body",
+    m.BuyPower: "Buy a power",
+    m.FakeNextMiss: "Arm a lie: fake the next miss",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -89,9 +102,7 @@ def label(view: State, move: m.Move) -> str:
             facts = f"{counted(card.price, 'coin')}, {counted(len(card.shape), 'cell')}"
             return f"Pick up {card.name} ({facts}){f': {SPECIALS[card.special]}' if card.special else ''}"
         case m.Place():
-            turned = f", after {counted(move.turns, 'quarter turn')}" if move.turns else ""
-            image = "" if move.shift == "none" else f", with its image at {move.shift.upper()}"
-            return f"Place it at {cell_name(move.cell, view.width)}{turned}{image}"
+            return f"Place it at {cell_name(move.cell, view.width)}{_manner(move.turns, move.shift)}"
         case m.PutBack():
             return "Put it back"
         case m.BuyPower():
@@ -109,3 +120,17 @@ def label(view: State, move: m.Move) -> str:
             return f"Probe {who(move.target)} at {cell_name(move.cell, view.width)}"
         case _:
             assert_never(move)
+
+
+def caption(view: State, offer: Offer[m.Move]) -> str | None:
+    fields = offer.fields
+    if offer.move is m.Place:
+        return f"Place it{_manner(fields['turns'], fields['shift'])}"
+    if offer.move in (m.Probe, m.Scan):
+        return f"{offer.move.__name__} {who(fields['target'])}"
+    return _CAPTIONS.get(offer.move)
+
+
+def _manner(turns: int, shift: Shift) -> str:
+    turned = f", after {counted(turns, 'quarter turn')}" if turns else ""
+    return turned if shift == "none" else f"{turned}, with its image {_SHIFTS[shift]}"

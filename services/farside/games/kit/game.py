@@ -138,6 +138,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """A move for a menu, as a sentence like the log's."""
         return quote(_in_words(move))
 
+    def caption(self, view: State, offer: Offer[Move]) -> str | None:
+        """The same for an offer with open fields, such as "Probe {1}". None lists its fields."""
+        return None
+
     def picture(self, view: State, viewer: Viewer) -> str:
         """A view for a terminal, with `who(seat)` for names."""
         fields = msgspec.to_builtins(view)

@@ -117,7 +117,11 @@ def move_type(offer: M | Offer[M]) -> type[M]:
 
 
 def is_offered(move: Tagged, offers: Sequence[M | Offer[M]]) -> bool:
-    return move in offers or any(isinstance(offer, Offer) and offer.admits(move) for offer in offers)
+    # Asked for every move: a plain loop takes half the time of any().
+    for offer in offers:  # noqa: SIM110
+        if offer.admits(move) if isinstance(offer, Offer) else offer == move:
+            return True
+    return False
 
 
 def whole_moves(offers: Sequence[M | Offer[M]]) -> Iterator[M]:
