@@ -8,6 +8,7 @@ from contextlib import suppress
 import click
 
 from loadtest.runs.moves import moves
+from loadtest.runs.rules import rules_speed
 
 
 @click.group(commands=[moves], context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
@@ -19,6 +20,8 @@ def loadtest() -> None:
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
+
+loadtest.add_command(rules_speed)
 
 if __name__ == "__main__":
     loadtest(prog_name="python -m loadtest")

@@ -30,6 +30,11 @@ class Connection:
         self._token_given = bool(token)
         self._warned = False
 
+    def name_by_default(self, name: str) -> None:
+        """In place of the login name, for a player that isn't the user."""
+        if not self._named:
+            self.name = name
+
     def be_patient(self) -> None:
         """From now on, sit out a restart of the server."""
         self.client.retry_s = OUTAGE_S_MAX

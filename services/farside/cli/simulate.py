@@ -1,14 +1,26 @@
 """`farside simulate`: bots play a game offline."""
 
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import redirect_stdout
+
 import click
 import msgspec
 
 from farside.cli.options import parse_options
+from farside.cli.progress import progress_bar
+from farside.cli.terminal.columns import in_columns
+from farside.cli.terminal.text import one_line, say
 from farside.games.kit import BadOptions
-from farside.games.lab.simulation import MatchFailed, Summary, rotated, simulate_match, summarise
-from farside.games.referee import Rulebook
-from farside.games.referee.setup import read_options
+from farside.games.lab.bot_files import BadBot, bot_for
+from farside.games.lab.simulation import MatchFailed, Run, usable_cores
+from farside.games.lab.summary import Outcome, Rate, Record, Summary, summarise
+from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
+
+JOBS_MAX = 256
+MATCHES_PER_JOB_MIN = 8
+"""Fewer take less time than a process takes to start."""
 
 
 @click.command()
@@ -16,9 +28,15 @@ from farside.games.registry import UnknownGame, rulebook
 @click.option("--players", type=int, help="Seats. By default one per bot named, or the game's fewest.")
 @click.option("--matches", type=click.IntRange(min=1), default=100, help="How many matches to play.")
 @click.option("--seed", default="0", help="The same arguments give the same matches on any machine.")
-@click.option("--bots", default="random", metavar="A,B,...", help="A bot per seat, or one for all seats.")
+@click.option(
+    "--bots",
+    default="random",
+    metavar="A,B,...",
+    help="A bot per seat, or one for all seats: a name, FILE.py, FILE.py:Class or module:Class.",
+)
 @click.option("--rotate", is_flag=True, help="Move every bot on by one seat after each match.")
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
+@click.option("--jobs", type=click.IntRange(1, JOBS_MAX), help="Processes. By default one per core.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def simulate(
     game: str,
@@ -28,49 +46,78 @@ def simulate(
     bots: str,
     rotate: bool,
     pairs: tuple[str, ...],
+    jobs: int | None,
     as_json: bool,
 ) -> None:
     """Play matches of GAME between bots, with no server."""
     options = parse_options(pairs)
     names = [name.strip() for name in bots.split(",")]
+    jobs = jobs or max(1, min(usable_cores(), matches // MATCHES_PER_JOB_MIN))
     try:
         rules = rulebook(game)
         if players is None:
             players = len(names) if len(names) > 1 else rules.game.min_players
-        read_options(rules, players, options)
-        seated = _seat_bots(rules, names, players)
-        outcomes = (
-            simulate_match(rules, options, rotated(seated, index if rotate else 0), seed, index)
-            for index in range(matches)
-        )
-        summary = summarise(outcomes, seated)
-    except (UnknownGame, BadOptions, MatchFailed) as error:
-        raise click.ClickException(str(error)) from None
-    click.echo(msgspec.json.encode(summary) if as_json else _in_words(rules, summary))
+        set_up(rules, players, bytes(32), options)
+        run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
+        with progress_bar("Playing") as progress:
+            outcomes = _counted(run.outcomes(matches, jobs), matches, progress)
+            summary = summarise(outcomes, run.bots, rules.move_kinds)
+    except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
+        raise click.ClickException(one_line(str(error))) from None
+    if as_json:
+        click.echo(msgspec.json.encode(summary))
+    else:
+        say(_in_words(rules, run, summary))
 
 
 def _seat_bots(rules: Rulebook, names: list[str], players: int) -> list[str]:
-    for name in names:
-        if name not in rules.bots:
-            known = ", ".join(rules.bots)
-            raise click.ClickException(f"{rules.game.title} has no bot {name[:40]!r}. It has: {known}.")
+    with redirect_stdout(sys.stderr):
+        for name in names:
+            bot_for(rules, name)
     if len(names) not in (1, players):
         raise click.ClickException(f"--bots names {len(names)} bots, but there are {players} players.")
     return names * (players // len(names))
 
 
-def _in_words(rules: Rulebook, summary: Summary) -> str:
-    def share(count: int) -> str:
-        return f"{count} ({count / summary.matches:.1%})"
+def _counted(outcomes: Iterable[Outcome], total: int, tell: Callable[[int, int], None]) -> Iterator[Outcome]:
+    for done, outcome in enumerate(outcomes, 1):
+        tell(done, total)
+        yield outcome
 
-    rows = {
-        "Matches finished": str(summary.finished),
-        "At the round limit": share(summary.hit_limit),
-        "Moves": f"{summary.moves} ({summary.moves / summary.matches:.0f} a match)",
-        **{f"Wins from seat {seat}": share(count) for seat, count in enumerate(summary.wins)},
-        **{f"Wins by {bot}": share(count) for bot, count in summary.wins_by_bot.items()},
-        "No sole winner": share(summary.matches - sum(summary.wins)),
-        "Digest": summary.digest,
-    }
-    width = max(map(len, rows))
-    return "\n".join([rules.game.title, *(f"  {name:{width}}  {value}" for name, value in rows.items())])
+
+def interval(rate: Rate) -> str:
+    return f"{rate.low:.1%} to {rate.high:.1%}"
+
+
+def _in_words(rules: Rulebook, run: Run, summary: Summary) -> str:
+    matches, lengths = summary.matches, summary.lengths
+    head = [
+        f"{rules.game.title}: {matches:,} matches finished, {summary.hit_limit:,} at the round limit.",
+        f"Moves in a match: mean {lengths.mean:g}, median {lengths.median}, "
+        f"80% from {lengths.p10} to {lengths.p90}, all from {lengths.min} to {lengths.max}.",
+    ]
+    if team := summary.team_win_rate:
+        head += [
+            f"The team wins {summary.team_wins:,}: {team.rate:.1%}, with a 95% interval of {interval(team)}."
+        ]
+    else:
+        head += [f"No sole winner: {matches - sum(summary.wins):,}."]
+
+    def row(name: str, record: Record) -> tuple[object, ...]:
+        wins = () if team else (record.wins, f"{record.win_rate.rate:.1%}", interval(record.win_rate))
+        return (name, *wins, f"{record.scores.mean:.1f}", f"{record.scores.min} to {record.scores.max}")
+
+    def named(bot: str) -> str:
+        return bot if (seats := run.bots.count(bot)) == 1 else f"{bot} ({seats} seats)"
+
+    records = [
+        ("", *(() if team else ("Wins", "Rate", "95% interval")), "Mean score", "Scores"),
+        *(row(f"Seat {seat}", record) for seat, record in enumerate(summary.by_seat)),
+        *(row(named(bot), record) for bot, record in summary.by_bot.items()),
+    ]
+    kinds: list[tuple[object, ...]] = [("Move", "Made", "Share", "A match", "In matches", "By winners")]
+    for kind, used in sorted(summary.move_kinds.items(), key=lambda item: -item[1].moves):
+        share, each = used.moves / max(1, summary.moves), used.moves / matches
+        winners = f"{used.by_winners / used.moves:.0%}" if used.moves else "-"
+        kinds += [(kind, used.moves, f"{share:.1%}", f"{each:.1f}", f"{used.matches / matches:.0%}", winners)]
+    return "\n\n".join(["\n".join(head), in_columns(records), in_columns(kinds), f"Digest: {summary.digest}"])

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn, is_offered
+from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn
+from farside.games.kit.bot import flaw_in
 from farside.games.referee import Match, Refused
 from farside.games.referee.entry import bit
 from farside.games.referee.match import AnyEntry
@@ -107,24 +108,19 @@ class Playout:
 
     def _ask(self, seat: Seat) -> AnyEntry | None:
         match = self.match
-        offers, awaited = match.offers(seat), seat in match.position.prompts
+        offers, awaited = tuple(match.offers(seat)), seat in match.position.prompts
         if not offers:
             return None
         turn = Turn(seat, match.position.views[seat], offers, awaited, match.game.real_time, self.dice[seat])
         try:
             choice = self.bots[seat].choose(turn)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return self._fault(seat, f"raised {error!r}.", error)
-        if choice is None:
-            return self._fault(seat, "passed while the match waited for it.") if awaited else None
-        move = choice.move if isinstance(choice, Later) else choice
-        if not is_offered(move, offers):
-            return self._fault(seat, f"chose {move!r:.200}, which wasn't on offer.")
+        if flaw := flaw_in(choice, turn):
+            return self._fault(seat, flaw)
         if not isinstance(choice, Later):
-            return self._play(seat, move)
-        if not isinstance(choice.ms, int) or choice.ms < 0:
-            return self._fault(seat, f"asked to wait {choice.ms!r:.40}, which isn't a count of milliseconds.")
-        self.plans[seat] = (self.now + choice.ms, move)
+            return None if choice is None else self._play(seat, choice)
+        self.plans[seat] = (self.now + choice.ms, choice.move)
         return None
 
     def _play(self, seat: Seat, move: Any) -> AnyEntry | None:
@@ -133,7 +129,7 @@ class Playout:
         except Refused as refusal:
             return self._fault(seat, f"was refused: {refusal}")
 
-    def _fault(self, seat: Seat, what: str, cause: Exception | None = None) -> AnyEntry | None:
+    def _fault(self, seat: Seat, what: str, cause: BaseException | None = None) -> AnyEntry | None:
         fault = BotFault(seat, what)
         fault.__cause__ = cause
         if self.on_fault is None:

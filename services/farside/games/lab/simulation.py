@@ -1,44 +1,36 @@
 """Many offline matches from one seed. Each stands alone, so they can be played in any order or process."""
 
 import hashlib
-import traceback
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import redirect_stdout
 from typing import Any
 
 from msgspec import Struct
 
-from farside.games.kit import Result, Seat
-from farside.games.lab.playout import BotFault, Stuck, play_out
+from farside.games.kit.data import kind_of
+from farside.games.lab.bot_files import bot_for, place_of
+from farside.games.lab.playout import AnyBot, BotFault, Stuck, play_out
+from farside.games.lab.summary import Outcome, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.rulebook import to_json
+from farside.games.registry import rulebook
+
+__all__ = ["MatchFailed", "Outcome", "Run", "Summary", "derived_seed", "simulate_match", "summarise"]
+
+CHUNK_MATCHES_MAX = 20
+CHUNKS_AHEAD_PER_JOB = 4
 
 
 class MatchFailed(Exception):
     """A bot or a rule is at fault. The message says where."""
-
-
-class Outcome(Struct, frozen=True):
-    bots: tuple[str, ...]
-    result: Result
-    moves: int
-    digest: bytes
-
-    @property
-    def winner(self) -> Seat | None:
-        """The seat that came first alone, if there is one."""
-        ranks = self.result.ranks
-        return ranks.index(1) if ranks.count(1) == 1 and self.result.won is not False else None
-
-
-class Summary(Struct, frozen=True):
-    matches: int
-    finished: int
-    hit_limit: int
-    moves: int
-    wins: list[int]
-    wins_by_bot: dict[str, int]
-    digest: str
 
 
 def derived_seed(seed: str, index: int, purpose: str) -> bytes:
@@ -49,47 +41,94 @@ def rotated(bots: Sequence[str], steps: int) -> tuple[str, ...]:
     return tuple(bots[(seat - steps) % len(bots)] for seat in range(len(bots)))
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def simulate_match(
     rules: Rulebook, options: Mapping[str, Any], bots: Sequence[str], seed: str, index: int
 ) -> Outcome:
-    """Match number `index` of a run. Raises BadOptions or MatchFailed."""
+    """Match number `index` of a run. Raises BadOptions, BadBot or MatchFailed."""
     match = Match.blank(rules, set_up(rules, len(bots), derived_seed(seed, index, "match"), options))
+    classes = [bot_for(rules, name) for name in bots]
     digest, moves = hashlib.sha256(), 0
+    made: dict[type, list[int]] = defaultdict(lambda: [0] * len(bots))
     try:
-        seated = [rules.bots[name]() for name in bots]
+        seated = [_made(seat, bot) for seat, bot in enumerate(classes)]
         for entry in play_out(match, seated, derived_seed(seed, index, "bots")):
             digest.update(to_json(entry))
-            moves += entry.command == "move"
+            if entry.command == "move" and entry.seat is not None:
+                moves += 1
+                made[type(entry.move)][entry.seat] += 1
     except Exception as error:
         raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {_explain(error)}") from error
     assert match.result
-    return Outcome(tuple(bots), match.result, moves, digest.digest())
+    kinds = {kind_of(move): by_seat for move, by_seat in made.items()}
+    return Outcome(tuple(bots), match.result, moves, digest.digest(), kinds)
 
 
-def summarise(outcomes: Iterable[Outcome], bots: Sequence[str]) -> Summary:
-    """Add up outcomes, given in the order of their indexes."""
-    matches = hit_limit = moves = 0
-    wins, wins_by_bot, digest = [0] * len(bots), dict.fromkeys(bots, 0), hashlib.sha256()
-    for outcome in outcomes:
-        matches += 1
-        hit_limit += outcome.result.ending == "round_limit"
-        moves += outcome.moves
-        digest.update(outcome.digest)
-        if (winner := outcome.winner) is not None:
-            wins[winner] += 1
-            wins_by_bot[outcome.bots[winner]] += 1
-    # A match that doesn't finish stops the run, so every outcome is of a finished one.
-    return Summary(matches, matches, hit_limit, moves, wins, wins_by_bot, digest.hexdigest())
+class Run(Struct, frozen=True):
+    """A run of an installed game, in a form that another process can take up."""
+
+    game: str
+    options: Mapping[str, Any]
+    bots: Sequence[str]
+    seed: str
+    rotate: bool = False
+
+    def play(self, indexes: range) -> list[Outcome]:
+        rules = rulebook(self.game)
+        # What a bot prints mustn't get into the report.
+        with redirect_stdout(sys.stderr):
+            return [
+                simulate_match(rules, self.options, rotated(self.bots, index * self.rotate), self.seed, index)
+                for index in indexes
+            ]
+
+    def outcomes(self, matches: int, jobs: int) -> Iterator[Outcome]:
+        """In the order of their indexes, so neither the summary nor the first failure depends on `jobs`."""
+        size = max(1, min(CHUNK_MATCHES_MAX, matches // (8 * jobs)))
+        chunks = (range(first, min(matches, first + size)) for first in range(0, matches, size))
+        if jobs == 1:
+            for chunk in chunks:
+                yield from self.play(chunk)
+            return
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+        ahead: deque[Future[list[Outcome]]] = deque()
+        try:
+            for chunk in chunks:
+                ahead.append(pool.submit(self.play, chunk))
+                if len(ahead) > CHUNKS_AHEAD_PER_JOB * jobs:
+                    yield from ahead.popleft().result()
+            while ahead:
+                yield from ahead.popleft().result()
+        except BrokenProcessPool:
+            raise MatchFailed("A process died in the middle of a match. Did a bot end it?") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """A worker ends at once on Ctrl-C, and when the command is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _made(seat: int, bot: type[AnyBot]) -> AnyBot:
+    try:
+        return bot()
+    except Exception as error:
+        raise BotFault(seat, f"can't be made with no arguments: {error!r}.") from error
 
 
 def _explain(error: Exception) -> str:
     if isinstance(error, BotFault | Stuck):
-        return f"{error}{_place(error.__cause__)}"
-    return f"The game raised {error!r}.{_place(error)}"
-
-
-def _place(error: BaseException | None) -> str:
-    if error is None:
-        return ""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f" See {Path(frame.filename).name}, line {frame.lineno}, in {frame.name}."
+        return f"{error}{place_of(error.__cause__)}"
+    return f"The game raised {error!r}.{place_of(error)}"

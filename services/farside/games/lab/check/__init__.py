@@ -64,7 +64,7 @@ def check(
 
 
 def _check_match(rules: Rulebook, plan: playthroughs.Plan, report: Report) -> None:
-    entries = conformance.play_to_the_end(rules, plan, report)
+    entries, stopped = conformance.play_to_the_end(rules, plan, report)
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):
             conformance.inspect(rules, plan, entries, report)
@@ -72,3 +72,6 @@ def _check_match(rules: Rulebook, plan: playthroughs.Plan, report: Report) -> No
             TwinSearch(rules, plan, entries).run(report)
     except Exception as error:
         report.add(Failure("rebuilds", f"Played again, the same match raised {raised(error)}.", plan.setup))
+    # Last, since a position check may have found the same fault with a shorter playthrough.
+    if stopped:
+        report.add(stopped)

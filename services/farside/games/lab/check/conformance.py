@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from farside.games.kit import Dice, replace
+from farside.games.lab.bot_files import place_of
 from farside.games.lab.check import playthroughs
 from farside.games.lab.check.playthroughs import Plan
 from farside.games.lab.check.positions import POSITION_CHECKS, Spot
@@ -16,22 +17,21 @@ from farside.games.referee.match import AnyEntry, BrokenRule
 SPOTS_PER_MATCH = 16
 
 
-def play_to_the_end(rules: Rulebook, plan: Plan, report: Report) -> list[AnyEntry]:
-    """The entries of the plan's match, as far as it could be played."""
+def play_to_the_end(rules: Rulebook, plan: Plan, report: Report) -> tuple[list[AnyEntry], Failure | None]:
+    """The entries of the plan's match as far as it could be played, and what stopped it short."""
     world, entries = World.of(rules, plan.setup), []
     try:
         for entry in playthroughs.play(world, plan):
             entries.append(entry)
     except BotFault as fault:
-        cause = f" ({raised(fault.__cause__)})" if fault.__cause__ else ""
         check = "bots" if plan.bots[fault.seat] in rules.game.bots else "offers"
-        report.add(Failure(check, f"{fault}{cause}", plan.setup, _lines(_steps(entries)), fault.seat))
+        problem = f"{fault}{place_of(fault.__cause__)}"
+        return entries, Failure(check, problem, plan.setup, _lines(_steps(entries)), fault.seat)
     except Exception as error:
-        report.add(_unfinished(error, "", plan.setup, entries))
-    else:
-        _count(report, "endings", 1)
-        _count(report, "bots", any(name in rules.game.bots for name in plan.bots))
-    return entries
+        return entries, _unfinished(error, "", plan.setup, entries)
+    _count(report, "endings", 1)
+    _count(report, "bots", any(name in rules.game.bots for name in plan.bots))
+    return entries, None
 
 
 def play_on_defaults(rules: Rulebook, setup: Setup, report: Report) -> None:

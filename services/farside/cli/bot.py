@@ -1,0 +1,84 @@
+"""`farside bot`: a bot of your own plays on a server."""
+
+import asyncio
+import math
+from pathlib import Path
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.terminal.text import one_line, say, warn
+from farside.client import Refusal
+from farside.client.bot_runner import BotRunner, CannotPlay
+from farside.games.lab.bot_files import BadBot, is_bot_path, load_bot
+from farside.games.registry import game_ids, rulebook
+
+NAME_CHARS_MAX = 40
+
+
+@click.command()
+@click.argument("spec", metavar="BOT")
+@click.argument("match_ids", nargs=-1, metavar="[MATCH]...")
+@click.option("--join", "invitations", multiple=True, metavar="CODE", help="Take an open seat. Repeatable.")
+@click.option("--stay", is_flag=True, help="Play every other match of this player too, until stopped.")
+@online
+async def bot(
+    connection: Connection, spec: str, match_ids: tuple[str, ...], invitations: tuple[str, ...], stay: bool
+) -> None:
+    """Let BOT play: FILE.py, FILE.py:Class, module:Class, or a game's own, such as sensible.
+
+    It plays the matches and invitations given. With none, it plays every match that waits for it, until
+    stopped. It is a player of its own, named after BOT, unless you give --name or --token.
+    """
+    game = _game_of(spec)
+    client = connection.client
+    connection.name_by_default(f"{Path(spec.rpartition(':')[2]).stem} (bot)"[-NAME_CHARS_MAX:])
+    player_id = await connection.sign_in()
+    say(f"Playing at {client.url} as player {player_id}.")
+    joined = [(await client.join_match(code)).match_id for code in invitations]
+    given = list(dict.fromkeys([*match_ids, *joined]))
+
+    client.retry_s, client.on_retry = math.inf, _OutageNotice()
+    runner = BotRunner(client, spec, say)
+    if stay or not given:
+        say("Waiting for matches. Seat that player id in one, or stop with Ctrl-C.")
+        await runner.play_all(game)
+    # One match that can't be played mustn't cost the others their bot.
+    played = await asyncio.gather(*(_play(runner, match_id) for match_id in given))
+    if not all(played):
+        raise click.ClickException(f"{played.count(False)} of {len(played)} matches couldn't be played.")
+
+
+def _game_of(spec: str) -> str | None:
+    if is_bot_path(spec):
+        try:
+            return load_bot(spec).plays
+        except BadBot as error:
+            raise click.ClickException(one_line(str(error))) from None
+    if not any(spec in rulebook(game).bots for game in game_ids()):
+        raise click.ClickException(f"No game has a bot {spec[:40]!r}. A bot of your own is FILE.py.")
+    return None
+
+
+async def _play(runner: BotRunner, match_id: str) -> bool:
+    try:
+        await runner.play(match_id)
+    except (CannotPlay, Refusal) as error:
+        warn(one_line(f"{match_id}: {error}"))
+        return False
+    return True
+
+
+class _OutageNotice:
+    """Says so once for each outage, however many calls are being sent again."""
+
+    QUIET_S = 5
+
+    def __init__(self) -> None:
+        self._last = -math.inf
+
+    def __call__(self, refusal: Refusal) -> None:
+        now = asyncio.get_running_loop().time()
+        if now - self._last > self.QUIET_S:
+            warn("The server isn't answering. Trying again until it does.")
+        self._last = now

@@ -1,0 +1,161 @@
+"""`farside contest`: rank a folder of bot files."""
+
+import csv
+import itertools
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from farside.cli.options import parse_options
+from farside.cli.progress import progress_bar
+from farside.cli.simulate import JOBS_MAX, interval
+from farside.cli.terminal.columns import in_columns
+from farside.cli.terminal.text import one_line, say, say_json, warn
+from farside.games.kit import BadOptions
+from farside.games.lab.bot_files import BadBot, bot_for
+from farside.games.lab.contest.process import Forfeit
+from farside.games.lab.contest.ranking import Standing, default_deals, standings
+from farside.games.lab.contest.running import Contest
+from farside.games.lab.simulation import MatchFailed, usable_cores
+from farside.games.referee import Rulebook, set_up
+from farside.games.registry import UnknownGame, game_ids, rulebook
+
+BOTS_MAX = 200
+DEALS_MAX = 1_000
+NO_SANDBOX = (
+    "This is no sandbox: each bot runs as you, and can do whatever you can. "
+    "Run code that you don't trust in a container or a virtual machine."
+)
+
+
+@click.command(epilog=NO_SANDBOX)
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--game", help="By default the one that most of the bots name in `plays`.")
+@click.option("--players", type=int, help="Seats at a table. By default two, or as near as the game allows.")
+@click.option("--deals", type=click.IntRange(1, DEALS_MAX), help="By default enough for 60 matches a bot.")
+@click.option("--move-ms", type=click.IntRange(20, 600_000), default=1000, help="The time limit for a move.")
+@click.option("--with", "house", multiple=True, metavar="BOT", help="Also enter one of the game's own bots.")
+@click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
+@click.option("--seed", default="0", help="Decides the deals. Keep it from the bots' authors.")
+@click.option("--out", type=click.Path(path_type=Path), help="A new folder. By default contest-1, -2...")
+@click.option("--jobs", type=click.IntRange(1, JOBS_MAX), help="Matches at once. By default one per core.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def contest(
+    folder: Path,
+    game: str | None,
+    players: int | None,
+    deals: int | None,
+    move_ms: int,
+    house: tuple[str, ...],
+    pairs: tuple[str, ...],
+    seed: str,
+    out: Path | None,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Rank the bots in DIR, one in each .py file, over shared deals and rotated seats."""
+    options = parse_options(pairs)
+    try:
+        specs = _bot_files(folder) | {f"bot:{name}": name for name in house}
+        if game:
+            _table(rulebook(game), players, options, house)
+        out = _new_folder(out)
+        warn(NO_SANDBOX)
+        with Contest(specs, out, move_ms / 1000, jobs or usable_cores()) as running:
+            rules = _game_of(running, game)
+            seats = _table(rules, players, options, house)
+            if len(running.bots) < seats:
+                raise click.ClickException(
+                    f"A table needs {seats} bots, but {len(running.bots)} loaded. Add one with --with random."
+                    + "".join(one_line(f" {name} {why}") for name, why in running.unloaded.items())
+                )
+            deals = deals or default_deals(list(running.bots), seats)
+            with progress_bar("Playing") as progress:
+                played = running.play(rules, seats, options, seed, deals, progress)
+        rows = standings(played, running.unloaded)
+        _write_csv(out / "standings.csv", rows)
+    except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
+        raise click.ClickException(one_line(str(error))) from None
+    except OSError as error:
+        raise click.ClickException(one_line(f"{error.strerror}: {error.filename or folder}.")) from None
+    if as_json:
+        facts = {"game": rules.game.id, "players": seats, "deals": deals, "matches": len(played)}
+        say_json({**facts, "out": str(out), "standings": rows})
+    else:
+        say(f"{rules.game.title}: {len(played):,} matches of {seats} over {deals} shared deals.\n")
+        say(_in_words(rows, out))
+
+
+def _bot_files(folder: Path) -> dict[str, str]:
+    # Hidden files are an editor's or an archive's, and those that start with _ are the bots' helpers.
+    paths = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".py" and path.is_file()]
+    specs = {
+        os.fsencode(path.name).decode(errors="backslashreplace"): str(path.resolve())
+        for path in paths
+        if not path.name.startswith((".", "_"))
+    }
+    if not 0 < len(specs) <= BOTS_MAX:
+        raise click.ClickException(
+            one_line(f"{folder} holds {len(specs)} .py files, outside its subfolders. Give 1 to {BOTS_MAX}.")
+        )
+    return specs
+
+
+def _new_folder(out: Path | None) -> Path:
+    if out is None:
+        return next(path for number in itertools.count(1) if not (path := Path(f"contest-{number}")).exists())
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise click.ClickException(one_line(f"{out} is already in use. Give --out a new or empty folder."))
+    return out
+
+
+def _game_of(running: Contest, game: str | None) -> Rulebook:
+    named = running.load()
+    votes = Counter(plays for plays in named.values() if plays in game_ids())
+    if not (game or votes):
+        raise click.ClickException(
+            f"No bot says which game it `plays`. Give --game: {', '.join(game_ids())}."
+        )
+    rules = rulebook(game or votes.most_common(1)[0][0])
+    for name, plays in named.items():
+        if plays != rules.game.id:
+            running.exclude(name, Forfeit(f"plays {plays!r:.40}, not {rules.game.id!r}."))
+    return rules
+
+
+def _table(rules: Rulebook, players: int | None, options: Mapping[str, object], house: Sequence[str]) -> int:
+    """The number of seats, once the table is known to be possible."""
+    seats = min(max(2, rules.game.min_players), rules.game.max_players) if players is None else players
+    set_up(rules, seats, bytes(32), options)
+    for name in house:
+        bot_for(rules, name)
+    return seats
+
+
+def _in_words(rows: Sequence[Standing], out: Path) -> str:
+    table: list[Sequence[object]] = [
+        ("Rank", "Bot", "Points", "95% interval", "Matches", "Wins", "Forfeits", "Mean score")
+    ]
+    for row in rows:
+        points = (f"{row.points.rate:.1%}", interval(row.points)) if row.points else ("-", "-")
+        table += [(row.rank, row.bot, *points, row.matches, row.wins, row.forfeits, f"{row.mean_score:.1f}")]
+    notes = [one_line(f"{row.bot} {row.problem}") for row in rows if row.problem]
+    if notes:
+        notes += [f"Tracebacks and replays are in {out / 'forfeits'}."]
+    return "\n".join([in_columns(table, left=(1,)), "", *notes, f"The table is in {out / 'standings.csv'}."])
+
+
+def _write_csv(path: Path, rows: Sequence[Standing]) -> None:
+    def text(cell: str) -> str:
+        # A spreadsheet would take it for a formula.
+        return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + one_line(cell)
+
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["rank", "bot", "points", "matches", "wins", "forfeits", "mean_score", "problem"])
+        for row in rows:
+            figures = (row.points.rate if row.points else "", row.matches, row.wins, row.forfeits)
+            sheet.writerow([row.rank, text(row.bot), *figures, row.mean_score, text(row.problem)])

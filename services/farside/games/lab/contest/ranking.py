@@ -1,0 +1,84 @@
+"""Who meets whom in a contest, and how its matches add up to a ranking. Pure."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+
+from msgspec import Struct
+
+from farside.games.kit import Dice, Result, Seat, ranks_by
+from farside.games.lab.simulation import derived_seed
+from farside.games.lab.summary import Rate, wilson
+
+TABLES_PER_DEAL_MAX = 1_000
+MATCHES_PER_BOT = 60
+"""What the default number of deals reaches."""
+
+
+class Played(Struct, frozen=True):
+    bots: tuple[str, ...]
+    result: Result
+    forfeits: dict[Seat, str]
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    bot: str
+    points: Rate | None
+    """The mean over its matches, from 0 to 1. None for a bot that didn't load."""
+    matches: int = 0
+    wins: int = 0
+    forfeits: int = 0
+    mean_score: float = 0
+    problem: str = ""
+    """Why it didn't load, or its first forfeit."""
+
+
+def tables_of(bots: Sequence[str], seats: int, seed: str, deal: int) -> list[tuple[str, ...]]:
+    """Every possible table, or if those are too many, a sample in which all bots sit equally often."""
+    if seats <= 2 or math.comb(len(bots), seats) <= TABLES_PER_DEAL_MAX:
+        return list(combinations(bots, seats))
+    dice = Dice(derived_seed(seed, deal, "tables"))
+    rings = [dice.shuffled(bots) * 2 for _ in range(math.ceil(MATCHES_PER_BOT / seats**2))]
+    return [ring[first : first + seats] for ring in rings for first in range(len(bots))]
+
+
+def default_deals(bots: Sequence[str], seats: int) -> int:
+    each = len(tables_of(bots, seats, "", 0)) * seats**2 / len(bots)
+    return math.ceil(MATCHES_PER_BOT / each)
+
+
+def points_of(match: Played, seat: Seat) -> float:
+    """The share of its rivals that a seat beat, with half for a tie. A team gets all for a win."""
+    result = match.result
+    if seat in match.forfeits:
+        return 0
+    if result.won is not None:
+        return result.won
+    own, rivals = result.ranks[seat], result.ranks[:seat] + result.ranks[seat + 1 :]
+    return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals) if rivals else 1
+
+
+def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[Standing]:
+    """By points, and then by mean score. Bots that didn't load share the last place."""
+    sittings: dict[str, list[tuple[Played, Seat]]] = defaultdict(list)
+    for match in matches:
+        for seat, bot in enumerate(match.bots):
+            sittings[bot].append((match, seat))
+    merits = [
+        (
+            round(math.fsum(points_of(*each) for each in own) / len(own), 9),
+            sum(match.result.scores[seat] for match, seat in own) / len(own),
+        )
+        for own in sittings.values()
+    ]
+    rows = [Standing(len(sittings) + 1, bot, None, problem=why) for bot, why in unloaded.items()]
+    for (bot, own), (points, score), rank in zip(sittings.items(), merits, ranks_by(merits), strict=True):
+        faults = [match.forfeits[seat] for match, seat in own if seat in match.forfeits]
+        wins = sum(points_of(*each) == 1 for each in own)
+        rate = wilson(points * len(own), len(own))
+        rows.append(
+            Standing(rank, bot, rate, len(own), wins, len(faults), round(score, 2), "".join(faults[:1]))
+        )
+    return sorted(rows, key=lambda row: (row.rank, row.bot))

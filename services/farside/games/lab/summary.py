@@ -1,0 +1,142 @@
+"""Adds up simulated matches into what a designer needs to balance a game."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from msgspec import Struct
+
+from farside.games.kit import Result, Seat
+
+Z_95 = 1.959964
+
+
+class Outcome(Struct, frozen=True):
+    bots: tuple[str, ...]
+    result: Result
+    moves: int
+    digest: bytes
+    kinds: dict[str, list[int]]
+    """How often each seat made each kind of move."""
+
+    @property
+    def winner(self) -> Seat | None:
+        """The seat that came first alone, if there is one."""
+        ranks = self.result.ranks
+        return ranks.index(1) if ranks.count(1) == 1 and self.result.won is not False else None
+
+
+class Rate(Struct, frozen=True):
+    """A share of the matches, with its 95% Wilson interval."""
+
+    rate: float
+    low: float
+    high: float
+
+
+class Spread(Struct, frozen=True):
+    mean: float
+    min: int
+    p10: int
+    median: int
+    p90: int
+    max: int
+
+
+class Record(Struct, frozen=True):
+    """How a seat did, or a bot over all of its seats."""
+
+    wins: int
+    win_rate: Rate
+    scores: Spread
+
+
+class Usage(Struct, frozen=True):
+    moves: int
+    matches: int
+    """Those in which it was made at all."""
+    by_winners: int
+
+
+class Summary(Struct, frozen=True):
+    """The first six fields are fixed. Later releases may add others."""
+
+    matches: int
+    finished: int
+    hit_limit: int
+    moves: int
+    wins: list[int]
+    digest: str
+    wins_by_bot: dict[str, int]
+    by_seat: list[Record]
+    by_bot: dict[str, Record]
+    team_wins: int | None
+    team_win_rate: Rate | None
+    lengths: Spread
+    move_kinds: dict[str, Usage]
+
+
+def wilson(successes: float, trials: int) -> Rate:
+    share, pull = successes / trials, Z_95**2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    margin = Z_95 * math.sqrt(share * (1 - share) / trials + pull / (4 * trials)) / (1 + pull)
+    return Rate(round(share, 4), round(max(0.0, centre - margin), 4), round(min(1.0, centre + margin), 4))
+
+
+def spread(counts: Counter[int]) -> Spread:
+    values, total = sorted(counts), counts.total()
+    reached = list(zip(values, accumulate(counts[value] for value in values), strict=True))
+    p10, median, p90 = (next(v for v, n in reached if 10 * n >= tenths * total) for tenths in (1, 5, 9))
+    mean = round(sum(value * count for value, count in counts.items()) / total, 2)
+    return Spread(mean, values[0], p10, median, p90, values[-1])
+
+
+def summarise(outcomes: Iterable[Outcome], bots: Sequence[str], kinds: Iterable[str] = ()) -> Summary:
+    """Add up outcomes, given in the order of their indexes. `kinds` are listed even if never used."""
+    seats, digest, hit_limit = range(len(bots)), hashlib.sha256(), 0
+    lengths: Counter[int] = Counter()
+    teams: Counter[bool | None] = Counter()
+    wins: Counter[Seat | str] = Counter()
+    scores: dict[Seat | str, Counter[int]] = {who: Counter() for who in (*seats, *bots)}
+    usage = {kind: [0, 0, 0] for kind in kinds}
+    for outcome in outcomes:
+        result, winner = outcome.result, outcome.winner
+        digest.update(outcome.digest)
+        hit_limit += result.ending == "round_limit"
+        lengths[outcome.moves] += 1
+        teams[result.won] += 1
+        if winner is not None:
+            wins.update((winner, outcome.bots[winner]))
+        for seat, score in enumerate(result.scores):
+            scores[seat][score] += 1
+            scores[outcome.bots[seat]][score] += 1
+        for kind, by_seat in outcome.kinds.items():
+            used = usage.setdefault(kind, [0, 0, 0])
+            used[0] += sum(by_seat)
+            used[1] += 1
+            used[2] += sum(by_seat) if result.won else 0 if winner is None else by_seat[winner]
+
+    matches = lengths.total()
+    cooperative = teams[None] < matches
+
+    def record(who: Seat | str) -> Record:
+        return Record(wins[who], wilson(wins[who], matches), spread(scores[who]))
+
+    return Summary(
+        matches=matches,
+        # A match that doesn't finish stops the run, so every outcome is of a finished one.
+        finished=matches,
+        hit_limit=hit_limit,
+        moves=sum(length * count for length, count in lengths.items()),
+        wins=[wins[seat] for seat in seats],
+        digest=digest.hexdigest(),
+        wins_by_bot={bot: wins[bot] for bot in bots},
+        by_seat=[record(seat) for seat in seats],
+        by_bot={bot: record(bot) for bot in bots},
+        team_wins=teams[True] if cooperative else None,
+        team_win_rate=wilson(teams[True], matches) if cooperative else None,
+        lengths=spread(lengths),
+        move_kinds={kind: Usage(*used) for kind, used in usage.items()},
+    )
