@@ -4,7 +4,6 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from farside.games.hubble.lattice import (
-    CELL_STEPS,
     SITES,
     START,
     START_CELL,
@@ -20,6 +19,7 @@ from farside.games.hubble.pieces import NO_DOT, PLAIN, STROKES, YELLOW, Tile
 from farside.games.hubble.state import (
     State,
     Telescope,
+    failing,
     is_face_down,
     is_team,
     is_yellow,
@@ -31,7 +31,7 @@ from farside.games.hubble.wording import ENDINGS, counted, headline, tile_letter
 from farside.games.kit import Seat, Viewer, who
 
 COLUMNS = 80
-_REACH_COLUMNS, _REACH_LINES = 20, 8
+_REACH_COLUMNS, _REACH_LINES = 24, 8
 _KEY = "T telescope  o dot  * yellow dot  x stood on  @ start  a? tile A, face down"
 
 Canvas = dict[Point, str]
@@ -41,7 +41,10 @@ Canvas = dict[Point, str]
 def picture(view: State, viewer: Viewer) -> str:
     telescope = telescope_of(view, view.turn)
     close_up, layout = _close_up(view, telescope.dot), _layout(view)
-    beside = [f"{left:{2 * _REACH_COLUMNS + 6}}{right}" for left, right in _side_by_side(close_up, layout)]
+    beside = [
+        f"{left:{2 * _REACH_COLUMNS + 5}}{right}"
+        for left, right in zip_longest(close_up, layout, fillvalue="")
+    ]
     sky = beside if max(map(len, beside)) <= COLUMNS else [*layout, "", *close_up]
     lines = [_status(view), "", *sky, "", _KEY, *_tile_notes(view, telescope.dot), ""]
     for seat, each in enumerate(view.telescopes):
@@ -49,10 +52,6 @@ def picture(view: State, viewer: Viewer) -> str:
     lines += [_character(view, seat, viewer) for seat in range(len(view.played))]
     lines += [f"Last {d.deck}: {headline(d.card)}" for d in (view.event, view.discovery) if d]
     return "\n".join(line.rstrip() for line in lines)
-
-
-def _side_by_side(left: list[str], right: list[str]) -> list[tuple[str, str]]:
-    return list(zip_longest(left, right, fillvalue=""))
 
 
 def _status(view: State) -> str:
@@ -105,8 +104,7 @@ def _close_up(view: State, here: Dot) -> list[str]:
     for dot in {START, *(other for _, other in paths)}:
         x, y = point_of(view.cells, dot)
         _write(canvas, 2 * x, 2 * y, _dot_mark(view, dot, here))
-    x, y = START_CELL if here == START else view.cells[place_of(here)]
-    middle_x, middle_y = 2 * CELL_STEPS * x, 2 * CELL_STEPS * y
+    middle_x, middle_y = (2 * axis for axis in point_of(view.cells, here))
     return _lines(
         {
             (column, line): character
@@ -150,8 +148,8 @@ def _score_card(view: State, seat: Seat, telescope: Telescope) -> list[str]:
     remarks = ["privatised"] * telescope.privatised
     if telescope.lost:
         remarks.append("lost")
-    elif telescope.warned:
-        remarks.append(f"one turn to raise {' and '.join(telescope.warned)} above 0")
+    elif vitals := failing(telescope):
+        remarks.append(f"last turn to raise {' and '.join(vitals)} above 0")
     return [
         f"{card}  {owner}, on {where(telescope.dot)}",
         *([f"  ({', '.join(remarks)})"] if remarks else []),

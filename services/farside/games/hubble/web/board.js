@@ -27,7 +27,7 @@ const die = (roll) => html`<svg class="die" viewBox="0 0 36 36" role="img" aria-
 </svg>`;
 
 const action = (move, words, detail, options) =>
-  html`<button class="action" ${play(move, `${words}: ${detail}`, options)}><b>${words}</b><small>${detail}</small></button>`;
+  html`<button class="action" ${play(move, `${words}: ${detail}`, options)}><b>${words}</b><small>${detail.replaceAll(/(\d) /g, "$1\u00a0")}</small></button>`;
 
 /** A heading, and a hint for the player who must answer. */
 function prompt(view) {

@@ -79,12 +79,14 @@ function telescope(view, seat, dot, kind) {
   const angle = (2 * Math.PI * sharing.indexOf(seat)) / sharing.length;
   const apart = kind !== "ghost" && sharing.length > 1 ? 8 + sharing.length : 0;
   const team = view.mode === "cooperative";
-  return svg`<g class="telescope ${kind} ${team ? "" : `seat-${seat}`}"
-      .style=${`transform: translate(${x + apart * Math.cos(angle)}px, ${y + apart * Math.sin(angle)}px)`}>
-    <circle class="halo" r="13" />
+  // Rivals who are waiting shrink to their marks, to leave the paths readable.
+  const body = svg`<circle class="halo" r="13" />
     <g transform="rotate(-35)">
       <path class="array" d="M-8-14H6v6H-8zM-8 8H6v6H-8z" /><path class="tube" d="M-13-6H0v1.5H14v9H0V6H-13z" />
-    </g>
+    </g>`;
+  return svg`<g class="telescope ${kind} ${team ? "" : `seat-${seat}`}"
+      .style=${`transform: translate(${x + apart * Math.cos(angle)}px, ${y + apart * Math.sin(angle)}px)`}>
+    ${team || seat === view.turn ? body : svg`<circle class="halo" r="9.5" />`}
     ${team ? nothing : seatMark(seat, 0, 0, 6.5)}
   </g>`;
 }
