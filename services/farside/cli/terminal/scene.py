@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from farside.cli.terminal.text import duration, in_words, one_line, say
+from farside.cli.terminal.text import duration, in_words, one_line, say, say_item
 from farside.client import Frame, Match, Result
 from farside.client.offers import is_choice
 from farside.client.results import Move
@@ -55,7 +55,7 @@ class Scene:
 
     def show_news(self, frame: Frame) -> None:
         for sentence in self.news(frame):
-            say(f"* {sentence}")
+            say_item(sentence)
 
     def show_picture(self, frame: Frame) -> None:
         viewer = self._onlooker if frame.seat is None else frame.seat

@@ -1,8 +1,10 @@
 """The only way out to the terminal. Text from a server, a game or a player is shown, and never obeyed."""
 
 import json
+import os
 import re
 import sys
+import textwrap
 from typing import Any, TextIO
 
 import click
@@ -19,6 +21,13 @@ def one_line(text: str) -> str:
 
 def say(text: str = "", *, bold: bool = False) -> None:
     _write(sys.stdout, text, bold)
+
+
+def say_item(text: str) -> None:
+    """An item of a list. On a screen it breaks between words; in a pipe it stays one line."""
+    columns = os.get_terminal_size(sys.stdout.fileno()).columns if sys.stdout.isatty() else 0
+    item = f"* {one_line(text)}"
+    say(textwrap.fill(item, columns, subsequent_indent="  ", break_on_hyphens=False) if columns > 2 else item)
 
 
 def warn(text: str) -> None:
