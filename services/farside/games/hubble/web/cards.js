@@ -61,5 +61,5 @@ export function sliders({ sliders: values, privatised, warned, lost }) {
   return html`${Object.keys(RESOURCES).map((name) => slider(name, values[name]))}
     ${privatised ? html`<small class="muted">Privatised: science gains are halved.</small>` : nothing}
     ${lost ? html`<small class="alarm">Telescope lost.</small>` : nothing}
-    ${zeros.length && !lost ? html`<small class="alarm">Last turn to raise ${zeros.join(" and ")} above 0.</small>` : nothing}`;
+    ${zeros.length && !lost ? html`<small class="alarm">No ${zeros.join(" or ")}: one turn left.</small>` : nothing}`;
 }

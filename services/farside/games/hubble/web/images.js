@@ -22,12 +22,18 @@ const LOOKS = {
   field: (random) => times(16, (each) => svg`<g transform="rotate(${each * 137}) translate(${14 + 3 * each}) rotate(${random(180)})">
     ${glow(["gas", "dust", "core"][each % 3], 7 + random(7), 3 + random(3), 5)}</g>`),
   cluster: (random) => [glow("gas", 66, 66), glow("core", 30, 30), stars(random, 70, () => random(8) ** 2)],
-  planet: () => [glow("gas", 46, 44, 1), times(4, () => glow("dust", 42, 40, 1)), svg`<path class="arm" d="M-33-18q33 9 66 0M-37 8q37 10 74 0" />`],
+  planet: (random, name) => [
+    times(5, () => glow("dust", 40, 38, 1)),
+    svg`<path class="arm" d=${name === "Saturn" ? "M-40-12C-110 22 110 22 40-12" : "M-30-18q30 9 60 0M-34 8q34 10 68 0"} />`,
+  ],
 };
+
+const HUES = { planet: [-45, 20], galaxy: [195, 60] };
 
 export function image({ name, look }) {
   const random = scatterer(name);
-  return svg`<g class="image" .style=${`--hue: ${Math.round(random(360))}`} transform="rotate(${random(60) - 30})">
-    ${stars(random, 16, () => 20 + random(46))}${LOOKS[look](random)}
+  const [hue, spread] = HUES[look] ?? [180, 150];
+  return svg`<g class="image" .style=${`--hue: ${Math.round(hue + random(spread))}`} transform="rotate(${random(60) - 30})">
+    ${stars(random, 16, () => 20 + random(46))}${LOOKS[look](random, name)}
   </g>`;
 }
