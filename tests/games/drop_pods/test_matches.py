@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 
 from farside.games.drop_pods import moves as m
@@ -9,6 +7,7 @@ from farside.games.drop_pods.state import towed
 from farside.games.drop_pods.upgrades import DECK
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, RandomBot, Turn, random_move, whole_moves, with_names
 from farside.games.referee import frame_of
+from tests.games.drop_pods.balance import TARGET_ROUNDS, bought, final_positions
 from tests.games.drop_pods.tables import BLUE, GAME, RED, Table
 from tests.support.playthroughs import begin, played
 from tests.support.toy_games import Sitting
@@ -96,11 +95,12 @@ def test_the_sensible_bot_beats_the_random_one():
     assert firsts >= 16
 
 
-def test_sensible_matches_last_15_to_30_rounds_and_every_upgrade_gets_bought():
-    ends = [played(GAME, 2 + seed % 5, seed=seed, bots=sensible(6))[1].truth for seed in range(25)]
-    assert {truth.ending for truth in ends} == {"supply"}
-    assert sum(15 <= truth.round <= 30 for truth in ends) >= 24
-    assert Counter(card for truth in ends for s in truth.systems for card in s.upgrades).keys() == DECK.keys()
+@pytest.mark.parametrize("matches", [5, pytest.param(200, marks=pytest.mark.slow)])
+def test_sensible_matches_last_15_to_30_rounds_and_every_upgrade_gets_bought(matches):
+    ends = [end for seats in range(2, 7) for end in final_positions(seats, matches)]
+    assert {end.ending for end in ends} == {"supply"}
+    assert sum(end.round in TARGET_ROUNDS for end in ends) >= 0.95 * len(ends)
+    assert bought(ends).keys() == DECK.keys()
 
 
 def choice(table, seat=RED):

@@ -1,0 +1,69 @@
+"""The board in positions that a hosted match reaches only by luck. Views and offers are the rules' own."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from farside.games.kit import EVERYTHING
+from farside.games.referee.rulebook import to_json
+from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Table, loaded
+
+_SHOW = """async ([frame, viewer]) => {
+  const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
+  const [{ BoardHost }, { loadBoard }, { gameCalled }] = await Promise.all(
+    ["board/host.js", "board/load.js", "shell/games.js"].map(from));
+  const game = await gameCalled("drop-pods");
+  const host = new BoardHost(game, await loadBoard(game), (move) => { window.sent = move; });
+  host.show({ players: ["Ada", "Ben", "Cleo"].map((name) => ({ name })) }, frame, viewer);
+  document.body.replaceChildren(host.element);
+}"""
+
+
+@pytest.fixture
+def show(visit):
+    table = Table().owns(RED, "new_tug", "weapons", "nebula_theater").owns(GREEN, "towing").stock(BLUE, "fw")
+    table.tug(RED, "C7").tug(BLUE, "D6", "fff").tug(GREEN, "H5", "rwp", "fcc", colour=RED)
+    table.pod("D6", "ccr", BLUE).pod("E7").given(*loaded(BLUE, "ppp"))
+    visitor = visit()
+    visitor.page.goto("/")
+
+    def shown_to(viewer, table=table):
+        seat = None if viewer < 0 else viewer
+        frame = {
+            "view": table.view(viewer),
+            "seat": seat,
+            "move_number": 0,
+            "offers": [] if seat is None else table.offers(seat),
+        }
+        visitor.page.evaluate(_SHOW, [json.loads(to_json(frame)), "everything" if seat is None else "seat"])
+        return visitor
+
+    return shown_to
+
+
+def test_every_kind_of_tug_move_is_made_by_pointing(show):
+    for labels, move in [
+        (["Hook pod 10 at E7, loaded by Cleo"], {"kind": "hook", "tug": 1, "pod": 10}),
+        (["Choose a pod at D6", "Steal pod 6 at D6, loaded by Cleo"], {"kind": "steal", "tug": 1, "pod": 6}),
+        (["Fly only, and take no pod", "Fly to E7"], {"kind": "fly", "tug": 1, "cell": AT["E7"]}),
+        (["Steer tug 2", "Fly to B6"], {"kind": "fly", "tug": 2, "cell": AT["B6"]}),
+        (["Theater: start next round"], {"kind": "take_start_marker"}),
+    ]:
+        ada = show(RED)
+        for label in labels:
+            ada.target(label).click()
+        assert ada.page.evaluate("window.sent") == move
+    show(RED, Table().tug(RED, "B6", "fff")).target("Deliver: fly home and open").press("Enter")
+    assert ada.page.evaluate("window.sent") == {"kind": "deliver", "tug": 1}
+    show(RED).screenshots("drop-pods-crowded")
+
+
+def test_the_all_seeing_board_shows_pods_stocks_the_bag_and_the_supply(show):
+    caster = show(EVERYTHING)
+    caster.screenshots("drop-pods-everything")
+    page = caster.page
+    expect(page.locator(".truth li", has_text="Pod 6 at D6").get_by_label("3 food")).to_be_visible()
+    expect(page.locator(".system.seat-1").get_by_label("1 food, 1 weapon")).to_be_visible()
+    expect(page.locator(".system.seat-1").get_by_label("3 parts")).to_be_visible()
+    expect(page.locator(".truth .tile b")).to_have_text(["92", "92", "95", "95", "91"])
