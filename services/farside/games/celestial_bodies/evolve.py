@@ -29,15 +29,16 @@ def evolve(state: State, event: e.Event) -> State:
         target, cell, probes = event.target, event.cell, list(state.probes)
         record = probes[target]
         probes[target] = f"{record[:cell]}{MARKS[event.report]}{record[cell + 1 :]}"
+        if state.second_probe or state.last_scan:
+            state = replace(state, second_probe=False, last_scan=None)
+        if event.body:
+            state = replace(state, named=(*state.named, (target, cell, event.body)))
         return replace(
             state,
             probes=tuple(probes),
             turn=_next_seat(state, event.seat) if state.out else (event.seat + 1) % len(probes),
-            second_probe=False,
             probe_count=state.probe_count + 1,
             last_probe=(target, cell),
-            last_scan=None,
-            named=(*state.named, (target, cell, event.body)) if event.body else state.named,
         )
     if isinstance(event, e.Private):
         return replace(state, secrets=put(state.secrets, event.seat, _secrets_after(state, event)))

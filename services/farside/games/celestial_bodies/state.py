@@ -56,27 +56,22 @@ class Secrets(Data, frozen=True, omit_defaults=True):
 
 
 class State(Data, frozen=True, kw_only=True, omit_defaults=True):
-    depth: int
-    width: int
-    height: int
-    currency: int
-    copies: int
-    shop: Shop | None = None
-    """None for the standard shop of this depth."""
+    # What every probe changes comes first, where `replace` finds it soonest.
+    probes: tuple[str, ...]
+    """Each seat's public record."""
+    turn: Seat
+    probe_count: int
+    last_probe: tuple[Seat, Cell] | None = None
 
     phase: Literal["spending", "probing", "over"]
     spending: tuple[Seat, ...] = ()
-    turn: Seat
     second_probe: bool = False
-    probe_count: int
-    last_probe: tuple[Seat, Cell] | None = None
     last_scan: Scan | None = None
     out: tuple[Seat, ...] = ()
     named: tuple[tuple[Seat, Cell, str], ...] = ()
     """Hits whose report named a kind of body."""
 
     # By seat.
-    probes: tuple[str, ...]
     charts: tuple[str, ...]
     """What scans have reported. Empty until the first."""
     fallen: tuple[tuple[tuple[str, Cell], ...], ...]
@@ -84,6 +79,14 @@ class State(Data, frozen=True, kw_only=True, omit_defaults=True):
     won: tuple[tuple[Power, ...], ...]
     scores: tuple[int, ...]
     secrets: tuple[Secrets | None, ...]
+
+    depth: int
+    width: int
+    height: int
+    currency: int
+    copies: int
+    shop: Shop | None = None
+    """None for the standard shop of this depth."""
 
 
 def grid_of(state: State) -> Grid:
