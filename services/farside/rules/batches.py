@@ -17,6 +17,8 @@ from farside.v1.rules_pb2 import Batch, Job, Verdict, Verdicts
 RULE_CPU_S_MAX = 1.0
 REBUILD_CPU_S_MAX = 4.0
 QUICK_BOT_CPU_S_MAX = 0.05
+QUICK_BOT_TICKS_MAX = 10
+"""A bot that sleeps or waits uses no CPU, but holds up the quick ones all the same."""
 SLOW_BOT_CPU_S_MAX = 5.0
 
 JOBS = Counter("farside_rules_jobs", "Jobs worked out.", ["game"])
@@ -39,8 +41,10 @@ def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:
             verdict, kind = answer.verdicts.add(), job.kind
             try:
                 rules = registry.rulebook(game, job.rules_version or None)
-                if kind == Job.KIND_THINK:
-                    watchdog.allow(SLOW_BOT_CPU_S_MAX if batch.slow else QUICK_BOT_CPU_S_MAX)
+                if kind == Job.KIND_THINK and batch.slow:
+                    watchdog.allow(SLOW_BOT_CPU_S_MAX)
+                elif kind == Job.KIND_THINK:
+                    watchdog.allow(QUICK_BOT_CPU_S_MAX, QUICK_BOT_TICKS_MAX)
                 else:
                     watchdog.allow(_LIMITS.get(kind, RULE_CPU_S_MAX))
                 try:

@@ -22,6 +22,7 @@ class Watchdog:
     def __init__(self) -> None:
         self.limit_s: float | None = None
         self._ticks = 0
+        self._ticks_max = BLOCKED_TICKS_MAX
         self._began = 0.0
         signal.signal(signal.SIGALRM, self._tick)
 
@@ -37,9 +38,9 @@ class Watchdog:
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
-    def allow(self, limit_s: float) -> None:
+    def allow(self, limit_s: float, ticks_max: int = BLOCKED_TICKS_MAX) -> None:
         """Begin a job. This makes no system call: most jobs are over before the first tick."""
-        self._ticks = 0
+        self._ticks, self._ticks_max = 0, ticks_max
         self.limit_s = limit_s
 
     def _tick(self, _number: int, _frame: FrameType | None) -> None:
@@ -49,6 +50,6 @@ class Watchdog:
         if self._ticks == 1:
             self._began = time.process_time()
             signal.setitimer(signal.ITIMER_VIRTUAL, self.limit_s + GRACE_S)
-        elif time.process_time() - self._began > self.limit_s or self._ticks > BLOCKED_TICKS_MAX:
+        elif time.process_time() - self._began > self.limit_s or self._ticks > self._ticks_max:
             self.limit_s = None
             raise Overrun
