@@ -1,0 +1,94 @@
+"""What comes of each move and each timer."""
+
+from collections.abc import Iterator
+
+from farside.games.escape_pod import events as e
+from farside.games.escape_pod import moves as m
+from farside.games.escape_pod.state import State, still_to_go
+from farside.games.kit import Millis, Result, Seat, Table, Timer, Told, public, ranks_by, sealed
+
+BETWEEN_TURNS_MS = 3_000
+PICK_MS = 15_000
+
+Events = Iterator[Told[e.Event]]
+
+_MERITS = {"dead": 0, "aboard": 1, "escaped": 2}
+_NOTES = {"dead": "died aboard", "aboard": "still aboard", "escaped": "escaped"}
+
+
+def set_up(table: Table[State]) -> Events:
+    yield public(e.TurnAnnounced(table.dice("first player").below(len(table.truth.fates))))
+
+
+def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
+    if isinstance(move, m.PickNext):
+        yield public(e.TurnAnnounced(move.seat))
+        return
+    yield public(e.Acted(seat, move))
+    if isinstance(move, m.LaunchEarly):
+        yield from launch(table)
+
+
+def timers(state: State) -> dict[Timer, Millis]:
+    running = {f"rearm/{seat}": state.options.rearm_ms for seat in state.rearming}
+    if state.deadline_ms is not None:
+        running["launch"] = state.deadline_ms
+    elif state.phase == "between":
+        running[f"turn/{state.current}"] = BETWEEN_TURNS_MS
+    elif state.phase == "picking":
+        running["pick"] = PICK_MS
+    return running
+
+
+def fire(table: Table[State], timer: Timer) -> Events:
+    name, _, seat = timer.partition("/")
+    if name == "rearm":
+        yield public(e.Rearmed(int(seat)))
+    elif name == "turn":
+        yield from start_turn(table)
+    elif name == "launch":
+        yield from launch(table)
+    else:
+        yield from pass_left(table.truth)
+
+
+def start_turn(table: Table[State]) -> Events:
+    options, pod = table.truth.options, table.truth.pod + 1
+    jitter = table.dice(f"deadline/{pod}").below(2 * options.jitter_ms + 1) - options.jitter_ms
+    yield public(e.TurnStarted(table.truth.current, pod))
+    yield sealed(e.DeadlineSet(options.seconds * 1000 + jitter))
+
+
+def launch(table: Table[State]) -> Events:
+    truth = table.truth
+    escaped = truth.place == "inside" and not truth.obstacles
+    yield public(e.Launched(truth.current, truth.pod, escaped))
+    if escaped and table.truth.tokens and len(still_to_go(truth)) > 1:
+        yield public(e.PickOpened(truth.current))
+    else:
+        yield from pass_left(table.truth)
+
+
+def pass_left(truth: State) -> Events:
+    waiting = still_to_go(truth)
+    if waiting and truth.tokens:
+        yield public(e.TurnAnnounced(waiting[0]))
+    else:
+        yield public(e.ShipDestroyed(tuple(sorted(waiting))))
+
+
+def resign(table: Table[State], seat: Seat) -> Events:
+    yield public(e.Withdrew(seat))
+    truth = table.truth
+    if seat == truth.current or (truth.phase == "picking" and len(still_to_go(truth)) < 2):
+        yield from pass_left(truth)
+
+
+def standing(truth: State) -> Result:
+    """With two players the second can always force a tie, so those matches aren't rated."""
+    return Result(
+        ranks_by([_MERITS[fate] for fate in truth.fates]),
+        tuple(int(fate == "escaped") for fate in truth.fates),
+        rated=len(truth.fates) > 2,
+        notes=tuple(_NOTES[fate] for fate in truth.fates),
+    )
