@@ -4,21 +4,26 @@ import asyncio
 import copy
 import pickle
 import sys
+from contextlib import suppress
 
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.drafting import draft
 from farside.league.events.machine.state import State
-from farside.runtime.refusals import unavailable
 
 INLINE_PLAYERS_MAX = 32
 """Up to here, tables of two take less time to pair than a process takes to start."""
 PROCESSES_MAX = 2
 PAIRING_S_MAX = 120
+IDLE_S_MAX = 300
+_LENGTH_BYTES = 8
 
 
 class Pairer:
+    """A worker is kept for the next round. It leaves when its pipe closes, so never outlives the service."""
+
     def __init__(self) -> None:
-        self._processes = asyncio.Semaphore(PROCESSES_MAX)
+        self._turns = asyncio.Semaphore(PROCESSES_MAX)
+        self._idle: list[tuple[asyncio.subprocess.Process, asyncio.TimerHandle]] = []
 
     async def draft(self, state: State) -> f.Fact:
         """It pairs the state as it is at the call."""
@@ -26,22 +31,37 @@ class Pairer:
             return draft(state)
         bare = copy.copy(state)
         bare.log, bare.requests, bare.orders = [], {}, {}
-        question = pickle.dumps(bare)
-        async with self._processes:
-            pipe = asyncio.subprocess.PIPE
-            worker = await asyncio.create_subprocess_exec(
-                sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
-            )
+        question = _framed(bare)
+        async with self._turns:
+            worker = await self._worker()
+            assert worker.stdin
+            assert worker.stdout
             try:
                 async with asyncio.timeout(PAIRING_S_MAX):
-                    answer, _ = await worker.communicate(question)
-            finally:
-                if worker.returncode is None:
+                    worker.stdin.write(question)
+                    length = int.from_bytes(await worker.stdout.readexactly(_LENGTH_BYTES))
+                    fact: f.Fact = pickle.loads(await worker.stdout.readexactly(length))
+            except BaseException:
+                with suppress(ProcessLookupError):
                     worker.kill()
-        if worker.returncode:
-            raise unavailable("The pairing process failed.")
-        fact: f.Fact = pickle.loads(answer)
+                raise
+            self._idle.append((worker, asyncio.get_running_loop().call_later(IDLE_S_MAX, worker.stdin.close)))
         return fact
+
+    async def _worker(self) -> asyncio.subprocess.Process:
+        while self._idle:
+            worker, dismissal = self._idle.pop()
+            dismissal.cancel()
+            if worker.returncode is None and worker.stdin and not worker.stdin.is_closing():
+                return worker
+        pipe = asyncio.subprocess.PIPE
+        return await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
+
+
+def _framed(value: object) -> bytes:
+    # Both ends of the pipes are this program, so pickle is safe here.
+    body = pickle.dumps(value)
+    return len(body).to_bytes(_LENGTH_BYTES) + body
 
 
 def _is_quick(state: State) -> bool:
@@ -55,6 +75,11 @@ def _is_quick(state: State) -> bool:
     return len(state.entrants) <= INLINE_PLAYERS_MAX and not searches
 
 
+def _work() -> None:
+    while length := int.from_bytes(sys.stdin.buffer.read(_LENGTH_BYTES)):
+        sys.stdout.buffer.write(_framed(draft(pickle.loads(sys.stdin.buffer.read(length)))))
+        sys.stdout.buffer.flush()
+
+
 if __name__ == "__main__":
-    # Both ends of the pipes are this program, so pickle is safe here.
-    pickle.dump(draft(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    _work()

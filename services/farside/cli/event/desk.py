@@ -1,0 +1,130 @@
+"""The director's commands about rounds, time and results."""
+
+from typing import Any
+
+import click
+
+from farside.cli.connection import Connection
+from farside.cli.event.printing import say_done, say_round
+from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
+from farside.cli.event.shared import NUMBER, desk_command, entrant_named
+from farside.cli.terminal.text import say
+
+_table = click.argument("table", type=NUMBER)
+_in_round = click.option("--round", "number", type=NUMBER, default=0, metavar="N", help="0 is the latest.")
+_one_table = click.option("--table", type=NUMBER, default=0, metavar="N", help="Only this table.")
+
+
+@desk_command("start")
+async def start(connection: Connection, event_id: str, reason: str) -> None:
+    """Close registration, and pair the first round."""
+    say_done(await connection.client.start_event(event_id, reason=reason))
+
+
+@desk_command("swap", click.argument("pair", nargs=2, metavar="WHO WHO"))
+async def swap(connection: Connection, event_id: str, pair: tuple[str, str], reason: str) -> None:
+    """Have two entrants change places in the draft round."""
+    entrants = [await entrant_named(connection, event_id, who) for who in pair]
+    await connection.client.edit_pairings(event_id, swap=entrants, reason=reason)
+    say_round(await connection.client.get_round(event_id))
+
+
+@desk_command("reseat", click.argument("tables", nargs=-1, required=True, metavar="WHO,WHO..."))
+async def reseat(connection: Connection, event_id: str, tables: tuple[str, ...], reason: str) -> None:
+    """Seat the whole draft round, as in: 1,4 2,3 5."""
+    seated = [[await entrant_named(connection, event_id, who.strip()) for who in table.split(",")] for table in tables]
+    await connection.client.edit_pairings(event_id, tables=seated, reason=reason)
+    say_round(await connection.client.get_round(event_id))
+
+
+@desk_command("terms", click.option("--round", "number", type=NUMBER, default=0, help="0 is the next."), *TERMS_OPTIONS)
+async def terms(connection: Connection, event_id: str, number: int, reason: str, **flags: Any) -> None:
+    """Give a coming round its own cap, delay or casters."""
+    client = connection.client
+    usual = (await client.get_event(event_id)).settings["terms"] or {}
+    say_done(await client.set_round_terms(event_id, number, reason=reason, **usual | given(flags, TERMS)))
+
+
+@desk_command("release")
+async def release(connection: Connection, event_id: str, reason: str) -> None:
+    """Publish the draft round, and start it."""
+    say_done(await connection.client.release_round(event_id, reason=reason))
+
+
+@desk_command("take-back")
+async def take_back(connection: Connection, event_id: str, reason: str) -> None:
+    """Undo the latest round, if it hasn't begun."""
+    say_done(await connection.client.take_back_round(event_id, reason=reason))
+
+
+@desk_command("pause", _one_table)
+async def pause(connection: Connection, event_id: str, table: int, reason: str) -> None:
+    """Stop every clock, the time cap and the schedule."""
+    say_done(await connection.client.pause_event(event_id, table, reason=reason))
+
+
+@desk_command("resume", _one_table)
+async def resume(connection: Connection, event_id: str, table: int, reason: str) -> None:
+    """Undo a pause."""
+    say_done(await connection.client.resume_event(event_id, table, reason=reason))
+
+
+@desk_command(
+    "add-time",
+    click.argument("time", type=Duration()),
+    click.option("--table", type=NUMBER, default=0, metavar="N", help="To every clock at this table."),
+    click.option("--to", "who", default="0", metavar="WHO", show_default=False, help="To this entrant's clock."),
+)
+async def add_time(connection: Connection, event_id: str, time: float, table: int, who: str, reason: str) -> None:
+    """Add TIME, such as 5m, to the round's cap or to clocks."""
+    entrant = await entrant_named(connection, event_id, who)
+    say_done(await connection.client.add_time(event_id, time, table=table, entrant=entrant, reason=reason))
+
+
+@desk_command(
+    "result",
+    _table,
+    click.argument("ranks", type=NUMBER, nargs=-1, required=True),
+    click.option("--scores", metavar="12,9,...", default="", help="The game's scores, in the same order."),
+    _in_round,
+)
+async def result(
+    connection: Connection, event_id: str, table: int, ranks: tuple[int, ...], scores: str, number: int, reason: str
+) -> None:
+    """Enter or correct a table's result.
+
+    RANKS are in the order of the table's seats, as `farside event round` lists them. 0 is a forfeit.
+    """
+    try:
+        figures = [int(score) for score in scores.split(",")] if scores else []
+    except ValueError:
+        raise click.ClickException(f"Scores are whole numbers with commas between, not {scores[:40]!r}.") from None
+    say_done(await connection.client.set_result(event_id, number, table, ranks, figures, reason=reason))
+
+
+@desk_command("void", _table, _in_round)
+async def void(connection: Connection, event_id: str, table: int, number: int, reason: str) -> None:
+    """Make a table count for nothing."""
+    say_done(await connection.client.void_result(event_id, number, table, reason=reason))
+
+
+@desk_command("replay", _table)
+async def replay(connection: Connection, event_id: str, table: int, reason: str) -> None:
+    """Have a table of the latest round played again, on a fresh deal."""
+    say_done(await connection.client.replay_table(event_id, 0, table, reason=reason))
+
+
+@desk_command("webhook", click.argument("url", default=""))
+async def webhook(connection: Connection, event_id: str, url: str, reason: str) -> None:
+    """Announce rounds and results to URL. With none, stop."""
+    secret = await connection.client.set_event_webhook(event_id, url, reason=reason)
+    say(f"Deliveries are signed with this secret: {secret}" if secret else "There is no webhook now.")
+
+
+@desk_command("end", click.confirmation_option(prompt="End the event now? Tables in play will be void."))
+async def end(connection: Connection, event_id: str, reason: str) -> None:
+    """End the event now, or cancel it."""
+    say_done(await connection.client.end_event(event_id, reason=reason))
+
+
+COMMANDS = [start, swap, reseat, terms, release, take_back, pause, resume, add_time, result, void, replay, webhook, end]

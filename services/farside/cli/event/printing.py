@@ -1,0 +1,109 @@
+"""Events, rounds and standings as text."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from farside.cli.columns import say_columns
+from farside.cli.connection import Connection
+from farside.cli.terminal.text import in_words, one_line, say
+from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
+
+
+def when(ms: int) -> str:
+    """In the reader's zone."""
+    return datetime.fromtimestamp(ms / 1000).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
+
+
+def say_event(connection: Connection, event: Event) -> None:
+    settings = event.settings
+    say(one_line(settings["name"]), bold=True)
+    waiting = f", {event.waiting} waiting" if event.waiting else ""
+    stages = ", then ".join(stage["name"] for stage in settings["stages"]) or "League"
+    lines = [
+        f"{event.event_id}: {settings['game']} at tables of {settings['table_size']}. {stages}.",
+        f"Directed by {', '.join(each.name for each in event.directors)}. {event.entrants} entered{waiting}.",
+        *settings["description"].splitlines(),
+        settings["code"] and f"The entry code is {settings['code']}.",
+        *(
+            f"{stage.name}: won by {', '.join(each.player.name for each in stage.winners)}."
+            for stage in event.stages
+            if event.kind == "league" and stage.winners
+        ),
+        event.headline,
+        event.round and event.round.status == "running" and event.round.ends_ms and f"The time cap falls at {when(event.round.ends_ms)}.",
+        event.next_ms and f"Next start: {when(event.next_ms)}.",
+    ]
+    for line in filter(None, lines):
+        say(one_line(str(line)))
+    if event.you:
+        say_place(connection, event.event_id, event.you)
+
+
+def say_place(connection: Connection, event_id: str, place: Place) -> None:
+    standing = f" You are in place {place.rank}, with {place.points:g} points." if place.rank else ""
+    queue = f" You are number {place.waiting_position} on it." if place.waiting_position else ""
+    holidays = f" Holiday days left: {place.holiday_days_left:.1f}." if place.holiday_days_left else ""
+    say(one_line(place.advice + queue + standing + holidays))
+    if place.deadline_ms:
+        say(f"{'Time is nearly up. ' if place.warned else ''}You have until {when(place.deadline_ms)}.")
+    commands = {"check_in": ("event", "check-in", event_id), "take_seat": ("event", "seat", event_id)}
+    if words := ("play", place.match_id) if place.match_id else commands.get(place.action):
+        say(f"  {connection.own_command(*words)}")
+
+
+def table_line(table: Table) -> str:
+    def seat_text(index: int) -> str:
+        seat = table.seats[index]
+        result = " (forfeit)" if seat.forfeited else f" (place {seat.rank}, +{seat.points:.4g})" if seat.rank else ""
+        return f"#{seat.entrant.entrant} {seat.entrant.player.name}{result}"
+
+    return ", ".join(map(seat_text, range(len(table.seats))))
+
+
+def say_round(shown: Round) -> None:
+    dated = f", due {when(shown.starts_ms)}" if shown.starts_ms and shown.status in ("draft", "scheduled") else ""
+    say(one_line(f"Round {shown.round}: {shown.name} ({shown.status}{dated})"), bold=True)
+    rows = [
+        (
+            str(table.table),
+            "paused" if table.paused else table.status,
+            table.matches[-1].match_id if table.matches else "",
+            " ".join(filter(None, (table_line(table), table.label and f"[{table.label}]", table.note))),
+        )
+        for table in shown.tables
+    ]
+    say_columns([("Table", "Status", "Match", "Seats"), *rows], left={1, 2, 3})
+
+
+def say_standings(standings: Standings) -> None:
+    if standings.stage is None:
+        say("There are no standings before the first round.")
+        return
+    for group in standings.groups:
+        say(one_line(", ".join(dict.fromkeys((standings.stage.name, group.name)))), bold=True)
+        rows = [
+            (
+                *(str(row.rank), str(row.entrant.entrant), row.entrant.player.name, str(row.played)),
+                *(f"{round(figure, 2):g}" for figure in (row.points, *row.tiebreaks)),
+                row.fate or ("" if row.entrant.status == "entered" else in_words(row.entrant.status)),
+            )
+            for row in group.rows
+        ]
+        heading = ("Place", "#", "Name", "Played", "Points", *standings.tiebreaks, "")
+        say_columns([heading, *rows], left={2, len(heading) - 1})
+
+
+def link_address(connection: Connection, link: JoinLink) -> str:
+    return connection.client.url + link.url if link.url.startswith("/") else link.url
+
+
+def say_links(connection: Connection, links: Sequence[JoinLink]) -> None:
+    rows = [
+        (str(link.entrant.entrant), link.entrant.player.name, in_words(link.entrant.status), link_address(connection, link))
+        for link in links
+    ]
+    say_columns([("#", "Name", "Status", "Personal link" if any(link.url for link in links) else ""), *rows], left={1, 2, 3})
+
+
+def say_done(event: Event) -> None:
+    say(one_line(f"Done. {event.headline}"))

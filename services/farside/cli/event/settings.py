@@ -1,0 +1,158 @@
+"""`farside event create` and `update`: flags as an event's settings."""
+
+import re
+import time
+from datetime import datetime
+from typing import Any
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.event import printing
+from farside.cli.event.shared import desk_command, json_flag
+from farside.cli.options import parse_options
+from farside.cli.terminal.text import say, say_json
+
+_UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
+_CLOCK = {"per_move": "per_move_s", "bank": "bank_s", "increment": "increment_s"}
+TERMS = {"time_cap": "time_cap_s", "warning": "warning_s", "delay": "delay_s", "casters": "casters"}
+
+
+class Duration(click.ParamType[float]):
+    name = "time"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        if found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", str(value).strip().lower()):
+            return float(found[1]) * _UNITS_S[found[2]]
+        self.fail(f"{str(value)[:40]!r} isn't a length of time, such as 90s, 45m, 2h or 3d.", param, ctx)
+
+
+TERMS_OPTIONS = [
+    click.option("--time-cap", type=Duration(), help="A round's matches are then ranked as they stand."),
+    click.option("--warning", type=Duration(), help="Warn this long before the cap."),
+    click.option("--delay", type=Duration(), help="How late spectators and results are."),
+    click.option("--caster", "casters", multiple=True, metavar="ID", help="Who sees every secret. Repeatable."),
+]
+_OPTIONS = [
+    click.option("--description"),
+    click.option("--table-size", type=int, metavar="N"),
+    click.option("--stage", "stages", multiple=True, metavar="FORMAT[,KEY=VALUE]...", help="Such as swiss,rounds=4 and then knockout,cut=8. Repeatable."),
+    click.option("--league", metavar="KEY=VALUE,...", help="Such as division_size=6,promote=2,fixture_days=7."),
+    click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="One of the game's options."),
+    click.option("--per-move", type=Duration(), help="Clock: the allowance for each decision."),
+    click.option("--bank", type=Duration(), help="Clock: time for the whole match."),
+    click.option("--increment", type=Duration(), help="Clock: banked after each move."),
+    click.option("--points", multiple=True, metavar="4,2,1,0", help="By place, for tables of that size. Repeatable."),
+    click.option("--tiebreaks", metavar="A,B,...", help="In order, such as buchholz,wins."),
+    click.option("--rated/--unrated", default=None),
+    click.option("--duplicate/--no-duplicate", default=None, help="The same deal at every table of a round."),
+    click.option("--in-person/--online", default=None, help="Real pieces: a director enters each result."),
+    click.option("--unlisted/--listed", default=None),
+    click.option("--registration", type=click.Choice(["open", "code", "closed"])),
+    click.option("--code", help="The entry code."),
+    click.option("--cap", type=int, metavar="N", help="Entrants past this many wait."),
+    click.option("--check-in/--no-check-in", default=None),
+    click.option("--check-in-opens", "check_in_s", type=Duration(), help="How long before the start."),
+    click.option("--starts", metavar="WHEN", help="Such as '2027-03-06 19:00', in your zone, or +30m."),
+    click.option("--no-show", "no_show_s", type=Duration(), help="How long a table waits for its players."),
+    click.option("--release", type=click.Choice(["auto", "director"]), help="Who starts each round."),
+    click.option("--break", "break_s", type=Duration(), help="Between rounds."),
+    *TERMS_OPTIONS,
+    click.option("--set", "extra", multiple=True, metavar="NAME=VALUE", help="Any other field of the settings."),
+]
+
+
+def given(flags: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    """Takes these flags out, and gives those that were used, under their names in the API."""
+    return {field: value for flag, field in names.items() if (value := flags.pop(flag)) not in (None, ())}
+
+
+def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
+    changes = parse_options(flags.pop("extra"))
+    clock, terms = given(flags, _CLOCK), given(flags, TERMS)
+    if clock:
+        changes["clock"] = (old.get("clock") or {}) | clock
+    if terms:
+        changes["terms"] = (old.get("terms") or {}) | terms
+    for name, value in given(flags, {name: name for name in flags}).items():
+        match name:
+            case "stages":
+                changes[name] = [_stage(text) for text in value]
+            case "league":
+                changes[name] = (old.get(name) or {}) | parse_options(_parts(value))
+            case "options":
+                changes[name] = (old.get(name) or {}) | parse_options(value)
+            case "points":
+                changes[name] = [{"table_size": len(_parts(text)), "points": _numbers(text)} for text in value]
+            case "tiebreaks":
+                changes[name] = _parts(value)
+            case "starts":
+                changes["starts_ms"] = _moment_ms(value)
+            case _:
+                changes[name] = value
+    implied = {"check_in": True} if changes.get("check_in_s") else {}
+    return implied | ({"registration": "code"} if changes.get("code") else {}) | changes
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _stage(text: str) -> dict[str, Any]:
+    kind, *keys = _parts(text) or [""]
+    return {"format": kind.lower().replace("-", "_"), **parse_options(keys)}
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in _parts(text)]
+    except ValueError:
+        raise click.ClickException(f"Points are numbers with commas between, not {text[:40]!r}.") from None
+
+
+def _moment_ms(text: str) -> int:
+    if text.startswith("+"):
+        return round((time.time() + Duration().convert(text[1:], None, None)) * 1000)
+    try:
+        return round(datetime.fromisoformat(text.strip()).timestamp() * 1000)
+    except (ValueError, OverflowError, OSError):
+        raise click.ClickException(f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}.") from None
+
+
+def _with_options(callback: Any) -> Any:
+    for option in reversed(_OPTIONS):
+        callback = option(callback)
+    return callback
+
+
+@click.command("create")
+@click.argument("title")
+@click.argument("game")
+@_with_options
+@json_flag
+@online
+async def create(connection: Connection, title: str, game: str, as_json: bool, **flags: Any) -> None:
+    """Create a tournament or a league, and direct it.
+
+    A stage's format is swiss, round_robin, double_round_robin, rotation, knockout or double_elimination.
+    Its keys are rounds, table_size, matches, groups, cut, advance, tied and name. Times are like 90s or 3d.
+    """
+    settings = _changes(flags, {}) | {"name": title, "game": game}
+    await connection.sign_in()
+    event = await connection.client.create_event(**settings)
+    if as_json:
+        say_json(event)
+        return
+    printing.say_event(connection, event)
+    say(f"Players enter with:\n  {connection.command('event', 'enter', event.event_id)}")
+
+
+@desk_command("update", click.option("--title"), _with_options)
+async def update(connection: Connection, event_id: str, reason: str, title: str | None, **flags: Any) -> None:
+    """Change settings. Those not named stay as they are."""
+    client = connection.client
+    changes = _changes(flags, (await client.get_event(event_id)).settings) | ({"name": title} if title else {})
+    printing.say_event(connection, await client.update_event(event_id, reason=reason, **changes))
+
+
+COMMANDS = [create, update]

@@ -1,0 +1,62 @@
+"""What the event commands share: their arguments, and naming entrants."""
+
+import functools
+import re
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.terminal.text import one_line
+
+Body = Callable[..., Coroutine[Any, Any, None]]
+NUMBER = click.IntRange(0, 2**31 - 1)
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+stage_option = click.option("--stage", "--season", type=NUMBER, default=0, metavar="N", help="0 is the latest.")
+
+
+def event_command(name: str, *options: Callable[[Any], Any], signed_in: bool = False) -> Callable[[Body], click.Command]:
+    """A command whose first argument is an event: its id, or its page's address."""
+
+    def make(body: Body) -> click.Command:
+        @functools.wraps(body)
+        async def run(connection: Connection, event: str, **arguments: Any) -> None:
+            if signed_in:
+                connection.require_token()
+            else:
+                connection.use_saved_token()
+            await body(connection, event_id_in(event), **arguments)
+
+        callback: Any = online(run)
+        for option in reversed([click.argument("event"), *options]):
+            callback = option(callback)
+        return click.command(name)(callback)
+
+    return make
+
+
+def desk_command(name: str, *options: Callable[[Any], Any]) -> Callable[[Body], click.Command]:
+    why = click.option("--why", "reason", default="", metavar="TEXT", help="For the log, which entrants read.")
+    return event_command(name, *options, why, signed_in=True)
+
+
+def event_id_in(text: str) -> str:
+    found = re.search(r"\be[0-9a-f]{16}\b", text)
+    return found[0] if found else text.strip()
+
+
+async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
+    """By number, player id, name, or a part of a name that only one has."""
+    if who.isascii() and who.isdigit() and len(who) < 9:
+        return int(who)
+    entrants, wanted = await connection.client.list_entrants(event_id), " ".join(who.casefold().split())
+    exact = [each for each in entrants if wanted in (each.player.name.casefold(), each.player.player_id)]
+    found = exact or [each for each in entrants if wanted in each.player.name.casefold()]
+    if len(found) == 1:
+        return found[0].entrant
+    if not found:
+        raise click.ClickException(one_line(f"No entrant is called {who[:60]!r}."))
+    choices = ", ".join(f"{each.entrant} ({each.player.name})" for each in found[:8])
+    raise click.ClickException(one_line(f"{who[:60]!r} could be any of these, so give the number: {choices}."))

@@ -1,0 +1,1 @@
+"""The client's methods for tournaments and leagues."""

@@ -1,0 +1,133 @@
+"""Creating, entering and following events."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, TypeVar
+
+from farside.client.caller import Caller, Outage, typed
+from farside.client.events.results import Entrant, Event, Explanation, LogEntry, Place, Round, Standings
+from farside.runtime.refusals import Refusal
+
+EVENTS_PAGE_MAX = 100
+LOG_PAGE_MAX = 500
+
+T = TypeVar("T")
+
+
+class EventCalls(Caller):
+    async def create_event(self, name: str, game: str, *, request_id: str | None = None, **settings: Any) -> Event:
+        """Become the director of a new event. `settings` are the fields of EventSettings."""
+        asked = {"name": name, "game": game, **settings}
+        return typed(await self.call("CreateEvent", settings=asked, request_id=request_id), Event)
+
+    async def list_events(
+        self, *, status: str = "", kind: str = "", game: str = "", mine: bool = False, limit: int = 50
+    ) -> list[Event]:
+        """The newest `limit` events."""
+        filters = {"status": status, "kind": kind, "game": game, "mine": mine}
+        events: list[Event] = []
+        page = None
+        while page != "" and (wanted := min(limit - len(events), EVENTS_PAGE_MAX)) > 0:
+            answer = await self.call("ListEvents", **filters, limit=wanted, page=page)
+            events += typed(answer["events"], list[Event])
+            page = answer["next_page"]
+        return events
+
+    async def get_event(self, event_id: str) -> Event:
+        return typed(await self.call("GetEvent", event_id=event_id), Event)
+
+    async def watch_event(self, event_id: str) -> AsyncGenerator[Event, None]:
+        """The event now and at each change, until it is over. It resumes after a break."""
+        async with aclosing(self._follow("WatchEvent", event_id, Event)) as events:
+            async for event in events:
+                yield event
+
+    async def watch_place(self, event_id: str) -> AsyncGenerator[Place, None]:
+        """What the caller should do, now and at each change, until it is "done". It resumes after a break."""
+        async with aclosing(self._follow("WatchPlace", event_id, Place)) as places:
+            async for place in places:
+                yield place
+
+    async def list_entrants(self, event_id: str) -> list[Entrant]:
+        return typed((await self.call("ListEntrants", event_id=event_id))["entrants"], list[Entrant])
+
+    async def explain_entrant(self, event_id: str, entrant: int = 0, *, stage: int = 0) -> Explanation:
+        """Why an entrant, by default the caller, has their place and had their tables."""
+        return typed(await self.call("ExplainEntrant", event_id=event_id, entrant=entrant, stage=stage), Explanation)
+
+    async def get_round(self, event_id: str, number: int = 0) -> Round:
+        """By default the latest, which for a director may be a draft."""
+        return typed(await self.call("GetRound", event_id=event_id, round=number), Round)
+
+    async def list_rounds(self, event_id: str, stage: int = 0) -> list[Round]:
+        return typed((await self.call("ListRounds", event_id=event_id, stage=stage))["rounds"], list[Round])
+
+    async def get_standings(self, event_id: str, stage: int = 0) -> Standings:
+        return typed(await self.call("GetStandings", event_id=event_id, stage=stage), Standings)
+
+    async def get_event_log(self, event_id: str, *, desk: bool = False, limit: int = 100) -> list[LogEntry]:
+        """The newest `limit` entries, newest first. With `desk`, only what directors did."""
+        entries: list[LogEntry] = []
+        before = None
+        while before != 0 and (wanted := min(limit - len(entries), LOG_PAGE_MAX)) > 0:
+            answer = await self.call("GetEventLog", event_id=event_id, desk=desk, limit=wanted, before=before)
+            entries += typed(answer["entries"], list[LogEntry])
+            before = answer["next_before"]
+        return entries
+
+    async def export_event(self, event_id: str, what: str = "standings", kind: str = "csv", *, stage: int = 0) -> str:
+        """The standings or the pairings, as csv or json."""
+        return str((await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage))["content"])
+
+    async def enter_event(self, event_id: str, code: str = "") -> Place:
+        return typed(await self.call("EnterEvent", event_id=event_id, code=code), Place)
+
+    async def leave_event(self, event_id: str, *, after_season: bool = False) -> Place:
+        return typed(await self.call("LeaveEvent", event_id=event_id, after_season=after_season), Place)
+
+    async def check_in(self, event_id: str) -> Place:
+        return typed(await self.call("CheckIn", event_id=event_id), Place)
+
+    async def take_seat(self, event_id: str) -> Place:
+        return typed(await self.call("TakeSeat", event_id=event_id), Place)
+
+    async def attend_event(
+        self,
+        event_id: str,
+        play: Callable[[str], Awaitable[object]],
+        *,
+        on_place: Callable[[Place], object] | None = None,
+    ) -> Place:
+        """See an event through, once entered: check in, take each seat, and await `play(match_id)` for each."""
+        played: set[str] = set()
+        async with aclosing(self.watch_place(event_id)) as places:
+            async for place in places:
+                if on_place:
+                    on_place(place)
+                if place.action in ("check_in", "take_seat"):
+                    await self._unless_overtaken(self.check_in if place.action == "check_in" else self.take_seat, event_id)
+                elif place.match_id and place.match_id not in played:
+                    played.add(place.match_id)
+                    await play(place.match_id)
+        return place
+
+    async def _unless_overtaken(self, act: Callable[[str], Awaitable[Place]], event_id: str) -> None:
+        try:
+            await act(event_id)
+        except Refusal as refusal:
+            if refusal.code != "conflict":
+                raise
+
+    async def _follow(self, method: str, event_id: str, kind: type[T]) -> AsyncGenerator[T, None]:
+        outage = Outage(self)
+        while True:
+            try:
+                async with aclosing(self.stream(method, event_id=event_id)) as items:
+                    async for item in items:
+                        outage.end()
+                        yield typed(item, kind)
+                        if item.get("action") == "done" or item.get("status") in ("finished", "cancelled"):
+                            return
+                raise Refusal("unavailable", "The stream ended before the event did.")
+            except Refusal as refusal:
+                await outage.sit_out(refusal)

@@ -1,0 +1,172 @@
+"""What the methods for events return. event_types.proto says what each field means."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from farside.client.results import Player
+
+
+class Entrant(Struct, frozen=True):
+    entrant: int
+    player: Player
+    status: str
+    checked_in: bool
+    rating: float | None
+
+
+class TableSeat(Struct, frozen=True):
+    entrant: Entrant
+    rank: int
+    points: float
+    score: int
+    seated: bool
+    forfeited: bool
+    advances: bool
+
+
+class TableMatch(Struct, frozen=True):
+    match_id: str
+    entrants: list[int]
+    ranks: list[int]
+    scores: list[int]
+    set_aside: bool
+
+
+class Table(Struct, frozen=True):
+    round: int
+    table: int
+    group: int
+    label: str
+    status: str
+    seats: list[TableSeat]
+    matches: list[TableMatch]
+    note: str
+    paused: bool
+
+
+class Round(Struct, frozen=True):
+    round: int
+    stage: int
+    name: str
+    status: str
+    starts_ms: int
+    ends_ms: int
+    warned: bool
+    terms: dict[str, Any]
+    tables_left: int
+    tables: list[Table]
+
+
+class Stage(Struct, frozen=True):
+    stage: int
+    name: str
+    format: str
+    table_size: int
+    groups: list[str]
+    first_round: int
+    rounds_released: int
+    rounds: int
+    began_ms: int
+    finished_ms: int
+    winners: list[Entrant]
+
+
+class Place(Struct, frozen=True):
+    entrant: Entrant | None
+    action: str
+    advice: str
+    match_id: str
+    table: Table | None
+    deadline_ms: int
+    warned: bool
+    stage: int
+    group: int
+    rank: int
+    points: float
+    waiting_position: int
+    holiday_days_left: float
+
+
+class Event(Struct, frozen=True):
+    event_id: str
+    kind: str
+    status: str
+    settings: dict[str, Any]
+    directors: list[Player]
+    created_ms: int
+    revision: int
+    entrants: int
+    waiting: int
+    check_in_open: bool
+    paused: bool
+    stages: list[Stage]
+    round: Round | None
+    headline: str
+    next_ms: int
+    winners: list[Entrant]
+    you_direct: bool
+    you: Place | None
+    webhook_url: str
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    entrant: Entrant
+    seed: int
+    points: float
+    tiebreaks: list[float]
+    played: int
+    fate: str
+
+
+class GroupStandings(Struct, frozen=True):
+    group: int
+    name: str
+    rows: list[Standing]
+
+
+class Standings(Struct, frozen=True):
+    stage: Stage | None
+    tiebreaks: list[str]
+    groups: list[GroupStandings]
+    after_round: int
+
+
+class ExplainedTable(Struct, frozen=True):
+    table: Table
+    why: str
+
+
+class Explanation(Struct, frozen=True):
+    place: Place
+    standing: list[str]
+    tables: list[ExplainedTable]
+
+
+class LogEntry(Struct, frozen=True):
+    number: int
+    at_ms: int
+    kind: str
+    text: str
+    by: Player | None
+    reason: str
+
+
+class RosterPlayer(Struct, frozen=True):
+    name: str
+    rating: float | None = None
+    row: int = 0
+
+
+class RosterPreview(Struct, frozen=True):
+    players: list[RosterPlayer]
+    warnings: list[str]
+    layout: str
+    faults: list[str]
+
+
+class JoinLink(Struct, frozen=True):
+    entrant: Entrant
+    url: str
+    code: str
