@@ -1,6 +1,5 @@
 """Fills in the settings' defaults, and refuses with the reason what can't work."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from msgspec.structs import asdict, replace
@@ -8,6 +7,7 @@ from msgspec.structs import asdict, replace
 from farside.league import pairing, standings
 from farside.league.events.machine.scoring import scoring_of
 from farside.league.events.machine.settings import KNOCKOUTS, GameCard, LeaguePlan, Settings, StagePlan, Terms
+from farside.runtime.inputs import clean_line
 from farside.runtime.refusals import Refusal
 
 NAME_CHARACTERS_MAX = 80
@@ -47,13 +47,10 @@ def require(holds: object, message: str, code: str = "bad_request") -> None:
         raise Refusal(code, message)
 
 
-def clean_text(text: str, what: str, most: int, *, lines: bool = False) -> str:
-    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n")
-    text = text.strip() if lines else " ".join(text.split())
-    unseen = [c for c in text if unicodedata.category(c) in ("Cc", "Cf") and c not in "\n\t\u200c\u200d"]
-    require(not unseen, f"{what} can't hold control characters.")
-    require(len(text) <= most, f"{what} has at most {most} characters.")
-    return text
+def _clean_description(text: str) -> str:
+    most = DESCRIPTION_CHARACTERS_MAX
+    require(len(text) <= most, f"A description has at most {most} characters.")
+    return "\n".join(clean_line(line, "A description", most, optional=True) for line in text.splitlines()).strip()
 
 
 def one_of(value: str, choices: Sequence[str], what: str) -> str:
@@ -82,11 +79,11 @@ def settled(asked: Settings, game: GameCard, spare_code: str) -> Settings:
     registration = one_of(
         asked.registration or ("code" if asked.code else ""), ("open", "code", "closed"), "registration"
     )
-    code = clean_text(asked.code, "The code", CODE_CHARACTERS_MAX) or spare_code
+    code = clean_line(asked.code, "The code", CODE_CHARACTERS_MAX, optional=True) or spare_code
     settings = replace(
         asked,
-        name=clean_text(asked.name, "An event's name", NAME_CHARACTERS_MAX),
-        description=clean_text(asked.description, "A description", DESCRIPTION_CHARACTERS_MAX, lines=True),
+        name=clean_line(asked.name, "An event's name", NAME_CHARACTERS_MAX),
+        description=_clean_description(asked.description),
         table_size=asked.table_size or game.smallest_table,
         registration=registration,
         code=code if registration == "code" else "",
@@ -145,7 +142,6 @@ def changed_fields(old: Settings, new: Settings) -> tuple[str, ...]:
 
 
 def _check_whole(settings: Settings, game: GameCard) -> None:
-    require(settings.name, "An event needs a name.")
     require(game.max_players >= 2, f"{game.title} is for one player, so there is nobody to pair.")
     require(
         not (game.real_time and settings.has_clock),
@@ -184,7 +180,7 @@ def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
     return replace(
         asked,
         format=kind,
-        name=clean_text(asked.name, "A stage's name", NAME_CHARACTERS_MAX) or usual_name,
+        name=clean_line(asked.name, "A stage's name", NAME_CHARACTERS_MAX, optional=True) or usual_name,
         table_size=size,
         matches=asked.matches or 1,
         advance=(asked.advance or size // 2) if knockout else 0,
