@@ -47,6 +47,10 @@ from farside.v1 import gateway_pb2, league_pb2
 PARTS = (
     "farside.league.players.service",
     "farside.league.events.service.part",
+    "farside.league.notices.service",
+    "farside.league.ratings.service",
+    "farside.league.matchmaking.service",
+    "farside.league.chat.service",
 )
 DRAIN_S = 2.0
 LIVE_MS = 6_000

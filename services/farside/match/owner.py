@@ -18,6 +18,7 @@ from farside.store import keys, matches
 from farside.store.connection import Store
 from farside.store.records import Header, read_header, read_hold
 from farside.store.streams import Appender
+from farside.store.turns import Noticed
 
 IDLE_S = 120.0
 FINISHED_IDLE_S = 5.0
@@ -33,6 +34,7 @@ class Owner:
     def __init__(self, store: Store, games: Games, name: str, address: str) -> None:
         self.store = store
         self.games = games
+        self.noticed = Noticed(store)
         self.appender = Appender(store, partial(metrics.observe_batch, "store"))
         self.shards = Shards(store, games, name, address, lost=self._forget_shard, due=self._wake)
         self.loaded: dict[str, Sequencer] = {}
@@ -61,7 +63,7 @@ class Owner:
 
     def sequencer(self, shard: Shard, header: Header) -> Sequencer:
         game = self.games.get(header.rules.game)
-        return Sequencer(self.store, self.appender, shard, header, game, self._remove)
+        return Sequencer(self.store, self.appender, shard, header, game, self._remove, self.noticed.players)
 
     def keep(self, match: Sequencer) -> Sequencer:
         """The one sequencer of this match: the given one, unless another got there first."""

@@ -6,7 +6,7 @@ This is the hot path, so it runs on callbacks rather than a task for each move.
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,7 +20,7 @@ from farside.match.shards import Shard
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
-from farside.store import leases, matches
+from farside.store import leases, matches, turns
 from farside.store.connection import Command as StoreCommand
 from farside.store.connection import Store
 from farside.store.records import Header, Hold, read_envelope
@@ -57,6 +57,7 @@ class Sequencer:
         header: Header,
         game: HostedGame,
         gone: Callable[["Sequencer"], None],
+        noticed: Set[str],
     ) -> None:
         self.store = store
         self.shard = shard
@@ -78,6 +79,7 @@ class Sequencer:
 
         self._appender = appender
         self._gone = gone
+        self._noticed = noticed if turns.is_slow(header.rules.clock) and not game.card.real_time else None
         self._stream = shard.keys.stream(self.match_id)
         self._commands: deque[Command] = deque()
         self._live = 0
@@ -192,6 +194,8 @@ class Sequencer:
                 if wake is None
                 else ("ZADD", due, self.header.began_ms + wake, self.match_id)
             )
+        if self._noticed and not self._noticed.isdisjoint(self.header.players):
+            commands.append(turns.mark(self.match_id))
         if verdict.result:
             commands += matches.on_finish(self.header, verdict.result, time.time_ns() // 1_000_000)
             if self.held:

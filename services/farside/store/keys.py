@@ -28,6 +28,7 @@ class ShardKeys:
         self.held = prefix + "held"
         self.opened = prefix + "opened"
         self.to_pack = prefix + "to-pack"
+        self.turns = prefix + "turns"
         self.summaries = prefix + "summaries"
 
     def stream(self, match_id: str) -> str:
@@ -38,6 +39,9 @@ class ShardKeys:
 
     def snapshot(self, match_id: str) -> str:
         return f"{self.prefix}snapshot:{match_id}"
+
+    def waits(self, match_id: str) -> str:
+        return f"{self.prefix}waits:{match_id}"
 
     def invitation(self, match_id: str) -> str:
         return f"{self.prefix}invitation:{match_id}"

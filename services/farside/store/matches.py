@@ -152,3 +152,13 @@ async def page_of_ids(
     found = sorted((each for each in found if not page or each < (int(newest), last_id)), reverse=True)
     next_page = "{}.{}".format(*found[limit - 1]) if len(found) > limit else ""
     return [match_id for _, match_id in found[:limit]], next_page
+
+
+async def running_ids(store: Store, player_id: str) -> list[str]:
+    """All of a player's, in no order."""
+    indexes = [shard.index(finished=False, player_id=player_id) for shard in keys.BY_SHARD]
+    return [
+        each.decode()
+        for page in await store.calls([("ZRANGE", key, 0, -1) for key in indexes])
+        for each in page
+    ]

@@ -209,22 +209,26 @@ class Notices(_message.Message):
     SERVICE_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
     AFTER_S_FIELD_NUMBER: _builtins.int
+    LOW_TIME_S_FIELD_NUMBER: _builtins.int
     service: _builtins.str
     """"discord", "slack" or "ntfy". If empty, it is told from the URL's host."""
     url: _builtins.str
     """A webhook's URL, or an ntfy topic's."""
     after_s: _builtins.int
     """Send a turn notice only if the match still waits after this long, up to a day. The default is 60."""
+    low_time_s: _builtins.int
+    """Warn when this many seconds are left. The default is a fifth of the match's clock."""
     def __init__(
         self,
         *,
         service: _builtins.str = ...,
         url: _builtins.str = ...,
         after_s: _builtins.int | None = ...,
+        low_time_s: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_after_s", b"_after_s", "after_s", b"after_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_s", b"_after_s", "after_s", b"after_s", "service", b"service", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_s", b"_after_s", "after_s", b"after_s", "low_time_s", b"low_time_s", "service", b"service", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after_s: _TypeAlias = _typing.Literal["after_s"]  # noqa: Y015
     _WhichOneofArgType__after_s: _TypeAlias = _typing.Literal["_after_s", b"_after_s"]  # noqa: Y015

@@ -6,6 +6,8 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import asdict
+
 from farside.league.core.aggregates import Aggregates
 from farside.league.core.keys import NO_LEASE
 from farside.league.players import derived, model
@@ -40,10 +42,14 @@ def no_such_player(player_id: str) -> Refusal:
     return Refusal("not_found", f"There is no player {player_id[:40]!r}.")
 
 
+def public(profile: Profile) -> pb.Profile:
+    return pb.Profile(**asdict(profile))
+
+
 def shut_out(player: Player, keeping: str = "") -> list[Event]:
     """Ends the player's link, and revokes every token but the one whose id is `keeping`."""
     hashes = tuple(each for each in player.token_hashes if not (keeping and each.startswith(keeping)))
-    return [model.TokensRevoked(hashes), model.LinkEnded()]
+    return [*([model.TokensRevoked(hashes)] if hashes else []), *([model.LinkEnded()] if player.link else [])]
 
 
 class NewToken:
@@ -104,6 +110,25 @@ class Players:
         if player is None or player.profile is None:
             raise no_such_player(who)
         return player, player.profile
+
+    async def account(self, player: Player, token_id: str) -> pb.Account:
+        """As the holder of that token sees it."""
+        assert player.profile
+        account = pb.Account(profile=public(player.profile), has_password=bool(player.password_hash))
+        for token in player.tokens:
+            its_id = token.token_hash[: stored.TOKEN_ID_CHARACTERS]
+            account.tokens.add(
+                token_id=its_id, label=token.label, created_ms=token.at_ms, current=its_id == token_id
+            )
+        for bot in await self.bots_of(player):
+            account.bots.add(player_id=bot.player_id, name=bot.name, bot=True)
+        if player.notices:
+            account.notices.CopyFrom(pb.Notices(**asdict(player.notices)))
+        return account
+
+    async def bots_of(self, player: Player) -> list[Profile]:
+        found = await self.profiles(player.bots)
+        return [found[bot_id] for bot_id in player.bots if bot_id in found]
 
     async def is_admin(self, player_id: str) -> bool:
         return bool(player_id and await self._store.call("SISMEMBER", derived.ADMINS, player_id))

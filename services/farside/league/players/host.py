@@ -1,9 +1,7 @@
 """What the host does from the command line, with the internal token in place of a role."""
 
-import msgspec
-
 from farside.league.players import model
-from farside.league.players.directory import Players, new_player_id, shut_out
+from farside.league.players.directory import Players, new_player_id, public, shut_out
 from farside.runtime import rpc
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
@@ -36,7 +34,7 @@ def host_handlers(players: Players) -> dict[str, rpc.Handler]:
             ]
             player = await players.streams.change(player_id, lambda _: events, guard=guard)
         assert player.profile
-        return pb.Account(profile=pb.Profile(**msgspec.structs.asdict(player.profile)), has_password=True)
+        return pb.Account(profile=public(player.profile), has_password=True)
 
     async def make_admin_link(_request: league_pb2.MakeAdminLinkRequest, _: rpc.Context) -> pb.SignInLink:
         if await players.admin_count():

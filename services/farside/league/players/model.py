@@ -81,6 +81,7 @@ class NoticesSet(_Event, frozen=True):
     url: str
     """Empty stops them."""
     after_s: int
+    low_time_s: int = 0
 
 
 class Deleted(_Event, frozen=True):

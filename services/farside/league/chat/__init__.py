@@ -1,0 +1,1 @@
+"""Table and event chat, kept apart from matches."""

@@ -1,0 +1,1 @@
+"""Tickets, queues, and the matches made from them."""

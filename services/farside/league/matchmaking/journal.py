@@ -1,0 +1,84 @@
+"""The one stream of every ticket's life. Each record is a batch, appended at an expected version.
+
+That version gives a ticket to one match only: of two instances that claim it, one loses, and reads why.
+"""
+
+import secrets
+from collections.abc import Callable, Sequence
+from time import monotonic
+
+import msgspec
+
+from farside.league.matchmaking.lobby import Checkpoint, Ended, Event, Lobby
+from farside.store.connection import Script, Store
+
+PREFIX = "farside:{tickets}:"
+STREAM, VERSION = PREFIX + "journal", PREFIX + "version"
+ENDED_KEPT_S = 86_400
+READ_RECORDS_MAX = 200
+EVENTS_PER_CHECKPOINT_MIN = 50_000
+
+_APPEND = Script("journal")
+_read_record = msgspec.json.Decoder(tuple[str, list[Event]]).decode
+_read_ended = msgspec.json.Decoder(Ended).decode
+
+
+class Journal:
+    def __init__(self, store: Store, ended: Callable[[Ended], None], skipped: Callable[[], None]) -> None:
+        """`skipped` is called when tickets may have ended in records that were trimmed unread."""
+        self._store = store
+        self._ended, self._skipped = ended, skipped
+        self._version = 0
+        self._since_checkpoint = 0
+        self.name = secrets.token_hex(4)
+        self.lobby = Lobby()
+        self.heard_at: dict[str, float] = {}
+        """When each instance last appended, by our clock."""
+
+    async def catch_up(self) -> None:
+        while True:
+            page = await self._store.call(
+                "XRANGE", STREAM, f"0-{self._version + 1}", "+", "COUNT", READ_RECORDS_MAX
+            )
+            for entry_id, fields in page:
+                version = int(entry_id.partition(b"-")[2])
+                skipped = version != self._version + 1
+                self._fold(version, *_read_record(fields[1]))
+                if skipped:
+                    self._skipped()
+            if len(page) < READ_RECORDS_MAX:
+                return
+
+    async def ended(self, ticket_ids: Sequence[str]) -> dict[str, Ended]:
+        """After `catch_up`, a ticket that exists is in the lobby or here: endings go with their record."""
+        found = await self._store.call("MGET", *(PREFIX + each for each in ticket_ids)) if ticket_ids else []
+        return {each.ticket.ticket_id: each for each in map(_read_ended, filter(None, found))}
+
+    async def append(self, events: list[Event]) -> list[Ended] | None:
+        """Gives the tickets that ended, or None if another instance appended first."""
+        endings = [each for event in events for each in self.lobby.endings(event)]
+        values = [
+            word for each in endings for word in (PREFIX + each.ticket.ticket_id, msgspec.json.encode(each))
+        ]
+        record, trims = msgspec.json.encode((self.name, events)), isinstance(events[0], Checkpoint)
+        if not await self._store.script(
+            _APPEND, [STREAM, VERSION], self._version, record, int(trims), ENDED_KEPT_S, *values
+        ):
+            return None
+        self._fold(self._version + 1, self.name, events)
+        return endings
+
+    async def trim(self) -> None:
+        if self._since_checkpoint > EVENTS_PER_CHECKPOINT_MIN + 4 * len(self.lobby.tickets):
+            await self.append([self.lobby.checkpoint()])
+
+    def _fold(self, version: int, by: str, events: list[Event]) -> None:
+        self._version, self.heard_at[by] = version, monotonic()
+        self._since_checkpoint = (
+            0 if isinstance(events[0], Checkpoint) else self._since_checkpoint + len(events)
+        )
+        for event in events:
+            endings = self.lobby.endings(event)
+            self.lobby.evolve(event)
+            for each in endings:
+                self._ended(each)

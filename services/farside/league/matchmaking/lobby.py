@@ -1,0 +1,162 @@
+"""Every open ticket, as a fold of the journal's events. These are stored formats: only add to them."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec import Struct
+
+
+class Kind(NamedTuple):
+    """A kind of table. Each has its queue."""
+
+    game: str
+    size: int
+    rated: bool = False
+    clock: tuple[tuple[str, int | float], ...] = ()
+
+
+class Ticket(Struct, array_like=True, gc=False):
+    ticket_id: str
+    player_id: str
+    kind: Kind
+    rating: int
+    created_ms: int
+    bots_after_ms: int | None = None
+    heard_ms: int = 0
+    away: bool = False
+    """Its owner's stream was dropped, so it isn't matched for now."""
+
+
+class Ended(Struct, array_like=True, gc=False):
+    ticket: Ticket
+    status: str
+    ended_ms: int
+    match_id: str = ""
+    rating_gap: int = 0
+    reason: str = ""
+
+
+class _Event(Struct, array_like=True, tag=True, gc=False):
+    pass
+
+
+class Opened(_Event):
+    ticket: Ticket
+
+
+class Heard(_Event):
+    ticket_id: str
+    at_ms: int
+
+
+class Left(_Event):
+    ticket_id: str
+
+
+class Dropped(_Event):
+    ticket_id: str
+    status: str
+    """Either "cancelled" or "lapsed"."""
+    at_ms: int
+
+
+class Claimed(_Event):
+    """These tickets belong to this match from now on. It is created until that is acknowledged."""
+
+    match_id: str
+    ticket_ids: list[str]
+    players: list[str]
+    by: str
+    """The instance that creates it, unless that falls silent."""
+
+
+class Settled(_Event):
+    match_id: str
+    at_ms: int
+    failure: str = ""
+
+
+class Checkpoint(_Event):
+    """Stands for all before it, which can then be trimmed."""
+
+    tickets: list[Ticket]
+    claims: list[Claimed]
+
+
+Event = Opened | Heard | Left | Dropped | Claimed | Settled | Checkpoint
+
+
+class Lobby:
+    def __init__(self) -> None:
+        self.tickets: dict[str, Ticket] = {}
+        """Claimed or not, oldest first."""
+        self.queues: dict[Kind, dict[str, Ticket]] = {}
+        """Those that aren't claimed, by player, oldest first."""
+        self.claims: dict[str, Claimed] = {}
+        self.held_by: Counter[str] = Counter()
+        self.stirred: set[Kind] = set()
+        """Queues that have gained a ticket. Whoever matches them empties this."""
+
+    def is_queued(self, ticket: Ticket) -> bool:
+        return self.queues.get(ticket.kind, {}).get(ticket.player_id) is ticket
+
+    def endings(self, event: Event) -> list[Ended]:
+        """The tickets that an event would end."""
+        if isinstance(event, Dropped):
+            return [Ended(self.tickets[event.ticket_id], event.status, event.at_ms)]
+        if not isinstance(event, Settled):
+            return []
+        tickets = [self.tickets[ticket_id] for ticket_id in self.claims[event.match_id].ticket_ids]
+        if event.failure:
+            return [Ended(ticket, "failed", event.at_ms, reason=event.failure) for ticket in tickets]
+        ratings = [ticket.rating for ticket in tickets]
+        return [
+            Ended(ticket, "matched", event.at_ms, event.match_id, max(ratings) - min(ratings))
+            for ticket in tickets
+        ]
+
+    def evolve(self, event: Event) -> None:
+        match event:
+            case Opened(ticket):
+                self._admit(ticket, queued=True)
+            case Claimed():
+                self.claims[event.match_id] = event
+                for ticket_id in event.ticket_ids:
+                    self._dequeue(self.tickets[ticket_id])
+            case Settled(match_id):
+                for ticket_id in self.claims.pop(match_id).ticket_ids:
+                    self._forget(ticket_id)
+            case Heard(ticket_id, at_ms):
+                self.tickets[ticket_id].heard_ms, self.tickets[ticket_id].away = at_ms, False
+            case Left(ticket_id):
+                self.tickets[ticket_id].away = True
+            case Dropped(ticket_id):
+                self._dequeue(self._forget(ticket_id))
+            case Checkpoint(tickets, claims):
+                self.tickets, self.queues, self.held_by = {}, {}, Counter()
+                self.claims = {claim.match_id: claim for claim in claims}
+                claimed = {ticket_id for claim in claims for ticket_id in claim.ticket_ids}
+                for ticket in tickets:
+                    self._admit(ticket, queued=ticket.ticket_id not in claimed)
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(list(self.tickets.values()), list(self.claims.values()))
+
+    def _admit(self, ticket: Ticket, *, queued: bool) -> None:
+        self.tickets[ticket.ticket_id] = ticket
+        self.held_by[ticket.player_id] += 1
+        if queued:
+            self.queues.setdefault(ticket.kind, {})[ticket.player_id] = ticket
+            self.stirred.add(ticket.kind)
+
+    def _dequeue(self, ticket: Ticket) -> None:
+        del self.queues[ticket.kind][ticket.player_id]
+        if not self.queues[ticket.kind]:
+            del self.queues[ticket.kind]
+
+    def _forget(self, ticket_id: str) -> Ticket:
+        ticket = self.tickets.pop(ticket_id)
+        self.held_by[ticket.player_id] -= 1
+        if not self.held_by[ticket.player_id]:
+            del self.held_by[ticket.player_id]
+        return ticket

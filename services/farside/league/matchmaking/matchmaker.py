@@ -1,0 +1,205 @@
+"""One loop on each instance: read the journal, decide all that waits, and append it as one record."""
+
+import asyncio
+import random
+import secrets
+from collections import Counter
+from time import monotonic
+from typing import NamedTuple, TypeVar
+
+from farside.league import metrics
+from farside.league.context import League
+from farside.league.core.bell import Listener
+from farside.league.matchmaking import matcher
+from farside.league.matchmaking.creator import Creator
+from farside.league.matchmaking.journal import Journal
+from farside.league.matchmaking.lobby import Claimed, Dropped, Ended, Event, Heard, Kind, Opened, Ticket
+from farside.league.matchmaking.presence import LAPSE_MS, Presence
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal, unavailable
+
+TICKETS_MAX = 100_000
+TICKETS_PER_PLAYER_MAX = 16
+ASKS_WAITING_MAX = 50_000
+ASKS_PER_RECORD_MAX = 2_000
+IDLE_S = 0.1
+REVIEW_EVERY_S = 0.25
+
+T = TypeVar("T")
+Found = Ticket | Ended | None
+
+
+class _Ask(NamedTuple):
+    ticket_id: str
+    answer: asyncio.Future[Found | Refusal]
+    opens: Ticket | None = None
+    cancels: bool = False
+
+
+class Matchmaker:
+    def __init__(self, league: League, lapse_ms: int = LAPSE_MS) -> None:
+        self._journal = Journal(league.store, self._tell_ended, self._tell_skipped)
+        self.lobby = self._journal.lobby
+        self.presence = Presence(now_ms(), lapse_ms)
+        self._work = Listener()
+        self._creator = Creator(league, self._journal, self._work.set)
+        self._league = league
+        self._asks: list[_Ask] = []
+        self._waiters: dict[str, list[asyncio.Future[Ended | None]]] = {}
+        self._reviewed_at = 0.0
+
+    # For calls.
+
+    async def ask(self, ticket_id: str, *, opens: Ticket | None = None, cancels: bool = False) -> Found:
+        """The ticket, as the journal has it once this is done."""
+        if len(self._asks) >= ASKS_WAITING_MAX:
+            raise unavailable("Too many tickets are coming at once.")
+        ask = _Ask(ticket_id, asyncio.get_running_loop().create_future(), opens, cancels)
+        self._asks.append(ask)
+        self._work.set()
+        if isinstance(answer := await ask.answer, Refusal):
+            raise answer
+        return answer
+
+    async def ending(self, ticket_id: str, wait_s: float | None) -> Ended | None:
+        """Waits for an open ticket to end, and vouches for its owner meanwhile."""
+        with self.presence.attending(ticket_id):
+            if ticket_id in self.lobby.tickets:
+                loop = asyncio.get_running_loop()
+                ended: asyncio.Future[Ended | None] = loop.create_future()
+                self._waiters.setdefault(ticket_id, []).append(ended)
+                timer = None if wait_s is None else loop.call_later(wait_s, _resolve, ended, None)
+                try:
+                    if found := await ended:
+                        return found
+                finally:
+                    if timer:
+                        timer.cancel()
+                    self._waiters[ticket_id].remove(ended)
+                    if not self._waiters[ticket_id]:
+                        del self._waiters[ticket_id]
+        if ticket_id in self.lobby.tickets:
+            return None
+        return (await self._journal.ended([ticket_id])).get(ticket_id)
+
+    def _tell_ended(self, ended: Ended) -> None:
+        for waiter in self._waiters.get(ended.ticket.ticket_id, ()):
+            _resolve(waiter, ended)
+
+    def _tell_skipped(self) -> None:
+        for ticket_id in self._waiters.keys() - self.lobby.tickets.keys():
+            for waiter in self._waiters[ticket_id]:
+                _resolve(waiter, None)
+
+    # The loop.
+
+    async def step(self) -> None:
+        """Call it again at once: it waits by itself when there is nothing to do."""
+        try:
+            await self._turn()
+            self._creator.start_batches()
+            await self._journal.trim()
+            if not self._asks and not self.lobby.stirred:
+                await self._work.rung(IDLE_S)
+        except Exception:
+            self.presence.listening_since_ms = now_ms()
+            asks, self._asks = self._asks, []
+            for ask in asks:
+                _resolve(ask.answer, unavailable("The store didn't answer."))
+            await asyncio.sleep(IDLE_S)
+            raise
+
+    async def _turn(self) -> None:
+        # Those that come later may know of a record that we haven't read.
+        count = min(len(self._asks), ASKS_PER_RECORD_MAX)
+        await self._journal.catch_up()
+        asks = [ask for ask in self._asks[:count] if not ask.answer.done()]
+        known = await self._journal.ended(
+            [ask.ticket_id for ask in asks if ask.ticket_id not in self.lobby.tickets]
+        )
+
+        now, reviewing = now_ms(), monotonic() - self._reviewed_at >= REVIEW_EVERY_S
+        events, refusals = self._decide(asks, known, now)
+        upkeep = [
+            *self.presence.departures(self.lobby),
+            *(self.presence.review(self.lobby, now) if reviewing else ()),
+        ]
+        leaving = {event.ticket_id for event in events if isinstance(event, Dropped)}
+        upkeep = [event for event in upkeep if event.ticket_id not in leaving]
+        leaving.update(event.ticket_id for event in upkeep if not isinstance(event, Heard))
+        kinds, self.lobby.stirred = list(self.lobby.queues if reviewing else self.lobby.stirred), set()
+        events += [*upkeep, *await self._claims(kinds, leaving, now), *self._creator.settled()]
+
+        endings = await self._journal.append(events) if events else []
+        if endings is None:
+            self.lobby.stirred.update(kinds)
+            self._work.set()
+            return
+        if reviewing:
+            self._reviewed_at = monotonic()
+        del self._asks[:count]
+        for ended in endings:
+            known[ended.ticket.ticket_id] = ended
+            metrics.TICKETS_ENDED.labels(ended.status).inc()
+            if ended.match_id:
+                metrics.TICKET_WAIT.observe((ended.ended_ms - ended.ticket.created_ms) / 1000)
+        for ask in asks:
+            found = self.lobby.tickets.get(ask.ticket_id) or known.get(ask.ticket_id)
+            _resolve(ask.answer, found or refusals.get(ask.ticket_id))
+
+    def _decide(
+        self, asks: list[_Ask], ended: dict[str, Ended], now: int
+    ) -> tuple[list[Event], dict[str, Refusal]]:
+        lobby = self.lobby
+        events: dict[str, Event] = {}
+        refusals: dict[str, Refusal] = {}
+        opened: set[tuple[str, Kind]] = set()
+        opened_by: Counter[str] = Counter()
+        for ticket_id, _, new, cancels in asks:
+            if ticket_id in events or ticket_id in ended:
+                continue
+            if ticket := lobby.tickets.get(ticket_id):
+                if cancels and lobby.is_queued(ticket):
+                    events[ticket_id] = Dropped(ticket_id, "cancelled", now)
+            elif new is None:
+                continue
+            elif new.player_id in lobby.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
+                refusals[ticket_id] = Refusal("conflict", "You have a ticket for that kind of table already.")
+            elif lobby.held_by[new.player_id] + opened_by[new.player_id] >= TICKETS_PER_PLAYER_MAX:
+                refusals[ticket_id] = Refusal(
+                    "too_many", f"You may hold at most {TICKETS_PER_PLAYER_MAX} tickets."
+                )
+            elif len(lobby.tickets) + len(opened) >= TICKETS_MAX:
+                refusals[ticket_id] = unavailable("The queues are full.")
+            else:
+                events[ticket_id] = Opened(new)
+                opened.add((new.player_id, new.kind))
+                opened_by[new.player_id] += 1
+        return list(events.values()), refusals
+
+    async def _claims(self, kinds: list[Kind], leaving: set[str], now: int) -> list[Claimed]:
+        claims = []
+        for kind in kinds:
+            queue = [
+                each
+                for each in self.lobby.queues.get(kind, {}).values()
+                if not each.away and each.ticket_id not in leaving
+            ]
+            if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
+                continue
+            for table in matcher.seat(queue, kind.size, now):
+                players = [ticket.player_id for ticket in table]
+                if len(players) < kind.size:
+                    bots = (await self._league.game(kind.game)).bots
+                    players += [f"bot:{'sensible' if 'sensible' in bots else bots[0]}"] * (
+                        kind.size - len(players)
+                    )
+                random.shuffle(players)
+                ticket_ids = [ticket.ticket_id for ticket in table]
+                claims.append(Claimed("m" + secrets.token_hex(10), ticket_ids, players, self._journal.name))
+        return claims
+
+
+def _resolve(future: asyncio.Future[T], value: T) -> None:
+    if not future.done():
+        future.set_result(value)

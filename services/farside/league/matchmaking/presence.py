@@ -1,0 +1,60 @@
+"""Whether tickets' owners are still there. Each instance tells the journal of those who call on it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from farside.league.matchmaking.lobby import Dropped, Heard, Left, Lobby
+
+LAPSE_MS = 30_000
+
+
+class Presence:
+    def __init__(self, now_ms: int, lapse_ms: int = LAPSE_MS) -> None:
+        self._lapse_ms = lapse_ms
+        self._attending: Counter[str] = Counter()
+        self._asked_ms: dict[str, int] = {}
+        self._left: set[str] = set()
+        self.listening_since_ms = now_ms
+        """Nobody can be heard during our own outage, so it doesn't count against them."""
+
+    def asked(self, ticket_id: str, now_ms: int) -> None:
+        self._asked_ms[ticket_id] = now_ms
+        self._left.discard(ticket_id)
+
+    @contextmanager
+    def attending(self, ticket_id: str) -> Iterator[None]:
+        self._attending[ticket_id] += 1
+        self._left.discard(ticket_id)
+        try:
+            yield
+        except BaseException:
+            if self._attending[ticket_id] == 1:
+                self._left.add(ticket_id)
+                self._asked_ms.pop(ticket_id, None)
+            raise
+        finally:
+            self._attending[ticket_id] -= 1
+            if not self._attending[ticket_id]:
+                del self._attending[ticket_id]
+
+    def departures(self, lobby: Lobby) -> list[Left]:
+        self._left = {each for each in self._left if each in lobby.tickets and not lobby.tickets[each].away}
+        return [Left(each) for each in self._left]
+
+    def review(self, lobby: Lobby, now_ms: int) -> list[Heard | Dropped]:
+        """Renews the tickets whose owners have been heard, and lapses those whose time is up."""
+        events: list[Heard | Dropped] = []
+        asked, self._asked_ms = self._asked_ms, {}
+        for queue in lobby.queues.values():
+            for ticket in queue.values():
+                ticket_id = ticket.ticket_id
+                heard_ms = now_ms if ticket_id in self._attending else asked.get(ticket_id, 0)
+                if heard_ms > ticket.heard_ms:
+                    if ticket_id in asked:
+                        self._asked_ms[ticket_id] = asked[ticket_id]
+                    if ticket.away or now_ms - ticket.heard_ms > self._lapse_ms / 3:
+                        events.append(Heard(ticket_id, heard_ms))
+                elif now_ms - max(ticket.heard_ms, self.listening_since_ms) > self._lapse_ms:
+                    events.append(Dropped(ticket_id, "lapsed", now_ms))
+        return events

@@ -1,0 +1,185 @@
+"""MatchmakingService's calls."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import AsyncIterator
+
+from farside.league import metrics
+from farside.league.context import League
+from farside.league.matchmaking.creator import clock_of, create_request
+from farside.league.matchmaking.lobby import Ended, Kind, Ticket
+from farside.league.matchmaking.matchmaker import Found, Matchmaker
+from farside.league.ratings.ledger import RATING_AT_START
+from farside.league.relay import Handler
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_request_id
+from farside.runtime.memo import Memo
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal, unavailable
+from farside.v1 import matchmaking_pb2 as pb
+
+WAIT_S_MAX = 8
+BOTS_AFTER_S_MAX = 3_600
+RATING_GUESS_MAX = 3_000
+QUEUES_LISTED_MAX = 200
+CHECKED_KINDS_MAX = 10_000
+TICKET_ID_CHARACTERS = 21
+_DEFAULT_TIMEOUTS = ("timeouts_to_resign", 3)
+
+
+def install(league: League) -> dict[str, Handler]:
+    matchmaker = Matchmaker(league)
+    league.every(0, matchmaker.step, "match tickets")
+    metrics.TICKETS_WAITING.set_function(lambda: len(matchmaker.lobby.tickets))
+    tickets = Tickets(league, matchmaker)
+    league.erasers.append(tickets.cancel_all)
+    return {
+        "CreateTicket": tickets.create,
+        "GetTicket": tickets.get,
+        "WatchTicket": tickets.watch,
+        "CancelTicket": tickets.cancel,
+        "ListQueues": tickets.list_queues,
+    }
+
+
+def _message(found: Ticket | Ended) -> pb.Ticket:
+    ticket = found.ticket if isinstance(found, Ended) else found
+    message = pb.Ticket(
+        ticket_id=ticket.ticket_id,
+        status="waiting",
+        game=ticket.kind.game,
+        table_size=ticket.kind.size,
+        clock=clock_of(ticket.kind),
+        rated=ticket.kind.rated,
+        rating=ticket.rating,
+        created_ms=ticket.created_ms,
+        bots_after_s=None if ticket.bots_after_ms is None else ticket.bots_after_ms / 1000,
+    )
+    if isinstance(found, Ended):
+        message.status, message.ended_ms, message.reason = found.status, found.ended_ms, found.reason
+        message.match_id, message.rating_gap = found.match_id, found.rating_gap
+    return message
+
+
+def _check_range(name: str, value: float, most: int) -> None:
+    if not 0 <= value <= most:
+        raise Refusal("bad_request", f"{name} must be from 0 to {most}.")
+
+
+def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | Ended:
+    if found is None or (found.ticket if isinstance(found, Ended) else found).player_id != player_id:
+        raise Refusal("not_found", f"You have no ticket {ticket_id[:40]!r}.")
+    return found
+
+
+class Tickets:
+    def __init__(self, league: League, matchmaker: Matchmaker) -> None:
+        self._league = league
+        self._matchmaker = matchmaker
+        self._checks: Memo[Kind, asyncio.Task[Refusal | None]] = Memo(CHECKED_KINDS_MAX)
+
+    async def create(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
+        me = caller.signed_in()
+        check_request_id(request.request_id)
+        _check_range("wait_s", request.wait_s, WAIT_S_MAX)
+        _check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
+        _check_range("rating", request.rating, RATING_GUESS_MAX)
+        began_ms, kind = now_ms(), await self._kind(request)
+        rating = await self._league.rating(me, kind.game)
+        if rating is None:
+            rating = request.rating if request.HasField("rating") else RATING_AT_START
+
+        chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
+        ticket_id, now = ("t" + hashlib.sha256(chosen).hexdigest())[:TICKET_ID_CHARACTERS], now_ms()
+        bots_after_ms = round(1000 * request.bots_after_s) if request.HasField("bots_after_s") else None
+        ticket = Ticket(ticket_id, me, kind, rating, now, bots_after_ms, heard_ms=now)
+        found = _owned(await self._matchmaker.ask(ticket_id, opens=ticket), me, ticket_id)
+        return _message(await self._held(found, request.wait_s - (now_ms() - began_ms) / 1000))
+
+    async def get(self, caller: Caller, request: pb.GetTicketRequest) -> pb.Ticket:
+        _check_range("wait_s", request.wait_s, WAIT_S_MAX)
+        return _message(await self._held(await self._find(caller, request.ticket_id), request.wait_s))
+
+    async def watch(self, caller: Caller, request: pb.WatchTicketRequest) -> AsyncIterator[pb.Ticket]:
+        found = await self._find(caller, request.ticket_id)
+        yield _message(found)
+        if isinstance(found, Ticket):
+            yield _message(await self._matchmaker.ending(found.ticket_id, None) or found)
+
+    async def cancel(self, caller: Caller, request: pb.CancelTicketRequest) -> pb.Ticket:
+        ticket_id = request.ticket_id
+        await self._find(caller, ticket_id)
+        found = _owned(await self._matchmaker.ask(ticket_id, cancels=True), caller.player_id, ticket_id)
+        if isinstance(found := await self._held(found, WAIT_S_MAX), Ticket):
+            raise unavailable("The ticket has been matched, and its match is still being made.")
+        return _message(found)
+
+    async def cancel_all(self, player_id: str) -> None:
+        for ticket in await self._tickets_of(player_id):
+            await self._matchmaker.ask(ticket.ticket_id, cancels=True)
+
+    async def list_queues(self, caller: Caller, _: pb.ListQueuesRequest) -> pb.ListQueuesResponse:
+        page = pb.ListQueuesResponse(mine=map(_message, await self._tickets_of(caller.player_id)))
+        queues = self._matchmaker.lobby.queues
+        lengths = [(sum(not each.away for each in queue.values()), kind) for kind, queue in queues.items()]
+        for waiting, kind in sorted(lengths, reverse=True)[:QUEUES_LISTED_MAX]:
+            if waiting:
+                page.queues.add(
+                    game=kind.game,
+                    table_size=kind.size,
+                    clock=clock_of(kind),
+                    rated=kind.rated,
+                    waiting=waiting,
+                )
+        return page
+
+    async def _tickets_of(self, player_id: str) -> list[Ticket]:
+        await self._matchmaker.ask("none")
+        lobby = self._matchmaker.lobby
+        held = lobby.tickets.values() if player_id in lobby.held_by else ()
+        return [ticket for ticket in held if ticket.player_id == player_id]
+
+    async def _find(self, caller: Caller, ticket_id: str) -> Ticket | Ended:
+        me = caller.signed_in()
+        well_formed = len(ticket_id) == TICKET_ID_CHARACTERS
+        return _owned(await self._matchmaker.ask(ticket_id) if well_formed else None, me, ticket_id)
+
+    async def _held(self, found: Ticket | Ended, wait_s: float) -> Ticket | Ended:
+        if isinstance(found, Ended):
+            return found
+        ended = await self._matchmaker.ending(found.ticket_id, wait_s) if wait_s > 0 else None
+        if ended is None:
+            self._matchmaker.presence.asked(found.ticket_id, now_ms())
+        return ended or found
+
+    async def _kind(self, request: pb.CreateTicketRequest) -> Kind:
+        game = await self._league.game(request.game)
+        size = request.table_size or min(max(2, game.min_players), game.max_players)
+        if not game.min_players <= size <= game.max_players:
+            raise Refusal(
+                "bad_request", f"{game.title} takes {game.min_players} to {game.max_players} players."
+            )
+        if request.HasField("bots_after_s") and not game.bots:
+            raise Refusal("bad_request", f"{game.title} has no bots to fill a table with.")
+        clock = ((field.name, value) for field, value in request.clock.ListFields())
+        kind = Kind(game.id, size, request.rated, tuple(each for each in clock if each != _DEFAULT_TIMEOUTS))
+
+        # Only the rules know which clocks a game takes, so they are asked once for each kind of table.
+        if kind not in self._checks:
+            self._checks.put(kind, asyncio.create_task(self._check(kind)))
+        check = self._checks[kind]
+        if refusal := check.result() if check.done() else await asyncio.shield(check):
+            self._checks.pop(kind, None)
+            raise Refusal(refusal.code, refusal.message)
+        return kind
+
+    async def _check(self, kind: Kind) -> Refusal | None:
+        players = [f"p{seat}" for seat in range(kind.size)]
+        try:
+            await self._league.matches.call(
+                "Create", create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)
+            )
+        except Refusal as refusal:
+            return refusal
+        return None

@@ -1,0 +1,63 @@
+"""When a notice is due, and what it says. Pure."""
+
+import json
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from farside.league.players.model import NoticesSet
+
+SERVICES = ("discord", "slack", "ntfy")
+_HOSTS = {"discord.com": "discord", "discordapp.com": "discord", "slack.com": "slack", "ntfy.sh": "ntfy"}
+LOW_SHARE = 0.2
+
+
+class Wait(NamedTuple):
+    """One decision that a match waits for. Times are Unix time."""
+
+    since_ms: int
+    deadline_ms: int | None
+    clock_ms: int
+
+
+class Plan(NamedTuple):
+    due: str | None
+    """The latest notice whose time has come: "turn" or "low"."""
+    next_ms: int | None
+
+
+def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> Plan:
+    times = {"turn": wait.since_ms + 1000 * wanted.after_s}
+    if wait.deadline_ms is not None:
+        low_ms = wait.deadline_ms - (1000 * wanted.low_time_s or round(LOW_SHARE * wait.clock_ms))
+        # Someone who is at the board, with a bank nearly spent, needs no warning at every move.
+        times["low"] = max(low_ms, min(times["turn"], (wait.since_ms + wait.deadline_ms) // 2))
+        if times["low"] <= times["turn"]:
+            del times["turn"]
+    due = [kind for kind, at_ms in times.items() if at_ms <= now_ms]
+    return Plan(due[-1] if due else None, min((at for at in times.values() if at > now_ms), default=None))
+
+
+def service_of(url: str) -> str | None:
+    return _HOSTS.get(".".join((urlsplit(url).hostname or "").split(".")[-2:]))
+
+
+def sentence(kind: str, title: str, left_ms: int | None, where: str) -> str:
+    """It holds nothing that another player typed, so nobody can ping a channel through it."""
+    opening = f"Time is running low in {title}." if kind == "low" else f"It's your move in {title}."
+    return " ".join(
+        [opening, *([] if left_ms is None else [f"You have {_span(left_ms // 1000)} left."]), where]
+    )
+
+
+def _span(seconds: int) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length} {unit}"
+    return f"{max(0, seconds)} s"
+
+
+def body(service: str, text: str) -> tuple[bytes, str]:
+    """What to POST, and its content type."""
+    if service == "ntfy":
+        return text.encode(), "text/plain; charset=utf-8"
+    return json.dumps({"content" if service == "discord" else "text": text}).encode(), "application/json"

@@ -1,0 +1,55 @@
+"""Deleting a player. Matches, results and events hold only an id, so they stay whole."""
+
+from contextlib import suppress
+
+from farside.league.context import League
+from farside.league.players import derived, model
+from farside.league.players.accounts import Accounts
+from farside.runtime.callers import Caller
+from farside.runtime.refusals import Refusal
+from farside.store import matches
+from farside.v1 import match_pb2
+from farside.v1 import players_pb2 as pb
+
+ERASED_PER_SWEEP_MAX = 20
+
+
+class Deletion:
+    def __init__(self, league: League, accounts: Accounts) -> None:
+        self._league = league
+        self._players = league.players
+        self._accounts = accounts
+
+    async def delete(self, caller: Caller, request: pb.DeletePlayerRequest) -> pb.DeletePlayerResponse:
+        me = caller.signed_in()
+        player, profile = await self._players.find(request.player_id or me)
+        if profile.player_id == me:
+            await self._accounts.confirm(caller, player, request.password)
+        elif profile.owner_id != me:
+            await self._players.require_admin(caller)
+        if profile.admin and await self._players.admin_count() == 1:
+            raise Refusal("forbidden", "The only admin can't be deleted. Make another first.")
+        for player_id in (*player.bots, player.player_id):
+            await self._players.streams.change(
+                player_id, lambda now: [model.Deleted()] if now.profile else [], erase=True
+            )
+        # Whatever this misses, the sweep finds.
+        with suppress(Refusal):
+            await self._erase(player.player_id)
+        return pb.DeletePlayerResponse()
+
+    async def erase_traces(self) -> None:
+        for player_id in await self._league.store.call("SRANDMEMBER", derived.TO_ERASE, ERASED_PER_SWEEP_MAX):
+            await self._erase(player_id.decode())
+
+    async def _erase(self, player_id: str) -> None:
+        store = self._league.store
+        for erase in self._league.erasers:
+            await erase(player_id)
+        for match in await matches.describe(store, await matches.running_ids(store, player_id), player_id):
+            if match and match.status == "running":
+                order = match_pb2.DirectRequest.ORDER_RESIGN
+                await self._league.matches.call(
+                    "Direct", match_pb2.DirectRequest(match_id=match.match_id, order=order, seat=match.seat)
+                )
+        await store.call("SREM", derived.TO_ERASE, player_id)

@@ -1,0 +1,120 @@
+"""Renaming, and what only admins may do to a player."""
+
+from farside.league.context import League
+from farside.league.players import derived, model
+from farside.league.players.accounts import changes_rate
+from farside.league.players.directory import public, shut_out
+from farside.league.players.model import Event, Player
+from farside.league.relay import Handler
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import clean_name, clean_reason, page_limit
+from farside.runtime.refusals import Refusal
+from farside.store.players import Profile
+from farside.v1 import players_pb2 as pb
+
+RESET_LINK_LIFE_S = 86_400
+SEARCHED_PER_PAGE_MAX = 5_000
+
+
+class Moderation:
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self._players = league.players
+        self._changes = changes_rate(league)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "RenamePlayer": self.rename,
+            "ListPlayers": self.list_players,
+            "ResetPassword": self.reset_password,
+            "BanPlayer": self.ban,
+            "SetAdmin": self.set_admin,
+        }
+
+    async def rename(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
+        me = caller.signed_in()
+        renamed = model.Renamed(clean_name(request.name), me, clean_reason(request.reason))
+        _, profile = await self._players.find(request.player_id or me)
+        if me in (profile.player_id, profile.owner_id):
+            await self._changes.take(profile.player_id)
+        elif not await self._players.is_admin(me):
+            company = await self._league.company(request.event_id) if request.event_id else None
+            if (
+                not company
+                or me not in company.directors
+                or profile.player_id not in company.entrants
+                or profile.admin
+            ):
+                raise Refusal(
+                    "forbidden", "Only an admin, or the director of their event, may rename another player."
+                )
+            await self._changes.take(me)
+        return await self._apply(profile.player_id, renamed, name=renamed.name)
+
+    async def list_players(self, caller: Caller, request: pb.ListPlayersRequest) -> pb.ListPlayersResponse:
+        await self._players.require_admin(caller)
+        if request.page and not (
+            request.page.isascii() and request.page.isdigit() and len(request.page) < 12
+        ):
+            raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
+        limit, search, store = (
+            page_limit(request.limit),
+            request.search.strip().casefold(),
+            self._league.store,
+        )
+        # Pages count from the oldest player, so that a newcomer shifts none of them.
+        end = int(request.page or await store.call("ZCARD", derived.BY_AGE))
+        start = max(0, end - (SEARCHED_PER_PAGE_MAX if search else limit))
+        ids = (
+            [each.decode() for each in await store.call("ZRANGE", derived.BY_AGE, start, end - 1)]
+            if end
+            else []
+        )
+        profiles, page = await self._players.profiles(ids), pb.ListPlayersResponse()
+        while ids and len(page.players) < limit:
+            profile = profiles.get(ids.pop())
+            if profile and search in f"{profile.name}\n{profile.username}".casefold():
+                page.players.append(public(profile))
+        page.next_page = str(start + len(ids) or "")
+        return page
+
+    async def reset_password(self, caller: Caller, request: pb.ResetPasswordRequest) -> pb.SignInLink:
+        me = await self._players.require_admin(caller)
+        _, profile = await self._players.find(request.player_id)
+        link, issued = self._players.new_link(profile.player_id, RESET_LINK_LIFE_S, me)
+
+        def decide(player: Player, _: Profile) -> list[Event]:
+            return [model.PasswordSet("", me), *shut_out(player), issued]
+
+        await self._players.change(profile.player_id, decide)
+        return link
+
+    async def ban(self, caller: Caller, request: pb.BanPlayerRequest) -> pb.Profile:
+        me = await self._players.require_admin(caller)
+        player, profile = await self._players.find(request.player_id)
+        if profile.admin and not request.lift:
+            raise Refusal("forbidden", "An admin can't be banned. Take the role away first.")
+        ban = model.BanSet(not request.lift, me, clean_reason(request.reason))
+        banned = await self._apply(profile.player_id, ban, banned=ban.banned)
+        for bot in await self._players.bots_of(player):
+            await self._apply(bot.player_id, ban, banned=ban.banned)
+        return banned
+
+    async def set_admin(self, caller: Caller, request: pb.SetAdminRequest) -> pb.Profile:
+        me = await self._players.require_admin(caller)
+        _, profile = await self._players.find(request.player_id)
+        if profile.player_id == me and not request.admin:
+            raise Refusal("forbidden", "Another admin must take your role away, so that one always remains.")
+        if request.admin and not profile.admin and (not profile.username or profile.banned):
+            raise Refusal("bad_request", "An admin needs an account, and must not be banned.")
+        return await self._apply(profile.player_id, model.AdminSet(request.admin, me), admin=request.admin)
+
+    async def _apply(self, player_id: str, event: Event, **wanted: object) -> pb.Profile:
+        """Appends the event, unless the profile is as wanted already."""
+
+        def decide(_: Player, profile: Profile) -> list[Event]:
+            return [] if all(getattr(profile, field) == value for field, value in wanted.items()) else [event]
+
+        player = await self._players.change(player_id, decide)
+        assert player.profile
+        return public(player.profile)

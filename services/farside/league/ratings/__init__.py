@@ -1,0 +1,1 @@
+"""Ratings and cooperative high scores, folded from the stream of results."""

@@ -1,0 +1,163 @@
+"""RatingService. Each instance folds the results for itself, so nothing stored can drift from them."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from farside.league.context import League
+from farside.league.players.derived import UNLISTED
+from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
+from farside.league.relay import Handler
+from farside.runtime import wire
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import page_limit
+from farside.runtime.refusals import Refusal
+from farside.store import players
+from farside.v1 import ratings_pb2 as pb
+from farside.v1.table_pb2 import Player
+
+RATED_AT_A_STRETCH_MAX = 50
+
+T = TypeVar("T")
+
+
+def install(league: League) -> dict[str, Handler]:
+    ratings = Ratings(league)
+    league.rating = ratings.rating
+    league.every(0.5, ratings.catch_up, "keep ratings up to date")
+    return {
+        "GetLeaderboard": ratings.leaderboard,
+        "ListRatings": ratings.list_ratings,
+        "GetRatingHistory": ratings.history,
+        "ListHighScores": ratings.high_scores,
+    }
+
+
+def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
+    """Each with its index."""
+    if request.offset < 0:
+        raise Refusal("bad_request", "offset can't be negative.")
+    return list(enumerate(items[request.offset : request.offset + page_limit(request.limit)], request.offset))
+
+
+@lru_cache(maxsize=1024)
+def _options(text: str) -> dict[str, Any]:
+    options: dict[str, Any] = json.loads(text or "{}")
+    return options
+
+
+def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
+    steps = game.histories[player_id]
+    return pb.Rating(
+        player=Player(player_id=player_id),
+        game=game_id,
+        rating=displayed(steps[-1].mu),
+        mu=steps[-1].mu,
+        sigma=steps[-1].sigma,
+        matches=len(steps),
+        provisional=game.is_provisional(player_id),
+        place=place,
+    )
+
+
+class Ratings:
+    """After `catch_up`, read the ledger before any other wait: only then is it sure to be settled."""
+
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self._ledger = Ledger()
+        self._position = 0
+        self._turn = asyncio.Lock()
+        self._settled = False
+        self._unlisted: tuple[int, set[str]] = (-1, set())
+
+    async def catch_up(self) -> None:
+        async with self._turn:
+            while records := await self._league.results.read(self._position):
+                self._settled = False
+                for record in records:
+                    self._ledger.take(record)
+                self._position += len(records)
+            # A correction can set a long history rolling, and other calls must not wait for that.
+            while not self._ledger.settle(RATED_AT_A_STRETCH_MAX):  # noqa: ASYNC110
+                await asyncio.sleep(0)
+            self._settled = True
+
+    async def rating(self, player_id: str, game_id: str) -> int | None:
+        """It may be half a second behind."""
+        if not self._settled:
+            await self.catch_up()
+        game = self._ledger.games.get(game_id)
+        return displayed(game.histories[player_id][-1].mu) if game and player_id in game.histories else None
+
+    async def leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
+        await self._league.game(request.game)
+        unlisted = await self._read_unlisted()
+        await self.catch_up()
+        game = self._ledger.games.get(request.game) or GameRatings()
+        board = [player for player in game.order() if player not in unlisted]
+        ratings = [_rating(request.game, game, player, index + 1) for index, player in _page(board, request)]
+        await self._league.players.fill_in(rating.player for rating in ratings)
+        return pb.GetLeaderboardResponse(ratings=ratings, total=len(board))
+
+    async def list_ratings(self, _: Caller, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
+        player_id = (await self._league.players.find(request.player_id))[1].player_id
+        unlisted = await self._read_unlisted()
+        await self.catch_up()
+        ratings = []
+        for game_id, game in sorted(self._ledger.games.items()):
+            if player_id in game.histories:
+                board = [player for player in game.order() if player not in unlisted]
+                place = 0 if player_id in unlisted else board.index(player_id) + 1
+                ratings.append(_rating(game_id, game, player_id, place))
+        await self._league.players.fill_in(rating.player for rating in ratings)
+        return pb.ListRatingsResponse(ratings=ratings)
+
+    async def history(self, _: Caller, request: pb.GetRatingHistoryRequest) -> pb.GetRatingHistoryResponse:
+        player_id = (await self._league.players.find(request.player_id))[1].player_id
+        await self._league.game(request.game)
+        await self.catch_up()
+        game = self._ledger.games.get(request.game)
+        steps = game.histories.get(player_id, [])[::-1] if game else []
+        page = pb.GetRatingHistoryResponse(total=len(steps))
+        for index, step in _page(steps, request):
+            before = steps[index + 1].mu if index + 1 < len(steps) else MU
+            rating = displayed(step.mu)
+            page.changes.add(**step._asdict(), rating=rating, change=rating - displayed(before))
+        return page
+
+    async def high_scores(self, _: Caller, request: pb.ListHighScoresRequest) -> pb.ListHighScoresResponse:
+        await self._league.game(request.game)
+        wanted = wire.parse_json(request.options or "{}", "options")
+        if not isinstance(wanted, dict):
+            raise Refusal("bad_request", "options must be a JSON object.")
+        await self.catch_up()
+        found = [
+            (max(outcome.scores), match_id, outcome)
+            for match_id, outcome in self._ledger.high_scores.get(request.game, {}).items()
+            if request.table_size in (0, len(outcome.players))
+            and wanted.items() <= _options(outcome.options).items()
+        ]
+        found.sort(key=lambda each: (-each[0], each[2].finished_ms))
+        places = {score: place for place, (score, *_) in reversed(list(enumerate(found, 1)))}
+        page = pb.ListHighScoresResponse(total=len(found))
+        for _index, (score, match_id, outcome) in _page(found, request):
+            page.scores.add(
+                place=places[score],
+                score=score,
+                won=bool(outcome.won),
+                players=[Player(player_id=player) for player in outcome.players],
+                match_id=match_id,
+                finished_ms=outcome.finished_ms,
+                options=outcome.options,
+            )
+        await self._league.players.fill_in(player for score in page.scores for player in score.players)
+        return page
+
+    async def _read_unlisted(self) -> set[str]:
+        store = self._league.store
+        if (revision := await players.revision(store)) != self._unlisted[0]:
+            self._unlisted = revision, {each.decode() for each in await store.call("SMEMBERS", UNLISTED)}
+        return self._unlisted[1]
