@@ -1,11 +1,14 @@
-"""`farside matches`: what is being played, and what has been."""
+"""`farside matches` and `farside turns`: what is being played, and what has been."""
 
 import click
 
 from farside.cli.connection import Connection, online
+from farside.cli.options import json_flag
+from farside.cli.terminal.lists import show_list
 from farside.cli.terminal.scene import seat_names
-from farside.cli.terminal.text import one_line, say, say_json
 from farside.client import Match
+
+_HEADINGS = ("MATCH", "GAME", "STATUS", "PLAYERS")
 
 
 @click.command()
@@ -13,7 +16,7 @@ from farside.client import Match
 @click.option("--mine", is_flag=True, help="Only your own, private ones too.")
 @click.option("--game", help="Only this game's.")
 @click.option("--limit", type=click.IntRange(1, 10_000), default=20, metavar="N", help="At most this many.")
-@click.option("--json", "as_json", is_flag=True, help="Print them as JSON.")
+@json_flag
 @online
 async def matches(
     connection: Connection, finished: bool, mine: bool, game: str | None, limit: int, as_json: bool
@@ -23,15 +26,16 @@ async def matches(
         connection.require_token()
     status = "finished" if finished else "running"
     found = await connection.client.list_matches(status=status, mine=mine, game=game, limit=limit)
-    if as_json:
-        say_json(found)
-    elif not found:
-        say(f"There are no {status} matches to list.")
-    else:
-        rows = [("MATCH", "GAME", "STATUS", "PLAYERS"), *map(_row, found)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            say(one_line("  ".join(map(str.ljust, row, widths)).rstrip()))
+    show_list(found, as_json, _HEADINGS, _row, f"There are no {status} matches to list.")
+
+
+@click.command()
+@json_flag
+@online
+async def turns(connection: Connection, as_json: bool) -> None:
+    """List every match that waits for your move."""
+    connection.require_token()
+    show_list(await connection.client.list_turns(), as_json, _HEADINGS, _row, "No match waits for you.")
 
 
 def _row(match: Match) -> tuple[str, str, str, str]:

@@ -1,10 +1,26 @@
-"""Reads `--option NAME=VALUE`, for every command that sets up a match."""
+"""Flags that several commands share: a game's options, a clock, and `--json`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 import msgspec
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+_CLOCK_FLAGS = (
+    ("--per-move", "SECONDS", "time for each decision"),
+    ("--days-per-move", "DAYS", "the same, in days"),
+    ("--bank", "SECONDS", "time for the whole match"),
+    ("--increment", "SECONDS", "banked after each move"),
+)
+
+
+def clock_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, unit, meaning in reversed(_CLOCK_FLAGS):
+        command = click.option(
+            flag, type=click.FloatRange(0, 1e9), default=0, metavar=unit, help=f"Clock: {meaning}."
+        )(command)
+    return command
 
 
 def parse_options(pairs: Sequence[str]) -> dict[str, Any]:

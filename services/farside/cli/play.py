@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.options import parse_options
+from farside.cli.options import clock_flags, parse_options
 from farside.cli.terminal.keyboard import Left, open_keyboard
 from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.sitting import Sitting
@@ -17,7 +17,6 @@ from farside.client import Clock, Game, Match, Refusal
 SEATS_MAX = 100
 
 _COUNT = click.IntRange(0, SEATS_MAX)
-_TIME = click.FloatRange(0, 1e9)
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,7 @@ class Table:
 @click.option("--bot", metavar="NAME", help="Which bot.  [default: sensible, if the game has it]")
 @click.option("--seat", type=_COUNT, default=0, metavar="N", help="Your own seat.")
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
-@click.option("--per-move", type=_TIME, default=0, metavar="SECONDS", help="Clock: time for each decision.")
-@click.option("--days-per-move", type=_TIME, default=0, metavar="DAYS", help="Clock: the same, in days.")
-@click.option("--bank", type=_TIME, default=0, metavar="SECONDS", help="Clock: time for the whole match.")
-@click.option("--increment", type=_TIME, default=0, metavar="SECONDS", help="Clock: banked after each move.")
+@clock_flags
 @click.option("--pace-ms", type=int, default=0, metavar="MS", help="The least time that a bot takes to move.")
 @click.option("--private", is_flag=True, help="Keep spectators out.")
 @online
@@ -86,7 +82,7 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
         else:
             match = await _come_back(connection, target, table, list(games))
     connection.be_patient()
-    await _sit(connection, match)
+    await sit(connection, match)
 
 
 async def _create(connection: Connection, game: Game, table: Table) -> Match:
@@ -124,7 +120,7 @@ async def _come_back(connection: Connection, match_id: str, table: Table, games:
     return match
 
 
-async def _sit(connection: Connection, match: Match) -> None:
+async def sit(connection: Connection, match: Match) -> None:
     client, match_id = connection.client, match.match_id
     sitting = None
     finished = False

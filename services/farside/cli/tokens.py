@@ -39,3 +39,7 @@ def save_token(server: str, name: str, token: str) -> None:
             f"Your token can't be saved in {path.parent}: {error.strerror}. "
             "Set XDG_CONFIG_HOME to a folder that you can write to."
         ) from None
+
+
+def forget_token(server: str, name: str) -> None:
+    _path(server, name).unlink(missing_ok=True)

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
-
-from farside.client.caller import Caller, Outage
+from farside.client.caller import Outage
+from farside.client.lobby import LobbyCalls
 from farside.client.methods import method_named
+from farside.client.players import PlayerCalls
 from farside.client.playing import Chooser, play_out
 from farside.client.results import (
     Clock,
@@ -20,36 +20,28 @@ from farside.client.results import (
     Player,
     ReplayFrame,
     ReplayPage,
+    typed,
 )
 from farside.runtime.refusals import Refusal
 
 LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
 
-T = TypeVar("T")
 
-
-def _typed(plain: Any, kind: type[T]) -> T:
-    try:
-        return msgspec.convert(plain, kind)
-    except msgspec.ValidationError as error:
-        raise Refusal("internal", f"The server's answer can't be read: {error}.") from None
-
-
-class AsyncClient(Caller):
+class AsyncClient(PlayerCalls, LobbyCalls):
     """Every method raises `Refusal` if it is turned down, or if the server stays out of reach."""
 
     async def create_guest(self, name: str) -> Guest:
         """Become a new player. The client uses the new token from now on."""
-        guest = _typed(await self.call("CreateGuest", name=name), Guest)
+        guest = typed(await self.call("CreateGuest", name=name), Guest)
         self.token = guest.token
         return guest
 
     async def get_me(self) -> Player:
-        return _typed(await self.call("GetMe"), Player)
+        return typed(await self.call("GetMe"), Player)
 
     async def list_games(self) -> list[Game]:
-        return _typed((await self.call("ListGames"))["games"], list[Game])
+        return typed((await self.call("ListGames"))["games"], list[Game])
 
     async def create_match(
         self,
@@ -77,10 +69,10 @@ class AsyncClient(Caller):
             bot_pace_ms=bot_pace_ms,
             request_id=request_id,
         )
-        return _typed(answer, NewMatch)
+        return typed(answer, NewMatch)
 
     async def join_match(self, invitation: str) -> Match:
-        return _typed(await self.call("JoinMatch", invitation=invitation), Match)
+        return typed(await self.call("JoinMatch", invitation=invitation), Match)
 
     async def list_matches(
         self,
@@ -97,13 +89,13 @@ class AsyncClient(Caller):
         page = None
         while (wanted := limit - len(matches)) > 0:
             answer = await self.call("ListMatches", **filters, limit=min(wanted, LIST_PAGE_MAX), page=page)
-            matches += _typed(answer["matches"], list[Match])
+            matches += typed(answer["matches"], list[Match])
             if not (page := answer["next_page"]):
                 break
         return matches[:limit]
 
     async def get_match(self, match_id: str) -> Match:
-        return _typed(await self.call("GetMatch", match_id=match_id), Match)
+        return typed(await self.call("GetMatch", match_id=match_id), Match)
 
     async def wait_for_start(self, match_id: str) -> Match:
         """The match, once every invited player has joined."""
@@ -112,7 +104,7 @@ class AsyncClient(Caller):
         return match
 
     async def get_frame(self, match_id: str) -> Frame:
-        return _typed(await self.call("GetFrame", match_id=match_id), Frame)
+        return typed(await self.call("GetFrame", match_id=match_id), Frame)
 
     async def watch(
         self, match_id: str, after_frame: int = 0, *, refresh: bool = False
@@ -131,7 +123,7 @@ class AsyncClient(Caller):
             try:
                 async with aclosing(self._open_stream(method, request)) as items:
                     async for item in items:
-                        frame = _typed(item, Frame)
+                        frame = typed(item, Frame)
                         outage.end()
                         if frame.frame > seen or (refresh and frame.frame == seen):
                             seen = frame.frame
@@ -168,7 +160,7 @@ class AsyncClient(Caller):
     ) -> ReplayPage:
         """Frames of a finished match, from the one that `viewer` had at `step`."""
         answer = await self.call("Replay", match_id=match_id, viewer=str(viewer), step=step, limit=limit)
-        return _typed(answer, ReplayPage)
+        return typed(answer, ReplayPage)
 
     async def replay(self, match_id: str, viewer: int | str = "public") -> AsyncGenerator[ReplayFrame, None]:
         """Every frame of a finished match, as a seat, the "public" or "everything" saw it."""

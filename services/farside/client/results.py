@@ -3,12 +3,23 @@
 Unknown fields are ignored, so an old client can talk to a newer server.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
 
+from farside.runtime.refusals import Refusal
+
+T = TypeVar("T")
 Move = dict[str, Any]
 """A move, or an offer, as plain JSON."""
+
+
+def typed(plain: Any, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(plain, kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("internal", f"The server's answer can't be read: {error}.") from None
 
 
 class Guest(Struct, frozen=True):

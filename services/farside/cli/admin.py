@@ -1,0 +1,166 @@
+"""`farside admin`: the host makes an admin, and admins look after players."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from farside.cli.account import read_password, show_link
+from farside.cli.connection import Connection, online
+from farside.cli.options import json_flag
+from farside.cli.terminal.lists import local_time, show_list
+from farside.cli.terminal.text import one_line, say
+from farside.client import Profile, Refusal, SignInLink
+from farside.runtime import rpc
+from farside.v1 import league_pb2, league_pb2_grpc
+
+_player = click.argument("player")
+_reason = click.option("--reason", default="", help="Kept in the player's record.")
+
+
+@click.group()
+def admin() -> None:
+    """Make an admin, or act as one. A PLAYER is an id or a username."""
+
+
+def _as_host(command: Callable[..., None]) -> Callable[..., None]:
+    """The host proves who they are by being able to read the data folder, or by the internal token."""
+    data = click.option(
+        "--data", envvar="FARSIDE_DATA", default="./data", metavar="DIR", help="A running server's folder."
+    )
+    league = click.option(
+        "--league",
+        default="",
+        metavar="HOST:PORT",
+        help="Or a league service, with FARSIDE_INTERNAL_TOKEN set.",
+    )
+    secret = click.option("--internal-token", envvar="FARSIDE_INTERNAL_TOKEN", default="", hidden=True)
+    return data(league(secret(command)))
+
+
+def _addresses(data: str, league: str, internal_token: str) -> dict[str, str]:
+    if league:
+        return {"league": league, "internal_token": internal_token, "http": ""}
+    path = Path(data).expanduser() / "addresses.json"
+    try:
+        found = json.loads(path.read_bytes())
+        return {name: found[name] for name in ("league", "internal_token", "http")}
+    except PermissionError:
+        raise click.ClickException(f"Only the server's own user can read {one_line(str(path))}.") from None
+    except (OSError, ValueError, KeyError, TypeError):
+        raise click.ClickException(
+            f"No server is running on {one_line(data)}. Start `farside serve`, or name its --data."
+        ) from None
+
+
+def _ask_league(addresses: dict[str, str], method: str, request: Any) -> Any:
+    async def ask() -> Any:
+        async with rpc.channel(addresses["league"]) as channel:
+            call = getattr(league_pb2_grpc.LeagueServiceStub(channel), method)
+            return await rpc.ask(call, request, rpc.credentials(addresses["internal_token"]), "league")
+
+    try:
+        return asyncio.run(ask())
+    except Refusal as refusal:
+        raise click.ClickException(one_line(refusal.message)) from None
+
+
+@admin.command()
+@click.argument("username")
+@_as_host
+def create(username: str, **where: str) -> None:
+    """For the host: make an admin. It asks for a password. An existing account gets both."""
+    addresses = _addresses(**where)
+    request = league_pb2.MakeAdminRequest(username=username, password=read_password("Password", twice=True))
+    username = _ask_league(addresses, "MakeAdmin", request).profile.username
+    server = f" --server {addresses['http']}" if addresses["http"] else ""
+    say(
+        f"{username} is an admin. Sign in with a browser, or with:\n  farside account sign-in {username}{server}"
+    )
+
+
+@admin.command()
+@_as_host
+def link(**where: str) -> None:
+    """For the host: print a one-time link whose user becomes the first admin."""
+    addresses = _addresses(**where)
+    made = _ask_league(addresses, "MakeAdminLink", league_pb2.MakeAdminLinkRequest())
+    show_link(addresses["http"], SignInLink(made.player_id, made.code, made.url, made.expires_ms))
+
+
+@admin.command()
+@click.argument("search", default="")
+@click.option("--limit", type=click.IntRange(1, 100_000), default=50, metavar="N", help="At most this many.")
+@json_flag
+@online
+async def players(connection: Connection, search: str, limit: int, as_json: bool) -> None:
+    """List players, newest first."""
+    connection.require_token()
+    found = await connection.client.list_players(search=search, limit=limit)
+    show_list(found, as_json, ("PLAYER", "NAME", "USERNAME", "JOINED", ""), _row, "There is no such player.")
+
+
+def _row(profile: Profile) -> tuple[str, ...]:
+    marks = ", ".join(mark for mark in ("admin", "bot", "banned") if getattr(profile, mark))
+    return profile.player_id, profile.name, profile.username, local_time(profile.created_ms), marks
+
+
+@admin.command("reset-password")
+@_player
+@online
+async def reset_password(connection: Connection, player: str) -> None:
+    """Sign a player out everywhere, and print the link with which they set a new password."""
+    connection.require_token()
+    show_link(connection.client.url, await connection.client.reset_password(player))
+
+
+@admin.command()
+@_player
+@_reason
+@click.option("--lift", is_flag=True, help="Let them back in.")
+@online
+async def ban(connection: Connection, player: str, reason: str, lift: bool) -> None:
+    """Shut a player and their bots out."""
+    connection.require_token()
+    profile = await connection.client.ban_player(player, reason=reason, lift=lift)
+    say(f"{profile.name} is {'banned' if profile.banned else 'not banned'}.")
+
+
+@admin.command()
+@_player
+@click.argument("new_name")
+@_reason
+@click.option("--event", "event_id", default="", metavar="ID", help="Act as this event's director.")
+@online
+async def rename(connection: Connection, player: str, new_name: str, reason: str, event_id: str) -> None:
+    """Change a player's name."""
+    connection.require_token()
+    profile = await connection.client.rename_player(
+        new_name, player_id=player, event_id=event_id, reason=reason
+    )
+    say(f"The name is now {profile.name}.")
+
+
+@admin.command()
+@_player
+@click.option("--take-away", is_flag=True, help="End their role.")
+@online
+async def grant(connection: Connection, player: str, take_away: bool) -> None:
+    """Make another account an admin."""
+    connection.require_token()
+    profile = await connection.client.set_admin(player, admin=not take_away)
+    say(f"{profile.name} is {'an admin' if profile.admin else 'not an admin'}.")
+
+
+@admin.command()
+@_player
+@click.confirmation_option(prompt="This can't be undone. Delete the player?")
+@online
+async def delete(connection: Connection, player: str) -> None:
+    """Delete a player, with their bots and chat."""
+    connection.require_token()
+    await connection.client.delete_player(player_id=player)
+    say("Deleted.")

@@ -1,0 +1,115 @@
+"""`farside ratings`: leaderboards, one player's ratings, and cooperative high scores."""
+
+from collections.abc import Sequence
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.options import json_flag, parse_options
+from farside.cli.terminal.lists import local_time, show_list
+from farside.client import Player, Rating
+
+_limit = click.option(
+    "--limit", type=click.IntRange(1, 200), default=20, metavar="N", help="At most this many."
+)
+_offset = click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip this many.")
+_HEADINGS = ("PLACE", "GAME", "PLAYER", "RATING", "MATCHES")
+
+
+@click.group()
+def ratings() -> None:
+    """Ratings and high scores. A "?" marks a provisional rating, and a PLAYER is an id or a username."""
+
+
+def _named(player: Player) -> str:
+    return f"{player.name} [bot]" if player.bot else player.name
+
+
+def _row(each: Rating) -> tuple[object, ...]:
+    return (
+        each.place or "",
+        each.game,
+        _named(each.player),
+        f"{each.rating}{'?' * each.provisional}",
+        each.matches,
+    )
+
+
+async def _or_me(connection: Connection, player: str | None) -> str:
+    if player:
+        return player
+    connection.require_token()
+    return (await connection.client.get_me()).player_id
+
+
+@ratings.command()
+@click.argument("game")
+@_limit
+@_offset
+@json_flag
+@online
+async def top(connection: Connection, game: str, limit: int, offset: int, as_json: bool) -> None:
+    """A game's leaderboard."""
+    found = await connection.client.get_leaderboard(game, limit=limit, offset=offset)
+    show_list(found, as_json, _HEADINGS, _row, "There is nobody to list.")
+
+
+@ratings.command()
+@click.argument("player", required=False)
+@json_flag
+@online
+async def of(connection: Connection, player: str | None, as_json: bool) -> None:
+    """A player's ratings, or your own."""
+    found = await connection.client.list_ratings(await _or_me(connection, player))
+    show_list(found, as_json, _HEADINGS, _row, "No rated match has been played.")
+
+
+@ratings.command()
+@click.argument("game")
+@click.argument("player", required=False)
+@_limit
+@_offset
+@json_flag
+@online
+async def history(connection: Connection, game: str, player: str | None, as_json: bool, **page: int) -> None:
+    """What each match did to a rating, newest first."""
+    show_list(
+        await connection.client.get_rating_history(await _or_me(connection, player), game, **page),
+        as_json,
+        ("FINISHED", "MATCH", "RANK", "RATING", "CHANGE"),
+        lambda each: (
+            local_time(each.finished_ms),
+            each.match_id,
+            each.rank,
+            each.rating,
+            f"{each.change:+}",
+        ),
+        "No rated match has been played.",
+    )
+
+
+@ratings.command("high-scores")
+@click.argument("game")
+@click.option("--players", "table_size", type=int, default=0, metavar="N", help="Only teams of this size.")
+@click.option("--option", multiple=True, metavar="NAME=VALUE", help="Only matches with this option.")
+@_limit
+@_offset
+@json_flag
+@online
+async def high_scores(
+    connection: Connection, game: str, option: Sequence[str], as_json: bool, **rest: int
+) -> None:
+    """A game's cooperative matches, by score."""
+    show_list(
+        await connection.client.list_high_scores(game, options=parse_options(option), **rest),
+        as_json,
+        ("PLACE", "SCORE", "WON", "MATCH", "TEAM"),
+        lambda each: (
+            each.place,
+            each.score,
+            "yes" if each.won else "no",
+            each.match_id,
+            ", ".join(map(_named, each.players)),
+        ),
+        "There is no score to list.",
+    )

@@ -1,0 +1,130 @@
+"""The methods of matchmaking, ratings and chat, with typed results."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
+from typing import Any
+
+from farside.client.caller import Caller, Outage
+from farside.client.league_results import Chat, ChatLine, HighScore, Queues, Rating, RatingChange, Ticket
+from farside.client.methods import method_named
+from farside.client.results import Clock, typed
+from farside.runtime.memo import Memo
+from farside.runtime.refusals import Refusal, unavailable
+
+LINE_IDS_KEPT = 4_000
+
+
+class LobbyCalls(Caller):
+    async def create_ticket(
+        self,
+        game: str,
+        *,
+        table_size: int = 0,
+        clock: Clock | Mapping[str, float] | None = None,
+        rated: bool = False,
+        bots_after_s: float | None = None,
+        rating: int | None = None,
+        wait_s: float = 0,
+        request_id: str | None = None,
+    ) -> Ticket:
+        """Follow it with `wait_for_ticket`: a ticket that nobody asks after lapses."""
+        answer = await self.call(
+            "CreateTicket",
+            game=game,
+            table_size=table_size,
+            clock=clock,
+            rated=rated,
+            bots_after_s=bots_after_s,
+            rating=rating,
+            wait_s=wait_s,
+            request_id=request_id,
+        )
+        return typed(answer, Ticket)
+
+    async def get_ticket(self, ticket_id: str, *, wait_s: float = 0) -> Ticket:
+        return typed(await self.call("GetTicket", ticket_id=ticket_id, wait_s=wait_s), Ticket)
+
+    async def wait_for_ticket(self, ticket_id: str) -> Ticket:
+        """The ticket, once it has ended. If its status is "matched", its match can be played."""
+        async with aclosing(self._resumed("WatchTicket", ticket_id=ticket_id)) as updates:
+            while (ticket := typed(await anext(updates), Ticket)).status == "waiting":
+                continue
+        return ticket
+
+    async def cancel_ticket(self, ticket_id: str) -> Ticket:
+        """See its status: it may have been matched first."""
+        return typed(await self.call("CancelTicket", ticket_id=ticket_id), Ticket)
+
+    async def list_queues(self) -> Queues:
+        return typed(await self.call("ListQueues"), Queues)
+
+    async def get_leaderboard(self, game: str, *, limit: int = 50, offset: int = 0) -> list[Rating]:
+        return typed(
+            (await self.call("GetLeaderboard", game=game, limit=limit, offset=offset))["ratings"],
+            list[Rating],
+        )
+
+    async def list_ratings(self, player: str) -> list[Rating]:
+        return typed((await self.call("ListRatings", player_id=player))["ratings"], list[Rating])
+
+    async def get_rating_history(
+        self, player: str, game: str, *, limit: int = 50, offset: int = 0
+    ) -> list[RatingChange]:
+        answer = await self.call("GetRatingHistory", player_id=player, game=game, limit=limit, offset=offset)
+        return typed(answer["changes"], list[RatingChange])
+
+    async def list_high_scores(
+        self,
+        game: str,
+        *,
+        table_size: int = 0,
+        options: Mapping[str, Any] | None = None,
+        limit: int = 50,
+        offset: int = 0,
+    ) -> list[HighScore]:
+        answer = await self.call(
+            "ListHighScores", game=game, table_size=table_size, options=options, limit=limit, offset=offset
+        )
+        return typed(answer["scores"], list[HighScore])
+
+    async def send_chat(self, text: str, *, match_id: str = "", event_id: str = "") -> ChatLine:
+        return typed(await self.call("SendChat", text=text, match_id=match_id, event_id=event_id), ChatLine)
+
+    async def get_chat(self, *, match_id: str = "", event_id: str = "") -> Chat:
+        return typed(await self.call("GetChat", match_id=match_id, event_id=event_id), Chat)
+
+    async def watch_chat(self, *, match_id: str = "", event_id: str = "") -> AsyncGenerator[ChatLine, None]:
+        """The latest lines, and then each new one, for ever. None comes twice, even after a break."""
+        seen: Memo[str, bool] = Memo(LINE_IDS_KEPT)
+        async with aclosing(self._resumed("WatchChat", match_id=match_id, event_id=event_id)) as updates:
+            async for update in updates:
+                for line in typed(update, Chat).lines:
+                    if seen.pop(line.line_id, None) is None:
+                        yield line
+                    seen.put(line.line_id, True)
+
+    async def moderate_chat(
+        self, order: str, *, match_id: str = "", event_id: str = "", player_id: str = "", reason: str = ""
+    ) -> None:
+        """`order` is "mute" or "unmute", with a `player_id`; or "off" or "on"."""
+        await self.call(
+            "ModerateChat",
+            order=order,
+            match_id=match_id,
+            event_id=event_id,
+            player_id=player_id,
+            reason=reason,
+        )
+
+    async def _resumed(self, name: str, **fields: Any) -> AsyncGenerator[Any, None]:
+        """A stream that begins with how things stand, so that after a break it can just be opened again."""
+        method, outage = method_named(name, streams=True), Outage(self)
+        while True:
+            try:
+                async with aclosing(self._open_stream(method, fields)) as items:
+                    async for item in items:
+                        outage.end()
+                        yield item
+                raise unavailable("The stream ended early.")
+            except Refusal as refusal:
+                await outage.sit_out(refusal)

@@ -1,0 +1,109 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from farside.league.core.results import Finished, Outcome, Published, Ruled
+from farside.league.ratings.ledger import Ledger
+
+TRUTH = Path(__file__).parents[4] / "shared" / "truth" / "ratings.json"
+
+
+def outcome(players, ranks=None, **fields):
+    ranks = ranks or range(1, len(players) + 1)
+    return Outcome(**{"game": "g", "players": tuple(players), "ranks": tuple(ranks), "rated": True, **fields})
+
+
+def ruled(match_id, new):
+    return Ruled(ruling_id="r", match_id=match_id, kind="corrected" if new else "voided", outcome=new)
+
+
+def histories(*records, ledger=None):
+    ledger = ledger or Ledger()
+    for record in records:
+        ledger.take(record)
+        while not ledger.settle(2):
+            pass
+    return ledger.games["g"].histories if "g" in ledger.games else {}
+
+
+def test_a_first_win_is_as_openskill_gives_it():
+    # BradleyTerryFull of openskill 6.2.0, with its defaults.
+    after = histories(Finished("m", outcome("ab")))
+    assert after["a"][0][-2:] == pytest.approx((27.6353894931, 8.0659014135), abs=1e-8)
+    assert after["b"][0].mu == pytest.approx(22.3646105069, abs=1e-8)
+
+
+@pytest.mark.skipif(not TRUTH.exists(), reason="The reference cases aren't here.")
+def test_every_reference_case():
+    cases = json.loads(TRUTH.read_bytes())["cases"]
+    assert cases
+    for case in cases:
+        ledger = Ledger(case["parameters"]["tau"])
+        for number, game in enumerate(case["games"]):
+            after = histories(Finished(str(number), outcome(game["seats"], game["ranks"])), ledger=ledger)
+            for player, expected in game["after"].items():
+                assert after[player][-1][-2:] == pytest.approx((expected["mu"], expected["sigma"]), abs=1e-8)
+
+
+@st.composite
+def outcomes(draw):
+    players = draw(st.lists(st.sampled_from("abcde"), min_size=2, unique=True))
+    return outcome(players, [draw(st.integers(1, 3)) for _ in players])
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(
+    st.lists(st.tuples(st.integers(0, 5), st.none() | outcomes()), max_size=6),
+    st.lists(outcomes(), min_size=6, max_size=6),
+)
+def test_after_any_rulings_it_is_as_if_the_matches_had_ended_so(rulings, played):
+    final = dict(enumerate(played)) | dict(rulings)
+    records = [Finished(str(n), each) for n, each in enumerate(played)] + [
+        ruled(str(n), new) for n, new in rulings
+    ]
+    assert histories(*records) == histories(*(Finished(str(n), each) for n, each in final.items() if each))
+
+
+def test_a_ruling_outranks_a_later_result():
+    assert histories(ruled("m", None), Finished("m", outcome("ab"))) == {}
+    assert histories(ruled("m", outcome("ba")), Finished("m", outcome("ab"))) == histories(
+        Finished("m", outcome("ba"))
+    )
+
+
+def test_a_withheld_result_moves_no_rating_until_it_is_published():
+    withheld = [Finished("m", outcome("ab"), withheld_until_ms=1), ruled("m", outcome("ba"))]
+    assert histories(*withheld) == {}
+    assert histories(*withheld, Published("m")) == histories(Finished("m", outcome("ba")))
+
+
+def test_hosted_bots_unrated_and_cooperative_matches_move_no_rating():
+    ledger = Ledger()
+    uncounted = [
+        outcome("ab", rated=False),
+        outcome(["a", "bot:random"]),
+        outcome("ab", (1, 1), won=True, scores=(9, 9)),
+    ]
+    assert histories(*(Finished(str(n), each) for n, each in enumerate(uncounted)), ledger=ledger) == {}
+    assert list(ledger.high_scores["g"]) == ["2"]
+    assert (
+        histories(Finished("m", outcome(["a", "bot:random", "b"])))["a"]
+        == histories(Finished("m", outcome("ab")))["a"]
+    )
+
+
+def test_provisional_players_come_after_the_established():
+    ledger = Ledger()
+    histories(
+        *(Finished(str(n), outcome("ab")) for n in range(10)), Finished("last", outcome("cd")), ledger=ledger
+    )
+    game = ledger.games["g"]
+    assert [(player, game.is_provisional(player)) for player in game.order()] == [
+        ("a", False),
+        ("b", False),
+        ("c", True),
+        ("d", True),
+    ]

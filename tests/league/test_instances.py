@@ -1,0 +1,134 @@
+"""Tests that break their system, or need one with no admin. They share it, and each leaves it whole."""
+
+import asyncio
+import signal
+from collections import Counter
+
+import pytest
+
+from farside.league.main import rebuild
+from farside.store import keys
+from farside.v1 import league_pb2
+from tests.support.league import (
+    PASSWORD,
+    call_as_host,
+    everything_in,
+    new_admin,
+    new_username,
+    second_league,
+    settings_of,
+)
+from tests.support.system import System
+from tests.support.tables import eventually, refusal_of, seated, store_of
+
+
+@pytest.fixture(scope="module")
+def own(tmp_path_factory):
+    with System(tmp_path_factory.mktemp("league"), ["--games", "deep-scan"]) as system:
+        yield system
+
+
+async def test_a_link_makes_the_first_admin_and_only_the_first(own):
+    async with seated(own, 0, game=None) as table:
+        first, second = [
+            await call_as_host(own, "MakeAdminLink", league_pb2.MakeAdminLinkRequest()) for _ in "12"
+        ]
+        host = await table.visitor()
+        await host.redeem_sign_in_link(first.url)
+        assert (await host.get_account()).profile.admin
+        assert (await refusal_of(host.redeem_sign_in_link(second.url))).code == "not_found"
+        assert (
+            await refusal_of(call_as_host(own, "MakeAdminLink", league_pb2.MakeAdminLinkRequest()))
+        ).code == "already_done"
+        assert "only admin" in (await refusal_of(host.delete_player())).message
+
+
+async def test_all_that_is_derived_is_remade_from_the_streams(own):
+    async with seated(own, 3) as table:
+        admin, (ada, bo, cy) = await new_admin(own, table), table.clients
+        await ada.create_account(new_username(), PASSWORD)
+        await ada.revoke_token((await ada.create_token()).token_id)
+        await ada.create_bot("Tin")
+        await admin.ban_player(table.ids[1])
+        await cy.delete_player()
+        await ada.resign(table.match_id)
+
+        with store_of(own) as store:
+
+            async def has_result():
+                return store.hexists("farside:{league}:results:positions", table.match_id)
+
+            def derived():
+                names = ("players*", "tokens", "admins", "unlisted", "username:*", "results:positions")
+                return {
+                    k: v
+                    for name in names
+                    for k, v in everything_in(store, "farside:{league}:" + name).items()
+                }
+
+            await eventually(has_result)
+            before = derived()
+            assert len(before) >= 8
+            store.delete(*before)
+            store.hset("farside:{league}:tokens", "stray", "nobody")
+            await rebuild(settings_of(own))
+            assert derived() == before
+        assert "banned" in (await refusal_of(bo.get_me())).message
+
+
+async def test_matches_are_played_while_the_league_is_down_and_count_afterwards(own):
+    async with seated(own) as table:
+        own.send_signal("league-1", signal.SIGSTOP)
+        try:
+            await table.start("deep-scan")
+            await table.move(4)
+            await table.clients[0].resign(table.match_id)
+            assert own.is_healthy()
+        finally:
+            await asyncio.to_thread(own.kill, "league-1")
+        await table.clients[0].list_turns()
+        with store_of(own) as store:
+
+            async def counted():
+                return store.hexists("farside:{league}:results:positions", table.match_id)
+
+            await eventually(counted)
+
+
+async def test_each_ticket_makes_one_match_with_two_instances_racing_and_both_killed(own):
+    """lichobile #1781: one seek, two games."""
+    players, rounds = 24, 10
+    async with seated(own, players, game=None) as table:
+        ended = []
+
+        async def seek(client, number):
+            # Every queue gets a ticket from every player, so that none is left over.
+            for size in range(rounds):
+                wanted = {
+                    "table_size": 2 + size % 3,
+                    "clock": {"bank_s": 5000 + size},
+                    "rating": 1500 + number,
+                }
+                ticket = await client.create_ticket("deep-scan", **wanted)
+                ended.append((table.ids[number], await client.wait_for_ticket(ticket.ticket_id)))
+
+        async def reached(share):
+            while len(ended) < share * players * rounds:  # noqa: ASYNC110
+                await asyncio.sleep(0.001)
+
+        with second_league(own) as second, store_of(own) as store:
+            await eventually(lambda: asyncio.to_thread(lambda: store.zcard(keys.instances("league")) == 2))
+            await asyncio.sleep(0.5)
+            seeking = asyncio.gather(*(seek(client, number) for number, client in enumerate(table.clients)))
+            await reached(0.35)
+            await asyncio.to_thread(own.kill, "league-1")
+            await reached(0.75)
+            second.kill()
+            await seeking
+
+        assert Counter(ticket.status for _, ticket in ended) == {"matched": players * rounds}
+        for client, player_id in zip(table.clients, table.ids, strict=True):
+            seated_at = await client.list_matches(mine=True)
+            assert sorted(each.match_id for each in seated_at) == sorted(
+                t.match_id for p, t in ended if p == player_id
+            )
