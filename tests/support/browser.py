@@ -17,6 +17,7 @@ WAIT_MS_MAX = 60_000
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 # Browsers trust localhost. Under another name they withhold what they withhold on a club's Wi-Fi.
 CLUB_HOST = "club.test"
+MARKUP = "<img src=x onerror=alert(1)>{0}&amp;"
 TARGETS = '.board[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
 _READ_TARGETS = """elements => elements.map(
     each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
@@ -72,6 +73,14 @@ class Visitor:
     def open_match(self, match_id):
         self.page.goto(f"/matches/{match_id}")
         expect(self.page.locator(".board")).to_be_visible()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def resign(self):
+        self.button("Resign").click()
+        self.button("Yes, resign").click()
+        expect(self.page.locator(".result")).to_be_visible()
 
     def target(self, label):
         """The board's target with this label: a whole string, or a compiled pattern."""

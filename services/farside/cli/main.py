@@ -10,6 +10,7 @@ import click
 COMMANDS = {
     "serve": "serve:serve",
     "service": "service:service",
+    "dev": "dev:dev",
     "games": "games:games",
     "simulate": "simulate:simulate",
     "check": "check:check",

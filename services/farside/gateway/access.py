@@ -58,6 +58,15 @@ def as_seen_by(match: table_pb2.Match, player_id: str, now_ms: int) -> table_pb2
     return match
 
 
+def casts_now(match: table_pb2.Match, player_id: str, now_ms: int) -> bool:
+    """Whether the reader is a caster of a match that, as far as they may know, is still going."""
+    return (
+        live_viewer(Seats.of(match), player_id, closed=False) == EVERYTHING
+        and not match.closed
+        and as_seen_by(match, player_id, now_ms).status in ("running", "held")
+    )
+
+
 def check_replayable(match: table_pb2.Match, player_id: str, now_ms: int) -> None:
     Seats.of(match).check_admits(player_id)
     if match.closed:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import uvloop
 from aiohttp import web
 
+from farside.gateway import dev
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
 from farside.gateway.doors import http, socket
 from farside.gateway.doors import rpc as rpc_door
@@ -14,6 +15,7 @@ from farside.gateway.league import League
 from farside.gateway.links import Links
 from farside.gateway.matches import Matches
 from farside.gateway.people import People
+from farside.gateway.rematches import Rematches
 from farside.gateway.website import Website
 from farside.runtime import process, rpc
 from farside.runtime.league_api import league_services
@@ -44,7 +46,7 @@ async def _serve(settings: Settings) -> None:
     api = Api(people)
     league = League(store, people, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api.add(own, league.handlers(own) | matches.handlers())
+    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, owners).handlers())
     for service in league_services():
         api.add(service, league.handlers(service))
 
@@ -57,6 +59,7 @@ async def _serve(settings: Settings) -> None:
     app.router.add_get("/healthz", health.healthz)
     socket.add_route(app, api, matches)
     http.add_routes(app, api)
+    dev.add_routes(app, owners, settings)
     Website(owners).add_routes(app)
     # No access log: a path can hold an invitation.
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)

@@ -1,6 +1,7 @@
 """GatewayService's calls: check who may, then pass on to the match service."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Callable
 
@@ -55,6 +56,7 @@ class Matches:
             "Resign": self.resign,
             "Replay": self.replay,
             "Export": self.export,
+            "Verify": self.verify,
         }
 
     async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
@@ -103,7 +105,7 @@ class Matches:
         joining = match_pb2.JoinRequest(
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
         )
-        return (await self._presented([await self._owners.call("Join", joining)], caller))[0]
+        return (await self.presented([await self._owners.call("Join", joining)], caller))[0]
 
     async def list_matches(self, caller: Caller, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
         if request.status not in ("", "running", "finished"):
@@ -125,12 +127,12 @@ class Matches:
             and Seats.of(match).admits(caller.player_id)
             and (not match.closed or match.HasField("seat"))
         ]
-        return pb.ListMatchesResponse(matches=await self._presented(listed, caller), next_page=page.next_page)
+        return pb.ListMatchesResponse(matches=await self.presented(listed, caller), next_page=page.next_page)
 
     async def get_match(self, caller: Caller, request: pb.GetMatchRequest) -> table_pb2.Match:
         match = await self.describe(request.match_id, caller.player_id)
         Seats.of(match).check_admits(caller.player_id)
-        return (await self._presented([match], caller))[0]
+        return (await self.presented([match], caller))[0]
 
     async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
         """With nothing held back: pass it through `access` before it leaves."""
@@ -148,7 +150,7 @@ class Matches:
             if not match.closed:
                 self._open.put(match.match_id, True)
 
-    async def _presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
+    async def presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
         await self._people.fill_in(player for match in matches for player in (*match.players, *match.casters))
         return [access.as_seen_by(match, caller.player_id, now_ms()) for match in matches]
 
@@ -216,7 +218,10 @@ class Matches:
         return match
 
     async def replay(self, caller: Caller, request: pb.ReplayRequest) -> Encoded:
-        match = await self._finished(caller, request.match_id)
+        match = await self.describe(request.match_id)
+        so_far = access.casts_now(match, caller.player_id, now_ms())
+        if not so_far:
+            access.check_replayable(match, caller.player_id, now_ms())
         if request.step < 0:
             raise Refusal("bad_request", "step can't be negative.")
         page = await self._owners.call(
@@ -226,11 +231,20 @@ class Matches:
                 viewer=access.replay_viewer(request.viewer, len(match.players)),
                 step=request.step,
                 limit=page_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+                so_far=so_far,
             ),
         )
         frames = [{"step": each.step, "frame": msgspec.Raw(each.frame)} for each in page.deliveries]
         reply = {"frames": frames, "next_step": page.next_step, "steps": page.steps}
         return Encoded(msgspec.json.encode(reply), pb.ReplayResponse)
+
+    async def verify(self, caller: Caller, request: pb.VerifyRequest) -> table_pb2.Verification:
+        await self._finished(caller, request.match_id)
+        if not re.fullmatch("([0-9a-fA-F]{64})?", request.seed_hash):
+            raise Refusal("bad_request", "seed_hash takes 64 hexadecimal digits.")
+        recheck = match_pb2.RecheckRequest(match_id=request.match_id, seed_hash=request.seed_hash)
+        verification: table_pb2.Verification = await self._owners.call("Recheck", recheck)
+        return verification
 
     async def export(self, caller: Caller, request: pb.ExportRequest) -> pb.ExportResponse:
         match = await self._finished(caller, request.match_id)

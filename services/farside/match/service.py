@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from functools import partial
 from time import monotonic
+from typing import Any
 from weakref import WeakValueDictionary
 
+from farside.match.lanes import Lane
 from farside.match.link import Link
 from farside.match.owner import Owner, no_such_match
 from farside.match.seating import Seating
@@ -16,9 +18,10 @@ from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING
 from farside.store import keys, leases, matches
-from farside.store.records import read_envelope, read_header
+from farside.store.records import Header, read_envelope, read_header
 from farside.v1 import match_pb2 as pb
-from farside.v1.rules_pb2 import Job
+from farside.v1 import table_pb2
+from farside.v1.rules_pb2 import Job, Verdict
 
 SLOW_CALLS_MAX = 50_000
 LIST_MATCHES_MAX = 200
@@ -39,6 +42,21 @@ _ORDERS = {
 def _check_seat(match: Sequencer, seat: int) -> None:
     if not 0 <= seat < len(match.header.players):
         raise Refusal("bad_request", f"The match has no seat {seat}.")
+
+
+async def _ask_about(lane: Lane, header: Header, **job: Any) -> Verdict:
+    """A job over a whole match, from its blank table."""
+    try:
+        return await lane.ask(
+            match_id=header.match_id,
+            rules_version=header.rules.rules_version,
+            setup=bytes(header.setup),
+            **job,
+        )
+    except Refusal as refusal:
+        raise (
+            refusal if refusal.code == "unavailable" else Refusal("rule_failed", refusal.message)
+        ) from None
 
 
 class MatchService:
@@ -63,6 +81,7 @@ class MatchService:
             "Board": lambda request, _: self._owner.games.board(request.game),
             "Direct": self.direct,
             "Recount": self.recount,
+            "Recheck": self.recheck,
             "Read": self.read,
         }
 
@@ -216,28 +235,38 @@ class MatchService:
         return records
 
     async def recount(self, request: pb.RecountRequest, _: rpc.Context) -> pb.RecountResponse:
-        first, *entries = await self._finished(request.match_id)
+        if request.so_far:
+            match = await self._owner.match(request.match_id)
+            first, *entries = await self._owner.viewing(match).records_let_out()
+        else:
+            first, *entries = await self._finished(request.match_id)
         header = read_header(first)
         if not EVERYTHING <= request.viewer < len(header.players):
             raise Refusal("bad_request", f"The match has no seat {request.viewer}.")
-        try:
-            verdict = await self._owner.games.get(header.rules.game).side.ask(
-                kind=Job.KIND_RECOUNT,
-                match_id=request.match_id,
-                rules_version=header.rules.rules_version,
-                setup=bytes(header.setup),
-                entries=entries,
-                viewer=request.viewer,
-                number=request.step,
-                limit=min(max(request.limit, 1), RECOUNT_FRAMES_MAX),
-            )
-        except Refusal as refusal:
-            raise (
-                refusal if refusal.code == "unavailable" else Refusal("rule_failed", refusal.message)
-            ) from None
+        verdict = await _ask_about(
+            self._owner.games.get(header.rules.game).side,
+            header,
+            kind=Job.KIND_RECOUNT,
+            entries=entries,
+            viewer=request.viewer,
+            number=request.step,
+            limit=min(max(request.limit, 1), RECOUNT_FRAMES_MAX),
+        )
         return pb.RecountResponse(
             deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
         )
+
+    async def recheck(self, request: pb.RecheckRequest, _: rpc.Context) -> table_pb2.Verification:
+        first, *entries = await self._finished(request.match_id)
+        header = read_header(first)
+        verdict = await _ask_about(
+            self._owner.games.get(header.rules.game).slow,
+            header,
+            kind=Job.KIND_VERIFY,
+            entries=entries,
+            seed_hashes=[header.seed_hash, request.seed_hash or header.seed_hash],
+        )
+        return verdict.verification
 
     async def read(self, request: pb.ReadRequest, _: rpc.Context) -> pb.ReadResponse:
         records = await self._finished(request.match_id)

@@ -49,6 +49,13 @@ class Viewing:
             look.add_done_callback(lambda _: self._looks.pop(key))
         return await asyncio.shield(self._looks[key])
 
+    async def records_let_out(self) -> list[bytes]:
+        """The header, and the entries that those who aren't seated have had."""
+        if self._delayed:
+            await self._delayed.catch_up()
+        match = self._match
+        return await matches.read(match.store, match.match_id, 0, (self._delayed or match).version)
+
     async def _draw(
         self, viewer: int, after_frame: int, state: bytes, version: int, now_ms: int, recent: Sequence[bytes]
     ) -> Delivery:

@@ -28,7 +28,7 @@ SECONDS = Histogram(
 )
 
 log = Log(__name__)
-_LIMITS = {Job.KIND_FOLD: REBUILD_CPU_S_MAX, Job.KIND_RECOUNT: REBUILD_CPU_S_MAX}
+_LIMITS = dict.fromkeys((Job.KIND_FOLD, Job.KIND_RECOUNT, Job.KIND_VERIFY), REBUILD_CPU_S_MAX)
 
 
 def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:

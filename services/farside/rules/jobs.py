@@ -6,7 +6,9 @@ from typing import Any
 
 import msgspec
 
+from farside.games import match_file
 from farside.games.kit import EVERYTHING, Dice, Later, Turn, is_offered
+from farside.games.lab import verification
 from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
 from farside.games.referee.entry import bit
 from farside.games.referee.match import AnyEntry, BrokenRule
@@ -111,6 +113,18 @@ def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
         size += len(verdict.deliveries[-1].frame)
 
 
+def verify(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    header = match_file.Header(
+        match_file.FORMAT, job.match_id, _read_setup(job.setup), job.seed_hashes[0], (), 0
+    )
+    file = match_file.MatchFile(header, 1, b"\n".join([b"", *job.entries]).decode())
+    try:
+        verdict.verification.moves = verification.verify(file, job.seed_hashes[-1], rules).moves
+        verdict.verification.verified = True
+    except match_file.BadMatchFile as error:
+        verdict.verification.fault = str(error)
+
+
 def think(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     """With no bot named, the move is the game's default."""
     game, seat, awaited = rules.game, job.turn.seat, job.turn.awaited
@@ -187,4 +201,5 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_LOOK: look,
     Job.KIND_RECOUNT: recount,
     Job.KIND_THINK: think,
+    Job.KIND_VERIFY: verify,
 }

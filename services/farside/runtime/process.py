@@ -3,13 +3,16 @@
 import asyncio
 import ctypes
 import gc
+import logging
 import signal
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from pathlib import Path
 from typing import Any
 
 from prometheus_client import start_http_server
 
+from farside.runtime.dev_folder import DevFolder, Tracebacks
 from farside.runtime.logs import Log, start_logging
 from farside.runtime.settings import Settings
 
@@ -34,6 +37,8 @@ def now_ms() -> int:
 
 def begin(kind: str, settings: Settings) -> None:
     start_logging(settings.name or kind, settings.log_level)
+    if settings.dev_folder:
+        logging.getLogger("farside").addHandler(Tracebacks(DevFolder(Path(settings.dev_folder))))
     if settings.metrics_port:
         try:
             start_http_server(settings.metrics_port, addr=settings.metrics_host)

@@ -25,6 +25,7 @@ class Settings:
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
+    dev_folder: str = _setting("", "Only for `farside dev`, which sets it: it lets callers choose seeds.")
 
     @property
     def game_ids(self) -> list[str]:

@@ -18,7 +18,7 @@ _PYTHON = (sys.executable, "-P", "-m")
 _STAGES = {"rules": Stage.RULES, "gateway": Stage.GATEWAY}
 # These differ from child to child, so the host's values must not leak through.
 _OWN_SETTINGS = {"name", "host", "port", "grpc_port", "advertise", "metrics_port", "games", "queues"}
-_SECRET_SETTINGS = {"store_url", "broker_url", "internal_token"}
+_SECRET_SETTINGS = {"store_url", "broker_url", "internal_token", "dev_folder"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Options:
     grpc_port: int
     games: Sequence[str]
     demo: bool = False
+    dev_folder: str = ""
     store_url: str = field(default="", repr=False)
     broker_url: str = field(default="", repr=False)
 
@@ -71,6 +72,8 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
     own_redis_urls = [urls[child.name] for child in children]
     token = secrets.token_hex(24)
     shared = {"store_url": urls["store"], "broker_url": urls["broker"], "internal_token": token}
+    if options.dev_folder:
+        shared["dev_folder"] = options.dev_folder
 
     addresses: dict[str, object] = {"http": http, "grpc": grpc, **urls, "internal_token": token}
     metrics = addresses["metrics"] = {}

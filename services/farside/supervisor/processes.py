@@ -64,6 +64,16 @@ class Processes(ExitStack):
             self._slots.append(_Slot(child, Log(self._folder.logs / f"{child.name}.log")))
         self.tend(0)
 
+    def restart(self, stage: Stage) -> None:
+        """Kills a stage's children, and starts them again at once."""
+        for slot in self._slots:
+            if slot.child.stage == stage and slot.process:
+                signal_group(slot.process.pid, signal.SIGKILL)
+                slot.process.wait()
+                self._copy_output(slot, last=True)
+                slot.process, slot.due_at = None, 0
+        self.tend(0)
+
     def tend_until(self, done: Callable[[], bool], interval_s: float) -> None:
         """Returns early if told to stop."""
         while not self.stopping and not done():

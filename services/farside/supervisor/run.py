@@ -13,6 +13,7 @@ from farside.supervisor.plan import Options, Plan, make_plan
 from farside.supervisor.ports import Ports
 from farside.supervisor.processes import Processes
 from farside.supervisor.redis_servers import answers
+from farside.supervisor.reloader import Reloader
 from farside.supervisor.terminal import CannotServe, say, say_ready
 
 # Counted from when the store has loaded, which takes as long as its size demands.
@@ -22,7 +23,7 @@ _ORPHANS_PATIENCE_S = 5
 _PROBE_S_MAX = 3
 
 
-def run(options: Options) -> None:
+def run(options: Options, reloader: Reloader | None = None) -> None:
     """Returns once told to stop, or raises CannotServe. Either way, no child is left."""
     os.umask(0o077)
     _raise_open_files_limit()
@@ -36,6 +37,8 @@ def run(options: Options) -> None:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:
             _bring_up(plan, processes, folder)
+            if reloader:
+                reloader.keep_fresh(processes, plan.http)
             processes.tend_until(lambda: False, 1)
             say("Stopping.")
 

@@ -101,6 +101,21 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ExportRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.ExportResponse.FromString,
                 _registered_method=True)
+        self.Verify = channel.unary_unary(
+                '/farside.v1.GatewayService/Verify',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.VerifyRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Verification.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/farside.v1.GatewayService/Rematch',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.RematchRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
+                _registered_method=True)
+        self.GetRematch = channel.unary_unary(
+                '/farside.v1.GatewayService/GetRematch',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.GetRematchRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.GetRematchResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -185,7 +200,8 @@ class GatewayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Replay(self, request, context):
-        """A page of a finished match, as any viewer saw it.
+        """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
+        the steps that its delay has let out.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -193,6 +209,28 @@ class GatewayServiceServicer:
 
     def Export(self, request, context):
         """A page of a finished match's file, with its seed and every secret.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Verify(self, request, context):
+        """Have a rules worker do to a finished match what `farside verify` does to its file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
+        and starts once all of the players have agreed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRematch(self, request, context):
+        """For a match's players: its rematch, if any of them has asked for one.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -265,6 +303,21 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Export,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.ExportRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.ExportResponse.SerializeToString,
+            ),
+            'Verify': grpc.unary_unary_rpc_method_handler(
+                    servicer.Verify,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.VerifyRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Verification.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.RematchRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
+            ),
+            'GetRematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRematch,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.GetRematchRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.GetRematchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -619,6 +672,87 @@ class GatewayService:
             '/farside.v1.GatewayService/Export',
             farside_dot_v1_dot_gateway__pb2.ExportRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.ExportResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Verify(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/Verify',
+            farside_dot_v1_dot_gateway__pb2.VerifyRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Verification.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/Rematch',
+            farside_dot_v1_dot_gateway__pb2.RematchRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Match.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/GetRematch',
+            farside_dot_v1_dot_gateway__pb2.GetRematchRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.GetRematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

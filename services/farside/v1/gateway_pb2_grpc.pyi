@@ -61,9 +61,19 @@ class GatewayServiceStub:
     Resign: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]
     """Leave a match, and rank below all who stay. Resigning again changes nothing."""
     Replay: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ReplayRequest, _gateway_pb2.ReplayResponse]
-    """A page of a finished match, as any viewer saw it."""
+    """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
+    the steps that its delay has let out.
+    """
     Export: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]
     """A page of a finished match's file, with its seed and every secret."""
+    Verify: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]
+    """Have a rules worker do to a finished match what `farside verify` does to its file."""
+    Rematch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.RematchRequest, _table_pb2.Match]
+    """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
+    and starts once all of the players have agreed.
+    """
+    GetRematch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetRematchRequest, _gateway_pb2.GetRematchResponse]
+    """For a match's players: its rematch, if any of them has asked for one."""
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
@@ -93,9 +103,19 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     Resign: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]  # type: ignore[assignment]
     """Leave a match, and rank below all who stay. Resigning again changes nothing."""
     Replay: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ReplayRequest, _gateway_pb2.ReplayResponse]  # type: ignore[assignment]
-    """A page of a finished match, as any viewer saw it."""
+    """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
+    the steps that its delay has let out.
+    """
     Export: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]  # type: ignore[assignment]
     """A page of a finished match's file, with its seed and every secret."""
+    Verify: _aio.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]  # type: ignore[assignment]
+    """Have a rules worker do to a finished match what `farside verify` does to its file."""
+    Rematch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.RematchRequest, _table_pb2.Match]  # type: ignore[assignment]
+    """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
+    and starts once all of the players have agreed.
+    """
+    GetRematch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetRematchRequest, _gateway_pb2.GetRematchResponse]  # type: ignore[assignment]
+    """For a match's players: its rematch, if any of them has asked for one."""
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Create, play, watch and replay matches."""
@@ -194,7 +214,9 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _gateway_pb2.ReplayRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.ReplayResponse, _abc.Awaitable[_gateway_pb2.ReplayResponse]]:
-        """A page of a finished match, as any viewer saw it."""
+        """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
+        the steps that its delay has let out.
+        """
 
     @_abc_1.abstractmethod
     def Export(
@@ -203,5 +225,31 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.ExportResponse, _abc.Awaitable[_gateway_pb2.ExportResponse]]:
         """A page of a finished match's file, with its seed and every secret."""
+
+    @_abc_1.abstractmethod
+    def Verify(
+        self,
+        request: _gateway_pb2.VerifyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Verification, _abc.Awaitable[_table_pb2.Verification]]:
+        """Have a rules worker do to a finished match what `farside verify` does to its file."""
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _gateway_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
+        """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
+        and starts once all of the players have agreed.
+        """
+
+    @_abc_1.abstractmethod
+    def GetRematch(
+        self,
+        request: _gateway_pb2.GetRematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.GetRematchResponse, _abc.Awaitable[_gateway_pb2.GetRematchResponse]]:
+        """For a match's players: its rematch, if any of them has asked for one."""
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

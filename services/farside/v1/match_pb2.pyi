@@ -678,10 +678,13 @@ class RecountRequest(_message.Message):
     VIEWER_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
+    SO_FAR_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     viewer: _builtins.int
     step: _builtins.int
     limit: _builtins.int
+    so_far: _builtins.bool
+    """For a caster: the match need not be over, and ends where its delay has got to."""
     def __init__(
         self,
         *,
@@ -689,14 +692,38 @@ class RecountRequest(_message.Message):
         viewer: _builtins.int = ...,
         step: _builtins.int = ...,
         limit: _builtins.int = ...,
+        so_far: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "match_id", b"match_id", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "match_id", b"match_id", "so_far", b"so_far", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecountRequest: _TypeAlias = RecountRequest  # noqa: Y015
+
+@_typing.final
+class RecheckRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    SEED_HASH_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    seed_hash: _builtins.str
+    """The hash that the caller saved, or empty."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        seed_hash: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "seed_hash", b"seed_hash"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RecheckRequest: _TypeAlias = RecheckRequest  # noqa: Y015
 
 @_typing.final
 class RecountResponse(_message.Message):

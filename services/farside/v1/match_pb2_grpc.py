@@ -86,6 +86,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.RecountRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_match__pb2.RecountResponse.FromString,
                 _registered_method=True)
+        self.Recheck = channel.unary_unary(
+                '/farside.v1.MatchService/Recheck',
+                request_serializer=farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Verification.FromString,
+                _registered_method=True)
         self.Read = channel.unary_unary(
                 '/farside.v1.MatchService/Read',
                 request_serializer=farside_dot_v1_dot_match__pb2.ReadRequest.SerializeToString,
@@ -167,6 +172,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Recheck(self, request, context):
+        """Decide a finished match's commands again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Read(self, request, context):
         """The stored records of a finished match.
         """
@@ -226,6 +238,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Recount,
                     request_deserializer=farside_dot_v1_dot_match__pb2.RecountRequest.FromString,
                     response_serializer=farside_dot_v1_dot_match__pb2.RecountResponse.SerializeToString,
+            ),
+            'Recheck': grpc.unary_unary_rpc_method_handler(
+                    servicer.Recheck,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.RecheckRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Verification.SerializeToString,
             ),
             'Read': grpc.unary_unary_rpc_method_handler(
                     servicer.Read,
@@ -504,6 +521,33 @@ class MatchService:
             '/farside.v1.MatchService/Recount',
             farside_dot_v1_dot_match__pb2.RecountRequest.SerializeToString,
             farside_dot_v1_dot_match__pb2.RecountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Recheck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Recheck',
+            farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Verification.FromString,
             options,
             channel_credentials,
             insecure,

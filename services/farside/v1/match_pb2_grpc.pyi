@@ -58,6 +58,8 @@ class MatchServiceStub:
     """A director's or an admin's command."""
     Recount: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]
     """A viewer's frames of a finished match."""
+    Recheck: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]
+    """Decide a finished match's commands again."""
     Read: _grpc.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]
     """The stored records of a finished match."""
 
@@ -86,6 +88,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """A director's or an admin's command."""
     Recount: _aio.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]  # type: ignore[assignment]
     """A viewer's frames of a finished match."""
+    Recheck: _aio.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]  # type: ignore[assignment]
+    """Decide a finished match's commands again."""
     Read: _aio.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]  # type: ignore[assignment]
     """The stored records of a finished match."""
 
@@ -171,6 +175,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.RecountResponse, _abc.Awaitable[_match_pb2.RecountResponse]]:
         """A viewer's frames of a finished match."""
+
+    @_abc_1.abstractmethod
+    def Recheck(
+        self,
+        request: _match_pb2.RecheckRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Verification, _abc.Awaitable[_table_pb2.Verification]]:
+        """Decide a finished match's commands again."""
 
     @_abc_1.abstractmethod
     def Read(

@@ -95,6 +95,8 @@ class Job(_message.Message):
         """Up to `limit` of `viewer`'s frames from step `number`, out of `setup` and all the `entries`."""
         KIND_THINK: Job._Kind.ValueType  # 12
         """A hosted bot's move for `turn`."""
+        KIND_VERIFY: Job._Kind.ValueType  # 13
+        """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Job.Kind.ValueType  # 0
@@ -116,6 +118,8 @@ class Job(_message.Message):
     """Up to `limit` of `viewer`'s frames from step `number`, out of `setup` and all the `entries`."""
     KIND_THINK: Job.Kind.ValueType  # 12
     """A hosted bot's move for `turn`."""
+    KIND_VERIFY: Job.Kind.ValueType  # 13
+    """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
 
     KIND_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -133,6 +137,7 @@ class Job(_message.Message):
     REQUEST_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    SEED_HASHES_FIELD_NUMBER: _builtins.int
     kind: Global___Job.Kind.ValueType
     match_id: _builtins.str
     rules_version: _builtins.int
@@ -162,6 +167,10 @@ class Job(_message.Message):
     def request(self) -> _match_pb2.CreateRequest: ...
     @_builtins.property
     def turn(self) -> Global___BotTurn: ...
+    @_builtins.property
+    def seed_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The stored one, and then the caller's if they gave one."""
+
     def __init__(
         self,
         *,
@@ -181,10 +190,11 @@ class Job(_message.Message):
         request: _match_pb2.CreateRequest | None = ...,
         turn: Global___BotTurn | None = ...,
         bot: _builtins.str = ...,
+        seed_hashes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "entries", b"entries", "kind", b"kind", "limit", b"limit", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "setup", b"setup", "state", b"state", "turn", b"turn", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "entries", b"entries", "kind", b"kind", "limit", b"limit", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "state", b"state", "turn", b"turn", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -264,6 +274,7 @@ class Verdict(_message.Message):
     SETUP_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     NEXT_STEP_FIELD_NUMBER: _builtins.int
+    VERIFICATION_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed."""
     due_ms: _builtins.int
@@ -295,6 +306,8 @@ class Verdict(_message.Message):
     def turns(self) -> _containers.RepeatedCompositeFieldContainer[Global___BotTurn]:
         """The hosted bots that have news."""
 
+    @_builtins.property
+    def verification(self) -> _table_pb2.Verification: ...
     def __init__(
         self,
         *,
@@ -310,10 +323,11 @@ class Verdict(_message.Message):
         setup: _builtins.bytes = ...,
         seed_hash: _builtins.str = ...,
         next_step: _builtins.int = ...,
+        verification: _table_pb2.Verification | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "refusal", b"refusal"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

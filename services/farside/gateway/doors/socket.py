@@ -166,7 +166,7 @@ def _id_in(text: bytes) -> int | None:
     return call_id if type(call_id) is int else None
 
 
-def _check_origin(request: web.Request) -> None:
+def check_origin(request: web.Request) -> None:
     """A browser says which site's page opened the socket. Only our own pages may."""
     if origin := request.headers.get("Origin"):
         try:
@@ -178,7 +178,7 @@ def _check_origin(request: web.Request) -> None:
 
 
 async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSocketResponse:
-    _check_origin(request)
+    check_origin(request)
     origin = origin_of(request)
     # Compression is off: it would cost every watcher CPU and memory, and let sizes speak of secrets.
     handshake = web.WebSocketResponse(compress=False)

@@ -1,11 +1,11 @@
 // The board of a game that ships none: its view as tables, and its offers as one question after another.
 
+import { inWords } from "../shell/widgets.js";
 import { choices, html, matching, nothing, offered, play, step, typing } from "./kit.js";
 import { isChoice } from "./offers.js";
 
 const WHOLE_MOVES_LISTED_MAX = 12;
 
-const inWords = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 const isNested = (value) => typeof value === "object" && value !== null;
 
 function brief(value) {

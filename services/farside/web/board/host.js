@@ -7,6 +7,8 @@ import { loadGeneric } from "./load.js";
 import { offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
+export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
+
 export class BoardHost {
   /** Put this in the page. */
   element = document.createElement("div");
@@ -157,6 +159,8 @@ export class BoardHost {
 
   #draw() {
     if (!this.#frame) return;
+    // A delay keeps even the deal back, and a board need not know how to draw a blank table.
+    if (this.#frame.frame === 0) return render(NOT_YET, this.element);
     const { default: board, fault } = this.#board;
     const focused = this.element.contains(document.activeElement);
     try {

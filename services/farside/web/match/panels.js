@@ -6,6 +6,7 @@ import { clockTime, ordinal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const LOG_LINES_SHOWN_MAX = 300;
+const CLOCK_TICK_MS = 250;
 const LOW_CLOCK_MS = 10_000;
 const ENDINGS = {
   round_limit: "The match reached its round limit.",
@@ -41,8 +42,8 @@ function clock(frame, seat) {
   const face = frame.clocks[seat];
   if (!face) return nothing;
   // Clocks count play time, which stands still while the server is away.
-  const runs = face.running && frame.heard !== undefined && !connection.away;
-  const left = face.left_ms - (runs ? performance.now() - frame.heard : 0);
+  const now = connection.away ? connection.changed : performance.now();
+  const left = face.left_ms - (face.running ? Math.max(0, now - (frame.heard ?? now)) : 0);
   const state = face.running ? (left < LOW_CLOCK_MS ? "running low" : "running") : "";
   return html`<span class="clock ${state}" role="timer">${clockTime(left)}</span>`;
 }
@@ -60,14 +61,17 @@ export const seatList = (match, frame, you = null) => html`
   </ul>
 `;
 
+const line = (match, text) => html`<li>${sentence(match, text)}</li>`;
+
 // The scroller is a reversed column, so it stays at the newest line unless the reader scrolls back.
-export const logPanel = (match, log) => html`
-  <div class="log" role="log" aria-label="Log" tabindex="0">
-    <ol>
-      ${log.map((line, index) => (index < log.length - LOG_LINES_SHOWN_MAX ? nothing : html`<li>${sentence(match, line)}</li>`))}
-    </ol>
-  </div>
-`;
+export function logPanel(match, log, most = LOG_LINES_SHOWN_MAX) {
+  // Old lines go a batch at a time: dropping one for each new one would rewrite them all.
+  const batch = Math.ceil(most / 3);
+  const first = Math.max(0, Math.floor((log.length - most) / batch) * batch);
+  return html`<div class="log" role="log" aria-label="Log" tabindex="0">
+    <ol>${log.slice(first).map((text) => line(match, text))}</ol>
+  </div>`;
+}
 
 export function scoreTable(match, { ranks, scores, notes, ending }) {
   const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
@@ -86,4 +90,10 @@ export function scoreTable(match, { ranks, scores, notes, ending }) {
       </tbody>
     </table>
   `;
+}
+
+/** Redraws while a clock of the current frame runs. */
+export function tickClocks(currentFrame, redraw, signal) {
+  const timer = setInterval(() => currentFrame()?.clocks.some((face) => face.running) && redraw(), CLOCK_TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
 }

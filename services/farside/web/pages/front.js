@@ -1,8 +1,50 @@
-// The front page: every game.
+// The front page: every game, the reader's own matches, and a few to watch.
 
-import { games } from "../shell/games.js";
-import { html } from "../vendor/lit-html.js";
+import { cover, matchLinks, MatchList } from "../match/list.js";
+import { poll } from "../shell/api.js";
+import { games, playerRange } from "../shell/games.js";
+import { me } from "../shell/me.js";
+import { html, nothing } from "../vendor/lit-html.js";
 
-export default async function ({ show }) {
-  show(html`<h1>Board games with secrets</h1>${(await games()).map((game) => html`<h2>${game.title}</h2><p>${game.summary}</p>`)}`);
+const REFRESH_MS = 5_000;
+
+const gameCard = (game) => html`
+  <a class="game card" href="/games/${game.id}">
+    ${cover(game)}
+    <h2>${game.title}</h2>
+    <p class="muted">${game.summary}</p>
+    <div class="row spread">
+      <span class="row"><span class="tag">${playerRange(game)}</span>${game.real_time ? html`<span class="tag">Real time</span>` : nothing}</span>
+      <span class="button primary">Play</span>
+    </div>
+  </a>
+`;
+
+export default async function ({ signal, show, title }) {
+  const hosted = await games({ fresh: true });
+  const mine = new MatchList({ mine: true }, draw, signal);
+  const live = new MatchList({}, draw, signal, 6);
+
+  function section(heading, matches, address, link) {
+    if (!matches.length) return nothing;
+    return html`<section class="stack">
+      <div class="row spread"><h2>${heading}</h2><a href=${address}>${link}</a></div>
+      ${matchLinks(matches.slice(0, 3), hosted)}
+    </section>`;
+  }
+
+  function draw() {
+    title(mine.matches.some((match) => match.your_move) ? "● Your move" : "");
+    show(html`<div class="stack roomy">
+      <header class="hero">
+        <h1>Board games with secrets</h1>
+        <p class="muted">Play a bot or your friends, with no sign-up. Then replay the match through anyone's eyes.</p>
+      </header>
+      ${section("Carry on", mine.matches.toSorted((a, b) => b.your_move - a.your_move), "/matches", "All my matches")}
+      <section class="grid games" aria-label="Games">${hosted.map(gameCard)}</section>
+      ${section("Being played now", live.matches.filter((match) => match.seat === null), "/watch", "All live matches")}
+    </div>`);
+  }
+
+  await poll(async () => draw(await Promise.all([me() && mine.refresh(), live.refresh()])), REFRESH_MS, signal);
 }

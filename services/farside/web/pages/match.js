@@ -1,43 +1,122 @@
 // A match, for a player or a spectator.
 
 import { BoardHost } from "../board/host.js";
-import { loadBoard, loadRules } from "../board/load.js";
+import { loadRules } from "../board/load.js";
+import { casterNotice, terms } from "../match/about.js";
 import { follow } from "../match/follow.js";
-import { isYourMove, logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
-import { call } from "../shell/api.js";
-import { gameCalled } from "../shell/games.js";
+import { forgetInvitation, rememberSeedHash } from "../match/memory.js";
+import { isCaster, openMatch } from "../match/open.js";
+import { isYourMove, logPanel, scoreTable, seatList, tickClocks, turnBanner, verdict } from "../match/panels.js";
+import { Rematch } from "../match/rematch.js";
+import { waitingRoom } from "../match/waiting-room.js";
+import { span } from "../setup/clocks.js";
+import { call, poll } from "../shell/api.js";
+import { Chat } from "../shell/chat.js";
 import { markdown } from "../shell/markdown.js";
-import { switcher } from "../shell/widgets.js";
+import { go } from "../shell/router.js";
+import { Action, linkToCopy, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-export default async function ({ params, signal, show, title }) {
+const WAITING_POLL_MS = 700;
+const STATUS_POLL_MS = 10_000;
+
+export default async function ({ params, signal, show, title, fail }) {
   const match_id = params.id;
-  const match = await call("GetMatch", { match_id }, { signal });
-  const game = await gameCalled(match.game, { fresh: true });
-  const [board, rules] = await Promise.all([loadBoard(game), loadRules(game).then(markdown)]);
-  const send = (move, move_number) => call("Play", { match_id, move_number, move });
-  const host = new BoardHost(game, board, match.seat === null ? null : send);
-  let [frame, log, tab] = [null, [], "log"];
+  const address = `/matches/${match_id}`;
+  let { match, game, board } = await openMatch(match_id, { signal });
+  const refresh = async () => (match = await call("GetMatch", { match_id }, { signal }));
+
+  if (match.status === "waiting") {
+    title(`Waiting for players · ${game.title}`);
+    const wait = async () => {
+      show(waitingRoom(match, game));
+      return (await refresh()).status !== "waiting";
+    };
+    await poll(wait, WAITING_POLL_MS, signal);
+    forgetInvitation(match_id);
+  }
+  if (isCaster(match) && match.status !== "finished") return go(`${address}/cast`, { replace: true });
+  rememberSeedHash(match);
+
+  const seated = match.seat !== null;
+  const play = (move, move_number) => call("Play", { match_id, move_number, move });
+  const host = new BoardHost(game, board, seated ? play : null);
+  const rules = markdown(await loadRules(game));
+  let [frame, log, tab, resigning] = [null, [], "log", false];
+  const chat = new Chat({ match_id }, draw, signal);
+  const rematch = new Rematch(match, game, draw);
+  const resign = new Action(() => call("Resign", { match_id }), draw);
+
+  const result = () => html`<section class="result card stack">
+    <h2>${verdict(match, frame.result, match.seat)}</h2>
+    ${scoreTable(match, frame.result)} ${rematch.notice}
+    <div class="row">
+      ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated ? rematch.button : nothing}
+      ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
+    </div>
+  </section>`;
+
+  function resignation() {
+    if (!seated || frame.result || frame.resigned.includes(match.seat)) return nothing;
+    const ask = (asking) => () => draw((resigning = asking));
+    if (!resigning) return html`<button class="quiet danger" @click=${ask(true)}>Resign</button>`;
+    return html`<p>If you resign, you rank below everyone who stays.</p>
+      <div class="row">
+        <button class="danger" @click=${resign.run}>Yes, resign</button><button @click=${ask(false)}>Play on</button>
+      </div>
+      ${resign.refusal}`;
+  }
+
+  const about = () => html`<div class="prose stack">
+    ${terms(match, game)}
+    ${match.private || match.closed
+      ? nothing
+      : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
+          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>`}
+    <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
+  </div>`;
+
+  const PANELS = {
+    log: () => logPanel(match, log),
+    chat: () => chat.panel(),
+    rules: () => html`<div class="prose" tabindex="0">${rules}<p class="muted">${game.credit}</p></div>`,
+    about,
+  };
 
   function draw() {
-    title(isYourMove(frame) ? `● Your move · ${game.title}` : game.title);
+    if (!frame) return;
+    const panel = PANELS[tab]();
+    const unread = chat.unread ? html`<span class="tag strong">${chat.unread}</span>` : nothing;
+    const tabs = [["log", "Log"], ["chat", ["Chat", unread]], ["rules", "Rules"], ["about", "About"]];
+    title((isYourMove(frame) ? "● Your move · " : rematch.offered ? "● Rematch? · " : "") + game.title);
     show(html`<div class="table">
-      <header><h1>${game.title}</h1>${turnBanner(match, frame)}</header>
+      <header>
+        <h1>${game.title}</h1>
+        ${turnBanner(match, frame)}
+        ${seated || frame.result ? nothing : html`<span class="tag">Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`}
+      </header>
       <div class="play">
-        ${frame.result ? html`<section class="result card">${scoreTable(match, frame.result)}</section>` : nothing}
-        ${host.element}
+        ${match.status === "held" && !frame.result ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing}
+        ${frame.result ? result() : casterNotice(match)} ${host.element}
       </div>
       ${seatList(match, frame, match.seat)}
-      <aside class="card">
-        ${switcher("Panel", [["log", "Log"], ["rules", "Rules"]], tab, (chosen) => draw((tab = chosen)))}
-        ${tab === "log" ? logPanel(match, log) : html`<div class="prose">${rules}</div>`}
-      </aside>
+      <aside class="card">${switcher("Panel", tabs, tab, (chosen) => draw((tab = chosen)))} ${panel} ${resignation()}</aside>
     </div>`);
   }
 
-  await follow(match_id, (...news) => {
+  tickClocks(() => frame, draw, signal);
+  // Frames don't say that a match is held, or that a player has a new name.
+  const checkStatus = async () => {
+    if (frame) draw(await refresh());
+    return Boolean(frame?.result);
+  };
+  poll(checkStatus, STATUS_POLL_MS, signal).catch(fail);
+  const take = (...news) => {
     [frame, log] = news;
     host.show(match, frame);
     draw();
-  }, { signal });
+  };
+  await follow(match_id, take, { signal });
+  scrollTo(0, 0);
+  if (seated && !match.event_id) await rematch.listen(signal);
 }

@@ -16,8 +16,8 @@ export class Refusal extends Error {
   }
 }
 
-/** Fires "change" when `away` does. */
-export const connection = Object.assign(new EventTarget(), { away: false });
+/** Fires "change" when `away` does. `changed` is when it last did. */
+export const connection = Object.assign(new EventTarget(), { away: false, changed: 0 });
 
 const requests = new Map();
 let lastId = 0;
@@ -58,7 +58,7 @@ const socket = new Socket({
 function report() {
   const away = lost || [...requests.values()].some((request) => request.failures > 2);
   if (away === connection.away) return;
-  connection.away = away;
+  Object.assign(connection, { away, changed: performance.now() });
   connection.dispatchEvent(new Event("change"));
 }
 
@@ -109,10 +109,9 @@ export function requestId() {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
 }
 
-/** Runs `ask` now and then, while the tab is in sight, until `signal` aborts or it returns true. */
+/** Runs `ask` now and then, until it returns true. Like a call, it never settles once `signal` aborts. */
 export async function poll(ask, everyMs, signal) {
-  for (let first = true; !signal.aborted; first = false) {
-    if ((first || !document.hidden) && (await ask()) === true) return;
-    await new Promise((resolve) => setTimeout(resolve, everyMs));
+  while ((await ask()) !== true) {
+    await new Promise((resolve) => setTimeout(() => signal.aborted || resolve(), everyMs * (document.hidden ? 3 : 1)));
   }
 }

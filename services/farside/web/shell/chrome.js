@@ -25,7 +25,7 @@ export function drawChrome() {
       <header class="masthead">
         <a class="brand" href="/"><img src=${ICON} alt="" width="26" height="26" />Farside</a>
         <nav aria-label="Site">${NAVIGATION.map(link)}</nav>
-        <a class="account" href="/account">${me()?.name ?? "Sign in"}</a>
+        <a class="account" href=${me() ? "/account" : "/sign-in"}>${me()?.name ?? "Sign in"}</a>
         <button class="quiet icon" aria-label="Use the ${isDark() ? "light" : "dark"} look" @click=${switchTheme}>
           <svg viewBox="0 0 20 20" width="18" height="18" aria-hidden="true">
             <circle cx="10" cy="10" r="8" fill="none" stroke="currentColor" stroke-width="2" />

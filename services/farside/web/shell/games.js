@@ -1,6 +1,7 @@
 // The games that this server hosts, and where their files are.
 
 import { call, Refusal } from "./api.js";
+import { counted } from "./widgets.js";
 
 let listed = null;
 
@@ -18,3 +19,6 @@ export async function gameCalled(id, options) {
 /** The address of one of a game's files, or null if it has none of that name. */
 export const fileOf = (game, name) =>
   game.board_files.includes(name) ? `/boards/${game.id}/${game.board_digest}/${name}` : null;
+
+export const playerRange = ({ min_players: least, max_players: most }) =>
+  least === most ? counted(most, "player") : `${least}–${most} players`;

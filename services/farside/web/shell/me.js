@@ -1,7 +1,9 @@
 // Who uses this browser. A newcomer becomes a guest only when they first need to be someone.
 
+import { html, nothing } from "../vendor/lit-html.js";
 import { call } from "./api.js";
 import { keep, kept } from "./storage.js";
+import { field } from "./widgets.js";
 
 const STARS = ["Altair", "Antares", "Capella", "Deneb", "Lyra", "Mira", "Polaris", "Rigel", "Sirius", "Vega"];
 
@@ -16,10 +18,14 @@ export function become(player) {
   identity.dispatchEvent(new Event("change"));
 }
 
-export const suggestedName = `${STARS[Math.floor(Math.random() * STARS.length)]} ${10 + Math.floor(Math.random() * 90)}`;
+const suggestedName = `${STARS[Math.floor(Math.random() * STARS.length)]} ${10 + Math.floor(Math.random() * 90)}`;
 
-export async function signedIn(name = suggestedName) {
-  if (!me()) await adopt((await call("CreateGuest", { name })).token);
+/** For a form that a newcomer may fill in. Pass its value to `signedIn`. */
+export const nameField = () =>
+  me() ? nothing : field("Your name", html`<input name="name" maxlength="40" autocomplete="nickname" placeholder=${suggestedName} />`);
+
+export async function signedIn(name = "") {
+  if (!me()) await adopt((await call("CreateGuest", { name: name.trim() || suggestedName })).token);
   return me();
 }
 

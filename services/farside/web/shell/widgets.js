@@ -66,6 +66,29 @@ export const linkToCopy = (label, path) => html`
   </div>
 `;
 
+/** `control` is an input, a select or a textarea. */
+export const field = (label, control, help = "") =>
+  html`<label class="field">${label}${control}${help ? html`<small>${help}</small>` : nothing}</label>`;
+
+export const checkbox = (name, label, { checked = false, help = "" } = {}) => html`
+  <label class="field check">
+    <input type="checkbox" name=${name} ?checked=${checked} />${label}${help ? html`<small>${help}</small>` : nothing}
+  </label>
+`;
+
+/** `choices` are `[value, words]`. */
+export const select = (name, choices, chosen) => html`
+  <select name=${name}>
+    ${choices.map(([value, words]) => html`<option value=${value} ?selected=${value === chosen}>${words}</option>`)}
+  </select>
+`;
+
+/** A submitted form's values by name. */
+export const valuesOf = (event) => Object.fromEntries(new FormData(event.target));
+
+/** "round_limit" as "Round limit". */
+export const inWords = (name) => name.replace(/[_-]/g, " ").replace(/^./, (first) => first.toUpperCase());
+
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function ordinal(rank) {

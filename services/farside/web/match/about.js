@@ -1,0 +1,24 @@
+// A match's terms: its clock, its options, and who else may see what.
+
+import { clockInWords, span } from "../setup/clocks.js";
+import { unusualOptions } from "../setup/options.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { namesOf } from "./open.js";
+
+export function terms(match, game) {
+  const watching = match.private || match.closed ? "None" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
+  const facts = [
+    ["Clock", game.real_time ? "Real time" : clockInWords(match.clock)],
+    ["Rated", match.rated ? "Yes" : "No"],
+    ["Spectators", watching],
+    ...unusualOptions(game, match.options ?? {}),
+  ];
+  return html`<dl class="facts">${facts.map(([name, words]) => html`<dt>${name}</dt><dd>${words}</dd>`)}</dl>`;
+}
+
+export const casterNotice = ({ casters, delay_s }) =>
+  casters.length
+    ? html`<p class="notice small">
+        Cast by <bdi>${namesOf(casters)}</bdi>, who can see every secret${delay_s ? `, ${span(delay_s)} late` : ""}.
+      </p>`
+    : nothing;

@@ -1,0 +1,16 @@
+// Fetches all that a page needs to draw a match.
+
+import { loadBoard } from "../board/load.js";
+import { call } from "../shell/api.js";
+import { gameCalled } from "../shell/games.js";
+import { me } from "../shell/me.js";
+
+export async function openMatch(match_id, options) {
+  const match = await call("GetMatch", { match_id }, options);
+  const game = await gameCalled(match.game, { fresh: true });
+  return { match, game, board: await loadBoard(game) };
+}
+
+export const isCaster = (match) => match.casters.some((caster) => caster.player_id === me()?.player_id);
+
+export const namesOf = (players) => new Intl.ListFormat("en").format(players.map((player) => player.name));

@@ -1,0 +1,75 @@
+// The reader's own account.
+
+import * as forms from "../account/forms.js";
+import { call } from "../shell/api.js";
+import { become, me } from "../shell/me.js";
+import { Action, valuesOf, when } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+export default async function ({ signal, show, title }) {
+  let account = null;
+
+  async function refresh() {
+    account = me() && (await call("GetAccount", {}, { signal }));
+    if (account) become({ ...me(), name: account.profile.name });
+  }
+
+  /** Gives the function that draws the form. */
+  function card({ heading, button, fields, send }) {
+    let said = null;
+    const action = new Action(async (event) => {
+      const form = event.target;
+      said = null;
+      said = await send(valuesOf(event));
+      await refresh();
+      for (const secret of form.querySelectorAll("[type=password]")) secret.value = "";
+    }, draw);
+    return () => html`<form class="card stack" @submit=${action.run}>
+      <h2>${heading}</h2>
+      ${fields(account)} ${action.refusal} ${said ? html`<div class="notice" role="status">${said}</div>` : nothing}
+      <p><button ?disabled=${action.busy}>${button}</button></p>
+    </form>`;
+  }
+
+  const [rename, createAccount, changePassword, otherDevice, ...more] = [
+    ...[forms.rename, forms.createAccount, forms.changePassword, forms.otherDevice],
+    ...[forms.notices, forms.createToken, forms.createBot, forms.erase],
+  ].map(card);
+  const revoke = new Action((token_id) => call("RevokeToken", { token_id }).then(refresh), draw);
+  const signOut = new Action(() => call("RevokeToken").then(forms.leave), draw);
+
+  const devices = () => html`<section class="card stack">
+    <h2>Devices and tokens</h2>
+    ${account.tokens.map(
+      ({ token_id, label, created_ms, current }) => html`<div class="row spread">
+        <span><bdi>${label || "Browser"}</bdi> ${created_ms ? html`<small class="muted">${when(created_ms)}</small>` : nothing}</span>
+        ${current ? html`<span class="tag">this one</span>` : html`<button @click=${() => revoke.run(token_id)}>Revoke</button>`}
+      </div>`,
+    )}
+    ${revoke.refusal}
+  </section>`;
+
+  function draw() {
+    if (!account) return show(html`<div class="narrow stack account-page">${createAccount()}</div>`);
+    const { name, username, player_id, admin } = account.profile;
+    show(html`<div class="narrow stack account-page">
+      <header class="row spread">
+        <div class="grow">
+          <h1><bdi>${name}</bdi> ${admin ? html`<span class="tag strong">admin</span>` : nothing}</h1>
+          <p class="muted small">${username || "A guest, known only to this browser"} · <code>${player_id}</code></p>
+        </div>
+        ${username ? html`<button @click=${signOut.run}>Sign out</button>` : html`<a class="button" href="/sign-in">Sign in</a>`}
+      </header>
+      ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing} ${rename()}
+      ${username ? nothing : createAccount()} ${otherDevice()}
+      <details>
+        <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>
+        <div class="stack">${account.has_password ? changePassword() : nothing} ${devices()} ${more.map((each) => each())}</div>
+      </details>
+    </div>`);
+  }
+
+  title("Account");
+  await refresh();
+  draw();
+}

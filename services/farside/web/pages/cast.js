@@ -1,0 +1,35 @@
+// A caster's view of a running match: every secret, late by the delay, with pause, rewind and a seat switch.
+
+import { NOT_YET } from "../board/host.js";
+import { follow } from "../match/follow.js";
+import { isCaster, openMatch } from "../match/open.js";
+import { Theatre } from "../replay/theatre.js";
+import { span } from "../setup/clocks.js";
+import { Chat } from "../shell/chat.js";
+import { go } from "../shell/router.js";
+import { html } from "../vendor/lit-html.js";
+
+export default async function (page) {
+  const { signal } = page;
+  const opened = await openMatch(page.params.id, { signal });
+  const { match, game } = opened;
+  if (!isCaster(match) || match.status === "waiting") return go(`/matches/${match.match_id}`, { replace: true });
+  const theatre = new Theatre(opened, page, draw, { live: true });
+  const chat = new Chat({ match_id: match.match_id }, draw, signal);
+
+  function draw() {
+    page.show(html`<div class="theatre stack">
+      <header class="row">
+        <h1>${game.title}: casting</h1>
+        <span class="tag strong">Every secret, ${match.delay_s ? `${span(match.delay_s)} behind` : "with no delay"}</span>
+      </header>
+      ${theatre.steps ? theatre.markup : NOT_YET}
+      <details class="card"><summary>Chat</summary><div class="stack">${chat.panel()}</div></details>
+    </div>`);
+  }
+
+  page.title(`Casting · ${game.title}`);
+  await theatre.open();
+  // Every step tells the all-seeing viewer something, so their frames count the steps.
+  await follow(match.match_id, ({ frame }) => theatre.extend(frame).catch(page.fail), { signal });
+}

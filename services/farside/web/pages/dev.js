@@ -1,0 +1,92 @@
+// The page of `farside dev`: every seat of one game, dealt again and replayed whenever its files are saved.
+
+import { who } from "../board/seats.js";
+import { askDev, Sitting } from "../dev/sitting.js";
+import { logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
+import { optionFields, readOptions } from "../setup/options.js";
+import { poll } from "../shell/api.js";
+import { gameCalled } from "../shell/games.js";
+import { keep, kept } from "../shell/storage.js";
+import { Action, counted, field, switcher, valuesOf } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const ASK_EVERY_MS = 500;
+
+export default async function ({ signal, show, title }) {
+  let work, traceback, game, sitting, dealing;
+  let [setUp, moves, viewer, note, loaded] = [null, [], "mover", "", ""];
+
+  // The deal outlives a reload of the page, for as long as `farside dev` was started the same way.
+  const startedAs = () => JSON.stringify({ ...work, edition: 0 });
+  const played = () => sitting?.match ? sitting.moves : moves;
+  addEventListener("pagehide", () => keep("dev", { startedAs: startedAs(), setUp, moves: played() }), { signal });
+
+  const deal = new Action(async (again) => {
+    dealing?.abort();
+    [dealing, moves, sitting, note] = [new AbortController(), again, null, ""];
+    const fresh = new Sitting();
+    await fresh.deal(game, setUp, draw, AbortSignal.any([signal, dealing.signal]));
+    const count = await fresh.playAgain(again);
+    if (count < again.length) note = `Only ${count} of ${counted(again.length, "move")} could be played again.`;
+    sitting = fresh;
+  }, draw);
+  const random = new Action(() => sitting.playAtRandom(), draw);
+  const submit = new Action((event) => {
+    const values = valuesOf(event);
+    setUp = { players: Number(values.players), seed: values.seed, options: readOptions(game, values) };
+    return deal.run([]);
+  }, draw);
+
+  function table() {
+    const { match, viewers } = sitting;
+    const { host, frame, log } = viewers.get(viewer === "mover" ? (sitting.mover ?? 0) : viewer) ?? viewers.get(0);
+    const seats = match.players.map((_, seat) => [seat, who(match, seat)]);
+    const names = [["mover", "Whoever moves"], ...seats, ["public", "Public"], ["everything", "Whole truth"]];
+    const json = (name, value) => html`<details><summary>${name}</summary><pre>${JSON.stringify(value, null, 1)}</pre></details>`;
+    return html`<section class="pane">
+      ${switcher("Viewer", names, viewer, (chosen) => draw((viewer = chosen)))}
+      <div class="play">${frame.result ? html`<section class="result card">${scoreTable(match, frame.result)}</section>` : nothing}${host.element}</div>
+      <aside class="stack">
+        ${turnBanner(match, frame, false)} ${seatList(match, frame, frame.seat)}
+        <div class="card">${logPanel(match, log)}</div>
+        <div class="card">${json("View", frame.view)}${json("Offers", frame.offers)}${json("Events", frame.events)}</div>
+      </aside>
+    </section>`;
+  }
+
+  function draw() {
+    show(html`<div class="dev stack">
+      <form class="card" @submit=${submit.run}>
+        <h1 class="grow">Designing ${game.title}</h1>
+        ${field("Seed", html`<input name="seed" size="10" value=${setUp.seed} />`)}
+        ${field("Players", html`<input name="players" type="number" required min=${game.min_players} max=${game.max_players} value=${setUp.players} />`)}
+        <button class="primary" ?disabled=${deal.busy}>Deal</button>
+        <button type="button" ?disabled=${!sitting?.moves.length} @click=${() => deal.run(sitting.moves.slice(0, -1))}>Undo</button>
+        <button type="button" ?disabled=${sitting?.mover === undefined} @click=${random.run}>Random move</button>
+        <details><summary>Game options</summary><div class="grid">${optionFields(game, setUp.options)}</div></details>
+      </form>
+      ${submit.refusal} ${deal.refusal} ${random.refusal} ${note ? html`<p class="notice" role="status">${note}</p>` : nothing}
+      ${traceback ? html`<pre class="refusal" role="alert">${traceback}</pre>` : nothing}
+      ${sitting ? table() : deal.busy ? html`<p class="empty">Dealing…</p>` : nothing}
+    </div>`);
+  }
+
+  async function check() {
+    const status = await askDev();
+    if (!status) return;
+    ({ work, traceback } = status);
+    game = await gameCalled(work.game, { fresh: true });
+    if (!setUp) {
+      ({ setUp, moves } = kept("dev")?.startedAs === startedAs() ? kept("dev") : { setUp: work, moves: [] });
+      title(`Designing ${game.title}`);
+    }
+    const edition = `${work.edition} ${game.board_digest}`;
+    if (edition !== loaded && !deal.busy) {
+      loaded = edition;
+      deal.run(played());
+    }
+    draw();
+  }
+
+  await poll(check, ASK_EVERY_MS, signal);
+}

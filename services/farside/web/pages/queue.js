@@ -1,0 +1,49 @@
+// Waiting in the matchmaking queue.
+
+import { clockInWords } from "../setup/clocks.js";
+import { call, stream } from "../shell/api.js";
+import { gameCalled } from "../shell/games.js";
+import { go } from "../shell/router.js";
+import { Action, clockTime, refusal } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const ENDINGS = { cancelled: "You have left the queue.", lapsed: "You were away for too long, and lost your place." };
+
+export default async function ({ params, signal, show, title }) {
+  const request = { ticket_id: params.id };
+  let ticket = await call("GetTicket", request, { signal });
+  const game = await gameCalled(ticket.game);
+  const back = `/games/${game.id}?way=queue`;
+  const since = performance.now();
+  const leave = new Action(async () => take(await call("CancelTicket", request, { signal })), draw);
+
+  function take(news) {
+    ticket = news;
+    if (ticket.status === "matched") go(`/matches/${ticket.match_id}`, { replace: true });
+    else if (ticket.status === "cancelled" && leave.busy) go(back, { replace: true });
+    else draw();
+  }
+
+  function draw() {
+    const waiting = () => html`
+      <p role="timer"><span class="pulse"></span>Looking for players of about your strength: ${clockTime(performance.now() - since)}</p>
+      ${ticket.bots_after_s === null ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats.</p>`}
+      <button @click=${leave.run}>Leave the queue</button>${leave.refusal}
+    `;
+    const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}<a class="button" href=${back}>Queue again</a>`;
+    show(html`<section class="narrow card stack">
+      <h1>${game.title}</h1>
+      <p class="muted">${ticket.table_size} players · ${clockInWords(ticket.clock)} · ${ticket.rated ? "rated" : "unrated"}</p>
+      ${ticket.status === "waiting" ? waiting() : ended()}
+    </section>`);
+  }
+
+  title(`In the queue · ${game.title}`);
+  const timer = setInterval(draw, 1000);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    // Nobody should be seated opposite a player who has wandered off.
+    if (ticket.status === "waiting") call("CancelTicket", request, { repeat: true }).catch(() => {});
+  });
+  await stream("WatchTicket", request, take, { signal });
+}

@@ -1,0 +1,184 @@
+// A timeline with one or two boards under it, each through the eyes of a viewer. Replays and casters share it.
+
+import { BoardHost } from "../board/host.js";
+import { sentence, who } from "../board/seats.js";
+import { logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
+import { setQuery } from "../shell/router.js";
+import { select, switcher } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { Track } from "./track.js";
+
+const STEP_MS = 1_000;
+const SPEEDS = [0.5, 1, 2, 4, 10];
+const LOG_LINES_SHOWN = 30;
+// Safari refuses a page that rewrites its address too often.
+const ADDRESS_AFTER_MS = 350;
+const ICONS = {
+  first: "M4 4h2v12H4zM16 4v12l-9-6z",
+  back: "M13 3l2 2-5 5 5 5-2 2-7-7z",
+  play: "M6 3l11 7-11 7z",
+  pause: "M5 4h4v12H5zM11 4h4v12h-4z",
+  on: "M7 3 5 5l5 5-5 5 2 2 7-7z",
+  last: "M14 4h2v12h-2zM4 4v12l9-6z",
+};
+
+const control = (icon, label, action, kind = "") => html`
+  <button class="icon ${kind}" aria-label=${label} title=${label} @click=${action}>
+    <svg viewBox="0 0 20 20" width="18" height="18" aria-hidden="true"><path d=${ICONS[icon]} fill="currentColor" /></svg>
+  </button>
+`;
+
+export class Theatre {
+  steps = 0;
+  #step = 1;
+  #viewers;
+  #tracks = new Map();
+  #hosts;
+  #match;
+  #page;
+  #redraw;
+  #live;
+  #playing = false;
+  #speed = 1;
+  #stepTimer = 0;
+  #addressTimer = 0;
+
+  /** `page` is what the router gave. A `live` theatre starts at the newest step, and plays on as more arrive. */
+  constructor({ match, game, board }, page, redraw, { live = false } = {}) {
+    [this.#match, this.#page, this.#redraw, this.#live] = [match, page, redraw, live];
+    for (const viewer of ["everything", "public", ...match.players.keys()].map(String)) {
+      this.#tracks.set(viewer, new Track(match.match_id, viewer, page.signal));
+    }
+    const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
+    this.#viewers = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
+    this.#hosts = [new BoardHost(game, board), new BoardHost(game, board)];
+    addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
+    page.signal.addEventListener("abort", () => [this.#stepTimer, this.#addressTimer].forEach(clearTimeout));
+  }
+
+  async open() {
+    await this.#fetch(this.#viewers, Infinity);
+    const asked = Number.parseInt(this.#page.query.get("step"), 10);
+    this.#playing = this.#live && !asked;
+    this.#move(asked || (this.#live ? this.steps : 1));
+  }
+
+  /** Fetches the other viewers too, so that a switch is at once. */
+  async fetchAll() {
+    for (const viewer of this.#tracks.keys()) await this.#fetch([viewer], this.steps);
+  }
+
+  /** For a live match that has got to `step`. */
+  async extend(step) {
+    await this.#fetch(this.#viewers, step);
+    this.#move(this.#following ? this.steps : this.#step);
+  }
+
+  /** Whether it keeps to the newest step. It doesn't while it is paused, or playing from further back. */
+  get #following() {
+    return this.#live && this.#playing && !this.#stepTimer;
+  }
+
+  async #fetch(viewers, step) {
+    const tracks = viewers.map((viewer) => this.#tracks.get(viewer));
+    await Promise.all(tracks.map((track) => track.fetch(step)));
+    this.steps = Math.max(this.steps, Math.min(...tracks.map((track) => track.reach)));
+  }
+
+  #move(step) {
+    this.#step = Math.max(1, Math.min(this.steps, step));
+    for (const [pane, viewer] of this.#viewers.entries()) {
+      const seen = this.#tracks.get(viewer).at(this.#step);
+      if (seen) this.#hosts[pane].show(this.#match, seen.frame, viewer);
+    }
+    this.#redraw();
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => setQuery(this.query), ADDRESS_AFTER_MS);
+  }
+
+  /** What a link to this moment holds. */
+  get query() {
+    return { step: this.#following ? "" : this.#step, viewer: this.#viewers[0], beside: this.#viewers[1] ?? "" };
+  }
+
+  #seek(step, playing = false) {
+    clearTimeout(this.#stepTimer);
+    const more = playing && step < this.steps;
+    this.#stepTimer = more ? setTimeout(() => this.#seek(this.#step + 1, true), STEP_MS / this.#speed) : 0;
+    this.#playing = more || (playing && this.#live);
+    this.#move(step);
+  }
+
+  #toggle() {
+    const again = !this.#playing && !this.#live && this.#step === this.steps;
+    this.#seek(again ? 1 : this.#step, !this.#playing);
+  }
+
+  async #view(viewers) {
+    this.#viewers = viewers;
+    this.#move(this.#step);
+    await this.#fetch(viewers, this.steps).catch(this.#page.fail);
+    this.#move(this.#step);
+  }
+
+  #key(event) {
+    if (event.target.matches("input, select, textarea") || event.altKey || event.ctrlKey || event.metaKey) return;
+    const steps = { ArrowLeft: this.#step - 1, ArrowRight: this.#step + 1, Home: 1, End: this.steps };
+    if (event.key in steps) this.#seek(steps[event.key]);
+    else if (event.key === " " && !event.target.matches("button, a, summary, [data-target]")) this.#toggle();
+    else return;
+    event.preventDefault();
+  }
+
+  #timeline() {
+    const [step, steps] = [this.#step, this.steps];
+    const two = this.#viewers.length > 1;
+    const other = this.#viewers[0] === "everything" ? String(this.#match.seat ?? 0) : "everything";
+    return html`<div class="timeline card">
+      <div class="row tight">
+        ${control("first", "First step", () => this.#seek(1))} ${control("back", "Step back", () => this.#seek(step - 1))}
+        ${control(this.#playing ? "pause" : "play", this.#playing ? "Pause" : "Play", () => this.#toggle(), "primary")}
+        ${control("on", "Step on", () => this.#seek(step + 1))}
+        ${control("last", this.#live ? "Back to live" : "Last step", () => this.#seek(steps, this.#live))}
+      </div>
+      <input type="range" aria-label="Step" min="1" max=${steps} .value=${String(step)}
+        @input=${({ target }) => this.#seek(target.valueAsNumber)} />
+      <span class="position">${this.#following ? html`<span class="pulse"></span>` : nothing}Step ${step} of ${steps}</span>
+      <label @change=${({ target }) => (this.#speed = Number(target.value))}>
+        <span class="unseen">Speed</span>${select("speed", SPEEDS.map((speed) => [speed, `${speed}×`]), 1)}
+      </label>
+      <button aria-pressed=${two} @click=${() => this.#view(two ? this.#viewers.slice(0, 1) : [...this.#viewers, other])}>
+        ${two ? "One board" : "Side by side"}
+      </button>
+    </div>`;
+  }
+
+  #pane(viewer, pane) {
+    const match = this.#match;
+    const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
+    const seen = this.#tracks.get(viewer).at(this.#step);
+    const label = pane ? "Second viewer" : "Viewer";
+    const shown = ({ frame, log, told }) => html`
+      <p class="news ${told ? "" : "muted"}">
+        ${told ? frame.log.map((line) => [sentence(match, line), " "]) : "This step told them nothing."}
+      </p>
+      <div class="play">
+        ${frame.result ? html`<section class="result card">${scoreTable(match, frame.result)}</section>` : nothing}
+        ${this.#hosts[pane].element}
+      </div>
+      <aside class="stack">
+        ${turnBanner(match, frame, false)} ${seatList(match, frame)}
+        <div class="card">${logPanel(match, log, LOG_LINES_SHOWN)}</div>
+      </aside>
+    `;
+    return html`<section class="pane" aria-label="${label}'s board">
+      ${switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen)))}
+      ${seen ? shown(seen) : html`<p class="empty">Fetching this view…</p>`}
+    </section>`;
+  }
+
+  get markup() {
+    return html`${this.#timeline()}
+      <div class="panes ${this.#viewers.length > 1 ? "two" : ""}">${this.#viewers.map((viewer, pane) => this.#pane(viewer, pane))}</div>`;
+  }
+}

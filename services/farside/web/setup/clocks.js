@@ -1,0 +1,36 @@
+// The clocks on offer, and any clock in words.
+
+import { counted, field, select } from "../shell/widgets.js";
+import { nothing } from "../vendor/lit-html.js";
+
+const CLOCKS = [
+  {},
+  { per_move_s: 15 },
+  { per_move_s: 30, bank_s: 120 },
+  { per_move_s: 60, bank_s: 300 },
+  { bank_s: 300, increment_s: 5 },
+  { bank_s: 900, increment_s: 10 },
+  { days_per_move: 1 },
+  { days_per_move: 3 },
+];
+
+export const span = (seconds) => (seconds >= 60 && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`);
+
+export function clockInWords(clock) {
+  const { per_move_s, days_per_move, bank_s, increment_s } = clock ?? {};
+  const allowance = days_per_move ? counted(days_per_move, "day") : per_move_s && span(per_move_s);
+  const parts = [
+    allowance && `${allowance} a move`,
+    bank_s && `${span(bank_s)} ${allowance ? "in reserve" : "in all"}`,
+    increment_s && `plus ${span(increment_s)} a move`,
+  ];
+  return parts.filter(Boolean).join(", ") || "No clock";
+}
+
+/** `timed` starts it at a clock fit for strangers. */
+export function clockField(game, { timed = false } = {}) {
+  const choices = CLOCKS.map((clock, index) => [index, clockInWords(clock)]);
+  return game.real_time ? nothing : field("Clock", select("clock", choices, timed ? 3 : 0));
+}
+
+export const readClock = (values) => CLOCKS[values.clock ?? 0];
