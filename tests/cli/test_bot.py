@@ -59,7 +59,10 @@ def test_it_plays_every_match_that_seats_it_through_a_restart_of_the_gateway(mak
 async def test_a_plan_for_later_is_dropped_when_news_comes_first(system, tmp_path):
     patient = "return Later(turn.offers[0], 10 if turn.view.resigned else 3_600_000)"
     file = saved(tmp_path, bot_source(f"open(__file__ + '.asked', 'w').close(); {patient}"))
-    async with seated(system, 3, options=SHORT) as table, AsyncClient(system.url, table.clients[0].token) as own:
+    async with (
+        seated(system, 3, options=SHORT) as table,
+        AsyncClient(system.url, table.clients[0].token) as own,
+    ):
         playing = asyncio.create_task(BotRunner(own, file, print).play(table.match_id))
         await eventually(lambda: asyncio.to_thread((tmp_path / "mine.py.asked").exists))
         assert (await own.get_frame(table.match_id)).move_number == 0

@@ -91,7 +91,9 @@ class Hall:
         """By default, the better seed wins."""
         ranks = ranks or [sorted(leg.entrants).index(entrant) + 1 for entrant in leg.entrants]
         public_ms = self.now + round(leg.terms.delay_s * 1000)
-        heard = f.MatchHeard(leg.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms)
+        heard = f.MatchHeard(
+            leg.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms
+        )
         self.store(clockwork.hear(self.state, heard))
         self.settle()
 

@@ -110,7 +110,9 @@ class Ear:
 
     async def ask(self, verb="GET", route="", body=None):
         while True:
-            async with self.session.request(verb, self.path + route, json=body, headers=self.headers) as answer:
+            async with self.session.request(
+                verb, self.path + route, json=body, headers=self.headers
+            ) as answer:
                 if answer.status != 503:
                     self.heard.append(f"{answer.status} {await answer.text()}")
                     return await answer.json()
@@ -187,4 +189,6 @@ def _masked(text, match_id, setup):
 async def hear_twins(system, table, rules, options=None):
     one, twin, viewers = find_twins(rules, options)
     probes = [step.move for step in one.steps]
-    return await asyncio.gather(*(hear_world(system, table, rules, each, viewers, probes) for each in (one, twin)))
+    return await asyncio.gather(
+        *(hear_world(system, table, rules, each, viewers, probes) for each in (one, twin))
+    )

@@ -48,7 +48,11 @@ def test_move_get_in_and_wait_escapes_with_two_tanks():
     ship = Ship()
     ship.act(ship.first, MOVE, GET_IN)
     ship.wait_for_launch()
-    assert (ship.truth.fates[ship.first], ship.truth.tanks[ship.first], ship.truth.tokens) == ("escaped", 2, 1)
+    assert (ship.truth.fates[ship.first], ship.truth.tanks[ship.first], ship.truth.tokens) == (
+        "escaped",
+        2,
+        1,
+    )
 
 
 def test_an_obstacle_that_stands_at_the_launch_kills_even_inside_and_no_token_goes():
@@ -56,7 +60,10 @@ def test_an_obstacle_that_stands_at_the_launch_kills_even_inside_and_no_token_go
     ship.act(ship.first, MOVE, GET_IN)
     ship.act(ship.third, OBSTACLE)
     ship.wait_for_launch()
-    assert ship.entries[-1].events == (public(e.Launched(ship.first, 1, False)), public(e.TurnAnnounced(ship.second)))
+    assert ship.entries[-1].events == (
+        public(e.Launched(ship.first, 1, False)),
+        public(e.TurnAnnounced(ship.second)),
+    )
     assert (ship.truth.fates[ship.first], ship.truth.tokens, ship.truth.obstacles) == ("dead", 2, ())
 
 
@@ -123,7 +130,11 @@ def test_the_dead_and_the_escaped_throw_obstacles_and_only_the_living_lose_tanks
 def test_if_all_die_they_tie_and_two_players_are_never_rated():
     ship = Ship(2)
     ship.wait(3 * WHOLE_TURN_MS)
-    assert (ship.match.result.ranks, ship.match.result.scores, ship.match.result.rated) == ((1, 1), (0, 0), False)
+    assert (ship.match.result.ranks, ship.match.result.scores, ship.match.result.rated) == (
+        (1, 1),
+        (0, 0),
+        False,
+    )
 
 
 def test_pods_can_leave_empty():
@@ -156,7 +167,11 @@ def test_the_deadline_is_within_the_jitter_and_only_the_truth_has_it():
     }
     assert 28_000 <= min(deadlines) < 29_000 < 31_000 < max(deadlines) <= 32_000
     ship = Ship(jitter_ms=0)
-    assert [frame_of(ship.match, viewer, []).timers for viewer in (EVERYTHING, PUBLIC, 0)] == [{"launch": 30_000}, {}, {}]
+    assert [frame_of(ship.match, viewer, []).timers for viewer in (EVERYTHING, PUBLIC, 0)] == [
+        {"launch": 30_000},
+        {},
+        {},
+    ]
     with pytest.raises(BadOptions, match="less than the turn"):
         Ship(seconds=2)
 
@@ -173,7 +188,9 @@ def test_a_resignation_passes_the_turn_on_and_the_others_finish():
 
 class DeadlineOnAClock(EscapePod):
     def timers(self, state):
-        return super().timers(replace(state, deadline_ms=state.deadline_ms or 1) if state.phase == "turn" else state)
+        return super().timers(
+            replace(state, deadline_ms=state.deadline_ms or 1) if state.phase == "turn" else state
+        )
 
 
 class DeadlineToldToTheRunner(EscapePod):
@@ -183,6 +200,8 @@ class DeadlineToldToTheRunner(EscapePod):
 
 
 @pytest.mark.parametrize("only", ["leaks", "twins"])
-@pytest.mark.parametrize(("game", "field"), [(DeadlineOnAClock, "timers"), (DeadlineToldToTheRunner, "events")])
+@pytest.mark.parametrize(
+    ("game", "field"), [(DeadlineOnAClock, "timers"), (DeadlineToldToTheRunner, "events")]
+)
 def test_a_planted_leak_of_the_deadline_is_caught(game, field, only):
     assert check(game(), only=[only]).failure(only).field.startswith(field)

@@ -120,7 +120,12 @@ def test_nothing_shown_changes_until_the_delay_is_out():
     assert hall.everything_shown() == before
     assert not hall.ordered("announce")
     hall.wait(1)
-    assert [order.topic for order in hall.ordered("announce")] == ["result", "result", "round_finished", "round_started"]
+    assert [order.topic for order in hall.ordered("announce")] == [
+        "result",
+        "result",
+        "round_finished",
+        "round_started",
+    ]
 
 
 def test_duplicate_tables_share_a_deal_and_stay_dark_until_all_have_finished():

@@ -104,7 +104,11 @@ def test_tiebreaks_are_the_directors(tiebreaks, ranks):
 
 @pytest.mark.parametrize(
     ("tied", "matches", "winner", "note"),
-    [("score", 1, 2, "higher game score"), ("seed", 1, 1, "better seed"), ("replay", 4, 2, "higher game score")],
+    [
+        ("score", 1, 2, "higher game score"),
+        ("seed", 1, 1, "better seed"),
+        ("replay", 4, 2, "higher game score"),
+    ],
 )
 def test_a_tied_knockout_table_has_a_stated_way_out(tied, matches, winner, note):
     hall = Hall(2, stages=[{"format": "knockout", "tied": tied}])
@@ -119,7 +123,9 @@ def test_a_tied_knockout_table_has_a_stated_way_out(tied, matches, winner, note)
 def test_a_result_in_a_large_field_costs_no_recount(monkeypatch):
     hall = Hall(200, stages=[{"format": "swiss", "rounds": 2}])
     counts, count = [], ranking.lib.standings
-    monkeypatch.setattr(ranking.lib, "standings", lambda *args, **more: counts.append(1) or count(*args, **more))
+    monkeypatch.setattr(
+        ranking.lib, "standings", lambda *args, **more: counts.append(1) or count(*args, **more)
+    )
 
     for leg in hall.live():
         hall.finish(leg)

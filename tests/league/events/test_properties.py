@@ -81,13 +81,17 @@ def meddle(hall, dice):
 
 def move_on(hall, dice):
     state, running = hall.state, hall.state.running_round
-    awaited = [each for table in (running.tables if running else ()) for each in clockwork.awaited(state, table)]
+    awaited = [
+        each for table in (running.tables if running else ()) for each in clockwork.awaited(state, table)
+    ]
     if awaited:
         for number in awaited:
             hall.act(number, entry.take_seat)
     elif legs := hall.live():
         for leg in legs[: dice.randint(1, len(legs))]:
-            hall.finish(leg, [dice.randint(1, 2) for _ in leg.entrants], [dice.randint(0, 2) for _ in leg.entrants])
+            hall.finish(
+                leg, [dice.randint(1, 2) for _ in leg.entrants], [dice.randint(0, 2) for _ in leg.entrants]
+            )
     elif state.draft:
         hall.direct(desk.release, 0)
     else:
@@ -107,7 +111,10 @@ def check_seating(state):
     seated = Counter(entrant for table in released.tables for entrant in table.entrants)
     assert set(seated.values()) == {1}
     for table in released.tables:
-        assert len(table.entrants) == 1 or state.game.smallest_table <= len(table.entrants) <= state.game.max_players
+        assert (
+            len(table.entrants) == 1
+            or state.game.smallest_table <= len(table.entrants) <= state.game.max_players
+        )
         assert set(table.entrants) <= set(stage.groups[table.pairing.group - 1])
     for group in stage.groups:
         staying = {number for number in group if state.entrant(number).is_in}
@@ -139,7 +146,9 @@ def run(hall, dice):
     assert hall.everything_shown(hall.rebuilt()) == hall.everything_shown()
     created = [order.match_id for order in hall.ordered("create")]
     assert len(set(created)) == len(created)
-    assert {leg.match_id for leg in hall.state.legs.values() if leg.deal} <= {o.match_id for o in hall.ordered("open")}
+    assert {leg.match_id for leg in hall.state.legs.values() if leg.deal} <= {
+        o.match_id for o in hall.ordered("open")
+    }
 
 
 CALM = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}

@@ -43,7 +43,9 @@ def test_fixtures_keep_their_dates_and_a_deadline_is_a_time_cap():
     hall.wait(7 * DAY_S - 1)
     assert len(hall.state.rounds) == 1
     hall.wait(1)
-    assert hall.tables() == [tuple(seat.entrant.entrant for seat in table.seats) for table in fixtures[1].tables]
+    assert hall.tables() == [
+        tuple(seat.entrant.entrant for seat in table.seats) for table in fixtures[1].tables
+    ]
     hall.wait(7 * DAY_S)
     assert len(hall.ordered("call_off")) == 2
 
@@ -55,7 +57,11 @@ def test_holidays_go_into_the_bank_and_what_is_spent_is_gone_until_next_season()
     hall.play_round()
 
     added = [(hall.state.legs[o.match_id].entrants[o.seat], o.ms / DAY_MS) for o in hall.ordered("add_time")]
-    assert [sorted(added[at : at + 2]) for at in (0, 2, 4)] == [[(1, 5), (2, 5)], [(1, 2), (2, 5)], [(1, 5), (2, 5)]]
+    assert [sorted(added[at : at + 2]) for at in (0, 2, 4)] == [
+        [(1, 5), (2, 5)],
+        [(1, 2), (2, 5)],
+        [(1, 5), (2, 5)],
+    ]
 
 
 def test_newcomers_and_leavers_wait_for_the_end_of_the_season():

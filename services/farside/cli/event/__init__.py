@@ -4,14 +4,19 @@ import click
 
 from farside.cli.event import desk, entrants, field, settings
 
-_SECTIONS = {"For everyone": entrants.COMMANDS, "For directors": [*settings.COMMANDS, *field.COMMANDS, *desk.COMMANDS]}
+_SECTIONS = {
+    "For everyone": entrants.COMMANDS,
+    "For directors": [*settings.COMMANDS, *field.COMMANDS, *desk.COMMANDS],
+}
 
 
 class _Sectioned(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(command.name or "", command.get_short_help_str(64)) for command in commands])
+                formatter.write_dl(
+                    [(command.name or "", command.get_short_help_str(64)) for command in commands]
+                )
 
 
 @click.group(cls=_Sectioned, commands=[command for commands in _SECTIONS.values() for command in commands])

@@ -32,12 +32,17 @@ async def swap(connection: Connection, event_id: str, pair: tuple[str, str], rea
 @desk_command("reseat", click.argument("tables", nargs=-1, required=True, metavar="WHO,WHO..."))
 async def reseat(connection: Connection, event_id: str, tables: tuple[str, ...], reason: str) -> None:
     """Seat the whole draft round, as in: 1,4 2,3 5."""
-    seated = [[await entrant_named(connection, event_id, who.strip()) for who in table.split(",")] for table in tables]
+    seated = [
+        [await entrant_named(connection, event_id, who.strip()) for who in table.split(",")]
+        for table in tables
+    ]
     await connection.client.edit_pairings(event_id, tables=seated, reason=reason)
     say_round(await connection.client.get_round(event_id))
 
 
-@desk_command("terms", click.option("--round", "number", type=NUMBER, default=0, help="0 is the next."), *TERMS_OPTIONS)
+@desk_command(
+    "terms", click.option("--round", "number", type=NUMBER, default=0, help="0 is the next."), *TERMS_OPTIONS
+)
 async def terms(connection: Connection, event_id: str, number: int, reason: str, **flags: Any) -> None:
     """Give a coming round its own cap, delay or casters."""
     client = connection.client
@@ -73,9 +78,13 @@ async def resume(connection: Connection, event_id: str, table: int, reason: str)
     "add-time",
     click.argument("time", type=Duration()),
     click.option("--table", type=NUMBER, default=0, metavar="N", help="To every clock at this table."),
-    click.option("--to", "who", default="0", metavar="WHO", show_default=False, help="To this entrant's clock."),
+    click.option(
+        "--to", "who", default="0", metavar="WHO", show_default=False, help="To this entrant's clock."
+    ),
 )
-async def add_time(connection: Connection, event_id: str, time: float, table: int, who: str, reason: str) -> None:
+async def add_time(
+    connection: Connection, event_id: str, time: float, table: int, who: str, reason: str
+) -> None:
     """Add TIME, such as 5m, to the round's cap or to clocks."""
     entrant = await entrant_named(connection, event_id, who)
     say_done(await connection.client.add_time(event_id, time, table=table, entrant=entrant, reason=reason))
@@ -89,7 +98,13 @@ async def add_time(connection: Connection, event_id: str, time: float, table: in
     _in_round,
 )
 async def result(
-    connection: Connection, event_id: str, table: int, ranks: tuple[int, ...], scores: str, number: int, reason: str
+    connection: Connection,
+    event_id: str,
+    table: int,
+    ranks: tuple[int, ...],
+    scores: str,
+    number: int,
+    reason: str,
 ) -> None:
     """Enter or correct a table's result.
 
@@ -98,7 +113,9 @@ async def result(
     try:
         figures = [int(score) for score in scores.split(",")] if scores else []
     except ValueError:
-        raise click.ClickException(f"Scores are whole numbers with commas between, not {scores[:40]!r}.") from None
+        raise click.ClickException(
+            f"Scores are whole numbers with commas between, not {scores[:40]!r}."
+        ) from None
     say_done(await connection.client.set_result(event_id, number, table, ranks, figures, reason=reason))
 
 
@@ -127,4 +144,19 @@ async def end(connection: Connection, event_id: str, reason: str) -> None:
     say_done(await connection.client.end_event(event_id, reason=reason))
 
 
-COMMANDS = [start, swap, reseat, terms, release, take_back, pause, resume, add_time, result, void, replay, webhook, end]
+COMMANDS = [
+    start,
+    swap,
+    reseat,
+    terms,
+    release,
+    take_back,
+    pause,
+    resume,
+    add_time,
+    result,
+    void,
+    replay,
+    webhook,
+    end,
+]

@@ -8,7 +8,14 @@ import click
 from farside.cli.columns import say_columns
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
-from farside.cli.event.shared import NUMBER, entrant_named, event_command, event_id_in, json_flag, stage_option
+from farside.cli.event.shared import (
+    NUMBER,
+    entrant_named,
+    event_command,
+    event_id_in,
+    json_flag,
+    stage_option,
+)
 from farside.cli.terminal.text import in_words, one_line, say, say_json
 from farside.cli.tokens import save_token
 
@@ -19,7 +26,9 @@ from farside.cli.tokens import save_token
 @click.option("--limit", type=click.IntRange(1, 10_000), default=20, metavar="N", help="At most this many.")
 @json_flag
 @online
-async def list_events(connection: Connection, status: str | None, mine: bool, limit: int, as_json: bool) -> None:
+async def list_events(
+    connection: Connection, status: str | None, mine: bool, limit: int, as_json: bool
+) -> None:
     """List a server's events, newest first."""
     if mine:
         connection.require_token()
@@ -91,7 +100,9 @@ async def seat(connection: Connection, event_id: str) -> None:
     printing.say_place(connection, event_id, await connection.client.take_seat(event_id))
 
 
-@event_command("leave", click.option("--after-season", is_flag=True, help="Play this season out."), signed_in=True)
+@event_command(
+    "leave", click.option("--after-season", is_flag=True, help="Play this season out."), signed_in=True
+)
 async def leave(connection: Connection, event_id: str, after_season: bool) -> None:
     """Withdraw. A match in play is resigned."""
     place = await connection.client.leave_event(event_id, after_season=after_season)
@@ -106,7 +117,13 @@ async def entrants(connection: Connection, event_id: str, as_json: bool) -> None
         say_json(found)
         return
     rows = [
-        (str(e.entrant), e.player.name, "" if e.rating is None else f"{e.rating:g}", in_words(e.status), "yes" * e.checked_in)
+        (
+            str(e.entrant),
+            e.player.name,
+            "" if e.rating is None else f"{e.rating:g}",
+            in_words(e.status),
+            "yes" * e.checked_in,
+        )
         for e in found
     ]
     say_columns([("#", "Name", "Rating", "Status", "Checked in"), *rows], left={1, 3, 4})
@@ -155,7 +172,12 @@ async def explain(connection: Connection, event_id: str, who: str, stage: int, a
     for sentence in found.standing or ["There is nothing to explain before their first round."]:
         say(one_line(sentence))
     for each in found.tables:
-        say(one_line(f"Round {each.table.round}, table {each.table.table}: {printing.table_line(each.table)}"), bold=True)
+        say(
+            one_line(
+                f"Round {each.table.round}, table {each.table.table}: {printing.table_line(each.table)}"
+            ),
+            bold=True,
+        )
         say(one_line(f"  {each.why}"))
 
 

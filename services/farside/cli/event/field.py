@@ -24,14 +24,28 @@ _guest = click.option("--guest", default="", metavar="NAME", help="A new guest, 
     "import",
     click.argument("file", type=click.File("rb")),
     click.option("--yes", is_flag=True, help="Import it without asking."),
-    click.option("--links", "links_path", type=click.Path(dir_okay=False, path_type=Path), help="Also save the links as CSV."),
-    click.option("--name-column", "name_columns", multiple=True, metavar="COLUMN", help="A heading, letter or number."),
+    click.option(
+        "--links",
+        "links_path",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Also save the links as CSV.",
+    ),
+    click.option(
+        "--name-column", "name_columns", multiple=True, metavar="COLUMN", help="A heading, letter or number."
+    ),
     click.option("--rating-column", metavar="COLUMN", help="The same, or 'none'."),
     click.option("--sheet", help="The sheet of a workbook to read."),
     json_flag,
 )
 async def import_roster(
-    connection: Connection, event_id: str, file: BinaryIO, yes: bool, links_path: Path | None, reason: str, as_json: bool, **columns: Any
+    connection: Connection,
+    event_id: str,
+    file: BinaryIO,
+    yes: bool,
+    links_path: Path | None,
+    reason: str,
+    as_json: bool,
+    **columns: Any,
 ) -> None:
     """Preview a roster, then enter all of it or none.
 
@@ -42,14 +56,18 @@ async def import_roster(
         raise click.ClickException("The file is empty.")
     preview = await connection.client.preview_roster(event_id, data, **columns)
     if not as_json:
-        rows = [(str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in preview.players]
+        rows = [
+            (str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in preview.players
+        ]
         say_columns([("Row", "Name", "Rating"), *rows], left={1})
         say(one_line(preview.layout))
     for warning in preview.warnings:
         warn(one_line(f"Warning: {warning}"))
     if preview.faults:
         raise click.ClickException("\n".join(["Nothing was imported.", *map(one_line, preview.faults)]))
-    if not yes and (as_json or not sys.stdin.isatty() or not click.confirm(f"Enter these {len(preview.players)}?")):
+    if not yes and (
+        as_json or not sys.stdin.isatty() or not click.confirm(f"Enter these {len(preview.players)}?")
+    ):
         warn("Nothing was imported. Give --yes to import it.")
         if as_json:
             say_json(preview)
@@ -70,7 +88,9 @@ def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> No
         with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(write_csv([("name", "link"), *rows]))
     except OSError as error:
-        raise click.ClickException(f"They are imported, but {path} can't be written: {error.strerror}.") from None
+        raise click.ClickException(
+            f"They are imported, but {path} can't be written: {error.strerror}."
+        ) from None
 
 
 @desk_command(
@@ -82,11 +102,15 @@ def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> No
 )
 async def add(connection: Connection, event_id: str, player_id: str, guest: str, **more: Any) -> None:
     """Enter someone: past the cap, late, or back after leaving."""
-    printing.say_links(connection, await connection.client.add_entrant(event_id, player_id, name=guest, **more))
+    printing.say_links(
+        connection, await connection.client.add_entrant(event_id, player_id, name=guest, **more)
+    )
 
 
 @desk_command("substitute", _who, _player, _guest)
-async def substitute(connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str) -> None:
+async def substitute(
+    connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str
+) -> None:
     """Give WHO's place and results to someone else."""
     entrant = await entrant_named(connection, event_id, who)
     link = await connection.client.substitute_entrant(event_id, entrant, player_id, name=guest, reason=reason)
@@ -118,12 +142,16 @@ async def withdraw(connection: Connection, event_id: str, who: str, reason: str)
     "bye",
     _who,
     click.option("--round", "number", type=NUMBER, default=0, metavar="N", help="0 is the next."),
-    click.option("--worth", type=click.Choice(["half", "zero", "none"]), default="half", help="none takes it back."),
+    click.option(
+        "--worth", type=click.Choice(["half", "zero", "none"]), default="half", help="none takes it back."
+    ),
 )
 async def bye(connection: Connection, event_id: str, who: str, number: int, worth: str, reason: str) -> None:
     """Let WHO sit out a round."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_done(await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason))
+    printing.say_done(
+        await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason)
+    )
 
 
 @desk_command("directors", click.argument("player_ids", nargs=-1, required=True, metavar="ID..."))

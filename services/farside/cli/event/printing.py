@@ -30,7 +30,10 @@ def say_event(connection: Connection, event: Event) -> None:
             if event.kind == "league" and stage.winners
         ),
         event.headline,
-        event.round and event.round.status == "running" and event.round.ends_ms and f"The time cap falls at {when(event.round.ends_ms)}.",
+        event.round
+        and event.round.status == "running"
+        and event.round.ends_ms
+        and f"The time cap falls at {when(event.round.ends_ms)}.",
         event.next_ms and f"Next start: {when(event.next_ms)}.",
     ]
     for line in filter(None, lines):
@@ -54,14 +57,22 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
 def table_line(table: Table) -> str:
     def seat_text(index: int) -> str:
         seat = table.seats[index]
-        result = " (forfeit)" if seat.forfeited else f" (place {seat.rank}, +{seat.points:.4g})" if seat.rank else ""
+        result = (
+            " (forfeit)"
+            if seat.forfeited
+            else f" (place {seat.rank}, +{seat.points:.4g})"
+            if seat.rank
+            else ""
+        )
         return f"#{seat.entrant.entrant} {seat.entrant.player.name}{result}"
 
     return ", ".join(map(seat_text, range(len(table.seats))))
 
 
 def say_round(shown: Round) -> None:
-    dated = f", due {when(shown.starts_ms)}" if shown.starts_ms and shown.status in ("draft", "scheduled") else ""
+    dated = (
+        f", due {when(shown.starts_ms)}" if shown.starts_ms and shown.status in ("draft", "scheduled") else ""
+    )
     say(one_line(f"Round {shown.round}: {shown.name} ({shown.status}{dated})"), bold=True)
     rows = [
         (
@@ -99,10 +110,18 @@ def link_address(connection: Connection, link: JoinLink) -> str:
 
 def say_links(connection: Connection, links: Sequence[JoinLink]) -> None:
     rows = [
-        (str(link.entrant.entrant), link.entrant.player.name, in_words(link.entrant.status), link_address(connection, link))
+        (
+            str(link.entrant.entrant),
+            link.entrant.player.name,
+            in_words(link.entrant.status),
+            link_address(connection, link),
+        )
         for link in links
     ]
-    say_columns([("#", "Name", "Status", "Personal link" if any(link.url for link in links) else ""), *rows], left={1, 2, 3})
+    say_columns(
+        [("#", "Name", "Status", "Personal link" if any(link.url for link in links) else ""), *rows],
+        left={1, 2, 3},
+    )
 
 
 def say_done(event: Event) -> None:

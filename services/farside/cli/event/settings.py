@@ -31,18 +31,32 @@ TERMS_OPTIONS = [
     click.option("--time-cap", type=Duration(), help="A round's matches are then ranked as they stand."),
     click.option("--warning", type=Duration(), help="Warn this long before the cap."),
     click.option("--delay", type=Duration(), help="How late spectators and results are."),
-    click.option("--caster", "casters", multiple=True, metavar="ID", help="Who sees every secret. Repeatable."),
+    click.option(
+        "--caster", "casters", multiple=True, metavar="ID", help="Who sees every secret. Repeatable."
+    ),
 ]
 _OPTIONS = [
     click.option("--description"),
     click.option("--table-size", type=int, metavar="N"),
-    click.option("--stage", "stages", multiple=True, metavar="FORMAT[,KEY=VALUE]...", help="Such as swiss,rounds=4 and then knockout,cut=8. Repeatable."),
-    click.option("--league", metavar="KEY=VALUE,...", help="Such as division_size=6,promote=2,fixture_days=7."),
-    click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="One of the game's options."),
+    click.option(
+        "--stage",
+        "stages",
+        multiple=True,
+        metavar="FORMAT[,KEY=VALUE]...",
+        help="Such as swiss,rounds=4 and then knockout,cut=8. Repeatable.",
+    ),
+    click.option(
+        "--league", metavar="KEY=VALUE,...", help="Such as division_size=6,promote=2,fixture_days=7."
+    ),
+    click.option(
+        "--option", "options", multiple=True, metavar="NAME=VALUE", help="One of the game's options."
+    ),
     click.option("--per-move", type=Duration(), help="Clock: the allowance for each decision."),
     click.option("--bank", type=Duration(), help="Clock: time for the whole match."),
     click.option("--increment", type=Duration(), help="Clock: banked after each move."),
-    click.option("--points", multiple=True, metavar="4,2,1,0", help="By place, for tables of that size. Repeatable."),
+    click.option(
+        "--points", multiple=True, metavar="4,2,1,0", help="By place, for tables of that size. Repeatable."
+    ),
     click.option("--tiebreaks", metavar="A,B,...", help="In order, such as buchholz,wins."),
     click.option("--rated/--unrated", default=None),
     click.option("--duplicate/--no-duplicate", default=None, help="The same deal at every table of a round."),
@@ -58,7 +72,9 @@ _OPTIONS = [
     click.option("--release", type=click.Choice(["auto", "director"]), help="Who starts each round."),
     click.option("--break", "break_s", type=Duration(), help="Between rounds."),
     *TERMS_OPTIONS,
-    click.option("--set", "extra", multiple=True, metavar="NAME=VALUE", help="Any other field of the settings."),
+    click.option(
+        "--set", "extra", multiple=True, metavar="NAME=VALUE", help="Any other field of the settings."
+    ),
 ]
 
 
@@ -83,7 +99,9 @@ def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
             case "options":
                 changes[name] = (old.get(name) or {}) | parse_options(value)
             case "points":
-                changes[name] = [{"table_size": len(_parts(text)), "points": _numbers(text)} for text in value]
+                changes[name] = [
+                    {"table_size": len(_parts(text)), "points": _numbers(text)} for text in value
+                ]
             case "tiebreaks":
                 changes[name] = _parts(value)
             case "starts":
@@ -116,7 +134,9 @@ def _moment_ms(text: str) -> int:
     try:
         return round(datetime.fromisoformat(text.strip()).timestamp() * 1000)
     except (ValueError, OverflowError, OSError):
-        raise click.ClickException(f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}.") from None
+        raise click.ClickException(
+            f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}."
+        ) from None
 
 
 def _with_options(callback: Any) -> Any:
@@ -151,7 +171,9 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
 async def update(connection: Connection, event_id: str, reason: str, title: str | None, **flags: Any) -> None:
     """Change settings. Those not named stay as they are."""
     client = connection.client
-    changes = _changes(flags, (await client.get_event(event_id)).settings) | ({"name": title} if title else {})
+    changes = _changes(flags, (await client.get_event(event_id)).settings) | (
+        {"name": title} if title else {}
+    )
     printing.say_event(connection, await client.update_event(event_id, reason=reason, **changes))
 
 

@@ -14,10 +14,14 @@ Body = Callable[..., Coroutine[Any, Any, None]]
 NUMBER = click.IntRange(0, 2**31 - 1)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
-stage_option = click.option("--stage", "--season", type=NUMBER, default=0, metavar="N", help="0 is the latest.")
+stage_option = click.option(
+    "--stage", "--season", type=NUMBER, default=0, metavar="N", help="0 is the latest."
+)
 
 
-def event_command(name: str, *options: Callable[[Any], Any], signed_in: bool = False) -> Callable[[Body], click.Command]:
+def event_command(
+    name: str, *options: Callable[[Any], Any], signed_in: bool = False
+) -> Callable[[Body], click.Command]:
     """A command whose first argument is an event: its id, or its page's address."""
 
     def make(body: Body) -> click.Command:
@@ -38,7 +42,9 @@ def event_command(name: str, *options: Callable[[Any], Any], signed_in: bool = F
 
 
 def desk_command(name: str, *options: Callable[[Any], Any]) -> Callable[[Body], click.Command]:
-    why = click.option("--why", "reason", default="", metavar="TEXT", help="For the log, which entrants read.")
+    why = click.option(
+        "--why", "reason", default="", metavar="TEXT", help="For the log, which entrants read."
+    )
     return event_command(name, *options, why, signed_in=True)
 
 
@@ -59,4 +65,6 @@ async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
     if not found:
         raise click.ClickException(one_line(f"No entrant is called {who[:60]!r}."))
     choices = ", ".join(f"{each.entrant} ({each.player.name})" for each in found[:8])
-    raise click.ClickException(one_line(f"{who[:60]!r} could be any of these, so give the number: {choices}."))
+    raise click.ClickException(
+        one_line(f"{who[:60]!r} could be any of these, so give the number: {choices}.")
+    )

@@ -32,10 +32,16 @@ class DeskCalls(EventCalls):
 
     async def preview_roster(self, event_id: str, roster: str | bytes, **columns: Any) -> RosterPreview:
         """A pasted list, or a file's bytes. `name_columns`, `rating_column` and `sheet` overrule guesses."""
-        sent = {"text": roster} if isinstance(roster, str) else {"file_base64": base64.b64encode(roster).decode()}
+        sent = (
+            {"text": roster}
+            if isinstance(roster, str)
+            else {"file_base64": base64.b64encode(roster).decode()}
+        )
         return typed(await self.call("PreviewRoster", event_id=event_id, **sent, **columns), RosterPreview)
 
-    async def import_roster(self, event_id: str, players: Sequence[RosterPlayer], *, reason: str = "") -> list[JoinLink]:
+    async def import_roster(
+        self, event_id: str, players: Sequence[RosterPlayer], *, reason: str = ""
+    ) -> list[JoinLink]:
         return await self._links("ImportRoster", event_id, reason, players=players)
 
     async def add_entrant(
@@ -49,12 +55,18 @@ class DeskCalls(EventCalls):
         reason: str = "",
     ) -> list[JoinLink]:
         """A player, `count` of a hosted bot ("bot:NAME"), or a new guest called `name`."""
-        return await self._links("AddEntrant", event_id, reason, player_id=player_id, name=name, rating=rating, count=count)
+        return await self._links(
+            "AddEntrant", event_id, reason, player_id=player_id, name=name, rating=rating, count=count
+        )
 
     async def substitute_entrant(
         self, event_id: str, entrant: int, player_id: str = "", *, name: str = "", reason: str = ""
     ) -> JoinLink:
-        return (await self._links("SubstituteEntrant", event_id, reason, entrant=entrant, player_id=player_id, name=name))[0]
+        return (
+            await self._links(
+                "SubstituteEntrant", event_id, reason, entrant=entrant, player_id=player_id, name=name
+            )
+        )[0]
 
     async def reissue_link(self, event_id: str, entrant: int, *, reason: str = "") -> JoinLink:
         return (await self._links("ReissueLink", event_id, reason, entrant=entrant))[0]
@@ -65,7 +77,9 @@ class DeskCalls(EventCalls):
     async def withdraw_entrant(self, event_id: str, entrant: int, *, reason: str = "") -> Event:
         return await self._desk("WithdrawEntrant", event_id, reason, entrant=entrant)
 
-    async def grant_bye(self, event_id: str, entrant: int, number: int = 0, *, worth: str = "half", reason: str = "") -> Event:
+    async def grant_bye(
+        self, event_id: str, entrant: int, number: int = 0, *, worth: str = "half", reason: str = ""
+    ) -> Event:
         return await self._desk("GrantBye", event_id, reason, entrant=entrant, round=number, worth=worth)
 
     # Rounds.
@@ -88,7 +102,9 @@ class DeskCalls(EventCalls):
     async def take_back_round(self, event_id: str, number: int = 0, *, reason: str = "") -> Event:
         return await self._desk("TakeBackRound", event_id, reason, round=number)
 
-    async def set_round_terms(self, event_id: str, number: int = 0, *, reason: str = "", **terms: Any) -> Event:
+    async def set_round_terms(
+        self, event_id: str, number: int = 0, *, reason: str = "", **terms: Any
+    ) -> Event:
         """`terms` are `time_cap_s`, `warning_s`, `delay_s` and `casters`."""
         return await self._desk("SetRoundTerms", event_id, reason, round=number, terms=terms)
 
@@ -98,16 +114,27 @@ class DeskCalls(EventCalls):
     async def resume_event(self, event_id: str, table: int = 0, *, reason: str = "") -> Event:
         return await self._desk("ResumeEvent", event_id, reason, table=table)
 
-    async def add_time(self, event_id: str, seconds: float, *, table: int = 0, entrant: int = 0, reason: str = "") -> Event:
+    async def add_time(
+        self, event_id: str, seconds: float, *, table: int = 0, entrant: int = 0, reason: str = ""
+    ) -> Event:
         return await self._desk("AddTime", event_id, reason, seconds=seconds, table=table, entrant=entrant)
 
     # Results.
 
     async def set_result(
-        self, event_id: str, number: int, table: int, ranks: Sequence[int], scores: Sequence[int] = (), *, reason: str = ""
+        self,
+        event_id: str,
+        number: int,
+        table: int,
+        ranks: Sequence[int],
+        scores: Sequence[int] = (),
+        *,
+        reason: str = "",
     ) -> Event:
         """`ranks` are in the table's seat order. 0 is a forfeit."""
-        return await self._desk("SetResult", event_id, reason, round=number, table=table, ranks=ranks, scores=scores)
+        return await self._desk(
+            "SetResult", event_id, reason, round=number, table=table, ranks=ranks, scores=scores
+        )
 
     async def void_result(self, event_id: str, number: int, table: int, *, reason: str = "") -> Event:
         return await self._desk("VoidResult", event_id, reason, round=number, table=table)
@@ -119,4 +146,6 @@ class DeskCalls(EventCalls):
         return typed(await self.call(method, event_id=event_id, reason=reason, **fields), Event)
 
     async def _links(self, method: str, event_id: str, reason: str, /, **fields: Any) -> list[JoinLink]:
-        return typed((await self.call(method, event_id=event_id, reason=reason, **fields))["links"], list[JoinLink])
+        return typed(
+            (await self.call(method, event_id=event_id, reason=reason, **fields))["links"], list[JoinLink]
+        )

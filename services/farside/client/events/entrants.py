@@ -15,7 +15,9 @@ T = TypeVar("T")
 
 
 class EventCalls(Caller):
-    async def create_event(self, name: str, game: str, *, request_id: str | None = None, **settings: Any) -> Event:
+    async def create_event(
+        self, name: str, game: str, *, request_id: str | None = None, **settings: Any
+    ) -> Event:
         """Become the director of a new event. `settings` are the fields of EventSettings."""
         asked = {"name": name, "game": game, **settings}
         return typed(await self.call("CreateEvent", settings=asked, request_id=request_id), Event)
@@ -53,7 +55,9 @@ class EventCalls(Caller):
 
     async def explain_entrant(self, event_id: str, entrant: int = 0, *, stage: int = 0) -> Explanation:
         """Why an entrant, by default the caller, has their place and had their tables."""
-        return typed(await self.call("ExplainEntrant", event_id=event_id, entrant=entrant, stage=stage), Explanation)
+        return typed(
+            await self.call("ExplainEntrant", event_id=event_id, entrant=entrant, stage=stage), Explanation
+        )
 
     async def get_round(self, event_id: str, number: int = 0) -> Round:
         """By default the latest, which for a director may be a draft."""
@@ -75,9 +79,15 @@ class EventCalls(Caller):
             before = answer["next_before"]
         return entries
 
-    async def export_event(self, event_id: str, what: str = "standings", kind: str = "csv", *, stage: int = 0) -> str:
+    async def export_event(
+        self, event_id: str, what: str = "standings", kind: str = "csv", *, stage: int = 0
+    ) -> str:
         """The standings or the pairings, as csv or json."""
-        return str((await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage))["content"])
+        return str(
+            (await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage))[
+                "content"
+            ]
+        )
 
     async def enter_event(self, event_id: str, code: str = "") -> Place:
         return typed(await self.call("EnterEvent", event_id=event_id, code=code), Place)
@@ -105,7 +115,9 @@ class EventCalls(Caller):
                 if on_place:
                     on_place(place)
                 if place.action in ("check_in", "take_seat"):
-                    await self._unless_overtaken(self.check_in if place.action == "check_in" else self.take_seat, event_id)
+                    await self._unless_overtaken(
+                        self.check_in if place.action == "check_in" else self.take_seat, event_id
+                    )
                 elif place.match_id and place.match_id not in played:
                     played.add(place.match_id)
                     await play(place.match_id)

@@ -49,5 +49,13 @@ class ShipDestroyed(Tagged, frozen=True):
 
 
 Event = (
-    TurnAnnounced | TurnStarted | DeadlineSet | Acted | Rearmed | Launched | PickOpened | Withdrew | ShipDestroyed
+    TurnAnnounced
+    | TurnStarted
+    | DeadlineSet
+    | Acted
+    | Rearmed
+    | Launched
+    | PickOpened
+    | Withdrew
+    | ShipDestroyed
 )

@@ -7,7 +7,11 @@ from farside.games.kit import Offer, OneOf, Seat, Text
 WORDS_CHARACTERS_MAX = 140
 
 STOCK_LINES: dict[type[m.Action], tuple[str, ...]] = {
-    m.MoveToPod: ("I sprint down the corridor.", "I slide under the closing door.", "I take the service shaft."),
+    m.MoveToPod: (
+        "I sprint down the corridor.",
+        "I slide under the closing door.",
+        "I take the service shaft.",
+    ),
     m.GetIn: ("I dive through the hatch.", "I strap myself in.", "I squeeze in and pull the lid shut."),
     m.LaunchEarly: ("I hit the big red button.", "No time for goodbyes.", "I yank the release lever."),
     m.Overcome: ("I force my way through.", "I fix it with tape.", "I kick it until it gives."),
@@ -30,7 +34,9 @@ def offer(view: State, seat: Seat) -> list[m.Move | Offer[m.Move]]:
     if view.phase != "turn" or not view.tanks[seat] or seat in view.rearming:
         return []
     if seat != view.current:
-        return [Offer(m.ThrowObstacle, words=_TYPED if view.options.typed_obstacles else _WORDS[m.ThrowObstacle])]
+        return [
+            Offer(m.ThrowObstacle, words=_TYPED if view.options.typed_obstacles else _WORDS[m.ThrowObstacle])
+        ]
     offers: list[m.Move | Offer[m.Move]] = [Offer(action, words=_WORDS[action]) for action in _steps(view)]
     if targets := living_with_tanks(view):
         offers.append(Offer(m.DestroyTank, target=OneOf(targets), words=_WORDS[m.DestroyTank]))

@@ -28,13 +28,16 @@ class Options(Data, frozen=True):
     ] = 2_000
     rearm_ms: Annotated[
         int,
-        Meta(ge=0, le=10_000, title="Pause after an action, in ms", description="The time to pick up a tank."),
+        Meta(
+            ge=0, le=10_000, title="Pause after an action, in ms", description="The time to pick up a tank."
+        ),
     ] = 1_500
     typed_obstacles: Annotated[
         bool, Meta(title="Typed obstacles", description="Obstacles have no stock lines: type your own.")
     ] = False
     pods_leave_empty: Annotated[
-        bool, Meta(title="Pods leave empty", description="Every launch uses up a pod, with or without its rider.")
+        bool,
+        Meta(title="Pods leave empty", description="Every launch uses up a pod, with or without its rider."),
     ] = False
 
 
@@ -102,7 +105,9 @@ def _turn_ended(state: State) -> State:
 
 
 def _with_dead(state: State, seats: tuple[Seat, ...]) -> tuple[Fate, ...]:
-    return tuple("dead" if seat in seats and fate == "aboard" else fate for seat, fate in enumerate(state.fates))
+    return tuple(
+        "dead" if seat in seats and fate == "aboard" else fate for seat, fate in enumerate(state.fates)
+    )
 
 
 def _after_action(state: State, acted: e.Acted) -> State:

@@ -47,7 +47,9 @@ def sentence(event: e.Event) -> str | None:
 def label(_: State, move: m.Move) -> str:
     if isinstance(move, m.PickNext):
         return f"Let {who(move.seat)} go next"
-    does = f"Destroy a tank of {who(move.target)}" if isinstance(move, m.DestroyTank) else _DOES[type(move)][0]
+    does = (
+        f"Destroy a tank of {who(move.target)}" if isinstance(move, m.DestroyTank) else _DOES[type(move)][0]
+    )
     return f'{does}: "{quote(move.words)}"'
 
 

@@ -50,7 +50,9 @@ def require(holds: object, message: str, code: str = "bad_request") -> None:
 def _clean_description(text: str) -> str:
     most = DESCRIPTION_CHARACTERS_MAX
     require(len(text) <= most, f"A description has at most {most} characters.")
-    return "\n".join(clean_line(line, "A description", most, optional=True) for line in text.splitlines()).strip()
+    return "\n".join(
+        clean_line(line, "A description", most, optional=True) for line in text.splitlines()
+    ).strip()
 
 
 def one_of(value: str, choices: Sequence[str], what: str) -> str:

@@ -55,7 +55,9 @@ class Pairer:
             if worker.returncode is None and worker.stdin and not worker.stdin.is_closing():
                 return worker
         pipe = asyncio.subprocess.PIPE
-        return await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
+        return await asyncio.create_subprocess_exec(
+            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
+        )
 
 
 def _framed(value: object) -> bytes:
