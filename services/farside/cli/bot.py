@@ -7,11 +7,12 @@ from pathlib import Path
 import click
 
 from farside.cli.connection import Connection, online
+from farside.cli.event.shared import event_id_in
 from farside.cli.terminal.text import one_line, say, warn
-from farside.client import Refusal
+from farside.client import AsyncClient, Refusal
 from farside.client.bot_runner import BotRunner, CannotPlay
-from farside.games.lab.bot_files import BadBot, is_bot_path, load_bot
-from farside.games.registry import game_ids, rulebook
+from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
+from farside.games.registry import UnknownGame, game_ids, rulebook
 
 NAME_CHARS_MAX = 40
 
@@ -20,15 +21,23 @@ NAME_CHARS_MAX = 40
 @click.argument("spec", metavar="BOT")
 @click.argument("match_ids", nargs=-1, metavar="[MATCH]...")
 @click.option("--join", "invitations", multiple=True, metavar="CODE", help="Take an open seat. Repeatable.")
+@click.option("--event", metavar="EVENT", help="Enter this event, and play it to its end.")
+@click.option("--code", default="", help="The event's entry code, if it has one.")
 @click.option("--stay", is_flag=True, help="Play every other match of this player too, until stopped.")
 @online
 async def bot(
-    connection: Connection, spec: str, match_ids: tuple[str, ...], invitations: tuple[str, ...], stay: bool
+    connection: Connection,
+    spec: str,
+    match_ids: tuple[str, ...],
+    invitations: tuple[str, ...],
+    event: str | None,
+    code: str,
+    stay: bool,
 ) -> None:
     """Let BOT play: FILE.py, FILE.py:Class, module:Class, or a game's own, such as sensible.
 
-    It plays the matches and invitations given. With none, it plays every match that waits for it, until
-    stopped. It is a player of its own, named after BOT, unless you give --name or --token.
+    It plays the matches, invitations and event given. With none, it plays every match that waits for it,
+    until stopped. It is a player of its own, named after BOT, unless you give --name or --token.
     """
     game = _game_of(spec)
     client = connection.client
@@ -37,14 +46,20 @@ async def bot(
     say(f"Playing at {client.url} as player {player_id}.")
     joined = [(await client.join_match(code)).match_id for code in invitations]
     given = list(dict.fromkeys([*match_ids, *joined]))
+    if event:
+        if stay:
+            raise click.ClickException("Give either --event or --stay.")
+        await _enter(client, event := event_id_in(event), code, spec)
 
     client.retry_s, client.on_retry = math.inf, _OutageNotice()
     runner = BotRunner(client, spec, say)
-    if stay or not given:
+    if stay or not (given or event):
         say("Waiting for matches. Seat that player id in one, or stop with Ctrl-C.")
         await runner.play_all(game)
     # One match that can't be played mustn't cost the others their bot.
-    played = await asyncio.gather(*(_play(runner, match_id) for match_id in given))
+    attending = asyncio.create_task(_attend(client, runner, event)) if event else None
+    played = list(await asyncio.gather(*(_play(runner, match_id) for match_id in given)))
+    played += await attending if attending else []
     if not all(played):
         raise click.ClickException(f"{played.count(False)} of {len(played)} matches couldn't be played.")
 
@@ -58,6 +73,28 @@ def _game_of(spec: str) -> str | None:
     if not any(spec in rulebook(game).bots for game in game_ids()):
         raise click.ClickException(f"No game has a bot {spec[:40]!r}. A bot of your own is FILE.py.")
     return None
+
+
+async def _enter(client: AsyncClient, event_id: str, code: str, spec: str) -> None:
+    """A bot that can't play the game stays out, or its tables would wait for it."""
+    game = (await client.get_event(event_id)).settings["game"]
+    try:
+        bot_for(rulebook(game), spec)
+    except (UnknownGame, BadBot) as error:
+        raise click.ClickException(one_line(str(error))) from None
+    await client.enter_event(event_id, code)
+
+
+async def _attend(client: AsyncClient, runner: BotRunner, event_id: str) -> list[bool]:
+    played: list[bool] = []
+
+    async def play(match_id: str) -> None:
+        played.append(await _play(runner, match_id))
+
+    last = await client.attend_event(event_id, play, on_place=lambda place: say(one_line(place.advice)))
+    if last.rank:
+        say(f"It took place {last.rank}, with {last.points:g} points.")
+    return played
 
 
 async def _play(runner: BotRunner, match_id: str) -> bool:

@@ -24,6 +24,7 @@ COMMANDS = {
     "replay": "replay:replay",
     "export": "export:export",
     "queue": "queue:queue",
+    "event": "event:event",
     "turns": "matches:turns",
     "chat": "chat:chat",
     "ratings": "ratings:ratings",

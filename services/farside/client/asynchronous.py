@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from farside.client.caller import Outage
+from farside.client.events.desk import DeskCalls
 from farside.client.lobby import LobbyCalls
 from farside.client.methods import method_named
 from farside.client.players import PlayerCalls
@@ -28,7 +29,7 @@ LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
 
 
-class AsyncClient(PlayerCalls, LobbyCalls):
+class AsyncClient(PlayerCalls, LobbyCalls, DeskCalls):
     """Every method raises `Refusal` if it is turned down, or if the server stays out of reach."""
 
     async def create_guest(self, name: str) -> Guest:

@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from farside.client.asynchronous import AsyncClient
 from farside.client.caller import DEFAULT_URL
+from farside.client.events.results import Place
 from farside.client.playing import Chooser
 from farside.client.results import Frame
 from farside.client.transports import TransportName
@@ -132,6 +133,59 @@ class Client:
     get_chat = _blocking(AsyncClient.get_chat)
     watch_chat = _iterating(AsyncClient.watch_chat)
     moderate_chat = _blocking(AsyncClient.moderate_chat)
+
+    create_event = _blocking(AsyncClient.create_event)
+    list_events = _blocking(AsyncClient.list_events)
+    get_event = _blocking(AsyncClient.get_event)
+    watch_event = _iterating(AsyncClient.watch_event)
+    watch_place = _iterating(AsyncClient.watch_place)
+    list_entrants = _blocking(AsyncClient.list_entrants)
+    explain_entrant = _blocking(AsyncClient.explain_entrant)
+    get_round = _blocking(AsyncClient.get_round)
+    list_rounds = _blocking(AsyncClient.list_rounds)
+    get_standings = _blocking(AsyncClient.get_standings)
+    get_event_log = _blocking(AsyncClient.get_event_log)
+    export_event = _blocking(AsyncClient.export_event)
+    enter_event = _blocking(AsyncClient.enter_event)
+    leave_event = _blocking(AsyncClient.leave_event)
+    check_in = _blocking(AsyncClient.check_in)
+    take_seat = _blocking(AsyncClient.take_seat)
+    update_event = _blocking(AsyncClient.update_event)
+    set_directors = _blocking(AsyncClient.set_directors)
+    start_event = _blocking(AsyncClient.start_event)
+    end_event = _blocking(AsyncClient.end_event)
+    set_event_webhook = _blocking(AsyncClient.set_event_webhook)
+    preview_roster = _blocking(AsyncClient.preview_roster)
+    import_roster = _blocking(AsyncClient.import_roster)
+    add_entrant = _blocking(AsyncClient.add_entrant)
+    substitute_entrant = _blocking(AsyncClient.substitute_entrant)
+    reissue_link = _blocking(AsyncClient.reissue_link)
+    mark_present = _blocking(AsyncClient.mark_present)
+    withdraw_entrant = _blocking(AsyncClient.withdraw_entrant)
+    grant_bye = _blocking(AsyncClient.grant_bye)
+    edit_pairings = _blocking(AsyncClient.edit_pairings)
+    release_round = _blocking(AsyncClient.release_round)
+    take_back_round = _blocking(AsyncClient.take_back_round)
+    set_round_terms = _blocking(AsyncClient.set_round_terms)
+    pause_event = _blocking(AsyncClient.pause_event)
+    resume_event = _blocking(AsyncClient.resume_event)
+    add_time = _blocking(AsyncClient.add_time)
+    set_result = _blocking(AsyncClient.set_result)
+    void_result = _blocking(AsyncClient.void_result)
+    replay_table = _blocking(AsyncClient.replay_table)
+
+    def attend_event(
+        self,
+        event_id: str,
+        play: Callable[[str], object],
+        *,
+        on_place: Callable[[Place], object] | None = None,
+    ) -> Place:
+        """As AsyncClient's. `play` runs on a worker thread. `on_place` must not use this client."""
+        attending = self._client.attend_event(
+            event_id, lambda match_id: asyncio.to_thread(play, match_id), on_place=on_place
+        )
+        return self._run(attending)
 
     def play_out(
         self, match_id: str, choose: Chooser, *, on_frame: Callable[[Frame], object] | None = None

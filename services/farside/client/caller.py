@@ -13,7 +13,7 @@ import msgspec
 from farside.client.address import Address
 from farside.client.methods import Method, method_named
 from farside.client.transports import NotSent, Plain, TransportName, open_transport
-from farside.runtime.refusals import Refusal
+from farside.runtime.refusals import Refusal, unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 PAUSE_S_MIN = 0.05
@@ -103,6 +103,19 @@ class Caller:
                 if begun:
                     raise
                 await self._before_repeat(method, refusal, outage)
+
+    async def _resumed(self, name: str, **fields: Any) -> AsyncGenerator[Any, None]:
+        """A stream that begins with how things stand, so that after a break it can just be opened again."""
+        method, outage = method_named(name, streams=True), Outage(self)
+        while True:
+            try:
+                async with aclosing(self._open_stream(method, fields)) as items:
+                    async for item in items:
+                        outage.end()
+                        yield item
+                raise unavailable("The stream ended early.")
+            except Refusal as refusal:
+                await outage.sit_out(refusal)
 
     def _open_stream(self, method: Method, request: Plain) -> AsyncGenerator[Plain, None]:
         self._check_usable()

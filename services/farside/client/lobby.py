@@ -4,12 +4,10 @@ from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
 from typing import Any
 
-from farside.client.caller import Caller, Outage
+from farside.client.caller import Caller
 from farside.client.league_results import Chat, ChatLine, HighScore, Queues, Rating, RatingChange, Ticket
-from farside.client.methods import method_named
 from farside.client.results import Clock, typed
 from farside.runtime.memo import Memo
-from farside.runtime.refusals import Refusal, unavailable
 
 LINE_IDS_KEPT = 4_000
 
@@ -115,16 +113,3 @@ class LobbyCalls(Caller):
             player_id=player_id,
             reason=reason,
         )
-
-    async def _resumed(self, name: str, **fields: Any) -> AsyncGenerator[Any, None]:
-        """A stream that begins with how things stand, so that after a break it can just be opened again."""
-        method, outage = method_named(name, streams=True), Outage(self)
-        while True:
-            try:
-                async with aclosing(self._open_stream(method, fields)) as items:
-                    async for item in items:
-                        outage.end()
-                        yield item
-                raise unavailable("The stream ended early.")
-            except Refusal as refusal:
-                await outage.sit_out(refusal)

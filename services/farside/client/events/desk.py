@@ -4,9 +4,9 @@ import base64
 from collections.abc import Sequence
 from typing import Any
 
-from farside.client.caller import typed
 from farside.client.events.entrants import EventCalls
 from farside.client.events.results import Event, JoinLink, RosterPlayer, RosterPreview
+from farside.client.results import typed
 
 
 class DeskCalls(EventCalls):

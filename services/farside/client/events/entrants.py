@@ -2,16 +2,15 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Any, TypeVar
+from typing import Any
 
-from farside.client.caller import Caller, Outage, typed
+from farside.client.caller import Caller
 from farside.client.events.results import Entrant, Event, Explanation, LogEntry, Place, Round, Standings
+from farside.client.results import typed
 from farside.runtime.refusals import Refusal
 
 EVENTS_PAGE_MAX = 100
 LOG_PAGE_MAX = 500
-
-T = TypeVar("T")
 
 
 class EventCalls(Caller):
@@ -40,15 +39,19 @@ class EventCalls(Caller):
 
     async def watch_event(self, event_id: str) -> AsyncGenerator[Event, None]:
         """The event now and at each change, until it is over. It resumes after a break."""
-        async with aclosing(self._follow("WatchEvent", event_id, Event)) as events:
-            async for event in events:
-                yield event
+        async with aclosing(self._resumed("WatchEvent", event_id=event_id)) as updates:
+            async for update in updates:
+                yield typed(update, Event)
+                if update["status"] in ("finished", "cancelled"):
+                    return
 
     async def watch_place(self, event_id: str) -> AsyncGenerator[Place, None]:
         """What the caller should do, now and at each change, until it is "done". It resumes after a break."""
-        async with aclosing(self._follow("WatchPlace", event_id, Place)) as places:
-            async for place in places:
-                yield place
+        async with aclosing(self._resumed("WatchPlace", event_id=event_id)) as updates:
+            async for update in updates:
+                yield typed(update, Place)
+                if update["action"] == "done":
+                    return
 
     async def list_entrants(self, event_id: str) -> list[Entrant]:
         return typed((await self.call("ListEntrants", event_id=event_id))["entrants"], list[Entrant])
@@ -108,7 +111,7 @@ class EventCalls(Caller):
         *,
         on_place: Callable[[Place], object] | None = None,
     ) -> Place:
-        """See an event through, once entered: check in, take each seat, and await `play(match_id)` for each."""
+        """See an event through, once entered: check in, take each seat, and await `play` of each match."""
         played: set[str] = set()
         async with aclosing(self.watch_place(event_id)) as places:
             async for place in places:
@@ -129,17 +132,3 @@ class EventCalls(Caller):
         except Refusal as refusal:
             if refusal.code != "conflict":
                 raise
-
-    async def _follow(self, method: str, event_id: str, kind: type[T]) -> AsyncGenerator[T, None]:
-        outage = Outage(self)
-        while True:
-            try:
-                async with aclosing(self.stream(method, event_id=event_id)) as items:
-                    async for item in items:
-                        outage.end()
-                        yield typed(item, kind)
-                        if item.get("action") == "done" or item.get("status") in ("finished", "cancelled"):
-                            return
-                raise Refusal("unavailable", "The stream ended before the event did.")
-            except Refusal as refusal:
-                await outage.sit_out(refusal)
