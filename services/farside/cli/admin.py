@@ -77,9 +77,8 @@ def create(username: str, **where: str) -> None:
     request = league_pb2.MakeAdminRequest(username=username, password=read_password("Password", twice=True))
     username = _ask_league(addresses, "MakeAdmin", request).profile.username
     server = f" --server {addresses['http']}" if addresses["http"] else ""
-    say(
-        f"{username} is an admin. Sign in with a browser, or with:\n  farside account sign-in {username}{server}"
-    )
+    say(f"{username} is an admin. Sign in with a browser, or with:")
+    say(f"  farside account sign-in {username}{server}")
 
 
 @admin.command()

@@ -50,7 +50,8 @@ class BotRunner:
                 passed_over &= {match.match_id for match in listed} or passed_over
                 for match in sorted(listed, key=lambda match: (not match.your_move, match.created_ms)):
                     is_new = match.match_id not in playing and match.match_id not in passed_over
-                    if is_new and match.seat is not None and len(playing) < MATCHES_AT_ONCE_MAX:
+                    can_play = match.seat is not None and match.status != "waiting"
+                    if is_new and can_play and len(playing) < MATCHES_AT_ONCE_MAX:
                         playing[match.match_id] = asyncio.create_task(self.play(match.match_id))
                 await asyncio.sleep(POLL_S)
         finally:

@@ -31,10 +31,12 @@ BOT_PACE_MS_MAX = 10_000
 OPTIONS_BYTES_MAX = 32 * 1024
 
 
+def _people(request: CreateRequest) -> list[str]:
+    return [player for player in request.players if player != OPEN_SEAT and not player.startswith(BOT_PREFIX)]
+
+
 def _check(request: CreateRequest, game: HostedGame) -> None:
-    people = [
-        player for player in request.players if player != OPEN_SEAT and not player.startswith(BOT_PREFIX)
-    ]
+    people = _people(request)
     faults = {
         "A match id is 8 to 64 letters, digits, '-' or '_'.": not keys.MATCH_ID.fullmatch(request.match_id),
         f"A table has at most {SEATS_MAX} seats.": len(request.players) > SEATS_MAX,
@@ -71,6 +73,17 @@ class Seating:
             if match := (await matches.describe(self._owner.store, [match_id], reader))[0]:
                 return match
         raise no_such_match(match_id)
+
+    async def waiting_in_list(self, match_id: str, player_id: str, reader: str) -> table_pb2.Match | None:
+        """A match in a player's list that hadn't started. One whose invitation has lapsed leaves the list."""
+        try:
+            return await self.describe(match_id, reader)
+        except Refusal as refusal:
+            if refusal.code != "not_found":
+                raise
+        index = keys.keys_of(match_id).index(finished=False, player_id=player_id)
+        await self._owner.store.call("ZREM", index, match_id)
+        return None
 
     async def create(self, request: CreateRequest) -> table_pb2.Match:
         game = self._owner.games.get(request.game)
@@ -180,6 +193,10 @@ class Seating:
         commands = [
             ("HSET", key, "request", request.SerializeToString(), "match", match.SerializeToString()),
             ("EXPIRE", key, INVITATION_LIFE_S, "NX"),
+            *(
+                ("ZADD", shard.keys.index(finished=False, player_id=player), match.created_ms, match.match_id)
+                for player in _people(request)
+            ),
         ]
         stream = shard.keys.stream(request.match_id)
         await self._owner.appender.append(Append(shard.keys.lease, shard.holder, stream, 0, (), commands))

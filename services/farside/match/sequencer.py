@@ -14,7 +14,7 @@ import msgspec
 from farside.match import metrics
 from farside.match.bots import HostedBots
 from farside.match.games import HostedGame
-from farside.match.holds import held_refusal, hold_for, store_hold
+from farside.match.holds import begin_release, held_refusal, hold_for, one_release_at_a_time, store_hold
 from farside.match.link import Link
 from farside.match.shards import Shard
 from farside.runtime.process import spawn
@@ -325,17 +325,20 @@ class Sequencer:
         return self.held
 
     async def release(self) -> None:
-        """The time that it was held becomes a pause, so it costs nobody."""
-        if self.held is None:
-            return
-        try:
-            await self.run(Job.KIND_PAUSE, at_ms=self.held.since_ms)
-        except Refusal as refusal:
-            if refusal.code != "already_done":
-                raise
-        await self.store.call("HDEL", self.shard.keys.held, self.match_id)
-        self.held = None
-        await self.run(Job.KIND_UNPAUSE)
+        """The time that it was held becomes a pause, so it costs nobody. A director's pause outlasts it."""
+        async with one_release_at_a_time(self.match_id):
+            if (hold := self.held) is None:
+                return
+            self.held = hold = await begin_release(self.store, self.match_id, hold)
+            try:
+                await self.run(Job.KIND_PAUSE, at_ms=hold.since_ms)
+            except Refusal as refusal:
+                if refusal.code != "already_done":
+                    raise
+            await self.store.call("HDEL", self.shard.keys.held, self.match_id)
+            self.held = None
+            if hold.releasing:
+                await self.run(Job.KIND_UNPAUSE)
 
     # Watchers.
 

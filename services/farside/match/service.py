@@ -173,7 +173,10 @@ class MatchService:
             limit=min(max(request.limit, 1), LIST_MATCHES_MAX),
             page=request.page,
         )
-        found = await matches.describe(store, ids, request.reader)
+        found = [
+            match or await self._seating.waiting_in_list(match_id, request.player_id, request.reader)
+            for match_id, match in zip(ids, await matches.describe(store, ids, request.reader), strict=True)
+        ]
         return pb.ListResponse(matches=[match for match in found if match], next_page=next_page)
 
     @property

@@ -80,6 +80,8 @@ class Hold(Struct):
     """Match time."""
     needs: tuple[str, int] | None = None
     """A game and rules version. The hold ends by itself once a worker has them."""
+    releasing: bool = False
+    """A release has begun, so a pause at the stream's end is its own and not a director's."""
 
 
 read_header = msgspec.json.Decoder(Header).decode

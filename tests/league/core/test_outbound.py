@@ -13,8 +13,9 @@ from farside.store.connection import Store
 from tests.support.league import receiver
 from tests.support.tables import eventually, refusal_of
 
-PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 255.255.255.255
-::1 :: fe80::1 fd00::1 fec0::1 ff02::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::1""".split()  # noqa: SIM905
+PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1
+255.255.255.255 ::1 :: fe80::1 fd00::1 fec0::1 ff02::1
+::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:a00:1::1""".split()  # noqa: SIM905
 
 
 # These three call pure functions: nothing is resolved or connected to.
@@ -33,8 +34,9 @@ def test_public_addresses_and_those_that_the_host_allows_are_in_reach():
 
 @pytest.mark.parametrize(
     "url",
-    ["", "ftp://a.example", "http://", "http://[::1]/", "http://127.1/", "http://2130706433/", "http://10.0.0.1/",
-     "http://localhost./", "http://a.example:99999/", "http://a.example/\r\nx", "http://a.example/" + "x" * 2000],
+    ["", "ftp://a.example", "http://", "http://[::1]/", "http://127.1/", "http://2130706433/",
+     "http://10.0.0.1/", "http://localhost./", "http://a.example:99999/", "http://a.example/\r\nx",
+     "http://a.example/" + "x" * 2000],
 )  # fmt: skip
 def test_a_url_that_cannot_work_is_refused_when_it_is_named(url):
     with pytest.raises(Refusal):

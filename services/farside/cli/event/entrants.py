@@ -13,9 +13,9 @@ from farside.cli.event.shared import (
     entrant_named,
     event_command,
     event_id_in,
-    json_flag,
     stage_option,
 )
+from farside.cli.options import json_flag
 from farside.cli.terminal.text import in_words, one_line, say, say_json
 from farside.cli.tokens import save_token
 

@@ -9,8 +9,8 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
-from farside.cli.event.shared import desk_command, json_flag
-from farside.cli.options import parse_options
+from farside.cli.event.shared import desk_command
+from farside.cli.options import json_flag, parse_options
 from farside.cli.terminal.text import say, say_json
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
@@ -22,9 +22,10 @@ class Duration(click.ParamType[float]):
     name = "time"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        if found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", str(value).strip().lower()):
-            return float(found[1]) * _UNITS_S[found[2]]
-        self.fail(f"{str(value)[:40]!r} isn't a length of time, such as 90s, 45m, 2h or 3d.", param, ctx)
+        found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", str(value).strip().lower())
+        if not found:
+            self.fail(f"{str(value)[:40]!r} isn't a length of time, such as 90s, 45m, 2h or 3d.", param, ctx)
+        return float(found[1]) * _UNITS_S[found[2]]
 
 
 TERMS_OPTIONS = [

@@ -13,7 +13,6 @@ from farside.cli.terminal.text import one_line
 Body = Callable[..., Coroutine[Any, Any, None]]
 NUMBER = click.IntRange(0, 2**31 - 1)
 
-json_flag = click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
 stage_option = click.option(
     "--stage", "--season", type=NUMBER, default=0, metavar="N", help="0 is the latest."
 )
