@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import click
 
-from farside.cli.columns import say_columns
+from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import one_line, say, say_json
 from farside.league import standings as scoring
 from farside.league.sheets import write_csv

@@ -5,7 +5,6 @@ from contextlib import aclosing
 
 import click
 
-from farside.cli.columns import say_columns
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
 from farside.cli.event.shared import (
@@ -16,6 +15,7 @@ from farside.cli.event.shared import (
     stage_option,
 )
 from farside.cli.options import json_flag
+from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, one_line, say, say_json
 from farside.cli.tokens import save_token
 

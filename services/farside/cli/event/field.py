@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 import click
 
-from farside.cli.columns import say_columns
 from farside.cli.connection import Connection
 from farside.cli.event import printing
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.options import json_flag
+from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import one_line, say, say_json, warn
 from farside.client.events.results import JoinLink
 from farside.league.sheets import FILE_BYTES_MAX, write_csv

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from farside.cli.columns import say_columns
 from farside.cli.connection import Connection
+from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, one_line, say
 from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
 

@@ -1,16 +1,27 @@
 """Rows of text, set in columns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from farside.cli.terminal.text import one_line
+from rich.cells import cell_len
+
+from farside.cli.terminal.text import one_line, say
+
+Rows = Sequence[Sequence[object]]
 
 
-def in_columns(rows: Sequence[Sequence[object]], *, left: Sequence[int] = (0,)) -> str:
+def in_columns(rows: Rows, *, left: Collection[int] = (0,)) -> str:
     """Columns are set to the right, as numbers are, but for those in `left`."""
     cells = [[one_line(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    padded = (
-        [cell.ljust(widths[at]) if at in left else cell.rjust(widths[at]) for at, cell in enumerate(row)]
-        for row in cells
-    )
-    return "\n".join("  ".join(row).rstrip() for row in padded)
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(at: int, cell: str) -> str:
+        gap = " " * (widths[at] - cell_len(cell))
+        return cell + gap if at in left else gap + cell
+
+    return "\n".join("  ".join(padded(*each) for each in enumerate(row)).rstrip() for row in cells)
+
+
+def say_columns(rows: Rows, *, left: Collection[int]) -> None:
+    """The first row is the heading."""
+    for number, line in enumerate(in_columns(rows, left=left).splitlines()):
+        say(line, bold=number == 0)
