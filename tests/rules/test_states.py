@@ -2,7 +2,7 @@ import pytest
 
 from farside.games import registry
 from farside.games.referee import Match, set_up
-from farside.games.referee.match import StaleSnapshot
+from farside.games.referee.errors import StaleSnapshot
 from farside.rules import states
 from farside.rules.states import States
 

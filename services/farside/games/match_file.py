@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from farside.games.referee import Setup
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 
 FORMAT = 1

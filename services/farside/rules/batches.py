@@ -6,7 +6,7 @@ from prometheus_client import Counter, Histogram
 
 from farside.games import registry
 from farside.games.kit import BadOptions
-from farside.games.referee.match import StaleSnapshot
+from farside.games.referee.errors import StaleSnapshot
 from farside.rules.jobs import WORK
 from farside.rules.watchdog import Overrun, Watchdog
 from farside.runtime.logs import Log

@@ -10,8 +10,8 @@ from farside.games import match_file
 from farside.games.kit import EVERYTHING, Dice, Later, Turn, is_offered
 from farside.games.lab import verification
 from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
-from farside.games.referee.entry import bit
-from farside.games.referee.match import AnyEntry, BrokenRule
+from farside.games.referee.entry import AnyEntry, bit
+from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
 from farside.rules.states import States, unpack
 from farside.runtime import wire

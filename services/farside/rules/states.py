@@ -7,7 +7,7 @@ verdict: a match is reused only for the very bytes that it was packed into.
 import lz4.block
 
 from farside.games.referee import Match, Rulebook
-from farside.games.referee.match import StaleSnapshot
+from farside.games.referee.errors import StaleSnapshot
 
 REMEMBERED_BYTES_MAX = 32 * 2**20
 """Counted in snapshots. The objects behind them take about five times as much."""

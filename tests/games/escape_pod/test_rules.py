@@ -17,24 +17,32 @@ REARM_MS, WHOLE_TURN_MS = 1_500, 32_000
 
 
 class Ship(Sitting):
-    """At the start of the first turn. `first` is the current player, then `second` and `third` to the left."""
+    """At the start of the first turn. `first` is the runner, then `second` and `third` to the left."""
 
     def __init__(self, seats=3, **options):
         super().__init__(GAME, seats, options=options)
-        self.wait(BETWEEN_TURNS_MS)
+        self.now = 0
+        self.pass_time(BETWEEN_TURNS_MS)
         self.first, self.second, self.third = ((self.truth.current + step) % seats for step in range(3))
 
     @property
     def truth(self):
         return self.match.truth
 
+    def pass_time(self, ms):
+        self.now += ms
+        self.wait(self.now)
+
+    def do(self, command, *arguments, at=0):
+        return super().do(command, *arguments, at=self.now)
+
     def act(self, seat, *moves):
         for move in moves:
             self.play(seat, move)
-            self.wait(REARM_MS)
+            self.pass_time(REARM_MS)
 
     def wait_for_launch(self):
-        self.wait(self.match.position.timers["launch"] - self.now)
+        self.pass_time(self.match.position.timers["launch"] - self.now)
 
     def refusal(self, seat, move):
         before = self.truth
@@ -79,9 +87,9 @@ def test_an_early_launch_escapes_with_no_tanks_and_a_later_obstacle_costs_nothin
 def test_one_hand_holds_one_tank_and_offers_return_by_themselves():
     ship = Ship()
     ship.play(ship.first, MOVE)
-    ship.wait(200)
+    ship.pass_time(200)
     assert ship.refusal(ship.first, GET_IN) == "You are still picking up your next tank."
-    ship.wait(REARM_MS - 200)
+    ship.pass_time(REARM_MS - 200)
     assert ship.entries[-1].events == (public(e.Rearmed(ship.first)),)
     ship.play(ship.first, GET_IN)
 
@@ -90,7 +98,7 @@ def test_when_the_first_two_of_three_escape_the_third_dies_with_no_turn():
     ship = Ship()
     ship.act(ship.first, MOVE, GET_IN, LAUNCH)
     ship.play(ship.first, m.PickNext(ship.third))
-    ship.wait(BETWEEN_TURNS_MS)
+    ship.pass_time(BETWEEN_TURNS_MS)
     ship.act(ship.third, MOVE, GET_IN, LAUNCH)
     assert ship.entries[-1].events[-1] == public(e.ShipDestroyed((ship.second,)))
     assert [ship.match.result.ranks[seat] for seat in (ship.first, ship.second, ship.third)] == [1, 3, 1]
@@ -120,7 +128,7 @@ def test_getting_in_needs_moving_and_launching_from_outside_is_fatal():
 def test_the_dead_and_the_escaped_throw_obstacles_and_only_the_living_lose_tanks(moves, fate):
     ship = Ship()
     ship.act(ship.first, *moves)
-    ship.wait(PICK_MS + BETWEEN_TURNS_MS)
+    ship.pass_time(PICK_MS + BETWEEN_TURNS_MS)
     assert (ship.truth.current, ship.truth.phase, ship.truth.fates[ship.first]) == (ship.second, "turn", fate)
     (*_, sabotage) = ship.match.offers(ship.second)
     assert sabotage.admits(m.DestroyTank(ship.first, "Hiss")) == (fate == "escaped")
@@ -129,7 +137,7 @@ def test_the_dead_and_the_escaped_throw_obstacles_and_only_the_living_lose_tanks
 
 def test_if_all_die_they_tie_and_two_players_are_never_rated():
     ship = Ship(2)
-    ship.wait(3 * WHOLE_TURN_MS)
+    ship.pass_time(3 * WHOLE_TURN_MS)
     assert (ship.match.result.ranks, ship.match.result.scores, ship.match.result.rated) == (
         (1, 1),
         (0, 0),
@@ -139,7 +147,7 @@ def test_if_all_die_they_tie_and_two_players_are_never_rated():
 
 def test_pods_can_leave_empty():
     ship = Ship(pods_leave_empty=True)
-    ship.wait(3 * WHOLE_TURN_MS)
+    ship.pass_time(3 * WHOLE_TURN_MS)
     assert ship.entries[-1].events[-1] == public(e.ShipDestroyed((ship.third,)))
 
 
@@ -179,10 +187,10 @@ def test_the_deadline_is_within_the_jitter_and_only_the_truth_has_it():
 def test_a_resignation_passes_the_turn_on_and_the_others_finish():
     ship = Ship(4)
     ship.do("resign", ship.first)
-    ship.wait(BETWEEN_TURNS_MS)
+    ship.pass_time(BETWEEN_TURNS_MS)
     ship.act(ship.second, MOVE, GET_IN, LAUNCH)
     ship.do("resign", ship.third)
-    ship.wait(2 * WHOLE_TURN_MS)
+    ship.pass_time(2 * WHOLE_TURN_MS)
     assert [ship.match.result.ranks[(ship.first + step) % 4] for step in range(4)] == [4, 1, 3, 2]
 
 

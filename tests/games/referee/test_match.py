@@ -3,7 +3,7 @@ import pytest
 from farside.games.kit import EVERYTHING, PUBLIC, BadOptions, Dice, private, random_move, with_names
 from farside.games.referee import Match, Refused, UsedNumber, frame_of
 from farside.games.referee import match as match_module
-from farside.games.referee.match import BrokenRule, StaleSnapshot
+from farside.games.referee.errors import BrokenRule, StaleSnapshot
 from farside.games.referee.rulebook import to_json
 from tests.support.toy_games import (
     Aim,

@@ -12,6 +12,8 @@ _HANDS_FULL = "Place the body in your hand, or put it back, first."
 
 
 def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
+    if seat in view.out:
+        return "All your bodies are colonised, so you are out."
     own = secrets_of(view, seat)
     match move:
         case m.PickUp():

@@ -107,7 +107,7 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         return random_move(self.offer(view, seat), dice)
 
     def why_not(self, view: State, seat: Seat, move: Move) -> str | None:
-        """The reason that a move isn't offered, as plain text for the mover. None gives a general one."""
+        """Why a move isn't offered, as plain text. The seat may have no offers. None gives a stock line."""
         return None
 
     def resign(self, table: Table[State], seat: Seat) -> Iterator[Told[Event]]:

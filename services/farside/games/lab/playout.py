@@ -6,8 +6,7 @@ from typing import Any
 from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn
 from farside.games.kit.bot import flaw_in
 from farside.games.referee import Match, Refused
-from farside.games.referee.entry import bit
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry, bit
 
 ENTRIES_MAX = 200_000
 

@@ -9,7 +9,7 @@ from farside.games.kit import BadOptions, Result
 from farside.games.lab.difference import first_difference
 from farside.games.match_file import BadMatchFile, MatchFile
 from farside.games.referee import Entry, Match, Refused, Rulebook, set_up
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
 

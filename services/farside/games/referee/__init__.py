@@ -2,8 +2,9 @@
 
 from farside.games.referee.clock import Clock
 from farside.games.referee.entry import Entry
+from farside.games.referee.errors import Refused, UsedNumber
 from farside.games.referee.frame import Frame, frame_of
-from farside.games.referee.match import Match, Refused, UsedNumber
+from farside.games.referee.match import Match
 from farside.games.referee.rulebook import Rulebook
 from farside.games.referee.setup import Setup, set_up
 

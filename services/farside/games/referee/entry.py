@@ -1,6 +1,6 @@
 """A stream entry: one command and all that came of it. This is a stored format: only add to it."""
 
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -42,3 +42,6 @@ class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=Tru
     draws: dict[str, int] | None = None
     """Draw counts of the purposes that were rolled."""
     result: Result | None = None
+
+
+AnyEntry = Entry[Any, Any]

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from farside.games.kit import Millis, Result, Seat, Viewer, who
-from farside.games.referee.match import AnyEntry, Match
+from farside.games.referee.entry import AnyEntry
+from farside.games.referee.match import Match
 
 _NOTICES = {
     "call_off": "The match is called off, and ranked as it stands.",

@@ -12,7 +12,8 @@ from farside.games.lab.check.report import Broken, Failure, Report, raised, shru
 from farside.games.lab.check.world import Step, World, step_of
 from farside.games.lab.playout import BotFault, Stuck
 from farside.games.referee import Clock, Rulebook, Setup
-from farside.games.referee.match import AnyEntry, BrokenRule
+from farside.games.referee.entry import AnyEntry
+from farside.games.referee.errors import BrokenRule
 
 SPOTS_PER_MATCH = 16
 

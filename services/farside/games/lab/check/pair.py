@@ -8,8 +8,7 @@ from farside.games.kit import PUBLIC, Millis, Viewer, is_offered
 from farside.games.lab.check.world import Step, World
 from farside.games.lab.difference import Difference, byte_difference
 from farside.games.referee import Refused, frame_of
-from farside.games.referee.entry import bit
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json
 
 

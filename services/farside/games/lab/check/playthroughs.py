@@ -11,7 +11,7 @@ from farside.games.lab.check.world import World
 from farside.games.lab.playout import AnyBot, Playout, Stuck
 from farside.games.lab.simulation import derived_seed
 from farside.games.referee import Rulebook, Setup, set_up
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry
 
 ENTRIES_MAX = 50_000
 CLOCK = {"per_move_s": 20, "bank_s": 30, "increment_s": 1, "timeouts_to_resign": 4}

@@ -11,8 +11,7 @@ from farside.games.lab.check.playthroughs import Plan, any_kind_of_move
 from farside.games.lab.check.report import Failure, Report, raised, shrunk, timed
 from farside.games.lab.check.world import Bends, Step, World, step_of
 from farside.games.referee import Rulebook
-from farside.games.referee.entry import bit
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry, bit
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from farside.games.kit import Dice, Millis, Seat, Told, is_offered, replace
 from farside.games.referee import Entry, Match, Rulebook, Setup
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 
 

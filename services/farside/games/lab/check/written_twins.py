@@ -10,8 +10,7 @@ from farside.games.lab.check.playthroughs import CLOCK
 from farside.games.lab.check.report import Broken, Failure, raised, timed
 from farside.games.lab.check.world import Step, World
 from farside.games.referee import Rulebook, frame_of, set_up
-from farside.games.referee.entry import bit
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json
 
 

@@ -14,7 +14,7 @@ from farside.games.lab.contest.ranking import Played, tables_of
 from farside.games.lab.playout import BotFault, Playout
 from farside.games.lab.simulation import MatchFailed, derived_seed, rotated
 from farside.games.referee import Match, Rulebook, frame_of, set_up
-from farside.games.referee.match import AnyEntry
+from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 
 ENTRIES_MAX = 20_000
