@@ -14,7 +14,7 @@ from farside.games.kit import PUBLIC, Dice, Game, Prompt, Seat, Stage, Twins, Vi
 def _most_of_a_turn(stage: Stage, _twin: bool) -> None:
     stage.wait(rules.BETWEEN_TURNS_MS)
     stage.play(0, MoveToPod("Run!"))
-    stage.wait(25_000)
+    stage.wait(22_000)
     stage.play(1, ThrowObstacle("Stop!"))
 
 
