@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
@@ -15,11 +16,13 @@ from tempfile import TemporaryFile
 from typing import IO, Any, Self, TypeVar
 from urllib.parse import urlsplit
 
+from farside.store.keys import SHARDS
 from farside.supervisor.reaper import Reaper
 
 WAIT_S_MAX = 60.0
 START_S_MAX = 200.0
 FARSIDE = (sys.executable, "-P", "-m", "farside")
+_PROBES_IN_A_ROW = 50
 
 T = TypeVar("T")
 
@@ -182,6 +185,27 @@ class System:
 
     def wait_healthy(self) -> None:
         wait_until(self.is_healthy, "/healthz to give 200")
+
+    def wait_settled(self) -> None:
+        """With several match instances, shards still change hands just after the start."""
+        names = [name for name in self.pids() if name.startswith("match")]
+
+        def shared_out() -> bool:
+            with suppress(OSError):
+                owned = [self.metrics(name)["farside_shards_owned"] for name in names]
+                return sum(owned) == SHARDS and max(owned) - min(owned) <= 1
+            return False
+
+        if len(names) > 1:
+            wait_until(shared_out, "the shards to be shared out")
+            # Each probe reaches any one gateway, and each gateway learns of the owners in its own time.
+            last: deque[bool] = deque([False], maxlen=_PROBES_IN_A_ROW)
+
+            def steady() -> bool:
+                last.append(self.is_healthy())
+                return all(last)
+
+            wait_until(steady, "every gateway to be healthy")
 
     def send_signal(self, name: str, number: int) -> int:
         """Signals one child, such as with SIGSTOP to freeze it, and gives its pid."""

@@ -34,4 +34,5 @@ def aimed_at(server: str | None, serve_flags: Sequence[str] = ()) -> Iterator[Ta
         yield Target(server.rstrip("/"))
         return
     with TemporaryDirectory(prefix="farside-load-") as folder, System(Path(folder), serve_flags) as system:
+        system.wait_settled()
         yield Target(system.url, system)

@@ -7,9 +7,18 @@ from farside.supervisor.ports import Ports
 from farside.supervisor.reaper import Reaper
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, store_server
-from loadtest.system import FARSIDE, System, SystemFailed, is_running, wait_until
+from loadtest import system
+from loadtest.system import FARSIDE, SystemFailed, is_running, wait_until
 
 __all__ = ["FARSIDE", "RedisServer", "System", "SystemFailed", "is_running", "wait_until"]
+
+
+class System(system.System):
+    """One process of each service on any machine, unless a test passes --cores."""
+
+    def launch(self):
+        self.env.setdefault("FARSIDE_CORES", "2")
+        super().launch()
 
 
 class RedisServer(ExitStack):

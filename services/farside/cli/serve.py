@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 import click
 
 from farside.games.registry import game_ids
+from farside.supervisor.crew import usable_cores
 from farside.supervisor.terminal import CannotServe, printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PORT = click.IntRange(0, 65535)
+_CORES = click.IntRange(0, 4096)
 
 
 def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
@@ -24,10 +26,11 @@ def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
 @_option("host", "The gateway's address. 0.0.0.0 lets other machines in.", default="127.0.0.1")
 @_option("grpc-port", "The public gRPC port. 0 takes a free one.", default=0, type=_PORT)
 @_option("games", "The games to host, with commas. Default: all that are installed.", default="")
+@_option("cores", "Run as many processes as suit this many cores. 0 counts them.", default=0, type=_CORES)
 @_option("demo", "Keep a few bot matches going, to watch.", is_flag=True)
 @_option("store-url", "Your own Redis for the event store, in place of ours.", default="", metavar="URL")
 @_option("broker-url", "Your own Redis for the Celery broker, in place of ours.", default="", metavar="URL")
-def serve(data: str, games: str, **flags: Any) -> None:
+def serve(data: str, games: str, cores: int, **flags: Any) -> None:
     """Run Redis and every service, and keep them running."""
     # Imported late, so that `farside --help` stays quick.
     from farside.supervisor.plan import Options
@@ -36,6 +39,7 @@ def serve(data: str, games: str, **flags: Any) -> None:
     try:
         if not data.strip():
             raise CannotServe("--data must name a folder.")
+        flags["cores"] = cores or usable_cores()
         run(Options(data=Path(data).expanduser(), games=_chosen_games(games), **flags))
     except CannotServe as error:
         raise click.ClickException(printable(str(error))) from None

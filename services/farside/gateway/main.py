@@ -50,7 +50,7 @@ async def _serve(settings: Settings) -> None:
     for service in league_services():
         api.add(service, league.handlers(service))
 
-    server = rpc.Server(request_bytes_max=REQUEST_BYTES_MAX)
+    server = rpc.Server(request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports)
     grpc_port = server.listen(settings.host, settings.grpc_port)
     rpc_door.add_services(server, api)
     health = Health(owners, links, league, settings.game_ids, grpc_port)
@@ -64,7 +64,7 @@ async def _serve(settings: Settings) -> None:
     # No access log: a path can hold an invitation.
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
     await runner.setup()
-    site = web.TCPSite(runner, settings.host, settings.port, backlog=BACKLOG)
+    site = web.TCPSite(runner, settings.host, settings.port, backlog=BACKLOG, reuse_port=settings.share_ports)
     try:
         await site.start()
     except OSError as error:

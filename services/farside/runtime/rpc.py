@@ -113,7 +113,9 @@ def as_refusal(error: Exception) -> Refusal:
 class Server:
     """A gRPC server with health and reflection, whose handlers refuse by raising a Refusal."""
 
-    def __init__(self, *, secret: str = "", request_bytes_max: int = MESSAGE_BYTES_MAX) -> None:
+    def __init__(
+        self, *, secret: str = "", request_bytes_max: int = MESSAGE_BYTES_MAX, share_port: bool = False
+    ) -> None:
         self._secret = secret
         self._serving: bool | None = None
         self._names = [health.SERVICE_NAME, reflection.SERVICE_NAME]
@@ -121,7 +123,7 @@ class Server:
         self._server = grpc.aio.server(
             options=[
                 *_KEEPALIVE,
-                ("grpc.so_reuseport", 0),
+                ("grpc.so_reuseport", int(share_port)),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
                 ("grpc.max_receive_message_length", request_bytes_max),
             ]

@@ -16,6 +16,7 @@ class Settings:
     host: str = _setting("127.0.0.1", "The address to listen on.")
     port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
     grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")
+    share_ports: bool = _setting(False, "Let gateways on one Linux machine listen on the same ports.")
     advertise: str = _setting("", "The host name by which other services reach this one. Default: --host.")
     internal_token: str = _setting("", "The secret that internal gRPC calls carry. Needed off loopback.")
     metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")

@@ -5,9 +5,11 @@ import secrets
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from farside.supervisor.child import Child, Stage
+from farside.supervisor.crew import crew_for
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
@@ -17,7 +19,10 @@ from farside.supervisor.redis_servers import DURABLE, broker_server, check_hosts
 _PYTHON = (sys.executable, "-P", "-m")
 _STAGES = {"rules": Stage.RULES, "gateway": Stage.GATEWAY}
 # These differ from child to child, so the host's values must not leak through.
-_OWN_SETTINGS = {"name", "host", "port", "grpc_port", "advertise", "metrics_port", "games", "queues"}
+_OWN_SETTINGS = {
+    *("name", "host", "port", "grpc_port", "share_ports"),
+    *("advertise", "metrics_port", "games", "queues"),
+}
 _SECRET_SETTINGS = {"store_url", "broker_url", "internal_token", "dev_folder"}
 
 
@@ -29,6 +34,7 @@ class Options:
     grpc_port: int
     games: Sequence[str]
     demo: bool = False
+    cores: int = 1
     dev_folder: str = ""
     store_url: str = field(default="", repr=False)
     broker_url: str = field(default="", repr=False)
@@ -52,20 +58,29 @@ class Plan:
 
 
 def _services(options: Options, port: int, grpc_port: int, ports: Ports) -> list[Service]:
-    games = ",".join(options.games)
-    door: dict[str, str | int] = {"host": options.host, "port": port, "grpc_port": grpc_port}
-    return [
-        Service("gateway", "gateway", {**door, "games": games}),
-        Service("match-1", "match", {"grpc_port": ports.reserve()}),
-        Service("league-1", "league", {"grpc_port": ports.reserve()}),
-        *(Service(f"rules-{game}", "rules", {"games": game, "queues": "moves"}) for game in options.games),
-        Service("rules-side", "rules", {"games": games, "queues": "side"}),
-        Service("rules-slow", "rules", {"games": games, "queues": "slow"}, niceness=10),
-    ]
+    games, crew = ",".join(options.games), crew_for(options.cores)
+    door: dict[str, str | int] = {"host": options.host, "port": port, "grpc_port": grpc_port, "games": games}
+    if crew.gateways > 1:
+        door["share_ports"] = 1
+    services = [Service(name, "gateway", door) for name in _numbered("gateway", crew.gateways)]
+    for kind, count in (("match", crew.matches), ("league", crew.leagues)):
+        services += (Service(f"{kind}-{n + 1}", kind, {"grpc_port": ports.reserve()}) for n in range(count))
+    for game in options.games:
+        names = _numbered(f"rules-{game}", crew.workers_per_game)
+        services += (Service(name, "rules", {"games": game, "queues": "moves"}) for name in names)
+    for queue, niceness in (("side", 0), ("slow", 10)):
+        names = _numbered(f"rules-{queue}", crew.shared_workers)
+        services += (Service(name, "rules", {"games": games, "queues": queue}, niceness) for name in names)
+    return services
+
+
+def _numbered(name: str, count: int) -> list[str]:
+    return [name, *(f"{name}-{number}" for number in range(2, count + 1))]
 
 
 def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
-    port, grpc_port = (ports.reserve(options.host, each) for each in (options.port, options.grpc_port))
+    public = partial(ports.reserve, options.host, shared=crew_for(options.cores).gateways > 1)
+    port, grpc_port = public(options.port), public(options.grpc_port)
     http = f"http://{authority(reachable(options.host), port)}"
     grpc = authority(reachable(options.host), grpc_port)
     children, urls = _redis_servers(options, folder, ports)

@@ -18,14 +18,14 @@ class Ports(ExitStack):
         self._patience_s = patience_s
         self._taken: set[int] = set()
 
-    def reserve(self, host: str = LOOPBACK, port: int = 0) -> int:
-        """The port, or a free one for 0."""
+    def reserve(self, host: str = LOOPBACK, port: int = 0, *, shared: bool = False) -> int:
+        """The port, or a free one for 0. A `shared` one is for several children at once."""
         if port in self._taken:
             raise CannotServe(f"Port {port} can't serve both HTTP and gRPC: give each its own.")
         deadline = time.monotonic() + self._patience_s
         while True:
             try:
-                chosen = self._bind(host, port)
+                chosen = self._bind(host, port, shared)
             except UnicodeError:
                 raise CannotServe(f"Can't listen on {host!r}: that isn't a host name.") from None
             except OSError as error:
@@ -39,7 +39,7 @@ class Ports(ExitStack):
                     self._taken.add(chosen)
                     return chosen
 
-    def _bind(self, host: str, port: int) -> int:
+    def _bind(self, host: str, port: int, shared: bool) -> int:
         family, kind, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         with ExitStack() as stack:
             holder = stack.enter_context(socket.socket(family, kind))
@@ -49,6 +49,10 @@ class Ports(ExitStack):
             # Linux lets a child listen on a port that we have only bound, and meanwhile hands it to nobody
             # who asks for a free one. Other systems would refuse the child.
             if sys.platform == "linux":
+                if shared:
+                    # Two systems that start together would share it unawares, so they meet at this name.
+                    name = f"\0farside {address[0]} {chosen}"
+                    stack.enter_context(socket.socket(socket.AF_UNIX)).bind(name)
                 self.push(stack.pop_all())
             return chosen
 
