@@ -7,12 +7,16 @@ from collections import Counter
 import pytest
 
 from farside.league.main import rebuild
+from farside.runtime import wire
+from farside.runtime.callers import Caller
 from farside.store import keys
-from farside.v1 import league_pb2
+from farside.v1 import events_pb2, league_pb2
+from tests.support.events import event_of
 from tests.support.league import (
     PASSWORD,
     call_as_host,
     everything_in,
+    league_at,
     new_admin,
     new_username,
     second_league,
@@ -132,3 +136,63 @@ async def test_each_ticket_makes_one_match_with_two_instances_racing_and_both_ki
             assert sorted(each.match_id for each in seated_at) == sorted(
                 t.match_id for p, t in ended if p == player_id
             )
+
+
+async def test_an_event_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_to_its_final(own):
+    """Two instances race to pair each round (lila #12147), and results come together (lila #5152)."""
+    stages = [{"format": "swiss", "rounds": 3}, {"format": "knockout", "cut": 4}]
+    settings = {"table_size": 4, "stages": stages, "rated": True, "options": {"round_limit": 4}}
+    async with event_of(own, 23, no_show_s=3_600, **settings) as venue:
+        first_round, go_on = {f"{venue.event_id}-{table}" for table in range(1, 7)}, asyncio.Event()
+
+        async def hold_after_round_one(match_id):
+            if match_id not in first_round:
+                await go_on.wait()
+
+        with second_league(own) as second:
+            attending = [venue.attend(client, hold_after_round_one) for client in venue.clients]
+            await venue.desk.start_event()
+            for table in range(1, 7):
+                await venue.match_at(2, table)
+            await venue.desk.withdraw_entrant(7, reason="Called away.")
+            await venue.desk.set_result(1, 1, [4, 3, 2, 1], reason="A misread card.")
+            go_on.set()
+            await venue.until_event(lambda event: event.round.round > 2 or event.round.tables_left < 6)
+            second.kill()
+            await asyncio.to_thread(own.kill, "league-1")
+        await asyncio.gather(*attending)
+
+        event, swiss = await venue.seen.get_event(), await venue.seen.list_rounds(1)
+        assert (event.status, len(event.winners)) == ("finished", 1)
+        assert [sorted(len(table.seats) for table in each.tables) for each in swiss] == [
+            [3, 4, 4, 4, 4, 4],
+            [3, 4, 4, 4, 4, 4],
+            [3, 3, 4, 4, 4, 4],
+        ]
+        assert [seat.points for seat in swiss[0].tables[0].seats] == [0, 1, 2, 3]
+        points = Counter()
+        for played in swiss:
+            seats = [seat for table in played.tables for seat in table.seats]
+            assert sorted(seat.entrant.entrant for seat in seats) == [
+                number for number in range(1, 24) if number != 7 or played.round < 3
+            ]
+            points.update({seat.entrant.entrant: seat.points for seat in seats})
+        (standings,) = (await venue.seen.get_standings(1)).groups
+        assert {row.entrant.entrant: row.points for row in standings.rows} == points
+        best = [row.entrant.entrant for row in standings.rows if row.entrant.entrant != 7][:4]
+        assert sorted(await venue.seats(4, 1)) == sorted(best)
+        assert Counter(entry.kind for entry in await venue.log())["round_released"] == 4
+
+        for number, (client, player_id) in enumerate(zip(venue.clients, venue.ids, strict=True), 1):
+            tables = 2 if number == 7 else 3 + (number in best)
+            assert len(await client.list_matches(mine=True, status="finished")) == tables
+            assert len(await client.get_rating_history(player_id, "deep-scan")) == tables
+
+        # An instance that has only the streams agrees with the one that saw it all.
+        async with league_at(settings_of(own)) as fresh:
+            asked = events_pb2.StageRequest(event_id=venue.event_id, stage=1)
+            rebuilt = await fresh.handlers["GetStandings"](Caller("", ""), asked)
+            assert wire.to_plain(rebuilt) == await venue.public.call("GetStandings", **wire.to_plain(asked))
+            for player_id in venue.ids:
+                (live,) = await venue.public.list_ratings(player_id)
+                assert await fresh.rating(player_id, "deep-scan") == live.rating

@@ -25,9 +25,10 @@ class Company(NamedTuple):
 
     directors: Collection[str]
     entrants: Collection[str]
-    """Those who entered by their own act, or were made for it. A director may rename them."""
-    casters: Collection[str] = ()
+    casters: Collection[str]
     """Those who may see the secrets of a table that is being played now. They can't write in its chat."""
+    speaks_for: Callable[[str], bool]
+    """Whether a player is in it now, and entered by their own act or was made for it."""
 
 
 async def _no_event(_event_id: str) -> Company | None:
@@ -56,6 +57,7 @@ class League:
         self.company: Callable[[str], Awaitable[Company | None]] = _no_event
         self.rating: Callable[[str, str], Awaitable[int | None]] = _no_rating
         self.erasers: list[Callable[[str], Awaitable[object]]] = []
+        self.ousters: list[Callable[[str], Awaitable[object]]] = []
         self.rebuilders: list[Callable[[], Awaitable[object]]] = [self.results.rebuild, self.players.rebuild]
         self.chores: list[tuple[float, Callable[[], Awaitable[object]], str]] = []
 

@@ -21,8 +21,9 @@ What a part can use:
   `fill_in(Player messages)`, and for directors `invite(name, by=...)` and `reissue_link(player_id, by=...)`.
   A banned player's calls never get past the gateway. `await league.rating(player_id, game)` is for seeding.
 - `league.outbound.check_url(url)` when a URL is named, and `deliver(id, url, body, secret=...)` to send.
-- Set `league.company` to say who directs an event. Add to `league.erasers` what must run when a player is
-  deleted, and to `league.rebuilders` what remakes the part's derived keys.
+- Set `league.company` to say who directs an event. Add to `league.ousters` what must run when a player is
+  banned or deleted, to `league.erasers` what only a deletion needs, and to `league.rebuilders` what remakes
+  the part's derived keys.
 """
 
 import asyncio

@@ -10,7 +10,7 @@ from farside.client.results import typed
 
 
 class DeskCalls(EventCalls):
-    async def update_event(self, event_id: str, *, reason: str = "", **changes: Any) -> Event:
+    async def update_event(self, /, event_id: str, *, reason: str = "", **changes: Any) -> Event:
         """Change some of the settings, and keep the rest."""
         settings = (await self.get_event(event_id)).settings | changes
         return await self._desk("UpdateEvent", event_id, reason, settings=settings)
@@ -30,7 +30,7 @@ class DeskCalls(EventCalls):
 
     # Entrants.
 
-    async def preview_roster(self, event_id: str, roster: str | bytes, **columns: Any) -> RosterPreview:
+    async def preview_roster(self, /, event_id: str, roster: str | bytes, **columns: Any) -> RosterPreview:
         """A pasted list, or a file's bytes. `name_columns`, `rating_column` and `sheet` overrule guesses."""
         sent = (
             {"text": roster}
@@ -103,7 +103,7 @@ class DeskCalls(EventCalls):
         return await self._desk("TakeBackRound", event_id, reason, round=number)
 
     async def set_round_terms(
-        self, event_id: str, number: int = 0, *, reason: str = "", **terms: Any
+        self, /, event_id: str, number: int = 0, *, reason: str = "", **terms: Any
     ) -> Event:
         """`terms` are `time_cap_s`, `warning_s`, `delay_s` and `casters`."""
         return await self._desk("SetRoundTerms", event_id, reason, round=number, terms=terms)

@@ -15,7 +15,7 @@ LOG_PAGE_MAX = 500
 
 class EventCalls(Caller):
     async def create_event(
-        self, name: str, game: str, *, request_id: str | None = None, **settings: Any
+        self, /, name: str, game: str, *, request_id: str | None = None, **settings: Any
     ) -> Event:
         """Become the director of a new event. `settings` are the fields of EventSettings."""
         asked = {"name": name, "game": game, **settings}

@@ -33,7 +33,7 @@ def install(league: League) -> dict[str, Handler]:
     league.every(0, matchmaker.step, "match tickets")
     metrics.TICKETS_WAITING.set_function(lambda: len(matchmaker.lobby.tickets))
     tickets = Tickets(league, matchmaker)
-    league.erasers.append(tickets.cancel_all)
+    league.ousters.append(tickets.cancel_all)
     return {
         "CreateTicket": tickets.create,
         "GetTicket": tickets.get,

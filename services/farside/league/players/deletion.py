@@ -44,7 +44,7 @@ class Deletion:
 
     async def _erase(self, player_id: str) -> None:
         store = self._league.store
-        for erase in self._league.erasers:
+        for erase in (*self._league.ousters, *self._league.erasers):
             await erase(player_id)
         for match in await matches.describe(store, await matches.running_ids(store, player_id), player_id):
             if match and match.status == "running":

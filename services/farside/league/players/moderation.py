@@ -42,7 +42,7 @@ class Moderation:
             if (
                 not company
                 or me not in company.directors
-                or profile.player_id not in company.entrants
+                or not company.speaks_for(profile.player_id)
                 or profile.admin
             ):
                 raise Refusal(
@@ -96,8 +96,13 @@ class Moderation:
             raise Refusal("forbidden", "An admin can't be banned. Take the role away first.")
         ban = model.BanSet(not request.lift, me, clean_reason(request.reason))
         banned = await self._apply(profile.player_id, ban, banned=ban.banned)
-        for bot in await self._players.bots_of(player):
+        bots = await self._players.bots_of(player)
+        for bot in bots:
             await self._apply(bot.player_id, ban, banned=ban.banned)
+        # They can no longer play, so no table must wait for them.
+        for each in (profile, *bots) if ban.banned else ():
+            for oust in self._league.ousters:
+                await oust(each.player_id)
         return banned
 
     async def set_admin(self, caller: Caller, request: pb.SetAdminRequest) -> pb.Profile:

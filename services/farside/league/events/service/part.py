@@ -20,7 +20,7 @@ def install(league: League) -> dict[str, Handler]:
     league.every(0.1, driver.sweep, "run events")
     league.every(0.05, partial(league.results.consume, "events", driver.hear), "give results to events")
     league.company = partial(_company, events)
-    league.erasers.append(partial(_withdraw_everywhere, events))
+    league.ousters.append(partial(_withdraw_everywhere, events))
     league.rebuilders.append(events.rebuild)
     return PublicCalls(events).handlers() | desk.gated(events, driver, desk.CALLS | rosters.CALLS)
 
@@ -29,8 +29,13 @@ async def _company(events: Events, event_id: str) -> Company | None:
     if (state := await events.find(event_id)) is None:
         return None
     running = state.running_round
-    entrants = {player_id for player_id, entrant in state.by_player.items() if entrant.vouched}
-    return Company(state.directors, entrants, running.terms.casters if running else ())
+    casters = running.terms.casters if running else ()
+    return Company(state.directors, state.by_player, casters, partial(_speaks_for, state))
+
+
+def _speaks_for(state: State, player_id: str) -> bool:
+    entrant = state.by_player.get(player_id)
+    return bool(entrant and entrant.vouched and entrant.status != "withdrawn" and not state.is_over)
 
 
 async def _withdraw_everywhere(events: Events, player_id: str) -> None:
