@@ -27,34 +27,38 @@ STOCK_LINES: dict[type[m.Action], tuple[str, ...]] = {
 _WORDS = {action: Text(WORDS_CHARACTERS_MAX, lines) for action, lines in STOCK_LINES.items()}
 _TYPED = Text(WORDS_CHARACTERS_MAX)
 
+Offers = tuple[m.Move | Offer[m.Move], ...]
 
-def offer(view: State, seat: Seat) -> list[m.Move | Offer[m.Move]]:
-    if view.phase == "picking" and seat == view.current:
-        return [m.PickNext(other) for other in still_to_go(view)]
-    if view.phase != "turn" or not view.tanks[seat] or seat in view.rearming:
-        return []
+# Every action renews every seat's offers, so they are made once.
+_NARRATED = {action: Offer(action, words=words) for action, words in _WORDS.items()}
+_THROW: Offers = (_NARRATED[m.ThrowObstacle],)
+_THROW_TYPED: Offers = (Offer(m.ThrowObstacle, words=_TYPED),)
+_BLOCKED: Offers = (_NARRATED[m.Overcome], _NARRATED[m.LaunchEarly])
+_STEPS: dict[str, Offers] = {
+    "corridor": (_NARRATED[m.MoveToPod], _NARRATED[m.LaunchEarly]),
+    "at_pod": (_NARRATED[m.GetIn], _NARRATED[m.LaunchEarly]),
+    "inside": (_NARRATED[m.LaunchEarly],),
+}
+
+
+def offer(view: State, seat: Seat) -> Offers:
+    if view.phase != "turn":
+        picks = view.phase == "picking" and seat == view.current
+        return tuple(map(m.PickNext, still_to_go(view))) if picks else ()
+    if not view.tanks[seat] or seat in view.rearming:
+        return ()
     if seat != view.current:
-        return [
-            Offer(m.ThrowObstacle, words=_TYPED if view.options.typed_obstacles else _WORDS[m.ThrowObstacle])
-        ]
-    offers: list[m.Move | Offer[m.Move]] = [Offer(action, words=_WORDS[action]) for action in _steps(view)]
+        return _THROW_TYPED if view.options.typed_obstacles else _THROW
+    steps = _BLOCKED if view.obstacles else _STEPS[view.place]
     if targets := living_with_tanks(view):
-        offers.append(Offer(m.DestroyTank, target=OneOf(targets), words=_WORDS[m.DestroyTank]))
-    return offers
-
-
-def _steps(view: State) -> list[type[m.Action]]:
-    if view.obstacles:
-        return [m.Overcome, m.LaunchEarly]
-    if view.place == "inside":
-        return [m.LaunchEarly]
-    return [m.MoveToPod if view.place == "corridor" else m.GetIn, m.LaunchEarly]
+        return (*steps, Offer(m.DestroyTank, target=OneOf(targets), words=_WORDS[m.DestroyTank]))
+    return steps
 
 
 def living_with_tanks(view: State) -> tuple[Seat, ...]:
     """Whose tanks the current player can destroy."""
-    others = (seat for seat, fate in enumerate(view.fates) if fate != "dead" and seat != view.current)
-    return tuple(seat for seat in others if view.tanks[seat])
+    others = [seat for seat, fate in enumerate(view.fates) if fate != "dead" and seat != view.current]
+    return tuple([seat for seat in others if view.tanks[seat]])
 
 
 def why_not(view: State, seat: Seat, move: m.Move) -> str | None:

@@ -23,6 +23,8 @@ class Dice:
             raise ValueError("dice need at least one outcome")
         count = self._draws.get(self._purpose, 0)
         self._draws[self._purpose] = count + 1
+        if limit == 1:
+            return 0
         digest = self._prefix.copy()
         digest.update(b"%d" % count)
         # With 128 bits the modulo's bias can't be observed, and every draw costs exactly one count.

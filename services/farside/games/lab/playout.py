@@ -62,29 +62,34 @@ class Playout:
         self.bots = bots
         self.on_fault = on_fault
         self.dice = [Dice(seed, f"bot/{seat}") for seat in range(match.seats)]
+        self.bits = [(seat, bit(seat)) for seat in range(match.seats)]
+        self.real_time = match.game.real_time
         self.order = Dice(seed, "order")
         self.now: Millis = 0
         self.to_ask: list[Seat] = []
         self.plans: dict[Seat, tuple[Millis, Any]] = {}
 
     def deliver(self, entry: AnyEntry) -> None:
-        self.now = entry.at
-        for seat in range(self.match.seats):
-            if entry.told & bit(seat):
+        self.now, told, able = entry.at, entry.told, self.match.position.able
+        for seat, mask in self.bits:
+            if told & mask:
                 self.plans.pop(seat, None)
-                if seat not in self.to_ask and self.match.offers(seat):
+                if able[seat] and seat not in self.to_ask:
                     self.to_ask.append(seat)
 
     def next_entry(self) -> AnyEntry:
+        due = self.match.due()
         while True:
-            due = self.match.due()
             if due is not None and due <= self.now:
                 return next(self.match.expire(self.now))
-            if self.to_ask:
+            if self.to_ask and self.real_time:
+                # All hear the news at once, and the lot falls among those whose plans are due together.
+                entry = self._ask(self.to_ask.pop())
+            elif self.to_ask:
                 seat = self._one_of(self.to_ask)
                 self.to_ask.remove(seat)
                 entry = self._ask(seat)
-            elif ready := sorted(seat for seat, (at, _) in self.plans.items() if at <= self.now):
+            elif ready := sorted([seat for seat, (at, _) in self.plans.items() if at <= self.now]):
                 seat = self._one_of(ready)
                 entry = self._play(seat, self.plans.pop(seat)[1])
             else:
@@ -110,16 +115,19 @@ class Playout:
         offers, awaited = tuple(match.offers(seat)), seat in match.position.prompts
         if not offers:
             return None
-        turn = Turn(seat, match.position.views[seat], offers, awaited, match.game.real_time, self.dice[seat])
+        turn = Turn(seat, match.position.views[seat], offers, awaited, self.real_time, self.dice[seat])
         try:
             choice = self.bots[seat].choose(turn)
         except (Exception, SystemExit) as error:
             return self._fault(seat, f"raised {error!r}.", error)
         if flaw := flaw_in(choice, turn):
             return self._fault(seat, flaw)
-        if not isinstance(choice, Later):
-            return None if choice is None else self._play(seat, choice)
-        self.plans[seat] = (self.now + choice.ms, choice.move)
+        if isinstance(choice, Later):
+            self.plans[seat] = (self.now + choice.ms, choice.move)
+        elif choice is not None and self.real_time:
+            self.plans[seat] = (self.now, choice)
+        elif choice is not None:
+            return self._play(seat, choice)
         return None
 
     def _play(self, seat: Seat, move: Any) -> AnyEntry | None:

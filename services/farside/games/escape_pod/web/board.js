@@ -5,7 +5,7 @@ import { choices, counted, html, matching, nothing, offered, play, seatMark, svg
 export const oneTap = true;
 
 const NUMBERS = ["One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight"];
-const PLACES = { corridor: [70, "in the corridor"], at_pod: [398, "at the pod"], inside: [520, "inside the pod"] };
+const PLACES = { corridor: [70, "in the corridor"], at_pod: [330, "at the pod"], inside: [520, "inside the pod"] };
 const ACTIONS = {
   move_to_pod: "Move to the pod",
   get_in: "Get in",
@@ -31,14 +31,15 @@ function headline(table) {
   if (view.phase === "over") return "The ship has blown up.";
   if (view.phase === "picking") return html`${name} escaped, and ${is} picking who is next.`;
   if (view.phase === "between") return html`${name} ${is} next. Get ready.`;
-  return html`Pod ${NUMBERS[view.pod - 1]} is launching. ${name} ${is} ${PLACES[view.place][1]}.`;
+  return html`Pod ${NUMBERS[view.pod - 1]} is counting down. ${name} ${is} ${PLACES[view.place][1]}.`;
 }
 
 function corridor({ view }) {
   const gone = view.phase === "picking" || view.phase === "over";
   const [x, where] = PLACES[view.place];
-  const first = view.place === "corridor" ? 150 : 452 - 26 * Math.min(view.obstacles.length, 9) - (view.place === "at_pod" ? 70 : 0);
-  const barrier = (_, each) => svg`<g class="barrier" transform="translate(${first + (each % 9) * 26} 62)">
+  // Obstacles stand between the runner and the pod, closer together the more there are.
+  const gap = Math.min(26, (view.place === "corridor" ? 320 : 84) / view.obstacles.length);
+  const barrier = (_, each) => svg`<g class="barrier" transform="translate(${438 - each * gap} 62)">
     <rect width="18" height="96" rx="3" /><path d="m0 24 18-12M0 48l18-12M0 72l18-12M0 96l18-12" /></g>`;
   const label = gone ? "The pod has gone" : `The runner is ${where}, with ${counted(view.obstacles.length, "obstacle")}`;
   return html`<svg class="space ship ${view.phase}" viewBox="0 0 600 220" role="img" aria-label=${label}>
