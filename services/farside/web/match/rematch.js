@@ -5,7 +5,6 @@ import { call, poll } from "../shell/api.js";
 import { go } from "../shell/router.js";
 import { Action } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { rememberInvitation } from "./memory.js";
 import { namesOf } from "./open.js";
 
 const ASK_EVERY_MS = 1_500;
@@ -21,7 +20,6 @@ export class Rematch {
     [this.#match, this.#redraw] = [match, redraw];
     this.#agree = new Action(async () => {
       const rematch = await call("Rematch", { match_id: match.match_id, bot_pace_ms: botPace(game) });
-      if (rematch.status === "waiting") rememberInvitation(rematch.match_id);
       go(`/matches/${rematch.match_id}`);
     }, redraw);
   }

@@ -1,7 +1,6 @@
 // An invitation. It takes a click, so that a link's preview in a chat app takes no seat.
 
 import { casterNotice, terms } from "../match/about.js";
-import { rememberInvitation } from "../match/memory.js";
 import { whoIsSeated } from "../match/waiting-room.js";
 import { call, Refusal } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
@@ -29,7 +28,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
 
   const join = new Action(async (event) => {
     await signedIn(valuesOf(event).name);
-    if ((await call("JoinMatch", { invitation })).status === "waiting") rememberInvitation(match_id);
+    await call("JoinMatch", { invitation });
     go(address, { replace: true });
   }, draw);
 

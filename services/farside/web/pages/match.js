@@ -4,7 +4,7 @@ import { BoardHost } from "../board/host.js";
 import { loadRules } from "../board/load.js";
 import { casterNotice, terms } from "../match/about.js";
 import { follow } from "../match/follow.js";
-import { forgetInvitation, rememberSeedHash } from "../match/memory.js";
+import { rememberSeedHash } from "../match/memory.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { isYourMove, logPanel, scoreTable, seatList, tickClocks, turnBanner, verdict } from "../match/panels.js";
 import { Rematch } from "../match/rematch.js";
@@ -33,7 +33,6 @@ export default async function ({ params, signal, show, title, fail }) {
       return (await refresh()).status !== "waiting";
     };
     await poll(wait, WAITING_POLL_MS, signal);
-    forgetInvitation(match_id);
   }
   if (isCaster(match) && match.status !== "finished") return go(`${address}/cast`, { replace: true });
   rememberSeedHash(match);

@@ -1,6 +1,5 @@
 // The three ways to a match. Each has its fields, and `start`, which gives the address to go to.
 
-import { rememberInvitation } from "../match/memory.js";
 import { call, requestId } from "../shell/api.js";
 import { checkbox, field, inWords, select } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
@@ -34,7 +33,7 @@ const moreOptions = (game) => html`
 async function create(game, values, players) {
   const named = values.casters.split(",").map((each) => each.trim()).filter(Boolean);
   const casters = await Promise.all(named.map((player_id) => call("GetProfile", { player_id })));
-  const { match_id, invitation } = await call("CreateMatch", {
+  const { match_id } = await call("CreateMatch", {
     game: game.id,
     players,
     options: readOptions(game, values),
@@ -45,7 +44,6 @@ async function create(game, values, players) {
     bot_pace_ms: botPace(game),
     request_id: requestId(),
   });
-  if (invitation) rememberInvitation(match_id);
   return `/matches/${match_id}`;
 }
 
