@@ -4,12 +4,14 @@ import asyncio
 import json
 
 import pytest
+from click.testing import CliRunner
 
-from farside.v1.match_pb2 import DirectRequest
+from farside.cli.main import farside
 from tests.support.faulty_game import SECRET, Faulty
+from tests.support.league import new_admin
 from tests.support.outside_packages import install
 from tests.support.system import System
-from tests.support.tables import call_match_service, refusal_of, seated
+from tests.support.tables import eventually, refusal_of, seated
 
 STEP = {"kind": "act", "how": "step"}
 
@@ -62,9 +64,32 @@ async def test_a_rule_that_runs_away_is_stopped_and_its_match_held_until_release
         assert (await refusal_of(table.play(frame, STEP))).code == "held"
         assert (await table.clients[0].get_match(table.match_id)).status == "held"
 
-        await call_match_service(
-            hosting, "Direct", DirectRequest(match_id=table.match_id, order="ORDER_RELEASE")
-        )
+        admin = await new_admin(hosting, table)
+        (listed,) = await eventually(admin.list_held_matches)
+        assert (listed.match_id, listed.players[0].name) == (table.match_id, "Seat 0")
+        assert listed.held_reason in refusal.message
+        assert (await refusal_of(table.clients[0].release_match(table.match_id))).code == "forbidden"
+
+        assert (await admin.release_match(table.match_id)).status == "running"
 
         await table.watchers[frame.seat].until(lambda later: later.frame == frame.frame + 2)
+        assert (await admin.release_match(table.match_id, call_off=True)).status == "running"
         assert await step_to_the_end(table) == "played_out"
+        assert await admin.list_held_matches() == []
+
+
+async def test_the_admin_lists_a_held_match_and_calls_it_off_from_the_command_line(hosting):
+    async with seated(hosting, game="faulty") as table:
+        admin, frame = await new_admin(hosting, table), await table.turn()
+        await refusal_of(table.play(frame, STEP | {"how": "hoard"}))
+        await eventually(admin.list_held_matches)
+
+        async def run(*words):
+            words = ["admin", *words, "--server", hosting.url, "--token", admin.token]
+            return await asyncio.to_thread(CliRunner().invoke, farside, words)
+
+        assert table.match_id in (await run("held")).output
+        assert (await run("release", table.match_id, "--call-off")).output == "The match is over.\n"
+        assert (await table.watchers[0].until(lambda last: last.result)).result.ending == "called_off"
+        again = await run("release", table.match_id)
+        assert (again.exit_code, "is held" in again.output) == (1, True)

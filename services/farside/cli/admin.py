@@ -1,4 +1,4 @@
-"""`farside admin`: the host makes an admin, and admins look after players."""
+"""`farside admin`: the host makes an admin, and admins look after players and held matches."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from farside.cli.connection import Connection, online
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
 from farside.cli.terminal.text import one_line, say
-from farside.client import Profile, Refusal, SignInLink
+from farside.client import Match, Profile, Refusal, SignInLink
 from farside.runtime import rpc
 from farside.v1 import league_pb2, league_pb2_grpc
 
@@ -163,3 +163,30 @@ async def delete(connection: Connection, player: str) -> None:
     connection.require_token()
     await connection.client.delete_player(player_id=player)
     say("Deleted.")
+
+
+@admin.command()
+@json_flag
+@online
+async def held(connection: Connection, as_json: bool) -> None:
+    """List the matches that are held because their rules failed."""
+    connection.require_token()
+    found = await connection.client.list_held_matches()
+    show_list(found, as_json, ("MATCH", "GAME", "PLAYERS", "WHY"), _held_row, "No match is held.")
+
+
+def _held_row(match: Match) -> tuple[str, ...]:
+    return match.match_id, match.game, ", ".join(player.name for player in match.players), match.held_reason
+
+
+@admin.command()
+@click.argument("match")
+@click.option("--call-off", is_flag=True, help="End it instead, ranked as it stands.")
+@online
+async def release(connection: Connection, match: str, call_off: bool) -> None:
+    """Let a held match go on. The time that it was held costs nobody."""
+    connection.require_token()
+    if match not in {each.match_id for each in await connection.client.list_held_matches()}:
+        raise click.ClickException(f"No match {one_line(match)!r} is held. See `farside admin held`.")
+    await connection.client.release_match(match, call_off=call_off)
+    say("The match is over." if call_off else "The match goes on.")

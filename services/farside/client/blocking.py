@@ -120,6 +120,8 @@ class Client:
     reset_password = _blocking(AsyncClient.reset_password)
     ban_player = _blocking(AsyncClient.ban_player)
     set_admin = _blocking(AsyncClient.set_admin)
+    list_held_matches = _blocking(AsyncClient.list_held_matches)
+    release_match = _blocking(AsyncClient.release_match)
     create_ticket = _blocking(AsyncClient.create_ticket)
     get_ticket = _blocking(AsyncClient.get_ticket)
     wait_for_ticket = _blocking(AsyncClient.wait_for_ticket)

@@ -111,3 +111,10 @@ class PlayerCalls(Caller):
 
     async def set_admin(self, player_id: str, *, admin: bool = True) -> Profile:
         return typed(await self.call("SetAdmin", player_id=player_id, admin=admin), Profile)
+
+    async def list_held_matches(self) -> list[Match]:
+        return typed((await self.call("ListHeldMatches"))["matches"], list[Match])
+
+    async def release_match(self, match_id: str, *, call_off: bool = False) -> Match:
+        """Lets a held match go on, or with `call_off` ends it, ranked as it stands."""
+        return typed(await self.call("ReleaseMatch", match_id=match_id, call_off=call_off), Match)

@@ -32,6 +32,8 @@ class Health:
             games = await self._owners.call("Games", match_pb2.GamesRequest())
         except Refusal:
             return "The match service isn't answering."
+        if games.store_trouble:
+            return str(games.store_trouble)
         answering = {game.id for game in games.games} - set(games.stalled)
         if missing := [game for game in self._expected if game not in answering]:
             return f"No rules worker answers for {', '.join(missing)}."

@@ -38,7 +38,7 @@ def run(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    store = Store(settings.store_url)
+    store = Store(settings.store_url, settings.store_folder)
     await store.open()
     people, owners = People(store), Owners(store, settings.internal_token)
     links = Links(owners)

@@ -84,7 +84,7 @@ async def rebuild(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
-    store = Store(settings.store_url)
+    store = Store(settings.store_url, settings.store_folder)
     league = League(settings, store)
     await store.open()
     public = [*league_services(), *gateway_pb2.DESCRIPTOR.services_by_name.values()]

@@ -29,7 +29,7 @@ def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
-    store, post = Store(settings.store_url), Post(settings.broker_url)
+    store, post = Store(settings.store_url, settings.store_folder), Post(settings.broker_url)
     await store.open()
     games = Games(store, post)
     await games.recall()

@@ -335,10 +335,16 @@ class Sequencer:
             except Refusal as refusal:
                 if refusal.code != "already_done":
                     raise
-            await self.store.call("HDEL", self.shard.keys.held, self.match_id)
             self.held = None
-            if hold.releasing:
-                await self.run(Job.KIND_UNPAUSE)
+            try:
+                if hold.releasing:
+                    await self.run(Job.KIND_UNPAUSE)
+                # Last, so that a release that is cut short leaves a hold to release, and not a bare pause.
+                if self.held is None:
+                    await self.store.call("HDEL", self.shard.keys.held, self.match_id)
+            except Refusal:
+                self.forget(unavailable("The match is being read again from the store."))
+                raise
 
     # Watchers.
 

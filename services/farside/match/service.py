@@ -191,6 +191,7 @@ class MatchService:
         return pb.GamesResponse(
             games=[game.card for game in games],
             ready=self.ready,
+            store_trouble=self._owner.shards.trouble,
             stalled=[game.id for game in games if not game.answering],
         )
 

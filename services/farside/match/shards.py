@@ -52,19 +52,29 @@ class Shards:
         self._due = due
         self.owned: dict[int, Shard] = {}
         self.renewed_at = float("-inf")
+        """When the leases were last renewed by a store that had room for moves."""
+        self.trouble = ""
+        """Why the last renewal failed, if it did."""
         metrics.SHARDS_OWNED.set_function(lambda: len(self.owned))
 
     def of(self, match_id: str) -> Shard:
         shard = self.owned.get(keys.shard_of(match_id))
-        if shard is None:
-            raise unavailable("The match is between owners.")
-        if monotonic() > shard.valid_until:
-            raise unavailable("The store isn't answering.")
-        return shard
+        if shard and monotonic() <= shard.valid_until:
+            return shard
+        if self.trouble:
+            raise Refusal("unavailable", self.trouble)
+        raise unavailable("The store isn't answering." if shard else "The match is between owners.")
 
     async def renew(self) -> None:
-        names = await leases.live_instances(self._store, "match", self._name)
-        await self._claim({shard for shard in range(keys.SHARDS) if names[shard % len(names)] == self._name})
+        try:
+            names = await leases.live_instances(self._store, "match", self._name)
+            await self._claim({n for n in range(keys.SHARDS) if names[n % len(names)] == self._name})
+            # Leases are renewed in a full store too, where no move can be made and so no clock may run.
+            await leases.check_room(self._store, list(self.owned))
+        except Refusal as refusal:
+            self.trouble = refusal.message
+            raise
+        self.trouble, self.renewed_at = "", monotonic()
 
     async def give_up(self) -> None:
         await leases.live_instances(self._store, "match", self._name, 0)
@@ -88,7 +98,6 @@ class Shards:
                 await self._take_note(claim.shard, outcome, asked_at + leases.LEASE_MS / 1000)
         if unknown:
             raise unknown
-        self.renewed_at = monotonic()
 
     async def _take_note(self, number: int, outcome: leases.Taken | leases.Kept | None, until: float) -> None:
         if isinstance(outcome, leases.Kept) and number not in self.owned:

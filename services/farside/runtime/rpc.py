@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import ipaddress
+import re
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import aclosing
@@ -48,6 +49,8 @@ def address(host: str, port: int) -> str:
 
 def advertised(settings: Settings, port: int) -> str:
     """The address by which other services reach this one."""
+    if re.fullmatch(r"(\[.+\]|[^:]+):\d+", settings.advertise):
+        return settings.advertise
     everywhere = settings.host in ("0.0.0.0", "::")
     return address(settings.advertise or (socket.gethostname() if everywhere else settings.host), port)
 

@@ -17,7 +17,7 @@ class Settings:
     port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
     grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")
     share_ports: bool = _setting(False, "Let gateways on one Linux machine listen on the same ports.")
-    advertise: str = _setting("", "The host name by which other services reach this one. Default: --host.")
+    advertise: str = _setting("", "HOST[:PORT] by which other services reach this one. Default: its own.")
     internal_token: str = _setting("", "The secret that internal gRPC calls carry. Needed off loopback.")
     metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")
     metrics_port: int = _setting(0, "The metrics port. 0 serves none.")
@@ -26,6 +26,7 @@ class Settings:
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
+    store_folder: str = _setting("", "The store's folder if it is here, so that a full disk can be named.")
     dev_folder: str = _setting("", "Only for `farside dev`, which sets it: it lets callers choose seeds.")
 
     @property

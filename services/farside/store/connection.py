@@ -17,6 +17,7 @@ from redis.exceptions import (
     RedisError,
 )
 
+from farside.runtime.disk import is_full
 from farside.runtime.logs import Log
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal, unavailable
@@ -43,11 +44,12 @@ class Script:
 ScriptCall = tuple[Script, Sequence[str], Sequence[Any]]
 
 
-def _refusal(error: BaseException) -> Refusal:
-    full = isinstance(error, OutOfMemoryError) or "MISCONF" in str(error)
-    refusal = unavailable("The store is out of room." if full else "The store didn't answer.")
-    refusal.__cause__ = error
-    return refusal
+def check_format(found: bytes) -> None:
+    if not found.isdigit() or int(found) > FORMAT_VERSION:
+        raise CannotStart(
+            f"The store has format {found.decode(errors='replace')[:20]}, and this Farside reads up to "
+            f"{FORMAT_VERSION}. Nothing was changed. Upgrade Farside."
+        )
 
 
 def _cluster(url: str) -> Any:
@@ -64,7 +66,9 @@ def _cluster(url: str) -> Any:
 class Store:
     """Replies are Redis's own, as bytes and lists, whatever the version of the client library."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, folder: str = "") -> None:
+        """`folder` is the store's, if it is here. On a full disk Redis exits, so it can't tell us why."""
+        self._folder = folder
         self.is_cluster = url.startswith(CLUSTER_SCHEME)
         self.redis: Any
         try:
@@ -89,20 +93,27 @@ class Store:
         replies = await self._pipeline(commands)
         for reply in replies:
             if isinstance(reply, Exception):
-                raise _refusal(reply)
+                raise self._refusal(reply)
         return replies
+
+    async def call_beside(self, key: str, *command: Any) -> Any:
+        """A command with no key, to the server that holds this one."""
+        if not self.is_cluster:
+            return await self.call(*command)
+        await self.call("EXISTS", key)
+        try:
+            return await self.redis.get_node_from_key(key).execute_command(*command)
+        except _FAILURES as error:
+            raise self._refusal(error) from error
 
     async def keys_like(self, pattern: str) -> list[str]:
         """Walks every key of the server that holds the pattern's hash tag, so it is only for rebuilds."""
         found: set[bytes] = set()
         cursor = None
         while cursor != b"0":
-            command = ("SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2_000)
-            if self.is_cluster:
-                await self.call("EXISTS", pattern)
-                cursor, page = await self.redis.get_node_from_key(pattern).execute_command(*command)
-            else:
-                cursor, page = await self.call(*command)
+            cursor, page = await self.call_beside(
+                pattern, "SCAN", cursor or 0, "MATCH", pattern, "COUNT", 2_000
+            )
             found.update(page)
         return sorted(key.decode() for key in found)
 
@@ -120,7 +131,17 @@ class Store:
             again = [("EVAL", s.text, len(k), *k, *a) for s, k, a in (calls[index] for index in forgotten)]
             for index, reply in zip(forgotten, await self._pipeline(again), strict=True):
                 replies[index] = reply
-        return [_refusal(reply) if isinstance(reply, Exception) else reply for reply in replies]
+        return [self._refusal(reply) if isinstance(reply, Exception) else reply for reply in replies]
+
+    def _refusal(self, error: BaseException) -> Refusal:
+        if isinstance(error, OutOfMemoryError):
+            refusal = unavailable("The store is out of room: its memory is full.")
+        elif "MISCONF" in str(error) or (self._folder and is_full(self._folder)):
+            refusal = unavailable("The store is out of room: its disk is full.")
+        else:
+            refusal = unavailable("The store didn't answer.")
+        refusal.__cause__ = error
+        return refusal
 
     async def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
         """A reply or an exception for each command."""
@@ -145,7 +166,7 @@ class Store:
         waiting = False
         while True:
             try:
-                found = await self.call("GET", keys.FORMAT)
+                found, unfinished = await self.calls([("GET", keys.FORMAT), ("GET", keys.UNFINISHED)])
                 if found is None:
                     await self.call("SET", keys.FORMAT, FORMAT_VERSION, "NX")
                     continue
@@ -157,10 +178,11 @@ class Store:
                     log.warning("waiting for the store", error=type(refusal.__cause__).__name__)
                 waiting = True
                 await asyncio.sleep(0.1)
-        if not found.isdigit() or int(found) > FORMAT_VERSION:
+        check_format(found)
+        if unfinished:
             raise CannotStart(
-                f"The store has format {found.decode(errors='replace')[:20]}, and this Farside reads up to "
-                f"{FORMAT_VERSION}. Nothing was changed. Upgrade Farside."
+                f"A `farside {unfinished.decode(errors='replace')[:20]}` of this store is under way, or was "
+                "interrupted. Let it finish, or run it again."
             )
         for fault in await self.durability_faults():
             log.error(f"ACKNOWLEDGED MOVES CAN BE LOST: {fault}")

@@ -7,6 +7,8 @@ SHARDS = 16
 """Part of the store's format: it decides where every match lives."""
 
 FORMAT = "farside:format"
+UNFINISHED = "farside:unfinished"
+"""Names the restore or rebuild that has the store half-made. No service starts on it."""
 GAMES = "farside:games"
 MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
 

@@ -1,6 +1,6 @@
 """Which instance owns which shard, and which instances are alive."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from farside.runtime.refusals import Refusal
@@ -14,6 +14,7 @@ DUE_PER_SWEEP_MAX = 500
 # A full store must still be led, so that it can be read and made room in.
 _LEASE = Script("lease", flags="allow-oom")
 _INSTANCES = Script("instances", flags="allow-oom")
+_ROOM = Script("room")
 
 
 class Claim(NamedTuple):
@@ -52,6 +53,13 @@ async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Take
         else:
             outcomes.append(Kept([each.decode() for each in reply[1]]) if reply[0] == b"kept" else None)
     return outcomes
+
+
+async def check_room(store: Store, shards: Iterable[int]) -> None:
+    """Raises what an append to any of these shards would."""
+    for reply in await store.scripts([(_ROOM, [keys.BY_SHARD[shard].lease], ()) for shard in shards]):
+        if isinstance(reply, Refusal):
+            raise reply
 
 
 def play_times(stored: Sequence[bytes]) -> dict[str, int]:

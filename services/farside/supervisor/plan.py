@@ -87,6 +87,8 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
     own_redis_urls = [urls[child.name] for child in children]
     token = secrets.token_hex(24)
     shared = {"store_url": urls["store"], "broker_url": urls["broker"], "internal_token": token}
+    if not options.store_url:
+        shared["store_folder"] = str(folder.store)
     if options.dev_folder:
         shared["dev_folder"] = options.dev_folder
 

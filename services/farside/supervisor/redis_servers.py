@@ -11,6 +11,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from farside.runtime.disk import ROOM_BYTES_MIN, is_full
 from farside.supervisor.aof import repair_aof
 from farside.supervisor.child import Child, Stage
 from farside.supervisor.folder import write_private
@@ -26,9 +27,9 @@ _OLD_STORE_PATIENCE_S = 15
 _ANSWER_S_MAX = 5
 
 
-def store_server(program: Path, folder: Path, port: int) -> tuple[Child, str]:
-    """The child to run, and its URL."""
-    url = _configure(folder, port, _STORE)
+def store_server(program: Path, folder: Path, port: int, password: str = "") -> tuple[Child, str]:
+    """The child to run, and its URL. By default the password is a new one."""
+    url = _configure(folder, port, _STORE, password)
     guard = partial(_sole_writer, program, folder)
     return Child("store", Stage.STORE, _command(program), _environment(), folder, guard=guard), url
 
@@ -79,10 +80,10 @@ def _connect(url: str) -> redis.Redis:
     )
 
 
-def _configure(folder: Path, port: int, settings: Mapping[str, str]) -> str:
+def _configure(folder: Path, port: int, settings: Mapping[str, str], password: str = "") -> str:
     # The password goes in a file, as any user can read a command line. No path does: the server runs in its
     # folder, so nothing needs quoting.
-    password = secrets.token_hex(24)
+    password = password or secrets.token_hex(24)
     lines = {"bind": LOOPBACK, "port": str(port), "requirepass": password, "save": '""', **settings}
     text = "".join(f"{name} {value}\n" for name, value in lines.items())
     write_private(folder / "redis.conf", f"# Written afresh by each `farside serve`.\n{text}")
@@ -105,6 +106,11 @@ def _sole_writer(program: Path, folder: Path) -> Iterator[Sequence[int]]:
     if lock is None:
         raise CannotServe(f"An earlier Redis is still running on {folder}: stop it first.")
     try:
+        # Redis would load, and exit again at its first write.
+        if is_full(folder):
+            raise CannotServe(
+                f"The disk of {folder} is full. Moves are refused until {ROOM_BYTES_MIN >> 20} MiB are free."
+            )
         repair_aof(folder, program)
         yield [lock]
     finally:

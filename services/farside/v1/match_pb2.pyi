@@ -499,8 +499,11 @@ class GamesResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     STALLED_FIELD_NUMBER: _builtins.int
+    STORE_TROUBLE_FIELD_NUMBER: _builtins.int
     ready: _builtins.bool
     """Whether this instance's leases are fresh and every game's workers answer."""
+    store_trouble: _builtins.str
+    """Why the store takes no moves, if it doesn't."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Game]: ...
     @_builtins.property
@@ -513,10 +516,11 @@ class GamesResponse(_message.Message):
         games: _abc.Iterable[_table_pb2.Game] | None = ...,
         ready: _builtins.bool = ...,
         stalled: _abc.Iterable[_builtins.str] | None = ...,
+        store_trouble: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "ready", b"ready", "stalled", b"stalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "ready", b"ready", "stalled", b"stalled", "store_trouble", b"store_trouble"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from farside.v1 import players_pb2 as farside_dot_v1_dot_players__pb2
+from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -124,6 +125,16 @@ class PlayerServiceStub:
                 '/farside.v1.PlayerService/SetAdmin',
                 request_serializer=farside_dot_v1_dot_players__pb2.SetAdminRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_players__pb2.Profile.FromString,
+                _registered_method=True)
+        self.ListHeldMatches = channel.unary_unary(
+                '/farside.v1.PlayerService/ListHeldMatches',
+                request_serializer=farside_dot_v1_dot_players__pb2.ListHeldMatchesRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.ListHeldMatchesResponse.FromString,
+                _registered_method=True)
+        self.ReleaseMatch = channel.unary_unary(
+                '/farside.v1.PlayerService/ReleaseMatch',
+                request_serializer=farside_dot_v1_dot_players__pb2.ReleaseMatchRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
                 _registered_method=True)
 
 
@@ -257,6 +268,20 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListHeldMatches(self, request, context):
+        """For admins: the matches that are held because their rules failed, oldest first, up to 1,000.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReleaseMatch(self, request, context):
+        """For admins: let a held match go on, or call it off. A match that isn't held is left as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlayerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -349,6 +374,16 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.SetAdmin,
                     request_deserializer=farside_dot_v1_dot_players__pb2.SetAdminRequest.FromString,
                     response_serializer=farside_dot_v1_dot_players__pb2.Profile.SerializeToString,
+            ),
+            'ListHeldMatches': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListHeldMatches,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.ListHeldMatchesRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.ListHeldMatchesResponse.SerializeToString,
+            ),
+            'ReleaseMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReleaseMatch,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.ReleaseMatchRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -838,6 +873,60 @@ class PlayerService:
             '/farside.v1.PlayerService/SetAdmin',
             farside_dot_v1_dot_players__pb2.SetAdminRequest.SerializeToString,
             farside_dot_v1_dot_players__pb2.Profile.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListHeldMatches(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/ListHeldMatches',
+            farside_dot_v1_dot_players__pb2.ListHeldMatchesRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.ListHeldMatchesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReleaseMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/ReleaseMatch',
+            farside_dot_v1_dot_players__pb2.ReleaseMatchRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Match.FromString,
             options,
             channel_credentials,
             insecure,

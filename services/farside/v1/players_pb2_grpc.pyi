@@ -5,6 +5,7 @@ Players: accounts, tokens, roles and notices. `CreateGuest` in gateway.proto mak
 
 from collections import abc as _abc
 from farside.v1 import players_pb2 as _players_pb2
+from farside.v1 import table_pb2 as _table_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -69,6 +70,10 @@ class PlayerServiceStub:
     """For admins: shut a player and their bots out, or let them back in."""
     SetAdmin: _grpc.UnaryUnaryMultiCallable[_players_pb2.SetAdminRequest, _players_pb2.Profile]
     """For admins: give another account the role, or take it away."""
+    ListHeldMatches: _grpc.UnaryUnaryMultiCallable[_players_pb2.ListHeldMatchesRequest, _players_pb2.ListHeldMatchesResponse]
+    """For admins: the matches that are held because their rules failed, oldest first, up to 1,000."""
+    ReleaseMatch: _grpc.UnaryUnaryMultiCallable[_players_pb2.ReleaseMatchRequest, _table_pb2.Match]
+    """For admins: let a held match go on, or call it off. A match that isn't held is left as it is."""
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
@@ -111,6 +116,10 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """For admins: shut a player and their bots out, or let them back in."""
     SetAdmin: _aio.UnaryUnaryMultiCallable[_players_pb2.SetAdminRequest, _players_pb2.Profile]  # type: ignore[assignment]
     """For admins: give another account the role, or take it away."""
+    ListHeldMatches: _aio.UnaryUnaryMultiCallable[_players_pb2.ListHeldMatchesRequest, _players_pb2.ListHeldMatchesResponse]  # type: ignore[assignment]
+    """For admins: the matches that are held because their rules failed, oldest first, up to 1,000."""
+    ReleaseMatch: _aio.UnaryUnaryMultiCallable[_players_pb2.ReleaseMatchRequest, _table_pb2.Match]  # type: ignore[assignment]
+    """For admins: let a held match go on, or call it off. A match that isn't held is left as it is."""
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
     """Who people are, and how they sign in."""
@@ -258,5 +267,21 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_players_pb2.Profile, _abc.Awaitable[_players_pb2.Profile]]:
         """For admins: give another account the role, or take it away."""
+
+    @_abc_1.abstractmethod
+    def ListHeldMatches(
+        self,
+        request: _players_pb2.ListHeldMatchesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.ListHeldMatchesResponse, _abc.Awaitable[_players_pb2.ListHeldMatchesResponse]]:
+        """For admins: the matches that are held because their rules failed, oldest first, up to 1,000."""
+
+    @_abc_1.abstractmethod
+    def ReleaseMatch(
+        self,
+        request: _players_pb2.ReleaseMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
+        """For admins: let a held match go on, or call it off. A match that isn't held is left as it is."""
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from farside.league.context import League
+from farside.league.core.keys import PREFIX
 from farside.league.players import derived, model
 from farside.league.players.accounts import Accounts
 from farside.runtime.callers import Caller
@@ -12,6 +13,8 @@ from farside.v1 import match_pb2
 from farside.v1 import players_pb2 as pb
 
 ERASED_PER_SWEEP_MAX = 20
+SCRUB_EVERY_S = 3_600
+TO_SCRUB, SCRUBBED = PREFIX + "to-scrub", PREFIX + "scrubbed"
 
 
 class Deletion:
@@ -52,4 +55,12 @@ class Deletion:
                 await self._league.matches.call(
                     "Direct", match_pb2.DirectRequest(match_id=match.match_id, order=order, seat=match.seat)
                 )
-        await store.call("SREM", derived.TO_ERASE, player_id)
+        await store.calls([("INCR", TO_SCRUB), ("SREM", derived.TO_ERASE, player_id)])
+
+    async def scrub_disk(self) -> None:
+        """Redis's log keeps what was deleted until it is rewritten. That is costly, so it is done seldom."""
+        store = self._league.store
+        deleted = int(await store.call("GET", TO_SCRUB) or 0)
+        if deleted > 0 and await store.call("SET", SCRUBBED, "", "NX", "EX", SCRUB_EVERY_S):
+            await store.call_beside(PREFIX, "BGREWRITEAOF")
+            await store.call("DECRBY", TO_SCRUB, deleted)

@@ -1,8 +1,9 @@
-"""PlayerService, put together from its three groups of calls."""
+"""PlayerService, put together from its groups of calls."""
 
 from farside.league.context import League
 from farside.league.players.accounts import Accounts
 from farside.league.players.deletion import Deletion
+from farside.league.players.holds import Holds
 from farside.league.players.moderation import Moderation
 from farside.league.relay import Handler
 
@@ -11,4 +12,6 @@ def install(league: League) -> dict[str, Handler]:
     accounts = Accounts(league)
     deletion = Deletion(league, accounts)
     league.every(1.0, deletion.erase_traces, "erase deleted players' traces")
-    return accounts.handlers() | Moderation(league).handlers() | {"DeletePlayer": deletion.delete}
+    league.every(10.0, deletion.scrub_disk, "take deleted players off the store's disk")
+    for_admins = Moderation(league).handlers() | Holds(league).handlers()
+    return accounts.handlers() | for_admins | {"DeletePlayer": deletion.delete}
