@@ -235,7 +235,7 @@ class System:
         assert self._process
         if (status := self._process.poll()) is not None:
             raise SystemFailed(f"`farside serve` exited with status {status}:\n{self.output()}")
-        return re.search(r"^ready (http://\S+:(\d+))\n", self.output(), re.MULTILINE)
+        return re.search(r"^ready (https?://\S+:(\d+))\n", self.output(), re.MULTILINE)
 
     def _release(self) -> None:
         if self._process and self._process.poll() is not None and self._output:

@@ -20,9 +20,9 @@ OUTAGE_S_MAX = 120
 
 
 class Connection:
-    def __init__(self, server: str, name: str | None, token: str | None) -> None:
+    def __init__(self, server: str, name: str | None, token: str | None, ca_file: str | None = None) -> None:
         try:
-            self.client = AsyncClient(server, token, retry_s=FIRST_CONTACT_S)
+            self.client = AsyncClient(server, token, retry_s=FIRST_CONTACT_S, ca_file=ca_file)
         except ValueError as error:
             raise click.ClickException(str(error)) from None
         self.name = _login_name() if name is None else name.strip()
@@ -102,15 +102,18 @@ class Connection:
 
 
 def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
-    """Turns `async def command(connection, ...)` into a click callback with the three shared flags."""
+    """Turns `async def command(connection, ...)` into a click callback with the shared flags."""
 
     @click.option("--server", envvar="FARSIDE_SERVER", default=DEFAULT_URL, show_envvar=True, metavar="URL")
     @click.option("--name", envvar="FARSIDE_NAME", show_envvar=True, help="Who you are on that server.")
     @click.option("--token", envvar="FARSIDE_TOKEN", show_envvar=True, help="In place of the saved token.")
+    @click.option("--ca-file", envvar="FARSIDE_CA_FILE", show_envvar=True, help="PEM certificates to trust.")
     @functools.wraps(command)
-    def callback(server: str, name: str | None, token: str | None, **arguments: Any) -> None:
+    def callback(
+        server: str, name: str | None, token: str | None, ca_file: str | None, **arguments: Any
+    ) -> None:
         async def run() -> None:
-            connection = Connection(server, name, token)
+            connection = Connection(server, name, token, ca_file)
             async with connection.client:
                 await command(connection, **arguments)
 

@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
+from farside.cli.settings_flags import settings_flags
 from farside.games.registry import game_ids
+from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.supervisor.crew import usable_cores
 from farside.supervisor.terminal import CannotServe, printable
 
@@ -30,6 +32,7 @@ def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
 @_option("demo", "Keep a few bot matches going, to watch.", is_flag=True)
 @_option("store-url", "Your own Redis for the event store, in place of ours.", default="", metavar="URL")
 @_option("broker-url", "Your own Redis for the Celery broker, in place of ours.", default="", metavar="URL")
+@settings_flags(*HOSTS_CHOICES)
 def serve(data: str, games: str, cores: int, **flags: Any) -> None:
     """Run Redis and every service, and keep them running."""
     # Imported late, so that `farside --help` stays quick.
@@ -39,6 +42,7 @@ def serve(data: str, games: str, cores: int, **flags: Any) -> None:
     try:
         if not data.strip():
             raise CannotServe("--data must name a folder.")
+        flags["choices"] = Settings(**{name: flags.pop(name) for name in HOSTS_CHOICES})
         flags["cores"] = cores or usable_cores()
         run(Options(data=Path(data).expanduser(), games=_chosen_games(games), **flags))
     except CannotServe as error:

@@ -1,10 +1,14 @@
 """Where a server is, and how to get there."""
 
 import ipaddress
-from dataclasses import dataclass
+import re
+import ssl
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 _SECURE = {"http": False, "https": True, "ws": False, "wss": True, "grpc": False, "grpcs": True}
+_CERTIFICATE = re.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Address:
     secure: bool
     is_grpc: bool
     """The port is the gRPC one, not the one for HTTP and WebSocket."""
+    authorities: str = field(default="", repr=False)
+    """PEM certificates to trust in place of the system's."""
 
     @classmethod
     def parse(cls, url: str) -> "Address":
@@ -31,6 +37,19 @@ class Address:
         secure = _SECURE[parts.scheme]
         port = (443 if secure else 80) if port is None else port
         return cls(parts.hostname, port, parts.path.rstrip("/"), secure, parts.scheme.startswith("grpc"))
+
+    def trusting(self, ca_file: str | None) -> "Address":
+        if not (ca_file and self.secure):
+            return self
+        try:
+            text = Path(ca_file).expanduser().read_text(errors="replace")
+            authorities = "".join(f"{each}\n" for each in _CERTIFICATE.findall(text))
+            ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=authorities)
+        except (ssl.SSLError, ValueError):
+            raise ValueError(f"{ca_file} holds no PEM certificate.") from None
+        except OSError as error:
+            raise ValueError(f"Can't read {ca_file}: {error.strerror}.") from None
+        return replace(self, authorities=authorities)
 
     @property
     def is_loopback(self) -> bool:

@@ -61,9 +61,16 @@ class Client:
         retry_s: float = 60,
         timeout_s: float = 30,
         on_retry: Callable[[Refusal], object] | None = None,
+        ca_file: str | None = None,
     ) -> None:
         self._client = AsyncClient(
-            url, token, transport=transport, retry_s=retry_s, timeout_s=timeout_s, on_retry=on_retry
+            url,
+            token,
+            transport=transport,
+            retry_s=retry_s,
+            timeout_s=timeout_s,
+            on_retry=on_retry,
+            ca_file=ca_file,
         )
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()

@@ -1,6 +1,7 @@
 """Any method of the public API, by name, sent again for as long as that is safe."""
 
 import asyncio
+import os
 import random
 import time
 import uuid
@@ -36,9 +37,9 @@ class Outage:
         if self._since is None:
             self._since = time.monotonic()
         left_s = self._since + self._caller.retry_s - time.monotonic()
-        if refusal.code != "unavailable" or left_s <= 0:
+        if refusal.code not in ("unavailable", "slow_down") or left_s <= 0:
             raise refusal
-        if self._caller.on_retry:
+        if self._caller.on_retry and refusal.code == "unavailable":
             self._caller.on_retry(refusal)
         # Jitter keeps a restarted gateway from meeting all of its clients at once.
         await asyncio.sleep(min(left_s, self._pause_s * random.uniform(0.5, 1)))
@@ -55,9 +56,13 @@ class Caller:
         retry_s: float = 60,
         timeout_s: float = 30,
         on_retry: Callable[[Refusal], object] | None = None,
+        ca_file: str | None = None,
     ) -> None:
-        """A call is sent again for up to `retry_s` after it first fails. Each attempt gets `timeout_s`."""
-        address = Address.parse(url)
+        """A call is sent again for up to `retry_s` after it first fails. Each attempt gets `timeout_s`.
+
+        `ca_file`, or else FARSIDE_CA_FILE, names PEM certificates to trust in place of the system's.
+        """
+        address = Address.parse(url).trusting(ca_file or os.environ.get("FARSIDE_CA_FILE"))
         self.url = str(address)
         self.token = token
         self.retry_s = retry_s

@@ -1,7 +1,7 @@
 """The table of public calls. It is read from the protos, so the three doors can't differ."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
+from farside.gateway.clients import Client, Clients, over_limit
 from farside.gateway.people import People
 from farside.runtime import rpc, wire
 from farside.runtime.callers import Caller
@@ -18,6 +19,7 @@ from farside.store.players import token_id_of
 from farside.v1 import annotations_pb2
 
 REQUEST_BYTES_MAX = 64 * 1024
+CALLS_IN_HAND_MAX = 30_000
 
 
 class Encoded:
@@ -80,7 +82,8 @@ class Origin(NamedTuple):
     """What a door knows of a caller."""
 
     token: str
-    address: str
+    client: Client | None
+    """None for one that is free of the per-client limits."""
 
 
 def bearer(header: str | None) -> str:
@@ -92,16 +95,19 @@ def bearer(header: str | None) -> str:
     return token.strip()
 
 
-class _Revocable:
-    """A stream that ends when its token is revoked."""
+class _Held:
+    """A stream that counts against its client while it is open, and ends when its token is revoked."""
 
-    __slots__ = ("_cancel", "_open", "_people", "_sink", "_token")
+    __slots__ = ("_cancel", "_client", "_open", "_people", "_sink", "_token")
 
-    def __init__(self, people: People, token: str, sink: Sink) -> None:
-        self._people, self._token, self._sink = people, token, sink
+    def __init__(self, people: People, origin: Origin, sink: Sink) -> None:
+        self._people, self._token, self._client, self._sink = people, origin.token, origin.client, sink
         self._cancel: Cancel | None = None
         self._open = True
-        people.on_revoked(token, self._revoked)
+        if self._client:
+            self._client.streams.hold()
+        if self._token:
+            people.on_revoked(self._token, self._revoked)
 
     def begun(self, cancel: Cancel) -> None:
         self._cancel = cancel
@@ -128,13 +134,17 @@ class _Revocable:
         self.cancel()
 
     def _close(self) -> None:
+        if self._open and self._client:
+            self._client.streams.release()
         self._open = False
         self._people.off_revoked(self._token, self._revoked)
 
 
 class Api:
-    def __init__(self, people: People) -> None:
+    def __init__(self, people: People, clients: Clients) -> None:
         self.people = people
+        self.clients = clients
+        self._in_hand = 0
         self.services: list[ServiceDescriptor] = []
         self.methods: dict[str, Method] = {}
 
@@ -152,17 +162,36 @@ class Api:
                 name, request_type, method.server_streaming, *wire.route_of(method), handlers[name], bytes_max
             )
 
+    def arrive(self, peer: str, authorization: str | None, forwarded_for: Sequence[str] | None) -> Origin:
+        """A door calls this for each request, before it spends anything on the body."""
+        token, client = bearer(authorization), self.clients.asking(peer, forwarded_for)
+        if client:
+            client.request(self.people.tokens.get(token))
+        return Origin(token, client)
+
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
         metrics.CALLS.labels(method.name).inc()
-        async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
-            token = origin.token
-            caller = Caller(await self.people.identify(token), origin.address, token and token_id_of(token))
-            if not (sink and token):
-                return await method.handler(caller, request, *sink)
-            stream = _Revocable(self.people, token, *sink)
-            try:
-                stream.begun(await method.handler(caller, request, stream))
-            except BaseException:
-                stream.cancel()
-                raise
-            return stream.cancel
+        if self._in_hand >= CALLS_IN_HAND_MAX:
+            raise over_limit("overload", "The server is too busy. Send it again.", "unavailable")
+        self._in_hand += 1
+        try:
+            async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
+                return await self._carry_out(method, origin, request, *sink)
+        finally:
+            self._in_hand -= 1
+
+    async def _carry_out(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
+        token, client = origin
+        if client:
+            client.make(method.name, request)
+        address = client.address if client else ""
+        caller = Caller(await self.people.identify(token), address, token and token_id_of(token))
+        if not (sink and (token or client)):
+            return await method.handler(caller, request, *sink)
+        stream = _Held(self.people, origin, *sink)
+        try:
+            stream.begun(await method.handler(caller, request, stream))
+        except BaseException:
+            stream.cancel()
+            raise
+        return stream.cancel

@@ -12,8 +12,9 @@ from aiohttp import web
 
 from farside.gateway.doors.http import json_response
 from farside.gateway.doors.socket import check_origin
-from farside.runtime import process, rpc
+from farside.runtime import process
 from farside.runtime.dev_folder import DevFolder
+from farside.runtime.networks import is_loopback
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store.owners import Owners
@@ -31,14 +32,14 @@ class _Deal(msgspec.Struct, forbid_unknown_fields=True):
 def _check_is_the_designer(request: web.Request) -> None:
     """Another site's page can reach a loopback port, under our name or its own."""
     check_origin(request)
-    if not rpc.is_loopback(request.url.host or ""):
+    if not is_loopback(request.url.host or ""):
         raise Refusal("forbidden", "Open the designer's page by a loopback address.")
 
 
 def add_routes(app: web.Application, owners: Owners, settings: Settings) -> None:
     if not settings.dev_folder:
         return
-    if not rpc.is_loopback(settings.host):
+    if not is_loopback(settings.host):
         raise process.CannotStart("A dev folder lets callers choose seeds, so it needs a loopback --host.")
     folder = DevFolder(Path(settings.dev_folder))
 

@@ -1,14 +1,29 @@
 """Whether moves can be played."""
 
+from contextlib import suppress
+
 import msgspec
 from aiohttp import web
 
+from farside.gateway import metrics
 from farside.gateway.doors.http import json_response
 from farside.gateway.league import League
 from farside.gateway.links import Links
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
 from farside.store.owners import Owners
 from farside.v1 import match_pb2
+
+
+async def measure_store(store: Store) -> None:
+    """A cluster has no one figure, and a hosted Redis may keep its own to itself."""
+    if store.is_cluster:
+        return
+    with suppress(Refusal):
+        lines = (await store.call("INFO", "memory")).decode().splitlines()
+        figures = {name: value for name, _, value in (line.partition(":") for line in lines)}
+        metrics.STORE_BYTES.labels("used").set(int(figures.get("used_memory", 0)))
+        metrics.STORE_BYTES.labels("limit").set(int(figures.get("maxmemory", 0)))
 
 
 class Health:

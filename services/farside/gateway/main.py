@@ -1,19 +1,25 @@
 """The gateway's process."""
 
 import asyncio
+import ssl
 from contextlib import suppress
+from functools import partial
 
 import uvloop
 from aiohttp import web
 
 from farside.gateway import dev
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
+from farside.gateway.clients import Clients
 from farside.gateway.doors import http, socket
 from farside.gateway.doors import rpc as rpc_door
-from farside.gateway.health import Health
+from farside.gateway.doors.framing import drop_the_furthest_behind
+from farside.gateway.doors.gate import Gate, connections_max
+from farside.gateway.health import Health, measure_store
 from farside.gateway.league import League
 from farside.gateway.links import Links
 from farside.gateway.matches import Matches
+from farside.gateway.open_matches import OpenMatches
 from farside.gateway.people import People
 from farside.gateway.rematches import Rematches
 from farside.gateway.website import Website
@@ -22,12 +28,14 @@ from farside.runtime.league_api import league_services
 from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
 from farside.runtime.settings import Settings
+from farside.runtime.settings_check import tls_context
 from farside.store.connection import Store
 from farside.store.owners import Owners
 from farside.v1 import gateway_pb2
 
 DRAIN_S = 3.0
 BACKLOG = 4096
+HANDSHAKE_S_MAX = 10.0
 
 log = Log(__name__)
 
@@ -42,16 +50,18 @@ async def _serve(settings: Settings) -> None:
     await store.open()
     people, owners = People(store), Owners(store, settings.internal_token)
     links = Links(owners)
-    matches = Matches(people, owners, links)
-    api = Api(people)
+    matches = Matches(people, owners, links, OpenMatches(store, settings.limit_scale))
+    api = Api(people, Clients(settings))
     league = League(store, people, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, owners).handlers())
+    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches).handlers())
     for service in league_services():
         api.add(service, league.handlers(service))
 
-    server = rpc.Server(request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports)
-    grpc_port = server.listen(settings.host, settings.grpc_port)
+    server = rpc.Server(
+        request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports, options=rpc_door.OPTIONS
+    )
+    grpc_port = server.listen(settings.host, settings.grpc_port, rpc_door.tls_credentials(settings))
     rpc_door.add_services(server, api)
     health = Health(owners, links, league, settings.game_ids, grpc_port)
 
@@ -62,14 +72,19 @@ async def _serve(settings: Settings) -> None:
     dev.add_routes(app, owners, settings)
     Website(owners).add_routes(app)
     # No access log: a path can hold an invitation.
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, handler_cancellation=True)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        shutdown_timeout=0.2,
+        handler_cancellation=True,
+        keepalive_timeout=http.IDLE_S_MAX,
+    )
     await runner.setup()
-    site = web.TCPSite(runner, settings.host, settings.port, backlog=BACKLOG, reuse_port=settings.share_ports)
-    try:
-        await site.start()
-    except OSError as error:
-        where = rpc.address(settings.host, settings.port)
-        raise process.CannotStart(f"Can't listen on {where}: {error.strerror}.") from None
+    assert runner.server
+    gate = Gate(api.clients, runner.server, connections_max())
+    listeners = [await _listen(gate, settings, settings.host, settings.port, tls_context(settings))]
+    if settings.local_port:
+        listeners.append(await _listen(gate, settings, "127.0.0.1", settings.local_port))
     await server.start()
 
     async def report() -> None:
@@ -79,15 +94,35 @@ async def _serve(settings: Settings) -> None:
     spawn(every(0.3, links.tick, "keep the links alive"))
     spawn(every(0.3, league.refresh, "find the league service"))
     spawn(every(0.5, people.refresh, "check for revoked tokens"))
+    spawn(every(0.5, drop_the_furthest_behind, "drop stalled readers"))
+    spawn(every(10.0, partial(measure_store, store), "measure the store"))
     spawn(every(1.0, report, "report health"))
     log.info("started", port=settings.port, grpc_port=grpc_port)
     await process.until_stopped()
 
     health.stopping = True
-    await site.stop()
+    for listener in listeners:
+        listener.close()
     with suppress(TimeoutError):
         async with asyncio.timeout(DRAIN_S):
             await links.drain()
     links.close()
     league.close()
     await asyncio.gather(runner.cleanup(), server.stop())
+
+
+async def _listen(
+    gate: Gate, settings: Settings, host: str, port: int, tls: ssl.SSLContext | None = None
+) -> asyncio.Server:
+    try:
+        return await asyncio.get_running_loop().create_server(
+            gate,
+            host,
+            port,
+            backlog=BACKLOG,
+            reuse_port=settings.share_ports,
+            ssl=tls,
+            ssl_handshake_timeout=HANDSHAKE_S_MAX if tls else None,
+        )
+    except OSError as error:
+        raise process.CannotStart(f"Can't listen on {rpc.address(host, port)}: {error.strerror}.") from None

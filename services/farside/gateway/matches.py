@@ -11,6 +11,7 @@ from farside.gateway import access
 from farside.gateway.access import Seats
 from farside.gateway.api import Cancel, Encoded, Handler, Sink
 from farside.gateway.links import Links
+from farside.gateway.open_matches import OpenMatches
 from farside.gateway.people import People
 from farside.runtime import wire
 from farside.runtime.callers import Caller
@@ -34,7 +35,8 @@ REPLAY_DEFAULT, REPLAY_MAX = 100, 500
 
 
 class Matches:
-    def __init__(self, people: People, owners: Owners, links: Links) -> None:
+    def __init__(self, people: People, owners: Owners, links: Links, open_matches: OpenMatches) -> None:
+        self._open_matches = open_matches
         self._people = people
         self._owners = owners
         self._links = links
@@ -83,8 +85,8 @@ class Matches:
             raise Refusal("forbidden", "You must be one of the players, unless all of them are bots.")
 
         chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
-        match = await self._owners.call(
-            "Create",
+        match = await self.open(
+            caller,
             match_pb2.CreateRequest(
                 match_id="m" + hashlib.sha256(chosen).hexdigest()[:20],
                 game=request.game,
@@ -99,6 +101,11 @@ class Matches:
         )
         self._remember(match)
         return pb.CreateMatchResponse(match_id=match.match_id, invitation=match.invitation)
+
+    async def open(self, caller: Caller, request: match_pb2.CreateRequest) -> table_pb2.Match:
+        async with self._open_matches.opening(caller, request.match_id):
+            match: table_pb2.Match = await self._owners.call("Create", request)
+        return match
 
     async def join(self, caller: Caller, request: pb.JoinMatchRequest) -> table_pb2.Match:
         invitation = request.invitation.strip()

@@ -8,7 +8,6 @@ from farside.gateway.matches import Matches
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
-from farside.store.owners import Owners
 from farside.v1 import gateway_pb2 as pb
 from farside.v1 import match_pb2, table_pb2
 
@@ -19,9 +18,8 @@ def _rematch_id(match_id: str) -> str:
 
 
 class Rematches:
-    def __init__(self, matches: Matches, owners: Owners) -> None:
+    def __init__(self, matches: Matches) -> None:
         self._matches = matches
-        self._owners = owners
 
     def handlers(self) -> dict[str, Handler]:
         return {"Rematch": self.agree, "GetRematch": self.get}
@@ -40,8 +38,8 @@ class Rematches:
             player if player == caller.player_id or player.startswith(BOT_PREFIX) else OPEN_SEAT
             for player in Seats.of(match).players
         )
-        rematch = await self._owners.call(
-            "Create",
+        rematch = await self._matches.open(
+            caller,
             match_pb2.CreateRequest(
                 match_id=_rematch_id(match.match_id),
                 game=match.game,

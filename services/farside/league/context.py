@@ -4,12 +4,11 @@ from collections.abc import Awaitable, Callable, Collection
 from time import monotonic
 from typing import NamedTuple
 
-from farside.league.core import addresses
 from farside.league.core.bell import Bell
 from farside.league.core.outbound import Outbound
 from farside.league.core.results import Results
 from farside.league.players.directory import Players
-from farside.runtime.process import CannotStart
+from farside.runtime.networks import read_networks
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.settings import Settings
 from farside.store import keys
@@ -41,17 +40,13 @@ async def _no_rating(_player_id: str, _game: str) -> int | None:
 
 class League:
     def __init__(self, settings: Settings, store: Store) -> None:
-        try:
-            allowed = addresses.networks(settings.private_webhooks)
-        except ValueError as error:
-            raise CannotStart(f"FARSIDE_PRIVATE_WEBHOOKS must list networks, with commas: {error}.") from None
         self.settings = settings
         self.store = store
         self.bell = Bell(store)
         self.matches = Owners(store, settings.internal_token)
         self.results = Results(store, self.bell)
         self.players = Players(store, settings.public_url)
-        self.outbound = Outbound(store, allowed)
+        self.outbound = Outbound(store, read_networks(settings.private_webhooks))
 
         # Parts fill these in.
         self.company: Callable[[str], Awaitable[Company | None]] = _no_event

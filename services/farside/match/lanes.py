@@ -66,6 +66,7 @@ class Lane:
         self.answered_at = float("-inf")
         self.quiet_since: float | None = monotonic()
         """Set until the first answer, and from a late batch until the next. Meanwhile only probes go."""
+        metrics.LATE_BATCHES.labels(game, queue)
         metrics.QUEUE_DEPTH.labels(game, queue).set_function(lambda: len(self._waiting) + len(self._suspects))
 
     @property

@@ -1,6 +1,7 @@
 """Works through a batch. Whatever one match's rules do, the others get their verdicts."""
 
 import time
+from collections.abc import Iterable
 
 from prometheus_client import Counter, Histogram
 
@@ -29,6 +30,13 @@ SECONDS = Histogram(
 
 log = Log(__name__)
 _LIMITS = dict.fromkeys((Job.KIND_FOLD, Job.KIND_RECOUNT, Job.KIND_VERIFY), REBUILD_CPU_S_MAX)
+
+
+def count_from_zero(games: Iterable[str]) -> None:
+    """Prometheus can't see a rise in a counter that begins at one."""
+    for game in games:
+        for cause in ("bot", "overrun", "rule_failed"):
+            FAILURES.labels(game, cause)
 
 
 def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:

@@ -16,7 +16,7 @@ from redis.retry import Retry
 
 from farside.games import registry
 from farside.games.referee import Rulebook
-from farside.rules.batches import work_through
+from farside.rules.batches import count_from_zero, work_through
 from farside.rules.cards import Card, announce
 from farside.rules.watchdog import Watchdog
 from farside.runtime import broker, process
@@ -46,8 +46,10 @@ def _wait_for(client: Any) -> None:
         except redis.AuthenticationError:
             raise process.CannotStart("The broker refused the password in its URL.") from None
         except redis.RedisError:
+            process.report_ready(False)
             time.sleep(0.1)
         else:
+            process.report_ready(True)
             return
 
 
@@ -59,6 +61,7 @@ def run(settings: Settings) -> None:
             f"There is no queue {min(unknown)!r}. There are: {', '.join(broker.QUEUES)}."
         )
     games = _load(settings)
+    count_from_zero(rules.game.id for rules in games)
     if sys.platform == "linux":
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if hard == resource.RLIM_INFINITY or hard > MEMORY_BYTES_MAX:

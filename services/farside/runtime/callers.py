@@ -9,6 +9,7 @@ class Caller(NamedTuple):
     player_id: str
     """Empty with no token."""
     address: str
+    """Empty for a client that is free of the per-client limits."""
     token_id: str = ""
 
     def signed_in(self) -> str:

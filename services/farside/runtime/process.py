@@ -10,11 +10,12 @@ from collections.abc import Awaitable, Callable, Coroutine
 from pathlib import Path
 from typing import Any
 
-from prometheus_client import start_http_server
+from prometheus_client import Gauge, start_http_server
 
 from farside.runtime.dev_folder import DevFolder, Tracebacks
 from farside.runtime.logs import Log, start_logging
 from farside.runtime.settings import Settings
+from farside.runtime.settings_check import faults_of
 
 # Prometheus's own buckets start at 5 ms, which is slower than a whole move.
 SECONDS_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
@@ -22,7 +23,10 @@ SIZE_BUCKETS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 REUSED_BUFFER_BYTES_MAX = 16 * 2**20
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
+_READY = Gauge("farside_ready", "Whether this instance can do its job now.", ["service"])
+
 log = Log(__name__)
+_kind = ""
 _tasks: set[asyncio.Task[Any]] = set()
 
 
@@ -36,6 +40,11 @@ def now_ms() -> int:
 
 
 def begin(kind: str, settings: Settings) -> None:
+    global _kind
+    for fault in faults_of(settings):
+        raise CannotStart(fault)
+    _kind = kind
+    report_ready(False)
     start_logging(settings.name or kind, settings.log_level)
     if settings.dev_folder:
         logging.getLogger("farside").addHandler(Tracebacks(DevFolder(Path(settings.dev_folder))))
@@ -44,6 +53,10 @@ def begin(kind: str, settings: Settings) -> None:
             start_http_server(settings.metrics_port, addr=settings.metrics_host)
         except OSError as error:
             raise CannotStart(f"Can't serve metrics on port {settings.metrics_port}: {error}.") from None
+
+
+def report_ready(ready: bool) -> None:
+    _READY.labels(_kind).set(ready)
 
 
 def settle_memory() -> None:

@@ -22,6 +22,7 @@ CODES = {
     "rule_failed": (422, "FAILED_PRECONDITION"),
     "held": (423, "FAILED_PRECONDITION"),
     "too_many": (429, "RESOURCE_EXHAUSTED"),
+    "slow_down": (429, "RESOURCE_EXHAUSTED"),
     "internal": (500, "INTERNAL"),
     "unavailable": (503, "UNAVAILABLE"),
 }

@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import ipaddress
 import re
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
@@ -15,7 +14,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from farside.runtime.logs import Log
-from farside.runtime.process import CannotStart
+from farside.runtime.networks import is_loopback
+from farside.runtime.process import CannotStart, report_ready
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.settings import Settings
 
@@ -34,13 +34,6 @@ _KEEPALIVE = [
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
 ]
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def address(host: str, port: int) -> str:
@@ -117,7 +110,12 @@ class Server:
     """A gRPC server with health and reflection, whose handlers refuse by raising a Refusal."""
 
     def __init__(
-        self, *, secret: str = "", request_bytes_max: int = MESSAGE_BYTES_MAX, share_port: bool = False
+        self,
+        *,
+        secret: str = "",
+        request_bytes_max: int = MESSAGE_BYTES_MAX,
+        share_port: bool = False,
+        options: Iterable[tuple[str, int]] = (),
     ) -> None:
         self._secret = secret
         self._serving: bool | None = None
@@ -129,6 +127,7 @@ class Server:
                 ("grpc.so_reuseport", int(share_port)),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
                 ("grpc.max_receive_message_length", request_bytes_max),
+                *options,
             ]
         )
 
@@ -162,6 +161,7 @@ class Server:
     async def report(self, *, serving: bool) -> None:
         if serving != self._serving:
             self._serving, statuses = serving, health_pb2.HealthCheckResponse
+            report_ready(serving)
             for name in ("", *self._names[2:]):
                 await self._health.set(name, statuses.SERVING if serving else statuses.NOT_SERVING)
 

@@ -1,11 +1,25 @@
-"""The one set of settings. Each is a flag of `farside service`, and a FARSIDE_* environment variable."""
+"""The one set of settings. Each is a flag and a FARSIDE_* environment variable: docs/settings.md."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+HOSTS_CHOICES = (
+    *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
+    *("metrics_host", "log_level", "public_url", "private_webhooks"),
+)
+"""What `farside serve` takes from the host, and passes on to its services unchanged."""
+
 
 def _setting(default: Any, meaning: str) -> Any:
     return field(default=default, metadata={"help": meaning})
+
+
+def flag_of(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def variable_of(setting: str) -> str:
+    return "FARSIDE_" + setting.upper()
 
 
 @dataclass(frozen=True)
@@ -17,6 +31,12 @@ class Settings:
     port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
     grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")
     share_ports: bool = _setting(False, "Let gateways on one Linux machine listen on the same ports.")
+    tls_cert: str = _setting("", "A PEM certificate chain. With it, both public ports speak only TLS.")
+    tls_key: str = _setting("", "The certificate's PEM key, with no passphrase.")
+    local_port: int = _setting(0, "A plain HTTP port on loopback, for this machine's tools when TLS is on.")
+    trusted_proxies: str = _setting("", "With commas: networks whose X-Forwarded-For is believed.")
+    unlimited_networks: str = _setting("127.0.0.0/8,::1", "Networks free of per-client limits, or `none`.")
+    limit_scale: float = _setting(1.0, "Multiplies the gateway's per-client rates and counts.")
     advertise: str = _setting("", "HOST[:PORT] by which other services reach this one. Default: its own.")
     internal_token: str = _setting("", "The secret that internal gRPC calls carry. Needed off loopback.")
     metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")

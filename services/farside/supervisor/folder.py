@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from farside.supervisor.locks import take_lock
 from farside.supervisor.terminal import CannotServe
@@ -60,6 +61,13 @@ class DataFolder:
 
     def write_addresses(self, addresses: Mapping[str, object]) -> None:
         write_private(self._addresses, json.dumps(addresses, indent=2) + "\n")
+
+    def write_scrape_targets(self, metrics: Mapping[str, str]) -> None:
+        """For Prometheus's `file_sd_configs`, as the ports change with each start."""
+        targets = [
+            {"targets": [urlsplit(url).netloc], "labels": {"instance": name}} for name, url in metrics.items()
+        ]
+        write_private(self.path / "prometheus-targets.json", json.dumps(targets, indent=2) + "\n")
 
 
 def write_private(path: Path, text: str) -> None:

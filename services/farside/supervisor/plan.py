@@ -4,23 +4,27 @@ import os
 import secrets
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from farside.runtime.settings import HOSTS_CHOICES, Settings
+from farside.runtime.settings_check import faults_of
 from farside.supervisor.child import Child, Stage
 from farside.supervisor.crew import crew_for
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import DURABLE, broker_server, check_hosts_redis, store_server
+from farside.supervisor.terminal import CannotServe
 
 # -P: a farside.py or redis.py in the host's working folder must not be imported.
 _PYTHON = (sys.executable, "-P", "-m")
 _STAGES = {"rules": Stage.RULES, "gateway": Stage.GATEWAY}
 # These differ from child to child, so the host's values must not leak through.
 _OWN_SETTINGS = {
-    *("name", "host", "port", "grpc_port", "share_ports"),
+    *("name", "host", "port", "grpc_port", "local_port", "share_ports"),
     *("advertise", "metrics_port", "games", "queues"),
 }
 _SECRET_SETTINGS = {"store_url", "broker_url", "internal_token", "dev_folder"}
@@ -38,6 +42,7 @@ class Options:
     dev_folder: str = ""
     store_url: str = field(default="", repr=False)
     broker_url: str = field(default="", repr=False)
+    choices: Settings = field(default_factory=Settings, repr=False)
 
 
 @dataclass(frozen=True)
@@ -51,15 +56,17 @@ class Service:
 @dataclass(frozen=True)
 class Plan:
     children: list[Child]
+    public: str
     http: str
+    """The gateway for this machine's own tools. With TLS, it is a plain port on loopback."""
     grpc: str
     own_redis_urls: list[str] = field(repr=False)
-    addresses: dict[str, object] = field(repr=False)
+    addresses: dict[str, Any] = field(repr=False)
 
 
-def _services(options: Options, port: int, grpc_port: int, ports: Ports) -> list[Service]:
+def _services(options: Options, public_ports: dict[str, int], ports: Ports) -> list[Service]:
     games, crew = ",".join(options.games), crew_for(options.cores)
-    door: dict[str, str | int] = {"host": options.host, "port": port, "grpc_port": grpc_port, "games": games}
+    door: dict[str, str | int] = {"host": options.host, **public_ports, "games": games}
     if crew.gateways > 1:
         door["share_ports"] = 1
     services = [Service(name, "gateway", door) for name in _numbered("gateway", crew.gateways)]
@@ -79,23 +86,37 @@ def _numbered(name: str, count: int) -> list[str]:
 
 
 def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
-    public = partial(ports.reserve, options.host, shared=crew_for(options.cores).gateways > 1)
-    port, grpc_port = public(options.port), public(options.grpc_port)
-    http = f"http://{authority(reachable(options.host), port)}"
+    hosts_urls = {name: url for name in ("store_url", "broker_url") if (url := getattr(options, name))}
+    for fault in faults_of(replace(options.choices, **hosts_urls)):
+        raise CannotServe(fault)
+    reserve = partial(ports.reserve, shared=crew_for(options.cores).gateways > 1)
+    port, grpc_port = reserve(options.host, options.port), reserve(options.host, options.grpc_port)
+    public_ports = {"port": port, "grpc_port": grpc_port}
+    public = http = f"http://{authority(reachable(options.host), port)}"
+    if options.choices.tls_cert:
+        public_ports["local_port"] = reserve(LOOPBACK)
+        public, http = public.replace("http", "https", 1), f"http://{LOOPBACK}:{public_ports['local_port']}"
     grpc = authority(reachable(options.host), grpc_port)
     children, urls = _redis_servers(options, folder, ports)
     own_redis_urls = [urls[child.name] for child in children]
     token = secrets.token_hex(24)
     shared = {"store_url": urls["store"], "broker_url": urls["broker"], "internal_token": token}
+    shared |= {name: getattr(options.choices, name) for name in HOSTS_CHOICES}
     if not options.store_url:
         shared["store_folder"] = str(folder.store)
     if options.dev_folder:
         shared["dev_folder"] = options.dev_folder
 
-    addresses: dict[str, object] = {"http": http, "grpc": grpc, **urls, "internal_token": token}
+    addresses: dict[str, Any] = {
+        "public": public,
+        "http": http,
+        "grpc": grpc,
+        **urls,
+        "internal_token": token,
+    }
     metrics = addresses["metrics"] = {}
-    metrics_host = os.environ.get("FARSIDE_METRICS_HOST") or LOOPBACK
-    for service in _services(options, port, grpc_port, ports):
+    metrics_host = options.choices.metrics_host
+    for service in _services(options, public_ports, ports):
         metrics_port = ports.reserve(metrics_host)
         metrics[service.name] = f"http://{authority(reachable(metrics_host), metrics_port)}/metrics"
         if "grpc_port" in service.settings and service.kind != "gateway":
@@ -108,7 +129,7 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
         )
     if options.demo:
         children.append(Child("demo", Stage.CLIENTS, [*_PYTHON, "farside.client.demo", http], _environment()))
-    return Plan(children, http, grpc, own_redis_urls, addresses)
+    return Plan(children, public, http, grpc, own_redis_urls, addresses)
 
 
 def _redis_servers(options: Options, folder: DataFolder, ports: Ports) -> tuple[list[Child], dict[str, str]]:

@@ -33,6 +33,7 @@ def run(options: Options, reloader: Reloader | None = None) -> None:
             folder.write_pids({})
             plan = make_plan(options, folder, ports)
             folder.write_addresses(plan.addresses)
+            folder.write_scrape_targets(plan.addresses["metrics"])
         except OSError as error:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:
@@ -60,7 +61,7 @@ def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
         return
     processes.has_been_ready = True
     processes.start(child for child in plan.children if child.stage == Stage.CLIENTS)
-    say_ready(plan.http)
+    say_ready(plan.public)
     say(f"gRPC is at {plan.grpc}, and logs are in {folder.logs}. Ctrl-C stops everything.")
 
 

@@ -73,6 +73,16 @@ def test_secret_moves_in_a_row_are_bounded(monkeypatch):
     assert sitting.play(0, Hoard()).numbers == (4, 0)
 
 
+def test_past_a_move_number_a_seat_moves_only_when_awaited(monkeypatch):
+    monkeypatch.setattr(match_module, "MOVE_NUMBER_AT_WILL_MAX", 2)
+    sitting = Sitting(Auction())
+    sitting.play(0, Bid(1))
+    sitting.play(0, Hoard())
+    assert refusal(sitting, "play", 0, 2, Hoard()) == "too_many"
+    sitting.play(1, Bid(1))
+    assert sitting.play(0, Bid(1)).waiting == (1,)
+
+
 def test_a_move_in_steps_offers_what_the_first_step_allows():
     sitting = Sitting(Dig())
     sitting.play(0, Aim(1))

@@ -6,8 +6,9 @@ import pytest
 from aiohttp import web
 
 from farside.league.core import outbound
-from farside.league.core.addresses import checked_url, may_reach, networks
+from farside.league.core.addresses import checked_url, may_reach
 from farside.league.core.outbound import Outbound
+from farside.runtime.networks import read_networks
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from tests.support.league import receiver
@@ -28,7 +29,7 @@ def test_public_addresses_and_those_that_the_host_allows_are_in_reach():
     assert all(
         may_reach(each, []) for each in ("93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34")
     )
-    allowed = networks("10.0.0.0/8, ::1")
+    allowed = read_networks("10.0.0.0/8, ::1")
     assert [may_reach(each, allowed) for each in ("10.9.9.9", "::1", "192.168.0.1")] == [True, True, False]
 
 
@@ -46,7 +47,7 @@ def test_a_url_that_cannot_work_is_refused_when_it_is_named(url):
 @asynccontextmanager
 async def sender(redis_url, allowed="127.0.0.1"):
     store = Store(redis_url)
-    sending = Outbound(store, networks(allowed))
+    sending = Outbound(store, read_networks(allowed))
 
     async def emptied():
         await sending.send_due()
@@ -97,7 +98,7 @@ async def test_nothing_is_sent_to_a_private_address_that_the_host_has_not_allowe
 
 async def test_a_name_is_judged_by_what_it_resolves_to():
     assert "private" in (await refusal_of(outbound._CheckingResolver([]).resolve("localhost"))).message
-    (found, *_) = await outbound._CheckingResolver(networks("127.0.0.1")).resolve("localhost")
+    (found, *_) = await outbound._CheckingResolver(read_networks("127.0.0.1")).resolve("localhost")
     assert found["host"] == "127.0.0.1"
 
 

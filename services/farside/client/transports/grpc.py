@@ -100,7 +100,8 @@ class GrpcTransport:
         ]
         target = self._address.at_port(port)
         if self._address.secure:
-            return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(), options)
+            trust = grpc.ssl_channel_credentials(self._address.authorities.encode() or None)
+            return grpc.aio.secure_channel(target, trust, options)
         return grpc.aio.insecure_channel(target, options)
 
     def _refusal(self, error: grpc.aio.AioRpcError) -> Refusal:

@@ -1,6 +1,7 @@
 """Plain HTTP with JSON. A stream is JSON Lines."""
 
 import re
+import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -29,9 +30,10 @@ PASSING_STATUSES = (502, 503, 504)
 
 
 def new_session(address: Address) -> aiohttp.ClientSession:
+    trust = ssl.create_default_context(cadata=address.authorities) if address.authorities else True
     return aiohttp.ClientSession(
         # Each stream holds a connection, so a limit would let streams starve calls.
-        connector=aiohttp.TCPConnector(limit=0),
+        connector=aiohttp.TCPConnector(limit=0, ssl=trust),
         timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_S_MAX),
         proxy=address.proxy(),
     )

@@ -149,7 +149,8 @@ class WebSocketTransport:
                 if error.status in PASSING_STATUSES:
                     raise unreachable(self._address) from error
                 if error.status == 429:
-                    raise Refusal("too_many", f"{self._address} takes no more connections.") from error
+                    message = f"{self._address} takes no more connections from your address just now."
+                    raise Refusal("slow_down", message) from error
                 raise not_farside(self._address, f"HTTP {error.status} in place of a WebSocket") from error
             except aiohttp.ClientSSLError:
                 raise

@@ -13,6 +13,7 @@ from farside.games.referee.scribe import Scribe
 
 ADDED_MS_MAX = YEAR_S * 1000
 UNSEEN_MOVES_MAX = 1_000
+MOVE_NUMBER_AT_WILL_MAX = 10_000
 
 
 class Match(Scribe):
@@ -30,6 +31,10 @@ class Match(Scribe):
         self.check_number(seat, number)
         self._check_offered(seat, move)
         position = self.position
+        if number >= MOVE_NUMBER_AT_WILL_MAX and seat not in position.prompts:
+            raise Refused(
+                "too_many", f"After {MOVE_NUMBER_AT_WILL_MAX} moves, you can move only when awaited."
+            )
         # Whether a move stays unseen shows only once it is decided, so near the bound keep a way back.
         way_back = self.snapshot() if position.unseen_moves[seat] >= UNSEEN_MOVES_MAX else None
         entry = self._open(Entry(at, "move", seat, number, move), bit(seat))

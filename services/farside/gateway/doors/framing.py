@@ -12,7 +12,9 @@ from farside.gateway import metrics
 from farside.gateway.api import REQUEST_BYTES_MAX
 
 UNSENT_BYTES_MAX = 4 * 2**20
+ALL_UNSENT_BYTES_MAX = 256 * 2**20
 PING_EVERY_S = 30.0
+HOLD_OFF_S = 0.25
 
 _FINAL, _RESERVED, _MASKED = 0x80, 0x70, 0x80
 _CONTINUATION, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0, 1, 2, 8, 9, 10
@@ -20,6 +22,7 @@ NORMAL, GOING_AWAY, PROTOCOL_ERROR, TOO_LARGE = 1000, 1001, 1002, 1009
 
 _short, _medium, _long = (struct.Struct(shape).pack for shape in ("!BB", "!BBH", "!BBQ"))
 _unflushed: list["Framing"] = []
+_behind: set[asyncio.Transport] = set()
 
 
 def flush() -> None:
@@ -27,6 +30,20 @@ def flush() -> None:
     for framing in _unflushed:
         framing.write()
     _unflushed.clear()
+
+
+async def drop_the_furthest_behind() -> None:
+    """Each reader's backlog is bounded, but thousands of them together would still fill the memory."""
+    backlogs = {each: 0 if each.is_closing() else each.get_write_buffer_size() for each in _behind}
+    _behind.difference_update(each for each, size in backlogs.items() if not size)
+    total = sum(backlogs.values())
+    for transport in sorted(_behind, key=backlogs.__getitem__, reverse=True):
+        if total <= ALL_UNSENT_BYTES_MAX:
+            break
+        total -= backlogs[transport]
+        metrics.STALLED.inc()
+        transport.abort()
+    metrics.UNSENT_BYTES.set(total)
 
 
 class Framing(asyncio.Protocol):
@@ -39,6 +56,7 @@ class Framing(asyncio.Protocol):
         self._fragments: bytearray | None = None
         self._unsent: list[bytes] = []
         self._silent_periods = 0
+        self._holding_off = False
         self._timer = self._loop.call_later(PING_EVERY_S, self._keep_alive)
         self.lost: asyncio.Future[None] = self._loop.create_future()
         transport.set_protocol(self)
@@ -63,6 +81,21 @@ class Framing(asyncio.Protocol):
             transport.abort()
         else:
             transport.write(b"".join(unsent))
+
+    def pause_writing(self) -> None:
+        _behind.add(self._transport)
+
+    def hold_off(self) -> None:
+        """Stops reading for a moment, so that a flood costs its sender time and not the gateway."""
+        if not self._holding_off and not self._transport.is_closing():
+            self._holding_off = True
+            self._transport.pause_reading()
+            self._loop.call_later(HOLD_OFF_S, self._read_on)
+
+    def _read_on(self) -> None:
+        self._holding_off = False
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
 
     def close(self, code: int, reason: str = "") -> None:
         self.send(code.to_bytes(2) + reason.encode(), _CLOSE)

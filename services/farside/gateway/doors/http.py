@@ -9,18 +9,24 @@ from aiohttp import web
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
-from farside.gateway.api import REQUEST_BYTES_MAX, Api, Method, Origin, as_json, bearer, counted, refusal_json
+from farside.gateway.api import REQUEST_BYTES_MAX, Api, Method, Origin, as_json, counted, refusal_json
+from farside.gateway.clients import FORWARDED_FOR, FORWARDING_HEADERS
 from farside.gateway.doors.queued import QueuedSink
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
 
 KEEPALIVE_S = 15.0
 BODY_SECONDS_MAX = 20.0
+STALL_S_MAX = 30.0
+IDLE_S_MAX = 75.0
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
-def origin_of(request: web.Request) -> Origin:
-    return Origin(bearer(request.headers.get("Authorization")), request.remote or "")
+def origin_of(api: Api, request: web.Request) -> Origin:
+    headers = request.headers
+    forwards = any(map(headers.__contains__, FORWARDING_HEADERS))
+    forwarded_for = headers.getall(FORWARDED_FOR, ()) if forwards else None
+    return api.arrive(request.remote or "", headers.get("Authorization"), forwarded_for)
 
 
 def json_response(body: bytes, status: int = 200) -> web.Response:
@@ -86,21 +92,28 @@ async def _read(method: Method, request: web.Request) -> Message:
 
 
 async def _answer(api: Api, method: Method, request: web.Request) -> web.Response:
-    return json_response(as_json(await api.call(method, origin_of(request), await _read(method, request))))
+    origin = origin_of(api, request)
+    return json_response(as_json(await api.call(method, origin, await _read(method, request))))
 
 
 async def _stream(api: Api, method: Method, request: web.Request) -> web.StreamResponse:
     sink = QueuedSink()
-    cancel = await api.call(method, origin_of(request), await _read(method, request), sink)
+    cancel = await api.call(method, origin_of(api, request), await _read(method, request), sink)
+    sink.on_drop = cancel
     response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "application/x-ndjson"})
     try:
-        with metrics.CONNECTIONS.labels("http").track_inprogress(), suppress(ConnectionError, TimeoutError):
+        with metrics.CONNECTIONS.labels("http").track_inprogress(), suppress(ConnectionError):
             await response.prepare(request)
             more = True
             while more:
                 line, more = await _next_line(sink)
-                async with asyncio.timeout(2 * KEEPALIVE_S):
+                async with asyncio.timeout(STALL_S_MAX):
                     await response.write(line)
+    except TimeoutError:
+        # A gentle close would wait for ever for a reader that has stalled.
+        sink.drop()
+        if request.transport:
+            request.transport.abort()
     finally:
         cancel()
     return response

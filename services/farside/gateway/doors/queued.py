@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 
 from farside.gateway import metrics
-from farside.gateway.api import Reply
+from farside.gateway.api import Cancel, Reply
 from farside.runtime.refusals import Refusal, unavailable
 
 UNREAD_ITEMS_MAX = 512
@@ -14,6 +14,7 @@ class QueuedSink:
     def __init__(self) -> None:
         self._items: deque[Reply] = deque()
         self._news = asyncio.Event()
+        self.on_drop: Cancel = lambda: None
         self._ended = False
         self._refusal: Refusal | None = None
 
@@ -23,9 +24,15 @@ class QueuedSink:
         self._items.append(reply)
         self._news.set()
         if len(self._items) > UNREAD_ITEMS_MAX:
+            self.drop()
+
+    def drop(self) -> None:
+        """Lets go of all that is held for a reader that has stalled."""
+        self._items.clear()
+        if not self._ended:
             metrics.STALLED.inc()
-            self._items.clear()
             self.end(unavailable("You fell too far behind."))
+            asyncio.get_running_loop().call_soon(self.on_drop)
 
     def end(self, refusal: Refusal | None) -> None:
         if not self._ended:

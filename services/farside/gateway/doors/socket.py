@@ -75,7 +75,9 @@ class Connection:
         self._api = api
         self._matches = matches
         self._origin = origin
+        self._client = origin.client
         self.send = send
+        self.hold_off: Callable[[], None] = lambda: None
         self._calls = 0
         self.streams: dict[int, _Stream] = {}
 
@@ -88,8 +90,12 @@ class Connection:
         except _UNREADABLE as error:
             expected = 'A message is JSON like {"id": 1, "call": "Play", "body": {}}'
             self.refuse(_id_in(text), Refusal("bad_request", f"{expected}: {str(error)[:200]}."))
+            if self._client:
+                self.hold_off()
             return
         try:
+            if self._client and request.call != "Cancel":
+                self._client.request(self._api.people.tokens.get(request.token or self._origin.token))
             if request.call == "Cancel":
                 self._cancel(request.id)
             elif request.call == "Ping":
@@ -101,6 +107,8 @@ class Connection:
                 self._begin(request)
         except Refusal as refusal:
             self.refuse(request.id, refusal)
+            if refusal.code == "slow_down":
+                self.hold_off()
 
     def _play_at_once(self, request: _Request) -> bool:
         try:
@@ -179,7 +187,21 @@ def check_origin(request: web.Request) -> None:
 
 async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSocketResponse:
     check_origin(request)
-    origin = origin_of(request)
+    origin = origin_of(api, request)
+    passage = request.transport and request.transport.get_protocol()
+    # A proxy's connection couldn't be counted against anyone until it said whom it is for.
+    if origin.client is None or getattr(passage, "client", None):
+        return await _converse(api, matches, origin, request)
+    origin.client.connections.hold()
+    try:
+        return await _converse(api, matches, origin, request)
+    finally:
+        origin.client.connections.release()
+
+
+async def _converse(
+    api: Api, matches: Matches, origin: Origin, request: web.Request
+) -> web.WebSocketResponse:
     # Compression is off: it would cost every watcher CPU and memory, and let sizes speak of secrets.
     handshake = web.WebSocketResponse(compress=False)
     await handshake.prepare(request)
@@ -187,7 +209,7 @@ async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSoc
         return handshake
     framing = Framing(request.transport)
     connection = Connection(api, matches, origin, framing.send)
-    framing.hear = connection.take
+    framing.hear, connection.hold_off = connection.take, framing.hold_off
     try:
         with metrics.CONNECTIONS.labels("websocket").track_inprogress():
             await framing.lost

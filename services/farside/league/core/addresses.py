@@ -2,22 +2,17 @@
 
 import ipaddress
 from collections.abc import Sequence
-from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
+from ipaddress import IPv4Address, IPv6Address, IPv6Network
 
 from yarl import URL
 
+from farside.runtime.networks import Network
 from farside.runtime.refusals import Refusal
 
 URL_CHARACTERS_MAX = 2_000
 
-Network = IPv4Network | IPv6Network
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
-
-
-def networks(listed: str) -> list[Network]:
-    """Raises ValueError."""
-    return [ipaddress.ip_network(each.strip(), strict=False) for each in listed.split(",") if each.strip()]
 
 
 def may_reach(address: str, allowed: Sequence[Network]) -> bool:

@@ -13,7 +13,7 @@ from aiohttp.abc import ResolveResult
 
 from farside.league import metrics
 from farside.league.core import addresses
-from farside.league.core.addresses import Network
+from farside.runtime.networks import Network
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store import streams

@@ -6,7 +6,6 @@ from farside.league.players import model
 from farside.league.players.directory import NewToken, new_player_id, public, shut_out
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
-from farside.runtime import rpc
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
@@ -151,7 +150,7 @@ class Accounts:
         return model.PasswordSet(await self._players.passwords.hash(password), caller.player_id)
 
     async def _count_hash(self, caller: Caller) -> None:
-        if not rpc.is_loopback(caller.address):
+        if caller.address:
             await self._hashes.take(caller.address)
 
     # Tokens, links and bots.

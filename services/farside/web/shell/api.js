@@ -43,7 +43,8 @@ const socket = new Socket({
   heard(message) {
     const request = requests.get(message.id);
     if (!request) return;
-    if (message.error?.code === "unavailable" && request.repeat) {
+    const code = message.error?.code;
+    if (code === "slow_down" || (code === "unavailable" && request.repeat)) {
       request.timer = setTimeout(() => send(request), Math.min(RETRY_MS_MAX, 100 * 2 ** request.failures++));
     } else if (message.error) {
       settle(request).reject(new Refusal(message.error.code, message.error.message));

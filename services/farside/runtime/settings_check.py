@@ -1,0 +1,74 @@
+"""What can be seen to be wrong with settings before anything is started or dialled."""
+
+import math
+import ssl
+from collections.abc import Iterator
+from urllib.parse import parse_qs, urlsplit
+
+from farside.runtime.networks import is_loopback, read_networks
+from farside.runtime.settings import Settings, flag_of
+
+LOG_LEVELS = ("debug", "info", "warning", "error")
+_REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "unix")
+
+
+def faults_of(settings: Settings) -> Iterator[str]:
+    """A sentence for each. None quotes a URL, which may hold a password."""
+    if settings.log_level.lower() not in LOG_LEVELS:
+        yield f"{flag_of('log_level')} must be one of {', '.join(LOG_LEVELS)}."
+    for name in ("port", "grpc_port", "metrics_port", "local_port"):
+        if not 0 <= getattr(settings, name) <= 65535:
+            yield f"{flag_of(name)} must be from 0 to 65535."
+    for name in ("trusted_proxies", "unlimited_networks", "private_webhooks"):
+        try:
+            read_networks(getattr(settings, name))
+        except ValueError as error:
+            yield f"{flag_of(name)} must list networks, with commas: {error}."
+    if not (math.isfinite(settings.limit_scale) and settings.limit_scale > 0):
+        yield f"{flag_of('limit_scale')} must be a number above 0."
+    if not (settings.internal_token.isascii() and settings.internal_token.isprintable()):
+        yield f"{flag_of('internal_token')} must be printable ASCII, as gRPC carries nothing else."
+    for name in ("store_url", "broker_url"):
+        if fault := _redis_fault(getattr(settings, name)):
+            yield f"{flag_of(name)} {fault}"
+    try:
+        tls_context(settings)
+    except ValueError as error:
+        yield str(error)
+
+
+def _redis_fault(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        if parts.scheme not in _REDIS_SCHEMES or parts.port == 0:
+            raise ValueError
+    except ValueError:
+        return "must be a Redis URL, such as redis://:password@host:6379."
+    has_credentials = parts.password or {"password", "ssl_certfile"} & parse_qs(parts.query).keys()
+    if has_credentials or parts.scheme == "unix" or is_loopback(parts.hostname or "localhost"):
+        return ""
+    return "names a Redis off loopback, so it needs a password: redis://:password@host:6379."
+
+
+def tls_context(settings: Settings) -> ssl.SSLContext | None:
+    """For the public door, if it has a certificate. Raises ValueError with a sentence for the host."""
+    if not (settings.tls_cert or settings.tls_key):
+        return None
+    if not (settings.tls_cert and settings.tls_key):
+        raise ValueError(f"TLS needs both {flag_of('tls_cert')} and {flag_of('tls_key')}.")
+    for name in ("tls_cert", "tls_key"):
+        try:
+            with open(getattr(settings, name), "rb"):
+                pass
+        except OSError as error:
+            raise ValueError(f"Can't read {flag_of(name)}, {error.filename}: {error.strerror}.") from None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        # With no password at all, OpenSSL would stop and ask the terminal for one.
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError:
+        raise ValueError(
+            f"{flag_of('tls_cert')} and {flag_of('tls_key')} must be a PEM certificate and its own key, "
+            "with no passphrase."
+        ) from None
+    return context
