@@ -46,6 +46,7 @@ def test_it_is_checked_and_simulated(installed):
 
     assert all(report["counts"].values())
     assert (summary["finished"], summary["moves"]) == (50, 500)
+    assert summary["wins_by_bot"]["sensible"] > summary["wins_by_bot"]["random"]
 
 
 async def test_it_is_hosted(installed, make_system):
