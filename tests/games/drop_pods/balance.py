@@ -8,6 +8,7 @@ import click
 from farside.games.drop_pods import DropPods
 from farside.games.drop_pods.bot import SensibleBot
 from farside.games.drop_pods.upgrades import DECK
+from tests.support.balance import print_table, share
 from tests.support.playthroughs import played
 
 TARGET_ROUNDS = range(15, 31)
@@ -26,24 +27,18 @@ def bought(ends):
 def figures(ends):
     rounds, buyers = [end.round for end in ends], bought(ends)
 
-    def share(count):
-        return f"{100 * count / len(ends):.1f}%".replace(".0", "")
-
     return {
         "Rounds: least, median, most": f"{min(rounds)}, {statistics.median_low(rounds)}, {max(rounds)}",
-        "Lasted 15 to 30 rounds": share(sum(each in TARGET_ROUNDS for each in rounds)),
-        "Reached the round limit": share(sum(end.ending == "round_limit" for end in ends)),
-        **{f"{card.title} bought": share(buyers[upgrade]) for upgrade, card in DECK.items()},
+        "Lasted 15 to 30 rounds": share(statistics.mean(each in TARGET_ROUNDS for each in rounds)),
+        "Reached the round limit": share(statistics.mean(end.ending == "round_limit" for end in ends)),
+        **{f"{card.title} bought": share(buyers[upgrade] / len(ends)) for upgrade, card in DECK.items()},
     }
 
 
 @click.command()
 @click.argument("matches", default=200, type=click.IntRange(1))
 def report(matches):
-    columns = {seats: figures(final_positions(seats, matches)) for seats in range(2, 7)}
-    click.echo(f"| Players | {' | '.join(map(str, columns))} |\n|---{'|---' * len(columns)}|")
-    for row in columns[2]:
-        click.echo(f"| {row} | {' | '.join(column[row] for column in columns.values())} |")
+    print_table({seats: figures(final_positions(seats, matches)) for seats in range(2, 7)})
 
 
 if __name__ == "__main__":

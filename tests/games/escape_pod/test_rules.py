@@ -4,7 +4,7 @@ from farside.games.escape_pod import EscapePod
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
 from farside.games.escape_pod.rules import BETWEEN_TURNS_MS, PICK_MS
-from farside.games.kit import EVERYTHING, PUBLIC, BadOptions, public, replace, with_names
+from farside.games.kit import EVERYTHING, PUBLIC, BadOptions, is_offered, public, replace, with_names
 from farside.games.lab.check import check
 from farside.games.referee import Refused, frame_of
 from tests.support.playthroughs import played
@@ -117,9 +117,11 @@ def test_obstacles_add_up_and_block_the_way_but_not_sabotage():
 
 def test_getting_in_needs_moving_and_launching_from_outside_is_fatal():
     ship = Ship()
-    for move in (GET_IN, OVERCOME, OBSTACLE, m.DestroyTank(ship.first, "Mine")):
-        ship.refusal(ship.first, move)
-    ship.refusal(ship.second, MOVE)
+    assert ship.refusal(ship.first, GET_IN) == "Move to the pod first."
+    assert "no obstacle" in ship.refusal(ship.first, OVERCOME)
+    assert "isn't among your offers" in ship.refusal(ship.first, OBSTACLE)
+    assert "another player" in ship.refusal(ship.first, m.DestroyTank(ship.first, "Mine"))
+    assert "only throw an obstacle" in ship.refusal(ship.second, MOVE)
     ship.act(ship.first, MOVE, LAUNCH)
     assert ship.truth.fates[ship.first] == "dead"
 
@@ -130,9 +132,34 @@ def test_the_dead_and_the_escaped_throw_obstacles_and_only_the_living_lose_tanks
     ship.act(ship.first, *moves)
     ship.pass_time(PICK_MS + BETWEEN_TURNS_MS)
     assert (ship.truth.current, ship.truth.phase, ship.truth.fates[ship.first]) == (ship.second, "turn", fate)
-    (*_, sabotage) = ship.match.offers(ship.second)
-    assert sabotage.admits(m.DestroyTank(ship.first, "Hiss")) == (fate == "escaped")
+    assert is_offered(m.DestroyTank(ship.first, "Hiss"), ship.match.offers(ship.second)) == (
+        fate == "escaped"
+    )
     ship.play(ship.first, OBSTACLE)
+
+
+def test_an_escaper_picks_for_nothing_or_passes_left_after_15_seconds():
+    ship = Ship(4)
+    ship.act(ship.first, MOVE, GET_IN)
+    ship.play(ship.first, LAUNCH)
+    ship.pass_time(PICK_MS - 1)
+    assert "Only an escaper picks" in ship.refusal(ship.first, m.PickNext(ship.first))
+    assert "Only an escaper picks" in ship.refusal(ship.second, m.PickNext(ship.third))
+    ship.pass_time(1)
+    assert ship.entries[-1].events == (public(e.TurnAnnounced(ship.second)),)
+    assert (ship.now, ship.truth.tanks[ship.first]) == (3_000 + 2 * REARM_MS + 15_000, 1)
+
+
+def test_a_pause_doesnt_count_against_the_turn():
+    ship = Ship(jitter_ms=0, seconds=10)
+    ship.pass_time(9_000)
+    ship.do("pause")
+    ship.pass_time(60_000)
+    ship.do("unpause")
+    ship.pass_time(999)
+    assert ship.truth.phase == "turn"
+    ship.pass_time(1)
+    assert ship.truth.fates[ship.first] == "dead"
 
 
 def test_if_all_die_they_tie_and_two_players_are_never_rated():

@@ -89,9 +89,14 @@ class Scene:
             f"{name} {duration(face.left_ms - elapsed_ms * face.running)}{' (running)' * face.running}"
             for name, face in zip(self.names, frame.clocks, strict=False)
         ]
-        timers = [f"{one_line(in_words(t))} {duration(ms - elapsed_ms)}" for t, ms in frame.timers.items()]
+        labelled = ((self._timer_label(timer), ms) for timer, ms in frame.timers.items())
+        timers = [f"{label} {duration(ms - elapsed_ms)}" for label, ms in labelled if label]
         parts = (("Clocks", clocks), ("Timers", timers))
         return " ".join(f"{title}: {', '.join(each)}." for title, each in parts if each)
+
+    def _timer_label(self, timer: str) -> str:
+        label = self._by_the_game(lambda rules: rules.game.timer_label(timer) or "")
+        return one_line(in_words(timer) if label is None else label)
 
     def show_standing(self, frame: Frame) -> None:
         """The result, or else whose move it is and the clocks."""

@@ -24,7 +24,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     summary = "Four tanks of air, thirty hidden seconds, and one pod too few. Your crewmates want yours."
     credit = "Designed by Stephanie Bryant (CC BY)"
     min_players = 2
-    max_players = 8
+    max_players = state.SEATS_MAX
     real_time = True
     bots = MappingProxyType({"sensible": SensibleBot})
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
@@ -42,6 +42,8 @@ class EscapePod(Game[Options, State, Move, Event]):
     standing = staticmethod(rules.standing)
     sentence = staticmethod(wording.sentence)
     label = staticmethod(wording.label)
+    caption = staticmethod(wording.caption)
+    timer_label = staticmethod(wording.timer_label)
     picture = staticmethod(wording.picture)
 
     def waiting_for(self, public: State) -> dict[Seat, Prompt]:

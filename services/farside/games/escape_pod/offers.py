@@ -1,8 +1,8 @@
 """What each player may do, and the stock lines that make one tap enough."""
 
 from farside.games.escape_pod import moves as m
-from farside.games.escape_pod.state import State, still_to_go
-from farside.games.kit import Offer, OneOf, Seat, Text
+from farside.games.escape_pod.state import SEATS_MAX, State, still_to_go
+from farside.games.kit import Offer, Seat, Text
 
 WORDS_CHARACTERS_MAX = 140
 
@@ -30,10 +30,11 @@ _TYPED = Text(WORDS_CHARACTERS_MAX)
 Offers = tuple[m.Move | Offer[m.Move], ...]
 
 # Every action renews every seat's offers, so they are made once.
-_NARRATED = {action: Offer(action, words=words) for action, words in _WORDS.items()}
+_NARRATED = {action: Offer(action, words=_WORDS[action]) for action in _WORDS if action is not m.DestroyTank}
 _THROW: Offers = (_NARRATED[m.ThrowObstacle],)
 _THROW_TYPED: Offers = (Offer(m.ThrowObstacle, words=_TYPED),)
 _BLOCKED: Offers = (_NARRATED[m.Overcome], _NARRATED[m.LaunchEarly])
+_SABOTAGE = [Offer(m.DestroyTank, target=seat, words=_WORDS[m.DestroyTank]) for seat in range(SEATS_MAX)]
 _STEPS: dict[str, Offers] = {
     "corridor": (_NARRATED[m.MoveToPod], _NARRATED[m.LaunchEarly]),
     "at_pod": (_NARRATED[m.GetIn], _NARRATED[m.LaunchEarly]),
@@ -50,15 +51,8 @@ def offer(view: State, seat: Seat) -> Offers:
     if seat != view.current:
         return _THROW_TYPED if view.options.typed_obstacles else _THROW
     steps = _BLOCKED if view.obstacles else _STEPS[view.place]
-    if targets := living_with_tanks(view):
-        return (*steps, Offer(m.DestroyTank, target=OneOf(targets), words=_WORDS[m.DestroyTank]))
-    return steps
-
-
-def living_with_tanks(view: State) -> tuple[Seat, ...]:
-    """Whose tanks the current player can destroy."""
-    others = [seat for seat, fate in enumerate(view.fates) if fate != "dead" and seat != view.current]
-    return tuple([seat for seat in others if view.tanks[seat]])
+    others = [other for other, fate in enumerate(view.fates) if fate != "dead" and other != seat]
+    return (*steps, *[_SABOTAGE[other] for other in others if view.tanks[other]])
 
 
 def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
@@ -72,6 +66,15 @@ def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
         return "You are still picking up your next tank."
     if not _TYPED.admits(move.words):
         return f"Narrate it in one line of 1 to {WORDS_CHARACTERS_MAX} characters."
-    if view.obstacles and seat == view.current and isinstance(move, m.MoveToPod | m.GetIn):
-        return "An obstacle is in your way."
+    if seat != view.current:
+        return "On another's turn you can only throw an obstacle."
+    match move:
+        case m.MoveToPod() | m.GetIn() if view.obstacles:
+            return "An obstacle is in your way."
+        case m.GetIn() if view.place == "corridor":
+            return "Move to the pod first."
+        case m.Overcome():
+            return "There is no obstacle to overcome."
+        case m.DestroyTank():
+            return "Pick another player who isn't dead and has a tank."
     return None

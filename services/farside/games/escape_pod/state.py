@@ -9,6 +9,7 @@ from farside.games.escape_pod import moves as m
 from farside.games.kit import BadOptions, Data, Millis, Seat, put, replace
 
 TANKS = 4
+SEATS_MAX = 8
 
 Fate = Literal["aboard", "escaped", "dead"]
 
@@ -63,7 +64,8 @@ class State(Data, frozen=True, kw_only=True):
 def blank(options: Options, seats: int) -> State:
     if options.jitter_ms >= options.seconds * 1000:
         raise BadOptions(f"jitter_ms must be less than the turn, which takes {options.seconds * 1000} ms.")
-    return State(options=options, tokens=seats - 1, tanks=(TANKS,) * seats, fates=("aboard",) * seats)
+    aboard: tuple[Fate, ...] = ("aboard",)
+    return State(options=options, tokens=seats - 1, tanks=(TANKS,) * seats, fates=aboard * seats)
 
 
 def still_to_go(state: State) -> list[Seat]:

@@ -5,10 +5,10 @@ import textwrap
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
 from farside.games.escape_pod.state import TANKS, State
-from farside.games.kit import Viewer, quote, who
+from farside.games.kit import Offer, Seat, Timer, Viewer, quote, who
 
 _NUMBERS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight")
-_DOES = {
+_DOES: dict[type[m.Move], tuple[str, str]] = {
     m.MoveToPod: ("Move to the pod", "moves to the pod"),
     m.GetIn: ("Get in the pod", "gets in"),
     m.LaunchEarly: ("Launch now", "launches early"),
@@ -44,16 +44,27 @@ def sentence(event: e.Event) -> str | None:
     return None
 
 
-def label(_: State, move: m.Move) -> str:
+def label(view: State, move: m.Move) -> str:
     if isinstance(move, m.PickNext):
         return f"Let {who(move.seat)} go next"
-    does = (
-        f"Destroy a tank of {who(move.target)}" if isinstance(move, m.DestroyTank) else _DOES[type(move)][0]
-    )
+    does = _sabotage(move.target) if isinstance(move, m.DestroyTank) else _DOES[type(move)][0]
     return f'{does}: "{quote(move.words)}"'
 
 
-def picture(view: State, _: Viewer) -> str:
+def caption(view: State, offer: Offer[m.Move]) -> str:
+    return _sabotage(offer.fields["target"]) if offer.move is m.DestroyTank else _DOES[offer.move][0]
+
+
+def _sabotage(target: Seat) -> str:
+    return f"Destroy a tank of {who(target)}"
+
+
+def timer_label(timer: Timer) -> str | None:
+    """Any other countdown would be taken for the pod's."""
+    return "picking" if timer == "pick" else None
+
+
+def picture(view: State, viewer: Viewer) -> str:
     current = who(view.current)
     if view.phase == "turn":
         lines = [f"{_pod(view.pod)} is counting down. {current} is {_PLACES[view.place]}."]

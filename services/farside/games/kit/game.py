@@ -142,6 +142,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """The same for an offer with open fields, such as "Probe {1}". None lists its fields."""
         return None
 
+    def timer_label(self, timer: Timer) -> str | None:
+        """A running timer's name for a terminal, with `who(seat)` for names. None shows no countdown."""
+        return quote(timer.replace("_", " "))
+
     def picture(self, view: State, viewer: Viewer) -> str:
         """A view for a terminal, with `who(seat)` for names."""
         fields = msgspec.to_builtins(view)
