@@ -6,9 +6,11 @@ from collections import Counter
 
 import pytest
 
+from farside.league.events.service.outages import PULSE
 from farside.league.main import rebuild
 from farside.runtime import wire
 from farside.runtime.callers import Caller
+from farside.runtime.process import now_ms
 from farside.store import keys
 from farside.v1 import events_pb2, league_pb2
 from tests.support.events import event_of
@@ -196,3 +198,14 @@ async def test_an_event_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_
             for player_id in venue.ids:
                 (live,) = await venue.public.list_ratings(player_id)
                 assert await fresh.rating(player_id, "deep-scan") == live.rating
+
+
+async def test_a_league_service_that_comes_back_puts_the_time_cap_back(own):
+    async with event_of(own, 2, start=True, terms={"time_cap_s": 3_600}) as venue:
+        ends_ms = (await venue.seen.get_round()).ends_ms
+        with store_of(own) as store:
+            own.send_signal("league-1", signal.SIGSTOP)
+            store.hset(PULSE, "seen", now_ms() - 600_000)
+            await asyncio.to_thread(own.kill, "league-1")
+        later = await venue.until(venue.seen.get_round, lambda shown: shown.ends_ms != ends_ms)
+        assert later.ends_ms - ends_ms >= 600_000

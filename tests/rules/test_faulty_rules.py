@@ -7,11 +7,13 @@ import pytest
 from click.testing import CliRunner
 
 from farside.cli.main import farside
+from farside.store import keys
+from farside.v1.match_pb2 import DirectRequest
 from tests.support.faulty_game import SECRET, Faulty
 from tests.support.league import new_admin
 from tests.support.outside_packages import install
 from tests.support.system import System
-from tests.support.tables import eventually, refusal_of, seated
+from tests.support.tables import call_match_service, eventually, refusal_of, seated, store_of
 
 STEP = {"kind": "act", "how": "step"}
 
@@ -93,3 +95,22 @@ async def test_the_admin_lists_a_held_match_and_calls_it_off_from_the_command_li
         assert (await table.watchers[0].until(lambda last: last.result)).result.ending == "called_off"
         again = await run("release", table.match_id)
         assert (again.exit_code, "is held" in again.output) == (1, True)
+
+
+async def test_a_release_leaves_a_directors_pause_in_place(hosting):
+    async with seated(hosting, game="faulty") as table:
+        frame, match_id = await table.turn(), table.match_id
+
+        async def order(name):
+            await call_match_service(hosting, "Direct", DirectRequest(match_id=match_id, order=name))
+
+        await order("ORDER_PAUSE")
+        with store_of(hosting) as store:
+            store.hset(keys.keys_of(match_id).held, match_id, json.dumps({"reason": "Slow.", "since_ms": 0}))
+        await asyncio.to_thread(hosting.kill, "match-1")
+        assert (await refusal_of(table.play(frame, STEP))).code == "held"
+
+        await order("ORDER_RELEASE")
+        assert (await refusal_of(table.play(frame, STEP))).code == "paused"
+        await order("ORDER_UNPAUSE")
+        assert await step_to_the_end(table) == "played_out"

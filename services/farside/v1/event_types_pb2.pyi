@@ -837,7 +837,7 @@ class Standing(_message.Message):
     seed: _builtins.int
     points: _builtins.float
     played: _builtins.int
-    """Tables with a result, byes too."""
+    """Tables played. Byes and forfeits are not counted."""
     fate: _builtins.str
     """What this place brings, or would if the stage ended now: "advances", "promoted", "relegated", "out", or ""."""
     @_builtins.property
@@ -880,7 +880,7 @@ class LogEntry(_message.Message):
     number: _builtins.int
     at_ms: _builtins.int
     kind: _builtins.str
-    """A stable word, such as "result_set"."""
+    """A stable word, such as "table_ruled"."""
     text: _builtins.str
     """What happened, as a sentence."""
     reason: _builtins.str

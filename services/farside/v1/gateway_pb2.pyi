@@ -226,7 +226,7 @@ class ListMatchesRequest(_message.Message):
     PAGE_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     status: _builtins.str
-    """"running" (the default) or "finished"."""
+    """"running" (the default) or "finished". One player's running matches include those that wait for players."""
     mine: _builtins.bool
     """Only the caller's matches, private ones too."""
     game: _builtins.str

@@ -2,7 +2,7 @@
 
 import pytest
 
-from farside.league.events.machine import desk, entry
+from farside.league.events.machine import clockwork, desk, entry
 from farside.league.events.machine import facts as f
 from farside.league.events.service.orders import create_request
 from farside.runtime.refusals import Refusal
@@ -157,3 +157,37 @@ def test_a_match_that_cannot_start_waits_for_the_director_or_the_cap():
     hall.wait(1)
 
     assert hall.state.rounds[0].tables[0].outcome.void
+
+
+def sit_out(hall, seconds):
+    outage = f.Interrupted(hall.now, hall.now + seconds * 1000)
+    hall.now = outage.ended_ms
+    for _ in range(2):
+        hall.store(clockwork.make_up_for(hall.state, outage))
+    hall.settle()
+
+
+def test_an_outage_costs_nobody_their_seat_or_time_before_the_cap():
+    hall = Hall(2, no_show_s=60, terms={"time_cap_s": 600})
+    hall.wait(50)
+    sit_out(hall, 3_600)
+    assert (hall.step(1).action, hall.step(1).deadline_ms) == ("take_seat", hall.now + 10_000)
+    assert hall.state.rounds[0].ends_ms == hall.now + 550_000
+    assert hall.log()[-1] == "The server was away for 1 hour, so deadlines were put back."
+
+    hall.direct(desk.pause, 0, pausing=True)
+    sit_out(hall, 100)
+    hall.direct(desk.pause, 0, pausing=False)
+    assert not clockwork.make_up_for(hall.state, f.Interrupted(hall.now - 100_000, hall.now))
+    assert hall.state.rounds[0].ends_ms == hall.now + 550_000
+
+
+def test_a_start_that_fell_in_an_outage_leaves_time_to_check_in():
+    hall = Hall(3, start=False, check_in=True, starts_ms=1_060_000)
+    for number in (1, 2):
+        hall.act(number, entry.check_in)
+    sit_out(hall, 600)
+    hall.wait(119)
+    hall.act(3, entry.check_in)
+    hall.wait(1)
+    assert (hall.state.status, statuses(hall)) == ("running", ["entered"] * 3)

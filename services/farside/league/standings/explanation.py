@@ -36,8 +36,12 @@ def explain(
     """
     if player not in players:
         raise ScoringError(f"{player[:60]!r} is not among the players.")
-    cards = Cards(players, rounds, scoring, round_robin)
-    ranking = Ranking(cards, tie_breaks)
+    return explain_in(Ranking(Cards(players, rounds, scoring, round_robin), tie_breaks), player, names)
+
+
+def explain_in(ranking: Ranking, player: str, names: Mapping[str, str] | None) -> list[str]:
+    """The same, from a count that has been made."""
+    cards = ranking.cards
     table = {row.player: row for row in ranking.standings}
     row = table[player]
 
@@ -46,12 +50,12 @@ def explain(
         shown += [f"{len(ids) - len(shown)} more"] if len(ids) > len(shown) else []
         return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
-    text = [f"{listed([player])} is in place {row.rank} of {len(players)}, with {_points(row.points)}."]
+    text = [f"{listed([player])} is in place {row.rank} of {len(table)}, with {_points(row.points)}."]
     text += [
         f"Round {line.round}: {_points(line.points)} for {_what(line, listed)}."
         for line in cards.lines[player]
     ]
-    for name in tie_breaks:
+    for name in ranking.tie_breaks:
         level = ranking.tied[player].get(name, [])
         text.append(f"{TITLES[name]} {_working(name, cards, row, level, listed)}")
         text += _effect(name, row, [table[other] for other in level], listed)

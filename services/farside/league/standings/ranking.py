@@ -33,7 +33,7 @@ def standings(
 class Ranking:
     def __init__(self, cards: Cards, tie_breaks: Sequence[str]) -> None:
         check_tie_breaks(tie_breaks)
-        self._cards = cards
+        self.cards, self.tie_breaks = cards, tie_breaks
         self._figures = {player: cards.figures(player) for player in cards.lines}
         self.tied: dict[str, dict[str, list[str]]] = {player: {} for player in cards.lines}
         """For each player and tie-break that was tried: who was still level when it came up."""
@@ -63,7 +63,7 @@ class Ranking:
     def _split(self, group: list[str], name: str) -> list[list[str]]:
         if name != "direct-encounter":
             return _by(group, lambda player: self._figures[player][name])
-        parts = direct_encounter(self._cards, group)
+        parts = direct_encounter(self.cards, group)
         place = 1
         for part in parts if len(parts) > 1 else ():
             for player in part:

@@ -9,6 +9,7 @@ from farside.league.events.machine.state import Leg, Round, State, Table
 
 TIE_REPLAYS_MAX = 3
 USUAL_WARNING_SHARE = 0.1
+CHECK_IN_GRACE_MS = 120_000
 
 
 def tick(state: State, now: int) -> list[f.Fact]:
@@ -19,7 +20,7 @@ def tick(state: State, now: int) -> list[f.Fact]:
     if state.status == "registration":
         if state.settings.check_in and not state.check_in_open and now >= _check_in_ms(state):
             return [f.CheckInOpened()]
-        due = 0 < state.settings.starts_ms <= now and not state.stalled
+        due = 0 < start_ms(state) <= now and not state.stalled
         return _start_on_time(state) if due else []
     if running := state.running_round:
         return _count(state, running, now) or _play(state, running, now) or _close(state, running, now)
@@ -45,6 +46,22 @@ def hear(state: State, heard: f.MatchHeard) -> list[f.Fact]:
     """A ruling outranks a later result, and a result is heard once."""
     leg = state.legs.get(heard.match_id)
     return [heard] if leg and leg.is_live and not leg.heard else []
+
+
+def make_up_for(state: State, outage: f.Interrupted) -> list[f.Fact]:
+    """An outage costs nobody a seat, a check-in, or time before the cap."""
+    if state.is_over or state.paused_ms or outage.began_ms <= state.interrupted_ms:
+        return []
+    if running := state.running_round:
+        timed = running.ends_ms or state.settings.no_show_s
+        return [outage] if timed and running.released_ms < outage.ended_ms else []
+    starts_ms = start_ms(state) if state.status == "registration" and state.settings.check_in else 0
+    return [outage] if outage.began_ms < starts_ms < outage.ended_ms + CHECK_IN_GRACE_MS else []
+
+
+def start_ms(state: State) -> int:
+    """When it starts by itself, or 0."""
+    return state.settings.starts_ms and max(state.settings.starts_ms, state.next_ms)
 
 
 def releases_itself(state: State) -> bool:

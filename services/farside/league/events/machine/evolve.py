@@ -212,7 +212,7 @@ def _release(state: State, fact: f.RoundReleased, now: int) -> None:
         table.seat_by_ms = now + ms_of(settings.no_show_s)
     state.rounds.append(released)
     state.stages[-1].rounds.append(released)
-    state.stages[-1].rankings.clear()
+    state.stages[-1].rankings.pop(True, None)
     state.draft, state.held = None, False
     state.draft_basis += 1
     state.next_ms = now + round(settings.league.fixture_days * DAY_MS) if settings.league else 0

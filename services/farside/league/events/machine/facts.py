@@ -185,6 +185,13 @@ class Resumed(Fact, frozen=True):
     table: int = 0
 
 
+class Interrupted(Fact, frozen=True):
+    """No league service ran between these times, so nobody could check in or take a seat."""
+
+    began_ms: int
+    ended_ms: int
+
+
 class TimeAdded(Fact, frozen=True):
     ms: int
     table: int = 0
@@ -271,6 +278,7 @@ AnyFact = (
     | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
     | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
+    | Interrupted
 )  # fmt: skip
 
 

@@ -7,6 +7,9 @@ from farside.league import standings as lib
 from farside.league.events.machine.scoring import finishing_order, ids, points_of, scoring_of
 from farside.league.events.machine.settings import ROUND_ROBINS, StagePlan
 from farside.league.events.machine.state import Stage, State
+from farside.league.standings.cards import Cards
+from farside.league.standings.explanation import explain_in
+from farside.league.standings.ranking import Ranking as Count
 
 LIVE_STANDINGS_PLAYERS_MAX = 128
 """A larger field is counted once a round, so that a result doesn't cost a recount."""
@@ -27,6 +30,8 @@ class Row(NamedTuple):
 class Ranking(NamedTuple):
     groups: list[list[Row]]
     by_entrant: dict[int, Row]
+    counts: list[Count]
+    """Each group's working, so that an explanation needs no recount."""
 
 
 def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
@@ -43,8 +48,9 @@ def sizes_of(state: State, plan: StagePlan) -> pairing.Sizes:
 def ranking(state: State, stage: Stage) -> Ranking:
     live = _is_live(stage)
     if live not in stage.rankings:
-        groups = [_rank_group(state, stage, group) for group in range(1, len(stage.groups) + 1)]
-        stage.rankings[live] = Ranking(groups, {row.entrant: row for rows in groups for row in rows})
+        counts = [_count(state, stage, group) for group in range(1, len(stage.groups) + 1)]
+        groups = [_rank_group(state, stage, group, count) for group, count in enumerate(counts, 1)]
+        stage.rankings[live] = Ranking(groups, {row.entrant: row for rows in groups for row in rows}, counts)
     found: Ranking = stage.rankings[live]
     return found
 
@@ -53,15 +59,7 @@ def explain(state: State, stage: Stage, entrant: int, names: dict[str, str]) -> 
     row = ranking(state, stage).by_entrant[entrant]
     if stage.is_knockout:
         return [f"Place {row.rank}. {row.knocked_out}" if row.knocked_out else "Still in the knockout."]
-    return lib.explain(
-        str(entrant),
-        ids(stage.groups[row.group - 1]),
-        _outcomes(state, stage, row.group),
-        scoring_of(state.settings, stage.plan),
-        tiebreaks_of(state, stage),
-        round_robin=stage.plan.format in ROUND_ROBINS,
-        names=names,
-    )
+    return explain_in(ranking(state, stage).counts[row.group - 1], str(entrant), names)
 
 
 def bracket(state: State, plan: StagePlan, seeds: list[int], stage: Stage | None) -> pairing.Bracket:
@@ -121,16 +119,19 @@ def _outcomes(state: State, stage: Stage, group: int) -> list[list[lib.Outcome]]
     return rounds
 
 
-def _rank_group(state: State, stage: Stage, group: int) -> list[Row]:
-    seeds = stage.groups[group - 1]
-    seed_of = {number: seed for seed, number in enumerate(seeds, 1)}
-    counted = lib.standings(
-        ids(seeds),
+def _count(state: State, stage: Stage, group: int) -> Count:
+    cards = Cards(
+        ids(stage.groups[group - 1]),
         _outcomes(state, stage, group),
         scoring_of(state.settings, stage.plan),
-        tiebreaks_of(state, stage),
-        round_robin=stage.plan.format in ROUND_ROBINS,
+        stage.plan.format in ROUND_ROBINS,
     )
+    return Count(cards, tiebreaks_of(state, stage))
+
+
+def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Row]:
+    seeds, counted = stage.groups[group - 1], count.standings
+    seed_of = {number: seed for seed, number in enumerate(seeds, 1)}
     rows = [Row(int(each.player), group, seed_of[int(each.player)], each.rank, each, "") for each in counted]
     if not stage.is_knockout:
         return rows

@@ -42,7 +42,13 @@ def outcome_of(scoring: lib.Scoring, table: Table, absent: Collection[int], note
 
 
 def points_of(scoring: lib.Scoring, table: Table) -> lib.Outcome | None:
-    """None until there is a result."""
+    """None until there is a result. A table's scoring never changes, so it is worked out once."""
+    if table.scored is None:
+        table.scored = _points_of(scoring, table)
+    return table.scored
+
+
+def _points_of(scoring: lib.Scoring, table: Table) -> lib.Outcome | None:
     seats, outcome = ids(table.entrants), table.outcome
     if table.pairing.bye:
         return lib.score_bye(scoring, seats[0], _BYES.get(table.pairing.bye, "zero-bye"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from farside.league import standings
 from farside.league.events.machine.facts import MatchHeard, Opening, Outcome, Pairing, Record
 from farside.league.events.machine.settings import DAY_MS, KNOCKOUTS, GameCard, Settings, StagePlan, Terms
 from farside.runtime.refusals import Refusal
@@ -77,6 +78,8 @@ class Table:
     fault: str = ""
     order: tuple[int, ...] | None = None
     """A knockout table's finishing order. It is fixed here once the next round is released."""
+    scored: standings.Outcome | None = field(default=None, compare=False)
+    """A cache of `points_of`'s. It goes when `outcome` changes."""
 
     @property
     def entrants(self) -> tuple[int, ...]:
@@ -203,6 +206,8 @@ class State:
     stalled: str = ""
     next_ms: int = 0
     paused_ms: int = 0
+    interrupted_ms: int = 0
+    """An outage that began by then has been made up for."""
     terms: dict[int, Terms] = field(default_factory=dict)
     legs: dict[str, Leg] = field(default_factory=dict)
     orders: dict[int, Order] = field(default_factory=dict)

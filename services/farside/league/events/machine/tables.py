@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from farside.league.events.machine import facts as f
+from farside.league.events.machine.clockwork import CHECK_IN_GRACE_MS
 from farside.league.events.machine.scoring import ranks_by
 from farside.league.events.machine.settings import ms_of
 from farside.league.events.machine.state import Entrant, Leg, Order, Round, State, Table
@@ -46,6 +47,12 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
             _order_live(state, running.tables, "call_off")
         case f.Paused() | f.Resumed():
             _pause_or_resume(state, fact, record.at_ms)
+        case f.Interrupted():
+            state.interrupted_ms = fact.began_ms
+            if state.status == "registration":
+                state.next_ms = fact.ended_ms + CHECK_IN_GRACE_MS
+            else:
+                _postpone_round(state.rounds[-1], fact.ended_ms - fact.began_ms)
         case f.TimeAdded():
             _add_time(state, fact)
             return (fact.entrant,) if fact.entrant else ()
@@ -117,7 +124,7 @@ def _count(state: State, leg: Leg) -> None:
 def _decide(state: State, fact: f.TableDecided | f.TableRuled, record: f.Record) -> tuple[int, ...]:
     played = state.round(fact.round)
     table, rankings = played.table(fact.table), state.stage(played.stage).rankings
-    table.outcome, table.fault, table.paused = fact.outcome, "", False
+    table.outcome, table.scored, table.fault, table.paused = fact.outcome, None, "", False
     if played.finished:
         rankings.clear()
     rankings.pop(True, None)
@@ -171,7 +178,7 @@ def _replay(state: State, fact: f.TableReplayed, record: f.Record) -> tuple[int,
     set_aside(state, reopened, table, record.by)
     table.first_leg = len(table.legs)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
-    table.seated, table.forfeited = set(), set()
+    table.seated, table.forfeited, table.scored = set(), set(), None
     now = state.paused_ms or record.at_ms
     table.seat_by_ms = now + ms_of(state.settings.no_show_s)
     if reopened.ends_ms and (reopened.capped or reopened.finished):
@@ -193,6 +200,7 @@ def _pause_or_resume(state: State, fact: f.Paused | f.Resumed, now: int) -> None
         affected = [table for table in tables if not table.paused]
         if not pausing:
             _postpone(state, now - state.paused_ms)
+            state.interrupted_ms = now
         state.paused_ms = now if pausing else 0
     _order_live(state, affected, "pause" if pausing else "unpause")
 
@@ -200,9 +208,13 @@ def _pause_or_resume(state: State, fact: f.Paused | f.Resumed, now: int) -> None
 def _postpone(state: State, ms: int) -> None:
     state.next_ms += ms if state.next_ms else 0
     if running := state.running_round:
-        running.ends_ms += ms if running.ends_ms else 0
-        for table in running.tables:
-            table.seat_by_ms += ms
+        _postpone_round(running, ms)
+
+
+def _postpone_round(running: Round, ms: int) -> None:
+    running.ends_ms += ms if running.ends_ms else 0
+    for table in running.tables:
+        table.seat_by_ms += ms
 
 
 def _add_time(state: State, fact: f.TimeAdded) -> None:

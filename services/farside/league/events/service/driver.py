@@ -19,6 +19,7 @@ from farside.league.events.machine import facts as f
 from farside.league.events.machine.drafting import needs_draft
 from farside.league.events.machine.state import State
 from farside.league.events.service.orders import Orders
+from farside.league.events.service.outages import Outages
 from farside.league.events.service.pairer import Pairer
 from farside.league.events.service.store import DUE, Events
 from farside.runtime.logs import Log
@@ -43,10 +44,12 @@ class Driver:
         self._league = events.league
         self._name = (self._league.settings.name or secrets.token_hex(8)).encode()
         self._orders = Orders(events)
-        self._pairer = Pairer()
+        self._pairer = Pairer(events)
+        self._outages = Outages(self._league.store)
         self._driving: set[str] = set()
 
     async def sweep(self) -> None:
+        await self._outages.latest()
         due = await self._league.store.call(
             "ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, DRIVEN_AT_ONCE_MAX
         )
@@ -127,7 +130,7 @@ class Driver:
     async def _run(self, event_id: str) -> None:
         events = self._events
         while True:
-            state = await events.change(event_id, lambda state: clockwork.tick(state, now_ms()))
+            state = await events.change(event_id, partial(_due, await self._outages.latest()))
             if clockwork.tick(state, now_ms()):
                 continue
             if state.orders and (done := await self._orders.carry_out(state)):
@@ -138,6 +141,10 @@ class Driver:
             elif not clockwork.tick(state, now := now_ms()):
                 await events.rest(state, now + RETRY_MS if state.orders else clockwork.wake_ms(state, now))
                 return
+
+
+def _due(outage: f.Interrupted, state: State) -> list[f.Fact]:
+    return clockwork.make_up_for(state, outage) or clockwork.tick(state, now_ms())
 
 
 def _hear(heard: list[f.MatchHeard], state: State) -> list[f.Fact]:

@@ -1,27 +1,30 @@
 """Pairs a round in a process of its own, so that no other request waits for it."""
 
 import asyncio
-import copy
-import pickle
 import sys
 from contextlib import suppress
+
+import msgspec
 
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.drafting import draft
 from farside.league.events.machine.state import State
+from farside.league.events.service.pairing_process import LENGTH_BYTES, framed
+from farside.league.events.service.store import Events
+from farside.store import streams
 
 INLINE_PLAYERS_MAX = 32
 """Up to here, tables of two take less time to pair than a process takes to start."""
 PROCESSES_MAX = 2
 PAIRING_S_MAX = 120
 IDLE_S_MAX = 300
-_LENGTH_BYTES = 8
 
 
 class Pairer:
     """A worker is kept for the next round. It leaves when its pipe closes, so never outlives the service."""
 
-    def __init__(self) -> None:
+    def __init__(self, events: Events) -> None:
+        self._events = events
         self._turns = asyncio.Semaphore(PROCESSES_MAX)
         self._idle: list[tuple[asyncio.subprocess.Process, asyncio.TimerHandle]] = []
 
@@ -29,9 +32,9 @@ class Pairer:
         """It pairs the state as it is at the call."""
         if _is_quick(state):
             return draft(state)
-        bare = copy.copy(state)
-        bare.log, bare.requests, bare.orders = [], {}, {}
-        question = _framed(bare)
+        # Passing the records on unread costs this process far less than copying the state would.
+        stream = self._events.streams.stream(state.event_id)
+        question = framed(b"\n".join(await streams.read(self._events.league.store, stream, 0, state.version)))
         async with self._turns:
             worker = await self._worker()
             assert worker.stdin
@@ -39,8 +42,10 @@ class Pairer:
             try:
                 async with asyncio.timeout(PAIRING_S_MAX):
                     worker.stdin.write(question)
-                    length = int.from_bytes(await worker.stdout.readexactly(_LENGTH_BYTES))
-                    fact: f.Fact = pickle.loads(await worker.stdout.readexactly(length))
+                    length = int.from_bytes(await worker.stdout.readexactly(LENGTH_BYTES))
+                    fact: f.Fact = msgspec.json.decode(
+                        await worker.stdout.readexactly(length), type=f.AnyFact
+                    )
             except BaseException:
                 with suppress(ProcessLookupError):
                     worker.kill()
@@ -56,14 +61,13 @@ class Pairer:
                 return worker
         pipe = asyncio.subprocess.PIPE
         return await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
+            sys.executable,
+            "-P",
+            "-m",
+            "farside.league.events.service.pairing_process",
+            stdin=pipe,
+            stdout=pipe,
         )
-
-
-def _framed(value: object) -> bytes:
-    # Both ends of the pipes are this program, so pickle is safe here.
-    body = pickle.dumps(value)
-    return len(body).to_bytes(_LENGTH_BYTES) + body
 
 
 def _is_quick(state: State) -> bool:
@@ -75,13 +79,3 @@ def _is_quick(state: State) -> bool:
         return True
     searches = plan.table_size > 2 and plan.format != "knockout"
     return len(state.entrants) <= INLINE_PLAYERS_MAX and not searches
-
-
-def _work() -> None:
-    while length := int.from_bytes(sys.stdin.buffer.read(_LENGTH_BYTES)):
-        sys.stdout.buffer.write(_framed(draft(pickle.loads(sys.stdin.buffer.read(length)))))
-        sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    _work()

@@ -130,6 +130,9 @@ def _of_the_event(named: Named, logged: Logged) -> str:
             return f"Round {fact.round} is finished."
         case f.StageFinished():
             return f"{'Season' if named.state.settings.league else 'Stage'} {fact.stage} is finished."
+        case f.Interrupted():
+            away = duration(fact.ended_ms - fact.began_ms)
+            return f"The server was away for {away}, so deadlines were put back."
         case f.Stalled():
             return f"The event is waiting. {fact.cause}"
         case f.Ended():

@@ -31,7 +31,7 @@ def step_of(state: State, entrant: Entrant) -> Step:
         return Step("done", "You are no longer in this event.")
     if state.check_in_open and not entrant.checked_in:
         return Step(
-            "check_in", "Check in before the start, or you are left out.", "", state.settings.starts_ms
+            "check_in", "Check in before the start, or you are left out.", "", clockwork.start_ms(state)
         )
     if entrant.status == "waiting":
         return Step("wait", "You are on the waiting list.")

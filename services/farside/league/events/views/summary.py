@@ -44,7 +44,7 @@ def settings_of(settings: Settings) -> pb.EventSettings:
 def brief_of(named: Named) -> pb.Event:
     """What a list shows."""
     state = named.state
-    starts_ms = state.settings.starts_ms if state.status == "registration" else 0
+    starts_ms = clockwork.start_ms(state) if state.status == "registration" else 0
     between_rounds = state.status == "running" and clockwork.releases_itself(state) and not state.stalled
     event = pb.Event(
         event_id=state.event_id,

@@ -1,0 +1,95 @@
+"""`farside event` and `farside bot --event`, against real services."""
+
+import inspect
+import json
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from farside.cli.main import farside
+from farside.client import AsyncClient, Client, random_move
+from tests.support.terminals import user_of
+
+
+@pytest.fixture
+def event(system, tmp_path):
+    """Runs a command in this process, which saves starting one for each."""
+    env = {"FARSIDE_SERVER": system.url, "XDG_CONFIG_HOME": str(tmp_path), "HOME": str(tmp_path)}
+
+    def run(*words, who="Director", keys=None, status=0):
+        done = CliRunner().invoke(farside, ["event", *words, "--name", who], env=env, input=keys)
+        assert done.exit_code == status, done.output or done.exception
+        assert done.exception is None or isinstance(done.exception, SystemExit)
+        return done.stdout if status == 0 else done.stderr
+
+    return run
+
+
+def created(event, *flags):
+    return json.loads(event("create", "Club night", "deep-scan", *flags, "--json"))["event_id"]
+
+
+def test_the_blocking_client_has_every_method_of_the_other():
+    methods = {name for name, _ in inspect.getmembers(AsyncClient, callable) if not name.startswith("_")}
+    assert methods <= set(dir(Client))
+
+
+def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
+    night = created(event, "--in-person", "--stage", "swiss,rounds=2", "--release", "director", "--check-in")
+    roster = "1. Ada Voss (1850)\n2. Bo Lind (1700)\n3. =Cy (1600)\n"
+    assert "Ada Voss" in event("import", night, "-", keys=roster)
+    assert json.loads(event("entrants", night, "--json")) == []
+    links = event("import", night, "-", "--yes", "--links", str(tmp_path / "links.csv"), keys=roster)
+    assert "Check in before" in event("join", re.search(r"http\S+", links)[0], who="Phone")
+    event("check-in", night, who="Ada Voss")
+    event("enter", night, who="Di")
+    for who in ("bo", "3", "Di"):
+        event("present", night, who)
+    assert "Only a director" in event("start", night, who="Di", status=1)
+    event("update", night, "--time-cap", "45m", "--why", "The hall shuts at ten.")
+    event("terms", night, "--delay", "1m")
+    event("start", night)
+
+    assert "#1 Ada Voss, #4 Di" in event("reseat", night, "ada,Di", "2,3")
+    assert "#1 Ada Voss, #2 Bo Lind" in event("swap", night, "Di", "bo")
+    for words in (["release"], ["take-back"], ["reseat", "1,2", "3,4"], ["release"], ["pause"], ["resume"]):
+        event(words[0], night, *words[1:])
+    event("add-time", night, "5m")
+    assert "needs 2 ranks" in event("result", night, "1", "1", status=1)
+    event("result", night, "1", "2", "1", "--scores", "3,8")
+    event("void", night, "2")
+    event("replay", night, "2")
+    event("result", night, "2", "1", "0")
+
+    event("add", night, "--guest", "Late")
+    event("bye", night, "Late")
+    event("substitute", night, "Di", "--guest", "Eve")
+    event("withdraw", night, "Ada", "--why", "Gone home.")
+    assert "/sign-in?event=" in event("link", night, "bo")
+    assert "for a win against Ada Voss" in event("explain", night, "bo")
+    assert "Bo Lind" in event("rounds", night)
+    assert re.search(r"1 +2 +Bo Lind +1 +1 ", event("standings", night))
+    assert "'=Cy" in event("export", night)
+    assert "Ada Voss was withdrawn." in (log := event("log", night, "--desk", who="Di"))
+    assert "(Director: Gone home.)" in log
+    assert night in event("list", "--mine")
+    event("end", night, "--yes")
+    assert "Won by" in event("watch", night)
+
+
+def test_a_bot_enters_checks_in_and_plays_an_event_unattended(system, event, tmp_path):
+    flags = ["--code", "orbit", "--check-in", "--no-show", "1h", "--option", "round_limit=2"]
+    cup = created(event, "--stage", "double-round-robin", *flags)
+    with user_of(system.url, tmp_path) as author, Client(system.url) as rival:
+        bot = author.start("bot", "sensible", "--event", cup, "--code", "orbit")
+        rival.create_guest("Rival")
+        rival.enter_event(cup, "orbit")
+        rival.check_in(cup)
+        bot.expect("You are in")
+        event("start", cup)
+
+        place = rival.attend_event(cup, lambda match_id: rival.play_out(match_id, random_move))
+
+        assert (bot.finish(), bot.output.count("Finished "), place.action) == (0, 2, "done")
+        assert "It took place" in bot.output
