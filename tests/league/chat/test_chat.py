@@ -10,7 +10,7 @@ from tests.support.league import new_admin
 from tests.support.tables import WAIT_S_MAX, refusal_of, seated
 
 NOW = 1_000_000
-COMPANY = Company({"director"}, {"player"}, {"caster", "other caster"})
+COMPANY = Company({"director"}, {"player"}, {"caster", "other caster"}, lambda _: False)
 RUNNING, DELAYED = {"status": "running"}, {"status": "finished", "finished_ms": NOW - 1000, "delay_s": 60}
 OVER = {**DELAYED, "finished_ms": NOW - 60_000}
 
