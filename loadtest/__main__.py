@@ -7,11 +7,21 @@ from contextlib import suppress
 
 import click
 
+from loadtest.chaos.run import chaos
+from loadtest.runs.idle import idle
+from loadtest.runs.matchmaking import matchmaking
 from loadtest.runs.moves import moves
 from loadtest.runs.rules import rules_speed
+from loadtest.runs.spectators import spectators
+from loadtest.runs.storage import storage
+from loadtest.runs.tournament import tournament
+from loadtest.suite.command import everything
 
 
-@click.group(commands=[moves], context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    commands=[everything, moves, matchmaking, spectators, tournament, idle, storage, rules_speed, chaos],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
 def loadtest() -> None:
     """Each run starts its own system on loopback, is bounded in time, and cleans up."""
     # Leave by the usual way, so that the system is stopped and its folder removed.
@@ -20,8 +30,6 @@ def loadtest() -> None:
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
-
-loadtest.add_command(rules_speed)
 
 if __name__ == "__main__":
     loadtest(prog_name="python -m loadtest")

@@ -22,10 +22,13 @@ def progress(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def percentile(sorted_values: Sequence[float], share: float) -> float | None:
+    return sorted_values[math.ceil(len(sorted_values) * share) - 1] if sorted_values else None
+
+
 def percentile_ms(sorted_seconds: Sequence[float], share: float) -> float | None:
-    if not sorted_seconds:
-        return None
-    return round(sorted_seconds[math.ceil(len(sorted_seconds) * share) - 1] * 1000, 2)
+    seconds = percentile(sorted_seconds, share)
+    return None if seconds is None else round(seconds * 1000, 2)
 
 
 class Errors:
@@ -47,11 +50,13 @@ def common_flags(command: F) -> F:
     return server(click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")(command))
 
 
-def measured(run: Callable[[Target], Coroutine[Any, Any, Figures]], server: str | None) -> Figures:
+def measured(
+    run: Callable[[Target], Coroutine[Any, Any, Figures]], server: str | None, serve_flags: Sequence[str] = ()
+) -> Figures:
     # The collector's pauses would be charged to the server as latency.
     gc.set_threshold(200_000, 50, 100)
     try:
-        with aimed_at(server) as target:
+        with aimed_at(server, serve_flags) as target:
             return uvloop.run(run(target))
     except (SystemFailed, Refusal, OSError) as error:
         raise click.ClickException(f"The run couldn't go on: {str(error) or type(error).__name__}") from None

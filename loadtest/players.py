@@ -130,13 +130,17 @@ class Table:
         """The seat and due time of each counted move so far."""
 
     async def sit(self) -> None:
-        """Returns once both seats have their first frame, and may move."""
+        """Starts a match of its own, and joins it."""
         room, players = self.room, [guest.player_id for guest in self.guests]
         game, options = room.workload.game, room.workload.options
         new = await room.desk.call(
             "CreateMatch", self.guests[0].token, game=game, players=players, options=options
         )
-        self.match_id = new["match_id"]
+        await self.join(new["match_id"])
+
+    async def join(self, match_id: str) -> None:
+        """Returns once both seats have their first frame, and may move."""
+        self.match_id = match_id
         self.seats = [Seat(self, number) for number in range(2)]
         await asyncio.gather(*(seat.join() for seat in self.seats))
 

@@ -61,15 +61,22 @@ def rss_mb(pids: Iterable[int]) -> int:
     return round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
 
 
-def cores_busy(before: Usage, after: Usage) -> dict[str, float | None]:
-    """The machine's figure shows when something else disturbed a run."""
+def cores_busy(before: Usage, after: Usage, aides_cpu_s: float = 0) -> dict[str, float | None]:
+    """The machine's figure shows when something else disturbed a run. Aides are part of the generator."""
     seconds = after.at_s - before.at_s
     server = sum(cpu_spent(before, after).values())
     return {
         "server_cores": round(server / seconds, 3) if after.server_cpu_s else None,
-        "generator_cores": round((after.own_cpu_s - before.own_cpu_s) / seconds, 2),
+        "generator_cores": round((after.own_cpu_s - before.own_cpu_s + aides_cpu_s) / seconds, 2),
         "machine_cores": round((after.machine_cpu_s - before.machine_cpu_s) / seconds, 2),
     }
+
+
+def cpu_us_each(before: Usage, after: Usage, count: int) -> tuple[int | None, dict[str, float]]:
+    """The server's CPU time for each of `count` things: in all, and by process."""
+    spent = {name: s * 1e6 / max(count, 1) for name, s in cpu_spent(before, after).items()}
+    by_process = {name: round(us, 1) for name, us in sorted(spent.items()) if us >= 0.5}
+    return round(sum(spent.values())) if spent else None, by_process
 
 
 def cpu_spent(before: Usage, after: Usage) -> dict[str, float]:

@@ -44,6 +44,10 @@ class Loop(Room):
         await table.sit()
         table.begin()
 
+    async def lined_up(self, matches: int) -> None:
+        while len(self.at_the_line or ()) < matches and not self.errors.count:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
     def start(self) -> None:
         held, self.at_the_line = self.at_the_line or [], None
         self._beat_s = perf_counter()
@@ -71,6 +75,12 @@ class Loop(Room):
         while not self.stopped:
             self._release()
             await asyncio.sleep(max(0.001, self._beat_s - perf_counter()))
+
+    async def close(self) -> None:
+        await self.drain()
+        for table in self.tables:
+            table.leave()
+        self.desk.close()
 
     def over(self, table: Table) -> None:
         self.finished += 1
@@ -116,8 +126,7 @@ async def run(
             await _store_finished(room, guests, stored)
         progress(f"Seating {matches:,} {'match' if matches == 1 else 'matches'} of {workload.game}.")
         await in_groups(room.seat(pair) for pair in zip(guests[::2], guests[1::2], strict=True))
-        while len(room.at_the_line or ()) < matches and not room.errors.count:  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+        await room.lined_up(matches)
 
     progress(f"Warming up for {warm_up_s:g} s, then measuring for {seconds:g} s.")
     room.start()
@@ -126,13 +135,10 @@ async def run(
     await asyncio.sleep(seconds)
     after, latencies = target.usage(), sorted(room.latencies_s[first:])
     sent, finished, rss_mb = room.moves_sent - sent, room.finished - finished, target.rss_mb()
-    await room.drain()
-    for table in room.tables:
-        table.leave()
-    room.desk.close()
+    await room.close()
 
     count = len(latencies)
-    cpu_us = {name: s * 1e6 / max(count, 1) for name, s in usage.cpu_spent(before, after).items()}
+    cpu_us, by_process = usage.cpu_us_each(before, after, count)
     return {
         "game": workload.game,
         "matches": matches,
@@ -141,16 +147,14 @@ async def run(
         "moves_per_s": round(count / (after.at_s - before.at_s)),
         "p50_ms": percentile_ms(latencies, 0.5),
         "p99_ms": percentile_ms(latencies, 0.99),
-        "server_cpu_us_per_move": round(sum(cpu_us.values())) if cpu_us else None,
+        "server_cpu_us_per_move": cpu_us,
         "server_rss_mb": rss_mb,
         "errors": room.errors.count,
         "moves": count,
         "uncounted_moves": max(0, sent - count),
         "matches_finished": finished,
         **usage.cores_busy(before, after),
-        "cpu_us_per_move_by_process": {
-            name: round(us, 1) for name, us in sorted(cpu_us.items()) if us >= 0.5
-        },
+        "cpu_us_per_move_by_process": by_process,
     }
 
 

@@ -23,7 +23,7 @@ def site_url(request):
 
 @pytest.fixture
 def visit(browser, request):
-    """`visit("Ada")` is a guest's browser, and `visit()` a newcomer's. Also: `phone`, `dark`, `url`."""
+    """`visit("Ada")` is a guest's browser, and `visit()` a newcomer's. Also phone, dark, zone, url."""
     visitors = []
 
     def arrive(name=None, *, url=None, **options):

@@ -36,7 +36,7 @@ def launch(playwright):
 class Visitor:
     """One person's browser, with storage of its own. With a name, they are already a guest."""
 
-    def __init__(self, browser, url, name=None, *, phone=False, dark=False):
+    def __init__(self, browser, url, name=None, *, phone=False, dark=False, zone="UTC"):
         self.url = url
         self.errors = []
         self.guest = call(url, "POST", "/v1/guests", {"name": name}) | {"name": name} if name else None
@@ -47,6 +47,8 @@ class Visitor:
             viewport=NARROW if phone else WIDE,
             has_touch=phone,
             color_scheme="dark" if dark else "light",
+            locale="en-US",
+            timezone_id=zone,
             reduced_motion="reduce",
             storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
         )

@@ -25,7 +25,8 @@ def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
 @click.command()
 @_option("data", "The folder for the store and logs.", default="./data", metavar="DIR")
 @_option("port", "The HTTP and WebSocket port. 0 takes a free one.", default=8000, type=_PORT)
-@_option("host", "The gateway's address. 0.0.0.0 lets other machines in.", default="127.0.0.1")
+@_option("host", "The gateway's address. Default: 127.0.0.1, or with --lan 0.0.0.0, which lets others in.")
+@_option("lan", "Serve the room: print the address as a QR code, and the first admin's link.", is_flag=True)
 @_option("grpc-port", "The public gRPC port. 0 takes a free one.", default=0, type=_PORT)
 @_option("games", "The games to host, with commas. Default: all that are installed.", default="")
 @_option("cores", "Run as many processes as suit this many cores. 0 counts them.", default=0, type=_CORES)
@@ -33,10 +34,12 @@ def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
 @_option("store-url", "Your own Redis for the event store, in place of ours.", default="", metavar="URL")
 @_option("broker-url", "Your own Redis for the Celery broker, in place of ours.", default="", metavar="URL")
 @settings_flags(*HOSTS_CHOICES)
-def serve(data: str, games: str, cores: int, **flags: Any) -> None:
+def serve(data: str, games: str, host: str | None, cores: int, **flags: Any) -> None:
     """Run Redis and every service, and keep them running."""
     # Imported late, so that `farside --help` stays quick.
+    from farside.supervisor.lan import EVERY_ADDRESS
     from farside.supervisor.plan import Options
+    from farside.supervisor.ports import LOOPBACK
     from farside.supervisor.run import run
 
     try:
@@ -44,7 +47,9 @@ def serve(data: str, games: str, cores: int, **flags: Any) -> None:
             raise CannotServe("--data must name a folder.")
         flags["choices"] = Settings(**{name: flags.pop(name) for name in HOSTS_CHOICES})
         flags["cores"] = cores or usable_cores()
-        run(Options(data=Path(data).expanduser(), games=_chosen_games(games), **flags))
+        if host is None:
+            host = EVERY_ADDRESS if flags["lan"] else LOOPBACK
+        run(Options(data=Path(data).expanduser(), host=host, games=_chosen_games(games), **flags))
     except CannotServe as error:
         raise click.ClickException(printable(str(error))) from None
 

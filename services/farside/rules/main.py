@@ -40,13 +40,17 @@ def _load(settings: Settings) -> list[Rulebook]:
 
 def _wait_for(client: Any) -> None:
     """Celery's own waits between tries grow to half a minute."""
+    waiting = False
     while True:
         try:
             client.ping()
         except redis.AuthenticationError:
             raise process.CannotStart("The broker refused the password in its URL.") from None
-        except redis.RedisError:
+        except redis.RedisError as error:
             process.report_ready(False)
+            if not waiting:
+                log.warning("waiting for the broker", error=type(error).__name__)
+            waiting = True
             time.sleep(0.1)
         else:
             process.report_ready(True)

@@ -38,6 +38,7 @@ class Options:
     grpc_port: int
     games: Sequence[str]
     demo: bool = False
+    lan: bool = False
     cores: int = 1
     dev_folder: str = ""
     store_url: str = field(default="", repr=False)

@@ -7,6 +7,7 @@ import resource
 import time
 from contextlib import closing, suppress
 
+from farside.supervisor import lan
 from farside.supervisor.child import Stage
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.plan import Options, Plan, make_plan
@@ -38,6 +39,8 @@ def run(options: Options, reloader: Reloader | None = None) -> None:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:
             _bring_up(plan, processes, folder)
+            if options.lan and not processes.stopping:
+                lan.welcome(options.host, plan.http, options.data.absolute())
             if reloader:
                 reloader.keep_fresh(processes, plan.http)
             processes.tend_until(lambda: False, 1)

@@ -16,6 +16,13 @@ def say_ready(url: str) -> None:
     _write(1, f"ready {url}")
 
 
+def say_in_white_on_black(lines: list[str]) -> None:
+    """Whatever the terminal's own colours, as not every phone scans a QR code's negative."""
+    on, off = ("\x1b[97;40m", "\x1b[0m") if os.isatty(2) else ("", "")
+    with suppress(OSError):
+        os.write(2, "".join(f"{on}{printable(line)}{off}\n" for line in lines).encode())
+
+
 def printable(text: str) -> str:
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 

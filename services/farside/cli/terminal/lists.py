@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from rich.cells import cell_len, set_cell_size
-
-from farside.cli.terminal.text import one_line, say, say_json
+from farside.cli.terminal.columns import say_columns
+from farside.cli.terminal.text import say, say_json
 
 T = TypeVar("T")
 
@@ -23,10 +22,7 @@ def show_list(
     elif not items:
         say(if_empty)
     else:
-        rows = [headings, *([one_line(str(cell)) for cell in row(item)] for item in items)]
-        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-        for cells in rows:
-            say("  ".join(map(set_cell_size, cells, widths)).rstrip())
+        say_columns([headings, *(list(map(str, row(item))) for item in items)], left=range(len(headings)))
 
 
 def local_time(unix_ms: int) -> str:

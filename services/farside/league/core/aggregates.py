@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from farside.league.core.bell import ring
+from farside.league.core.crowds import Crowds
 from farside.league.core.keys import NO_LEASE, PREFIX
 from farside.runtime.memo import Memo
 from farside.runtime.process import now_ms
@@ -51,6 +52,7 @@ class Aggregates(Generic[S, E]):
         self._appender = Appender(store)
         self._cached: Memo[str, tuple[int, S]] = Memo(cached_max)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._readers: Crowds[None, S] = Crowds(self._read_for)
         self.index = f"{PREFIX}index:{kind}"
         """Every id, scored by when its stream began."""
 
@@ -63,8 +65,11 @@ class Aggregates(Generic[S, E]):
 
     async def get(self, aggregate_id: str) -> S:
         """The state as stored now. With no stream, it is blank."""
+        return await self._readers.ask(aggregate_id, None)
+
+    async def _read_for(self, aggregate_id: str, readers: list[None]) -> list[S | Exception]:
         async with self._turns.setdefault(aggregate_id, asyncio.Lock()):
-            return (await self._catch_up(aggregate_id))[1]
+            return [(await self._catch_up(aggregate_id))[1]] * len(readers)
 
     async def history(self, aggregate_id: str) -> list[E]:
         return list(map(self._decode, await streams.read(self._store, self.stream(aggregate_id))))

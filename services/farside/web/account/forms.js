@@ -2,8 +2,9 @@
 
 import { call } from "../shell/api.js";
 import { become, signedIn } from "../shell/me.js";
+import { linkToShare } from "../shell/qr.js";
 import { go } from "../shell/router.js";
-import { checkbox, field, linkToCopy } from "../shell/widgets.js";
+import { checkbox, field } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const password = (label, name, kind) =>
@@ -53,9 +54,9 @@ export const changePassword = {
 
 export const otherDevice = {
   heading: "Move to another device",
-  button: "Make a link",
-  fields: () => html`<p class="muted">A link signs another browser in as you. It works once, within 15 minutes.</p>`,
-  send: async () => linkToCopy("Sign-in link", (await call("CreateSignInLink")).url),
+  button: "Show a QR code",
+  fields: () => html`<p class="muted">Whoever scans it is signed in as you. It works once, within 15 minutes.</p>`,
+  send: async ({ event }) => linkToShare("Sign-in link", (await call("CreateSignInLink")).url.replace("#", event ? `?event=${event}#` : "#")),
 };
 
 export const notices = {

@@ -2,18 +2,18 @@
 
 import { clockInWords, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
+import { facts } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { namesOf } from "./open.js";
 
 export function terms(match, game) {
   const watching = match.private || match.closed ? "None" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
-  const facts = [
+  return facts([
     ["Clock", game.real_time ? "Real time" : clockInWords(match.clock)],
     ["Rated", match.rated ? "Yes" : "No"],
     ["Spectators", watching],
     ...unusualOptions(game, match.options ?? {}),
-  ];
-  return html`<dl class="facts">${facts.map(([name, words]) => html`<dt>${name}</dt><dd>${words}</dd>`)}</dl>`;
+  ]);
 }
 
 export const casterNotice = ({ casters, delay_s }) =>

@@ -3,6 +3,7 @@
 import { keep, kept } from "../shell/storage.js";
 
 const SEED_HASHES_MAX = 200;
+const CALLS_MAX = 50;
 
 /** Noted while the match runs, it later shows that the deal was fixed from then on. */
 export function rememberSeedHash({ match_id, seed_hash, status }) {
@@ -11,3 +12,10 @@ export function rememberSeedHash({ match_id, seed_hash, status }) {
 }
 
 export const seedHashOf = (matchId) => new Map(kept("seed-hashes")).get(matchId) ?? "";
+
+/** An event's page takes its entrant to each match once, so that they can come back from it. */
+export function isFirstCallTo(matchId) {
+  const called = kept("called-to") ?? [];
+  keep("called-to", [...new Set([matchId, ...called])].slice(0, CALLS_MAX));
+  return !called.includes(matchId);
+}

@@ -1,7 +1,8 @@
 // A match that waits for invited players.
 
 import { who } from "../board/seats.js";
-import { counted, linkToCopy } from "../shell/widgets.js";
+import { linkToShare } from "../shell/qr.js";
+import { counted } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
 
@@ -22,7 +23,7 @@ export function waitingRoom(match, game) {
     <p role="status"><span class="pulse"></span>Waiting for ${counted(open, "more player")}. The match starts when the table is full.</p>
     ${match.invitation
       ? html`<div class="field">
-          Send this link to your friends ${linkToCopy("Invitation link", `/join/${match.invitation}`)}
+          Send this link to your friends, or let them scan it ${linkToShare("Invitation link", `/join/${match.invitation}`)}
           <small>Anyone who has it can take a seat. It lapses after seven days.</small>
         </div>`
       : nothing}

@@ -1,7 +1,9 @@
 // The front page: every game, the reader's own matches, and a few to watch.
 
+import { eventLinks } from "../event/list.js";
+import { isGoing } from "../event/words.js";
 import { cover, matchLinks, MatchList } from "../match/list.js";
-import { poll } from "../shell/api.js";
+import { call, poll } from "../shell/api.js";
 import { games, playerRange } from "../shell/games.js";
 import { me } from "../shell/me.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -24,6 +26,14 @@ export default async function ({ signal, show, title }) {
   const hosted = await games({ fresh: true });
   const mine = new MatchList({ mine: true }, draw, signal);
   const live = new MatchList({}, draw, signal, 6);
+  let events = [];
+
+  /** The reader's own, or else those that they could enter. */
+  async function findEvents() {
+    const listed = async (request) => (await call("ListEvents", request, { signal, repeat: false })).events.filter(isGoing);
+    const own = me() ? await listed({ mine: true, limit: 20 }) : [];
+    events = (own.length ? own : await listed({ status: "registration", limit: 3 })).slice(0, 3);
+  }
 
   function section(heading, matches, address, link) {
     if (!matches.length) return nothing;
@@ -40,11 +50,14 @@ export default async function ({ signal, show, title }) {
         <h1>Board games with secrets</h1>
         <p class="muted">Play a bot or your friends, with no sign-up. Then replay the match through anyone's eyes.</p>
       </header>
+      ${events.length ? html`<section class="stack"><div class="row spread"><h2>Events</h2><a href="/events">All events</a></div>${eventLinks(events, hosted)}</section>` : nothing}
       ${section("Carry on", mine.matches.toSorted((a, b) => b.your_move - a.your_move), "/matches", "All my matches")}
       <section class="grid games" aria-label="Games">${hosted.map(gameCard)}</section>
       ${section("Being played now", live.matches.filter((match) => match.seat === null), "/watch", "All live matches")}
     </div>`);
   }
 
-  await poll(async () => draw(await Promise.all([me() && mine.refresh(), live.refresh()])), REFRESH_MS, signal);
+  // The games can be played while the league service is away.
+  const refresh = () => Promise.all([me() && mine.refresh(), live.refresh(), findEvents().catch(() => {})]);
+  await poll(async () => draw(await refresh()), REFRESH_MS, signal);
 }

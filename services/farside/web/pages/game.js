@@ -7,7 +7,7 @@ import { gameCalled, playerRange } from "../shell/games.js";
 import { markdown } from "../shell/markdown.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go, setQuery } from "../shell/router.js";
-import { Action, switcher, valuesOf } from "../shell/widgets.js";
+import { Action, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 
 export default async function ({ params, query, show, title }) {
@@ -26,9 +26,6 @@ export default async function ({ params, query, show, title }) {
     draw();
   }
 
-  // A field in a closed section can't show its complaint.
-  const reveal = { capture: true, handleEvent: ({ target }) => target.closest("details")?.setAttribute("open", "") };
-
   function draw() {
     show(html`<div class="game-page">
       <header>
@@ -37,9 +34,10 @@ export default async function ({ params, query, show, title }) {
           <h1>${game.title}</h1>
           <p>${game.summary}</p>
           <p class="muted small">${[playerRange(game), game.credit].filter(Boolean).join(" · ")}</p>
+          <p class="small"><a href="/watch?game=${game.id}">Watch</a> · <a href="/leaderboards?game=${game.id}">Leaderboard</a> · <a href="/events/new?game=${game.id}">Run an event</a></p>
         </div>
       </header>
-      <form class="card stack" @submit=${start.run} @invalid=${reveal}>
+      <form class="card stack" @submit=${start.run} @invalid=${revealInvalid}>
         ${switcher("How to play", Object.entries(ways).map(([key, { name }]) => [key, name]), way, choose)}
         ${nameField()} ${ways[way].fields(game)} ${start.refusal}
         <button class="primary" ?disabled=${start.busy}>${ways[way].button}</button>

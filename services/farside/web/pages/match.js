@@ -2,6 +2,7 @@
 
 import { BoardHost } from "../board/host.js";
 import { loadRules } from "../board/load.js";
+import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
 import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
@@ -9,10 +10,12 @@ import { isCaster, openMatch } from "../match/open.js";
 import { isYourMove, logPanel, scoreTable, seatList, tickClocks, turnBanner, verdict } from "../match/panels.js";
 import { Rematch } from "../match/rematch.js";
 import { waitingRoom } from "../match/waiting-room.js";
+import { playerLink } from "../players/links.js";
 import { span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
 import { markdown } from "../shell/markdown.js";
+import { amAdmin } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { Action, linkToCopy, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -44,6 +47,7 @@ export default async function ({ params, signal, show, title, fail }) {
   let [frame, log, tab, resigning] = [null, [], "log", false];
   const chat = new Chat({ match_id }, draw, signal);
   const rematch = new Rematch(match, game, draw);
+  const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }), draw);
 
   const result = () => html`<section class="result card stack">
@@ -68,6 +72,7 @@ export default async function ({ params, signal, show, title, fail }) {
 
   const about = () => html`<div class="prose stack">
     ${terms(match, game)}
+    <p class="row">${match.players.map(playerLink)}</p>
     ${match.private || match.closed
       ? nothing
       : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
@@ -91,18 +96,20 @@ export default async function ({ params, signal, show, title, fail }) {
     show(html`<div class="table">
       <header>
         <h1>${game.title}</h1>
+        ${match.event_id ? html`<a href="/events/${match.event_id}">${event?.where ?? "The event"}</a>` : nothing}
         ${turnBanner(match, frame)}
         ${seated || frame.result ? nothing : html`<span class="tag">Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`}
       </header>
       <div class="play">
         ${match.status === "held" && !frame.result ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing}
-        ${frame.result ? result() : casterNotice(match)} ${host.element}
+        ${event?.notice} ${frame.result ? result() : casterNotice(match)} ${host.element}
       </div>
       ${seatList(match, frame, match.seat)}
       <aside class="card">${switcher("Panel", tabs, tab, (chosen) => draw((tab = chosen)))} ${panel} ${resignation()}</aside>
     </div>`);
   }
 
+  amAdmin().then((admin) => (chat.moderator = admin), () => {});
   tickClocks(() => frame, draw, signal);
   // Frames don't say that a match is held, or that a player has a new name.
   const checkStatus = async () => {

@@ -4,7 +4,7 @@ import { clockInWords } from "../setup/clocks.js";
 import { call, stream } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { go } from "../shell/router.js";
-import { Action, clockTime, refusal } from "../shell/widgets.js";
+import { Action, clockTime, everySecond, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const ENDINGS = { cancelled: "You have left the queue.", lapsed: "You were away for too long, and lost your place." };
@@ -39,9 +39,8 @@ export default async function ({ params, signal, show, title }) {
   }
 
   title(`In the queue · ${game.title}`);
-  const timer = setInterval(draw, 1000);
+  everySecond(() => true, draw, signal);
   signal.addEventListener("abort", () => {
-    clearInterval(timer);
     // Nobody should be seated opposite a player who has wandered off.
     if (ticket.status === "waiting") call("CancelTicket", request, { repeat: true }).catch(() => {});
   });

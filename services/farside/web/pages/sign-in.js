@@ -11,10 +11,11 @@ const label = "Browser";
 
 export default function ({ query, show, title }) {
   const code = location.hash.slice(1);
-  const next = new URL(query.get("next") ?? (code ? "/account" : "/"), location.href);
+  const event = query.get("event");
+  const next = new URL(query.get("next") ?? (event ? `/events/${encodeURIComponent(event)}` : code ? "/account" : "/"), location.href);
 
-  const signIn = new Action(async (event) => {
-    const asked = code ? call("RedeemSignInLink", { code, label }, signingIn) : call("SignIn", { ...valuesOf(event), label }, signingIn);
+  const signIn = new Action(async (submitted) => {
+    const asked = code ? call("RedeemSignInLink", { code, label }, signingIn) : call("SignIn", { ...valuesOf(submitted), label }, signingIn);
     await adopt((await asked).token);
     go(next.origin === location.origin ? next.href : "/", { replace: true });
   }, draw);
@@ -28,10 +29,11 @@ export default function ({ query, show, title }) {
   function draw() {
     show(html`<form class="narrow card stack" @submit=${signIn.run}>
       <h1>Sign in</h1>
-      ${code ? html`<p>This link signs this browser in. It works once.</p>` : credentials}
+      ${code ? html`<p>This link signs this browser in${event ? ", and opens your place in the event" : ""}. It works once.</p>` : credentials}
       ${me() ? html`<p class="notice">This browser will no longer be <bdi>${me().name}</bdi>. A guest can't sign back in.</p>` : nothing}
       ${signIn.refusal}
       <button class="primary" ?disabled=${signIn.busy}>Sign in</button>
+      ${code && event && me() ? html`<a href=${next.href}>Used it already? Go to the event</a>` : nothing}
       ${code ? nothing : html`<p class="muted">You need no account to <a href="/">play</a>. To keep your matches and ratings, <a href="/account">make one</a>.</p>`}
     </form>`);
   }

@@ -2,7 +2,7 @@
 
 import { seedHashOf } from "../match/memory.js";
 import { call } from "../shell/api.js";
-import { Action, counted, refusal } from "../shell/widgets.js";
+import { Action, counted, refusal, saveFile } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 async function download(match_id, name) {
@@ -13,9 +13,7 @@ async function download(match_id, name) {
     lines.push(page.lines.join("\n"), "\n");
     offset = page.next_offset;
   } while (offset);
-  const href = URL.createObjectURL(new Blob(lines, { type: "application/x-ndjson" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(name, "application/x-ndjson", lines);
 }
 
 export class Proof {

@@ -3,7 +3,7 @@
 import { counted, field, select } from "../shell/widgets.js";
 import { nothing } from "../vendor/lit-html.js";
 
-const CLOCKS = [
+export const CLOCKS = [
   {},
   { per_move_s: 15 },
   { per_move_s: 30, bank_s: 120 },
@@ -14,7 +14,11 @@ const CLOCKS = [
   { days_per_move: 3 },
 ];
 
-export const span = (seconds) => (seconds >= 60 && seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`);
+export function span(seconds) {
+  const whole = (unit) => seconds >= unit && seconds % unit === 0;
+  if (whole(86_400)) return counted(seconds / 86_400, "day");
+  return whole(3_600) ? `${seconds / 3_600} h` : whole(60) ? `${seconds / 60} min` : `${seconds} s`;
+}
 
 export function clockInWords(clock) {
   const { per_move_s, days_per_move, bank_s, increment_s } = clock ?? {};

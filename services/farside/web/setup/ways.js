@@ -1,5 +1,6 @@
 // The three ways to a match. Each has its fields, and `start`, which gives the address to go to.
 
+import { idsOf } from "../players/links.js";
 import { call, requestId } from "../shell/api.js";
 import { checkbox, field, inWords, select } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
@@ -9,7 +10,7 @@ import { optionFields, readOptions } from "./options.js";
 /** Slow enough to follow. A real-time game's bots keep their own time. */
 export const botPace = (game) => (game.real_time ? 0 : 600);
 
-const range = (least, most) => Array.from({ length: most - least + 1 }, (_, index) => least + index);
+export const range = (least, most) => Array.from({ length: most - least + 1 }, (_, index) => least + index);
 const numbers = (name, least, most, chosen) => select(name, range(least, most).map((each) => [each, each]), chosen);
 const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
 const tableSize = (game, least = game.min_players) =>
@@ -31,8 +32,6 @@ const moreOptions = (game) => html`
 `;
 
 async function create(game, values, players) {
-  const named = values.casters.split(",").map((each) => each.trim()).filter(Boolean);
-  const casters = await Promise.all(named.map((player_id) => call("GetProfile", { player_id })));
   const { match_id } = await call("CreateMatch", {
     game: game.id,
     players,
@@ -40,7 +39,7 @@ async function create(game, values, players) {
     clock: readClock(values),
     private: "private" in values,
     delay_s: Number(values.delay_s),
-    casters: casters.map((caster) => caster.player_id),
+    casters: await idsOf(values.casters),
     bot_pace_ms: botPace(game),
     request_id: requestId(),
   });

@@ -7,7 +7,7 @@ const REQUEST_BYTES_MAX = 63 * 1024;
 const RETRY_MS_MAX = 2_000;
 const NOTICE_AFTER_MS = 400;
 // Calls that do no harm when they are carried out twice. So does any with a request_id.
-const REPEATABLE = /^((Get|List)[A-Z].*|CreateGuest|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
+const REPEATABLE = /^((Get|List|Explain|Export)[A-Z].*|CreateGuest|EnterEvent|CheckIn|TakeSeat|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
 
 export class Refusal extends Error {
   constructor(code, message) {
@@ -98,6 +98,20 @@ function begin(name, body, { signal, token = kept("me")?.token, repeat }, onItem
 /** The answer, or a Refusal. Once `signal` aborts it never settles, so a page that was left just stops. */
 export function call(name, body = {}, options = {}) {
   return begin(name, body, { repeat: REPEATABLE.test(name) || Boolean(body.request_id), ...options });
+}
+
+/** For the few requests that are larger than a socket takes. It doesn't wait out an outage. */
+export async function post(path, body) {
+  const headers = { Authorization: `Bearer ${kept("me")?.token}`, "Content-Type": "application/json" };
+  let response, answer;
+  try {
+    response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) });
+    answer = await response.json();
+  } catch {
+    throw new Refusal("unavailable", "The server can't be reached just now. Try again.");
+  }
+  if (!response.ok) throw new Refusal(answer.code, answer.message);
+  return answer;
 }
 
 /** Settles when the stream ends. `body` may be a function, which is asked again at each resumption. */

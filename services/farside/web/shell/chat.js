@@ -2,7 +2,7 @@
 
 import { html, nothing } from "../vendor/lit-html.js";
 import { call, requestId, stream } from "./api.js";
-import { me, signedIn } from "./me.js";
+import { identity, me, signedIn } from "./me.js";
 import { Action, refusal } from "./widgets.js";
 
 const LINES_MAX = 300;
@@ -20,6 +20,9 @@ export class Chat {
   #fault = "";
   #listening = null;
   #say;
+  #moderate;
+  /** Set it for a director or an admin, who may then mute and switch off. */
+  moderator = false;
 
   /** `room` is `{match_id}` or `{event_id}`. */
   constructor(room, redraw, signal) {
@@ -42,12 +45,30 @@ export class Chat {
     };
     this.#say = new Action(async ({ target: form }) => {
       const text = this.#typed;
-      if (!me()) await signedIn().then(listen);
+      if (!me()) await signedIn();
       await call("SendChat", { ...room, text, request_id: requestId() });
       // They may have begun their next line meanwhile.
       if (this.#typed === text) form.elements.text.value = this.#typed = "";
     }, redraw);
+    this.#moderate = new Action((order, player_id) => call("ModerateChat", { ...room, order, player_id }), redraw);
+    identity.addEventListener("change", listen, { signal });
     listen();
+  }
+
+  #moderation() {
+    const { off, muted = [] } = this.#room ?? {};
+    const order = (words, ...given) => html`<button class="slim" @click=${() => this.#moderate.run(...given)}>${words}</button>`;
+    const speakers = new Map([...this.#lines.values()].map(({ player }) => [player.player_id, player.name]));
+    for (const player_id of [me().player_id, ...muted.map((each) => each.player_id)]) speakers.delete(player_id);
+    return html`<details>
+      <summary>Moderate</summary>
+      <div class="row">
+        ${order(`Switch chat ${off ? "on" : "off"}`, off ? "on" : "off")}
+        ${[...speakers].map(([player_id, name]) => order(`Mute ${name}`, "mute", player_id))}
+        ${muted.map(({ player_id, name }) => order(`Unmute ${name}`, "unmute", player_id))}
+      </div>
+      ${this.#moderate.refusal}
+    </details>`;
   }
 
   get unread() {
@@ -74,7 +95,7 @@ export class Chat {
       </div>
       ${off || (silenced && me()) ? html`<p class="muted small">${silenced || "Chat is switched off."}</p>` : form()}
       ${channel in AUDIENCES ? html`<small class="muted">${AUDIENCES[channel]}</small>` : nothing}
-      ${this.#say.refusal} ${refusal(this.#fault)}
+      ${this.#say.refusal} ${refusal(this.#fault)} ${this.moderator ? this.#moderation() : nothing}
     `;
   }
 }

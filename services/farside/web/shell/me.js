@@ -33,6 +33,8 @@ export async function adopt(token) {
   become({ ...(await call("GetMe", {}, { token })), token });
 }
 
+export const amAdmin = async () => Boolean(me()) && (await call("GetProfile", { player_id: me().player_id })).admin;
+
 /** A token that the server no longer knows would have every call refused. */
 export async function recognise() {
   try {

@@ -1,4 +1,4 @@
-// Opens the page for the address. docs/browser.md says what a page is given.
+// Opens the page for the address. docs/site.md says what a page is given.
 
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { Refusal } from "./api.js";

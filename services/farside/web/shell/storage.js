@@ -2,17 +2,18 @@
 
 const memory = new Map();
 
-export function kept(name) {
+/** `shelf` is "sessionStorage" for what must not outlast the tab. */
+export function kept(name, shelf = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(`farside.${name}`)) ?? memory.get(name) ?? null;
+    return JSON.parse(window[shelf].getItem(`farside.${name}`)) ?? memory.get(name) ?? null;
   } catch {
     return memory.get(name) ?? null;
   }
 }
 
-export function keep(name, value) {
+export function keep(name, value, shelf = "localStorage") {
   try {
-    localStorage.setItem(`farside.${name}`, JSON.stringify(value));
+    window[shelf].setItem(`farside.${name}`, JSON.stringify(value));
   } catch {
     memory.set(name, value);
   }

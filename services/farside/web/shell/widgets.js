@@ -66,6 +66,28 @@ export const linkToCopy = (label, path) => html`
   </div>
 `;
 
+/** Has the browser save `parts`, which are strings, as a file. */
+export function saveFile(name, type, parts) {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** `pairs` are `[name, words]`. Those that are false are left out. */
+export const facts = (pairs) =>
+  html`<dl class="facts">${pairs.filter(Boolean).map(([name, words]) => html`<dt>${name}</dt><dd>${words}</dd>`)}</dl>`;
+
+export const tag = (words, kind = "") => (words ? html`<span class="tag ${kind}">${words}</span>` : nothing);
+
+/** A field in a closed section can't show its complaint. For a form's `@invalid`. */
+export const revealInvalid = { capture: true, handleEvent: ({ target }) => target.closest("details")?.setAttribute("open", "") };
+
+/** Runs `redraw` every second while the page is open and `wanted()`. */
+export function everySecond(wanted, redraw, signal) {
+  const timer = setInterval(() => wanted() && redraw(), 1000);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
 /** `control` is an input, a select or a textarea. */
 export const field = (label, control, help = "") =>
   html`<label class="field">${label}${control}${help ? html`<small>${help}</small>` : nothing}</label>`;

@@ -7,6 +7,7 @@ import json
 
 from aiohttp import web
 
+from farside.client import Refusal
 from farside.runtime.process import now_ms
 from tests.support.events import event_of
 from tests.support.league import receiver
@@ -145,3 +146,24 @@ async def test_signed_webhooks_announce_rounds_and_results_and_hold_up_nothing(s
         assert sorted(bodies) == ["event_ended", "result", "round_finished", "round_started"]
         assert [seat["rank"] for seat in bodies["result"]["table"]["seats"]] == [1, 2]
         assert [row["points"] for row in bodies["event_ended"]["standings"]] == [1, 0]
+
+
+async def test_a_crowd_that_enters_at_once_fills_the_cap_exactly_and_each_enters_once(system):
+    async with event_of(system, cap=7, code="orbit") as venue:
+        clients = [(await venue.guest())[0] for _ in range(20)]
+
+        async def enter(client, code):
+            try:
+                return (await client.enter_event(venue.event_id, code)).entrant
+            except Refusal as refusal:
+                return refusal.code
+
+        asked = [(client, "orbit") for client in clients for _ in "12"]
+        asked.insert(5, (venue.director, "wrong"))
+        answers = await asyncio.gather(*(enter(*each) for each in asked))
+
+        entrants = await venue.seen.list_entrants()
+        assert [each.status for each in entrants] == ["entered"] * 7 + ["waiting"] * 13
+        assert answers.pop(5) == "forbidden"
+        assert answers[::2] == answers[1::2]
+        assert sorted(answers[::2], key=lambda each: each.entrant) == entrants

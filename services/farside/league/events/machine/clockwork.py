@@ -93,8 +93,10 @@ def start(state: State) -> tuple[list[f.Fact], int]:
 
 def room(state: State) -> int | None:
     """Places left under the cap."""
+    if not state.settings.cap:
+        return None
     taken = sum(entrant.status in ("entered", "next_season") for entrant in state.entrants)
-    return max(0, state.settings.cap - taken) if state.settings.cap else None
+    return max(0, state.settings.cap - taken)
 
 
 def status_on_entry(state: State) -> str:

@@ -58,6 +58,13 @@ def enter(state: State, player: Newcomer, code: str) -> list[f.Fact]:
     return [f.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here)]
 
 
+def acts_at_once_max(state: State) -> int:
+    """How many players' own acts can be decided from one state. Only a last free place sets them at odds."""
+    if state.status != "registration" and not state.settings.league:
+        return ENTRANTS_MAX
+    return max(1, min(clockwork.room(state) or ENTRANTS_MAX, ENTRANTS_MAX - len(state.entrants)))
+
+
 def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list[f.Fact]:
     if entrant.status in ("withdrawn", "absent"):
         return []

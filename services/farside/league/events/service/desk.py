@@ -11,7 +11,7 @@ from farside.league.events.machine.checks import require
 from farside.league.events.machine.state import Leg, State
 from farside.league.events.service.driver import Driver
 from farside.league.events.service.settling import require_players, settle
-from farside.league.events.service.store import Events
+from farside.league.events.service.store import Decide, Events
 from farside.league.events.views.summary import read_terms
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
@@ -22,7 +22,6 @@ from farside.store.records import read_envelope
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
 
-Decide = Callable[[State], Sequence[f.Fact]]
 _NOT_YOURS = "Only a director of this event may do that."
 
 

@@ -13,7 +13,7 @@ from farside.league.events.machine.checks import one_of, require
 from farside.league.events.machine.state import Entrant, State
 from farside.league.events.service.feeds import Feeds
 from farside.league.events.service.settling import settle
-from farside.league.events.service.store import Events, list_of
+from farside.league.events.service.store import Decide, Events, list_of
 from farside.league.events.views import exports, log, places, rounds, standings, summary
 from farside.league.events.views.names import Named
 from farside.league.relay import Handler
@@ -179,10 +179,8 @@ class PublicCalls:
         me = caller.signed_in()
         return await self._place(caller, request, lambda state: decide(state, entry.own_entry(state, me)))
 
-    async def _place(
-        self, caller: Caller, request: Any, decide: Callable[[State], Sequence[f.Fact]]
-    ) -> Place:
-        state = await self._events.change(request.event_id, decide, by=caller.player_id)
+    async def _place(self, caller: Caller, request: Any, decide: Decide) -> Place:
+        state = await self._events.act(request.event_id, caller.player_id, decide)
         return places.place_of(await self._events.named(state), entry.own_entry(state, caller.player_id))
 
     async def _named(self, request: Any) -> Named:

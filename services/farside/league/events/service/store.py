@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import cast
 
 from farside.league.context import League
 from farside.league.core.aggregates import Aggregates
+from farside.league.core.crowds import Crowds
 from farside.league.core.keys import NO_LEASE, PREFIX
+from farside.league.events.machine import entry
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.evolve import evolve
 from farside.league.events.machine.state import State
@@ -26,6 +29,8 @@ CACHED_NAMES_MAX = 200_000
 DUE = PREFIX + "events:due"
 """Derived: events by when they next need attention. Every append makes its event due at once."""
 _LISTS = PREFIX + "events:list:"
+
+Decide = Callable[[State], Sequence[f.Fact]]
 
 
 def list_of(player_id: str) -> str:
@@ -60,6 +65,8 @@ class Events:
             league.store, "event", f.Record, lambda _: None, evolve, _derive
         )
         self.on_change: Callable[[str], object] = lambda _event_id: None
+        self._actors: Crowds[tuple[str, Decide], State] = Crowds(self._act_for)
+        self._namers: Crowds[State, Named] = Crowds(self._name_for)
         self._players: dict[str, Player] = {}
         self._players_revision = -1
 
@@ -72,29 +79,65 @@ class Events:
     async def change(
         self,
         event_id: str,
-        decide: Callable[[State], Sequence[f.Fact]],
+        decide: Decide,
         *,
         by: str = "",
         desk: bool = False,
         why: str = "",
         request: str = "",
     ) -> State:
-        def stamped(found: State | None) -> list[f.Record]:
-            state, now = _existing(found, event_id), now_ms()
-            facts = () if request in state.requests else decide(state)
+        def stamped(state: State) -> list[f.Record]:
+            facts, now = () if request in state.requests else decide(state), now_ms()
             return [f.Record(now, cast(f.AnyFact, fact), by, desk, why, request) for fact in facts]
 
-        found = await self.streams.change(event_id, stamped) if EVENT_ID.fullmatch(event_id) else None
+        return await self._append(event_id, stamped)
+
+    async def act(self, event_id: str, player_id: str, decide: Decide) -> State:
+        """A player's own act. Those that come together are stored in one append."""
+        return await self._actors.ask(event_id, (player_id, decide))
+
+    async def _act_for(self, event_id: str, acts: list[tuple[str, Decide]]) -> list[State | Exception]:
+        refusals: dict[str, Refusal | None] = {}
+
+        def stamped(state: State) -> list[f.Record]:
+            refusals.clear()
+            records, now = list[f.Record](), now_ms()
+            for player_id, decide in acts[: entry.acts_at_once_max(state)]:
+                if player_id in refusals:
+                    break
+                refusals[player_id] = None
+                try:
+                    records += [f.Record(now, cast(f.AnyFact, fact), player_id) for fact in decide(state)]
+                except Refusal as refusal:
+                    refusals[player_id] = refusal
+            return records
+
+        state = await self._append(event_id, stamped)
+        return [refusal or state for refusal in refusals.values()]
+
+    async def _append(self, event_id: str, stamped: Callable[[State], list[f.Record]]) -> State:
+        found = None
+        if EVENT_ID.fullmatch(event_id):
+            found = await self.streams.change(event_id, lambda state: stamped(_existing(state, event_id)))
         state = _existing(found, event_id)
         self.on_change(event_id)
         return state
 
     async def named(self, state: State) -> Named:
+        # Someone may enter while the others' names are on their way.
+        while not (named := await self._namers.ask(state.event_id, state)).is_complete:
+            continue
+        return named
+
+    async def _name_for(self, _event_id: str, states: list[State]) -> list[Named | Exception]:
+        named = await self._named(states[0])
+        return [named for _ in takewhile(lambda state: state is states[0], states)]
+
+    async def _named(self, state: State) -> Named:
         revision = await players.revision(self.league.store)
         if revision != self._players_revision or len(self._players) > CACHED_NAMES_MAX:
             self._players, self._players_revision = {}, revision
         known = self._players
-        # Someone may enter while the others' names are on their way.
         while missing := [Player(player_id=each) for each in state.people if each not in known]:
             await self.league.players.fill_in(missing)
             known.update((player.player_id, player) for player in missing)

@@ -1,0 +1,244 @@
+"""A system as separate processes, as on many machines, with a proxy on every link between them."""
+
+import asyncio
+import os
+import secrets
+import signal
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from time import monotonic
+from typing import Self
+from urllib.parse import urlsplit
+
+import aiohttp
+import redis
+
+from farside.supervisor.child import Child, Stage
+from farside.supervisor.ports import LOOPBACK, Ports
+from farside.supervisor.reaper import Reaper, signal_group
+from farside.supervisor.redis_program import find_redis
+from farside.supervisor.redis_servers import answers, broker_server, store_server
+from loadtest.chaos.proxy import Proxy
+from loadtest.system import FARSIDE, START_S_MAX, SystemFailed
+
+DRAIN_S_MAX = 30
+CLUSTER_SLOTS = 16_384
+# Redis as it often runs: in memory, with a snapshot now and then.
+_NOT_DURABLE = ("--appendonly", "no", "--save", "1", "1")
+
+
+@dataclass(frozen=True)
+class Shape:
+    gateways: int = 1
+    instances: int = 2
+    """Of the match service, of the league, and of the workers that decide moves."""
+    primaries: int = 1
+    """Three or more make a Redis Cluster. Its nodes name their own ports, so no proxy stands before them."""
+    durable: bool = True
+
+
+class Fleet(AsyncExitStack):
+    """Nothing restarts by itself: whoever ends a process starts it again."""
+
+    def __init__(self, folder: Path, shape: Shape, games: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.folder = folder
+        self.children: dict[str, Child] = {}
+        self.links: dict[str, Proxy] = {}
+        self.gateway_urls: list[str] = []
+        self.store_urls: list[str] = []
+        self.grpc_addresses: dict[str, str] = {}
+        """As each match and league instance advertises itself."""
+        self.slowest_start_s = 0.0
+        self._shape = shape
+        self._redis_urls: dict[str, str] = {}
+        self._running: dict[str, subprocess.Popen[bytes]] = {}
+        self._reaper = Reaper()
+        self._ports = self.enter_context(Ports())
+        self._bus_ports: list[int] = []
+        self._token = secrets.token_hex(24)
+        self._plan_stores()
+        self._plan_services(",".join(games))
+
+    async def __aenter__(self) -> Self:
+        self.callback(self._reaper.close)
+        for proxy in self.links.values():
+            self.push_async_callback(proxy.close)
+        self.callback(lambda: [self.kill(name) for name in list(self._running)])
+        return self
+
+    async def bring_up(self, *, without: Sequence[str] = ()) -> None:
+        for proxy in self.links.values():
+            await proxy.start()
+        await self.start(*self._redis_urls)
+        if len(self.store_urls) > 1:
+            await self._form_cluster()
+        await self.start(*self.children.keys() - self._running.keys() - set(without))
+        await self.until_healthy()
+
+    async def until_healthy(self) -> None:
+        async with aiohttp.ClientSession() as session, asyncio.timeout(START_S_MAX):
+            for url in self.gateway_urls:
+                while not await _is_healthy(session, url):
+                    self._check_alive(list(self._running))
+                    await asyncio.sleep(0.1)
+
+    # Processes.
+
+    async def start(self, *names: str) -> None:
+        """Returns once each runs its own code: Redis answers, and a service has logged a line."""
+        began = monotonic()
+        logged = {name: self._launch(name) for name in names}
+
+        def is_up(name: str) -> bool:
+            if url := self._redis_urls.get(name):
+                return answers(url)
+            return self.log_of(name).stat().st_size > logged[name]
+
+        await self._until(lambda: all(map(is_up, names)), names)
+        self.slowest_start_s = max(self.slowest_start_s, monotonic() - began)
+
+    def _launch(self, name: str) -> int:
+        """Gives the size that its log had."""
+        child = self.children[name]
+        with child.guard() as inherited, self.log_of(name).open("ab") as log:
+            logged = log.tell()
+            self._running[name] = subprocess.Popen(
+                child.command,
+                env=child.environment,
+                cwd=child.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=inherited,
+                process_group=0,
+            )
+        self._watch()
+        return logged
+
+    def signal(self, name: str, number: int) -> None:
+        signal_group(self._running[name].pid, number)
+
+    def kill(self, name: str) -> None:
+        self.signal(name, signal.SIGKILL)
+        self._running.pop(name).wait()
+        self._watch()
+
+    async def terminate(self, name: str) -> int | None:
+        """SIGTERM. Gives the exit status, or None if it had to be killed."""
+        process = self._running[name]
+        process.terminate()
+        for _ in range(DRAIN_S_MAX * 50):
+            if process.poll() is not None:
+                break
+            await asyncio.sleep(0.02)
+        status = process.poll()
+        self.kill(name)
+        return status
+
+    def crashed(self) -> list[str]:
+        return [name for name, process in self._running.items() if process.poll() is not None]
+
+    def log_of(self, name: str) -> Path:
+        return self.folder / f"{name}.log"
+
+    def _watch(self) -> None:
+        self._reaper.watch(process.pid for process in self._running.values())
+
+    def _check_alive(self, names: Sequence[str]) -> None:
+        for name in set(names) & set(self.crashed()):
+            raise SystemFailed(f"{name} exited:\n{self.log_of(name).read_text(errors='replace')[-2000:]}")
+
+    async def _until(self, condition: Callable[[], bool], needed: Sequence[str] = ()) -> None:
+        async with asyncio.timeout(START_S_MAX):
+            while not await asyncio.to_thread(condition):
+                self._check_alive(needed)
+                await asyncio.sleep(0.05)
+
+    # The plan.
+
+    def _place(self, name: str) -> Path:
+        (self.folder / name).mkdir(parents=True, exist_ok=True)
+        return self.folder / name
+
+    def _plan_stores(self) -> None:
+        program, count, password = find_redis(), self._shape.primaries, secrets.token_hex(24)
+        for name in ["store"] if count == 1 else _numbered("store", count):
+            child, url = store_server(program, self._place(name), self._ports.reserve(), password)
+            flags = [] if self._shape.durable else list(_NOT_DURABLE)
+            if count > 1:
+                self._bus_ports.append(self._ports.reserve())
+                flags += ["--cluster-enabled", "yes", "--cluster-port", str(self._bus_ports[-1])]
+            self.children[name] = replace(child, name=name, command=[*child.command, *flags])
+            self.store_urls.append(url)
+            self._redis_urls[name] = url
+        self.store_url = self.store_urls[0].replace("redis:", "redis+cluster:" if count > 1 else "redis:")
+        self.children["broker"], self._redis_urls["broker"] = broker_server(
+            program, self._place("broker"), self._ports.reserve()
+        )
+
+    def _plan_services(self, games: str) -> None:
+        shape = self._shape
+        doors = [self._ports.reserve() for _ in range(shape.gateways)]
+        self.gateway_urls = [f"http://{LOOPBACK}:{port}" for port in doors]
+        self.url = f"http://{self._link('players', 'gateway', doors)}"
+        for name, port in zip(_numbered("gateway", shape.gateways), doors, strict=True):
+            self._service(name, "gateway", port=port, grpc_port=self._ports.reserve(), games=games)
+        for kind in ("match", "league"):
+            for name in _numbered(kind, shape.instances):
+                port = self._ports.reserve()
+                self.grpc_addresses[name] = self._link("services", name, [port])
+                self._service(name, kind, grpc_port=port, advertise=self.grpc_addresses[name])
+        for name in _numbered("rules", shape.instances):
+            self._service(name, "rules", games=games, queues="moves")
+        self._service("rules-side", "rules", games=games, queues="side,slow")
+
+    def _service(self, name: str, kind: str, **own: object) -> None:
+        settings = {"name": name, "internal_token": self._token, **own}
+        if kind != "rules":
+            direct = self._shape.primaries > 1
+            settings["store_url"] = self.store_url if direct else self._through(name, "store", self.store_url)
+        if kind in ("match", "rules"):
+            settings["broker_url"] = self._through(name, "broker", self._redis_urls["broker"])
+        # The caller's own FARSIDE_STORE_URL may name a real event's store.
+        environment = {key: value for key, value in os.environ.items() if not key.startswith(_WITHHELD)}
+        environment |= {f"FARSIDE_{key.upper()}": str(value) for key, value in settings.items()}
+        self.children[name] = Child(name, Stage.SERVICES, [*FARSIDE, "service", kind], environment)
+
+    def _link(self, source: str, target: str, ports: Sequence[int]) -> str:
+        proxy = self.links[f"{source}>{target}"] = Proxy(self._ports.reserve(), ports)
+        return f"{LOOPBACK}:{proxy.port}"
+
+    def _through(self, source: str, target: str, url: str) -> str:
+        return f"{url.partition('@')[0]}@{self._link(source, target, [urlsplit(url).port or 0])}"
+
+    async def _form_cluster(self) -> None:
+        nodes = [self.enter_context(redis.Redis.from_url(url, protocol=2)) for url in self.store_urls]
+        for number, node in enumerate(nodes):
+            node.response_callbacks.clear()
+            first, after = (CLUSTER_SLOTS * each // len(nodes) for each in (number, number + 1))
+            node.execute_command("CLUSTER", "ADDSLOTSRANGE", first, after - 1)
+            node.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+        for url, bus_port in zip(self.store_urls[1:], self._bus_ports[1:], strict=True):
+            nodes[0].execute_command("CLUSTER", "MEET", LOOPBACK, urlsplit(url).port, bus_port)
+        await self._until(
+            lambda: all(b"state:ok" in each.execute_command("CLUSTER", "INFO") for each in nodes)
+        )
+
+
+_WITHHELD = ("FARSIDE_", "CELERY_")
+
+
+def _numbered(kind: str, count: int) -> list[str]:
+    return [f"{kind}-{number}" for number in range(1, count + 1)]
+
+
+async def _is_healthy(session: aiohttp.ClientSession, url: str) -> bool:
+    try:
+        async with session.get(f"{url}/healthz") as answer:
+            return answer.status == 200 and bool((await answer.json())["league"])
+    except aiohttp.ClientError:
+        return False

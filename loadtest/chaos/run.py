@@ -1,0 +1,188 @@
+"""`python -m loadtest chaos`"""
+
+import asyncio
+import json
+import signal
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Any
+
+import click
+import uvloop
+
+from farside.games.registry import game_ids
+from loadtest.chaos.fleet import Fleet, Shape
+from loadtest.chaos.judge import FAILURES, Findings, judge
+from loadtest.chaos.players import Crowd
+from loadtest.chaos.proxy import Way
+from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bouts
+from loadtest.system import SystemFailed
+
+HURRIED_S = 3
+_WAYS: dict[str, list[Way]] = {
+    "requests": ["requests"],
+    "answers": ["answers"],
+    "both ways": ["requests", "answers"],
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    seconds: float
+    """No bout begins after this long, unless `faults` are still owed."""
+    faults: int = 1
+    kinds: Sequence[str] = KINDS
+    games: Sequence[str] = ()
+    shape: Shape = Shape()  # noqa: RUF009 (frozen)
+    clock_s: float = 7
+    recovery_s_max: float = 10
+    stuck_s: float = 60
+
+
+async def inflict(fleet: Fleet, fault: Fault, found: Findings) -> None:
+    """Returns once the link is mended, or the process is thawed or has started again."""
+    await asyncio.sleep(fault.after_s)
+    kind, target = fault.kind, fault.target
+    if link := fleet.links.get(target):
+        if kind == "cut":
+            link.cut()
+        elif kind == "drop":
+            link.drop(_WAYS[fault.detail])
+        else:
+            link.delay(float(fault.detail))
+        await asyncio.sleep(fault.seconds)
+        link.mend()
+    elif kind == "freeze":
+        fleet.signal(target, signal.SIGSTOP)
+        await asyncio.sleep(fault.seconds)
+        fleet.signal(target, signal.SIGCONT)
+    elif kind == "restart":
+        if (status := await fleet.terminate(target)) != 0:
+            found.fail("errors", f"{target} answered SIGTERM with the exit status {status}.")
+        await fleet.start(target)
+    else:
+        names = list(fleet.children) if target == EVERYTHING else [target]
+        for name in names:
+            fleet.kill(name)
+        await asyncio.sleep(fault.seconds)
+        await fleet.start(*names)
+
+
+async def run_chaos(plan: Plan, folder: Path, tell: Callable[[str], object]) -> dict[str, Any]:
+    found, recoveries = Findings(), [0.0]
+    async with (
+        Fleet(folder, plan.shape, plan.games or game_ids()) as fleet,
+        Crowd([fleet.url], plan.seed, plan.clock_s) as crowd,
+    ):
+        await fleet.bring_up()
+        await crowd.gather()
+        stuck, began = await crowd.play_is_back(plan.stuck_s), monotonic()
+        for bout in bouts(plan.seed, list(fleet.children), list(fleet.links), plan.kinds):
+            if (
+                stuck
+                or crowd.errors
+                or (found.counts["faults"] >= plan.faults and monotonic() - began > plan.seconds)
+            ):
+                break
+            await asyncio.gather(*(inflict(fleet, fault, found) for fault in bout))
+            returned_at = monotonic()
+            stuck = await crowd.play_is_back(plan.stuck_s)
+            recoveries.append(monotonic() - returned_at)
+            found.counts["faults"] += len(bout)
+            tell(f"{found.counts['faults']:4} {'; '.join(map(str, bout))}: back in {recoveries[-1]:.1f} s")
+            for name in fleet.crashed():
+                found.fail("errors", f"{name} exited by itself.")
+                await fleet.start(name)
+        seconds = monotonic() - began
+
+        tell("Judging.")
+        unfinished = await crowd.leave(HURRIED_S if stuck or crowd.errors else plan.stuck_s)
+        stuck = stuck or unfinished
+        for error in crowd.errors:
+            found.fail("errors", error)
+        for party in stuck:
+            found.fail("stuck_matches", f"Play has stopped for {party.name}.")
+        await judge(crowd.parties, found, plan.stuck_s)
+        games = sorted(
+            {party.game.id for party in crowd.parties if any(each.acked for each in party.records.values())}
+        )
+
+    if slow := max(recoveries) > plan.recovery_s_max:
+        found.complaints.append(f"Play took more than {plan.recovery_s_max:g} s to come back.")
+    counts = (
+        "faults",
+        "matches",
+        "tournaments",
+        "moves_acked",
+        "frames_checked",
+        "results_checked",
+        *FAILURES,
+    )
+    return {
+        "passed": found.passed and not slow,
+        "seed": plan.seed,
+        "seconds": round(seconds, 1),
+        "games": games,
+        **{name: found.counts[name] for name in counts},
+        "slowest_recovery_s": round(max(recoveries), 2),
+        "slowest_start_s": round(fleet.slowest_start_s, 2),
+        "longest_charge_s": found.longest_charge_s,
+        "complaints": found.complaints,
+    }
+
+
+def _listed(known: Callable[[], Sequence[str]]) -> Callable[[Any, Any, str], list[str]]:
+    def read(_context: Any, _option: Any, value: str) -> list[str]:
+        names = sorted({name.strip() for name in value.split(",")} - {""})
+        if unknown := set(names) - set(known()):
+            raise click.BadParameter(f"there is no {min(unknown)[:40]!r}. There are: {', '.join(known())}.")
+        return names or list(known())
+
+    return read
+
+
+_SECONDS = click.FloatRange(0, 86_400)
+
+
+@click.command()
+@click.option("--seconds", type=_SECONDS, default=60, help="How long to keep the faults coming.")
+@click.option("--faults", type=click.IntRange(1, 100_000), default=1, help="Go on until at least this many.")
+@click.option("--seed", type=int, default=1, help="It fixes the faults, their order and their lengths.")
+@click.option("--kinds", default="", callback=_listed(lambda: KINDS), help=f"Some of {','.join(KINDS)}.")
+@click.option("--games", default="", callback=_listed(game_ids), help="With commas. Default: all.")
+@click.option("--instances", type=click.IntRange(1, 8), default=2, help="Of match, league and rules.")
+@click.option("--cluster", is_flag=True, help="Keep the store on a Redis Cluster of three primaries.")
+@click.option("--no-durability", is_flag=True, help="Keep only snapshots of the store. The run should fail.")
+@click.option("--clock-s", type=click.FloatRange(1, 86_400), default=Plan.clock_s, help="For each move.")
+@click.option("--recovery-s-max", type=_SECONDS, default=Plan.recovery_s_max, help="Slower than this fails.")
+@click.option("--stuck-s", type=_SECONDS, default=Plan.stuck_s, help="A table this long still is stuck.")
+@click.option("--keep", type=click.Path(path_type=Path), help="A new folder, to keep the logs and store in.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+def chaos(
+    instances: int, cluster: bool, no_durability: bool, keep: Path | None, as_json: bool, **flags: Any
+) -> None:
+    """Play every game and a tournament while processes and links fail. Exit 0 only if every promise held."""
+    shape = Shape(instances=instances, primaries=3 if cluster else 1, durable=not no_durability)
+    try:
+        with TemporaryDirectory(prefix="farside-chaos-") as scratch:
+            if keep:
+                keep.mkdir(mode=0o700, parents=True)
+            folder = (keep or Path(scratch)).absolute()
+            run = run_chaos(Plan(shape=shape, **flags), folder, lambda line: click.echo(line, err=True))
+            figures = uvloop.run(run)
+    except (SystemFailed, OSError) as error:
+        raise click.ClickException(str(error) or "The system didn't start in time.") from None
+    if as_json:
+        click.echo(json.dumps(figures))
+    else:
+        for name, value in figures.items():
+            if name != "complaints":
+                click.echo(f"{name:20} {', '.join(value) if isinstance(value, list) else value}")
+    for complaint in figures["complaints"]:
+        click.echo(complaint, err=True)
+    sys.exit(0 if figures["passed"] else 1)

@@ -1,0 +1,110 @@
+// The director's orders about players.
+
+import { entrantsTable } from "../event/entrants.js";
+import { isGoing, nameOf } from "../event/words.js";
+import { idsOf, isHostedBot } from "../players/links.js";
+import { Refusal } from "../shell/api.js";
+import { field, inWords, select } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { reasonField } from "./desk.js";
+
+const WORTHS = [["half", "Half a win"], ["zero", "Nothing"], ["none", "Take a bye back"]];
+
+const personFields = () => html`
+  ${field("Name", html`<input name="name" maxlength="40" autocomplete="off" />`, "For a newcomer, who gets a personal link.")}
+  ${field("Or a username or player id", html`<input name="player" autocapitalize="none" autocomplete="off" />`, "For someone who has played here before.")}
+`;
+
+async function person({ name, player }) {
+  if (Boolean(name.trim()) === Boolean(player.trim())) throw new Refusal("bad_request", "Give either a newcomer's name or a username.");
+  return name.trim() ? { name } : { player_id: (await idsOf(player))[0] };
+}
+
+const addPlayer = (desk) =>
+  desk.order({
+    heading: "Add a player",
+    button: "Add",
+    about: desk.event.status === "running" && "A late entry plays from the next round that can take them.",
+    call: "AddEntrant",
+    fields: [personFields(), field("Rating", html`<input name="rating" type="number" step="any" placeholder="Optional, for seeding" />`)],
+    request: async (values) => ({ ...(await person(values)), rating: values.rating ? Number(values.rating) : null }),
+  });
+
+const addBots = (desk, { bots }) =>
+  desk.order({
+    heading: "Add bots",
+    button: "Add",
+    call: "AddEntrant",
+    fields: html`<div class="pair">
+      ${field("Kind", select("bot", bots.map((bot) => [bot, inWords(bot)]), "sensible"))}
+      ${field("How many", html`<input name="count" type="number" min="1" value="1" required />`)}
+    </div>`,
+    request: ({ bot, count }) => ({ player_id: `bot:${bot}`, count: Number(count) }),
+  });
+
+/** Renaming and muting belong to other services, which take no request id. */
+function moderate(desk, name, { fields = "", request, ...question }) {
+  const send = async (values) => void (await desk.view.ask(name, { ...request, ...values }).then(desk.view.refresh));
+  desk.dialog.ask({ ...question, fields: [fields, reasonField()], send });
+}
+
+function menu(desk, each) {
+  const { entrant, player, status } = each;
+  const [name, { player_id }] = [nameOf(each), player];
+  const going = isGoing(desk.event);
+  const isIn = going && status !== "withdrawn" && status !== "absent";
+  const isPerson = !isHostedBot(player);
+  const order = (words, heading, call, { request, ...more } = {}) =>
+    [words, () => desk.order({ heading, button: words, call, request: async (values) => ({ ...(call !== "AddEntrant" && { entrant }), ...(await request?.(values)) }), ...more })];
+  desk.dialog.menu(name, [
+    going && isPerson && status !== "entered" && status !== "next_season" && order("Let in", `Let ${name} in`, "AddEntrant", { request: () => ({ player_id }) }),
+    isIn && order("Give a bye", `A bye for ${name}`, "GrantBye", {
+      about: "They sit out a Swiss or rotation round that isn't released yet.",
+      fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,
+      request: ({ round, worth }) => ({ round: Number(round), worth }),
+    }),
+    isIn && order("Substitute", `A substitute for ${name}`, "SubstituteEntrant", {
+      about: "Someone else takes this place and its results, from the next match on.",
+      fields: personFields(),
+      request: person,
+    }),
+    going && isPerson && status !== "withdrawn" && order("Make a new link", `A new link for ${name}`, "ReissueLink", {
+      about: "For a lost or dead phone. Their old links and devices stop working.",
+    }),
+    isPerson && ["Rename", () => moderate(desk, "RenamePlayer", {
+      heading: `Rename ${name}`,
+      button: "Rename",
+      fields: field("Name", html`<input name="name" required maxlength="40" value=${player.name} />`),
+      request: { player_id },
+    })],
+    isPerson && ["Mute or unmute", () => moderate(desk, "ModerateChat", {
+      heading: `${name}'s chat`,
+      about: "It covers the event's chat and its tables.",
+      button: "Save",
+      fields: field("They are", select("order", [["mute", "Muted"], ["unmute", "Free to chat"]])),
+      request: { player_id },
+    })],
+    isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { about: "Their results stand, and a match in play is resigned.", danger: true }),
+  ]);
+}
+
+export function entrantsCard(desk, entrants) {
+  const { event, view } = desk;
+  const checking = event.status === "registration" && event.settings.check_in;
+  const controls = (each) => html`
+    ${checking && !each.checked_in && each.status !== "withdrawn" ? desk.button("Check in", "MarkPresent", { entrant: each.entrant }, "slim") : nothing}
+    <button class="slim" aria-label="Manage ${nameOf(each)}" @click=${() => menu(desk, each)}>Manage</button>
+  `;
+  return html`<section class="card stack">
+    <div class="row spread">
+      <h2>Players</h2>
+      ${isGoing(event)
+        ? html`<div class="row">
+            <button @click=${() => addPlayer(desk)}>Add a player</button>
+            ${view.game.bots.length && !event.settings.in_person ? html`<button @click=${() => addBots(desk, view.game)}>Add bots</button>` : nothing}
+          </div>`
+        : nothing}
+    </div>
+    ${entrantsTable(event, entrants, controls)}
+  </section>`;
+}

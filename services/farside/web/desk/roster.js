@@ -1,0 +1,122 @@
+// A roster, from a dropped file or a pasted list: read, shown, put right, and only then entered.
+
+import { post, Refusal, requestId } from "../shell/api.js";
+import { Action, counted, field, refusal } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const FILE_BYTES_MAX = 2 * 1024 * 1024;
+
+function inBase64(file) {
+  if (file.size > FILE_BYTES_MAX) throw new Refusal("too_large", `${file.name} is too large for a roster: the most is 2 MB.`);
+  if (!file.size) throw new Refusal("bad_request", `${file.name} is empty.`);
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
+    reader.onerror = () => reject(new Refusal("bad_request", `${file.name} can't be read.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+export class Roster {
+  #source = null;
+  #preview = null;
+  #request = "";
+  #redraw;
+  #read;
+  #import;
+
+  constructor(desk) {
+    const path = (rest) => `/v1/events/${desk.event.event_id}/desk/roster${rest}`;
+    this.#redraw = desk.view.draw;
+    this.#read = new Action(async ({ file, text, columns }) => {
+      this.#preview = null;
+      if (!columns) this.#source = null;
+      this.#source ??= file ? { file_base64: await inBase64(file) } : { text };
+      this.#preview = await post(path("/preview"), { ...this.#source, ...columns });
+      this.#request = requestId();
+    }, this.#redraw);
+    this.#import = new Action(async () => {
+      desk.slips.add((await post(path(""), { players: this.#preview.players, request_id: this.#request })).links);
+      this.#source = this.#preview = null;
+      await desk.view.refresh();
+    }, this.#redraw);
+  }
+
+  #submitted(read) {
+    return (event) => {
+      event.preventDefault();
+      this.#read.run(read(event.target.elements));
+    };
+  }
+
+  #intake() {
+    const take = (file) => file && this.#read.run({ file });
+    const drop = (event) => {
+      event.preventDefault();
+      const [file, text] = [event.dataTransfer.files[0], event.dataTransfer.getData("text")];
+      if (file || text) this.#read.run({ file, text });
+    };
+    const choose = ({ target }) => {
+      take(target.files[0]);
+      target.value = "";
+    };
+    return html`<label class="drop" @dragover=${(event) => event.preventDefault()} @drop=${drop}>
+        <strong>Drop a roster here, or choose a file</strong>
+        <small class="muted">CSV, Excel or OpenDocument, with or without headings and ratings</small>
+        <input class="unseen" type="file" @change=${choose} />
+      </label>
+      <form class="stack" @submit=${this.#submitted(({ text }) => ({ text: text.value }))}>
+        ${field("Or paste a list of names", html`<textarea name="text" rows="3" required></textarea>`)}
+        <p><button ?disabled=${this.#read.busy}>Preview the list</button></p>
+      </form>`;
+  }
+
+  #columns() {
+    const columns = ({ names, rating, sheet }) => ({
+      columns: { name_columns: names.value.split(",").map((each) => each.trim()).filter(Boolean), rating_column: rating.value.trim(), sheet: sheet.value.trim() },
+    });
+    return html`<details>
+      <summary>Wrong columns?</summary>
+      <form class="stack" @submit=${this.#submitted(columns)}>
+        ${field("Name columns", html`<input name="names" />`, "A heading, a letter or a number. Several, with commas, are joined.")}
+        ${field("Rating column", html`<input name="rating" />`, "“none” reads no ratings.")} ${field("Sheet", html`<input name="sheet" />`)}
+        <p><button>Read it again</button></p>
+      </form>
+    </details>`;
+  }
+
+  #shown({ players, warnings, faults, layout }) {
+    const edit = (change) => (event) => {
+      const row = `Row ${change(event.target)}:`;
+      // The import checks every row again.
+      this.#preview.faults = faults.filter((fault) => !fault.startsWith(row));
+      this.#request = requestId();
+      this.#redraw();
+    };
+    const row = (player, index) => html`<tr>
+      <td class="number muted">${player.row}</td>
+      <td><input aria-label="Name in row ${player.row}" required .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} /></td>
+      <td>
+        <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
+          @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
+      </td>
+      <td><button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(index, 1)[0].row)}>✕</button></td>
+    </tr>`;
+    return html`<form class="stack preview" @submit=${this.#import.run}>
+      <p><strong>${counted(players.length, "player")}.</strong> <span class="muted">${layout} Nobody is entered yet.</span></p>
+      ${warnings.length ? html`<ul class="notice small">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing} ${faults.map(refusal)}
+      <div class="rows">
+        <table><thead><tr><th>Row</th><th>Name</th><th>Rating</th><td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
+      </div>
+      ${this.#import.refusal}
+      <div class="row">
+        <button class="primary" ?disabled=${this.#import.busy || !players.length}>Enter ${counted(players.length, "player")}</button>
+        <button type="button" @click=${() => this.#redraw((this.#source = this.#preview = null))}>Discard</button>
+      </div>
+    </form>`;
+  }
+
+  get markup() {
+    return html`${this.#preview ? this.#shown(this.#preview) : this.#intake()} ${this.#read.refusal} ${this.#source ? this.#columns() : nothing}`;
+  }
+}

@@ -1,0 +1,117 @@
+// The director's view of a round: a draft to rearrange and release, or tables to look after.
+
+import { tableCards } from "../event/tables.js";
+import { nameOf } from "../event/words.js";
+import { idsOf } from "../players/links.js";
+import { range } from "../setup/ways.js";
+import { Action, field, switcher, tag } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { minutesField, tableControls } from "./tables.js";
+
+const number = (name, value, more = {}) =>
+  html`<input name=${name} type="number" min=${more.min ?? 0} step=${more.step ?? "any"} value=${value || ""} placeholder=${more.placeholder ?? nothing} aria-label=${more.label ?? nothing} ?required=${more.required} />`;
+
+/** For a round that isn't released yet. */
+export function askForTerms(desk) {
+  const { round, settings } = desk.event;
+  const terms = (round?.status === "draft" ? round.terms : settings.terms) ?? {};
+  const next = (round?.round ?? 0) + (round?.status === "draft" ? 0 : 1);
+  desk.order({
+    heading: "A round's cap, delay and casters",
+    button: "Save",
+    call: "SetRoundTerms",
+    fields: html`<div class="pair">
+        ${field("Round", number("round", next, { min: next, step: 1, required: true }))}
+        ${field("Delay, in seconds", number("delay", terms.delay_s, { placeholder: "None" }))}
+        ${field("Time cap, in minutes", number("cap", terms.time_cap_s / 60, { placeholder: "None" }))}
+        ${field("Warning, in minutes", number("warning", terms.warning_s / 60, { placeholder: "A tenth of it" }))}
+      </div>
+      ${field("Casters", html`<input name="casters" autocapitalize="none" value=${(terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas.")}`,
+    request: async ({ round, cap, warning, delay, casters }) => ({
+      round: Number(round),
+      terms: { time_cap_s: cap * 60, warning_s: warning * 60, delay_s: Number(delay), casters: await idsOf(casters) },
+    }),
+  });
+}
+
+function reseat(desk, round) {
+  const seated = round.tables.flatMap(({ table, seats }) => seats.map(({ entrant }, seat) => ({ entrant, table, seat: seat + 1 })));
+  const cell = (what, entrant, value) =>
+    html`<td>${number(`${what}.${entrant.entrant}`, value, { min: 1, step: 1, required: true, label: `${nameOf(entrant)}'s ${what}` })}</td>`;
+  function request(values) {
+    const at = (what, entrant) => Number(values[`${what}.${entrant}`]);
+    const entrants = seated.map(({ entrant }) => entrant.entrant).sort((a, b) => at("table", a) - at("table", b) || at("seat", a) - at("seat", b));
+    const tables = [...new Set(entrants.map((entrant) => at("table", entrant)))];
+    return { round: round.round, tables: tables.map((table) => ({ entrants: entrants.filter((entrant) => at("table", entrant) === table) })) };
+  }
+  desk.order({
+    heading: "Seat by hand",
+    about: "Someone alone at a table has a bye.",
+    button: "Save the pairings",
+    call: "EditPairings",
+    fields: html`<table class="ruling">
+      <thead><tr><th>Player</th><th>Table</th><th>Seat</th></tr></thead>
+      <tbody>${seated.map(({ entrant, table, seat }) => html`<tr><td><bdi>${nameOf(entrant)}</bdi></td>${cell("table", entrant, table)}${cell("seat", entrant, seat)}</tr>`)}</tbody>
+    </table>`,
+    request,
+  });
+}
+
+export class Rounds {
+  #desk;
+  #picked = 0;
+  #pick;
+
+  constructor(desk) {
+    this.#desk = desk;
+    this.#pick = new Action(async (round, entrant) => {
+      const first = this.#picked;
+      this.#picked = first ? 0 : entrant;
+      if (first && first !== entrant) await desk.send("EditPairings", { round, swap: [first, entrant] });
+    }, desk.view.draw);
+  }
+
+  #draft(round) {
+    const desk = this.#desk;
+    const name = (entrant) => html`<button class="slim swap" aria-pressed=${this.#picked === entrant.entrant}
+      @click=${() => this.#pick.run(round.round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
+    return html`<div class="row">
+        ${desk.button(`Release round ${round.round}`, "ReleaseRound", { round: round.round }, "primary")}
+        <button @click=${() => reseat(desk, round)}>Seat by hand</button>
+      </div>
+      <p class="muted" role="status">${this.#picked ? "Now choose who to swap them with." : "Only directors can see this draft. To swap two players, choose one and then the other."}</p>
+      ${this.#pick.refusal} ${tableCards(desk.event, round, { name })}`;
+  }
+
+  #released(round) {
+    const desk = this.#desk;
+    const latest = desk.event.round;
+    const isLatest = round.round === latest.round - (latest.status === "draft");
+    const addTime = { heading: "Add time to the round", button: "Add time", call: "AddTime", fields: minutesField(), request: ({ minutes }) => ({ seconds: minutes * 60 }) };
+    const takeBack = {
+      heading: `Take back round ${round.round}`,
+      about: "This works until someone has moved. The round is paired afresh, as a draft.",
+      button: "Take it back",
+      call: "TakeBackRound",
+      request: () => ({ round: round.round }),
+    };
+    return html`${round.status === "running"
+      ? html`<div class="row">
+          ${round.terms?.time_cap_s ? html`<button @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
+          <button @click=${() => desk.order(takeBack)}>Take the round back</button>
+        </div>`
+      : nothing}
+    ${tableCards(desk.event, round, { controls: (table) => tableControls(desk, table, isLatest) })}`;
+  }
+
+  markup(round) {
+    const { event, view } = this.#desk;
+    const latest = event.round.round;
+    const choices = range(1, latest).map((each) => [each, latest > 5 ? each : `Round ${each}`]);
+    return html`<section class="stack round">
+      ${latest > 1 ? switcher("Round", choices, round.round, (chosen) => view.choose({ round: chosen === latest ? "" : chosen })) : nothing}
+      <h2>${round.name} ${tag(round.status, round.status === "draft" ? "strong" : "")}</h2>
+      ${round.status === "draft" ? this.#draft(round) : this.#released(round)}
+    </section>`;
+  }
+}

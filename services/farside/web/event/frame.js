@@ -1,0 +1,113 @@
+// What an event's pages share: its heading, its tabs, and the call to the reader's table.
+
+import { isFirstCallTo } from "../match/memory.js";
+import { games } from "../shell/games.js";
+import { go, setQuery } from "../shell/router.js";
+import { Action, counted, everySecond, saveFile, switcher } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { LiveEvent } from "./follow.js";
+import { addressOf, due, isKnockout } from "./words.js";
+
+const CALLS = ["check_in", "take_seat", "play"];
+
+function tabsOf(event) {
+  const league = event.kind === "league";
+  const begun = event.stages.length > 0;
+  return [
+    ["", event.you ? "My place" : "Overview"],
+    begun && ["/pairings", league ? "Fixtures" : "Pairings"],
+    begun && ["/standings", league ? "Divisions" : "Standings"],
+    event.stages.some(isKnockout) && ["/bracket", "Bracket"],
+    ["/entrants", "Players"],
+    begun && league && ["/archive", "Archive"],
+    ["/log", "Log"],
+    event.you_direct && ["/desk", "Desk"],
+  ].filter(Boolean);
+}
+
+export function timing({ round, next_ms, status, paused }) {
+  if (paused) return nothing;
+  if (round?.status === "running" && round.ends_ms) return html`Time is called at ${due(round.ends_ms)}`;
+  return next_ms ? html`${status === "registration" ? "Starts" : "Next round"}: ${due(next_ms)}` : nothing;
+}
+
+export class EventPage extends LiveEvent {
+  game = null;
+  #page;
+  #tab;
+  #body;
+
+  /** `body(event, data)` is the markup under the tabs. `tab` is the end of the address of the one to mark. */
+  constructor(page, { tab, fetch = () => null, body }) {
+    const fetchAll = async (event, ask) => {
+      const { game: id } = event.settings;
+      this.game = (await games()).find((game) => game.id === id) ?? { id, title: id, board_files: [], bots: [], options_schema: {} };
+      return fetch(event, ask);
+    };
+    super(page.params.id, { signal: page.signal }, fetchAll, () => this.#goToTable() || this.draw());
+    [this.#page, this.#tab, this.#body] = [page, tab, body];
+    everySecond(() => document.querySelector(".countdown"), this.draw, page.signal);
+    this.follow(page.fail);
+  }
+
+  /** A director who plays too isn't taken from the desk. */
+  #goToTable() {
+    const match_id = this.event.you?.action === "play" && this.event.you.match_id;
+    const going = match_id && this.#tab !== "/desk" && isFirstCallTo(match_id);
+    if (going) go(`/matches/${match_id}`);
+    return going;
+  }
+
+  /** A number in the address's query, or 0. */
+  chosen(name) {
+    return Math.max(0, Number.parseInt(new URLSearchParams(location.search).get(name), 10) || 0);
+  }
+
+  choose(values) {
+    setQuery(values);
+    this.refresh().catch(this.#page.fail);
+  }
+
+  stageSwitcher(current, stages = this.event.stages) {
+    const choices = stages.map(({ stage, name }) => [stage, name]);
+    return choices.length > 1 ? switcher("Stage", choices, current?.stage, (stage) => this.choose({ stage })) : nothing;
+  }
+
+  #download = new Action(async (what, format) => {
+    const file = await this.ask("ExportEvent", { what, format });
+    saveFile(file.file_name, file.media_type, [file.content]);
+  }, () => this.draw());
+
+  /** `what` is "standings" or "pairings". */
+  waysOut(what) {
+    const save = (format) => html`<button class="slim" @click=${() => this.#download.run(what, format)}>${format.toUpperCase()}</button>`;
+    return html`<div class="row no-print">
+        <button class="slim" @click=${() => print()}>Print</button>
+        <a class="button slim" target="_blank" href=${addressOf(this.event, `/plain?show=${what}`)}>Projector view</a>
+        ${save("csv")} ${save("json")}
+      </div>
+      ${this.#download.refusal}`;
+  }
+
+  draw = () => {
+    const { event, game } = this;
+    if (!event) return;
+    const tabs = tabsOf(event);
+    const called = CALLS.includes(event.you?.action);
+    const link = ([rest, words]) => html`<a href=${addressOf(event, rest)} aria-current=${rest === this.#tab ? "page" : nothing}>${words}</a>`;
+    const here = this.#tab && tabs.find(([rest]) => rest === this.#tab)?.[1];
+    this.#page.title([called && "● Your turn to act", here, event.settings.name].filter(Boolean).join(" · "));
+    this.#page.show(html`<div class="event stack">
+      <header>
+        <p class="muted small">${game.title} ${event.kind} · ${counted(event.entrants, "player")}</p>
+        <h1><bdi>${event.settings.name}</bdi></h1>
+        <p class="headline"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
+      </header>
+      <nav class="tabs no-print" aria-label="Event">${tabs.map(link)}</nav>
+      ${called && this.#tab
+        ? html`<p class="notice no-print">${event.you.advice} <a href=${event.you.match_id ? `/matches/${event.you.match_id}` : addressOf(event)}>Go there</a></p>`
+        : nothing}
+      ${this.#body(event, this.data)}
+    </div>`);
+  };
+}

@@ -1,0 +1,100 @@
+// The reader's own part in an event: entering it, where they stand, and what to do now.
+
+import { otherDevice } from "../account/forms.js";
+import { nameField, signedIn } from "../shell/me.js";
+import { Action, checkbox, counted, field, ordinal, valuesOf } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { tableCard } from "./tables.js";
+import { addressOf, due, isGoing, pointsInWords } from "./words.js";
+
+const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
+
+export class Place {
+  #view;
+  #dialog;
+  #code;
+  #enter;
+  #act;
+
+  /** `view` is the EventPage, and `code` the one that came in the link. */
+  constructor(view, dialog, code) {
+    [this.#view, this.#dialog, this.#code] = [view, dialog, code];
+    this.#enter = new Action(async (event) => {
+      const { name, code } = valuesOf(event);
+      await signedIn(name);
+      await view.ask("EnterEvent", { code }).then(view.refresh);
+    }, view.draw);
+    this.#act = new Action((name) => view.ask(name).then(view.refresh), view.draw);
+  }
+
+  #entryForm(event) {
+    const { registration, cap, code } = event.settings;
+    const open = event.status === "registration" || (event.status === "running" && event.kind === "league");
+    if (!open || registration === "closed") {
+      return isGoing(event) && !event.you_direct ? html`<p class="notice">To play in this event, ask a director to add you.</p>` : nothing;
+    }
+    const words = event.status === "running" ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : "Enter the event";
+    return html`<form class="card stack place" @submit=${this.#enter.run}>
+      <h2>Take part</h2>
+      ${nameField()}
+      ${registration === "code" ? field("Entry code", html`<input name="code" required maxlength="40" autocapitalize="none" value=${this.#code ?? code} />`) : nothing}
+      ${this.#enter.refusal}
+      <button class="primary" ?disabled=${this.#enter.busy}>${words}</button>
+    </form>`;
+  }
+
+  #leave(event) {
+    const midSeason = event.kind === "league" && event.status === "running";
+    this.#dialog.ask({
+      heading: "Leave the event",
+      about: "Your results stand, and a match in play is resigned.",
+      fields: midSeason ? checkbox("after_season", "Play this season out first", { checked: true }) : nothing,
+      button: "Leave",
+      danger: true,
+      send: async (values) => void (await this.#view.ask("LeaveEvent", { after_season: "after_season" in values }).then(this.#view.refresh)),
+    });
+  }
+
+  #move({ event_id }) {
+    const { heading, button, fields, send } = otherDevice;
+    this.#dialog.ask({ heading, button, fields: fields(), send: () => send({ event: event_id }) });
+  }
+
+  #nextStep({ action, match_id }) {
+    const button = (name, words) => html`<button class="primary" ?disabled=${this.#act.busy} @click=${() => this.#act.run(name)}>${words}</button>`;
+    if (action === "check_in") return button("CheckIn", "Check in");
+    if (action === "take_seat") return button("TakeSeat", "Take my seat");
+    if (match_id) return html`<a class="button primary" href="/matches/${match_id}">Go to my table</a>`;
+    return action === "wait" ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
+  }
+
+  #standing(event) {
+    const { entrant, stage, group, rank, points, waiting_position, holiday_days_left } = event.you;
+    if (waiting_position) return html`<p>You are ${ordinal(waiting_position)} in line.</p>`;
+    if (!rank) return nothing;
+    const { name, groups, finished_ms } = event.stages[stage - 1];
+    const where = groups.length > 1 ? ` in ${groups[group - 1]}` : event.stages.length > 1 ? ` in the ${name}` : "";
+    return html`<p>
+      You ${finished_ms ? "came" : "are"} <strong>${ordinal(rank)}</strong>${where}, with ${pointsInWords(points)}.
+      <a href=${addressOf(event, `/entrants/${entrant.entrant}`)}>See why</a>
+      ${event.settings.league?.holiday_days ? html`<br />You have ${counted(Number(holiday_days_left.toFixed(1)), "holiday day")} left.` : nothing}
+    </p>`;
+  }
+
+  markup(event) {
+    const { you } = event;
+    if (!you) return this.#entryForm(event);
+    const left = ["withdrawn", "absent"].includes(you.entrant.status);
+    return html`<section class="card stack place ${you.action in DEADLINES ? "called" : ""}">
+        <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
+        <h2 role="status">${you.advice}</h2>
+        ${you.deadline_ms ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
+        ${this.#nextStep(you)} ${this.#act.refusal} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
+        <div class="row">
+          <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
+          ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
+        </div>
+      </section>
+      ${left ? this.#entryForm(event) : nothing}`;
+  }
+}

@@ -1,0 +1,54 @@
+// Standings as tables, and what their columns mean.
+
+import { facts, tag } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { ENTRANT_STATUSES, entrantLink, figure, isYou, TIEBREAKS } from "./words.js";
+
+const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ down", out: "out" };
+const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
+
+export function standingsTable(event, rows, tiebreaks) {
+  const shared = ({ rank }, index) => rows[index - 1]?.rank === rank || rows[index + 1]?.rank === rank;
+  const heading = (tiebreak) => html`<th class="number"><abbr title=${described(tiebreak)[0]}>${described(tiebreak)[1]}</abbr></th>`;
+  return html`<div class="scrolls" tabindex="0" role="region" aria-label="Standings">
+    <table class="standings">
+      <thead>
+        <tr><th class="number">Place</th><th>Player</th><th class="number">Points</th><th class="number minor">Played</th>${tiebreaks.map(heading)}</tr>
+      </thead>
+      <tbody>
+        ${rows.map(
+          (row, index) => html`<tr class=${isYou(event, row.entrant) ? "you" : ""}>
+            <td class="number">${shared(row, index) ? "=" : ""}${row.rank}</td>
+            <td class="name">
+              ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
+              ${tag(FATES[row.fate], row.fate)} ${tag(ENTRANT_STATUSES[row.entrant.status])}
+            </td>
+            <td class="number points">${figure(row.points)}</td>
+            <td class="number minor muted">${row.played}</td>
+            ${tiebreaks.map((_, column) => html`<td class="number muted">${figure(row.tiebreaks[column])}</td>`)}
+          </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+export function standingsHeading({ stage, after_round }) {
+  const played = after_round - stage.first_round + 1;
+  if (stage.finished_ms) return `${stage.name}: final standings`;
+  return `${stage.name}: ${played > 0 ? `after round ${played} of ${stage.rounds}` : "the first round is in play"}`;
+}
+
+export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
+  <section class="card stack legend">
+    <h2>How places are decided</h2>
+    <p>
+      ${stage.format === "knockout" || stage.format === "double_elimination"
+        ? "By how far each player got."
+        : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
+      ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => fate && fate !== "out")) ? "The arrows show what would happen if it ended now." : ""}
+      <span class="no-print">Choose a name to see that player's own sums.</span>
+    </p>
+    ${tiebreaks.length ? facts(tiebreaks.map(described).map(([name, short, meaning]) => [short, html`<strong>${name}.</strong> ${meaning}`])) : nothing}
+  </section>
+`;

@@ -1,0 +1,55 @@
+// A round's tables, with their results.
+
+import { ordinal, tag } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { entrantLink, figure, isYou } from "./words.js";
+
+const STATUSES = { seating: "Taking seats", playing: "Playing", stuck: "Needs a director", void: "Void" };
+
+export const isOpen = ({ status }) => ["seating", "playing", "stuck"].includes(status);
+export const isBye = ({ seats }) => seats.length === 1;
+
+function seatRow(event, table, seat, name) {
+  const decided = table.status === "finished";
+  const mark = seat.forfeited ? "forfeit" : seat.advances ? "✓ through" : table.status === "seating" && (seat.seated ? "✓ seated" : "not here yet");
+  return html`<li class="${decided && seat.rank === 1 ? "winner" : ""} ${isYou(event, seat.entrant) ? "you" : ""}">
+    ${decided ? html`<span class="rank">${seat.rank ? ordinal(seat.rank) : "–"}</span>` : nothing}
+    <span class="grow">${name(seat.entrant)} ${tag(isYou(event, seat.entrant) && "you")} ${tag(mark)}</span>
+    ${decided && table.seats.some((each) => each.score) ? html`<small class="muted">scored ${seat.score}</small>` : nothing}
+    ${decided || table.status === "bye" ? html`<span class="points" title="Points">+${figure(seat.points)}</span>` : nothing}
+  </li>`;
+}
+
+function matchLinks(table) {
+  const counted = table.matches.filter((match) => !match.set_aside);
+  const shown = counted.length || isOpen(table) ? counted : table.matches.slice(-1);
+  return shown.map((match, index) => {
+    const live = isOpen(table) && !match.ranks.length;
+    return html`<a href="/matches/${match.match_id}${live || match.set_aside ? "" : "/replay"}">${live ? "Watch" : "Replay"}${shown.length > 1 ? ` ${index + 1}` : ""}</a>`;
+  });
+}
+
+/** `name(entrant)` draws a player, `controls(table)` goes at the foot, and `heading` replaces the table's number. */
+export function tableCard(event, table, { name = (entrant) => entrantLink(event, entrant), controls, heading } = {}) {
+  const seats = table.status === "finished" ? table.seats.toSorted((a, b) => (a.rank || 99) - (b.rank || 99)) : table.seats;
+  return html`<article class="pairing card ${table.status}">
+    <header class="row tight">
+      <h3 class="grow">${heading ?? (isBye(table) ? "Bye" : `Table ${table.table}`)} ${table.label && !heading ? html`<small class="muted">${table.label}</small>` : nothing}</h3>
+      ${tag(table.paused ? "Paused" : STATUSES[table.status], table.status === "stuck" ? "strong" : "")}
+      <span class="row small no-print matches-of">${matchLinks(table)}</span>
+    </header>
+    <ol>${seats.map((seat) => seatRow(event, table, seat, name))}</ol>
+    ${table.note ? html`<p class="muted small">${table.note}</p>` : nothing} ${controls?.(table)}
+  </article>`;
+}
+
+/** Under the names of their groups, where the stage has several. */
+export function tableCards(event, round, options) {
+  const groups = event.stages[round.stage - 1]?.groups ?? [];
+  const cards = (tables) => html`<div class="pairings">${tables.map((table) => tableCard(event, table, options))}</div>`;
+  if (groups.length < 2) return cards(round.tables);
+  return groups.map((name, index) => {
+    const tables = round.tables.filter((table) => table.group === index + 1);
+    return tables.length ? html`<h3>${name}</h3>${cards(tables)}` : nothing;
+  });
+}

@@ -1,0 +1,55 @@
+// An event's terms of art, as players read them.
+
+import { clockTime, counted, when } from "../shell/widgets.js";
+import { html } from "../vendor/lit-html.js";
+
+export const FORMATS = {
+  swiss: ["Swiss", "Nobody is knocked out. Each round seats players with like scores together."],
+  round_robin: ["Round robin", "Everyone plays everyone once, at tables of two."],
+  double_round_robin: ["Double round robin", "Everyone plays everyone twice, at tables of two."],
+  rotation: ["Rotation", "Fixed rounds, in which players meet as many different people as they can."],
+  knockout: ["Knockout", "The best of each table go on, until one table is left."],
+  double_elimination: ["Double elimination", "A knockout at tables of two, in which it takes two losses to go out."],
+};
+
+/** Name, a column's heading, and what it is. */
+export const TIEBREAKS = {
+  buchholz: ["Buchholz", "Buch", "The sum of your opponents' points. It is higher if you met stronger players."],
+  "buchholz-cut-1": ["Buchholz Cut-1", "Cut-1", "Buchholz without its least round."],
+  "sonneborn-berger": ["Sonneborn-Berger", "S-B", "Each opponent's points, weighted by how well you did against them."],
+  "direct-encounter": ["Direct encounter", "Direct", "The place among those still level, by their games with each other. 1 is best, and 0 decided nothing."],
+  wins: ["Wins", "Wins", "Rounds won, byes and forfeits too."],
+  "games-won": ["Games won", "Won", "Rounds won by play."],
+  "game-score": ["Game score", "Score", "The sum of the scores in the games themselves."],
+};
+
+export const ENTRANT_STATUSES = { waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
+
+export const isGoing = ({ status }) => status === "registration" || status === "running";
+export const isKnockout = ({ format }) => format === "knockout" || format === "double_elimination";
+export const addressOf = (event, rest = "") => `/events/${event.event_id}${rest}`;
+export const joinAddress = (event, code = event.settings.code) => addressOf(event, code ? `?code=${encodeURIComponent(code)}` : "");
+
+export const figure = (number) => number.toLocaleString([], { maximumFractionDigits: 2, useGrouping: false });
+export const pointsInWords = (points) => `${figure(points)} ${points === 1 ? "point" : "points"}`;
+
+/** A moment, and if it is still to come, how far off it is. */
+export const due = (unixMs) =>
+  html`${when(unixMs)}${unixMs > Date.now() ? html` <span class="countdown" role="timer">(in ${clockTime(unixMs - Date.now())})</span>` : ""}`;
+
+export function formatInWords({ league, stages }) {
+  if (league) return `League, in divisions of up to ${league.division_size}`;
+  const stage = ({ format, rounds, groups, cut }) =>
+    [cut && `the top ${cut} in a`, cut ? FORMATS[format][0].replace(/^(?!Swiss)./, (first) => first.toLowerCase()) : FORMATS[format][0], rounds && `of ${counted(rounds, "round")}`, groups > 1 && `in ${groups} groups`]
+      .filter(Boolean)
+      .join(" ");
+  return stages.map(stage).join(", then ");
+}
+
+/** Hosted bots share a name, so they get their number too. */
+export const nameOf = ({ entrant, player }) => (player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? `${player.name} ${entrant}` : player.name);
+
+export const entrantLink = (event, entrant) =>
+  html`<a class="entrant" href=${addressOf(event, `/entrants/${entrant.entrant}`)}><bdi>${nameOf(entrant)}</bdi></a>`;
+
+export const isYou = (event, entrant) => event.you?.entrant.entrant === entrant.entrant;

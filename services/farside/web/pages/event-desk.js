@@ -1,0 +1,91 @@
+// The director's desk.
+
+import { Desk } from "../desk/desk.js";
+import { entrantsCard } from "../desk/entrants.js";
+import { Roster } from "../desk/roster.js";
+import { askForTerms, Rounds } from "../desk/rounds.js";
+import { EventPage } from "../event/frame.js";
+import { addressOf, isGoing, joinAddress } from "../event/words.js";
+import { idsOf } from "../players/links.js";
+import { linkToShare } from "../shell/qr.js";
+import { checkbox, field } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const directors = (event) => ({
+  heading: "Directors",
+  button: "Save",
+  call: "SetDirectors",
+  fields: html`${event.directors.map(({ player_id, name }) => checkbox(`keep.${player_id}`, html`<bdi>${name}</bdi>`, { checked: true }))}
+  ${field("Add", html`<input name="added" autocapitalize="none" />`, "Usernames or player ids, with commas.")}`,
+  request: async (values) => ({ player_ids: [...event.directors.map(({ player_id }) => player_id).filter((id) => `keep.${id}` in values), ...(await idsOf(values.added))] }),
+});
+
+const webhook = (event) => ({
+  heading: "Webhook",
+  about: "Rounds and results are announced to this address, in signed POSTs. Leave it empty for none.",
+  button: "Save",
+  call: "SetEventWebhook",
+  fields: field("Address", html`<input name="url" type="url" value=${event.webhook_url} />`),
+  request: ({ url }) => ({ url }),
+  said: ({ secret }) => secret && html`<p>Each delivery is signed with this secret: <code>${secret}</code></p>`,
+});
+
+const END = {
+  heading: "End the event",
+  about: "Tables still in play are void. With no round finished, the event is cancelled. This can't be undone.",
+  button: "End it now",
+  call: "EndEvent",
+  danger: true,
+};
+const PAUSE = { heading: "Pause the event", about: "Every clock stops, with the time cap and the schedule.", button: "Pause", call: "PauseEvent" };
+
+export default function (page) {
+  async function fetch(event, ask) {
+    if (!event.you_direct) return null;
+    // A draft can be released, or a round taken back, between two calls.
+    const round = event.round && ask("GetRound", { round: Math.min(view.chosen("round"), event.round.round) }).catch(() => null);
+    return { ...(await ask("ListEntrants")), round: await round };
+  }
+  const view = new EventPage(page, { tab: "/desk", fetch, body });
+  const desk = new Desk(view, page);
+  const [rounds, roster] = [new Rounds(desk), new Roster(desk)];
+  const order = (words, question, kind = "") => html`<button class=${kind} @click=${() => desk.order(question)}>${words}</button>`;
+
+  const controls = (event) => html`<section class="card stack">
+    <h2>The event</h2>
+    <div class="menu">
+      ${event.status === "running" && !event.paused ? order("Pause everything", PAUSE) : nothing}
+      <a class="button" target="_blank" href=${joinAddress(event).replace(/\?|$/, "/plain$&")}>Projector view</a>
+      <button @click=${() => desk.dialog.show("Scan to join", linkToShare("Link to the event", joinAddress(event)))}>QR code to join</button>
+      ${isGoing(event)
+        ? html`<a class="button" href=${addressOf(event, "/settings")}>Settings</a>
+            <button @click=${() => askForTerms(desk)}>A round's cap, delay and casters</button>`
+        : nothing}
+      ${order("Directors", directors(event))} ${order("Webhook", webhook(event))} ${isGoing(event) ? order("End the event", END, "danger") : nothing}
+    </div>
+    ${event.settings.code ? html`<p>The entry code is <code>${event.settings.code}</code></p>` : nothing}
+  </section>`;
+
+  function nextStep(event) {
+    if (event.paused) return html`<div class="row notice">Every clock is stopped. ${desk.button("Resume the event", "ResumeEvent", {}, "primary")}</div>`;
+    if (event.status !== "registration") return nothing;
+    return html`<section class="card row spread">
+      <p class="grow start">Add the players, or let them scan the QR code. Starting closes entries and pairs the first round.</p>
+      ${desk.button("Start the event", "StartEvent", {}, "primary")}
+    </section>`;
+  }
+
+  function body(event, data) {
+    if (!data) return html`<p class="refusal" role="alert">Only this event's directors can use its desk.</p>`;
+    const rosterCard = html`<section class="card stack"><h2>Roster</h2>${roster.markup}</section>`;
+    const early = event.status === "registration";
+    return html`${desk.slips.markup(event)}
+      <div class="stack desk">
+        ${nextStep(event)} ${data.round ? rounds.markup(data.round) : nothing}
+        <div class="columns">
+          <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
+          <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>
+        </div>
+      </div>`;
+  }
+}

@@ -1,0 +1,69 @@
+// An event with nothing to click, for a projector or a stream. It is always the public's view, whoever opens it.
+
+import { LiveEvent } from "../event/follow.js";
+import { timing } from "../event/frame.js";
+import { standingsHeading, standingsTable } from "../event/standings.js";
+import { tableCards } from "../event/tables.js";
+import { isGoing, joinAddress, nameOf } from "../event/words.js";
+import { absolute, onlyHereNotice, qrCode } from "../shell/qr.js";
+import { counted, everySecond } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+export const plain = true;
+
+const TURN_EVERY_MS = 9_000;
+const ROWS_IN_A_COLUMN = 12;
+
+export default function ({ params, query, signal, show, title, fail }) {
+  const overlay = query.has("overlay");
+
+  async function fetch(event, ask) {
+    if (!event.stages.length) return ask("ListEntrants");
+    const wanted = query.get("show") ?? (event.round?.status === "running" ? "pairings" : "standings");
+    return wanted === "pairings" ? { round: await ask("GetRound") } : { standings: await ask("GetStandings") };
+  }
+  const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);
+
+  function welcome(event, entrants) {
+    const address = joinAddress(event, query.get("code"));
+    const names = entrants.filter(({ status }) => status === "entered").map((each) => html`<li><bdi>${nameOf(each)}</bdi></li>`);
+    return html`<div class="welcome">
+      <div class="stack">${qrCode("Link to the event", address)}<code>${absolute(address)}</code>${onlyHereNotice(address)}</div>
+      <div class="stack"><h2>${counted(names.length, "player")} so far</h2><ul>${names}</ul></div>
+    </div>`;
+  }
+
+  function places(event, { groups, tiebreaks }) {
+    const column = (name, rows) => html`<section class="card sheet">
+      ${groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, rows, overlay ? [] : tiebreaks.slice(0, 1))}
+    </section>`;
+    const halves = ({ name, rows }) => {
+      const half = Math.ceil(rows.length / 2);
+      return groups.length > 1 || overlay || rows.length <= ROWS_IN_A_COLUMN ? column(name, rows) : [column(name, rows.slice(0, half)), column(name, rows.slice(half))];
+    };
+    return html`<div class="sheets">${groups.map(halves)}</div>`;
+  }
+
+  function draw() {
+    const { event, data } = live;
+    const { entrants, round, standings } = data;
+    title(event.settings.name);
+    show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
+      <header class="row spread">
+        <div>
+          <h1><bdi>${event.settings.name}</bdi></h1>
+          <p>${standings ? standingsHeading(standings) : event.headline} <span class="muted">${timing(event)}</span></p>
+        </div>
+        ${entrants || overlay || !isGoing(event) ? nothing : qrCode("Link to the event", joinAddress(event))}
+      </header>
+      ${entrants ? welcome(event, entrants) : round ? tableCards(event, round) : places(event, standings)}
+    </div>`);
+  }
+
+  // Nobody is there to scroll, so a long list turns its own pages.
+  const turn = () => scrollTo({ top: scrollY + innerHeight >= document.body.scrollHeight - 2 ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
+  const timer = overlay ? 0 : setInterval(turn, TURN_EVERY_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  everySecond(() => document.querySelector(".countdown"), draw, signal);
+  live.follow(fail);
+}

@@ -1,0 +1,177 @@
+// The form that creates a tournament or a league, or changes one.
+
+import { addressOf } from "../event/words.js";
+import { idsOf } from "../players/links.js";
+import { clockInWords, CLOCKS } from "../setup/clocks.js";
+import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
+import { leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
+import { optionFields, readOptions } from "../setup/options.js";
+import { botPace } from "../setup/ways.js";
+import { call, Refusal, requestId } from "../shell/api.js";
+import { games } from "../shell/games.js";
+import { nameField, signedIn } from "../shell/me.js";
+import { go } from "../shell/router.js";
+import { Action, field, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const FIXED_BY_THE_START = ["game", "rated", "table_size", "duplicate", "in_person", "check_in", "check_in_s", "starts_ms"];
+const REGISTRATIONS = [["open", "Anyone"], ["code", "Anyone with the code"], ["closed", "Only those whom I add"]];
+const RELEASES = [["auto", "By itself"], ["director", "When I release it"]];
+// The server's refusals name the API's fields.
+const FIELD_WORDS = {
+  warning_s: "the warning",
+  time_cap_s: "the time cap",
+  delay_s: "the delay, in seconds,",
+  check_in_s: "the time for check-in",
+  starts_ms: "a start time",
+  check_in: "check-in",
+  promote: "“Go up, and down”",
+  division_size: "“Players in a division”",
+};
+const inFormWords = (message) =>
+  message.replace(/\b([a-z]+(_[a-z]+)+|promote)\b/g, (name) => FIELD_WORDS[name] ?? name.replaceAll("_", " ")).replace(/^./, (first) => first.toUpperCase());
+
+const blank = (game) => ({ game: game.id, table_size: tableSizes(game)[0][0], stages: [{ format: "swiss" }], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
+
+export default async function ({ params, query, signal, show, title }) {
+  const hosted = (await games()).filter((game) => game.max_players > 1);
+  const event = params.id && (await call("GetEvent", { event_id: params.id }, { signal }));
+  if (event && !event.you_direct) throw new Refusal("forbidden", "Only this event's directors can change it.");
+  const usual = hosted.find(({ id }) => id === (event?.settings.game ?? query.get("game") ?? "deep-scan")) ?? (event ? null : hosted[0]);
+  if (!usual) throw new Refusal("unknown_game", "This server doesn't host a game for this event.");
+
+  const settings = event ? event.settings : blank(usual);
+  const started = Boolean(event) && event.status !== "registration";
+  let kind = settings.league || query.get("kind") === "league" ? "league" : "tournament";
+  let [game, ownClock, touched, request_id] = [usual, false, new Set(), requestId()];
+  [settings.league, settings.terms, settings.clock] = [settings.league ?? {}, settings.terms ?? {}, settings.clock ?? {}];
+  if (!settings.stages.length) settings.stages.push({ format: "swiss" });
+  if (!started) forgetDefaults();
+
+  /** The server fills these in from other settings, and they should follow when those change. */
+  function forgetDefaults() {
+    for (const stage of settings.stages) {
+      if (stage.advance === Math.floor(stage.table_size / 2)) stage.advance = 0;
+      if (stage.table_size === settings.table_size) stage.table_size = 0;
+      if (stage.name?.toLowerCase() === stage.format.replaceAll("_", " ")) stage.name = "";
+    }
+  }
+
+  function changed() {
+    if (settings.game !== game.id) {
+      game = hosted.find(({ id }) => id === settings.game);
+      const table_size = Math.max(tableSizes(game)[0][0], Math.min(game.max_players, settings.table_size));
+      Object.assign(settings, { table_size, options: {}, points: [], bot_pace_ms: botPace(game) });
+      // The last game's options mustn't linger in the fields of this one's.
+      draw({ options: false });
+    }
+    draw();
+  }
+
+  async function read(values) {
+    const { terms, clock, check_in, starts_ms, check_in_s } = settings;
+    return {
+      ...settings,
+      options: touched.has("option") ? readOptions(game, values) : settings.options,
+      points: touched.has("points") ? readPoints(game, values) : settings.points,
+      clock: game.real_time || settings.in_person || clockInWords(clock) === clockInWords({}) ? null : clock,
+      stages: kind === "league" ? [] : settings.stages.map(tidyStage),
+      league: kind === "league" ? tidyLeague(settings) : null,
+      check_in_s: check_in && Number(starts_ms) ? check_in_s : 0,
+      terms: { ...terms, casters: await idsOf(values.casters) },
+    };
+  }
+
+  const save = new Action(async (submitted) => {
+    const values = valuesOf(submitted);
+    await signedIn(values.name);
+    try {
+      const request = { settings: await read(values), request_id };
+      const saved = await (event ? call("UpdateEvent", { ...request, event_id: event.event_id, reason: values.reason }) : call("CreateEvent", request));
+      go(addressOf(saved, "/desk"), { replace: true });
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(error.code, inFormWords(error.message)) : error;
+    }
+  }, draw);
+
+  function clockFields() {
+    if (game.real_time || settings.in_person) return nothing;
+    const listed = CLOCKS.findIndex((clock) => clockInWords(clock) === clockInWords(settings.clock));
+    const own = ownClock || listed < 0;
+    const choose = ({ target: { selectedIndex } }) => {
+      ownClock = selectedIndex === CLOCKS.length;
+      changed(ownClock || (settings.clock = { ...CLOCKS[selectedIndex] }));
+    };
+    const { number } = fieldsOf(settings.clock, changed);
+    return html`${field("Clock", html`<select @change=${choose}>
+      ${[...CLOCKS.map(clockInWords), "Another…"].map((words, index) => html`<option .selected=${index === (own ? CLOCKS.length : listed)}>${words}</option>`)}
+    </select>`)}
+    ${own
+      ? html`<div class="fields">
+          ${kind === "league"
+            ? [number("days_per_move", "Days for each move", { whole: false }), number("bank_s", "Hours in reserve", { unit: HOURS })]
+            : [number("per_move_s", "Seconds for each move"), number("bank_s", "Minutes in reserve", { unit: MINUTES }), number("increment_s", "Seconds added after a move")]}
+        </div>`
+      : nothing}`;
+  }
+
+  const more = (heading, fields, disabled = false) =>
+    html`<details class="card"><summary>${heading}</summary><fieldset class="stack" ?disabled=${disabled}>${fields}</fieldset></details>`;
+
+  function draw({ options = true } = {}) {
+    const { text, paragraph, number, choice, check, moment } = fieldsOf(settings, changed, (key) => started && FIXED_BY_THE_START.includes(key));
+    const terms = fieldsOf(settings.terms, changed);
+    const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
+    const touch = ({ target }) => touched.add(target.name?.split(".")[0]);
+    show(html`<form class="settings stack" @submit=${save.run} @invalid=${revealInvalid} @input=${touch}>
+      <h1>${event ? "Settings" : `New ${kind}`}</h1>
+      ${started ? html`<p class="notice">The event has started, so what decides play and scoring is fixed.</p>` : nothing}
+      <section class="card stack">
+        ${started ? nothing : switcher("Kind", [["tournament", "Tournament"], ["league", "League"]], kind, (chosen) => changed((kind = chosen)))}
+        ${nameField()} ${text("name", "Event's name", { most: 80, required: true })}
+        <div class="fields">
+          ${choice("game", "Game", hosted.map(({ id, title }) => [id, title]))} ${choice("table_size", "Players at a table", tableSizes(game))}
+        </div>
+        ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
+        ${check("rated", "Rated", { help: "Results count toward the players' ratings." })}
+        ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result." })}
+      </section>
+      <section class="card stack">
+        <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
+        ${kind === "league" ? leagueFields(settings, changed) : stageFields(settings, game, changed, event ? event.stages.length : 0)}
+      </section>
+      ${more("Entry and check-in", html`
+        ${paragraph("description", "Description", { most: 2000 })}
+        <div class="fields">
+          ${choice("registration", "Who may enter", REGISTRATIONS)}
+          ${settings.registration === "code" ? text("code", "Entry code", { most: 40, placeholder: "Make one up" }) : nothing}
+          ${number("cap", "Most players", { placeholder: "No limit", help: "Any more join a waiting list." })}
+        </div>
+        ${check("check_in", "Players must check in", { help: "Whoever hasn't by the start is left out." })}
+        ${settings.check_in && Number(settings.starts_ms) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}
+        ${check("unlisted", "Unlisted", { help: "Only those with the link can find it." })}`)}
+      ${more("Rounds and time", html`<div class="fields">
+        ${choice("release", "Each round starts", RELEASES, { help: "Until you release a round, you can change its pairings." })}
+        ${settings.release === "director" ? nothing : number("break_s", "Minutes between rounds", minutes("None"))}
+        ${kind === "league" ? nothing : terms.number("time_cap_s", "Time cap, in minutes", minutes("None", "Then matches are ranked as they stand."))}
+        ${terms.number("warning_s", "Warning, in minutes before the cap", minutes("A tenth of it"))}
+        ${number("no_show_s", "Minutes to take a seat", minutes("Start at once", "The absent then forfeit."))}
+        ${number("no_shows_to_withdraw", "Withdraw after forfeits in a row", { placeholder: "2" })}
+      </div>`)}
+      ${more("Points and tie-breaks", options ? scoringFields(settings, game, changed) : nothing, started)}
+      ${more("Game options", html`${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
+        ${options ? optionFields(game, settings.options ?? {}) : nothing}`, started)}
+      ${more("Spectators", html`${terms.number("delay_s", "Delay, in seconds", { most: 3600, placeholder: "None", help: "Results are made public this late too." })}
+        ${field("Casters", html`<input name="casters" autocapitalize="none" value=${(settings.terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas. They see every secret, and can't be entrants.")}
+        ${number("bot_pace_ms", "Least time for a bot's move, in milliseconds", { most: 10_000, placeholder: "None" })}`)}
+      ${event ? field("Reason", html`<input name="reason" maxlength="500" />`, "For the event's log, which entrants can read.") : nothing} ${save.refusal}
+      <div class="row">
+        <button class="primary" ?disabled=${save.busy}>${event ? "Save the settings" : `Create the ${kind}`}</button>
+        <a class="button" href=${event ? addressOf(event, "/desk") : "/events"}>Cancel</a>
+      </div>
+    </form>`);
+  }
+
+  title(event ? `Settings · ${settings.name}` : "New event");
+  draw();
+}

@@ -1,0 +1,23 @@
+// A stage's standings, or a season's divisions.
+
+import { EventPage } from "../event/frame.js";
+import { standingsHeading, standingsTable, tiebreakLegend } from "../event/standings.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+export default function (page) {
+  const fetch = (event, ask) => ask("GetStandings", { stage: event.stages[view.chosen("stage") - 1]?.stage });
+  const view = new EventPage(page, { tab: "/standings", fetch, body });
+
+  function body(event, standings) {
+    const { stage, groups, tiebreaks } = standings;
+    if (!stage) return html`<p class="empty">The standings will be here when the first round starts.</p>`;
+    return html`${view.stageSwitcher(stage)}
+      <div class="row spread"><h2>${standingsHeading(standings)}</h2>${view.waysOut("standings")}</div>
+      ${groups.map(
+        ({ name, rows }) => html`<section class="card sheet">
+          ${groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, rows, tiebreaks)}
+        </section>`,
+      )}
+      ${tiebreakLegend(standings)}`;
+  }
+}

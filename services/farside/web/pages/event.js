@@ -1,0 +1,74 @@
+// An event's own page. For an entrant, it says where they stand and takes them to their table.
+
+import { EventPage } from "../event/frame.js";
+import { Place } from "../event/place.js";
+import { standingsHeading, standingsTable } from "../event/standings.js";
+import { addressOf, figure, formatInWords, isGoing, isYou, joinAddress } from "../event/words.js";
+import { playerLink } from "../players/links.js";
+import { clockInWords, span } from "../setup/clocks.js";
+import { unusualOptions } from "../setup/options.js";
+import { Chat } from "../shell/chat.js";
+import { Dialog } from "../shell/dialog.js";
+import { linkToShare } from "../shell/qr.js";
+import { counted, facts, when } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const LEADERS = 5;
+
+function terms({ settings, directors, waiting }, game) {
+  const { league, terms } = settings;
+  return facts([
+    ["Game", html`<a href="/games/${game.id}">${game.title}</a>, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
+    ["Format", formatInWords(settings)],
+    league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}`],
+    league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
+    settings.starts_ms && ["Start", when(Number(settings.starts_ms))],
+    !settings.in_person && ["Clock", game.real_time ? "Real time" : clockInWords(settings.clock)],
+    terms?.time_cap_s && ["Time cap", `${span(terms.time_cap_s)} a round`],
+    terms?.delay_s && ["Spectators", `${span(terms.delay_s)} behind`],
+    ...settings.points.map(({ table_size, points }) => [`Points at a table of ${table_size}`, points.map(figure).join(", ")]),
+    ...unusualOptions(game, settings.options ?? {}),
+    settings.duplicate && ["Deals", "The same at every table"],
+    ["Rated", settings.rated ? "Yes" : "No"],
+    settings.cap && ["Places", `${settings.cap}${waiting ? `, and ${waiting} waiting` : ""}`],
+    ["Directed by", html`<span class="row">${directors.map(playerLink)}</span>`],
+  ]);
+}
+
+function leaders(event, standings) {
+  const { name, rows } = standings.groups.find(({ rows }) => rows.some(({ entrant }) => isYou(event, entrant))) ?? standings.groups[0];
+  return html`<section class="card stack">
+    <div class="row spread">
+      <h2>${standingsHeading(standings)}${standings.groups.length > 1 ? ` · ${name}` : ""}</h2>
+      <a href=${addressOf(event, "/standings")}>In full</a>
+    </div>
+    ${standingsTable(event, rows.filter((row, index) => index < LEADERS || isYou(event, row.entrant)), [])}
+  </section>`;
+}
+
+export default function (page) {
+  const view = new EventPage(page, { tab: "", fetch: (_, ask) => ask("GetStandings"), body });
+  const place = new Place(view, new Dialog(page.signal), page.query.get("code"));
+  const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
+
+  function body(event, standings) {
+    chat.moderator = event.you_direct;
+    const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.kind === "league");
+    return html`<div class="columns">
+      <div class="stack">
+        ${place.markup(event)} ${standings.groups.length ? leaders(event, standings) : nothing}
+        <section class="card stack">
+          <h2>About</h2>
+          ${event.settings.description ? html`<p class="as-typed">${event.settings.description}</p>` : nothing} ${terms(event, view.game)}
+        </section>
+      </div>
+      <div class="stack">
+        <section class="card stack">
+          <h2>Scan to ${joining ? "join" : "follow"}</h2>
+          ${linkToShare("Link to the event", joinAddress(event, event.settings.code || page.query.get("code")))}
+        </section>
+        <section class="card stack no-print"><h2>Chat</h2>${chat.panel()}</section>
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,74 @@
+// A player: their ratings with a chart, and their matches.
+
+import { MatchList } from "../match/list.js";
+import { managePlayer, marksOf } from "../players/admin.js";
+import { ratingChart } from "../players/chart.js";
+import { call } from "../shell/api.js";
+import { Dialog } from "../shell/dialog.js";
+import { games } from "../shell/games.js";
+import { amAdmin, me } from "../shell/me.js";
+import { go } from "../shell/router.js";
+import { ordinal, tag, when } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const CHARTED_MAX = 200;
+
+export default async function ({ params, signal, show, title }) {
+  const ask = (name, body) => call(name, body, { signal });
+  let [profile, hosted, admin] = await Promise.all([ask("GetProfile", { player_id: params.id }), games(), amAdmin()]);
+  const { player_id } = profile;
+  const running = new MatchList({ player_id }, draw, signal);
+  const finished = new MatchList({ player_id, status: "finished" }, draw, signal);
+  const withHistory = async (rating) => ({ ...rating, ...(await ask("GetRatingHistory", { player_id, game: rating.game, limit: CHARTED_MAX })) });
+  const [ratings] = await Promise.all([
+    ask("ListRatings", { player_id }).then(({ ratings }) => Promise.all(ratings.map(withHistory))),
+    running.refresh(),
+    finished.refresh(),
+  ]);
+  const dialog = new Dialog(signal);
+  const changed = async (deleted) => (deleted ? go("/admin") : draw((profile = await ask("GetProfile", { player_id }))));
+
+  const changeRow = ({ finished_ms, rank, rating, change }) => html`<tr>
+    <td>${when(finished_ms)}</td><td>${ordinal(rank)}</td><td class="number">${change < 0 ? "−" : "+"}${Math.abs(change)}</td><td class="number">${rating}</td>
+  </tr>`;
+
+  const ratingCard = ({ game, rating, matches, provisional, place, changes }) => html`<section class="card stack rating">
+    <div class="row spread">
+      <div>
+        <h2>${hosted.find(({ id }) => id === game)?.title ?? game}</h2>
+        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · <a href="/leaderboards?game=${game}">${ordinal(place)} on the leaderboard</a></small>
+      </div>
+      <p>${tag(provisional && "provisional")} <strong class="big">${rating}</strong></p>
+    </div>
+    ${changes.length ? ratingChart(changes) : nothing}
+    <details>
+      <summary>Match by match</summary>
+      <table class="small">
+        <thead><tr><th>When</th><th>Place</th><th class="number">Change</th><th class="number">Rating</th></tr></thead>
+        <tbody>${changes.map(changeRow)}</tbody>
+      </table>
+    </details>
+  </section>`;
+
+  function draw() {
+    title(profile.name);
+    show(html`<div class="stack">
+      <header class="row spread">
+        <div class="grow">
+          <h1><bdi>${profile.name}</bdi> ${marksOf(profile)}</h1>
+          <p class="muted small">
+            ${profile.username || (profile.bot ? html`<a href="/players/${profile.owner_id}">Someone's bot</a>` : "A guest")} · joined ${when(profile.created_ms)}
+          </p>
+        </div>
+        ${player_id === me()?.player_id ? html`<a class="button" href="/account">My account</a>` : nothing}
+        ${admin ? html`<button @click=${() => managePlayer(dialog, profile, changed)}>Manage</button>` : nothing}
+      </header>
+      ${ratings.length ? html`<div class="sheets">${ratings.map(ratingCard)}</div>` : html`<p class="empty">No rating yet. It comes with the first rated match.</p>`}
+      ${running.matches.length ? html`<h2>In play</h2>${running.markup(hosted)}` : nothing}
+      <h2>Match history</h2>
+      ${finished.markup(hosted, "No finished match yet.")}
+    </div>`);
+  }
+
+  draw();
+}

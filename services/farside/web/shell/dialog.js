@@ -1,0 +1,56 @@
+// A question in front of the page: a menu, a form, or something to show. A form's refusal stays in it.
+
+import { html, nothing, render } from "../vendor/lit-html.js";
+import { Action, valuesOf } from "./widgets.js";
+
+export class Dialog {
+  #element = document.createElement("dialog");
+  #question = null;
+
+  constructor(signal) {
+    document.body.append(this.#element);
+    this.#element.addEventListener("close", () => this.#element.open || render(nothing, this.#element));
+    signal.addEventListener("abort", () => this.#element.remove());
+  }
+
+  close = () => this.#element.close();
+
+  #draw(heading, body) {
+    this.#element.setAttribute("aria-label", heading);
+    render(html`<div class="stack"><h2><bdi>${heading}</bdi></h2>${body}</div>`, this.#element);
+  }
+
+  show(heading, body, closer = html`<button @click=${this.close}>Close</button>`) {
+    // Nothing typed for the last question may linger in this one.
+    this.close();
+    this.#question = null;
+    render(nothing, this.#element);
+    this.#draw(heading, [body, closer]);
+    this.#element.showModal();
+  }
+
+  /** `choices` are `[words, action]`. Those that are false are left out. */
+  menu(heading, choices) {
+    this.show(heading, html`<div class="menu">${choices.filter(Boolean).map(([words, act]) => html`<button @click=${() => act()}>${words}</button>`)}</div>`);
+  }
+
+  /** `send(values)` may give markup, which is then shown in place of the form. */
+  ask({ heading, about, fields, button, danger, send }) {
+    const isOpen = () => this.#element.open && this.#question === action;
+    const submit = async (event) => {
+      const said = await send(valuesOf(event));
+      if (said) this.show(heading, said);
+      else if (isOpen()) this.close();
+    };
+    const action = new Action(submit, () => isOpen() && this.#draw(heading, [form(), nothing]));
+    const form = () => html`<form class="stack" @submit=${action.run}>
+      ${about ? html`<p class="muted">${about}</p>` : nothing} ${fields} ${action.refusal}
+      <div class="row">
+        <button class=${danger ? "danger" : "primary"} ?disabled=${action.busy}>${button}</button>
+        <button type="button" @click=${this.close}>Cancel</button>
+      </div>
+    </form>`;
+    this.show(heading, form(), nothing);
+    this.#question = action;
+  }
+}
