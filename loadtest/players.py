@@ -27,6 +27,8 @@ class Workload(NamedTuple):
     """What only the frame of a counted move holds."""
     put_off: tuple[bytes, bytes] = (b"", b"")
     """An offer that is never taken while the offers hold these other bytes."""
+    prefers: bytes = b""
+    """If any offer holds these bytes, it is taken."""
 
 
 WORKLOADS = {
@@ -239,6 +241,8 @@ class Seat:
 
     def _choose(self, offers: msgspec.Raw) -> dict[str, Any]:
         dice, (put_off, sooner) = self.room.dice, self.room.workload.put_off
+        if (prefers := self.room.workload.prefers) and prefers in bytes(offers):
+            return fill_offer(_decode(next(o for o in _read_offers(offers) if prefers in bytes(o))), dice)
         while bytes(offer := dice.choice(_read_offers(offers))) == put_off and sooner in bytes(offers):
             continue
         return fill_offer(_decode(offer), dice)

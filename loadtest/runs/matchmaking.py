@@ -70,7 +70,7 @@ async def _queue(socket: Socket, guest: Guest, wish: Wish) -> Outcome:
 
 async def _matches(desk: Socket) -> dict[str, dict[str, Any]]:
     """Every match on the server, so that one which no ticket names is found too."""
-    found = {}
+    found: dict[str, dict[str, Any]] = {}
     for status in ("running", "finished"):
         page = {"next_page": ""}
         while True:

@@ -14,6 +14,9 @@ from loadtest.runs.moves import SET_UP_S_MAX, Loop
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
+# With no scans, each public frame is one timed move.
+_PROBES_ONLY = WORKLOADS["celestial-bodies"]._replace(prefers=b'"kind":"probe"')
+
 
 class _OneMatch(Loop):
     def over(self, table: Table) -> None:
@@ -21,7 +24,7 @@ class _OneMatch(Loop):
 
 
 async def _play(target: Target, watchers: int, seconds: float, rate: float) -> Figures:
-    room = _OneMatch(target.url, await Socket.connect(target.url), WORKLOADS["celestial-bodies"], rate, 0)
+    room = _OneMatch(target.url, await Socket.connect(target.url), _PROBES_ONLY, rate, 0)
     async with asyncio.timeout(SET_UP_S_MAX):
         ada, ben = await new_guests(room.desk, 2)
         await room.seat((ada, ben))

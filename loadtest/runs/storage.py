@@ -44,10 +44,9 @@ def rebuild_speed(rules: Rulebook, cpu_s: float) -> int:
     return round(passes * events / used)
 
 
-def _all_packed(store: Any) -> bool:
-    return not any(
-        store.zcard(shard.to_pack) or store.zcard(shard.index(finished=False)) for shard in keys.BY_SHARD
-    )
+def _all_packed(store: Any, match_ids: list[str]) -> bool:
+    collected = not any(store.xlen(shard.outbox) for shard in keys.BY_SHARD)
+    return collected and all(store.exists(keys.keys_of(each).packed(each)) for each in match_ids)
 
 
 def _bytes_in(store: Any) -> int:
@@ -65,7 +64,7 @@ async def run(target: Target, matches: int, cpu_s: float = 1.0) -> Figures:
         started = await in_groups(desk.call("CreateMatch", host.token, **table) for host in hosts)
         ids = [each["match_id"] for each in started]
         await asyncio.to_thread(
-            wait_until, partial(_all_packed, store), "the matches to end", SET_UP_S_MAX, 0.2
+            wait_until, partial(_all_packed, store, ids), "the matches to end", SET_UP_S_MAX, 0.2
         )
         grown = _bytes_in(store) - before
         packed: list[Any] = [store.memory_usage(keys.keys_of(each).packed(each), samples=0) for each in ids]

@@ -65,7 +65,7 @@ def test_a_card_is_bought_and_a_trade_made_by_pointing_and_a_spectator_sees_no_s
     ada.target(re.compile("Buy Trading post")).click()
     expect(ada.page.locator(".system").first).to_contain_text("Trading post")
 
-    skip_ahead(match_id, [ada, ben], "fcw", opens_a_pod)
+    skip_ahead(match_id, [ada, ben], "fcw", lambda view: opens_a_pod(view) and view.step == "trade")
     ada.target("Give 1 weapon").click()
     ada.target("Ask for 1 colonist").click()
     ada.screenshots("drop-pods-trading")

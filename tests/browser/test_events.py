@@ -109,7 +109,6 @@ def test_a_player_scans_in_checks_in_moves_to_another_device_and_takes_their_sea
     terms = {"code": "a&b", "check_in": True, "no_show_s": 600, "starts_ms": noon_utc_in_2100}
     address = new_event(director, "Bo", **terms)
     director.page.goto(f"{address}/desk")
-    director.button("Check in").click()
     director.button("QR code to join").click()
     link = director.page.get_by_role("textbox", name="Link to the event").input_value()
     assert_says(director.page.get_by_role("img", name="Link to the event"), link)

@@ -27,7 +27,7 @@ def test_two_strangers_queue_for_a_rated_match_and_it_shows_in_a_profile_and_the
     name = new_username()
     ada, bo = visit(name), visit("Bo")
     for each in (ada, bo):
-        each.page.goto("/games/hubble?way=queue")
+        each.page.goto("/games/star-charts?way=queue")
         each.page.get_by_label("Rated").check()
         each.page.get_by_label("Let bots fill").uncheck()
         each.button("Join the queue").click()
@@ -38,7 +38,7 @@ def test_two_strangers_queue_for_a_rated_match_and_it_shows_in_a_profile_and_the
     bo.resign()
     [rating] = wait_until(lambda: ada.call("GET", f"/v1/players/{ada.player_id}/ratings")["ratings"])
 
-    ada.page.goto("/leaderboards?game=hubble")
+    ada.page.goto("/leaderboards?game=star-charts")
     expect(ada.page.locator("tr.you")).to_contain_text(str(rating["rating"]))
     ada.screenshots("leaderboard")
     ada.page.get_by_role("main").get_by_role("link", name=name).click()

@@ -55,7 +55,7 @@ def test_a_refusal_is_a_sentence_in_the_form_that_caused_it(visit):
 
     ada.button("Start the match").click()
 
-    expect(ada.page.locator("form").get_by_role("alert")).to_contain_text(re.compile("depth 1", re.I))
+    expect(ada.page.locator("form").get_by_role("alert")).to_contain_text("a depth of at least 2")
     ada.screenshots("options")
 
 
@@ -66,7 +66,7 @@ def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
     ada.page.get_by_text("Game options").click()
     ada.page.get_by_label("Round limit").fill("7")
     ada.button("Make an invitation").click()
-    link = ada.page.get_by_label("Invitation link").input_value()
+    link = ada.page.get_by_role("textbox", name="Invitation link").input_value()
     ada.button("Copy").click()
     expect(ada.button("Copied")).to_be_visible()
     ada.screenshots("waiting-room")

@@ -77,7 +77,7 @@ def test_rare_moves_are_made_by_pointing(show):
         (lost, BLUE, ["Push it to G3"], m.Push(AT["G3"])),
         (vote, BLUE, ["Keep it"], m.Vote(True)),
         (cargo, RED, ["Steer scout 2", "Hook the Minerals at F3"], m.Hook(2, "m")),
-        (Table().turn(RED, credits=1), RED, ["Buy scout"], m.BuyScout()),
+        (Table().turn(RED, income=1), RED, ["Buy scout"], m.BuyScout()),
     ]:
         player = show(table.view(seat), seat)
         for label in labels:

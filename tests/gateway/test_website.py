@@ -85,7 +85,7 @@ async def test_a_caster_can_rewind_only_as_far_as_the_delay_has_got(system):
 
         for _ in ("running", "finished"):
             page = await caster.call("Replay", **asked)
-            assert (page.steps, list(page.frames)) == (0, [])
+            assert (page["steps"], page["frames"]) == (0, [])
             await table.clients[0].resign(table.match_id)
         assert (await refusal_of(caster.call("Verify", match_id=table.match_id))).code == "not_finished"
 
@@ -101,8 +101,8 @@ async def test_verifying_checks_the_hash_that_the_caller_saved(system):
             await client.call("Verify", match_id=match_id, seed_hash=each) for each in (saved, "0" * 64)
         ]
 
-        assert (good.verified, good.moves, bad.verified) == (True, 5, False)
-        assert "not the one you gave" in bad.fault
+        assert (good["verified"], good["moves"], bad["verified"]) == (True, 5, False)
+        assert "not the one you gave" in bad["fault"]
 
 
 async def test_a_rematch_is_one_match_for_the_same_players_once_all_agree(system):
@@ -112,15 +112,15 @@ async def test_a_rematch_is_one_match_for_the_same_players_once_all_agree(system
         assert (await refusal_of(first.call("Rematch", **asked))).code == "not_finished"
         for client in others:
             await client.resign(table.match_id)
-        assert (await first.call("GetRematch", **asked)).rematch is None
+        assert (await first.call("GetRematch", **asked))["rematch"] is None
 
         waiting = await first.call("Rematch", **asked)
-        offered = (await others[0].call("GetRematch", **asked)).rematch
-        assert (offered.status, offered.seat, offered.invitation) == ("waiting", None, "")
+        offered = (await others[0].call("GetRematch", **asked))["rematch"]
+        assert (offered["status"], offered["seat"], offered["invitation"]) == ("waiting", None, "")
         assert (await refusal_of(stranger.call("Rematch", **asked))).code == "forbidden"
         agreed = await asyncio.gather(*(client.call("Rematch", **asked) for client in table.clients))
 
-        assert {each.match_id for each in agreed} == {waiting.match_id}
-        rematch = await first.get_match(waiting.match_id)
+        assert {each["match_id"] for each in agreed} == {waiting["match_id"]}
+        rematch = await first.get_match(waiting["match_id"])
         assert (rematch.status, rematch.options, rematch.seat) == ("running", {"round_limit": 9}, 2)
         assert {player.player_id for player in rematch.players} == set(table.ids)

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.support.plain_http import call
 
-WAIT_MS_MAX = 60_000
+WAIT_MS_MAX = int(os.environ.get("BROWSER_WAIT_MS", 60_000))
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 # Browsers trust localhost. Under another name they withhold what they withhold on a club's Wi-Fi.
 CLUB_HOST = "club.test"
