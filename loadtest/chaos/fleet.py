@@ -70,12 +70,15 @@ class Fleet(AsyncExitStack):
         self.callback(lambda: [self.kill(name) for name in list(self._running)])
         return self
 
-    async def bring_up(self, *, without: Sequence[str] = ()) -> None:
-        for proxy in self.links.values():
-            await proxy.start()
+    async def bring_up_stores(self) -> None:
         await self.start(*self._redis_urls)
         if len(self.store_urls) > 1:
             await self._form_cluster()
+
+    async def bring_up(self, *, without: Sequence[str] = ()) -> None:
+        for proxy in self.links.values():
+            await proxy.start()
+        await self.bring_up_stores()
         await self.start(*self.children.keys() - self._running.keys() - set(without))
         await self.until_healthy()
 

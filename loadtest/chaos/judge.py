@@ -103,7 +103,7 @@ async def judge(parties: Sequence[Party], found: Findings, patience_s: float) ->
 
 
 async def _judge_match(party: Party, record: MatchRecord, found: Findings) -> None:
-    match_id, client = record.match_id, party.players[0]
+    match_id, client = record.match_id, party.players[-1]
     found.counts.update(matches=1, moves_acked=len(record.acked))
     try:
         await _bring_to_an_end(party, record)
@@ -130,7 +130,7 @@ async def _judge_match(party: Party, record: MatchRecord, found: Findings) -> No
 async def _bring_to_an_end(party: Party, record: MatchRecord) -> None:
     """Only a finished match can be exported, and in a run that has failed some are not."""
     if (await party.players[0].get_match(record.match_id)).status != "finished":
-        for player in party.players:
+        for player in (each for each in party.players if each.id in record.seats):
             with suppress(Refusal):
                 await player.resign(record.match_id)
 

@@ -153,7 +153,12 @@ class Party:
                 if (ticket := await player.wait_for_ticket(ticket.ticket_id)).status == "matched":
                     return await player.sit(ticket.match_id)
 
-        await asyncio.gather(*map(seek, self.players))
+        # Newcomers each time. Once two ratings drift apart, the queue makes their owners wait on purpose.
+        pair = [await self.crowd.newcomer(self) for _ in range(2)]
+        looking = [self.crowd.spawn(player.look_around()) for player in pair]
+        await asyncio.gather(*map(seek, pair))
+        for task in looking:
+            task.cancel()
 
     async def in_a_tournament(self) -> None:
         director, stages = self.players[0], [{"format": "swiss", "rounds": ROUNDS}]
@@ -179,6 +184,7 @@ class Crowd(AsyncExitStack):
         self.parties: list[Party] = []
         self.errors: list[str] = []
         self.leaving = False
+        self.last_back = ""
         self._urls = itertools.cycle(urls)
         self._transports = itertools.cycle(TRANSPORTS)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -197,19 +203,30 @@ class Crowd(AsyncExitStack):
             for game in games
         ]
         duel = next(g for g in sorted(games, key=_duel_order) if g.min_players <= 2 <= g.max_players)
-        plans.append((Party(self, "the queue", duel, RATED_MOVES), 2, Party.in_the_queue))
+        plans.append((Party(self, "the queue", duel, RATED_MOVES), 0, Party.in_the_queue))
         plans.append((Party(self, "the tournament", duel, RATED_MOVES), ENTRANTS, Party.in_a_tournament))
         for party, size, _ in plans:
             self.parties.append(party)
-            for number in range(size):
-                player = Player(next(self._urls), next(self._transports), party)
-                party.players.append(await self.enter_async_context(player))
-                await player.join_up(f"Player {number + 1}")
+            for _ in range(size):
+                await self.newcomer(party)
         self.push_async_callback(self.stop)
         for party, _, pastime in plans:
             self._busy[party] = self.spawn(self._keep_at(party, pastime))
             for player in party.players if pastime is not Party.at_a_table else ():
                 self.spawn(player.look_around())
+
+    async def newcomer(self, party: Party) -> Player:
+        player = await self.enter_async_context(Player(next(self._urls), next(self._transports), party))
+        # The client never repeats this call by itself, as it may leave an unused guest behind.
+        while not player.id:
+            try:
+                await player.join_up(f"Player {len(party.players) + 1}")
+            except Refusal as refusal:
+                if refusal.code != "unavailable":
+                    raise
+                await asyncio.sleep(LULL_S)
+        party.players.append(player)
+        return player
 
     async def play_is_back(self, patience_s: float) -> list[Party]:
         """Waits for two more moves of each party, as the second needs a frame. Gives those that are late."""
@@ -218,6 +235,7 @@ class Crowd(AsyncExitStack):
             monotonic() + patience_s,
         )
         while late := [party for party in self.parties if party.signs_of_life < wanted[party]]:
+            self.last_back = late[0].name
             if monotonic() > deadline or self.errors:
                 break
             await asyncio.sleep(0.02)

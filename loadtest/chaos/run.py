@@ -94,7 +94,8 @@ async def run_chaos(plan: Plan, folder: Path, tell: Callable[[str], object]) -> 
             stuck = await crowd.play_is_back(plan.stuck_s)
             recoveries.append(monotonic() - returned_at)
             found.counts["faults"] += len(bout)
-            tell(f"{found.counts['faults']:4} {'; '.join(map(str, bout))}: back in {recoveries[-1]:.1f} s")
+            back = f"back in {recoveries[-1]:.1f} s, {crowd.last_back} last"
+            tell(f"{found.counts['faults']:4} {'; '.join(map(str, bout))}: {back}")
             for name in fleet.crashed():
                 found.fail("errors", f"{name} exited by itself.")
                 await fleet.start(name)

@@ -1,8 +1,14 @@
 import asyncio
 import json
 import signal
+from collections import deque
 
+import redis
+
+from farside.store import keys
 from farside.v1.match_pb2 import DirectRequest
+from loadtest.chaos.fleet import Fleet, Shape
+from tests.support.system import wait_until
 from tests.support.tables import call_match_service, eventually, refusal_of, seated
 
 
@@ -95,3 +101,23 @@ async def test_play_time_stands_still_while_any_part_is_away_and_deadlines_survi
 
         (match,) = await eventually(lambda: table.clients[0].list_matches(mine=True, status="finished"))
         assert (match.match_id, match.result.ending) == (doomed, "resignation")
+
+
+async def test_play_time_stands_still_while_only_the_answers_to_the_gateway_are_lost(tmp_path):
+    async with Fleet(tmp_path, Shape(instances=1), ["deep-scan"]) as fleet:
+        await fleet.bring_up()
+        with redis.Redis.from_url(fleet.store_url) as store:
+            shard, readings = keys.BY_SHARD[0], deque(maxlen=4)
+
+            async def stands_still():
+                """Over several renewals of the lease, each of which stores the play time."""
+                lapses = store.pexpiretime(shard.lease)
+                await asyncio.to_thread(wait_until, lambda: store.pexpiretime(shard.lease) != lapses)
+                readings.append(store.hget(shard.play_time, "deep-scan"))
+                return len(readings) == readings.maxlen and len(set(readings)) == 1
+
+            fleet.links["services>match-1"].drop(["answers"])
+            await eventually(stands_still)
+
+        # Had the link's keepalive given up, time would have stopped for that reason.
+        assert "broke" not in fleet.log_of("gateway-1").read_text()

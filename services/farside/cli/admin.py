@@ -1,7 +1,6 @@
 """`farside admin`: the host makes an admin, and admins look after players and held matches."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import click
 
 from farside.cli.account import read_password, show_link
 from farside.cli.connection import Connection, online
+from farside.cli.hosting import data_option, running_addresses
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
 from farside.cli.terminal.text import one_line, say
@@ -28,9 +28,6 @@ def admin() -> None:
 
 def _as_host(command: Callable[..., None]) -> Callable[..., None]:
     """The host proves who they are by being able to read the data folder, or by the internal token."""
-    data = click.option(
-        "--data", envvar="FARSIDE_DATA", default="./data", metavar="DIR", help="A running server's folder."
-    )
     league = click.option(
         "--league",
         default="",
@@ -38,22 +35,17 @@ def _as_host(command: Callable[..., None]) -> Callable[..., None]:
         help="Or a league service, with FARSIDE_INTERNAL_TOKEN set.",
     )
     secret = click.option("--internal-token", envvar="FARSIDE_INTERNAL_TOKEN", default="", hidden=True)
-    return data(league(secret(command)))
+    return data_option(league(secret(command)))
 
 
-def _addresses(data: str, league: str, internal_token: str) -> dict[str, str]:
+def _addresses(data: Path, league: str, internal_token: str) -> dict[str, str]:
     if league:
         return {"league": league, "internal_token": internal_token, "http": ""}
-    path = Path(data).expanduser() / "addresses.json"
-    try:
-        found = json.loads(path.read_bytes())
-        return {name: found[name] for name in ("league", "internal_token", "http")}
-    except PermissionError:
-        raise click.ClickException(f"Only the server's own user can read {one_line(str(path))}.") from None
-    except (OSError, ValueError, KeyError, TypeError):
+    if not (found := running_addresses(data)):
         raise click.ClickException(
-            f"No server is running on {one_line(data)}. Start `farside serve`, or name its --data."
-        ) from None
+            f"No server is running on {one_line(str(data))}. Start `farside serve`, or name its --data."
+        )
+    return {name: found[name] for name in ("league", "internal_token", "http")}
 
 
 def _ask_league(addresses: dict[str, str], method: str, request: Any) -> Any:
@@ -71,7 +63,7 @@ def _ask_league(addresses: dict[str, str], method: str, request: Any) -> Any:
 @admin.command()
 @click.argument("username")
 @_as_host
-def create(username: str, **where: str) -> None:
+def create(username: str, **where: Any) -> None:
     """For the host: make an admin. It asks for a password. An existing account gets both."""
     addresses = _addresses(**where)
     request = league_pb2.MakeAdminRequest(username=username, password=read_password("Password", twice=True))
@@ -83,7 +75,7 @@ def create(username: str, **where: str) -> None:
 
 @admin.command()
 @_as_host
-def link(**where: str) -> None:
+def link(**where: Any) -> None:
     """For the host: print a one-time link whose user becomes the first admin."""
     addresses = _addresses(**where)
     made = _ask_league(addresses, "MakeAdminLink", league_pb2.MakeAdminLinkRequest())

@@ -8,8 +8,9 @@ import click
 from farside.cli.settings_flags import settings_flags
 from farside.runtime.process import CannotStart
 from farside.runtime.settings import Settings
+from farside.supervisor.terminal import CannotServe
 
-KINDS = ("gateway", "match", "rules", "league")
+KINDS = ("gateway", "match", "rules", "league", "store", "broker")
 
 
 class _LastingRefusal(click.ClickException):
@@ -22,6 +23,9 @@ class _LastingRefusal(click.ClickException):
 def service(kind: str, **values: Any) -> None:
     """Run one service in the foreground. On a single machine, use `serve`."""
     try:
-        importlib.import_module(f"farside.{kind}.main").run(Settings(**values))
-    except CannotStart as cause:
+        if kind in ("store", "broker"):
+            importlib.import_module("farside.supervisor.lone_redis").become(kind, Settings(**values))
+        else:
+            importlib.import_module(f"farside.{kind}.main").run(Settings(**values))
+    except (CannotStart, CannotServe) as cause:
         raise _LastingRefusal(str(cause)) from None

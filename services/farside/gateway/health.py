@@ -1,7 +1,5 @@
 """Whether moves can be played."""
 
-from contextlib import suppress
-
 import msgspec
 from aiohttp import web
 
@@ -16,14 +14,8 @@ from farside.v1 import match_pb2
 
 
 async def measure_store(store: Store) -> None:
-    """A cluster has no one figure, and a hosted Redis may keep its own to itself."""
-    if store.is_cluster:
-        return
-    with suppress(Refusal):
-        lines = (await store.call("INFO", "memory")).decode().splitlines()
-        figures = {name: value for name, _, value in (line.partition(":") for line in lines)}
-        metrics.STORE_BYTES.labels("used").set(int(figures.get("used_memory", 0)))
-        metrics.STORE_BYTES.labels("limit").set(int(figures.get("maxmemory", 0)))
+    for kind, size in zip(("used", "limit"), await store.memory() or (), strict=False):
+        metrics.STORE_BYTES.labels(kind).set(size)
 
 
 class Health:

@@ -24,6 +24,8 @@ from farside.v1.match_pb2 import Call, Delivery, LinkRequest, LinkResponse
 PENDING_CALLS_MAX = 50_000
 EARLY_FRAMES_MAX = 256
 RECONNECT_S = 0.1
+SILENCE_S_MAX = 0.7
+"""Two heartbeats."""
 
 log = Log(__name__)
 Outcome = Refusal | Delivery | None
@@ -75,6 +77,7 @@ class Link:
     def __init__(self, stub: Any, credentials: Any) -> None:
         self.stub = stub
         self.up = False
+        self._heard_at = monotonic()
         self._credentials = credentials
         self._ids = itertools.count(1)
         self._batch = LinkRequest()
@@ -154,7 +157,7 @@ class Link:
             writer = spawn(self._write(stream))
             try:
                 while (batch := await stream.read()) is not grpc.aio.EOF:
-                    self.up = True
+                    self.up, self._heard_at = True, monotonic()
                     self._take(batch)
             except grpc.aio.AioRpcError as error:
                 if self.up:
@@ -171,6 +174,7 @@ class Link:
                 await self._news.wait()
                 self._news.clear()
                 batch, self._batch = self._batch, LinkRequest()
+                batch.deaf = monotonic() - self._heard_at > SILENCE_S_MAX
                 await stream.write(batch)
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError):
             return  # The reader sees the same break, and deals with it.

@@ -85,8 +85,8 @@ async def rebuild(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
     store = Store(settings.store_url, settings.store_folder)
-    league = League(settings, store)
     await store.open()
+    league = League(settings, store)
     public = [*league_services(), *gateway_pb2.DESCRIPTOR.services_by_name.values()]
     relay = Relay((method for service in public for method in service.methods), install_parts(league))
 

@@ -34,6 +34,10 @@ class Link:
     def drop(self, match_id: str) -> None:
         self._batch(40).dropped.append(match_id)
 
+    def echo(self) -> None:
+        """Answers a heartbeat, so that the gateway knows that the link works both ways."""
+        self._news.set()
+
     def close(self) -> None:
         self.closed = True
         self._news.set()

@@ -106,7 +106,10 @@ class MatchService:
     async def _read(self, link: Link, requests: AsyncIterable[pb.LinkRequest]) -> None:
         try:
             async for request in requests:
-                self.gateway_heard_at = monotonic()
+                if not request.deaf:
+                    self.gateway_heard_at = monotonic()
+                if not request.calls:
+                    link.echo()
                 for call in request.calls:
                     try:
                         self._take(link, call)

@@ -1,12 +1,15 @@
 """A container's health check: `python -m farside.runtime.probe` exits with 0 if its service is ready.
 
-It runs every few seconds, so it imports next to nothing.
+With the argument `store` or `broker`, it asks that Redis on this machine instead. It runs every few
+seconds, so it imports next to nothing.
 """
 
 import http.client
 import os
+import socket
 import sys
 from contextlib import closing
+from urllib.parse import unquote_to_bytes, urlsplit
 
 ANSWER_S_MAX = 5
 
@@ -21,7 +24,22 @@ def is_ready(host: str, port: int) -> bool:
         return False
 
 
+def redis_answers(url: str) -> bool:
+    """Not while it is loading its data."""
+    parts = urlsplit(url)
+    password = unquote_to_bytes(parts.password or "")
+    try:
+        with socket.create_connection(("127.0.0.1", parts.port or 6379), ANSWER_S_MAX) as door:
+            door.sendall(b"*2\r\n$4\r\nAUTH\r\n$%d\r\n%b\r\nPING\r\n" % (len(password), password))
+            with door.makefile("rb") as answers:
+                return [answers.readline(), answers.readline()] == [b"+OK\r\n", b"+PONG\r\n"]
+    except OSError:
+        return False
+
+
 if __name__ == "__main__":
+    if kind := "".join(sys.argv[1:2]):
+        sys.exit(0 if redis_answers(os.environ.get(f"FARSIDE_{kind.upper()}_URL", "")) else "It isn't ready.")
     if not (metrics_port := os.environ.get("FARSIDE_METRICS_PORT", "")).isdigit():
         sys.exit("The probe reads the service's metrics, so it needs FARSIDE_METRICS_PORT.")
     if not is_ready(os.environ.get("FARSIDE_METRICS_HOST") or "127.0.0.1", int(metrics_port)):

@@ -46,7 +46,7 @@ class Settings:
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
-    store_folder: str = _setting("", "The store's folder if it is here, so that a full disk can be named.")
+    store_folder: str = _setting("", "Where the store keeps its files. With it, services name a full disk.")
     dev_folder: str = _setting("", "Only for `farside dev`, which sets it: it lets callers choose seeds.")
 
     @property

@@ -96,6 +96,18 @@ class Store:
                 raise self._refusal(reply)
         return replies
 
+    async def calls_in_order(self, commands: Sequence[Command]) -> None:
+        """On a cluster, `calls` sends its commands all at once."""
+        for batch in [[each] for each in commands] if self.is_cluster else [commands]:
+            await self.calls(batch)
+
+    async def every_key(self) -> list[str]:
+        if not self.is_cluster:
+            return await self.keys_like("farside:*")
+        await self.call("EXISTS", keys.FORMAT)
+        pages = [await node.execute_command("KEYS", "farside:*") for node in self.redis.get_primaries()]
+        return sorted(key.decode() for page in pages for key in page)
+
     async def call_beside(self, key: str, *command: Any) -> Any:
         """A command with no key, to the server that holds this one."""
         if not self.is_cluster:
@@ -186,6 +198,15 @@ class Store:
             )
         for fault in await self.durability_faults():
             log.error(f"ACKNOWLEDGED MOVES CAN BE LOST: {fault}")
+
+    async def memory(self) -> tuple[int, int] | None:
+        """Bytes used, and the limit or 0. A cluster has no one figure, and a hosted Redis may not tell."""
+        try:
+            lines = [] if self.is_cluster else (await self.call("INFO", "memory")).decode().splitlines()
+        except Refusal:
+            return None
+        figures = {name: value for name, _, value in (line.partition(":") for line in lines)}
+        return (int(figures.get("used_memory", 0)), int(figures.get("maxmemory", 0))) if lines else None
 
     async def durability_faults(self) -> list[str]:
         wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}

@@ -11,6 +11,7 @@ import subprocess
 import time
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 from farside.supervisor.terminal import CannotServe, say
 
@@ -20,25 +21,46 @@ _CUT_HEADER = re.compile(rb"([*$](\d+\r?)?)?")
 _END_OF_TRANSACTION = b"*1\r\n$4\r\nEXEC\r\n"
 
 
-def repair_aof(store: Path, redis_program: Path) -> None:
+class Damage(NamedTuple):
+    aof: Path
+    sound_bytes: int
+    size: int
+    is_torn_end: bool
+
+    @property
+    def sentence(self) -> str:
+        if self.is_torn_end:
+            return f"The store's file {self.aof} ends in an unfinished write. The next start repairs it."
+        return (
+            f"The store's file {self.aof} is damaged at byte {self.sound_bytes} of {self.size}, before its "
+            "end, and was left untouched: restore a backup, or run redis-check-aof --fix to give up all "
+            "that follows."
+        )
+
+
+def damage_in(store: Path, redis_program: Path) -> Damage | None:
     aof = _last_aof(store / "appendonlydir")
     if aof is None:
-        return
+        return None
     size = aof.stat().st_size
     sound = _sound_bytes(aof, redis_program) if size else None
     if sound is None or sound == size:
-        return
-    with aof.open("r+b") as file:
+        return None
+    with aof.open("rb") as file:
         file.seek(sound)
-        if not is_unfinished_write(file.read()):
-            raise CannotServe(
-                f"The store's file {aof} is damaged at byte {sound} of {size}, before its end, and was left "
-                "untouched: restore a backup, or run redis-check-aof --fix to give up all that follows."
-            )
-        copy = _keep_copy(aof, store)
-        file.truncate(sound)
+        return Damage(aof, sound, size, is_unfinished_write(file.read()))
+
+
+def repair_aof(store: Path, redis_program: Path) -> None:
+    if (damage := damage_in(store, redis_program)) is None:
+        return
+    if not damage.is_torn_end:
+        raise CannotServe(damage.sentence)
+    copy, cut = _keep_copy(damage.aof, store), damage.size - damage.sound_bytes
+    with damage.aof.open("r+b") as file:
+        file.truncate(damage.sound_bytes)
         os.fsync(file.fileno())
-    say(f"Repaired the store by cutting an unfinished write of {size - sound} bytes. A copy is in {copy}.")
+    say(f"Repaired the store by cutting an unfinished write of {cut} bytes. A copy is in {copy}.")
 
 
 def is_unfinished_write(tail: bytes) -> bool:
@@ -66,7 +88,7 @@ def _last_aof(folder: Path) -> Path | None:
     """Redis appends only to the last incremental file that its manifest lists."""
     try:
         manifest = (folder / "appendonly.aof.manifest").read_text(errors="replace")
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
     names = re.findall(r"^file (\S+) seq \d+ type i\b", manifest, re.MULTILINE)
     return folder / names[-1] if names else None

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
+from typing import IO
 
 _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
@@ -37,7 +38,7 @@ class Child:
     # Entered around each start. It gives the descriptors that the child inherits.
     guard: Callable[[], AbstractContextManager[Sequence[int]]] = lambda: nullcontext(())
 
-    def spawn(self) -> subprocess.Popen[bytes]:
+    def spawn(self, output: IO[bytes] | int = subprocess.PIPE) -> subprocess.Popen[bytes]:
         """Call from the main thread: on Linux the child dies with the thread that started it."""
         parent = os.getpid()
 
@@ -55,7 +56,7 @@ class Child:
                 env=self.environment,
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
+                stdout=output,
                 stderr=subprocess.STDOUT,
                 pass_fds=inherited,
                 # Ctrl-C reaches only the supervisor, which stops the children in order.

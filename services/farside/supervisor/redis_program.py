@@ -15,13 +15,18 @@ FETCHED_VERSION = "8.8.0"
 FETCH_S_MAX = 600
 
 
-def find_redis() -> Path:
+def installed_redis() -> Path | None:
     for name in ("redis-server", "valkey-server"):
         found = shutil.which(name)
         if found and _major_version(Path(found)) >= MAJOR_VERSION_MIN:
             return Path(found).absolute()
+    program, complete = _cached_paths()
+    return program if os.path.exists(complete) and os.path.exists(program) else None
+
+
+def find_redis() -> Path:
     try:
-        return _cached_redis()
+        return installed_redis() or _cached_redis()
     except OSError as error:
         raise _cannot_fetch(f"{error.strerror}: {error.filename}") from None
 
@@ -35,12 +40,16 @@ def _major_version(program: Path) -> int:
     return int(version[1]) if version else 0
 
 
-def _cached_redis() -> Path:
+def _cached_paths() -> tuple[Path, Path]:
+    """The program, and the mark that it was fetched whole."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "farside"
     prefix = cache / f"redis-{FETCHED_VERSION}"
-    program, complete = prefix / "bin" / "redis-server", prefix / "complete"
-    if complete.exists() and program.exists():
-        return program
+    return prefix / "bin" / "redis-server", prefix / "complete"
+
+
+def _cached_redis() -> Path:
+    program, complete = _cached_paths()
+    prefix, cache = complete.parent, complete.parent.parent
     cache.mkdir(parents=True, exist_ok=True)
     lock = take_lock(cache / "fetch.lock", FETCH_S_MAX)
     if lock is None:

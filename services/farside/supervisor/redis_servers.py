@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import redis
 from redis.backoff import NoBackoff
@@ -21,28 +22,32 @@ from farside.supervisor.terminal import CannotServe, say
 
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 # Redis would cut a torn end by itself, but keep no copy.
-_STORE = {**DURABLE, "aof-load-truncated": "no"}
+_STORE = {**DURABLE, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
 _BROKER = {"appendonly": "no", "maxmemory-policy": "noeviction"}
 _OLD_STORE_PATIENCE_S = 15
 _ANSWER_S_MAX = 5
 
 
-def store_server(program: Path, folder: Path, port: int, password: str = "") -> tuple[Child, str]:
+def store_server(
+    program: Path, folder: Path, port: int, password: str = "", host: str = LOOPBACK
+) -> tuple[Child, str]:
     """The child to run, and its URL. By default the password is a new one."""
-    url = _configure(folder, port, _STORE, password)
+    url = _configure(folder, host, port, _STORE, password)
     guard = partial(_sole_writer, program, folder)
     return Child("store", Stage.STORE, _command(program), _environment(), folder, guard=guard), url
 
 
-def broker_server(program: Path, folder: Path, port: int) -> tuple[Child, str]:
-    url = _configure(folder, port, _BROKER)
+def broker_server(
+    program: Path, folder: Path, port: int, password: str = "", host: str = LOOPBACK
+) -> tuple[Child, str]:
+    url = _configure(folder, host, port, _BROKER, password)
     return Child("broker", Stage.BROKER, _command(program), _environment(), folder), url
 
 
 def answers(url: str) -> bool:
     """False too while the server is still loading its data."""
     try:
-        with _connect(url) as client:
+        with connect(url) as client:
             return bool(client.ping())
     except redis.RedisError:
         return False
@@ -51,7 +56,7 @@ def answers(url: str) -> bool:
 def check_hosts_redis(flag: str, url: str, wanted: Mapping[str, str]) -> None:
     """Messages name the flag and never the URL, which may hold a password."""
     try:
-        client = _connect(url)
+        client = connect(url)
     except ValueError:
         raise CannotServe(f"{flag} must be a Redis URL, such as redis://:password@host:6379.") from None
     with client:
@@ -70,7 +75,7 @@ def check_hosts_redis(flag: str, url: str, wanted: Mapping[str, str]) -> None:
                 say(f"WARNING: moves can be lost unless {name} is {value}, and at {flag} it is {actual}.")
 
 
-def _connect(url: str) -> redis.Redis:
+def connect(url: str) -> redis.Redis:
     return redis.Redis.from_url(
         url.replace("+cluster://", "://", 1),
         socket_timeout=_ANSWER_S_MAX,
@@ -80,14 +85,19 @@ def _connect(url: str) -> redis.Redis:
     )
 
 
-def _configure(folder: Path, port: int, settings: Mapping[str, str], password: str = "") -> str:
+def _configure(folder: Path, host: str, port: int, settings: Mapping[str, str], password: str) -> str:
     # The password goes in a file, as any user can read a command line. No path does: the server runs in its
     # folder, so nothing needs quoting.
     password = password or secrets.token_hex(24)
-    lines = {"bind": LOOPBACK, "port": str(port), "requirepass": password, "save": '""', **settings}
+    quoted = '"' + "".join(c if c.isalnum() and c.isascii() else _escaped(c) for c in password) + '"'
+    lines = {"bind": host, "port": str(port), "requirepass": quoted, "save": '""', **settings}
     text = "".join(f"{name} {value}\n" for name, value in lines.items())
-    write_private(folder / "redis.conf", f"# Written afresh by each `farside serve`.\n{text}")
-    return f"redis://:{password}@{LOOPBACK}:{port}"
+    write_private(folder / "redis.conf", f"# Written afresh at each start.\n{text}")
+    return f"redis://:{quote(password, safe='')}@{LOOPBACK}:{port}"
+
+
+def _escaped(character: str) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in character.encode())
 
 
 def _command(program: Path) -> list[str]:

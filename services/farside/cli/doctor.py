@@ -1,0 +1,161 @@
+"""`farside doctor`: what is wrong with a set-up, before or while it runs. It changes nothing."""
+
+import os
+import resource
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryFile
+from typing import Any, Literal
+
+import click
+import redis
+from msgspec import Struct
+
+from farside.cli.hosting import data_option, running_addresses, store_option
+from farside.cli.options import json_flag
+from farside.cli.settings_flags import settings_flags
+from farside.cli.status import server_option, status_of
+from farside.cli.terminal.text import one_line, say, say_json
+from farside.games import registry
+from farside.runtime.disk import is_full
+from farside.runtime.networks import is_loopback
+from farside.runtime.process import CannotStart
+from farside.runtime.settings import HOSTS_CHOICES, Settings
+from farside.runtime.settings_check import faults_of
+from farside.store import keys
+from farside.store.connection import check_format
+from farside.supervisor.aof import damage_in
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.ports import LOOPBACK, Ports
+from farside.supervisor.redis_program import installed_redis
+from farside.supervisor.redis_servers import connect
+from farside.supervisor.terminal import CannotServe
+
+FREE_BYTES_WANTED = 2**30
+SYNC_MS_WANTED = 20
+OPEN_FILES_WANTED = 4_096
+
+
+class Finding(Struct):
+    level: Literal["ok", "warning", "fault"]
+    text: str
+
+
+def _games() -> Iterator[Finding]:
+    loaded = []
+    for game in registry.game_ids():
+        try:
+            loaded.append(registry.rulebook(game).game.id)
+        except Exception as error:
+            yield Finding("fault", f"The game {game} won't load: {error}")
+    yield Finding("ok", f"These games load: {', '.join(loaded)}.")
+
+
+def _folder(data: Path) -> Iterator[Finding]:
+    nearest = next(each for each in (data.absolute(), *data.absolute().parents) if os.path.lexists(each))
+    if (free := shutil.disk_usage(nearest if nearest.exists() else nearest.parent).free) < FREE_BYTES_WANTED:
+        yield Finding("fault" if is_full(nearest) else "warning", f"The disk has only {free >> 20} MiB free.")
+    try:
+        sync_ms = _sync_ms(nearest)
+    except OSError as error:
+        yield Finding("fault", f"Can't keep data in {data}: {error.strerror}: {nearest}.")
+        return
+    pace = (
+        "Every move waits for that." if sync_ms > SYNC_MS_WANTED else f"It has {free / 2**30:,.1f} GiB free."
+    )
+    yield Finding(
+        "warning" if sync_ms > SYNC_MS_WANTED else "ok", f"The disk syncs in {sync_ms:.2f} ms. {pace}"
+    )
+
+
+def _sync_ms(folder: Path) -> float:
+    times = []
+    with TemporaryFile(dir=folder, buffering=0) as file:
+        for _ in range(15):
+            began = time.perf_counter()
+            file.write(bytes(512))
+            os.fsync(file.fileno())
+            times.append(time.perf_counter() - began)
+    return median(times) * 1000
+
+
+def _own_redis(data: Path, *, running: bool) -> Iterator[Finding]:
+    if (program := installed_redis()) is None:
+        yield Finding("warning", "Redis 7 or newer isn't here yet. The first start fetches it, online.")
+        return
+    yield Finding("ok", f"Redis is {program}.")
+    if not running and (damage := damage_in(DataFolder(data.absolute()).store, program)):
+        yield Finding("warning" if damage.is_torn_end else "fault", damage.sentence)
+
+
+def _hosts_redis(flag: str, url: str) -> Iterator[Finding]:
+    try:
+        with connect(url) as client:
+            client.ping()
+            if flag == "--store-url" and "+cluster" not in url and (found := client.get(keys.FORMAT)):
+                check_format(str(found).encode())
+        yield Finding("ok", f"The Redis at {flag} answers.")
+    except (redis.RedisError, CannotStart) as error:
+        yield Finding("fault", f"Can't use the Redis at {flag}: {str(error).rstrip('.')}.")
+
+
+def _door(host: str, port: int, settings: Settings) -> Iterator[Finding]:
+    try:
+        with Ports() as ports:
+            ports.reserve(host, port)
+        yield Finding("ok", f"Port {port} is free.")
+    except CannotServe as error:
+        yield Finding("fault", str(error))
+    if not (is_loopback(host) or settings.tls_cert or settings.trusted_proxies):
+        yield Finding("warning", "With no TLS, anyone on the network can read tokens and secrets.")
+    if 0 < (files := resource.getrlimit(resource.RLIMIT_NOFILE)[1]) < OPEN_FILES_WANTED:
+        yield Finding("warning", f"A process may open only {files} files, so few can connect: see ulimit -n.")
+
+
+def examine(
+    data: Path, host: str, port: int, server: str, urls: dict[str, str], choices: Any
+) -> Iterator[Finding]:
+    settings = Settings(**(choices | urls))
+    wrong = list(faults_of(settings))
+    yield from (Finding("fault", fault) for fault in wrong)
+    yield from _games()
+    running = bool(running_addresses(data))
+    if "store_url" not in urls and not server:
+        yield from _folder(data)
+        yield from _own_redis(data, running=running)
+    for name, url in urls.items() if not wrong else ():
+        yield from _hosts_redis(f"--{name.replace('_', '-')}", url)
+    if not (running or server):
+        yield from _door(host, port, settings)
+    if not wrong and (found := status_of(data, "" if running else urls.get("store_url", ""), server)):
+        # With no server up, only what the store's own settings put at risk is a fault.
+        faults = [each for each in found.faults if running or server or each.startswith("Moves can be lost")]
+        yield from (Finding("fault", fault) for fault in faults)
+        if found.healthy:
+            yield Finding("ok", "The running server is healthy.")
+
+
+@click.command()
+@data_option
+@store_option
+@click.option("--broker-url", envvar="FARSIDE_BROKER_URL", default="", metavar="URL", help="Your own broker.")
+@click.option("--host", envvar="FARSIDE_HOST", default=LOOPBACK, help="As for `serve`.")
+@click.option(
+    "--port", envvar="FARSIDE_PORT", default=8000, type=click.IntRange(0, 65535), help="As for `serve`."
+)
+@server_option
+@settings_flags(*HOSTS_CHOICES)
+@json_flag
+def doctor(data: Path, host: str, port: int, server: str, as_json: bool, **flags: Any) -> None:
+    """Say what is wrong with a set-up. Give it the flags of your `serve`. Exits with 1 on a fault."""
+    urls = {name: url for name in ("store_url", "broker_url") if (url := flags.pop(name))}
+    findings = list(examine(data, host, port, server, urls, flags))
+    if as_json:
+        say_json(findings)
+    for each in () if as_json else findings:
+        say(f"{each.level if each.level == 'ok' else each.level.upper():8} {one_line(each.text)}")
+    sys.exit(any(each.level == "fault" for each in findings))

@@ -1,0 +1,131 @@
+"""`farside status`: health at a glance."""
+
+import asyncio
+import http.client
+import json
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+from msgspec import Struct
+
+from farside.cli.hosting import data_option, running_addresses, store_option
+from farside.cli.options import json_flag
+from farside.cli.terminal.columns import say_columns
+from farside.cli.terminal.text import one_line, say, say_json
+from farside.keeping.glance import Glance, glance_at
+from farside.runtime.probe import is_ready
+from farside.runtime.process import CannotStart
+from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.supervisor.redis_servers import answers
+
+ANSWER_S_MAX = 5
+
+
+class Process(Struct):
+    name: str
+    pid: int | None
+    ready: bool
+
+
+class Status(Struct):
+    healthy: bool = False
+    url: str = ""
+    processes: list[Process] = []
+    store: Glance | None = None
+    faults: list[str] = []
+
+
+def status_of(data: Path, store_url: str, server: str) -> Status | None:
+    """None if nothing is named, and nothing runs on the folder."""
+    addresses = {} if store_url or server else running_addresses(data)
+    if not (addresses or store_url or server):
+        return None
+    found = Status(url=server or addresses.get("public", ""))
+    if addresses:
+        found.processes = _processes(data, addresses)
+        found.faults += [f"{each.name} isn't ready." for each in found.processes if not each.ready]
+    if (door := server or addresses.get("http")) and (fault := _fault_at(door)):
+        found.faults.append(fault)
+    if store_url := store_url or addresses.get("store", ""):
+        try:
+            found.store = asyncio.run(_glance(store_url))
+            found.faults += found.store.faults
+        except (Refusal, CannotStart) as error:
+            found.faults.append(f"Can't read the store: {str(error.__cause__ or error).rstrip('.')}.")
+    found.healthy = not found.faults
+    return found
+
+
+def _processes(data: Path, addresses: dict[str, Any]) -> list[Process]:
+    pids: dict[str, int] = {}
+    with suppress(OSError, ValueError):
+        pids = json.loads((data / "pids.json").read_bytes())
+    ready = {name: answers(addresses[name]) for name in ("store", "broker")}
+    for name, url in addresses["metrics"].items():
+        ready[name] = is_ready(urlsplit(url).hostname, urlsplit(url).port)
+    return [Process(name, pids.get(name), is_up) for name, is_up in ready.items()]
+
+
+def _fault_at(url: str) -> str:
+    """http.client, unlike urllib, never goes through a proxy."""
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+        with closing(kind(parts.netloc, timeout=ANSWER_S_MAX)) as door:
+            door.request("GET", f"{parts.path.rstrip('/')}/healthz")
+            said = json.loads(door.getresponse().read(2_000))
+        return str(said.get("message") or ("" if said["league"] else "The league service isn't answering."))
+    except (OSError, http.client.HTTPException) as error:
+        return f"The gateway at {url} doesn't answer: {error}."
+    except (ValueError, KeyError, AttributeError):
+        return f"{url} isn't a Farside gateway."
+
+
+async def _glance(url: str) -> Glance:
+    store = Store(url)
+    try:
+        return await glance_at(store)
+    finally:
+        await store.close()
+
+
+server_option = click.option("--server", default="", metavar="URL", help="Or a gateway, by its address.")
+
+
+@click.command()
+@data_option
+@store_option
+@server_option
+@json_flag
+def status(data: Path, store_url: str, server: str, as_json: bool) -> None:
+    """Show a running server's health. Exits with 1 if anything is wrong."""
+    if (found := status_of(data, store_url, server)) is None:
+        raise click.ClickException(f"No server is running on {one_line(str(data))}. Name its --data.")
+    if as_json:
+        say_json(found)
+    else:
+        _show(found)
+    sys.exit(0 if found.healthy else 1)
+
+
+def _show(found: Status) -> None:
+    say(f"{'Healthy' if found.healthy else 'NOT HEALTHY'}{found.url and f': {found.url}'}", bold=True)
+    for fault in found.faults:
+        say(f"* {one_line(fault)}")
+    if store := found.store:
+        say(f"Matches: {store.running_matches:,} running, {store.finished_matches:,} finished.")
+        say(f"Instances: {store.match_instances} match, {store.league_instances} league.")
+        limit = f" of {store.memory_limit_bytes / 2**20:,.0f}" if store.memory_limit_bytes else ""
+        size = f", {store.memory_bytes / 2**20:,.1f}{limit} MiB" if store.memory_bytes else ""
+        say(f"Store: format {store.format}{size}.")
+    if found.processes:
+        say()
+        rows = [
+            (each.name, each.pid or "-", "ready" if each.ready else "NOT READY") for each in found.processes
+        ]
+        say_columns([("PROCESS", "PID", ""), *rows], left={0, 2})

@@ -1,0 +1,91 @@
+"""The backup file. It names no Redis version, so it goes into any Redis, Valkey or cluster.
+
+This is a stored format: only add to it. Inside gzip come one line of JSON, then each piece as a 4-byte
+length and MessagePack, then a length of 0. gzip's own checksum covers all of it.
+"""
+
+import gzip
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Literal
+
+import msgspec
+
+from farside.store.connection import FORMAT_VERSION
+
+MAGIC = "farside-backup"
+HEADING_BYTES_MAX = 1_000
+PIECE_BYTES_MAX = 256 * 2**20
+
+Kind = Literal["string", "hash", "set", "zset", "stream"]
+
+
+class BadBackup(Exception):
+    pass
+
+
+class Heading(msgspec.Struct):
+    file: str
+    format: int
+    made_ms: int
+
+
+class Piece(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
+    """All of a small key, or part of a large one."""
+
+    key: bytes
+    kind: Kind
+    life_ms: int
+    """How long the key had left, or 0 if it is kept for ever."""
+    items: list[list[bytes]]
+    """For each member, the words that add it: a field and value, a score and member, or an id and fields."""
+
+
+_read_piece = msgspec.msgpack.Decoder(Piece).decode
+
+
+def write(file: IO[bytes], made_ms: int, pieces: Iterable[Piece]) -> None:
+    with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+        packed.write(msgspec.json.encode(Heading(MAGIC, FORMAT_VERSION, made_ms)) + b"\n")
+        for piece in pieces:
+            body = msgspec.msgpack.encode(piece)
+            packed.write(len(body).to_bytes(4) + body)
+        packed.write(bytes(4))
+
+
+def read(path: Path) -> Iterator[Piece]:
+    """Only its end shows that the file was whole."""
+    try:
+        with path.open("rb") as file, gzip.GzipFile(fileobj=file) as packed:
+            _check_heading(packed, path)
+            while size := int.from_bytes(_exactly(packed, 4)):
+                if size > PIECE_BYTES_MAX:
+                    raise EOFError
+                yield _read_piece(_exactly(packed, size))
+            if packed.read(1):
+                raise EOFError
+    except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError, UnicodeError):
+        raise BadBackup(f"The backup {path} is damaged or cut short.") from None
+    except OSError as error:
+        raise BadBackup(f"Can't read {path}: {error.strerror}.") from None
+
+
+def _check_heading(packed: gzip.GzipFile, path: Path) -> None:
+    try:
+        heading = msgspec.json.decode(packed.readline(HEADING_BYTES_MAX), type=Heading)
+    except (gzip.BadGzipFile, msgspec.DecodeError, UnicodeError):
+        heading = None
+    if heading is None or heading.file != MAGIC:
+        raise BadBackup(f"{path} isn't a file that `farside backup` made.")
+    if heading.format > FORMAT_VERSION:
+        raise BadBackup(
+            f"The backup has format {heading.format}, and this Farside reads up to {FORMAT_VERSION}. "
+            "Upgrade Farside."
+        )
+
+
+def _exactly(packed: gzip.GzipFile, size: int) -> bytes:
+    if len(found := packed.read(size)) < size:
+        raise EOFError
+    return found

@@ -1,0 +1,45 @@
+"""Reaching a store when no `farside serve` runs it for us."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from farside.supervisor.child import Child
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.ports import Ports
+from farside.supervisor.redis_program import find_redis
+from farside.supervisor.redis_servers import answers, store_server
+from farside.supervisor.terminal import CannotServe
+
+
+def has_store(data: Path) -> bool:
+    return (DataFolder(data).store / "appendonlydir").is_dir()
+
+
+@contextmanager
+def store_of(data: Path) -> Iterator[str]:
+    """Runs the folder's store alone, and gives its URL. Meanwhile `farside serve` is refused there."""
+    folder = DataFolder(data.absolute())
+    with folder.claimed(), Ports() as ports:
+        child, url = store_server(find_redis(), folder.store, ports.reserve())
+        with running(child, url, folder.logs / "store.log"):
+            yield url
+
+
+@contextmanager
+def running(child: Child, url: str, log: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """From when this Redis has loaded its data."""
+    with log.open("ab") as output:
+        process = child.spawn(output)
+    try:
+        while not answers(url):
+            if process.poll() is not None:
+                last_words = " ".join(log.read_text(errors="replace").splitlines()[-2:])
+                raise CannotServe(f"Redis wouldn't start: {last_words}")
+            time.sleep(0.02)
+        yield process
+    finally:
+        process.terminate()
+        process.wait()

@@ -1,0 +1,50 @@
+"""The real tools that check the deployment files. Each comes from PATH, or is fetched once, with no root."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from farside.supervisor.locks import take_lock
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "farside" / "tools"
+FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1"}
+FETCH_S_MAX = 280
+
+
+def program(name):
+    if found := shutil.which(name):
+        return found
+    prefix = CACHE / (name if name in FROM_CONDA else "prometheus")
+    CACHE.mkdir(parents=True, exist_ok=True)
+    lock = take_lock(CACHE / f"{prefix.name}.lock", FETCH_S_MAX)
+    try:
+        if not (prefix / "complete").exists():
+            shutil.rmtree(prefix, ignore_errors=True)
+            _from_conda(FROM_CONDA[name], prefix) if name in FROM_CONDA else _from_debian(prefix)
+            (prefix / "complete").touch()
+    finally:
+        os.close(lock)
+    return str(next(prefix.glob(f"**/bin/{name}")))
+
+
+def _from_conda(spec, prefix):
+    subprocess.run(
+        [sys.executable, "-m", "farside.supervisor.conda", spec, prefix], check=True, timeout=FETCH_S_MAX
+    )
+
+
+def _from_debian(prefix):
+    """conda-forge's Prometheus comes without promtool."""
+    prefix.mkdir()
+    if (
+        not shutil.which("apt-get")
+        or subprocess.run(["apt-get", "download", "prometheus"], cwd=prefix).returncode
+    ):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Put prometheus and promtool on PATH.")
+    (package,) = prefix.glob("*.deb")
+    subprocess.run(["dpkg-deb", "--extract", package, prefix], check=True)
+    package.unlink()
