@@ -7,7 +7,6 @@ from functools import partial
 
 import click
 
-from farside.supervisor.crew import usable_cores
 from loadtest import usage
 from loadtest.audience import Watch, audience_of
 from loadtest.figures import Figures, common_flags, measured, progress, show
@@ -18,17 +17,16 @@ from loadtest.target import Target
 
 SETTLE_S = 3.0
 CLOCK = {"days_per_move": 1}
-_CORES_PER_GATEWAY = 4
 
 
 def serve_flags(matches: int) -> list[str]:
     """None, unless this machine lets one process open too few files to hold every connection."""
-    files_max, wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2.2 * matches + 200
+    files_max, wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2.1 * matches + 500
     if files_max == resource.RLIM_INFINITY or wanted <= files_max:
         return []
     gateways = math.ceil(wanted / files_max)
     progress(f"A process may open only {files_max:,} files here, so this takes {gateways} gateways.")
-    return ["--cores", str(max(usable_cores(), gateways * _CORES_PER_GATEWAY))]
+    return ["--gateways", str(gateways)]
 
 
 async def run(target: Target, matches: int, seconds: float, settle_s: float = SETTLE_S) -> Figures:
@@ -59,6 +57,7 @@ async def run(target: Target, matches: int, seconds: float, settle_s: float = SE
         "server_rss_mb": rss_mb,
         "errors": report.errors,
         **usage.cores_busy(before, after, report.cpu_s),
+        "cpu_us_per_second_by_process": usage.cpu_us_each(before, after, round(after.at_s - before.at_s))[1],
     }
 
 

@@ -1,5 +1,6 @@
 """`farside serve`."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from farside.supervisor.terminal import CannotServe, printable
 F = TypeVar("F", bound=Callable[..., Any])
 _PORT = click.IntRange(0, 65535)
 _CORES = click.IntRange(0, 4096)
+_GATEWAYS = click.IntRange(0, 64 if sys.platform == "linux" else 1)
 
 
 def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
@@ -30,6 +32,7 @@ def _option(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
 @_option("grpc-port", "The public gRPC port. 0 takes a free one.", default=0, type=_PORT)
 @_option("games", "The games to host, with commas. Default: all that are installed.", default="")
 @_option("cores", "Run as many processes as suit this many cores. 0 counts them.", default=0, type=_CORES)
+@_option("gateways", "Run this many gateways, on Linux. 0 goes by the cores.", default=0, type=_GATEWAYS)
 @_option("demo", "Keep a few bot matches going, to watch.", is_flag=True)
 @_option("store-url", "Your own Redis for the event store, in place of ours.", default="", metavar="URL")
 @_option("broker-url", "Your own Redis for the Celery broker, in place of ours.", default="", metavar="URL")

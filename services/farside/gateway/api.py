@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import msgspec
@@ -22,16 +21,18 @@ REQUEST_BYTES_MAX = 64 * 1024
 CALLS_IN_HAND_MAX = 30_000
 
 
-class Encoded:
+class Encoded(msgspec.Struct, gc=False):
     """A message that is already JSON. It is passed on as it is, and parsed at most once, for gRPC."""
 
-    def __init__(self, json: bytes, message_type: type[Message]) -> None:
-        self.json = json
-        self._type = message_type
+    json: bytes
+    message_type: type[Message]
+    _message: Message | None = None
 
-    @cached_property
+    @property
     def message(self) -> Message:
-        return wire.from_plain(self._type, msgspec.json.decode(self.json))
+        if self._message is None:
+            self._message = wire.from_plain(self.message_type, msgspec.json.decode(self.json))
+        return self._message
 
 
 Reply = Message | Encoded

@@ -24,6 +24,8 @@ from farside.v1.match_pb2 import Call, Delivery, LinkRequest, LinkResponse
 PENDING_CALLS_MAX = 50_000
 EARLY_FRAMES_MAX = 256
 RECONNECT_S = 0.1
+BUSY_CALLS_MIN = 64
+GATHER_S = 0.008
 SILENCE_S_MAX = 0.7
 """Two heartbeats."""
 
@@ -95,9 +97,9 @@ class Link:
             raise unavailable("The server is too busy.")
         call_id = next(self._ids)
         self._pending[call_id] = (done, monotonic())
-        self._batch.calls.add(
-            id=call_id, kind=kind, match_id=match_id, viewer=viewer, number=number, move=move
-        )
+        call = self._batch.calls.add()
+        call.id, call.kind, call.match_id = call_id, kind, match_id
+        call.viewer, call.number, call.move = viewer, number, move
         self._news.set()
 
     async def ask(self, kind: Any, match_id: str, viewer: int, number: int = 0, move: bytes = b"") -> Any:
@@ -172,6 +174,10 @@ class Link:
         try:
             while True:
                 await self._news.wait()
+                # A message costs both ends as much as twenty moves do. Behind this many, a call must queue
+                # anyway, so it loses nothing by waiting for company.
+                if len(self._pending) - len(self._batch.calls) >= BUSY_CALLS_MIN:
+                    await asyncio.sleep(GATHER_S)
                 self._news.clear()
                 batch, self._batch = self._batch, LinkRequest()
                 batch.deaf = monotonic() - self._heard_at > SILENCE_S_MAX
@@ -189,11 +195,12 @@ class Link:
         self._batch = LinkRequest()
 
     def _take(self, batch: LinkResponse) -> None:
-        topics, pending = self._topics, self._pending
+        topics, pending, frame_type = self._topics, self._pending, table_pb2.Frame
         for delivery in batch.deliveries:
-            if (by_viewer := topics.get(delivery.match_id)) and (topic := by_viewer.get(delivery.viewer)):
-                number, frame, last = delivery.number, Encoded(delivery.frame, table_pb2.Frame), delivery.last
-                if delivery.viewer >= 0:
+            viewer = delivery.viewer
+            if (by_viewer := topics.get(delivery.match_id)) and (topic := by_viewer.get(viewer)):
+                number, frame, last = delivery.number, Encoded(delivery.frame, frame_type), delivery.last
+                if viewer >= 0:
                     for watcher in list(topic):
                         watcher.hear(number, frame, last)
                 elif not self._crowd.serve(list(topic), methodcaller("hear", number, frame, last)):

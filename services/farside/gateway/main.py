@@ -92,7 +92,7 @@ async def _serve(settings: Settings) -> None:
 
     spawn(every(0.3, links.refresh, "find the match service"))
     spawn(every(0.3, links.tick, "keep the links alive"))
-    spawn(every(0.3, league.refresh, "find the league service"))
+    spawn(every(0.5, league.refresh, "find the league service"))
     spawn(every(0.5, people.refresh, "check for revoked tokens"))
     spawn(every(0.5, drop_the_furthest_behind, "drop stalled readers"))
     spawn(every(10.0, partial(measure_store, store), "measure the store"))

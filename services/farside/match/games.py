@@ -24,7 +24,8 @@ class PlayClock:
         self._since = self._until = monotonic()
 
     def _seconds(self, now: float) -> float:
-        return self._counted + max(0.0, min(now, self._until) - self._since)
+        end = now if now < self._until else self._until
+        return self._counted + (end - self._since if end > self._since else 0.0)
 
     def now_ms(self) -> int:
         return int(self._seconds(monotonic()) * 1000)

@@ -7,6 +7,8 @@ from functools import partial
 from time import monotonic
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from farside.match import metrics
 from farside.match.post import Post
 from farside.runtime import broker
@@ -18,7 +20,7 @@ from farside.v1.rules_pb2 import Batch, Verdict, Verdicts
 WAITING_JOBS_MAX = 50_000
 BATCH_BYTES_MAX = 2 * 2**20
 FLIGHTS_MAX = 8
-PROBE_EVERY_S = 0.4
+PROBE_EVERY_S = 0.5
 PATIENCE_S = 3.0
 """How long new work is still accepted after the workers go quiet: about as long as a restart takes."""
 LATE_BEFORE_ALONE = 2
@@ -36,14 +38,11 @@ class Pace(NamedTuple):
 PACES = {"moves": Pace(256, 2.0), "side": Pace(32, 5.0), "slow": Pace(1, 12.0)}
 
 
-class _Ticket:
-    __slots__ = ("done", "job", "late", "size")
-
-    def __init__(self, job: dict[str, Any], size: int, done: Callable[[Verdict], None]) -> None:
-        self.job = job
-        self.size = size
-        self.done: Callable[[Verdict], None] | None = done
-        self.late = 0
+class _Ticket(Struct):
+    job: dict[str, Any]
+    size: int
+    done: Callable[[Verdict], None] | None
+    late: int = 0
 
 
 class _Flight(NamedTuple):

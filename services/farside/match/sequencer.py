@@ -7,7 +7,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence, Set
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -39,7 +39,7 @@ _UNKNOWN = -1
 _NO_VERDICT = Verdict()
 
 
-class Command(NamedTuple):
+class Command(msgspec.Struct, gc=False):
     kind: Any
     done: Done
     seat: int = 0
@@ -124,7 +124,7 @@ class Sequencer:
             raise unavailable("Too many commands are waiting for this match.")
         self.game.moves.check_open()
         if command.at_ms is None:
-            command = Command(*command[:5], self.held.since_ms if self.held else self.now_ms())
+            command.at_ms = self.held.since_ms if self.held else self.now_ms()
         self._commands.append(command)
         if len(self._commands) == 1:
             self._dispatch()
@@ -146,17 +146,17 @@ class Sequencer:
         await self.run(Job.KIND_PLAY, seat, number, move)
 
     def _dispatch(self) -> None:
-        kind, _, seat, number, move, at_ms = self._commands[0]
+        command = self._commands[0]
         self._in_flight_for = self._live
         job = {
-            "kind": kind,
+            "kind": command.kind,
             "match_id": self.match_id,
             "rules_version": self.rules_version,
             "state": self.state,
-            "at_ms": at_ms,
-            "viewer": seat,
-            "number": number,
-            "move": move,
+            "at_ms": command.at_ms,
+            "viewer": command.seat,
+            "number": command.number,
+            "move": command.move,
             "watchers": self._live,
             "bots": self.bots.seats,
         }

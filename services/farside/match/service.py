@@ -136,9 +136,9 @@ class MatchService:
             spawn(self._take_slowly(link, call))
 
     def _command(self, link: Link, call: pb.Call, match: Sequencer) -> None:
-        _check_seat(match, call.viewer)
+        _check_seat(match, seat := call.viewer)
         match.submit(
-            Command(_COMMANDS[call.kind], partial(link.answer, call.id), call.viewer, call.number, call.move)
+            Command(_COMMANDS[call.kind], partial(link.answer, call.id), seat, call.number, call.move)
         )
 
     async def _take_slowly(self, link: Link, call: pb.Call) -> None:

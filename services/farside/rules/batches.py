@@ -44,17 +44,18 @@ def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:
     if not batch.jobs:
         return answer
     began, game = time.perf_counter(), batch.game
+    add_verdict, think = answer.verdicts.add, Job.KIND_THINK
     with watchdog.watching():
         for job in batch.jobs:
-            verdict, kind = answer.verdicts.add(), job.kind
+            verdict, kind = add_verdict(), job.kind
             try:
                 rules = registry.rulebook(game, job.rules_version or None)
-                if kind == Job.KIND_THINK and batch.slow:
-                    watchdog.allow(SLOW_BOT_CPU_S_MAX)
-                elif kind == Job.KIND_THINK:
-                    watchdog.allow(QUICK_BOT_CPU_S_MAX, QUICK_BOT_TICKS_MAX)
-                else:
+                if kind != think:
                     watchdog.allow(_LIMITS.get(kind, RULE_CPU_S_MAX))
+                elif batch.slow:
+                    watchdog.allow(SLOW_BOT_CPU_S_MAX)
+                else:
+                    watchdog.allow(QUICK_BOT_CPU_S_MAX, QUICK_BOT_TICKS_MAX)
                 try:
                     WORK[kind](rules, job, verdict)
                 finally:

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 
 from farside.games import match_file
-from farside.games.kit import EVERYTHING, Dice, Later, Turn, is_offered
+from farside.games.kit import Dice, Later, Turn, is_offered
 from farside.games.lab import verification
 from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
-from farside.games.referee.entry import AnyEntry, bit
+from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
 from farside.rules.states import States, unpack
@@ -23,29 +23,30 @@ RECOUNT_BYTES_MAX = 2 * 2**20
 
 _read_setup = msgspec.json.Decoder(Setup).decode
 _states = States()
+# Protobuf looks its constants up anew each time.
+_PLAY, _EXPIRE = Job.KIND_PLAY, Job.KIND_EXPIRE
 
 
 def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = _states.take(rules, job.match_id, job.state)
+    match, kind = _states.take(rules, job.match_id, job.state), job.kind
     told = 0
     if match.due() is not None:
         for entry in match.expire(job.at_ms):
             told |= _record(match, entry, job, verdict)
             if len(verdict.entries) > ENTRIES_PER_JOB_MAX:
                 raise BrokenRule("The timers never stop firing.")
-    if job.kind != Job.KIND_EXPIRE:
+    if kind != _EXPIRE:
         try:
-            told |= _record(match, _obey(match, job, verdict), job, verdict)
+            entry = _play(match, job, verdict) if kind == _PLAY else _obey(match, job)
+            told |= _record(match, entry, job, verdict)
         except Refused as refused:
             verdict.refusal.code, verdict.refusal.message = refused.code, str(refused)
     if told:
         _conclude(match, told, job, verdict)
 
 
-def _obey(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
+def _obey(match: Match, job: Job) -> AnyEntry:
     kind, seat, at = job.kind, job.viewer, job.at_ms
-    if kind == Job.KIND_PLAY:
-        return _play(match, job, verdict)
     if kind == Job.KIND_RESIGN:
         return match.resign(seat, at)
     if kind == Job.KIND_ADD_TIME:
@@ -151,22 +152,16 @@ def _record(match: Match, entry: AnyEntry, job: Job, verdict: Verdict) -> int:
 
 
 def _deliver(match: Match, entry: AnyEntry, watchers: int, job: Job, verdict: Verdict) -> None:
-    wanted, viewer = entry.told & watchers, EVERYTHING
-    while wanted:
-        if wanted & 1:
-            _add_frame(verdict, job, viewer, frame_of(match, viewer, (entry,)))
-        wanted >>= 1
-        viewer += 1
+    for viewer in viewers_in(entry.told & watchers):
+        _add_frame(verdict, job, viewer, frame_of(match, viewer, (entry,)))
 
 
 def _add_frame(verdict: Verdict, job: Job, viewer: int, frame: Any) -> None:
-    verdict.deliveries.add(
-        match_id=job.match_id,
-        viewer=viewer,
-        number=frame.frame,
-        frame=to_json(frame),
-        last=bool(frame.result),
-    )
+    delivery = verdict.deliveries.add()
+    delivery.match_id, delivery.viewer, delivery.number = job.match_id, viewer, frame.frame
+    delivery.frame = to_json(frame)
+    if frame.result:
+        delivery.last = True
 
 
 def _conclude(match: Match, told: int, job: Job, verdict: Verdict) -> None:

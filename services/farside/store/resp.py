@@ -27,6 +27,10 @@ def _error(message: str) -> Exception:
     return _ERRORS.get(message.partition(" ")[0], ResponseError)(message)
 
 
+def _words(command: Command) -> tuple[Any, ...]:
+    return (*command[0].split(), *command[1:]) if " " in command[0] else tuple(command)
+
+
 class _Connection(asyncio.Protocol):
     def __init__(self) -> None:
         self._reader = hiredis.Reader(replyError=_error)
@@ -51,7 +55,7 @@ class _Connection(asyncio.Protocol):
             self._answered.set_result(replies)
 
     async def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        packed = [hiredis.pack_command((*command[0].split(), *command[1:])) for command in commands]
+        packed = [hiredis.pack_command(_words(command)) for command in commands]
         self._expected, self._answered = len(packed), self._loop.create_future()
         self.transport.write(b"".join(packed))
         deadline = self._loop.call_later(SOCKET_TIMEOUT_S, self.transport.abort)

@@ -12,7 +12,7 @@ from typing import Any
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.supervisor.child import Child, Stage
-from farside.supervisor.crew import crew_for
+from farside.supervisor.crew import Crew, crew_for
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
@@ -40,10 +40,16 @@ class Options:
     demo: bool = False
     lan: bool = False
     cores: int = 1
+    gateways: int = 0
     dev_folder: str = ""
     store_url: str = field(default="", repr=False)
     broker_url: str = field(default="", repr=False)
     choices: Settings = field(default_factory=Settings, repr=False)
+
+    @property
+    def crew(self) -> Crew:
+        usual = crew_for(self.cores)
+        return usual._replace(gateways=self.gateways or usual.gateways)
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Plan:
 
 
 def _services(options: Options, public_ports: dict[str, int], ports: Ports) -> list[Service]:
-    games, crew = ",".join(options.games), crew_for(options.cores)
+    games, crew = ",".join(options.games), options.crew
     door: dict[str, str | int] = {"host": options.host, **public_ports, "games": games}
     if crew.gateways > 1:
         door["share_ports"] = 1
@@ -90,7 +96,7 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
     hosts_urls = {name: url for name in ("store_url", "broker_url") if (url := getattr(options, name))}
     for fault in faults_of(replace(options.choices, **hosts_urls)):
         raise CannotServe(fault)
-    reserve = partial(ports.reserve, shared=crew_for(options.cores).gateways > 1)
+    reserve = partial(ports.reserve, shared=options.crew.gateways > 1)
     port, grpc_port = reserve(options.host, options.port), reserve(options.host, options.grpc_port)
     public_ports = {"port": port, "grpc_port": grpc_port}
     public = http = f"http://{authority(reachable(options.host), port)}"

@@ -25,6 +25,17 @@ def test_the_oldest_ticket_is_served_first_and_its_window_widens():
     assert tables(2, ticket("a", -5000, waited_s=60), *newer) == ["ab"]
 
 
+def test_the_window_widens_faster_in_a_busy_queue_until_that_goes_quiet():
+    lobby, kind = Lobby(), Kind("g", 2)
+    for number in range(300):
+        lobby.evolve(Opened(ticket(str(number), 1500)))
+    pair = [ticket("a", 1500, waited_s=4), ticket("b", 1800)]
+
+    assert round(busy := lobby.arrivals_per_s(kind, NOW)) == 10
+    assert len(seat(pair, 2, NOW, busy)) == 1
+    assert seat(pair, 2, NOW, lobby.arrivals_per_s(kind, NOW + 120_000)) == []
+
+
 def test_equal_ratings_go_in_order_of_age_and_a_table_is_the_closest_there_is():
     assert tables(2, *(ticket(name, 1500) for name in "abcde")) == ["ab", "cd"]
     assert tables(3, ticket("a", 1500), ticket("b", 1470), ticket("c", 1540), ticket("d", 1550)) == ["acd"]

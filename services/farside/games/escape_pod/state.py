@@ -80,7 +80,7 @@ def evolve(state: State, event: e.Event) -> State:
         case e.Acted():
             return _after_action(state, event)
         case e.Rearmed():
-            return replace(state, rearming=tuple(seat for seat in state.rearming if seat != event.seat))
+            return replace(state, rearming=tuple([seat for seat in state.rearming if seat != event.seat]))
         case e.TurnAnnounced():
             return replace(_turn_ended(state), current=event.seat, place="corridor", last=None)
         case e.TurnStarted():

@@ -21,8 +21,9 @@ class Dice:
         """A whole number from 0 to `limit - 1`."""
         if limit < 1:
             raise ValueError("dice need at least one outcome")
-        count = self._draws.get(self._purpose, 0)
-        self._draws[self._purpose] = count + 1
+        draws, purpose = self._draws, self._purpose
+        count = draws.get(purpose, 0)
+        draws[purpose] = count + 1
         if limit == 1:
             return 0
         digest = self._prefix.copy()

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from farside.games.kit.data import Tagged, kind_of
+from farside.games.kit.data import Tagged
 from farside.games.kit.dice import Dice
 
 M = TypeVar("M", bound=Tagged)
@@ -63,7 +63,7 @@ class Text(Struct, frozen=True, gc=False, tag_field="choose", tag="text"):
             isinstance(value, str)
             and len(value) <= self.longest
             and bool(value.strip())
-            and not _UNPRINTABLE.search(value)
+            and (value.isprintable() or not _UNPRINTABLE.search(value))
         )
 
     def values(self) -> Sequence[str]:
@@ -74,6 +74,8 @@ class Text(Struct, frozen=True, gc=False, tag_field="choose", tag="text"):
 
 
 CHOICES = (OneOf, Cells, Text)
+# isinstance takes a slow way round for structs, and these are asked about for every field of every move.
+_CHOICE_TYPES = frozenset(CHOICES)
 
 
 class Offer(Generic[M_co]):
@@ -92,18 +94,23 @@ class Offer(Generic[M_co]):
     def admits(self, move: Tagged) -> bool:
         if type(move) is not self.move:
             return False
+        fields = self.fields
         for name in move.__struct_fields__:
-            allowed, value = self.fields[name], getattr(move, name)
-            if not (allowed.admits(value) if isinstance(allowed, CHOICES) else allowed == value):
+            allowed, value = fields[name], getattr(move, name)
+            if not (allowed.admits(value) if type(allowed) in _CHOICE_TYPES else allowed == value):
                 return False
         return True
 
     def draw(self, dice: Dice) -> M_co:
-        return self.move(**{k: v.draw(dice) if isinstance(v, CHOICES) else v for k, v in self.fields.items()})
+        drawn = self.fields.copy()
+        for name, field in drawn.items():
+            if type(field) in _CHOICE_TYPES:
+                drawn[name] = field.draw(dice)
+        return self.move(**drawn)
 
     def as_dict(self) -> dict[str, Any]:
         """The offer as clients get it: the move's JSON, with a choice in place of each open field."""
-        return {"kind": kind_of(self.move), **self.fields}
+        return {"kind": self.move.__struct_config__.tag, **self.fields}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Offer) and (self.move, self.fields) == (other.move, other.fields)

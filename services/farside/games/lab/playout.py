@@ -1,7 +1,8 @@
 """One offline match between bots, on a virtual clock, with the bots treated as hosting treats them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from operator import itemgetter
+from typing import Any, NoReturn
 
 from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn
 from farside.games.kit.bot import flaw_in
@@ -11,6 +12,7 @@ from farside.games.referee.entry import AnyEntry, bit
 ENTRIES_MAX = 200_000
 
 AnyBot = Bot[Any, Any]
+_TIME = itemgetter(0)
 
 
 class BotFault(Exception):
@@ -89,12 +91,14 @@ class Playout:
                 seat = self._one_of(self.to_ask)
                 self.to_ask.remove(seat)
                 entry = self._ask(seat)
-            elif ready := sorted([seat for seat, (at, _) in self.plans.items() if at <= self.now]):
-                seat = self._one_of(ready)
-                entry = self._play(seat, self.plans.pop(seat)[1])
             else:
-                self._wait(due)
-                continue
+                soonest = min(self.plans.values(), key=_TIME)[0] if self.plans else None
+                if soonest is None or (due is not None and due <= soonest):
+                    self.now = self._stuck() if due is None else due
+                    continue
+                self.now = soonest
+                seat = self._one_of(sorted([seat for seat, plan in self.plans.items() if plan[0] == soonest]))
+                entry = self._play(seat, self.plans.pop(seat)[1])
             if entry is not None:
                 return entry
 
@@ -102,13 +106,10 @@ class Playout:
         # By lot, so that no seat is always first to a move that only one can make.
         return seats[0] if len(seats) == 1 else self.order.pick(seats)
 
-    def _wait(self, due: Millis | None) -> None:
-        times = [at for at, _ in self.plans.values()] + ([] if due is None else [due])
-        if not times:
-            awaited = ", ".join(map(str, sorted(self.match.position.prompts)))
-            why = f"it waits for seat {awaited}, with nothing on offer" if awaited else "it waits for nobody"
-            raise Stuck(f"The match isn't over, but {why}, and no timer is running.")
-        self.now = min(times)
+    def _stuck(self) -> NoReturn:
+        awaited = ", ".join(map(str, sorted(self.match.position.prompts)))
+        why = f"it waits for seat {awaited}, with nothing on offer" if awaited else "it waits for nobody"
+        raise Stuck(f"The match isn't over, but {why}, and no timer is running.")
 
     def _ask(self, seat: Seat) -> AnyEntry | None:
         match = self.match

@@ -1,10 +1,11 @@
 """A stream entry: one command and all that came of it. This is a stored format: only add to it."""
 
+from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from farside.games.kit import Millis, Result, Seat, Told, Viewer
+from farside.games.kit import EVERYTHING, PUBLIC, Millis, Result, Seat, Told, Viewer
 from farside.games.referee.clock import SeatClock
 
 M = TypeVar("M")
@@ -16,6 +17,14 @@ Command = Literal["start", "move", "timeout", "timer", "resign", "call_off", "pa
 def bit(viewer: Viewer) -> int:
     """A viewer's bit in `Entry.told`: 1 for everything, 2 for the public, then 4, 8… for the seats."""
     return 1 << (viewer + 2)
+
+
+EVERYTHING_BIT, PUBLIC_BIT = bit(EVERYTHING), bit(PUBLIC)
+
+
+@lru_cache(maxsize=4096)
+def viewers_in(bits: int) -> tuple[Viewer, ...]:
+    return tuple(viewer for viewer in range(EVERYTHING, bits.bit_length()) if bits & bit(viewer))
 
 
 class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=True, gc=False):

@@ -6,7 +6,7 @@ from typing import Any, Self
 import msgspec
 
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, Millis, Result, Seat, Told
-from farside.games.referee.entry import AnyEntry, bit
+from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, viewers_in
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.position import Position
 from farside.games.referee.rulebook import Rulebook
@@ -89,8 +89,10 @@ class Keeper:
     def due(self) -> Millis | None:
         """When the next clock or timer runs out."""
         position = self.position
-        if position.paused_at is not None or not (position.clocks or position.timers):
+        if position.paused_at is not None:
             return None
+        if not position.clocks:
+            return min(position.timers.values()) if position.timers else None
         running = [clock.due_ms for clock in position.clocks if clock.due_ms is not None]
         return min([*running, *position.timers.values()], default=None)
 
@@ -125,7 +127,8 @@ class Keeper:
             before = views[PUBLIC]
             after = evolve(before, event)
             # Views that have no secret yet are one object, and need only one evolve between them.
-            views[:] = [after if view is before else evolve(view, event) for view in views]
+            for viewer, view in enumerate(views):
+                views[viewer] = after if view is before else evolve(view, event)
             return self._everyone
         views[EVERYTHING] = evolve(views[EVERYTHING], event)
         bits = 0
@@ -140,12 +143,10 @@ class Keeper:
         return {} if position.result else dict(self.game.waiting_for(position.views[PUBLIC]))
 
     def _count(self, entry: AnyEntry) -> None:
-        position, told = self.position, entry.told
-        for viewer in range(EVERYTHING, self.seats):
-            if told & 1:
-                position.frames[viewer] += 1
-                position.frame_times[viewer] = entry.at
-            told >>= 1
-        if entry.command == "move" and entry.seat is not None:
-            unseen = not entry.told & bit(PUBLIC)
-            position.unseen_moves[entry.seat] = position.unseen_moves[entry.seat] + 1 if unseen else 0
+        position, told, at, seat = self.position, entry.told, entry.at, entry.seat
+        frames, frame_times = position.frames, position.frame_times
+        for viewer in viewers_in(told):
+            frames[viewer] += 1
+            frame_times[viewer] = at
+        if entry.command == "move" and seat is not None:
+            position.unseen_moves[seat] = 0 if told & PUBLIC_BIT else position.unseen_moves[seat] + 1

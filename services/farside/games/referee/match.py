@@ -58,12 +58,14 @@ class Match(Scribe):
         now = max(now, self.position.now)
         while (due := self.due()) is not None and due <= now:
             position = self.position
-            timer = min((name for name, at in position.timers.items() if at == due), default=None)
-            if timer is None:
+            timers = [name for name, at in position.timers.items() if at == due]
+            if not timers:
                 yield self._time_out([clock.due_ms for clock in position.clocks].index(due), due)
             else:
-                entry = self._open(Entry(due, "timer", timer=timer), 0)
-                position.timers = {name: at for name, at in position.timers.items() if name != timer}
+                entry = self._open(Entry(due, "timer", timer=(timer := min(timers))), 0)
+                # A copy, as the last entry holds the same dict.
+                position.timers = position.timers.copy()
+                del position.timers[timer]
                 self._tell(self.game.fire(self, timer))
                 yield self._close(entry)
 
@@ -138,12 +140,12 @@ class Match(Scribe):
             raise Refused("match_over", "The match is over.")
 
     def _check_offered(self, seat: Seat, move: Any) -> None:
+        offers = self.offers(seat)
+        if self.position.paused_at is None and is_offered(move, offers):
+            return
         self._check_running()
         if self.position.paused_at is not None:
             raise Refused("paused", "The match is paused.")
-        offers = self.offers(seat)
-        if is_offered(move, offers):
-            return
         if seat in self.position.resigned:
             raise Refused("not_your_turn", "You have resigned.")
         reason = self.game.why_not(self.position.views[seat], seat, move)

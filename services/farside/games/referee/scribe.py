@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from farside.games.kit import EVERYTHING, PUBLIC, Millis, Seat, Told, is_offered, put, ranks_by, replace
+from farside.games.kit import EVERYTHING, Millis, Seat, Told, is_offered, put, ranks_by, replace
 from farside.games.kit.data import kind_of
 from farside.games.kit.result import Ending
-from farside.games.referee.entry import AnyEntry, bit
+from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.keeper import Keeper
 
@@ -17,9 +17,10 @@ EVENTS_PER_ENTRY_MAX = 100_000
 class Scribe(Keeper):
     def _open(self, entry: AnyEntry, told: int) -> AnyEntry:
         # Play time can step back a little when another instance takes over; a match's own time never does.
-        self.position.now = entry.at = max(entry.at, self.position.now)
+        position = self.position
+        position.now = entry.at = entry.at if entry.at > position.now else position.now
         self._events = []
-        self._told = told | bit(EVERYTHING)
+        self._told = told | EVERYTHING_BIT
         self._rolled.clear()
         return entry
 
@@ -46,27 +47,27 @@ class Scribe(Keeper):
         self._tell(self.game.resign(self, seat))
 
     def _close(self, entry: AnyEntry, ending: Ending | None = None) -> AnyEntry:
-        position = self.position
+        position, game = self.position, self.game
         if position.resigned and not ending:
             ending = self._play_for_resigners(entry)
-        if ending or self.game.is_over(self.truth):
+        if ending or game.is_over(position.views[EVERYTHING]):
             self._finish(ending)
 
         before = position.prompts
-        if self._told & bit(PUBLIC):
+        if self._told & PUBLIC_BIT:
             position.prompts = self._prompts()
             if position.clocks:
                 self._switch_clocks(entry, before)
-        listed = {} if position.result else self.game.timers(self.truth)
+        listed = {} if position.result else game.timers(position.views[EVERYTHING])
         if listed or position.timers:
-            now = self._clock_time()
-            position.timers = {
-                name: position.timers.get(name, now + max(1, ms)) for name, ms in listed.items()
-            }
+            running, position.timers = position.timers, {}
+            for name, ms in listed.items():
+                position.timers[name] = running[name] if name in running else self._clock_time() + max(1, ms)
 
         entry.events = tuple(self._events)
         entry.told = self._told
-        entry.waiting = tuple(sorted(position.prompts))
+        prompts = position.prompts
+        entry.waiting = tuple(sorted(prompts) if len(prompts) > 1 else prompts)
         entry.clocks = position.clocks
         entry.timers = position.timers or None
         entry.result = position.result
@@ -122,20 +123,17 @@ class Scribe(Keeper):
 
     def _renumber(self, entry: AnyEntry, before: dict[Seat, str]) -> tuple[int, ...]:
         """A seat's number rises with each of its moves, and when a chance to move passes unused."""
-        position = self.position
-        numbers = list(position.numbers)
-        movers = [seat for seat, _ in entry.defaults]
+        position, known_offers = self.position, self._offers
+        numbers, able, prompts = list(position.numbers), position.able, position.prompts
+        movers = [seat for seat, _ in entry.defaults] if entry.defaults else []
         if entry.command == "move" and entry.seat is not None:
             movers.append(entry.seat)
-        for seat in range(self.seats):
-            if not entry.told & bit(seat):
-                continue
-            self._offers.pop(seat, None)
-            was_able, position.able[seat] = position.able[seat], bool(self.offers(seat))
+        for seat in viewers_in(entry.told & ~(EVERYTHING_BIT | PUBLIC_BIT)):
+            out = position.result or seat in position.resigned
+            offers = known_offers[seat] = () if out else self.game.offer(position.views[seat], seat)
+            was_able, able[seat] = able[seat], bool(offers)
             if seat in movers:
                 numbers[seat] += movers.count(seat)
-            elif (was_able and not position.able[seat]) or (
-                seat in before and before[seat] != position.prompts.get(seat)
-            ):
+            elif (was_able and not offers) or (seat in before and before[seat] != prompts.get(seat)):
                 numbers[seat] += 1
         return tuple(numbers)

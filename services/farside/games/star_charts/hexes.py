@@ -11,6 +11,7 @@ Cell = int
 
 _DIRECTIONS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
 """Clockwise from the north-west."""
+_MARKED = ord("1")
 _HOME_CORNERS = {2: (0, 3), 3: (0, 2, 4), 4: (0, 1, 3, 4)}
 
 
@@ -43,10 +44,10 @@ class StarMap:
         return chr(ord("A") + cell % self.width) + str(cell // self.width + 1)
 
     def mask(self, cells: Iterable[Cell]) -> str:
-        marks = ["0"] * self.size
+        marks = bytearray(b"0") * self.size
         for cell in cells:
-            marks[cell] = "1"
-        return "".join(marks)
+            marks[cell] = _MARKED
+        return marks.decode()
 
 
 @cache

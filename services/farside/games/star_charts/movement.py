@@ -28,6 +28,7 @@ class Chart:
         self.space = map_of(view)
         self.terrain = view.terrain
         self._charted, self._own_digits = view.charted, CHARTED_FOR[seat]
+        self._has_folds = FOLD_IN_SPACE in "".join(view.terrain)
         self.opponents = {
             scout.cell
             for other, empire in enumerate(view.empires)
@@ -44,8 +45,8 @@ class Chart:
         near, here = self.space.around[cell], self.terrain[cell]
         for number in WARP_POINTS if here else ():
             if number in here:
-                ends = (end for end in self.space.deep_space if number in self.terrain[end])
-                near += tuple(end for end in ends if end != cell and end not in near)
+                ends = [end for end in self.space.deep_space if number in self.terrain[end]]
+                near += tuple([end for end in ends if end != cell and end not in near])
         return near
 
     def face_down_beside(self, cell: Cell) -> list[Cell]:
@@ -70,20 +71,30 @@ class Chart:
 
     def reach(self, scout: Scout) -> list[Cell]:
         """The hexes where the scout's move can end."""
-        left = {scout.cell: TOWING_SPEED if scout.cargo else SPEED}
-        to_leave = [scout.cell]
+        start, terrain, charted, own = scout.cell, self.terrain, self._charted, self._own_digits
+        left, guarded = (
+            {start: TOWING_SPEED if scout.cargo else SPEED},
+            self.opponents.union(self.their_worlds),
+        )
+        to_leave = [start]
         while to_leave:
             here = to_leave.pop()
-            for cell in self.adjacent(here):
-                after = left[here] - (FOLD_IN_SPACE not in self.terrain[cell])
-                if after <= left.get(cell, -1) or self.is_closed(cell):
+            steps = left[here]
+            for cell in self.adjacent(here) if terrain[here] else self.space.around[here]:
+                if charted[cell] not in own:
+                    if here == start and not self.is_closed(cell):
+                        left[cell] = 0
                     continue
-                if not self.is_first_step_only(cell):
+                after = steps - (FOLD_IN_SPACE not in terrain[cell])
+                if after < 0 or after <= left.get(cell, -1):
+                    continue
+                # Most hexes are empty space, where no rule needs asking.
+                plain = not terrain[cell] and cell not in guarded
+                if plain or not (self.is_closed(cell) or (here != start and is_rough(terrain[cell]))):
                     left[cell] = after
-                    if not self.halts(cell):
+                    goes_on = plain or not (is_rough(terrain[cell]) or self.halts(cell))
+                    if goes_on and (after or self._has_folds):
                         to_leave.append(cell)
-                elif here == scout.cell:
-                    left[cell] = after
         return list(left)[1:]
 
 

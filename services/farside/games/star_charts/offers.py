@@ -40,13 +40,17 @@ def _turn(view: State, seat: Seat) -> Offers:
     empire, chart = view.empires[seat], Chart(view, seat)
     space = chart.space
     offers: Offers = []
+    reaches: dict[tuple[int, bool], Cells | None] = {}
     for scout in empire.scouts:
         if scout.number not in view.moved:
             may_look = empire.technology and scout.number not in view.looked
             if may_look and (cells := chart.face_down_beside(scout.cell)):
                 offers.append(Offer(m.Look, scout=scout.number, cell=Cells(space.mask(cells), space.width)))
-            if cells := chart.reach(scout):
-                offers.append(Offer(m.Fly, scout=scout.number, cell=Cells(space.mask(cells), space.width)))
+            if (alike := (scout.cell, bool(scout.cargo))) not in reaches:
+                cells = chart.reach(scout)
+                reaches[alike] = Cells(space.mask(cells), space.width) if cells else None
+            if reach := reaches[alike]:
+                offers.append(Offer(m.Fly, scout=scout.number, cell=reach))
         if not scout.cargo and (here := view.terrain[scout.cell]):
             offers += [m.Hook(scout.number, cargo) for cargo in CARGO_POINTS if cargo in here]
     if empire.credits >= SCOUT_COST and len(empire.scouts) < SCOUTS_MAX:

@@ -59,7 +59,7 @@ class _Stream:
         self._head = b'{"id":%d,"item":' % call_id
 
     def item(self, reply: Reply) -> None:
-        self.connection.send(self._head + as_json(reply) + b"}")
+        self.connection.send(b"".join((self._head, as_json(reply), b"}")))
 
     def end(self, refusal: Refusal | None) -> None:
         if self.connection.streams.get(self.call_id) is self:
@@ -96,29 +96,33 @@ class Connection:
         try:
             if self._client and request.call != "Cancel":
                 self._client.request(self._api.people.tokens.get(request.token or self._origin.token))
-            if request.call == "Cancel":
+            if request.call == "Play" and self._calls + len(self.streams) < OPEN_CALLS_MAX:
+                self._play(request)
+            elif request.call == "Cancel":
                 self._cancel(request.id)
             elif request.call == "Ping":
                 # A page can't see the protocol's own pings, and must know a dead socket from a quiet one.
                 self.send(b'{"id":%d,"ok":{}}' % request.id)
             elif self._calls + len(self.streams) >= OPEN_CALLS_MAX:
                 raise Refusal("too_many", f"A socket may have at most {OPEN_CALLS_MAX} calls open.")
-            elif request.call != "Play" or not self._play_at_once(request):
+            else:
                 self._begin(request)
         except Refusal as refusal:
             self.refuse(request.id, refusal)
             if refusal.code == "slow_down":
                 self.hold_off()
 
-    def _play_at_once(self, request: _Request) -> bool:
+    def _play(self, request: _Request) -> None:
         try:
             play = _read_play(request.body)
         except _UNREADABLE:
-            return False
+            self._begin(request)
+            return
         token, done = request.token or self._origin.token, partial(self._played, request.id)
-        sent = self._matches.play_at_once(token, play.match_id, play.move_number, bytes(play.move), done)
-        self._calls += sent
-        return sent
+        if self._matches.play_at_once(token, play.match_id, play.move_number, bytes(play.move), done):
+            self._calls += 1
+        else:
+            self._begin(request)
 
     def _played(self, call_id: int, refusal: Refusal | None) -> None:
         self._calls -= 1

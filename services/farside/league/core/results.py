@@ -163,6 +163,14 @@ class Results:
             await take(records)
             await self._store.call("ZADD", cursors, "GT", after + len(records), name)
 
+    async def consume_next(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
+        """`consume`, and then wait for more to come."""
+        with self._bell.listening(TOPIC) as listener:
+            try:
+                await self.consume(name, take)
+            finally:
+                await listener.rung(1)
+
     async def of_matches(self, match_ids: Sequence[str]) -> dict[str, Finished]:
         """The match service's own result of each of these that has one."""
         positions = await self._store.call("HMGET", POSITIONS, *match_ids) if match_ids else []
@@ -174,7 +182,9 @@ class Results:
 
     async def collect(self) -> None:
         """Moves results from the shards' outboxes. One leaves its outbox only once it is in the stream."""
-        outboxes = [shard.outbox for shard in keys.BY_SHARD]
+        every = [shard.outbox for shard in keys.BY_SHARD]
+        lengths = await self._store.calls([("XLEN", outbox) for outbox in every])
+        outboxes = [outbox for outbox, length in zip(every, lengths, strict=True) if length]
         while outboxes:
             pages = await self._store.calls(
                 [("XRANGE", outbox, "-", "+", "COUNT", COPIED_PER_SHARD_MAX) for outbox in outboxes]

@@ -1,9 +1,15 @@
 """Every open ticket, as a fold of the journal's events. These are stored formats: only add to them."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
 from msgspec import Struct
+
+from farside.runtime.memo import Memo
+
+ARRIVALS_FADE_S = 30
+ARRIVAL_QUEUES_MAX = 10_000
 
 
 class Kind(NamedTuple):
@@ -96,6 +102,12 @@ class Lobby:
         self.held_by: Counter[str] = Counter()
         self.stirred: set[Kind] = set()
         """Queues that have gained a ticket. Whoever matches them empties this."""
+        self._arrivals: Memo[Kind, tuple[float, int]] = Memo(ARRIVAL_QUEUES_MAX)
+
+    def arrivals_per_s(self, kind: Kind, now_ms: int) -> float:
+        """A fading average."""
+        rate, at_ms = self._arrivals.get(kind, (0, now_ms))
+        return rate * math.exp(min(0, at_ms - now_ms) / 1000 / ARRIVALS_FADE_S)
 
     def is_queued(self, ticket: Ticket) -> bool:
         return self.queues.get(ticket.kind, {}).get(ticket.player_id) is ticket
@@ -119,6 +131,8 @@ class Lobby:
         match event:
             case Opened(ticket):
                 self._admit(ticket, queued=True)
+                rate = self.arrivals_per_s(ticket.kind, ticket.created_ms) + 1 / ARRIVALS_FADE_S
+                self._arrivals.put(ticket.kind, (rate, ticket.created_ms))
             case Claimed():
                 self.claims[event.match_id] = event
                 for ticket_id in event.ticket_ids:

@@ -7,28 +7,35 @@ from farside.league.matchmaking.lobby import Ticket
 
 WINDOW_AT_FIRST = 100
 WINDOW_PER_S = 25
+WINDOW_PER_TICKET = 10
 OPEN_TO_ALL_AFTER_S = 60
 
 
-def window(waited_ms: int) -> float:
-    """The widest gap in rating that a table may have, by how long its oldest ticket has waited."""
+def window(waited_ms: int, arrivals_per_s: float = 0) -> float:
+    """The widest gap in rating that a table may have, by how long its oldest ticket has waited.
+
+    Waiting is for the sake of meeting more players, so less of it is needed in a busy queue.
+    """
     waited_s = max(0, waited_ms) / 1000
-    return math.inf if waited_s >= OPEN_TO_ALL_AFTER_S else WINDOW_AT_FIRST + WINDOW_PER_S * waited_s
+    per_s = WINDOW_PER_S + WINDOW_PER_TICKET * arrivals_per_s
+    return math.inf if waited_s >= OPEN_TO_ALL_AFTER_S else WINDOW_AT_FIRST + per_s * waited_s
 
 
-def seat(queue: Sequence[Ticket], size: int, now_ms: int) -> list[list[Ticket]]:
+def seat(queue: Sequence[Ticket], size: int, now_ms: int, arrivals_per_s: float = 0) -> list[list[Ticket]]:
     """Tables from a queue that is in order of age. One that is short is to be filled with bots.
 
     The oldest ticket chooses first, and takes the closest-knit table that holds it. Bots join only players
     who asked for them, and only once one of those has waited as long as they said.
     """
-    tables = _tables(queue, size, now_ms, with_bots=False)
+    tables = _tables(queue, size, now_ms, arrivals_per_s, with_bots=False)
     seated = {ticket.ticket_id for table in tables for ticket in table}
     willing = [each for each in queue if each.bots_after_ms is not None and each.ticket_id not in seated]
-    return tables + _tables(willing, size, now_ms, with_bots=True)
+    return tables + _tables(willing, size, now_ms, arrivals_per_s, with_bots=True)
 
 
-def _tables(queue: Sequence[Ticket], size: int, now_ms: int, *, with_bots: bool) -> list[list[Ticket]]:
+def _tables(
+    queue: Sequence[Ticket], size: int, now_ms: int, arrivals_per_s: float, *, with_bots: bool
+) -> list[list[Ticket]]:
     line = _Line(queue)
     tables = []
     for anchor, ticket in enumerate(queue):
@@ -36,7 +43,7 @@ def _tables(queue: Sequence[Ticket], size: int, now_ms: int, *, with_bots: bool)
         if anchor in line.gone or (with_bots and waited_ms < (ticket.bots_after_ms or 0)):
             continue
         for people in range(size, 0 if with_bots else size - 1, -1):
-            if table := line.tightest(anchor, people, window(waited_ms)):
+            if table := line.tightest(anchor, people, window(waited_ms, arrivals_per_s)):
                 line.remove(table)
                 tables.append([queue[index] for index in table])
                 break

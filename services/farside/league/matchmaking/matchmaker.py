@@ -22,7 +22,7 @@ TICKETS_MAX = 100_000
 TICKETS_PER_PLAYER_MAX = 16
 ASKS_WAITING_MAX = 50_000
 ASKS_PER_RECORD_MAX = 2_000
-IDLE_S = 0.1
+IDLE_S, EMPTY_IDLE_S = 0.1, 0.5
 REVIEW_EVERY_S = 0.25
 
 T = TypeVar("T")
@@ -100,7 +100,7 @@ class Matchmaker:
             self._creator.start_batches()
             await self._journal.trim()
             if not self._asks and not self.lobby.stirred:
-                await self._work.rung(IDLE_S)
+                await self._work.rung(IDLE_S if self.lobby.tickets else EMPTY_IDLE_S)
         except Exception:
             self.presence.listening_since_ms = now_ms()
             asks, self._asks = self._asks, []
@@ -187,7 +187,7 @@ class Matchmaker:
             ]
             if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
                 continue
-            for table in matcher.seat(queue, kind.size, now):
+            for table in matcher.seat(queue, kind.size, now, self.lobby.arrivals_per_s(kind, now)):
                 players = [ticket.player_id for ticket in table]
                 if len(players) < kind.size:
                     bots = (await self._league.game(kind.game)).bots

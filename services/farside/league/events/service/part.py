@@ -17,8 +17,8 @@ def install(league: League) -> dict[str, Handler]:
     events = Events(league)
     driver = Driver(events)
     events.on_change = driver.wake
-    league.every(0.1, driver.sweep, "run events")
-    league.every(0.05, partial(league.results.consume, "events", driver.hear), "give results to events")
+    league.every(0.25, driver.sweep, "run events")
+    league.every(0, partial(league.results.consume_next, "events", driver.hear), "give results to events")
     league.company = partial(_company, events)
     league.ousters.append(partial(_withdraw_everywhere, events))
     league.rebuilders.append(events.rebuild)
