@@ -39,6 +39,8 @@ install:
 	$(PIP_INSTALL) hatchling editables; \
 	$(PIP_INSTALL) --no-build-isolation --editable '.[dev]'; \
 	$(FINGERPRINT) > .venv/installed
+	@# An editable install compiles nothing, and where Python may not write its cache, every process would.
+	@$(BIN)/python -m compileall -q services loadtest >/dev/null || true
 
 lint: install check-protos
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from loadtest.runs.idle import idle
 from loadtest.runs.matchmaking import matchmaking
 from loadtest.runs.moves import moves
 from loadtest.runs.rules import rules_speed
+from loadtest.runs.site import site
 from loadtest.runs.spectators import spectators
 from loadtest.runs.storage import storage
 from loadtest.runs.tournament import tournament
@@ -19,7 +20,18 @@ from loadtest.suite.command import everything
 
 
 @click.group(
-    commands=[everything, moves, matchmaking, spectators, tournament, idle, storage, rules_speed, chaos],
+    commands=[
+        everything,
+        moves,
+        matchmaking,
+        spectators,
+        tournament,
+        idle,
+        storage,
+        rules_speed,
+        site,
+        chaos,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 def loadtest() -> None:

@@ -41,7 +41,6 @@ def test_every_games_form_starts_a_match_as_it_stands(visit):
         ada.page.locator(f'.game[href="/games/{game}"]').click()
         ada.button("Start the match").click()
         expect(ada.page.locator(f'.board[data-game="{game}"]')).to_be_visible()
-        ada.resign()
 
 
 def test_a_refusal_is_a_sentence_in_the_form_that_caused_it(visit):

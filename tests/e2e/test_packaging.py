@@ -44,7 +44,7 @@ def install(dependencies):
 
 
 def hosts_a_match(installed, elsewhere, make_system):
-    clean = {"PYTHONPATH": ""}
+    clean = {"PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""}
     where = "import farside; print(farside.__file__)"
     assert run(installed / "bin" / "python", "-c", where, cwd=elsewhere, env=clean).startswith(str(installed))
     program = [str(installed / "bin" / "farside")]

@@ -124,5 +124,7 @@ export default async function ({ params, signal, show, title, fail }) {
   };
   await follow(match_id, take, { signal });
   scrollTo(0, 0);
+  // The end opens the spectators' channel, which a stream that is already open learns only slowly.
+  chat.listen();
   if (seated && !match.event_id) await rematch.listen(signal);
 }

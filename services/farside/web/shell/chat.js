@@ -35,7 +35,7 @@ export class Chat {
       this.#room = news;
       redraw();
     };
-    const listen = () => {
+    this.listen = () => {
       this.#listening?.abort();
       this.#listening = new AbortController();
       stream("WatchChat", room, take, { signal: AbortSignal.any([signal, this.#listening.signal]) }).catch((error) => {
@@ -51,8 +51,8 @@ export class Chat {
       if (this.#typed === text) form.elements.text.value = this.#typed = "";
     }, redraw);
     this.#moderate = new Action((order, player_id) => call("ModerateChat", { ...room, order, player_id }), redraw);
-    identity.addEventListener("change", listen, { signal });
-    listen();
+    identity.addEventListener("change", this.listen, { signal });
+    this.listen();
   }
 
   #moderation() {

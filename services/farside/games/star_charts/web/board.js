@@ -14,7 +14,7 @@ function empire(table, { scouts, credits, technology, planets, delivered, machin
   const points = prizes.reduce((sum, marker) => sum + POINTS[marker], 0);
   const tally = (marker) => {
     const count = prizes.filter((each) => each === marker).length;
-    return count ? html`<span>${icon(marker)} ×${count}</span>` : nothing;
+    return count ? html`<span class="haul">${icon(marker)}×${count}</span>` : nothing;
   };
   return html`<li class="card empire seat-${seat}">
     <div class="row spread">${who(table, seat)}<b class="points">${counted(points, "point")}</b></div>

@@ -1,0 +1,87 @@
+"""The site in Chromium: what a first visit downloads, and how soon any step of a long replay appears."""
+
+import random
+import shutil
+from typing import Any
+
+import click
+
+from farside.client import AsyncClient
+from loadtest.figures import Figures, common_flags, measured, percentile, progress, show
+from loadtest.target import Target
+
+MOVES_MIN = 500
+TRIES_MAX = 25
+# Tables at which random bots make long matches. Escape Pod and Hubble have none.
+LONG_MATCHES: dict[str, tuple[int, dict[str, Any]]] = {
+    "celestial-bodies": (4, {}),
+    "deep-scan": (6, {}),
+    "drop-pods": (6, {}),
+    "star-charts": (4, {"rounds": 40}),
+}
+
+_BYTES = "() => performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
+# A timer set in an animation frame runs once that frame has been painted.
+_SEEK = """async (step) => {
+  const [slider, began] = [document.querySelector("input[type=range]"), performance.now()];
+  slider.value = step;
+  slider.dispatchEvent(new Event("input"));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  if (!document.querySelector(".position").textContent.includes(`Step ${step} of`)) throw "no step";
+  return performance.now() - began;
+}"""
+
+
+async def _long_match(client: AsyncClient, game: str) -> tuple[str, int]:
+    seats, options = LONG_MATCHES[game]
+    for _ in range(TRIES_MAX):
+        match_id = (await client.create_match(game, ["bot:random"] * seats, options=options)).match_id
+        async for _frame in client.watch(match_id):
+            continue
+        if (steps := (await client.replay_page(match_id, limit=1)).steps) > MOVES_MIN:
+            return match_id, steps
+    raise ConnectionError(f"No match of {game} lasted {MOVES_MIN} moves.")
+
+
+async def run(target: Target, games: tuple[str, ...], jumps: int) -> Figures:
+    from playwright.async_api import async_playwright
+
+    figures: Figures = {"replays": {}}
+    async with AsyncClient(target.url) as client, async_playwright() as playwright:
+        await client.create_guest("Load")
+        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+        browser = await playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+        page = await browser.new_page(base_url=target.url)
+        await page.goto("/", wait_until="networkidle")
+        figures["first_load_kb"] = round(await page.evaluate(_BYTES) / 1000)
+        for game in games:
+            progress(f"Playing and replaying {game}.")
+            match_id, steps = await _long_match(client, game)
+            page = await browser.new_page(base_url=target.url)
+            await page.goto(f"/matches/{match_id}/replay?step={steps - 1}", wait_until="commit")
+            await page.locator(".board").wait_for()
+            opened_ms = await page.evaluate("performance.now()")
+            await page.wait_for_load_state("networkidle")
+            chosen = random.Random(1).sample(range(1, steps + 1), jumps)
+            times_ms = sorted([await page.evaluate(_SEEK, step) for step in chosen])
+            figures["replays"][game] = {
+                "steps": steps,
+                "first_load_kb": round(await page.evaluate(_BYTES) / 1000),
+                "opened_ms": round(opened_ms),
+                "p50_step_ms": round(percentile(times_ms, 0.5) or 0),
+                "slowest_step_ms": round(times_ms[-1]),
+            }
+            await page.close()
+        await browser.close()
+    return figures
+
+
+@click.command()
+@click.option(
+    "--game", "games", multiple=True, type=click.Choice(list(LONG_MATCHES)), default=list(LONG_MATCHES)
+)
+@click.option("--jumps", type=click.IntRange(1, MOVES_MIN), default=100, help="Steps to jump to, at random.")
+@common_flags
+def site(games: tuple[str, ...], jumps: int, server: str | None, as_json: bool) -> None:
+    """A first visit's bytes, and the time from moving a long replay's slider to the painted step."""
+    show(measured(lambda target: run(target, games, jumps), server), as_json)
