@@ -61,7 +61,6 @@ async def run(target: Target, games: tuple[str, ...], jumps: int) -> Figures:
             await page.goto(f"/matches/{match_id}/replay?step={steps - 1}", wait_until="commit")
             await page.locator(".board").wait_for()
             opened_ms = await page.evaluate("performance.now()")
-            await page.wait_for_load_state("networkidle")
             chosen = random.Random(1).sample(range(1, steps + 1), jumps)
             times_ms = sorted([await page.evaluate(_SEEK, step) for step in chosen])
             figures["replays"][game] = {
@@ -69,6 +68,7 @@ async def run(target: Target, games: tuple[str, ...], jumps: int) -> Figures:
                 "first_load_kb": round(await page.evaluate(_BYTES) / 1000),
                 "opened_ms": round(opened_ms),
                 "p50_step_ms": round(percentile(times_ms, 0.5) or 0),
+                "p95_step_ms": round(percentile(times_ms, 0.95) or 0),
                 "slowest_step_ms": round(times_ms[-1]),
             }
             await page.close()

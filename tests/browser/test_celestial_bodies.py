@@ -2,7 +2,15 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.system import wait_until
+
 GAME = "celestial-bodies"
+
+
+def expect_markers(visitor, selector, count):
+    """One path draws all of a kind, with an M for each."""
+    drawn = "paths => paths.map(path => path.getAttribute('d')).join().split('M').length - 1"
+    wait_until(lambda: visitor.page.locator(selector).evaluate_all(drawn) == count, selector)
 
 
 def buy(player, body, cell, *looks):
@@ -24,7 +32,7 @@ def test_celestial_bodies_is_played_to_its_end_by_clicking(visit):
     ada.target("Finish spending").click()
     ada.target("Scan a row").click()
     ada.target(re.compile("Scan .* row through B2")).click()
-    expect(ada.page.locator(".map .marker:is(.occupied, .empty)")).to_have_count(4)
+    expect_markers(ada, ".map .marker:is(.occupied, .empty)", 4)
     ada.target("Open the shop").click()
 
     ada.play_to_end(probing)
@@ -40,7 +48,7 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     buy(ada, "moon", "C3")
     buy(ada, "alien artifact", "F17", "Layer 2 of your true galaxy", "A layer lower")
     ada.target("Layer 1 of your true galaxy").click()
-    expect(ada.page.locator(".truth .map .marker.image")).to_have_count(7)
+    expect_markers(ada, ".truth .map .marker.image", 7)
     ada.target("Hide the next hit").click()
     ada.screenshots("celestial-bodies-shop")
     buy(bo, "star", "E5")

@@ -2,7 +2,8 @@
 
 import { call } from "../shell/api.js";
 
-const PAGE_FRAMES = 500;
+// Few enough that reading a page in the background never holds up a step.
+const PAGE_FRAMES = 125;
 
 export class Track {
   /** The last step that this track is sure of. */

@@ -19,23 +19,27 @@ const LOOKS = new Map([
   ["star", [50, "M0-11 3-3 11 0 3 3 0 11-3 3-11 0-3-3z"]],
 ]);
 
+// Each is drawn from its cell's centre in relative steps, so that one path can hold a whole map's.
 const MARKERS = {
-  struck: "M0-12 3-6 9-9 6-3 12 0 6 3 9 9 3 6 0 12-3 6-9 9-6 3-12 0-6-3-9-9-3-6z",
-  fall: "M-6 11V-11L11-5-3 1V11z",
-  near: "M0-8A8 8 0 1 0 0 8 8 8 0 1 0 0-8M0 0h.1",
-  miss: "M0-3.5A3.5 3.5 0 1 0 0 3.5 3.5 3.5 0 1 0 0-3.5",
-  occupied: "M-13-13H13V13H-13zM-6 0H6M0-6V6",
-  empty: "M-13-13H13V13H-13zM-5 0H5",
-  image: "M-11-11H11V11H-11z",
-  grazed: "M10-14A4 4 0 1 0 10-6 4 4 0 1 0 10-14",
-  lie: "M0-16 16 0 0 16-16 0z",
-  latest: "M-15-7V-15H-7M7-15H15V-7M15 7V15H7M-7 15H-15V7",
+  struck: "m0-12 3 6 6-3-3 6 6 3-6 3 3 6-6-3-3 6-3-6-6 3 3-6-6-3 6-3-3-6 6 3z",
+  fall: "m-6 11v-22l17 6-14 6v10z",
+  near: "h.1m-.1-8a8 8 0 1 0 0 16 8 8 0 1 0 0-16",
+  miss: "m0-3.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 1 0 0-7",
+  occupied: "m-13-13h26v26h-26zm7 13h12m-6-6v12",
+  empty: "m-13-13h26v26h-26zm8 13h10",
+  image: "m-11-11h22v22h-22z",
+  grazed: "m10-14a4 4 0 1 0 0 8 4 4 0 1 0 0-8",
+  lie: "m0-16 16 16-16 16-16-16z",
+  latest: "m-15-7v-8h8m14 0h8v8m0 14v8h-8m-14 0h-8v-8",
 };
 
 const centre = ([x, y]) => `${(x + 0.5) * CELL} ${(y + 0.5) * CELL}`;
 const hueOf = (name) => LOOKS.get(name)?.[0] ?? [...name].reduce((hue, letter) => hue * 7 + letter.codePointAt(), 0) % 360;
 
-export const marker = (kind, point) => svg`<path class="marker ${kind}" d=${MARKERS[kind]} transform="translate(${centre(point)})" />`;
+export const markers = (kind, points) =>
+  points.length ? svg`<path class="marker ${kind}" d=${points.map((point) => `M${centre(point)}${MARKERS[kind]}`).join("")} />` : nothing;
+
+export const marker = (kind, point) => markers(kind, [point]);
 
 export const emblem = (name, point) => svg`<g class="emblem" transform="translate(${centre(point)})">
   ${LOOKS.has(name) ? svg`<path d=${LOOKS.get(name)[1]} />` : svg`<text y="5">${name.slice(0, 2)}</text>`}

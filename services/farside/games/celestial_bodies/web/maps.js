@@ -1,7 +1,7 @@
 // A galaxy's two records as maps: one layer at full size, and all layers as thumbnails to switch between.
 
 import { html, look, nothing, offered, play, svg } from "/v1/board.js";
-import { body, CELL, emblem, marker } from "./art.js";
+import { body, CELL, emblem, markers } from "./art.js";
 import { aimOfHand } from "./hand.js";
 
 const MARGIN = 20;
@@ -13,23 +13,24 @@ const column = (x) => String.fromCharCode(65 + x);
 const cellName = ({ width }, cell) => column(cell % width) + (Math.floor(cell / width) + 1);
 const layerOf = ({ width, height }, cell) => Math.floor(cell / (width * height));
 const pointOf = ({ width, height }, cell) => [cell % width, Math.floor(cell / width) % height];
-const cellsOf = (view, layer) => count(view.probes[0].length).filter((cell) => layerOf(view, cell) === layer);
+const cellsOf = ({ width, height, probes }, layer) =>
+  count(Math.min(width * height, probes[0].length - layer * width * height)).map((cell) => cell + layer * width * height);
 
 /** Draws markers on those of some cells that lie in one layer. */
 const marking = (view, layer) => (kind, cells = []) =>
-  cells.filter((cell) => layerOf(view, cell) === layer).map((cell) => marker(kind, pointOf(view, cell)));
+  markers(kind, cells.filter((cell) => layerOf(view, cell) === layer).map((cell) => pointOf(view, cell)));
 
 function publicRecord(view, seat, layer) {
   const falls = view.fallen[seat].map(([, cell]) => cell);
   const named = new Map((view.named ?? []).filter(([target]) => target === seat).map(([, cell, name]) => [cell, name]));
-  return cellsOf(view, layer).map((cell) => {
-    const [report, chart, point] = [REPORTS[view.probes[seat][cell]], CHARTS[view.charts[seat][cell]], pointOf(view, cell)];
-    if (!report && !chart) return nothing;
-    return svg`<g class=${report ? "probed" : ""}>
-      ${chart ? marker(chart, point) : nothing} ${report ? marker(report, point) : nothing}
-      ${falls.includes(cell) ? marker("fall", point) : named.has(cell) ? emblem(named.get(cell), point) : nothing}
-    </g>`;
-  });
+  const [cells, marks, reports] = [cellsOf(view, layer), marking(view, layer), view.probes[seat]];
+  const drawn = (kinds, record, among) => Object.entries(kinds).map(([mark, kind]) => marks(kind, among.filter((cell) => record[cell] === mark)));
+  const isProbed = (cell) => reports[cell] in REPORTS;
+  return svg`
+    ${drawn(CHARTS, view.charts[seat], cells.filter((cell) => !isProbed(cell)))}
+    <g class="probed">${drawn(CHARTS, view.charts[seat], cells.filter(isProbed))} ${drawn(REPORTS, reports, cells)}</g>
+    ${cells.filter((cell) => named.has(cell) && !falls.includes(cell)).map((cell) => emblem(named.get(cell), pointOf(view, cell)))}
+    ${marks("fall", falls)}`;
 }
 
 function trueRecord(view, seat, layer) {
@@ -55,7 +56,7 @@ function placingGhost({ view, preview, seat }, layer) {
   const points = outlines[preview.turns].cells.map(([dx, dy]) => [x + dx, y + dy]);
   const [dx, dy, dz] = [..."xyz"].map((axis) => (preview.shift[1] === axis ? Number(`${preview.shift[0]}1`) : 0));
   return svg`${z === layer ? body(name, points, { look: "ghost", heart: [x, y] }) : nothing}
-    ${(dx || dy || dz) && z + dz === layer ? points.map(([px, py]) => marker("image", [px + dx, py + dy])) : nothing}`;
+    ${(dx || dy || dz) && z + dz === layer ? markers("image", points.map(([px, py]) => [px + dx, py + dy])) : nothing}`;
 }
 
 function beam(view, { line, cell }, rows) {
