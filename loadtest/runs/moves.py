@@ -20,6 +20,7 @@ from loadtest.target import Target
 
 WARM_UP_S = 3.0
 SET_UP_S_MAX = 900.0
+QUIET_CORES_MAX = 0.2
 
 Play = Callable[[float], None]
 
@@ -108,6 +109,15 @@ async def _store_finished(room: Room, guests: list[Guest], count: int) -> None:
     await in_groups(one(number) for number in range(count))
 
 
+async def _until_quiet(target: Target) -> None:
+    """Packing those matches, and rating them, is no part of what a later move costs."""
+    while True:
+        before = target.usage()
+        await asyncio.sleep(2)
+        if (usage.cores_busy(before, target.usage())["server_cores"] or 0) < QUIET_CORES_MAX:
+            return
+
+
 async def run(
     target: Target,
     workload: Workload,
@@ -124,6 +134,7 @@ async def run(
         guests = await new_guests(room.desk, 2 * matches)
         if stored:
             await _store_finished(room, guests, stored)
+            await _until_quiet(target)
         progress(f"Seating {matches:,} {'match' if matches == 1 else 'matches'} of {workload.game}.")
         await in_groups(room.seat(pair) for pair in zip(guests[::2], guests[1::2], strict=True))
         await room.lined_up(matches)
@@ -152,6 +163,7 @@ async def run(
         "errors": room.errors.count,
         "moves": count,
         "uncounted_moves": max(0, sent - count),
+        "server_cpu_us_per_command": usage.cpu_us_each(before, after, sent)[0],
         "matches_finished": finished,
         **usage.cores_busy(before, after),
         "cpu_us_per_move_by_process": by_process,

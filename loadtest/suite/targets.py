@@ -49,6 +49,7 @@ def judge(results: Results) -> Iterator[Verdict]:
     yield Verdict("p99 ms, 50 matches", of(f"{OURS} 50", "p99_ms"), "at most", bound, "1/5 of bgio-postgres")
     for trial, when in (
         (f"{OURS} 5000", "5,000 matches"),
+        ("5000 longer", "5,000 matches, for 100 s"),
         ("late", "late in a long match"),
         ("stored", "100,000 matches stored"),
     ):

@@ -40,6 +40,8 @@ def trials(*, peers: bool, own_system: bool) -> list[Trial]:
         listed += (Trial(f"{peer} {count}", f"{peer} --matches {count}", True) for peer in PEERS if peers)
     listed += [
         Trial(f"{OURS} 5000", "moves --matches 5000"),
+        # In ten seconds, 5,000 matches get only through their openings. This sees as much of each as at 500.
+        Trial("5000 longer", "moves --matches 5000 --seconds 100"),
         Trial("late", "moves --matches 500 --option width=20 --option height=20 --skip 400"),
         Trial("stored", "moves --matches 500 --stored 100000"),
         *(Trial(f"paced {rate}", f"moves --matches 500 --rate {rate}") for rate in PACES),
