@@ -16,7 +16,7 @@ from farside.games.referee import Match, set_up
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import game_ids, rulebook
 from farside.rules.jobs import command
-from farside.rules.states import States
+from farside.rules.states import pack
 from farside.runtime import wire
 from farside.runtime.league_api import league_services
 from farside.runtime.refusals import Refusal
@@ -62,7 +62,7 @@ def test_moves(game):
     for entry in entries:
         if entry.command == "move" and len(turns) < 300:
             turns.append((state, entry))
-        state = States().pack("", match)
+        state = pack(match)[0]
 
     @seeded
     @given(st.sampled_from(turns), st.data())

@@ -1,10 +1,17 @@
+"""What a worker remembers saves work, and changes no verdict."""
+
+import msgspec
 import pytest
 
 from farside.games import registry
 from farside.games.referee import Match, set_up
 from farside.games.referee.errors import StaleSnapshot
-from farside.rules import states
-from farside.rules.states import States
+from farside.match.standing import SINCE_ENTRIES_MAX, Standing
+from farside.rules import jobs, states
+from farside.rules.states import Forgotten, States, pack, unpack
+from farside.v1.match_pb2 import CreateRequest
+from farside.v1.rules_pb2 import Job, Verdict
+from tests.support.playthroughs import played
 
 RULES = registry.rulebook("deep-scan")
 
@@ -15,30 +22,65 @@ def started():
     return match
 
 
-def test_a_match_is_reused_once_and_only_for_the_bytes_that_it_was_packed_into():
-    worker, match = States(), started()
-    before = worker.pack("m", match)
-    assert worker.take(RULES, "m", before) is match
-    seat = min(match.position.prompts)
-    match.play(seat, 0, match.offers(seat)[0], 0)
+def work(job):
+    jobs.WORK[job.kind](RULES, job, verdict := Verdict())
+    return verdict
 
-    # The job is sent again: first while the match is still out, then after its verdict was lost.
-    assert worker.take(RULES, "m", before).position == started().position
-    worker.pack("m", match)
-    assert worker.take(RULES, "m", before).position == started().position
+
+def dealt():
+    standing = Standing()
+    verdict = work(Job(kind=Job.KIND_START, request=CreateRequest(players="ab", seed=bytes(32))))
+    standing.take_in(verdict, verdict.entries[:])
+    return standing
+
+
+def play(entry, **state):
+    move = msgspec.json.encode(entry.move)
+    return Job(kind=Job.KIND_PLAY, viewer=entry.seat, number=entry.number, move=move, watchers=15, **state)
+
+
+@pytest.mark.parametrize("forgets_every", [1, 7, 31, 10_000])
+def test_verdicts_are_the_same_however_often_the_worker_forgets(forgets_every, monkeypatch):
+    _, _, (_, *entries) = played(RULES.game, 2)
+    standing, brief_jobs, whole = dealt(), 0, dealt().state
+    for number, entry in enumerate(entries):
+        if number % forgets_every == 0:
+            monkeypatch.setattr(jobs, "_states", States())
+        try:
+            verdict = work(job := play(entry, **standing.brief()))
+            brief_jobs += not job.state
+        except Forgotten:
+            verdict = work(play(entry, **standing.whole()))
+        standing.take_in(verdict, verdict.entries[:])
+        expected = work(play(entry, state=whole))
+        whole = expected.state
+
+        assert (verdict.entries, verdict.deliveries) == (expected.entries, expected.deliveries)
+        assert len(standing.since) <= SINCE_ENTRIES_MAX
+    assert verdict.result
+    assert (brief_jobs > 0) == (forgets_every > 1)
+
+
+def test_a_mark_serves_once_unless_the_command_changed_nothing():
+    standing, (_, first, second, *_) = dealt(), played(RULES.game, 2)[2]
+    assert work(play(second, mark=standing.mark)).refusal.code == "not_your_turn"
+    assert work(play(first, mark=standing.mark)).mark not in (0, standing.mark)
+
+    # As when its verdict was lost, and the job is sent again.
+    with pytest.raises(Forgotten):
+        work(play(first, mark=standing.mark))
 
 
 def test_the_oldest_matches_are_forgotten(monkeypatch):
-    monkeypatch.setattr(states, "REMEMBERED_BYTES_MAX", 4 * len(started().snapshot()))
-    worker, matches = States(), {str(number): started() for number in range(10)}
-    packed = {name: worker.pack(name, match) for name, match in matches.items()}
+    monkeypatch.setattr(states, "REMEMBERED_BYTES_MAX", 4 * 100)
+    worker = States()
+    marks = [worker.keep(started(), 100) for _ in range(10)]
 
-    kept = [name for name, match in matches.items() if worker.take(RULES, name, packed[name]) is match]
-
-    assert kept == ["6", "7", "8", "9"]
+    assert [number for number, mark in enumerate(marks) if worker.take(mark)] == [6, 7, 8, 9]
 
 
 @pytest.mark.parametrize("state", [b"", b"\x10\x00\x00\x00nonsense", b"\xff" * 9, started().snapshot()])
 def test_damaged_bytes_are_a_stale_snapshot(state):
     with pytest.raises(StaleSnapshot):
-        States().take(RULES, "m", state)
+        unpack(RULES, Job(state=state))
+    assert unpack(RULES, Job(state=pack(started())[0]))[0].position == started().position

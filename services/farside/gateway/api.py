@@ -59,7 +59,8 @@ def counted(error: Exception) -> Refusal:
 class Sink(Protocol):
     """Where a stream's items are pushed. Neither method may block."""
 
-    def item(self, reply: Reply) -> None: ...
+    @property
+    def item(self) -> Callable[[Reply], None]: ...
 
     def end(self, refusal: Refusal | None) -> None: ...
 
@@ -99,12 +100,13 @@ def bearer(header: str | None) -> str:
 class _Held:
     """A stream that counts against its client while it is open, and ends when its token is revoked."""
 
-    __slots__ = ("_cancel", "_client", "_open", "_people", "_sink", "_token")
+    __slots__ = ("_cancel", "_client", "_open", "_people", "_sink", "_token", "item")
 
     def __init__(self, people: People, origin: Origin, sink: Sink) -> None:
         self._people, self._token, self._client, self._sink = people, origin.token, origin.client, sink
         self._cancel: Cancel | None = None
         self._open = True
+        self.item: Callable[[Reply], None] = sink.item
         if self._client:
             self._client.streams.hold()
         if self._token:
@@ -114,10 +116,6 @@ class _Held:
         self._cancel = cancel
         if not self._open:
             self.cancel()
-
-    def item(self, reply: Reply) -> None:
-        if self._open:
-            self._sink.item(reply)
 
     def end(self, refusal: Refusal | None) -> None:
         if self._open:
@@ -137,7 +135,7 @@ class _Held:
     def _close(self) -> None:
         if self._open and self._client:
             self._client.streams.release()
-        self._open = False
+        self._open, self.item = False, lambda _: None
         self._people.off_revoked(self._token, self._revoked)
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from farside.match import metrics
 from farside.match.post import Post
+from farside.match.standing import bytes_in
 from farside.runtime import broker
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal, unavailable
@@ -78,9 +79,9 @@ class Lane:
         if len(self._waiting) >= WAITING_JOBS_MAX:
             raise unavailable("The server is too busy.")
 
-    def submit(self, job: dict[str, Any], size: int, done: Callable[[Verdict], None]) -> None:
-        """`job` holds a Job's fields, and `size` is about its bytes. `done` is called exactly once."""
-        self._waiting.append(_Ticket(job, size, done))
+    def submit(self, job: dict[str, Any], done: Callable[[Verdict], None]) -> None:
+        """`job` holds a Job's fields. `done` is called exactly once."""
+        self._waiting.append(_Ticket(job, bytes_in(job), done))
         if not self._flush_soon:
             self._flush_soon = True
             asyncio.get_running_loop().call_soon(self._flush)
@@ -89,9 +90,7 @@ class Lane:
         """One job's verdict. Its refusal is raised."""
         self.check_open()
         outcome: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
-        self.submit(
-            job, len(job.get("state", b"")) + sum(map(len, job.get("entries", ()))), outcome.set_result
-        )
+        self.submit(job, outcome.set_result)
         verdict = await asyncio.shield(outcome)
         if verdict.HasField("refusal"):
             raise Refusal(verdict.refusal.code, verdict.refusal.message)

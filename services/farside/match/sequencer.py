@@ -17,6 +17,7 @@ from farside.match.games import HostedGame
 from farside.match.holds import begin_release, held_refusal, hold_for, one_release_at_a_time, store_hold
 from farside.match.link import Link
 from farside.match.shards import Shard
+from farside.match.standing import Standing
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
@@ -68,7 +69,7 @@ class Sequencer:
         self.bots = HostedBots(header, game, self._play_for_bot, self.hold)
 
         self.version = 0
-        self.state = b""
+        self.standing = Standing()
         self.recent: deque[bytes] = deque(maxlen=RECENT_ENTRIES)
         self.due_ms: int | None = None
         self.finished = False
@@ -148,19 +149,11 @@ class Sequencer:
     def _dispatch(self) -> None:
         command = self._commands[0]
         self._in_flight_for = self._live
-        job = {
-            "kind": command.kind,
-            "match_id": self.match_id,
-            "rules_version": self.rules_version,
-            "state": self.state,
-            "at_ms": command.at_ms,
-            "viewer": command.seat,
-            "number": command.number,
-            "move": command.move,
-            "watchers": self._live,
-            "bots": self.bots.seats,
-        }
-        self.game.moves.submit(job, len(self.state), self._decided)
+        job = self.standing.brief()
+        job["kind"], job["match_id"], job["rules_version"] = command.kind, self.match_id, self.rules_version
+        job["viewer"], job["number"], job["move"] = command.seat, command.number, command.move
+        job["at_ms"], job["watchers"], job["bots"] = command.at_ms, self._live, self.bots.seats
+        self.game.moves.submit(job, self._decided)
 
     def _decided(self, verdict: Verdict) -> None:
         if self.forgotten:
@@ -169,6 +162,9 @@ class Sequencer:
         if entries := verdict.entries[:]:
             commands = self._bookkeeping(verdict, self.version + len(entries))
             self._appender.submit(self._append(entries, commands), self._stored)
+        elif verdict.refusal.code == "forgotten":
+            self.standing.remembered = 0
+            self._dispatch()
         elif verdict.refusal.code == "stale_snapshot":
             self.forget(unavailable("The match is being rebuilt for newer workers."))
         else:
@@ -200,7 +196,7 @@ class Sequencer:
             commands += matches.on_finish(self.header, verdict.result, time.time_ns() // 1_000_000)
             if self.held:
                 commands.append(("HDEL", self.shard.keys.held, self.match_id))
-        elif version - self._snapshot_version >= SNAPSHOT_EVERY_ENTRIES:
+        elif version - self._snapshot_version >= SNAPSHOT_EVERY_ENTRIES and verdict.state:
             self._snapshot_version = version
             commands.append(matches.save_snapshot(self.match_id, version, verdict.state))
         return commands
@@ -231,7 +227,7 @@ class Sequencer:
         entries = verdict.entries[:]
         self.version += len(entries)
         self.recent.extend(entries)
-        self.state = verdict.state
+        self.standing.take_in(verdict, entries)
         self.used_at = time.monotonic()
         self.due_ms = verdict.due_ms if verdict.HasField("due_ms") else None
         if verdict.result:

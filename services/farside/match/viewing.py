@@ -3,6 +3,7 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import Any
 
 from farside.match.rebuild import fold
 from farside.match.sequencer import Sequencer
@@ -34,9 +35,11 @@ class Viewing:
         recent: Sequence[bytes] = ()
         if self._delayed and viewer < 0:
             await self._delayed.catch_up()
-            state, version, now_ms = self._delayed.state, self._delayed.version, self._delayed.now_ms()
+            state: dict[str, Any] = {"state": self._delayed.state}
+            version, now_ms = self._delayed.version, self._delayed.now_ms()
         else:
-            state, version, now_ms, recent = match.state, match.version, match.now_ms(), list(match.recent)
+            state, recent = match.standing.whole(), list(match.recent)
+            version, now_ms = match.version, match.now_ms()
         if match.forgotten:
             raise unavailable("The match is being read again from the store.")
 
@@ -57,7 +60,13 @@ class Viewing:
         return await matches.read(match.store, match.match_id, 0, (self._delayed or match).version)
 
     async def _draw(
-        self, viewer: int, after_frame: int, state: bytes, version: int, now_ms: int, recent: Sequence[bytes]
+        self,
+        viewer: int,
+        after_frame: int,
+        state: dict[str, Any],
+        version: int,
+        now_ms: int,
+        recent: Sequence[bytes],
     ) -> Delivery:
         match = self._match
         if after_frame == LATEST:
@@ -71,7 +80,7 @@ class Viewing:
                 kind=Job.KIND_LOOK,
                 match_id=match.match_id,
                 rules_version=match.rules_version,
-                state=state,
+                **state,
                 at_ms=match.held.since_ms if match.held and viewer >= 0 else now_ms,
                 viewer=viewer,
                 entries=news,

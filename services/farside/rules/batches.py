@@ -9,6 +9,7 @@ from farside.games import registry
 from farside.games.kit import BadOptions
 from farside.games.referee.errors import StaleSnapshot
 from farside.rules.jobs import WORK
+from farside.rules.states import Forgotten
 from farside.rules.watchdog import Overrun, Watchdog
 from farside.runtime.logs import Log
 from farside.runtime.process import SECONDS_BUCKETS
@@ -74,6 +75,8 @@ def _fail(batch: Batch, job: Job, verdict: Verdict, error: BaseException) -> Non
         code, message = "bad_options", str(error)
     elif isinstance(error, Refusal) and not thinking:
         code, message = error.code, error.message
+    elif isinstance(error, Forgotten):
+        code, message = "forgotten", "This worker doesn't remember the match."
     elif isinstance(error, StaleSnapshot):
         code, message = "stale_snapshot", "The snapshot was made by other code."
     elif isinstance(error, registry.UnknownVersion):

@@ -13,7 +13,7 @@ from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, f
 from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
-from farside.rules.states import States, unpack
+from farside.rules.states import States, pack, unpack
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
 from farside.v1.rules_pb2 import Job, Verdict
@@ -28,7 +28,8 @@ _PLAY, _EXPIRE = Job.KIND_PLAY, Job.KIND_EXPIRE
 
 
 def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match, kind = _states.take(rules, job.match_id, job.state), job.kind
+    known, kind = _states.take(job.mark), job.kind
+    match, size = known or unpack(rules, job)
     told = 0
     if match.due() is not None:
         for entry in match.expire(job.at_ms):
@@ -41,8 +42,16 @@ def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
             told |= _record(match, entry, job, verdict)
         except Refused as refused:
             verdict.refusal.code, verdict.refusal.message = refused.code, str(refused)
-    if told:
-        _conclude(match, told, job, verdict)
+    if not told:
+        if known:
+            _states.keep(match, size, job.mark)
+        return
+    if job.state:
+        verdict.state, size = pack(match)
+        verdict.remembered = bool(known)
+    if not match.position.result:
+        verdict.mark = _states.keep(match, size)
+    _conclude(match, told, job, verdict)
 
 
 def _obey(match: Match, job: Job) -> AnyEntry:
@@ -77,10 +86,12 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
     match = Match.blank(rules, setup)
     _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
+    verdict.state, size = pack(match)
+    verdict.mark = _states.keep(match, size)
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = unpack(rules, job.state) if job.state else Match.blank(rules, _read_setup(job.setup))
+    match = unpack(rules, job)[0] if job.state else Match.blank(rules, _read_setup(job.setup))
     entries = map(rules.entries.decode, job.entries)
     if job.watchers:
         for entry in entries:
@@ -89,10 +100,11 @@ def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     else:
         match.fold(entries)
     _conclude(match, job.bots, job, verdict)
+    verdict.state, _ = pack(match)
 
 
 def look(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = unpack(rules, job.state)
+    match, _ = _states.peek(job.mark) or unpack(rules, job)
     frame = frame_of(match, job.viewer, map(rules.entries.decode, job.entries), job.at_ms)
     _add_frame(verdict, job, job.viewer, frame)
 
@@ -166,7 +178,6 @@ def _add_frame(verdict: Verdict, job: Job, viewer: int, frame: Any) -> None:
 
 def _conclude(match: Match, told: int, job: Job, verdict: Verdict) -> None:
     position = match.position
-    verdict.state = _states.pack(job.match_id, match)
     if (due := match.due()) is not None:
         verdict.due_ms = due
     if position.result:

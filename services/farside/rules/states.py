@@ -1,46 +1,67 @@
 """A match's state as it travels in jobs and verdicts: its snapshot, compressed.
 
-The worker also remembers the matches that it has just played. That saves reading them again and changes no
-verdict: a match is reused only for the very bytes that it was packed into.
+The worker also remembers the matches that it has just played, each under a mark that it never uses again.
+That saves carrying and reading them, and changes no verdict.
 """
+
+import itertools
+import secrets
 
 import lz4.block
 
 from farside.games.referee import Match, Rulebook
 from farside.games.referee.errors import StaleSnapshot
+from farside.v1.rules_pb2 import Job
 
 REMEMBERED_BYTES_MAX = 32 * 2**20
 """Counted in snapshots. The objects behind them take about five times as much."""
 
 
-def unpack(rules: Rulebook, state: bytes) -> Match:
+class Forgotten(Exception):
+    """The job has only a mark, which this worker doesn't know."""
+
+
+def pack(match: Match) -> tuple[bytes, int]:
+    """The state, and its size before compression."""
+    snapshot = match.snapshot()
+    # Views repeat each other, so this takes less time than carrying the difference would.
+    return lz4.block.compress(snapshot), len(snapshot)
+
+
+def unpack(rules: Rulebook, job: Job) -> tuple[Match, int]:
+    if job.mark and not job.state:
+        raise Forgotten
     try:
-        return Match.restore(rules, lz4.block.decompress(state))
+        match = Match.restore(rules, snapshot := lz4.block.decompress(job.state))
     except (lz4.block.LZ4BlockError, ValueError, MemoryError):
         raise StaleSnapshot from None
+    if job.since:
+        match.fold(map(rules.entries.decode, job.since))
+    return match, len(snapshot)
 
 
 class States:
     def __init__(self) -> None:
         # Two generations: when the young one is full, the old one goes whole.
-        self._young: dict[str, tuple[bytes, Match]] = {}
-        self._old: dict[str, tuple[bytes, Match]] = {}
+        self._young: dict[int, tuple[Match, int]] = {}
+        self._old: dict[int, tuple[Match, int]] = {}
         self._young_bytes = 0
+        self._marks = itertools.count(1 + secrets.randbits(63))
 
-    def take(self, rules: Rulebook, match_id: str, state: bytes) -> Match:
-        """The caller may change the match: it is remembered again only by `pack`."""
-        known = self._young.pop(match_id, None) or self._old.pop(match_id, None)
-        if known and known[0] == state and known[1].rules is rules:
-            return known[1]
-        return unpack(rules, state)
+    def peek(self, mark: int) -> tuple[Match, int] | None:
+        return self._young.get(mark) or self._old.get(mark)
 
-    def pack(self, match_id: str, match: Match) -> bytes:
-        snapshot = match.snapshot()
-        # Views repeat each other, so this takes less time than carrying the difference would.
-        state: bytes = lz4.block.compress(snapshot)
-        if not match.position.result:
-            self._young[match_id] = (state, match)
-            self._young_bytes += len(snapshot)
-            if self._young_bytes > REMEMBERED_BYTES_MAX // 2:
-                self._old, self._young, self._young_bytes = self._young, {}, 0
-        return state
+    def take(self, mark: int) -> tuple[Match, int] | None:
+        """With its size. The caller may change the match, since it is forgotten until `keep`."""
+        if known := self._young.pop(mark, None):
+            self._young_bytes -= known[1]
+        return known or self._old.pop(mark, None)
+
+    def keep(self, match: Match, size: int, unchanged_mark: int = 0) -> int:
+        """Gives its mark."""
+        mark = unchanged_mark or next(self._marks)
+        self._young[mark] = (match, size)
+        self._young_bytes += size
+        if self._young_bytes > REMEMBERED_BYTES_MAX // 2:
+            self._old, self._young, self._young_bytes = self._young, {}, 0
+        return mark

@@ -138,6 +138,8 @@ class Job(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     SEED_HASHES_FIELD_NUMBER: _builtins.int
+    SINCE_FIELD_NUMBER: _builtins.int
+    MARK_FIELD_NUMBER: _builtins.int
     kind: Global___Job.Kind.ValueType
     match_id: _builtins.str
     rules_version: _builtins.int
@@ -159,6 +161,8 @@ class Job(_message.Message):
     """JSON."""
     limit: _builtins.int
     bot: _builtins.str
+    mark: _builtins.int
+    """From the match's last verdict. A command may give this in place of `state` and `since`."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """JSON."""
@@ -170,6 +174,10 @@ class Job(_message.Message):
     @_builtins.property
     def seed_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The stored one, and then the caller's if they gave one."""
+
+    @_builtins.property
+    def since(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """JSON: the entries that have been stored since `state`."""
 
     def __init__(
         self,
@@ -191,10 +199,12 @@ class Job(_message.Message):
         turn: Global___BotTurn | None = ...,
         bot: _builtins.str = ...,
         seed_hashes: _abc.Iterable[_builtins.str] | None = ...,
+        since: _abc.Iterable[_builtins.bytes] | None = ...,
+        mark: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "entries", b"entries", "kind", b"kind", "limit", b"limit", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "state", b"state", "turn", b"turn", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -275,8 +285,10 @@ class Verdict(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     NEXT_STEP_FIELD_NUMBER: _builtins.int
     VERIFICATION_FIELD_NUMBER: _builtins.int
+    MARK_FIELD_NUMBER: _builtins.int
+    REMEMBERED_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
-    """Empty if nothing changed."""
+    """Empty if nothing changed, or if the job had only a mark."""
     due_ms: _builtins.int
     """When the next clock or timer runs out."""
     result: _builtins.bytes
@@ -290,10 +302,14 @@ class Verdict(_message.Message):
     seed_hash: _builtins.str
     next_step: _builtins.int
     """For KIND_RECOUNT."""
+    mark: _builtins.int
+    """What this worker remembers the match by, as it now stands."""
+    remembered: _builtins.bool
+    """Whether it knew the mark of a job that had a state too."""
     @_builtins.property
     def refusal(self) -> _table_pb2.Refusal:
-        """Why the command changes nothing. Entries that were due before it still stand. Three codes are for the
-        match service alone: "stale_snapshot", "no_version" and "overrun".
+        """Why the command changes nothing. Entries that were due before it still stand. Four codes are for the
+        match service alone: "stale_snapshot", "no_version", "overrun", and "forgotten" for an unknown mark.
         """
 
     @_builtins.property
@@ -324,10 +340,12 @@ class Verdict(_message.Message):
         seed_hash: _builtins.str = ...,
         next_step: _builtins.int = ...,
         verification: _table_pb2.Verification | None = ...,
+        mark: _builtins.int = ...,
+        remembered: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

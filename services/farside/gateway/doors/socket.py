@@ -13,6 +13,7 @@ from farside.gateway import metrics
 from farside.gateway.api import (
     Api,
     Cancel,
+    Encoded,
     Handler,
     Origin,
     Reply,
@@ -59,7 +60,8 @@ class _Stream:
         self._head = b'{"id":%d,"item":' % call_id
 
     def item(self, reply: Reply) -> None:
-        self.connection.send(b"".join((self._head, as_json(reply), b"}")))
+        json = reply.json if type(reply) is Encoded else as_json(reply)
+        self.connection.send(b"".join((self._head, json, b"}")))
 
     def end(self, refusal: Refusal | None) -> None:
         if self.connection.streams.get(self.call_id) is self:
