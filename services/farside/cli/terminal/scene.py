@@ -23,7 +23,7 @@ _ENDINGS = {
 def seat_names(match: Match) -> list[str]:
     """Namesakes, such as two bots, are told apart by their seats."""
     names = [one_line(player.name or player.player_id) for player in match.players]
-    return [f"{name} #{seat}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
+    return [f"{name} #{seat + 1}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 
 class Scene:
