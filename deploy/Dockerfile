@@ -1,5 +1,5 @@
 # One image for every service and both Redis, so that a backup always has a Redis as new as the store's.
-FROM python:3.13-slim-trixie
+FROM python:3.11-slim-trixie
 
 RUN apt-get update \
     && apt-get install -y --no-install-recommends redis-server \
