@@ -15,9 +15,8 @@ FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
 run: install
 	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
 
-# Three at once suit two cores, as many tests wait for processes.
 test: install
-	$(BIN)/python -m pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 install:
 	@set -e; \

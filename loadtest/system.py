@@ -11,11 +11,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, Self, TypeVar
 from urllib.parse import urlsplit
 
+from farside.runtime.probe import is_ready
 from farside.store.keys import SHARDS
 from farside.supervisor.reaper import Reaper
 
@@ -182,6 +184,11 @@ class System:
                 return door.getresponse().status == 200
         except (OSError, http.client.HTTPException):
             return False
+
+    def wait_all_ready(self) -> None:
+        """Moves can be played before the workers for slow bots, which give way to all else, have started."""
+        for url in map(urlsplit, self.addresses()["metrics"].values()):
+            wait_until(partial(is_ready, url.hostname, url.port), "every service", START_S_MAX)
 
     def wait_healthy(self) -> None:
         wait_until(self.is_healthy, "/healthz to give 200")

@@ -9,7 +9,6 @@ import redis
 from tests.keeping.club import farside
 from tests.keeping.test_formats import unpack
 from tests.support.plain_http import DeepScanMatch
-from tests.support.system import wait_until
 
 
 def faults(*flags):
@@ -22,7 +21,7 @@ def faults(*flags):
 def test_status_is_content_until_a_process_stops_answering(make_system):
     system = make_system("--games", "deep-scan")
     DeepScanMatch(system.url)
-    wait_until(lambda: farside("status", "--data", system.data).returncode == 0)
+    system.wait_all_ready()
     well = farside("status", "--data", system.data)
     assert (well.returncode, well.stdout.splitlines()[:2]) == (
         0,

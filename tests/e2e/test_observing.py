@@ -20,6 +20,7 @@ async def test_every_service_has_metrics_and_json_logs_that_hold_no_secret(make_
     tokens = [client.token for client in table.clients]
     hidden = [*tokens, json.loads(header)["setup"]["seed"], system.addresses()["internal_token"]]
 
+    await asyncio.to_thread(system.wait_all_ready)
     for name in system.addresses()["metrics"]:
         log, metrics = system.log(name), " ".join(system.metrics(name))
         assert {json.loads(line)["service"] for line in log.splitlines()} == {name}

@@ -9,6 +9,7 @@ import io
 import json
 import subprocess
 import tarfile
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,6 +48,8 @@ async def fill(system):
         for game in await venue.public.list_games():
             made = await venue.clients[0].create_match(game.id, [venue.ids[0], "bot:random"])
             await venue.clients[0].resign(made.match_id)
+            # In a cooperative game, the bot plays on alone.
+            await venue.until(partial(venue.public.get_match, made.match_id), lambda match: match.result)
     async with event_of(system, 2, start=True, name="Unfinished") as venue:
         await venue.match_at(1, 1)
     async with seated(system, clock=SLOW) as table:

@@ -13,6 +13,7 @@ const SPEEDS = [0.5, 1, 2, 4, 10];
 const LOG_LINES_SHOWN = 30;
 // Safari refuses a page that rewrites its address too often.
 const ADDRESS_AFTER_MS = 350;
+const QUIET_MS = 400;
 const ICONS = {
   first: "M4 4h2v12H4zM16 4v12l-9-6z",
   back: "M13 3l2 2-5 5 5 5-2 2-7-7z",
@@ -42,6 +43,7 @@ export class Theatre {
   #speed = 1;
   #stepTimer = 0;
   #addressTimer = 0;
+  #movedAt = 0;
 
   /** `page` is what the router gave. A `live` theatre starts at the newest step, and plays on as more arrive. */
   constructor({ match, game, board }, page, redraw, { live = false } = {}) {
@@ -63,9 +65,15 @@ export class Theatre {
     this.#move(asked || (this.#live ? this.steps : 1));
   }
 
-  /** Fetches the other viewers too, so that a switch is at once. */
+  /** Fetches the other viewers too, so that a switch is at once. It gives way while the slider is being moved. */
   async fetchAll() {
-    for (const viewer of this.#tracks.keys()) await this.#fetch([viewer], this.steps);
+    for (const track of this.#tracks.values()) {
+      while (track.reach < this.steps && !this.#page.signal.aborted) {
+        const [reach, quietIn] = [track.reach, this.#movedAt + QUIET_MS - performance.now()];
+        if (quietIn > 0) await new Promise((resolve) => setTimeout(resolve, quietIn));
+        else if (await track.fetch(this.steps, { onePage: true }).then(() => track.reach === reach)) break;
+      }
+    }
   }
 
   /** For a live match that has got to `step`. */
@@ -86,6 +94,7 @@ export class Theatre {
   }
 
   #move(step) {
+    this.#movedAt = performance.now();
     this.#step = Math.max(1, Math.min(this.steps, step));
     for (const [pane, viewer] of this.#viewers.entries()) {
       const seen = this.#tracks.get(viewer).at(this.#step);

@@ -19,10 +19,10 @@ export class Track {
     [this.#request, this.#signal] = [{ match_id, viewer, limit: PAGE_FRAMES }, signal];
   }
 
-  /** Fetches as far as the server allows, unless it already reaches `step`. */
-  fetch(step) {
+  /** Fetches as far as the server allows, or just one page, unless it already reaches `step`. */
+  fetch(step, { onePage = false } = {}) {
     const run = async () => {
-      for (let from = this.reach, more = this.reach < step; more; more = from > 0) {
+      for (let from = this.reach, more = this.reach < step; more; more = from > 0 && !onePage) {
         const page = await call("Replay", { ...this.#request, step: from }, { signal: this.#signal });
         for (const { step, frame } of page.frames.filter((each) => each.step > this.reach)) {
           this.#frames.push({ step, frame, lines: this.#log.push(...frame.log) });
