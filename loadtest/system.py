@@ -188,7 +188,7 @@ class System:
     def wait_all_ready(self) -> None:
         """Moves can be played before the workers for slow bots, which give way to all else, have started."""
         for url in map(urlsplit, self.addresses()["metrics"].values()):
-            wait_until(partial(is_ready, url.hostname, url.port), "every service", START_S_MAX)
+            wait_until(partial(is_ready, url.hostname or "", url.port or 0), "every service", START_S_MAX)
 
     def wait_healthy(self) -> None:
         wait_until(self.is_healthy, "/healthz to give 200")
