@@ -1,7 +1,5 @@
 """One Chromium, and visitors whose console must stay free of errors."""
 
-import os
-
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -15,19 +13,14 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="session")
-def site_url(request):
-    """SITE_URL names a server of your own to use, which saves starting one for each run."""
-    return os.environ.get("SITE_URL") or request.getfixturevalue("system").url
-
-
 @pytest.fixture
 def visit(browser, request):
     """`visit("Ada")` is a guest's browser, and `visit()` a newcomer's. Also phone, dark, zone, url."""
     visitors = []
 
     def arrive(name=None, *, url=None, **options):
-        visitors.append(Visitor(browser, url or request.getfixturevalue("site_url"), name, **options))
+        system = None if url else request.getfixturevalue("system")
+        visitors.append(Visitor(browser, url or system.url, name, system=system, **options))
         return visitors[-1]
 
     yield arrive

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support.system import wait_until
 
 GAME = "celestial-bodies"
+ADA_PROBES_FIRST = 1
 
 
 def expect_markers(visitor, selector, count):
@@ -26,7 +27,9 @@ def probing(targets, dice):
 
 def test_celestial_bodies_is_played_to_its_end_by_clicking(visit):
     ada = visit("Ada")
-    ada.start_match(GAME, "bot:sensible", options={"width": 4, "height": 4, "currency": 12})
+    ada.start_match(
+        GAME, "bot:sensible", deal=ADA_PROBES_FIRST, options={"width": 4, "height": 4, "currency": 12}
+    )
     buy(ada, "rocket", "A2", "Turned by 90 degrees")
     ada.target(re.compile("Buy row scan")).click()
     ada.target("Finish spending").click()
@@ -42,7 +45,7 @@ def test_celestial_bodies_is_played_to_its_end_by_clicking(visit):
 
 def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     ada, bo, watcher = visit("Ada"), visit("Bo"), visit()
-    match_id = ada.start_match(GAME, bo, options={"depth": 3, "holes": ["J1"]})
+    match_id = ada.start_match(GAME, bo, deal=ADA_PROBES_FIRST, options={"depth": 3, "holes": ["J1"]})
     for other in (bo, watcher):
         other.open_match(match_id)
     buy(ada, "moon", "C3")
@@ -54,9 +57,8 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     buy(bo, "star", "E5")
     for player in (ada, bo):
         player.target("Finish spending").click()
-    expect(watcher.page.get_by_role("log")).to_contain_text("probes first")
-    if ada.call("GET", f"/v1/matches/{match_id}")["view"]["turn"] == 0:
-        ada.target("Probe Bo at A1").click()
+    expect(watcher.page.get_by_role("log")).to_contain_text("Ada probes first")
+    ada.target("Probe Bo at A1").click()
 
     bo.target("Probe Ada at C3").click()
 

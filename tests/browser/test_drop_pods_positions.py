@@ -1,23 +1,10 @@
 """The board in positions that a hosted match reaches only by luck. Views and offers are the rules' own."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
 from farside.games.kit import EVERYTHING
-from farside.games.referee.rulebook import to_json
 from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Table, loaded
-
-_SHOW = """async ([frame, viewer]) => {
-  const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
-  const [{ BoardHost }, { loadBoard }, { gameCalled }] = await Promise.all(
-    ["board/host.js", "board/load.js", "shell/games.js"].map(from));
-  const game = await gameCalled("drop-pods");
-  const host = new BoardHost(game, await loadBoard(game), (move) => { window.sent = move; });
-  host.show({ players: ["Ada", "Ben", "Cleo"].map((name) => ({ name })) }, frame, viewer);
-  document.body.replaceChildren(host.element);
-}"""
 
 
 @pytest.fixture
@@ -28,18 +15,7 @@ def show(visit):
     visitor = visit()
     visitor.page.goto("/")
 
-    def shown_to(viewer, table=table):
-        seat = None if viewer < 0 else viewer
-        frame = {
-            "view": table.view(viewer),
-            "seat": seat,
-            "move_number": 0,
-            "offers": [] if seat is None else table.offers(seat),
-        }
-        visitor.page.evaluate(_SHOW, [json.loads(to_json(frame)), "everything" if seat is None else "seat"])
-        return visitor
-
-    return shown_to
+    return lambda viewer, table=table: visitor.show(table.game, 3, table.view(viewer), viewer)
 
 
 def test_every_kind_of_tug_move_is_made_by_pointing(show):

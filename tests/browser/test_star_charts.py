@@ -13,16 +13,6 @@ from tests.support.playthroughs import begin
 
 WISHES = ("Reveal it", "Buy technology", "Look at", "Look first", "Push it", "Keep it", "End turn")
 
-_SHOW = """async ([frame, viewer]) => {
-  const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
-  const [{ BoardHost }, { loadBoard }, { gameCalled }] = await Promise.all(
-    ["board/host.js", "board/load.js", "shell/games.js"].map(from));
-  const game = await gameCalled("star-charts");
-  const host = new BoardHost(game, await loadBoard(game), (move) => { window.sent = move; });
-  host.show({ players: ["Ada", "Ben", "Cleo", "Dev"].map((name) => ({ name })) }, frame, viewer);
-  document.body.replaceChildren(host.element);
-}"""
-
 
 def briskly(targets, dice):
     return next((each for wish in WISHES for each in targets if each["label"].startswith(wish)), None)
@@ -44,9 +34,8 @@ def test_star_charts_is_played_to_its_end_by_clicking(visit):
     expect(ada.page.locator(".log")).to_contain_text("flies scout 3 to F3")
     ada.screenshots("star-charts")
 
-    clicked = ada.play_to_end(briskly)
+    ada.play_to_end(briskly)
 
-    assert {"Buy technology (4)", "Look first", "Reveal it"} <= set(clicked)
     expect(ada.page.locator(".result tbody tr")).to_have_count(2)
 
 
@@ -56,16 +45,7 @@ def show(visit):
     visitor = visit()
     visitor.page.goto("/")
 
-    def shown(view, viewer):
-        seat = None if viewer < 0 else viewer
-        offers = [] if seat is None else GAME.offer(view, seat)
-        frame = json.loads(to_json({"view": view, "seat": seat, "move_number": 0, "offers": offers}))
-        visitor.page.evaluate(
-            _SHOW, [frame, {PUBLIC: "public", EVERYTHING: "everything"}.get(viewer, "seat")]
-        )
-        return visitor
-
-    return shown
+    return lambda view, viewer: visitor.show(GAME, len(view.empires), view, viewer)
 
 
 def test_rare_moves_are_made_by_pointing(show):
@@ -73,7 +53,12 @@ def test_rare_moves_are_made_by_pointing(show):
     lost.fly(RED, "F3")
     vote.fly(RED, "F3")
     cargo = Table().chart(F3="m").put(RED, "F3", 2)
+    looking = Table().technology(RED)
+    looking.play(RED, m.Look(1, AT["F3"]))
     for table, seat, labels, move in [
+        (Table().turn(RED, income=2), RED, ["Buy technology"], m.BuyTechnology()),
+        (Table().technology(RED), RED, ["Look first", "Look at F3"], m.Look(1, AT["F3"])),
+        (looking, RED, ["Reveal it"], m.Reveal()),
         (lost, BLUE, ["Push it to G3"], m.Push(AT["G3"])),
         (vote, BLUE, ["Keep it"], m.Vote(True)),
         (cargo, RED, ["Steer scout 2", "Hook the Minerals at F3"], m.Hook(2, "m")),

@@ -11,21 +11,35 @@ from pathlib import Path
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
+from farside.games.kit import EVERYTHING, PUBLIC
+from farside.games.referee.rulebook import to_json
 from tests.support.plain_http import call
+from tests.support.tables import dealt_match
 
 WAIT_MS_MAX = int(os.environ.get("BROWSER_WAIT_MS", 60_000))
 WIDE, NARROW = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 # Browsers trust localhost. Under another name they withhold what they withhold on a club's Wi-Fi.
 CLUB_HOST = "club.test"
+# The headless shell opens a page in far less time than the whole browser.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MARKUP = "<img src=x onerror=alert(1)>{0}&amp;"
 TARGETS = '.board[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
 _READ_TARGETS = """elements => elements.map(
     each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
+_SHOW = """async ([id, names, frame, viewer]) => {
+  const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
+  const [{ BoardHost }, { loadBoard }, { gameCalled }] = await Promise.all(
+    ["board/host.js", "board/load.js", "shell/games.js"].map(from));
+  const game = await gameCalled(id);
+  const host = new BoardHost(game, await loadBoard(game), (move) => { window.sent = move; });
+  host.show({ players: names.map((name) => ({ name })) }, frame, viewer);
+  document.body.replaceChildren(host.element);
+}"""
 
 
 def launch(playwright):
     """The system's Chromium, or else Playwright's own, which is fetched if it is missing."""
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    found = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not found and not Path(playwright.chromium.executable_path).exists():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     expect.set_options(timeout=WAIT_MS_MAX)
@@ -36,8 +50,8 @@ def launch(playwright):
 class Visitor:
     """One person's browser, with storage of its own. With a name, they are already a guest."""
 
-    def __init__(self, browser, url, name=None, *, phone=False, dark=False, zone="UTC"):
-        self.url = url
+    def __init__(self, browser, url, name=None, *, system=None, phone=False, dark=False, zone="UTC"):
+        self.url, self.system = url, system
         self.errors = []
         self.guest = call(url, "POST", "/v1/guests", {"name": name}) | {"name": name} if name else None
         self.origin = url.replace("127.0.0.1", CLUB_HOST)
@@ -65,16 +79,31 @@ class Visitor:
         """The HTTP API, as this person."""
         return call(self.url, method, path, body, self.guest and self.guest["token"])
 
-    def start_match(self, game, *others, **request):
-        """Takes seat 0 and opens the match. `others` are visitors, or ids such as "bot:random"."""
-        players = [getattr(player, "player_id", player) for player in (self, *others)]
-        match_id = self.call("POST", "/v1/matches", {"game": game, "players": players, **request})["match_id"]
+    def start_match(self, game, *others, deal=0, **request):
+        """Takes seat 0 and opens the match. `others` are visitors, or ids such as "bot:random".
+
+        The deal is the same on every run. A hosted bot's choices aren't, so assert nothing that they decide.
+        """
+        request |= {"game": game, "players": [getattr(each, "player_id", each) for each in (self, *others)]}
+        if self.system:
+            match_id = dealt_match(self.system, deal, **request)
+        else:
+            match_id = self.call("POST", "/v1/matches", request)["match_id"]
         self.open_match(match_id)
         return match_id
 
     def open_match(self, match_id):
         self.page.goto(f"/matches/{match_id}")
         expect(self.page.locator(".board")).to_be_visible()
+
+    def show(self, game, seats, view, viewer):
+        """Puts a board alone on the open page, with the rules' own offers. A move lands in `window.sent`."""
+        seat = None if viewer < 0 else viewer
+        offers = [] if seat is None else game.offer(view, seat)
+        frame = json.loads(to_json({"view": view, "seat": seat, "move_number": 0, "offers": offers}))
+        role = {PUBLIC: "public", EVERYTHING: "everything"}.get(viewer, "seat")
+        self.page.evaluate(_SHOW, [game.id, ["Ada", "Ben", "Cleo", "Dev"][:seats], frame, role])
+        return self
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

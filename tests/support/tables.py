@@ -1,7 +1,9 @@
 """Seats real clients at a hosted match, and plays it a move at a time."""
 
 import asyncio
+import json
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import grpc
@@ -13,6 +15,7 @@ from farside.games import registry
 from farside.games.kit import Dice, Turn
 from farside.runtime import rpc
 from farside.v1 import match_pb2_grpc
+from farside.v1.match_pb2 import CreateRequest
 
 TRANSPORTS = ("websocket", "http", "grpc")
 WAIT_S_MAX = 120
@@ -48,6 +51,15 @@ async def call_match_service(system, method, request):
                 if (refusal := rpc.refusal_of(error, "match")).code != "unavailable":
                     raise refusal from None
                 await asyncio.sleep(0.05)
+
+
+def dealt_match(system, deal, options=None, **fields):
+    """The id of a new match whose seed is the number `deal`. It may be called under a running event loop."""
+    request = CreateRequest(
+        match_id=secrets.token_hex(12), seed=deal.to_bytes(32), options=json.dumps(options or {}), **fields
+    )
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, call_match_service(system, "Create", request)).result().match_id
 
 
 def sensible_move(game, frame):
