@@ -1,5 +1,8 @@
 """Registering a game enrols it here."""
 
+from collections import Counter
+from typing import get_args
+
 import pytest
 
 from farside.games.lab.check import check
@@ -33,3 +36,11 @@ def test_each_seat_sees_what_the_golden_playthrough_shows(game):
 
     golden = golden_file(game).read_text(encoding="utf-8")
     assert told.splitlines() == golden.splitlines(), f"If meant: python -m tests.support.records {game}"
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_each_kind_of_event_has_exactly_one_change(game):
+    rules = rulebook(game)
+    changes = rules.game.evolve
+
+    assert Counter([*changes.alike, *changes.apart]) == Counter(get_args(rules.event_type))

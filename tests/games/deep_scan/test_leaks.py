@@ -64,7 +64,7 @@ class OfferKnowsTheCubes(DeepScan):
 
 
 class LogKnowsTheCubes(OfferKnowsTheCubes):
-    offer = DeepScan.offer
+    offer = staticmethod(DeepScan.offer)
 
     def sentence(self, event):
         if isinstance(event, e.ShipPlaced):

@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 
 from farside.games.kit import Dice
+from farside.games.kit.dice import QuickDice
 
 SEED = bytes(range(32))
 
@@ -21,8 +22,9 @@ def test_one_purposes_draws_shift_no_other():
     assert draws == {"deck": 2, "secret": 1}
 
 
-def test_shuffles_and_rolls_are_even():
-    dice = Dice(SEED)
+@pytest.mark.parametrize("kind", [Dice, QuickDice])
+def test_shuffles_and_rolls_are_even(kind):
+    dice = kind(SEED)
     for counts in (
         Counter(dice.shuffled("abc") for _ in range(3000)),
         Counter(dice.roll() for _ in range(3000)),
@@ -31,6 +33,7 @@ def test_shuffles_and_rolls_are_even():
         assert all(420 < count < 580 for count in counts.values())
 
 
-def test_there_is_no_pick_from_nothing():
+@pytest.mark.parametrize("kind", [Dice, QuickDice])
+def test_there_is_no_pick_from_nothing(kind):
     with pytest.raises(ValueError, match="at least one outcome"):
-        Dice(SEED).pick([])
+        kind(SEED).pick([])

@@ -6,7 +6,9 @@ import pytest
 from click.testing import CliRunner
 
 from farside.cli.main import farside
-from farside.games.kit import Bot, Offer, OneOf, Result, public, replace
+from farside.games.deep_scan import DeepScan
+from farside.games.deep_scan.events import Drew
+from farside.games.kit import Bot, Changes, Offer, OneOf, Result, public, replace
 from farside.games.lab.check import CHECKS, check, playthroughs
 from farside.games.referee import Rulebook
 from tests.support import toy_games as toys
@@ -104,6 +106,17 @@ def test_a_planted_fault_is_caught(name, problem, members):
     report = check(planted(**members), only=[name])
 
     assert problem in report.failure(name).problem, str(report)
+
+
+def test_a_change_that_is_called_alike_and_reads_a_secret_is_caught():
+    def counted(state, event):
+        return DeepScan.evolve.alike[Drew](state, event) | {"hands": state.hands}
+
+    evolve = Changes(alike=DeepScan.evolve.alike | {Drew: counted}, apart=DeepScan.evolve.apart)
+
+    failure = check(planted(DeepScan, evolve=evolve), effort=0.1, only=["rebuilds"]).failure("rebuilds")
+
+    assert ("`alike` reads a secret" in failure.problem, failure.field[:5]) == (True, "hands")
 
 
 def test_an_order_that_comes_from_a_set_is_caught():

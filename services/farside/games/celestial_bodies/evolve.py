@@ -1,6 +1,7 @@
 """How each event changes a state, be it the truth or a view."""
 
-from typing import TypeVar, assert_never
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies.catalogue import SCAN_FOR
@@ -17,90 +18,89 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
-from farside.games.kit import Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, put, replace
 
 TURNS_PER_COIN = 2
 T = TypeVar("T")
 
 
-def evolve(state: State, event: e.Event) -> State:
-    # Nearly every event is a probe, and it is folded into each view: it gets the shortest way.
-    if isinstance(event, e.Probed):
-        target, cell, probes = event.target, event.cell, list(state.probes)
-        record = probes[target]
-        probes[target] = f"{record[:cell]}{MARKS[event.report]}{record[cell + 1 :]}"
-        if state.second_probe or state.last_scan:
-            state = replace(state, second_probe=False, last_scan=None)
-        if event.body:
-            state = replace(state, named=(*state.named, (target, cell, event.body)))
-        return replace(
-            state,
-            probes=tuple(probes),
-            turn=_next_seat(state, event.seat) if state.out else (event.seat + 1) % len(probes),
-            probe_count=state.probe_count + 1,
-            last_probe=(target, cell),
-        )
-    if isinstance(event, e.Private):
-        return replace(state, secrets=put(state.secrets, event.seat, _secrets_after(state, event)))
-    match event:
-        case e.ProbesAgain():
-            return replace(state, turn=event.seat, second_probe=True)
-        case e.Fell():
-            return _after_fall(state, event)
-        case e.PowerWon():
-            return replace(state, won=put(state.won, event.seat, (*state.won[event.seat], event.power)))
-        case e.Scanned():
-            won = state.won[event.seat]
-            left = _without(won, SCAN_FOR[event.line]) if event.won else won
-            scan = Scan(event.target, event.line, event.cell)
-            return replace(state, won=put(state.won, event.seat, left), last_scan=scan)
-        case e.Charted():
-            chart = list(state.charts[event.target] or BLANK * len(state.probes[event.target]))
-            for cell in event.occupied + event.empty:
-                chart[cell] = OCCUPIED if cell in event.occupied else EMPTY
-            return replace(state, charts=put(state.charts, event.target, "".join(chart)))
-        case e.SpendingFinished():
-            return replace(state, spending=_without(state.spending, event.seat))
-        case e.ProbingStarted():
-            return replace(state, phase="probing", turn=event.seat)
-        case e.Eliminated() | e.Withdrew():
-            return _after_leaving(state, event.seat)
-        case _:
-            assert_never(event)
+def _probed(state: State, event: e.Probed) -> Fields:
+    target, cell, probes = event.target, event.cell, list(state.probes)
+    record = probes[target]
+    probes[target] = f"{record[:cell]}{MARKS[event.report]}{record[cell + 1 :]}"
+    fields: Fields = {
+        "probes": tuple(probes),
+        "turn": _next_seat(state, event.seat) if state.out else (event.seat + 1) % len(probes),
+        "probe_count": state.probe_count + 1,
+        "last_probe": (target, cell),
+    }
+    if state.second_probe or state.last_scan:
+        fields.update(second_probe=False, last_scan=None)
+    if event.body:
+        fields["named"] = (*state.named, (target, cell, event.body))
+    return fields
 
 
-def _secrets_after(state: State, event: e.Private) -> Secrets:
-    if isinstance(event, e.Funded):
-        return Secrets(event.coins)
-    own = secrets_of(state, event.seat)
-    match event:
-        case e.Grazed():
-            return replace(own, grazed=(*own.grazed, event.cell))
-        case e.HandChanged():
-            name = event.body
-            return replace(own, held=Held(name, outlines(shop_of(state).body(name))) if name else None)
-        case e.Placed():
-            return replace(own, coins=own.coins - event.price, bodies=(*own.bodies, event.body), held=None)
-        case e.PowerGained():
-            return replace(own, coins=own.coins - event.price, powers=(*own.powers, event.power))
-        case e.PowerSpent():
-            return replace(own, powers=_without(own.powers, event.power))
-        case e.Armed():
-            return replace(own, armed=event.lie)
-        case e.Lied():
-            powers = _without(own.powers, "false_report")
-            return replace(own, armed=None, powers=powers, lied_at=(*own.lied_at, event.cell))
-        case e.Shone():
-            bodies = tuple(
-                replace(body, pays_in=body.pays_in - 1 or TURNS_PER_COIN) if body.pays_in else body
-                for body in own.bodies
-            )
-            return replace(own, coins=own.coins + event.coins, bodies=bodies)
-        case _:
-            assert_never(event)
+def _power_won(state: State, event: e.PowerWon) -> Fields:
+    return {"won": put(state.won, event.seat, (*state.won[event.seat], event.power))}
 
 
-def _after_fall(state: State, event: e.Fell) -> State:
+def _scanned(state: State, event: e.Scanned) -> Fields:
+    won = state.won[event.seat]
+    left = _without(won, SCAN_FOR[event.line]) if event.won else won
+    return {"won": put(state.won, event.seat, left), "last_scan": Scan(event.target, event.line, event.cell)}
+
+
+def _charted(state: State, event: e.Charted) -> Fields:
+    chart = list(state.charts[event.target] or BLANK * len(state.probes[event.target]))
+    for cell in event.occupied + event.empty:
+        chart[cell] = OCCUPIED if cell in event.occupied else EMPTY
+    return {"charts": put(state.charts, event.target, "".join(chart))}
+
+
+def _funded(state: State, event: e.Funded) -> State:
+    return replace(state, secrets=put(state.secrets, event.seat, Secrets(event.coins)))
+
+
+def _hand_changed(state: State, event: e.HandChanged) -> State:
+    held = Held(event.body, outlines(shop_of(state).body(event.body))) if event.body else None
+    return replace(
+        state, secrets=put(state.secrets, event.seat, replace(secrets_of(state, event.seat), held=held))
+    )
+
+
+def _in_secret(change: Callable[[Secrets, Any], Secrets]) -> Callable[[State, e.Private], State]:
+    """For an event that changes only its seat's secrets."""
+
+    def changed(state: State, event: e.Private) -> State:
+        secrets = change(secrets_of(state, event.seat), event)
+        return replace(state, secrets=put(state.secrets, event.seat, secrets))
+
+    return changed
+
+
+def _placed(own: Secrets, event: e.Placed) -> Secrets:
+    return replace(own, coins=own.coins - event.price, bodies=(*own.bodies, event.body), held=None)
+
+
+def _power_gained(own: Secrets, event: e.PowerGained) -> Secrets:
+    return replace(own, coins=own.coins - event.price, powers=(*own.powers, event.power))
+
+
+def _lied(own: Secrets, event: e.Lied) -> Secrets:
+    powers = _without(own.powers, "false_report")
+    return replace(own, armed=None, powers=powers, lied_at=(*own.lied_at, event.cell))
+
+
+def _shone(own: Secrets, event: e.Shone) -> Secrets:
+    bodies = [
+        replace(body, pays_in=body.pays_in - 1 or TURNS_PER_COIN) if body.pays_in else body
+        for body in own.bodies
+    ]
+    return replace(own, coins=own.coins + event.coins, bodies=tuple(bodies))
+
+
+def _fell(state: State, event: e.Fell) -> State:
     target, secrets = event.target, state.secrets
     if own := secrets[target]:
         bodies = tuple(
@@ -115,7 +115,8 @@ def _after_fall(state: State, event: e.Fell) -> State:
     )
 
 
-def _after_leaving(state: State, seat: Seat) -> State:
+def _left(state: State, event: e.Eliminated | e.Withdrew) -> State:
+    seat = event.seat
     state = replace(state, out=(*state.out, seat), spending=_without(state.spending, seat))
     if state.turn == seat:
         state = replace(state, turn=_next_seat(state, seat), second_probe=False)
@@ -133,3 +134,30 @@ def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
         return items
     index = items.index(item)
     return items[:index] + items[index + 1 :]
+
+
+evolve = Changes[State](
+    alike={
+        e.SpendingFinished: lambda state, event: {"spending": _without(state.spending, event.seat)},
+        e.ProbingStarted: lambda _, event: {"phase": "probing", "turn": event.seat},
+        e.Probed: _probed,
+        e.ProbesAgain: lambda _, event: {"turn": event.seat, "second_probe": True},
+        e.Scanned: _scanned,
+        e.Charted: _charted,
+        e.PowerWon: _power_won,
+    },
+    apart={
+        e.Fell: _fell,
+        e.Eliminated: _left,
+        e.Withdrew: _left,
+        e.Funded: _funded,
+        e.HandChanged: _hand_changed,
+        e.Placed: _in_secret(_placed),
+        e.PowerGained: _in_secret(_power_gained),
+        e.PowerSpent: _in_secret(lambda own, event: replace(own, powers=_without(own.powers, event.power))),
+        e.Armed: _in_secret(lambda own, event: replace(own, armed=event.lie)),
+        e.Lied: _in_secret(_lied),
+        e.Grazed: _in_secret(lambda own, event: replace(own, grazed=(*own.grazed, event.cell))),
+        e.Shone: _in_secret(_shone),
+    },
+)

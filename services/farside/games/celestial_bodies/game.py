@@ -40,10 +40,9 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     )
     web = "web"
 
-    # The functions themselves, since a probe is cheap enough for one more call to count.
     blank = staticmethod(options.blank)
     start = staticmethod(rules.set_up)
-    evolve = staticmethod(evolve)
+    evolve = evolve
     offer = staticmethod(offers.offer)
     why_not = staticmethod(refusals.why_not)
     decide = staticmethod(rules.decide)

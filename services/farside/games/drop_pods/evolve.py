@@ -1,19 +1,12 @@
 """How each event changes a state, be it the truth or a view."""
 
-from collections.abc import Callable
-from typing import Any
-
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods.resources import RESOURCES, Goods, minus, plus
 from farside.games.drop_pods.state import Adrift, Pod, State, Trade, Tug, locate
 from farside.games.drop_pods.upgrades import DECK, points
-from farside.games.kit import Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, put, replace
 
 Fleets = tuple[tuple[Tug, ...], ...]
-
-
-def _round_started(state: State, event: e.RoundStarted) -> State:
-    return replace(state, round=event.round, start=event.start, next_start=None)
 
 
 def _pod_landed(state: State, event: e.PodLanded) -> State:
@@ -35,11 +28,15 @@ def _cargo_drawn(state: State, event: e.CargoDrawn) -> State:
     )
 
 
-def _turn_started(state: State, event: e.TurnStarted) -> State:
-    moves = (state.systems[event.seat].speed,) * len(state.tugs[event.seat])
-    return replace(
-        state, turn=event.seat, step="move", moves_left=moves, have_stolen=(), trades_left=0, loads_left=0
-    )
+def _turn_started(state: State, event: e.TurnStarted) -> Fields:
+    return {
+        "turn": event.seat,
+        "step": "move",
+        "moves_left": (state.systems[event.seat].speed,) * len(state.tugs[event.seat]),
+        "have_stolen": (),
+        "trades_left": 0,
+        "loads_left": 0,
+    }
 
 
 def _flew(state: State, event: e.Flew) -> State:
@@ -134,9 +131,9 @@ def _bought(state: State, event: e.Bought) -> State:
     return replace(state, systems=put(state.systems, seat, system), stocks=stocks)
 
 
-def _loaded(state: State, event: e.Loaded) -> State:
+def _loaded(state: State, event: e.Loaded) -> Fields:
     in_bag = put(state.in_bag, event.seat, state.in_bag[event.seat] + 1)
-    return replace(state, in_bag=in_bag, loads_left=max(0, state.loads_left - 1))
+    return {"in_bag": in_bag, "loads_left": max(0, state.loads_left - 1)}
 
 
 def _cargo_loaded(state: State, event: e.CargoLoaded) -> State:
@@ -178,27 +175,34 @@ def _less_one(loads: tuple[Goods, ...], cargo: Goods) -> tuple[Goods, ...]:
     return loads[:index] + loads[index + 1 :]
 
 
-CHANGES: dict[type[e.Event], Callable[[State, Any], State]] = {
-    e.RoundStarted: _round_started,
-    e.WarpCardsShuffled: lambda state, _: replace(state, warp_discards=()),
-    e.PodLanded: _pod_landed,
-    e.TurnStarted: _turn_started,
-    e.StepStarted: lambda state, event: replace(state, turn=event.seat, step=event.step),
-    e.Flew: _flew,
-    e.Hooked: _hooked,
-    e.Stole: _stole,
-    e.Delivered: _delivered,
-    e.TradeOffered: _trade_offered,
-    e.TradeAnswered: _trade_answered,
-    e.Bought: _bought,
-    e.Loaded: _loaded,
-    e.RanOut: _ran_out,
-    e.StartMarkerTaken: _start_marker_taken,
-    e.Withdrew: _withdrew,
-    e.Ended: lambda state, event: replace(state, step="over", ending=event.ending),
-    e.ShelfSeen: lambda state, event: replace(state, shelves=put(state.shelves, event.seat, event.shelf)),
-    e.CargoLoaded: _cargo_loaded,
-    e.CargoSeen: _cargo_seen,
-    e.SupplyStocked: lambda state, event: replace(state, supply=event.supply, bag=((),) * len(state.systems)),
-    e.CargoDrawn: _cargo_drawn,
-}
+evolve = Changes[State](
+    alike={
+        e.RoundStarted: lambda _, event: {"round": event.round, "start": event.start, "next_start": None},
+        e.WarpCardsShuffled: lambda _, __: {"warp_discards": ()},
+        e.TurnStarted: _turn_started,
+        e.StepStarted: lambda _, event: {"turn": event.seat, "step": event.step},
+        e.Loaded: _loaded,
+        e.Ended: lambda _, event: {"step": "over", "ending": event.ending},
+    },
+    # The truth's pods show their cargo, so whatever moves a pod or a tug differs by view.
+    apart={
+        e.PodLanded: _pod_landed,
+        e.Flew: _flew,
+        e.Hooked: _hooked,
+        e.Stole: _stole,
+        e.Delivered: _delivered,
+        e.TradeOffered: _trade_offered,
+        e.TradeAnswered: _trade_answered,
+        e.Bought: _bought,
+        e.RanOut: _ran_out,
+        e.StartMarkerTaken: _start_marker_taken,
+        e.Withdrew: _withdrew,
+        e.ShelfSeen: lambda state, event: replace(state, shelves=put(state.shelves, event.seat, event.shelf)),
+        e.CargoLoaded: _cargo_loaded,
+        e.CargoSeen: _cargo_seen,
+        e.SupplyStocked: lambda state, event: replace(
+            state, supply=event.supply, bag=((),) * len(state.systems)
+        ),
+        e.CargoDrawn: _cargo_drawn,
+    },
+)

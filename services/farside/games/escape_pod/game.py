@@ -6,6 +6,7 @@ from types import MappingProxyType
 from farside.games.escape_pod import offers, rules, state, wording
 from farside.games.escape_pod.bot import SensibleBot
 from farside.games.escape_pod.events import Event
+from farside.games.escape_pod.evolve import evolve
 from farside.games.escape_pod.moves import Move, MoveToPod, PickNext, ThrowObstacle
 from farside.games.escape_pod.state import Options, State, still_to_go
 from farside.games.kit import PUBLIC, Dice, Game, Prompt, Seat, Stage, Twins, Viewer, random_move, replace
@@ -32,7 +33,7 @@ class EscapePod(Game[Options, State, Move, Event]):
 
     blank = staticmethod(state.blank)
     start = staticmethod(rules.set_up)
-    evolve = staticmethod(state.evolve)
+    evolve = evolve
     offer = staticmethod(offers.offer)
     why_not = staticmethod(offers.why_not)
     decide = staticmethod(rules.decide)

@@ -1,12 +1,11 @@
-"""The options, the state, and how each event changes it."""
+"""The options and the state. The truth and every view share one shape."""
 
-from typing import Annotated, Literal, assert_never
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from farside.games.escape_pod import events as e
-from farside.games.escape_pod import moves as m
-from farside.games.kit import BadOptions, Data, Millis, Seat, put, replace
+from farside.games.kit import BadOptions, Data, Millis, Seat
 
 TANKS = 4
 SEATS_MAX = 8
@@ -73,58 +72,3 @@ def still_to_go(state: State) -> list[Seat]:
     seats = len(state.fates)
     round_the_table = ((state.current + step) % seats for step in range(1, seats))
     return [seat for seat in round_the_table if state.fates[seat] == "aboard"]
-
-
-def evolve(state: State, event: e.Event) -> State:
-    match event:
-        case e.Acted():
-            return _after_action(state, event)
-        case e.Rearmed():
-            return replace(state, rearming=tuple([seat for seat in state.rearming if seat != event.seat]))
-        case e.TurnAnnounced():
-            return replace(_turn_ended(state), current=event.seat, place="corridor", last=None)
-        case e.TurnStarted():
-            return replace(state, phase="turn", pod=event.pod)
-        case e.DeadlineSet():
-            return replace(state, deadline_ms=event.ms)
-        case e.Launched():
-            fate: Fate = "escaped" if event.escaped else "dead"
-            tokens = state.tokens - (event.escaped or state.options.pods_leave_empty)
-            return replace(_turn_ended(state), fates=put(state.fates, event.seat, fate), tokens=tokens)
-        case e.PickOpened():
-            return replace(state, phase="picking")
-        case e.Withdrew():
-            fates = _with_dead(state, (event.seat,))
-            return replace(state, fates=fates, tanks=put(state.tanks, event.seat, 0))
-        case e.ShipDestroyed():
-            return replace(_turn_ended(state), phase="over", fates=_with_dead(state, event.left_aboard))
-        case _:
-            assert_never(event)
-
-
-def _turn_ended(state: State) -> State:
-    return replace(state, phase="between", obstacles=(), deadline_ms=None)
-
-
-def _with_dead(state: State, seats: tuple[Seat, ...]) -> tuple[Fate, ...]:
-    return tuple(
-        "dead" if seat in seats and fate == "aboard" else fate for seat, fate in enumerate(state.fates)
-    )
-
-
-def _after_action(state: State, acted: e.Acted) -> State:
-    seat, action = acted.seat, acted.action
-    rearming = (*state.rearming, seat) if state.options.rearm_ms else ()
-    state = replace(state, tanks=put(state.tanks, seat, state.tanks[seat] - 1), rearming=rearming, last=acted)
-    match action:
-        case m.MoveToPod():
-            return replace(state, place="at_pod")
-        case m.GetIn():
-            return replace(state, place="inside")
-        case m.ThrowObstacle():
-            return replace(state, obstacles=(*state.obstacles, acted))
-        case m.Overcome():
-            return replace(state, obstacles=state.obstacles[1:])
-        case m.DestroyTank(target=target):
-            return replace(state, tanks=put(state.tanks, target, state.tanks[target] - 1))
-    return state

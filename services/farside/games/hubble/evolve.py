@@ -1,106 +1,119 @@
 """How each event changes a state, be it the truth or a view."""
 
-from typing import Any, assert_never
-
 from farside.games.hubble import events as e
 from farside.games.hubble.state import Drawn, State, Telescope, telescope_of
-from farside.games.kit import Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, put, replace
 
 
-def evolve(state: State, event: e.Event) -> State:
-    # Cases are tried in order for every view, so the commonest events come first.
-    match event:
-        case e.Stepped():
-            telescopes = _refit(state, event.seat, dot=event.dot, launched=True)
-            return replace(state, telescopes=telescopes, trail=(*state.trail, event.dot))
-        case e.CardDrawn():
-            drawn = Drawn(event.seat, event.deck, event.card)
-            return replace(
-                state,
-                telescopes=_refit(state, event.seat, sliders=event.sliders),
-                discards={**state.discards, event.deck: (*state.discards[event.deck], event.number)},
-                event=drawn if event.deck == "event" else state.event,
-                discovery=drawn if event.deck == "discovery" else state.discovery,
-            )
-        case e.TurnStarted():
-            return replace(
-                state,
-                phase="moving",
-                turn=event.seat,
-                round=event.round,
-                turns=state.turns + 1,
-                roll=0,
-                asked=(),
-                trail=(telescope_of(state, event.seat).dot,),
-            )
-        case e.Rolled():
-            return replace(state, roll=event.roll)
-        case e.MoveEnded():
-            return replace(state, phase="maintaining")
-        case e.Maintained() | e.Fined():
-            return replace(state, telescopes=_refit(state, event.seat, sliders=event.sliders))
-        case e.TileTurned():
-            tiles = put(state.tiles, event.place, event.tile)
-            return replace(state, tiles=tiles, turned=(*state.turned, event.place))
-        case e.WarningSet():
-            return replace(state, telescopes=_refit(state, event.seat, warned=event.warned))
-        case e.CharacterDealt():
-            return replace(state, characters=put(state.characters, event.seat, event.card))
-        case e.CharacterPlayed():
-            return replace(
-                state,
-                telescopes=_refit(state, event.seat, sliders=event.sliders),
-                characters=put(state.characters, event.seat, event.card),
-                played=put(state.played, event.seat, True),
-            )
-        case e.Privatised():
-            telescopes = _refit(state, event.seat, sliders=event.sliders, privatised=True)
-            return replace(state, telescopes=telescopes)
-        case e.RescueOpened():
-            return replace(state, phase="rescuing", asked=event.asked)
-        case e.RescueAnswered():
-            return replace(state, asked=_without(state.asked, event.seat))
-        case e.TelescopeLost():
-            return replace(state, telescopes=_refit(state, event.seat, lost=True))
-        case e.Reshuffled():
-            return replace(state, discards={**state.discards, event.deck: ()})
-        case e.TilesLaid():
-            return replace(state, cells=event.cells)
-        case e.TilesDealt():
-            return replace(state, tiles=event.tiles)
-        case e.StartRolled():
-            rolls = state.start_rolls
-            for seat, roll in zip(event.seats, event.rolls, strict=True):
-                rolls = put(rolls, seat, (*rolls[seat], roll))
-            return replace(state, start_rolls=rolls)
-        case e.StarterFound():
-            return replace(state, starter=event.seat, turn=event.seat)
-        case e.VoteOpened():
-            return replace(state, phase="voting", ways=event.ways, asked=tuple(range(len(state.votes))))
-        case e.Voted():
-            votes = put(state.votes, event.seat, event.dot)
-            return replace(state, votes=votes, asked=_without(state.asked, event.seat))
-        case e.PickOpened():
-            return replace(state, phase="picking", ways=event.ways, asked=(event.seat,))
-        case e.FirstStepSet():
-            return replace(state, first_step=event.dot, ways=(), asked=())
-        case e.Withdrew():
-            # Somebody must pick the first step, so a resigner stays asked and the default is played.
-            asked = state.asked if state.phase == "picking" else _without(state.asked, event.seat)
-            votes = put(state.votes, event.seat, None)
-            return replace(state, resigned=(*state.resigned, event.seat), asked=asked, votes=votes)
-        case e.Ended():
-            return replace(state, phase="over", cause=event.cause, asked=())
-        case _:
-            assert_never(event)
+def _stepped(state: State, event: e.Stepped) -> Fields:
+    telescope = replace(telescope_of(state, event.seat), dot=event.dot, launched=True)
+    return {"telescopes": _with(state, event.seat, telescope), "trail": (*state.trail, event.dot)}
 
 
-def _refit(state: State, seat: Seat, **changes: Any) -> tuple[Telescope, ...]:
-    telescopes = state.telescopes
-    if len(telescopes) == 1:
-        return (replace(telescopes[0], **changes),)
-    return put(telescopes, seat, replace(telescopes[seat], **changes))
+def _sliders_moved(state: State, event: e.CardDrawn | e.Maintained | e.Fined | e.CharacterPlayed) -> Fields:
+    telescope = replace(telescope_of(state, event.seat), sliders=event.sliders)
+    return {"telescopes": _with(state, event.seat, telescope)}
+
+
+def _card_drawn(state: State, event: e.CardDrawn) -> Fields:
+    fields = _sliders_moved(state, event)
+    fields["discards"] = {**state.discards, event.deck: (*state.discards[event.deck], event.number)}
+    fields["event" if event.deck == "event" else "discovery"] = Drawn(event.seat, event.deck, event.card)
+    return fields
+
+
+def _turn_started(state: State, event: e.TurnStarted) -> Fields:
+    return {
+        "phase": "moving",
+        "turn": event.seat,
+        "round": event.round,
+        "turns": state.turns + 1,
+        "roll": 0,
+        "asked": (),
+        "trail": (telescope_of(state, event.seat).dot,),
+    }
+
+
+def _tile_turned(state: State, event: e.TileTurned) -> State:
+    return replace(
+        state, tiles=put(state.tiles, event.place, event.tile), turned=(*state.turned, event.place)
+    )
+
+
+def _character_dealt(state: State, event: e.CharacterDealt) -> State:
+    return replace(state, characters=put(state.characters, event.seat, event.card))
+
+
+def _character_played(state: State, event: e.CharacterPlayed) -> State:
+    characters, played = put(state.characters, event.seat, event.card), put(state.played, event.seat, True)
+    return replace(state, characters=characters, played=played, **_sliders_moved(state, event))
+
+
+def _start_rolled(state: State, event: e.StartRolled) -> Fields:
+    rolls = state.start_rolls
+    for seat, roll in zip(event.seats, event.rolls, strict=True):
+        rolls = put(rolls, seat, (*rolls[seat], roll))
+    return {"start_rolls": rolls}
+
+
+def _vote_opened(state: State, event: e.VoteOpened) -> Fields:
+    return {"phase": "voting", "ways": event.ways, "asked": tuple(range(len(state.votes)))}
+
+
+def _voted(state: State, event: e.Voted) -> Fields:
+    return {"votes": put(state.votes, event.seat, event.dot), "asked": _without(state.asked, event.seat)}
+
+
+def _withdrew(state: State, event: e.Withdrew) -> Fields:
+    # Somebody must pick the first step, so a resigner stays asked and the default is played.
+    asked = state.asked if state.phase == "picking" else _without(state.asked, event.seat)
+    votes = put(state.votes, event.seat, None)
+    return {"resigned": (*state.resigned, event.seat), "asked": asked, "votes": votes}
+
+
+def _refitted(state: State, seat: Seat, **changes: object) -> Fields:
+    return {"telescopes": _with(state, seat, replace(telescope_of(state, seat), **changes))}
+
+
+def _with(state: State, seat: Seat, telescope: Telescope) -> tuple[Telescope, ...]:
+    return (telescope,) if len(state.telescopes) == 1 else put(state.telescopes, seat, telescope)
 
 
 def _without(seats: tuple[Seat, ...], seat: Seat) -> tuple[Seat, ...]:
     return tuple(other for other in seats if other != seat)
+
+
+evolve = Changes[State](
+    alike={
+        e.TilesLaid: lambda _, event: {"cells": event.cells},
+        e.StartRolled: _start_rolled,
+        e.StarterFound: lambda _, event: {"starter": event.seat, "turn": event.seat},
+        e.VoteOpened: _vote_opened,
+        e.Voted: _voted,
+        e.PickOpened: lambda _, event: {"phase": "picking", "ways": event.ways, "asked": (event.seat,)},
+        e.FirstStepSet: lambda _, event: {"first_step": event.dot, "ways": (), "asked": ()},
+        e.TurnStarted: _turn_started,
+        e.Reshuffled: lambda state, event: {"discards": {**state.discards, event.deck: ()}},
+        e.CardDrawn: _card_drawn,
+        e.Rolled: lambda _, event: {"roll": event.roll},
+        e.Stepped: _stepped,
+        e.MoveEnded: lambda _, __: {"phase": "maintaining"},
+        e.Maintained: _sliders_moved,
+        e.Fined: _sliders_moved,
+        e.WarningSet: lambda state, event: _refitted(state, event.seat, warned=event.warned),
+        e.Privatised: lambda state, event: _refitted(
+            state, event.seat, sliders=event.sliders, privatised=True
+        ),
+        e.RescueOpened: lambda _, event: {"phase": "rescuing", "asked": event.asked},
+        e.RescueAnswered: lambda state, event: {"asked": _without(state.asked, event.seat)},
+        e.TelescopeLost: lambda state, event: _refitted(state, event.seat, lost=True),
+        e.Withdrew: _withdrew,
+        e.Ended: lambda _, event: {"phase": "over", "cause": event.cause, "asked": ()},
+    },
+    apart={
+        e.TilesDealt: lambda state, event: replace(state, tiles=event.tiles),
+        e.TileTurned: _tile_turned,
+        e.CharacterDealt: _character_dealt,
+        e.CharacterPlayed: _character_played,
+    },
+)

@@ -1,6 +1,6 @@
 """Hubble as the kit sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from types import MappingProxyType
 
 from farside.games.hubble import knowledge, offers, opening, rules, scoring, state, wording
@@ -12,7 +12,7 @@ from farside.games.hubble.picture import picture
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
 from farside.games.hubble.twins import PAIRS
-from farside.games.kit import Dice, Game, Prompt, Result, Seat, Table, Twins, Viewer, public
+from farside.games.kit import Game, Table, Twins, public
 
 
 class Hubble(Game[Options, State, Move, Event]):
@@ -32,35 +32,23 @@ class Hubble(Game[Options, State, Move, Event]):
         {"mode": "competitive", "layout": "@###", "round_limit": 2},
     )
 
-    def blank(self, options: Options, seats: int) -> State:
-        return state.blank(options, seats)
+    blank = staticmethod(state.blank)
+    start = staticmethod(opening.set_up)
+    evolve = evolve
+    offer = staticmethod(offers.offer)
+    decide = staticmethod(rules.decide)
+    waiting_for = staticmethod(offers.waiting_for)
+    default = staticmethod(offers.default)
+    why_not = staticmethod(offers.why_not)
+    resign = staticmethod(rules.resign)
+    standing = staticmethod(scoring.standing)
+    knows = staticmethod(knowledge.knows)
+    sentence = staticmethod(wording.sentence)
+    label = staticmethod(wording.label)
+    picture = staticmethod(picture)
 
     def is_cooperative(self, options: Options) -> bool:
         return options.mode == "cooperative"
-
-    def start(self, table: Table[State]) -> Events:
-        return opening.set_up(table)
-
-    def evolve(self, state: State, event: Event) -> State:
-        return evolve(state, event)
-
-    def offer(self, view: State, seat: Seat) -> Sequence[Move]:
-        return offers.offer(view, seat)
-
-    def decide(self, table: Table[State], seat: Seat, move: Move) -> Events:
-        return rules.decide(table, seat, move)
-
-    def waiting_for(self, public: State) -> Mapping[Seat, Prompt]:
-        return offers.waiting_for(public)
-
-    def default(self, view: State, seat: Seat, dice: Dice) -> Move:
-        return offers.default(view, seat, dice)
-
-    def why_not(self, view: State, seat: Seat, move: Move) -> str | None:
-        return offers.why_not(view, seat, move)
-
-    def resign(self, table: Table[State], seat: Seat) -> Events:
-        return rules.resign(table, seat)
 
     def end_early(self, table: Table[State]) -> Events:
         yield public(Ended("stopped"))
@@ -68,20 +56,5 @@ class Hubble(Game[Options, State, Move, Event]):
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"
 
-    def standing(self, truth: State) -> Result:
-        return scoring.standing(truth)
-
-    def knows(self, truth: State, viewer: Viewer) -> object:
-        return knowledge.knows(truth, viewer)
-
     def twins(self) -> Sequence[Twins]:
         return PAIRS
-
-    def sentence(self, event: Event) -> str | None:
-        return wording.sentence(event)
-
-    def label(self, view: State, move: Move) -> str:
-        return wording.label(view, move)
-
-    def picture(self, view: State, viewer: Viewer) -> str:
-        return picture(view, viewer)

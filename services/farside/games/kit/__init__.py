@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from farside.games.kit.audience import EVERYTHING, PUBLIC, Told, Viewer, private, public, sealed, shared
 from farside.games.kit.bot import Bot, Later, RandomBot, Turn
+from farside.games.kit.changes import Changes, Fields
 from farside.games.kit.data import Data, Millis, Seat, Tagged, put
 from farside.games.kit.dice import Dice
 from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
@@ -18,8 +19,10 @@ __all__ = [
     "BadOptions",
     "Bot",
     "Cells",
+    "Changes",
     "Data",
     "Dice",
+    "Fields",
     "Game",
     "Later",
     "Millis",

@@ -29,7 +29,7 @@ class OneOf(Struct, frozen=True, gc=False, tag_field="choose", tag="one"):
         return self.of
 
     def draw(self, dice: Dice) -> Any:
-        return dice.pick(self.of)
+        return self.of[dice.below(len(self.of))]
 
 
 class Cells(Struct, frozen=True, gc=False, tag_field="choose", tag="cell"):
@@ -70,7 +70,8 @@ class Text(Struct, frozen=True, gc=False, tag_field="choose", tag="text"):
         return self.stock or ("..."[: self.longest],)
 
     def draw(self, dice: Dice) -> str:
-        return dice.pick(self.values())
+        lines = self.stock or self.values()
+        return lines[dice.below(len(lines))]
 
 
 CHOICES = (OneOf, Cells, Text)
@@ -144,5 +145,5 @@ def whole_moves(offers: Sequence[M | Offer[M]]) -> Iterator[M]:
 
 def random_move(offers: Sequence[M | Offer[M]], dice: Dice) -> M:
     """One of the offers, with each open field filled at random."""
-    offer = dice.pick(offers)
+    offer = offers[dice.below(len(offers))]
     return offer.draw(dice) if isinstance(offer, Offer) else offer

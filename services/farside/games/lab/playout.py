@@ -1,18 +1,18 @@
 """One offline match between bots, on a virtual clock, with the bots treated as hosting treats them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from operator import itemgetter
 from typing import Any, NoReturn
 
-from farside.games.kit import Bot, Dice, Later, Millis, Seat, Turn
+from farside.games.kit import Bot, Dice, Later, Millis, RandomBot, Seat, Turn
 from farside.games.kit.bot import flaw_in
+from farside.games.kit.dice import QuickDice
 from farside.games.referee import Match, Refused
-from farside.games.referee.entry import AnyEntry, bit
+from farside.games.referee.entry import AnyEntry, seats_in
 
 ENTRIES_MAX = 200_000
 
 AnyBot = Bot[Any, Any]
-_TIME = itemgetter(0)
+_NEVER: Millis = 2**62
 
 
 class BotFault(Exception):
@@ -63,48 +63,45 @@ class Playout:
         self.match = match
         self.bots = bots
         self.on_fault = on_fault
-        self.dice = [Dice(seed, f"bot/{seat}") for seat in range(match.seats)]
-        self.bits = [(seat, bit(seat)) for seat in range(match.seats)]
         self.real_time = match.game.real_time
+        # In real time, every bot chooses anew after each entry.
+        dice = QuickDice if self.real_time else Dice
+        self.dice = [dice(seed, f"bot/{seat}") for seat in range(match.seats)]
         self.order = Dice(seed, "order")
         self.now: Millis = 0
         self.to_ask: list[Seat] = []
-        self.plans: dict[Seat, tuple[Millis, Any]] = {}
+        # By seat: the move that it plans, and when.
+        self.plans: list[Any] = [None] * match.seats
+        self.plans_due: list[Millis] = [_NEVER] * match.seats
 
     def deliver(self, entry: AnyEntry) -> None:
-        self.now, told, able = entry.at, entry.told, self.match.position.able
-        for seat, mask in self.bits:
-            if told & mask:
-                self.plans.pop(seat, None)
-                if able[seat] and seat not in self.to_ask:
-                    self.to_ask.append(seat)
+        self.now, able, to_ask, plans_due = entry.at, self.match.position.able, self.to_ask, self.plans_due
+        for seat in seats_in(entry.told):
+            plans_due[seat] = _NEVER
+            if able[seat] and seat not in to_ask:
+                to_ask.append(seat)
 
     def next_entry(self) -> AnyEntry:
-        due = self.match.due()
-        while True:
-            if due is not None and due <= self.now:
-                return next(self.match.expire(self.now))
-            if self.to_ask and self.real_time:
-                # All hear the news at once, and the lot falls among those whose plans are due together.
-                entry = self._ask(self.to_ask.pop())
-            elif self.to_ask:
-                seat = self._one_of(self.to_ask)
-                self.to_ask.remove(seat)
-                entry = self._ask(seat)
-            else:
-                soonest = min(self.plans.values(), key=_TIME)[0] if self.plans else None
-                if soonest is None or (due is not None and due <= soonest):
-                    self.now = self._stuck() if due is None else due
-                    continue
-                self.now = soonest
-                seat = self._one_of(sorted([seat for seat, plan in self.plans.items() if plan[0] == soonest]))
-                entry = self._play(seat, self.plans.pop(seat)[1])
-            if entry is not None:
+        due, to_ask, plans_due = self.match.due(), self.to_ask, self.plans_due
+        if due is None:
+            due = _NEVER
+        while due > self.now:
+            # In real time all hear the news at once, and the lot falls among the plans that are due together.
+            while to_ask:
+                alone = self.real_time or len(to_ask) == 1
+                if entry := self._ask(to_ask.pop(-1 if alone else self.order.below(len(to_ask)))):
+                    return entry
+            soonest = min(plans_due)
+            if due <= soonest:
+                self.now = self._stuck() if due == _NEVER else due
+                break
+            self.now, seat = soonest, plans_due.index(soonest)
+            if plans_due.count(soonest) > 1:
+                seat = self.order.pick([each for each, at in enumerate(plans_due) if at == soonest])
+            plans_due[seat] = _NEVER
+            if entry := self._play(seat, self.plans[seat]):
                 return entry
-
-    def _one_of(self, seats: Sequence[Seat]) -> Seat:
-        # By lot, so that no seat is always first to a move that only one can make.
-        return seats[0] if len(seats) == 1 else self.order.pick(seats)
+        return next(self.match.expire(self.now))
 
     def _stuck(self) -> NoReturn:
         awaited = ", ".join(map(str, sorted(self.match.position.prompts)))
@@ -112,22 +109,27 @@ class Playout:
         raise Stuck(f"The match isn't over, but {why}, and no timer is running.")
 
     def _ask(self, seat: Seat) -> AnyEntry | None:
-        match = self.match
-        offers, awaited = tuple(match.offers(seat)), seat in match.position.prompts
+        match, bot = self.match, self.bots[seat]
+        position, offers = match.position, tuple(match.offers(seat))
         if not offers:
             return None
-        turn = Turn(seat, match.position.views[seat], offers, awaited, self.real_time, self.dice[seat])
+        turn = Turn(
+            seat, position.views[seat], offers, seat in position.prompts, self.real_time, self.dice[seat]
+        )
         try:
-            choice = self.bots[seat].choose(turn)
+            choice = bot.choose(turn)
         except (Exception, SystemExit) as error:
             return self._fault(seat, f"raised {error!r}.", error)
-        if flaw := flaw_in(choice, turn):
+        # The random bot's moves are drawn from the offers, and the referee checks each that is played.
+        if type(bot) is not RandomBot and (flaw := flaw_in(choice, turn)):
             return self._fault(seat, flaw)
+        if choice is None:
+            return None
         if isinstance(choice, Later):
-            self.plans[seat] = (self.now + choice.ms, choice.move)
-        elif choice is not None and self.real_time:
-            self.plans[seat] = (self.now, choice)
-        elif choice is not None:
+            self.plans[seat], self.plans_due[seat] = choice.move, self.now + choice.ms
+        elif self.real_time:
+            self.plans[seat], self.plans_due[seat] = choice, self.now
+        else:
             return self._play(seat, choice)
         return None
 

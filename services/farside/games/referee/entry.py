@@ -27,6 +27,16 @@ def viewers_in(bits: int) -> tuple[Viewer, ...]:
     return tuple(viewer for viewer in range(EVERYTHING, bits.bit_length()) if bits & bit(viewer))
 
 
+@lru_cache(maxsize=4096)
+def bits_of(seats: tuple[Seat, ...]) -> int:
+    return sum(set(map(bit, seats)))
+
+
+@lru_cache(maxsize=4096)
+def seats_in(bits: int) -> tuple[Seat, ...]:
+    return viewers_in(bits & ~(EVERYTHING_BIT | PUBLIC_BIT))
+
+
 class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=True, gc=False):
     at: Millis
     command: Command

@@ -1,17 +1,20 @@
 """Keeps a match's position: the views, the dice and the snapshot. Nothing here decides anything."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import Any, Self
 
 import msgspec
 
-from farside.games.kit import EVERYTHING, PUBLIC, Dice, Millis, Result, Seat, Told
-from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, viewers_in
+from farside.games.kit import EVERYTHING, PUBLIC, Changes, Dice, Fields, Millis, Result, Seat, Told, replace
+from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, bits_of, viewers_in
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.position import Position
 from farside.games.referee.rulebook import Rulebook
 from farside.games.referee.setup import Setup, read_options
 
+_EVENTS = attrgetter("events")
 _pack = msgspec.msgpack.Encoder().encode
 
 
@@ -22,6 +25,9 @@ class Keeper:
         self.position = position
         self.seats = len(position.numbers)
         self._everyone = bit(self.seats) - 1
+        self._knowers = (*range(self.seats), EVERYTHING)
+        evolve: Any = self.game.evolve
+        self._alike, self._apart = (evolve.alike, evolve.apart) if isinstance(evolve, Changes) else ({}, {})
         self._offers: dict[Seat, Sequence[Any]] = {}
         self._events: list[Told[Any]] = []
         self._told = 0
@@ -100,43 +106,83 @@ class Keeper:
 
     def fold(self, entries: Iterable[AnyEntry]) -> None:
         """Take in stored entries. Nothing is decided again."""
-        position = self.position
+        position, entries = self.position, list(entries)
+        self._evolve_through(chain.from_iterable(map(_EVENTS, entries)))
         for entry in entries:
-            for told in entry.events:
-                self._evolve(told)
-            position.now = entry.at
-            position.numbers, position.clocks = entry.numbers, entry.clocks
-            position.timers = entry.timers or {}
-            position.resigned += entry.resigned
-            position.result = entry.result
             if entry.draws:
                 position.draws.update(entry.draws)
-            if entry.command in ("pause", "unpause"):
-                position.paused_at = entry.at if entry.command == "pause" else None
+            if entry.command != "move":
+                position.resigned += entry.resigned
+                if entry.command in ("pause", "unpause"):
+                    position.paused_at = entry.at if entry.command == "pause" else None
             self._count(entry)
+        for last in entries[-1:]:
+            position.now, position.numbers, position.clocks = last.at, last.numbers, last.clocks
+            position.timers, position.result = last.timers or {}, last.result
         self._offers = {}
         position.prompts = self._prompts() if position.frames[PUBLIC] else {}
         position.able = [bool(self.offers(seat)) for seat in range(self.seats)]
 
+    def _evolve_through(self, events: Iterable[Told[Any]]) -> None:
+        """A run of changes that are alike for all views is made in the public one, and copied once."""
+        views, alikes = self.position.views, self._alike
+        shown, owed = views[PUBLIC], Fields()
+        for told in events:
+            if (alike := alikes.get(type(event := told.event))) and told.to == "public":
+                fields = alike(shown, event)
+                shown = replace(shown, **fields)
+                owed |= fields
+                continue
+            if owed:
+                self._show(shown, owed)
+                owed = {}
+            self._evolve(told)
+            shown = views[PUBLIC]
+        if owed:
+            self._show(shown, owed)
+
     # Shared with live play, so that a rebuild equals it.
 
     def _evolve(self, told: Told[Any]) -> int:
-        """Fold an event into the views of its audience, and give their bits."""
-        views, evolve, to, event = self.position.views, self.game.evolve, told.to, told.event
-        if to == "public":
-            before = views[PUBLIC]
-            after = evolve(before, event)
-            # Views that have no secret yet are one object, and need only one evolve between them.
-            for viewer, view in enumerate(views):
-                views[viewer] = after if view is before else evolve(view, event)
+        """Fold an event into the views of its audience, and give their bits.
+
+        Views that have been told the same are one object, and need only one evolve between them.
+        """
+        views, to, event = self.position.views, told.to, told.event
+        if to == "public" and (alike := self._alike.get(type(event))):
+            fields = alike(views[PUBLIC], event)
+            self._show(replace(views[PUBLIC], **fields), fields)
             return self._everyone
-        views[EVERYTHING] = evolve(views[EVERYTHING], event)
-        bits = 0
-        if not isinstance(to, str):
-            for seat in to:
-                views[seat] = evolve(views[seat], event)
-                bits |= bit(seat)
+
+        change = self._apart.get(type(event)) or self.game.evolve
+        if to == "public":
+            hearers, bits, first = self._knowers, self._everyone, PUBLIC
+        else:
+            hearers, first = () if isinstance(to, str) else to, EVERYTHING
+            bits = bits_of(hearers)
+        before = common = views[first]
+        after = shown = views[first] = change(common, event)
+        for viewer in hearers:
+            if (view := views[viewer]) is common:
+                views[viewer] = shown
+                continue
+            if view is not before:
+                before, after = view, change(view, event)
+            views[viewer] = after
         return bits
+
+    def _show(self, shown: Any, fields: Fields) -> None:
+        """Take a new public view, and replace the same fields in the others."""
+        views = self.position.views
+        before = common = views[PUBLIC]
+        after = views[PUBLIC] = shown
+        for viewer in self._knowers:
+            if (view := views[viewer]) is common:
+                views[viewer] = shown
+                continue
+            if view is not before:
+                before, after = view, replace(view, **fields)
+            views[viewer] = after
 
     def _prompts(self) -> dict[Seat, str]:
         position = self.position

@@ -6,7 +6,7 @@ from typing import Any
 from farside.games.kit import EVERYTHING, Millis, Seat, Told, is_offered, put, ranks_by, replace
 from farside.games.kit.data import kind_of
 from farside.games.kit.result import Ending
-from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, viewers_in
+from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, seats_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.keeper import Keeper
 
@@ -25,10 +25,11 @@ class Scribe(Keeper):
         return entry
 
     def _tell(self, events: Iterable[Told[Any]]) -> None:
+        heard = self._events
         for told in events:
             self._told |= self._evolve(told)
-            self._events.append(told)
-            if len(self._events) > EVENTS_PER_ENTRY_MAX:
+            heard.append(told)
+            if len(heard) > EVENTS_PER_ENTRY_MAX:
                 raise BrokenRule(f"One command made over {EVENTS_PER_ENTRY_MAX} events.")
 
     def _play_default(self, entry: AnyEntry, seat: Seat) -> None:
@@ -60,9 +61,10 @@ class Scribe(Keeper):
                 self._switch_clocks(entry, before)
         listed = {} if position.result else game.timers(position.views[EVERYTHING])
         if listed or position.timers:
-            running, position.timers = position.timers, {}
+            running, timers = position.timers, {}
             for name, ms in listed.items():
-                position.timers[name] = running[name] if name in running else self._clock_time() + max(1, ms)
+                timers[name] = running[name] if name in running else self._clock_time() + max(1, ms)
+            position.timers = timers
 
         entry.events = tuple(self._events)
         entry.told = self._told
@@ -123,17 +125,22 @@ class Scribe(Keeper):
 
     def _renumber(self, entry: AnyEntry, before: dict[Seat, str]) -> tuple[int, ...]:
         """A seat's number rises with each of its moves, and when a chance to move passes unused."""
-        position, known_offers = self.position, self._offers
-        numbers, able, prompts = list(position.numbers), position.able, position.prompts
+        position, known_offers, offer = self.position, self._offers, self.game.offer
+        numbers, able, prompts, views = (
+            list(position.numbers),
+            position.able,
+            position.prompts,
+            position.views,
+        )
+        out = range(self.seats) if position.result else position.resigned
         movers = [seat for seat, _ in entry.defaults] if entry.defaults else []
         if entry.command == "move" and entry.seat is not None:
             movers.append(entry.seat)
-        for seat in viewers_in(entry.told & ~(EVERYTHING_BIT | PUBLIC_BIT)):
-            out = position.result or seat in position.resigned
-            offers = known_offers[seat] = () if out else self.game.offer(position.views[seat], seat)
-            was_able, able[seat] = able[seat], bool(offers)
+        for seat in seats_in(entry.told):
+            offers = known_offers[seat] = () if seat in out else offer(views[seat], seat)
             if seat in movers:
                 numbers[seat] += movers.count(seat)
-            elif (was_able and not offers) or (seat in before and before[seat] != prompts.get(seat)):
+            elif (able[seat] and not offers) or (seat in before and before[seat] != prompts.get(seat)):
                 numbers[seat] += 1
+            able[seat] = bool(offers)
         return tuple(numbers)

@@ -15,6 +15,7 @@ from farside.games.star_charts.state import (
     charters,
     has_second_marker,
     is_private,
+    map_of,
     scout_of,
     scouts_at,
 )
@@ -43,7 +44,7 @@ class SensibleBot(Bot[State, m.Move]):
 
 
 def _is_nearest(view: State, seat: Seat, cell: Cell) -> bool:
-    distances = [Chart(view, seat).space.distance(world, cell) for world in view.home_worlds]
+    distances = [map_of(view).distance(world, cell) for world in view.home_worlds]
     return distances[seat] == min(distances) or bool(scouts_at(view, seat, cell))
 
 
@@ -163,7 +164,7 @@ class Navigator:
         """From 0 to 1, which is a hex to keep out of."""
         if any(marker in DEADLY for marker in self._expected(cell)):
             return 1
-        if cell in self.chart.opponents and k.GALACTIC_CAPITAL not in self.view.terrain[cell]:
+        if self.chart.has_opponent(cell) and k.GALACTIC_CAPITAL not in self.view.terrain[cell]:
             return 0.6
         return 0.15 if not self.chart.has(cell) and self.seen[cell] == k.NOTHING else 0
 

@@ -1,9 +1,9 @@
 """How each event changes a state: the truth, or any view."""
 
-from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
-from farside.games.kit import Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, put, replace
 from farside.games.star_charts import events as e
 from farside.games.star_charts.hexes import Cell
 from farside.games.star_charts.markers import (
@@ -30,29 +30,41 @@ from farside.games.star_charts.state import (
 
 Empires = tuple[Empire, ...]
 
+_NUMBER = attrgetter("number")
+
 
 def _empire(state: State, seat: Seat, **changes: Any) -> Empires:
     return put(state.empires, seat, replace(state.empires[seat], **changes))
 
 
-def _scouts(state: State, seat: Seat, number: int, **changes: Any) -> tuple[Scout, ...]:
-    return tuple([replace(s, **changes) if s.number == number else s for s in state.empires[seat].scouts])
+def _towing(state: State, seat: Seat, number: int, cargo: Marker) -> tuple[Scout, ...]:
+    return tuple(
+        [Scout(number, s.cell, cargo) if s.number == number else s for s in state.empires[seat].scouts]
+    )
 
 
 def _joined(state: State, seat: Seat, scout: Scout) -> tuple[Scout, ...]:
-    return tuple(sorted((*state.empires[seat].scouts, scout), key=lambda each: each.number))
+    return tuple(sorted((*state.empires[seat].scouts, scout), key=_NUMBER))
+
+
+def _with_scout_at(state: State, event: e.Flew | e.Bounced | e.Pushed) -> Empires:
+    empire, number = state.empires[event.seat], event.scout
+    scouts = [Scout(number, event.cell, s.cargo) if s.number == number else s for s in empire.scouts]
+    return put(state.empires, event.seat, replace(empire, scouts=tuple(scouts)))
 
 
 def _unclaimed(empires: Empires, cell: Cell) -> Empires:
-    return tuple(replace(each, planets=_less(each.planets, cell)) for each in empires)
+    return tuple(
+        [replace(it, planets=_less(it.planets, cell)) if cell in it.planets else it for it in empires]
+    )
 
 
 def _less(items: tuple[int, ...], item: int) -> tuple[int, ...]:
-    return tuple(each for each in items if each != item) if item in items else items
+    return tuple([each for each in items if each != item]) if item in items else items
 
 
 def _written(layer: str, cell: Cell, mark: str) -> str:
-    return layer[:cell] + mark + layer[cell + 1 :]
+    return f"{layer[:cell]}{mark}{layer[cell + 1 :]}"
 
 
 def _adding(state: State, cell: Cell, marker: Marker) -> tuple[str, ...]:
@@ -64,31 +76,35 @@ def _taking(state: State, cell: Cell, marker: Marker) -> tuple[str, ...]:
     return put(state.terrain, cell, state.terrain[cell].replace(marker, "", 1))
 
 
-def _turn_started(state: State, event: e.TurnStarted) -> State:
-    empires = _empire(state, event.seat, credits=state.empires[event.seat].credits + event.income)
-    return replace(
-        state, empires=empires, round=event.round, turn=event.seat, actions=0, moved=(), looked=(), rolls=()
-    )
+def _turn_started(state: State, event: e.TurnStarted) -> Fields:
+    empire = state.empires[event.seat]
+    return {
+        "empires": put(state.empires, event.seat, replace(empire, credits=empire.credits + event.income)),
+        "round": event.round,
+        "turn": event.seat,
+        "actions": 0,
+        "moved": (),
+        "looked": (),
+        "rolls": (),
+    }
 
 
-def _scout_bought(state: State, event: e.ScoutBought) -> State:
+def _scout_bought(state: State, event: e.ScoutBought) -> Fields:
     scouts = _joined(state, event.seat, Scout(event.scout, state.home_worlds[event.seat]))
-    empires = _empire(
-        state, event.seat, scouts=scouts, credits=state.empires[event.seat].credits - SCOUT_COST
-    )
-    return replace(state, empires=empires, actions=state.actions + 1)
+    left = state.empires[event.seat].credits - SCOUT_COST
+    return {"empires": _empire(state, event.seat, scouts=scouts, credits=left), "actions": state.actions + 1}
 
 
-def _technology_bought(state: State, event: e.TechnologyBought) -> State:
+def _technology_bought(state: State, event: e.TechnologyBought) -> Fields:
     left = state.empires[event.seat].credits - TECHNOLOGY_COST
-    empires = _empire(state, event.seat, technology=True, credits=left)
-    return replace(state, empires=empires, actions=state.actions + 1)
+    return {
+        "empires": _empire(state, event.seat, technology=True, credits=left),
+        "actions": state.actions + 1,
+    }
 
 
-def _looked(state: State, event: e.Looked) -> State:
-    return replace(
-        state, looked=(*state.looked, event.scout), looking_at=event.cell, actions=state.actions + 1
-    )
+def _looked(state: State, event: e.Looked) -> Fields:
+    return {"looked": (*state.looked, event.scout), "looking_at": event.cell, "actions": state.actions + 1}
 
 
 def _seen(state: State, event: e.Seen) -> State:
@@ -96,36 +112,37 @@ def _seen(state: State, event: e.Seen) -> State:
     return replace(state, seen=put(state.seen, event.seat, notes))
 
 
-def _flew(state: State, event: e.Flew) -> State:
-    empires = _empire(state, event.seat, scouts=_scouts(state, event.seat, event.scout, cell=event.cell))
-    return replace(state, empires=empires, moved=(*state.moved, event.scout), actions=state.actions + 1)
+def _flew(state: State, event: e.Flew) -> Fields:
+    moved = (*state.moved, event.scout)
+    return {"empires": _with_scout_at(state, event), "moved": moved, "actions": state.actions + 1}
 
 
-def _carried(state: State, event: e.Bounced | e.Pushed) -> State:
-    empires = _empire(state, event.seat, scouts=_scouts(state, event.seat, event.scout, cell=event.cell))
-    return replace(state, empires=empires, astray=None, actions=state.actions + 1)
+def _carried(state: State, event: e.Bounced | e.Pushed) -> Fields:
+    return {"empires": _with_scout_at(state, event), "astray": None, "actions": state.actions + 1}
 
 
 def _flipped(state: State, event: e.Flipped) -> State:
-    cell = event.cell
+    cell, seen = event.cell, state.seen
+    for seat, notes in enumerate(seen):
+        # What was seen is this marker, which under private charts still lies face down for the others.
+        if notes[cell] != NOTHING and (seat == event.seat or not is_private(state)):
+            seen = put(seen, seat, _written(notes, cell, NOTHING))
     planet_gone = PLANET in state.terrain[cell] and PLANET not in event.terrain
     return replace(
         state,
         empires=_unclaimed(state.empires, cell) if planet_gone else state.empires,
-        terrain=put(state.terrain, cell, event.terrain),
+        terrain=state.terrain
+        if event.terrain == state.terrain[cell]
+        else put(state.terrain, cell, event.terrain),
         found=_written(state.found, cell, event.marker),
-        # What was seen is this marker, which under private charts still lies face down for the others.
-        seen=tuple(
-            notes if is_private(state) and seat != event.seat else _written(notes, cell, NOTHING)
-            for seat, notes in enumerate(state.seen)
-        ),
+        seen=seen,
     )
 
 
-def _charted(state: State, event: e.Charted) -> State:
+def _charted(state: State, event: e.Charted) -> Fields:
     newly = everyone(len(state.empires)) if event.how == "for_all" else 1 << event.seat
     digit = f"{int(state.charted[event.cell], 16) | newly:x}"
-    return replace(state, charted=_written(state.charted, event.cell, digit))
+    return {"charted": _written(state.charted, event.cell, digit)}
 
 
 def _rolled(state: State, cell: Cell, dice: tuple[int, ...]) -> State:
@@ -133,7 +150,7 @@ def _rolled(state: State, cell: Cell, dice: tuple[int, ...]) -> State:
 
 
 def _scout_lost(state: State, event: e.ScoutLost) -> State:
-    scouts = tuple(scout for scout in state.empires[event.seat].scouts if scout.number != event.scout)
+    scouts = tuple([scout for scout in state.empires[event.seat].scouts if scout.number != event.scout])
     empires, terrain = _empire(state, event.seat, scouts=scouts), _adding(state, event.cell, event.dropped)
     if event.seat != state.turn:
         return replace(state, empires=empires, terrain=terrain)
@@ -171,17 +188,17 @@ def _pirates_joined(state: State, event: e.PiratesJoined) -> State:
 def _hooked(state: State, event: e.Hooked) -> State:
     return replace(
         state,
-        empires=_empire(state, event.seat, scouts=_scouts(state, event.seat, event.scout, cargo=event.cargo)),
+        empires=_empire(state, event.seat, scouts=_towing(state, event.seat, event.scout, event.cargo)),
         terrain=_taking(state, event.cell, event.cargo),
         moved=(*_less(state.moved, event.scout), event.scout),
         actions=state.actions + 1,
     )
 
 
-def _delivered(state: State, event: e.Delivered) -> State:
-    scouts = _scouts(state, event.seat, event.scout, cargo="")
+def _delivered(state: State, event: e.Delivered) -> Fields:
+    scouts = _towing(state, event.seat, event.scout, "")
     delivered = state.empires[event.seat].delivered + event.cargo
-    return replace(state, empires=_empire(state, event.seat, scouts=scouts, delivered=delivered))
+    return {"empires": _empire(state, event.seat, scouts=scouts, delivered=delivered)}
 
 
 def _machine_destroyed(state: State, event: e.MachineDestroyed) -> State:
@@ -194,33 +211,38 @@ def _resigned(state: State, event: e.Resigned) -> State:
     return replace(state, resigned=(*state.resigned, event.seat), astray=astray)
 
 
-CHANGES: dict[type, Callable[[State, Any], State]] = {
-    e.Dealt: lambda state, event: replace(state, first=event.first, second=event.second),
-    e.TurnStarted: _turn_started,
-    e.ScoutBought: _scout_bought,
-    e.TechnologyBought: _technology_bought,
-    e.Looked: _looked,
-    e.Seen: _seen,
-    e.LookEnded: lambda state, _: replace(state, looking_at=None, actions=state.actions + 1),
-    e.Flew: _flew,
-    e.Flipped: _flipped,
-    e.Charted: _charted,
-    e.Bounced: _carried,
-    e.BlackHoleRolled: lambda state, event: _rolled(state, event.cell, (event.roll,)),
-    e.ScoutLost: _scout_lost,
-    e.WentAstray: lambda state, event: replace(
-        state, astray=Astray(event.scout, event.cell, event.came_from, event.pusher)
-    ),
-    e.Pushed: _carried,
-    e.VoteCalled: lambda state, event: replace(state, ballot=Ballot(event.cell, tuple(seats_in_play(state)))),
-    e.Voted: _voted,
-    e.VoteClosed: _vote_closed,
-    e.Claimed: _claimed,
-    e.PiratesJoined: _pirates_joined,
-    e.Hooked: _hooked,
-    e.Delivered: _delivered,
-    e.Fired: lambda state, event: _rolled(state, event.cell, event.dice + event.enemy_dice),
-    e.MachineDestroyed: _machine_destroyed,
-    e.Resigned: _resigned,
-    e.Ended: lambda state, _: replace(state, over=True, looking_at=None, astray=None, ballot=None),
-}
+evolve = Changes[State](
+    alike={
+        e.TurnStarted: _turn_started,
+        e.ScoutBought: _scout_bought,
+        e.TechnologyBought: _technology_bought,
+        e.Looked: _looked,
+        e.LookEnded: lambda state, _: {"looking_at": None, "actions": state.actions + 1},
+        e.Flew: _flew,
+        e.Charted: _charted,
+        e.Bounced: _carried,
+        e.WentAstray: lambda _, event: {
+            "astray": Astray(event.scout, event.cell, event.came_from, event.pusher)
+        },
+        e.Pushed: _carried,
+        e.VoteCalled: lambda state, event: {"ballot": Ballot(event.cell, tuple(seats_in_play(state)))},
+        e.Delivered: _delivered,
+        e.Ended: lambda _, __: {"over": True, "looking_at": None, "astray": None, "ballot": None},
+    },
+    # Under private charts, terrain and rolls differ by view.
+    apart={
+        e.Dealt: lambda state, event: replace(state, first=event.first, second=event.second),
+        e.Seen: _seen,
+        e.Flipped: _flipped,
+        e.BlackHoleRolled: lambda state, event: _rolled(state, event.cell, (event.roll,)),
+        e.ScoutLost: _scout_lost,
+        e.Voted: _voted,
+        e.VoteClosed: _vote_closed,
+        e.Claimed: _claimed,
+        e.PiratesJoined: _pirates_joined,
+        e.Hooked: _hooked,
+        e.Fired: lambda state, event: _rolled(state, event.cell, event.dice + event.enemy_dice),
+        e.MachineDestroyed: _machine_destroyed,
+        e.Resigned: _resigned,
+    },
+)

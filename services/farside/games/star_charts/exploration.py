@@ -30,7 +30,7 @@ BLACK_HOLE_TAKES_FROM = 7
 
 def place(state: State, seat: Seat, cell: Cell) -> tuple[Seat, Cell, str]:
     """The first fields of an event in a hex."""
-    return seat, cell, map_of(state).name(cell)
+    return seat, cell, map_of(state).names[cell]
 
 
 def witnessed(truth: State, cell: Cell, event: Event) -> Told[Event]:
@@ -161,6 +161,8 @@ def end_move(table: Table[State], seat: Seat, scout: Scout) -> Events:
     truth, cell = table.truth, scout.cell
     if scout.cargo and cell == truth.home_worlds[seat]:
         yield public(e.Delivered(seat, scout.number, scout.cargo))
+    if not truth.terrain[cell]:
+        return
     if k.PLANET in truth.terrain[cell] and cell not in truth.empires[seat].planets:
         yield public(e.Claimed(*place(truth, seat, cell)))
     for _ in range(truth.terrain[cell].count(k.SPACE_PIRATES)):

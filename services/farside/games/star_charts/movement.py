@@ -1,105 +1,162 @@
 """Where a scout may go, by one player's chart alone."""
 
-from farside.games.kit import Seat
-from farside.games.star_charts.hexes import Cell
-from farside.games.star_charts.markers import (
-    ASTEROIDS,
-    BLACK_HOLE,
-    DOOMSDAY_MACHINE,
-    FOLD_IN_SPACE,
-    NEBULA,
-    SUPERNOVA,
-    WARP_POINTS,
-)
+from functools import lru_cache, reduce
+from itertools import compress
+from operator import or_
+from typing import NamedTuple
+
+from farside.games.kit import Cells, Seat
+from farside.games.star_charts import markers as k
+from farside.games.star_charts.hexes import Cell, Region, StarMap
 from farside.games.star_charts.state import CHARTED_FOR, Astray, Scout, State, map_of
 
 SPEED = 2
 TOWING_SPEED = 1
+REACHES_CACHED_MAX = 8_192
+
+_AS_MASK = [bytes(ord("1" if chr(code) in digits else "0") for code in range(256)) for digits in CHARTED_FOR]
 
 
-def is_rough(terrain: str) -> bool:
-    return ASTEROIDS in terrain or NEBULA in terrain
+class _Features(NamedTuple):
+    rough: Region
+    supernovae: Region
+    halting: Region
+    folds: Region
+    warps: tuple[Region, ...]
+    warp_points: Region
+
+
+@lru_cache(maxsize=1024)
+def _features(space: StarMap, terrain: tuple[str, ...]) -> _Features:
+    of = dict.fromkeys(k.TITLES, 0)
+    for bit, markers in compress(zip(space.bits, terrain, strict=True), terrain):
+        for marker in markers:
+            of[marker] |= bit
+    warps = tuple([of[number] for number in k.WARP_POINTS if of[number].bit_count() > 1])
+    return _Features(
+        of[k.ASTEROIDS] | of[k.NEBULA],
+        of[k.SUPERNOVA],
+        of[k.BLACK_HOLE] | of[k.DOOMSDAY_MACHINE],
+        of[k.FOLD_IN_SPACE],
+        warps,
+        reduce(or_, warps, 0),
+    )
 
 
 class Chart:
     """The map as it bears on one seat's scouts."""
 
     def __init__(self, view: State, seat: Seat) -> None:
-        self.space = map_of(view)
+        self.space = space = map_of(view)
         self.terrain = view.terrain
-        self._charted, self._own_digits = view.charted, CHARTED_FOR[seat]
-        self._has_folds = FOLD_IN_SPACE in "".join(view.terrain)
-        self.opponents = {
-            scout.cell
-            for other, empire in enumerate(view.empires)
-            if other != seat
-            for scout in empire.scouts
-        }
-        self.their_worlds = view.home_worlds[:seat] + view.home_worlds[seat + 1 :]
+        self._bits = bits = space.bits
+        rough, supernovae, halting, self._folds, self._warps, self._warp_points = _features(
+            space, view.terrain
+        )
+        opponents = their_worlds = 0
+        for other, empire in enumerate(view.empires):
+            if other != seat:
+                their_worlds |= bits[view.home_worlds[other]]
+                for scout in empire.scouts:
+                    opponents |= bits[scout.cell]
+        self._opponents, self._their_worlds = opponents, their_worlds
+        self._charted = charted = int(view.charted.encode().translate(_AS_MASK[seat]), 2)
+        self._closed = supernovae | their_worlds | opponents & ~charted
+        self._clear = charted & ~rough
+        self._halting = halting | opponents
 
     def has(self, cell: Cell) -> bool:
-        return self._charted[cell] in self._own_digits
+        return bool(self._charted & self._bits[cell])
+
+    def has_opponent(self, cell: Cell) -> bool:
+        return bool(self._opponents & self._bits[cell])
+
+    def is_their_world(self, cell: Cell) -> bool:
+        return bool(self._their_worlds & self._bits[cell])
+
+    def is_closed(self, cell: Cell) -> bool:
+        return bool(self._closed & self._bits[cell])
+
+    def is_first_step_only(self, cell: Cell) -> bool:
+        return not self._clear & self._bits[cell]
+
+    def halts(self, cell: Cell) -> bool:
+        """Whether a scout that could have come from anywhere must stop here."""
+        return bool(self._halting & self._bits[cell])
 
     def adjacent(self, cell: Cell) -> tuple[Cell, ...]:
         """The hexes around, and the far ends of any Warp Point here."""
-        near, here = self.space.around[cell], self.terrain[cell]
-        for number in WARP_POINTS if here else ():
-            if number in here:
-                ends = [end for end in self.space.deep_space if number in self.terrain[end]]
-                near += tuple([end for end in ends if end != cell and end not in near])
+        near, bits = self.space.around[cell], self._bits
+        for ends in self._warps:
+            if ends & bits[cell]:
+                far = [end for end in self.space.deep_space if ends & bits[end] and end != cell]
+                near += tuple([end for end in far if end not in near])
         return near
 
     def face_down_beside(self, cell: Cell) -> list[Cell]:
         """A second marker in a hex that is charted for this seat is not among them."""
         return [other for other in self.adjacent(cell) if not self.has(other)]
 
-    def is_closed(self, cell: Cell) -> bool:
-        return (
-            SUPERNOVA in self.terrain[cell]
-            or cell in self.their_worlds
-            or (cell in self.opponents and not self.has(cell))
-        )
+    def sights(self, scout: Scout) -> Cells | None:
+        """The face-down markers that the scout is next to."""
+        start = self._bits[scout.cell]
+        return _choice(self.space, _spread(self.space, self._warps, start) & ~(self._charted | start))
 
-    def is_first_step_only(self, cell: Cell) -> bool:
-        return not self.has(cell) or is_rough(self.terrain[cell])
-
-    def halts(self, cell: Cell) -> bool:
-        """Whether a scout that could have come from anywhere must stop here."""
-        return (
-            cell in self.opponents or BLACK_HOLE in (here := self.terrain[cell]) or DOOMSDAY_MACHINE in here
-        )
-
-    def reach(self, scout: Scout) -> list[Cell]:
+    def reach(self, scout: Scout) -> Cells | None:
         """The hexes where the scout's move can end."""
-        start, terrain, charted, own = scout.cell, self.terrain, self._charted, self._own_digits
-        left, guarded = (
-            {start: TOWING_SPEED if scout.cargo else SPEED},
-            self.opponents.union(self.their_worlds),
-        )
-        to_leave = [start]
-        while to_leave:
-            here = to_leave.pop()
-            steps = left[here]
-            for cell in self.adjacent(here) if terrain[here] else self.space.around[here]:
-                if charted[cell] not in own:
-                    if here == start and not self.is_closed(cell):
-                        left[cell] = 0
-                    continue
-                after = steps - (FOLD_IN_SPACE not in terrain[cell])
-                if after < 0 or after <= left.get(cell, -1):
-                    continue
-                # Most hexes are empty space, where no rule needs asking.
-                plain = not terrain[cell] and cell not in guarded
-                if plain or not (self.is_closed(cell) or (here != start and is_rough(terrain[cell]))):
-                    left[cell] = after
-                    goes_on = plain or not (is_rough(terrain[cell]) or self.halts(cell))
-                    if goes_on and (after or self._has_folds):
-                        to_leave.append(cell)
-        return list(left)[1:]
+        space, speed = self.space, TOWING_SPEED if scout.cargo else SPEED
+        near, folds, warps = space.within[speed][scout.cell], self._folds, self._warps
+        # The less of the map that the answer is kept under, the more often it serves again.
+        if near & self._warp_points or folds:
+            near = space.whole
+        else:
+            warps = ()
+        closed, clear, halting = self._closed & near, self._clear & near, self._halting & near
+        return _reach(space, scout.cell, speed, closed, clear, halting, folds, warps)
+
+
+@lru_cache(REACHES_CACHED_MAX)
+def _reach(
+    space: StarMap,
+    cell: Cell,
+    speed: int,
+    closed: Region,
+    clear: Region,
+    halting: Region,
+    folds: Region,
+    warps: tuple[Region, ...],
+) -> Cells | None:
+    start, enterable = space.bits[cell], clear & ~closed
+    passable = enterable & ~halting
+    near = _spread(space, warps, start)
+    ends = near & ~closed
+    for steps_left in range(speed, -1, -1):
+        # A Fold in Space costs no step, even after the last.
+        folded = 0
+        while more := near & enterable & folds & ~folded:
+            folded |= more
+            near |= _spread(space, warps, more & passable)
+        ends |= near & enterable if steps_left else folded
+        if steps_left <= 1 and not folds:
+            break
+        near = _spread(space, warps, near & passable)
+    return _choice(space, ends & ~start)
+
+
+def _spread(space: StarMap, warps: tuple[Region, ...], region: Region) -> Region:
+    near = space.spread(region)
+    for ends in warps:
+        if ends & region:
+            near |= ends
+    return near
+
+
+def _choice(space: StarMap, region: Region) -> Cells | None:
+    return Cells(space.mask(region), space.width) if region else None
 
 
 def pushes(view: State, astray: Astray) -> list[Cell]:
     """Where the pusher, whose view this is, may put a lost scout. Hemmed in, it stays where it is."""
     chart = Chart(view, view.turn)
-    free = [c for c in chart.adjacent(astray.cell) if c not in chart.opponents and not chart.is_closed(c)]
+    free = [c for c in chart.adjacent(astray.cell) if not (chart.has_opponent(c) or chart.is_closed(c))]
     return free or [astray.cell]

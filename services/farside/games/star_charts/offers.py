@@ -1,6 +1,6 @@
 """What a seat may do, from its own view, and whom the match waits for."""
 
-from farside.games.kit import Cells, Offer, Prompt, Seat
+from farside.games.kit import Offer, Prompt, Seat
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.markers import CARGO_POINTS
 from farside.games.star_charts.movement import Chart, pushes
@@ -19,13 +19,12 @@ def awaited(view: State) -> tuple[Seat, ...]:
 
 def waiting_for(public: State) -> dict[Seat, Prompt]:
     decision = "vote" if public.ballot else "action"
-    return dict.fromkeys(
-        awaited(public), f"round {public.round}, seat {public.turn}, {decision} {public.actions}"
-    )
+    prompt = f"round {public.round}, seat {public.turn}, {decision} {public.actions}"
+    return dict.fromkeys(awaited(public), prompt)
 
 
 def offer(view: State, seat: Seat) -> Offers:
-    if seat not in awaited(view):
+    if (seat != view.turn and not (view.ballot or view.astray)) or seat not in awaited(view):
         return []
     if view.ballot:
         return [m.Vote(True), m.Vote(False)]
@@ -37,27 +36,25 @@ def offer(view: State, seat: Seat) -> Offers:
 
 
 def _turn(view: State, seat: Seat) -> Offers:
-    empire, chart = view.empires[seat], Chart(view, seat)
-    space = chart.space
+    empire, chart, moved = view.empires[seat], None, view.moved
     offers: Offers = []
-    reaches: dict[tuple[int, bool], Cells | None] = {}
     for scout in empire.scouts:
-        if scout.number not in view.moved:
-            may_look = empire.technology and scout.number not in view.looked
-            if may_look and (cells := chart.face_down_beside(scout.cell)):
-                offers.append(Offer(m.Look, scout=scout.number, cell=Cells(space.mask(cells), space.width)))
-            if (alike := (scout.cell, bool(scout.cargo))) not in reaches:
-                cells = chart.reach(scout)
-                reaches[alike] = Cells(space.mask(cells), space.width) if cells else None
-            if reach := reaches[alike]:
-                offers.append(Offer(m.Fly, scout=scout.number, cell=reach))
-        if not scout.cargo and (here := view.terrain[scout.cell]):
-            offers += [m.Hook(scout.number, cargo) for cargo in CARGO_POINTS if cargo in here]
+        if (number := scout.number) not in moved:
+            chart = chart or Chart(view, seat)
+            if empire.technology and number not in view.looked and (sights := chart.sights(scout)):
+                offers.append(Offer(m.Look, scout=number, cell=sights))
+            if reach := chart.reach(scout):
+                offers.append(Offer(m.Fly, scout=number, cell=reach))
+        if (here := view.terrain[scout.cell]) and not scout.cargo:
+            for cargo in CARGO_POINTS:
+                if cargo in here:
+                    offers.append(m.Hook(number, cargo))
     if empire.credits >= SCOUT_COST and len(empire.scouts) < SCOUTS_MAX:
         offers.append(m.BuyScout())
     if empire.credits >= TECHNOLOGY_COST and not empire.technology:
         offers.append(m.BuyTechnology())
-    return [*offers, m.EndTurn()]
+    offers.append(m.EndTurn())
+    return offers
 
 
 def default(view: State) -> m.Move:

@@ -72,7 +72,7 @@ def _no_flight(chart: Chart, scout: Scout, cell: Cell) -> str:
 
 
 def _no_push(chart: Chart, cell: Cell) -> str:
-    if cell in chart.opponents:
+    if chart.has_opponent(cell):
         return "A lost scout can't be pushed in among its opponents."
     return _barred(chart, cell) or "Push the lost scout into a hex next to it."
 
@@ -80,4 +80,4 @@ def _no_push(chart: Chart, cell: Cell) -> str:
 def _barred(chart: Chart, cell: Cell) -> str | None:
     if SUPERNOVA in chart.terrain[cell]:
         return "Nobody may enter a Supernova."
-    return "A home world is closed to opponents." if cell in chart.their_worlds else None
+    return "A home world is closed to opponents." if chart.is_their_world(cell) else None

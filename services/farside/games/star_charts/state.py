@@ -1,5 +1,6 @@
 """The options and the state. The truth and every view share one shape: a view just has more blanks."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -120,6 +121,7 @@ class State(Data, frozen=True, kw_only=True):
     second: str = ""
 
 
+@lru_cache(maxsize=64)
 def blank(options: Options, seats: int) -> State:
     if seats == 4 and options.radius < 3:
         raise BadOptions("Four players need a radius of at least 3, or their home systems would touch.")
@@ -172,7 +174,10 @@ def seats_in_play(state: State) -> list[Seat]:
 
 
 def scout_of(state: State, seat: Seat, number: int) -> Scout:
-    return next(scout for scout in state.empires[seat].scouts if scout.number == number)
+    for scout in state.empires[seat].scouts:
+        if scout.number == number:
+            return scout
+    raise LookupError(f"Seat {seat} has no scout {number}.")
 
 
 def scouts_at(state: State, seat: Seat, cell: Cell) -> list[Scout]:

@@ -1,6 +1,7 @@
 """What must hold at any position of any game. Each function raises Broken, or gives its count of cases."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import islice
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 
 from farside.games.kit import (
     EVERYTHING,
+    Changes,
     Dice,
     Offer,
     Result,
@@ -125,7 +127,19 @@ def rebuild_equals_live(spot: Spot) -> int:
         raise Broken(f"A stored entry can't be read back: {error}. Is its type in `Game[...]`?") from error
     rebuilt.fold(stored)
     _same_position(spot.world, rebuilt, "rebuilt from its events")
+    if isinstance(rebuilt.game.evolve, Changes):
+        _alike_changes_are_alike(spot, rebuilt)
     return 1
+
+
+def _alike_changes_are_alike(spot: Spot, rebuilt: Match) -> None:
+    blank = Match.blank(rebuilt.rules, spot.setup).truth
+    for viewer in range(EVERYTHING, rebuilt.seats):
+        heard = (told.event for entry in spot.entries for told in entry.events if told.reaches(viewer))
+        alone = reduce(rebuilt.game.evolve, heard, blank)
+        if found := byte_difference(to_json(rebuilt.position.views[viewer]), to_json(alone)):
+            problem = f"The view has {found.one}, but {found.other} once its events are folded alone."
+            raise Broken(f"{problem} A change in `alike` reads a secret.", viewer, found.field)
 
 
 def snapshot_round_trips(spot: Spot) -> int:

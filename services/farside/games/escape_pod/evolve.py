@@ -1,0 +1,68 @@
+"""How each event changes a state. The only secret is the deadline, which nothing here reads."""
+
+from farside.games.escape_pod import events as e
+from farside.games.escape_pod import moves as m
+from farside.games.escape_pod.state import Fate, State
+from farside.games.kit import Changes, Fields, Seat, put, replace
+
+_TURN_ENDED: Fields = {"phase": "between", "obstacles": (), "deadline_ms": None}
+
+
+def _acted(state: State, acted: e.Acted) -> Fields:
+    seat, action, tanks = acted.seat, acted.action, list(state.tanks)
+    tanks[seat] -= 1
+    fields: Fields = {"rearming": (*state.rearming, seat) if state.options.rearm_ms else (), "last": acted}
+    match action:
+        case m.ThrowObstacle():
+            fields["obstacles"] = (*state.obstacles, acted)
+        case m.DestroyTank():
+            tanks[action.target] -= 1
+        case m.Overcome():
+            fields["obstacles"] = state.obstacles[1:]
+        case m.MoveToPod():
+            fields["place"] = "at_pod"
+        case m.GetIn():
+            fields["place"] = "inside"
+    fields["tanks"] = tuple(tanks)
+    return fields
+
+
+def _rearmed(state: State, event: e.Rearmed) -> Fields:
+    return {"rearming": tuple([seat for seat in state.rearming if seat != event.seat])}
+
+
+def _launched(state: State, event: e.Launched) -> Fields:
+    fate: Fate = "escaped" if event.escaped else "dead"
+    tokens = state.tokens - (event.escaped or state.options.pods_leave_empty)
+    return _TURN_ENDED | {"fates": put(state.fates, event.seat, fate), "tokens": tokens}
+
+
+def _withdrew(state: State, event: e.Withdrew) -> Fields:
+    return {"fates": _with_dead(state, (event.seat,)), "tanks": put(state.tanks, event.seat, 0)}
+
+
+def _ship_destroyed(state: State, event: e.ShipDestroyed) -> Fields:
+    return _TURN_ENDED | {"phase": "over", "fates": _with_dead(state, event.left_aboard)}
+
+
+def _with_dead(state: State, seats: tuple[Seat, ...]) -> tuple[Fate, ...]:
+    return tuple(
+        ["dead" if seat in seats and fate == "aboard" else fate for seat, fate in enumerate(state.fates)]
+    )
+
+
+evolve = Changes[State](
+    alike={
+        e.TurnAnnounced: lambda _, event: (
+            _TURN_ENDED | {"current": event.seat, "place": "corridor", "last": None}
+        ),
+        e.TurnStarted: lambda _, event: {"phase": "turn", "pod": event.pod},
+        e.Acted: _acted,
+        e.Rearmed: _rearmed,
+        e.Launched: _launched,
+        e.PickOpened: lambda _, __: {"phase": "picking"},
+        e.Withdrew: _withdrew,
+        e.ShipDestroyed: _ship_destroyed,
+    },
+    apart={e.DeadlineSet: lambda state, event: replace(state, deadline_ms=event.ms)},
+)
