@@ -17,7 +17,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any, Self, TypeVar
 from urllib.parse import urlsplit
 
-from farside.runtime.probe import is_ready
+from farside.runtime.probe import gateway_fault, is_ready
 from farside.store.keys import SHARDS
 from farside.supervisor.reaper import Reaper
 
@@ -178,12 +178,7 @@ class System:
         return {sample: float(value) for sample, _, value in samples}
 
     def is_healthy(self) -> bool:
-        try:
-            with closing(http.client.HTTPConnection(self.url.removeprefix("http://"), timeout=5)) as door:
-                door.request("GET", "/healthz")
-                return door.getresponse().status == 200
-        except (OSError, http.client.HTTPException):
-            return False
+        return not gateway_fault(self.url, league=False)
 
     def wait_all_ready(self) -> None:
         """Moves can be played before the workers for slow bots, which give way to all else, have started."""

@@ -45,13 +45,14 @@ async def test_a_lease_keeps_others_out_and_passes_on_its_play_time(redis_url):
     async with connected(redis_url) as store:
         assert await renew("one here:1 a") == leases.Taken({})
         await store.call("ZADD", keys.BY_SHARD[3].due("chess"), 900, "due", 90_000, "far")
-        assert await renew("one here:1 a", chess=700) == leases.Kept(["due"])
+        assert await renew("one here:1 a", chess=700) == leases.Kept(["due"], ["chess"])
+        assert await renew("one here:1 a", chess=700, go=5) == leases.Kept(["due"], ["chess"])
         assert await renew("two there:2 b") is None
-        assert await renew("one here:1 restarted") == leases.Taken({"chess": 700})
+        assert await renew("one here:1 restarted") == leases.Taken({"chess": 700, "go": 5})
 
         await renew("one here:1 restarted", keep=False, chess=800)
 
-        assert await renew("two there:2 b") == leases.Taken({"chess": 800})
+        assert await renew("two there:2 b") == leases.Taken({"chess": 800, "go": 5})
         assert (await leases.owners(store))[2:5] == [None, "there:2", None]
 
 

@@ -12,9 +12,10 @@ from farside.cli.connection import Connection, online
 from farside.cli.hosting import data_option, running_addresses
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.client import Match, Profile, Refusal, SignInLink
 from farside.runtime import rpc
+from farside.runtime.inert import one_line
 from farside.v1 import league_pb2, league_pb2_grpc
 
 _player = click.argument("player")

@@ -8,11 +8,12 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.event.shared import event_id_in
-from farside.cli.terminal.text import one_line, say, warn
+from farside.cli.terminal.text import say, warn
 from farside.client import AsyncClient, Refusal
 from farside.client.bot_runner import BotRunner, CannotPlay
 from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
 from farside.games.registry import UnknownGame, game_ids, rulebook
+from farside.runtime.inert import one_line
 
 NAME_CHARS_MAX = 40
 

@@ -9,6 +9,7 @@ from farside.cli.options import json_flag
 from farside.cli.terminal import text
 from farside.cli.terminal.lists import local_time
 from farside.client import ChatLine
+from farside.runtime.inert import one_line
 
 
 def _in_a_room(command: Callable[..., None]) -> Callable[..., None]:
@@ -23,7 +24,7 @@ def chat() -> None:
 
 
 def _show(line: ChatLine) -> None:
-    text.say(text.one_line(f"{local_time(line.sent_ms)} [{line.channel}] {line.player.name}: {line.text}"))
+    text.say(one_line(f"{local_time(line.sent_ms)} [{line.channel}] {line.player.name}: {line.text}"))
 
 
 @chat.command()

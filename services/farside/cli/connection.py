@@ -9,10 +9,11 @@ from typing import Any
 
 import click
 
-from farside.cli.terminal.text import one_line, warn
+from farside.cli.terminal.text import warn
 from farside.cli.tokens import save_token, saved_token
 from farside.client import AsyncClient, Match, Refusal
 from farside.client.caller import DEFAULT_URL
+from farside.runtime.inert import one_line
 
 # A server that has never answered is probably not there. One that has is probably restarting.
 FIRST_CONTACT_S = 3

@@ -13,7 +13,7 @@ from farside.cli.options import parse_options
 from farside.cli.progress import progress_bar
 from farside.cli.simulate import JOBS_MAX, interval
 from farside.cli.terminal.columns import in_columns
-from farside.cli.terminal.text import one_line, say, say_json, warn
+from farside.cli.terminal.text import say, say_json, warn
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
@@ -22,6 +22,7 @@ from farside.games.lab.contest.running import Contest
 from farside.games.lab.simulation import MatchFailed, usable_cores
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, game_ids, rulebook
+from farside.runtime.inert import one_line
 
 BOTS_MAX = 200
 DEALS_MAX = 1_000

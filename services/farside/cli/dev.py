@@ -10,8 +10,9 @@ from farside.games import registry
 from farside.games.kit import BadOptions
 from farside.games.referee import set_up
 from farside.runtime.dev_folder import DevFolder, Work
+from farside.runtime.inert import one_line
 from farside.supervisor.ports import LOOPBACK
-from farside.supervisor.terminal import CannotServe, printable
+from farside.supervisor.terminal import CannotServe
 
 
 @click.command()
@@ -41,4 +42,4 @@ def dev(game: str, players: int | None, seed: str, options: tuple[str, ...], por
             system = Options(Path(folder) / "data", LOOPBACK, port, 0, [game], dev_folder=folder)
             run(system, reloader)
     except (CannotServe, registry.UnknownGame, BadOptions) as error:
-        raise click.ClickException(printable(str(error))) from None
+        raise click.ClickException(one_line(str(error))) from None

@@ -19,9 +19,10 @@ from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.settings_flags import settings_flags
 from farside.cli.status import server_option, status_of
-from farside.cli.terminal.text import one_line, say, say_json
+from farside.cli.terminal.text import say, say_json
 from farside.games import registry
 from farside.runtime.disk import is_full
+from farside.runtime.inert import one_line
 from farside.runtime.networks import is_loopback
 from farside.runtime.process import CannotStart
 from farside.runtime.settings import HOSTS_CHOICES, Settings

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from farside.cli.terminal.text import one_line
+from farside.runtime.inert import one_line
 from farside.supervisor.locks import take_lock
 
 data_option = click.option(

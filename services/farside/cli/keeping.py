@@ -11,12 +11,13 @@ import click
 import redis
 
 from farside.cli.hosting import data_option, running_addresses, store_option
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.keeping import restore as restoring
 from farside.keeping.backup import back_up
 from farside.keeping.backup_file import BadBackup
 from farside.keeping.rebuild import rebuild as rebuild_store
 from farside.keeping.stores import has_store, store_of
+from farside.runtime.inert import one_line
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings

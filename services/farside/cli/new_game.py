@@ -9,8 +9,9 @@ from string import Template
 
 import click
 
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.games.registry import game_ids
+from farside.runtime.inert import one_line
 
 ID_CHARS_MAX = 32
 PLACES = {

@@ -11,8 +11,9 @@ from farside.cli.options import clock_flags, parse_options
 from farside.cli.terminal.keyboard import Left, open_keyboard
 from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.sitting import Sitting
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.client import Clock, Game, Match, Refusal
+from farside.runtime.inert import one_line
 
 SEATS_MAX = 100
 

@@ -10,8 +10,9 @@ from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, json_flag
 from farside.cli.play import sit
 from farside.cli.terminal.lists import show_list
-from farside.cli.terminal.text import duration, one_line, say, say_json, warn
+from farside.cli.terminal.text import duration, say, say_json, warn
 from farside.client import Clock, Queue, Refusal, Ticket
+from farside.runtime.inert import one_line
 
 CANCEL_S_MAX = 5
 

@@ -5,8 +5,9 @@ from typing import BinaryIO
 import click
 
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import one_line, say, say_json, warn
+from farside.cli.terminal.text import say, say_json, warn
 from farside.league.sheets import FILE_BYTES_MAX, RosterError, read_roster
+from farside.runtime.inert import one_line
 
 
 @click.command()

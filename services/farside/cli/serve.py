@@ -9,9 +9,10 @@ import click
 
 from farside.cli.settings_flags import settings_flags
 from farside.games.registry import game_ids
+from farside.runtime.inert import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.supervisor.crew import usable_cores
-from farside.supervisor.terminal import CannotServe, printable
+from farside.supervisor.terminal import CannotServe
 
 F = TypeVar("F", bound=Callable[..., Any])
 _PORT = click.IntRange(0, 65535)
@@ -54,7 +55,7 @@ def serve(data: str, games: str, host: str | None, cores: int, **flags: Any) -> 
             host = EVERY_ADDRESS if flags["lan"] else LOOPBACK
         run(Options(data=Path(data).expanduser(), host=host, games=_chosen_games(games), **flags))
     except CannotServe as error:
-        raise click.ClickException(printable(str(error))) from None
+        raise click.ClickException(one_line(str(error))) from None
 
 
 def _chosen_games(listed: str) -> list[str]:

@@ -10,13 +10,14 @@ import msgspec
 from farside.cli.options import parse_options
 from farside.cli.progress import progress_bar
 from farside.cli.terminal.columns import in_columns
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.simulation import MatchFailed, Run, usable_cores
 from farside.games.lab.summary import Outcome, Rate, Record, Summary, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
+from farside.runtime.inert import one_line
 
 JOBS_MAX = 256
 MATCHES_PER_JOB_MIN = 8

@@ -5,11 +5,12 @@ from typing import BinaryIO
 import click
 
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import one_line, say, say_json
+from farside.cli.terminal.text import say, say_json
 from farside.league import standings as scoring
 from farside.league.sheets import write_csv
 from farside.league.standings.explanation import TITLES, number
 from farside.league.standings.results_file import RESULTS_BYTES_MAX, read_results
+from farside.runtime.inert import one_line
 
 
 @click.command()

@@ -1,10 +1,9 @@
 """`farside status`: health at a glance."""
 
 import asyncio
-import http.client
 import json
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,9 +14,10 @@ from msgspec import Struct
 from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import one_line, say, say_json
+from farside.cli.terminal.text import say, say_json
 from farside.keeping.glance import Glance, glance_at
-from farside.runtime.probe import is_ready
+from farside.runtime.inert import one_line
+from farside.runtime.probe import gateway_fault, is_ready
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
@@ -49,7 +49,7 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
     if addresses:
         found.processes = _processes(data, addresses)
         found.faults += [f"{each.name} isn't ready." for each in found.processes if not each.ready]
-    if (door := server or addresses.get("http")) and (fault := _fault_at(door)):
+    if (door := server or addresses.get("http")) and (fault := gateway_fault(door)):
         found.faults.append(fault)
     if store_url := store_url or addresses.get("store", ""):
         try:
@@ -69,21 +69,6 @@ def _processes(data: Path, addresses: dict[str, Any]) -> list[Process]:
     for name, url in addresses["metrics"].items():
         ready[name] = is_ready(urlsplit(url).hostname, urlsplit(url).port)
     return [Process(name, pids.get(name), is_up) for name, is_up in ready.items()]
-
-
-def _fault_at(url: str) -> str:
-    """http.client, unlike urllib, never goes through a proxy."""
-    try:
-        parts = urlsplit(url if "://" in url else f"http://{url}")
-        kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-        with closing(kind(parts.netloc, timeout=ANSWER_S_MAX)) as door:
-            door.request("GET", f"{parts.path.rstrip('/')}/healthz")
-            said = json.loads(door.getresponse().read(2_000))
-        return str(said.get("message") or ("" if said["league"] else "The league service isn't answering."))
-    except (OSError, http.client.HTTPException) as error:
-        return f"The gateway at {url} doesn't answer: {error}."
-    except (ValueError, KeyError, AttributeError):
-        return f"{url} isn't a Farside gateway."
 
 
 async def _glance(url: str) -> Glance:

@@ -26,8 +26,9 @@ EARLY_FRAMES_MAX = 256
 RECONNECT_S = 0.1
 BUSY_CALLS_MIN = 64
 GATHER_S = 0.012
+HEARTBEAT_S = 0.5
 SILENCE_S_MAX = 0.7
-"""Two heartbeats."""
+"""A heartbeat's answer is a beat old when the next goes, so this is one missed answer."""
 
 log = Log(__name__)
 Outcome = Refusal | Delivery | None

@@ -17,7 +17,7 @@ from farside.gateway.doors.framing import drop_the_furthest_behind
 from farside.gateway.doors.gate import Gate, connections_max
 from farside.gateway.health import Health, measure_store
 from farside.gateway.league import League
-from farside.gateway.links import Links
+from farside.gateway.links import HEARTBEAT_S, Links
 from farside.gateway.matches import Matches
 from farside.gateway.open_matches import OpenMatches
 from farside.gateway.people import People
@@ -34,6 +34,7 @@ from farside.store.owners import Owners
 from farside.v1 import gateway_pb2
 
 DRAIN_S = 3.0
+HEALTH_FRESH_S = 2.0
 BACKLOG = 4096
 HANDSHAKE_S_MAX = 10.0
 
@@ -88,15 +89,17 @@ async def _serve(settings: Settings) -> None:
     await server.start()
 
     async def report() -> None:
-        await server.report(serving=await health.fault() is None)
+        await server.report(serving=(serving := await health.fault() is None))
+        if serving:
+            await asyncio.sleep(process.until_beat(HEALTH_FRESH_S))
 
-    spawn(every(0.3, links.refresh, "find the match service"))
-    spawn(every(0.3, links.tick, "keep the links alive"))
+    spawn(every(0.5, links.refresh, "find the match service"))
+    spawn(every(HEARTBEAT_S, links.tick, "keep the links alive"))
     spawn(every(0.5, league.refresh, "find the league service"))
     spawn(every(0.5, people.refresh, "check for revoked tokens"))
     spawn(every(0.5, drop_the_furthest_behind, "drop stalled readers"))
     spawn(every(10.0, partial(measure_store, store), "measure the store"))
-    spawn(every(1.0, report, "report health"))
+    spawn(every(0.5, report, "report health"))
     log.info("started", port=settings.port, grpc_port=grpc_port)
     await process.until_stopped()
 

@@ -1,9 +1,5 @@
 """Remakes all that follows from the streams: summaries, lists, deadlines, and the league's indexes."""
 
-import msgspec
-from msgspec import Raw, Struct
-
-from farside.games.referee.clock import SeatClock
 from farside.keeping.marks import half_made
 from farside.league import main as league
 from farside.league.core.results import POSITIONS
@@ -14,21 +10,9 @@ from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
 from farside.store import keys, leases, matches
 from farside.store.connection import Command, Store, check_format
 from farside.store.keys import ShardKeys
-from farside.store.records import Header, read_header
+from farside.store.records import Header, read_aftermath, read_header
 from farside.supervisor.terminal import CannotServe
 from farside.v1 import table_pb2
-
-
-class _Entry(Struct, gc=False):
-    at: int
-    command: str
-    waiting: tuple[int, ...] = ()
-    clocks: tuple[SeatClock, ...] = ()
-    timers: dict[str, int] | None = None
-    result: Raw = Raw()
-
-
-_read_entry = msgspec.json.Decoder(_Entry).decode
 
 
 async def rebuild(store: Store, store_url: str) -> int:
@@ -92,7 +76,7 @@ async def _rebuild_shard(store: Store, shard: ShardKeys) -> int:
 
 async def _rebuild_match(store: Store, shard: ShardKeys, match_id: str, *, packed: bool) -> None:
     first, *records = await matches.read(store, match_id)
-    header, last = read_header(first), _read_entry(records[-1])
+    header, last = read_header(first), read_aftermath(records[-1])
     if not last.result:
         commands = [*matches.on_start(header), *await _deadline(store, shard, header, records)]
     else:
@@ -117,7 +101,7 @@ async def _finished_ms(store: Store, shard: ShardKeys, header: Header) -> int:
 
 
 async def _deadline(store: Store, shard: ShardKeys, header: Header, records: list[bytes]) -> list[Command]:
-    entries, game = list(map(_read_entry, records)), header.rules.game
+    entries, game = list(map(read_aftermath, records)), header.rules.game
     last, commands = entries[-1], list[Command]()
     # Play time can't be behind an entry that was stamped with it.
     if int(await store.call("HGET", shard.play_time, game) or 0) < header.began_ms + last.at:
@@ -126,7 +110,7 @@ async def _deadline(store: Store, shard: ShardKeys, header: Header, records: lis
     if pauses[-1:] == ["pause"] or await store.call("HEXISTS", shard.held, header.match_id):
         return commands
     dues = [
-        *(clock.due_ms for clock in last.clocks if clock.due_ms is not None),
+        *(due_ms for _, due_ms, _ in last.clocks if due_ms is not None),
         *(last.timers or {}).values(),
     ]
     if any(player.startswith(BOT_PREFIX) for player in map(header.players.__getitem__, last.waiting)):

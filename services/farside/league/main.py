@@ -105,10 +105,10 @@ async def _serve(settings: Settings) -> None:
             await server.report(serving=serving)
 
     league.every(1.0, report_in, "report in")
-    league.every(0.3, league.matches.refresh, "find the match service")
-    league.every(0.2, league.results.collect, "collect results")
+    league.every(0.5, league.matches.refresh, "find the match service")
+    league.every(0.25, league.results.collect, "collect results")
     league.every(1.0, league.results.publish, "publish withheld results")
-    league.every(0.25, league.outbound.send_due, "send webhooks and notices")
+    league.every(0.5, league.outbound.send_due, "send webhooks and notices")
     tasks = [spawn(league.bell.run()), *(spawn(every(*chore)) for chore in league.chores)]
     log.info("started", address=address)
     await process.until_stopped()

@@ -1,5 +1,6 @@
 """The games that workers have offered, each with its lanes and its play time."""
 
+from collections.abc import Iterable
 from time import monotonic
 
 from farside.match import metrics
@@ -47,7 +48,7 @@ class HostedGame:
 
     @property
     def answering(self) -> bool:
-        return monotonic() - self.moves.answered_at < 3 * GRACE_S and self.side.quiet_since is None
+        return self.moves.is_answering and self.side.quiet_since is None
 
 
 class Games:
@@ -96,10 +97,18 @@ class Games:
         else:
             self.by_id[card.id] = HostedGame(self._post, card)
 
+    def keep_awake(self, game_ids: Iterable[str]) -> None:
+        """These games may have a clock or a timer running."""
+        for game_id in game_ids:
+            if game := self.by_id.get(game_id):
+                game.moves.keep_awake()
+
     def tick(self, others_alive_at: float) -> None:
         """`others_alive_at` is when the store and a gateway were both last heard from."""
         now = monotonic()
         for game in self.by_id.values():
             for lane in game.lanes:
                 lane.tick(now)
-            game.clock.vouch(min(others_alive_at, game.moves.answered_at) + GRACE_S)
+            # A game with no deadline and no move in hand has nobody to lose time by its workers' absence.
+            workers_alive_at = game.moves.answered_at if game.moves.is_awake(now) else now
+            game.clock.vouch(min(others_alive_at, workers_alive_at) + GRACE_S)

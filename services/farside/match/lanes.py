@@ -21,7 +21,10 @@ from farside.v1.rules_pb2 import Batch, Verdict, Verdicts
 WAITING_JOBS_MAX = 50_000
 BATCH_BYTES_MAX = 2 * 2**20
 FLIGHTS_MAX = 8
-PROBE_EVERY_S = 0.5
+PROBE_EVERY_S, DOZING_PROBE_EVERY_S = 0.4, 1.9
+"""Each is a little under a whole number of ticks."""
+PROBE_LATE_S = 2.5
+AWAKE_S = 5.0
 PATIENCE_S = 3.0
 """How long new work is still accepted after the workers go quiet: about as long as a restart takes."""
 LATE_BEFORE_ALONE = 2
@@ -63,6 +66,7 @@ class Lane:
         self._overdue: deque[tuple[float, int]] = deque()
         self._flush_soon = False
         self._probed_at = 0.0
+        self._awake_until = monotonic() + AWAKE_S
         self.answered_at = float("-inf")
         self.quiet_since: float | None = monotonic()
         """Set until the first answer, and from a late batch until the next. Meanwhile only probes go."""
@@ -72,6 +76,17 @@ class Lane:
     @property
     def queue_name(self) -> str:
         return broker.queue_name(self._queue, self._game)
+
+    @property
+    def is_answering(self) -> bool:
+        return monotonic() - self.answered_at < DOZING_PROBE_EVERY_S + PROBE_LATE_S
+
+    def keep_awake(self) -> None:
+        self._awake_until = monotonic() + AWAKE_S
+
+    def is_awake(self, now: float) -> bool:
+        """Otherwise its workers are probed seldom, which is most of what an idle server saves."""
+        return now < self._awake_until or self.quiet_since is not None
 
     def check_open(self) -> None:
         if self.quiet_since is not None and monotonic() - self.quiet_since > PATIENCE_S:
@@ -104,7 +119,8 @@ class Lane:
             self._post.expected.pop(self._overdue.popleft()[1], None)
         # Play time needs to know that a game's workers are there, even when nobody moves.
         curious = self.quiet_since is not None or self._queue == "moves"
-        if curious and now - max(self._probed_at, self.answered_at) >= PROBE_EVERY_S:
+        pause_s = PROBE_EVERY_S if self.is_awake(now) else DOZING_PROBE_EVERY_S
+        if curious and now - max(self._probed_at, self.answered_at) >= pause_s:
             self._probed_at = now
             self._overdue.append((now, self._send([])))
 
@@ -149,6 +165,7 @@ class Lane:
                 self._launch(tickets)
 
     def _launch(self, tickets: list[_Ticket]) -> None:
+        self.keep_awake()
         self._flights[self._send(tickets)] = _Flight(tickets, monotonic())
 
     def _send(self, tickets: list[_Ticket]) -> int:

@@ -47,13 +47,13 @@ async def _serve(settings: Settings) -> None:
         await server.report(serving=service.ready)
 
     spawn(post.receive())
-    spawn(every(0.1, tick, "keep play time"))
+    spawn(every(0.25, tick, "keep play time"))
     spawn(every(0.5, games.discover, "hear from the broker"))
     spawn(every(0.5, owner.noticed.refresh, "learn who gets turn notices"))
     spawn(every(1.0, owner.pack_finished, "pack finished matches"))
     spawn(every(2.0, owner.review_holds, "review held matches"))
     spawn(every(5.0, owner.evict_idle, "put idle matches away"))
-    leasing = spawn(every(0.4, owner.shards.renew, "renew leases"))
+    leasing = spawn(every(0.5, owner.shards.renew, "renew leases"))
     log.info("started", address=address)
     await process.until_stopped()
 

@@ -108,10 +108,12 @@ class Shards:
             self._drop(number)
         if isinstance(outcome, leases.Taken):
             self.owned[number] = Shard(number, self._holder, outcome.play_times)
+            self._games.keep_awake(self._games.by_id)
             log.debug("lease taken", shard=number)
         if outcome is not None:
             self.owned[number].valid_until = until
         if isinstance(outcome, leases.Kept):
+            self._games.keep_awake(outcome.timed)
             for match_id in outcome.due:
                 self._due(match_id)
 

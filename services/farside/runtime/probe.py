@@ -5,6 +5,7 @@ seconds, so it imports next to nothing.
 """
 
 import http.client
+import json
 import os
 import socket
 import sys
@@ -22,6 +23,23 @@ def is_ready(host: str, port: int) -> bool:
             return door.getresponse().read().endswith(b"} 1.0\n")
     except (OSError, http.client.HTTPException):
         return False
+
+
+def gateway_fault(url: str, *, league: bool = True) -> str:
+    """Why its players can't be served, or nothing. Unlike urllib, http.client never goes through a proxy."""
+    try:
+        parts = urlsplit(url if "://" in url else f"http://{url}")
+        kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+        with closing(kind(parts.netloc, timeout=ANSWER_S_MAX)) as door:
+            door.request("GET", f"{parts.path.rstrip('/')}/healthz")
+            said = json.loads(door.getresponse().read(2_000))
+        if message := said.get("message"):
+            return str(message)
+        return "" if said["league"] or not league else "The league service isn't answering."
+    except (OSError, http.client.HTTPException) as error:
+        return f"The gateway at {url} doesn't answer: {error}."
+    except (ValueError, KeyError, AttributeError):
+        return f"{url} isn't a Farside gateway."
 
 
 def redis_answers(url: str) -> bool:

@@ -21,6 +21,7 @@ from farside.runtime.settings_check import faults_of
 SECONDS_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 SIZE_BUCKETS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 REUSED_BUFFER_BYTES_MAX = 16 * 2**20
+_EARLY_S = 0.005
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 _READY = Gauge("farside_ready", "Whether this instance can do its job now.", ["service"])
@@ -84,6 +85,12 @@ def _reap(task: asyncio.Task[Any]) -> None:
         log.error("a background task failed", error)
 
 
+def until_beat(seconds: float) -> float:
+    """The wait for the next multiple of `seconds`. Waking costs more than most chores, so they share it."""
+    # A timer may ring a moment early, and must not then get the same beat again.
+    return seconds + _EARLY_S - (time.monotonic() + _EARLY_S) % seconds if seconds else 0
+
+
 async def every(seconds: float, chore: Callable[[], Awaitable[object]], what: str) -> None:
     """Repeat a chore for ever. A run of failures is logged once."""
     failing = False
@@ -98,7 +105,7 @@ async def every(seconds: float, chore: Callable[[], Awaitable[object]], what: st
             if failing:
                 log.info(f"can {what} again")
             failing = False
-        await asyncio.sleep(seconds)
+        await asyncio.sleep(until_beat(seconds))
 
 
 async def until_stopped() -> None:

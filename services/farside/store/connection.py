@@ -22,6 +22,7 @@ from farside.runtime.logs import Log
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys
+from farside.store.durable import DURABLE
 from farside.store.resp import SOCKET_TIMEOUT_S, Pool
 
 FORMAT_VERSION = 1
@@ -209,9 +210,8 @@ class Store:
         return (int(figures.get("used_memory", 0)), int(figures.get("maxmemory", 0))) if lines else None
 
     async def durability_faults(self) -> list[str]:
-        wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
         faults = []
-        for name, value in wanted.items():
+        for name, value in DURABLE.items():
             try:
                 actual = (await self.call("CONFIG GET", name))[1].decode()
             except Refusal:

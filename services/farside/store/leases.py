@@ -1,6 +1,6 @@
 """Which instance owns which shard, and which instances are alive."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from farside.runtime.refusals import Refusal
@@ -15,6 +15,7 @@ DUE_PER_SWEEP_MAX = 500
 _LEASE = Script("lease", flags="allow-oom")
 _INSTANCES = Script("instances", flags="allow-oom")
 _ROOM = Script("room")
+_LEASES = [shard.lease for shard in keys.BY_SHARD]
 
 
 class Claim(NamedTuple):
@@ -31,6 +32,8 @@ class Taken(NamedTuple):
 class Kept(NamedTuple):
     due: list[str]
     """Matches that are due within the lookahead."""
+    timed: list[str]
+    """Games that have any deadline in the shard."""
 
 
 async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Taken | Kept | Refusal | None]:
@@ -50,14 +53,17 @@ async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Take
             outcomes.append(reply)
         elif reply[0] == b"taken":
             outcomes.append(Taken(play_times(reply[1])))
+        elif reply[0] == b"kept":
+            outcomes.append(Kept(list(map(bytes.decode, reply[1])), list(map(bytes.decode, reply[2]))))
         else:
-            outcomes.append(Kept([each.decode() for each in reply[1]]) if reply[0] == b"kept" else None)
+            outcomes.append(None)
     return outcomes
 
 
-async def check_room(store: Store, shards: Iterable[int]) -> None:
+async def check_room(store: Store, shards: Sequence[int]) -> None:
     """Raises what an append to any of these shards would."""
-    for reply in await store.scripts([(_ROOM, [keys.BY_SHARD[shard].lease], ()) for shard in shards]):
+    asked = shards if store.is_cluster else shards[:1]
+    for reply in await store.scripts([(_ROOM, [keys.BY_SHARD[shard].lease], ()) for shard in asked]):
         if isinstance(reply, Refusal):
             raise reply
 
@@ -68,7 +74,10 @@ def play_times(stored: Sequence[bytes]) -> dict[str, int]:
 
 async def owners(store: Store) -> list[str | None]:
     """The gRPC address of each shard's owner."""
-    holders = await store.calls([("GET", shard.lease) for shard in keys.BY_SHARD])
+    if store.is_cluster:
+        holders = await store.calls([("GET", lease) for lease in _LEASES])
+    else:
+        holders = await store.call("MGET", *_LEASES)
     return [holder.decode().split()[1] if holder else None for holder in holders]
 
 

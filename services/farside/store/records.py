@@ -74,6 +74,19 @@ class Envelope(Struct, gc=False):
     result: Raw = Raw()
 
 
+class Aftermath(Struct, gc=False):
+    """The public state of play after an entry. A stream's header reads as one with no command."""
+
+    at: int = 0
+    command: str = ""
+    waiting: tuple[int, ...] = ()
+    numbers: tuple[int, ...] = ()
+    clocks: tuple[tuple[int, int | None, int], ...] = ()
+    """Each seat's bank, deadline in match time, and time-outs."""
+    timers: dict[str, int] | None = None
+    result: Raw = Raw()
+
+
 class Hold(Struct):
     reason: str
     since_ms: int
@@ -86,4 +99,5 @@ class Hold(Struct):
 
 read_header = msgspec.json.Decoder(Header).decode
 read_envelope = msgspec.json.Decoder(Envelope).decode
+read_aftermath = msgspec.json.Decoder(Aftermath).decode
 read_hold = msgspec.json.Decoder(Hold).decode

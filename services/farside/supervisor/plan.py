@@ -11,12 +11,13 @@ from typing import Any
 
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
+from farside.store.durable import DURABLE
 from farside.supervisor.child import Child, Stage
 from farside.supervisor.crew import Crew, crew_for
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
-from farside.supervisor.redis_servers import DURABLE, broker_server, check_hosts_redis, store_server
+from farside.supervisor.redis_servers import broker_server, check_hosts_redis, store_server
 from farside.supervisor.terminal import CannotServe
 
 # -P: a farside.py or redis.py in the host's working folder must not be imported.

@@ -13,6 +13,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from farside.runtime.disk import ROOM_BYTES_MIN, is_full
+from farside.store.durable import DURABLE
 from farside.supervisor.aof import repair_aof
 from farside.supervisor.child import Child, Stage
 from farside.supervisor.folder import write_private
@@ -20,7 +21,6 @@ from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import LOOPBACK
 from farside.supervisor.terminal import CannotServe, say
 
-DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 # Redis would cut a torn end by itself, but keep no copy.
 _STORE = {**DURABLE, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
 _BROKER = {"appendonly": "no", "maxmemory-policy": "noeviction"}

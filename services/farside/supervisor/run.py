@@ -1,12 +1,11 @@
 """One run of a whole system, from claiming its folder to its last child's exit."""
 
-import http.client
-import json
 import os
 import resource
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
+from farside.runtime.probe import gateway_fault
 from farside.supervisor import lan
 from farside.supervisor.child import Stage
 from farside.supervisor.folder import DataFolder
@@ -21,7 +20,6 @@ from farside.supervisor.terminal import CannotServe, say, say_ready
 START_S_MAX = 180
 OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)
 _ORPHANS_PATIENCE_S = 5
-_PROBE_S_MAX = 3
 
 
 def run(options: Options, reloader: Reloader | None = None) -> None:
@@ -54,9 +52,9 @@ def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
     deadline = time.monotonic() + START_S_MAX
 
     def healthy() -> bool:
-        trouble = _trouble(plan.http)
+        trouble = gateway_fault(plan.http)
         if trouble and time.monotonic() >= deadline:
-            raise CannotServe(f"Not ready after {START_S_MAX} s, as {trouble} (see {folder.logs}).")
+            raise CannotServe(f"Not ready after {START_S_MAX} s. {trouble} See {folder.logs}.")
         return not trouble
 
     processes.tend_until(healthy, 0.05)
@@ -66,20 +64,6 @@ def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
     processes.start(child for child in plan.children if child.stage == Stage.CLIENTS)
     say_ready(plan.public)
     say(f"gRPC is at {plan.grpc}, and logs are in {folder.logs}. Ctrl-C stops everything.")
-
-
-def _trouble(url: str) -> str:
-    """Why players can't be served yet, or nothing. Unlike urllib, http.client never goes through a proxy."""
-    try:
-        with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=_PROBE_S_MAX)) as door:
-            door.request("GET", "/healthz")
-            answer = door.getresponse()
-            body = answer.read(300).decode(errors="replace")
-    except (OSError, http.client.HTTPException) as error:
-        return f"the gateway doesn't answer: {error}"
-    if answer.status != 200:
-        return f"/healthz answers {answer.status} {body}"
-    return "" if json.loads(body)["league"] else "the league service doesn't answer"
 
 
 def _raise_open_files_limit() -> None:

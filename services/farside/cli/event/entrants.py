@@ -16,8 +16,9 @@ from farside.cli.event.shared import (
 )
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import in_words, one_line, say, say_json
+from farside.cli.terminal.text import in_words, say, say_json
 from farside.cli.tokens import save_token
+from farside.runtime.inert import one_line
 
 
 @click.command("list")

@@ -12,9 +12,10 @@ from farside.cli.event import printing
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import one_line, say, say_json, warn
+from farside.cli.terminal.text import say, say_json, warn
 from farside.client.events.results import JoinLink
 from farside.league.sheets import FILE_BYTES_MAX, write_csv
+from farside.runtime.inert import one_line
 
 _who = click.argument("who")
 _player = click.option("--player", "player_id", default="", metavar="ID", help="A player's id, or bot:NAME.")

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from farside.cli.connection import Connection
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import in_words, one_line, say
+from farside.cli.terminal.text import in_words, say
 from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
+from farside.runtime.inert import one_line
 
 
 def when(ms: int) -> str:

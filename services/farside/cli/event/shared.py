@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.terminal.text import one_line
+from farside.runtime.inert import one_line
 
 Body = Callable[..., Coroutine[Any, Any, None]]
 NUMBER = click.IntRange(0, 2**31 - 1)

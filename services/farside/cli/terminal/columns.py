@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len
 
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
+from farside.runtime.inert import one_line
 
 Rows = Sequence[Sequence[object]]
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from farside.cli.terminal.text import duration, in_words, one_line, say, say_item
+from farside.cli.terminal.text import duration, in_words, say, say_item
 from farside.client import Frame, Match, Result
 from farside.client.offers import is_choice
 from farside.client.results import Move
 from farside.games.kit import EVERYTHING, PUBLIC, with_names
 from farside.games.referee import Rulebook
 from farside.games.registry import rulebook
+from farside.runtime.inert import one_line
 
 _ENDINGS = {
     "round_limit": "The match has reached its round limit.",

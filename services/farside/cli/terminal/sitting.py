@@ -10,9 +10,10 @@ from farside.cli.terminal.keyboard import Keyboard, Left, as_number, is_interact
 from farside.cli.terminal.menu import Menu
 from farside.cli.terminal.questions import BackedOut, Questions, is_on_offer, show_numbered
 from farside.cli.terminal.scene import Scene
-from farside.cli.terminal.text import one_line, say
+from farside.cli.terminal.text import say
 from farside.client import AsyncClient, Frame, Refusal
 from farside.client.playing import OVERTAKEN
+from farside.runtime.inert import one_line
 
 HELP = "Type a move's number, or: look (show the table again), resign, quit (leave, and come back later)."
 LAPSED = "The match has moved on, and that is no longer on offer. Nothing was played."

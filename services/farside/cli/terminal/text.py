@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 import textwrap
 from typing import Any, TextIO
@@ -10,13 +9,7 @@ from typing import Any, TextIO
 import click
 import msgspec
 
-# Control characters, line separators, bidirectional overrides and lone surrogates.
-_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def one_line(text: str) -> str:
-    """Each character that a terminal would act on becomes its JSON escape."""
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+from farside.runtime.inert import one_line
 
 
 def say(text: str = "", *, bold: bool = False) -> None:

@@ -10,10 +10,12 @@ from collections.abc import Callable
 
 from farside.gateway import metrics
 from farside.gateway.api import REQUEST_BYTES_MAX
+from farside.runtime.process import until_beat
 
 UNSENT_BYTES_MAX = 4 * 2**20
 ALL_UNSENT_BYTES_MAX = 256 * 2**20
 PING_EVERY_S = 30.0
+PING_BEAT_S = 0.5
 HOLD_OFF_S = 0.25
 
 _FINAL, _RESERVED, _MASKED = 0x80, 0x70, 0x80
@@ -57,7 +59,7 @@ class Framing(asyncio.Protocol):
         self._unsent: list[bytes] = []
         self._silent_periods = 0
         self._holding_off = False
-        self._timer = self._loop.call_later(PING_EVERY_S, self._keep_alive)
+        self._timer = self._look_again(PING_EVERY_S)
         self.lost: asyncio.Future[None] = self._loop.create_future()
         transport.set_protocol(self)
 
@@ -119,7 +121,10 @@ class Framing(asyncio.Protocol):
             return
         if self._silent_periods == 2:
             self.send(b"", _PING)
-        self._timer = self._loop.call_later(PING_EVERY_S / self._silent_periods, self._keep_alive)
+        self._timer = self._look_again(PING_EVERY_S / self._silent_periods)
+
+    def _look_again(self, seconds: float) -> asyncio.TimerHandle:
+        return self._loop.call_later(seconds - PING_BEAT_S + until_beat(PING_BEAT_S), self._keep_alive)
 
     def data_received(self, data: bytes) -> None:
         self._silent_periods = 0

@@ -16,7 +16,7 @@ from farside.runtime.refusals import Refusal
 from farside.store import keys, matches, streams, turns
 from farside.store.connection import Command
 from farside.store.players import NOTICED
-from farside.store.records import Header, read_header
+from farside.store.records import Aftermath, Header, read_aftermath, read_header
 from farside.v1 import players_pb2 as pb
 
 NEWLY_NOTICED = PREFIX + "newly-noticed"
@@ -27,16 +27,6 @@ LOW_TIME_S_MAX = 30 * 86_400
 LOOKS_PER_SHARD_MAX = 20
 TURNS_MAX = 1_000
 RECENT_ENTRIES = 16
-
-
-class _Entry(msgspec.Struct):
-    """What an entry says of the public state of play."""
-
-    command: str = ""
-    waiting: tuple[int, ...] = ()
-    numbers: tuple[int, ...] = ()
-    clocks: tuple[tuple[int, int | None, int], ...] = ()
-    """Each seat's bank, deadline in match time, and time-outs."""
 
 
 _Waits = dict[str, tuple[int, int]]
@@ -113,7 +103,7 @@ class Notices:
         if not recent or not first:
             await self._store.calls(commands)
             return
-        entries = [msgspec.json.decode(fields[1], type=_Entry) for _, fields in recent]
+        entries = [read_aftermath(fields[1]) for _, fields in recent]
         paused = (
             next((each.command for each in entries if each.command not in ("add_time", "resign")), "")
             == "pause"
@@ -129,7 +119,7 @@ class Notices:
         version = int(recent[0][0].partition(b"-")[2])
         await streams.append(self._store, [streams.Append(shard.lease, "", stream, version, (), commands)])
 
-    async def _tell(self, header: Header, entry: _Entry, before: _Waits) -> tuple[_Waits, int | None]:
+    async def _tell(self, header: Header, entry: Aftermath, before: _Waits) -> tuple[_Waits, int | None]:
         """Queues what is due. Gives the waits as they are now, and when to look again."""
         league, match_id, now = self._league, header.match_id, now_ms()
         game = await league.game(header.rules.game)

@@ -4,19 +4,23 @@
 -- ARGV: the holder ("name address nonce"), the lease's length in ms (0 gives it up), how far to look ahead,
 -- the most ids to give for a game, then each game's id and play time.
 --
--- Gives {"lost"}, {"taken", the stored play times} or {"kept", ids that are due}.
+-- Gives {"lost"}, {"taken", the stored play times} or {"kept", ids that are due, games with any deadline}.
 
 local holder, length = ARGV[1], tonumber(ARGV[2])
 local current = redis.call('GET', KEYS[1])
 
 if current == holder then
-  local due = {}
+  local due, timed = {}, {}
+  if #KEYS > 2 then
+    redis.call('HSET', KEYS[2], unpack(ARGV, 5))
+  end
   for index = 3, #KEYS do
-    local game, now = ARGV[2 * index - 1], ARGV[2 * index]
-    redis.call('HSET', KEYS[2], game, now)
-    local horizon = string.format('%d', tonumber(now) + tonumber(ARGV[3]))
-    for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[index], '-inf', horizon, 'LIMIT', 0, ARGV[4])) do
-      due[#due + 1] = id
+    if redis.call('EXISTS', KEYS[index]) == 1 then
+      timed[#timed + 1] = ARGV[2 * index - 1]
+      local horizon = string.format('%d', tonumber(ARGV[2 * index]) + tonumber(ARGV[3]))
+      for _, id in ipairs(redis.call('ZRANGEBYSCORE', KEYS[index], '-inf', horizon, 'LIMIT', 0, ARGV[4])) do
+        due[#due + 1] = id
+      end
     end
   end
   if length == 0 then
@@ -24,7 +28,7 @@ if current == holder then
     return {'lost'}
   end
   redis.call('PEXPIRE', KEYS[1], length)
-  return {'kept', due}
+  return {'kept', due, timed}
 end
 
 -- An instance that restarts under its own name need not wait for its old lease to lapse.
