@@ -3,7 +3,6 @@ from collections import Counter
 import pytest
 
 from farside.games.kit import Dice
-from farside.games.kit.dice import QuickDice
 
 SEED = bytes(range(32))
 
@@ -22,9 +21,8 @@ def test_one_purposes_draws_shift_no_other():
     assert draws == {"deck": 2, "secret": 1}
 
 
-@pytest.mark.parametrize("kind", [Dice, QuickDice])
-def test_shuffles_and_rolls_are_even(kind):
-    dice = kind(SEED)
+def test_shuffles_and_rolls_are_even():
+    dice = Dice(SEED)
     for counts in (
         Counter(dice.shuffled("abc") for _ in range(3000)),
         Counter(dice.roll() for _ in range(3000)),
@@ -33,7 +31,6 @@ def test_shuffles_and_rolls_are_even(kind):
         assert all(420 < count < 580 for count in counts.values())
 
 
-@pytest.mark.parametrize("kind", [Dice, QuickDice])
-def test_there_is_no_pick_from_nothing(kind):
+def test_there_is_no_pick_from_nothing():
     with pytest.raises(ValueError, match="at least one outcome"):
-        kind(SEED).pick([])
+        Dice(SEED).pick([])

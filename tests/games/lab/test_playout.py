@@ -2,6 +2,8 @@ from collections import Counter
 
 import pytest
 
+from farside.games.escape_pod import EscapePod
+from farside.games.escape_pod.moves import ThrowObstacle
 from farside.games.kit import Bot, Later, RandomBot
 from farside.games.lab.playout import BotFault, Stuck
 from farside.games.lab.simulation import MatchFailed, simulate_match
@@ -91,3 +93,16 @@ def test_a_simulation_says_where_a_rule_raised():
         MatchFailed, match=r"Match 3 .* KeyError\('spade'\).*test_playout.py, line \d+, in decide"
     ):
         simulate_match(Rulebook(Broken()), {}, ["random"] * 2, "seed", 2)
+
+
+def test_a_random_bot_plays_the_same_in_real_time_whether_or_not_it_is_asked_after_each_entry():
+    class Asked(RandomBot):
+        pass
+
+    def habits(bot):
+        matches = [played(EscapePod(), 3, seed=seed, bots=[bot()] * 3)[2] for seed in range(300)]
+        made = [entry for entries in matches for entry in entries if entry.command == "move"]
+        throws = sum(isinstance(entry.move, ThrowObstacle) for entry in made)
+        return [len(made), throws, sum(entries[-1].at for entries in matches)]
+
+    assert habits(RandomBot) == pytest.approx(habits(Asked), rel=0.06)

@@ -2,7 +2,7 @@
 
 from farside.games.escape_pod import moves as m
 from farside.games.escape_pod.state import SEATS_MAX, State, still_to_go
-from farside.games.kit import Dice, Offer, Seat, Text, whole_moves
+from farside.games.kit import Offer, Seat, Text
 
 WORDS_CHARACTERS_MAX = 140
 
@@ -24,27 +24,17 @@ STOCK_LINES: dict[type[m.Action], tuple[str, ...]] = {
         "The ship's cat is asleep on the controls!",
     ),
 }
+_WORDS = {action: Text(WORDS_CHARACTERS_MAX, lines) for action, lines in STOCK_LINES.items()}
 _TYPED = Text(WORDS_CHARACTERS_MAX)
 
 Offers = tuple[m.Move | Offer[m.Move], ...]
 
-
-class _Stock(Offer[m.Move]):
-    """Every action renews every seat's offers and every bot's plan, so its moves are made once."""
-
-    def __init__(self, action: type[m.Action], **fields: Seat) -> None:
-        super().__init__(action, **fields, words=Text(WORDS_CHARACTERS_MAX, STOCK_LINES[action]))
-        self._moves = tuple(whole_moves([self]))
-
-    def draw(self, dice: Dice) -> m.Move:
-        return self._moves[dice.below(len(self._moves))]
-
-
-_NARRATED = {action: _Stock(action) for action in STOCK_LINES if action is not m.DestroyTank}
+# Every action renews every seat's offers, so they are made once.
+_NARRATED = {action: Offer(action, words=_WORDS[action]) for action in _WORDS if action is not m.DestroyTank}
 _THROW: Offers = (_NARRATED[m.ThrowObstacle],)
 _THROW_TYPED: Offers = (Offer(m.ThrowObstacle, words=_TYPED),)
 _BLOCKED: Offers = (_NARRATED[m.Overcome], _NARRATED[m.LaunchEarly])
-_SABOTAGE = [_Stock(m.DestroyTank, target=seat) for seat in range(SEATS_MAX)]
+_SABOTAGE = [Offer(m.DestroyTank, target=seat, words=_WORDS[m.DestroyTank]) for seat in range(SEATS_MAX)]
 _STEPS: dict[str, Offers] = {
     "corridor": (_NARRATED[m.MoveToPod], _NARRATED[m.LaunchEarly]),
     "at_pod": (_NARRATED[m.GetIn], _NARRATED[m.LaunchEarly]),

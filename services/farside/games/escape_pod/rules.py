@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
-from farside.games.escape_pod.state import State, still_to_go
+from farside.games.escape_pod.state import SEATS_MAX, State, still_to_go
 from farside.games.kit import Millis, Result, Seat, Table, Timer, Told, public, ranks_by, sealed
 
 BETWEEN_TURNS_MS = 3_000
@@ -12,6 +12,7 @@ PICK_MS = 15_000
 
 Events = Iterator[Told[e.Event]]
 
+_REARM_TIMERS = [f"rearm/{seat}" for seat in range(SEATS_MAX)]
 _MERITS = {"dead": 0, "aboard": 1, "escaped": 2}
 _NOTES = {"dead": "died aboard", "aboard": "still aboard", "escaped": "escaped"}
 
@@ -30,7 +31,9 @@ def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
 
 
 def timers(state: State) -> dict[Timer, Millis]:
-    running = {f"rearm/{seat}": state.options.rearm_ms for seat in state.rearming}
+    running = {}
+    for seat in state.rearming:
+        running[_REARM_TIMERS[seat]] = state.options.rearm_ms
     if state.deadline_ms is not None:
         running["launch"] = state.deadline_ms
     elif state.phase == "between":
@@ -41,12 +44,11 @@ def timers(state: State) -> dict[Timer, Millis]:
 
 
 def fire(table: Table[State], timer: Timer) -> Events:
-    name, _, seat = timer.partition("/")
-    if name == "rearm":
-        yield public(e.Rearmed(int(seat)))
-    elif name == "turn":
+    if timer in _REARM_TIMERS:
+        yield public(e.Rearmed(_REARM_TIMERS.index(timer)))
+    elif timer.startswith("turn/"):
         yield from start_turn(table)
-    elif name == "launch":
+    elif timer == "launch":
         yield from launch(table)
     else:
         yield from pass_left(table.truth)

@@ -10,6 +10,7 @@ from farside.games.kit.dice import Dice
 from farside.games.kit.offers import Offer, is_offered, random_move
 
 WAIT_MS_MAX = 86_400_000
+RANDOM_WAITS_MS = range(200, 12_200)
 
 S = TypeVar("S")
 M = TypeVar("M", bound=Tagged)
@@ -65,7 +66,7 @@ class RandomBot(Bot[Any, Any]):
 
     def choose(self, turn: Turn[Any, Any]) -> Any:
         if turn.real_time:
-            return Later(random_move(turn.offers, turn.dice), 200 + turn.dice.below(12_000))
+            return Later(random_move(turn.offers, turn.dice), turn.dice.pick(RANDOM_WAITS_MS))
         if turn.awaited or turn.dice.chance(1, 16):
             return random_move(turn.offers, turn.dice)
         return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from random import Random
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -48,17 +47,3 @@ class Dice:
             other = self.below(top + 1)
             pile[top], pile[other] = pile[other], pile[top]
         return tuple(pile)
-
-
-class QuickDice(Dice):
-    """Several times cheaper, but its next draws can be worked out from its last. For offline bots alone."""
-
-    __slots__ = ("_random",)
-
-    def __init__(self, seed: bytes, purpose: str = "") -> None:
-        super().__init__(seed, purpose)
-        # Of Random's methods, only `random` is promised to give the same in every Python.
-        self._random = Random(super().below(1 << 64)).random
-
-    def below(self, limit: int) -> int:
-        return int(self._random() * limit) if 0 < limit < 1_000_000_000 else super().below(limit)

@@ -1,11 +1,11 @@
 """One offline match between bots, on a virtual clock, with the bots treated as hosting treats them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from random import Random
 from typing import Any, NoReturn
 
-from farside.games.kit import Bot, Dice, Later, Millis, RandomBot, Seat, Turn
-from farside.games.kit.bot import flaw_in
-from farside.games.kit.dice import QuickDice
+from farside.games.kit import Bot, Dice, Later, Millis, RandomBot, Seat, Turn, random_move
+from farside.games.kit.bot import RANDOM_WAITS_MS, flaw_in
 from farside.games.referee import Match, Refused
 from farside.games.referee.entry import AnyEntry, seats_in
 
@@ -13,6 +13,7 @@ ENTRIES_MAX = 200_000
 
 AnyBot = Bot[Any, Any]
 _NEVER: Millis = 2**62
+_RANDOM_WAITS = len(RANDOM_WAITS_MS)
 
 
 class BotFault(Exception):
@@ -64,26 +65,35 @@ class Playout:
         self.bots = bots
         self.on_fault = on_fault
         self.real_time = match.game.real_time
-        # In real time, every bot chooses anew after each entry.
-        dice = QuickDice if self.real_time else Dice
-        self.dice = [dice(seed, f"bot/{seat}") for seat in range(match.seats)]
         self.order = Dice(seed, "order")
         self.now: Millis = 0
         self.to_ask: list[Seat] = []
         # By seat: the move that it plans, and when.
         self.plans: list[Any] = [None] * match.seats
         self.plans_due: list[Millis] = [_NEVER] * match.seats
+        # In real time every entry drops every plan. So a random bot draws only its wait, and its move once
+        # that is over: no news has come meanwhile, so its offers are the same.
+        self._unplanned = [self.real_time and type(bot) is RandomBot for bot in bots]
+        # Of Random's methods, only this one is promised to give the same in every Python.
+        self._chance = Random(self.order.below(2**64)).random if any(self._unplanned) else None
+        self.dice = [Dice(seed, f"bot/{seat}") for seat in range(match.seats)]
 
     def deliver(self, entry: AnyEntry) -> None:
-        self.now, able, to_ask, plans_due = entry.at, self.match.position.able, self.to_ask, self.plans_due
+        self.now = now = entry.at
+        able, to_ask, plans_due, chance = self.match.position.able, self.to_ask, self.plans_due, self._chance
         for seat in seats_in(entry.told):
-            plans_due[seat] = _NEVER
-            if able[seat] and seat not in to_ask:
-                to_ask.append(seat)
+            if not able[seat]:
+                plans_due[seat] = _NEVER
+            elif chance and self._unplanned[seat]:
+                plans_due[seat] = now + RANDOM_WAITS_MS[int(chance() * _RANDOM_WAITS)]
+            else:
+                plans_due[seat] = _NEVER
+                if seat not in to_ask:
+                    to_ask.append(seat)
 
     def next_entry(self) -> AnyEntry:
-        due, to_ask, plans_due = self.match.due(), self.to_ask, self.plans_due
-        if due is None:
+        match, to_ask, plans_due = self.match, self.to_ask, self.plans_due
+        if (due := match.due()) is None:
             due = _NEVER
         while due > self.now:
             # In real time all hear the news at once, and the lot falls among the plans that are due together.
@@ -99,9 +109,14 @@ class Playout:
             if plans_due.count(soonest) > 1:
                 seat = self.order.pick([each for each, at in enumerate(plans_due) if at == soonest])
             plans_due[seat] = _NEVER
-            if entry := self._play(seat, self.plans[seat]):
+            move = (
+                random_move(match.offers(seat), self.dice[seat])
+                if self._unplanned[seat]
+                else self.plans[seat]
+            )
+            if entry := self._play(seat, move):
                 return entry
-        return next(self.match.expire(self.now))
+        return match.run_out(due)
 
     def _stuck(self) -> NoReturn:
         awaited = ", ".join(map(str, sorted(self.match.position.prompts)))

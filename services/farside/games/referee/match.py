@@ -57,17 +57,22 @@ class Match(Scribe):
         """Run out every clock and timer that is due by `now`, in order, each at its own time."""
         now = max(now, self.position.now)
         while (due := self.due()) is not None and due <= now:
-            position = self.position
-            timers = [name for name, at in position.timers.items() if at == due]
-            if not timers:
-                yield self._time_out([clock.due_ms for clock in position.clocks].index(due), due)
-            else:
-                entry = self._open(Entry(due, "timer", timer=(timer := min(timers))), 0)
-                # A copy, as the last entry holds the same dict.
-                position.timers = position.timers.copy()
-                del position.timers[timer]
-                self._tell(self.game.fire(self, timer))
-                yield self._close(entry)
+            yield self.run_out(due)
+
+    def run_out(self, due: Millis) -> AnyEntry:
+        """The next timer or clock, given what `due()` says."""
+        position, timer = self.position, None
+        for name, at in position.timers.items():
+            if at == due and (timer is None or name < timer):
+                timer = name
+        if timer is None:
+            return self._time_out([clock.due_ms for clock in position.clocks].index(due), due)
+        entry = self._open(Entry(due, "timer", timer=timer), 0)
+        # A copy, as the last entry holds the same dict.
+        position.timers = position.timers.copy()
+        del position.timers[timer]
+        self._tell(self.game.fire(self, timer))
+        return self._close(entry)
 
     def resign(self, seat: Seat, at: Millis) -> AnyEntry:
         self._check_seat(seat)
