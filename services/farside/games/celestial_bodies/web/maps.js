@@ -8,13 +8,27 @@ const MARGIN = 20;
 const REPORTS = { x: "struck", n: "near", o: "miss" };
 const CHARTS = { "+": "occupied", "-": "empty" };
 
-const count = (length) => [...Array(length).keys()];
+const count = (length, first = 0) => Array(length).fill(first).map((from, index) => from + index);
 const column = (x) => String.fromCharCode(65 + x);
 const cellName = ({ width }, cell) => column(cell % width) + (Math.floor(cell / width) + 1);
 const layerOf = ({ width, height }, cell) => Math.floor(cell / (width * height));
 const pointOf = ({ width, height }, cell) => [cell % width, Math.floor(cell / width) % height];
 const cellsOf = ({ width, height, probes }, layer) =>
-  count(Math.min(width * height, probes[0].length - layer * width * height)).map((cell) => cell + layer * width * height);
+  count(Math.min(width * height, probes[0].length - layer * width * height), layer * width * height);
+
+// A table of four, seen whole, draws 32 pictures at each step, and their sectors never change.
+const sectorPaths = new Map();
+
+function sectors(view, seat, layer) {
+  const area = view.width * view.height;
+  const shape = view.probes[seat].slice(layer * area, (layer + 1) * area).replace(/[^#]/g, ".");
+  const key = view.width + shape;
+  if (!sectorPaths.has(key)) {
+    const square = (cell) => `M${pointOf(view, cell).map((at) => at * CELL + 1).join(" ")}h${CELL - 2}v${CELL - 2}h${2 - CELL}z`;
+    sectorPaths.set(key, count(shape.length).filter((cell) => shape[cell] !== "#").map(square).join(""));
+  }
+  return sectorPaths.get(key);
+}
 
 /** Draws markers on those of some cells that lie in one layer. */
 const marking = (view, layer) => (kind, cells = []) =>
@@ -35,7 +49,7 @@ function publicRecord(view, seat, layer) {
 
 function trueRecord(view, seat, layer) {
   const { bodies = [], grazed } = view.secrets[seat];
-  const [marks, taken] = [marking(view, layer), bodies.flatMap((each) => each.cells)];
+  const [marks, taken] = [marking(view, layer), new Set(bodies.flatMap((each) => each.cells))];
   const isProbed = (cell) => view.probes[seat][cell] in REPORTS;
   const piece = ({ name, cells, fallen }) => {
     const points = cells.map((cell) => pointOf(view, cell));
@@ -43,10 +57,10 @@ function trueRecord(view, seat, layer) {
     return body(name, points, { look: fallen ? "fallen" : "", heart });
   };
   return svg`
-    ${marks("miss", cellsOf(view, layer).filter((cell) => isProbed(cell) && !taken.includes(cell)))}
+    ${marks("miss", cellsOf(view, layer).filter((cell) => isProbed(cell) && !taken.has(cell)))}
     ${bodies.filter(({ cells }) => layerOf(view, cells[0]) === layer).map(piece)}
     ${marks("image", bodies.flatMap(({ image = [], fallen }) => (fallen ? [] : image)))}
-    ${marks("struck", taken.filter(isProbed))} ${marks("grazed", grazed)}`;
+    ${marks("struck", [...taken].filter(isProbed))} ${marks("grazed", grazed)}`;
 }
 
 /** The body in hand at the cell that is pointed at, with its image. */
@@ -72,14 +86,13 @@ function beam(view, { line, cell }, rows) {
 
 function picture(table, seat, isTrue, layer) {
   const { view, preview } = table;
-  const [cells, marks] = [cellsOf(view, layer), marking(view, layer)];
-  const square = (cell) => `M${pointOf(view, cell).map((at) => at * CELL + 1).join(" ")}h${CELL - 2}v${CELL - 2}h${2 - CELL}z`;
+  const marks = marking(view, layer);
   const scan = preview?.kind === "scan" ? preview : view.last_scan;
   const [probed, latest] = view.last_probe ?? [];
   const isPlacing = isTrue && seat === table.seat && preview?.kind === "place" && view.secrets[seat].held;
   return svg`<g class="picture">
-    <path class="sectors" d=${cells.filter((cell) => view.probes[seat][cell] !== "#").map(square).join("")} />
-    ${!isTrue && scan?.target === seat && layerOf(view, scan.cell) === layer ? beam(view, scan, cells.length / view.width) : nothing}
+    <path class="sectors" d=${sectors(view, seat, layer)} />
+    ${!isTrue && scan?.target === seat && layerOf(view, scan.cell) === layer ? beam(view, scan, cellsOf(view, layer).length / view.width) : nothing}
     ${(isTrue ? trueRecord : publicRecord)(view, seat, layer)}
     ${marks("lie", view.secrets[seat]?.lied_at)} ${marks("latest", probed === seat ? [latest] : [])}
     ${isPlacing ? placingGhost(table, layer) : nothing}
@@ -109,7 +122,7 @@ function openingLayer(table, seat, moveAt) {
 /** `title` names the map for screen readers and in the layers' labels. */
 export function map(table, seat, isTrue, title) {
   const { view, offers, settings } = table;
-  const aim = aimAt(table, seat, isTrue);
+  const aim = offers.length ? aimAt(table, seat, isTrue) : null;
   const moveAt = (cell) => aim && offered(offers, { ...aim.part, cell });
   const layer = settings[`layer${seat}`] ?? openingLayer(table, seat, moveAt);
   const [width, height, cells] = [view.width * CELL, view.height * CELL, cellsOf(view, layer)];
