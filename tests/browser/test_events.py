@@ -8,12 +8,21 @@ from playwright.sync_api import expect
 from tests.browser.events import answer, enter_result, new_event, order, seated, tab
 from tests.support.browser import MARKUP
 from tests.support.qr import assert_says
+from tests.support.system import wait_until
 
 ROSTER = "Club night\r\n\r\nName;Elo\r\nAda;1900\r\nZoë;1800\r\nCy;1700\r\n=Di;1600\r\nAda;1200\r\n"
 DROP = """bytes => {
     const dropped = new DataTransfer();
     dropped.items.add(new File([new Uint8Array(bytes)], "members.csv"));
     return dropped;
+}"""
+NOTE_WHERE_THE_WAY_BACK_IS = """() => {
+    window.heights = new Set();
+    new MutationObserver(() => {
+        const back = document.querySelector(".result a.primary");
+        if (back) window.heights.add(back.getBoundingClientRect().y);
+        window.called ||= document.body.textContent.includes("Go there now");
+    }).observe(document.body, { subtree: true, childList: true, characterData: true });
 }"""
 
 
@@ -53,8 +62,8 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     page.get_by_label("Name in row 6").fill("Cyd")
     director.button("Enter 4 players").click()
     expect(page.locator(".entrants .entrant")).to_have_text(["Ada", "Zoë", "Cyd", "=Di"])
-    page.reload()
     link = page.get_by_role("textbox", name="Ada's link").input_value()
+    page.reload()
     assert_says(page.get_by_role("img", name="Ada's link"), link)
     director.screenshots("slips")
     with page.expect_download() as saved:
@@ -101,6 +110,22 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     expect(public.page.locator(".journal li", has_text="by mistake")).to_contain_text("By Marta")
     expect(public.page.locator("main img")).to_have_count(0)
     public.screenshots("event-log")
+
+
+def test_the_way_back_from_a_result_stays_put_while_the_events_news_comes_in(visit):
+    director, ada = visit("Marta"), visit("Ada", phone=True)
+    address = new_event(director, ada, "Bo", "Cy", "Di", terms={"time_cap_s": 1800})
+    ada.page.goto(address)
+    order(director, address, "start")
+    expect(ada.page.get_by_text("The match is ranked as it stands at")).to_be_visible()
+    ada.page.evaluate(NOTE_WHERE_THE_WAY_BACK_IS)
+
+    ada.resign()
+    other = next(number for number, names in enumerate(seated(director, address), 1) if "Ada" not in names)
+    order(director, address, f"rounds/1/tables/{other}/result", ranks=[1, 2])
+
+    wait_until(lambda: ada.page.evaluate("window.called"))
+    assert len(ada.page.evaluate("[...window.heights]")) == 1
 
 
 def test_a_player_scans_in_checks_in_moves_to_another_device_and_takes_their_seat(visit):

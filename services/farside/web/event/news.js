@@ -11,6 +11,8 @@ import { due } from "./words.js";
 const LINGER_MS = 6_000;
 
 export class EventNews {
+  /** The round and table, once they are known. */
+  where = null;
   #place = null;
   #match;
 
@@ -20,6 +22,7 @@ export class EventNews {
     let timer = 0;
     const take = (place) => {
       this.#place = place;
+      if (this.#isHere) this.where = `Round ${place.table.round}, table ${place.table.table}`;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.
       if (this.#calledAway && match.status !== "finished") timer = setTimeout(() => go(this.#next), LINGER_MS);
@@ -43,13 +46,12 @@ export class EventNews {
     return this.#place.match_id ? `/matches/${this.#place.match_id}` : `/events/${this.#match.event_id}`;
   }
 
-  get where() {
-    return this.#isHere ? `Round ${this.#place.table.round}, table ${this.#place.table.table}` : null;
+  get call() {
+    return this.#calledAway ? html`<p class="notice" role="status">${this.#place.advice} <a href=${this.#next}>Go there now</a></p>` : nothing;
   }
 
-  get notice() {
-    const { advice, deadline_ms, warned } = this.#place ?? {};
-    if (this.#calledAway) return html`<p class="notice" role="status">${advice} <a href=${this.#next}>Go there now</a></p>`;
+  get timeCap() {
+    const { deadline_ms, warned } = this.#place ?? {};
     if (!this.#isHere || !deadline_ms) return nothing;
     return html`<p class=${warned ? "notice" : "muted small"}>${warned ? "Time is nearly up. " : ""}The match is ranked as it stands at ${due(deadline_ms)}</p>`;
   }

@@ -50,13 +50,15 @@ export default async function ({ params, signal, show, title, fail }) {
   const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }), draw);
 
+  // News that comes after the result goes under its buttons, so that none moves from under a finger.
   const result = () => html`<section class="result card stack">
     <h2>${verdict(match, frame.result, match.seat)}</h2>
-    ${scoreTable(match, frame.result)} ${rematch.notice}
+    ${scoreTable(match, frame.result)}
     <div class="row">
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
+    ${rematch.notice} ${event?.call}
   </section>`;
 
   function resignation() {
@@ -102,7 +104,7 @@ export default async function ({ params, signal, show, title, fail }) {
       </header>
       <div class="play">
         ${match.status === "held" && !frame.result ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing}
-        ${event?.notice} ${frame.result ? result() : casterNotice(match)} ${host.element}
+        ${frame.result ? result() : [event?.call, event?.timeCap, casterNotice(match)]} ${host.element}
       </div>
       ${seatList(match, frame, match.seat)}
       <aside class="card">${switcher("Panel", tabs, tab, (chosen) => draw((tab = chosen)))} ${panel} ${resignation()}</aside>
@@ -121,9 +123,9 @@ export default async function ({ params, signal, show, title, fail }) {
     [frame, log] = news;
     host.show(match, frame);
     draw();
+    if (frame.result) scrollTo(0, 0);
   };
   await follow(match_id, take, { signal });
-  scrollTo(0, 0);
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
   if (seated && !match.event_id) await rematch.listen(signal);
