@@ -1,5 +1,6 @@
 """Fixtures that run real processes. `wait_until` is in tests.support.system."""
 
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -48,6 +49,12 @@ def redis_url(_shared_redis):
         client.flushall()
         client.script_flush()
     return _shared_redis.url
+
+
+def pytest_configure():
+    # A script's background job ignores Ctrl-C, and every command that a test starts would inherit that.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
