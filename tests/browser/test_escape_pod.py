@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.system import wait_until
+
 MARKUP = '<img src=x> {0} & "air"'
 
 
@@ -18,7 +20,8 @@ def test_escape_pod_is_played_to_its_end_with_one_tap_for_each_action(visit):
     expect(runner.page.get_by_role("log")).to_contain_text(MARKUP)
     expect(runner.page.get_by_role("button", name="Get in")).to_be_disabled()
     runner.screenshots("escape-pod")
-    assert runner.call("GET", f"/v1/matches/{match_id}")["timers"] == {}
+    # Picking up a tank is timed in the open. Once that is over, no countdown may be left.
+    wait_until(lambda: runner.call("GET", f"/v1/matches/{match_id}")["timers"] == {})
     for action in ("Overcome an obstacle", "Get in", "Launch now"):
         runner.target(action).tap()
 
