@@ -113,19 +113,16 @@ export const inWords = (name) => name.replace(/[_-]/g, " ").replace(/^./, (first
 
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-// These are slow to make, and a table needs them for every row.
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
-const MOMENTS = new Intl.DateTimeFormat([], { dateStyle: "medium", timeStyle: "short" });
-
 export function ordinal(rank) {
   const endings = { one: "st", two: "nd", few: "rd", other: "th" };
-  return rank + endings[ORDINALS.select(rank)];
+  return rank + endings[new Intl.PluralRules("en", { type: "ordinal" }).select(rank)];
 }
 
 /** A moment, in the reader's zone. */
 export function when(unixMs) {
   const date = new Date(unixMs);
-  return html`<time datetime=${date.toISOString()}>${MOMENTS.format(date)}</time>`;
+  const words = date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return html`<time datetime=${date.toISOString()}>${words}</time>`;
 }
 
 /** A length of time as a clock shows it. */
