@@ -35,6 +35,7 @@ export class Slips {
   }
 
   markup(event) {
+    document.documentElement.dataset.layout = this.#slips.length ? "slips" : "";
     if (!this.#slips.length) return nothing;
     const slip = ({ name, url }) => html`<li>
       <h3><bdi>${name}</bdi></h3>

@@ -2,6 +2,7 @@
 
 import { call, poll, stream } from "../shell/api.js";
 import { identity } from "../shell/me.js";
+import { anySignal } from "../shell/signals.js";
 
 // A director can still correct an event that is over.
 const LOOK_AGAIN_MS = 5_000;
@@ -48,7 +49,7 @@ export class LiveEvent {
     const begin = () => {
       reader?.abort();
       reader = new AbortController();
-      const signal = AbortSignal.any([this.#options.signal, reader.signal]);
+      const signal = anySignal([this.#options.signal, reader.signal]);
       const take = (event) => this.#take(event).catch(fail);
       poll(() => stream("WatchEvent", this.#request, take, { ...this.#options, signal }), LOOK_AGAIN_MS, signal).catch(fail);
     };

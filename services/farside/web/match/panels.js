@@ -52,7 +52,7 @@ export const seatList = (match, frame, you = null) => html`
   <ul class="seats" aria-label="Seats">
     ${match.players.map((_, seat) => {
       const awaited = frame.waiting_for.includes(seat) && !frame.result;
-      return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""}">
+      return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${frame.clocks[seat] ? "timed" : ""}">
         ${who(match, seat)} ${seat === you ? html`<span class="tag">you</span>` : nothing}
         <span class="grow muted state">${frame.resigned.includes(seat) ? "resigned" : awaited ? "to move" : ""}</span>
         ${clock(frame, seat)}

@@ -6,6 +6,7 @@ import { logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
 import { optionFields, readOptions } from "../setup/options.js";
 import { poll } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
+import { anySignal } from "../shell/signals.js";
 import { keep, kept } from "../shell/storage.js";
 import { Action, counted, field, switcher, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -25,7 +26,7 @@ export default async function ({ signal, show, title }) {
     dealing?.abort();
     [dealing, moves, sitting, note] = [new AbortController(), again, null, ""];
     const fresh = new Sitting();
-    await fresh.deal(game, setUp, draw, AbortSignal.any([signal, dealing.signal]));
+    await fresh.deal(game, setUp, draw, anySignal([signal, dealing.signal]));
     const count = await fresh.playAgain(again);
     if (count < again.length) note = `Only ${count} of ${counted(again.length, "move")} could be played again.`;
     sitting = fresh;

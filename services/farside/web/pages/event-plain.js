@@ -16,6 +16,7 @@ const ROWS_IN_A_COLUMN = 12;
 
 export default function ({ params, query, signal, show, title, fail }) {
   const overlay = query.has("overlay");
+  document.documentElement.dataset.layout = overlay ? "wall overlay" : "wall";
 
   async function fetch(event, ask) {
     if (!event.stages.length) return ask("ListEntrants");

@@ -22,6 +22,7 @@ export default async function ({ params, query, signal, show, title }) {
   await poll(started, 2_000, signal);
   const host = new BoardHost(game, board);
   const overlay = query.has("overlay");
+  if (overlay) document.documentElement.dataset.layout = "overlay";
 
   function draw() {
     show(html`<div class="projected stack ${overlay ? "overlay" : ""}">

@@ -3,6 +3,7 @@
 import { html, nothing } from "../vendor/lit-html.js";
 import { call, requestId, stream } from "./api.js";
 import { identity, me, signedIn } from "./me.js";
+import { anySignal } from "./signals.js";
 import { Action, refusal } from "./widgets.js";
 
 const LINES_MAX = 300;
@@ -38,7 +39,7 @@ export class Chat {
     this.listen = () => {
       this.#listening?.abort();
       this.#listening = new AbortController();
-      stream("WatchChat", room, take, { signal: AbortSignal.any([signal, this.#listening.signal]) }).catch((error) => {
+      stream("WatchChat", room, take, { signal: anySignal([signal, this.#listening.signal]) }).catch((error) => {
         this.#fault = error.message;
         redraw();
       });

@@ -48,6 +48,7 @@ async function open(followed) {
     leaving.abort();
   };
   render(nothing, main);
+  delete document.documentElement.dataset.layout;
   title("");
   drawChrome();
   try {

@@ -32,7 +32,7 @@ function tileAt({ view }, place, shown) {
   </g>`;
   return svg`<g class="tile ${turned ? "" : "down"}" transform="translate(${tileCentre(view, place)})"
       ${look(reading, `Read about tile ${letter}, ${tile?.name}${turned ? "" : ", face down"}`)}>
-    ${turned ? nothing : svg`<polygon class="back" points=${HEX} /><text class="big" y="12">${letter}</text>`}
+    ${turned ? nothing : svg`<polygon class="back" points=${HEX} /><text class="big ${tile ? "faint" : ""}" y="12">${letter}</text>`}
     ${tile ? face() : svg`<polygon class="mirror" points=${hexPoints(TILE_RADIUS / 2)} />`}
     <polygon class="hit ${shown === place ? "shown" : ""}" points=${HEX} />
   </g>`;
