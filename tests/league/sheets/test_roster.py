@@ -89,6 +89,14 @@ def test_encodings(encoding, names):
     ]
 
 
+def test_a_guessed_encoding_is_named_and_can_be_overruled():
+    (warning,) = read_roster(PLAIN.encode("cp1252")).warnings
+    assert "was read as Windows-125" in warning
+    roster = read_roster("Глеб".encode("koi8-r"), encoding="koi8-r")
+    assert (roster.players[0].name, roster.warnings) == ("Глеб", ())
+    assert read(PLAIN.replace("Ada Voss", "\x1b[32mAda Voss\x1b[0m").encode() + b"\x1a") == RATED
+
+
 def test_doubts_are_named_with_their_row():
     roster = read_roster("Name,Elo,Rating\nAda Voss,1850,1\n,1500,2\nVOSS Ada,soon,3\n")
     assert roster.warnings == (
@@ -140,6 +148,8 @@ def test_workbooks():
         (lambda: b"a" * (FILE_BYTES_MAX + 1), "larger than 2 MiB"),
         (lambda: "\r" * 1_000_000 + "Ada", "more than 100000 lines"),
         (lambda: b"%PDF-1.7", "a PDF"),
+        (lambda: b"\x89PNG\r\n\x1a\n" + bytes(20), "a picture"),
+        (lambda: b"{\\rtf1 Ada}", "rich text"),
         (lambda: bytes(range(256)), "neither text nor a spreadsheet"),
         (lambda: zipped({"word/document.xml": "<a/>"}), "not a spreadsheet"),
         (lambda: xlsx(List={"A1": "Ada"})[:-30], "damaged"),

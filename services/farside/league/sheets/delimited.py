@@ -22,6 +22,8 @@ def split_text(text: str) -> list[Row]:
     text = re.sub("\r\r?\n|[\r\u2028\u2029]", "\n", text.lstrip("\ufeff").replace("\0", ""))
     if re.match(r"\s*(<(!doctype|html|\?xml|table)|[\[{]\s*[\[{\"])", text, re.I):
         raise RosterError("The file is a web page, XML or JSON. Save the list as CSV, .xlsx, .xls or .ods.")
+    if text.startswith("{\\rtf"):
+        raise RosterError("The file is rich text. Save the list as CSV, .xlsx, .xls or .ods.")
     text = re.sub(r"(?m)^```\w*$", "", text)  # A list copied from a chat keeps its code fence.
     text = text.rstrip("\n")
     lines = text.split("\n")
