@@ -30,6 +30,7 @@ from farside.runtime.process import every, spawn
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import tls_context
 from farside.store.connection import Store
+from farside.store.migration import migrate
 from farside.store.owners import Owners
 from farside.v1 import gateway_pb2
 
@@ -49,6 +50,7 @@ def run(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     store = Store(settings.store_url, settings.store_folder)
     await store.open()
+    await migrate(store)
     people, owners = People(store), Owners(store, settings.internal_token)
     links = Links(owners)
     matches = Matches(people, owners, links, OpenMatches(store, settings.limit_scale))

@@ -43,6 +43,7 @@ from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store import leases
 from farside.store.connection import Store
+from farside.store.migration import migrate
 from farside.v1 import gateway_pb2, league_pb2
 
 PARTS = (
@@ -86,6 +87,7 @@ async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
     store = Store(settings.store_url, settings.store_folder)
     await store.open()
+    await migrate(store)
     league = League(settings, store)
     public = [*league_services(), *gateway_pb2.DESCRIPTOR.services_by_name.values()]
     relay = Relay((method for service in public for method in service.methods), install_parts(league))

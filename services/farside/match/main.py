@@ -15,6 +15,7 @@ from farside.runtime.process import every, spawn
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store.connection import Store
+from farside.store.migration import migrate
 from farside.v1 import match_pb2
 
 DRAIN_S = 3.0
@@ -31,6 +32,7 @@ async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
     store, post = Store(settings.store_url, settings.store_folder), Post(settings.broker_url)
     await store.open()
+    await migrate(store)
     games = Games(store, post)
     await games.recall()
 

@@ -16,13 +16,14 @@ from farside.runtime import rpc
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bit
 from farside.store import keys, matches
-from farside.store.connection import FORMAT_VERSION
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import table_pb2
 from farside.v1.match_pb2 import CreateManyRequest, CreateManyResponse, CreateRequest, JoinRequest
 from farside.v1.rules_pb2 import Job, Verdict
 
+MATCH_FILE_FORMAT = 1
+"""An export carries this number, which is the match file's and not the store's."""
 INVITATION_LIFE_S = 7 * 86_400
 SEATS_MAX = 32
 CASTERS_MAX = 8
@@ -146,7 +147,7 @@ class Seating:
         except Refusal as refusal:
             raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
         header = Header(
-            format=FORMAT_VERSION,
+            format=MATCH_FILE_FORMAT,
             match_id=request.match_id,
             setup=msgspec.Raw(verdict.setup),
             seed_hash=verdict.seed_hash,

@@ -25,7 +25,7 @@ from farside.store import keys
 from farside.store.durable import DURABLE
 from farside.store.resp import SOCKET_TIMEOUT_S, Pool
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CLUSTER_SCHEME = "redis+cluster://"
 
 Command = Sequence[Any]

@@ -1,0 +1,118 @@
+"""The lists of matches: sorted sets in each shard, which follow from the matches' summaries.
+
+A list's name is "" for every match, a player's id for the matches that they play, cast or are asked to, or
+what `of_game` or `ended_for` gives.
+"""
+
+from collections.abc import AsyncIterator, Sequence
+
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.store import keys
+from farside.store.connection import Command, Store
+from farside.v1.table_pb2 import Match
+
+SUMMARIES_PER_READ = 500
+
+Place = tuple[int, str]
+"""Where a match stands in a list: its time, and its id."""
+
+
+def of_game(game: str) -> str:
+    return f"game/{game}"
+
+
+def ended_for(player_id: str) -> str:
+    """A player's finished matches whose delay isn't out. Everyone else still finds them running."""
+    return f"delayed/{player_id}"
+
+
+def people_at(match: Match) -> list[str]:
+    seated = (player.player_id for player in match.players)
+    return [each for each in seated if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)]
+
+
+def _key(match: Match, name: str, *, finished: bool) -> str:
+    return keys.keys_of(match.match_id).index(finished=finished, player_id=name)
+
+
+def _names(match: Match) -> list[str]:
+    return ["", of_game(match.game), *people_at(match), *(caster.player_id for caster in match.casters)]
+
+
+def as_running(match: Match) -> list[Command]:
+    return [
+        ("ZADD", _key(match, name, finished=False), match.created_ms, match.match_id)
+        for name in _names(match)
+    ]
+
+
+def as_delayed(match: Match) -> list[Command]:
+    """For a match that has ended. Leaving the running lists would tell everyone so."""
+    return [
+        ("ZADD", _key(match, ended_for(player), finished=True), match.finished_ms, match.match_id)
+        for player in people_at(match)
+    ]
+
+
+def as_finished(match: Match) -> list[Command]:
+    match_id, names = match.match_id, _names(match)
+    delayed = map(ended_for, people_at(match) if match.delay_s else ())
+    return [
+        *(("ZREM", _key(match, name, finished=False), match_id) for name in names),
+        *(("ZREM", _key(match, name, finished=True), match_id) for name in delayed),
+        *(("ZADD", _key(match, name, finished=True), match.finished_ms, match_id) for name in names),
+    ]
+
+
+def read_mark(page: str) -> Place | None:
+    ms, _, match_id = page.partition(".")
+    if page and not (ms.isascii() and ms.isdigit() and len(ms) < 16):
+        raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
+    return (int(ms), match_id) if page else None
+
+
+def mark(place: Place) -> str:
+    return "{}.{}".format(*place)
+
+
+async def newest(
+    store: Store, names: Sequence[str], *, finished: bool, limit: int, after: Place | None
+) -> list[Place]:
+    """The first places of these lists taken together, newest first."""
+    commands: list[Command] = []
+    for index in (shard.index(finished=finished, player_id=n) for shard in keys.BY_SHARD for n in names):
+        older = f"({after[0]}" if after else "+inf"
+        commands.append(("ZREVRANGEBYSCORE", index, older, "-inf", "WITHSCORES", "LIMIT", 0, limit))
+        if after:
+            commands.append(("ZRANGEBYSCORE", index, after[0], after[0], "WITHSCORES"))
+    found = {
+        (int(float(ms)), match_id.decode())
+        for reply in await store.calls(commands)
+        for match_id, ms in zip(reply[::2], reply[1::2], strict=True)
+    }
+    return sorted((each for each in found if not after or each < after), reverse=True)[:limit]
+
+
+async def summaries(store: Store, shard: keys.ShardKeys) -> AsyncIterator[list[Match]]:
+    """Every match of a shard that has started, some hundreds at a time. One may come twice."""
+    cursor = None
+    while cursor != b"0":
+        cursor, page = await store.call("HSCAN", shard.summaries, cursor or 0, "COUNT", SUMMARIES_PER_READ)
+        yield [Match.FromString(summary) for summary in page[1::2]]
+
+
+async def list_every_match(store: Store) -> None:
+    """A step to format 2, which adds the lists of each game, of casters and of delayed endings."""
+    for shard in keys.BY_SHARD:
+        unpacked = {each.decode() for each in await store.call("ZRANGE", shard.to_pack, 0, -1)}
+        async for matches in summaries(store, shard):
+            commands: list[Command] = []
+            for match in matches:
+                if match.status != "finished":
+                    commands += as_running(match)
+                elif match.delay_s and match.match_id in unpacked:
+                    commands += [*as_running(match), *as_delayed(match)]
+                else:
+                    commands += as_finished(match)
+            await store.calls(commands)
