@@ -56,7 +56,7 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
 
     dropped = page.evaluate_handle(DROP, list(ROSTER.encode("cp1252")))
     page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
-    expect(page.get_by_role("alert")).to_contain_text("Row 8: Ada is also in row 4.")
+    expect(page.locator(".preview .notice")).to_contain_text('Row 8: "Ada" looks like a duplicate of row 4.')
     director.screenshots("roster")
     director.button("Leave out row 8").click()
     page.get_by_label("Name in row 6").fill("Cyd")

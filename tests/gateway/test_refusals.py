@@ -67,7 +67,7 @@ async def test_bad_matches_and_names(system, transport):
         ]:
             refusal = await refusal_of(host.create_match(game, players, **settings))
             assert (refusal.code, words in refusal.message) == (code, True), refusal.message
-        for name in ("", " \t", "\u200d", "a" * 41, "bell\x07", "\u202etxet"):
+        for name in ("", " \t", "\u200d", "a" * 81, "bell\x07", "\u202etxet"):
             assert (await refusal_of(host.create_guest(name))).code == "bad_request"
 
         assert await host.list_matches(mine=True) == []

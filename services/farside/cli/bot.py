@@ -14,8 +14,7 @@ from farside.client.bot_runner import BotRunner, CannotPlay
 from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
 from farside.games.registry import UnknownGame, game_ids, rulebook
 from farside.runtime.inert import one_line
-
-NAME_CHARS_MAX = 40
+from farside.text import NAME_CHARACTERS_MAX
 
 
 @click.command()
@@ -42,7 +41,7 @@ async def bot(
     """
     game = _game_of(spec)
     client = connection.client
-    connection.name_by_default(f"{Path(spec.rpartition(':')[2]).stem} (bot)"[-NAME_CHARS_MAX:])
+    connection.name_by_default(f"{Path(spec.rpartition(':')[2]).stem} (bot)"[-NAME_CHARACTERS_MAX:])
     player_id = await connection.sign_in()
     say(f"Playing at {client.url} as player {player_id}.")
     joined = [(await client.join_match(code)).match_id for code in invitations]

@@ -24,7 +24,9 @@ def chat() -> None:
 
 
 def _show(line: ChatLine) -> None:
-    text.say(one_line(f"{local_time(line.sent_ms)} [{line.channel}] {line.player.name}: {line.text}"))
+    text.say(
+        f"{local_time(line.sent_ms)} [{line.channel}] {one_line(line.player.name)}: {one_line(line.text)}"
+    )
 
 
 @chat.command()

@@ -1,22 +1,29 @@
 """Checks of what people type, shared by every service."""
 
+import re
 import unicodedata
 
 from farside.runtime.refusals import Refusal
+from farside.text import NAME_CHARACTERS_MAX
 
-NAME_CHARACTERS_MAX = 40
 REASON_CHARACTERS_MAX = 500
 REQUEST_ID_CHARACTERS_MAX = 128
+
+# Phones wrap copied text in embeddings and isolates. Left open, one would reorder whatever follows it.
+_WRAPPING = re.compile("[\u202a-\u202c\u2066-\u206f\ufeff\ufff9-\ufffb]")
+# Control characters act on a reader's screen, and an override shows letters in an order that they aren't in.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
 def clean_line(text: str, what: str, characters_max: int, *, optional: bool = False) -> str:
     """Text on one line, with its spaces tidied. `what` begins a refusal, as in "A name"."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    # Zero-width joiners belong in some scripts and emoji. Other unseen characters act on a reader's screen.
-    kinds = [unicodedata.category(character) for character in text if character not in "\u200c\u200d"]
-    if any(kind in ("Cc", "Cf", "Cs") for kind in kinds):
+    text = " ".join(unicodedata.normalize("NFC", _WRAPPING.sub("", text)).split())
+    if _CONTROL.search(text):
         raise Refusal("bad_request", f"{what} can't hold control characters.")
-    if not optional and not any(kind[0] in "LNPS" for kind in kinds):
+    kinds = (unicodedata.category(character) for character in text if character not in _BLANK_LETTERS)
+    # An emoji that is newer than this Python is unassigned: "Cn".
+    if not optional and not any(kind[0] in "LNPS" or kind == "Cn" for kind in kinds):
         raise Refusal("bad_request", f"{what} can't be blank.")
     if len(text) > characters_max:
         raise Refusal("bad_request", f"{what} has at most {characters_max} characters.")

@@ -108,6 +108,35 @@ def test_doubts_are_named_with_their_row():
     assert [(entry.row, entry.duplicate_of) for entry in roster.players] == [(2, None), (4, 2)]
 
 
+@pytest.mark.parametrize("nothing", ["", "-", "N/A", "TBD"])
+def test_a_row_without_a_name_takes_it_from_another_name_column(nothing):
+    roster = read_roster(f"Entrant,ID,Player Name\nComet,11,Ada Voss\nQuasar,12,{nothing}\nTBD,13,Li Na\n")
+    assert [entry.name for entry in roster.players] == ["Ada Voss", "Quasar", "Li Na"]
+    assert '"Quasar" was taken from column A ("Entrant")' in roster.warnings[0]
+
+
+def test_a_team_is_not_taken_for_a_missing_name():
+    roster = read_roster("Name,Team\nAda Voss,Red\n,Red\n")
+    assert (len(roster.players), roster.warnings) == (1, ("Row 3 has no name, and was left out.",))
+
+
+@pytest.mark.parametrize(
+    ("heading", "coming", "gone"),
+    [
+        ("Attendee Status", "Attending", "Refunded"),
+        ("Status", "Checked In", "Not Attending"),
+        ("Order status", "Paid", "CANCELED"),
+        ("RSVP", "Yes", "No"),
+        ("Refunded?", "no", "yes"),
+    ],
+)
+def test_someone_who_has_cancelled_is_listed_with_a_warning(heading, coming, gone):
+    roster = read_roster(f"First Name,Last Name,{heading}\nAda,Voss,{coming}\nDi,Nash,{gone}\n")
+    assert [entry.name for entry in roster.players] == ["Ada Voss", "Di Nash"]
+    (warning,) = roster.warnings
+    assert warning.startswith('Row 3: "Di Nash" may not be coming')
+
+
 def test_the_organiser_can_choose_the_columns():
     text = "Name,Alpha,Beta,Rating,Handicap\nx,Voss,Ada,7,1850\ny,Marr,Zoë,8,1420\nz,Oduya,Cy,9,"
     assert read(text, name_columns=["beta", "B"], rating_column="5") == RATED

@@ -9,6 +9,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.runtime.inert import one_line
+from farside.text import is_found, name_key
 
 Body = Callable[..., Coroutine[Any, Any, None]]
 NUMBER = click.IntRange(0, 2**31 - 1)
@@ -53,17 +54,18 @@ def event_id_in(text: str) -> str:
 
 
 async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
-    """By number, player id, name, or a part of a name that only one has."""
+    """By number, player id, name, or a part of a name that only one has. Accents don't matter."""
     if who.isascii() and who.isdigit() and len(who) < 9:
         return int(who)
     entrants, wanted = await connection.client.list_entrants(event_id), " ".join(who.casefold().split())
     exact = [each for each in entrants if wanted in (each.player.name.casefold(), each.player.player_id)]
-    found = exact or [each for each in entrants if wanted in each.player.name.casefold()]
+    alike = [each for each in entrants if name_key(who) == name_key(each.player.name)]
+    found = exact or alike or [each for each in entrants if is_found(who, each.player.name)]
     if len(found) == 1:
         return found[0].entrant
     if not found:
         raise click.ClickException(one_line(f"No entrant is called {who[:60]!r}."))
-    choices = ", ".join(f"{each.entrant} ({each.player.name})" for each in found[:8])
+    choices = ", ".join(f"{each.entrant} ({one_line(each.player.name)})" for each in found[:8])
     raise click.ClickException(
         one_line(f"{who[:60]!r} could be any of these, so give the number: {choices}.")
     )

@@ -55,13 +55,6 @@ def could_be_name(text: str) -> bool:
     return not _NOT_A_NAME.fullmatch(text)
 
 
-def folded(text: str) -> str:
-    """Without case, accents or punctuation, for comparing."""
-    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters)
-    return unicodedata.normalize("NFC", " ".join(kept.split()))
-
-
 def is_unrated(text: str) -> bool:
     return bool(_UNRATED.fullmatch(text))
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from farside.league.sheets.cells import folded
 from farside.league.sheets.model import Row
+from farside.text import folded
 
 Role = Literal["name", "given", "family", "rating", "other"]
 
@@ -51,7 +51,7 @@ _HEADINGS: dict[tuple[Role, int], frozenset[str]] = {
 }
 _SOMEBODY_ELSE = re.compile(
     r"\b(team|club|school|event|tournament|parent|guardian|contact|emergency|partner|file|game|deck|middle|"
-    r"id|no|number|email|mail|phone|image|photo|performance|change|average|avg|deviation|date|list)\b"
+    r"ticket|id|no|number|email|mail|phone|image|photo|performance|change|average|avg|deviation|date|list)\b"
 )
 _CONTAINED: tuple[tuple[str, Role], ...] = (
     (

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from farside.league.sheets.cells import could_be_name, folded, is_unrated, looks_like_rating
+from farside.league.sheets.cells import could_be_name, is_unrated, looks_like_rating
 from farside.league.sheets.headings import HEADER_ROWS_MAX, POSSIBLE, SURE, Role, find_header, role_of
 from farside.league.sheets.model import RosterError, Row, quoted
+from farside.text import folded
 
 NO_COLUMN = "none"
 _SAMPLE_ROWS = 300
@@ -21,6 +22,11 @@ class Layout:
     header: Row | None
     names: Sequence[int] = ()
     rating: int | None = None
+    spare_names: Sequence[int] = ()
+    """Other columns that are headed as names, the likeliest first."""
+
+    def name_in(self, row: Row) -> str:
+        return " ".join(filter(None, map(row.cell, self.names)))
 
     def label(self, column: int) -> str:
         heading = self.header.cell(column) if self.header else ""
@@ -47,6 +53,8 @@ def find_layout(
         layout.names = [_chosen(layout, wanted, width) for wanted in name_columns]
     else:
         layout.names = _headed_names(layout, columns, warnings) or _guessed_names(layout, columns, warnings)
+        headed = _with_role(layout, "name", columns)
+        layout.spare_names = [column for _, column in headed if column not in layout.names]
     if rating_column is None:
         layout.rating = _rating(layout, columns, warnings)
     elif rating_column.casefold() != NO_COLUMN:

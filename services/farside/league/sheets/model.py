@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
+from farside.text import isolated
+
 FILE_BYTES_MAX = 2 * 1024 * 1024
 UNPACKED_BYTES_MAX = 32 * 1024 * 1024
 PLAYERS_MAX = 4096
 ROWS_MAX = 20_000
 COLUMNS_MAX = 256
-NAME_CHARS_MAX = 80
 WARNINGS_MAX = 200
 
 
@@ -45,4 +46,4 @@ class Row(Struct, frozen=True):
 
 
 def quoted(text: str) -> str:
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+    return f'"{isolated(text[:40])}{"…" * (len(text) > 40)}"'

@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from farside.league.sheets.cells import could_be_name, folded, read_rating
+from farside.league.sheets.cells import could_be_name, read_rating
 from farside.league.sheets.decoding import decode
 from farside.league.sheets.delimited import split_text
 from farside.league.sheets.headings import find_header
 from farside.league.sheets.layout import Layout, find_layout
 from farside.league.sheets.model import (
     FILE_BYTES_MAX,
-    NAME_CHARS_MAX,
     PLAYERS_MAX,
     WARNINGS_MAX,
     Entry,
@@ -20,7 +19,9 @@ from farside.league.sheets.model import (
     Row,
     quoted,
 )
+from farside.league.sheets.rows import RowReader
 from farside.league.sheets.workbook import is_workbook, read_workbook
+from farside.text import NAME_CHARACTERS_MAX, name_key
 
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|average)( (players|entries|entrants))?"
@@ -87,10 +88,6 @@ def _pick_sheet(sheets: dict[str, list[Row]], wanted: str | None, warnings: list
     return sheets[name]
 
 
-def _name(row: Row, layout: Layout) -> str:
-    return " ".join(filter(None, map(row.cell, layout.names)))
-
-
 def _body(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Row]:
     """The rows without titles, footers and repeats of the header. Any that could be a player is reported."""
     if header := layout.header:
@@ -107,10 +104,10 @@ def _body(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Row]:
         first = next(filter(None, row.cells), "")
         if start <= index < end and not (wide and _TOTAL.fullmatch(first)) and not _RULE.fullmatch(first):
             body.append(row)
-        elif could_be_name(name := _name(row, layout)):
+        elif could_be_name(name := layout.name_in(row)):
             warnings.append(f"Row {row.number} ({quoted(name)}) was left out as a title, a note or a footer.")
     apart = len(body) > 1 and body[-1].number > body[-2].number + 1
-    if wide and apart and body[-1].filled == 1 and (name := _name(body[-1], layout)):
+    if wide and apart and body[-1].filled == 1 and (name := layout.name_in(body[-1])):
         warnings.append(f"Row {body[-1].number} ({quoted(name)}) was read as a player, but may be a footer.")
     return body
 
@@ -146,15 +143,16 @@ def _is_remark(row: Row) -> bool:
 def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry]:
     entries: list[Entry] = []
     seen: dict[str, int] = {}
+    reader = RowReader(layout, rows, warnings)
     for row in rows:
-        name = _name(row, layout)
+        name = reader.name(row)
         if not name:
-            if row.filled > 1:
+            if row.filled > 1 or any(map(row.cell, layout.spare_names)):
                 warnings.append(f"Row {row.number} has no name, and was left out.")
             continue
-        if len(name) > NAME_CHARS_MAX:
+        if len(name) > NAME_CHARACTERS_MAX:
             raise RosterError(
-                f"Row {row.number}: the name {quoted(name)} has more than {NAME_CHARS_MAX} characters."
+                f"Row {row.number}: the name {quoted(name)} has more than {NAME_CHARACTERS_MAX} characters."
             )
         if len(entries) == PLAYERS_MAX:
             raise RosterError(f"The file lists more than {PLAYERS_MAX} players.")
@@ -162,7 +160,8 @@ def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry
             warnings.append(f"Row {row.number}: {quoted(name)} doesn't look like a name.")
         if layout.header and len(row.cells) > len(layout.header.cells) and _shifted(row, layout):
             warnings.append(f"Row {row.number} has more cells than the header: a name may have been split.")
-        key = " ".join(sorted(folded(name).split())) or name
+        reader.check_status(row, name)
+        key = name_key(name)
         earlier = seen.get(key)
         if earlier is not None:
             warnings.append(f"Row {row.number}: {quoted(name)} looks like a duplicate of row {earlier}.")

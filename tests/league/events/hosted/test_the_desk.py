@@ -140,11 +140,12 @@ async def test_a_roster_is_imported_whole_or_not_at_all_and_its_links_sign_playe
     async with event_of(system, registration="closed") as venue:
         desk = venue.desk
         preview = await desk.preview_roster(roster)
-        assert [fault[:6] for fault in preview.faults] == ["Row 5:"]
-        assert "Nothing was imported" in (await refusal_of(desk.import_roster(preview.players))).message
-        assert await desk.list_entrants() == []
-
+        assert (list(preview.faults), preview.warnings[-1][:6]) == ([], "Row 5:")
         links = await desk.import_roster(preview.players[:2])
+        again = await refusal_of(desk.import_roster(preview.players))
+        assert "Nothing was imported. Row 3: Zoë Brandt has already entered." in again.message
+        assert len(await desk.list_entrants()) == 2
+
         phone, borrowed = await venue.visitor(), await venue.visitor()
         assert (await phone.redeem_sign_in_link(links[0].url)).name == "Zoë Brandt"
         await desk.start_event()

@@ -17,6 +17,7 @@ from farside.league.events.views.names import Named
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
+from farside.text import isolated
 from farside.v1 import desk_pb2 as pb
 from farside.v1.players_pb2 import SignInLink
 
@@ -51,7 +52,8 @@ async def _preview(sitting: Sitting, request: pb.PreviewRosterRequest) -> pb.Pre
 
 def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
     entrants = [each for each in named.state.entrants if each.status not in ("withdrawn", "absent")]
-    taken = {named.name(each.number).casefold(): "has already entered" for each in entrants}
+    # Two rows may share a name. But a row whose name has entered is most likely a roster imported twice.
+    taken = {named.player(each.player_id).name.casefold() for each in entrants}
     faults = []
     for index, player in enumerate(players, 1):
         row = player.row or index
@@ -60,9 +62,11 @@ def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
         except Refusal as refusal:
             faults.append(f"Row {row}: {refusal.message}")
             continue
-        if clash := taken.get(name.casefold()):
-            faults.append(f"Row {row}: {name} {clash}. Remove the row, or tell the two names apart.")
-        taken.setdefault(name.casefold(), f"is also in row {row}")
+        if name.casefold() in taken:
+            faults.append(
+                f"Row {row}: {isolated(name)} has already entered. "
+                "Remove the row. If this is someone else, add them singly."
+            )
     return faults
 
 
