@@ -66,6 +66,16 @@ class Result(Struct, frozen=True):
     won: bool | None
     rated: bool
     notes: list[str]
+    outcomes: list[str] = []
+    cause: str = ""
+    winners: list[int] = []
+    detail: str = ""
+    tie_break: str = ""
+    headline: str = ""
+    reason: str = ""
+    places: list[str] = []
+    lines: list[str] = []
+    verdicts: list[str] = []
 
 
 class NewMatch(Struct, frozen=True):
@@ -119,6 +129,8 @@ class Frame(Struct, frozen=True):
     resigned: list[int]
     paused: bool
     result: Result | None
+    remarks: list[str] = []
+    warning: str = ""
 
     @property
     def awaited(self) -> bool:

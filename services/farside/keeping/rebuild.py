@@ -7,7 +7,7 @@ from farside.match.sequencer import BOT_WAKE_MS
 from farside.runtime.process import now_ms
 from farside.runtime.settings import Settings
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
-from farside.store import keys, leases, matches
+from farside.store import keys, leases, matches, outcomes
 from farside.store.connection import Command, Store, check_format
 from farside.store.keys import ShardKeys
 from farside.store.records import Header, read_aftermath, read_header
@@ -81,7 +81,8 @@ async def _rebuild_match(store: Store, shard: ShardKeys, match_id: str, *, packe
         commands = [*matches.on_start(header), *await _deadline(store, shard, header, records)]
     else:
         finished_ms = await _finished_ms(store, shard, header)
-        summary = header.summary(bytes(last.result), finished_ms).SerializeToString()
+        result = outcomes.facts_of(records, in_event=bool(header.event_id))
+        summary = header.summary(result, finished_ms).SerializeToString()
         commands = [("HSET", shard.summaries, match_id, summary)]
         if not packed:
             commands = [*matches.on_start(header), *commands]

@@ -110,6 +110,7 @@ async def _serve(settings: Settings) -> None:
     league.every(0.5, league.matches.refresh, "find the match service")
     league.every(0.25, league.results.collect, "collect results")
     league.every(1.0, league.results.publish, "publish withheld results")
+    league.every(5.0, league.results.show_rulings, "show stored rulings")
     league.every(0.5, league.outbound.send_due, "send webhooks and notices")
     tasks = [spawn(league.bell.run()), *(spawn(every(*chore)) for chore in league.chores)]
     log.info("started", address=address)

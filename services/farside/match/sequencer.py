@@ -16,6 +16,7 @@ from farside.match.bots import HostedBots
 from farside.match.games import HostedGame
 from farside.match.holds import begin_release, held_refusal, hold_for, one_release_at_a_time, store_hold
 from farside.match.link import Link
+from farside.match.rulings import apply_rulings
 from farside.match.shards import Shard
 from farside.match.standing import Standing
 from farside.runtime.process import spawn
@@ -47,6 +48,7 @@ class Command(msgspec.Struct, gc=False):
     number: int = 0
     move: bytes = b""
     at_ms: int | None = None
+    cause: str = ""
 
 
 class Sequencer:
@@ -131,10 +133,16 @@ class Sequencer:
             self._dispatch()
 
     async def run(
-        self, kind: Any, seat: int = 0, number: int = 0, move: bytes = b"", at_ms: int | None = None
+        self,
+        kind: Any,
+        seat: int = 0,
+        number: int = 0,
+        move: bytes = b"",
+        at_ms: int | None = None,
+        cause: str = "",
     ) -> None:
         outcome: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
-        self.submit(Command(kind, outcome.set_result, seat, number, move, at_ms))
+        self.submit(Command(kind, outcome.set_result, seat, number, move, at_ms, cause))
         if refusal := await asyncio.shield(outcome):
             raise refusal
 
@@ -153,6 +161,8 @@ class Sequencer:
         job["kind"], job["match_id"], job["rules_version"] = command.kind, self.match_id, self.rules_version
         job["viewer"], job["number"], job["move"] = command.seat, command.number, command.move
         job["at_ms"], job["watchers"], job["bots"] = command.at_ms, self._live, self.bots.seats
+        if command.cause:
+            job["cause"] = command.cause
         self.game.moves.submit(job, self._decided)
 
     def _decided(self, verdict: Verdict) -> None:
@@ -193,7 +203,7 @@ class Sequencer:
         if self._noticed and not self._noticed.isdisjoint(self.header.players):
             commands.append(turns.mark(self.match_id))
         if verdict.result:
-            commands += matches.on_finish(self.header, verdict.result, time.time_ns() // 1_000_000)
+            commands += matches.on_finish(self.header, verdict.entries[-1], time.time_ns() // 1_000_000)
             if self.held:
                 commands.append(("HDEL", self.shard.keys.held, self.match_id))
         elif version - self._snapshot_version >= SNAPSHOT_EVERY_ENTRIES and verdict.state:
@@ -234,7 +244,10 @@ class Sequencer:
             self.finished, self.held = True, None
             if entries:
                 metrics.MATCHES_FINISHED.labels(self.game.id).inc()
-        self.publish(verdict.deliveries)
+        if self.finished and self.header.event_id and verdict.deliveries:
+            spawn(self.publish_as_ruled(verdict.deliveries))
+        else:
+            self.publish(verdict.deliveries)
         if self.due_ms is not None or self._alarm:
             self.set_alarm()
         if self.bots.seats and not self.held:
@@ -368,6 +381,14 @@ class Sequencer:
         for delivery in deliveries:
             for link in self.watchers.get(delivery.viewer, ()):
                 link.deliver(delivery, len(delivery.frame))
+
+    async def publish_as_ruled(self, deliveries: Sequence[Delivery]) -> None:
+        try:
+            await apply_rulings(self.store, self.header, deliveries)
+        except Refusal as failure:
+            self.forget(failure)
+        else:
+            self.publish(deliveries)
 
     def forget(self, why: Refusal) -> None:
         """Drop all that we believe about the match. Its callers send again, and its watchers resume."""

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from farside.match.lanes import Lane
 from farside.match.link import Link
 from farside.match.owner import Owner, no_such_match
+from farside.match.rulings import apply_rulings
 from farside.match.seating import Seating
 from farside.match.sequencer import Command, Sequencer
 from farside.match.viewing import LATEST
@@ -221,7 +222,7 @@ class MatchService:
             await asyncio.shield(self._add_time_once(match, seat, request))
             return pb.DirectResponse()
         try:
-            await match.run(_ORDERS[order], seat, request.added_ms)
+            await match.run(_ORDERS[order], seat, request.added_ms, cause=request.cause)
         except Refusal as refusal:
             if adding or refusal.code not in ("already_done", "match_over"):
                 raise
@@ -259,6 +260,7 @@ class MatchService:
             number=request.step,
             limit=min(max(request.limit, 1), RECOUNT_FRAMES_MAX),
         )
+        await apply_rulings(self._owner.store, header, verdict.deliveries)
         return pb.RecountResponse(
             deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
         )

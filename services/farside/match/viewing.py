@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from farside.match.rebuild import fold
+from farside.match.rulings import apply_rulings
 from farside.match.sequencer import Sequencer
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
@@ -90,6 +91,7 @@ class Viewing:
                 match.forget(again := unavailable("The match is being rebuilt for newer workers."))
                 raise again from None
             raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
+        await apply_rulings(match.store, match.header, verdict.deliveries)
         return verdict.deliveries[0]
 
     async def _latest(self, viewer: int, version: int, recent: Sequence[bytes]) -> list[bytes]:
@@ -150,6 +152,7 @@ class DelayedTable:
                 verdict = await fold(
                     match.game, match.header, self.state, self._unseen[:ripe], watchers=watchers
                 )
+                await apply_rulings(match.store, match.header, verdict.deliveries)
                 self.state, self.version, self._unseen = (
                     verdict.state,
                     self.version + ripe,

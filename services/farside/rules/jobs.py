@@ -57,10 +57,12 @@ def command(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 def _obey(match: Match, job: Job) -> AnyEntry:
     kind, seat, at = job.kind, job.viewer, job.at_ms
     if kind == Job.KIND_RESIGN:
-        return match.resign(seat, at)
+        return match.resign(seat, at, job.cause)
+    if kind == Job.KIND_CALL_OFF:
+        return match.call_off(at, job.cause)
     if kind == Job.KIND_ADD_TIME:
         return match.add_time(None if seat < 0 else seat, job.number, at)
-    return {Job.KIND_CALL_OFF: match.call_off, Job.KIND_PAUSE: match.pause}.get(kind, match.unpause)(at)
+    return match.pause(at) if kind == Job.KIND_PAUSE else match.unpause(at)
 
 
 def _play(match: Match, job: Job, verdict: Verdict) -> AnyEntry:

@@ -42,6 +42,9 @@ class ShardKeys:
     def snapshot(self, match_id: str) -> str:
         return f"{self.prefix}snapshot:{match_id}"
 
+    def rulings(self, match_id: str) -> str:
+        return f"{self.prefix}rulings:{match_id}"
+
     def waits(self, match_id: str) -> str:
         return f"{self.prefix}waits:{match_id}"
 

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
-from farside.store import keys, streams
+from farside.store import keys, outcomes, streams
 from farside.store.connection import Command, Store
 from farside.store.records import Header, read_envelope, read_header, read_hold
 from farside.v1 import table_pb2
@@ -28,9 +29,10 @@ def on_start(header: Header) -> list[Command]:
     ]
 
 
-def on_finish(header: Header, result: bytes, finished_ms: int) -> list[Command]:
+def on_finish(header: Header, last_entry: bytes, finished_ms: int) -> list[Command]:
     """The result goes to the league's outbox as the finished Match message."""
     match_id, shard = header.match_id, keys.keys_of(header.match_id)
+    result = outcomes.facts_of([last_entry], in_event=bool(header.event_id))
     summary = header.summary(result, finished_ms).SerializeToString()
     return [
         ("HSET", shard.summaries, match_id, summary),
@@ -121,7 +123,29 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
         seat_reader(match, reader)
         if match.HasField("seat") and match.status == "running" and newest:
             match.your_move = match.seat in read_envelope(newest[0][1][1]).waiting
+    await _word_results(store, [match for match in matches if match and match.HasField("result")])
     return matches
+
+
+async def _word_results(store: Store, finished: Sequence[table_pb2.Match]) -> None:
+    for match in finished:
+        if not match.result.cause:
+            await _add_cause(store, match)
+    in_events = [match.match_id for match in finished if match.event_id]
+    found = await store.calls(list(map(outcomes.read_rulings, in_events))) if in_events else []
+    rulings = dict(zip(in_events, found, strict=True))
+    for match in finished:
+        match.result.CopyFrom(outcomes.shown(match.result, rulings.get(match.match_id, ())))
+
+
+async def _add_cause(store: Store, match: table_pb2.Match) -> None:
+    """A summary from before causes were kept gets what its stream shows, the first time that it is read."""
+    first, *entries = await read(store, match.match_id)
+    match.result.CopyFrom(outcomes.facts_of(entries, in_event=bool(match.event_id)))
+    summary = read_header(first).summary(match.result, match.finished_ms).SerializeToString()
+    # A store that is full can still be read.
+    with suppress(Refusal):
+        await store.call("HSET", keys.keys_of(match.match_id).summaries, match.match_id, summary)
 
 
 def seat_reader(match: table_pb2.Match, reader: str) -> None:

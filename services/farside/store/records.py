@@ -39,7 +39,7 @@ class Header(Struct, kw_only=True, dict=True):
     def rules(self) -> _Setup:
         return msgspec.json.decode(self.setup, type=_Setup)
 
-    def summary(self, result: bytes = b"", finished_ms: int = 0) -> table_pb2.Match:
+    def summary(self, result: table_pb2.Result | None = None, finished_ms: int = 0) -> table_pb2.Match:
         return table_pb2.Match(
             match_id=self.match_id,
             game=self.rules.game,
@@ -51,7 +51,7 @@ class Header(Struct, kw_only=True, dict=True):
             seed_hash=self.seed_hash,
             created_ms=self.created_ms,
             finished_ms=finished_ms,
-            result=wire.from_plain(table_pb2.Result, msgspec.json.decode(result)) if result else None,
+            result=result,
             private=self.private,
             delay_s=self.delay_ms / 1000,
             casters=[table_pb2.Player(player_id=caster) for caster in self.casters],

@@ -638,12 +638,17 @@ class DirectRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     ADDED_MS_FIELD_NUMBER: _builtins.int
     ADDITION_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     order: Global___DirectRequest.Order.ValueType
     seat: _builtins.int
     added_ms: _builtins.int
     addition: _builtins.int
     """Which of the match's additions of time this is, from 1. If it has had that many, nothing changes."""
+    cause: _builtins.str
+    """Why. For ORDER_RESIGN: "withdrawn", "forfeited", "disqualified", "banned" or "deleted". For ORDER_CALL_OFF:
+    "time_cap", "ruled", "void" or "taken_back". Empty is a plain resignation or call-off.
+    """
     def __init__(
         self,
         *,
@@ -652,10 +657,11 @@ class DirectRequest(_message.Message):
         seat: _builtins.int | None = ...,
         added_ms: _builtins.int = ...,
         addition: _builtins.int = ...,
+        cause: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "added_ms", b"added_ms", "addition", b"addition", "match_id", b"match_id", "order", b"order", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "added_ms", b"added_ms", "addition", b"addition", "cause", b"cause", "match_id", b"match_id", "order", b"order", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -152,7 +152,9 @@ Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
 class Result(_message.Message):
-    """How a match came out. Lists are in seat order."""
+    """How a match came out, with any ruling of a director's. Lists are in seat order. In its words, as in a frame's
+    log, "{0}" stands for the name of seat 0.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -162,21 +164,64 @@ class Result(_message.Message):
     WON_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    TIE_BREAK_FIELD_NUMBER: _builtins.int
+    HEADLINE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    VERDICTS_FIELD_NUMBER: _builtins.int
     ending: _builtins.str
     """"played_out", "round_limit", "resignation" or "called_off"."""
     won: _builtins.bool
     """For a cooperative match, whether the team won."""
     rated: _builtins.bool
     """False where the rules make the result meaningless for ratings."""
+    cause: _builtins.str
+    """What ended the match: one of those words, or "round_limit", "time_cap" or "called_off"."""
+    detail: _builtins.str
+    """The game's or the director's own sentence on the ending, if there is one. `reason` includes it."""
+    tie_break: _builtins.str
+    """The tie-break that decided a place, as a sentence, if one did. `reason` includes it."""
+    headline: _builtins.str
+    """Such as "{0} wins", "Nobody wins" or "Taken back"."""
+    reason: _builtins.str
+    """The whole cause, in sentences."""
     @_builtins.property
     def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """From 1. Ties share a rank."""
+        """From 1. Ties share a rank. A first place isn't always a win: see `winners`."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A phrase per seat that explains its score."""
+
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """How it ended for each seat. One that stayed is "played_out". One that left is "resigned", "out_of_time",
+        "withdrawn", "forfeited", "disqualified", "banned" or "deleted", or "left" if an old match of an event
+        doesn't say which. A director's word makes it "ruled", "void" or "taken_back".
+        """
+
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that won, which may be none."""
+
+    @_builtins.property
+    def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Such as "2nd", or "Lost" for a team. Empty for a seat that has no place."""
+
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A phrase per seat on how it left, if it did, and on its score."""
+
+    @_builtins.property
+    def verdicts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The headline as each seat is told it, such as "You came 2nd" or "You ran out of time"."""
 
     def __init__(
         self,
@@ -187,10 +232,20 @@ class Result(_message.Message):
         won: _builtins.bool | None = ...,
         rated: _builtins.bool = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        outcomes: _abc.Iterable[_builtins.str] | None = ...,
+        cause: _builtins.str = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        detail: _builtins.str = ...,
+        tie_break: _builtins.str = ...,
+        headline: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        places: _abc.Iterable[_builtins.str] | None = ...,
+        lines: _abc.Iterable[_builtins.str] | None = ...,
+        verdicts: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "won", b"won"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "ending", b"ending", "notes", b"notes", "ranks", b"ranks", "rated", b"rated", "scores", b"scores", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "cause", b"cause", "detail", b"detail", "ending", b"ending", "headline", b"headline", "lines", b"lines", "notes", b"notes", "outcomes", b"outcomes", "places", b"places", "ranks", b"ranks", "rated", b"rated", "reason", b"reason", "scores", b"scores", "tie_break", b"tie_break", "verdicts", b"verdicts", "winners", b"winners", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__won: _TypeAlias = _typing.Literal["won"]  # noqa: Y015
     _WhichOneofArgType__won: _TypeAlias = _typing.Literal["_won", b"_won"]  # noqa: Y015
@@ -399,6 +454,8 @@ class Frame(_message.Message):
     RESIGNED_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    REMARKS_FIELD_NUMBER: _builtins.int
+    WARNING_FIELD_NUMBER: _builtins.int
     frame: _builtins.int
     """Counts this viewer's frames from 1. What they aren't told leaves no gap."""
     seat: _builtins.int
@@ -414,6 +471,8 @@ class Frame(_message.Message):
     offers: _builtins.str
     """An array of what the seat may do: whole moves, or moves with a choice in place of a field."""
     paused: _builtins.bool
+    warning: _builtins.str
+    """For a seat whose time has run out since it last moved: what happened, and how many time-outs it has left."""
     @_builtins.property
     def log(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The news as sentences. "{0}" stands for the name of seat 0, and "{{" and "}}" for braces."""
@@ -436,6 +495,10 @@ class Frame(_message.Message):
     def result(self) -> Global___Result:
         """Set in the last frame."""
 
+    @_builtins.property
+    def remarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A phrase per seat, such as "withdrawn" or "time-out 1 of 3". Empty while there is nothing to say of any."""
+
     def __init__(
         self,
         *,
@@ -453,10 +516,12 @@ class Frame(_message.Message):
         resigned: _abc.Iterable[_builtins.int] | None = ...,
         paused: _builtins.bool = ...,
         result: Global___Result | None = ...,
+        remarks: _abc.Iterable[_builtins.str] | None = ...,
+        warning: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "result", b"result", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "at_ms", b"at_ms", "clocks", b"clocks", "events", b"events", "frame", b"frame", "log", b"log", "move_number", b"move_number", "offers", b"offers", "paused", b"paused", "resigned", b"resigned", "result", b"result", "seat", b"seat", "timers", b"timers", "view", b"view", "waiting_for", b"waiting_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "at_ms", b"at_ms", "clocks", b"clocks", "events", b"events", "frame", b"frame", "log", b"log", "move_number", b"move_number", "offers", b"offers", "paused", b"paused", "remarks", b"remarks", "resigned", b"resigned", "result", b"result", "seat", b"seat", "timers", b"timers", "view", b"view", "waiting_for", b"waiting_for", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__result: _TypeAlias = _typing.Literal["result"]  # noqa: Y015
     _WhichOneofArgType__result: _TypeAlias = _typing.Literal["_result", b"_result"]  # noqa: Y015

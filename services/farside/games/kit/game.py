@@ -11,7 +11,7 @@ from farside.games.kit.bot import Bot
 from farside.games.kit.data import Data, Millis, Seat, Tagged, kind_of
 from farside.games.kit.dice import Dice
 from farside.games.kit.offers import Offer, random_move
-from farside.games.kit.result import Result
+from farside.games.kit.result import Finale, Result
 from farside.games.kit.sentences import quote
 from farside.games.kit.twins import Twins
 
@@ -97,6 +97,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     @abstractmethod
     def knows(self, truth: State, viewer: Viewer) -> object:
         """What a seat or the public may know, in the rule book's terms. For the leak check only."""
+
+    def finale(self, truth: State, result: Result) -> Finale:
+        """What the final `result` leaves unsaid. The kit itself tells of resignations, clocks and rulings."""
+        return Finale()
 
     def twins(self) -> Iterable[Twins]:
         """Written pairs of worlds for the leak check, for the game's subtlest secrets."""

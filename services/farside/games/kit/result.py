@@ -22,6 +22,17 @@ class Result(Data, frozen=True):
     """A phrase per seat that explains its score."""
 
 
+class Finale(Data, frozen=True):
+    """What a game adds to its ranks once it is over. Everyone is told it."""
+
+    detail: str = ""
+    """A sentence on what ended the game, with `who(seat)` for names."""
+    tie_break: str = ""
+    """A sentence that names the tie-break, if one decided a place."""
+    losers: tuple[int, ...] = ()
+    """Seats that can't win, even if nobody ranks above them."""
+
+
 def ranks_by(merits: Sequence[Any]) -> tuple[int, ...]:
     """Competition ranks, greatest first: merits 8, 8, 6 rank 1, 1, 3. Tuples break ties."""
     return tuple(1 + sum(other > merit for other in merits) for merit in merits)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from farside import outcomes
 from farside.games.kit import BadOptions, Result
 from farside.games.lab.difference import first_difference
 from farside.games.match_file import BadMatchFile, MatchFile
@@ -13,7 +14,7 @@ from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
 
-_COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms")
+_COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms", "cause")
 
 
 class Verified(msgspec.Struct, frozen=True):
@@ -21,6 +22,8 @@ class Verified(msgspec.Struct, frozen=True):
     entries: int
     moves: int
     result: Result
+    report: outcomes.Result
+    """The result with its cause, in words."""
 
 
 def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None = None) -> Verified:
@@ -32,6 +35,8 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
         if match.result:
             raise BadMatchFile("comes after the end of the match.", number)
         entry = _decide(match, stored, number, is_first=not entries)
+        if "outcome" not in stored:
+            entry.outcome = None  # The file is from before causes were kept.
         if found := first_difference(stored, msgspec.json.decode(to_json(entry))):
             message = (
                 f"differs: at `{found.field}` the file has {found.one}, but the rules give {found.other}."
@@ -39,9 +44,9 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
             raise BadMatchFile(message, number)
         entries += 1
         moves += entry.command == "move"
-    if match.result is None:
+    if match.result is None or (report := match.report()) is None:
         raise BadMatchFile(f"is missing: the file stops at line {number}, before the match ends.", number + 1)
-    return Verified(match.game.title, entries, moves, match.result)
+    return Verified(match.game.title, entries, moves, match.result, report)
 
 
 def _check_seed(file: MatchFile, seed_hash: str | None) -> None:
@@ -90,9 +95,9 @@ def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:
         case "move" if seat is not None and command.number is not None:
             return match.play(seat, command.number, command.move, at)
         case "resign" if seat is not None:
-            return match.resign(seat, at)
+            return match.resign(seat, at, command.cause)
         case "call_off":
-            return match.call_off(at)
+            return match.call_off(at, command.cause)
         case "pause":
             return match.pause(at)
         case "unpause":

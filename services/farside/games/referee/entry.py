@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from farside.games.kit import EVERYTHING, PUBLIC, Millis, Result, Seat, Told, Viewer
 from farside.games.referee.clock import SeatClock
+from farside.outcomes.facts import Departure, Outcome, Stoppage
 
 M = TypeVar("M")
 E = TypeVar("E")
@@ -45,6 +46,8 @@ class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=Tru
     move: M | None = None
     timer: str | None = None
     added_ms: Millis = 0
+    cause: Departure | Stoppage | None = None
+    """Why a seat was resigned by someone else, or why the match was called off."""
 
     defaults: tuple[tuple[Seat, M], ...] = ()
     """Moves that the kit made for seats that were out of time or had resigned."""
@@ -61,6 +64,8 @@ class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=Tru
     draws: dict[str, int] | None = None
     """Draw counts of the purposes that were rolled."""
     result: Result | None = None
+    outcome: Outcome | None = None
+    """Comes with the result, except in matches that ended before causes were kept."""
 
 
 AnyEntry = Entry[Any, Any]

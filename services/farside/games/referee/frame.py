@@ -5,12 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from farside.games.kit import Millis, Result, Seat, Viewer, who
+from farside.games.kit import Millis, Seat, Viewer, who
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.match import Match
+from farside.outcomes import Result
+from farside.outcomes import clocks as clock_words
+from farside.outcomes.wording import LEAVINGS, stoppage_notice
 
 _NOTICES = {
-    "call_off": "The match is called off, and ranked as it stands.",
     "pause": "The match is paused.",
     "unpause": "The match goes on.",
 }
@@ -36,6 +38,8 @@ class Frame(Struct, frozen=True, gc=False):
     resigned: tuple[Seat, ...]
     paused: bool
     result: Result | None
+    remarks: Sequence[str]
+    warning: str
 
 
 def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis = 0) -> Frame:
@@ -44,7 +48,7 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
     events: list[Any] = []
     log: list[str] = []
     for entry in news:
-        if entry.command != "move" and (notice := _notice(entry)):
+        if entry.command != "move" and (notice := _notice(entry, position.clock.timeouts_to_resign)):
             log.append(notice)
         for told in entry.events:
             if told.to == "public" or told.reaches(viewer):
@@ -59,7 +63,9 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
     now = max(now, at) if position.paused_at is None else position.paused_at
     clocks: list[ClockFace] = []
     timers: dict[str, Millis] = {}
+    late = False
     if position.clocks:
+        late = any(c.timeouts for c in position.clocks)
         left_ms = position.clock.left_ms
         clocks = [ClockFace(left_ms(c, now), c.due_ms is not None and not paused) for c in position.clocks]
     if position.timers:
@@ -79,16 +85,40 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
         timers,
         position.resigned,
         paused,
-        position.result,
+        position.result and match.report(),
+        _remarks(match) if late or position.resigned else (),
+        _warning(match, viewer) if late and seated else "",
     )
 
 
-def _notice(entry: AnyEntry) -> str | None:
+def _remarks(match: Match) -> list[str]:
+    position = match.position
+    remarks = [""] * match.seats
+    for seat, clock in enumerate(() if position.result else position.clocks):
+        if clock.timeouts:
+            remarks[seat] = clock_words.count(clock.timeouts, position.clock.timeouts_to_resign)
+    for seat, word in zip(position.resigned, position.departures, strict=True):
+        remarks[seat] = LEAVINGS[word].label
+    return remarks
+
+
+def _warning(match: Match, seat: Seat) -> str:
+    position = match.position
+    timeouts = position.clocks[seat].timeouts
+    if position.result or seat in position.resigned or not timeouts:
+        return ""
+    return clock_words.warning(timeouts, position.clock.timeouts_to_resign)
+
+
+def _notice(entry: AnyEntry, timeouts_to_resign: int) -> str | None:
     name = "Everyone" if entry.seat is None else who(entry.seat)
-    if entry.command == "timeout":
-        return f"{name} runs out of time."
+    if entry.command == "timeout" and entry.seat is not None:
+        count = clock_words.count(entry.clocks[entry.seat].timeouts, timeouts_to_resign)
+        return f"{name} runs out of time, and a move is made for them ({count})."
     if entry.command == "resign":
-        return f"{name} resigns."
+        return f"{name} {LEAVINGS[entry.cause].told}." if entry.cause else f"{name} resigns."
+    if entry.command == "call_off":
+        return stoppage_notice(entry.cause)
     if entry.command == "add_time":
         return f"{name} is given {entry.added_ms / 1000:g} more seconds."
     return _NOTICES.get(entry.command)

@@ -7,12 +7,14 @@ from typing import Any, Self
 
 import msgspec
 
+from farside import outcomes
 from farside.games.kit import EVERYTHING, PUBLIC, Changes, Dice, Fields, Millis, Result, Seat, Told, replace
 from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, bits_of, viewers_in
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.position import Position
 from farside.games.referee.rulebook import Rulebook
 from farside.games.referee.setup import Setup, read_options
+from farside.outcomes.facts import departure
 
 _EVENTS = attrgetter("events")
 _pack = msgspec.msgpack.Encoder().encode
@@ -84,6 +86,14 @@ class Keeper:
     def result(self) -> Result | None:
         return self.position.result
 
+    def report(self) -> outcomes.Result | None:
+        """The result with its cause, in words."""
+        result, outcome = self.position.result, self.position.outcome
+        if result is None or outcome is None:
+            return None
+        fields = msgspec.structs.asdict
+        return outcomes.worded(outcomes.Result(**fields(result), **fields(outcome)))
+
     def offers(self, seat: Seat) -> Sequence[Any]:
         offers = self._offers.get(seat)
         if offers is None:
@@ -112,13 +122,15 @@ class Keeper:
             if entry.draws:
                 position.draws.update(entry.draws)
             if entry.command != "move":
-                position.resigned += entry.resigned
+                for seat in entry.resigned:
+                    self._note_departure(entry, seat)
                 if entry.command in ("pause", "unpause"):
                     position.paused_at = entry.at if entry.command == "pause" else None
             self._count(entry)
         for last in entries[-1:]:
             position.now, position.numbers, position.clocks = last.at, last.numbers, last.clocks
             position.timers, position.result = last.timers or {}, last.result
+            position.outcome = last.result and (last.outcome or self._outcome(last, last.result))
         self._offers = {}
         position.prompts = self._prompts() if position.frames[PUBLIC] else {}
         position.able = [bool(self.offers(seat)) for seat in range(self.seats)]
@@ -183,6 +195,23 @@ class Keeper:
             if view is not before:
                 before, after = view, replace(view, **fields)
             views[viewer] = after
+
+    def _note_departure(self, entry: AnyEntry, seat: Seat) -> None:
+        self.position.resigned += (seat,)
+        self.position.departures += (departure(entry.command, entry.cause),)
+
+    def _outcome(self, last: AnyEntry, result: Result) -> outcomes.Outcome:
+        departures = dict(zip(self.position.resigned, self.position.departures, strict=True))
+        finale = self.game.finale(self.truth, result)
+        outcome = outcomes.outcome_of(
+            result.ranks, result.ending, result.won, departures, last.cause, finale.losers
+        )
+        by_the_rules = result.ending in ("played_out", "round_limit")
+        return replace(
+            outcome,
+            detail=finale.detail if by_the_rules else "",
+            tie_break=finale.tie_break if outcome.winners else "",
+        )
 
     def _prompts(self) -> dict[Seat, str]:
         position = self.position

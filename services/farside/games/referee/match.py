@@ -10,10 +10,18 @@ from farside.games.referee.clock import YEAR_S, postponed
 from farside.games.referee.entry import AnyEntry, Entry, bit
 from farside.games.referee.errors import Refused, UsedNumber
 from farside.games.referee.scribe import Scribe
+from farside.outcomes.facts import DEPARTURES, STOPPAGES
+from farside.outcomes.wording import LEAVINGS
 
 ADDED_MS_MAX = YEAR_S * 1000
 UNSEEN_MOVES_MAX = 1_000
 MOVE_NUMBER_AT_WILL_MAX = 10_000
+
+
+def _known(cause: str | None, causes: tuple[str, ...]) -> Any:
+    if cause and cause not in causes:
+        raise Refused("bad_request", f"The cause must be one of: {', '.join(causes)}.")
+    return cause or None
 
 
 class Match(Scribe):
@@ -47,11 +55,14 @@ class Match(Scribe):
     def check_number(self, seat: Seat, number: int) -> None:
         self._check_seat(seat)
         expected = self.position.numbers[seat]
-        if number != expected:
-            refusal, state = (UsedNumber, "used") if number < expected else (Refused, "still to come")
-            raise refusal(
-                "conflict", f"Move number {number} is {state}. Your next move is number {expected}."
+        if number > expected:
+            raise Refused(
+                "conflict", f"Move number {number} is still to come. Your next move is number {expected}."
             )
+        if number < expected:
+            clocks = self.position.clocks
+            why = "Your time ran out" if clocks and clocks[seat].timeouts else "The match moved on"
+            raise UsedNumber("conflict", f"{why} before that move arrived, so it wasn't played.")
 
     def expire(self, now: Millis) -> Iterator[AnyEntry]:
         """Run out every clock and timer that is due by `now`, in order, each at its own time."""
@@ -74,19 +85,20 @@ class Match(Scribe):
         self._tell(self.game.fire(self, timer))
         return self._close(entry)
 
-    def resign(self, seat: Seat, at: Millis) -> AnyEntry:
+    def resign(self, seat: Seat, at: Millis, cause: str | None = None) -> AnyEntry:
         self._check_seat(seat)
         if seat in self.position.resigned:
             raise Refused("already_done", "This seat has already resigned.")
         self._check_running()
-        entry = self._open(Entry(at, "resign", seat), self._everyone)
+        entry = self._open(Entry(at, "resign", seat, cause=_known(cause, DEPARTURES)), self._everyone)
         self._resign(entry, seat)
         return self._close(entry)
 
-    def call_off(self, at: Millis) -> AnyEntry:
+    def call_off(self, at: Millis, cause: str | None = None) -> AnyEntry:
         """End the match now, ranked as it stands."""
         self._check_running()
-        return self._close(self._open(Entry(at, "call_off"), self._everyone), "called_off")
+        entry = self._open(Entry(at, "call_off", cause=_known(cause, STOPPAGES)), self._everyone)
+        return self._close(entry, "called_off")
 
     def pause(self, at: Millis) -> AnyEntry:
         self._check_running()
@@ -135,6 +147,9 @@ class Match(Scribe):
             self._resign(entry, seat)
         return self._close(entry)
 
+    def _departure_of(self, seat: Seat) -> str:
+        return self.position.departures[self.position.resigned.index(seat)]
+
     def _check_seat(self, seat: Seat) -> None:
         # A negative seat would index the public view or the truth.
         if not 0 <= seat < self.seats:
@@ -152,7 +167,7 @@ class Match(Scribe):
         if self.position.paused_at is not None:
             raise Refused("paused", "The match is paused.")
         if seat in self.position.resigned:
-            raise Refused("not_your_turn", "You have resigned.")
+            raise Refused("not_your_turn", f"{LEAVINGS[self._departure_of(seat)].to_them}.")
         reason = self.game.why_not(self.position.views[seat], seat, move)
         if not offers:
             raise Refused("not_your_turn", reason or "It isn't your move.")

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from farside.games.kit import Millis, Result, Seat
 from farside.games.referee.clock import Clock, SeatClock
+from farside.outcomes import Outcome
 
 S = TypeVar("S")
 
@@ -34,5 +35,8 @@ class Position(Struct, Generic[S], array_like=True, gc=False):
     draws: dict[str, int]
     now: Millis = 0
     resigned: tuple[Seat, ...] = ()
+    departures: tuple[str, ...] = ()
+    """Why each of those left."""
     paused_at: Millis | None = None
     result: Result | None = None
+    outcome: Outcome | None = None

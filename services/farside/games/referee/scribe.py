@@ -44,7 +44,7 @@ class Scribe(Keeper):
 
     def _resign(self, entry: AnyEntry, seat: Seat) -> None:
         entry.resigned += (seat,)
-        self.position.resigned += (seat,)
+        self._note_departure(entry, seat)
         self._tell(self.game.resign(self, seat))
 
     def _close(self, entry: AnyEntry, ending: Ending | None = None) -> AnyEntry:
@@ -52,7 +52,7 @@ class Scribe(Keeper):
         if position.resigned and not ending:
             ending = self._play_for_resigners(entry)
         if ending or game.is_over(position.views[EVERYTHING]):
-            self._finish(ending)
+            self._finish(entry, ending)
 
         before = position.prompts
         if self._told & PUBLIC_BIT:
@@ -92,7 +92,7 @@ class Scribe(Keeper):
             self._play_default(entry, seat)
         return None
 
-    def _finish(self, ending: Ending | None) -> None:
+    def _finish(self, entry: AnyEntry, ending: Ending | None) -> None:
         position = self.position
         if not self.game.is_over(self.truth):
             self._tell(self.game.end_early(self))
@@ -103,6 +103,7 @@ class Scribe(Keeper):
             merits = [(left.get(seat, self.seats), -rank) for seat, rank in enumerate(result.ranks)]
             result = replace(result, ranks=ranks_by(merits))
         position.result = replace(result, ending=ending) if ending else result
+        position.outcome = entry.outcome = self._outcome(entry, position.result)
         self._told = self._everyone
 
     def _clock_time(self) -> Millis:

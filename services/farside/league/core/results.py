@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from farside.league.core.bell import Bell, ring
 from farside.league.core.keys import NO_LEASE, PREFIX
+from farside.outcomes import Ruling
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import keys, streams
+from farside.store import keys, outcomes, streams
 from farside.store.connection import Command, Store
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import table_pb2
@@ -21,6 +22,7 @@ POSITIONS = PREFIX + "results:positions"
 """Derived: where each match's result, and each ruling, stands in the stream."""
 WITHHELD = PREFIX + "results:withheld"
 """Derived: the matches that aren't public yet, by when their delay is out."""
+CURSORS = PREFIX + "results:cursors"
 TOPIC = "results"
 COPIED_PER_SHARD_MAX = 100
 READ_RECORDS_MAX = 500
@@ -73,9 +75,19 @@ class Ruled(Struct, frozen=True, kw_only=True, tag="ruled", omit_defaults=True):
     by: str = ""
     event_id: str = ""
     at_ms: int = 0
+    shown: Ruling | None = None
+    """What the match's readers are told. It can say more than ratings need, such as who forfeited."""
 
 
-Record = Finished | Published | Ruled
+class TieBroken(Struct, frozen=True, tag="tie_broken"):
+    """An event has settled a match's tie. Its readers are told, and ratings keep the tie."""
+
+    ruling_id: str
+    match_id: str
+    shown: Ruling
+
+
+Record = Finished | Published | Ruled | TieBroken
 _read_record = msgspec.json.Decoder(Record).decode
 
 
@@ -101,9 +113,18 @@ def _finished(match: table_pb2.Match) -> Finished:
 
 
 def _name(record: Record) -> str:
-    if isinstance(record, Ruled):
+    if isinstance(record, Ruled | TieBroken):
         return f"ruled {record.ruling_id}"
     return record.match_id if isinstance(record, Finished) else f"published {record.match_id}"
+
+
+def _shown(record: Record) -> Ruling | None:
+    match record:
+        case Ruled(kind="in_person") | Finished() | Published():
+            return None
+        case Ruled(shown=None, outcome=outcome):
+            return Ruling("result", outcome.ranks, outcome.scores) if outcome else Ruling("void")
+    return record.shown
 
 
 def _derived(record: Record, position: int) -> list[Command]:
@@ -122,14 +143,31 @@ class Results:
         self._store = store
         self._bell = bell
 
-    async def rule(self, *rulings: Ruled) -> None:
-        for ruling in rulings:
+    async def rule(self, *rulings: Ruled | TieBroken) -> None:
+        """On return, the matches show them."""
+        for ruling in (each for each in rulings if isinstance(each, Ruled)):
             outcome = ruling.outcome
             if (outcome is None) != (ruling.kind == "voided"):
                 raise Refusal("bad_request", "A ruling needs an outcome, unless it voids the table.")
             if outcome and len(outcome.players) != len(outcome.ranks):
                 raise Refusal("bad_request", "A result needs one rank for each seat.")
         await self._record(rulings)
+        if rulings:
+            await self.show_rulings()
+
+    async def show_rulings(self) -> None:
+        """Copies each ruling that is new to beside its match, where all who read the match find it."""
+        after = int(await self._store.call("ZSCORE", CURSORS, "rulings") or 0)
+        while records := await self.read(after):
+            await self._store.calls(
+                [
+                    outcomes.add_ruling(record.match_id, position, ruling)
+                    for position, record in enumerate(records, after + 1)
+                    if (ruling := _shown(record))
+                ]
+            )
+            after += len(records)
+            await self._store.call("ZADD", CURSORS, "GT", after, "rulings")
 
     async def end(self) -> int:
         """The newest position."""
@@ -158,10 +196,9 @@ class Results:
 
         After a crash or a race, `take` gets records again, so it must be idempotent.
         """
-        cursors = PREFIX + "results:cursors"
-        while records := await self.read(after := int(await self._store.call("ZSCORE", cursors, name) or 0)):
+        while records := await self.read(after := int(await self._store.call("ZSCORE", CURSORS, name) or 0)):
             await take(records)
-            await self._store.call("ZADD", cursors, "GT", after + len(records), name)
+            await self._store.call("ZADD", CURSORS, "GT", after + len(records), name)
 
     async def consume_next(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
         """`consume`, and then wait for more to come."""
@@ -224,6 +261,8 @@ class Results:
             ]
             position += len(records)
             await streams.atomically(self._store, PREFIX, commands)
+        await self._store.call("ZREM", CURSORS, "rulings")
+        await self.show_rulings()
 
     async def _record(self, records: Sequence[Record]) -> None:
         """Appends those that aren't in the stream yet."""

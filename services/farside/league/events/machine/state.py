@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from farside.league import standings
 from farside.league.events.machine.facts import MatchHeard, Opening, Outcome, Pairing, Record
 from farside.league.events.machine.settings import DAY_MS, KNOCKOUTS, GameCard, Settings, StagePlan, Terms
+from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 
@@ -166,6 +167,10 @@ class Order(NamedTuple):
     """For "announce", with the round and the table that it is about."""
     round: int = 0
     table: int = 0
+    cause: str = ""
+    """For "resign" and "call_off", as in DirectRequest."""
+    shown: Ruling | None = None
+    """For "rule": what the match's readers are told. With no `ruling`, ratings are left alone."""
 
 
 class Logged(NamedTuple):

@@ -7,8 +7,10 @@ from farside.league.events.machine.clockwork import CHECK_IN_GRACE_MS
 from farside.league.events.machine.scoring import ranks_by
 from farside.league.events.machine.settings import ms_of
 from farside.league.events.machine.state import Entrant, Leg, Order, Round, State, Table
+from farside.outcomes.facts import Departure, Ruling, RulingKind
 
 _VOID = f.Outcome((), (), void=True)
+ENDED_NOTE = "The event was ended."
 
 
 def evolve(state: State, record: f.Record) -> tuple[int, ...]:
@@ -44,7 +46,7 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
             running.capped = True
             for table in running.tables:
                 table.capped = True
-            _order_live(state, running.tables, "call_off")
+            _order_live(state, running.tables, "call_off", "time_cap")
         case f.Paused() | f.Resumed():
             _pause_or_resume(state, fact, record.at_ms)
         case f.Interrupted():
@@ -59,16 +61,16 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
     return ()
 
 
-def resign(state: State, entrant: Entrant) -> None:
+def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
     if table and (leg := table.live_leg) and entrant.number in leg.entrants:
-        state.give(Order("resign", leg.match_id, leg.entrants.index(entrant.number)))
+        state.give(Order("resign", leg.match_id, leg.entrants.index(entrant.number), cause=cause))
 
 
-def set_aside(state: State, played: Round, table: Table, by: str) -> None:
+def set_aside(state: State, played: Round, table: Table, by: str, why: RulingKind = "taken_back") -> None:
     legs = table.legs[table.first_leg :]
     for leg in legs:
-        _overrule(state, leg, _VOID, by)
+        _overrule(state, leg, _VOID, by, Ruling(why))
     if table.outcome and not legs:
         state.give(Order("rule", _in_person_id(state, played, table), ruling=_VOID, by=by))
 
@@ -79,10 +81,10 @@ def open_deals(state: State, finished: Round) -> None:
             state.give(Order("open", leg.match_id))
 
 
-def _order_live(state: State, tables: Iterable[Table], kind: str) -> None:
+def _order_live(state: State, tables: Iterable[Table], kind: str, cause: str = "") -> None:
     for table in tables:
         if leg := table.live_leg:
-            state.give(Order(kind, leg.match_id))
+            state.give(Order(kind, leg.match_id, cause=cause))
 
 
 def _order_time(state: State, leg: Leg, seat: int | None, ms: int) -> None:
@@ -141,12 +143,13 @@ def _rule(state: State, played: Round, table: Table, outcome: f.Outcome, by: str
     """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
     legs = table.legs[table.first_leg :]
     if outcome.void:
-        set_aside(state, played, table, by)
+        set_aside(state, played, table, by, "event_ended" if outcome.note == ENDED_NOTE else "void")
     elif len(legs) > 1:
         if leg := table.live_leg:
-            _overrule(state, leg, _VOID, by)
+            _overrule(state, leg, _VOID, by, Ruling("table_ruled"))
     elif legs:
-        _overrule(state, legs[0], _for_ratings(table, outcome, legs[0].entrants), by)
+        seated = legs[0].entrants
+        _overrule(state, legs[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated))
     else:
         players = tuple(state.entrant(number).player_id for number in table.entrants)
         ruling = _for_ratings(table, outcome, table.entrants)
@@ -161,21 +164,29 @@ def _for_ratings(table: Table, outcome: f.Outcome, seated: tuple[int, ...]) -> f
     return f.Outcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
 
 
+def _as_shown(table: Table, outcome: f.Outcome, seated: tuple[int, ...]) -> Ruling:
+    seats = [table.entrants.index(entrant) for entrant in seated]
+    ranks = [outcome.ranks[seat] for seat in seats]
+    among_them = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
+    return Ruling("result", among_them, tuple(outcome.scores[seat] for seat in seats))
+
+
 def _in_person_id(state: State, played: Round, table: Table) -> str:
     return f"{state.event_id}-{played.serial}-{table.number}"
 
 
-def _overrule(state: State, leg: Leg, ruling: f.Outcome, by: str) -> None:
-    state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by))
+def _overrule(state: State, leg: Leg, ruling: f.Outcome, by: str, shown: Ruling) -> None:
+    state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by, shown=shown))
     if leg.is_live:
-        state.give(Order("call_off", leg.match_id))
+        cause = {"result": "ruled", "taken_back": "taken_back"}.get(shown.kind, "void")
+        state.give(Order("call_off", leg.match_id, cause=cause))
     leg.set_aside = True
 
 
 def _replay(state: State, fact: f.TableReplayed, record: f.Record) -> tuple[int, ...]:
     reopened, stage = state.round(fact.round), state.stages[-1]
     table = reopened.table(fact.table)
-    set_aside(state, reopened, table, record.by)
+    set_aside(state, reopened, table, record.by, "replayed")
     table.first_leg = len(table.legs)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
     table.seated, table.forfeited, table.scored = set(), set(), None

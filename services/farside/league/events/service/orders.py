@@ -85,6 +85,7 @@ class Orders:
             seat=order.seat,
             added_ms=order.ms,
             addition=order.addition,
+            cause=order.cause,
         )
         try:
             async with self._calls:
@@ -96,9 +97,12 @@ class Orders:
 
     async def _rule(self, state: State, orders: dict[int, Order]) -> None:
         finished = await self._league.results.of_matches([order.match_id for order in orders.values()])
-        rulings = []
+        rulings: list[results.Ruled | results.TieBroken] = []
         for number, order in orders.items():
-            assert order.ruling
+            if order.ruling is None:
+                assert order.shown
+                rulings.append(results.TieBroken(f"{state.event_id}/{number}", order.match_id, order.shown))
+                continue
             ruling = results.Ruled(
                 ruling_id=f"{state.event_id}/{number}",
                 match_id=order.match_id,
@@ -106,6 +110,7 @@ class Orders:
                 by=order.by,
                 event_id=state.event_id,
                 at_ms=now_ms(),
+                shown=order.shown,
             )
             if not order.ruling.void:
                 played = finished.get(order.match_id)

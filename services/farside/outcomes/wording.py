@@ -1,0 +1,116 @@
+"""The words for an ending. Like a log's sentences, they name seat 0 as "{0}", and clients fill names in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from farside.outcomes.facts import UNCOUNTED, Result
+
+
+class Leaving(NamedTuple):
+    label: str
+    """Beside the seat's name."""
+    told: str
+    """After the seat's name."""
+    to_them: str
+
+
+LEAVINGS = {
+    "resigned": Leaving("resigned", "resigned", "You resigned"),
+    "out_of_time": Leaving("out of time", "ran out of time on the clock", "You ran out of time"),
+    "withdrawn": Leaving("withdrawn", "was withdrawn from the event", "You were withdrawn"),
+    "forfeited": Leaving("forfeited", "forfeited", "You forfeited"),
+    "disqualified": Leaving("disqualified", "was disqualified", "You were disqualified"),
+    "banned": Leaving("banned", "was banned from this server", "You were banned"),
+    "deleted": Leaving("account deleted", "left when their account was deleted", "Your account was deleted"),
+    "left": Leaving("resigned or withdrawn", "resigned or was withdrawn", "You resigned or were withdrawn"),
+}
+_CAUSES = {
+    "played_out": "The match was played to its end.",
+    "round_limit": "The match reached its round limit.",
+    "time_cap": "The round's time ran out, so the match was ranked as it stood.",
+    "called_off": "The match was called off, and ranked as it stood.",
+    "ruled": "A director stopped the match to enter its result.",
+    "void": "A director set this match aside, so it doesn't count.",
+    "taken_back": "A director took the round back, so this match doesn't count.",
+}
+_NO_RESULT = {"void": "Void", "taken_back": "Taken back"}
+
+
+def worded(result: Result) -> Result:
+    """Fills in the words from the facts."""
+    seats = range(len(result.ranks))
+    headline = _headline(result)
+    places = tuple(_place(result, seat) for seat in seats)
+    return replace(
+        result,
+        headline=headline,
+        reason=_reason(result),
+        places=places,
+        lines=tuple(_line(result, seat) for seat in seats),
+        verdicts=tuple(_verdict(result, seat, places[seat]) or headline for seat in seats),
+    )
+
+
+def stoppage_notice(cause: str | None) -> str:
+    """For the log, when a match is called off."""
+    return _CAUSES[cause or "called_off"]
+
+
+def _names(seats: Sequence[int]) -> str:
+    *others, last = (f"{{{seat}}}" for seat in seats)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _is_tie(result: Result) -> bool:
+    return len(result.winners) == len(result.ranks) > 1
+
+
+def _headline(result: Result) -> str:
+    if result.cause in UNCOUNTED:
+        return _NO_RESULT[result.cause]
+    if result.cause == "ruled" and not result.detail:
+        return "Stopped by a director"
+    if result.won is not None:
+        if result.won:
+            return "Mission accomplished"
+        return "The mission is unfinished" if result.ending == "called_off" else "The mission is lost"
+    if not result.winners:
+        return "Nobody wins"
+    if _is_tie(result):
+        return "It's a tie"
+    return _names(result.winners) + (" share the win" if len(result.winners) > 1 else " wins")
+
+
+def _reason(result: Result) -> str:
+    leavings = [
+        f"{_names([seat])} {LEAVINGS[word].told}."
+        for seat, word in enumerate(result.outcomes)
+        if word in LEAVINGS
+    ]
+    return " ".join(filter(None, [result.detail or _CAUSES.get(result.cause), *leavings, result.tie_break]))
+
+
+def _place(result: Result, seat: int) -> str:
+    if result.won is not None and (result.won or result.ending != "called_off"):
+        return "Won" if seat in result.winners else "Lost"
+    if not result.winners or result.outcomes[seat] == "forfeited":
+        return ""
+    rank = result.ranks[seat]
+    return f"{rank}{'th' if rank % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(rank % 10, 'th')}"
+
+
+def _line(result: Result, seat: int) -> str:
+    leaving = LEAVINGS.get(result.outcomes[seat])
+    return "; ".join(filter(None, [leaving and leaving.label, *result.notes[seat : seat + 1]]))
+
+
+def _verdict(result: Result, seat: int, place: str) -> str:
+    if leaving := LEAVINGS.get(result.outcomes[seat]):
+        return leaving.to_them
+    if result.won is not None or not place or _is_tie(result):
+        return ""
+    if seat in result.winners:
+        return "You share the win" if len(result.winners) > 1 else "You win"
+    return f"You came {place}"
