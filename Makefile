@@ -6,16 +6,17 @@ PYTHON ?= python3 python3.14 python3.13 python3.12 python3.11 python
 STUBS ?= services
 
 BIN := .venv/bin
+BIOME := node_modules/.bin/biome check --error-on-warnings
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # A venv holds absolute paths, so one that has moved is out of date too.
 FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
 
-.PHONY: run test install lint protos check-protos loadtest
+.PHONY: run test install install-web lint lint-python lint-web format protos check-protos loadtest
 
 run: install
 	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
 
-test: install
+test: install install-web
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 install:
@@ -42,7 +43,24 @@ install:
 	@# An editable install compiles nothing, and where Python may not write its cache, every process would.
 	@$(BIN)/python -m compileall -q services loadtest >/dev/null || true
 
-lint: install check-protos
+# The tools that check the site need Node.js. Running Farside doesn't.
+install-web:
+	@cat package.json package-lock.json | cksum | cmp -s - node_modules/installed || { \
+		command -v npm >/dev/null || { echo "Checking the site needs Node.js 18.18 or newer, with npm." >&2; exit 1; }; \
+		npm ci --loglevel=error && cat package.json package-lock.json | cksum > node_modules/installed; }
+
+format: install install-web
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format --quiet .
+	$(BIOME) --write
+
+lint: lint-web lint-python
+
+lint-web: install-web
+	$(BIOME)
+	node checks/compatibility/main.js services
+
+lint-python: install check-protos
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -61,5 +79,5 @@ check-protos: install
 	diff -rq -x __init__.py -x __pycache__ "$$fresh/farside/v1" services/farside/v1 \
 		|| { echo "The stubs are out of date: run make protos." >&2; exit 1; }
 
-loadtest: install
+loadtest: install install-web
 	$(BIN)/python -m loadtest all $(ARGS)

@@ -1,4 +1,4 @@
-"""The real tools that check the deployment files. Each comes from PATH, or is fetched once, with no root."""
+"""The real tools that tests run. Each comes from PATH, or is fetched once, with no root."""
 
 import os
 import shutil
@@ -13,6 +13,18 @@ from farside.supervisor.locks import take_lock
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "farside" / "tools"
 FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1"}
 FETCH_S_MAX = 280
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def missing(advice):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+
+
+def node_package(name):
+    """The folder of one of package.json's packages."""
+    if not (ROOT / "node_modules" / name).exists():
+        missing("Run make install-web.")
+    return ROOT / "node_modules" / name
 
 
 def program(name):
@@ -44,7 +56,7 @@ def _from_debian(prefix):
         not shutil.which("apt-get")
         or subprocess.run(["apt-get", "download", "prometheus"], cwd=prefix).returncode
     ):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Put prometheus and promtool on PATH.")
+        missing("Put prometheus and promtool on PATH.")
     (package,) = prefix.glob("*.deb")
     subprocess.run(["dpkg-deb", "--extract", package, prefix], check=True)
     package.unlink()
