@@ -10,6 +10,7 @@ Players are ids, listed best first. A round is a tuple of `Table`s, in which a b
     fewest repeats, round by round   mixed_tables(players, history, sizes, ...) -> the next round
     single and double elimination    elimination(seeds, results, double=, ...) -> Bracket
     the top K of a table advance     knockout_tables(seeds, results, sizes, advance, ...) -> Bracket
+    a knockout's seeds after groups  keep_apart(tiers, group_of, sizes, advance) -> seeds
 
 A large field takes up to seconds of CPU, so a service calls these off its event loop.
 """
@@ -32,6 +33,7 @@ from farside.league.pairing.model import (
 )
 from farside.league.pairing.round_robin import round_robin
 from farside.league.pairing.seats import seat_rotations
+from farside.league.pairing.separating import keep_apart
 from farside.league.pairing.splitting import Split, split_groups, split_tables
 from farside.league.pairing.swiss import swiss
 
@@ -51,6 +53,7 @@ __all__ = [
     "bracket_order",
     "elimination",
     "finishing_order",
+    "keep_apart",
     "knockout_tables",
     "mixed_tables",
     "repeat_meetings",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from farside.league.pairing.feasibility import require
 from farside.league.pairing.model import Bracket, History, PairingError, Table, check_players
@@ -43,18 +43,20 @@ def elimination(
     double: bool = False,
     reset: bool = True,
     withdrawn: Collection[str] = (),
+    forfeited: Collection[str] = (),
 ) -> Bracket:
     """The next round, or the final places.
 
     `results` has each finished round's tables in finishing order: [winner, loser]. Byes may be left in or
     out. `seeds` never changes: a player who leaves goes in `withdrawn`, and their opponents get walkovers.
-    With `reset`, the grand final is played again if its loser had not lost before. Results that the bracket
-    can't have led to raise PairingError.
+    Two who are both in `forfeited` have both lost their last table, and are out. So a bracket can end with no
+    first place. With `reset`, the grand final is played again if its loser had not lost before. Results that
+    the bracket can't have led to raise PairingError.
     """
     check_players(seeds)
     require("single-elimination", len(seeds))
-    replay = _Replay(seeds, results, withdrawn)
     ties = _draw(seeds, double)
+    replay = _Replay(seeds, results, withdrawn, forfeited, ties)
     final = ties[-1]
     for number in range(1, final.round + 1):
         if tables := replay.play([tie for tie in ties if tie.round == number and tie is not final]):
@@ -110,7 +112,16 @@ def _draw(seeds: Sequence[str], double: bool) -> list[_Tie]:
 
 
 class _Replay:
-    def __init__(self, seeds: Sequence[str], results: History, withdrawn: Collection[str]) -> None:
+    def __init__(
+        self,
+        seeds: Sequence[str],
+        results: History,
+        withdrawn: Collection[str],
+        forfeited: Collection[str],
+        ties: Sequence[_Tie],
+    ) -> None:
+        self._forfeited = set(forfeited)
+        self._next = {id(slot): tie for tie in ties for slot in tie.sides}
         self._seed = {player: number for number, player in enumerate(seeds, 1)}
         self._withdrawn = set(withdrawn)
         self._unread: defaultdict[str, deque[Sequence[str]]] = defaultdict(deque)
@@ -137,10 +148,17 @@ class _Replay:
             if not any(self._unread[player] for player in here):
                 return Table(seats, self._reason(tie, here), tie.label)
             self._past.add([seats])
-            self._advance(tie, self._read(here))
+            order = self._read(here)
+            if all(player in self._forfeited and not self._unread[player] for player in here):
+                self._nobody_advances(tie, order)
+            else:
+                self._advance(tie, order)
+            return None
+        if not here:
+            self._nobody_advances(tie, players)
             return None
         self._advance(tie, here + [player for player in players if player not in here])
-        if not here or self._unread[here[0]]:
+        if self._unread[here[0]]:
             return None
         why = "The opponent has withdrawn" if len(players) == 2 else "This slot of the bracket is empty"
         best = " Byes go to the best seeds." if len(players) == 1 and tie.round == 1 else ""
@@ -159,6 +177,12 @@ class _Replay:
         tie.winner.player, tie.loser.player, *_ = (*order, None, None)
         if tie.place:
             self.out(tie.loser.player, tie)
+
+    def _nobody_advances(self, tie: _Tie, players: Sequence[str]) -> None:
+        """A losers' bracket has room for only one, so there they take the place that its next loser would."""
+        place = tie.place or self._next.get(id(tie.loser), tie).place
+        for player in players:
+            self.out(player, replace(tie, place=place))
 
     def out(self, player: str | None, tie: _Tie) -> None:
         if player is not None:

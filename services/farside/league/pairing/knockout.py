@@ -26,12 +26,19 @@ def finishing_order(
 
 
 def knockout_tables(
-    seeds: Sequence[str], results: History, sizes: Sizes, advance: int, *, withdrawn: Collection[str] = ()
+    seeds: Sequence[str],
+    results: History,
+    sizes: Sizes,
+    advance: int,
+    *,
+    withdrawn: Collection[str] = (),
+    forfeited: Collection[str] = (),
 ) -> Bracket:
     """The next round, or the final places once a round of a single table has been played.
 
     `results` has each finished round's tables in finishing order, byes included. Every table puts at least
-    one player out. If too few advance for a table, the best of those who went out fill it.
+    one player out. If too few advance for a table, the best of those who went out fill it. Whoever is in
+    `forfeited` came last at their last table, and is out. So a knockout can end with no first place.
     """
     check_players(seeds)
     require("knockout", len(seeds), sizes, advance=advance)
@@ -45,31 +52,35 @@ def knockout_tables(
         for table in tables:
             for place, player in enumerate(table):
                 seed.setdefault(player, len(seed))
-                reached[player] = (-number, place)
+                reached[player] = (-number, len(table) - 1 if player in forfeited else place)
                 (through if place < max(1, min(advance, len(table) - 1)) else beaten).append(player)
 
     def staying(players: list[str]) -> list[str]:
-        return sorted((p for p in players if p not in withdrawn), key=lambda p: (reached[p], seed[p]))
+        here = (p for p in players if p not in withdrawn and p not in forfeited)
+        return sorted(here, key=lambda p: (reached[p], seed[p]))
 
     alive = staying(through)
     over = bool(results) and len(results[-1]) == 1
+    # Without a final, first place is for those who were left to play one.
+    first = {p for p in results[-1][0][:1] if p not in forfeited} if over else set(alive)
     spare = staying(beaten)[: max(0, sizes.fewest - len(alive))] if len(alive) > 1 else []
     over = over or len(alive) + len(spare) < sizes.fewest
     playing = [] if over else alive + spare
     places: dict[str, int] = {}
     first_with: dict[tuple[bool, tuple[int, int]], int] = {}
-    merit = {p: (not results and p in withdrawn, reached[p]) for p in reached.keys() - set(playing)}
+    merit = {p: (p not in first, reached[p]) for p in reached.keys() - set(playing)}
     for place, player in enumerate(sorted(merit, key=lambda p: (merit[p], seed[p])), len(playing) + 1):
-        places[player] = first_with.setdefault(merit[player], place)
-    reasons = {player: _how_far(*reached[player]) for player in places}
+        places[player] = first_with.setdefault(merit[player], place if player in first else max(2, place))
+    reasons = {player: _how_far(*reached[player], player in forfeited) for player in places}
     past = Past(results, sizes.preferred)
     return Bracket(_seat(playing, past, sizes, advance, len(results) + 1, len(spare)), places, reasons)
 
 
-def _how_far(round_: int, place: int) -> str:
+def _how_far(round_: int, place: int, forfeited: bool) -> str:
     if not round_:
         return "Played no table of the knockout."
-    return f"Reached round {-round_} of the knockout, and took place {place + 1} at the table."
+    how = "forfeited" if forfeited else f"took place {place + 1} at the table"
+    return f"Reached round {-round_} of the knockout, and {how}."
 
 
 def _seat(ranked: list[str], past: Past, sizes: Sizes, advance: int, number: int, spare: int) -> Round:

@@ -50,11 +50,14 @@ def explain_in(ranking: Ranking, player: str, names: Mapping[str, str] | None) -
         shown += [f"{len(ids) - len(shown)} more"] if len(ids) > len(shown) else []
         return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
-    text = [f"{listed([player])} is in place {row.rank} of {len(table)}, with {_points(row.points)}."]
-    text += [
+    rounds = [
         f"Round {line.round}: {_points(line.points)} for {_what(line, listed)}."
         for line in cards.lines[player]
     ]
+    if player in ranking.disqualified:
+        return [f"{listed([player])} was disqualified, and has no place.", *rounds]
+    field = len(table) - len(ranking.disqualified)
+    text = [f"{listed([player])} is in place {row.rank} of {field}, with {_points(row.points)}.", *rounds]
     for name in ranking.tie_breaks:
         level = ranking.tied[player].get(name, [])
         text.append(f"{TITLES[name]} {_working(name, cards, row, level, listed)}")

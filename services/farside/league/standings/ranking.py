@@ -1,6 +1,6 @@
 """Orders the field by points, then by each tie-break in turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
 from farside.league.standings.cards import Cards
@@ -31,14 +31,16 @@ def standings(
 
 
 class Ranking:
-    def __init__(self, cards: Cards, tie_breaks: Sequence[str]) -> None:
+    def __init__(self, cards: Cards, tie_breaks: Sequence[str], disqualified: Collection[str] = ()) -> None:
+        """The `disqualified` come last. Their results still count for their opponents."""
         check_tie_breaks(tie_breaks)
-        self.cards, self.tie_breaks = cards, tie_breaks
+        self.cards, self.tie_breaks, self.disqualified = cards, tie_breaks, disqualified
         self._figures = {player: cards.figures(player) for player in cards.lines}
         self.tied: dict[str, dict[str, list[str]]] = {player: {} for player in cards.lines}
         """For each player and tie-break that was tried: who was still level when it came up."""
         decided_by = dict.fromkeys(cards.lines, "")
-        groups = _by(list(cards.lines), lambda player: tidy(cards.points[player]))
+        placed = [player for player in cards.lines if player not in disqualified]
+        groups = _by(placed, lambda player: tidy(cards.points[player]))
         if "direct-encounter" not in tie_breaks:
             for group in groups:
                 self._split(group, "direct-encounter")
@@ -51,7 +53,7 @@ class Ranking:
                     self.tied[player][name] = group
                     decided_by[player] = name if len(parts) > 1 else decided_by[player]
         self.standings: list[Standing] = []
-        for group in groups:
+        for group in [*groups, [player for player in cards.lines if player in disqualified]]:
             rank = len(self.standings) + 1
             for player in group:
                 played = sum(line.kind == "played" for line in cards.lines[player])
@@ -59,6 +61,10 @@ class Ranking:
                 self.standings.append(
                     Standing(player, rank, points, self._figures[player], played, decided_by[player])
                 )
+
+    def decider(self, player: str, other: str) -> str:
+        """The last tie-break for which two players were still level. Empty if their points differ."""
+        return next((name for name, level in reversed(self.tied[player].items()) if other in level), "")
 
     def _split(self, group: list[str], name: str) -> list[list[str]]:
         if name != "direct-encounter":
