@@ -43,7 +43,7 @@ def test_two_strangers_queue_for_a_rated_match_and_it_shows_in_a_profile_and_the
     ada.screenshots("leaderboard")
     ada.page.get_by_role("main").get_by_role("link", name=name).click()
     expect(ada.page.get_by_role("img", name=f"Rating from 1500 to {rating['rating']}")).to_be_visible()
-    expect(ada.page.locator(".matches")).to_contain_text("You came 1st")
+    expect(ada.page.locator(".matches")).to_contain_text("You win")
     ada.screenshots("profile")
 
 

@@ -95,5 +95,5 @@ def test_a_frame_has_only_these_fields():
     """A new one must be thought about: can it count, time or size something hidden?"""
     assert list(Frame.DESCRIPTOR.fields_by_name) == [
         *("frame", "seat", "at_ms", "events", "log", "view", "move_number", "offers"),
-        *("waiting_for", "clocks", "timers", "resigned", "paused", "result"),
+        *("waiting_for", "clocks", "timers", "resigned", "paused", "result", "remarks", "warning"),
     ]

@@ -34,7 +34,7 @@ async def test_bad_moves(system, transport):
             (mover, (number + 1, offer), "conflict", f"Your next move is number {number}"),
             (mover, (None, offer), "bad_request", "move_number"),
             (other, (used.move_number + 1, offer), "not_your_turn", "isn't your move"),
-            (other, (used.move_number, used.offers[1]), "conflict", "is used"),
+            (other, (used.move_number, used.offers[1]), "conflict", "moved on before that move arrived"),
             (stranger, (number, offer), "forbidden", "no seat"),
             (await table.visitor(), (number, offer), "unauthenticated", "needs a token"),
             (await table.visitor("fs_made-up"), (number, offer), "unauthenticated", "doesn't know"),

@@ -45,6 +45,9 @@ class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
     finished_ms: int = 0
     private: bool = False
     options: str = ""
+    outcomes: tuple[str, ...] = ()
+    """As in Result, if any seat left before the end."""
+    nobody_won: bool = False
 
 
 class Finished(Struct, frozen=True, tag="finished", omit_defaults=True):
@@ -105,6 +108,8 @@ def _finished(match: table_pb2.Match) -> Finished:
         finished_ms=match.finished_ms,
         private=match.private,
         options=match.options if result.HasField("won") else "",
+        outcomes=tuple(result.outcomes) if set(result.outcomes) != {"played_out"} else (),
+        nobody_won=bool(result.cause) and not result.winners,
     )
     withheld = match.closed or match.delay_s
     return Finished(

@@ -1,6 +1,6 @@
 // A match's terms: its clock, its options, and who else may see what.
 
-import { clockInWords, span } from "../setup/clocks.js";
+import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
 import { facts } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -9,7 +9,7 @@ import { namesOf } from "./open.js";
 export function terms(match, game) {
   const watching = match.private || match.closed ? "None" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return facts([
-    ["Clock", game.real_time ? "Real time" : clockInWords(match.clock)],
+    ["Clock", game.real_time ? "Real time" : clockAndRule(match.clock)],
     ["Rated", match.rated ? "Yes" : "No"],
     ["Spectators", watching],
     ...unusualOptions(game, match.options ?? {}),

@@ -4,9 +4,9 @@ import { who } from "../board/seats.js";
 import { span } from "../setup/clocks.js";
 import { call } from "../shell/api.js";
 import { fileOf } from "../shell/games.js";
-import { Action, ordinal, when } from "../shell/widgets.js";
+import { Action, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { verdict } from "./panels.js";
+import { unusualReason, verdict } from "./outcome.js";
 
 const PAGE_MATCHES = 20;
 const PAGES_READ_MAX = 25;
@@ -19,8 +19,7 @@ export function cover(game) {
 function standing(match) {
   const { result, seat, status } = match;
   if (match.your_move) return html`<span class="tag strong">Your move</span>`;
-  if (result && seat !== null && result.won === null) return html`<span class="tag">You came ${ordinal(result.ranks[seat])}</span>`;
-  if (result) return html`<span class="small">${verdict(match, result)}</span>`;
+  if (result) return html`<span class="small">${verdict(match, result, seat)}</span>`;
   const live = seat !== null ? "In play" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return html`<span class="tag">${{ waiting: "Waiting for players", held: "On hold" }[status] ?? live}</span>`;
 }
@@ -36,6 +35,7 @@ export const matchLinks = (matches, games) => html`
           <div class="grow">
             <div class="row spread"><h3>${game?.title ?? match.game}</h3>${standing(match)}</div>
             <div class="row players">${match.players.map((_, seat) => who(match, seat))}</div>
+            ${match.result ? unusualReason(match, match.result) : nothing}
             <small class="muted">${when(match.finished_ms || match.created_ms)}${match.rated ? " · rated" : ""}</small>
           </div>
         </a>

@@ -3,6 +3,7 @@
 import { NOT_YET } from "../board/host.js";
 import { follow } from "../match/follow.js";
 import { isCaster, openMatch } from "../match/open.js";
+import { followRulings } from "../match/outcome.js";
 import { Theatre } from "../replay/theatre.js";
 import { span } from "../setup/clocks.js";
 import { Chat } from "../shell/chat.js";
@@ -32,4 +33,5 @@ export default async function (page) {
   await theatre.open();
   // Every step tells the all-seeing viewer something, so their frames count the steps.
   await follow(match.match_id, ({ frame }) => theatre.extend(frame).catch(page.fail), { signal });
+  await followRulings(match, (result) => draw((match.result = result)), { signal });
 }

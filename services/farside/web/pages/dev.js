@@ -2,7 +2,8 @@
 
 import { who } from "../board/seats.js";
 import { askDev, Sitting } from "../dev/sitting.js";
-import { logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
+import { scoreTable } from "../match/outcome.js";
+import { logPanel, seatList, turnBanner } from "../match/panels.js";
 import { optionFields, readOptions } from "../setup/options.js";
 import { poll } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";

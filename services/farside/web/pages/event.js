@@ -5,7 +5,7 @@ import { Place } from "../event/place.js";
 import { standingsHeading, standingsTable } from "../event/standings.js";
 import { addressOf, figure, formatInWords, isGoing, isYou, joinAddress } from "../event/words.js";
 import { playerLink } from "../players/links.js";
-import { clockInWords, span } from "../setup/clocks.js";
+import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
 import { Chat } from "../shell/chat.js";
 import { Dialog } from "../shell/dialog.js";
@@ -23,7 +23,7 @@ function terms({ settings, directors, waiting }, game) {
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
     settings.starts_ms && ["Start", when(Number(settings.starts_ms))],
-    !settings.in_person && ["Clock", game.real_time ? "Real time" : clockInWords(settings.clock)],
+    !settings.in_person && ["Clock", game.real_time ? "Real time" : clockAndRule(settings.clock)],
     terms?.time_cap_s && ["Time cap", `${span(terms.time_cap_s)} a round`],
     terms?.delay_s && ["Spectators", `${span(terms.delay_s)} behind`],
     ...settings.points.map(({ table_size, points }) => [`Points at a table of ${table_size}`, points.map(figure).join(", ")]),

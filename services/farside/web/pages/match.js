@@ -4,10 +4,12 @@ import { BoardHost } from "../board/host.js";
 import { loadRules } from "../board/load.js";
 import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
+import { clockNotice, clockRule, tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
 import { isCaster, openMatch } from "../match/open.js";
-import { isYourMove, logPanel, scoreTable, seatList, tickClocks, turnBanner, verdict } from "../match/panels.js";
+import { followRulings, scoreTable, verdict } from "../match/outcome.js";
+import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
 import { Rematch } from "../match/rematch.js";
 import { waitingRoom } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
@@ -104,7 +106,7 @@ export default async function ({ params, signal, show, title, fail }) {
       </header>
       <div class="play">
         ${match.status === "held" && !frame.result ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing}
-        ${frame.result ? result() : [event?.call, event?.timeCap, casterNotice(match)]} ${host.element}
+        ${frame.result ? result() : [clockNotice(frame), event?.call, event?.timeCap, casterNotice(match)]} ${host.element} ${clockRule(match, frame)}
       </div>
       ${seatList(match, frame, match.seat)}
       <aside class="card">${switcher("Panel", tabs, tab, (chosen) => draw((tab = chosen)))} ${panel} ${resignation()}</aside>
@@ -128,5 +130,6 @@ export default async function ({ params, signal, show, title, fail }) {
   await follow(match_id, take, { signal });
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
+  await followRulings(match, (result) => draw((frame.result = result)), { signal });
   if (seated && !match.event_id) await rematch.listen(signal);
 }

@@ -2,9 +2,11 @@
 
 import { BoardHost } from "../board/host.js";
 import { sentence } from "../board/seats.js";
+import { tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { openMatch } from "../match/open.js";
-import { scoreTable, seatList, tickClocks, turnBanner } from "../match/panels.js";
+import { followRulings, scoreTable } from "../match/outcome.js";
+import { seatList, turnBanner } from "../match/panels.js";
 import { waitingRoom } from "../match/waiting-room.js";
 import { poll } from "../shell/api.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -42,4 +44,5 @@ export default async function ({ params, query, signal, show, title }) {
     draw();
   };
   await follow(match.match_id, take, asNobody);
+  await followRulings(match, (result) => draw((frame.result = result)), asNobody);
 }

@@ -3,7 +3,7 @@
 import { MatchList } from "../match/list.js";
 import { managePlayer, marksOf } from "../players/admin.js";
 import { ratingChart } from "../players/chart.js";
-import { call } from "../shell/api.js";
+import { call, poll } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
 import { games } from "../shell/games.js";
 import { amAdmin, me } from "../shell/me.js";
@@ -12,6 +12,7 @@ import { ordinal, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const CHARTED_MAX = 200;
+const REFRESH_MS = 8_000;
 
 export default async function ({ params, signal, show, title }) {
   const ask = (name, body) => call(name, body, { signal });
@@ -71,4 +72,5 @@ export default async function ({ params, signal, show, title }) {
   }
 
   draw();
+  await poll(async () => draw(await Promise.all([running.refresh(), finished.refresh()])), REFRESH_MS, signal);
 }

@@ -1,6 +1,6 @@
 // Waiting in the matchmaking queue.
 
-import { clockInWords } from "../setup/clocks.js";
+import { clockInWords, timeoutRule } from "../setup/clocks.js";
 import { call, stream } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { go } from "../shell/router.js";
@@ -34,6 +34,7 @@ export default async function ({ params, signal, show, title }) {
     show(html`<section class="narrow card stack">
       <h1>${game.title}</h1>
       <p class="muted">${ticket.table_size} players · ${clockInWords(ticket.clock)} · ${ticket.rated ? "rated" : "unrated"}</p>
+      <p class="muted small">${timeoutRule(ticket.clock)}</p>
       ${ticket.status === "waiting" ? waiting() : ended()}
     </section>`);
   }

@@ -1,6 +1,7 @@
 // A finished match, step by step, through anyone's eyes.
 
 import { namesOf, openMatch } from "../match/open.js";
+import { followRulings, unusualReason, verdict } from "../match/outcome.js";
 import { Proof } from "../replay/proof.js";
 import { Theatre } from "../replay/theatre.js";
 import { linkToCopy, when } from "../shell/widgets.js";
@@ -20,6 +21,7 @@ export default async function (page) {
         <div>
           <h1>${game.title}: replay</h1>
           <small class="muted"><bdi>${namesOf(match.players)}</bdi> · ${when(match.finished_ms)} · <a href="/matches/${match.match_id}">Result and chat</a></small>
+          ${match.result ? html`<p><strong>${verdict(match, match.result)}</strong></p>${unusualReason(match, match.result)}` : nothing}
         </div>
         <div class="row"><button aria-expanded=${sharing} @click=${() => draw((sharing = !sharing))}>Share</button>${proof.buttons}</div>
       </header>
@@ -29,5 +31,6 @@ export default async function (page) {
 
   page.title(`Replay · ${game.title}`);
   await theatre.open();
+  followRulings(match, (result) => draw((match.result = result)), { signal: page.signal }).catch(page.fail);
   await theatre.fetchAll();
 }

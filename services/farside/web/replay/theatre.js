@@ -2,7 +2,8 @@
 
 import { BoardHost } from "../board/host.js";
 import { sentence, who } from "../board/seats.js";
-import { logPanel, scoreTable, seatList, turnBanner } from "../match/panels.js";
+import { scoreTable } from "../match/outcome.js";
+import { logPanel, seatList, turnBanner } from "../match/panels.js";
 import { setQuery } from "../shell/router.js";
 import { select, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -167,6 +168,7 @@ export class Theatre {
     const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
     const seen = this.#tracks.get(viewer).at(this.#step);
     const label = pane ? "Second viewer" : "Viewer";
+    const ruled = (frame) => (frame.result && match.result ? { ...frame, result: match.result } : frame);
     const shown = ({ frame, log, told }) => html`
       <p class="news ${told ? "" : "muted"}">
         ${told ? frame.log.map((line) => [sentence(match, line), " "]) : "This step told them nothing."}
@@ -182,7 +184,7 @@ export class Theatre {
     `;
     return html`<section class="pane" aria-label="${label}'s board">
       ${switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen)))}
-      ${seen ? shown(seen) : html`<p class="empty">Fetching this view…</p>`}
+      ${seen ? shown({ ...seen, frame: ruled(seen.frame) }) : html`<p class="empty">Fetching this view…</p>`}
     </section>`;
   }
 

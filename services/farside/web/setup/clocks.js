@@ -31,10 +31,20 @@ export function clockInWords(clock) {
   return parts.filter(Boolean).join(", ") || "No clock";
 }
 
+/** What running out costs, or nothing if there is no clock. */
+export function timeoutRule(clock) {
+  if (!(clock?.per_move_s || clock?.days_per_move || clock?.bank_s)) return "";
+  const limit = clock.timeouts_to_resign ?? 3;
+  if (limit === 1) return "If your time runs out, you are resigned.";
+  return `If your time runs out, a move is made for you. After ${limit} time-outs in a row, you are resigned.`;
+}
+
+export const clockAndRule = (clock) => [clockInWords(clock), timeoutRule(clock)].filter(Boolean).join(". ");
+
 /** `timed` starts it at a clock fit for strangers. */
 export function clockField(game, { timed = false } = {}) {
   const choices = CLOCKS.map((clock, index) => [index, clockInWords(clock)]);
-  return game.real_time ? nothing : field("Clock", select("clock", choices, timed ? 3 : 0));
+  return game.real_time ? nothing : field("Clock", select("clock", choices, timed ? 3 : 0), timeoutRule(CLOCKS[1]));
 }
 
 export const readClock = (values) => CLOCKS[values.clock ?? 0];

@@ -16,8 +16,8 @@ export class Refusal extends Error {
   }
 }
 
-/** Fires "change" when `away` does. `changed` is when it last did. */
-export const connection = Object.assign(new EventTarget(), { away: false, changed: 0 });
+/** Fires "change" when `away` or `cut` does. It is `cut` if the server isn't heard at all. `changed` is when. */
+export const connection = Object.assign(new EventTarget(), { away: false, cut: false, changed: 0 });
 
 const requests = new Map();
 let lastId = 0;
@@ -27,6 +27,10 @@ const socket = new Socket({
   opened() {
     lost = false;
     for (const request of [...requests.values()]) send(request);
+    report();
+  },
+  doubted() {
+    lost = true;
     report();
   },
   lost() {
@@ -42,7 +46,8 @@ const socket = new Socket({
   },
   heard(message) {
     const request = requests.get(message.id);
-    if (!request) return;
+    lost = false;
+    if (!request) return connection.cut && report();
     const code = message.error?.code;
     if (code === "slow_down" || (code === "unavailable" && request.repeat)) {
       request.timer = setTimeout(() => send(request), Math.min(RETRY_MS_MAX, 100 * 2 ** request.failures++));
@@ -56,10 +61,13 @@ const socket = new Socket({
   },
 });
 
+/** Finds out soon, rather than in its own time, whether the connection is dead. */
+export const checkConnection = () => socket.probe();
+
 function report() {
   const away = lost || [...requests.values()].some((request) => request.failures > 2);
-  if (away === connection.away) return;
-  Object.assign(connection, { away, changed: performance.now() });
+  if (away === connection.away && lost === connection.cut) return;
+  Object.assign(connection, { away, cut: lost, changed: performance.now() });
   connection.dispatchEvent(new Event("change"));
 }
 
