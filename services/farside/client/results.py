@@ -47,6 +47,8 @@ class Game(Struct, frozen=True):
     rules_versions: list[int]
     options_schema: Any
     bots: list[str]
+    rated_table_sizes: list[int] = []
+    rated_options: Any = None
 
 
 class Clock(Struct, frozen=True):
@@ -83,6 +85,13 @@ class NewMatch(Struct, frozen=True):
     invitation: str
 
 
+class Cancellation(Struct, frozen=True):
+    cause: str
+    by: Player | None
+    at_ms: int
+    message: str
+
+
 class Match(Struct, frozen=True):
     match_id: str
     game: str
@@ -105,6 +114,12 @@ class Match(Struct, frozen=True):
     your_move: bool
     held_reason: str
     invitation: str
+    maker_id: str = ""
+    lapses_ms: int = 0
+    invited: list[Player] = []
+    cancellation: Cancellation | None = None
+    rematch_of: str = ""
+    unrated_reason: str = ""
 
 
 class ClockFace(Struct, frozen=True):

@@ -13,6 +13,7 @@ class Seats(NamedTuple):
     players: tuple[str, ...]
     casters: tuple[str, ...]
     private: bool
+    invited: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, match: table_pb2.Match) -> "Seats":
@@ -20,6 +21,7 @@ class Seats(NamedTuple):
             tuple(player.player_id for player in match.players),
             tuple(caster.player_id for caster in match.casters),
             match.private,
+            tuple(player.player_id for player in match.invited),
         )
 
     def seat_of(self, player_id: str) -> int:
@@ -28,7 +30,7 @@ class Seats(NamedTuple):
         return self.players.index(player_id)
 
     def admits(self, player_id: str) -> bool:
-        return not self.private or player_id in self.players or player_id in self.casters
+        return not self.private or player_id in (*self.players, *self.casters, *self.invited)
 
     def check_admits(self, player_id: str) -> None:
         if not self.admits(player_id):

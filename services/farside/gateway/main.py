@@ -57,7 +57,7 @@ async def _serve(settings: Settings) -> None:
     api = Api(people, Clients(settings))
     league = League(store, people, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches).handlers())
+    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, people).handlers())
     for service in league_services():
         api.add(service, league.handlers(service))
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from farside.gateway import access
+from farside.gateway import access, wording
 from farside.gateway.access import Seats
 from farside.gateway.api import Cancel, Encoded, Handler, Sink
 from farside.gateway.links import Links
@@ -50,6 +50,7 @@ class Matches:
             "ListGames": self.list_games,
             "CreateMatch": self.create,
             "JoinMatch": self.join,
+            "CancelMatch": self.cancel,
             "ListMatches": self.list_matches,
             "GetMatch": self.get_match,
             "GetFrame": self.get_frame,
@@ -81,6 +82,8 @@ class Matches:
         for player_id in [*people, *request.casters]:
             if player_id not in known:
                 raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
+        if any(known[each].banned for each in people):
+            raise Refusal("unknown_player", "One of those players is banned from this server.")
         if me not in people and (people or OPEN_SEAT in request.players):
             raise Refusal("forbidden", "You must be one of the players, unless all of them are bots.")
 
@@ -97,6 +100,7 @@ class Matches:
                 delay_s=request.delay_s,
                 casters=request.casters,
                 bot_pace_ms=request.bot_pace_ms,
+                maker_id=me,
             ),
         )
         self._remember(match)
@@ -112,7 +116,18 @@ class Matches:
         joining = match_pb2.JoinRequest(
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
         )
-        return (await self.presented([await self._owners.call("Join", joining)], caller))[0]
+        (match,) = await self.presented([await self._owners.call("Join", joining)], caller)
+        if match.status == "cancelled":
+            raise Refusal("not_found", match.cancellation.message)
+        return match
+
+    async def cancel(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
+        leaving = match_pb2.CancelRequest(
+            match_id=request.match_id, player_id=caller.signed_in(), invitation=request.invitation.strip()
+        )
+        if not keys.MATCH_ID.fullmatch(request.match_id):
+            raise Refusal("not_found", f"There is no match {request.match_id[:70]!r}.")
+        return (await self.presented([await self._owners.call("Cancel", leaving)], caller))[0]
 
     async def list_matches(self, caller: Caller, request: pb.ListMatchesRequest) -> pb.ListMatchesResponse:
         if request.status not in ("", "running", "finished"):
@@ -124,16 +139,12 @@ class Matches:
                 player_id=caller.signed_in() if request.mine else request.player_id[:64],
                 limit=page_limit(request.limit, LIST_DEFAULT, LIST_MAX),
                 page=request.page,
+                game=request.game[:64],
+                mine=request.mine,
                 reader=caller.player_id,
             ),
         )
-        listed = [
-            match
-            for match in page.matches
-            if request.game in ("", match.game)
-            and Seats.of(match).admits(caller.player_id)
-            and (not match.closed or match.HasField("seat"))
-        ]
+        listed = list(page.matches)
         return pb.ListMatchesResponse(matches=await self.presented(listed, caller), next_page=page.next_page)
 
     async def get_match(self, caller: Caller, request: pb.GetMatchRequest) -> table_pb2.Match:
@@ -141,25 +152,31 @@ class Matches:
         Seats.of(match).check_admits(caller.player_id)
         return (await self.presented([match], caller))[0]
 
-    async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
+    async def describe(self, match_id: str, reader: str = "", *, rematch: bool = False) -> table_pb2.Match:
         """With nothing held back: pass it through `access` before it leaves."""
         if not keys.MATCH_ID.fullmatch(match_id):
             raise Refusal("not_found", f"There is no match {match_id[:70]!r}.")
         match: table_pb2.Match = await self._owners.call(
-            "Describe", match_pb2.DescribeRequest(match_id=match_id, reader=reader)
+            "Describe", match_pb2.DescribeRequest(match_id=match_id, reader=reader, rematch=rematch)
         )
         self._remember(match)
         return match
 
     def _remember(self, match: table_pb2.Match) -> None:
-        if match.status != "waiting":
+        if match.status not in ("waiting", "cancelled"):
             self._seats.put(match.match_id, Seats.of(match))
             if not match.closed:
                 self._open.put(match.match_id, True)
 
     async def presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
-        await self._people.fill_in(player for match in matches for player in (*match.players, *match.casters))
-        return [access.as_seen_by(match, caller.player_id, now_ms()) for match in matches]
+        named = [player for match in matches for player in (*match.players, *match.casters, *match.invited)]
+        named += (match.cancellation.by for match in matches if match.cancellation.HasField("by"))
+        await self._people.fill_in(named)
+        for match in matches:
+            access.as_seen_by(match, caller.player_id, now_ms())
+            wording.word_cancellation(match)
+            wording.correct_rated(match)
+        return matches
 
     # Play.
 
@@ -169,6 +186,8 @@ class Matches:
         match = await self.describe(match_id)
         if match.status == "waiting":
             raise Refusal("not_started", "The match is waiting for its players.")
+        if match.status == "cancelled":
+            raise Refusal("not_found", "The match was cancelled before it started.")
         return Seats.of(match)
 
     async def _viewer(self, caller: Caller, match_id: str) -> int:

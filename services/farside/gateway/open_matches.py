@@ -73,14 +73,17 @@ class OpenMatches:
         now = started.reviewed_at = monotonic()
         when = dict(started.when)
         summaries = await self._store.calls([("HGET", keys.keys_of(each).summaries, each) for each in when])
-        invited = await self._store.calls([("EXISTS", keys.keys_of(each).invitation(each)) for each in when])
-        for (match_id, at), summary, is_invited in zip(when.items(), summaries, invited, strict=True):
+        offers = await self._store.calls([("HGET", keys.keys_of(i).invitation(i), "match") for i in when])
+        for (match_id, at), summary, offer in zip(when.items(), summaries, offers, strict=True):
             if summary:
                 # As a stranger sees it, or this count would give the end of a delayed match away.
                 ended = (
                     access.as_seen_by(table_pb2.Match.FromString(summary), "", now_ms()).status == "finished"
                 )
+            elif offer:
+                match = table_pb2.Match.FromString(offer)
+                ended = match.status == "cancelled" or 0 < match.lapses_ms <= now_ms()
             else:
-                ended = not is_invited and now - at > rpc.CALL_SECONDS_MAX
+                ended = now - at > rpc.CALL_SECONDS_MAX
             if ended or now - at > COUNTED_S:
                 started.when.pop(match_id, None)

@@ -6,8 +6,8 @@ from farside.league.core.results import POSITIONS
 from farside.match.sequencer import BOT_WAKE_MS
 from farside.runtime.process import now_ms
 from farside.runtime.settings import Settings
-from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
-from farside.store import keys, leases, matches, outcomes
+from farside.runtime.viewers import BOT_PREFIX
+from farside.store import keys, leases, lists, matches, offers, outcomes
 from farside.store.connection import Command, Store, check_format
 from farside.store.keys import ShardKeys
 from farside.store.records import Header, read_aftermath, read_header
@@ -70,7 +70,8 @@ async def _rebuild_shard(store: Store, shard: ShardKeys) -> int:
         listed = await store.call(listing[0], key, *listing[1:])
         await store.calls([(removal, key, each) for each in listed if each.decode() not in match_ids])
     for match_id in named(shard.invitation("")):
-        await _list_invitation(store, shard, match_id)
+        if offer := await offers.read(store, match_id):
+            await store.calls(offers.listing(offer.match))
     return len(match_ids)
 
 
@@ -89,6 +90,8 @@ async def _rebuild_match(store: Store, shard: ShardKeys, match_id: str, *, packe
             commands.append(("ZADD", shard.to_pack, finished_ms + header.delay_ms, match_id))
         if packed or not header.delay_ms:
             commands += matches.list_as_finished(header, finished_ms)
+        else:
+            commands += lists.as_delayed(header.summary(finished_ms=finished_ms))
     await store.calls_in_order(commands)
 
 
@@ -119,16 +122,3 @@ async def _deadline(store: Store, shard: ShardKeys, header: Header, records: lis
     if dues:
         commands.append(("ZADD", shard.due(game), header.began_ms + min(dues), header.match_id))
     return commands
-
-
-async def _list_invitation(store: Store, shard: ShardKeys, match_id: str) -> None:
-    if stored := await store.call("HGET", shard.invitation(match_id), "match"):
-        match = table_pb2.Match.FromString(stored)
-        seated = {player.player_id for player in match.players} - {OPEN_SEAT}
-        await store.calls(
-            [
-                ("ZADD", shard.index(finished=False, player_id=player), match.created_ms, match_id)
-                for player in seated
-                if not player.startswith(BOT_PREFIX)
-            ]
-        )

@@ -1,7 +1,6 @@
 """Starting matches, at once or when the invited players have all joined."""
 
 import asyncio
-import hmac
 import secrets
 import time
 from weakref import WeakValueDictionary
@@ -10,21 +9,29 @@ import msgspec
 
 from farside.match import metrics
 from farside.match.games import HostedGame
+from farside.match.leaving import back_out, holds_link
 from farside.match.owner import Owner, no_such_match
 from farside.match.sequencer import Sequencer
 from farside.runtime import rpc
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bit
-from farside.store import keys, matches
+from farside.store import keys, matches, offers, turns
+from farside.store.connection import Command
+from farside.store.offers import Offer
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import table_pb2
-from farside.v1.match_pb2 import CreateManyRequest, CreateManyResponse, CreateRequest, JoinRequest
+from farside.v1.match_pb2 import (
+    CancelRequest,
+    CreateManyRequest,
+    CreateManyResponse,
+    CreateRequest,
+    JoinRequest,
+)
 from farside.v1.rules_pb2 import Job, Verdict
 
 MATCH_FILE_FORMAT = 1
 """An export carries this number, which is the match file's and not the store's."""
-INVITATION_LIFE_S = 7 * 86_400
 SEATS_MAX = 32
 CASTERS_MAX = 8
 DELAY_S_MAX = 3_600
@@ -60,42 +67,50 @@ def _check(request: CreateRequest, game: HostedGame) -> None:
             raise Refusal("unknown_player", f"{game.card.title} has no {player[:40]!r}. It has: {known}.")
 
 
+def _seat_for(player: str, request: CreateRequest) -> int:
+    if not request.invited:
+        return list(request.players).index(OPEN_SEAT)
+    if player not in request.invited:
+        raise Refusal("forbidden", "A rematch's seats are kept for the players of the match before it.")
+    return list(request.invited).index(player)
+
+
 class Seating:
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
-        if keys.MATCH_ID.fullmatch(match_id):
-            # The invitation first: the start swaps it for the summary, so in this order one is always found.
-            if invited := await self._invitation(match_id):
-                matches.seat_reader(invited[1], reader)
-                return invited[1]
-            if match := (await matches.describe(self._owner.store, [match_id], reader))[0]:
-                return match
+        if match := await self._find(match_id, reader):
+            return match
         raise no_such_match(match_id)
 
-    async def waiting_in_list(self, match_id: str, player_id: str, reader: str) -> table_pb2.Match | None:
-        """A match in a player's list that hadn't started. One whose invitation has lapsed leaves the list."""
-        try:
-            return await self.describe(match_id, reader)
-        except Refusal as refusal:
-            if refusal.code != "not_found":
-                raise
-        index = keys.keys_of(match_id).index(finished=False, player_id=player_id)
-        await self._owner.store.call("ZREM", index, match_id)
+    async def _find(self, match_id: str, reader: str) -> table_pb2.Match | None:
+        if keys.MATCH_ID.fullmatch(match_id):
+            # The invitation first: the start swaps it for the summary, so in this order one is always found.
+            if offer := await offers.read(self._owner.store, match_id):
+                matches.seat_reader(offer.match, reader)
+                return offer.match
+            if match := (await matches.describe(self._owner.store, [match_id], reader))[0]:
+                return match
         return None
 
     async def create(self, request: CreateRequest) -> table_pb2.Match:
         game = self._owner.games.get(request.game)
         _check(request, game)
-        async with self._turns.setdefault(request.match_id, asyncio.Lock()):
+        async with self._turns.setdefault(request.rematch_of or request.match_id, asyncio.Lock()):
+            if request.rematch_of and (offered := await self._standing_rematch(request.rematch_of)):
+                return offered
             try:
                 if OPEN_SEAT in request.players and not request.dry_run:
                     return await self._invite(request, game)
                 return await self._start(request, game)
             except WrongVersion:
                 return await self.describe(request.match_id)
+
+    async def _standing_rematch(self, match_id: str) -> table_pb2.Match | None:
+        latest = await self._find(await offers.latest_rematch(self._owner.store, match_id), "")
+        return latest if latest and latest.status != "cancelled" else None
 
     async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
         outcomes = await asyncio.gather(*map(self.create, batch.requests), return_exceptions=True)
@@ -115,25 +130,39 @@ class Seating:
         if not keys.MATCH_ID.fullmatch(match_id):
             raise unknown
         async with self._turns.setdefault(match_id, asyncio.Lock()):
-            invited = await self._invitation(match_id)
-            if invited is None:
+            offer = await offers.read(self._owner.store, match_id)
+            if offer is None:
                 started = (await matches.describe(self._owner.store, [match_id], player))[0]
                 if started and started.HasField("seat"):
                     return started
                 raise unknown
-            wanted, match = invited
-            if not hmac.compare_digest(match.invitation.encode(), request.invitation.encode()):
+            if not holds_link(offer, request.invitation):
                 raise unknown
-            if player not in wanted.players:
-                seat = list(wanted.players).index(OPEN_SEAT)
-                wanted.players[seat] = match.players[seat].player_id = player
+            wanted = offer.request
+            if offer.match.status == "waiting" and player not in wanted.players:
+                offer.seat(_seat_for(player, wanted), player)
                 game = self._owner.games.get(wanted.game)
                 _check(wanted, game)
                 if OPEN_SEAT in wanted.players:
-                    await self._keep_invitation(wanted, match)
+                    await self._write(match_id, offers.keep(offer))
                 else:
                     await self._start(wanted, game)
             return await self.describe(match_id, player)
+
+    async def cancel(self, request: CancelRequest) -> table_pb2.Match:
+        match_id, player = request.match_id, request.player_id
+        if not keys.MATCH_ID.fullmatch(match_id):
+            raise no_such_match(match_id)
+        async with self._turns.setdefault(match_id, asyncio.Lock()):
+            offer = await offers.read(self._owner.store, match_id)
+            if offer is None:
+                if not (await self.describe(match_id, player)).HasField("seat"):
+                    raise Refusal("forbidden", "You have no seat in this match.")
+                raise Refusal("conflict", "The match has started, so it can't be cancelled. You can resign.")
+            back_out(offer, request)
+            await self._write(match_id, [*offers.keep(offer), offers.unlisting(match_id, player)])
+        matches.seat_reader(offer.match, player)
+        return offer.match
 
     async def _deal(self, request: CreateRequest, game: HostedGame) -> tuple[Header, Verdict]:
         seeded = CreateRequest()
@@ -146,6 +175,9 @@ class Seating:
             )
         except Refusal as refusal:
             raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
+        unrated_reason = verdict.unrated_reason
+        if sum(not player.startswith(BOT_PREFIX) for player in request.players) < 2:
+            unrated_reason = unrated_reason or "A match against hosted bots alone isn't rated."
         header = Header(
             format=MATCH_FILE_FORMAT,
             match_id=request.match_id,
@@ -158,7 +190,10 @@ class Seating:
             delay_ms=round(request.delay_s * 1000),
             casters=list(request.casters),
             bot_pace_ms=request.bot_pace_ms,
-            rated=request.rated,
+            rated=request.rated and not unrated_reason,
+            unrated_reason=unrated_reason if request.rated else "",
+            rematch_of=request.rematch_of,
+            unlisted_until_ms=request.unlisted_until_ms,
             event_id=request.event_id,
             closed=request.closed,
         )
@@ -178,31 +213,22 @@ class Seating:
         metrics.MATCHES_STARTED.labels(match.game.id).inc()
 
     async def _invite(self, request: CreateRequest, game: HostedGame) -> table_pb2.Match:
-        if invited := await self._invitation(request.match_id):
-            return invited[1]
+        if offer := await offers.read(self._owner.store, request.match_id):
+            return offer.match
         # This deal only checks the options. The real one is made when the table is full.
         header, _ = await self._deal(request, game)
         match = header.summary()
-        match.status, match.seed_hash = "waiting", ""
+        match.status, match.seed_hash, match.maker_id = "waiting", "", request.maker_id
         match.invitation = f"{request.match_id}.{secrets.token_hex(8)}"
-        await self._keep_invitation(request, match)
+        match.invited.extend(table_pb2.Player(player_id=each) for each in request.invited or request.players)
+        is_quick = request.rematch_of and (game.card.real_time or not turns.is_slow(header.rules.clock))
+        life_ms = offers.QUICK_REMATCH_LIFE_MS if is_quick else offers.INVITATION_LIFE_MS
+        match.lapses_ms = match.created_ms + life_ms
+        await self._write(request.match_id, offers.keep(Offer(request, match)))
         return match
 
-    async def _keep_invitation(self, request: CreateRequest, match: table_pb2.Match) -> None:
-        shard = self._owner.shards.of(request.match_id)
-        key = shard.keys.invitation(request.match_id)
-        commands = [
-            ("HSET", key, "request", request.SerializeToString(), "match", match.SerializeToString()),
-            ("EXPIRE", key, INVITATION_LIFE_S, "NX"),
-            *(
-                ("ZADD", shard.keys.index(finished=False, player_id=player), match.created_ms, match.match_id)
-                for player in _people(request)
-            ),
-        ]
-        stream = shard.keys.stream(request.match_id)
+    async def _write(self, match_id: str, commands: list[Command]) -> None:
+        """All or nothing, and only if the match hasn't started."""
+        shard = self._owner.shards.of(match_id)
+        stream = shard.keys.stream(match_id)
         await self._owner.appender.append(Append(shard.keys.lease, shard.holder, stream, 0, (), commands))
-
-    async def _invitation(self, match_id: str) -> tuple[CreateRequest, table_pb2.Match] | None:
-        key = keys.keys_of(match_id).invitation(match_id)
-        request, match = await self._owner.store.call("HMGET", key, "request", "match")
-        return (CreateRequest.FromString(request), table_pb2.Match.FromString(match)) if request else None

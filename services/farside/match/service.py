@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from farside.match.lanes import Lane
 from farside.match.link import Link
+from farside.match.listing import page_of
 from farside.match.owner import Owner, no_such_match
 from farside.match.rulings import apply_rulings
 from farside.match.seating import Seating
@@ -18,14 +19,13 @@ from farside.runtime import rpc
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING
-from farside.store import keys, leases, matches
+from farside.store import keys, leases, matches, offers
 from farside.store.records import Header, read_envelope, read_header
 from farside.v1 import match_pb2 as pb
 from farside.v1 import table_pb2
 from farside.v1.rules_pb2 import Job, Verdict
 
 SLOW_CALLS_MAX = 50_000
-LIST_MATCHES_MAX = 200
 RECOUNT_FRAMES_MAX = 500
 READ_BYTES_MAX = 2**20
 ADDED_MS_MAX = 365 * 86_400_000
@@ -76,8 +76,9 @@ class MatchService:
             "Create": lambda request, _: self._seating.create(request),
             "CreateMany": lambda request, _: self._seating.create_many(request),
             "Join": lambda request, _: self._seating.join(request),
-            "Describe": lambda request, _: self._seating.describe(request.match_id, request.reader),
-            "List": self.list_matches,
+            "Cancel": lambda request, _: self._seating.cancel(request),
+            "Describe": self.describe,
+            "List": lambda request, _: page_of(self._owner.store, request),
             "Games": self.games,
             "Board": lambda request, _: self._owner.games.board(request.game),
             "Direct": self.direct,
@@ -168,20 +169,11 @@ class MatchService:
 
     # Single calls.
 
-    async def list_matches(self, request: pb.ListRequest, _: rpc.Context) -> pb.ListResponse:
-        store = self._owner.store
-        ids, next_page = await matches.page_of_ids(
-            store,
-            finished=request.finished,
-            player_id=request.player_id,
-            limit=min(max(request.limit, 1), LIST_MATCHES_MAX),
-            page=request.page,
-        )
-        found = [
-            match or await self._seating.waiting_in_list(match_id, request.player_id, request.reader)
-            for match_id, match in zip(ids, await matches.describe(store, ids, request.reader), strict=True)
-        ]
-        return pb.ListResponse(matches=[match for match in found if match], next_page=next_page)
+    async def describe(self, request: pb.DescribeRequest, _: rpc.Context) -> table_pb2.Match:
+        match_id = request.match_id
+        if request.rematch:
+            match_id = await offers.latest_rematch(self._owner.store, match_id)
+        return await self._seating.describe(match_id, request.reader)
 
     @property
     def ready(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from farside.match.rebuild import fold
 from farside.match.rulings import apply_rulings
 from farside.match.sequencer import Sequencer
-from farside.runtime.process import spawn
+from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
 from farside.store import matches
@@ -115,11 +115,19 @@ class DelayedTable:
         self.state = b""
         self.version = 1
         self._unseen: list[bytes] = []
+        self._public_ms: int | None = None
         self._turn = asyncio.Lock()
         self._follower: asyncio.Task[None] | None = None
 
     def now_ms(self) -> int:
         return self._match.now_ms() - self._match.header.delay_ms
+
+    def _ripe(self) -> int:
+        # Lists and ratings show an ending by the wall clock. After an outage play time is behind that, and
+        # a spectator would find the result elsewhere while the table still showed the match in play.
+        if self._public_ms is not None and now_ms() >= self._public_ms:
+            return len(self._unseen)
+        return bisect_right(self._unseen, self.now_ms(), key=_time_of)
 
     def _watchers(self) -> int:
         return sum(bit(viewer) for viewer in (PUBLIC, EVERYTHING) if viewer in self._match.watchers)
@@ -145,7 +153,10 @@ class DelayedTable:
             known = self.version + len(self._unseen)
             if known < match.version:
                 self._unseen += await matches.read(match.store, match.match_id, known, match.version)
-            while (ripe := bisect_right(self._unseen, self.now_ms(), key=_time_of)) or not self.state:
+            if match.finished and self._public_ms is None:
+                (ended,) = await matches.describe(match.store, [match.match_id])
+                self._public_ms = ended.finished_ms + match.header.delay_ms if ended else None
+            while (ripe := self._ripe()) or not self.state:
                 # Until someone follows, nobody is owed the frames between: a newcomer gets one current view.
                 watchers = self._watchers() if self._follower else 0
                 ripe = min(ripe, DELAYED_FRAMES_PER_FOLD_MAX) if watchers else ripe

@@ -23,6 +23,8 @@ log = Log(__name__)
 
 def describe(rules: Rulebook) -> table_pb2.Game:
     game = rules.game
+    sizes = range(game.min_players, game.max_players + 1)
+    rated = msgspec.convert(dict(game.rated_options), rules.options_type)
     return table_pb2.Game(
         id=game.id,
         title=game.title,
@@ -34,6 +36,8 @@ def describe(rules: Rulebook) -> table_pb2.Game:
         rules_versions=game.versions,
         options_schema=msgspec.json.encode(msgspec.json.schema(rules.options_type)).decode(),
         bots=list(rules.bots),
+        rated_table_sizes=[size for size in sizes if game.why_unrated(rated, size) is None],
+        rated_options=msgspec.json.encode(dict(game.rated_options)).decode(),
     )
 
 

@@ -13,6 +13,7 @@ from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, f
 from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
+from farside.games.referee.setup import read_options
 from farside.rules.states import States, pack, unpack
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
@@ -86,6 +87,9 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     clock = {field.name: value for field, value in request.clock.ListFields()}
     setup = set_up(rules, len(request.players), request.seed, options, clock, dict(request.rerolls))
     verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
+    if request.rated:
+        chosen = read_options(rules, setup.seats, setup.options)
+        verdict.unrated_reason = rules.game.why_unrated(chosen, setup.seats) or ""
     match = Match.blank(rules, setup)
     _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
     verdict.state, size = pack(match)

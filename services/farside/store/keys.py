@@ -32,6 +32,7 @@ class ShardKeys:
         self.to_pack = prefix + "to-pack"
         self.turns = prefix + "turns"
         self.summaries = prefix + "summaries"
+        self.rematches = prefix + "rematches"
 
     def stream(self, match_id: str) -> str:
         return f"{self.prefix}match:{match_id}"

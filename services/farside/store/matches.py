@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import BOT_PREFIX
-from farside.store import keys, outcomes, streams
+from farside.store import keys, lists, outcomes, streams
 from farside.store.connection import Command, Store
 from farside.store.records import Header, read_envelope, read_header, read_hold
 from farside.v1 import table_pb2
@@ -14,18 +13,14 @@ from farside.v1 import table_pb2
 PACK_PER_SWEEP_MAX = 50
 
 
-def _indexes(header: Header, *, finished: bool) -> list[str]:
-    shard = keys.keys_of(header.match_id)
-    people = [player for player in header.players if not player.startswith(BOT_PREFIX)]
-    return [shard.index(finished=finished, player_id=player) for player in ["", *people]]
-
-
 def on_start(header: Header) -> list[Command]:
     match_id, shard = header.match_id, keys.keys_of(header.match_id)
+    match = header.summary()
     return [
         ("DEL", shard.invitation(match_id)),
-        ("HSET", shard.summaries, match_id, header.summary().SerializeToString()),
-        *(("ZADD", index, header.created_ms, match_id) for index in _indexes(header, finished=False)),
+        ("HSET", shard.summaries, match_id, match.SerializeToString()),
+        *lists.as_running(match),
+        *([("HSET", shard.rematches, header.rematch_of, match_id)] if header.rematch_of else ()),
     ]
 
 
@@ -33,23 +28,20 @@ def on_finish(header: Header, last_entry: bytes, finished_ms: int) -> list[Comma
     """The result goes to the league's outbox as the finished Match message."""
     match_id, shard = header.match_id, keys.keys_of(header.match_id)
     result = outcomes.facts_of([last_entry], in_event=bool(header.event_id))
-    summary = header.summary(result, finished_ms).SerializeToString()
+    match = header.summary(result, finished_ms)
+    summary = match.SerializeToString()
     return [
         ("HSET", shard.summaries, match_id, summary),
         ("XADD", shard.outbox, "*", "match", summary),
         ("DEL", shard.snapshot(match_id)),
         ("ZADD", shard.to_pack, finished_ms + header.delay_ms, match_id),
         # Leaving the running list tells of the end, so a delayed match does it when it is packed.
-        *(() if header.delay_ms else list_as_finished(header, finished_ms)),
+        *(lists.as_delayed(match) if header.delay_ms else lists.as_finished(match)),
     ]
 
 
 def list_as_finished(header: Header, finished_ms: int) -> list[Command]:
-    match_id = header.match_id
-    return [
-        *(("ZREM", index, match_id) for index in _indexes(header, finished=False)),
-        *(("ZADD", index, finished_ms, match_id) for index in _indexes(header, finished=True)),
-    ]
+    return lists.as_finished(header.summary(finished_ms=finished_ms))
 
 
 def save_snapshot(match_id: str, version: int, state: bytes) -> Command:
@@ -154,32 +146,8 @@ def seat_reader(match: table_pb2.Match, reader: str) -> None:
             match.seat = seat
 
 
-async def page_of_ids(
-    store: Store, *, finished: bool, player_id: str, limit: int, page: str
-) -> tuple[list[str], str]:
-    """Match ids, newest first, and the mark of the next page."""
-    newest, _, last_id = page.partition(".")
-    if page and not (newest.isascii() and newest.isdigit() and len(newest) < 16):
-        raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
-    commands: list[Command] = []
-    for shard in keys.BY_SHARD:
-        index = shard.index(finished=finished, player_id=player_id)
-        older = f"({newest}" if page else "+inf"
-        commands.append(("ZREVRANGEBYSCORE", index, older, "-inf", "WITHSCORES", "LIMIT", 0, limit + 1))
-        if page:
-            commands.append(("ZRANGEBYSCORE", index, newest, newest, "WITHSCORES"))
-    found = [
-        (int(float(ms)), match_id.decode())
-        for reply in await store.calls(commands)
-        for match_id, ms in zip(reply[::2], reply[1::2], strict=True)
-    ]
-    found = sorted((each for each in found if not page or each < (int(newest), last_id)), reverse=True)
-    next_page = "{}.{}".format(*found[limit - 1]) if len(found) > limit else ""
-    return [match_id for _, match_id in found[:limit]], next_page
-
-
 async def running_ids(store: Store, player_id: str) -> list[str]:
-    """All of a player's, in no order."""
+    """All that a player plays, casts or is asked to, in no order."""
     indexes = [shard.index(finished=False, player_id=player_id) for shard in keys.BY_SHARD]
     return [
         each.decode()

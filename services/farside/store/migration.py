@@ -10,13 +10,16 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal
-from farside.store import keys, leases, lists
+from farside.store import keys, leases, lists, offers
 from farside.store.connection import FORMAT_VERSION, Store
 
 Step = Callable[[Store], Awaitable[object]]
 
 STEPS: Mapping[int, Sequence[Step]] = {
-    2: (lists.list_every_match,),
+    2: (
+        lists.list_every_match,
+        offers.link_rematches,
+    ),
 }
 """By the format that they lead to."""
 

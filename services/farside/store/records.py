@@ -34,6 +34,9 @@ class Header(Struct, kw_only=True, dict=True):
     rated: bool = False
     event_id: str = ""
     closed: bool = False
+    unrated_reason: str = ""
+    rematch_of: str = ""
+    unlisted_until_ms: int = 0
 
     @cached_property
     def rules(self) -> _Setup:
@@ -58,6 +61,9 @@ class Header(Struct, kw_only=True, dict=True):
             rated=self.rated,
             event_id=self.event_id,
             closed=self.closed,
+            unrated_reason=self.unrated_reason,
+            rematch_of=self.rematch_of,
+            unlisted_until_ms=self.unlisted_until_ms,
         )
 
 

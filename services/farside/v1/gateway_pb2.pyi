@@ -216,6 +216,29 @@ class JoinMatchRequest(_message.Message):
 Global___JoinMatchRequest: _TypeAlias = JoinMatchRequest  # noqa: Y015
 
 @_typing.final
+class CancelMatchRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    INVITATION_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    invitation: _builtins.str
+    """Lets someone who has no seat decline an invitation that is for one person."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        invitation: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invitation", b"invitation", "match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelMatchRequest: _TypeAlias = CancelMatchRequest  # noqa: Y015
+
+@_typing.final
 class ListMatchesRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -228,7 +251,7 @@ class ListMatchesRequest(_message.Message):
     status: _builtins.str
     """"running" (the default) or "finished". One player's running matches include those that wait for players."""
     mine: _builtins.bool
-    """Only the caller's matches, private ones too."""
+    """Only the caller's matches, private ones too, with those that they cast and rematches that they are asked to."""
     game: _builtins.str
     """Only this game's."""
     limit: _builtins.int
@@ -262,7 +285,7 @@ class ListMatchesResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_FIELD_NUMBER: _builtins.int
     next_page: _builtins.str
-    """Empty on the last page. A page can be short, or empty, and still have a next one."""
+    """Empty on the last page. Rarely, a page is short, or empty, and still has a next one."""
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Match]: ...
     def __init__(
@@ -582,18 +605,22 @@ class RematchRequest(_message.Message):
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    REMATCH_ID_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     bot_pace_ms: _builtins.int
     """As in CreateMatchRequest. The first to ask sets it."""
+    rematch_id: _builtins.str
+    """Agree only to this offer. If it has been cancelled, the call is refused and no other is made."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         bot_pace_ms: _builtins.int = ...,
+        rematch_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "match_id", b"match_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "match_id", b"match_id", "rematch_id", b"rematch_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -623,19 +650,30 @@ class GetRematchResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     REMATCH_FIELD_NUMBER: _builtins.int
+    CANCELLED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def rematch(self) -> _table_pb2.Match: ...
+    @_builtins.property
+    def cancelled(self) -> _table_pb2.Match:
+        """In its place: the latest offer, if that was withdrawn or declined, or has lapsed."""
+
     def __init__(
         self,
         *,
         rematch: _table_pb2.Match | None = ...,
+        cancelled: _table_pb2.Match | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_rematch", b"_rematch", "rematch", b"rematch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cancelled", b"_cancelled", "_rematch", b"_rematch", "cancelled", b"cancelled", "rematch", b"rematch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rematch", b"_rematch", "rematch", b"rematch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancelled", b"_cancelled", "_rematch", b"_rematch", "cancelled", b"cancelled", "rematch", b"rematch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cancelled: _TypeAlias = _typing.Literal["cancelled"]  # noqa: Y015
+    _WhichOneofArgType__cancelled: _TypeAlias = _typing.Literal["_cancelled", b"_cancelled"]  # noqa: Y015
     _WhichOneofReturnType__rematch: _TypeAlias = _typing.Literal["rematch"]  # noqa: Y015
     _WhichOneofArgType__rematch: _TypeAlias = _typing.Literal["_rematch", b"_rematch"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cancelled) -> _WhichOneofReturnType__cancelled | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__rematch) -> _WhichOneofReturnType__rematch | None: ...
 
 Global___GetRematchResponse: _TypeAlias = GetRematchResponse  # noqa: Y015

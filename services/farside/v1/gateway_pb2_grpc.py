@@ -61,6 +61,11 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.JoinMatchRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
                 _registered_method=True)
+        self.CancelMatch = channel.unary_unary(
+                '/farside.v1.GatewayService/CancelMatch',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.CancelMatchRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
+                _registered_method=True)
         self.ListMatches = channel.unary_unary(
                 '/farside.v1.GatewayService/ListMatches',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ListMatchesRequest.SerializeToString,
@@ -157,6 +162,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CancelMatch(self, request, context):
+        """Back out of a match that waits for its players. Its maker withdraws it, a player whose seat is kept
+        declines it, and one who came by its link gives the seat up. Doing so again changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListMatches(self, request, context):
         """Matches, newest first.
         """
@@ -223,7 +236,7 @@ class GatewayServiceServicer:
 
     def Rematch(self, request, context):
         """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
-        and starts once all of the players have agreed.
+        and each player moves up a seat. It starts once all have agreed. If it is cancelled, this offers another.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -262,6 +275,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
             'JoinMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinMatch,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.JoinMatchRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
+            ),
+            'CancelMatch': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelMatch,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.CancelMatchRequest.FromString,
                     response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
             ),
             'ListMatches': grpc.unary_unary_rpc_method_handler(
@@ -455,6 +473,33 @@ class GatewayService:
             target,
             '/farside.v1.GatewayService/JoinMatch',
             farside_dot_v1_dot_gateway__pb2.JoinMatchRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Match.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelMatch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/CancelMatch',
+            farside_dot_v1_dot_gateway__pb2.CancelMatchRequest.SerializeToString,
             farside_dot_v1_dot_table__pb2.Match.FromString,
             options,
             channel_credentials,

@@ -48,6 +48,10 @@ class GatewayServiceStub:
     """Start a match, or invite players to one."""
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.JoinMatchRequest, _table_pb2.Match]
     """Take an open seat. The match starts when the last is taken. Joining again changes nothing."""
+    CancelMatch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.CancelMatchRequest, _table_pb2.Match]
+    """Back out of a match that waits for its players. Its maker withdraws it, a player whose seat is kept
+    declines it, and one who came by its link gives the seat up. Doing so again changes nothing.
+    """
     ListMatches: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListMatchesRequest, _gateway_pb2.ListMatchesResponse]
     """Matches, newest first."""
     GetMatch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetMatchRequest, _table_pb2.Match]
@@ -70,7 +74,7 @@ class GatewayServiceStub:
     """Have a rules worker do to a finished match what `farside verify` does to its file."""
     Rematch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.RematchRequest, _table_pb2.Match]
     """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
-    and starts once all of the players have agreed.
+    and each player moves up a seat. It starts once all have agreed. If it is cancelled, this offers another.
     """
     GetRematch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetRematchRequest, _gateway_pb2.GetRematchResponse]
     """For a match's players: its rematch, if any of them has asked for one."""
@@ -90,6 +94,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Start a match, or invite players to one."""
     JoinMatch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.JoinMatchRequest, _table_pb2.Match]  # type: ignore[assignment]
     """Take an open seat. The match starts when the last is taken. Joining again changes nothing."""
+    CancelMatch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.CancelMatchRequest, _table_pb2.Match]  # type: ignore[assignment]
+    """Back out of a match that waits for its players. Its maker withdraws it, a player whose seat is kept
+    declines it, and one who came by its link gives the seat up. Doing so again changes nothing.
+    """
     ListMatches: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListMatchesRequest, _gateway_pb2.ListMatchesResponse]  # type: ignore[assignment]
     """Matches, newest first."""
     GetMatch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetMatchRequest, _table_pb2.Match]  # type: ignore[assignment]
@@ -112,7 +120,7 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Have a rules worker do to a finished match what `farside verify` does to its file."""
     Rematch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.RematchRequest, _table_pb2.Match]  # type: ignore[assignment]
     """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
-    and starts once all of the players have agreed.
+    and each player moves up a seat. It starts once all have agreed. If it is cancelled, this offers another.
     """
     GetRematch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetRematchRequest, _gateway_pb2.GetRematchResponse]  # type: ignore[assignment]
     """For a match's players: its rematch, if any of them has asked for one."""
@@ -159,6 +167,16 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
         """Take an open seat. The match starts when the last is taken. Joining again changes nothing."""
+
+    @_abc_1.abstractmethod
+    def CancelMatch(
+        self,
+        request: _gateway_pb2.CancelMatchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
+        """Back out of a match that waits for its players. Its maker withdraws it, a player whose seat is kept
+        declines it, and one who came by its link gives the seat up. Doing so again changes nothing.
+        """
 
     @_abc_1.abstractmethod
     def ListMatches(
@@ -241,7 +259,7 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
         """Ask for a finished match's rematch, or agree to it. It is unrated, with the same game, options and clock,
-        and starts once all of the players have agreed.
+        and each player moves up a seat. It starts once all have agreed. If it is cancelled, this offers another.
         """
 
     @_abc_1.abstractmethod

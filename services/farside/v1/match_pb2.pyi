@@ -259,6 +259,11 @@ class CreateRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     REROLLS_FIELD_NUMBER: _builtins.int
     DRY_RUN_FIELD_NUMBER: _builtins.int
+    MAKER_ID_FIELD_NUMBER: _builtins.int
+    INVITED_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
+    UNLISTED_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    LEAVERS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """8 to 64 letters, digits, "-" or "_"."""
     game: _builtins.str
@@ -275,6 +280,10 @@ class CreateRequest(_message.Message):
     """32 bytes, for tables that share a deal and for tests. If empty, the operating system gives them."""
     dry_run: _builtins.bool
     """Check the request and store nothing."""
+    maker_id: _builtins.str
+    rematch_of: _builtins.str
+    """A match in the same shard. If that has a rematch that isn't cancelled, the answer is that one."""
+    unlisted_until_ms: _builtins.int
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -284,6 +293,14 @@ class CreateRequest(_message.Message):
     @_builtins.property
     def rerolls(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
         """Other seeds for single purposes of the dice, for the leak check."""
+
+    @_builtins.property
+    def invited(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In seat order: whom each open seat is kept for. If empty, anyone with the invitation may take one."""
+
+    @_builtins.property
+    def leavers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In a stored offer: the latest players to give up a seat, so that their call can be repeated."""
 
     def __init__(
         self,
@@ -303,10 +320,15 @@ class CreateRequest(_message.Message):
         seed: _builtins.bytes = ...,
         rerolls: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
         dry_run: _builtins.bool = ...,
+        maker_id: _builtins.str = ...,
+        invited: _abc.Iterable[_builtins.str] | None = ...,
+        rematch_of: _builtins.str = ...,
+        unlisted_until_ms: _builtins.int = ...,
+        leavers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rerolls", b"rerolls", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "invited", b"invited", "leavers", b"leavers", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "rerolls", b"rerolls", "seed", b"seed", "unlisted_until_ms", b"unlisted_until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -401,23 +423,57 @@ class JoinRequest(_message.Message):
 Global___JoinRequest: _TypeAlias = JoinRequest  # noqa: Y015
 
 @_typing.final
+class CancelRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    INVITATION_FIELD_NUMBER: _builtins.int
+    GONE_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    player_id: _builtins.str
+    invitation: _builtins.str
+    """Lets someone who has no seat decline."""
+    gone: _builtins.bool
+    """The player has been banned or deleted."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        invitation: _builtins.str = ...,
+        gone: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gone", b"gone", "invitation", b"invitation", "match_id", b"match_id", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelRequest: _TypeAlias = CancelRequest  # noqa: Y015
+
+@_typing.final
 class DescribeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_ID_FIELD_NUMBER: _builtins.int
     READER_FIELD_NUMBER: _builtins.int
+    REMATCH_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     reader: _builtins.str
     """Fills in `seat` and `your_move`."""
+    rematch: _builtins.bool
+    """Describe its latest rematch instead."""
     def __init__(
         self,
         *,
         match_id: _builtins.str = ...,
         reader: _builtins.str = ...,
+        rematch: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "reader", b"reader"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "reader", b"reader", "rematch", b"rematch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -432,6 +488,8 @@ class ListRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     READER_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    MINE_FIELD_NUMBER: _builtins.int
     finished: _builtins.bool
     player_id: _builtins.str
     """Only this player's matches. Otherwise, everyone's."""
@@ -439,6 +497,10 @@ class ListRequest(_message.Message):
     page: _builtins.str
     reader: _builtins.str
     """Fills in `seat` and `your_move`."""
+    game: _builtins.str
+    """Only this game's."""
+    mine: _builtins.bool
+    """With `player_id`: also the matches that they cast, or are asked to."""
     def __init__(
         self,
         *,
@@ -447,10 +509,12 @@ class ListRequest(_message.Message):
         limit: _builtins.int = ...,
         page: _builtins.str = ...,
         reader: _builtins.str = ...,
+        game: _builtins.str = ...,
+        mine: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "limit", b"limit", "page", b"page", "player_id", b"player_id", "reader", b"reader"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished", b"finished", "game", b"game", "limit", b"limit", "mine", b"mine", "page", b"page", "player_id", b"player_id", "reader", b"reader"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

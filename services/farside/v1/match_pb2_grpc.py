@@ -56,6 +56,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.JoinRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
                 _registered_method=True)
+        self.Cancel = channel.unary_unary(
+                '/farside.v1.MatchService/Cancel',
+                request_serializer=farside_dot_v1_dot_match__pb2.CancelRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.Match.FromString,
+                _registered_method=True)
         self.Describe = channel.unary_unary(
                 '/farside.v1.MatchService/Describe',
                 request_serializer=farside_dot_v1_dot_match__pb2.DescribeRequest.SerializeToString,
@@ -130,6 +135,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Cancel(self, request, context):
+        """Back out of a match that waits for its players.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Describe(self, request, context):
         """A match, with nothing held back for its delay and no names filled in.
         """
@@ -138,7 +150,7 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def List(self, request, context):
-        """A page of matches from every shard, likewise. Any instance answers.
+        """A page of the matches that the reader may find, from every shard, likewise. Any instance answers.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -207,6 +219,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
             'Join': grpc.unary_unary_rpc_method_handler(
                     servicer.Join,
                     request_deserializer=farside_dot_v1_dot_match__pb2.JoinRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
+            ),
+            'Cancel': grpc.unary_unary_rpc_method_handler(
+                    servicer.Cancel,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.CancelRequest.FromString,
                     response_serializer=farside_dot_v1_dot_table__pb2.Match.SerializeToString,
             ),
             'Describe': grpc.unary_unary_rpc_method_handler(
@@ -358,6 +375,33 @@ class MatchService:
             target,
             '/farside.v1.MatchService/Join',
             farside_dot_v1_dot_match__pb2.JoinRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.Match.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Cancel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Cancel',
+            farside_dot_v1_dot_match__pb2.CancelRequest.SerializeToString,
             farside_dot_v1_dot_table__pb2.Match.FromString,
             options,
             channel_credentials,

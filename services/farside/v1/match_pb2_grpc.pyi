@@ -46,10 +46,12 @@ class MatchServiceStub:
     """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone."""
     Join: _grpc.UnaryUnaryMultiCallable[_match_pb2.JoinRequest, _table_pb2.Match]
     """Take an open seat."""
+    Cancel: _grpc.UnaryUnaryMultiCallable[_match_pb2.CancelRequest, _table_pb2.Match]
+    """Back out of a match that waits for its players."""
     Describe: _grpc.UnaryUnaryMultiCallable[_match_pb2.DescribeRequest, _table_pb2.Match]
     """A match, with nothing held back for its delay and no names filled in."""
     List: _grpc.UnaryUnaryMultiCallable[_match_pb2.ListRequest, _match_pb2.ListResponse]
-    """A page of matches from every shard, likewise. Any instance answers."""
+    """A page of the matches that the reader may find, from every shard, likewise. Any instance answers."""
     Games: _grpc.UnaryUnaryMultiCallable[_match_pb2.GamesRequest, _match_pb2.GamesResponse]
     """The games that workers have offered. Any instance answers."""
     Board: _grpc.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]
@@ -76,10 +78,12 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Many of Create in one call, for matches that this instance owns. Each succeeds or fails alone."""
     Join: _aio.UnaryUnaryMultiCallable[_match_pb2.JoinRequest, _table_pb2.Match]  # type: ignore[assignment]
     """Take an open seat."""
+    Cancel: _aio.UnaryUnaryMultiCallable[_match_pb2.CancelRequest, _table_pb2.Match]  # type: ignore[assignment]
+    """Back out of a match that waits for its players."""
     Describe: _aio.UnaryUnaryMultiCallable[_match_pb2.DescribeRequest, _table_pb2.Match]  # type: ignore[assignment]
     """A match, with nothing held back for its delay and no names filled in."""
     List: _aio.UnaryUnaryMultiCallable[_match_pb2.ListRequest, _match_pb2.ListResponse]  # type: ignore[assignment]
-    """A page of matches from every shard, likewise. Any instance answers."""
+    """A page of the matches that the reader may find, from every shard, likewise. Any instance answers."""
     Games: _aio.UnaryUnaryMultiCallable[_match_pb2.GamesRequest, _match_pb2.GamesResponse]  # type: ignore[assignment]
     """The games that workers have offered. Any instance answers."""
     Board: _aio.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]  # type: ignore[assignment]
@@ -129,6 +133,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         """Take an open seat."""
 
     @_abc_1.abstractmethod
+    def Cancel(
+        self,
+        request: _match_pb2.CancelRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.Match, _abc.Awaitable[_table_pb2.Match]]:
+        """Back out of a match that waits for its players."""
+
+    @_abc_1.abstractmethod
     def Describe(
         self,
         request: _match_pb2.DescribeRequest,
@@ -142,7 +154,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_pb2.ListRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.ListResponse, _abc.Awaitable[_match_pb2.ListResponse]]:
-        """A page of matches from every shard, likewise. Any instance answers."""
+        """A page of the matches that the reader may find, from every shard, likewise. Any instance answers."""
 
     @_abc_1.abstractmethod
     def Games(

@@ -291,6 +291,7 @@ class Verdict(_message.Message):
     VERIFICATION_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     REMEMBERED_FIELD_NUMBER: _builtins.int
+    UNRATED_REASON_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
     due_ms: _builtins.int
@@ -310,6 +311,8 @@ class Verdict(_message.Message):
     """What this worker remembers the match by, as it now stands."""
     remembered: _builtins.bool
     """Whether it knew the mark of a job that had a state too."""
+    unrated_reason: _builtins.str
+    """For KIND_START: why the rules can't rate this match, if they can't."""
     @_builtins.property
     def refusal(self) -> _table_pb2.Refusal:
         """Why the command changes nothing. Entries that were due before it still stand. Four codes are for the
@@ -346,10 +349,11 @@ class Verdict(_message.Message):
         verification: _table_pb2.Verification | None = ...,
         mark: _builtins.int = ...,
         remembered: _builtins.bool = ...,
+        unrated_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -62,6 +62,8 @@ class Game(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     BOARD_DIGEST_FIELD_NUMBER: _builtins.int
     BOARD_FILES_FIELD_NUMBER: _builtins.int
+    RATED_TABLE_SIZES_FIELD_NUMBER: _builtins.int
+    RATED_OPTIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     summary: _builtins.str
@@ -75,6 +77,8 @@ class Game(_message.Message):
     """A JSON Schema of its options."""
     board_digest: _builtins.str
     """Names this edition of its browser files, which are at /boards/ID/DIGEST/FILE. Empty if it has none."""
+    rated_options: _builtins.str
+    """The options that the rated queue plays with, where they differ from the defaults."""
     @_builtins.property
     def rules_versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The rules versions that can be played. New matches get the last."""
@@ -86,6 +90,10 @@ class Game(_message.Message):
     @_builtins.property
     def board_files(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of those files."""
+
+    @_builtins.property
+    def rated_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The table sizes at which the queue's matches can be rated."""
 
     def __init__(
         self,
@@ -102,10 +110,12 @@ class Game(_message.Message):
         bots: _abc.Iterable[_builtins.str] | None = ...,
         board_digest: _builtins.str = ...,
         board_files: _abc.Iterable[_builtins.str] | None = ...,
+        rated_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        rated_options: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "rated_options", b"rated_options", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -308,11 +318,20 @@ class Match(_message.Message):
     YOUR_MOVE_FIELD_NUMBER: _builtins.int
     HELD_REASON_FIELD_NUMBER: _builtins.int
     INVITATION_FIELD_NUMBER: _builtins.int
+    MAKER_ID_FIELD_NUMBER: _builtins.int
+    LAPSES_MS_FIELD_NUMBER: _builtins.int
+    INVITED_FIELD_NUMBER: _builtins.int
+    CANCELLATION_FIELD_NUMBER: _builtins.int
+    REMATCH_OF_FIELD_NUMBER: _builtins.int
+    UNLISTED_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    UNRATED_REASON_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
     status: _builtins.str
-    """"waiting" for invited players, "running", "held" for the admin, or "finished"."""
+    """"waiting" for invited players, "running", "held" for the admin, "finished", or "cancelled" if it never
+    started.
+    """
     options: _builtins.str
     """Every option, defaults too."""
     seed_hash: _builtins.str
@@ -338,6 +357,16 @@ class Match(_message.Message):
     """Why it is held."""
     invitation: _builtins.str
     """For its players, while it is waiting: the code that lets someone take an open seat."""
+    maker_id: _builtins.str
+    """For an offer, which is a match that hasn't started: who made it."""
+    lapses_ms: _builtins.int
+    """For an offer: when it lapses, in Unix time."""
+    rematch_of: _builtins.str
+    """The match that it is the rematch of, if any."""
+    unlisted_until_ms: _builtins.int
+    """The rematch of a delayed match is listed only for its players until this Unix time."""
+    unrated_reason: _builtins.str
+    """Why it isn't rated, if that was asked for."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """In seat order."""
@@ -349,6 +378,14 @@ class Match(_message.Message):
     @_builtins.property
     def casters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """People who see every secret, late by the delay."""
+
+    @_builtins.property
+    def invited(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
+        """For an offer, in seat order: whom each seat is kept for, or "open" for anyone with the invitation."""
+
+    @_builtins.property
+    def cancellation(self) -> Global___Cancellation:
+        """Why it was cancelled."""
 
     def __init__(
         self,
@@ -374,21 +411,70 @@ class Match(_message.Message):
         your_move: _builtins.bool = ...,
         held_reason: _builtins.str = ...,
         invitation: _builtins.str = ...,
+        maker_id: _builtins.str = ...,
+        lapses_ms: _builtins.int = ...,
+        invited: _abc.Iterable[Global___Player] | None = ...,
+        cancellation: Global___Cancellation | None = ...,
+        rematch_of: _builtins.str = ...,
+        unlisted_until_ms: _builtins.int = ...,
+        unrated_reason: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "clock", b"clock", "result", b"result", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "status", b"status", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
+    _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015
     _WhichOneofReturnType__result: _TypeAlias = _typing.Literal["result"]  # noqa: Y015
     _WhichOneofArgType__result: _TypeAlias = _typing.Literal["_result", b"_result"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cancellation) -> _WhichOneofReturnType__cancellation | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__result) -> _WhichOneofReturnType__result | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
+class Cancellation(_message.Message):
+    """How an invitation or a rematch ended without starting."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAUSE_FIELD_NUMBER: _builtins.int
+    BY_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    cause: _builtins.str
+    """"withdrawn" by its maker, "declined", "lapsed", or "player_gone" after a ban or a deletion."""
+    at_ms: _builtins.int
+    """Unix time."""
+    message: _builtins.str
+    """A sentence for people."""
+    @_builtins.property
+    def by(self) -> Global___Player:
+        """Who ended it, unless it lapsed."""
+
+    def __init__(
+        self,
+        *,
+        cause: _builtins.str = ...,
+        by: Global___Player | None = ...,
+        at_ms: _builtins.int = ...,
+        message: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "by", b"by"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by", b"_by", "at_ms", b"at_ms", "by", b"by", "cause", b"cause", "message", b"message"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__by: _TypeAlias = _typing.Literal["by"]  # noqa: Y015
+    _WhichOneofArgType__by: _TypeAlias = _typing.Literal["_by", b"_by"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__by) -> _WhichOneofReturnType__by | None: ...
+
+Global___Cancellation: _TypeAlias = Cancellation  # noqa: Y015
 
 @_typing.final
 class ClockFace(_message.Message):

@@ -56,6 +56,9 @@ class EscapePod(Game[Options, State, Move, Event]):
             return PickNext(still_to_go(view)[0])
         return random_move(self.offer(view, seat), dice)
 
+    def why_unrated(self, options: Options, seats: int) -> str | None:
+        return "With two players the second can force a tie, so the match isn't rated." if seats < 3 else None
+
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"
 

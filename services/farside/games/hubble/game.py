@@ -24,6 +24,7 @@ class Hubble(Game[Options, State, Move, Event]):
     min_players = 1
     max_players = 6
     bots = MappingProxyType({"sensible": SensibleBot})
+    rated_options = MappingProxyType({"mode": "competitive"})
     trials = (
         {},
         {"mode": "competitive"},

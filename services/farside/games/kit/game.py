@@ -56,6 +56,8 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """The game's own bots by name, usually "sensible". Every game also gets "random"."""
     trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """Sets of options that `farside check` plays, each at every player count that allows it."""
+    rated_options: ClassVar[Mapping[str, Any]] = {}
+    """The options that the rated queue plays with, where the defaults couldn't be rated."""
     web: ClassVar[str] = ""
     """The folder, beside this class's module, that holds its board for the browser. See docs/boards.md."""
 
@@ -133,6 +135,12 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     def is_cooperative(self, options: Options) -> bool:
         """Whether the seats win or lose together, so that the last one left plays on."""
         return False
+
+    def why_unrated(self, options: Options, seats: int) -> str | None:
+        """Why no match of this kind can count for ratings, as a sentence. Players are told beforehand."""
+        if self.is_cooperative(options):
+            return "A cooperative match isn't rated."
+        return "A match of one player isn't rated." if seats < 2 else None
 
     def sentence(self, event: Event) -> str | None:
         """An event for the log, with `who(seat)` for names and `quote(text)`. None says nothing."""

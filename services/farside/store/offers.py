@@ -1,0 +1,101 @@
+"""Offers: matches that wait for their players, whether invitations or rematches.
+
+An offer has no stream. It is one hash, which holds the request that will start it and the Match that readers
+see. An offer that has ended is kept for a while, so that whoever waited can learn why.
+"""
+
+import hashlib
+from typing import NamedTuple
+
+from farside.runtime.process import now_ms
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.store import keys, lists
+from farside.store.connection import Command, Store
+from farside.v1.match_pb2 import CreateRequest
+from farside.v1.table_pb2 import Match
+
+INVITATION_LIFE_MS = 7 * 86_400_000
+QUICK_REMATCH_LIFE_MS = 600_000
+"""With a fast clock, a late acceptance would start a match that its maker has long left."""
+ENDED_KEPT_MS = 7 * 86_400_000
+
+
+class Offer(NamedTuple):
+    request: CreateRequest
+    match: Match
+
+    def end(self, cause: str, by: str = "", at_ms: int = 0) -> None:
+        self.match.status = "cancelled"
+        self.match.cancellation.cause = cause
+        self.match.cancellation.at_ms = at_ms or now_ms()
+        if by:
+            self.match.cancellation.by.player_id = by
+
+    def seat(self, seat: int, player_id: str) -> None:
+        self.request.players[seat] = self.match.players[seat].player_id = player_id
+
+
+def concerned(match: Match) -> set[str]:
+    """The people who are seated, or for whom a seat is kept."""
+    ids = (player.player_id for player in (*match.players, *match.invited))
+    return {each for each in ids if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)}
+
+
+async def read(store: Store, match_id: str) -> Offer | None:
+    """An offer lapses by the clock alone, so nothing has to be running at that moment."""
+    request, match = await store.call(
+        "HMGET", keys.keys_of(match_id).invitation(match_id), "request", "match"
+    )
+    if not request:
+        return None
+    offer = Offer(CreateRequest.FromString(request), Match.FromString(match))
+    offer.match.lapses_ms = offer.match.lapses_ms or offer.match.created_ms + INVITATION_LIFE_MS
+    if offer.match.status == "waiting" and now_ms() >= offer.match.lapses_ms:
+        offer.end("lapsed", at_ms=offer.match.lapses_ms)
+    return offer
+
+
+def keep(offer: Offer) -> list[Command]:
+    match, shard = offer.match, keys.keys_of(offer.match.match_id)
+    key = shard.invitation(match.match_id)
+    commands: list[Command] = [
+        ("HSET", key, "request", offer.request.SerializeToString(), "match", match.SerializeToString()),
+        ("PEXPIREAT", key, (match.cancellation.at_ms or match.lapses_ms) + ENDED_KEPT_MS),
+        *listing(match),
+    ]
+    if match.rematch_of and match.status == "waiting":
+        commands.append(("HSET", shard.rematches, match.rematch_of, match.match_id))
+    return commands
+
+
+def listing(match: Match) -> list[Command]:
+    if match.status != "waiting":
+        return [unlisting(match.match_id, player) for player in concerned(match)]
+    shard = keys.keys_of(match.match_id)
+    return [
+        ("ZADD", shard.index(finished=False, player_id=player), match.created_ms, match.match_id)
+        for player in concerned(match)
+    ]
+
+
+def unlisting(match_id: str, player_id: str) -> Command:
+    return ("ZREM", keys.keys_of(match_id).index(finished=False, player_id=player_id), match_id)
+
+
+async def latest_rematch(store: Store, match_id: str) -> str:
+    found = await store.call("HGET", keys.keys_of(match_id).rematches, match_id)
+    return found.decode() if found else ""
+
+
+async def link_rematches(store: Store) -> None:
+    """A step to format 2. In format 1 a match had one rematch, whose id was worked out from its own."""
+    for shard in keys.BY_SHARD:
+        async for matches in lists.summaries(store, shard):
+            ids = {
+                match.match_id: "m" + hashlib.sha256(f"rematch/{match.match_id}".encode()).hexdigest()[:20]
+                for match in matches
+            }
+            started = await store.calls([("HEXISTS", keys.keys_of(i).summaries, i) for i in ids.values()])
+            offered = await store.calls([("EXISTS", keys.keys_of(i).invitation(i)) for i in ids.values()])
+            found = zip(ids.items(), started, offered, strict=True)
+            await store.calls([("HSETNX", shard.rematches, *pair) for pair, *exists in found if any(exists)])
