@@ -27,6 +27,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(kept.split()))
 
 
+@lru_cache(maxsize=16_384)
 def name_key(name: str) -> str:
     """The same for two spellings of a name that differ in case, accents or the order of words."""
     return " ".join(sorted(folded(name).split())) or name

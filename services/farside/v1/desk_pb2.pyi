@@ -5,6 +5,9 @@ The director's desk. Only an event's directors, and admins, may call any of it.
 
 Each change goes in the event's log, with who made it and its `reason` (up to 500 characters). A repeat
 with the same `request_id` changes nothing.
+
+An order's `seen` is the `stamp` of the table, round, entrant or event that the director was looking at. If that
+has changed since, the order is refused with "conflict". An order without `seen` applies to whatever is there now.
 """
 
 from collections import abc as _abc
@@ -31,9 +34,12 @@ class UpdateEventRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
+    seen: _builtins.str
+    """The event's stamp."""
     @_builtins.property
     def settings(self) -> _event_types_pb2.EventSettings: ...
     def __init__(
@@ -43,10 +49,11 @@ class UpdateEventRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         settings: _event_types_pb2.EventSettings | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -60,9 +67,12 @@ class SetDirectorsRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
+    seen: _builtins.str
+    """The event's stamp."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Up to 16."""
@@ -74,10 +84,11 @@ class SetDirectorsRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "player_ids", b"player_ids", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "player_ids", b"player_ids", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -90,19 +101,23 @@ class StartEventRequest(_message.Message):
     EVENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
+    seen: _builtins.str
+    """The event's stamp."""
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -115,19 +130,23 @@ class EndEventRequest(_message.Message):
     EVENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
+    seen: _builtins.str
+    """The event's stamp."""
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -141,12 +160,15 @@ class ImportRosterRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
+    seen: _builtins.str
+    """The event's stamp."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterPlayer]:
-        """As previewed, with any changes. A name that is there twice, or has already entered, is refused."""
+        """As previewed, with any changes. Two rows may share a name, but one that has already entered is refused."""
 
     def __init__(
         self,
@@ -155,10 +177,11 @@ class ImportRosterRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         players: _abc.Iterable[Global___RosterPlayer] | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "players", b"players", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "players", b"players", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -175,6 +198,7 @@ class AddEntrantRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
@@ -185,6 +209,8 @@ class AddEntrantRequest(_message.Message):
     rating: _builtins.float
     count: _builtins.int
     """For hosted bots: how many. The default is 1."""
+    seen: _builtins.str
+    """The event's stamp."""
     def __init__(
         self,
         *,
@@ -195,10 +221,11 @@ class AddEntrantRequest(_message.Message):
         name: _builtins.str = ...,
         rating: _builtins.float | None = ...,
         count: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "count", b"count", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "rating", b"rating", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "count", b"count", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "rating", b"rating", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -214,10 +241,13 @@ class MarkPresentRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     entrant: _builtins.int
+    seen: _builtins.str
+    """The entrant's stamp."""
     def __init__(
         self,
         *,
@@ -225,10 +255,11 @@ class MarkPresentRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         entrant: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -242,10 +273,13 @@ class WithdrawEntrantRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     entrant: _builtins.int
+    seen: _builtins.str
+    """The entrant's stamp."""
     def __init__(
         self,
         *,
@@ -253,10 +287,11 @@ class WithdrawEntrantRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         entrant: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -272,6 +307,7 @@ class SubstituteEntrantRequest(_message.Message):
     ENTRANT_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
@@ -279,6 +315,8 @@ class SubstituteEntrantRequest(_message.Message):
     player_id: _builtins.str
     """As in AddEntrant."""
     name: _builtins.str
+    seen: _builtins.str
+    """The entrant's stamp."""
     def __init__(
         self,
         *,
@@ -288,10 +326,11 @@ class SubstituteEntrantRequest(_message.Message):
         entrant: _builtins.int = ...,
         player_id: _builtins.str = ...,
         name: _builtins.str = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -307,6 +346,7 @@ class GrantByeRequest(_message.Message):
     ENTRANT_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     WORTH_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
@@ -315,6 +355,8 @@ class GrantByeRequest(_message.Message):
     """0 is the next."""
     worth: _builtins.str
     """"half" (the default) or "zero" of a win, or "none" to take the bye back."""
+    seen: _builtins.str
+    """The entrant's stamp."""
     def __init__(
         self,
         *,
@@ -324,10 +366,11 @@ class GrantByeRequest(_message.Message):
         entrant: _builtins.int = ...,
         round: _builtins.int = ...,
         worth: _builtins.str = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "worth", b"worth"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen", "worth", b"worth"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -341,10 +384,13 @@ class ReissueLinkRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     entrant: _builtins.int
+    seen: _builtins.str
+    """The entrant's stamp."""
     def __init__(
         self,
         *,
@@ -352,10 +398,11 @@ class ReissueLinkRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         entrant: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -371,11 +418,14 @@ class EditPairingsRequest(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     SWAP_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the draft. Give its number to be sure which you change."""
+    seen: _builtins.str
+    """The draft's stamp."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seating]:
         """Every table, in order. A table of one is a bye."""
@@ -393,10 +443,11 @@ class EditPairingsRequest(_message.Message):
         round: _builtins.int = ...,
         tables: _abc.Iterable[Global___Seating] | None = ...,
         swap: _abc.Iterable[_builtins.int] | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "swap", b"swap", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen", "swap", b"swap", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -410,11 +461,14 @@ class ReleaseRoundRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the draft."""
+    seen: _builtins.str
+    """The draft's stamp."""
     def __init__(
         self,
         *,
@@ -422,10 +476,11 @@ class ReleaseRoundRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         round: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -439,11 +494,14 @@ class TakeBackRoundRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the latest."""
+    seen: _builtins.str
+    """The round's stamp."""
     def __init__(
         self,
         *,
@@ -451,10 +509,11 @@ class TakeBackRoundRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         round: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -469,11 +528,14 @@ class SetRoundTermsRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     TERMS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the next."""
+    seen: _builtins.str
+    """The event's stamp."""
     @_builtins.property
     def terms(self) -> _event_types_pb2.RoundTerms: ...
     def __init__(
@@ -484,10 +546,11 @@ class SetRoundTermsRequest(_message.Message):
         request_id: _builtins.str = ...,
         round: _builtins.int = ...,
         terms: _event_types_pb2.RoundTerms | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -501,11 +564,14 @@ class PauseEventRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     table: _builtins.int
     """A table of the running round, or 0 for the event."""
+    seen: _builtins.str
+    """The table's stamp, or with no table the event's."""
     def __init__(
         self,
         *,
@@ -513,10 +579,11 @@ class PauseEventRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         table: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -530,10 +597,13 @@ class ResumeEventRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     table: _builtins.int
+    seen: _builtins.str
+    """The table's stamp, or with no table the event's."""
     def __init__(
         self,
         *,
@@ -541,10 +611,11 @@ class ResumeEventRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         table: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -560,6 +631,7 @@ class AddTimeRequest(_message.Message):
     SECONDS_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
@@ -568,6 +640,8 @@ class AddTimeRequest(_message.Message):
     """Add it to every clock at this table."""
     entrant: _builtins.int
     """Add it to this entrant's clock."""
+    seen: _builtins.str
+    """The stamp of the table, or else of the entrant, or with neither the round's."""
     def __init__(
         self,
         *,
@@ -577,10 +651,11 @@ class AddTimeRequest(_message.Message):
         seconds: _builtins.float = ...,
         table: _builtins.int = ...,
         entrant: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seconds", b"seconds", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seconds", b"seconds", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -597,19 +672,22 @@ class SetResultRequest(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     RANKS_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the latest."""
     table: _builtins.int
+    seen: _builtins.str
+    """The table's stamp."""
     @_builtins.property
     def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """In the order of the table's seats, from 1. Ties share a rank, and 0 is a forfeit."""
 
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """In the same order, if there are any."""
+        """In the same order. With none, the table keeps the scores that it has. Give zeros to clear them."""
 
     def __init__(
         self,
@@ -621,10 +699,11 @@ class SetResultRequest(_message.Message):
         table: _builtins.int = ...,
         ranks: _abc.Iterable[_builtins.int] | None = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "ranks", b"ranks", "reason", b"reason", "request_id", b"request_id", "round", b"round", "scores", b"scores", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "ranks", b"ranks", "reason", b"reason", "request_id", b"request_id", "round", b"round", "scores", b"scores", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -639,12 +718,15 @@ class VoidResultRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the latest."""
     table: _builtins.int
+    seen: _builtins.str
+    """The table's stamp."""
     def __init__(
         self,
         *,
@@ -653,10 +735,11 @@ class VoidResultRequest(_message.Message):
         request_id: _builtins.str = ...,
         round: _builtins.int = ...,
         table: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -671,12 +754,15 @@ class ReplayTableRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     round: _builtins.int
     """0 is the latest."""
     table: _builtins.int
+    seen: _builtins.str
+    """The table's stamp."""
     def __init__(
         self,
         *,
@@ -685,10 +771,11 @@ class ReplayTableRequest(_message.Message):
         request_id: _builtins.str = ...,
         round: _builtins.int = ...,
         table: _builtins.int = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "round", b"round", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -702,11 +789,14 @@ class SetEventWebhookRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     url: _builtins.str
     """Empty for none."""
+    seen: _builtins.str
+    """The event's stamp."""
     def __init__(
         self,
         *,
@@ -714,14 +804,142 @@ class SetEventWebhookRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         url: _builtins.str = ...,
+        seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetEventWebhookRequest: _TypeAlias = SetEventWebhookRequest  # noqa: Y015
+
+@_typing.final
+class AnswerClaimRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    GRANT_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    entrant: _builtins.int
+    """The place, and who asked for it."""
+    player_id: _builtins.str
+    grant: _builtins.bool
+    """They take the place over, and its personal link no longer leads to it. Otherwise they can't ask again."""
+    seen: _builtins.str
+    """The entrant's stamp."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        entrant: _builtins.int = ...,
+        player_id: _builtins.str = ...,
+        grant: _builtins.bool = ...,
+        seen: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "grant", b"grant", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerClaimRequest: _TypeAlias = AnswerClaimRequest  # noqa: Y015
+
+@_typing.final
+class PreviewOrderRequest(_message.Message):
+    """Give exactly one order. Its own `event_id` may be left out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    SET_RESULT_FIELD_NUMBER: _builtins.int
+    VOID_RESULT_FIELD_NUMBER: _builtins.int
+    REPLAY_TABLE_FIELD_NUMBER: _builtins.int
+    TAKE_BACK_ROUND_FIELD_NUMBER: _builtins.int
+    WITHDRAW_ENTRANT_FIELD_NUMBER: _builtins.int
+    GRANT_BYE_FIELD_NUMBER: _builtins.int
+    END_EVENT_FIELD_NUMBER: _builtins.int
+    ADD_ENTRANT_FIELD_NUMBER: _builtins.int
+    SUBSTITUTE_ENTRANT_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    @_builtins.property
+    def set_result(self) -> Global___SetResultRequest: ...
+    @_builtins.property
+    def void_result(self) -> Global___VoidResultRequest: ...
+    @_builtins.property
+    def replay_table(self) -> Global___ReplayTableRequest: ...
+    @_builtins.property
+    def take_back_round(self) -> Global___TakeBackRoundRequest: ...
+    @_builtins.property
+    def withdraw_entrant(self) -> Global___WithdrawEntrantRequest: ...
+    @_builtins.property
+    def grant_bye(self) -> Global___GrantByeRequest: ...
+    @_builtins.property
+    def end_event(self) -> Global___EndEventRequest: ...
+    @_builtins.property
+    def add_entrant(self) -> Global___AddEntrantRequest:
+        """For these two, the answer only warns of a namesake and of a draft's lost changes."""
+
+    @_builtins.property
+    def substitute_entrant(self) -> Global___SubstituteEntrantRequest: ...
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        set_result: Global___SetResultRequest | None = ...,
+        void_result: Global___VoidResultRequest | None = ...,
+        replay_table: Global___ReplayTableRequest | None = ...,
+        take_back_round: Global___TakeBackRoundRequest | None = ...,
+        withdraw_entrant: Global___WithdrawEntrantRequest | None = ...,
+        grant_bye: Global___GrantByeRequest | None = ...,
+        end_event: Global___EndEventRequest | None = ...,
+        add_entrant: Global___AddEntrantRequest | None = ...,
+        substitute_entrant: Global___SubstituteEntrantRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_entrant", b"add_entrant", "end_event", b"end_event", "grant_bye", b"grant_bye", "replay_table", b"replay_table", "set_result", b"set_result", "substitute_entrant", b"substitute_entrant", "take_back_round", b"take_back_round", "void_result", b"void_result", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_entrant", b"add_entrant", "end_event", b"end_event", "event_id", b"event_id", "grant_bye", b"grant_bye", "replay_table", b"replay_table", "set_result", b"set_result", "substitute_entrant", b"substitute_entrant", "take_back_round", b"take_back_round", "void_result", b"void_result", "withdraw_entrant", b"withdraw_entrant"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewOrderRequest: _TypeAlias = PreviewOrderRequest  # noqa: Y015
+
+@_typing.final
+class PreviewOrderResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    STAYS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What would follow from the order, as sentences. With none, there is no need to ask the director again."""
+
+    @_builtins.property
+    def stays(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What a director might expect to change, and wouldn't."""
+
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[_builtins.str] | None = ...,
+        stays: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changes", b"changes", "stays", b"stays"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewOrderResponse: _TypeAlias = PreviewOrderResponse  # noqa: Y015
 
 @_typing.final
 class PreviewRosterRequest(_message.Message):
@@ -733,6 +951,7 @@ class PreviewRosterRequest(_message.Message):
     NAME_COLUMNS_FIELD_NUMBER: _builtins.int
     RATING_COLUMN_FIELD_NUMBER: _builtins.int
     SHEET_FIELD_NUMBER: _builtins.int
+    ENCODING_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     text: _builtins.str
     """A pasted list."""
@@ -740,6 +959,8 @@ class PreviewRosterRequest(_message.Message):
     """In place of `text`: a CSV or spreadsheet file, in base 64."""
     rating_column: _builtins.str
     sheet: _builtins.str
+    encoding: _builtins.str
+    """Of a text file, such as "cp1251"."""
     @_builtins.property
     def name_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """To overrule a guess. A column is named by its heading, its letter or its number. "none" reads no ratings."""
@@ -753,10 +974,11 @@ class PreviewRosterRequest(_message.Message):
         name_columns: _abc.Iterable[_builtins.str] | None = ...,
         rating_column: _builtins.str = ...,
         sheet: _builtins.str = ...,
+        encoding: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "file_base64", b"file_base64", "name_columns", b"name_columns", "rating_column", b"rating_column", "sheet", b"sheet", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "event_id", b"event_id", "file_base64", b"file_base64", "name_columns", b"name_columns", "rating_column", b"rating_column", "sheet", b"sheet", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -875,12 +1097,15 @@ class JoinLink(_message.Message):
     ENTRANT_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    WARNING_FIELD_NUMBER: _builtins.int
     url: _builtins.str
     """"/sign-in?event=ID#CODE", after the server's public URL if the host has set one. It works once, and is shown
     once. Empty for a player who was there already.
     """
     code: _builtins.str
     """For RedeemSignInLink."""
+    warning: _builtins.str
+    """From AddEntrant and SubstituteEntrant: that another entrant has this name, as a sentence."""
     @_builtins.property
     def entrant(self) -> _event_types_pb2.Entrant: ...
     def __init__(
@@ -889,10 +1114,11 @@ class JoinLink(_message.Message):
         entrant: _event_types_pb2.Entrant | None = ...,
         url: _builtins.str = ...,
         code: _builtins.str = ...,
+        warning: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "url", b"url", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -146,6 +146,16 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.ReplayTableRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
                 _registered_method=True)
+        self.AnswerClaim = channel.unary_unary(
+                '/farside.v1.DeskService/AnswerClaim',
+                request_serializer=farside_dot_v1_dot_desk__pb2.AnswerClaimRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
+        self.PreviewOrder = channel.unary_unary(
+                '/farside.v1.DeskService/PreviewOrder',
+                request_serializer=farside_dot_v1_dot_desk__pb2.PreviewOrderRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_desk__pb2.PreviewOrderResponse.FromString,
+                _registered_method=True)
         self.SetEventWebhook = channel.unary_unary(
                 '/farside.v1.DeskService/SetEventWebhook',
                 request_serializer=farside_dot_v1_dot_desk__pb2.SetEventWebhookRequest.SerializeToString,
@@ -311,6 +321,20 @@ class DeskServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AnswerClaim(self, request, context):
+        """Grant or refuse a request for a place that was made with ClaimPlace.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewOrder(self, request, context):
+        """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetEventWebhook(self, request, context):
         """Announce rounds and results to an address, in signed POSTs.
         """
@@ -430,6 +454,16 @@ def add_DeskServiceServicer_to_server(servicer, server):
                     servicer.ReplayTable,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.ReplayTableRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'AnswerClaim': grpc.unary_unary_rpc_method_handler(
+                    servicer.AnswerClaim,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.AnswerClaimRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'PreviewOrder': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewOrder,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.PreviewOrderRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_desk__pb2.PreviewOrderResponse.SerializeToString,
             ),
             'SetEventWebhook': grpc.unary_unary_rpc_method_handler(
                     servicer.SetEventWebhook,
@@ -1032,6 +1066,60 @@ class DeskService:
             '/farside.v1.DeskService/ReplayTable',
             farside_dot_v1_dot_desk__pb2.ReplayTableRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AnswerClaim(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/AnswerClaim',
+            farside_dot_v1_dot_desk__pb2.AnswerClaimRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewOrder(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/PreviewOrder',
+            farside_dot_v1_dot_desk__pb2.PreviewOrderRequest.SerializeToString,
+            farside_dot_v1_dot_desk__pb2.PreviewOrderResponse.FromString,
             options,
             channel_credentials,
             insecure,

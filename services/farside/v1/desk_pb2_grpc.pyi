@@ -5,6 +5,9 @@ The director's desk. Only an event's directors, and admins, may call any of it.
 
 Each change goes in the event's log, with who made it and its `reason` (up to 500 characters). A repeat
 with the same `request_id` changes nothing.
+
+An order's `seen` is the `stamp` of the table, round, entrant or event that the director was looking at. If that
+has changed since, the order is refused with "conflict". An order without `seen` applies to whatever is there now.
 """
 
 from collections import abc as _abc
@@ -82,6 +85,10 @@ class DeskServiceStub:
     """Make a table count for nothing."""
     ReplayTable: _grpc.UnaryUnaryMultiCallable[_desk_pb2.ReplayTableRequest, _event_types_pb2.Event]
     """Play a table of the latest released round again, on a fresh deal."""
+    AnswerClaim: _grpc.UnaryUnaryMultiCallable[_desk_pb2.AnswerClaimRequest, _event_types_pb2.Event]
+    """Grant or refuse a request for a place that was made with ClaimPlace."""
+    PreviewOrder: _grpc.UnaryUnaryMultiCallable[_desk_pb2.PreviewOrderRequest, _desk_pb2.PreviewOrderResponse]
+    """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be."""
     SetEventWebhook: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetEventWebhookRequest, _desk_pb2.SetEventWebhookResponse]
     """Announce rounds and results to an address, in signed POSTs."""
 
@@ -134,6 +141,10 @@ class DeskServiceAsyncStub(DeskServiceStub):
     """Make a table count for nothing."""
     ReplayTable: _aio.UnaryUnaryMultiCallable[_desk_pb2.ReplayTableRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Play a table of the latest released round again, on a fresh deal."""
+    AnswerClaim: _aio.UnaryUnaryMultiCallable[_desk_pb2.AnswerClaimRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Grant or refuse a request for a place that was made with ClaimPlace."""
+    PreviewOrder: _aio.UnaryUnaryMultiCallable[_desk_pb2.PreviewOrderRequest, _desk_pb2.PreviewOrderResponse]  # type: ignore[assignment]
+    """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be."""
     SetEventWebhook: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetEventWebhookRequest, _desk_pb2.SetEventWebhookResponse]  # type: ignore[assignment]
     """Announce rounds and results to an address, in signed POSTs."""
 
@@ -315,6 +326,22 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
         """Play a table of the latest released round again, on a fresh deal."""
+
+    @_abc_1.abstractmethod
+    def AnswerClaim(
+        self,
+        request: _desk_pb2.AnswerClaimRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Grant or refuse a request for a place that was made with ClaimPlace."""
+
+    @_abc_1.abstractmethod
+    def PreviewOrder(
+        self,
+        request: _desk_pb2.PreviewOrderRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_desk_pb2.PreviewOrderResponse, _abc.Awaitable[_desk_pb2.PreviewOrderResponse]]:
+        """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be."""
 
     @_abc_1.abstractmethod
     def SetEventWebhook(

@@ -366,6 +366,9 @@ class Event(_message.Message):
     YOU_DIRECT_FIELD_NUMBER: _builtins.int
     YOU_FIELD_NUMBER: _builtins.int
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
+    CLAIMS_FIELD_NUMBER: _builtins.int
+    NAMESAKES_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -387,6 +390,8 @@ class Event(_message.Message):
     """Whether the reader may use the desk."""
     webhook_url: _builtins.str
     """For directors: the webhook's address."""
+    stamp: _builtins.str
+    """For directors: for the `seen` of a desk order."""
     @_builtins.property
     def settings(self) -> Global___EventSettings:
         """With defaults filled in."""
@@ -408,6 +413,14 @@ class Event(_message.Message):
     @_builtins.property
     def you(self) -> Global___Place:
         """The reader's own place, if they have entered."""
+
+    @_builtins.property
+    def claims(self) -> _containers.RepeatedCompositeFieldContainer[Global___Claim]:
+        """Requests for a place. Directors get all that wait for an answer, and anyone else gets their own."""
+
+    @_builtins.property
+    def namesakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
+        """For a reader who hasn't entered: the entrants of the reader's name whom the desk listed."""
 
     def __init__(
         self,
@@ -431,14 +444,46 @@ class Event(_message.Message):
         you_direct: _builtins.bool = ...,
         you: Global___Place | None = ...,
         webhook_url: _builtins.str = ...,
+        stamp: _builtins.str = ...,
+        claims: _abc.Iterable[Global___Claim] | None = ...,
+        namesakes: _abc.Iterable[Global___Entrant] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "next_ms", b"next_ms", "paused", b"paused", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
+class Claim(_message.Message):
+    """A player's request for a place that the desk listed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    REFUSED_FIELD_NUMBER: _builtins.int
+    refused: _builtins.bool
+    @_builtins.property
+    def entrant(self) -> Global___Entrant: ...
+    @_builtins.property
+    def player(self) -> _table_pb2.Player: ...
+    def __init__(
+        self,
+        *,
+        entrant: Global___Entrant | None = ...,
+        player: _table_pb2.Player | None = ...,
+        refused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "player", b"player", "refused", b"refused"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Claim: _TypeAlias = Claim  # noqa: Y015
 
 @_typing.final
 class Stage(_message.Message):
@@ -509,12 +554,18 @@ class Entrant(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     CHECKED_IN_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
+    SHARES_NAME_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     status: _builtins.str
     """"entered", "waiting" for room under the cap, "next_season", "absent" at the start, or "withdrawn"."""
     checked_in: _builtins.bool
     rating: _builtins.float
     """What it is seeded by: from the roster, or else the player's rating in the game."""
+    stamp: _builtins.str
+    """For the `seen` of a desk order."""
+    shares_name: _builtins.bool
+    """Another entrant has the same name, so show the number with it."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -525,10 +576,12 @@ class Entrant(_message.Message):
         status: _builtins.str = ...,
         checked_in: _builtins.bool = ...,
         rating: _builtins.float | None = ...,
+        stamp: _builtins.str = ...,
+        shares_name: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "entrant", b"entrant", "player", b"player", "rating", b"rating", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "entrant", b"entrant", "player", b"player", "rating", b"rating", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -550,6 +603,7 @@ class Round(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     TABLES_LEFT_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     stage: _builtins.int
     name: _builtins.str
@@ -564,6 +618,8 @@ class Round(_message.Message):
     """The warning of the cap has been given."""
     tables_left: _builtins.int
     """How many of its tables have no result yet."""
+    stamp: _builtins.str
+    """For the `seen` of a desk order."""
     @_builtins.property
     def terms(self) -> Global___RoundTerms: ...
     @_builtins.property
@@ -581,10 +637,11 @@ class Round(_message.Message):
         terms: Global___RoundTerms | None = ...,
         tables_left: _builtins.int = ...,
         tables: _abc.Iterable[Global___Table] | None = ...,
+        stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_ms", b"ends_ms", "name", b"name", "round", b"round", "stage", b"stage", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_ms", b"ends_ms", "name", b"name", "round", b"round", "stage", b"stage", "stamp", b"stamp", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -605,6 +662,7 @@ class Table(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     table: _builtins.int
     group: _builtins.int
@@ -617,6 +675,8 @@ class Table(_message.Message):
     note: _builtins.str
     """How the result came about, where that isn't plain: a ruling, a forfeit, the way out of a tie."""
     paused: _builtins.bool
+    stamp: _builtins.str
+    """For the `seen` of a desk order."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSeat]:
         """In the first match's seat order."""
@@ -637,10 +697,11 @@ class Table(_message.Message):
         matches: _abc.Iterable[Global___TableMatch] | None = ...,
         note: _builtins.str = ...,
         paused: _builtins.bool = ...,
+        stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "seats", b"seats", "status", b"status", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

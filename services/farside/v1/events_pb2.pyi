@@ -448,22 +448,48 @@ class EnterEventRequest(_message.Message):
 
     EVENT_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
+    NAMESAKE_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     code: _builtins.str
     """If registration is by code."""
+    namesake: _builtins.bool
+    """Enter although the desk has listed someone of the caller's name. Otherwise that is refused with "conflict"."""
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         code: _builtins.str = ...,
+        namesake: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id", "namesake", b"namesake"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EnterEventRequest: _TypeAlias = EnterEventRequest  # noqa: Y015
+
+@_typing.final
+class ClaimPlaceRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    entrant: _builtins.int
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        entrant: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ClaimPlaceRequest: _TypeAlias = ClaimPlaceRequest  # noqa: Y015
 
 @_typing.final
 class LeaveEventRequest(_message.Message):

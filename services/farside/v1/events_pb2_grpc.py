@@ -101,6 +101,11 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.EnterEventRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
                 _registered_method=True)
+        self.ClaimPlace = channel.unary_unary(
+                '/farside.v1.EventService/ClaimPlace',
+                request_serializer=farside_dot_v1_dot_events__pb2.ClaimPlaceRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
         self.LeaveEvent = channel.unary_unary(
                 '/farside.v1.EventService/LeaveEvent',
                 request_serializer=farside_dot_v1_dot_events__pb2.LeaveEventRequest.SerializeToString,
@@ -212,6 +217,13 @@ class EventServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ClaimPlace(self, request, context):
+        """Ask the desk for a place that it listed, when its personal link isn't at hand.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def LeaveEvent(self, request, context):
         """Withdraw. A match in play is resigned.
         """
@@ -300,6 +312,11 @@ def add_EventServiceServicer_to_server(servicer, server):
                     servicer.EnterEvent,
                     request_deserializer=farside_dot_v1_dot_events__pb2.EnterEventRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'ClaimPlace': grpc.unary_unary_rpc_method_handler(
+                    servicer.ClaimPlace,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.ClaimPlaceRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
             ),
             'LeaveEvent': grpc.unary_unary_rpc_method_handler(
                     servicer.LeaveEvent,
@@ -669,6 +686,33 @@ class EventService:
             '/farside.v1.EventService/EnterEvent',
             farside_dot_v1_dot_events__pb2.EnterEventRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ClaimPlace(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ClaimPlace',
+            farside_dot_v1_dot_events__pb2.ClaimPlaceRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
             options,
             channel_credentials,
             insecure,

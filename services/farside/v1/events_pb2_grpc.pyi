@@ -59,6 +59,8 @@ class EventServiceStub:
     """Pairings or standings as a file."""
     EnterEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]
     """Enter, or join the waiting list. In a running league, enter for next season."""
+    ClaimPlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]
+    """Ask the desk for a place that it listed, when its personal link isn't at hand."""
     LeaveEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]
     """Withdraw. A match in play is resigned."""
     CheckIn: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
@@ -96,6 +98,8 @@ class EventServiceAsyncStub(EventServiceStub):
     """Pairings or standings as a file."""
     EnterEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Enter, or join the waiting list. In a running league, enter for next season."""
+    ClaimPlace: _aio.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Ask the desk for a place that it listed, when its personal link isn't at hand."""
     LeaveEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Withdraw. A match in play is resigned."""
     CheckIn: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
@@ -208,6 +212,14 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
         """Enter, or join the waiting list. In a running league, enter for next season."""
+
+    @_abc_1.abstractmethod
+    def ClaimPlace(
+        self,
+        request: _events_pb2.ClaimPlaceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Ask the desk for a place that it listed, when its personal link isn't at hand."""
 
     @_abc_1.abstractmethod
     def LeaveEvent(

@@ -6,6 +6,8 @@ A large field takes seconds of CPU, so the service runs `draft` in another proce
 import math
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from farside.league import pairing as lib
 from farside.league.events.machine import facts as f
 from farside.league.events.machine import seasons
@@ -23,6 +25,24 @@ def needs_draft(state: State) -> bool:
 
 
 def draft(state: State) -> f.Fact:
+    """A director's changes to a discarded draft are kept, unless who should meet has changed."""
+    fresh, old, edit = _next(state), state.drafted, state.draft_edit
+    if not (isinstance(fresh, f.RoundDrafted) and old and edit):
+        return fresh
+    # Scores can decide who is in a round only at a cut or in a knockout.
+    still_valid = state.only_scores_changed and not (fresh.opens or any(p.advance for p in fresh.pairings))
+    if not still_valid and _seating(fresh) != _seating(old):
+        return replace(fresh, edits="lost")
+    return replace(fresh, pairings=edit.pairings, opens=edit.opens, edits="kept")
+
+
+def _seating(drafted: f.RoundDrafted) -> object:
+    """Who meets whom. The order of tables and of seats doesn't matter."""
+    tables = {(frozenset(each.entrants), each.group, each.bye) for each in drafted.pairings}
+    return drafted.round, tables, drafted.opens and (drafted.opens.groups, drafted.opens.rounds)
+
+
+def _next(state: State) -> f.Fact:
     try:
         if stage := state.running_stage:
             pairings = _pair(state, stage)

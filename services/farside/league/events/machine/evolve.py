@@ -7,7 +7,7 @@ from farside.league.events.machine.settings import DAY_MS, ms_of
 from farside.league.events.machine.state import Entrant, Logged, Order, Round, Stage, State
 
 _UNSEEN = (f.MatchHeard, f.OrdersDone)
-_UNLOGGED = (f.MatchCounted, f.MatchBegun, f.RoundDrafted)
+_UNLOGGED = (f.MatchCounted, f.MatchBegun, f.PlaceClaimed)
 _UNSETTLING = (
     f.Entered,
     f.Admitted,
@@ -42,19 +42,37 @@ def evolve(state: State | None, record: f.Record) -> State:
     if _unsettles(state, fact):
         discarded = state.draft is not None and not isinstance(fact, f.Ended)
         state.draft, state.stalled = None, ""
+        state.only_scores_changed &= _changes_only_scores(state, fact)
         state.draft_basis += 1
     concerned = _evolve_entrants(state, record) or tables.evolve(state, record)
     _evolve_event(state, record)
+    _evolve_claims(state, record)
     if record.request:
         state.requests[record.request] = state.requests.get(record.request, ()) + concerned
     if not isinstance(fact, _UNSEEN):
         state.revision += 1
-        if not isinstance(fact, _UNLOGGED) and (record.desk or not isinstance(fact, f.SeatTaken)):
+        if _is_logged(record):
             state.log.append(Logged(record, len(state.rounds), concerned, discarded))
     if state.webhook[0] and (topic := _TOPICS.get(type(fact))):
         about = getattr(fact, "round", 0), getattr(fact, "table", 0)
         state.give(Order("announce", "", topic=topic, round=about[0], table=about[1]))
     return state
+
+
+def _changes_only_scores(state: State, fact: f.Fact) -> bool:
+    if not isinstance(fact, f.TableRuled):
+        return False
+    old, new = state.round(fact.round).table(fact.table).outcome, fact.outcome
+    return old is not None and (old.ranks, old.void) == (new.ranks, new.void)
+
+
+def _is_logged(record: f.Record) -> bool:
+    match fact := record.fact:
+        case f.SeatTaken():
+            return record.desk
+        case f.RoundDrafted():
+            return bool(fact.edits)
+    return not isinstance(fact, _UNLOGGED)
 
 
 def _unsettles(state: State, fact: f.Fact) -> bool:
@@ -131,6 +149,19 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
     return (entrant.number,)
 
 
+def _evolve_claims(state: State, record: f.Record) -> None:
+    match fact := record.fact:
+        case f.Entered() | f.Substituted():
+            if record.desk and fact.vouched and fact.player_id not in state.claims:
+                state.invited.add(fact.player_id)
+            state.claims.pop(fact.player_id, None)
+        case f.PlaceClaimed():
+            state.claims[fact.player_id] = fact
+        case f.ClaimRefused():
+            del state.claims[fact.player_id]
+            state.refused_claims[fact.player_id] = fact.entrant
+
+
 def _index(state: State, entrant: Entrant) -> None:
     state.people.add(entrant.player_id)
     if not entrant.is_hosted_bot:
@@ -164,8 +195,12 @@ def _evolve_event(state: State, record: f.Record) -> None:
         case f.RoundDrafted():
             state.draft = Round(fact.round, len(state.stages) + bool(fact.opens), fact.name, fact.opens)
             state.draft.seat(fact.pairings)
+            state.only_scores_changed = True
+            if fact.edits != "kept":
+                state.drafted, state.draft_edit = fact, None
         case f.PairingsEdited():
             assert state.draft
+            state.draft_edit = fact
             state.draft.opens = fact.opens
             state.draft.seat(fact.pairings)
         case f.TermsSet():
@@ -213,7 +248,7 @@ def _release(state: State, fact: f.RoundReleased, now: int) -> None:
     state.rounds.append(released)
     state.stages[-1].rounds.append(released)
     state.stages[-1].rankings.pop(True, None)
-    state.draft, state.held = None, False
+    state.draft, state.draft_edit, state.held = None, None, False
     state.draft_basis += 1
     state.next_ms = now + round(settings.league.fixture_days * DAY_MS) if settings.league else 0
 

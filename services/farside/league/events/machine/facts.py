@@ -96,6 +96,18 @@ class LinkReissued(Fact, frozen=True):
     entrant: int
 
 
+class PlaceClaimed(Fact, frozen=True):
+    """A claim that is granted ends in `Substituted`."""
+
+    player_id: str
+    entrant: int
+
+
+class ClaimRefused(Fact, frozen=True):
+    player_id: str
+    entrant: int
+
+
 # Rounds.
 
 
@@ -128,6 +140,8 @@ class RoundDrafted(Fact, frozen=True):
     name: str
     pairings: tuple[Pairing, ...]
     opens: Opening | None = None
+    edits: str = ""
+    """What became of a director's changes to the draft that this one replaces: "kept" or "lost"."""
 
 
 class PairingsEdited(Fact, frozen=True):
@@ -278,6 +292,7 @@ AnyFact = (
     | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
     | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
+    | PlaceClaimed | ClaimRefused
     | Interrupted
 )  # fmt: skip
 

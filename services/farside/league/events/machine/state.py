@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from farside.league import standings
-from farside.league.events.machine.facts import MatchHeard, Opening, Outcome, Pairing, Record
+from farside.league.events.machine.facts import (
+    MatchHeard,
+    Opening,
+    Outcome,
+    Pairing,
+    PairingsEdited,
+    PlaceClaimed,
+    Record,
+    RoundDrafted,
+)
 from farside.league.events.machine.settings import DAY_MS, KNOCKOUTS, GameCard, Settings, StagePlan, Terms
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
@@ -200,10 +209,21 @@ class State:
     by_player: dict[str, Entrant] = field(default_factory=dict)
     people: set[str] = field(default_factory=set)
     """Everyone whose name may be shown."""
+    invited: set[str] = field(default_factory=set)
+    """The guests that the desk made, each with a personal link."""
+    claims: dict[str, PlaceClaimed] = field(default_factory=dict)
+    """Each player's latest request for a place, until it is refused."""
+    refused_claims: dict[str, int] = field(default_factory=dict)
     stages: list[Stage] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     """Those released."""
     draft: Round | None = None
+    drafted: RoundDrafted | None = None
+    """The next round as it was last paired, before any director changed it."""
+    draft_edit: PairingsEdited | None = None
+    """It outlasts its draft, so that it can be kept if the round is paired the same way again."""
+    only_scores_changed: bool = True
+    """Since the next round was last paired."""
     draft_basis: int = 0
     """Rises with whatever would make a pairing come out otherwise."""
     held: bool = False

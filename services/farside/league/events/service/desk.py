@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
-from farside.league.events.machine import desk, editing, entry
+from farside.league.events.machine import desk, editing, entry, stamps
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.checks import require
 from farside.league.events.machine.state import Leg, State
@@ -25,6 +25,23 @@ from farside.v1.event_types_pb2 import Event
 _NOT_YOURS = "Only a director of this event may do that."
 
 
+def check_seen(state: State, order: Any) -> None:
+    """Refuses an order whose table, entrant, round or event isn't as its director saw it."""
+    if not (seen := getattr(order, "seen", "")):
+        return
+    number, table, entrant = (getattr(order, field, 0) for field in ("round", "table", "entrant"))
+    if table:
+        stamps.check_table(state, seen, number, table)
+    elif entrant:
+        stamps.check_entrant(state, seen, entrant)
+    elif isinstance(order, pb.EditPairingsRequest | pb.ReleaseRoundRequest):
+        stamps.check_draft(state, seen)
+    elif isinstance(order, pb.TakeBackRoundRequest | pb.AddTimeRequest):
+        stamps.check_round(state, seen, number)
+    else:
+        stamps.check_event(state, seen)
+
+
 class Sitting:
     """One call by someone who has been found to direct the event."""
 
@@ -32,7 +49,7 @@ class Sitting:
         self, events: Events, driver: Driver, state: State, me: str, request: Any, *, admin: bool
     ) -> None:
         self.events, self.league, self.state, self.me, self.is_admin = events, events.league, state, me, admin
-        self._driver = driver
+        self._driver, self._order = driver, request
         self._why = clean_reason(getattr(request, "reason", ""))
         check_request_id(request_id := getattr(request, "request_id", ""))
         self.request = f"{me} {type(request).__name__} {request_id or secrets.token_hex(8)}"
@@ -44,6 +61,7 @@ class Sitting:
     async def record(self, decide: Decide) -> State:
         def as_director(state: State) -> Sequence[f.Fact]:
             require(self.is_admin or self.me in state.directors, _NOT_YOURS, "forbidden")
+            check_seen(state, self._order)
             return decide(state)
 
         self.state = await self.events.change(
@@ -60,6 +78,8 @@ class Sitting:
 
 
 DeskCall = Callable[[Sitting, Any], Awaitable[Any]]
+Prepare = Callable[[Sitting, Any], Awaitable[Decide]]
+"""Looks up what an order needs from outside the event, and gives its decision."""
 
 
 def gated(events: Events, driver: Driver, calls: dict[str, DeskCall]) -> dict[str, Handler]:
@@ -67,13 +87,28 @@ def gated(events: Events, driver: Driver, calls: dict[str, DeskCall]) -> dict[st
         me, state = caller.signed_in(), await events.get(request.event_id)
         admin = await events.league.players.is_admin(me)
         require(admin or me in state.directors, _NOT_YOURS, "forbidden")
-        return await call(Sitting(events, driver, state, me, request, admin=admin), request)
+        sitting = Sitting(events, driver, state, me, request, admin=admin)
+        # It is checked again as it is stored. This is for the calls that make guests or links before that.
+        if not sitting.is_repeat:
+            check_seen(state, request)
+        return await call(sitting, request)
 
     return {name: partial(handle, call) for name, call in calls.items()}
 
 
 def _plain(decide: Callable[[State, Any], Sequence[f.Fact]]) -> DeskCall:
     return lambda sitting, request: sitting.do(lambda state: decide(state, request))
+
+
+def _pure(decide: Callable[[State, Any], Sequence[f.Fact]]) -> Prepare:
+    async def prepare(_: Sitting, request: Any) -> Decide:
+        return lambda state: decide(state, request)
+
+    return prepare
+
+
+async def _carry_out(prepare: Prepare, sitting: Sitting, request: Any) -> Event:
+    return await sitting.do(await prepare(sitting, request))
 
 
 async def _update(sitting: Sitting, request: pb.UpdateEventRequest) -> Event:
@@ -104,7 +139,7 @@ async def _release(sitting: Sitting, request: pb.ReleaseRoundRequest) -> Event:
     return await sitting.do(lambda state: desk.release(state, request.round))
 
 
-async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Event:
+async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Decide:
     latest = sitting.state.rounds[-1:]
     serials, moved = [played.serial for played in latest], False
     for leg in [leg for played in latest for leg in played.legs() if leg.created]:
@@ -116,7 +151,7 @@ async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Even
         )
         return desk.take_back(state, request.round, moved=moved)
 
-    return await sitting.do(decide)
+    return decide
 
 
 async def _has_open_move(sitting: Sitting, leg: Leg) -> bool:
@@ -132,23 +167,28 @@ async def _set_webhook(sitting: Sitting, request: pb.SetEventWebhookRequest) -> 
     return pb.SetEventWebhookResponse(secret=state.webhook[1])
 
 
+WEIGHTY: dict[str, Prepare] = {
+    "EndEvent": _pure(lambda state, _: desk.end(state)),
+    "WithdrawEntrant": _pure(lambda state, r: entry.leave(state, state.entrant(r.entrant))),
+    "GrantBye": _pure(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
+    "TakeBackRound": _take_back,
+    "SetResult": _pure(lambda state, r: desk.set_result(state, r.round, r.table, r.ranks, r.scores)),
+    "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
+    "ReplayTable": _pure(lambda state, r: desk.replay(state, r.round, r.table)),
+}
+"""The orders that can be tried on a copy of the event."""
+
 CALLS: dict[str, DeskCall] = {
+    **{name: partial(_carry_out, prepare) for name, prepare in WEIGHTY.items()},
     "UpdateEvent": _update,
     "SetDirectors": _set_directors,
     "StartEvent": _plain(lambda state, _: desk.start(state)),
-    "EndEvent": _plain(lambda state, _: desk.end(state)),
     "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
-    "WithdrawEntrant": _plain(lambda state, r: entry.leave(state, state.entrant(r.entrant))),
-    "GrantBye": _plain(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
     "EditPairings": _plain(_edit),
     "ReleaseRound": _release,
-    "TakeBackRound": _take_back,
     "SetRoundTerms": _set_terms,
     "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
     "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
     "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
-    "SetResult": _plain(lambda state, r: desk.set_result(state, r.round, r.table, r.ranks, r.scores)),
-    "VoidResult": _plain(lambda state, r: desk.void_result(state, r.round, r.table)),
-    "ReplayTable": _plain(lambda state, r: desk.replay(state, r.round, r.table)),
     "SetEventWebhook": _set_webhook,
 }

@@ -6,7 +6,7 @@ from farside.league.context import Company, League
 from farside.league.events.machine import entry
 from farside.league.events.machine.facts import Fact
 from farside.league.events.machine.state import State
-from farside.league.events.service import desk, rosters
+from farside.league.events.service import desk, previews, rosters
 from farside.league.events.service.driver import Driver
 from farside.league.events.service.public import PublicCalls
 from farside.league.events.service.store import Events, list_of
@@ -22,7 +22,9 @@ def install(league: League) -> dict[str, Handler]:
     league.company = partial(_company, events)
     league.ousters.append(partial(_withdraw_everywhere, events))
     league.rebuilders.append(events.rebuild)
-    return PublicCalls(events).handlers() | desk.gated(events, driver, desk.CALLS | rosters.CALLS)
+    return PublicCalls(events).handlers() | desk.gated(
+        events, driver, desk.CALLS | rosters.CALLS | previews.CALLS
+    )
 
 
 async def _company(events: Events, event_id: str) -> Company | None:

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from typing import Any
 
 from farside.league.core.rates import Rate
-from farside.league.events.machine import entry
+from farside.league.events.machine import claims, entry
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.checks import one_of, require
 from farside.league.events.machine.state import Entrant, State
@@ -20,6 +20,7 @@ from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place, Round
 
@@ -51,6 +52,7 @@ class PublicCalls:
             "GetEventLog": self.get_log,
             "ExportEvent": self.export,
             "EnterEvent": self.enter,
+            "ClaimPlace": self.claim,
             "LeaveEvent": self.leave,
             "CheckIn": lambda caller, request: self._as_entrant(caller, request, entry.check_in),
             "TakeSeat": lambda caller, request: self._as_entrant(caller, request, entry.take_seat),
@@ -98,10 +100,11 @@ class PublicCalls:
 
     async def watch(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
         me, is_admin = caller.player_id, await self._league.players.is_admin(caller.player_id)
+        name = await self._events.name_of(me)
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
             async for named, feed in changes:
                 yield summary.for_reader(
-                    named, feed.public(named), me, directs=is_admin or me in named.state.directors
+                    named, feed.public(named), me, directs=is_admin or me in named.state.directors, name=name
                 )
                 if named.state.is_over:
                     return
@@ -165,8 +168,24 @@ class PublicCalls:
     async def enter(self, caller: Caller, request: pb.EnterEventRequest) -> Place:
         me, state = caller.signed_in(), await self._events.get(request.event_id)
         await self._entries.take(me)
+        if state.invited and me not in state.by_player and not request.namesake:
+            name, named = await self._events.name_of(me), await self._events.named(state)
+            if listed := named.listed_as(name):
+                raise Refusal(
+                    "conflict",
+                    f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
+                    "on your slip, or ask the desk for your place. If not, enter as a namesake.",
+                )
         player = entry.Newcomer(me, await self._league.rating(me, state.settings.game))
         return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
+
+    async def claim(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
+        me = caller.signed_in()
+        await self._entries.take(me)
+        state = await self._events.change(
+            request.event_id, lambda state: claims.claim(state, me, state.entrant(request.entrant)), by=me
+        )
+        return await self._events.shown(state, me)
 
     async def leave(self, caller: Caller, request: pb.LeaveEventRequest) -> Place:
         return await self._as_entrant(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from farside.league import sheets
-from farside.league.events.machine import entry
+from farside.league.events.machine import claims, entry
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.checks import ENTRANTS_MAX, require
 from farside.league.events.machine.entry import Newcomer
@@ -17,8 +17,9 @@ from farside.league.events.views.names import Named
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
-from farside.text import isolated
+from farside.text import isolated, name_key
 from farside.v1 import desk_pb2 as pb
+from farside.v1.event_types_pb2 import Event
 from farside.v1.players_pb2 import SignInLink
 
 FAULTS_NAMED_MAX = 10
@@ -40,6 +41,7 @@ async def _preview(sitting: Sitting, request: pb.PreviewRosterRequest) -> pb.Pre
             name_columns=list(request.name_columns),
             rating_column=request.rating_column or None,
             sheet=request.sheet or None,
+            encoding=request.encoding or None,
         )
     except sheets.RosterError as error:
         raise Refusal("bad_request", str(error)) from None
@@ -110,7 +112,44 @@ def _rating(message: Any) -> float | None:
     return float(message.rating) if message.HasField("rating") else None
 
 
+async def _answer_claim(sitting: Sitting, request: pb.AnswerClaimRequest) -> Event:
+    if request.grant:
+        await require_players(sitting.league, [request.player_id])
+    return await sitting.do(
+        lambda state: claims.answer(state, request.player_id, request.entrant, grant=request.grant)
+    )
+
+
+async def namesake_warning(
+    sitting: Sitting, request: pb.AddEntrantRequest | pb.SubstituteEntrantRequest
+) -> str:
+    """Says so if the newcomer has the name of someone who has entered, who may well be the same person."""
+    state = sitting.state
+    if request.player_id.startswith(BOT_PREFIX) or request.player_id in state.by_player:
+        return ""
+    key = name_key(request.name or await sitting.events.name_of(request.player_id))
+    named, replaced = await sitting.events.named(state), getattr(request, "entrant", 0)
+    for entrant in state.by_player.values():
+        if entrant.number != replaced and name_key(named.player(entrant.player_id).name) == key:
+            mend = "make them a new link" if entrant.is_in else "let them in"
+            return (
+                f"{named.person(entrant.player_id)} is on the list already, as no. {entrant.number}, "
+                f"so this makes two. If it is the same person, {mend} instead."
+            )
+    return ""
+
+
 async def _bring(
+    sitting: Sitting, request: Any, rating: float | None, count: int, admit: Admit
+) -> pb.JoinLinks:
+    warning = "" if sitting.is_repeat else await namesake_warning(sitting, request)
+    answer = await _enter(sitting, request, rating, count, admit)
+    for link in answer.links:
+        link.warning = warning
+    return answer
+
+
+async def _enter(
     sitting: Sitting, request: Any, rating: float | None, count: int, admit: Admit
 ) -> pb.JoinLinks:
     player_id, state = request.player_id, sitting.state
@@ -167,4 +206,5 @@ CALLS: dict[str, DeskCall] = {
     "AddEntrant": _add,
     "SubstituteEntrant": _substitute,
     "ReissueLink": _reissue,
+    "AnswerClaim": _answer_claim,
 }

@@ -147,8 +147,15 @@ class Events:
         return player_id in state.directors or await self.league.players.is_admin(player_id)
 
     async def shown(self, state: State, player_id: str) -> Event:
+        name = await self.name_of(player_id) if state.invited and player_id not in state.by_player else ""
         directs, named = await self.directs(state, player_id), await self.named(state)
-        return summary.for_reader(named, summary.public_event(named), player_id, directs=directs)
+        return summary.for_reader(named, summary.public_event(named), player_id, directs=directs, name=name)
+
+    async def name_of(self, player_id: str) -> str:
+        player = Player(player_id=player_id)
+        if player_id:
+            await self.league.players.fill_in([player])
+        return player.name
 
     async def rest(self, state: State, until_ms: int | None) -> None:
         """Nothing is due before then. If anything has been appended since `state`, this changes nothing."""

@@ -52,9 +52,7 @@ def _of_entrants(named: Named, logged: Logged) -> str:
     who, desk = named.names(logged.entrants), logged.record.desk
     match fact := logged.record.fact:
         case f.Entered():
-            return (
-                f"{named.player(fact.player_id).name} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
-            )
+            return f"{named.person(fact.player_id)} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
         case f.Admitted():
             return f"{who} {'was let in' if fact.status == 'entered' else _ENTRIES[fact.status]}."
         case f.CheckedIn():
@@ -66,13 +64,15 @@ def _of_entrants(named: Named, logged: Logged) -> str:
         case f.LeavingAfterSeason():
             return f"{who} will leave after this season."
         case f.Substituted():
-            new, old = named.player(fact.player_id).name, named.player(fact.old_player_id).name
+            new, old = named.person(fact.player_id), named.person(fact.old_player_id)
             return f"{new} took the place of {old}."
         case f.ByeGranted() if fact.worth == "none":
             return f"{who} will play round {fact.round} after all."
         case f.ByeGranted():
             worth = "half a win" if fact.worth == "half" else "nothing"
             return f"{who} has a bye in round {fact.round}, worth {worth}."
+        case f.ClaimRefused():
+            return f"A request for the place of {named.name(fact.entrant)} was refused."
         case f.LinkReissued():
             return f"{who} was given a new personal link."
     return ""
@@ -110,10 +110,12 @@ def _of_the_event(named: Named, logged: Logged) -> str:
         case f.SettingsChanged():
             return f"These settings were changed: {', '.join(fact.changed)}."
         case f.DirectorsSet():
-            directors = listed([named.player(each).name for each in fact.directors])
+            directors = listed([named.person(each) for each in fact.directors])
             return f"The event is now directed by {directors}."
         case f.WebhookSet():
             return f"The webhook was {'set' if fact.url else 'removed'}."
+        case f.RoundDrafted():
+            return f"The changes made by hand to the pairings of round {fact.round} were {fact.edits}."
         case f.PairingsEdited():
             return f"The pairings of round {fact.round} were edited."
         case f.TermsSet():

@@ -1,8 +1,12 @@
 """Names are put in only when something is shown, since no event's stream holds one."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
+from farside.league.events.machine import claims, stamps
 from farside.league.events.machine.state import State
+from farside.text import isolated, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
@@ -23,7 +27,33 @@ class Named:
     def player(self, player_id: str) -> Player:
         return self._players[player_id]
 
+    def person(self, player_id: str) -> str:
+        """A player's name, to set in a sentence."""
+        return isolated(self._players[player_id].name)
+
     def name(self, number: int) -> str:
+        """An entrant's name, to set in a sentence."""
+        name = self._plain_name(number)
+        return isolated(name) + (f" (no. {number})" if name.casefold() in self._shared_names else "")
+
+    def listed_as(self, name: str) -> list[int]:
+        """The entrants of that name whose places can be asked for."""
+        return self._claimable.get(name_key(name), [])
+
+    @cached_property
+    def _claimable(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for entrant in map(self.state.by_player.get, self.state.invited):
+            if entrant and claims.is_claimable(self.state, entrant):
+                found.setdefault(name_key(self._players[entrant.player_id].name), []).append(entrant.number)
+        return {key: sorted(numbers) for key, numbers in found.items()}
+
+    @cached_property
+    def _shared_names(self) -> set[str]:
+        uses = Counter(self._players[each].name.casefold() for each in self.state.by_player)
+        return {name for name, count in uses.items() if count > 1}
+
+    def _plain_name(self, number: int) -> str:
         entrant = self.state.entrant(number)
         name = self._players[entrant.player_id].name
         return f"{name} {number}" if entrant.is_hosted_bot else name
@@ -40,7 +70,11 @@ class Named:
             checked_in=entrant.checked_in,
             rating=entrant.rating,
         )
-        shown.player.name = self.name(number)
+        shown.player.name = self._plain_name(number)
+        shown.stamp, shown.shares_name = (
+            stamps.of_entrant(entrant),
+            shown.player.name.casefold() in self._shared_names,
+        )
         return shown
 
 

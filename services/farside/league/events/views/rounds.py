@@ -1,6 +1,6 @@
 """Rounds and their tables."""
 
-from farside.league.events.machine import clockwork, drafting, scoring
+from farside.league.events.machine import clockwork, drafting, scoring, stamps
 from farside.league.events.machine.facts import Pairing
 from farside.league.events.machine.settings import DAY_MS, Terms
 from farside.league.events.machine.state import Leg, Round, Stage, State, Table
@@ -32,6 +32,7 @@ def round_of(named: Named, shown: Round, *, tables: bool = True) -> pb.Round:
         starts_ms=due_ms if is_draft else shown.released_ms,
         ends_ms=0 if state.paused_ms and not shown.finished else shown.ends_ms,
         warned=shown.warned,
+        stamp=stamps.of_round(state, shown),
         terms=_terms(clockwork.terms_of(state, shown.number) if is_draft else shown.terms),
         tables_left=sum(table.is_open for table in shown.tables),
         tables=[table_of(named, shown, table) for table in shown.tables] if tables else (),
@@ -69,6 +70,7 @@ def table_of(named: Named, played: Round, table: Table) -> pb.Table:
         table=table.number,
         group=pairing.group,
         label=pairing.label,
+        stamp=stamps.of_table(state, played, table),
         status="draft" if played is state.draft else _status(state, table),
         seats=[
             pb.TableSeat(entrant=named.entrant(e), seated=e in table.seated, forfeited=e in table.forfeited)

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from google.protobuf.message import Message
 
-from farside.league.events.machine import clockwork, ranking
+from farside.league.events.machine import claims, clockwork, ranking, stamps
 from farside.league.events.machine.settings import Settings, Terms
 from farside.league.events.machine.state import State
 from farside.league.events.views.names import Named
@@ -74,16 +74,35 @@ def public_event(named: Named) -> pb.Event:
     return event
 
 
-def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool) -> pb.Event:
+def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool, name: str = "") -> pb.Event:
+    """`name` is the reader's."""
     state, event = named.state, pb.Event()
     event.CopyFrom(public)
     if entrant := state.by_player.get(player_id):
         event.you.CopyFrom(place_of(named, entrant))
+    elif player_id:
+        event.claims.extend(_own_claim(named, player_id))
+        event.namesakes.extend(map(named.entrant, named.listed_as(name)))
     if directs:
+        event.stamp = stamps.of_event(state)
+        del event.claims[:]
+        event.claims.extend(
+            pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
+            for each in claims.waiting(state)
+        )
         event.you_direct, event.settings.code, event.webhook_url = True, state.settings.code, state.webhook[0]
         if state.draft:
             event.round.CopyFrom(round_of(named, state.draft, tables=False))
     return event
+
+
+def _own_claim(named: Named, player_id: str) -> list[pb.Claim]:
+    state = named.state
+    claim, refused = state.claims.get(player_id), state.refused_claims.get(player_id, 0)
+    number = claim.entrant if claim else refused
+    if not (number and claims.is_claimable(state, state.entrant(number))):
+        return []
+    return [pb.Claim(entrant=named.entrant(number), player=named.player(player_id), refused=bool(refused))]
 
 
 def _headline(named: Named) -> str:
