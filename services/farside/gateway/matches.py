@@ -48,6 +48,7 @@ class Matches:
         return {
             "GetMe": self.get_me,
             "ListGames": self.list_games,
+            "CheckOptions": lambda _, request: self._owners.call("CheckOptions", request),
             "CreateMatch": self.create,
             "JoinMatch": self.join,
             "CancelMatch": self.cancel,

@@ -112,6 +112,16 @@ class Seating:
         latest = await self._find(await offers.latest_rematch(self._owner.store, match_id), "")
         return latest if latest and latest.status != "cancelled" else None
 
+    async def check_options(self, request: table_pb2.CheckOptionsRequest) -> table_pb2.OptionsCheck:
+        game = self._owner.games.get(request.game)
+        if len(request.options) > OPTIONS_BYTES_MAX:
+            return table_pb2.OptionsCheck(
+                fault=f"The options may take at most {OPTIONS_BYTES_MAX // 1024} KB."
+            )
+        asked = CreateRequest(options=request.options)
+        verdict = await game.side.ask(kind=Job.KIND_CHECK_OPTIONS, request=asked, number=request.seats)
+        return verdict.options_check
+
     async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
         outcomes = await asyncio.gather(*map(self.create, batch.requests), return_exceptions=True)
         response = CreateManyResponse()

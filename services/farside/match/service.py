@@ -81,6 +81,7 @@ class MatchService:
             "List": lambda request, _: page_of(self._owner.store, request),
             "Games": self.games,
             "Board": lambda request, _: self._owner.games.board(request.game),
+            "CheckOptions": lambda request, _: self._seating.check_options(request),
             "Direct": self.direct,
             "Recount": self.recount,
             "Recheck": self.recheck,

@@ -34,8 +34,17 @@ def describe(rules: Rulebook) -> table_pb2.Game:
         max_players=game.max_players,
         real_time=game.real_time,
         rules_versions=game.versions,
-        options_schema=msgspec.json.encode(msgspec.json.schema(rules.options_type)).decode(),
+        options_schema=msgspec.json.encode(rules.options_schema).decode(),
         bots=list(rules.bots),
+        presets=[
+            table_pb2.Preset(
+                name=name,
+                title=preset.title,
+                summary=preset.summary,
+                options=msgspec.json.encode(dict(preset.options)).decode(),
+            )
+            for name, preset in rules.presets.items()
+        ],
         rated_table_sizes=[size for size in sizes if game.why_unrated(rated, size) is None],
         rated_options=msgspec.json.encode(dict(game.rated_options)).decode(),
     )

@@ -13,7 +13,7 @@ from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, f
 from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
-from farside.games.referee.setup import read_options
+from farside.games.referee.setup import fault_in, read_options
 from farside.rules.states import States, pack, unpack
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
@@ -94,6 +94,12 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
     verdict.state, size = pack(match)
     verdict.mark = _states.keep(match, size)
+
+
+def check_options(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    options = wire.parse_json(job.request.options, "options") if job.request.options else None
+    if fault := fault_in(rules, job.number, options):
+        verdict.options_check.fault, verdict.options_check.option = str(fault), fault.option
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:
@@ -209,6 +215,7 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_UNPAUSE: command,
     Job.KIND_ADD_TIME: command,
     Job.KIND_START: start,
+    Job.KIND_CHECK_OPTIONS: check_options,
     Job.KIND_FOLD: fold,
     Job.KIND_LOOK: look,
     Job.KIND_RECOUNT: recount,

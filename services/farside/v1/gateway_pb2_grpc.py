@@ -51,6 +51,11 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ListGamesRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.ListGamesResponse.FromString,
                 _registered_method=True)
+        self.CheckOptions = channel.unary_unary(
+                '/farside.v1.GatewayService/CheckOptions',
+                request_serializer=farside_dot_v1_dot_table__pb2.CheckOptionsRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.OptionsCheck.FromString,
+                _registered_method=True)
         self.CreateMatch = channel.unary_unary(
                 '/farside.v1.GatewayService/CreateMatch',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.CreateMatchRequest.SerializeToString,
@@ -143,6 +148,13 @@ class GatewayServiceServicer:
 
     def ListGames(self, request, context):
         """The games that this server hosts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckOptions(self, request, context):
+        """Ask a game whether it can be played with these options. It starts nothing, and needs no token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -266,6 +278,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.ListGames,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.ListGamesRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.ListGamesResponse.SerializeToString,
+            ),
+            'CheckOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckOptions,
+                    request_deserializer=farside_dot_v1_dot_table__pb2.CheckOptionsRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.OptionsCheck.SerializeToString,
             ),
             'CreateMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateMatch,
@@ -420,6 +437,33 @@ class GatewayService:
             '/farside.v1.GatewayService/ListGames',
             farside_dot_v1_dot_gateway__pb2.ListGamesRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/CheckOptions',
+            farside_dot_v1_dot_table__pb2.CheckOptionsRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.OptionsCheck.FromString,
             options,
             channel_credentials,
             insecure,

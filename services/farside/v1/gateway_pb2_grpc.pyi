@@ -44,6 +44,8 @@ class GatewayServiceStub:
     """Whose token is this?"""
     ListGames: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListGamesRequest, _gateway_pb2.ListGamesResponse]
     """The games that this server hosts."""
+    CheckOptions: _grpc.UnaryUnaryMultiCallable[_table_pb2.CheckOptionsRequest, _table_pb2.OptionsCheck]
+    """Ask a game whether it can be played with these options. It starts nothing, and needs no token."""
     CreateMatch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.CreateMatchRequest, _gateway_pb2.CreateMatchResponse]
     """Start a match, or invite players to one."""
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.JoinMatchRequest, _table_pb2.Match]
@@ -90,6 +92,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Whose token is this?"""
     ListGames: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListGamesRequest, _gateway_pb2.ListGamesResponse]  # type: ignore[assignment]
     """The games that this server hosts."""
+    CheckOptions: _aio.UnaryUnaryMultiCallable[_table_pb2.CheckOptionsRequest, _table_pb2.OptionsCheck]  # type: ignore[assignment]
+    """Ask a game whether it can be played with these options. It starts nothing, and needs no token."""
     CreateMatch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.CreateMatchRequest, _gateway_pb2.CreateMatchResponse]  # type: ignore[assignment]
     """Start a match, or invite players to one."""
     JoinMatch: _aio.UnaryUnaryMultiCallable[_gateway_pb2.JoinMatchRequest, _table_pb2.Match]  # type: ignore[assignment]
@@ -151,6 +155,14 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.ListGamesResponse, _abc.Awaitable[_gateway_pb2.ListGamesResponse]]:
         """The games that this server hosts."""
+
+    @_abc_1.abstractmethod
+    def CheckOptions(
+        self,
+        request: _table_pb2.CheckOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.OptionsCheck, _abc.Awaitable[_table_pb2.OptionsCheck]]:
+        """Ask a game whether it can be played with these options. It starts nothing, and needs no token."""
 
     @_abc_1.abstractmethod
     def CreateMatch(

@@ -81,6 +81,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.BoardRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_match__pb2.BoardFiles.FromString,
                 _registered_method=True)
+        self.CheckOptions = channel.unary_unary(
+                '/farside.v1.MatchService/CheckOptions',
+                request_serializer=farside_dot_v1_dot_table__pb2.CheckOptionsRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.OptionsCheck.FromString,
+                _registered_method=True)
         self.Direct = channel.unary_unary(
                 '/farside.v1.MatchService/Direct',
                 request_serializer=farside_dot_v1_dot_match__pb2.DirectRequest.SerializeToString,
@@ -170,6 +175,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CheckOptions(self, request, context):
+        """Have a rules worker check a game's options. Any instance answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Direct(self, request, context):
         """A director's or an admin's command.
         """
@@ -245,6 +257,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Board,
                     request_deserializer=farside_dot_v1_dot_match__pb2.BoardRequest.FromString,
                     response_serializer=farside_dot_v1_dot_match__pb2.BoardFiles.SerializeToString,
+            ),
+            'CheckOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckOptions,
+                    request_deserializer=farside_dot_v1_dot_table__pb2.CheckOptionsRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.OptionsCheck.SerializeToString,
             ),
             'Direct': grpc.unary_unary_rpc_method_handler(
                     servicer.Direct,
@@ -511,6 +528,33 @@ class MatchService:
             '/farside.v1.MatchService/Board',
             farside_dot_v1_dot_match__pb2.BoardRequest.SerializeToString,
             farside_dot_v1_dot_match__pb2.BoardFiles.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/CheckOptions',
+            farside_dot_v1_dot_table__pb2.CheckOptionsRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.OptionsCheck.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,6 +56,8 @@ class MatchServiceStub:
     """The games that workers have offered. Any instance answers."""
     Board: _grpc.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]
     """A game's files for the browser, as its workers announced them. Any instance answers."""
+    CheckOptions: _grpc.UnaryUnaryMultiCallable[_table_pb2.CheckOptionsRequest, _table_pb2.OptionsCheck]
+    """Have a rules worker check a game's options. Any instance answers."""
     Direct: _grpc.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]
     """A director's or an admin's command."""
     Recount: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]
@@ -88,6 +90,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """The games that workers have offered. Any instance answers."""
     Board: _aio.UnaryUnaryMultiCallable[_match_pb2.BoardRequest, _match_pb2.BoardFiles]  # type: ignore[assignment]
     """A game's files for the browser, as its workers announced them. Any instance answers."""
+    CheckOptions: _aio.UnaryUnaryMultiCallable[_table_pb2.CheckOptionsRequest, _table_pb2.OptionsCheck]  # type: ignore[assignment]
+    """Have a rules worker check a game's options. Any instance answers."""
     Direct: _aio.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]  # type: ignore[assignment]
     """A director's or an admin's command."""
     Recount: _aio.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]  # type: ignore[assignment]
@@ -171,6 +175,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.BoardFiles, _abc.Awaitable[_match_pb2.BoardFiles]]:
         """A game's files for the browser, as its workers announced them. Any instance answers."""
+
+    @_abc_1.abstractmethod
+    def CheckOptions(
+        self,
+        request: _table_pb2.CheckOptionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.OptionsCheck, _abc.Awaitable[_table_pb2.OptionsCheck]]:
+        """Have a rules worker check a game's options. Any instance answers."""
 
     @_abc_1.abstractmethod
     def Direct(

@@ -97,6 +97,8 @@ class Job(_message.Message):
         """A hosted bot's move for `turn`."""
         KIND_VERIFY: Job._Kind.ValueType  # 13
         """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
+        KIND_CHECK_OPTIONS: Job._Kind.ValueType  # 20
+        """Check the options of `request` for `number` seats."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Job.Kind.ValueType  # 0
@@ -120,6 +122,8 @@ class Job(_message.Message):
     """A hosted bot's move for `turn`."""
     KIND_VERIFY: Job.Kind.ValueType  # 13
     """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
+    KIND_CHECK_OPTIONS: Job.Kind.ValueType  # 20
+    """Check the options of `request` for `number` seats."""
 
     KIND_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -291,6 +295,7 @@ class Verdict(_message.Message):
     VERIFICATION_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     REMEMBERED_FIELD_NUMBER: _builtins.int
+    OPTIONS_CHECK_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
@@ -331,6 +336,8 @@ class Verdict(_message.Message):
 
     @_builtins.property
     def verification(self) -> _table_pb2.Verification: ...
+    @_builtins.property
+    def options_check(self) -> _table_pb2.OptionsCheck: ...
     def __init__(
         self,
         *,
@@ -349,11 +356,12 @@ class Verdict(_message.Message):
         verification: _table_pb2.Verification | None = ...,
         mark: _builtins.int = ...,
         remembered: _builtins.bool = ...,
+        options_check: _table_pb2.OptionsCheck | None = ...,
         unrated_reason: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

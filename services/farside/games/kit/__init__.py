@@ -9,6 +9,7 @@ from farside.games.kit.data import Data, Millis, Seat, Tagged, put
 from farside.games.kit.dice import Dice
 from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
 from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
+from farside.games.kit.options import Preset, control
 from farside.games.kit.result import Finale, Result, ranks_by
 from farside.games.kit.sentences import quote, who, with_names
 from farside.games.kit.twins import Stage, Twins
@@ -29,6 +30,7 @@ __all__ = [
     "Millis",
     "Offer",
     "OneOf",
+    "Preset",
     "Prompt",
     "RandomBot",
     "Result",
@@ -42,6 +44,7 @@ __all__ = [
     "Turn",
     "Twins",
     "Viewer",
+    "control",
     "is_offered",
     "private",
     "public",

@@ -11,6 +11,7 @@ from farside.games.kit.bot import Bot
 from farside.games.kit.data import Data, Millis, Seat, Tagged, kind_of
 from farside.games.kit.dice import Dice
 from farside.games.kit.offers import Offer, random_move
+from farside.games.kit.options import Preset
 from farside.games.kit.result import Finale, Result
 from farside.games.kit.sentences import quote
 from farside.games.kit.twins import Twins
@@ -28,6 +29,13 @@ State_co = TypeVar("State_co", covariant=True)
 
 class BadOptions(Exception):
     """No match can be played with these options. The message goes to whoever asked for it."""
+
+    option = ""
+    """The option that a form shows the message beside. Dots lead inside it, as in "decks.0.name"."""
+
+    def __init__(self, *message: object, option: str = "") -> None:
+        super().__init__(*message)
+        self.option = option
 
 
 class Table(Protocol[State_co]):
@@ -54,6 +62,8 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """Every rules version that can still be played. New matches get the last."""
     bots: ClassVar[Mapping[str, type[Bot[Any, Any]]]] = {}
     """The game's own bots by name, usually "sensible". Every game also gets "random"."""
+    presets: ClassVar[Mapping[str, Preset]] = {}
+    """Sets of options by name, for the new-match form and `--preset`. Every game also gets "standard"."""
     trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """Sets of options that `farside check` plays, each at every player count that allows it."""
     rated_options: ClassVar[Mapping[str, Any]] = {}

@@ -8,9 +8,10 @@ from typing import Any
 
 import msgspec
 
-from farside.games.kit import Bot, Cells, Game, Offer, OneOf, RandomBot, Text
+from farside.games.kit import Bot, Cells, Game, Offer, OneOf, Preset, RandomBot, Text
 from farside.games.kit.data import Tagged, kind_of
 from farside.games.kit.game import AnyGame
+from farside.games.kit.options import STANDARD_PRESET
 from farside.games.referee.entry import Entry
 from farside.games.referee.position import Position
 
@@ -44,6 +45,17 @@ class Rulebook:
             _of(Position, self.state_type)
         )
         self.bots: Mapping[str, type[Bot[Any, Any]]] = {"random": RandomBot, **game.bots}
+        self.presets: Mapping[str, Preset] = {"standard": STANDARD_PRESET, **game.presets}
+
+    @cached_property
+    def options_schema(self) -> dict[str, Any]:
+        """A JSON Schema of the options, with the defaults that come from factories too."""
+        schema = msgspec.json.schema(self.options_type)
+        properties = schema["$defs"][schema["$ref"].rpartition("/")[2]]["properties"]
+        for field in msgspec.structs.fields(self.options_type):
+            if field.default_factory is not msgspec.NODEFAULT:
+                properties[field.encode_name]["default"] = msgspec.to_builtins(field.default_factory())
+        return schema
 
     @cached_property
     def move_kinds(self) -> Mapping[str, type[Tagged]]:

@@ -1,6 +1,7 @@
 """What a match is played from. With its commands, this decides everything."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -59,6 +60,27 @@ def set_up(
     )
 
 
+def fault_in(rules: Rulebook, seats: int, options: Any) -> BadOptions | None:
+    """Why no match can be played with these options, in words that are fit for a form."""
+    try:
+        rules.game.blank(read_options(rules, seats, options), seats)
+    except _Unreadable as error:
+        return BadOptions(error.in_form_words, option=error.option)
+    except BadOptions as error:
+        return error
+    return None
+
+
+class _Unreadable(BadOptions):
+    """A value of the wrong type or range. The parser's account of it is for those who wrote the JSON."""
+
+    def __init__(self, opening: str, error: msgspec.ValidationError) -> None:
+        path = re.findall(r"\w+", str(error).partition(" - at `$")[2])
+        super().__init__(f"{opening}: {error}.", option=".".join(path))
+        # A struct's own `__post_init__` gives its reason as the cause.
+        self.in_form_words = str(error.__cause__ or "The game can't take this value.")
+
+
 def read_options(rules: Rulebook, seats: int, options: Any) -> Any:
     game = rules.game
     if not game.min_players <= seats <= game.max_players:
@@ -79,4 +101,4 @@ def _read(values: Any, struct: type[T], owner: str, noun: str) -> T:
     try:
         return msgspec.convert(values, struct)
     except msgspec.ValidationError as error:
-        raise BadOptions(f"{owner} can't take that {noun}: {error}.") from None
+        raise _Unreadable(f"{owner} can't take that {noun}", error) from None

@@ -12,6 +12,7 @@ from farside.games.lab.playout import AnyBot, Playout, Stuck
 from farside.games.lab.simulation import derived_seed
 from farside.games.referee import Rulebook, Setup, set_up
 from farside.games.referee.entry import AnyEntry
+from farside.games.referee.setup import fault_in
 
 ENTRIES_MAX = 50_000
 CLOCK = {"per_move_s": 20, "bank_s": 30, "increment_s": 1, "timeouts_to_resign": 4}
@@ -33,6 +34,11 @@ class Plan(Struct, frozen=True):
 def tables(rules: Rulebook) -> list[Table]:
     """Each trial at each player count that allows it, mixed so that any first few vary. Raises BadOptions."""
     game, by_trial = rules.game, []
+    for name, preset in game.presets.items():
+        counts = range(game.min_players, game.max_players + 1)
+        faults = [fault_in(rules, seats, preset.options) for seats in counts]
+        if all(faults):
+            raise BadOptions(f"No player count allows the preset {name!r}: {faults[0]}")
     for index, options in enumerate(game.trials or ({},)):
         allowed, reason = [], "it has no player count"
         for seats in range(game.min_players, game.max_players + 1):
