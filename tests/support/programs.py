@@ -11,7 +11,7 @@ import pytest
 from farside.supervisor.locks import take_lock
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "farside" / "tools"
-FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1"}
+FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1", "firefox": "firefox==115.0"}
 FETCH_S_MAX = 280
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -28,8 +28,11 @@ def node_package(name):
 
 
 def program(name):
-    if found := shutil.which(name):
-        return found
+    return shutil.which(name) or fetched(name)
+
+
+def fetched(name):
+    """Our own copy, whatever is on PATH."""
     prefix = CACHE / (name if name in FROM_CONDA else "prometheus")
     CACHE.mkdir(parents=True, exist_ok=True)
     lock = take_lock(CACHE / f"{prefix.name}.lock", FETCH_S_MAX)
