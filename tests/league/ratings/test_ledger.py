@@ -1,14 +1,10 @@
-import json
-from pathlib import Path
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from farside.league.core.results import Finished, Outcome, Published, Ruled
 from farside.league.ratings.ledger import Ledger
-
-TRUTH = Path(__file__).parents[4] / "shared" / "truth" / "ratings.json"
+from tests.support.truth import outside_truth
 
 
 def outcome(players, ranks=None, **fields):
@@ -36,9 +32,41 @@ def test_a_first_win_is_as_openskill_gives_it():
     assert after["b"][0].mu == pytest.approx(22.3646105069, abs=1e-8)
 
 
-@pytest.mark.skipif(not TRUTH.exists(), reason="The reference cases aren't here.")
+# From BradleyTerryFull().rate of openskill 6.2.0. In a game's order of seats: player, rank, mu and sigma.
+FOUR_SEATS = [
+    [
+        ("a", 2, 27.6353894931, 7.5015677736),
+        ("b", 4, 17.0938315206, 7.5015677736),
+        ("c", 1, 32.9061684794, 7.5015677736),
+        ("d", 3, 22.3646105069, 7.5015677736),
+    ],
+    [
+        ("e", 1, 32.0052771572, 7.4615648124),
+        ("f", 3, 18.5102384059, 7.4615648124),
+        ("d", 3, 17.7891211849, 6.8793827558),
+        ("b", 2, 21.2515688682, 6.9135665741),
+    ],
+]
+# From BradleyTerryFull(tau=0).rate.
+TWO_SEATS_WITHOUT_DRIFT = [
+    [("a", 1, 27.6352313835, 8.0655063163), ("b", 2, 22.3647686165, 8.0655063163)],
+    [("b", 1, 22.6171696229, 7.824035397), ("c", 1, 24.7305579843, 8.0577169588)],
+    [("b", 2, 20.4045182275, 7.5926145824), ("c", 1, 27.0773543053, 7.7970179059)],
+]
+
+
+@pytest.mark.parametrize(("tau", "games"), [(25 / 300, FOUR_SEATS), (0, TWO_SEATS_WITHOUT_DRIFT)])
+def test_ties_and_ratings_carried_from_game_to_game_are_as_openskill_gives_them(tau, games):
+    ledger = Ledger(tau)
+    for number, seats in enumerate(games):
+        players, ranks, *_ = zip(*seats, strict=True)
+        after = histories(Finished(str(number), outcome(players, ranks)), ledger=ledger)
+        for player, _, *rating in seats:
+            assert after[player][-1][-2:] == pytest.approx(rating, abs=1e-8)
+
+
 def test_every_reference_case():
-    cases = json.loads(TRUTH.read_bytes())["cases"]
+    cases = outside_truth("ratings.json")["cases"]
     assert cases
     for case in cases:
         ledger = Ledger(case["parameters"]["tau"])
