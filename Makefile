@@ -7,17 +7,22 @@ STUBS ?= services
 
 BIN := .venv/bin
 BIOME := node_modules/.bin/biome check --error-on-warnings
+PYTEST := $(BIN)/python -m pytest --dist loadfile --no-loadscope-reorder
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # A venv holds absolute paths, so one that has moved is out of date too.
 FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
 
-.PHONY: run test install install-web lint lint-python lint-web format protos check-protos loadtest
+.PHONY: run test test-quick install install-web lint lint-python lint-web format protos check-protos loadtest
 
 run: install
 	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
 
+# Tests that use a server spend much of their time waiting, so three workers suit two cores.
 test: install install-web
-	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+	$(PYTEST) -n 3 $(ARGS)
+
+test-quick: install install-web
+	$(PYTEST) -n 2 --quick $(ARGS)
 
 install:
 	@set -e; \

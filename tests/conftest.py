@@ -1,11 +1,13 @@
 """Fixtures that run real processes. `wait_until` is in tests.support.system."""
 
+import gc
 import signal
 from contextlib import ExitStack
 
 import pytest
 import redis
 
+from tests.support import selection
 from tests.support.system import RedisServer, System
 
 
@@ -51,7 +53,9 @@ def redis_url(_shared_redis):
     return _shared_redis.url
 
 
-def pytest_configure():
+def pytest_configure(config):
+    if config.getoption("--quick"):
+        selection.skip_whatever_starts_a_server()
     # A script's background job ignores Ctrl-C, and every command that a test starts would inherit that.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -61,10 +65,22 @@ def pytest_addoption(parser):
     parser.addoption(
         "--slow", action="store_true", help="Also run the long versions that CI has no time for."
     )
+    parser.addoption("--quick", action="store_true", help="Run only what needs no server or browser.")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        slow = [item for item in items if item.get_closest_marker("slow")]
-        config.hook.pytest_deselected(items=slow)
-        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    def is_wanted(item):
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            return False
+        return not (config.getoption("--quick") and selection.needs_server(item))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
+    if hasattr(config, "workerinput"):
+        items[:] = selection.longest_files_first(items)
+
+
+def pytest_collection_finish():
+    # Every module is loaded by now, and would otherwise be walked again at each full collection of garbage.
+    gc.freeze()

@@ -1,0 +1,39 @@
+"""Which tests `--quick` runs, and the order of files that lets all workers finish together."""
+
+import os
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+# A rough cost in seconds of a test that uses each fixture. All of these need a server or a browser.
+FIXTURE_COSTS_S = {"make_system": 10, "browser": 8, "system": 1.5, "redis_server": 0.5, "_shared_redis": 0.5}
+# The cost of a file that starts a system of its own.
+OWN_SYSTEM_COST_S = 15
+# What a command line holds if it starts a server or a browser.
+SERVER_WORDS = {"serve", "dev", "loadtest", "redis-server", "valkey-server", "run-driver", "--headless"}
+
+
+def needs_server(item):
+    return not FIXTURE_COSTS_S.keys().isdisjoint(item.fixturenames)
+
+
+def skip_whatever_starts_a_server():
+    """Catches the tests that start one themselves, which their fixtures don't tell."""
+
+    def on_event(event, details):
+        if event == "subprocess.Popen" and any(Path(os.fsdecode(w)).name in SERVER_WORDS for w in details[1]):
+            pytest.skip("It starts a server or a browser.")
+
+    sys.addaudithook(on_event)
+
+
+def longest_files_first(items):
+    """Files that need no server come last. They are short and many, so they even out the workers' loads."""
+    costs = Counter({item.path: OWN_SYSTEM_COST_S for item in items if hasattr(item.module, "System")})
+    for item in items:
+        costs[item.path] += max((FIXTURE_COSTS_S.get(name, 0) for name in item.fixturenames), default=0)
+    # The browser's files stay together, as Chromium stops whenever a worker leaves their folder.
+    in_browser = {item.path for item in items if "browser" in item.fixturenames}
+    return sorted(items, key=lambda item: (item.path not in in_browser, -costs[item.path]))
