@@ -27,6 +27,7 @@ BODIES = {
     "Play": {"move_number": 99, "move": {"kind": "end_turn"}},
     "CreateAccount": {"username": "?", "password": PASSWORD},
     "ChangePassword": {"old_password": PASSWORD, "new_password": "short"},
+    "Register": {"username": "?", "password": "short"},
     "RevokeToken": {"token_id": "0" * 16},
     "CreateBot": {"name": "Tin"},
     "RenamePlayer": {"name": "Renamed"},

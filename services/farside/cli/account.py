@@ -71,8 +71,13 @@ async def show(connection: Connection, as_json: bool) -> None:
 async def register(connection: Connection, username: str) -> None:
     """Turn your guest into an account, keeping its history. It asks for a password."""
     password = read_password("Password", twice=True)
-    await connection.sign_in()
-    await connection.client.create_account(username, password)
+    client = connection.client
+    given = bool(client.token)
+    if connection.use_saved_token() and (given or not await connection.is_shut_out()):
+        await client.create_account(username, password)
+    else:
+        made = await client.register(username, password, name=connection.name, label=LABEL)
+        save_token(client.url, connection.name, made.token)
     say(f"You can now sign in anywhere as {username}.")
 
 
@@ -88,8 +93,8 @@ async def _check_no_guest_is_lost(connection: Connection, replace: bool) -> None
             raise
         if not profile.username and not profile.bot:
             raise click.ClickException(
-                f"The guest {profile.name} is saved under that name, and would be lost. "
-                "Give another --name, or --replace."
+                f"The guest {profile.name} is saved under that name, and would be lost with their matches. "
+                "Keep them with `farside account register`, or give another --name, or --replace."
             )
 
 
@@ -125,11 +130,12 @@ async def sign_out(connection: Connection, force: bool) -> None:
     """Revoke the saved token."""
     connection.require_token()
     client = connection.client
-    profile = (await client.get_account()).profile
-    if not (profile.username or profile.bot or force):
-        raise click.ClickException("A guest can't sign in again. Register first, or give --force.")
     was_saved = client.token == saved_token(client.url, connection.name)
-    await client.sign_out()
+    if not await connection.is_shut_out():
+        profile = (await client.get_account()).profile
+        if not (profile.username or profile.bot or force):
+            raise click.ClickException("A guest can't sign in again. Register first, or give --force.")
+        await client.sign_out()
     if was_saved:
         forget_token(client.url, connection.name)
     say("You are signed out.")

@@ -1,4 +1,4 @@
-"""`farside admin`: the host makes an admin, and admins look after players and held matches."""
+"""`farside admin`: the host makes an admin, and admins look after players, reports and held matches."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,14 +8,16 @@ from typing import Any
 import click
 
 from farside.cli.account import read_password, show_link
+from farside.cli.chat import in_words
 from farside.cli.connection import Connection, online
 from farside.cli.hosting import data_option, running_addresses
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
-from farside.cli.terminal.text import say
-from farside.client import Match, Profile, Refusal, SignInLink
+from farside.cli.terminal.text import say, say_json
+from farside.client import Match, Profile, Refusal, Report, SignInLink
 from farside.runtime import rpc
 from farside.runtime.inert import one_line
+from farside.text import isolated
 from farside.v1 import league_pb2, league_pb2_grpc
 
 _player = click.argument("player")
@@ -96,7 +98,7 @@ async def players(connection: Connection, search: str, limit: int, as_json: bool
 
 
 def _row(profile: Profile) -> tuple[str, ...]:
-    marks = ", ".join(mark for mark in ("admin", "bot", "banned") if getattr(profile, mark))
+    marks = ", ".join(mark for mark in ("admin", "bot", "banned", "muted") if getattr(profile, mark))
     return profile.player_id, profile.name, profile.username, local_time(profile.created_ms), marks
 
 
@@ -123,17 +125,79 @@ async def ban(connection: Connection, player: str, reason: str, lift: bool) -> N
 
 @admin.command()
 @_player
-@click.argument("new_name")
+@click.argument("new_name", default="")
+@click.option("--username", default="", help="A new username. The old one still signs them in.")
+@click.option("--unlock", is_flag=True, help="Let them change their name again.")
 @_reason
 @click.option("--event", "event_id", default="", metavar="ID", help="Act as this event's director.")
 @online
-async def rename(connection: Connection, player: str, new_name: str, reason: str, event_id: str) -> None:
-    """Change a player's name."""
+async def rename(
+    connection: Connection,
+    player: str,
+    new_name: str,
+    username: str,
+    unlock: bool,
+    reason: str,
+    event_id: str,
+) -> None:
+    """Change a player's name or username. They can't change it back."""
     connection.require_token()
     profile = await connection.client.rename_player(
-        new_name, player_id=player, event_id=event_id, reason=reason
+        new_name, player_id=player, event_id=event_id, reason=reason, username=username, unlock=unlock
     )
     say(f"The name is now {profile.name}.")
+    if username:
+        say(f"The username is now {profile.username}.")
+    if unlock:
+        say("They can change their name.")
+
+
+@admin.command()
+@click.option("--closed", is_flag=True, help="The closed ones, latest first.")
+@click.option("--limit", type=click.IntRange(1, 200), default=50, metavar="N", help="At most this many.")
+@click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip this many.")
+@json_flag
+@online
+async def reports(connection: Connection, closed: bool, limit: int, offset: int, as_json: bool) -> None:
+    """List the open reports with their evidence, oldest first."""
+    connection.require_token()
+    found = await connection.client.list_reports(closed=closed, limit=limit, offset=offset)
+    if as_json:
+        say_json(found)
+    else:
+        say("\n\n".join(map(_report_in_words, found)) or f"No report is {'closed' if closed else 'open'}.")
+
+
+def _report_in_words(report: Report) -> str:
+    player, room = report.player, report.match_id or report.event_id
+    renamed = report.reported_name not in ("", player.name)
+    lines = [
+        f"{report.report_id} {local_time(report.created_ms)}: {isolated(report.reporter.name)} reports "
+        f"{isolated(player.name)} ({player.player_id}){f' in {room}' if room else ''}",
+        f"Then called: {report.reported_name}" if renamed else "",
+        report.reason and f"Reason: {report.reason}",
+        *(f"{'>' if line.line_id == report.line_id else '|'} {in_words(line)}" for line in report.evidence),
+        report.withheld,
+        f"Closed by {isolated(report.closed_by.name)}: {report.action}. {report.note}"
+        if report.closed_by
+        else "",
+    ]
+    return "\n".join(one_line(line) for line in lines if line)
+
+
+@admin.command("close-report")
+@click.argument("report")
+@click.argument(
+    "action",
+    type=click.Choice(["dismiss", "remove-line", "mute-in-room", "mute-everywhere", "ban", "handled"]),
+)
+@click.option("--note", default="", help="Kept with the report.")
+@online
+async def close_report(connection: Connection, report: str, action: str, note: str) -> None:
+    """Act on a report, and close it."""
+    connection.require_token()
+    await connection.client.close_report(report, action.replace("-", "_"), note=note)
+    say("The report is closed.")
 
 
 @admin.command()

@@ -56,7 +56,10 @@ class Connection:
                 if refusal.code != "unauthenticated" or self._token_given:
                     raise
             client.token = None
-            warn(f"{client.url} no longer knows the saved token of {self.name}, so you are a new guest.")
+            warn(
+                f"You were signed out: {client.url} no longer knows the saved token of {self.name}, "
+                f"so you are a new guest. With an account, get back in with: {self.way_in()} --replace"
+            )
         guest = await client.create_guest(self.name)
         save_token(client.url, self.name, guest.token)
         return guest.player_id
@@ -64,6 +67,16 @@ class Connection:
     def use_saved_token(self) -> bool:
         self.client.token = self.client.token or saved_token(self.client.url, self.name)
         return bool(self.client.token)
+
+    async def is_shut_out(self) -> bool:
+        """Whether the token in use has been revoked, or its player banned."""
+        try:
+            await self.client.get_me()
+        except Refusal as refusal:
+            if refusal.code not in ("unauthenticated", "forbidden"):
+                raise
+            return True
+        return False
 
     def require_token(self) -> None:
         if not self.use_saved_token():
@@ -96,6 +109,9 @@ class Connection:
         who = "--token YOUR_TOKEN" if self._token_given else shlex.join(["--name", self.name])
         return f"{self.command(*words)} {who}"
 
+    def way_in(self) -> str:
+        return self.command("account", "sign-in", "USERNAME", "--name", self.name)
+
     def _warn_once(self, refusal: Refusal) -> None:
         if not self._warned:
             self._warned = True
@@ -116,7 +132,14 @@ def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., N
         async def run() -> None:
             connection = Connection(server, name, token, ca_file)
             async with connection.client:
-                await command(connection, **arguments)
+                try:
+                    await command(connection, **arguments)
+                except Refusal as refusal:
+                    if refusal.code == "unauthenticated" and refusal.message.startswith(
+                        "You were signed out"
+                    ):
+                        refusal.message += f" Redeem a new sign-in link, or use: {connection.way_in()}"
+                    raise
 
         try:
             asyncio.run(run())

@@ -23,6 +23,7 @@ from farside.client.events.results import (
 )
 from farside.client.league_results import (
     Account,
+    Blocks,
     Chat,
     ChatLine,
     Credentials,
@@ -33,6 +34,7 @@ from farside.client.league_results import (
     Queues,
     Rating,
     RatingChange,
+    Report,
     SignInLink,
     Ticket,
     TokenInfo,
@@ -56,6 +58,7 @@ from farside.runtime.refusals import Refusal
 __all__ = [
     "Account",
     "AsyncClient",
+    "Blocks",
     "Chat",
     "ChatLine",
     "Client",
@@ -86,6 +89,7 @@ __all__ = [
     "Refusal",
     "ReplayFrame",
     "ReplayPage",
+    "Report",
     "Result",
     "RosterPlayer",
     "RosterPreview",

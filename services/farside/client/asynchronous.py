@@ -9,6 +9,7 @@ from farside.client.caller import Outage
 from farside.client.events.desk import DeskCalls
 from farside.client.lobby import LobbyCalls
 from farside.client.methods import method_named
+from farside.client.moderation import ModerationCalls
 from farside.client.players import PlayerCalls
 from farside.client.playing import Chooser, play_out
 from farside.client.results import (
@@ -29,7 +30,7 @@ LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
 
 
-class AsyncClient(PlayerCalls, LobbyCalls, DeskCalls):
+class AsyncClient(PlayerCalls, LobbyCalls, ModerationCalls, DeskCalls):
     """Every method raises `Refusal` if it is turned down, or if the server stays out of reach."""
 
     async def create_guest(self, name: str) -> Guest:

@@ -109,6 +109,7 @@ class Client:
     export = _blocking(AsyncClient.export)
 
     create_account = _blocking(AsyncClient.create_account)
+    register = _blocking(AsyncClient.register)
     sign_in = _blocking(AsyncClient.sign_in)
     redeem_sign_in_link = _blocking(AsyncClient.redeem_sign_in_link)
     sign_out = _blocking(AsyncClient.sign_out)
@@ -142,6 +143,13 @@ class Client:
     get_chat = _blocking(AsyncClient.get_chat)
     watch_chat = _iterating(AsyncClient.watch_chat)
     moderate_chat = _blocking(AsyncClient.moderate_chat)
+    mute_player = _blocking(AsyncClient.mute_player)
+    block_player = _blocking(AsyncClient.block_player)
+    list_blocks = _blocking(AsyncClient.list_blocks)
+    create_report = _blocking(AsyncClient.create_report)
+    list_reports = _blocking(AsyncClient.list_reports)
+    close_report = _blocking(AsyncClient.close_report)
+    watch_names = _iterating(AsyncClient.watch_names)
 
     create_event = _blocking(AsyncClient.create_event)
     list_events = _blocking(AsyncClient.list_events)

@@ -16,6 +16,8 @@ class Profile(Struct, frozen=True):
     admin: bool
     banned: bool
     created_ms: int
+    muted: bool = False
+    name_locked: bool = False
 
 
 class TokenInfo(Struct, frozen=True):
@@ -126,6 +128,8 @@ class ChatLine(Struct, frozen=True):
     player: Player
     text: str
     sent_ms: int
+    role: str = ""
+    handle: str = ""
 
 
 class Chat(Struct, frozen=True):
@@ -134,3 +138,29 @@ class Chat(Struct, frozen=True):
     silenced: str
     off: bool
     muted: list[Player]
+    audience: str = ""
+    moderates: bool = False
+    open_to_guests: bool = False
+
+
+class Blocks(Struct, frozen=True):
+    muted: list[Player]
+    blocked: list[Player]
+
+
+class Report(Struct, frozen=True):
+    report_id: str
+    reporter: Player
+    player: Profile
+    reported_name: str
+    reason: str
+    created_ms: int
+    match_id: str
+    event_id: str
+    line_id: str
+    evidence: list[ChatLine]
+    withheld: str
+    action: str
+    note: str
+    closed_by: Player | None
+    closed_ms: int

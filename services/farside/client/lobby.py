@@ -102,9 +102,20 @@ class LobbyCalls(Caller):
                     seen.put(line.line_id, True)
 
     async def moderate_chat(
-        self, order: str, *, match_id: str = "", event_id: str = "", player_id: str = "", reason: str = ""
+        self,
+        order: str,
+        *,
+        match_id: str = "",
+        event_id: str = "",
+        player_id: str = "",
+        reason: str = "",
+        line_id: str = "",
+        everywhere: bool = False,
     ) -> None:
-        """`order` is "mute" or "unmute", with a `player_id`; or "off" or "on"."""
+        """`order` is "mute" or "unmute", with a `player_id`; "remove", with a `line_id`; or "off" or "on".
+
+        An admin may mute or unmute `everywhere`, in place of a room.
+        """
         await self.call(
             "ModerateChat",
             order=order,
@@ -112,4 +123,6 @@ class LobbyCalls(Caller):
             event_id=event_id,
             player_id=player_id,
             reason=reason,
+            line_id=line_id or None,
+            everywhere=everywhere or None,
         )

@@ -14,6 +14,10 @@ class PlayerCalls(Caller):
         """The calling guest becomes an account, and keeps their history."""
         return typed(await self.call("CreateAccount", username=username, password=password), Account)
 
+    async def register(self, username: str, password: str, *, name: str = "", label: str = "") -> Credentials:
+        """A new player with an account. The client uses their token from now on."""
+        return await self._become("Register", username=username, password=password, name=name, label=label)
+
     async def sign_in(self, username: str, password: str, *, label: str = "") -> Credentials:
         """The client uses the new token from now on."""
         return await self._become("SignIn", username=username, password=password, label=label)
@@ -65,10 +69,24 @@ class PlayerCalls(Caller):
         return typed(await self.call("GetProfile", player_id=player), Profile)
 
     async def rename_player(
-        self, name: str, *, player_id: str = "", event_id: str = "", reason: str = ""
+        self,
+        name: str = "",
+        *,
+        player_id: str = "",
+        event_id: str = "",
+        reason: str = "",
+        username: str = "",
+        unlock: bool = False,
     ) -> Profile:
+        """Only an admin may give a `username`, or `unlock` a name so that its player can change it."""
         answer = await self.call(
-            "RenamePlayer", name=name, player_id=player_id, event_id=event_id, reason=reason
+            "RenamePlayer",
+            name=name,
+            player_id=player_id,
+            event_id=event_id,
+            reason=reason,
+            username=username or None,
+            unlock=unlock or None,
         )
         return typed(answer, Profile)
 

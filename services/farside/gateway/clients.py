@@ -86,7 +86,7 @@ _ENTRANTS = _Hourly("entrants", ENTRANTS_AN_HOUR_PER_ADDRESS_MAX)
 _MATCHES = _Hourly("matches", MATCHES_AN_HOUR_PER_ADDRESS_MAX)
 # Calls that leave something in the store for ever.
 _MAKES = {
-    **dict.fromkeys(("CreateGuest", "CreateBot"), _GUESTS),
+    **dict.fromkeys(("CreateGuest", "Register", "CreateBot"), _GUESTS),
     **dict.fromkeys(("ImportRoster", "AddEntrant", "SubstituteEntrant", "CreateEvent"), _ENTRANTS),
     **dict.fromkeys(("CreateMatch", "Rematch", "CreateTicket"), _MATCHES),
 }

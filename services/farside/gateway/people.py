@@ -1,6 +1,7 @@
 """Who is calling, and what players are called."""
 
 from collections.abc import Callable, Iterable
+from itertools import combinations
 
 from farside.runtime.memo import Memo
 from farside.runtime.refusals import Refusal
@@ -17,7 +18,7 @@ Revoked = Callable[[Refusal], None]
 def _shut_out(owner: str | None) -> Refusal:
     if owner == players.BANNED:
         return Refusal("forbidden", "An admin has banned you from this server.")
-    return Refusal("unauthenticated", "This server doesn't know that token.")
+    return Refusal("unauthenticated", "You were signed out: this server doesn't know that token.")
 
 
 class People:
@@ -81,6 +82,17 @@ class People:
             for player_id, profile in read.items():
                 self._profiles.put(player_id, profile)
         return found | read
+
+    async def check_not_blocked(self, me: str, others: Iterable[str]) -> None:
+        """Refuses a table at which one has blocked another. Only the caller's own block is named."""
+        table = {me, *others}
+        known = await players.blocks(self._store, table)
+        if mine := [each for each in table if me in known and each in known[me].blocked]:
+            player = table_pb2.Player(player_id=mine[0])
+            await self.fill_in([player])
+            raise Refusal("forbidden", f"You have blocked {player.name}. Unblock them to share a table.")
+        if known and any(players.are_apart(known, *pair) for pair in combinations(table, 2)):
+            raise Refusal("forbidden", "One of these players has chosen not to share a table with another.")
 
     async def fill_in(self, seated: Iterable[table_pb2.Player]) -> None:
         await players.fill_in(seated, self.profiles)

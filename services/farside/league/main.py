@@ -53,6 +53,7 @@ PARTS = (
     "farside.league.ratings.service",
     "farside.league.matchmaking.service",
     "farside.league.chat.service",
+    "farside.league.reports.service",
 )
 DRAIN_S = 2.0
 LIVE_MS = 6_000

@@ -9,6 +9,7 @@ LEAGUE_PROTOS = (
     "farside.v1.matchmaking_pb2",
     "farside.v1.ratings_pb2",
     "farside.v1.chat_pb2",
+    "farside.v1.moderation_pb2",
     "farside.v1.events_pb2",
     "farside.v1.desk_pb2",
 )

@@ -17,6 +17,8 @@ REVISION = "farside:{league}:revision"
 """Rises whenever a token or a player changes, so that gateways know to drop what they have cached."""
 NOTICED = "farside:{league}:noticed"
 """The players who get turn notices."""
+BLOCKS = "farside:{league}:blocks"
+"""The `Blocks` of each player who has muted or blocked anyone."""
 TOKEN_ID_CHARACTERS = 16
 FIELDS_PER_READ_MAX = 1_000
 
@@ -30,9 +32,19 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
     admin: bool = False
     banned: bool = False
     created_ms: int = 0
+    muted: bool = False
+    name_locked: bool = False
+
+
+class Blocks(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Whom one player has muted and blocked, oldest first."""
+
+    muted: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
 
 
 _read_profile = msgspec.json.Decoder(Profile).decode
+_read_blocks = msgspec.json.Decoder(Blocks).decode
 
 
 def token_hash(token: str) -> str:
@@ -59,6 +71,18 @@ async def profiles(store: Store, player_ids: Iterable[str]) -> dict[str, Profile
     """Those that exist."""
     found = map(_read_profile, filter(None, await _fields(store, PLAYERS, list(set(player_ids)))))
     return {profile.player_id: profile for profile in found}
+
+
+async def blocks(store: Store, player_ids: Iterable[str]) -> dict[str, Blocks]:
+    """Of those who have any."""
+    asked = list(set(player_ids))
+    found = zip(asked, await _fields(store, BLOCKS, asked), strict=True)
+    return {player_id: _read_blocks(stored) for player_id, stored in found if stored}
+
+
+def are_apart(known: Mapping[str, Blocks], one: str, other: str) -> bool:
+    """Whether either has blocked the other."""
+    return (one in known and other in known[one].blocked) or (other in known and one in known[other].blocked)
 
 
 async def fill_in(

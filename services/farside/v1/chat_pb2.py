@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66\x61rside/v1/chat.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"o\n\x08\x43hatLine\x12\x0f\n\x07line_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63hannel\x18\x02 \x01(\t\x12\"\n\x06player\x18\x03 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0f\n\x07sent_ms\x18\x05 \x01(\x03\"~\n\x04\x43hat\x12#\n\x05lines\x18\x01 \x03(\x0b\x32\x14.farside.v1.ChatLine\x12\x0f\n\x07\x63hannel\x18\x02 \x01(\t\x12\x10\n\x08silenced\x18\x03 \x01(\t\x12\x0b\n\x03off\x18\x04 \x01(\x08\x12!\n\x05muted\x18\x05 \x03(\x0b\x32\x12.farside.v1.Player\"W\n\x0fSendChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"4\n\x0eGetChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\"6\n\x10WatchChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\"k\n\x13ModerateChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\r\n\x05order\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\"\x16\n\x14ModerateChatResponse2\xf5\x02\n\x0b\x43hatService\x12P\n\x08SendChat\x12\x1b.farside.v1.SendChatRequest\x1a\x14.farside.v1.ChatLine\"\x11\xaa\x9f\x19\rPOST /v1/chat\x12I\n\x07GetChat\x12\x1a.farside.v1.GetChatRequest\x1a\x10.farside.v1.Chat\"\x10\xaa\x9f\x19\x0cGET /v1/chat\x12U\n\tWatchChat\x12\x1c.farside.v1.WatchChatRequest\x1a\x10.farside.v1.Chat\"\x16\xaa\x9f\x19\x12GET /v1/chat/lines0\x01\x12r\n\x0cModerateChat\x12\x1f.farside.v1.ModerateChatRequest\x1a .farside.v1.ModerateChatResponse\"\x1f\x90\x02\x02\xaa\x9f\x19\x18POST /v1/chat/moderationb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66\x61rside/v1/chat.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\x8d\x01\n\x08\x43hatLine\x12\x0f\n\x07line_id\x18\x01 \x01(\t\x12\x0f\n\x07\x63hannel\x18\x02 \x01(\t\x12\"\n\x06player\x18\x03 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0c\n\x04text\x18\x04 \x01(\t\x12\x0f\n\x07sent_ms\x18\x05 \x01(\x03\x12\x0c\n\x04role\x18\x06 \x01(\t\x12\x0e\n\x06handle\x18\x07 \x01(\t\"\xf3\x01\n\x04\x43hat\x12#\n\x05lines\x18\x01 \x03(\x0b\x32\x14.farside.v1.ChatLine\x12\x0f\n\x07\x63hannel\x18\x02 \x01(\t\x12\x10\n\x08silenced\x18\x03 \x01(\t\x12\x0b\n\x03off\x18\x04 \x01(\x08\x12!\n\x05muted\x18\x05 \x03(\x0b\x32\x12.farside.v1.Player\x12\x10\n\x08\x61udience\x18\x06 \x01(\t\x12\x11\n\tmoderates\x18\x07 \x01(\x08\x12\x0f\n\x07removed\x18\x08 \x03(\t\x12%\n\x07\x63hanged\x18\t \x03(\x0b\x32\x14.farside.v1.ChatLine\x12\x16\n\x0eopen_to_guests\x18\n \x01(\x08\"W\n\x0fSendChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"4\n\x0eGetChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\"6\n\x10WatchChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\"\x90\x01\n\x13ModerateChatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\r\n\x05order\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0f\n\x07line_id\x18\x06 \x01(\t\x12\x12\n\neverywhere\x18\x07 \x01(\x08\"\x16\n\x14ModerateChatResponse2\xf5\x02\n\x0b\x43hatService\x12P\n\x08SendChat\x12\x1b.farside.v1.SendChatRequest\x1a\x14.farside.v1.ChatLine\"\x11\xaa\x9f\x19\rPOST /v1/chat\x12I\n\x07GetChat\x12\x1a.farside.v1.GetChatRequest\x1a\x10.farside.v1.Chat\"\x10\xaa\x9f\x19\x0cGET /v1/chat\x12U\n\tWatchChat\x12\x1c.farside.v1.WatchChatRequest\x1a\x10.farside.v1.Chat\"\x16\xaa\x9f\x19\x12GET /v1/chat/lines0\x01\x12r\n\x0cModerateChat\x12\x1f.farside.v1.ModerateChatRequest\x1a .farside.v1.ModerateChatResponse\"\x1f\x90\x02\x02\xaa\x9f\x19\x18POST /v1/chat/moderationb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,20 +41,20 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHATSERVICE'].methods_by_name['WatchChat']._serialized_options = b'\252\237\031\022GET /v1/chat/lines'
   _globals['_CHATSERVICE'].methods_by_name['ModerateChat']._loaded_options = None
   _globals['_CHATSERVICE'].methods_by_name['ModerateChat']._serialized_options = b'\220\002\002\252\237\031\030POST /v1/chat/moderation'
-  _globals['_CHATLINE']._serialized_start=91
-  _globals['_CHATLINE']._serialized_end=202
-  _globals['_CHAT']._serialized_start=204
-  _globals['_CHAT']._serialized_end=330
-  _globals['_SENDCHATREQUEST']._serialized_start=332
-  _globals['_SENDCHATREQUEST']._serialized_end=419
-  _globals['_GETCHATREQUEST']._serialized_start=421
-  _globals['_GETCHATREQUEST']._serialized_end=473
-  _globals['_WATCHCHATREQUEST']._serialized_start=475
-  _globals['_WATCHCHATREQUEST']._serialized_end=529
-  _globals['_MODERATECHATREQUEST']._serialized_start=531
-  _globals['_MODERATECHATREQUEST']._serialized_end=638
-  _globals['_MODERATECHATRESPONSE']._serialized_start=640
-  _globals['_MODERATECHATRESPONSE']._serialized_end=662
-  _globals['_CHATSERVICE']._serialized_start=665
-  _globals['_CHATSERVICE']._serialized_end=1038
+  _globals['_CHATLINE']._serialized_start=92
+  _globals['_CHATLINE']._serialized_end=233
+  _globals['_CHAT']._serialized_start=236
+  _globals['_CHAT']._serialized_end=479
+  _globals['_SENDCHATREQUEST']._serialized_start=481
+  _globals['_SENDCHATREQUEST']._serialized_end=568
+  _globals['_GETCHATREQUEST']._serialized_start=570
+  _globals['_GETCHATREQUEST']._serialized_end=622
+  _globals['_WATCHCHATREQUEST']._serialized_start=624
+  _globals['_WATCHCHATREQUEST']._serialized_end=678
+  _globals['_MODERATECHATREQUEST']._serialized_start=681
+  _globals['_MODERATECHATREQUEST']._serialized_end=825
+  _globals['_MODERATECHATRESPONSE']._serialized_start=827
+  _globals['_MODERATECHATRESPONSE']._serialized_end=849
+  _globals['_CHATSERVICE']._serialized_start=852
+  _globals['_CHATSERVICE']._serialized_end=1225
 # @@protoc_insertion_point(module_scope)

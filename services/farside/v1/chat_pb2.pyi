@@ -32,6 +32,8 @@ class ChatLine(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SENT_MS_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    HANDLE_FIELD_NUMBER: _builtins.int
     line_id: _builtins.str
     """Unique in its room."""
     channel: _builtins.str
@@ -40,6 +42,10 @@ class ChatLine(_message.Message):
     """Plain text. Never show it as markup."""
     sent_ms: _builtins.int
     """Unix time."""
+    role: _builtins.str
+    """"admin" or "director" for a line that was written in that role, and otherwise empty."""
+    handle: _builtins.str
+    """Set if someone else in the room has the same name: the writer's username, or the end of their id."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -50,10 +56,12 @@ class ChatLine(_message.Message):
         player: _table_pb2.Player | None = ...,
         text: _builtins.str = ...,
         sent_ms: _builtins.int = ...,
+        role: _builtins.str = ...,
+        handle: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["channel", b"channel", "line_id", b"line_id", "player", b"player", "sent_ms", b"sent_ms", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["channel", b"channel", "handle", b"handle", "line_id", b"line_id", "player", b"player", "role", b"role", "sent_ms", b"sent_ms", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -70,11 +78,22 @@ class Chat(_message.Message):
     SILENCED_FIELD_NUMBER: _builtins.int
     OFF_FIELD_NUMBER: _builtins.int
     MUTED_FIELD_NUMBER: _builtins.int
+    AUDIENCE_FIELD_NUMBER: _builtins.int
+    MODERATES_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
+    CHANGED_FIELD_NUMBER: _builtins.int
+    OPEN_TO_GUESTS_FIELD_NUMBER: _builtins.int
     channel: _builtins.str
     """Where the reader's lines go, or empty if they can't write."""
     silenced: _builtins.str
     """Why they can't."""
     off: _builtins.bool
+    audience: _builtins.str
+    """Who will read the reader's lines, as a sentence. Empty if they can't write."""
+    moderates: _builtins.bool
+    """Whether the reader may give orders here."""
+    open_to_guests: _builtins.bool
+    """Whether signing in, even as a new guest, would let the reader write."""
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChatLine]:
         """Oldest first."""
@@ -82,6 +101,14 @@ class Chat(_message.Message):
     @_builtins.property
     def muted(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
         """For directors and admins: who is muted."""
+
+    @_builtins.property
+    def removed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In a stream: the ids of lines that it has sent, and that are to be taken down. One may be sent again later."""
+
+    @_builtins.property
+    def changed(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChatLine]:
+        """In a stream: lines that it has sent, whose writer has a new name or handle."""
 
     def __init__(
         self,
@@ -91,10 +118,15 @@ class Chat(_message.Message):
         silenced: _builtins.str = ...,
         off: _builtins.bool = ...,
         muted: _abc.Iterable[_table_pb2.Player] | None = ...,
+        audience: _builtins.str = ...,
+        moderates: _builtins.bool = ...,
+        removed: _abc.Iterable[_builtins.str] | None = ...,
+        changed: _abc.Iterable[Global___ChatLine] | None = ...,
+        open_to_guests: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["channel", b"channel", "lines", b"lines", "muted", b"muted", "off", b"off", "silenced", b"silenced"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["audience", b"audience", "changed", b"changed", "channel", b"channel", "lines", b"lines", "moderates", b"moderates", "muted", b"muted", "off", b"off", "open_to_guests", b"open_to_guests", "removed", b"removed", "silenced", b"silenced"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -183,12 +215,17 @@ class ModerateChatRequest(_message.Message):
     ORDER_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    LINE_ID_FIELD_NUMBER: _builtins.int
+    EVERYWHERE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     event_id: _builtins.str
     order: _builtins.str
-    """"mute" or "unmute", with `player_id`; or "off" or "on"."""
+    """"mute" or "unmute", with `player_id`; "remove", with `line_id`; or "off" or "on"."""
     player_id: _builtins.str
     reason: _builtins.str
+    line_id: _builtins.str
+    everywhere: _builtins.bool
+    """For admins, in place of a room: mute or unmute the player and their bots in every chat of the server."""
     def __init__(
         self,
         *,
@@ -197,10 +234,12 @@ class ModerateChatRequest(_message.Message):
         order: _builtins.str = ...,
         player_id: _builtins.str = ...,
         reason: _builtins.str = ...,
+        line_id: _builtins.str = ...,
+        everywhere: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "match_id", b"match_id", "order", b"order", "player_id", b"player_id", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "everywhere", b"everywhere", "line_id", b"line_id", "match_id", b"match_id", "order", b"order", "player_id", b"player_id", "reason", b"reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

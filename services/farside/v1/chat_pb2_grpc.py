@@ -83,7 +83,7 @@ class ChatServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ModerateChat(self, request, context):
-        """For directors and admins: mute a player, or switch chat off. An event's orders cover its tables.
+        """For directors and admins: mute a player, remove a line, or switch chat off. An event's orders cover its tables.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -44,7 +44,7 @@ class ChatServiceStub:
     WatchChat: _grpc.UnaryStreamMultiCallable[_chat_pb2.WatchChatRequest, _chat_pb2.Chat]
     """The same, and then each change as it comes, with only the lines that are new to this stream."""
     ModerateChat: _grpc.UnaryUnaryMultiCallable[_chat_pb2.ModerateChatRequest, _chat_pb2.ModerateChatResponse]
-    """For directors and admins: mute a player, or switch chat off. An event's orders cover its tables."""
+    """For directors and admins: mute a player, remove a line, or switch chat off. An event's orders cover its tables."""
 
 @_typing.type_check_only
 class ChatServiceAsyncStub(ChatServiceStub):
@@ -58,7 +58,7 @@ class ChatServiceAsyncStub(ChatServiceStub):
     WatchChat: _aio.UnaryStreamMultiCallable[_chat_pb2.WatchChatRequest, _chat_pb2.Chat]  # type: ignore[assignment]
     """The same, and then each change as it comes, with only the lines that are new to this stream."""
     ModerateChat: _aio.UnaryUnaryMultiCallable[_chat_pb2.ModerateChatRequest, _chat_pb2.ModerateChatResponse]  # type: ignore[assignment]
-    """For directors and admins: mute a player, or switch chat off. An event's orders cover its tables."""
+    """For directors and admins: mute a player, remove a line, or switch chat off. An event's orders cover its tables."""
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     """Chat is kept apart from matches, and is in no replay or export."""
@@ -93,6 +93,6 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_pb2.ModerateChatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_pb2.ModerateChatResponse, _abc.Awaitable[_chat_pb2.ModerateChatResponse]]:
-        """For directors and admins: mute a player, or switch chat off. An event's orders cover its tables."""
+        """For directors and admins: mute a player, remove a line, or switch chat off. An event's orders cover its tables."""
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

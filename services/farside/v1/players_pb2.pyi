@@ -33,10 +33,12 @@ class Profile(_message.Message):
     ADMIN_FIELD_NUMBER: _builtins.int
     BANNED_FIELD_NUMBER: _builtins.int
     CREATED_MS_FIELD_NUMBER: _builtins.int
+    MUTED_FIELD_NUMBER: _builtins.int
+    NAME_LOCKED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     username: _builtins.str
-    """Empty for a guest or a bot."""
+    """Empty for a guest or a bot. Only admins are told a banned player's."""
     bot: _builtins.bool
     owner_id: _builtins.str
     """A bot's owner."""
@@ -44,6 +46,10 @@ class Profile(_message.Message):
     banned: _builtins.bool
     created_ms: _builtins.int
     """Unix time."""
+    muted: _builtins.bool
+    """An admin has muted them in every chat. Only they and admins are told."""
+    name_locked: _builtins.bool
+    """An admin gave them their name, and they can't change it. Only they and admins are told."""
     def __init__(
         self,
         *,
@@ -55,10 +61,12 @@ class Profile(_message.Message):
         admin: _builtins.bool = ...,
         banned: _builtins.bool = ...,
         created_ms: _builtins.int = ...,
+        muted: _builtins.bool = ...,
+        name_locked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "banned", b"banned", "bot", b"bot", "created_ms", b"created_ms", "name", b"name", "owner_id", b"owner_id", "player_id", b"player_id", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["admin", b"admin", "banned", b"banned", "bot", b"bot", "created_ms", b"created_ms", "muted", b"muted", "name", b"name", "name_locked", b"name_locked", "owner_id", b"owner_id", "player_id", b"player_id", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -259,6 +267,37 @@ class CreateAccountRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateAccountRequest: _TypeAlias = CreateAccountRequest  # noqa: Y015
+
+@_typing.final
+class RegisterRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USERNAME_FIELD_NUMBER: _builtins.int
+    PASSWORD_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    username: _builtins.str
+    """As for `CreateAccount`."""
+    password: _builtins.str
+    name: _builtins.str
+    """What others see. The default is the username."""
+    label: _builtins.str
+    """What to call the token, such as "Laptop"."""
+    def __init__(
+        self,
+        *,
+        username: _builtins.str = ...,
+        password: _builtins.str = ...,
+        name: _builtins.str = ...,
+        label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "name", b"name", "password", b"password", "username", b"username"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RegisterRequest: _TypeAlias = RegisterRequest  # noqa: Y015
 
 @_typing.final
 class SignInRequest(_message.Message):
@@ -473,12 +512,19 @@ class RenamePlayerRequest(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     EVENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    USERNAME_FIELD_NUMBER: _builtins.int
+    UNLOCK_FIELD_NUMBER: _builtins.int
     name: _builtins.str
+    """It may be left out if `username` or `unlock` is given."""
     player_id: _builtins.str
     """The default is the caller."""
     event_id: _builtins.str
     """For a director: the event that the player has entered."""
     reason: _builtins.str
+    username: _builtins.str
+    """For an admin: a new username. The old one is shown nowhere and can't be taken, but still signs its owner in."""
+    unlock: _builtins.bool
+    """For an admin: let the player change their name again."""
     def __init__(
         self,
         *,
@@ -486,10 +532,12 @@ class RenamePlayerRequest(_message.Message):
         player_id: _builtins.str = ...,
         event_id: _builtins.str = ...,
         reason: _builtins.str = ...,
+        username: _builtins.str = ...,
+        unlock: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "name", b"name", "player_id", b"player_id", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "name", b"name", "player_id", b"player_id", "reason", b"reason", "unlock", b"unlock", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -577,7 +625,7 @@ class ListPlayersRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     search: _builtins.str
-    """Only those whose name or username holds this."""
+    """Only those whose name or username holds this, or whose id ends with it."""
     limit: _builtins.int
     """Up to 200. The default is 50."""
     page: _builtins.str

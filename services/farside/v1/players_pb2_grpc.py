@@ -41,6 +41,11 @@ class PlayerServiceStub:
                 request_serializer=farside_dot_v1_dot_players__pb2.CreateAccountRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_players__pb2.Account.FromString,
                 _registered_method=True)
+        self.Register = channel.unary_unary(
+                '/farside.v1.PlayerService/Register',
+                request_serializer=farside_dot_v1_dot_players__pb2.RegisterRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.Credentials.FromString,
+                _registered_method=True)
         self.SignIn = channel.unary_unary(
                 '/farside.v1.PlayerService/SignIn',
                 request_serializer=farside_dot_v1_dot_players__pb2.SignInRequest.SerializeToString,
@@ -149,6 +154,13 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Register(self, request, context):
+        """A new player with an account, in one step. If it is refused, no player is made. It needs no token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SignIn(self, request, context):
         """A new token for a username and password. Too many failures get "too_many" for some minutes.
         """
@@ -214,6 +226,7 @@ class PlayerServiceServicer:
 
     def RenamePlayer(self, request, context):
         """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin.
+        The player can't change a name that an admin gave, nor one that a director gave while they are in that event.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -289,6 +302,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.CreateAccount,
                     request_deserializer=farside_dot_v1_dot_players__pb2.CreateAccountRequest.FromString,
                     response_serializer=farside_dot_v1_dot_players__pb2.Account.SerializeToString,
+            ),
+            'Register': grpc.unary_unary_rpc_method_handler(
+                    servicer.Register,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.RegisterRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.Credentials.SerializeToString,
             ),
             'SignIn': grpc.unary_unary_rpc_method_handler(
                     servicer.SignIn,
@@ -414,6 +432,33 @@ class PlayerService:
             '/farside.v1.PlayerService/CreateAccount',
             farside_dot_v1_dot_players__pb2.CreateAccountRequest.SerializeToString,
             farside_dot_v1_dot_players__pb2.Account.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Register(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/Register',
+            farside_dot_v1_dot_players__pb2.RegisterRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.Credentials.FromString,
             options,
             channel_credentials,
             insecure,

@@ -36,6 +36,8 @@ class PlayerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> PlayerServiceAsyncStub: ...
     CreateAccount: _grpc.UnaryUnaryMultiCallable[_players_pb2.CreateAccountRequest, _players_pb2.Account]
     """Give the calling guest a username and a password. They keep their id, tokens and history."""
+    Register: _grpc.UnaryUnaryMultiCallable[_players_pb2.RegisterRequest, _players_pb2.Credentials]
+    """A new player with an account, in one step. If it is refused, no player is made. It needs no token."""
     SignIn: _grpc.UnaryUnaryMultiCallable[_players_pb2.SignInRequest, _players_pb2.Credentials]
     """A new token for a username and password. Too many failures get "too_many" for some minutes."""
     GetAccount: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetAccountRequest, _players_pb2.Account]
@@ -55,7 +57,9 @@ class PlayerServiceStub:
     GetProfile: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetProfileRequest, _players_pb2.Profile]
     """What anyone may know of a player, by their id or their username."""
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_players_pb2.RenamePlayerRequest, _players_pb2.Profile]
-    """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin."""
+    """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin.
+    The player can't change a name that an admin gave, nor one that a director gave while they are in that event.
+    """
     DeletePlayer: _grpc.UnaryUnaryMultiCallable[_players_pb2.DeletePlayerRequest, _players_pb2.DeletePlayerResponse]
     """Erase a player, with their bots and chat, and resign their matches. Others' matches still replay."""
     ListTurns: _grpc.UnaryUnaryMultiCallable[_players_pb2.ListTurnsRequest, _players_pb2.ListTurnsResponse]
@@ -82,6 +86,8 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateAccount: _aio.UnaryUnaryMultiCallable[_players_pb2.CreateAccountRequest, _players_pb2.Account]  # type: ignore[assignment]
     """Give the calling guest a username and a password. They keep their id, tokens and history."""
+    Register: _aio.UnaryUnaryMultiCallable[_players_pb2.RegisterRequest, _players_pb2.Credentials]  # type: ignore[assignment]
+    """A new player with an account, in one step. If it is refused, no player is made. It needs no token."""
     SignIn: _aio.UnaryUnaryMultiCallable[_players_pb2.SignInRequest, _players_pb2.Credentials]  # type: ignore[assignment]
     """A new token for a username and password. Too many failures get "too_many" for some minutes."""
     GetAccount: _aio.UnaryUnaryMultiCallable[_players_pb2.GetAccountRequest, _players_pb2.Account]  # type: ignore[assignment]
@@ -101,7 +107,9 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     GetProfile: _aio.UnaryUnaryMultiCallable[_players_pb2.GetProfileRequest, _players_pb2.Profile]  # type: ignore[assignment]
     """What anyone may know of a player, by their id or their username."""
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_players_pb2.RenamePlayerRequest, _players_pb2.Profile]  # type: ignore[assignment]
-    """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin."""
+    """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin.
+    The player can't change a name that an admin gave, nor one that a director gave while they are in that event.
+    """
     DeletePlayer: _aio.UnaryUnaryMultiCallable[_players_pb2.DeletePlayerRequest, _players_pb2.DeletePlayerResponse]  # type: ignore[assignment]
     """Erase a player, with their bots and chat, and resign their matches. Others' matches still replay."""
     ListTurns: _aio.UnaryUnaryMultiCallable[_players_pb2.ListTurnsRequest, _players_pb2.ListTurnsResponse]  # type: ignore[assignment]
@@ -131,6 +139,14 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_players_pb2.Account, _abc.Awaitable[_players_pb2.Account]]:
         """Give the calling guest a username and a password. They keep their id, tokens and history."""
+
+    @_abc_1.abstractmethod
+    def Register(
+        self,
+        request: _players_pb2.RegisterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.Credentials, _abc.Awaitable[_players_pb2.Credentials]]:
+        """A new player with an account, in one step. If it is refused, no player is made. It needs no token."""
 
     @_abc_1.abstractmethod
     def SignIn(
@@ -210,7 +226,9 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _players_pb2.RenamePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_players_pb2.Profile, _abc.Awaitable[_players_pb2.Profile]]:
-        """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin."""
+        """Change a name: the caller's own, their bot's, an entrant's as their director, or anyone's as an admin.
+        The player can't change a name that an admin gave, nor one that a director gave while they are in that event.
+        """
 
     @_abc_1.abstractmethod
     def DeletePlayer(

@@ -9,17 +9,21 @@ from farside.v1 import table_pb2
 from tests.support.league import new_admin
 from tests.support.tables import WAIT_S_MAX, refusal_of, seated
 
-NOW = 1_000_000
 COMPANY = Company({"director"}, {"player"}, {"caster", "other caster"}, lambda _: False)
-RUNNING, DELAYED = {"status": "running"}, {"status": "finished", "finished_ms": NOW - 1000, "delay_s": 60}
-OVER = {**DELAYED, "finished_ms": NOW - 60_000}
+RUNNING, DELAYED = {"status": "running"}, {"status": "finished", "delay_s": 60}
+OVER = {**DELAYED, "over": True}
 
 
-def access(who, created_ms=0, **fields):
+def allowed_to(who, created_ms=0, over=False, **fields):
     match = table_pb2.Match(
         players=[{"player_id": "player"}], casters=[{"player_id": "caster"}], created_ms=5, **fields
     )
-    allowed = at_table(match, COMPANY, Reader(who, created_ms, who == "director"), NOW)
+    return at_table(match, COMPANY, Reader(who, created_ms, "director" * (who == "director")), over=over)
+
+
+def access(who, created_ms=0, **fields):
+    allowed = allowed_to(who, created_ms, **fields)
+    assert bool(allowed.audience) == bool(allowed.writes) != bool(allowed.silenced)
     return " ".join(allowed.reads), allowed.writes
 
 
@@ -28,7 +32,7 @@ def access(who, created_ms=0, **fields):
     [
         ("player", RUNNING, "table", "table"),
         ("player", OVER, "table spectators", "table"),
-        ("player", {**OVER, "closed": True}, "table", "table"),
+        ("player", {**DELAYED, "closed": True}, "table", "table"),
         ("", RUNNING, "table", ""),
         ("", DELAYED, "", ""),
         ("", OVER, "table spectators", ""),
@@ -55,6 +59,17 @@ def test_private_and_closed_tables_keep_outsiders_from_their_chat(who, shut):
 def test_a_guest_made_during_a_rated_match_cannot_read_its_spectators():
     assert access("newcomer", 6, **RUNNING, rated=True) == ("table", "")
     assert access("newcomer", 6, **OVER, rated=True) == ("table spectators", "spectators")
+
+
+def test_a_stranger_is_offered_a_box_only_where_a_new_guest_could_write():
+    for match in (
+        RUNNING,
+        OVER,
+        {**RUNNING, "rated": True},
+        {**OVER, "rated": True},
+        {**DELAYED, "event_id": "e"},
+    ):
+        assert allowed_to("", **match).open_to_guests == bool(allowed_to("newcomer", 6, **match).writes)
 
 
 async def test_players_hear_only_each_other_until_the_match_is_over(system):

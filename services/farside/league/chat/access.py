@@ -11,6 +11,7 @@ from farside.runtime.refusals import Refusal
 from farside.v1 import table_pb2
 
 TABLE, SPECTATORS, CASTERS, EVENT = "table", "spectators", "casters", "event"
+_EVERYONE = "The players and spectators read this."
 _SIGN_IN = "Sign in to chat."
 _CASTING = "Casters can't talk to players while tables are being played."
 
@@ -18,7 +19,8 @@ _CASTING = "Casters can't talk to players while tables are being played."
 class Reader(NamedTuple):
     player_id: str = ""
     created_ms: int = 0
-    moderates: bool = False
+    role: str = ""
+    """Either "director" or "admin", for one who moderates the room."""
 
 
 class Access(NamedTuple):
@@ -26,16 +28,15 @@ class Access(NamedTuple):
     writes: str = ""
     silenced: str = ""
     """Why not, if they can't write."""
+    audience: str = ""
+    """Who reads them, if they can."""
+    role: str = ""
+    """What their lines are marked as."""
+    open_to_guests: bool = False
 
 
-def is_public(match: table_pb2.Match, now_ms: int) -> bool:
-    """Whether it is over for spectators too."""
-    return (
-        match.status == "finished" and not match.closed and now_ms >= match.finished_ms + 1000 * match.delay_s
-    )
-
-
-def at_table(match: table_pb2.Match, company: Company | None, reader: Reader, now_ms: int) -> Access:
+def at_table(match: table_pb2.Match, company: Company | None, reader: Reader, *, over: bool) -> Access:
+    """`over` is whether the match is over for spectators too."""
     me = reader.player_id
     plays = any(player.player_id == me for player in match.players)
     casts = any(caster.player_id == me for caster in match.casters)
@@ -44,30 +45,52 @@ def at_table(match: table_pb2.Match, company: Company | None, reader: Reader, no
     if not plays and not casts and match.private:
         raise Refusal("forbidden", "This match is private.")
 
-    over = is_public(match, now_ms)
     # What players say is live, so it would give a delayed match away.
     heard = (TABLE,) if over or not match.delay_s else ()
+    guarded = not over and bool(match.rated or match.event_id)
     if plays:
-        return Access((TABLE, SPECTATORS) if over else (TABLE,), TABLE)
+        return Access((TABLE, SPECTATORS) if over else (TABLE,), TABLE, audience=_table_readers(match, over))
     if casts:
-        return Access((*heard, SPECTATORS, CASTERS), CASTERS)
+        return Access((*heard, SPECTATORS, CASTERS), CASTERS, audience="Only casters read this.")
     if not me:
-        return Access((*heard, SPECTATORS) if over else heard, silenced=_SIGN_IN)
+        why = (
+            "Until this match ends, only those who had signed in before it began can chat."
+            if guarded
+            else _SIGN_IN
+        )
+        return Access((*heard, SPECTATORS) if over else heard, silenced=why, open_to_guests=not guarded)
     if company and me in company.casters:
         return Access((*heard, SPECTATORS), silenced=_CASTING)
-    if reader.moderates:
-        return Access((*heard, SPECTATORS), TABLE)
-    if not over and (match.rated or match.event_id) and reader.created_ms > match.created_ms:
+    if reader.role:
+        audience = f"{_table_readers(match, over)} It is marked as the {reader.role}'s."
+        if not heard:
+            audience += " You can't read the players' lines until then, unless they report one."
+        return Access((*heard, SPECTATORS), TABLE, audience=audience, role=reader.role)
+    if guarded and reader.created_ms > match.created_ms:
         return Access(
             heard, silenced="Until this match ends, its spectators' chat is closed to newer guests."
         )
-    return Access((*heard, SPECTATORS), SPECTATORS)
+    audience = _EVERYONE if over else "Spectators read this. The players can't until the match is over."
+    return Access((*heard, SPECTATORS), SPECTATORS, audience=audience)
+
+
+def _table_readers(match: table_pb2.Match, over: bool) -> str:
+    others = "casters" if match.private else "spectators"
+    if match.private and not match.casters:
+        return "Only the players read this."
+    if match.closed:
+        return f"The players read this, and {others} once every table with this deal has finished."
+    if match.delay_s and not over:
+        return f"The players read this, and {others} once the match and its delay are over."
+    return f"The players and {others} read this."
 
 
 def in_event(company: Company, reader: Reader) -> Access:
     me = reader.player_id
-    if not (reader.moderates or me in company.entrants or me in company.casters):
+    if not (reader.role or me in company.entrants or me in company.casters):
         raise Refusal(
             "forbidden" if me else "unauthenticated", "An event's chat is for its entrants and directors."
         )
-    return Access((EVENT,), silenced=_CASTING) if me in company.casters else Access((EVENT,), EVENT)
+    if me in company.casters:
+        return Access((EVENT,), silenced=_CASTING)
+    return Access((EVENT,), EVENT, audience="The event's entrants and directors read this.", role=reader.role)

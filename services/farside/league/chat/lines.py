@@ -1,6 +1,7 @@
 """The lines of each channel: a short stream of ids and text, with no names."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 
 from farside.league.core.bell import ring
@@ -12,6 +13,7 @@ from farside.v1.table_pb2 import Player
 LINES_KEPT = 100
 KEPT_S = 90 * 86_400
 REQUEST_KEPT_S = 3_600
+LINE_ID = re.compile(r"[a-z]{1,10}-[0-9]{1,15}-[0-9]{1,15}")
 
 _SAY = Script("say")
 
@@ -28,13 +30,14 @@ def topic(room: str, channel: str) -> str:
     return _stream(room, channel).removeprefix(PREFIX)
 
 
-def _line(channel: str, entry_id: bytes, player_id: str, text: str) -> pb.ChatLine:
+def _line(channel: str, entry_id: bytes, player_id: str, text: str, role: str = "") -> pb.ChatLine:
     return pb.ChatLine(
         line_id=f"{channel}-{entry_id.decode()}",
         channel=channel,
         player=Player(player_id=player_id),
         text=text,
         sent_ms=int(entry_id.partition(b"-")[0]),
+        role=role,
     )
 
 
@@ -42,15 +45,17 @@ class Lines:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def say(self, room: str, channel: str, player_id: str, text: str, request_id: str) -> pb.ChatLine:
+    async def say(
+        self, room: str, channel: str, player_id: str, text: str, request_id: str, role: str = ""
+    ) -> pb.ChatLine:
         said = PREFIX + "said:" + hashlib.sha256(f"{player_id} {room} {request_id}".encode()).hexdigest()[:32]
         entry_id = await self._store.script(
             _SAY,
             [_stream(room, channel), _spoken_in(player_id), said],
-            *(player_id, text, LINES_KEPT, KEPT_S, REQUEST_KEPT_S),
+            *(player_id, text, LINES_KEPT, KEPT_S, REQUEST_KEPT_S, role),
             *ring(topic(room, channel)),
         )
-        return _line(channel, entry_id, player_id, text)
+        return _line(channel, entry_id, player_id, text, role)
 
     async def read(self, room: str, last_ids: Mapping[str, str]) -> list[pb.ChatLine]:
         """For each channel, the lines after the one with that id, or all of them for "". Oldest first."""
@@ -66,7 +71,7 @@ class Lines:
             ]
         )
         lines = [
-            _line(channel, entry_id, fields[0].decode(), fields[1].decode())
+            _line(channel, entry_id, fields[0].decode(), *map(bytes.decode, fields[1::2]))
             for channel, page in zip(last_ids, pages, strict=True)
             for entry_id, fields in page
         ]

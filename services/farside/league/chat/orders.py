@@ -3,8 +3,9 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-Word = Literal["mute", "unmute", "off", "on"]
+Word = Literal["mute", "unmute", "off", "on", "remove"]
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
@@ -13,15 +14,19 @@ class Order(Struct, frozen=True, omit_defaults=True):
     at_ms: int
     player_id: str = ""
     reason: str = ""
+    line_id: str = ""
 
 
 class Orders(Struct, frozen=True):
     off: bool = False
     muted: frozenset[str] = frozenset()
+    removed: frozenset[str] = frozenset()
 
 
 def evolve(orders: Orders, order: Order) -> Orders:
     if order.word in ("off", "on"):
-        return Orders(order.word == "off", orders.muted)
+        return replace(orders, off=order.word == "off")
+    if order.word == "remove":
+        return replace(orders, removed=orders.removed | {order.line_id})
     others = orders.muted - {order.player_id}
-    return Orders(orders.off, others | {order.player_id} if order.word == "mute" else others)
+    return replace(orders, muted=others | {order.player_id} if order.word == "mute" else others)

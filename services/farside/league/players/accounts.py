@@ -3,11 +3,12 @@
 from farside.league.context import League
 from farside.league.core.rates import Rate
 from farside.league.players import model
-from farside.league.players.directory import NewToken, new_player_id, public, shut_out
+from farside.league.players.directory import NewToken, for_strangers, new_player_id, public, shut_out
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
+from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.players import TOKEN_ID_CHARACTERS, Profile
 from farside.v1 import gateway_pb2
@@ -43,6 +44,7 @@ class Accounts:
         return {
             "CreateGuest": self.create_guest,
             "CreateAccount": self.create_account,
+            "Register": self.register,
             "SignIn": self.sign_in,
             "GetAccount": self.get_account,
             "ChangePassword": self.change_password,
@@ -60,8 +62,10 @@ class Accounts:
         guest = await self._players.join(request.name)
         return gateway_pb2.CreateGuestResponse(player_id=guest.player_id, token=guest.token)
 
-    async def get_profile(self, _: Caller, request: pb.GetProfileRequest) -> pb.Profile:
-        return public((await self._players.find(request.player_id))[1])
+    async def get_profile(self, caller: Caller, request: pb.GetProfileRequest) -> pb.Profile:
+        _, profile = await self._players.find(request.player_id)
+        told_all = caller.player_id == profile.player_id or await self._players.is_admin(caller.player_id)
+        return public(profile) if told_all else for_strangers(profile)
 
     async def get_account(self, caller: Caller, _: pb.GetAccountRequest) -> pb.Account:
         player, _profile = await self._players.find(caller.signed_in())
@@ -90,9 +94,23 @@ class Accounts:
         player = await self._players.change(me, decide, await self._players.claim_username(username, me))
         return await self._players.account(player, caller.token_id)
 
+    async def register(self, caller: Caller, request: pb.RegisterRequest) -> pb.Credentials:
+        username, player_id, token = request.username.strip(), new_player_id(), NewToken(request.label)
+        name = clean_name(request.name) if request.name else username
+        await self._count_hash(caller)
+        password = model.PasswordSet(await self._players.passwords.hash(request.password), player_id)
+        guard = await self._players.claim_username(username, player_id)
+        events: list[Event] = [
+            model.Joined(name, now_ms()),
+            model.Registered(username),
+            password,
+            token.issued,
+        ]
+        return token.credentials(await self._players.streams.change(player_id, lambda _: events, guard=guard))
+
     async def sign_in(self, caller: Caller, request: pb.SignInRequest) -> pb.Credentials:
         username, token = request.username.strip(), NewToken(request.label)
-        found = await self._players.by_username(username)
+        found = await self._players.by_username(username, or_former=True)
         wrong = Refusal("unauthenticated", "The username or the password is wrong.")
         if not await self.is_password(caller, username, found, request.password) or not found:
             raise wrong
@@ -206,6 +224,8 @@ class Accounts:
         async def decide(owner: Player) -> list[Event]:
             if not owner.profile or not owner.profile.username:
                 raise Refusal("forbidden", "A bot needs an owner with an account. Make one first.")
+            if owner.profile.muted:
+                raise Refusal("forbidden", "You can't make a bot while an admin has you muted.")
             if len(await self._players.bots_of(owner)) >= BOTS_MAX:
                 raise Refusal("too_many", f"An account may have at most {BOTS_MAX} bots.")
             return [model.BotAdded(bot_id)]

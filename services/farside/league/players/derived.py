@@ -5,22 +5,30 @@ from functools import reduce
 
 import msgspec
 
+from farside.league.core.bell import ring
 from farside.league.core.keys import PREFIX
 from farside.league.players.model import Event, Player, evolve
 from farside.store.connection import Command
-from farside.store.players import BANNED, NOTICED, PLAYERS, REVISION, TOKENS
+from farside.store.players import BANNED, BLOCKS, NOTICED, PLAYERS, REVISION, TOKENS, Blocks
 
 ADMINS = PREFIX + "admins"
 UNLISTED = PREFIX + "unlisted"
 """Banned and deleted players, whom leaderboards leave out."""
 TO_ERASE = PREFIX + "to-erase"
 """Deleted players whose traces in other parts are still to go."""
+TO_OUST = PREFIX + "to-oust"
+"""Banned and deleted players for whom an offer or a match may still wait."""
 BY_AGE = PREFIX + "players-by-age"
-KEYS = (PLAYERS, TOKENS, NOTICED, ADMINS, UNLISTED, BY_AGE)
+KEYS = (PLAYERS, TOKENS, NOTICED, ADMINS, UNLISTED, BY_AGE, BLOCKS)
 
 
 def username_key(username: str) -> str:
     return f"{PREFIX}username:{username.lower()}"
+
+
+def topic(player_id: str) -> str:
+    """What the bell rings when a player's profile or blocks change."""
+    return f"player:{player_id}"
 
 
 def _token_owners(player: Player) -> dict[str, str]:
@@ -36,6 +44,7 @@ def _sets(player: Player) -> set[str]:
         UNLISTED: player.deleted or (profile and profile.banned),
         NOTICED: player.notices and profile and not profile.banned,
         TO_ERASE: player.deleted,
+        TO_OUST: player.deleted or (profile and profile.banned),
     }
     return {key for key, member in memberships.items() if member}
 
@@ -52,8 +61,15 @@ def derive(before: Player, events: Sequence[Event]) -> list[Command]:
             commands.append(("SET", username_key(new.username), player_id))
     elif old and not new:
         commands += [("HDEL", PLAYERS, player_id), ("ZREM", BY_AGE, player_id)]
-        if old.username:
-            commands.append(("DEL", username_key(old.username)))
+        commands += [("DEL", username_key(each)) for each in before.usernames]
+    if after.blocks != before.blocks:
+        commands.append(
+            ("HDEL", BLOCKS, player_id)
+            if after.blocks == Blocks()
+            else ("HSET", BLOCKS, player_id, msgspec.json.encode(after.blocks))
+        )
+    if old and (new != old or after.blocks != before.blocks):
+        commands.append(ring(topic(player_id)))
 
     had, has = _token_owners(before), _token_owners(after)
     commands += [("HDEL", TOKENS, token) for token in had if token not in has]

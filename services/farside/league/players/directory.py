@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from farside.league.core.aggregates import Aggregates
 from farside.league.core.keys import NO_LEASE
@@ -43,7 +43,13 @@ def no_such_player(player_id: str) -> Refusal:
 
 
 def public(profile: Profile) -> pb.Profile:
+    """As the player and admins see it."""
     return pb.Profile(**asdict(profile))
+
+
+def for_strangers(profile: Profile) -> pb.Profile:
+    username = "" if profile.banned else profile.username
+    return public(replace(profile, username=username, muted=False, name_locked=False))
 
 
 def shut_out(player: Player, keeping: str = "") -> list[Event]:
@@ -97,12 +103,12 @@ class Players:
         """Sets `name` and `bot` from each `player_id`."""
         await stored.fill_in(seated, self.profiles)
 
-    async def by_username(self, username: str) -> Player | None:
+    async def by_username(self, username: str, *, or_former: bool = False) -> Player | None:
         found = USERNAME.fullmatch(username) and await self._store.call("GET", derived.username_key(username))
         player = await self.streams.get(found.decode()) if found else None
         # The key may be only a claim.
-        owns_it = player and player.profile and player.profile.username.lower() == username.lower()
-        return player if owns_it else None
+        theirs = player.usernames[0 if or_former else -1 :] if player else ()
+        return player if username.lower() in map(str.lower, theirs) else None
 
     async def find(self, who: str) -> tuple[Player, Profile]:
         """By id or by username."""

@@ -7,7 +7,7 @@ replaces all of it with `Deleted`.
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farside.store.players import Profile
+from farside.store.players import Blocks, Profile
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -26,10 +26,20 @@ class Renamed(_Event, frozen=True):
     name: str
     by: str
     reason: str = ""
+    locked: bool = False
+    """The player can't change it until an admin lets them."""
+    event_id: str = ""
+    """Set by a director. The player can't change it while they are in that event."""
 
 
 class Registered(_Event, frozen=True):
     username: str
+
+
+class UsernameChanged(_Event, frozen=True):
+    username: str
+    by: str
+    reason: str = ""
 
 
 class PasswordSet(_Event, frozen=True):
@@ -72,6 +82,24 @@ class BanSet(_Event, frozen=True):
     reason: str = ""
 
 
+class MuteSet(_Event, frozen=True):
+    """By an admin, for every chat."""
+
+    muted: bool
+    by: str
+    reason: str = ""
+
+
+class OtherMuted(_Event, frozen=True):
+    other_id: str
+    lifted: bool = False
+
+
+class OtherBlocked(_Event, frozen=True):
+    other_id: str
+    lifted: bool = False
+
+
 class BotAdded(_Event, frozen=True):
     bot_id: str
 
@@ -90,7 +118,8 @@ class Deleted(_Event, frozen=True):
 
 Event = (
     Joined | Renamed | Registered | PasswordSet | TokenIssued | TokensRevoked | LinkIssued | LinkEnded
-    | AdminSet | BanSet | BotAdded | NoticesSet | Deleted
+    | AdminSet | BanSet | BotAdded | NoticesSet | Deleted | UsernameChanged | MuteSet | OtherMuted
+    | OtherBlocked
 )  # fmt: skip
 
 
@@ -105,6 +134,10 @@ class Player(Struct, frozen=True):
     link: LinkIssued | None = None
     bots: tuple[str, ...] = ()
     notices: NoticesSet | None = None
+    usernames: tuple[str, ...] = ()
+    """Every one that they have had. Nobody else can take these."""
+    named_in_event: str = ""
+    blocks: Blocks = Blocks()
 
     @property
     def token_hashes(self) -> tuple[str, ...]:
@@ -116,10 +149,17 @@ def evolve(player: Player, event: Event) -> Player:
         case Joined(name, at_ms, owner_id, invited_by):
             profile = Profile(player.player_id, name, bool(owner_id), owner_id=owner_id, created_ms=at_ms)
             return Player(player.player_id, profile, invited_by=invited_by)
-        case Renamed(name):
-            return _with_profile(player, name=name)
-        case Registered(username):
-            return _with_profile(player, username=username)
+        case Renamed(name, locked=locked, event_id=event_id):
+            return _with_profile(replace(player, named_in_event=event_id), name=name, name_locked=locked)
+        case Registered(username) | UsernameChanged(username):
+            return _with_profile(replace(player, usernames=(*player.usernames, username)), username=username)
+        case MuteSet(muted):
+            return _with_profile(player, muted=muted)
+        case OtherMuted():
+            return replace(player, blocks=replace(player.blocks, muted=_listed(player.blocks.muted, event)))
+        case OtherBlocked():
+            blocked = _listed(player.blocks.blocked, event)
+            return replace(player, blocks=replace(player.blocks, blocked=blocked))
         case AdminSet(admin):
             return _with_profile(player, admin=admin)
         case BanSet(banned):
@@ -142,6 +182,11 @@ def evolve(player: Player, event: Event) -> Player:
             return replace(player, notices=event if event.url else None)
         case Deleted():
             return Player(player.player_id, deleted=True)
+
+
+def _listed(ids: tuple[str, ...], event: OtherMuted | OtherBlocked) -> tuple[str, ...]:
+    rest = tuple(each for each in ids if each != event.other_id)
+    return rest if event.lifted else (*rest, event.other_id)
 
 
 def _with_profile(player: Player, **changes: object) -> Player:

@@ -1,15 +1,15 @@
-"""Renaming, and what only admins may do to a player."""
+"""What only admins may do to a player."""
 
 from farside.league.context import League
 from farside.league.players import derived, model
-from farside.league.players.accounts import changes_rate
-from farside.league.players.directory import public, shut_out
+from farside.league.players.directory import PLAYER_ID, public, shut_out
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import clean_name, clean_reason, page_limit
+from farside.runtime.inputs import clean_reason, page_limit
 from farside.runtime.refusals import Refusal
 from farside.store.players import Profile
+from farside.text import is_found
 from farside.v1 import players_pb2 as pb
 
 RESET_LINK_LIFE_S = 86_400
@@ -20,36 +20,14 @@ class Moderation:
     def __init__(self, league: League) -> None:
         self._league = league
         self._players = league.players
-        self._changes = changes_rate(league)
 
     def handlers(self) -> dict[str, Handler]:
         return {
-            "RenamePlayer": self.rename,
             "ListPlayers": self.list_players,
             "ResetPassword": self.reset_password,
             "BanPlayer": self.ban,
             "SetAdmin": self.set_admin,
         }
-
-    async def rename(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
-        me = caller.signed_in()
-        renamed = model.Renamed(clean_name(request.name), me, clean_reason(request.reason))
-        _, profile = await self._players.find(request.player_id or me)
-        if me in (profile.player_id, profile.owner_id):
-            await self._changes.take(profile.player_id)
-        elif not await self._players.is_admin(me):
-            company = await self._league.company(request.event_id) if request.event_id else None
-            if (
-                not company
-                or me not in company.directors
-                or not company.speaks_for(profile.player_id)
-                or profile.admin
-            ):
-                raise Refusal(
-                    "forbidden", "Only an admin, or the director of their event, may rename another player."
-                )
-            await self._changes.take(me)
-        return await self._apply(profile.player_id, renamed, name=renamed.name)
 
     async def list_players(self, caller: Caller, request: pb.ListPlayersRequest) -> pb.ListPlayersResponse:
         await self._players.require_admin(caller)
@@ -62,6 +40,9 @@ class Moderation:
             request.search.strip().casefold(),
             self._league.store,
         )
+        if PLAYER_ID.fullmatch(search):
+            found = await self._players.profiles([search])
+            return pb.ListPlayersResponse(players=map(public, found.values()))
         # Pages count from the oldest player, so that a newcomer shifts none of them.
         end = int(request.page or await store.call("ZCARD", derived.BY_AGE))
         start = max(0, end - (SEARCHED_PER_PAGE_MAX if search else limit))
@@ -73,7 +54,10 @@ class Moderation:
         profiles, page = await self._players.profiles(ids), pb.ListPlayersResponse()
         while ids and len(page.players) < limit:
             profile = profiles.get(ids.pop())
-            if profile and search in f"{profile.name}\n{profile.username}".casefold():
+            if profile and (
+                is_found(search, f"{profile.name} {profile.username}")
+                or profile.player_id.endswith(search.lstrip("#"))
+            ):
                 page.players.append(public(profile))
         page.next_page = str(start + len(ids) or "")
         return page
@@ -104,6 +88,16 @@ class Moderation:
             for oust in self._league.ousters:
                 await oust(each.player_id)
         return banned
+
+    async def mute(self, caller: Caller, who: str, reason: str, *, lift: bool = False) -> None:
+        """In every chat, with their bots."""
+        me = await self._players.require_admin(caller)
+        player, profile = await self._players.find(who)
+        if profile.admin and not lift:
+            raise Refusal("forbidden", "An admin can't be muted. Take the role away first.")
+        mute = model.MuteSet(not lift, me, clean_reason(reason))
+        for each in (profile, *await self._players.bots_of(player)):
+            await self._apply(each.player_id, mute, muted=mute.muted)
 
     async def set_admin(self, caller: Caller, request: pb.SetAdminRequest) -> pb.Profile:
         me = await self._players.require_admin(caller)

@@ -1,0 +1,116 @@
+"""What one reader is shown of a room, and what has changed since they were last told."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from farside.league.chat import lines
+from farside.league.chat.access import TABLE
+from farside.league.chat.rooms import Standing
+from farside.store import players
+from farside.store.connection import Store
+from farside.store.players import Blocks, Profile
+from farside.v1 import chat_pb2 as pb
+from farside.v1.table_pb2 import Player
+
+HANDLE_ID_CHARACTERS = 4
+
+
+def channels(standing: Standing) -> tuple[str, ...]:
+    """A moderator who can't read a delayed table still sees what moderators have told it."""
+    allowed = standing.access
+    return allowed.reads if allowed.writes in ("", *allowed.reads) else (*allowed.reads, TABLE)
+
+
+def may_read(standing: Standing, line: pb.ChatLine) -> bool:
+    return line.channel in standing.access.reads or bool(line.role)
+
+
+def _is_shown(
+    standing: Standing, line: pb.ChatLine, writer: Profile | None, blocks: Mapping[str, Blocks]
+) -> bool:
+    me, orders = standing.reader.player_id, standing.orders
+    if not writer or writer.banned or line.line_id in orders.removed or not may_read(standing, line):
+        return False
+    if (writer.muted or writer.player_id in orders.muted) and not standing.reader.role:
+        return False
+    # Nobody can shut out a moderator's notices, or hide their own lines from one.
+    if line.role:
+        return True
+    mine = blocks.get(me, Blocks())
+    if writer.player_id in mine.muted or writer.player_id in mine.blocked:
+        return False
+    return bool(standing.access.role) or not players.are_apart(blocks, me, writer.player_id)
+
+
+def _handles(present: Iterable[Profile]) -> dict[str, str]:
+    """What tells namesakes apart."""
+    names = {each.player_id: each for each in present}
+    counts = Counter(each.name.casefold() for each in names.values())
+    return {
+        player_id: f"@{each.username}" if each.username else f"#{player_id[-HANDLE_ID_CHARACTERS:]}"
+        for player_id, each in names.items()
+        if counts[each.name.casefold()] > 1
+    }
+
+
+class Feed:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._kept: dict[str, list[pb.ChatLine]] = {}
+        self._shown: dict[str, tuple[str, str]] = {}
+        """The name and handle that each line was last sent with."""
+
+    @property
+    def writers(self) -> set[str]:
+        return {line.player.player_id for kept in self._kept.values() for line in kept}
+
+    async def news(self, standing: Standing) -> pb.Chat:
+        room, reader, allowed, orders = standing
+        before = self._kept
+        self._kept = {channel: list(before.get(channel, ())) for channel in channels(standing)}
+        last_ids = {channel: kept[-1].line_id if kept else "" for channel, kept in self._kept.items()}
+        for line in await lines.Lines(self._store).read(room.name, last_ids):
+            self._kept[line.channel].append(line)
+        # Older lines are taken down, as no later order would reach them.
+        for kept in self._kept.values():
+            del kept[: -lines.LINES_KEPT]
+
+        seated = [each.player_id for each in room.match.players] if room.match else []
+        muted = sorted(orders.muted) if reader.role else []
+        profiles = await players.profiles(self._store, [*self.writers, *seated, *muted])
+        blocks = (
+            await players.blocks(self._store, [*self.writers, reader.player_id]) if reader.player_id else {}
+        )
+        shown = [
+            line
+            for kept in self._kept.values()
+            for line in kept
+            if _is_shown(standing, line, profiles.get(line.player.player_id), blocks)
+        ]
+        present = [*seated, *(line.player.player_id for line in shown)]
+        handles = _handles(each for each in map(profiles.get, present) if each and not each.banned)
+
+        chat = pb.Chat(
+            channel=allowed.writes,
+            silenced=allowed.silenced,
+            audience=allowed.audience,
+            open_to_guests=allowed.open_to_guests,
+            moderates=bool(reader.role),
+            off=orders.off,
+            muted=[
+                Player(player_id=each.player_id, name=each.name, bot=each.bot)
+                for each in filter(None, map(profiles.get, muted))
+            ],
+        )
+        told, self._shown = self._shown, {}
+        for line in sorted(shown, key=lambda line: line.sent_ms):
+            writer = profiles[line.player.player_id]
+            line.player.name, line.player.bot = writer.name, writer.bot
+            line.handle = handles.get(writer.player_id, "")
+            self._shown[line.line_id] = (writer.name, line.handle)
+            if line.line_id not in told:
+                chat.lines.append(line)
+            elif told[line.line_id] != self._shown[line.line_id]:
+                chat.changed.append(line)
+        chat.removed.extend(line_id for line_id in told if line_id not in self._shown)
+        return chat

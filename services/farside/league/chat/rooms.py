@@ -1,0 +1,107 @@
+"""A room: which it is, how a reader stands in it, and the orders that hold there."""
+
+from typing import NamedTuple, Protocol
+
+from farside.league.chat import access, orders
+from farside.league.chat.access import Access, Reader
+from farside.league.chat.orders import Order, Orders
+from farside.league.context import Company, League
+from farside.league.core.aggregates import Aggregates
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.store import keys, matches
+from farside.v1 import match_pb2, table_pb2
+
+
+class NamesRoom(Protocol):
+    @property
+    def match_id(self) -> str: ...
+    @property
+    def event_id(self) -> str: ...
+
+
+class Room(NamedTuple):
+    name: str
+    match: table_pb2.Match | None
+    company: Company | None
+    governed_by: tuple[str, ...]
+    """The rooms whose orders hold here: itself, and its event."""
+    over: bool = False
+    """Whether its match is over for spectators too."""
+    delay_left_ms: int = 0
+    """For a match that has ended, how long that stays a secret."""
+
+
+class Standing(NamedTuple):
+    """How one reader stands in a room."""
+
+    room: Room
+    reader: Reader
+    access: Access
+    orders: Orders
+
+
+class Rooms:
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self.orders: Aggregates[Orders, Order] = Aggregates(
+            league.store, "chat", Order, lambda _: Orders(), orders.evolve
+        )
+
+    async def find(self, named: NamesRoom) -> Room:
+        if bool(named.match_id) == bool(named.event_id):
+            raise Refusal("bad_request", "Name a room by either match_id or event_id.")
+        if named.event_id:
+            if (company := await self._league.company(named.event_id)) is None:
+                raise Refusal("not_found", f"There is no event {named.event_id[:70]!r}.")
+            return Room(name := f"event.{named.event_id}", None, company, (name,))
+        if not keys.MATCH_ID.fullmatch(named.match_id):
+            raise Refusal("not_found", f"There is no match {named.match_id[:70]!r}.")
+        (match,) = await matches.describe(self._league.store, [named.match_id])
+        if match is None:
+            match = await self._league.matches.call(
+                "Describe", match_pb2.DescribeRequest(match_id=named.match_id)
+            )
+            # Someone who reads along could still take an open seat.
+            if match.status == "waiting":
+                raise Refusal("not_started", "The match is waiting for its players.")
+        name, ended = f"match.{match.match_id}", match.status == "finished"
+        left_ms = max(0, match.finished_ms + round(1000 * match.delay_s) - now_ms()) if ended else 0
+        return Room(
+            name,
+            match,
+            await self._league.company(match.event_id) if match.event_id else None,
+            (name, f"event.{match.event_id}") if match.event_id else (name,),
+            ended and not match.closed and not left_ms,
+            left_ms,
+        )
+
+    async def standing(self, me: str, named: NamesRoom) -> Standing:
+        room = await self.find(named)
+        profile = (await self._league.players.profiles([me])).get(me) if me else None
+        reader = Reader()
+        if profile:
+            directs = room.company and me in room.company.directors
+            reader = Reader(me, profile.created_ms, "director" if directs else "admin" * profile.admin)
+        if room.match:
+            allowed = access.at_table(room.match, room.company, reader, over=room.over)
+        else:
+            assert room.company
+            allowed = access.in_event(room.company, reader)
+
+        given = [await self.orders.get(each) for each in room.governed_by]
+        muted = frozenset[str]().union(*(each.muted for each in given))
+        ordered = Orders(any(each.off for each in given), muted, given[0].removed)
+        why = ""
+        if profile and profile.muted:
+            why = "An admin has muted you in every chat on this server."
+        elif ordered.off and not reader.role:
+            why = "This chat has been switched off."
+        elif me in muted and not reader.role:
+            why = "You have been muted in this chat."
+        if why and (allowed.writes or allowed.open_to_guests):
+            allowed = Access(allowed.reads, silenced=why)
+        return Standing(room, reader, allowed, ordered)
+
+    async def give(self, room: Room, order: Order) -> None:
+        await self.orders.change(room.name, lambda now: [] if orders.evolve(now, order) == now else [order])

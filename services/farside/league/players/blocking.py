@@ -1,0 +1,65 @@
+"""Whom a player has muted and blocked. Chat, the gateway and matchmaking read it from `store.players`."""
+
+from farside.league.context import League
+from farside.league.players import model
+from farside.league.players.accounts import changes_rate
+from farside.league.players.model import Event, Player
+from farside.league.relay import Handler
+from farside.runtime.callers import Caller
+from farside.runtime.refusals import Refusal
+from farside.store.players import Profile
+from farside.v1 import moderation_pb2 as pb
+
+LISTED_MAX = 500
+"""Of the muted, and again of the blocked."""
+
+
+class Blocking:
+    def __init__(self, league: League) -> None:
+        self._players = league.players
+        self._changes = changes_rate(league)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"MutePlayer": self.mute, "BlockPlayer": self.block, "ListBlocks": self.list_blocks}
+
+    async def mute(self, caller: Caller, request: pb.MutePlayerRequest) -> pb.Blocks:
+        return await self._set(caller, model.OtherMuted, request.player_id, request.lift)
+
+    async def block(self, caller: Caller, request: pb.BlockPlayerRequest) -> pb.Blocks:
+        return await self._set(caller, model.OtherBlocked, request.player_id, request.lift)
+
+    async def list_blocks(self, caller: Caller, _: pb.ListBlocksRequest) -> pb.Blocks:
+        return await self._shown((await self._players.find(caller.signed_in()))[0])
+
+    async def _set(
+        self, caller: Caller, kind: type[model.OtherMuted | model.OtherBlocked], who: str, lift: bool
+    ) -> pb.Blocks:
+        me, verb = caller.signed_in(), "mute" if kind is model.OtherMuted else "block"
+        other_id = (await self._players.find(who))[1].player_id
+        if other_id == me:
+            raise Refusal("bad_request", f"You can't {verb} yourself.")
+
+        def listed(player: Player) -> tuple[str, ...]:
+            return player.blocks.muted if kind is model.OtherMuted else player.blocks.blocked
+
+        # Deleted players are taken off the list, so that they use up none of its room.
+        before = listed((await self._players.find(me))[0])
+        deleted = set(before) - (await self._players.profiles(before)).keys()
+
+        def decide(player: Player, _: Profile) -> list[Event]:
+            if (other_id in listed(player)) != lift:
+                return []
+            if not lift and len(set(listed(player)) - deleted) >= LISTED_MAX:
+                raise Refusal("too_many", f"You can {verb} at most {LISTED_MAX} players.")
+            return [*(kind(each, lifted=True) for each in sorted(deleted)), kind(other_id, lift)]
+
+        await self._changes.take(me)
+        return await self._shown(await self._players.change(me, decide))
+
+    async def _shown(self, player: Player) -> pb.Blocks:
+        shown, blocks = pb.Blocks(), player.blocks
+        found = await self._players.profiles([*blocks.muted, *blocks.blocked])
+        for ids, players in ((blocks.muted, shown.muted), (blocks.blocked, shown.blocked)):
+            for profile in filter(None, map(found.get, ids)):
+                players.add(player_id=profile.player_id, name=profile.name, bot=profile.bot)
+        return shown

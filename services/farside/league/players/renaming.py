@@ -1,0 +1,106 @@
+"""Changing a name or a username. A name that a moderator gave holds against its player."""
+
+from farside.league.context import League
+from farside.league.core.keys import NO_LEASE
+from farside.league.players import model, names
+from farside.league.players.accounts import changes_rate
+from farside.league.players.directory import for_strangers, public
+from farside.league.players.model import Event, Player
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import clean_name, clean_reason
+from farside.runtime.refusals import Refusal
+from farside.store.players import Profile
+from farside.v1 import players_pb2 as pb
+
+
+class Renaming:
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self._players = league.players
+        self._changes = changes_rate(league)
+
+    async def rename(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
+        me, reason = caller.signed_in(), clean_reason(request.reason)
+        by_admin = await self._players.is_admin(me)
+        if (request.username or request.unlock) and not by_admin:
+            raise Refusal("forbidden", "Only an admin may change a username, or unlock a name.")
+        name = clean_name(request.name) if request.name or not (request.username or request.unlock) else ""
+        player, profile = await self._players.find(request.player_id or me)
+        own = me in (profile.player_id, profile.owner_id)
+        if by_admin:
+            changed = await self._rename_as_admin(me, profile, name, reason, request, own=own)
+        elif own:
+            changed = await self._rename_own(player, model.Renamed(name, me, reason))
+        else:
+            changed = await self._rename_entrant(
+                profile, model.Renamed(name, me, reason, event_id=request.event_id)
+            )
+        assert changed.profile
+        if not own and changed.profile != profile:
+            await names.announce(self._league.store, profile.player_id)
+        return public(changed.profile) if own or by_admin else for_strangers(changed.profile)
+
+    async def _rename_as_admin(
+        self, me: str, profile: Profile, name: str, reason: str, request: pb.RenamePlayerRequest, *, own: bool
+    ) -> Player:
+        username, guard = request.username.strip(), (NO_LEASE, "")
+        if username and not profile.username:
+            raise Refusal("bad_request", f"{profile.name} has no account, and so no username to change.")
+        if username:
+            guard = await self._players.claim_username(username, profile.player_id)
+
+        def decide(player: Player, now: Profile) -> list[Event]:
+            events: list[Event] = []
+            renamed = model.Renamed(name or now.name, me, reason, locked=not own and not request.unlock)
+            if (name or request.unlock) and model.evolve(player, renamed) != player:
+                events.append(renamed)
+            if username not in ("", now.username):
+                events.append(model.UsernameChanged(username, me, reason))
+            return events
+
+        return await self._players.change(profile.player_id, decide, guard)
+
+    async def _rename_own(self, before: Player, renamed: model.Renamed) -> Player:
+        company = await self._league.company(before.named_in_event) if before.named_in_event else None
+
+        def decide(player: Player, profile: Profile) -> list[Event]:
+            if profile.name == renamed.name:
+                return []
+            _check_unlocked(profile)
+            if player.named_in_event != before.named_in_event or (
+                company and company.speaks_for(player.player_id)
+            ):
+                raise Refusal(
+                    "forbidden",
+                    "An event's director gave this name. It stays until the event ends or you leave it.",
+                )
+            return [renamed]
+
+        await self._changes.take(before.player_id)
+        return await self._players.change(before.player_id, decide)
+
+    async def _rename_entrant(self, entrant: Profile, renamed: model.Renamed) -> Player:
+        company = await self._league.company(renamed.event_id) if renamed.event_id else None
+        if (
+            not company
+            or renamed.by not in company.directors
+            or not company.speaks_for(entrant.player_id)
+            or entrant.admin
+        ):
+            raise Refusal(
+                "forbidden", "Only an admin, or the director of their event, may rename another player."
+            )
+
+        def decide(_: Player, profile: Profile) -> list[Event]:
+            if profile.name == renamed.name:
+                return []
+            _check_unlocked(profile)
+            return [renamed]
+
+        await self._changes.take(renamed.by)
+        return await self._players.change(entrant.player_id, decide)
+
+
+def _check_unlocked(profile: Profile) -> None:
+    if profile.name_locked:
+        raise Refusal("forbidden", "An admin gave this name, and only an admin can change it.")

@@ -1,0 +1,1 @@
+"""Players' reports of abuse, and the admins' queue of them."""

@@ -1,0 +1,167 @@
+"""The calls about reports."""
+
+import hashlib
+
+from msgspec.structs import replace
+
+from farside.league.chat.feed import channels, may_read
+from farside.league.chat.service import Chat
+from farside.league.context import League
+from farside.league.core.rates import Rate
+from farside.league.players.directory import public
+from farside.league.players.moderation import Moderation
+from farside.league.relay import Handler
+from farside.league.reports import evidence
+from farside.league.reports.queue import Queue, Report
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import clean_reason, page_limit
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.v1 import chat_pb2, players_pb2
+from farside.v1 import moderation_pb2 as pb
+from farside.v1.table_pb2 import Player
+
+REPORTS_AN_HOUR_MAX = 10
+REPORTS_AN_HOUR_PER_ADDRESS_MAX = 100
+TRIM_EVERY_S = 3_600
+ACTIONS = ("dismiss", "remove_line", "mute_in_room", "mute_everywhere", "ban", "handled")
+
+
+def install(league: League) -> dict[str, Handler]:
+    reports = Reports(league)
+    league.erasers.append(reports.queue.erase)
+    league.every(TRIM_EVERY_S, reports.queue.trim, "drop old reports")
+    return {"CreateReport": reports.create, "ListReports": reports.list_reports, "CloseReport": reports.close}
+
+
+class Reports:
+    def __init__(self, league: League) -> None:
+        self._players = league.players
+        self._chat = Chat(league)
+        self._moderation = Moderation(league)
+        self.queue = Queue(league.store)
+        self._by_player = Rate(league.store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
+        self._by_address = Rate(
+            league.store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600
+        )
+
+    async def create(self, caller: Caller, request: pb.CreateReportRequest) -> pb.CreateReportResponse:
+        me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
+        lines = []
+        if request.match_id or request.event_id or request.line_id:
+            standing = await self._chat.rooms.standing(me, request)
+            kept = await self._chat.lines.read(standing.room.name, dict.fromkeys(channels(standing), ""))
+            lines = [line for line in kept if may_read(standing, line)]
+        if request.line_id:
+            who = next((line.player.player_id for line in lines if line.line_id == request.line_id), "")
+            if not who:
+                raise Refusal(
+                    "not_found", "That line isn't in this chat any more. Report its writer instead."
+                )
+        elif not who or not reason:
+            raise Refusal("bad_request", "Name a line, or else a player and what they did.")
+        _, profile = await self._players.find(who)
+        if profile.player_id == me:
+            raise Refusal("bad_request", "You can't report yourself.")
+
+        about = (me, profile.player_id, request.match_id, request.event_id, request.line_id, reason)
+        report_id = "r" + hashlib.sha256("\n".join(about).encode()).hexdigest()[:16]
+        if await self.queue.find_open(report_id) is None:
+            await self._by_player.take(me)
+            if caller.address:
+                await self._by_address.take(caller.address)
+            report = Report(
+                report_id,
+                me,
+                profile.player_id,
+                profile.name,
+                reason,
+                now_ms(),
+                request.match_id,
+                request.event_id,
+                request.line_id,
+                evidence.gather(lines, profile.player_id, request.line_id),
+            )
+            await self.queue.add(report)
+        return pb.CreateReportResponse(report_id=report_id)
+
+    async def list_reports(self, caller: Caller, request: pb.ListReportsRequest) -> pb.ListReportsResponse:
+        me = await self._players.require_admin(caller)
+        if request.offset < 0:
+            raise Refusal("bad_request", "offset can't be negative.")
+        found = await self.queue.listed(closed=request.closed)
+        page = found[request.offset :][: page_limit(request.limit)]
+        return pb.ListReportsResponse(
+            reports=[await self._shown(each, me) for each in page], total=len(found)
+        )
+
+    async def close(self, caller: Caller, request: pb.CloseReportRequest) -> pb.Report:
+        me, note = await self._players.require_admin(caller), clean_reason(request.note)
+        if request.action not in ACTIONS:
+            raise Refusal("bad_request", f"action must be one of: {', '.join(ACTIONS)}.")
+        if (report := await self.queue.find_open(request.report_id)) is None:
+            raise Refusal(
+                "not_found", f"No report {request.report_id[:40]!r} is open. It may be closed already."
+            )
+        if report.player_id == me and await self._players.admin_count() > 1:
+            raise Refusal("forbidden", "This report is about you, so another admin must close it.")
+        await self._act(caller, report, request.action, note)
+        closed = replace(report, action=request.action, note=note, closed_by=me, closed_ms=now_ms())
+        return await self._shown(await self.queue.close(closed), me)
+
+    async def _act(self, caller: Caller, report: Report, action: str, note: str) -> None:
+        if action == "ban":
+            await self._moderation.ban(
+                caller, players_pb2.BanPlayerRequest(player_id=report.player_id, reason=note)
+            )
+        elif action == "mute_everywhere":
+            await self._moderation.mute(caller, report.player_id, note)
+        elif action == "remove_line" and not report.line_id:
+            raise Refusal("bad_request", "This report is about a player, and names no line.")
+        elif action == "mute_in_room" and not (report.match_id or report.event_id):
+            raise Refusal("bad_request", "This report names no room.")
+        elif action in ("remove_line", "mute_in_room"):
+            order = chat_pb2.ModerateChatRequest(
+                order="remove" if action == "remove_line" else "mute",
+                match_id=report.match_id,
+                event_id=report.event_id,
+                player_id=report.player_id,
+                line_id=report.line_id,
+                reason=note,
+            )
+            await self._chat.moderate(caller, order)
+
+    async def _shown(self, report: Report, admin_id: str) -> pb.Report:
+        room = await self._chat.rooms.find(report) if report.match_id else None
+        report, withheld = evidence.readable(report, room, admin_id)
+        profile = (await self._players.profiles([report.player_id])).get(report.player_id)
+        shown = pb.Report(
+            report_id=report.report_id,
+            reporter=Player(player_id=report.reporter_id),
+            player=public(profile)
+            if profile
+            else players_pb2.Profile(player_id=report.player_id, name="Deleted player"),
+            reported_name=report.reported_name,
+            reason=report.reason,
+            created_ms=report.created_ms,
+            match_id=report.match_id,
+            event_id=report.event_id,
+            line_id=report.line_id,
+            withheld=withheld,
+            action=report.action,
+            note=report.note,
+            closed_by=Player(player_id=report.closed_by) if report.closed_by else None,
+            closed_ms=report.closed_ms,
+        )
+        for line in report.evidence:
+            shown.evidence.add(
+                line_id=line.line_id,
+                channel=line.channel,
+                player=Player(player_id=line.player_id),
+                text=line.text,
+                sent_ms=line.sent_ms,
+                role=line.role,
+            )
+        closer = [shown.closed_by] if report.closed_by else []
+        await self._players.fill_in([shown.reporter, *closer, *(line.player for line in shown.evidence)])
+        return shown
