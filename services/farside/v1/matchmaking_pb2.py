@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/matchmaking.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\x96\x02\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04game\x18\x04 \x01(\t\x12\x12\n\ntable_size\x18\x05 \x01(\x05\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x07 \x01(\x08\x12\x0e\n\x06rating\x18\x08 \x01(\x05\x12\x12\n\ncreated_ms\x18\t \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\n \x01(\x03\x12\x19\n\x0c\x62ots_after_s\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x0c \x01(\t\x12\x12\n\nrating_gap\x18\r \x01(\x05\x42\x0f\n\r_bots_after_s\"\xd8\x01\n\x13\x43reateTicketRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x19\n\x0c\x62ots_after_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0e\n\x06wait_s\x18\x08 \x01(\x01\x42\x0f\n\r_bots_after_sB\t\n\x07_rating\"5\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"\x13\n\x11ListQueuesRequest\"k\n\x05Queue\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07waiting\x18\x05 \x01(\x05\"Y\n\x12ListQueuesResponse\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12 \n\x04mine\x18\x02 \x03(\x0b\x32\x12.farside.v1.Ticket2\x8f\x04\n\x12MatchmakingService\x12Y\n\x0c\x43reateTicket\x12\x1f.farside.v1.CreateTicketRequest\x1a\x12.farside.v1.Ticket\"\x14\xaa\x9f\x19\x10POST /v1/tickets\x12^\n\tGetTicket\x12\x1c.farside.v1.GetTicketRequest\x1a\x12.farside.v1.Ticket\"\x1f\xaa\x9f\x19\x1bGET /v1/tickets/{ticket_id}\x12l\n\x0bWatchTicket\x12\x1e.farside.v1.WatchTicketRequest\x1a\x12.farside.v1.Ticket\"\'\xaa\x9f\x19#GET /v1/tickets/{ticket_id}/updates0\x01\x12o\n\x0c\x43\x61ncelTicket\x12\x1f.farside.v1.CancelTicketRequest\x1a\x12.farside.v1.Ticket\"*\x90\x02\x02\xaa\x9f\x19#POST /v1/tickets/{ticket_id}/cancel\x12_\n\nListQueues\x12\x1d.farside.v1.ListQueuesRequest\x1a\x1e.farside.v1.ListQueuesResponse\"\x12\xaa\x9f\x19\x0eGET /v1/queuesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/matchmaking.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xae\x02\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04game\x18\x04 \x01(\t\x12\x12\n\ntable_size\x18\x05 \x01(\x05\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x07 \x01(\x08\x12\x0e\n\x06rating\x18\x08 \x01(\x05\x12\x12\n\ncreated_ms\x18\t \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\n \x01(\x03\x12\x19\n\x0c\x62ots_after_s\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x0c \x01(\t\x12\x12\n\nrating_gap\x18\r \x01(\x05\x12\x16\n\x0eunrated_reason\x18\x0e \x01(\tB\x0f\n\r_bots_after_s\"\xe8\x01\n\x13\x43reateTicketRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x19\n\x0c\x62ots_after_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0e\n\x06wait_s\x18\x08 \x01(\x01\x12\x0e\n\x06resume\x18\t \x01(\x08\x42\x0f\n\r_bots_after_sB\t\n\x07_rating\"5\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"\x13\n\x11ListQueuesRequest\"k\n\x05Queue\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07waiting\x18\x05 \x01(\x05\"Y\n\x12ListQueuesResponse\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12 \n\x04mine\x18\x02 \x03(\x0b\x32\x12.farside.v1.Ticket2\x8f\x04\n\x12MatchmakingService\x12Y\n\x0c\x43reateTicket\x12\x1f.farside.v1.CreateTicketRequest\x1a\x12.farside.v1.Ticket\"\x14\xaa\x9f\x19\x10POST /v1/tickets\x12^\n\tGetTicket\x12\x1c.farside.v1.GetTicketRequest\x1a\x12.farside.v1.Ticket\"\x1f\xaa\x9f\x19\x1bGET /v1/tickets/{ticket_id}\x12l\n\x0bWatchTicket\x12\x1e.farside.v1.WatchTicketRequest\x1a\x12.farside.v1.Ticket\"\'\xaa\x9f\x19#GET /v1/tickets/{ticket_id}/updates0\x01\x12o\n\x0c\x43\x61ncelTicket\x12\x1f.farside.v1.CancelTicketRequest\x1a\x12.farside.v1.Ticket\"*\x90\x02\x02\xaa\x9f\x19#POST /v1/tickets/{ticket_id}/cancel\x12_\n\nListQueues\x12\x1d.farside.v1.ListQueuesRequest\x1a\x1e.farside.v1.ListQueuesResponse\"\x12\xaa\x9f\x19\x0eGET /v1/queuesb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,21 +44,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['ListQueues']._loaded_options = None
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['ListQueues']._serialized_options = b'\252\237\031\016GET /v1/queues'
   _globals['_TICKET']._serialized_start=99
-  _globals['_TICKET']._serialized_end=377
-  _globals['_CREATETICKETREQUEST']._serialized_start=380
-  _globals['_CREATETICKETREQUEST']._serialized_end=596
-  _globals['_GETTICKETREQUEST']._serialized_start=598
-  _globals['_GETTICKETREQUEST']._serialized_end=651
-  _globals['_WATCHTICKETREQUEST']._serialized_start=653
-  _globals['_WATCHTICKETREQUEST']._serialized_end=692
-  _globals['_CANCELTICKETREQUEST']._serialized_start=694
-  _globals['_CANCELTICKETREQUEST']._serialized_end=734
-  _globals['_LISTQUEUESREQUEST']._serialized_start=736
-  _globals['_LISTQUEUESREQUEST']._serialized_end=755
-  _globals['_QUEUE']._serialized_start=757
-  _globals['_QUEUE']._serialized_end=864
-  _globals['_LISTQUEUESRESPONSE']._serialized_start=866
-  _globals['_LISTQUEUESRESPONSE']._serialized_end=955
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=958
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=1485
+  _globals['_TICKET']._serialized_end=401
+  _globals['_CREATETICKETREQUEST']._serialized_start=404
+  _globals['_CREATETICKETREQUEST']._serialized_end=636
+  _globals['_GETTICKETREQUEST']._serialized_start=638
+  _globals['_GETTICKETREQUEST']._serialized_end=691
+  _globals['_WATCHTICKETREQUEST']._serialized_start=693
+  _globals['_WATCHTICKETREQUEST']._serialized_end=732
+  _globals['_CANCELTICKETREQUEST']._serialized_start=734
+  _globals['_CANCELTICKETREQUEST']._serialized_end=774
+  _globals['_LISTQUEUESREQUEST']._serialized_start=776
+  _globals['_LISTQUEUESREQUEST']._serialized_end=795
+  _globals['_QUEUE']._serialized_start=797
+  _globals['_QUEUE']._serialized_end=904
+  _globals['_LISTQUEUESRESPONSE']._serialized_start=906
+  _globals['_LISTQUEUESRESPONSE']._serialized_end=995
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=998
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=1525
 # @@protoc_insertion_point(module_scope)

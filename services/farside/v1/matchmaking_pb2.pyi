@@ -38,6 +38,7 @@ class Ticket(_message.Message):
     BOTS_AFTER_S_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     RATING_GAP_FIELD_NUMBER: _builtins.int
+    UNRATED_REASON_FIELD_NUMBER: _builtins.int
     ticket_id: _builtins.str
     status: _builtins.str
     """"waiting", or how it ended: "matched", "cancelled", "lapsed" or "failed"."""
@@ -56,6 +57,8 @@ class Ticket(_message.Message):
     """Why it failed."""
     rating_gap: _builtins.int
     """Once it is matched: the table's highest rating less its lowest."""
+    unrated_reason: _builtins.str
+    """Why it isn't rated, if that was asked for: the rules can't rate such a table, or only bots came."""
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -74,10 +77,11 @@ class Ticket(_message.Message):
         bots_after_s: _builtins.float | None = ...,
         reason: _builtins.str = ...,
         rating_gap: _builtins.int = ...,
+        unrated_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id", "unrated_reason", b"unrated_reason"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015
@@ -97,10 +101,14 @@ class CreateTicketRequest(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     WAIT_S_FIELD_NUMBER: _builtins.int
+    RESUME_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     table_size: _builtins.int
     """The default is 2, or the nearest that the game allows."""
     rated: _builtins.bool
+    """A rated table plays with the game's `rated_options`, and counts if at least two people sit at it. At a
+    size that isn't among the game's `rated_table_sizes`, the ticket joins the unrated queue and says why.
+    """
     bots_after_s: _builtins.float
     """After this long, hosted bots take the seats that are still empty. If unset, they never do."""
     rating: _builtins.int
@@ -109,6 +117,10 @@ class CreateTicketRequest(_message.Message):
     """Any text of up to 128 characters. A repeat by the same caller returns the same ticket."""
     wait_s: _builtins.float
     """Hold the answer for up to this long, 8 s at most, for the ticket to end."""
+    resume: _builtins.bool
+    """If the caller is in this queue already, answer with their ticket, where it would be a "conflict".
+    One with another `bots_after_s` is replaced.
+    """
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -122,10 +134,11 @@ class CreateTicketRequest(_message.Message):
         rating: _builtins.int | None = ...,
         request_id: _builtins.str = ...,
         wait_s: _builtins.float = ...,
+        resume: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "rated", b"rated", "rating", b"rating", "request_id", b"request_id", "table_size", b"table_size", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "rated", b"rated", "rating", b"rating", "request_id", b"request_id", "resume", b"resume", "table_size", b"table_size", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015

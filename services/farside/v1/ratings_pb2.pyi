@@ -43,7 +43,7 @@ class Rating(_message.Message):
     provisional: _builtins.bool
     """It rests on fewer than ten matches."""
     place: _builtins.int
-    """On the leaderboard, from 1."""
+    """On the leaderboard, from 1. It is 0 for a banned player, who isn't on it."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -105,6 +105,89 @@ class RatingChange(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RatingChange: _TypeAlias = RatingChange  # noqa: Y015
+
+@_typing.final
+class MatchRatings(_message.Message):
+    """What one match did to its players' ratings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    status: _builtins.str
+    """"counted"; "pending" until the match is over and any delay is out; or "unrated"."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatRating]:
+        """In seat order, without the hosted bots. Empty if the match is unrated."""
+
+    def __init__(
+        self,
+        *,
+        status: _builtins.str = ...,
+        seats: _abc.Iterable[Global___SeatRating] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchRatings: _TypeAlias = MatchRatings  # noqa: Y015
+
+@_typing.final
+class SeatRating(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
+    PROVISIONAL_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    rating: _builtins.int
+    """After the match if it has been counted, and otherwise now."""
+    change: _builtins.int
+    """Once the match has been counted."""
+    provisional: _builtins.bool
+    @_builtins.property
+    def player(self) -> _table_pb2.Player: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        player: _table_pb2.Player | None = ...,
+        rating: _builtins.int = ...,
+        change: _builtins.int | None = ...,
+        provisional: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "change", b"change", "player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_change", b"_change", "change", b"change", "player", b"player", "provisional", b"provisional", "rating", b"rating", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__change: _TypeAlias = _typing.Literal["change"]  # noqa: Y015
+    _WhichOneofArgType__change: _TypeAlias = _typing.Literal["_change", b"_change"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__change) -> _WhichOneofReturnType__change | None: ...
+
+Global___SeatRating: _TypeAlias = SeatRating  # noqa: Y015
+
+@_typing.final
+class GetMatchRatingsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetMatchRatingsRequest: _TypeAlias = GetMatchRatingsRequest  # noqa: Y015
 
 @_typing.final
 class HighScore(_message.Message):

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class RatingServiceStub:
-    """None of these calls needs a token.
+    """None of these calls needs a token, except to ask about a private match.
     """
 
     def __init__(self, channel):
@@ -50,6 +50,11 @@ class RatingServiceStub:
                 request_serializer=farside_dot_v1_dot_ratings__pb2.GetRatingHistoryRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_ratings__pb2.GetRatingHistoryResponse.FromString,
                 _registered_method=True)
+        self.GetMatchRatings = channel.unary_unary(
+                '/farside.v1.RatingService/GetMatchRatings',
+                request_serializer=farside_dot_v1_dot_ratings__pb2.GetMatchRatingsRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_ratings__pb2.MatchRatings.FromString,
+                _registered_method=True)
         self.ListHighScores = channel.unary_unary(
                 '/farside.v1.RatingService/ListHighScores',
                 request_serializer=farside_dot_v1_dot_ratings__pb2.ListHighScoresRequest.SerializeToString,
@@ -58,7 +63,7 @@ class RatingServiceStub:
 
 
 class RatingServiceServicer:
-    """None of these calls needs a token.
+    """None of these calls needs a token, except to ask about a private match.
     """
 
     def GetLeaderboard(self, request, context):
@@ -77,6 +82,13 @@ class RatingServiceServicer:
 
     def GetRatingHistory(self, request, context):
         """What each match did to a player's rating, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetMatchRatings(self, request, context):
+        """The rating of each person at a match, and what the match did to it. It follows any ruling.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -107,6 +119,11 @@ def add_RatingServiceServicer_to_server(servicer, server):
                     request_deserializer=farside_dot_v1_dot_ratings__pb2.GetRatingHistoryRequest.FromString,
                     response_serializer=farside_dot_v1_dot_ratings__pb2.GetRatingHistoryResponse.SerializeToString,
             ),
+            'GetMatchRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetMatchRatings,
+                    request_deserializer=farside_dot_v1_dot_ratings__pb2.GetMatchRatingsRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_ratings__pb2.MatchRatings.SerializeToString,
+            ),
             'ListHighScores': grpc.unary_unary_rpc_method_handler(
                     servicer.ListHighScores,
                     request_deserializer=farside_dot_v1_dot_ratings__pb2.ListHighScoresRequest.FromString,
@@ -121,7 +138,7 @@ def add_RatingServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class RatingService:
-    """None of these calls needs a token.
+    """None of these calls needs a token, except to ask about a private match.
     """
 
     @staticmethod
@@ -195,6 +212,33 @@ class RatingService:
             '/farside.v1.RatingService/GetRatingHistory',
             farside_dot_v1_dot_ratings__pb2.GetRatingHistoryRequest.SerializeToString,
             farside_dot_v1_dot_ratings__pb2.GetRatingHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetMatchRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.RatingService/GetMatchRatings',
+            farside_dot_v1_dot_ratings__pb2.GetMatchRatingsRequest.SerializeToString,
+            farside_dot_v1_dot_ratings__pb2.MatchRatings.FromString,
             options,
             channel_credentials,
             insecure,

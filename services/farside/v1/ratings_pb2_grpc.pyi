@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class RatingServiceStub:
-    """None of these calls needs a token."""
+    """None of these calls needs a token, except to ask about a private match."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -39,12 +39,14 @@ class RatingServiceStub:
     """A player's rating in each game that they have one in."""
     GetRatingHistory: _grpc.UnaryUnaryMultiCallable[_ratings_pb2.GetRatingHistoryRequest, _ratings_pb2.GetRatingHistoryResponse]
     """What each match did to a player's rating, newest first."""
+    GetMatchRatings: _grpc.UnaryUnaryMultiCallable[_ratings_pb2.GetMatchRatingsRequest, _ratings_pb2.MatchRatings]
+    """The rating of each person at a match, and what the match did to it. It follows any ruling."""
     ListHighScores: _grpc.UnaryUnaryMultiCallable[_ratings_pb2.ListHighScoresRequest, _ratings_pb2.ListHighScoresResponse]
     """A game's cooperative matches, by score."""
 
 @_typing.type_check_only
 class RatingServiceAsyncStub(RatingServiceStub):
-    """None of these calls needs a token."""
+    """None of these calls needs a token, except to ask about a private match."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_ratings_pb2.GetLeaderboardRequest, _ratings_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
@@ -53,11 +55,13 @@ class RatingServiceAsyncStub(RatingServiceStub):
     """A player's rating in each game that they have one in."""
     GetRatingHistory: _aio.UnaryUnaryMultiCallable[_ratings_pb2.GetRatingHistoryRequest, _ratings_pb2.GetRatingHistoryResponse]  # type: ignore[assignment]
     """What each match did to a player's rating, newest first."""
+    GetMatchRatings: _aio.UnaryUnaryMultiCallable[_ratings_pb2.GetMatchRatingsRequest, _ratings_pb2.MatchRatings]  # type: ignore[assignment]
+    """The rating of each person at a match, and what the match did to it. It follows any ruling."""
     ListHighScores: _aio.UnaryUnaryMultiCallable[_ratings_pb2.ListHighScoresRequest, _ratings_pb2.ListHighScoresResponse]  # type: ignore[assignment]
     """A game's cooperative matches, by score."""
 
 class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
-    """None of these calls needs a token."""
+    """None of these calls needs a token, except to ask about a private match."""
 
     @_abc_1.abstractmethod
     def GetLeaderboard(
@@ -82,6 +86,14 @@ class RatingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ratings_pb2.GetRatingHistoryResponse, _abc.Awaitable[_ratings_pb2.GetRatingHistoryResponse]]:
         """What each match did to a player's rating, newest first."""
+
+    @_abc_1.abstractmethod
+    def GetMatchRatings(
+        self,
+        request: _ratings_pb2.GetMatchRatingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ratings_pb2.MatchRatings, _abc.Awaitable[_ratings_pb2.MatchRatings]]:
+        """The rating of each person at a match, and what the match did to it. It follows any ruling."""
 
     @_abc_1.abstractmethod
     def ListHighScores(

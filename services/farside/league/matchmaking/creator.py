@@ -41,6 +41,12 @@ def create_request(
     )
 
 
+async def set_options(league: League, request: match_pb2.CreateRequest) -> None:
+    """A queue plays with the game's defaults, except where rated play needs other options."""
+    if request.rated:
+        request.options = (await league.game(request.game)).rated_options
+
+
 class Creator:
     def __init__(self, league: League, journal: Journal, done: Callable[[], None]) -> None:
         self._league = league
@@ -81,6 +87,8 @@ class Creator:
     async def _create(self, game: str, batch: list[match_pb2.CreateRequest]) -> None:
         match_ids = [request.match_id for request in batch]
         try:
+            for request in batch:
+                await set_options(self._league, request)
             refusals = await self._league.matches.create_many(batch)
             self._settled.update(
                 (each, Settled(each, now_ms())) for each in match_ids if each not in refusals

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from farside.runtime.memo import Memo
 
@@ -31,6 +32,7 @@ class Ticket(Struct, array_like=True, gc=False):
     heard_ms: int = 0
     away: bool = False
     """Its owner's stream was dropped, so it isn't matched for now."""
+    unrated_reason: str = ""
 
 
 class Ended(Struct, array_like=True, gc=False):
@@ -121,6 +123,8 @@ class Lobby:
         tickets = [self.tickets[ticket_id] for ticket_id in self.claims[event.match_id].ticket_ids]
         if event.failure:
             return [Ended(ticket, "failed", event.at_ms, reason=event.failure) for ticket in tickets]
+        if len(tickets) == 1 and tickets[0].kind.rated:
+            tickets = [replace(tickets[0], unrated_reason="Only bots came, so the match isn't rated.")]
         ratings = [ticket.rating for ticket in tickets]
         return [
             Ended(ticket, "matched", event.at_ms, event.match_id, max(ratings) - min(ratings))

@@ -164,7 +164,8 @@ class Matchmaker:
             elif new is None:
                 continue
             elif new.player_id in lobby.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
-                refusals[ticket_id] = Refusal("conflict", "You have a ticket for that kind of table already.")
+                again = "You are in that queue already. Ask with `resume` to get your ticket back."
+                refusals[ticket_id] = Refusal("conflict", again)
             elif lobby.held_by[new.player_id] + opened_by[new.player_id] >= TICKETS_PER_PLAYER_MAX:
                 refusals[ticket_id] = Refusal(
                     "too_many", f"You may hold at most {TICKETS_PER_PLAYER_MAX} tickets."

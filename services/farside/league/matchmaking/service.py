@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 
 from farside.league import metrics
 from farside.league.context import League
-from farside.league.matchmaking.creator import clock_of, create_request
+from farside.league.matchmaking.creator import clock_of, create_request, set_options
 from farside.league.matchmaking.lobby import Ended, Kind, Ticket
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
 from farside.league.ratings.ledger import RATING_AT_START
@@ -51,7 +51,8 @@ def _message(found: Ticket | Ended) -> pb.Ticket:
         game=ticket.kind.game,
         table_size=ticket.kind.size,
         clock=clock_of(ticket.kind),
-        rated=ticket.kind.rated,
+        rated=ticket.kind.rated and not ticket.unrated_reason,
+        unrated_reason=ticket.unrated_reason,
         rating=ticket.rating,
         created_ms=ticket.created_ms,
         bots_after_s=None if ticket.bots_after_ms is None else ticket.bots_after_ms / 1000,
@@ -77,7 +78,7 @@ class Tickets:
     def __init__(self, league: League, matchmaker: Matchmaker) -> None:
         self._league = league
         self._matchmaker = matchmaker
-        self._checks: Memo[Kind, asyncio.Task[Refusal | None]] = Memo(CHECKED_KINDS_MAX)
+        self._checks: Memo[Kind, asyncio.Task[Refusal | str]] = Memo(CHECKED_KINDS_MAX)
 
     async def create(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()
@@ -85,7 +86,7 @@ class Tickets:
         _check_range("wait_s", request.wait_s, WAIT_S_MAX)
         _check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
         _check_range("rating", request.rating, RATING_GUESS_MAX)
-        began_ms, kind = now_ms(), await self._kind(request)
+        began_ms, (kind, unrated_reason) = now_ms(), await self._kind(request)
         rating = await self._league.rating(me, kind.game)
         if rating is None:
             rating = request.rating if request.HasField("rating") else RATING_AT_START
@@ -93,7 +94,13 @@ class Tickets:
         chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
         ticket_id, now = ("t" + hashlib.sha256(chosen).hexdigest())[:TICKET_ID_CHARACTERS], now_ms()
         bots_after_ms = round(1000 * request.bots_after_s) if request.HasField("bots_after_s") else None
-        ticket = Ticket(ticket_id, me, kind, rating, now, bots_after_ms, heard_ms=now)
+        ticket = Ticket(
+            ticket_id, me, kind, rating, now, bots_after_ms, heard_ms=now, unrated_reason=unrated_reason
+        )
+        if request.resume and (held := await self._place_of(me, kind)):
+            if held.bots_after_ms == bots_after_ms:
+                return _message(await self._held(held, request.wait_s))
+            await self._matchmaker.ask(held.ticket_id, cancels=True)
         found = _owned(await self._matchmaker.ask(ticket_id, opens=ticket), me, ticket_id)
         return _message(await self._held(found, request.wait_s - (now_ms() - began_ms) / 1000))
 
@@ -140,6 +147,10 @@ class Tickets:
         held = lobby.tickets.values() if player_id in lobby.held_by else ()
         return [ticket for ticket in held if ticket.player_id == player_id]
 
+    async def _place_of(self, player_id: str, kind: Kind) -> Ticket | None:
+        await self._matchmaker.ask("none")
+        return self._matchmaker.lobby.queues.get(kind, {}).get(player_id)
+
     async def _find(self, caller: Caller, ticket_id: str) -> Ticket | Ended:
         me = caller.signed_in()
         well_formed = len(ticket_id) == TICKET_ID_CHARACTERS
@@ -153,7 +164,8 @@ class Tickets:
             self._matchmaker.presence.asked(found.ticket_id, now_ms())
         return ended or found
 
-    async def _kind(self, request: pb.CreateTicketRequest) -> Kind:
+    async def _kind(self, request: pb.CreateTicketRequest) -> tuple[Kind, str]:
+        """The queue to join, and why it is unrated if the request wasn't."""
         game = await self._league.game(request.game)
         size = request.table_size or min(max(2, game.min_players), game.max_players)
         if not game.min_players <= size <= game.max_players:
@@ -169,17 +181,19 @@ class Tickets:
         if kind not in self._checks:
             self._checks.put(kind, asyncio.create_task(self._check(kind)))
         check = self._checks[kind]
-        if refusal := check.result() if check.done() else await asyncio.shield(check):
+        found = check.result() if check.done() else await asyncio.shield(check)
+        if isinstance(found, Refusal):
             self._checks.pop(kind, None)
-            raise Refusal(refusal.code, refusal.message)
-        return kind
+            raise Refusal(found.code, found.message)
+        return kind._replace(rated=kind.rated and not found), found
 
-    async def _check(self, kind: Kind) -> Refusal | None:
+    async def _check(self, kind: Kind) -> Refusal | str:
+        """A refusal, or else why such a table can't be rated as asked, if it can't."""
         players = [f"p{seat}" for seat in range(kind.size)]
+        trial = create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)
         try:
-            await self._league.matches.call(
-                "Create", create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)
-            )
+            await set_options(self._league, trial)
+            reason: str = (await self._league.matches.call("Create", trial)).unrated_reason
         except Refusal as refusal:
             return refusal
-        return None
+        return reason

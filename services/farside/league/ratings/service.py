@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 from farside.league.context import League
 from farside.league.players.derived import UNLISTED
 from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
+from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
 from farside.runtime import wire
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_limit
+from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import players
+from farside.store import keys, matches, players
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
 
@@ -31,6 +33,7 @@ def install(league: League) -> dict[str, Handler]:
         "GetLeaderboard": ratings.leaderboard,
         "ListRatings": ratings.list_ratings,
         "GetRatingHistory": ratings.history,
+        "GetMatchRatings": ratings.of_match,
         "ListHighScores": ratings.high_scores,
     }
 
@@ -127,6 +130,19 @@ class Ratings:
             rating = displayed(step.mu)
             page.changes.add(**step._asdict(), rating=rating, change=rating - displayed(before))
         return page
+
+    async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
+        match_ids = [request.match_id] if keys.MATCH_ID.fullmatch(request.match_id) else []
+        match = next(iter(await matches.describe(self._league.store, match_ids, caller.player_id)), None)
+        if match is None:
+            raise Refusal("not_found", f"No match {request.match_id[:70]!r} has started.")
+        admitted = (each.player_id for each in (*match.players, *match.casters))
+        if match.private and caller.player_id not in admitted:
+            raise Refusal("forbidden", "This match is private.")
+        await self.catch_up()
+        found = ratings_at(match, self._ledger.games.get(match.game) or GameRatings(), now_ms())
+        await self._league.players.fill_in(seat.player for seat in found.seats)
+        return found
 
     async def high_scores(self, _: Caller, request: pb.ListHighScoresRequest) -> pb.ListHighScoresResponse:
         await self._league.game(request.game)

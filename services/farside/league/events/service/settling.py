@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from farside.league.context import League
 from farside.league.events.machine import checks
 from farside.league.events.machine.settings import GameCard, Settings
@@ -26,6 +28,7 @@ async def settle(league: League, asked: EventSettings, old: Settings | None) -> 
         in_time = settings.starts_ms > now_ms() - LATE_START_MS_MAX
         checks.require(in_time, "The start is in the past. starts_ms is Unix time, in milliseconds.")
     await require_players(league, asked.terms.casters)
+    can_count = False
     for size in sorted({plan.table_size for plan in settings.stages} or {settings.table_size}):
         trial = CreateRequest(
             match_id="trial-" + secrets.token_hex(8),
@@ -33,10 +36,19 @@ async def settle(league: League, asked: EventSettings, old: Settings | None) -> 
             players=[f"seat-{seat}" for seat in range(size)],
             options=asked.options,
             clock=asked.clock,
+            rated=settings.rated,
             dry_run=True,
         )
-        await league.matches.call("Create", trial)
+        can_count |= (await league.matches.call("Create", trial)).rated
+    # An event of format 1 may be rated though it can't count, and its start has fixed that setting.
+    as_before = old and old.rated and _table(old) == _table(settings)
+    if settings.rated and not can_count and not as_before:
+        settings = replace(settings, rated=False)
     return settings, game
+
+
+def _table(settings: Settings) -> tuple[object, ...]:
+    return settings.game, settings.table_size, settings.options
 
 
 async def require_players(league: League, player_ids: Iterable[str]) -> None:
