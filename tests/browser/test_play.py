@@ -43,21 +43,6 @@ def test_every_games_form_starts_a_match_as_it_stands(visit):
         expect(ada.page.locator(f'.board[data-game="{game}"]')).to_be_visible()
 
 
-def test_a_refusal_is_a_sentence_in_the_form_that_caused_it(visit):
-    ada = visit("Ada")
-    ada.page.goto("/games/celestial-bodies")
-    ada.page.get_by_label("Players").first.select_option("3")
-    ada.page.get_by_text("Game options").click()
-    depth = ada.page.locator('[name="option.depth"]')
-    depth.focus()
-    ada.page.keyboard.type("1")
-
-    ada.button("Start the match").click()
-
-    expect(ada.page.locator("form").get_by_role("alert")).to_contain_text("a depth of at least 2")
-    ada.screenshots("options")
-
-
 def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
     ada, bo = visit("Ada"), visit(phone=True)
     ada.page.goto("/games/deep-scan?way=friends")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from farside.cli.options import parse_options
+from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.cli.progress import progress_bar
 from farside.cli.simulate import JOBS_MAX, interval
 from farside.cli.terminal.columns import in_columns
@@ -39,6 +39,7 @@ NO_SANDBOX = (
 @click.option("--deals", type=click.IntRange(1, DEALS_MAX), help="By default enough for 60 matches a bot.")
 @click.option("--move-ms", type=click.IntRange(20, 600_000), default=1000, help="The time limit for a move.")
 @click.option("--with", "house", multiple=True, metavar="BOT", help="Also enter one of the game's own bots.")
+@preset_flag
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
 @click.option("--seed", default="0", help="Decides the deals. Keep it from the bots' authors.")
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder. By default contest-1, -2...")
@@ -51,6 +52,7 @@ def contest(
     deals: int | None,
     move_ms: int,
     house: tuple[str, ...],
+    preset: str | None,
     pairs: tuple[str, ...],
     seed: str,
     out: Path | None,
@@ -62,11 +64,13 @@ def contest(
     try:
         specs = _bot_files(folder) | {f"bot:{name}": name for name in house}
         if game:
-            _table(rulebook(game), players, options, house)
+            named = rulebook(game)
+            _table(named, players, preset_options(preset, named.presets) | options, house)
         out = _new_folder(out)
         warn(NO_SANDBOX)
         with Contest(specs, out, move_ms / 1000, jobs or usable_cores()) as running:
             rules = _game_of(running, game)
+            options = preset_options(preset, rules.presets) | options
             seats = _table(rules, players, options, house)
             if len(running.bots) < seats:
                 raise click.ClickException(

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from farside.cli.options import parse_options
+from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.games import registry
 from farside.games.kit import BadOptions
 from farside.games.referee import set_up
@@ -21,9 +21,12 @@ from farside.supervisor.terminal import CannotServe
     "--players", type=int, help="Seats at the table. Default: two, or the nearest that GAME allows."
 )
 @click.option("--seed", default="1", help="Any text. The same seed gives the same deal.")
+@preset_flag
 @click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="One of GAME's options.")
 @click.option("--port", default=8001, type=click.IntRange(0, 65535), help="0 takes a free one.")
-def dev(game: str, players: int | None, seed: str, options: tuple[str, ...], port: int) -> None:
+def dev(
+    game: str, players: int | None, seed: str, preset: str | None, options: tuple[str, ...], port: int
+) -> None:
     """Play every seat of GAME from a chosen seed. It reloads on save, and shows tracebacks."""
     # Imported late, so that `farside --help` stays quick.
     from farside.supervisor.plan import Options
@@ -35,7 +38,8 @@ def dev(game: str, players: int | None, seed: str, options: tuple[str, ...], por
     try:
         rules = registry.rulebook(game)
         usual = min(max(2, rules.game.min_players), rules.game.max_players)
-        work = Work(game, usual if players is None else players, seed, parse_options(options))
+        chosen = preset_options(preset, rules.presets) | parse_options(options)
+        work = Work(game, usual if players is None else players, seed, chosen)
         set_up(rules, work.players, bytes(32), work.options)
         with TemporaryDirectory(prefix="farside-dev-") as folder:
             reloader = Reloader(DevFolder(Path(folder)), work)

@@ -37,6 +37,7 @@ def _facts(rules: Rulebook) -> dict[str, Any]:
         "rules_version": game.version,
         "bots": list(rules.bots),
         "options": msgspec.to_builtins(rules.options_type()),
+        "presets": {name: dict(preset.options) for name, preset in rules.presets.items()},
     }
 
 
@@ -48,6 +49,7 @@ def _in_words(facts: dict[str, Any]) -> str:
         facts["summary"],
         facts["credit"],
         f"Options: {options or 'none'}",
+        f"Presets: {', '.join(facts['presets'])}",
         f"Bots: {', '.join(facts['bots'])}",
     ]
     return "\n  ".join(filter(None, lines))

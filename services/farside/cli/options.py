@@ -1,12 +1,15 @@
 """Flags that several commands share: a game's options, a clock, and `--json`."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol
 
 import click
 import msgspec
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+preset_flag = click.option(
+    "--preset", metavar="NAME", help="A named set of the game's options, which --option can change."
+)
 _CLOCK_FLAGS = (
     ("--per-move", "SECONDS", "time for each decision"),
     ("--days-per-move", "DAYS", "the same, in days"),
@@ -21,6 +24,20 @@ def clock_flags(command: Callable[..., None]) -> Callable[..., None]:
             flag, type=click.FloatRange(0, 1e9), default=0, metavar=unit, help=f"Clock: {meaning}."
         )(command)
     return command
+
+
+class _Preset(Protocol):
+    @property
+    def options(self) -> Mapping[str, Any]: ...
+
+
+def preset_options(name: str | None, presets: Mapping[str, _Preset]) -> dict[str, Any]:
+    """The options that --preset stands for. Raises click.ClickException."""
+    if name is None:
+        return {}
+    if name not in presets:
+        raise click.ClickException(f"The game has no preset {name[:60]!r}. It has: {', '.join(presets)}.")
+    return dict(presets[name].options)
 
 
 def parse_options(pairs: Sequence[str]) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 import click
 import msgspec
 
-from farside.cli.options import parse_options
+from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.cli.progress import progress_bar
 from farside.cli.terminal.columns import in_columns
 from farside.cli.terminal.text import say
@@ -36,6 +36,7 @@ MATCHES_PER_JOB_MIN = 8
     help="A bot per seat, or one for all seats: a name, FILE.py, FILE.py:Class or module:Class.",
 )
 @click.option("--rotate", is_flag=True, help="Move every bot on by one seat after each match.")
+@preset_flag
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1, JOBS_MAX), help="Processes. By default one per core.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -46,6 +47,7 @@ def simulate(
     seed: str,
     bots: str,
     rotate: bool,
+    preset: str | None,
     pairs: tuple[str, ...],
     jobs: int | None,
     as_json: bool,
@@ -56,6 +58,7 @@ def simulate(
     jobs = jobs or max(1, min(usable_cores(), matches // MATCHES_PER_JOB_MIN))
     try:
         rules = rulebook(game)
+        options = preset_options(preset, rules.presets) | options
         if players is None:
             players = len(names) if len(names) > 1 else rules.game.min_players
         set_up(rules, players, bytes(32), options)

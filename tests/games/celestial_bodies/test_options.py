@@ -81,7 +81,7 @@ def test_a_star_at_depth_2_is_refused_with_the_reason():
             for name in ("", "{0}", "<b>", "a\x1b[2J", "a\n", "a" * 25)
         ),
         (2, {"catalogue": {"powers": ["double_probe"]}}, "double probe card needs depth 3"),
-        (2, {"catalogue": {"powers": ["row_scan", "row_scan"]}}, "lists the power 'row_scan' twice"),
+        (2, {"catalogue": {"powers": ["row_scan", "row_scan"]}}, "lists the power 'row scan' twice"),
         (2, {"catalogue": {"powers": [{"power": "row_scan", "price": 30}]}}, "Nobody can afford the power"),
     ],
 )

@@ -72,7 +72,7 @@ def test_a_layout_sets_the_number_of_tiles():
 @pytest.mark.parametrize(
     ("seats", "options", "reason"),
     [
-        (1, {"mode": "competitive"}, "Competitive Hubble takes 2 to 6 players"),
+        (1, {"mode": "competitive"}, "Rivals need 2 to 6 players"),
         (7, {}, "takes 1 to 6 players"),
         (2, {"mode": "solo"}, "solo"),
         (2, {"hexes": 0}, ">= 1"),
@@ -87,7 +87,7 @@ def test_a_layout_sets_the_number_of_tiles():
         (2, {"layout": "@" + "#" * 20}, "needs 1 to 19 tiles .* has 20"),
         (2, {"layout": "@#/#\x1b"}, r"Row 2 of the layout has '\\x1b'"),
         (2, {"layout": "@#" + "." * 1000}, "length <= 1000"),
-        (2, {"layout": "@###", "hexes": 5}, "has 3 tiles, but hexes is 5"),
+        (2, {"layout": "@###", "hexes": 5}, "has 3 tiles, not 5"),
     ],
 )
 def test_impossible_options_are_refused_with_the_reason(seats, options, reason):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from farside.games.celestial_bodies.grid import Line
-from farside.games.kit import Data
+from farside.games.kit import Data, control
 
 BODY_CELLS_MAX = 40
 PRICE_MAX = 1000
@@ -15,7 +15,9 @@ Special = Literal[Power, "afterimage", "beacon", "income"]
 Pattern = Literal["orthogonal", "adjacent", "attachable", "centre", "all"]
 Coordinate = Annotated[int, Meta(ge=0, le=19)]
 Point = tuple[Coordinate, Coordinate]
-Price = Annotated[int, Meta(ge=1, le=PRICE_MAX, title="Price")]
+Price = Annotated[
+    int, Meta(ge=1, le=PRICE_MAX, title="Price", description="A standard body costs about a coin a cell.")
+]
 
 SCAN_FOR: dict[Line, Power] = {
     "row": "row_scan",
@@ -40,13 +42,36 @@ class BodyCard(Data, frozen=True, omit_defaults=True):
     ]
     near: Annotated[
         Pattern | None,
-        Meta(
-            title="Near miss from",
-            description="orthogonal: 4 neighbours. adjacent: 8. attachable: 8, or 4 if it is placed beside "
-            "another body. centre: its empty centre. all: 26, through the layers.",
+        Meta(title="Near miss from", description="The cells where a probe is told that it came close."),
+        control(
+            empty="Nowhere",
+            choices={
+                "orthogonal": "Its sides",
+                "adjacent": "Its sides and corners",
+                "attachable": ("Its sides, and loose corners", "Corners don't count beside another body."),
+                "centre": "Its empty centre",
+                "all": "All around, through the layers",
+            },
         ),
     ] = None
-    special: Annotated[Special | None, Meta(title="Special")] = None
+    special: Annotated[
+        Special | None,
+        Meta(title="Special", description="A prize goes to the rival who conquers the body."),
+        control(
+            empty="None",
+            choices={
+                "half_scan": "Prize: a half scan",
+                "row_scan": "Prize: a row scan",
+                "column_scan": "Prize: a column scan",
+                "kind_reports": "Prize: hits name the body",
+                "double_probe": "Prize: two probes a turn",
+                "false_report": "Its owner gains a false report",
+                "afterimage": "It can appear one cell away",
+                "beacon": "Its fall charts all around it",
+                "income": "It pays a coin every second turn",
+            },
+        ),
+    ] = None
     centre: Annotated[
         Point | None, Meta(title="Centre", description="The empty cell of the pattern centre, as [x, y].")
     ] = None
@@ -56,7 +81,7 @@ class PowerCard(Data, frozen=True):
     """A power that players can buy."""
 
     power: Annotated[Power, Meta(title="Power")]
-    price: Price
+    price: Annotated[int, Meta(ge=1, le=PRICE_MAX, title="Price")]
 
 
 class Shop(Data, frozen=True):

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, TypeVar
 
 from msgspec import Meta
@@ -19,7 +20,7 @@ from farside.games.celestial_bodies.catalogue import (
 from farside.games.celestial_bodies.grid import COLUMNS, SHIFTS, Cell, Grid, cell_name
 from farside.games.celestial_bodies.shapes import fits, mask_to_bits
 from farside.games.celestial_bodies.state import BLANK, HOLE, State, blanks
-from farside.games.kit import BadOptions, Data
+from farside.games.kit import BadOptions, Data, control
 
 SIDE_CELLS_MAX = len(COLUMNS)
 CATALOGUE_BODIES_MAX = 24
@@ -46,17 +47,22 @@ class Catalogue(Data, frozen=True):
 class Options(Data, frozen=True):
     depth: Annotated[
         Annotated[int, Meta(ge=1, le=3)] | None,
-        Meta(
-            title="Depth",
-            description="1 is one layer, for 2 players. 2 is two layers, for up to 3. 3 adds a half layer "
-            "and every body and power, for up to 4. Left out, the least that the players allow.",
+        Meta(title="Depth", description="The layers of each galaxy. More players need more of them."),
+        control(
+            empty="The least that the players need",
+            choices={
+                1: ("1: one layer", "For 2 players."),
+                2: ("2: two layers", "For up to 3 players."),
+                3: ("3: two and a half layers", "For up to 4 players, with every body and power."),
+            },
         ),
     ] = None
     width: Annotated[Side, Meta(title="Width", description="The columns of a galaxy.")] = 10
     height: Annotated[Side, Meta(title="Height", description="The rows of a full layer.")] = 10
     currency: Annotated[
         Annotated[int, Meta(ge=1, le=PRICE_MAX)] | None,
-        Meta(title="Currency", description="Each player's coins. Left out, 20, 32 or 40, by depth."),
+        Meta(title="Currency", description="Each player's coins. Left empty, 20, 32 or 40, by depth."),
+        control(empty="By depth"),
     ] = None
     copies: Annotated[
         int, Meta(ge=1, le=10, title="Copies", description="How many of each body a player may ever buy.")
@@ -66,22 +72,27 @@ class Options(Data, frozen=True):
         Meta(
             max_length=1000,
             title="Holes",
-            description="Cells cut out of every galaxy, such as A1. Rows count on through the layers.",
+            description="Cells cut out of every galaxy. The rest must stay in one piece.",
         ),
+        control(editor="editors/holes.js"),
     ] = ()
     catalogue: Annotated[
         Catalogue | None,
-        Meta(title="Catalogue", description="Your own bodies and powers, in place of the standard ones."),
+        Meta(title="Catalogue", description="What is for sale. Draw bodies of your own, and set the prices."),
+        control(empty="The standard bodies and powers", editor="editors/catalogue.js"),
     ] = None
 
 
 def blank(options: Options, seats: int) -> State:
     depth = options.depth or seats - 1
     if depth < seats - 1:
-        raise BadOptions(f"{seats} players need a depth of at least {seats - 1}, not {depth}.")
+        raise BadOptions(
+            f"{seats} players need a depth of at least {seats - 1}, not {depth}.", option="depth"
+        )
     grid = Grid(options.width, options.height, depth)
     currency = options.currency or CURRENCY_AT_DEPTH[depth]
-    board = _board(grid, options.holes)
+    with _about("holes"):
+        board = _board(grid, options.holes)
     shop = _shop(options.catalogue or Catalogue(), grid, mask_to_bits(blanks(board)), currency)
     return State(
         depth=depth,
@@ -101,6 +112,15 @@ def blank(options: Options, seats: int) -> State:
         scores=(0,) * seats,
         secrets=(None,) * seats,
     )
+
+
+@contextmanager
+def _about(option: str) -> Iterator[None]:
+    """Names the option at fault in any refusal from inside."""
+    try:
+        yield
+    except BadOptions as refusal:
+        raise BadOptions(str(refusal), option=option) from None
 
 
 def _board(grid: Grid, holes: tuple[str, ...]) -> str:
@@ -135,18 +155,24 @@ def _shop(catalogue: Catalogue, grid: Grid, board: int, currency: int) -> Shop:
     bodies, powers = tuple(card for card in standard.bodies if fits(grid, card, board)), standard.powers
     if catalogue.bodies is not None:
         by_name = {card.name: card for card in STANDARD.bodies}
-        bodies = tuple(_card(entry, by_name, "body", grid.depth) for entry in catalogue.bodies)
-        if not bodies:
-            raise BadOptions("The catalogue needs at least one body.")
-        for body in bodies:
-            _check_body(body)
+        if not catalogue.bodies:
+            raise BadOptions("The catalogue needs at least one body.", option="catalogue.bodies")
+        bodies = ()
+        for index, entry in enumerate(catalogue.bodies):
+            with _about(at := f"catalogue.bodies.{index}"):
+                body = _card(entry, by_name, "body", grid.depth)
+            _check_body(body, at)
             if not fits(grid, body, board):
-                raise BadOptions(f"The body {body.name!r} fits nowhere on this board.")
-        _check_list([(card.name, card.price) for card in bodies], "body", currency)
+                raise BadOptions(f"The body {body.name!r} fits nowhere on this board.", option=f"{at}.shape")
+            bodies += (body,)
+        _check_list([(card.name, card.price) for card in bodies], "body", currency, "catalogue.bodies")
     if catalogue.powers is not None:
         by_power: dict[str, PowerCard] = {card.power: card for card in STANDARD.powers}
-        powers = tuple(_card(entry, by_power, "power", grid.depth) for entry in catalogue.powers)
-        _check_list([(card.power, card.price) for card in powers], "power", currency)
+        powers = ()
+        for index, listed in enumerate(catalogue.powers):
+            with _about(f"catalogue.powers.{index}"):
+                powers += (_card(listed, by_power, "power", grid.depth),)
+        _check_list([(card.power, card.price) for card in powers], "power", currency, "catalogue.powers")
     return Shop(bodies, powers)
 
 
@@ -169,30 +195,42 @@ def too_shallow(name: str, depth: int) -> str | None:
     )
 
 
-def _check_list(prices: list[tuple[str, int]], noun: str, currency: int) -> None:
+def _check_list(prices: list[tuple[str, int]], noun: str, currency: int, at: str) -> None:
     listings = Counter(name.casefold() for name, _ in prices)
-    for name, price in prices:
+    for index, (name, price) in enumerate(prices):
+        card = f"the {noun} {name.replace('_', ' ') if noun == 'power' else name!r}"
         if listings[name.casefold()] > 1:
-            raise BadOptions(f"The catalogue lists the {noun} {name!r} twice.")
+            raise BadOptions(f"The catalogue lists {card} twice.", option=f"{at}.{index}.name")
         if price > currency:
-            raise BadOptions(f"Nobody can afford the {noun} {name!r}: it costs {price}, of {currency} coins.")
+            raise BadOptions(
+                f"Nobody can afford {card}: it costs {price}, of {currency} coins.",
+                option=f"{at}.{index}.price",
+            )
 
 
-def _check_body(card: BodyCard) -> None:
+def _check_body(card: BodyCard, at: str) -> None:
     if not _NAME.fullmatch(card.name):
-        raise BadOptions(f"A body's name is 1 to 24 letters, digits, spaces and hyphens: {card.name[:40]!r}.")
+        raise BadOptions(
+            f"A body's name is 1 to 24 letters, digits, spaces and hyphens: {card.name[:40]!r}.",
+            option=f"{at}.name",
+        )
     body = f"The body {card.name!r}"
     ((commonest, count),) = Counter(card.shape).most_common(1)
     if count > 1:
-        raise BadOptions(f"{body} overlaps itself at {list(commonest)}.")
+        raise BadOptions(f"{body} overlaps itself at {list(commonest)}.", option=f"{at}.shape")
     if not _is_one_piece(card.shape, _around):
-        raise BadOptions(f"{body} is in separate pieces. Its cells must touch, by a side or a corner.")
+        raise BadOptions(
+            f"{body} is in separate pieces. Its cells must touch, by a side or a corner.",
+            option=f"{at}.shape",
+        )
     if (card.near == "centre") != (card.centre is not None):
-        raise BadOptions(f"{body} needs both the near-miss pattern 'centre' and a centre, or neither.")
+        raise BadOptions(
+            f"{body} needs near misses at its centre and a centre, or neither.", option=f"{at}.centre"
+        )
     if card.centre in card.shape:
-        raise BadOptions(f"{body} overlaps its own centre, which must be empty.")
+        raise BadOptions(f"{body} overlaps its own centre, which must be empty.", option=f"{at}.centre")
     if card.centre and set(card.shape).isdisjoint(_around(card.centre)):
-        raise BadOptions(f"{body} doesn't touch its centre.")
+        raise BadOptions(f"{body} doesn't touch its centre.", option=f"{at}.centre")
 
 
 def _around(point: tuple[int, int]) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from farside.games.escape_pod import events as e
-from farside.games.kit import BadOptions, Data, Millis, Seat
+from farside.games.kit import BadOptions, Data, Millis, Seat, control
 
 TANKS = 4
 SEATS_MAX = 8
@@ -22,15 +22,15 @@ class Options(Data, frozen=True):
         Meta(
             ge=0,
             le=60_000,
-            title="Jitter, in ms",
+            title="Launch jitter",
             description="Each launch is secretly up to this much early or late, so that nobody can time it.",
         ),
+        control(unit="s", per_unit=1000),
     ] = 2_000
     rearm_ms: Annotated[
         int,
-        Meta(
-            ge=0, le=10_000, title="Pause after an action, in ms", description="The time to pick up a tank."
-        ),
+        Meta(ge=0, le=10_000, title="Pause after an action", description="The time to pick up a tank."),
+        control(unit="s", per_unit=1000),
     ] = 1_500
     typed_obstacles: Annotated[
         bool, Meta(title="Typed obstacles", description="Obstacles have no stock lines: type your own.")
@@ -62,7 +62,9 @@ class State(Data, frozen=True, kw_only=True):
 
 def blank(options: Options, seats: int) -> State:
     if options.jitter_ms >= options.seconds * 1000:
-        raise BadOptions(f"jitter_ms must be less than the turn, which takes {options.seconds * 1000} ms.")
+        raise BadOptions(
+            f"The jitter must be less than the turn, which takes {options.seconds} s.", option="jitter_ms"
+        )
     aboard: tuple[Fate, ...] = ("aboard",)
     return State(options=options, tokens=seats - 1, tanks=(TANKS,) * seats, fates=aboard * seats)
 

@@ -18,19 +18,24 @@ def read_layout(layout: str) -> tuple[Point, ...]:
             if mark not in marks:
                 raise BadOptions(
                     f"Row {y + 1} of the layout has {mark!r}. Write # for a tile, @ for the start dot, "
-                    "a full stop for a gap and / between rows."
+                    "a full stop for a gap and / between rows.",
+                    option="layout",
                 )
             marks[mark].append((2 * column + y % 2, y))
     if len(marks[START_MARK]) != 1:
-        raise BadOptions(f"The layout needs one start dot (@), and has {len(marks[START_MARK])}.")
+        raise BadOptions(
+            f"The layout needs one start dot (@), and has {len(marks[START_MARK])}.", option="layout"
+        )
     start_x, start_y = marks[START_MARK][0]
     cells = tuple((x - start_x, y - start_y) for x, y in marks[TILE_MARK])
     if not 1 <= len(cells) <= len(TILES):
-        raise BadOptions(f"The layout needs 1 to {len(TILES)} tiles (#), and has {len(cells)}.")
+        raise BadOptions(f"The layout needs 1 to {len(TILES)} tiles, and has {len(cells)}.", option="layout")
     if (pieces := _count_pieces(cells)) > 1:
-        raise BadOptions(f"The layout's tiles are in {pieces} pieces. They must make one connected shape.")
+        raise BadOptions(
+            f"The layout's tiles are in {pieces} pieces. They must make one connected shape.", option="layout"
+        )
     if not any(cell in cells for cell in around(START_CELL)):
-        raise BadOptions("No tile of the layout touches the start dot.")
+        raise BadOptions("No tile of the layout touches the start dot.", option="layout")
     return cells
 
 

@@ -8,7 +8,7 @@ from farside.games.hubble.lattice import START, Dot, Place, Point, crossings, li
 from farside.games.hubble.layout import read_layout
 from farside.games.hubble.pieces import TILES, YELLOW, Card, Deck, Tile
 from farside.games.hubble.sliders import Sliders, Vital, at_zero
-from farside.games.kit import BadOptions, Data, Seat
+from farside.games.kit import BadOptions, Data, Seat, control
 
 USUAL_HEXES = 8
 LAYOUT_CHARACTERS_MAX = 1000
@@ -21,9 +21,13 @@ Cause = Literal["science", "tiles", "lost", "last_flying", "round_limit", "stopp
 class Options(Data, frozen=True):
     mode: Annotated[
         Mode,
-        Meta(
-            title="Mode",
-            description="Cooperative: 1 to 6 players share a telescope. Competitive: 2 to 6 have one each.",
+        Meta(title="Team or rivals", description="Whether you win and lose together."),
+        control(
+            chief=True,
+            choices={
+                "cooperative": ("One team", "1 to 6 players share a telescope."),
+                "competitive": ("Rivals", "2 to 6 players have a telescope each."),
+            },
         ),
     ] = "cooperative"
     hexes: Annotated[
@@ -40,10 +44,9 @@ class Options(Data, frozen=True):
         Meta(
             max_length=LAYOUT_CHARACTERS_MAX,
             title="Layout",
-            description="Your own shape, such as .##/@##/.#### with # for a tile, @ for the start dot, a "
-            "full stop for a gap and / between rows. Every second row lies half a tile to the right. Leave "
-            "it empty for a random shape.",
+            description="Lay the tiles yourself, in one piece that touches the start dot.",
         ),
+        control(empty="A random shape", editor="editors/layout.js"),
     ] = ""
     privatise: Annotated[
         bool,
@@ -130,10 +133,13 @@ class State(Data, frozen=True, kw_only=True):
 
 def blank(options: Options, seats: int) -> State:
     if options.mode == "competitive" and seats < 2:
-        raise BadOptions("Competitive Hubble takes 2 to 6 players. One player can play it as cooperative.")
+        raise BadOptions("Rivals need 2 to 6 players. One player flies as a team of one.", option="mode")
     cells = read_layout(options.layout) if options.layout.strip() else ()
     if cells and options.hexes not in (USUAL_HEXES, len(cells)):
-        raise BadOptions(f"The layout has {len(cells)} tiles, but hexes is {options.hexes}. Give only one.")
+        raise BadOptions(
+            f"The layout has {len(cells)} tiles, not {options.hexes}. Change one or the other.",
+            option="hexes",
+        )
     hexes = len(cells) or options.hexes
     return State(
         mode=options.mode,

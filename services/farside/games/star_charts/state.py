@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from farside.games.kit import BadOptions, Data, Seat
+from farside.games.kit import BadOptions, Data, Seat, control
 from farside.games.star_charts.hexes import Cell, StarMap, star_map
 from farside.games.star_charts.markers import NOTHING, Marker
 
@@ -21,10 +21,14 @@ OFF_THE_MAP = "-"
 class Options(Data, frozen=True):
     charts: Annotated[
         Literal["second-marker", "shared", "private"],
-        Meta(
-            title="Charts",
-            description="Second marker: rivals must explore a hex again. Shared: one map for all. "
-            "Private: each player sees only what they have charted.",
+        Meta(title="Charts", description="What a rival's exploring tells you."),
+        control(
+            chief=True,
+            choices={
+                "second-marker": ("Second marker", "Rivals must explore a hex again."),
+                "shared": ("Shared", "One map for all."),
+                "private": ("Private", "You see only what you have charted."),
+            },
         ),
     ] = "second-marker"
     radius: Annotated[
@@ -124,7 +128,9 @@ class State(Data, frozen=True, kw_only=True):
 @lru_cache(maxsize=64)
 def blank(options: Options, seats: int) -> State:
     if seats == 4 and options.radius < 3:
-        raise BadOptions("Four players need a radius of at least 3, or their home systems would touch.")
+        raise BadOptions(
+            "Four players need a radius of at least 3, or their home systems would touch.", option="radius"
+        )
     space = star_map(options.radius, seats)
     charted = dict.fromkeys(space.cells, "0") | dict.fromkeys(space.home_worlds, f"{everyone(seats):x}")
     return State(

@@ -4,7 +4,7 @@ import { who } from "../board/seats.js";
 import { askDev, Sitting } from "../dev/sitting.js";
 import { scoreTable } from "../match/outcome.js";
 import { logPanel, seatList, turnBanner } from "../match/panels.js";
-import { optionFields, readOptions } from "../setup/options.js";
+import { OptionForm } from "../setup/option-form.js";
 import { poll } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { anySignal } from "../shell/signals.js";
@@ -15,13 +15,13 @@ import { html, nothing } from "../vendor/lit-html.js";
 const ASK_EVERY_MS = 500;
 
 export default async function ({ signal, show, title }) {
-  let work, traceback, game, sitting, dealing;
+  let work, traceback, game, sitting, dealing, options, seats;
   let [setUp, moves, viewer, note, loaded] = [null, [], "mover", "", ""];
 
   // The deal outlives a reload of the page, for as long as `farside dev` was started the same way.
   const startedAs = () => JSON.stringify({ ...work, edition: 0 });
   const played = () => sitting?.match ? sitting.moves : moves;
-  addEventListener("pagehide", () => keep("dev", { startedAs: startedAs(), setUp, moves: played() }), { signal });
+  addEventListener("pagehide", () => keep("dev", { startedAs: startedAs(), setUp, moves: played(), typed: options?.values }), { signal });
 
   const deal = new Action(async (again) => {
     dealing?.abort();
@@ -33,9 +33,10 @@ export default async function ({ signal, show, title }) {
     sitting = fresh;
   }, draw);
   const random = new Action(() => sitting.playAtRandom(), draw);
-  const submit = new Action((event) => {
-    const values = valuesOf(event);
-    setUp = { players: Number(values.players), seed: values.seed, options: readOptions(game, values) };
+  const submit = new Action(async (event) => {
+    const [values, chosen] = [valuesOf(event), await options.read()];
+    if (!chosen) return;
+    setUp = { players: Number(values.players), seed: values.seed, options: chosen };
     return deal.run([]);
   }, draw);
 
@@ -61,11 +62,12 @@ export default async function ({ signal, show, title }) {
       <form class="card" @submit=${submit.run}>
         <h1 class="grow">Designing ${game.title}</h1>
         ${field("Seed", html`<input name="seed" size="10" value=${setUp.seed} />`)}
-        ${field("Players", html`<input name="players" type="number" required min=${game.min_players} max=${game.max_players} value=${setUp.players} />`)}
+        ${field("Players", html`<input name="players" type="number" required min=${game.min_players} max=${game.max_players} value=${setUp.players}
+          @input=${({ target }) => target.checkValidity() && draw((seats = Number(target.value)))} />`)}
         <button class="primary" ?disabled=${deal.busy}>Deal</button>
         <button type="button" ?disabled=${!sitting?.moves.length} @click=${() => deal.run(sitting.moves.slice(0, -1))}>Undo</button>
         <button type="button" ?disabled=${sitting?.mover === undefined} @click=${random.run}>Random move</button>
-        <details><summary>Game options</summary><div class="grid">${optionFields(game, setUp.options)}</div></details>
+        ${options.chief(seats ?? setUp.players)} ${options.rest()}
       </form>
       ${submit.refusal} ${deal.refusal} ${random.refusal} ${note ? html`<p class="notice" role="status">${note}</p>` : nothing}
       ${traceback ? html`<pre class="refusal" role="alert">${traceback}</pre>` : nothing}
@@ -80,8 +82,10 @@ export default async function ({ signal, show, title }) {
     game = await gameCalled(work.game, { fresh: true });
     if (!setUp) {
       ({ setUp, moves } = kept("dev")?.startedAs === startedAs() ? kept("dev") : { setUp: work, moves: [] });
+      options = new OptionForm(game, (setUp !== work && kept("dev").typed) || setUp.options, draw, signal);
       title(`Designing ${game.title}`);
     }
+    options.follow(game);
     const edition = `${work.edition} ${game.board_digest}`;
     if (edition !== loaded && !deal.busy) {
       loaded = edition;

@@ -5,7 +5,8 @@ import { idsOf } from "../players/links.js";
 import { clockInWords, CLOCKS } from "../setup/clocks.js";
 import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
 import { leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
-import { optionFields, readOptions } from "../setup/options.js";
+import { OptionForm } from "../setup/option-form.js";
+import { keepForm, keptForm, Typed } from "../setup/typed.js";
 import { botPace } from "../setup/ways.js";
 import { call, Refusal, requestId } from "../shell/api.js";
 import { games } from "../shell/games.js";
@@ -48,6 +49,25 @@ export default async function ({ params, query, signal, show, title }) {
   if (!settings.stages.length) settings.stages.push({ format: "swiss" });
   if (!started) forgetDefaults();
 
+  // What was typed comes back only over the settings that it was typed over.
+  const [formName, basis] = [`event.${params.id ?? "new"}`, JSON.parse(JSON.stringify([settings, kind, hosted.map((each) => each.options_schema)]))];
+  const earlier = keptForm(formName, basis);
+  if (earlier) {
+    Object.assign(settings, earlier.settings);
+    [game, kind, ownClock, touched] = [hosted.find(({ id }) => id === settings.game), earlier.kind, earlier.ownClock, new Set(earlier.touched)];
+  }
+  const typed = new Typed(earlier?.typed);
+  let gameOptions = new OptionForm(game, settings.options, () => draw(), signal);
+  let dropped = false;
+  function remember() {
+    const draft = { settings: { ...settings, options: gameOptions.values }, kind, ownClock, touched: [...touched], typed: typed.values };
+    keepForm(formName, basis, dropped ? null : draft);
+  }
+  const forget = () => remember((dropped = true));
+  // A field hands over its text when it loses the focus, which a reload doesn't wait for.
+  const leave = () => remember(document.activeElement.dispatchEvent(new Event("change")));
+  addEventListener("pagehide", leave, { signal });
+
   /** The server fills these in from other settings, and they should follow when those change. */
   function forgetDefaults() {
     for (const stage of settings.stages) {
@@ -62,7 +82,9 @@ export default async function ({ params, query, signal, show, title }) {
       game = hosted.find(({ id }) => id === settings.game);
       const table_size = Math.max(tableSizes(game)[0][0], Math.min(game.max_players, settings.table_size));
       Object.assign(settings, { table_size, options: {}, points: [], bot_pace_ms: botPace(game) });
-      // The last game's options mustn't linger in the fields of this one's.
+      gameOptions = new OptionForm(game, {}, () => draw(), signal);
+      for (const name in typed.values) if (name.startsWith("points")) delete typed.values[name];
+      // The last game's points mustn't linger in the fields of this one's.
       draw({ options: false });
     }
     draw();
@@ -72,7 +94,7 @@ export default async function ({ params, query, signal, show, title }) {
     const { terms, clock, check_in, starts_ms, check_in_s } = settings;
     return {
       ...settings,
-      options: touched.has("option") ? readOptions(game, values) : settings.options,
+      options: started ? settings.options : gameOptions.values,
       points: touched.has("points") ? readPoints(game, values) : settings.points,
       clock: game.real_time || settings.in_person || clockInWords(clock) === clockInWords({}) ? null : clock,
       stages: kind === "league" ? [] : settings.stages.map(tidyStage),
@@ -84,10 +106,12 @@ export default async function ({ params, query, signal, show, title }) {
 
   const save = new Action(async (submitted) => {
     const values = valuesOf(submitted);
+    if (!started && !(await gameOptions.read())) return;
     await signedIn(values.name);
     try {
       const request = { settings: await read(values), request_id };
       const saved = await (event ? call("UpdateEvent", { ...request, event_id: event.event_id, reason: values.reason }) : call("CreateEvent", request));
+      forget();
       go(addressOf(saved, "/desk"), { replace: true });
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(error.code, inFormWords(error.message)) : error;
@@ -122,7 +146,7 @@ export default async function ({ params, query, signal, show, title }) {
     const { text, paragraph, number, choice, check, moment } = fieldsOf(settings, changed, (key) => started && FIXED_BY_THE_START.includes(key));
     const terms = fieldsOf(settings.terms, changed);
     const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
-    const touch = ({ target }) => touched.add(target.name?.split(".")[0]);
+    const touch = (input) => remember(touched.add(input.target.name?.split(".")[0]), typed.note(input));
     show(html`<form class="settings stack" @submit=${save.run} @invalid=${revealInvalid} @input=${touch}>
       <h1>${event ? "Settings" : `New ${kind}`}</h1>
       ${started ? html`<p class="notice">The event has started, so what decides play and scoring is fixed.</p>` : nothing}
@@ -132,8 +156,10 @@ export default async function ({ params, query, signal, show, title }) {
         <div class="fields">
           ${choice("game", "Game", hosted.map(({ id, title }) => [id, title]))} ${choice("table_size", "Players at a table", tableSizes(game))}
         </div>
+        <fieldset class="stack" ?disabled=${started}>${options ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
         ${check("rated", "Rated", { help: "Results count toward the players' ratings." })}
+        ${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
         ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result." })}
       </section>
       <section class="card stack">
@@ -159,17 +185,18 @@ export default async function ({ params, query, signal, show, title }) {
         ${number("no_shows_to_withdraw", "Withdraw after forfeits in a row", { placeholder: "2" })}
       </div>`)}
       ${more("Points and tie-breaks", options ? scoringFields(settings, game, changed) : nothing, started)}
-      ${more("Game options", html`${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
-        ${options ? optionFields(game, settings.options ?? {}) : nothing}`, started)}
       ${more("Spectators", html`${terms.number("delay_s", "Delay, in seconds", { most: 3600, placeholder: "None", help: "Results are made public this late too." })}
         ${field("Casters", html`<input name="casters" autocapitalize="none" value=${(settings.terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas. They see every secret, and can't be entrants.")}
         ${number("bot_pace_ms", "Least time for a bot's move, in milliseconds", { most: 10_000, placeholder: "None" })}`)}
       ${event ? field("Reason", html`<input name="reason" maxlength="500" />`, "For the event's log, which entrants can read.") : nothing} ${save.refusal}
       <div class="row">
         <button class="primary" ?disabled=${save.busy}>${event ? "Save the settings" : `Create the ${kind}`}</button>
-        <a class="button" href=${event ? addressOf(event, "/desk") : "/events"}>Cancel</a>
+        <a class="button" href=${event ? addressOf(event, "/desk") : "/events"} @click=${forget}>Cancel</a>
       </div>
     </form>`);
+    if (signal.aborted) return;
+    typed.restore(document.querySelector("form.settings"));
+    remember();
   }
 
   title(event ? `Settings · ${settings.name}` : "New event");

@@ -2,23 +2,31 @@
 
 import { loadRules } from "../board/load.js";
 import { cover } from "../match/list.js";
-import { waysToPlay } from "../setup/ways.js";
+import { OptionForm, showFault } from "../setup/option-form.js";
+import { keepForm, keptForm, Typed } from "../setup/typed.js";
+import { spectatorFields, waysToPlay } from "../setup/ways.js";
 import { gameCalled, playerRange } from "../shell/games.js";
 import { markdown } from "../shell/markdown.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go, setQuery } from "../shell/router.js";
 import { Action, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
-import { html } from "../vendor/lit-html.js";
+import { html, nothing } from "../vendor/lit-html.js";
 
-export default async function ({ params, query, show, title }) {
+export default async function ({ params, query, signal, show, title }) {
   const game = await gameCalled(params.id, { fresh: true });
   const rules = markdown(await loadRules(game));
   const ways = waysToPlay(game);
   let way = Object.hasOwn(ways, query.get("way")) ? query.get("way") : "bots";
 
+  const earlier = keptForm(game.id, game.options_schema);
+  const [typed, options] = [new Typed(earlier?.typed), new OptionForm(game, earlier?.options, draw, signal)];
+  let values = {};
+
   const start = new Action(async (event) => {
     const values = valuesOf(event);
-    go(await ways[way].start(game, values, (await signedIn(values.name)).player_id));
+    const chosen = ways[way].optioned ? await options.read() : {};
+    if (!chosen || showFault(event.target)) return;
+    go(await ways[way].start(game, values, (await signedIn(values.name)).player_id, chosen));
   }, draw);
 
   function choose(chosen) {
@@ -26,7 +34,21 @@ export default async function ({ params, query, show, title }) {
     draw();
   }
 
+  /** Some fields follow others, and a menu may not offer what was kept, so the form is drawn until it agrees with itself. */
   function draw() {
+    if (signal.aborted) return;
+    keepForm(game.id, game.options_schema, { typed: typed.values, options: options.values });
+    page();
+    const form = document.querySelector(".new-match");
+    typed.restore(form);
+    const drawn = JSON.stringify(values);
+    values = Object.fromEntries([...new FormData(form)].filter(([name]) => !name.startsWith("option-")));
+    if (JSON.stringify(values) !== drawn) draw();
+  }
+
+  function page() {
+    const { optioned, fields, button } = ways[way];
+    const unused = !optioned && options.changed.length > 0;
     show(html`<div class="game-page">
       <header>
         ${cover(game)}
@@ -37,10 +59,12 @@ export default async function ({ params, query, show, title }) {
           <p class="small"><a href="/watch?game=${game.id}">Watch</a> · <a href="/leaderboards?game=${game.id}">Leaderboard</a> · <a href="/events/new?game=${game.id}">Run an event</a></p>
         </div>
       </header>
-      <form class="card stack" @submit=${start.run} @invalid=${revealInvalid}>
+      <form class="new-match card stack" @submit=${start.run} @input=${(event) => typed.note(event) && draw()} @invalid=${revealInvalid}>
         ${switcher("How to play", Object.entries(ways).map(([key, { name }]) => [key, name]), way, choose)}
-        ${nameField()} ${ways[way].fields(game)} ${start.refusal}
-        <button class="primary" ?disabled=${start.busy}>${ways[way].button}</button>
+        ${optioned ? options.chief(Number(values.players)) : nothing}
+        ${unused ? html`<p class="notice small">The queue doesn't use the game options that you chose. They are kept for the other tabs.</p>` : nothing}
+        ${fields(game, values)} ${nameField()} ${optioned ? html`<div>${options.rest()}${spectatorFields(values)}</div>` : nothing}
+        <footer class="stack">${start.refusal}<button class="primary" ?disabled=${start.busy}>${button}</button></footer>
       </form>
       <section class="card prose"><h2>How to play</h2>${rules}</section>
     </div>`);

@@ -1,70 +1,50 @@
-// A game's options as form fields, made from its JSON Schema.
+// A game's options in words, for an invitation, a waiting room and About.
 
-import { Refusal } from "../shell/api.js";
-import { checkbox, field, inWords, select } from "../shell/widgets.js";
-import { html, nothing } from "../vendor/lit-html.js";
+import { html, render } from "../vendor/lit-html.js";
+import { editorOf } from "./editors.js";
+import { optionsOf } from "./schema.js";
 
-function optionsOf({ options_schema: root }) {
-  const resolved = ({ $ref, ...rest }) => ({ ...($ref && root.$defs[$ref.split("/").at(-1)]), ...rest });
-  return Object.entries(resolved(root).properties ?? {}).map(([name, property]) => {
-    const kinds = property.anyOf?.filter((each) => each.type !== "null");
-    const schema = { ...(kinds?.length === 1 && resolved(kinds[0])), ...resolved(property) };
-    const automatic = schema.default === null;
-    return {
-      ...schema,
-      enum: schema.enum ?? (schema.type === "boolean" && automatic ? [true, false] : null),
-      name,
-      input: `option.${name}`,
-      label: schema.title ?? inWords(name),
-      automatic,
-    };
-  });
+function valueInWords(shape, value = shape.default, nested = false) {
+  if ((value ?? null) === null) return shape.empty ?? "Automatic";
+  if (shape.kind === "either") return valueInWords(shape.kindFor(value), value, nested);
+  if (shape.kind === "choice") return shape.choices.find((choice) => choice.value === value)?.title ?? String(value);
+  if (shape.kind === "switch") return value ? "Yes" : "No";
+  if (typeof value === "number") return shape.amount(value);
+  if (typeof value === "string") return value || (shape.empty ?? "None");
+  const inner = (part, each) => valueInWords(part, each, true);
+  const named = (part) => (part.fixed || shape.prefixItems ? "" : `${part.title}: `) + inner(part, value[part.key]);
+  const said = {
+    list: () => value.map((each) => inner(shape.item, each)),
+    table: () => Object.entries(value).map(([key, each]) => `${key}: ${inner(shape.item, each)}`),
+    group: () => shape.parts.filter((part) => !("default" in part && part.isUsual(value[part.key]))).map(named),
+  }[shape.kind]();
+  if (!said.length) return shape.kind === "group" ? "The usual" : (shape.empty ?? "None");
+  return nested && said.length > 1 ? `(${said.join(", ")})` : said.join(", ");
 }
 
-const isNumber = ({ type }) => type === "integer" || type === "number";
-const worded = (value) => (typeof value === "boolean" ? (value ? "Yes" : "No") : inWords(String(value)));
+/** Every option's value, defaults too. */
+export const withDefaults = (options, values) =>
+  Object.fromEntries(options.map(({ key, default: usual }) => [key, values[key] === undefined ? usual : values[key]]));
 
-function control(option, value) {
-  const { input, automatic } = option;
-  const placeholder = automatic ? "Automatic" : nothing;
-  if (option.enum) {
-    const choices = option.enum.map((each) => [JSON.stringify(each), worded(each)]);
-    return select(input, automatic ? [["", "Automatic"], ...choices] : choices, JSON.stringify(value));
-  }
-  if (isNumber(option)) {
-    return html`<input type="number" name=${input} value=${value ?? ""} placeholder=${placeholder}
-      min=${option.minimum ?? nothing} max=${option.maximum ?? nothing} step=${option.type === "integer" ? 1 : "any"} />`;
-  }
-  if (option.type === "string") return html`<input name=${input} value=${value ?? ""} placeholder=${placeholder} />`;
-  const text = value === null || value === undefined || value.length === 0 ? "" : JSON.stringify(value);
-  return html`<textarea name=${input} rows="2" spellcheck="false" placeholder="JSON, or empty for the usual" .defaultValue=${text}></textarea>`;
+/** An option that has an editor is described by it, once it has come. */
+export function optionInWords(game, option, values) {
+  const plain = valueInWords(option, values[option.key]);
+  if (!option.editor || option.isUsual(values[option.key])) return plain;
+  const element = Object.assign(document.createElement("div"), { className: "option-summary" });
+  element.dataset.editor = game.id;
+  const words = (keys) =>
+    valueInWords(...keys.reduce(([shape, value], key) => [shape.partOf(value, key), value[key]], [option, values[option.key]]));
+  const draw = () => {
+    const editor = editorOf(game, option, draw);
+    const options = withDefaults(optionsOf(game), values);
+    render(html`${editor?.summary?.({ value: options[option.key], options, words }) ?? (editor === undefined ? "…" : plain)}`, element);
+  };
+  draw();
+  return element;
 }
 
-export const optionFields = (game, values = {}) =>
-  optionsOf(game).map((option) => {
-    const value = values[option.name] ?? option.default;
-    if (option.type !== "boolean" || option.enum) return field(option.label, control(option, value), option.description);
-    return checkbox(option.input, option.label, { checked: value, help: option.description });
-  });
-
-function read(option, text) {
-  if (option.type === "boolean" && !option.enum) return text !== undefined;
-  if (!text?.trim()) return undefined;
-  if (isNumber(option) && !option.enum) return Number(text);
-  if (option.type === "string" && !option.enum) return text;
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Refusal("bad_options", `“${option.label}” must be JSON: ${error.message}.`);
-  }
-}
-
-/** From a form's values. An empty field is left to the game's default. */
-export const readOptions = (game, values) =>
-  Object.fromEntries(optionsOf(game).map((option) => [option.name, read(option, values[option.input])]));
-
-/** The options that differ from the defaults, as `[label, words]`. */
+/** The options that differ from the defaults, as `[label, words]`. Chief ones are always worth saying. */
 export const unusualOptions = (game, values) =>
   optionsOf(game)
-    .filter(({ name, default: usual }) => name in values && JSON.stringify(values[name]) !== JSON.stringify(usual ?? values[name]))
-    .map(({ name, label }) => [label, typeof values[name] === "object" ? "Custom" : worded(values[name])]);
+    .filter((option) => option.chief || !option.isUsual(values[option.key]))
+    .map((option) => [option.title, optionInWords(game, option, values)]);

@@ -1,11 +1,11 @@
 // The three ways to a match. Each has its fields, and `start`, which gives the address to go to.
+// `fields` is given the form's present values. Those that are `optioned` take the game's options too.
 
 import { idsOf } from "../players/links.js";
 import { call, requestId } from "../shell/api.js";
-import { checkbox, field, inWords, select } from "../shell/widgets.js";
+import { checkbox, counted, field, inWords, select, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { clockField, readClock, span } from "./clocks.js";
-import { optionFields, readOptions } from "./options.js";
 
 /** Slow enough to follow. A real-time game's bots keep their own time. */
 export const botPace = (game) => (game.real_time ? 0 : 600);
@@ -16,13 +16,9 @@ const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bo
 const tableSize = (game, least = game.min_players) =>
   field("Players", numbers("players", least, game.max_players, Math.min(game.max_players, Math.max(2, least))));
 
-const moreOptions = (game) => html`
-  <details>
-    <summary>Game options</summary>
-    <div class="stack">${optionFields(game)}</div>
-  </details>
-  <details>
-    <summary>Spectators</summary>
+export const spectatorFields = (values) => html`
+  <details class="fold">
+    <summary>Spectators ${tag(values.private ? "private" : Number(values.delay_s) && "delayed")} ${tag(values.casters && "cast")}</summary>
     <div class="stack">
       ${checkbox("private", "Private", { help: "Nobody else can watch the match or its replay." })}
       ${field("Delay", select("delay_s", [0, 30, 120, 600].map((s) => [s, s ? span(s) : "None"]), 0), "How late spectators and casters see each move.")}
@@ -31,11 +27,11 @@ const moreOptions = (game) => html`
   </details>
 `;
 
-async function create(game, values, players) {
+async function create(game, values, options, players) {
   const { match_id } = await call("CreateMatch", {
     game: game.id,
     players,
-    options: readOptions(game, values),
+    options,
     clock: readClock(values),
     private: "private" in values,
     delay_s: Number(values.delay_s),
@@ -49,30 +45,39 @@ async function create(game, values, players) {
 const bots = {
   name: "Against bots",
   button: "Start the match",
+  optioned: true,
   fields: (game) => html`
     <div class="pair">
       ${tableSize(game)} ${field("Bots", select("bot", game.bots.map((bot) => [bot, inWords(bot)]), bestBot(game)))}
     </div>
     ${clockField(game)}
-    <div>${moreOptions(game)}</div>
   `,
-  start: (game, values, me) => create(game, values, [me, ...Array(values.players - 1).fill(`bot:${values.bot}`)]),
+  start: (game, values, me, options) => create(game, values, options, [me, ...Array(values.players - 1).fill(`bot:${values.bot}`)]),
 };
+
+function seating({ players, bot_seats }) {
+  const [bots, friends] = [Number(bot_seats), players - bot_seats - 1];
+  if (friends > 0) return html`<small class="muted">You, ${counted(friends, "friend")} and ${bots ? counted(bots, "bot") : "no bots"}.</small>`;
+  return html`<p class="fault" role="alert" tabindex="-1">
+    You, a friend and ${counted(bots, "bot")} make ${bots + 2} players, not ${players}. Choose more players or fewer bots.
+  </p>`;
+}
 
 const friends = {
   name: "With friends",
   button: "Make an invitation",
-  fields: (game) => html`
+  optioned: true,
+  fields: (game, values) => html`
     <div class="pair">
-      ${tableSize(game, Math.max(2, game.min_players))} ${field("Of them, bots", numbers("bots", 0, game.max_players - 2, 0))}
+      ${tableSize(game, Math.max(2, game.min_players))} ${field("Of them, bots", numbers("bot_seats", 0, game.max_players - 2, 0))}
+      <div class="seating">${values.bot_seats && seating(values)}</div>
     </div>
     ${clockField(game)}
-    <div>${moreOptions(game)}</div>
   `,
-  start(game, values, me) {
-    const open = Math.max(1, values.players - values.bots - 1);
+  start(game, values, me, options) {
+    const open = values.players - values.bot_seats - 1;
     const seats = Array.from({ length: values.players - 1 }, (_, seat) => (seat < open ? "open" : `bot:${bestBot(game)}`));
-    return create(game, values, [me, ...seats]);
+    return create(game, values, options, [me, ...seats]);
   },
 };
 
