@@ -71,7 +71,15 @@ def test_players_go_out_after_exactly_their_losses(count, double, seed):
 def test_withdrawals_never_stall_a_bracket(count, double, seed):
     bracket, _, _ = play_out(partial(elimination, field(count), double=double), *at_random(seed, count, 0.15))
     assert sorted(bracket.places) == sorted(field(count))
-    assert list(bracket.places.values()).count(1) == 1
+    assert list(bracket.places.values()).count(1) <= 1
+
+
+@pytest.mark.parametrize("gone", ["withdrawn", "forfeited"])
+def test_of_two_who_are_both_gone_neither_advances(gone):
+    results = [[["1", "4"], ["2", "3"]]] if gone == "forfeited" else [[["2", "3"]]]
+
+    assert elimination(field(4), results, **{gone: {"1", "4"}}).places == {"2": 1, "1": 3, "3": 3, "4": 3}
+    assert elimination(field(2), [], withdrawn={"1", "2"}).places == {"1": 2, "2": 2}
 
 
 def test_a_withdrawal_is_a_walkover():
