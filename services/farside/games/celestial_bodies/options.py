@@ -49,7 +49,7 @@ class Options(Data, frozen=True):
         Annotated[int, Meta(ge=1, le=3)] | None,
         Meta(title="Depth", description="The layers of each galaxy. More players need more of them."),
         control(
-            empty="The least that the players need",
+            empty="As few as the players need",
             choices={
                 1: ("1: one layer", "For 2 players."),
                 2: ("2: two layers", "For up to 3 players."),
@@ -61,7 +61,7 @@ class Options(Data, frozen=True):
     height: Annotated[Side, Meta(title="Height", description="The rows of a full layer.")] = 10
     currency: Annotated[
         Annotated[int, Meta(ge=1, le=PRICE_MAX)] | None,
-        Meta(title="Currency", description="Each player's coins. Left empty, 20, 32 or 40, by depth."),
+        Meta(title="Currency", description="Each player's coins. Left empty, they are 20, 32 or 40."),
         control(empty="By depth"),
     ] = None
     copies: Annotated[

@@ -40,7 +40,7 @@ const describers = (place) =>
 const invalid = (place) => (faultAt(place) ? "true" : nothing);
 
 const labelled = (place, input, look = "") => html`<div class="option ${look}">
-  <label for=${idOf(place.path)}>${place.label}</label>${helpLine(place)}${input}${faultLine(place.path, faultAt(place))}
+  <label id="${idOf(place.path)}-label" for=${idOf(place.path)}>${place.label}</label>${helpLine(place)}${input}${faultLine(place.path, faultAt(place))}
 </div>`;
 
 const grouped = (place, body, look = "") => html`<fieldset class="option ${look}" aria-describedby=${describers(place)}>
@@ -60,7 +60,7 @@ function number(place) {
   // A phone's keypad for numbers has no minus sign.
   const keys = least < 0 ? "text" : shape.type === "integer" && shape.per_unit === 1 ? "numeric" : "decimal";
   const button = (by, words, sign, off) =>
-    html`<button type="button" class="icon" tabindex="-1" aria-label="${words}" ?disabled=${off} @click=${() => nudge(by)}>${sign}</button>`;
+    html`<button type="button" class="icon" tabindex="-1" aria-label=${words} aria-describedby="${idOf(place.path)}-label" ?disabled=${off} @click=${() => nudge(by)}>${sign}</button>`;
   const arrows = (event) => {
     const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!by) return;

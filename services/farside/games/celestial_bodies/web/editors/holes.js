@@ -4,7 +4,7 @@ import { counted, html, nothing } from "/v1/board.js";
 import { cellName, galaxyOf, map, preview } from "./galaxy.js";
 
 export default function (editing) {
-  const { options, seats, set, grid, state, redraw } = editing;
+  const { options, seats, set, grid, fault, state, redraw } = editing;
   const { width, layers, holes, names } = galaxyOf(options, seats);
   const shown = Math.min(state.layer ?? 0, layers.length - 1);
   const { top, rows } = layers[shown];
@@ -24,7 +24,7 @@ export default function (editing) {
   return html`<div class="stack holes">
     ${kept.length < holes.size ? html`<button type="button" @click=${() => set(kept)}>Drop the holes that are off the board</button>` : nothing}
     ${layers.length > 1 ? html`<div class="switcher" role="group" aria-label="Layer">${layers.map(tab)}</div>` : nothing}
-    ${grid({ label: `Layer ${shown + 1}`, columns: width, rows, cell })}
+    ${grid({ label: `Layer ${shown + 1}`, columns: width, rows, cell })}${fault([])}
     <div class="row spread">
       <small role="status">${counted(kept.length, "hole")}, and ${counted(names.length - kept.length, "cell")} left</small>
       <button type="button" @click=${() => set([])}>Clear</button>

@@ -9,7 +9,7 @@ const ONLY_THE_START = "./././...@";
 const rowsOf = (layout) => layout.trim().split(/\/\s*|\r\n?|\n/).map((row) => [...row.replace(/\s/g, "")]);
 const count = (rows) => rows.flat().filter((mark) => mark === TILE).length;
 
-export default function ({ value, setOptions, grid, state, redraw }) {
+export default function ({ value, setOptions, grid, fault, state, redraw }) {
   const rows = rowsOf(value.trim() || state.empty || ONLY_THE_START);
   // The grid always has room to lay one tile further.
   const [width, height] = [Math.max(SIDE_CELLS_MIN, ...rows.map((row) => row.length + 1)), Math.max(SIDE_CELLS_MIN, rows.length + 1)];
@@ -41,7 +41,7 @@ export default function ({ value, setOptions, grid, state, redraw }) {
 
   const told = `${counted(count(rows), "tile")} of at most ${TILES_MAX}. To move the start dot, press it.`;
   return html`<div class="stack">
-    ${grid({ label: "Layout", columns: width, rows: height, cell, hexes: true })}
+    ${grid({ label: "Layout", columns: width, rows: height, cell, hexes: true })}${fault([])}
     <small role="status">${state.moving ? "Press where the start dot goes." : told}</small>
     <button type="button" @click=${() => setOptions({ layout: "", hexes: USUAL_TILES })}>Use a random shape</button>
   </div>`;
