@@ -120,6 +120,7 @@ def test_on_a_club_laptop_the_printed_link_makes_the_first_admin(visit, make_sys
     bo.button("Sign in").click()
     bo.page.get_by_label("New password").fill("another long password")
     bo.button("Set the password").click()
+    expect(bo.page.get_by_text("The password is set")).to_be_visible()
     expect(bo.page.get_by_label("Present password")).to_be_attached()
     bo.button("Sign out").click()
     bo.page.get_by_role("link", name="Sign in").first.click()

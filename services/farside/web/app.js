@@ -1,6 +1,6 @@
 import { drawChrome } from "./shell/chrome.js";
-import { recognise } from "./shell/me.js";
 import { startRouter } from "./shell/router.js";
+import { recognise } from "./shell/session.js";
 
 drawChrome();
 await recognise();

@@ -1,7 +1,7 @@
 // The account page's forms. Each has a heading, fields, a button, and `send`, which may give words to show.
 
 import { call } from "../shell/api.js";
-import { become, signedIn } from "../shell/me.js";
+import { adopt, become, me } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
 import { go } from "../shell/router.js";
 import { checkbox, field } from "../shell/widgets.js";
@@ -25,20 +25,21 @@ export const createAccount = {
   heading: "Make an account",
   button: "Make the account",
   fields: () => html`
-    <p class="muted">An account lets you sign in on any device. You keep your matches and ratings.</p>
+    <p class="muted">An account lets you sign in on any device.${me() ? " You keep your matches and ratings." : ""}</p>
     ${field("Username", html`<input name="username" required minlength="3" maxlength="30" autocomplete="username" autocapitalize="none" />`)}
     ${password("Password", "password", "new")}
   `,
   async send(values) {
-    await signedIn(values.username);
-    await call("CreateAccount", values);
+    if (me()) await call("CreateAccount", values);
+    else await adopt((await call("Register", { ...values, label: "Browser" })).token);
+    return `Your account is made, and its password is set. Sign in on any device as ${values.username.trim()}.`;
   },
 };
 
 export const rename = {
   heading: "Name",
   button: "Change the name",
-  fields: ({ profile }) => field("What others see", html`<input name="name" required maxlength="40" value=${profile.name} />`),
+  fields: ({ profile }) => field("What others see", html`<input name="name" required maxlength="80" value=${profile.name} />`),
   send: (values) => call("RenamePlayer", values).then(() => "Your name is changed."),
 };
 
@@ -83,7 +84,7 @@ export const createBot = {
   button: "Make a bot",
   fields: ({ bots }) => html`
     ${bots.map((bot) => html`<p><bdi>${bot.name}</bdi> <code>${bot.player_id}</code></p>`)}
-    ${field("A new bot's name", html`<input name="name" required maxlength="40" />`)}
+    ${field("A new bot's name", html`<input name="name" required maxlength="80" />`)}
   `,
   send: async (values) => shownOnce("This is the bot's token.", (await call("CreateBot", values)).token),
 };

@@ -1,16 +1,19 @@
 // The reader's own account.
 
 import * as forms from "../account/forms.js";
+import { formerGuests } from "../account/guests.js";
+import { playerLink } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { become, me } from "../shell/me.js";
 import { Action, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default async function ({ signal, show, title }) {
-  let account = null;
+  let [account, blocks, news] = [null, null, ""];
 
   async function refresh() {
     account = me() && (await call("GetAccount", {}, { signal }));
+    blocks = account && (await call("ListBlocks", {}, { signal }));
     if (account) become({ ...me(), name: account.profile.name });
   }
 
@@ -19,9 +22,12 @@ export default async function ({ signal, show, title }) {
     let said = null;
     const action = new Action(async (event) => {
       const form = event.target;
-      said = null;
+      const hadPassword = Boolean(account?.has_password);
+      [said, news] = [null, ""];
       said = await send(valuesOf(event));
       await refresh();
+      // The form that sets a first password leaves the page, so its word goes to the top.
+      if (account?.has_password && !hadPassword) [said, news] = [null, said];
       for (const secret of form.querySelectorAll("[type=password]")) secret.value = "";
     }, draw);
     return () => html`<form class="card stack" @submit=${action.run}>
@@ -38,6 +44,18 @@ export default async function ({ signal, show, title }) {
   const revoke = new Action((token_id) => call("RevokeToken", { token_id }).then(refresh), draw);
   const signOut = new Action(() => call("RevokeToken").then(forms.leave), draw);
 
+  const guests = formerGuests(draw);
+  const lift = new Action(async (method, player_id) => (blocks = await call(method, { player_id, lift: true })), draw);
+
+  const blockRow = (method, words) => (player) => html`<div class="row spread">
+    ${playerLink(player)} <button @click=${() => lift.run(method, player.player_id)}>${words}</button>
+  </div>`;
+
+  const blockList = () => html`<section class="card stack">
+    <h2>Muted and blocked</h2>
+    ${blocks.muted.map(blockRow("MutePlayer", "Unmute"))} ${blocks.blocked.map(blockRow("BlockPlayer", "Unblock"))} ${lift.refusal}
+  </section>`;
+
   const devices = () => html`<section class="card stack">
     <h2>Devices and tokens</h2>
     ${account.tokens.map(
@@ -50,8 +68,8 @@ export default async function ({ signal, show, title }) {
   </section>`;
 
   function draw() {
-    if (!account) return show(html`<div class="narrow stack account-page">${createAccount()}</div>`);
-    const { name, username, player_id, admin } = account.profile;
+    if (!account) return show(html`<div class="narrow stack account-page">${createAccount()} ${guests()}</div>`);
+    const { name, username, player_id, admin, muted, name_locked } = account.profile;
     show(html`<div class="narrow stack account-page">
       <header class="row spread">
         <div class="grow">
@@ -61,9 +79,13 @@ export default async function ({ signal, show, title }) {
         </div>
         ${username ? html`<button @click=${signOut.run}>Sign out</button>` : html`<a class="button" href="/sign-in">Sign in</a>`}
       </header>
+      ${news ? html`<p class="notice good" role="status">${news}</p>` : nothing}
+      ${muted ? html`<p class="notice">An admin has muted you in every chat on this server.</p>` : nothing}
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
-      ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing} ${rename()}
+      ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
+      ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
       ${username ? nothing : createAccount()} ${otherDevice()}
+      ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests()}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>
         <div class="stack">${account.has_password ? changePassword() : nothing} ${devices()} ${more.map((each) => each())}</div>

@@ -1,11 +1,14 @@
-// For admins: every player, and the matches that are held.
+// For admins: reports, every player, and the matches that are held.
 
 import { namesOf } from "../match/open.js";
 import { managePlayer, marksOf } from "../players/admin.js";
-import { call } from "../shell/api.js";
+import { Reports } from "../players/reports.js";
+import { call, poll } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
 import { Action, inWords, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+
+const REPORTS_POLL_MS = 10_000;
 
 export default async function ({ signal, show, title }) {
   const dialog = new Dialog(signal);
@@ -17,6 +20,8 @@ export default async function ({ signal, show, title }) {
     draw();
   }
 
+  const changed = () => reports.refresh().then(() => fetch());
+  const reports = new Reports(dialog, { changed, redraw: draw, signal });
   const find = new Action((event) => {
     search = valuesOf(event).search;
     return fetch();
@@ -35,18 +40,19 @@ export default async function ({ signal, show, title }) {
 
   const row = (profile) => html`<tr>
     <td class="name"><a class="entrant" href="/players/${profile.player_id}"><bdi>${profile.name}</bdi></a> ${marksOf(profile)}</td>
-    <td class="name muted">${profile.username || (profile.bot ? "" : "a guest")}</td>
+    <td class="name muted">${profile.username || `${profile.bot ? "" : "a guest, "}#${profile.player_id.slice(-4)}`}</td>
     <td class="minor muted small">${when(profile.created_ms)}</td>
-    <td class="controls"><button class="slim" aria-label="Manage ${profile.name}" @click=${() => managePlayer(dialog, profile, () => fetch())}>Manage</button></td>
+    <td class="controls"><button class="slim" aria-label="Manage ${profile.name}" @click=${() => managePlayer(dialog, profile, changed)}>Manage</button></td>
   </tr>`;
 
   function draw() {
     show(html`<div class="event stack">
       <h1>Admin</h1>
       ${held.length ? html`<h2>Matches on hold</h2>${held.map(heldCard)}` : nothing} ${release.refusal}
+      ${reports.markup()}
       <div class="row spread">
         <h2>Players</h2>
-        <form class="row tight" @submit=${find.run}><input class="grow" name="search" type="search" aria-label="Name or username" placeholder="Name or username" /><button>Search</button></form>
+        <form class="row tight" @submit=${find.run}><input class="grow" name="search" type="search" aria-label="Name, username or id" placeholder="Name, username or id" /><button>Search</button></form>
       </div>
       ${find.refusal}
       ${players.length
@@ -61,4 +67,5 @@ export default async function ({ signal, show, title }) {
   title("Admin");
   await fetchHeld();
   await fetch();
+  await poll(() => reports.refresh().then(draw), REPORTS_POLL_MS, signal);
 }

@@ -50,9 +50,13 @@ export default function (page) {
   const view = new EventPage(page, { tab: "", fetch: (_, ask) => ask("GetStandings"), body });
   const place = new Place(view, new Dialog(page.signal), page.query.get("code"));
   const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
+  let part = null;
 
   function body(event, standings) {
-    chat.moderator = event.you_direct;
+    // Entering the event, or being made a director, opens its chat.
+    const was = part;
+    part = `${Boolean(event.you)} ${event.you_direct}`;
+    if (was && was !== part) chat.listen();
     const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.kind === "league");
     return html`<div class="columns">
       <div class="stack">

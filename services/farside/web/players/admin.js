@@ -5,12 +5,12 @@ import { linkToShare } from "../shell/qr.js";
 import { field, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 
-export const marksOf = (profile) => [tag(profile.admin && "admin", "strong"), " ", tag(profile.bot && "bot"), " ", tag(profile.banned && "banned", "relegated")];
+export const marksOf = (profile) => [tag(profile.admin && "admin", "strong"), " ", tag(profile.bot && "bot"), " ", tag(profile.banned && "banned", "relegated"), " ", tag(profile.muted && "muted", "relegated")];
 
 const reason = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "Kept in the player's record.");
 
 /** `changed(deleted)` is awaited after each order. */
-export function managePlayer(dialog, { player_id, name, username, admin, banned }, changed) {
+export function managePlayer(dialog, { player_id, name, username, admin, banned, muted, name_locked }, changed) {
   const order = (button, method, { request, said, ...question }) => {
     const send = async (values) => {
       const answer = await call(method, { player_id, ...request, ...values });
@@ -20,7 +20,17 @@ export function managePlayer(dialog, { player_id, name, username, admin, banned 
     return [button, () => dialog.ask({ heading: `${button}: ${name}`, button, send, ...question })];
   };
   dialog.menu(name, [
-    order("Rename", "RenamePlayer", { fields: [field("Name", html`<input name="name" required maxlength="40" value=${name} />`), reason()] }),
+    order("Rename", "RenamePlayer", { about: "They can't change it until an admin unlocks it.", fields: [field("Name", html`<input name="name" required maxlength="80" value=${name} />`), reason()] }),
+    name_locked && order("Unlock the name", "RenamePlayer", { about: "They can choose their own name again.", request: { unlock: true } }),
+    username && order("Change the username", "RenamePlayer", {
+      about: "The old one is shown nowhere, and nobody else can take it. It still signs them in.",
+      fields: [field("Username", html`<input name="username" required minlength="3" maxlength="30" autocapitalize="none" value=${username} />`), reason()],
+    }),
+    !admin && order(muted ? "Unmute everywhere" : "Mute everywhere", "ModerateChat", {
+      about: "A muted player and their bots can play, but can't write in any chat, and their lines are hidden.",
+      fields: reason(),
+      request: { order: muted ? "unmute" : "mute", everywhere: true },
+    }),
     username && order("Reset the password", "ResetPassword", {
       about: "They are signed out everywhere. You get a link, with which they set a new password.",
       said: ({ url }) => linkToShare("Link to set a password", url),

@@ -7,7 +7,7 @@ const REQUEST_BYTES_MAX = 63 * 1024;
 const RETRY_MS_MAX = 2_000;
 const NOTICE_AFTER_MS = 400;
 // Calls that do no harm when they are carried out twice. So does any with a request_id.
-const REPEATABLE = /^((Get|List|Explain|Export)[A-Z].*|CreateGuest|EnterEvent|CheckIn|TakeSeat|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
+const REPEATABLE = /^((Get|List|Explain|Export)[A-Z].*|CreateGuest|MutePlayer|BlockPlayer|CreateReport|EnterEvent|CheckIn|TakeSeat|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
 
 export class Refusal extends Error {
   constructor(code, message) {
@@ -18,6 +18,9 @@ export class Refusal extends Error {
 
 /** Fires "change" when `away` or `cut` does. It is `cut` if the server isn't heard at all. `changed` is when. */
 export const connection = Object.assign(new EventTarget(), { away: false, cut: false, changed: 0 });
+
+/** The ids of the players that answers have named. The router empties it for each page. */
+export const mentioned = new Set();
 
 const requests = new Map();
 let lastId = 0;
@@ -44,7 +47,7 @@ const socket = new Socket({
     }
     setTimeout(report, NOTICE_AFTER_MS);
   },
-  heard(message) {
+  heard(message, text) {
     const request = requests.get(message.id);
     lost = false;
     if (!request) return connection.cut && report();
@@ -57,6 +60,7 @@ const socket = new Socket({
       request.failures = 0;
       request.onItem(message.item);
     } else settle(request).resolve(message.ok);
+    for (const [id] of text.matchAll(/\bp[0-9a-f]{16}\b/g)) mentioned.add(id);
     report();
   },
 });

@@ -1,19 +1,20 @@
 // A chat room, at a table or in an event. The server decides who reads which channel.
 
+import { blockChoices, reportChoice } from "../players/blocks.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { call, requestId, stream } from "./api.js";
+import { Dialog } from "./dialog.js";
 import { identity, me, signedIn } from "./me.js";
 import { anySignal } from "./signals.js";
-import { Action, refusal } from "./widgets.js";
+import { Action, tag } from "./widgets.js";
 
-const LINES_MAX = 300;
-const AUDIENCES = {
-  spectators: "The players can't read this until the match is over.",
-  casters: "Only casters can read this until the match is over.",
-};
+const SIDE_CHANNELS = ["spectators", "casters"];
 
 export class Chat {
   #lines = new Map();
+  #named;
+  #signal;
+  #dialog = null;
   #room = null;
   #read = 0;
   #heard = 0;
@@ -22,24 +23,28 @@ export class Chat {
   #listening = null;
   #say;
   #moderate;
-  /** Set it for a director or an admin, who may then mute and switch off. */
-  moderator = false;
 
   /** `room` is `{match_id}` or `{event_id}`. */
   constructor(room, redraw, signal) {
+    [this.#named, this.#signal] = [room, signal];
+    let starting = true;
     const take = (news) => {
-      for (const line of news.lines) {
-        this.#heard += Boolean(this.#room) && !this.#lines.has(line.line_id);
+      const known = this.#lines;
+      // A stream begins with the whole room. What it leaves out was taken down while we weren't listening.
+      if (starting) [this.#lines, starting] = [new Map(), false];
+      for (const line of [...news.lines, ...news.changed]) {
+        this.#heard += Boolean(this.#room) && !known.has(line.line_id);
         this.#lines.set(line.line_id, line);
       }
-      for (const old of [...this.#lines.keys()].slice(0, -LINES_MAX)) this.#lines.delete(old);
-      this.#room = news;
+      for (const line_id of news.removed) this.#lines.delete(line_id);
+      [this.#room, this.#fault] = [news, ""];
       redraw();
     };
+    const request = () => ((starting = true), room);
     this.listen = () => {
       this.#listening?.abort();
       this.#listening = new AbortController();
-      stream("WatchChat", room, take, { signal: anySignal([signal, this.#listening.signal]) }).catch((error) => {
+      stream("WatchChat", request, take, { signal: anySignal([signal, this.#listening.signal]) }).catch((error) => {
         this.#fault = error.message;
         redraw();
       });
@@ -51,25 +56,65 @@ export class Chat {
       // They may have begun their next line meanwhile.
       if (this.#typed === text) form.elements.text.value = this.#typed = "";
     }, redraw);
-    this.#moderate = new Action((order, player_id) => call("ModerateChat", { ...room, order, player_id }), redraw);
+    this.#moderate = new Action((order, about) => call("ModerateChat", { ...room, order, ...about }), redraw);
     identity.addEventListener("change", this.listen, { signal });
     this.listen();
   }
 
+  #isMuted({ player_id }) {
+    return this.#room.muted.some((each) => each.player_id === player_id);
+  }
+
+  #menu({ player, handle, line_id }) {
+    const dialog = (this.#dialog ??= new Dialog(this.#signal));
+    const order = (words, ...given) => this.#room.moderates && [words, () => (dialog.close(), this.#moderate.run(...given))];
+    const { player_id, name } = player;
+    dialog.menu(`${name} ${handle}`.trim(), [
+      reportChoice(dialog, player, { ...this.#named, line_id }),
+      ...blockChoices(dialog, player),
+      order("Remove the line for everyone", "remove", { line_id }),
+      !this.#isMuted(player) && order("Mute for everyone in this chat", "mute", { player_id }),
+    ]);
+  }
+
+  #line(line) {
+    const { player, handle, role, text, channel } = line;
+    const options = html`<button class="quiet slim" aria-label="Report, mute or block ${player.name} ${handle}" @click=${() => this.#menu(line)}>⋯</button>`;
+    return html`<li>
+      <span>
+        <a href="/players/${player.player_id}"><strong><bdi>${player.name}</bdi></strong></a>
+        ${handle ? html`<small class="muted">${handle}</small>` : nothing}
+        ${tag(role, "strong")} ${tag(SIDE_CHANNELS.includes(channel) && channel)} ${tag(this.#isMuted(player) && "muted")}
+        <bdi>${text}</bdi>
+      </span>
+      ${me() && player.player_id !== me().player_id ? options : nothing}
+    </li>`;
+  }
+
   #moderation() {
-    const { off, muted = [] } = this.#room ?? {};
+    const { off, muted } = this.#room;
     const order = (words, ...given) => html`<button class="slim" @click=${() => this.#moderate.run(...given)}>${words}</button>`;
-    const speakers = new Map([...this.#lines.values()].map(({ player }) => [player.player_id, player.name]));
-    for (const player_id of [me().player_id, ...muted.map((each) => each.player_id)]) speakers.delete(player_id);
     return html`<details>
-      <summary>Moderate</summary>
-      <div class="row">
-        ${order(`Switch chat ${off ? "on" : "off"}`, off ? "on" : "off")}
-        ${[...speakers].map(([player_id, name]) => order(`Mute ${name}`, "mute", player_id))}
-        ${muted.map(({ player_id, name }) => order(`Unmute ${name}`, "unmute", player_id))}
-      </div>
-      ${this.#moderate.refusal}
-    </details>`;
+        <summary>Moderate${off ? ": chat is off" : ""}</summary>
+        <p class="muted small">To remove a line or mute its writer, press the ⋯ beside it.</p>
+        <div class="row">
+          ${order(`Switch chat ${off ? "on" : "off"}`, off ? "on" : "off")}
+          ${muted.map(({ player_id, name }) => order(`Unmute ${name} #${player_id.slice(-4)}`, "unmute", { player_id }))}
+        </div>
+      </details>
+      ${this.#moderate.refusal}`;
+  }
+
+  #box() {
+    const { channel, silenced, audience, open_to_guests } = this.#room;
+    if (!channel && !open_to_guests) return html`<p class="muted small">${silenced}</p>`;
+    return html`<form class="row tight" @submit=${this.#say.run}>
+        <input class="grow" name="text" aria-label="Chat line" maxlength="500" autocomplete="off" required
+          placeholder="Say something" .value=${this.#typed} @input=${({ target }) => (this.#typed = target.value)} />
+        <button>Send</button>
+      </form>
+      <small class="muted">${audience || "Writing makes you a guest. Spectators read it, and the players once the match is over."}</small>
+      ${this.#say.refusal}`;
   }
 
   get unread() {
@@ -79,24 +124,13 @@ export class Chat {
   /** Showing it counts as reading it. */
   panel() {
     this.#read = this.#heard;
+    if (this.#fault || !this.#room) return html`<p class="muted small">${this.#fault || "Opening the chat…"}</p>`;
     const lines = [...this.#lines.values()].sort((a, b) => a.sent_ms - b.sent_ms);
-    const { channel, silenced, off } = this.#room ?? {};
-    const line = ({ player, text, channel }) => html`<li>
-      <strong><bdi>${player.name}</bdi></strong> ${channel in AUDIENCES ? html`<span class="tag">${channel}</span>` : nothing}
-      <bdi>${text}</bdi>
-    </li>`;
-    const form = () => html`<form class="row tight" @submit=${this.#say.run}>
-      <input class="grow" name="text" aria-label="Chat line" maxlength="500" autocomplete="off" required
-        placeholder="Say something" .value=${this.#typed} @input=${({ target }) => (this.#typed = target.value)} />
-      <button>Send</button>
-    </form>`;
     return html`
       <div class="log chat" role="log" aria-label="Chat" tabindex="0">
-        <ol>${lines.length ? lines.map(line) : html`<li class="muted">Nobody has said anything yet.</li>`}</ol>
+        <ol>${lines.length ? lines.map((line) => this.#line(line)) : html`<li class="muted">There are no lines to show yet.</li>`}</ol>
       </div>
-      ${off || (silenced && me()) ? html`<p class="muted small">${silenced || "Chat is switched off."}</p>` : form()}
-      ${channel in AUDIENCES ? html`<small class="muted">${AUDIENCES[channel]}</small>` : nothing}
-      ${this.#say.refusal} ${refusal(this.#fault)} ${this.moderator ? this.#moderation() : nothing}
+      ${this.#box()} ${this.#room.moderates ? this.#moderation() : nothing}
     `;
   }
 }

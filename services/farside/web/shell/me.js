@@ -15,6 +15,7 @@ export const me = () => kept("me");
 
 export function become(player) {
   keep("me", player);
+  keep("signed-out", null);
   identity.dispatchEvent(new Event("change"));
 }
 
@@ -22,7 +23,7 @@ const suggestedName = `${STARS[Math.floor(Math.random() * STARS.length)]} ${10 +
 
 /** For a form that a newcomer may fill in. Pass its value to `signedIn`. */
 export const nameField = () =>
-  me() ? nothing : field("Your name", html`<input name="name" maxlength="40" autocomplete="nickname" placeholder=${suggestedName} />`);
+  me() ? nothing : field("Your name", html`<input name="name" maxlength="80" autocomplete="nickname" placeholder=${suggestedName} />`);
 
 export async function signedIn(name = "") {
   if (!me()) await adopt((await call("CreateGuest", { name: name.trim() || suggestedName })).token);
@@ -34,12 +35,3 @@ export async function adopt(token) {
 }
 
 export const amAdmin = async () => Boolean(me()) && (await call("GetProfile", { player_id: me().player_id })).admin;
-
-/** A token that the server no longer knows would have every call refused. */
-export async function recognise() {
-  try {
-    if (me()) await adopt(me().token);
-  } catch (refusal) {
-    if (refusal.code === "unauthenticated") become(null);
-  }
-}

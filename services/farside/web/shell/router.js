@@ -1,7 +1,7 @@
 // Opens the page for the address. docs/site.md says what a page is given.
 
 import { html, nothing, render } from "../vendor/lit-html.js";
-import { Refusal } from "./api.js";
+import { mentioned, Refusal } from "./api.js";
 import { drawChrome } from "./chrome.js";
 import { ROUTES } from "./routes.js";
 
@@ -47,6 +47,7 @@ async function open(followed) {
     show(apology(error.message));
     leaving.abort();
   };
+  mentioned.clear();
   render(nothing, main);
   delete document.documentElement.dataset.layout;
   title("");
@@ -69,6 +70,9 @@ export function go(address, { replace = false } = {}) {
   main.focus({ preventScroll: true });
   open(true);
 }
+
+/** Draws the open page anew, from the server. */
+export const reopen = () => open(true);
 
 /** Keeps the address in step with the page, so that a link opens the same thing. Empty values are left out. */
 export function setQuery(values) {

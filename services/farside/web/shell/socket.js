@@ -12,7 +12,7 @@ export class Socket {
   #failures = 0;
   #listener;
 
-  /** The listener has `opened()`, `heard(message)`, `doubted()` and `lost()`. */
+  /** The listener has `opened()`, `heard(message, text)`, `doubted()` and `lost()`. */
   constructor(listener) {
     this.#listener = listener;
     this.#connect();
@@ -47,7 +47,7 @@ export class Socket {
     };
     socket.onmessage = ({ data }) => {
       alive();
-      this.#listener.heard(JSON.parse(data));
+      this.#listener.heard(JSON.parse(data), data);
     };
     socket.onclose = () => this.#drop();
     this.#after(ANSWER_MS_MAX, () => this.#drop());
