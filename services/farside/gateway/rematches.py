@@ -49,6 +49,7 @@ class Rematches:
 
     async def agree(self, caller: Caller, request: pb.RematchRequest) -> table_pb2.Match:
         match = await self._played(caller, request.match_id)
+        await self._people.check_not_blocked(caller.player_id, lists.people_at(match))
         rematch = await self._latest(caller, match.match_id)
         ended = rematch is None or rematch.status == "cancelled"
         if request.rematch_id and (ended or (rematch and rematch.match_id != request.rematch_id)):

@@ -89,3 +89,16 @@ def test_a_dropped_stream_sets_its_ticket_aside_until_the_owner_is_back():
     lobby.evolve(Left("a"))
     presence.asked("a", NOW + 1)
     assert presence.review(lobby, NOW + 2) == [Heard("a", NOW + 1)]
+
+
+def test_a_block_parts_two_tickets_and_holds_up_nobody_else():
+    def seated(size, *queue):
+        found = seat(queue, size, NOW, apart=lambda *pair: set(pair) == {"a", "b"})
+        return ["".join(sorted(each.ticket_id for each in table)) for table in found]
+
+    a, b, c, d = (ticket(name, 1500 + 10 * at, bots_after_s=5) for at, name in enumerate("abcd"))
+    assert seated(2, a, b) == []
+    assert seated(2, a, b, ticket("far", 1900)) == []
+    assert seated(2, a, b, c, d) == ["ac", "bd"]
+    assert seated(3, c, a, b, d) == ["bcd"]
+    assert seated(3, *(ticket(name, 1500, waited_s=5, bots_after_s=5) for name in "ab")) == ["a", "b"]

@@ -1,7 +1,8 @@
 """Who sits with whom. Pure, and a sort plus a walk: O(n log n) for a queue of n."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations
 
 from farside.league.matchmaking.lobby import Ticket
 
@@ -9,6 +10,15 @@ WINDOW_AT_FIRST = 100
 WINDOW_PER_S = 25
 WINDOW_PER_TICKET = 10
 OPEN_TO_ALL_AFTER_S = 60
+NEIGHBOURS_TRIED_MAX = 64
+"""On each side, for a ticket whose closest table holds a block."""
+
+Apart = Callable[[str, str], bool]
+"""Whether one of two players has blocked the other."""
+
+
+def has_block(table: Sequence[Ticket], apart: Apart) -> bool:
+    return any(apart(one.player_id, other.player_id) for one, other in combinations(table, 2))
 
 
 def window(waited_ms: int, arrivals_per_s: float = 0) -> float:
@@ -21,20 +31,28 @@ def window(waited_ms: int, arrivals_per_s: float = 0) -> float:
     return math.inf if waited_s >= OPEN_TO_ALL_AFTER_S else WINDOW_AT_FIRST + per_s * waited_s
 
 
-def seat(queue: Sequence[Ticket], size: int, now_ms: int, arrivals_per_s: float = 0) -> list[list[Ticket]]:
+def seat(
+    queue: Sequence[Ticket], size: int, now_ms: int, arrivals_per_s: float = 0, apart: Apart | None = None
+) -> list[list[Ticket]]:
     """Tables from a queue that is in order of age. One that is short is to be filled with bots.
 
     The oldest ticket chooses first, and takes the closest-knit table that holds it. Bots join only players
     who asked for them, and only once one of those has waited as long as they said.
     """
-    tables = _tables(queue, size, now_ms, arrivals_per_s, with_bots=False)
+    tables = _tables(queue, size, now_ms, arrivals_per_s, apart, with_bots=False)
     seated = {ticket.ticket_id for table in tables for ticket in table}
     willing = [each for each in queue if each.bots_after_ms is not None and each.ticket_id not in seated]
-    return tables + _tables(willing, size, now_ms, arrivals_per_s, with_bots=True)
+    return tables + _tables(willing, size, now_ms, arrivals_per_s, apart, with_bots=True)
 
 
 def _tables(
-    queue: Sequence[Ticket], size: int, now_ms: int, arrivals_per_s: float, *, with_bots: bool
+    queue: Sequence[Ticket],
+    size: int,
+    now_ms: int,
+    arrivals_per_s: float,
+    apart: Apart | None,
+    *,
+    with_bots: bool,
 ) -> list[list[Ticket]]:
     line = _Line(queue)
     tables = []
@@ -43,11 +61,32 @@ def _tables(
         if anchor in line.gone or (with_bots and waited_ms < (ticket.bots_after_ms or 0)):
             continue
         for people in range(size, 0 if with_bots else size - 1, -1):
-            if table := line.tightest(anchor, people, window(waited_ms, arrivals_per_s)):
+            widest = window(waited_ms, arrivals_per_s)
+            table = line.tightest(anchor, people, widest)
+            if table and apart and has_block([queue[index] for index in table], apart):
+                table = _around_blocks(queue, line.nearest(anchor), people, widest, apart)
+            if table:
                 line.remove(table)
                 tables.append([queue[index] for index in table])
                 break
     return tables
+
+
+def _around_blocks(
+    queue: Sequence[Ticket], nearest: Sequence[int], people: int, widest: float, apart: Apart
+) -> list[int] | None:
+    """Takes each ticket in turn that can sit with those taken so far."""
+    table: list[int] = []
+    for index in nearest:
+        ratings = [queue[each].rating for each in (*table, index)]
+        player_id = queue[index].player_id
+        if max(ratings) - min(ratings) <= widest and not any(
+            apart(player_id, queue[each].player_id) for each in table
+        ):
+            table.append(index)
+            if len(table) == people:
+                return table
+    return None
 
 
 class _Line:
@@ -77,6 +116,16 @@ class _Line:
             if gap <= widest and (best is None or (gap, sum(table)) < best[:2]):
                 best = (gap, sum(table), table)
         return best[2] if best else None
+
+    def nearest(self, anchor: int) -> list[int]:
+        """The anchor, and then its neighbours, the closest in rating first."""
+        rating, most = self._ratings[anchor], NEIGHBOURS_TRIED_MAX
+        near = {
+            *self._oldest(rating, most),
+            *self._walk(self._below, rating, most),
+            *self._walk(self._above, rating, most),
+        }
+        return [anchor, *sorted(near - {anchor}, key=lambda each: (abs(self._ratings[each] - rating), each))]
 
     def remove(self, table: Sequence[int]) -> None:
         self.gone.update(table)

@@ -4,6 +4,7 @@ import asyncio
 import random
 import secrets
 from collections import Counter
+from functools import partial
 from time import monotonic
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from farside.league.matchmaking.lobby import Claimed, Dropped, Ended, Event, Hea
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
+from farside.store.players import are_apart, blocks
 
 TICKETS_MAX = 100_000
 TICKETS_PER_PLAYER_MAX = 16
@@ -188,7 +190,7 @@ class Matchmaker:
             ]
             if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
                 continue
-            for table in matcher.seat(queue, kind.size, now, self.lobby.arrivals_per_s(kind, now)):
+            for table in await self._tables(kind, queue, now):
                 players = [ticket.player_id for ticket in table]
                 if len(players) < kind.size:
                     bots = (await self._league.game(kind.game)).bots
@@ -199,6 +201,18 @@ class Matchmaker:
                 ticket_ids = [ticket.ticket_id for ticket in table]
                 claims.append(Claimed("m" + secrets.token_hex(10), ticket_ids, players, self._journal.name))
         return claims
+
+    async def _tables(self, kind: Kind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
+        """Blocks are rare, so those of the whole queue are read only if a table would hold one."""
+        store = self._league.store
+        seat = partial(matcher.seat, queue, kind.size, now, self.lobby.arrivals_per_s(kind, now))
+        tables = seat()
+        known = (
+            await blocks(store, (ticket.player_id for table in tables for ticket in table)) if tables else {}
+        )
+        if not known or not any(matcher.has_block(table, partial(are_apart, known)) for table in tables):
+            return tables
+        return seat(partial(are_apart, await blocks(store, (ticket.player_id for ticket in queue))))
 
 
 def _resolve(future: asyncio.Future[T], value: T) -> None:

@@ -22,10 +22,11 @@ class Feed:
         self.news = asyncio.Event()
         self.named: Named | None = None
         self._public = Event(revision=-1)
+        self._of: Named | None = None
 
     def public(self, named: Named) -> Event:
-        if self._public.revision != named.state.revision:
-            self._public = public_event(named)
+        if self._public.revision != named.state.revision or not (self._of and self._of.is_like(named)):
+            self._public, self._of = public_event(named), named
         return self._public
 
 

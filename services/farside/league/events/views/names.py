@@ -24,6 +24,10 @@ class Named:
         """False once the event has taken in someone whose name isn't here."""
         return self._people == len(self.state.people)
 
+    def is_like(self, other: "Named") -> bool:
+        """Whether the names were read at one revision of the players. A rename makes a new mapping."""
+        return self._players is other._players
+
     def player(self, player_id: str) -> Player:
         return self._players[player_id]
 
