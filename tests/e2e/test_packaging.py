@@ -55,7 +55,8 @@ def hosts_a_match(installed, elsewhere, make_system):
 
 
 def test_a_wheel_hosts_a_match(install, tmp_path, make_system):
-    pip("wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
+    # The install from git shows that it builds in isolation too.
+    pip("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", tmp_path, ROOT)
     [wheel] = tmp_path.glob("farside-*.whl")
 
     hosts_a_match(install(wheel), tmp_path, make_system)
