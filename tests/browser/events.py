@@ -29,8 +29,8 @@ def tab(visitor, name):
     visitor.page.get_by_role("navigation", name="Event").get_by_role("link", name=name).click()
 
 
-def answer(visitor, button, fields=(), *, refused=None):
-    """Fills in the open dialog by its labels, and sends it."""
+def answer(visitor, button, fields=(), *, refused=None, told=None):
+    """Fills in the open dialog by its labels, and sends it. `told` is a consequence to agree to."""
     dialog = visitor.page.get_by_role("dialog")
     for label, value in dict(fields).items():
         control = dialog.get_by_label(label).first
@@ -39,16 +39,19 @@ def answer(visitor, button, fields=(), *, refused=None):
         else:
             control.fill(value)
     dialog.get_by_role("button", name=button, exact=True).click()
+    if told:
+        expect(dialog.locator(".consequences")).to_contain_text(told)
+        dialog.get_by_role("button", name=button, exact=True).click()
     if refused:
         expect(dialog.get_by_role("alert")).to_contain_text(refused)
     else:
         expect(dialog.locator("form")).to_have_count(0)
 
 
-def enter_result(director, table, names, *, verb="Enter result", reason=""):
+def enter_result(director, table, names, *, verb="Enter result", reason="", told=None):
     """`names` are in finishing order."""
     director.button(f"{verb}: table {table}").click()
     places = {
         f"{name}'s place": place for name, place in zip(names, ("1st", "2nd", "3rd", "4th"), strict=False)
     }
-    answer(director, "Save the result", places | {"Reason": reason})
+    answer(director, "Save the result", places | {"Reason": reason}, told=told)

@@ -92,7 +92,9 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     expect(ada.page.locator(".place")).to_contain_text("Wait for the other tables to finish.")
     expect(standings(public).first).to_contain_text("Zoë")
 
-    enter_result(director, 1, ["Ada", "Zoë"], verb="Correct", reason="Ada resigned by mistake")
+    enter_result(
+        director, 1, ["Ada", "Zoë"], verb="Correct", reason="Ada resigned by mistake", told="Ada from"
+    )
     expect(standings(public).first).to_contain_text("Ada")
     expect(ada.page.locator(".place")).to_contain_text("You are 1st, with 1 point.")
     enter_result(director, 2, ["Cyd", "=Di"])

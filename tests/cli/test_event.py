@@ -78,6 +78,28 @@ def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
     assert "Won by" in event("watch", night)
 
 
+def test_an_order_names_what_was_seen_and_a_listed_player_asks_for_her_place(event):
+    night = created(event, "--in-person", "--stage", "knockout")
+    event("import", night, "-", "--yes", keys="Name,Rating\nJosé Quiñón,1900\nLi Wei,1850\nLi Wei,1210\n")
+    assert "is on the list already" in event("enter", night, who="Jose Quinon", status=1)
+    event("claim", night, "Jose", who="Jose Quinon")
+    asker = re.search(r"\((\S+)\) asks for the place of #1", event("show", night))[1]
+    event("answer", night, asker, "grant")
+    assert "You are in" in event("show", night, who="Jose Quinon")
+    event("enter", night, "--namesake", who="Li Wei")
+    event("start", night)
+
+    seen = json.loads(event("round", night, "--json"))["tables"][0]["stamp"]
+    assert seen in event("round", night)
+    event("result", night, "1", "1", "2", "--seen", seen)
+    assert "Table 1 has changed" in event("result", night, "1", "2", "1", "--seen", seen, status=1)
+    told = event("result", night, "1", "2", "1", "--dry-run")
+    assert "Going through: Li Wei (no. 4), instead of Jose Quinon." in told
+    assert "Jose Quinon (place 1" in event("round", night)
+    event("end", night, keys="n\n", status=1)
+    assert "Cancelled" in event("end", night, keys="y\n")
+
+
 def test_a_bot_enters_checks_in_and_plays_an_event_unattended(system, event, tmp_path):
     flags = ["--code", "orbit", "--check-in", "--no-show", "1h", "--option", "round_limit=2"]
     cup = created(event, "--stage", "double-round-robin", *flags)

@@ -3,6 +3,7 @@
 from farside.client.asynchronous import AsyncClient
 from farside.client.blocking import Client
 from farside.client.events.results import (
+    Claim,
     Entrant,
     Event,
     ExplainedTable,
@@ -10,6 +11,7 @@ from farside.client.events.results import (
     GroupStandings,
     JoinLink,
     LogEntry,
+    OrderPreview,
     Place,
     RosterPlayer,
     RosterPreview,
@@ -61,6 +63,7 @@ __all__ = [
     "Blocks",
     "Chat",
     "ChatLine",
+    "Claim",
     "Client",
     "Clock",
     "ClockFace",
@@ -79,6 +82,7 @@ __all__ = [
     "Match",
     "NewMatch",
     "Notices",
+    "OrderPreview",
     "Place",
     "Player",
     "Profile",

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from farside.cli.connection import Connection
+from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.printing import say_done, say_round
 from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
@@ -16,62 +17,73 @@ _one_table = click.option("--table", type=NUMBER, default=0, metavar="N", help="
 
 
 @desk_command("start")
-async def start(connection: Connection, event_id: str, reason: str) -> None:
+async def start(connection: Connection, event_id: str, reason: str, seen: str) -> None:
     """Close registration, and pair the first round."""
-    say_done(await connection.client.start_event(event_id, reason=reason))
+    say_done(await connection.client.start_event(event_id, reason=reason, seen=seen))
 
 
 @desk_command("swap", click.argument("pair", nargs=2, metavar="WHO WHO"))
-async def swap(connection: Connection, event_id: str, pair: tuple[str, str], reason: str) -> None:
+async def swap(connection: Connection, event_id: str, pair: tuple[str, str], reason: str, seen: str) -> None:
     """Have two entrants change places in the draft round."""
     entrants = [await entrant_named(connection, event_id, who) for who in pair]
-    await connection.client.edit_pairings(event_id, swap=entrants, reason=reason)
+    await connection.client.edit_pairings(event_id, swap=entrants, reason=reason, seen=seen)
     say_round(await connection.client.get_round(event_id))
 
 
 @desk_command("reseat", click.argument("tables", nargs=-1, required=True, metavar="WHO,WHO..."))
-async def reseat(connection: Connection, event_id: str, tables: tuple[str, ...], reason: str) -> None:
+async def reseat(
+    connection: Connection, event_id: str, tables: tuple[str, ...], reason: str, seen: str
+) -> None:
     """Seat the whole draft round, as in: 1,4 2,3 5."""
     seated = [
         [await entrant_named(connection, event_id, who.strip()) for who in table.split(",")]
         for table in tables
     ]
-    await connection.client.edit_pairings(event_id, tables=seated, reason=reason)
+    await connection.client.edit_pairings(event_id, tables=seated, reason=reason, seen=seen)
     say_round(await connection.client.get_round(event_id))
 
 
 @desk_command(
     "terms", click.option("--round", "number", type=NUMBER, default=0, help="0 is the next."), *TERMS_OPTIONS
 )
-async def terms(connection: Connection, event_id: str, number: int, reason: str, **flags: Any) -> None:
+async def terms(
+    connection: Connection, event_id: str, number: int, reason: str, seen: str, **flags: Any
+) -> None:
     """Give a coming round its own cap, delay or casters."""
     client = connection.client
     usual = (await client.get_event(event_id)).settings["terms"] or {}
-    say_done(await client.set_round_terms(event_id, number, reason=reason, **usual | given(flags, TERMS)))
+    say_done(
+        await client.set_round_terms(
+            event_id, number, reason=reason, seen=seen, **usual | given(flags, TERMS)
+        )
+    )
 
 
 @desk_command("release")
-async def release(connection: Connection, event_id: str, reason: str) -> None:
+async def release(connection: Connection, event_id: str, reason: str, seen: str) -> None:
     """Publish the draft round, and start it."""
-    say_done(await connection.client.release_round(event_id, reason=reason))
+    say_done(await connection.client.release_round(event_id, reason=reason, seen=seen))
 
 
-@desk_command("take-back")
-async def take_back(connection: Connection, event_id: str, reason: str) -> None:
+@desk_command("take-back", *ASKING)
+async def take_back(
+    connection: Connection, event_id: str, asking: str | None, reason: str, seen: str
+) -> None:
     """Undo the latest round, if it hasn't begun."""
-    say_done(await connection.client.take_back_round(event_id, reason=reason))
+    if await agreed(connection, event_id, asking, "take_back_round", seen=seen):
+        say_done(await connection.client.take_back_round(event_id, reason=reason, seen=seen))
 
 
 @desk_command("pause", _one_table)
-async def pause(connection: Connection, event_id: str, table: int, reason: str) -> None:
+async def pause(connection: Connection, event_id: str, table: int, reason: str, seen: str) -> None:
     """Stop every clock, the time cap and the schedule."""
-    say_done(await connection.client.pause_event(event_id, table, reason=reason))
+    say_done(await connection.client.pause_event(event_id, table, reason=reason, seen=seen))
 
 
 @desk_command("resume", _one_table)
-async def resume(connection: Connection, event_id: str, table: int, reason: str) -> None:
+async def resume(connection: Connection, event_id: str, table: int, reason: str, seen: str) -> None:
     """Undo a pause."""
-    say_done(await connection.client.resume_event(event_id, table, reason=reason))
+    say_done(await connection.client.resume_event(event_id, table, reason=reason, seen=seen))
 
 
 @desk_command(
@@ -83,19 +95,29 @@ async def resume(connection: Connection, event_id: str, table: int, reason: str)
     ),
 )
 async def add_time(
-    connection: Connection, event_id: str, time: float, table: int, who: str, reason: str
+    connection: Connection, event_id: str, time: float, table: int, who: str, reason: str, seen: str
 ) -> None:
     """Add TIME, such as 5m, to the round's cap or to clocks."""
     entrant = await entrant_named(connection, event_id, who)
-    say_done(await connection.client.add_time(event_id, time, table=table, entrant=entrant, reason=reason))
+    say_done(
+        await connection.client.add_time(
+            event_id, time, table=table, entrant=entrant, reason=reason, seen=seen
+        )
+    )
 
 
 @desk_command(
     "result",
     _table,
     click.argument("ranks", type=NUMBER, nargs=-1, required=True),
-    click.option("--scores", metavar="12,9,...", default="", help="The game's scores, in the same order."),
+    click.option(
+        "--scores",
+        metavar="12,9,...",
+        default="",
+        help="The game's scores, in the same order. Zeros clear them.",
+    ),
     _in_round,
+    *ASKING,
 )
 async def result(
     connection: Connection,
@@ -104,7 +126,9 @@ async def result(
     ranks: tuple[int, ...],
     scores: str,
     number: int,
+    asking: str | None,
     reason: str,
+    seen: str,
 ) -> None:
     """Enter or correct a table's result.
 
@@ -116,32 +140,54 @@ async def result(
         raise click.ClickException(
             f"Scores are whole numbers with commas between, not {scores[:40]!r}."
         ) from None
-    say_done(await connection.client.set_result(event_id, number, table, ranks, figures, reason=reason))
+    if await agreed(
+        connection,
+        event_id,
+        asking,
+        "set_result",
+        round=number,
+        table=table,
+        ranks=ranks,
+        scores=figures,
+        seen=seen,
+    ):
+        say_done(
+            await connection.client.set_result(
+                event_id, number, table, ranks, figures, reason=reason, seen=seen
+            )
+        )
 
 
-@desk_command("void", _table, _in_round)
-async def void(connection: Connection, event_id: str, table: int, number: int, reason: str) -> None:
+@desk_command("void", _table, _in_round, *ASKING)
+async def void(
+    connection: Connection, event_id: str, table: int, number: int, asking: str | None, reason: str, seen: str
+) -> None:
     """Make a table count for nothing."""
-    say_done(await connection.client.void_result(event_id, number, table, reason=reason))
+    if await agreed(connection, event_id, asking, "void_result", round=number, table=table, seen=seen):
+        say_done(await connection.client.void_result(event_id, number, table, reason=reason, seen=seen))
 
 
-@desk_command("replay", _table)
-async def replay(connection: Connection, event_id: str, table: int, reason: str) -> None:
+@desk_command("replay", _table, *ASKING)
+async def replay(
+    connection: Connection, event_id: str, table: int, asking: str | None, reason: str, seen: str
+) -> None:
     """Have a table of the latest round played again, on a fresh deal."""
-    say_done(await connection.client.replay_table(event_id, 0, table, reason=reason))
+    if await agreed(connection, event_id, asking, "replay_table", table=table, seen=seen):
+        say_done(await connection.client.replay_table(event_id, 0, table, reason=reason, seen=seen))
 
 
 @desk_command("webhook", click.argument("url", default=""))
-async def webhook(connection: Connection, event_id: str, url: str, reason: str) -> None:
+async def webhook(connection: Connection, event_id: str, url: str, reason: str, seen: str) -> None:
     """Announce rounds and results to URL. With none, stop."""
-    secret = await connection.client.set_event_webhook(event_id, url, reason=reason)
+    secret = await connection.client.set_event_webhook(event_id, url, reason=reason, seen=seen)
     say(f"Deliveries are signed with this secret: {secret}" if secret else "There is no webhook now.")
 
 
-@desk_command("end", click.confirmation_option(prompt="End the event now? Tables in play will be void."))
-async def end(connection: Connection, event_id: str, reason: str) -> None:
+@desk_command("end", *ASKING)
+async def end(connection: Connection, event_id: str, asking: str | None, reason: str, seen: str) -> None:
     """End the event now, or cancel it."""
-    say_done(await connection.client.end_event(event_id, reason=reason))
+    if await agreed(connection, event_id, asking or "always", "end_event", seen=seen):
+        say_done(await connection.client.end_event(event_id, reason=reason, seen=seen))
 
 
 COMMANDS = [

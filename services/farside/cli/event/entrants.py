@@ -67,11 +67,25 @@ async def watch(connection: Connection, event_id: str) -> None:
                 printing.say_place(connection, event_id, event.you)
 
 
-@event_command("enter", click.option("--code", default="", help="The entry code, if it has one."))
-async def enter(connection: Connection, event_id: str, code: str) -> None:
+@event_command(
+    "enter",
+    click.option("--code", default="", help="The entry code, if it has one."),
+    click.option("--namesake", is_flag=True, help="Someone else of your name is on the list."),
+)
+async def enter(connection: Connection, event_id: str, code: str, namesake: bool) -> None:
     """Enter an event, or join its waiting list."""
     await connection.sign_in()
-    printing.say_place(connection, event_id, await connection.client.enter_event(event_id, code))
+    printing.say_place(
+        connection, event_id, await connection.client.enter_event(event_id, code, namesake=namesake)
+    )
+
+
+@event_command("claim", click.argument("who"))
+async def claim(connection: Connection, event_id: str, who: str) -> None:
+    """Ask the desk for the place that it listed as WHO."""
+    await connection.sign_in()
+    entrant = await entrant_named(connection, event_id, who)
+    printing.say_event(connection, await connection.client.claim_place(event_id, entrant))
 
 
 @click.command("join")
@@ -214,6 +228,6 @@ async def export(connection: Connection, event_id: str, what: str, stage: int, a
 
 
 COMMANDS = [
-    *(list_events, show, watch, enter, join, check_in, seat, leave),
+    *(list_events, show, watch, enter, join, claim, check_in, seat, leave),
     *(entrants, one_round, rounds, standings, explain, log, export),
 ]

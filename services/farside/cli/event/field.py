@@ -9,6 +9,7 @@ import click
 
 from farside.cli.connection import Connection
 from farside.cli.event import printing
+from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
@@ -37,6 +38,7 @@ _guest = click.option("--guest", default="", metavar="NAME", help="A new guest, 
     ),
     click.option("--rating-column", metavar="COLUMN", help="The same, or 'none'."),
     click.option("--sheet", help="The sheet of a workbook to read."),
+    click.option("--encoding", help="The encoding of a text file, such as cp1251."),
     json_flag,
 )
 async def import_roster(
@@ -46,6 +48,7 @@ async def import_roster(
     yes: bool,
     links_path: Path | None,
     reason: str,
+    seen: str,
     as_json: bool,
     **columns: Any,
 ) -> None:
@@ -74,7 +77,7 @@ async def import_roster(
         if as_json:
             say_json(preview)
         return
-    links = await connection.client.import_roster(event_id, preview.players, reason=reason)
+    links = await connection.client.import_roster(event_id, preview.players, reason=reason, seen=seen)
     if as_json:
         say_json(links)
     else:
@@ -111,33 +114,61 @@ async def add(connection: Connection, event_id: str, player_id: str, guest: str,
 
 @desk_command("substitute", _who, _player, _guest)
 async def substitute(
-    connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str
+    connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str, seen: str
 ) -> None:
     """Give WHO's place and results to someone else."""
     entrant = await entrant_named(connection, event_id, who)
-    link = await connection.client.substitute_entrant(event_id, entrant, player_id, name=guest, reason=reason)
+    link = await connection.client.substitute_entrant(
+        event_id, entrant, player_id, name=guest, reason=reason, seen=seen
+    )
     printing.say_links(connection, [link])
 
 
 @desk_command("link", _who)
-async def link(connection: Connection, event_id: str, who: str, reason: str) -> None:
+async def link(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
     """Give a guest a new personal link, and end their old one."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_links(connection, [await connection.client.reissue_link(event_id, entrant, reason=reason)])
+    printing.say_links(
+        connection, [await connection.client.reissue_link(event_id, entrant, reason=reason, seen=seen)]
+    )
+
+
+@desk_command(
+    "answer",
+    click.argument("player_id", metavar="ID"),
+    click.argument("verdict", type=click.Choice(["grant", "refuse"])),
+)
+async def answer(connection: Connection, event_id: str, player_id: str, verdict: str, **more: Any) -> None:
+    """Answer a player who asks for their place. `show` lists them."""
+    client = connection.client
+    claims = [
+        each for each in (await client.get_event(event_id)).claims if each.player.player_id == player_id
+    ]
+    if not claims:
+        raise click.ClickException(one_line(f"{player_id[:40]!r} isn't asking for a place."))
+    entrant = claims[0].entrant.entrant
+    printing.say_done(
+        await client.answer_claim(event_id, entrant, player_id, grant=verdict == "grant", **more)
+    )
 
 
 @desk_command("present", _who)
-async def present(connection: Connection, event_id: str, who: str, reason: str) -> None:
+async def present(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
     """Check WHO in, or take their seat for them."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_done(await connection.client.mark_present(event_id, entrant, reason=reason))
+    printing.say_done(await connection.client.mark_present(event_id, entrant, reason=reason, seen=seen))
 
 
-@desk_command("withdraw", _who)
-async def withdraw(connection: Connection, event_id: str, who: str, reason: str) -> None:
+@desk_command("withdraw", _who, *ASKING)
+async def withdraw(
+    connection: Connection, event_id: str, who: str, asking: str | None, reason: str, seen: str
+) -> None:
     """Take WHO out. Their results stand."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_done(await connection.client.withdraw_entrant(event_id, entrant, reason=reason))
+    if await agreed(connection, event_id, asking, "withdraw_entrant", entrant=entrant, seen=seen):
+        printing.say_done(
+            await connection.client.withdraw_entrant(event_id, entrant, reason=reason, seen=seen)
+        )
 
 
 @desk_command(
@@ -148,20 +179,26 @@ async def withdraw(connection: Connection, event_id: str, who: str, reason: str)
         "--worth", type=click.Choice(["half", "zero", "none"]), default="half", help="none takes it back."
     ),
 )
-async def bye(connection: Connection, event_id: str, who: str, number: int, worth: str, reason: str) -> None:
+async def bye(
+    connection: Connection, event_id: str, who: str, number: int, worth: str, reason: str, seen: str
+) -> None:
     """Let WHO sit out a round."""
     entrant = await entrant_named(connection, event_id, who)
     printing.say_done(
-        await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason)
+        await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason, seen=seen)
     )
 
 
 @desk_command("directors", click.argument("player_ids", nargs=-1, required=True, metavar="ID..."))
-async def directors(connection: Connection, event_id: str, player_ids: tuple[str, ...], reason: str) -> None:
+async def directors(
+    connection: Connection, event_id: str, player_ids: tuple[str, ...], reason: str, seen: str
+) -> None:
     """Name the directors by player id. 'me' is you."""
     me = await connection.sign_in()
     named = [me if each == "me" else each for each in player_ids]
-    printing.say_event(connection, await connection.client.set_directors(event_id, named, reason=reason))
+    printing.say_event(
+        connection, await connection.client.set_directors(event_id, named, reason=reason, seen=seen)
+    )
 
 
-COMMANDS = [import_roster, add, substitute, link, present, withdraw, bye, directors]
+COMMANDS = [import_roster, add, substitute, link, answer, present, withdraw, bye, directors]

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from farside.cli.connection import Connection
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import in_words, say
+from farside.cli.terminal.text import in_words, say, warn
 from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
 from farside.runtime.inert import one_line
 
@@ -20,17 +20,24 @@ def say_event(connection: Connection, event: Event) -> None:
     say(one_line(settings["name"]), bold=True)
     waiting = f", {event.waiting} waiting" if event.waiting else ""
     stages = ", then ".join(stage["name"] for stage in settings["stages"]) or "League"
+    directors = ", ".join(one_line(each.name) for each in event.directors)
     lines = [
         f"{event.event_id}: {settings['game']} at tables of {settings['table_size']}. {stages}.",
-        f"Directed by {', '.join(each.name for each in event.directors)}. {event.entrants} entered{waiting}.",
+        f"Directed by {directors}. {event.entrants} entered{waiting}.",
         *settings["description"].splitlines(),
         settings["code"] and f"The entry code is {settings['code']}.",
         *(
-            f"{stage.name}: won by {', '.join(each.player.name for each in stage.winners)}."
+            f"{stage.name}: won by {', '.join(one_line(each.player.name) for each in stage.winners)}."
             for stage in event.stages
             if event.kind == "league" and stage.winners
         ),
         event.headline,
+        *(
+            f"{one_line(each.player.name)} ({each.player.player_id}) "
+            f"{'was refused' if each.refused else 'asks for'} "
+            f"the place of #{each.entrant.entrant} {one_line(each.entrant.player.name)}."
+            for each in event.claims
+        ),
         event.round
         and event.round.status == "running"
         and event.round.ends_ms
@@ -65,26 +72,28 @@ def table_line(table: Table) -> str:
             if seat.rank
             else ""
         )
-        return f"#{seat.entrant.entrant} {seat.entrant.player.name}{result}"
+        return f"#{seat.entrant.entrant} {one_line(seat.entrant.player.name)}{result}"
 
     return ", ".join(map(seat_text, range(len(table.seats))))
 
 
 def say_round(shown: Round) -> None:
+    stamp = f", stamp {shown.stamp}" if shown.stamp else ""
     dated = (
         f", due {when(shown.starts_ms)}" if shown.starts_ms and shown.status in ("draft", "scheduled") else ""
     )
-    say(one_line(f"Round {shown.round}: {shown.name} ({shown.status}{dated})"), bold=True)
+    say(one_line(f"Round {shown.round}: {shown.name} ({shown.status}{dated}){stamp}"), bold=True)
     rows = [
         (
             str(table.table),
             "paused" if table.paused else table.status,
             table.matches[-1].match_id if table.matches else "",
+            table.stamp,
             " ".join(filter(None, (table_line(table), table.label and f"[{table.label}]", table.note))),
         )
         for table in shown.tables
     ]
-    say_columns([("Table", "Status", "Match", "Seats"), *rows], left={1, 2, 3})
+    say_columns([("Table", "Status", "Match", "Stamp", "Seats"), *rows], left={1, 2, 3, 4})
 
 
 def say_standings(standings: Standings) -> None:
@@ -123,6 +132,9 @@ def say_links(connection: Connection, links: Sequence[JoinLink]) -> None:
         [("#", "Name", "Status", "Personal link" if any(link.url for link in links) else ""), *rows],
         left={1, 2, 3},
     )
+    for link in links:
+        if link.warning:
+            warn(one_line(f"Warning: {link.warning}"))
 
 
 def say_done(event: Event) -> None:

@@ -169,13 +169,15 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
 
 
 @desk_command("update", click.option("--title"), _with_options)
-async def update(connection: Connection, event_id: str, reason: str, title: str | None, **flags: Any) -> None:
+async def update(
+    connection: Connection, event_id: str, reason: str, seen: str, title: str | None, **flags: Any
+) -> None:
     """Change settings. Those not named stay as they are."""
     client = connection.client
     changes = _changes(flags, (await client.get_event(event_id)).settings) | (
         {"name": title} if title else {}
     )
-    printing.say_event(connection, await client.update_event(event_id, reason=reason, **changes))
+    printing.say_event(connection, await client.update_event(event_id, reason=reason, seen=seen, **changes))
 
 
 COMMANDS = [create, update]

@@ -45,7 +45,10 @@ def desk_command(name: str, *options: Callable[[Any], Any]) -> Callable[[Body], 
     why = click.option(
         "--why", "reason", default="", metavar="TEXT", help="For the log, which entrants read."
     )
-    return event_command(name, *options, why, signed_in=True)
+    seen = click.option(
+        "--seen", default="", metavar="STAMP", help="Refuse if what had this stamp has changed."
+    )
+    return event_command(name, *options, why, seen, signed_in=True)
 
 
 def event_id_in(text: str) -> str:

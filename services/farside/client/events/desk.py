@@ -1,37 +1,57 @@
-"""The director's desk. Each `reason` goes in the event's log. A `number` of 0 is the round at hand."""
+"""The director's desk. Each `reason` goes in the event's log. A `number` of 0 is the round at hand.
+
+`seen` is the `stamp` of the table, round, entrant or event that an order is about. With it, the order is
+refused if that has changed since it was read.
+"""
 
 import base64
 from collections.abc import Sequence
 from typing import Any
 
 from farside.client.events.entrants import EventCalls
-from farside.client.events.results import Event, JoinLink, RosterPlayer, RosterPreview
+from farside.client.events.results import Event, JoinLink, OrderPreview, RosterPlayer, RosterPreview
 from farside.client.results import typed
 
 
 class DeskCalls(EventCalls):
-    async def update_event(self, /, event_id: str, *, reason: str = "", **changes: Any) -> Event:
+    async def update_event(
+        self, /, event_id: str, *, reason: str = "", seen: str = "", **changes: Any
+    ) -> Event:
         """Change some of the settings, and keep the rest."""
         settings = (await self.get_event(event_id)).settings | changes
-        return await self._desk("UpdateEvent", event_id, reason, settings=settings)
+        return await self._desk("UpdateEvent", event_id, reason, seen, settings=settings)
 
-    async def set_directors(self, event_id: str, player_ids: Sequence[str], *, reason: str = "") -> Event:
-        return await self._desk("SetDirectors", event_id, reason, player_ids=player_ids)
+    async def set_directors(
+        self, event_id: str, player_ids: Sequence[str], *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("SetDirectors", event_id, reason, seen, player_ids=player_ids)
 
-    async def start_event(self, event_id: str, *, reason: str = "") -> Event:
-        return await self._desk("StartEvent", event_id, reason)
+    async def start_event(self, event_id: str, *, reason: str = "", seen: str = "") -> Event:
+        return await self._desk("StartEvent", event_id, reason, seen)
 
-    async def end_event(self, event_id: str, *, reason: str = "") -> Event:
-        return await self._desk("EndEvent", event_id, reason)
+    async def end_event(self, event_id: str, *, reason: str = "", seen: str = "") -> Event:
+        return await self._desk("EndEvent", event_id, reason, seen)
 
-    async def set_event_webhook(self, event_id: str, url: str, *, reason: str = "") -> str:
+    async def set_event_webhook(self, event_id: str, url: str, *, reason: str = "", seen: str = "") -> str:
         """Gives the secret that signs each delivery."""
-        return str((await self.call("SetEventWebhook", event_id=event_id, reason=reason, url=url))["secret"])
+        return str(
+            (
+                await self.call(
+                    "SetEventWebhook", event_id=event_id, reason=reason, seen=seen or None, url=url
+                )
+            )["secret"]
+        )
+
+    async def preview_order(self, /, event_id: str, order: str, **fields: Any) -> OrderPreview:
+        """What an order, such as "set_result", would and wouldn't change. `fields` are its request's."""
+        return typed(await self.call("PreviewOrder", event_id=event_id, **{order: fields}), OrderPreview)
 
     # Entrants.
 
     async def preview_roster(self, /, event_id: str, roster: str | bytes, **columns: Any) -> RosterPreview:
-        """A pasted list, or a file's bytes. `name_columns`, `rating_column` and `sheet` overrule guesses."""
+        """A pasted list, or a file's bytes. `name_columns`, `rating_column`, `sheet` and `encoding`
+        overrule guesses.
+        """
         sent = (
             {"text": roster}
             if isinstance(roster, str)
@@ -40,9 +60,9 @@ class DeskCalls(EventCalls):
         return typed(await self.call("PreviewRoster", event_id=event_id, **sent, **columns), RosterPreview)
 
     async def import_roster(
-        self, event_id: str, players: Sequence[RosterPlayer], *, reason: str = ""
+        self, event_id: str, players: Sequence[RosterPlayer], *, reason: str = "", seen: str = ""
     ) -> list[JoinLink]:
-        return await self._links("ImportRoster", event_id, reason, players=players)
+        return await self._links("ImportRoster", event_id, reason, seen, players=players)
 
     async def add_entrant(
         self,
@@ -53,34 +73,63 @@ class DeskCalls(EventCalls):
         rating: float | None = None,
         count: int = 1,
         reason: str = "",
+        seen: str = "",
     ) -> list[JoinLink]:
         """A player, `count` of a hosted bot ("bot:NAME"), or a new guest called `name`."""
         return await self._links(
-            "AddEntrant", event_id, reason, player_id=player_id, name=name, rating=rating, count=count
+            "AddEntrant", event_id, reason, seen, player_id=player_id, name=name, rating=rating, count=count
         )
 
     async def substitute_entrant(
-        self, event_id: str, entrant: int, player_id: str = "", *, name: str = "", reason: str = ""
+        self,
+        event_id: str,
+        entrant: int,
+        player_id: str = "",
+        *,
+        name: str = "",
+        reason: str = "",
+        seen: str = "",
     ) -> JoinLink:
         return (
             await self._links(
-                "SubstituteEntrant", event_id, reason, entrant=entrant, player_id=player_id, name=name
+                "SubstituteEntrant", event_id, reason, seen, entrant=entrant, player_id=player_id, name=name
             )
         )[0]
 
-    async def reissue_link(self, event_id: str, entrant: int, *, reason: str = "") -> JoinLink:
-        return (await self._links("ReissueLink", event_id, reason, entrant=entrant))[0]
+    async def reissue_link(
+        self, event_id: str, entrant: int, *, reason: str = "", seen: str = ""
+    ) -> JoinLink:
+        return (await self._links("ReissueLink", event_id, reason, seen, entrant=entrant))[0]
 
-    async def mark_present(self, event_id: str, entrant: int, *, reason: str = "") -> Event:
-        return await self._desk("MarkPresent", event_id, reason, entrant=entrant)
+    async def answer_claim(
+        self, event_id: str, entrant: int, player_id: str, *, grant: bool, reason: str = "", seen: str = ""
+    ) -> Event:
+        """Grant or refuse one of the event's `claims`."""
+        return await self._desk(
+            "AnswerClaim", event_id, reason, seen, entrant=entrant, player_id=player_id, grant=grant
+        )
 
-    async def withdraw_entrant(self, event_id: str, entrant: int, *, reason: str = "") -> Event:
-        return await self._desk("WithdrawEntrant", event_id, reason, entrant=entrant)
+    async def mark_present(self, event_id: str, entrant: int, *, reason: str = "", seen: str = "") -> Event:
+        return await self._desk("MarkPresent", event_id, reason, seen, entrant=entrant)
+
+    async def withdraw_entrant(
+        self, event_id: str, entrant: int, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("WithdrawEntrant", event_id, reason, seen, entrant=entrant)
 
     async def grant_bye(
-        self, event_id: str, entrant: int, number: int = 0, *, worth: str = "half", reason: str = ""
+        self,
+        event_id: str,
+        entrant: int,
+        number: int = 0,
+        *,
+        worth: str = "half",
+        reason: str = "",
+        seen: str = "",
     ) -> Event:
-        return await self._desk("GrantBye", event_id, reason, entrant=entrant, round=number, worth=worth)
+        return await self._desk(
+            "GrantBye", event_id, reason, seen, entrant=entrant, round=number, worth=worth
+        )
 
     # Rounds.
 
@@ -92,32 +141,48 @@ class DeskCalls(EventCalls):
         tables: Sequence[Sequence[int]] = (),
         swap: Sequence[int] = (),
         reason: str = "",
+        seen: str = "",
     ) -> Event:
         seatings = [{"entrants": table} for table in tables]
-        return await self._desk("EditPairings", event_id, reason, round=number, tables=seatings, swap=swap)
+        return await self._desk(
+            "EditPairings", event_id, reason, seen, round=number, tables=seatings, swap=swap
+        )
 
-    async def release_round(self, event_id: str, number: int = 0, *, reason: str = "") -> Event:
-        return await self._desk("ReleaseRound", event_id, reason, round=number)
+    async def release_round(
+        self, event_id: str, number: int = 0, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("ReleaseRound", event_id, reason, seen, round=number)
 
-    async def take_back_round(self, event_id: str, number: int = 0, *, reason: str = "") -> Event:
-        return await self._desk("TakeBackRound", event_id, reason, round=number)
+    async def take_back_round(
+        self, event_id: str, number: int = 0, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("TakeBackRound", event_id, reason, seen, round=number)
 
     async def set_round_terms(
-        self, /, event_id: str, number: int = 0, *, reason: str = "", **terms: Any
+        self, /, event_id: str, number: int = 0, *, reason: str = "", seen: str = "", **terms: Any
     ) -> Event:
         """`terms` are `time_cap_s`, `warning_s`, `delay_s` and `casters`."""
-        return await self._desk("SetRoundTerms", event_id, reason, round=number, terms=terms)
+        return await self._desk("SetRoundTerms", event_id, reason, seen, round=number, terms=terms)
 
-    async def pause_event(self, event_id: str, table: int = 0, *, reason: str = "") -> Event:
-        return await self._desk("PauseEvent", event_id, reason, table=table)
+    async def pause_event(self, event_id: str, table: int = 0, *, reason: str = "", seen: str = "") -> Event:
+        return await self._desk("PauseEvent", event_id, reason, seen, table=table)
 
-    async def resume_event(self, event_id: str, table: int = 0, *, reason: str = "") -> Event:
-        return await self._desk("ResumeEvent", event_id, reason, table=table)
+    async def resume_event(self, event_id: str, table: int = 0, *, reason: str = "", seen: str = "") -> Event:
+        return await self._desk("ResumeEvent", event_id, reason, seen, table=table)
 
     async def add_time(
-        self, event_id: str, seconds: float, *, table: int = 0, entrant: int = 0, reason: str = ""
+        self,
+        event_id: str,
+        seconds: float,
+        *,
+        table: int = 0,
+        entrant: int = 0,
+        reason: str = "",
+        seen: str = "",
     ) -> Event:
-        return await self._desk("AddTime", event_id, reason, seconds=seconds, table=table, entrant=entrant)
+        return await self._desk(
+            "AddTime", event_id, reason, seen, seconds=seconds, table=table, entrant=entrant
+        )
 
     # Results.
 
@@ -130,22 +195,32 @@ class DeskCalls(EventCalls):
         scores: Sequence[int] = (),
         *,
         reason: str = "",
+        seen: str = "",
     ) -> Event:
-        """`ranks` are in the table's seat order. 0 is a forfeit."""
+        """`ranks` are in the table's seat order. 0 is a forfeit. With no `scores`, the old ones stay."""
         return await self._desk(
-            "SetResult", event_id, reason, round=number, table=table, ranks=ranks, scores=scores
+            "SetResult", event_id, reason, seen, round=number, table=table, ranks=ranks, scores=scores
         )
 
-    async def void_result(self, event_id: str, number: int, table: int, *, reason: str = "") -> Event:
-        return await self._desk("VoidResult", event_id, reason, round=number, table=table)
+    async def void_result(
+        self, event_id: str, number: int, table: int, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("VoidResult", event_id, reason, seen, round=number, table=table)
 
-    async def replay_table(self, event_id: str, number: int, table: int, *, reason: str = "") -> Event:
-        return await self._desk("ReplayTable", event_id, reason, round=number, table=table)
+    async def replay_table(
+        self, event_id: str, number: int, table: int, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("ReplayTable", event_id, reason, seen, round=number, table=table)
 
-    async def _desk(self, method: str, event_id: str, reason: str, /, **fields: Any) -> Event:
-        return typed(await self.call(method, event_id=event_id, reason=reason, **fields), Event)
-
-    async def _links(self, method: str, event_id: str, reason: str, /, **fields: Any) -> list[JoinLink]:
+    async def _desk(self, method: str, event_id: str, reason: str, seen: str, /, **fields: Any) -> Event:
         return typed(
-            (await self.call(method, event_id=event_id, reason=reason, **fields))["links"], list[JoinLink]
+            await self.call(method, event_id=event_id, reason=reason, seen=seen or None, **fields), Event
+        )
+
+    async def _links(
+        self, method: str, event_id: str, reason: str, seen: str, /, **fields: Any
+    ) -> list[JoinLink]:
+        return typed(
+            (await self.call(method, event_id=event_id, reason=reason, seen=seen or None, **fields))["links"],
+            list[JoinLink],
         )

@@ -92,8 +92,15 @@ class EventCalls(Caller):
             ]
         )
 
-    async def enter_event(self, event_id: str, code: str = "") -> Place:
-        return typed(await self.call("EnterEvent", event_id=event_id, code=code), Place)
+    async def enter_event(self, event_id: str, code: str = "", *, namesake: bool = False) -> Place:
+        """With `namesake`, it enters although the desk has listed someone of the caller's name."""
+        return typed(
+            await self.call("EnterEvent", event_id=event_id, code=code, namesake=namesake or None), Place
+        )
+
+    async def claim_place(self, event_id: str, entrant: int) -> Event:
+        """Ask the desk for a place that it listed, when its personal link isn't at hand."""
+        return typed(await self.call("ClaimPlace", event_id=event_id, entrant=entrant), Event)
 
     async def leave_event(self, event_id: str, *, after_season: bool = False) -> Place:
         return typed(await self.call("LeaveEvent", event_id=event_id, after_season=after_season), Place)

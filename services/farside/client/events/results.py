@@ -13,6 +13,8 @@ class Entrant(Struct, frozen=True):
     status: str
     checked_in: bool
     rating: float | None
+    stamp: str = ""
+    shares_name: bool = False
 
 
 class TableSeat(Struct, frozen=True):
@@ -43,6 +45,7 @@ class Table(Struct, frozen=True):
     matches: list[TableMatch]
     note: str
     paused: bool
+    stamp: str = ""
 
 
 class Round(Struct, frozen=True):
@@ -56,6 +59,7 @@ class Round(Struct, frozen=True):
     terms: dict[str, Any]
     tables_left: int
     tables: list[Table]
+    stamp: str = ""
 
 
 class Stage(Struct, frozen=True):
@@ -88,6 +92,12 @@ class Place(Struct, frozen=True):
     holiday_days_left: float
 
 
+class Claim(Struct, frozen=True):
+    entrant: Entrant
+    player: Player
+    refused: bool
+
+
 class Event(Struct, frozen=True):
     event_id: str
     kind: str
@@ -108,6 +118,9 @@ class Event(Struct, frozen=True):
     you_direct: bool
     you: Place | None
     webhook_url: str
+    stamp: str = ""
+    claims: list[Claim] = []
+    namesakes: list[Entrant] = []
 
 
 class Standing(Struct, frozen=True):
@@ -170,3 +183,9 @@ class JoinLink(Struct, frozen=True):
     entrant: Entrant
     url: str
     code: str
+    warning: str = ""
+
+
+class OrderPreview(Struct, frozen=True):
+    changes: list[str]
+    stays: list[str]

@@ -1,9 +1,10 @@
 // How a director's orders are asked for and sent.
 
 import { requestId } from "../shell/api.js";
-import { Dialog } from "../shell/dialog.js";
+import { Dialog, STAY_OPEN } from "../shell/dialog.js";
 import { Action, field } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
+import { Consequences } from "./consequences.js";
 import { Slips } from "./slips.js";
 
 export const reasonField = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "For the event's log, which entrants can read.");
@@ -29,20 +30,31 @@ export class Desk {
     return answer;
   }
 
-  /** Asks for an order's details and its reason. `request(values)` gives the details, and `said(answer)` any markup to show. */
-  order({ call, request = () => ({}), said, fields = "", ...question }) {
+  /**
+   * Asks for an order's details and its reason. `request(values)` gives the details, and `said(answer)` any markup to show.
+   * `seen` is the stamp of what the order is about. With `preview`, the director is shown the order's consequences:
+   * "at once" as the form opens, or "on sending" where they depend on what is typed.
+   */
+  async order({ call, request = () => ({}), seen = this.event.stamp, preview, said, fields = "", ...question }) {
+    const [button, consequences] = [question.button ?? question.heading, new Consequences(this.view, call)];
+    const details = async (values) => ({ ...(await request(values)), seen });
     const send = async (values) => {
-      const answer = await this.send(call, { ...(await request(values)), reason: values.reason });
+      const order = await details(values);
+      if (preview && (await consequences.show(order, `Choose “${button}” again to go ahead.`))) return STAY_OPEN;
+      const answer = await this.send(call, { ...order, reason: values.reason });
       return said?.(answer);
     };
-    this.dialog.ask({ button: question.heading, ...question, fields: [fields, reasonField()], send });
+    // A refusal is shown when the form is sent.
+    if (preview === "at once") await consequences.show(await details({})).catch(() => {});
+    this.dialog.ask({ ...question, button, fields: [fields, reasonField(), consequences.element], send });
   }
 
   /** A button for an order that needs no details, with its refusal beside it. */
   button(words, name, request = {}, kind = "") {
-    const key = JSON.stringify([name, request]);
-    if (!this.#actions.has(key)) this.#actions.set(key, new Action(() => this.send(name, request), this.view.draw));
+    // The refusal of a stale order must outlast the stamp.
+    const key = JSON.stringify([name, { ...request, seen: "" }]);
+    if (!this.#actions.has(key)) this.#actions.set(key, new Action((order) => this.send(name, order), this.view.draw));
     const action = this.#actions.get(key);
-    return html`<button class=${kind} ?disabled=${action.busy} @click=${action.run}>${words}</button>${action.refusal}`;
+    return html`<button class=${kind} ?disabled=${action.busy} @click=${() => action.run({ seen: this.event.stamp, ...request })}>${words}</button>${action.refusal}`;
   }
 }

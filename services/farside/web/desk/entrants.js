@@ -11,7 +11,7 @@ import { reasonField } from "./desk.js";
 const WORTHS = [["half", "Half a win"], ["zero", "Nothing"], ["none", "Take a bye back"]];
 
 const personFields = () => html`
-  ${field("Name", html`<input name="name" maxlength="40" autocomplete="off" />`, "For a newcomer, who gets a personal link.")}
+  ${field("Name", html`<input name="name" maxlength="80" autocomplete="off" />`, "For a newcomer, who gets a personal link.")}
   ${field("Or a username or player id", html`<input name="player" autocapitalize="none" autocomplete="off" />`, "For someone who has played here before.")}
 `;
 
@@ -26,6 +26,7 @@ const addPlayer = (desk) =>
     button: "Add",
     about: desk.event.status === "running" && "A late entry plays from the next round that can take them.",
     call: "AddEntrant",
+    preview: "on sending",
     fields: [personFields(), field("Rating", html`<input name="rating" type="number" step="any" placeholder="Optional, for seeding" />`)],
     request: async (values) => ({ ...(await person(values)), rating: values.rating ? Number(values.rating) : null }),
   });
@@ -55,17 +56,19 @@ function menu(desk, each) {
   const isIn = going && status !== "withdrawn" && status !== "absent";
   const isPerson = !isHostedBot(player);
   const order = (words, heading, call, { request, ...more } = {}) =>
-    [words, () => desk.order({ heading, button: words, call, request: async (values) => ({ ...(call !== "AddEntrant" && { entrant }), ...(await request?.(values)) }), ...more })];
+    [words, () => desk.order({ heading, button: words, call, seen: call === "AddEntrant" ? desk.event.stamp : each.stamp, request: async (values) => ({ ...(call !== "AddEntrant" && { entrant }), ...(await request?.(values)) }), ...more })];
   desk.dialog.menu(name, [
     going && isPerson && status !== "entered" && status !== "next_season" && order("Let in", `Let ${name} in`, "AddEntrant", { request: () => ({ player_id }) }),
     isIn && order("Give a bye", `A bye for ${name}`, "GrantBye", {
       about: "They sit out a Swiss or rotation round that isn't released yet.",
       fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,
+      preview: "on sending",
       request: ({ round, worth }) => ({ round: Number(round), worth }),
     }),
     isIn && order("Substitute", `A substitute for ${name}`, "SubstituteEntrant", {
       about: "Someone else takes this place and its results, from the next match on.",
       fields: personFields(),
+      preview: "on sending",
       request: person,
     }),
     going && isPerson && status !== "withdrawn" && order("Make a new link", `A new link for ${name}`, "ReissueLink", {
@@ -74,7 +77,7 @@ function menu(desk, each) {
     isPerson && ["Rename", () => moderate(desk, "RenamePlayer", {
       heading: `Rename ${name}`,
       button: "Rename",
-      fields: field("Name", html`<input name="name" required maxlength="40" value=${player.name} />`),
+      fields: field("Name", html`<input name="name" required maxlength="80" value=${player.name} />`),
       request: { player_id },
     })],
     isPerson && ["Mute or unmute", () => moderate(desk, "ModerateChat", {
@@ -84,7 +87,7 @@ function menu(desk, each) {
       fields: field("They are", select("order", [["mute", "Muted"], ["unmute", "Free to chat"]])),
       request: { player_id },
     })],
-    isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { about: "Their results stand, and a match in play is resigned.", danger: true }),
+    isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { preview: "at once", danger: true }),
   ]);
 }
 
@@ -92,7 +95,7 @@ export function entrantsCard(desk, entrants) {
   const { event, view } = desk;
   const checking = event.status === "registration" && event.settings.check_in;
   const controls = (each) => html`
-    ${checking && !each.checked_in && each.status !== "withdrawn" ? desk.button("Check in", "MarkPresent", { entrant: each.entrant }, "slim") : nothing}
+    ${checking && !each.checked_in && each.status !== "withdrawn" ? desk.button("Check in", "MarkPresent", { entrant: each.entrant, seen: each.stamp }, "slim") : nothing}
     <button class="slim" aria-label="Manage ${nameOf(each)}" @click=${() => menu(desk, each)}>Manage</button>
   `;
   return html`<section class="card stack">
@@ -105,6 +108,6 @@ export function entrantsCard(desk, entrants) {
           </div>`
         : nothing}
     </div>
-    ${entrantsTable(event, entrants, controls)}
+    ${entrantsTable(view, entrants, controls)}
   </section>`;
 }

@@ -72,14 +72,15 @@ export class Roster {
   }
 
   #columns() {
-    const columns = ({ names, rating, sheet }) => ({
-      columns: { name_columns: names.value.split(",").map((each) => each.trim()).filter(Boolean), rating_column: rating.value.trim(), sheet: sheet.value.trim() },
+    const columns = ({ names, rating, sheet, encoding }) => ({
+      columns: { name_columns: names.value.split(",").map((each) => each.trim()).filter(Boolean), rating_column: rating.value.trim(), sheet: sheet.value.trim(), encoding: encoding.value.trim() },
     });
     return html`<details>
-      <summary>Wrong columns?</summary>
+      <summary>Wrong columns or letters?</summary>
       <form class="stack" @submit=${this.#submitted(columns)}>
         ${field("Name columns", html`<input name="names" />`, "A heading, a letter or a number. Several, with commas, are joined.")}
         ${field("Rating column", html`<input name="rating" />`, "“none” reads no ratings.")} ${field("Sheet", html`<input name="sheet" />`)}
+        ${field("Encoding", html`<input name="encoding" autocapitalize="none" />`, "Of a text file, such as cp1252 or cp1251.")}
         <p><button>Read it again</button></p>
       </form>
     </details>`;

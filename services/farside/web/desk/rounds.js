@@ -49,6 +49,7 @@ function reseat(desk, round) {
     about: "Someone alone at a table has a bye.",
     button: "Save the pairings",
     call: "EditPairings",
+    seen: round.stamp,
     fields: html`<table class="ruling">
       <thead><tr><th>Player</th><th>Table</th><th>Seat</th></tr></thead>
       <tbody>${seated.map(({ entrant, table, seat }) => html`<tr><td><bdi>${nameOf(entrant)}</bdi></td>${cell("table", entrant, table)}${cell("seat", entrant, seat)}</tr>`)}</tbody>
@@ -60,23 +61,25 @@ function reseat(desk, round) {
 export class Rounds {
   #desk;
   #picked = 0;
+  #seen = "";
   #pick;
 
   constructor(desk) {
     this.#desk = desk;
-    this.#pick = new Action(async (round, entrant) => {
+    this.#pick = new Action(async ({ round, stamp }, entrant) => {
       const first = this.#picked;
       this.#picked = first ? 0 : entrant;
-      if (first && first !== entrant) await desk.send("EditPairings", { round, swap: [first, entrant] });
+      if (!first) this.#seen = stamp;
+      else if (first !== entrant) await desk.send("EditPairings", { round, swap: [first, entrant], seen: this.#seen });
     }, desk.view.draw);
   }
 
   #draft(round) {
     const desk = this.#desk;
     const name = (entrant) => html`<button class="slim swap" aria-pressed=${this.#picked === entrant.entrant}
-      @click=${() => this.#pick.run(round.round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
+      @click=${() => this.#pick.run(round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
     return html`<div class="row">
-        ${desk.button(`Release round ${round.round}`, "ReleaseRound", { round: round.round }, "primary")}
+        ${desk.button(`Release round ${round.round}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
         <button @click=${() => reseat(desk, round)}>Seat by hand</button>
       </div>
       <p class="muted" role="status">${this.#picked ? "Now choose who to swap them with." : "Only directors can see this draft. To swap two players, choose one and then the other."}</p>
@@ -87,12 +90,14 @@ export class Rounds {
     const desk = this.#desk;
     const latest = desk.event.round;
     const isLatest = round.round === latest.round - (latest.status === "draft");
-    const addTime = { heading: "Add time to the round", button: "Add time", call: "AddTime", fields: minutesField(), request: ({ minutes }) => ({ seconds: minutes * 60 }) };
+    const addTime = { heading: "Add time to the round", button: "Add time", call: "AddTime", seen: round.stamp, fields: minutesField(), request: ({ minutes }) => ({ seconds: minutes * 60 }) };
     const takeBack = {
       heading: `Take back round ${round.round}`,
-      about: "This works until someone has moved. The round is paired afresh, as a draft.",
+      about: "This works until someone has moved.",
       button: "Take it back",
       call: "TakeBackRound",
+      seen: round.stamp,
+      preview: "at once",
       request: () => ({ round: round.round }),
     };
     return html`${round.status === "running"

@@ -23,7 +23,7 @@ export class Slips {
   }
 
   add(links) {
-    const fresh = links.filter(({ url }) => url).map(({ entrant, url }) => ({ entrant: entrant.entrant, name: entrant.player.name, url: absolute(url) }));
+    const fresh = links.filter(({ url }) => url).map(({ entrant, url }) => ({ entrant: entrant.entrant, name: entrant.player.name + (entrant.shares_name ? ` (no. ${entrant.entrant})` : ""), url: absolute(url) }));
     if (!fresh.length) return;
     this.#keep([...fresh, ...this.#slips.filter((old) => !fresh.some(({ entrant }) => entrant === old.entrant))]);
     scrollTo(0, 0);

@@ -4,6 +4,7 @@ import { otherDevice } from "../account/forms.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { Action, checkbox, counted, field, ordinal, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { PlaceClaim } from "./claim.js";
 import { tableCard } from "./tables.js";
 import { addressOf, due, isGoing, pointsInWords } from "./words.js";
 
@@ -15,15 +16,22 @@ export class Place {
   #code;
   #enter;
   #act;
+  #claim;
 
   /** `view` is the EventPage, and `code` the one that came in the link. */
   constructor(view, dialog, code) {
     [this.#view, this.#dialog, this.#code] = [view, dialog, code];
     this.#enter = new Action(async (event) => {
       const { name, code } = valuesOf(event);
+      const namesake = view.event.namesakes.length > 0;
       await signedIn(name);
-      await view.ask("EnterEvent", { code }).then(view.refresh);
+      await view.ask("EnterEvent", { code, namesake }).then(view.refresh, async (refusal) => {
+        // If the desk has listed someone of this name, the page says more than the refusal.
+        await view.refresh();
+        if (namesake || !view.event.namesakes.length) throw refusal;
+      });
     }, view.draw);
+    this.#claim = new PlaceClaim(view);
     this.#act = new Action((name) => view.ask(name).then(view.refresh), view.draw);
   }
 
@@ -31,15 +39,16 @@ export class Place {
     const { registration, cap, code } = event.settings;
     const open = event.status === "registration" || (event.status === "running" && event.kind === "league");
     if (!open || registration === "closed") {
-      return isGoing(event) && !event.you_direct ? html`<p class="notice">To play in this event, ask a director to add you.</p>` : nothing;
+      if (!isGoing(event) || event.you_direct || event.namesakes.length) return nothing;
+      return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.you ? nothing : this.#claim.finder}`;
     }
     const words = event.status === "running" ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
-      <h2>Take part</h2>
+      <h2>${event.namesakes.length ? "Someone else of that name?" : "Take part"}</h2>
       ${nameField()}
       ${registration === "code" ? field("Entry code", html`<input name="code" required maxlength="40" autocapitalize="none" value=${this.#code ?? code} />`) : nothing}
       ${this.#enter.refusal}
-      <button class="primary" ?disabled=${this.#enter.busy}>${words}</button>
+      <button class=${event.namesakes.length ? "" : "primary"} ?disabled=${this.#enter.busy}>${words}</button>
     </form>`;
   }
 
@@ -83,7 +92,7 @@ export class Place {
 
   markup(event) {
     const { you } = event;
-    if (!you) return this.#entryForm(event);
+    if (!you) return html`${this.#claim.markup(event)} ${this.#entryForm(event)}`;
     const left = ["withdrawn", "absent"].includes(you.entrant.status);
     return html`<section class="card stack place ${you.action in DEADLINES ? "called" : ""}">
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>

@@ -1,5 +1,6 @@
 // An event's terms of art, as players read them.
 
+import { isolated } from "../shell/text.js";
 import { clockTime, counted, when } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 
@@ -46,8 +47,9 @@ export function formatInWords({ league, stages }) {
   return stages.map(stage).join(", then ");
 }
 
-/** Hosted bots share a name, so they get their number too. */
-export const nameOf = ({ entrant, player }) => (player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? `${player.name} ${entrant}` : player.name);
+/** Hosted bots and namesakes share a name, so they get their number too. */
+export const nameOf = ({ entrant, player, shares_name }) =>
+  isolated(player.name) + (shares_name ? ` (no. ${entrant})` : player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? ` ${entrant}` : "");
 
 export const entrantLink = (event, entrant) =>
   html`<a class="entrant" href=${addressOf(event, `/entrants/${entrant.entrant}`)}><bdi>${nameOf(entrant)}</bdi></a>`;

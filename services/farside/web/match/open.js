@@ -4,6 +4,7 @@ import { loadBoard } from "../board/load.js";
 import { call } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { me } from "../shell/me.js";
+import { isolated } from "../shell/text.js";
 
 export async function openMatch(match_id, options) {
   const match = await call("GetMatch", { match_id }, options);
@@ -13,4 +14,4 @@ export async function openMatch(match_id, options) {
 
 export const isCaster = (match) => match.casters.some((caster) => caster.player_id === me()?.player_id);
 
-export const namesOf = (players) => new Intl.ListFormat("en").format(players.map((player) => player.name));
+export const namesOf = (players) => new Intl.ListFormat("en").format(players.map((player) => isolated(player.name)));

@@ -1,5 +1,6 @@
 // The director's desk.
 
+import { claimsCard } from "../desk/claims.js";
 import { Desk } from "../desk/desk.js";
 import { entrantsCard } from "../desk/entrants.js";
 import { Roster } from "../desk/roster.js";
@@ -32,7 +33,8 @@ const webhook = (event) => ({
 
 const END = {
   heading: "End the event",
-  about: "Tables still in play are void. With no round finished, the event is cancelled. This can't be undone.",
+  about: "This can't be undone.",
+  preview: "at once",
   button: "End it now",
   call: "EndEvent",
   danger: true,
@@ -81,7 +83,7 @@ export default function (page) {
     const early = event.status === "registration";
     return html`${desk.slips.markup(event)}
       <div class="stack desk">
-        ${nextStep(event)} ${data.round ? rounds.markup(data.round) : nothing}
+        ${claimsCard(desk)} ${nextStep(event)} ${data.round ? rounds.markup(data.round) : nothing}
         <div class="columns">
           <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
           <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>

@@ -5,6 +5,6 @@ import { EventPage } from "../event/frame.js";
 import { html } from "../vendor/lit-html.js";
 
 export default function (page) {
-  const body = (event, { entrants }) => html`<section class="card sheet">${entrantsTable(event, entrants)}</section>`;
-  new EventPage(page, { tab: "/entrants", fetch: (_, ask) => ask("ListEntrants"), body });
+  const body = (_, { entrants }) => html`<section class="card sheet">${entrantsTable(view, entrants)}</section>`;
+  const view = new EventPage(page, { tab: "/entrants", fetch: (_, ask) => ask("ListEntrants"), body });
 }

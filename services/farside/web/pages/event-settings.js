@@ -110,7 +110,7 @@ export default async function ({ params, query, signal, show, title }) {
     await signedIn(values.name);
     try {
       const request = { settings: await read(values), request_id };
-      const saved = await (event ? call("UpdateEvent", { ...request, event_id: event.event_id, reason: values.reason }) : call("CreateEvent", request));
+      const saved = await (event ? call("UpdateEvent", { ...request, event_id: event.event_id, seen: event.stamp, reason: values.reason }) : call("CreateEvent", request));
       forget();
       go(addressOf(saved, "/desk"), { replace: true });
     } catch (error) {

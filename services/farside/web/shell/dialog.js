@@ -3,6 +3,9 @@
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { Action, valuesOf } from "./widgets.js";
 
+/** For `send` to give, when the form has more to ask. */
+export const STAY_OPEN = Symbol();
+
 export class Dialog {
   #element = document.createElement("dialog");
   #question = null;
@@ -39,6 +42,7 @@ export class Dialog {
     const isOpen = () => this.#element.open && this.#question === action;
     const submit = async (event) => {
       const said = await send(valuesOf(event));
+      if (said === STAY_OPEN) return;
       if (said) this.show(heading, said);
       else if (isOpen()) this.close();
     };
