@@ -42,7 +42,11 @@ async def queue(connection: Connection, game: str | None, as_json: bool, **wante
         return
     clock = Clock(*(wanted.pop(name) for name in ("per_move", "days_per_move", "bank", "increment")))
     await connection.sign_in()
-    ticket = await client.create_ticket(game, clock=clock, **wanted)
+    ticket = await client.create_ticket(game, clock=clock, resume=True, **wanted)
+    if ticket.unrated_reason:
+        warn(f"{one_line(ticket.unrated_reason)} You are in the unrated queue.")
+    elif ticket.rated and ticket.bots_after_s is not None:
+        warn("If no other person joins, you play the bots and the match isn't rated.")
     warn(f"Waiting for a table of {ticket.table_size}. Ctrl-C leaves the queue.")
     connection.be_patient()
     ticket = await _ending(connection, ticket)

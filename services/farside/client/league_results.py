@@ -76,6 +76,7 @@ class Ticket(Struct, frozen=True):
     bots_after_s: float | None
     reason: str
     rating_gap: int
+    unrated_reason: str = ""
 
 
 class Queue(Struct, frozen=True):
@@ -110,6 +111,19 @@ class RatingChange(Struct, frozen=True):
     change: int
     mu: float
     sigma: float
+
+
+class SeatRating(Struct, frozen=True):
+    seat: int
+    player: Player
+    rating: int
+    change: int | None
+    provisional: bool
+
+
+class MatchRatings(Struct, frozen=True):
+    status: str
+    seats: list[SeatRating]
 
 
 class HighScore(Struct, frozen=True):

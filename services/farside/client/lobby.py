@@ -5,7 +5,16 @@ from contextlib import aclosing
 from typing import Any
 
 from farside.client.caller import Caller
-from farside.client.league_results import Chat, ChatLine, HighScore, Queues, Rating, RatingChange, Ticket
+from farside.client.league_results import (
+    Chat,
+    ChatLine,
+    HighScore,
+    MatchRatings,
+    Queues,
+    Rating,
+    RatingChange,
+    Ticket,
+)
 from farside.client.results import Clock, typed
 from farside.runtime.memo import Memo
 
@@ -24,8 +33,12 @@ class LobbyCalls(Caller):
         rating: int | None = None,
         wait_s: float = 0,
         request_id: str | None = None,
+        resume: bool = False,
     ) -> Ticket:
-        """Follow it with `wait_for_ticket`: a ticket that nobody asks after lapses."""
+        """Follow it with `wait_for_ticket`: a ticket that nobody asks after lapses.
+
+        With `resume`, a caller who is in that queue already gets their ticket back.
+        """
         answer = await self.call(
             "CreateTicket",
             game=game,
@@ -36,6 +49,7 @@ class LobbyCalls(Caller):
             rating=rating,
             wait_s=wait_s,
             request_id=request_id,
+            resume=resume or None,
         )
         return typed(answer, Ticket)
 
@@ -70,6 +84,10 @@ class LobbyCalls(Caller):
     ) -> list[RatingChange]:
         answer = await self.call("GetRatingHistory", player_id=player, game=game, limit=limit, offset=offset)
         return typed(answer["changes"], list[RatingChange])
+
+    async def get_match_ratings(self, match_id: str) -> MatchRatings:
+        """Each person's rating at a match, with its change once the status is "counted"."""
+        return typed(await self.call("GetMatchRatings", match_id=match_id), MatchRatings)
 
     async def list_high_scores(
         self,

@@ -54,6 +54,7 @@ PARTS = (
     "farside.league.matchmaking.service",
     "farside.league.chat.service",
     "farside.league.reports.service",
+    "farside.league.departures",
 )
 DRAIN_S = 2.0
 LIVE_MS = 6_000

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal
-from farside.store import keys, leases, lists, offers
+from farside.store import keys, leases, lists, offers, players
 from farside.store.connection import FORMAT_VERSION, Store
 
 Step = Callable[[Store], Awaitable[object]]
@@ -19,6 +19,7 @@ STEPS: Mapping[int, Sequence[Step]] = {
     2: (
         lists.list_every_match,
         offers.link_rematches,
+        players.oust_the_unlisted,
     ),
 }
 """By the format that they lead to."""

@@ -107,8 +107,11 @@ async def test_an_admin_bans_resets_renames_and_nobody_else_can(system):
         assert (await bo.get_match(table.match_id)).players[0].name == "Polite"
         assert [each.player_id for each in await admin.list_players(search=username[2:])] == [table.ids[0]]
 
+        # The ban ends her own match, and its stream with it. This one goes on.
+        table.match_id = (await bo.create_match("deep-scan", [table.ids[1], "bot:random"])).match_id
+        spectating = await table.watch(ada)
         await admin.ban_player(username, reason="Spam")
-        assert "banned" in (await refusal_of(table.watchers[0].task)).message
+        assert "banned" in (await refusal_of(spectating.task)).message
         for call in (ada.get_me(), bot.get_me(), ada.sign_in(username, PASSWORD)):
             assert await code_of(call) == "forbidden"
         await admin.ban_player(username, lift=True)

@@ -8,8 +8,6 @@ from farside.league.players import derived, model
 from farside.league.players.accounts import Accounts
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
-from farside.store import matches
-from farside.v1 import match_pb2
 from farside.v1 import players_pb2 as pb
 
 ERASED_PER_SWEEP_MAX = 20
@@ -49,12 +47,6 @@ class Deletion:
         store = self._league.store
         for erase in (*self._league.ousters, *self._league.erasers):
             await erase(player_id)
-        for match in await matches.describe(store, await matches.running_ids(store, player_id), player_id):
-            if match and match.status == "running":
-                order = match_pb2.DirectRequest.ORDER_RESIGN
-                await self._league.matches.call(
-                    "Direct", match_pb2.DirectRequest(match_id=match.match_id, order=order, seat=match.seat)
-                )
         await store.calls([("INCR", TO_SCRUB), ("SREM", derived.TO_ERASE, player_id)])
 
     async def scrub_disk(self) -> None:

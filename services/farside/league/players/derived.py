@@ -9,15 +9,21 @@ from farside.league.core.bell import ring
 from farside.league.core.keys import PREFIX
 from farside.league.players.model import Event, Player, evolve
 from farside.store.connection import Command
-from farside.store.players import BANNED, BLOCKS, NOTICED, PLAYERS, REVISION, TOKENS, Blocks
+from farside.store.players import (
+    BANNED,
+    BLOCKS,
+    NOTICED,
+    PLAYERS,
+    REVISION,
+    TO_OUST,
+    TOKENS,
+    UNLISTED,
+    Blocks,
+)
 
 ADMINS = PREFIX + "admins"
-UNLISTED = PREFIX + "unlisted"
-"""Banned and deleted players, whom leaderboards leave out."""
 TO_ERASE = PREFIX + "to-erase"
 """Deleted players whose traces in other parts are still to go."""
-TO_OUST = PREFIX + "to-oust"
-"""Banned and deleted players for whom an offer or a match may still wait."""
 BY_AGE = PREFIX + "players-by-age"
 KEYS = (PLAYERS, TOKENS, NOTICED, ADMINS, UNLISTED, BY_AGE, BLOCKS)
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from farside.league.context import League
-from farside.league.players.derived import UNLISTED
 from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
@@ -17,6 +16,7 @@ from farside.runtime.inputs import page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import keys, matches, players
+from farside.store.players import UNLISTED
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
 

@@ -10,7 +10,7 @@ export function terms(match, game) {
   const watching = match.private || match.closed ? "None" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return facts([
     ["Clock", game.real_time ? "Real time" : clockAndRule(match.clock)],
-    ["Rated", match.rated ? "Yes" : "No"],
+    ["Rated", match.rated ? "Yes" : match.unrated_reason ? `No. ${match.unrated_reason}` : "No"],
     ["Spectators", watching],
     ...unusualOptions(game, match.options ?? {}),
   ]);

@@ -4,6 +4,7 @@ import { who } from "../board/seats.js";
 import { span } from "../setup/clocks.js";
 import { call } from "../shell/api.js";
 import { fileOf } from "../shell/games.js";
+import { me } from "../shell/me.js";
 import { Action, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { unusualReason, verdict } from "./outcome.js";
@@ -16,9 +17,12 @@ export function cover(game) {
   return html`<div class="cover space">${picture ? html`<img src=${picture} alt="" />` : html`<span aria-hidden="true">${game?.title[0]}</span>`}</div>`;
 }
 
+const isMe = ({ player_id }) => player_id === me()?.player_id;
+
 function standing(match) {
   const { result, seat, status } = match;
   if (match.your_move) return html`<span class="tag strong">Your move</span>`;
+  if (seat === null && match.invited.some(isMe)) return html`<span class="tag strong">Rematch offered</span>`;
   if (result) return html`<span class="small">${verdict(match, result, seat)}</span>`;
   const live = seat !== null ? "In play" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return html`<span class="tag">${{ waiting: "Waiting for players", held: "On hold" }[status] ?? live}</span>`;
@@ -36,7 +40,7 @@ export const matchLinks = (matches, games) => html`
             <div class="row spread"><h3>${game?.title ?? match.game}</h3>${standing(match)}</div>
             <div class="row players">${match.players.map((_, seat) => who(match, seat))}</div>
             ${match.result ? unusualReason(match, match.result) : nothing}
-            <small class="muted">${when(match.finished_ms || match.created_ms)}${match.rated ? " · rated" : ""}</small>
+            <small class="muted">${when(match.finished_ms || match.created_ms)}${match.rated ? " · rated" : ""}${match.casters.some(isMe) ? " · you cast it" : ""}</small>
           </div>
         </a>
       </li>`;

@@ -3,6 +3,7 @@
 import { sentence, who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { ratingNote, seatRating } from "./ratings.js";
 
 const RULINGS_POLL_MS = 2_000;
 
@@ -22,14 +23,15 @@ export function scoreTable(match, result) {
   const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
   const row = (seat) => html`<tr>
     <td>${places[seat] || "–"}</td>
-    <td>${who(match, seat)}<small>${sentence(match, lines[seat])}</small></td>
+    <td>${who(match, seat)} ${seatRating(match, seat, true)}<small>${sentence(match, lines[seat])}</small></td>
     <td class="number">${scores[seat]}</td>
   </tr>`;
   return html`${reason(match, result)}
     <table class="scores">
       <thead><tr><th>Place</th><th>Player</th><th class="number">Score</th></tr></thead>
       <tbody>${order.map(row)}</tbody>
-    </table>`;
+    </table>
+    ${ratingNote(match)}`;
 }
 
 /** A finished match has no more frames, but its event's director can still rule on it. */

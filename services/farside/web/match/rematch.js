@@ -1,4 +1,4 @@
-// The rematch button, which also tells a player that another has asked for one.
+// The rematch button, with its terms, and news of what the other players have offered or declined.
 
 import { botPace } from "../setup/ways.js";
 import { call, poll } from "../shell/api.js";
@@ -10,17 +10,26 @@ import { namesOf } from "./open.js";
 const ASK_EVERY_MS = 1_500;
 const isPerson = ({ player_id }) => player_id !== "open" && !player_id.startsWith("bot:");
 
+/** With a `rematch_id`, it accepts that offer and makes no other. */
+export async function askForRematch(match_id, game, rematch_id = "") {
+  const rematch = await call("Rematch", { match_id, rematch_id, bot_pace_ms: botPace(game) });
+  go(`/matches/${rematch.match_id}`);
+}
+
 export class Rematch {
   #rematch = null;
+  #cancelled = null;
   #agree;
+  #decline;
   #match;
   #redraw;
 
   constructor(match, game, redraw) {
     [this.#match, this.#redraw] = [match, redraw];
-    this.#agree = new Action(async () => {
-      const rematch = await call("Rematch", { match_id: match.match_id, bot_pace_ms: botPace(game) });
-      go(`/matches/${rematch.match_id}`);
+    this.#agree = new Action(() => askForRematch(match.match_id, game, this.#rematch?.match_id), redraw);
+    this.#decline = new Action(async () => {
+      this.#cancelled = await call("CancelMatch", { match_id: this.#rematch.match_id }, { repeat: true });
+      this.#rematch = null;
     }, redraw);
   }
 
@@ -28,9 +37,10 @@ export class Rematch {
   async listen(signal) {
     if (this.#match.players.filter(isPerson).length < 2) return;
     const ask = async () => {
-      this.#rematch = (await call("GetRematch", { match_id: this.#match.match_id }, { signal })).rematch;
+      const answer = await call("GetRematch", { match_id: this.#match.match_id }, { signal });
+      [this.#rematch, this.#cancelled] = [answer.rematch, answer.cancelled];
       this.#redraw();
-      return Boolean(this.#rematch) && this.#rematch.seat !== null;
+      return Boolean(this.#rematch) && this.#rematch.status !== "waiting";
     };
     await poll(ask, ASK_EVERY_MS, signal);
   }
@@ -40,8 +50,16 @@ export class Rematch {
   }
 
   get notice() {
-    const offer = () => html`<p class="notice" role="status"><bdi>${namesOf(this.#rematch.players.filter(isPerson))}</bdi> would like a rematch.</p>`;
-    return [this.offered ? offer() : nothing, this.#agree.refusal];
+    const { seat, event_id, players } = this.#match;
+    if (seat === null || event_id) return nothing;
+    const seats = players.length > 2 ? "the seats move round by one" : "you swap seats";
+    const offer = () => html`<p class="notice row spread" role="status">
+      <span><bdi>${namesOf(this.#rematch.players.filter(isPerson))}</bdi> would like a rematch.</span>
+      <button ?disabled=${this.#decline.busy} @click=${this.#decline.run}>Decline</button>
+    </p>`;
+    const ended = () => html`<p class="notice" role="status"><bdi>${this.#cancelled.cancellation.message}</bdi></p>`;
+    return html`<p class="muted small">A rematch is unrated, with the same clock and options${players.length > 1 ? `, and ${seats}` : ""}.</p>
+      ${this.offered ? offer() : this.#cancelled ? ended() : nothing} ${this.#agree.refusal} ${this.#decline.refusal}`;
   }
 
   get button() {

@@ -1,32 +1,103 @@
-// A match that waits for invited players.
+// A match that waits for its players, and what became of it if it never started.
 
 import { who } from "../board/seats.js";
+import { call, poll } from "../shell/api.js";
+import { me } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
-import { counted } from "../shell/widgets.js";
+import { go } from "../shell/router.js";
+import { Action, counted, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
+import { namesOf } from "./open.js";
+import { askForRematch } from "./rematch.js";
 
-export const whoIsSeated = (match) => html`
-  <ul class="seats">
-    ${match.players.map(
-      ({ player_id }, seat) => html`<li class=${player_id === "open" ? "vacant" : ""}>
-        ${who(match, seat)}${seat === match.seat ? html`<span class="tag">you</span>` : nothing}
-      </li>`,
-    )}
-  </ul>
-`;
+const WAITING_POLL_MS = 700;
 
-export function waitingRoom(match, game) {
-  const open = match.players.filter((player) => player.player_id === "open").length;
+const isOpen = (player) => player?.player_id === "open";
+const isMe = ({ player_id }) => player_id === me()?.player_id;
+
+/** Those for whom a seat is kept, and who have yet to take it. */
+const awaited = (match) => match.invited.filter((player, seat) => isOpen(match.players[seat]) && !isOpen(player));
+
+const isAsked = (match) => match.status === "waiting" && awaited(match).some(isMe);
+
+export function whoIsSeated(match) {
+  const planned = { ...match, players: match.players.map((player, seat) => (isOpen(player) && match.invited[seat]) || player) };
+  const row = (player, seat) => html`<li class=${isOpen(player) ? "vacant" : ""}>
+    ${who(planned, seat)}${isMe(planned.players[seat]) ? html`<span class="tag">you</span>` : nothing}
+    ${isOpen(player) && !isOpen(planned.players[seat]) ? html`<small>hasn't answered</small>` : nothing}
+  </li>`;
+  return html`<ul class="seats">${match.players.map(row)}</ul>`;
+}
+
+/** `controls` are the reader's buttons. */
+export function waitingRoom(match, game, controls = nothing) {
+  const heading = html`<h1>${game.title}${match.rematch_of ? ": rematch" : ""}</h1>`;
+  if (match.status === "cancelled") {
+    return html`<section class="narrow card stack">
+      ${heading}<p class="notice" role="status"><bdi>${match.cancellation.message}</bdi></p>${controls}
+    </section>`;
+  }
+  const named = awaited(match);
+  const whom = named.length ? namesOf(named) : counted(match.players.filter(isOpen).length, "more player");
   return html`<section class="narrow card stack">
-    <h1>${game.title}</h1>
-    <p role="status"><span class="pulse"></span>Waiting for ${counted(open, "more player")}. The match starts when the table is full.</p>
-    ${match.invitation
+    ${heading}
+    <p role="status"><span class="pulse"></span>Waiting for <bdi>${whom}</bdi>. The match starts when the table is full.</p>
+    ${match.invitation && !match.rematch_of
       ? html`<div class="field">
           Send this link to your friends, or let them scan it ${linkToShare("Invitation link", `/join/${match.invitation}`)}
-          <small>Anyone who has it can take a seat. It lapses after seven days.</small>
+          <small>Anyone who has it can take a seat.</small>
         </div>`
       : nothing}
     ${whoIsSeated(match)} ${casterNotice(match)} ${terms(match, game)}
+    <p class="muted small">This offer lapses on ${when(match.lapses_ms)}. Until then, its players find it in My matches.</p>
+    ${controls}
   </section>`;
 }
+
+function wayOut(match) {
+  if (match.seat === null && !isAsked(match)) return "";
+  if ([me()?.player_id, ""].includes(match.maker_id)) return `Withdraw the ${match.rematch_of ? "rematch" : "invitation"}`;
+  return match.invited.some(isMe) ? "Decline" : "Give up my seat";
+}
+
+/** Shows the waiting room, and gives the match once it has started. If it is cancelled, this never settles. */
+export async function untilStarted(offered, game, { signal, show, title }) {
+  let match = offered;
+  const { match_id, rematch_of } = match;
+  const accept = new Action(() => askForRematch(rematch_of, game, match_id), draw);
+  const again = new Action(() => askForRematch(rematch_of, game), draw);
+  const leave = new Action(async () => {
+    const left = await call("CancelMatch", { match_id }, { repeat: true });
+    if (left.status === "waiting") go("/matches", { replace: true });
+    else match = left;
+  }, draw);
+
+  const afterwards = () =>
+    rematch_of && match.invited.some(isMe)
+      ? html`${match.cancellation.cause === "player_gone" ? nothing : html`<button @click=${again.run}>Offer a rematch again</button>`}
+          <a class="button" href="/matches/${rematch_of}">Back to the result</a>`
+      : html`<a class="button" href="/games/${game.id}?way=friends">Make a new invitation</a>`;
+  const meanwhile = () => html`
+    ${isAsked(match) ? html`<button class="primary" @click=${accept.run}>Accept the rematch</button>` : nothing}
+    ${wayOut(match) ? html`<button ?disabled=${leave.busy} @click=${leave.run}>${wayOut(match)}</button>` : nothing}`;
+
+  function draw() {
+    if (hasStarted(match)) return;
+    const cancelled = match.status === "cancelled";
+    title(`${cancelled ? "Cancelled" : "Waiting for players"} · ${game.title}`);
+    const controls = html`<div class="row">${cancelled ? afterwards() : meanwhile()}</div>
+      ${cancelled ? again.refusal : [accept.refusal, leave.refusal]}`;
+    show(waitingRoom(match, game, controls));
+  }
+
+  const look = async () => {
+    if (match.status !== "cancelled") match = await call("GetMatch", { match_id }, { signal });
+    draw();
+    return hasStarted(match);
+  };
+  if (!hasStarted(match)) await poll(look, WAITING_POLL_MS, signal);
+  return match;
+}
+
+export const hasStarted = ({ status }) => status !== "waiting" && status !== "cancelled";

@@ -1,13 +1,15 @@
 // An invitation. It takes a click, so that a link's preview in a chat app takes no seat.
 
 import { casterNotice, terms } from "../match/about.js";
-import { whoIsSeated } from "../match/waiting-room.js";
-import { call, Refusal } from "../shell/api.js";
+import { waitingRoom, whoIsSeated } from "../match/waiting-room.js";
+import { call, poll, Refusal } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { Action, valuesOf } from "../shell/widgets.js";
-import { html } from "../vendor/lit-html.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const LOOK_EVERY_MS = 2_000;
 
 /** Null for a private match, which shows itself only to those who have joined. */
 async function invitedTo(match_id, signal) {
@@ -22,7 +24,7 @@ async function invitedTo(match_id, signal) {
 export default async function ({ params: { invitation }, signal, show, title }) {
   const match_id = invitation.split(".")[0];
   const address = `/matches/${match_id}`;
-  const match = await invitedTo(match_id, signal);
+  let match = await invitedTo(match_id, signal);
   if (match && match.seat !== null) return go(address, { replace: true });
   const game = match && (await gameCalled(match.game));
 
@@ -32,17 +34,34 @@ export default async function ({ params: { invitation }, signal, show, title }) 
     go(address, { replace: true });
   }, draw);
 
+  const decline = new Action(async ({ target: { form } }) => {
+    if (!form.reportValidity()) return;
+    await signedIn(new FormData(form).get("name"));
+    match = await call("CancelMatch", { match_id, invitation }, { repeat: true });
+  }, draw);
+
   function draw() {
+    if (match?.status === "cancelled") return show(waitingRoom(match, game, html`<a class="button" href="/games/${game.id}">Start a match</a>`));
+    // An invitation for several isn't for one of them to end.
+    const forOne = match?.invited.filter(({ player_id }) => player_id === "open").length === 1;
     const full = match && match.status !== "waiting";
     show(html`<form class="narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>
       ${match && [html`<p class="muted">${game.summary}</p>`, whoIsSeated(match), casterNotice(match), terms(match, game)]}
       ${full
         ? html`<p class="notice">This table is already full.</p><a class="button" href=${address}>Watch the match</a>`
-        : html`${nameField()} ${join.refusal} <button class="primary" ?disabled=${join.busy}>Take a seat</button>`}
+        : html`${nameField()} ${join.refusal} <button class="primary" ?disabled=${join.busy}>Take a seat</button>
+            ${forOne ? html`<button type="button" ?disabled=${decline.busy} @click=${decline.run}>Decline</button>` : nothing} ${decline.refusal}`}
     </form>`);
   }
 
   title("Invitation");
+  const look = async () => {
+    const latest = match && (await invitedTo(match_id, signal));
+    if (match?.status === "waiting") match = latest;
+    draw();
+    return match?.status !== "waiting";
+  };
   draw();
+  await poll(look, LOOK_EVERY_MS, signal);
 }

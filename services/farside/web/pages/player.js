@@ -37,7 +37,7 @@ export default async function ({ params, signal, show, title }) {
     <div class="row spread">
       <div>
         <h2>${hosted.find(({ id }) => id === game)?.title ?? game}</h2>
-        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · <a href="/leaderboards?game=${game}">${ordinal(place)} on the leaderboard</a></small>
+        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · ${place ? html`<a href="/leaderboards?game=${game}">${ordinal(place)} on the leaderboard</a>` : "not on the leaderboard"}</small>
       </div>
       <p>${tag(provisional && "provisional")} <strong class="big">${rating}</strong></p>
     </div>

@@ -1,6 +1,8 @@
 // Waiting in the matchmaking queue.
 
-import { clockInWords, timeoutRule } from "../setup/clocks.js";
+import { timeoutRule } from "../setup/clocks.js";
+import { BOTS_ALONE, joinQueue, ticketTerms } from "../setup/queue.js";
+import { ratedOptions } from "../setup/rated.js";
 import { call, stream } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { go } from "../shell/router.js";
@@ -16,6 +18,7 @@ export default async function ({ params, signal, show, title }) {
   const back = `/games/${game.id}?way=queue`;
   const since = performance.now();
   const leave = new Action(async () => take(await call("CancelTicket", request, { signal })), draw);
+  const again = new Action(async () => go(await joinQueue(ticket), { replace: true }), draw);
 
   function take(news) {
     ticket = news;
@@ -27,13 +30,16 @@ export default async function ({ params, signal, show, title }) {
   function draw() {
     const waiting = () => html`
       <p role="timer"><span class="pulse"></span>Looking for players of about your strength: ${clockTime(performance.now() - since)}</p>
-      ${ticket.bots_after_s === null ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats.</p>`}
+      ${ticket.bots_after_s === null ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats. ${ticket.rated ? BOTS_ALONE : ""}</p>`}
       <button @click=${leave.run}>Leave the queue</button>${leave.refusal}
     `;
-    const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}<a class="button" href=${back}>Queue again</a>`;
+    const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}
+      <div class="row"><button class="primary" @click=${again.run}>Queue again</button><a class="button" href=${back}>Choose another table</a></div>
+      ${again.refusal}`;
     show(html`<section class="narrow card stack">
       <h1>${game.title}</h1>
-      <p class="muted">${ticket.table_size} players · ${clockInWords(ticket.clock)} · ${ticket.rated ? "rated" : "unrated"}</p>
+      <p class="muted">${[ticketTerms(ticket), ticket.rated && ratedOptions(game)].filter(Boolean).join(" · ")}</p>
+      ${ticket.unrated_reason ? html`<p class="notice small">${ticket.unrated_reason}</p>` : nothing}
       <p class="muted small">${timeoutRule(ticket.clock)}</p>
       ${ticket.status === "waiting" ? waiting() : ended()}
     </section>`);

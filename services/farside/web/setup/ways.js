@@ -6,6 +6,7 @@ import { call, requestId } from "../shell/api.js";
 import { checkbox, counted, field, inWords, select, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { clockField, readClock, span } from "./clocks.js";
+import { queueFields, startQueueing } from "./queue.js";
 
 /** Slow enough to follow. A real-time game's bots keep their own time. */
 export const botPace = (game) => (game.real_time ? 0 : 600);
@@ -84,22 +85,11 @@ const friends = {
 const queue = {
   name: "Find players",
   button: "Join the queue",
-  fields: (game) => html`
+  fields: (game, values) => html`
     ${tableSize(game, Math.max(2, game.min_players))} ${clockField(game, { timed: true })}
-    ${checkbox("rated", "Rated", { help: "The result counts toward your rating." })}
-    ${checkbox("bots", "Let bots fill the table after 30 seconds", { checked: true })}
+    ${queueFields(game, values)}
   `,
-  async start(game, values) {
-    const { ticket_id } = await call("CreateTicket", {
-      game: game.id,
-      table_size: Number(values.players),
-      clock: readClock(values),
-      rated: "rated" in values,
-      bots_after_s: "bots" in values ? 30 : null,
-      request_id: requestId(),
-    });
-    return `/queue/${ticket_id}`;
-  },
+  start: startQueueing,
 };
 
 export const waysToPlay = (game) => (game.max_players > 1 ? { bots, friends, queue } : { bots });

@@ -1,0 +1,75 @@
+"""Nobody is left waiting for a banned or deleted player: their offers end, and their seats are resigned.
+
+The ban or the deletion puts the player in a set, in the same write. They leave it only when all is done, so
+a crash half-way delays this and loses none of it.
+"""
+
+from contextlib import suppress
+from time import monotonic
+
+from farside.league.context import League
+from farside.league.relay import Handler
+from farside.runtime import rpc
+from farside.runtime.refusals import Refusal
+from farside.store import matches, players
+from farside.store.players import TO_OUST
+from farside.v1.match_pb2 import CancelRequest, DirectRequest
+
+OUSTED_PER_SWEEP_MAX = 50
+WATCHED_S = rpc.CALL_SECONDS_MAX + 5
+"""A call that the player had made just before may still seat them, for this long."""
+
+
+def install(league: League) -> dict[str, Handler]:
+    departures = Departures(league)
+    league.ousters.append(departures.try_now)
+    league.every(1.0, departures.sweep, "free the tables of banned and deleted players")
+    return {}
+
+
+class Departures:
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self._others = list(league.ousters)
+        self._first_seen: dict[str, float] = {}
+
+    async def try_now(self, player_id: str) -> None:
+        with suppress(Refusal):
+            await self._free_tables(player_id)
+
+    async def sweep(self) -> None:
+        store = self._league.store
+        gone = [each.decode() for each in await store.call("SRANDMEMBER", TO_OUST, OUSTED_PER_SWEEP_MAX)]
+        if not gone:
+            self._first_seen.clear()
+        for player_id in gone:
+            is_new = player_id not in self._first_seen
+            is_last = monotonic() - self._first_seen.setdefault(player_id, monotonic()) > WATCHED_S
+            for oust in self._others if is_new or is_last else ():
+                await oust(player_id)
+            if await self._free_tables(player_id) and is_last:
+                await store.call("SREM", TO_OUST, player_id)
+                del self._first_seen[player_id]
+
+    async def _free_tables(self, player_id: str) -> bool:
+        """False if some table must be tried again, such as one that is held."""
+        store, call, done = self._league.store, self._league.matches.call, True
+        match_ids = await matches.running_ids(store, player_id)
+        profile = (await players.profiles(store, [player_id])).get(player_id)
+        if profile and not profile.banned:
+            return True
+        cause = "banned" if profile else "deleted"
+        for match_id, match in zip(
+            match_ids, await matches.describe(store, match_ids, player_id), strict=True
+        ):
+            try:
+                if match is None:
+                    await call("Cancel", CancelRequest(match_id=match_id, player_id=player_id, gone=True))
+                elif match.HasField("seat") and match.status != "finished":
+                    order = DirectRequest(
+                        match_id=match_id, order=DirectRequest.ORDER_RESIGN, seat=match.seat, cause=cause
+                    )
+                    await call("Direct", order)
+            except Refusal as refusal:
+                done = done and refusal.code == "not_found"
+        return done
