@@ -76,7 +76,7 @@ def test_two_terminals_on_one_machine_play_each_other_and_can_come_back(user):
 
     assert host.finish() == 130
     assert "Traceback" not in host.output
-    assert "by resignation" in done.stdout
+    assert "You resigned. Ada L resigned." in done.stdout
     friend.expect(r"1\. Friend1 .*\n  2\. Ada L .*resigned")
     assert friend.finish() == 0
     assert [path.stat().st_mode & 0o777 for path in user.home.rglob("*.json")] == [0o600] * 2

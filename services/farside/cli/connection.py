@@ -30,6 +30,8 @@ class Connection:
         self._named = name is not None
         self._token_given = bool(token)
         self._warned = False
+        self.while_away = ""
+        """What else to say when the server stops answering."""
 
     def name_by_default(self, name: str) -> None:
         """In place of the login name, for a player that isn't the user."""
@@ -115,7 +117,9 @@ class Connection:
     def _warn_once(self, refusal: Refusal) -> None:
         if not self._warned:
             self._warned = True
-            warn(f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s.")
+            warn(
+                f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s. {self.while_away}".strip()
+            )
 
 
 def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:

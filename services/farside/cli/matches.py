@@ -4,6 +4,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.options import json_flag
+from farside.cli.terminal import results
 from farside.cli.terminal.lists import show_list
 from farside.cli.terminal.scene import seat_names
 from farside.client import Match
@@ -40,6 +41,10 @@ async def turns(connection: Connection, as_json: bool) -> None:
 
 def _row(match: Match) -> tuple[str, str, str, str]:
     names = seat_names(match)
-    if match.result:
-        names = [f"{rank}. {name}" for rank, name in sorted(zip(match.result.ranks, names, strict=True))]
-    return match.match_id, match.game, "your move" if match.your_move else match.status, ", ".join(names)
+    outcome = f": {results.summary(match.result, names)}" if match.result else ""
+    return (
+        match.match_id,
+        match.game,
+        "your move" if match.your_move else match.status,
+        ", ".join(names) + outcome,
+    )

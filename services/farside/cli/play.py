@@ -131,6 +131,8 @@ async def sit(connection: Connection, match: Match) -> None:
             match = await client.wait_for_start(match_id)
         scene = Scene(match)
         scene.show_heading()
+        if scene.timeouts_to_resign:
+            connection.while_away = "Your clock runs on while you are offline."
         sitting = Sitting(client, scene, connection.note_contact)
         with open_keyboard(sitting.status) as keyboard:
             await sitting.run(keyboard)

@@ -5,8 +5,10 @@ import re
 import click
 import msgspec
 
+from farside.cli.terminal import results
 from farside.games import match_file
 from farside.games.lab import verification
+from farside.outcomes.names import with_names
 
 LINE_CHARS_MAX = 600
 
@@ -38,7 +40,8 @@ def verify(file: str, seed_hash: str | None, as_json: bool) -> None:
             "moves": verified.moves,
             "seed_hash": exported.header.setup.seed_hash,
             "seed_hash_given": seed_hash is not None,
-            "result": verified.result,
+            "result": verified.report,
+            "ruling": exported.header.ruling,
         }
         click.echo(msgspec.json.encode(facts))
     else:
@@ -47,12 +50,13 @@ def verify(file: str, seed_hash: str | None, as_json: bool) -> None:
 
 def _report(header: match_file.Header, verified: verification.Verified, hash_given: bool) -> list[str]:
     names = [player.name[:60] or f"Seat {seat}" for seat, player in enumerate(header.players)]
-    ranks, scores = verified.result.ranks, verified.result.scores
-    seats = sorted(range(len(ranks)), key=ranks.__getitem__)
+    ruling = f"The file also gives a ruling, which can't be checked. {with_names(header.ruling, names)}"
     return [
         f"Verified: {verified.title}, {verified.moves} moves. "
         "Every event follows from the seed and the moves, through to this result:",
-        *(f"  {ranks[seat]}. {names[seat]}, score {scores[seat]}" for seat in seats),
+        results.summary(verified.report, names),
+        *results.rows(verified.report, names),
+        *([ruling] if header.ruling else []),
         "The seed matches the hash you gave. If you saved that during play, the deal was fixed from then on."
         if hash_given
         else "To show that the deal was fixed from the start, give --seed-hash the hash shown during play.",

@@ -16,6 +16,7 @@ from farside.games.kit.bot import flaw_in
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.referee import Rulebook
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
+from farside.outcomes.names import with_names
 from farside.runtime.refusals import Refusal
 
 MATCHES_AT_ONCE_MAX = 100
@@ -78,8 +79,10 @@ class BotRunner:
                 await asyncio.sleep(POLL_S)
         assert last.result
         assert last.seat is not None
-        rank, score = last.result.ranks[last.seat], last.result.scores[last.seat]
-        self._tell(f"Finished {match_id}: rank {rank} of {len(match.players)}, score {score}.")
+        result, seats = last.result, [f"Seat {seat}" for seat in range(len(match.players))]
+        figures = f"rank {result.ranks[last.seat]} of {len(seats)}, score {result.scores[last.seat]}"
+        words = with_names(f"{result.verdicts[last.seat]}. {result.reason}", seats)
+        self._tell(f"Finished {match_id}: {figures}. {words}")
         return last
 
     async def _running(self, game: str | None) -> list[Match]:

@@ -78,6 +78,7 @@ class Result(Struct, frozen=True):
     places: list[str] = []
     lines: list[str] = []
     verdicts: list[str] = []
+    remarks: list[str] = []
 
 
 class NewMatch(Struct, frozen=True):

@@ -33,7 +33,7 @@ class Player(Struct, frozen=True):
     bot: bool | str | None = False
 
 
-class Header(Struct, frozen=True):
+class Header(Struct, frozen=True, omit_defaults=True):
     """Unknown fields are ignored, so that a later release can add some."""
 
     format: int
@@ -42,6 +42,8 @@ class Header(Struct, frozen=True):
     seed_hash: str
     players: tuple[Player, ...]
     created_ms: int
+    ruling: str = ""
+    """What a director has made of the match, in words. The entries are the match as it was played."""
 
 
 class MatchFile(Struct, frozen=True):

@@ -13,6 +13,7 @@ from farside.gateway.api import Cancel, Encoded, Handler, Sink
 from farside.gateway.links import Links
 from farside.gateway.open_matches import OpenMatches
 from farside.gateway.people import People
+from farside.outcomes.facts import RULED
 from farside.runtime import wire
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
@@ -283,7 +284,7 @@ class Matches:
         records = list(page.records)
         if request.offset == 0:
             await self._people.fill_in(match.players)
-            header = read_header(records[0])
+            header, result = read_header(records[0]), match.result
             records[0] = msgspec.json.encode(
                 {
                     "format": header.format,
@@ -293,5 +294,6 @@ class Matches:
                     "players": [wire.to_plain(player) for player in match.players],
                     "created_ms": header.created_ms,
                 }
+                | ({"ruling": f"{result.headline}. {result.reason}"} if result.cause in RULED else {})
             )
         return pb.ExportResponse(lines=[record.decode() for record in records], next_offset=page.next_offset)

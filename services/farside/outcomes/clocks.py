@@ -1,5 +1,8 @@
 """The words for the clock's rule: a time-out plays a default, and enough of them in a row resign the seat."""
 
+TIMEOUTS_TO_RESIGN = 3
+"""For a clock that doesn't say."""
+
 
 def rule(limit: int) -> str:
     if limit == 1:

@@ -12,6 +12,7 @@ Stoppage = Literal["time_cap", "ruled", "void", "taken_back"]
 DEPARTURES: tuple[Departure, ...] = get_args(Departure)
 STOPPAGES: tuple[Stoppage, ...] = get_args(Stoppage)
 UNCOUNTED = ("void", "taken_back")
+RULED = ("ruled", *UNCOUNTED)
 
 RulingKind = Literal["result", "void", "taken_back", "replayed", "event_ended", "table_ruled", "tie_break"]
 
@@ -58,6 +59,7 @@ class Result(Struct, frozen=True):
     places: tuple[str, ...] = ()
     lines: tuple[str, ...] = ()
     verdicts: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 def departure(command: str, cause: str | None) -> str:
@@ -80,7 +82,7 @@ def outcome_of(
         cause = [*departures.values()][-1]
     elif ending == "called_off":
         cause = stoppage or ending
-    if cause in (*UNCOUNTED, "ruled"):
+    if cause in RULED:
         return Outcome(cause, tuple(departures.get(seat, cause) for seat in seats))
     leaders = [seat for seat in seats if (ranks[seat] == 1 if won is None else won)]
     return Outcome(

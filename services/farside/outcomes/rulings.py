@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from farside.outcomes.facts import UNCOUNTED, Result, Ruling
+from farside.outcomes.facts import RULED, UNCOUNTED, Result, Ruling
 from farside.outcomes.wording import worded
 
 _SET_ASIDE = {
@@ -46,7 +46,9 @@ def _set_aside(played: Result, ruling: Ruling) -> Result:
 def _with_result(played: Result, ruling: Ruling) -> Result:
     present = sum(map(bool, ruling.ranks))
     scores = ruling.scores or played.scores
-    if played.cause in (*UNCOUNTED, "ruled", "called_off"):
+    if not played.cause:
+        detail = "A director entered the result."
+    elif played.cause in (*RULED, "called_off"):
         detail = "A director stopped the match and entered its result."
     else:
         detail = f"A director corrected the result. As played: {worded(played).headline}."

@@ -43,12 +43,16 @@ def worded(result: Result) -> Result:
     seats = range(len(result.ranks))
     headline = _headline(result)
     places = tuple(_place(result, seat) for seat in seats)
+    remarks = tuple(LEAVINGS[word].label if word in LEAVINGS else "" for word in result.outcomes)
     return replace(
         result,
+        remarks=remarks,
         headline=headline,
         reason=_reason(result),
         places=places,
-        lines=tuple(_line(result, seat) for seat in seats),
+        lines=tuple(
+            "; ".join(filter(None, [remarks[seat], *result.notes[seat : seat + 1]])) for seat in seats
+        ),
         verdicts=tuple(_verdict(result, seat, places[seat]) or headline for seat in seats),
     )
 
@@ -89,7 +93,19 @@ def _reason(result: Result) -> str:
         for seat, word in enumerate(result.outcomes)
         if word in LEAVINGS
     ]
+    if _ranked_against_the_score(result):
+        leavings.append("A player who leaves ranks below all who stay longer, whatever the score.")
     return " ".join(filter(None, [result.detail or _CAUSES.get(result.cause), *leavings, result.tie_break]))
+
+
+def _ranked_against_the_score(result: Result) -> bool:
+    seats, ranks, scores = range(len(result.ranks)), result.ranks, result.scores
+    return result.cause != "ruled" and any(
+        ranks[other] < ranks[seat] and scores[other] < scores[seat]
+        for seat in seats
+        if result.outcomes[seat] in LEAVINGS
+        for other in seats
+    )
 
 
 def _place(result: Result, seat: int) -> str:
@@ -99,11 +115,6 @@ def _place(result: Result, seat: int) -> str:
         return ""
     rank = result.ranks[seat]
     return f"{rank}{'th' if rank % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(rank % 10, 'th')}"
-
-
-def _line(result: Result, seat: int) -> str:
-    leaving = LEAVINGS.get(result.outcomes[seat])
-    return "; ".join(filter(None, [leaving and leaving.label, *result.notes[seat : seat + 1]]))
 
 
 def _verdict(result: Result, seat: int, place: str) -> str:

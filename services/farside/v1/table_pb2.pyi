@@ -273,6 +273,7 @@ class Result(_message.Message):
     PLACES_FIELD_NUMBER: _builtins.int
     LINES_FIELD_NUMBER: _builtins.int
     VERDICTS_FIELD_NUMBER: _builtins.int
+    REMARKS_FIELD_NUMBER: _builtins.int
     ending: _builtins.str
     """"played_out", "round_limit", "resignation" or "called_off"."""
     won: _builtins.bool
@@ -322,6 +323,10 @@ class Result(_message.Message):
     def verdicts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The headline as each seat is told it, such as "You came 2nd" or "You ran out of time"."""
 
+    @_builtins.property
+    def remarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each seat, how it left, such as "out of time". Empty for one that didn't."""
+
     def __init__(
         self,
         *,
@@ -341,10 +346,11 @@ class Result(_message.Message):
         places: _abc.Iterable[_builtins.str] | None = ...,
         lines: _abc.Iterable[_builtins.str] | None = ...,
         verdicts: _abc.Iterable[_builtins.str] | None = ...,
+        remarks: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "won", b"won"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "cause", b"cause", "detail", b"detail", "ending", b"ending", "headline", b"headline", "lines", b"lines", "notes", b"notes", "outcomes", b"outcomes", "places", b"places", "ranks", b"ranks", "rated", b"rated", "reason", b"reason", "scores", b"scores", "tie_break", b"tie_break", "verdicts", b"verdicts", "winners", b"winners", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "cause", b"cause", "detail", b"detail", "ending", b"ending", "headline", b"headline", "lines", b"lines", "notes", b"notes", "outcomes", b"outcomes", "places", b"places", "ranks", b"ranks", "rated", b"rated", "reason", b"reason", "remarks", b"remarks", "scores", b"scores", "tie_break", b"tie_break", "verdicts", b"verdicts", "winners", b"winners", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__won: _TypeAlias = _typing.Literal["won"]  # noqa: Y015
     _WhichOneofArgType__won: _TypeAlias = _typing.Literal["_won", b"_won"]  # noqa: Y015

@@ -19,8 +19,8 @@ REARM_MS, WHOLE_TURN_MS = 1_500, 32_000
 class Ship(Sitting):
     """At the start of the first turn. `first` is the runner, then `second` and `third` to the left."""
 
-    def __init__(self, seats=3, **options):
-        super().__init__(GAME, seats, options=options)
+    def __init__(self, seats=3, game=GAME, **options):
+        super().__init__(game, seats, options=options)
         self.now = 0
         self.pass_time(BETWEEN_TURNS_MS)
         self.first, self.second, self.third = ((self.truth.current + step) % seats for step in range(3))
@@ -240,3 +240,16 @@ class DeadlineToldToTheRunner(EscapePod):
 )
 def test_a_planted_leak_of_the_deadline_is_caught(game, field, only):
     assert check(game(), only=[only]).failure(only).field.startswith(field)
+
+
+@pytest.mark.parametrize(("version", "winners"), [(1, 3), (2, 0)])
+def test_the_dead_dont_win_when_the_only_escaper_resigns(version, winners):
+    ship = Ship(4, EscapePod(version))
+    ship.act(ship.first, MOVE, GET_IN, LAUNCH)
+    ship.do("resign", ship.first)
+    ship.pass_time(4 * (BETWEEN_TURNS_MS + WHOLE_TURN_MS))
+
+    result = ship.match.report()
+    assert (len(result.winners), result.headline == "Nobody wins") == (winners, not winners)
+    assert result.lines[ship.first] == "resigned; escaped"
+    assert sorted(result.ranks) == [1, 1, 1, 4]

@@ -34,6 +34,17 @@ def test_a_zero_gives_one_more_turn_and_another_resource_gives_another():
     assert scene.play(ADA, Decline())[1:] == [public(e.TelescopeLost(ADA)), public(e.Ended("lost"))]
     result = GAME.standing(scene.truth)
     assert (result.won, result.ranks, result.scores) == (False, (1, 1), (30, 30))
+    assert GAME.finale(scene.truth, result).detail == "The telescope was lost: its health ran out."
+
+
+def test_the_end_of_rivals_play_names_its_cause_and_what_a_loser_ran_out_of():
+    def detail(scene):
+        return GAME.finale(scene.truth, GAME.standing(scene.truth)).detail
+
+    scene = on_the_brink(rivals(), "funds")
+    scene.play(ADA, Decline())
+    assert detail(scene) == "Only one telescope was left flying. {0} lost their telescope: its funds ran out."
+    assert detail(rivals().given(public(e.Ended("tiles")))).startswith("The last tile was turned")
 
 
 def test_zero_is_checked_only_at_the_end_of_a_turn():

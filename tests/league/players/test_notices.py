@@ -5,8 +5,9 @@ import pytest
 from farside.league.notices.plan import Wait, body, plan, service_of
 from farside.league.players.model import NoticesSet
 from farside.store import keys
+from farside.v1.match_pb2 import DirectRequest
 from tests.support.league import receiver
-from tests.support.tables import eventually, refusal_of, seated, store_of
+from tests.support.tables import call_match_service, eventually, refusal_of, seated, store_of
 
 HOUR = 3_600_000
 USUAL = NoticesSet("ntfy", "url", after_s=60)
@@ -86,3 +87,18 @@ async def test_a_turn_notice_and_a_warning_come_for_slow_matches_only(system):
             await eventually(forgotten)
         assert posts.empty()
         await other.set_notices("")
+
+
+async def test_a_player_who_is_put_out_of_a_slow_match_is_told_why(system):
+    async with seated(system, clock={"days_per_move": 1}) as table, receiver() as posts:
+        await table.clients[0].set_notices(posts.url, service="ntfy", after_s=0)
+        await table.clients[1].set_notices(posts.url, service="ntfy", after_s=0)
+        assert b"your move" in (await posts.next()).body
+
+        order = DirectRequest(match_id=table.match_id, order="ORDER_RESIGN", seat=1, cause="disqualified")
+        await call_match_service(system, "Direct", order)
+
+        told = (await posts.next()).body.decode()
+        assert told.startswith("Your match of Deep Scan is over. You were disqualified. Player 1 wins.")
+        for client in table.clients:
+            await client.set_notices("")

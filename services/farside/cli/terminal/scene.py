@@ -5,20 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from farside.cli.terminal import results
 from farside.cli.terminal.text import duration, in_words, say, say_item
-from farside.client import Frame, Match, Result
+from farside.client import Frame, Match
 from farside.client.offers import is_choice
 from farside.client.results import Move
 from farside.games.kit import EVERYTHING, PUBLIC, with_names
 from farside.games.referee import Rulebook
 from farside.games.registry import rulebook
+from farside.outcomes import clocks
 from farside.runtime.inert import one_line
-
-_ENDINGS = {
-    "round_limit": "The match has reached its round limit.",
-    "resignation": "The match is over, by resignation.",
-    "called_off": "The match was called off.",
-}
 
 
 def seat_names(match: Match) -> list[str]:
@@ -42,6 +38,8 @@ class Scene:
         say(f"{self._rules.game.title if self._rules else match.game}, match {match.match_id}", bold=True)
         seats = (f"{s} {name}{' (you)' * (s == match.seat)}" for s, name in enumerate(self.names))
         say(f"Seats: {', '.join(seats)}")
+        if match.status != "finished" and match.seat is not None and (limit := self.timeouts_to_resign):
+            say(clocks.rule(limit))
         if match.casters:
             say(f"Casters, who see every secret: {', '.join(one_line(c.name) for c in match.casters)}")
         if match.delay_s:
@@ -50,6 +48,14 @@ class Scene:
             say(f"Seed hash: {match.seed_hash}")
         if match.status == "held":
             say(f"The match is held until the server's admin frees it. {one_line(match.held_reason)}")
+
+    @property
+    def timeouts_to_resign(self) -> int | None:
+        """None if the match has no clock."""
+        clock = self.match.clock
+        if clock and (clock.per_move_s or clock.days_per_move or clock.bank_s):
+            return clock.timeouts_to_resign or clocks.TIMEOUTS_TO_RESIGN
+        return None
 
     def news(self, frame: Frame) -> list[str]:
         return [one_line(with_names(sentence, self.names)) for sentence in frame.log]
@@ -86,13 +92,18 @@ class Scene:
     def times(self, frame: Frame, elapsed_ms: float = 0) -> str:
         """Clocks and timers, `elapsed_ms` after the frame came."""
         elapsed_ms = 0 if frame.paused else elapsed_ms
-        clocks = [
+        faces = [
             f"{name} {duration(face.left_ms - elapsed_ms * face.running)}{' (running)' * face.running}"
             for name, face in zip(self.names, frame.clocks, strict=False)
         ]
         labelled = ((self._timer_label(timer), ms) for timer, ms in frame.timers.items())
         timers = [f"{label} {duration(ms - elapsed_ms)}" for label, ms in labelled if label]
-        parts = (("Clocks", clocks), ("Timers", timers))
+        remarks = [
+            f"{name} ({one_line(said)})"
+            for name, said in zip(self.names, frame.remarks, strict=False)
+            if said
+        ]
+        parts = (("Clocks", faces), ("Timers", timers), ("Note", remarks))
         return " ".join(f"{title}: {', '.join(each)}." for title, each in parts if each)
 
     def _timer_label(self, timer: str) -> str:
@@ -102,19 +113,11 @@ class Scene:
     def show_standing(self, frame: Frame) -> None:
         """The result, or else whose move it is and the clocks."""
         if frame.result:
-            self._show_result(frame.result, frame.resigned)
+            seat = frame.seat if frame.seat == self.match.seat else None
+            say(f"The match is over. {results.summary(frame.result, self.names, seat)}", bold=True)
+            say("\n".join(results.rows(frame.result, self.names)))
         elif line := f"{self.turn(frame)} {self.times(frame)}".strip():
             say(line, bold=frame.awaited)
-
-    def _show_result(self, result: Result, resigned: list[int]) -> None:
-        verdict = {True: " The team wins.", False: " The team loses.", None: ""}[result.won]
-        say(_ENDINGS.get(result.ending, "The match is over.") + verdict, bold=True)
-        width = max(map(len, self.names))
-        for seat in sorted(range(len(result.ranks)), key=result.ranks.__getitem__):
-            notes = [with_names(note, self.names) for note in result.notes[seat : seat + 1] if note]
-            remark = one_line("; ".join(notes + ["resigned"] * (seat in resigned)))
-            row = f"  {result.ranks[seat]}. {self.names[seat]:<{width}}  {result.scores[seat]:>4}  {remark}"
-            say(row.rstrip())
 
     def _by_the_game(self, write: Callable[[Rulebook], str]) -> str | None:
         if self._rules:

@@ -64,8 +64,10 @@ class Sitting:
         async with aclosing(self._client.watch(self._match_id, refresh=True)) as frames:
             async for frame in frames:
                 self._on_contact()
-                self._frame, self._frame_came = frame, time.monotonic()
+                before, self._frame, self._frame_came = self._frame, frame, time.monotonic()
                 self._scene.show_news(frame)
+                if frame.warning not in ("", before and before.warning):
+                    say(one_line(frame.warning), bold=True)
                 if frame.result:
                     self._scene.show_picture(frame)
                     self._scene.show_standing(frame)
@@ -118,7 +120,8 @@ class Sitting:
             except Refusal as refusal:
                 if refusal.code in ("unavailable", "unauthenticated"):
                     raise
-                say(f"{one_line(refusal.message)} Nothing was played.", bold=True)
+                outcome = "" if refusal.code == "conflict" else " Nothing was played."
+                say(one_line(refusal.message) + outcome, bold=True)
                 picture = refusal.code in OVERTAKEN
 
     async def _next_answer(self, keyboard: Keyboard) -> str:

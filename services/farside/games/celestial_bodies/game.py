@@ -50,6 +50,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     default = staticmethod(offers.default)
     resign = staticmethod(rules.resign)
     standing = staticmethod(scoring.standing)
+    finale = staticmethod(scoring.finale)
     knows = staticmethod(knowledge.knows)
     sentence = staticmethod(wording.sentence)
     label = staticmethod(wording.label)

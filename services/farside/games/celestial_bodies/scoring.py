@@ -2,7 +2,7 @@
 
 from farside.games.celestial_bodies.state import State
 from farside.games.celestial_bodies.wording import counted
-from farside.games.kit import Result, ranks_by
+from farside.games.kit import Finale, Result, ranks_by
 
 
 def standing(truth: State) -> Result:
@@ -13,3 +13,11 @@ def standing(truth: State) -> Result:
         for seat, score in enumerate(truth.scores)
     )
     return Result(ranks_by(list(zip(lasted, truth.scores, strict=True))), truth.scores, notes=notes)
+
+
+def finale(truth: State, result: Result) -> Finale:
+    still_in = {rank for seat, rank in enumerate(result.ranks) if seat not in truth.out}
+    tie_break = "Those still in were ranked by the cells of bodies that they had conquered."
+    return Finale(
+        "Places follow who lasted longest, whatever the score.", tie_break if len(still_in) > 1 else ""
+    )

@@ -35,6 +35,7 @@ class DropPods(Game[Options, State, Move, Event]):
     default = staticmethod(offers.default)
     resign = staticmethod(rules.resign)
     standing = staticmethod(scoring.standing)
+    finale = staticmethod(scoring.finale)
     knows = staticmethod(knowledge.knows)
     sentence = staticmethod(wording.sentence)
     label = staticmethod(wording.label)

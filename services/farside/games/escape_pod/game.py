@@ -9,7 +9,20 @@ from farside.games.escape_pod.events import Event
 from farside.games.escape_pod.evolve import evolve
 from farside.games.escape_pod.moves import Move, MoveToPod, PickNext, ThrowObstacle
 from farside.games.escape_pod.state import Options, State, still_to_go
-from farside.games.kit import PUBLIC, Dice, Game, Prompt, Seat, Stage, Twins, Viewer, random_move, replace
+from farside.games.kit import (
+    PUBLIC,
+    Dice,
+    Finale,
+    Game,
+    Prompt,
+    Result,
+    Seat,
+    Stage,
+    Twins,
+    Viewer,
+    random_move,
+    replace,
+)
 
 
 def _most_of_a_turn(stage: Stage, _twin: bool) -> None:
@@ -27,6 +40,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = state.SEATS_MAX
     real_time = True
+    versions = (1, 2)
     bots = MappingProxyType({"sensible": SensibleBot})
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
@@ -61,6 +75,10 @@ class EscapePod(Game[Options, State, Move, Event]):
 
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"
+
+    def finale(self, truth: State, result: Result) -> Finale:
+        # A rule that differs between versions is bound as a method, which has the match's version.
+        return rules.finale(truth, self.version)
 
     def knows(self, truth: State, viewer: Viewer) -> object:
         return replace(truth, deadline_ms=None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
 from farside.games.escape_pod.state import SEATS_MAX, State, still_to_go
-from farside.games.kit import Millis, Result, Seat, Table, Timer, Told, public, ranks_by, sealed
+from farside.games.kit import Finale, Millis, Result, Seat, Table, Timer, Told, public, ranks_by, sealed
 
 BETWEEN_TURNS_MS = 3_000
 PICK_MS = 15_000
@@ -84,6 +84,14 @@ def resign(table: Table[State], seat: Seat) -> Events:
     truth = table.truth
     if seat == truth.current or (truth.phase == "picking" and len(still_to_go(truth)) < 2):
         yield from pass_left(truth)
+
+
+def finale(truth: State, version: int) -> Finale:
+    dead = tuple(seat for seat, fate in enumerate(truth.fates) if fate == "dead")
+    escaped = truth.fates.count("escaped")
+    detail = f"{escaped} of {len(truth.fates)} escaped the ship." if escaped else "Nobody escaped the ship."
+    # In version 1 the dead win if nobody who stayed did better.
+    return Finale(detail, losers=dead if version >= 2 else ())
 
 
 def standing(truth: State) -> Result:

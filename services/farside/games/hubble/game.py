@@ -43,6 +43,7 @@ class Hubble(Game[Options, State, Move, Event]):
     why_not = staticmethod(offers.why_not)
     resign = staticmethod(rules.resign)
     standing = staticmethod(scoring.standing)
+    finale = staticmethod(scoring.finale)
     knows = staticmethod(knowledge.knows)
     sentence = staticmethod(wording.sentence)
     label = staticmethod(wording.label)

@@ -35,9 +35,10 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
         if match.result:
             raise BadMatchFile("comes after the end of the match.", number)
         entry = _decide(match, stored, number, is_first=not entries)
+        decided = msgspec.json.decode(to_json(entry))
         if "outcome" not in stored:
-            entry.outcome = None  # The file is from before causes were kept.
-        if found := first_difference(stored, msgspec.json.decode(to_json(entry))):
+            decided.pop("outcome", None)  # The file is from before causes were kept.
+        if found := first_difference(_without_wording(stored), _without_wording(decided)):
             message = (
                 f"differs: at `{found.field}` the file has {found.one}, but the rules give {found.other}."
             )
@@ -47,6 +48,13 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
     if match.result is None or (report := match.report()) is None:
         raise BadMatchFile(f"is missing: the file stops at line {number}, before the match ends.", number + 1)
     return Verified(match.game.title, entries, moves, match.result, report)
+
+
+def _without_wording(entry: dict[str, Any]) -> dict[str, Any]:
+    """A game may reword its endings within a rules version."""
+    if not isinstance(outcome := entry.get("outcome"), dict):
+        return entry
+    return entry | {"outcome": {k: v for k, v in outcome.items() if k not in ("detail", "tie_break")}}
 
 
 def _check_seed(file: MatchFile, seed_hash: str | None) -> None:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from farside.league.players.model import NoticesSet
+from farside.outcomes.names import with_names
+from farside.v1 import table_pb2
 
 SERVICES = ("discord", "slack", "ntfy")
 _HOSTS = {"discord.com": "discord", "discordapp.com": "discord", "slack.com": "slack", "ntfy.sh": "ntfy"}
@@ -41,12 +43,18 @@ def service_of(url: str) -> str | None:
     return _HOSTS.get(".".join((urlsplit(url).hostname or "").split(".")[-2:]))
 
 
-def sentence(kind: str, title: str, left_ms: int | None, where: str) -> str:
+def sentence(kind: str, title: str, left_ms: int | None, where: str, warning: str = "") -> str:
     """It holds nothing that another player typed, so nobody can ping a channel through it."""
     opening = f"Time is running low in {title}." if kind == "low" else f"It's your move in {title}."
-    return " ".join(
-        [opening, *([] if left_ms is None else [f"You have {_span(left_ms // 1000)} left."]), where]
-    )
+    left = "" if left_ms is None else f"You have {_span(left_ms // 1000)} left."
+    return " ".join(filter(None, [opening, left, warning, where]))
+
+
+def ending(title: str, result: table_pb2.Result, seat: int, where: str) -> str:
+    """Players go by their seats, for the same reason."""
+    seats = [f"Player {number}" for number in range(1, len(result.ranks) + 1)]
+    words = with_names(f"{result.verdicts[seat]}. {result.headline}.", seats)
+    return f"Your match of {title} is over. {words} {where}"
 
 
 def _span(seconds: int) -> str:

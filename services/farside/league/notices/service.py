@@ -10,6 +10,8 @@ from farside.league.notices import plan
 from farside.league.players import model
 from farside.league.players.accounts import changes_rate
 from farside.league.relay import Handler
+from farside.outcomes import clocks
+from farside.outcomes.wording import LEAVINGS
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
@@ -100,6 +102,8 @@ class Notices:
             ]
         )
         commands: list[Command] = [("ZREM", shard.turns, match_id), ("DEL", waits_key)]
+        if not recent or read_aftermath(recent[0][1][1]).result:
+            await self._tell_of_ending(match_id)
         if not recent or not first:
             await self._store.calls(commands)
             return
@@ -119,6 +123,28 @@ class Notices:
         version = int(recent[0][0].partition(b"-")[2])
         await streams.append(self._store, [streams.Append(shard.lease, "", stream, version, (), commands)])
 
+    def _where(self, match_id: str) -> str:
+        home = self._league.settings.public_url.rstrip("/")
+        return f"{home}/matches/{match_id}" if home else f"The match is {match_id}."
+
+    async def _tell_of_ending(self, match_id: str) -> None:
+        """Only those who were put out of the match are told, since they weren't there to see it."""
+        league, (match,) = self._league, await matches.describe(self._store, [match_id])
+        if match is None:
+            return
+        for seat, (player, word) in enumerate(zip(match.players, match.result.outcomes, strict=False)):
+            put_out = word in LEAVINGS and word != "resigned"
+            if put_out and (wanted := await self._wanted_by(player.player_id)):
+                title = (await league.game(match.game)).title
+                text = plan.ending(title, match.result, seat, self._where(match_id))
+                body, content_type = plan.body(wanted.service, text)
+                notice_id = f"notice {match_id} {player.player_id} over"
+                await league.outbound.deliver(notice_id, wanted.url, body, content_type=content_type)
+
+    async def _wanted_by(self, player_id: str) -> model.NoticesSet | None:
+        noticed = await self._store.call("SISMEMBER", NOTICED, player_id)
+        return (await self._league.players.streams.get(player_id)).notices if noticed else None
+
     async def _tell(self, header: Header, entry: Aftermath, before: _Waits) -> tuple[_Waits, int | None]:
         """Queues what is due. Gives the waits as they are now, and when to look again."""
         league, match_id, now = self._league, header.match_id, now_ms()
@@ -127,15 +153,13 @@ class Notices:
             return {}, None
         play_time = await self._store.call("HGET", keys.keys_of(match_id).play_time, game.id)
         match_ms = int(play_time or header.began_ms) - header.began_ms
-        home = league.settings.public_url.rstrip("/")
-        where = f"{home}/matches/{match_id}" if home else f"The match is {match_id}."
+        limit = int(header.rules.clock.get("timeouts_to_resign", clocks.TIMEOUTS_TO_RESIGN))
 
         waits: _Waits = {}
         again: list[int] = []
         for seat in entry.waiting:
             player_id, number = header.players[seat], entry.numbers[seat] if entry.numbers else 0
-            noticed = await self._store.call("SISMEMBER", NOTICED, player_id)
-            if not noticed or not (wanted := (await league.players.streams.get(player_id)).notices):
+            if not (wanted := await self._wanted_by(player_id)):
                 continue
             waits[player_id] = (
                 before[player_id] if before.get(player_id, (-1,))[0] == number else (number, now)
@@ -148,9 +172,10 @@ class Notices:
             )
             kind, next_ms = plan.plan(wait, wanted, now)
             if kind:
-                body, content_type = plan.body(
-                    wanted.service, plan.sentence(kind, game.title, left_ms, where)
-                )
+                timeouts = entry.clocks[seat][2] if entry.clocks else 0
+                warning = clocks.warning(timeouts, limit) if timeouts else ""
+                text = plan.sentence(kind, game.title, left_ms, self._where(match_id), warning)
+                body, content_type = plan.body(wanted.service, text)
                 notice_id = f"notice {match_id} {player_id} {number} {kind}"
                 await league.outbound.deliver(notice_id, wanted.url, body, content_type=content_type)
             again += [next_ms] if next_ms else []

@@ -27,7 +27,7 @@ export const seatList = (match, frame, you = null) => html`
   <ul class="seats" aria-label="Seats">
     ${match.players.map((_, seat) => {
       const awaited = frame.waiting_for.includes(seat) && !frame.result;
-      const remark = frame.remarks[seat];
+      const remark = (frame.result ?? frame).remarks[seat];
       return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${remark ? "remarked" : ""} ${frame.clocks[seat] ? "timed" : ""}">
         ${who(match, seat)} ${seat === you ? html`<span class="tag">you</span>` : nothing}
         <span class="grow muted state">${awaited && !remark ? "to move" : ""}</span>

@@ -34,7 +34,7 @@ export function drawChrome() {
         </button>
       </header>
       <div role="status">
-        ${connection.away ? html`<p class="away">Reconnecting to the server…${connection.cut ? " Match clocks keep running, unless it is down." : ""}</p>` : nothing}
+        ${connection.away ? html`<p class="away">Reconnecting to the server…${connection.cut ? " Clocks run on while you are offline." : ""}</p>` : nothing}
       </div>
     `,
     document.getElementById("chrome"),

@@ -10,6 +10,7 @@ from farside.league.core import results
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.state import Order, State
 from farside.league.events.service.store import Events
+from farside.league.events.service.webhook_results import match_results
 from farside.league.events.views.exports import announcement
 from farside.runtime import wire
 from farside.runtime.process import now_ms
@@ -123,7 +124,11 @@ class Orders:
                     finished_ms=ruling.at_ms,
                 )
                 outcome = msgspec.structs.replace(
-                    played.outcome if played else unseen, ranks=order.ruling.ranks, scores=order.ruling.scores
+                    played.outcome if played else unseen,
+                    ranks=order.ruling.ranks,
+                    scores=order.ruling.scores,
+                    outcomes=(),
+                    nobody_won=False,
                 )
                 kind = "corrected" if order.match_id in state.legs else "in_person"
                 ruling = msgspec.structs.replace(ruling, kind=kind, outcome=outcome)
@@ -134,5 +139,6 @@ class Orders:
         for number, order in orders.items():
             url, secret = state.webhook
             if url:
-                body = announcement(await self._events.named(state), order)
+                told = await match_results(self._league, state, order)
+                body = announcement(await self._events.named(state), order, told)
                 await self._league.outbound.deliver(f"{state.event_id}/{number}", url, body, secret=secret)

@@ -1,6 +1,6 @@
 """Pairings and standings as files, and what webhooks say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -42,7 +42,7 @@ def export(named: Named, what: str, kind: str, stage_number: int) -> ExportEvent
     )
 
 
-def announcement(named: Named, order: Order) -> bytes:
+def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> bytes:
     """The body of a webhook. It shows things as they stand when it is queued."""
     state = named.state
     body: Row = {"type": order.topic, "event_id": state.event_id, "name": state.settings.name}
@@ -52,6 +52,8 @@ def announcement(named: Named, order: Order) -> bytes:
         body["round"] = wire.to_plain(round_of(named, played, tables=order.topic == "round_started"))
         if 0 < order.table <= len(played.tables):
             body["table"] = wire.to_plain(table_of(named, played, played.table(order.table)))
+    if order.topic == "result":
+        body["results"] = results
     if order.topic in ("round_finished", "event_ended") and state.stages:
         stage = state.stage(body.get("round", {}).get("stage", 0))
         body["standings"] = list(_standings(named, stage))
