@@ -17,7 +17,10 @@ from tests.support.tables import eventually, seated
 
 GOOD = (FORMATS / "1" / "backup.gz").read_bytes()
 DERIVED = (
-    *(f"farside:{{*}}:{name}" for name in ("summaries", "running:*", "finished:*", "due:*", "snapshot:*")),
+    *(
+        f"farside:{{*}}:{name}"
+        for name in ("summaries", "running:*", "finished:*", "due:*", "snapshot:*", "rulings:*")
+    ),
     *(
         f"farside:{{league}}:{name}"
         for name in ("players", "tokens", "username:*", "index:*", "events:list:*")
@@ -50,6 +53,7 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     assert restored.returncode == 0, restored.stderr
     assert await portrait(make_system(data=tmp_path / "new").url, club.seats) == club.seen
     assert (len(club.seen["finished"]), len(club.seen["events"])) == (10, 2)
+    assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
     assert "Deleted player" in str(club.seen["finished"])
     assert (club.backup.stat().st_mode & 0o777, sorted(p.name for p in club.data.parent.iterdir())) == (
         0o600,

@@ -9,7 +9,7 @@ import pytest
 from farside.store.connection import FORMAT_VERSION
 from tests.keeping.club import FORMATS, farside, portrait
 from tests.support.plain_http import call
-from tests.support.system import SystemFailed
+from tests.support.system import SystemFailed, wait_until
 from tests.support.tables import store_of
 
 
@@ -20,6 +20,11 @@ def as_far_as(old, new):
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(as_far_as, old, new))
     return new
+
+
+def corrected_matches(system):
+    finished = call(system.url, "GET", "/v1/matches?status=finished")["matches"]
+    return [match for match in finished if match["result"]["cause"] == "ruled"]
 
 
 def unpack(version, data):
@@ -37,6 +42,7 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         assert farside("restore", FORMATS / str(version) / "backup.gz", "--data", tmp_path).returncode == 0
     system = make_system(data=tmp_path)
 
+    (corrected,) = wait_until(lambda: corrected_matches(system))
     seen = await portrait(system.url, kept["seats"])
 
     # An unanswered invitation lapses after a week.
@@ -44,6 +50,11 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         each["lists"] = [
             [match for match in listed if match["status"] != "waiting"] for listed in each["lists"]
         ]
+    # Format 1's release listed this match with the ranks that a director had overruled.
+    assert (corrected["result"]["ranks"], corrected["result"]["headline"]) == ([2, 1], "{1} wins")
+    for match in kept["seen"]["finished"]:
+        if match["match_id"] == corrected["match_id"]:
+            match["result"]["ranks"] = [2, 1]
     assert as_far_as(kept["seen"], seen) == kept["seen"]
     token, frame = next(
         pair for pair in zip(kept["seats"]["tokens"], seen["frames"], strict=True) if pair[1]["offers"]

@@ -55,7 +55,6 @@ async def test_a_live_table_hears_of_a_take_back_and_then_of_a_typed_result(syst
         result = (await watcher.until(lambda frame: frame.result)).result
         assert (result.headline, result.winners, result.places) == ("Taken back", [], ["", ""])
 
-        await venue.until(venue.desk.get_event, lambda event: event.next_round)
         await venue.desk.release_round()
         watcher = Watcher(venue.public, await venue.match_at(1, 1))
         await watcher.until()

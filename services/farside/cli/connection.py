@@ -117,9 +117,8 @@ class Connection:
     def _warn_once(self, refusal: Refusal) -> None:
         if not self._warned:
             self._warned = True
-            warn(
-                f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s. {self.while_away}".strip()
-            )
+            trying = f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s."
+            warn(f"{trying} {self.while_away}".strip())
 
 
 def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
