@@ -6,7 +6,15 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const RADIOS_MAX = 4;
 const LINE_CHARACTERS_MAX = 200;
-const KIND_WORDS = { text: "Text", number: "A number", switch: "Yes or no", choice: "A choice", list: "A list", table: "Named values", group: "Several values" };
+const KIND_WORDS = {
+  text: "Text",
+  number: "A number",
+  switch: "Yes or no",
+  choice: "A choice",
+  list: "A list",
+  table: "Named values",
+  group: "Several values",
+};
 
 export const idOf = (path) => `option-${encodeURIComponent(path)}`;
 const automatic = (shape) => shape.empty ?? "Automatic";
@@ -50,13 +58,17 @@ const grouped = (place, body, look = "") => html`<fieldset class="option ${look}
 function number(place) {
   const { shape, value, set, label } = place;
   const read = (typed) => {
-    const text = typed.trim().replace(/,(?=\d{3}\b)/g, "").replace(",", ".");
+    const text = typed
+      .trim()
+      .replace(/,(?=\d{3}\b)/g, "")
+      .replace(",", ".");
     if (!/^-?(\d+\.?\d*|\.\d+)$/.test(text)) return text ? typed : null;
     return Number((text * shape.per_unit).toPrecision(15));
   };
   const [known, stride] = [typeof value === "number", shape.multipleOf ?? shape.per_unit];
   const [least = -Infinity, most = Infinity] = [shape.minimum, shape.maximum];
-  const nudge = (by) => set(known ? Math.min(most, Math.max(least, Number((value + by * stride).toPrecision(15)))) : shape.fresh);
+  const nudge = (by) =>
+    set(known ? Math.min(most, Math.max(least, Number((value + by * stride).toPrecision(15)))) : shape.fresh);
   // A phone's keypad for numbers has no minus sign.
   const keys = least < 0 ? "text" : shape.type === "integer" && shape.per_unit === 1 ? "numeric" : "decimal";
   const button = (by, words, sign, off) =>
@@ -130,7 +142,8 @@ function choice(place) {
 
 function inside(place, shape, key, label) {
   const { value, set, path } = place;
-  const put = (each) => set(Array.isArray(value) ? Object.assign([...value], { [key]: each }) : { ...value, [key]: each });
+  const put = (each) =>
+    set(Array.isArray(value) ? Object.assign([...value], { [key]: each }) : { ...value, [key]: each });
   return { ...place, shape, label, value: value[key], path: `${path}.${key}`, set: put };
 }
 
@@ -143,7 +156,11 @@ export const placeAt = (start, keys) =>
 
 function group(place) {
   const parts = place.shape.parts.filter(({ fixed }) => !fixed);
-  return grouped(place, parts.map((part) => control(inside(place, part, part.key, part.title))), "nested");
+  return grouped(
+    place,
+    parts.map((part) => control(inside(place, part, part.key, part.title))),
+    "nested",
+  );
 }
 
 /** Rows that can be added and removed. The focus goes to what is added, and never falls off the page. */
@@ -176,24 +193,41 @@ function list(place) {
   if (shape.uniqueItems && item.choices) {
     const toggle = (each) => (on) => set(on ? [...value, each] : value.filter((other) => other !== each));
     const one = ({ value: each, title, help }) =>
-      tick({ ...place, shape: { description: help }, path: `${place.path}.=${each}`, label: title, value: value.includes(each), set: toggle(each) });
+      tick({
+        ...place,
+        shape: { description: help },
+        path: `${place.path}.=${each}`,
+        label: title,
+        value: value.includes(each),
+        set: toggle(each),
+      });
     return grouped(place, item.choices.map(one), "nested");
   }
   const drawn = value.map((_, index) => control(inside(place, item, index, `${label} ${index + 1}`)));
-  return rows(place, drawn, () => set([...value, item.fresh]), (gone) => set(value.filter((_, index) => index !== gone)));
+  return rows(
+    place,
+    drawn,
+    () => set([...value, item.fresh]),
+    (gone) => set(value.filter((_, index) => index !== gone)),
+  );
 }
 
 function table(place) {
   const { shape, value, set, label } = place;
   const entries = Object.entries(value);
-  const rename = (old) => ({ target }) => {
-    const taken = target.value !== old && Object.hasOwn(value, target.value);
-    target.setCustomValidity(taken ? "Another one has this name." : "");
-    if (taken) target.reportValidity();
-    else set(Object.fromEntries(entries.map(([key, each]) => [key === old ? target.value : key, each])));
-  };
+  const rename =
+    (old) =>
+    ({ target }) => {
+      const taken = target.value !== old && Object.hasOwn(value, target.value);
+      target.setCustomValidity(taken ? "Another one has this name." : "");
+      if (taken) target.reportValidity();
+      else set(Object.fromEntries(entries.map(([key, each]) => [key === old ? target.value : key, each])));
+    };
   const drawn = entries.map(
-    ([key], index) => html`<label class="field">${label} ${index + 1}: name<input required .value=${key} @change=${rename(key)} /></label>
+    (
+      [key],
+      index,
+    ) => html`<label class="field">${label} ${index + 1}: name<input required .value=${key} @change=${rename(key)} /></label>
       ${control(inside(place, shape.item, key, `${label} ${index + 1}: value`))}`,
   );
   const unused = (count) => (Object.hasOwn(value, `Name ${count}`) ? unused(count + 1) : `Name ${count}`);
@@ -206,9 +240,17 @@ function either(place) {
   const { shape, value, set, path, label } = place;
   const present = value === null ? null : shape.kinds ? shape.kindFor(value) : shape;
   const name = (kind) => (shape.kinds ? inWords(kind.className ?? KIND_WORDS[kind.kind]) : "My own");
-  const choices = (shape.kinds ?? [shape]).map((kind) => ({ title: name(kind), chosen: kind === present, choose: () => set(kind.fresh) }));
+  const choices = (shape.kinds ?? [shape]).map((kind) => ({
+    title: name(kind),
+    chosen: kind === present,
+    choose: () => set(kind.fresh),
+  }));
   if (shape.nullable) choices.unshift({ title: automatic(shape), chosen: !present, choose: () => set(null) });
-  const chosen = present && { ...place, shape: present, label: shape.kinds ? `${label}: ${name(present).toLowerCase()}` : label };
+  const chosen = present && {
+    ...place,
+    shape: present,
+    label: shape.kinds ? `${label}: ${name(present).toLowerCase()}` : label,
+  };
   return html`${menu({ ...place, path: `${path}:kind` }, choices)}
     ${chosen ? CONTROLS[present.kind](chosen) : faultLine(path, faultAt(place))}`;
 }

@@ -8,14 +8,22 @@ const loaded = new Map();
 function addStyles(href) {
   if (!href || document.querySelector(`link[href="${href}"]`)) return null;
   return new Promise((settled) => {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload: settled, onerror: settled });
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href,
+      onload: settled,
+      onerror: settled,
+    });
     document.head.append(link);
   });
 }
 
 async function load(game, name, address) {
   try {
-    const [editor] = await Promise.all([import(address), addStyles(fileOf(game, name.replace(/[^/]*$/, "editors.css")))]);
+    const [editor] = await Promise.all([
+      import(address),
+      addStyles(fileOf(game, name.replace(/[^/]*$/, "editors.css"))),
+    ]);
     loaded.set(address, editor);
   } catch (error) {
     console.error(error);

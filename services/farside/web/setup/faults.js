@@ -46,14 +46,19 @@ function* faultsIn(shape, path, value = shape.default) {
     for (const part of shape.parts) yield* faultsIn(part, `${path}.${part.key}`, value[part.key]);
   } else if (shape.kind === "list" || shape.kind === "table") {
     const [entries, { item }] = [Object.entries(value), shape];
-    yield [path, countFault(entries.length, shape.minItems ?? shape.minProperties, shape.maxItems ?? shape.maxProperties)];
+    yield [
+      path,
+      countFault(entries.length, shape.minItems ?? shape.minProperties, shape.maxItems ?? shape.maxProperties),
+    ];
     for (const [key, each] of entries) yield* faultsIn(item, `${path}.${key}`, each);
   }
 }
 
 /** The faults that the schema alone shows. */
 export const plainFaults = (options, values) =>
-  new Map(options.flatMap((option) => [...faultsIn(option, option.key, values[option.key])]).filter(([, fault]) => fault));
+  new Map(
+    options.flatMap((option) => [...faultsIn(option, option.key, values[option.key])]).filter(([, fault]) => fault),
+  );
 
 /** The game's own refusal. One that names no option goes beside the first that it mentions, or else under "". */
 export function placedFault(options, { fault, option }) {

@@ -49,14 +49,18 @@ export class OptionForm {
     this.#options = optionsOf(game);
     this.#redraw = redraw;
     this.#signal = signal;
-    this.values = Object.fromEntries(Object.entries(values ?? {}).filter(([name]) => this.#options.some(({ key }) => key === name)));
+    this.values = Object.fromEntries(
+      Object.entries(values ?? {}).filter(([name]) => this.#options.some(({ key }) => key === name)),
+    );
   }
 
   /** Takes up a game that its designer has just saved. An option keeps its value if it is still of the same kind. */
   follow(game) {
     const [before, options] = [this.#options, optionsOf(game)];
     const kindIn = (shapes, name) => shapes.find(({ key }) => key === name)?.kind;
-    this.values = Object.fromEntries(Object.entries(this.values).filter(([name]) => kindIn(before, name) === kindIn(options, name)));
+    this.values = Object.fromEntries(
+      Object.entries(this.values).filter(([name]) => kindIn(before, name) === kindIn(options, name)),
+    );
     [this.game, this.#options] = [game, options];
   }
 
@@ -83,7 +87,9 @@ export class OptionForm {
     const question = this.#question;
     if (plainFaults(this.#options, this.values).size) return;
     const request = { game: this.game.id, seats: this.#seats, options: this.values };
-    const check = await call("CheckOptions", request, { signal: this.#signal, repeat: true }).catch(({ message }) => ({ fault: message }));
+    const check = await call("CheckOptions", request, { signal: this.#signal, repeat: true }).catch(({ message }) => ({
+      fault: message,
+    }));
     if (question !== this.#question) return;
     this.#refused = placedFault(this.#options, check);
   }
@@ -108,13 +114,17 @@ export class OptionForm {
   /** A preset leaves alone the chief options that it doesn't name. */
   #under(preset) {
     const chief = this.#options.filter(({ key, chief }) => chief && key in this.values);
-    return { ...Object.fromEntries(chief.map(({ key }) => [key, this.values[key]])), ...structuredClone(preset.options) };
+    return {
+      ...Object.fromEntries(chief.map(({ key }) => [key, this.values[key]])),
+      ...structuredClone(preset.options),
+    };
   }
 
   #presets() {
     const { presets = [] } = this.game;
     if (presets.length < 2) return nothing;
-    const inForce = (preset) => this.#options.every((option) => option.same(this.#under(preset)[option.key], this.values[option.key]));
+    const inForce = (preset) =>
+      this.#options.every((option) => option.same(this.#under(preset)[option.key], this.values[option.key]));
     const present = presets.find((preset) => preset.name === this.preset && inForce(preset)) ?? presets.find(inForce);
     const choices = presets.map((preset) => ({
       title: preset.title,
@@ -132,7 +142,14 @@ export class OptionForm {
 
   #field(option, faults) {
     const { key } = option;
-    const place = { shape: option, value: this.values[key], set: (value) => this.#set({ [key]: value }), path: key, label: option.title, faults };
+    const place = {
+      shape: option,
+      value: this.values[key],
+      set: (value) => this.#set({ [key]: value }),
+      path: key,
+      label: option.title,
+      faults,
+    };
     return option.editor ? this.#edited(place) : control(place);
   }
 
@@ -148,7 +165,8 @@ export class OptionForm {
     const options = withDefaults(this.#options, this.values);
     // Each fault is said once: where the editor puts it, or else above the editor.
     const shown = new Set();
-    const unshown = () => new Map([...faults].filter(([at]) => ![...shown].some((start) => `${at}.`.startsWith(`${start}.`))));
+    const unshown = () =>
+      new Map([...faults].filter(([at]) => ![...shown].some((start) => `${at}.`.startsWith(`${start}.`))));
     const fault = (keys) => {
       const at = [path, ...keys].join(".");
       const said = faultAt({ path: at, faults: unshown() }, true);

@@ -81,7 +81,9 @@ class Shape {
 
   /** Which of an "either" a value is. Text in a number's place is a number that is still being typed. */
   kindFor(value) {
-    return this.kinds.find((each) => each.#holds(value)) ?? this.kinds.find(({ kind }) => kind === "number") ?? this.kinds[0];
+    return (
+      this.kinds.find((each) => each.#holds(value)) ?? this.kinds.find(({ kind }) => kind === "number") ?? this.kinds[0]
+    );
   }
 
   #holds(value) {
@@ -99,12 +101,14 @@ class Shape {
     return {
       choice: () => this.choices[0].value,
       switch: () => false,
-      number: () => this.minimum ?? ("exclusiveMinimum" in this ? this.exclusiveMinimum + 1 : Math.min(0, this.maximum ?? 0)),
+      number: () =>
+        this.minimum ?? ("exclusiveMinimum" in this ? this.exclusiveMinimum + 1 : Math.min(0, this.maximum ?? 0)),
       text: () => "",
       either: () => this.kinds[0].fresh,
       list: () => Array.from({ length: this.minItems ?? 0 }, () => start(this.item)),
       table: () => ({}),
-      group: () => (this.prefixItems ? this.parts.map(start) : Object.fromEntries(needed().map((part) => [part.key, start(part)]))),
+      group: () =>
+        this.prefixItems ? this.parts.map(start) : Object.fromEntries(needed().map((part) => [part.key, start(part)])),
     }[this.kind]();
   }
 
@@ -114,7 +118,9 @@ class Shape {
     if (this.kind === "either") return this.kindFor(value).filled(value);
     if (this.kind === "list") return Array.from(value, (each) => this.item.filled(each));
     if (this.kind === "group") return this.parts.map((part) => part.filled(value[part.key]));
-    return Object.keys(value).sort().map((key) => [key, this.item.filled(value[key])]);
+    return Object.keys(value)
+      .sort()
+      .map((key) => [key, this.item.filled(value[key])]);
   }
 
   same(one, other) {
@@ -131,7 +137,9 @@ class Shape {
   }
 
   amount(number) {
-    return [this.shown(number).toLocaleString("en", { maximumFractionDigits: 12 }), this.unit].filter(Boolean).join(" ");
+    return [this.shown(number).toLocaleString("en", { maximumFractionDigits: 12 }), this.unit]
+      .filter(Boolean)
+      .join(" ");
   }
 }
 

@@ -42,7 +42,11 @@ function ware({ list, index, name, card, galaxy, change }) {
 
 function bodies(editing, galaxy) {
   const { fault, state, redraw } = editing;
-  const list = listOf(editing, "bodies", usualBodies(galaxy).map(({ name }) => name));
+  const list = listOf(
+    editing,
+    "bodies",
+    usualBodies(galaxy).map(({ name }) => name),
+  );
   const focus = (selector) => document.querySelector(`.catalogue ${selector}`).focus();
   const draw = (index, change = redraw) => {
     [state.drawing, state.centring] = [index, false];
@@ -66,7 +70,8 @@ function bodies(editing, galaxy) {
     const change = () => draw(index, () => list.replace(index, copy));
     return [ware({ list, index, name: card.name, card, galaxy, change }), fault(["bodies", index])];
   };
-  const unused = (count) => (list.entries.some(({ name }) => name === `body ${count}`) ? unused(count + 1) : `body ${count}`);
+  const unused = (count) =>
+    list.entries.some(({ name }) => name === `body ${count}`) ? unused(count + 1) : `body ${count}`;
   const add = () => draw(list.entries.length, () => list.add({ name: unused(1), price: 1, shape: [[2, 2]] }));
   return html`<fieldset>
     <legend>Your own bodies</legend>
@@ -79,7 +84,11 @@ function bodies(editing, galaxy) {
 function powers(editing, galaxy) {
   const { field, fault } = editing;
   const suitable = standard.powers.filter(({ depth, price }) => depth <= galaxy.depth && price <= galaxy.coins);
-  const list = listOf(editing, "powers", suitable.map(({ power }) => power));
+  const list = listOf(
+    editing,
+    "powers",
+    suitable.map(({ power }) => power),
+  );
   const row = (card) => {
     const index = list.entries.findIndex((entry) => powerOf(entry).power === card.power);
     const priced = typeof list.entries[index] === "object";
@@ -106,11 +115,18 @@ export function summary({ value, words }) {
   const own = (body, index) => {
     if (typeof body === "string") return nothing;
     const near = body.near ? `near misses: ${words(["bodies", index, "near"]).toLowerCase()}` : "no near misses";
-    const said = [coins(body.price), counted(body.shape.length, "cell"), near, body.special && words(["bodies", index, "special"]).toLowerCase()];
+    const said = [
+      coins(body.price),
+      counted(body.shape.length, "cell"),
+      near,
+      body.special && words(["bodies", index, "special"]).toLowerCase(),
+    ];
     return html`<div class="row tight">${portrait(body.shape)}<span><bdi>${body.name}</bdi> <small>${said.filter(Boolean).join("; ")}</small></span></div>`;
   };
   const named = value.bodies?.filter((body) => typeof body === "string");
-  const priced = value.powers?.map(powerOf).map(({ power, price }) => `${power.replaceAll("_", " ")} (${coins(price)})`);
+  const priced = value.powers
+    ?.map(powerOf)
+    .map(({ power, price }) => `${power.replaceAll("_", " ")} (${coins(price)})`);
   return html`<div class="stack catalogue">
     ${value.bodies?.map(own)}
     <p>Standard bodies: ${named ? named.join(", ") || "none" : "the usual"}.</p>

@@ -16,7 +16,9 @@ export function galaxyOf(options, seats = 2) {
   const [width, height, depth] = [side(options.width), side(options.height), options.depth ?? Math.min(3, seats - 1)];
   const layers = range(depth).map((z) => ({ top: z * height, rows: z === 2 ? Math.ceil(height / 2) : height }));
   const holes = new Set(options.holes.map((hole) => hole.trim().toUpperCase()));
-  const names = layers.flatMap(({ top, rows }) => range(rows * width).map((cell) => cellName(cell % width, top + Math.floor(cell / width))));
+  const names = layers.flatMap(({ top, rows }) =>
+    range(rows * width).map((cell) => cellName(cell % width, top + Math.floor(cell / width))),
+  );
   return { width, height, depth, layers, holes, names, coins: Number(options.currency) || COINS_AT_DEPTH[depth - 1] };
 }
 
@@ -39,7 +41,8 @@ function* placings({ width, layers }, shape, taken) {
 /** The standard bodies that can be bought and placed in this galaxy. */
 export const usualBodies = (galaxy) =>
   standard.bodies.filter(
-    ({ depth, price, shape }) => depth <= galaxy.depth && price <= galaxy.coins && !placings(galaxy, shape, galaxy.holes).next().done,
+    ({ depth, price, shape }) =>
+      depth <= galaxy.depth && price <= galaxy.coins && !placings(galaxy, shape, galaxy.holes).next().done,
   );
 
 const bodyOf = (entry) => (typeof entry === "string" ? standard.bodies.find(({ name }) => name === entry) : entry);
@@ -49,7 +52,9 @@ function sampleOf(galaxy, cards, copies) {
   const [taken, placed] = [new Set(galaxy.holes), []];
   let [coins, deck] = [galaxy.coins, cards];
   while (placed.length < SAMPLE_BODIES_MAX) {
-    deck = deck.filter((card) => card.price <= coins && placed.filter(({ name }) => name === card.name).length < copies);
+    deck = deck.filter(
+      (card) => card.price <= coins && placed.filter(({ name }) => name === card.name).length < copies,
+    );
     if (!deck.length) break;
     const card = pick(deck);
     const cells = pick([...placings(galaxy, card.shape, taken)]);
@@ -62,11 +67,14 @@ function sampleOf(galaxy, cards, copies) {
   return { placed, spent: galaxy.coins - coins };
 }
 
-const square = (x, y, fill) => svg`<rect x=${x + 0.06} y=${y + 0.06} width="0.88" height="0.88" rx="0.18" fill=${fill} />`;
+const square = (x, y, fill) =>
+  svg`<rect x=${x + 0.06} y=${y + 0.06} width="0.88" height="0.88" rx="0.18" fill=${fill} />`;
 
 /** Every layer side by side. A hole is left undrawn. */
 export function map({ width, height, layers, holes }, placed = []) {
-  const fills = new Map(placed.flatMap(({ cells }, index) => cells.map((cell) => [cell, `hsl(${(index * 137 + 40) % 360} 75% 66%)`])));
+  const fills = new Map(
+    placed.flatMap(({ cells }, index) => cells.map((cell) => [cell, `hsl(${(index * 137 + 40) % 360} 75% 66%)`])),
+  );
   const layer = ({ top, rows }, z) =>
     range(width * rows).map((cell) => {
       const [x, y] = [cell % width, Math.floor(cell / width)];
@@ -90,10 +98,17 @@ export function preview({ options, seats, state, redraw }) {
   const [galaxy, made] = [galaxyOf(options, seats), JSON.stringify([options, seats])];
   const sample = state.sample?.made === made ? state.sample : null;
   const deal = () => {
-    state.sample = { made, ...sampleOf(galaxy, options.catalogue?.bodies?.map(bodyOf) ?? usualBodies(galaxy), options.copies) };
+    state.sample = {
+      made,
+      ...sampleOf(galaxy, options.catalogue?.bodies?.map(bodyOf) ?? usualBodies(galaxy), options.copies),
+    };
     redraw();
   };
-  const bought = sample?.placed.map(({ name }) => name).sort().join(", ") || "nothing";
+  const bought =
+    sample?.placed
+      .map(({ name }) => name)
+      .sort()
+      .join(", ") || "nothing";
   return html`${map(galaxy, sample?.placed)}
     <button type="button" @click=${deal}>${sample ? "Show another sample" : "Show a sample galaxy"}</button>
     <small role="status">${sample ? `For ${sample.spent} of ${counted(galaxy.coins, "coin")}: ${bought}.` : nothing}</small>`;
