@@ -41,10 +41,10 @@ export function timeoutRule(clock) {
 
 export const clockAndRule = (clock) => [clockInWords(clock), timeoutRule(clock)].filter(Boolean).join(". ");
 
-/** `timed` starts it at a clock fit for strangers. */
-export function clockField(game, { timed = false } = {}) {
+/** `timed` starts it at a clock fit for strangers. With the form's `values`, the rule is that of the chosen clock. */
+export function clockField(game, { timed = false, values } = {}) {
   const choices = CLOCKS.map((clock, index) => [index, clockInWords(clock)]);
-  return game.real_time ? nothing : field("Clock", select("clock", choices, timed ? 3 : 0), timeoutRule(CLOCKS[1]));
+  return game.real_time ? nothing : field("Clock", select("clock", choices, timed ? 3 : 0), timeoutRule(values ? readClock(values) : CLOCKS[1]));
 }
 
 export const readClock = (values) => CLOCKS[values.clock ?? 0];

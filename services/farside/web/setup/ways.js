@@ -47,11 +47,11 @@ const bots = {
   name: "Against bots",
   button: "Start the match",
   optioned: true,
-  fields: (game) => html`
+  fields: (game, values) => html`
     <div class="pair">
       ${tableSize(game)} ${field("Bots", select("bot", game.bots.map((bot) => [bot, inWords(bot)]), bestBot(game)))}
     </div>
-    ${clockField(game)}
+    ${clockField(game, { values })}
   `,
   start: (game, values, me, options) => create(game, values, options, [me, ...Array(values.players - 1).fill(`bot:${values.bot}`)]),
 };
@@ -73,7 +73,7 @@ const friends = {
       ${tableSize(game, Math.max(2, game.min_players))} ${field("Of them, bots", numbers("bot_seats", 0, game.max_players - 2, 0))}
       <div class="seating">${values.bot_seats && seating(values)}</div>
     </div>
-    ${clockField(game)}
+    ${clockField(game, { values })}
   `,
   start(game, values, me, options) {
     const open = values.players - values.bot_seats - 1;
