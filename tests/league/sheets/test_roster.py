@@ -170,6 +170,8 @@ def test_workbooks():
     [
         (lambda: " \n", "empty"),
         (lambda: "Name,Rating\n", "no players"),
+        (lambda: "Name,Rating,Club\n,1850,North\n,1420,South\n", "No column holds names"),
+        (lambda: "Rating,Club\n1850,North\n1420,South\n", "No column holds names"),
         (lambda: "1,2\n3,4\n", "No column holds names"),
         (lambda: 'Name,Rating\n"Ada,1850\nBo,1420\n', "Row 2 opens a quotation mark"),
         (lambda: "Name\n" + "x" * 81, "Row 2: the name"),

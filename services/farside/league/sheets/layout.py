@@ -11,6 +11,7 @@ from farside.text import folded
 
 NO_COLUMN = "none"
 _SAMPLE_ROWS = 300
+_NEVER_NAMES = ("club", "fed", "country", "city", "gender", "sex", "paid", "status", "notes")
 
 
 def letter(column: int) -> str:
@@ -119,6 +120,11 @@ def _headed_names(layout: Layout, columns: list[list[str]], warnings: list[str])
 
 
 def _guessed_names(layout: Layout, columns: list[list[str]], warnings: list[str]) -> list[int]:
+    # With its column of names empty or missing, a list would otherwise enter its clubs as players.
+    columns = [
+        [] if layout.header and folded(layout.header.cell(column)) in _NEVER_NAMES else cells
+        for column, cells in enumerate(columns)
+    ]
     merits = [len({cell for cell in cells if could_be_name(cell) and len(cell) > 1}) for cells in columns]
     if not any(merits):
         merits = [len(set(filter(could_be_name, cells))) for cells in columns]
