@@ -34,7 +34,7 @@ export class Consequences {
       </div>`,
       this.element,
     );
-    if (isNews) this.element.scrollIntoView({ block: "nearest" });
+    if (isNews) this.element.closest("form")?.scrollIntoView({ block: "end" });
     return isNews;
   }
 }
