@@ -39,3 +39,32 @@ def test_a_guest_queues_chats_and_is_rated(system, tmp_path):
         assert_refused(user.run("account", "sign-in", "someone", keys=PASSWORD), "would be lost")
         (rating,) = wait_until(lambda: json.loads(user.run("ratings", "of", "--json").stdout))
         assert (rating["rating"], rating["provisional"]) == (1658, True)
+
+
+def test_a_player_reports_and_blocks_and_is_told_when_signed_out(system, tmp_path):
+    host, ada = new_username(), new_username()
+    with user_of(system.url, tmp_path) as user, Client(system.url) as rita, Client(system.url) as elsewhere:
+        user.run("admin", "create", host, "--data", str(system.data), keys=PASSWORD)
+        user.run("account", "sign-in", host, "--name", "Host", keys=PASSWORD)
+        assert_refused(user.run("account", "register", host, keys=PASSWORD), "is taken")
+        assert len(list(tmp_path.rglob("tokens/*.json"))) == 1
+        user.run("account", "register", ada, keys=PASSWORD)
+        ids = [rita.create_guest("Rita").player_id, elsewhere.sign_in(ada, PASSWORD).player_id]
+        match_id = rita.create_match("deep-scan", ids).match_id
+        line = rita.send_chat("Rude", match_id=match_id)
+
+        report = user.run("chat", "report", "--match", match_id, "--line", line.line_id).stdout.split()[-1][
+            :-1
+        ]
+        user.run("chat", "block", ids[0])
+        assert [each.name for each in elsewhere.list_blocks().blocked] == ["Rita"]
+        listed = user.run("admin", "reports", "--limit", "200", "--name", "Host").stdout
+        assert "[table] Rita: Rude" in listed.partition(report)[2]
+        user.run("admin", "close-report", report, "mute-everywhere", "--name", "Host")
+        assert "every chat" in rita.get_chat(match_id=match_id).silenced
+
+        elsewhere.change_password(PASSWORD, "another long password")
+        refused = user.run("chat", "blocks")
+        assert_refused(refused, "You were signed out")
+        assert "farside account sign-in" in refused.stderr
+        assert user.run("account", "sign-out").stdout == "You are signed out.\n"

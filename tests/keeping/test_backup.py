@@ -8,12 +8,14 @@ from types import SimpleNamespace
 import pytest
 import redis
 
+from farside.client import AsyncClient, Client
 from farside.keeping.stores import store_of as store_alone
 from farside.store import keys
+from farside.v1 import league_pb2
 from tests.keeping.club import FORMATS, farside, fill, portrait
-from tests.support.league import everything_in
+from tests.support.league import PASSWORD, call_as_host, everything_in
 from tests.support.system import System
-from tests.support.tables import eventually, seated
+from tests.support.tables import eventually, refusal_of, seated
 
 GOOD = (FORMATS / "1" / "backup.gz").read_bytes()
 DERIVED = (
@@ -23,10 +25,39 @@ DERIVED = (
     ),
     *(
         f"farside:{{league}}:{name}"
-        for name in ("players", "tokens", "username:*", "index:*", "events:list:*")
+        for name in ("players", "tokens", "blocks", "username:*", "index:*", "events:list:*")
     ),
     "farside:{league}:results:positions",
 )
+
+
+def moderate(system, seats):
+    """Gives the tokens of an admin, of a player who blocks and reports, and of the one they report."""
+    request = league_pb2.MakeAdminRequest(username="host", password=PASSWORD)
+    asyncio.run(call_as_host(system, "MakeAdmin", request))
+    with Client(system.url) as admin, Client(system.url) as fan, Client(system.url) as rita:
+        admin.sign_in("host", PASSWORD)
+        fan.create_guest("Fan")
+        rita_id = rita.register("rude", PASSWORD).player_id
+        line = rita.send_chat("Rude", match_id=seats["match_id"])
+        fan.create_report(match_id=seats["match_id"], line_id=line.line_id)
+        fan.block_player(rita_id)
+        admin.rename_player("Rita", player_id=rita_id, username="rita")
+        admin.moderate_chat("mute", player_id=rita_id, everywhere=True)
+        return admin.token, fan.token, rita.token
+
+
+async def assert_moderation_holds(url, tokens):
+    async with AsyncClient(url, tokens[0]) as admin, AsyncClient(url, tokens[1]) as fan:
+        (report,) = await admin.list_reports()
+        rita = report.player
+        assert (rita.username, rita.muted, rita.name_locked) == ("rita", True, True)
+        assert [line.text for line in report.evidence] == ["Rude"]
+        await fan.send_chat("Hello", match_id=report.match_id)
+        async with AsyncClient(url, tokens[2]) as blocked:
+            assert (await blocked.get_chat(match_id=report.match_id)).lines == []
+        assert (await fan.get_chat(match_id=report.match_id)).lines[-1].text == "Hello"
+        assert (await refusal_of(fan.register("rude", PASSWORD))).code == "conflict"
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +66,7 @@ def club(tmp_path_factory):
     folder = tmp_path_factory.mktemp("club")
     with System(folder / "data") as system:
         seats = asyncio.run(fill(system))
+        tokens = moderate(system, seats)
         seen = asyncio.run(portrait(system.url, seats))
         saved = farside("backup", folder / "backup", "--data", system.data)
         assert saved.returncode == 0, saved.stderr
@@ -43,7 +75,7 @@ def club(tmp_path_factory):
             farside("rebuild", "--store-url", system.addresses()["store"]),
         )
     return SimpleNamespace(
-        data=system.data, backup=folder / "backup", seats=seats, seen=seen, refused=refused
+        data=system.data, backup=folder / "backup", seats=seats, tokens=tokens, seen=seen, refused=refused
     )
 
 
@@ -51,7 +83,9 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     restored = farside("restore", club.backup, "--data", tmp_path / "new")
 
     assert restored.returncode == 0, restored.stderr
-    assert await portrait(make_system(data=tmp_path / "new").url, club.seats) == club.seen
+    url = make_system(data=tmp_path / "new").url
+    assert await portrait(url, club.seats) == club.seen
+    await assert_moderation_holds(url, club.tokens)
     assert (len(club.seen["finished"]), len(club.seen["events"])) == (10, 2)
     assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
     assert "Deleted player" in str(club.seen["finished"])
@@ -74,7 +108,9 @@ async def test_rebuild_remakes_all_that_is_derived(club, tmp_path, make_system):
     assert "12 matches" in rebuilt.stdout, rebuilt.stderr
     with store_alone(data) as url, redis.Redis.from_url(url) as store:
         assert everything_in(store, "farside:{*}:due:*") == deadlines
-    assert await portrait(make_system(data=data).url, club.seats) == club.seen
+    url = make_system(data=data).url
+    assert await portrait(url, club.seats) == club.seen
+    await assert_moderation_holds(url, club.tokens)
 
 
 def test_rebuild_waits_for_the_server_to_stop(club):

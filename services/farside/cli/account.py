@@ -76,7 +76,10 @@ async def register(connection: Connection, username: str) -> None:
     if connection.use_saved_token() and (given or not await connection.is_shut_out()):
         await client.create_account(username, password)
     else:
+        was_shut_out = bool(client.token)
         made = await client.register(username, password, name=connection.name, label=LABEL)
+        if was_shut_out:
+            warn(f"The saved token of {connection.name} had stopped working, so this is a new player.")
         save_token(client.url, connection.name, made.token)
     say(f"You can now sign in anywhere as {username}.")
 

@@ -25,10 +25,10 @@ def chat() -> None:
 
 
 def in_words(line: ChatLine) -> str:
-    marks = "".join(f" ({mark})" for mark in (line.handle, line.role) if mark)
-    return one_line(
-        f"{local_time(line.sent_ms)} [{line.channel}] {isolated(line.player.name)}{marks}: {line.text}"
-    )
+    # The role comes before the name, where no name can imitate it.
+    where = f"{line.channel}, {line.role}" if line.role else line.channel
+    marks = f" ({line.handle})" if line.handle else ""
+    return one_line(f"{local_time(line.sent_ms)} [{where}] {isolated(line.player.name)}{marks}: {line.text}")
 
 
 def _show(line: ChatLine, ids: bool = False) -> None:

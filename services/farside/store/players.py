@@ -60,6 +60,11 @@ def token_id_of(token: str) -> str:
     return token_hash(token)[:TOKEN_ID_CHARACTERS]
 
 
+def handle_of_guest(player_id: str) -> str:
+    """What tells a player with no username from their namesakes."""
+    return f"#{player_id[-4:]}"
+
+
 async def _fields(store: Store, key: str, fields: Sequence[str]) -> list[bytes | None]:
     starts = range(0, len(fields), FIELDS_PER_READ_MAX)
     pages = await store.calls([("HMGET", key, *fields[at : at + FIELDS_PER_READ_MAX]) for at in starts])

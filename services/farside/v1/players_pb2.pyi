@@ -625,7 +625,7 @@ class ListPlayersRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     PAGE_FIELD_NUMBER: _builtins.int
     search: _builtins.str
-    """Only those whose name or username holds this, or whose id ends with it."""
+    """Only those whose name or username holds this, or whose id or chat handle it is."""
     limit: _builtins.int
     """Up to 200. The default is 50."""
     page: _builtins.str

@@ -95,6 +95,16 @@ async def test_an_admins_name_and_username_hold(system):
         await stranger.register(rude, PASSWORD)
 
 
+async def test_a_blocked_director_cannot_enter_the_blocker(system):
+    async with seated(system, game=None) as table:
+        (director, director_id), (ada, ada_id) = await table.guest(), await table.guest()
+        event_id = (await director.create_event("Open", "deep-scan")).event_id
+        await ada.block_player(director_id)
+        assert (
+            await refusal_of(director.call("AddEntrant", event_id=event_id, player_id=ada_id))
+        ).code == "forbidden"
+
+
 async def test_a_directors_name_holds_while_the_player_is_in_the_event(system):
     async with seated(system, game=None) as table:
         (director, _), (rita, rita_id) = await table.guest(), await table.guest("Rude")

@@ -9,10 +9,9 @@ from farside.league.chat.rooms import Standing
 from farside.store import players
 from farside.store.connection import Store
 from farside.store.players import Blocks, Profile
+from farside.text import name_key
 from farside.v1 import chat_pb2 as pb
 from farside.v1.table_pb2 import Player
-
-HANDLE_ID_CHARACTERS = 4
 
 
 def channels(standing: Standing) -> tuple[str, ...]:
@@ -45,11 +44,11 @@ def _is_shown(
 def _handles(present: Iterable[Profile]) -> dict[str, str]:
     """What tells namesakes apart."""
     names = {each.player_id: each for each in present}
-    counts = Counter(each.name.casefold() for each in names.values())
+    counts = Counter(name_key(each.name) for each in names.values())
     return {
-        player_id: f"@{each.username}" if each.username else f"#{player_id[-HANDLE_ID_CHARACTERS:]}"
+        player_id: f"@{each.username}" if each.username else players.handle_of_guest(player_id)
         for player_id, each in names.items()
-        if counts[each.name.casefold()] > 1
+        if counts[name_key(each.name)] > 1
     }
 
 

@@ -65,6 +65,8 @@ class Rooms:
             # Someone who reads along could still take an open seat.
             if match.status == "waiting":
                 raise Refusal("not_started", "The match is waiting for its players.")
+            if match.status == "cancelled":
+                raise Refusal("not_found", "That match never began, so it has no chat.")
         name, ended = f"match.{match.match_id}", match.status == "finished"
         left_ms = max(0, match.finished_ms + round(1000 * match.delay_s) - now_ms()) if ended else 0
         return Room(

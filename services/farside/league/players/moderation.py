@@ -8,7 +8,7 @@ from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_reason, page_limit
 from farside.runtime.refusals import Refusal
-from farside.store.players import Profile
+from farside.store.players import Profile, handle_of_guest
 from farside.text import is_found
 from farside.v1 import players_pb2 as pb
 
@@ -56,7 +56,7 @@ class Moderation:
             profile = profiles.get(ids.pop())
             if profile and (
                 is_found(search, f"{profile.name} {profile.username}")
-                or profile.player_id.endswith(search.lstrip("#"))
+                or search == handle_of_guest(profile.player_id)
             ):
                 page.players.append(public(profile))
         page.next_page = str(start + len(ids) or "")

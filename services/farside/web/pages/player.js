@@ -2,6 +2,7 @@
 
 import { MatchList } from "../match/list.js";
 import { managePlayer, marksOf } from "../players/admin.js";
+import { blockChoices, reportChoice } from "../players/blocks.js";
 import { ratingChart } from "../players/chart.js";
 import { call, poll } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
@@ -26,6 +27,7 @@ export default async function ({ params, signal, show, title }) {
     running.refresh(),
     finished.refresh(),
   ]);
+  let blocks = me() && (await ask("ListBlocks"));
   const dialog = new Dialog(signal);
   const changed = async (deleted) => (deleted ? go("/admin") : draw((profile = await ask("GetProfile", { player_id }))));
 
@@ -51,6 +53,12 @@ export default async function ({ params, signal, show, title }) {
     </details>
   </section>`;
 
+  function defences() {
+    if (!me() || player_id === me().player_id) return nothing;
+    const choices = [...blockChoices(dialog, profile, blocks, (now) => draw((blocks = now))), reportChoice(dialog, profile)];
+    return choices.map(([words, ask]) => html`<button class="slim" @click=${ask}>${words}</button>`);
+  }
+
   function draw() {
     title(profile.name);
     show(html`<div class="stack">
@@ -58,10 +66,11 @@ export default async function ({ params, signal, show, title }) {
         <div class="grow">
           <h1><bdi>${profile.name}</bdi> ${marksOf(profile)}</h1>
           <p class="muted small">
-            ${profile.username || (profile.bot ? html`<a href="/players/${profile.owner_id}">Someone's bot</a>` : "A guest")} · joined ${when(profile.created_ms)}
+            ${profile.username || (profile.bot ? html`<a href="/players/${profile.owner_id}">Someone's bot</a>` : profile.banned ? "A player" : "A guest")} · joined ${when(profile.created_ms)} · <code>${player_id}</code>
           </p>
         </div>
         ${player_id === me()?.player_id ? html`<a class="button" href="/account">My account</a>` : nothing}
+        ${defences()}
         ${admin ? html`<button @click=${() => managePlayer(dialog, profile, changed)}>Manage</button>` : nothing}
       </header>
       ${ratings.length ? html`<div class="sheets">${ratings.map(ratingCard)}</div>` : html`<p class="empty">No rating yet. It comes with the first rated match.</p>`}

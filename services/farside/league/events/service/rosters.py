@@ -17,6 +17,7 @@ from farside.league.events.views.names import Named
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
+from farside.store.players import are_apart, blocks
 from farside.text import isolated, name_key
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
@@ -163,6 +164,8 @@ async def _enter(
         require(
             willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden"
         )
+        if not willing and are_apart(await blocks(sitting.league.store, [player_id]), player_id, sitting.me):
+            raise Refusal("forbidden", "That player has chosen to enter your events only by themselves.")
         rating = await sitting.league.rating(player_id, state.settings.game) if rating is None else rating
     await sitting.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
     return await _links(sitting, [SignInLink()] * count)
