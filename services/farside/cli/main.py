@@ -19,6 +19,8 @@ COMMANDS = {
     "new-game": "new_game:new_game",
     "verify": "verify:verify",
     "play": "play:play",
+    "rematch": "offers:rematch",
+    "cancel": "offers:cancel",
     "watch": "watch:watch",
     "matches": "matches:matches",
     "replay": "replay:replay",

@@ -9,6 +9,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, parse_options
 from farside.cli.terminal.keyboard import Left, open_keyboard
+from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.sitting import Sitting
 from farside.cli.terminal.text import say
@@ -113,6 +114,11 @@ async def _come_back(connection: Connection, match_id: str, table: Table, games:
         ) from None
     if table != Table():
         raise click.ClickException("That match is already set up, so it takes no set-up flags.")
+    if match.seat is None and match.status == "waiting" and match.rematch_of:
+        accept = connection.own_command("rematch", match.rematch_of)
+        raise click.ClickException(
+            f"That rematch hasn't been accepted under this name. To accept it: {accept}"
+        )
     if match.seat is None:
         raise click.ClickException(
             "You have no seat in that match. Give the --name that you played under, "
@@ -124,11 +130,16 @@ async def _come_back(connection: Connection, match_id: str, table: Table, games:
 async def sit(connection: Connection, match: Match) -> None:
     client, match_id = connection.client, match.match_id
     sitting = None
-    finished = False
+    finished = cancelled = False
     try:
         if match.status == "waiting":
             _invite(connection, match)
-            match = await client.wait_for_start(match_id)
+        if match.status in ("waiting", "cancelled"):
+            try:
+                match = await client.wait_for_start(match_id)
+            except Refusal as refusal:
+                cancelled = refusal.code == "not_found"
+                raise
         scene = Scene(match)
         scene.show_heading()
         if scene.timeouts_to_resign:
@@ -140,15 +151,22 @@ async def sit(connection: Connection, match: Match) -> None:
     except Left:
         pass
     finally:
-        if not finished and not (sitting and sitting.has_resigned):
+        if not finished and not cancelled and not (sitting and sitting.has_resigned):
             clock = " Your clock keeps running." if match.clock not in (None, Clock()) else ""
             say(f"\nYour seat is kept.{clock} To come back:\n  {connection.own_command('play', match_id)}")
+            if match.status == "waiting":
+                say(f"To back out:\n  {connection.own_command('cancel', match_id)}")
     if finished:
+        await show_rating_changes(client, match)
         command = connection.own_command if match.private else connection.command
         say(f"\nTo see it again, with every secret:\n  {command('replay', match_id, '--seat', 'everything')}")
 
 
 def _invite(connection: Connection, match: Match) -> None:
+    if match.rematch_of:
+        say("Waiting for the others to agree. Each of them runs:")
+        say(f"  {connection.command('rematch', match.rematch_of)}")
+        return
     open_seats = [seat for seat, player in enumerate(match.players) if player.player_id == "open"]
     say(f"Match {match.match_id} starts when every seat is taken. Each friend runs a line, under any name:")
     for seat in open_seats:

@@ -7,6 +7,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.options import json_flag, parse_options
 from farside.cli.terminal.lists import local_time, show_list
+from farside.cli.terminal.ratings import change_of, rating_of
 from farside.client import Player, Rating
 
 _limit = click.option(
@@ -85,6 +86,22 @@ async def history(connection: Connection, game: str, player: str | None, as_json
             f"{each.change:+}",
         ),
         "No rated match has been played.",
+    )
+
+
+@ratings.command("match")
+@click.argument("match_id", metavar="MATCH")
+@json_flag
+@online
+async def of_match(connection: Connection, match_id: str, as_json: bool) -> None:
+    """The ratings at a match, and what it did to them."""
+    await connection.look_up(match_id)
+    show_list(
+        (await connection.client.get_match_ratings(match_id)).seats,
+        as_json,
+        ("SEAT", "PLAYER", "RATING", "CHANGE"),
+        lambda each: (each.seat, _named(each.player), rating_of(each), change_of(each) or "not yet"),
+        "That match isn't rated.",
     )
 
 

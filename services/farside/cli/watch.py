@@ -7,6 +7,7 @@ from contextlib import aclosing
 import click
 
 from farside.cli.connection import Connection, online
+from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.text import say
 from farside.client import Frame
@@ -26,6 +27,7 @@ async def watch(connection: Connection, match_id: str | None, game: str | None, 
     connection.be_patient()
     if match.status == "waiting":
         say("Waiting for invited players to join.")
+    if match.status in ("waiting", "cancelled"):
         match = await client.wait_for_start(match.match_id)
     casters = [caster.player_id for caster in match.casters]
     is_caster = bool(casters and client.token) and (await client.get_me()).player_id in casters
@@ -35,6 +37,7 @@ async def watch(connection: Connection, match_id: str | None, game: str | None, 
         async for frame in frames:
             connection.note_contact()
             screen.show(frame)
+    await show_rating_changes(client, match)
 
 
 async def _pick(connection: Connection, game: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The methods of matchmaking, ratings and chat, with typed results."""
+"""The methods of offers, matchmaking, ratings and chat, with typed results."""
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
@@ -15,7 +15,7 @@ from farside.client.league_results import (
     RatingChange,
     Ticket,
 )
-from farside.client.results import Clock, typed
+from farside.client.results import Clock, Match, typed
 from farside.runtime.memo import Memo
 
 LINE_IDS_KEPT = 4_000
@@ -69,6 +69,20 @@ class LobbyCalls(Caller):
 
     async def list_queues(self) -> Queues:
         return typed(await self.call("ListQueues"), Queues)
+
+    async def cancel_match(self, match_id: str, *, invitation: str = "") -> Match:
+        """Withdraw, decline or leave a match that waits for its players."""
+        return typed(await self.call("CancelMatch", match_id=match_id, invitation=invitation), Match)
+
+    async def rematch(self, match_id: str, *, bot_pace_ms: int = 0) -> Match:
+        """Offer a finished match's rematch, or agree to it."""
+        return typed(await self.call("Rematch", match_id=match_id, bot_pace_ms=bot_pace_ms), Match)
+
+    async def get_rematch(self, match_id: str) -> Match | None:
+        """The latest that was offered, if any. Its status may be "cancelled"."""
+        answer = await self.call("GetRematch", match_id=match_id)
+        found = answer["rematch"] or answer["cancelled"]
+        return typed(found, Match) if found else None
 
     async def get_leaderboard(self, game: str, *, limit: int = 50, offset: int = 0) -> list[Rating]:
         return typed(

@@ -40,6 +40,8 @@ class Scene:
         say(f"Seats: {', '.join(seats)}")
         if match.status != "finished" and match.seat is not None and (limit := self.timeouts_to_resign):
             say(clocks.rule(limit))
+        if match.rated or match.unrated_reason:
+            say(one_line(match.unrated_reason) or "The match is rated.")
         if match.casters:
             say(f"Casters, who see every secret: {', '.join(one_line(c.name) for c in match.casters)}")
         if match.delay_s:

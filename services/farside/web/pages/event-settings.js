@@ -7,6 +7,7 @@ import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
 import { leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
 import { OptionForm } from "../setup/option-form.js";
 import { keepForm, keptForm, Typed } from "../setup/typed.js";
+import { ratedEventHelp } from "../setup/rated.js";
 import { botPace } from "../setup/ways.js";
 import { call, Refusal, requestId } from "../shell/api.js";
 import { games } from "../shell/games.js";
@@ -158,7 +159,7 @@ export default async function ({ params, query, signal, show, title }) {
         </div>
         <fieldset class="stack" ?disabled=${started}>${options ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
-        ${check("rated", "Rated", { help: "Results count toward the players' ratings." })}
+        ${check("rated", "Rated", { help: ratedEventHelp(game, settings.table_size) })}
         ${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
         ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result." })}
       </section>
