@@ -144,6 +144,15 @@ class AsyncClient(PlayerCalls, LobbyCalls, ModerationCalls, DeskCalls):
         """Returns once the move is on disk. `move` is plain JSON, or one of the game's own structs."""
         await self.call("Play", match_id=match_id, move_number=move_number, move=move)
 
+    async def why_not(self, match_id: str, move: Any) -> str:
+        """Why the move would be refused now, or "" if it is offered. It plays nothing."""
+        return str((await self.call("WhyNot", match_id=match_id, move=move))["reason"])
+
+    async def history(self, match_id: str, after_frame: int = 0, *, limit: int = 100) -> list[Frame]:
+        """A page of the caller's own earlier frames, also while the match runs."""
+        answer = await self.call("ListFrames", match_id=match_id, after_frame=after_frame, limit=limit)
+        return [typed(frame, Frame) for frame in answer["frames"]]
+
     async def resign(self, match_id: str) -> None:
         await self.call("Resign", match_id=match_id)
 

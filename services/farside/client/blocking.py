@@ -103,6 +103,8 @@ class Client:
     get_frame = _blocking(AsyncClient.get_frame)
     watch = _iterating(AsyncClient.watch)
     play = _blocking(AsyncClient.play)
+    why_not = _blocking(AsyncClient.why_not)
+    history = _blocking(AsyncClient.history)
     resign = _blocking(AsyncClient.resign)
     replay_page = _blocking(AsyncClient.replay_page)
     replay = _iterating(AsyncClient.replay)

@@ -10,6 +10,7 @@ import msgspec
 from farside.gateway import access, wording
 from farside.gateway.access import Seats
 from farside.gateway.api import Cancel, Encoded, Handler, Sink
+from farside.gateway.bot_names import tell_bots_apart
 from farside.gateway.links import Links
 from farside.gateway.open_matches import OpenMatches
 from farside.gateway.people import People
@@ -35,6 +36,12 @@ LIST_DEFAULT, LIST_MAX = 50, 200
 REPLAY_DEFAULT, REPLAY_MAX = 100, 500
 
 
+def _check_move(move: bytes) -> None:
+    if len(move) > MOVE_BYTES_MAX:
+        raise Refusal("too_large", f"A move may take at most {MOVE_BYTES_MAX} bytes.")
+    wire.parse_json(move, "move")
+
+
 class Matches:
     def __init__(self, people: People, owners: Owners, links: Links, open_matches: OpenMatches) -> None:
         self._open_matches = open_matches
@@ -58,6 +65,8 @@ class Matches:
             "GetFrame": self.get_frame,
             "Watch": self.watch,
             "Play": self.play,
+            "WhyNot": self.why_not,
+            "ListFrames": self.list_frames,
             "Resign": self.resign,
             "Replay": self.replay,
             "Export": self.export,
@@ -176,6 +185,7 @@ class Matches:
         await self._people.fill_in(named)
         for match in matches:
             access.as_seen_by(match, caller.player_id, now_ms())
+            tell_bots_apart(match.players)
             wording.word_cancellation(match)
             wording.correct_rated(match)
         return matches
@@ -216,9 +226,7 @@ class Matches:
         seat = (await self.seats(match_id)).seat_of(me)
         if not request.HasField("move_number") or not move:
             raise Refusal("bad_request", "A move needs both move_number and move.")
-        if len(move) > MOVE_BYTES_MAX:
-            raise Refusal("too_large", f"A move may take at most {MOVE_BYTES_MAX} bytes.")
-        wire.parse_json(move, "move")
+        _check_move(move)
         await self._links.to(match_id).ask(Call.KIND_PLAY, match_id, seat, request.move_number, move)
         return pb.PlayResponse()
 
@@ -231,6 +239,27 @@ class Matches:
             return False
         self._links.to(match_id).send(Call.KIND_PLAY, match_id, seats.seat_of(player_id), number, move, done)
         return True
+
+    async def why_not(self, caller: Caller, request: pb.WhyNotRequest) -> pb.WhyNotResponse:
+        me, match_id, move = caller.signed_in(), request.match_id, request.move.encode()
+        seat = (await self.seats(match_id)).seat_of(me)
+        if not move:
+            raise Refusal("bad_request", "Give the move to ask about.")
+        _check_move(move)
+        asking = match_pb2.ExplainRequest(match_id=match_id, seat=seat, move=move)
+        return pb.WhyNotResponse(reason=(await self._owners.call("Explain", asking)).reason)
+
+    async def list_frames(self, caller: Caller, request: pb.ListFramesRequest) -> Encoded:
+        if request.after_frame < 0:
+            raise Refusal("bad_request", "after_frame can't be negative.")
+        asking = match_pb2.RecallRequest(
+            match_id=request.match_id,
+            viewer=await self._viewer(caller, request.match_id),
+            after_frame=request.after_frame,
+            limit=page_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+        )
+        frames = [msgspec.Raw(frame) for frame in (await self._owners.call("Recall", asking)).frames]
+        return Encoded(msgspec.json.encode({"frames": frames}), pb.ListFramesResponse)
 
     async def resign(self, caller: Caller, request: pb.ResignRequest) -> pb.ResignResponse:
         me, match_id = caller.signed_in(), request.match_id
@@ -284,6 +313,7 @@ class Matches:
         records = list(page.records)
         if request.offset == 0:
             await self._people.fill_in(match.players)
+            tell_bots_apart(match.players)
             header, result = read_header(records[0]), match.result
             records[0] = msgspec.json.encode(
                 {

@@ -18,7 +18,7 @@ from farside.match.viewing import LATEST
 from farside.runtime import rpc
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
-from farside.runtime.viewers import EVERYTHING
+from farside.runtime.viewers import EVERYTHING, bit
 from farside.store import keys, leases, matches, offers
 from farside.store.records import Header, read_envelope, read_header
 from farside.v1 import match_pb2 as pb
@@ -84,6 +84,8 @@ class MatchService:
             "CheckOptions": lambda request, _: self._seating.check_options(request),
             "Direct": self.direct,
             "Recount": self.recount,
+            "Recall": self.recall,
+            "Explain": self.explain,
             "Recheck": self.recheck,
             "Read": self.read,
         }
@@ -241,22 +243,45 @@ class MatchService:
             first, *entries = await self._owner.viewing(match).records_let_out()
         else:
             first, *entries = await self._finished(request.match_id)
+        verdict = await self._frames(first, entries, request.viewer, request.step, request.limit)
+        return pb.RecountResponse(
+            deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
+        )
+
+    async def _frames(
+        self, first: bytes, entries: list[bytes], viewer: int, step: int, limit: int
+    ) -> Verdict:
         header = read_header(first)
-        if not EVERYTHING <= request.viewer < len(header.players):
-            raise Refusal("bad_request", f"The match has no seat {request.viewer}.")
+        if not EVERYTHING <= viewer < len(header.players):
+            raise Refusal("bad_request", f"The match has no seat {viewer}.")
         verdict = await _ask_about(
             self._owner.games.get(header.rules.game).side,
             header,
             kind=Job.KIND_RECOUNT,
             entries=entries,
-            viewer=request.viewer,
-            number=request.step,
-            limit=min(max(request.limit, 1), RECOUNT_FRAMES_MAX),
+            viewer=viewer,
+            number=step,
+            limit=min(max(limit, 1), RECOUNT_FRAMES_MAX),
         )
         await apply_rulings(self._owner.store, header, verdict.deliveries)
-        return pb.RecountResponse(
-            deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
+        return verdict
+
+    async def recall(self, request: pb.RecallRequest, _: rpc.Context) -> pb.RecallResponse:
+        viewing = self._owner.viewing(await self._owner.match(request.match_id))
+        first, *entries = await viewing.records_let_out(request.viewer)
+        told = bit(request.viewer)
+        steps = [step for step, entry in enumerate(entries, 1) if read_envelope(entry).told & told]
+        if request.after_frame >= len(steps):
+            return pb.RecallResponse()
+        verdict = await self._frames(
+            first, entries, request.viewer, steps[request.after_frame], request.limit
         )
+        return pb.RecallResponse(frames=[delivery.frame for delivery in verdict.deliveries])
+
+    async def explain(self, request: pb.ExplainRequest, _: rpc.Context) -> pb.ExplainResponse:
+        match = await self._owner.match(request.match_id)
+        _check_seat(match, request.seat)
+        return pb.ExplainResponse(reason=await self._owner.viewing(match).why_not(request.seat, request.move))
 
     async def recheck(self, request: pb.RecheckRequest, _: rpc.Context) -> table_pb2.Verification:
         first, *entries = await self._finished(request.match_id)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
+from farside.match.lanes import Lane
 from farside.match.rebuild import fold
 from farside.match.rulings import apply_rulings
 from farside.match.sequencer import Sequencer
@@ -14,7 +15,7 @@ from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
 from farside.store import matches
 from farside.store.records import read_envelope
 from farside.v1.match_pb2 import Delivery
-from farside.v1.rules_pb2 import Job
+from farside.v1.rules_pb2 import Job, Verdict
 
 LATEST = -1
 DELAY_TICK_S = 0.1
@@ -53,12 +54,20 @@ class Viewing:
             look.add_done_callback(lambda _: self._looks.pop(key))
         return await asyncio.shield(self._looks[key])
 
-    async def records_let_out(self) -> list[bytes]:
-        """The header, and the entries that those who aren't seated have had."""
-        if self._delayed:
-            await self._delayed.catch_up()
+    async def why_not(self, seat: int, move: bytes) -> str:
         match = self._match
-        return await matches.read(match.store, match.match_id, 0, (self._delayed or match).version)
+        verdict = await self._ask(
+            match.game.side, kind=Job.KIND_EXPLAIN, **match.standing.whole(), viewer=seat, move=move
+        )
+        return verdict.why_not
+
+    async def records_let_out(self, viewer: int = PUBLIC) -> list[bytes]:
+        """The header, and the entries so far. Those who aren't seated get them late by the delay."""
+        delayed = self._delayed if viewer < 0 else None
+        if delayed:
+            await delayed.catch_up()
+        match = self._match
+        return await matches.read(match.store, match.match_id, 0, (delayed or match).version)
 
     async def _draw(
         self,
@@ -76,23 +85,26 @@ class Viewing:
             whole = len(recent) == version - 1
             entries = recent if whole else await matches.read(match.store, match.match_id, 1, version)
             news = _told(entries, viewer)[after_frame:]
+        verdict = await self._ask(
+            match.game.moves,
+            kind=Job.KIND_LOOK,
+            **state,
+            at_ms=match.held.since_ms if match.held and viewer >= 0 else now_ms,
+            viewer=viewer,
+            entries=news,
+        )
+        await apply_rulings(match.store, match.header, verdict.deliveries)
+        return verdict.deliveries[0]
+
+    async def _ask(self, lane: Lane, **job: Any) -> Verdict:
+        match = self._match
         try:
-            verdict = await match.game.moves.ask(
-                kind=Job.KIND_LOOK,
-                match_id=match.match_id,
-                rules_version=match.rules_version,
-                **state,
-                at_ms=match.held.since_ms if match.held and viewer >= 0 else now_ms,
-                viewer=viewer,
-                entries=news,
-            )
+            return await lane.ask(match_id=match.match_id, rules_version=match.rules_version, **job)
         except Refusal as refusal:
             if refusal.code in ("stale_snapshot", "no_version"):
                 match.forget(again := unavailable("The match is being rebuilt for newer workers."))
                 raise again from None
             raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
-        await apply_rulings(match.store, match.header, verdict.deliveries)
-        return verdict.deliveries[0]
 
     async def _latest(self, viewer: int, version: int, recent: Sequence[bytes]) -> list[bytes]:
         match = self._match

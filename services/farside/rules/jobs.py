@@ -66,14 +66,21 @@ def _obey(match: Match, job: Job) -> AnyEntry:
     return match.pause(at) if kind == Job.KIND_PAUSE else match.unpause(at)
 
 
-def _play(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
+def _read_move(match: Match, job: Job) -> Any:
     try:
-        move = match.rules.moves.decode(job.move)
+        return match.rules.moves.decode(job.move)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        match.check_number(job.viewer, job.number)
         raise Refused(
             "illegal_move", f"That isn't a move of {match.game.title}: {str(error)[:200]}."
         ) from None
+
+
+def _play(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
+    try:
+        move = _read_move(match, job)
+    except Refused:
+        match.check_number(job.viewer, job.number)
+        raise
     try:
         return match.play(job.viewer, job.number, move, job.at_ms)
     except UsedNumber:
@@ -119,6 +126,14 @@ def look(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     match, _ = _states.peek(job.mark) or unpack(rules, job)
     frame = frame_of(match, job.viewer, map(rules.entries.decode, job.entries), job.at_ms)
     _add_frame(verdict, job, job.viewer, frame)
+
+
+def explain(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match, _ = _states.peek(job.mark) or unpack(rules, job)
+    try:
+        verdict.why_not = match.why_not(job.viewer, _read_move(match, job))
+    except Refused as refused:
+        verdict.why_not = str(refused)
 
 
 def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
@@ -218,6 +233,7 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_CHECK_OPTIONS: check_options,
     Job.KIND_FOLD: fold,
     Job.KIND_LOOK: look,
+    Job.KIND_EXPLAIN: explain,
     Job.KIND_RECOUNT: recount,
     Job.KIND_THINK: think,
     Job.KIND_VERIFY: verify,

@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/gateway.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\"\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x13\x43reateGuestResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x0e\n\x0cGetMeRequest\"\x12\n\x10ListGamesRequest\"4\n\x11ListGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\"\xc8\x01\n\x12\x43reateMatchRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12 \n\x05\x63lock\x18\x04 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\";\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"&\n\x10JoinMatchRequest\x12\x12\n\ninvitation\x18\x01 \x01(\t\":\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"p\n\x12ListMatchesRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"L\n\x13ListMatchesResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"#\n\x0fGetFrameRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"5\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\"]\n\x0bPlayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x18\n\x0bmove_number\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x04move\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x42\x0e\n\x0c_move_number\"\x0e\n\x0cPlayResponse\"!\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x10\n\x0eResignResponse\"N\n\rReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\t\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"=\n\x0bReplayFrame\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.farside.v1.Frame\"[\n\x0eReplayResponse\x12\'\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x17.farside.v1.ReplayFrame\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"1\n\rExportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0e\x45xportResponse\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\"4\n\rVerifyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\"K\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\x02 \x01(\x05\x12\x12\n\nrematch_id\x18\x03 \x01(\t\"%\n\x11GetRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x82\x01\n\x12GetRematchResponse\x12\'\n\x07rematch\x18\x01 \x01(\x0b\x32\x11.farside.v1.MatchH\x00\x88\x01\x01\x12)\n\tcancelled\x18\x02 \x01(\x0b\x32\x11.farside.v1.MatchH\x01\x88\x01\x01\x42\n\n\x08_rematchB\x0c\n\n_cancelled2\xa8\x0e\n\x0eGatewayService\x12\x63\n\x0b\x43reateGuest\x12\x1e.farside.v1.CreateGuestRequest\x1a\x1f.farside.v1.CreateGuestResponse\"\x13\xaa\x9f\x19\x0fPOST /v1/guests\x12\x45\n\x05GetMe\x12\x18.farside.v1.GetMeRequest\x1a\x12.farside.v1.Player\"\x0e\xaa\x9f\x19\nGET /v1/me\x12[\n\tListGames\x12\x1c.farside.v1.ListGamesRequest\x1a\x1d.farside.v1.ListGamesResponse\"\x11\xaa\x9f\x19\rGET /v1/games\x12r\n\x0c\x43heckOptions\x12\x1f.farside.v1.CheckOptionsRequest\x1a\x18.farside.v1.OptionsCheck\"\'\xaa\x9f\x19#POST /v1/games/{game}/check-options\x12\x64\n\x0b\x43reateMatch\x12\x1e.farside.v1.CreateMatchRequest\x1a\x1f.farside.v1.CreateMatchResponse\"\x14\xaa\x9f\x19\x10POST /v1/matches\x12\x63\n\tJoinMatch\x12\x1c.farside.v1.JoinMatchRequest\x1a\x11.farside.v1.Match\"%\xaa\x9f\x19!POST /v1/invitations/{invitation}\x12k\n\x0b\x43\x61ncelMatch\x12\x1e.farside.v1.CancelMatchRequest\x1a\x11.farside.v1.Match\")\x90\x02\x02\xaa\x9f\x19\"POST /v1/matches/{match_id}/cancel\x12\x63\n\x0bListMatches\x12\x1e.farside.v1.ListMatchesRequest\x1a\x1f.farside.v1.ListMatchesResponse\"\x13\xaa\x9f\x19\x0fGET /v1/matches\x12_\n\x08GetMatch\x12\x1b.farside.v1.GetMatchRequest\x1a\x11.farside.v1.Match\"#\xaa\x9f\x19\x1fGET /v1/matches/{match_id}/info\x12Z\n\x08GetFrame\x12\x1b.farside.v1.GetFrameRequest\x1a\x11.farside.v1.Frame\"\x1e\xaa\x9f\x19\x1aGET /v1/matches/{match_id}\x12]\n\x05Watch\x12\x18.farside.v1.WatchRequest\x1a\x11.farside.v1.Frame\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/frames0\x01\x12`\n\x04Play\x12\x17.farside.v1.PlayRequest\x1a\x18.farside.v1.PlayResponse\"%\xaa\x9f\x19!POST /v1/matches/{match_id}/moves\x12g\n\x06Resign\x12\x19.farside.v1.ResignRequest\x1a\x1a.farside.v1.ResignResponse\"&\xaa\x9f\x19\"POST /v1/matches/{match_id}/resign\x12\x66\n\x06Replay\x12\x19.farside.v1.ReplayRequest\x1a\x1a.farside.v1.ReplayResponse\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/replay\x12\x66\n\x06\x45xport\x12\x19.farside.v1.ExportRequest\x1a\x1a.farside.v1.ExportResponse\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/export\x12j\n\x06Verify\x12\x19.farside.v1.VerifyRequest\x1a\x18.farside.v1.Verification\"+\xaa\x9f\x19\'GET /v1/matches/{match_id}/verification\x12\x64\n\x07Rematch\x12\x1a.farside.v1.RematchRequest\x1a\x11.farside.v1.Match\"*\x90\x02\x02\xaa\x9f\x19#POST /v1/matches/{match_id}/rematch\x12s\n\nGetRematch\x12\x1d.farside.v1.GetRematchRequest\x1a\x1e.farside.v1.GetRematchResponse\"&\xaa\x9f\x19\"GET /v1/matches/{match_id}/rematchb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/gateway.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\"\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x13\x43reateGuestResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x0e\n\x0cGetMeRequest\"\x12\n\x10ListGamesRequest\"4\n\x11ListGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\"\xc8\x01\n\x12\x43reateMatchRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12 \n\x05\x63lock\x18\x04 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\";\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"&\n\x10JoinMatchRequest\x12\x12\n\ninvitation\x18\x01 \x01(\t\":\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"p\n\x12ListMatchesRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"L\n\x13ListMatchesResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"#\n\x0fGetFrameRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"5\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\"]\n\x0bPlayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x18\n\x0bmove_number\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x04move\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x42\x0e\n\x0c_move_number\"\x0e\n\x0cPlayResponse\"5\n\rWhyNotRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\x04move\x18\x02 \x01(\tB\x04\xb0\x9f\x19\x01\" \n\x0eWhyNotResponse\x12\x0e\n\x06reason\x18\x01 \x01(\t\"I\n\x11ListFramesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\"7\n\x12ListFramesResponse\x12!\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x11.farside.v1.Frame\"!\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x10\n\x0eResignResponse\"N\n\rReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\t\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"=\n\x0bReplayFrame\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.farside.v1.Frame\"[\n\x0eReplayResponse\x12\'\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x17.farside.v1.ReplayFrame\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"1\n\rExportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0e\x45xportResponse\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\"4\n\rVerifyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\"K\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\x02 \x01(\x05\x12\x12\n\nrematch_id\x18\x03 \x01(\t\"%\n\x11GetRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x82\x01\n\x12GetRematchResponse\x12\'\n\x07rematch\x18\x01 \x01(\x0b\x32\x11.farside.v1.MatchH\x00\x88\x01\x01\x12)\n\tcancelled\x18\x02 \x01(\x0b\x32\x11.farside.v1.MatchH\x01\x88\x01\x01\x42\n\n\x08_rematchB\x0c\n\n_cancelled2\x8a\x10\n\x0eGatewayService\x12\x63\n\x0b\x43reateGuest\x12\x1e.farside.v1.CreateGuestRequest\x1a\x1f.farside.v1.CreateGuestResponse\"\x13\xaa\x9f\x19\x0fPOST /v1/guests\x12\x45\n\x05GetMe\x12\x18.farside.v1.GetMeRequest\x1a\x12.farside.v1.Player\"\x0e\xaa\x9f\x19\nGET /v1/me\x12[\n\tListGames\x12\x1c.farside.v1.ListGamesRequest\x1a\x1d.farside.v1.ListGamesResponse\"\x11\xaa\x9f\x19\rGET /v1/games\x12r\n\x0c\x43heckOptions\x12\x1f.farside.v1.CheckOptionsRequest\x1a\x18.farside.v1.OptionsCheck\"\'\xaa\x9f\x19#POST /v1/games/{game}/check-options\x12\x64\n\x0b\x43reateMatch\x12\x1e.farside.v1.CreateMatchRequest\x1a\x1f.farside.v1.CreateMatchResponse\"\x14\xaa\x9f\x19\x10POST /v1/matches\x12\x63\n\tJoinMatch\x12\x1c.farside.v1.JoinMatchRequest\x1a\x11.farside.v1.Match\"%\xaa\x9f\x19!POST /v1/invitations/{invitation}\x12k\n\x0b\x43\x61ncelMatch\x12\x1e.farside.v1.CancelMatchRequest\x1a\x11.farside.v1.Match\")\x90\x02\x02\xaa\x9f\x19\"POST /v1/matches/{match_id}/cancel\x12\x63\n\x0bListMatches\x12\x1e.farside.v1.ListMatchesRequest\x1a\x1f.farside.v1.ListMatchesResponse\"\x13\xaa\x9f\x19\x0fGET /v1/matches\x12_\n\x08GetMatch\x12\x1b.farside.v1.GetMatchRequest\x1a\x11.farside.v1.Match\"#\xaa\x9f\x19\x1fGET /v1/matches/{match_id}/info\x12Z\n\x08GetFrame\x12\x1b.farside.v1.GetFrameRequest\x1a\x11.farside.v1.Frame\"\x1e\xaa\x9f\x19\x1aGET /v1/matches/{match_id}\x12]\n\x05Watch\x12\x18.farside.v1.WatchRequest\x1a\x11.farside.v1.Frame\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/frames0\x01\x12`\n\x04Play\x12\x17.farside.v1.PlayRequest\x1a\x18.farside.v1.PlayResponse\"%\xaa\x9f\x19!POST /v1/matches/{match_id}/moves\x12k\n\x06WhyNot\x12\x19.farside.v1.WhyNotRequest\x1a\x1a.farside.v1.WhyNotResponse\"*\x90\x02\x01\xaa\x9f\x19#POST /v1/matches/{match_id}/why-not\x12s\n\nListFrames\x12\x1d.farside.v1.ListFramesRequest\x1a\x1e.farside.v1.ListFramesResponse\"&\xaa\x9f\x19\"GET /v1/matches/{match_id}/history\x12g\n\x06Resign\x12\x19.farside.v1.ResignRequest\x1a\x1a.farside.v1.ResignResponse\"&\xaa\x9f\x19\"POST /v1/matches/{match_id}/resign\x12\x66\n\x06Replay\x12\x19.farside.v1.ReplayRequest\x1a\x1a.farside.v1.ReplayResponse\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/replay\x12\x66\n\x06\x45xport\x12\x19.farside.v1.ExportRequest\x1a\x1a.farside.v1.ExportResponse\"%\xaa\x9f\x19!GET /v1/matches/{match_id}/export\x12j\n\x06Verify\x12\x19.farside.v1.VerifyRequest\x1a\x18.farside.v1.Verification\"+\xaa\x9f\x19\'GET /v1/matches/{match_id}/verification\x12\x64\n\x07Rematch\x12\x1a.farside.v1.RematchRequest\x1a\x11.farside.v1.Match\"*\x90\x02\x02\xaa\x9f\x19#POST /v1/matches/{match_id}/rematch\x12s\n\nGetRematch\x12\x1d.farside.v1.GetRematchRequest\x1a\x1e.farside.v1.GetRematchResponse\"&\xaa\x9f\x19\"GET /v1/matches/{match_id}/rematchb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,6 +37,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CREATEMATCHREQUEST'].fields_by_name['options']._serialized_options = b'\260\237\031\001'
   _globals['_PLAYREQUEST'].fields_by_name['move']._loaded_options = None
   _globals['_PLAYREQUEST'].fields_by_name['move']._serialized_options = b'\260\237\031\001'
+  _globals['_WHYNOTREQUEST'].fields_by_name['move']._loaded_options = None
+  _globals['_WHYNOTREQUEST'].fields_by_name['move']._serialized_options = b'\260\237\031\001'
   _globals['_GATEWAYSERVICE'].methods_by_name['CreateGuest']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['CreateGuest']._serialized_options = b'\252\237\031\017POST /v1/guests'
   _globals['_GATEWAYSERVICE'].methods_by_name['GetMe']._loaded_options = None
@@ -61,6 +63,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GATEWAYSERVICE'].methods_by_name['Watch']._serialized_options = b'\252\237\031!GET /v1/matches/{match_id}/frames'
   _globals['_GATEWAYSERVICE'].methods_by_name['Play']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['Play']._serialized_options = b'\252\237\031!POST /v1/matches/{match_id}/moves'
+  _globals['_GATEWAYSERVICE'].methods_by_name['WhyNot']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['WhyNot']._serialized_options = b'\220\002\001\252\237\031#POST /v1/matches/{match_id}/why-not'
+  _globals['_GATEWAYSERVICE'].methods_by_name['ListFrames']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['ListFrames']._serialized_options = b'\252\237\031\"GET /v1/matches/{match_id}/history'
   _globals['_GATEWAYSERVICE'].methods_by_name['Resign']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['Resign']._serialized_options = b'\252\237\031\"POST /v1/matches/{match_id}/resign'
   _globals['_GATEWAYSERVICE'].methods_by_name['Replay']._loaded_options = None
@@ -105,28 +111,36 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PLAYREQUEST']._serialized_end=1055
   _globals['_PLAYRESPONSE']._serialized_start=1057
   _globals['_PLAYRESPONSE']._serialized_end=1071
-  _globals['_RESIGNREQUEST']._serialized_start=1073
-  _globals['_RESIGNREQUEST']._serialized_end=1106
-  _globals['_RESIGNRESPONSE']._serialized_start=1108
-  _globals['_RESIGNRESPONSE']._serialized_end=1124
-  _globals['_REPLAYREQUEST']._serialized_start=1126
-  _globals['_REPLAYREQUEST']._serialized_end=1204
-  _globals['_REPLAYFRAME']._serialized_start=1206
-  _globals['_REPLAYFRAME']._serialized_end=1267
-  _globals['_REPLAYRESPONSE']._serialized_start=1269
-  _globals['_REPLAYRESPONSE']._serialized_end=1360
-  _globals['_EXPORTREQUEST']._serialized_start=1362
-  _globals['_EXPORTREQUEST']._serialized_end=1411
-  _globals['_EXPORTRESPONSE']._serialized_start=1413
-  _globals['_EXPORTRESPONSE']._serialized_end=1465
-  _globals['_VERIFYREQUEST']._serialized_start=1467
-  _globals['_VERIFYREQUEST']._serialized_end=1519
-  _globals['_REMATCHREQUEST']._serialized_start=1521
-  _globals['_REMATCHREQUEST']._serialized_end=1596
-  _globals['_GETREMATCHREQUEST']._serialized_start=1598
-  _globals['_GETREMATCHREQUEST']._serialized_end=1635
-  _globals['_GETREMATCHRESPONSE']._serialized_start=1638
-  _globals['_GETREMATCHRESPONSE']._serialized_end=1768
-  _globals['_GATEWAYSERVICE']._serialized_start=1771
-  _globals['_GATEWAYSERVICE']._serialized_end=3603
+  _globals['_WHYNOTREQUEST']._serialized_start=1073
+  _globals['_WHYNOTREQUEST']._serialized_end=1126
+  _globals['_WHYNOTRESPONSE']._serialized_start=1128
+  _globals['_WHYNOTRESPONSE']._serialized_end=1160
+  _globals['_LISTFRAMESREQUEST']._serialized_start=1162
+  _globals['_LISTFRAMESREQUEST']._serialized_end=1235
+  _globals['_LISTFRAMESRESPONSE']._serialized_start=1237
+  _globals['_LISTFRAMESRESPONSE']._serialized_end=1292
+  _globals['_RESIGNREQUEST']._serialized_start=1294
+  _globals['_RESIGNREQUEST']._serialized_end=1327
+  _globals['_RESIGNRESPONSE']._serialized_start=1329
+  _globals['_RESIGNRESPONSE']._serialized_end=1345
+  _globals['_REPLAYREQUEST']._serialized_start=1347
+  _globals['_REPLAYREQUEST']._serialized_end=1425
+  _globals['_REPLAYFRAME']._serialized_start=1427
+  _globals['_REPLAYFRAME']._serialized_end=1488
+  _globals['_REPLAYRESPONSE']._serialized_start=1490
+  _globals['_REPLAYRESPONSE']._serialized_end=1581
+  _globals['_EXPORTREQUEST']._serialized_start=1583
+  _globals['_EXPORTREQUEST']._serialized_end=1632
+  _globals['_EXPORTRESPONSE']._serialized_start=1634
+  _globals['_EXPORTRESPONSE']._serialized_end=1686
+  _globals['_VERIFYREQUEST']._serialized_start=1688
+  _globals['_VERIFYREQUEST']._serialized_end=1740
+  _globals['_REMATCHREQUEST']._serialized_start=1742
+  _globals['_REMATCHREQUEST']._serialized_end=1817
+  _globals['_GETREMATCHREQUEST']._serialized_start=1819
+  _globals['_GETREMATCHREQUEST']._serialized_end=1856
+  _globals['_GETREMATCHRESPONSE']._serialized_start=1859
+  _globals['_GETREMATCHRESPONSE']._serialized_end=1989
+  _globals['_GATEWAYSERVICE']._serialized_start=1992
+  _globals['_GATEWAYSERVICE']._serialized_end=4050
 # @@protoc_insertion_point(module_scope)

@@ -96,6 +96,16 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.WhyNot = channel.unary_unary(
+                '/farside.v1.GatewayService/WhyNot',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.WhyNotRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.WhyNotResponse.FromString,
+                _registered_method=True)
+        self.ListFrames = channel.unary_unary(
+                '/farside.v1.GatewayService/ListFrames',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.ListFramesRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.ListFramesResponse.FromString,
+                _registered_method=True)
         self.Resign = channel.unary_unary(
                 '/farside.v1.GatewayService/Resign',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ResignRequest.SerializeToString,
@@ -217,6 +227,20 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WhyNot(self, request, context):
+        """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFrames(self, request, context):
+        """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Resign(self, request, context):
         """Leave a match, and rank below all who stay. Resigning again changes nothing.
         """
@@ -323,6 +347,16 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.PlayRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.PlayResponse.SerializeToString,
+            ),
+            'WhyNot': grpc.unary_unary_rpc_method_handler(
+                    servicer.WhyNot,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.WhyNotRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.WhyNotResponse.SerializeToString,
+            ),
+            'ListFrames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFrames,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.ListFramesRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.ListFramesResponse.SerializeToString,
             ),
             'Resign': grpc.unary_unary_rpc_method_handler(
                     servicer.Resign,
@@ -680,6 +714,60 @@ class GatewayService:
             '/farside.v1.GatewayService/Play',
             farside_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WhyNot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/WhyNot',
+            farside_dot_v1_dot_gateway__pb2.WhyNotRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.WhyNotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFrames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/ListFrames',
+            farside_dot_v1_dot_gateway__pb2.ListFramesRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.ListFramesResponse.FromString,
             options,
             channel_credentials,
             insecure,

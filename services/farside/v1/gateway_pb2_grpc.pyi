@@ -64,6 +64,10 @@ class GatewayServiceStub:
     """The caller's frames, until the last. The first is current, and holds all events after `after_frame`."""
     Play: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]
     """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+    WhyNot: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]
+    """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+    ListFrames: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]
+    """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running."""
     Resign: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]
     """Leave a match, and rank below all who stay. Resigning again changes nothing."""
     Replay: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ReplayRequest, _gateway_pb2.ReplayResponse]
@@ -112,6 +116,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """The caller's frames, until the last. The first is current, and holds all events after `after_frame`."""
     Play: _aio.UnaryUnaryMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]  # type: ignore[assignment]
     """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+    WhyNot: _aio.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]  # type: ignore[assignment]
+    """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+    ListFrames: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]  # type: ignore[assignment]
+    """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running."""
     Resign: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]  # type: ignore[assignment]
     """Leave a match, and rank below all who stay. Resigning again changes nothing."""
     Replay: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ReplayRequest, _gateway_pb2.ReplayResponse]  # type: ignore[assignment]
@@ -229,6 +237,22 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.PlayResponse, _abc.Awaitable[_gateway_pb2.PlayResponse]]:
         """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+
+    @_abc_1.abstractmethod
+    def WhyNot(
+        self,
+        request: _gateway_pb2.WhyNotRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.WhyNotResponse, _abc.Awaitable[_gateway_pb2.WhyNotResponse]]:
+        """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+
+    @_abc_1.abstractmethod
+    def ListFrames(
+        self,
+        request: _gateway_pb2.ListFramesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.ListFramesResponse, _abc.Awaitable[_gateway_pb2.ListFramesResponse]]:
+        """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running."""
 
     @_abc_1.abstractmethod
     def Resign(

@@ -96,6 +96,16 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.RecountRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_match__pb2.RecountResponse.FromString,
                 _registered_method=True)
+        self.Recall = channel.unary_unary(
+                '/farside.v1.MatchService/Recall',
+                request_serializer=farside_dot_v1_dot_match__pb2.RecallRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_match__pb2.RecallResponse.FromString,
+                _registered_method=True)
+        self.Explain = channel.unary_unary(
+                '/farside.v1.MatchService/Explain',
+                request_serializer=farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_match__pb2.ExplainResponse.FromString,
+                _registered_method=True)
         self.Recheck = channel.unary_unary(
                 '/farside.v1.MatchService/Recheck',
                 request_serializer=farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
@@ -196,6 +206,20 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Recall(self, request, context):
+        """A viewer's own frames so far. Steps would count others' secret moves, so it gives none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Explain(self, request, context):
+        """Why a seat's move would be refused.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Recheck(self, request, context):
         """Decide a finished match's commands again.
         """
@@ -272,6 +296,16 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Recount,
                     request_deserializer=farside_dot_v1_dot_match__pb2.RecountRequest.FromString,
                     response_serializer=farside_dot_v1_dot_match__pb2.RecountResponse.SerializeToString,
+            ),
+            'Recall': grpc.unary_unary_rpc_method_handler(
+                    servicer.Recall,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.RecallRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_match__pb2.RecallResponse.SerializeToString,
+            ),
+            'Explain': grpc.unary_unary_rpc_method_handler(
+                    servicer.Explain,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.ExplainRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_match__pb2.ExplainResponse.SerializeToString,
             ),
             'Recheck': grpc.unary_unary_rpc_method_handler(
                     servicer.Recheck,
@@ -609,6 +643,60 @@ class MatchService:
             '/farside.v1.MatchService/Recount',
             farside_dot_v1_dot_match__pb2.RecountRequest.SerializeToString,
             farside_dot_v1_dot_match__pb2.RecountResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Recall(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Recall',
+            farside_dot_v1_dot_match__pb2.RecallRequest.SerializeToString,
+            farside_dot_v1_dot_match__pb2.RecallResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Explain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Explain',
+            farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
+            farside_dot_v1_dot_match__pb2.ExplainResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -62,6 +62,10 @@ class MatchServiceStub:
     """A director's or an admin's command."""
     Recount: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]
     """A viewer's frames of a finished match."""
+    Recall: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecallRequest, _match_pb2.RecallResponse]
+    """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
+    Explain: _grpc.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]
+    """Why a seat's move would be refused."""
     Recheck: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]
     """Decide a finished match's commands again."""
     Read: _grpc.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]
@@ -96,6 +100,10 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """A director's or an admin's command."""
     Recount: _aio.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]  # type: ignore[assignment]
     """A viewer's frames of a finished match."""
+    Recall: _aio.UnaryUnaryMultiCallable[_match_pb2.RecallRequest, _match_pb2.RecallResponse]  # type: ignore[assignment]
+    """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
+    Explain: _aio.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]  # type: ignore[assignment]
+    """Why a seat's move would be refused."""
     Recheck: _aio.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]  # type: ignore[assignment]
     """Decide a finished match's commands again."""
     Read: _aio.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]  # type: ignore[assignment]
@@ -199,6 +207,22 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.RecountResponse, _abc.Awaitable[_match_pb2.RecountResponse]]:
         """A viewer's frames of a finished match."""
+
+    @_abc_1.abstractmethod
+    def Recall(
+        self,
+        request: _match_pb2.RecallRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.RecallResponse, _abc.Awaitable[_match_pb2.RecallResponse]]:
+        """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
+
+    @_abc_1.abstractmethod
+    def Explain(
+        self,
+        request: _match_pb2.ExplainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.ExplainResponse, _abc.Awaitable[_match_pb2.ExplainResponse]]:
+        """Why a seat's move would be refused."""
 
     @_abc_1.abstractmethod
     def Recheck(

@@ -99,6 +99,8 @@ class Job(_message.Message):
         """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
         KIND_CHECK_OPTIONS: Job._Kind.ValueType  # 20
         """Check the options of `request` for `number` seats."""
+        KIND_EXPLAIN: Job._Kind.ValueType  # 25
+        """Why `viewer`'s `move` would be refused in `state`."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Job.Kind.ValueType  # 0
@@ -124,6 +126,8 @@ class Job(_message.Message):
     """Decide `entries` again from `setup`, and check its seed against each of `seed_hashes`."""
     KIND_CHECK_OPTIONS: Job.Kind.ValueType  # 20
     """Check the options of `request` for `number` seats."""
+    KIND_EXPLAIN: Job.Kind.ValueType  # 25
+    """Why `viewer`'s `move` would be refused in `state`."""
 
     KIND_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -295,6 +299,7 @@ class Verdict(_message.Message):
     VERIFICATION_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     REMEMBERED_FIELD_NUMBER: _builtins.int
+    WHY_NOT_FIELD_NUMBER: _builtins.int
     OPTIONS_CHECK_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
@@ -316,6 +321,8 @@ class Verdict(_message.Message):
     """What this worker remembers the match by, as it now stands."""
     remembered: _builtins.bool
     """Whether it knew the mark of a job that had a state too."""
+    why_not: _builtins.str
+    """For KIND_EXPLAIN. Empty if the move is offered."""
     unrated_reason: _builtins.str
     """For KIND_START: why the rules can't rate this match, if they can't."""
     @_builtins.property
@@ -356,12 +363,13 @@ class Verdict(_message.Message):
         verification: _table_pb2.Verification | None = ...,
         mark: _builtins.int = ...,
         remembered: _builtins.bool = ...,
+        why_not: _builtins.str = ...,
         options_check: _table_pb2.OptionsCheck | None = ...,
         unrated_reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from farside.games.deep_scan import knowledge, offers, rules, scoring, state, wording
+from farside.games.deep_scan import knowledge, offers, refusals, rules, scoring, state, wording
 from farside.games.deep_scan.bot import SensibleBot
 from farside.games.deep_scan.events import Event
 from farside.games.deep_scan.evolve import evolve
@@ -33,6 +33,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     decide = staticmethod(rules.decide)
     waiting_for = staticmethod(offers.waiting_for)
     default = staticmethod(offers.default)
+    why_not = staticmethod(refusals.why_not)
     resign = staticmethod(rules.resign)
     standing = staticmethod(scoring.standing)
     knows = staticmethod(knowledge.knows)

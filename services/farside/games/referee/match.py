@@ -159,6 +159,15 @@ class Match(Scribe):
         if self.position.result:
             raise Refused("match_over", "The match is over.")
 
+    def why_not(self, seat: Seat, move: Any) -> str:
+        """The sentence with which the move would be refused now, or "" if it is offered."""
+        try:
+            self._check_seat(seat)
+            self._check_offered(seat, move)
+        except Refused as refused:
+            return str(refused)
+        return ""
+
     def _check_offered(self, seat: Seat, move: Any) -> None:
         offers = self.offers(seat)
         if self.position.paused_at is None and is_offered(move, offers):
