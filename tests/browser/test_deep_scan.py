@@ -2,20 +2,26 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.game_table import play_at_every_size, play_by_keyboard
 
-def test_deep_scan_is_played_to_its_end_by_clicking(visit):
-    ada = visit("Ada")
-    ada.start_match("deep-scan", "bot:sensible", options={"round_limit": 4})
-    ada.target("Start at planet E").click()
-    ada.target("Scan E1 (unknown)").click()
-    ada.screenshots("deep-scan")
-    ada.target(re.compile("Deep scan E1")).click()
-    expect(ada.target(re.compile(r"Scan E1 \((white|green|black)"))).to_be_visible()
 
-    ada.play_to_end()
+def eagerly(targets, dice):
+    """Navigates when it can, so that a short match has landings."""
+    return next((each for each in targets if each["label"].startswith(("Navigate", "Pick"))), None)
 
-    expect(ada.page.locator(".result")).to_contain_text("The match reached its round limit.")
-    expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile(r"\d white, \d green")] * 2)
+
+def test_deep_scan_is_played_to_its_end_at_every_size(visit):
+    for ada in play_at_every_size(
+        visit, "deep-scan", "bot:sensible", choose=eagerly, options={"round_limit": 3}
+    ):
+        expect(ada.page.locator(".result")).to_contain_text("round limit")
+        expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile(r"\d white, \d green")] * 2)
+
+
+def test_deep_scan_is_played_by_keyboard(visit):
+    ada = play_by_keyboard(visit, "deep-scan", "bot:sensible", choose=eagerly, options={"round_limit": 2})
+
+    expect(ada.page.locator(".result")).to_contain_text("round limit")
 
 
 def test_on_touch_a_move_is_previewed_and_then_confirmed(visit):

@@ -67,7 +67,7 @@ def test_a_designer_plays_every_seat_saves_and_sees_tracebacks(designer, tmp_pat
     expect(log).to_contain_text("Seat 0 chooses Dig(cell=5).")
     designer.target(re.compile("^Claim")).click()
     expect(page.locator("pre.refusal")).to_contain_text(re.compile(r"questions_game.py.*no claims", re.S))
-    expect(page.locator(".move-bar")).to_contain_text("The game's rules failed at this.")
+    expect(page.locator("[data-region=help]")).to_contain_text("The game's rules failed at this.")
     wait_until(lambda: "AssertionError: no claims" in (tmp_path / "terminal.txt").read_text())
     designer.play_to_end(lambda targets, _: next(each for each in targets if each["label"].startswith("Bid")))
 

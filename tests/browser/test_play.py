@@ -28,6 +28,7 @@ def test_a_newcomer_is_playing_a_bot_in_two_clicks(visit):
     expect(newcomer.target("Start at planet A")).to_be_visible()
     expect(page).to_have_title("● Your move · Deep Scan · Farside")
     assert all(url.startswith(newcomer.origin) for url in asked)
+    newcomer.button("Menu").click()
     page.get_by_role("link", name="My matches").click()
     expect(page.locator(".matches")).to_contain_text("Your move")
     newcomer.screenshots("my-matches")
@@ -37,10 +38,11 @@ def test_every_games_form_starts_a_match_as_it_stands(visit):
     ada = visit("Ada")
     ada.page.goto("/")
     for game in game_ids():
-        ada.page.get_by_role("link", name="Farside").click()
         ada.page.locator(f'.game[href="/games/{game}"]').click()
         ada.button("Start the match").click()
         expect(ada.page.locator(f'.board[data-game="{game}"]')).to_be_visible()
+        ada.button("Menu").click()
+        ada.page.get_by_role("link", name="Play", exact=True).click()
 
 
 def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):

@@ -26,15 +26,15 @@ def test_a_replay_is_scrubbed_switched_between_seats_and_linked_to(visit):
 
     page.get_by_label("Step", exact=True).fill("4")
     ada.button("Ada").click()
-    expect(page.locator(".news")).to_contain_text("Canister E1 holds")
+    expect(page.locator("[data-region=news]")).to_contain_text("Canister E1 holds")
     assert 1 <= cubes.count() <= 3
     page.keyboard.press("ArrowLeft")
     expect(cubes).to_have_count(0)
     ada.button("Step on").click()
     for viewer in ("Public", "Random bot"):
         ada.button(viewer).click()
-        expect(page.locator(".news")).not_to_contain_text("holds")
-        expect(page.locator(".news")).to_contain_text("Ada looks inside canister E1.")
+        expect(page.locator("[data-region=news]")).not_to_contain_text("holds")
+        expect(page.locator("[data-region=news]")).to_contain_text("Ada looks inside canister E1.")
         expect(cubes).to_have_count(0)
     ada.screenshots("replay")
 
@@ -57,6 +57,7 @@ def test_the_download_verifies_in_the_page_and_offline(visit, tmp_path):
     ada = visit("Ada")
     replay_of_a_short_match(ada)
 
+    ada.button("Share").click()
     with ada.page.expect_download() as download:
         ada.button("Download").click()
     download.value.save_as(tmp_path / download.value.suggested_filename)

@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from farside.games.kit import EVERYTHING, PUBLIC
 from farside.games.referee.rulebook import to_json
+from tests.support import game_table
 from tests.support.plain_http import call
 from tests.support.tables import dealt_match
 
@@ -23,17 +24,21 @@ CLUB_HOST = "club.test"
 # The headless shell opens a page in far less time than the whole browser.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MARKUP = "<img src=x onerror=alert(1)>{0}&amp;"
-TARGETS = '.board[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
+TARGETS = '.game-table[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
 _READ_TARGETS = """elements => elements.map(
     each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
 _SHOW = """async ([id, names, frame, viewer]) => {
   const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
-  const [{ BoardHost }, { loadBoard }, { gameCalled }] = await Promise.all(
-    ["board/host.js", "board/load.js", "shell/games.js"].map(from));
+  const [{ Table }, { loadBoard }, { gameCalled }] = await Promise.all(
+    ["table/table.js", "board/load.js", "shell/games.js"].map(from));
   const game = await gameCalled(id);
-  const host = new BoardHost(game, await loadBoard(game), (move) => { window.sent = move; });
-  host.show({ players: names.map((name) => ({ name })) }, frame, viewer);
-  document.body.replaceChildren(host.element);
+  const table = new Table(game, await loadBoard(game), { play: (move) => { window.sent = move; } });
+  document.body.classList.add("at-table");
+  document.body.replaceChildren(document.createElement("main"));
+  document.body.firstChild.append(table.element);
+  const still = { frame: 1, events: [], log: [], waiting_for: frame.offers.length ? [frame.seat] : [] };
+  const blank = { clocks: [], remarks: [], resigned: [], timers: {}, result: null };
+  table.show({ players: names.map((name) => ({ name })) }, { ...still, ...blank, ...frame }, [], viewer);
 }"""
 
 
@@ -50,7 +55,22 @@ def launch(playwright):
 class Visitor:
     """One person's browser, with storage of its own. With a name, they are already a guest."""
 
-    def __init__(self, browser, url, name=None, *, system=None, phone=False, dark=False, zone="UTC"):
+    wait_ms = WAIT_MS_MAX
+
+    def __init__(
+        self,
+        browser,
+        url,
+        name=None,
+        *,
+        system=None,
+        phone=False,
+        dark=False,
+        zone="UTC",
+        size=None,
+        motion=False,
+    ):
+        self.touch = game_table.is_touched(size) if size else phone
         self.url, self.system = url, system
         self.errors = []
         self.guest = call(url, "POST", "/v1/guests", {"name": name}) | {"name": name} if name else None
@@ -58,12 +78,12 @@ class Visitor:
         stored = [{"name": "farside.me", "value": json.dumps(self.guest)}]
         self.context = browser.new_context(
             base_url=self.origin,
-            viewport=NARROW if phone else WIDE,
-            has_touch=phone,
+            viewport=game_table.SIZES[size] if size else NARROW if phone else WIDE,
+            has_touch=self.touch,
             color_scheme="dark" if dark else "light",
             locale="en-US",
             timezone_id=zone,
-            reduced_motion="reduce",
+            reduced_motion="no-preference" if motion else "reduce",
             storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
         )
         self.context.set_default_timeout(WAIT_MS_MAX)
@@ -109,16 +129,20 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def resign(self):
+        self.button("Menu").click()
         self.button("Resign").click()
         self.button("Yes, resign").click()
         expect(self.page.locator(".result")).to_be_visible()
 
     def target(self, label):
         """The board's target with this label: a whole string, or a compiled pattern."""
-        return self.page.locator('.board[aria-busy="false"]').get_by_label(label, exact=True).first
+        # The mouse comes from elsewhere, so that a click straight after another is no double click.
+        self.page.mouse.move(1, 1)
+        offered = self.page.locator('.game-table[aria-busy="false"] [data-target]')
+        return offered.and_(self.page.get_by_label(label, exact=True)).first
 
     def play_to_end(self, choose=None, *, seed=1, clicks_max=600, until=".result"):
-        """Clicks offered targets until `until` shows, and gives the labels that were clicked.
+        """For a board with no regions: clicks its targets until `until` shows, and gives their labels.
 
         `choose(targets, dice)` picks one of the `{"kind", "label", "pressed"}`, or None to leave it to
         chance, which favours those that play a move.
@@ -134,6 +158,7 @@ class Visitor:
                 weights = [3 if each["kind"] == "play" else 1 for each in targets]
                 chosen = (choose and choose(targets, dice)) or dice.choices(targets, weights)[0]
                 try:
+                    self.page.mouse.move(1, 1)
                     offered.nth(targets.index(chosen)).click(timeout=3_000)
                 except PlaywrightTimeout:
                     # Another seat's move can take a target away. One that is covered fails every time.

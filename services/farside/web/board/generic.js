@@ -1,7 +1,7 @@
 // The board of a game that ships none: its view as tables, and its offers as one question after another.
 
 import { inWords } from "../shell/widgets.js";
-import { choices, html, matching, nothing, offered, play, step, typing } from "./kit.js";
+import { choices, html, matching, nothing, offered, play, regions, step, typing } from "./kit.js";
 import { isChoice } from "./offers.js";
 
 const WHOLE_MOVES_LISTED_MAX = 12;
@@ -44,7 +44,7 @@ function question({ offers, draft, typed }) {
   if (!field) return html`<div class="row">${answer(offers, draft, labelOf(draft))}</div>`;
   const choice = matching(offers, draft).find((offer) => isChoice(offer[field]))?.[field];
   const button = (value, words = brief(value)) => answer(offers, { ...draft, [field]: value }, words);
-  const heading = html`<p class="hint">${draft.kind ? `${labelOf(draft)}. Choose: ${inWords(field)}.` : "Choose a move."}</p>`;
+  const heading = draft.kind ? html`<p class="hint">${labelOf(draft)}. Choose: ${inWords(field)}.</p>` : nothing;
   if (choice?.choose === "cell" && choice.width) {
     return html`${heading}<div class="cells" .style=${`--across: ${choice.width}`}>${[...choice.mask].map((_, cell) => button(cell))}</div>`;
   }
@@ -58,4 +58,9 @@ function question({ offers, draft, typed }) {
       : nothing}`;
 }
 
-export default (table) => html`<div class="generic stack">${question(table)}<div class="card">${described(table.view)}</div></div>`;
+export default (table) =>
+  regions({
+    prompt: table.offers.length ? "Choose a move." : "",
+    stage: html`<div class="generic stack">${question(table)}<div class="card">${described(table.view)}</div></div>`,
+    whole: true,
+  });

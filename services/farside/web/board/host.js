@@ -1,193 +1,191 @@
-// Runs one board: keeps its draft, turns pointing into moves, and asks for a confirmation on touch.
+// Runs one board: keeps its draft, turns pointing into moves, and knows what to say of the thing pointed at.
 
-import { refusal } from "../shell/widgets.js";
-import { html, nothing, render } from "../vendor/lit-html.js";
+import { Clicks } from "./clicks.js";
 import { neighbour } from "./keyboard.js";
-import { loadGeneric } from "./load.js";
-import { offered, same } from "./offers.js";
+import { isChoice, offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
-export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
+const ANYTHING = "[data-target], [data-explains]";
+const MOVES = '[data-target="play"], [data-target="step"]';
 
 export class BoardHost {
-  /** Put this in the page. */
-  element = document.createElement("div");
-  #board;
-  #game;
-  #send;
-  #match;
+  /** The move that awaits confirmation, and the one that is on its way. Each is a target. */
+  pending = null;
+  sent = null;
+  /** `{label, about, reason}` of what was last touched or pointed at, or null. */
+  help = null;
+  #root;
+  #calls;
+  #redraw;
+  #clicks;
   #frame;
-  #viewer;
   #drafts = [];
   #look = {};
   #typed = {};
   #pointed = null;
-  #pending = null;
-  #sent = null;
-  #refusal = "";
-  #touching = false;
 
-  /** `send(move, number)` plays a move. Without it, the board is only looked at. */
-  constructor(game, board, send = null) {
-    [this.#game, this.#board, this.#send] = [game, board, send];
-    this.element.className = "board-host";
-    const on = (type, listener) => this.element.addEventListener(type, listener);
-    on("pointerdown", (event) => (this.#touching = event.pointerType === "touch"));
-    on("click", (event) => this.#activate(event.target));
+  /**
+   * `calls` has `play(move, number)`, `whyNot(move)` and `oneTap`. Without `play`, the board is only looked at.
+   * `redraw(boardToo)` is called after each change.
+   */
+  constructor(root, calls, redraw) {
+    [this.#root, this.#calls, this.#redraw, this.#clicks] = [root, calls, redraw, new Clicks(root)];
+    const on = (type, listener) => root.addEventListener(type, listener);
+    on("click", (event) => this.#activate(event));
     on("keydown", (event) => this.#key(event));
+    on("pointerdown", (event) => event.pointerType === "touch" && this.#tell(this.#at(event.target)));
     on("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
-    on("pointerleave", () => this.#point(this.element));
-    on("focusin", (event) => this.#touching || this.#point(event.target));
+    on("pointerleave", (event) => event.pointerType === "touch" || this.#point(root));
+    on("focusin", (event) => this.#clicks.touching || this.#point(event.target));
     on("input", ({ target }) => {
       if (!target.dataset.typing) return;
       this.#typed = { ...this.#typed, [target.dataset.typing]: target.value };
-      this.#draw();
+      redraw(true);
     });
   }
 
-  /** `viewer` is "seat", "public" or "everything". */
-  show(match, frame, viewer = frame.seat === null ? "public" : "seat") {
+  take(frame) {
     const before = this.#frame;
-    [this.#match, this.#frame, this.#viewer] = [match, frame, viewer];
-    if (frame.move_number !== before?.move_number || frame.seat !== before.seat || !frame.offers.length) {
-      this.#drafts = this.#sent?.then && frame.offers.length ? [this.#sent.then] : [];
-      this.#pending = this.#pointed = this.#sent = null;
+    this.#frame = frame;
+    const moved = frame.move_number !== before?.move_number || frame.seat !== before.seat;
+    if (moved || !frame.offers.length) {
+      this.#drafts = this.sent?.then && frame.offers.length ? [this.sent.then] : [];
+      this.pending = this.#pointed = this.sent = null;
     }
-    if (this.#pending && !offered(frame.offers, this.#pending.value)) this.#pending = null;
-    this.#draw();
+    if (moved || (this.help?.reason && !same(frame.offers, before.offers))) this.help = null;
+    if (this.pending && !offered(frame.offers, this.pending.value)) this.pending = null;
   }
 
-  #targetAt(element) {
-    return targets.get(element.closest("[data-target]")) ?? null;
+  /** The fields of the board's argument that come from pointing. */
+  get input() {
+    const shown = this.sent ?? this.pending ?? this.#pointed;
+    return {
+      draft: this.#drafts.at(-1) ?? {},
+      preview: shown?.kind === "play" ? shown.value : null,
+      settings: this.#look,
+      typed: this.#typed,
+    };
+  }
+
+  get canGoBack() {
+    return Boolean(this.pending || this.#drafts.length) && !this.sent;
+  }
+
+  back() {
+    if (this.pending) this.pending = null;
+    else this.#drafts.pop();
+    this.help = null;
+    this.#redraw(true);
+  }
+
+  dropDraft() {
+    this.#drafts = [];
+  }
+
+  confirm(event) {
+    if (!this.pending) return;
+    this.#clicks.count(event);
+    this.#play(this.pending);
+  }
+
+  /** Marks the chosen move's targets. Call it after each drawing of the board. */
+  markChosen() {
+    const chosen = (this.sent ?? this.pending)?.value;
+    for (const element of this.#root.querySelectorAll("[data-target=play], [data-chosen]")) {
+      element.toggleAttribute("data-chosen", Boolean(chosen) && same(targets.get(element)?.value, chosen));
+    }
+  }
+
+  #at(element, selector = ANYTHING) {
+    return targets.get(element.closest(selector)) ?? null;
+  }
+
+  #tell(target, boardToo = false) {
+    const help = target && (target.about || target.label) ? { label: target.label, about: target.about } : null;
+    // A reason stays while the pointer is on the thing that gave it.
+    const told = this.help?.label === help?.label && this.help?.about === help?.about;
+    if (!told) this.help = help;
+    if (!told || boardToo) this.#redraw(boardToo);
   }
 
   #point(element) {
-    const target = this.#targetAt(element);
-    const pointed = target?.kind === "look" ? null : target;
-    if (same(pointed, this.#pointed)) return;
+    const target = this.#at(element, "[data-target]");
+    const pointed = target?.kind === "play" ? target : null;
+    const changed = !same(pointed?.value, this.#pointed?.value);
     this.#pointed = pointed;
-    this.#draw();
+    this.#tell(this.#at(element), changed);
   }
 
   #key(event) {
-    this.#touching = false;
     const { key, target } = event;
-    if (key === "Escape") return this.#back();
-    if (target.matches("input, textarea, select")) return;
-    if ((key === "Enter" || key === " ") && target.matches("[data-target]:not(button)")) {
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (key === "Escape") return this.back();
+    if (target.closest("input, textarea, select, .table-drawer, .table-news")) return;
+    if ((key === "Enter" || key === " ") && target.matches(ANYTHING)) {
       event.preventDefault();
-      if (!event.repeat) this.#activate(target);
-    } else if (this.#send) {
-      const next = neighbour(this.element, target, key);
+      if (!event.repeat) this.#activate(event);
+    } else if (this.#calls.play || event.shiftKey) {
+      const next = neighbour(this.#root, target, key, event.shiftKey ? ANYTHING : "[data-target]");
       if (next) event.preventDefault();
       next?.focus();
     }
   }
 
-  #activate(element) {
-    const target = this.#targetAt(element);
-    if (!target || (this.#sent && target.kind !== "look")) return;
-    this.#refusal = "";
-    if (target.kind === "play") {
-      const asks = target.confirm ?? (this.#touching && !this.#board.oneTap);
-      if (!asks || same(this.#pending?.value, target.value)) return this.#play(target);
-      this.#pending = target;
-    } else {
-      if (target.kind === "look") this.#look = { ...this.#look, ...target.value };
-      else if (Object.keys(target.value).length) this.#drafts.push(target.value);
-      else this.#drafts = [];
-      this.#pending = this.#pointed = null;
-    }
-    this.#draw();
+  /** Whether there is nothing else that the player could do. */
+  #isForced(move) {
+    const { offers } = this.#frame;
+    if (offers.length === 1 && !Object.values(offers[0]).some(isChoice)) return true;
+    return [...this.#root.querySelectorAll(MOVES)].every((each) => same(targets.get(each).value, move));
   }
 
-  #back() {
-    if (this.#pending) this.#pending = null;
-    else this.#drafts.pop();
-    this.#draw();
+  #activate(event) {
+    const target = this.#at(event.target, '[data-target], [data-explains="why"]');
+    if (!target || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
+    if (!target.kind) return this.#sayWhy(target);
+    if (target.kind === "play") {
+      const asks = target.confirm ?? (this.#clicks.touching && !this.#calls.oneTap && !this.#isForced(target.value));
+      if (!asks || same(this.pending?.value, target.value)) {
+        this.#clicks.count(event);
+        return this.#play(target);
+      }
+      this.pending = target;
+      // On touch a second tap confirms. A mouse is asked only about grave moves, which a double click mustn't make.
+      if (target.confirm) this.#clicks.count(event);
+    } else {
+      if (target.kind === "look") this.#look = { ...this.#look, ...target.value };
+      else {
+        this.#clicks.count(event);
+        this.#drafts = Object.keys(target.value).length ? [...this.#drafts, target.value] : [];
+      }
+      this.pending = this.#pointed = null;
+      // A finger never leaves, so its explanation would stay over the board.
+      if (this.#clicks.touching) this.help = null;
+    }
+    this.#redraw(true);
+  }
+
+  async #sayWhy({ label, about, why }) {
+    const asks = typeof why !== "string";
+    if (!this.#calls.play || this.#frame.result || (asks && !this.#calls.whyNot)) return;
+    const help = { label, about, reason: asks ? "Not now…" : why };
+    this.help = help;
+    this.#redraw(false);
+    if (!asks) return;
+    help.reason = await this.#calls.whyNot(why).catch((error) => error.message);
+    this.#redraw(false);
   }
 
   async #play(target) {
-    [this.#sent, this.#pending] = [target, null];
-    this.#draw();
+    [this.sent, this.pending, this.help] = [target, null, null];
+    this.#redraw(true);
     try {
-      await this.#send(target.value, this.#frame.move_number);
+      await this.#calls.play(target.value, this.#frame.move_number);
+      if (!Object.keys(this.#typed).length) return;
       this.#typed = {};
     } catch (error) {
-      this.#refusal = error.message;
-      if (this.#sent === target) this.#sent = null;
+      this.help = { label: target.label, about: target.about, reason: error.message };
+      if (this.sent === target) this.sent = null;
     }
-    this.#draw();
-  }
-
-  #table() {
-    const [match, frame] = [this.#match, this.#frame];
-    const shown = this.#sent ?? this.#pending ?? this.#pointed;
-    return {
-      view: frame.view,
-      offers: this.#send ? frame.offers : [],
-      draft: this.#drafts.at(-1) ?? {},
-      preview: shown?.kind === "play" ? shown.value : null,
-      settings: this.#look,
-      typed: this.#typed,
-      seat: frame.seat,
-      allSeeing: this.#viewer === "everything",
-      players: match.players,
-      options: match.options,
-      rulesVersion: match.rules_version,
-      events: frame.events,
-      log: frame.log,
-      waitingFor: frame.waiting_for,
-      resigned: frame.resigned,
-      timers: frame.timers,
-      result: frame.result,
-    };
-  }
-
-  #bar() {
-    const pending = this.#pending;
-    const asking = pending || this.#drafts.length;
-    const words = (pending ?? this.#pointed)?.label;
-    if (!this.#send) return nothing;
-    return html`<div class="move-bar ${asking || this.#refusal ? "asking" : ""}">
-      ${refusal(this.#refusal)}
-      <span class="grow">${words ?? (asking ? "Your move is half made." : "")}</span>
-      ${asking ? html`<button @click=${() => this.#back()}>${pending ? "Cancel" : "Back"}</button>` : nothing}
-      ${pending ? html`<button class="primary" @click=${() => this.#play(pending)}>Confirm</button>` : nothing}
-    </div>`;
-  }
-
-  #draw() {
-    if (!this.#frame) return;
-    // A delay keeps even the deal back, and a board need not know how to draw a blank table.
-    if (this.#frame.frame === 0) return render(NOT_YET, this.element);
-    const { default: board, fault } = this.#board;
-    const focused = this.element.contains(document.activeElement);
-    try {
-      render(
-        html`${refusal(fault && `This game's own board failed, so here is a plain one. ${fault}`)}
-          <div class="board" tabindex="-1" data-game=${this.#game.id} data-frame=${this.#frame.frame}
-            aria-busy=${Boolean(this.#sent)}>${board(this.#table())}</div>
-          ${this.#bar()}`,
-        this.element,
-      );
-    } catch (error) {
-      console.error(error);
-      if (!fault) this.#fallBack(error);
-      return;
-    }
-    const chosen = (this.#sent ?? this.#pending)?.value;
-    for (const element of this.element.querySelectorAll("[data-target=play], [data-chosen]")) {
-      element.toggleAttribute("data-chosen", Boolean(chosen) && same(targets.get(element)?.value, chosen));
-    }
-    if (focused && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
-      this.element.querySelector(".board").focus({ preventScroll: true });
-    }
-  }
-
-  async #fallBack(fault) {
-    this.#board = { ...(await loadGeneric()), fault };
-    this.#drafts = [];
-    this.#draw();
+    this.#redraw(true);
   }
 }

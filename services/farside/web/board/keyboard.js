@@ -1,18 +1,20 @@
 // Arrow keys move between a board's targets by where they are on the screen.
 
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 function centreOf(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   return [x + width / 2, y + height / 2];
 }
 
-/** The target that a key leads to from `from`, if any. */
-export function neighbour(board, from, key) {
+/** The element that a key leads to from `from`, if any, among those that match `selector`. */
+export function neighbour(board, from, key, selector) {
   if (!(key in DIRECTIONS)) return null;
+  const shown = [...board.querySelectorAll(selector)].filter((each) => each.getClientRects().length);
+  if (!from.matches("[data-target], [data-explains]")) return shown[0];
   const [[dx, dy], [x, y]] = [DIRECTIONS[key], centreOf(from)];
   let [best, least] = [null, Infinity];
-  for (const target of board.querySelectorAll("[data-target]")) {
+  for (const target of shown) {
     const [tx, ty] = centreOf(target);
     const ahead = (tx - x) * dx + (ty - y) * dy;
     const cost = ahead + 3 * Math.abs((tx - x) * dy + (ty - y) * dx);

@@ -3,6 +3,8 @@
 export { html, nothing, svg } from "../vendor/lit-html.js";
 export { counted } from "../shell/widgets.js";
 export { hexCentre, hexPoints } from "./hexes.js";
+export { piece } from "./motion.js";
 export { choices, matching, offered, same } from "./offers.js";
+export { regions } from "./regions.js";
 export { badge, SEAT_COLOURS, seatMark, sentence, who } from "./seats.js";
-export { look, play, step, typing } from "./targets.js";
+export { explain, look, play, step, typing } from "./targets.js";

@@ -14,17 +14,32 @@ function set(element, name, value) {
 class Target extends Directive {
   update({ element }, [kind, value, label, options = {}]) {
     const live = Boolean(value);
-    if (!live && !targets.has(element) && !(element instanceof HTMLButtonElement)) return noChange;
-    targets.set(element, live ? { kind, value, label, ...options } : null);
+    const button = element instanceof HTMLButtonElement;
+    const explains = Boolean(options.about || options.why);
+    if (!live && !explains && !targets.has(element) && !button) return noChange;
+    targets.set(element, live || explains ? { kind: live ? kind : null, value, label, ...options } : null);
     set(element, "data-target", live ? kind : null);
+    set(element, "data-explains", !live && explains ? (options.why ? "why" : "about") : null);
     set(element, "aria-label", live ? label : null);
     set(element, "aria-pressed", live ? options.pressed : null);
-    if (element instanceof HTMLButtonElement) element.disabled = !live;
-    else {
+    if (button) {
+      // A disabled button hears no touch, so it couldn't say why it is off.
+      element.disabled = !live && !explains;
+      set(element, "aria-disabled", !live && explains ? true : null);
+    } else {
       set(element, "role", live ? "button" : null);
       // An element that loses its tabindex drops the keyboard's place on the board.
-      set(element, "tabindex", live ? 0 : element === document.activeElement ? -1 : null);
+      set(element, "tabindex", live ? 0 : explains || element === document.activeElement ? -1 : null);
     }
+    return noChange;
+  }
+}
+
+class Explain extends Directive {
+  update({ element }, [about]) {
+    targets.set(element, about ? { kind: null, about } : null);
+    set(element, "data-explains", about ? "about" : null);
+    set(element, "tabindex", about ? -1 : null);
     return noChange;
   }
 }
@@ -43,3 +58,4 @@ export const play = (move, label, options) => target("play", move, label, option
 export const step = (draft, label, options) => target("step", draft, label, options);
 export const look = (settings, label, options) => target("look", settings, label, options);
 export const typing = directive(Typing);
+export const explain = directive(Explain);

@@ -1,11 +1,11 @@
 // One deal on the designer's page: a real match, followed as each of its viewers.
 
-import { BoardHost } from "../board/host.js";
 import { loadBoard } from "../board/load.js";
 import { choices, isChoice } from "../board/offers.js";
 import { follow } from "../match/follow.js";
 import { call, Refusal } from "../shell/api.js";
 import { keep, kept } from "../shell/storage.js";
+import { Table } from "../table/table.js";
 
 const pick = (values) => values[Math.floor(Math.random() * values.length)];
 
@@ -30,7 +30,7 @@ async function guestCalled(name) {
 export class Sitting {
   /** `{seat, move}`, as played so far. */
   moves = [];
-  /** `{host, frame, log, token}` by seat, then "everything" and "public". */
+  /** `{table, frame, log, token}` by seat, then "everything" and "public". */
   viewers = new Map();
   match = null;
 
@@ -46,11 +46,13 @@ export class Sitting {
 
     const watch = (name, index) =>
       new Promise((resolve, reject) => {
-        const send = index < players ? (move, number) => this.play(index, move, number) : null;
-        const viewer = { host: new BoardHost(game, board, send), token: guests[index]?.token ?? null };
+        const token = guests[index]?.token ?? null;
+        const play = (move, number) => this.play(index, move, number);
+        const whyNot = async (move) => (await call("WhyNot", { match_id: match.match_id, move }, { token })).reason;
+        const viewer = { table: new Table(game, board, index < players ? { play, whyNot } : {}), token };
         this.viewers.set(name, viewer);
         const take = (frame, log) => {
-          Object.assign(viewer, { frame, log }).host.show(match, frame, name);
+          Object.assign(viewer, { frame, log }).table.show(match, frame, log, name);
           resolve();
           redraw();
         };

@@ -23,15 +23,16 @@ export function turnBanner(match, frame, playing = true) {
   return html`<p class="turn ${yours ? "yours" : ""}" role="status"><span>${words}</span></p>`;
 }
 
-export const seatList = (match, frame, you = null) => html`
+/** `lineOf(seat)` is what the board says of a seat. */
+export const seatList = (match, frame, you = null, lineOf = null) => html`
   <ul class="seats" aria-label="Seats">
     ${match.players.map((_, seat) => {
       const awaited = frame.waiting_for.includes(seat) && !frame.result;
       const remark = (frame.result ?? frame).remarks[seat];
-      return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${remark ? "remarked" : ""} ${frame.clocks[seat] ? "timed" : ""}">
+      return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${seat === you ? "you" : ""}">
         ${who(match, seat)} ${seat === you ? html`<span class="tag">you</span>` : nothing}
-        <span class="grow muted state">${awaited && !remark ? "to move" : ""}</span>
-        ${clock(frame, seat)} ${remark ? html`<small class="remark">${remark}</small>` : nothing}
+        <span class="unseen">${awaited ? "to move" : ""}</span>
+        ${remark ? html`<span class="remark" title=${remark}>${remark}</span>` : lineOf?.(seat)} ${clock(frame, seat)}
       </li>`;
     })}
   </ul>

@@ -1,6 +1,5 @@
 // A caster's view of a running match: every secret, late by the delay, with pause, rewind and a seat switch.
 
-import { NOT_YET } from "../board/host.js";
 import { follow } from "../match/follow.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { followRulings } from "../match/outcome.js";
@@ -19,14 +18,9 @@ export default async function (page) {
   const chat = new Chat({ match_id: match.match_id }, draw, signal);
 
   function draw() {
-    page.show(html`<div class="theatre stack">
-      <header class="row">
-        <h1>${game.title}: casting</h1>
-        <span class="tag strong">Every secret, ${match.delay_s ? `${span(match.delay_s)} behind` : "with no delay"}</span>
-      </header>
-      ${theatre.steps ? theatre.markup : NOT_YET}
-      <details class="card"><summary>Chat</summary><div class="stack">${chat.panel()}</div></details>
-    </div>`);
+    const tag = html`<span>Every secret, ${match.delay_s ? `${span(match.delay_s)} behind` : "with no delay"}</span>`;
+    const panels = [{ name: "Chat", count: chat.unread, body: () => chat.panel() }];
+    page.show(theatre.markup({ title: `${game.title}: casting`, tag, panels }));
   }
 
   page.title(`Casting · ${game.title}`);

@@ -3,7 +3,6 @@
 import { who } from "../board/seats.js";
 import { askDev, Sitting } from "../dev/sitting.js";
 import { scoreTable } from "../match/outcome.js";
-import { logPanel, seatList, turnBanner } from "../match/panels.js";
 import { OptionForm } from "../setup/option-form.js";
 import { poll } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
@@ -40,21 +39,18 @@ export default async function ({ signal, show, title }) {
     return deal.run([]);
   }, draw);
 
-  function table() {
+  function pane() {
     const { match, viewers } = sitting;
-    const { host, frame, log } = viewers.get(viewer === "mover" ? (sitting.mover ?? 0) : viewer) ?? viewers.get(0);
+    const { table, frame } = viewers.get(viewer === "mover" ? (sitting.mover ?? 0) : viewer) ?? viewers.get(0);
     const seats = match.players.map((_, seat) => [seat, who(match, seat)]);
     const names = [["mover", "Whoever moves"], ...seats, ["public", "Public"], ["everything", "Whole truth"]];
     const json = (name, value) => html`<details><summary>${name}</summary><pre>${JSON.stringify(value, null, 1)}</pre></details>`;
-    return html`<section class="pane">
-      ${switcher("Viewer", names, viewer, (chosen) => draw((viewer = chosen)))}
-      <div class="play">${frame.result ? html`<section class="result card">${scoreTable(match, frame.result)}</section>` : nothing}${host.element}</div>
-      <aside class="stack">
-        ${turnBanner(match, frame, false)} ${seatList(match, frame, frame.seat)}
-        <div class="card">${logPanel(match, log)}</div>
-        <div class="card">${json("View", frame.view)}${json("Offers", frame.offers)}${json("Events", frame.events)}</div>
-      </aside>
-    </section>`;
+    table.dress({
+      notices: switcher("Viewer", names, viewer, (chosen) => draw((viewer = chosen))),
+      result: frame.result && html`<section class="result card">${scoreTable(match, frame.result)}</section>`,
+      panels: [{ name: "Data", body: () => [json("View", frame.view), json("Offers", frame.offers), json("Events", frame.events)] }],
+    });
+    return html`<section class="pane">${table.element}</section>`;
   }
 
   function draw() {
@@ -71,7 +67,7 @@ export default async function ({ signal, show, title }) {
       </form>
       ${submit.refusal} ${deal.refusal} ${random.refusal} ${note ? html`<p class="notice" role="status">${note}</p>` : nothing}
       ${traceback ? html`<pre class="refusal" role="alert">${traceback}</pre>` : nothing}
-      ${sitting ? table() : deal.busy ? html`<p class="empty">Dealing…</p>` : nothing}
+      ${sitting ? pane() : deal.busy ? html`<p class="empty">Dealing…</p>` : nothing}
     </div>`);
   }
 

@@ -1,7 +1,5 @@
 // A match, for a player or a spectator.
 
-import { BoardHost } from "../board/host.js";
-import { loadRules } from "../board/load.js";
 import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
 import { clockNotice, clockRule, tickClocks } from "../match/clock.js";
@@ -9,17 +7,18 @@ import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { followRulings, scoreTable, verdict } from "../match/outcome.js";
-import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
 import { Rematch } from "../match/rematch.js";
 import { waitingRoom } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
 import { span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
-import { markdown } from "../shell/markdown.js";
 import { amAdmin } from "../shell/me.js";
 import { go } from "../shell/router.js";
-import { Action, linkToCopy, switcher } from "../shell/widgets.js";
+import { Action, linkToCopy } from "../shell/widgets.js";
+import { Alerts } from "../table/alerts.js";
+import { Missed } from "../table/missed.js";
+import { Table, takeScreen } from "../table/table.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const WAITING_POLL_MS = 700;
@@ -44,13 +43,15 @@ export default async function ({ params, signal, show, title, fail }) {
 
   const seated = match.seat !== null;
   const play = (move, move_number) => call("Play", { match_id, move_number, move });
-  const host = new BoardHost(game, board, seated ? play : null);
-  const rules = markdown(await loadRules(game));
-  let [frame, log, tab, resigning] = [null, [], "log", false];
+  const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
+  const table = new Table(game, board, seated ? { play, whyNot } : {});
+  const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);
+  const alerts = new Alerts(draw, signal);
+  let [frame, resigning] = [null, false];
   const chat = new Chat({ match_id }, draw, signal);
   const rematch = new Rematch(match, game, draw);
   const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
-  const resign = new Action(() => call("Resign", { match_id }), draw);
+  const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
 
   // News that comes after the result goes under its buttons, so that none moves from under a finger.
   const result = () => html`<section class="result card stack">
@@ -66,7 +67,7 @@ export default async function ({ params, signal, show, title, fail }) {
   function resignation() {
     if (!seated || frame.result || frame.resigned.includes(match.seat)) return nothing;
     const ask = (asking) => () => draw((resigning = asking));
-    if (!resigning) return html`<button class="quiet danger" @click=${ask(true)}>Resign</button>`;
+    if (!resigning) return html`<button class="danger" @click=${ask(true)}>Resign</button>`;
     return html`<p>If you resign, you rank below everyone who stays.</p>
       <div class="row">
         <button class="danger" @click=${resign.run}>Yes, resign</button><button @click=${ask(false)}>Play on</button>
@@ -84,33 +85,35 @@ export default async function ({ params, signal, show, title, fail }) {
     <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
   </div>`;
 
-  const PANELS = {
-    log: () => logPanel(match, log),
-    chat: () => chat.panel(),
-    rules: () => html`<div class="prose" tabindex="0">${rules}<p class="muted">${game.credit}</p></div>`,
-    about,
-  };
+  const notices = () => [
+    match.status === "held" ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing,
+    clockNotice(frame),
+    event?.call,
+    event?.timeCap,
+    casterNotice(match),
+    frame.move_number ? nothing : clockRule(match, frame),
+  ];
 
   function draw() {
     if (!frame) return;
-    const panel = PANELS[tab]();
-    const unread = chat.unread ? html`<span class="tag strong">${chat.unread}</span>` : nothing;
-    const tabs = [["log", "Log"], ["chat", ["Chat", unread]], ["rules", "Rules"], ["about", "About"]];
-    title((isYourMove(frame) ? "● Your move · " : rematch.offered ? "● Rematch? · " : "") + game.title);
-    show(html`<div class="table">
-      <header>
-        <h1>${game.title}</h1>
-        ${match.event_id ? html`<a href="/events/${match.event_id}">${event?.where ?? "The event"}</a>` : nothing}
-        ${turnBanner(match, frame)}
-        ${seated || frame.result ? nothing : html`<span class="tag">Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`}
-      </header>
-      <div class="play">
-        ${match.status === "held" && !frame.result ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing}
-        ${frame.result ? result() : [clockNotice(frame), event?.call, event?.timeCap, casterNotice(match)]} ${host.element} ${clockRule(match, frame)}
-      </div>
-      ${seatList(match, frame, match.seat)}
-      <aside class="card">${switcher("Panel", tabs, tab, (chosen) => draw((tab = chosen)))} ${panel} ${resignation()}</aside>
-    </div>`);
+    title((rematch.offered ? "● Rematch? · " : alerts.mark) + game.title);
+    const stepping = missed.prompt;
+    table.dress({
+      match,
+      tag: [
+        match.event_id ? html`<a href="/events/${match.event_id}">${event?.where ?? "The event"}</a>` : nothing,
+        seated || frame.result ? nothing : html`<span>Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`,
+      ],
+      notices: [frame.result ? nothing : notices(), missed.refusal],
+      result: frame.result && !stepping ? result() : null,
+      prompt: stepping,
+      missed: missed.offer,
+      menu: resignation(),
+      panels: [
+        { name: "Chat", count: chat.unread, body: () => chat.panel() },
+        { name: "About", body: about },
+      ],
+    });
   }
 
   amAdmin().then((admin) => (chat.moderator = admin), () => {});
@@ -121,11 +124,16 @@ export default async function ({ params, signal, show, title, fail }) {
     return Boolean(frame?.result);
   };
   poll(checkStatus, STATUS_POLL_MS, signal).catch(fail);
-  const take = (...news) => {
-    [frame, log] = news;
-    host.show(match, frame);
+  const take = (news, log) => {
+    if (!frame) {
+      takeScreen(signal);
+      show(table.element);
+      table.element.focus();
+    }
+    frame = news;
+    alerts.take(frame);
+    missed.take(frame, log);
     draw();
-    if (frame.result) scrollTo(0, 0);
   };
   await follow(match_id, take, { signal });
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.

@@ -12,21 +12,23 @@ export default async function (page) {
   const { match, game } = opened;
   const theatre = new Theatre(opened, page, draw);
   const proof = new Proof(match, draw);
-  let sharing = false;
+
+  function share() {
+    const moment = new URLSearchParams(Object.entries(theatre.query).filter(([, value]) => value !== ""));
+    return html`${linkToCopy("Link to this step and viewer", `?${moment}`)}
+      <div class="row">${proof.buttons}</div>${proof.findings}`;
+  }
+
+  const about = () => html`
+    <p class="muted"><bdi>${namesOf(match.players)}</bdi> · ${when(match.finished_ms)}</p>
+    ${match.result ? html`<p><strong>${verdict(match, match.result)}</strong></p>${unusualReason(match, match.result)}` : nothing}
+    <a href="/matches/${match.match_id}">Result and chat</a>
+  `;
 
   function draw() {
-    const moment = new URLSearchParams(Object.entries(theatre.query).filter(([, value]) => value !== ""));
-    page.show(html`<div class="theatre stack">
-      <header class="row spread">
-        <div>
-          <h1>${game.title}: replay</h1>
-          <small class="muted"><bdi>${namesOf(match.players)}</bdi> · ${when(match.finished_ms)} · <a href="/matches/${match.match_id}">Result and chat</a></small>
-          ${match.result ? html`<p><strong>${verdict(match, match.result)}</strong></p>${unusualReason(match, match.result)}` : nothing}
-        </div>
-        <div class="row"><button aria-expanded=${sharing} @click=${() => draw((sharing = !sharing))}>Share</button>${proof.buttons}</div>
-      </header>
-      ${sharing ? linkToCopy("Link to this step and viewer", `?${moment}`) : nothing} ${proof.findings} ${theatre.markup}
-    </div>`);
+    const panels = [{ name: "Share", body: share }, { name: "About", body: about }];
+    const tag = match.result ? html`<span>${verdict(match, match.result)}</span>` : nothing;
+    page.show(theatre.markup({ title: `${game.title}: replay`, tag, panels }));
   }
 
   page.title(`Replay · ${game.title}`);

@@ -1,17 +1,15 @@
 // A timeline with one or two boards under it, each through the eyes of a viewer. Replays and casters share it.
 
-import { BoardHost } from "../board/host.js";
-import { sentence, who } from "../board/seats.js";
+import { who } from "../board/seats.js";
 import { scoreTable } from "../match/outcome.js";
-import { logPanel, seatList, turnBanner } from "../match/panels.js";
 import { setQuery } from "../shell/router.js";
 import { select, switcher } from "../shell/widgets.js";
+import { NOT_YET, Table, takeScreen } from "../table/table.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { Track } from "./track.js";
 
 const STEP_MS = 1_000;
 const SPEEDS = [0.5, 1, 2, 4, 10];
-const LOG_LINES_SHOWN = 30;
 // Safari refuses a page that rewrites its address too often.
 const ADDRESS_AFTER_MS = 350;
 const QUIET_MS = 400;
@@ -35,7 +33,7 @@ export class Theatre {
   #step = 1;
   #viewers;
   #tracks = new Map();
-  #hosts;
+  #tables;
   #match;
   #page;
   #redraw;
@@ -54,7 +52,8 @@ export class Theatre {
     }
     const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
     this.#viewers = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
-    this.#hosts = [new BoardHost(game, board), new BoardHost(game, board)];
+    this.#tables = [new Table(game, board), new Table(game, board)];
+    takeScreen(page.signal);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     page.signal.addEventListener("abort", () => [this.#stepTimer, this.#addressTimer].forEach(clearTimeout));
   }
@@ -99,7 +98,7 @@ export class Theatre {
     this.#step = Math.max(1, Math.min(this.steps, step));
     for (const [pane, viewer] of this.#viewers.entries()) {
       const seen = this.#tracks.get(viewer).at(this.#step);
-      if (seen) this.#hosts[pane].show(this.#match, seen.frame, viewer);
+      if (seen) this.#tables[pane].show(this.#match, this.#ruled(seen.frame), seen.log, viewer);
     }
     this.#redraw();
     clearTimeout(this.#addressTimer);
@@ -132,7 +131,8 @@ export class Theatre {
   }
 
   #key(event) {
-    if (event.target.matches("input, select, textarea") || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.defaultPrevented || event.target.closest("input, select, textarea, .table-drawer")) return;
+    if (event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
     const steps = { ArrowLeft: this.#step - 1, ArrowRight: this.#step + 1, Home: 1, End: this.steps };
     if (event.key in steps) this.#seek(steps[event.key]);
     else if (event.key === " " && !event.target.matches("button, a, summary, [data-target]")) this.#toggle();
@@ -144,7 +144,7 @@ export class Theatre {
     const [step, steps] = [this.#step, this.steps];
     const two = this.#viewers.length > 1;
     const other = this.#viewers[0] === "everything" ? String(this.#match.seat ?? 0) : "everything";
-    return html`<div class="timeline card">
+    return html`<div class="timeline">
       <div class="row tight">
         ${control("first", "First step", () => this.#seek(1))} ${control("back", "Step back", () => this.#seek(step - 1))}
         ${control(this.#playing ? "pause" : "play", this.#playing ? "Pause" : "Play", () => this.#toggle(), "primary")}
@@ -163,33 +163,33 @@ export class Theatre {
     </div>`;
   }
 
-  #pane(viewer, pane) {
+  #ruled(frame) {
+    return frame.result && this.#match.result ? { ...frame, result: this.#match.result } : frame;
+  }
+
+  #pane(viewer, pane, dress) {
     const match = this.#match;
     const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
     const seen = this.#tracks.get(viewer).at(this.#step);
     const label = pane ? "Second viewer" : "Viewer";
-    const ruled = (frame) => (frame.result && match.result ? { ...frame, result: match.result } : frame);
-    const shown = ({ frame, log, told }) => html`
-      <p class="news ${told ? "" : "muted"}">
-        ${told ? frame.log.map((line) => [sentence(match, line), " "]) : "This step told them nothing."}
-      </p>
-      <div class="play">
-        ${frame.result ? html`<section class="result card">${scoreTable(match, frame.result)}</section>` : nothing}
-        ${this.#hosts[pane].element}
-      </div>
-      <aside class="stack">
-        ${turnBanner(match, frame, false)} ${seatList(match, frame)}
-        <div class="card">${logPanel(match, log, LOG_LINES_SHOWN)}</div>
-      </aside>
-    `;
+    const result = seen && this.#ruled(seen.frame).result;
+    this.#tables[pane].dress({
+      ...(pane ? { title: "Beside it" } : dress),
+      notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
+      result: result && html`<section class="result card">${scoreTable(match, result)}</section>`,
+      prompt: seen && !seen.told && !result ? html`<p class="table-asked muted">This step told them nothing.</p>` : null,
+    });
     return html`<section class="pane" aria-label="${label}'s board">
-      ${switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen)))}
-      ${seen ? shown({ ...seen, frame: ruled(seen.frame) }) : html`<p class="empty">Fetching this view…</p>`}
+      ${seen ? this.#tables[pane].element : html`<p class="empty">Fetching this view…</p>`}
     </section>`;
   }
 
-  get markup() {
-    return html`${this.#timeline()}
-      <div class="panes ${this.#viewers.length > 1 ? "two" : ""}">${this.#viewers.map((viewer, pane) => this.#pane(viewer, pane))}</div>`;
+  /** `dress` is for the first table. */
+  markup(dress) {
+    if (!this.steps) return html`<div class="narrow stack"><h1>${dress.title}</h1>${dress.tag} ${NOT_YET}<a href="/">Go to the front page</a></div>`;
+    return html`<div class="theatre">
+      <div class="panes">${this.#viewers.map((viewer, pane) => this.#pane(viewer, pane, dress))}</div>
+      ${this.#timeline()}
+    </div>`;
   }
 }

@@ -9,7 +9,10 @@ export const canBeRated = (game, size) => game.rated_table_sizes.includes(Number
 export const ratedOptions = (game) =>
   optionsOf(game)
     .filter(({ key }) => key in (game.rated_options ?? {}))
-    .map((option) => `${option.title}: ${option.editor ? "the rated set-up" : optionInWords(game, option, game.rated_options)}`)
+    .map(
+      (option) =>
+        `${option.title}: ${option.editor ? "the rated set-up" : optionInWords(game, option, game.rated_options)}`,
+    )
     .join(", ");
 
 export function whyNotRated(game, size) {
@@ -22,6 +25,7 @@ export function whyNotRated(game, size) {
 /** The help for an event's Rated box. */
 export function ratedEventHelp(game, size) {
   if (!canBeRated(game, size)) return whyNotRated(game, size);
-  const needs = ratedOptions(game) && ` Choose “${ratedOptions(game)}” among the game's options, or the event will be unrated.`;
+  const needs =
+    ratedOptions(game) && ` Choose “${ratedOptions(game)}” among the game's options, or the event will be unrated.`;
   return `Results count toward the players' ratings.${needs}`;
 }

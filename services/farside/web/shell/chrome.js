@@ -10,7 +10,7 @@ const ICON = new URL("../icon.svg", import.meta.url).href;
 const root = document.documentElement;
 const isDark = () => (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
 
-function switchTheme() {
+export function switchTheme() {
   keep("theme", (root.dataset.theme = isDark() ? "light" : "dark"));
   drawChrome();
 }

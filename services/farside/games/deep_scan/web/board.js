@@ -1,91 +1,75 @@
-// Deep Scan's board: the nine planets, and beside them the hand, the actions and each seat's haul.
+// Deep Scan's board: the nine planets as the map, the hand and the actions in the dock, and each seat's haul.
 
-import { counted, html, nothing, offered, play, same, step, who } from "/v1/board.js";
-import { canister, canisterName, known } from "./canisters.js";
-import { planets, STAGES } from "./planets.js";
+import { counted, explain, html, nothing, piece, regions, who } from "/v1/board.js";
+import { canister, canisterName, known, planetName, worth } from "./canisters.js";
+import { controls, hand, prompt } from "./dock.js";
+import { planets } from "./planets.js";
 
-const HINTS = {
-  place_ship: "Choose a planet for your ship.",
-  keep: "Choose the canister to keep. The other is given away.",
-};
+const owned = (view, seat) => [...view.owners.keys()].filter((each) => view.owners[each] === seat);
 
-const action = (move, words, options) => html`<button ${play(move, words, options)}>${words}</button>`;
-
-/** Whether the cards are all among those of some offered navigation. */
-function leadsOn(offers, cards) {
-  const count = (list, card) => list.filter((each) => each === card).length;
-  return offers.some((offer) => offer.cards && cards.every((card) => count(offer.cards, card) >= count(cards, card)));
-}
-
-// A draft is {picked: [places in the hand]} or {canister}.
-function hand({ view, offers, draft, seat }) {
-  const cards = view.hands[seat].toSorted();
-  const picked = draft.picked ?? [];
-  const valuesOf = (places) => places.map((place) => cards[place]).sort().reverse();
-  const card = (value, place) => {
-    const pressed = picked.includes(place);
-    const next = pressed ? picked.filter((each) => each !== place) : [...picked, place];
-    const toggled = next.length ? leadsOn(offers, valuesOf(next)) && { picked: next } : {};
-    const label = `${pressed ? "Put back" : "Pick"} a ${value}`;
-    return html`<button class="nav-card" ${step(toggled, label, { pressed })}>${value}</button>`;
-  };
-  const move = offers.find((offer) => same(offer.cards, valuesOf(picked)));
-  const stage = view.chips[view.ships[seat]]?.length;
-  return html`<section class="card stack">
-    <h2>Hand</h2>
-    <div class="row hand">${cards.length ? cards.map(card) : html`<span class="muted">No cards</span>`}</div>
-    ${picked.length ? action(move, `Navigate to ${STAGES[stage]} with ${valuesOf(picked).join(", ")}`, { confirm: false }) : nothing}
-  </section>`;
-}
-
-function actions({ view, offers, draft }) {
-  if (!offers.length) return nothing;
-  if (offers[0].kind in HINTS) return html`<p class="card">${HINTS[offers[0].kind]}</p>`;
-  const scan = (kind, words) => action(offered(offers, { kind, canister: draft.canister }), words, { confirm: false });
-  const ways = [
-    "a planet to fly there",
-    offered(offers, { kind: "surface_scan" }) && "a canister to scan it",
-    offered(offers, { kind: "navigate" }) && "cards to navigate",
-  ];
-  return html`<section class="card stack">
-    <h2>${counted(view.actions_left, "action")} left</h2>
-    ${"canister" in draft
-      ? html`${scan("surface_scan", `Surface scan ${canisterName(draft.canister)}: count its cubes`)}
-        ${scan("deep_scan", `Deep scan ${canisterName(draft.canister)}: look inside (2 actions)`)}`
-      : html`<p class="hint">Pick ${new Intl.ListFormat("en", { type: "disjunction" }).format(ways.filter(Boolean))}.</p>
-          ${action(offered(offers, { kind: "research" }), "Research: draw a card")}`}
-  </section>`;
-}
-
-function crew(table, seat) {
+function haul(table, seat) {
   const { view } = table;
-  const owned = [...view.owners.keys()].filter((each) => view.owners[each] === seat);
   const cards = seat !== table.seat && view.hands[seat].toSorted().join(" ");
+  const shelved = (each) => html`<svg viewBox="-24 -38 48 76" role="img" aria-label="${canisterName(each)}: ${known(view, each)}"
+    ${piece(`canister-${each}`)} ${explain(worth(view, each))}>${canister(view, each)}</svg>`;
   return html`<li>
-    <div class="row spread">${who(table, seat)}<small class="muted">${cards ? `holds ${cards}` : counted(view.hand_sizes[seat], "card")}</small></div>
-    <div class="row haul">
-      ${owned.map(
-        (each) => html`<svg viewBox="-24 -36 48 72" role="img" aria-label="${canisterName(each)}: ${known(view, each)}">
-          ${canister(view, each)}
-        </svg>`,
-      )}
-    </div>
+    <div class="owner">${who(table, seat)}<small class="muted">${cards ? `holds ${cards}` : `${counted(view.hand_sizes[seat], "card")} in hand`}</small></div>
+    <div class="haul">${owned(view, seat).length ? owned(view, seat).map(shelved) : html`<small class="muted">None yet</small>`}</div>
   </li>`;
 }
 
+const details = (table) => html`
+  <h2>Canisters collected</h2>
+  <ul class="hauls">${table.players.map((_, seat) => haul(table, seat))}</ul>
+  <p class="key">
+    <span><i class="white"></i>2 points</span><span><i class="green"></i>1 point</span>
+    <span><i class="black"></i>1 point, if you have the most</span>
+  </p>
+`;
+
+function seatLine({ view }, seat) {
+  const [count, cards] = [owned(view, seat).length, view.hand_sizes[seat]];
+  const words = `${counted(count, "canister")} collected, and ${counted(cards, "card")} in hand.`;
+  return html`<span class="tally" role="img" aria-label=${words} ${explain(words)} ${piece(`seat-${seat}`)}>
+    <i class="can"></i>${count}<i class="held"></i>${cards}
+  </span>`;
+}
+
+function moment(table, event) {
+  const { kind, planet, owners } = event;
+  if (kind === "contents_seen" && !table.view.choice) {
+    const at = `canister-${event.canister}`;
+    return { at, title: `Inside ${canisterName(event.canister)}`, why: `${known(table.view, event.canister)}.` };
+  }
+  if (kind !== "collected") return null;
+  const [first, second] = owners.map((seat) => who(table, seat));
+  const [left, right] = [2 * planet, 2 * planet + 1].map(canisterName);
+  return {
+    at: `planet-${planet}`,
+    tone: owners.includes(table.seat) ? "good" : "",
+    title: `A landing on planet ${planetName(planet)}`,
+    why:
+      owners[0] === owners[1]
+        ? html`${first} had it alone, and takes both canisters.`
+        : html`It was shared, so ${first} takes ${left} and ${second} takes ${right}.`,
+  };
+}
+
 export default function board(table) {
-  const { view, seat, players } = table;
-  return html`<div class="layout">
-    <div class="space">${planets(table)}</div>
-    <div class="stack">
-      ${actions(table)} ${seat === null ? nothing : hand(table)}
-      <section class="card stack">
-        <h2>Canisters collected</h2>
-        <ul class="crews">${players.map((_, each) => crew(table, each))}</ul>
-        <small class="muted">
-          ${view.round ? `Round ${view.round} of ${view.round_limit}. ` : ""}${counted(view.deck_size, "card")} in the deck.
-        </small>
-      </section>
-    </div>
-  </div>`;
+  const { view, seat, events } = table;
+  const round = view.round_limit - view.round < 20 ? `Round ${view.round} of ${view.round_limit}` : `Round ${view.round}`;
+  return regions({
+    goal: "Land on planets to collect the best canisters of cubes.",
+    status: view.round ? `${round} · deck ${view.deck_size}` : "Setting out",
+    prompt: prompt(table),
+    map: planets(table),
+    focus: seat === null ? null : { at: `ship-${seat}`, planet: view.ships[seat] },
+    hand: seat === null ? nothing : hand(table),
+    controls: seat === null ? nothing : controls(table),
+    seat: (each) => seatLine(table, each),
+    details: details(table),
+    moments: events.map((event) => moment(table, event)),
+    // Every turn starts with one, so it would crowd out the moves.
+    news: (line) => (line.endsWith("draws 1 card.") ? null : line),
+  });
 }

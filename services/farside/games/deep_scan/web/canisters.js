@@ -12,16 +12,23 @@ export function known({ cubes, counts }, index) {
   return counts[index] ? counted(counts[index], "cube") : "unknown";
 }
 
-const cube = (letter, level) => svg`<g class="cube ${COLOURS[letter] ?? "unseen"}" transform="translate(0 ${22 - 16 * level})">
+export function worth(view, index) {
+  if (view.cubes[index]) return "White scores 2, green 1, and black 1 if you have the most.";
+  if (view.opened_by[index].length) return "A solid mark shows who has looked inside.";
+  if (view.shaken_by[index].length) return "A hollow mark shows who has counted its cubes.";
+  return "It holds one to three cubes, which score.";
+}
+
+const cube = (letter, level) => svg`<g class="cube ${COLOURS[letter] ?? "unseen"}" transform="translate(0 ${23 - 15.5 * level})">
   <rect x="-13" y="-7.5" width="26" height="15" rx="3" /><text y="4.5">${letter.toUpperCase()}</text>
 </g>`;
 
 export function canister(view, index) {
   const inside = view.cubes[index] ?? "?".repeat(view.counts[index] ?? 0);
   return svg`<g class="canister">
-    <rect class="body" x="-19" y="-32" width="38" height="65" rx="8" />
-    <text class="name" y="-20.5">${canisterName(index)}</text>
-    ${inside ? [...inside].map(cube) : svg`<text class="mystery" y="16">?</text>`}
-    ${inside ? nothing : svg`<path class="lid" d="M-19-16h38" />`}
+    <rect class="body" x="-20" y="-34" width="40" height="68" rx="9" />
+    <text class="name" y="-19">${canisterName(index)}</text>
+    ${inside ? [...inside].map(cube) : svg`<text class="mystery" y="20">?</text>`}
+    ${inside ? nothing : svg`<path class="lid" d="M-20-14h40" />`}
   </g>`;
 }

@@ -1,0 +1,60 @@
+// A happening that gets a moment on the board: a ring around its piece, and a card that gives the reason.
+
+import { pieceIn } from "../board/motion.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+const SHOWN_MS = 3_200;
+const HURRIED_MS = 1_700;
+const WAITING_MAX = 3;
+
+export class Moments {
+  #waiting = [];
+  #shown = null;
+  #timer = 0;
+  #root;
+  #map;
+  #redraw;
+
+  constructor(root, map, redraw) {
+    [this.#root, this.#map, this.#redraw] = [root, map, redraw];
+    // Whoever plays on has seen it, and wants the board back.
+    root.addEventListener(
+      "click",
+      ({ target }) => this.#shown && target.closest(".board, .table-dock") && this.#next(),
+      true,
+    );
+  }
+
+  /** Each is `{title, why, at, tone}`. Unless they `follow` the last frame, those of that frame are dropped. */
+  add(moments, follow) {
+    this.#waiting = [...(follow ? this.#waiting : []), ...moments].slice(-WAITING_MAX);
+    if (this.#shown ? !follow : moments.length) this.#next();
+  }
+
+  #next() {
+    clearTimeout(this.#timer);
+    this.#shown?.element?.removeAttribute("data-moment");
+    const moment = this.#waiting.shift();
+    this.#shown = moment ? { ...moment, ...this.#mark(moment) } : null;
+    if (moment) this.#timer = setTimeout(() => this.#next(), this.#waiting.length ? HURRIED_MS : SHOWN_MS);
+    this.#redraw();
+  }
+
+  #mark({ at, tone = "" }) {
+    const element = at === undefined ? null : pieceIn(this.#root, at);
+    if (!element) return {};
+    element.setAttribute("data-moment", tone);
+    if (this.#map.content.contains(element)) this.#map.reveal([element]);
+    const [box, stage] = [element, this.#root.querySelector(".table-stage")].map((each) =>
+      each.getBoundingClientRect(),
+    );
+    return { element, low: box.top + box.bottom < stage.top + stage.bottom };
+  }
+
+  get markup() {
+    const { title, why, tone = "", low } = this.#shown ?? {};
+    return html`<div class="table-moments ${low ? "low" : ""}" data-region="moment" role="status">
+      ${title ? html`<p class="table-moment ${tone}"><strong>${title}</strong> ${why}</p>` : nothing}
+    </div>`;
+  }
+}

@@ -1,0 +1,255 @@
+// The game table: one screen with the seats, the board, the news, the prompt and the controls.
+// It knows nothing of the server. A page gives it frames, from a match, a replay or anywhere else.
+
+import { BoardHost } from "../board/host.js";
+import { loadGeneric } from "../board/load.js";
+import { pieceIn, withMotion } from "../board/motion.js";
+import { matching, same } from "../board/offers.js";
+import { asRegions } from "../board/regions.js";
+import { targets } from "../board/targets.js";
+import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
+import { refusal } from "../shell/widgets.js";
+import { html, nothing, render } from "../vendor/lit-html.js";
+import { Drawer } from "./drawer.js";
+import { iconButton } from "./icons.js";
+import { MapPane } from "./map.js";
+import { Moments } from "./moments.js";
+import { news } from "./news.js";
+
+export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
+
+/** The site's menu gives way, and the page stops scrolling, until `signal` is aborted. */
+export function takeScreen(signal) {
+  if (signal.aborted) return;
+  document.body.classList.add("at-table");
+  signal.addEventListener("abort", () => document.body.classList.remove("at-table"));
+}
+
+export class Table {
+  /** Put this in the page. It fills whatever holds it. */
+  element = Object.assign(document.createElement("div"), { className: "game-table", tabIndex: -1 });
+  #stage = Object.assign(document.createElement("div"), { className: "board" });
+  #drawer;
+  #host;
+  #map;
+  #moments;
+  #game;
+  #board;
+  #playing;
+  #match;
+  #frame;
+  #log = [];
+  #viewer;
+  #fresh = 0;
+  #regions = {};
+  #dress = {};
+  #focus;
+  #resultHidden = false;
+
+  /** `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at. */
+  constructor(game, board, { play, whyNot } = {}) {
+    [this.#game, this.#board, this.#playing] = [game, board, Boolean(play)];
+    const redraw = (boardToo) => this.#draw(boardToo === true);
+    this.#stage.dataset.game = game.id;
+    // The drawer and the map hear a key before the board does.
+    this.#drawer = new Drawer(this.element, game, redraw);
+    this.#map = new MapPane(this.element, redraw);
+    this.#host = new BoardHost(this.element, { play, whyNot, oneTap: board.oneTap }, redraw);
+    this.#moments = new Moments(this.element, this.#map, redraw);
+  }
+
+  /** `log` is every line so far. `viewer` is "everything" if the view is the whole truth. */
+  show(match, frame, log = frame.log ?? [], viewer = frame.seat ?? "public") {
+    const before = viewer === this.#viewer ? this.#frame : null;
+    const steps = before ? frame.frame - before.frame : 0;
+    const ownMove = !this.#playing || steps < 0 || frame.move_number !== before?.move_number;
+    if (ownMove) this.#fresh = log.length - (frame.log?.length ?? 0);
+    [this.#match, this.#frame, this.#log, this.#viewer] = [match, frame, log, viewer];
+    this.#host.take(frame);
+    if (Math.abs(steps) === 1) withMotion(this.element, () => this.#draw(true));
+    else this.#draw(true);
+    // After a gap a frame holds all that was missed, and only the last of that is worth a moment.
+    const moments = steps > 0 ? (this.#regions.moments ?? []).filter(Boolean).slice(steps > 1 ? -1 : 0) : [];
+    if (steps || !before) this.#moments.add(moments, steps === 1 && this.#playing);
+  }
+
+  /** What the page puts around the board. docs/site.md lists the fields. */
+  dress(dress) {
+    const renamed = dress.match && !same(dress.match.players, this.#match?.players);
+    [this.#dress, this.#match] = [dress, dress.match ?? this.#match];
+    if (!dress.result) this.#resultHidden = false;
+    this.#draw(Boolean(renamed));
+  }
+
+  closeDrawer() {
+    if (this.#drawer.open) this.#drawer.close();
+  }
+
+  #askBoard() {
+    const [match, frame] = [this.#match, this.#frame];
+    // A delay keeps even the deal back, and a board need not know how to draw a blank table.
+    if (frame.frame === 0) return { stage: NOT_YET, whole: true };
+    return asRegions(
+      this.#board.default({
+        ...this.#host.input,
+        view: frame.view,
+        offers: this.#playing ? frame.offers : [],
+        seat: frame.seat,
+        allSeeing: this.#viewer === "everything",
+        players: match.players,
+        options: match.options,
+        rulesVersion: match.rules_version,
+        events: frame.events,
+        log: frame.log,
+        waitingFor: frame.waiting_for,
+        resigned: frame.resigned,
+        timers: frame.timers,
+        result: frame.result,
+      }),
+    );
+  }
+
+  #draw(boardToo) {
+    if (!this.#frame) return;
+    const focused = this.element.contains(document.activeElement);
+    try {
+      if (boardToo) {
+        this.#regions = this.#askBoard();
+        const { map, stage, whole } = this.#regions;
+        if (map) render(map, this.#map.content);
+        render(map ? this.#map.element : stage, this.#stage);
+        this.#stage.classList.toggle("whole", Boolean(whole));
+        this.#stage.dataset.frame = this.#frame.frame;
+      }
+      this.element.setAttribute("aria-busy", Boolean(this.#host.sent));
+      render(this.#markup(), this.element);
+    } catch (error) {
+      console.error(error);
+      if (!this.#board.fault) this.#fallBack(error);
+      return;
+    }
+    if (boardToo) this.#host.markChosen();
+    this.#point();
+    if (focused && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
+      (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
+    }
+    this.#follow();
+  }
+
+  async #fallBack(fault) {
+    this.#board = { ...(await loadGeneric()), fault };
+    this.#host.dropDraft();
+    this.#draw(true);
+  }
+
+  /** The map goes where the board asks, once for each wish, so that it never fights the player's own panning. */
+  #follow() {
+    const { focus, map } = this.#regions;
+    if (!map || !this.element.isConnected || same(focus, this.#focus)) return;
+    this.#focus = focus;
+    if (focus) this.#map.bring(focus);
+  }
+
+  #point() {
+    const { pointAt } = this.#dress;
+    const isMeant = (element) => {
+      const { value, label } = targets.get(element);
+      return typeof pointAt === "string" ? label === pointAt : matching([value], pointAt).length;
+    };
+    const meant = pointAt ? [...this.element.querySelectorAll("[data-target]")].filter(isMeant) : [];
+    if (typeof pointAt === "string") meant.push(...[pieceIn(this.element, pointAt) ?? []].flat());
+    const marked = [...this.element.querySelectorAll("[data-pointed]")];
+    for (const element of [...marked, ...meant]) element.toggleAttribute("data-pointed", meant.includes(element));
+    this.#map.reveal(meant.filter((each) => !marked.includes(each) && this.#map.content.contains(each)));
+  }
+
+  #region(name, markup) {
+    return markup
+      ? html`<div class="region-${name}" data-region=${name} data-game=${this.#game.id}>${markup}</div>`
+      : nothing;
+  }
+
+  #header() {
+    const { title = this.#game.title, tag, panels = [] } = this.#dress;
+    const [drawer, { status, details }] = [this.#drawer, this.#regions];
+    return html`<header class="table-head">
+      ${drawer.button("Menu")}
+      <div class="name"><h1>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
+      ${details ? drawer.button("Details") : nothing} ${drawer.button("Rules")}
+      ${panels.map(({ name, count }) => drawer.button(name, drawer.open === name ? 0 : count))}
+    </header>`;
+  }
+
+  #help() {
+    const { label, about, reason } = this.#host.help ?? {};
+    const { goal = this.#game.summary, map } = this.#regions;
+    let words = html`<b>Goal</b> ${goal}`;
+    if (reason) words = html`<span role="alert">${reason}</span>`;
+    // The prompt names a move that awaits confirmation.
+    else if (this.#host.pending && about) words = about;
+    else if (label || about) words = html`${label ? html`<b>${label}</b> ` : nothing}${about}`;
+    return html`<div class="table-help ${reason ? "reason" : label || about ? "about" : "goal"}">
+      <div class="grow"><p data-region="help" aria-live="polite"><span>${words}</span></p></div>${map ? this.#map.buttons : nothing}
+    </div>`;
+  }
+
+  #prompt() {
+    const [host, frame] = [this.#host, this.#frame];
+    const asked = host.pending ? html`<b>${host.pending.label}?</b>` : frame.result ? nothing : this.#regions.prompt;
+    const toggle = () => {
+      this.#resultHidden = !this.#resultHidden;
+      this.#draw(false);
+    };
+    const back = iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
+    return html`<div class="table-asked ${host.pending ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
+      ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
+      ${
+        this.#dress.result
+          ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "See the result" : "See the board"}</button>`
+          : this.#playing
+            ? back
+            : nothing
+      }`;
+  }
+
+  #markup() {
+    const [match, frame, drawer] = [this.#match, this.#frame, this.#drawer];
+    const { notices, result, coach, prompt, missed, menu, panels = [], bare } = this.#dress;
+    const { hand, controls, details, bar, seat, map, dock = 6.25, news: shorten } = this.#regions;
+    const { fault } = this.#board;
+    const bodies = {
+      Menu: () => drawer.menu(menu),
+      Rules: () => drawer.rules(),
+      Log: () => logPanel(match, this.#log),
+      Details: () => this.#region("details", details),
+      ...Object.fromEntries(panels.map(({ name, body }) => [name, body])),
+    };
+    const docked = frame.seat !== null && !result && ("hand" in this.#regions || "controls" in this.#regions);
+    const states = {
+      open: drawer.open,
+      bare,
+      over: result,
+      many: match.players.length > 4,
+      yours: this.#playing && isYourMove(frame) && !prompt,
+    };
+    const classes = Object.keys(states).filter((name) => states[name]);
+    const seatLine = seat && ((each) => this.#region("seat", seat(each)));
+    const isTheLog = drawer.open !== "Log" && drawer.open !== "Chat";
+    return html`<div class="table-grid ${classes.join(" ")}" .style=${`--dock: ${dock}rem; --seats: ${match.players.length}`}>
+      ${this.#header()} ${seatList(match, frame, this.#playing ? frame.seat : null, seatLine)}
+      <div class="table-notices">
+        ${refusal(fault && `This game's own board failed, so here is a plain one. ${fault}`)} ${notices}
+        ${coach ? html`<div class="table-coach" data-region="coach" role="status">${coach}</div>` : nothing}
+      </div>
+      <div class="table-stage ${map ? "space" : ""}" data-region="stage">${this.#region("bar", bar)}${this.#stage}${this.#help()}</div>
+      <div class="table-prompt" data-region="prompt">${prompt ?? this.#prompt()}</div>
+      ${docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", controls)}</div>` : nothing}
+      ${result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing}
+      <div class="table-beside">
+        ${drawer.open === "Details" ? nothing : this.#region("details", details)}
+        <div class="table-news">${news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog })}${missed ?? drawer.button("Log")}</div>
+      </div>
+      ${this.#moments.markup} ${drawer.markup(bodies)}
+    </div>`;
+  }
+}
