@@ -12,7 +12,7 @@ from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
 from farside.games.celestial_bodies.state import State
 from farside.games.celestial_bodies.twins import PAIRS
-from farside.games.kit import Game, Twins
+from farside.games.kit import Game, Preset, Twins
 
 _OWN_CATALOGUE = {
     "bodies": [
@@ -33,6 +33,26 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 4
     bots = MappingProxyType({"sensible": SensibleBot})
+    presets = MappingProxyType(
+        {
+            "quick": Preset(
+                "Quick",
+                "A sample galaxy of 6 by 6, with 10 coins to spend.",
+                {"width": 6, "height": 6, "currency": 10},
+            ),
+            "ring": Preset(
+                "Ring",
+                "8 by 8 around a hole, with 15 coins.",
+                {
+                    "width": 8,
+                    "height": 8,
+                    "currency": 15,
+                    "holes": ["A1", "H1", "D4", "E4", "D5", "E5", "A8", "H8"],
+                },
+            ),
+            "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}),
+        }
+    )
     trials = (
         {"depth": 3, "width": 5, "height": 4},
         {},

@@ -12,7 +12,7 @@ from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
 from farside.games.drop_pods.state import Options, State
 from farside.games.drop_pods.twins import PAIRS
-from farside.games.kit import Game, Table, Twins, public
+from farside.games.kit import Game, Preset, Table, Twins, public
 
 
 class DropPods(Game[Options, State, Move, Event]):
@@ -24,6 +24,18 @@ class DropPods(Game[Options, State, Move, Event]):
     max_players = 6
     web = "web"
     bots = MappingProxyType({"sensible": SensibleBot})
+    presets = MappingProxyType(
+        {
+            "quick": Preset(
+                "Quick", "A small map, fast tugs and a short supply.", {"radius": 4, "speed": 4, "supply": 4}
+            ),
+            "long": Preset(
+                "Long haul",
+                "A wide map, and a supply that lasts.",
+                {"radius": 6, "supply": 24, "round_limit": 100},
+            ),
+        }
+    )
     trials = ({}, {"radius": 4, "speed": 6, "supply": 0}, {"radius": 6, "speed": 1, "round_limit": 3})
 
     blank = staticmethod(state.blank)

@@ -14,6 +14,7 @@ from farside.games.kit import (
     Dice,
     Finale,
     Game,
+    Preset,
     Prompt,
     Result,
     Seat,
@@ -42,6 +43,16 @@ class EscapePod(Game[Options, State, Move, Event]):
     real_time = True
     versions = (1, 2)
     bots = MappingProxyType({"sensible": SensibleBot})
+    presets = MappingProxyType(
+        {
+            "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}),
+            "stories": Preset(
+                "Storytellers",
+                "A minute a turn, and you type every obstacle.",
+                {"seconds": 60, "typed_obstacles": True},
+            ),
+        }
+    )
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
 

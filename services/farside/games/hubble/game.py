@@ -12,7 +12,7 @@ from farside.games.hubble.picture import picture
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
 from farside.games.hubble.twins import PAIRS
-from farside.games.kit import Game, Table, Twins, public
+from farside.games.kit import Game, Preset, Table, Twins, public
 
 
 class Hubble(Game[Options, State, Move, Event]):
@@ -25,6 +25,14 @@ class Hubble(Game[Options, State, Move, Event]):
     max_players = 6
     bots = MappingProxyType({"sensible": SensibleBot})
     rated_options = MappingProxyType({"mode": "competitive"})
+    presets = MappingProxyType(
+        {
+            "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
+            "long": Preset(
+                "Grand tour", "Fourteen tiles: longer, and harder.", {"hexes": 14, "round_limit": 100}
+            ),
+        }
+    )
     trials = (
         {},
         {"mode": "competitive"},

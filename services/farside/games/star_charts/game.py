@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from farside.games.kit import Dice, Game, Seat, Table, Twins, public
+from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, public
 from farside.games.star_charts import knowledge, offers, refusals, rules, scoring, state, wording
 from farside.games.star_charts.bot import SensibleBot
 from farside.games.star_charts.events import Ended, Event, Events
@@ -25,6 +25,18 @@ class StarCharts(Game[Options, State, Move, Event]):
     max_players = 4
     web = "web"
     bots = MappingProxyType({"sensible": SensibleBot})
+    presets = MappingProxyType(
+        {
+            "quick": Preset(
+                "Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}
+            ),
+            "long": Preset(
+                "Expedition",
+                "Twenty rounds on a wider map, with every marker.",
+                {"radius": 4, "rounds": 20, "replicators": True},
+            ),
+        }
+    )
     trials = (
         {},
         {"charts": "private", "replicators": True},
