@@ -12,7 +12,7 @@ from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
 from farside.games.deep_scan.state import Options, State
 from farside.games.deep_scan.twins import PAIRS
-from farside.games.kit import Game, Table, Twins
+from farside.games.kit import Game, Preset, Table, Twins
 
 
 class DeepScan(Game[Options, State, Move, Event]):
@@ -23,6 +23,13 @@ class DeepScan(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     bots = MappingProxyType({"sensible": SensibleBot})
+    presets = MappingProxyType(
+        {
+            "quick": Preset(
+                "Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}
+            ),
+        }
+    )
     trials = ({}, {"round_limit": 3})
     web = "web"
 
