@@ -33,7 +33,7 @@ export default async function ({ signal, show, title }) {
   }, draw);
   const random = new Action(() => sitting.playAtRandom(), draw);
   const submit = new Action(async (event) => {
-    const [values, chosen] = [valuesOf(event), await options.read()];
+    const [values, chosen] = [valuesOf(event), await options.checked()];
     if (!chosen) return;
     setUp = { players: Number(values.players), seed: values.seed, options: chosen };
     return deal.run([]);

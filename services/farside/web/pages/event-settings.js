@@ -107,7 +107,7 @@ export default async function ({ params, query, signal, show, title }) {
 
   const save = new Action(async (submitted) => {
     const values = valuesOf(submitted);
-    if (!started && !(await gameOptions.read())) return;
+    if (!started && !(await gameOptions.checked())) return;
     await signedIn(values.name);
     try {
       const request = { settings: await read(values), request_id };

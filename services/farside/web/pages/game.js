@@ -24,7 +24,7 @@ export default async function ({ params, query, signal, show, title }) {
 
   const start = new Action(async (event) => {
     const values = valuesOf(event);
-    const chosen = ways[way].optioned ? await options.read() : {};
+    const chosen = ways[way].optioned ? await options.checked() : {};
     if (!chosen || showFault(event.target)) return;
     go(await ways[way].start(game, values, (await signedIn(values.name)).player_id, chosen));
   }, draw);

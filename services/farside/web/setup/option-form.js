@@ -102,7 +102,7 @@ export class OptionForm {
   }
 
   /** The options to send. If any is at fault, it gets the focus, and this gives null. */
-  async read() {
+  async checked() {
     clearTimeout(this.#timer);
     await this.#check();
     this.#redraw();
