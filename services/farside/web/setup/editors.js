@@ -40,3 +40,13 @@ export function editorOf(game, option, arrived) {
   loading.get(address).then(arrived);
   return undefined;
 }
+
+/** Null if a game's code fails, so that the form's own controls and words stand in. */
+export function drawnBy(draw, given) {
+  try {
+    return draw?.(given) ?? null;
+  } catch (error) {
+    console.error(error);
+    return null;
+  }
+}

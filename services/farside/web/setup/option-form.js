@@ -4,7 +4,7 @@ import { call } from "../shell/api.js";
 import { Directive, directive } from "../vendor/directive.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { cards, control, faultAt, faultLine, helpLine, idOf, placeAt } from "./controls.js";
-import { editorOf } from "./editors.js";
+import { drawnBy, editorOf } from "./editors.js";
 import { placedFault, plainFaults } from "./faults.js";
 import { grid } from "./grid.js";
 import { optionInWords, withDefaults } from "./options.js";
@@ -39,6 +39,8 @@ export class OptionForm {
   #seats;
   /** By option: what its editor remembers between drawings, while it is open. */
   #editing = new Map();
+  /** The reader's own options, since a preset took their place. */
+  #own = null;
   #asked = "";
   #timer;
   #refused = new Map();
@@ -130,10 +132,17 @@ export class OptionForm {
       title: preset.title,
       chosen: preset === present,
       choose: () => {
+        if (!present) this.#own = this.values;
         [this.preset, this.values] = [preset.name, this.#under(preset)];
         this.#redraw();
       },
     }));
+    const recall = () => {
+      this.values = this.#own;
+      this.#redraw();
+    };
+    // A preset is one tap, and must not cost a drawing for good.
+    if (this.#own) choices.push({ title: "My own", chosen: !present, choose: recall });
     return html`<fieldset class="option presets" aria-describedby="option-preset-help">
       <legend>Preset</legend>${cards("option-preset", choices)}
       <small id="option-preset-help" aria-live="polite">${present?.summary ?? "Your own options. Choose a preset to start again."}</small>
@@ -179,7 +188,8 @@ export class OptionForm {
       return control({ ...part, set: changed ?? part.set });
     };
     const tools = { set, setOptions: this.#set, field, fault, grid, state, redraw: this.#redraw };
-    const body = editor?.default({ value: options[path], options, seats: this.#seats, ...tools });
+    const body = editor && drawnBy(editor.default, { value: options[path], options, seats: this.#seats, ...tools });
+    if (body === null) return control(place);
     return html`<div class="option edited" role="group" aria-labelledby=${idOf(path)}>
       <span class="label" id=${idOf(path)}>${label}</span>${helpLine(place)}
       <button type="button" aria-expanded=${Boolean(state)} aria-label="${state ? "Done with" : "Edit"} ${label}" @click=${toggle}>${state ? "Done" : "Edit"}</button>
@@ -205,7 +215,7 @@ export class OptionForm {
     const changed = this.changed.filter(({ chief }) => !chief).length;
     const reset = ({ target }) => {
       target.closest("details").querySelector("summary").focus();
-      this.values = this.#under({ options: {} });
+      [this.#own, this.values] = [this.values, this.#under({ options: {} })];
       this.#redraw();
     };
     return html`<details class="fold" ${unfolded(atFault)}>

@@ -1,7 +1,7 @@
 // A game's options in words, for an invitation, a waiting room and About.
 
 import { html, render } from "../vendor/lit-html.js";
-import { editorOf } from "./editors.js";
+import { drawnBy, editorOf } from "./editors.js";
 import { optionsOf } from "./schema.js";
 
 function valueInWords(shape, value = shape.default, nested = false) {
@@ -37,7 +37,7 @@ export function optionInWords(game, option, values) {
   const draw = () => {
     const editor = editorOf(game, option, draw);
     const options = withDefaults(optionsOf(game), values);
-    render(html`${editor?.summary?.({ value: options[option.key], options, words }) ?? (editor === undefined ? "…" : plain)}`, element);
+    render(html`${drawnBy(editor?.summary, { value: options[option.key], options, words }) ?? (editor === undefined ? "…" : plain)}`, element);
   };
   draw();
   return element;

@@ -12,7 +12,7 @@ const powerOf = (entry) => (typeof entry === "string" ? standard.powers.find(({ 
 const coins = (price) => (typeof price === "number" ? counted(price, "coin") : "no price");
 
 /** One of the catalogue's two lists. While it is left out, it is the standard entries that suit the galaxy. */
-function listOf({ value, set }, key, usual) {
+function listOf({ value, set, state }, key, usual) {
   const entries = value?.[key] ?? usual;
   const put = (changed) => {
     const untouched = changed.length === usual.length && usual.every((name) => changed.includes(name));
@@ -22,7 +22,10 @@ function listOf({ value, set }, key, usual) {
   return {
     entries,
     add: (entry) => put([...entries, entry]),
-    remove: (index) => put(entries.filter((_, at) => at !== index)),
+    remove(index) {
+      if (key === "bodies" && state.drawing > index) state.drawing -= 1;
+      put(entries.filter((_, at) => at !== index));
+    },
     replace: (index, entry) => put(entries.map((each, at) => (at === index ? entry : each))),
   };
 }
