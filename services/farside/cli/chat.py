@@ -65,6 +65,11 @@ async def read(connection: Connection, follow: bool, ids: bool, as_json: bool, *
 @online
 async def say(connection: Connection, words: tuple[str, ...], **room: str) -> None:
     """Say something."""
+    if not connection.use_saved_token():
+        # Nobody is made a guest only to be refused.
+        latest = await connection.client.get_chat(**room)
+        if not latest.open_to_guests:
+            raise click.ClickException(latest.silenced)
     await connection.sign_in()
     _show(await connection.client.send_chat(" ".join(words), **room))
     text.warn((await connection.client.get_chat(**room)).audience)

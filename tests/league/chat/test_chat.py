@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
@@ -105,6 +106,18 @@ async def test_players_hear_only_each_other_until_the_match_is_over(system):
         await bo.resign(table.match_id)
         assert "Go left" in await read_by(ada)
         assert "Good luck" not in "".join(await ada.export(table.match_id))
+
+
+async def test_gg_reaches_spectators_only_with_the_ending(system):
+    async with seated(system, game=None) as table, asyncio.timeout(WAIT_S_MAX):
+        await table.start("deep-scan", delay_s=1)
+        fan, room = await table.visitor(), {"match_id": table.match_id}
+        await table.clients[0].send_chat("gg", **room)
+        assert (await fan.get_chat(**room)).lines == []
+        await table.clients[0].resign(table.match_id)
+        async with aclosing(fan.watch_chat(**room)) as heard:
+            assert (await anext(heard)).text == "gg"
+        assert (await fan.get_frame(table.match_id)).result
 
 
 async def test_an_admin_mutes_a_flooder_who_hears_of_it_at_once(system):

@@ -5,15 +5,16 @@ import { formerGuests } from "../account/guests.js";
 import { playerLink } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { become, me } from "../shell/me.js";
-import { Action, valuesOf, when } from "../shell/widgets.js";
+import { Action, counted, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default async function ({ signal, show, title }) {
-  let [account, blocks, news] = [null, null, ""];
+  let [account, blocks, reports, news] = [null, null, 0, ""];
 
   async function refresh() {
     account = me() && (await call("GetAccount", {}, { signal }));
     blocks = account && (await call("ListBlocks", {}, { signal }));
+    if (account?.profile.admin) reports = (await call("ListReports", { limit: 1 }, { signal })).total;
     if (account) become({ ...me(), name: account.profile.name });
   }
 
@@ -80,6 +81,7 @@ export default async function ({ signal, show, title }) {
         ${username ? html`<button @click=${signOut.run}>Sign out</button>` : html`<a class="button" href="/sign-in">Sign in</a>`}
       </header>
       ${news ? html`<p class="notice good" role="status">${news}</p>` : nothing}
+      ${admin && reports ? html`<p class="notice"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
       ${muted ? html`<p class="notice">An admin has muted you in every chat on this server.</p>` : nothing}
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
