@@ -208,3 +208,12 @@ def test_text_never_acts_on_the_terminal(capsys):
     say("a\x1b[2J\x9b\r\u202e\ud800b\nc")
 
     assert capsys.readouterr().out == "a\\u001b[2J\\u009b\\u000d\\u202e\\ud800b\nc\n"
+
+
+def test_an_absent_player_is_told_the_clocks_rule_is_warned_and_learns_what_ended_the_match(user):
+    ada = user.start("play", "deep-scan", "--name", "Ada", "--per-move", "1")
+
+    ada.expect("After 3 time-outs in a row, you are resigned.")
+    ada.expect("Your time ran out, so a move was made for you. One more time-out in a row")
+    ada.expect("The match is over. You ran out of time. Ada ran out of time on the clock.")
+    assert ada.finish() == 0

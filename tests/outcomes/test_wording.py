@@ -62,6 +62,7 @@ def test_a_seat_that_is_put_out_says_why_at_once_after_a_rebuild_and_in_the_file
     sitting.entries.append(sitting.match.resign(2, 0, "withdrawn"))
     frame = frame_of(sitting.match, PUBLIC, sitting.entries[-1:])
     assert (frame.log[0], frame.remarks) == ("{2} was withdrawn from the event.", ["", "", "withdrawn"])
+    assert frame_of(sitting.match, 2, []).warning == "You were withdrawn. The others play on."
     sitting.play(0, Bid(2))
     sitting.play(1, Bid(1))
 

@@ -174,4 +174,4 @@ class Sitting:
         if (await keyboard.read("resign?> ")).lower() in ("y", "yes"):
             await self._client.resign(self._match_id)
             await self._frame_that(lambda frame: frame.seat in frame.resigned)
-            say("You have resigned. Stay to watch the others, or type quit.")
+            say("Stay to watch them, or type quit.")

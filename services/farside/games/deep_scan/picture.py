@@ -65,7 +65,7 @@ def _marks(seats: Iterable[Seat]) -> str:
 
 
 def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
-    hand = "resigned" if seat in view.resigned else counted(view.hand_sizes[seat], "card")
+    hand = "left the match" if seat in view.resigned else counted(view.hand_sizes[seat], "card")
     if view.hands[seat]:
         hand += f": {listed(tuple(sorted(view.hands[seat], reverse=True)))}"
     yield f"{_marks([seat])} {who(seat)}{' (you)' if seat == viewer else ''}, {hand}"

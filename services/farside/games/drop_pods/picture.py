@@ -77,7 +77,7 @@ def _pods(view: State) -> Iterator[str]:
 def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     system, name = view.systems[seat], hex_map(view.options.radius).name
     notes = ["you"] * (seat == viewer) + ["start"] * (seat == view.start)
-    notes += ["starts next"] * (seat == view.next_start) + ["resigned"] * (seat in view.resigned)
+    notes += ["starts next"] * (seat == view.next_start) + ["left the match"] * (seat in view.resigned)
     title = f"{_mark(seat)} {who(seat)}" + (f" ({', '.join(notes)})" if notes else "")
     powers = f"speed {system.speed}, room {system.room}, weapons {system.weapons}"
     yield f"{title}: score {system.points}, {powers}"

@@ -159,7 +159,7 @@ def _score_card(view: State, seat: Seat, telescope: Telescope) -> list[str]:
 def _character(view: State, seat: Seat, viewer: Viewer) -> str:
     card, name = view.characters[seat], "You" if seat == viewer else who(seat)
     if seat in view.resigned:
-        return f"{name}: resigned"
+        return f"{name}: left the match"
     if card is None:
         return f"{name}: a hidden character"
     return f"{name}: {card.title}, played" if view.played[seat] else f"{name}: {headline(card)}"

@@ -87,7 +87,7 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
         paused,
         position.result and match.report(),
         _remarks(match) if late or position.resigned else (),
-        _warning(match, viewer) if late and seated else "",
+        _warning(match, viewer) if seated and (late or position.resigned) else "",
     )
 
 
@@ -104,10 +104,12 @@ def _remarks(match: Match) -> list[str]:
 
 def _warning(match: Match, seat: Seat) -> str:
     position = match.position
-    timeouts = position.clocks[seat].timeouts
-    if position.result or seat in position.resigned or not timeouts:
+    if position.result:
         return ""
-    return clock_words.warning(timeouts, position.clock.timeouts_to_resign)
+    if seat in position.resigned:
+        return f"{LEAVINGS[position.departures[position.resigned.index(seat)]].to_them}. The others play on."
+    timeouts = position.clocks[seat].timeouts if position.clocks else 0
+    return clock_words.warning(timeouts, position.clock.timeouts_to_resign) if timeouts else ""
 
 
 def _notice(entry: AnyEntry, timeouts_to_resign: int) -> str | None:

@@ -103,7 +103,7 @@ def _face_down(view: State, viewer: Viewer) -> Iterator[str]:
 
 def _empire(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     empire, space = view.empires[seat], map_of(view)
-    note = " (you)" * (seat == viewer) + " (resigned)" * (seat in view.resigned)
+    note = " (you)" * (seat == viewer) + " (left the match)" * (seat in view.resigned)
     means = counted(empire.credits, "credit") + ", Exploration Technology" * empire.technology
     yield f"#{seat + 1} {who(seat)}{note}: {counted(points(empire), 'point')}, {means}"
     done = view.moved if seat == view.turn and not view.over else ()

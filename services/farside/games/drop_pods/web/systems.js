@@ -23,7 +23,7 @@ function system(table, seat) {
     ${allSeeing && view.bag[seat]?.length ? html`<div class="row loads">${view.bag[seat].map(cubes)}</div>` : nothing}
     <div class="row tags">
       ${tag(view.round && seat === view.start, "Start marker")}${tag(seat === view.next_start, "Starts next")}
-      ${tag(view.resigned.includes(seat), "Resigned")}${owned}
+      ${tag(view.resigned.includes(seat), "Left the match")}${owned}
     </div>
   </li>`;
 }

@@ -38,7 +38,7 @@ export function ownCharacter({ view, offers, seat }) {
 
 export function characterLine({ view }, seat) {
   const card = view.characters[seat];
-  if (view.resigned.includes(seat)) return "resigned";
+  if (view.resigned.includes(seat)) return "left the match";
   if (!card) return "character hidden";
   return view.played[seat] ? `${card.title}, played` : `${card.title}: ${effect(card)}`;
 }
