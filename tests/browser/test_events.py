@@ -82,9 +82,9 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     director.button("Zoë").click()
     expect(page.locator(".pairing").first).to_contain_text(re.compile("Ada.*Zoë|Zoë.*Ada", re.S))
     director.screenshots("draft")
-    director.button("Release round 1").click()
+    director.button("Release Swiss, round 1").click()
 
-    expect(ada.page.get_by_role("link", name="Round 1, table 1")).to_be_visible()
+    expect(ada.page.get_by_role("link", name="Swiss, round 1, table 1")).to_be_visible()
     expect(ada.page.get_by_text("The match is ranked as it stands at")).to_be_visible()
     ada.screenshots("event-match")
     ada.resign()
@@ -98,8 +98,8 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     expect(standings(public).first).to_contain_text("Ada")
     expect(ada.page.locator(".place")).to_contain_text("You are 1st, with 1 point.")
     enter_result(director, 2, ["Cyd", "=Di"])
-    director.button("Release round 2").click()
-    expect(ada.page.get_by_role("link", name="Round 2, table 1")).to_be_visible()
+    director.button("Release Swiss, round 2").click()
+    expect(ada.page.get_by_role("link", name="Swiss, round 2, table 1")).to_be_visible()
     enter_result(director, 1, ["Ada", "Cyd"])
     enter_result(director, 2, ["Zoë", "=Di"])
 
@@ -253,10 +253,10 @@ def test_the_desk_puts_things_right_and_logs_each_order(visit):
     seats = {"Ada's table": "1", "Bo's table": "1", "Cyd's table": "2", "Eve's table": "2"}
     do("Seat by hand", button="Save the pairings", **seats)
     assert [set(table) for table in seated(director, address)] == [{"Ada", "Bo"}, {"Cyd", "Eve"}]
-    director.button("Release round 1").click()
+    director.button("Release Swiss, round 1").click()
     do("Take the round back", button="Take it back")
     do("A round's cap, delay and casters", button="Save", **{"Time cap": "20"})
-    director.button("Release round 1").click()
+    director.button("Release Swiss, round 1").click()
     do("Add time", Minutes="10")
     assert event()["round"]["ends_ms"] - event()["round"]["starts_ms"] == 30 * 60_000
 

@@ -97,7 +97,7 @@ def test_an_order_names_what_was_seen_and_a_listed_player_asks_for_her_place(eve
     assert "Going through: Li Wei (no. 4), instead of Jose Quinon." in told
     assert "Jose Quinon (place 1" in event("round", night)
     event("end", night, keys="n\n", status=1)
-    assert "Cancelled" in event("end", night, keys="y\n")
+    assert "Nobody won" in event("end", night, keys="y\n")
 
 
 def test_a_bot_enters_checks_in_and_plays_an_event_unattended(system, event, tmp_path):

@@ -6,7 +6,7 @@ from farside.league.events.machine import checks, clockwork, desk, drafting, ent
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.evolve import evolve
 from farside.league.events.machine.settings import GameCard, Settings
-from farside.league.events.views import log, places, rounds, standings, summary
+from farside.league.events.views import explanations, log, places, rounds, standings, summary
 from farside.league.events.views.names import Named
 from farside.v1.table_pb2 import Player
 
@@ -137,5 +137,5 @@ class Hall:
             *(standings.standings_of(named, stage) for stage in state.stages),
             *(rounds.rounds_of(named, stage) for stage in state.stages),
             *(places.place_of(named, entrant) for entrant in state.entrants),
-            *(places.explanation_of(named, entrant, 0) for entrant in state.entrants[:2]),
+            *(explanations.explanation_of(named, entrant, 0) for entrant in state.entrants[:2]),
         ]

@@ -14,7 +14,9 @@ STOPPAGES: tuple[Stoppage, ...] = get_args(Stoppage)
 UNCOUNTED = ("void", "taken_back")
 RULED = ("ruled", *UNCOUNTED)
 
-RulingKind = Literal["result", "void", "taken_back", "replayed", "event_ended", "table_ruled", "tie_break"]
+RulingKind = Literal[
+    "result", "void", "taken_back", "replayed", "event_ended", "table_ruled", "reseated", "tie_break"
+]
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

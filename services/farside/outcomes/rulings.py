@@ -12,6 +12,7 @@ _SET_ASIDE = {
     "taken_back": "",
     "replayed": "A director had the table played again, so this match doesn't count.",
     "event_ended": "A director ended the event first, so this match doesn't count.",
+    "reseated": "A corrected result changed who plays at this table, so this match doesn't count.",
     "table_ruled": "A director entered the result of the whole table, so this match doesn't count.",
 }
 

@@ -273,11 +273,16 @@ class WithdrawEntrantRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ENTRANT_FIELD_NUMBER: _builtins.int
+    DISQUALIFY_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     entrant: _builtins.int
+    disqualify: _builtins.bool
+    """Also take away their place in the standings, and any title. It works after they have left, and after the
+    event is over. A league's earlier seasons stay as they are. AddEntrant undoes it.
+    """
     seen: _builtins.str
     """The entrant's stamp."""
     def __init__(
@@ -287,11 +292,12 @@ class WithdrawEntrantRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         entrant: _builtins.int = ...,
+        disqualify: _builtins.bool = ...,
         seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disqualify", b"disqualify", "entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

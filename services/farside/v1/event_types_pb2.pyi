@@ -56,6 +56,7 @@ class EventSettings(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     UNLISTED_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    ZONE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 80 characters on one line."""
     description: _builtins.str
@@ -96,6 +97,10 @@ class EventSettings(_message.Message):
     """Listed only for its entrants and directors. Anyone with its id can still read it."""
     bot_pace_ms: _builtins.int
     """The least time that a hosted bot takes over a move."""
+    zone: _builtins.str
+    """An IANA time zone, such as "Europe/Paris". With one, a league's fixtures keep their local hour when the
+    clocks change. Without, a day is 24 hours.
+    """
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     @_builtins.property
@@ -151,10 +156,11 @@ class EventSettings(_message.Message):
         terms: Global___RoundTerms | None = ...,
         unlisted: _builtins.bool = ...,
         bot_pace_ms: _builtins.int = ...,
+        zone: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -502,6 +508,8 @@ class Stage(_message.Message):
     BEGAN_MS_FIELD_NUMBER: _builtins.int
     FINISHED_MS_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    ROUND_NAMES_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     stage: _builtins.int
     name: _builtins.str
     format: _builtins.str
@@ -512,13 +520,19 @@ class Stage(_message.Message):
     rounds: _builtins.int
     began_ms: _builtins.int
     finished_ms: _builtins.int
+    note: _builtins.str
+    """The tie-break that decided first place, or why nobody took it, in sentences."""
     @_builtins.property
     def groups(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of its groups or divisions. A stage that isn't split has one."""
 
     @_builtins.property
     def winners(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
-        """Once it is finished: the first of its top group."""
+        """Once it is finished: the first of its top group, if they have played a game. There may be none."""
+
+    @_builtins.property
+    def round_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The name of each round that it has released."""
 
     def __init__(
         self,
@@ -534,10 +548,12 @@ class Stage(_message.Message):
         began_ms: _builtins.int = ...,
         finished_ms: _builtins.int = ...,
         winners: _abc.Iterable[Global___Entrant] | None = ...,
+        round_names: _abc.Iterable[_builtins.str] | None = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "finished_ms", b"finished_ms", "first_round", b"first_round", "format", b"format", "groups", b"groups", "name", b"name", "rounds", b"rounds", "rounds_released", b"rounds_released", "stage", b"stage", "table_size", b"table_size", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "finished_ms", b"finished_ms", "first_round", b"first_round", "format", b"format", "groups", b"groups", "name", b"name", "note", b"note", "round_names", b"round_names", "rounds", b"rounds", "rounds_released", b"rounds_released", "stage", b"stage", "table_size", b"table_size", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -545,7 +561,9 @@ Global___Stage: _TypeAlias = Stage  # noqa: Y015
 
 @_typing.final
 class Entrant(_message.Message):
-    """A place in the field. A substitute takes it over, with its number and its results."""
+    """A place in the field. A substitute takes it over, with its number and its results. A finished table
+    or stage goes on showing the person who played it.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -554,6 +572,8 @@ class Entrant(_message.Message):
     STATUS_FIELD_NUMBER: _builtins.int
     CHECKED_IN_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
+    DISQUALIFIED_FIELD_NUMBER: _builtins.int
+    REPLACED_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     SHARES_NAME_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
@@ -562,6 +582,10 @@ class Entrant(_message.Message):
     checked_in: _builtins.bool
     rating: _builtins.float
     """What it is seeded by: from the roster, or else the player's rating in the game."""
+    disqualified: _builtins.bool
+    """A director disqualified them. Their status is "withdrawn"."""
+    replaced: _builtins.bool
+    """Someone else has this place today."""
     stamp: _builtins.str
     """For the `seen` of a desk order."""
     shares_name: _builtins.bool
@@ -576,12 +600,14 @@ class Entrant(_message.Message):
         status: _builtins.str = ...,
         checked_in: _builtins.bool = ...,
         rating: _builtins.float | None = ...,
+        disqualified: _builtins.bool = ...,
+        replaced: _builtins.bool = ...,
         stamp: _builtins.str = ...,
         shares_name: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "entrant", b"entrant", "player", b"player", "rating", b"rating", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -662,6 +688,9 @@ class Table(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    ROUND_NAME_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     table: _builtins.int
@@ -675,6 +704,12 @@ class Table(_message.Message):
     note: _builtins.str
     """How the result came about, where that isn't plain: a ruling, a forfeit, the way out of a tie."""
     paused: _builtins.bool
+    round_name: _builtins.str
+    """The name of its round, which is what to show people."""
+    cause: _builtins.str
+    """How the result came about, as in a match's Result. Empty where an old table doesn't say."""
+    final: _builtins.bool
+    """It decides a knockout, so whoever `advances` from it wins."""
     stamp: _builtins.str
     """For the `seen` of a desk order."""
     @_builtins.property
@@ -697,11 +732,14 @@ class Table(_message.Message):
         matches: _abc.Iterable[Global___TableMatch] | None = ...,
         note: _builtins.str = ...,
         paused: _builtins.bool = ...,
+        round_name: _builtins.str = ...,
+        cause: _builtins.str = ...,
+        final: _builtins.bool = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "final", b"final", "group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "round_name", b"round_name", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -718,6 +756,9 @@ class TableSeat(_message.Message):
     SEATED_FIELD_NUMBER: _builtins.int
     FORFEITED_FIELD_NUMBER: _builtins.int
     ADVANCES_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    REMARK_FIELD_NUMBER: _builtins.int
+    WON_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """From 1, once there is a result. Ties share a rank."""
     points: _builtins.float
@@ -727,7 +768,13 @@ class TableSeat(_message.Message):
     """Has called TakeSeat."""
     forfeited: _builtins.bool
     advances: _builtins.bool
-    """In a knockout: this seat won through."""
+    """In a knockout: this seat went through, or won the final."""
+    outcome: _builtins.str
+    """How it ended for this seat, as in a match's Result, or "walkover" for a win with nobody to play."""
+    remark: _builtins.str
+    """What to show beside the seat, such as "out of time", "forfeited" or "through"."""
+    won: _builtins.bool
+    """This seat won the table, alone or not. A first place isn't always a win."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     def __init__(
@@ -740,10 +787,13 @@ class TableSeat(_message.Message):
         seated: _builtins.bool = ...,
         forfeited: _builtins.bool = ...,
         advances: _builtins.bool = ...,
+        outcome: _builtins.str = ...,
+        remark: _builtins.str = ...,
+        won: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advances", b"advances", "entrant", b"entrant", "forfeited", b"forfeited", "points", b"points", "rank", b"rank", "score", b"score", "seated", b"seated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advances", b"advances", "entrant", b"entrant", "forfeited", b"forfeited", "outcome", b"outcome", "points", b"points", "rank", b"rank", "remark", b"remark", "score", b"score", "seated", b"seated", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -816,7 +866,7 @@ class Place(_message.Message):
     warned: _builtins.bool
     """The cap is near."""
     stage: _builtins.int
-    """In the last stage that they played in."""
+    """In the last stage that they played in. `rank` is 0 while they have no place."""
     group: _builtins.int
     rank: _builtins.int
     points: _builtins.float
@@ -893,14 +943,19 @@ class Standing(_message.Message):
     TIEBREAKS_FIELD_NUMBER: _builtins.int
     PLAYED_FIELD_NUMBER: _builtins.int
     FATE_FIELD_NUMBER: _builtins.int
+    PLACED_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """Ties share a rank."""
+    """Ties share a rank. Unless `placed`, it only orders the rows."""
     seed: _builtins.int
     points: _builtins.float
     played: _builtins.int
     """Tables played. Byes and forfeits are not counted."""
     fate: _builtins.str
-    """What this place brings, or would if the stage ended now: "advances", "promoted", "relegated", "out", or ""."""
+    """What this place brings, or would if the stage ended now: "advances", "promoted", "relegated", "out",
+    "disqualified", or "".
+    """
+    placed: _builtins.bool
+    """False before any result, for those still in a knockout, and for the disqualified."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
@@ -917,10 +972,11 @@ class Standing(_message.Message):
         tiebreaks: _abc.Iterable[_builtins.float] | None = ...,
         played: _builtins.int = ...,
         fate: _builtins.str = ...,
+        placed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "tiebreaks", b"tiebreaks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "placed", b"placed", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "tiebreaks", b"tiebreaks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -179,6 +179,10 @@ class ExplainEntrantResponse(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    stage: _builtins.int
+    """The stage that is explained, and who had the place in it."""
     @_builtins.property
     def place(self) -> _event_types_pb2.Place: ...
     @_builtins.property
@@ -187,16 +191,20 @@ class ExplainEntrantResponse(_message.Message):
 
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___ExplainedTable]: ...
+    @_builtins.property
+    def entrant(self) -> _event_types_pb2.Entrant: ...
     def __init__(
         self,
         *,
         place: _event_types_pb2.Place | None = ...,
         standing: _abc.Iterable[_builtins.str] | None = ...,
         tables: _abc.Iterable[Global___ExplainedTable] | None = ...,
+        stage: _builtins.int = ...,
+        entrant: _event_types_pb2.Entrant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "place", b"place"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "standing", b"standing", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "place", b"place", "stage", b"stage", "standing", b"standing", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -304,6 +312,7 @@ class GetStandingsResponse(_message.Message):
     TIEBREAKS_FIELD_NUMBER: _builtins.int
     GROUPS_FIELD_NUMBER: _builtins.int
     AFTER_ROUND_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
     after_round: _builtins.int
     """The last round that is counted in full."""
     @_builtins.property
@@ -314,6 +323,10 @@ class GetStandingsResponse(_message.Message):
     def tiebreaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def groups(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.GroupStandings]: ...
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Once the stage is finished: each tie-break that decided a title, a cut, a promotion or a relegation."""
+
     def __init__(
         self,
         *,
@@ -321,10 +334,11 @@ class GetStandingsResponse(_message.Message):
         tiebreaks: _abc.Iterable[_builtins.str] | None = ...,
         groups: _abc.Iterable[_event_types_pb2.GroupStandings] | None = ...,
         after_round: _builtins.int = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["stage", b"stage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_round", b"after_round", "groups", b"groups", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_round", b"after_round", "groups", b"groups", "notes", b"notes", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,10 +61,12 @@ def test_a_correction_pairs_the_draft_again_and_can_change_the_cut():
     assert hall.log()[-1].endswith("Corrected by a director. The next round was paired afresh.")
 
 
-def test_a_correction_does_not_redraw_a_bracket_that_has_gone_on():
+def test_a_correction_does_not_redraw_a_table_at_which_somebody_has_moved():
     hall = Hall(4, stages=[{"format": "knockout"}])
     hall.play_round()
-    hall.direct(desk.set_result, 1, 1, [1 + (entrant == 1) for entrant in hall.tables(1)[0]], [])
+    hall.direct(
+        desk.set_result, 1, 1, [1 + (entrant == 1) for entrant in hall.tables(1)[0]], [], hall.state.legs
+    )
     assert sorted(hall.tables()[0]) == [1, 2]
 
     hall.direct(desk.take_back, 0, moved=False)
@@ -226,7 +228,7 @@ def test_a_round_has_its_own_terms_and_no_entrant_is_a_caster():
 
 def test_tables_played_in_person_make_no_match():
     hall = Hall(2, in_person=True, rated=True)
-    assert hall.step(1)[:3] == ("play", "Play at table 1 in round 1.", "")
+    assert hall.step(1)[:3] == ("play", "Play at table 1 (Swiss).", "")
     hall.direct(desk.set_result, 0, 1, [1, 2], [30, 20])
 
     assert hall.state.status == "finished"

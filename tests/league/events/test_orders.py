@@ -84,7 +84,7 @@ def test_a_swap_outlasts_a_corrected_score():
     swapped, ranks = draft_of(hall), hall.state.round(1).table(1).outcome.ranks
     changes, stays = preview(hall, desk.set_result, 1, 1, ranks, [9, 3])
     assert [each[:13] for each in changes] == ["Places change"]
-    assert "The draft of round 2 stays as it is, with your changes to it." in stays
+    assert "The draft of Swiss, round 2 stays as it is, with your changes to it." in stays
     for scores in ([9, 3], [1, 30], [0, 0]):
         hall.direct(desk.set_result, 1, 1, ranks, scores)
         assert (draft_of(hall), list(hall.state.round(1).table(1).outcome.scores)) == (swapped, scores)
@@ -107,7 +107,7 @@ def test_a_knockout_correction_says_who_goes_through_instead():
     hall.play_round()
     changes, _ = preview(hall, desk.set_result, 1, 1, reversed_ranks(hall, 1, 1), [])
     assert changes[0] == "Going through: P4, instead of P1."
-    assert changes[1].startswith("The draft of round 2 is paired afresh: ")
+    assert changes[1].startswith("The draft of Final is paired afresh: ")
 
 
 def test_a_correction_says_which_title_changes_and_which_stays():
@@ -116,7 +116,7 @@ def test_a_correction_says_which_title_changes_and_which_stays():
     changes, stays = preview(hall, desk.set_result, 1, 1, reversed_ranks(hall, 1, 1), [])
     assert "P4 can't be put back in it" in changes[0]
     assert changes[1:] == ["Ratings are worked out again with this result."]
-    assert stays == ["Round 2 keeps its pairings and results.", "The title stays with P1."]
+    assert stays == ["Final keeps its pairings and results.", "The title stays with P1."]
     changes, _ = preview(hall, desk.set_result, 2, 1, reversed_ranks(hall, 2, 1), [])
     assert "The title goes to P2, instead of P1." in changes
 
@@ -125,7 +125,7 @@ def test_a_withdrawal_a_take_back_and_an_ending_say_what_they_stop():
     hall = Hall(4)
     leave = preview(hall, lambda state: entry.leave(state, state.entrant(1)))
     assert leave[0] == ["P1 loses the match in play at table 1 (P1 v P3)."]
-    assert "The tables of round 1 are called off" in preview(hall, desk.take_back, 1, moved=False)[0][0]
+    assert "Swiss, round 1 is taken back" in preview(hall, desk.take_back, 1, moved=False)[0][0]
     changes, _ = preview(hall, desk.end)
     assert changes[0].startswith("What is still in play is void: P1 v P3 and ")
     assert changes[1:] == ["The event is cancelled."]

@@ -136,7 +136,7 @@ async def entrants(connection: Connection, event_id: str, as_json: bool) -> None
             str(e.entrant),
             e.player.name,
             "" if e.rating is None else f"{e.rating:g}",
-            in_words(e.status),
+            "disqualified" if e.disqualified else in_words(e.status),
             "yes" * e.checked_in,
         )
         for e in found
@@ -188,9 +188,7 @@ async def explain(connection: Connection, event_id: str, who: str, stage: int, a
         say(one_line(sentence))
     for each in found.tables:
         say(
-            one_line(
-                f"Round {each.table.round}, table {each.table.table}: {printing.table_line(each.table)}"
-            ),
+            one_line(f"{each.table.round_name}, table {each.table.table}: {printing.table_line(each.table)}"),
             bold=True,
         )
         say(one_line(f"  {each.why}"))

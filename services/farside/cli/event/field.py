@@ -159,15 +159,27 @@ async def present(connection: Connection, event_id: str, who: str, reason: str, 
     printing.say_done(await connection.client.mark_present(event_id, entrant, reason=reason, seen=seen))
 
 
-@desk_command("withdraw", _who, *ASKING)
+@desk_command(
+    "withdraw", _who, click.option("--disqualify", is_flag=True, help="Take away their place too."), *ASKING
+)
 async def withdraw(
-    connection: Connection, event_id: str, who: str, asking: str | None, reason: str, seen: str
+    connection: Connection,
+    event_id: str,
+    who: str,
+    disqualify: bool,
+    asking: str | None,
+    reason: str,
+    seen: str,
 ) -> None:
     """Take WHO out. Their results stand."""
     entrant = await entrant_named(connection, event_id, who)
-    if await agreed(connection, event_id, asking, "withdraw_entrant", entrant=entrant, seen=seen):
+    if await agreed(
+        connection, event_id, asking, "withdraw_entrant", entrant=entrant, disqualify=disqualify, seen=seen
+    ):
         printing.say_done(
-            await connection.client.withdraw_entrant(event_id, entrant, reason=reason, seen=seen)
+            await connection.client.withdraw_entrant(
+                event_id, entrant, disqualify=disqualify, reason=reason, seen=seen
+            )
         )
 
 

@@ -65,13 +65,10 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
 def table_line(table: Table) -> str:
     def seat_text(index: int) -> str:
         seat = table.seats[index]
-        result = (
-            " (forfeit)"
-            if seat.forfeited
-            else f" (place {seat.rank}, +{seat.points:.4g})"
-            if seat.rank
-            else ""
+        said = ", ".join(
+            filter(None, (f"place {seat.rank}, +{seat.points:.4g}" if seat.rank else "", seat.remark))
         )
+        result = f" ({said})" if said else ""
         return f"#{seat.entrant.entrant} {one_line(seat.entrant.player.name)}{result}"
 
     return ", ".join(map(seat_text, range(len(table.seats))))
@@ -82,7 +79,7 @@ def say_round(shown: Round) -> None:
     dated = (
         f", due {when(shown.starts_ms)}" if shown.starts_ms and shown.status in ("draft", "scheduled") else ""
     )
-    say(one_line(f"Round {shown.round}: {shown.name} ({shown.status}{dated}){stamp}"), bold=True)
+    say(one_line(f"{shown.name} ({shown.status}{dated}), --round {shown.round}{stamp}"), bold=True)
     rows = [
         (
             str(table.table),
@@ -104,7 +101,12 @@ def say_standings(standings: Standings) -> None:
         say(one_line(", ".join(dict.fromkeys((standings.stage.name, group.name)))), bold=True)
         rows = [
             (
-                *(str(row.rank), str(row.entrant.entrant), row.entrant.player.name, str(row.played)),
+                *(
+                    str(row.rank) if row.placed else "-",
+                    str(row.entrant.entrant),
+                    row.entrant.player.name,
+                    str(row.played),
+                ),
                 *(f"{round(figure, 2):g}" for figure in (row.points, *row.tiebreaks)),
                 row.fate or ("" if row.entrant.status == "entered" else in_words(row.entrant.status)),
             )
@@ -112,6 +114,8 @@ def say_standings(standings: Standings) -> None:
         ]
         heading = ("Place", "#", "Name", "Played", "Points", *standings.tiebreaks, "")
         say_columns([heading, *rows], left={2, len(heading) - 1})
+    for note in standings.notes or filter(None, [standings.stage.note]):
+        say(one_line(note))
 
 
 def link_address(connection: Connection, link: JoinLink) -> str:

@@ -4,6 +4,7 @@ import re
 import time
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
@@ -69,6 +70,7 @@ _OPTIONS = [
     click.option("--check-in/--no-check-in", default=None),
     click.option("--check-in-opens", "check_in_s", type=Duration(), help="How long before the start."),
     click.option("--starts", metavar="WHEN", help="Such as '2027-03-06 19:00', in your zone, or +30m."),
+    click.option("--zone", metavar="NAME", help="Such as Europe/Paris: for fixtures, and for --starts."),
     click.option("--no-show", "no_show_s", type=Duration(), help="How long a table waits for its players."),
     click.option("--release", type=click.Choice(["auto", "director"]), help="Who starts each round."),
     click.option("--break", "break_s", type=Duration(), help="Between rounds."),
@@ -85,7 +87,7 @@ def given(flags: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 
 
 def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
-    changes = parse_options(flags.pop("extra"))
+    changes, zone = parse_options(flags.pop("extra")), flags["zone"]
     clock, terms = given(flags, _CLOCK), given(flags, TERMS)
     if clock:
         changes["clock"] = (old.get("clock") or {}) | clock
@@ -106,7 +108,7 @@ def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
             case "tiebreaks":
                 changes[name] = _parts(value)
             case "starts":
-                changes["starts_ms"] = _moment_ms(value)
+                changes["starts_ms"] = _moment_ms(value, zone)
             case _:
                 changes[name] = value
     implied = {"check_in": True} if changes.get("check_in_s") else {}
@@ -129,14 +131,24 @@ def _numbers(text: str) -> list[float]:
         raise click.ClickException(f"Points are numbers with commas between, not {text[:40]!r}.") from None
 
 
-def _moment_ms(text: str) -> int:
+def _moment_ms(text: str, zone: str | None) -> int:
     if text.startswith("+"):
         return round((time.time() + Duration().convert(text[1:], None, None)) * 1000)
     try:
-        return round(datetime.fromisoformat(text.strip()).timestamp() * 1000)
+        moment = datetime.fromisoformat(text.strip())
+        return round(moment.replace(tzinfo=moment.tzinfo or _zone(zone)).timestamp() * 1000)
     except (ValueError, OverflowError, OSError):
         raise click.ClickException(
             f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}."
+        ) from None
+
+
+def _zone(name: str | None) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise click.ClickException(
+            f"There is no time zone {name!r:.42}. Give an IANA name, such as Europe/Paris or UTC."
         ) from None
 
 

@@ -113,9 +113,12 @@ class DeskCalls(EventCalls):
         return await self._desk("MarkPresent", event_id, reason, seen, entrant=entrant)
 
     async def withdraw_entrant(
-        self, event_id: str, entrant: int, *, reason: str = "", seen: str = ""
+        self, event_id: str, entrant: int, *, disqualify: bool = False, reason: str = "", seen: str = ""
     ) -> Event:
-        return await self._desk("WithdrawEntrant", event_id, reason, seen, entrant=entrant)
+        """With `disqualify`, they also lose their place in the standings, even after the event is over."""
+        return await self._desk(
+            "WithdrawEntrant", event_id, reason, seen, entrant=entrant, disqualify=disqualify
+        )
 
     async def grant_bye(
         self,

@@ -15,6 +15,8 @@ class Entrant(Struct, frozen=True):
     rating: float | None
     stamp: str = ""
     shares_name: bool = False
+    disqualified: bool = False
+    replaced: bool = False
 
 
 class TableSeat(Struct, frozen=True):
@@ -25,6 +27,9 @@ class TableSeat(Struct, frozen=True):
     seated: bool
     forfeited: bool
     advances: bool
+    outcome: str = ""
+    remark: str = ""
+    won: bool = False
 
 
 class TableMatch(Struct, frozen=True):
@@ -46,6 +51,9 @@ class Table(Struct, frozen=True):
     note: str
     paused: bool
     stamp: str = ""
+    round_name: str = ""
+    cause: str = ""
+    final: bool = False
 
 
 class Round(Struct, frozen=True):
@@ -74,6 +82,8 @@ class Stage(Struct, frozen=True):
     began_ms: int
     finished_ms: int
     winners: list[Entrant]
+    round_names: list[str] = []
+    note: str = ""
 
 
 class Place(Struct, frozen=True):
@@ -131,6 +141,7 @@ class Standing(Struct, frozen=True):
     tiebreaks: list[float]
     played: int
     fate: str
+    placed: bool = True
 
 
 class GroupStandings(Struct, frozen=True):
@@ -144,6 +155,7 @@ class Standings(Struct, frozen=True):
     tiebreaks: list[str]
     groups: list[GroupStandings]
     after_round: int
+    notes: list[str] = []
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -155,6 +167,8 @@ class Explanation(Struct, frozen=True):
     place: Place
     standing: list[str]
     tables: list[ExplainedTable]
+    stage: int = 0
+    entrant: Entrant | None = None
 
 
 class LogEntry(Struct, frozen=True):

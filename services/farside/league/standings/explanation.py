@@ -1,6 +1,8 @@
 """Tells a player, in sentences, how their place came about."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import zip_longest
 
 from farside.league.standings.cards import Cards, Line
 from farside.league.standings.encounter import results_among
@@ -39,20 +41,22 @@ def explain(
     return explain_in(Ranking(Cards(players, rounds, scoring, round_robin), tie_breaks), player, names)
 
 
-def explain_in(ranking: Ranking, player: str, names: Mapping[str, str] | None) -> list[str]:
-    """The same, from a count that has been made."""
+def explain_in(
+    ranking: Ranking, player: str, names: Mapping[str, str] | None, by_round: Sequence[Mapping[str, str]] = ()
+) -> list[str]:
+    """The same, from a count that has been made. `by_round` has each round's own names."""
     cards = ranking.cards
     table = {row.player: row for row in ranking.standings}
     row = table[player]
 
-    def listed(ids: Sequence[str]) -> str:
+    def listed(ids: Sequence[str], names: Mapping[str, str] | None = names) -> str:
         shown = [(names or {}).get(other, other) for other in ids[:_NAMES_LISTED_MAX]]
         shown += [f"{len(ids) - len(shown)} more"] if len(ids) > len(shown) else []
         return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
 
     rounds = [
-        f"Round {line.round}: {_points(line.points)} for {_what(line, listed)}."
-        for line in cards.lines[player]
+        f"Round {line.round}: {_points(line.points)} for {_what(line, partial(listed, names=then or names))}."
+        for line, then in zip_longest(cards.lines[player], by_round)
     ]
     if player in ranking.disqualified:
         return [f"{listed([player])} was disqualified, and has no place.", *rounds]

@@ -58,7 +58,7 @@ function menu(desk, each) {
   const order = (words, heading, call, { request, ...more } = {}) =>
     [words, () => desk.order({ heading, button: words, call, seen: call === "AddEntrant" ? desk.event.stamp : each.stamp, request: async (values) => ({ ...(call !== "AddEntrant" && { entrant }), ...(await request?.(values)) }), ...more })];
   desk.dialog.menu(name, [
-    going && isPerson && status !== "entered" && status !== "next_season" && order("Let in", `Let ${name} in`, "AddEntrant", { request: () => ({ player_id }) }),
+    (going || each.disqualified) && isPerson && status !== "entered" && status !== "next_season" && order("Let in", `Let ${name} in`, "AddEntrant", { request: () => ({ player_id }) }),
     isIn && order("Give a bye", `A bye for ${name}`, "GrantBye", {
       about: "They sit out a Swiss or rotation round that isn't released yet.",
       fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,
@@ -88,6 +88,12 @@ function menu(desk, each) {
       request: { player_id },
     })],
     isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { preview: "at once", danger: true }),
+    !each.disqualified && desk.event.stages.length > 0 && order("Disqualify", `Disqualify ${name}`, "WithdrawEntrant", {
+      about: "They lose their place in the standings, and any title. Their opponents keep their results.",
+      request: () => ({ disqualify: true }),
+      preview: "at once",
+      danger: true,
+    }),
   ]);
 }
 

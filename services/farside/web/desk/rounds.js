@@ -1,7 +1,7 @@
 // The director's view of a round: a draft to rearrange and release, or tables to look after.
 
 import { tableCards } from "../event/tables.js";
-import { nameOf } from "../event/words.js";
+import { nameOf, roundName } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { range } from "../setup/ways.js";
 import { Action, field, switcher, tag } from "../shell/widgets.js";
@@ -79,7 +79,7 @@ export class Rounds {
     const name = (entrant) => html`<button class="slim swap" aria-pressed=${this.#picked === entrant.entrant}
       @click=${() => this.#pick.run(round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
     return html`<div class="row">
-        ${desk.button(`Release round ${round.round}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
+        ${desk.button(`Release ${round.name}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
         <button @click=${() => reseat(desk, round)}>Seat by hand</button>
       </div>
       <p class="muted" role="status">${this.#picked ? "Now choose who to swap them with." : "Only directors can see this draft. To swap two players, choose one and then the other."}</p>
@@ -92,7 +92,7 @@ export class Rounds {
     const isLatest = round.round === latest.round - (latest.status === "draft");
     const addTime = { heading: "Add time to the round", button: "Add time", call: "AddTime", seen: round.stamp, fields: minutesField(), request: ({ minutes }) => ({ seconds: minutes * 60 }) };
     const takeBack = {
-      heading: `Take back round ${round.round}`,
+      heading: `Take back ${round.name}`,
       about: "This works until someone has moved.",
       button: "Take it back",
       call: "TakeBackRound",
@@ -112,9 +112,12 @@ export class Rounds {
   markup(round) {
     const { event, view } = this.#desk;
     const latest = event.round.round;
-    const choices = range(1, latest).map((each) => [each, latest > 5 ? each : `Round ${each}`]);
+    const choices = range(1, latest).map((each) => [each, roundName(event, each)]);
+    const choose = (chosen) => view.choose({ round: chosen === latest ? "" : chosen });
+    const option = ([each, name]) => html`<option value=${each} .selected=${each === round.round}>${name}</option>`;
+    const list = html`<select aria-label="Round" @change=${({ target }) => choose(Number(target.value))}>${choices.map(option)}</select>`;
     return html`<section class="stack round">
-      ${latest > 1 ? switcher("Round", choices, round.round, (chosen) => view.choose({ round: chosen === latest ? "" : chosen })) : nothing}
+      ${latest > 1 ? (latest > 3 ? list : switcher("Round", choices, round.round, choose)) : nothing}
       <h2>${round.name} ${tag(round.status, round.status === "draft" ? "strong" : "")}</h2>
       ${round.status === "draft" ? this.#draft(round) : this.#released(round)}
     </section>`;

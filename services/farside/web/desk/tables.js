@@ -1,7 +1,7 @@
 // The director's orders about one table.
 
 import { isBye, isOpen } from "../event/tables.js";
-import { nameOf } from "../event/words.js";
+import { nameOf, roundName } from "../event/words.js";
 import { clockInWords } from "../setup/clocks.js";
 import { Refusal } from "../shell/api.js";
 import { field, ordinal, select } from "../shell/widgets.js";
@@ -24,7 +24,7 @@ function result(desk, { round, table, seats, status, stamp }) {
     return { round, table, ranks: ranks.map(Number), scores: scores.map(Number) };
   }
   desk.order({
-    heading: `Round ${round}, table ${table}`,
+    heading: `${roundName(desk.event, round)}, table ${table}`,
     about: "Give tied players the same place. Scores are optional. This outranks whatever the match says.",
     button: "Save the result",
     call: "SetResult",
@@ -41,7 +41,7 @@ function menu(desk, shown, isLatest) {
   const order = (words, call, more = {}) => [words, () => desk.order({ heading: `${words}: table ${table}`, button: words, call, seen: shown.stamp, request: () => ({ round, table }), ...more })];
   const running = isOpen(shown) && !settings.in_person;
   const clocks = [[0, "Everyone at the table"], ...seats.map(({ entrant }) => [entrant.entrant, nameOf(entrant)])];
-  desk.dialog.menu(`Round ${round}, table ${table}`, [
+  desk.dialog.menu(`${roundName(desk.event, round)}, table ${table}`, [
     running && !desk.event.paused && order(paused ? "Resume" : "Pause", paused ? "ResumeEvent" : "PauseEvent", { request: () => ({ table }) }),
     running && clockInWords(settings.clock) !== clockInWords({}) && order("Add time", "AddTime", {
       fields: html`<div class="pair">${minutesField()} ${field("To the clock of", select("entrant", clocks))}</div>`,

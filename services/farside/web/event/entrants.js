@@ -3,7 +3,7 @@
 import { isFound } from "../shell/text.js";
 import { tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { ENTRANT_STATUSES, entrantLink, isYou } from "./words.js";
+import { entrantLink, isYou, statusOf } from "./words.js";
 
 const SEARCHED_FROM = 8;
 const searches = new WeakMap();
@@ -19,7 +19,7 @@ export function entrantsTable(view, entrants, controls) {
   const row = (each) => html`<tr class=${isYou(event, each) ? "you" : ""}>
     <td class="number muted">${each.entrant}</td>
     <td class="name">
-      ${entrantLink(event, each)} ${tag(isYou(event, each) && "you")} ${tag(each.player.bot && "bot")} ${tag(ENTRANT_STATUSES[each.status])}
+      ${entrantLink(event, each)} ${tag(isYou(event, each) && "you")} ${tag(each.player.bot && "bot")} ${tag(statusOf(each))}
       ${tag(checking && each.checked_in && "✓ checked in", "advances")}
     </td>
     ${rated ? html`<td class="number muted">${each.rating === null ? "" : Math.round(each.rating)}</td>` : nothing}

@@ -22,7 +22,7 @@ export class EventNews {
     let timer = 0;
     const take = (place) => {
       this.#place = place;
-      if (this.#isHere) this.where = `Round ${place.table.round}, table ${place.table.table}`;
+      if (this.#isHere) this.where = `${place.table.round_name}, table ${place.table.table}`;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.
       if (this.#calledAway && match.status !== "finished") timer = setTimeout(() => go(this.#next), LINGER_MS);

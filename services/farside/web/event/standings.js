@@ -2,13 +2,13 @@
 
 import { facts, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { ENTRANT_STATUSES, entrantLink, figure, isYou, TIEBREAKS } from "./words.js";
+import { entrantLink, figure, isYou, statusOf, TIEBREAKS } from "./words.js";
 
 const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ down", out: "out" };
 const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
 
 export function standingsTable(event, rows, tiebreaks) {
-  const shared = ({ rank }, index) => rows[index - 1]?.rank === rank || rows[index + 1]?.rank === rank;
+  const shared = ({ rank }, index) => [rows[index - 1], rows[index + 1]].some((other) => other?.placed && other.rank === rank);
   const heading = (tiebreak) => html`<th class="number"><abbr title=${described(tiebreak)[0]}>${described(tiebreak)[1]}</abbr></th>`;
   return html`<div class="scrolls" tabindex="0" role="region" aria-label="Standings">
     <table class="standings">
@@ -18,10 +18,10 @@ export function standingsTable(event, rows, tiebreaks) {
       <tbody>
         ${rows.map(
           (row, index) => html`<tr class=${isYou(event, row.entrant) ? "you" : ""}>
-            <td class="number">${shared(row, index) ? "=" : ""}${row.rank}</td>
+            <td class="number">${row.placed ? `${shared(row, index) ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
             <td class="name">
               ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
-              ${tag(FATES[row.fate], row.fate)} ${tag(ENTRANT_STATUSES[row.entrant.status])}
+              ${tag(FATES[row.fate], row.fate)} ${tag(statusOf(row.entrant))}
             </td>
             <td class="number points">${figure(row.points)}</td>
             <td class="number minor muted">${row.played}</td>
@@ -39,6 +39,12 @@ export function standingsHeading({ stage, after_round }) {
   return `${stage.name}: ${played > 0 ? `after round ${played} of ${stage.rounds}` : "the first round is in play"}`;
 }
 
+/** The tie-breaks that decided something, or why nobody won. */
+export function standingsNotes({ notes, stage }) {
+  const said = notes.length ? notes : [stage.note].filter(Boolean);
+  return said.length ? html`<div class="notice">${said.map((note) => html`<p>${note}</p>`)}</div>` : nothing;
+}
+
 export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
   <section class="card stack legend">
     <h2>How places are decided</h2>
@@ -46,7 +52,7 @@ export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
       ${stage.format === "knockout" || stage.format === "double_elimination"
         ? "By how far each player got."
         : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
-      ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => fate && fate !== "out")) ? "The arrows show what would happen if it ended now." : ""}
+      ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "The arrows show what would happen if it ended now." : ""}
       <span class="no-print">Choose a name to see that player's own sums.</span>
     </p>
     ${tiebreaks.length ? facts(tiebreaks.map(described).map(([name, short, meaning]) => [short, html`<strong>${name}.</strong> ${meaning}`])) : nothing}

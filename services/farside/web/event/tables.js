@@ -11,8 +11,8 @@ export const isBye = ({ seats }) => seats.length === 1;
 
 function seatRow(event, table, seat, name) {
   const decided = table.status === "finished";
-  const mark = seat.forfeited ? "forfeit" : seat.advances ? "✓ through" : table.status === "seating" && (seat.seated ? "✓ seated" : "not here yet");
-  return html`<li class="${decided && seat.rank === 1 ? "winner" : ""} ${isYou(event, seat.entrant) ? "you" : ""}">
+  const mark = seat.remark ? `${seat.advances ? "✓ " : ""}${seat.remark}` : table.status === "seating" && (seat.seated ? "✓ seated" : "not here yet");
+  return html`<li class="${seat.won ? "winner" : ""} ${isYou(event, seat.entrant) ? "you" : ""}">
     ${decided ? html`<span class="rank">${seat.rank ? ordinal(seat.rank) : "–"}</span>` : nothing}
     <span class="grow">${name(seat.entrant)} ${tag(isYou(event, seat.entrant) && "you")} ${tag(mark)}</span>
     ${decided && table.seats.some((each) => each.score) ? html`<small class="muted">scored ${seat.score}</small>` : nothing}
@@ -31,7 +31,7 @@ function matchLinks(table) {
 
 /** `name(entrant)` draws a player, `controls(table)` goes at the foot, and `heading` replaces the table's number. */
 export function tableCard(event, table, { name = (entrant) => entrantLink(event, entrant), controls, heading } = {}) {
-  const seats = table.status === "finished" ? table.seats.toSorted((a, b) => (a.rank || 99) - (b.rank || 99)) : table.seats;
+  const seats = table.status === "finished" ? table.seats.toSorted((a, b) => (a.rank || 99) - (b.rank || 99) || b.won - a.won) : table.seats;
   return html`<article class="pairing card ${table.status}">
     <header class="row tight">
       <h3 class="grow">${heading ?? (isBye(table) ? "Bye" : `Table ${table.table}`)} ${table.label && !heading ? html`<small class="muted">${table.label}</small>` : nothing}</h3>

@@ -24,7 +24,11 @@ export const TIEBREAKS = {
   "game-score": ["Game score", "Score", "The sum of the scores in the games themselves."],
 };
 
-export const ENTRANT_STATUSES = { waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
+const ENTRANT_STATUSES = { waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
+export const statusOf = ({ status, disqualified }) => (disqualified ? "disqualified" : ENTRANT_STATUSES[status]);
+
+/** The name of a round, by its number in the event. */
+export const roundName = (event, number) => (event.round?.round === number ? event.round.name : event.stages.flatMap(({ round_names }) => round_names)[number - 1]);
 
 export const isGoing = ({ status }) => status === "registration" || status === "running";
 export const isKnockout = ({ format }) => format === "knockout" || format === "double_elimination";
@@ -51,7 +55,11 @@ export function formatInWords({ league, stages }) {
 export const nameOf = ({ entrant, player, shares_name }) =>
   isolated(player.name) + (shares_name ? ` (no. ${entrant})` : player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? ` ${entrant}` : "");
 
-export const entrantLink = (event, entrant) =>
-  html`<a class="entrant" href=${addressOf(event, `/entrants/${entrant.entrant}`)}><bdi>${nameOf(entrant)}</bdi></a>`;
+/** Someone whose place a substitute has taken is linked to their profile, since the place's page is another's. */
+export function entrantLink(event, entrant) {
+  const { player_id } = entrant.player;
+  const address = entrant.replaced && !player_id.startsWith("bot:") ? `/players/${player_id}` : addressOf(event, `/entrants/${entrant.entrant}`);
+  return html`<a class="entrant" href=${address}><bdi>${nameOf(entrant)}</bdi></a>`;
+}
 
-export const isYou = (event, entrant) => event.you?.entrant.entrant === entrant.entrant;
+export const isYou = (event, entrant) => event.you?.entrant.player.player_id === entrant.player.player_id;

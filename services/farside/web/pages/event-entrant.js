@@ -2,7 +2,7 @@
 
 import { EventPage } from "../event/frame.js";
 import { isBye, tableCard } from "../event/tables.js";
-import { ENTRANT_STATUSES, nameOf } from "../event/words.js";
+import { nameOf, statusOf } from "../event/words.js";
 import { isHostedBot } from "../players/links.js";
 import { tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -12,24 +12,24 @@ export default function (page) {
     const entrant = Number.parseInt(page.params.entrant, 10) || -1;
     const latest = await ask("ExplainEntrant", { entrant });
     const stage = view.chosen("stage");
-    const earlier = stage && stage < latest.place.stage;
+    const earlier = stage && stage < latest.stage;
     const notIn = (refusal) => ({ ...latest, standing: [refusal.message], tables: [] });
-    return earlier ? { ...(await ask("ExplainEntrant", { entrant, stage }).catch(notIn)), stage } : { ...latest, stage: latest.place.stage };
+    return earlier ? { ...(await ask("ExplainEntrant", { entrant, stage }).catch(notIn)), stage, last: latest.stage } : { ...latest, last: latest.stage };
   }
   const view = new EventPage(page, { tab: "/entrants", fetch, body });
 
-  function body(event, { place, standing, tables, stage }) {
-    const { player, status } = place.entrant;
+  function body(event, { entrant, standing, tables, stage, last }) {
+    const { player } = entrant;
     const explained = ({ table, why }) =>
       tableCard(event, table, {
-        heading: `Round ${table.round}, ${isBye(table) ? "a bye" : `table ${table.table}`}`,
+        heading: `${table.round_name}, ${isBye(table) ? "a bye" : `table ${table.table}`}`,
         controls: () => html`<p class="small muted">${why}</p>`,
       });
     return html`<div class="row spread">
-        <h2><bdi>${nameOf(place.entrant)}</bdi> ${tag(ENTRANT_STATUSES[status])}</h2>
+        <h2><bdi>${nameOf(entrant)}</bdi> ${tag(statusOf(entrant))}</h2>
         ${isHostedBot(player) ? nothing : html`<a href="/players/${player.player_id}">Profile</a>`}
       </div>
-      ${view.stageSwitcher({ stage }, event.stages.slice(0, place.stage))}
+      ${view.stageSwitcher({ stage }, event.stages.slice(0, last))}
       ${standing.length
         ? html`<section class="card prose why"><h3>Why this place</h3><ul>${standing.map((line) => html`<li>${line}</li>`)}</ul></section>`
         : html`<p class="empty">They haven't played yet.</p>`}

@@ -2,6 +2,7 @@
 
 import { EventPage } from "../event/frame.js";
 import { tableCards } from "../event/tables.js";
+import { isKnockout } from "../event/words.js";
 import { switcher, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -19,7 +20,7 @@ export default function (page) {
   function body(event, data) {
     if (!data?.round) return html`<p class="empty">The pairings will be here when the first round starts.</p>`;
     const { stage, rounds, round } = data;
-    const choices = rounds.map(({ round }, index) => [round, rounds.length > 5 ? index + 1 : `Round ${index + 1}`]);
+    const choices = rounds.map(({ round, name }, index) => [round, isKnockout(stage) ? name : rounds.length > 5 ? index + 1 : `Round ${index + 1}`]);
     return html`${view.stageSwitcher(stage)}
       ${rounds.length > 1 ? switcher("Round", choices, round.round, (round) => view.choose({ stage: stage.stage, round })) : nothing}
       <div class="row spread">

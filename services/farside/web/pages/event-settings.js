@@ -33,7 +33,10 @@ const FIELD_WORDS = {
 const inFormWords = (message) =>
   message.replace(/\b([a-z]+(_[a-z]+)+|promote)\b/g, (name) => FIELD_WORDS[name] ?? name.replaceAll("_", " ")).replace(/^./, (first) => first.toUpperCase());
 
-const blank = (game) => ({ game: game.id, table_size: tableSizes(game)[0][0], stages: [{ format: "swiss" }], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
+const zonesWith = (chosen) =>
+  [["", "None: a day is 24 hours"], ...[...new Set([chosen || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")])];
+
+const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [{ format: "swiss" }], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
 
 export default async function ({ params, query, signal, show, title }) {
   const hosted = (await games()).filter((game) => game.max_players > 1);
@@ -166,6 +169,7 @@ export default async function ({ params, query, signal, show, title }) {
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
         ${kind === "league" ? leagueFields(settings, changed) : stageFields(settings, game, changed, event ? event.stages.length : 0)}
+        ${kind === "league" ? choice("zone", "Time zone", zonesWith(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`
         ${paragraph("description", "Description", { most: 2000 })}

@@ -1,7 +1,7 @@
 // A stage's standings, or a season's divisions.
 
 import { EventPage } from "../event/frame.js";
-import { standingsHeading, standingsTable, tiebreakLegend } from "../event/standings.js";
+import { standingsHeading, standingsNotes, standingsTable, tiebreakLegend } from "../event/standings.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default function (page) {
@@ -13,6 +13,7 @@ export default function (page) {
     if (!stage) return html`<p class="empty">The standings will be here when the first round starts.</p>`;
     return html`${view.stageSwitcher(stage)}
       <div class="row spread"><h2>${standingsHeading(standings)}</h2>${view.waysOut("standings")}</div>
+      ${standingsNotes(standings)}
       ${groups.map(
         ({ name, rows }) => html`<section class="card sheet">
           ${groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, rows, tiebreaks)}

@@ -2,7 +2,7 @@
 
 import { EventPage } from "../event/frame.js";
 import { Place } from "../event/place.js";
-import { standingsHeading, standingsTable } from "../event/standings.js";
+import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
 import { addressOf, figure, formatInWords, isGoing, isYou, joinAddress } from "../event/words.js";
 import { playerLink } from "../players/links.js";
 import { clockAndRule, span } from "../setup/clocks.js";
@@ -20,7 +20,7 @@ function terms({ settings, directors, waiting }, game) {
   return facts([
     ["Game", html`<a href="/games/${game.id}">${game.title}</a>, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
     ["Format", formatInWords(settings)],
-    league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}`],
+    league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
     settings.starts_ms && ["Start", when(Number(settings.starts_ms))],
     !settings.in_person && ["Clock", game.real_time ? "Real time" : clockAndRule(settings.clock)],
@@ -43,6 +43,7 @@ function leaders(event, standings) {
       <a href=${addressOf(event, "/standings")}>In full</a>
     </div>
     ${standingsTable(event, rows.filter((row, index) => index < LEADERS || isYou(event, row.entrant)), [])}
+    ${standingsNotes(standings)}
   </section>`;
 }
 

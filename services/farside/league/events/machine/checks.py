@@ -1,6 +1,8 @@
 """Fills in the settings' defaults, and refuses with the reason what can't work."""
 
+import zoneinfo
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import asdict, replace
 
@@ -55,6 +57,21 @@ def _clean_description(text: str) -> str:
     ).strip()
 
 
+@cache
+def _zones() -> dict[str, str]:
+    # "localtime" is whatever the host is set to, which a backup doesn't take along.
+    return {name.casefold(): name for name in zoneinfo.available_timezones() - {"localtime"}}
+
+
+def _zone(asked: str) -> str:
+    zone = _zones().get(asked.strip().replace(" ", "_").casefold(), "")
+    require(
+        zone or not asked.strip(),
+        f"There is no time zone {asked[:40]!r}. Give an IANA name, such as Europe/Paris or UTC.",
+    )
+    return zone
+
+
 def one_of(value: str, choices: Sequence[str], what: str) -> str:
     """The first choice is the default."""
     require(
@@ -91,6 +108,7 @@ def settled(asked: Settings, game: GameCard, spare_code: str) -> Settings:
         code=code if registration == "code" else "",
         release=one_of(asked.release, ("auto", "director"), "release"),
         no_shows_to_withdraw=asked.no_shows_to_withdraw or 2,
+        zone=_zone(asked.zone),
     )
     _check_whole(settings, game)
     if settings.league:

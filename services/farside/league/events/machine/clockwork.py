@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 
+from farside.league.events.machine import ending, scoring
 from farside.league.events.machine import facts as f
-from farside.league.events.machine import scoring
 from farside.league.events.machine.settings import DAY_MS, Terms, ms_of
 from farside.league.events.machine.state import Leg, Round, State, Table
 
 TIE_REPLAYS_MAX = 3
 USUAL_WARNING_SHARE = 0.1
 CHECK_IN_GRACE_MS = 120_000
+_TOO_LATE = "The time cap fell before it began."
 
 
 def tick(state: State, now: int) -> list[f.Fact]:
     if state.is_over:
         return []
-    if facts := _admit(state):
+    if state.ended_early:
+        return _count(state, state.rounds[-1], now) or ending.wind_up(state)
+    if facts := _admit(state) or _set_rounds(state):
         return facts
     if state.status == "registration":
         if state.settings.check_in and not state.check_in_open and now >= _check_in_ms(state):
@@ -129,6 +132,15 @@ def _admit(state: State) -> list[f.Fact]:
     ]
 
 
+def _set_rounds(state: State) -> list[f.Fact]:
+    """A stage that opened with too few opponents for its rounds gets them back as its groups grow."""
+    stage = state.running_stage
+    if not stage or stage.planned_rounds >= stage.plan.rounds:
+        return []
+    rounds = min(stage.plan.rounds, min(map(len, stage.groups)) - 1)
+    return [] if rounds == stage.rounds_logged else [f.RoundsSet(rounds, stage.plan.rounds, stage.plan.name)]
+
+
 def _start_on_time(state: State) -> list[f.Fact]:
     facts, players = start(state)
     smallest = state.game.smallest_table
@@ -180,10 +192,10 @@ def _step(state: State, running: Round, table: Table, now: int, serial: int) -> 
         return
     if enough and (settings.in_person or (table.fault and not table.capped)):
         return
-    sat_out = set(table.entrants) - {entrant for leg in table.counted_legs for entrant in leg.entrants}
+    sat_out = table.sat_out
     more = played < stage.plan.matches or (
         stage.plan.tied == "replay"
-        and played < stage.plan.matches + TIE_REPLAYS_MAX
+        and played + table.ties < stage.plan.matches + TIE_REPLAYS_MAX
         and scoring.is_tied_across_the_line(table, outcome(sat_out))
     )
     if more and enough and not table.capped:
@@ -197,14 +209,17 @@ def _step(state: State, running: Round, table: Table, now: int, serial: int) -> 
         decided = outcome(set(table.entrants) - set(present), "Decided by forfeit.")
     elif played:
         decided = outcome(sat_out, "Ranked as it stood at the time cap." if more else "")
+    elif table.line:
+        # Those who came are level, and the tie's way out says who goes through.
+        decided = outcome(set(table.entrants) - set(present), _TOO_LATE)
     else:
-        decided = scoring.void(table, "The time cap fell before it began.")
-    yield f.TableDecided(running.number, table.number, decided)
+        decided = scoring.void(table, _TOO_LATE)
+    yield f.TableDecided(running.number, table.number, decided, follows=bool(table.line))
 
 
 def _forfeit(state: State, table: Table, missing: list[int]) -> Iterator[f.Fact]:
     yield f.Forfeited(table.number, tuple(missing))
-    # In a knockout, someone who isn't here must not win through a table where nobody came.
+    # One forfeit ends a run in a knockout.
     allowed = 1 if state.stages[-1].plan.format == "knockout" else state.settings.no_shows_to_withdraw
     yield from (f.Withdrawn(e, "no_show") for e in missing if state.entrant(e).no_shows + 1 >= allowed)
 

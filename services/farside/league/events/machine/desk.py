@@ -1,10 +1,10 @@
 """What directors decide about the event, its rounds and its results. `entry` has what concerns entrants."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from farside.league.events.machine import checks, clockwork, entry, scoring
+from farside.league.events.machine import checks, clockwork, corrections, ending, entry, scoring
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.checks import require
 from farside.league.events.machine.settings import GameCard, Settings, Terms, ms_of
@@ -68,17 +68,7 @@ def start(state: State) -> list[f.Fact]:
 
 def end(state: State) -> list[f.Fact]:
     entry.require_going(state)
-    facts: list[f.Fact] = []
-    if running := state.running_round:
-        for table in running.tables:
-            if table.is_open:
-                facts.append(
-                    f.TableRuled(running.number, table.number, scoring.void(table, "The event was ended."))
-                )
-        facts.append(f.RoundFinished(running.number))
-    if stage := state.running_stage:
-        facts.append(f.StageFinished(stage.number))
-    return [*facts, f.Ended("finished" if any(played.finished for played in state.rounds) else "cancelled")]
+    return ending.end(state)
 
 
 # Rounds.
@@ -86,7 +76,9 @@ def end(state: State) -> list[f.Fact]:
 
 def the_draft(state: State, number: int) -> Round:
     entry.require_going(state)
-    require(not 0 < number <= len(state.rounds), f"Round {number} has been released.", "already_done")
+    require(
+        not 0 < number <= len(state.rounds), f"{state.round_name(number)} has been released.", "already_done"
+    )
     if state.draft is None or number not in (0, state.draft.number):
         waits_for = "the start" if state.status == "registration" else "the round before it"
         raise Refusal("conflict", state.stalled or f"That round isn't paired yet: it waits for {waits_for}.")
@@ -103,15 +95,13 @@ def take_back(state: State, number: int, *, moved: bool) -> list[f.Fact]:
     entry.require_going(state)
     taken = state.round(number)
     require(taken is state.rounds[-1], "Only the latest round can be taken back.", "conflict")
-    played = any(
-        table.outcome and not (table.outcome.unplayed or table.outcome.void) for table in taken.tables
-    )
+    played = any(table.has_play for table in taken.tables)
     require(
         not (moved or played or taken.finished),
-        f"Round {taken.number} has begun. Replay, void or correct its tables instead.",
+        f"{taken.name} has begun. Replay, void or correct its tables instead.",
         "conflict",
     )
-    return [f.RoundTakenBack(taken.number)]
+    return corrections.take_back(state)
 
 
 def set_terms(state: State, number: int, terms: Terms) -> list[f.Fact]:
@@ -119,7 +109,7 @@ def set_terms(state: State, number: int, terms: Terms) -> list[f.Fact]:
     number = number or len(state.rounds) + 1
     require(
         number > len(state.rounds),
-        f"Round {number} has been released, and its matches keep their terms.",
+        f"{state.round_name(number)} has been released, and its matches keep their terms.",
         "conflict",
     )
     require(number <= len(state.rounds) + ROUNDS_MAX, f"Terms can be set up to {ROUNDS_MAX} rounds ahead.")
@@ -161,8 +151,14 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[f.F
 
 
 def set_result(
-    state: State, number: int, table: int, ranks: Sequence[int], scores: Sequence[int]
+    state: State,
+    number: int,
+    table: int,
+    ranks: Sequence[int],
+    scores: Sequence[int],
+    moved: Collection[str] = (),
 ) -> list[f.Fact]:
+    """`moved` are the matches in play in which somebody has moved."""
     played, ruled = _played_table(state, number, table)
     seats = len(ruled.entrants)
     require(
@@ -174,13 +170,14 @@ def set_result(
     kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
     outcome = f.Outcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
     note = "Corrected by a director." if ruled.outcome else "Entered by a director."
-    return [f.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)]
+    ruling = f.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)
+    return corrections.follow(state, ruling, moved)
 
 
 def void_result(state: State, number: int, table: int) -> list[f.Fact]:
     played, ruled = _played_table(state, number, table)
     require(
-        not ruled.pairing.advance or ruled.order,
+        not ruled.line or ruled.verdict,
         "Someone must win through a knockout table. Enter a result, or replay it.",
         "conflict",
     )

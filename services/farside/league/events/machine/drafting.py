@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from farside.league import pairing as lib
 from farside.league.events.machine import facts as f
-from farside.league.events.machine import seasons
-from farside.league.events.machine.ranking import bracket, qualifiers, ranking, sizes_of
-from farside.league.events.machine.scoring import ids
+from farside.league.events.machine import qualifying, seasons
+from farside.league.events.machine.brackets import bracket
+from farside.league.events.machine.ranking import ranking
+from farside.league.events.machine.scoring import ids, sizes_of
 from farside.league.events.machine.settings import KNOCKOUTS, OPEN_FIELDS, ROUND_ROBINS, StagePlan
-from farside.league.events.machine.state import Entrant, Stage, State
+from farside.league.events.machine.state import Entrant, Stage, State, Table
 
 USUAL_ROTATION_ROUNDS_MAX = 5
 _ASKED = "They asked to sit this round out."
@@ -46,7 +47,7 @@ def _next(state: State) -> f.Fact:
     try:
         if stage := state.running_stage:
             pairings = _pair(state, stage)
-            return _drafted(state, stage, pairings, None) if pairings else f.StageFinished(stage.number)
+            return _drafted(state, stage, pairings, None) if pairings else _finished(stage)
         return _open_stage(state, len(state.stages) + 1)
     except lib.PairingError as error:
         return f.Stalled(str(error))
@@ -68,8 +69,13 @@ def in_table_order(pairings: Iterable[f.Pairing]) -> tuple[f.Pairing, ...]:
     return tuple(sorted(pairings, key=lambda each: (bool(each.bye), each.group)))
 
 
-def round_name(stage: Stage, number: int) -> str:
-    return stage.plan.name if stage.planned_rounds == 1 else f"{stage.plan.name}, round {number}"
+def name_of(stage: Stage, pairings: Iterable[f.Pairing], number: int) -> str:
+    labels = dict.fromkeys(each.label for each in pairings if each.label and not each.bye)
+    return ", ".join(labels) or stage.round_name(number)
+
+
+def bracket_pairings(state: State, stage: Stage, rounds: Sequence[Sequence[Table]]) -> list[f.Pairing]:
+    return _pairings(stage.plan, bracket(state, stage, rounds).tables)
 
 
 def advancing_from(plan: StagePlan, table_size: int) -> int:
@@ -88,6 +94,7 @@ def next_divisions(state: State) -> list[list[int]]:
         promote=league.promote or 0,
         largest=league.division_size,
         smallest=state.game.smallest_table,
+        absent=absent_from(state, state.stages[-1]) if tables else (),
     )
 
 
@@ -95,8 +102,20 @@ def staying_on(state: State) -> set[int]:
     return {entrant.number for entrant in state.entrants if entrant.is_in and not entrant.leaving}
 
 
+def absent_from(state: State, season: Stage) -> set[int]:
+    return {entrant for entrant, row in ranking(state, season).by_entrant.items() if row.absent}
+
+
 def final_tables(state: State, season: Stage) -> list[list[int]]:
     return [[row.entrant for row in rows] for rows in ranking(state, season).groups]
+
+
+def _finished(stage: Stage) -> f.Fact:
+    short = not stage.is_knockout and len(stage.rounds) < stage.planned_rounds
+    cause = (
+        f"Too few players were left for more than {len(stage.rounds)} of its {stage.planned_rounds} rounds."
+    )
+    return f.StageFinished(stage.number, cause if short else "")
 
 
 def _by_rating(entrants: Iterable[Entrant]) -> list[int]:
@@ -110,7 +129,7 @@ def _open_stage(state: State, number: int) -> f.Fact:
     if state.settings.league:
         groups = next_divisions(state)
     elif state.stages:
-        groups = [qualifiers(state, state.stages[-1], plan.cut)]
+        groups = [qualifying.seeds(state, state.stages[-1], plan)]
     else:
         groups = [_by_rating(state.with_status("entered"))]
     if len(groups[0]) < smallest:
@@ -158,9 +177,8 @@ def _rotation(
 
 
 def _drafted(state: State, stage: Stage, pairings: list[f.Pairing], opens: f.Opening | None) -> f.Fact:
-    labels = dict.fromkeys(each.label for each in pairings if each.label and not each.bye)
-    name = ", ".join(labels) or round_name(stage, len(stage.rounds) + 1)
-    return f.RoundDrafted(len(state.rounds) + 1, name, in_table_order(pairings), opens)
+    name = name_of(stage, pairings, len(stage.rounds) + 1)
+    return f.RoundDrafted(len(state.rounds) + 1, name, in_table_order(pairings), opens, forfeits_lose=True)
 
 
 def _pairings(plan: StagePlan, tables: Sequence[lib.Table], group: int = 1) -> list[f.Pairing]:
@@ -181,7 +199,7 @@ def _pairings(plan: StagePlan, tables: Sequence[lib.Table], group: int = 1) -> l
 def _pair(state: State, stage: Stage) -> list[f.Pairing]:
     """The stage's next round, or nothing if it is over."""
     if stage.is_knockout:
-        return _pairings(stage.plan, bracket(state, stage.plan, stage.groups[0], stage).tables)
+        return bracket_pairings(state, stage, [played.tables for played in stage.rounds])
     staying = [[number for number in group if state.entrant(number).is_in] for group in stage.groups]
     if len(stage.rounds) >= stage.planned_rounds or max(map(len, staying)) < state.game.smallest_table:
         return []

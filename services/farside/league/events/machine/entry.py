@@ -21,6 +21,7 @@ class Newcomer(NamedTuple):
 
 def require_going(state: State) -> None:
     require(not state.is_over, f"The event is {state.status}.", "conflict")
+    require(not state.ended_early, "The event was ended, and waits only for its last results.", "conflict")
 
 
 def own_entry(state: State, player_id: str) -> Entrant:
@@ -98,7 +99,9 @@ def take_seat(state: State, entrant: Entrant) -> list[f.Fact]:
 
 def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> list[f.Fact]:
     """All of them or none. With `capped`, those past the cap go on the waiting list."""
-    require_going(state)
+    # A disqualification can be undone whenever it can be made.
+    if not all((known := state.by_player.get(each.player_id)) and known.disqualified for each in players):
+        require_going(state)
     _check_newcomers(state, players)
     stage, facts = state.running_stage, list[f.Fact]()
     sizes = [len(group) for group in stage.groups] if stage else []
@@ -116,6 +119,11 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
                 f.Entered(player.player_id, status, player.rating, player.vouched, not capped, group)
             )
     return facts
+
+
+def disqualify(entrant: Entrant) -> list[f.Fact]:
+    """Also after they have left, or the event is over."""
+    return [] if entrant.disqualified else [f.Withdrawn(entrant.number, "disqualified")]
 
 
 def mark_present(state: State, entrant: Entrant) -> list[f.Fact]:
@@ -142,7 +150,7 @@ def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[f
         "Only Swiss and rotation rounds have byes to ask for.",
         "conflict",
     )
-    require(number > len(state.rounds), f"Round {number} has been released.", "conflict")
+    require(number > len(state.rounds), f"{state.round_name(number)} has been released.", "conflict")
     if stage:
         last = stage.rounds[0].number + stage.planned_rounds - 1
         require(number <= last, f"{stage.plan.name} ends with round {last}.")
@@ -201,10 +209,13 @@ def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str,
         "It is too late to join this stage. Substitute them for someone instead.",
     )
     if known and stage.group_of(known.number):
-        require(not stage.is_knockout, "The bracket has gone on without them.", "conflict")
+        forgiven = known.disqualified and stage.finished_ms
+        require(forgiven or not stage.is_knockout, "The bracket has gone on without them.", "conflict")
         return "entered", 0
     if state.settings.league:
         return "next_season", 0
+    if known and known.disqualified and state.last_stage_of(known.number):
+        return "entered", 0
     # In an odd round robin a latecomer takes over the idle slot, and the schedule stays as it was.
     groups = [g for g, size in enumerate(sizes) if stage.plan.format in OPEN_FIELDS or size % 2]
     require(groups and not stage.is_knockout, too_late, "conflict")

@@ -1,10 +1,8 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
+from farside.league.events.machine import brackets, stages, tables
 from farside.league.events.machine import facts as f
-from farside.league.events.machine import tables
-from farside.league.events.machine.scoring import finishing_order
-from farside.league.events.machine.settings import DAY_MS, ms_of
-from farside.league.events.machine.state import Entrant, Logged, Order, Round, Stage, State
+from farside.league.events.machine.state import Entrant, Logged, Order, Round, State
 
 _UNSEEN = (f.MatchHeard, f.OrdersDone)
 _UNLOGGED = (f.MatchCounted, f.MatchBegun, f.PlaceClaimed)
@@ -16,12 +14,14 @@ _UNSETTLING = (
     f.TableRuled,
     f.TableReplayed,
     f.RoundTakenBack,
+    f.RoundsSet,
     f.SettingsChanged,
     f.Ended,
 )
 _TOPICS: dict[type[f.Fact], str] = {
     f.RoundReleased: "round_started",
     f.RoundTakenBack: "round_taken_back",
+    f.TablesReseated: "round_started",
     f.CapWarned: "time_warning",
     f.TableDecided: "result",
     f.TableRuled: "result",
@@ -38,7 +38,7 @@ def evolve(state: State | None, record: f.Record) -> State:
     state.version += 1
     if record.by:
         state.people.add(record.by)
-    discarded = False
+    discarded, round_name = False, state.round_name(getattr(fact, "round", len(state.rounds)))
     if _unsettles(state, fact):
         discarded = state.draft is not None and not isinstance(fact, f.Ended)
         state.draft, state.stalled = None, ""
@@ -52,7 +52,7 @@ def evolve(state: State | None, record: f.Record) -> State:
     if not isinstance(fact, _UNSEEN):
         state.revision += 1
         if _is_logged(record):
-            state.log.append(Logged(record, len(state.rounds), concerned, discarded))
+            state.log.append(_logged(state, Logged(record, round_name, concerned, (), discarded)))
     if state.webhook[0] and (topic := _TOPICS.get(type(fact))):
         about = getattr(fact, "round", 0), getattr(fact, "table", 0)
         state.give(Order("announce", "", topic=topic, round=about[0], table=about[1]))
@@ -73,6 +73,21 @@ def _is_logged(record: f.Record) -> bool:
         case f.RoundDrafted():
             return bool(fact.edits)
     return not isinstance(fact, _UNLOGGED)
+
+
+def _logged(state: State, logged: Logged) -> Logged:
+    """With what later records may change."""
+    fact = logged.record.fact
+    if not isinstance(fact, f.TableDecided | f.TableRuled):
+        return logged._replace(players=tuple(state.entrant(each).player_id for each in logged.entrants))
+    played = state.round(fact.round)
+    table = played.table(fact.table)
+    settles = fact.follows or isinstance(fact, f.TableDecided)
+    return logged._replace(
+        players=tuple(table.players[each] for each in logged.entrants),
+        outcomes=table.outcomes,
+        way_out=brackets.way_out(state.stage(played.stage), table) if settles else "",
+    )
 
 
 def _unsettles(state: State, fact: f.Fact) -> bool:
@@ -116,6 +131,8 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
             entrant.status, entrant.queued = fact.status, state.revision
             entrant.no_shows, entrant.leaving = 0, False
             entrant.checked_in |= record.desk
+            if entrant.disqualified:
+                stages.disqualify(state, entrant, undo=True)
             # Someone who left by choice and was put back by a director hasn't asked to be spoken for.
             entrant.vouched = record.by == entrant.player_id or (entrant.vouched and not left_by_choice)
             _join_late(state, entrant, fact.group)
@@ -125,10 +142,13 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
         case f.Withdrawn():
             entrant = state.entrant(fact.entrant)
             entrant.status = "absent" if fact.cause == "absent" else "withdrawn"
-            entrant.checked_in, entrant.barred = False, record.desk and not fact.cause
-            tables.resign(state, entrant)
-            if state.stages and state.stages[-1].is_knockout:
-                state.stages[-1].rankings.clear()
+            entrant.checked_in, entrant.barred = False, record.desk and fact.cause in ("", "disqualified")
+            if fact.cause == "disqualified":
+                stages.disqualify(state, entrant)
+            tables.resign(state, entrant, "disqualified" if entrant.disqualified else "withdrawn")
+            if (stage := state.running_stage) and stage.is_knockout:
+                stage.left.add(entrant.number)
+                stage.rankings.clear()
         case f.LeavingAfterSeason():
             entrant = state.entrant(fact.entrant)
             entrant.leaving = True
@@ -136,7 +156,9 @@ def _evolve_entrants(state: State, record: f.Record) -> tuple[int, ...]:
             entrant = state.entrant(fact.entrant)
             state.by_player.pop(entrant.player_id, None)
             entrant.player_id, entrant.vouched, entrant.no_shows = fact.player_id, fact.vouched, 0
+            state.replaced.add(fact.old_player_id)
             _index(state, entrant)
+            tables.substitute(state, entrant)
         case f.ByeGranted():
             entrant = state.entrant(fact.entrant)
             entrant.byes[fact.round] = fact.worth
@@ -195,7 +217,7 @@ def _evolve_event(state: State, record: f.Record) -> None:
         case f.RoundDrafted():
             state.draft = Round(fact.round, len(state.stages) + bool(fact.opens), fact.name, fact.opens)
             state.draft.seat(fact.pairings)
-            state.only_scores_changed = True
+            state.draft.forfeits_lose, state.only_scores_changed = fact.forfeits_lose, True
             if fact.edits != "kept":
                 state.drafted, state.draft_edit = fact, None
         case f.PairingsEdited():
@@ -206,75 +228,27 @@ def _evolve_event(state: State, record: f.Record) -> None:
         case f.TermsSet():
             state.terms[fact.round] = fact.terms
         case f.RoundReleased():
-            _release(state, fact, now)
+            stages.release(state, fact, now)
         case f.RoundTakenBack():
-            _take_back(state, record)
+            stages.take_back(state, record.by)
+        case f.RoundsSet():
+            state.stages[-1].planned_rounds = state.stages[-1].rounds_logged = fact.rounds
         case f.CapWarned():
             state.round(fact.round).warned = True
         case f.RoundFinished():
-            _finish_round(state, now)
+            stages.finish_round(state, now)
         case f.StageFinished():
-            state.stages[-1].finished_ms = now
-            state.draft_basis += 1
-            if league := state.settings.league:
-                state.next_ms = now + round(league.break_days * DAY_MS)
+            stages.finish(state, now)
+        case f.StageDropped():
+            stages.drop(state, record.by)
+        case f.EndOrdered():
+            state.ended_early, state.paused_ms = True, 0
         case f.Ended():
-            state.status, state.ended_early, state.paused_ms = fact.status, record.desk, 0
+            state.status, state.paused_ms = fact.status, 0
+            state.ended_early |= record.desk
             state.check_in_open = False
         case f.OrdersDone():
             for number in fact.orders:
                 if (order := state.orders.pop(number, None)) and order.kind == "create":
                     state.legs[order.match_id].created = True
                     state.revision += 1
-
-
-def _release(state: State, fact: f.RoundReleased, now: int) -> None:
-    released, settings = state.draft, state.settings
-    assert released
-    if state.rounds and state.stages[-1].is_knockout:
-        for table in state.rounds[-1].tables:
-            table.order = finishing_order(state.stages[-1], table)
-    if opening := released.opens:
-        plan = settings.plan(released.stage)
-        assert plan
-        groups = [list(group) for group in opening.groups]
-        state.stages.append(Stage(released.stage, plan, groups, opening.rounds, now, opening.schedule))
-        for entrant in (state.entrant(number) for group in groups for number in group):
-            entrant.status, entrant.holiday_spent_ms = "entered", 0
-    released.terms, released.released_ms, released.serial = fact.terms, now, state.revision
-    released.ends_ms = now + ms_of(fact.terms.time_cap_s) if fact.terms.time_cap_s else 0
-    for table in released.tables:
-        table.seat_by_ms = now + ms_of(settings.no_show_s)
-    state.rounds.append(released)
-    state.stages[-1].rounds.append(released)
-    state.stages[-1].rankings.pop(True, None)
-    state.draft, state.draft_edit, state.held = None, None, False
-    state.draft_basis += 1
-    state.next_ms = now + round(settings.league.fixture_days * DAY_MS) if settings.league else 0
-
-
-def _take_back(state: State, record: f.Record) -> None:
-    taken = state.rounds[-1]
-    for table in taken.tables:
-        tables.set_aside(state, taken, table, record.by)
-        for entrant in map(state.entrant, table.forfeited):
-            entrant.no_shows = max(0, entrant.no_shows - 1)
-    tables.open_deals(state, taken)
-    state.rounds.pop()
-    state.stages[-1].rounds.pop()
-    state.stages[-1].rankings.clear()
-    if taken.opens:
-        state.stages.pop()
-    for table in state.rounds[-1].tables if state.rounds else ():
-        table.order = None
-    state.held, state.next_ms = True, 0
-
-
-def _finish_round(state: State, now: int) -> None:
-    finished, league = state.rounds[-1], state.settings.league
-    finished.finished = True
-    state.stages[-1].rankings.clear()
-    state.draft_basis += 1
-    tables.open_deals(state, finished)
-    after_break = now + ms_of(state.settings.break_s)
-    state.next_ms = max(state.next_ms, after_break) if league and not league.early else after_break

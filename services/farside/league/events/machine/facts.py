@@ -72,7 +72,7 @@ class CheckedIn(Fact, frozen=True):
 class Withdrawn(Fact, frozen=True):
     entrant: int
     cause: str = ""
-    """"absent" at the start, "no_show", or "" for a choice."""
+    """"absent" at the start, "no_show", "disqualified", or "" for a choice."""
 
 
 class LeavingAfterSeason(Fact, frozen=True):
@@ -142,6 +142,24 @@ class RoundDrafted(Fact, frozen=True):
     opens: Opening | None = None
     edits: str = ""
     """What became of a director's changes to the draft that this one replaces: "kept" or "lost"."""
+    forfeits_lose: bool = False
+    """Format 1 lacks it, and filled a knockout table's places in the next round even from its forfeits."""
+
+
+class TablesReseated(Fact, frozen=True):
+    """The whole of the running round, after a correction. Tables with the same pairing play on."""
+
+    round: int
+    name: str
+    pairings: tuple[Pairing, ...]
+
+
+class RoundsSet(Fact, frozen=True):
+    """The running stage has too few players for the rounds asked of it, or has more again."""
+
+    rounds: int
+    asked: int
+    stage_name: str
 
 
 class PairingsEdited(Fact, frozen=True):
@@ -178,6 +196,17 @@ class RoundFinished(Fact, frozen=True):
 
 class StageFinished(Fact, frozen=True):
     stage: int
+    cause: str = ""
+
+
+class StageDropped(Fact, frozen=True):
+    """The event was ended before anything was played in it."""
+
+    stage: int
+
+
+class EndOrdered(Fact, frozen=True):
+    """The event ends once its last results have waited out their delay."""
 
 
 class Stalled(Fact, frozen=True):
@@ -248,6 +277,11 @@ class MatchHeard(Fact, frozen=True):
     public_ms: int
     banks_ms: tuple[int, ...] = ()
     """What each seat's bank held at the end, if there were holidays in it."""
+    ending: str = ""
+    """As in the match's result. Format 1 lacks it."""
+    outcomes: tuple[str, ...] = ()
+    """As in the match's result, if any seat left before the end."""
+    nobody_won: bool = False
 
 
 class MatchCounted(Fact, frozen=True):
@@ -268,6 +302,8 @@ class TableDecided(Fact, frozen=True):
     round: int
     table: int
     outcome: Outcome
+    follows: bool = False
+    """A bracket follows this result, so a tied match is told how the tie went."""
 
 
 class TableRuled(Fact, frozen=True):
@@ -275,11 +311,17 @@ class TableRuled(Fact, frozen=True):
     table: int
     outcome: Outcome
     corrects: bool = False
+    follows: bool = False
+    """As for TableDecided, even if later rounds have been released."""
+    reopens: bool = False
+    """The finished knockout has more to play after all."""
 
 
 class TableReplayed(Fact, frozen=True):
     round: int
     table: int
+    tie: bool = False
+    """It is played again to settle a tie, so what was played stays rated."""
 
 
 class OrdersDone(Fact, frozen=True):
@@ -294,6 +336,7 @@ AnyFact = (
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
     | PlaceClaimed | ClaimRefused
     | Interrupted
+    | TablesReseated | RoundsSet | StageDropped | EndOrdered
 )  # fmt: skip
 
 

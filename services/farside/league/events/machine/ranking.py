@@ -1,14 +1,14 @@
-"""A stage's standings, and who goes on from it. They are counted on request, and kept until they change."""
+"""A stage's standings, and who has won it. They are counted on request, and kept until they change."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
-from farside.league import pairing
 from farside.league import standings as lib
-from farside.league.events.machine.scoring import finishing_order, ids, points_of, scoring_of
-from farside.league.events.machine.settings import ROUND_ROBINS, StagePlan
-from farside.league.events.machine.state import Stage, State
+from farside.league.events.machine import brackets
+from farside.league.events.machine.scoring import ids, points_of, scoring_of
+from farside.league.events.machine.settings import ROUND_ROBINS
+from farside.league.events.machine.state import Round, Stage, State
 from farside.league.standings.cards import Cards
-from farside.league.standings.explanation import explain_in
 from farside.league.standings.ranking import Ranking as Count
 
 LIVE_STANDINGS_PLAYERS_MAX = 128
@@ -23,7 +23,11 @@ class Row(NamedTuple):
     seed: int
     rank: int
     standing: lib.Standing
-    knocked_out: str
+    placed: bool
+    """False before any result, while still in a knockout, and if disqualified. Then `rank` only orders."""
+    absent: bool
+    """They have forfeited every table that they had."""
+    knocked_out: str = ""
     """In a knockout: how their run ended."""
 
 
@@ -41,10 +45,6 @@ def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
     return state.settings.tiebreaks or usual
 
 
-def sizes_of(state: State, plan: StagePlan) -> pairing.Sizes:
-    return pairing.Sizes(plan.table_size, state.game.min_players, state.game.max_players)
-
-
 def ranking(state: State, stage: Stage) -> Ranking:
     live = _is_live(stage)
     if live not in stage.rankings:
@@ -55,53 +55,38 @@ def ranking(state: State, stage: Stage) -> Ranking:
     return found
 
 
-def explain(state: State, stage: Stage, entrant: int, names: dict[str, str]) -> list[str]:
-    row = ranking(state, stage).by_entrant[entrant]
-    if stage.is_knockout:
-        return [f"Place {row.rank}. {row.knocked_out}" if row.knocked_out else "Still in the knockout."]
-    return explain_in(ranking(state, stage).counts[row.group - 1], str(entrant), names)
-
-
-def bracket(state: State, plan: StagePlan, seeds: list[int], stage: Stage | None) -> pairing.Bracket:
-    """Where a knockout stands after its finished rounds. `stage` is None before the first."""
-    results = [
-        [ids(finishing_order(stage, table)) for table in played.tables]
-        for played in (stage.rounds if stage else ())
-        if stage and played.finished
-    ]
-    gone = set(ids([number for number in seeds if not state.entrant(number).is_in]))
-    if plan.table_size == 2:
-        double = plan.format == "double_elimination"
-        return pairing.elimination(ids(seeds), results, double=double, withdrawn=gone)
-    return pairing.knockout_tables(ids(seeds), results, sizes_of(state, plan), plan.advance, withdrawn=gone)
-
-
-def qualifiers(state: State, stage: Stage, cut: int) -> list[int]:
-    """Who goes on to the next stage, as its seeds: the groups' winners, then their runners-up, and so on."""
-    merits = {}
-    for rows in ranking(state, stage).groups:
-        staying = [row for row in rows if state.entrant(row.entrant).is_in]
-        for place, row in enumerate(staying):
-            merits[row.entrant] = (
-                place,
-                -row.standing.points / max(1, row.standing.played),
-                row.seed,
-                row.group,
-            )
-    chosen = sorted(merits, key=merits.__getitem__)[: cut or None]
-    # Each tier keeps one order of groups, so that a bracket doesn't open with a rematch from a group.
-    groups = list(dict.fromkeys(merits[entrant][-1] for entrant in chosen))
-    return sorted(chosen, key=lambda entrant: (merits[entrant][0], groups.index(merits[entrant][-1])))
-
-
 def winners(state: State, stage: Stage) -> list[int]:
-    groups = ranking(state, stage).groups
+    """A title needs a game played by whoever gets it: in that season, or anywhere in a tournament."""
+    if not stage.finished_ms or state.status == "cancelled":
+        return []
+    groups, league = ranking(state, stage).groups, state.settings.league
+    rounds = stage.rounds if league else state.rounds[: stage.rounds[-1].number]
+    leaders = [
+        row for rows in groups[: 1 if league else None] for row in rows if row.placed and row.rank == 1
+    ]
     return [
         row.entrant
-        for rows in groups[: 1 if state.settings.league else None]
-        for row in rows
-        if row.rank == 1
+        for row in leaders
+        if not row.absent
+        and any(
+            played.player_who_played(row.entrant) == stage.held[row.entrant].player_id for played in rounds
+        )
     ]
+
+
+def deciding_stage(state: State) -> Stage:
+    """The stage whose winners win the event. One that a director ended before any play decides nothing."""
+    played = [stage for stage in state.stages if stage.has_play] if state.ended_early else []
+    return (played or state.stages)[-1]
+
+
+def counted_rounds(stage: Stage, group: int) -> list[Round]:
+    counted, live = [], _is_live(stage)
+    for played in stage.rounds:
+        tables = [table for table in played.tables if table.pairing.group == group]
+        if tables and (played.finished or (live and any(table.outcome for table in tables))):
+            counted.append(played)
+    return counted
 
 
 def _is_live(stage: Stage) -> bool:
@@ -110,36 +95,67 @@ def _is_live(stage: Stage) -> bool:
     return small and not stage.rounds[-1].finished
 
 
-def _outcomes(state: State, stage: Stage, group: int) -> list[list[lib.Outcome]]:
-    scoring, live, rounds = scoring_of(state.settings, stage.plan), _is_live(stage), []
-    for played in stage.rounds:
-        tables = [table for table in played.tables if table.pairing.group == group]
-        if tables and (played.finished or (live and any(table.outcome for table in tables))):
-            rounds.append([outcome for table in tables if (outcome := points_of(scoring, table))])
-    return rounds
-
-
 def _count(state: State, stage: Stage, group: int) -> Count:
-    cards = Cards(
-        ids(stage.groups[group - 1]),
-        _outcomes(state, stage, group),
-        scoring_of(state.settings, stage.plan),
-        stage.plan.format in ROUND_ROBINS,
-    )
-    return Count(cards, tiebreaks_of(state, stage))
+    scoring, seeds = scoring_of(state.settings, stage.plan), stage.groups[group - 1]
+    outcomes = [
+        [
+            found
+            for table in played.tables
+            if table.pairing.group == group and (found := points_of(scoring, table))
+        ]
+        for played in counted_rounds(stage, group)
+    ]
+    cards = Cards(ids(seeds), outcomes, scoring, stage.plan.format in ROUND_ROBINS)
+    return Count(cards, tiebreaks_of(state, stage), set(ids(list(stage.disqualified.intersection(seeds)))))
 
 
 def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Row]:
-    seeds, counted = stage.groups[group - 1], count.standings
-    seed_of = {number: seed for seed, number in enumerate(seeds, 1)}
-    rows = [Row(int(each.player), group, seed_of[int(each.player)], each.rank, each, "") for each in counted]
-    if not stage.is_knockout:
-        return rows
-    out = bracket(state, stage.plan, seeds, stage)
-    placed = [
+    seed_of = {number: seed for seed, number in enumerate(stage.groups[group - 1], 1)}
+    seats = [
+        (entrant, rank)
+        for played in counted_rounds(stage, group)
+        for table in played.tables
+        if table.pairing.group == group and table.outcome and not table.outcome.void
+        for entrant, rank in zip(table.entrants, table.outcome.ranks, strict=True)
+    ]
+    absent = {entrant for entrant, rank in seats if not rank} - {entrant for entrant, rank in seats if rank}
+    rows = [
+        Row(e, group, seed_of[e], each.rank, each, bool(seats) and e not in stage.disqualified, e in absent)
+        for each in count.standings
+        for e in [int(each.player)]
+    ]
+    return _by_how_far(state, stage, rows) if stage.is_knockout else rows
+
+
+def _by_how_far(state: State, stage: Stage, rows: list[Row]) -> list[Row]:
+    rounds = [played.tables for played in stage.rounds if played.finished or _is_live(stage)]
+    out = brackets.bracket(state, stage, rounds)
+    ranks = {row.entrant: out.places.get(str(row.entrant), 1) for row in rows}
+    if stage.disqualified:
+        ranks = _closed_up(stage, ranks, decided=out.finished)
+    ranked = [
         row._replace(
-            rank=out.places.get(str(row.entrant), 1), knocked_out=out.reasons.get(str(row.entrant), "")
+            rank=ranks[row.entrant],
+            placed=str(row.entrant) in out.places and row.entrant not in stage.disqualified,
+            knocked_out=out.reasons.get(str(row.entrant), ""),
         )
         for row in rows
     ]
-    return sorted(placed, key=lambda row: (row.rank, row.seed))
+    return sorted(ranked, key=lambda row: (row.entrant in stage.disqualified, row.rank, row.seed))
+
+
+def _closed_up(stage: Stage, ranks: dict[int, int], *, decided: bool) -> dict[int, int]:
+    """Everyone moves up past the disqualified, but not into a first place that they had walked away from."""
+    last_tables = {entrant: table for played in stage.rounds for entrant, table in played.table_of.items()}
+
+    def may_be_first(entrant: int) -> bool:
+        found = brackets.verdict(stage, last_tables[entrant]) if entrant in last_tables else None
+        stayed = entrant not in stage.left and not (found and entrant in found.forfeited)
+        return ranks[entrant] == 1 or (decided and stayed and 1 in ranks.values())
+
+    kept = {entrant: rank for entrant, rank in ranks.items() if entrant not in stage.disqualified}
+    best = min(kept.values(), default=0)
+    merits = {entrant: (rank, rank != best or not may_be_first(entrant)) for entrant, rank in kept.items()}
+    order = sorted(merits.values())
+    first = 2 if order and order[0][1] else 1
+    return {e: first + (bisect_left(order, merits[e]) if e in kept else len(order)) for e in ranks}

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from farside.league import pairing
 from farside.league import standings as lib
 from farside.league.events.machine.facts import Outcome
 from farside.league.events.machine.settings import Settings, StagePlan
-from farside.league.events.machine.state import Stage, Table
+from farside.league.events.machine.state import State, Table
 
+ENDED_NOTE = "The event was ended."
 _BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
 
 
@@ -22,6 +24,10 @@ def ranks_by(merits: Sequence[int]) -> tuple[int, ...]:
 
 def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:
     return lib.Scoring(plan.table_size, {listed.table_size: listed.points for listed in settings.points})
+
+
+def sizes_of(state: State, plan: StagePlan) -> pairing.Sizes:
+    return pairing.Sizes(plan.table_size, state.game.min_players, state.game.max_players)
 
 
 def void(table: Table, note: str = "") -> Outcome:
@@ -62,30 +68,5 @@ def _points_of(scoring: lib.Scoring, table: Table) -> lib.Outcome | None:
 
 
 def is_tied_across_the_line(table: Table, outcome: Outcome) -> bool:
-    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.pairing.advance
+    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.line
     return 0 < line < len(ranks) and ranks[line - 1] == ranks[line]
-
-
-def finishing_order(stage: Stage, table: Table) -> tuple[int, ...]:
-    """A knockout table with no tie left."""
-    outcome, seeds = table.outcome, stage.groups[0]
-    if table.order or outcome is None:
-        return table.order or table.entrants
-    by_score = stage.plan.tied != "seed"
-    merits = {
-        entrant: (not rank, rank, -score * by_score, seeds.index(entrant))
-        for entrant, rank, score in zip(table.entrants, outcome.ranks, outcome.scores, strict=True)
-    }
-    return tuple(sorted(merits, key=merits.__getitem__))
-
-
-def way_out(stage: Stage, table: Table) -> str:
-    """How a tie across the line was settled, if there was one."""
-    outcome = table.outcome
-    if outcome is None or not is_tied_across_the_line(table, outcome):
-        return ""
-    last_in, first_out = finishing_order(stage, table)[table.pairing.advance - 1 :][:2]
-    scores = dict(zip(table.entrants, outcome.scores, strict=True))
-    if stage.plan.tied != "seed" and scores[last_in] != scores[first_out]:
-        return "The tie went to the higher game score."
-    return "The tie went to the better seed."

@@ -80,6 +80,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     terms: Terms | None = None
     unlisted: bool = False
     bot_pace_ms: int = 0
+    zone: str = ""
 
     @property
     def has_clock(self) -> bool:

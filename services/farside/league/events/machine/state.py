@@ -35,6 +35,7 @@ class Entrant:
     leaving: bool = False
     barred: bool = False
     """Withdrawn by a director."""
+    disqualified: bool = False
     holiday_spent_ms: int = 0
     byes: dict[int, str] = field(default_factory=dict)
 
@@ -71,23 +72,47 @@ class Leg:
         return not (self.counted or self.set_aside)
 
 
+class Verdict(NamedTuple):
+    """What a bracket takes from one of its tables."""
+
+    order: tuple[int, ...]
+    """The finishing order, with no tie left."""
+    forfeited: frozenset[int] = frozenset()
+
+
+class Holder(NamedTuple):
+    """Who had an entrant's place at some time, and how they stood."""
+
+    player_id: str
+    status: str
+
+
 @dataclass(slots=True)
 class Table:
     number: int
     pairing: Pairing
+    line: int = 0
+    """In a knockout: how many go through, or 1 in a final."""
+    players: dict[int, str] = field(default_factory=dict)
+    """Who sat for each entrant, from its release on. A later substitute doesn't change it."""
     seat_by_ms: int = 0
     seated: set[int] = field(default_factory=set)
     forfeited: set[int] = field(default_factory=set)
     legs: list[Leg] = field(default_factory=list)
     outcome: Outcome | None = None
+    cause: str = ""
+    outcomes: tuple[str, ...] = ()
+    """How the result came about, and for each seat, in the words of a match's result. Empty if unknown."""
+    ties: int = 0
+    """How often a tie that a director entered has had it played again."""
     paused: bool = False
     replayed: bool = False
     first_leg: int = 0
     """Where its legs begin since it was last replayed."""
     capped: bool = False
     fault: str = ""
-    order: tuple[int, ...] | None = None
-    """A knockout table's finishing order. It is fixed here once the next round is released."""
+    verdict: Verdict | None = None
+    """It is fixed here once the next round is released."""
     scored: standings.Outcome | None = field(default=None, compare=False)
     """A cache of `points_of`'s. It goes when `outcome` changes."""
 
@@ -107,6 +132,17 @@ class Table:
     def counted_legs(self) -> list[Leg]:
         return [leg for leg in self.legs if leg.counted and not leg.set_aside]
 
+    @property
+    def sat_out(self) -> set[int]:
+        return set(self.entrants) - {entrant for leg in self.counted_legs for entrant in leg.entrants}
+
+    @property
+    def has_play(self) -> bool:
+        """Whether a game that counts has been played at it."""
+        if self.outcome:
+            return not (self.outcome.void or self.outcome.unplayed)
+        return bool(self.counted_legs or self.ties)
+
 
 @dataclass(slots=True)
 class Round:
@@ -116,7 +152,10 @@ class Round:
     opens: Opening | None
     tables: list[Table] = field(default_factory=list)
     table_of: dict[int, Table] = field(default_factory=dict)
+    set_aside: list[Leg] = field(default_factory=list)
+    """The matches of tables that were reseated."""
     terms: Terms = field(default_factory=Terms)
+    forfeits_lose: bool = True
     serial: int = 0
     """Differs even between two releases of one round."""
     released_ms: int = 0
@@ -127,15 +166,29 @@ class Round:
 
     def seat(self, pairings: tuple[Pairing, ...]) -> None:
         self.tables = [Table(number, pairing) for number, pairing in enumerate(pairings, 1)]
+        self.index()
+
+    def index(self) -> None:
         self.table_of = {entrant: table for table in self.tables for entrant in table.entrants}
+        for table in self.tables:
+            # A knockout's lone table is its final, which only one can win.
+            table.line = table.pairing.advance if len(self.tables) > 1 else min(1, table.pairing.advance)
+
+    def player_who_played(self, entrant: int) -> str:
+        """Empty unless the entrant has a result from a game in this round."""
+        table = self.table_of.get(entrant)
+        if table and table.outcome and table.has_play and table.outcome.ranks[table.entrants.index(entrant)]:
+            return table.players[entrant]
+        return ""
 
     def table(self, number: int) -> Table:
         if not 1 <= number <= len(self.tables):
-            raise Refusal("not_found", f"Round {self.number} has no table {number}.")
+            raise Refusal("not_found", f"{self.name} has no table {number}.")
         return self.tables[number - 1]
 
     def legs(self) -> Iterator[Leg]:
-        return (leg for table in self.tables for leg in table.legs)
+        yield from (leg for table in self.tables for leg in table.legs)
+        yield from self.set_aside
 
 
 @dataclass(slots=True)
@@ -149,12 +202,27 @@ class Stage:
     schedule: tuple[tuple[Pairing, ...], ...]
     rounds: list[Round] = field(default_factory=list)
     finished_ms: int = 0
+    rounds_logged: int = 0
+    """How many rounds the log last said that it has."""
+    held: dict[int, Holder] = field(default_factory=dict)
+    """Who had each place, as it finished."""
+    left: set[int] = field(default_factory=set)
+    """Who withdrew while it ran."""
+    disqualified: set[int] = field(default_factory=set)
     rankings: dict[bool, Any] = field(default_factory=dict, compare=False)
     """A cache of `ranking`'s, by whether the running round is counted."""
 
     @property
     def is_knockout(self) -> bool:
         return self.plan.format in KNOCKOUTS
+
+    @property
+    def has_play(self) -> bool:
+        return any(table.has_play for played in self.rounds for table in played.tables)
+
+    def round_name(self, number: int) -> str:
+        """`number` counts within the stage."""
+        return self.plan.name if self.planned_rounds == 1 else f"{self.plan.name}, round {number}"
 
     def group_of(self, entrant: int) -> int:
         return next((number for number, group in enumerate(self.groups, 1) if entrant in group), 0)
@@ -184,11 +252,16 @@ class Order(NamedTuple):
 
 class Logged(NamedTuple):
     record: Record
-    round: int
-    """The latest round released at the time."""
+    round_name: str
+    """Of the round that it is about, or else of the latest at the time."""
     entrants: tuple[int, ...]
     """Whom it concerns."""
+    players: tuple[str, ...]
+    """Who they were at the time."""
     discarded_draft: bool
+    outcomes: tuple[str, ...] = ()
+    way_out: str = ""
+    """For a result: how it ended for each seat, and what settled a tie."""
 
 
 @dataclass(slots=True)
@@ -201,12 +274,15 @@ class State:
     created_ms: int
     status: str = "registration"
     ended_early: bool = False
+    """From a director's order on, even while the last results wait out their delay."""
     check_in_open: bool = False
     version: int = 0
     revision: int = 0
     """Counts only what can be seen, so that it tells nothing of a result that waits out its delay."""
     entrants: list[Entrant] = field(default_factory=list)
     by_player: dict[str, Entrant] = field(default_factory=dict)
+    replaced: set[str] = field(default_factory=set)
+    """Those whose place a substitute took."""
     people: set[str] = field(default_factory=set)
     """Everyone whose name may be shown."""
     invited: set[str] = field(default_factory=set)
@@ -230,6 +306,8 @@ class State:
     """The next round waits for a director, whatever the settings say."""
     stalled: str = ""
     next_ms: int = 0
+    schedule: tuple[int, int] = (0, 0)
+    """As `calendar.schedule` gave it at the latest release."""
     paused_ms: int = 0
     interrupted_ms: int = 0
     """An outage that began by then has been made up for."""
@@ -275,6 +353,20 @@ class State:
             word = "Season" if self.settings.league else "Stage"
             raise Refusal("not_found", f"{word} {number or 1} hasn't begun.")
         return self.stages[number - 1]
+
+    def round_name(self, number: int) -> str:
+        """The one name that people are shown. For a round still to be paired, the name that it will have."""
+        if 0 < number <= len(self.rounds):
+            return self.rounds[number - 1].name
+        if self.draft and self.draft.number == number:
+            return self.draft.name
+        stage = self.running_stage
+        if stage and not stage.is_knockout and 0 <= number - stage.rounds[0].number < stage.planned_rounds:
+            return stage.round_name(number - stage.rounds[0].number + 1)
+        return f"Round {number} of the event"
+
+    def last_stage_of(self, entrant: int) -> Stage | None:
+        return next((stage for stage in reversed(self.stages) if stage.group_of(entrant)), None)
 
     def with_status(self, status: str) -> list[Entrant]:
         return [entrant for entrant in self.entrants if entrant.status == status]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from farside.league.events.machine import brackets, causes
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.clockwork import CHECK_IN_GRACE_MS
-from farside.league.events.machine.scoring import ranks_by
+from farside.league.events.machine.scoring import ENDED_NOTE, ranks_by
 from farside.league.events.machine.settings import ms_of
 from farside.league.events.machine.state import Entrant, Leg, Order, Round, State, Table
 from farside.outcomes.facts import Departure, Ruling, RulingKind
 
 _VOID = f.Outcome((), (), void=True)
-ENDED_NOTE = "The event was ended."
 
 
 def evolve(state: State, record: f.Record) -> tuple[int, ...]:
@@ -41,6 +41,8 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
             return _decide(state, fact, record)
         case f.TableReplayed():
             return _replay(state, fact, record)
+        case f.TablesReseated():
+            return _reseat(state, fact, record)
         case f.CapReached():
             running = state.round(fact.round)
             running.capped = True
@@ -59,6 +61,22 @@ def evolve(state: State, record: f.Record) -> tuple[int, ...]:
             _add_time(state, fact)
             return (fact.entrant,) if fact.entrant else ()
     return ()
+
+
+def seat_players(state: State, table: Table) -> None:
+    table.players = {entrant: state.entrant(entrant).player_id for entrant in table.entrants}
+
+
+def substitute(state: State, entrant: Entrant) -> None:
+    """The newcomer takes the seat only if nothing has happened in it yet."""
+    table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
+    if (
+        table
+        and table.is_open
+        and not table.legs[table.first_leg :]
+        and entrant.number not in table.forfeited
+    ):
+        table.players[entrant.number] = entrant.player_id
 
 
 def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
@@ -107,6 +125,7 @@ def _begin(state: State, fact: f.MatchBegun) -> None:
         holidays_ms,
     )
     running.table(fact.table).legs.append(leg)
+    running.table(fact.table).players.update(zip(leg.entrants, players, strict=True))
     state.legs[leg.match_id] = leg
     state.give(Order("create", leg.match_id))
     # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
@@ -132,11 +151,35 @@ def _decide(state: State, fact: f.TableDecided | f.TableRuled, record: f.Record)
     rankings.pop(True, None)
     if isinstance(fact, f.TableRuled):
         _rule(state, played, table, fact.outcome, record.by)
-        stage = state.stages[-1]
-        if played is state.rounds[-1] and stage.plan.format == "double_elimination" and not state.ended_early:
-            # The other winner of a grand final may have a second one to play.
-            stage.finished_ms, state.status = 0, "running"
+        double = state.stages[-1].plan.format == "double_elimination"
+        # The other winner of a grand final may have a second one to play.
+        if fact.reopens or (double and played is state.rounds[-1] and not state.ended_early):
+            _reopen_stage(state)
+    else:
+        if leg := table.live_leg:
+            _overrule(state, leg, _VOID, record.by, Ruling("event_ended"))
+        for leg in table.counted_legs:
+            table.players.update(zip(leg.entrants, leg.players, strict=True))
+    table.cause, table.outcomes = causes.of_table(state, table, ruled=isinstance(fact, f.TableRuled))
+    if fact.follows:
+        _follow(state, played, table)
     return table.entrants
+
+
+def _follow(state: State, played: Round, table: Table) -> None:
+    """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
+    stage, legs = state.stage(played.stage), table.legs[table.first_leg :]
+    if table.verdict:
+        table.verdict = None
+        table.verdict = brackets.verdict(stage, table)
+    found, way = brackets.verdict(stage, table), brackets.way_out(stage, table)
+    if not (table.outcome and found and way and legs):
+        return
+    leg, order = legs[-1], [entrant for entrant in found.order if entrant in legs[-1].entrants]
+    level = _as_shown(table, table.outcome, leg.entrants).ranks
+    if len(legs) == 1 or (table.cause != "ruled" and leg.heard and leg.heard.ranks == level):
+        ranks = tuple(order.index(entrant) + 1 for entrant in leg.entrants)
+        state.give(Order("rule", leg.match_id, shown=Ruling("tie_break", ranks, (), brackets.WAYS_OUT[way])))
 
 
 def _rule(state: State, played: Round, table: Table, outcome: f.Outcome, by: str) -> None:
@@ -151,7 +194,7 @@ def _rule(state: State, played: Round, table: Table, outcome: f.Outcome, by: str
         seated = legs[0].entrants
         _overrule(state, legs[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated))
     else:
-        players = tuple(state.entrant(number).player_id for number in table.entrants)
+        players = tuple(table.players[number] for number in table.entrants)
         ruling = _for_ratings(table, outcome, table.entrants)
         state.give(Order("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by))
 
@@ -172,7 +215,7 @@ def _as_shown(table: Table, outcome: f.Outcome, seated: tuple[int, ...]) -> Ruli
 
 
 def _in_person_id(state: State, played: Round, table: Table) -> str:
-    return f"{state.event_id}-{played.serial}-{table.number}"
+    return f"{state.event_id}-{played.serial}-{table.number}" + (f"-{table.ties}" if table.ties else "")
 
 
 def _overrule(state: State, leg: Leg, ruling: f.Outcome, by: str, shown: Ruling) -> None:
@@ -184,21 +227,58 @@ def _overrule(state: State, leg: Leg, ruling: f.Outcome, by: str, shown: Ruling)
 
 
 def _replay(state: State, fact: f.TableReplayed, record: f.Record) -> tuple[int, ...]:
-    reopened, stage = state.round(fact.round), state.stages[-1]
+    reopened = state.round(fact.round)
     table = reopened.table(fact.table)
-    set_aside(state, reopened, table, record.by, "replayed")
+    if fact.tie:
+        table.ties += 1
+        for leg in table.legs:
+            leg.set_aside = True
+    else:
+        set_aside(state, reopened, table, record.by, "replayed")
+    _reopen(state, reopened, table, record.at_ms)
+    return table.entrants
+
+
+def _reseat(state: State, fact: f.TablesReseated, record: f.Record) -> tuple[int, ...]:
+    running = state.round(fact.round)
+    kept = {table.pairing: table for table in running.tables if table.pairing in fact.pairings}
+    undone = [table for table in running.tables if table.pairing not in kept]
+    for table in undone:
+        set_aside(state, running, table, record.by, "reseated")
+    before = set(running.table_of)
+    running.name, running.tables = fact.name, [kept.get(each) or Table(0, each) for each in fact.pairings]
+    # A match that shares a deal must stay with the round, which opens it when it finishes.
+    running.set_aside += [leg for table in undone for leg in table.legs]
+    running.index()
+    for number, table in enumerate(running.tables, 1):
+        table.number = number
+        if table.pairing not in kept:
+            _reopen(state, running, table, record.at_ms)
+    state.stages[-1].rankings.clear()
+    return tuple(entrant for entrant in running.table_of if entrant not in before)
+
+
+def _reopen(state: State, reopened: Round, table: Table, at_ms: int) -> None:
     table.first_leg = len(table.legs)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
-    table.seated, table.forfeited, table.scored = set(), set(), None
-    now = state.paused_ms or record.at_ms
+    table.seated, table.forfeited, table.scored, table.cause, table.outcomes = set(), set(), None, "", ()
+    seat_players(state, table)
+    now = state.paused_ms or at_ms
     table.seat_by_ms = now + ms_of(state.settings.no_show_s)
     if reopened.ends_ms and (reopened.capped or reopened.finished):
-        # The old cap has gone by, or soon will have, so the replay gets a whole one.
+        # The old cap has gone by, or soon will have, so the table gets a whole one.
         reopened.ends_ms = now + ms_of(reopened.terms.time_cap_s)
         reopened.capped = reopened.warned = False
-    reopened.finished, stage.finished_ms, state.status = False, 0, "running"
+    reopened.finished = False
+    _reopen_stage(state)
+
+
+def _reopen_stage(state: State) -> None:
+    stage = state.stages[-1]
+    if stage.finished_ms:
+        stage.left.update(e for group in stage.groups for e in group if not state.entrant(e).is_in)
+    stage.finished_ms, state.status = 0, "running"
     stage.rankings.clear()
-    return table.entrants
 
 
 def _pause_or_resume(state: State, fact: f.Paused | f.Resumed, now: int) -> None:

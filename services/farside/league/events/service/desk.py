@@ -154,6 +154,23 @@ async def _take_back(sitting: Sitting, request: pb.TakeBackRoundRequest) -> Deci
     return decide
 
 
+def _withdraw(state: State, request: pb.WithdrawEntrantRequest) -> list[f.Fact]:
+    entrant = state.entrant(request.entrant)
+    return entry.disqualify(entrant) if request.disqualify else entry.leave(state, entrant)
+
+
+async def _set_result(sitting: Sitting, request: pb.SetResultRequest) -> Decide:
+    """A correction can reseat a later table of a knockout, unless somebody has moved at it."""
+    running = sitting.state.running_round
+    later = running and 0 < request.round < running.number
+    tables = running.tables if running and later else []
+    legs = [leg for table in tables if table.line and (leg := table.live_leg) and leg.created]
+    moved = {leg.match_id for leg in legs if await _has_open_move(sitting, leg)}
+    return lambda state: desk.set_result(
+        state, request.round, request.table, request.ranks, request.scores, moved
+    )
+
+
 async def _has_open_move(sitting: Sitting, leg: Leg) -> bool:
     """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
     entries = map(read_envelope, await matches.read(sitting.league.store, leg.match_id, after=1))
@@ -169,10 +186,10 @@ async def _set_webhook(sitting: Sitting, request: pb.SetEventWebhookRequest) -> 
 
 WEIGHTY: dict[str, Prepare] = {
     "EndEvent": _pure(lambda state, _: desk.end(state)),
-    "WithdrawEntrant": _pure(lambda state, r: entry.leave(state, state.entrant(r.entrant))),
+    "WithdrawEntrant": _pure(_withdraw),
     "GrantBye": _pure(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
     "TakeBackRound": _take_back,
-    "SetResult": _pure(lambda state, r: desk.set_result(state, r.round, r.table, r.ranks, r.scores)),
+    "SetResult": _set_result,
     "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
     "ReplayTable": _pure(lambda state, r: desk.replay(state, r.round, r.table)),
 }

@@ -86,7 +86,10 @@ class Driver:
     async def _heard(self, state: State, finished: results.Finished) -> f.MatchHeard:
         match_id, outcome = finished.match_id, finished.outcome
         banks_ms = await self._banks_ms(state, match_id) if any(state.legs[match_id].holidays_ms) else ()
-        return f.MatchHeard(match_id, outcome.ranks, outcome.scores, finished.withheld_until_ms, banks_ms)
+        ending = outcome.ending, outcome.outcomes, outcome.nobody_won
+        return f.MatchHeard(
+            match_id, outcome.ranks, outcome.scores, finished.withheld_until_ms, banks_ms, *ending
+        )
 
     async def _banks_ms(self, state: State, match_id: str) -> tuple[int, ...]:
         """From the public's last frame, in which each clock shows an allowance and what the bank has left."""

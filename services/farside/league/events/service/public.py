@@ -14,7 +14,7 @@ from farside.league.events.machine.state import Entrant, State
 from farside.league.events.service.feeds import Feeds
 from farside.league.events.service.settling import settle
 from farside.league.events.service.store import Decide, Events, list_of
-from farside.league.events.views import exports, log, places, rounds, standings, summary
+from farside.league.events.views import explanations, exports, log, places, rounds, standings, summary
 from farside.league.events.views.names import Named
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
@@ -133,7 +133,7 @@ class PublicCalls:
         entrant = (
             state.entrant(request.entrant) if request.entrant else entry.own_entry(state, caller.signed_in())
         )
-        return places.explanation_of(named, entrant, request.stage)
+        return explanations.explanation_of(named, entrant, request.stage)
 
     async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Round:
         state = await self._events.get(request.event_id)
@@ -207,7 +207,7 @@ class PublicCalls:
 
 
 def _is_listed(state: State, request: pb.ListEventsRequest, me: str) -> bool:
-    own = me in state.by_player or me in state.directors
+    own = me in state.by_player or me in state.replaced or me in state.directors
     return (
         (own or not (request.mine or state.settings.unlisted))
         and request.status in ("", state.status)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from farside.league.events.machine import clockwork, drafting, ranking
@@ -37,6 +38,8 @@ class Outlook:
     titles: dict[int, list[int]]
     draft: list[tuple[int, ...]] | None
     draft_number: int
+    draft_name: str
+    latest_name: str
     edited: bool
 
 
@@ -60,6 +63,9 @@ def consequences(named: Named, decide: Callable[[State], Sequence[f.Fact]], now:
     told.changes.extend(_tables(named, before, after, facts, is_ending=is_ending))
     if ruled and not is_ending:
         _ruling(named, before, after, (ruled.round, ruled.table), told)
+    for dropped in (fact for fact in facts if isinstance(fact, f.StageDropped) and not hidden):
+        word = "Season" if state.settings.league else "Stage"
+        told.changes.append(f"{word} {dropped.stage} is dropped, as no game has been played in it.")
     if is_ending and hidden:
         told.stays.append("A match that is over, but whose result isn't public yet, still counts.")
     else:
@@ -72,6 +78,13 @@ def consequences(named: Named, decide: Callable[[State], Sequence[f.Fact]], now:
     _draft(named, before, after, told)
     if any(isinstance(fact, f.Withdrawn) for fact in facts) and state.rounds:
         told.stays.append("The results that they already have stay.")
+    for fact in facts:
+        if (
+            isinstance(fact, f.Withdrawn)
+            and fact.cause == "disqualified"
+            and state.last_stage_of(fact.entrant)
+        ):
+            told.changes.append(f"{named.name(fact.entrant)} loses their place in the standings.")
     _ratings(state, orders_before, told, is_ending=is_ending)
     return told
 
@@ -121,12 +134,14 @@ def _outlook(named: Named) -> Outlook:
         },
         draft=[table.entrants for table in state.draft.tables] if state.draft else None,
         draft_number=len(state.rounds) + 1,
+        draft_name=state.round_name(len(state.rounds) + 1),
+        latest_name=state.round_name(len(state.rounds)),
         edited=bool(state.draft and state.draft_edit),
     )
 
 
 def _has_title(state: State, stage: Stage) -> bool:
-    is_last = state.status == "finished" and stage is state.stages[-1]
+    is_last = state.status == "finished" and stage is ranking.deciding_stage(state)
     return bool(stage.finished_ms and (is_last or (state.settings.league and state.status != "cancelled")))
 
 
@@ -136,7 +151,12 @@ def _some(words: list[str]) -> str:
 
 
 def _names(named: Named, entrants: Sequence[int], stage: int = 0) -> str:
-    return _some([named.name(each) for each in entrants]) or "nobody"
+    name = (
+        partial(named.name_in, named.state.stage(stage))
+        if 0 < stage <= len(named.state.stages)
+        else named.name
+    )
+    return _some([name(each) for each in entrants]) or "nobody"
 
 
 def _meeting(named: Named, entrants: Sequence[int]) -> str:
@@ -157,10 +177,12 @@ def _tables(
             yield f"What is still in play is void: {listed(meetings)}."
         return
     if after.draft_number < before.draft_number:
-        yield f"The tables of round {after.draft_number} are called off. It is paired again as a draft."
+        again = " It is paired again as a draft." * (not state.is_over)
+        yield f"{before.latest_name} is taken back, and its tables are called off.{again}"
     for where, seats in after.seats.items():
         if before.seats.get(where) != seats:
-            yield f"Table {where[1]} of round {where[0]} starts afresh, as {_meeting(named, seats)}."
+            meeting = _meeting(named, seats)
+            yield f"{state.round_name(where[0])}, table {where[1]} starts afresh, as {meeting}."
     for leaver in (fact.entrant for fact in facts if isinstance(fact, f.Withdrawn)):
         for where in before.open_tables:
             if leaver in before.seats[where]:
@@ -203,11 +225,9 @@ def _ruling(named: Named, before: Outlook, after: Outlook, where: Where, told: P
         else:
             told.stays.append(f"Nobody's place changes in {stage.plan.name}.")
     reseated = {at[0] for at, seats in after.seats.items() if before.seats.get(at) != seats}
-    if later := [str(each.number) for each in state.rounds[where[0] :] if each.number not in reseated]:
+    if later := [each.name for each in state.rounds[where[0] :] if each.number not in reseated]:
         rounds = (
-            f"Round {later[0]} keeps its"
-            if len(later) == 1
-            else f"Rounds {later[0]} to {later[-1]} keep their"
+            f"{later[0]} keeps its" if len(later) == 1 else f"{later[0]} and the rounds after it keep their"
         )
         told.stays.append(f"{rounds} pairings and results.")
     if stage.number < len(state.stages):
@@ -247,7 +267,7 @@ def _titles(named: Named, before: Outlook, after: Outlook, told: PreviewOrderRes
 def _draft(named: Named, before: Outlook, after: Outlook, told: PreviewOrderResponse) -> None:
     if before.draft is None:
         return
-    draft = f"The draft of round {before.draft_number}"
+    draft = f"The draft of {before.draft_name}"
     if before.draft == after.draft:
         told.stays.append(f"{draft} stays as it is{', with your changes to it' * before.edited}.")
         return

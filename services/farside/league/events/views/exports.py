@@ -1,5 +1,6 @@
 """Pairings and standings as files, and what webhooks say."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -7,9 +8,11 @@ import msgspec
 
 from farside.league.events.machine.checks import one_of
 from farside.league.events.machine.state import Order, Stage
+from farside.league.events.views import deciders
 from farside.league.events.views.names import Named
 from farside.league.events.views.rounds import round_of, table_of
-from farside.league.events.views.standings import group_name, standings_of
+from farside.league.events.views.standings import deciders_of, group_name, standings_of
+from farside.league.events.views.summary import public_event
 from farside.league.sheets import write_csv
 from farside.runtime import wire
 from farside.v1.events_pb2 import ExportEventResponse
@@ -19,7 +22,7 @@ Row = dict[str, Any]
 _STANDINGS = ("stage", "group", "rank", "entrant", "name", "status", "seed", "played", "points", "fate")
 _PAIRINGS = (
     *("stage", "group", "round", "table", "status", "seat", "entrant", "name"),
-    *("rank", "points", "score", "matches", "note"),
+    *("rank", "points", "score", "matches", "note", "round_name", "cause", "outcome", "won", "advances"),
 )
 
 
@@ -32,6 +35,9 @@ def export(named: Named, what: str, kind: str, stage_number: int) -> ExportEvent
     rows = [row for stage in stages for row in rows_of(named, stage)]
     if kind == "csv":
         columns = list(dict.fromkeys([*usual, *(column for row in rows for column in row)]))
+        if what == "standings":
+            # Stages differ in their tie-breaks, which all come before the note.
+            columns.sort(key=lambda column: column == "note")
         content = write_csv([columns, *([row.get(column) for column in columns] for row in rows)])
     else:
         content = msgspec.json.encode(rows)
@@ -57,18 +63,31 @@ def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> byt
     if order.topic in ("round_finished", "event_ended") and state.stages:
         stage = state.stage(body.get("round", {}).get("stage", 0))
         body["standings"] = list(_standings(named, stage))
+    if order.topic == "event_ended":
+        event = public_event(named)
+        body |= {"headline": event.headline, "winners": list(map(wire.to_plain, event.winners))}
     return msgspec.json.encode(body)
 
 
 def _standings(named: Named, stage: Stage) -> Iterator[Row]:
-    standings = standings_of(named, stage)
+    standings, notes = standings_of(named, stage), defaultdict[int, list[str]](list)
+    for decider in deciders_of(named.state, stage):
+        notes[decider.ahead].append(deciders.sentence(named, stage, decider))
     for group in standings.groups:
         for row in group.rows:
             who = row.entrant
-            cells = (stage.plan.name, group.name, row.rank, who.entrant, who.player.name, who.status)
+            cells = (
+                stage.plan.name,
+                group.name,
+                row.rank if row.placed else None,
+                who.entrant,
+                who.player.name,
+                who.status,
+            )
             figures = (row.seed, row.played, row.points, row.fate)
             tiebreaks = dict(zip(standings.tiebreaks, row.tiebreaks, strict=True))
-            yield dict(zip(_STANDINGS, (*cells, *figures), strict=True)) | tiebreaks
+            note = " ".join(notes[who.entrant])
+            yield dict(zip(_STANDINGS, (*cells, *figures), strict=True)) | tiebreaks | {"note": note}
 
 
 def _pairings(named: Named, stage: Stage) -> Iterator[Row]:
@@ -87,4 +106,5 @@ def _pairings(named: Named, stage: Stage) -> Iterator[Row]:
         for number, seat in enumerate(table.seats, 1):
             who = (number, seat.entrant.entrant, seat.entrant.player.name)
             result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)
-            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, table.note), strict=True))
+            how = (table.note, table.round_name, table.cause, seat.outcome, seat.won, seat.advances)
+            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True))

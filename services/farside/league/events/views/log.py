@@ -3,9 +3,11 @@
 import re
 
 from farside.league.events.machine import facts as f
+from farside.league.events.machine.brackets import WAYS_OUT
 from farside.league.events.machine.settings import Terms, ms_of
 from farside.league.events.machine.state import Logged
 from farside.league.events.views.names import Named, duration, listed
+from farside.league.events.views.rounds import remark
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetEventLogResponse
 
@@ -18,6 +20,7 @@ _EXITS = {
     "": "withdrew",
     "absent": "hadn't checked in, and was left out",
     "no_show": "was withdrawn for not showing up",
+    "disqualified": "was disqualified",
 }
 
 
@@ -48,8 +51,12 @@ def _sentence(named: Named, logged: Logged) -> str:
     return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_event(named, logged)
 
 
+def _names(named: Named, logged: Logged) -> list[str]:
+    return list(map(named.name, logged.entrants, logged.players))
+
+
 def _of_entrants(named: Named, logged: Logged) -> str:
-    who, desk = named.names(logged.entrants), logged.record.desk
+    who, desk = listed(_names(named, logged)), logged.record.desk
     match fact := logged.record.fact:
         case f.Entered():
             return f"{named.person(fact.player_id)} {_ENTRIES[fact.status]}{' late' if fact.group else ''}."
@@ -58,7 +65,7 @@ def _of_entrants(named: Named, logged: Logged) -> str:
         case f.CheckedIn():
             return f"{who} checked in."
         case f.SeatTaken():
-            return f"{who} was marked as seated in round {logged.round}."
+            return f"{who} was marked as seated ({logged.round_name})."
         case f.Withdrawn():
             return f"{who} {'was withdrawn' if desk and not fact.cause else _EXITS[fact.cause]}."
         case f.LeavingAfterSeason():
@@ -67,10 +74,10 @@ def _of_entrants(named: Named, logged: Logged) -> str:
             new, old = named.person(fact.player_id), named.person(fact.old_player_id)
             return f"{new} took the place of {old}."
         case f.ByeGranted() if fact.worth == "none":
-            return f"{who} will play round {fact.round} after all."
+            return f"{who} will play after all ({logged.round_name})."
         case f.ByeGranted():
             worth = "half a win" if fact.worth == "half" else "nothing"
-            return f"{who} has a bye in round {fact.round}, worth {worth}."
+            return f"{who} has a bye, worth {worth} ({logged.round_name})."
         case f.ClaimRefused():
             return f"A request for the place of {named.name(fact.entrant)} was refused."
         case f.LinkReissued():
@@ -79,33 +86,41 @@ def _of_entrants(named: Named, logged: Logged) -> str:
 
 
 def _of_tables(named: Named, logged: Logged) -> str:
-    who = named.names(logged.entrants)
+    who, name = listed(_names(named, logged)), logged.round_name
     match fact := logged.record.fact:
         case f.Forfeited():
-            return f"{who} didn't come to table {fact.table} in round {logged.round}, and forfeited."
+            return f"{who} didn't come to table {fact.table} ({name}), and forfeited."
         case f.MatchRefused():
             return f"The match of {who} couldn't start. {fact.cause}"
         case f.TableDecided() | f.TableRuled():
-            outcome, where = fact.outcome, f"Round {fact.round}, table {fact.table}"
-            places = sorted(zip(outcome.ranks, logged.entrants, strict=True), key=lambda p: (not p[0], p[0]))
-            said = [
-                f"{rank}. {named.name(e)}" if rank else f"{named.name(e)} forfeited" for rank, e in places
-            ]
-            text = f"{where} ({who}) is void." if outcome.void else f"{where}: {', '.join(said)}."
-            return f"{text} {outcome.note}".strip()
+            return _result(named, logged, fact)
         case f.TableReplayed():
-            return f"Round {fact.round}, table {fact.table} ({who}) is played again, on a fresh deal."
+            why = "to settle the tie" if fact.tie else "on a fresh deal"
+            return f"{name}, table {fact.table} ({who}) is played again, {why}."
+        case f.TablesReseated():
+            return f"{name} was reseated, to follow the correction{f' and bring in {who}' if who else ''}."
         case f.Paused() | f.Resumed():
-            what = f"Table {fact.table} of round {logged.round}" if fact.table else "The event"
+            what = f"{name}, table {fact.table}" if fact.table else "The event"
             return f"{what} was {'paused' if isinstance(fact, f.Paused) else 'resumed'}."
         case f.TimeAdded():
             clocks = f"the clock of {who}" if who else f"every clock at table {fact.table}"
             what = clocks if fact.table else "the time cap"
-            return f"In round {logged.round}, {what} got {duration(fact.ms)} more."
+            return f"{name}: {what} got {duration(fact.ms)} more."
     return ""
 
 
+def _result(named: Named, logged: Logged, fact: f.TableDecided | f.TableRuled) -> str:
+    outcome, names, where = fact.outcome, _names(named, logged), f"{logged.round_name}, table {fact.table}"
+    seats = sorted(
+        zip(outcome.ranks, names, map(remark, logged.outcomes), strict=True), key=lambda s: s[0] or 99
+    )
+    said = [f"{f'{rank}. ' if rank else ''}{name}{f' ({how})' if how else ''}" for rank, name, how in seats]
+    text = f"{where} ({listed(names)}) is void." if outcome.void else f"{where}: {', '.join(said)}."
+    return " ".join(filter(None, (text, outcome.note, WAYS_OUT.get(logged.way_out))))
+
+
 def _of_the_event(named: Named, logged: Logged) -> str:
+    name, stage = logged.round_name, "Season" if named.state.settings.league else "Stage"
     match fact := logged.record.fact:
         case f.SettingsChanged():
             return f"These settings were changed: {', '.join(fact.changed)}."
@@ -115,23 +130,30 @@ def _of_the_event(named: Named, logged: Logged) -> str:
         case f.WebhookSet():
             return f"The webhook was {'set' if fact.url else 'removed'}."
         case f.RoundDrafted():
-            return f"The changes made by hand to the pairings of round {fact.round} were {fact.edits}."
+            return f"{name}: the changes made by hand to the pairings were {fact.edits}."
         case f.PairingsEdited():
-            return f"The pairings of round {fact.round} were edited."
+            return f"{name}: the pairings were edited."
         case f.TermsSet():
-            return f"Round {fact.round} will have {_terms(fact.terms)}."
+            return f"{name} will have {_terms(fact.terms)}."
         case f.RoundReleased():
-            return f"Round {fact.round} began, with {_terms(fact.terms)}."
+            return f"{name} began, with {_terms(fact.terms)}."
         case f.RoundTakenBack():
-            return f"Round {fact.round} was taken back."
+            return f"{name} was taken back."
         case f.CapWarned():
-            return f"The time cap of round {fact.round} is near."
+            return f"{name}: the time cap is near."
         case f.CapReached():
-            return f"The time cap of round {fact.round} fell. Matches in play are ranked as they stand."
+            return f"{name}: the time cap fell. Matches in play are ranked as they stand."
         case f.RoundFinished():
-            return f"Round {fact.round} is finished."
+            return f"{name} is finished."
         case f.StageFinished():
-            return f"{'Season' if named.state.settings.league else 'Stage'} {fact.stage} is finished."
+            return f"{stage} {fact.stage} is finished. {fact.cause}".strip()
+        case f.StageDropped():
+            return f"{stage} {fact.stage} was dropped, as no game had been played in it."
+        case f.RoundsSet() if fact.rounds == fact.asked:
+            return f"{fact.stage_name} has enough players for its {fact.asked} rounds again."
+        case f.RoundsSet():
+            cut = f"is cut from {fact.asked} rounds to {fact.rounds}"
+            return f"{fact.stage_name} {cut}, as there are too few opponents for more."
         case f.Interrupted():
             away = duration(fact.ended_ms - fact.began_ms)
             return f"The server was away for {away}, so deadlines were put back."
@@ -143,6 +165,7 @@ def _of_the_event(named: Named, logged: Logged) -> str:
         f.Created: "The event was created.",
         f.CheckInOpened: "Check-in opened.",
         f.Started: "The event started.",
+        f.EndOrdered: "The event was ended. It closes when its last results have waited out their delay.",
     }
     return plain[type(fact)]
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from farside.league.events.machine import claims, stamps
-from farside.league.events.machine.state import State
+from farside.league.events.machine import claims, stages, stamps
+from farside.league.events.machine.state import Round, Stage, State, Table
+from farside.runtime.viewers import BOT_PREFIX
 from farside.text import isolated, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -35,10 +36,16 @@ class Named:
         """A player's name, to set in a sentence."""
         return isolated(self._players[player_id].name)
 
-    def name(self, number: int) -> str:
-        """An entrant's name, to set in a sentence."""
-        name = self._plain_name(number)
+    def name(self, number: int, player_id: str = "") -> str:
+        """An entrant's name, to set in a sentence. `player_id` is someone who once had the place."""
+        name = self._plain_name(number, player_id or self.state.entrant(number).player_id)
         return isolated(name) + (f" (no. {number})" if name.casefold() in self._shared_names else "")
+
+    def name_at(self, table: Table, number: int) -> str:
+        return self.name(number, table.players.get(number, ""))
+
+    def name_in(self, stage: Stage, number: int) -> str:
+        return self.name(number, stages.holder(self.state, stage, number).player_id)
 
     def listed_as(self, name: str) -> list[int]:
         """The entrants of that name whose places can be asked for."""
@@ -57,24 +64,41 @@ class Named:
         uses = Counter(self._players[each].name.casefold() for each in self.state.by_player)
         return {name for name, count in uses.items() if count > 1}
 
-    def _plain_name(self, number: int) -> str:
-        entrant = self.state.entrant(number)
-        name = self._players[entrant.player_id].name
-        return f"{name} {number}" if entrant.is_hosted_bot else name
+    def _plain_name(self, number: int, player_id: str) -> str:
+        name = self._players[player_id].name
+        return f"{name} {number}" if player_id.startswith(BOT_PREFIX) else name
 
     def names(self, numbers: Iterable[int]) -> str:
         return listed([self.name(number) for number in numbers])
 
+    def entrant_at(self, played: Round, table: Table, number: int) -> pb.Entrant:
+        """As they sat at a table."""
+        if not table.players:
+            return self.entrant(number)
+        stage = self.state.stage(played.stage)
+        return self._shown(number, table.players[number], stage)
+
+    def entrant_in(self, stage: Stage, number: int) -> pb.Entrant:
+        """As they stand in a stage's standings."""
+        return self._shown(number, stages.holder(self.state, stage, number).player_id, stage)
+
     def entrant(self, number: int) -> pb.Entrant:
+        return self._shown(number, self.state.entrant(number).player_id, None)
+
+    def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
         entrant = self.state.entrant(number)
+        status = stage.held[number].status if stage and stage.finished_ms else entrant.status
+        disqualified = number in stage.disqualified if stage else entrant.disqualified
         shown = pb.Entrant(
             entrant=number,
-            player=self._players[entrant.player_id],
-            status=entrant.status,
+            player=self._players[player_id],
+            status="withdrawn" if disqualified else status,
             checked_in=entrant.checked_in,
             rating=entrant.rating,
+            disqualified=disqualified,
+            replaced=player_id != entrant.player_id,
         )
-        shown.player.name = self._plain_name(number)
+        shown.player.name = self._plain_name(number, player_id)
         shown.stamp, shown.shares_name = (
             stamps.of_entrant(entrant),
             shown.player.name.casefold() in self._shared_names,

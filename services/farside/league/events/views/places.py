@@ -1,15 +1,13 @@
-"""One entrant's view: where they stand, what to do now, and why."""
+"""One entrant's view: where they stand, and what to do now."""
 
 from typing import NamedTuple
 
-from farside.league.events.machine import clockwork, ranking
+from farside.league.events.machine import clockwork, ranking, stages
 from farside.league.events.machine.settings import DAY_MS
-from farside.league.events.machine.state import Entrant, Round, Stage, State, Table
+from farside.league.events.machine.state import Entrant, Round, State, Table
 from farside.league.events.views.names import Named
 from farside.league.events.views.rounds import table_of
-from farside.runtime.refusals import Refusal
 from farside.v1 import event_types_pb2 as pb
-from farside.v1.events_pb2 import ExplainedTable, ExplainEntrantResponse
 
 
 class Step(NamedTuple):
@@ -23,6 +21,8 @@ class Step(NamedTuple):
 
 
 def step_of(state: State, entrant: Entrant) -> Step:
+    if entrant.disqualified:
+        return Step("done", "A director disqualified you.")
     if state.is_over:
         return Step("done", f"The event is {state.status}.")
     if entrant.status == "absent":
@@ -45,15 +45,17 @@ def step_of(state: State, entrant: Entrant) -> Step:
         return _at_table(state, running, table, entrant)
     if stage.is_knockout or stage.number > 1:
         row = ranking.ranking(state, stage).by_entrant.get(entrant.number)
-        if row is None or (row.knocked_out and not stage.finished_ms):
+        if (row is None and not state.settings.league) or (row and row.knocked_out and not stage.finished_ms):
             return Step("out", "You have no more tables in this event.")
     return Step("wait", f"Wait for the {'other tables to finish' if table else 'next round'}.")
 
 
 def _at_table(state: State, running: Round, table: Table, entrant: Entrant) -> Step:
-    where, leg, going = f"table {table.number} in round {running.number}", table.live_leg, not state.paused_ms
+    where, leg, going = f"table {table.number} ({running.name})", table.live_leg, not state.paused_ms
     if table.pairing.bye:
-        return Step("wait", f"You have a bye in round {running.number}.")
+        return Step("wait", f"You have a bye ({running.name}).")
+    if table.players[entrant.number] != entrant.player_id and (leg or entrant.number in table.forfeited):
+        return Step("wait", "You have taken over this place, and play from its next match.")
     if entrant.number in table.forfeited:
         return Step("wait", f"You weren't at {where} in time, and forfeited it.")
     if entrant.number in clockwork.awaited(state, table):
@@ -77,32 +79,13 @@ def place_of(named: Named, entrant: Entrant) -> pb.Place:
         place.waiting_position = state.waiting_list().index(entrant) + 1
     if state.rounds and (table := state.rounds[-1].table_of.get(entrant.number)):
         place.table.CopyFrom(table_of(named, state.rounds[-1], table))
-    if stage := _last_stage(state, entrant):
+    stage = state.last_stage_of(entrant.number)
+    if stage and stages.holder(state, stage, entrant.number).player_id == entrant.player_id:
         row = ranking.ranking(state, stage).by_entrant[entrant.number]
         place.stage, place.group, place.rank, place.points = (
             stage.number,
             row.group,
-            row.rank,
+            row.rank if row.placed else 0,
             row.standing.points,
         )
     return place
-
-
-def explanation_of(named: Named, entrant: Entrant, stage_number: int) -> ExplainEntrantResponse:
-    state, number = named.state, entrant.number
-    answer = ExplainEntrantResponse(place=place_of(named, entrant))
-    stage = state.stage(stage_number) if stage_number else _last_stage(state, entrant)
-    if stage is None:
-        return answer
-    if not (group := stage.group_of(number)):
-        raise Refusal("not_found", f"{named.name(number)} didn't play in {stage.plan.name}.")
-    names = {str(other): named.name(other) for other in stage.groups[group - 1]}
-    answer.standing.extend(ranking.explain(state, stage, number, names))
-    for played in stage.rounds:
-        if table := played.table_of.get(number):
-            answer.tables.append(ExplainedTable(table=table_of(named, played, table), why=table.pairing.why))
-    return answer
-
-
-def _last_stage(state: State, entrant: Entrant) -> Stage | None:
-    return next((stage for stage in reversed(state.stages) if stage.group_of(entrant.number)), None)

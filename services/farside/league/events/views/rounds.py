@@ -1,13 +1,18 @@
 """Rounds and their tables."""
 
-from farside.league.events.machine import clockwork, drafting, scoring, stamps
+from collections.abc import Iterator
+from dataclasses import replace
+
+from farside.league.events.machine import brackets, calendar, clockwork, drafting, scoring, stamps
 from farside.league.events.machine.facts import Pairing
-from farside.league.events.machine.settings import DAY_MS, Terms
+from farside.league.events.machine.settings import Terms
 from farside.league.events.machine.state import Leg, Round, Stage, State, Table
-from farside.league.events.views.names import Named
+from farside.league.events.views.names import Named, listed
+from farside.outcomes.wording import LEAVINGS, stoppage_notice
 from farside.runtime.refusals import Refusal
 from farside.v1 import event_types_pb2 as pb
 
+_FINALS = ("Final", "Grand final", "Grand final reset")
 _BYE_NOTES = {"pairing": "A bye, worth a win.", "half": "A requested bye.", "zero": "A requested bye."}
 
 
@@ -51,13 +56,11 @@ def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
             pb.Round(
                 round=number,
                 stage=stage.number,
-                name=drafting.round_name(stage, len(rounds) + 1),
+                name=(name := stage.round_name(len(rounds) + 1)),
                 status="scheduled",
-                starts_ms=state.next_ms + round(ahead * league.fixture_days * DAY_MS)
-                if league and dated
-                else 0,
+                starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
                 terms=_terms(clockwork.terms_of(state, number)),
-                tables=_scheduled(named, number, pairings),
+                tables=_scheduled(named, number, name, pairings),
             )
         )
     return rounds
@@ -70,10 +73,18 @@ def table_of(named: Named, played: Round, table: Table) -> pb.Table:
         table=table.number,
         group=pairing.group,
         label=pairing.label,
+        round_name=played.name,
+        cause=table.cause,
+        final=bool(table.line) and pairing.label in _FINALS and len(played.tables) == 1,
         stamp=stamps.of_table(state, played, table),
         status="draft" if played is state.draft else _status(state, table),
         seats=[
-            pb.TableSeat(entrant=named.entrant(e), seated=e in table.seated, forfeited=e in table.forfeited)
+            pb.TableSeat(
+                entrant=named.entrant_at(played, table, e),
+                seated=e in table.seated,
+                forfeited=e in table.forfeited,
+                remark="forfeited" * (e in table.forfeited),
+            )
             for e in table.entrants
         ],
         matches=[_match(leg) for leg in table.legs if leg.created],
@@ -84,15 +95,57 @@ def table_of(named: Named, played: Round, table: Table) -> pb.Table:
         return shown
     stage = state.stage(played.stage)
     scored = scoring.points_of(scoring.scoring_of(state.settings, stage.plan), table)
-    through = scoring.finishing_order(stage, table)[: pairing.advance] if pairing.advance else ()
+    through = brackets.through(stage, table)
     for index, (seat, entrant) in enumerate(zip(shown.seats, table.entrants, strict=True)):
-        seat.points, seat.advances = scored.points[index] if scored else 0, entrant in through
+        seat.points, seat.outcome = (
+            scored.points[index] if scored else 0,
+            table.outcomes[index] if outcome else "",
+        )
+        seat.advances = entrant in through and seat.outcome not in ("withdrawn", "disqualified")
         if outcome and not outcome.void:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
-            seat.forfeited = not seat.rank
+            seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
+        going_on = seat.advances and ("wins" if shown.final and seat.won else "through")
+        seat.remark = ", ".join(filter(None, (remark(seat.outcome), going_on)))
     if outcome:
-        shown.note = f"{outcome.note} {scoring.way_out(stage, table)}".strip()
+        shown.note = " ".join(filter(None, _notes(named, stage, table)))
     return shown
+
+
+def remark(outcome: str) -> str:
+    """The words for a seat that didn't simply play to the end."""
+    return LEAVINGS[outcome].label if outcome in LEAVINGS else "by forfeit" * (outcome == "walkover")
+
+
+def _has_won(stage: Stage, table: Table, seat: int) -> bool:
+    assert table.outcome
+    ranks, legs = table.outcome.ranks, table.counted_legs
+    if ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
+        return False
+    if found := brackets.verdict(stage, replace(table, verdict=None)) if table.line else None:
+        return table.entrants[seat] in found.order[: table.line]
+    nobody_won = table.cause != "ruled" and len(legs) == 1 and legs[0].heard and legs[0].heard.nobody_won
+    return not nobody_won and set(ranks) != {1}
+
+
+def _notes(named: Named, stage: Stage, table: Table) -> Iterator[str]:
+    assert table.outcome
+    limited = table.cause in ("time_cap", "round_limit")
+    yield table.outcome.note or (stoppage_notice(table.cause) if limited else "")
+    through = brackets.through(stage, table)
+    if table.line and not (through or table.outcome.void):
+        yield "Nobody goes through."
+    if way := brackets.way_out(stage, table):
+        yield brackets.WAYS_OUT[way]
+    if brackets.is_overtaken(stage, table) or (through and table.outcome.void):
+        names = listed([named.name_at(table, each) for each in table.entrants if each in through])
+        whom = f"with {names}" if names else "without them"
+        yield f"The bracket had already gone on {whom}, and that stands."
+    for leg in table.counted_legs:
+        for entrant, player in zip(leg.entrants, leg.players, strict=True):
+            if player != table.players[entrant]:
+                first, later = named.name(entrant, player), named.name_at(table, entrant)
+                yield f"{first} played match {table.counted_legs.index(leg) + 1}, before {later} took over."
 
 
 def _status(state: State, table: Table) -> str:
@@ -117,10 +170,11 @@ def _terms(terms: Terms) -> pb.RoundTerms:
     )
 
 
-def _scheduled(named: Named, number: int, pairings: list[Pairing]) -> list[pb.Table]:
+def _scheduled(named: Named, number: int, name: str, pairings: list[Pairing]) -> list[pb.Table]:
     return [
         pb.Table(
             round=number,
+            round_name=name,
             table=table,
             group=each.group,
             status="bye" if each.bye else "scheduled",

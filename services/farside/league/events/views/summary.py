@@ -8,10 +8,11 @@ from google.protobuf.message import Message
 from farside.league.events.machine import claims, clockwork, ranking, stamps
 from farside.league.events.machine.settings import Settings, Terms
 from farside.league.events.machine.state import State
-from farside.league.events.views.names import Named
+from farside.league.events.views import deciders
+from farside.league.events.views.names import Named, listed
 from farside.league.events.views.places import place_of
 from farside.league.events.views.rounds import round_of
-from farside.league.events.views.standings import stage_of
+from farside.league.events.views.standings import stage_of, why_nobody_won
 from farside.runtime import wire
 from farside.runtime.refusals import Refusal
 from farside.v1 import event_types_pb2 as pb
@@ -70,7 +71,7 @@ def public_event(named: Named) -> pb.Event:
     event = brief_of(named)
     event.stages.extend(stage_of(named, stage) for stage in named.state.stages)
     if named.state.status == "finished" and event.stages:
-        event.winners.extend(event.stages[-1].winners)
+        event.winners.extend(event.stages[ranking.deciding_stage(named.state).number - 1].winners)
     return event
 
 
@@ -108,15 +109,26 @@ def _own_claim(named: Named, player_id: str) -> list[pb.Claim]:
 def _headline(named: Named) -> str:
     state = named.state
     if state.status == "finished" and state.stages:
-        winners = ranking.winners(state, state.stages[-1])
-        if len(winners) > WINNERS_NAMED_MAX:
-            return f"Finished, with {len(winners)} players sharing first place."
-        return f"Won by {named.names(winners)}."
+        return _who_won(named)
     if state.is_over:
         return f"{state.status.capitalize()}."
+    if state.ended_early:
+        return "Ended by a director. The last results are waiting out their delay."
     if state.paused_ms:
         return "Paused by a director."
     return state.stalled or _progress(state)
+
+
+def _who_won(named: Named) -> str:
+    state, stage = named.state, ranking.deciding_stage(named.state)
+    winners = ranking.winners(state, stage)
+    if not winners:
+        return f"Finished. {why_nobody_won(state, stage)}"
+    if len(winners) > WINNERS_NAMED_MAX:
+        return f"Finished, with {len(winners)} players sharing first place."
+    names = listed([named.name_in(stage, entrant) for entrant in winners])
+    how = listed(list(dict.fromkeys(each.how for each in deciders.of_the_title(state, stage))))
+    return f"Won by {names}, {how}." if how else f"Won by {names}."
 
 
 def _progress(state: State) -> str:
