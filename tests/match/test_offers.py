@@ -113,3 +113,17 @@ async def test_nothing_listed_tells_a_stranger_or_a_caster_that_a_delayed_match_
             rematch = await client.call("Rematch", match_id=first)
             assert await seen_by_others() == before
         assert await mine(bo) == [rematch["match_id"]]
+
+
+async def test_a_spectators_table_shows_a_delayed_ending_as_soon_as_the_lists_do(system):
+    async with seated(system, delay_s=600) as table:
+        await table.clients[0].resign(table.match_id)
+        # As after an outage of ten minutes: the wall clock has run on, and play time hasn't.
+        with store_of(system) as store:
+            summaries = keys.keys_of(table.match_id).summaries
+            stored = Match.FromString(store.hget(summaries, table.match_id))
+            stored.finished_ms -= 600_000
+            store.hset(summaries, table.match_id, stored.SerializeToString())
+        spectator = await table.visitor()
+        assert (await spectator.get_match(table.match_id)).result.winners == [1]
+        assert (await spectator.get_frame(table.match_id)).result.winners == [1]

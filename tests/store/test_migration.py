@@ -1,11 +1,12 @@
 """A store of format 1 is brought up to date once, by whichever service gets there, whatever interrupts it."""
 
 import asyncio
+import hashlib
 
 import pytest
 
 from farside.runtime.logs import Log
-from farside.store import keys, leases, lists, migration
+from farside.store import keys, leases, lists, migration, offers, players
 from farside.store.connection import FORMAT_VERSION, Store
 from farside.v1.table_pb2 import Match, Player
 
@@ -13,6 +14,7 @@ SEATED = {"game": "hubble", "players": [Player(player_id="ann"), Player(player_i
 RUNNING = Match(match_id="m-running", status="running", casters=[Player(player_id="cas")], **SEATED)
 FINISHED = Match(match_id="m-finished", status="finished", finished_ms=5, **SEATED)
 DELAYED = Match(match_id="m-delayed", status="finished", finished_ms=6, delay_s=60, **SEATED)
+OLD_REMATCH = "m" + hashlib.sha256(b"rematch/m-finished").hexdigest()[:20]
 
 
 @pytest.fixture
@@ -23,6 +25,8 @@ async def old(redis_url):
         shard = keys.keys_of(match.match_id)
         await store.call("HSET", shard.summaries, match.match_id, match.SerializeToString())
     await store.call("ZADD", keys.keys_of("m-delayed").to_pack, 60_006, "m-delayed")
+    await store.call("HSET", keys.keys_of(OLD_REMATCH).invitation(OLD_REMATCH), "request", "any")
+    await store.call("SADD", players.UNLISTED, "banned")
     yield store
     await store.close()
 
@@ -52,6 +56,11 @@ async def test_a_migration_that_was_cut_short_is_run_again_by_one_of_several_ser
     assert await listed(old, lists.of_game("hubble"), True) == {"m-finished"}
     assert await listed(old, lists.ended_for("ann"), True) == {"m-delayed"}
     assert await listed(old, "cas", False) == {"m-running"}
+    assert [await offers.latest_rematch(old, each) for each in ("m-finished", "m-delayed")] == [
+        OLD_REMATCH,
+        "",
+    ]
+    assert await old.call("SMEMBERS", players.TO_OUST) == [b"banned"]
 
 
 async def test_it_waits_until_the_older_releases_services_have_stopped(old, monkeypatch):

@@ -100,9 +100,11 @@ class AsyncClient(PlayerCalls, LobbyCalls, ModerationCalls, DeskCalls):
         return typed(await self.call("GetMatch", match_id=match_id), Match)
 
     async def wait_for_start(self, match_id: str) -> Match:
-        """The match, once every invited player has joined."""
+        """The match, once every invited player has joined. If it is cancelled, the Refusal says why."""
         while (match := await self.get_match(match_id)).status == "waiting":  # noqa: ASYNC110
             await asyncio.sleep(START_POLL_S)
+        if match.cancellation:
+            raise Refusal("not_found", match.cancellation.message)
         return match
 
     async def get_frame(self, match_id: str) -> Frame:

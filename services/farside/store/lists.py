@@ -109,10 +109,11 @@ async def list_every_match(store: Store) -> None:
         async for matches in summaries(store, shard):
             commands: list[Command] = []
             for match in matches:
-                if match.status != "finished":
-                    commands += as_running(match)
-                elif match.delay_s and match.match_id in unpacked:
-                    commands += [*as_running(match), *as_delayed(match)]
-                else:
-                    commands += as_finished(match)
+                is_delayed = bool(match.delay_s) and match.match_id in unpacked
+                finished = match.status == "finished" and not is_delayed
+                at_ms = match.finished_ms if finished else match.created_ms
+                for name in (of_game(match.game), *(caster.player_id for caster in match.casters)):
+                    commands.append(("ZADD", _key(match, name, finished=finished), at_ms, match.match_id))
+                if is_delayed:
+                    commands += as_delayed(match)
             await store.calls(commands)

@@ -3,6 +3,7 @@
 import { follow } from "../match/follow.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { followRulings } from "../match/outcome.js";
+import { hasStarted } from "../match/waiting-room.js";
 import { Theatre } from "../replay/theatre.js";
 import { span } from "../setup/clocks.js";
 import { Chat } from "../shell/chat.js";
@@ -13,7 +14,7 @@ export default async function (page) {
   const { signal } = page;
   const opened = await openMatch(page.params.id, { signal });
   const { match, game } = opened;
-  if (!isCaster(match) || match.status === "waiting") return go(`/matches/${match.match_id}`, { replace: true });
+  if (!isCaster(match) || !hasStarted(match)) return go(`/matches/${match.match_id}`, { replace: true });
   const theatre = new Theatre(opened, page, draw, { live: true });
   const chat = new Chat({ match_id: match.match_id }, draw, signal);
 

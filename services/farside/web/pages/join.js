@@ -26,7 +26,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   const address = `/matches/${match_id}`;
   let match = await invitedTo(match_id, signal);
   if (match && match.seat !== null) return go(address, { replace: true });
-  const game = match && (await gameCalled(match.game));
+  let game = match && (await gameCalled(match.game));
 
   const join = new Action(async (event) => {
     await signedIn(valuesOf(event).name);
@@ -37,13 +37,14 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   const decline = new Action(async ({ target: { form } }) => {
     if (!form.reportValidity()) return;
     await signedIn(new FormData(form).get("name"));
-    match = await call("CancelMatch", { match_id, invitation }, { repeat: true });
+    const declined = await call("CancelMatch", { match_id, invitation }, { repeat: true });
+    [match, game] = [declined, await gameCalled(declined.game)];
   }, draw);
 
   function draw() {
     if (match?.status === "cancelled") return show(waitingRoom(match, game, html`<a class="button" href="/games/${game.id}">Start a match</a>`));
     // An invitation for several isn't for one of them to end.
-    const forOne = match?.invited.filter(({ player_id }) => player_id === "open").length === 1;
+    const forOne = !match || match.invited.filter(({ player_id }) => player_id === "open").length === 1;
     const full = match && match.status !== "waiting";
     show(html`<form class="narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>

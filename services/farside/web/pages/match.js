@@ -7,8 +7,9 @@ import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { followRulings, scoreTable, verdict } from "../match/outcome.js";
+import { followRatings } from "../match/ratings.js";
 import { Rematch } from "../match/rematch.js";
-import { waitingRoom } from "../match/waiting-room.js";
+import { untilStarted } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
 import { span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
@@ -21,7 +22,6 @@ import { Missed } from "../table/missed.js";
 import { Table, takeScreen } from "../table/table.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-const WAITING_POLL_MS = 700;
 const STATUS_POLL_MS = 10_000;
 
 export default async function ({ params, signal, show, title, fail }) {
@@ -30,14 +30,7 @@ export default async function ({ params, signal, show, title, fail }) {
   let { match, game, board } = await openMatch(match_id, { signal });
   const refresh = async () => (match = await call("GetMatch", { match_id }, { signal }));
 
-  if (match.status === "waiting") {
-    title(`Waiting for players · ${game.title}`);
-    const wait = async () => {
-      show(waitingRoom(match, game));
-      return (await refresh()).status !== "waiting";
-    };
-    await poll(wait, WAITING_POLL_MS, signal);
-  }
+  match = await untilStarted(match, game, { signal, show, title });
   if (isCaster(match) && match.status !== "finished") return go(`${address}/cast`, { replace: true });
   rememberSeedHash(match);
 
@@ -118,6 +111,7 @@ export default async function ({ params, signal, show, title, fail }) {
 
   amAdmin().then((admin) => (chat.moderator = admin), () => {});
   tickClocks(() => frame, draw, signal);
+  followRatings(match, () => frame?.result, draw, { signal }).catch(fail);
   // Frames don't say that a match is held, or that a player has a new name.
   const checkStatus = async () => {
     if (frame) draw(await refresh());

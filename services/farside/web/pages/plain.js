@@ -4,19 +4,20 @@ import { tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { openMatch } from "../match/open.js";
 import { followRulings, scoreTable } from "../match/outcome.js";
-import { waitingRoom } from "../match/waiting-room.js";
+import { followRatings } from "../match/ratings.js";
+import { hasStarted, waitingRoom } from "../match/waiting-room.js";
 import { poll } from "../shell/api.js";
 import { Table, takeScreen } from "../table/table.js";
 import { html } from "../vendor/lit-html.js";
 
 export const plain = true;
 
-export default async function ({ params, query, signal, show, title }) {
+export default async function ({ params, query, signal, show, title, fail }) {
   const asNobody = { signal, token: null };
   let match, game, board, frame, log;
   const started = async () => {
     ({ match, game, board } = await openMatch(params.id, asNobody));
-    if (match.status !== "waiting") return true;
+    if (hasStarted(match)) return true;
     show(waitingRoom(match, game));
   };
   await poll(started, 2_000, signal);
@@ -33,6 +34,7 @@ export default async function ({ params, query, signal, show, title }) {
   takeScreen(signal);
   show(table.element);
   tickClocks(() => frame, draw, signal);
+  followRatings(match, () => frame?.result, () => frame && draw(), asNobody).catch(fail);
   const take = (...news) => {
     [frame, log] = news;
     table.show(match, frame, log);

@@ -2,10 +2,15 @@
 
 import { namesOf, openMatch } from "../match/open.js";
 import { followRulings, unusualReason, verdict } from "../match/outcome.js";
+import { followRatings } from "../match/ratings.js";
 import { Proof } from "../replay/proof.js";
 import { Theatre } from "../replay/theatre.js";
 import { linkToCopy, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+
+const PRIVATE = html`<p class="notice" role="status">
+  This match is private, so the link opens only for its players and casters. To show anyone else, send them the match's file.
+</p>`;
 
 export default async function (page) {
   const opened = await openMatch(page.params.id, { signal: page.signal });
@@ -15,7 +20,7 @@ export default async function (page) {
 
   function share() {
     const moment = new URLSearchParams(Object.entries(theatre.query).filter(([, value]) => value !== ""));
-    return html`${linkToCopy("Link to this step and viewer", `?${moment}`)}
+    return html`${[linkToCopy("Link to this step and viewer", `?${moment}`), match.private ? PRIVATE : nothing]}
       <div class="row">${proof.buttons}</div>${proof.findings}`;
   }
 
@@ -34,5 +39,6 @@ export default async function (page) {
   page.title(`Replay · ${game.title}`);
   await theatre.open();
   followRulings(match, (result) => draw((match.result = result)), { signal: page.signal }).catch(page.fail);
+  followRatings(match, () => true, draw, { signal: page.signal }).catch(page.fail);
   await theatre.fetchAll();
 }
