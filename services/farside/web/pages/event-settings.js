@@ -2,7 +2,7 @@
 
 import { addressOf } from "../event/words.js";
 import { idsOf } from "../players/links.js";
-import { clockInWords, CLOCKS } from "../setup/clocks.js";
+import { clockInWords, CLOCKS, timeoutRule } from "../setup/clocks.js";
 import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
 import { leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
 import { OptionForm } from "../setup/option-form.js";
@@ -133,7 +133,7 @@ export default async function ({ params, query, signal, show, title }) {
     const { number } = fieldsOf(settings.clock, changed);
     return html`${field("Clock", html`<select @change=${choose}>
       ${[...CLOCKS.map(clockInWords), "Another…"].map((words, index) => html`<option .selected=${index === (own ? CLOCKS.length : listed)}>${words}</option>`)}
-    </select>`)}
+    </select>`, timeoutRule(settings.clock))}
     ${own
       ? html`<div class="fields">
           ${kind === "league"
