@@ -97,6 +97,7 @@ class Matches:
             raise Refusal("unknown_player", "One of those players is banned from this server.")
         if me not in people and (people or OPEN_SEAT in request.players):
             raise Refusal("forbidden", "You must be one of the players, unless all of them are bots.")
+        await self._people.check_not_blocked(me, known)
 
         chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
         match = await self.open(
@@ -127,10 +128,28 @@ class Matches:
         joining = match_pb2.JoinRequest(
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
         )
+        await self._check_may_sit(joining)
         (match,) = await self.presented([await self._owners.call("Join", joining)], caller)
         if match.status == "cancelled":
             raise Refusal("not_found", match.cancellation.message)
         return match
+
+    async def _check_may_sit(self, joining: match_pb2.JoinRequest) -> None:
+        """A bad code is left for the match service to refuse, so that it tells nothing of who sits there."""
+        try:
+            offer = await self.describe(joining.match_id)
+        except Refusal as refusal:
+            if refusal.code != "not_found":
+                raise
+            return
+        seated = Seats.of(offer).players
+        if (
+            offer.status == "waiting"
+            and offer.invitation == joining.invitation
+            and joining.player_id not in seated
+        ):
+            for other in set(seated) - {OPEN_SEAT}:
+                await self._people.check_not_blocked(joining.player_id, [other])
 
     async def cancel(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
         leaving = match_pb2.CancelRequest(

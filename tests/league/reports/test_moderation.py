@@ -67,6 +67,34 @@ async def test_a_block_hides_both_ways_but_never_a_moderator(system):
         assert await texts(ada, room) == ["Hello", "Rude", "Behave"]
 
 
+async def test_a_block_keeps_two_players_from_one_table(system):
+    async with seated(system) as table, asyncio.timeout(WAIT_S_MAX):
+        (ada, rita), (cleo, _) = table.clients, await table.guest()
+        await rita.resign(table.match_id)
+        await rita.call("Rematch", match_id=table.match_id)
+        await ada.block_player(table.ids[1])
+        for me, mine, other, told in (
+            (ada, 0, rita, "You have blocked Seat 1"),
+            (rita, 1, ada, "has chosen not to"),
+        ):
+            offer = await other.create_match("deep-scan", [table.ids[1 - mine], "open"])
+            for attempt in (
+                me.create_match("deep-scan", table.ids),
+                me.call("JoinMatch", invitation=offer.invitation),
+                me.call("Rematch", match_id=table.match_id),
+            ):
+                assert told in (await refusal_of(attempt)).message
+
+        first, second, third = [
+            await each.create_ticket("deep-scan", clock={"bank_s": 7_531}) for each in (ada, rita, cleo)
+        ]
+        matched = await cleo.wait_for_ticket(third.ticket_id)
+        assert (await ada.get_ticket(first.ticket_id)).match_id == matched.match_id
+        assert (await rita.cancel_ticket(second.ticket_id)).status == "cancelled"
+        await ada.block_player(table.ids[1], lift=True)
+        assert (await rita.call("JoinMatch", invitation=offer.invitation))["status"] == "running"
+
+
 async def test_an_admins_name_and_username_hold(system):
     async with seated(system, game=None) as table, asyncio.timeout(WAIT_S_MAX):
         admin, rita, stranger = await new_admin(system, table), await table.visitor(), await table.visitor()
