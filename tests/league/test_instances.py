@@ -57,7 +57,6 @@ async def test_all_that_is_derived_is_remade_from_the_streams(own):
         await ada.create_bot("Tin")
         await admin.ban_player(table.ids[1])
         await cy.delete_player()
-        await ada.resign(table.match_id)
 
         with store_of(own) as store:
 
