@@ -39,7 +39,9 @@ function whileCutOff(frame) {
 export function clockNotice(frame) {
   const words = isOnTheClock(frame) && (connection.cut && !frame.paused ? whileCutOff(frame) : frame.warning);
   // While it counts down, a screen reader would read it out every second.
-  return words ? html`<p class="refusal clock-notice" role=${connection.cut ? "timer" : "alert"}>${words}</p>` : nothing;
+  return words
+    ? html`<p class="refusal clock-notice" role=${connection.cut ? "timer" : "alert"}>${words}</p>`
+    : nothing;
 }
 
 /** What running out would cost the reader. */
