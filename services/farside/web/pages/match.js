@@ -1,5 +1,6 @@
 // A match, for a player or a spectator.
 
+import { badge } from "../board/seats.js";
 import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
 import { clockNotice, clockRule, tickClocks } from "../match/clock.js";
@@ -14,7 +15,7 @@ import { playerLink } from "../players/links.js";
 import { span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
-import { amAdmin } from "../shell/me.js";
+import { onRename } from "../shell/names.js";
 import { go } from "../shell/router.js";
 import { Action, linkToCopy } from "../shell/widgets.js";
 import { Alerts } from "../table/alerts.js";
@@ -70,7 +71,8 @@ export default async function ({ params, signal, show, title, fail }) {
 
   const about = () => html`<div class="prose stack">
     ${terms(match, game)}
-    <p class="row">${match.players.map(playerLink)}</p>
+    <p class="row">${match.players.map((player, seat) => html`<span class="who">${badge(seat)}${playerLink(player)}</span>`)}</p>
+    <p class="muted small">To report, mute or block a player, open their profile, or press ⋯ beside a line of theirs in the chat.</p>
     ${match.private || match.closed
       ? nothing
       : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
@@ -109,7 +111,7 @@ export default async function ({ params, signal, show, title, fail }) {
     });
   }
 
-  amAdmin().then((admin) => (chat.moderator = admin), () => {});
+  onRename(() => refresh().then(draw, fail), signal);
   tickClocks(() => frame, draw, signal);
   followRatings(match, () => frame?.result, draw, { signal }).catch(fail);
   // Frames don't say that a match is held, or that a player has a new name.
