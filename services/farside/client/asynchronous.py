@@ -19,6 +19,7 @@ from farside.client.results import (
     Guest,
     Match,
     NewMatch,
+    OptionsCheck,
     Player,
     ReplayFrame,
     ReplayPage,
@@ -44,6 +45,9 @@ class AsyncClient(PlayerCalls, LobbyCalls, ModerationCalls, DeskCalls):
 
     async def list_games(self) -> list[Game]:
         return typed((await self.call("ListGames"))["games"], list[Game])
+
+    async def check_options(self, game: str, seats: int, options: Mapping[str, Any]) -> OptionsCheck:
+        return typed(await self.call("CheckOptions", game=game, seats=seats, options=options), OptionsCheck)
 
     async def create_match(
         self,

@@ -95,6 +95,7 @@ class Client:
     create_guest = _blocking(AsyncClient.create_guest)
     get_me = _blocking(AsyncClient.get_me)
     list_games = _blocking(AsyncClient.list_games)
+    check_options = _blocking(AsyncClient.check_options)
     create_match = _blocking(AsyncClient.create_match)
     join_match = _blocking(AsyncClient.join_match)
     cancel_match = _blocking(AsyncClient.cancel_match)

@@ -36,6 +36,21 @@ class Player(Struct, frozen=True):
     bot: bool
 
 
+class Preset(Struct, frozen=True):
+    """A set of options, to give to `create_match` as it is or with changes."""
+
+    name: str
+    title: str
+    summary: str
+    options: dict[str, Any]
+
+
+class OptionsCheck(Struct, frozen=True):
+    fault: str
+    """Empty if a match could be played."""
+    option: str
+
+
 class Game(Struct, frozen=True):
     id: str
     title: str
@@ -47,6 +62,7 @@ class Game(Struct, frozen=True):
     rules_versions: list[int]
     options_schema: Any
     bots: list[str]
+    presets: list[Preset] = []
     rated_table_sizes: list[int] = []
     rated_options: Any = None
 
