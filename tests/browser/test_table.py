@@ -1,0 +1,266 @@
+"""The table that every board stands on, with Deep Scan on it."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support import game_table
+from tests.support.accessibility import assert_accessible
+
+FIRST_MATCH_BYTES_MAX = 150_000
+LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2 + " the First"
+NOTE_SIGNALS = """
+  window.signals = [];
+  navigator.vibrate = () => signals.push("buzz");
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (at) { signals.push("note"); start.call(this, at); };
+"""
+NOTE_MOTION = """
+  window.moved = [];
+  const animate = Element.prototype.animate;
+  Element.prototype.animate = function (frames, timing) {
+    moved.push(`${this.dataset.piece} ${Object.keys(frames[0] ?? frames)[0]}`);
+    return animate.call(this, frames, timing);
+  };
+"""
+
+
+def region(visitor, name):
+    return visitor.page.locator(f'[data-region="{name}"]')
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def move(visitor, match_id, **fields):
+    number = visitor.call("GET", f"/v1/matches/{match_id}")["move_number"]
+    visitor.call("POST", f"/v1/matches/{match_id}/moves", {"move_number": number, "move": fields})
+
+
+def first_turn(ada, bo, **request):
+    """Both ships are at planet E, and Ada has two actions."""
+    match_id = ada.start_match("deep-scan", bo, **request)
+    for each in (ada, bo):
+        move(each, match_id, kind="place_ship", planet=4)
+    expect(region(ada, "prompt")).to_contain_text("2 actions left")
+    return match_id
+
+
+def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(visit):
+    ada = visit(LONGEST_NAME, size="phone")
+    ada.start_match("deep-scan", *["bot:random"] * 5, clock={"per_move_s": 600})
+    ada.target("Start at planet E").press("Enter")
+    expect(region(ada, "prompt")).to_contain_text("2 actions left")
+
+    assert len(set(ada.page.locator(".seats .who").all_inner_texts())) == 6
+    for size in game_table.SIZES.values():
+        ada.page.set_viewport_size(size)
+        game_table.assert_fits(ada)
+    ada.page.set_viewport_size(game_table.SIZES["phone"])
+    ada.button("Rules").tap()
+    expect(ada.page.get_by_role("heading", name="Your turn")).to_be_visible()
+    assert_accessible(ada.page)
+    assert "the news is covered" in game_table.inspect(ada)["faults"]
+    ada.page.keyboard.press("Escape")
+    expect(ada.button("Rules")).to_be_focused()
+    game_table.assert_fits(ada)
+
+
+def test_a_first_match_is_a_small_download(visit):
+    newcomer = visit(size="phone")
+    newcomer.page.goto("/")
+    newcomer.page.locator('.game[href="/games/deep-scan"]').tap()
+    newcomer.button("Start the match").tap()
+    expect(newcomer.target("Start at planet A")).to_be_visible()
+
+    sizes = newcomer.page.evaluate("performance.getEntries().map((each) => each.encodedBodySize ?? 0)")
+    assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX
+
+
+def test_a_piece_says_what_it_does_or_why_it_cannot_be_played(visit):
+    ada = visit("Ada")
+    match_id = first_turn(ada, visit("Bo"))
+    told = region(ada, "help")
+    expect(told).to_contain_text("Goal Land on planets")
+
+    ada.page.locator('[data-piece="ship-0"]').hover()
+    expect(told).to_contain_text("Your ship.")
+    ada.page.mouse.click(*centre(ada.page.locator('[data-piece="planet-0"]')))
+    expect(told).to_contain_text("From E, that is B, D, F or H.")
+    assert ada.call("GET", f"/v1/matches/{match_id}")["move_number"] == 1
+
+    ada.target("Research: draw a card").press("Enter")
+    ada.target("Scan E1 (unknown)").press("Enter")
+    ada.page.get_by_role("button", name="Deep scan").press("Enter")
+    expect(told).to_contain_text("A deep scan takes both of a turn's actions")
+
+
+def test_a_double_click_is_one_move_though_another_target_comes_under_it(visit):
+    ada = visit("Ada")
+    first_turn(ada, visit("Bo"))
+    devtools = ada.context.new_cdp_session(ada.page)
+    now = ada.page.evaluate("Date.now() / 1000")
+
+    scan, research = (
+        centre(ada.page.locator(".table-dock").get_by_label(each)) for each in ("Scan E1", "Research")
+    )
+
+    def click(spot, after_s):
+        """The time is given, so that a slow machine can't draw two clicks apart."""
+        for kind in ("mousePressed", "mouseReleased"):
+            press = {"type": kind, "x": spot[0], "y": spot[1], "button": "left", "clickCount": 1}
+            devtools.send("Input.dispatchMouseEvent", press | {"timestamp": now + after_s})
+
+    click(scan, 0)
+    click(scan, 0.15)
+    expect(ada.page.get_by_label("Surface scan E1")).to_be_visible()
+    ada.page.keyboard.press("Escape")
+
+    click(research, 1)
+    expect(region(ada, "prompt")).to_contain_text("1 action left")
+    click(research, 1.15)
+    expect(ada.page.locator(".game-table")).to_have_attribute("aria-busy", "false")
+    expect(region(ada, "prompt")).to_contain_text("1 action left")
+    click(research, 2)
+    expect(region(ada, "prompt")).to_contain_text("Waiting for Bo")
+
+
+def test_the_map_zooms_and_pans_by_every_means_and_a_drag_plays_nothing(visit):
+    ada = visit("Ada", size="phone")
+    ada.start_match("deep-scan", "bot:random")
+    page, planet = ada.page, ada.page.locator('[data-piece="planet-4"]')
+    whole, (x, y) = planet.bounding_box()["width"], centre(planet)
+    devtools = ada.context.new_cdp_session(page)
+
+    def fingers(*steps):
+        for kind, spots in (("touchStart", steps[0]), *(("touchMove", each) for each in steps[1:])):
+            points = [{"x": x + dx, "y": y, "id": finger} for finger, dx in enumerate(spots)]
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    page.mouse.move(x, y)
+    for zoom in (
+        lambda: page.mouse.wheel(0, -300),
+        lambda: page.keyboard.press("+"),
+        ada.button("Zoom in").tap,
+        lambda: fingers((-20, 20), (-40, 40), (-70, 70)),
+    ):
+        page.keyboard.press("0")
+        expect(ada.button("Zoom out")).to_be_disabled()
+        zoom()
+        expect(ada.button("Zoom out")).to_be_enabled()
+        assert planet.bounding_box()["width"] > 1.3 * whole
+
+    before = centre(planet)[0]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 60, y, steps=3)
+    page.mouse.up()
+    assert round(before - centre(planet)[0]) == 60
+    expect(ada.target("Start at planet E")).to_be_attached()
+    expect(ada.button("Confirm")).to_have_count(0)
+
+
+def test_pieces_move_unless_motion_is_reduced_and_a_find_gets_its_moment(visit):
+    ada, bo = visit("Ada", motion=True), visit("Bo")
+    for each in (ada, bo):
+        each.page.add_init_script(NOTE_MOTION)
+    match_id = first_turn(ada, bo)
+    bo.open_match(match_id)
+
+    move(ada, match_id, kind="deep_scan", canister=8)
+    expect(region(ada, "moment")).to_contain_text("Inside E1")
+    move(bo, match_id, kind="move_ship", planet=1)
+    for each in (ada, bo):
+        expect(region(each, "news")).to_contain_text("Bo moves to planet B.")
+
+    assert {"ship-1 translate", "canister-8 scale"} <= set(ada.page.evaluate("moved"))
+    assert bo.page.evaluate("moved") == []
+    expect(region(bo, "moment")).to_be_empty()
+
+
+def test_on_coming_back_you_step_through_what_you_missed(visit):
+    ada, bo = visit("Ada", size="phone"), visit("Bo")
+    match_id = first_turn(ada, bo)
+    ada.page.goto("/watch")
+    move(ada, match_id, kind="deep_scan", canister=8)
+    for planet in (1, 0):
+        move(bo, match_id, kind="move_ship", planet=planet)
+    ada.open_match(match_id)
+
+    ada.button("See the 3 steps that you missed").tap()
+    expect(region(ada, "moment")).to_contain_text("Inside E1")
+    ada.button("Next").tap()
+    expect(region(ada, "news")).to_contain_text("Bo moves to planet B.")
+    expect(region(ada, "news")).not_to_contain_text("planet A")
+    expect(ada.page.locator("[data-target]")).to_have_count(0)
+    game_table.assert_fits(ada)
+    ada.button("Next").tap()
+    ada.button("Done").tap()
+
+    expect(ada.target("Research: draw a card")).to_be_visible()
+    expect(ada.page.locator(".missed")).to_have_count(0)
+
+
+def test_your_turn_low_time_and_the_end_are_signalled_unless_switched_off(visit):
+    ada, bo = visit("Ada"), visit("Bo")
+    page = ada.page
+    page.add_init_script(NOTE_SIGNALS)
+    page.clock.install()
+    match_id = ada.start_match("deep-scan", bo, clock={"per_move_s": 600})
+    ada.target("Start at planet E").click()
+    expect(page).to_have_title("Deep Scan · Farside")
+    page.evaluate("signals.length = 0")
+
+    move(bo, match_id, kind="place_ship", planet=4)
+    expect(page).to_have_title(re.compile("^● Your move"))
+    assert set(page.evaluate("signals.splice(0)")) == {"buzz", "note"}
+    page.clock.fast_forward(595_000)
+    expect(page).to_have_title(re.compile("^▲ Low time"))
+    assert set(page.evaluate("signals.splice(0)")) == {"buzz", "note"}
+
+    ada.button("Menu").click()
+    page.get_by_role("switch", name="Sound and vibration").uncheck()
+    bo.call("POST", f"/v1/matches/{match_id}/resign", {})
+    expect(page).to_have_title(re.compile("^■ Match over"))
+    assert page.evaluate("signals") == []
+
+
+def test_a_coach_has_a_line_and_points_at_a_move(visit):
+    ada = visit("Ada", size="phone")
+    match_id = ada.start_match("deep-scan", "bot:random")
+    ada.page.evaluate(
+        """async ([match, frame]) => {
+          const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
+          const [{ Table }, { openMatch }] = await Promise.all(["table/table.js", "match/open.js"].map(from));
+          const { game, board } = await openMatch(match.match_id);
+          const table = new Table(game, board, { play: async (move) => table.dress({ coach: move.kind }) });
+          document.querySelector(".game-table").replaceWith(table.element);
+          table.show(match, frame);
+          table.dress({ coach: "Start in the middle.", pointAt: { kind: "place_ship", planet: 4 } });
+        }""",
+        [ada.call("GET", f"/v1/matches/{match_id}{path}") for path in ("/info", "")],
+    )
+
+    expect(region(ada, "coach")).to_have_text("Start in the middle.")
+    game_table.assert_fits(ada)
+    expect(ada.page.locator("[data-pointed]")).to_have_attribute("aria-label", "Start at planet E")
+    ada.page.locator("[data-pointed]").press("Enter")
+    expect(region(ada, "coach")).to_have_text("place_ship")
+
+
+def test_a_board_written_for_the_first_release_is_played_to_its_end(visit):
+    ada = visit("Ada", size="phone")
+    board = Path(__file__).parent / "released_board.js"
+    ada.page.route("**/boards/deep-scan/*/board.js", lambda route: route.fulfill(path=board))
+    ada.start_match("deep-scan", "bot:random", options={"round_limit": 1})
+    expect(ada.page.locator(".old")).to_have_text("Ada holds 0 cards.")
+
+    ada.target("Planet 5").tap()
+    ada.button("Confirm").tap()
+    ada.target("Think").tap()
+    ada.target("Research").tap()
+    game_table.play_to_end(ada)
