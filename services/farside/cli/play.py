@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.options import clock_flags, parse_options
+from farside.cli.options import clock_flags, parse_options, preset_flag, preset_options
 from farside.cli.terminal.keyboard import Left, open_keyboard
 from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.scene import Scene
@@ -29,6 +29,7 @@ class Table:
     bots: int | None = None
     bot: str | None = None
     seat: int = 0
+    preset: str | None = None
     option: Sequence[str] = ()
     per_move: float = 0
     days_per_move: float = 0
@@ -59,6 +60,7 @@ class Table:
 @click.option("--bots", type=_COUNT, metavar="N", help="Seats for bots.  [default: as few as are needed]")
 @click.option("--bot", metavar="NAME", help="Which bot.  [default: sensible, if the game has it]")
 @click.option("--seat", type=_COUNT, default=0, metavar="N", help="Your own seat.")
+@preset_flag
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
 @clock_flags
 @click.option("--pace-ms", type=int, default=0, metavar="MS", help="The least time that a bot takes to move.")
@@ -88,7 +90,8 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
 
 
 async def _create(connection: Connection, game: Game, table: Table) -> Match:
-    options = parse_options(table.option)
+    presets = {preset.name: preset for preset in game.presets}
+    options = preset_options(table.preset, presets) | parse_options(table.option)
     players = table.players(game, await connection.sign_in())
     created = await connection.client.create_match(
         game.id,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.options import json_flag, parse_options
+from farside.cli.options import json_flag, parse_options, preset_flag
+from farside.cli.presets import hosted_preset
 from farside.cli.terminal.lists import local_time, show_list
 from farside.cli.terminal.ratings import change_of, rating_of
 from farside.client import Player, Rating
@@ -108,17 +109,19 @@ async def of_match(connection: Connection, match_id: str, as_json: bool) -> None
 @ratings.command("high-scores")
 @click.argument("game")
 @click.option("--players", "table_size", type=int, default=0, metavar="N", help="Only teams of this size.")
+@preset_flag
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="Only matches with this option.")
 @_limit
 @_offset
 @json_flag
 @online
 async def high_scores(
-    connection: Connection, game: str, option: Sequence[str], as_json: bool, **rest: int
+    connection: Connection, game: str, preset: str | None, option: Sequence[str], as_json: bool, **rest: int
 ) -> None:
     """A game's cooperative matches, by score."""
+    options = await hosted_preset(connection.client, game, preset) | parse_options(option)
     show_list(
-        await connection.client.list_high_scores(game, options=parse_options(option), **rest),
+        await connection.client.list_high_scores(game, options=options, **rest),
         as_json,
         ("PLACE", "SCORE", "WON", "MATCH", "TEAM"),
         lambda each: (

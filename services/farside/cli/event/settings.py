@@ -11,7 +11,8 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
 from farside.cli.event.shared import desk_command
-from farside.cli.options import json_flag, parse_options
+from farside.cli.options import json_flag, parse_options, preset_flag
+from farside.cli.presets import hosted_preset
 from farside.cli.terminal.text import say, say_json
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
@@ -50,6 +51,7 @@ _OPTIONS = [
     click.option(
         "--league", metavar="KEY=VALUE,...", help="Such as division_size=6,promote=2,fixture_days=7."
     ),
+    preset_flag,
     click.option(
         "--option", "options", multiple=True, metavar="NAME=VALUE", help="One of the game's options."
     ),
@@ -115,6 +117,16 @@ def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
     return implied | ({"registration": "code"} if changes.get("code") else {}) | changes
 
 
+async def _with_preset(
+    connection: Connection, game: str, flags: dict[str, Any], old: dict[str, Any]
+) -> dict[str, Any]:
+    """The changes that the flags ask for. A preset replaces all of the old options."""
+    if (preset := flags.pop("preset")) is None:
+        return _changes(flags, old)
+    chosen = {"options": await hosted_preset(connection.client, game, preset)}
+    return chosen | _changes(flags, old | chosen)
+
+
 def _parts(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
 
@@ -170,7 +182,7 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
     A stage's format is swiss, round_robin, double_round_robin, rotation, knockout or double_elimination.
     Its keys are rounds, table_size, matches, groups, cut, advance, tied and name. Times are like 90s or 3d.
     """
-    settings = _changes(flags, {}) | {"name": title, "game": game}
+    settings = await _with_preset(connection, game, flags, {}) | {"name": title, "game": game}
     await connection.sign_in()
     event = await connection.client.create_event(**settings)
     if as_json:
@@ -186,9 +198,8 @@ async def update(
 ) -> None:
     """Change settings. Those not named stay as they are."""
     client = connection.client
-    changes = _changes(flags, (await client.get_event(event_id)).settings) | (
-        {"name": title} if title else {}
-    )
+    old = (await client.get_event(event_id)).settings
+    changes = await _with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
     printing.say_event(connection, await client.update_event(event_id, reason=reason, seen=seen, **changes))
 
 

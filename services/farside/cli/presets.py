@@ -1,0 +1,17 @@
+"""`--preset` for commands that talk to a server, whose edition of a game may not be the one installed here."""
+
+from typing import Any
+
+import click
+
+from farside.cli.options import preset_options
+from farside.client import AsyncClient
+
+
+async def hosted_preset(client: AsyncClient, game: str, name: str | None) -> dict[str, Any]:
+    if name is None:
+        return {}
+    for hosted in await client.list_games():
+        if hosted.id == game:
+            return preset_options(name, {preset.name: preset for preset in hosted.presets})
+    raise click.ClickException(f"{client.url} doesn't host a game called {game[:60]!r}.")
