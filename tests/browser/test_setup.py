@@ -55,7 +55,7 @@ def test_every_games_form_fits_a_phone_and_a_thumb(visit):
         expect(page.get_by_text("Loading…")).to_have_count(0)
         assert page.locator(".new-match").evaluate(SMALL_TARGETS) == []
         ada.screenshots(f"form-{game}")
-        if game == "celestial-bodies":
+        if game == "hubble":
             assert_accessible(page)
 
 

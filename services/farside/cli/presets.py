@@ -1,4 +1,4 @@
-"""`--preset` for commands that talk to a server, whose edition of a game may not be the one installed here."""
+"""`--preset` for commands that talk to a server, whose games may not be the ones installed here."""
 
 from typing import Any
 
