@@ -1,0 +1,66 @@
+"""Whoever waits is told what became of the offer, and "rated" is said only where it counts."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def test_an_invitation_is_declined_and_another_withdrawn_while_the_other_side_looks(visit):
+    ada, bo = visit("Ada"), visit("Bo", phone=True)
+    for ender, button, told, news in (
+        (bo, "Decline", ada, "Bo declined the invitation."),
+        (ada, "Withdraw the invitation", bo, "Ada withdrew the invitation."),
+    ):
+        made = ada.call("POST", "/v1/matches", {"game": "deep-scan", "players": [ada.player_id, "open"]})
+        ada.page.goto(f"/matches/{made['match_id']}")
+        bo.page.goto(f"/join/{made['invitation']}")
+        expect(bo.button("Take a seat")).to_be_visible()
+        ender.button(button).click()
+        expect(told.page.get_by_role("main")).to_contain_text(news)
+    ada.screenshots("withdrawn")
+
+
+def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_declined(visit):
+    ada, bo = visit("Ada"), visit("Bo", phone=True)
+    bo.page.goto("/games/escape-pod?way=queue")
+    bo.page.get_by_role("combobox", name="Players").select_option("2")
+    expect(bo.page.get_by_text("A table of 2 isn't rated in this game.")).to_be_visible()
+
+    def queue(visitor):
+        visitor.page.goto("/games/hubble?way=queue")
+        visitor.page.get_by_role("checkbox", name=re.compile("^Rated.*Rivals", re.I)).check()
+        expect(visitor.page.get_by_label("Let bots fill")).not_to_be_checked()
+        visitor.screenshots("rated-queue")
+        visitor.button("Join the queue").click()
+        visitor.page.wait_for_url(re.compile("/queue/|/matches/"))
+        return visitor.page.url
+
+    assert queue(ada) == queue(ada)
+    queue(bo)
+    expect(ada.page.locator(".seats .seat-rating")).to_have_text(["1500?", "1500?"])
+    bo.resign()
+    expect(ada.page.locator(".result .seat-rating")).to_have_text(["1658? +158", "1342? −158"])  # noqa: RUF001
+    expect(ada.page.locator(".result")).to_contain_text("A rematch is unrated")
+
+    ada.button("Rematch").click()
+    expect(ada.page.get_by_role("main")).to_contain_text("Waiting for Bo.")
+    ada.screenshots("rematch-offered")
+    expect(bo.button("Decline")).to_be_visible()
+    bo.screenshots("rated-result")
+    bo.button("Decline").tap()
+    expect(ada.page.get_by_role("main")).to_contain_text("Bo declined the rematch.")
+    ada.button("Offer a rematch again").click()
+    bo.page.goto("/matches")
+    bo.page.get_by_text("Rematch offered").tap()
+    bo.button("Accept the rematch").tap()
+    expect(ada.page.locator(".board")).to_be_visible()
+
+
+def test_sharing_a_private_replay_warns(visit):
+    ada = visit("Ada")
+    asked = {"game": "deep-scan", "players": [ada.player_id, "bot:random"], "private": True}
+    match_id = ada.call("POST", "/v1/matches", asked)["match_id"]
+    ada.call("POST", f"/v1/matches/{match_id}/resign")
+    ada.page.goto(f"/matches/{match_id}/replay")
+    ada.button("Share").click()
+    expect(ada.page.get_by_text("the link opens only for its players and casters")).to_be_visible()
