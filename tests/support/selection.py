@@ -1,8 +1,8 @@
 """Which tests `--quick` runs, and the order of files that lets all workers finish together."""
 
 import os
+import re
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -10,7 +10,8 @@ import pytest
 # A rough cost in seconds of a test that uses each fixture. All of these need a server or a browser.
 FIXTURE_COSTS_S = {"make_system": 10, "browser": 8, "system": 1.5, "redis_server": 0.5, "_shared_redis": 0.5}
 # The cost of a file that starts a system of its own.
-OWN_SYSTEM_COST_S = 15
+OWN_SYSTEM_COST_S = 20
+OWN_SYSTEM = re.compile(r"\bSystem\(|from loadtest\.chaos")
 # What a command line holds if it starts a server or a browser.
 SERVER_WORDS = {"serve", "dev", "loadtest", "redis-server", "valkey-server", "run-driver", "--headless"}
 
@@ -31,7 +32,8 @@ def skip_whatever_starts_a_server():
 
 def longest_files_first(items):
     """Files that need no server come last. They are short and many, so they even out the workers' loads."""
-    costs = Counter({item.path: OWN_SYSTEM_COST_S for item in items if hasattr(item.module, "System")})
+    paths = {item.path for item in items}
+    costs = {path: OWN_SYSTEM_COST_S if OWN_SYSTEM.search(path.read_text("utf-8")) else 0 for path in paths}
     for item in items:
         costs[item.path] += max((FIXTURE_COSTS_S.get(name, 0) for name in item.fixturenames), default=0)
     # The browser's files stay together, as Chromium stops whenever a worker leaves their folder.
