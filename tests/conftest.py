@@ -55,7 +55,7 @@ def redis_url(_shared_redis):
 
 def pytest_configure(config):
     if config.getoption("--quick"):
-        selection.skip_whatever_starts_a_server()
+        selection.begin_quick_run()
     # A script's background job ignores Ctrl-C, and every command that a test starts would inherit that.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -24,8 +24,9 @@ from farside.v1 import gateway_pb2
 from farside.v1.rules_pb2 import Job, Verdict
 from tests.support.playthroughs import begin
 from tests.support.records import kept_match
+from tests.support.selection import example_count
 
-seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=example_count(120), derandomize=True, deadline=None, database=None)
 every_game = pytest.mark.parametrize("game", game_ids())
 EDGES = st.sampled_from(
     [-1, 0, 1, 2, 3, 7, 26, 99, 10**6, 2**63, -(2**63) - 1, 0.5, 1e308, "", "A1", "\0", "@#/#"]
@@ -97,7 +98,7 @@ def test_options(game, data):
 
 
 @every_game
-@settings(seeded, max_examples=40)
+@settings(seeded, max_examples=example_count(40))
 @given(st.data())
 def test_match_files(game, data):
     text = kept_match(game, 1).read_bytes()
@@ -114,7 +115,7 @@ def test_match_files(game, data):
             assert list(verified.result.ranks) == lines[-1]["result"]["ranks"]
 
 
-@settings(seeded, max_examples=600)
+@settings(seeded, max_examples=example_count(600))
 @given(st.sampled_from(REQUESTS), st.data())
 def test_requests(request_type, data):
     blank = wire.to_plain(request_type._concrete_class())

@@ -2,6 +2,8 @@
 
 from hypothesis import HealthCheck, settings
 
+from tests.support.selection import example_count
+
 
 def field(count):
     return [str(seed) for seed in range(1, count + 1)]
@@ -26,7 +28,7 @@ def spread(counts, players):
 def examples(count):
     """The same examples on every run, with no deadline that a busy machine could miss."""
     return settings(
-        max_examples=count,
+        max_examples=example_count(count),
         derandomize=True,
         deadline=None,
         database=None,

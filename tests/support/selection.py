@@ -13,15 +13,33 @@ FIXTURE_COSTS_S = {"make_system": 10, "browser": 8, "system": 1.5, "redis_server
 OWN_SYSTEM_COST_S = 20
 OWN_SYSTEM = re.compile(r"\bSystem\(|from loadtest\.chaos")
 # What a command line holds if it starts a server or a browser.
-SERVER_WORDS = {"serve", "dev", "loadtest", "redis-server", "valkey-server", "run-driver", "--headless"}
+SERVER_WORDS = {
+    "serve",
+    "service",
+    "dev",
+    "loadtest",
+    "redis-server",
+    "valkey-server",
+    "run-driver",
+    "--headless",
+}
+
+_quick = False
 
 
 def needs_server(item):
     return not FIXTURE_COSTS_S.keys().isdisjoint(item.fixturenames)
 
 
-def skip_whatever_starts_a_server():
-    """Catches the tests that start one themselves, which their fixtures don't tell."""
+def example_count(count):
+    """How many examples a property test draws: all `count`, or a quarter of them in a quick run."""
+    return -(-count // 4) if _quick else count
+
+
+def begin_quick_run():
+    """From here on, a test is skipped if it starts a server itself, which its fixtures don't tell."""
+    global _quick
+    _quick = True
 
     def on_event(event, details):
         if event == "subprocess.Popen" and any(Path(os.fsdecode(w)).name in SERVER_WORDS for w in details[1]):
