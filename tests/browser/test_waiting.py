@@ -30,7 +30,6 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
         visitor.page.goto("/games/hubble?way=queue")
         visitor.page.get_by_role("checkbox", name=re.compile("^Rated.*Rivals", re.I)).check()
         expect(visitor.page.get_by_label("Let bots fill")).not_to_be_checked()
-        visitor.screenshots("rated-queue")
         visitor.button("Join the queue").click()
         visitor.page.wait_for_url(re.compile("/queue/|/matches/"))
         return visitor.page.url

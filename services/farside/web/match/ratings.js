@@ -1,5 +1,6 @@
 // Each seat's rating in a rated match, and what the match did to it. Any layout can place `seatRating`.
 
+import { who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -34,6 +35,12 @@ export function seatRating({ match_id }, seat, isOver) {
   const title = provisional ? "Rating, still provisional" : "Rating";
   const moved = () => html` <b class=${change < 0 ? "down" : "up"}>${change < 0 ? "−" : "+"}${Math.abs(change)}</b>`;
   return html`<span class="seat-rating" title=${title}>${shown}${provisional ? "?" : ""}${counted ? moved() : nothing}</span>`;
+}
+
+/** For a seat: the rating shares the name's line, and gives way first where that is short. */
+export function ratedName(match, seat, isOver) {
+  const rating = seatRating(match, seat, isOver);
+  return rating === nothing ? who(match, seat) : html`<span class="rated-name">${who(match, seat)}${rating}</span>`;
 }
 
 /** For a result: why its ratings haven't changed, where a player would expect them to. */
