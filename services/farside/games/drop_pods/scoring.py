@@ -11,7 +11,7 @@ def standing(truth: State) -> Result:
     return Result(ranks_by(scores), scores, ending, notes=tuple(map(_explained, truth.systems)))
 
 
-def finale(truth: State, _result: Result) -> Finale:
+def finale(truth: State, result: Result) -> Finale:
     causes = {"supply": "The help from Earth ended.", "no_pods": "No pod was left."}
     return Finale(causes.get(truth.ending or "", ""))
 

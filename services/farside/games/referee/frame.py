@@ -85,7 +85,7 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
         timers,
         position.resigned,
         paused,
-        position.result and match.report(),
+        match.report() if position.result else None,
         _remarks(match) if late or position.resigned else (),
         _warning(match, viewer) if seated and (late or position.resigned) else "",
     )

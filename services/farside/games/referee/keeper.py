@@ -130,7 +130,8 @@ class Keeper:
         for last in entries[-1:]:
             position.now, position.numbers, position.clocks = last.at, last.numbers, last.clocks
             position.timers, position.result = last.timers or {}, last.result
-            position.outcome = last.result and (last.outcome or self._outcome(last, last.result))
+            if last.result:
+                position.outcome = last.outcome or self._outcome(last, last.result)
         self._offers = {}
         position.prompts = self._prompts() if position.frames[PUBLIC] else {}
         position.able = [bool(self.offers(seat)) for seat in range(self.seats)]

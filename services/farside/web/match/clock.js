@@ -18,7 +18,7 @@ function leftMs(frame, seat) {
 
 export function clock(frame, seat) {
   const face = frame.clocks[seat];
-  if (!face) return nothing;
+  if (!face || frame.resigned.includes(seat)) return nothing;
   const left = leftMs(frame, seat);
   const state = face.running ? (left < LOW_MS ? "running low" : "running") : "";
   return html`<span class="clock ${state}" role="timer">${clockTime(left)}</span>`;

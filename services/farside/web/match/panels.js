@@ -18,6 +18,7 @@ export function turnBanner(match, frame, playing = true) {
   const yours = playing && isYourMove(frame);
   let words = "In play";
   if (frame.result) words = verdict(match, frame.result, playing ? frame.seat : null);
+  else if (playing && frame.resigned.includes(frame.seat)) words = frame.warning.replace(/\.$/, "");
   else if (frame.paused) words = "Paused by the director";
   else if (yours) words = "Your move";
   else if (frame.waiting_for.length) words = [playing ? "Waiting for " : "To move: ", listed(match, frame.waiting_for)];

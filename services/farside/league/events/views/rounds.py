@@ -105,7 +105,7 @@ def table_of(named: Named, played: Round, table: Table) -> pb.Table:
         if outcome and not outcome.void:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
             seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
-        going_on = seat.advances and ("wins" if shown.final and seat.won else "through")
+        going_on = ("wins" if shown.final and seat.won else "through") if seat.advances else ""
         seat.remark = ", ".join(filter(None, (remark(seat.outcome), going_on)))
     if outcome:
         shown.note = " ".join(filter(None, _notes(named, stage, table)))
