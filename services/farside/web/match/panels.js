@@ -4,7 +4,7 @@ import { sentence, who } from "../board/seats.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clock } from "./clock.js";
 import { verdict } from "./outcome.js";
-import { seatRating } from "./ratings.js";
+import { ratedName } from "./ratings.js";
 
 const LOG_LINES_SHOWN_MAX = 300;
 
@@ -32,7 +32,7 @@ export const seatList = (match, frame, you = null, lineOf = null) => html`
       const awaited = frame.waiting_for.includes(seat) && !frame.result;
       const remark = (frame.result ?? frame).remarks[seat];
       return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${seat === you ? "you" : ""}">
-        ${who(match, seat)} ${seatRating(match, seat, Boolean(frame.result))} ${seat === you ? html`<span class="tag">you</span>` : nothing}
+        ${ratedName(match, seat, Boolean(frame.result))} ${seat === you ? html`<span class="tag">you</span>` : nothing}
         <span class="unseen">${awaited ? "to move" : ""}</span>
         ${remark ? html`<span class="remark" title=${remark}>${remark}</span>` : lineOf?.(seat)} ${clock(frame, seat)}
       </li>`;
