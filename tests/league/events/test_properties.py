@@ -1,99 +1,137 @@
-"""Whatever the format, the field and the director do, an event seats everyone once and comes to an end."""
+"""Whatever the format, the field and the director do, an event says what happened, and comes to an end.
+
+Each seed is one event. To look into a failure, call `run(seed)` and read `hall.log()`.
+"""
 
 from collections import Counter
 from contextlib import suppress
+from random import Random
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
-from hypothesis import strategies as st
 
 from farside.league.events.machine import clockwork, desk, editing, entry
 from farside.league.events.machine import facts as f
 from farside.league.events.machine.settings import GameCard
 from farside.runtime.refusals import Refusal
+from tests.support.event_invariants import Watcher
 from tests.support.event_machine import Hall
 
 FOR_TWO = ["swiss", "round_robin", "double_round_robin", "rotation", "knockout", "double_elimination"]
-FOR_MORE = ["swiss", "rotation", "knockout"]
+FOR_MORE = ["swiss", "rotation", "knockout", "knockout"]
 
 
-@st.composite
-def halls(draw):
-    size = draw(st.sampled_from([2, 2, 3, 4, 5]))
-    game = GameCard("Probe", draw(st.integers(1, size)), draw(st.integers(size, 6)))
-    formats = st.sampled_from(FOR_TWO if size == 2 else FOR_MORE)
-    stages = [{"format": draw(formats), "matches": draw(st.sampled_from([1, 1, 2]))}]
-    if draw(st.booleans()):
-        stages.append({"format": draw(formats), "cut": draw(st.integers(size, 8))})
-    for stage in stages:
-        if stage["format"] in ("knockout", "double_elimination"):
-            stage["tied"] = draw(st.sampled_from(["score", "seed", "replay"]))
-        else:
-            stage["groups"] = draw(st.sampled_from([1, 1, 2]))
-        if stage["format"] == "rotation":
-            stage["rounds"] = 2
-    league = {"division_size": draw(st.integers(size, 6)), "seasons": 2, "rounds": 2 * (size > 2)}
-    try:
-        return Hall(
-            draw(st.integers(2, 13)),
-            game=game,
-            table_size=size,
-            duplicate=draw(st.booleans()),
-            release=draw(st.sampled_from(["auto", "director"])),
-            no_show_s=draw(st.sampled_from([0, 0, 60])),
-            terms={"time_cap_s": 600, "delay_s": draw(st.sampled_from([0, 30]))},
-            **({"league": league} if draw(st.integers(0, 4)) == 0 else {"stages": stages}),
-        )
-    except Refusal:
-        return assume(False)
+def any_stage(dice, size, **more):
+    stage = {"format": dice.choice(FOR_TWO if size == 2 else FOR_MORE), "matches": dice.choice([1, 1, 2])}
+    if stage["format"] in ("knockout", "double_elimination"):
+        return stage | more | {"tied": dice.choice(["score", "seed", "replay"])}
+    rounds = {"rotation": 2, "swiss": dice.choice([0, 2, 3])}.get(stage["format"], 0)
+    return stage | more | {"groups": dice.choice([1, 1, 2, 3]), "rounds": rounds}
+
+
+def any_hall(dice):
+    while True:
+        size, in_person = dice.choice([2, 2, 2, 3, 4]), dice.random() < 0.25
+        stages = [any_stage(dice, size)]
+        stages += [any_stage(dice, size, cut=dice.randint(size, 6)) for _ in range(dice.choice([0, 1, 1, 2]))]
+        league = {
+            "division_size": dice.randint(size, 4),
+            "seasons": 3,
+            "rounds": 2 * (size > 2),
+            "early": True,
+        }
+        with suppress(Refusal):
+            return CheckedHall(
+                dice.randint(2, 9),
+                game=GameCard("Probe", dice.randint(1, size), dice.randint(size, 5)),
+                table_size=size,
+                in_person=in_person,
+                duplicate=not in_person and dice.random() < 0.3,
+                release=dice.choice(["auto", "director"]),
+                no_show_s=dice.choice([0, 0, 60]),
+                zone=dice.choice(["", "Europe/Paris"]),
+                terms={"time_cap_s": 600, "delay_s": dice.choice([0, 30])},
+                **({"league": league} if dice.random() < 0.2 else {"stages": stages}),
+            )
 
 
 def meddle(hall, dice):
-    """Something that an entrant or a director might try. It may be refused."""
+    """Something that an entrant or a director might try. It may be refused. Gives whether it is a ruling."""
     state = hall.state
     who, other = (dice.randint(1, len(state.entrants)) for _ in range(2))
-    number = dice.randint(max(0, len(state.rounds) - 2), len(state.rounds))
-    table = dice.randint(1, 3)
+    number = dice.randint(max(0, len(state.rounds) - 3), len(state.rounds))
+    table = dice.choice([1, 1, 2, 3])
     newcomer = entry.Newcomer(f"late{len(hall.stored)}")
+    moved = [leg.match_id for leg in hall.live() if dice.random() < 0.3]
 
     def rule():
-        seats = len(state.round(number).table(table).entrants)
-        hall.direct(desk.set_result, number, table, [dice.randint(0, seats) for _ in range(seats)], [])
+        seats = state.round(number).table(table).entrants
+        ranks, scores = ([dice.randint(0, most) for _ in seats] for most in (len(seats), 1))
+        hall.direct(desk.set_result, number, table, ranks, scores, moved)
 
-    deeds = [
-        lambda: hall.act(who, entry.leave),
-        lambda: hall.act(who, entry.leave, after_season=True),
-        lambda: hall.direct(entry.add, [newcomer]),
-        lambda: hall.direct(entry.add, [entry.Newcomer(state.entrant(who).player_id)]),
-        lambda: hall.about(who, entry.substitute, newcomer),
-        lambda: hall.about(who, entry.grant_bye, 0, "half"),
-        lambda: hall.direct(editing.swap, 0, [who, other]),
+    def refuse_a_match():
+        hall.store([f.MatchRefused(leg.match_id, "It can't start.") for leg in hall.live()[:1]])
+        hall.settle()
+
+    rulings = [
+        *[rule] * 5,
         lambda: hall.direct(desk.take_back, 0, moved=False),
         lambda: hall.direct(desk.replay, 0, table),
         lambda: hall.direct(desk.void_result, number, table),
-        lambda: (hall.direct(desk.pause, 0, pausing=True), hall.direct(desk.pause, 0, pausing=False)),
-        lambda: hall.wait(601),
-        rule,
+        lambda: hall.direct(lambda _: entry.disqualify(state.entrant(who))),
+        lambda: hall.direct(entry.add, [entry.Newcomer(state.entrant(who).player_id)]),
+        lambda: dice.random() < 0.4 and hall.direct(desk.end),
     ]
+    others = [
+        *[lambda: hall.about(who, entry.substitute, newcomer)] * 2,
+        lambda: hall.act(who, entry.leave),
+        lambda: hall.act(who, entry.leave, after_season=True),
+        lambda: hall.enter(dice.choice([newcomer.player_id, f"p{who}"])),
+        lambda: hall.direct(entry.add, [newcomer]),
+        lambda: hall.about(who, entry.grant_bye, 0, "half"),
+        lambda: hall.direct(editing.swap, 0, [who, other]),
+        lambda: (hall.direct(desk.pause, 0, pausing=True), hall.direct(desk.pause, 0, pausing=False)),
+        lambda: hall.wait(dice.choice([61, 601])),
+        refuse_a_match,
+    ]
+    deed = dice.choice(rulings + others)
     with suppress(Refusal):
-        dice.choice(deeds)()
+        deed()
+    return deed in rulings
+
+
+def finish(hall, dice, leg):
+    """As a match would end: whoever has been resigned comes last."""
+    causes = {order.seat: order.cause for order in hall.ordered("resign") if order.match_id == leg.match_id}
+    seats = range(len(leg.entrants))
+    merits = [3 if seat in causes else dice.randint(1, 2) for seat in seats]
+    heard = f.MatchHeard(
+        leg.match_id,
+        tuple(1 + sum(other < merit for other in merits) for merit in merits),
+        tuple(dice.randint(0, 1) for _ in seats),
+        hall.now + round(leg.terms.delay_s * 1000),
+        ending="resignation" if causes else "played_out",
+        outcomes=tuple(causes.get(seat, "played_out") for seat in seats) if causes else (),
+    )
+    hall.store(clockwork.hear(hall.state, heard))
+    hall.settle()
 
 
 def move_on(hall, dice):
-    state, running = hall.state, hall.state.running_round
-    awaited = [
-        each for table in (running.tables if running else ()) for each in clockwork.awaited(state, table)
-    ]
-    if awaited:
+    state = hall.state
+    tables = [table for table in state.running_round.tables if table.is_open] if state.running_round else []
+    if awaited := [each for table in tables for each in clockwork.awaited(state, table)]:
         for number in awaited:
             hall.act(number, entry.take_seat)
     elif legs := hall.live():
         for leg in legs[: dice.randint(1, len(legs))]:
-            hall.finish(
-                leg, [dice.randint(1, 2) for _ in leg.entrants], [dice.randint(0, 2) for _ in leg.entrants]
-            )
+            finish(hall, dice, leg)
+    elif tables and state.settings.in_person:
+        ranks = [dice.randint(1, 2) for _ in tables[0].entrants]
+        hall.direct(desk.set_result, 0, tables[0].number, ranks, [])
     elif state.draft:
         hall.direct(desk.release, 0)
+    elif any(table.fault for table in tables) and not state.ended_early:
+        hall.direct(desk.replay, 0, next(table.number for table in tables if table.fault))
     else:
         hall.wait(30)
 
@@ -127,44 +165,66 @@ def check_seating(state):
             assert seated.keys() & set(group) <= staying
 
 
-def run(hall, dice):
-    check_seating(hall.state) if hall.state.rounds else None
-    hall.__class__ = CheckedHall
-    meddling = dice.randint(0, 12)
-    for _ in range(2_000):
-        if hall.state.is_over or hall.state.stalled:
-            break
-        if meddling and dice.random() < 0.4:
-            meddling -= 1
-            meddle(hall, dice)
-            # Fills the caches, which the rebuilt state will lack.
-            hall.everything_shown()
-        else:
-            move_on(hall, dice)
+def run(seed):
+    dice = Random(seed)
+    hall = any_hall(dice)
+    watcher, meddling, afterwards = Watcher(hall), dice.randint(0, 25), 3
+    try:
+        for _ in range(2_000):
+            at_rest = hall.state.is_over or hall.state.stalled
+            if at_rest and not afterwards:
+                break
+            if at_rest or (meddling and dice.random() < 0.55):
+                meddling, afterwards = max(0, meddling - 1), afterwards - bool(at_rest)
+                version, ruled = hall.state.version, meddle(hall, dice)
+                if hall.state.version != version:
+                    # These also fill the caches, which the rebuilt state will lack.
+                    watcher.check(ruled=ruled)
+                    watcher.check_all_renders()
+            else:
+                move_on(hall, dice)
+                watcher.check(ruled=False)
+        check_the_end(hall)
+    except Exception as error:
+        error.add_note("\n".join([f"Seed {seed}: {hall.state.settings}", *hall.log()[-30:]]))
+        raise
+    return hall
+
+
+def check_the_end(hall):
     assert hall.state.is_over or "A table needs at least" in hall.state.stalled
-    assert hall.rebuilt() == hall.state
-    assert hall.everything_shown(hall.rebuilt()) == hall.everything_shown()
+    rebuilt = hall.rebuilt()
+    assert rebuilt == hall.state
+    assert hall.everything_shown(rebuilt) == hall.everything_shown()
     created = [order.match_id for order in hall.ordered("create")]
     assert len(set(created)) == len(created)
-    assert {leg.match_id for leg in hall.state.legs.values() if leg.deal} <= {
-        o.match_id for o in hall.ordered("open")
-    }
+    dealt = {leg.match_id for leg in hall.state.legs.values() if leg.deal}
+    assert dealt <= {order.match_id for order in hall.ordered("open")}
+    rated = {}
+    for order in hall.ordered("rule"):
+        if order.players:
+            assert rated.setdefault(order.match_id, order.players) == order.players or not was_played(
+                hall, order
+            )
 
 
-CALM = {"deadline": None, "suppress_health_check": list(HealthCheck), "database": None}
+def was_played(hall, order):
+    """A table played in person keeps its id when it is replayed, perhaps by a substitute."""
+    return order.match_id in hall.state.legs or not any(
+        "TableReplayed" in str(each) or "TablesReseated" in str(each) for each in hall.stored
+    )
 
 
-@settings(max_examples=150, derandomize=True, **CALM)
-@given(halls(), st.randoms(use_true_random=True))
-def test_everyone_is_seated_once_a_round_and_all_that_is_shown_equals_a_rebuild(hall, dice):
-    run(hall, dice)
+def test_what_an_event_says_holds_after_every_step():
+    for seed in range(40):
+        run(seed)
 
 
 @pytest.mark.slow
-@settings(max_examples=1_500, **CALM)
-@given(halls(), st.randoms(use_true_random=True))
-def test_the_same_over_many_more_events(hall, dice):
-    run(hall, dice)
+@pytest.mark.parametrize("first", range(100, 900, 200))
+def test_the_same_over_many_more_events(first):
+    for seed in range(first, first + 200):
+        run(seed)
 
 
 @pytest.mark.parametrize("players", [3, 5, 7, 9])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from farside.league import pairing
 from farside.league.events.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
@@ -34,7 +35,20 @@ def through(stage: Stage, table: Table) -> set[int]:
 
 def is_overtaken(stage: Stage, table: Table) -> bool:
     """Whether its result was corrected too late for the bracket to follow."""
-    return bool(table.verdict) and through(stage, table) != through(stage, replace(table, verdict=None))
+    if not table.verdict:
+        return False
+    return through(stage, table) != through(stage, replace(table, verdict=None)) or bool(
+        called_back(stage, table)
+    )
+
+
+def called_back(stage: Stage, table: Table) -> set[int]:
+    """Those of a larger table who were seated in the next round, and only then ruled to have forfeited."""
+    own = verdict(stage, replace(table, verdict=None)) if stage.plan.table_size > 2 else None
+    if not (own and table.verdict and (ruled_out := own.forfeited - table.verdict.forfeited)):
+        return set()
+    after = (b for a, b in pairwise(stage.rounds) if a.table_of.get(table.entrants[0]) is table)
+    return {entrant for played in after for entrant in ruled_out if entrant in played.table_of}
 
 
 def tie_break(stage: Stage, table: Table, first: int, second: int) -> str:

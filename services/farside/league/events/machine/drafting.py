@@ -200,13 +200,14 @@ def _pair(state: State, stage: Stage) -> list[f.Pairing]:
     """The stage's next round, or nothing if it is over."""
     if stage.is_knockout:
         return bracket_pairings(state, stage, [played.tables for played in stage.rounds])
-    staying = [[number for number in group if state.entrant(number).is_in] for group in stage.groups]
+    # A season's newcomers are only in once its first round is released.
+    staying = [[e for e in group if state.entrant(e).is_in or not stage.rounds] for group in stage.groups]
     if len(stage.rounds) >= stage.planned_rounds or max(map(len, staying)) < state.game.smallest_table:
         return []
     if stage.plan.format in ROUND_ROBINS:
         # Whoever has left keeps their fixtures, and forfeits them.
-        planned = fixtures(stage)[len(stage.rounds)]
-        return [each for each in planned if any(state.entrant(number).is_in for number in each.entrants)]
+        planned, present = fixtures(stage)[len(stage.rounds)], {e for group in staying for e in group}
+        return [each for each in planned if present.intersection(each.entrants)]
     return [
         each for group, field in enumerate(staying, 1) for each in _pair_group(state, stage, group, field)
     ]

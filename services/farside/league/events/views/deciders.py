@@ -20,6 +20,7 @@ _SENTENCES = {
     "advances": "{ahead} made the cut ahead of {behind} {how}.",
     "promoted": "{ahead} went up ahead of {behind} {how}.",
     "relegated": "{ahead} stayed up ahead of {behind} {how}.",
+    "passed_over": "{ahead} forfeited every table, and so was passed over.",
 }
 
 
@@ -51,6 +52,15 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
     field = {entrant for entrant, held in stage.held.items() if held.status == "entered" or entrant in fates}
     for group in ranking.ranking(state, stage).groups:
         rows = [row for row in group if row.entrant in field]
+        rising = [row for row in rows if fates.get(row.entrant) in ("advances", "promoted")]
+        for row in rows:
+            if (
+                rising
+                and row.absent
+                and row.entrant not in fates
+                and rows.index(row) < rows.index(rising[-1])
+            ):
+                yield Decider("passed_over", row.entrant, (), "")
         for prize in ("advances", "promoted", "relegated"):
             marked = [at for at, row in enumerate(rows) if fates.get(row.entrant) == prize]
             line = marked and (marked[0] if prize == "relegated" else marked[-1] + 1)

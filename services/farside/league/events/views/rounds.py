@@ -106,7 +106,9 @@ def table_of(named: Named, played: Round, table: Table) -> pb.Table:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
             seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
         going_on = ("wins" if shown.final and seat.won else "through") if seat.advances else ""
-        seat.remark = ", ".join(filter(None, (remark(seat.outcome), going_on)))
+        seat.remark = ", ".join(
+            filter(None, (remark(seat.outcome) or "forfeited" * seat.forfeited, going_on))
+        )
     if outcome:
         shown.note = " ".join(filter(None, _notes(named, stage, table)))
     return shown
@@ -138,7 +140,8 @@ def _notes(named: Named, stage: Stage, table: Table) -> Iterator[str]:
     if way := brackets.way_out(stage, table):
         yield brackets.WAYS_OUT[way]
     if brackets.is_overtaken(stage, table) or (through and table.outcome.void):
-        names = listed([named.name_at(table, each) for each in table.entrants if each in through])
+        went_on = through | brackets.called_back(stage, table)
+        names = listed([named.name_at(table, each) for each in table.entrants if each in went_on])
         whom = f"with {names}" if names else "without them"
         yield f"The bracket had already gone on {whom}, and that stands."
     for leg in table.counted_legs:
