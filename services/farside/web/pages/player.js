@@ -56,7 +56,7 @@ export default async function ({ params, signal, show, title }) {
   function defences() {
     if (!me() || player_id === me().player_id) return nothing;
     const choices = [...blockChoices(dialog, profile, blocks, (now) => draw((blocks = now))), reportChoice(dialog, profile)];
-    return choices.map(([words, ask]) => html`<button class="slim" @click=${ask}>${words}</button>`);
+    return html`<div class="row">${choices.map(([words, ask]) => html`<button class="slim" @click=${ask}>${words}</button>`)}</div>`;
   }
 
   function draw() {
@@ -70,9 +70,9 @@ export default async function ({ params, signal, show, title }) {
           </p>
         </div>
         ${player_id === me()?.player_id ? html`<a class="button" href="/account">My account</a>` : nothing}
-        ${defences()}
         ${admin ? html`<button @click=${() => managePlayer(dialog, profile, changed)}>Manage</button>` : nothing}
       </header>
+      ${defences()}
       ${ratings.length ? html`<div class="sheets">${ratings.map(ratingCard)}</div>` : html`<p class="empty">No rating yet. It comes with the first rated match.</p>`}
       ${running.matches.length ? html`<h2>In play</h2>${running.markup(hosted)}` : nothing}
       <h2>Match history</h2>
