@@ -63,6 +63,7 @@ def test_spectators_chat_never_reaches_the_players_of_a_running_match(visit):
     assert not any("psst" in text for text in heard)
     expect(spectator.page.locator("main img")).to_have_count(0)
     ada.resign()
+    ada.page.get_by_role("button", name="Chat").click()
     expect(ada.page.get_by_role("log")).to_contain_text("psst, try E1")
 
 

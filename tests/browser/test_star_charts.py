@@ -31,7 +31,7 @@ def test_star_charts_is_played_to_its_end_by_clicking(visit):
     )
     ada.target("Pick scout 3").click()
     ada.target(starting("Fly scout 3 to F3")).press("Enter")
-    expect(ada.page.locator(".log")).to_contain_text("flies scout 3 to F3")
+    expect(ada.page.get_by_role("log")).to_contain_text("flies scout 3 to F3")
     ada.screenshots("star-charts")
 
     ada.play_to_end(briskly)

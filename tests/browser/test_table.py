@@ -13,6 +13,8 @@ LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2 + " the First"
 NOTE_SIGNALS = """
   window.signals = [];
   navigator.vibrate = () => signals.push("buzz");
+  const resume = AudioContext.prototype.resume;
+  AudioContext.prototype.resume = function () { return (window.resumed = resume.call(this)); };
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (at) { signals.push("note"); start.call(this, at); };
 """
@@ -213,6 +215,8 @@ def test_your_turn_low_time_and_the_end_are_signalled_unless_switched_off(visit)
     match_id = ada.start_match("deep-scan", bo, clock={"per_move_s": 600})
     ada.target("Start at planet E").click()
     expect(page).to_have_title("Deep Scan · Farside")
+    page.clock.run_for(1_000)
+    page.evaluate("window.resumed")
     page.evaluate("signals.length = 0")
 
     move(bo, match_id, kind="place_ship", planet=4)

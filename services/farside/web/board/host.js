@@ -102,8 +102,8 @@ export class BoardHost {
 
   #tell(target, boardToo = false) {
     const help = target && (target.about || target.label) ? { label: target.label, about: target.about } : null;
-    // A reason stays while the pointer is on the thing that gave it.
-    const told = this.help?.label === help?.label && this.help?.about === help?.about;
+    // A reason stays while the pointer is on the thing that gave it, and a move's refusal until the next choice.
+    const told = this.help?.refused || (this.help?.label === help?.label && this.help?.about === help?.about);
     if (!told) this.help = help;
     if (!told || boardToo) this.#redraw(boardToo);
   }
@@ -141,6 +141,7 @@ export class BoardHost {
   #activate(event) {
     const target = this.#at(event.target, '[data-target], [data-explains="why"]');
     if (!target || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
+    if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);
     if (target.kind === "play") {
       const asks = target.confirm ?? (this.#clicks.touching && !this.#calls.oneTap && !this.#isForced(target.value));
@@ -183,7 +184,7 @@ export class BoardHost {
       if (!Object.keys(this.#typed).length) return;
       this.#typed = {};
     } catch (error) {
-      this.help = { label: target.label, about: target.about, reason: error.message };
+      this.help = { reason: error.message, refused: true };
       if (this.sent === target) this.sent = null;
     }
     this.#redraw(true);

@@ -7,9 +7,11 @@ import { verdict } from "./outcome.js";
 import { ratedName } from "./ratings.js";
 
 const LOG_LINES_SHOWN_MAX = 300;
+// The prompt has room for no more. The seats show who is awaited.
+const NAMES_LISTED_MAX = 2;
 
 const listed = (match, seats) =>
-  seats.map((seat, index) => [index ? (index < seats.length - 1 ? ", " : " and ") : "", who(match, seat)]);
+  seats.length > NAMES_LISTED_MAX ? `${seats.length} players` : seats.map((seat, index) => [index ? " and " : "", who(match, seat)]);
 
 export const isYourMove = (frame) => !frame.result && !frame.paused && frame.waiting_for.includes(frame.seat);
 
@@ -22,7 +24,7 @@ export function turnBanner(match, frame, playing = true) {
   else if (frame.paused) words = "Paused by the director";
   else if (yours) words = "Your move";
   else if (frame.waiting_for.length) words = [playing ? "Waiting for " : "To move: ", listed(match, frame.waiting_for)];
-  return html`<p class="turn ${yours ? "yours" : ""}" role="status"><span>${words}</span></p>`;
+  return html`<p class="turn ${yours ? "yours" : ""} ${words === frame.warning ? "stopped" : ""}" role="status"><span>${words}</span></p>`;
 }
 
 /** `lineOf(seat)` is what the board says of a seat. */

@@ -6,6 +6,8 @@ import { keep, kept } from "../shell/storage.js";
 const LOW_TIME_MS = 10_000;
 // A clock that starts nearly as low as that is low only in its last third.
 const LOW_SHARE = 1 / 3;
+// Setting sound up is slow, so it waits until the tap has been answered. Safari still counts that as the gesture.
+const WAKE_AFTER_MS = 200;
 const NOTE_S = 0.13;
 const SIGNALS = {
   turn: { hertz: [587, 880], buzz: [60], mark: "● Your move · " },
@@ -32,6 +34,8 @@ function wake() {
   audio.resume();
 }
 
+const wakeSoon = () => audio?.state === "running" || setTimeout(wake, WAKE_AFTER_MS);
+
 function sound(name) {
   if (!touched || !alertsAreOn()) return;
   navigator.vibrate?.(SIGNALS[name].buzz);
@@ -54,7 +58,7 @@ export class Alerts {
 
   constructor(redraw, signal) {
     this.#redraw = redraw;
-    for (const type of ["click", "keydown"]) addEventListener(type, wake, { signal });
+    for (const type of ["click", "keydown"]) addEventListener(type, wakeSoon, { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 

@@ -7,6 +7,8 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { iconButton } from "./icons.js";
 
 const MISSED_MAX = 60;
+// The offer lapses once this many more frames have been seen as they came.
+const OFFERED_FOR_FRAMES = 12;
 const MATCHES_NOTED_MAX = 50;
 
 export class Missed {
@@ -17,6 +19,7 @@ export class Missed {
   #seen;
   /** The last frame seen before the gap, or null if there is none. */
   #since = null;
+  #backAt = 0;
   #past = [];
   #at = 0;
   #fetch;
@@ -40,7 +43,8 @@ export class Missed {
   #note() {
     const { frame } = this.#live.frame;
     if (document.hidden || frame === this.#seen) return;
-    if (this.#seen && frame > this.#seen + 1) this.#since ??= this.#seen;
+    if (this.#seen && frame > this.#seen + 1) [this.#since, this.#backAt] = [this.#since ?? this.#seen, frame];
+    else if (frame > this.#backAt + OFFERED_FOR_FRAMES) this.#since = null;
     this.#seen = frame;
     const others = (kept("frames-seen") ?? []).filter(([id]) => id !== this.#id);
     keep("frames-seen", [[this.#id, frame], ...others].slice(0, MATCHES_NOTED_MAX));

@@ -16,6 +16,8 @@ import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { news } from "./news.js";
 
+const ROW_REM = 3;
+
 export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
 
 /** The site's menu gives way, and the page stops scrolling, until `signal` is aborted. */
@@ -205,7 +207,7 @@ export class Table {
       ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
       ${
         this.#dress.result
-          ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "See the result" : "See the board"}</button>`
+          ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "Show result" : "Hide result"}</button>`
           : this.#playing
             ? back
             : nothing
@@ -224,18 +226,22 @@ export class Table {
       Details: () => this.#region("details", details),
       ...Object.fromEntries(panels.map(({ name, body }) => [name, body])),
     };
-    const docked = frame.seat !== null && !result && ("hand" in this.#regions || "controls" in this.#regions);
+    // Whoever only looks through a seat's eyes gets its hand, and no buttons.
+    const buttons = this.#playing && "controls" in this.#regions;
+    const docked = frame.seat !== null && !result && (buttons || "hand" in this.#regions);
+    const dockRem = "controls" in this.#regions && !buttons ? Math.max(ROW_REM, dock - ROW_REM) : dock;
+    const seats = match.players.length;
     const states = {
       open: drawer.open,
       bare,
       over: result,
-      many: match.players.length > 4,
+      many: seats > 4,
       yours: this.#playing && isYourMove(frame) && !prompt,
     };
     const classes = Object.keys(states).filter((name) => states[name]);
     const seatLine = seat && ((each) => this.#region("seat", seat(each)));
     const isTheLog = drawer.open !== "Log" && drawer.open !== "Chat";
-    return html`<div class="table-grid ${classes.join(" ")}" .style=${`--dock: ${dock}rem; --seats: ${match.players.length}`}>
+    return html`<div class="table-grid ${classes.join(" ")}" .style=${`--dock: ${dockRem}rem; --across: ${seats > 4 ? Math.min(4, Math.ceil(seats / 2)) : seats}`}>
       ${this.#header()} ${seatList(match, frame, this.#playing ? frame.seat : null, seatLine)}
       <div class="table-notices">
         ${refusal(fault && `This game's own board failed, so here is a plain one. ${fault}`)} ${notices}
@@ -243,7 +249,7 @@ export class Table {
       </div>
       <div class="table-stage ${map ? "space" : ""}" data-region="stage">${this.#region("bar", bar)}${this.#stage}${this.#help()}</div>
       <div class="table-prompt" data-region="prompt">${prompt ?? this.#prompt()}</div>
-      ${docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", controls)}</div>` : nothing}
+      ${docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing}
       ${result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing}
       <div class="table-beside">
         ${drawer.open === "Details" ? nothing : this.#region("details", details)}
