@@ -1,6 +1,7 @@
 """GatewayService's calls: check who may, then pass on to the match service."""
 
 import hashlib
+import hmac
 import re
 import secrets
 from collections.abc import Callable
@@ -178,8 +179,11 @@ class Matches:
         return pb.ListMatchesResponse(matches=await self.presented(listed, caller), next_page=page.next_page)
 
     async def get_match(self, caller: Caller, request: pb.GetMatchRequest) -> table_pb2.Match:
-        match = await self.describe(request.match_id, caller.player_id)
-        Seats.of(match).check_admits(caller.player_id)
+        """An invitation may stand for the id. It shows a private match for as long as that is waiting."""
+        match = await self.describe(request.match_id.partition(".")[0], caller.player_id)
+        invited = hmac.compare_digest(match.invitation.encode(), request.match_id.encode())
+        if not (invited and match.status == "waiting"):
+            Seats.of(match).check_admits(caller.player_id)
         return (await self.presented([match], caller))[0]
 
     async def describe(self, match_id: str, reader: str = "", *, rematch: bool = False) -> table_pb2.Match:

@@ -11,10 +11,10 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const LOOK_EVERY_MS = 2_000;
 
-/** Null for a private match, which shows itself only to those who have joined. */
-async function invitedTo(match_id, signal) {
+/** Null for a private match, unless this invitation to it still holds. */
+async function invitedTo(invitation, signal) {
   try {
-    return await call("GetMatch", { match_id }, { signal });
+    return await call("GetMatch", { match_id: invitation }, { signal });
   } catch (error) {
     if (error.code === "forbidden") return null;
     throw error.code === "not_found" ? new Refusal(error.code, "There is no such invitation. It may have lapsed.") : error;
@@ -24,7 +24,7 @@ async function invitedTo(match_id, signal) {
 export default async function ({ params: { invitation }, signal, show, title }) {
   const match_id = invitation.split(".")[0];
   const address = `/matches/${match_id}`;
-  let match = await invitedTo(match_id, signal);
+  let match = await invitedTo(invitation, signal);
   if (match && match.seat !== null) return go(address, { replace: true });
   let game = match && (await gameCalled(match.game));
 
