@@ -58,7 +58,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
 
   title("Invitation");
   const look = async () => {
-    const latest = match && (await invitedTo(match_id, signal));
+    const latest = match && (await invitedTo(invitation, signal));
     if (match?.status === "waiting") match = latest;
     draw();
     return match?.status !== "waiting";
