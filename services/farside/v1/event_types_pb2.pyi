@@ -375,6 +375,7 @@ class Event(_message.Message):
     STAMP_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
     NAMESAKES_FIELD_NUMBER: _builtins.int
+    YOUR_NEWS_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -428,6 +429,10 @@ class Event(_message.Message):
     def namesakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
         """For a reader who hasn't entered: the entrants of the reader's name whom the desk listed."""
 
+    @_builtins.property
+    def your_news(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntry]:
+        """The desk's last few orders that concern the reader, since the latest round was released. Newest first."""
+
     def __init__(
         self,
         *,
@@ -453,10 +458,11 @@ class Event(_message.Message):
         stamp: _builtins.str = ...,
         claims: _abc.Iterable[Global___Claim] | None = ...,
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
+        your_news: _abc.Iterable[Global___LogEntry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

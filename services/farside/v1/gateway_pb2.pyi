@@ -29,7 +29,7 @@ class CreateGuestRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """1 to 40 characters on one line."""
+    """1 to 80 characters on one line."""
     def __init__(
         self,
         *,

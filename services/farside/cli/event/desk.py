@@ -11,6 +11,8 @@ from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.terminal.text import say
 
+_OPEN = ("seating", "playing", "stuck")
+
 _table = click.argument("table", type=NUMBER)
 _in_round = click.option("--round", "number", type=NUMBER, default=0, metavar="N", help="0 is the latest.")
 _one_table = click.option("--table", type=NUMBER, default=0, metavar="N", help="Only this table.")
@@ -140,7 +142,10 @@ async def result(
         raise click.ClickException(
             f"Scores are whole numbers with commas between, not {scores[:40]!r}."
         ) from None
-    if await agreed(
+    shown = await connection.client.get_round(event_id, number)
+    # Only a correction is asked about, and not each result of an evening.
+    is_first = any(each.table == table and each.status in _OPEN for each in shown.tables)
+    if (is_first and asking != "only") or await agreed(
         connection,
         event_id,
         asking,

@@ -32,6 +32,7 @@ def say_event(connection: Connection, event: Event) -> None:
             if event.kind == "league" and stage.winners
         ),
         event.headline,
+        *(f"From the desk: {each.text} {each.reason}".strip() for each in event.your_news),
         *(
             f"{one_line(each.player.name)} ({each.player.player_id}) "
             f"{'was refused' if each.refused else 'asks for'} "

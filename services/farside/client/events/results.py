@@ -102,6 +102,15 @@ class Place(Struct, frozen=True):
     holiday_days_left: float
 
 
+class LogEntry(Struct, frozen=True):
+    number: int
+    at_ms: int
+    kind: str
+    text: str
+    by: Player | None
+    reason: str
+
+
 class Claim(Struct, frozen=True):
     entrant: Entrant
     player: Player
@@ -131,6 +140,7 @@ class Event(Struct, frozen=True):
     stamp: str = ""
     claims: list[Claim] = []
     namesakes: list[Entrant] = []
+    your_news: list[LogEntry] = []
 
 
 class Standing(Struct, frozen=True):
@@ -169,15 +179,6 @@ class Explanation(Struct, frozen=True):
     tables: list[ExplainedTable]
     stage: int = 0
     entrant: Entrant | None = None
-
-
-class LogEntry(Struct, frozen=True):
-    number: int
-    at_ms: int
-    kind: str
-    text: str
-    by: Player | None
-    reason: str
 
 
 class RosterPlayer(Struct, frozen=True):

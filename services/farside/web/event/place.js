@@ -10,6 +10,14 @@ import { addressOf, due, isGoing, pointsInWords } from "./words.js";
 
 const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
 
+const news = ({ your_news }) =>
+  your_news.length
+    ? html`<section class="notice desk-news" role="status">
+        <strong>From the desk</strong>
+        ${your_news.map(({ text, reason }) => html`<p>${text} ${reason ? html`<q>${reason}</q>` : nothing}</p>`)}
+      </section>`
+    : nothing;
+
 export class Place {
   #view;
   #dialog;
@@ -40,7 +48,7 @@ export class Place {
     const open = event.status === "registration" || (event.status === "running" && event.kind === "league");
     if (!open || registration === "closed") {
       if (!isGoing(event) || event.you_direct || event.namesakes.length) return nothing;
-      return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.you ? nothing : this.#claim.finder}`;
+      return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.you || event.your_news.length ? nothing : this.#claim.finder}`;
     }
     const words = event.status === "running" ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
@@ -92,7 +100,7 @@ export class Place {
 
   markup(event) {
     const { you } = event;
-    if (!you) return html`${this.#claim.markup(event)} ${this.#entryForm(event)}`;
+    if (!you) return html`${news(event)} ${this.#claim.markup(event)} ${this.#entryForm(event)}`;
     const left = ["withdrawn", "absent"].includes(you.entrant.status);
     return html`<section class="card stack place ${you.action in DEADLINES ? "called" : ""}">
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
@@ -104,6 +112,6 @@ export class Place {
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
         </div>
       </section>
-      ${left ? this.#entryForm(event) : nothing}`;
+      ${news(event)} ${left ? this.#entryForm(event) : nothing}`;
   }
 }

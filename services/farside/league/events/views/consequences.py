@@ -213,12 +213,14 @@ def _ruling(named: Named, before: Outlook, after: Outlook, where: Where, told: P
                 f"Only the record changes. The bracket has gone on with {_names(named, now)}, "
                 f"so {_names(named, passed_over)} can't be put back in it."
             )
-        else:
+        elif now:
             told.stays.append(f"Still going through: {_names(named, now)}.")
     else:
         old, new = before.ranks[stage.number], after.ranks[stage.number]
         moves = [
-            f"{named.name(each)} from {old[each]} to {new[each]}" for each in new if old[each] != new[each]
+            f"{named.name(each)} from {old[each]} to {new[each]}"
+            for each in new
+            if 0 < old[each] != new[each] > 0
         ]
         if moves:
             told.changes.append(f"Places change in {stage.plan.name}: {_some(moves)}.")

@@ -10,6 +10,7 @@ from farside.league.events.machine.settings import Settings, Terms
 from farside.league.events.machine.state import State
 from farside.league.events.views import deciders
 from farside.league.events.views.names import Named, listed
+from farside.league.events.views.news import news_for
 from farside.league.events.views.places import place_of
 from farside.league.events.views.rounds import round_of
 from farside.league.events.views.standings import stage_of, why_nobody_won
@@ -79,6 +80,8 @@ def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool,
     """`name` is the reader's."""
     state, event = named.state, pb.Event()
     event.CopyFrom(public)
+    if player_id in state.by_player or not directs:
+        event.your_news.extend(news_for(named, player_id))
     if entrant := state.by_player.get(player_id):
         event.you.CopyFrom(place_of(named, entrant))
     elif player_id:
