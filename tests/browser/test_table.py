@@ -233,7 +233,7 @@ def test_your_turn_low_time_and_the_end_are_signalled_unless_switched_off(visit)
     assert page.evaluate("signals") == []
 
 
-def test_a_coach_has_a_line_and_points_at_a_move(visit):
+def test_a_coach_points_at_a_move_and_a_forced_move_is_one_tap(visit):
     ada = visit("Ada", size="phone")
     match_id = ada.start_match("deep-scan", "bot:random")
     ada.page.evaluate(
@@ -244,6 +244,7 @@ def test_a_coach_has_a_line_and_points_at_a_move(visit):
           const table = new Table(game, board, { play: async (move) => table.dress({ coach: move.kind }) });
           document.querySelector(".game-table").replaceWith(table.element);
           table.show(match, frame);
+          window.force = () => table.show(match, { ...frame, offers: [frame.offers[4]] });
           table.dress({ coach: "Start in the middle.", pointAt: { kind: "place_ship", planet: 4 } });
         }""",
         [ada.call("GET", f"/v1/matches/{match_id}{path}") for path in ("/info", "")],
@@ -252,7 +253,8 @@ def test_a_coach_has_a_line_and_points_at_a_move(visit):
     expect(region(ada, "coach")).to_have_text("Start in the middle.")
     game_table.assert_fits(ada)
     expect(ada.page.locator("[data-pointed]")).to_have_attribute("aria-label", "Start at planet E")
-    ada.page.locator("[data-pointed]").press("Enter")
+    ada.page.evaluate("force()")
+    ada.target("Start at planet E").tap()
     expect(region(ada, "coach")).to_have_text("place_ship")
 
 

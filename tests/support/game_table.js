@@ -91,10 +91,14 @@ export default async ([until, waitMs]) => {
     chosen[index].scrollIntoView({ block: "center", inline: "center" });
     return pointOn(chosen[index]);
   };
-  window.sideOfTarget = (index) => {
+  window.tabsToTarget = (index) => {
     const [wanted, focused] = [chosen[index], document.activeElement];
     if (!wanted.isConnected || !wanted.matches(`${MOVES}, [data-confirm]`)) return null;
-    return wanted === focused ? 0 : focused.compareDocumentPosition(wanted) & Node.DOCUMENT_POSITION_FOLLOWING ? 1 : -1;
+    if (wanted === focused) return 0;
+    const follows = (a, b) => Boolean(a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING);
+    const [first, last] = follows(focused, wanted) ? [focused, wanted] : [wanted, focused];
+    const between = elements.filter((each) => follows(first, each) && follows(each, last));
+    return (between.length + 1) * (first === focused ? 1 : -1);
   };
   const described = (element, index) => ({
     kind: element.dataset.target,

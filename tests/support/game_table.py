@@ -75,17 +75,18 @@ def _touch(visitor, target):
     (page.touchscreen.tap if visitor.touch else page.mouse.click)(*point)
 
 
-def press(visitor, target, presses_max=400):
+def press(visitor, target, tries_max=40):
     """Reaches the target with Tab, and presses Enter. It uses no pointer, and sets no focus."""
     keyboard = visitor.page.keyboard
-    for _ in range(presses_max):
-        ahead = visitor.page.evaluate("index => window.sideOfTarget(index)", target["index"])
+    for _ in range(tries_max):
+        ahead = visitor.page.evaluate("index => window.tabsToTarget(index)", target["index"])
         if ahead is None:
             return  # Another seat's move has taken it away.
         if not ahead:
             keyboard.press("Enter")
             return
-        keyboard.press("Tab" if ahead > 0 else "Shift+Tab")
+        for _ in range(abs(ahead)):
+            keyboard.press("Tab" if ahead > 0 else "Shift+Tab")
     raise AssertionError(
         f"Tab doesn't reach {target['label']}. It stops at {visitor.page.evaluate(_FOCUSED)}."
     )

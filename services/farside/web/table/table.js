@@ -252,7 +252,7 @@ export class Table {
       ${docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing}
       ${result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing}
       <div class="table-beside">
-        ${drawer.open === "Details" ? nothing : this.#region("details", details)}
+        ${drawer.open === "Details" || (result && !this.#resultHidden) ? nothing : this.#region("details", details)}
         <div class="table-news">${news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog })}${missed ?? drawer.button("Log")}</div>
       </div>
       ${this.#moments.markup} ${drawer.markup(bodies)}
