@@ -72,3 +72,75 @@ def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
     expect(director.page.locator(".entrants .entrant")).to_have_text(
         ["José Quiñón (no. 2)", "José Quiñón (no. 9)"]
     )
+
+
+def test_an_entrants_open_pages_tell_of_each_order(visit):
+    director, ada = visit("Marta"), visit("Ada", phone=True)
+    terms = {"clock": {"bank_s": 900}, "terms": {"time_cap_s": 3600}, "release": "director"}
+    address = new_event(director, ada, "Bo", "Cy", "Di", stages=[{"format": "swiss", "rounds": 3}], **terms)
+    table, home = ada.page, ada.context.new_page()
+    place, news, result = home.locator(".place"), home.locator(".desk-news"), table.locator(".result")
+
+    def give(what, **request):
+        order(director, address, what, **request)
+
+    def sit_down_after(what):
+        """The event's page takes her to the new match, so the two tabs change roles."""
+        nonlocal table, home, place, news, result
+        give(what)
+        expect(home.locator(".board")).to_be_visible()
+        table, home = home, table
+        home.goto(address)
+        place, news, result = home.locator(".place"), home.locator(".desk-news"), table.locator(".result")
+
+    home.goto(address)
+    give("start")
+    expect(place).to_contain_text("You are in.")
+    sit_down_after("release")
+    give("take-back", reason="Wrong seeds")
+    expect(result).to_contain_text("Taken back")
+    expect(news).to_contain_text(re.compile("was taken back. +Wrong seeds"))
+    sit_down_after("release")
+
+    for scope in ({"table": 1}, {}):
+        give("pause", **scope)
+        expect(place).to_contain_text("Play is paused")
+        expect(table.locator('[data-region="prompt"]')).to_contain_text(re.compile("paused", re.I))
+        give("resume", **scope)
+        expect(place).to_contain_text("Play at table 1")
+        expect(table.locator('[data-region="prompt"]')).not_to_contain_text(re.compile("paused", re.I))
+    give("time", seconds=600)
+    expect(news).to_contain_text("the time cap got 10 minutes more")
+    give("time", seconds=1800, entrant=1)
+    expect(news).to_contain_text("the clock of Ada got 30 minutes more")
+    expect(table.locator("main")).to_contain_text(re.compile(r"4[345]:\d\d"))
+
+    give("rounds/1/tables/1/result", ranks=[2, 1], reason="Phone use")
+    expect(result).to_contain_text("A director stopped the match and entered its result.")
+    expect(news).to_contain_text("Phone use")
+    give("rounds/1/tables/1/result", ranks=[1, 2])
+    expect(result).to_contain_text("You win")
+    expect(place).to_contain_text("You are 1st, with 1 point.")
+    give("rounds/1/tables/1/result", ranks=[0, 1])
+    expect(result).to_contain_text("You forfeited")
+    expect(place).to_contain_text("forfeit")
+    give("rounds/1/tables/1/void")
+    expect(result).to_contain_text("Void")
+    expect(place).to_contain_text("Voided by a director.")
+    give("entrants/1/bye")
+    expect(news).to_contain_text("Ada has a bye, worth half a win")
+
+    sit_down_after("rounds/1/tables/1/replay")
+    expect(news).to_contain_text("is played again")
+    give("entrants/1/withdraw", reason="Went home")
+    expect(result).to_contain_text("You were withdrawn")
+    expect(news).to_contain_text(re.compile("Ada was withdrawn. +Went home"))
+    give("entrants", player_id=ada.player_id)
+    expect(place).to_contain_text("Wait for the other tables")
+    give("entrants/1/withdraw", disqualify=True)
+    expect(place).to_contain_text("A director disqualified you.")
+    give("entrants", player_id=ada.player_id)
+    give("entrants/1/substitute", name="Zed")
+    expect(news).to_contain_text("Zed took the place of Ada.")
+    give("end")
+    expect(home.locator(".headline")).to_contain_text(re.compile("Finished|Cancelled|Won by"))
