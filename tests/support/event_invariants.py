@@ -193,6 +193,8 @@ def check_tie_breaks_are_named(table):
     winners, notes = {winner.entrant for winner in table.stage.winners}, " ".join(table.notes)
     for group in table.groups:
         rows = [row for row in group.rows if row.placed]
+        if any(f"{row.entrant.player.name} is placed above" in notes for row in rows):
+            continue
         for ahead, behind in pairwise(rows):
             if ahead.points != behind.points:
                 continue

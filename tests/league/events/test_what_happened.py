@@ -307,6 +307,16 @@ def test_a_forfeit_that_is_ruled_after_its_player_was_called_back_says_that_they
     assert f"P{spare}" in table(hall, 1, at.number).note.partition("already gone on with")[2]
 
 
+def test_the_standings_say_when_a_correction_came_after_the_cut():
+    hall = Hall(4, stages=[{"rounds": 1}, {"format": "knockout", "cut": 2}])
+    hall.play_round()
+    rule(hall, 1, 1, {1: 2, 3: 1})
+
+    assert table_of_places(hall, 1).notes[-1] == (
+        "P3 is placed above someone who fared better, but the draw that followed stands."
+    )
+
+
 def test_a_void_table_still_marks_who_did_not_come():
     hall = Hall(2, no_show_s=60)
     hall.act(1, entry.take_seat)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from farside.league.events.machine import brackets, qualifying, ranking
@@ -15,12 +16,14 @@ NAMED_MAX = 4
 _BY_SEED = "as the better seed"
 _PROPER = ("buchholz", "buchholz-cut-1", "sonneborn-berger")
 _AT_THE_TABLE = {"score": "on game score", "seed": _BY_SEED}
+_WORTH = {"advances": 1, "promoted": 1, "relegated": -1}
 _SENTENCES = {
     "title": "{ahead} took first place ahead of {behind} {how}.",
     "advances": "{ahead} made the cut ahead of {behind} {how}.",
     "promoted": "{ahead} went up ahead of {behind} {how}.",
     "relegated": "{ahead} stayed up ahead of {behind} {how}.",
     "passed_over": "{ahead} forfeited every table, and so was passed over.",
+    "overtaken": "{ahead} is placed above someone who fared better, but the draw that followed stands.",
 }
 
 
@@ -61,6 +64,10 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
                 and rows.index(row) < rows.index(rising[-1])
             ):
                 yield Decider("passed_over", row.entrant, (), "")
+        # After a late correction, the order no longer says what decided the draw.
+        if stage.number < len(state.stages) and (wronged := _out_of_order(rows, fates)):
+            yield Decider("overtaken", wronged.entrant, (), "")
+            continue
         for prize in ("advances", "promoted", "relegated"):
             marked = [at for at, row in enumerate(rows) if fates.get(row.entrant) == prize]
             line = marked and (marked[0] if prize == "relegated" else marked[-1] + 1)
@@ -68,6 +75,11 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
                 losing = [rows[at] for at in marked] if prize == "relegated" else rows[line:]
                 yield from _over(state, stage, prize, rows[line - 1], losing)
     yield from _across_groups(state, stage, fates, field)
+
+
+def _out_of_order(rows: Sequence[Row], fates: Mapping[int, str]) -> Row | None:
+    ranked = [(row, _WORTH.get(fates.get(row.entrant, ""), 0)) for row in rows if not row.absent]
+    return next((row for (row, own), (_, below) in pairwise(ranked) if own < below), None)
 
 
 def _over(state: State, stage: Stage, prize: str, ahead: Row, others: Sequence[Row]) -> Iterator[Decider]:
