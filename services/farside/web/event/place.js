@@ -106,12 +106,12 @@ export class Place {
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>
         ${you.deadline_ms ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
-        ${this.#nextStep(you)} ${this.#act.refusal} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
+        ${this.#nextStep(you)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
         </div>
       </section>
-      ${news(event)} ${left ? this.#entryForm(event) : nothing}`;
+      ${left ? this.#entryForm(event) : nothing}`;
   }
 }
