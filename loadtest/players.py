@@ -105,11 +105,11 @@ class Room:
         self.unanswered = 0
         self.stopped = False
 
-    def ready(self, table: "Table", play: Callable[[float], None]) -> None:
+    def ready(self, table: "LoadMatch", play: Callable[[float], None]) -> None:
         """A seat has a counted move. `play` takes the time at which it was due."""
         play(perf_counter())
 
-    def over(self, table: "Table") -> None:
+    def over(self, table: "LoadMatch") -> None:
         """Every seat has the result."""
 
     async def drain(self, seconds: float = 15) -> None:
@@ -120,7 +120,7 @@ class Room:
         self.errors.add("a move was never acknowledged, or never reached the opponent", self.unanswered)
 
 
-class Table:
+class LoadMatch:
     """A two-player match, with a new connection for each seat."""
 
     def __init__(self, room: Room, guests: tuple[Guest, Guest]) -> None:
@@ -167,7 +167,7 @@ class Table:
 
 
 class Seat:
-    def __init__(self, table: Table, number: int) -> None:
+    def __init__(self, table: LoadMatch, number: int) -> None:
         self.table = table
         self.room = table.room
         self.number = number

@@ -96,7 +96,7 @@ class Player(AsyncClient):
 class Party:
     """Players who keep one another busy, match after match."""
 
-    def __init__(self, crowd: "Crowd", name: str, game: Game, moves: tuple[int, int]) -> None:
+    def __init__(self, crowd: "Population", name: str, game: Game, moves: tuple[int, int]) -> None:
         self.crowd, self.name, self.game = crowd, name, game
         self.players: list[Player] = []
         self.records: dict[str, MatchRecord] = {}
@@ -174,7 +174,7 @@ class Party:
         self.events[event.event_id] = [match_id for match_id in self.records if match_id not in before]
 
 
-class Crowd(AsyncExitStack):
+class Population(AsyncExitStack):
     """Each party's players are spread over `urls`, and over HTTP and WebSocket."""
 
     def __init__(self, urls: Sequence[str], seed: int, clock_s: float) -> None:

@@ -17,7 +17,7 @@ import uvloop
 from farside.games.registry import game_ids
 from loadtest.chaos.fleet import Fleet, Shape
 from loadtest.chaos.judge import FAILURES, Findings, judge
-from loadtest.chaos.players import Crowd
+from loadtest.chaos.players import Population
 from loadtest.chaos.proxy import Way
 from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bouts
 from loadtest.system import SystemFailed
@@ -77,7 +77,7 @@ async def run_chaos(plan: Plan, folder: Path, tell: Callable[[str], object]) -> 
     found, recoveries = Findings(), [0.0]
     async with (
         Fleet(folder, plan.shape, plan.games or game_ids()) as fleet,
-        Crowd([fleet.url], plan.seed, plan.clock_s) as crowd,
+        Population([fleet.url], plan.seed, plan.clock_s) as crowd,
     ):
         await fleet.bring_up()
         await crowd.gather()

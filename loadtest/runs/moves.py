@@ -14,7 +14,7 @@ from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
 from loadtest import usage
 from loadtest.figures import Figures, common_flags, measured, percentile_ms, progress, show
-from loadtest.players import WORKLOADS, Guest, Room, Table, Workload, in_groups, new_guests
+from loadtest.players import WORKLOADS, Guest, LoadMatch, Room, Workload, in_groups, new_guests
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -30,7 +30,7 @@ class Loop(Room):
 
     def __init__(self, url: str, desk: Socket, workload: Workload, rate: float, skip: int) -> None:
         super().__init__(url, desk, workload)
-        self.tables: set[Table] = set()
+        self.tables: set[LoadMatch] = set()
         self.finished = 0
         self.at_the_line: list[Play] | None = []
         """Until the start, each match waits here with its next counted move."""
@@ -40,7 +40,7 @@ class Loop(Room):
         self._beat_s = 0.0
 
     async def seat(self, guests: tuple[Guest, Guest]) -> None:
-        table = Table(self, guests)
+        table = LoadMatch(self, guests)
         self.tables.add(table)
         await table.sit()
         table.begin()
@@ -57,7 +57,7 @@ class Loop(Room):
         if self._rate:
             spawn(self._keep_the_beat())
 
-    def ready(self, table: Table, play: Play) -> None:
+    def ready(self, table: LoadMatch, play: Play) -> None:
         if self.at_the_line is not None and len(table.counted) >= self._skip:
             self.at_the_line.append(play)
         elif self.at_the_line is None and self._rate:
@@ -83,14 +83,14 @@ class Loop(Room):
             table.leave()
         self.desk.close()
 
-    def over(self, table: Table) -> None:
+    def over(self, table: LoadMatch) -> None:
         self.finished += 1
         self.tables.discard(table)
         table.leave()
         if not self.stopped:
             spawn(self._replace(table))
 
-    async def _replace(self, table: Table) -> None:
+    async def _replace(self, table: LoadMatch) -> None:
         try:
             await self.seat(table.guests)
         except (Refusal, OSError) as error:

@@ -9,7 +9,7 @@ import click
 from loadtest import usage
 from loadtest.audience import Watch, audience_of
 from loadtest.figures import Figures, common_flags, measured, percentile_ms, progress, show
-from loadtest.players import WORKLOADS, Table, new_guests
+from loadtest.players import WORKLOADS, LoadMatch, new_guests
 from loadtest.runs.moves import SET_UP_S_MAX, Loop
 from loadtest.sockets import Socket
 from loadtest.target import Target
@@ -19,7 +19,7 @@ _PROBES_ONLY = WORKLOADS["celestial-bodies"]._replace(prefers=b'"kind":"probe"')
 
 
 class _OneMatch(Loop):
-    def over(self, table: Table) -> None:
+    def over(self, table: LoadMatch) -> None:
         self.stopped = True
 
 

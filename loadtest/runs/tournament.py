@@ -14,7 +14,7 @@ from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
 from loadtest import usage
 from loadtest.figures import Figures, common_flags, measured, progress, show
-from loadtest.players import CALLS_AT_ONCE_MAX, WORKLOADS, Guest, Room, Table, in_groups, new_guests
+from loadtest.players import CALLS_AT_ONCE_MAX, WORKLOADS, Guest, LoadMatch, Room, in_groups, new_guests
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -22,7 +22,7 @@ SILENCE_S_MAX = 120.0
 RUN_S_MAX = 3_600.0
 
 
-class Hall(Room):
+class LoadTournament(Room):
     """Entrants follow their places, and go to their tables when told."""
 
     def __init__(self, url: str, desk: Socket, game: str, guests: list[Guest]) -> None:
@@ -63,7 +63,7 @@ class Hall(Room):
 
     async def _sit(self, place: dict[str, Any]) -> None:
         one, other = (self.guests[seat["entrant"]["player"]["player_id"]] for seat in place["table"]["seats"])
-        table = Table(self, (one, other))
+        table = LoadMatch(self, (one, other))
         try:
             async with self._doors:
                 await table.join(place["match_id"])
@@ -72,7 +72,7 @@ class Hall(Room):
         else:
             table.begin()
 
-    def over(self, table: Table) -> None:
+    def over(self, table: LoadMatch) -> None:
         frame = table.seats[0].frame
         assert frame
         assert frame.result
@@ -109,7 +109,7 @@ async def run(target: Target, players: int, rounds: int, game: str) -> Figures:
     desk = await Socket.connect(target.url)
     async with asyncio.timeout(RUN_S_MAX):
         director, *guests = await new_guests(desk, players + 1)
-        hall = Hall(target.url, desk, game, guests)
+        hall = LoadTournament(target.url, desk, game, guests)
         settings = {"name": "Load", "game": game, "options": hall.workload.options, "unlisted": True}
         stages = [{"format": "swiss", "rounds": rounds}]
         event = await desk.call("CreateEvent", director.token, settings={**settings, "stages": stages})

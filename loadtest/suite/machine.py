@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryFile
 
-from farside.supervisor.crew import usable_cores
+from farside.supervisor.sizing import usable_cores
 
 _SYNCS = 200
 

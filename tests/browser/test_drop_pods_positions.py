@@ -4,12 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.games.kit import EVERYTHING
-from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Table, loaded
+from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Position, loaded
 
 
 @pytest.fixture
 def show(visit):
-    table = Table().owns(RED, "new_tug", "weapons", "nebula_theater").owns(GREEN, "towing").stock(BLUE, "fw")
+    table = (
+        Position().owns(RED, "new_tug", "weapons", "nebula_theater").owns(GREEN, "towing").stock(BLUE, "fw")
+    )
     table.tug(RED, "C7").tug(BLUE, "D6", "fff").tug(GREEN, "H5", "rwp", "fcc", colour=RED)
     table.pod("D6", "ccr", BLUE).pod("E7").given(*loaded(BLUE, "ppp"))
     visitor = visit()
@@ -30,7 +32,7 @@ def test_every_kind_of_tug_move_is_made_by_pointing(show):
         for label in labels:
             ada.target(label).click()
         assert ada.page.evaluate("window.sent") == move
-    show(RED, Table().tug(RED, "B6", "fff")).target("Deliver: fly home and open").press("Enter")
+    show(RED, Position().tug(RED, "B6", "fff")).target("Deliver: fly home and open").press("Enter")
     assert ada.page.evaluate("window.sent") == {"kind": "deliver", "tug": 1}
     show(RED).screenshots("drop-pods-crowded")
 

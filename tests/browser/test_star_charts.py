@@ -8,7 +8,7 @@ from farside.games.kit import EVERYTHING, PUBLIC
 from farside.games.referee.rulebook import to_json
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.bot import SensibleBot
-from tests.games.star_charts.tables import AT, BLUE, GAME, RED, Table
+from tests.games.star_charts.tables import AT, BLUE, GAME, RED, Position
 from tests.support.playthroughs import begin
 
 WISHES = ("Reveal it", "Buy technology", "Look at", "Look first", "Push it", "Keep it", "End turn")
@@ -49,20 +49,20 @@ def show(visit):
 
 
 def test_rare_moves_are_made_by_pointing(show):
-    lost, vote = Table({"F3": "l"}), Table(second={"F3": "c"}).chart("F3", by=BLUE)
+    lost, vote = Position({"F3": "l"}), Position(second={"F3": "c"}).chart("F3", by=BLUE)
     lost.fly(RED, "F3")
     vote.fly(RED, "F3")
-    cargo = Table().chart(F3="m").put(RED, "F3", 2)
-    looking = Table().technology(RED)
+    cargo = Position().chart(F3="m").put(RED, "F3", 2)
+    looking = Position().technology(RED)
     looking.play(RED, m.Look(1, AT["F3"]))
     for table, seat, labels, move in [
-        (Table().turn(RED, income=2), RED, ["Buy technology"], m.BuyTechnology()),
-        (Table().technology(RED), RED, ["Look first", "Look at F3"], m.Look(1, AT["F3"])),
+        (Position().turn(RED, income=2), RED, ["Buy technology"], m.BuyTechnology()),
+        (Position().technology(RED), RED, ["Look first", "Look at F3"], m.Look(1, AT["F3"])),
         (looking, RED, ["Reveal it"], m.Reveal()),
         (lost, BLUE, ["Push it to G3"], m.Push(AT["G3"])),
         (vote, BLUE, ["Keep it"], m.Vote(True)),
         (cargo, RED, ["Steer scout 2", "Hook the Minerals at F3"], m.Hook(2, "m")),
-        (Table().turn(RED, income=1), RED, ["Buy scout"], m.BuyScout()),
+        (Position().turn(RED, income=1), RED, ["Buy scout"], m.BuyScout()),
     ]:
         player = show(table.view(seat), seat)
         for label in labels:
@@ -71,9 +71,9 @@ def test_rare_moves_are_made_by_pointing(show):
 
 
 def test_each_viewer_gets_the_map_as_they_have_charted_it(show):
-    table = Table({"F3": "p"}, {"F3": "s"})
+    table = Position({"F3": "p"}, {"F3": "s"})
     table.fly(RED, "F3")
-    secret = Table({"F3": "n"}, charts="private")
+    secret = Position({"F3": "n"}, charts="private")
     secret.fly(RED, "F3")
     for position, viewer, words in [
         (table, RED, "Planet, claimed by Ada, Ada's second marker"),

@@ -6,8 +6,8 @@ import socket
 
 import redis
 
-from tests.keeping.club import farside
-from tests.keeping.test_formats import unpack
+from tests.maintenance.club import farside
+from tests.maintenance.test_formats import unpack
 from tests.support.plain_http import DeepScanMatch
 
 

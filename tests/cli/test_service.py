@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.keeping.club import farside
+from tests.maintenance.club import farside
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from farside.store import keys, leases
 from farside.store.connection import Store
 from loadtest.chaos.fleet import Fleet, Shape
 from loadtest.chaos.judge import Findings, judge
-from loadtest.chaos.players import Crowd
-from tests.keeping.club import FORMATS, farside
+from loadtest.chaos.players import Population
+from tests.maintenance.club import FORMATS, farside
 from tests.support.league import everything_in
 from tests.support.tables import WAIT_S_MAX, eventually
 
@@ -45,7 +45,7 @@ async def test_shards_move_as_instances_join_and_die_and_nothing_is_lost(tmp_pat
             assert await crowd.play_is_back(WAIT_S_MAX) == []
 
         # The crowd seats neighbours on different gateways.
-        async with Crowd(fleet.gateway_urls, seed=1, clock_s=60) as crowd:
+        async with Population(fleet.gateway_urls, seed=1, clock_s=60) as crowd:
             await crowd.gather()
             await owned_by("match-1")
             await fleet.start("match-2")

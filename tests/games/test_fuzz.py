@@ -17,7 +17,7 @@ from farside.games.referee.rulebook import to_json
 from farside.games.registry import game_ids, rulebook
 from farside.rules.jobs import command
 from farside.rules.states import pack
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.runtime.league_api import league_services
 from farside.runtime.refusals import Refusal
 from farside.v1 import gateway_pb2
@@ -118,9 +118,9 @@ def test_match_files(game, data):
 @settings(seeded, max_examples=example_count(600))
 @given(st.sampled_from(REQUESTS), st.data())
 def test_requests(request_type, data):
-    blank = wire.to_plain(request_type._concrete_class())
+    blank = proto_json.to_plain(request_type._concrete_class())
     with suppress(Refusal):
-        message = wire.from_plain(
-            request_type._concrete_class, wire.parse_json(json.dumps(mutated(data, blank)))
+        message = proto_json.from_plain(
+            request_type._concrete_class, proto_json.parse_json(json.dumps(mutated(data, blank)))
         )
-        assert wire.from_plain(type(message), wire.to_plain(message)) == message
+        assert proto_json.from_plain(type(message), proto_json.to_plain(message)) == message

@@ -14,7 +14,7 @@ from farside.games.lab.check.playthroughs import tables
 from farside.games.referee import Rulebook
 from farside.games.referee.setup import fault_in
 from farside.games.registry import game_ids, rulebook
-from farside.rules.cards import Card
+from farside.rules.manifest import Manifest
 
 COMET = {"name": "comet", "price": 2, "shape": [[0, 0]]}
 
@@ -26,7 +26,7 @@ def selling(**changes):
 @pytest.mark.parametrize("game", game_ids())
 def test_options_are_worded_and_every_preset_suits_every_table(game):
     rules = rulebook(game)
-    card = Card(rules)
+    card = Manifest(rules)
     card.reread()
     for option in rules.options_schema["$defs"]["Options"]["properties"].values():
         assert option["title"]

@@ -10,7 +10,7 @@ from farside.client import Refusal
 from farside.runtime.league_api import league_services
 from farside.v1 import gateway_pb2
 from tests.support.league import PASSWORD, new_admin, new_username
-from tests.support.tables import TRANSPORTS, Table
+from tests.support.tables import TRANSPORTS, HostedMatch
 
 PAGE = Path(__file__).parents[2] / "docs" / "access.md"
 ROLES = ("Nobody", "Player", "Seat", "Caster", "Director", "Admin", "Banned")
@@ -57,7 +57,7 @@ def test_every_call_is_in_the_table():
     assert {call for call, _, _ in rows()} == METHODS.keys()
 
 
-class Cast(Table):
+class Cast(HostedMatch):
     async def assemble(self, system):
         self.roles, ids = {"Nobody": await self.visitor()}, {}
         for role in ROLES[1:]:

@@ -13,15 +13,15 @@ from prometheus_client import REGISTRY
 
 from farside.client import AsyncClient
 from farside.gateway import api as api_module
-from farside.gateway import clients as clients_module
+from farside.gateway import quotas as clients_module
 from farside.gateway.api import Api, Encoded
-from farside.gateway.clients import Clients
-from farside.gateway.doors import framing, http
-from farside.gateway.doors import rpc as rpc_door
-from farside.gateway.doors import socket as socket_door
-from farside.gateway.doors.gate import Gate
-from farside.gateway.doors.queued import UNREAD_ITEMS_MAX
-from farside.gateway.people import People
+from farside.gateway.identities import Identities
+from farside.gateway.quotas import Quotas
+from farside.gateway.transports import framing, http
+from farside.gateway.transports import rpc as rpc_door
+from farside.gateway.transports import websocket as socket_door
+from farside.gateway.transports.admission import Admission
+from farside.gateway.transports.queued import UNREAD_ITEMS_MAX
 from farside.runtime import rpc
 from farside.runtime.settings import Settings
 from farside.v1 import gateway_pb2, gateway_pb2_grpc, table_pb2
@@ -46,7 +46,7 @@ async def doors():
         return gateway_pb2.ListGamesResponse()
 
     service = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api = Api(People(None), Clients(Settings(unlimited_networks="none")))
+    api = Api(Identities(None), Quotas(Settings(unlimited_networks="none")))
     api.add(service, dict.fromkeys(service.methods_by_name, list_games) | {"Watch": watch})
     app, server = http.new_app(), rpc.Server(options=rpc_door.OPTIONS)
     socket_door.add_route(app, api, None)
@@ -54,7 +54,7 @@ async def doors():
     rpc_door.add_services(server, api)
     runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
     await runner.setup()
-    gate = Gate(api.clients, runner.server, CONNECTIONS_MAX)
+    gate = Admission(api.clients, runner.server, CONNECTIONS_MAX)
     listener = await asyncio.get_running_loop().create_server(gate, "127.0.0.1", 0)
     doors.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
     doors.grpc = f"127.0.0.1:{server.listen('127.0.0.1', 0)}"

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 
 from farside.gateway.api import REQUEST_BYTES_MAX
-from farside.gateway.crowd import OWED_FRAMES_MAX, WATCHERS_PER_TURN_MAX, Crowd
+from farside.gateway.fanout import OWED_FRAMES_MAX, WATCHERS_PER_TURN_MAX, Fanout
 
 TEXT, BINARY, CLOSE, PING, PONG, FINAL = 1, 2, 8, 9, 10, 0x80
 
@@ -98,11 +98,11 @@ async def test_a_page_of_another_site_gets_no_socket(system):
 
 
 async def test_a_crowd_is_told_in_order_and_lets_other_work_in_between():
-    crowd, watchers, told, seen_between = Crowd(), range(3 * WATCHERS_PER_TURN_MAX), [], set()
+    fanout, watchers, told, seen_between = Fanout(), range(3 * WATCHERS_PER_TURN_MAX), [], set()
 
     for number in (1, 2):
-        assert crowd.serve(watchers, lambda watcher, number=number: told.append((number, watcher)))
-    assert not crowd.serve(range(OWED_FRAMES_MAX), told.append)
+        assert fanout.serve(watchers, lambda watcher, number=number: told.append((number, watcher)))
+    assert not fanout.serve(range(OWED_FRAMES_MAX), told.append)
     while len(told) < 2 * len(watchers):
         seen_between.add(len(told))
         await asyncio.sleep(0)

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from farside.league.events.service.outages import PULSE
 from farside.league.main import rebuild
-from farside.runtime import wire
+from farside.league.tournaments.service.outages import PULSE
+from farside.runtime import proto_json
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.store import keys
@@ -193,7 +193,9 @@ async def test_an_event_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_
         async with league_at(settings_of(own)) as fresh:
             asked = events_pb2.StageRequest(event_id=venue.event_id, stage=1)
             rebuilt = await fresh.handlers["GetStandings"](Caller("", ""), asked)
-            assert wire.to_plain(rebuilt) == await venue.public.call("GetStandings", **wire.to_plain(asked))
+            assert proto_json.to_plain(rebuilt) == await venue.public.call(
+                "GetStandings", **proto_json.to_plain(asked)
+            )
             for player_id in venue.ids:
                 (live,) = await venue.public.list_ratings(player_id)
                 assert await fresh.rating(player_id, "deep-scan") == live.rating

@@ -3,9 +3,9 @@ import pytest
 from farside.cli.terminal.columns import in_columns
 from farside.games.kit import Text
 from farside.league.sheets import read_roster
-from farside.runtime.inert import one_line
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
+from farside.runtime.sanitize import one_line
 from farside.text import is_found, isolated
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"

@@ -77,7 +77,7 @@ async def test_a_swiss_finishes_with_the_standings_that_its_players_saw(target):
 @pytest.mark.parametrize(("points", "errors"), [((1, 0), 0), ((0.5, 0.5), 2)])
 def test_standings_that_differ_from_the_results_are_errors(points, errors):
     guests = (Guest("ada", ""), Guest("ben", ""))
-    hall = tournament.Hall("", SimpleNamespace(), "deep-scan", list(guests))
+    hall = tournament.LoadTournament("", SimpleNamespace(), "deep-scan", list(guests))
     hall.results.append((guests, [1, 2]))
     players = ({"player": {"player_id": guest.player_id}} for guest in guests)
 

@@ -13,7 +13,7 @@ from farside.games.referee import Match, Refused, frame_of
 from farside.games.referee.rulebook import to_json
 from farside.outcomes import Result, Ruling, as_ruled
 from farside.store.outcomes import facts_of
-from tests.support.toy_games import Aim, Auction, Bid, Dig, DigAt, Sitting
+from tests.support.toy_games import Aim, Auction, Bid, Dig, DigAt, RecordedMatch
 
 CLOCK = {"per_move_s": 15}
 GUS_WON = Result(
@@ -30,7 +30,7 @@ def verified(sitting, entries):
 
 
 def test_each_time_out_counts_down_and_the_ending_names_the_clock():
-    sitting, heard = Sitting(Auction(), options={"rounds": 9}, clock=CLOCK), []
+    sitting, heard = RecordedMatch(Auction(), options={"rounds": 9}, clock=CLOCK), []
     for turn in range(3):
         sitting.play(1, Bid(1), at=15_000 * turn)
         frame = frame_of(sitting.match, 0, sitting.wait(15_000 * (turn + 1)))
@@ -48,7 +48,7 @@ def test_each_time_out_counts_down_and_the_ending_names_the_clock():
 
 
 def test_a_late_move_is_told_why_and_a_move_in_time_ends_the_warning():
-    sitting = Sitting(Auction(), clock=CLOCK)
+    sitting = RecordedMatch(Auction(), clock=CLOCK)
     sitting.play(1, Bid(1))
     sitting.wait(15_000)
     with pytest.raises(Refused, match="Your time ran out before that move arrived"):
@@ -58,7 +58,7 @@ def test_a_late_move_is_told_why_and_a_move_in_time_ends_the_warning():
 
 
 def test_a_seat_that_is_put_out_says_why_at_once_after_a_rebuild_and_in_the_file():
-    sitting = Sitting(Auction(), 3, options={"rounds": 1})
+    sitting = RecordedMatch(Auction(), 3, options={"rounds": 1})
     sitting.entries.append(sitting.match.resign(2, 0, "withdrawn"))
     frame = frame_of(sitting.match, PUBLIC, sitting.entries[-1:])
     assert (frame.log[0], frame.remarks) == ("{2} was withdrawn from the event.", ["", "", "withdrawn"])
@@ -75,7 +75,7 @@ def test_a_seat_that_is_put_out_says_why_at_once_after_a_rebuild_and_in_the_file
 
 
 def test_resigning_while_ahead_says_why_the_lower_score_wins():
-    sitting = Sitting(Dig())
+    sitting = RecordedMatch(Dig())
     sitting.play(0, Aim(0))
     sitting.play(0, DigAt(0))
     sitting.do("resign", 0)
@@ -89,7 +89,7 @@ def test_resigning_while_ahead_says_why_the_lower_score_wins():
     [(None, "It's a tie", (0, 1)), ("time_cap", "It's a tie", (0, 1)), ("taken_back", "Taken back", ())],
 )
 def test_a_call_off_keeps_its_released_ending_and_gains_a_cause(cause, headline, winners):
-    match = Sitting(Auction()).match
+    match = RecordedMatch(Auction()).match
     match.call_off(0, cause)
     result = match.report()
     assert (result.ending, result.cause) == ("called_off", cause or "called_off")
@@ -98,19 +98,19 @@ def test_a_call_off_keeps_its_released_ending_and_gains_a_cause(cause, headline,
 
 def test_an_unknown_cause_is_refused():
     with pytest.raises(Refused, match="must be one of: withdrawn"):
-        Sitting(Auction()).match.resign(0, 0, "void")
+        RecordedMatch(Auction()).match.resign(0, 0, "void")
 
 
 def test_a_games_own_tie_break_is_named_only_where_it_decides():
     game = CelestialBodies()
-    level = Sitting(game).match.truth
+    level = RecordedMatch(game).match.truth
     ahead = replace(level, scores=(0, 2))
     assert game.finale(level, game.standing(level)).tie_break == ""
     assert "ranked by the cells" in game.finale(ahead, game.standing(ahead)).tie_break
 
 
 def test_a_file_that_names_another_winner_fails_and_an_old_one_says_what_is_known():
-    sitting = Sitting(Auction())
+    sitting = RecordedMatch(Auction())
     last = sitting.do("resign", 0)
     forged = replace(last, outcome=replace(last.outcome, winners=(0,)))
     with pytest.raises(match_file.BadMatchFile, match=r"outcome\.winners"):

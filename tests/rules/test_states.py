@@ -6,7 +6,7 @@ import pytest
 from farside.games import registry
 from farside.games.referee import Match, set_up
 from farside.games.referee.errors import StaleSnapshot
-from farside.match.standing import SINCE_ENTRIES_MAX, Standing
+from farside.match.state_cache import SINCE_ENTRIES_MAX, CachedState
 from farside.rules import jobs, states
 from farside.rules.states import Forgotten, States, pack, unpack
 from farside.v1.match_pb2 import CreateRequest
@@ -28,7 +28,7 @@ def work(job):
 
 
 def dealt():
-    standing = Standing()
+    standing = CachedState()
     verdict = work(Job(kind=Job.KIND_START, request=CreateRequest(players="ab", seed=bytes(32))))
     standing.take_in(verdict, verdict.entries[:])
     return standing

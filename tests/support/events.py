@@ -4,12 +4,12 @@ import asyncio
 from contextlib import asynccontextmanager
 from functools import partial
 
-from tests.support.tables import Table, eventually, sensible_move
+from tests.support.tables import HostedMatch, eventually, sensible_move
 
 SHORT = {"round_limit": 2}
 
 
-class Venue(Table):
+class Venue(HostedMatch):
     """`clients[N - 1]` is entrant N's. `desk.X(...)` is the director's `X(event_id, ...)`."""
 
     async def open(self, players, **settings):

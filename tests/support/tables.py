@@ -94,7 +94,7 @@ class Watcher:
         return [event for frame in self.frames for event in frame.events]
 
 
-class Table(AsyncExitStack):
+class HostedMatch(AsyncExitStack):
     def __init__(self, url, transport):
         super().__init__()
         self._url, self._transport = url, transport
@@ -152,7 +152,7 @@ class Table(AsyncExitStack):
 @asynccontextmanager
 async def seated(system, seats=2, game="deep-scan", transport="websocket", **settings):
     """Guests at a new match, each already watching. With no game, the guests alone."""
-    async with Table(system.url, transport) as table:
+    async with HostedMatch(system.url, transport) as table:
         for seat in range(seats):
             client, player_id = await table.guest(f"Seat {seat}")
             table.clients.append(client)

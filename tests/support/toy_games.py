@@ -24,7 +24,7 @@ from farside.games.referee import Match, Rulebook, set_up
 SEED = bytes(range(32))
 
 
-class Sitting:
+class RecordedMatch:
     """A started match that keeps its entries and fills in move numbers."""
 
     def __init__(self, game, seats=2, *, options=None, clock=None, seed=SEED):

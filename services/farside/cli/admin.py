@@ -16,7 +16,7 @@ from farside.cli.terminal.lists import local_time, show_list
 from farside.cli.terminal.text import say, say_json
 from farside.client import Match, Profile, Refusal, Report, SignInLink
 from farside.runtime import rpc
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.text import isolated
 from farside.v1 import league_pb2, league_pb2_grpc
 

@@ -13,7 +13,7 @@ from farside.client import AsyncClient, Refusal
 from farside.client.bot_runner import BotRunner, CannotPlay
 from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
 from farside.games.registry import UnknownGame, game_ids, rulebook
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.text import NAME_CHARACTERS_MAX
 
 

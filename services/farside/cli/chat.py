@@ -9,7 +9,7 @@ from farside.cli.options import json_flag
 from farside.cli.terminal import text
 from farside.cli.terminal.lists import local_time, show_list
 from farside.client import ChatLine
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.text import isolated
 
 

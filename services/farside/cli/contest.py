@@ -17,12 +17,12 @@ from farside.cli.terminal.text import say, say_json, warn
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
-from farside.games.lab.contest.ranking import Standing, default_deals, standings
+from farside.games.lab.contest.ranking import BotScore, default_deals, standings
 from farside.games.lab.contest.running import Contest
 from farside.games.lab.simulation import MatchFailed, usable_cores
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, game_ids, rulebook
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 BOTS_MAX = 200
 DEALS_MAX = 1_000
@@ -140,7 +140,7 @@ def _table(rules: Rulebook, players: int | None, options: Mapping[str, object], 
     return seats
 
 
-def _in_words(rows: Sequence[Standing], out: Path) -> str:
+def _in_words(rows: Sequence[BotScore], out: Path) -> str:
     table: list[Sequence[object]] = [
         ("Rank", "Bot", "Points", "95% interval", "Matches", "Wins", "Forfeits", "Mean score")
     ]
@@ -153,7 +153,7 @@ def _in_words(rows: Sequence[Standing], out: Path) -> str:
     return "\n".join([in_columns(table, left=(1,)), "", *notes, f"The table is in {out / 'standings.csv'}."])
 
 
-def _write_csv(path: Path, rows: Sequence[Standing]) -> None:
+def _write_csv(path: Path, rows: Sequence[BotScore]) -> None:
     def text(cell: str) -> str:
         # A spreadsheet would take it for a formula.
         return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + one_line(cell)

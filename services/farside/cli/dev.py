@@ -10,7 +10,7 @@ from farside.games import registry
 from farside.games.kit import BadOptions
 from farside.games.referee import set_up
 from farside.runtime.dev_folder import DevFolder, Work
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.supervisor.ports import LOOPBACK
 from farside.supervisor.terminal import CannotServe
 

@@ -22,9 +22,9 @@ from farside.cli.status import server_option, status_of
 from farside.cli.terminal.text import say, say_json
 from farside.games import registry
 from farside.runtime.disk import is_full
-from farside.runtime.inert import one_line
 from farside.runtime.networks import is_loopback
 from farside.runtime.process import CannotStart
+from farside.runtime.sanitize import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store import keys

@@ -5,7 +5,7 @@ import sys
 import click
 
 from farside.cli.connection import Connection, online
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 @click.command()

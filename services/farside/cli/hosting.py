@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.supervisor.locks import take_lock
 
 data_option = click.option(

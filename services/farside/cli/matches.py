@@ -5,8 +5,8 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.options import json_flag
 from farside.cli.terminal import results
+from farside.cli.terminal.display import seat_names
 from farside.cli.terminal.lists import show_list
-from farside.cli.terminal.scene import seat_names
 from farside.client import Match
 
 _HEADINGS = ("MATCH", "GAME", "STATUS", "PLAYERS")

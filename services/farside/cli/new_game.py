@@ -11,7 +11,7 @@ import click
 
 from farside.cli.terminal.text import say
 from farside.games.registry import game_ids
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 ID_CHARS_MAX = 32
 PLACES = {

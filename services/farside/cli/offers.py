@@ -6,7 +6,7 @@ from farside.cli.connection import Connection, online
 from farside.cli.options import json_flag
 from farside.cli.play import sit
 from farside.cli.terminal.text import say, say_json
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 @click.command()

@@ -8,13 +8,13 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, parse_options, preset_flag, preset_options
+from farside.cli.terminal.display import Display
 from farside.cli.terminal.keyboard import Left, open_keyboard
 from farside.cli.terminal.ratings import show_rating_changes
-from farside.cli.terminal.scene import Scene
-from farside.cli.terminal.sitting import Sitting
+from farside.cli.terminal.session import PlaySession
 from farside.cli.terminal.text import say
 from farside.client import Clock, Game, Match, Refusal
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 SEATS_MAX = 100
 
@@ -22,7 +22,7 @@ _COUNT = click.IntRange(0, SEATS_MAX)
 
 
 @dataclass(frozen=True)
-class Table:
+class MatchFlags:
     """The flags that set up a new match."""
 
     friends: int = 0
@@ -71,9 +71,9 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
 
     Give a MATCH to come back to it.
     """
-    table, client = Table(**flags), connection.client
+    table, client = MatchFlags(**flags), connection.client
     if invitation is not None:
-        if target or table != Table():
+        if target or table != MatchFlags():
             raise click.ClickException("--join takes no game and no set-up flags: the host has chosen those.")
         await connection.sign_in()
         match = await client.join_match(invitation.strip())
@@ -89,7 +89,7 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
     await sit(connection, match)
 
 
-async def _create(connection: Connection, game: Game, table: Table) -> Match:
+async def _create(connection: Connection, game: Game, table: MatchFlags) -> Match:
     presets = {preset.name: preset for preset in game.presets}
     options = preset_options(table.preset, presets) | parse_options(table.option)
     players = table.players(game, await connection.sign_in())
@@ -104,7 +104,7 @@ async def _create(connection: Connection, game: Game, table: Table) -> Match:
     return await connection.client.get_match(created.match_id)
 
 
-async def _come_back(connection: Connection, match_id: str, table: Table, games: list[str]) -> Match:
+async def _come_back(connection: Connection, match_id: str, table: MatchFlags, games: list[str]) -> Match:
     connection.use_saved_token()
     try:
         match = await connection.client.get_match(match_id)
@@ -115,7 +115,7 @@ async def _come_back(connection: Connection, match_id: str, table: Table, games:
         raise click.ClickException(
             f"There is no game or match {match_id!r}. The games are: {known}."
         ) from None
-    if table != Table():
+    if table != MatchFlags():
         raise click.ClickException("That match is already set up, so it takes no set-up flags.")
     if match.seat is None and match.status == "waiting" and match.rematch_of:
         accept = connection.own_command("rematch", match.rematch_of)
@@ -132,7 +132,7 @@ async def _come_back(connection: Connection, match_id: str, table: Table, games:
 
 async def sit(connection: Connection, match: Match) -> None:
     client, match_id = connection.client, match.match_id
-    sitting = None
+    session = None
     finished = cancelled = False
     try:
         if match.status == "waiting":
@@ -143,18 +143,18 @@ async def sit(connection: Connection, match: Match) -> None:
             except Refusal as refusal:
                 cancelled = refusal.code == "not_found"
                 raise
-        scene = Scene(match)
-        scene.show_heading()
-        if scene.timeouts_to_resign:
+        display = Display(match)
+        display.show_heading()
+        if display.timeouts_to_resign:
             connection.while_away = "Your clock runs on while you are offline."
-        sitting = Sitting(client, scene, connection.note_contact)
-        with open_keyboard(sitting.status) as keyboard:
-            await sitting.run(keyboard)
+        session = PlaySession(client, display, connection.note_contact)
+        with open_keyboard(session.status) as keyboard:
+            await session.run(keyboard)
         finished = True
     except Left:
         pass
     finally:
-        if not finished and not cancelled and not (sitting and sitting.has_resigned):
+        if not finished and not cancelled and not (session and session.has_resigned):
             clock = " Your clock keeps running." if match.clock not in (None, Clock()) else ""
             say(f"\nYour seat is kept.{clock} To come back:\n  {connection.own_command('play', match_id)}")
             if match.status == "waiting":

@@ -12,7 +12,7 @@ from farside.cli.play import sit
 from farside.cli.terminal.lists import show_list
 from farside.cli.terminal.text import duration, say, say_json, warn
 from farside.client import Clock, Queue, Refusal, Ticket
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 CANCEL_S_MAX = 5
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 import click
 
 from farside.cli.connection import Connection, online
+from farside.cli.terminal.display import Display
 from farside.cli.terminal.keyboard import Left, as_number, is_interactive, open_keyboard
-from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.text import say, say_json
 from farside.client import ReplayFrame
 
@@ -36,33 +36,33 @@ async def replay(
     if as_json:
         say_json({"steps": page.steps, "frames": frames})
         return
-    scene = Scene(match, sees_everything=seat == "everything")
-    scene.show_heading()
+    display = Display(match, sees_everything=seat == "everything")
+    display.show_heading()
     if step:
-        _show(scene, ReplayFrame(step, frames[0].frame), page.steps)
+        _show(display, ReplayFrame(step, frames[0].frame), page.steps)
     elif whole or not is_interactive():
         for each in frames[:-1]:
-            for sentence in scene.news(each.frame):
+            for sentence in display.news(each.frame):
                 say(f"{each.step:>4}  {sentence}")
-        _show(scene, frames[-1], page.steps)
+        _show(display, frames[-1], page.steps)
     else:
         with suppress(Left):
-            await _step_through(scene, frames, page.steps)
+            await _step_through(display, frames, page.steps)
 
 
-def _show(scene: Scene, shown: ReplayFrame, steps: int) -> None:
+def _show(display: Display, shown: ReplayFrame, steps: int) -> None:
     say(f"\nStep {shown.step} of {steps}", bold=True)
-    scene.show_news(shown.frame)
-    scene.show_picture(shown.frame)
-    scene.show_standing(shown.frame)
+    display.show_news(shown.frame)
+    display.show_picture(shown.frame)
+    display.show_standing(shown.frame)
 
 
-async def _step_through(scene: Scene, frames: list[ReplayFrame], steps: int) -> None:
+async def _step_through(display: Display, frames: list[ReplayFrame], steps: int) -> None:
     with open_keyboard(lambda: HELP) as keyboard:
         say(HELP)
         index = 0
         while index < len(frames):
-            _show(scene, frames[index], steps)
+            _show(display, frames[index], steps)
             answer = (await keyboard.read("> ")).lower()
             if answer in ("q", "quit"):
                 return

@@ -7,7 +7,7 @@ import click
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import say, say_json, warn
 from farside.league.sheets import FILE_BYTES_MAX, RosterError, read_roster
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 @click.command()

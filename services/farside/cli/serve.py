@@ -9,9 +9,9 @@ import click
 
 from farside.cli.settings_flags import settings_flags
 from farside.games.registry import game_ids
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
-from farside.supervisor.crew import usable_cores
+from farside.supervisor.sizing import usable_cores
 from farside.supervisor.terminal import CannotServe
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -17,7 +17,7 @@ from farside.games.lab.simulation import MatchFailed, Run, usable_cores
 from farside.games.lab.summary import Outcome, Rate, Record, Summary, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 JOBS_MAX = 256
 MATCHES_PER_JOB_MIN = 8

@@ -10,7 +10,7 @@ from farside.league import standings as scoring
 from farside.league.sheets import write_csv
 from farside.league.standings.explanation import TITLES, number
 from farside.league.standings.results_file import RESULTS_BYTES_MAX, read_results
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 @click.command()

@@ -15,11 +15,11 @@ from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import say, say_json
-from farside.keeping.glance import Glance, glance_at
-from farside.runtime.inert import one_line
+from farside.maintenance.status import StoreStatus, store_status
 from farside.runtime.probe import gateway_fault, is_ready
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
+from farside.runtime.sanitize import one_line
 from farside.store.connection import Store
 from farside.supervisor.redis_servers import answers
 
@@ -36,7 +36,7 @@ class Status(Struct):
     healthy: bool = False
     url: str = ""
     processes: list[Process] = []
-    store: Glance | None = None
+    store: StoreStatus | None = None
     faults: list[str] = []
 
 
@@ -71,10 +71,10 @@ def _processes(data: Path, addresses: dict[str, Any]) -> list[Process]:
     return [Process(name, pids.get(name), is_up) for name, is_up in ready.items()]
 
 
-async def _glance(url: str) -> Glance:
+async def _glance(url: str) -> StoreStatus:
     store = Store(url)
     try:
-        return await glance_at(store)
+        return await store_status(store)
     finally:
         await store.close()
 

@@ -7,8 +7,8 @@ from contextlib import aclosing
 import click
 
 from farside.cli.connection import Connection, online
+from farside.cli.terminal.display import Display
 from farside.cli.terminal.ratings import show_rating_changes
-from farside.cli.terminal.scene import Scene
 from farside.cli.terminal.text import say
 from farside.client import Frame
 
@@ -31,8 +31,8 @@ async def watch(connection: Connection, match_id: str | None, game: str | None, 
         match = await client.wait_for_start(match.match_id)
     casters = [caster.player_id for caster in match.casters]
     is_caster = bool(casters and client.token) and (await client.get_me()).player_id in casters
-    scene = Scene(match, sees_everything=is_caster)
-    screen = _Scrolling(scene) if scroll or not sys.stdout.isatty() else _Redrawn(scene)
+    display = Display(match, sees_everything=is_caster)
+    screen = _Scrolling(display) if scroll or not sys.stdout.isatty() else _Redrawn(display)
     async with aclosing(client.watch(match.match_id, refresh=True)) as frames:
         async for frame in frames:
             connection.note_contact()
@@ -49,31 +49,31 @@ async def _pick(connection: Connection, game: str | None) -> str:
 
 
 class _Redrawn:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, display: Display) -> None:
+        self._display = display
         self._recent: deque[str] = deque(maxlen=RECENT_LINES_MAX)
 
     def show(self, frame: Frame) -> None:
-        self._recent.extend(self._scene.news(frame))
+        self._recent.extend(self._display.news(frame))
         click.clear()
-        self._scene.show_heading()
-        self._scene.show_picture(frame)
+        self._display.show_heading()
+        self._display.show_picture(frame)
         for sentence in self._recent:
             say(f"* {sentence}")
-        self._scene.show_standing(frame)
+        self._display.show_standing(frame)
 
 
 class _Scrolling:
     """All the news, and the picture whenever the turn passes."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, display: Display) -> None:
+        self._display = display
         self._waiting_for: list[int] | None = None
-        scene.show_heading()
+        display.show_heading()
 
     def show(self, frame: Frame) -> None:
-        self._scene.show_news(frame)
+        self._display.show_news(frame)
         if frame.result or frame.waiting_for != self._waiting_for:
             self._waiting_for = frame.waiting_for
-            self._scene.show_picture(frame)
-            self._scene.show_standing(frame)
+            self._display.show_picture(frame)
+            self._display.show_standing(frame)

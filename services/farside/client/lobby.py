@@ -16,7 +16,7 @@ from farside.client.league_results import (
     Ticket,
 )
 from farside.client.results import Clock, Match, typed
-from farside.runtime.memo import Memo
+from farside.runtime.cache import BoundedCache
 
 LINE_IDS_KEPT = 4_000
 
@@ -125,7 +125,7 @@ class LobbyCalls(Caller):
 
     async def watch_chat(self, *, match_id: str = "", event_id: str = "") -> AsyncGenerator[ChatLine, None]:
         """The latest lines, and then each new one, for ever. None comes twice, even after a break."""
-        seen: Memo[str, bool] = Memo(LINE_IDS_KEPT)
+        seen: BoundedCache[str, bool] = BoundedCache(LINE_IDS_KEPT)
         async with aclosing(self._resumed("WatchChat", match_id=match_id, event_id=event_id)) as updates:
             async for update in updates:
                 for line in typed(update, Chat).lines:

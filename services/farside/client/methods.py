@@ -48,7 +48,7 @@ def _methods() -> dict[str, Method]:
 def _described(method: Any) -> Method:
     from google.protobuf.message_factory import GetMessageClass
 
-    from farside.runtime.wire import route_of
+    from farside.runtime.proto_json import route_of
 
     verb, path = route_of(method)
     takes_request_id = "request_id" in method.input_type.fields_by_name

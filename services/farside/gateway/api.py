@@ -9,9 +9,9 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
-from farside.gateway.clients import Client, Clients, over_limit
-from farside.gateway.people import People
-from farside.runtime import rpc, wire
+from farside.gateway.identities import Identities
+from farside.gateway.quotas import ClientQuota, Quotas, over_limit
+from farside.runtime import proto_json, rpc
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store.players import token_id_of
@@ -31,7 +31,7 @@ class Encoded(msgspec.Struct, gc=False):
     @property
     def message(self) -> Message:
         if self._message is None:
-            self._message = wire.from_plain(self.message_type, msgspec.json.decode(self.json))
+            self._message = proto_json.from_plain(self.message_type, msgspec.json.decode(self.json))
         return self._message
 
 
@@ -39,7 +39,7 @@ Reply = Message | Encoded
 
 
 def as_json(reply: Reply) -> bytes:
-    return reply.json if isinstance(reply, Encoded) else msgspec.json.encode(wire.to_plain(reply))
+    return reply.json if isinstance(reply, Encoded) else msgspec.json.encode(proto_json.to_plain(reply))
 
 
 def as_message(reply: Reply) -> Message:
@@ -84,7 +84,7 @@ class Origin(NamedTuple):
     """What a door knows of a caller."""
 
     token: str
-    client: Client | None
+    client: ClientQuota | None
     """None for one that is free of the per-client limits."""
 
 
@@ -100,17 +100,22 @@ def bearer(header: str | None) -> str:
 class _Held:
     """A stream that counts against its client while it is open, and ends when its token is revoked."""
 
-    __slots__ = ("_cancel", "_client", "_open", "_people", "_sink", "_token", "item")
+    __slots__ = ("_cancel", "_client", "_identities", "_open", "_sink", "_token", "item")
 
-    def __init__(self, people: People, origin: Origin, sink: Sink) -> None:
-        self._people, self._token, self._client, self._sink = people, origin.token, origin.client, sink
+    def __init__(self, identities: Identities, origin: Origin, sink: Sink) -> None:
+        self._identities, self._token, self._client, self._sink = (
+            identities,
+            origin.token,
+            origin.client,
+            sink,
+        )
         self._cancel: Cancel | None = None
         self._open = True
         self.item: Callable[[Reply], None] = sink.item
         if self._client:
             self._client.streams.hold()
         if self._token:
-            people.on_revoked(self._token, self._revoked)
+            identities.on_revoked(self._token, self._revoked)
 
     def begun(self, cancel: Cancel) -> None:
         self._cancel = cancel
@@ -136,13 +141,13 @@ class _Held:
         if self._open and self._client:
             self._client.streams.release()
         self._open, self.item = False, lambda _: None
-        self._people.off_revoked(self._token, self._revoked)
+        self._identities.off_revoked(self._token, self._revoked)
 
 
 class Api:
-    def __init__(self, people: People, clients: Clients) -> None:
-        self.people = people
-        self.clients = clients
+    def __init__(self, identities: Identities, quotas: Quotas) -> None:
+        self.identities = identities
+        self.quotas = quotas
         self._in_hand = 0
         self.services: list[ServiceDescriptor] = []
         self.methods: dict[str, Method] = {}
@@ -158,14 +163,19 @@ class Api:
                 )
             bytes_max = method.GetOptions().Extensions[annotations_pb2.http_bytes_max] or REQUEST_BYTES_MAX
             self.methods[name] = Method(
-                name, request_type, method.server_streaming, *wire.route_of(method), handlers[name], bytes_max
+                name,
+                request_type,
+                method.server_streaming,
+                *proto_json.route_of(method),
+                handlers[name],
+                bytes_max,
             )
 
     def arrive(self, peer: str, authorization: str | None, forwarded_for: Sequence[str] | None) -> Origin:
         """A door calls this for each request, before it spends anything on the body."""
-        token, client = bearer(authorization), self.clients.asking(peer, forwarded_for)
+        token, client = bearer(authorization), self.quotas.asking(peer, forwarded_for)
         if client:
-            client.request(self.people.tokens.get(token))
+            client.request(self.identities.tokens.get(token))
         return Origin(token, client)
 
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
@@ -184,10 +194,10 @@ class Api:
         if client:
             client.make(method.name, request)
         address = client.address if client else ""
-        caller = Caller(await self.people.identify(token), address, token and token_id_of(token))
+        caller = Caller(await self.identities.identify(token), address, token and token_id_of(token))
         if not (sink and (token or client)):
             return await method.handler(caller, request, *sink)
-        stream = _Held(self.people, origin, *sink)
+        stream = _Held(self.identities, origin, *sink)
         try:
             stream.begun(await method.handler(caller, request, stream))
         except BaseException:

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 from aiohttp import web
 
-from farside.gateway.doors.http import json_response
-from farside.gateway.doors.socket import check_origin
+from farside.gateway.transports.http import json_response
+from farside.gateway.transports.websocket import check_origin
 from farside.runtime import process
 from farside.runtime.dev_folder import DevFolder
 from farside.runtime.networks import is_loopback

@@ -4,9 +4,9 @@ import msgspec
 from aiohttp import web
 
 from farside.gateway import metrics
-from farside.gateway.doors.http import json_response
 from farside.gateway.league import League
 from farside.gateway.links import Links
+from farside.gateway.transports.http import json_response
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.owners import Owners

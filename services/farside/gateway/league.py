@@ -12,8 +12,8 @@ from google.protobuf.descriptor import ServiceDescriptor
 from google.protobuf.message import Message
 
 from farside.gateway.api import Cancel, Handler, Sink
-from farside.gateway.people import People
-from farside.runtime import rpc, wire
+from farside.gateway.identities import Identities
+from farside.runtime import proto_json, rpc
 from farside.runtime.callers import Caller
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
@@ -146,9 +146,9 @@ class _Relay:
 class League:
     """Call `refresh` a few times a second."""
 
-    def __init__(self, store: Store, people: People, internal_token: str) -> None:
+    def __init__(self, store: Store, identities: Identities, internal_token: str) -> None:
         self._store = store
-        self._people = people
+        self._identities = identities
         self._internal_token = internal_token
         self._relays: dict[str, _Relay] = {}
         self._came_up = asyncio.Event()
@@ -175,7 +175,9 @@ class League:
         about_players = service.name == "PlayerService"
         return {
             method.name: partial(
-                self._change_player if about_players and wire.route_of(method)[0] != "GET" else self._relay,
+                self._change_player
+                if about_players and proto_json.route_of(method)[0] != "GET"
+                else self._relay,
                 method.name,
                 method.output_type._concrete_class,
             )
@@ -186,7 +188,7 @@ class League:
         """The caller's next call must find the new name, or the token gone."""
         answer = await self._relay(name, response_type, caller, request)
         with suppress(Refusal):
-            await self._people.drop_stale()
+            await self._identities.drop_stale()
         return answer
 
     async def _relay(

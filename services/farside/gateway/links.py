@@ -11,7 +11,7 @@ import grpc
 
 from farside.gateway import metrics
 from farside.gateway.api import Cancel, Encoded, Sink
-from farside.gateway.crowd import Crowd
+from farside.gateway.fanout import Fanout
 from farside.runtime import rpc
 from farside.runtime.logs import Log
 from farside.runtime.process import spawn
@@ -34,7 +34,7 @@ log = Log(__name__)
 Outcome = Refusal | Delivery | None
 
 
-class Watcher:
+class Subscription:
     """One client's subscription. It passes on consecutive frames or ends: never a gap, never a repeat."""
 
     __slots__ = ("early", "last", "leave", "sink")
@@ -86,8 +86,8 @@ class Link:
         self._batch = LinkRequest()
         self._news = asyncio.Event()
         self._pending: dict[int, tuple[Callable[[Outcome], None], float]] = {}
-        self._topics: dict[str, dict[int, dict[Watcher, None]]] = {}
-        self._crowd: Crowd[Watcher] = Crowd()
+        self._topics: dict[str, dict[int, dict[Subscription, None]]] = {}
+        self._fanout: Fanout[Subscription] = Fanout()
         self._task = spawn(self._run())
 
     def send(
@@ -111,7 +111,7 @@ class Link:
         return answer
 
     async def watch(self, match_id: str, viewer: int, after_frame: int, sink: Sink) -> Cancel:
-        watcher = Watcher(sink, after_frame)
+        watcher = Subscription(sink, after_frame)
         self._topics.setdefault(match_id, {}).setdefault(viewer, {})[watcher] = None
         watcher.leave = lambda: self._leave(match_id, viewer, watcher)
         metrics.WATCHERS.inc()
@@ -122,7 +122,7 @@ class Link:
             raise
         return watcher.cancel
 
-    def _leave(self, match_id: str, viewer: int, watcher: Watcher) -> None:
+    def _leave(self, match_id: str, viewer: int, watcher: Subscription) -> None:
         metrics.WATCHERS.dec()
         topics = self._topics[match_id]
         del topics[viewer][watcher]
@@ -204,7 +204,7 @@ class Link:
                 if viewer >= 0:
                     for watcher in list(topic):
                         watcher.hear(number, frame, last)
-                elif not self._crowd.serve(list(topic), methodcaller("hear", number, frame, last)):
+                elif not self._fanout.serve(list(topic), methodcaller("hear", number, frame, last)):
                     for watcher in list(topic):
                         watcher.end(unavailable("The server is too busy."))
         if acknowledged := [call for call_id in batch.done if (call := pending.pop(call_id, None))]:

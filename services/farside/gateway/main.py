@@ -10,18 +10,18 @@ from aiohttp import web
 
 from farside.gateway import dev
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
-from farside.gateway.clients import Clients
-from farside.gateway.doors import http, socket
-from farside.gateway.doors import rpc as rpc_door
-from farside.gateway.doors.framing import drop_the_furthest_behind
-from farside.gateway.doors.gate import Gate, connections_max
 from farside.gateway.health import Health, measure_store
+from farside.gateway.identities import Identities
 from farside.gateway.league import League
 from farside.gateway.links import HEARTBEAT_S, Links
 from farside.gateway.matches import Matches
 from farside.gateway.open_matches import OpenMatches
-from farside.gateway.people import People
+from farside.gateway.quotas import Quotas
 from farside.gateway.rematches import Rematches
+from farside.gateway.transports import http, websocket
+from farside.gateway.transports import rpc as grpc_transport
+from farside.gateway.transports.admission import Admission, connections_max
+from farside.gateway.transports.framing import drop_the_furthest_behind
 from farside.gateway.website import Website
 from farside.runtime import process, rpc
 from farside.runtime.league_api import league_services
@@ -51,26 +51,26 @@ async def _serve(settings: Settings) -> None:
     store = Store(settings.store_url, settings.store_folder)
     await store.open()
     await migrate(store)
-    people, owners = People(store), Owners(store, settings.internal_token)
+    identities, owners = Identities(store), Owners(store, settings.internal_token)
     links = Links(owners)
-    matches = Matches(people, owners, links, OpenMatches(store, settings.limit_scale))
-    api = Api(people, Clients(settings))
-    league = League(store, people, settings.internal_token)
+    matches = Matches(identities, owners, links, OpenMatches(store, settings.limit_scale))
+    api = Api(identities, Quotas(settings))
+    league = League(store, identities, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, people).handlers())
+    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, identities).handlers())
     for service in league_services():
         api.add(service, league.handlers(service))
 
     server = rpc.Server(
-        request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports, options=rpc_door.OPTIONS
+        request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports, options=grpc_transport.OPTIONS
     )
-    grpc_port = server.listen(settings.host, settings.grpc_port, rpc_door.tls_credentials(settings))
-    rpc_door.add_services(server, api)
+    grpc_port = server.listen(settings.host, settings.grpc_port, grpc_transport.tls_credentials(settings))
+    grpc_transport.add_services(server, api)
     health = Health(owners, links, league, settings.game_ids, grpc_port)
 
     app = http.new_app()
     app.router.add_get("/healthz", health.healthz)
-    socket.add_route(app, api, matches)
+    websocket.add_route(app, api, matches)
     http.add_routes(app, api)
     dev.add_routes(app, owners, settings)
     Website(owners).add_routes(app)
@@ -84,10 +84,10 @@ async def _serve(settings: Settings) -> None:
     )
     await runner.setup()
     assert runner.server
-    gate = Gate(api.clients, runner.server, connections_max())
-    listeners = [await _listen(gate, settings, settings.host, settings.port, tls_context(settings))]
+    admission = Admission(api.quotas, runner.server, connections_max())
+    listeners = [await _listen(admission, settings, settings.host, settings.port, tls_context(settings))]
     if settings.local_port:
-        listeners.append(await _listen(gate, settings, "127.0.0.1", settings.local_port))
+        listeners.append(await _listen(admission, settings, "127.0.0.1", settings.local_port))
     await server.start()
 
     async def report() -> None:
@@ -98,7 +98,7 @@ async def _serve(settings: Settings) -> None:
     spawn(every(0.5, links.refresh, "find the match service"))
     spawn(every(HEARTBEAT_S, links.tick, "keep the links alive"))
     spawn(every(0.5, league.refresh, "find the league service"))
-    spawn(every(0.5, people.refresh, "check for revoked tokens"))
+    spawn(every(0.5, identities.refresh, "check for revoked tokens"))
     spawn(every(0.5, drop_the_furthest_behind, "drop stalled readers"))
     spawn(every(10.0, partial(measure_store, store), "measure the store"))
     spawn(every(0.5, report, "report health"))
@@ -117,11 +117,11 @@ async def _serve(settings: Settings) -> None:
 
 
 async def _listen(
-    gate: Gate, settings: Settings, host: str, port: int, tls: ssl.SSLContext | None = None
+    admission: Admission, settings: Settings, host: str, port: int, tls: ssl.SSLContext | None = None
 ) -> asyncio.Server:
     try:
         return await asyncio.get_running_loop().create_server(
-            gate,
+            admission,
             host,
             port,
             backlog=BACKLOG,

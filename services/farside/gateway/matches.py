@@ -12,14 +12,14 @@ from farside.gateway import access, wording
 from farside.gateway.access import Seats
 from farside.gateway.api import Cancel, Encoded, Handler, Sink
 from farside.gateway.bot_names import tell_bots_apart
+from farside.gateway.identities import Identities
 from farside.gateway.links import Links
 from farside.gateway.open_matches import OpenMatches
-from farside.gateway.people import People
 from farside.outcomes.facts import RULED
-from farside.runtime import wire
+from farside.runtime import proto_json
+from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
-from farside.runtime.memo import Memo
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
@@ -40,17 +40,19 @@ REPLAY_DEFAULT, REPLAY_MAX = 100, 500
 def _check_move(move: bytes) -> None:
     if len(move) > MOVE_BYTES_MAX:
         raise Refusal("too_large", f"A move may take at most {MOVE_BYTES_MAX} bytes.")
-    wire.parse_json(move, "move")
+    proto_json.parse_json(move, "move")
 
 
 class Matches:
-    def __init__(self, people: People, owners: Owners, links: Links, open_matches: OpenMatches) -> None:
+    def __init__(
+        self, identities: Identities, owners: Owners, links: Links, open_matches: OpenMatches
+    ) -> None:
         self._open_matches = open_matches
-        self._people = people
+        self._identities = identities
         self._owners = owners
         self._links = links
-        self._seats: Memo[str, Seats] = Memo(CACHED_TABLES_MAX)
-        self._open: Memo[str, bool] = Memo(CACHED_TABLES_MAX)
+        self._seats: BoundedCache[str, Seats] = BoundedCache(CACHED_TABLES_MAX)
+        self._open: BoundedCache[str, bool] = BoundedCache(CACHED_TABLES_MAX)
         """Matches known not to be closed. One that is opened is never closed again."""
 
     def handlers(self) -> dict[str, Handler]:
@@ -76,7 +78,7 @@ class Matches:
 
     async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
         player = table_pb2.Player(player_id=caller.signed_in())
-        await self._people.fill_in([player])
+        await self._identities.fill_in([player])
         return player
 
     async def list_games(self, _caller: Caller, _: pb.ListGamesRequest) -> pb.ListGamesResponse:
@@ -89,16 +91,18 @@ class Matches:
         check_request_id(request.request_id)
         if len(request.players) + len(request.casters) > PLAYERS_NAMED_MAX:
             raise Refusal("bad_request", f"A match can name at most {PLAYERS_NAMED_MAX} people.")
-        people = [each for each in request.players if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)]
-        known = await self._people.profiles([*people, *request.casters])
-        for player_id in [*people, *request.casters]:
+        identities = [
+            each for each in request.players if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)
+        ]
+        known = await self._identities.profiles([*identities, *request.casters])
+        for player_id in [*identities, *request.casters]:
             if player_id not in known:
                 raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
-        if any(known[each].banned for each in people):
+        if any(known[each].banned for each in identities):
             raise Refusal("unknown_player", "One of those players is banned from this server.")
-        if me not in people and (people or OPEN_SEAT in request.players):
+        if me not in identities and (identities or OPEN_SEAT in request.players):
             raise Refusal("forbidden", "You must be one of the players, unless all of them are bots.")
-        await self._people.check_not_blocked(me, known)
+        await self._identities.check_not_blocked(me, known)
 
         chosen = f"{me} {request.request_id}".encode() if request.request_id else secrets.token_bytes(16)
         match = await self.open(
@@ -150,7 +154,7 @@ class Matches:
             and joining.player_id not in seated
         ):
             for other in set(seated) - {OPEN_SEAT}:
-                await self._people.check_not_blocked(joining.player_id, [other])
+                await self._identities.check_not_blocked(joining.player_id, [other])
 
     async def cancel(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
         leaving = match_pb2.CancelRequest(
@@ -205,7 +209,7 @@ class Matches:
     async def presented(self, matches: list[table_pb2.Match], caller: Caller) -> list[table_pb2.Match]:
         named = [player for match in matches for player in (*match.players, *match.casters, *match.invited)]
         named += (match.cancellation.by for match in matches if match.cancellation.HasField("by"))
-        await self._people.fill_in(named)
+        await self._identities.fill_in(named)
         for match in matches:
             access.as_seen_by(match, caller.player_id, now_ms())
             tell_bots_apart(match.players)
@@ -257,7 +261,7 @@ class Matches:
         self, token: str, match_id: str, number: int, move: bytes, done: Callable[[Refusal | None], None]
     ) -> bool:
         """`play` with no task, for a seat that is already known. False means: take the long way."""
-        seats, player_id = self._seats.get(match_id), self._people.tokens.get(token)
+        seats, player_id = self._seats.get(match_id), self._identities.tokens.get(token)
         if seats is None or player_id is None or not 0 < len(move) <= MOVE_BYTES_MAX:
             return False
         self._links.to(match_id).send(Call.KIND_PLAY, match_id, seats.seat_of(player_id), number, move, done)
@@ -335,7 +339,7 @@ class Matches:
         )
         records = list(page.records)
         if request.offset == 0:
-            await self._people.fill_in(match.players)
+            await self._identities.fill_in(match.players)
             tell_bots_apart(match.players)
             header, result = read_header(records[0]), match.result
             records[0] = msgspec.json.encode(
@@ -344,7 +348,7 @@ class Matches:
                     "match_id": header.match_id,
                     "setup": header.setup,
                     "seed_hash": header.seed_hash,
-                    "players": [wire.to_plain(player) for player in match.players],
+                    "players": [proto_json.to_plain(player) for player in match.players],
                     "created_ms": header.created_ms,
                 }
                 | ({"ruling": f"{result.headline}. {result.reason}"} if result.cause in RULED else {})

@@ -8,10 +8,10 @@ from contextlib import asynccontextmanager
 from time import monotonic
 
 from farside.gateway import access
-from farside.gateway.clients import REMEMBERED_CLIENTS_MAX, over_limit, scaled
+from farside.gateway.quotas import REMEMBERED_CLIENTS_MAX, over_limit, scaled
 from farside.runtime import rpc
+from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
-from farside.runtime.memo import Memo
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import keys
@@ -37,7 +37,7 @@ class OpenMatches:
     def __init__(self, store: Store, scale: float) -> None:
         self._store = store
         self._scale = scale
-        self._by_holder: Memo[str, _Started] = Memo(REMEMBERED_CLIENTS_MAX)
+        self._by_holder: BoundedCache[str, _Started] = BoundedCache(REMEMBERED_CLIENTS_MAX)
 
     @asynccontextmanager
     async def opening(self, caller: Caller, match_id: str) -> AsyncIterator[None]:

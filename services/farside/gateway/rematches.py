@@ -4,8 +4,8 @@ import secrets
 
 from farside.gateway.access import Seats
 from farside.gateway.api import Handler
+from farside.gateway.identities import Identities
 from farside.gateway.matches import Matches
-from farside.gateway.people import People
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
@@ -25,9 +25,9 @@ def _new_id(match_id: str) -> str:
 
 
 class Rematches:
-    def __init__(self, matches: Matches, people: People) -> None:
+    def __init__(self, matches: Matches, identities: Identities) -> None:
         self._matches = matches
-        self._people = people
+        self._identities = identities
 
     def handlers(self) -> dict[str, Handler]:
         return {"Rematch": self.agree, "GetRematch": self.get}
@@ -49,7 +49,7 @@ class Rematches:
 
     async def agree(self, caller: Caller, request: pb.RematchRequest) -> table_pb2.Match:
         match = await self._played(caller, request.match_id)
-        await self._people.check_not_blocked(caller.player_id, lists.people_at(match))
+        await self._identities.check_not_blocked(caller.player_id, lists.people_at(match))
         rematch = await self._latest(caller, match.match_id)
         ended = rematch is None or rematch.status == "cancelled"
         if request.rematch_id and (ended or (rematch and rematch.match_id != request.rematch_id)):
@@ -61,8 +61,8 @@ class Rematches:
         return await self._matches.get_match(caller, pb.GetMatchRequest(match_id=rematch.match_id))
 
     async def _offer(self, caller: Caller, match: table_pb2.Match, bot_pace_ms: int) -> table_pb2.Match:
-        known = await self._people.profiles(people := lists.people_at(match))
-        if any(each not in known or known[each].banned for each in people):
+        known = await self._identities.profiles(identities := lists.people_at(match))
+        if any(each not in known or known[each].banned for each in identities):
             raise Refusal("unknown_player", "There can be no rematch: a player has left this server.")
         first, *others = Seats.of(match).players
         me, seats = caller.player_id, [*others, first]

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Collection
 from time import monotonic
 from typing import NamedTuple
 
-from farside.league.core.bell import Bell
 from farside.league.core.outbound import Outbound
+from farside.league.core.pubsub import PubSub
 from farside.league.core.results import Results
 from farside.league.players.directory import Players
 from farside.runtime.networks import read_networks
@@ -42,17 +42,17 @@ class League:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.settings = settings
         self.store = store
-        self.bell = Bell(store)
+        self.pubsub = PubSub(store)
         self.matches = Owners(store, settings.internal_token)
-        self.results = Results(store, self.bell)
+        self.results = Results(store, self.pubsub)
         self.players = Players(store, settings.public_url)
         self.outbound = Outbound(store, read_networks(settings.private_webhooks))
 
         # Parts fill these in.
         self.company: Callable[[str], Awaitable[Company | None]] = _no_event
         self.rating: Callable[[str, str], Awaitable[int | None]] = _no_rating
-        self.erasers: list[Callable[[str], Awaitable[object]]] = []
-        self.ousters: list[Callable[[str], Awaitable[object]]] = []
+        self.on_delete: list[Callable[[str], Awaitable[object]]] = []
+        self.on_ban: list[Callable[[str], Awaitable[object]]] = []
         self.rebuilders: list[Callable[[], Awaitable[object]]] = [self.results.rebuild, self.players.rebuild]
         self.chores: list[tuple[float, Callable[[], Awaitable[object]], str]] = []
 

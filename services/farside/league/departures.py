@@ -22,7 +22,7 @@ WATCHED_S = rpc.CALL_SECONDS_MAX + 5
 
 def install(league: League) -> dict[str, Handler]:
     departures = Departures(league)
-    league.ousters.append(departures.try_now)
+    league.on_ban.append(departures.try_now)
     league.every(1.0, departures.sweep, "free the tables of banned and deleted players")
     return {}
 
@@ -30,7 +30,7 @@ def install(league: League) -> dict[str, Handler]:
 class Departures:
     def __init__(self, league: League) -> None:
         self._league = league
-        self._others = list(league.ousters)
+        self._others = list(league.on_ban)
         self._first_seen: dict[str, float] = {}
 
     async def try_now(self, player_id: str) -> None:
@@ -45,8 +45,8 @@ class Departures:
         for player_id in gone:
             is_new = player_id not in self._first_seen
             is_last = monotonic() - self._first_seen.setdefault(player_id, monotonic()) > WATCHED_S
-            for oust in self._others if is_new or is_last else ():
-                await oust(player_id)
+            for on_ban in self._others if is_new or is_last else ():
+                await on_ban(player_id)
             if await self._free_tables(player_id) and is_last:
                 await store.call("SREM", TO_OUST, player_id)
                 del self._first_seen[player_id]

@@ -48,7 +48,7 @@ from farside.v1 import gateway_pb2, league_pb2
 
 PARTS = (
     "farside.league.players.service",
-    "farside.league.events.service.part",
+    "farside.league.tournaments.service.part",
     "farside.league.notices.service",
     "farside.league.ratings.service",
     "farside.league.matchmaking.service",
@@ -114,7 +114,7 @@ async def _serve(settings: Settings) -> None:
     league.every(1.0, league.results.publish, "publish withheld results")
     league.every(5.0, league.results.show_rulings, "show stored rulings")
     league.every(0.5, league.outbound.send_due, "send webhooks and notices")
-    tasks = [spawn(league.bell.run()), *(spawn(every(*chore)) for chore in league.chores)]
+    tasks = [spawn(league.pubsub.run()), *(spawn(every(*chore)) for chore in league.chores)]
     log.info("started", address=address)
     await process.until_stopped()
 

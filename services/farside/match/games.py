@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from time import monotonic
 
 from farside.match import metrics
-from farside.match.lanes import Lane
-from farside.match.post import Post
-from farside.runtime import broker
+from farside.match.broker import Broker
+from farside.match.job_queue import JobQueue
+from farside.runtime import celery_protocol
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys
 from farside.store.connection import Store
@@ -37,11 +37,11 @@ class PlayClock:
 
 
 class HostedGame:
-    def __init__(self, post: Post, card: table_pb2.Game) -> None:
+    def __init__(self, broker: Broker, card: table_pb2.Game) -> None:
         self.id = card.id
         self.card = card
-        self.moves, self.side, self.slow = self.lanes = [
-            Lane(post, card.id, queue) for queue in broker.QUEUES
+        self.moves, self.side, self.slow = self.queues = [
+            JobQueue(broker, card.id, queue) for queue in celery_protocol.QUEUES
         ]
         self.clock = PlayClock()
         metrics.WORKERS_UP.labels(card.id).set_function(lambda: self.answering)
@@ -52,9 +52,9 @@ class HostedGame:
 
 
 class Games:
-    def __init__(self, store: Store, post: Post) -> None:
+    def __init__(self, store: Store, broker: Broker) -> None:
         self._store = store
-        self._post = post
+        self._broker = broker
         self._cards: dict[bytes, bytes] = {}
         self.by_id: dict[str, HostedGame] = {}
 
@@ -67,7 +67,7 @@ class Games:
         raise Refusal("unknown_game", f"There is no game {game_id[:40]!r} here. There are: {known}.")
 
     async def board(self, game_id: str) -> match_pb2.BoardFiles:
-        announced = await self._post.redis.call("HGET", broker.BOARDS_KEY, self.get(game_id).id)
+        announced = await self._broker.redis.call("HGET", celery_protocol.BOARDS_KEY, self.get(game_id).id)
         if announced is None:
             raise unavailable("The game's workers haven't announced its board yet.")
         return match_pb2.BoardFiles.FromString(announced)
@@ -80,22 +80,26 @@ class Games:
             self._host(card)
 
     async def discover(self) -> None:
-        offered = await self._post.redis.call("HGETALL", broker.GAMES_KEY)
+        offered = await self._broker.redis.call("HGETALL", celery_protocol.GAMES_KEY)
         for game_id, card in zip(offered[::2], offered[1::2], strict=True):
             if self._cards.get(game_id) != card:
                 self._host(card)
                 await self._store.call("HSET", keys.GAMES, game_id, card)
                 self._cards[game_id] = card
         # Probes pile up in the queue of a worker that stays away.
-        quiet = [lane for game in self.by_id.values() for lane in game.lanes if lane.quiet_since is not None]
-        await self._post.redis.calls([("LTRIM", lane.queue_name, 0, UNCLAIMED_TASKS_MAX) for lane in quiet])
+        quiet = [
+            queue for game in self.by_id.values() for queue in game.queues if queue.quiet_since is not None
+        ]
+        await self._broker.redis.calls(
+            [("LTRIM", queue.queue_name, 0, UNCLAIMED_TASKS_MAX) for queue in quiet]
+        )
 
     def _host(self, serialised: bytes) -> None:
         card = table_pb2.Game.FromString(serialised)
         if card.id in self.by_id:
             self.by_id[card.id].card = card
         else:
-            self.by_id[card.id] = HostedGame(self._post, card)
+            self.by_id[card.id] = HostedGame(self._broker, card)
 
     def keep_awake(self, game_ids: Iterable[str]) -> None:
         """These games may have a clock or a timer running."""
@@ -107,8 +111,8 @@ class Games:
         """`others_alive_at` is when the store and a gateway were both last heard from."""
         now = monotonic()
         for game in self.by_id.values():
-            for lane in game.lanes:
-                lane.tick(now)
+            for queue in game.queues:
+                queue.tick(now)
             # A game with no deadline and no move in hand has nobody to lose time by its workers' absence.
             workers_alive_at = game.moves.answered_at if game.moves.is_awake(now) else now
             game.clock.vouch(min(others_alive_at, workers_alive_at) + GRACE_S)

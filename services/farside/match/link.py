@@ -10,7 +10,7 @@ BATCH_BYTES_MAX = 2**20
 BACKLOG_BATCHES_MAX = 128
 
 
-class Link:
+class GatewayLink:
     def __init__(self) -> None:
         self.subscriptions: set[tuple[str, int]] = set()
         self.closed = self._cut = False

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import uvloop
 
+from farside.match.broker import Broker
 from farside.match.games import Games
-from farside.match.owner import Owner
-from farside.match.post import Post
+from farside.match.registry import MatchRegistry
 from farside.match.service import MatchService
 from farside.runtime import process, rpc
 from farside.runtime.logs import Log
@@ -30,43 +30,43 @@ def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
-    store, post = Store(settings.store_url, settings.store_folder), Post(settings.broker_url)
+    store, broker = Store(settings.store_url, settings.store_folder), Broker(settings.broker_url)
     await store.open()
     await migrate(store)
-    games = Games(store, post)
+    games = Games(store, broker)
     await games.recall()
 
     port = server.listen(settings.host, settings.grpc_port)
     address = rpc.advertised(settings, port)
-    owner = Owner(store, games, settings.name or address, address)
-    await owner.noticed.refresh()
-    service = MatchService(owner)
+    registry = MatchRegistry(store, games, settings.name or address, address)
+    await registry.noticed.refresh()
+    service = MatchService(registry)
     server.add(match_pb2.DESCRIPTOR.services_by_name["MatchService"], service.handlers())
     await server.start()
 
     async def tick() -> None:
-        games.tick(min(owner.shards.renewed_at, service.gateway_heard_at))
+        games.tick(min(registry.shards.renewed_at, service.gateway_heard_at))
         await server.report(serving=service.ready)
 
-    spawn(post.receive())
+    spawn(broker.receive())
     spawn(every(0.25, tick, "keep play time"))
     spawn(every(0.5, games.discover, "hear from the broker"))
-    spawn(every(0.5, owner.noticed.refresh, "learn who gets turn notices"))
-    spawn(every(1.0, owner.pack_finished, "pack finished matches"))
-    spawn(every(2.0, owner.review_holds, "review held matches"))
-    spawn(every(5.0, owner.evict_idle, "put idle matches away"))
-    leasing = spawn(every(0.5, owner.shards.renew, "renew leases"))
+    spawn(every(0.5, registry.noticed.refresh, "learn who gets turn notices"))
+    spawn(every(1.0, registry.pack_finished, "pack finished matches"))
+    spawn(every(2.0, registry.review_holds, "review held matches"))
+    spawn(every(5.0, registry.evict_idle, "put idle matches away"))
+    leasing = spawn(every(0.5, registry.shards.renew, "renew leases"))
     log.info("started", address=address)
     await process.until_stopped()
 
     service.draining = True
     with suppress(TimeoutError, Refusal):
         async with asyncio.timeout(DRAIN_S):
-            await owner.drain()
+            await registry.drain()
     leasing.cancel()
     with suppress(TimeoutError, Refusal):
         async with asyncio.timeout(DRAIN_S):
-            await owner.shards.give_up()
+            await registry.shards.give_up()
     for link in service.links:
         link.close()
     await server.stop()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.store import matches
 from farside.store.connection import Store
 from farside.store.records import Header
@@ -17,6 +17,6 @@ async def apply_rulings(store: Store, header: Header, deliveries: Sequence[Deliv
     """Gives each last frame the result that the match's description has. It changes them in place."""
     last = [delivery for delivery in deliveries if delivery.last] if header.event_id else []
     if last and (match := (await matches.describe(store, [header.match_id]))[0]):
-        result = wire.to_plain(match.result)
+        result = proto_json.to_plain(match.result)
         for delivery in last:
             delivery.frame = msgspec.json.encode({**_read_fields(delivery.frame), "result": result})

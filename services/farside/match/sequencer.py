@@ -15,10 +15,10 @@ from farside.match import metrics
 from farside.match.bots import HostedBots
 from farside.match.games import HostedGame
 from farside.match.holds import begin_release, held_refusal, hold_for, one_release_at_a_time, store_hold
-from farside.match.link import Link
+from farside.match.link import GatewayLink
 from farside.match.rulings import apply_rulings
 from farside.match.shards import Shard
-from farside.match.standing import Standing
+from farside.match.state_cache import CachedState
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
@@ -71,14 +71,14 @@ class Sequencer:
         self.bots = HostedBots(header, game, self._play_for_bot, self.hold)
 
         self.version = 0
-        self.standing = Standing()
+        self.cached = CachedState()
         self.recent: deque[bytes] = deque(maxlen=RECENT_ENTRIES)
         self.due_ms: int | None = None
         self.finished = False
         self.held: Hold | None = None
         self.forgotten = False
         self.used_at = time.monotonic()
-        self.watchers: dict[int, set[Link]] = {}
+        self.watchers: dict[int, set[GatewayLink]] = {}
 
         self._appender = appender
         self._gone = gone
@@ -157,7 +157,7 @@ class Sequencer:
     def _dispatch(self) -> None:
         command = self._commands[0]
         self._in_flight_for = self._live
-        job = self.standing.brief()
+        job = self.cached.brief()
         job["kind"], job["match_id"], job["rules_version"] = command.kind, self.match_id, self.rules_version
         job["viewer"], job["number"], job["move"] = command.seat, command.number, command.move
         job["at_ms"], job["watchers"], job["bots"] = command.at_ms, self._live, self.bots.seats
@@ -173,7 +173,7 @@ class Sequencer:
             commands = self._bookkeeping(verdict, self.version + len(entries))
             self._appender.submit(self._append(entries, commands), self._stored)
         elif verdict.refusal.code == "forgotten":
-            self.standing.remembered = 0
+            self.cached.remembered = 0
             self._dispatch()
         elif verdict.refusal.code == "stale_snapshot":
             self.forget(unavailable("The match is being rebuilt for newer workers."))
@@ -237,7 +237,7 @@ class Sequencer:
         entries = verdict.entries[:]
         self.version += len(entries)
         self.recent.extend(entries)
-        self.standing.take_in(verdict, entries)
+        self.cached.take_in(verdict, entries)
         self.used_at = time.monotonic()
         self.due_ms = verdict.due_ms if verdict.HasField("due_ms") else None
         if verdict.result:
@@ -357,7 +357,7 @@ class Sequencer:
 
     # Watchers.
 
-    async def add_watcher(self, link: Link, viewer: int) -> None:
+    async def add_watcher(self, link: GatewayLink, viewer: int) -> None:
         """On return, every entry after the current version will bring this viewer its frame."""
         if self.forgotten:
             raise unavailable("The match is being read again from the store.")
@@ -366,7 +366,7 @@ class Sequencer:
         if self._commands and not self._in_flight_for & bit(viewer):
             await self.settled()
 
-    def remove_watcher(self, link: Link, viewer: int) -> None:
+    def remove_watcher(self, link: GatewayLink, viewer: int) -> None:
         links = self.watchers.get(viewer, set())
         links.discard(link)
         if not links:

@@ -7,14 +7,14 @@ from time import monotonic
 from typing import Any
 from weakref import WeakValueDictionary
 
-from farside.match.lanes import Lane
-from farside.match.link import Link
+from farside.match.creation import MatchCreator
+from farside.match.job_queue import JobQueue
+from farside.match.link import GatewayLink
 from farside.match.listing import page_of
-from farside.match.owner import Owner, no_such_match
+from farside.match.reads import LATEST
+from farside.match.registry import MatchRegistry, no_such_match
 from farside.match.rulings import apply_rulings
-from farside.match.seating import Seating
 from farside.match.sequencer import Command, Sequencer
-from farside.match.viewing import LATEST
 from farside.runtime import rpc
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
@@ -45,10 +45,10 @@ def _check_seat(match: Sequencer, seat: int) -> None:
         raise Refusal("bad_request", f"The match has no seat {seat}.")
 
 
-async def _ask_about(lane: Lane, header: Header, **job: Any) -> Verdict:
+async def _ask_about(queue: JobQueue, header: Header, **job: Any) -> Verdict:
     """A job over a whole match, from its blank table."""
     try:
-        return await lane.ask(
+        return await queue.ask(
             match_id=header.match_id,
             rules_version=header.rules.rules_version,
             setup=bytes(header.setup),
@@ -61,27 +61,27 @@ async def _ask_about(lane: Lane, header: Header, **job: Any) -> Verdict:
 
 
 class MatchService:
-    def __init__(self, owner: Owner) -> None:
-        self._owner = owner
-        self._seating = Seating(owner)
+    def __init__(self, registry: MatchRegistry) -> None:
+        self._registry = registry
+        self._creation = MatchCreator(registry)
         self._slow_calls = 0
         self._adding: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self.links: set[Link] = set()
+        self.links: set[GatewayLink] = set()
         self.gateway_heard_at = float("-inf")
         self.draining = False
 
     def handlers(self) -> dict[str, rpc.Handler]:
         return {
             "Link": self.link,
-            "Create": lambda request, _: self._seating.create(request),
-            "CreateMany": lambda request, _: self._seating.create_many(request),
-            "Join": lambda request, _: self._seating.join(request),
-            "Cancel": lambda request, _: self._seating.cancel(request),
+            "Create": lambda request, _: self._creation.create(request),
+            "CreateMany": lambda request, _: self._creation.create_many(request),
+            "Join": lambda request, _: self._creation.join(request),
+            "Cancel": lambda request, _: self._creation.cancel(request),
             "Describe": self.describe,
-            "List": lambda request, _: page_of(self._owner.store, request),
+            "List": lambda request, _: page_of(self._registry.store, request),
             "Games": self.games,
-            "Board": lambda request, _: self._owner.games.board(request.game),
-            "CheckOptions": lambda request, _: self._seating.check_options(request),
+            "Board": lambda request, _: self._registry.games.board(request.game),
+            "CheckOptions": lambda request, _: self._creation.check_options(request),
             "Direct": self.direct,
             "Recount": self.recount,
             "Recall": self.recall,
@@ -95,7 +95,7 @@ class MatchService:
     async def link(
         self, requests: AsyncIterable[pb.LinkRequest], _: rpc.Context
     ) -> AsyncIterator[pb.LinkResponse]:
-        link = Link()
+        link = GatewayLink()
         self.links.add(link)
         reader = spawn(self._read(link, requests))
         try:
@@ -108,7 +108,7 @@ class MatchService:
             for match_id, viewer in list(link.subscriptions):
                 self._unsubscribe(link, match_id, viewer)
 
-    async def _read(self, link: Link, requests: AsyncIterable[pb.LinkRequest]) -> None:
+    async def _read(self, link: GatewayLink, requests: AsyncIterable[pb.LinkRequest]) -> None:
         try:
             async for request in requests:
                 if not request.deaf:
@@ -123,13 +123,13 @@ class MatchService:
         finally:
             link.close()
 
-    def _take(self, link: Link, call: pb.Call) -> None:
+    def _take(self, link: GatewayLink, call: pb.Call) -> None:
         kind, match_id = call.kind, call.match_id
         if kind == pb.Call.KIND_UNSUBSCRIBE:
             self._unsubscribe(link, match_id, call.viewer)
         elif self.draining:
             raise unavailable("The match service is stopping.")
-        elif kind in _COMMANDS and (match := self._owner.in_memory(match_id)):
+        elif kind in _COMMANDS and (match := self._registry.in_memory(match_id)):
             self._command(link, call, match)
         elif self._slow_calls >= SLOW_CALLS_MAX:
             raise unavailable("The server is too busy.")
@@ -140,16 +140,16 @@ class MatchService:
             self._slow_calls += 1
             spawn(self._take_slowly(link, call))
 
-    def _command(self, link: Link, call: pb.Call, match: Sequencer) -> None:
+    def _command(self, link: GatewayLink, call: pb.Call, match: Sequencer) -> None:
         _check_seat(match, seat := call.viewer)
         match.submit(
             Command(_COMMANDS[call.kind], partial(link.answer, call.id), seat, call.number, call.move)
         )
 
-    async def _take_slowly(self, link: Link, call: pb.Call) -> None:
+    async def _take_slowly(self, link: GatewayLink, call: pb.Call) -> None:
         try:
             async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
-                match = await self._owner.match(call.match_id)
+                match = await self._registry.match(call.match_id)
                 if call.kind in _COMMANDS:
                     self._command(link, call, match)
                     return
@@ -159,15 +159,15 @@ class MatchService:
                         raise unavailable("The subscription ended before it began.")
                     await match.add_watcher(link, call.viewer)
                 after_frame = max(0, call.number) if subscribing else LATEST
-                link.show(call.id, await self._owner.viewing(match).look(call.viewer, after_frame))
+                link.show(call.id, await self._registry.reader(match).look(call.viewer, after_frame))
         except Exception as error:
             link.answer(call.id, rpc.as_refusal(error))
         finally:
             self._slow_calls -= 1
 
-    def _unsubscribe(self, link: Link, match_id: str, viewer: int) -> None:
+    def _unsubscribe(self, link: GatewayLink, match_id: str, viewer: int) -> None:
         link.subscriptions.discard((match_id, viewer))
-        if match := self._owner.loaded.get(match_id):
+        if match := self._registry.loaded.get(match_id):
             match.remove_watcher(link, viewer)
 
     # Single calls.
@@ -175,32 +175,34 @@ class MatchService:
     async def describe(self, request: pb.DescribeRequest, _: rpc.Context) -> table_pb2.Match:
         match_id = request.match_id
         if request.rematch:
-            match_id = await offers.latest_rematch(self._owner.store, match_id)
-        return await self._seating.describe(match_id, request.reader)
+            match_id = await offers.latest_rematch(self._registry.store, match_id)
+        return await self._creation.describe(match_id, request.reader)
 
     @property
     def ready(self) -> bool:
-        fresh = monotonic() - self._owner.shards.renewed_at < leases.LEASE_MS / 2000
+        fresh = monotonic() - self._registry.shards.renewed_at < leases.LEASE_MS / 2000
         return (
-            fresh and not self.draining and any(game.answering for game in self._owner.games.by_id.values())
+            fresh
+            and not self.draining
+            and any(game.answering for game in self._registry.games.by_id.values())
         )
 
     async def games(self, _request: pb.GamesRequest, _: rpc.Context) -> pb.GamesResponse:
-        games = [game for _, game in sorted(self._owner.games.by_id.items())]
+        games = [game for _, game in sorted(self._registry.games.by_id.items())]
         return pb.GamesResponse(
             games=[game.card for game in games],
             ready=self.ready,
-            store_trouble=self._owner.shards.trouble,
+            store_trouble=self._registry.shards.trouble,
             stalled=[game.id for game in games if not game.answering],
         )
 
     async def direct(self, request: pb.DirectRequest, _: rpc.Context) -> pb.DirectResponse:
         order, match_id = request.order, request.match_id
         if order == pb.DirectRequest.ORDER_OPEN:
-            await self._seating.describe(match_id)
-            await self._owner.store.call("SADD", keys.keys_of(match_id).opened, match_id)
+            await self._creation.describe(match_id)
+            await self._registry.store.call("SADD", keys.keys_of(match_id).opened, match_id)
             return pb.DirectResponse()
-        match = await self._owner.match(match_id)
+        match = await self._registry.match(match_id)
         if order == pb.DirectRequest.ORDER_RELEASE:
             await match.release()
             return pb.DirectResponse()
@@ -225,12 +227,14 @@ class MatchService:
 
     async def _add_time_once(self, match: Sequencer, seat: int, request: pb.DirectRequest) -> None:
         async with self._adding.setdefault(request.match_id, asyncio.Lock()):
-            entries = await matches.read(self._owner.store, request.match_id, after=1)
+            entries = await matches.read(self._registry.store, request.match_id, after=1)
             if sum(read_envelope(entry).command == "add_time" for entry in entries) < request.addition:
                 await match.run(Job.KIND_ADD_TIME, seat, request.added_ms)
 
     async def _finished(self, match_id: str) -> list[bytes]:
-        records = await matches.read(self._owner.store, match_id) if keys.MATCH_ID.fullmatch(match_id) else []
+        records = (
+            await matches.read(self._registry.store, match_id) if keys.MATCH_ID.fullmatch(match_id) else []
+        )
         if not records:
             raise no_such_match(match_id)
         if not read_envelope(records[-1]).result:
@@ -239,8 +243,8 @@ class MatchService:
 
     async def recount(self, request: pb.RecountRequest, _: rpc.Context) -> pb.RecountResponse:
         if request.so_far:
-            match = await self._owner.match(request.match_id)
-            first, *entries = await self._owner.viewing(match).records_let_out()
+            match = await self._registry.match(request.match_id)
+            first, *entries = await self._registry.reader(match).records_let_out()
         else:
             first, *entries = await self._finished(request.match_id)
         verdict = await self._frames(first, entries, request.viewer, request.step, request.limit)
@@ -255,7 +259,7 @@ class MatchService:
         if not EVERYTHING <= viewer < len(header.players):
             raise Refusal("bad_request", f"The match has no seat {viewer}.")
         verdict = await _ask_about(
-            self._owner.games.get(header.rules.game).side,
+            self._registry.games.get(header.rules.game).side,
             header,
             kind=Job.KIND_RECOUNT,
             entries=entries,
@@ -263,12 +267,12 @@ class MatchService:
             number=step,
             limit=min(max(limit, 1), RECOUNT_FRAMES_MAX),
         )
-        await apply_rulings(self._owner.store, header, verdict.deliveries)
+        await apply_rulings(self._registry.store, header, verdict.deliveries)
         return verdict
 
     async def recall(self, request: pb.RecallRequest, _: rpc.Context) -> pb.RecallResponse:
-        viewing = self._owner.viewing(await self._owner.match(request.match_id))
-        first, *entries = await viewing.records_let_out(request.viewer)
+        reader = self._registry.reader(await self._registry.match(request.match_id))
+        first, *entries = await reader.records_let_out(request.viewer)
         told = bit(request.viewer)
         steps = [step for step, entry in enumerate(entries, 1) if read_envelope(entry).told & told]
         if request.after_frame >= len(steps):
@@ -279,15 +283,17 @@ class MatchService:
         return pb.RecallResponse(frames=[delivery.frame for delivery in verdict.deliveries])
 
     async def explain(self, request: pb.ExplainRequest, _: rpc.Context) -> pb.ExplainResponse:
-        match = await self._owner.match(request.match_id)
+        match = await self._registry.match(request.match_id)
         _check_seat(match, request.seat)
-        return pb.ExplainResponse(reason=await self._owner.viewing(match).why_not(request.seat, request.move))
+        return pb.ExplainResponse(
+            reason=await self._registry.reader(match).why_not(request.seat, request.move)
+        )
 
     async def recheck(self, request: pb.RecheckRequest, _: rpc.Context) -> table_pb2.Verification:
         first, *entries = await self._finished(request.match_id)
         header = read_header(first)
         verdict = await _ask_about(
-            self._owner.games.get(header.rules.game).slow,
+            self._registry.games.get(header.rules.game).slow,
             header,
             kind=Job.KIND_VERIFY,
             entries=entries,

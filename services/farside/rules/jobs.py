@@ -15,7 +15,7 @@ from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
 from farside.games.referee.setup import fault_in, read_options
 from farside.rules.states import States, pack, unpack
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
 from farside.v1.rules_pb2 import Job, Verdict
 
@@ -90,7 +90,7 @@ def _play(match: Match, job: Job, verdict: Verdict) -> AnyEntry:
 
 def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     request = job.request
-    options = wire.parse_json(request.options, "options") if request.options else None
+    options = proto_json.parse_json(request.options, "options") if request.options else None
     clock = {field.name: value for field, value in request.clock.ListFields()}
     setup = set_up(rules, len(request.players), request.seed, options, clock, dict(request.rerolls))
     verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
@@ -104,7 +104,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 
 
 def check_options(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    options = wire.parse_json(job.request.options, "options") if job.request.options else None
+    options = proto_json.parse_json(job.request.options, "options") if job.request.options else None
     if fault := fault_in(rules, job.number, options):
         verdict.options_check.fault, verdict.options_check.option = str(fault), fault.option
 

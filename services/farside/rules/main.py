@@ -17,9 +17,9 @@ from redis.retry import Retry
 from farside.games import registry
 from farside.games.referee import Rulebook
 from farside.rules.batches import count_from_zero, work_through
-from farside.rules.cards import Card, announce
+from farside.rules.manifest import Manifest, announce
 from farside.rules.watchdog import Watchdog
-from farside.runtime import broker, process
+from farside.runtime import celery_protocol, process
 from farside.runtime.logs import Log
 from farside.runtime.settings import Settings
 from farside.v1.rules_pb2 import Batch
@@ -60,9 +60,9 @@ def _wait_for(client: Any) -> None:
 def run(settings: Settings) -> None:
     process.begin("rules", settings)
     queues = [queue.strip() for queue in settings.queues.split(",")]
-    if unknown := set(queues) - set(broker.QUEUES):
+    if unknown := set(queues) - set(celery_protocol.QUEUES):
         raise process.CannotStart(
-            f"There is no queue {min(unknown)!r}. There are: {', '.join(broker.QUEUES)}."
+            f"There is no queue {min(unknown)!r}. There are: {', '.join(celery_protocol.QUEUES)}."
         )
     games = _load(settings)
     count_from_zero(rules.game.id for rules in games)
@@ -71,7 +71,7 @@ def run(settings: Settings) -> None:
         if hard == resource.RLIM_INFINITY or hard > MEMORY_BYTES_MAX:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES_MAX, hard))
 
-    timeout = broker.SOCKET_TIMEOUT_S
+    timeout = celery_protocol.SOCKET_TIMEOUT_S
     # Verdicts are matched to their batch by id, so one sent twice does no harm.
     client = redis.Redis.from_url(
         settings.broker_url,
@@ -79,10 +79,10 @@ def run(settings: Settings) -> None:
         socket_connect_timeout=timeout,
         retry=Retry(NoBackoff(), 1),
     )
-    app, watchdog = broker.celery_app(settings.broker_url), Watchdog()
+    app, watchdog = celery_protocol.celery_app(settings.broker_url), Watchdog()
     expiry_set: dict[str, float] = {}
 
-    @app.task(name=broker.TASK, typing=False)
+    @app.task(name=celery_protocol.TASK, typing=False)
     def rule(body: bytes) -> None:
         try:
             batch = Batch.FromString(body)
@@ -103,12 +103,12 @@ def run(settings: Settings) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     _wait_for(client)
     if "moves" in queues:
-        cards = [Card(rules) for rules in games]
+        cards = [Manifest(rules) for rules in games]
         threading.Thread(target=announce, args=(client, cards), daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
     worker = app.Worker(
         hostname=settings.name or None,
-        queues=[broker.queue_name(queue, rules.game.id) for queue in queues for rules in games],
+        queues=[celery_protocol.queue_name(queue, rules.game.id) for queue in queues for rules in games],
         pool="solo",
         concurrency=1,
         quiet=True,

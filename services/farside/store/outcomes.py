@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from farside.outcomes import Outcome, Result, Ruling, as_ruled, outcome_of
 from farside.outcomes.facts import departure
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.store import keys
 from farside.store.connection import Command
 from farside.v1 import table_pb2
@@ -42,7 +42,7 @@ def facts_of(entries: Sequence[bytes], *, in_event: bool) -> table_pb2.Result:
 
 
 def shown(facts: table_pb2.Result, rulings: Sequence[bytes]) -> table_pb2.Result:
-    played = msgspec.convert(wire.to_plain(facts), Result)
+    played = msgspec.convert(proto_json.to_plain(facts), Result)
     return _message(as_ruled(played, [_read_ruling(each.partition(b" ")[2]) for each in rulings]))
 
 

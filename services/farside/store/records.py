@@ -5,7 +5,7 @@ from functools import cached_property
 import msgspec
 from msgspec import Raw, Struct
 
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.v1 import table_pb2
 
 
@@ -50,7 +50,7 @@ class Header(Struct, kw_only=True, dict=True):
             status="finished" if result else "running",
             players=[table_pb2.Player(player_id=player) for player in self.players],
             options=bytes(self.rules.options).decode(),
-            clock=wire.from_plain(table_pb2.Clock, self.rules.clock),
+            clock=proto_json.from_plain(table_pb2.Clock, self.rules.clock),
             seed_hash=self.seed_hash,
             created_ms=self.created_ms,
             finished_ms=finished_ms,

@@ -13,11 +13,11 @@ from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store.durable import DURABLE
 from farside.supervisor.child import Child, Stage
-from farside.supervisor.crew import Crew, crew_for
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import broker_server, check_hosts_redis, store_server
+from farside.supervisor.sizing import ProcessCounts, counts_for
 from farside.supervisor.terminal import CannotServe
 
 # -P: a farside.py or redis.py in the host's working folder must not be imported.
@@ -48,8 +48,8 @@ class Options:
     choices: Settings = field(default_factory=Settings, repr=False)
 
     @property
-    def crew(self) -> Crew:
-        usual = crew_for(self.cores)
+    def counts(self) -> ProcessCounts:
+        usual = counts_for(self.cores)
         return usual._replace(gateways=self.gateways or usual.gateways)
 
 
@@ -73,18 +73,18 @@ class Plan:
 
 
 def _services(options: Options, public_ports: dict[str, int], ports: Ports) -> list[Service]:
-    games, crew = ",".join(options.games), options.crew
+    games, counts = ",".join(options.games), options.counts
     door: dict[str, str | int] = {"host": options.host, **public_ports, "games": games}
-    if crew.gateways > 1:
+    if counts.gateways > 1:
         door["share_ports"] = 1
-    services = [Service(name, "gateway", door) for name in _numbered("gateway", crew.gateways)]
-    for kind, count in (("match", crew.matches), ("league", crew.leagues)):
+    services = [Service(name, "gateway", door) for name in _numbered("gateway", counts.gateways)]
+    for kind, count in (("match", counts.matches), ("league", counts.leagues)):
         services += (Service(f"{kind}-{n + 1}", kind, {"grpc_port": ports.reserve()}) for n in range(count))
     for game in options.games:
-        names = _numbered(f"rules-{game}", crew.workers_per_game)
+        names = _numbered(f"rules-{game}", counts.workers_per_game)
         services += (Service(name, "rules", {"games": game, "queues": "moves"}) for name in names)
     for queue, niceness in (("side", 0), ("slow", 10)):
-        names = _numbered(f"rules-{queue}", crew.shared_workers)
+        names = _numbered(f"rules-{queue}", counts.shared_workers)
         services += (Service(name, "rules", {"games": games, "queues": queue}, niceness) for name in names)
     return services
 
@@ -97,7 +97,7 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
     hosts_urls = {name: url for name in ("store_url", "broker_url") if (url := getattr(options, name))}
     for fault in faults_of(replace(options.choices, **hosts_urls)):
         raise CannotServe(fault)
-    reserve = partial(ports.reserve, shared=options.crew.gateways > 1)
+    reserve = partial(ports.reserve, shared=options.counts.gateways > 1)
     port, grpc_port = reserve(options.host, options.port), reserve(options.host, options.grpc_port)
     public_ports = {"port": port, "grpc_port": grpc_port}
     public = http = f"http://{authority(reachable(options.host), port)}"

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 class CannotServe(Exception):

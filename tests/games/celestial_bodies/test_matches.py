@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from farside.cli.terminal.scene import Scene
+from farside.cli.terminal.display import Display
 from farside.client import AsyncClient, Client, Refusal
 from farside.games.celestial_bodies.bot import SensibleBot
 from farside.games.celestial_bodies.moves import FinishSpending, Probe, Scan
@@ -14,7 +14,7 @@ from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
 from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, at, buying, facing, names
 from tests.support.playthroughs import begin, played
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 SMALL = {"width": 5, "height": 4}
 
@@ -25,7 +25,7 @@ def simulated(bots, matches, options=None):
 
 
 def test_a_purchase_in_a_rivals_turn_tells_nobody_else_and_moves_no_counter():
-    sitting = Sitting(GAME, clock={"per_move_s": 30})
+    sitting = RecordedMatch(GAME, clock={"per_move_s": 30})
     for seat in (BLUE, RED):
         for move in [*buying("rocket", "B1"), FinishSpending()]:
             sitting.play(seat, move)
@@ -72,7 +72,7 @@ def test_a_view_is_the_truth_without_the_secrets_of_others(seats):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_others_finish_whenever_a_seat_resigns(seed):
-    sitting, dice = Sitting(GAME, 3, options=SMALL), Dice(bytes([seed]))
+    sitting, dice = RecordedMatch(GAME, 3, options=SMALL), Dice(bytes([seed]))
     match, leaver = sitting.match, seed % 3
     while not match.result:
         if len(sitting.entries) == 1 + 4 * seed:
@@ -85,13 +85,13 @@ def test_the_others_finish_whenever_a_seat_resigns(seed):
 
 @pytest.mark.parametrize("options", [{}, {"width": 3, "height": 3, "currency": 1000}, {"currency": 1}])
 def test_a_match_is_played_out_on_defaults_alone(options):
-    sitting = Sitting(GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000}, options=options)
+    sitting = RecordedMatch(GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000}, options=options)
     sitting.wait(10**9)
     assert (sorted(sitting.match.result.ranks), sitting.match.result.ending) == ([1, 2], "played_out")
 
 
 def test_a_match_called_off_before_any_conquest_is_a_tie():
-    assert Sitting(GAME, 3).do("call_off").result.ranks == (1, 1, 1)
+    assert RecordedMatch(GAME, 3).do("call_off").result.ranks == (1, 1, 1)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_a_terminal_names_the_rival_in_an_open_offer(system):
         me = ada.create_guest("Ada").player_id
         match = ada.get_match(ada.create_match("celestial-bodies", [me, "bot:random"]).match_id)
         frame = ada.get_frame(match.match_id)
-    label = Scene(match).label
+    label = Display(match).label
     probe = {"kind": "probe", "target": 1, "cell": {"choose": "cell", "mask": "1"}}
     assert label(frame, frame.offers[0]) == "Pick up a body ..."
     assert label(frame, probe) == "Probe Random bot ..."

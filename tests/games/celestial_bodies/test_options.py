@@ -12,7 +12,7 @@ from farside.games.kit import PUBLIC, BadOptions
 from farside.games.referee import Refused, set_up
 from farside.games.registry import rulebook
 from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, Galaxies, at, facing, names
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 COMET = {"name": "comet", "price": 3, "shape": [[0, 0], [1, 1]], "near": "adjacent", "special": "row_scan"}
 
@@ -42,7 +42,7 @@ def test_each_depth_has_its_board_currency_and_shop(depth, players, cells, coins
 
 def test_a_star_at_depth_2_is_refused_with_the_reason():
     with pytest.raises(Refused, match="The star card needs depth 3, and this match has depth 2"):
-        Sitting(GAME, 3).play(RED, PickUp("star"))
+        RecordedMatch(GAME, 3).play(RED, PickUp("star"))
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_hosts_own_body_and_power_play_like_the_standard_ones():
     assert table.report("G7") == "near_miss"
     table.conquer(comet)
     assert table.truth.won[BLUE] == ("row_scan",)
-    assert Sitting(GAME, options={"catalogue": catalogue}).setup.options["catalogue"] == catalogue
+    assert RecordedMatch(GAME, options={"catalogue": catalogue}).setup.options["catalogue"] == catalogue
 
 
 def test_the_cheapest_body_of_a_catalogue_is_what_is_held_back():

@@ -23,7 +23,7 @@ from farside.games.referee import frame_of
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
 from tests.support.playthroughs import begin, played
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 GAME = DeepScan()
 
@@ -57,7 +57,7 @@ def test_a_viewer_cant_tell_worlds_apart_until_they_know_better(purpose):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_others_finish_whenever_seats_resign(seed):
-    sitting, dice = Sitting(GAME, 4), Dice(bytes([seed]))
+    sitting, dice = RecordedMatch(GAME, 4), Dice(bytes([seed]))
     match, leaving = sitting.match, {dice.below(6): seed % 4, 6 + dice.below(60): (seed + 1) % 4}
     while not match.result:
         if (leaver := leaving.get(len(sitting.entries) - 1)) is not None:
@@ -69,7 +69,9 @@ def test_the_others_finish_whenever_seats_resign(seed):
 
 
 def test_a_match_ends_on_defaults_alone():
-    sitting = Sitting(GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000}, options={"round_limit": 5})
+    sitting = RecordedMatch(
+        GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000}, options={"round_limit": 5}
+    )
     assert len(sitting.wait(10**9)) == 2 + 5 * 2 * 2
     assert sitting.match.result.ending == "round_limit"
 

@@ -23,7 +23,7 @@ def loaded(seat, cargo):
     return [public(e.Loaded(seat)), private(seat, e.CargoLoaded(seat, cargo))]
 
 
-class Table(Scene):
+class Position(Scene):
     """Three players in round 1, with Red to move. Each helper leaves a fresh turn to whoever had it."""
 
     def __init__(self, stocked=(99,) * 5, round_number=1, dice=None, game=GAME, **options):

@@ -5,7 +5,7 @@ from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.state import Tug
 from farside.games.drop_pods.upgrades import DECK
 from farside.games.kit import PUBLIC, private, public, whole_moves
-from tests.games.drop_pods.tables import AT, BLUE, GAME, GREEN, RED, Table, loaded
+from tests.games.drop_pods.tables import AT, BLUE, GAME, GREEN, RED, Position, loaded
 
 SHEET = [
     ("population", "fcc", 3, 3),
@@ -24,13 +24,13 @@ SHEET = [
 
 def delivered(*cargoes, table=None):
     """Red has just opened these pods. One more is adrift, so the match goes on."""
-    table = (table or Table()).pod("F6", "w").tug(RED, "B6", *cargoes)
+    table = (table or Position()).pod("F6", "w").tug(RED, "B6", *cargoes)
     table.play(RED, m.Deliver(1))
     return table
 
 
 def test_only_the_opener_sees_inside_a_pod():
-    assert Table().tug(RED, "B6", "fcc").play(RED, m.Deliver(1)) == [
+    assert Position().tug(RED, "B6", "fcc").play(RED, m.Deliver(1)) == [
         public(e.Delivered(RED, 1, (1,), 3)),
         private(RED, e.CargoSeen(RED, 1, "fcc")),
         public(e.StepStarted(RED, "buy")),
@@ -45,7 +45,7 @@ def test_the_deck_is_the_table_of_upgrades():
 def test_an_upgrade_has_its_cost_points_and_copies(upgrade, cost, points, copies):
     for missing in set(cost):
         assert not delivered(cost.replace(missing, "", 1)).allows(RED, m.Buy(upgrade))
-    table = delivered(cost * (copies + 1), table=Table().owns(BLUE, *[upgrade] * copies))
+    table = delivered(cost * (copies + 1), table=Position().owns(BLUE, *[upgrade] * copies))
     supply = table.truth.supply
     for _ in range(copies):
         assert table.play(RED, m.Buy(upgrade)) == [public(e.Bought(RED, upgrade))]
@@ -56,7 +56,7 @@ def test_an_upgrade_has_its_cost_points_and_copies(upgrade, cost, points, copies
 
 
 def test_a_farming_complex_scores_for_each_population_bought_before_or_after_it():
-    table = Table().owns(RED, "population", "farming_complex", "farming_complex", "population", "speed")
+    table = Position().owns(RED, "population", "farming_complex", "farming_complex", "population", "speed")
     result = GAME.standing(table.truth)
     assert (result.scores, result.ranks) == ((12, 0, 0), (1, 2, 2))
     assert result.notes[:2] == ("Population 6 + Farming complex 6", "no upgrade that scores")
@@ -72,7 +72,7 @@ def test_a_new_tug_appears_at_home_and_first_moves_next_round():
 
 @pytest.mark.parametrize(("copies", "farthest", "too_far"), [(1, "E6", "F6"), (2, "F6", "G6")])
 def test_speed_adds_a_cell_for_every_tug(copies, farthest, too_far):
-    table = Table().owns(RED, "new_tug", *["speed"] * copies)
+    table = Position().owns(RED, "new_tug", *["speed"] * copies)
     for tug in 1, 2:
         assert table.allows(RED, m.Fly(tug, AT[farthest]))
         assert not table.allows(RED, m.Fly(tug, AT[too_far]))
@@ -80,14 +80,14 @@ def test_speed_adds_a_cell_for_every_tug(copies, farthest, too_far):
 
 @pytest.mark.parametrize("tug", [1, 2])
 def test_towing_adds_a_pod_for_every_tug(tug):
-    table = Table().owns(RED, "new_tug", "towing").pod("B6").pod("B6").pod("B6")
+    table = Position().owns(RED, "new_tug", "towing").pod("B6").pod("B6").pod("B6")
     table.play(RED, m.Hook(tug, 3))
     table.play(RED, m.Hook(tug, 4))
     assert not table.allows(RED, m.Hook(tug, 5))
 
 
 def test_the_nebula_theater_takes_the_start_marker_once():
-    table = Table().owns(GREEN, "nebula_theater").owns(BLUE, "nebula_theater").pod("F6")
+    table = Position().owns(GREEN, "nebula_theater").owns(BLUE, "nebula_theater").pod("F6")
     table.play(RED, m.EndTurn())
     table.play(BLUE, m.EndTurn())
     assert table.play(GREEN, m.TakeStartMarker()) == [public(e.StartMarkerTaken(GREEN))]
@@ -99,14 +99,14 @@ def test_the_nebula_theater_takes_the_start_marker_once():
 
 @pytest.mark.parametrize("resigns", [False, True])
 def test_the_first_claim_to_the_start_marker_stands_while_its_player_does(resigns):
-    table = Table().owns(RED, "nebula_theater").owns(BLUE, "nebula_theater").pod("F6")
+    table = Position().owns(RED, "nebula_theater").owns(BLUE, "nebula_theater").pod("F6")
     table.play(RED, m.TakeStartMarker())
     table.resign(RED) if resigns else table.play(RED, m.EndTurn())
     assert table.allows(BLUE, m.TakeStartMarker()) == resigns
 
 
 def at_the_trading_post(*cargoes, blues="rr"):
-    return delivered(*cargoes, table=Table().owns(RED, "trading_post").stock(BLUE, blues))
+    return delivered(*cargoes, table=Position().owns(RED, "trading_post").stock(BLUE, blues))
 
 
 def test_a_trading_post_offers_a_resource_in_hand_for_any_other_before_buying():
@@ -173,5 +173,5 @@ def test_a_load_takes_three_of_what_is_left_or_all_of_it(supply, loads):
 
 
 def test_nobody_is_asked_to_load_from_an_empty_supply():
-    table = Table((0, 0, 0, 2, 0)).given(*(public(e.RanOut(resource, 6)) for resource in "fcrwp"))
+    table = Position((0, 0, 0, 2, 0)).given(*(public(e.RanOut(resource, 6)) for resource in "fcrwp"))
     assert delivered("w", table=table).truth.turn == BLUE

@@ -8,9 +8,9 @@ from farside.games.drop_pods.upgrades import DECK
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, RandomBot, Turn, random_move, whole_moves, with_names
 from farside.games.referee import frame_of
 from tests.games.drop_pods.balance import TARGET_ROUNDS, bought, final_positions
-from tests.games.drop_pods.tables import BLUE, GAME, RED, Table
+from tests.games.drop_pods.tables import BLUE, GAME, RED, Position
 from tests.support.playthroughs import begin, played
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 CROWDED = {"radius": 4, "speed": 6, "supply": 4}
 
@@ -44,7 +44,7 @@ def test_random_matches_finish(count):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_others_finish_whenever_seats_resign(seed):
-    sitting, dice = Sitting(GAME, 4, options=CROWDED), Dice(bytes([seed]))
+    sitting, dice = RecordedMatch(GAME, 4, options=CROWDED), Dice(bytes([seed]))
     match, leaving = sitting.match, {dice.below(16): seed % 4, 16 + dice.below(20): (seed + 1) % 4}
     while not match.result:
         if (leaver := leaving.get(len(sitting.entries) - 1)) is not None:
@@ -57,7 +57,7 @@ def test_the_others_finish_whenever_seats_resign(seed):
 
 
 def test_a_match_ends_on_defaults_alone():
-    sitting = Sitting(GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000})
+    sitting = RecordedMatch(GAME, clock={"per_move_s": 1, "timeouts_to_resign": 1000})
     assert len(sitting.wait(10**9)) == 2 * 3 + 2 * 60
     assert (sitting.match.result.ending, sitting.match.result.ranks) == ("round_limit", (1, 1))
 
@@ -109,16 +109,18 @@ def choice(table, seat=RED):
 
 @pytest.mark.parametrize(("own_cargo", "pod"), [("rwp", 1), ("fff", 2)])
 def test_the_sensible_bot_picks_between_colours_by_what_it_has_loaded(own_cargo, pod):
-    assert choice(Table(round_number=18).pod("C6", own_cargo, RED).pod("B7", colour=BLUE)) == m.Hook(1, pod)
+    assert choice(Position(round_number=18).pod("C6", own_cargo, RED).pod("B7", colour=BLUE)) == m.Hook(
+        1, pod
+    )
 
 
 def test_the_sensible_bot_steals_when_it_can():
-    assert choice(Table().owns(RED, "weapons").tug(BLUE, "C6", "fff")) == m.Steal(1, 2)
+    assert choice(Position().owns(RED, "weapons").tug(BLUE, "C6", "fff")) == m.Steal(1, 2)
 
 
 @pytest.mark.parametrize(("blues", "answer"), [("fcr", m.Decline()), ("rrp", m.Accept())])
 def test_the_sensible_bot_accepts_only_a_trade_that_pays(blues, answer):
-    table = Table(round_number=18).owns(RED, "trading_post").stock(BLUE, blues).tug(RED, "B6", "www")
+    table = Position(round_number=18).owns(RED, "trading_post").stock(BLUE, blues).tug(RED, "B6", "www")
     table.play(RED, m.Deliver(1))
     table.play(RED, m.OfferTrade(BLUE, "w", "r"))
     assert choice(table, BLUE) == answer

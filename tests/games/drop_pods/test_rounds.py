@@ -8,7 +8,7 @@ from farside.games.drop_pods.state import Options, Tug
 from farside.games.kit import PUBLIC, BadOptions, private, public, sealed, whole_moves
 from farside.games.kit.testing import Scene
 from farside.games.referee import Rulebook, set_up
-from tests.games.drop_pods.tables import AT, BLUE, GAME, GREEN, RED, SPACE, Table, loaded
+from tests.games.drop_pods.tables import AT, BLUE, GAME, GREEN, RED, SPACE, Position, loaded
 
 
 def set_up_with(*cargoes, **options):
@@ -42,7 +42,7 @@ def test_loading_goes_three_times_round_the_table_and_cant_be_skipped():
 
 
 def test_a_round_drops_a_pod_and_tells_nobody_what_it_holds():
-    table = Table(dice={"bag": [1], "cargo/1": [1], "warp": [0]})
+    table = Position(dice={"bag": [1], "cargo/1": [1], "warp": [0]})
     table.given(*loaded(RED, "rrr"), *loaded(BLUE, "fff"), *loaded(BLUE, "www"))
     assert table.pass_round() == [
         public(e.TurnStarted(BLUE)),
@@ -56,7 +56,7 @@ def test_a_round_drops_a_pod_and_tells_nobody_what_it_holds():
 
 
 def test_the_start_marker_passes_and_an_empty_bag_drops_nothing():
-    table = Table().pod("F6")
+    table = Position().pod("F6")
     table.pass_round()
     assert table.pass_round() == [
         public(e.TurnStarted(GREEN)),
@@ -67,7 +67,7 @@ def test_the_start_marker_passes_and_an_empty_bag_drops_nothing():
 
 
 def test_the_warp_cards_are_reshuffled_when_all_have_been_drawn():
-    table = Table((999,) * 5)
+    table = Position((999,) * 5)
     for _ in range(54):
         assert public(e.WarpCardsShuffled()) not in table.given(*loaded(RED, "fff")).pass_round()
     assert Counter(each.cell for each in table.truth.adrift) == Counter(SPACE.warp_cards)
@@ -76,7 +76,7 @@ def test_the_warp_cards_are_reshuffled_when_all_have_been_drawn():
 
 
 def test_the_last_food_is_loaded_in_round_12_and_the_match_ends_when_round_17_does():
-    table = Table((2, 9, 9, 9, 9), round_number=12).tug(RED, "B6", "w")
+    table = Position((2, 9, 9, 9, 9), round_number=12).tug(RED, "B6", "w")
     table.play(RED, m.Deliver(1))
     assert table.play(RED, m.Load("ffc"))[2] == public(e.RanOut("f", 17))
     while not GAME.is_over(table.truth):
@@ -91,21 +91,21 @@ def test_running_out_during_set_up_counts_as_round_0():
 
 
 def test_a_second_resource_running_out_doesnt_put_the_end_off():
-    table = Table((0, 1, 9, 9, 9), round_number=14).given(public(e.RanOut("f", 17))).tug(RED, "B6", "w")
+    table = Position((0, 1, 9, 9, 9), round_number=14).given(public(e.RanOut("f", 17))).tug(RED, "B6", "w")
     table.play(RED, m.Deliver(1))
     assert table.play(RED, m.Load("crr"))[2] == public(e.RanOut("c", 17))
 
 
 @pytest.mark.parametrize(("last_round", "ending"), [(60, "played_out"), (61, "round_limit")])
 def test_the_round_limit_ends_a_match_that_would_go_on(last_round, ending):
-    table = Table(round_number=60).pod("F6").given(public(e.RanOut("f", last_round)))
+    table = Position(round_number=60).pod("F6").given(public(e.RanOut("f", last_round)))
     table.pass_round()
     assert GAME.is_over(table.truth)
     assert GAME.standing(table.truth).ending == ending
 
 
 def test_the_match_ends_when_no_pod_is_left():
-    table = Table().tug(RED, "B6", "w")
+    table = Position().tug(RED, "B6", "w")
     table.play(RED, m.Deliver(1))
     assert table.play(RED, m.SkipLoading()) == [public(e.Ended("no_pods"))]
 
@@ -115,13 +115,13 @@ def test_the_match_ends_when_no_pod_is_left():
     [lambda t: t.pod("F6"), lambda t: t.tug(BLUE, "F6", "f"), lambda t: t.given(*loaded(BLUE, "fff"))],
 )
 def test_a_pod_on_the_map_in_tow_or_in_the_bag_keeps_the_match_going(one_more):
-    table = one_more(Table().tug(RED, "B6", "w"))
+    table = one_more(Position().tug(RED, "B6", "w"))
     table.play(RED, m.Deliver(1))
     assert table.play(RED, m.SkipLoading()) == [public(e.TurnStarted(BLUE))]
 
 
 def test_a_resigners_pod_drifts_and_play_passes_them_by():
-    table = Table().tug(RED, "F6", "fff")
+    table = Position().tug(RED, "F6", "fff")
     assert table.resign(RED) == [public(e.Withdrew(RED)), public(e.TurnStarted(BLUE))]
     assert [(each.pod.cargo, each.cell) for each in table.truth.adrift] == [("fff", AT["F6"])]
     starts = []

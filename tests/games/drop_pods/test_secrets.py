@@ -9,13 +9,13 @@ from farside.games.kit import PUBLIC, Told, private, public, replace
 from farside.games.lab.check import check
 from farside.games.referee import frame_of
 from farside.games.referee.rulebook import to_json
-from tests.games.drop_pods.tables import BLUE, GAME, GREEN, RED, Table, loaded
+from tests.games.drop_pods.tables import BLUE, GAME, GREEN, RED, Position, loaded
 from tests.support.playthroughs import begin
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 
 def test_red_loads_three_food_and_later_three_weapons_and_cant_tell_which_has_landed():
-    tables = [Table(dice={"cargo/0": [which]}) for which in (0, 1)]
+    tables = [Position(dice={"cargo/0": [which]}) for which in (0, 1)]
     for table in tables:
         table.given(*loaded(RED, "fff"), *loaded(RED, "www")).pass_round()
     one, other = tables
@@ -26,7 +26,7 @@ def test_red_loads_three_food_and_later_three_weapons_and_cant_tell_which_has_la
 
 def test_what_is_loaded_changes_no_byte_for_anyone_else():
     def frames(cargo):
-        sitting = Sitting(GAME, 3, clock={"per_move_s": 30})
+        sitting = RecordedMatch(GAME, 3, clock={"per_move_s": 30})
         sitting.play(RED, m.Load(cargo))
         return [to_json(frame_of(sitting.match, v, sitting.entries)) for v in (RED, BLUE, GREEN, PUBLIC)]
 

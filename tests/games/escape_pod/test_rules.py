@@ -8,7 +8,7 @@ from farside.games.kit import EVERYTHING, PUBLIC, BadOptions, is_offered, public
 from farside.games.lab.check import check
 from farside.games.referee import Refused, frame_of
 from tests.support.playthroughs import played
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 GAME = EscapePod()
 MOVE, GET_IN, LAUNCH = m.MoveToPod("Go"), m.GetIn("In"), m.LaunchEarly("Off")
@@ -16,7 +16,7 @@ OBSTACLE, OVERCOME = m.ThrowObstacle("Stop"), m.Overcome("Through")
 REARM_MS, WHOLE_TURN_MS = 1_500, 32_000
 
 
-class Ship(Sitting):
+class Ship(RecordedMatch):
     """At the start of the first turn. `first` is the runner, then `second` and `third` to the left."""
 
     def __init__(self, seats=3, game=GAME, **options):

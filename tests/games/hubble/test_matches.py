@@ -9,7 +9,7 @@ from farside.games.hubble.sliders import Sliders
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, RandomBot, Turn, public, with_names
 from tests.games.hubble.tables import ADA, BEN, GAME, STAR, dot, rivals, slid, stopped, table
 from tests.support.playthroughs import begin, played
-from tests.support.toy_games import Sitting
+from tests.support.toy_games import RecordedMatch
 
 RIVALS = {"mode": "competitive"}
 
@@ -26,17 +26,17 @@ def both_at_once(sitting, moves, order):
 @pytest.mark.parametrize("order", [(ADA, BEN), (BEN, ADA)])
 class TestTwoSeatsThatMayBothActBothSucceed:
     def test_votes(self, order):
-        sitting = Sitting(GAME, 2)
+        sitting = RecordedMatch(GAME, 2)
         ways = sitting.match.truth.ways
         assert both_at_once(sitting, [Vote(ways[1]), Vote(ways[0])], order).first_step == ways[1]
 
     def test_a_step_and_a_character(self, order):
-        sitting = Sitting(GAME, 2, options={"layout": "@###"})
+        sitting = RecordedMatch(GAME, 2, options={"layout": "@###"})
         truth = both_at_once(sitting, [Step(dot("Ah")), PlayCharacter()], order)
         assert (truth.turned, truth.played) == ((0,), (False, True))
 
     def test_the_end_of_a_turn_and_the_next_players_character(self, order):
-        sitting = Sitting(GAME, 2, options={"layout": "@###"})
+        sitting = RecordedMatch(GAME, 2, options={"layout": "@###"})
         while sitting.match.truth.phase == "moving":
             sitting.play(ADA, sitting.match.offers(ADA)[0])
         truth = both_at_once(sitting, [Maintain("hold"), PlayCharacter()], order)
@@ -59,7 +59,7 @@ def test_a_card_or_a_tile_has_no_id_until_it_is_seen():
 
 
 def test_a_time_out_plays_the_whole_move_and_no_more():
-    sitting = Sitting(GAME, 2, clock={"per_move_s": 1}, options={"layout": "@###"})
+    sitting = RecordedMatch(GAME, 2, clock={"per_move_s": 1}, options={"layout": "@###"})
     (entry,) = sitting.wait(1_000)
     assert {type(move) for _, move in entry.defaults} == {Step}
     assert sitting.match.truth.phase == "maintaining"

@@ -8,7 +8,7 @@ from farside.games.deep_scan import DeepScan
 from farside.games.lab.verification import verify
 from farside.games.match_file import BadMatchFile
 from tests.support.playthroughs import played
-from tests.support.toy_games import Auction, Bid, Fuse, Shout, Sitting
+from tests.support.toy_games import Auction, Bid, Fuse, RecordedMatch, Shout
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +143,7 @@ def test_the_size_is_bounded(text, monkeypatch):
 
 
 def test_every_kind_of_command_is_decided_again():
-    sitting = Sitting(Auction(), 3, clock={"per_move_s": 10})
+    sitting = RecordedMatch(Auction(), 3, clock={"per_move_s": 10})
     sitting.play(0, Bid(1), at=1_000)
     sitting.do("pause", at=2_000)
     sitting.do("unpause", at=3_000)
@@ -158,7 +158,7 @@ def test_every_kind_of_command_is_decided_again():
 
 @pytest.mark.parametrize(("shift", "cause"), [(-1, "Nothing had run out"), (1, "differs: at `at`")])
 def test_a_timer_fires_only_at_its_own_time(shift, cause):
-    sitting = Sitting(Fuse())
+    sitting = RecordedMatch(Fuse())
     sitting.play(0, Shout("Hi"))
     sitting.wait(10**6)
     lines = exported(sitting)

@@ -2,7 +2,7 @@ import pytest
 
 from farside.games.kit import PUBLIC
 from farside.games.referee import Refused, frame_of
-from tests.support.toy_games import Aim, Auction, Bid, Dig, DigAt, Fuse, Hoard, Sitting
+from tests.support.toy_games import Aim, Auction, Bid, Dig, DigAt, Fuse, Hoard, RecordedMatch
 
 
 def faces(sitting, now):
@@ -15,13 +15,13 @@ def dig(sitting, seat, cell, at):
 
 
 def test_with_no_clock_nothing_runs_out():
-    sitting = Sitting(Dig())
+    sitting = RecordedMatch(Dig())
     assert (sitting.wait(10**12), faces(sitting, 0)) == ([], [])
 
 
 @pytest.mark.parametrize(("clock", "ms"), [({"per_move_s": 1.5}, 1_500), ({"days_per_move": 2}, 172_800_000)])
 def test_each_decision_gets_a_fresh_allowance(clock, ms):
-    sitting = Sitting(Dig(), clock=clock)
+    sitting = RecordedMatch(Dig(), clock=clock)
     dig(sitting, 0, 0, at=1_000)
     assert faces(sitting, 1_200) == [(ms, False), (ms - 200, True)]
     assert sitting.wait(1_000 + ms - 1) == []
@@ -30,20 +30,20 @@ def test_each_decision_gets_a_fresh_allowance(clock, ms):
 
 
 def test_a_bank_runs_down_and_gains_its_increment():
-    sitting = Sitting(Dig(), clock={"bank_s": 60, "increment_s": 5})
+    sitting = RecordedMatch(Dig(), clock={"bank_s": 60, "increment_s": 5})
     dig(sitting, 0, 0, at=20_000)
     assert faces(sitting, 21_000) == [(45_000, False), (59_000, True)]
 
 
 def test_the_bank_is_drawn_on_only_after_the_allowance():
-    sitting = Sitting(Dig(), clock={"per_move_s": 10, "bank_s": 60})
+    sitting = RecordedMatch(Dig(), clock={"per_move_s": 10, "bank_s": 60})
     dig(sitting, 0, 0, at=9_000)
     dig(sitting, 1, 1, at=24_000)
     assert [clock.bank_ms for clock in sitting.match.position.clocks] == [60_000, 55_000]
 
 
 def test_a_secret_step_doesnt_restart_the_clock_and_defaults_finish_the_move():
-    sitting = Sitting(Dig(), clock={"per_move_s": 10})
+    sitting = RecordedMatch(Dig(), clock={"per_move_s": 10})
     sitting.play(0, Aim(2), at=9_000)
     half_done, untouched = sitting.wait(20_000)
     assert (half_done.at, [type(move) for _, move in half_done.defaults]) == (10_000, [DigAt])
@@ -53,7 +53,7 @@ def test_a_secret_step_doesnt_restart_the_clock_and_defaults_finish_the_move():
 
 @pytest.mark.parametrize(("move", "resigned_at"), [(None, 3_000), (Hoard(), 3_000), (Bid(1), 5_500)])
 def test_time_outs_in_a_row_resign_a_seat_and_only_an_answer_ends_the_run(move, resigned_at):
-    sitting = Sitting(Auction(), options={"rounds": 9}, clock={"per_move_s": 1})
+    sitting = RecordedMatch(Auction(), options={"rounds": 9}, clock={"per_move_s": 1})
     while not sitting.match.result:
         sitting.play(1, Bid(0), at=sitting.match.position.now)
         if move and sitting.match.position.now == 2_000:
@@ -65,7 +65,7 @@ def test_time_outs_in_a_row_resign_a_seat_and_only_an_answer_ends_the_run(move, 
 
 
 def test_a_pause_stops_clocks_and_moves():
-    sitting = Sitting(Auction(), clock={"per_move_s": 10})
+    sitting = RecordedMatch(Auction(), clock={"per_move_s": 10})
     sitting.do("pause", at=4_000)
     assert (sitting.wait(50_000), faces(sitting, 50_000)) == ([], [(6_000, False)] * 2)
     assert frame_of(sitting.match, 0, []).offers == ()
@@ -76,7 +76,7 @@ def test_a_pause_stops_clocks_and_moves():
 
 
 def test_a_pause_stops_timers():
-    sitting = Sitting(Fuse())
+    sitting = RecordedMatch(Fuse())
     due = sitting.match.due()
     sitting.do("pause", at=1_000)
     sitting.do("unpause", at=91_000)
@@ -84,14 +84,14 @@ def test_a_pause_stops_timers():
 
 
 def test_time_is_added_to_one_seat_or_to_all():
-    sitting = Sitting(Dig(), clock={"bank_s": 60})
+    sitting = RecordedMatch(Dig(), clock={"bank_s": 60})
     sitting.do("add_time", 1, 5_000, at=1_000)
     sitting.do("add_time", None, 2_000, at=1_000)
     assert faces(sitting, 1_000) == [(61_000, True), (67_000, False)]
 
 
 def test_a_matchs_time_never_steps_back_and_what_is_due_by_it_comes_first():
-    sitting = Sitting(Auction(), clock={"per_move_s": 1})
+    sitting = RecordedMatch(Auction(), clock={"per_move_s": 1})
     sitting.play(0, Hoard(), at=700)
     assert sitting.play(0, Hoard(), at=600).at == 700
     next(sitting.match.expire(1_000))

@@ -15,8 +15,8 @@ from tests.support.toy_games import (
     Fuse,
     Hoard,
     Hoarded,
+    RecordedMatch,
     Shout,
-    Sitting,
 )
 
 CLOCK = {"per_move_s": 10}
@@ -36,14 +36,14 @@ def refusal(sitting, command, *arguments):
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 0, 1)])
 def test_simultaneous_moves_all_succeed_under_the_numbers_first_given(order):
-    match = Sitting(Auction(), 3).match
+    match = RecordedMatch(Auction(), 3).match
     waiting = [match.play(seat, 0, Bid(seat), 0).waiting for seat in order]
     assert waiting == [tuple(sorted(order[1:])), order[2:], (0, 1, 2)]
     assert (match.truth.round, match.position.numbers) == (2, (1, 1, 1))
 
 
 def test_a_frame_holds_only_its_viewers_events():
-    sitting = Sitting(Auction())
+    sitting = RecordedMatch(Auction())
     entry = sitting.play(0, Bid(2))
     frames = {viewer: frame_of(sitting.match, viewer, [entry]) for viewer in (EVERYTHING, PUBLIC, 0, 1)}
     assert frames[1].events == frames[PUBLIC].events == [BidMade(0)]
@@ -52,7 +52,7 @@ def test_a_frame_holds_only_its_viewers_events():
 
 
 def test_a_secret_move_changes_no_byte_for_anyone_else():
-    quiet, busy = Sitting(Auction(), clock=CLOCK), Sitting(Auction(), clock=CLOCK)
+    quiet, busy = RecordedMatch(Auction(), clock=CLOCK), RecordedMatch(Auction(), clock=CLOCK)
     (told,) = busy.play(0, Hoard(), at=3_000).events
     assert told == private(0, Hoarded(0, told.event.coins))
     assert seen_by(quiet, 0) != seen_by(busy, 0)
@@ -65,7 +65,7 @@ def test_a_secret_move_changes_no_byte_for_anyone_else():
 
 def test_secret_moves_in_a_row_are_bounded(monkeypatch):
     monkeypatch.setattr(match_module, "UNSEEN_MOVES_MAX", 2)
-    sitting = Sitting(Auction())
+    sitting = RecordedMatch(Auction())
     sitting.play(0, Hoard())
     sitting.play(0, Hoard())
     assert refusal(sitting, "play", 0, 2, Hoard()) == "too_many"
@@ -75,7 +75,7 @@ def test_secret_moves_in_a_row_are_bounded(monkeypatch):
 
 def test_past_a_move_number_a_seat_moves_only_when_awaited(monkeypatch):
     monkeypatch.setattr(match_module, "MOVE_NUMBER_AT_WILL_MAX", 2)
-    sitting = Sitting(Auction())
+    sitting = RecordedMatch(Auction())
     sitting.play(0, Bid(1))
     sitting.play(0, Hoard())
     assert refusal(sitting, "play", 0, 2, Hoard()) == "too_many"
@@ -84,7 +84,7 @@ def test_past_a_move_number_a_seat_moves_only_when_awaited(monkeypatch):
 
 
 def test_a_move_in_steps_offers_what_the_first_step_allows():
-    sitting = Sitting(Dig())
+    sitting = RecordedMatch(Dig())
     sitting.play(0, Aim(1))
     assert refusal(sitting, "play", 0, 1, DigAt(0)) == "illegal_move"
     assert sitting.play(0, DigAt(3)).waiting == (1,)
@@ -105,30 +105,30 @@ def test_a_move_in_steps_offers_what_the_first_step_allows():
     ],
 )
 def test_a_refusal_changes_nothing(command, arguments, code):
-    assert refusal(Sitting(Dig(), clock=CLOCK), command, *arguments) == code
+    assert refusal(RecordedMatch(Dig(), clock=CLOCK), command, *arguments) == code
 
 
 def test_a_number_plays_once():
-    match = Sitting(Auction()).match
+    match = RecordedMatch(Auction()).match
     match.play(0, 0, Hoard(), 0)
     with pytest.raises(UsedNumber):
         match.play(0, 0, Hoard(), 0)
 
 
 def test_a_late_move_never_lands_in_the_next_turn():
-    sitting = Sitting(Auction(), clock=CLOCK)
+    sitting = RecordedMatch(Auction(), clock=CLOCK)
     sitting.wait(10_000)
     with pytest.raises(UsedNumber):
         sitting.match.play(0, 0, Bid(2), 10_001)
 
 
 def test_a_number_rises_when_a_chance_passes_unused():
-    sitting = Sitting(Fuse())
+    sitting = RecordedMatch(Fuse())
     assert sitting.wait(40_000)[-1].numbers == (1, 1)
 
 
 def test_a_hidden_timer_runs_unseen_and_a_seats_own_timer_is_shown():
-    sitting = Sitting(Fuse())
+    sitting = RecordedMatch(Fuse())
     fuse_ms = sitting.match.truth.fuse_ms
     sitting.play(0, Shout("Go"), at=100)
     sitting.play(1, Shout("No"), at=400)
@@ -141,14 +141,14 @@ def test_a_hidden_timer_runs_unseen_and_a_seats_own_timer_is_shown():
 
 
 def test_free_text_stays_text():
-    sitting = Sitting(Fuse())
+    sitting = RecordedMatch(Fuse())
     assert refusal(sitting, "play", 0, 0, Shout("\x1b[2J")) == "illegal_move"
     (line,) = frame_of(sitting.match, PUBLIC, [sitting.play(0, Shout("{1} did it"))]).log
     assert with_names(line, ["Al", "Bo"]) == "Al: {1} did it"
 
 
 def test_a_resigners_defaults_are_played_and_later_resigners_rank_higher():
-    sitting = Sitting(Auction(), 3)
+    sitting = RecordedMatch(Auction(), 3)
     sitting.play(0, Bid(2))
     sitting.do("resign", 0)
     assert refusal(sitting, "resign", 0) == "already_done"
@@ -160,13 +160,13 @@ def test_a_resigners_defaults_are_played_and_later_resigners_rank_higher():
 
 
 def test_the_last_of_a_team_plays_on():
-    sitting = Sitting(Dig(), options={"together": True})
+    sitting = RecordedMatch(Dig(), options={"together": True})
     assert sitting.do("resign", 0).result is None
     assert sitting.do("resign", 1).result.won is False
 
 
 def test_a_match_called_off_is_ranked_as_it_stands_even_in_a_pause():
-    sitting = Sitting(Auction(), clock=CLOCK)
+    sitting = RecordedMatch(Auction(), clock=CLOCK)
     sitting.play(0, Bid(0))
     sitting.play(1, Bid(1))
     sitting.do("pause")
@@ -183,7 +183,7 @@ def test_a_default_that_isnt_offered_is_the_games_fault():
             return Bid(9)
 
     with pytest.raises(BrokenRule, match="isn't on offer"):
-        Sitting(Careless(), clock=CLOCK).wait(10_000)
+        RecordedMatch(Careless(), clock=CLOCK).wait(10_000)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -192,7 +192,7 @@ def test_a_default_that_isnt_offered_is_the_games_fault():
     [(Auction(), {"bank_s": 9, "increment_s": 2}), (Dig(), {"per_move_s": 3}), (Fuse(), None)],
 )
 def test_a_fold_and_a_snapshot_equal_live_play_after_any_command(game, clock, seed):
-    sitting, dice, now = Sitting(game, 3, clock=clock), Dice(bytes([seed])), 0
+    sitting, dice, now = RecordedMatch(game, 3, clock=clock), Dice(bytes([seed])), 0
     live, rules = sitting.match, sitting.rules
     while not live.result:
         now += dice.below(2_500)
@@ -216,8 +216,8 @@ def test_a_fold_and_a_snapshot_equal_live_play_after_any_command(game, clock, se
 
 
 def test_a_snapshot_that_is_damaged_or_of_other_rules_is_stale():
-    sitting = Sitting(Auction())
-    for snapshot in (sitting.match.snapshot()[:-5], Sitting(Dig()).match.snapshot(), b""):
+    sitting = RecordedMatch(Auction())
+    for snapshot in (sitting.match.snapshot()[:-5], RecordedMatch(Dig()).match.snapshot(), b""):
         with pytest.raises(StaleSnapshot):
             Match.restore(sitting.rules, snapshot)
 
@@ -238,4 +238,4 @@ def test_a_snapshot_that_is_damaged_or_of_other_rules_is_stale():
 )
 def test_an_impossible_match_is_refused_with_the_cause(game, request_, cause):
     with pytest.raises(BadOptions, match=cause):
-        Sitting(game(), **request_)
+        RecordedMatch(game(), **request_)

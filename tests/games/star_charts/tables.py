@@ -21,7 +21,7 @@ def rolls(*faces):
     return [face - 1 for face in faces]
 
 
-class Table(Scene):
+class Position(Scene):
     """Red is to move in round 1. A marker that `first` or `second` doesn't name is a Nebula."""
 
     def __init__(self, first=None, second=None, *, seats=2, dice=None, **options):

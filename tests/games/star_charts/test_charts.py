@@ -6,13 +6,13 @@ from farside.games.kit import PUBLIC, private, public
 from farside.games.star_charts import events as e
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.state import charters
-from tests.games.star_charts.tables import AT, BLUE, GAME, GREEN, RED, Table, at
+from tests.games.star_charts.tables import AT, BLUE, GAME, GREEN, RED, Position, at
 
 
 def explored(first, second="n", **settings):
     """Red has explored F6 from a distance, and Blue is beside it, to move."""
     table = (
-        Table({"F6": first}, {"F6": second}, **settings)
+        Position({"F6": first}, {"F6": second}, **settings)
         .chart("F5", "F7")
         .put(RED, "F5")
         .put(BLUE, "F7", 1, 2)
@@ -26,7 +26,7 @@ def charted_for(table, name="F6"):
 
 
 def test_the_first_explorer_flips_for_all_to_see_and_charts_for_themselves():
-    assert Table({"F3": "m"}).fly(RED, "F3") == [
+    assert Position({"F3": "m"}).fly(RED, "F3") == [
         public(e.Flew(*at(RED, "F3"), 1)),
         public(e.Flipped(*at(RED, "F3"), "m", False, "stays", "m")),
         public(e.Charted(*at(RED, "F3"), "second_marker")),
@@ -34,7 +34,9 @@ def test_the_first_explorer_flips_for_all_to_see_and_charts_for_themselves():
 
 
 def test_after_red_finds_danger_blue_must_still_treat_the_hex_as_uncharted_and_red_need_not():
-    table = Table({"F6": "!"}).chart("F4", "F5", "F7", "F8").put(RED, "F5").put(RED, "F4", 2).put(BLUE, "F8")
+    table = (
+        Position({"F6": "!"}).chart("F4", "F5", "F7", "F8").put(RED, "F5").put(RED, "F4", 2).put(BLUE, "F8")
+    )
     table.fly(RED, "F6")
     assert "F6" in table.reach(RED, 2)
     assert "F6" not in table.turn(BLUE).reach(BLUE)
@@ -59,7 +61,7 @@ def test_a_first_supernova_black_hole_or_fold_gets_no_second_marker(first):
 
 
 def test_a_home_hex_gets_no_second_marker():
-    table = Table({"F1": "p"})
+    table = Position({"F1": "p"})
     table.fly(RED, "F1")
     assert charted_for(table, "F1") == [RED, BLUE]
 
@@ -143,7 +145,7 @@ def test_shared_charts_have_no_second_markers():
 
 
 def test_private_charts_show_a_marker_only_to_its_explorer():
-    table = Table({"F3": "m"}, charts="private")
+    table = Position({"F3": "m"}, charts="private")
     assert table.fly(RED, "F3") == [
         public(e.Flew(*at(RED, "F3"), 1)),
         private(RED, e.Flipped(*at(RED, "F3"), "m", False, "stays", "m")),
@@ -153,7 +155,7 @@ def test_private_charts_show_a_marker_only_to_its_explorer():
 
 
 def test_private_danger_strikes_each_players_first_visit():
-    table = Table({"F6": "!"}, charts="private").put(RED, "F5", 1, 2).put(BLUE, "F7", 1, 2)
+    table = Position({"F6": "!"}, charts="private").put(RED, "F5", 1, 2).put(BLUE, "F7", 1, 2)
     for seat in (BLUE, RED):
         table.turn(seat).fly(seat, "F6")
         assert list(table.scouts(seat)) == [2, 3]
@@ -162,14 +164,14 @@ def test_private_danger_strikes_each_players_first_visit():
 
 
 def test_a_supernova_on_a_rivals_private_chart_is_offered_and_bounces():
-    table = Table({"F6": "s"}, charts="private").put(RED, "F5").put(BLUE, "F7", 1, 2)
+    table = Position({"F6": "s"}, charts="private").put(RED, "F5").put(BLUE, "F7", 1, 2)
     table.fly(RED, "F6")
     assert table.turn(BLUE).fly(BLUE, "F6")[-1] == public(e.Bounced(*at(BLUE, "F7"), 1))
     assert "F6" not in table.reach(BLUE, 2)
 
 
 def test_claimed_planets_and_towed_cargo_are_public_under_private_charts():
-    table = Table({"F3": "p", "F1": "w"}, charts="private")
+    table = Position({"F3": "p", "F1": "w"}, charts="private")
     table.fly(RED, "F3")
     table.fly(RED, "F1", 2)
     table.play(RED, m.Hook(2, "w"))

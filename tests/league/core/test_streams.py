@@ -5,7 +5,7 @@ import msgspec
 import pytest
 
 from farside.league.core.aggregates import Aggregates
-from farside.league.core.bell import Bell
+from farside.league.core.pubsub import PubSub
 from farside.league.core.results import Finished, Outcome, Published, Results, Ruled
 from farside.runtime.process import now_ms
 from farside.store import keys
@@ -56,13 +56,13 @@ async def test_erasing_leaves_only_the_last_event_and_reaches_another_cache(stor
 
 
 async def test_the_bell_tells_of_another_instances_change(store):
-    bell, watched = Bell(store), counters(store)
+    bell, watched = PubSub(store), counters(store)
     running = asyncio.create_task(bell.run())
     with bell.listening(watched.topic("c")) as listener:
         async with asyncio.timeout(WAIT_S_MAX):
-            await listener.rung()  # It always rings once it has connected.
+            await listener.notified()  # It always rings once it has connected.
             await counters(store).create("c", [Counted(1)])
-            await listener.rung()
+            await listener.notified()
     running.cancel()
     assert await watched.get("c") == (1,)
 
@@ -77,7 +77,7 @@ async def finish(store, match_id, **fields):
 
 async def test_each_result_is_copied_once_by_racing_instances_and_outboxes_are_emptied(store):
     ids = [f"match-{number:04}" for number in range(60)]
-    instances = [Results(store, Bell(store)) for _ in range(3)]
+    instances = [Results(store, PubSub(store)) for _ in range(3)]
     # The second time is as if an instance had died between copying and trimming.
     for _ in range(2):
         await asyncio.gather(*map(partial(finish, store), ids))
@@ -88,7 +88,7 @@ async def test_each_result_is_copied_once_by_racing_instances_and_outboxes_are_e
 
 
 async def test_a_result_is_published_only_once_its_delay_is_out_and_its_table_is_open(store):
-    results, now = Results(store, Bell(store)), now_ms()
+    results, now = Results(store, PubSub(store)), now_ms()
     await finish(store, "still-delayed", finished_ms=now, delay_s=3600)
     await finish(store, "delay-is-out", finished_ms=now - 5000, delay_s=1)
     await finish(store, "closed-table", finished_ms=now - 5000, closed=True)
@@ -102,7 +102,7 @@ async def test_a_result_is_published_only_once_its_delay_is_out_and_its_table_is
 
 
 async def test_a_ruling_is_recorded_once_and_consumed_from_a_shared_cursor(store):
-    results, taken = Results(store, Bell(store)), []
+    results, taken = Results(store, PubSub(store)), []
     ruling = Ruled(
         ruling_id="r",
         match_id="m",
@@ -115,7 +115,7 @@ async def test_a_ruling_is_recorded_once_and_consumed_from_a_shared_cursor(store
 
     for _ in range(2):
         await results.rule(ruling)
-        await Results(store, Bell(store)).consume("test", take)
+        await Results(store, PubSub(store)).consume("test", take)
     assert taken == [ruling]
     assert (
         await refusal_of(results.rule(Ruled(ruling_id="s", match_id="m", kind="corrected")))

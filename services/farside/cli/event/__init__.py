@@ -2,11 +2,11 @@
 
 import click
 
-from farside.cli.event import desk, entrants, field, settings
+from farside.cli.event import desk, entrants, participants, settings
 
 _SECTIONS = {
     "For everyone": entrants.COMMANDS,
-    "For directors": [*settings.COMMANDS, *field.COMMANDS, *desk.COMMANDS],
+    "For directors": [*settings.COMMANDS, *participants.COMMANDS, *desk.COMMANDS],
 }
 
 

@@ -7,7 +7,7 @@ import click
 
 from farside.cli.connection import Connection
 from farside.cli.terminal.text import say, warn
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 ASKING = (
     click.option("--yes", "asking", flag_value="never", help="Do it without asking."),

@@ -18,7 +18,7 @@ from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, say, say_json
 from farside.cli.tokens import save_token
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 @click.command("list")

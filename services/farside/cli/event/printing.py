@@ -7,7 +7,7 @@ from farside.cli.connection import Connection
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, say, warn
 from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 def when(ms: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from farside.cli.connection import Connection, online
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 from farside.text import is_found, name_key
 
 Body = Callable[..., Coroutine[Any, Any, None]]

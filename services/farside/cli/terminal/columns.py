@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 
 from farside.cli.terminal.text import say
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 Rows = Sequence[Sequence[object]]
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import msgspec
 
+from farside.cli.terminal.display import plain_value
 from farside.cli.terminal.keyboard import Keyboard, as_number
-from farside.cli.terminal.scene import plain_value
 from farside.cli.terminal.text import in_words, say
 from farside.client.offers import is_choice
 from farside.client.results import Move
 from farside.games.kit import Cells, OneOf, Text
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 _COORDINATE = re.compile(r"([A-Z]{1,3}) ?([0-9]{1,6})")
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from farside.cli.terminal.text import say
 from farside.client import AsyncClient, Match, Refusal, SeatRating
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 COUNTED_WITHIN_S = 3
 ASK_EVERY_S = 0.1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from farside import outcomes
 from farside.client import Result
 from farside.outcomes.names import with_names
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 def summary(result: Result | outcomes.Result, names: Sequence[str], seat: int | None = None) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 import click
 import msgspec
 
-from farside.runtime.inert import one_line
+from farside.runtime.sanitize import one_line
 
 
 def say(text: str = "", *, bold: bool = False) -> None:

@@ -9,8 +9,8 @@ import grpc
 from farside.client.address import Address
 from farside.client.methods import Method
 from farside.client.transports import ANSWER_BYTES_MAX, CONNECT_S_MAX, Plain, broken, unreachable
+from farside.runtime.proto_json import from_plain, to_plain
 from farside.runtime.refusals import Refusal
-from farside.runtime.wire import from_plain, to_plain
 
 # A gRPC server by default drops a client that pings more often than every five minutes.
 KEEPALIVE_MS = 310_000

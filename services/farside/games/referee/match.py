@@ -8,8 +8,8 @@ from farside.games.kit.data import kind_of
 from farside.games.kit.offers import move_type
 from farside.games.referee.clock import YEAR_S, postponed
 from farside.games.referee.entry import AnyEntry, Entry, bit
+from farside.games.referee.entry_writer import EntryWriter
 from farside.games.referee.errors import Refused, UsedNumber
-from farside.games.referee.scribe import Scribe
 from farside.outcomes.facts import DEPARTURES, STOPPAGES
 from farside.outcomes.wording import LEAVINGS
 
@@ -24,7 +24,7 @@ def _known(cause: str | None, causes: tuple[str, ...]) -> Any:
     return cause or None
 
 
-class Match(Scribe):
+class Match(EntryWriter):
     """Changes in place. After any exception but Refused, throw it away and go back to a snapshot.
 
     Before a command at time `at`, call `expire(at)`: whatever is due by then comes first.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from farside.league.chat import lines
 from farside.league.chat.access import TABLE
-from farside.league.chat.rooms import Standing
+from farside.league.chat.rooms import Membership
 from farside.store import players
 from farside.store.connection import Store
 from farside.store.players import Blocks, Profile
@@ -14,23 +14,23 @@ from farside.v1 import chat_pb2 as pb
 from farside.v1.table_pb2 import Player
 
 
-def channels(standing: Standing) -> tuple[str, ...]:
+def channels(membership: Membership) -> tuple[str, ...]:
     """A moderator who can't read a delayed table still sees what moderators have told it."""
-    allowed = standing.access
+    allowed = membership.access
     return allowed.reads if allowed.writes in ("", *allowed.reads) else (*allowed.reads, TABLE)
 
 
-def may_read(standing: Standing, line: pb.ChatLine) -> bool:
-    return line.channel in standing.access.reads or bool(line.role)
+def may_read(membership: Membership, line: pb.ChatLine) -> bool:
+    return line.channel in membership.access.reads or bool(line.role)
 
 
 def _is_shown(
-    standing: Standing, line: pb.ChatLine, writer: Profile | None, blocks: Mapping[str, Blocks]
+    membership: Membership, line: pb.ChatLine, writer: Profile | None, blocks: Mapping[str, Blocks]
 ) -> bool:
-    me, orders = standing.reader.player_id, standing.orders
-    if not writer or writer.banned or line.line_id in orders.removed or not may_read(standing, line):
+    me, orders = membership.reader.player_id, membership.orders
+    if not writer or writer.banned or line.line_id in orders.removed or not may_read(membership, line):
         return False
-    if (writer.muted or writer.player_id in orders.muted) and not standing.reader.role:
+    if (writer.muted or writer.player_id in orders.muted) and not membership.reader.role:
         return False
     # Nobody can shut out a moderator's notices, or hide their own lines from one.
     if line.role:
@@ -38,7 +38,7 @@ def _is_shown(
     mine = blocks.get(me, Blocks())
     if writer.player_id in mine.muted or writer.player_id in mine.blocked:
         return False
-    return bool(standing.access.role) or not players.are_apart(blocks, me, writer.player_id)
+    return bool(membership.access.role) or not players.are_apart(blocks, me, writer.player_id)
 
 
 def _handles(present: Iterable[Profile]) -> dict[str, str]:
@@ -63,10 +63,10 @@ class Feed:
     def writers(self) -> set[str]:
         return {line.player.player_id for kept in self._kept.values() for line in kept}
 
-    async def news(self, standing: Standing) -> pb.Chat:
-        room, reader, allowed, orders = standing
+    async def news(self, membership: Membership) -> pb.Chat:
+        room, reader, allowed, orders = membership
         before = self._kept
-        self._kept = {channel: list(before.get(channel, ())) for channel in channels(standing)}
+        self._kept = {channel: list(before.get(channel, ())) for channel in channels(membership)}
         last_ids = {channel: kept[-1].line_id if kept else "" for channel, kept in self._kept.items()}
         for line in await lines.Lines(self._store).read(room.name, last_ids):
             self._kept[line.channel].append(line)
@@ -84,7 +84,7 @@ class Feed:
             line
             for kept in self._kept.values()
             for line in kept
-            if _is_shown(standing, line, profiles.get(line.player.player_id), blocks)
+            if _is_shown(membership, line, profiles.get(line.player.player_id), blocks)
         ]
         present = [*seated, *(line.player.player_id for line in shown)]
         handles = _handles(each for each in map(profiles.get, present) if each and not each.banned)

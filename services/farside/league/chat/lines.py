@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections.abc import Mapping
 
-from farside.league.core.bell import ring
 from farside.league.core.keys import PREFIX
+from farside.league.core.pubsub import publish
 from farside.store.connection import Script, Store
 from farside.v1 import chat_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -53,7 +53,7 @@ class Lines:
             _SAY,
             [_stream(room, channel), _spoken_in(player_id), said],
             *(player_id, text, LINES_KEPT, KEPT_S, REQUEST_KEPT_S, role),
-            *ring(topic(room, channel)),
+            *publish(topic(room, channel)),
         )
         return _line(channel, entry_id, player_id, text, role)
 

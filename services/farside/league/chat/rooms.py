@@ -32,7 +32,7 @@ class Room(NamedTuple):
     """For a match that has ended, how long that stays a secret."""
 
 
-class Standing(NamedTuple):
+class Membership(NamedTuple):
     """How one reader stands in a room."""
 
     room: Room
@@ -78,7 +78,7 @@ class Rooms:
             left_ms,
         )
 
-    async def standing(self, me: str, named: NamesRoom) -> Standing:
+    async def membership(self, me: str, named: NamesRoom) -> Membership:
         room = await self.find(named)
         profile = (await self._league.players.profiles([me])).get(me) if me else None
         reader = Reader()
@@ -103,7 +103,7 @@ class Rooms:
             why = "You have been muted in this chat."
         if why and (allowed.writes or allowed.open_to_guests):
             allowed = Access(allowed.reads, silenced=why)
-        return Standing(room, reader, allowed, ordered)
+        return Membership(room, reader, allowed, ordered)
 
     async def give(self, room: Room, order: Order) -> None:
         await self.orders.change(room.name, lambda now: [] if orders.evolve(now, order) == now else [order])

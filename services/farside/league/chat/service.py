@@ -8,7 +8,7 @@ from typing import cast, get_args
 from farside.league.chat import lines, orders
 from farside.league.chat.feed import Feed, channels
 from farside.league.chat.orders import Order
-from farside.league.chat.rooms import Room, Rooms, Standing
+from farside.league.chat.rooms import Membership, Room, Rooms
 from farside.league.context import League
 from farside.league.core.rates import Rate
 from farside.league.players import derived
@@ -30,7 +30,7 @@ UPDATE_EVERY_S_MIN = 0.1
 
 def install(league: League) -> dict[str, Handler]:
     chat = Chat(league)
-    league.erasers.append(chat.lines.erase)
+    league.on_delete.append(chat.lines.erase)
     league.rebuilders.append(chat.rooms.orders.rebuild)
     return {
         "SendChat": chat.send,
@@ -51,7 +51,7 @@ class Chat:
     async def send(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
         me, text = caller.signed_in(), clean_line(request.text, "A line", LINE_CHARACTERS_MAX)
         check_request_id(request.request_id)
-        room, _, allowed, _ = await self.rooms.standing(me, request)
+        room, _, allowed, _ = await self.rooms.membership(me, request)
         if not allowed.writes:
             raise Refusal("forbidden", allowed.silenced)
         await self._burst.take(me)
@@ -62,33 +62,33 @@ class Chat:
         return line
 
     async def get(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
-        return await Feed(self._league.store).news(await self.rooms.standing(caller.player_id, request))
+        return await Feed(self._league.store).news(await self.rooms.membership(caller.player_id, request))
 
     async def watch(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
         feed, told = Feed(self._league.store), None
         topics: set[str] = set()
         while True:
-            with self._league.bell.listening(*topics) as listener:
+            with self._league.pubsub.listening(*topics) as listener:
                 while True:
-                    standing = await self.rooms.standing(caller.player_id, request)
-                    chat = await feed.news(standing)
+                    membership = await self.rooms.membership(caller.player_id, request)
+                    chat = await feed.news(membership)
                     state = (chat.silenced, chat.audience, chat.moderates, chat.off, list(chat.muted))
                     if chat.lines or chat.removed or chat.changed or state != told:
                         told = state
                         yield chat
                         await asyncio.sleep(UPDATE_EVERY_S_MIN)
-                    if (wanted := self._topics(standing, feed)) != topics:
+                    if (wanted := self._topics(membership, feed)) != topics:
                         topics = wanted
                         break
-                    left_s = standing.room.delay_left_ms / 1000 or REVIEW_S
-                    await listener.rung(max(REVIEW_S_MIN, min(REVIEW_S, left_s)))
+                    left_s = membership.room.delay_left_ms / 1000 or REVIEW_S
+                    await listener.notified(max(REVIEW_S_MIN, min(REVIEW_S, left_s)))
 
-    def _topics(self, standing: Standing, feed: Feed) -> set[str]:
-        room = standing.room
+    def _topics(self, membership: Membership, feed: Feed) -> set[str]:
+        room = membership.room
         return {
             *map(self.rooms.orders.topic, room.governed_by),
-            *(lines.topic(room.name, each) for each in channels(standing)),
-            *map(derived.topic, {standing.reader.player_id, *feed.writers}),
+            *(lines.topic(room.name, each) for each in channels(membership)),
+            *map(derived.topic, {membership.reader.player_id, *feed.writers}),
         }
 
     async def moderate(self, caller: Caller, request: pb.ModerateChatRequest) -> pb.ModerateChatResponse:

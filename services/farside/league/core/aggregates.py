@@ -8,10 +8,10 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from farside.league.core.bell import ring
-from farside.league.core.crowds import Crowds
+from farside.league.core.batcher import Batcher
 from farside.league.core.keys import NO_LEASE, PREFIX
-from farside.runtime.memo import Memo
+from farside.league.core.pubsub import publish
+from farside.runtime.cache import BoundedCache
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import unavailable
 from farside.store import streams
@@ -42,17 +42,17 @@ class Aggregates(Generic[S, E]):
         derive: Callable[[S, Sequence[E]], Sequence[Command]] = lambda _state, _events: (),
         *,
         cached_max: int = 1_000,
-        rings: bool = True,
+        messages: bool = True,
     ) -> None:
         self._store = store
         self._kind = kind
         self._decode = msgspec.json.Decoder(event_type).decode
         self._blank, self._evolve, self._derive = blank, evolve, derive
-        self._rings = rings
+        self._rings = messages
         self._appender = Appender(store)
-        self._cached: Memo[str, tuple[int, S]] = Memo(cached_max)
+        self._cached: BoundedCache[str, tuple[int, S]] = BoundedCache(cached_max)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._readers: Crowds[None, S] = Crowds(self._read_for)
+        self._readers: Batcher[None, S] = Batcher(self._read_for)
         self.index = f"{PREFIX}index:{kind}"
         """Every id, scored by when its stream began."""
 
@@ -153,7 +153,7 @@ class Aggregates(Generic[S, E]):
         commands: list[Command] = [] if version else [("ZADD", self.index, now_ms(), aggregate_id)]
         commands += self._derive(state, events)
         if self._rings:
-            commands.append(ring(self.topic(aggregate_id)))
+            commands.append(publish(self.topic(aggregate_id)))
         if erase:
             # The version stays, so that every instance's cache still finds the last event.
             packed = streams.pack(records * (version + 1))

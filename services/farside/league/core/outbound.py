@@ -35,7 +35,7 @@ _ENQUEUE = Script("enqueue")
 _CLAIM = Script("claim", flags="allow-oom")
 
 
-class _Parcel(msgspec.Struct):
+class _Delivery(msgspec.Struct):
     url: str
     body: bytes
     content_type: str
@@ -104,7 +104,7 @@ class Outbound:
             _ENQUEUE,
             [QUEUE, PREFIX + name, f"{PREFIX}seen:{name}", f"{PREFIX}count:{_digest(url)}"],
             name,
-            msgspec.json.encode(_Parcel(url, body, content_type, secret)),
+            msgspec.json.encode(_Delivery(url, body, content_type, secret)),
             *(now_ms(), KEPT_S, ID_KEPT_S, QUEUED_MAX, PER_URL_AN_HOUR_MAX),
         )
         if not queued:
@@ -121,42 +121,42 @@ class Outbound:
             if stored is None:
                 await self._store.call("ZREM", QUEUE, name)
                 continue
-            parcel = msgspec.json.decode(stored, type=_Parcel)
-            if self._sending[parcel.url] >= SENDING_PER_URL_MAX:
+            delivery = msgspec.json.decode(stored, type=_Delivery)
+            if self._sending[delivery.url] >= SENDING_PER_URL_MAX:
                 # One slow receiver must not take every place.
                 await self._store.call("ZADD", QUEUE, "XX", now + 200, name)
             else:
-                self._sending[parcel.url] += 1
-                spawn(self._send(name, parcel))
+                self._sending[delivery.url] += 1
+                spawn(self._send(name, delivery))
 
     async def close(self) -> None:
         await self._session.close()
 
-    async def _send(self, name: str, parcel: _Parcel) -> None:
+    async def _send(self, name: str, delivery: _Delivery) -> None:
         try:
-            outcome = await self._attempt(name, parcel)
+            outcome = await self._attempt(name, delivery)
         finally:
-            self._sending -= Counter([parcel.url])
-        if outcome == "retried" and parcel.attempts == len(RETRY_AFTER_S):
+            self._sending -= Counter([delivery.url])
+        if outcome == "retried" and delivery.attempts == len(RETRY_AFTER_S):
             outcome = "abandoned"
         metrics.DELIVERIES.labels(outcome).inc()
         with suppress(Refusal):
             if outcome == "retried":
-                due_ms = now_ms() + 1000 * RETRY_AFTER_S[parcel.attempts]
-                parcel.attempts += 1
-                again = ("SET", PREFIX + name, msgspec.json.encode(parcel), "XX", "KEEPTTL")
+                due_ms = now_ms() + 1000 * RETRY_AFTER_S[delivery.attempts]
+                delivery.attempts += 1
+                again = ("SET", PREFIX + name, msgspec.json.encode(delivery), "XX", "KEEPTTL")
                 await streams.atomically(self._store, PREFIX, [again, ("ZADD", QUEUE, "XX", due_ms, name)])
             else:
                 await streams.atomically(self._store, PREFIX, [("DEL", PREFIX + name), ("ZREM", QUEUE, name)])
 
-    async def _attempt(self, name: str, parcel: _Parcel) -> str:
-        headers = {"Content-Type": parcel.content_type, "Farside-Delivery": name}
-        if parcel.secret:
-            headers["Farside-Signature"] = signature(parcel.secret, now_ms() // 1000, parcel.body)
+    async def _attempt(self, name: str, delivery: _Delivery) -> str:
+        headers = {"Content-Type": delivery.content_type, "Farside-Delivery": name}
+        if delivery.secret:
+            headers["Farside-Signature"] = signature(delivery.secret, now_ms() // 1000, delivery.body)
         try:
-            url = addresses.checked_url(parcel.url, self._allowed)
+            url = addresses.checked_url(delivery.url, self._allowed)
             async with self._session.post(
-                url, data=parcel.body, headers=headers, allow_redirects=False
+                url, data=delivery.body, headers=headers, allow_redirects=False
             ) as answer:
                 status = answer.status
         except (Refusal, ValueError):

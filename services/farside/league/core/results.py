@@ -7,8 +7,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from farside.league.core.bell import Bell, ring
 from farside.league.core.keys import NO_LEASE, PREFIX
+from farside.league.core.pubsub import PubSub, publish
 from farside.outcomes import Ruling
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
@@ -144,9 +144,9 @@ def _derived(record: Record, position: int) -> list[Command]:
 class Results:
     """A record's position counts from 1."""
 
-    def __init__(self, store: Store, bell: Bell) -> None:
+    def __init__(self, store: Store, listener: PubSub) -> None:
         self._store = store
-        self._bell = bell
+        self._pubsub = listener
 
     async def rule(self, *rulings: Ruled | TieBroken) -> None:
         """On return, the matches show them."""
@@ -185,7 +185,7 @@ class Results:
 
     async def follow(self, after: int = 0) -> AsyncIterator[tuple[int, list[Record]]]:
         """Batches for ever, each with the position of its last record. It sits out the store's absence."""
-        with self._bell.listening(TOPIC) as listener:
+        with self._pubsub.listening(TOPIC) as listener:
             while True:
                 records: list[Record] = []
                 with suppress(Refusal):
@@ -194,7 +194,7 @@ class Results:
                     after += len(records)
                     yield after, records
                 else:
-                    await listener.rung(5)
+                    await listener.notified(5)
 
     async def consume(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
         """Gives `take` every record that it hasn't had, by a cursor that all instances share. For `every`.
@@ -207,11 +207,11 @@ class Results:
 
     async def consume_next(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
         """`consume`, and then wait for more to come."""
-        with self._bell.listening(TOPIC) as listener:
+        with self._pubsub.listening(TOPIC) as listener:
             try:
                 await self.consume(name, take)
             finally:
-                await listener.rung(1)
+                await listener.notified(1)
 
     async def of_matches(self, match_ids: Sequence[str]) -> dict[str, Finished]:
         """The match service's own result of each of these that has one."""
@@ -283,7 +283,7 @@ class Results:
             encoded = [msgspec.json.encode(record) for record in new]
             for each in encoded:
                 _read_record(each)
-            append = Append(NO_LEASE, "", RESULTS, version, encoded, [*commands, ring(TOPIC)])
+            append = Append(NO_LEASE, "", RESULTS, version, encoded, [*commands, publish(TOPIC)])
             (refusal,) = await streams.append(self._store, [append])
             if refusal is None:
                 return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farside.runtime.memo import Memo
+from farside.runtime.cache import BoundedCache
 
 ARRIVALS_FADE_S = 30
 ARRIVAL_QUEUES_MAX = 10_000
@@ -104,7 +104,7 @@ class Lobby:
         self.held_by: Counter[str] = Counter()
         self.stirred: set[Kind] = set()
         """Queues that have gained a ticket. Whoever matches them empties this."""
-        self._arrivals: Memo[Kind, tuple[float, int]] = Memo(ARRIVAL_QUEUES_MAX)
+        self._arrivals: BoundedCache[Kind, tuple[float, int]] = BoundedCache(ARRIVAL_QUEUES_MAX)
 
     def arrivals_per_s(self, kind: Kind, now_ms: int) -> float:
         """A fading average."""

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from farside.league import metrics
 from farside.league.context import League
-from farside.league.core.bell import Listener
+from farside.league.core.pubsub import Listener
 from farside.league.matchmaking import matcher
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
@@ -102,7 +102,7 @@ class Matchmaker:
             self._creator.start_batches()
             await self._journal.trim()
             if not self._asks and not self.lobby.stirred:
-                await self._work.rung(IDLE_S if self.lobby.tickets else EMPTY_IDLE_S)
+                await self._work.notified(IDLE_S if self.lobby.tickets else EMPTY_IDLE_S)
         except Exception:
             self.presence.listening_since_ms = now_ms()
             asks, self._asks = self._asks, []

@@ -12,9 +12,9 @@ from farside.league.matchmaking.lobby import Ended, Kind, Ticket
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
 from farside.league.ratings.ledger import RATING_AT_START
 from farside.league.relay import Handler
+from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id
-from farside.runtime.memo import Memo
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.v1 import matchmaking_pb2 as pb
@@ -33,7 +33,7 @@ def install(league: League) -> dict[str, Handler]:
     league.every(0, matchmaker.step, "match tickets")
     metrics.TICKETS_WAITING.set_function(lambda: len(matchmaker.lobby.tickets))
     tickets = Tickets(league, matchmaker)
-    league.ousters.append(tickets.cancel_all)
+    league.on_ban.append(tickets.cancel_all)
     return {
         "CreateTicket": tickets.create,
         "GetTicket": tickets.get,
@@ -78,7 +78,7 @@ class Tickets:
     def __init__(self, league: League, matchmaker: Matchmaker) -> None:
         self._league = league
         self._matchmaker = matchmaker
-        self._checks: Memo[Kind, asyncio.Task[Refusal | str]] = Memo(CHECKED_KINDS_MAX)
+        self._checks: BoundedCache[Kind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
 
     async def create(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()

@@ -45,7 +45,7 @@ class Deletion:
 
     async def _erase(self, player_id: str) -> None:
         store = self._league.store
-        for erase in (*self._league.ousters, *self._league.erasers):
+        for erase in (*self._league.on_ban, *self._league.on_delete):
             await erase(player_id)
         await store.calls([("INCR", TO_SCRUB), ("SREM", derived.TO_ERASE, player_id)])
 

@@ -5,8 +5,8 @@ from functools import reduce
 
 import msgspec
 
-from farside.league.core.bell import ring
 from farside.league.core.keys import PREFIX
+from farside.league.core.pubsub import publish
 from farside.league.players.model import Event, Player, evolve
 from farside.store.connection import Command
 from farside.store.players import (
@@ -75,7 +75,7 @@ def derive(before: Player, events: Sequence[Event]) -> list[Command]:
             else ("HSET", BLOCKS, player_id, msgspec.json.encode(after.blocks))
         )
     if old and (new != old or after.blocks != before.blocks):
-        commands.append(ring(topic(player_id)))
+        commands.append(publish(topic(player_id)))
 
     had, has = _token_owners(before), _token_owners(after)
     commands += [("HDEL", TOKENS, token) for token in had if token not in has]

@@ -90,7 +90,7 @@ class Players:
             model.evolve,
             derived.derive,
             cached_max=CACHED_PLAYERS_MAX,
-            rings=False,
+            messages=False,
         )
 
     # Reading.

@@ -85,8 +85,8 @@ class Moderation:
             await self._apply(bot.player_id, ban, banned=ban.banned)
         # They can no longer play, so no table must wait for them.
         for each in (profile, *bots) if ban.banned else ():
-            for oust in self._league.ousters:
-                await oust(each.player_id)
+            for on_ban in self._league.on_ban:
+                await on_ban(each.player_id)
         return banned
 
     async def mute(self, caller: Caller, who: str, reason: str, *, lift: bool = False) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from farside.league.context import League
-from farside.league.core.bell import ring
 from farside.league.core.keys import PREFIX
+from farside.league.core.pubsub import publish
 from farside.runtime.callers import Caller
 from farside.store import streams
 from farside.store.connection import Store
@@ -18,16 +18,16 @@ TOPIC = "names"
 
 async def announce(store: Store, player_id: str) -> None:
     added = ("XADD", RENAMED, "MAXLEN", RENAMED_KEPT, "*", "player", player_id)
-    await streams.atomically(store, PREFIX, [added, ring(TOPIC)])
+    await streams.atomically(store, PREFIX, [added, publish(TOPIC)])
 
 
 async def watch(league: League, _caller: Caller, _: pb.WatchNamesRequest) -> AsyncIterator[pb.Names]:
-    with league.bell.listening(TOPIC) as listener:
+    with league.pubsub.listening(TOPIC) as listener:
         newest = await league.store.call("XREVRANGE", RENAMED, "+", "-", "COUNT", 1)
         last = newest[0][0] if newest else b"0-0"
         yield pb.Names()
         while True:
-            await listener.rung()
+            await listener.notified()
             if entries := await league.store.call("XRANGE", RENAMED, b"(" + last, "+"):
                 last = entries[-1][0]
                 news = pb.Names(players=[Player(player_id=fields[1].decode()) for _, fields in entries])

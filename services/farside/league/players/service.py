@@ -19,7 +19,7 @@ def install(league: League) -> dict[str, Handler]:
     league.every(1.0, deletion.erase_traces, "erase deleted players' traces")
     league.every(10.0, deletion.scrub_disk, "take deleted players off the store's disk")
     for_admins = Moderation(league).handlers() | Holds(league).handlers()
-    league.erasers.append(partial(names.announce, league.store))
+    league.on_delete.append(partial(names.announce, league.store))
     return {
         **accounts.handlers(),
         **for_admins,

@@ -10,7 +10,7 @@ from farside.league.context import League
 from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
-from farside.runtime import wire
+from farside.runtime import proto_json
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_limit
 from farside.runtime.process import now_ms
@@ -146,7 +146,7 @@ class Ratings:
 
     async def high_scores(self, _: Caller, request: pb.ListHighScoresRequest) -> pb.ListHighScoresResponse:
         await self._league.game(request.game)
-        wanted = wire.parse_json(request.options or "{}", "options")
+        wanted = proto_json.parse_json(request.options or "{}", "options")
         if not isinstance(wanted, dict):
             raise Refusal("bad_request", "options must be a JSON object.")
         await self.catch_up()

@@ -29,7 +29,7 @@ ACTIONS = ("dismiss", "remove_line", "mute_in_room", "mute_everywhere", "ban", "
 
 def install(league: League) -> dict[str, Handler]:
     reports = Reports(league)
-    league.erasers.append(reports.queue.erase)
+    league.on_delete.append(reports.queue.erase)
     league.every(TRIM_EVERY_S, reports.queue.trim, "drop old reports")
     return {"CreateReport": reports.create, "ListReports": reports.list_reports, "CloseReport": reports.close}
 
@@ -49,7 +49,7 @@ class Reports:
         me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
         lines = []
         if request.match_id or request.event_id or request.line_id:
-            standing = await self._chat.rooms.standing(me, request)
+            standing = await self._chat.rooms.membership(me, request)
             kept = await self._chat.lines.read(standing.room.name, dict.fromkeys(channels(standing), ""))
             lines = [line for line in kept if may_read(standing, line)]
         if request.line_id:

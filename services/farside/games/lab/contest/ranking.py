@@ -22,7 +22,7 @@ class Played(Struct, frozen=True):
     forfeits: dict[Seat, str]
 
 
-class Standing(Struct, frozen=True):
+class BotScore(Struct, frozen=True):
     rank: int
     bot: str
     points: Rate | None
@@ -60,7 +60,7 @@ def points_of(match: Played, seat: Seat) -> float:
     return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals) if rivals else 1
 
 
-def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[Standing]:
+def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[BotScore]:
     """By points, and then by mean score. Bots that didn't load share the last place."""
     sittings: dict[str, list[tuple[Played, Seat]]] = defaultdict(list)
     for match in matches:
@@ -73,12 +73,12 @@ def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[St
         )
         for own in sittings.values()
     ]
-    rows = [Standing(len(sittings) + 1, bot, None, problem=why) for bot, why in unloaded.items()]
+    rows = [BotScore(len(sittings) + 1, bot, None, problem=why) for bot, why in unloaded.items()]
     for (bot, own), (points, score), rank in zip(sittings.items(), merits, ranks_by(merits), strict=True):
         faults = [match.forfeits[seat] for match, seat in own if seat in match.forfeits]
         wins = sum(points_of(*each) == 1 for each in own)
         rate = wilson(points * len(own), len(own))
         rows.append(
-            Standing(rank, bot, rate, len(own), wins, len(faults), round(score, 2), "".join(faults[:1]))
+            BotScore(rank, bot, rate, len(own), wins, len(faults), round(score, 2), "".join(faults[:1]))
         )
     return sorted(rows, key=lambda row: (row.rank, row.bot))

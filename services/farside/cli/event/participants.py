@@ -1,0 +1,216 @@
+"""The director's commands about who plays."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from farside.cli.connection import Connection
+from farside.cli.event import printing
+from farside.cli.event.asking import ASKING, agreed
+from farside.cli.event.shared import NUMBER, desk_command, entrant_named
+from farside.cli.options import json_flag
+from farside.cli.terminal.columns import say_columns
+from farside.cli.terminal.text import say, say_json, warn
+from farside.client.events.results import JoinLink
+from farside.league.sheets import FILE_BYTES_MAX, write_csv
+from farside.runtime.sanitize import one_line
+
+_who = click.argument("who")
+_player = click.option("--player", "player_id", default="", metavar="ID", help="A player's id, or bot:NAME.")
+_guest = click.option("--guest", default="", metavar="NAME", help="A new guest, who gets a personal link.")
+
+
+@desk_command(
+    "import",
+    click.argument("file", type=click.File("rb")),
+    click.option("--yes", is_flag=True, help="Import it without asking."),
+    click.option(
+        "--links",
+        "links_path",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Also save the links as CSV.",
+    ),
+    click.option(
+        "--name-column", "name_columns", multiple=True, metavar="COLUMN", help="A heading, letter or number."
+    ),
+    click.option("--rating-column", metavar="COLUMN", help="The same, or 'none'."),
+    click.option("--sheet", help="The sheet of a workbook to read."),
+    click.option("--encoding", help="The encoding of a text file, such as cp1251."),
+    json_flag,
+)
+async def import_roster(
+    connection: Connection,
+    event_id: str,
+    file: BinaryIO,
+    yes: bool,
+    links_path: Path | None,
+    reason: str,
+    seen: str,
+    as_json: bool,
+    **columns: Any,
+) -> None:
+    """Preview a roster, then enter all of it or none.
+
+    FILE is CSV, a list of names, .xlsx, .xls or .ods. Give - to paste a list.
+    """
+    data = file.read(FILE_BYTES_MAX + 1)
+    if not data.strip():
+        raise click.ClickException("The file is empty.")
+    preview = await connection.client.preview_roster(event_id, data, **columns)
+    if not as_json:
+        rows = [
+            (str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in preview.players
+        ]
+        say_columns([("Row", "Name", "Rating"), *rows], left={1})
+        say(one_line(preview.layout))
+    for warning in preview.warnings:
+        warn(one_line(f"Warning: {warning}"))
+    if preview.faults:
+        raise click.ClickException("\n".join(["Nothing was imported.", *map(one_line, preview.faults)]))
+    if not yes and (
+        as_json or not sys.stdin.isatty() or not click.confirm(f"Enter these {len(preview.players)}?")
+    ):
+        warn("Nothing was imported. Give --yes to import it.")
+        if as_json:
+            say_json(preview)
+        return
+    links = await connection.client.import_roster(event_id, preview.players, reason=reason, seen=seen)
+    if as_json:
+        say_json(links)
+    else:
+        printing.say_links(connection, links)
+    if links_path:
+        _save_links(connection, links, links_path)
+
+
+def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> None:
+    rows = [(link.entrant.player.name, printing.link_address(connection, link)) for link in links]
+    try:
+        # Each link signs its holder in, so the file is private.
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(write_csv([("name", "link"), *rows]))
+    except OSError as error:
+        raise click.ClickException(
+            f"They are imported, but {path} can't be written: {error.strerror}."
+        ) from None
+
+
+@desk_command(
+    "add",
+    _player,
+    _guest,
+    click.option("--rating", type=float, help="To seed them by."),
+    click.option("--count", type=NUMBER, default=1, metavar="N", help="How many of a hosted bot."),
+)
+async def add(connection: Connection, event_id: str, player_id: str, guest: str, **more: Any) -> None:
+    """Enter someone: past the cap, late, or back after leaving."""
+    printing.say_links(
+        connection, await connection.client.add_entrant(event_id, player_id, name=guest, **more)
+    )
+
+
+@desk_command("substitute", _who, _player, _guest)
+async def substitute(
+    connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str, seen: str
+) -> None:
+    """Give WHO's place and results to someone else."""
+    entrant = await entrant_named(connection, event_id, who)
+    link = await connection.client.substitute_entrant(
+        event_id, entrant, player_id, name=guest, reason=reason, seen=seen
+    )
+    printing.say_links(connection, [link])
+
+
+@desk_command("link", _who)
+async def link(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
+    """Give a guest a new personal link, and end their old one."""
+    entrant = await entrant_named(connection, event_id, who)
+    printing.say_links(
+        connection, [await connection.client.reissue_link(event_id, entrant, reason=reason, seen=seen)]
+    )
+
+
+@desk_command(
+    "answer",
+    click.argument("player_id", metavar="ID"),
+    click.argument("verdict", type=click.Choice(["grant", "refuse"])),
+)
+async def answer(connection: Connection, event_id: str, player_id: str, verdict: str, **more: Any) -> None:
+    """Answer a player who asks for their place. `show` lists them."""
+    client = connection.client
+    claims = [
+        each for each in (await client.get_event(event_id)).claims if each.player.player_id == player_id
+    ]
+    if not claims:
+        raise click.ClickException(one_line(f"{player_id[:40]!r} isn't asking for a place."))
+    entrant = claims[0].entrant.entrant
+    printing.say_done(
+        await client.answer_claim(event_id, entrant, player_id, grant=verdict == "grant", **more)
+    )
+
+
+@desk_command("present", _who)
+async def present(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
+    """Check WHO in, or take their seat for them."""
+    entrant = await entrant_named(connection, event_id, who)
+    printing.say_done(await connection.client.mark_present(event_id, entrant, reason=reason, seen=seen))
+
+
+@desk_command(
+    "withdraw", _who, click.option("--disqualify", is_flag=True, help="Take away their place too."), *ASKING
+)
+async def withdraw(
+    connection: Connection,
+    event_id: str,
+    who: str,
+    disqualify: bool,
+    asking: str | None,
+    reason: str,
+    seen: str,
+) -> None:
+    """Take WHO out. Their results stand."""
+    entrant = await entrant_named(connection, event_id, who)
+    if await agreed(
+        connection, event_id, asking, "withdraw_entrant", entrant=entrant, disqualify=disqualify, seen=seen
+    ):
+        printing.say_done(
+            await connection.client.withdraw_entrant(
+                event_id, entrant, disqualify=disqualify, reason=reason, seen=seen
+            )
+        )
+
+
+@desk_command(
+    "bye",
+    _who,
+    click.option("--round", "number", type=NUMBER, default=0, metavar="N", help="0 is the next."),
+    click.option(
+        "--worth", type=click.Choice(["half", "zero", "none"]), default="half", help="none takes it back."
+    ),
+)
+async def bye(
+    connection: Connection, event_id: str, who: str, number: int, worth: str, reason: str, seen: str
+) -> None:
+    """Let WHO sit out a round."""
+    entrant = await entrant_named(connection, event_id, who)
+    printing.say_done(
+        await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason, seen=seen)
+    )
+
+
+@desk_command("directors", click.argument("player_ids", nargs=-1, required=True, metavar="ID..."))
+async def directors(
+    connection: Connection, event_id: str, player_ids: tuple[str, ...], reason: str, seen: str
+) -> None:
+    """Name the directors by player id. 'me' is you."""
+    me = await connection.sign_in()
+    named = [me if each == "me" else each for each in player_ids]
+    printing.say_event(
+        connection, await connection.client.set_directors(event_id, named, reason=reason, seen=seen)
+    )
+
+
+COMMANDS = [import_roster, add, substitute, link, answer, present, withdraw, bye, directors]

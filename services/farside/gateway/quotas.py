@@ -1,0 +1,185 @@
+"""Who a client is, and how much it may still do. Each gateway counts for itself.
+
+A club shares one address, so an address may do far more than a player. docs/limits.md has the table.
+"""
+
+import ipaddress
+import math
+from collections.abc import Sequence
+from time import monotonic
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from farside.gateway import metrics
+from farside.runtime.cache import BoundedCache
+from farside.runtime.networks import Address, is_among, read_address, read_networks
+from farside.runtime.refusals import Refusal
+from farside.runtime.settings import Settings
+
+REQUESTS_A_SECOND_PER_PLAYER_MAX = 200
+REQUESTS_A_SECOND_PER_ADDRESS_MAX = 2_000
+BURST_S = 10
+"""A client that has been quiet may spend this many seconds' worth of requests at once."""
+GUESTS_AN_HOUR_PER_ADDRESS_MAX = 2_000
+ENTRANTS_AN_HOUR_PER_ADDRESS_MAX = 10_000
+MATCHES_AN_HOUR_PER_ADDRESS_MAX = 20_000
+CONNECTIONS_PER_ADDRESS_MAX = 5_000
+STREAMS_PER_ADDRESS_MAX = 10_000
+REMEMBERED_CLIENTS_MAX = 100_000
+IPV6_CLIENT_BITS = 64
+"""One subscriber gets at least a whole network of this size."""
+
+FORWARDED_FOR = "x-forwarded-for"
+FORWARDING_HEADERS = (FORWARDED_FOR, "forwarded", "x-real-ip")
+
+
+def over_limit(limit: str, message: str, code: str = "too_many") -> Refusal:
+    metrics.LIMITED[limit].inc()
+    return Refusal(code, message)
+
+
+def scaled(most: int, scale: float) -> int:
+    return max(1, round(most * scale))
+
+
+class Allowance:
+    """`most` at once, growing back evenly over `period_s`. It keeps only the time when it is whole again."""
+
+    __slots__ = ("_each_s", "_period_s", "_whole_at")
+
+    def __init__(self, most: int, period_s: float) -> None:
+        self._each_s, self._period_s, self._whole_at = period_s / most, period_s, 0.0
+
+    def take(self, now: float, count: int = 1) -> float:
+        """0 if it is granted, or else the seconds until it would be."""
+        owed_s = (self._whole_at - now if self._whole_at > now else 0.0) + count * self._each_s
+        if owed_s > self._period_s + self._each_s / 1000:
+            return owed_s - self._period_s
+        self._whole_at = now + owed_s
+        return 0.0
+
+
+class Count:
+    """Things that are held open, up to a limit."""
+
+    __slots__ = ("_held", "_most", "_what")
+
+    def __init__(self, what: str, most: int) -> None:
+        self._what, self._most, self._held = what, most, 0
+
+    def hold(self) -> None:
+        if self._held >= self._most:
+            raise over_limit(self._what, f"One address may have at most {self._most} {self._what} open.")
+        self._held += 1
+
+    def release(self) -> None:
+        self._held -= 1
+
+
+class _Hourly(NamedTuple):
+    limit: str
+    most: int
+
+
+_GUESTS = _Hourly("guests", GUESTS_AN_HOUR_PER_ADDRESS_MAX)
+_ENTRANTS = _Hourly("entrants", ENTRANTS_AN_HOUR_PER_ADDRESS_MAX)
+_MATCHES = _Hourly("matches", MATCHES_AN_HOUR_PER_ADDRESS_MAX)
+# Calls that leave something in the store for ever.
+_MAKES = {
+    **dict.fromkeys(("CreateGuest", "Register", "CreateBot"), _GUESTS),
+    **dict.fromkeys(("ImportRoster", "AddEntrant", "SubstituteEntrant", "CreateEvent"), _ENTRANTS),
+    **dict.fromkeys(("CreateMatch", "Rematch", "CreateTicket"), _MATCHES),
+}
+
+
+class ClientQuota:
+    """One address that is subject to limits."""
+
+    def __init__(self, address: str, scale: float, players: BoundedCache[str, Allowance]) -> None:
+        self.address = address
+        self.connections = Count("connections", scaled(CONNECTIONS_PER_ADDRESS_MAX, scale))
+        self.streams = Count("streams", scaled(STREAMS_PER_ADDRESS_MAX, scale))
+        self._scale = scale
+        self._players = players
+        self._requests = Allowance(scaled(REQUESTS_A_SECOND_PER_ADDRESS_MAX * BURST_S, scale), BURST_S)
+        self._hourly: dict[_Hourly, Allowance] = {}
+
+    def request(self, player_id: str | None) -> None:
+        """A player's own share goes first, so that one runaway script can't use up their club's."""
+        now = monotonic()
+        if player_id:
+            if (own := self._players.get(player_id)) is None:
+                own = Allowance(scaled(REQUESTS_A_SECOND_PER_PLAYER_MAX * BURST_S, self._scale), BURST_S)
+                self._players.put(player_id, own)
+            if own.take(now):
+                raise over_limit("requests", "You are sending too fast. Try again in a moment.", "slow_down")
+        if self._requests.take(now):
+            raise over_limit("requests", "Your address sends too fast. Try again in a moment.", "slow_down")
+
+    def make(self, call: str, request: Any) -> None:
+        if (hourly := _MAKES.get(call)) is None:
+            return
+        most = scaled(hourly.most, self._scale)
+        count = len(request.players) if call == "ImportRoster" else getattr(request, "count", 1)
+        allowance = self._hourly.setdefault(hourly, Allowance(most, 3600))
+        # What is too large ever to be granted takes all there is, and is left to its own call's limits.
+        if wait_s := allowance.take(monotonic(), min(max(1, count), most)):
+            raise over_limit(
+                hourly.limit,
+                f"One address may make at most {most} {hourly.limit} an hour. "
+                f"Try again in {math.ceil(wait_s)} s.",
+            )
+
+
+class _Peer(NamedTuple):
+    address: Address | None
+    is_proxy: bool
+    is_unlimited: bool
+
+
+class Quotas:
+    def __init__(self, settings: Settings) -> None:
+        self._scale = settings.limit_scale
+        self._proxies = read_networks(settings.trusted_proxies)
+        self._unlimited = read_networks(settings.unlimited_networks)
+        self._peers: BoundedCache[str, _Peer] = BoundedCache(REMEMBERED_CLIENTS_MAX)
+        self._players: BoundedCache[str, Allowance] = BoundedCache(REMEMBERED_CLIENTS_MAX)
+        # A client is kept while it has anything open, and after that for as long as it is recent.
+        self._quotas: WeakValueDictionary[Address | None, ClientQuota] = WeakValueDictionary()
+        self._recent: BoundedCache[Address | None, ClientQuota] = BoundedCache(REMEMBERED_CLIENTS_MAX)
+
+    def at(self, peer: str) -> ClientQuota | None:
+        """Whose a new connection is. None if that is free of limits, or a proxy's and so not known yet."""
+        found = self._peer(peer)
+        return None if found.is_proxy or found.is_unlimited else self._client(found.address)
+
+    def asking(self, peer: str, forwarded_for: Sequence[str] | None) -> ClientQuota | None:
+        """None for one free of limits. `forwarded_for` is None if it forwards for nobody."""
+        found = self._peer(peer)
+        if forwarded_for is None:
+            return None if found.is_unlimited else self._client(found.address)
+        # Each proxy adds to the right. All that is left of the first stranger is that stranger's own claim.
+        for hop in reversed(",".join(forwarded_for).split(",")):
+            if not found.is_proxy or (nearer := self._peer(hop[-64:])).address is None:
+                break
+            found = nearer
+        return self._client(found.address)
+
+    def _peer(self, text: str) -> _Peer:
+        if (peer := self._peers.get(text)) is None:
+            address = read_address(text)
+            peer = _Peer(address, is_among(address, self._proxies), is_among(address, self._unlimited))
+            self._peers.put(text, peer)
+        return peer
+
+    def _client(self, address: Address | None) -> ClientQuota:
+        if address and address.version == 6 and not address.is_loopback:
+            spare_bits = 128 - IPV6_CLIENT_BITS
+            address = ipaddress.IPv6Address(int(address) >> spare_bits << spare_bits)
+        if (client := self._recent.get(address)) is None:
+            client = self._quotas.get(address) or ClientQuota(
+                str(address or "unknown"), self._scale, self._players
+            )
+            self._quotas[address] = client
+            self._recent.put(address, client)
+        return client

@@ -1,0 +1,130 @@
+"""The API as plain HTTP and JSON."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+
+from aiohttp import web
+from google.protobuf.message import Message
+
+from farside.gateway import metrics
+from farside.gateway.api import REQUEST_BYTES_MAX, Api, Method, Origin, as_json, counted, refusal_json
+from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
+from farside.gateway.transports.queued import QueuedSink
+from farside.runtime import proto_json
+from farside.runtime.refusals import Refusal
+
+KEEPALIVE_S = 15.0
+BODY_SECONDS_MAX = 20.0
+STALL_S_MAX = 30.0
+IDLE_S_MAX = 75.0
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def origin_of(api: Api, request: web.Request) -> Origin:
+    headers = request.headers
+    forwards = any(map(headers.__contains__, FORWARDING_HEADERS))
+    forwarded_for = headers.getall(FORWARDED_FOR, ()) if forwards else None
+    return api.arrive(request.remote or "", headers.get("Authorization"), forwarded_for)
+
+
+def json_response(body: bytes, status: int = 200) -> web.Response:
+    return web.Response(body=body, status=status, content_type="application/json", headers=_HEADERS)
+
+
+@web.middleware
+async def refusals(
+    request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+) -> web.StreamResponse:
+    """Every error leaves in the one shape, the router's too."""
+    try:
+        return await handler(request)
+    except web.HTTPNotFound:
+        refusal = Refusal("not_found", f"There is nothing at {request.path[:100]!r}.")
+    except web.HTTPMethodNotAllowed as error:
+        refusal = Refusal("wrong_method", f"This route takes {' or '.join(sorted(error.allowed_methods))}.")
+    except web.HTTPRequestEntityTooLarge:
+        refusal = Refusal("too_large", f"A request may take at most {request.client_max_size} bytes.")
+    except web.HTTPClientError as error:
+        refusal = Refusal("bad_request", f"{error.reason}.")
+    except web.RequestPayloadError:
+        refusal = Refusal("bad_request", "The body can't be read as its headers describe it.")
+    except web.HTTPException:
+        raise
+    except Exception as error:
+        refusal = counted(error)
+    return json_response(refusal_json(refusal), refusal.http_status)
+
+
+def new_app() -> web.Application:
+    return web.Application(middlewares=[refusals], client_max_size=REQUEST_BYTES_MAX)
+
+
+def add_routes(app: web.Application, api: Api) -> None:
+    for method in api.methods.values():
+        app.router.add_route(
+            method.verb, method.path, partial(_stream if method.streams else _answer, api, method)
+        )
+
+
+async def _body(request: web.Request, bytes_max: int) -> bytes:
+    sized = request if bytes_max == request.client_max_size else request.clone(client_max_size=bytes_max)
+    try:
+        async with asyncio.timeout(BODY_SECONDS_MAX):
+            return await sized.read()
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal("too_large", f"A request may take at most {bytes_max} bytes.") from None
+
+
+async def _read(method: Method, request: web.Request) -> Message:
+    plain = proto_json.from_text(method.request_type, request.query)
+    if request.can_read_body:
+        body = (await _body(request, method.http_bytes_max)).removeprefix(b"\xef\xbb\xbf")
+        if body.strip():
+            sent = proto_json.parse_json(body)
+            if not isinstance(sent, dict):
+                raise Refusal("bad_request", "The body must be a JSON object.")
+            plain |= sent
+    return proto_json.from_plain(
+        method.request_type, plain | proto_json.from_text(method.request_type, request.match_info)
+    )
+
+
+async def _answer(api: Api, method: Method, request: web.Request) -> web.Response:
+    origin = origin_of(api, request)
+    return json_response(as_json(await api.call(method, origin, await _read(method, request))))
+
+
+async def _stream(api: Api, method: Method, request: web.Request) -> web.StreamResponse:
+    sink = QueuedSink()
+    cancel = await api.call(method, origin_of(api, request), await _read(method, request), sink)
+    sink.on_drop = cancel
+    response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "application/x-ndjson"})
+    try:
+        with metrics.CONNECTIONS.labels("http").track_inprogress(), suppress(ConnectionError):
+            await response.prepare(request)
+            more = True
+            while more:
+                line, more = await _next_line(sink)
+                async with asyncio.timeout(STALL_S_MAX):
+                    await response.write(line)
+    except TimeoutError:
+        # A gentle close would wait for ever for a reader that has stalled.
+        sink.drop()
+        if request.transport:
+            request.transport.abort()
+    finally:
+        cancel()
+    return response
+
+
+async def _next_line(sink: QueuedSink) -> tuple[bytes, bool]:
+    try:
+        async with asyncio.timeout(KEEPALIVE_S):
+            item = await sink.next()
+    except TimeoutError:
+        return b"\n", True
+    except Refusal as refusal:
+        return b'{"error":%b}\n' % refusal_json(refusal), False
+    return (b"", False) if item is None else (as_json(item) + b"\n", True)

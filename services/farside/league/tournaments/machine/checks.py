@@ -1,0 +1,252 @@
+"""Fills in the settings' defaults, and refuses with the reason what can't work."""
+
+import zoneinfo
+from collections.abc import Sequence
+from functools import cache
+
+from msgspec.structs import asdict, replace
+
+from farside.league import pairing, standings
+from farside.league.tournaments.machine.scoring import scoring_of
+from farside.league.tournaments.machine.settings import (
+    KNOCKOUTS,
+    GameInfo,
+    LeaguePlan,
+    Settings,
+    StagePlan,
+    Terms,
+)
+from farside.runtime.inputs import clean_line
+from farside.runtime.refusals import Refusal
+
+NAME_CHARACTERS_MAX = 80
+DESCRIPTION_CHARACTERS_MAX = 2_000
+CODE_CHARACTERS_MAX = 40
+ENTRANTS_MAX = pairing.PLAYERS_MAX
+STAGES_MAX = 8
+MATCHES_MAX = 12
+DIVISION_PLAYERS_MAX = 64
+CASTERS_MAX = 8
+DELAY_S_MAX = 3_600
+BOT_PACE_MS_MAX = 10_000
+DAYS_MAX = 365
+SECONDS_MAX = DAYS_MAX * 86_400
+STARTS_MS_MAX = 2**43
+
+FORMAT_NAMES = {
+    "swiss": "Swiss",
+    "round_robin": "Round robin",
+    "double_round_robin": "Double round robin",
+    "rotation": "Rotation",
+    "knockout": "Knockout",
+    "double_elimination": "Double elimination",
+}
+_PAIRED_AS = {
+    "swiss": "swiss",
+    "round_robin": "round-robin",
+    "double_round_robin": "round-robin",
+    "rotation": "tables",
+    "knockout": "knockout",
+    "double_elimination": "double-elimination",
+}
+
+
+def require(holds: object, message: str, code: str = "bad_request") -> None:
+    if not holds:
+        raise Refusal(code, message)
+
+
+def _clean_description(text: str) -> str:
+    most = DESCRIPTION_CHARACTERS_MAX
+    require(len(text) <= most, f"A description has at most {most} characters.")
+    return "\n".join(
+        clean_line(line, "A description", most, optional=True) for line in text.splitlines()
+    ).strip()
+
+
+@cache
+def _zones() -> dict[str, str]:
+    # "localtime" is whatever the host is set to, which a backup doesn't take along.
+    return {name.casefold(): name for name in zoneinfo.available_timezones() - {"localtime"}}
+
+
+def _zone(asked: str) -> str:
+    zone = _zones().get(asked.strip().replace(" ", "_").casefold(), "")
+    require(
+        zone or not asked.strip(),
+        f"There is no time zone {asked[:40]!r}. Give an IANA name, such as Europe/Paris or UTC.",
+    )
+    return zone
+
+
+def one_of(value: str, choices: Sequence[str], what: str) -> str:
+    """The first choice is the default."""
+    require(
+        not value or value in choices, f"{what} can't be {value[:40]!r}. It is one of: {', '.join(choices)}."
+    )
+    return value or choices[0]
+
+
+def within(most: float, **values: float) -> None:
+    for name, value in values.items():
+        require(0 <= value <= most, f"{name} must be from 0 to {most}.")
+
+
+def check_terms(terms: Terms) -> None:
+    within(SECONDS_MAX, time_cap_s=terms.time_cap_s, warning_s=terms.warning_s)
+    within(DELAY_S_MAX, delay_s=terms.delay_s)
+    require(
+        not terms.time_cap_s or terms.warning_s < terms.time_cap_s, "warning_s must be less than time_cap_s."
+    )
+    require(len(terms.casters) <= CASTERS_MAX, f"A round has at most {CASTERS_MAX} casters.")
+
+
+def settled(asked: Settings, game: GameInfo, spare_code: str) -> Settings:
+    registration = one_of(
+        asked.registration or ("code" if asked.code else ""), ("open", "code", "closed"), "registration"
+    )
+    code = clean_line(asked.code, "The code", CODE_CHARACTERS_MAX, optional=True) or spare_code
+    settings = replace(
+        asked,
+        name=clean_line(asked.name, "An event's name", NAME_CHARACTERS_MAX),
+        description=_clean_description(asked.description),
+        table_size=asked.table_size or game.smallest_table,
+        registration=registration,
+        code=code if registration == "code" else "",
+        release=one_of(asked.release, ("auto", "director"), "release"),
+        no_shows_to_withdraw=asked.no_shows_to_withdraw or 2,
+        zone=_zone(asked.zone),
+    )
+    _check_whole(settings, game)
+    if settings.league:
+        require(not settings.stages, "A league has seasons, so it takes no stages.")
+        settings = replace(settings, league=_league(settings, settings.league, game))
+    else:
+        require(len(settings.stages) <= STAGES_MAX, f"A tournament has at most {STAGES_MAX} stages.")
+        plans = settings.stages or (StagePlan(),)
+        settings = replace(settings, stages=tuple(_stage(settings, plan) for plan in plans))
+        require(not plans[0].cut, "The first stage takes everyone, so it has no cut. Set a cap instead.")
+    check_field(settings, game, settings.cap or None)
+    try:
+        standings.check_tie_breaks(settings.tiebreaks)
+        scoring_of(settings, StagePlan(table_size=settings.table_size))
+    except standings.ScoringError as error:
+        raise Refusal("bad_request", str(error)) from None
+    return settings
+
+
+def check_field(settings: Settings, game: GameInfo, players: int | None) -> None:
+    """Whether every stage can work with this many entrants. None is any number."""
+    if league := settings.league:
+        plans, players = [settings.plan(1)], min(players or league.division_size, league.division_size)
+    else:
+        plans = list(settings.stages)
+    for plan in filter(None, plans):
+        if plan.cut:
+            players = min(plan.cut, players or plan.cut)
+        pairs_only = _PAIRED_AS[plan.format] in ("round-robin", "double-elimination")
+        require(
+            not pairs_only or plan.table_size == 2,
+            f"{plan.format} is for tables of two. For tables of {plan.table_size}, use rotation or knockout.",
+        )
+        reason = pairing.why_not(
+            _PAIRED_AS[plan.format],
+            players,
+            table_size=plan.table_size,
+            game_min=game.min_players,
+            game_max=game.max_players,
+            rounds=plan.rounds or None,
+            advance=plan.advance,
+            cycles=2 if plan.format == "double_round_robin" else 1,
+            groups=plan.groups or 1,
+        )
+        require(not reason, f"{plan.name}: {reason}" if len(plans) > 1 else reason or "")
+
+
+def changed_fields(old: Settings, new: Settings) -> tuple[str, ...]:
+    before = asdict(old)
+    return tuple(name for name, value in asdict(new).items() if value != before[name])
+
+
+def _check_whole(settings: Settings, game: GameInfo) -> None:
+    require(game.max_players >= 2, f"{game.title} is for one player, so there is nobody to pair.")
+    require(
+        not (game.real_time and settings.has_clock),
+        f"{game.title} is played in real time, so it takes no clock.",
+    )
+    within(ENTRANTS_MAX, cap=settings.cap, no_shows_to_withdraw=settings.no_shows_to_withdraw)
+    within(
+        SECONDS_MAX, check_in_s=settings.check_in_s, no_show_s=settings.no_show_s, break_s=settings.break_s
+    )
+    within(STARTS_MS_MAX, starts_ms=settings.starts_ms)
+    within(BOT_PACE_MS_MAX, bot_pace_ms=settings.bot_pace_ms)
+    require(
+        not settings.check_in_s or (settings.check_in and settings.starts_ms),
+        "check_in_s counts back from the start, so it needs check_in and starts_ms.",
+    )
+    require(
+        not (settings.in_person and settings.duplicate),
+        "Tables played in person aren't dealt here, so they can't be duplicate.",
+    )
+    sizes = [listed.table_size for listed in settings.points]
+    require(len(set(sizes)) == len(sizes), "points lists one table size twice.")
+    check_terms(settings.terms or Terms())
+
+
+def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
+    kind = one_of(asked.format, tuple(FORMAT_NAMES), "A stage's format")
+    size, knockout = asked.table_size or settings.table_size, kind in KNOCKOUTS
+    within(MATCHES_MAX, matches=asked.matches)
+    within(ENTRANTS_MAX, groups=asked.groups, cut=asked.cut)
+    require(
+        not asked.rounds or kind in ("swiss", "rotation"), f"The field decides how many rounds {kind} takes."
+    )
+    require(not knockout or asked.groups <= 1, "A knockout can't be split into groups.")
+    require(knockout or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
+    usual_name = "Final" if knockout and 0 < asked.cut <= size else FORMAT_NAMES[kind]
+    return replace(
+        asked,
+        format=kind,
+        name=clean_line(asked.name, "A stage's name", NAME_CHARACTERS_MAX, optional=True) or usual_name,
+        table_size=size,
+        matches=asked.matches or 1,
+        advance=(asked.advance or size // 2) if knockout else 0,
+        tied=one_of(asked.tied, ("score", "seed", "replay"), "tied") if knockout else "",
+    )
+
+
+def _league(settings: Settings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan:
+    usual = "round_robin" if settings.table_size == 2 else "rotation"
+    kind = one_of(
+        asked.format or usual, ("round_robin", "double_round_robin", "rotation"), "A league's format"
+    )
+    plan = _stage(settings, StagePlan(kind, rounds=asked.rounds, matches=asked.matches))
+    size, promote = asked.division_size or 8, 1 if asked.promote is None else asked.promote
+    require(
+        settings.table_size <= size <= DIVISION_PLAYERS_MAX,
+        f"division_size must be from {settings.table_size}, a full table, to {DIVISION_PLAYERS_MAX}.",
+    )
+    require(0 <= promote <= size // 2, f"In divisions of {size}, promote must be from 0 to {size // 2}.")
+    within(
+        DAYS_MAX,
+        fixture_days=asked.fixture_days,
+        holiday_days=asked.holiday_days,
+        break_days=asked.break_days,
+    )
+    within(10_000, seasons=asked.seasons)
+    if asked.holiday_days:
+        require(not game.real_time, f"{game.title} is played in real time, so it has no holidays.")
+        require(settings.has_clock, "Holiday days are spent when a clock runs out, so they need a clock.")
+        require(
+            not (settings.clock or {}).get("increment_s"),
+            "An increment would earn holiday days back. Use an allowance and a bank.",
+        )
+    fixture_days = asked.fixture_days or 7
+    return replace(
+        asked,
+        format=kind,
+        matches=plan.matches,
+        division_size=size,
+        promote=promote,
+        fixture_days=fixture_days,
+    )

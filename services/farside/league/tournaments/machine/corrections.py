@@ -1,0 +1,111 @@
+"""What a ruling at a knockout table, or a round taken back, does to the bracket."""
+
+import dataclasses
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from farside.league.pairing import PairingError
+from farside.league.tournaments.machine import brackets, drafting
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.scheduler import TIE_REPLAYS_MAX
+from farside.league.tournaments.machine.scoring import is_tied_across_the_line
+from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
+
+_RESEATED = "A corrected result changed who plays at this table."
+
+
+def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[ev.Event]:
+    """The ruling, and what it takes for the bracket to follow it. `moved` are matches with a move."""
+    played = state.round(ruling.round)
+    stage, table = state.stage(played.stage), played.table(ruling.table)
+    if not table.line:
+        return [ruling]
+    corrected = dataclasses.replace(table, outcome=ruling.outcome, verdict=None)
+    rounds = [[corrected if each is table else each for each in any_.tables] for any_ in stage.rounds]
+    followed, later = replace(ruling, follows=True), stage.rounds[-1].number - played.number
+    if not table.verdict and _is_played_again(state, stage, corrected):
+        return [ruling, ev.TableReplayed(played.number, table.number, tie=True)]
+    if not later:
+        goes_on = bool(stage.finished_ms) and not brackets.bracket(state, stage, rounds).finished
+        if table.verdict and goes_on:
+            return [ruling]
+        return [replace(followed, reopens=goes_on and not state.ended_early)]
+
+    # Larger tables are seated from the round before alone, and even its losers may be called back.
+    for_two, latest = stage.plan.table_size == 2, stage.rounds[-1]
+    if (for_two or later == 1) and not (latest.finished or state.ended_early):
+        reseating = _reseating(state, stage, rounds[:-1], moved)
+        return [ruling] if reseating is None else [followed, *reseating]
+    found, went_on = brackets.verdict(stage, corrected), state.round(played.number + 1).table_of.keys()
+    same = brackets.through(stage, corrected) == brackets.through(stage, table)
+    return [followed if same and found and (for_two or not found.forfeited & went_on) else ruling]
+
+
+def take_back(state: State) -> list[ev.Event]:
+    """The round before is paired from again, and somebody must win through each of its knockout tables."""
+    *earlier, taken = state.rounds
+    void = [
+        ev.TableReplayed(before.number, table.number)
+        for before in earlier[-1:]
+        for table in before.tables
+        if table.line and table.outcome and table.outcome.void
+    ]
+    return [ev.RoundTakenBack(taken.number), *void]
+
+
+def _is_played_again(state: State, stage: Stage, table: RoundTable) -> bool:
+    assert table.outcome
+    replays = table.ties + max(0, len(table.legs) - table.first_leg - stage.plan.matches)
+    allowed = stage.plan.tied == "replay" and replays < TIE_REPLAYS_MAX
+    return (
+        allowed and is_tied_across_the_line(table, table.outcome) and not (table.capped or state.ended_early)
+    )
+
+
+def _reseating(
+    state: State, stage: Stage, rounds: list[list[RoundTable]], moved: Collection[str]
+) -> list[ev.Event] | None:
+    """How the running round must change after these rounds. None if that would undo any play."""
+    running = stage.rounds[-1]
+    try:
+        due = drafting.bracket_pairings(state, stage, rounds)
+    except PairingError:
+        return None
+    if stage.plan.table_size > 2:
+        due = _with_seats_handed_over(running, due) or due
+    wanted = {frozenset(each.entrants): each for each in due}
+    changed = [table.number for table in running.tables if not wanted.pop(frozenset(table.entrants), None)]
+    if any(_has_begun(running.table(number), moved) for number in changed):
+        return None
+    if not due:
+        return take_back(state)
+    if not (changed or wanted):
+        return []
+    fresh = (replace(each, why=_RESEATED) for each in wanted.values())
+    seated = [next(fresh, None) if table.number in changed else table.pairing for table in running.tables]
+    gap = seated.index(None) if None in seated else len(seated)
+    # A table that plays keeps its number, which its matches and its players go by.
+    if any(each and not each.bye for each in seated[gap:]):
+        return None
+    pairings = (*filter(None, seated), *fresh)
+    return [ev.TablesReseated(running.number, drafting.name_of(stage, pairings, len(stage.rounds)), pairings)]
+
+
+def _with_seats_handed_over(running: Round, due: list[ev.Pairing]) -> list[ev.Pairing]:
+    """The round as it is, with each who should be in it in the seat of one who shouldn't. Or else nothing."""
+    field = [entrant for each in due for entrant in each.entrants]
+    leaving = sorted(running.table_of.keys() - set(field))
+    coming = [entrant for entrant in field if entrant not in running.table_of]
+    if len(leaving) != len(coming):
+        return []
+    heirs = dict(zip(leaving, coming, strict=True))
+    return [
+        replace(table.pairing, entrants=tuple(heirs.get(entrant, entrant) for entrant in table.entrants))
+        for table in running.tables
+    ]
+
+
+def _has_begun(table: RoundTable, moved: Collection[str]) -> bool:
+    leg = table.live_leg
+    return table.has_play or bool(leg and (leg.heard or leg.match_id in moved))

@@ -1,0 +1,213 @@
+"""What directors decide about the event, its rounds and its results. `entry` has what concerns entrants."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from farside.league.pairing import ROUNDS_MAX
+from farside.league.tournaments.machine import checks, corrections, ending, entry, scheduler, scoring
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.checks import require
+from farside.league.tournaments.machine.settings import GameInfo, Settings, Terms, ms_of
+from farside.league.tournaments.machine.state import Round, RoundTable, State
+from farside.runtime.refusals import Refusal
+
+DIRECTORS_MAX = 16
+
+_FIXED_BY_THE_START = (
+    "game",
+    "options",
+    "rated",
+    "table_size",
+    "points",
+    "tiebreaks",
+    "duplicate",
+    "in_person",
+    "check_in",
+    "check_in_s",
+    "starts_ms",
+)
+
+
+def update(state: State, settings: Settings, game: GameInfo) -> list[ev.Event]:
+    entry.require_going(state)
+    entry.check_casters(state, settings.terms)
+    old, begun = state.settings, len(state.stages)
+    changed = checks.changed_fields(old, settings)
+    require(
+        "game" not in changed or not any(e.is_hosted_bot and e.is_in for e in state.entrants),
+        "Withdraw the hosted bots before you change the game.",
+        "conflict",
+    )
+    if state.status != "registration":
+        fixed = [name for name in changed if name in _FIXED_BY_THE_START]
+        require(not fixed, f"After the start, these can't change: {', '.join(fixed)}.", "conflict")
+        same_kind = bool(old.league) == bool(settings.league)
+        kept = same_kind and old.stages[:begun] == settings.stages[:begun]
+        require(kept, "A stage that has begun can't change.", "conflict")
+    return [ev.SettingsChanged(settings, game, changed)] if changed else []
+
+
+def set_directors(player_ids: Sequence[str]) -> list[ev.Event]:
+    directors = tuple(dict.fromkeys(player_ids))
+    require(1 <= len(directors) <= DIRECTORS_MAX, f"An event has 1 to {DIRECTORS_MAX} directors.")
+    return [ev.DirectorsSet(directors)]
+
+
+def start(state: State) -> list[ev.Event]:
+    entry.require_going(state)
+    require(state.status == "registration", "The event has already started.", "already_done")
+    events, players = scheduler.start(state)
+    try:
+        require(players, "Nobody has checked in." if state.settings.check_in else "Nobody has entered.")
+        checks.check_field(state.settings, state.game, players)
+    except Refusal as refusal:
+        raise Refusal("conflict", refusal.message) from None
+    return events
+
+
+def end(state: State) -> list[ev.Event]:
+    entry.require_going(state)
+    return ending.end(state)
+
+
+# Rounds.
+
+
+def the_draft(state: State, number: int) -> Round:
+    entry.require_going(state)
+    require(
+        not 0 < number <= len(state.rounds), f"{state.round_name(number)} has been released.", "already_done"
+    )
+    if state.draft is None or number not in (0, state.draft.number):
+        waits_for = "the start" if state.status == "registration" else "the round before it"
+        raise Refusal("conflict", state.stalled or f"That round isn't paired yet: it waits for {waits_for}.")
+    return state.draft
+
+
+def release(state: State, number: int) -> list[ev.Event]:
+    the_draft(state, number)
+    require(not state.paused_ms, "The event is paused. Resume it first.", "conflict")
+    return [scheduler.release(state)]
+
+
+def take_back(state: State, number: int, *, moved: bool) -> list[ev.Event]:
+    entry.require_going(state)
+    taken = state.round(number)
+    require(taken is state.rounds[-1], "Only the latest round can be taken back.", "conflict")
+    played = any(table.has_play for table in taken.tables)
+    require(
+        not (moved or played or taken.finished),
+        f"{taken.name} has begun. Replay, void or correct its tables instead.",
+        "conflict",
+    )
+    return corrections.take_back(state)
+
+
+def set_terms(state: State, number: int, terms: Terms) -> list[ev.Event]:
+    entry.require_going(state)
+    number = number or len(state.rounds) + 1
+    require(
+        number > len(state.rounds),
+        f"{state.round_name(number)} has been released, and its matches keep their terms.",
+        "conflict",
+    )
+    require(number <= len(state.rounds) + ROUNDS_MAX, f"Terms can be set up to {ROUNDS_MAX} rounds ahead.")
+    checks.check_terms(terms)
+    entry.check_casters(state, terms)
+    return [ev.TermsSet(number, terms)]
+
+
+# Time.
+
+
+def pause(state: State, table: int, *, pausing: bool) -> list[ev.Event]:
+    entry.require_going(state)
+    require(state.status == "running", "The event hasn't started.", "conflict")
+    paused = _open_table(state, table).paused if table else bool(state.paused_ms)
+    return [] if paused == pausing else [ev.Paused(table) if pausing else ev.Resumed(table)]
+
+
+def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.Event]:
+    running = _running(state)
+    require(0.001 <= seconds <= checks.SECONDS_MAX, "The time to add must be from a millisecond to a year.")
+    if entrant:
+        seated = running.table_of.get(state.entrant(entrant).number)
+        require(seated and table in (0, seated.number), "They aren't at that table.", "conflict")
+        table = running.table_of[entrant].number
+    if table:
+        leg = _open_table(state, table).live_leg
+        require(state.settings.has_clock, "This event's matches have no clock.", "conflict")
+        require(
+            leg and entrant in (0, *leg.entrants), "There is no match in play to add time to.", "conflict"
+        )
+    else:
+        require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")
+        require(not running.capped, "The time cap has already fallen.", "conflict")
+    return [ev.TimeAdded(ms_of(seconds), table, entrant)]
+
+
+# Results.
+
+
+def set_result(
+    state: State,
+    number: int,
+    table: int,
+    ranks: Sequence[int],
+    scores: Sequence[int],
+    moved: Collection[str] = (),
+) -> list[ev.Event]:
+    """`moved` are the matches in play in which somebody has moved."""
+    played, ruled = _played_table(state, number, table)
+    seats = len(ruled.entrants)
+    require(
+        len(ranks) == seats, f"Table {table} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}."
+    )
+    require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
+    require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
+    tidy = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
+    kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
+    outcome = ev.Outcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
+    note = "Corrected by a director." if ruled.outcome else "Entered by a director."
+    ruling = ev.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)
+    return corrections.follow(state, ruling, moved)
+
+
+def void_result(state: State, number: int, table: int) -> list[ev.Event]:
+    played, ruled = _played_table(state, number, table)
+    require(
+        not ruled.line or ruled.verdict,
+        "Someone must win through a knockout table. Enter a result, or replay it.",
+        "conflict",
+    )
+    return [ev.TableRuled(played.number, table, scoring.void(ruled, "Voided by a director."))]
+
+
+def replay(state: State, number: int, table: int) -> list[ev.Event]:
+    played, _ = _played_table(state, number, table)
+    require(not state.ended_early, "The event was ended.", "conflict")
+    require(
+        played is state.rounds[-1],
+        "A later round has been released. Correct or void the result instead.",
+        "conflict",
+    )
+    return [ev.TableReplayed(played.number, table)]
+
+
+def _running(state: State) -> Round:
+    if running := state.running_round:
+        return running
+    raise Refusal("conflict", "No round is running.")
+
+
+def _open_table(state: State, number: int) -> RoundTable:
+    table = _running(state).table(number)
+    require(table.is_open, f"Table {number} isn't in play.", "conflict")
+    return table
+
+
+def _played_table(state: State, number: int, table: int) -> tuple[Round, RoundTable]:
+    played = state.round(number)
+    require(not played.table(table).pairing.bye, f"Table {table} is a bye, which has no result.", "conflict")
+    return played, played.table(table)

@@ -1,0 +1,224 @@
+"""Who is in: what entrants decide for themselves, and what directors decide about them."""
+
+import hmac
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine import scheduler
+from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
+from farside.league.tournaments.machine.settings import OPEN_FIELDS, Terms
+from farside.league.tournaments.machine.state import Entrant, State
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+
+
+class Newcomer(NamedTuple):
+    player_id: str
+    rating: float | None = None
+    vouched: bool = False
+
+
+def require_going(state: State) -> None:
+    require(not state.is_over, f"The event is {state.status}.", "conflict")
+    require(not state.ended_early, "The event was ended, and waits only for its last results.", "conflict")
+
+
+def own_entry(state: State, player_id: str) -> Entrant:
+    if entrant := state.by_player.get(player_id):
+        return entrant
+    raise Refusal("not_found", "You haven't entered this event.")
+
+
+# What entrants do.
+
+
+def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
+    settings, known = state.settings, state.by_player.get(player.player_id)
+    if known and known.status not in ("withdrawn", "absent"):
+        return []
+    require_going(state)
+    require(
+        settings.registration != "closed", "Only a director can enter players in this event.", "forbidden"
+    )
+    given, wanted = (text.strip().casefold().encode() for text in (code, settings.code))
+    require(not wanted or hmac.compare_digest(given, wanted), "This event needs its entry code.", "forbidden")
+    require(
+        not (known and known.barred), "A director withdrew you, so only one can let you back.", "forbidden"
+    )
+    open_now = state.status == "registration" or settings.league
+    require(open_now, "The event has started. Ask a director for a late entry.", "conflict")
+    _check_newcomers(state, [player])
+    status = (
+        "waiting" if scheduler.room(state) == 0 or state.waiting_list() else scheduler.status_on_entry(state)
+    )
+    if known:
+        return [ev.Admitted(known.number, status)]
+    # Someone who enters in the last minutes is plainly here.
+    here = bool(settings.check_in_s) and state.check_in_open
+    return [ev.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here)]
+
+
+def acts_at_once_max(state: State) -> int:
+    """How many players' own acts can be decided from one state. Only a last free place sets them at odds."""
+    if state.status != "registration" and not state.settings.league:
+        return ENTRANTS_MAX
+    return max(1, min(scheduler.room(state) or ENTRANTS_MAX, ENTRANTS_MAX - len(state.entrants)))
+
+
+def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list[ev.Event]:
+    if entrant.status in ("withdrawn", "absent"):
+        return []
+    require_going(state)
+    require(not after_season or state.settings.league, "Only a league has seasons.")
+    if after_season and entrant.is_in and state.running_stage:
+        return [] if entrant.leaving else [ev.LeavingAfterSeason(entrant.number)]
+    return [ev.Withdrawn(entrant.number)]
+
+
+def check_in(state: State, entrant: Entrant) -> list[ev.Event]:
+    if entrant.checked_in:
+        return []
+    require(state.settings.check_in, "This event has no check-in.", "conflict")
+    require(state.status == "registration", "Check-in closed at the start.", "conflict")
+    require(state.check_in_open, "Check-in isn't open yet.", "conflict")
+    require(entrant.status != "withdrawn", "You have withdrawn. Enter again first.", "conflict")
+    return [ev.CheckedIn(entrant.number)]
+
+
+def take_seat(state: State, entrant: Entrant) -> list[ev.Event]:
+    table = state.running_round.table_of.get(entrant.number) if state.running_round else None
+    if table is None:
+        raise Refusal("conflict", "There is no table to sit at now.")
+    require(entrant.number not in table.forfeited, "The table waited as long as it could.", "conflict")
+    return [ev.SeatTaken(entrant.number)] if entrant.number in scheduler.awaited(state, table) else []
+
+
+# What directors do.
+
+
+def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> list[ev.Event]:
+    """All of them or none. With `capped`, those past the cap go on the waiting list."""
+    # A disqualification can be undone whenever it can be made.
+    if not all((known := state.by_player.get(each.player_id)) and known.disqualified for each in players):
+        require_going(state)
+    _check_newcomers(state, players)
+    stage, events = state.running_stage, list[ev.Event]()
+    sizes = [len(group) for group in stage.groups] if stage else []
+    room = scheduler.room(state) if capped and state.status == "registration" else None
+    for index, player in enumerate(players):
+        known = state.by_player.get(player.player_id)
+        require(not (known and known.is_in), "That player has already entered.", "already_done")
+        status, group = _way_in(state, known, sizes)
+        status = "waiting" if room is not None and index >= room else status
+        if known:
+            events.append(ev.Admitted(known.number, status, group))
+        else:
+            # A roster says who is expected, and not who has come.
+            events.append(
+                ev.Entered(player.player_id, status, player.rating, player.vouched, not capped, group)
+            )
+    return events
+
+
+def disqualify(entrant: Entrant) -> list[ev.Event]:
+    """Also after they have left, or the event is over."""
+    return [] if entrant.disqualified else [ev.Withdrawn(entrant.number, "disqualified")]
+
+
+def mark_present(state: State, entrant: Entrant) -> list[ev.Event]:
+    if state.status != "registration":
+        return take_seat(state, entrant)
+    require(entrant.status != "withdrawn", "They have withdrawn. Add them again first.", "conflict")
+    return [] if entrant.checked_in else [ev.CheckedIn(entrant.number)]
+
+
+def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[ev.Event]:
+    require_going(state)
+    require(entrant.status not in ("withdrawn", "absent"), "They are out. Add them again first.", "conflict")
+    require(player.player_id not in state.by_player, "The substitute has already entered.", "conflict")
+    _check_players(state, [player])
+    return [ev.Substituted(entrant.number, entrant.player_id, player.player_id, player.vouched)]
+
+
+def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[ev.Event]:
+    require_going(state)
+    number, stage = number or len(state.rounds) + 1, state.running_stage
+    plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
+    require(
+        plan and plan.format in OPEN_FIELDS,
+        "Only Swiss and rotation rounds have byes to ask for.",
+        "conflict",
+    )
+    require(number > len(state.rounds), f"{state.round_name(number)} has been released.", "conflict")
+    if stage:
+        last = stage.rounds[0].number + stage.planned_rounds - 1
+        require(number <= last, f"{stage.plan.name} ends with round {last}.")
+    require(entrant.is_in, "They aren't in the event.", "conflict")
+    return [ev.ByeGranted(entrant.number, number, one_of(worth, ("half", "zero", "none"), "worth"))]
+
+
+def reissue_link(state: State, entrant: Entrant) -> list[ev.Event]:
+    require_going(state)
+    require(
+        entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden"
+    )
+    # Otherwise a director could take over any guest, by adding them to an event.
+    require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
+    return [ev.LinkReissued(entrant.number)]
+
+
+def check_casters(state: State, terms: Terms | None) -> None:
+    for caster in terms.casters if terms else ():
+        entrant = state.by_player.get(caster)
+        out = entrant is None or entrant.status in ("withdrawn", "absent")
+        require(out, "A caster sees every secret, so no entrant can be one.")
+
+
+def _check_newcomers(state: State, players: Sequence[Newcomer]) -> None:
+    fresh = sum(player.player_id not in state.by_player for player in players)
+    require(
+        len(state.entrants) + fresh <= ENTRANTS_MAX,
+        f"An event has at most {ENTRANTS_MAX} entrants.",
+        "too_many",
+    )
+    _check_players(state, players)
+
+
+def _check_players(state: State, players: Sequence[Newcomer]) -> None:
+    ahead = [terms for number, terms in state.terms.items() if number > len(state.rounds)]
+    every_terms = [state.settings.terms, *ahead, *(latest.terms for latest in state.rounds[-1:])]
+    casters = {caster for terms in every_terms if terms for caster in terms.casters}
+    bots = [BOT_PREFIX + name for name in state.game.bots]
+    for player_id, rating, _ in players:
+        require(player_id not in casters, "A caster sees every secret, so they can't play.", "conflict")
+        require(rating is None or abs(rating) <= 1e6, "A rating must be between -1000000 and 1000000.")
+        require(
+            not player_id.startswith(BOT_PREFIX) or player_id in bots,
+            f"{state.game.title} has no {player_id[:40]!r}. It has: {', '.join(bots)}.",
+            "unknown_player",
+        )
+
+
+def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str, int]:
+    """The status that a director's entrant gets, and the group that they join late, whose size is raised."""
+    if not state.stages:
+        return "entered", 0
+    stage, too_late = (
+        state.stages[-1],
+        "It is too late to join this stage. Substitute them for someone instead.",
+    )
+    if known and stage.group_of(known.number):
+        forgiven = known.disqualified and stage.finished_ms
+        require(forgiven or not stage.is_knockout, "The bracket has gone on without them.", "conflict")
+        return "entered", 0
+    if state.settings.league:
+        return "next_season", 0
+    if known and known.disqualified and state.last_stage_of(known.number):
+        return "entered", 0
+    # In an odd round robin a latecomer takes over the idle slot, and the schedule stays as it was.
+    groups = [g for g, size in enumerate(sizes) if stage.plan.format in OPEN_FIELDS or size % 2]
+    require(groups and not stage.is_knockout, too_late, "conflict")
+    group = min(groups, key=sizes.__getitem__)
+    sizes[group] += 1
+    return "entered", group + 1

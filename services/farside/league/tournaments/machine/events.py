@@ -1,0 +1,350 @@
+"""The records of an event's stream. These are stored formats: only add to them.
+
+They hold player ids and never names, so that a deleted account's name goes.
+"""
+
+from msgspec import Struct, field
+
+from farside.league.tournaments.machine.settings import GameInfo, Settings, Terms
+
+
+class Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=True):
+    pass
+
+
+# Setting up.
+
+
+class Created(Event, frozen=True):
+    event_id: str
+    settings: Settings
+    game: GameInfo
+    director: str
+    secret: str
+    """Shared deals are derived from it."""
+
+
+class SettingsChanged(Event, frozen=True):
+    settings: Settings
+    game: GameInfo
+    changed: tuple[str, ...]
+
+
+class DirectorsSet(Event, frozen=True):
+    directors: tuple[str, ...]
+
+
+class WebhookSet(Event, frozen=True):
+    url: str
+    secret: str
+
+
+# Entrants.
+
+
+class Entered(Event, frozen=True):
+    player_id: str
+    status: str
+    rating: float | None = None
+    vouched: bool = False
+    """They entered by themselves, or were made for this event, so its directors may give them a new link."""
+    checked_in: bool = False
+    group: int = 0
+    """The group of the running stage that a late entrant joins."""
+
+
+class Admitted(Event, frozen=True):
+    """From the waiting list, or back after leaving."""
+
+    entrant: int
+    status: str = "entered"
+    group: int = 0
+
+
+class CheckInOpened(Event, frozen=True):
+    pass
+
+
+class CheckedIn(Event, frozen=True):
+    entrant: int
+
+
+class Withdrawn(Event, frozen=True):
+    entrant: int
+    cause: str = ""
+    """"absent" at the start, "no_show", "disqualified", or "" for a choice."""
+
+
+class LeavingAfterSeason(Event, frozen=True):
+    entrant: int
+
+
+class Substituted(Event, frozen=True):
+    entrant: int
+    old_player_id: str
+    player_id: str
+    vouched: bool = False
+
+
+class ByeGranted(Event, frozen=True):
+    entrant: int
+    round: int
+    worth: str
+
+
+class LinkReissued(Event, frozen=True):
+    entrant: int
+
+
+class PlaceClaimed(Event, frozen=True):
+    """A claim that is granted ends in `Substituted`."""
+
+    player_id: str
+    entrant: int
+
+
+class ClaimRefused(Event, frozen=True):
+    player_id: str
+    entrant: int
+
+
+# Rounds.
+
+
+class Started(Event, frozen=True):
+    pass
+
+
+class Pairing(Struct, frozen=True, omit_defaults=True):
+    entrants: tuple[int, ...]
+    group: int = 1
+    bye: str = ""
+    """For a table of one: "pairing" (worth a win), "half", "zero", or "rest" (which isn't counted)."""
+    label: str = ""
+    advance: int = 0
+    """In a knockout: how many of the table win through."""
+    why: str = ""
+
+
+class Opening(Struct, frozen=True):
+    """The field of a new stage: each group in seed order."""
+
+    groups: tuple[tuple[int, ...], ...]
+    rounds: int
+    schedule: tuple[tuple[Pairing, ...], ...] = ()
+    """A rotation's rounds, planned ahead. A group keeps to them until somebody joins or leaves it."""
+
+
+class RoundDrafted(Event, frozen=True):
+    round: int
+    name: str
+    pairings: tuple[Pairing, ...]
+    opens: Opening | None = None
+    edits: str = ""
+    """What became of a director's changes to the draft that this one replaces: "kept" or "lost"."""
+    forfeits_lose: bool = False
+    """Format 1 lacks it, and filled a knockout table's places in the next round even from its forfeits."""
+
+
+class TablesReseated(Event, frozen=True):
+    """The whole of the running round, after a correction. Tables with the same pairing play on."""
+
+    round: int
+    name: str
+    pairings: tuple[Pairing, ...]
+
+
+class RoundsSet(Event, frozen=True):
+    """The running stage has too few players for the rounds asked of it, or has more again."""
+
+    rounds: int
+    asked: int
+    stage_name: str
+
+
+class PairingsEdited(Event, frozen=True):
+    round: int
+    pairings: tuple[Pairing, ...]
+    opens: Opening | None = None
+
+
+class TermsSet(Event, frozen=True):
+    round: int
+    terms: Terms
+
+
+class RoundReleased(Event, frozen=True):
+    round: int
+    terms: Terms
+
+
+class RoundTakenBack(Event, frozen=True):
+    round: int
+
+
+class CapWarned(Event, frozen=True):
+    round: int
+
+
+class CapReached(Event, frozen=True):
+    round: int
+
+
+class RoundFinished(Event, frozen=True):
+    round: int
+
+
+class StageFinished(Event, frozen=True):
+    stage: int
+    cause: str = ""
+
+
+class StageDropped(Event, frozen=True):
+    """The event was ended before anything was played in it."""
+
+    stage: int
+
+
+class EndOrdered(Event, frozen=True):
+    """The event ends once its last results have waited out their delay."""
+
+
+class Stalled(Event, frozen=True):
+    """Nothing can be paired until the field or the settings change."""
+
+    cause: str
+
+
+class Ended(Event, frozen=True):
+    status: str
+    cause: str = ""
+
+
+class Paused(Event, frozen=True):
+    table: int = 0
+
+
+class Resumed(Event, frozen=True):
+    table: int = 0
+
+
+class Interrupted(Event, frozen=True):
+    """No league service ran between these times, so nobody could check in or take a seat."""
+
+    began_ms: int
+    ended_ms: int
+
+
+class TimeAdded(Event, frozen=True):
+    ms: int
+    table: int = 0
+    entrant: int = 0
+
+
+# Tables.
+
+
+class SeatTaken(Event, frozen=True):
+    entrant: int
+
+
+class Forfeited(Event, frozen=True):
+    table: int
+    entrants: tuple[int, ...]
+
+
+class MatchBegun(Event, frozen=True):
+    """It is stored before the match service is asked, so that asking can be repeated."""
+
+    table: int
+    match_id: str
+    entrants: tuple[int, ...]
+    deal: str = ""
+    """Matches that name the same deal get the same seed."""
+
+
+class MatchRefused(Event, frozen=True):
+    match_id: str
+    cause: str
+
+
+class MatchHeard(Event, frozen=True):
+    """A result that nothing may show until it is counted."""
+
+    match_id: str
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    public_ms: int
+    banks_ms: tuple[int, ...] = ()
+    """What each seat's bank held at the end, if there were holidays in it."""
+    ending: str = ""
+    """As in the match's result. Format 1 lacks it."""
+    outcomes: tuple[str, ...] = ()
+    """As in the match's result, if any seat left before the end."""
+    nobody_won: bool = False
+
+
+class MatchCounted(Event, frozen=True):
+    match_id: str
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """A table's result, in the order of its entrants. A rank of 0 is a forfeit."""
+
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...]
+    void: bool = False
+    unplayed: bool = False
+    note: str = ""
+
+
+class TableDecided(Event, frozen=True):
+    round: int
+    table: int
+    outcome: Outcome
+    follows: bool = False
+    """A bracket follows this result, so a tied match is told how the tie went."""
+
+
+class TableRuled(Event, frozen=True):
+    round: int
+    table: int
+    outcome: Outcome
+    corrects: bool = False
+    follows: bool = False
+    """As for TableDecided, even if later rounds have been released."""
+    reopens: bool = False
+    """The finished knockout has more to play after all."""
+
+
+class TableReplayed(Event, frozen=True):
+    round: int
+    table: int
+    tie: bool = False
+    """It is played again to settle a tie, so what was played stays rated."""
+
+
+class OrdersDone(Event, frozen=True):
+    orders: tuple[int, ...]
+
+
+AnyEvent = (
+    Created | SettingsChanged | DirectorsSet | WebhookSet | Entered | Admitted | CheckInOpened | CheckedIn
+    | Withdrawn | LeavingAfterSeason | Substituted | ByeGranted | LinkReissued | Started | RoundDrafted
+    | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
+    | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
+    | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
+    | PlaceClaimed | ClaimRefused
+    | Interrupted
+    | TablesReseated | RoundsSet | StageDropped | EndOrdered
+)  # fmt: skip
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    at_ms: int
+    event: AnyEvent = field(name="fact")
+    by: str = ""
+    """Who gave the command. Empty where the event acted by itself."""
+    desk: bool = False
+    why: str = ""
+    request: str = ""

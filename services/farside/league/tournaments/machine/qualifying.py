@@ -1,0 +1,54 @@
+"""Who makes the cut after a stage, and their seeds in the next."""
+
+from collections.abc import Collection
+from itertools import groupby
+from typing import NamedTuple
+
+from farside.league import pairing
+from farside.league.standings.model import tidy
+from farside.league.tournaments.machine.ranking import ranking
+from farside.league.tournaments.machine.scoring import ids, sizes_of
+from farside.league.tournaments.machine.settings import KNOCKOUTS, StagePlan
+from farside.league.tournaments.machine.state import Stage, State
+
+
+class Merit(NamedTuple):
+    """The least is the best."""
+
+    tier: int
+    """0 for a group's winner, 1 for its runner-up, and so on."""
+    points_a_round: float
+    """Negated. Groups can differ in size."""
+    seed: tuple[int, int]
+    group: int
+
+
+def merits(state: State, stage: Stage, field: Collection[int]) -> dict[int, Merit]:
+    """Of those in `field`, best first."""
+    found, ranked = {}, ranking(state, stage)
+    for rows, count in zip(ranked.groups, ranked.counts, strict=True):
+        for tier, row in enumerate(row for row in rows if row.entrant in field):
+            rounds = len(count.cards.counted(row.standing.player))
+            # Seeds were dealt to the groups left to right, then right to left.
+            seed = (row.seed, row.group if row.seed % 2 else -row.group)
+            found[row.entrant] = Merit(tier, tidy(-row.standing.points / max(1, rounds)), seed, row.group)
+    return dict(sorted(found.items(), key=lambda item: item[1]))
+
+
+def qualifiers(state: State, stage: Stage, cut: int) -> dict[int, Merit]:
+    """Best first. Someone who has done nothing but forfeit doesn't make a cut."""
+    rows = ranking(state, stage).by_entrant.values()
+    field = {row.entrant for row in rows if state.entrant(row.entrant).is_in and not (cut and row.absent)}
+    return dict(list(merits(state, stage, field).items())[: cut or None])
+
+
+def seeds(state: State, stage: Stage, following: StagePlan) -> list[int]:
+    chosen = qualifiers(state, stage, following.cut)
+    if following.format in KNOCKOUTS:
+        tiers = [ids(list(tier)) for _, tier in groupby(chosen, key=lambda entrant: chosen[entrant].tier)]
+        group_of = {str(entrant): merit.group for entrant, merit in chosen.items()}
+        return list(
+            map(int, pairing.keep_apart(tiers, group_of, sizes_of(state, following), following.advance))
+        )
+    groups = list(dict.fromkeys(merit.group for merit in chosen.values()))
+    return sorted(chosen, key=lambda entrant: (chosen[entrant].tier, groups.index(chosen[entrant].group)))

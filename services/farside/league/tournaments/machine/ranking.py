@@ -1,0 +1,161 @@
+"""A stage's standings, and who has won it. They are counted on request, and kept until they change."""
+
+from bisect import bisect_left
+from typing import NamedTuple
+
+from farside.league import standings as lib
+from farside.league.standings.cards import Cards
+from farside.league.standings.ranking import Ranking as Count
+from farside.league.tournaments.machine import brackets
+from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
+from farside.league.tournaments.machine.settings import ROUND_ROBINS
+from farside.league.tournaments.machine.state import Round, Stage, State
+
+LIVE_STANDINGS_PLAYERS_MAX = 128
+"""A larger field is counted once a round, so that a result doesn't cost a recount."""
+
+_ROUND_ROBIN_TIEBREAKS = ("direct-encounter", "sonneborn-berger", "wins", "game-score")
+
+
+class Row(NamedTuple):
+    entrant: int
+    group: int
+    seed: int
+    rank: int
+    standing: lib.Standing
+    placed: bool
+    """False before any result, while still in a knockout, and if disqualified. Then `rank` only orders."""
+    absent: bool
+    """They have forfeited every table that they had."""
+    knocked_out: str = ""
+    """In a knockout: how their run ended."""
+
+
+class Ranking(NamedTuple):
+    groups: list[list[Row]]
+    by_entrant: dict[int, Row]
+    counts: list[Count]
+    """Each group's working, so that an explanation needs no recount."""
+
+
+def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
+    if stage.is_knockout:
+        return ()
+    usual = _ROUND_ROBIN_TIEBREAKS if stage.plan.format in ROUND_ROBINS else lib.DEFAULT_TIE_BREAKS
+    return state.settings.tiebreaks or usual
+
+
+def ranking(state: State, stage: Stage) -> Ranking:
+    live = _is_live(stage)
+    if live not in stage.rankings:
+        counts = [_count(state, stage, group) for group in range(1, len(stage.groups) + 1)]
+        groups = [_rank_group(state, stage, group, count) for group, count in enumerate(counts, 1)]
+        stage.rankings[live] = Ranking(groups, {row.entrant: row for rows in groups for row in rows}, counts)
+    found: Ranking = stage.rankings[live]
+    return found
+
+
+def winners(state: State, stage: Stage) -> list[int]:
+    """A title needs a game played by whoever gets it: in that season, or anywhere in a tournament."""
+    if not stage.finished_ms or state.status == "cancelled":
+        return []
+    groups, league = ranking(state, stage).groups, state.settings.league
+    rounds = stage.rounds if league else state.rounds[: stage.rounds[-1].number]
+    leaders = [
+        row for rows in groups[: 1 if league else None] for row in rows if row.placed and row.rank == 1
+    ]
+    return [
+        row.entrant
+        for row in leaders
+        if not row.absent
+        and any(
+            played.player_who_played(row.entrant) == stage.held[row.entrant].player_id for played in rounds
+        )
+    ]
+
+
+def deciding_stage(state: State) -> Stage:
+    """The stage whose winners win the event. One that a director ended before any play decides nothing."""
+    played = [stage for stage in state.stages if stage.has_play] if state.ended_early else []
+    return (played or state.stages)[-1]
+
+
+def counted_rounds(stage: Stage, group: int) -> list[Round]:
+    counted, live = [], _is_live(stage)
+    for played in stage.rounds:
+        tables = [table for table in played.tables if table.pairing.group == group]
+        if tables and (played.finished or (live and any(table.outcome for table in tables))):
+            counted.append(played)
+    return counted
+
+
+def _is_live(stage: Stage) -> bool:
+    """Whether the running round is counted."""
+    small = sum(map(len, stage.groups)) <= LIVE_STANDINGS_PLAYERS_MAX
+    return small and not stage.rounds[-1].finished
+
+
+def _count(state: State, stage: Stage, group: int) -> Count:
+    scoring, seeds = scoring_of(state.settings, stage.plan), stage.groups[group - 1]
+    outcomes = [
+        [
+            found
+            for table in played.tables
+            if table.pairing.group == group and (found := points_of(scoring, table))
+        ]
+        for played in counted_rounds(stage, group)
+    ]
+    cards = Cards(ids(seeds), outcomes, scoring, stage.plan.format in ROUND_ROBINS)
+    return Count(cards, tiebreaks_of(state, stage), set(ids(list(stage.disqualified.intersection(seeds)))))
+
+
+def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Row]:
+    seed_of = {number: seed for seed, number in enumerate(stage.groups[group - 1], 1)}
+    seats = [
+        (entrant, rank)
+        for played in counted_rounds(stage, group)
+        for table in played.tables
+        if table.pairing.group == group and table.outcome and not table.outcome.void
+        for entrant, rank in zip(table.entrants, table.outcome.ranks, strict=True)
+    ]
+    absent = {entrant for entrant, rank in seats if not rank} - {entrant for entrant, rank in seats if rank}
+    rows = [
+        Row(e, group, seed_of[e], each.rank, each, bool(seats) and e not in stage.disqualified, e in absent)
+        for each in count.standings
+        for e in [int(each.player)]
+    ]
+    return _by_how_far(state, stage, rows) if stage.is_knockout else rows
+
+
+def _by_how_far(state: State, stage: Stage, rows: list[Row]) -> list[Row]:
+    rounds = [played.tables for played in stage.rounds if played.finished or _is_live(stage)]
+    out = brackets.bracket(state, stage, rounds)
+    ranks = {row.entrant: out.places.get(str(row.entrant), 1) for row in rows}
+    if stage.disqualified:
+        ranks = _closed_up(stage, ranks, decided=out.finished)
+    ranked = [
+        row._replace(
+            rank=ranks[row.entrant],
+            placed=str(row.entrant) in out.places and row.entrant not in stage.disqualified,
+            knocked_out=out.reasons.get(str(row.entrant), ""),
+        )
+        for row in rows
+    ]
+    return sorted(ranked, key=lambda row: (row.entrant in stage.disqualified, row.rank, row.seed))
+
+
+def _closed_up(stage: Stage, ranks: dict[int, int], *, decided: bool) -> dict[int, int]:
+    """Everyone moves up past the disqualified, but not into a first place that they had walked away from."""
+    last_tables = {entrant: table for played in stage.rounds for entrant, table in played.table_of.items()}
+
+    def may_be_first(entrant: int) -> bool:
+        found = brackets.verdict(stage, last_tables[entrant]) if entrant in last_tables else None
+        stayed = entrant not in stage.left and not (found and entrant in found.forfeited)
+        return ranks[entrant] == 1 or (decided and stayed and 1 in ranks.values())
+
+    kept = {entrant: rank for entrant, rank in ranks.items() if entrant not in stage.disqualified}
+    best = min(kept.values(), default=0)
+    merits = {entrant: (rank, rank != best or not may_be_first(entrant)) for entrant, rank in kept.items()}
+    order = sorted(merits.values())
+    first = 2 if order and order[0][1] else 1
+    return {e: first + (bisect_left(order, merits[e]) if e in kept else len(order)) for e in ranks}

@@ -1,0 +1,240 @@
+"""What an event does by itself. Store what `tick` gives, and call it again until it gives nothing."""
+
+from collections.abc import Iterator
+
+from farside.league.tournaments.machine import ending, scoring
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.settings import DAY_MS, Terms, ms_of
+from farside.league.tournaments.machine.state import Leg, Round, RoundTable, State
+
+TIE_REPLAYS_MAX = 3
+USUAL_WARNING_SHARE = 0.1
+CHECK_IN_GRACE_MS = 120_000
+_TOO_LATE = "The time cap fell before it began."
+
+
+def tick(state: State, now: int) -> list[ev.Event]:
+    if state.is_over:
+        return []
+    if state.ended_early:
+        return _count(state, state.rounds[-1], now) or ending.wind_up(state)
+    if events := _admit(state) or _set_rounds(state):
+        return events
+    if state.status == "registration":
+        if state.settings.check_in and not state.check_in_open and now >= _check_in_ms(state):
+            return [ev.CheckInOpened()]
+        due = 0 < start_ms(state) <= now and not state.stalled
+        return _start_on_time(state) if due else []
+    if running := state.running_round:
+        return _count(state, running, now) or _play(state, running, now) or _close(state, running, now)
+    if state.running_stage is None and (leavers := [e for e in state.entrants if e.leaving and e.is_in]):
+        return [ev.Withdrawn(entrant.number) for entrant in leavers]
+    if state.draft and releases_itself(state) and now >= state.next_ms:
+        return [release(state)]
+    return []
+
+
+def wake_ms(state: State, now: int) -> int | None:
+    """The next time at which `tick` might give something, if nothing else happens."""
+    times = [state.settings.starts_ms, _check_in_ms(state), state.next_ms]
+    if running := state.running_round:
+        times += [running.ends_ms, _warning_ms(running)]
+        for table in running.tables:
+            leg = table.live_leg
+            times.append(leg.heard.public_ms if leg and leg.heard else table.seat_by_ms)
+    return None if state.is_over else min((time for time in times if time > now), default=None)
+
+
+def hear(state: State, heard: ev.MatchHeard) -> list[ev.Event]:
+    """A ruling outranks a later result, and a result is heard once."""
+    leg = state.legs.get(heard.match_id)
+    return [heard] if leg and leg.is_live and not leg.heard else []
+
+
+def make_up_for(state: State, outage: ev.Interrupted) -> list[ev.Event]:
+    """An outage costs nobody a seat, a check-in, or time before the cap."""
+    if state.is_over or state.paused_ms or outage.began_ms <= state.interrupted_ms:
+        return []
+    if running := state.running_round:
+        timed = running.ends_ms or state.settings.no_show_s
+        return [outage] if timed and running.released_ms < outage.ended_ms else []
+    starts_ms = start_ms(state) if state.status == "registration" and state.settings.check_in else 0
+    return [outage] if outage.began_ms < starts_ms < outage.ended_ms + CHECK_IN_GRACE_MS else []
+
+
+def start_ms(state: State) -> int:
+    """When it starts by itself, or 0."""
+    return state.settings.starts_ms and max(state.settings.starts_ms, state.next_ms)
+
+
+def releases_itself(state: State) -> bool:
+    return state.settings.release == "auto" and not (state.held or state.paused_ms)
+
+
+def terms_of(state: State, number: int) -> Terms:
+    settings = state.settings
+    terms = state.terms.get(number) or settings.terms or Terms()
+    cap_s = terms.time_cap_s or (settings.league.fixture_days * DAY_MS / 1000 if settings.league else 0)
+    return Terms(cap_s, terms.warning_s or cap_s * USUAL_WARNING_SHARE, terms.delay_s, terms.casters)
+
+
+def release(state: State) -> ev.Event:
+    assert state.draft
+    return ev.RoundReleased(state.draft.number, terms_of(state, state.draft.number))
+
+
+def start(state: State) -> tuple[list[ev.Event], int]:
+    """The facts of the start, and how many would play."""
+    settings, entered = state.settings, state.with_status("entered")
+    absent = [entrant for entrant in entered if settings.check_in and not entrant.checked_in]
+    ready = [entrant for entrant in state.waiting_list() if entrant.checked_in]
+    admitted = ready[: max(0, settings.cap - len(entered) + len(absent))]
+    events: list[ev.Event] = [ev.Withdrawn(entrant.number, "absent") for entrant in absent]
+    events += [ev.Admitted(entrant.number) for entrant in admitted]
+    return [*events, ev.Started()], len(entered) - len(absent) + len(admitted)
+
+
+def room(state: State) -> int | None:
+    """Places left under the cap."""
+    if not state.settings.cap:
+        return None
+    taken = sum(entrant.status in ("entered", "next_season") for entrant in state.entrants)
+    return max(0, state.settings.cap - taken)
+
+
+def status_on_entry(state: State) -> str:
+    return "next_season" if state.settings.league and state.stages else "entered"
+
+
+def awaited(state: State, table: RoundTable) -> list[int]:
+    """Who has yet to take their seat."""
+    if (
+        not state.settings.no_show_s
+        or not table.is_open
+        or table.live_leg
+        or table.counted_legs
+        or table.fault
+    ):
+        return []
+    return [e for e in _present(state, table) if e not in table.seated and not state.entrant(e).is_hosted_bot]
+
+
+def _check_in_ms(state: State) -> int:
+    settings = state.settings
+    return settings.starts_ms - ms_of(settings.check_in_s) if settings.check_in_s else 0
+
+
+def _admit(state: State) -> list[ev.Event]:
+    if state.status != "registration" and not state.settings.league:
+        return []
+    return [
+        ev.Admitted(entrant.number, status_on_entry(state)) for entrant in state.waiting_list()[: room(state)]
+    ]
+
+
+def _set_rounds(state: State) -> list[ev.Event]:
+    """A stage that opened with too few opponents for its rounds gets them back as its groups grow."""
+    stage = state.running_stage
+    if not stage or stage.planned_rounds >= stage.plan.rounds:
+        return []
+    rounds = min(stage.plan.rounds, min(map(len, stage.groups)) - 1)
+    return [] if rounds == stage.rounds_logged else [ev.RoundsSet(rounds, stage.plan.rounds, stage.plan.name)]
+
+
+def _start_on_time(state: State) -> list[ev.Event]:
+    events, players = start(state)
+    smallest = state.game.smallest_table
+    return events if players >= smallest else [ev.Stalled(f"It starts once {smallest} players are here.")]
+
+
+def _count(state: State, running: Round, now: int) -> list[ev.Event]:
+    def is_due(leg: Leg | None) -> bool:
+        return bool(leg and leg.heard and leg.heard.public_ms <= now)
+
+    open_tables = [table for table in running.tables if table.is_open and not table.fault]
+    due = [leg for table in open_tables if (leg := table.live_leg) and is_due(leg)]
+    # A score is a hint about its deal, so tables that share one are counted together.
+    if state.settings.duplicate and not all(
+        table.replayed or is_due(table.live_leg) for table in open_tables
+    ):
+        due = [leg for leg in due if not leg.deal]
+    return [ev.MatchCounted(leg.match_id) for leg in due]
+
+
+def _present(state: State, table: RoundTable) -> list[int]:
+    return [e for e in table.entrants if e not in table.forfeited and state.entrant(e).is_in]
+
+
+def _play(state: State, running: Round, now: int) -> list[ev.Event]:
+    events: list[ev.Event] = []
+    for table in running.tables:
+        if table.is_open and not (table.live_leg or table.paused or state.paused_ms):
+            events += _step(state, running, table, now, len(state.legs) + len(events) + 1)
+    # Match ids count up from the matches so far, so one batch must not skip any.
+    begun = [event for event in events if isinstance(event, ev.MatchBegun)]
+    return (
+        events
+        if len(begun) == len(events)
+        else [event for event in events if not isinstance(event, ev.MatchBegun)]
+    )
+
+
+def _step(state: State, running: Round, table: RoundTable, now: int, serial: int) -> Iterator[ev.Event]:
+    """A table with no match in play: wait for its players, begin a match, or give its result."""
+    stage, settings = state.stages[-1], state.settings
+    present, played = _present(state, table), len(table.counted_legs)
+    enough = len(present) >= state.game.smallest_table
+
+    def outcome(absent: set[int], note: str = "") -> ev.Outcome:
+        return scoring.outcome_of(scoring.scoring_of(settings, stage.plan), table, absent, note)
+
+    if missing := awaited(state, table):
+        if now >= table.seat_by_ms or table.capped:
+            yield from _forfeit(state, table, missing)
+        return
+    if enough and (settings.in_person or (table.fault and not table.capped)):
+        return
+    sat_out = table.sat_out
+    more = played < stage.plan.matches or (
+        stage.plan.tied == "replay"
+        and played + table.ties < stage.plan.matches + TIE_REPLAYS_MAX
+        and scoring.is_tied_across_the_line(table, outcome(sat_out))
+    )
+    if more and enough and not table.capped:
+        shift = played % len(present)
+        deal = f"{running.serial}/{played}" if settings.duplicate and not table.replayed else ""
+        yield ev.MatchBegun(
+            table.number, f"{state.event_id}-{serial}", (*present[shift:], *present[:shift]), deal
+        )
+        return
+    if more and not enough:
+        decided = outcome(set(table.entrants) - set(present), "Decided by forfeit.")
+    elif played:
+        decided = outcome(sat_out, "Ranked as it stood at the time cap." if more else "")
+    elif table.line:
+        # Those who came are level, and the tie's way out says who goes through.
+        decided = outcome(set(table.entrants) - set(present), _TOO_LATE)
+    else:
+        decided = scoring.void(table, _TOO_LATE)
+    yield ev.TableDecided(running.number, table.number, decided, follows=bool(table.line))
+
+
+def _forfeit(state: State, table: RoundTable, missing: list[int]) -> Iterator[ev.Event]:
+    yield ev.Forfeited(table.number, tuple(missing))
+    # One forfeit ends a run in a knockout.
+    allowed = 1 if state.stages[-1].plan.format == "knockout" else state.settings.no_shows_to_withdraw
+    yield from (ev.Withdrawn(e, "no_show") for e in missing if state.entrant(e).no_shows + 1 >= allowed)
+
+
+def _warning_ms(running: Round) -> int:
+    return running.ends_ms - ms_of(running.terms.warning_s)
+
+
+def _close(state: State, running: Round, now: int) -> list[ev.Event]:
+    if not any(table.is_open for table in running.tables):
+        return [ev.RoundFinished(running.number)]
+    if state.paused_ms or running.capped or not running.ends_ms:
+        return []
+    if not running.warned and now >= _warning_ms(running):
+        return [ev.CapWarned(running.number)]
+    return [ev.CapReached(running.number)] if now >= running.ends_ms else []

@@ -1,0 +1,72 @@
+"""From a table's matches to its result, and from its result to points."""
+
+from collections.abc import Collection, Sequence
+
+from farside.league import pairing
+from farside.league import standings as lib
+from farside.league.tournaments.machine.events import Outcome
+from farside.league.tournaments.machine.settings import Settings, StagePlan
+from farside.league.tournaments.machine.state import RoundTable, State
+
+ENDED_NOTE = "The event was ended."
+_BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
+
+
+def ids(entrants: Sequence[int]) -> tuple[str, ...]:
+    """Pairing and standings know entrants by text."""
+    return tuple(map(str, entrants))
+
+
+def ranks_by(merits: Sequence[int]) -> tuple[int, ...]:
+    """Greatest first: merits 8, 8, 6 rank 1, 1, 3."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+
+
+def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:
+    return lib.Scoring(plan.table_size, {listed.table_size: listed.points for listed in settings.points})
+
+
+def sizes_of(state: State, plan: StagePlan) -> pairing.Sizes:
+    return pairing.Sizes(plan.table_size, state.game.min_players, state.game.max_players)
+
+
+def void(table: RoundTable, note: str = "") -> Outcome:
+    nothing = (0,) * len(table.entrants)
+    return Outcome(nothing, nothing, void=True, note=note)
+
+
+def outcome_of(scoring: lib.Scoring, table: RoundTable, absent: Collection[int], note: str = "") -> Outcome:
+    """A series is ranked by the place points of its matches. With no match, those present win by forfeit."""
+    played = [
+        lib.MatchResult(ids(leg.entrants), leg.heard.ranks, leg.heard.scores)
+        for leg in table.counted_legs
+        if leg.heard
+    ]
+    scored = lib.score_table(scoring, ids(table.entrants), played, ids(list(absent)))
+    ranks = tuple(0 if e in absent else rank for e, rank in zip(table.entrants, scored.ranks, strict=True))
+    return Outcome(ranks, tuple(map(round, scored.scores)), unplayed=not played, note=note)
+
+
+def points_of(scoring: lib.Scoring, table: RoundTable) -> lib.Outcome | None:
+    """None until there is a result. A table's scoring never changes, so it is worked out once."""
+    if table.scored is None:
+        table.scored = _points_of(scoring, table)
+    return table.scored
+
+
+def _points_of(scoring: lib.Scoring, table: RoundTable) -> lib.Outcome | None:
+    seats, outcome = ids(table.entrants), table.outcome
+    if table.pairing.bye:
+        return lib.score_bye(scoring, seats[0], _BYES.get(table.pairing.bye, "zero-bye"))
+    if outcome is None:
+        return None
+    if outcome.void:
+        return lib.score_table(scoring, seats, [])
+    absent = [seat for seat, rank in zip(seats, outcome.ranks, strict=True) if not rank]
+    played = [] if outcome.unplayed else [lib.MatchResult(seats, outcome.ranks, outcome.scores)]
+    return lib.score_table(scoring, seats, played, absent)
+
+
+def is_tied_across_the_line(table: RoundTable, outcome: Outcome) -> bool:
+    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.line
+    return 0 < line < len(ranks) and ranks[line - 1] == ranks[line]

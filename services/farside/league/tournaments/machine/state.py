@@ -1,0 +1,388 @@
+"""An event as it stands. Only `evolve` changes it. Everything is numbered from 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from farside.league import standings
+from farside.league.tournaments.machine.events import (
+    MatchHeard,
+    Opening,
+    Outcome,
+    Pairing,
+    PairingsEdited,
+    PlaceClaimed,
+    Record,
+    RoundDrafted,
+)
+from farside.league.tournaments.machine.settings import (
+    DAY_MS,
+    KNOCKOUTS,
+    GameInfo,
+    Settings,
+    StagePlan,
+    Terms,
+)
+from farside.outcomes import Ruling
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+
+
+@dataclass(slots=True)
+class Entrant:
+    number: int
+    player_id: str
+    status: str
+    rating: float | None
+    vouched: bool
+    checked_in: bool
+    queued: int
+    """Orders the waiting list."""
+    no_shows: int = 0
+    leaving: bool = False
+    barred: bool = False
+    """Withdrawn by a director."""
+    disqualified: bool = False
+    holiday_spent_ms: int = 0
+    byes: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def is_hosted_bot(self) -> bool:
+        return self.player_id.startswith(BOT_PREFIX)
+
+    @property
+    def is_in(self) -> bool:
+        return self.status == "entered"
+
+
+@dataclass(slots=True)
+class Leg:
+    """One match of a table."""
+
+    match_id: str
+    round: int
+    table: int
+    entrants: tuple[int, ...]
+    players: tuple[str, ...]
+    terms: Terms
+    deal: str
+    holidays_ms: tuple[int, ...]
+    heard: MatchHeard | None = None
+    created: bool = False
+    counted: bool = False
+    set_aside: bool = False
+    additions: int = 0
+
+    @property
+    def is_live(self) -> bool:
+        """As far as anyone may know."""
+        return not (self.counted or self.set_aside)
+
+
+class Verdict(NamedTuple):
+    """What a bracket takes from one of its tables."""
+
+    order: tuple[int, ...]
+    """The finishing order, with no tie left."""
+    forfeited: frozenset[int] = frozenset()
+
+
+class Holder(NamedTuple):
+    """Who had an entrant's place at some time, and how they stood."""
+
+    player_id: str
+    status: str
+
+
+@dataclass(slots=True)
+class RoundTable:
+    number: int
+    pairing: Pairing
+    line: int = 0
+    """In a knockout: how many go through, or 1 in a final."""
+    players: dict[int, str] = field(default_factory=dict)
+    """Who sat for each entrant, from its release on. A later substitute doesn't change it."""
+    seat_by_ms: int = 0
+    seated: set[int] = field(default_factory=set)
+    forfeited: set[int] = field(default_factory=set)
+    legs: list[Leg] = field(default_factory=list)
+    outcome: Outcome | None = None
+    cause: str = ""
+    outcomes: tuple[str, ...] = ()
+    """How the result came about, and for each seat, in the words of a match's result. Empty if unknown."""
+    ties: int = 0
+    """How often a tie that a director entered has had it played again."""
+    paused: bool = False
+    replayed: bool = False
+    first_leg: int = 0
+    """Where its legs begin since it was last replayed."""
+    capped: bool = False
+    fault: str = ""
+    verdict: Verdict | None = None
+    """It is fixed here once the next round is released."""
+    scored: standings.Outcome | None = field(default=None, compare=False)
+    """A cache of `points_of`'s. It goes when `outcome` changes."""
+
+    @property
+    def entrants(self) -> tuple[int, ...]:
+        return self.pairing.entrants
+
+    @property
+    def is_open(self) -> bool:
+        return self.outcome is None and not self.pairing.bye
+
+    @property
+    def live_leg(self) -> Leg | None:
+        return self.legs[-1] if self.legs and self.legs[-1].is_live else None
+
+    @property
+    def counted_legs(self) -> list[Leg]:
+        return [leg for leg in self.legs if leg.counted and not leg.set_aside]
+
+    @property
+    def sat_out(self) -> set[int]:
+        return set(self.entrants) - {entrant for leg in self.counted_legs for entrant in leg.entrants}
+
+    @property
+    def has_play(self) -> bool:
+        """Whether a game that counts has been played at it."""
+        if self.outcome:
+            return not (self.outcome.void or self.outcome.unplayed)
+        return bool(self.counted_legs or self.ties)
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    stage: int
+    name: str
+    opens: Opening | None
+    tables: list[RoundTable] = field(default_factory=list)
+    table_of: dict[int, RoundTable] = field(default_factory=dict)
+    set_aside: list[Leg] = field(default_factory=list)
+    """The matches of tables that were reseated."""
+    terms: Terms = field(default_factory=Terms)
+    forfeits_lose: bool = True
+    serial: int = 0
+    """Differs even between two releases of one round."""
+    released_ms: int = 0
+    ends_ms: int = 0
+    warned: bool = False
+    capped: bool = False
+    finished: bool = False
+
+    def seat(self, pairings: tuple[Pairing, ...]) -> None:
+        self.tables = [RoundTable(number, pairing) for number, pairing in enumerate(pairings, 1)]
+        self.index()
+
+    def index(self) -> None:
+        self.table_of = {entrant: table for table in self.tables for entrant in table.entrants}
+        for table in self.tables:
+            # A knockout's lone table is its final, which only one can win.
+            table.line = table.pairing.advance if len(self.tables) > 1 else min(1, table.pairing.advance)
+
+    def player_who_played(self, entrant: int) -> str:
+        """Empty unless the entrant has a result from a game in this round."""
+        table = self.table_of.get(entrant)
+        if table and table.outcome and table.has_play and table.outcome.ranks[table.entrants.index(entrant)]:
+            return table.players[entrant]
+        return ""
+
+    def table(self, number: int) -> RoundTable:
+        if not 1 <= number <= len(self.tables):
+            raise Refusal("not_found", f"{self.name} has no table {number}.")
+        return self.tables[number - 1]
+
+    def legs(self) -> Iterator[Leg]:
+        yield from (leg for table in self.tables for leg in table.legs)
+        yield from self.set_aside
+
+
+@dataclass(slots=True)
+class Stage:
+    number: int
+    plan: StagePlan
+    groups: list[list[int]]
+    """Each in seed order."""
+    planned_rounds: int
+    began_ms: int
+    schedule: tuple[tuple[Pairing, ...], ...]
+    rounds: list[Round] = field(default_factory=list)
+    finished_ms: int = 0
+    rounds_logged: int = 0
+    """How many rounds the log last said that it has."""
+    held: dict[int, Holder] = field(default_factory=dict)
+    """Who had each place, as it finished."""
+    left: set[int] = field(default_factory=set)
+    """Who withdrew while it ran."""
+    disqualified: set[int] = field(default_factory=set)
+    rankings: dict[bool, Any] = field(default_factory=dict, compare=False)
+    """A cache of `ranking`'s, by whether the running round is counted."""
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.plan.format in KNOCKOUTS
+
+    @property
+    def has_play(self) -> bool:
+        return any(table.has_play for played in self.rounds for table in played.tables)
+
+    def round_name(self, number: int) -> str:
+        """`number` counts within the stage."""
+        return self.plan.name if self.planned_rounds == 1 else f"{self.plan.name}, round {number}"
+
+    def group_of(self, entrant: int) -> int:
+        return next((number for number, group in enumerate(self.groups, 1) if entrant in group), 0)
+
+
+class Order(NamedTuple):
+    """Something to have another service do. Each is safe to repeat, and a match's are done in order."""
+
+    kind: str
+    match_id: str
+    seat: int | None = None
+    ms: int = 0
+    addition: int = 0
+    ruling: Outcome | None = None
+    """For "rule": in the match's seat order."""
+    players: tuple[str, ...] = ()
+    by: str = ""
+    topic: str = ""
+    """For "announce", with the round and the table that it is about."""
+    round: int = 0
+    table: int = 0
+    cause: str = ""
+    """For "resign" and "call_off", as in DirectRequest."""
+    shown: Ruling | None = None
+    """For "rule": what the match's readers are told. With no `ruling`, ratings are left alone."""
+
+
+class Logged(NamedTuple):
+    record: Record
+    round_name: str
+    """Of the round that it is about, or else of the latest at the time."""
+    entrants: tuple[int, ...]
+    """Whom it concerns."""
+    players: tuple[str, ...]
+    """Who they were at the time."""
+    discarded_draft: bool
+    outcomes: tuple[str, ...] = ()
+    way_out: str = ""
+    """For a result: how it ended for each seat, and what settled a tie."""
+
+
+@dataclass(slots=True)
+class State:
+    event_id: str
+    settings: Settings
+    game: GameInfo
+    secret: str
+    directors: tuple[str, ...]
+    created_ms: int
+    status: str = "registration"
+    ended_early: bool = False
+    """From a director's order on, even while the last results wait out their delay."""
+    check_in_open: bool = False
+    version: int = 0
+    revision: int = 0
+    """Counts only what can be seen, so that it tells nothing of a result that waits out its delay."""
+    entrants: list[Entrant] = field(default_factory=list)
+    by_player: dict[str, Entrant] = field(default_factory=dict)
+    replaced: set[str] = field(default_factory=set)
+    """Those whose place a substitute took."""
+    people: set[str] = field(default_factory=set)
+    """Everyone whose name may be shown."""
+    invited: set[str] = field(default_factory=set)
+    """The guests that the desk made, each with a personal link."""
+    claims: dict[str, PlaceClaimed] = field(default_factory=dict)
+    """Each player's latest request for a place, until it is refused."""
+    refused_claims: dict[str, int] = field(default_factory=dict)
+    stages: list[Stage] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
+    """Those released."""
+    draft: Round | None = None
+    drafted: RoundDrafted | None = None
+    """The next round as it was last paired, before any director changed it."""
+    draft_edit: PairingsEdited | None = None
+    """It outlasts its draft, so that it can be kept if the round is paired the same way again."""
+    only_scores_changed: bool = True
+    """Since the next round was last paired."""
+    draft_basis: int = 0
+    """Rises with whatever would make a pairing come out otherwise."""
+    held: bool = False
+    """The next round waits for a director, whatever the settings say."""
+    stalled: str = ""
+    next_ms: int = 0
+    schedule: tuple[int, int] = (0, 0)
+    """As `calendar.schedule` gave it at the latest release."""
+    paused_ms: int = 0
+    interrupted_ms: int = 0
+    """An outage that began by then has been made up for."""
+    terms: dict[int, Terms] = field(default_factory=dict)
+    legs: dict[str, Leg] = field(default_factory=dict)
+    orders: dict[int, Order] = field(default_factory=dict)
+    orders_given: int = 0
+    webhook: tuple[str, str] = ("", "")
+    requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The desk requests that were carried out, and the entrants that each concerned."""
+    log: list[Logged] = field(default_factory=list)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
+    def running_round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds and not self.rounds[-1].finished else None
+
+    @property
+    def running_stage(self) -> Stage | None:
+        return self.stages[-1] if self.stages and not self.stages[-1].finished_ms else None
+
+    def give(self, order: Order) -> None:
+        self.orders_given += 1
+        self.orders[self.orders_given] = order
+
+    def entrant(self, number: int) -> Entrant:
+        if not 1 <= number <= len(self.entrants):
+            raise Refusal("not_found", f"There is no entrant {number}.")
+        return self.entrants[number - 1]
+
+    def round(self, number: int) -> Round:
+        """A released round. 0 is the latest."""
+        if not (self.rounds and 0 <= number <= len(self.rounds)):
+            raise Refusal("not_found", f"Round {number or 1} hasn't been released.")
+        return self.rounds[number - 1]
+
+    def stage(self, number: int) -> Stage:
+        """A stage that has begun. 0 is the latest."""
+        if not (self.stages and 0 <= number <= len(self.stages)):
+            word = "Season" if self.settings.league else "Stage"
+            raise Refusal("not_found", f"{word} {number or 1} hasn't begun.")
+        return self.stages[number - 1]
+
+    def round_name(self, number: int) -> str:
+        """The one name that people are shown. For a round still to be paired, the name that it will have."""
+        if 0 < number <= len(self.rounds):
+            return self.rounds[number - 1].name
+        if self.draft and self.draft.number == number:
+            return self.draft.name
+        stage = self.running_stage
+        if stage and not stage.is_knockout and 0 <= number - stage.rounds[0].number < stage.planned_rounds:
+            return stage.round_name(number - stage.rounds[0].number + 1)
+        return f"Round {number} of the event"
+
+    def last_stage_of(self, entrant: int) -> Stage | None:
+        return next((stage for stage in reversed(self.stages) if stage.group_of(entrant)), None)
+
+    def with_status(self, status: str) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if entrant.status == status]
+
+    def waiting_list(self) -> list[Entrant]:
+        return sorted(self.with_status("waiting"), key=lambda entrant: entrant.queued)
+
+    def holiday_left_ms(self, entrant: Entrant) -> int:
+        league = self.settings.league
+        if league is None or entrant.is_hosted_bot:
+            return 0
+        return max(0, round(league.holiday_days * DAY_MS) - entrant.holiday_spent_ms)

@@ -1,0 +1,323 @@
+"""The half of `evolve` that concerns tables, with the orders that follow for their matches."""
+
+from collections.abc import Iterable
+
+from farside.league.tournaments.machine import brackets, causes
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
+from farside.league.tournaments.machine.scoring import ENDED_NOTE, ranks_by
+from farside.league.tournaments.machine.settings import ms_of
+from farside.league.tournaments.machine.state import Entrant, Leg, Order, Round, RoundTable, State
+from farside.outcomes.facts import Departure, Ruling, RulingKind
+
+_VOID = ev.Outcome((), (), void=True)
+
+
+def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
+    """Gives the entrants whom the record concerns."""
+    match event := record.event:
+        case ev.SeatTaken():
+            state.rounds[-1].table_of[event.entrant].seated.add(event.entrant)
+            return (event.entrant,)
+        case ev.Forfeited():
+            state.rounds[-1].table(event.table).forfeited.update(event.entrants)
+            for number in event.entrants:
+                state.entrant(number).no_shows += 1
+            return event.entrants
+        case ev.MatchBegun():
+            _begin(state, event)
+        case ev.MatchRefused():
+            leg = state.legs[event.match_id]
+            if leg.is_live:
+                leg.set_aside = True
+                state.round(leg.round).table(leg.table).fault = event.cause
+            state.orders = {n: order for n, order in state.orders.items() if order.match_id != leg.match_id}
+            return leg.entrants
+        case ev.MatchHeard():
+            state.legs[event.match_id].heard = event
+        case ev.MatchCounted():
+            _count(state, state.legs[event.match_id])
+        case ev.TableDecided() | ev.TableRuled():
+            return _decide(state, event, record)
+        case ev.TableReplayed():
+            return _replay(state, event, record)
+        case ev.TablesReseated():
+            return _reseat(state, event, record)
+        case ev.CapReached():
+            running = state.round(event.round)
+            running.capped = True
+            for table in running.tables:
+                table.capped = True
+            _order_live(state, running.tables, "call_off", "time_cap")
+        case ev.Paused() | ev.Resumed():
+            _pause_or_resume(state, event, record.at_ms)
+        case ev.Interrupted():
+            state.interrupted_ms = event.began_ms
+            if state.status == "registration":
+                state.next_ms = event.ended_ms + CHECK_IN_GRACE_MS
+            else:
+                _postpone_round(state.rounds[-1], event.ended_ms - event.began_ms)
+        case ev.TimeAdded():
+            _add_time(state, event)
+            return (event.entrant,) if event.entrant else ()
+    return ()
+
+
+def seat_players(state: State, table: RoundTable) -> None:
+    table.players = {entrant: state.entrant(entrant).player_id for entrant in table.entrants}
+
+
+def substitute(state: State, entrant: Entrant) -> None:
+    """The newcomer takes the seat only if nothing has happened in it yet."""
+    table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
+    if (
+        table
+        and table.is_open
+        and not table.legs[table.first_leg :]
+        and entrant.number not in table.forfeited
+    ):
+        table.players[entrant.number] = entrant.player_id
+
+
+def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
+    table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
+    if table and (leg := table.live_leg) and entrant.number in leg.entrants:
+        state.give(Order("resign", leg.match_id, leg.entrants.index(entrant.number), cause=cause))
+
+
+def set_aside(
+    state: State, played: Round, table: RoundTable, by: str, why: RulingKind = "taken_back"
+) -> None:
+    legs = table.legs[table.first_leg :]
+    for leg in legs:
+        _overrule(state, leg, _VOID, by, Ruling(why))
+    if table.outcome and not legs:
+        state.give(Order("rule", _in_person_id(state, played, table), ruling=_VOID, by=by))
+
+
+def open_deals(state: State, finished: Round) -> None:
+    for leg in finished.legs():
+        if leg.deal:
+            state.give(Order("open", leg.match_id))
+
+
+def _order_live(state: State, tables: Iterable[RoundTable], kind: str, cause: str = "") -> None:
+    for table in tables:
+        if leg := table.live_leg:
+            state.give(Order(kind, leg.match_id, cause=cause))
+
+
+def _order_time(state: State, leg: Leg, seat: int | None, ms: int) -> None:
+    leg.additions += 1
+    state.give(Order("add_time", leg.match_id, seat, ms, leg.additions))
+
+
+def _begin(state: State, event: ev.MatchBegun) -> None:
+    running, seated = state.rounds[-1], [state.entrant(number) for number in event.entrants]
+    players = tuple(entrant.player_id for entrant in seated)
+    holidays_ms = tuple(map(state.holiday_left_ms, seated))
+    leg = Leg(
+        event.match_id,
+        running.number,
+        event.table,
+        event.entrants,
+        players,
+        running.terms,
+        event.deal,
+        holidays_ms,
+    )
+    running.table(event.table).legs.append(leg)
+    running.table(event.table).players.update(zip(leg.entrants, players, strict=True))
+    state.legs[leg.match_id] = leg
+    state.give(Order("create", leg.match_id))
+    # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
+    for seat, (entrant, ms) in enumerate(zip(seated, holidays_ms, strict=True)):
+        entrant.no_shows = 0
+        if ms:
+            _order_time(state, leg, seat, ms)
+
+
+def _count(state: State, leg: Leg) -> None:
+    assert leg.heard
+    leg.counted = True
+    for number, holiday_ms, bank_ms in zip(leg.entrants, leg.holidays_ms, leg.heard.banks_ms, strict=False):
+        state.entrant(number).holiday_spent_ms += max(0, holiday_ms - bank_ms)
+
+
+def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Record) -> tuple[int, ...]:
+    played = state.round(event.round)
+    table, rankings = played.table(event.table), state.stage(played.stage).rankings
+    table.outcome, table.scored, table.fault, table.paused = event.outcome, None, "", False
+    if played.finished:
+        rankings.clear()
+    rankings.pop(True, None)
+    if isinstance(event, ev.TableRuled):
+        _rule(state, played, table, event.outcome, record.by)
+        double = state.stages[-1].plan.format == "double_elimination"
+        # The other winner of a grand final may have a second one to play.
+        if event.reopens or (double and played is state.rounds[-1] and not state.ended_early):
+            _reopen_stage(state)
+    else:
+        if leg := table.live_leg:
+            _overrule(state, leg, _VOID, record.by, Ruling("event_ended"))
+        for leg in table.counted_legs:
+            table.players.update(zip(leg.entrants, leg.players, strict=True))
+    table.cause, table.outcomes = causes.of_table(state, table, ruled=isinstance(event, ev.TableRuled))
+    if event.follows:
+        _follow(state, played, table)
+    return table.entrants
+
+
+def _follow(state: State, played: Round, table: RoundTable) -> None:
+    """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
+    stage, legs = state.stage(played.stage), table.legs[table.first_leg :]
+    if table.verdict:
+        table.verdict = None
+        table.verdict = brackets.verdict(stage, table)
+    found, way = brackets.verdict(stage, table), brackets.way_out(stage, table)
+    if not (table.outcome and found and way and legs):
+        return
+    leg, order = legs[-1], [entrant for entrant in found.order if entrant in legs[-1].entrants]
+    level = _as_shown(table, table.outcome, leg.entrants).ranks
+    if len(legs) == 1 or (table.cause != "ruled" and leg.heard and leg.heard.ranks == level):
+        ranks = tuple(order.index(entrant) + 1 for entrant in leg.entrants)
+        state.give(Order("rule", leg.match_id, shown=Ruling("tie_break", ranks, (), brackets.WAYS_OUT[way])))
+
+
+def _rule(state: State, played: Round, table: RoundTable, outcome: ev.Outcome, by: str) -> None:
+    """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
+    legs = table.legs[table.first_leg :]
+    if outcome.void:
+        set_aside(state, played, table, by, "event_ended" if outcome.note == ENDED_NOTE else "void")
+    elif len(legs) > 1:
+        if leg := table.live_leg:
+            _overrule(state, leg, _VOID, by, Ruling("table_ruled"))
+    elif legs:
+        seated = legs[0].entrants
+        _overrule(state, legs[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated))
+    else:
+        players = tuple(table.players[number] for number in table.entrants)
+        ruling = _for_ratings(table, outcome, table.entrants)
+        state.give(Order("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by))
+
+
+def _for_ratings(table: RoundTable, outcome: ev.Outcome, seated: tuple[int, ...]) -> ev.Outcome:
+    seats = [table.entrants.index(entrant) for entrant in seated]
+    ranks = [outcome.ranks[seat] for seat in seats]
+    if 0 in ranks:
+        return _VOID
+    return ev.Outcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
+
+
+def _as_shown(table: RoundTable, outcome: ev.Outcome, seated: tuple[int, ...]) -> Ruling:
+    seats = [table.entrants.index(entrant) for entrant in seated]
+    ranks = [outcome.ranks[seat] for seat in seats]
+    among_them = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
+    return Ruling("result", among_them, tuple(outcome.scores[seat] for seat in seats))
+
+
+def _in_person_id(state: State, played: Round, table: RoundTable) -> str:
+    return f"{state.event_id}-{played.serial}-{table.number}" + (f"-{table.ties}" if table.ties else "")
+
+
+def _overrule(state: State, leg: Leg, ruling: ev.Outcome, by: str, shown: Ruling) -> None:
+    state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by, shown=shown))
+    if leg.is_live:
+        cause = {"result": "ruled", "taken_back": "taken_back"}.get(shown.kind, "void")
+        state.give(Order("call_off", leg.match_id, cause=cause))
+    leg.set_aside = True
+
+
+def _replay(state: State, event: ev.TableReplayed, record: ev.Record) -> tuple[int, ...]:
+    reopened = state.round(event.round)
+    table = reopened.table(event.table)
+    if event.tie:
+        table.ties += 1
+        for leg in table.legs:
+            leg.set_aside = True
+    else:
+        set_aside(state, reopened, table, record.by, "replayed")
+    _reopen(state, reopened, table, record.at_ms)
+    return table.entrants
+
+
+def _reseat(state: State, event: ev.TablesReseated, record: ev.Record) -> tuple[int, ...]:
+    running = state.round(event.round)
+    kept = {table.pairing: table for table in running.tables if table.pairing in event.pairings}
+    undone = [table for table in running.tables if table.pairing not in kept]
+    for table in undone:
+        set_aside(state, running, table, record.by, "reseated")
+    before = set(running.table_of)
+    running.name, running.tables = (
+        event.name,
+        [kept.get(each) or RoundTable(0, each) for each in event.pairings],
+    )
+    # A match that shares a deal must stay with the round, which opens it when it finishes.
+    running.set_aside += [leg for table in undone for leg in table.legs]
+    running.index()
+    for number, table in enumerate(running.tables, 1):
+        table.number = number
+        if table.pairing not in kept:
+            _reopen(state, running, table, record.at_ms)
+    state.stages[-1].rankings.clear()
+    return tuple(entrant for entrant in running.table_of if entrant not in before)
+
+
+def _reopen(state: State, reopened: Round, table: RoundTable, at_ms: int) -> None:
+    table.first_leg = len(table.legs)
+    table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
+    table.seated, table.forfeited, table.scored, table.cause, table.outcomes = set(), set(), None, "", ()
+    seat_players(state, table)
+    now = state.paused_ms or at_ms
+    table.seat_by_ms = now + ms_of(state.settings.no_show_s)
+    if reopened.ends_ms and (reopened.capped or reopened.finished):
+        # The old cap has gone by, or soon will have, so the table gets a whole one.
+        reopened.ends_ms = now + ms_of(reopened.terms.time_cap_s)
+        reopened.capped = reopened.warned = False
+    reopened.finished = False
+    _reopen_stage(state)
+
+
+def _reopen_stage(state: State) -> None:
+    stage = state.stages[-1]
+    if stage.finished_ms:
+        stage.left.update(e for group in stage.groups for e in group if not state.entrant(e).is_in)
+    stage.finished_ms, state.status = 0, "running"
+    stage.rankings.clear()
+
+
+def _pause_or_resume(state: State, event: ev.Paused | ev.Resumed, now: int) -> None:
+    pausing, running = isinstance(event, ev.Paused), state.running_round
+    tables = running.tables if running else []
+    if event.table:
+        tables[event.table - 1].paused = pausing
+        affected = [] if state.paused_ms else [tables[event.table - 1]]
+    else:
+        affected = [table for table in tables if not table.paused]
+        if not pausing:
+            _postpone(state, now - state.paused_ms)
+            state.interrupted_ms = now
+        state.paused_ms = now if pausing else 0
+    _order_live(state, affected, "pause" if pausing else "unpause")
+
+
+def _postpone(state: State, ms: int) -> None:
+    state.next_ms += ms if state.next_ms else 0
+    if running := state.running_round:
+        _postpone_round(running, ms)
+
+
+def _postpone_round(running: Round, ms: int) -> None:
+    running.ends_ms += ms if running.ends_ms else 0
+    for table in running.tables:
+        table.seat_by_ms += ms
+
+
+def _add_time(state: State, event: ev.TimeAdded) -> None:
+    running = state.rounds[-1]
+    if event.table:
+        leg = running.table(event.table).legs[-1]
+        _order_time(state, leg, leg.entrants.index(event.entrant) if event.entrant else None, event.ms)
+    else:
+        running.ends_ms += event.ms
+        running.warned = False

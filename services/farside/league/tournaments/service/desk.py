@@ -1,0 +1,217 @@
+"""DeskService: one gate for every call, and the calls about the event, its rounds and its results."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+from farside.league.relay import Handler
+from farside.league.tournaments.machine import desk, editing, entry, stamps
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.checks import require
+from farside.league.tournaments.machine.state import Leg, State
+from farside.league.tournaments.service.driver import Driver
+from farside.league.tournaments.service.game_checks import require_players, settle
+from farside.league.tournaments.service.store import Decide, Tournaments
+from farside.league.tournaments.views.summary import read_terms
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_request_id, clean_reason
+from farside.runtime.viewers import BOT_PREFIX, PUBLIC, bit
+from farside.store import matches
+from farside.store.records import read_envelope
+from farside.v1 import desk_pb2 as pb
+from farside.v1.event_types_pb2 import Event
+
+_NOT_YOURS = "Only a director of this event may do that."
+
+
+def check_seen(state: State, order: Any) -> None:
+    """Refuses an order whose table, entrant, round or event isn't as its director saw it."""
+    if not (seen := getattr(order, "seen", "")):
+        return
+    number, table, entrant = (getattr(order, field, 0) for field in ("round", "table", "entrant"))
+    if table:
+        stamps.check_table(state, seen, number, table)
+    elif entrant:
+        stamps.check_entrant(state, seen, entrant)
+    elif isinstance(order, pb.EditPairingsRequest | pb.ReleaseRoundRequest):
+        stamps.check_draft(state, seen)
+    elif isinstance(order, pb.TakeBackRoundRequest | pb.AddTimeRequest):
+        stamps.check_round(state, seen, number)
+    else:
+        stamps.check_event(state, seen)
+
+
+class DirectorCall:
+    """One call by someone who has been found to direct the event."""
+
+    def __init__(
+        self, tournaments: Tournaments, driver: Driver, state: State, me: str, request: Any, *, admin: bool
+    ) -> None:
+        self.tournaments, self.league, self.state, self.me, self.is_admin = (
+            tournaments,
+            tournaments.league,
+            state,
+            me,
+            admin,
+        )
+        self._driver, self._order = driver, request
+        self._why = clean_reason(getattr(request, "reason", ""))
+        check_request_id(request_id := getattr(request, "request_id", ""))
+        self.request = f"{me} {type(request).__name__} {request_id or secrets.token_hex(8)}"
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.request in self.state.requests
+
+    async def record(self, decide: Decide) -> State:
+        def as_director(state: State) -> Sequence[ev.Event]:
+            require(self.is_admin or self.me in state.directors, _NOT_YOURS, "forbidden")
+            check_seen(state, self._order)
+            return decide(state)
+
+        self.state = await self.tournaments.change(
+            self.state.event_id, as_director, by=self.me, desk=True, why=self._why, request=self.request
+        )
+        return self.state
+
+    async def do(self, decide: Decide) -> Event:
+        await self.record(decide)
+        return await self.tournaments.shown(await self.settled(), self.me)
+
+    async def settled(self) -> State:
+        return await self._driver.settled(self.state.event_id)
+
+
+DeskCall = Callable[[DirectorCall, Any], Awaitable[Any]]
+Prepare = Callable[[DirectorCall, Any], Awaitable[Decide]]
+"""Looks up what an order needs from outside the event, and gives its decision."""
+
+
+def gated(tournaments: Tournaments, driver: Driver, calls: dict[str, DeskCall]) -> dict[str, Handler]:
+    async def handle(answer: DeskCall, caller: Caller, request: Any) -> Any:
+        me, state = caller.signed_in(), await tournaments.get(request.event_id)
+        admin = await tournaments.league.players.is_admin(me)
+        require(admin or me in state.directors, _NOT_YOURS, "forbidden")
+        call = DirectorCall(tournaments, driver, state, me, request, admin=admin)
+        # It is checked again as it is stored. This is for the calls that make guests or links before that.
+        if not call.is_repeat:
+            check_seen(state, request)
+        return await answer(call, request)
+
+    return {name: partial(handle, call) for name, call in calls.items()}
+
+
+def _plain(decide: Callable[[State, Any], Sequence[ev.Event]]) -> DeskCall:
+    return lambda call, request: call.do(lambda state: decide(state, request))
+
+
+def _pure(decide: Callable[[State, Any], Sequence[ev.Event]]) -> Prepare:
+    async def prepare(_: DirectorCall, request: Any) -> Decide:
+        return lambda state: decide(state, request)
+
+    return prepare
+
+
+async def _carry_out(prepare: Prepare, call: DirectorCall, request: Any) -> Event:
+    return await call.do(await prepare(call, request))
+
+
+async def _update(call: DirectorCall, request: pb.UpdateEventRequest) -> Event:
+    settings, game = await settle(call.league, request.settings, call.state.settings)
+    return await call.do(lambda state: desk.update(state, settings, game))
+
+
+async def _set_directors(call: DirectorCall, request: pb.SetDirectorsRequest) -> Event:
+    events = desk.set_directors(request.player_ids)
+    await require_players(call.league, request.player_ids)
+    return await call.do(lambda _: events)
+
+
+async def _set_terms(call: DirectorCall, request: pb.SetRoundTermsRequest) -> Event:
+    await require_players(call.league, request.terms.casters)
+    return await call.do(lambda state: desk.set_terms(state, request.round, read_terms(request.terms)))
+
+
+def _edit(state: State, request: pb.EditPairingsRequest) -> list[ev.Event]:
+    require(bool(request.tables) != bool(request.swap), "Give either tables or swap.")
+    if request.swap:
+        return editing.swap(state, request.round, request.swap)
+    return editing.reseat(state, request.round, [tuple(table.entrants) for table in request.tables])
+
+
+async def _release(call: DirectorCall, request: pb.ReleaseRoundRequest) -> Event:
+    await call.settled()
+    return await call.do(lambda state: desk.release(state, request.round))
+
+
+async def _take_back(call: DirectorCall, request: pb.TakeBackRoundRequest) -> Decide:
+    latest = call.state.rounds[-1:]
+    serials, moved = [played.serial for played in latest], False
+    for leg in [leg for played in latest for leg in played.legs() if leg.created]:
+        moved = moved or await _has_open_move(call, leg)
+
+    def decide(state: State) -> list[ev.Event]:
+        require(
+            serials == [played.serial for played in state.rounds[-1:]], "Another round has begun.", "conflict"
+        )
+        return desk.take_back(state, request.round, moved=moved)
+
+    return decide
+
+
+def _withdraw(state: State, request: pb.WithdrawEntrantRequest) -> list[ev.Event]:
+    entrant = state.entrant(request.entrant)
+    return entry.disqualify(entrant) if request.disqualify else entry.leave(state, entrant)
+
+
+async def _set_result(call: DirectorCall, request: pb.SetResultRequest) -> Decide:
+    """A correction can reseat a later table of a knockout, unless somebody has moved at it."""
+    running = call.state.running_round
+    later = running and 0 < request.round < running.number
+    tables = running.tables if running and later else []
+    legs = [leg for table in tables if table.line and (leg := table.live_leg) and leg.created]
+    moved = {leg.match_id for leg in legs if await _has_open_move(call, leg)}
+    return lambda state: desk.set_result(
+        state, request.round, request.table, request.ranks, request.scores, moved
+    )
+
+
+async def _has_open_move(call: DirectorCall, leg: Leg) -> bool:
+    """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
+    entries = map(read_envelope, await matches.read(call.league.store, leg.match_id, after=1))
+    seats = {entry.seat for entry in entries if entry.command == "move" and entry.told & bit(PUBLIC)}
+    return any(seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(leg.players))
+
+
+async def _set_webhook(call: DirectorCall, request: pb.SetEventWebhookRequest) -> pb.SetEventWebhookResponse:
+    url = request.url and call.league.outbound.check_url(request.url)
+    state = await call.record(lambda _: [ev.WebhookSet(url, url and "whsec_" + secrets.token_hex(24))])
+    return pb.SetEventWebhookResponse(secret=state.webhook[1])
+
+
+WEIGHTY: dict[str, Prepare] = {
+    "EndEvent": _pure(lambda state, _: desk.end(state)),
+    "WithdrawEntrant": _pure(_withdraw),
+    "GrantBye": _pure(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
+    "TakeBackRound": _take_back,
+    "SetResult": _set_result,
+    "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
+    "ReplayTable": _pure(lambda state, r: desk.replay(state, r.round, r.table)),
+}
+"""The orders that can be tried on a copy of the event."""
+
+CALLS: dict[str, DeskCall] = {
+    **{name: partial(_carry_out, prepare) for name, prepare in WEIGHTY.items()},
+    "UpdateEvent": _update,
+    "SetDirectors": _set_directors,
+    "StartEvent": _plain(lambda state, _: desk.start(state)),
+    "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
+    "EditPairings": _plain(_edit),
+    "ReleaseRound": _release,
+    "SetRoundTerms": _set_terms,
+    "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
+    "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
+    "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
+    "SetEventWebhook": _set_webhook,
+}

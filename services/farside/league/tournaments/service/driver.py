@@ -1,0 +1,170 @@
+"""Runs events: hears results, stores what is due, has rounds paired, and carries out orders.
+
+Any instance may do any of it, since each step is an append with an expected version, or safe to repeat. A
+short lease only saves two instances from doing the same work.
+"""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+
+import msgspec
+
+from farside.league.core import results
+from farside.league.core.keys import PREFIX
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine import scheduler
+from farside.league.tournaments.machine.drafting import needs_draft
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.service.orders import Orders
+from farside.league.tournaments.service.outages import Outages
+from farside.league.tournaments.service.pairer import Pairer
+from farside.league.tournaments.service.store import DUE, Tournaments
+from farside.runtime.logs import Log
+from farside.runtime.process import now_ms, spawn
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import PUBLIC
+from farside.v1.match_pb2 import DescribeRequest, RecountRequest
+
+DRIVEN_AT_ONCE_MAX = 200
+LEASE_MS = 3_000
+RETRY_MS = 500
+AFTER_A_FAULT_S = 5.0
+SETTLE_S_MAX = 6.0
+LAST_STEP = 2**31 - 1
+
+log = Log(__name__)
+
+
+class Driver:
+    def __init__(self, tournaments: Tournaments) -> None:
+        self._tournaments = tournaments
+        self._league = tournaments.league
+        self._name = (self._league.settings.name or secrets.token_hex(8)).encode()
+        self._orders = Orders(tournaments)
+        self._pairer = Pairer(tournaments)
+        self._outages = Outages(self._league.store)
+        self._driving: set[str] = set()
+
+    async def sweep(self) -> None:
+        await self._outages.latest()
+        due = await self._league.store.call(
+            "ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, DRIVEN_AT_ONCE_MAX
+        )
+        for event_id in due:
+            self.wake(event_id.decode())
+
+    def wake(self, event_id: str) -> None:
+        if event_id not in self._driving and len(self._driving) < DRIVEN_AT_ONCE_MAX:
+            self._driving.add(event_id)
+            spawn(self._drive(event_id))
+
+    async def settled(self, event_id: str) -> State:
+        """Waits a little for what a command sets off, so that its answer shows the round that it leads to."""
+        tournaments = self._tournaments
+        with (
+            self._league.pubsub.listening(tournaments.streams.topic(event_id)) as listener,
+            suppress(TimeoutError),
+        ):
+            async with asyncio.timeout(SETTLE_S_MAX):
+                while True:
+                    state = await tournaments.get(event_id)
+                    if not (needs_draft(state) or scheduler.tick(state, now_ms())):
+                        return state
+                    await listener.notified(1)
+        return await tournaments.get(event_id)
+
+    async def hear(self, records: list[results.Record]) -> None:
+        by_event: defaultdict[str, list[results.Finished]] = defaultdict(list)
+        for record in records:
+            if isinstance(record, results.Finished) and record.outcome.event_id:
+                by_event[record.outcome.event_id].append(record)
+        for event_id, finished in by_event.items():
+            if state := await self._tournaments.find(event_id):
+                heard = [await self._heard(state, each) for each in finished if each.match_id in state.legs]
+                await self._tournaments.change(event_id, partial(_hear, heard))
+
+    async def _heard(self, state: State, finished: results.Finished) -> ev.MatchHeard:
+        match_id, outcome = finished.match_id, finished.outcome
+        banks_ms = await self._banks_ms(state, match_id) if any(state.legs[match_id].holidays_ms) else ()
+        ending = outcome.ending, outcome.outcomes, outcome.nobody_won
+        return ev.MatchHeard(
+            match_id, outcome.ranks, outcome.scores, finished.withheld_until_ms, banks_ms, *ending
+        )
+
+    async def _banks_ms(self, state: State, match_id: str) -> tuple[int, ...]:
+        """From the public's last frame, in which each clock shows an allowance and what the bank has left."""
+        request = RecountRequest(match_id=match_id, viewer=PUBLIC, step=LAST_STEP, limit=1)
+        try:
+            async with asyncio.timeout(SETTLE_S_MAX):
+                recounted = await self._league.matches.call("Recount", request)
+                match = await self._league.matches.call("Describe", DescribeRequest(match_id=match_id))
+        except (Refusal, TimeoutError):
+            # Every event's results wait behind this one, so the players get the benefit of the doubt.
+            log.warning("can't count the holidays of a match", event_id=state.event_id, match_id=match_id)
+            return ()
+        allowance_ms = round((match.clock.per_move_s + match.clock.days_per_move * 86_400) * 1000)
+        clocks = msgspec.json.decode(recounted.deliveries[-1].frame)["clocks"]
+        return tuple(max(0, clock["left_ms"] - allowance_ms) for clock in clocks)
+
+    async def _drive(self, event_id: str) -> None:
+        store, lease = self._league.store, f"{PREFIX}events:lease:{event_id}"
+        try:
+            if await store.call("SET", lease, self._name, "NX", "GET", "PX", LEASE_MS) in (None, self._name):
+                keeping = spawn(self._keep(lease))
+                try:
+                    await self._run(event_id)
+                finally:
+                    keeping.cancel()
+                await store.call("DEL", lease)
+        except Refusal:
+            await asyncio.sleep(RETRY_MS / 1000)
+        except Exception as error:
+            log.error("can't run an event", error, event_id=event_id)
+            await asyncio.sleep(AFTER_A_FAULT_S)
+        finally:
+            self._driving.discard(event_id)
+
+    async def _keep(self, lease: str) -> None:
+        while True:
+            await asyncio.sleep(LEASE_MS / 3000)
+            with suppress(Refusal):
+                await self._league.store.call("PEXPIRE", lease, LEASE_MS)
+
+    async def _run(self, event_id: str) -> None:
+        tournaments = self._tournaments
+        while True:
+            state = await tournaments.change(event_id, partial(_due, await self._outages.latest()))
+            if scheduler.tick(state, now_ms()):
+                continue
+            if state.orders and (done := await self._orders.carry_out(state)):
+                await tournaments.change(event_id, partial(_always, done))
+            elif needs_draft(state):
+                basis = state.draft_basis
+                await tournaments.change(
+                    event_id, partial(_if_current, basis, await self._pairer.draft(state))
+                )
+            elif not scheduler.tick(state, now := now_ms()):
+                await tournaments.rest(
+                    state, now + RETRY_MS if state.orders else scheduler.wake_ms(state, now)
+                )
+                return
+
+
+def _due(outage: ev.Interrupted, state: State) -> list[ev.Event]:
+    return scheduler.make_up_for(state, outage) or scheduler.tick(state, now_ms())
+
+
+def _hear(heard: list[ev.MatchHeard], state: State) -> list[ev.Event]:
+    return [event for each in heard for event in scheduler.hear(state, each)]
+
+
+def _always(events: list[ev.Event], _state: State) -> list[ev.Event]:
+    return events
+
+
+def _if_current(basis: int, drafted: ev.Event, state: State) -> list[ev.Event]:
+    """A round is paired once, and only from the field and the results as they stand."""
+    return [drafted] if needs_draft(state) and state.draft_basis == basis else []

@@ -1,0 +1,83 @@
+"""Pairs a round in a process of its own, so that no other request waits for it."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+import msgspec
+
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.drafting import draft
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.service.pairing_process import LENGTH_BYTES, framed
+from farside.league.tournaments.service.store import Tournaments
+from farside.store import streams
+
+INLINE_PLAYERS_MAX = 32
+"""Up to here, tables of two take less time to pair than a process takes to start."""
+PROCESSES_MAX = 2
+PAIRING_S_MAX = 120
+IDLE_S_MAX = 300
+
+
+class Pairer:
+    """A worker is kept for the next round. It leaves when its pipe closes, so never outlives the service."""
+
+    def __init__(self, tournaments: Tournaments) -> None:
+        self._tournaments = tournaments
+        self._turns = asyncio.Semaphore(PROCESSES_MAX)
+        self._idle: list[tuple[asyncio.subprocess.Process, asyncio.TimerHandle]] = []
+
+    async def draft(self, state: State) -> ev.Event:
+        """It pairs the state as it is at the call."""
+        if _is_quick(state):
+            return draft(state)
+        # Passing the records on unread costs this process far less than copying the state would.
+        stream = self._tournaments.streams.stream(state.event_id)
+        question = framed(
+            b"\n".join(await streams.read(self._tournaments.league.store, stream, 0, state.version))
+        )
+        async with self._turns:
+            worker = await self._worker()
+            assert worker.stdin
+            assert worker.stdout
+            try:
+                async with asyncio.timeout(PAIRING_S_MAX):
+                    worker.stdin.write(question)
+                    length = int.from_bytes(await worker.stdout.readexactly(LENGTH_BYTES))
+                    event: ev.Event = msgspec.json.decode(
+                        await worker.stdout.readexactly(length), type=ev.AnyEvent
+                    )
+            except BaseException:
+                with suppress(ProcessLookupError):
+                    worker.kill()
+                raise
+            self._idle.append((worker, asyncio.get_running_loop().call_later(IDLE_S_MAX, worker.stdin.close)))
+        return event
+
+    async def _worker(self) -> asyncio.subprocess.Process:
+        while self._idle:
+            worker, dismissal = self._idle.pop()
+            dismissal.cancel()
+            if worker.returncode is None and worker.stdin and not worker.stdin.is_closing():
+                return worker
+        pipe = asyncio.subprocess.PIPE
+        return await asyncio.create_subprocess_exec(
+            sys.executable,
+            "-P",
+            "-m",
+            "farside.league.tournaments.service.pairing_process",
+            stdin=pipe,
+            stdout=pipe,
+        )
+
+
+def _is_quick(state: State) -> bool:
+    stage = state.running_stage
+    plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
+    if plan is None:
+        return True
+    if stage and not stage.is_knockout and len(stage.rounds) >= stage.planned_rounds:
+        return True
+    searches = plan.table_size > 2 and plan.format != "knockout"
+    return len(state.entrants) <= INLINE_PLAYERS_MAX and not searches

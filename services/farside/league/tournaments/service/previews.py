@@ -1,0 +1,44 @@
+"""PreviewOrder: what an order would do, without doing it."""
+
+import asyncio
+from functools import reduce
+from typing import cast
+
+from farside.league.tournaments.machine.checks import require
+from farside.league.tournaments.machine.evolve import evolve
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.service.desk import WEIGHTY, DeskCall, DirectorCall, check_seen
+from farside.league.tournaments.service.rosters import namesake_warning
+from farside.league.tournaments.views.consequences import consequences
+from farside.runtime.process import now_ms
+from farside.v1 import desk_pb2 as pb
+
+
+async def _preview(call: DirectorCall, request: pb.PreviewOrderRequest) -> pb.PreviewOrderResponse:
+    orders = [value for field, value in request.ListFields() if field.message_type]
+    require(len(orders) == 1, "Give exactly one order to preview.")
+    (order,) = orders
+    call.state = await call.settled()
+    check_seen(call.state, order)
+    if isinstance(order, pb.AddEntrantRequest | pb.SubstituteEntrantRequest):
+        return await _newcomer(call, order)
+    decide = await WEIGHTY[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
+    # The event's own state is shared, so the order is tried on one that is folded afresh.
+    records = await call.tournaments.streams.history(request.event_id)
+    copy = cast(State, await asyncio.to_thread(reduce, evolve, records, cast(State, None)))
+    return await asyncio.to_thread(consequences, await call.tournaments.named(copy), decide, now_ms())
+
+
+async def _newcomer(
+    call: DirectorCall, order: pb.AddEntrantRequest | pb.SubstituteEntrantRequest
+) -> pb.PreviewOrderResponse:
+    warning, state = await namesake_warning(call, order), call.state
+    told = pb.PreviewOrderResponse(changes=filter(None, [warning]))
+    if isinstance(order, pb.AddEntrantRequest) and state.draft and state.draft_edit:
+        told.changes.append(
+            "If the draft is paired afresh, the changes that were made to it by hand are lost."
+        )
+    return told
+
+
+CALLS: dict[str, DeskCall] = {"PreviewOrder": _preview}

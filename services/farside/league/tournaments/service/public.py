@@ -1,0 +1,216 @@
+"""EventService: what entrants and the public may do."""
+
+import hashlib
+import secrets
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import aclosing
+from typing import Any
+
+from farside.league.core.rates import Rate
+from farside.league.relay import Handler
+from farside.league.tournaments.machine import claims, entry
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.checks import one_of, require
+from farside.league.tournaments.machine.state import Entrant, State
+from farside.league.tournaments.service.feeds import Feeds
+from farside.league.tournaments.service.game_checks import settle
+from farside.league.tournaments.service.store import Decide, Tournaments, list_of
+from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
+from farside.league.tournaments.views.names import Named
+from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_request_id, page_limit
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.v1 import events_pb2 as pb
+from farside.v1.event_types_pb2 import Event, Place, Round
+
+NEW_EVENTS_AN_HOUR_MAX = 200
+ENTRIES_A_MINUTE_MAX = 60
+LOOKED_AT_PER_PAGE_MAX = 200
+
+
+class PublicCalls:
+    def __init__(self, tournaments: Tournaments) -> None:
+        self._tournaments = tournaments
+        self._league = league = tournaments.league
+        self._feeds = Feeds(tournaments)
+        self._creations = Rate(league.store, "new events", NEW_EVENTS_AN_HOUR_MAX, 3_600)
+        self._entries = Rate(league.store, "entries", ENTRIES_A_MINUTE_MAX, 60)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "CreateEvent": self.create,
+            "ListEvents": self.list_events,
+            "GetEvent": self.get,
+            "WatchEvent": self.watch,
+            "WatchPlace": self.watch_place,
+            "ListEntrants": self.list_entrants,
+            "ExplainEntrant": self.explain,
+            "GetRound": self.get_round,
+            "ListRounds": self.list_rounds,
+            "GetStandings": self.get_standings,
+            "GetEventLog": self.get_log,
+            "ExportEvent": self.export,
+            "EnterEvent": self.enter,
+            "ClaimPlace": self.claim,
+            "LeaveEvent": self.leave,
+            "CheckIn": lambda caller, request: self._as_entrant(caller, request, entry.check_in),
+            "TakeSeat": lambda caller, request: self._as_entrant(caller, request, entry.take_seat),
+        }
+
+    async def create(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
+        me = caller.signed_in()
+        check_request_id(request.request_id)
+        chosen = f"{me} {request.request_id or secrets.token_hex(16)}"
+        event_id = "e" + hashlib.sha256(chosen.encode()).hexdigest()[:16]
+        if await self._tournaments.find(event_id) is None:
+            settings, game = await settle(self._league, request.settings, None)
+            await self._creations.take(me)
+            created = ev.Created(event_id, settings, game, me, secrets.token_hex(32))
+            opened = [ev.CheckInOpened()] if settings.check_in and not settings.check_in_s else []
+            records = [
+                ev.Record(now_ms(), created, me, desk=True),
+                *(ev.Record(now_ms(), each) for each in opened),
+            ]
+            await self._tournaments.streams.create(event_id, records)
+        return await self.get(caller, pb.EventRequest(event_id=event_id))
+
+    # Reading.
+
+    async def list_events(self, caller: Caller, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
+        limit, page = page_limit(request.limit, 50, 100), pb.ListEventsResponse()
+        one_of(request.status, ("registration", "running", "finished", "cancelled"), "status")
+        one_of(request.kind, ("tournament", "league"), "kind")
+        key, store = list_of(caller.signed_in() if request.mine else ""), self._league.store
+        last = await store.call("ZREVRANK", key, request.page) if request.page else -1
+        require(last is not None, "page must be the next_page of an earlier answer.")
+        found = await store.call("ZREVRANGE", key, last + 1, last + 1 + LOOKED_AT_PER_PAGE_MAX)
+        for index, name in enumerate(found):
+            if len(page.events) == limit or index == LOOKED_AT_PER_PAGE_MAX:
+                page.next_page = found[index - 1].decode()
+                break
+            state = await self._tournaments.get(name.decode())
+            if _is_listed(state, request, caller.player_id):
+                page.events.append(summary.brief_of(await self._tournaments.named(state)))
+                page.events[-1].you_direct = caller.player_id in state.directors
+        return page
+
+    async def get(self, caller: Caller, request: pb.EventRequest) -> Event:
+        return await self._tournaments.shown(await self._tournaments.get(request.event_id), caller.player_id)
+
+    async def watch(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
+        me, is_admin = caller.player_id, await self._league.players.is_admin(caller.player_id)
+        name = await self._tournaments.name_of(me)
+        async with aclosing(self._feeds.follow(request.event_id)) as changes:
+            async for named, feed in changes:
+                yield summary.for_reader(
+                    named, feed.public(named), me, directs=is_admin or me in named.state.directors, name=name
+                )
+                if named.state.is_over:
+                    return
+
+    async def watch_place(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Place]:
+        me, told = caller.signed_in(), None
+        async with aclosing(self._feeds.follow(request.event_id)) as changes:
+            async for named, _ in changes:
+                if told and me not in named.state.by_player:
+                    yield Place(action="done", advice="A substitute has taken your place.")
+                    return
+                entrant = entry.own_entry(named.state, me)
+                if (step := places.step_of(named.state, entrant)) != told:
+                    told = step
+                    yield places.place_of(named, entrant)
+                if step.action == "done":
+                    return
+
+    async def list_entrants(self, _: Caller, request: pb.EventRequest) -> pb.ListEntrantsResponse:
+        named = await self._named(request)
+        return pb.ListEntrantsResponse(entrants=[named.entrant(each.number) for each in named.state.entrants])
+
+    async def explain(self, caller: Caller, request: pb.ExplainEntrantRequest) -> pb.ExplainEntrantResponse:
+        named = await self._named(request)
+        state = named.state
+        entrant = (
+            state.entrant(request.entrant) if request.entrant else entry.own_entry(state, caller.signed_in())
+        )
+        return explanations.explanation_of(named, entrant, request.stage)
+
+    async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Round:
+        state = await self._tournaments.get(request.event_id)
+        directs = await self._tournaments.directs(state, caller.player_id)
+        named = await self._tournaments.named(state)
+        return rounds.round_of(named, rounds.readable_round(state, request.round, directs=directs))
+
+    async def list_rounds(self, _: Caller, request: pb.StageRequest) -> pb.ListRoundsResponse:
+        named = await self._named(request)
+        if not (named.state.stages or request.stage):
+            return pb.ListRoundsResponse()
+        stage = named.state.stage(request.stage)
+        return pb.ListRoundsResponse(
+            stage=standings.stage_of(named, stage), rounds=rounds.rounds_of(named, stage)
+        )
+
+    async def get_standings(self, _: Caller, request: pb.StageRequest) -> pb.GetStandingsResponse:
+        named = await self._named(request)
+        if not (named.state.stages or request.stage):
+            return pb.GetStandingsResponse()
+        return standings.standings_of(named, named.state.stage(request.stage))
+
+    async def get_log(self, _: Caller, request: pb.GetEventLogRequest) -> pb.GetEventLogResponse:
+        limit = page_limit(request.limit, 100, 500)
+        return log.log_page(await self._named(request), request.before, limit, desk=request.desk)
+
+    async def export(self, _: Caller, request: pb.ExportEventRequest) -> pb.ExportEventResponse:
+        return exports.export(await self._named(request), request.what, request.format, request.stage)
+
+    # Entering.
+
+    async def enter(self, caller: Caller, request: pb.EnterEventRequest) -> Place:
+        me, state = caller.signed_in(), await self._tournaments.get(request.event_id)
+        await self._entries.take(me)
+        if state.invited and me not in state.by_player and not request.namesake:
+            name, named = await self._tournaments.name_of(me), await self._tournaments.named(state)
+            if listed := named.listed_as(name):
+                raise Refusal(
+                    "conflict",
+                    f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
+                    "on your slip, or ask the desk for your place. If not, enter as a namesake.",
+                )
+        player = entry.Newcomer(me, await self._league.rating(me, state.settings.game))
+        return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
+
+    async def claim(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
+        me = caller.signed_in()
+        await self._entries.take(me)
+        state = await self._tournaments.change(
+            request.event_id, lambda state: claims.claim(state, me, state.entrant(request.entrant)), by=me
+        )
+        return await self._tournaments.shown(state, me)
+
+    async def leave(self, caller: Caller, request: pb.LeaveEventRequest) -> Place:
+        return await self._as_entrant(
+            caller, request, lambda state, me: entry.leave(state, me, after_season=request.after_season)
+        )
+
+    async def _as_entrant(
+        self, caller: Caller, request: Any, decide: Callable[[State, Entrant], Sequence[ev.Event]]
+    ) -> Place:
+        me = caller.signed_in()
+        return await self._place(caller, request, lambda state: decide(state, entry.own_entry(state, me)))
+
+    async def _place(self, caller: Caller, request: Any, decide: Decide) -> Place:
+        state = await self._tournaments.act(request.event_id, caller.player_id, decide)
+        return places.place_of(await self._tournaments.named(state), entry.own_entry(state, caller.player_id))
+
+    async def _named(self, request: Any) -> Named:
+        return await self._tournaments.named(await self._tournaments.get(request.event_id))
+
+
+def _is_listed(state: State, request: pb.ListEventsRequest, me: str) -> bool:
+    own = me in state.by_player or me in state.replaced or me in state.directors
+    return (
+        (own or not (request.mine or state.settings.unlisted))
+        and request.status in ("", state.status)
+        and request.kind in ("", "league" if state.settings.league else "tournament")
+        and request.game in ("", state.settings.game)
+    )

@@ -1,0 +1,178 @@
+"""Events' streams, what is derived from them, and their people's names."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from typing import cast
+
+from farside.league.context import League
+from farside.league.core.aggregates import Aggregates
+from farside.league.core.batcher import Batcher
+from farside.league.core.keys import NO_LEASE, PREFIX
+from farside.league.tournaments.machine import entry
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.evolve import evolve
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.views import summary
+from farside.league.tournaments.views.names import Named
+from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
+from farside.store import players, streams
+from farside.store.connection import Command
+from farside.v1.event_types_pb2 import Event
+from farside.v1.table_pb2 import Player
+
+EVENT_ID = re.compile(r"e[0-9a-f]{16}")
+CACHED_NAMES_MAX = 200_000
+
+DUE = PREFIX + "events:due"
+"""Derived: events by when they next need attention. Every append makes its event due at once."""
+_LISTS = PREFIX + "events:list:"
+
+Decide = Callable[[State], Sequence[ev.Event]]
+
+
+def list_of(player_id: str) -> str:
+    """Derived: a player's events, or with "" everyone's, by when they were created."""
+    return _LISTS + player_id
+
+
+def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
+    first = records[0]
+    if isinstance(first.event, ev.Created):
+        event_id, created_ms, people = first.event.event_id, first.at_ms, ["", first.event.director]
+    else:
+        assert state
+        event_id, created_ms, people = state.event_id, state.created_ms, []
+    for record in records:
+        if isinstance(record.event, ev.Entered | ev.Substituted):
+            people.append(record.event.player_id)
+        elif isinstance(record.event, ev.DirectorsSet):
+            people += record.event.directors
+    listed = [
+        ("ZADD", list_of(each), created_ms, event_id) for each in people if not each.startswith(BOT_PREFIX)
+    ]
+    return [("ZADD", DUE, 0, event_id), *listed]
+
+
+class Tournaments:
+    """A State is shared and changes in place, so read all that you need of one between two awaits."""
+
+    def __init__(self, league: League) -> None:
+        self.league = league
+        self.streams: Aggregates[State | None, ev.Record] = Aggregates(
+            league.store, "event", ev.Record, lambda _: None, evolve, _derive
+        )
+        self.on_change: Callable[[str], object] = lambda _event_id: None
+        self._actors: Batcher[tuple[str, Decide], State] = Batcher(self._act_for)
+        self._namers: Batcher[State, Named] = Batcher(self._name_for)
+        self._players: dict[str, Player] = {}
+        self._players_revision = -1
+
+    async def find(self, event_id: str) -> State | None:
+        return await self.streams.get(event_id) if EVENT_ID.fullmatch(event_id) else None
+
+    async def get(self, event_id: str) -> State:
+        return _existing(await self.find(event_id), event_id)
+
+    async def change(
+        self,
+        event_id: str,
+        decide: Decide,
+        *,
+        by: str = "",
+        desk: bool = False,
+        why: str = "",
+        request: str = "",
+    ) -> State:
+        def stamped(state: State) -> list[ev.Record]:
+            events, now = () if request in state.requests else decide(state), now_ms()
+            return [ev.Record(now, cast(ev.AnyEvent, event), by, desk, why, request) for event in events]
+
+        return await self._append(event_id, stamped)
+
+    async def act(self, event_id: str, player_id: str, decide: Decide) -> State:
+        """A player's own act. Those that come together are stored in one append."""
+        return await self._actors.ask(event_id, (player_id, decide))
+
+    async def _act_for(self, event_id: str, acts: list[tuple[str, Decide]]) -> list[State | Exception]:
+        refusals: dict[str, Refusal | None] = {}
+
+        def stamped(state: State) -> list[ev.Record]:
+            refusals.clear()
+            records, now = list[ev.Record](), now_ms()
+            for player_id, decide in acts[: entry.acts_at_once_max(state)]:
+                if player_id in refusals:
+                    break
+                refusals[player_id] = None
+                try:
+                    records += [
+                        ev.Record(now, cast(ev.AnyEvent, event), player_id) for event in decide(state)
+                    ]
+                except Refusal as refusal:
+                    refusals[player_id] = refusal
+            return records
+
+        state = await self._append(event_id, stamped)
+        return [refusal or state for refusal in refusals.values()]
+
+    async def _append(self, event_id: str, stamped: Callable[[State], list[ev.Record]]) -> State:
+        found = None
+        if EVENT_ID.fullmatch(event_id):
+            found = await self.streams.change(event_id, lambda state: stamped(_existing(state, event_id)))
+        state = _existing(found, event_id)
+        self.on_change(event_id)
+        return state
+
+    async def named(self, state: State) -> Named:
+        # Someone may enter while the others' names are on their way.
+        while not (named := await self._namers.ask(state.event_id, state)).is_complete:
+            continue
+        return named
+
+    async def _name_for(self, _event_id: str, states: list[State]) -> list[Named | Exception]:
+        named = await self._named(states[0])
+        return [named for _ in takewhile(lambda state: state is states[0], states)]
+
+    async def _named(self, state: State) -> Named:
+        revision = await players.revision(self.league.store)
+        if revision != self._players_revision or len(self._players) > CACHED_NAMES_MAX:
+            self._players, self._players_revision = {}, revision
+        known = self._players
+        while missing := [Player(player_id=each) for each in state.people if each not in known]:
+            await self.league.players.fill_in(missing)
+            known.update((player.player_id, player) for player in missing)
+        return Named(state, known)
+
+    async def directs(self, state: State, player_id: str) -> bool:
+        return player_id in state.directors or await self.league.players.is_admin(player_id)
+
+    async def shown(self, state: State, player_id: str) -> Event:
+        name = await self.name_of(player_id) if state.invited and player_id not in state.by_player else ""
+        directs, named = await self.directs(state, player_id), await self.named(state)
+        return summary.for_reader(named, summary.public_event(named), player_id, directs=directs, name=name)
+
+    async def name_of(self, player_id: str) -> str:
+        player = Player(player_id=player_id)
+        if player_id:
+            await self.league.players.fill_in([player])
+        return player.name
+
+    async def rest(self, state: State, until_ms: int | None) -> None:
+        """Nothing is due before then. If anything has been appended since `state`, this changes nothing."""
+        event_id = state.event_id
+        command = ("ZREM", DUE, event_id) if until_ms is None else ("ZADD", DUE, until_ms, event_id)
+        rest = streams.Append(NO_LEASE, "", self.streams.stream(event_id), state.version, (), [command])
+        await streams.append(self.league.store, [rest], frees_room=True)
+
+    async def rebuild(self) -> None:
+        store = self.league.store
+        await store.calls([("DEL", key) for key in (DUE, *await store.keys_like(_LISTS + "*"))])
+        await self.streams.rebuild()
+
+
+def _existing(state: State | None, event_id: str) -> State:
+    if state is None:
+        raise Refusal("not_found", f"There is no event {event_id[:40]!r}.")
+    return state

@@ -1,0 +1,44 @@
+"""What a webhook about a table says of the table's matches."""
+
+from typing import Any
+
+from farside.league.context import League
+from farside.league.tournaments.machine.state import Order, State
+from farside.outcomes.names import with_names
+from farside.runtime import proto_json
+from farside.runtime.process import now_ms
+from farside.store import matches, outcomes
+from farside.text import isolated
+from farside.v1 import table_pb2
+
+
+async def match_results(league: League, state: State, order: Order) -> list[dict[str, Any]]:
+    if order.topic != "result" or not 0 < order.round <= len(state.rounds):
+        return []
+    tables = state.round(order.round).tables[order.table - 1 : order.table]
+    found = await matches.describe(league.store, [leg.match_id for table in tables for leg in table.legs])
+    told = []
+    for match in filter(None, found):
+        if result := await _public_result(league, match):
+            await league.players.fill_in(match.players)
+            names = [isolated(player.name) for player in match.players]
+            told.append(
+                {
+                    "match_id": match.match_id,
+                    "players": [proto_json.to_plain(player) for player in match.players],
+                    "result": proto_json.to_plain(result),
+                    "text": with_names(f"{result.headline}. {result.reason}", names),
+                }
+            )
+    return told
+
+
+async def _public_result(league: League, match: table_pb2.Match) -> table_pb2.Result | None:
+    """While the play is still kept from the public, a ruling is told with nothing of how the match went."""
+    if match.HasField("result") and not match.closed and now_ms() >= match.finished_ms + match.delay_s * 1000:
+        return match.result
+    rulings = await league.store.call(*outcomes.read_rulings(match.match_id))
+    seats = len(match.players)
+    untold = table_pb2.Result(ranks=[1] * seats, scores=[0] * seats, outcomes=[""] * seats)
+    ruled = outcomes.shown(untold, rulings)
+    return ruled if ruled.cause else None

@@ -1,0 +1,309 @@
+"""What an order would do, found by trying it on a copy of the event."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import cast
+
+from farside.league.tournaments.machine import drafting, ranking, scheduler
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.evolve import evolve
+from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.rounds import table_of
+from farside.league.tournaments.views.standings import standings_of
+from farside.v1.desk_pb2 import PreviewOrderResponse
+
+NAMED_MAX = 6
+PAIRED_PLAYERS_MAX = 128
+"""A larger field takes too long to pair for a preview."""
+
+_FATES = {"advances": "goes through", "promoted": "is promoted", "relegated": "is relegated"}
+
+Where = tuple[int, int]
+"""A round's number, and a table's."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What an order can change, copied out of the state."""
+
+    status: str
+    seats: dict[Where, tuple[int, ...]]
+    open_tables: set[Where]
+    through: dict[Where, list[int]]
+    ranks: dict[int, dict[int, int]]
+    """By stage, as are `fates` and `titles`."""
+    fates: dict[int, dict[int, str]]
+    titles: dict[int, list[int]]
+    draft: list[tuple[int, ...]] | None
+    draft_number: int
+    draft_name: str
+    latest_name: str
+    edited: bool
+
+
+def consequences(
+    named: Named, decide: Callable[[State], Sequence[ev.Event]], now: int
+) -> PreviewOrderResponse:
+    """It changes `named.state`, which must be the caller's own copy."""
+    state = named.state
+    # A preview must not tell a director of a result that still waits out its delay.
+    live = [leg for leg in state.legs.values() if leg.is_live]
+    for leg in live:
+        leg.heard = None
+    hidden = any(leg.terms.delay_s or leg.deal for leg in live)
+    before, orders_before = _outlook(named), state.orders_given
+    events = decide(state)
+    _store(state, events, now, desk=True)
+    _settle(state, now)
+    after = _outlook(named)
+
+    ruled = next((event for event in events if isinstance(event, ev.TableRuled | ev.TableReplayed)), None)
+    is_ending = any(isinstance(event, ev.Ended) for event in events)
+    told = PreviewOrderResponse()
+    told.changes.extend(_tables(named, before, after, events, is_ending=is_ending))
+    if ruled and not is_ending:
+        _ruling(named, before, after, (ruled.round, ruled.table), told)
+    for dropped in (event for event in events if isinstance(event, ev.StageDropped) and not hidden):
+        word = "Season" if state.settings.league else "Stage"
+        told.changes.append(f"{word} {dropped.stage} is dropped, as no game has been played in it.")
+    if is_ending and hidden:
+        told.stays.append("A match that is over, but whose result isn't public yet, still counts.")
+    else:
+        told.changes.extend(_fates(named, before, after))
+        _titles(named, before, after, told)
+    if after.status != before.status and not (is_ending and hidden):
+        told.changes.append(
+            f"The event {'goes on again' if after.status == 'running' else 'is ' + after.status}."
+        )
+    _draft(named, before, after, told)
+    if any(isinstance(event, ev.Withdrawn) for event in events) and state.rounds:
+        told.stays.append("The results that they already have stay.")
+    for event in events:
+        if (
+            isinstance(event, ev.Withdrawn)
+            and event.cause == "disqualified"
+            and state.last_stage_of(event.entrant)
+        ):
+            told.changes.append(f"{named.name(event.entrant)} loses their place in the standings.")
+    _ratings(state, orders_before, told, is_ending=is_ending)
+    return told
+
+
+def _store(state: State, events: Sequence[ev.Event], now: int, *, desk: bool = False) -> None:
+    for event in events:
+        evolve(state, ev.Record(now, cast(ev.AnyEvent, event), desk=desk))
+
+
+def _settle(state: State, now: int) -> None:
+    """Runs the event on as the service would, up to the next round's draft."""
+    while True:
+        events = [event for event in scheduler.tick(state, now) if not isinstance(event, ev.RoundReleased)]
+        if not events and drafting.needs_draft(state) and len(state.entrants) <= PAIRED_PLAYERS_MAX:
+            events = [drafting.draft(state)]
+        if not events:
+            return
+        _store(state, events, now)
+
+
+def _outlook(named: Named) -> Outlook:
+    state = named.state
+    tables = {(played.number, table.number): table for played in state.rounds for table in played.tables}
+    rows = {
+        stage.number: [row for group in standings_of(named, stage).groups for row in group.rows]
+        for stage in state.stages
+    }
+    return Outlook(
+        status=state.status,
+        seats={where: table.entrants for where, table in tables.items()},
+        open_tables={where for where, table in tables.items() if table.is_open},
+        through={
+            where: [
+                s.entrant.entrant for s in table_of(named, state.round(where[0]), table).seats if s.advances
+            ]
+            for where, table in tables.items()
+            if table.pairing.advance
+        },
+        ranks={stage: {row.entrant.entrant: row.rank for row in rows[stage]} for stage in rows},
+        fates={
+            stage.number: {row.entrant.entrant: row.fate for row in rows[stage.number]}
+            for stage in state.stages
+            if stage.finished_ms and not state.is_over
+        },
+        titles={
+            stage.number: ranking.winners(state, stage) for stage in state.stages if _has_title(state, stage)
+        },
+        draft=[table.entrants for table in state.draft.tables] if state.draft else None,
+        draft_number=len(state.rounds) + 1,
+        draft_name=state.round_name(len(state.rounds) + 1),
+        latest_name=state.round_name(len(state.rounds)),
+        edited=bool(state.draft and state.draft_edit),
+    )
+
+
+def _has_title(state: State, stage: Stage) -> bool:
+    is_last = state.status == "finished" and stage is ranking.deciding_stage(state)
+    return bool(stage.finished_ms and (is_last or (state.settings.league and state.status != "cancelled")))
+
+
+def _some(words: list[str]) -> str:
+    more = len(words) - NAMED_MAX
+    return listed([*words[:NAMED_MAX], f"{more} more"] if more > 1 else words)
+
+
+def _names(named: Named, entrants: Sequence[int], stage: int = 0) -> str:
+    name = (
+        partial(named.name_in, named.state.stage(stage))
+        if 0 < stage <= len(named.state.stages)
+        else named.name
+    )
+    return _some([name(each) for each in entrants]) or "nobody"
+
+
+def _meeting(named: Named, entrants: Sequence[int]) -> str:
+    return (
+        " v ".join(map(named.name, entrants)) if len(entrants) > 1 else f"a bye for {named.name(entrants[0])}"
+    )
+
+
+def _tables(
+    named: Named, before: Outlook, after: Outlook, events: Sequence[ev.Event], *, is_ending: bool
+) -> Iterator[str]:
+    state = named.state
+    if is_ending:
+        if len(before.open_tables) > NAMED_MAX:
+            yield "Every table that is still in play is void."
+        elif before.open_tables:
+            meetings = [_meeting(named, before.seats[where]) for where in sorted(before.open_tables)]
+            yield f"What is still in play is void: {listed(meetings)}."
+        return
+    if after.draft_number < before.draft_number:
+        again = " It is paired again as a draft." * (not state.is_over)
+        yield f"{before.latest_name} is taken back, and its tables are called off.{again}"
+    for where, seats in after.seats.items():
+        if before.seats.get(where) != seats:
+            meeting = _meeting(named, seats)
+            yield f"{state.round_name(where[0])}, table {where[1]} starts afresh, as {meeting}."
+    for leaver in (event.entrant for event in events if isinstance(event, ev.Withdrawn)):
+        for where in before.open_tables:
+            if leaver in before.seats[where]:
+                table = state.round(where[0]).table(where[1])
+                loss = "loses the match in play" if table.live_leg else "forfeits"
+                yield f"{named.name(leaver)} {loss} at table {where[1]} ({_meeting(named, table.entrants)})."
+
+
+def _ruling(named: Named, before: Outlook, after: Outlook, where: Where, told: PreviewOrderResponse) -> None:
+    state, played = named.state, named.state.round(where[0])
+    table, stage = played.table(where[1]), state.stage(played.stage)
+    if where in after.open_tables:
+        told.changes.append(f"{_meeting(named, table.entrants)} is played again.")
+    elif where in after.through:
+        was, now = before.through[where], after.through[where]
+        ranks = dict(zip(table.entrants, table.outcome.ranks if table.outcome else (), strict=False))
+        worst = max((ranks.get(each) or len(ranks) + 1 for each in now), default=0)
+        passed_over = [each for each, rank in ranks.items() if each not in now and 0 < rank < worst]
+        if set(was) != set(now):
+            gained, lost = (
+                [each for each in now if each not in was],
+                [each for each in was if each not in now],
+            )
+            instead = f", instead of {_names(named, lost)}" if lost else ""
+            told.changes.append(f"Going through: {_names(named, gained or now)}{instead}.")
+        elif passed_over:
+            told.changes.append(
+                f"Only the record changes. The bracket has gone on with {_names(named, now)}, "
+                f"so {_names(named, passed_over)} can't be put back in it."
+            )
+        elif now:
+            told.stays.append(f"Still going through: {_names(named, now)}.")
+    else:
+        old, new = before.ranks[stage.number], after.ranks[stage.number]
+        moves = [
+            f"{named.name(each)} from {old[each]} to {new[each]}"
+            for each in new
+            if 0 < old[each] != new[each] > 0
+        ]
+        if moves:
+            told.changes.append(f"Places change in {stage.plan.name}: {_some(moves)}.")
+        else:
+            told.stays.append(f"Nobody's place changes in {stage.plan.name}.")
+    reseated = {at[0] for at, seats in after.seats.items() if before.seats.get(at) != seats}
+    if later := [each.name for each in state.rounds[where[0] :] if each.number not in reseated]:
+        rounds = (
+            f"{later[0]} keeps its" if len(later) == 1 else f"{later[0]} and the rounds after it keep their"
+        )
+        told.stays.append(f"{rounds} pairings and results.")
+    if stage.number < len(state.stages):
+        told.stays.append(f"{state.stages[stage.number].plan.name} has begun, so it keeps its players.")
+
+
+def _fates(named: Named, before: Outlook, after: Outlook) -> Iterator[str]:
+    for stage in before.fates.keys() & after.fates.keys():
+        for fate, words in _FATES.items():
+            was, now = (
+                {e for e, each in seen.fates[stage].items() if each == fate} for seen in (before, after)
+            )
+            if gained := sorted(now - was):
+                instead = f", instead of {_names(named, sorted(was - now))}" if was - now else ""
+                yield f"{_names(named, gained)} {words if len(gained) == 1 else _plural(words)}{instead}."
+
+
+def _plural(words: str) -> str:
+    return words.replace("goes ", "go ").replace("is ", "are ")
+
+
+def _titles(named: Named, before: Outlook, after: Outlook, told: PreviewOrderResponse) -> None:
+    state, kept = named.state, []
+    for number in sorted(before.titles.keys() | after.titles.keys()):
+        was, now = before.titles.get(number, []), after.titles.get(number, [])
+        title = f"The title of season {number}" if state.settings.league else "The title"
+        if was == now:
+            kept += [f"{title} stays with {_names(named, now, number)}."] if now else []
+        elif now:
+            instead = f", instead of {_names(named, was, number)}" if was else ""
+            told.changes.append(f"{title} goes to {_names(named, now, number)}{instead}.")
+        else:
+            told.changes.append(f"{title} is taken from {_names(named, was, number)}.")
+    told.stays.extend(kept if len(kept) < 3 else ["The other seasons keep their champions."])
+
+
+def _draft(named: Named, before: Outlook, after: Outlook, told: PreviewOrderResponse) -> None:
+    if before.draft is None:
+        return
+    draft = f"The draft of {before.draft_name}"
+    if before.draft == after.draft:
+        told.stays.append(f"{draft} stays as it is{', with your changes to it' * before.edited}.")
+        return
+    if after.draft is not None:
+        fresh = [_meeting(named, seats) for seats in after.draft if seats not in before.draft]
+        told.changes.append(f"{draft} is paired afresh{': ' * bool(fresh)}{_some(fresh)}.")
+    elif drafting.needs_draft(named.state):
+        lost = " Your changes to it stay only if it comes out the same." * before.edited
+        told.changes.append(f"{draft} is paired afresh.{lost}")
+        return
+    else:
+        told.changes.append(f"{draft} is dropped.")
+    if before.edited:
+        told.changes.append("The changes that were made to that draft by hand are lost.")
+
+
+def _ratings(state: State, orders_before: int, told: PreviewOrderResponse, *, is_ending: bool) -> None:
+    if not state.settings.rated:
+        told.stays.append("No rating changes, since the event isn't rated.")
+        return
+    orders = [order for number, order in state.orders.items() if number > orders_before]
+    unplayed = {leg.match_id for leg in state.legs.values() if not leg.counted}
+    rulings = [
+        order.ruling
+        for order in orders
+        if order.ruling and not (order.ruling.void and (is_ending or order.match_id in unplayed))
+    ]
+    if any(order.kind == "resign" for order in orders):
+        told.changes.append("The match in play is still rated, as a loss.")
+    elif any(not ruling.void for ruling in rulings):
+        told.changes.append("Ratings are worked out again with this result.")
+    elif rulings:
+        told.changes.append("The table is left out of the ratings.")
+    else:
+        told.stays.append("Ratings stay as they are.")

@@ -1,0 +1,113 @@
+"""Pairings and standings as files, and what webhooks say."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from farside.league.sheets import write_csv
+from farside.league.tournaments.machine.checks import one_of
+from farside.league.tournaments.machine.state import Order, Stage
+from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.rounds import round_of, table_of
+from farside.league.tournaments.views.standings import deciders_of, group_name, standings_of
+from farside.league.tournaments.views.summary import public_event
+from farside.runtime import proto_json
+from farside.v1.events_pb2 import ExportEventResponse
+
+Row = dict[str, Any]
+
+_STANDINGS = ("stage", "group", "rank", "entrant", "name", "status", "seed", "played", "points", "fate")
+_PAIRINGS = (
+    *("stage", "group", "round", "table", "status", "seat", "entrant", "name"),
+    *("rank", "points", "score", "matches", "note", "round_name", "cause", "outcome", "won", "advances"),
+)
+
+
+def export(named: Named, what: str, kind: str, stage_number: int) -> ExportEventResponse:
+    """A row for each player, and in the pairings for each seat, so that every table size has one shape."""
+    state = named.state
+    what, kind = one_of(what, ("standings", "pairings"), "what"), one_of(kind, ("csv", "json"), "format")
+    stages = [state.stage(stage_number)] if stage_number else state.stages
+    rows_of, usual = (_standings, _STANDINGS) if what == "standings" else (_pairings, _PAIRINGS)
+    rows = [row for stage in stages for row in rows_of(named, stage)]
+    if kind == "csv":
+        columns = list(dict.fromkeys([*usual, *(column for row in rows for column in row)]))
+        if what == "standings":
+            # Stages differ in their tie-breaks, which all come before the note.
+            columns.sort(key=lambda column: column == "note")
+        content = write_csv([columns, *([row.get(column) for column in columns] for row in rows)])
+    else:
+        content = msgspec.json.encode(rows)
+    return ExportEventResponse(
+        file_name=f"{state.event_id}-{what}.{kind}",
+        media_type="text/csv" if kind == "csv" else "application/json",
+        content=content.decode(),
+    )
+
+
+def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> bytes:
+    """The body of a webhook. It shows things as they stand when it is queued."""
+    state = named.state
+    body: Row = {"type": order.topic, "event_id": state.event_id, "name": state.settings.name}
+    body |= {"status": state.status, "round_number": order.round}
+    if order.topic != "round_taken_back" and 0 < order.round <= len(state.rounds):
+        played = state.round(order.round)
+        body["round"] = proto_json.to_plain(round_of(named, played, tables=order.topic == "round_started"))
+        if 0 < order.table <= len(played.tables):
+            body["table"] = proto_json.to_plain(table_of(named, played, played.table(order.table)))
+    if order.topic == "result":
+        body["results"] = results
+    if order.topic in ("round_finished", "event_ended") and state.stages:
+        stage = state.stage(body.get("round", {}).get("stage", 0))
+        body["standings"] = list(_standings(named, stage))
+    if order.topic == "event_ended":
+        tournament = public_event(named)
+        body |= {
+            "headline": tournament.headline,
+            "winners": list(map(proto_json.to_plain, tournament.winners)),
+        }
+    return msgspec.json.encode(body)
+
+
+def _standings(named: Named, stage: Stage) -> Iterator[Row]:
+    standings, notes = standings_of(named, stage), defaultdict[int, list[str]](list)
+    for decider in deciders_of(named.state, stage):
+        notes[decider.ahead].append(deciders.sentence(named, stage, decider))
+    for group in standings.groups:
+        for row in group.rows:
+            who = row.entrant
+            cells = (
+                stage.plan.name,
+                group.name,
+                row.rank if row.placed else None,
+                who.entrant,
+                who.player.name,
+                who.status,
+            )
+            figures = (row.seed, row.played, row.points, row.fate)
+            tiebreaks = dict(zip(standings.tiebreaks, row.tiebreaks, strict=True))
+            note = " ".join(notes[who.entrant])
+            yield dict(zip(_STANDINGS, (*cells, *figures), strict=True)) | tiebreaks | {"note": note}
+
+
+def _pairings(named: Named, stage: Stage) -> Iterator[Row]:
+    for table in (table for played in stage.rounds for table in round_of(named, played).tables):
+        where = (
+            stage.plan.name,
+            group_name(named.state, stage, table.group),
+            table.round,
+            table.table,
+            table.status,
+        )
+        matches, decided = (
+            " ".join(match.match_id for match in table.matches),
+            table.status in ("finished", "bye"),
+        )
+        for number, seat in enumerate(table.seats, 1):
+            who = (number, seat.entrant.entrant, seat.entrant.player.name)
+            result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)
+            how = (table.note, table.round_name, table.cause, seat.outcome, seat.won, seat.advances)
+            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True))

@@ -1,0 +1,179 @@
+"""The event's log, in sentences."""
+
+import re
+
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.brackets import WAYS_OUT
+from farside.league.tournaments.machine.settings import Terms, ms_of
+from farside.league.tournaments.machine.state import Logged
+from farside.league.tournaments.views.names import Named, duration, listed
+from farside.league.tournaments.views.rounds import remark
+from farside.v1 import event_types_pb2 as pb
+from farside.v1.events_pb2 import GetEventLogResponse
+
+_ENTRIES = {
+    "entered": "entered",
+    "waiting": "joined the waiting list",
+    "next_season": "entered for next season",
+}
+_EXITS = {
+    "": "withdrew",
+    "absent": "hadn't checked in, and was left out",
+    "no_show": "was withdrawn for not showing up",
+    "disqualified": "was disqualified",
+}
+
+
+def log_page(named: Named, before: int, limit: int, *, desk: bool) -> GetEventLogResponse:
+    log, page = named.state.log, GetEventLogResponse()
+    for number in range(min(before - 1, len(log)) if before > 0 else len(log), 0, -1):
+        logged = log[number - 1]
+        if desk and not logged.record.desk:
+            continue
+        if len(page.entries) == limit:
+            page.next_before = number + 1
+            break
+        record, text = logged.record, _sentence(named, logged)
+        page.entries.append(
+            pb.LogEntry(
+                number=number,
+                at_ms=record.at_ms,
+                kind=re.sub("(?<=.)([A-Z])", r"_\1", type(record.event).__name__).lower(),
+                text=f"{text} The next round was paired afresh." if logged.discarded_draft else text,
+                by=named.player(record.by) if record.by else None,
+                reason=record.why,
+            )
+        )
+    return page
+
+
+def _sentence(named: Named, logged: Logged) -> str:
+    return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_event(named, logged)
+
+
+def _names(named: Named, logged: Logged) -> list[str]:
+    return list(map(named.name, logged.entrants, logged.players))
+
+
+def _of_entrants(named: Named, logged: Logged) -> str:
+    who, desk = listed(_names(named, logged)), logged.record.desk
+    match event := logged.record.event:
+        case ev.Entered():
+            return (
+                f"{named.person(event.player_id)} {_ENTRIES[event.status]}{' late' if event.group else ''}."
+            )
+        case ev.Admitted():
+            return f"{who} {'was let in' if event.status == 'entered' else _ENTRIES[event.status]}."
+        case ev.CheckedIn():
+            return f"{who} checked in."
+        case ev.SeatTaken():
+            return f"{who} was marked as seated ({logged.round_name})."
+        case ev.Withdrawn():
+            return f"{who} {'was withdrawn' if desk and not event.cause else _EXITS[event.cause]}."
+        case ev.LeavingAfterSeason():
+            return f"{who} will leave after this season."
+        case ev.Substituted():
+            new, old = named.person(event.player_id), named.person(event.old_player_id)
+            return f"{new} took the place of {old}."
+        case ev.ByeGranted() if event.worth == "none":
+            return f"{who} will play after all ({logged.round_name})."
+        case ev.ByeGranted():
+            worth = "half a win" if event.worth == "half" else "nothing"
+            return f"{who} has a bye, worth {worth} ({logged.round_name})."
+        case ev.ClaimRefused():
+            return f"A request for the place of {named.name(event.entrant)} was refused."
+        case ev.LinkReissued():
+            return f"{who} was given a new personal link."
+    return ""
+
+
+def _of_tables(named: Named, logged: Logged) -> str:
+    who, name = listed(_names(named, logged)), logged.round_name
+    match event := logged.record.event:
+        case ev.Forfeited():
+            return f"{who} didn't come to table {event.table} ({name}), and forfeited."
+        case ev.MatchRefused():
+            return f"The match of {who} couldn't start. {event.cause}"
+        case ev.TableDecided() | ev.TableRuled():
+            return _result(named, logged, event)
+        case ev.TableReplayed():
+            why = "to settle the tie" if event.tie else "on a fresh deal"
+            return f"{name}, table {event.table} ({who}) is played again, {why}."
+        case ev.TablesReseated():
+            return f"{name} was reseated, to follow the correction{f' and bring in {who}' if who else ''}."
+        case ev.Paused() | ev.Resumed():
+            what = f"{name}, table {event.table}" if event.table else "The event"
+            return f"{what} was {'paused' if isinstance(event, ev.Paused) else 'resumed'}."
+        case ev.TimeAdded():
+            clocks = f"the clock of {who}" if who else f"every clock at table {event.table}"
+            what = clocks if event.table else "the time cap"
+            return f"{name}: {what} got {duration(event.ms)} more."
+    return ""
+
+
+def _result(named: Named, logged: Logged, event: ev.TableDecided | ev.TableRuled) -> str:
+    outcome, names, where = event.outcome, _names(named, logged), f"{logged.round_name}, table {event.table}"
+    seats = sorted(
+        zip(outcome.ranks, names, map(remark, logged.outcomes), strict=True), key=lambda s: s[0] or 99
+    )
+    said = [f"{f'{rank}. ' if rank else ''}{name}{f' ({how})' if how else ''}" for rank, name, how in seats]
+    text = f"{where} ({listed(names)}) is void." if outcome.void else f"{where}: {', '.join(said)}."
+    return " ".join(filter(None, (text, outcome.note, WAYS_OUT.get(logged.way_out))))
+
+
+def _of_the_event(named: Named, logged: Logged) -> str:
+    name, stage = logged.round_name, "Season" if named.state.settings.league else "Stage"
+    match event := logged.record.event:
+        case ev.SettingsChanged():
+            return f"These settings were changed: {', '.join(event.changed)}."
+        case ev.DirectorsSet():
+            directors = listed([named.person(each) for each in event.directors])
+            return f"The event is now directed by {directors}."
+        case ev.WebhookSet():
+            return f"The webhook was {'set' if event.url else 'removed'}."
+        case ev.RoundDrafted():
+            return f"{name}: the changes made by hand to the pairings were {event.edits}."
+        case ev.PairingsEdited():
+            return f"{name}: the pairings were edited."
+        case ev.TermsSet():
+            return f"{name} will have {_terms(event.terms)}."
+        case ev.RoundReleased():
+            return f"{name} began, with {_terms(event.terms)}."
+        case ev.RoundTakenBack():
+            return f"{name} was taken back."
+        case ev.CapWarned():
+            return f"{name}: the time cap is near."
+        case ev.CapReached():
+            return f"{name}: the time cap fell. Matches in play are ranked as they stand."
+        case ev.RoundFinished():
+            return f"{name} is finished."
+        case ev.StageFinished():
+            return f"{stage} {event.stage} is finished. {event.cause}".strip()
+        case ev.StageDropped():
+            return f"{stage} {event.stage} was dropped, as no game had been played in it."
+        case ev.RoundsSet() if event.rounds == event.asked:
+            return f"{event.stage_name} has enough players for its {event.asked} rounds again."
+        case ev.RoundsSet():
+            cut = f"is cut from {event.asked} rounds to {event.rounds}"
+            return f"{event.stage_name} {cut}, as there are too few opponents for more."
+        case ev.Interrupted():
+            away = duration(event.ended_ms - event.began_ms)
+            return f"The server was away for {away}, so deadlines were put back."
+        case ev.Stalled():
+            return f"The event is waiting. {event.cause}"
+        case ev.Ended():
+            return f"The event is {event.status}. {event.cause}".strip()
+    plain = {
+        ev.Created: "The event was created.",
+        ev.CheckInOpened: "Check-in opened.",
+        ev.Started: "The event started.",
+        ev.EndOrdered: "The event was ended. It closes when its last results have waited out their delay.",
+    }
+    return plain[type(event)]
+
+
+def _terms(terms: Terms) -> str:
+    parts = [f"a time cap of {duration(ms_of(terms.time_cap_s))}" if terms.time_cap_s else "no time cap"]
+    parts += [f"a delay of {duration(ms_of(terms.delay_s))}"] if terms.delay_s else []
+    parts += [f"{len(terms.casters)} caster{'s' * (len(terms.casters) > 1)}"] if terms.casters else []
+    return listed(parts)

@@ -1,0 +1,119 @@
+"""Names are put in only when something is shown, since no event's stream holds one."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from farside.league.tournaments.machine import claims, stages, stamps
+from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
+from farside.runtime.viewers import BOT_PREFIX
+from farside.text import isolated, name_key
+from farside.v1 import event_types_pb2 as pb
+from farside.v1.table_pb2 import Player
+
+
+class Named:
+    """An event, with a Player for each of its people."""
+
+    def __init__(self, state: State, players: Mapping[str, Player]) -> None:
+        self.state = state
+        self._players = players
+        self._people = len(state.people)
+
+    @property
+    def is_complete(self) -> bool:
+        """False once the event has taken in someone whose name isn't here."""
+        return self._people == len(self.state.people)
+
+    def is_like(self, other: "Named") -> bool:
+        """Whether the names were read at one revision of the players. A rename makes a new mapping."""
+        return self._players is other._players
+
+    def player(self, player_id: str) -> Player:
+        return self._players[player_id]
+
+    def person(self, player_id: str) -> str:
+        """A player's name, to set in a sentence."""
+        return isolated(self._players[player_id].name)
+
+    def name(self, number: int, player_id: str = "") -> str:
+        """An entrant's name, to set in a sentence. `player_id` is someone who once had the place."""
+        name = self._plain_name(number, player_id or self.state.entrant(number).player_id)
+        return isolated(name) + (f" (no. {number})" if name.casefold() in self._shared_names else "")
+
+    def name_at(self, table: RoundTable, number: int) -> str:
+        return self.name(number, table.players.get(number, ""))
+
+    def name_in(self, stage: Stage, number: int) -> str:
+        return self.name(number, stages.holder(self.state, stage, number).player_id)
+
+    def listed_as(self, name: str) -> list[int]:
+        """The entrants of that name whose places can be asked for."""
+        return self._claimable.get(name_key(name), [])
+
+    @cached_property
+    def _claimable(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for entrant in map(self.state.by_player.get, self.state.invited):
+            if entrant and claims.is_claimable(self.state, entrant):
+                found.setdefault(name_key(self._players[entrant.player_id].name), []).append(entrant.number)
+        return {key: sorted(numbers) for key, numbers in found.items()}
+
+    @cached_property
+    def _shared_names(self) -> set[str]:
+        uses = Counter(self._players[each].name.casefold() for each in self.state.by_player)
+        return {name for name, count in uses.items() if count > 1}
+
+    def _plain_name(self, number: int, player_id: str) -> str:
+        name = self._players[player_id].name
+        return f"{name} {number}" if player_id.startswith(BOT_PREFIX) else name
+
+    def names(self, numbers: Iterable[int]) -> str:
+        return listed([self.name(number) for number in numbers])
+
+    def entrant_at(self, played: Round, table: RoundTable, number: int) -> pb.Entrant:
+        """As they sat at a table."""
+        if not table.players:
+            return self.entrant(number)
+        stage = self.state.stage(played.stage)
+        return self._shown(number, table.players[number], stage)
+
+    def entrant_in(self, stage: Stage, number: int) -> pb.Entrant:
+        """As they stand in a stage's standings."""
+        return self._shown(number, stages.holder(self.state, stage, number).player_id, stage)
+
+    def entrant(self, number: int) -> pb.Entrant:
+        return self._shown(number, self.state.entrant(number).player_id, None)
+
+    def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
+        entrant = self.state.entrant(number)
+        status = stage.held[number].status if stage and stage.finished_ms else entrant.status
+        disqualified = number in stage.disqualified if stage else entrant.disqualified
+        shown = pb.Entrant(
+            entrant=number,
+            player=self._players[player_id],
+            status="withdrawn" if disqualified else status,
+            checked_in=entrant.checked_in,
+            rating=entrant.rating,
+            disqualified=disqualified,
+            replaced=player_id != entrant.player_id,
+        )
+        shown.player.name = self._plain_name(number, player_id)
+        shown.stamp, shown.shares_name = (
+            stamps.of_entrant(entrant),
+            shown.player.name.casefold() in self._shared_names,
+        )
+        return shown
+
+
+def listed(words: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def duration(ms: float) -> str:
+    unit_ms, unit = next(
+        (each for each in ((86_400_000, "day"), (3_600_000, "hour"), (60_000, "minute")) if ms >= each[0]),
+        (1_000, "second"),
+    )
+    count = round(ms / unit_ms, 1)
+    return f"{count:g} {unit}{'' if count == 1 else 's'}"

@@ -1,0 +1,55 @@
+"""The desk's latest orders that concern one player, for their own page."""
+
+from collections import defaultdict
+from weakref import WeakKeyDictionary
+
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.views.log import log_page
+from farside.league.tournaments.views.names import Named
+from farside.v1.event_types_pb2 import LogEntry
+
+SHOWN_MAX = 3
+LOOKED_BACK_MAX = 500
+
+_EVERYONE = 0
+_ROUTINE = (ev.Entered, ev.CheckedIn, ev.SeatTaken, ev.LinkReissued)
+# Every watcher of an event asks at each change, so they share one look at the log.
+_indexes: WeakKeyDictionary[Named, dict[int, list[int]]] = WeakKeyDictionary()
+
+
+def news_for(named: Named, player_id: str) -> list[LogEntry]:
+    """Newest first, and only since the latest release. Whoever was replaced is told that alone."""
+    state = named.state
+    if entrant := state.by_player.get(player_id):
+        if named not in _indexes:
+            _indexes[named] = _index(state)
+        index = _indexes[named]
+        numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
+    else:
+        numbers = _replacements(state, player_id)[-1:] if player_id in state.people else []
+    return [log_page(named, number + 1, 1, desk=False).entries[0] for number in numbers[:SHOWN_MAX]]
+
+
+def _index(state: State) -> dict[int, list[int]]:
+    """The numbers of the log's entries, by the entrant whom they concern."""
+    index = defaultdict(list)
+    for number in range(len(state.log), max(0, len(state.log) - LOOKED_BACK_MAX), -1):
+        logged = state.log[number - 1]
+        event = logged.record.event
+        if isinstance(event, ev.RoundReleased):
+            break
+        if isinstance(event, ev.RoundTakenBack) or (isinstance(event, ev.TimeAdded) and not event.table):
+            index[_EVERYONE].append(number)
+        elif logged.record.desk and not isinstance(event, _ROUTINE):
+            for entrant in logged.entrants:
+                index[entrant].append(number)
+    return index
+
+
+def _replacements(state: State, player_id: str) -> list[int]:
+    return [
+        number
+        for number, logged in enumerate(state.log, 1)
+        if isinstance(event := logged.record.event, ev.Substituted) and event.old_player_id == player_id
+    ]

@@ -1,0 +1,187 @@
+"""Rounds and their tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
+from farside.league.tournaments.machine.events import Pairing
+from farside.league.tournaments.machine.settings import Terms
+from farside.league.tournaments.machine.state import Leg, Round, RoundTable, Stage, State
+from farside.league.tournaments.views.names import Named, listed
+from farside.outcomes.wording import LEAVINGS, stoppage_notice
+from farside.runtime.refusals import Refusal
+from farside.v1 import event_types_pb2 as pb
+
+_FINALS = ("Final", "Grand final", "Grand final reset")
+_BYE_NOTES = {"pairing": "A bye, worth a win.", "half": "A requested bye.", "zero": "A requested bye."}
+
+
+def readable_round(state: State, number: int, *, directs: bool) -> Round:
+    """0 is the latest that the reader may see."""
+    if state.draft and directs and number in (0, state.draft.number):
+        return state.draft
+    if not state.rounds and not number:
+        raise Refusal("not_found", "No round has been released yet.")
+    return state.round(number)
+
+
+def round_of(named: Named, shown: Round, *, tables: bool = True) -> pb.Round:
+    state = named.state
+    is_draft = shown is state.draft
+    due_ms = state.next_ms if scheduler.releases_itself(state) else 0
+    return pb.Round(
+        round=shown.number,
+        stage=shown.stage,
+        name=shown.name,
+        status="draft" if is_draft else "finished" if shown.finished else "running",
+        starts_ms=due_ms if is_draft else shown.released_ms,
+        ends_ms=0 if state.paused_ms and not shown.finished else shown.ends_ms,
+        warned=shown.warned,
+        stamp=stamps.of_round(state, shown),
+        terms=_terms(scheduler.terms_of(state, shown.number) if is_draft else shown.terms),
+        tables_left=sum(table.is_open for table in shown.tables),
+        tables=[table_of(named, shown, table) for table in shown.tables] if tables else (),
+    )
+
+
+def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
+    """Those released, and then any that are planned ahead."""
+    state, league = named.state, named.state.settings.league
+    rounds = [round_of(named, played) for played in stage.rounds]
+    coming = [] if stage.finished_ms else drafting.fixtures(stage)[len(rounds) :]
+    for ahead, pairings in enumerate(coming):
+        number = stage.rounds[-1].number + ahead + 1
+        dated = league and state.next_ms and not state.paused_ms
+        rounds.append(
+            pb.Round(
+                round=number,
+                stage=stage.number,
+                name=(name := stage.round_name(len(rounds) + 1)),
+                status="scheduled",
+                starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
+                terms=_terms(scheduler.terms_of(state, number)),
+                tables=_scheduled(named, number, name, pairings),
+            )
+        )
+    return rounds
+
+
+def table_of(named: Named, played: Round, table: RoundTable) -> pb.Table:
+    state, outcome, pairing = named.state, table.outcome, table.pairing
+    shown = pb.Table(
+        round=played.number,
+        table=table.number,
+        group=pairing.group,
+        label=pairing.label,
+        round_name=played.name,
+        cause=table.cause,
+        final=bool(table.line) and pairing.label in _FINALS and len(played.tables) == 1,
+        stamp=stamps.of_table(state, played, table),
+        status="draft" if played is state.draft else _status(state, table),
+        seats=[
+            pb.TableSeat(
+                entrant=named.entrant_at(played, table, e),
+                seated=e in table.seated,
+                forfeited=e in table.forfeited,
+                remark="forfeited" * (e in table.forfeited),
+            )
+            for e in table.entrants
+        ],
+        matches=[_match(leg) for leg in table.legs if leg.created],
+        note=table.fault or _BYE_NOTES.get(pairing.bye, ""),
+        paused=table.is_open and (table.paused or bool(state.paused_ms)),
+    )
+    if played is state.draft or table.is_open:
+        return shown
+    stage = state.stage(played.stage)
+    scored = scoring.points_of(scoring.scoring_of(state.settings, stage.plan), table)
+    through = brackets.through(stage, table)
+    for index, (seat, entrant) in enumerate(zip(shown.seats, table.entrants, strict=True)):
+        seat.points, seat.outcome = (
+            scored.points[index] if scored else 0,
+            table.outcomes[index] if outcome else "",
+        )
+        seat.advances = entrant in through and seat.outcome not in ("withdrawn", "disqualified")
+        if outcome and not outcome.void:
+            seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
+            seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
+        going_on = ("wins" if shown.final and seat.won else "through") if seat.advances else ""
+        seat.remark = ", ".join(
+            filter(None, (remark(seat.outcome) or "forfeited" * seat.forfeited, going_on))
+        )
+    if outcome:
+        shown.note = " ".join(filter(None, _notes(named, stage, table)))
+    return shown
+
+
+def remark(outcome: str) -> str:
+    """The words for a seat that didn't simply play to the end."""
+    return LEAVINGS[outcome].label if outcome in LEAVINGS else "by forfeit" * (outcome == "walkover")
+
+
+def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
+    assert table.outcome
+    ranks, legs = table.outcome.ranks, table.counted_legs
+    if ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
+        return False
+    if found := brackets.verdict(stage, replace(table, verdict=None)) if table.line else None:
+        return table.entrants[seat] in found.order[: table.line]
+    nobody_won = table.cause != "ruled" and len(legs) == 1 and legs[0].heard and legs[0].heard.nobody_won
+    return not nobody_won and set(ranks) != {1}
+
+
+def _notes(named: Named, stage: Stage, table: RoundTable) -> Iterator[str]:
+    assert table.outcome
+    limited = table.cause in ("time_cap", "round_limit")
+    yield table.outcome.note or (stoppage_notice(table.cause) if limited else "")
+    through = brackets.through(stage, table)
+    if table.line and not (through or table.outcome.void):
+        yield "Nobody goes through."
+    if way := brackets.way_out(stage, table):
+        yield brackets.WAYS_OUT[way]
+    if brackets.is_overtaken(stage, table) or (through and table.outcome.void):
+        went_on = through | brackets.called_back(stage, table)
+        names = listed([named.name_at(table, each) for each in table.entrants if each in went_on])
+        whom = f"with {names}" if names else "without them"
+        yield f"The bracket had already gone on {whom}, and that stands."
+    for leg in table.counted_legs:
+        for entrant, player in zip(leg.entrants, leg.players, strict=True):
+            if player != table.players[entrant]:
+                first, later = named.name(entrant, player), named.name_at(table, entrant)
+                yield f"{first} played match {table.counted_legs.index(leg) + 1}, before {later} took over."
+
+
+def _status(state: State, table: RoundTable) -> str:
+    if table.outcome:
+        return "void" if table.outcome.void else "finished"
+    if table.pairing.bye:
+        return "bye"
+    return "stuck" if table.fault else "seating" if scheduler.awaited(state, table) else "playing"
+
+
+def _match(leg: Leg) -> pb.TableMatch:
+    shown = pb.TableMatch(match_id=leg.match_id, entrants=leg.entrants, set_aside=leg.set_aside)
+    if leg.counted and leg.heard:
+        shown.ranks.extend(leg.heard.ranks)
+        shown.scores.extend(leg.heard.scores)
+    return shown
+
+
+def _terms(terms: Terms) -> pb.RoundTerms:
+    return pb.RoundTerms(
+        time_cap_s=terms.time_cap_s, warning_s=terms.warning_s, delay_s=terms.delay_s, casters=terms.casters
+    )
+
+
+def _scheduled(named: Named, number: int, name: str, pairings: list[Pairing]) -> list[pb.Table]:
+    return [
+        pb.Table(
+            round=number,
+            round_name=name,
+            table=table,
+            group=each.group,
+            status="bye" if each.bye else "scheduled",
+            seats=[pb.TableSeat(entrant=named.entrant(entrant)) for entrant in each.entrants],
+        )
+        for table, each in enumerate(drafting.in_table_order(pairings), 1)
+    ]

@@ -1,0 +1,114 @@
+"""Stages and their standings."""
+
+from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
+from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views.names import Named
+from farside.v1 import event_types_pb2 as pb
+from farside.v1.events_pb2 import GetStandingsResponse
+
+
+def group_name(state: State, stage: Stage, group: int) -> str:
+    if state.settings.league:
+        return f"Division {group}"
+    if len(stage.groups) == 1:
+        return stage.plan.name
+    return f"Group {chr(ord('A') + group - 1) if len(stage.groups) <= 26 else group}"
+
+
+def stage_of(named: Named, stage: Stage) -> pb.Stage:
+    state, released = named.state, len(stage.rounds)
+    winners = ranking.winners(state, stage)
+    return pb.Stage(
+        stage=stage.number,
+        name=stage.plan.name,
+        format=stage.plan.format,
+        table_size=stage.plan.table_size,
+        groups=[group_name(state, stage, group) for group in range(1, len(stage.groups) + 1)],
+        first_round=stage.rounds[0].number,
+        rounds_released=released,
+        rounds=released if stage.finished_ms else max(released, stage.planned_rounds),
+        began_ms=stage.began_ms,
+        finished_ms=stage.finished_ms,
+        winners=[named.entrant_in(stage, entrant) for entrant in winners],
+        round_names=[played.name for played in stage.rounds],
+        note=" ".join(deciders.sentence(named, stage, each) for each in deciders.of_the_title(state, stage))
+        if winners
+        else why_nobody_won(state, stage),
+    )
+
+
+def why_nobody_won(state: State, stage: Stage) -> str:
+    if not stage.finished_ms or state.status == "cancelled":
+        return ""
+    rows = ranking.ranking(state, stage).groups[0]
+    if not stage.has_play:
+        return "Nobody won, as no game was played."
+    if any(row.placed and row.rank == 1 for row in rows):
+        return "Nobody won, as first place was reached without playing a game."
+    if any(not row.placed and row.entrant not in stage.disqualified for row in rows):
+        return "Nobody won, as it was ended before it was decided."
+    return "Nobody won, as all who could have forfeited, left or were disqualified."
+
+
+def deciders_of(state: State, stage: Stage) -> list[deciders.Decider]:
+    if not stage.finished_ms:
+        return []
+    return [*deciders.of_the_title(state, stage), *deciders.of_the_fates(state, stage, _fates(state, stage))]
+
+
+def standings_of(named: Named, stage: Stage) -> GetStandingsResponse:
+    state = named.state
+    tiebreaks, fates = ranking.tiebreaks_of(state, stage), _fates(state, stage)
+    groups = [
+        pb.GroupStandings(
+            group=group,
+            name=group_name(state, stage, group),
+            rows=[
+                pb.Standing(
+                    rank=row.rank,
+                    placed=row.placed,
+                    entrant=named.entrant_in(stage, row.entrant),
+                    seed=row.seed,
+                    points=row.standing.points,
+                    tiebreaks=[row.standing.tie_breaks[name] for name in tiebreaks],
+                    played=row.standing.played,
+                    fate="disqualified" if row.entrant in stage.disqualified else fates.get(row.entrant, ""),
+                )
+                for row in rows
+            ],
+        )
+        for group, rows in enumerate(ranking.ranking(state, stage).groups, 1)
+    ]
+    last = stage.rounds[-1]
+    return GetStandingsResponse(
+        stage=stage_of(named, stage),
+        tiebreaks=tiebreaks,
+        groups=groups,
+        notes=[deciders.sentence(named, stage, each) for each in deciders_of(state, stage)],
+        after_round=last.number - (not last.finished),
+    )
+
+
+def _fates(state: State, stage: Stage) -> dict[int, str]:
+    """What came of each place if the next stage has begun, and otherwise what would."""
+    following = state.stages[stage.number] if stage.number < len(state.stages) else None
+    rows, league = ranking.ranking(state, stage).by_entrant, state.settings.league
+    if league and following:
+        now_in = {entrant: group for group, seeds in enumerate(following.groups, 1) for entrant in seeds}
+        moved = {entrant: now_in[entrant] - row.group for entrant, row in rows.items() if entrant in now_in}
+        return {entrant: "promoted" if by < 0 else "relegated" for entrant, by in moved.items() if by}
+    if not (following or any(row.placed for row in rows.values())):
+        return {}
+    if league:
+        tables, absent = drafting.final_tables(state, stage), drafting.absent_from(state, stage)
+        # Once the league is over, who has left since makes no difference.
+        held = {entrant for entrant, holder in stage.held.items() if holder.status == "entered"}
+        staying = held - stage.disqualified if state.is_over else drafting.staying_on(state)
+        return seasons.moves(tables, league.promote or 0, staying, absent)
+    if following:
+        return dict.fromkeys((entrant for seeds in following.groups for entrant in seeds), "advances")
+    if stage.is_knockout and not stage.finished_ms:
+        return {entrant: "out" for entrant, row in rows.items() if row.knocked_out}
+    plan = None if state.is_over else state.settings.plan(stage.number + 1)
+    return dict.fromkeys(qualifying.qualifiers(state, stage, plan.cut), "advances") if plan else {}

@@ -1,0 +1,152 @@
+"""The Event message, and settings in and out of the API."""
+
+from typing import Any
+
+import msgspec
+from google.protobuf.message import Message
+
+from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
+from farside.league.tournaments.machine.settings import Settings, Terms
+from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.news import news_for
+from farside.league.tournaments.views.places import place_of
+from farside.league.tournaments.views.rounds import round_of
+from farside.league.tournaments.views.standings import stage_of, why_nobody_won
+from farside.runtime import proto_json
+from farside.runtime.refusals import Refusal
+from farside.v1 import event_types_pb2 as pb
+
+WINNERS_NAMED_MAX = 4
+
+
+def read_settings(message: pb.EventSettings) -> Settings:
+    if message.options:
+        proto_json.parse_json(message.options, "options")
+    return msgspec.convert(_finite(message), Settings)
+
+
+def read_terms(message: pb.RoundTerms) -> Terms:
+    return msgspec.convert(_finite(message), Terms)
+
+
+def _finite(message: Message) -> dict[str, Any]:
+    """Over gRPC a number can be infinite, which JSON can't store."""
+    plain = proto_json.to_plain(message)
+    if msgspec.json.decode(msgspec.json.encode(plain)) != plain:
+        raise Refusal("bad_request", "Every number must be finite.")
+    return plain
+
+
+def settings_of(settings: Settings) -> pb.EventSettings:
+    return proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(settings))
+
+
+def brief_of(named: Named) -> pb.Event:
+    """What a list shows."""
+    state = named.state
+    starts_ms = scheduler.start_ms(state) if state.status == "registration" else 0
+    between_rounds = state.status == "running" and scheduler.releases_itself(state) and not state.stalled
+    tournament = pb.Event(
+        event_id=state.event_id,
+        kind="league" if state.settings.league else "tournament",
+        status=state.status,
+        settings=settings_of(state.settings),
+        directors=map(named.player, state.directors),
+        created_ms=state.created_ms,
+        revision=state.revision,
+        entrants=len(state.with_status("entered")),
+        waiting=len(state.with_status("waiting")),
+        check_in_open=state.check_in_open,
+        paused=bool(state.paused_ms),
+        round=round_of(named, state.rounds[-1], tables=False) if state.rounds else None,
+        headline=_headline(named),
+        next_ms=state.next_ms if between_rounds else starts_ms,
+    )
+    tournament.settings.code = ""
+    return tournament
+
+
+def public_event(named: Named) -> pb.Event:
+    tournament = brief_of(named)
+    tournament.stages.extend(stage_of(named, stage) for stage in named.state.stages)
+    if named.state.status == "finished" and tournament.stages:
+        tournament.winners.extend(tournament.stages[ranking.deciding_stage(named.state).number - 1].winners)
+    return tournament
+
+
+def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool, name: str = "") -> pb.Event:
+    """`name` is the reader's."""
+    state, tournament = named.state, pb.Event()
+    tournament.CopyFrom(public)
+    if player_id in state.by_player or not directs:
+        tournament.your_news.extend(news_for(named, player_id))
+    if entrant := state.by_player.get(player_id):
+        tournament.you.CopyFrom(place_of(named, entrant))
+    elif player_id:
+        tournament.claims.extend(_own_claim(named, player_id))
+        tournament.namesakes.extend(map(named.entrant, named.listed_as(name)))
+    if directs:
+        tournament.stamp = stamps.of_event(state)
+        del tournament.claims[:]
+        tournament.claims.extend(
+            pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
+            for each in claims.waiting(state)
+        )
+        tournament.you_direct, tournament.settings.code, tournament.webhook_url = (
+            True,
+            state.settings.code,
+            state.webhook[0],
+        )
+        if state.draft:
+            tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
+    return tournament
+
+
+def _own_claim(named: Named, player_id: str) -> list[pb.Claim]:
+    state = named.state
+    claim, refused = state.claims.get(player_id), state.refused_claims.get(player_id, 0)
+    number = claim.entrant if claim else refused
+    if not (number and claims.is_claimable(state, state.entrant(number))):
+        return []
+    return [pb.Claim(entrant=named.entrant(number), player=named.player(player_id), refused=bool(refused))]
+
+
+def _headline(named: Named) -> str:
+    state = named.state
+    if state.status == "finished" and state.stages:
+        return _who_won(named)
+    if state.is_over:
+        return f"{state.status.capitalize()}."
+    if state.ended_early:
+        return "Ended by a director. The last results are waiting out their delay."
+    if state.paused_ms:
+        return "Paused by a director."
+    return state.stalled or _progress(state)
+
+
+def _who_won(named: Named) -> str:
+    state, stage = named.state, ranking.deciding_stage(named.state)
+    winners = ranking.winners(state, stage)
+    if not winners:
+        return f"Finished. {why_nobody_won(state, stage)}"
+    if len(winners) > WINNERS_NAMED_MAX:
+        return f"Finished, with {len(winners)} players sharing first place."
+    names = listed([named.name_in(stage, entrant) for entrant in winners])
+    how = listed(list(dict.fromkeys(each.how for each in deciders.of_the_title(state, stage))))
+    return f"Won by {names}, {how}." if how else f"Won by {names}."
+
+
+def _progress(state: State) -> str:
+    if state.status == "registration":
+        if state.check_in_open:
+            return "Check-in is open."
+        return "Waiting for the start." if state.settings.registration == "closed" else "Open for entries."
+    if running := state.running_round:
+        tables = [table for table in running.tables if not table.pairing.bye]
+        done = sum(not table.is_open for table in tables)
+        return f"{running.name}: {done} of {len(tables)} finished."
+    if state.draft is None:
+        return "Pairing the next round."
+    return f"{state.draft.name} {'is next' if scheduler.releases_itself(state) else 'waits for a director'}."

@@ -1,0 +1,244 @@
+"""Starting matches, at once or when the invited players have all joined."""
+
+import asyncio
+import secrets
+import time
+from weakref import WeakValueDictionary
+
+import msgspec
+
+from farside.match import metrics
+from farside.match.games import HostedGame
+from farside.match.leaving import back_out, holds_link
+from farside.match.registry import MatchRegistry, no_such_match
+from farside.match.sequencer import Sequencer
+from farside.runtime import rpc
+from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bit
+from farside.store import keys, matches, offers, turns
+from farside.store.connection import Command
+from farside.store.offers import Offer
+from farside.store.records import Header
+from farside.store.streams import Append, WrongVersion
+from farside.v1 import table_pb2
+from farside.v1.match_pb2 import (
+    CancelRequest,
+    CreateManyRequest,
+    CreateManyResponse,
+    CreateRequest,
+    JoinRequest,
+)
+from farside.v1.rules_pb2 import Job, Verdict
+
+MATCH_FILE_FORMAT = 1
+"""An export carries this number, which is the match file's and not the store's."""
+SEATS_MAX = 32
+CASTERS_MAX = 8
+DELAY_S_MAX = 3_600
+BOT_PACE_MS_MAX = 10_000
+OPTIONS_BYTES_MAX = 32 * 1024
+
+
+def _people(request: CreateRequest) -> list[str]:
+    return [player for player in request.players if player != OPEN_SEAT and not player.startswith(BOT_PREFIX)]
+
+
+def _check(request: CreateRequest, game: HostedGame) -> None:
+    people = _people(request)
+    faults = {
+        "A match id is 8 to 64 letters, digits, '-' or '_'.": not keys.MATCH_ID.fullmatch(request.match_id),
+        f"A table has at most {SEATS_MAX} seats.": len(request.players) > SEATS_MAX,
+        "One player can't take two seats.": len(set(people)) < len(people),
+        f"A match has at most {CASTERS_MAX} casters.": len(request.casters) > CASTERS_MAX,
+        "A caster sees every secret, so no player can be one.": bool(set(people) & set(request.casters)),
+        f"delay_s must be from 0 to {DELAY_S_MAX}.": not 0 <= request.delay_s <= DELAY_S_MAX,
+        f"bot_pace_ms must be from 0 to {BOT_PACE_MS_MAX}.": not 0 <= request.bot_pace_ms <= BOT_PACE_MS_MAX,
+        f"options may take at most {OPTIONS_BYTES_MAX} bytes.": len(request.options) > OPTIONS_BYTES_MAX,
+        "A seed is 32 bytes.": any(
+            len(seed) != 32 for seed in [request.seed or bytes(32), *request.rerolls.values()]
+        ),
+    }
+    for message, found in faults.items():
+        if found:
+            raise Refusal("bad_request", message)
+    for player in request.players:
+        if player.startswith(BOT_PREFIX) and player.removeprefix(BOT_PREFIX) not in game.card.bots:
+            known = ", ".join(BOT_PREFIX + name for name in game.card.bots)
+            raise Refusal("unknown_player", f"{game.card.title} has no {player[:40]!r}. It has: {known}.")
+
+
+def _seat_for(player: str, request: CreateRequest) -> int:
+    if not request.invited:
+        return list(request.players).index(OPEN_SEAT)
+    if player not in request.invited:
+        raise Refusal("forbidden", "A rematch's seats are kept for the players of the match before it.")
+    return list(request.invited).index(player)
+
+
+class MatchCreator:
+    def __init__(self, registry: MatchRegistry) -> None:
+        self._registry = registry
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
+        if match := await self._find(match_id, reader):
+            return match
+        raise no_such_match(match_id)
+
+    async def _find(self, match_id: str, reader: str) -> table_pb2.Match | None:
+        if keys.MATCH_ID.fullmatch(match_id):
+            # The invitation first: the start swaps it for the summary, so in this order one is always found.
+            if offer := await offers.read(self._registry.store, match_id):
+                matches.seat_reader(offer.match, reader)
+                return offer.match
+            if match := (await matches.describe(self._registry.store, [match_id], reader))[0]:
+                return match
+        return None
+
+    async def create(self, request: CreateRequest) -> table_pb2.Match:
+        game = self._registry.games.get(request.game)
+        _check(request, game)
+        async with self._turns.setdefault(request.rematch_of or request.match_id, asyncio.Lock()):
+            if request.rematch_of and (offered := await self._standing_rematch(request.rematch_of)):
+                return offered
+            try:
+                if OPEN_SEAT in request.players and not request.dry_run:
+                    return await self._invite(request, game)
+                return await self._start(request, game)
+            except WrongVersion:
+                return await self.describe(request.match_id)
+
+    async def _standing_rematch(self, match_id: str) -> table_pb2.Match | None:
+        latest = await self._find(await offers.latest_rematch(self._registry.store, match_id), "")
+        return latest if latest and latest.status != "cancelled" else None
+
+    async def check_options(self, request: table_pb2.CheckOptionsRequest) -> table_pb2.OptionsCheck:
+        game = self._registry.games.get(request.game)
+        if len(request.options) > OPTIONS_BYTES_MAX:
+            return table_pb2.OptionsCheck(
+                fault=f"The options may take at most {OPTIONS_BYTES_MAX // 1024} KB."
+            )
+        asked = CreateRequest(options=request.options)
+        verdict = await game.side.ask(kind=Job.KIND_CHECK_OPTIONS, request=asked, number=request.seats)
+        return verdict.options_check
+
+    async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
+        outcomes = await asyncio.gather(*map(self.create, batch.requests), return_exceptions=True)
+        response = CreateManyResponse()
+        for request, outcome in zip(batch.requests, outcomes, strict=True):
+            if isinstance(outcome, BaseException):
+                refusal = rpc.as_refusal(outcome if isinstance(outcome, Exception) else TimeoutError())
+                response.refusals[request.match_id].code = refusal.code
+                response.refusals[request.match_id].message = refusal.message
+        return response
+
+    async def join(self, request: JoinRequest) -> table_pb2.Match:
+        match_id, player = request.match_id, request.player_id
+        unknown = Refusal(
+            "not_found", "There is no such invitation. It may have lapsed, or its table be full."
+        )
+        if not keys.MATCH_ID.fullmatch(match_id):
+            raise unknown
+        async with self._turns.setdefault(match_id, asyncio.Lock()):
+            offer = await offers.read(self._registry.store, match_id)
+            if offer is None:
+                started = (await matches.describe(self._registry.store, [match_id], player))[0]
+                if started and started.HasField("seat"):
+                    return started
+                raise unknown
+            if not holds_link(offer, request.invitation):
+                raise unknown
+            wanted = offer.request
+            if offer.match.status == "waiting" and player not in wanted.players:
+                offer.seat(_seat_for(player, wanted), player)
+                game = self._registry.games.get(wanted.game)
+                _check(wanted, game)
+                if OPEN_SEAT in wanted.players:
+                    await self._write(match_id, offers.keep(offer))
+                else:
+                    await self._start(wanted, game)
+            return await self.describe(match_id, player)
+
+    async def cancel(self, request: CancelRequest) -> table_pb2.Match:
+        match_id, player = request.match_id, request.player_id
+        if not keys.MATCH_ID.fullmatch(match_id):
+            raise no_such_match(match_id)
+        async with self._turns.setdefault(match_id, asyncio.Lock()):
+            offer = await offers.read(self._registry.store, match_id)
+            if offer is None:
+                if not (await self.describe(match_id, player)).HasField("seat"):
+                    raise Refusal("forbidden", "You have no seat in this match.")
+                raise Refusal("conflict", "The match has started, so it can't be cancelled. You can resign.")
+            back_out(offer, request)
+            await self._write(match_id, [*offers.keep(offer), offers.unlisting(match_id, player)])
+        matches.seat_reader(offer.match, player)
+        return offer.match
+
+    async def _deal(self, request: CreateRequest, game: HostedGame) -> tuple[Header, Verdict]:
+        seeded = CreateRequest()
+        seeded.CopyFrom(request)
+        seeded.seed = request.seed or secrets.token_bytes(32)
+        bots = sum(bit(seat) for seat, player in enumerate(request.players) if player.startswith(BOT_PREFIX))
+        try:
+            verdict = await game.moves.ask(
+                kind=Job.KIND_START, match_id=request.match_id, request=seeded, bots=bots
+            )
+        except Refusal as refusal:
+            raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
+        unrated_reason = verdict.unrated_reason
+        if sum(not player.startswith(BOT_PREFIX) for player in request.players) < 2:
+            unrated_reason = unrated_reason or "A match against hosted bots alone isn't rated."
+        header = Header(
+            format=MATCH_FILE_FORMAT,
+            match_id=request.match_id,
+            setup=msgspec.Raw(verdict.setup),
+            seed_hash=verdict.seed_hash,
+            players=list(request.players),
+            created_ms=time.time_ns() // 1_000_000,
+            began_ms=0,
+            private=request.private,
+            delay_ms=round(request.delay_s * 1000),
+            casters=list(request.casters),
+            bot_pace_ms=request.bot_pace_ms,
+            rated=request.rated and not unrated_reason,
+            unrated_reason=unrated_reason if request.rated else "",
+            rematch_of=request.rematch_of,
+            unlisted_until_ms=request.unlisted_until_ms,
+            event_id=request.event_id,
+            closed=request.closed,
+        )
+        return header, verdict
+
+    async def _start(self, request: CreateRequest, game: HostedGame) -> table_pb2.Match:
+        header, verdict = await self._deal(request, game)
+        if not request.dry_run:
+            shard = self._registry.shards.of(request.match_id)
+            header.began_ms = shard.play_time(game)
+            await asyncio.shield(self._begin(self._registry.sequencer(shard, header), verdict))
+        return header.summary()
+
+    async def _begin(self, match: Sequencer, start: Verdict) -> None:
+        await match.begin(start)
+        self._registry.keep(match)
+        metrics.MATCHES_STARTED.labels(match.game.id).inc()
+
+    async def _invite(self, request: CreateRequest, game: HostedGame) -> table_pb2.Match:
+        if offer := await offers.read(self._registry.store, request.match_id):
+            return offer.match
+        # This deal only checks the options. The real one is made when the table is full.
+        header, _ = await self._deal(request, game)
+        match = header.summary()
+        match.status, match.seed_hash, match.maker_id = "waiting", "", request.maker_id
+        match.invitation = f"{request.match_id}.{secrets.token_hex(8)}"
+        match.invited.extend(table_pb2.Player(player_id=each) for each in request.invited or request.players)
+        is_quick = request.rematch_of and (game.card.real_time or not turns.is_slow(header.rules.clock))
+        life_ms = offers.QUICK_REMATCH_LIFE_MS if is_quick else offers.INVITATION_LIFE_MS
+        match.lapses_ms = match.created_ms + life_ms
+        await self._write(request.match_id, offers.keep(Offer(request, match)))
+        return match
+
+    async def _write(self, match_id: str, commands: list[Command]) -> None:
+        """All or nothing, and only if the match hasn't started."""
+        shard = self._registry.shards.of(match_id)
+        stream = shard.keys.stream(match_id)
+        await self._registry.appender.append(Append(shard.keys.lease, shard.holder, stream, 0, (), commands))

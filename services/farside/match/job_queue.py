@@ -1,0 +1,193 @@
+"""A lane feeds one queue of one game: whatever is waiting goes as one task, and nothing waits to fill one."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from farside.match import metrics
+from farside.match.broker import Broker
+from farside.match.state_cache import bytes_in
+from farside.runtime import celery_protocol
+from farside.runtime.logs import Log
+from farside.runtime.refusals import Refusal, unavailable
+from farside.v1 import table_pb2
+from farside.v1.rules_pb2 import Batch, Verdict, Verdicts
+
+WAITING_JOBS_MAX = 50_000
+BATCH_BYTES_MAX = 2 * 2**20
+FLIGHTS_MAX = 8
+PROBE_EVERY_S, DOZING_PROBE_EVERY_S = 0.4, 1.9
+"""Each is a little under a whole number of ticks."""
+PROBE_LATE_S = 2.5
+AWAKE_S = 5.0
+PATIENCE_S = 3.0
+"""How long new work is still accepted after the workers go quiet: about as long as a restart takes."""
+LATE_BEFORE_ALONE = 2
+LATE_BEFORE_GIVING_UP = 5
+LATE_ANSWER_LIFE_S = 30.0
+
+log = Log(__name__)
+
+
+class Pace(NamedTuple):
+    jobs_max: int
+    deadline_s: float
+
+
+PACES = {"moves": Pace(256, 2.0), "side": Pace(32, 5.0), "slow": Pace(1, 12.0)}
+
+
+class _QueuedJob(Struct):
+    job: dict[str, Any]
+    size: int
+    done: Callable[[Verdict], None] | None
+    late: int = 0
+
+
+class _SentBatch(NamedTuple):
+    queued_jobs: list[_QueuedJob]
+    sent_at: float
+
+
+class JobQueue:
+    def __init__(self, broker: Broker, game: str, queue: str) -> None:
+        self._broker = broker
+        self._game = game
+        self._queue = queue
+        self._pace = PACES[queue]
+        self._waiting: deque[_QueuedJob] = deque()
+        self._suspects: deque[_QueuedJob] = deque()
+        self._sent: dict[int, _SentBatch] = {}
+        self._overdue: deque[tuple[float, int]] = deque()
+        self._flush_soon = False
+        self._probed_at = 0.0
+        self._awake_until = monotonic() + AWAKE_S
+        self.answered_at = float("-inf")
+        self.quiet_since: float | None = monotonic()
+        """Set until the first answer, and from a late batch until the next. Meanwhile only probes go."""
+        metrics.LATE_BATCHES.labels(game, queue)
+        metrics.QUEUE_DEPTH.labels(game, queue).set_function(lambda: len(self._waiting) + len(self._suspects))
+
+    @property
+    def queue_name(self) -> str:
+        return celery_protocol.queue_name(self._queue, self._game)
+
+    @property
+    def is_answering(self) -> bool:
+        return monotonic() - self.answered_at < DOZING_PROBE_EVERY_S + PROBE_LATE_S
+
+    def keep_awake(self) -> None:
+        self._awake_until = monotonic() + AWAKE_S
+
+    def is_awake(self, now: float) -> bool:
+        """Otherwise its workers are probed seldom, which is most of what an idle server saves."""
+        return now < self._awake_until or self.quiet_since is not None
+
+    def check_open(self) -> None:
+        if self.quiet_since is not None and monotonic() - self.quiet_since > PATIENCE_S:
+            raise unavailable(f"The rules workers of {self._game} aren't answering.")
+        if len(self._waiting) >= WAITING_JOBS_MAX:
+            raise unavailable("The server is too busy.")
+
+    def submit(self, job: dict[str, Any], done: Callable[[Verdict], None]) -> None:
+        """`job` holds a Job's fields. `done` is called exactly once."""
+        self._waiting.append(_QueuedJob(job, bytes_in(job), done))
+        if not self._flush_soon:
+            self._flush_soon = True
+            asyncio.get_running_loop().call_soon(self._flush)
+
+    async def ask(self, **job: Any) -> Verdict:
+        """One job's verdict. Its refusal is raised."""
+        self.check_open()
+        outcome: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
+        self.submit(job, outcome.set_result)
+        verdict = await asyncio.shield(outcome)
+        if verdict.HasField("refusal"):
+            raise Refusal(verdict.refusal.code, verdict.refusal.message)
+        return verdict
+
+    def tick(self, now: float) -> None:
+        for batch_id, sent in list(self._sent.items()):
+            if now - sent.sent_at > self._pace.deadline_s:
+                self._give_up_on(batch_id, now)
+        while self._overdue and now - self._overdue[0][0] > LATE_ANSWER_LIFE_S:
+            self._broker.expected.pop(self._overdue.popleft()[1], None)
+        # Play time needs to know that a game's workers are there, even when nobody moves.
+        curious = self.quiet_since is not None or self._queue == "moves"
+        pause_s = PROBE_EVERY_S if self.is_awake(now) else DOZING_PROBE_EVERY_S
+        if curious and now - max(self._probed_at, self.answered_at) >= pause_s:
+            self._probed_at = now
+            self._overdue.append((now, self._send([])))
+
+    def _give_up_on(self, batch_id: int, now: float) -> None:
+        queued_jobs = self._sent.pop(batch_id).queued_jobs
+        self._overdue.append((now, batch_id))
+        metrics.LATE_BATCHES.labels(self._game, self._queue).inc()
+        log.warning("a batch is late", game=self._game, queue=self._queue, jobs=len(queued_jobs))
+        self.quiet_since = self.quiet_since or now
+        for queued in reversed(queued_jobs):
+            queued.late += 1
+            if queued.late >= LATE_BEFORE_GIVING_UP:
+                message = "The rules workers stop answering whenever they are given this match."
+                self._finish(queued, Verdict(refusal=table_pb2.Refusal(code="overrun", message=message)))
+            elif queued.late >= LATE_BEFORE_ALONE:
+                self._suspects.append(queued)
+            else:
+                self._waiting.appendleft(queued)
+
+    def _flush(self) -> None:
+        self._flush_soon = False
+        if self.quiet_since is not None:
+            return
+        # Suspects go one at a time with nothing beside them, so that only the guilty one is late again.
+        if any(sent.queued_jobs[0].late >= LATE_BEFORE_ALONE for sent in self._sent.values()):
+            return
+        while self._suspects and not self._sent:
+            if (suspect := self._suspects.popleft()).done:
+                self._launch([suspect])
+                return
+        # A second task goes out only when it is full: more workers help then, and small batches never do.
+        while self._waiting and not self._suspects and len(self._sent) < FLIGHTS_MAX:
+            if self._sent and len(self._waiting) < self._pace.jobs_max:
+                break
+            queued_jobs: list[_QueuedJob] = []
+            size = 0
+            while self._waiting and len(queued_jobs) < self._pace.jobs_max and size < BATCH_BYTES_MAX:
+                if (queued := self._waiting.popleft()).done:
+                    queued_jobs.append(queued)
+                    size += queued.size
+            if queued_jobs:
+                self._launch(queued_jobs)
+
+    def _launch(self, queued_jobs: list[_QueuedJob]) -> None:
+        self.keep_awake()
+        self._sent[self._send(queued_jobs)] = _SentBatch(queued_jobs, monotonic())
+
+    def _send(self, queued_jobs: list[_QueuedJob]) -> int:
+        batch = Batch(game=self._game, slow=self._queue == "slow")
+        add = batch.jobs.add
+        for queued in queued_jobs:
+            add(**queued.job)
+        return self._broker.send(self.queue_name, batch, partial(self._answered, queued_jobs))
+
+    def _answered(self, queued_jobs: list[_QueuedJob], answer: Verdicts) -> None:
+        self.answered_at, self.quiet_since = monotonic(), None
+        if sent := self._sent.pop(answer.id, None):
+            metrics.observe_batch(self._queue, len(queued_jobs), self.answered_at - sent.sent_at)
+        self._flush()
+        # Jobs are pure, so a late answer is as good as the one that was asked for again.
+        for queued, verdict in zip(queued_jobs, answer.verdicts, strict=False):
+            self._finish(queued, verdict)
+
+    def _finish(self, queued: _QueuedJob, verdict: Verdict) -> None:
+        done, queued.done = queued.done, None
+        if done:
+            try:
+                done(verdict)
+            except Exception as error:
+                log.error("a verdict's follow-up failed", error)

@@ -1,0 +1,91 @@
+"""What workers announce of each game: its card, and its files for the browser."""
+
+import inspect
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import redis
+
+from farside.games.referee import Rulebook
+from farside.runtime import celery_protocol
+from farside.runtime.logs import Log
+from farside.runtime.web_files import WebFolder
+from farside.v1 import match_pb2, table_pb2
+
+ANNOUNCE_EVERY_S = 2.0
+BOARD_BYTES_MAX = 2 * 2**20
+
+log = Log(__name__)
+
+
+def describe(rules: Rulebook) -> table_pb2.Game:
+    game = rules.game
+    sizes = range(game.min_players, game.max_players + 1)
+    rated = msgspec.convert(dict(game.rated_options), rules.options_type)
+    return table_pb2.Game(
+        id=game.id,
+        title=game.title,
+        summary=game.summary,
+        credit=game.credit,
+        min_players=game.min_players,
+        max_players=game.max_players,
+        real_time=game.real_time,
+        rules_versions=game.versions,
+        options_schema=msgspec.json.encode(rules.options_schema).decode(),
+        bots=list(rules.bots),
+        presets=[
+            table_pb2.Preset(
+                name=name,
+                title=preset.title,
+                summary=preset.summary,
+                options=msgspec.json.encode(dict(preset.options)).decode(),
+            )
+            for name, preset in rules.presets.items()
+        ],
+        rated_table_sizes=[size for size in sizes if game.why_unrated(rated, size) is None],
+        rated_options=msgspec.json.encode(dict(game.rated_options)).decode(),
+    )
+
+
+def _folder_of(rules: Rulebook) -> WebFolder | None:
+    if not rules.game.web:
+        return None
+    # A subclass in another package keeps its parent's board.
+    declarer = next(each for each in type(rules.game).__mro__ if "web" in vars(each))
+    return WebFolder(Path(inspect.getfile(declarer)).parent / rules.game.web)
+
+
+class Manifest:
+    def __init__(self, rules: Rulebook) -> None:
+        self.game = describe(rules)
+        self.board = match_pb2.BoardFiles()
+        self._folder = _folder_of(rules)
+
+    def reread(self) -> None:
+        """A board that can't be served leaves its game on the generic one."""
+        if self._folder is None or not self._folder.reread():
+            return
+        files = self._folder.files
+        if files and sum(map(len, files.values())) <= BOARD_BYTES_MAX:
+            self.board = match_pb2.BoardFiles(digest=self._folder.digest, files=files)
+        else:
+            self.board = match_pb2.BoardFiles()
+            log.warning(f"a board's folder must hold 1 to {BOARD_BYTES_MAX} bytes", game=self.game.id)
+        self.game.board_digest = self.board.digest
+        self.game.board_files[:] = sorted(self.board.files)
+
+
+def announce(client: Any, cards: list[Manifest]) -> None:
+    """Again and again, since the broker keeps nothing over a restart."""
+    while True:
+        for manifest in cards:
+            with suppress(redis.RedisError, OSError):
+                manifest.reread()
+                game_id, described = manifest.game.id, manifest.game.SerializeToString()
+                if client.hget(celery_protocol.GAMES_KEY, game_id) != described:
+                    client.hset(celery_protocol.BOARDS_KEY, game_id, manifest.board.SerializeToString())
+                    client.hset(celery_protocol.GAMES_KEY, game_id, described)
+        time.sleep(ANNOUNCE_EVERY_S)

@@ -1,0 +1,237 @@
+"""Whatever the format, the field and the director do, an event says what happened, and comes to an end.
+
+Each seed is one event. To look into a failure, call `run(seed)` and read `hall.log()`.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from farside.league.tournaments.machine import desk, editing, entry, scheduler
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.settings import GameInfo
+from farside.runtime.refusals import Refusal
+from tests.support.tournament_invariants import Watcher
+from tests.support.tournament_machine import Tournament
+
+FOR_TWO = ["swiss", "round_robin", "double_round_robin", "rotation", "knockout", "double_elimination"]
+FOR_MORE = ["swiss", "rotation", "knockout", "knockout"]
+
+
+def any_stage(dice, size, **more):
+    stage = {"format": dice.choice(FOR_TWO if size == 2 else FOR_MORE), "matches": dice.choice([1, 1, 2])}
+    if stage["format"] in ("knockout", "double_elimination"):
+        return stage | more | {"tied": dice.choice(["score", "seed", "replay"])}
+    rounds = {"rotation": 2, "swiss": dice.choice([0, 2, 3])}.get(stage["format"], 0)
+    return stage | more | {"groups": dice.choice([1, 1, 2, 3]), "rounds": rounds}
+
+
+def any_hall(dice):
+    while True:
+        size, in_person = dice.choice([2, 2, 2, 3, 4]), dice.random() < 0.25
+        stages = [any_stage(dice, size)]
+        stages += [any_stage(dice, size, cut=dice.randint(size, 6)) for _ in range(dice.choice([0, 1, 1, 2]))]
+        league = {
+            "division_size": dice.randint(size, 4),
+            "seasons": 3,
+            "rounds": 2 * (size > 2),
+            "early": True,
+        }
+        with suppress(Refusal):
+            return CheckedTournament(
+                dice.randint(2, 9),
+                game=GameInfo("Probe", dice.randint(1, size), dice.randint(size, 5)),
+                table_size=size,
+                in_person=in_person,
+                duplicate=not in_person and dice.random() < 0.3,
+                release=dice.choice(["auto", "director"]),
+                no_show_s=dice.choice([0, 0, 60]),
+                zone=dice.choice(["", "Europe/Paris"]),
+                terms={"time_cap_s": 600, "delay_s": dice.choice([0, 30])},
+                **({"league": league} if dice.random() < 0.2 else {"stages": stages}),
+            )
+
+
+def meddle(hall, dice):
+    """Something that an entrant or a director might try. It may be refused. Gives whether it is a ruling."""
+    state = hall.state
+    who, other = (dice.randint(1, len(state.entrants)) for _ in range(2))
+    number = dice.randint(max(0, len(state.rounds) - 3), len(state.rounds))
+    table = dice.choice([1, 1, 2, 3])
+    newcomer = entry.Newcomer(f"late{len(hall.stored)}")
+    moved = [leg.match_id for leg in hall.live() if dice.random() < 0.3]
+
+    def rule():
+        seats = state.round(number).table(table).entrants
+        ranks, scores = ([dice.randint(0, most) for _ in seats] for most in (len(seats), 1))
+        hall.direct(desk.set_result, number, table, ranks, scores, moved)
+
+    def refuse_a_match():
+        hall.store([ev.MatchRefused(leg.match_id, "It can't start.") for leg in hall.live()[:1]])
+        hall.settle()
+
+    rulings = [
+        *[rule] * 5,
+        lambda: hall.direct(desk.take_back, 0, moved=False),
+        lambda: hall.direct(desk.replay, 0, table),
+        lambda: hall.direct(desk.void_result, number, table),
+        lambda: hall.direct(lambda _: entry.disqualify(state.entrant(who))),
+        lambda: hall.direct(entry.add, [entry.Newcomer(state.entrant(who).player_id)]),
+        lambda: dice.random() < 0.4 and hall.direct(desk.end),
+    ]
+    others = [
+        *[lambda: hall.about(who, entry.substitute, newcomer)] * 2,
+        lambda: hall.act(who, entry.leave),
+        lambda: hall.act(who, entry.leave, after_season=True),
+        lambda: hall.enter(dice.choice([newcomer.player_id, f"p{who}"])),
+        lambda: hall.direct(entry.add, [newcomer]),
+        lambda: hall.about(who, entry.grant_bye, 0, "half"),
+        lambda: hall.direct(editing.swap, 0, [who, other]),
+        lambda: (hall.direct(desk.pause, 0, pausing=True), hall.direct(desk.pause, 0, pausing=False)),
+        lambda: hall.wait(dice.choice([61, 601])),
+        refuse_a_match,
+    ]
+    deed = dice.choice(rulings + others)
+    with suppress(Refusal):
+        deed()
+    return deed in rulings
+
+
+def finish(hall, dice, leg):
+    """As a match would end: whoever has been resigned comes last."""
+    causes = {order.seat: order.cause for order in hall.ordered("resign") if order.match_id == leg.match_id}
+    seats = range(len(leg.entrants))
+    merits = [3 if seat in causes else dice.randint(1, 2) for seat in seats]
+    heard = ev.MatchHeard(
+        leg.match_id,
+        tuple(1 + sum(other < merit for other in merits) for merit in merits),
+        tuple(dice.randint(0, 1) for _ in seats),
+        hall.now + round(leg.terms.delay_s * 1000),
+        ending="resignation" if causes else "played_out",
+        outcomes=tuple(causes.get(seat, "played_out") for seat in seats) if causes else (),
+    )
+    hall.store(scheduler.hear(hall.state, heard))
+    hall.settle()
+
+
+def move_on(hall, dice):
+    state = hall.state
+    tables = [table for table in state.running_round.tables if table.is_open] if state.running_round else []
+    if awaited := [each for table in tables for each in scheduler.awaited(state, table)]:
+        for number in awaited:
+            hall.act(number, entry.take_seat)
+    elif legs := hall.live():
+        for leg in legs[: dice.randint(1, len(legs))]:
+            finish(hall, dice, leg)
+    elif tables and state.settings.in_person:
+        ranks = [dice.randint(1, 2) for _ in tables[0].entrants]
+        hall.direct(desk.set_result, 0, tables[0].number, ranks, [])
+    elif state.draft:
+        hall.direct(desk.release, 0)
+    elif any(table.fault for table in tables) and not state.ended_early:
+        hall.direct(desk.replay, 0, next(table.number for table in tables if table.fault))
+    else:
+        hall.wait(30)
+
+
+class CheckedTournament(Tournament):
+    def store(self, events, **stamp):
+        for event in events:
+            super().store([event], **stamp)
+            if isinstance(event, ev.RoundReleased):
+                check_seating(self.state)
+
+
+def check_seating(state):
+    stage, released = state.stages[-1], state.rounds[-1]
+    seated = Counter(entrant for table in released.tables for entrant in table.entrants)
+    assert set(seated.values()) == {1}
+    for table in released.tables:
+        assert (
+            len(table.entrants) == 1
+            or state.game.smallest_table <= len(table.entrants) <= state.game.max_players
+        )
+        assert set(table.entrants) <= set(stage.groups[table.pairing.group - 1])
+    for group in stage.groups:
+        staying = {number for number in group if state.entrant(number).is_in}
+        cycles = {"round_robin": 1, "double_round_robin": 2}.get(stage.plan.format)
+        if cycles and len(stage.rounds) > cycles * (len(group) - 1 + len(group) % 2):
+            continue
+        if not stage.is_knockout or len(stage.rounds) == 1:
+            assert staying <= seated.keys()
+        if not cycles:
+            assert seated.keys() & set(group) <= staying
+
+
+def run(seed):
+    dice = Random(seed)
+    hall = any_hall(dice)
+    watcher, meddling, afterwards = Watcher(hall), dice.randint(0, 25), 3
+    try:
+        for _ in range(2_000):
+            at_rest = hall.state.is_over or hall.state.stalled
+            if at_rest and not afterwards:
+                break
+            if at_rest or (meddling and dice.random() < 0.55):
+                meddling, afterwards = max(0, meddling - 1), afterwards - bool(at_rest)
+                version, ruled = hall.state.version, meddle(hall, dice)
+                if hall.state.version != version:
+                    # These also fill the caches, which the rebuilt state will lack.
+                    watcher.check(ruled=ruled)
+                    watcher.check_all_renders()
+            else:
+                move_on(hall, dice)
+                watcher.check(ruled=False)
+        check_the_end(hall)
+    except Exception as error:
+        error.add_note("\n".join([f"Seed {seed}: {hall.state.settings}", *hall.log()[-30:]]))
+        raise
+    return hall
+
+
+def check_the_end(hall):
+    assert hall.state.is_over or "A table needs at least" in hall.state.stalled
+    rebuilt = hall.rebuilt()
+    assert rebuilt == hall.state
+    assert hall.everything_shown(rebuilt) == hall.everything_shown()
+    created = [order.match_id for order in hall.ordered("create")]
+    assert len(set(created)) == len(created)
+    dealt = {leg.match_id for leg in hall.state.legs.values() if leg.deal}
+    assert dealt <= {order.match_id for order in hall.ordered("open")}
+    rated = {}
+    for order in hall.ordered("rule"):
+        if order.players:
+            assert rated.setdefault(order.match_id, order.players) == order.players or not was_played(
+                hall, order
+            )
+
+
+def was_played(hall, order):
+    """A table played in person keeps its id when it is replayed, perhaps by a substitute."""
+    return order.match_id in hall.state.legs or not any(
+        "TableReplayed" in str(each) or "TablesReseated" in str(each) for each in hall.stored
+    )
+
+
+def test_what_an_event_says_holds_after_every_step():
+    for seed in range(40):
+        run(seed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(100, 900, 200))
+def test_the_same_over_many_more_events(first):
+    for seed in range(first, first + 200):
+        run(seed)
+
+
+@pytest.mark.parametrize("players", [3, 5, 7, 9])
+@pytest.mark.parametrize("kind", ["swiss", "rotation"])
+def test_nobody_gets_a_second_bye_while_someone_has_had_none(kind, players):
+    hall = Tournament(players, stages=[{"format": kind, "rounds": players - 1}])
+    hall.play_out()
+
+    byes = [table.entrants[0] for played in hall.state.rounds for table in played.tables if table.pairing.bye]
+    assert len(byes) == len(set(byes)) == players - 1

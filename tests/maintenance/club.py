@@ -1,0 +1,118 @@
+"""A small club's worth of data, and a portrait of it through the public API.
+
+`python -m tests.maintenance.club` makes a new format's fixture: a data folder, a backup and their portrait.
+"""
+
+import asyncio
+import gzip
+import io
+import json
+import subprocess
+import tarfile
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from farside.client import AsyncClient
+from farside.games import match_file
+from farside.games.lab.verification import verify
+from farside.store import keys
+from farside.store.connection import FORMAT_VERSION
+from tests.support.events import event_of
+from tests.support.league import PASSWORD
+from tests.support.system import FARSIDE, System, wait_until
+from tests.support.tables import eventually, seated, store_of
+
+FORMATS = Path(__file__).with_name("formats")
+USERNAME = "ada"
+SLOW = {"days_per_move": 30}
+
+
+def farside(*arguments):
+    return subprocess.run([*FARSIDE, *map(str, arguments)], capture_output=True, text=True, timeout=200)
+
+
+async def fill(system):
+    """Gives the tokens of the two who sit at a running match, and its id."""
+    async with event_of(
+        system, 4, start=True, rated=True, stages=[{"format": "swiss", "rounds": 2}]
+    ) as venue:
+        await venue.clients[0].create_account(USERNAME, PASSWORD)
+        for number in (1, 2):
+            for table in (1, 2):
+                await venue.concede(number, table)
+                await venue.decided(number, table)
+        await venue.desk.set_result(1, 1, [2, 1], reason="Reported the wrong way round")
+        await venue.until_event(lambda event: event.status == "finished")
+        await venue.clients[3].delete_player()
+        for game in await venue.public.list_games():
+            made = await venue.clients[0].create_match(game.id, [venue.ids[0], "bot:random"])
+            await venue.clients[0].resign(made.match_id)
+            # In a cooperative game, the bot plays on alone.
+            await venue.until(partial(venue.public.get_match, made.match_id), lambda match: match.result)
+    async with event_of(system, 2, start=True, name="Unfinished") as venue:
+        await venue.match_at(1, 1)
+    async with seated(system, clock=SLOW) as table:
+        await table.move(6)
+        await table.clients[0].create_match("deep-scan", [table.ids[0], "open"])
+        with store_of(system) as store:
+
+            async def at_rest():
+                return not any(store.zcard(each.to_pack) or store.xlen(each.outbox) for each in keys.BY_SHARD)
+
+            await eventually(at_rest)
+        return {"match_id": table.match_id, "tokens": [client.token for client in table.clients]}
+
+
+async def portrait(url, seats):
+    """Every finished match is verified on the way."""
+    async with AsyncClient(url) as client:
+        seen = {"matches": {}, "events": {}, "frames": [], "lists": []}
+        seen["finished"] = (await client.call("ListMatches", status="finished", limit=200))["matches"]
+        seen["running"] = (await client.call("ListMatches", limit=200))["matches"]
+        for match_id in (match["match_id"] for match in seen["finished"]):
+            lines = seen["matches"][match_id] = await client.export(match_id)
+            verify(match_file.read(io.BytesIO("\n".join(lines).encode())))
+            last = await client.call("Replay", match_id=match_id, viewer="0", step=len(lines) - 1)
+            assert last["frames"][-1]["frame"]["result"]
+            seen["matches"][match_id] = list(map(json.loads, lines))
+        seen["ratings"] = await client.call("GetLeaderboard", game="deep-scan")
+        for event in (await client.call("ListEvents"))["events"]:
+            calls = ("GetStandings", "ListRounds", "ListEntrants")
+            seen["events"][event["event_id"]] = [
+                await client.call(c, event_id=event["event_id"]) for c in calls
+            ]
+        for client.token in seats["tokens"]:
+            frame = await client.call("GetFrame", match_id=seats["match_id"])
+            seen["frames"].append({name: frame[name] for name in ("frame", "view", "offers", "move_number")})
+            seen["lists"].append((await client.call("ListMatches", mine=True))["matches"])
+        client.token = None
+        await client.sign_in(USERNAME, PASSWORD)
+        seen["account"] = await client.call("GetMe")
+    return seen
+
+
+def keep_fixture():
+    folder = FORMATS / str(FORMAT_VERSION)
+    folder.mkdir(parents=True)
+    with TemporaryDirectory() as scratch:
+        with System(Path(scratch)) as system:
+            seats = asyncio.run(fill(system))
+            seen = asyncio.run(portrait(system.url, seats))
+            farside("backup", folder / "backup.gz", "--data", scratch).check_returncode()
+            with store_of(system) as store:
+                # As plain commands, which every Redis from 7 on can load.
+                store.config_set("aof-use-rdb-preamble", "no")
+                store.bgrewriteaof()
+                wait_until(
+                    lambda: store.info()["aof_rewrites"] and not store.info()["aof_rewrite_in_progress"]
+                )
+        with tarfile.open(folder / "data.tar.gz", "w:gz") as archive:
+            archive.add(Path(scratch, "store/appendonlydir"), "store/appendonlydir")
+    (folder / "portrait.json.gz").write_bytes(
+        gzip.compress(json.dumps({"seats": seats, "seen": seen}).encode())
+    )
+
+
+if __name__ == "__main__":
+    keep_fixture()

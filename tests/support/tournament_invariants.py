@@ -1,0 +1,209 @@
+"""What must hold of an event after every step, judged by what its readers are shown."""
+
+import json
+from collections import Counter
+from itertools import pairwise
+
+from farside.league.tournaments.views import explanations, exports, places, rounds, standings, summary
+
+
+class Watcher:
+    """It remembers the past, to see that it stays as it was."""
+
+    def __init__(self, hall):
+        self.hall = hall
+        self.seats = {}
+        self.stages = {}
+        self.log = []
+
+    def check(self, *, ruled):
+        """`ruled`: the step was a director's ruling, which alone may change a finished stage."""
+        state, named = self.hall.state, self.hall.named()
+        tournament = summary.public_event(named)
+        shown = [rounds.round_of(named, played) for played in state.rounds]
+        for played, seen in zip(state.rounds, shown, strict=True):
+            assert (
+                tournament.stages[played.stage - 1].round_names[
+                    played.number - tournament.stages[played.stage - 1].first_round
+                ]
+                == seen.name
+            )
+            for table, seen_table in zip(played.tables, seen.tables, strict=True):
+                check_table(seen, seen_table)
+                self.check_seats_stay(played, table, seen_table)
+        for stage in state.stages:
+            table = standings.standings_of(named, stage)
+            own = [seen for seen in shown if seen.stage == stage.number]
+            check_places(named, stage, table, own)
+            check_title(state, table, own if state.settings.league else shown[: own[-1].round])
+            if stage.is_knockout:
+                check_bracket(stage, table, own)
+            elif stage.finished_ms:
+                check_tie_breaks_are_named(table)
+            self.check_stage_stays(stage, table, ruled)
+        assert not tournament.winners or tournament.status == "finished"
+        assert bool(tournament.winners) == tournament.headline.startswith(("Won by", "Finished, with"))
+        assert tournament.status != "cancelled" or not any(
+            leg.counted for leg in state.legs.values() if not leg.set_aside
+        )
+        assert not (state.is_over and any(leg.is_live for leg in state.legs.values()))
+
+    def check_seats_stay(self, played, table, seen):
+        key = (played.serial, table.pairing, table.first_leg, table.ties)
+        if table.is_open:
+            self.seats.pop(key, None)
+            return
+        people = [seat.entrant.player.player_id for seat in seen.seats]
+        assert self.seats.setdefault(key, people) == people, "A finished table names other people."
+
+    def check_stage_stays(self, stage, table, ruled):
+        now = [
+            [
+                (row.entrant.player.player_id, row.rank, row.points)
+                for group in table.groups
+                for row in group.rows
+            ],
+            [winner.player.player_id for winner in table.stage.winners],
+        ]
+        key = stage.rounds[0].serial
+        if ruled or not stage.finished_ms:
+            self.stages.pop(key, None)
+        if stage.finished_ms:
+            assert self.stages.setdefault(key, now) == now, "A finished stage has changed."
+
+    def check_all_renders(self):
+        state, named = self.hall.state, self.hall.named()
+        self.hall.everything_shown()
+        log = self.hall.log()
+        assert log[: len(self.log)] == self.log, "The log's past has changed."
+        self.log = log
+        for what in ("standings", "pairings"):
+            json.loads(exports.export(named, what, "json", 0).content)
+            exports.export(named, what, "csv", 0)
+        for entrant in state.entrants:
+            place = places.place_of(named, entrant)
+            if place.match_id:
+                assert entrant.player_id in state.legs[place.match_id].players
+            if state.running_round and (table := state.running_round.table_of.get(entrant.number)):
+                assert place.action != "out" or not table.is_open
+
+
+def check_table(seen, table):
+    assert table.round_name == seen.name
+    through, others = ([seat for seat in table.seats if seat.advances == side] for side in (True, False))
+    assert not any(seat.won and (seat.forfeited or seat.rank != 1) for seat in table.seats)
+    assert all(seat.remark for seat in table.seats if seat.forfeited)
+    if table.status == "finished":
+        assert table.cause
+    if table.status == "bye" or "had already gone on" in table.note:
+        return
+    assert len(through) <= (1 if table.final else len(table.seats) - 1)
+    for seat in through:
+        assert table.status == "finished"
+        assert not seat.forfeited, "Through by their own forfeit."
+        rivals = [
+            other for other in others if other.rank and other.outcome not in ("withdrawn", "disqualified")
+        ]
+        assert all(seat.rank <= other.rank for other in rivals), "Through without winning."
+        assert "The tie went to" in table.note or all(seat.rank < other.rank for other in rivals)
+
+
+def check_places(named, stage, table, own):
+    for group in table.groups:
+        seats = [
+            seat for seen in own for each in seen.tables if each.group == group.group for seat in each.seats
+        ]
+        placed = [row for row in group.rows if row.placed]
+        assert [row.rank for row in group.rows] == sorted(row.rank for row in group.rows)
+        assert not any(
+            row.placed or row.fate != "disqualified" for row in group.rows if row.entrant.disqualified
+        )
+        if not stage.is_knockout:
+            assert not placed or any(seat.rank or seat.forfeited for seat in seats), (
+                "A place before a result."
+            )
+            assert [row.points for row in placed] == sorted((row.points for row in placed), reverse=True)
+            assert all(row.rank == 1 + sum(other.rank < row.rank for other in placed) for row in placed)
+            for row in group.rows:
+                earned = sum(seat.points for seat in seats if seat.entrant.entrant == row.entrant.entrant)
+                assert not row.placed or own[-1].status != "finished" or abs(earned - row.points) < 1e-4
+        for row in (group.rows[0], group.rows[-1]):
+            told = explanations.explanation_of(named, named.state.entrant(row.entrant.entrant), stage.number)
+            first = told.standing[0]
+            assert told.entrant == row.entrant
+            assert row.placed == (
+                f"in place {row.rank} of {len(placed)}," in first or f"Place {row.rank}." in first
+            )
+
+
+def check_title(state, table, rounds_that_count):
+    players = {
+        seat.entrant.player.player_id
+        for seen in rounds_that_count
+        for each in seen.tables
+        for seat in each.seats
+        if seat.rank and (each.matches or each.cause == "ruled")
+    }
+    rows = {row.entrant.entrant: row for group in table.groups for row in group.rows}
+    for winner in table.stage.winners:
+        row = rows[winner.entrant]
+        assert winner.player.player_id in players, "A champion who never played."
+        assert (row.rank, row.placed, row.entrant.player, winner.disqualified) == (
+            1,
+            True,
+            winner.player,
+            False,
+        )
+    if table.stage.finished_ms and state.status != "cancelled":
+        assert table.stage.winners or table.stage.note.startswith("Nobody won")
+
+
+def check_bracket(stage, table, own):
+    rows = {row.entrant.entrant: row for row in table.groups[0].rows}
+    lost, last = Counter(), {}
+    for seen in own:
+        for each in seen.tables:
+            for seat in each.seats:
+                number = seat.entrant.entrant
+                if stage.plan.table_size == 2 and each.status != "bye":
+                    assert lost[number] <= (stage.plan.format == "double_elimination"), "A loser plays on."
+                if number in last and stage.plan.format == "knockout" and each.status != "bye":
+                    before, there = last[number]
+                    assert not there.forfeited or before.note.endswith("that stands."), (
+                        "A forfeiter plays on."
+                    )
+                if each.status in ("seating", "playing"):
+                    assert not rows[number].placed, "A place for someone who is still playing."
+                left = seat.outcome in ("withdrawn", "disqualified")
+                lost[number] += each.status == "finished" and not (seat.advances or left)
+                last[number] = (each, seat)
+    for winner in table.stage.winners:
+        each, seat = last[winner.entrant]
+        assert not seat.forfeited or each.note.endswith("that stands."), "A champion by their own forfeit."
+        assert (
+            seat.advances
+            or seat.outcome in ("withdrawn", "disqualified")
+            or stage.disqualified
+            or each.status == "bye"
+        )
+
+
+def check_tie_breaks_are_named(table):
+    """Of two who are level on points, one has something that the other hasn't."""
+    winners, notes = {winner.entrant for winner in table.stage.winners}, " ".join(table.notes)
+    for group in table.groups:
+        rows = [row for row in group.rows if row.placed]
+        if any(f"{row.entrant.player.name} is placed above" in notes for row in rows):
+            continue
+        for ahead, behind in pairwise(rows):
+            if ahead.points != behind.points:
+                continue
+            if ahead.entrant.entrant in winners and behind.rank > 1:
+                assert "took first place ahead of" in notes
+            if {ahead.entrant.status, behind.entrant.status} == {"entered"} and ahead.fate != behind.fate:
+                assert (
+                    ahead.fate not in ("advances", "promoted")
+                    or "ahead of" in notes
+                    or "passed over" in notes
+                )
+                assert behind.fate != "relegated" or "stayed up ahead of" in notes
