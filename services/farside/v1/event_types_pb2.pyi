@@ -516,6 +516,7 @@ class Stage(_message.Message):
     WINNERS_FIELD_NUMBER: _builtins.int
     ROUND_NAMES_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
     stage: _builtins.int
     name: _builtins.str
     format: _builtins.str
@@ -528,6 +529,8 @@ class Stage(_message.Message):
     finished_ms: _builtins.int
     note: _builtins.str
     """The tie-break that decided first place, or why nobody took it, in sentences."""
+    layout: _builtins.str
+    """How to draw it: "bracket" where players are knocked out, "divisions" for a league's season, or else "table"."""
     @_builtins.property
     def groups(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of its groups or divisions. A stage that isn't split has one."""
@@ -556,10 +559,11 @@ class Stage(_message.Message):
         winners: _abc.Iterable[Global___Entrant] | None = ...,
         round_names: _abc.Iterable[_builtins.str] | None = ...,
         note: _builtins.str = ...,
+        layout: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "finished_ms", b"finished_ms", "first_round", b"first_round", "format", b"format", "groups", b"groups", "name", b"name", "note", b"note", "round_names", b"round_names", "rounds", b"rounds", "rounds_released", b"rounds_released", "stage", b"stage", "table_size", b"table_size", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["began_ms", b"began_ms", "finished_ms", b"finished_ms", "first_round", b"first_round", "format", b"format", "groups", b"groups", "layout", b"layout", "name", b"name", "note", b"note", "round_names", b"round_names", "rounds", b"rounds", "rounds_released", b"rounds_released", "stage", b"stage", "table_size", b"table_size", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

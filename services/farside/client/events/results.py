@@ -83,6 +83,7 @@ class Stage(Struct, frozen=True):
     finished_ms: int
     winners: list[Entrant]
     round_names: list[str] = []
+    layout: str = ""
     note: str = ""
 
 

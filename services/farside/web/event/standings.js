@@ -49,7 +49,7 @@ export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
   <section class="card stack legend">
     <h2>How places are decided</h2>
     <p>
-      ${stage.format === "knockout" || stage.format === "double_elimination"
+      ${stage.layout === "bracket"
         ? "By how far each player got."
         : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
       ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "The arrows show what would happen if it ended now." : ""}

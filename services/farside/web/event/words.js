@@ -31,7 +31,7 @@ export const statusOf = ({ status, disqualified }) => (disqualified ? "disqualif
 export const roundName = (event, number) => (event.round?.round === number ? event.round.name : event.stages.flatMap(({ round_names }) => round_names)[number - 1]);
 
 export const isGoing = ({ status }) => status === "registration" || status === "running";
-export const isKnockout = ({ format }) => format === "knockout" || format === "double_elimination";
+export const isKnockout = ({ layout }) => layout === "bracket";
 export const addressOf = (event, rest = "") => `/events/${event.event_id}${rest}`;
 export const joinAddress = (event, code = event.settings.code) => addressOf(event, code ? `?code=${encodeURIComponent(code)}` : "");
 
