@@ -1,5 +1,7 @@
 """Registering a game enrols it here."""
 
+import runpy
+import sys
 from collections import Counter
 from typing import get_args
 
@@ -44,3 +46,19 @@ def test_each_kind_of_event_has_exactly_one_change(game):
     changes = rules.game.evolve
 
     assert Counter([*changes.alike, *changes.apart]) == Counter(get_args(rules.event_type))
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_every_rule_gets_the_version_once_it_asks_for_it(game, monkeypatch):
+    shipped = type(rulebook(game).game)
+    rules = {name: each.__func__ for name, each in vars(shipped).items() if isinstance(each, staticmethod)}
+    for rule in rules.values():
+        monkeypatch.setattr(
+            sys.modules[rule.__module__], rule.__name__, lambda version, *rest: (version, rest)
+        )
+
+    edited = runpy.run_path(sys.modules[shipped.__module__].__file__)[shipped.__name__]
+
+    assert {"offer", "decide"} <= rules.keys()
+    for version in (1, 7):
+        assert {getattr(edited(version), name)("view", 0) for name in rules} == {(version, ("view", 0))}

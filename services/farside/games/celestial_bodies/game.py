@@ -12,7 +12,7 @@ from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
 from farside.games.celestial_bodies.state import State
 from farside.games.celestial_bodies.twins import PAIRS
-from farside.games.kit import Game, Preset, Twins
+from farside.games.kit import Game, Preset, Twins, bind
 
 _OWN_CATALOGUE = {
     "bodies": [
@@ -60,22 +60,22 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     )
     web = "web"
 
-    blank = staticmethod(options.blank)
-    start = staticmethod(rules.set_up)
+    blank = bind(options.blank)
+    start = bind(rules.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    why_not = staticmethod(refusals.why_not)
-    decide = staticmethod(rules.decide)
-    waiting_for = staticmethod(offers.waiting_for)
-    default = staticmethod(offers.default)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(scoring.standing)
-    finale = staticmethod(scoring.finale)
-    knows = staticmethod(knowledge.knows)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    caption = staticmethod(wording.caption)
-    picture = staticmethod(picture)
+    offer = bind(offers.offer)
+    why_not = bind(refusals.why_not)
+    decide = bind(rules.decide)
+    waiting_for = bind(offers.waiting_for)
+    default = bind(offers.default)
+    resign = bind(rules.resign)
+    standing = bind(scoring.standing)
+    finale = bind(scoring.finale)
+    knows = bind(knowledge.knows)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    caption = bind(wording.caption)
+    picture = bind(picture)
 
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"

@@ -12,7 +12,7 @@ from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
 from farside.games.deep_scan.state import Options, State
 from farside.games.deep_scan.twins import PAIRS
-from farside.games.kit import Game, Preset, Table, Twins
+from farside.games.kit import Game, Preset, Table, Twins, bind
 
 
 class DeepScan(Game[Options, State, Move, Event]):
@@ -33,20 +33,20 @@ class DeepScan(Game[Options, State, Move, Event]):
     trials = ({}, {"round_limit": 3})
     web = "web"
 
-    blank = staticmethod(state.blank)
-    start = staticmethod(rules.set_up)
+    blank = bind(state.blank)
+    start = bind(rules.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    decide = staticmethod(rules.decide)
-    waiting_for = staticmethod(offers.waiting_for)
-    default = staticmethod(offers.default)
-    why_not = staticmethod(refusals.why_not)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(scoring.standing)
-    knows = staticmethod(knowledge.knows)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    picture = staticmethod(picture)
+    offer = bind(offers.offer)
+    decide = bind(rules.decide)
+    waiting_for = bind(offers.waiting_for)
+    default = bind(offers.default)
+    why_not = bind(refusals.why_not)
+    resign = bind(rules.resign)
+    standing = bind(scoring.standing)
+    knows = bind(knowledge.knows)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    picture = bind(picture)
 
     def end_early(self, table: Table[State]) -> Events:
         yield rules.reveal(table.truth)

@@ -12,7 +12,7 @@ from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
 from farside.games.drop_pods.state import Options, State
 from farside.games.drop_pods.twins import PAIRS
-from farside.games.kit import Game, Preset, Table, Twins, public
+from farside.games.kit import Game, Preset, Table, Twins, bind, public
 
 
 class DropPods(Game[Options, State, Move, Event]):
@@ -38,20 +38,20 @@ class DropPods(Game[Options, State, Move, Event]):
     )
     trials = ({}, {"radius": 4, "speed": 6, "supply": 0}, {"radius": 6, "speed": 1, "round_limit": 3})
 
-    blank = staticmethod(state.blank)
-    start = staticmethod(rounds.set_up)
+    blank = bind(state.blank)
+    start = bind(rounds.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    decide = staticmethod(rules.decide)
-    waiting_for = staticmethod(offers.waiting_for)
-    default = staticmethod(offers.default)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(scoring.standing)
-    finale = staticmethod(scoring.finale)
-    knows = staticmethod(knowledge.knows)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    picture = staticmethod(picture)
+    offer = bind(offers.offer)
+    decide = bind(rules.decide)
+    waiting_for = bind(offers.waiting_for)
+    default = bind(offers.default)
+    resign = bind(rules.resign)
+    standing = bind(scoring.standing)
+    finale = bind(scoring.finale)
+    knows = bind(knowledge.knows)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    picture = bind(picture)
 
     def end_early(self, table: Table[State]) -> Events:
         yield public(Ended("early"))

@@ -12,15 +12,14 @@ from farside.games.escape_pod.state import Options, State, still_to_go
 from farside.games.kit import (
     PUBLIC,
     Dice,
-    Finale,
     Game,
     Preset,
     Prompt,
-    Result,
     Seat,
     Stage,
     Twins,
     Viewer,
+    bind,
     random_move,
     replace,
 )
@@ -56,21 +55,22 @@ class EscapePod(Game[Options, State, Move, Event]):
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
 
-    blank = staticmethod(state.blank)
-    start = staticmethod(rules.set_up)
+    blank = bind(state.blank)
+    start = bind(rules.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    why_not = staticmethod(offers.why_not)
-    decide = staticmethod(rules.decide)
-    timers = staticmethod(rules.timers)
-    fire = staticmethod(rules.fire)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(rules.standing)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    caption = staticmethod(wording.caption)
-    timer_label = staticmethod(wording.timer_label)
-    picture = staticmethod(wording.picture)
+    offer = bind(offers.offer)
+    why_not = bind(offers.why_not)
+    decide = bind(rules.decide)
+    timers = bind(rules.timers)
+    fire = bind(rules.fire)
+    resign = bind(rules.resign)
+    standing = bind(rules.standing)
+    finale = bind(rules.finale)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    caption = bind(wording.caption)
+    timer_label = bind(wording.timer_label)
+    picture = bind(wording.picture)
 
     def waiting_for(self, public: State) -> dict[Seat, Prompt]:
         """A turn waits for nobody: the pod launches with or without its rider."""
@@ -86,10 +86,6 @@ class EscapePod(Game[Options, State, Move, Event]):
 
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"
-
-    def finale(self, truth: State, result: Result) -> Finale:
-        # A rule that differs between versions is bound as a method, which has the match's version.
-        return rules.finale(truth, self.version)
 
     def knows(self, truth: State, viewer: Viewer) -> object:
         return replace(truth, deadline_ms=None)

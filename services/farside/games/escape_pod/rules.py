@@ -86,7 +86,7 @@ def resign(table: Table[State], seat: Seat) -> Events:
         yield from pass_left(truth)
 
 
-def finale(truth: State, version: int) -> Finale:
+def finale(version: int, truth: State, result: Result) -> Finale:
     dead = tuple(seat for seat, fate in enumerate(truth.fates) if fate == "dead")
     escaped = truth.fates.count("escaped")
     detail = f"{escaped} of {len(truth.fates)} escaped the ship." if escaped else "Nobody escaped the ship."

@@ -12,7 +12,7 @@ from farside.games.hubble.picture import picture
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
 from farside.games.hubble.twins import PAIRS
-from farside.games.kit import Game, Preset, Table, Twins, public
+from farside.games.kit import Game, Preset, Table, Twins, bind, public
 
 
 class Hubble(Game[Options, State, Move, Event]):
@@ -41,21 +41,21 @@ class Hubble(Game[Options, State, Move, Event]):
         {"mode": "competitive", "layout": "@###", "round_limit": 2},
     )
 
-    blank = staticmethod(state.blank)
-    start = staticmethod(opening.set_up)
+    blank = bind(state.blank)
+    start = bind(opening.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    decide = staticmethod(rules.decide)
-    waiting_for = staticmethod(offers.waiting_for)
-    default = staticmethod(offers.default)
-    why_not = staticmethod(offers.why_not)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(scoring.standing)
-    finale = staticmethod(scoring.finale)
-    knows = staticmethod(knowledge.knows)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    picture = staticmethod(picture)
+    offer = bind(offers.offer)
+    decide = bind(rules.decide)
+    waiting_for = bind(offers.waiting_for)
+    default = bind(offers.default)
+    why_not = bind(offers.why_not)
+    resign = bind(rules.resign)
+    standing = bind(scoring.standing)
+    finale = bind(scoring.finale)
+    knows = bind(knowledge.knows)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    picture = bind(picture)
 
     def is_cooperative(self, options: Options) -> bool:
         return options.mode == "cooperative"

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from farside.games.kit.audience import EVERYTHING, PUBLIC, Told, Viewer, private, public, sealed, shared
+from farside.games.kit.binding import bind
 from farside.games.kit.bot import Bot, Later, RandomBot, Turn
 from farside.games.kit.changes import Changes, Fields
 from farside.games.kit.data import Data, Millis, Seat, Tagged, put
@@ -44,6 +45,7 @@ __all__ = [
     "Turn",
     "Twins",
     "Viewer",
+    "bind",
     "control",
     "is_offered",
     "private",

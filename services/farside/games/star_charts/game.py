@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, public
+from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, bind, public
 from farside.games.star_charts import knowledge, offers, refusals, rules, scoring, state, wording
 from farside.games.star_charts.bot import SensibleBot
 from farside.games.star_charts.events import Ended, Event, Events
@@ -44,20 +44,20 @@ class StarCharts(Game[Options, State, Move, Event]):
         {"charts": "shared", "radius": 4, "rounds": 3, "warp_points": False, "doomsday": False},
     )
 
-    blank = staticmethod(state.blank)
-    start = staticmethod(rules.set_up)
+    blank = bind(state.blank)
+    start = bind(rules.set_up)
     evolve = evolve
-    offer = staticmethod(offers.offer)
-    why_not = staticmethod(refusals.why_not)
-    decide = staticmethod(rules.decide)
-    waiting_for = staticmethod(offers.waiting_for)
-    resign = staticmethod(rules.resign)
-    standing = staticmethod(scoring.standing)
-    knows = staticmethod(knowledge.knows)
-    sentence = staticmethod(wording.sentence)
-    label = staticmethod(wording.label)
-    caption = staticmethod(wording.caption)
-    picture = staticmethod(picture)
+    offer = bind(offers.offer)
+    why_not = bind(refusals.why_not)
+    decide = bind(rules.decide)
+    waiting_for = bind(offers.waiting_for)
+    resign = bind(rules.resign)
+    standing = bind(scoring.standing)
+    knows = bind(knowledge.knows)
+    sentence = bind(wording.sentence)
+    label = bind(wording.label)
+    caption = bind(wording.caption)
+    picture = bind(picture)
 
     def default(self, view: State, seat: Seat, dice: Dice) -> Move:
         return offers.default(view)
