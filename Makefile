@@ -77,11 +77,13 @@ protos: install
 		--python_out="$(STUBS)" --grpc_python_out="$(STUBS)" \
 		--mypy_out=quiet:"$(STUBS)" --mypy_grpc_out=quiet:"$(STUBS)" \
 		protos/farside/v1/*.proto
+	$(BIN)/python protos/generate.py "$(STUBS)"
 
 check-protos: install
 	@set -e; fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
 	$(MAKE) --silent protos STUBS="$$fresh"; \
 	diff -rq -x __init__.py -x __pycache__ "$$fresh/farside/v1" services/farside/v1 \
+		&& (cd "$$fresh"; find farside -type f ! -path 'farside/v1/*') | xargs -I {} cmp "$$fresh/{}" services/{} \
 		|| { echo "The stubs are out of date: run make protos." >&2; exit 1; }
 
 loadtest: install install-web

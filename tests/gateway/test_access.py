@@ -7,15 +7,13 @@ from pathlib import Path
 import pytest
 
 from farside.client import Refusal
-from farside.runtime.league_api import league_services
-from farside.v1 import gateway_pb2
+from farside.runtime.public_api import public_methods
 from tests.support.league import PASSWORD, new_admin, new_username
 from tests.support.tables import TRANSPORTS, HostedMatch
 
 PAGE = Path(__file__).parents[2] / "docs" / "access.md"
 ROLES = ("Nobody", "Player", "Seat", "Caster", "Director", "Admin", "Banned")
-SERVICES = (*gateway_pb2.DESCRIPTOR.services_by_name.values(), *league_services())
-METHODS = {method.name: method for service in SERVICES for method in service.methods}
+METHODS = public_methods()
 # To anyone else, there is no such ticket or entry.
 ONES_OWN = {"GetTicket", "WatchTicket", "CancelTicket", "WatchPlace", "LeaveEvent", "CheckIn", "TakeSeat"}
 
@@ -57,6 +55,21 @@ def test_every_call_is_in_the_table():
     assert {call for call, _, _ in rows()} == METHODS.keys()
 
 
+def test_the_table_agrees_with_the_access_that_each_proto_declares():
+    may = {call: set() for call in METHODS}
+    for call, _, allowed in rows():
+        may[call] |= allowed
+    may["DeletePlayer"].add("Player")  # Deleting oneself is in the notes below the table.
+
+    def least(roles):
+        narrow = {frozenset({"Admin"}): "admin", frozenset({"Director", "Admin"}): "director"}
+        return "anyone" if "Nobody" in roles else narrow.get(frozenset(roles), "player")
+
+    assert {call: least(roles) for call, roles in may.items()} == {
+        call: method.access for call, method in METHODS.items()
+    }
+
+
 class Cast(HostedMatch):
     async def assemble(self, system):
         self.roles, ids = {"Nobody": await self.visitor()}, {}
@@ -85,7 +98,7 @@ class Cast(HostedMatch):
 
     async def about(self, call, subject):
         """Whatever a call may change is made anew for it."""
-        fields = METHODS[call].input_type.fields_by_name
+        fields = METHODS[call].request_type.DESCRIPTOR.fields_by_name
         if subject == "an event":
             event = await self.roles["Director"].create_event(
                 "Open", "deep-scan", code="orbit", check_in=True
@@ -109,7 +122,7 @@ class Cast(HostedMatch):
         if call == "RedeemSignInLink":
             body = {"code": (await self.rival.call("CreateSignInLink"))["code"]}
         try:
-            if METHODS[call].server_streaming:
+            if METHODS[call].streams:
                 async with aclosing(client.stream(call, **body)) as items:
                     await anext(items)
             else:

@@ -154,7 +154,7 @@ async def test_many_stalled_readers_together_are_bounded_and_the_furthest_behind
 
 @pytest.mark.parametrize("transport", TRANSPORTS)
 async def test_a_gateway_with_its_hands_full_says_try_again_at_once(doors, transport, monkeypatch):
-    monkeypatch.setattr(api_module, "CALLS_IN_HAND_MAX", 5)
+    monkeypatch.setattr(api_module, "CALLS_IN_FLIGHT_MAX", 5)
     async with doors.client(transport, retry_s=0) as client:
         taken = asyncio.gather(*(client.list_games() for _ in range(5)))
         await eventually(lambda: asyncio.sleep(0, len(doors.waiting) == 5))

@@ -1,11 +1,12 @@
-"""Whom a request counts against, and the allowances, on a clock that the test turns."""
+"""Whom a request counts against, and the token buckets, on a clock that the test turns."""
 
 import gc
 
 import pytest
 
 from farside.gateway import quotas as module
-from farside.gateway.quotas import Allowance, Quotas
+from farside.gateway.quotas import Quotas, TokenBucket
+from farside.runtime.public_api import public_methods
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.v1 import desk_pb2
@@ -47,12 +48,12 @@ def test_the_host_can_subject_loopback_to_the_limits():
     assert Quotas(Settings(unlimited_networks="none")).asking("127.0.0.1", None).address == "127.0.0.1"
 
 
-def test_an_allowance_grows_back_evenly_and_no_further_than_whole():
-    allowance = Allowance(3, period_s=30)
+def test_a_token_bucket_grows_back_evenly_and_no_further_than_whole():
+    bucket = TokenBucket(3, period_s=30)
 
-    assert [allowance.take(100) for _ in range(4)] == [0, 0, 0, 10]
-    assert [allowance.take(110) for _ in range(2)] == [0, 10]
-    assert [allowance.take(9_000) for _ in range(4)] == [0, 0, 0, 10]
+    assert [bucket.take(100) for _ in range(4)] == [0, 0, 0, 10]
+    assert [bucket.take(110) for _ in range(2)] == [0, 10]
+    assert [bucket.take(9_000) for _ in range(4)] == [0, 0, 0, 10]
 
 
 @pytest.fixture
@@ -86,11 +87,11 @@ def test_a_runaway_script_leaves_its_club_room_to_play(clock):
 def test_a_roster_counts_as_its_players():
     client = Quotas(Settings()).asking("192.0.2.1", None)
     roster = desk_pb2.ImportRosterRequest(players=[desk_pb2.RosterPlayer()] * 4096)
-    client.make("ImportRoster", roster)
-    client.make("ImportRoster", roster)
+    client.charge(public_methods()["ImportRoster"], roster)
+    client.charge(public_methods()["ImportRoster"], roster)
 
     with pytest.raises(Refusal, match=r"at most 10000 entrants an hour. Try again in 824 s"):
-        client.make("ImportRoster", roster)
+        client.charge(public_methods()["ImportRoster"], roster)
 
 
 def test_clients_are_forgotten_but_not_one_that_holds_a_connection(monkeypatch):
@@ -103,4 +104,4 @@ def test_clients_are_forgotten_but_not_one_that_holds_a_connection(monkeypatch):
     gc.collect()
 
     assert quotas.at("192.0.2.1") is connected
-    assert len(quotas._clients) <= 11
+    assert len(quotas._quotas) <= 11

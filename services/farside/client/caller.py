@@ -12,8 +12,9 @@ from typing import Any, Self
 import msgspec
 
 from farside.client.address import Address
-from farside.client.methods import Method, method_named
+from farside.client.methods import method_named
 from farside.client.transports import NotSent, Plain, TransportName, open_transport
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal, unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"

@@ -1,4 +1,4 @@
-"""The table of public calls. It is read from the protos, so the three doors can't differ."""
+"""Carries out a public call as its proto declares it, whichever transport it came by."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -13,12 +13,12 @@ from farside.gateway.identities import Identities
 from farside.gateway.quotas import ClientQuota, Quotas, over_limit
 from farside.runtime import proto_json, rpc
 from farside.runtime.callers import Caller
+from farside.runtime.public_api import Method, public_methods
 from farside.runtime.refusals import Refusal
 from farside.store.players import token_id_of
-from farside.v1 import annotations_pb2
 
 REQUEST_BYTES_MAX = 64 * 1024
-CALLS_IN_HAND_MAX = 30_000
+CALLS_IN_FLIGHT_MAX = 30_000
 
 
 class Encoded(msgspec.Struct, gc=False):
@@ -70,18 +70,8 @@ Handler = Callable[..., Awaitable[Any]]
 """`(caller, request)` gives a Reply. For a stream, `(caller, request, sink)` gives a Cancel."""
 
 
-class Method(NamedTuple):
-    name: str
-    request_type: type[Message]
-    streams: bool
-    verb: str
-    path: str
-    handler: Handler
-    http_bytes_max: int = REQUEST_BYTES_MAX
-
-
 class Origin(NamedTuple):
-    """What a door knows of a caller."""
+    """What a transport knows of a caller."""
 
     token: str
     client: ClientQuota | None
@@ -97,7 +87,7 @@ def bearer(header: str | None) -> str:
     return token.strip()
 
 
-class _Held:
+class _OpenStream:
     """A stream that counts against its client while it is open, and ends when its token is revoked."""
 
     __slots__ = ("_cancel", "_client", "_identities", "_open", "_sink", "_token", "item")
@@ -148,31 +138,18 @@ class Api:
     def __init__(self, identities: Identities, quotas: Quotas) -> None:
         self.identities = identities
         self.quotas = quotas
-        self._in_hand = 0
+        self._in_flight = 0
         self.services: list[ServiceDescriptor] = []
         self.methods: dict[str, Method] = {}
+        self._handlers: dict[str, Handler] = {}
 
     def add(self, service: ServiceDescriptor, handlers: Mapping[str, Handler]) -> None:
         self.services.append(service)
-        method: Any
-        for method in service.methods:
-            name, request_type = method.name, method.input_type._concrete_class
-            if name in self.methods:
-                raise ValueError(
-                    f"Two services have a call named {name}, and a socket couldn't tell them apart."
-                )
-            bytes_max = method.GetOptions().Extensions[annotations_pb2.http_bytes_max] or REQUEST_BYTES_MAX
-            self.methods[name] = Method(
-                name,
-                request_type,
-                method.server_streaming,
-                *proto_json.route_of(method),
-                handlers[name],
-                bytes_max,
-            )
+        for name in service.methods_by_name:
+            self.methods[name], self._handlers[name] = public_methods()[name], handlers[name]
 
     def arrive(self, peer: str, authorization: str | None, forwarded_for: Sequence[str] | None) -> Origin:
-        """A door calls this for each request, before it spends anything on the body."""
+        """A transport calls this for each request, before it spends anything on the body."""
         token, client = bearer(authorization), self.quotas.asking(peer, forwarded_for)
         if client:
             client.request(self.identities.tokens.get(token))
@@ -180,26 +157,31 @@ class Api:
 
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
         metrics.CALLS.labels(method.name).inc()
-        if self._in_hand >= CALLS_IN_HAND_MAX:
+        if self._in_flight >= CALLS_IN_FLIGHT_MAX:
             raise over_limit("overload", "The server is too busy. Send it again.", "unavailable")
-        self._in_hand += 1
+        self._in_flight += 1
         try:
             async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
                 return await self._carry_out(method, origin, request, *sink)
         finally:
-            self._in_hand -= 1
+            self._in_flight -= 1
 
     async def _carry_out(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
         token, client = origin
         if client:
-            client.make(method.name, request)
+            client.charge(method, request)
         address = client.address if client else ""
         caller = Caller(await self.identities.identify(token), address, token and token_id_of(token))
+        if method.access != "anyone":
+            caller.signed_in()
+        if method.access == "admin":
+            await self.identities.require_admin(caller.player_id)
+        handler = self._handlers[method.name]
         if not (sink and (token or client)):
-            return await method.handler(caller, request, *sink)
-        stream = _Held(self.identities, origin, *sink)
+            return await handler(caller, request, *sink)
+        stream = _OpenStream(self.identities, origin, *sink)
         try:
-            stream.begun(await method.handler(caller, request, stream))
+            stream.begun(await handler(caller, request, stream))
         except BaseException:
             stream.cancel()
             raise

@@ -72,6 +72,12 @@ class Identities:
                 self.tokens.put(token, owner)
         return player_id
 
+    async def require_admin(self, player_id: str) -> None:
+        """It passes the cache by, so that a role counts as soon as it is given or taken."""
+        profile = (await players.profiles(self._store, [player_id])).get(player_id)
+        if not (profile and profile.admin):
+            raise Refusal("forbidden", "Only an admin may do this.")
+
     async def profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
         """Those that exist."""
         cached = {player_id: self._profiles.get(player_id) for player_id in player_ids}

@@ -7,12 +7,15 @@ import ipaddress
 import math
 from collections.abc import Sequence
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
+
+from google.protobuf.message import Message
 
 from farside.gateway import metrics
 from farside.runtime.cache import BoundedCache
 from farside.runtime.networks import Address, is_among, read_address, read_networks
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 
@@ -20,9 +23,8 @@ REQUESTS_A_SECOND_PER_PLAYER_MAX = 200
 REQUESTS_A_SECOND_PER_ADDRESS_MAX = 2_000
 BURST_S = 10
 """A client that has been quiet may spend this many seconds' worth of requests at once."""
-GUESTS_AN_HOUR_PER_ADDRESS_MAX = 2_000
-ENTRANTS_AN_HOUR_PER_ADDRESS_MAX = 10_000
-MATCHES_AN_HOUR_PER_ADDRESS_MAX = 20_000
+AN_HOUR_PER_ADDRESS_MAX = {"guests": 2_000, "entrants": 10_000, "matches": 20_000}
+"""By the quota that a call names in its proto."""
 CONNECTIONS_PER_ADDRESS_MAX = 5_000
 STREAMS_PER_ADDRESS_MAX = 10_000
 REMEMBERED_CLIENTS_MAX = 100_000
@@ -42,7 +44,7 @@ def scaled(most: int, scale: float) -> int:
     return max(1, round(most * scale))
 
 
-class Allowance:
+class TokenBucket:
     """`most` at once, growing back evenly over `period_s`. It keeps only the time when it is whole again."""
 
     __slots__ = ("_each_s", "_period_s", "_whole_at")
@@ -59,7 +61,7 @@ class Allowance:
         return 0.0
 
 
-class Count:
+class OpenLimit:
     """Things that are held open, up to a limit."""
 
     __slots__ = ("_held", "_most", "_what")
@@ -76,57 +78,40 @@ class Count:
         self._held -= 1
 
 
-class _Hourly(NamedTuple):
-    limit: str
-    most: int
-
-
-_GUESTS = _Hourly("guests", GUESTS_AN_HOUR_PER_ADDRESS_MAX)
-_ENTRANTS = _Hourly("entrants", ENTRANTS_AN_HOUR_PER_ADDRESS_MAX)
-_MATCHES = _Hourly("matches", MATCHES_AN_HOUR_PER_ADDRESS_MAX)
-# Calls that leave something in the store for ever.
-_MAKES = {
-    **dict.fromkeys(("CreateGuest", "Register", "CreateBot"), _GUESTS),
-    **dict.fromkeys(("ImportRoster", "AddEntrant", "SubstituteEntrant", "CreateEvent"), _ENTRANTS),
-    **dict.fromkeys(("CreateMatch", "Rematch", "CreateTicket"), _MATCHES),
-}
-
-
 class ClientQuota:
     """One address that is subject to limits."""
 
-    def __init__(self, address: str, scale: float, players: BoundedCache[str, Allowance]) -> None:
+    def __init__(self, address: str, scale: float, players: BoundedCache[str, TokenBucket]) -> None:
         self.address = address
-        self.connections = Count("connections", scaled(CONNECTIONS_PER_ADDRESS_MAX, scale))
-        self.streams = Count("streams", scaled(STREAMS_PER_ADDRESS_MAX, scale))
+        self.connections = OpenLimit("connections", scaled(CONNECTIONS_PER_ADDRESS_MAX, scale))
+        self.streams = OpenLimit("streams", scaled(STREAMS_PER_ADDRESS_MAX, scale))
         self._scale = scale
         self._players = players
-        self._requests = Allowance(scaled(REQUESTS_A_SECOND_PER_ADDRESS_MAX * BURST_S, scale), BURST_S)
-        self._hourly: dict[_Hourly, Allowance] = {}
+        self._requests = TokenBucket(scaled(REQUESTS_A_SECOND_PER_ADDRESS_MAX * BURST_S, scale), BURST_S)
+        self._hourly: dict[str, TokenBucket] = {}
 
     def request(self, player_id: str | None) -> None:
         """A player's own share goes first, so that one runaway script can't use up their club's."""
         now = monotonic()
         if player_id:
             if (own := self._players.get(player_id)) is None:
-                own = Allowance(scaled(REQUESTS_A_SECOND_PER_PLAYER_MAX * BURST_S, self._scale), BURST_S)
+                own = TokenBucket(scaled(REQUESTS_A_SECOND_PER_PLAYER_MAX * BURST_S, self._scale), BURST_S)
                 self._players.put(player_id, own)
             if own.take(now):
                 raise over_limit("requests", "You are sending too fast. Try again in a moment.", "slow_down")
         if self._requests.take(now):
             raise over_limit("requests", "Your address sends too fast. Try again in a moment.", "slow_down")
 
-    def make(self, call: str, request: Any) -> None:
-        if (hourly := _MAKES.get(call)) is None:
+    def charge(self, method: Method, request: Message) -> None:
+        if not method.quota:
             return
-        most = scaled(hourly.most, self._scale)
-        count = len(request.players) if call == "ImportRoster" else getattr(request, "count", 1)
-        allowance = self._hourly.setdefault(hourly, Allowance(most, 3600))
+        most = scaled(AN_HOUR_PER_ADDRESS_MAX[method.quota], self._scale)
+        bucket = self._hourly.setdefault(method.quota, TokenBucket(most, 3600))
         # What is too large ever to be granted takes all there is, and is left to its own call's limits.
-        if wait_s := allowance.take(monotonic(), min(max(1, count), most)):
+        if wait_s := bucket.take(monotonic(), min(method.quota_cost(request), most)):
             raise over_limit(
-                hourly.limit,
-                f"One address may make at most {most} {hourly.limit} an hour. "
+                method.quota,
+                f"One address may make at most {most} {method.quota} an hour. "
                 f"Try again in {math.ceil(wait_s)} s.",
             )
 
@@ -143,7 +128,7 @@ class Quotas:
         self._proxies = read_networks(settings.trusted_proxies)
         self._unlimited = read_networks(settings.unlimited_networks)
         self._peers: BoundedCache[str, _Peer] = BoundedCache(REMEMBERED_CLIENTS_MAX)
-        self._players: BoundedCache[str, Allowance] = BoundedCache(REMEMBERED_CLIENTS_MAX)
+        self._players: BoundedCache[str, TokenBucket] = BoundedCache(REMEMBERED_CLIENTS_MAX)
         # A client is kept while it has anything open, and after that for as long as it is recent.
         self._quotas: WeakValueDictionary[Address | None, ClientQuota] = WeakValueDictionary()
         self._recent: BoundedCache[Address | None, ClientQuota] = BoundedCache(REMEMBERED_CLIENTS_MAX)

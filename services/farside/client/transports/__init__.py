@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from typing import Any, Literal, Protocol
 
 from farside.client.address import Address
-from farside.client.methods import Method
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
 ANSWER_BYTES_MAX = 64 * 2**20

@@ -7,9 +7,9 @@ from typing import Any
 import grpc
 
 from farside.client.address import Address
-from farside.client.methods import Method
 from farside.client.transports import ANSWER_BYTES_MAX, CONNECT_S_MAX, Plain, broken, unreachable
 from farside.runtime.proto_json import from_plain, to_plain
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
 # A gRPC server by default drops a client that pings more often than every five minutes.

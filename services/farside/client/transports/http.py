@@ -12,7 +12,6 @@ import msgspec
 from yarl import URL
 
 from farside.client.address import Address
-from farside.client.methods import Method
 from farside.client.transports import (
     ANSWER_BYTES_MAX,
     CONNECT_S_MAX,
@@ -21,6 +20,7 @@ from farside.client.transports import (
     not_farside,
     unreachable,
 )
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
 # Three of the server's keep-alives.

@@ -9,7 +9,6 @@ import aiohttp
 import msgspec
 
 from farside.client.address import Address
-from farside.client.methods import Method
 from farside.client.transports import (
     ANSWER_BYTES_MAX,
     CONNECT_S_MAX,
@@ -19,6 +18,7 @@ from farside.client.transports import (
     unreachable,
 )
 from farside.client.transports.http import PASSING_STATUSES, as_refusals, new_session
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
 UNREAD_ITEMS_MAX = 1000

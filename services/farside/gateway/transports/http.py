@@ -9,10 +9,11 @@ from aiohttp import web
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
-from farside.gateway.api import REQUEST_BYTES_MAX, Api, Method, Origin, as_json, counted, refusal_json
+from farside.gateway.api import REQUEST_BYTES_MAX, Api, Origin, as_json, counted, refusal_json
 from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
 from farside.gateway.transports.queued import QueuedSink
 from farside.runtime import proto_json
+from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
 KEEPALIVE_S = 15.0
@@ -80,7 +81,9 @@ async def _body(request: web.Request, bytes_max: int) -> bytes:
 async def _read(method: Method, request: web.Request) -> Message:
     plain = proto_json.from_text(method.request_type, request.query)
     if request.can_read_body:
-        body = (await _body(request, method.http_bytes_max)).removeprefix(b"\xef\xbb\xbf")
+        body = (await _body(request, method.http_bytes_max or REQUEST_BYTES_MAX)).removeprefix(
+            b"\xef\xbb\xbf"
+        )
         if body.strip():
             sent = proto_json.parse_json(body)
             if not isinstance(sent, dict):

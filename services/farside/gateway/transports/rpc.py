@@ -10,10 +10,11 @@ import grpc
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
-from farside.gateway.api import Api, Method, Origin, as_message, counted
+from farside.gateway.api import Api, Origin, as_message, counted
 from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
 from farside.gateway.transports.queued import QueuedSink
 from farside.runtime import rpc
+from farside.runtime.public_api import Method
 from farside.runtime.settings import Settings
 
 CONNECTIONS_MAX = 10_000

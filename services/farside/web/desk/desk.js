@@ -1,6 +1,5 @@
 // How a director's orders are asked for and sent.
 
-import { requestId } from "../shell/api.js";
 import { Dialog, STAY_OPEN } from "../shell/dialog.js";
 import { Action, field } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
@@ -24,7 +23,7 @@ export class Desk {
   }
 
   async send(name, request) {
-    const answer = await this.view.ask(name, { request_id: requestId(), ...request });
+    const answer = await this.view.ask(name, request);
     this.slips.add(answer.links ?? []);
     await this.view.refresh();
     return answer;

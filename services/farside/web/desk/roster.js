@@ -26,17 +26,17 @@ export class Roster {
   #import;
 
   constructor(desk) {
-    const path = (rest) => `/v1/events/${desk.event.event_id}/desk/roster${rest}`;
+    const send = (name, body) => post(name, { event_id: desk.event.event_id, ...body });
     this.#redraw = desk.view.draw;
     this.#read = new Action(async ({ file, text, columns }) => {
       this.#preview = null;
       if (!columns) this.#source = null;
       this.#source ??= file ? { file_base64: await inBase64(file) } : { text };
-      this.#preview = await post(path("/preview"), { ...this.#source, ...columns });
+      this.#preview = await send("PreviewRoster", { ...this.#source, ...columns });
       this.#request = requestId();
     }, this.#redraw);
     this.#import = new Action(async () => {
-      desk.slips.add((await post(path(""), { players: this.#preview.players, request_id: this.#request })).links);
+      desk.slips.add((await send("ImportRoster", { players: this.#preview.players, request_id: this.#request })).links);
       this.#source = this.#preview = null;
       await desk.view.refresh();
     }, this.#redraw);

@@ -28,7 +28,7 @@ export class Rematch {
     [this.#match, this.#redraw] = [match, redraw];
     this.#agree = new Action(() => askForRematch(match.match_id, game, this.#rematch?.match_id), redraw);
     this.#decline = new Action(async () => {
-      this.#cancelled = await call("CancelMatch", { match_id: this.#rematch.match_id }, { repeat: true });
+      this.#cancelled = await call("CancelMatch", { match_id: this.#rematch.match_id });
       this.#rematch = null;
     }, redraw);
   }

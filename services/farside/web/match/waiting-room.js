@@ -68,7 +68,7 @@ export async function untilStarted(offered, game, { signal, show, title }) {
   const accept = new Action(() => askForRematch(rematch_of, game, match_id), draw);
   const again = new Action(() => askForRematch(rematch_of, game), draw);
   const leave = new Action(async () => {
-    const left = await call("CancelMatch", { match_id }, { repeat: true });
+    const left = await call("CancelMatch", { match_id });
     if (left.status === "waiting") go("/matches", { replace: true });
     else match = left;
   }, draw);

@@ -37,7 +37,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   const decline = new Action(async ({ target: { form } }) => {
     if (!form.reportValidity()) return;
     await signedIn(new FormData(form).get("name"));
-    const declined = await call("CancelMatch", { match_id, invitation }, { repeat: true });
+    const declined = await call("CancelMatch", { match_id, invitation });
     [match, game] = [declined, await gameCalled(declined.game)];
   }, draw);
 

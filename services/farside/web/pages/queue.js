@@ -49,7 +49,7 @@ export default async function ({ params, signal, show, title }) {
   everySecond(() => true, draw, signal);
   signal.addEventListener("abort", () => {
     // Nobody should be seated opposite a player who has wandered off.
-    if (ticket.status === "waiting") call("CancelTicket", request, { repeat: true }).catch(() => {});
+    if (ticket.status === "waiting") call("CancelTicket", request).catch(() => {});
   });
   await stream("WatchTicket", request, take, { signal });
 }

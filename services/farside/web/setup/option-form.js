@@ -89,7 +89,7 @@ export class OptionForm {
     const question = this.#question;
     if (plainFaults(this.#options, this.values).size) return;
     const request = { game: this.game.id, seats: this.#seats, options: this.values };
-    const check = await call("CheckOptions", request, { signal: this.#signal, repeat: true }).catch(({ message }) => ({
+    const check = await call("CheckOptions", request, { signal: this.#signal }).catch(({ message }) => ({
       fault: message,
     }));
     if (question !== this.#question) return;

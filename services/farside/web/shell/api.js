@@ -1,13 +1,12 @@
 // The public API, over one socket. Calls wait out an outage, and streams resume after it.
 
+import { LARGE, REPEATABLE, WITH_REQUEST_ID } from "./calls.js";
 import { Socket } from "./socket.js";
 import { kept } from "./storage.js";
 
 const REQUEST_BYTES_MAX = 63 * 1024;
 const RETRY_MS_MAX = 2_000;
 const NOTICE_AFTER_MS = 400;
-// Calls that do no harm when they are carried out twice. So does any with a request_id.
-const REPEATABLE = /^((Get|List|Explain|Export)[A-Z].*|CreateGuest|MutePlayer|BlockPlayer|CreateReport|EnterEvent|CheckIn|TakeSeat|JoinMatch|Play|Resign|Replay|Export|Verify|Rematch)$/;
 
 export class Refusal extends Error {
   constructor(code, message) {
@@ -107,13 +106,19 @@ function begin(name, body, { signal, token = kept("me")?.token, repeat }, onItem
   });
 }
 
-/** The answer, or a Refusal. Once `signal` aborts it never settles, so a page that was left just stops. */
-export function call(name, body = {}, options = {}) {
-  return begin(name, body, { repeat: REPEATABLE.test(name) || Boolean(body.request_id), ...options });
+/**
+ * The answer, or a Refusal. Once `signal` aborts it never settles, so a page that was left just stops.
+ * Its proto says whether it is sent again after an outage. With `repeat: false`, it never is.
+ */
+export function call(name, body = {}, { repeat = true, ...options } = {}) {
+  if (WITH_REQUEST_ID.includes(name)) body = { ...body, request_id: body.request_id || requestId() };
+  else repeat &&= REPEATABLE.includes(name);
+  return begin(name, body, { repeat, ...options });
 }
 
-/** For the few requests that are larger than a socket takes. It doesn't wait out an outage. */
-export async function post(path, body) {
+/** For the few calls that may be larger than a socket takes. It doesn't wait out an outage. */
+export async function post(name, body) {
+  const path = LARGE[name].replace(/\{(\w+)\}/g, (_, field) => encodeURIComponent(body[field]));
   const headers = { Authorization: `Bearer ${kept("me")?.token}`, "Content-Type": "application/json" };
   let response, answer;
   try {

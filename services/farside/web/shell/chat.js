@@ -2,7 +2,7 @@
 
 import { blockChoices, reportChoice } from "../players/blocks.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { call, requestId, stream } from "./api.js";
+import { call, stream } from "./api.js";
 import { Dialog } from "./dialog.js";
 import { identity, me, signedIn } from "./me.js";
 import { anySignal } from "./signals.js";
@@ -52,7 +52,7 @@ export class Chat {
     this.#say = new Action(async ({ target: form }) => {
       const text = this.#typed;
       if (!me()) await signedIn();
-      await call("SendChat", { ...room, text, request_id: requestId() });
+      await call("SendChat", { ...room, text });
       // They may have begun their next line meanwhile.
       if (this.#typed === text) form.elements.text.value = this.#typed = "";
     }, redraw);

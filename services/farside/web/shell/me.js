@@ -25,8 +25,16 @@ const suggestedName = `${STARS[Math.floor(Math.random() * STARS.length)]} ${10 +
 export const nameField = () =>
   me() ? nothing : field("Your name", html`<input name="name" maxlength="80" autocomplete="nickname" placeholder=${suggestedName} />`);
 
+let joining = null;
+
+/** Whatever asks while a guest is being made waits for that same guest. */
 export async function signedIn(name = "") {
-  if (!me()) await adopt((await call("CreateGuest", { name: name.trim() || suggestedName })).token);
+  if (!me()) {
+    joining ??= call("CreateGuest", { name: name.trim() || suggestedName })
+      .then(({ token }) => adopt(token))
+      .finally(() => (joining = null));
+    await joining;
+  }
   return me();
 }
 
