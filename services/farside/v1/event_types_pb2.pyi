@@ -376,6 +376,7 @@ class Event(_message.Message):
     CLAIMS_FIELD_NUMBER: _builtins.int
     NAMESAKES_FIELD_NUMBER: _builtins.int
     YOUR_NEWS_FIELD_NUMBER: _builtins.int
+    PODIUM_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -433,6 +434,10 @@ class Event(_message.Message):
     def your_news(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntry]:
         """The desk's last few orders that concern the reader, since the latest round was released. Newest first."""
 
+    @_builtins.property
+    def podium(self) -> Global___Podium:
+        """Once it has been won, and between a league's seasons. Unset if nobody won."""
+
     def __init__(
         self,
         *,
@@ -459,14 +464,42 @@ class Event(_message.Message):
         claims: _abc.Iterable[Global___Claim] | None = ...,
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
         your_news: _abc.Iterable[Global___LogEntry] | None = ...,
+        podium: Global___Podium | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
+class Podium(_message.Message):
+    """The first three places of the stage that decided an event, or of a season's top division."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    stage: _builtins.int
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___GroupStandings]:
+        """One for each group that has a winner. Places can be shared, and so can be missing."""
+
+    def __init__(
+        self,
+        *,
+        stage: _builtins.int = ...,
+        groups: _abc.Iterable[Global___GroupStandings] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["groups", b"groups", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Podium: _TypeAlias = Podium  # noqa: Y015
 
 @_typing.final
 class Claim(_message.Message):
@@ -845,6 +878,137 @@ class TableMatch(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TableMatch: _TypeAlias = TableMatch  # noqa: Y015
+
+@_typing.final
+class BracketSide(_message.Message):
+    """One half of a double elimination, or the whole of another knockout."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    RESEATED_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """"Winners' bracket" or "Losers' bracket". Empty where there is only one."""
+    reseated: _builtins.bool
+    """Each round is seated afresh from all who went through, so no table leads to one other. The sizes of the
+    tables to come hold unless somebody leaves or forfeits.
+    """
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketColumn]: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        columns: _abc.Iterable[Global___BracketColumn] | None = ...,
+        reseated: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "name", b"name", "reseated", b"reseated"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketSide: _TypeAlias = BracketSide  # noqa: Y015
+
+@_typing.final
+class BracketColumn(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TABLES_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Such as "Semi-final"."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketTable]:
+        """From top to bottom. A bye that the draw itself gives is left out: its player is in the next column."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        tables: _abc.Iterable[Global___BracketTable] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "tables", b"tables"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketColumn: _TypeAlias = BracketColumn  # noqa: Y015
+
+@_typing.final
+class BracketTable(_message.Message):
+    """A table of a bracket, whether it has been played or is still to come."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    SLOTS_FIELD_NUMBER: _builtins.int
+    WINNER_TO_FIELD_NUMBER: _builtins.int
+    LOSER_TO_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Its column's letter and its row, such as "B2"."""
+    round: _builtins.int
+    """Which Table this is. Both are 0 until it is released."""
+    table: _builtins.int
+    winner_to: _builtins.str
+    """The codes of the tables that its winner and its loser go to, if they go to one."""
+    loser_to: _builtins.str
+    note: _builtins.str
+    """Such as "If needed" or "Top 2 go on"."""
+    @_builtins.property
+    def slots(self) -> _containers.RepeatedCompositeFieldContainer[Global___BracketSlot]: ...
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        round: _builtins.int = ...,
+        table: _builtins.int = ...,
+        slots: _abc.Iterable[Global___BracketSlot] | None = ...,
+        winner_to: _builtins.str = ...,
+        loser_to: _builtins.str = ...,
+        note: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "loser_to", b"loser_to", "note", b"note", "round", b"round", "slots", b"slots", "table", b"table", "winner_to", b"winner_to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketTable: _TypeAlias = BracketTable  # noqa: Y015
+
+@_typing.final
+class BracketSlot(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    source: _builtins.str
+    """How it is filled, such as "Winner of A3", "Bye" or "Nobody". Empty for a seed's first table."""
+    @_builtins.property
+    def entrant(self) -> Global___Entrant:
+        """Both are unset until it is known who sits here."""
+
+    def __init__(
+        self,
+        *,
+        entrant: Global___Entrant | None = ...,
+        seed: _builtins.int = ...,
+        source: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BracketSlot: _TypeAlias = BracketSlot  # noqa: Y015
 
 @_typing.final
 class Place(_message.Message):

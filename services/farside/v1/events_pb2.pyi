@@ -286,19 +286,25 @@ class ListRoundsResponse(_message.Message):
 
     STAGE_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
+    BRACKET_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def stage(self) -> _event_types_pb2.Stage: ...
     @_builtins.property
     def rounds(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.Round]: ...
+    @_builtins.property
+    def bracket(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.BracketSide]:
+        """For a stage whose layout is "bracket": the whole of it, with the tables still to come."""
+
     def __init__(
         self,
         *,
         stage: _event_types_pb2.Stage | None = ...,
         rounds: _abc.Iterable[_event_types_pb2.Round] | None = ...,
+        bracket: _abc.Iterable[_event_types_pb2.BracketSide] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["stage", b"stage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["rounds", b"rounds", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "rounds", b"rounds", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

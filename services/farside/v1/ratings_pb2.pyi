@@ -79,14 +79,17 @@ class RatingChange(_message.Message):
     CHANGE_FIELD_NUMBER: _builtins.int
     MU_FIELD_NUMBER: _builtins.int
     SIGMA_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     finished_ms: _builtins.int
     rank: _builtins.int
-    """The player's rank at that table."""
+    """The player's rank at that table. A first place isn't always a win: show `place`."""
     rating: _builtins.int
     change: _builtins.int
     mu: _builtins.float
     sigma: _builtins.float
+    place: _builtins.str
+    """As in the match's Result, such as "2nd", or "Lost" for a team. Empty if nobody won."""
     def __init__(
         self,
         *,
@@ -97,10 +100,11 @@ class RatingChange(_message.Message):
         change: _builtins.int = ...,
         mu: _builtins.float = ...,
         sigma: _builtins.float = ...,
+        place: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "finished_ms", b"finished_ms", "match_id", b"match_id", "mu", b"mu", "rank", b"rank", "rating", b"rating", "sigma", b"sigma"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "finished_ms", b"finished_ms", "match_id", b"match_id", "mu", b"mu", "place", b"place", "rank", b"rank", "rating", b"rating", "sigma", b"sigma"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
