@@ -16,13 +16,13 @@ async def test_only_a_game_with_no_deadline_has_play_time_while_its_workers_are_
     for name in ("timed", "untimed"):
         await store.call("HSET", keys.GAMES, name, Game(id=name).SerializeToString())
     await store.call("ZADD", keys.BY_SHARD[3].due("timed"), 86_400_000, "far")
-    monkeypatch.setattr(job_queue, "AWAKE_S", 0)
+    monkeypatch.setattr(job_queue, "ACTIVE_S", 0)
     games = Games(store, broker)
-    await games.recall()
+    await games.load_known()
     shards = Shards(store, games, "one", "here:1", lost=print, due=print)
     await shards.renew()
 
-    monkeypatch.setattr(job_queue, "AWAKE_S", 3_600)
+    monkeypatch.setattr(job_queue, "ACTIVE_S", 3_600)
     await shards.renew()
     for game in games.by_id.values():
         game.moves.answered_at, game.moves.quiet_since = monotonic() - 60, None

@@ -28,10 +28,10 @@ def work(job):
 
 
 def dealt():
-    standing = CachedState()
+    cached = CachedState()
     verdict = work(Job(kind=Job.KIND_START, request=CreateRequest(players="ab", seed=bytes(32))))
-    standing.take_in(verdict, verdict.entries[:])
-    return standing
+    cached.apply(verdict, verdict.entries[:])
+    return cached
 
 
 def play(entry, **state):
@@ -42,33 +42,36 @@ def play(entry, **state):
 @pytest.mark.parametrize("forgets_every", [1, 7, 31, 10_000])
 def test_verdicts_are_the_same_however_often_the_worker_forgets(forgets_every, monkeypatch):
     _, _, (_, *entries) = played(RULES.game, 2)
-    standing, brief_jobs, whole = dealt(), 0, dealt().state
+    cached, brief_jobs, whole = dealt(), 0, dealt().state
     for number, entry in enumerate(entries):
         if number % forgets_every == 0:
             monkeypatch.setattr(jobs, "_states", States())
         try:
-            verdict = work(job := play(entry, **standing.brief()))
+            cached.write_to(job := play(entry))
+            verdict = work(job)
             brief_jobs += not job.state
         except Forgotten:
-            verdict = work(play(entry, **standing.whole()))
-        standing.take_in(verdict, verdict.entries[:])
+            cached.distrust_mark()
+            cached.write_to(job)
+            verdict = work(job)
+        cached.apply(verdict, verdict.entries[:])
         expected = work(play(entry, state=whole))
         whole = expected.state
 
         assert (verdict.entries, verdict.deliveries) == (expected.entries, expected.deliveries)
-        assert len(standing.since) <= SINCE_ENTRIES_MAX
+        assert len(cached.since) <= SINCE_ENTRIES_MAX
     assert verdict.result
     assert (brief_jobs > 0) == (forgets_every > 1)
 
 
 def test_a_mark_serves_once_unless_the_command_changed_nothing():
-    standing, (_, first, second, *_) = dealt(), played(RULES.game, 2)[2]
-    assert work(play(second, mark=standing.mark)).refusal.code == "not_your_turn"
-    assert work(play(first, mark=standing.mark)).mark not in (0, standing.mark)
+    cached, (_, first, second, *_) = dealt(), played(RULES.game, 2)[2]
+    assert work(play(second, mark=cached.mark)).refusal.code == "not_your_turn"
+    assert work(play(first, mark=cached.mark)).mark not in (0, cached.mark)
 
     # As when its verdict was lost, and the job is sent again.
     with pytest.raises(Forgotten):
-        work(play(first, mark=standing.mark))
+        work(play(first, mark=cached.mark))
 
 
 def test_the_oldest_matches_are_forgotten(monkeypatch):

@@ -31,7 +31,7 @@ SILENCE_S_MAX = 0.7
 """A heartbeat's answer is a beat old when the next goes, so this is one missed answer."""
 
 log = Log(__name__)
-Outcome = Refusal | Delivery | None
+Reply = Refusal | Delivery | None
 
 
 class Subscription:
@@ -76,7 +76,9 @@ class Subscription:
             self.end(unavailable("A frame went missing."))
 
 
-class Link:
+class MatchLink:
+    """The stream to one match instance. Its other end is that service's GatewayLink."""
+
     def __init__(self, stub: Any, credentials: Any) -> None:
         self.stub = stub
         self.up = False
@@ -85,7 +87,7 @@ class Link:
         self._ids = itertools.count(1)
         self._batch = LinkRequest()
         self._news = asyncio.Event()
-        self._pending: dict[int, tuple[Callable[[Outcome], None], float]] = {}
+        self._pending: dict[int, tuple[Callable[[Reply], None], float]] = {}
         self._topics: dict[str, dict[int, dict[Subscription, None]]] = {}
         self._fanout: Fanout[Subscription] = Fanout()
         self._task = spawn(self._run())
@@ -104,7 +106,7 @@ class Link:
         self._news.set()
 
     async def ask(self, kind: Any, match_id: str, viewer: int, number: int = 0, move: bytes = b"") -> Any:
-        outcome: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
         self.send(kind, match_id, viewer, number, move, outcome.set_result)
         if isinstance(answer := await asyncio.shield(outcome), Refusal):
             raise answer
@@ -161,7 +163,7 @@ class Link:
             try:
                 while (batch := await stream.read()) is not grpc.aio.EOF:
                     self.up, self._heard_at = True, monotonic()
-                    self._take(batch)
+                    self._handle(batch)
             except grpc.aio.AioRpcError as error:
                 if self.up:
                     log.warning("a link to the match service broke", status=error.code().name)
@@ -195,7 +197,7 @@ class Link:
             self.drop(match_id)
         self._batch = LinkRequest()
 
-    def _take(self, batch: LinkResponse) -> None:
+    def _handle(self, batch: LinkResponse) -> None:
         topics, pending, frame_type = self._topics, self._pending, table_pb2.Frame
         for delivery in batch.deliveries:
             viewer = delivery.viewer
@@ -226,10 +228,10 @@ class Links:
     def __init__(self, owners: Owners) -> None:
         self._owners = owners
         self._draining = False
-        self._by_address: dict[str, Link] = {}
-        self._by_shard: list[Link | None] = [None] * keys.SHARDS
+        self._by_address: dict[str, MatchLink] = {}
+        self._by_shard: list[MatchLink | None] = [None] * keys.SHARDS
 
-    def to(self, match_id: str) -> Link:
+    def to(self, match_id: str) -> MatchLink:
         link = self._by_shard[keys.shard_of(match_id)]
         if link is None or not link.up or self._draining:
             raise unavailable("The match service isn't answering.")
@@ -256,7 +258,7 @@ class Links:
             if stubs.get(address) is not link.stub:
                 self._by_address.pop(address).close()
         for address in stubs.keys() - self._by_address.keys():
-            self._by_address[address] = Link(stubs[address], self._owners.credentials)
+            self._by_address[address] = MatchLink(stubs[address], self._owners.credentials)
         before = self._by_shard
         self._by_shard = [self._by_address.get(address or "") for address in self._owners.addresses]
         # A frozen owner can't say that it has lost a shard, so its watchers are sent on from here.

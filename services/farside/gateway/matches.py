@@ -22,7 +22,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.runtime.viewers import OPEN_SEAT, people_among
 from farside.store import keys
 from farside.store.owners import Owners
 from farside.store.records import read_header
@@ -91,9 +91,7 @@ class Matches:
         check_request_id(request.request_id)
         if len(request.players) + len(request.casters) > PLAYERS_NAMED_MAX:
             raise Refusal("bad_request", f"A match can name at most {PLAYERS_NAMED_MAX} people.")
-        identities = [
-            each for each in request.players if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)
-        ]
+        identities = people_among(request.players)
         known = await self._identities.profiles([*identities, *request.casters])
         for player_id in [*identities, *request.casters]:
             if player_id not in known:

@@ -14,9 +14,8 @@ from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import keys
+from farside.store import matches
 from farside.store.connection import Store
-from farside.v1 import table_pb2
 
 OPEN_MATCHES_PER_PLAYER_MAX = 200
 OPEN_MATCHES_PER_ADDRESS_MAX = 2_000
@@ -72,18 +71,17 @@ class OpenMatches:
     async def _forget_ended(self, started: _Started) -> None:
         now = started.reviewed_at = monotonic()
         when = dict(started.when)
-        summaries = await self._store.calls([("HGET", keys.keys_of(each).summaries, each) for each in when])
-        offers = await self._store.calls([("HGET", keys.keys_of(i).invitation(i), "match") for i in when])
-        for (match_id, at), summary, offer in zip(when.items(), summaries, offers, strict=True):
-            if summary:
-                # As a stranger sees it, or this count would give the end of a delayed match away.
-                ended = (
-                    access.as_seen_by(table_pb2.Match.FromString(summary), "", now_ms()).status == "finished"
-                )
-            elif offer:
-                match = table_pb2.Match.FromString(offer)
-                ended = match.status == "cancelled" or 0 < match.lapses_ms <= now_ms()
-            else:
+        found = await matches.read_summaries(self._store, list(when))
+        for (match_id, at), match in zip(when.items(), found, strict=True):
+            if match is None:
                 ended = now - at > rpc.CALL_SECONDS_MAX
+            else:
+                # As a stranger sees it, or this count would give the end of a delayed match away.
+                status = (
+                    match.status
+                    if match.status == "cancelled"
+                    else access.as_seen_by(match, "", now_ms()).status
+                )
+                ended = status in ("finished", "cancelled") or 0 < match.lapses_ms <= now_ms()
             if ended or now - at > COUNTED_S:
                 started.when.pop(match_id, None)

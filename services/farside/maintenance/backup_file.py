@@ -8,17 +8,16 @@ import gzip
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
 import msgspec
 
 from farside.store.connection import FORMAT_VERSION
+from farside.store.dump import Piece
 
 MAGIC = "farside-backup"
 HEADING_BYTES_MAX = 1_000
 PIECE_BYTES_MAX = 256 * 2**20
-
-Kind = Literal["string", "hash", "set", "zset", "stream"]
 
 
 class BadBackup(Exception):
@@ -29,17 +28,6 @@ class Heading(msgspec.Struct):
     file: str
     format: int
     made_ms: int
-
-
-class Piece(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
-    """All of a small key, or part of a large one."""
-
-    key: bytes
-    kind: Kind
-    life_ms: int
-    """How long the key had left, or 0 if it is kept for ever."""
-    items: list[list[bytes]]
-    """For each member, the words that add it: a field and value, a score and member, or an id and fields."""
 
 
 _read_piece = msgspec.msgpack.Decoder(Piece).decode

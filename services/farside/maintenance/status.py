@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from farside.store import keys, leases
 from farside.store.connection import Store
+from farside.store.status import count_matches, read_format
 
 
 class StoreStatus(Struct):
@@ -23,20 +24,8 @@ class StoreStatus(Struct):
 
 
 async def store_status(store: Store) -> StoreStatus:
-    found, unfinished = await store.calls([("GET", keys.FORMAT), ("GET", keys.UNFINISHED)])
-    counts = await store.calls(
-        [
-            command
-            for shard in keys.BY_SHARD
-            for command in (
-                ("ZCARD", shard.index(finished=False)),
-                ("ZCARD", shard.index(finished=True)),
-                ("HLEN", shard.held),
-                ("XLEN", shard.outbox),
-            )
-        ]
-    )
-    running, finished, held, waiting = (sum(counts[at::4]) for at in range(4))
+    found, unfinished = await read_format(store)
+    running, finished, held, waiting = await count_matches(store)
     matches, leagues = [len(await leases.live_instances(store, service)) for service in ("match", "league")]
     owned = sum(map(bool, await leases.owners(store)))
     used, limit = await store.memory() or (None, None)

@@ -7,7 +7,7 @@ from time import monotonic
 from farside.match.games import HostedGame
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import BOT_PREFIX, bit
+from farside.runtime.viewers import BOT_PREFIX
 from farside.store.records import Header
 from farside.v1.rules_pb2 import BotTurn, Job, Verdict
 
@@ -34,7 +34,7 @@ class HostedBots:
         }
         self._plans: dict[int, asyncio.Task[None]] = {}
         self._slow: set[int] = set()
-        self.seats = sum(map(bit, self._names))
+        self.seats = header.bots
 
     @property
     def thinking(self) -> bool:
@@ -59,7 +59,7 @@ class HostedBots:
             try:
                 choice = await self._think(turn)
                 if choice.move:
-                    pace_ms = 0 if self._game.card.real_time else self._header.bot_pace_ms
+                    pace_ms = 0 if self._game.manifest.real_time else self._header.bot_pace_ms
                     if (wait_s := asked_at + max(choice.wait_ms, pace_ms) / 1000 - monotonic()) > 0:
                         await asyncio.sleep(wait_s)
                     await self._play(turn.seat, turn.move_number, choice.move)
@@ -78,19 +78,18 @@ class HostedBots:
     async def _think(self, turn: BotTurn) -> Verdict:
         """A bot that has once been slow keeps to the slow queue. One that fails plays the default."""
         header, game = self._header, self._game
-        job = {
-            "kind": Job.KIND_THINK,
-            "match_id": header.match_id,
-            "rules_version": header.rules.rules_version,
-            "turn": turn,
-        }
+        job = Job(
+            kind=Job.KIND_THINK, match_id=header.match_id, rules_version=header.rules.rules_version, turn=turn
+        )
+        job.bot = self._names[turn.seat]
         while True:
             slow = turn.seat in self._slow
             try:
-                return await (game.slow if slow else game.side).ask(**job, bot=self._names[turn.seat])
+                return await (game.slow if slow else game.side).ask(job)
             except Refusal as refusal:
                 if refusal.code == "unavailable":
                     raise
                 if refusal.code != "overrun" or slow:
-                    return await game.side.ask(**job) if turn.awaited else Verdict()
+                    job.bot = ""
+                    return await game.side.ask(job) if turn.awaited else Verdict()
                 self._slow.add(turn.seat)

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -21,6 +21,7 @@ from farside.store.connection import Command, Store
 from farside.v1.rules_pb2 import Batch, Verdicts
 
 UNSENT_BATCHES_MAX = 256
+UNCLAIMED_TASKS_MAX = 200
 TASK_LIFE_S = 30
 
 log = Log(__name__)
@@ -40,7 +41,7 @@ class _Transport(virtual.Transport):
 
 
 class Broker:
-    """Neither direction promises delivery. A lane's deadline covers every loss."""
+    """Neither direction promises delivery. A job queue's deadline covers every loss."""
 
     def __init__(self, broker_url: str) -> None:
         self.redis = Store(broker_url)
@@ -97,3 +98,14 @@ class Broker:
                         answered(verdicts)
                 except DecodeError as error:
                     log.error("a worker's answer is unreadable", error)
+
+    async def manifests(self) -> list[bytes]:
+        """Each game's, as its workers last announced it."""
+        return list(await self.redis.call("HVALS", celery_protocol.GAMES_KEY))
+
+    async def board(self, game_id: str) -> bytes | None:
+        announced: bytes | None = await self.redis.call("HGET", celery_protocol.BOARDS_KEY, game_id)
+        return announced
+
+    async def trim(self, queue_names: Iterable[str]) -> None:
+        await self.redis.calls([("LTRIM", name, 0, UNCLAIMED_TASKS_MAX) for name in queue_names])

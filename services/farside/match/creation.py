@@ -2,22 +2,22 @@
 
 import asyncio
 import secrets
-import time
 from weakref import WeakValueDictionary
 
 import msgspec
 
 from farside.match import metrics
+from farside.match.cancellation import back_out, has_invitation
 from farside.match.games import HostedGame
-from farside.match.leaving import back_out, holds_link
 from farside.match.registry import MatchRegistry, no_such_match
 from farside.match.sequencer import Sequencer
 from farside.runtime import rpc
+from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bit
+from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bot_bits, people_among
 from farside.store import keys, matches, offers, turns
 from farside.store.connection import Command
-from farside.store.offers import Offer
+from farside.store.offers import MatchOffer
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import table_pb2
@@ -39,12 +39,8 @@ BOT_PACE_MS_MAX = 10_000
 OPTIONS_BYTES_MAX = 32 * 1024
 
 
-def _people(request: CreateRequest) -> list[str]:
-    return [player for player in request.players if player != OPEN_SEAT and not player.startswith(BOT_PREFIX)]
-
-
 def _check(request: CreateRequest, game: HostedGame) -> None:
-    people = _people(request)
+    people = people_among(request.players)
     faults = {
         "A match id is 8 to 64 letters, digits, '-' or '_'.": not keys.MATCH_ID.fullmatch(request.match_id),
         f"A table has at most {SEATS_MAX} seats.": len(request.players) > SEATS_MAX,
@@ -62,9 +58,9 @@ def _check(request: CreateRequest, game: HostedGame) -> None:
         if found:
             raise Refusal("bad_request", message)
     for player in request.players:
-        if player.startswith(BOT_PREFIX) and player.removeprefix(BOT_PREFIX) not in game.card.bots:
-            known = ", ".join(BOT_PREFIX + name for name in game.card.bots)
-            raise Refusal("unknown_player", f"{game.card.title} has no {player[:40]!r}. It has: {known}.")
+        if player.startswith(BOT_PREFIX) and player.removeprefix(BOT_PREFIX) not in game.manifest.bots:
+            known = ", ".join(BOT_PREFIX + name for name in game.manifest.bots)
+            raise Refusal("unknown_player", f"{game.manifest.title} has no {player[:40]!r}. It has: {known}.")
 
 
 def _seat_for(player: str, request: CreateRequest) -> int:
@@ -78,7 +74,7 @@ def _seat_for(player: str, request: CreateRequest) -> int:
 class MatchCreator:
     def __init__(self, registry: MatchRegistry) -> None:
         self._registry = registry
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def describe(self, match_id: str, reader: str = "") -> table_pb2.Match:
         if match := await self._find(match_id, reader):
@@ -98,8 +94,8 @@ class MatchCreator:
     async def create(self, request: CreateRequest) -> table_pb2.Match:
         game = self._registry.games.get(request.game)
         _check(request, game)
-        async with self._turns.setdefault(request.rematch_of or request.match_id, asyncio.Lock()):
-            if request.rematch_of and (offered := await self._standing_rematch(request.rematch_of)):
+        async with self._locks.setdefault(request.rematch_of or request.match_id, asyncio.Lock()):
+            if request.rematch_of and (offered := await self._current_rematch(request.rematch_of)):
                 return offered
             try:
                 if OPEN_SEAT in request.players and not request.dry_run:
@@ -108,7 +104,7 @@ class MatchCreator:
             except WrongVersion:
                 return await self.describe(request.match_id)
 
-    async def _standing_rematch(self, match_id: str) -> table_pb2.Match | None:
+    async def _current_rematch(self, match_id: str) -> table_pb2.Match | None:
         latest = await self._find(await offers.latest_rematch(self._registry.store, match_id), "")
         return latest if latest and latest.status != "cancelled" else None
 
@@ -119,7 +115,7 @@ class MatchCreator:
                 fault=f"The options may take at most {OPTIONS_BYTES_MAX // 1024} KB."
             )
         asked = CreateRequest(options=request.options)
-        verdict = await game.side.ask(kind=Job.KIND_CHECK_OPTIONS, request=asked, number=request.seats)
+        verdict = await game.side.ask(Job(kind=Job.KIND_CHECK_OPTIONS, request=asked, number=request.seats))
         return verdict.options_check
 
     async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
@@ -139,14 +135,14 @@ class MatchCreator:
         )
         if not keys.MATCH_ID.fullmatch(match_id):
             raise unknown
-        async with self._turns.setdefault(match_id, asyncio.Lock()):
+        async with self._locks.setdefault(match_id, asyncio.Lock()):
             offer = await offers.read(self._registry.store, match_id)
             if offer is None:
                 started = (await matches.describe(self._registry.store, [match_id], player))[0]
                 if started and started.HasField("seat"):
                     return started
                 raise unknown
-            if not holds_link(offer, request.invitation):
+            if not has_invitation(offer, request.invitation):
                 raise unknown
             wanted = offer.request
             if offer.match.status == "waiting" and player not in wanted.players:
@@ -163,7 +159,7 @@ class MatchCreator:
         match_id, player = request.match_id, request.player_id
         if not keys.MATCH_ID.fullmatch(match_id):
             raise no_such_match(match_id)
-        async with self._turns.setdefault(match_id, asyncio.Lock()):
+        async with self._locks.setdefault(match_id, asyncio.Lock()):
             offer = await offers.read(self._registry.store, match_id)
             if offer is None:
                 if not (await self.describe(match_id, player)).HasField("seat"):
@@ -175,14 +171,12 @@ class MatchCreator:
         return offer.match
 
     async def _deal(self, request: CreateRequest, game: HostedGame) -> tuple[Header, Verdict]:
-        seeded = CreateRequest()
-        seeded.CopyFrom(request)
-        seeded.seed = request.seed or secrets.token_bytes(32)
-        bots = sum(bit(seat) for seat, player in enumerate(request.players) if player.startswith(BOT_PREFIX))
+        job = Job(
+            kind=Job.KIND_START, match_id=request.match_id, request=request, bots=bot_bits(request.players)
+        )
+        job.request.seed = request.seed or secrets.token_bytes(32)
         try:
-            verdict = await game.moves.ask(
-                kind=Job.KIND_START, match_id=request.match_id, request=seeded, bots=bots
-            )
+            verdict = await game.moves.ask(job)
         except Refusal as refusal:
             raise Refusal("rule_failed", refusal.message) if refusal.code == "overrun" else refusal from None
         unrated_reason = verdict.unrated_reason
@@ -194,7 +188,7 @@ class MatchCreator:
             setup=msgspec.Raw(verdict.setup),
             seed_hash=verdict.seed_hash,
             players=list(request.players),
-            created_ms=time.time_ns() // 1_000_000,
+            created_ms=now_ms(),
             began_ms=0,
             private=request.private,
             delay_ms=round(request.delay_s * 1000),
@@ -231,10 +225,10 @@ class MatchCreator:
         match.status, match.seed_hash, match.maker_id = "waiting", "", request.maker_id
         match.invitation = f"{request.match_id}.{secrets.token_hex(8)}"
         match.invited.extend(table_pb2.Player(player_id=each) for each in request.invited or request.players)
-        is_quick = request.rematch_of and (game.card.real_time or not turns.is_slow(header.rules.clock))
+        is_quick = request.rematch_of and (game.manifest.real_time or not turns.is_slow(header.rules.clock))
         life_ms = offers.QUICK_REMATCH_LIFE_MS if is_quick else offers.INVITATION_LIFE_MS
         match.lapses_ms = match.created_ms + life_ms
-        await self._write(request.match_id, offers.keep(Offer(request, match)))
+        await self._write(request.match_id, offers.keep(MatchOffer(request, match)))
         return match
 
     async def _write(self, match_id: str, commands: list[Command]) -> None:

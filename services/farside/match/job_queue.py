@@ -1,30 +1,29 @@
-"""A lane feeds one queue of one game: whatever is waiting goes as one task, and nothing waits to fill one."""
+"""One Celery queue of one game. All waiting jobs go as one task, and none waits for a task to fill."""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from farside.match import metrics
 from farside.match.broker import Broker
-from farside.match.state_cache import bytes_in
 from farside.runtime import celery_protocol
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal, unavailable
 from farside.v1 import table_pb2
-from farside.v1.rules_pb2 import Batch, Verdict, Verdicts
+from farside.v1.rules_pb2 import Batch, Job, Verdict, Verdicts
 
 WAITING_JOBS_MAX = 50_000
 BATCH_BYTES_MAX = 2 * 2**20
-FLIGHTS_MAX = 8
-PROBE_EVERY_S, DOZING_PROBE_EVERY_S = 0.4, 1.9
+BATCHES_IN_FLIGHT_MAX = 8
+PROBE_EVERY_S, IDLE_PROBE_EVERY_S = 0.4, 1.9
 """Each is a little under a whole number of ticks."""
 PROBE_LATE_S = 2.5
-AWAKE_S = 5.0
+ACTIVE_S = 5.0
 PATIENCE_S = 3.0
 """How long new work is still accepted after the workers go quiet: about as long as a restart takes."""
 LATE_BEFORE_ALONE = 2
@@ -34,16 +33,16 @@ LATE_ANSWER_LIFE_S = 30.0
 log = Log(__name__)
 
 
-class Pace(NamedTuple):
+class QueueLimits(NamedTuple):
     jobs_max: int
     deadline_s: float
 
 
-PACES = {"moves": Pace(256, 2.0), "side": Pace(32, 5.0), "slow": Pace(1, 12.0)}
+LIMITS = {"moves": QueueLimits(256, 2.0), "side": QueueLimits(32, 5.0), "slow": QueueLimits(1, 12.0)}
 
 
 class _QueuedJob(Struct):
-    job: dict[str, Any]
+    write: Callable[[Job], None]
     size: int
     done: Callable[[Verdict], None] | None
     late: int = 0
@@ -59,14 +58,14 @@ class JobQueue:
         self._broker = broker
         self._game = game
         self._queue = queue
-        self._pace = PACES[queue]
+        self._limits = LIMITS[queue]
         self._waiting: deque[_QueuedJob] = deque()
         self._suspects: deque[_QueuedJob] = deque()
         self._sent: dict[int, _SentBatch] = {}
         self._overdue: deque[tuple[float, int]] = deque()
         self._flush_soon = False
         self._probed_at = 0.0
-        self._awake_until = monotonic() + AWAKE_S
+        self._active_until = monotonic() + ACTIVE_S
         self.answered_at = float("-inf")
         self.quiet_since: float | None = monotonic()
         """Set until the first answer, and from a late batch until the next. Meanwhile only probes go."""
@@ -79,14 +78,14 @@ class JobQueue:
 
     @property
     def is_answering(self) -> bool:
-        return monotonic() - self.answered_at < DOZING_PROBE_EVERY_S + PROBE_LATE_S
+        return monotonic() - self.answered_at < IDLE_PROBE_EVERY_S + PROBE_LATE_S
 
-    def keep_awake(self) -> None:
-        self._awake_until = monotonic() + AWAKE_S
+    def keep_active(self) -> None:
+        self._active_until = monotonic() + ACTIVE_S
 
-    def is_awake(self, now: float) -> bool:
+    def is_active(self, now: float) -> bool:
         """Otherwise its workers are probed seldom, which is most of what an idle server saves."""
-        return now < self._awake_until or self.quiet_since is not None
+        return now < self._active_until or self.quiet_since is not None
 
     def check_open(self) -> None:
         if self.quiet_since is not None and monotonic() - self.quiet_since > PATIENCE_S:
@@ -94,18 +93,18 @@ class JobQueue:
         if len(self._waiting) >= WAITING_JOBS_MAX:
             raise unavailable("The server is too busy.")
 
-    def submit(self, job: dict[str, Any], done: Callable[[Verdict], None]) -> None:
-        """`job` holds a Job's fields. `done` is called exactly once."""
-        self._waiting.append(_QueuedJob(job, bytes_in(job), done))
+    def submit(self, write: Callable[[Job], None], size: int, done: Callable[[Verdict], None]) -> None:
+        """`write` fills in the job inside its batch, which saves a copy. `done` is called exactly once."""
+        self._waiting.append(_QueuedJob(write, size, done))
         if not self._flush_soon:
             self._flush_soon = True
             asyncio.get_running_loop().call_soon(self._flush)
 
-    async def ask(self, **job: Any) -> Verdict:
+    async def ask(self, job: Job) -> Verdict:
         """One job's verdict. Its refusal is raised."""
         self.check_open()
         outcome: asyncio.Future[Verdict] = asyncio.get_running_loop().create_future()
-        self.submit(job, outcome.set_result)
+        self.submit(lambda blank: blank.CopyFrom(job), job.ByteSize(), outcome.set_result)
         verdict = await asyncio.shield(outcome)
         if verdict.HasField("refusal"):
             raise Refusal(verdict.refusal.code, verdict.refusal.message)
@@ -113,14 +112,14 @@ class JobQueue:
 
     def tick(self, now: float) -> None:
         for batch_id, sent in list(self._sent.items()):
-            if now - sent.sent_at > self._pace.deadline_s:
+            if now - sent.sent_at > self._limits.deadline_s:
                 self._give_up_on(batch_id, now)
         while self._overdue and now - self._overdue[0][0] > LATE_ANSWER_LIFE_S:
             self._broker.expected.pop(self._overdue.popleft()[1], None)
         # Play time needs to know that a game's workers are there, even when nobody moves.
-        curious = self.quiet_since is not None or self._queue == "moves"
-        pause_s = PROBE_EVERY_S if self.is_awake(now) else DOZING_PROBE_EVERY_S
-        if curious and now - max(self._probed_at, self.answered_at) >= pause_s:
+        needs_probes = self.quiet_since is not None or self._queue == "moves"
+        pause_s = PROBE_EVERY_S if self.is_active(now) else IDLE_PROBE_EVERY_S
+        if needs_probes and now - max(self._probed_at, self.answered_at) >= pause_s:
             self._probed_at = now
             self._overdue.append((now, self._send([])))
 
@@ -149,30 +148,30 @@ class JobQueue:
             return
         while self._suspects and not self._sent:
             if (suspect := self._suspects.popleft()).done:
-                self._launch([suspect])
+                self._send_jobs([suspect])
                 return
         # A second task goes out only when it is full: more workers help then, and small batches never do.
-        while self._waiting and not self._suspects and len(self._sent) < FLIGHTS_MAX:
-            if self._sent and len(self._waiting) < self._pace.jobs_max:
+        while self._waiting and not self._suspects and len(self._sent) < BATCHES_IN_FLIGHT_MAX:
+            if self._sent and len(self._waiting) < self._limits.jobs_max:
                 break
             queued_jobs: list[_QueuedJob] = []
             size = 0
-            while self._waiting and len(queued_jobs) < self._pace.jobs_max and size < BATCH_BYTES_MAX:
+            while self._waiting and len(queued_jobs) < self._limits.jobs_max and size < BATCH_BYTES_MAX:
                 if (queued := self._waiting.popleft()).done:
                     queued_jobs.append(queued)
                     size += queued.size
             if queued_jobs:
-                self._launch(queued_jobs)
+                self._send_jobs(queued_jobs)
 
-    def _launch(self, queued_jobs: list[_QueuedJob]) -> None:
-        self.keep_awake()
+    def _send_jobs(self, queued_jobs: list[_QueuedJob]) -> None:
+        self.keep_active()
         self._sent[self._send(queued_jobs)] = _SentBatch(queued_jobs, monotonic())
 
     def _send(self, queued_jobs: list[_QueuedJob]) -> int:
         batch = Batch(game=self._game, slow=self._queue == "slow")
         add = batch.jobs.add
         for queued in queued_jobs:
-            add(**queued.job)
+            queued.write(add())
         return self._broker.send(self.queue_name, batch, partial(self._answered, queued_jobs))
 
     def _answered(self, queued_jobs: list[_QueuedJob], answer: Verdicts) -> None:

@@ -8,7 +8,7 @@ from farside.v1.table_pb2 import Match
 
 LIST_MATCHES_MAX = 200
 EXAMINED_PER_PAGE_MAX = 10_000
-"""Past this many, a page is given as it is, and the caller goes on from its mark."""
+"""Past this many, a page is given as it is, and the caller goes on from its `next_page`."""
 
 
 def _is_unlisted(match: Match, reader: str) -> bool:
@@ -36,24 +36,24 @@ async def page_of(store: Store, request: ListRequest) -> ListResponse:
     names = [request.player_id or (request.game and lists.of_game(request.game))]
     if request.finished and request.reader:
         names.append(lists.ended_for(request.reader))
-    after, batch, examined = lists.read_mark(request.page), limit + 1, 0
+    after, batch, examined = lists.read_page_token(request.page), limit + 1, 0
     page, last_listed = ListResponse(), (0, "")
     while True:
-        places = await lists.newest(store, names, finished=request.finished, limit=batch, after=after)
-        described = await matches.describe(store, [match_id for _, match_id in places], request.reader)
-        for after, started in zip(places, described, strict=True):
+        cursors = await lists.newest(store, names, finished=request.finished, limit=batch, after=after)
+        described = await matches.describe(store, [match_id for _, match_id in cursors], request.reader)
+        for after, started in zip(cursors, described, strict=True):
             match = started or await _offered(store, after[1], request)
             examined += 1
             if match and is_wanted(match, request):
                 if len(page.matches) == limit:
-                    page.next_page = lists.mark(last_listed)
+                    page.next_page = lists.page_token(last_listed)
                     return page
                 page.matches.append(match)
                 last_listed = after
             elif match and examined >= EXAMINED_PER_PAGE_MAX and not _is_unlisted(match, request.reader):
-                page.next_page = lists.mark(after)
+                page.next_page = lists.page_token(after)
                 return page
-        if len(places) < batch:
+        if len(cursors) < batch:
             return page
         batch = LIST_MATCHES_MAX + 1
 

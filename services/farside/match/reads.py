@@ -3,7 +3,6 @@
 import asyncio
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any
 
 from farside.match.job_queue import JobQueue
 from farside.match.rebuild import fold
@@ -13,7 +12,7 @@ from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
 from farside.store import matches
-from farside.store.records import read_envelope
+from farside.store.records import read_metadata
 from farside.v1.match_pb2 import Delivery
 from farside.v1.rules_pb2 import Job, Verdict
 
@@ -27,7 +26,7 @@ class MatchReader:
     def __init__(self, match: Sequencer) -> None:
         self._match = match
         self._looks: dict[tuple[int, int, int], asyncio.Task[Delivery]] = {}
-        self._delayed = DelayedTable(match) if match.header.delay_ms else None
+        self._delayed = DelayedState(match) if match.header.delay_ms else None
 
     async def look(self, viewer: int, after_frame: int) -> Delivery:
         """A current frame, with the viewer's events after `after_frame`, or those of their LATEST frame."""
@@ -37,31 +36,28 @@ class MatchReader:
         recent: Sequence[bytes] = ()
         if self._delayed and viewer < 0:
             await self._delayed.catch_up()
-            state: dict[str, Any] = {"state": self._delayed.state}
+            job = Job(state=self._delayed.state)
             version, now_ms = self._delayed.version, self._delayed.now_ms()
         else:
-            state, recent = match.cached.whole(), list(match.recent)
+            job, recent = match.cached.as_job(), list(match.recent)
             version, now_ms = match.version, match.now_ms()
         if match.forgotten:
             raise unavailable("The match is being read again from the store.")
 
-        # A crowd that arrives together asks the same question, and gets one answer.
+        # Spectators who arrive together ask the same question, and share one answer.
         key = (viewer, after_frame, version)
         if key not in self._looks:
-            look = self._looks[key] = asyncio.create_task(
-                self._draw(viewer, after_frame, state, version, now_ms, recent)
-            )
+            job.kind, job.viewer, job.at_ms = Job.KIND_LOOK, viewer, now_ms
+            look = self._looks[key] = asyncio.create_task(self._render(job, after_frame, version, recent))
             look.add_done_callback(lambda _: self._looks.pop(key))
         return await asyncio.shield(self._looks[key])
 
     async def why_not(self, seat: int, move: bytes) -> str:
-        match = self._match
-        verdict = await self._ask(
-            match.game.side, kind=Job.KIND_EXPLAIN, **match.cached.whole(), viewer=seat, move=move
-        )
-        return verdict.why_not
+        job = self._match.cached.as_job()
+        job.kind, job.viewer, job.move = Job.KIND_EXPLAIN, seat, move
+        return (await self._ask(self._match.game.side, job)).why_not
 
-    async def records_let_out(self, viewer: int = PUBLIC) -> list[bytes]:
+    async def visible_records(self, viewer: int = PUBLIC) -> list[bytes]:
         """The header, and the entries so far. Those who aren't seated get them late by the delay."""
         delayed = self._delayed if viewer < 0 else None
         if delayed:
@@ -69,37 +65,26 @@ class MatchReader:
         match = self._match
         return await matches.read(match.store, match.match_id, 0, (delayed or match).version)
 
-    async def _draw(
-        self,
-        viewer: int,
-        after_frame: int,
-        state: dict[str, Any],
-        version: int,
-        now_ms: int,
-        recent: Sequence[bytes],
-    ) -> Delivery:
-        match = self._match
+    async def _render(self, job: Job, after_frame: int, version: int, recent: Sequence[bytes]) -> Delivery:
+        match, viewer = self._match, job.viewer
         if after_frame == LATEST:
             news = await self._latest(viewer, version, recent)
         else:
             whole = len(recent) == version - 1
             entries = recent if whole else await matches.read(match.store, match.match_id, 1, version)
             news = _told(entries, viewer)[after_frame:]
-        verdict = await self._ask(
-            match.game.moves,
-            kind=Job.KIND_LOOK,
-            **state,
-            at_ms=match.held.since_ms if match.held and viewer >= 0 else now_ms,
-            viewer=viewer,
-            entries=news,
-        )
+        job.entries.extend(news)
+        if match.held and viewer >= 0:
+            job.at_ms = match.held.since_ms
+        verdict = await self._ask(match.game.moves, job)
         await apply_rulings(match.store, match.header, verdict.deliveries)
         return verdict.deliveries[0]
 
-    async def _ask(self, queue: JobQueue, **job: Any) -> Verdict:
+    async def _ask(self, queue: JobQueue, job: Job) -> Verdict:
         match = self._match
+        job.match_id, job.rules_version = match.match_id, match.rules_version
         try:
-            return await queue.ask(match_id=match.match_id, rules_version=match.rules_version, **job)
+            return await queue.ask(job)
         except Refusal as refusal:
             if refusal.code in ("stale_snapshot", "no_version"):
                 match.forget(again := unavailable("The match is being rebuilt for newer workers."))
@@ -116,10 +101,10 @@ class MatchReader:
 
 
 def _told(entries: Sequence[bytes], viewer: int) -> list[bytes]:
-    return [entry for entry in entries if read_envelope(entry).told & bit(viewer)]
+    return [entry for entry in entries if read_metadata(entry).told & bit(viewer)]
 
 
-class DelayedTable:
+class DelayedState:
     """The match as it stood one delay ago: a second state, from the stream, for all who aren't seated."""
 
     def __init__(self, match: Sequencer) -> None:
@@ -128,13 +113,13 @@ class DelayedTable:
         self.version = 1
         self._unseen: list[bytes] = []
         self._public_ms: int | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._follower: asyncio.Task[None] | None = None
 
     def now_ms(self) -> int:
         return self._match.now_ms() - self._match.header.delay_ms
 
-    def _ripe(self) -> int:
+    def _due_entries(self) -> int:
         # Lists and ratings show an ending by the wall clock. After an outage play time is behind that, and
         # a spectator would find the result elsewhere while the table still showed the match in play.
         if self._public_ms is not None and now_ms() >= self._public_ms:
@@ -161,28 +146,28 @@ class DelayedTable:
 
     async def _advance(self) -> None:
         match = self._match
-        async with self._turn:
+        async with self._lock:
             known = self.version + len(self._unseen)
             if known < match.version:
                 self._unseen += await matches.read(match.store, match.match_id, known, match.version)
             if match.finished and self._public_ms is None:
                 (ended,) = await matches.describe(match.store, [match.match_id])
                 self._public_ms = ended.finished_ms + match.header.delay_ms if ended else None
-            while (ripe := self._ripe()) or not self.state:
+            while (due := self._due_entries()) or not self.state:
                 # Until someone follows, nobody is owed the frames between: a newcomer gets one current view.
                 watchers = self._watchers() if self._follower else 0
-                ripe = min(ripe, DELAYED_FRAMES_PER_FOLD_MAX) if watchers else ripe
+                due = min(due, DELAYED_FRAMES_PER_FOLD_MAX) if watchers else due
                 verdict = await fold(
-                    match.game, match.header, self.state, self._unseen[:ripe], watchers=watchers
+                    match.game, match.header, self.state, self._unseen[:due], watchers=watchers
                 )
                 await apply_rulings(match.store, match.header, verdict.deliveries)
                 self.state, self.version, self._unseen = (
                     verdict.state,
-                    self.version + ripe,
-                    self._unseen[ripe:],
+                    self.version + due,
+                    self._unseen[due:],
                 )
                 match.publish(verdict.deliveries)
 
 
 def _time_of(entry: bytes) -> int:
-    return read_envelope(entry).at
+    return read_metadata(entry).at

@@ -7,18 +7,18 @@ from functools import partial
 
 from farside.match import metrics
 from farside.match.games import Games
-from farside.match.holds import held_refusal, hold_for, holds_in, store_hold
 from farside.match.reads import MatchReader
 from farside.match.rebuild import rebuild
 from farside.match.sequencer import Sequencer
 from farside.match.shards import Shard, Shards
-from farside.runtime.process import spawn
+from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal, unavailable
-from farside.store import keys, matches
+from farside.store import deadlines, holds, keys, matches, offers
 from farside.store.connection import Store
-from farside.store.records import Header, read_header, read_hold
+from farside.store.holds import Hold
+from farside.store.records import Header, read_header
 from farside.store.streams import Appender
-from farside.store.turns import Noticed
+from farside.store.turns import NotifiedPlayers
 
 IDLE_S = 120.0
 FINISHED_IDLE_S = 5.0
@@ -34,11 +34,11 @@ class MatchRegistry:
     def __init__(self, store: Store, games: Games, name: str, address: str) -> None:
         self.store = store
         self.games = games
-        self.noticed = Noticed(store)
+        self.notified = NotifiedPlayers(store)
         self.appender = Appender(store, partial(metrics.observe_batch, "store"))
         self.shards = Shards(store, games, name, address, lost=self._forget_shard, due=self._wake)
         self.loaded: dict[str, Sequencer] = {}
-        self._viewings: dict[str, MatchReader] = {}
+        self._readers: dict[str, MatchReader] = {}
         self._loading: dict[str, asyncio.Task[Sequencer]] = {}
         self._load_slots = asyncio.Semaphore(LOADS_AT_ONCE_MAX)
         metrics.MATCHES_LOADED.set_function(lambda: len(self.loaded))
@@ -57,13 +57,13 @@ class MatchRegistry:
     def reader(self, match: Sequencer) -> MatchReader:
         if match.forgotten:
             raise unavailable("The match is being read again from the store.")
-        if match.match_id not in self._viewings:
-            self._viewings[match.match_id] = MatchReader(match)
-        return self._viewings[match.match_id]
+        if match.match_id not in self._readers:
+            self._readers[match.match_id] = MatchReader(match)
+        return self._readers[match.match_id]
 
     def sequencer(self, shard: Shard, header: Header) -> Sequencer:
         game = self.games.get(header.rules.game)
-        return Sequencer(self.store, self.appender, shard, header, game, self._remove, self.noticed.players)
+        return Sequencer(self.store, self.appender, shard, header, game, self._remove, self.notified.players)
 
     def keep(self, match: Sequencer) -> Sequencer:
         """The one sequencer of this match: the given one, unless another got there first."""
@@ -94,31 +94,28 @@ class MatchRegistry:
                 await matches.read(self.store, match_id, 0, 1) if keys.MATCH_ID.fullmatch(match_id) else []
             )
             if not first:
-                if await self.store.call("EXISTS", shard.keys.invitation(match_id)):
+                if await offers.read(self.store, match_id):
                     raise Refusal("not_started", "The match is waiting for its players.")
                 raise no_such_match(match_id)
             header = read_header(first[0])
             match = self.sequencer(shard, header)
-            stored_hold = await self.store.call("HGET", shard.keys.held, match_id)
-            held = read_hold(stored_hold) if stored_hold else None
+            held = await holds.read(self.store, match_id)
             try:
-                rebuilt, version, snapshot_version = await rebuild(
-                    self.store, match.game, header, match.bots.seats
-                )
+                rebuilt, version, snapshot_version = await rebuild(self.store, match.game, header)
             except Refusal as refusal:
                 if refusal.code == "unavailable":
                     raise
                 if held is None:
-                    held = hold_for(header, refusal, await self._safe_moment(match))
-                    await store_hold(self.store, header, held)
-                raise held_refusal(held) from None
+                    held = Hold.of(header, refusal, await self._safe_moment(match))
+                    await holds.add(self.store, header, held)
+                raise held.refusal() from None
         match.resume(rebuilt, version, snapshot_version, held)
         return self.keep(match)
 
     async def _safe_moment(self, match: Sequencer) -> int:
         """Now, or just before the stored deadline if that has passed."""
-        due = await self.store.call("ZSCORE", match.shard.keys.due(match.game.id), match.match_id)
-        return min(match.now_ms(), int(float(due)) - match.header.began_ms - 1) if due else match.now_ms()
+        due_ms = await deadlines.read(self.store, match.header)
+        return match.now_ms() if due_ms is None else min(match.now_ms(), due_ms - 1)
 
     def _wake(self, match_id: str) -> None:
         if match := self.loaded.get(match_id):
@@ -130,7 +127,7 @@ class MatchRegistry:
     def _remove(self, match: Sequencer) -> None:
         if self.loaded.get(match.match_id) is match:
             del self.loaded[match.match_id]
-            self._viewings.pop(match.match_id, None)
+            self._readers.pop(match.match_id, None)
 
     def _forget_shard(self, shard: Shard) -> None:
         for match in [match for match in self.loaded.values() if match.shard is shard]:
@@ -153,19 +150,14 @@ class MatchRegistry:
                 match.forget(unavailable("The match was put away."))
 
     async def pack_finished(self) -> None:
-        now_ms = time.time_ns() // 1_000_000
-        shards = [shard.keys for shard in self.shards.owned.values()]
-        counts = await self.store.calls([("ZCOUNT", shard.to_pack, "-inf", now_ms) for shard in shards])
-        for shard, count in zip(shards, counts, strict=True):
-            if count:
-                await matches.pack_finished(self.store, shard, now_ms)
+        await matches.pack_due(self.store, self.shards.owned_keys(), now_ms())
 
     async def review_holds(self) -> None:
-        holds = await holds_in(self.store, [shard.keys for shard in self.shards.owned.values()])
-        metrics.MATCHES_HELD.set(len(holds))
-        for match_id, hold in holds.items():
+        held = await holds.read_all(self.store, self.shards.owned_keys())
+        metrics.MATCHES_HELD.set(len(held))
+        for match_id, hold in held.items():
             game = self.games.by_id.get(hold.needs[0]) if hold.needs else None
-            if game and hold.needs and hold.needs[1] in game.card.rules_versions:
+            if game and hold.needs and hold.needs[1] in game.manifest.rules_versions:
                 spawn(self._release(match_id))
 
     async def _release(self, match_id: str) -> None:

@@ -7,25 +7,25 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence, Set
-from typing import Any
+from functools import partial
+from weakref import WeakValueDictionary
 
 import msgspec
 
 from farside.match import metrics
 from farside.match.bots import HostedBots
 from farside.match.games import HostedGame
-from farside.match.holds import begin_release, held_refusal, hold_for, one_release_at_a_time, store_hold
 from farside.match.link import GatewayLink
 from farside.match.rulings import apply_rulings
 from farside.match.shards import Shard
 from farside.match.state_cache import CachedState
-from farside.runtime.process import spawn
+from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
-from farside.store import leases, matches, turns
-from farside.store.connection import Command as StoreCommand
-from farside.store.connection import Store
-from farside.store.records import Header, Hold, read_envelope
+from farside.store import deadlines, holds, leases, matches, turns
+from farside.store.connection import Command, Store
+from farside.store.holds import Hold
+from farside.store.records import Header, read_metadata
 from farside.store.streams import Append, Appender
 from farside.v1.match_pb2 import Delivery
 from farside.v1.rules_pb2 import Job, Verdict
@@ -33,16 +33,15 @@ from farside.v1.rules_pb2 import Job, Verdict
 WAITING_COMMANDS_MAX = 64
 SNAPSHOT_EVERY_ENTRIES = 100
 RECENT_ENTRIES = 4
-BOT_WAKE_MS = 3_000
-"""A match that waits for a hosted bot is due this soon, so that the sweep finds it after a restart."""
 
 Done = Callable[[Refusal | None], None]
 _UNKNOWN = -1
 _NO_VERDICT = Verdict()
+_releases: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
-class Command(msgspec.Struct, gc=False):
-    kind: Any
+class MatchCommand(msgspec.Struct, gc=False):
+    kind: Job.Kind.ValueType
     done: Done
     seat: int = 0
     number: int = 0
@@ -59,8 +58,8 @@ class Sequencer:
         shard: Shard,
         header: Header,
         game: HostedGame,
-        gone: Callable[["Sequencer"], None],
-        noticed: Set[str],
+        on_forgotten: Callable[["Sequencer"], None],
+        notified: Set[str],
     ) -> None:
         self.store = store
         self.shard = shard
@@ -81,12 +80,14 @@ class Sequencer:
         self.watchers: dict[int, set[GatewayLink]] = {}
 
         self._appender = appender
-        self._gone = gone
-        self._noticed = noticed if turns.is_slow(header.rules.clock) and not game.card.real_time else None
+        self._on_forgotten = on_forgotten
+        self._notified = (
+            notified if turns.is_slow(header.rules.clock) and not game.manifest.real_time else None
+        )
         self._stream = shard.keys.stream(self.match_id)
-        self._commands: deque[Command] = deque()
-        self._live = 0
-        self._in_flight_for = 0
+        self._commands: deque[MatchCommand] = deque()
+        self._live_watchers = 0
+        self._job_watchers = 0
         self._verdict = _NO_VERDICT
         self._settled: asyncio.Event | None = None
         self._snapshot_version = 0
@@ -109,20 +110,20 @@ class Sequencer:
         commands = [*matches.on_start(self.header), *self._bookkeeping(start, len(records))]
         await self._appender.append(self._append(records, commands))
         self.version = 1
-        self._take_in(start)
+        self._apply(start)
 
     def resume(self, rebuilt: Verdict, version: int, snapshot_version: int, held: Hold | None) -> None:
         self.version, self._snapshot_version, self.held = version, snapshot_version, held
-        self._take_in(rebuilt)
+        self._apply(rebuilt)
 
     # Commands.
 
-    def submit(self, command: Command) -> None:
+    def submit(self, command: MatchCommand) -> None:
         """Raises a Refusal at once, or else calls `command.done` exactly once."""
         if self.forgotten:
             raise unavailable("The match is being read again from the store.")
         if self.held and command.at_ms is None and command.kind != Job.KIND_CALL_OFF:
-            raise held_refusal(self.held)
+            raise self.held.refusal()
         if len(self._commands) >= WAITING_COMMANDS_MAX:
             raise unavailable("Too many commands are waiting for this match.")
         self.game.moves.check_open()
@@ -134,7 +135,7 @@ class Sequencer:
 
     async def run(
         self,
-        kind: Any,
+        kind: Job.Kind.ValueType,
         seat: int = 0,
         number: int = 0,
         move: bytes = b"",
@@ -142,7 +143,7 @@ class Sequencer:
         cause: str = "",
     ) -> None:
         outcome: asyncio.Future[Refusal | None] = asyncio.get_running_loop().create_future()
-        self.submit(Command(kind, outcome.set_result, seat, number, move, at_ms, cause))
+        self.submit(MatchCommand(kind, outcome.set_result, seat, number, move, at_ms, cause))
         if refusal := await asyncio.shield(outcome):
             raise refusal
 
@@ -155,15 +156,18 @@ class Sequencer:
         await self.run(Job.KIND_PLAY, seat, number, move)
 
     def _dispatch(self) -> None:
-        command = self._commands[0]
-        self._in_flight_for = self._live
-        job = self.cached.brief()
-        job["kind"], job["match_id"], job["rules_version"] = command.kind, self.match_id, self.rules_version
-        job["viewer"], job["number"], job["move"] = command.seat, command.number, command.move
-        job["at_ms"], job["watchers"], job["bots"] = command.at_ms, self._live, self.bots.seats
+        self._job_watchers = self._live_watchers
+        self.game.moves.submit(
+            partial(self._write_job, self._commands[0]), self.cached.job_bytes, self._decided
+        )
+
+    def _write_job(self, command: MatchCommand, job: Job) -> None:
+        self.cached.write_to(job)
+        job.kind, job.match_id, job.rules_version = command.kind, self.match_id, self.rules_version
+        job.viewer, job.number, job.move = command.seat, command.number, command.move
+        job.at_ms, job.watchers, job.bots = command.at_ms or 0, self._job_watchers, self.bots.seats
         if command.cause:
-            job["cause"] = command.cause
-        self.game.moves.submit(job, self._decided)
+            job.cause = command.cause
 
     def _decided(self, verdict: Verdict) -> None:
         if self.forgotten:
@@ -173,7 +177,7 @@ class Sequencer:
             commands = self._bookkeeping(verdict, self.version + len(entries))
             self._appender.submit(self._append(entries, commands), self._stored)
         elif verdict.refusal.code == "forgotten":
-            self.cached.remembered = 0
+            self.cached.distrust_mark()
             self._dispatch()
         elif verdict.refusal.code == "stale_snapshot":
             self.forget(unavailable("The match is being rebuilt for newer workers."))
@@ -181,31 +185,24 @@ class Sequencer:
             # A refusal is only as good as the state that it came from, so it passes the version check too.
             self._appender.submit(self._append((), ()), self._stored)
 
-    def _append(self, records: Sequence[bytes], commands: Sequence[StoreCommand]) -> Append:
+    def _append(self, records: Sequence[bytes], commands: Sequence[Command]) -> Append:
         return Append(self.shard.keys.lease, self.shard.holder, self._stream, self.version, records, commands)
 
-    def _bookkeeping(self, verdict: Verdict, version: int) -> list[StoreCommand]:
+    def _bookkeeping(self, verdict: Verdict, version: int) -> list[Command]:
         """What is written with the entries: the next deadline, a snapshot now and then, and any result."""
-        commands: list[StoreCommand] = []
+        commands: list[Command] = []
         wake = verdict.due_ms if verdict.HasField("due_ms") else None
         if self.bots.seats:
-            last = read_envelope(verdict.entries[-1])
-            if last.command != "pause" and any(self.bots.seats & bit(seat) for seat in last.waiting):
-                wake = last.at + BOT_WAKE_MS if wake is None else min(wake, last.at + BOT_WAKE_MS)
+            wake = deadlines.wake_ms(self.header, wake, verdict.entries[-1])
         if wake != self._stored_wake:
             self._stored_wake = wake
-            due = self.shard.keys.due(self.game.id)
-            commands.append(
-                ("ZREM", due, self.match_id)
-                if wake is None
-                else ("ZADD", due, self.header.began_ms + wake, self.match_id)
-            )
-        if self._noticed and not self._noticed.isdisjoint(self.header.players):
+            commands.append(deadlines.set_to(self.shard.keys, self.header, wake))
+        if self._notified and not self._notified.isdisjoint(self.header.players):
             commands.append(turns.mark(self.match_id))
         if verdict.result:
-            commands += matches.on_finish(self.header, verdict.entries[-1], time.time_ns() // 1_000_000)
+            commands += matches.on_finish(self.header, verdict.entries[-1], now_ms())
             if self.held:
-                commands.append(("HDEL", self.shard.keys.held, self.match_id))
+                commands.append(holds.removal(self.match_id))
         elif version - self._snapshot_version >= SNAPSHOT_EVERY_ENTRIES and verdict.state:
             self._snapshot_version = version
             commands.append(matches.save_snapshot(self.match_id, version, verdict.state))
@@ -221,7 +218,7 @@ class Sequencer:
         verdict, self._verdict = self._verdict, _NO_VERDICT
         command = self._commands[0]
         if verdict.entries:
-            self._take_in(verdict)
+            self._apply(verdict)
         if verdict.HasField("refusal"):
             self._refuse(command, verdict)
         else:
@@ -233,11 +230,11 @@ class Sequencer:
         if self._commands:
             self._dispatch()
 
-    def _take_in(self, verdict: Verdict) -> None:
+    def _apply(self, verdict: Verdict) -> None:
         entries = verdict.entries[:]
         self.version += len(entries)
         self.recent.extend(entries)
-        self.cached.take_in(verdict, entries)
+        self.cached.apply(verdict, entries)
         self.used_at = time.monotonic()
         self.due_ms = verdict.due_ms if verdict.HasField("due_ms") else None
         if verdict.result:
@@ -253,7 +250,7 @@ class Sequencer:
         if self.bots.seats and not self.held:
             self.bots.hear(verdict.turns)
 
-    def _refuse(self, command: Command, verdict: Verdict) -> None:
+    def _refuse(self, command: MatchCommand, verdict: Verdict) -> None:
         refusal = Refusal(verdict.refusal.code, verdict.refusal.message)
         timers_fail = (
             refusal.code == "rule_failed" and self.due_ms is not None and self.due_ms <= (command.at_ms or 0)
@@ -263,22 +260,21 @@ class Sequencer:
         elif verdict.move:
             spawn(self._settle_repeat(command, verdict.move, refusal))
         elif refusal.code in ("overrun", "no_version") or (timers_fail and command.kind == Job.KIND_EXPIRE):
-            command.done(held_refusal(self.hold(refusal)))
+            command.done(self.hold(refusal).refusal())
         else:
             command.done(refusal)
 
-    async def _settle_repeat(self, command: Command, move: bytes, conflict: Refusal) -> None:
+    async def _settle_repeat(self, command: MatchCommand, move: bytes, conflict: Refusal) -> None:
         """A used number is "done" only if the seat itself sent this same move under it."""
 
         def sent_under_number(entries: Iterable[bytes]) -> bytes | None:
-            for envelope in map(read_envelope, entries):
-                if (envelope.command, envelope.seat, envelope.number) == (
-                    "move",
-                    command.seat,
-                    command.number,
-                ):
-                    return bytes(envelope.move)
-            return None
+            wanted = ("move", command.seat, command.number)
+            found = (
+                each
+                for each in map(read_metadata, entries)
+                if (each.command, each.seat, each.number) == wanted
+            )
+            return next((bytes(each.move) for each in found), None)
 
         try:
             sent = sent_under_number(self.recent) or sent_under_number(
@@ -300,9 +296,9 @@ class Sequencer:
             return
         left_ms = self.due_ms - self.now_ms()
         if left_ms <= 2 * leases.LOOKAHEAD_MS:
-            self._alarm = asyncio.get_running_loop().call_later(max(left_ms, 1) / 1000, self._ring)
+            self._alarm = asyncio.get_running_loop().call_later(max(left_ms, 1) / 1000, self._on_alarm)
 
-    def _ring(self) -> None:
+    def _on_alarm(self) -> None:
         self._alarm = None
         late_ms = -1 if self.due_ms is None else self.now_ms() - self.due_ms
         if late_ms < 0:
@@ -310,7 +306,7 @@ class Sequencer:
             self._alarm = asyncio.get_running_loop().call_later(0.01, self.set_alarm)
             return
         try:
-            self.submit(Command(Job.KIND_EXPIRE, self._expired))
+            self.submit(MatchCommand(Job.KIND_EXPIRE, self._expired))
         except Refusal:
             return  # The sweep tries again.
         self._expiring = True
@@ -327,18 +323,21 @@ class Sequencer:
         """Stop the match where it is, short of any deadline, until the admin or a new worker frees it."""
         if self.held is None:
             since_ms = self.now_ms() if self.due_ms is None else min(self.now_ms(), self.due_ms - 1)
-            self.held = hold_for(self.header, cause, since_ms)
+            self.held = Hold.of(self.header, cause, since_ms)
             self._stored_wake = None
             self.bots.stop()
-            spawn(store_hold(self.store, self.header, self.held))
+            spawn(holds.add(self.store, self.header, self.held))
         return self.held
 
     async def release(self) -> None:
         """The time that it was held becomes a pause, so it costs nobody. A director's pause outlasts it."""
-        async with one_release_at_a_time(self.match_id):
+        async with _releases.setdefault(self.match_id, asyncio.Lock()):
             if (hold := self.held) is None:
                 return
-            self.held = hold = await begin_release(self.store, self.match_id, hold)
+            if not hold.releasing and not matches.is_paused(await matches.read(self.store, self.match_id, 1)):
+                hold = msgspec.structs.replace(hold, releasing=True)
+                await holds.update(self.store, self.match_id, hold)
+            self.held = hold
             try:
                 await self.run(Job.KIND_PAUSE, at_ms=hold.since_ms)
             except Refusal as refusal:
@@ -350,7 +349,7 @@ class Sequencer:
                     await self.run(Job.KIND_UNPAUSE)
                 # Last, so that a release that is cut short leaves a hold to release, and not a bare pause.
                 if self.held is None:
-                    await self.store.call("HDEL", self.shard.keys.held, self.match_id)
+                    await self.store.call(*holds.removal(self.match_id))
             except Refusal:
                 self.forget(unavailable("The match is being read again from the store."))
                 raise
@@ -363,7 +362,7 @@ class Sequencer:
             raise unavailable("The match is being read again from the store.")
         self.watchers.setdefault(viewer, set()).add(link)
         self._count_watchers()
-        if self._commands and not self._in_flight_for & bit(viewer):
+        if self._commands and not self._job_watchers & bit(viewer):
             await self.settled()
 
     def remove_watcher(self, link: GatewayLink, viewer: int) -> None:
@@ -375,7 +374,7 @@ class Sequencer:
 
     def _count_watchers(self) -> None:
         late = (PUBLIC, EVERYTHING) if self.header.delay_ms else ()
-        self._live = sum(bit(viewer) for viewer in self.watchers if viewer not in late)
+        self._live_watchers = sum(bit(viewer) for viewer in self.watchers if viewer not in late)
 
     def publish(self, deliveries: Iterable[Delivery]) -> None:
         for delivery in deliveries:
@@ -395,7 +394,7 @@ class Sequencer:
         if self.forgotten:
             return
         self.forgotten = True
-        self._gone(self)
+        self._on_forgotten(self)
         self.bots.stop()
         self.set_alarm()
         while self._commands:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterable, AsyncIterator
 from functools import partial
 from time import monotonic
-from typing import Any
 from weakref import WeakValueDictionary
 
 from farside.match.creation import MatchCreator
@@ -14,13 +13,13 @@ from farside.match.listing import page_of
 from farside.match.reads import LATEST
 from farside.match.registry import MatchRegistry, no_such_match
 from farside.match.rulings import apply_rulings
-from farside.match.sequencer import Command, Sequencer
+from farside.match.sequencer import MatchCommand, Sequencer
 from farside.runtime import rpc
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, bit
 from farside.store import keys, leases, matches, offers
-from farside.store.records import Header, read_envelope, read_header
+from farside.store.records import Header, read_header, read_metadata
 from farside.v1 import match_pb2 as pb
 from farside.v1 import table_pb2
 from farside.v1.rules_pb2 import Job, Verdict
@@ -45,15 +44,15 @@ def _check_seat(match: Sequencer, seat: int) -> None:
         raise Refusal("bad_request", f"The match has no seat {seat}.")
 
 
-async def _ask_about(queue: JobQueue, header: Header, **job: Any) -> Verdict:
-    """A job over a whole match, from its blank table."""
+async def _ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
+    """A job over a whole match, from its set-up."""
+    job.match_id, job.rules_version, job.setup = (
+        header.match_id,
+        header.rules.rules_version,
+        bytes(header.setup),
+    )
     try:
-        return await queue.ask(
-            match_id=header.match_id,
-            rules_version=header.rules.rules_version,
-            setup=bytes(header.setup),
-            **job,
-        )
+        return await queue.ask(job)
     except Refusal as refusal:
         raise (
             refusal if refusal.code == "unavailable" else Refusal("rule_failed", refusal.message)
@@ -117,13 +116,13 @@ class MatchService:
                     link.echo()
                 for call in request.calls:
                     try:
-                        self._take(link, call)
+                        self._handle(link, call)
                     except Refusal as refusal:
                         link.answer(call.id, refusal)
         finally:
             link.close()
 
-    def _take(self, link: GatewayLink, call: pb.Call) -> None:
+    def _handle(self, link: GatewayLink, call: pb.Call) -> None:
         kind, match_id = call.kind, call.match_id
         if kind == pb.Call.KIND_UNSUBSCRIBE:
             self._unsubscribe(link, match_id, call.viewer)
@@ -138,15 +137,15 @@ class MatchService:
                 # Noted before any wait, so that an unsubscribe right behind it finds something to undo.
                 link.subscriptions.add((match_id, call.viewer))
             self._slow_calls += 1
-            spawn(self._take_slowly(link, call))
+            spawn(self._handle_slowly(link, call))
 
     def _command(self, link: GatewayLink, call: pb.Call, match: Sequencer) -> None:
         _check_seat(match, seat := call.viewer)
         match.submit(
-            Command(_COMMANDS[call.kind], partial(link.answer, call.id), seat, call.number, call.move)
+            MatchCommand(_COMMANDS[call.kind], partial(link.answer, call.id), seat, call.number, call.move)
         )
 
-    async def _take_slowly(self, link: GatewayLink, call: pb.Call) -> None:
+    async def _handle_slowly(self, link: GatewayLink, call: pb.Call) -> None:
         try:
             async with asyncio.timeout(rpc.CALL_SECONDS_MAX):
                 match = await self._registry.match(call.match_id)
@@ -190,7 +189,7 @@ class MatchService:
     async def games(self, _request: pb.GamesRequest, _: rpc.Context) -> pb.GamesResponse:
         games = [game for _, game in sorted(self._registry.games.by_id.items())]
         return pb.GamesResponse(
-            games=[game.card for game in games],
+            games=[game.manifest for game in games],
             ready=self.ready,
             store_trouble=self._registry.shards.trouble,
             stalled=[game.id for game in games if not game.answering],
@@ -200,7 +199,7 @@ class MatchService:
         order, match_id = request.order, request.match_id
         if order == pb.DirectRequest.ORDER_OPEN:
             await self._creation.describe(match_id)
-            await self._registry.store.call("SADD", keys.keys_of(match_id).opened, match_id)
+            await matches.open_to_all(self._registry.store, match_id)
             return pb.DirectResponse()
         match = await self._registry.match(match_id)
         if order == pb.DirectRequest.ORDER_RELEASE:
@@ -228,7 +227,7 @@ class MatchService:
     async def _add_time_once(self, match: Sequencer, seat: int, request: pb.DirectRequest) -> None:
         async with self._adding.setdefault(request.match_id, asyncio.Lock()):
             entries = await matches.read(self._registry.store, request.match_id, after=1)
-            if sum(read_envelope(entry).command == "add_time" for entry in entries) < request.addition:
+            if sum(read_metadata(entry).command == "add_time" for entry in entries) < request.addition:
                 await match.run(Job.KIND_ADD_TIME, seat, request.added_ms)
 
     async def _finished(self, match_id: str) -> list[bytes]:
@@ -237,14 +236,14 @@ class MatchService:
         )
         if not records:
             raise no_such_match(match_id)
-        if not read_envelope(records[-1]).result:
+        if not read_metadata(records[-1]).result:
             raise Refusal("not_finished", "The match isn't over yet.")
         return records
 
     async def recount(self, request: pb.RecountRequest, _: rpc.Context) -> pb.RecountResponse:
         if request.so_far:
             match = await self._registry.match(request.match_id)
-            first, *entries = await self._registry.reader(match).records_let_out()
+            first, *entries = await self._registry.reader(match).visible_records()
         else:
             first, *entries = await self._finished(request.match_id)
         verdict = await self._frames(first, entries, request.viewer, request.step, request.limit)
@@ -258,23 +257,17 @@ class MatchService:
         header = read_header(first)
         if not EVERYTHING <= viewer < len(header.players):
             raise Refusal("bad_request", f"The match has no seat {viewer}.")
-        verdict = await _ask_about(
-            self._registry.games.get(header.rules.game).side,
-            header,
-            kind=Job.KIND_RECOUNT,
-            entries=entries,
-            viewer=viewer,
-            number=step,
-            limit=min(max(limit, 1), RECOUNT_FRAMES_MAX),
-        )
+        limit = min(max(limit, 1), RECOUNT_FRAMES_MAX)
+        job = Job(kind=Job.KIND_RECOUNT, entries=entries, viewer=viewer, number=step, limit=limit)
+        verdict = await _ask_about(self._registry.games.get(header.rules.game).side, header, job)
         await apply_rulings(self._registry.store, header, verdict.deliveries)
         return verdict
 
     async def recall(self, request: pb.RecallRequest, _: rpc.Context) -> pb.RecallResponse:
         reader = self._registry.reader(await self._registry.match(request.match_id))
-        first, *entries = await reader.records_let_out(request.viewer)
+        first, *entries = await reader.visible_records(request.viewer)
         told = bit(request.viewer)
-        steps = [step for step, entry in enumerate(entries, 1) if read_envelope(entry).told & told]
+        steps = [step for step, entry in enumerate(entries, 1) if read_metadata(entry).told & told]
         if request.after_frame >= len(steps):
             return pb.RecallResponse()
         verdict = await self._frames(
@@ -292,14 +285,9 @@ class MatchService:
     async def recheck(self, request: pb.RecheckRequest, _: rpc.Context) -> table_pb2.Verification:
         first, *entries = await self._finished(request.match_id)
         header = read_header(first)
-        verdict = await _ask_about(
-            self._registry.games.get(header.rules.game).slow,
-            header,
-            kind=Job.KIND_VERIFY,
-            entries=entries,
-            seed_hashes=[header.seed_hash, request.seed_hash or header.seed_hash],
-        )
-        return verdict.verification
+        hashes = [header.seed_hash, request.seed_hash or header.seed_hash]
+        job = Job(kind=Job.KIND_VERIFY, entries=entries, seed_hashes=hashes)
+        return (await _ask_about(self._registry.games.get(header.rules.game).slow, header, job)).verification
 
     async def read(self, request: pb.ReadRequest, _: rpc.Context) -> pb.ReadResponse:
         records = await self._finished(request.match_id)

@@ -15,7 +15,7 @@ log = Log(__name__)
 
 
 class Shard:
-    """One unbroken tenure of a shard."""
+    """A shard, for as long as this instance holds its lease without a break."""
 
     def __init__(self, number: int, holder: str, stored_times: dict[str, int]) -> None:
         self.number = number
@@ -65,6 +65,9 @@ class Shards:
             raise Refusal("unavailable", self.trouble)
         raise unavailable("The store isn't answering." if shard else "The match is between owners.")
 
+    def owned_keys(self) -> list[keys.ShardKeys]:
+        return [shard.keys for shard in self.owned.values()]
+
     async def renew(self) -> None:
         try:
             names = await leases.live_instances(self._store, "match", self._name)
@@ -95,25 +98,26 @@ class Shards:
             if isinstance(outcome, Refusal):
                 unknown = outcome
             else:
-                await self._take_note(claim.shard, outcome, asked_at + leases.LEASE_MS / 1000)
+                await self._apply_outcome(claim.shard, outcome, asked_at + leases.LEASE_MS / 1000)
         if unknown:
             raise unknown
 
-    async def _take_note(self, number: int, outcome: leases.Taken | leases.Kept | None, until: float) -> None:
+    async def _apply_outcome(
+        self, number: int, outcome: leases.Taken | leases.Kept | None, until: float
+    ) -> None:
         if isinstance(outcome, leases.Kept) and number not in self.owned:
             # We took it, and never heard back. Its stored play time is untouched.
-            stored = await self._store.call("HGETALL", keys.BY_SHARD[number].play_time)
-            outcome = leases.Taken(leases.play_times(stored))
+            outcome = leases.Taken(await leases.read_play_times(self._store, keys.BY_SHARD[number]))
         if not isinstance(outcome, leases.Kept):
             self._drop(number)
         if isinstance(outcome, leases.Taken):
             self.owned[number] = Shard(number, self._holder, outcome.play_times)
-            self._games.keep_awake(self._games.by_id)
+            self._games.keep_active(self._games.by_id)
             log.debug("lease taken", shard=number)
         if outcome is not None:
             self.owned[number].valid_until = until
         if isinstance(outcome, leases.Kept):
-            self._games.keep_awake(outcome.timed)
+            self._games.keep_active(outcome.timed)
             for match_id in outcome.due:
                 self._due(match_id)
 

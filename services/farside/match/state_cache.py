@@ -1,14 +1,12 @@
-"""A match's state as its owner holds it: a snapshot, the entries since, and a worker's mark for both.
+"""A loaded match's state: a snapshot, the entries since, and a worker's mark for both.
 
 While one worker keeps getting the match, its jobs carry only the mark, and nobody packs a snapshot. Workers
 stay free to forget: a job whose mark is unknown comes back, and goes again with everything.
 """
 
-from typing import Any
-
 from msgspec import Struct
 
-from farside.v1.rules_pb2 import Verdict
+from farside.v1.rules_pb2 import Job, Verdict
 
 SINCE_ENTRIES_MAX = 24
 REMEMBERED_IN_A_ROW_MIN = 4
@@ -20,26 +18,30 @@ class CachedState(Struct, gc=False):
     since: tuple[bytes, ...] = ()
     mark: int = 0
     remembered: int = 0
+    job_bytes: int = 0
+    """How much of this the next command's job carries. With 0, it carries only the mark."""
+    _bytes: int = 0
 
-    def whole(self) -> dict[str, Any]:
-        """As a Job's fields."""
-        return {"state": self.state, "since": self.since, "mark": self.mark}
+    def as_job(self) -> Job:
+        """With everything, for a job that can't go again."""
+        return Job(state=self.state, since=self.since, mark=self.mark)
 
-    def brief(self) -> dict[str, Any]:
-        trusted = self.remembered >= REMEMBERED_IN_A_ROW_MIN and len(self.since) < SINCE_ENTRIES_MAX
-        return {"mark": self.mark} if trusted else self.whole()
+    def write_to(self, job: Job) -> None:
+        job.mark = self.mark
+        if self.job_bytes:
+            job.state = self.state
+            job.since.extend(self.since)
 
-    def take_in(self, verdict: Verdict, entries: list[bytes]) -> None:
+    def distrust_mark(self) -> None:
+        self.remembered, self.job_bytes = 0, self._bytes
+
+    def apply(self, verdict: Verdict, entries: list[bytes]) -> None:
         self.mark = verdict.mark
         if state := verdict.state:
-            self.state, self.since = state, ()
+            self.state, self.since, self._bytes = state, (), len(state)
             self.remembered = self.remembered + 1 if verdict.remembered else 0
         else:
             self.since += tuple(entries)
-
-
-def bytes_in(job: dict[str, Any]) -> int:
-    """Roughly."""
-    if "state" not in job and "entries" not in job:
-        return 0
-    return len(job.get("state", b"")) + sum(map(len, (*job.get("since", ()), *job.get("entries", ()))))
+            self._bytes += sum(map(len, entries))
+        trusted = self.remembered >= REMEMBERED_IN_A_ROW_MIN and len(self.since) < SINCE_ENTRIES_MAX
+        self.job_bytes = 0 if trusted else self._bytes

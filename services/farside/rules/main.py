@@ -103,8 +103,8 @@ def run(settings: Settings) -> None:
     warnings.simplefilter("ignore", SecurityWarning)
     _wait_for(client)
     if "moves" in queues:
-        cards = [Manifest(rules) for rules in games]
-        threading.Thread(target=announce, args=(client, cards), daemon=True).start()
+        manifests = [Manifest(rules) for rules in games]
+        threading.Thread(target=announce, args=(client, manifests), daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
     worker = app.Worker(
         hostname=settings.name or None,

@@ -24,11 +24,11 @@ from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys
 from farside.store.durable import DURABLE
 from farside.store.resp import SOCKET_TIMEOUT_S, Pool
+from farside.store.resp import Command as Command
 
 FORMAT_VERSION = 2
 CLUSTER_SCHEME = "redis+cluster://"
 
-Command = Sequence[Any]
 log = Log(__name__)
 _FAILURES = (RedisError, RedisClusterException, OSError)
 
@@ -101,6 +101,11 @@ class Store:
         """On a cluster, `calls` sends its commands all at once."""
         for batch in [[each] for each in commands] if self.is_cluster else [commands]:
             await self.calls(batch)
+
+    async def delete(self, names: Sequence[str]) -> None:
+        """One at a time, since a cluster deletes across its slots no other way."""
+        for name in names:
+            await self.call("DEL", name)
 
     async def every_key(self) -> list[str]:
         if not self.is_cluster:

@@ -6,6 +6,7 @@ import zlib
 SHARDS = 16
 """Part of the store's format: it decides where every match lives."""
 
+PREFIX = "farside:"
 FORMAT = "farside:format"
 UNFINISHED = "farside:unfinished"
 """Names the restore or rebuild that has the store half-made. No service starts on it."""

@@ -52,7 +52,7 @@ async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Take
         if isinstance(reply, Refusal):
             outcomes.append(reply)
         elif reply[0] == b"taken":
-            outcomes.append(Taken(play_times(reply[1])))
+            outcomes.append(Taken(_play_times(reply[1])))
         elif reply[0] == b"kept":
             outcomes.append(Kept(list(map(bytes.decode, reply[1])), list(map(bytes.decode, reply[2]))))
         else:
@@ -68,7 +68,11 @@ async def check_room(store: Store, shards: Sequence[int]) -> None:
             raise reply
 
 
-def play_times(stored: Sequence[bytes]) -> dict[str, int]:
+async def read_play_times(store: Store, shard: keys.ShardKeys) -> dict[str, int]:
+    return _play_times(await store.call("HGETALL", shard.play_time))
+
+
+def _play_times(stored: Sequence[bytes]) -> dict[str, int]:
     return {game.decode(): int(ms) for game, ms in zip(stored[::2], stored[1::2], strict=True)}
 
 

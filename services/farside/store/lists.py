@@ -7,14 +7,14 @@ what `of_game` or `ended_for` gives.
 from collections.abc import AsyncIterator, Sequence
 
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.runtime.viewers import people_among
 from farside.store import keys
 from farside.store.connection import Command, Store
 from farside.v1.table_pb2 import Match
 
 SUMMARIES_PER_READ = 500
 
-Place = tuple[int, str]
+Cursor = tuple[int, str]
 """Where a match stands in a list: its time, and its id."""
 
 
@@ -28,8 +28,7 @@ def ended_for(player_id: str) -> str:
 
 
 def people_at(match: Match) -> list[str]:
-    seated = (player.player_id for player in match.players)
-    return [each for each in seated if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)]
+    return people_among(player.player_id for player in match.players)
 
 
 def _key(match: Match, name: str, *, finished: bool) -> str:
@@ -65,21 +64,21 @@ def as_finished(match: Match) -> list[Command]:
     ]
 
 
-def read_mark(page: str) -> Place | None:
+def read_page_token(page: str) -> Cursor | None:
     ms, _, match_id = page.partition(".")
     if page and not (ms.isascii() and ms.isdigit() and len(ms) < 16):
         raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
     return (int(ms), match_id) if page else None
 
 
-def mark(place: Place) -> str:
-    return "{}.{}".format(*place)
+def page_token(cursor: Cursor) -> str:
+    return "{}.{}".format(*cursor)
 
 
 async def newest(
-    store: Store, names: Sequence[str], *, finished: bool, limit: int, after: Place | None
-) -> list[Place]:
-    """The first places of these lists taken together, newest first."""
+    store: Store, names: Sequence[str], *, finished: bool, limit: int, after: Cursor | None
+) -> list[Cursor]:
+    """The first cursors of these lists taken together, newest first."""
     commands: list[Command] = []
     for index in (shard.index(finished=finished, player_id=n) for shard in keys.BY_SHARD for n in names):
         older = f"({after[0]}" if after else "+inf"

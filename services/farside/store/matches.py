@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from farside.runtime.refusals import Refusal
-from farside.store import keys, lists, outcomes, streams
+from farside.store import holds, keys, lists, outcomes, streams
 from farside.store.connection import Command, Store
-from farside.store.records import Header, read_envelope, read_header, read_hold
+from farside.store.records import Header, read_header, read_metadata
 from farside.v1 import table_pb2
 
 PACK_PER_SWEEP_MAX = 50
@@ -59,6 +59,23 @@ async def read(store: Store, match_id: str, after: int = 0, upto: int | None = N
     return await streams.read(store, keys.keys_of(match_id).stream(match_id), after, upto)
 
 
+async def open_to_all(store: Store, match_id: str) -> None:
+    """Lets spectators and replays into a closed match."""
+    await store.call("SADD", keys.keys_of(match_id).opened, match_id)
+
+
+def is_paused(entries: Sequence[bytes]) -> bool:
+    commands = (read_metadata(entry).command for entry in reversed(entries))
+    return next((command for command in commands if command in ("pause", "unpause")), "") == "pause"
+
+
+async def pack_due(store: Store, shards: Sequence[keys.ShardKeys], now_ms: int) -> None:
+    counts = await store.calls([("ZCOUNT", shard.to_pack, "-inf", now_ms) for shard in shards])
+    for shard, count in zip(shards, counts, strict=True):
+        if count:
+            await pack_finished(store, shard, now_ms)
+
+
 async def pack_finished(store: Store, shard: keys.ShardKeys, now_ms: int) -> int:
     """Swap the streams of finished matches for one compressed value each. Gives how many."""
     found = await store.call(
@@ -90,6 +107,14 @@ async def pack_finished(store: Store, shard: keys.ShardKeys, now_ms: int) -> int
     return (await streams.append(store, appends, frees_room=True)).count(None)
 
 
+async def read_summaries(store: Store, match_ids: Sequence[str]) -> list[table_pb2.Match | None]:
+    """Each match as it is stored, whether it has started or is an offer. This is cheaper than `describe`."""
+    offered = await store.calls([("HGET", keys.keys_of(i).invitation(i), "match") for i in match_ids])
+    started = await store.calls([("HGET", keys.keys_of(i).summaries, i) for i in match_ids])
+    found = (summary or offer for summary, offer in zip(started, offered, strict=True))
+    return [table_pb2.Match.FromString(each) if each else None for each in found]
+
+
 async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> list[table_pb2.Match | None]:
     """Each match that has started, with nothing held back for its delay."""
     commands: list[Command] = []
@@ -111,10 +136,10 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
             continue
         match.closed = match.closed and not opened
         if hold and match.status == "running":
-            match.status, match.held_reason = "held", read_hold(hold).reason
+            match.status, match.held_reason = "held", holds.decode(hold).reason
         seat_reader(match, reader)
         if match.HasField("seat") and match.status == "running" and newest:
-            match.your_move = match.seat in read_envelope(newest[0][1][1]).waiting
+            match.your_move = match.seat in read_metadata(newest[0][1][1]).waiting
     await _word_results(store, [match for match in matches if match and match.HasField("result")])
     return matches
 

@@ -8,7 +8,7 @@ import hashlib
 from typing import NamedTuple
 
 from farside.runtime.process import now_ms
-from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.runtime.viewers import people_among
 from farside.store import keys, lists
 from farside.store.connection import Command, Store
 from farside.v1.match_pb2 import CreateRequest
@@ -20,7 +20,7 @@ QUICK_REMATCH_LIFE_MS = 600_000
 ENDED_KEPT_MS = 7 * 86_400_000
 
 
-class Offer(NamedTuple):
+class MatchOffer(NamedTuple):
     request: CreateRequest
     match: Match
 
@@ -37,25 +37,24 @@ class Offer(NamedTuple):
 
 def concerned(match: Match) -> set[str]:
     """The people who are seated, or for whom a seat is kept."""
-    ids = (player.player_id for player in (*match.players, *match.invited))
-    return {each for each in ids if each != OPEN_SEAT and not each.startswith(BOT_PREFIX)}
+    return set(people_among(player.player_id for player in (*match.players, *match.invited)))
 
 
-async def read(store: Store, match_id: str) -> Offer | None:
+async def read(store: Store, match_id: str) -> MatchOffer | None:
     """An offer lapses by the clock alone, so nothing has to be running at that moment."""
     request, match = await store.call(
         "HMGET", keys.keys_of(match_id).invitation(match_id), "request", "match"
     )
     if not request:
         return None
-    offer = Offer(CreateRequest.FromString(request), Match.FromString(match))
+    offer = MatchOffer(CreateRequest.FromString(request), Match.FromString(match))
     offer.match.lapses_ms = offer.match.lapses_ms or offer.match.created_ms + INVITATION_LIFE_MS
     if offer.match.status == "waiting" and now_ms() >= offer.match.lapses_ms:
         offer.end("lapsed", at_ms=offer.match.lapses_ms)
     return offer
 
 
-def keep(offer: Offer) -> list[Command]:
+def keep(offer: MatchOffer) -> list[Command]:
     match, shard = offer.match, keys.keys_of(offer.match.match_id)
     key = shard.invitation(match.match_id)
     commands: list[Command] = [

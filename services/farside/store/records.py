@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from farside.runtime import proto_json
+from farside.runtime.viewers import bot_bits
 from farside.v1 import table_pb2
 
 
@@ -42,6 +43,11 @@ class Header(Struct, kw_only=True, dict=True):
     def rules(self) -> _Setup:
         return msgspec.json.decode(self.setup, type=_Setup)
 
+    @cached_property
+    def bots(self) -> int:
+        """The viewer bits of the seats that hosted bots play."""
+        return bot_bits(self.players)
+
     def summary(self, result: table_pb2.Result | None = None, finished_ms: int = 0) -> table_pb2.Match:
         return table_pb2.Match(
             match_id=self.match_id,
@@ -67,8 +73,8 @@ class Header(Struct, kw_only=True, dict=True):
         )
 
 
-class Envelope(Struct, gc=False):
-    """The outside of an entry: who sent it, when, and who was told. Its events stay unread."""
+class EntryMetadata(Struct, gc=False):
+    """Who sent an entry's command, when, and who was told. Its events stay unread."""
 
     at: int
     command: str
@@ -80,7 +86,7 @@ class Envelope(Struct, gc=False):
     result: Raw = Raw()
 
 
-class Aftermath(Struct, gc=False):
+class EntryState(Struct, gc=False):
     """The public state of play after an entry. A stream's header reads as one with no command."""
 
     at: int = 0
@@ -93,17 +99,9 @@ class Aftermath(Struct, gc=False):
     result: Raw = Raw()
 
 
-class Hold(Struct):
-    reason: str
-    since_ms: int
-    """Match time."""
-    needs: tuple[str, int] | None = None
-    """A game and rules version. The hold ends by itself once a worker has them."""
-    releasing: bool = False
-    """A release has begun, so a pause at the stream's end is its own and not a director's."""
-
-
 read_header = msgspec.json.Decoder(Header).decode
-read_envelope = msgspec.json.Decoder(Envelope).decode
-read_aftermath = msgspec.json.Decoder(Aftermath).decode
-read_hold = msgspec.json.Decoder(Hold).decode
+read_metadata = msgspec.json.Decoder(EntryMetadata).decode
+read_entry_state = msgspec.json.Decoder(EntryState).decode
+# The league's two users move to the names above next.
+Aftermath = EntryState
+read_aftermath, read_envelope = read_entry_state, read_metadata

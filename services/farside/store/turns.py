@@ -22,7 +22,7 @@ def mark(match_id: str, at_ms: int = 0) -> Command:
     return ("ZADD", keys.keys_of(match_id).turns, at_ms, match_id)
 
 
-class Noticed:
+class NotifiedPlayers:
     """The players who get notices. The set is changed in place."""
 
     def __init__(self, store: Store) -> None:

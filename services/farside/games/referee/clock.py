@@ -1,5 +1,6 @@
 """Clock arithmetic. Times are milliseconds of play time since the match began."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -41,7 +42,7 @@ class Clock(Data, frozen=True, omit_defaults=True):
     def allowance_ms(self) -> Millis:
         return round((self.per_move_s + self.days_per_move * 86_400) * 1000)
 
-    def wound(self, seats: int) -> tuple[SeatClock, ...]:
+    def initial(self, seats: int) -> tuple[SeatClock, ...]:
         return (SeatClock(round(self.bank_s * 1000)),) * seats if self.is_set else ()
 
     def started(self, seat: SeatClock, now: Millis) -> SeatClock:
@@ -57,3 +58,12 @@ class Clock(Data, frozen=True, omit_defaults=True):
 
 def postponed(seat: SeatClock, ms: Millis, *, banked: Millis = 0) -> SeatClock:
     return SeatClock(seat.bank_ms + banked, None if seat.due_ms is None else seat.due_ms + ms, seat.timeouts)
+
+
+def next_deadline(clocks: Iterable[SeatClock], timers: Mapping[str, Millis]) -> Millis | None:
+    """When the first clock or timer runs out, in a match that isn't paused."""
+    first = min(timers.values()) if timers else None
+    for clock in clocks:
+        if (due := clock.due_ms) is not None and (first is None or due < first):
+            first = due
+    return first

@@ -12,7 +12,9 @@ from farside.outcomes.facts import Departure, Outcome, Stoppage
 M = TypeVar("M")
 E = TypeVar("E")
 
-Command = Literal["start", "move", "timeout", "timer", "resign", "call_off", "pause", "unpause", "add_time"]
+CommandName = Literal[
+    "start", "move", "timeout", "timer", "resign", "call_off", "pause", "unpause", "add_time"
+]
 
 
 def bit(viewer: Viewer) -> int:
@@ -40,7 +42,7 @@ def seats_in(bits: int) -> tuple[Seat, ...]:
 
 class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=True, gc=False):
     at: Millis
-    command: Command
+    command: CommandName
     seat: Seat | None = None
     number: int | None = None
     move: M | None = None

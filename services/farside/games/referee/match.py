@@ -43,12 +43,12 @@ class Match(EntryWriter):
             raise Refused(
                 "too_many", f"After {MOVE_NUMBER_AT_WILL_MAX} moves, you can move only when awaited."
             )
-        # Whether a move stays unseen shows only once it is decided, so near the bound keep a way back.
-        way_back = self.snapshot() if position.unseen_moves[seat] >= UNSEEN_MOVES_MAX else None
+        # Whether a move stays unseen shows only once it is decided, so near the bound keep a snapshot.
+        undo_snapshot = self.snapshot() if position.unseen_moves[seat] >= UNSEEN_MOVES_MAX else None
         entry = self._open(Entry(at, "move", seat, number, move), bit(seat))
         self._tell(self.game.decide(self, seat, move))
-        if way_back and not self._told & bit(PUBLIC):
-            self.position, self._offers = self.restore(self.rules, way_back).position, {}
+        if undo_snapshot and not self._told & bit(PUBLIC):
+            self.position, self._offers = self.restore(self.rules, undo_snapshot).position, {}
             raise Refused("too_many", f"At most {UNSEEN_MOVES_MAX} secret moves in a row. Make an open one.")
         return self._close(entry)
 

@@ -1,4 +1,4 @@
-"""Keeps a match's position: the views, the dice and the snapshot. Nothing here decides anything."""
+"""A match's position: the views, the dice and the snapshot. Nothing here decides anything."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -9,6 +9,7 @@ import msgspec
 
 from farside import outcomes
 from farside.games.kit import EVERYTHING, PUBLIC, Changes, Dice, Fields, Millis, Result, Seat, Told, replace
+from farside.games.referee.clock import next_deadline
 from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, bits_of, viewers_in
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.position import Position
@@ -27,7 +28,7 @@ class MatchState:
         self.position = position
         self.seats = len(position.numbers)
         self._everyone = bit(self.seats) - 1
-        self._knowers = (*range(self.seats), EVERYTHING)
+        self._seats_and_truth = (*range(self.seats), EVERYTHING)
         evolve: Any = self.game.evolve
         self._alike, self._apart = (evolve.alike, evolve.apart) if isinstance(evolve, Changes) else ({}, {})
         self._offers: dict[Seat, Sequence[Any]] = {}
@@ -48,7 +49,7 @@ class MatchState:
             frames=[0] * (seats + 2),
             frame_times=[0] * (seats + 2),
             numbers=(0,) * seats,
-            clocks=setup.clock.wound(seats),
+            clocks=setup.clock.initial(seats),
             able=[False] * seats,
             unseen_moves=[0] * seats,
             prompts={},
@@ -105,12 +106,9 @@ class MatchState:
     def due(self) -> Millis | None:
         """When the next clock or timer runs out."""
         position = self.position
-        if position.paused_at is not None:
-            return None
-        if not position.clocks:
-            return min(position.timers.values()) if position.timers else None
-        running = [clock.due_ms for clock in position.clocks if clock.due_ms is not None]
-        return min([*running, *position.timers.values()], default=None)
+        if position.paused_at is None and (position.clocks or position.timers):
+            return next_deadline(position.clocks, position.timers)
+        return None
 
     # Rebuilding.
 
@@ -169,13 +167,13 @@ class MatchState:
 
         change = self._apart.get(type(event)) or self.game.evolve
         if to == "public":
-            hearers, bits, first = self._knowers, self._everyone, PUBLIC
+            audience, bits, first = self._seats_and_truth, self._everyone, PUBLIC
         else:
-            hearers, first = () if isinstance(to, str) else to, EVERYTHING
-            bits = bits_of(hearers)
+            audience, first = () if isinstance(to, str) else to, EVERYTHING
+            bits = bits_of(audience)
         before = common = views[first]
         after = shown = views[first] = change(common, event)
-        for viewer in hearers:
+        for viewer in audience:
             if (view := views[viewer]) is common:
                 views[viewer] = shown
                 continue
@@ -189,7 +187,7 @@ class MatchState:
         views = self.position.views
         before = common = views[PUBLIC]
         after = views[PUBLIC] = shown
-        for viewer in self._knowers:
+        for viewer in self._seats_and_truth:
             if (view := views[viewer]) is common:
                 views[viewer] = shown
                 continue

@@ -4,24 +4,24 @@ import hmac
 
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT
-from farside.store.offers import Offer, concerned
+from farside.store.offers import MatchOffer, concerned
 from farside.v1.match_pb2 import CancelRequest
 
 LEAVERS_KEPT_MAX = 32
 
 
-def holds_link(offer: Offer, invitation: str) -> bool:
+def has_invitation(offer: MatchOffer, invitation: str) -> bool:
     return hmac.compare_digest(offer.match.invitation.encode(), invitation.encode())
 
 
-def back_out(offer: Offer, request: CancelRequest) -> None:
+def back_out(offer: MatchOffer, request: CancelRequest) -> None:
     """Ends the offer, or frees the seat of someone who came by its link. It changes the offer in place."""
     match, player = offer.match, request.player_id
     # An offer of format 1 doesn't say who made it, so each of its players counts as its maker.
     planned = [each.player_id for each in match.invited or match.players]
-    has_link = holds_link(offer, request.invitation)
+    is_invited = has_invitation(offer, request.invitation)
     has_left = player in offer.request.leavers
-    if not (player in concerned(match) or has_link or has_left):
+    if not (player in concerned(match) or is_invited or has_left):
         raise Refusal("forbidden", "You have no seat in this match.")
     if match.status != "waiting":
         return
@@ -31,7 +31,7 @@ def back_out(offer: Offer, request: CancelRequest) -> None:
     elif player in offer.request.players:
         offer.seat(list(offer.request.players).index(player), OPEN_SEAT)
         offer.request.leavers[:] = [*offer.request.leavers, player][-LEAVERS_KEPT_MAX:]
-    elif has_link and match.invited and planned.count(OPEN_SEAT) == 1:
+    elif is_invited and match.invited and planned.count(OPEN_SEAT) == 1:
         offer.end("declined", player)
     elif not has_left:
         raise Refusal("forbidden", "This invitation is for several people, so one of them can't decline it.")

@@ -1,0 +1,48 @@
+"""What the store says of itself as a whole: its format, whether it is half-made, and its counts."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from farside.store import keys
+from farside.store.connection import Store
+
+
+async def read_format(store: Store) -> tuple[bytes | None, bytes | None]:
+    """The format's number, and the name of any restore or rebuild that is unfinished."""
+    found, unfinished = await store.calls([("GET", keys.FORMAT), ("GET", keys.UNFINISHED)])
+    return found, unfinished
+
+
+def format_on(client: Any) -> Any:
+    """For a blocking client of one Redis, as is the next."""
+    return client.get(keys.FORMAT)
+
+
+def is_half_made_on(client: Any) -> bool:
+    return bool(client.exists(keys.UNFINISHED))
+
+
+@asynccontextmanager
+async def half_made(store: Store, command: str) -> AsyncIterator[None]:
+    """Keeps services from starting on the store. After a failure, only running it again ends that."""
+    await store.call("SET", keys.UNFINISHED, command)
+    yield
+    await store.call("DEL", keys.UNFINISHED)
+
+
+async def count_matches(store: Store) -> list[int]:
+    """How many are running, finished and held, and how many results wait for the league."""
+    counts = await store.calls(
+        [
+            command
+            for shard in keys.BY_SHARD
+            for command in (
+                ("ZCARD", shard.index(finished=False)),
+                ("ZCARD", shard.index(finished=True)),
+                ("HLEN", shard.held),
+                ("XLEN", shard.outbox),
+            )
+        ]
+    )
+    return [sum(counts[at::4]) for at in range(4)]
