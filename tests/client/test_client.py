@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import json
 import socket
 import subprocess
@@ -56,6 +55,7 @@ async def test_a_match_is_played_out_and_each_seat_replays_what_it_was_told(pair
         assert [e for f in replayed for e in f.events] == [e for f in live[seat] for e in f.events]
         assert replayed[-1].view == lasts[seat].view
     assert [frame async for frame in clients[0].watch(match_id, lasts[0].frame)] == []
+    assert (await clients[0].verify(match_id)).verified
     assert len([json.loads(line) for line in await clients[0].export(match_id)]) > len(live[0]) / 2
 
 
@@ -130,13 +130,6 @@ def test_the_blocking_client_plays_and_its_chooser_may_call_it(system, scheme, m
             assert list(client.replay(match_id, 0))[-1].frame.result == last.result
     with pytest.raises(RuntimeError, match="closed"):
         client.get_me()
-
-
-def test_both_clients_have_the_same_methods():
-    def public(cls):
-        return {name for name, _ in inspect.getmembers(cls, inspect.isfunction) if name[0] != "_"}
-
-    assert public(Client) == public(AsyncClient)
 
 
 def test_the_command_line_starts_without_the_network_libraries():

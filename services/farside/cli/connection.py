@@ -12,7 +12,7 @@ import click
 from farside.cli.terminal.text import warn
 from farside.cli.tokens import save_token, saved_token
 from farside.client import AsyncClient, Match, Refusal
-from farside.client.caller import DEFAULT_URL
+from farside.client.base import DEFAULT_URL
 from farside.runtime.sanitize import one_line
 
 # A server that has never answered is probably not there. One that has is probably restarting.

@@ -1,122 +1,26 @@
-"""The Python client. This module is public surface: import from here, not from its parts."""
+"""The Python client. This module is public surface: import from here, not from its parts.
 
-from farside.client.asynchronous import AsyncClient
-from farside.client.blocking import Client
-from farside.client.events.results import (
-    Claim,
-    Entrant,
-    Event,
-    ExplainedTable,
-    Explanation,
-    GroupStandings,
-    JoinLink,
-    LogEntry,
-    OrderPreview,
-    Place,
-    RosterPlayer,
-    RosterPreview,
-    Round,
-    Stage,
-    Standing,
-    Standings,
-    Table,
-    TableMatch,
-    TableSeat,
-)
-from farside.client.league_results import (
-    Account,
-    Blocks,
-    Chat,
-    ChatLine,
-    Credentials,
-    HighScore,
-    MatchRatings,
-    Notices,
-    Profile,
-    Queue,
-    Queues,
-    Rating,
-    RatingChange,
-    Report,
-    SeatRating,
-    SignInLink,
-    Ticket,
-    TokenInfo,
-)
-from farside.client.offers import fill_offer, random_move
-from farside.client.results import (
-    Cancellation,
-    Clock,
-    ClockFace,
-    Frame,
-    Game,
-    Guest,
-    Match,
-    NewMatch,
-    OptionsCheck,
-    Player,
-    Preset,
-    ReplayFrame,
-    ReplayPage,
-    Result,
-)
-from farside.runtime.refusals import Refusal
+A type is defined beside the calls that return it, and is exported by naming it in that module's `__all__`.
+"""
 
-__all__ = [
-    "Account",
-    "AsyncClient",
-    "Blocks",
-    "Cancellation",
-    "Chat",
-    "ChatLine",
-    "Claim",
-    "Client",
-    "Clock",
-    "ClockFace",
-    "Credentials",
-    "Entrant",
-    "Event",
-    "ExplainedTable",
-    "Explanation",
-    "Frame",
-    "Game",
-    "GroupStandings",
-    "Guest",
-    "HighScore",
-    "JoinLink",
-    "LogEntry",
-    "Match",
-    "MatchRatings",
-    "NewMatch",
-    "Notices",
-    "OptionsCheck",
-    "OrderPreview",
-    "Place",
-    "Player",
-    "Preset",
-    "Profile",
-    "Queue",
-    "Queues",
-    "Rating",
-    "RatingChange",
-    "Refusal",
-    "ReplayFrame",
-    "ReplayPage",
-    "Report",
-    "Result",
-    "RosterPlayer",
-    "RosterPreview",
-    "Round",
-    "SeatRating",
-    "SignInLink",
-    "Stage",
-    "Standing",
-    "Standings",
-    "Table",
-    "TableMatch",
-    "TableSeat",
-    "Ticket",
-    "TokenInfo",
-    "fill_offer",
-    "random_move",
-]
+import typing
+
+from farside.client.asynchronous import AsyncClient as AsyncClient
+from farside.client.blocking import Client as Client
+from farside.client.chat import *
+from farside.client.events.desk import *
+from farside.client.events.entrants import *
+from farside.client.events.results import *
+from farside.client.matches import *
+from farside.client.matchmaking import *
+from farside.client.moderation import *
+from farside.client.offers import fill_offer as fill_offer
+from farside.client.offers import random_move as random_move
+from farside.client.players import *
+from farside.client.ratings import *
+from farside.client.results import *
+from farside.runtime.refusals import Refusal as Refusal
+
+# A type checker would take a list that it can't read to be empty.
+if not typing.TYPE_CHECKING:
+    __all__ = sorted(name for name, value in vars().items() if callable(value))

@@ -1,14 +1,42 @@
-"""ModerationService's methods, with typed results."""
+"""The calls and types of moderation.proto."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from farside.client.caller import Caller
-from farside.client.league_results import Blocks, Report
+from msgspec import Struct
+
+from farside.client.base import BaseClient
+from farside.client.chat import ChatLine
+from farside.client.players import Profile
 from farside.client.results import Player, typed
 
+__all__ = ["Blocks", "Report"]
 
-class ModerationCalls(Caller):
+
+class Blocks(Struct, frozen=True):
+    muted: list[Player]
+    blocked: list[Player]
+
+
+class Report(Struct, frozen=True):
+    report_id: str
+    reporter: Player
+    player: Profile
+    reported_name: str
+    reason: str
+    created_ms: int
+    match_id: str
+    event_id: str
+    line_id: str
+    evidence: list[ChatLine]
+    withheld: str
+    action: str
+    note: str
+    closed_by: Player | None
+    closed_ms: int
+
+
+class ModerationCalls(BaseClient):
     """A `player` is an id or a username."""
 
     async def mute_player(self, player: str, *, lift: bool = False) -> Blocks:

@@ -1,13 +1,71 @@
-"""PlayerService's methods, with typed results."""
+"""The calls and types of players.proto."""
 
-from farside.client.caller import Caller
-from farside.client.league_results import Account, Credentials, Profile, SignInLink
-from farside.client.results import Match, typed
+from msgspec import Struct
+
+from farside.client.base import BaseClient
+from farside.client.results import Match, Player, typed
+
+__all__ = ["Account", "Credentials", "Notices", "Profile", "SignInLink", "TokenInfo"]
 
 PLAYERS_PAGE_MAX = 200
 
 
-class PlayerCalls(Caller):
+class Profile(Struct, frozen=True):
+    player_id: str
+    name: str
+    username: str
+    bot: bool
+    owner_id: str
+    admin: bool
+    banned: bool
+    created_ms: int
+    muted: bool = False
+    name_locked: bool = False
+
+
+class TokenInfo(Struct, frozen=True):
+    token_id: str
+    label: str
+    created_ms: int
+    current: bool
+
+
+class Notices(Struct, frozen=True):
+    service: str
+    url: str
+    after_s: int | None
+    low_time_s: int
+
+
+class Account(Struct, frozen=True):
+    profile: Profile
+    has_password: bool
+    tokens: list[TokenInfo]
+    bots: list[Player]
+    notices: Notices | None
+
+
+class Credentials(Struct, frozen=True):
+    player_id: str
+    token: str
+    token_id: str
+    name: str
+
+    def __repr__(self) -> str:
+        return f"Credentials(player_id={self.player_id!r}, token=...)"
+
+
+class SignInLink(Struct, frozen=True):
+    player_id: str
+    code: str
+    url: str
+    expires_ms: int
+
+    def __repr__(self) -> str:
+        return f"SignInLink(player_id={self.player_id!r}, code=...)"
+
+
+class PlayerCalls(BaseClient):
     """Where a `player_id` may be left out, the caller is meant."""
 
     async def create_account(self, username: str, password: str) -> Account:
@@ -110,16 +168,8 @@ class PlayerCalls(Caller):
 
     async def list_players(self, *, search: str = "", limit: int = 50) -> list[Profile]:
         """The newest `limit`, from as many pages as that takes."""
-        found: list[Profile] = []
-        page = None
-        while (wanted := limit - len(found)) > 0:
-            answer = await self.call(
-                "ListPlayers", search=search, limit=min(wanted, PLAYERS_PAGE_MAX), page=page
-            )
-            found += typed(answer["players"], list[Profile])
-            if not (page := answer["next_page"]):
-                break
-        return found
+        found = await self._paged("ListPlayers", "players", limit, PLAYERS_PAGE_MAX, search=search)
+        return typed(found, list[Profile])
 
     async def reset_password(self, player_id: str) -> SignInLink:
         return typed(await self.call("ResetPassword", player_id=player_id), SignInLink)

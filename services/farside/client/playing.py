@@ -4,13 +4,11 @@ import asyncio
 import inspect
 from collections.abc import Callable
 from contextlib import aclosing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from farside.client.matches import MatchCalls
 from farside.client.results import Frame
 from farside.runtime.refusals import Refusal
-
-if TYPE_CHECKING:
-    from farside.client.asynchronous import AsyncClient
 
 Chooser = Callable[[Frame], Any]
 
@@ -18,54 +16,59 @@ Chooser = Callable[[Frame], Any]
 OVERTAKEN = frozenset({"conflict", "not_your_turn", "illegal_move", "match_over", "paused"})
 
 
-async def play_out(
-    client: "AsyncClient", match_id: str, choose: Chooser, on_frame: Callable[[Frame], object] | None
-) -> Frame:
-    # Holds only the newest frame: a slow chooser shouldn't answer old news.
-    latest: asyncio.Queue[Frame] = asyncio.Queue(maxsize=1)
+class PlayingCalls(MatchCalls):
+    async def play_out(
+        self, match_id: str, choose: Chooser, *, on_frame: Callable[[Frame], object] | None = None
+    ) -> Frame:
+        """Play the caller's seat to the end, and return the last frame.
 
-    async def follow() -> Frame:
-        async with aclosing(client.watch(match_id)) as frames:
-            async for frame in frames:
-                if frame.seat is None:
-                    raise Refusal("forbidden", "You have no seat in this match.")
-                if on_frame:
-                    await _outcome(on_frame(frame))
-                if latest.full():
-                    latest.get_nowait()
-                latest.put_nowait(frame)
-        return frame
+        `choose` gets the latest frame whenever there is news and something on offer. It gives a move, or
+        None to pass, and may be async. `on_frame` gets every frame.
+        """
+        # Holds only the newest frame: a slow chooser shouldn't answer old news.
+        latest: asyncio.Queue[Frame] = asyncio.Queue(maxsize=1)
 
-    async def answer() -> None:
-        used = -1
-        while True:
-            frame = await latest.get()
-            if not frame.offers or frame.move_number <= used:
-                continue
-            move = await _outcome(choose(frame))
-            if move is not None and await _played(client, match_id, frame, move):
-                used = frame.move_number
+        async def follow() -> Frame:
+            async with aclosing(self.watch(match_id)) as frames:
+                async for frame in frames:
+                    if frame.seat is None:
+                        raise Refusal("forbidden", "You have no seat in this match.")
+                    if on_frame:
+                        await _outcome(on_frame(frame))
+                    if latest.full():
+                        latest.get_nowait()
+                    latest.put_nowait(frame)
+            return frame
 
-    following, answering = asyncio.create_task(follow()), asyncio.create_task(answer())
-    try:
-        await asyncio.wait((following, answering), return_when=asyncio.FIRST_COMPLETED)
-        if answering.done():
-            answering.result()
-        return following.result()
-    finally:
-        following.cancel()
-        answering.cancel()
-        await asyncio.gather(following, answering, return_exceptions=True)
+        async def answer() -> None:
+            used = -1
+            while True:
+                frame = await latest.get()
+                if not frame.offers or frame.move_number <= used:
+                    continue
+                move = await _outcome(choose(frame))
+                if move is not None and await self._played(match_id, frame, move):
+                    used = frame.move_number
 
+        following, answering = asyncio.create_task(follow()), asyncio.create_task(answer())
+        try:
+            await asyncio.wait((following, answering), return_when=asyncio.FIRST_COMPLETED)
+            if answering.done():
+                answering.result()
+            return following.result()
+        finally:
+            following.cancel()
+            answering.cancel()
+            await asyncio.gather(following, answering, return_exceptions=True)
 
-async def _played(client: "AsyncClient", match_id: str, frame: Frame, move: Any) -> bool:
-    try:
-        await client.play(match_id, frame.move_number, move)
-    except Refusal as refusal:
-        if refusal.code not in OVERTAKEN or (await client.get_frame(match_id)).frame == frame.frame:
-            raise
-        return False
-    return True
+    async def _played(self, match_id: str, frame: Frame, move: Any) -> bool:
+        try:
+            await self.play(match_id, frame.move_number, move)
+        except Refusal as refusal:
+            if refusal.code not in OVERTAKEN or (await self.get_frame(match_id)).frame == frame.frame:
+                raise
+            return False
+        return True
 
 
 async def _outcome(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""What the client's methods return. The protos say what each field means.
+"""The types of table.proto, which says what each field means. Every service's answers use them.
 
 Unknown fields are ignored, so an old client can talk to a newer server.
 """
@@ -10,6 +10,20 @@ from msgspec import Struct
 
 from farside.runtime.refusals import Refusal
 
+__all__ = [
+    "Cancellation",
+    "Clock",
+    "ClockFace",
+    "Frame",
+    "Game",
+    "Match",
+    "OptionsCheck",
+    "Player",
+    "Preset",
+    "Result",
+    "Verification",
+]
+
 T = TypeVar("T")
 Move = dict[str, Any]
 """A move, or an offer, as plain JSON."""
@@ -20,14 +34,6 @@ def typed(plain: Any, kind: type[T]) -> T:
         return msgspec.convert(plain, kind)
     except msgspec.ValidationError as error:
         raise Refusal("internal", f"The server's answer can't be read: {error}.") from None
-
-
-class Guest(Struct, frozen=True):
-    player_id: str
-    token: str
-
-    def __repr__(self) -> str:
-        return f"Guest(player_id={self.player_id!r}, token=...)"
 
 
 class Player(Struct, frozen=True):
@@ -65,6 +71,8 @@ class Game(Struct, frozen=True):
     presets: list[Preset] = []
     rated_table_sizes: list[int] = []
     rated_options: Any = None
+    board_digest: str = ""
+    board_files: list[str] = []
 
 
 class Clock(Struct, frozen=True):
@@ -95,11 +103,6 @@ class Result(Struct, frozen=True):
     lines: list[str] = []
     verdicts: list[str] = []
     remarks: list[str] = []
-
-
-class NewMatch(Struct, frozen=True):
-    match_id: str
-    invitation: str
 
 
 class Cancellation(Struct, frozen=True):
@@ -137,6 +140,7 @@ class Match(Struct, frozen=True):
     cancellation: Cancellation | None = None
     rematch_of: str = ""
     unrated_reason: str = ""
+    unlisted_until_ms: int = 0
 
 
 class ClockFace(Struct, frozen=True):
@@ -170,12 +174,7 @@ class Frame(Struct, frozen=True):
         return self.seat in self.waiting_for
 
 
-class ReplayFrame(Struct, frozen=True):
-    step: int
-    frame: Frame
-
-
-class ReplayPage(Struct, frozen=True):
-    frames: list[ReplayFrame]
-    next_step: int
-    steps: int
+class Verification(Struct, frozen=True):
+    verified: bool
+    moves: int
+    fault: str

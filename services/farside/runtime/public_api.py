@@ -7,9 +7,12 @@ import importlib
 import pkgutil
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from farside import v1
+
+if TYPE_CHECKING:
+    from google.protobuf.message import Message
 
 
 @dataclass(frozen=True)
@@ -18,8 +21,8 @@ class Method:
     verb: str
     path: str
     grpc_path: str
-    request_type: Any
-    response_type: Any
+    request_type: "type[Message]"
+    response_type: "type[Message]"
     streams: bool
     access: str
     """One of "anyone", "player", "director" and "admin"."""

@@ -14,7 +14,7 @@ from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import say, say_json, warn
-from farside.client.events.results import JoinLink
+from farside.client import JoinLink
 from farside.league.sheets import FILE_BYTES_MAX, write_csv
 from farside.runtime.sanitize import one_line
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from farside.cli.connection import Connection
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, say, warn
-from farside.client.events.results import Event, JoinLink, Place, Round, Standings, Table
+from farside.client import Event, JoinLink, Place, Round, Standings, Table
 from farside.runtime.sanitize import one_line
 
 

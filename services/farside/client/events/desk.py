@@ -8,9 +8,41 @@ import base64
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import Struct
+
 from farside.client.events.entrants import EventCalls
-from farside.client.events.results import Event, JoinLink, OrderPreview, RosterPlayer, RosterPreview
+from farside.client.events.results import (
+    Entrant,
+    Event,
+)
 from farside.client.results import typed
+
+__all__ = ["JoinLink", "OrderPreview", "RosterPlayer", "RosterPreview"]
+
+
+class RosterPlayer(Struct, frozen=True):
+    name: str
+    rating: float | None = None
+    row: int = 0
+
+
+class RosterPreview(Struct, frozen=True):
+    players: list[RosterPlayer]
+    warnings: list[str]
+    layout: str
+    faults: list[str]
+
+
+class JoinLink(Struct, frozen=True):
+    entrant: Entrant
+    url: str
+    code: str
+    warning: str = ""
+
+
+class OrderPreview(Struct, frozen=True):
+    changes: list[str]
+    stays: list[str]
 
 
 class DeskCalls(EventCalls):
@@ -34,13 +66,10 @@ class DeskCalls(EventCalls):
 
     async def set_event_webhook(self, event_id: str, url: str, *, reason: str = "", seen: str = "") -> str:
         """Gives the secret that signs each delivery."""
-        return str(
-            (
-                await self.call(
-                    "SetEventWebhook", event_id=event_id, reason=reason, seen=seen or None, url=url
-                )
-            )["secret"]
+        answer = await self.call(
+            "SetEventWebhook", event_id=event_id, reason=reason, seen=seen or None, url=url
         )
+        return str(answer["secret"])
 
     async def preview_order(self, /, event_id: str, order: str, **fields: Any) -> OrderPreview:
         """What an order, such as "set_result", would and wouldn't change. `fields` are its request's."""

@@ -1,19 +1,44 @@
-"""Creating, entering and following events."""
+"""The calls and types of events.proto: creating, entering and following events."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
 
-from farside.client.caller import Caller
-from farside.client.events.results import Entrant, Event, Explanation, LogEntry, Place, Round, Standings
+from msgspec import Struct
+
+from farside.client.base import BaseClient
+from farside.client.events.results import Entrant, Event, GroupStandings, LogEntry, Place, Round, Stage, Table
 from farside.client.results import typed
 from farside.runtime.refusals import Refusal
+
+__all__ = ["ExplainedTable", "Explanation", "Standings"]
 
 EVENTS_PAGE_MAX = 100
 LOG_PAGE_MAX = 500
 
 
-class EventCalls(Caller):
+class Standings(Struct, frozen=True):
+    stage: Stage | None
+    tiebreaks: list[str]
+    groups: list[GroupStandings]
+    after_round: int
+    notes: list[str] = []
+
+
+class ExplainedTable(Struct, frozen=True):
+    table: Table
+    why: str
+
+
+class Explanation(Struct, frozen=True):
+    place: Place
+    standing: list[str]
+    tables: list[ExplainedTable]
+    stage: int = 0
+    entrant: Entrant | None = None
+
+
+class EventCalls(BaseClient):
     async def create_event(
         self, /, name: str, game: str, *, request_id: str | None = None, **settings: Any
     ) -> Event:
@@ -25,14 +50,10 @@ class EventCalls(Caller):
         self, *, status: str = "", kind: str = "", game: str = "", mine: bool = False, limit: int = 50
     ) -> list[Event]:
         """The newest `limit` events."""
-        filters = {"status": status, "kind": kind, "game": game, "mine": mine}
-        events: list[Event] = []
-        page = None
-        while page != "" and (wanted := min(limit - len(events), EVENTS_PAGE_MAX)) > 0:
-            answer = await self.call("ListEvents", **filters, limit=wanted, page=page)
-            events += typed(answer["events"], list[Event])
-            page = answer["next_page"]
-        return events
+        filters: dict[str, Any] = {"status": status, "kind": kind, "game": game, "mine": mine}
+        return typed(
+            await self._paged("ListEvents", "events", limit, EVENTS_PAGE_MAX, **filters), list[Event]
+        )
 
     async def get_event(self, event_id: str) -> Event:
         return typed(await self.call("GetEvent", event_id=event_id), Event)
@@ -74,23 +95,17 @@ class EventCalls(Caller):
 
     async def get_event_log(self, event_id: str, *, desk: bool = False, limit: int = 100) -> list[LogEntry]:
         """The newest `limit` entries, newest first. With `desk`, only what directors did."""
-        entries: list[LogEntry] = []
-        before = None
-        while before != 0 and (wanted := min(limit - len(entries), LOG_PAGE_MAX)) > 0:
-            answer = await self.call("GetEventLog", event_id=event_id, desk=desk, limit=wanted, before=before)
-            entries += typed(answer["entries"], list[LogEntry])
-            before = answer["next_before"]
-        return entries
+        entries = await self._paged(
+            "GetEventLog", "entries", limit, LOG_PAGE_MAX, "before", event_id=event_id, desk=desk
+        )
+        return typed(entries, list[LogEntry])
 
     async def export_event(
         self, event_id: str, what: str = "standings", kind: str = "csv", *, stage: int = 0
     ) -> str:
         """The standings or the pairings, as csv or json."""
-        return str(
-            (await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage))[
-                "content"
-            ]
-        )
+        answer = await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage)
+        return str(answer["content"])
 
     async def enter_event(self, event_id: str, code: str = "", *, namesake: bool = False) -> Place:
         """With `namesake`, it enters although the desk has listed someone of the caller's name."""

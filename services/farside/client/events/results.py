@@ -1,10 +1,25 @@
-"""What the methods for events return. event_types.proto says what each field means."""
+"""The types of event_types.proto, which says what each field means."""
 
 from typing import Any
 
 from msgspec import Struct
 
 from farside.client.results import Player
+
+__all__ = [
+    "Claim",
+    "Entrant",
+    "Event",
+    "GroupStandings",
+    "LogEntry",
+    "Place",
+    "Round",
+    "Stage",
+    "Standing",
+    "Table",
+    "TableMatch",
+    "TableSeat",
+]
 
 
 class Entrant(Struct, frozen=True):
@@ -159,49 +174,3 @@ class GroupStandings(Struct, frozen=True):
     group: int
     name: str
     rows: list[Standing]
-
-
-class Standings(Struct, frozen=True):
-    stage: Stage | None
-    tiebreaks: list[str]
-    groups: list[GroupStandings]
-    after_round: int
-    notes: list[str] = []
-
-
-class ExplainedTable(Struct, frozen=True):
-    table: Table
-    why: str
-
-
-class Explanation(Struct, frozen=True):
-    place: Place
-    standing: list[str]
-    tables: list[ExplainedTable]
-    stage: int = 0
-    entrant: Entrant | None = None
-
-
-class RosterPlayer(Struct, frozen=True):
-    name: str
-    rating: float | None = None
-    row: int = 0
-
-
-class RosterPreview(Struct, frozen=True):
-    players: list[RosterPlayer]
-    warnings: list[str]
-    layout: str
-    faults: list[str]
-
-
-class JoinLink(Struct, frozen=True):
-    entrant: Entrant
-    url: str
-    code: str
-    warning: str = ""
-
-
-class OrderPreview(Struct, frozen=True):
-    changes: list[str]
-    stays: list[str]

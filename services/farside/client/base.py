@@ -12,9 +12,8 @@ from typing import Any, Self
 import msgspec
 
 from farside.client.address import Address
-from farside.client.methods import method_named
 from farside.client.transports import NotSent, Plain, TransportName, open_transport
-from farside.runtime.public_api import Method
+from farside.runtime.public_api import Method, public_methods
 from farside.runtime.refusals import Refusal, unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -22,32 +21,41 @@ PAUSE_S_MIN = 0.05
 PAUSE_S_MAX = 1.0
 
 
-class Outage:
+def method_named(name: str, *, streams: bool) -> Method:
+    methods = public_methods()
+    if (method := methods.get(name)) is None:
+        raise Refusal("not_found", f"There is no method {name!r}. The methods are: {', '.join(methods)}.")
+    if method.streams != streams:
+        raise Refusal("wrong_method", f"Use {'stream' if method.streams else 'call'}() for {name}.")
+    return method
+
+
+class Backoff:
     """Paces the attempts of one call, and ends them."""
 
-    def __init__(self, caller: "Caller") -> None:
-        self._caller = caller
-        self.end()
+    def __init__(self, client: "BaseClient") -> None:
+        self._client = client
+        self.reset()
 
-    def end(self) -> None:
+    def reset(self) -> None:
         self._since: float | None = None
         self._pause_s = PAUSE_S_MIN
 
-    async def sit_out(self, refusal: Refusal) -> None:
+    async def wait_or_raise(self, refusal: Refusal) -> None:
         """Wait until it is time to try again, or raise the refusal."""
         if self._since is None:
             self._since = time.monotonic()
-        left_s = self._since + self._caller.retry_s - time.monotonic()
+        left_s = self._since + self._client.retry_s - time.monotonic()
         if refusal.code not in ("unavailable", "slow_down") or left_s <= 0:
             raise refusal
-        if self._caller.on_retry and refusal.code == "unavailable":
-            self._caller.on_retry(refusal)
+        if self._client.on_retry and refusal.code == "unavailable":
+            self._client.on_retry(refusal)
         # Jitter keeps a restarted gateway from meeting all of its clients at once.
         await asyncio.sleep(min(left_s, self._pause_s * random.uniform(0.5, 1)))
         self._pause_s = min(2 * self._pause_s, PAUSE_S_MAX)
 
 
-class Caller:
+class BaseClient:
     def __init__(
         self,
         url: str = DEFAULT_URL,
@@ -86,18 +94,18 @@ class Caller:
         """Call a method by its name in the protos, with the API's JSON in and out."""
         method = method_named(name, streams=False)
         request = _request(method, fields)
-        outage = Outage(self)
+        backoff = Backoff(self)
         while True:
             try:
                 return await self._attempt(method, request)
             except Refusal as refusal:
-                await self._before_repeat(method, refusal, outage)
+                await self._before_repeat(method, refusal, backoff)
 
     async def stream(self, name: str, /, **fields: Any) -> AsyncGenerator[Plain, None]:
         """A streaming method's items. Once one has come, a break is raised: only you know how to resume."""
         method = method_named(name, streams=True)
         request = _request(method, fields)
-        outage, begun = Outage(self), False
+        backoff, begun = Backoff(self), False
         while True:
             try:
                 async with aclosing(self._open_stream(method, request)) as items:
@@ -108,20 +116,33 @@ class Caller:
             except Refusal as refusal:
                 if begun:
                     raise
-                await self._before_repeat(method, refusal, outage)
+                await self._before_repeat(method, refusal, backoff)
+
+    async def _paged(
+        self, name: str, listed: str, limit: int, page_max: int, cursor: str = "page", **fields: Any
+    ) -> list[Any]:
+        """The first `limit` items of the answer's list `listed`, from as many pages as that takes."""
+        items: list[Any] = []
+        while (wanted := limit - len(items)) > 0:
+            answer = await self.call(name, **fields, limit=min(wanted, page_max))
+            items += answer[listed]
+            fields[cursor] = answer[f"next_{cursor}"]
+            if not fields[cursor]:
+                break
+        return items[:limit]
 
     async def _resumed(self, name: str, **fields: Any) -> AsyncGenerator[Any, None]:
         """A stream that begins with how things stand, so that after a break it can just be opened again."""
-        method, outage = method_named(name, streams=True), Outage(self)
+        method, backoff = method_named(name, streams=True), Backoff(self)
         while True:
             try:
                 async with aclosing(self._open_stream(method, fields)) as items:
                     async for item in items:
-                        outage.end()
+                        backoff.reset()
                         yield item
                 raise unavailable("The stream ended early.")
             except Refusal as refusal:
-                await outage.sit_out(refusal)
+                await backoff.wait_or_raise(refusal)
 
     def _open_stream(self, method: Method, request: Plain) -> AsyncGenerator[Plain, None]:
         self._check_usable()
@@ -135,11 +156,11 @@ class Caller:
         except TimeoutError:
             raise Refusal("unavailable", f"{self.url} gave no answer in {self.timeout_s:g} s.") from None
 
-    async def _before_repeat(self, method: Method, refusal: Refusal, outage: Outage) -> None:
+    async def _before_repeat(self, method: Method, refusal: Refusal, backoff: Backoff) -> None:
         if refusal.code == "unavailable" and not (method.repeatable or isinstance(refusal, NotSent)):
             warning = f"{method.name} may or may not have been carried out, so it wasn't repeated."
             raise Refusal("unavailable", f"{refusal.message} {warning}") from refusal
-        await outage.sit_out(refusal)
+        await backoff.wait_or_raise(refusal)
 
     def _check_usable(self) -> None:
         if self._closed:
