@@ -122,17 +122,15 @@ def test_a_tied_knockout_table_has_a_stated_way_out(tied, matches, winner, note)
 
 def test_a_result_in_a_large_field_costs_no_recount(monkeypatch):
     hall = Tournament(200, stages=[{"format": "swiss", "rounds": 2}])
-    counts, count = [], ranking.lib.standings
-    monkeypatch.setattr(
-        ranking.lib, "standings", lambda *args, **more: counts.append(1) or count(*args, **more)
-    )
+    counts, count = [], ranking._count
+    monkeypatch.setattr(ranking, "_count", lambda *arguments: counts.append(1) or count(*arguments))
 
     for leg in hall.live():
         hall.finish(leg)
         hall.places()
 
     assert len(hall.state.rounds) == 2
-    assert len(counts) <= 3
+    assert 1 <= len(counts) <= 3
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from farside.league import pairing
+from farside.league.tournaments.formats.knockout import Knockout
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
 from farside.league.tournaments.machine.state import RoundTable, Stage, State, Verdict
 
@@ -68,7 +69,8 @@ def way_out(stage: Stage, table: RoundTable) -> str:
 
 def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) -> pairing.Bracket:
     """Where a knockout stands after these tables."""
-    plan, seeds, for_two = stage.plan, ids(stage.groups[0]), stage.plan.table_size == 2
+    kind, for_two = stage.format, stage.plan.table_size == 2
+    assert isinstance(kind, Knockout)
     results, forfeited, gone = [], set[int](), set(stage.left)
     for tables in rounds:
         decided = [found for table in tables if (found := verdict(stage, table))]
@@ -81,10 +83,5 @@ def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) 
     if latest and not (latest.finished and all(verdict(stage, table) for table in latest.tables)):
         # Whoever has left since being seated is put out by their table, and not before.
         gone -= latest.table_of.keys()
-    withdrawn, fallen = set(ids(list(gone))), set(ids(list(forfeited)))
-    if for_two:
-        double = plan.format == "double_elimination"
-        return pairing.elimination(seeds, results, double=double, withdrawn=withdrawn, forfeited=fallen)
-    return pairing.knockout_tables(
-        seeds, results, sizes_of(state, plan), plan.advance, withdrawn=withdrawn, forfeited=fallen
-    )
+    sizes = sizes_of(state, stage.plan)
+    return kind.bracket(ids(stage.groups[0]), results, sizes, set(ids(gone)), set(ids(forfeited)))

@@ -7,15 +7,10 @@ from functools import cache
 from msgspec.structs import asdict, replace
 
 from farside.league import pairing, standings
+from farside.league.tournaments.formats import FORMATS, format_of
+from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.scoring import scoring_of
-from farside.league.tournaments.machine.settings import (
-    KNOCKOUTS,
-    GameInfo,
-    LeaguePlan,
-    Settings,
-    StagePlan,
-    Terms,
-)
+from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, Settings, Terms
 from farside.runtime.inputs import clean_line
 from farside.runtime.refusals import Refusal
 
@@ -32,23 +27,6 @@ BOT_PACE_MS_MAX = 10_000
 DAYS_MAX = 365
 SECONDS_MAX = DAYS_MAX * 86_400
 STARTS_MS_MAX = 2**43
-
-FORMAT_NAMES = {
-    "swiss": "Swiss",
-    "round_robin": "Round robin",
-    "double_round_robin": "Double round robin",
-    "rotation": "Rotation",
-    "knockout": "Knockout",
-    "double_elimination": "Double elimination",
-}
-_PAIRED_AS = {
-    "swiss": "swiss",
-    "round_robin": "round-robin",
-    "double_round_robin": "round-robin",
-    "rotation": "tables",
-    "knockout": "knockout",
-    "double_elimination": "double-elimination",
-}
 
 
 def require(holds: object, message: str, code: str = "bad_request") -> None:
@@ -144,22 +122,12 @@ def check_field(settings: Settings, game: GameInfo, players: int | None) -> None
     for plan in filter(None, plans):
         if plan.cut:
             players = min(plan.cut, players or plan.cut)
-        pairs_only = _PAIRED_AS[plan.format] in ("round-robin", "double-elimination")
+        kind = format_of(plan)
         require(
-            not pairs_only or plan.table_size == 2,
+            not kind.for_two or plan.table_size == 2,
             f"{plan.format} is for tables of two. For tables of {plan.table_size}, use rotation or knockout.",
         )
-        reason = pairing.why_not(
-            _PAIRED_AS[plan.format],
-            players,
-            table_size=plan.table_size,
-            game_min=game.min_players,
-            game_max=game.max_players,
-            rounds=plan.rounds or None,
-            advance=plan.advance,
-            cycles=2 if plan.format == "double_round_robin" else 1,
-            groups=plan.groups or 1,
-        )
+        reason = kind.why_not(players, game.min_players, game.max_players)
         require(not reason, f"{plan.name}: {reason}" if len(plans) > 1 else reason or "")
 
 
@@ -194,32 +162,28 @@ def _check_whole(settings: Settings, game: GameInfo) -> None:
 
 
 def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
-    kind = one_of(asked.format, tuple(FORMAT_NAMES), "A stage's format")
-    size, knockout = asked.table_size or settings.table_size, kind in KNOCKOUTS
+    kind = FORMATS[one_of(asked.format, tuple(FORMATS), "A stage's format")]
     within(MATCHES_MAX, matches=asked.matches)
     within(ENTRANTS_MAX, groups=asked.groups, cut=asked.cut)
     require(
-        not asked.rounds or kind in ("swiss", "rotation"), f"The field decides how many rounds {kind} takes."
+        "rounds" in kind.takes or not asked.rounds, f"The field decides how many rounds {kind.name} takes."
     )
-    require(not knockout or asked.groups <= 1, "A knockout can't be split into groups.")
-    require(knockout or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
-    usual_name = "Final" if knockout and 0 < asked.cut <= size else FORMAT_NAMES[kind]
-    return replace(
+    require("groups" in kind.takes or asked.groups <= 1, f"{kind.title} can't be split into groups.")
+    require(kind.lives or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
+    plan = replace(
         asked,
-        format=kind,
-        name=clean_line(asked.name, "A stage's name", NAME_CHARACTERS_MAX, optional=True) or usual_name,
-        table_size=size,
+        format=kind.name,
+        name=clean_line(asked.name, "A stage's name", NAME_CHARACTERS_MAX, optional=True),
+        table_size=asked.table_size or settings.table_size,
         matches=asked.matches or 1,
-        advance=(asked.advance or size // 2) if knockout else 0,
-        tied=one_of(asked.tied, ("score", "seed", "replay"), "tied") if knockout else "",
     )
+    return kind(plan).with_defaults()
 
 
 def _league(settings: Settings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan:
-    usual = "round_robin" if settings.table_size == 2 else "rotation"
-    kind = one_of(
-        asked.format or usual, ("round_robin", "double_round_robin", "rotation"), "A league's format"
-    )
+    names = [name for name, each in FORMATS.items() if each.for_leagues]
+    usual = next(name for name in names if settings.table_size == 2 or not FORMATS[name].for_two)
+    kind = one_of(asked.format or usual, names, "A league's format")
     plan = _stage(settings, StagePlan(kind, rounds=asked.rounds, matches=asked.matches))
     size, promote = asked.division_size or 8, 1 if asked.promote is None else asked.promote
     require(

@@ -3,22 +3,24 @@
 A large field takes seconds of CPU, so the service runs `draft` in another process.
 """
 
-import math
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
 from farside.league import pairing as lib
+from farside.league.tournaments.formats import format_of
+from farside.league.tournaments.formats.base import Format, Group, StagePlan
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import qualifying, seasons
 from farside.league.tournaments.machine.brackets import bracket
 from farside.league.tournaments.machine.ranking import ranking
 from farside.league.tournaments.machine.scoring import ids, sizes_of
-from farside.league.tournaments.machine.settings import KNOCKOUTS, OPEN_FIELDS, ROUND_ROBINS, StagePlan
 from farside.league.tournaments.machine.state import Entrant, RoundTable, Stage, State
 
-USUAL_ROTATION_ROUNDS_MAX = 5
 _ASKED = "They asked to sit this round out."
+
+Schedule = tuple[tuple[ev.Pairing, ...], ...]
 
 
 def needs_draft(state: State) -> bool:
@@ -53,16 +55,9 @@ def _next(state: State) -> ev.Event:
         return ev.Stalled(str(error))
 
 
-def fixtures(stage: Stage) -> list[list[ev.Pairing]]:
+def fixtures(stage: Stage) -> Schedule:
     """Every round of a format that is planned ahead, as it was planned."""
-    if stage.plan.format not in ROUND_ROBINS:
-        return [list(planned) for planned in stage.schedule]
-    rounds: list[list[ev.Pairing]] = [[] for _ in range(stage.planned_rounds)]
-    cycles = 2 if stage.plan.format == "double_round_robin" else 1
-    for group, seeds in enumerate(stage.groups, 1):
-        for planned, tables in zip(rounds, lib.round_robin(ids(seeds), cycles), strict=False):
-            planned += _pairings(stage.plan, tables, group)
-    return rounds
+    return stage.schedule or _by_round(stage.format, [stage.format.fixtures(ids(g)) for g in stage.groups])
 
 
 def in_table_order(pairings: Iterable[ev.Pairing]) -> tuple[ev.Pairing, ...]:
@@ -75,11 +70,17 @@ def name_of(stage: Stage, pairings: Iterable[ev.Pairing], number: int) -> str:
 
 
 def bracket_pairings(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) -> list[ev.Pairing]:
-    return _pairings(stage.plan, bracket(state, stage, rounds).tables)
+    return _pairings(stage.format, bracket(state, stage, rounds).tables)
 
 
-def advancing_from(plan: StagePlan, table_size: int) -> int:
-    return max(1, min(plan.advance, table_size - 1)) if plan.format in KNOCKOUTS else 0
+def pairing_of(kind: Format, entrants: tuple[int, ...], group: int, label: str, why: str) -> ev.Pairing:
+    bye = "" if len(entrants) > 1 else "pairing" if kind.open_field else "rest"
+    return ev.Pairing(entrants, group, bye, label, kind.advancing_from(len(entrants)), why)
+
+
+def rounds_for(state: State, plan: StagePlan, groups: list[list[int]]) -> int:
+    league = bool(state.settings.league)
+    return format_of(plan).rounds(list(map(len, groups)), sizes_of(state, plan), league=league)
 
 
 def next_divisions(state: State) -> list[list[int]]:
@@ -140,44 +141,19 @@ def _open_stage(state: State, number: int) -> ev.Event:
     if plan.groups > 1:
         split = lib.split_groups(ids(groups[0]), min(plan.groups, len(groups[0]) // smallest))
         groups = [list(map(int, group)) for group in split]
-    rounds = _rounds_for(state, plan, [len(group) for group in groups])
-    schedule = _rotation(state, plan, groups, rounds) if plan.format == "rotation" else ()
+    kind, sizes, rounds = format_of(plan), sizes_of(state, plan), rounds_for(state, plan, groups)
+    schedule = _by_round(kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id) for seeds in groups])
     stage = Stage(number, plan, groups, rounds, 0, schedule)
     return _drafted(
         state, stage, _pair(state, stage), ev.Opening(tuple(map(tuple, groups)), rounds, schedule)
     )
 
 
-def _rounds_for(state: State, plan: StagePlan, groups: list[int]) -> int:
-    fewest, most, size = min(groups), max(groups), plan.table_size
-    halvings = (most - 1).bit_length()
-    if plan.format in ROUND_ROBINS:
-        return (most - 1 + most % 2) * (2 if plan.format == "double_round_robin" else 1)
-    if plan.format == "swiss":
-        usual = halvings if size == 2 else math.ceil(math.log(most, size)) + 1
-        # A scheduled start can't refuse, so a field that turns out small plays fewer rounds.
-        return min(plan.rounds or usual, fewest - 1)
-    if plan.format == "rotation":
-        usual = -(-(most - 1) // (size - 1))
-        return plan.rounds or (usual if state.settings.league else min(usual, USUAL_ROTATION_ROUNDS_MAX))
-    if size == 2:
-        return 2 * halvings if plan.format == "double_elimination" else halvings
-    rounds, split = 1, lib.split_tables(most, sizes_of(state, plan))
-    while len(split.tables) + split.byes > 1 and split.tables:
-        through = sum(advancing_from(plan, table) for table in split.tables) + split.byes
-        rounds, split = rounds + 1, lib.split_tables(through, sizes_of(state, plan))
-    return rounds
-
-
-def _rotation(
-    state: State, plan: StagePlan, groups: list[list[int]], rounds: int
-) -> tuple[tuple[ev.Pairing, ...], ...]:
-    schedule: list[list[ev.Pairing]] = [[] for _ in range(rounds)]
-    for group, seeds in enumerate(groups, 1):
-        planned = lib.table_schedule(ids(seeds), sizes_of(state, plan), rounds, seed=state.event_id)
-        for pairings, tables in zip(schedule, planned, strict=True):
-            pairings += _pairings(plan, tables, group)
-    return tuple(map(tuple, schedule))
+def _by_round(kind: Format, by_group: list[Sequence[lib.Round]]) -> Schedule:
+    return tuple(
+        tuple(each for group, tables in enumerate(groups, 1) for each in _pairings(kind, tables, group))
+        for groups in zip_longest(*by_group, fillvalue=())
+    )
 
 
 def _drafted(state: State, stage: Stage, pairings: list[ev.Pairing], opens: ev.Opening | None) -> ev.Event:
@@ -185,19 +161,8 @@ def _drafted(state: State, stage: Stage, pairings: list[ev.Pairing], opens: ev.O
     return ev.RoundDrafted(len(state.rounds) + 1, name, in_table_order(pairings), opens, forfeits_lose=True)
 
 
-def _pairings(plan: StagePlan, tables: Sequence[lib.Table], group: int = 1) -> list[ev.Pairing]:
-    bye = "pairing" if plan.format in OPEN_FIELDS else "rest"
-    return [
-        ev.Pairing(
-            tuple(map(int, table.seats)),
-            group,
-            bye if len(table.seats) == 1 else "",
-            table.label,
-            advancing_from(plan, len(table.seats)),
-            table.reason,
-        )
-        for table in tables
-    ]
+def _pairings(kind: Format, tables: Sequence[lib.Table], group: int = 1) -> list[ev.Pairing]:
+    return [pairing_of(kind, tuple(map(int, each.seats)), group, each.label, each.reason) for each in tables]
 
 
 def _pair(state: State, stage: Stage) -> list[ev.Pairing]:
@@ -208,19 +173,16 @@ def _pair(state: State, stage: Stage) -> list[ev.Pairing]:
     staying = [[e for e in group if state.entrant(e).is_in or not stage.rounds] for group in stage.groups]
     if len(stage.rounds) >= stage.planned_rounds or max(map(len, staying)) < state.game.smallest_table:
         return []
-    if stage.plan.format in ROUND_ROBINS:
-        # Whoever has left keeps their fixtures, and forfeits them.
-        planned, present = fixtures(stage)[len(stage.rounds)], {e for group in staying for e in group}
-        return [each for each in planned if present.intersection(each.entrants)]
     return [
         each for group, field in enumerate(staying, 1) for each in _pair_group(state, stage, group, field)
     ]
 
 
 def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> list[ev.Pairing]:
-    number, plan = len(state.rounds) + 1, stage.plan
-    asked = {each: worth for each in field if (worth := state.entrant(each).byes.get(number))}
-    playing = [each for each in field if each not in asked]
+    number, kind = len(state.rounds) + 1, stage.format
+    asked = {
+        each: worth for each in field if kind.open_field and (worth := state.entrant(each).byes.get(number))
+    }
     history = [
         [
             ids(table.entrants)
@@ -229,29 +191,20 @@ def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> lis
         ]
         for played in stage.rounds
     ]
-    sizes, left = sizes_of(state, plan), stage.planned_rounds - len(history) - 1
-    if plan.format == "swiss":
-        points = {}
-        if stage.rounds:
-            rows, present = ranking(state, stage).groups[group - 1], set(playing)
-            playing = [row.entrant for row in rows if row.entrant in present]
-            points = {row.standing.player: row.standing.points for row in rows}
-        tables = lib.swiss(ids(playing), points, history, sizes, rounds_left=left, seed=state.event_id)
-        paired = _pairings(plan, tables, group)
-    else:
-        paired = _as_planned(stage, group, playing, history) or _pairings(
-            plan, lib.mixed_tables(ids(playing), history, sizes, rounds_left=left, seed=state.event_id), group
-        )
-    return paired + [ev.Pairing((each,), group, worth, why=_ASKED) for each, worth in asked.items()]
-
-
-def _as_planned(stage: Stage, group: int, playing: list[int], history: lib.History) -> list[ev.Pairing]:
-    """A rotation's next round, if the group has kept to its schedule so far."""
-    *earlier, planned = [
-        [each for each in pairings if each.group == group] for pairings in stage.schedule[: len(history) + 1]
-    ]
-    kept = all(
-        {frozenset(ids(each.entrants)) for each in pairings} == set(map(frozenset, tables))
-        for pairings, tables in zip(earlier, history, strict=True)
+    told = Group(
+        seeds=ids(stage.groups[group - 1]),
+        playing=ids(each for each in field if each not in asked),
+        history=history,
+        standings=[row.standing for row in ranking(state, stage).groups[group - 1]] if history else [],
+        schedule=[
+            tuple(
+                lib.Table(ids(each.entrants), each.why, each.label) for each in planned if each.group == group
+            )
+            for planned in stage.schedule
+        ],
+        sizes=sizes_of(state, stage.plan),
+        rounds_left=stage.planned_rounds - len(history) - 1,
+        random_seed=state.event_id,
     )
-    return planned if kept and {e for each in planned for e in each.entrants} == set(playing) else []
+    byes = [ev.Pairing((each,), group, worth, why=_ASKED) for each, worth in asked.items()]
+    return _pairings(kind, kind.pair(told), group) + byes

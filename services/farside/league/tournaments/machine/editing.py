@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from farside.league.tournaments.formats import format_of
+from farside.league.tournaments.formats.base import Format
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.desk import the_draft
-from farside.league.tournaments.machine.drafting import advancing_from
-from farside.league.tournaments.machine.settings import OPEN_FIELDS, StagePlan
+from farside.league.tournaments.machine.drafting import pairing_of
 from farside.league.tournaments.machine.state import Round, State
 
 _EDITED = "A director seated this table."
@@ -28,7 +29,7 @@ def swap(state: State, number: int, pair: Sequence[int]) -> list[ev.Event]:
 
     first, second = (draft.table_of[entrant] for entrant in pair)
     opens, same_group = draft.opens, first.pairing.group == second.pairing.group
-    if opens is None or first is second or (same_group and _plan(state, draft).format == "swiss"):
+    if opens is None or first is second or (same_group and not _format(state, draft).follows_seeds):
         return reseat(state, number, [swapped(table.entrants) for table in draft.tables])
     pairings = tuple(
         replace(table.pairing, entrants=swapped(table.entrants), why=_EDITED)
@@ -56,19 +57,19 @@ def reseat(state: State, number: int, tables: Sequence[tuple[int, ...]]) -> list
     return [ev.PairingsEdited(draft.number, pairings, draft.opens)]
 
 
-def _plan(state: State, draft: Round) -> StagePlan:
+def _format(state: State, draft: Round) -> Format:
     plan = state.settings.plan(draft.stage) if draft.opens else state.stages[-1].plan
     assert plan
-    return plan
+    return format_of(plan)
 
 
 def _pairing(state: State, draft: Round, entrants: tuple[int, ...]) -> ev.Pairing:
-    plan, game, was = _plan(state, draft), state.game, draft.table_of[entrants[0]].pairing
+    kind, game, was = _format(state, draft), state.game, draft.table_of[entrants[0]].pairing
     if set(was.entrants) == set(entrants):
         return replace(was, entrants=entrants)
     require(
-        plan.format in OPEN_FIELDS or plan.table_size > 2,
-        f"In a {plan.format.replace('_', ' ')}, later rounds depend on who meets now. "
+        kind.open_field or kind.plan.table_size > 2,
+        f"In a {kind.title.lower()}, later rounds depend on who meets now. "
         "You can change seats within a table, or swap two entrants before the first round.",
         "conflict",
     )
@@ -78,5 +79,4 @@ def _pairing(state: State, draft: Round, entrants: tuple[int, ...]) -> ev.Pairin
         len(entrants) == 1 or game.smallest_table <= len(entrants) <= game.max_players,
         f"{game.title} seats {game.smallest_table} to {game.max_players} at a table, not {len(entrants)}.",
     )
-    bye = "" if len(entrants) > 1 else "pairing" if plan.format in OPEN_FIELDS else "rest"
-    return ev.Pairing(entrants, was.group, bye, was.label, advancing_from(plan, len(entrants)), _EDITED)
+    return pairing_of(kind, entrants, was.group, was.label, _EDITED)

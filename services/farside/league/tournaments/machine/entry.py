@@ -4,10 +4,11 @@ import hmac
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
-from farside.league.tournaments.machine.settings import OPEN_FIELDS, Terms
+from farside.league.tournaments.machine.settings import Terms
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -143,13 +144,9 @@ def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[ev.Even
 
 def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[ev.Event]:
     require_going(state)
-    number, stage = number or len(state.rounds) + 1, state.running_stage
-    plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
-    require(
-        plan and plan.format in OPEN_FIELDS,
-        "Only Swiss and rotation rounds have byes to ask for.",
-        "conflict",
-    )
+    number, stage, plan = number or len(state.rounds) + 1, state.running_stage, state.current_plan
+    with_byes = " and ".join(each.title for each in FORMATS.values() if each.open_field)
+    require(plan and format_of(plan).open_field, f"Only {with_byes} rounds have byes to ask for.", "conflict")
     require(number > len(state.rounds), f"{state.round_name(number)} has been released.", "conflict")
     if stage:
         last = stage.rounds[0].number + stage.planned_rounds - 1
@@ -204,10 +201,7 @@ def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str,
     """The status that a director's entrant gets, and the group that they join late, whose size is raised."""
     if not state.stages:
         return "entered", 0
-    stage, too_late = (
-        state.stages[-1],
-        "It is too late to join this stage. Substitute them for someone instead.",
-    )
+    stage = state.stages[-1]
     if known and stage.group_of(known.number):
         forgiven = known.disqualified and stage.finished_ms
         require(forgiven or not stage.is_knockout, "The bracket has gone on without them.", "conflict")
@@ -216,9 +210,8 @@ def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str,
         return "next_season", 0
     if known and known.disqualified and state.last_stage_of(known.number):
         return "entered", 0
-    # In an odd round robin a latecomer takes over the idle slot, and the schedule stays as it was.
-    groups = [g for g, size in enumerate(sizes) if stage.plan.format in OPEN_FIELDS or size % 2]
-    require(groups and not stage.is_knockout, too_late, "conflict")
+    groups = [group for group, size in enumerate(sizes) if stage.format.has_room(size)]
+    require(groups, "It is too late to join this stage. Substitute them for someone instead.", "conflict")
     group = min(groups, key=sizes.__getitem__)
     sizes[group] += 1
     return "entered", group + 1

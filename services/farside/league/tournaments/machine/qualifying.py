@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from farside.league import pairing
 from farside.league.standings.model import tidy
+from farside.league.tournaments.formats import format_of
+from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.ranking import ranking
 from farside.league.tournaments.machine.scoring import ids, sizes_of
-from farside.league.tournaments.machine.settings import KNOCKOUTS, StagePlan
 from farside.league.tournaments.machine.state import Stage, State
 
 
@@ -44,8 +45,8 @@ def qualifiers(state: State, stage: Stage, cut: int) -> dict[int, Merit]:
 
 def seeds(state: State, stage: Stage, following: StagePlan) -> list[int]:
     chosen = qualifiers(state, stage, following.cut)
-    if following.format in KNOCKOUTS:
-        tiers = [ids(list(tier)) for _, tier in groupby(chosen, key=lambda entrant: chosen[entrant].tier)]
+    if format_of(following).lives:
+        tiers = [ids(tier) for _, tier in groupby(chosen, key=lambda entrant: chosen[entrant].tier)]
         group_of = {str(entrant): merit.group for entrant, merit in chosen.items()}
         return list(
             map(int, pairing.keep_apart(tiers, group_of, sizes_of(state, following), following.advance))

@@ -4,17 +4,13 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from farside.league import standings as lib
-from farside.league.standings.cards import Cards
 from farside.league.standings.ranking import Ranking as Count
 from farside.league.tournaments.machine import brackets
 from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
-from farside.league.tournaments.machine.settings import ROUND_ROBINS
 from farside.league.tournaments.machine.state import Round, Stage, State
 
 LIVE_STANDINGS_PLAYERS_MAX = 128
 """A larger field is counted once a round, so that a result doesn't cost a recount."""
-
-_ROUND_ROBIN_TIEBREAKS = ("direct-encounter", "sonneborn-berger", "wins", "game-score")
 
 
 class Row(NamedTuple):
@@ -39,10 +35,7 @@ class Ranking(NamedTuple):
 
 
 def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
-    if stage.is_knockout:
-        return ()
-    usual = _ROUND_ROBIN_TIEBREAKS if stage.plan.format in ROUND_ROBINS else lib.DEFAULT_TIE_BREAKS
-    return state.settings.tiebreaks or usual
+    return () if stage.is_knockout else state.settings.tiebreaks or stage.format.usual_tiebreaks
 
 
 def ranking(state: State, stage: Stage) -> Ranking:
@@ -105,8 +98,8 @@ def _count(state: State, stage: Stage, group: int) -> Count:
         ]
         for played in counted_rounds(stage, group)
     ]
-    cards = Cards(ids(seeds), outcomes, scoring, stage.plan.format in ROUND_ROBINS)
-    return Count(cards, tiebreaks_of(state, stage), set(ids(list(stage.disqualified.intersection(seeds)))))
+    cards = stage.format.scorecards(ids(seeds), outcomes, scoring)
+    return Count(cards, tiebreaks_of(state, stage), set(ids(stage.disqualified.intersection(seeds))))
 
 
 def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Row]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from farside.league.tournaments.machine import ending, scoring
+from farside.league.tournaments.machine import drafting, ending, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import DAY_MS, Terms, ms_of
 from farside.league.tournaments.machine.state import Leg, Round, RoundTable, State
@@ -137,7 +137,7 @@ def _set_rounds(state: State) -> list[ev.Event]:
     stage = state.running_stage
     if not stage or stage.planned_rounds >= stage.plan.rounds:
         return []
-    rounds = min(stage.plan.rounds, min(map(len, stage.groups)) - 1)
+    rounds = drafting.rounds_for(state, stage.plan, stage.groups)
     return [] if rounds == stage.rounds_logged else [ev.RoundsSet(rounds, stage.plan.rounds, stage.plan.name)]
 
 
@@ -222,7 +222,7 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
 def _forfeit(state: State, table: RoundTable, missing: list[int]) -> Iterator[ev.Event]:
     yield ev.Forfeited(table.number, tuple(missing))
     # One forfeit ends a run in a knockout.
-    allowed = 1 if state.stages[-1].plan.format == "knockout" else state.settings.no_shows_to_withdraw
+    allowed = 1 if state.stages[-1].format.lives == 1 else state.settings.no_shows_to_withdraw
     yield from (ev.Withdrawn(e, "no_show") for e in missing if state.entrant(e).no_shows + 1 >= allowed)
 
 

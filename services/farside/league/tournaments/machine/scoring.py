@@ -1,18 +1,19 @@
 """From a table's matches to its result, and from its result to points."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from farside.league import pairing
 from farside.league import standings as lib
+from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.events import Outcome
-from farside.league.tournaments.machine.settings import Settings, StagePlan
+from farside.league.tournaments.machine.settings import Settings
 from farside.league.tournaments.machine.state import RoundTable, State
 
 ENDED_NOTE = "The event was ended."
 _BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
 
 
-def ids(entrants: Sequence[int]) -> tuple[str, ...]:
+def ids(entrants: Iterable[int]) -> tuple[str, ...]:
     """Pairing and standings know entrants by text."""
     return tuple(map(str, entrants))
 
@@ -42,7 +43,7 @@ def outcome_of(scoring: lib.Scoring, table: RoundTable, absent: Collection[int],
         for leg in table.counted_legs
         if leg.heard
     ]
-    scored = lib.score_table(scoring, ids(table.entrants), played, ids(list(absent)))
+    scored = lib.score_table(scoring, ids(table.entrants), played, ids(absent))
     ranks = tuple(0 if e in absent else rank for e, rank in zip(table.entrants, scored.ranks, strict=True))
     return Outcome(ranks, tuple(map(round, scored.scores)), unplayed=not played, note=note)
 

@@ -4,12 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
-DAY_MS = 86_400_000
+from farside.league.tournaments.formats.base import StagePlan
 
-ROUND_ROBINS = ("round_robin", "double_round_robin")
-KNOCKOUTS = ("knockout", "double_elimination")
-OPEN_FIELDS = ("swiss", "rotation")
-"""The formats that are paired round by round, and so can take a late entry or grant a bye."""
+DAY_MS = 86_400_000
 
 
 def ms_of(seconds: float) -> int:
@@ -21,18 +18,6 @@ class Terms(Struct, frozen=True, omit_defaults=True):
     warning_s: float = 0
     delay_s: float = 0
     casters: tuple[str, ...] = ()
-
-
-class StagePlan(Struct, frozen=True, omit_defaults=True):
-    format: str = ""
-    name: str = ""
-    rounds: int = 0
-    table_size: int = 0
-    matches: int = 0
-    groups: int = 0
-    cut: int = 0
-    advance: int = 0
-    tied: str = ""
 
 
 class LeaguePlan(Struct, frozen=True, omit_defaults=True):

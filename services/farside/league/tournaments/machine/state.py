@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from farside.league import standings
+from farside.league.tournaments.formats import format_of
+from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine.events import (
     MatchHeard,
     Opening,
@@ -17,10 +19,8 @@ from farside.league.tournaments.machine.events import (
 )
 from farside.league.tournaments.machine.settings import (
     DAY_MS,
-    KNOCKOUTS,
     GameInfo,
     Settings,
-    StagePlan,
     Terms,
 )
 from farside.outcomes import Ruling
@@ -220,8 +220,12 @@ class Stage:
     """A cache of `ranking`'s, by whether the running round is counted."""
 
     @property
+    def format(self) -> Format:
+        return format_of(self.plan)
+
+    @property
     def is_knockout(self) -> bool:
-        return self.plan.format in KNOCKOUTS
+        return self.format.lives > 0
 
     @property
     def has_play(self) -> bool:
@@ -229,7 +233,7 @@ class Stage:
 
     def round_name(self, number: int) -> str:
         """`number` counts within the stage."""
-        return self.plan.name if self.planned_rounds == 1 else f"{self.plan.name}, round {number}"
+        return self.format.round_name(number, self.planned_rounds)
 
     def group_of(self, entrant: int) -> int:
         return next((number for number, group in enumerate(self.groups, 1) if entrant in group), 0)
@@ -338,6 +342,12 @@ class State:
     @property
     def running_stage(self) -> Stage | None:
         return self.stages[-1] if self.stages and not self.stages[-1].finished_ms else None
+
+    @property
+    def current_plan(self) -> StagePlan | None:
+        """Of the running stage, or else of the next."""
+        stage = self.running_stage
+        return stage.plan if stage else self.settings.plan(len(self.stages) + 1)
 
     def give(self, order: Order) -> None:
         self.orders_given += 1

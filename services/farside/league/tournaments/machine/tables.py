@@ -153,7 +153,7 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
     rankings.pop(True, None)
     if isinstance(event, ev.TableRuled):
         _rule(state, played, table, event.outcome, record.by)
-        double = state.stages[-1].plan.format == "double_elimination"
+        double = state.stages[-1].format.lives > 1
         # The other winner of a grand final may have a second one to play.
         if event.reopens or (double and played is state.rounds[-1] and not state.ended_early):
             _reopen_stage(state)

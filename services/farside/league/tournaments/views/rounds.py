@@ -48,7 +48,7 @@ def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
     """Those released, and then any that are planned ahead."""
     state, league = named.state, named.state.settings.league
     rounds = [round_of(named, played) for played in stage.rounds]
-    coming = [] if stage.finished_ms else drafting.fixtures(stage)[len(rounds) :]
+    coming = () if stage.finished_ms else drafting.fixtures(stage)[len(rounds) :]
     for ahead, pairings in enumerate(coming):
         number = stage.rounds[-1].number + ahead + 1
         dated = league and state.next_ms and not state.paused_ms
@@ -173,7 +173,7 @@ def _terms(terms: Terms) -> pb.RoundTerms:
     )
 
 
-def _scheduled(named: Named, number: int, name: str, pairings: list[Pairing]) -> list[pb.Table]:
+def _scheduled(named: Named, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:
     return [
         pb.Table(
             round=number,

@@ -23,7 +23,7 @@ def stage_of(named: Named, stage: Stage) -> pb.Stage:
         stage=stage.number,
         name=stage.plan.name,
         format=stage.plan.format,
-        layout="divisions" if state.settings.league else "bracket" if stage.is_knockout else "table",
+        layout="divisions" if state.settings.league else stage.format.layout,
         table_size=stage.plan.table_size,
         groups=[group_name(state, stage, group) for group in range(1, len(stage.groups) + 1)],
         first_round=stage.rounds[0].number,
