@@ -7,11 +7,11 @@ from collections import Counter
 import pytest
 
 from farside.league.main import rebuild
-from farside.league.tournaments.service.outages import PULSE
 from farside.runtime import proto_json
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.store import keys
+from farside.store.league.tournaments import HEARTBEAT
 from farside.v1 import events_pb2, league_pb2
 from tests.support.events import event_of
 from tests.support.league import (
@@ -206,7 +206,7 @@ async def test_a_league_service_that_comes_back_puts_the_time_cap_back(own):
         ends_ms = (await venue.seen.get_round()).ends_ms
         with store_of(own) as store:
             own.send_signal("league-1", signal.SIGSTOP)
-            store.hset(PULSE, "seen", now_ms() - 600_000)
+            store.hset(HEARTBEAT, "seen", now_ms() - 600_000)
             await asyncio.to_thread(own.kill, "league-1")
         later = await venue.until(venue.seen.get_round, lambda shown: shown.ends_ms != ends_ms)
         assert later.ends_ms - ends_ms >= 600_000

@@ -6,9 +6,9 @@ from functools import partial
 from click.testing import CliRunner
 
 from farside.cli.main import farside
-from farside.league.core import results
 from farside.store import keys
 from farside.store.connection import Store
+from farside.store.league import results
 from tests.support.events import event_of
 from tests.support.league import receiver
 from tests.support.tables import Watcher, refusal_of, store_of

@@ -5,15 +5,20 @@ import os
 import secrets
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from aiohttp import web
 
-from farside.league.context import League
-from farside.league.main import install_parts
+from farside.league.core.outbound import Outbound
+from farside.league.main import wire
+from farside.league.players.directory import Players
 from farside.runtime import rpc
 from farside.runtime.settings import Settings
 from farside.store.connection import Store
+from farside.store.league.pubsub import PubSub
+from farside.store.league.results import Results
+from farside.store.owners import Owners
 from farside.v1 import league_pb2, league_pb2_grpc
 from tests.support.system import FARSIDE, wait_until
 from tests.support.tables import WAIT_S_MAX, store_of
@@ -46,14 +51,15 @@ def settings_of(system):
 
 @asynccontextmanager
 async def league_at(settings):
-    """The league's parts in this process, with no chore running. `handlers` are its calls."""
-    league = League(settings, Store(settings.store_url))
-    league.handlers = install_parts(league)
+    """The league's parts in this process, with no periodic task running. `handlers` are its calls."""
+    store = Store(settings.store_url)
+    pubsub, players, outbound = PubSub(store), Players(store, ""), Outbound(store, ())
+    handlers, _ = wire(settings, store, pubsub, players, Owners(store, settings.internal_token), outbound)
     try:
-        await league.matches.refresh()
-        yield league
+        yield SimpleNamespace(store=store, players=players, results=Results(store, pubsub), handlers=handlers)
     finally:
-        await league.close()
+        await outbound.close()
+        await store.close()
 
 
 @contextmanager

@@ -7,30 +7,23 @@ a crash half-way delays this and loses none of it.
 from contextlib import suppress
 from time import monotonic
 
-from farside.league.context import League
-from farside.league.relay import Handler
+from farside.league.core.lookups import PlayerHooks
 from farside.runtime import rpc
 from farside.runtime.refusals import Refusal
 from farside.store import matches, players
-from farside.store.players import TO_OUST
+from farside.store.connection import Store
+from farside.store.league import player_index
+from farside.store.owners import Owners
 from farside.v1.match_pb2 import CancelRequest, DirectRequest
 
-OUSTED_PER_SWEEP_MAX = 50
+PLAYERS_PER_SWEEP_MAX = 50
 WATCHED_S = rpc.CALL_SECONDS_MAX + 5
 """A call that the player had made just before may still seat them, for this long."""
 
 
-def install(league: League) -> dict[str, Handler]:
-    departures = Departures(league)
-    league.on_ban.append(departures.try_now)
-    league.every(1.0, departures.sweep, "free the tables of banned and deleted players")
-    return {}
-
-
 class Departures:
-    def __init__(self, league: League) -> None:
-        self._league = league
-        self._others = list(league.on_ban)
+    def __init__(self, store: Store, owners: Owners, on_ban: PlayerHooks) -> None:
+        self._store, self._owners, self._on_ban = store, owners, on_ban
         self._first_seen: dict[str, float] = {}
 
     async def try_now(self, player_id: str) -> None:
@@ -38,22 +31,21 @@ class Departures:
             await self._free_tables(player_id)
 
     async def sweep(self) -> None:
-        store = self._league.store
-        gone = [each.decode() for each in await store.call("SRANDMEMBER", TO_OUST, OUSTED_PER_SWEEP_MAX)]
+        gone = await player_index.departed(self._store, PLAYERS_PER_SWEEP_MAX)
         if not gone:
             self._first_seen.clear()
         for player_id in gone:
             is_new = player_id not in self._first_seen
             is_last = monotonic() - self._first_seen.setdefault(player_id, monotonic()) > WATCHED_S
-            for on_ban in self._others if is_new or is_last else ():
+            for on_ban in self._on_ban if is_new or is_last else ():
                 await on_ban(player_id)
             if await self._free_tables(player_id) and is_last:
-                await store.call("SREM", TO_OUST, player_id)
+                await player_index.mark_unseated(self._store, player_id)
                 del self._first_seen[player_id]
 
     async def _free_tables(self, player_id: str) -> bool:
         """False if some table must be tried again, such as one that is held."""
-        store, call, done = self._league.store, self._league.matches.call, True
+        store, call, done = self._store, self._owners.call, True
         match_ids = await matches.running_ids(store, player_id)
         profile = (await players.profiles(store, [player_id])).get(player_id)
         if profile and not profile.banned:

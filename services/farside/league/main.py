@@ -1,63 +1,65 @@
 """The league service's process. Any number may run at once, and any may be killed: all truth is in the store.
 
-To add a part, name its proto in `runtime/league_api.py` and its module in `PARTS`. The module has
-`def install(league: League) -> dict[str, Handler]`, which gives a handler for each method, by name:
-`async def get_x(caller, request) -> Response`, or for a stream an async generator whose first item comes at
-once. A handler refuses by raising a `Refusal`, and is cancelled when its caller goes or after 10 s.
-
-What a part can use:
-
-- `Aggregates(league.store, "kind", EventUnion, blank, evolve, derive)` keeps a stream for each id, with
-  `get`, `create`, `change(id, decide)`, `history`, `ids` and `rebuild`. Store player ids in it, never names.
-- `with league.bell.listening(aggregates.topic(id)) as listener:` then `await listener.rung()` waits for a
-  change made on any instance.
-- `league.every(seconds, chore, what)` repeats a chore. Every instance runs it, so it must bear a race.
-- `league.results`: `consume(name, take)` or `follow(after)` for the stream of results, `of_matches(ids)` to
-  look some up, and `rule(Ruled(...))` for a corrected, voided or in-person result. Ratings follow.
-- `league.matches.call("Create" | "Direct" | "Describe", request)` and `create_many(requests)` reach the match
-  service. Append the match ids first, then create until that is acknowledged. `await league.game(id)` gives
-  a game's card.
-- `league.players`: `is_admin`, `require_admin`, `profiles(ids)` (with `banned`; a deleted player has none),
-  `fill_in(Player messages)`, and for directors `invite(name, by=...)` and `reissue_link(player_id, by=...)`.
-  A banned player's calls never get past the gateway. `await league.rating(player_id, game)` is for seeding.
-- `league.outbound.check_url(url)` when a URL is named, and `deliver(id, url, body, secret=...)` to send.
-- Set `league.company` to say who directs an event. Add to `league.ousters` what must run when a player is
-  banned or deleted, to `league.erasers` what only a deletion needs, and to `league.rebuilders` what remakes
-  the part's derived keys.
+`wire` makes each part and passes it what it needs. A part's `handlers()` gives a function for each of its
+calls, by the method's name: `async def get_x(caller, request) -> Response`, or for a stream an async
+generator whose first item comes at once. A handler refuses by raising a `Refusal`, and is cancelled when its
+caller goes or after 10 s. Every instance runs every periodic task, so a task must bear a race.
 """
 
 import asyncio
-import importlib
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import uvloop
 
-from farside.league.context import League
+from farside.league.chat.rooms import Rooms, order_streams
+from farside.league.chat.service import Chat
+from farside.league.core.lookups import PlayerHooks
+from farside.league.core.outbound import Outbound
+from farside.league.departures import Departures
+from farside.league.matchmaking.matchmaker import Matchmaker
+from farside.league.matchmaking.service import Tickets
+from farside.league.notices.service import Notices
+from farside.league.players.accounts import Accounts
+from farside.league.players.blocking import Blocking
+from farside.league.players.deletion import Deletion
+from farside.league.players.directory import Players
+from farside.league.players.holds import Holds
 from farside.league.players.host import host_handlers
+from farside.league.players.moderation import Moderation
+from farside.league.players.renaming import Renaming
+from farside.league.ratings.service import Ratings
 from farside.league.relay import Handler, Relay
+from farside.league.reports.service import Reports
+from farside.league.tournaments.service import desk, game_checks, previews, rosters
+from farside.league.tournaments.service.driver import Driver
+from farside.league.tournaments.service.feeds import Feeds
+from farside.league.tournaments.service.orders import Orders
+from farside.league.tournaments.service.public import PublicCalls
+from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
 from farside.runtime.league_api import league_services
 from farside.runtime.logs import Log
+from farside.runtime.networks import read_networks
 from farside.runtime.process import every, spawn
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store import leases
 from farside.store.connection import Store
+from farside.store.league import player_index
+from farside.store.league.games import Games
+from farside.store.league.pubsub import PubSub
+from farside.store.league.results import Results
 from farside.store.migration import migrate
+from farside.store.owners import Owners
 from farside.v1 import gateway_pb2, league_pb2
 
-PARTS = (
-    "farside.league.players.service",
-    "farside.league.tournaments.service.part",
-    "farside.league.notices.service",
-    "farside.league.ratings.service",
-    "farside.league.matchmaking.service",
-    "farside.league.chat.service",
-    "farside.league.reports.service",
-    "farside.league.departures",
-)
 DRAIN_S = 2.0
 LIVE_MS = 6_000
+
+Periodic = tuple[float, Callable[[], Awaitable[object]], str]
+"""The seconds between runs, the task, and what completes "can't ..." in the log."""
 
 log = Log(__name__)
 
@@ -67,22 +69,78 @@ def run(settings: Settings) -> None:
     uvloop.run(_serve(settings))
 
 
-def install_parts(league: League) -> dict[str, Handler]:
-    handlers: dict[str, Handler] = {}
-    for part in PARTS:
-        handlers |= importlib.import_module(part).install(league)
-    return handlers
-
-
 async def rebuild(settings: Settings) -> None:
     """Remakes all that the league derives from its streams. No league service may be running."""
-    league = League(settings, Store(settings.store_url))
+    store = Store(settings.store_url)
+    players = Players(store, settings.public_url)
     try:
-        install_parts(league)
-        for remake in league.rebuilders:
-            await remake()
+        for each in (
+            Results(store, PubSub(store)),
+            players,
+            Tournaments(store, players),
+            order_streams(store),
+        ):
+            await each.rebuild()
     finally:
-        await league.close()
+        await store.close()
+
+
+def wire(
+    settings: Settings, store: Store, pubsub: PubSub, players: Players, owners: Owners, outbound: Outbound
+) -> tuple[dict[str, Handler], list[Periodic]]:
+    games, results = Games(store), Results(store, pubsub)
+    ratings = Ratings(store, results, players, games)
+    notices = Notices(store, players, games, outbound, settings.public_url)
+    matchmaker = Matchmaker(store, games, owners)
+    tickets = Tickets(games, owners, matchmaker, ratings.rating)
+
+    tournaments = Tournaments(store, players)
+    orders = Orders(store, owners, results, players, outbound, tournaments)
+    driver = Driver(store, pubsub, owners, tournaments, orders, settings.name)
+    tournaments.on_change = driver.wake
+    settle = partial(game_checks.settle, games, owners, players)
+    desk_calls = desk.calls(store, outbound, settle) | rosters.calls(ratings.rating) | previews.calls(store)
+
+    withdrawals: PlayerHooks = (tournaments.withdraw_everywhere, tickets.cancel_all)
+    departures = Departures(store, owners, withdrawals)
+    on_ban: PlayerHooks = (*withdrawals, departures.try_now)
+    moderation = Moderation(store, players, on_ban)
+    chat = Chat(store, pubsub, players, Rooms(store, players, owners, tournaments.people), moderation)
+    reports = Reports(store, players, chat, moderation)
+    accounts = Accounts(store, players)
+    on_delete: PlayerHooks = (
+        *on_ban,
+        partial(player_index.announce_rename, store),
+        chat.lines.erase,
+        reports.queue.erase,
+    )
+    deletion = Deletion(store, players, accounts, on_delete)
+
+    handlers = desk.gated(tournaments, players, driver, desk_calls)
+    for each in (
+        *(accounts, deletion, moderation, notices, ratings, tickets, chat, reports),
+        Blocking(players),
+        Holds(store, players, owners),
+        Renaming(store, pubsub, players, tournaments.people),
+        PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
+    ):
+        handlers |= each.handlers()
+    return handlers, [
+        (0.5, owners.refresh, "find the match service"),
+        (0.25, results.collect, "collect results"),
+        (1.0, results.publish, "publish withheld results"),
+        (5.0, results.show_rulings, "show stored rulings"),
+        (0.5, ratings.catch_up, "keep ratings up to date"),
+        (0, matchmaker.step, "match tickets"),
+        (0.25, driver.sweep, "run events"),
+        (0, partial(results.consume_next, "events", driver.hear), "give results to events"),
+        (0.5, notices.send_due, "send turn notices"),
+        (0.5, outbound.send_due, "send webhooks and notices"),
+        (1.0, departures.sweep, "free the tables of banned and deleted players"),
+        (1.0, deletion.erase_traces, "erase deleted players' traces"),
+        (10.0, deletion.scrub_disk, "take deleted players off the store's disk"),
+        (3_600, reports.queue.trim, "drop old reports"),
+    ]
 
 
 async def _serve(settings: Settings) -> None:
@@ -90,15 +148,18 @@ async def _serve(settings: Settings) -> None:
     store = Store(settings.store_url, settings.store_folder)
     await store.open()
     await migrate(store)
-    league = League(settings, store)
+    pubsub, players = PubSub(store), Players(store, settings.public_url)
+    owners = Owners(store, settings.internal_token)
+    outbound = Outbound(store, read_networks(settings.private_webhooks))
+    handlers, periodic = wire(settings, store, pubsub, players, owners, outbound)
     public = [*league_services(), *gateway_pb2.DESCRIPTOR.services_by_name.values()]
-    relay = Relay((method for service in public for method in service.methods), install_parts(league))
+    relay = Relay((method for service in public for method in service.methods), handlers)
 
     address = rpc.advertised(settings, server.listen(settings.host, settings.grpc_port))
     own = league_pb2.DESCRIPTOR.services_by_name["LeagueService"]
-    server.add(own, {"Relay": relay.serve, **host_handlers(league.players)})
+    server.add(own, {"Relay": relay.serve, **host_handlers(players)})
     with suppress(Refusal):
-        await league.matches.refresh()
+        await owners.refresh()
     await server.start()
 
     async def report_in() -> None:
@@ -108,13 +169,8 @@ async def _serve(settings: Settings) -> None:
         finally:
             await server.report(serving=serving)
 
-    league.every(1.0, report_in, "report in")
-    league.every(0.5, league.matches.refresh, "find the match service")
-    league.every(0.25, league.results.collect, "collect results")
-    league.every(1.0, league.results.publish, "publish withheld results")
-    league.every(5.0, league.results.show_rulings, "show stored rulings")
-    league.every(0.5, league.outbound.send_due, "send webhooks and notices")
-    tasks = [spawn(league.pubsub.run()), *(spawn(every(*chore)) for chore in league.chores)]
+    periodic.append((1.0, report_in, "report in"))
+    tasks = [spawn(pubsub.run()), *(spawn(every(*each)) for each in periodic)]
     log.info("started", address=address)
     await process.until_stopped()
 
@@ -128,4 +184,4 @@ async def _serve(settings: Settings) -> None:
             await leases.live_instances(store, "league", address, 0)
     relay.close()
     await server.stop()
-    await league.outbound.close()
+    await outbound.close()

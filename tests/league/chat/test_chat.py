@@ -4,13 +4,13 @@ from contextlib import aclosing
 import pytest
 
 from farside.league.chat.access import Reader, at_table
-from farside.league.context import Company
+from farside.league.core.lookups import TournamentPeople
 from farside.runtime.refusals import Refusal
 from farside.v1 import table_pb2
 from tests.support.league import new_admin
 from tests.support.tables import WAIT_S_MAX, refusal_of, seated
 
-COMPANY = Company({"director"}, {"player"}, {"caster", "other caster"}, lambda _: False)
+COMPANY = TournamentPeople({"director"}, {"player"}, {"caster", "other caster"}, lambda _: False)
 RUNNING, DELAYED = {"status": "running"}, {"status": "finished", "delay_s": 60}
 OVER = {**DELAYED, "over": True}
 

@@ -11,6 +11,7 @@ from farside.league.core.outbound import Outbound
 from farside.runtime.networks import read_networks
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
+from farside.store.league import deliveries
 from tests.support.league import receiver
 from tests.support.tables import eventually, refusal_of
 
@@ -51,7 +52,7 @@ async def sender(redis_url, allowed="127.0.0.1"):
 
     async def emptied():
         await sending.send_due()
-        return not await store.call("ZCARD", outbound.QUEUE)
+        return not await store.call("ZCARD", deliveries.QUEUE)
 
     sending.drain = lambda: eventually(emptied)
     yield sending
@@ -103,8 +104,8 @@ async def test_a_name_is_judged_by_what_it_resolves_to():
 
 
 async def test_past_its_bounds_a_delivery_is_dropped(redis_url, monkeypatch):
-    monkeypatch.setattr(outbound, "PER_URL_AN_HOUR_MAX", 2)
-    monkeypatch.setattr(outbound, "QUEUED_MAX", 3)
+    monkeypatch.setattr(deliveries, "PER_URL_AN_HOUR_MAX", 2)
+    monkeypatch.setattr(deliveries, "QUEUED_MAX", 3)
     async with receiver() as posts, sender(redis_url) as sending:
         queued = [await sending.deliver(str(n), f"{posts.url}/{path}", b"") for n, path in enumerate("aaabc")]
     assert queued == [True, True, False, True, False]

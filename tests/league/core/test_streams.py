@@ -4,12 +4,12 @@ from functools import partial
 import msgspec
 import pytest
 
-from farside.league.core.aggregates import Aggregates
-from farside.league.core.pubsub import PubSub
-from farside.league.core.results import Finished, Outcome, Published, Results, Ruled
 from farside.runtime.process import now_ms
 from farside.store import keys
 from farside.store.connection import Store
+from farside.store.league.aggregates import Aggregates
+from farside.store.league.pubsub import PubSub
+from farside.store.league.results import Finished, Outcome, Published, Results, Ruled
 from farside.v1 import table_pb2
 from tests.support.tables import WAIT_S_MAX, refusal_of
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from farside.league.core.results import Finished, Outcome, Published, Ruled
 from farside.league.ratings.ledger import Ledger
+from farside.store.league.results import Finished, Outcome, Published, Ruled
 from tests.support.truth import outside_truth
 
 

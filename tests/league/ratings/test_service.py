@@ -1,8 +1,8 @@
 import asyncio
 import secrets
 
-from farside.league.core.results import Outcome, Ruled
 from farside.runtime.callers import Caller
+from farside.store.league.results import Outcome, Ruled
 from farside.v1 import match_pb2, ratings_pb2
 from tests.support.league import league_at, settings_of
 from tests.support.tables import call_match_service, eventually, refusal_of, seated

@@ -1,14 +1,14 @@
 import pytest
 
 from farside.league.chat.rooms import Room
-from farside.league.context import Company
+from farside.league.core.lookups import TournamentPeople
 from farside.league.reports import evidence
-from farside.league.reports.queue import Line, Report
+from farside.store.league.reports import Line, Report
 from farside.v1 import chat_pb2, table_pb2
 
 SAID = [("table", "ada"), ("table", "rita"), ("spectators", "fan"), ("casters", "caster")]
 LINES = tuple(Line(who, channel, who, "...", 0) for channel, who in SAID)
-EVENT = Company(set(), {"ada", "rita", "entrant"}, set(), lambda _: False)
+EVENT = TournamentPeople(set(), {"ada", "rita", "entrant"}, set(), lambda _: False)
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from contextlib import aclosing
 
 import pytest
 
-from farside.league.reports import queue
 from farside.runtime.refusals import Refusal
+from farside.store.league import reports as queue
 from tests.support.league import PASSWORD, league_at, new_admin, new_username, settings_of
 from tests.support.tables import WAIT_S_MAX, eventually, refusal_of, seated
 

@@ -6,7 +6,7 @@ Hence casters, who know the secrets, write only to each other while play goes on
 
 from typing import NamedTuple
 
-from farside.league.context import Company
+from farside.league.core.lookups import TournamentPeople
 from farside.runtime.refusals import Refusal
 from farside.v1 import table_pb2
 
@@ -35,7 +35,9 @@ class Access(NamedTuple):
     open_to_guests: bool = False
 
 
-def at_table(match: table_pb2.Match, company: Company | None, reader: Reader, *, over: bool) -> Access:
+def at_table(
+    match: table_pb2.Match, people: TournamentPeople | None, reader: Reader, *, over: bool
+) -> Access:
     """`over` is whether the match is over for spectators too."""
     me = reader.player_id
     plays = any(player.player_id == me for player in match.players)
@@ -59,7 +61,7 @@ def at_table(match: table_pb2.Match, company: Company | None, reader: Reader, *,
             else _SIGN_IN
         )
         return Access((*heard, SPECTATORS) if over else heard, silenced=why, open_to_guests=not guarded)
-    if company and me in company.casters:
+    if people and me in people.casters:
         return Access((*heard, SPECTATORS), silenced=_CASTING)
     if reader.role:
         audience = f"{_table_readers(match, over)} It is marked as the {reader.role}'s."
@@ -85,12 +87,12 @@ def _table_readers(match: table_pb2.Match, over: bool) -> str:
     return f"The players and {others} read this."
 
 
-def in_event(company: Company, reader: Reader) -> Access:
+def in_event(people: TournamentPeople, reader: Reader) -> Access:
     me = reader.player_id
-    if not (reader.role or me in company.entrants or me in company.casters):
+    if not (reader.role or me in people.entrants or me in people.casters):
         raise Refusal(
             "forbidden" if me else "unauthenticated", "An event's chat is for its entrants and directors."
         )
-    if me in company.casters:
+    if me in people.casters:
         return Access((EVENT,), silenced=_CASTING)
     return Access((EVENT,), EVENT, audience="The event's entrants and directors read this.", role=reader.role)

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from farside.league.chat import lines
 from farside.league.chat.access import TABLE
 from farside.league.chat.rooms import Membership
 from farside.store import players
 from farside.store.connection import Store
+from farside.store.league.chat import LINES_KEPT, Lines
 from farside.store.players import Blocks, Profile
 from farside.text import name_key
 from farside.v1 import chat_pb2 as pb
@@ -68,11 +68,11 @@ class Feed:
         before = self._kept
         self._kept = {channel: list(before.get(channel, ())) for channel in channels(membership)}
         last_ids = {channel: kept[-1].line_id if kept else "" for channel, kept in self._kept.items()}
-        for line in await lines.Lines(self._store).read(room.name, last_ids):
+        for line in await Lines(self._store).read(room.name, last_ids):
             self._kept[line.channel].append(line)
         # Older lines are taken down, as no later order would reach them.
         for kept in self._kept.values():
-            del kept[: -lines.LINES_KEPT]
+            del kept[:-LINES_KEPT]
 
         seated = [each.player_id for each in room.match.players] if room.match else []
         muted = sorted(orders.muted) if reader.role else []

@@ -5,11 +5,14 @@ from typing import NamedTuple, Protocol
 from farside.league.chat import access, orders
 from farside.league.chat.access import Access, Reader
 from farside.league.chat.orders import Order, Orders
-from farside.league.context import Company, League
-from farside.league.core.aggregates import Aggregates
+from farside.league.core.lookups import FindPeople, TournamentPeople
+from farside.league.players.directory import Players
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import keys, matches
+from farside.store.connection import Store
+from farside.store.league.aggregates import Aggregates
+from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
 
 
@@ -23,7 +26,7 @@ class NamesRoom(Protocol):
 class Room(NamedTuple):
     name: str
     match: table_pb2.Match | None
-    company: Company | None
+    people: TournamentPeople | None
     governed_by: tuple[str, ...]
     """The rooms whose orders hold here: itself, and its event."""
     over: bool = False
@@ -41,27 +44,27 @@ class Membership(NamedTuple):
     orders: Orders
 
 
+def order_streams(store: Store) -> Aggregates[Orders, Order]:
+    return Aggregates(store, "chat", Order, lambda _: Orders(), orders.evolve)
+
+
 class Rooms:
-    def __init__(self, league: League) -> None:
-        self._league = league
-        self.orders: Aggregates[Orders, Order] = Aggregates(
-            league.store, "chat", Order, lambda _: Orders(), orders.evolve
-        )
+    def __init__(self, store: Store, players: Players, owners: Owners, people_of: FindPeople) -> None:
+        self._store, self._players, self._owners, self._people_of = store, players, owners, people_of
+        self.orders = order_streams(store)
 
     async def find(self, named: NamesRoom) -> Room:
         if bool(named.match_id) == bool(named.event_id):
             raise Refusal("bad_request", "Name a room by either match_id or event_id.")
         if named.event_id:
-            if (company := await self._league.company(named.event_id)) is None:
+            if (people := await self._people_of(named.event_id)) is None:
                 raise Refusal("not_found", f"There is no event {named.event_id[:70]!r}.")
-            return Room(name := f"event.{named.event_id}", None, company, (name,))
+            return Room(name := f"event.{named.event_id}", None, people, (name,))
         if not keys.MATCH_ID.fullmatch(named.match_id):
             raise Refusal("not_found", f"There is no match {named.match_id[:70]!r}.")
-        (match,) = await matches.describe(self._league.store, [named.match_id])
+        (match,) = await matches.describe(self._store, [named.match_id])
         if match is None:
-            match = await self._league.matches.call(
-                "Describe", match_pb2.DescribeRequest(match_id=named.match_id)
-            )
+            match = await self._owners.call("Describe", match_pb2.DescribeRequest(match_id=named.match_id))
             # Someone who reads along could still take an open seat.
             if match.status == "waiting":
                 raise Refusal("not_started", "The match is waiting for its players.")
@@ -72,7 +75,7 @@ class Rooms:
         return Room(
             name,
             match,
-            await self._league.company(match.event_id) if match.event_id else None,
+            await self._people_of(match.event_id) if match.event_id else None,
             (name, f"event.{match.event_id}") if match.event_id else (name,),
             ended and not match.closed and not left_ms,
             left_ms,
@@ -80,16 +83,16 @@ class Rooms:
 
     async def membership(self, me: str, named: NamesRoom) -> Membership:
         room = await self.find(named)
-        profile = (await self._league.players.profiles([me])).get(me) if me else None
+        profile = (await self._players.profiles([me])).get(me) if me else None
         reader = Reader()
         if profile:
-            directs = room.company and me in room.company.directors
+            directs = room.people and me in room.people.directors
             reader = Reader(me, profile.created_ms, "director" if directs else "admin" * profile.admin)
         if room.match:
-            allowed = access.at_table(room.match, room.company, reader, over=room.over)
+            allowed = access.at_table(room.match, room.people, reader, over=room.over)
         else:
-            assert room.company
-            allowed = access.in_event(room.company, reader)
+            assert room.people
+            allowed = access.in_event(room.people, reader)
 
         given = [await self.orders.get(each) for each in room.governed_by]
         muted = frozenset[str]().union(*(each.muted for each in given))

@@ -5,48 +5,48 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import cast, get_args
 
-from farside.league.chat import lines, orders
+from farside.league.chat import orders
 from farside.league.chat.feed import Feed, channels
 from farside.league.chat.orders import Order
 from farside.league.chat.rooms import Membership, Room, Rooms
-from farside.league.context import League
-from farside.league.core.rates import Rate
-from farside.league.players import derived
+from farside.league.players.directory import Players
 from farside.league.players.moderation import Moderation
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, clean_line, clean_reason
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import player_index
+from farside.store.league.chat import LINE_ID, Lines, channel_topic
+from farside.store.league.pubsub import PubSub
+from farside.store.league.rates import Rate
 from farside.v1 import chat_pb2 as pb
 
 LINE_CHARACTERS_MAX = 500
 LINES_IN_A_BURST_MAX, BURST_S = 10, 10
 ORDERS_AN_HOUR_MAX = 1_000
 REVIEW_S, REVIEW_S_MIN = 20.0, 0.5
-"""Nothing rings when a match ends or its delay runs out, so a quiet stream looks again this often."""
+"""Nothing is published when a match ends or its delay runs out, so a quiet stream looks again this often."""
 UPDATE_EVERY_S_MIN = 0.1
 
 
-def install(league: League) -> dict[str, Handler]:
-    chat = Chat(league)
-    league.on_delete.append(chat.lines.erase)
-    league.rebuilders.append(chat.rooms.orders.rebuild)
-    return {
-        "SendChat": chat.send,
-        "GetChat": chat.get,
-        "WatchChat": chat.watch,
-        "ModerateChat": chat.moderate,
-    }
-
-
 class Chat:
-    def __init__(self, league: League) -> None:
-        self._league = league
-        self.lines = lines.Lines(league.store)
-        self.rooms = Rooms(league)
-        self._burst = Rate(league.store, "lines of chat", LINES_IN_A_BURST_MAX, BURST_S)
-        self._ordering = Rate(league.store, "orders", ORDERS_AN_HOUR_MAX, 3_600)
+    def __init__(
+        self, store: Store, pubsub: PubSub, players: Players, rooms: Rooms, moderation: Moderation
+    ) -> None:
+        self._store, self._pubsub, self._players, self._moderation = store, pubsub, players, moderation
+        self.rooms, self.lines = rooms, Lines(store)
+        self._burst = Rate(store, "lines of chat", LINES_IN_A_BURST_MAX, BURST_S)
+        self._ordering = Rate(store, "orders", ORDERS_AN_HOUR_MAX, 3_600)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "SendChat": self.send,
+            "GetChat": self.get,
+            "WatchChat": self.watch,
+            "ModerateChat": self.moderate,
+        }
 
     async def send(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
         me, text = caller.signed_in(), clean_line(request.text, "A line", LINE_CHARACTERS_MAX)
@@ -58,17 +58,17 @@ class Chat:
         line = await self.lines.say(
             room.name, allowed.writes, me, text, request.request_id or secrets.token_hex(8), allowed.role
         )
-        await self._league.players.fill_in([line.player])
+        await self._players.fill_in([line.player])
         return line
 
     async def get(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
-        return await Feed(self._league.store).news(await self.rooms.membership(caller.player_id, request))
+        return await Feed(self._store).news(await self.rooms.membership(caller.player_id, request))
 
     async def watch(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
-        feed, told = Feed(self._league.store), None
+        feed, told = Feed(self._store), None
         topics: set[str] = set()
         while True:
-            with self._league.pubsub.listening(*topics) as listener:
+            with self._pubsub.listening(*topics) as listener:
                 while True:
                     membership = await self.rooms.membership(caller.player_id, request)
                     chat = await feed.news(membership)
@@ -87,8 +87,8 @@ class Chat:
         room = membership.room
         return {
             *map(self.rooms.orders.topic, room.governed_by),
-            *(lines.topic(room.name, each) for each in channels(membership)),
-            *map(derived.topic, {membership.reader.player_id, *feed.writers}),
+            *(channel_topic(room.name, each) for each in channels(membership)),
+            *map(player_index.topic, {membership.reader.player_id, *feed.writers}),
         }
 
     async def moderate(self, caller: Caller, request: pb.ModerateChatRequest) -> pb.ModerateChatResponse:
@@ -96,20 +96,18 @@ class Chat:
         if request.everywhere:
             if word not in ("mute", "unmute") or request.match_id or request.event_id:
                 raise Refusal("bad_request", "everywhere goes with 'mute' or 'unmute', and with no room.")
-            await Moderation(self._league).mute(
-                caller, request.player_id, request.reason, lift=word == "unmute"
-            )
+            await self._moderation.mute(caller, request.player_id, request.reason, lift=word == "unmute")
             return pb.ModerateChatResponse()
         room = await self.rooms.find(request)
-        directs = room.company and me in room.company.directors
-        if not directs and not await self._league.players.is_admin(me):
+        directs = room.people and me in room.people.directors
+        if not directs and not await self._players.is_admin(me):
             raise Refusal("forbidden", "Only an admin, or the event's director, may moderate this chat.")
         if word not in get_args(orders.Word):
             raise Refusal("bad_request", "order must be 'mute', 'unmute', 'remove', 'off' or 'on'.")
         about_player = word in ("mute", "unmute")
-        player_id = (await self._league.players.find(request.player_id))[1].player_id if about_player else ""
+        player_id = (await self._players.find(request.player_id))[1].player_id if about_player else ""
         line_id = request.line_id if word == "remove" else ""
-        if word == "remove" and not lines.LINE_ID.fullmatch(line_id):
+        if word == "remove" and not LINE_ID.fullmatch(line_id):
             raise Refusal("bad_request", "To remove a line, give its line_id.")
         if word == "unmute":
             await self._check_not_muted_by_event(room, player_id)

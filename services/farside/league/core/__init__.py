@@ -1,1 +1,1 @@
-"""What every part of the league stands on: streams, results, and the way out to webhooks."""
+"""What several parts of the league use: the types of their lookups, and the sending of webhooks."""

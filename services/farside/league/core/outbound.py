@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import aiohttp
-import msgspec
 from aiohttp.abc import ResolveResult
 
 from farside.league import metrics
@@ -16,41 +15,21 @@ from farside.league.core import addresses
 from farside.runtime.networks import Network
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
-from farside.store import streams
-from farside.store.connection import Script, Store
+from farside.store.connection import Store
+from farside.store.league import deliveries
+from farside.store.league.deliveries import Delivery
 
-PREFIX = "farside:{outbound}:"
-QUEUE = PREFIX + "queue"
 RETRY_AFTER_S = (1, 5, 30, 120, 600, 1800)
 ATTEMPT_S_MAX = 10
-QUEUED_MAX = 50_000
-PER_URL_AN_HOUR_MAX = 10_000
 BODY_BYTES_MAX = 2**20
 SENDING_MAX = 64
 SENDING_PER_URL_MAX = 4
-KEPT_S = 86_400
-ID_KEPT_S = 7 * 86_400
-
-_ENQUEUE = Script("enqueue")
-_CLAIM = Script("claim", flags="allow-oom")
-
-
-class _Delivery(msgspec.Struct):
-    url: str
-    body: bytes
-    content_type: str
-    secret: str
-    attempts: int = 0
 
 
 def signature(secret: str, timestamp: int, body: bytes) -> str:
     """The Farside-Signature header. The time is signed too, so that a receiver can refuse a replay."""
     digest = hmac.new(secret.encode(), b"%d.%b" % (timestamp, body), hashlib.sha256).hexdigest()
     return f"t={timestamp},v1={digest}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 class _CheckingResolver(aiohttp.ThreadedResolver):
@@ -99,32 +78,18 @@ class Outbound:
         A repeat of an id within a week changes nothing. The receiver can still get it twice, if its answer is
         lost, and can tell by the Farside-Delivery header.
         """
-        name = _digest(delivery_id)
-        queued = len(body) <= BODY_BYTES_MAX and await self._store.script(
-            _ENQUEUE,
-            [QUEUE, PREFIX + name, f"{PREFIX}seen:{name}", f"{PREFIX}count:{_digest(url)}"],
-            name,
-            msgspec.json.encode(_Delivery(url, body, content_type, secret)),
-            *(now_ms(), KEPT_S, ID_KEPT_S, QUEUED_MAX, PER_URL_AN_HOUR_MAX),
-        )
+        delivery = Delivery(url, body, content_type, secret)
+        queued = len(body) <= BODY_BYTES_MAX and await deliveries.enqueue(self._store, delivery_id, delivery)
         if not queued:
             metrics.DELIVERIES.labels("dropped").inc()
-        return bool(queued)
+        return queued
 
     async def send_due(self) -> None:
-        room, now = SENDING_MAX - self._sending.total(), now_ms()
-        due = await self._store.script(_CLAIM, [QUEUE], now, now + 2_000 * ATTEMPT_S_MAX, room)
-        names = [each.decode() for each in due]
-        for name, stored in zip(
-            names, await self._store.calls([("GET", PREFIX + n) for n in names]), strict=True
-        ):
-            if stored is None:
-                await self._store.call("ZREM", QUEUE, name)
-                continue
-            delivery = msgspec.json.decode(stored, type=_Delivery)
+        due = await deliveries.claim(self._store, SENDING_MAX - self._sending.total(), 2_000 * ATTEMPT_S_MAX)
+        for name, delivery in due.items():
             if self._sending[delivery.url] >= SENDING_PER_URL_MAX:
                 # One slow receiver must not take every place.
-                await self._store.call("ZADD", QUEUE, "XX", now + 200, name)
+                await deliveries.release(self._store, name, 200)
             else:
                 self._sending[delivery.url] += 1
                 spawn(self._send(name, delivery))
@@ -132,7 +97,7 @@ class Outbound:
     async def close(self) -> None:
         await self._session.close()
 
-    async def _send(self, name: str, delivery: _Delivery) -> None:
+    async def _send(self, name: str, delivery: Delivery) -> None:
         try:
             outcome = await self._attempt(name, delivery)
         finally:
@@ -142,14 +107,13 @@ class Outbound:
         metrics.DELIVERIES.labels(outcome).inc()
         with suppress(Refusal):
             if outcome == "retried":
-                due_ms = now_ms() + 1000 * RETRY_AFTER_S[delivery.attempts]
+                after_ms = 1000 * RETRY_AFTER_S[delivery.attempts]
                 delivery.attempts += 1
-                again = ("SET", PREFIX + name, msgspec.json.encode(delivery), "XX", "KEEPTTL")
-                await streams.atomically(self._store, PREFIX, [again, ("ZADD", QUEUE, "XX", due_ms, name)])
+                await deliveries.postpone(self._store, name, delivery, after_ms)
             else:
-                await streams.atomically(self._store, PREFIX, [("DEL", PREFIX + name), ("ZREM", QUEUE, name)])
+                await deliveries.remove(self._store, name)
 
-    async def _attempt(self, name: str, delivery: _Delivery) -> str:
+    async def _attempt(self, name: str, delivery: Delivery) -> str:
         headers = {"Content-Type": delivery.content_type, "Farside-Delivery": name}
         if delivery.secret:
             headers["Farside-Signature"] = signature(delivery.secret, now_ms() // 1000, delivery.body)

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
-from farside.league.context import League
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.lobby import Claimed, Kind, Settled
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store import matches
+from farside.store.connection import Store
+from farside.store.league.games import Games
+from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
 
 CREATES_PER_BATCH_MAX = 200
@@ -41,15 +43,17 @@ def create_request(
     )
 
 
-async def set_options(league: League, request: match_pb2.CreateRequest) -> None:
+async def set_options(games: Games, request: match_pb2.CreateRequest) -> None:
     """A queue plays with the game's defaults, except where rated play needs other options."""
     if request.rated:
-        request.options = (await league.game(request.game)).rated_options
+        request.options = (await games.get(request.game)).rated_options
 
 
 class Creator:
-    def __init__(self, league: League, journal: Journal, done: Callable[[], None]) -> None:
-        self._league = league
+    def __init__(
+        self, store: Store, games: Games, owners: Owners, journal: Journal, done: Callable[[], None]
+    ) -> None:
+        self._store, self._games, self._owners = store, games, owners
         self._journal = journal
         self._done = done
         self._batches: Counter[str] = Counter()
@@ -88,15 +92,15 @@ class Creator:
         match_ids = [request.match_id for request in batch]
         try:
             for request in batch:
-                await set_options(self._league, request)
-            refusals = await self._league.matches.create_many(batch)
+                await set_options(self._games, request)
+            refusals = await self._owners.create_many(batch)
             self._settled.update(
                 (each, Settled(each, now_ms())) for each in match_ids if each not in refusals
             )
             for match_id, refusal in refusals.items():
                 if refusal.code not in ("unavailable", "internal"):
                     # An earlier attempt may have made it, with its answer lost.
-                    (exists,) = await matches.describe(self._league.store, [match_id])
+                    (exists,) = await matches.describe(self._store, [match_id])
                     self._settled[match_id] = Settled(match_id, now_ms(), "" if exists else refusal.message)
             if refusals:
                 self._done()

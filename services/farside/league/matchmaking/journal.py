@@ -10,15 +10,12 @@ from time import monotonic
 import msgspec
 
 from farside.league.matchmaking.lobby import Checkpoint, Ended, Event, Lobby
-from farside.store.connection import Script, Store
+from farside.store.connection import Store
+from farside.store.league import tickets
 
-PREFIX = "farside:{tickets}:"
-STREAM, VERSION = PREFIX + "journal", PREFIX + "version"
-ENDED_KEPT_S = 86_400
 READ_RECORDS_MAX = 200
 EVENTS_PER_CHECKPOINT_MIN = 50_000
 
-_APPEND = Script("journal")
 _read_record = msgspec.json.Decoder(tuple[str, list[Event]]).decode
 _read_ended = msgspec.json.Decoder(Ended).decode
 
@@ -37,13 +34,10 @@ class Journal:
 
     async def catch_up(self) -> None:
         while True:
-            page = await self._store.call(
-                "XRANGE", STREAM, f"0-{self._version + 1}", "+", "COUNT", READ_RECORDS_MAX
-            )
-            for entry_id, fields in page:
-                version = int(entry_id.partition(b"-")[2])
+            page = await tickets.read(self._store, self._version, READ_RECORDS_MAX)
+            for version, record in page:
                 skipped = version != self._version + 1
-                self._fold(version, *_read_record(fields[1]))
+                self._fold(version, *_read_record(record))
                 if skipped:
                     self._skipped()
             if len(page) < READ_RECORDS_MAX:
@@ -51,19 +45,15 @@ class Journal:
 
     async def ended(self, ticket_ids: Sequence[str]) -> dict[str, Ended]:
         """After `catch_up`, a ticket that exists is in the lobby or here: endings go with their record."""
-        found = await self._store.call("MGET", *(PREFIX + each for each in ticket_ids)) if ticket_ids else []
-        return {each.ticket.ticket_id: each for each in map(_read_ended, filter(None, found))}
+        found = map(_read_ended, await tickets.ended(self._store, ticket_ids))
+        return {each.ticket.ticket_id: each for each in found}
 
     async def append(self, events: list[Event]) -> list[Ended] | None:
         """Gives the tickets that ended, or None if another instance appended first."""
         endings = [each for event in events for each in self.lobby.endings(event)]
-        values = [
-            word for each in endings for word in (PREFIX + each.ticket.ticket_id, msgspec.json.encode(each))
-        ]
+        encoded = {each.ticket.ticket_id: msgspec.json.encode(each) for each in endings}
         record, trims = msgspec.json.encode((self.name, events)), isinstance(events[0], Checkpoint)
-        if not await self._store.script(
-            _APPEND, [STREAM, VERSION], self._version, record, int(trims), ENDED_KEPT_S, *values
-        ):
+        if not await tickets.append(self._store, self._version, record, encoded, trims=trims):
             return None
         self._fold(self._version + 1, self.name, events)
         return endings

@@ -9,8 +9,6 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from farside.league import metrics
-from farside.league.context import League
-from farside.league.core.pubsub import Listener
 from farside.league.matchmaking import matcher
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
@@ -18,6 +16,10 @@ from farside.league.matchmaking.lobby import Claimed, Dropped, Ended, Event, Hea
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
+from farside.store.connection import Store
+from farside.store.league.games import Games
+from farside.store.league.pubsub import Listener
+from farside.store.owners import Owners
 from farside.store.players import are_apart, blocks
 
 TICKETS_MAX = 100_000
@@ -39,16 +41,17 @@ class _Ask(NamedTuple):
 
 
 class Matchmaker:
-    def __init__(self, league: League, lapse_ms: int = LAPSE_MS) -> None:
-        self._journal = Journal(league.store, self._tell_ended, self._tell_skipped)
+    def __init__(self, store: Store, games: Games, owners: Owners, lapse_ms: int = LAPSE_MS) -> None:
+        self._journal = Journal(store, self._tell_ended, self._tell_skipped)
         self.lobby = self._journal.lobby
         self.presence = Presence(now_ms(), lapse_ms)
         self._work = Listener()
-        self._creator = Creator(league, self._journal, self._work.set)
-        self._league = league
+        self._creator = Creator(store, games, owners, self._journal, self._work.set)
+        self._store, self._games = store, games
         self._asks: list[_Ask] = []
         self._waiters: dict[str, list[asyncio.Future[Ended | None]]] = {}
         self._reviewed_at = 0.0
+        metrics.TICKETS_WAITING.set_function(lambda: len(self.lobby.tickets))
 
     # For calls.
 
@@ -193,7 +196,7 @@ class Matchmaker:
             for table in await self._tables(kind, queue, now):
                 players = [ticket.player_id for ticket in table]
                 if len(players) < kind.size:
-                    bots = (await self._league.game(kind.game)).bots
+                    bots = (await self._games.get(kind.game)).bots
                     players += [f"bot:{'sensible' if 'sensible' in bots else bots[0]}"] * (
                         kind.size - len(players)
                     )
@@ -204,15 +207,16 @@ class Matchmaker:
 
     async def _tables(self, kind: Kind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
         """Blocks are rare, so those of the whole queue are read only if a table would hold one."""
-        store = self._league.store
         seat = partial(matcher.seat, queue, kind.size, now, self.lobby.arrivals_per_s(kind, now))
         tables = seat()
         known = (
-            await blocks(store, (ticket.player_id for table in tables for ticket in table)) if tables else {}
+            await blocks(self._store, (ticket.player_id for table in tables for ticket in table))
+            if tables
+            else {}
         )
         if not known or not any(matcher.has_block(table, partial(are_apart, known)) for table in tables):
             return tables
-        return seat(partial(are_apart, await blocks(store, (ticket.player_id for ticket in queue))))
+        return seat(partial(are_apart, await blocks(self._store, (ticket.player_id for ticket in queue))))
 
 
 def _resolve(future: asyncio.Future[T], value: T) -> None:

@@ -5,8 +5,7 @@ import hashlib
 import secrets
 from collections.abc import AsyncIterator
 
-from farside.league import metrics
-from farside.league.context import League
+from farside.league.core.lookups import FindRating
 from farside.league.matchmaking.creator import clock_of, create_request, set_options
 from farside.league.matchmaking.lobby import Ended, Kind, Ticket
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
@@ -17,6 +16,8 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
+from farside.store.league.games import Games
+from farside.store.owners import Owners
 from farside.v1 import matchmaking_pb2 as pb
 
 WAIT_S_MAX = 8
@@ -26,21 +27,6 @@ QUEUES_LISTED_MAX = 200
 CHECKED_KINDS_MAX = 10_000
 TICKET_ID_CHARACTERS = 21
 _DEFAULT_TIMEOUTS = ("timeouts_to_resign", 3)
-
-
-def install(league: League) -> dict[str, Handler]:
-    matchmaker = Matchmaker(league)
-    league.every(0, matchmaker.step, "match tickets")
-    metrics.TICKETS_WAITING.set_function(lambda: len(matchmaker.lobby.tickets))
-    tickets = Tickets(league, matchmaker)
-    league.on_ban.append(tickets.cancel_all)
-    return {
-        "CreateTicket": tickets.create,
-        "GetTicket": tickets.get,
-        "WatchTicket": tickets.watch,
-        "CancelTicket": tickets.cancel,
-        "ListQueues": tickets.list_queues,
-    }
 
 
 def _message(found: Ticket | Ended) -> pb.Ticket:
@@ -75,10 +61,18 @@ def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | Ended:
 
 
 class Tickets:
-    def __init__(self, league: League, matchmaker: Matchmaker) -> None:
-        self._league = league
-        self._matchmaker = matchmaker
+    def __init__(self, games: Games, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating) -> None:
+        self._games, self._owners, self._matchmaker, self._rating_of = games, owners, matchmaker, rating_of
         self._checks: BoundedCache[Kind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "CreateTicket": self.create,
+            "GetTicket": self.get,
+            "WatchTicket": self.watch,
+            "CancelTicket": self.cancel,
+            "ListQueues": self.list_queues,
+        }
 
     async def create(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()
@@ -87,7 +81,7 @@ class Tickets:
         _check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
         _check_range("rating", request.rating, RATING_GUESS_MAX)
         began_ms, (kind, unrated_reason) = now_ms(), await self._kind(request)
-        rating = await self._league.rating(me, kind.game)
+        rating = await self._rating_of(me, kind.game)
         if rating is None:
             rating = request.rating if request.HasField("rating") else RATING_AT_START
 
@@ -166,7 +160,7 @@ class Tickets:
 
     async def _kind(self, request: pb.CreateTicketRequest) -> tuple[Kind, str]:
         """The queue to join, and why it is unrated if the request wasn't."""
-        game = await self._league.game(request.game)
+        game = await self._games.get(request.game)
         size = request.table_size or min(max(2, game.min_players), game.max_players)
         if not game.min_players <= size <= game.max_players:
             raise Refusal(
@@ -192,8 +186,8 @@ class Tickets:
         players = [f"p{seat}" for seat in range(kind.size)]
         trial = create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)
         try:
-            await set_options(self._league, trial)
-            reason: str = (await self._league.matches.call("Create", trial)).unrated_reason
+            await set_options(self._games, trial)
+            reason: str = (await self._owners.call("Create", trial)).unrated_reason
         except Refusal as refusal:
             return refusal
         return reason

@@ -1,15 +1,15 @@
 """The calls about one's own account, tokens and bots."""
 
-from farside.league.context import League
-from farside.league.core.rates import Rate
 from farside.league.players import model
-from farside.league.players.directory import NewToken, for_strangers, new_player_id, public, shut_out
+from farside.league.players.directory import NewToken, Players, for_strangers, new_player_id, public, shut_out
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league.rates import Rate
 from farside.store.players import TOKEN_ID_CHARACTERS, Profile
 from farside.v1 import gateway_pb2
 from farside.v1 import players_pb2 as pb
@@ -20,25 +20,17 @@ GUESSES_WINDOW_S = 300
 GUESSES_FROM_ONE_ADDRESS_MAX = 5
 GUESSES_FROM_ANYWHERE_MAX = 50
 SIGN_INS_PER_ADDRESS_MAX = 500
-CHANGES_AN_HOUR_MAX = 200
-
-
-def changes_rate(league: League) -> Rate:
-    """Each change lengthens a stream, and many empty every gateway's cache."""
-    return Rate(league.store, "changes to one player", CHANGES_AN_HOUR_MAX, 3600)
 
 
 class Accounts:
-    def __init__(self, league: League) -> None:
-        store = league.store
-        self._players = league.players
+    def __init__(self, store: Store, players: Players) -> None:
+        self._players = players
         # The tight limit is per address, so that a stranger can't easily lock an account.
         self._guesses_here = Rate(store, "wrong passwords", GUESSES_FROM_ONE_ADDRESS_MAX, GUESSES_WINDOW_S)
         self._guesses = Rate(
             store, "wrong passwords for this account", GUESSES_FROM_ANYWHERE_MAX, GUESSES_WINDOW_S
         )
         self._hashes = Rate(store, "sign-ins from your address", SIGN_INS_PER_ADDRESS_MAX, GUESSES_WINDOW_S)
-        self._changes = changes_rate(league)
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -122,7 +114,7 @@ class Accounts:
                 raise Refusal("forbidden", "An admin has banned you from this server.")
             return token.events(player)
 
-        await self._changes.take(found.player_id)
+        await self._players.change_rate.take(found.player_id)
         return token.credentials(await self._players.change(found.player_id, decide))
 
     async def change_password(self, caller: Caller, request: pb.ChangePasswordRequest) -> pb.Account:
@@ -164,7 +156,7 @@ class Accounts:
 
     async def _hashed(self, caller: Caller, password: str) -> model.PasswordSet:
         await self._count_hash(caller)
-        await self._changes.take(caller.player_id)
+        await self._players.change_rate.take(caller.player_id)
         return model.PasswordSet(await self._players.passwords.hash(password), caller.player_id)
 
     async def _count_hash(self, caller: Caller) -> None:
@@ -186,7 +178,7 @@ class Accounts:
             _check_signed_in(player, caller)
             return token.events(player)
 
-        await self._changes.take(player_id)
+        await self._players.change_rate.take(player_id)
         return token.credentials(await self._players.change(player_id, decide))
 
     async def revoke_token(self, caller: Caller, request: pb.RevokeTokenRequest) -> pb.RevokeTokenResponse:
@@ -211,7 +203,7 @@ class Accounts:
             _check_signed_in(player, caller)
             return [issued]
 
-        await self._changes.take(me)
+        await self._players.change_rate.take(me)
         await self._players.change(me, decide)
         return link
 
@@ -231,7 +223,7 @@ class Accounts:
             return [model.BotAdded(bot_id)]
 
         # The owner's stream first, so that no bot exists that its owner's deletion would miss.
-        await self._changes.take(me := caller.signed_in())
+        await self._players.change_rate.take(me := caller.signed_in())
         await self._players.streams.change(me, decide)
         return await self._players.join(name, player_id=bot_id, owner_id=me)
 

@@ -1,8 +1,7 @@
 """Whom a player has muted and blocked. Chat, the gateway and matchmaking read it from `store.players`."""
 
-from farside.league.context import League
 from farside.league.players import model
-from farside.league.players.accounts import changes_rate
+from farside.league.players.directory import Players
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
@@ -15,9 +14,8 @@ LISTED_MAX = 500
 
 
 class Blocking:
-    def __init__(self, league: League) -> None:
-        self._players = league.players
-        self._changes = changes_rate(league)
+    def __init__(self, players: Players) -> None:
+        self._players = players
 
     def handlers(self) -> dict[str, Handler]:
         return {"MutePlayer": self.mute, "BlockPlayer": self.block, "ListBlocks": self.list_blocks}
@@ -53,7 +51,7 @@ class Blocking:
                 raise Refusal("too_many", f"You can {verb} at most {LISTED_MAX} players.")
             return [*(kind(each, lifted=True) for each in sorted(deleted)), kind(other_id, lift)]
 
-        await self._changes.take(me)
+        await self._players.change_rate.take(me)
         return await self._shown(await self._players.change(me, decide))
 
     async def _shown(self, player: Player) -> pb.Blocks:

@@ -1,25 +1,28 @@
-"""Deleting a player. Matches, results and events hold only an id, so they stay whole."""
+"""Deleting a player. Matches, results and tournaments hold only an id, so they stay whole."""
 
 from contextlib import suppress
 
-from farside.league.context import League
-from farside.league.core.keys import PREFIX
-from farside.league.players import derived, model
+from farside.league.core.lookups import PlayerHooks
+from farside.league.players import model
 from farside.league.players.accounts import Accounts
+from farside.league.players.directory import Players
+from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import player_index
 from farside.v1 import players_pb2 as pb
 
 ERASED_PER_SWEEP_MAX = 20
 SCRUB_EVERY_S = 3_600
-TO_SCRUB, SCRUBBED = PREFIX + "to-scrub", PREFIX + "scrubbed"
 
 
 class Deletion:
-    def __init__(self, league: League, accounts: Accounts) -> None:
-        self._league = league
-        self._players = league.players
-        self._accounts = accounts
+    def __init__(self, store: Store, players: Players, accounts: Accounts, on_delete: PlayerHooks) -> None:
+        self._store, self._players, self._accounts, self._on_delete = store, players, accounts, on_delete
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"DeletePlayer": self.delete}
 
     async def delete(self, caller: Caller, request: pb.DeletePlayerRequest) -> pb.DeletePlayerResponse:
         me = caller.signed_in()
@@ -40,19 +43,13 @@ class Deletion:
         return pb.DeletePlayerResponse()
 
     async def erase_traces(self) -> None:
-        for player_id in await self._league.store.call("SRANDMEMBER", derived.TO_ERASE, ERASED_PER_SWEEP_MAX):
-            await self._erase(player_id.decode())
+        for player_id in await player_index.to_erase(self._store, ERASED_PER_SWEEP_MAX):
+            await self._erase(player_id)
 
     async def _erase(self, player_id: str) -> None:
-        store = self._league.store
-        for erase in (*self._league.on_ban, *self._league.on_delete):
+        for erase in self._on_delete:
             await erase(player_id)
-        await store.calls([("INCR", TO_SCRUB), ("SREM", derived.TO_ERASE, player_id)])
+        await player_index.mark_erased(self._store, player_id)
 
     async def scrub_disk(self) -> None:
-        """Redis's log keeps what was deleted until it is rewritten. That is costly, so it is done seldom."""
-        store = self._league.store
-        deleted = int(await store.call("GET", TO_SCRUB) or 0)
-        if deleted > 0 and await store.call("SET", SCRUBBED, "", "NX", "EX", SCRUB_EVERY_S):
-            await store.call_beside(PREFIX, "BGREWRITEAOF")
-            await store.call("DECRBY", TO_SCRUB, deleted)
+        await player_index.scrub_disk(self._store, SCRUB_EVERY_S)

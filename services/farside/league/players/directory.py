@@ -4,13 +4,12 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import reduce
 
 from msgspec.structs import asdict, replace
 
-from farside.league.core.aggregates import Aggregates
-from farside.league.core.keys import NO_LEASE
-from farside.league.players import derived, model
+from farside.league.players import model
 from farside.league.players.model import Event, Player
 from farside.league.players.passwords import Passwords
 from farside.runtime.callers import Caller
@@ -18,7 +17,10 @@ from farside.runtime.inputs import clean_line, clean_name
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import players as stored
-from farside.store.connection import Store
+from farside.store.connection import Command, Store
+from farside.store.league import player_index
+from farside.store.league.aggregates import UNGUARDED, Aggregates
+from farside.store.league.rates import Rate
 from farside.store.players import Profile, token_hash
 from farside.v1 import players_pb2 as pb
 from farside.v1 import table_pb2
@@ -30,6 +32,7 @@ LABEL_CHARACTERS_MAX = 60
 INVITATION_LIFE_S = 30 * 86_400
 USERNAME_CLAIM_MS = 30_000
 CACHED_PLAYERS_MAX = 10_000
+CHANGES_AN_HOUR_MAX = 200
 
 
 def new_player_id(request_key: str = "") -> str:
@@ -56,6 +59,15 @@ def shut_out(player: Player, keeping: str = "") -> list[Event]:
     """Ends the player's link, and revokes every token but the one whose id is `keeping`."""
     hashes = tuple(each for each in player.token_hashes if not (keeping and each.startswith(keeping)))
     return [*([model.TokensRevoked(hashes)] if hashes else []), *([model.LinkEnded()] if player.link else [])]
+
+
+def _indexed(player: Player) -> player_index.Indexed:
+    state = player.profile, player.deleted, bool(player.notices), player.usernames, player.token_hashes
+    return player_index.Indexed(player.player_id, *state, player.blocks)
+
+
+def _derive(before: Player, events: Sequence[Event]) -> list[Command]:
+    return player_index.update(_indexed(before), _indexed(reduce(model.evolve, events, before)))
 
 
 class NewToken:
@@ -88,10 +100,12 @@ class Players:
             Event,
             Player,
             model.evolve,
-            derived.derive,
+            _derive,
             cached_max=CACHED_PLAYERS_MAX,
-            messages=False,
+            publishes=False,
         )
+        # Each change lengthens a stream, and many empty every gateway's cache.
+        self.change_rate = Rate(store, "changes to one player", CHANGES_AN_HOUR_MAX, 3600)
 
     # Reading.
 
@@ -99,13 +113,22 @@ class Players:
         """Those that exist."""
         return await stored.profiles(self._store, player_ids)
 
+    async def require_all(self, player_ids: Collection[str]) -> None:
+        known = await self.profiles(player_ids)
+        for player_id in player_ids:
+            if player_id not in known:
+                raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
+
+    async def has_blocked(self, player_id: str, other_id: str) -> bool:
+        return stored.are_apart(await stored.blocks(self._store, [player_id]), player_id, other_id)
+
     async def fill_in(self, seated: Iterable[table_pb2.Player]) -> None:
         """Sets `name` and `bot` from each `player_id`."""
         await stored.fill_in(seated, self.profiles)
 
     async def by_username(self, username: str, *, or_former: bool = False) -> Player | None:
-        found = USERNAME.fullmatch(username) and await self._store.call("GET", derived.username_key(username))
-        player = await self.streams.get(found.decode()) if found else None
+        found = USERNAME.fullmatch(username) and await player_index.holder_of(self._store, username)
+        player = await self.streams.get(found) if found else None
         # The key may be only a claim.
         theirs = player.usernames[0 if or_former else -1 :] if player else ()
         return player if username.lower() in map(str.lower, theirs) else None
@@ -137,7 +160,7 @@ class Players:
         return [found[bot_id] for bot_id in player.bots if bot_id in found]
 
     async def is_admin(self, player_id: str) -> bool:
-        return bool(player_id and await self._store.call("SISMEMBER", derived.ADMINS, player_id))
+        return await player_index.is_admin(self._store, player_id)
 
     async def require_admin(self, caller: Caller) -> str:
         if not await self.is_admin(caller.signed_in()):
@@ -145,7 +168,7 @@ class Players:
         return caller.player_id
 
     async def admin_count(self) -> int:
-        return int(await self._store.call("SCARD", derived.ADMINS))
+        return await player_index.admin_count(self._store)
 
     # Changing.
 
@@ -153,7 +176,7 @@ class Players:
         self,
         player_id: str,
         decide: Callable[[Player, Profile], Sequence[Event]],
-        guard: tuple[str, str] = (NO_LEASE, ""),
+        guard: tuple[str, str] = UNGUARDED,
     ) -> Player:
         def if_there(player: Player) -> Sequence[Event]:
             if player.profile is None:
@@ -174,11 +197,10 @@ class Players:
             raise Refusal(
                 "bad_request", "A username is 3 to 30 letters, digits, '.', '-' or '_', and not an id."
             )
-        key = derived.username_key(username)
-        holder = await self._store.call("SET", key, player_id, "NX", "GET", "PX", USERNAME_CLAIM_MS)
-        if holder not in (None, player_id.encode()):
+        guard = await player_index.claim_username(self._store, username, player_id, USERNAME_CLAIM_MS)
+        if guard is None:
             raise Refusal("conflict", f"The username {username} is taken.")
-        return key, player_id
+        return guard
 
     # Links.
 
@@ -209,7 +231,7 @@ class Players:
     async def reissue_link(self, player_id: str, *, by: str) -> pb.SignInLink:
         """A new link for a guest, whose old link and tokens stop working.
 
-        Its holder becomes that guest, so first check that they chose to enter an event that `by` directs.
+        Its holder becomes that guest, so first check that they chose to enter a tournament that `by` directs.
         """
         link, issued = self.new_link(player_id, INVITATION_LIFE_S, by)
 
@@ -247,7 +269,5 @@ class Players:
         return token.credentials(await self.streams.change(player_id, decide))
 
     async def rebuild(self) -> None:
-        for key in (*derived.KEYS, *await self._store.keys_like(derived.username_key("*"))):
-            await self._store.call("DEL", key)
-        await self.streams.rebuild()
-        await self._store.call("INCR", stored.REVISION)
+        async with player_index.emptied(self._store):
+            await self.streams.rebuild()

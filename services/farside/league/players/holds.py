@@ -1,10 +1,13 @@
 """What an admin does about matches that are held because their rules failed."""
 
-from farside.league.context import League
+from farside.league.players.directory import Players
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store import keys, matches
+from farside.store.connection import Store
+from farside.store.league import turns
+from farside.store.owners import Owners
 from farside.v1 import players_pb2 as pb
 from farside.v1.match_pb2 import DirectRequest
 from farside.v1.table_pb2 import Match
@@ -13,39 +16,36 @@ LISTED_MAX = 1_000
 
 
 class Holds:
-    def __init__(self, league: League) -> None:
-        self._league = league
+    def __init__(self, store: Store, players: Players, owners: Owners) -> None:
+        self._store, self._players, self._owners = store, players, owners
 
     def handlers(self) -> dict[str, Handler]:
         return {"ListHeldMatches": self.list_held, "ReleaseMatch": self.release}
 
     async def list_held(self, caller: Caller, _: pb.ListHeldMatchesRequest) -> pb.ListHeldMatchesResponse:
-        await self._league.players.require_admin(caller)
-        pages = await self._league.store.calls([("HKEYS", shard.held) for shard in keys.BY_SHARD])
-        found = await self._described([each.decode() for page in pages for each in page][:LISTED_MAX])
+        await self._players.require_admin(caller)
+        found = await self._described((await turns.held_ids(self._store))[:LISTED_MAX])
         held = [match for match in found if match.status == "held"]
         return pb.ListHeldMatchesResponse(matches=sorted(held, key=lambda match: match.created_ms))
 
     async def release(self, caller: Caller, request: pb.ReleaseMatchRequest) -> Match:
-        await self._league.players.require_admin(caller)
+        await self._players.require_admin(caller)
         match_id = request.match_id
         if not (found := await self._described([match_id])):
             raise Refusal("not_found", f"There is no match {match_id[:70]!r}.")
         if found[0].status == "held":
             order = DirectRequest.ORDER_CALL_OFF if request.call_off else DirectRequest.ORDER_RELEASE
-            await self._league.matches.call("Direct", DirectRequest(match_id=match_id, order=order))
+            await self._owners.call("Direct", DirectRequest(match_id=match_id, order=order))
             found = await self._described([match_id])
         return found[0]
 
     async def _described(self, match_ids: list[str]) -> list[Match]:
         """With no result that a delay or a shared deal keeps from everyone else."""
         wanted = [each for each in match_ids if keys.MATCH_ID.fullmatch(each)]
-        found = [match for match in await matches.describe(self._league.store, wanted) if match]
+        found = [match for match in await matches.describe(self._store, wanted) if match]
         for match in found:
             if match.status == "finished" and (match.delay_s or match.closed or match.private):
                 match.ClearField("result")
                 match.status, match.finished_ms = "running", 0
-        await self._league.players.fill_in(
-            each for match in found for each in (*match.players, *match.casters)
-        )
+        await self._players.fill_in(each for match in found for each in (*match.players, *match.casters))
         return found

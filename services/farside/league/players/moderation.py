@@ -1,13 +1,15 @@
 """What only admins may do to a player."""
 
-from farside.league.context import League
-from farside.league.players import derived, model
-from farside.league.players.directory import PLAYER_ID, public, shut_out
+from farside.league.core.lookups import PlayerHooks
+from farside.league.players import model
+from farside.league.players.directory import PLAYER_ID, Players, public, shut_out
 from farside.league.players.model import Event, Player
 from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_reason, page_limit
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import player_index
 from farside.store.players import Profile, handle_of_guest
 from farside.text import is_found
 from farside.v1 import players_pb2 as pb
@@ -17,9 +19,8 @@ SEARCHED_PER_PAGE_MAX = 5_000
 
 
 class Moderation:
-    def __init__(self, league: League) -> None:
-        self._league = league
-        self._players = league.players
+    def __init__(self, store: Store, players: Players, on_ban: PlayerHooks) -> None:
+        self._store, self._players, self._on_ban = store, players, on_ban
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -35,22 +36,14 @@ class Moderation:
             request.page.isascii() and request.page.isdigit() and len(request.page) < 12
         ):
             raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
-        limit, search, store = (
-            page_limit(request.limit),
-            request.search.strip().casefold(),
-            self._league.store,
-        )
+        limit, search = page_limit(request.limit), request.search.strip().casefold()
         if PLAYER_ID.fullmatch(search):
             found = await self._players.profiles([search])
             return pb.ListPlayersResponse(players=map(public, found.values()))
         # Pages count from the oldest player, so that a newcomer shifts none of them.
-        end = int(request.page or await store.call("ZCARD", derived.BY_AGE))
+        end = int(request.page or await player_index.count(self._store))
         start = max(0, end - (SEARCHED_PER_PAGE_MAX if search else limit))
-        ids = (
-            [each.decode() for each in await store.call("ZRANGE", derived.BY_AGE, start, end - 1)]
-            if end
-            else []
-        )
+        ids = await player_index.by_age(self._store, start, end)
         profiles, page = await self._players.profiles(ids), pb.ListPlayersResponse()
         while ids and len(page.players) < limit:
             profile = profiles.get(ids.pop())
@@ -85,7 +78,7 @@ class Moderation:
             await self._apply(bot.player_id, ban, banned=ban.banned)
         # They can no longer play, so no table must wait for them.
         for each in (profile, *bots) if ban.banned else ():
-            for on_ban in self._league.on_ban:
+            for on_ban in self._on_ban:
                 await on_ban(each.player_id)
         return banned
 

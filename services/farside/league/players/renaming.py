@@ -1,23 +1,40 @@
 """Changing a name or a username. A name that a moderator gave holds against its player."""
 
-from farside.league.context import League
-from farside.league.core.keys import NO_LEASE
-from farside.league.players import model, names
-from farside.league.players.accounts import changes_rate
-from farside.league.players.directory import for_strangers, public
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from farside.league.core.lookups import FindPeople
+from farside.league.players import model
+from farside.league.players.directory import Players, for_strangers, public
 from farside.league.players.model import Event, Player
+from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name, clean_reason
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import player_index
+from farside.store.league.aggregates import UNGUARDED
+from farside.store.league.pubsub import PubSub
 from farside.store.players import Profile
 from farside.v1 import players_pb2 as pb
+from farside.v1 import table_pb2
+from farside.v1.moderation_pb2 import Names, WatchNamesRequest
 
 
 class Renaming:
-    def __init__(self, league: League) -> None:
-        self._league = league
-        self._players = league.players
-        self._changes = changes_rate(league)
+    def __init__(self, store: Store, pubsub: PubSub, players: Players, people_of: FindPeople) -> None:
+        self._store, self._pubsub, self._players, self._people_of = store, pubsub, players, people_of
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"RenamePlayer": self.rename, "WatchNames": self.watch}
+
+    async def watch(self, _caller: Caller, _: WatchNamesRequest) -> AsyncIterator[Names]:
+        """Tells open pages of names that must not stay on them: those changed by a moderator, or deleted."""
+        async with aclosing(player_index.follow_renames(self._store, self._pubsub)) as batches:
+            async for player_ids in batches:
+                names = Names(players=[table_pb2.Player(player_id=each) for each in player_ids])
+                await self._players.fill_in(names.players)
+                yield names
 
     async def rename(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
         me, reason = caller.signed_in(), clean_reason(request.reason)
@@ -37,13 +54,13 @@ class Renaming:
             )
         assert changed.profile
         if not own and changed.profile != profile:
-            await names.announce(self._league.store, profile.player_id)
+            await player_index.announce_rename(self._store, profile.player_id)
         return public(changed.profile) if own or by_admin else for_strangers(changed.profile)
 
     async def _rename_as_admin(
         self, me: str, profile: Profile, name: str, reason: str, request: pb.RenamePlayerRequest, *, own: bool
     ) -> Player:
-        username, guard = request.username.strip(), (NO_LEASE, "")
+        username, guard = request.username.strip(), UNGUARDED
         if username and not profile.username:
             raise Refusal("bad_request", f"{profile.name} has no account, and so no username to change.")
         if username:
@@ -61,14 +78,14 @@ class Renaming:
         return await self._players.change(profile.player_id, decide, guard)
 
     async def _rename_own(self, before: Player, renamed: model.Renamed) -> Player:
-        company = await self._league.company(before.named_in_event) if before.named_in_event else None
+        people = await self._people_of(before.named_in_event) if before.named_in_event else None
 
         def decide(player: Player, profile: Profile) -> list[Event]:
             if profile.name == renamed.name:
                 return []
             _check_unlocked(profile)
             if player.named_in_event != before.named_in_event or (
-                company and company.speaks_for(player.player_id)
+                people and people.may_rename(player.player_id)
             ):
                 raise Refusal(
                     "forbidden",
@@ -76,15 +93,15 @@ class Renaming:
                 )
             return [renamed]
 
-        await self._changes.take(before.player_id)
+        await self._players.change_rate.take(before.player_id)
         return await self._players.change(before.player_id, decide)
 
     async def _rename_entrant(self, entrant: Profile, renamed: model.Renamed) -> Player:
-        company = await self._league.company(renamed.event_id) if renamed.event_id else None
+        people = await self._people_of(renamed.event_id) if renamed.event_id else None
         if (
-            not company
-            or renamed.by not in company.directors
-            or not company.speaks_for(entrant.player_id)
+            not people
+            or renamed.by not in people.directors
+            or not people.may_rename(entrant.player_id)
             or entrant.admin
         ):
             raise Refusal(
@@ -97,7 +114,7 @@ class Renaming:
             _check_unlocked(profile)
             return [renamed]
 
-        await self._changes.take(renamed.by)
+        await self._players.change_rate.take(renamed.by)
         return await self._players.change(entrant.player_id, decide)
 
 

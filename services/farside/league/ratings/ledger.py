@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
-from farside.league.core.results import Finished, Outcome, Published, Record, Ruled
 from farside.runtime.viewers import BOT_PREFIX
+from farside.store.league.results import Finished, Outcome, Published, Record, Ruled
 
 MU, SIGMA, TAU = 25.0, 25.0 / 3, 25.0 / 300
 RATING_AT_START = 1500

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from farside.league.context import League
+from farside.league.players.directory import Players
 from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
@@ -15,27 +15,18 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import keys, matches, players
-from farside.store.players import UNLISTED
+from farside.store import keys, matches
+from farside.store.connection import Store
+from farside.store.league import player_index
+from farside.store.league.games import Games
+from farside.store.league.results import Results
+from farside.store.players import revision
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
 
 RATED_AT_A_STRETCH_MAX = 50
 
 T = TypeVar("T")
-
-
-def install(league: League) -> dict[str, Handler]:
-    ratings = Ratings(league)
-    league.rating = ratings.rating
-    league.every(0.5, ratings.catch_up, "keep ratings up to date")
-    return {
-        "GetLeaderboard": ratings.leaderboard,
-        "ListRatings": ratings.list_ratings,
-        "GetRatingHistory": ratings.history,
-        "GetMatchRatings": ratings.of_match,
-        "ListHighScores": ratings.high_scores,
-    }
 
 
 def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
@@ -68,17 +59,26 @@ def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.R
 class Ratings:
     """After `catch_up`, read the ledger before any other wait: only then is it sure to be settled."""
 
-    def __init__(self, league: League) -> None:
-        self._league = league
+    def __init__(self, store: Store, results: Results, players: Players, games: Games) -> None:
+        self._store, self._results, self._players, self._games = store, results, players, games
         self._ledger = Ledger()
         self._position = 0
         self._turn = asyncio.Lock()
         self._settled = False
         self._unlisted: tuple[int, set[str]] = (-1, set())
 
+    def handlers(self) -> dict[str, Handler]:
+        return {
+            "GetLeaderboard": self.leaderboard,
+            "ListRatings": self.list_ratings,
+            "GetRatingHistory": self.history,
+            "GetMatchRatings": self.of_match,
+            "ListHighScores": self.high_scores,
+        }
+
     async def catch_up(self) -> None:
         async with self._turn:
-            while records := await self._league.results.read(self._position):
+            while records := await self._results.read(self._position):
                 self._settled = False
                 for record in records:
                     self._ledger.take(record)
@@ -96,17 +96,17 @@ class Ratings:
         return displayed(game.histories[player_id][-1].mu) if game and player_id in game.histories else None
 
     async def leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
-        await self._league.game(request.game)
+        await self._games.get(request.game)
         unlisted = await self._read_unlisted()
         await self.catch_up()
         game = self._ledger.games.get(request.game) or GameRatings()
         board = [player for player in game.order() if player not in unlisted]
         ratings = [_rating(request.game, game, player, index + 1) for index, player in _page(board, request)]
-        await self._league.players.fill_in(rating.player for rating in ratings)
+        await self._players.fill_in(rating.player for rating in ratings)
         return pb.GetLeaderboardResponse(ratings=ratings, total=len(board))
 
     async def list_ratings(self, _: Caller, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
-        player_id = (await self._league.players.find(request.player_id))[1].player_id
+        player_id = (await self._players.find(request.player_id))[1].player_id
         unlisted = await self._read_unlisted()
         await self.catch_up()
         ratings = []
@@ -115,12 +115,12 @@ class Ratings:
                 board = [player for player in game.order() if player not in unlisted]
                 place = 0 if player_id in unlisted else board.index(player_id) + 1
                 ratings.append(_rating(game_id, game, player_id, place))
-        await self._league.players.fill_in(rating.player for rating in ratings)
+        await self._players.fill_in(rating.player for rating in ratings)
         return pb.ListRatingsResponse(ratings=ratings)
 
     async def history(self, _: Caller, request: pb.GetRatingHistoryRequest) -> pb.GetRatingHistoryResponse:
-        player_id = (await self._league.players.find(request.player_id))[1].player_id
-        await self._league.game(request.game)
+        player_id = (await self._players.find(request.player_id))[1].player_id
+        await self._games.get(request.game)
         await self.catch_up()
         game = self._ledger.games.get(request.game)
         steps = game.histories.get(player_id, [])[::-1] if game else []
@@ -133,7 +133,7 @@ class Ratings:
 
     async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
         match_ids = [request.match_id] if keys.MATCH_ID.fullmatch(request.match_id) else []
-        match = next(iter(await matches.describe(self._league.store, match_ids, caller.player_id)), None)
+        match = next(iter(await matches.describe(self._store, match_ids, caller.player_id)), None)
         if match is None:
             raise Refusal("not_found", f"No match {request.match_id[:70]!r} has started.")
         admitted = (each.player_id for each in (*match.players, *match.casters))
@@ -141,11 +141,11 @@ class Ratings:
             raise Refusal("forbidden", "This match is private.")
         await self.catch_up()
         found = ratings_at(match, self._ledger.games.get(match.game) or GameRatings(), now_ms())
-        await self._league.players.fill_in(seat.player for seat in found.seats)
+        await self._players.fill_in(seat.player for seat in found.seats)
         return found
 
     async def high_scores(self, _: Caller, request: pb.ListHighScoresRequest) -> pb.ListHighScoresResponse:
-        await self._league.game(request.game)
+        await self._games.get(request.game)
         wanted = proto_json.parse_json(request.options or "{}", "options")
         if not isinstance(wanted, dict):
             raise Refusal("bad_request", "options must be a JSON object.")
@@ -169,11 +169,10 @@ class Ratings:
                 finished_ms=outcome.finished_ms,
                 options=outcome.options,
             )
-        await self._league.players.fill_in(player for score in page.scores for player in score.players)
+        await self._players.fill_in(player for score in page.scores for player in score.players)
         return page
 
     async def _read_unlisted(self) -> set[str]:
-        store = self._league.store
-        if (revision := await players.revision(store)) != self._unlisted[0]:
-            self._unlisted = revision, {each.decode() for each in await store.call("SMEMBERS", UNLISTED)}
+        if (latest := await revision(self._store)) != self._unlisted[0]:
+            self._unlisted = latest, await player_index.unlisted(self._store)
         return self._unlisted[1]

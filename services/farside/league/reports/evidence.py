@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from farside.league.chat.access import TABLE
 from farside.league.chat.rooms import Room
-from farside.league.reports.queue import Line, Report
+from farside.store.league.reports import Line, Report
 from farside.v1.chat_pb2 import ChatLine
 
 THEIR_LINES_MAX = 10
@@ -35,10 +35,10 @@ def readable(report: Report, room: Room | None, admin_id: str) -> tuple[Report, 
     """
     if room is None or room.match is None or room.over:
         return report, ""
-    match, company = room.match, room.company
+    match, people = room.match, room.people
     seated = {each.player_id for each in match.players}
-    casters = {*(each.player_id for each in match.casters), *(company.casters if company else ())}
-    has_stake = admin_id in seated or bool(company and admin_id in company.entrants)
+    casters = {*(each.player_id for each in match.casters), *(people.casters if people else ())}
+    has_stake = admin_id in seated or bool(people and admin_id in people.entrants)
 
     def is_safe(line: Line) -> bool:
         if line.channel != TABLE:

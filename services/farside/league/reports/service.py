@@ -6,52 +6,43 @@ from msgspec.structs import replace
 
 from farside.league.chat.feed import channels, may_read
 from farside.league.chat.service import Chat
-from farside.league.context import League
-from farside.league.core.rates import Rate
-from farside.league.players.directory import public
+from farside.league.players.directory import Players, public
 from farside.league.players.moderation import Moderation
 from farside.league.relay import Handler
 from farside.league.reports import evidence
-from farside.league.reports.queue import Queue, Report
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_reason, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league.rates import Rate
+from farside.store.league.reports import Queue, Report
 from farside.v1 import chat_pb2, players_pb2
 from farside.v1 import moderation_pb2 as pb
 from farside.v1.table_pb2 import Player
 
 REPORTS_AN_HOUR_MAX = 10
 REPORTS_AN_HOUR_PER_ADDRESS_MAX = 100
-TRIM_EVERY_S = 3_600
 ACTIONS = ("dismiss", "remove_line", "mute_in_room", "mute_everywhere", "ban", "handled")
 
 
-def install(league: League) -> dict[str, Handler]:
-    reports = Reports(league)
-    league.on_delete.append(reports.queue.erase)
-    league.every(TRIM_EVERY_S, reports.queue.trim, "drop old reports")
-    return {"CreateReport": reports.create, "ListReports": reports.list_reports, "CloseReport": reports.close}
-
-
 class Reports:
-    def __init__(self, league: League) -> None:
-        self._players = league.players
-        self._chat = Chat(league)
-        self._moderation = Moderation(league)
-        self.queue = Queue(league.store)
-        self._by_player = Rate(league.store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
-        self._by_address = Rate(
-            league.store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600
-        )
+    def __init__(self, store: Store, players: Players, chat: Chat, moderation: Moderation) -> None:
+        self._players, self._chat, self._moderation = players, chat, moderation
+        self.queue = Queue(store)
+        self._by_player = Rate(store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
+        self._by_address = Rate(store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600)
+
+    def handlers(self) -> dict[str, Handler]:
+        return {"CreateReport": self.create, "ListReports": self.list_reports, "CloseReport": self.close}
 
     async def create(self, caller: Caller, request: pb.CreateReportRequest) -> pb.CreateReportResponse:
         me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
         lines = []
         if request.match_id or request.event_id or request.line_id:
-            standing = await self._chat.rooms.membership(me, request)
-            kept = await self._chat.lines.read(standing.room.name, dict.fromkeys(channels(standing), ""))
-            lines = [line for line in kept if may_read(standing, line)]
+            membership = await self._chat.rooms.membership(me, request)
+            kept = await self._chat.lines.read(membership.room.name, dict.fromkeys(channels(membership), ""))
+            lines = [line for line in kept if may_read(membership, line)]
         if request.line_id:
             who = next((line.player.player_id for line in lines if line.line_id == request.line_id), "")
             if not who:

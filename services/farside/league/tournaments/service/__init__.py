@@ -1,1 +1,1 @@
-"""The machine, kept in the store and put on the API. `part` is the league's way in."""
+"""Keeps tournaments in the store, runs them, and answers the calls about them."""

@@ -5,19 +5,22 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
+from farside.league.core.outbound import Outbound
+from farside.league.players.directory import Players
 from farside.league.relay import Handler
 from farside.league.tournaments.machine import desk, editing, entry, stamps
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import Leg, State
 from farside.league.tournaments.service.driver import Driver
-from farside.league.tournaments.service.game_checks import require_players, settle
-from farside.league.tournaments.service.store import Decide, Tournaments
+from farside.league.tournaments.service.game_checks import Settle
+from farside.league.tournaments.service.repository import Decide, Tournaments
 from farside.league.tournaments.views.summary import read_terms
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, clean_reason
 from farside.runtime.viewers import BOT_PREFIX, PUBLIC, bit
 from farside.store import matches
+from farside.store.connection import Store
 from farside.store.records import read_envelope
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
@@ -46,15 +49,18 @@ class DirectorCall:
     """One call by someone who has been found to direct the event."""
 
     def __init__(
-        self, tournaments: Tournaments, driver: Driver, state: State, me: str, request: Any, *, admin: bool
+        self,
+        tournaments: Tournaments,
+        players: Players,
+        driver: Driver,
+        state: State,
+        me: str,
+        request: Any,
+        *,
+        admin: bool,
     ) -> None:
-        self.tournaments, self.league, self.state, self.me, self.is_admin = (
-            tournaments,
-            tournaments.league,
-            state,
-            me,
-            admin,
-        )
+        self.tournaments, self.players = tournaments, players
+        self.state, self.me, self.is_admin = state, me, admin
         self._driver, self._order = driver, request
         self._why = clean_reason(getattr(request, "reason", ""))
         check_request_id(request_id := getattr(request, "request_id", ""))
@@ -88,12 +94,14 @@ Prepare = Callable[[DirectorCall, Any], Awaitable[Decide]]
 """Looks up what an order needs from outside the event, and gives its decision."""
 
 
-def gated(tournaments: Tournaments, driver: Driver, calls: dict[str, DeskCall]) -> dict[str, Handler]:
+def gated(
+    tournaments: Tournaments, players: Players, driver: Driver, calls: dict[str, DeskCall]
+) -> dict[str, Handler]:
     async def handle(answer: DeskCall, caller: Caller, request: Any) -> Any:
         me, state = caller.signed_in(), await tournaments.get(request.event_id)
-        admin = await tournaments.league.players.is_admin(me)
+        admin = await players.is_admin(me)
         require(admin or me in state.directors, _NOT_YOURS, "forbidden")
-        call = DirectorCall(tournaments, driver, state, me, request, admin=admin)
+        call = DirectorCall(tournaments, players, driver, state, me, request, admin=admin)
         # It is checked again as it is stored. This is for the calls that make guests or links before that.
         if not call.is_repeat:
             check_seen(state, request)
@@ -117,19 +125,19 @@ async def _carry_out(prepare: Prepare, call: DirectorCall, request: Any) -> Even
     return await call.do(await prepare(call, request))
 
 
-async def _update(call: DirectorCall, request: pb.UpdateEventRequest) -> Event:
-    settings, game = await settle(call.league, request.settings, call.state.settings)
+async def _update(settle: Settle, call: DirectorCall, request: pb.UpdateEventRequest) -> Event:
+    settings, game = await settle(request.settings, call.state.settings)
     return await call.do(lambda state: desk.update(state, settings, game))
 
 
 async def _set_directors(call: DirectorCall, request: pb.SetDirectorsRequest) -> Event:
     events = desk.set_directors(request.player_ids)
-    await require_players(call.league, request.player_ids)
+    await call.players.require_all(request.player_ids)
     return await call.do(lambda _: events)
 
 
 async def _set_terms(call: DirectorCall, request: pb.SetRoundTermsRequest) -> Event:
-    await require_players(call.league, request.terms.casters)
+    await call.players.require_all(request.terms.casters)
     return await call.do(lambda state: desk.set_terms(state, request.round, read_terms(request.terms)))
 
 
@@ -145,11 +153,11 @@ async def _release(call: DirectorCall, request: pb.ReleaseRoundRequest) -> Event
     return await call.do(lambda state: desk.release(state, request.round))
 
 
-async def _take_back(call: DirectorCall, request: pb.TakeBackRoundRequest) -> Decide:
+async def _take_back(store: Store, call: DirectorCall, request: pb.TakeBackRoundRequest) -> Decide:
     latest = call.state.rounds[-1:]
     serials, moved = [played.serial for played in latest], False
     for leg in [leg for played in latest for leg in played.legs() if leg.created]:
-        moved = moved or await _has_open_move(call, leg)
+        moved = moved or await _has_open_move(store, leg)
 
     def decide(state: State) -> list[ev.Event]:
         require(
@@ -165,53 +173,60 @@ def _withdraw(state: State, request: pb.WithdrawEntrantRequest) -> list[ev.Event
     return entry.disqualify(entrant) if request.disqualify else entry.leave(state, entrant)
 
 
-async def _set_result(call: DirectorCall, request: pb.SetResultRequest) -> Decide:
+async def _set_result(store: Store, call: DirectorCall, request: pb.SetResultRequest) -> Decide:
     """A correction can reseat a later table of a knockout, unless somebody has moved at it."""
     running = call.state.running_round
     later = running and 0 < request.round < running.number
     tables = running.tables if running and later else []
     legs = [leg for table in tables if table.line and (leg := table.live_leg) and leg.created]
-    moved = {leg.match_id for leg in legs if await _has_open_move(call, leg)}
+    moved = {leg.match_id for leg in legs if await _has_open_move(store, leg)}
     return lambda state: desk.set_result(
         state, request.round, request.table, request.ranks, request.scores, moved
     )
 
 
-async def _has_open_move(call: DirectorCall, leg: Leg) -> bool:
+async def _has_open_move(store: Store, leg: Leg) -> bool:
     """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
-    entries = map(read_envelope, await matches.read(call.league.store, leg.match_id, after=1))
+    entries = map(read_envelope, await matches.read(store, leg.match_id, after=1))
     seats = {entry.seat for entry in entries if entry.command == "move" and entry.told & bit(PUBLIC)}
     return any(seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(leg.players))
 
 
-async def _set_webhook(call: DirectorCall, request: pb.SetEventWebhookRequest) -> pb.SetEventWebhookResponse:
-    url = request.url and call.league.outbound.check_url(request.url)
+async def _set_webhook(
+    outbound: Outbound, call: DirectorCall, request: pb.SetEventWebhookRequest
+) -> pb.SetEventWebhookResponse:
+    url = request.url and outbound.check_url(request.url)
     state = await call.record(lambda _: [ev.WebhookSet(url, url and "whsec_" + secrets.token_hex(24))])
     return pb.SetEventWebhookResponse(secret=state.webhook[1])
 
 
-WEIGHTY: dict[str, Prepare] = {
-    "EndEvent": _pure(lambda state, _: desk.end(state)),
-    "WithdrawEntrant": _pure(_withdraw),
-    "GrantBye": _pure(lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)),
-    "TakeBackRound": _take_back,
-    "SetResult": _set_result,
-    "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
-    "ReplayTable": _pure(lambda state, r: desk.replay(state, r.round, r.table)),
-}
-"""The orders that can be tried on a copy of the event."""
+def previewable(store: Store) -> dict[str, Prepare]:
+    """The orders that can be tried on a copy of the tournament."""
+    return {
+        "EndEvent": _pure(lambda state, _: desk.end(state)),
+        "WithdrawEntrant": _pure(_withdraw),
+        "GrantBye": _pure(
+            lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)
+        ),
+        "TakeBackRound": partial(_take_back, store),
+        "SetResult": partial(_set_result, store),
+        "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
+        "ReplayTable": _pure(lambda state, r: desk.replay(state, r.round, r.table)),
+    }
 
-CALLS: dict[str, DeskCall] = {
-    **{name: partial(_carry_out, prepare) for name, prepare in WEIGHTY.items()},
-    "UpdateEvent": _update,
-    "SetDirectors": _set_directors,
-    "StartEvent": _plain(lambda state, _: desk.start(state)),
-    "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
-    "EditPairings": _plain(_edit),
-    "ReleaseRound": _release,
-    "SetRoundTerms": _set_terms,
-    "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
-    "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
-    "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
-    "SetEventWebhook": _set_webhook,
-}
+
+def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCall]:
+    return {
+        **{name: partial(_carry_out, prepare) for name, prepare in previewable(store).items()},
+        "UpdateEvent": partial(_update, settle),
+        "SetDirectors": _set_directors,
+        "StartEvent": _plain(lambda state, _: desk.start(state)),
+        "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
+        "EditPairings": _plain(_edit),
+        "ReleaseRound": _release,
+        "SetRoundTerms": _set_terms,
+        "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
+        "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
+        "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
+        "SetEventWebhook": partial(_set_webhook, outbound),
+    }

@@ -12,20 +12,22 @@ from functools import partial
 
 import msgspec
 
-from farside.league.core import results
-from farside.league.core.keys import PREFIX
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.drafting import needs_draft
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.orders import Orders
-from farside.league.tournaments.service.outages import Outages
 from farside.league.tournaments.service.pairer import Pairer
-from farside.league.tournaments.service.store import DUE, Tournaments
+from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime.logs import Log
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import PUBLIC
+from farside.store.connection import Store
+from farside.store.league import results
+from farside.store.league import tournaments as stored
+from farside.store.league.pubsub import PubSub
+from farside.store.owners import Owners
 from farside.v1.match_pb2 import DescribeRequest, RecountRequest
 
 DRIVEN_AT_ONCE_MAX = 200
@@ -39,22 +41,25 @@ log = Log(__name__)
 
 
 class Driver:
-    def __init__(self, tournaments: Tournaments) -> None:
-        self._tournaments = tournaments
-        self._league = tournaments.league
-        self._name = (self._league.settings.name or secrets.token_hex(8)).encode()
-        self._orders = Orders(tournaments)
+    def __init__(
+        self,
+        store: Store,
+        pubsub: PubSub,
+        owners: Owners,
+        tournaments: Tournaments,
+        orders: Orders,
+        name: str,
+    ) -> None:
+        self._store, self._pubsub, self._owners = store, pubsub, owners
+        self._tournaments, self._orders = tournaments, orders
+        self._name = name or secrets.token_hex(8)
         self._pairer = Pairer(tournaments)
-        self._outages = Outages(self._league.store)
         self._driving: set[str] = set()
 
     async def sweep(self) -> None:
-        await self._outages.latest()
-        due = await self._league.store.call(
-            "ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, DRIVEN_AT_ONCE_MAX
-        )
-        for event_id in due:
-            self.wake(event_id.decode())
+        await stored.latest_outage(self._store)
+        for event_id in await stored.due(self._store, DRIVEN_AT_ONCE_MAX):
+            self.wake(event_id)
 
     def wake(self, event_id: str) -> None:
         if event_id not in self._driving and len(self._driving) < DRIVEN_AT_ONCE_MAX:
@@ -65,7 +70,7 @@ class Driver:
         """Waits a little for what a command sets off, so that its answer shows the round that it leads to."""
         tournaments = self._tournaments
         with (
-            self._league.pubsub.listening(tournaments.streams.topic(event_id)) as listener,
+            self._pubsub.listening(tournaments.streams.topic(event_id)) as listener,
             suppress(TimeoutError),
         ):
             async with asyncio.timeout(SETTLE_S_MAX):
@@ -99,8 +104,8 @@ class Driver:
         request = RecountRequest(match_id=match_id, viewer=PUBLIC, step=LAST_STEP, limit=1)
         try:
             async with asyncio.timeout(SETTLE_S_MAX):
-                recounted = await self._league.matches.call("Recount", request)
-                match = await self._league.matches.call("Describe", DescribeRequest(match_id=match_id))
+                recounted = await self._owners.call("Recount", request)
+                match = await self._owners.call("Describe", DescribeRequest(match_id=match_id))
         except (Refusal, TimeoutError):
             # Every event's results wait behind this one, so the players get the benefit of the doubt.
             log.warning("can't count the holidays of a match", event_id=state.event_id, match_id=match_id)
@@ -110,15 +115,14 @@ class Driver:
         return tuple(max(0, clock["left_ms"] - allowance_ms) for clock in clocks)
 
     async def _drive(self, event_id: str) -> None:
-        store, lease = self._league.store, f"{PREFIX}events:lease:{event_id}"
         try:
-            if await store.call("SET", lease, self._name, "NX", "GET", "PX", LEASE_MS) in (None, self._name):
-                keeping = spawn(self._keep(lease))
+            if await stored.take_lease(self._store, event_id, self._name, LEASE_MS):
+                renewing = spawn(self._renew_lease(event_id))
                 try:
                     await self._run(event_id)
                 finally:
-                    keeping.cancel()
-                await store.call("DEL", lease)
+                    renewing.cancel()
+                await stored.drop_lease(self._store, event_id)
         except Refusal:
             await asyncio.sleep(RETRY_MS / 1000)
         except Exception as error:
@@ -127,16 +131,17 @@ class Driver:
         finally:
             self._driving.discard(event_id)
 
-    async def _keep(self, lease: str) -> None:
+    async def _renew_lease(self, event_id: str) -> None:
         while True:
             await asyncio.sleep(LEASE_MS / 3000)
             with suppress(Refusal):
-                await self._league.store.call("PEXPIRE", lease, LEASE_MS)
+                await stored.renew_lease(self._store, event_id, LEASE_MS)
 
     async def _run(self, event_id: str) -> None:
         tournaments = self._tournaments
         while True:
-            state = await tournaments.change(event_id, partial(_due, await self._outages.latest()))
+            outage = ev.Interrupted(*await stored.latest_outage(self._store))
+            state = await tournaments.change(event_id, partial(_due, outage))
             if scheduler.tick(state, now_ms()):
                 continue
             if state.orders and (done := await self._orders.carry_out(state)):

@@ -4,11 +4,12 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
-from farside.league.tournaments.service.store import Tournaments
+from farside.league.tournaments.service.repository import Tournaments
 from farside.league.tournaments.views.names import Named
 from farside.league.tournaments.views.summary import public_event
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
+from farside.store.league.pubsub import PubSub
 from farside.v1.event_types_pb2 import Event
 
 PAUSE_S_MIN = 0.02
@@ -31,8 +32,8 @@ class Feed:
 
 
 class Feeds:
-    def __init__(self, tournaments: Tournaments) -> None:
-        self._tournaments = tournaments
+    def __init__(self, pubsub: PubSub, tournaments: Tournaments) -> None:
+        self._pubsub, self._tournaments = pubsub, tournaments
         self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
 
     async def follow(self, event_id: str) -> AsyncGenerator[tuple[Named, Feed], None]:
@@ -61,7 +62,7 @@ class Feeds:
 
     async def _follow(self, event_id: str, feed: Feed) -> None:
         tournaments = self._tournaments
-        with tournaments.league.pubsub.listening(tournaments.streams.topic(event_id)) as listener:
+        with self._pubsub.listening(tournaments.streams.topic(event_id)) as listener:
             while True:
                 with suppress(Refusal):
                     feed.named = await tournaments.named(await tournaments.get(event_id))

@@ -1,33 +1,41 @@
 """Checks settings against the game itself, so that what can't work is refused before anyone enters."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
-from farside.league.context import League
+from farside.league.players.directory import Players
 from farside.league.tournaments.machine import checks
 from farside.league.tournaments.machine.settings import GameInfo, Settings
 from farside.league.tournaments.views.summary import read_settings
 from farside.runtime.process import now_ms
-from farside.runtime.refusals import Refusal
+from farside.store.league.games import Games
+from farside.store.owners import Owners
 from farside.v1.event_types_pb2 import EventSettings
 from farside.v1.match_pb2 import CreateRequest
 
 LATE_START_MS_MAX = 60_000
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 
+Settle = Callable[[EventSettings, Settings | None], Awaitable[tuple[Settings, GameInfo]]]
+"""`settle`, with its first three arguments given."""
 
-async def settle(league: League, asked: EventSettings, old: Settings | None) -> tuple[Settings, GameInfo]:
+
+async def settle(
+    games: Games, owners: Owners, players: Players, asked: EventSettings, old: Settings | None
+) -> tuple[Settings, GameInfo]:
     checks.require(asked.game, "An event needs a game.")
-    card = await league.game(asked.game)
-    game = GameInfo(card.title, card.min_players, card.max_players, card.real_time, tuple(card.bots))
+    manifest = await games.get(asked.game)
+    game = GameInfo(
+        manifest.title, manifest.min_players, manifest.max_players, manifest.real_time, tuple(manifest.bots)
+    )
     spare_code = (old and old.code) or "".join(secrets.choice(_CODE_LETTERS) for _ in range(6))
     settings = checks.settled(read_settings(asked), game, spare_code)
     if settings.starts_ms and not (old and old.starts_ms == settings.starts_ms):
         in_time = settings.starts_ms > now_ms() - LATE_START_MS_MAX
         checks.require(in_time, "The start is in the past. starts_ms is Unix time, in milliseconds.")
-    await require_players(league, asked.terms.casters)
+    await players.require_all(asked.terms.casters)
     can_count = False
     for size in sorted({plan.table_size for plan in settings.stages} or {settings.table_size}):
         trial = CreateRequest(
@@ -39,7 +47,7 @@ async def settle(league: League, asked: EventSettings, old: Settings | None) -> 
             rated=settings.rated,
             dry_run=True,
         )
-        can_count |= (await league.matches.call("Create", trial)).rated
+        can_count |= (await owners.call("Create", trial)).rated
     # An event of format 1 may be rated though it can't count, and its start has fixed that setting.
     as_before = old and old.rated and _table(old) == _table(settings)
     if settings.rated and not can_count and not as_before:
@@ -49,11 +57,3 @@ async def settle(league: League, asked: EventSettings, old: Settings | None) -> 
 
 def _table(settings: Settings) -> tuple[object, ...]:
     return settings.game, settings.table_size, settings.options
-
-
-async def require_players(league: League, player_ids: Iterable[str]) -> None:
-    wanted = list(player_ids)
-    known = await league.players.profiles(wanted)
-    for player_id in wanted:
-        if player_id not in known:
-            raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")

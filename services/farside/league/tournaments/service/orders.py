@@ -6,15 +6,19 @@ from collections import defaultdict
 
 import msgspec
 
-from farside.league.core import results
+from farside.league.core.outbound import Outbound
+from farside.league.players.directory import Players
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Order, State
-from farside.league.tournaments.service.store import Tournaments
+from farside.league.tournaments.service.repository import Tournaments
 from farside.league.tournaments.service.webhook_results import match_results
 from farside.league.tournaments.views.exports import announcement
 from farside.runtime import proto_json
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import results
+from farside.store.owners import Owners
 from farside.v1 import table_pb2
 from farside.v1.match_pb2 import CreateRequest, DirectRequest
 
@@ -45,9 +49,17 @@ def create_request(state: State, match_id: str) -> CreateRequest:
 
 
 class Orders:
-    def __init__(self, tournaments: Tournaments) -> None:
-        self._tournaments = tournaments
-        self._league = tournaments.league
+    def __init__(
+        self,
+        store: Store,
+        owners: Owners,
+        results: results.Results,
+        players: Players,
+        outbound: Outbound,
+        tournaments: Tournaments,
+    ) -> None:
+        self._store, self._owners, self._results = store, owners, results
+        self._players, self._outbound, self._tournaments = players, outbound, tournaments
         self._calls = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
     async def carry_out(self, state: State) -> list[ev.Event]:
@@ -62,7 +74,7 @@ class Orders:
                 )
 
         creates, directs = by_kind["create"], by_kind["direct"]
-        refusals = await self._league.matches.create_many(
+        refusals = await self._owners.create_many(
             [create_request(state, order.match_id) for order in creates.values()]
         )
         done = [number for number, order in creates.items() if order.match_id not in refusals]
@@ -90,14 +102,14 @@ class Orders:
         )
         try:
             async with self._calls:
-                await self._league.matches.call("Direct", request)
+                await self._owners.call("Direct", request)
         except Refusal as refusal:
             # Any other refusal means that the match is past needing it.
             return refusal.code not in _PASSING
         return True
 
     async def _rule(self, state: State, orders: dict[int, Order]) -> None:
-        finished = await self._league.results.of_matches([order.match_id for order in orders.values()])
+        finished = await self._results.of_matches([order.match_id for order in orders.values()])
         rulings: list[results.Ruled | results.TieBroken] = []
         for number, order in orders.items():
             if order.ruling is None:
@@ -133,12 +145,12 @@ class Orders:
                 kind = "corrected" if order.match_id in state.legs else "in_person"
                 ruling = msgspec.structs.replace(ruling, kind=kind, outcome=outcome)
             rulings.append(ruling)
-        await self._league.results.rule(*rulings)
+        await self._results.rule(*rulings)
 
     async def _announce(self, state: State, orders: dict[int, Order]) -> None:
         for number, order in orders.items():
             url, secret = state.webhook
             if url:
-                told = await match_results(self._league, state, order)
+                told = await match_results(self._store, self._players, state, order)
                 body = announcement(await self._tournaments.named(state), order, told)
-                await self._league.outbound.deliver(f"{state.event_id}/{number}", url, body, secret=secret)
+                await self._outbound.deliver(f"{state.event_id}/{number}", url, body, secret=secret)

@@ -10,8 +10,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.drafting import draft
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.pairing_process import LENGTH_BYTES, framed
-from farside.league.tournaments.service.store import Tournaments
-from farside.store import streams
+from farside.league.tournaments.service.repository import Tournaments
 
 INLINE_PLAYERS_MAX = 32
 """Up to here, tables of two take less time to pair than a process takes to start."""
@@ -33,10 +32,7 @@ class Pairer:
         if _is_quick(state):
             return draft(state)
         # Passing the records on unread costs this process far less than copying the state would.
-        stream = self._tournaments.streams.stream(state.event_id)
-        question = framed(
-            b"\n".join(await streams.read(self._tournaments.league.store, stream, 0, state.version))
-        )
+        question = framed(b"\n".join(await self._tournaments.streams.records(state.event_id, state.version)))
         async with self._turns:
             worker = await self._worker()
             assert worker.stdin

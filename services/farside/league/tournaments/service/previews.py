@@ -1,20 +1,23 @@
 """PreviewOrder: what an order would do, without doing it."""
 
 import asyncio
-from functools import reduce
+from functools import partial, reduce
 from typing import cast
 
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.service.desk import WEIGHTY, DeskCall, DirectorCall, check_seen
+from farside.league.tournaments.service.desk import DeskCall, DirectorCall, Prepare, check_seen, previewable
 from farside.league.tournaments.service.rosters import namesake_warning
 from farside.league.tournaments.views.consequences import consequences
 from farside.runtime.process import now_ms
+from farside.store.connection import Store
 from farside.v1 import desk_pb2 as pb
 
 
-async def _preview(call: DirectorCall, request: pb.PreviewOrderRequest) -> pb.PreviewOrderResponse:
+async def _preview(
+    orders_by_name: dict[str, Prepare], call: DirectorCall, request: pb.PreviewOrderRequest
+) -> pb.PreviewOrderResponse:
     orders = [value for field, value in request.ListFields() if field.message_type]
     require(len(orders) == 1, "Give exactly one order to preview.")
     (order,) = orders
@@ -22,7 +25,7 @@ async def _preview(call: DirectorCall, request: pb.PreviewOrderRequest) -> pb.Pr
     check_seen(call.state, order)
     if isinstance(order, pb.AddEntrantRequest | pb.SubstituteEntrantRequest):
         return await _newcomer(call, order)
-    decide = await WEIGHTY[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
+    decide = await orders_by_name[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
     # The event's own state is shared, so the order is tried on one that is folded afresh.
     records = await call.tournaments.streams.history(request.event_id)
     copy = cast(State, await asyncio.to_thread(reduce, evolve, records, cast(State, None)))
@@ -41,4 +44,5 @@ async def _newcomer(
     return told
 
 
-CALLS: dict[str, DeskCall] = {"PreviewOrder": _preview}
+def calls(store: Store) -> dict[str, DeskCall]:
+    return {"PreviewOrder": partial(_preview, previewable(store))}

@@ -6,21 +6,25 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from farside.league.core.rates import Rate
+from farside.league.core.lookups import FindRating
+from farside.league.players.directory import Players
 from farside.league.relay import Handler
 from farside.league.tournaments.machine import claims, entry
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.checks import one_of, require
+from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.feeds import Feeds
-from farside.league.tournaments.service.game_checks import settle
-from farside.league.tournaments.service.store import Decide, Tournaments, list_of
+from farside.league.tournaments.service.game_checks import Settle
+from farside.league.tournaments.service.repository import Decide, Tournaments
 from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
 from farside.league.tournaments.views.names import Named
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.connection import Store
+from farside.store.league import tournaments as stored
+from farside.store.league.rates import Rate
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place, Round
 
@@ -30,12 +34,19 @@ LOOKED_AT_PER_PAGE_MAX = 200
 
 
 class PublicCalls:
-    def __init__(self, tournaments: Tournaments) -> None:
-        self._tournaments = tournaments
-        self._league = league = tournaments.league
-        self._feeds = Feeds(tournaments)
-        self._creations = Rate(league.store, "new events", NEW_EVENTS_AN_HOUR_MAX, 3_600)
-        self._entries = Rate(league.store, "entries", ENTRIES_A_MINUTE_MAX, 60)
+    def __init__(
+        self,
+        store: Store,
+        players: Players,
+        tournaments: Tournaments,
+        feeds: Feeds,
+        settle: Settle,
+        rating_of: FindRating,
+    ) -> None:
+        self._store, self._players, self._tournaments = store, players, tournaments
+        self._feeds, self._settle, self._rating_of = feeds, settle, rating_of
+        self._creations = Rate(store, "new events", NEW_EVENTS_AN_HOUR_MAX, 3_600)
+        self._entries = Rate(store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -64,7 +75,7 @@ class PublicCalls:
         chosen = f"{me} {request.request_id or secrets.token_hex(16)}"
         event_id = "e" + hashlib.sha256(chosen.encode()).hexdigest()[:16]
         if await self._tournaments.find(event_id) is None:
-            settings, game = await settle(self._league, request.settings, None)
+            settings, game = await self._settle(request.settings, None)
             await self._creations.take(me)
             created = ev.Created(event_id, settings, game, me, secrets.token_hex(32))
             opened = [ev.CheckInOpened()] if settings.check_in and not settings.check_in_s else []
@@ -81,15 +92,15 @@ class PublicCalls:
         limit, page = page_limit(request.limit, 50, 100), pb.ListEventsResponse()
         one_of(request.status, ("registration", "running", "finished", "cancelled"), "status")
         one_of(request.kind, ("tournament", "league"), "kind")
-        key, store = list_of(caller.signed_in() if request.mine else ""), self._league.store
-        last = await store.call("ZREVRANK", key, request.page) if request.page else -1
-        require(last is not None, "page must be the next_page of an earlier answer.")
-        found = await store.call("ZREVRANGE", key, last + 1, last + 1 + LOOKED_AT_PER_PAGE_MAX)
-        for index, name in enumerate(found):
+        whose = caller.signed_in() if request.mine else ""
+        found = await stored.page(self._store, whose, request.page, LOOKED_AT_PER_PAGE_MAX + 1)
+        if found is None:
+            raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
+        for index, event_id in enumerate(found):
             if len(page.events) == limit or index == LOOKED_AT_PER_PAGE_MAX:
-                page.next_page = found[index - 1].decode()
+                page.next_page = found[index - 1]
                 break
-            state = await self._tournaments.get(name.decode())
+            state = await self._tournaments.get(event_id)
             if _is_listed(state, request, caller.player_id):
                 page.events.append(summary.brief_of(await self._tournaments.named(state)))
                 page.events[-1].you_direct = caller.player_id in state.directors
@@ -99,7 +110,7 @@ class PublicCalls:
         return await self._tournaments.shown(await self._tournaments.get(request.event_id), caller.player_id)
 
     async def watch(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
-        me, is_admin = caller.player_id, await self._league.players.is_admin(caller.player_id)
+        me, is_admin = caller.player_id, await self._players.is_admin(caller.player_id)
         name = await self._tournaments.name_of(me)
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
             async for named, feed in changes:
@@ -176,7 +187,7 @@ class PublicCalls:
                     f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
                     "on your slip, or ask the desk for your place. If not, enter as a namesake.",
                 )
-        player = entry.Newcomer(me, await self._league.rating(me, state.settings.game))
+        player = entry.Newcomer(me, await self._rating_of(me, state.settings.game))
         return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
 
     async def claim(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:

@@ -3,21 +3,21 @@
 import asyncio
 import base64
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from farside.league import sheets
+from farside.league.core.lookups import FindRating
 from farside.league.tournaments.machine import claims, entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
 from farside.league.tournaments.machine.entry import Newcomer
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.desk import DeskCall, DirectorCall
-from farside.league.tournaments.service.game_checks import require_players
 from farside.league.tournaments.views.names import Named
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
-from farside.store.players import are_apart, blocks
 from farside.text import isolated, name_key
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
@@ -82,26 +82,28 @@ async def _import(call: DirectorCall, request: pb.ImportRosterRequest) -> pb.Joi
     return await _invite(call, guests, lambda state, players: entry.add(state, players, capped=True))
 
 
-async def _add(call: DirectorCall, request: pb.AddEntrantRequest) -> pb.JoinLinks:
+async def _add(rating_of: FindRating, call: DirectorCall, request: pb.AddEntrantRequest) -> pb.JoinLinks:
     many = request.player_id.startswith(BOT_PREFIX)
     require(
         0 <= request.count <= (ENTRANTS_MAX if many else 1),
         f"count is for hosted bots, up to {ENTRANTS_MAX}.",
     )
-    return await _bring(call, request, _rating(request), request.count or 1, entry.add)
+    return await _bring(rating_of, call, request, _rating(request), request.count or 1, entry.add)
 
 
-async def _substitute(call: DirectorCall, request: pb.SubstituteEntrantRequest) -> pb.JoinLinks:
+async def _substitute(
+    rating_of: FindRating, call: DirectorCall, request: pb.SubstituteEntrantRequest
+) -> pb.JoinLinks:
     def admit(state: State, players: list[Newcomer]) -> list[ev.Event]:
         return entry.substitute(state, state.entrant(request.entrant), players[0])
 
-    return await _bring(call, request, None, 1, admit)
+    return await _bring(rating_of, call, request, None, 1, admit)
 
 
 async def _reissue(call: DirectorCall, request: pb.ReissueLinkRequest) -> pb.JoinLinks:
     entrant = call.state.entrant(request.entrant)
     events, player_id = entry.reissue_link(call.state, entrant), entrant.player_id
-    link = await call.league.players.reissue_link(player_id, by=call.me)
+    link = await call.players.reissue_link(player_id, by=call.me)
     # The link is shown only once the log says so.
     await call.record(lambda _: events)
     return await _links(call, [link])
@@ -113,7 +115,7 @@ def _rating(message: Any) -> float | None:
 
 async def _answer_claim(call: DirectorCall, request: pb.AnswerClaimRequest) -> Event:
     if request.grant:
-        await require_players(call.league, [request.player_id])
+        await call.players.require_all([request.player_id])
     return await call.do(
         lambda state: claims.answer(state, request.player_id, request.entrant, grant=request.grant)
     )
@@ -139,32 +141,32 @@ async def namesake_warning(
 
 
 async def _bring(
-    call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
+    rating_of: FindRating, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
 ) -> pb.JoinLinks:
     warning = "" if call.is_repeat else await namesake_warning(call, request)
-    answer = await _enter(call, request, rating, count, admit)
+    answer = await _enter(rating_of, call, request, rating, count, admit)
     for link in answer.links:
         link.warning = warning
     return answer
 
 
 async def _enter(
-    call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
+    rating_of: FindRating, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
 ) -> pb.JoinLinks:
     player_id, state = request.player_id, call.state
     require(bool(player_id) != bool(request.name), "Give either a player_id or a new guest's name.")
     if request.name:
         return await _invite(call, [(request.name, rating)], admit)
     if not player_id.startswith(BOT_PREFIX):
-        await require_players(call.league, [player_id])
+        await call.players.require_all([player_id])
         # A director's rulings change ratings, so nobody is put at that risk unasked.
         willing = call.is_admin or player_id == call.me or player_id in state.by_player
         require(
             willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden"
         )
-        if not willing and are_apart(await blocks(call.league.store, [player_id]), player_id, call.me):
+        if not willing and await call.players.has_blocked(player_id, call.me):
             raise Refusal("forbidden", "That player has chosen to enter your events only by themselves.")
-        rating = await call.league.rating(player_id, state.settings.game) if rating is None else rating
+        rating = await rating_of(player_id, state.settings.game) if rating is None else rating
     await call.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
     return await _links(call, [SignInLink()] * count)
 
@@ -177,7 +179,7 @@ async def _invite(call: DirectorCall, guests: list[tuple[str, float | None]], ad
     for start in range(0, len(guests), INVITED_AT_ONCE_MAX):
         links += await asyncio.gather(
             *(
-                call.league.players.invite(
+                call.players.invite(
                     name, by=call.me, request_key=f"{call.state.event_id} {call.request} {index}"
                 )
                 for index, (name, _) in enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
@@ -201,11 +203,12 @@ async def _links(call: DirectorCall, links: list[SignInLink]) -> pb.JoinLinks:
     )
 
 
-CALLS: dict[str, DeskCall] = {
-    "PreviewRoster": _preview,
-    "ImportRoster": _import,
-    "AddEntrant": _add,
-    "SubstituteEntrant": _substitute,
-    "ReissueLink": _reissue,
-    "AnswerClaim": _answer_claim,
-}
+def calls(rating_of: FindRating) -> dict[str, DeskCall]:
+    return {
+        "PreviewRoster": _preview,
+        "ImportRoster": _import,
+        "AddEntrant": partial(_add, rating_of),
+        "SubstituteEntrant": partial(_substitute, rating_of),
+        "ReissueLink": _reissue,
+        "AnswerClaim": _answer_claim,
+    }

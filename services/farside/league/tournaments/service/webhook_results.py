@@ -2,25 +2,27 @@
 
 from typing import Any
 
-from farside.league.context import League
+from farside.league.players.directory import Players
 from farside.league.tournaments.machine.state import Order, State
 from farside.outcomes.names import with_names
 from farside.runtime import proto_json
 from farside.runtime.process import now_ms
 from farside.store import matches, outcomes
+from farside.store.connection import Store
+from farside.store.league.results import rulings_on
 from farside.text import isolated
 from farside.v1 import table_pb2
 
 
-async def match_results(league: League, state: State, order: Order) -> list[dict[str, Any]]:
+async def match_results(store: Store, players: Players, state: State, order: Order) -> list[dict[str, Any]]:
     if order.topic != "result" or not 0 < order.round <= len(state.rounds):
         return []
     tables = state.round(order.round).tables[order.table - 1 : order.table]
-    found = await matches.describe(league.store, [leg.match_id for table in tables for leg in table.legs])
+    found = await matches.describe(store, [leg.match_id for table in tables for leg in table.legs])
     told = []
     for match in filter(None, found):
-        if result := await _public_result(league, match):
-            await league.players.fill_in(match.players)
+        if result := await _public_result(store, match):
+            await players.fill_in(match.players)
             names = [isolated(player.name) for player in match.players]
             told.append(
                 {
@@ -33,11 +35,11 @@ async def match_results(league: League, state: State, order: Order) -> list[dict
     return told
 
 
-async def _public_result(league: League, match: table_pb2.Match) -> table_pb2.Result | None:
+async def _public_result(store: Store, match: table_pb2.Match) -> table_pb2.Result | None:
     """While the play is still kept from the public, a ruling is told with nothing of how the match went."""
     if match.HasField("result") and not match.closed and now_ms() >= match.finished_ms + match.delay_s * 1000:
         return match.result
-    rulings = await league.store.call(*outcomes.read_rulings(match.match_id))
+    rulings = await rulings_on(store, match.match_id)
     seats = len(match.players)
     untold = table_pb2.Result(ranks=[1] * seats, scores=[0] * seats, outcomes=[""] * seats)
     ruled = outcomes.shown(untold, rulings)

@@ -8,17 +8,18 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from farside.league.core.batcher import Batcher
-from farside.league.core.keys import NO_LEASE, PREFIX
-from farside.league.core.pubsub import publish
+from farside.runtime.batcher import Batcher
 from farside.runtime.cache import BoundedCache
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import unavailable
 from farside.store import streams
 from farside.store.connection import Command, Store
+from farside.store.league.keys import NO_LEASE, PREFIX
+from farside.store.league.pubsub import publish
 from farside.store.streams import Append, Appender, WrongVersion
 
 ATTEMPTS_MAX = 50
+UNGUARDED = (NO_LEASE, "")
 
 S = TypeVar("S")
 E = TypeVar("E")
@@ -42,16 +43,16 @@ class Aggregates(Generic[S, E]):
         derive: Callable[[S, Sequence[E]], Sequence[Command]] = lambda _state, _events: (),
         *,
         cached_max: int = 1_000,
-        messages: bool = True,
+        publishes: bool = True,
     ) -> None:
         self._store = store
         self._kind = kind
         self._decode = msgspec.json.Decoder(event_type).decode
         self._blank, self._evolve, self._derive = blank, evolve, derive
-        self._rings = messages
+        self._publishes = publishes
         self._appender = Appender(store)
         self._cached: BoundedCache[str, tuple[int, S]] = BoundedCache(cached_max)
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._readers: Batcher[None, S] = Batcher(self._read_for)
         self.index = f"{PREFIX}index:{kind}"
         """Every id, scored by when its stream began."""
@@ -60,7 +61,7 @@ class Aggregates(Generic[S, E]):
         return f"{PREFIX}stream:{self._kind}:{aggregate_id.replace(':', '%3A')}"
 
     def topic(self, aggregate_id: str) -> str:
-        """What the bell rings after each change."""
+        """The topic that is published after each change."""
         return f"{self._kind}:{aggregate_id}"
 
     async def get(self, aggregate_id: str) -> S:
@@ -68,11 +69,14 @@ class Aggregates(Generic[S, E]):
         return await self._readers.ask(aggregate_id, None)
 
     async def _read_for(self, aggregate_id: str, readers: list[None]) -> list[S | Exception]:
-        async with self._turns.setdefault(aggregate_id, asyncio.Lock()):
+        async with self._locks.setdefault(aggregate_id, asyncio.Lock()):
             return [(await self._catch_up(aggregate_id))[1]] * len(readers)
 
+    async def records(self, aggregate_id: str, upto: int | None = None) -> list[bytes]:
+        return await streams.read(self._store, self.stream(aggregate_id), 0, upto)
+
     async def history(self, aggregate_id: str) -> list[E]:
-        return list(map(self._decode, await streams.read(self._store, self.stream(aggregate_id))))
+        return list(map(self._decode, await self.records(aggregate_id)))
 
     async def ids(self) -> list[str]:
         """Oldest first."""
@@ -80,7 +84,7 @@ class Aggregates(Generic[S, E]):
 
     async def create(self, aggregate_id: str, events: Sequence[E]) -> S:
         """Begins a stream without reading it first. If it exists, nothing changes."""
-        async with self._turns.setdefault(aggregate_id, asyncio.Lock()):
+        async with self._locks.setdefault(aggregate_id, asyncio.Lock()):
             try:
                 return await self._append(aggregate_id, 0, self._blank(aggregate_id), events)
             except WrongVersion:
@@ -91,7 +95,7 @@ class Aggregates(Generic[S, E]):
         aggregate_id: str,
         decide: Callable[[S], Sequence[E] | Awaitable[Sequence[E]]],
         *,
-        guard: tuple[str, str] = (NO_LEASE, ""),
+        guard: tuple[str, str] = UNGUARDED,
         erase: bool = False,
     ) -> S:
         """Appends what `decide` gives, and returns the new state. It is asked again if another wrote first.
@@ -99,7 +103,7 @@ class Aggregates(Generic[S, E]):
         `decide` may be async, and may raise a Refusal, but must not use this aggregate's `get` or `change`.
         `guard` is a key, and the value that it must hold. With `erase`, the one event replaces all before it.
         """
-        async with self._turns.setdefault(aggregate_id, asyncio.Lock()):
+        async with self._locks.setdefault(aggregate_id, asyncio.Lock()):
             for _ in range(ATTEMPTS_MAX):
                 version, state = await self._catch_up(aggregate_id)
                 decision = decide(state)
@@ -143,7 +147,7 @@ class Aggregates(Generic[S, E]):
         version: int,
         state: S,
         events: Sequence[E],
-        guard: tuple[str, str] = (NO_LEASE, ""),
+        guard: tuple[str, str] = UNGUARDED,
         erase: bool = False,
     ) -> S:
         stream, records = self.stream(aggregate_id), [msgspec.json.encode(event) for event in events]
@@ -152,7 +156,7 @@ class Aggregates(Generic[S, E]):
             self._decode(record)
         commands: list[Command] = [] if version else [("ZADD", self.index, now_ms(), aggregate_id)]
         commands += self._derive(state, events)
-        if self._rings:
+        if self._publishes:
             commands.append(publish(self.topic(aggregate_id)))
         if erase:
             # The version stays, so that every instance's cache still finds the last event.

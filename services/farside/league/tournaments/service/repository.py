@@ -2,40 +2,33 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import cast
 
-from farside.league.context import League
-from farside.league.core.aggregates import Aggregates
-from farside.league.core.batcher import Batcher
-from farside.league.core.keys import NO_LEASE, PREFIX
+from farside.league.core.lookups import TournamentPeople
+from farside.league.players.directory import Players
 from farside.league.tournaments.machine import entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import summary
 from farside.league.tournaments.views.names import Named
+from farside.runtime.batcher import Batcher
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
-from farside.store import players, streams
-from farside.store.connection import Command
+from farside.store.connection import Command, Store
+from farside.store.league import tournaments as stored
+from farside.store.league.aggregates import Aggregates
+from farside.store.players import revision as players_revision
 from farside.v1.event_types_pb2 import Event
 from farside.v1.table_pb2 import Player
 
 EVENT_ID = re.compile(r"e[0-9a-f]{16}")
 CACHED_NAMES_MAX = 200_000
 
-DUE = PREFIX + "events:due"
-"""Derived: events by when they next need attention. Every append makes its event due at once."""
-_LISTS = PREFIX + "events:list:"
-
 Decide = Callable[[State], Sequence[ev.Event]]
-
-
-def list_of(player_id: str) -> str:
-    """Derived: a player's events, or with "" everyone's, by when they were created."""
-    return _LISTS + player_id
 
 
 def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
@@ -50,25 +43,24 @@ def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
-    listed = [
-        ("ZADD", list_of(each), created_ms, event_id) for each in people if not each.startswith(BOT_PREFIX)
-    ]
-    return [("ZADD", DUE, 0, event_id), *listed]
+    return stored.on_append(
+        event_id, created_ms, (each for each in people if not each.startswith(BOT_PREFIX))
+    )
 
 
 class Tournaments:
     """A State is shared and changes in place, so read all that you need of one between two awaits."""
 
-    def __init__(self, league: League) -> None:
-        self.league = league
+    def __init__(self, store: Store, players: Players) -> None:
+        self._store, self._players = store, players
         self.streams: Aggregates[State | None, ev.Record] = Aggregates(
-            league.store, "event", ev.Record, lambda _: None, evolve, _derive
+            store, "event", ev.Record, lambda _: None, evolve, _derive
         )
         self.on_change: Callable[[str], object] = lambda _event_id: None
         self._actors: Batcher[tuple[str, Decide], State] = Batcher(self._act_for)
         self._namers: Batcher[State, Named] = Batcher(self._name_for)
-        self._players: dict[str, Player] = {}
-        self._players_revision = -1
+        self._names: dict[str, Player] = {}
+        self._names_revision = -1
 
     async def find(self, event_id: str) -> State | None:
         return await self.streams.get(event_id) if EVENT_ID.fullmatch(event_id) else None
@@ -136,17 +128,17 @@ class Tournaments:
         return [named for _ in takewhile(lambda state: state is states[0], states)]
 
     async def _named(self, state: State) -> Named:
-        revision = await players.revision(self.league.store)
-        if revision != self._players_revision or len(self._players) > CACHED_NAMES_MAX:
-            self._players, self._players_revision = {}, revision
-        known = self._players
+        revision = await players_revision(self._store)
+        if revision != self._names_revision or len(self._names) > CACHED_NAMES_MAX:
+            self._names, self._names_revision = {}, revision
+        known = self._names
         while missing := [Player(player_id=each) for each in state.people if each not in known]:
-            await self.league.players.fill_in(missing)
+            await self._players.fill_in(missing)
             known.update((player.player_id, player) for player in missing)
         return Named(state, known)
 
     async def directs(self, state: State, player_id: str) -> bool:
-        return player_id in state.directors or await self.league.players.is_admin(player_id)
+        return player_id in state.directors or await self._players.is_admin(player_id)
 
     async def shown(self, state: State, player_id: str) -> Event:
         name = await self.name_of(player_id) if state.invited and player_id not in state.by_player else ""
@@ -156,20 +148,37 @@ class Tournaments:
     async def name_of(self, player_id: str) -> str:
         player = Player(player_id=player_id)
         if player_id:
-            await self.league.players.fill_in([player])
+            await self._players.fill_in([player])
         return player.name
 
     async def rest(self, state: State, until_ms: int | None) -> None:
         """Nothing is due before then. If anything has been appended since `state`, this changes nothing."""
-        event_id = state.event_id
-        command = ("ZREM", DUE, event_id) if until_ms is None else ("ZADD", DUE, until_ms, event_id)
-        rest = streams.Append(NO_LEASE, "", self.streams.stream(event_id), state.version, (), [command])
-        await streams.append(self.league.store, [rest], frees_room=True)
+        stream = self.streams.stream(state.event_id)
+        await stored.set_due(self._store, state.event_id, until_ms, stream, state.version)
+
+    async def people(self, event_id: str) -> TournamentPeople | None:
+        if (state := await self.find(event_id)) is None:
+            return None
+        running = state.running_round
+        casters = running.terms.casters if running else ()
+        return TournamentPeople(state.directors, state.by_player, casters, partial(_may_rename, state))
+
+    async def withdraw_everywhere(self, player_id: str) -> None:
+        def leave(state: State) -> list[ev.Event]:
+            entrant = state.by_player.get(player_id)
+            return entry.leave(state, entrant) if entrant and not state.is_over else []
+
+        for event_id in await stored.of_player(self._store, player_id):
+            await self.change(event_id, leave)
 
     async def rebuild(self) -> None:
-        store = self.league.store
-        await store.calls([("DEL", key) for key in (DUE, *await store.keys_like(_LISTS + "*"))])
+        await stored.clear(self._store)
         await self.streams.rebuild()
+
+
+def _may_rename(state: State, player_id: str) -> bool:
+    entrant = state.by_player.get(player_id)
+    return bool(entrant and entrant.vouched and entrant.status != "withdrawn" and not state.is_over)
 
 
 def _existing(state: State | None, event_id: str) -> State:

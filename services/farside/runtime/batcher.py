@@ -1,4 +1,4 @@
-"""A crowd that asks at once is served at once, as when a round opens for a thousand entrants."""
+"""Serves many concurrent requests in one batch, as when a round opens for a thousand entrants."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

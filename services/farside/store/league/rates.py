@@ -3,9 +3,9 @@
 import hashlib
 import math
 
-from farside.league.core.keys import PREFIX
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
+from farside.store.league.keys import PREFIX
 
 
 class Rate:

@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farside.league.core.keys import PREFIX
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import players, streams
 from farside.store.connection import Script, Store
+from farside.store.league.keys import PREFIX
 
 OPEN, CLOSED = PREFIX + "reports:open", PREFIX + "reports:closed"
 OPEN_MAX = CLOSED_MAX = 1_000

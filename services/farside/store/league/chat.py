@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections.abc import Mapping
 
-from farside.league.core.keys import PREFIX
-from farside.league.core.pubsub import publish
 from farside.store.connection import Script, Store
+from farside.store.league.keys import PREFIX
+from farside.store.league.pubsub import publish
 from farside.v1 import chat_pb2 as pb
 from farside.v1.table_pb2 import Player
 
@@ -26,7 +26,7 @@ def _spoken_in(player_id: str) -> str:
     return f"{PREFIX}spoken-in:{player_id}"
 
 
-def topic(room: str, channel: str) -> str:
+def channel_topic(room: str, channel: str) -> str:
     return _stream(room, channel).removeprefix(PREFIX)
 
 
@@ -53,7 +53,7 @@ class Lines:
             _SAY,
             [_stream(room, channel), _spoken_in(player_id), said],
             *(player_id, text, LINES_KEPT, KEPT_S, REQUEST_KEPT_S, role),
-            *publish(topic(room, channel)),
+            *publish(channel_topic(room, channel)),
         )
         return _line(channel, entry_id, player_id, text, role)
 

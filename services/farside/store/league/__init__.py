@@ -1,0 +1,1 @@
+"""The keys, stored records and commands of the league service."""

@@ -1,0 +1,62 @@
+"""The queue of webhooks and notices that wait to be sent."""
+
+import hashlib
+
+import msgspec
+
+from farside.runtime.process import now_ms
+from farside.store import streams
+from farside.store.connection import Script, Store
+
+PREFIX = "farside:{outbound}:"
+QUEUE = PREFIX + "queue"
+QUEUED_MAX = 50_000
+PER_URL_AN_HOUR_MAX = 10_000
+KEPT_S = 86_400
+ID_KEPT_S = 7 * 86_400
+
+_ENQUEUE = Script("enqueue")
+_CLAIM = Script("claim", flags="allow-oom")
+
+
+class Delivery(msgspec.Struct):
+    url: str
+    body: bytes
+    content_type: str
+    secret: str
+    attempts: int = 0
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+async def enqueue(store: Store, delivery_id: str, delivery: Delivery) -> bool:
+    """False means that it was dropped, at a bound."""
+    name = _digest(delivery_id)
+    keys = [QUEUE, PREFIX + name, f"{PREFIX}seen:{name}", f"{PREFIX}count:{_digest(delivery.url)}"]
+    limits = KEPT_S, ID_KEPT_S, QUEUED_MAX, PER_URL_AN_HOUR_MAX
+    return bool(await store.script(_ENQUEUE, keys, name, msgspec.json.encode(delivery), now_ms(), *limits))
+
+
+async def claim(store: Store, count: int, for_ms: int) -> dict[str, Delivery]:
+    """Some that are due, by name. No other instance gets them for that long."""
+    now = now_ms()
+    names = [each.decode() for each in await store.script(_CLAIM, [QUEUE], now, now + for_ms, count)]
+    found = dict(zip(names, await store.calls([("GET", PREFIX + name) for name in names]), strict=True))
+    await store.calls([("ZREM", QUEUE, name) for name in names if found[name] is None])
+    return {name: msgspec.json.decode(stored, type=Delivery) for name, stored in found.items() if stored}
+
+
+async def postpone(store: Store, name: str, delivery: Delivery, after_ms: int) -> None:
+    again = ("SET", PREFIX + name, msgspec.json.encode(delivery), "XX", "KEEPTTL")
+    await streams.atomically(store, PREFIX, [again, ("ZADD", QUEUE, "XX", now_ms() + after_ms, name)])
+
+
+async def release(store: Store, name: str, after_ms: int) -> None:
+    """Gives up a claim that wasn't used."""
+    await store.call("ZADD", QUEUE, "XX", now_ms() + after_ms, name)
+
+
+async def remove(store: Store, name: str) -> None:
+    await streams.atomically(store, PREFIX, [("DEL", PREFIX + name), ("ZREM", QUEUE, name)])

@@ -1,0 +1,84 @@
+"""What is kept beside the tournaments' streams: lists, due times, leases and the latest outage."""
+
+from collections.abc import Iterable
+
+from farside.runtime.process import now_ms
+from farside.store import streams
+from farside.store.connection import Command, Store
+from farside.store.league.keys import NO_LEASE, PREFIX
+
+DUE = PREFIX + "events:due"
+"""Derived: tournaments by when they next need attention. Every append makes its tournament due at once."""
+_LISTS = PREFIX + "events:list:"
+"""Derived: each player's tournaments, and under "" everyone's, by when they were created."""
+_LEASES = PREFIX + "events:lease:"
+HEARTBEAT = PREFIX + "events:pulse"
+"""When an instance last looked, and when the latest outage began and ended."""
+HEARTBEAT_EVERY_MS = 2_000
+OUTAGE_MS_MIN = 15_000
+
+
+def on_append(tournament_id: str, created_ms: int, listed_for: Iterable[str]) -> list[Command]:
+    listed = [("ZADD", _LISTS + each, created_ms, tournament_id) for each in listed_for]
+    return [("ZADD", DUE, 0, tournament_id), *listed]
+
+
+async def clear(store: Store) -> None:
+    await store.calls([("DEL", key) for key in (DUE, *await store.keys_like(_LISTS + "*"))])
+
+
+async def of_player(store: Store, player_id: str) -> list[str]:
+    return [each.decode() for each in await store.call("ZRANGE", _LISTS + player_id, 0, -1)]
+
+
+async def page(store: Store, player_id: str, after: str, count: int) -> list[str] | None:
+    """Newest first, or None if `after` isn't in the list."""
+    last = await store.call("ZREVRANK", _LISTS + player_id, after) if after else -1
+    if last is None:
+        return None
+    return [
+        each.decode() for each in await store.call("ZREVRANGE", _LISTS + player_id, last + 1, last + count)
+    ]
+
+
+async def due(store: Store, count: int) -> list[str]:
+    found = await store.call("ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, count)
+    return [each.decode() for each in found]
+
+
+async def set_due(store: Store, tournament_id: str, at_ms: int | None, stream: str, version: int) -> None:
+    """If the stream has grown past that version, this changes nothing."""
+    command = ("ZREM", DUE, tournament_id) if at_ms is None else ("ZADD", DUE, at_ms, tournament_id)
+    await streams.append(
+        store, [streams.Append(NO_LEASE, "", stream, version, (), [command])], frees_room=True
+    )
+
+
+async def take_lease(store: Store, tournament_id: str, holder: str, for_ms: int) -> bool:
+    held_by = await store.call("SET", _LEASES + tournament_id, holder, "NX", "GET", "PX", for_ms)
+    return held_by in (None, holder.encode())
+
+
+async def renew_lease(store: Store, tournament_id: str, for_ms: int) -> None:
+    await store.call("PEXPIRE", _LEASES + tournament_id, for_ms)
+
+
+async def drop_lease(store: Store, tournament_id: str) -> None:
+    await store.call("DEL", _LEASES + tournament_id)
+
+
+async def latest_outage(store: Store) -> tuple[int, int]:
+    """The start and end of the last time that no league service ran. A new one makes every tournament due.
+
+    Asking is the heartbeat, so ask before anything falls due, and every few seconds in any case.
+    """
+    stored, now = await store.call("HMGET", HEARTBEAT, "seen", "began", "ended"), now_ms()
+    seen_ms, began_ms, ended_ms = (int(each or 0) for each in stored)
+    commands: list[Command] = []
+    if seen_ms and now - seen_ms >= OUTAGE_MS_MIN:
+        began_ms, ended_ms = seen_ms, now
+        commands.append(("HSET", HEARTBEAT, "began", began_ms, "ended", ended_ms))
+        commands.append(("ZUNIONSTORE", DUE, 1, DUE, "WEIGHTS", 0))
+    if now - seen_ms >= HEARTBEAT_EVERY_MS:
+        await streams.atomically(store, PREFIX, [*commands, ("HSET", HEARTBEAT, "seen", now)])
+    return began_ms, ended_ms
