@@ -12,7 +12,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.store import keys
 from farside.store.league.tournaments import HEARTBEAT
-from farside.v1 import events_pb2, league_pb2
+from farside.v1 import events_pb2, league_pb2, ratings_pb2
 from tests.support.events import event_of
 from tests.support.league import (
     PASSWORD,
@@ -198,7 +198,9 @@ async def test_an_event_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_
             )
             for player_id in venue.ids:
                 (live,) = await venue.public.list_ratings(player_id)
-                assert await fresh.rating(player_id, "deep-scan") == live.rating
+                whose = ratings_pb2.ListRatingsRequest(player_id=player_id)
+                (folded,) = (await fresh.handlers["ListRatings"](Caller("", ""), whose)).ratings
+                assert folded.rating == live.rating
 
 
 async def test_a_league_service_that_comes_back_puts_the_time_cap_back(own):
