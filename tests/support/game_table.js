@@ -53,13 +53,17 @@ export default async ([until, waitMs]) => {
 
   const page = document.documentElement;
   if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight) faults.push("the page scrolls");
-  for (const name of ["prompt", "news"]) checkInView(document.querySelector(`[data-region="${name}"]`), `the ${name}`);
+  // On a short screen, a coach stands in for the news.
+  const hasNews = getComputedStyle(document.querySelector('[data-region="news"]')).visibility === "visible";
+  for (const name of ["prompt", hasNews || !document.querySelector(".coached") ? "news" : "coach"]) {
+    checkInView(document.querySelector(`[data-region="${name}"]`), `the ${name}`);
+  }
   for (const seat of all(".table-grid > .seats > li")) checkInView(seat);
   const asked = document.querySelector(".table-asked");
   if (!asked.textContent.trim()) faults.push("the prompt is empty");
   if (asked.scrollHeight > asked.clientHeight + 2) faults.push(`the prompt is cut short: ${asked.textContent}`);
   const [lines, latest] = [document.querySelector('[data-region="news"]'), all('[data-region="news"] li').at(-1)];
-  if (latest && latest.getBoundingClientRect().top < lines.getBoundingClientRect().top - 3) {
+  if (hasNews && latest && latest.getBoundingClientRect().top < lines.getBoundingClientRect().top - 3) {
     faults.push(`the latest news is cut short: ${latest.textContent}`);
   }
 
@@ -87,10 +91,11 @@ export default async ([until, waitMs]) => {
 
   const confirm = document.querySelector("[data-confirm]");
   const chosen = [...elements, confirm];
-  window.panToTarget = (index) => {
-    chosen[index].scrollIntoView({ block: "center", inline: "center" });
-    return pointOn(chosen[index]);
+  window.panTo = (element) => {
+    if (!pointOn(element)) element.scrollIntoView({ block: "center", inline: "center" });
+    return pointOn(element);
   };
+  window.panToTarget = (index) => window.panTo(chosen[index]);
   window.tabsToTarget = (index) => {
     const [wanted, focused] = [chosen[index], document.activeElement];
     if (!wanted.isConnected || !wanted.matches(`${MOVES}, [data-confirm]`)) return null;

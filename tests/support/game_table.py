@@ -75,6 +75,13 @@ def _touch(visitor, target):
     (page.touchscreen.tap if visitor.touch else page.mouse.click)(*point)
 
 
+def touch(visitor, locator):
+    """Touches an element where nothing covers it, once `inspect` has run."""
+    point = locator.evaluate("element => window.panTo(element)")
+    assert point, f"{locator.get_attribute('aria-label')} can't be touched"
+    _touch(visitor, {"point": point})
+
+
 def press(visitor, target, tries_max=40):
     """Reaches the target with Tab, and presses Enter. It uses no pointer, and sets no focus."""
     keyboard = visitor.page.keyboard

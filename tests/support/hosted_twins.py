@@ -12,8 +12,8 @@ import aiohttp
 from farside.games.kit import PUBLIC, Dice, RandomBot, random_move, replace
 from farside.games.kit.offers import move_type
 from farside.games.lab.check.playthroughs import any_kind_of_move
-from farside.games.lab.check.world import Step, World, step_of
 from farside.games.lab.playout import play_out
+from farside.games.lab.world import Step, World, step_of
 from farside.games.referee import Setup, set_up
 from farside.games.referee.rulebook import to_json
 from farside.v1.match_pb2 import CreateRequest

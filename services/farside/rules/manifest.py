@@ -9,10 +9,12 @@ from typing import Any
 import msgspec
 import redis
 
+from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
+from farside.games.referee.rulebook import to_json
 from farside.runtime import celery_protocol
 from farside.runtime.logs import Log
-from farside.runtime.web_files import WebFolder
+from farside.runtime.web_files import WebFolder, digest_of
 from farside.v1 import match_pb2, table_pb2
 
 ANNOUNCE_EVERY_S = 2.0
@@ -58,24 +60,39 @@ def _folder_of(rules: Rulebook) -> WebFolder | None:
     return WebFolder(Path(inspect.getfile(declarer)).parent / rules.game.web)
 
 
+def _tutorial_files(rules: Rulebook) -> dict[str, bytes]:
+    """A tutorial that can't be played isn't offered, and its page shows the fault to whoever opens it."""
+    try:
+        tutorial = tutorial_of(rules.game)
+        return {"tutorial.json": to_json(record(rules, tutorial))} if tutorial else {}
+    except Exception as error:
+        log.warning("a tutorial can't be played: `farside check` says why", game=rules.game.id)
+        fault = str(error) if isinstance(error, BadTutorial) else f"Playing it raised {error!r:.300}."
+        return {"tutorial-fault.txt": fault.encode()}
+
+
 class Manifest:
     def __init__(self, rules: Rulebook) -> None:
         self.game = describe(rules)
-        self.board = match_pb2.BoardFiles()
         self._folder = _folder_of(rules)
+        self._tutorial = _tutorial_files(rules)
+        self._serve({})
 
     def reread(self) -> None:
         """A board that can't be served leaves its game on the generic one."""
         if self._folder is None or not self._folder.reread():
             return
         files = self._folder.files
-        if files and sum(map(len, files.values())) <= BOARD_BYTES_MAX:
-            self.board = match_pb2.BoardFiles(digest=self._folder.digest, files=files)
-        else:
-            self.board = match_pb2.BoardFiles()
+        if not files or sum(map(len, files.values())) > BOARD_BYTES_MAX:
+            files = {}
             log.warning(f"a board's folder must hold 1 to {BOARD_BYTES_MAX} bytes", game=self.game.id)
+        self._serve(files)
+
+    def _serve(self, web_files: dict[str, bytes]) -> None:
+        files = web_files | self._tutorial
+        self.board = match_pb2.BoardFiles(digest=digest_of(files) if files else "", files=files)
         self.game.board_digest = self.board.digest
-        self.game.board_files[:] = sorted(self.board.files)
+        self.game.board_files[:] = sorted(files)
 
 
 def announce(client: Any, cards: list[Manifest]) -> None:

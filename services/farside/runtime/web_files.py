@@ -17,6 +17,13 @@ CONTENT_TYPES = {
 }
 
 
+def digest_of(files: dict[str, bytes]) -> str:
+    digest = hashlib.blake2b(digest_size=6)
+    for name, body in files.items():
+        digest.update(b"%b %d %b" % (name.encode(), len(body), body))
+    return digest.hexdigest()
+
+
 class WebFolder:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -35,8 +42,5 @@ class WebFolder:
             return False
         self.files = {path.relative_to(self._path).as_posix(): path.read_bytes() for path in stamps}
         self._stamps = stamps
-        digest = hashlib.blake2b(digest_size=6)
-        for name, body in self.files.items():
-            digest.update(b"%b %d %b" % (name.encode(), len(body), body))
-        self.digest = digest.hexdigest()
+        self.digest = digest_of(self.files)
         return True

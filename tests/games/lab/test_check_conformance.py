@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from farside.cli.main import farside
 from farside.games.deep_scan import DeepScan
 from farside.games.deep_scan.events import Drew
-from farside.games.kit import Bot, Changes, Offer, OneOf, Result, public, replace
+from farside.games.kit import Bot, Changes, Offer, OneOf, Result, Step, Tutorial, public, replace
 from farside.games.lab.check import CHECKS, check, playthroughs
 from farside.games.referee import Rulebook
 from tests.support import toy_games as toys
@@ -98,6 +98,7 @@ FAULTS = [
     ("wording", "isn't text", {"picture": lambda *_: None}),
     ("wording", "ZeroDivisionError", {"label": lambda *_: 1 / 0}),
     ("bots", "wasn't on offer", {"bots": {"sensible": Hasty}}),
+    ("tutorial", 'Step 1, "Bid.…": Seat 0 can\'t play', {"tutorial": Tutorial([Step("Bid.", Bid(9))])}),
 ]
 
 

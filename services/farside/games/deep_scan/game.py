@@ -11,6 +11,7 @@ from farside.games.deep_scan.moves import Move
 from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
 from farside.games.deep_scan.state import Options, State
+from farside.games.deep_scan.tutorial import TUTORIAL
 from farside.games.deep_scan.twins import PAIRS
 from farside.games.kit import Game, Preset, Table, Twins, bind
 
@@ -32,6 +33,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     )
     trials = ({}, {"round_limit": 3})
     web = "web"
+    tutorial = TUTORIAL
 
     blank = bind(state.blank)
     start = bind(rules.set_up)

@@ -13,6 +13,7 @@ from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, rand
 from farside.games.kit.options import Preset, control
 from farside.games.kit.result import Finale, Result, ranks_by
 from farside.games.kit.sentences import quote, who, with_names
+from farside.games.kit.tutorial import Plays, Step, Tutorial, Wait
 from farside.games.kit.twins import Stage, Twins
 
 __all__ = [
@@ -31,20 +32,24 @@ __all__ = [
     "Millis",
     "Offer",
     "OneOf",
+    "Plays",
     "Preset",
     "Prompt",
     "RandomBot",
     "Result",
     "Seat",
     "Stage",
+    "Step",
     "Table",
     "Tagged",
     "Text",
     "Timer",
     "Told",
     "Turn",
+    "Tutorial",
     "Twins",
     "Viewer",
+    "Wait",
     "bind",
     "control",
     "is_offered",

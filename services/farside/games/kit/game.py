@@ -14,6 +14,7 @@ from farside.games.kit.offers import Offer, random_move
 from farside.games.kit.options import Preset
 from farside.games.kit.result import Finale, Result
 from farside.games.kit.sentences import quote
+from farside.games.kit.tutorial import Tutorial
 from farside.games.kit.twins import Twins
 
 Prompt = str
@@ -70,6 +71,8 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """The options that the rated queue plays with, where the defaults couldn't be rated."""
     web: ClassVar[str] = ""
     """The folder, beside this class's module, that holds its board for the browser. See docs/boards.md."""
+    tutorial: ClassVar[Tutorial | None] = None
+    """The guided first match that the site offers to a newcomer. See docs/tutorials.md."""
 
     def __init__(self, version: int | None = None) -> None:
         self.version = self.versions[-1] if version is None else version

@@ -25,7 +25,7 @@ export class BoardHost {
   #pointed = null;
 
   /**
-   * `calls` has `play(move, number)`, `whyNot(move)` and `oneTap`. Without `play`, the board is only looked at.
+   * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)` and `oneTap`. Without `play`, the board is only looked at.
    * `redraw(boardToo)` is called after each change.
    */
   constructor(root, calls, redraw) {
@@ -49,7 +49,7 @@ export class BoardHost {
     this.#frame = frame;
     const moved = frame.move_number !== before?.move_number || frame.seat !== before.seat;
     if (moved || !frame.offers.length) {
-      this.#drafts = this.sent?.then && frame.offers.length ? [this.sent.then] : [];
+      this.#drafts = this.sent?.then && frame.offers.length ? [{ value: this.sent.then }] : [];
       this.pending = this.#pointed = this.sent = null;
     }
     if (moved || (this.help?.reason && !same(frame.offers, before.offers))) this.help = null;
@@ -60,11 +60,16 @@ export class BoardHost {
   get input() {
     const shown = this.sent ?? this.pending ?? this.#pointed;
     return {
-      draft: this.#drafts.at(-1) ?? {},
+      draft: this.#drafts.at(-1)?.value ?? {},
       preview: shown?.kind === "play" ? shown.value : null,
       settings: this.#look,
       typed: this.#typed,
     };
+  }
+
+  /** The labels of the targets that made the draft. */
+  get trail() {
+    return this.#drafts.map(({ label }) => label).filter(Boolean);
   }
 
   get canGoBack() {
@@ -80,6 +85,7 @@ export class BoardHost {
 
   dropDraft() {
     this.#drafts = [];
+    this.pending = this.help = null;
   }
 
   confirm(event) {
@@ -143,7 +149,11 @@ export class BoardHost {
     if (!target || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);
-    if (target.kind === "play") {
+    const veto = target.kind === "play" && this.#calls.veto?.(target.value);
+    if (veto) {
+      this.dropDraft();
+      this.help = { reason: veto, refused: true };
+    } else if (target.kind === "play") {
       const asks = target.confirm ?? (this.#clicks.touching && !this.#calls.oneTap && !this.#isForced(target.value));
       if (!asks || same(this.pending?.value, target.value)) {
         this.#clicks.count(event);
@@ -156,7 +166,7 @@ export class BoardHost {
       if (target.kind === "look") this.#look = { ...this.#look, ...target.value };
       else {
         this.#clicks.count(event);
-        this.#drafts = Object.keys(target.value).length ? [...this.#drafts, target.value] : [];
+        this.#drafts = Object.keys(target.value).length ? [...this.#drafts, target] : [];
       }
       this.pending = this.#pointed = null;
       // A finger never leaves, so its explanation would stay over the board.

@@ -63,6 +63,7 @@ export default async function ({ signal, show, title }) {
         <button class="primary" ?disabled=${deal.busy}>Deal</button>
         <button type="button" ?disabled=${!sitting?.moves.length} @click=${() => deal.run(sitting.moves.slice(0, -1))}>Undo</button>
         <button type="button" ?disabled=${sitting?.mover === undefined} @click=${random.run}>Random move</button>
+        ${game.board_files.some((name) => name.startsWith("tutorial")) ? html`<a class="button" href="/games/${game.id}/learn?dev=1" target="_blank">Guided match</a>` : nothing}
         ${options.chief(seats ?? setUp.players)} ${options.rest()}
       </form>
       ${submit.refusal} ${deal.refusal} ${random.refusal} ${note ? html`<p class="notice" role="status">${note}</p>` : nothing}

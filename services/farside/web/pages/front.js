@@ -6,6 +6,7 @@ import { cover, matchLinks, MatchList } from "../match/list.js";
 import { call, poll } from "../shell/api.js";
 import { games, playerRange } from "../shell/games.js";
 import { me } from "../shell/me.js";
+import { firstTutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const REFRESH_MS = 5_000;
@@ -50,6 +51,7 @@ export default async function ({ signal, show, title }) {
         <h1>Board games with secrets</h1>
         <p class="muted">Play a bot or your friends, with no sign-up. Then replay the match through anyone's eyes.</p>
       </header>
+      ${mine.matches.length ? nothing : firstTutorialOffer(hosted, draw)}
       ${events.length ? html`<section class="stack"><div class="row spread"><h2>Events</h2><a href="/events">All events</a></div>${eventLinks(events, hosted)}</section>` : nothing}
       ${section("Carry on", mine.matches.toSorted((a, b) => b.your_move - a.your_move), "/matches", "All my matches")}
       <section class="grid games" aria-label="Games">${hosted.map(gameCard)}</section>

@@ -10,6 +10,7 @@ import { markdown } from "../shell/markdown.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go, setQuery } from "../shell/router.js";
 import { Action, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
+import { tutorialLink, tutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default async function ({ params, query, signal, show, title }) {
@@ -56,10 +57,11 @@ export default async function ({ params, query, signal, show, title }) {
           <h1>${game.title}</h1>
           <p>${game.summary}</p>
           <p class="muted small">${[playerRange(game), game.credit].filter(Boolean).join(" · ")}</p>
-          <p class="small"><a href="/watch?game=${game.id}">Watch</a> · <a href="/leaderboards?game=${game.id}">Leaderboard</a> · <a href="/events/new?game=${game.id}">Run an event</a></p>
+          <p class="small">${tutorialLink(game)}<a href="/watch?game=${game.id}">Watch</a> · <a href="/leaderboards?game=${game.id}">Leaderboard</a> · <a href="/events/new?game=${game.id}">Run an event</a></p>
         </div>
       </header>
       <form class="new-match card stack" @submit=${start.run} @input=${(event) => typed.note(event) && draw()} @invalid=${revealInvalid}>
+        ${tutorialOffer(game, draw)}
         ${switcher("How to play", Object.entries(ways).map(([key, { name }]) => [key, name]), way, choose)}
         ${optioned ? options.chief(Number(values.players)) : nothing}
         ${unused ? html`<p class="notice small">The queue doesn't use the game options that you chose. They are kept for the other tabs.</p>` : nothing}

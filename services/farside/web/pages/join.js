@@ -7,6 +7,7 @@ import { gameCalled } from "../shell/games.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { Action, valuesOf } from "../shell/widgets.js";
+import { tutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const LOOK_EVERY_MS = 2_000;
@@ -51,7 +52,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
       ${match && [html`<p class="muted">${game.summary}</p>`, whoIsSeated(match), casterNotice(match), terms(match, game)]}
       ${full
         ? html`<p class="notice">This table is already full.</p><a class="button" href=${address}>Watch the match</a>`
-        : html`${nameField()} ${join.refusal} <button class="primary" ?disabled=${join.busy}>Take a seat</button>
+        : html`${tutorialOffer(game, draw, invitation)} ${nameField()} ${join.refusal} <button class="primary" ?disabled=${join.busy}>Take a seat</button>
             ${forOne ? html`<button type="button" ?disabled=${decline.busy} @click=${decline.run}>Decline</button>` : nothing} ${decline.refusal}`}
     </form>`);
   }

@@ -21,6 +21,7 @@ import { Action, linkToCopy } from "../shell/widgets.js";
 import { Alerts } from "../table/alerts.js";
 import { Missed } from "../table/missed.js";
 import { Table, takeScreen } from "../table/table.js";
+import { noteKnown } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const STATUS_POLL_MS = 10_000;
@@ -36,6 +37,7 @@ export default async function ({ params, signal, show, title, fail }) {
   rememberSeedHash(match);
 
   const seated = match.seat !== null;
+  if (seated) noteKnown(game);
   const play = (move, move_number) => call("Play", { match_id, move_number, move });
   const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
   const table = new Table(game, board, seated ? { play, whyNot } : {});

@@ -13,7 +13,7 @@ export const botPace = (game) => (game.real_time ? 0 : 600);
 
 export const range = (least, most) => Array.from({ length: most - least + 1 }, (_, index) => least + index);
 const numbers = (name, least, most, chosen) => select(name, range(least, most).map((each) => [each, each]), chosen);
-const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
+export const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
 const tableSize = (game, least = game.min_players) =>
   field("Players", numbers("players", least, game.max_players, Math.min(game.max_players, Math.max(2, least))));
 

@@ -3,6 +3,7 @@
 export const ROUTES = [
   ["/", () => import("../pages/front.js")],
   ["/games/:id", () => import("../pages/game.js")],
+  ["/games/:id/learn", () => import("../pages/learn.js")],
   ["/queue/:id", () => import("../pages/queue.js")],
   ["/join/:invitation", () => import("../pages/join.js")],
   ["/matches", () => import("../pages/my-matches.js")],

@@ -3,10 +3,9 @@
 
 import { BoardHost } from "../board/host.js";
 import { loadGeneric } from "../board/load.js";
-import { pieceIn, withMotion } from "../board/motion.js";
-import { matching, same } from "../board/offers.js";
+import { withMotion } from "../board/motion.js";
+import { same } from "../board/offers.js";
 import { asRegions } from "../board/regions.js";
-import { targets } from "../board/targets.js";
 import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
 import { refusal } from "../shell/widgets.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
@@ -15,6 +14,7 @@ import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { news } from "./news.js";
+import { point } from "./pointer.js";
 
 const ROW_REM = 3;
 
@@ -48,15 +48,18 @@ export class Table {
   #focus;
   #resultHidden = false;
 
-  /** `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at. */
-  constructor(game, board, { play, whyNot } = {}) {
+  /**
+   * `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at.
+   * `veto(move)` may give a sentence that stops an offered move before it is confirmed.
+   */
+  constructor(game, board, { play, whyNot, veto } = {}) {
     [this.#game, this.#board, this.#playing] = [game, board, Boolean(play)];
     const redraw = (boardToo) => this.#draw(boardToo === true);
     this.#stage.dataset.game = game.id;
     // The drawer and the map hear a key before the board does.
     this.#drawer = new Drawer(this.element, game, redraw);
     this.#map = new MapPane(this.element, redraw);
-    this.#host = new BoardHost(this.element, { play, whyNot, oneTap: board.oneTap }, redraw);
+    this.#host = new BoardHost(this.element, { play, whyNot, veto, oneTap: board.oneTap }, redraw);
     this.#moments = new Moments(this.element, this.#map, redraw);
   }
 
@@ -81,6 +84,11 @@ export class Table {
     [this.#dress, this.#match] = [dress, dress.match ?? this.#match];
     if (!dress.result) this.#resultHidden = false;
     this.#draw(Boolean(renamed));
+  }
+
+  dropDraft() {
+    this.#host.dropDraft();
+    this.#draw(true);
   }
 
   closeDrawer() {
@@ -131,7 +139,8 @@ export class Table {
       return;
     }
     if (boardToo) this.#host.markChosen();
-    this.#point();
+    const pointed = point(this.element, this.#dress, this.#host.trail);
+    this.#map.reveal(pointed.filter((each) => this.#map.content.contains(each)));
     if (focused && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
     }
@@ -152,19 +161,6 @@ export class Table {
     if (focus) this.#map.bring(focus);
   }
 
-  #point() {
-    const { pointAt } = this.#dress;
-    const isMeant = (element) => {
-      const { value, label } = targets.get(element);
-      return typeof pointAt === "string" ? label === pointAt : matching([value], pointAt).length;
-    };
-    const meant = pointAt ? [...this.element.querySelectorAll("[data-target]")].filter(isMeant) : [];
-    if (typeof pointAt === "string") meant.push(...[pieceIn(this.element, pointAt) ?? []].flat());
-    const marked = [...this.element.querySelectorAll("[data-pointed]")];
-    for (const element of [...marked, ...meant]) element.toggleAttribute("data-pointed", meant.includes(element));
-    this.#map.reveal(meant.filter((each) => !marked.includes(each) && this.#map.content.contains(each)));
-  }
-
   #region(name, markup) {
     return markup
       ? html`<div class="region-${name}" data-region=${name} data-game=${this.#game.id}>${markup}</div>`
@@ -172,12 +168,12 @@ export class Table {
   }
 
   #header() {
-    const { title = this.#game.title, tag, panels = [] } = this.#dress;
+    const { title = this.#game.title, tag, tools, panels = [] } = this.#dress;
     const [drawer, { status, details }] = [this.#drawer, this.#regions];
     return html`<header class="table-head">
       ${drawer.button("Menu")}
       <div class="name"><h1>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
-      ${details ? drawer.button("Details") : nothing} ${drawer.button("Rules")}
+      ${tools} ${details ? drawer.button("Details") : nothing} ${drawer.button("Rules")}
       ${panels.map(({ name, count }) => drawer.button(name, drawer.open === name ? 0 : count))}
     </header>`;
   }
@@ -234,6 +230,7 @@ export class Table {
     const states = {
       open: drawer.open,
       bare,
+      coached: coach,
       over: result,
       many: seats > 4,
       yours: this.#playing && isYourMove(frame) && !prompt,

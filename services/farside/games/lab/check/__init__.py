@@ -9,12 +9,14 @@ from farside.games.lab.check import conformance, hash_seeds, playthroughs, writt
 from farside.games.lab.check.positions import POSITION_CHECKS
 from farside.games.lab.check.random_twins import TwinSearch
 from farside.games.lab.check.report import CHECKS, Failure, Report, raised
+from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
 
 __all__ = ["CHECKS", "Failure", "Report", "check"]
 
 MATCHES = 20
 MATCHES_IN_OTHER_PROCESSES = 4
+_NOT_BY_MATCH = {"twins", "tutorial", "hash-seeds"}
 
 
 def check(
@@ -48,10 +50,13 @@ def check(
         if failure := written_twins.check_pair(rules, pair):
             report.add(failure)
 
+    if "tutorial" in wanted:
+        _check_tutorial(rules, report)
+
     total = math.ceil(effort * max(MATCHES, len(tables)))
     plans = [playthroughs.plan(rules, tables[index % len(tables)], seed, index) for index in range(total)]
     for index, plan in enumerate(plans):
-        if not any(map(report.wants, wanted - {"twins", "hash-seeds"})) or report.failure("endings"):
+        if not any(map(report.wants, wanted - _NOT_BY_MATCH)) or report.failure("endings"):
             break
         if index < len(tables) and report.wants("endings"):
             conformance.play_on_defaults(rules, plan.setup, report)
@@ -61,6 +66,15 @@ def check(
     if report.wants("hash-seeds"):
         hash_seeds.compare_processes(rules, plans[: math.ceil(effort * MATCHES_IN_OTHER_PROCESSES)], report)
     return report
+
+
+def _check_tutorial(rules: Rulebook, report: Report) -> None:
+    try:
+        if tutorial := tutorial_of(rules.game):
+            report.counts["tutorial"] = len(record(rules, tutorial).steps)
+    except Exception as error:
+        problem = str(error) if isinstance(error, BadTutorial) else f"Playing it raised {raised(error)}."
+        report.add(Failure("tutorial", problem))
 
 
 def _check_match(rules: Rulebook, plan: playthroughs.Plan, report: Report) -> None:

@@ -9,8 +9,8 @@ from farside.games.lab.check import playthroughs
 from farside.games.lab.check.playthroughs import Plan
 from farside.games.lab.check.positions import POSITION_CHECKS, Spot
 from farside.games.lab.check.report import Broken, Failure, Report, raised, shrunk, timed
-from farside.games.lab.check.world import Step, World, step_of
 from farside.games.lab.playout import BotFault, Stuck
+from farside.games.lab.world import Step, World, step_of
 from farside.games.referee import Clock, Rulebook, Setup
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import BrokenRule

@@ -12,8 +12,8 @@ from farside.games.kit import EVERYTHING
 from farside.games.lab.check import playthroughs
 from farside.games.lab.check.playthroughs import Plan
 from farside.games.lab.check.report import Failure, Report, timed
-from farside.games.lab.check.world import World, step_of
 from farside.games.lab.difference import Difference, byte_difference
+from farside.games.lab.world import World, step_of
 from farside.games.referee import Rulebook, frame_of
 from farside.games.referee.rulebook import to_json
 

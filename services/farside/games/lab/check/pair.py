@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from farside.games.kit import PUBLIC, Millis, Viewer, is_offered
-from farside.games.lab.check.world import Step, World
 from farside.games.lab.difference import Difference, byte_difference
+from farside.games.lab.world import Step, World
 from farside.games.referee import Refused, frame_of
 from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from farside.games.kit import BadOptions, Bot, Dice, Later, RandomBot, Turn, random_move
 from farside.games.kit.offers import move_type
-from farside.games.lab.check.world import World
 from farside.games.lab.playout import AnyBot, Playout, Stuck
 from farside.games.lab.simulation import derived_seed
+from farside.games.lab.world import World
 from farside.games.referee import Rulebook, Setup, set_up
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.setup import fault_in

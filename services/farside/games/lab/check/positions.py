@@ -22,8 +22,8 @@ from farside.games.kit import (
     whole_moves,
 )
 from farside.games.lab.check.report import Broken, raised
-from farside.games.lab.check.world import Step, World, with_own_game
 from farside.games.lab.difference import byte_difference
+from farside.games.lab.world import Step, World, with_own_game
 from farside.games.referee import Match, Refused, Rulebook, Setup, frame_of
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import StaleSnapshot

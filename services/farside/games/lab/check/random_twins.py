@@ -9,7 +9,7 @@ from farside.games.kit.offers import move_type
 from farside.games.lab.check.pair import Leak, Pair, knowledge
 from farside.games.lab.check.playthroughs import Plan, any_kind_of_move
 from farside.games.lab.check.report import Failure, Report, raised, shrunk, timed
-from farside.games.lab.check.world import Bends, Step, World, step_of
+from farside.games.lab.world import Bends, Step, World, step_of
 from farside.games.referee import Rulebook
 from farside.games.referee.entry import AnyEntry, bit
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct, field, to_builtins
 
 from farside.games.kit import PUBLIC, Viewer
-from farside.games.lab.check.world import Step
+from farside.games.lab.world import Step
 from farside.games.referee import Setup
 from farside.games.referee.rulebook import to_json
 
@@ -26,6 +26,7 @@ CHECKS = {
     "hash-seeds": "Two processes with different hash seeds agree",
     "leaks": "No viewer can tell random twin worlds apart",
     "twins": "No viewer can tell the written twin worlds apart",
+    "tutorial": "Every step of the guided first match can be played",
 }
 SHRINK_STEPS_MAX = 12_000
 LINES_SHOWN_MAX = 200

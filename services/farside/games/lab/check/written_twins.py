@@ -8,7 +8,7 @@ from farside.games.kit.audience import PUBLIC
 from farside.games.lab.check.pair import asked_for, first_leak, knowledge
 from farside.games.lab.check.playthroughs import CLOCK
 from farside.games.lab.check.report import Broken, Failure, raised, timed
-from farside.games.lab.check.world import Step, World
+from farside.games.lab.world import Step, World
 from farside.games.referee import Rulebook, frame_of, set_up
 from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json

@@ -1,4 +1,4 @@
-"""A match for the checks: it can be forked, its dice can be bent, and it follows a script."""
+"""A match for the checks and tutorials: it can be forked, its dice can be bent, and it follows a script."""
 
 import copy
 from collections.abc import Iterator, Mapping, Sequence
