@@ -26,7 +26,7 @@ async def test_bad_moves(system, transport):
         before = stored_records(system, table.match_id)
 
         for client, sent, code, words in [
-            (mover, (number, {"kind": "research"}), "illegal_move", "isn't among your offers"),
+            (mover, (number, {"kind": "research"}), "illegal_move", "First choose a planet"),
             (mover, (number, {"kind": "dance"}), "illegal_move", "dance"),
             (mover, (number, offer | {"planet": 99}), "illegal_move", "isn't"),
             (mover, (number, [1, 2]), "illegal_move", "isn't a move of Deep Scan"),

@@ -16,7 +16,7 @@ def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
     if view.choice:
         return f"First choose which canister of planet {planet_name(view.choice.planet)} to keep."
     if view.phase == "placing":
-        return "First choose a planet for your ship to start at."
+        return None if isinstance(move, m.PlaceShip) else "First choose a planet for your ship to start at."
     here = ship_of(view, seat)
     match move:
         case m.PlaceShip():

@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stdout
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from farside.games.kit.data import kind_of
 from farside.games.lab.bot_files import bot_for, place_of
@@ -56,7 +56,8 @@ def simulate_match(
     try:
         seated = [_made(seat, bot) for seat, bot in enumerate(classes)]
         for entry in play_out(match, seated, derived_seed(seed, index, "bots")):
-            digest.update(to_json(entry))
+            # Without the outcome, a digest can be compared with one from before outcomes were kept.
+            digest.update(to_json(structs.replace(entry, outcome=None) if entry.outcome else entry))
             if entry.command == "move" and entry.seat is not None:
                 moves += 1
                 made[type(entry.move)][entry.seat] += 1

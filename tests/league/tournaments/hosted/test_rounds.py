@@ -165,5 +165,7 @@ async def test_a_crowd_that_enters_at_once_fills_the_cap_exactly_and_each_enters
         entrants = await venue.seen.list_entrants()
         assert [each.status for each in entrants] == ["entered"] * 7 + ["waiting"] * 13
         assert answers.pop(5) == "forbidden"
-        assert answers[::2] == answers[1::2]
-        assert sorted(answers[::2], key=lambda each: each.entrant) == entrants
+        # Whether a name is shared changes as more people enter.
+        places = [(each.entrant, each.player, each.status) for each in answers]
+        assert places[::2] == places[1::2]
+        assert sorted(places[::2]) == [(each.entrant, each.player, each.status) for each in entrants]
