@@ -1,1 +1,1 @@
-"""Load and chaos runs. They use the public door only, and run as `python -m loadtest RUN`."""
+"""Load and chaos runs. They use the public API only, and run as `python -m loadtest RUN`."""

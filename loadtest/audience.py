@@ -1,4 +1,4 @@
-"""Crowds of watching sockets, in processes of their own, so that reading them never delays the players."""
+"""Spectators' sockets, in processes of their own, so that reading them never delays the players."""
 
 import asyncio
 import gc
@@ -24,7 +24,7 @@ class Watch(msgspec.Struct, array_like=True):
     token: str = ""
 
 
-class Report(msgspec.Struct):
+class SpectatorReport(msgspec.Struct):
     arrivals_s: dict[int, list[float]] = {}
     """When each frame after a watcher's first arrived, by its number. Linux has one such clock for all."""
     missed: int = 0
@@ -45,8 +45,8 @@ class _Message(msgspec.Struct, gc=False):
 _read = msgspec.json.Decoder(_Message).decode
 
 
-class _Watcher:
-    def __init__(self, report: Report) -> None:
+class _Spectator:
+    def __init__(self, report: SpectatorReport) -> None:
         self.report = report
         self.last = 0
         self.began: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -82,8 +82,8 @@ class _Watcher:
 
 async def _attend(url: str) -> None:
     """Reads its watches, says "ready", reads the last frame's number, and writes its report."""
-    watches, report = msgspec.json.decode(sys.stdin.readline(), type=list[Watch]), Report()
-    watchers = [_Watcher(report) for _ in watches]
+    watches, report = msgspec.json.decode(sys.stdin.readline(), type=list[Watch]), SpectatorReport()
+    watchers = [_Spectator(report) for _ in watches]
     await in_groups(watcher.join(url, watch) for watcher, watch in zip(watchers, watches, strict=True))
     gc.disable()
     print("ready", flush=True)
@@ -101,11 +101,11 @@ class Audience:
     def __init__(self) -> None:
         self.processes: list[asyncio.subprocess.Process] = []
 
-    async def leave(self, last_frame: int = 0) -> Report:
+    async def leave(self, last_frame: int = 0) -> SpectatorReport:
         """Every watcher should have had `last_frame`."""
-        whole = Report()
+        whole = SpectatorReport()
         for process in self.processes:
-            part = msgspec.json.decode(await _ask(process, b"%d" % last_frame), type=Report)
+            part = msgspec.json.decode(await _ask(process, b"%d" % last_frame), type=SpectatorReport)
             whole.missed += part.missed
             whole.errors += part.errors
             whole.cpu_s += part.cpu_s
@@ -119,7 +119,7 @@ async def _ask(process: asyncio.subprocess.Process, line: bytes) -> bytes:
     assert process.stdout
     process.stdin.write(line + b"\n")
     if not (answer := await process.stdout.readline()):
-        raise ConnectionError("A crowd of watchers couldn't connect.")
+        raise ConnectionError("A process of spectators couldn't connect.")
     return answer
 
 

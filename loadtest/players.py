@@ -10,7 +10,7 @@ import msgspec
 
 from farside.client import fill_offer
 from loadtest.figures import Errors
-from loadtest.sockets import Problem, Socket
+from loadtest.sockets import Socket, SocketRefusal
 
 CALLS_AT_ONCE_MAX = 200
 
@@ -62,8 +62,8 @@ async def in_groups(calls: Iterable[Any]) -> list[Any]:
     return [results[number] for number in range(len(results))]
 
 
-async def new_guests(desk: Socket, count: int) -> list[Guest]:
-    answers = await in_groups(desk.call("CreateGuest", name=f"Load {number}") for number in range(count))
+async def new_guests(control: Socket, count: int) -> list[Guest]:
+    answers = await in_groups(control.call("CreateGuest", name=f"Load {number}") for number in range(count))
     return [Guest(answer["player_id"], answer["token"]) for answer in answers]
 
 
@@ -78,7 +78,7 @@ class Frame(msgspec.Struct, gc=False):
 
 class Message(msgspec.Struct, gc=False):
     item: Frame | None = None
-    error: Problem | None = None
+    error: SocketRefusal | None = None
 
 
 read_message = msgspec.json.Decoder(Message).decode
@@ -90,12 +90,12 @@ def watch_request(match_id: str) -> bytes:
     return _encode({"id": _WATCH_ID, "call": "Watch", "body": {"match_id": match_id}})
 
 
-class Room:
+class LoadRun:
     """What the tables of a run share. Override `ready` to pace or hold their counted moves."""
 
-    def __init__(self, url: str, desk: Socket, workload: Workload) -> None:
+    def __init__(self, url: str, control: Socket, workload: Workload) -> None:
         self.url = url
-        self.desk = desk
+        self.control = control
         self.workload = workload
         self.dice = random.Random(1)
         self.errors = Errors()
@@ -123,8 +123,8 @@ class Room:
 class LoadMatch:
     """A two-player match, with a new connection for each seat."""
 
-    def __init__(self, room: Room, guests: tuple[Guest, Guest]) -> None:
-        self.room = room
+    def __init__(self, load: LoadRun, guests: tuple[Guest, Guest]) -> None:
+        self.load = load
         self.guests = guests
         self.match_id = ""
         self.seats: list[Seat] = []
@@ -133,9 +133,9 @@ class LoadMatch:
 
     async def sit(self) -> None:
         """Starts a match of its own, and joins it."""
-        room, players = self.room, [guest.player_id for guest in self.guests]
-        game, options = room.workload.game, room.workload.options
-        new = await room.desk.call(
+        load, players = self.load, [guest.player_id for guest in self.guests]
+        game, options = load.workload.game, load.workload.options
+        new = await load.control.call(
             "CreateMatch", self.guests[0].token, game=game, players=players, options=options
         )
         await self.join(new["match_id"])
@@ -162,14 +162,14 @@ class LoadMatch:
             seat.frame and seat.frame.result and not seat.unacknowledged for seat in self.seats
         ):
             if any(seat.counted_seen != len(self.counted) for seat in self.seats):
-                self.room.errors.add(f"{self.match_id} ended with a move lost or doubled")
-            self.room.over(self)
+                self.load.errors.add(f"{self.match_id} ended with a move lost or doubled")
+            self.load.over(self)
 
 
 class Seat:
     def __init__(self, table: LoadMatch, number: int) -> None:
         self.table = table
-        self.room = table.room
+        self.load = table.load
         self.number = number
         self.socket: Socket | None = None
         self.frame: Frame | None = None
@@ -184,20 +184,20 @@ class Seat:
     async def join(self) -> None:
         token = self.table.guests[self.number].token
         self.socket = await Socket.connect(
-            self.room.url, token, self._hear, lambda: self._fail("a socket closed")
+            self.load.url, token, self._hear, lambda: self._fail("a socket closed")
         )
         self.socket.send(watch_request(self.table.match_id))
         await self._seated
 
     def _fail(self, what: str) -> None:
         if self._seated.done():
-            self.room.errors.add(f"{what}, in {self.table.match_id}")
+            self.load.errors.add(f"{what}, in {self.table.match_id}")
         else:
             self._seated.set_exception(ConnectionError(what))
 
     def _hear(self, text: bytes) -> None:
         if text == _ACKNOWLEDGED:
-            self.room.unanswered -= 1
+            self.load.unanswered -= 1
             self.unacknowledged -= 1
         elif (message := read_message(text)).item:
             self._see(message.item)
@@ -207,24 +207,24 @@ class Seat:
             self.table.settle()
 
     def _see(self, frame: Frame) -> None:
-        before, self.frame, room = self.frame, frame, self.room
+        before, self.frame, load = self.frame, frame, self.load
         if before is None:
             self._next_number = frame.move_number
             self._seated.set_result(None)
             return
         if frame.frame != before.frame + 1:
             self._fail(f"frame {frame.frame} came after {before.frame}")
-        if room.workload.mark in bytes(frame.events):
+        if load.workload.mark in bytes(frame.events):
             self.counted_seen += 1
             if self.counted_seen > len(self.table.counted):
                 self._fail("a move came that nobody sent")
             elif (move := self.table.counted[self.counted_seen - 1])[0] != self.number:
-                room.latencies_s.append(perf_counter() - move[1])
-                room.unanswered -= 1
+                load.latencies_s.append(perf_counter() - move[1])
+                load.unanswered -= 1
         self.consider()
 
     def consider(self) -> None:
-        frame, room = self.frame, self.room
+        frame, load = self.frame, self.load
         if (
             frame
             and self.playing
@@ -234,14 +234,14 @@ class Seat:
             move = self._choose(frame.offers)
             self._next_number = frame.move_number + 1
             self._move = b'%b"move_number":%d,"move":%b}}' % (self._head, frame.move_number, _encode(move))
-            if room.workload.counted_kind in ("", move["kind"]):
-                room.ready(self.table, self._play_counted)
+            if load.workload.counted_kind in ("", move["kind"]):
+                load.ready(self.table, self._play_counted)
             else:
                 self._play()
 
     def _choose(self, offers: msgspec.Raw) -> dict[str, Any]:
-        dice, (put_off, sooner) = self.room.dice, self.room.workload.put_off
-        if (prefers := self.room.workload.prefers) and prefers in bytes(offers):
+        dice, (put_off, sooner) = self.load.dice, self.load.workload.put_off
+        if (prefers := self.load.workload.prefers) and prefers in bytes(offers):
             return fill_offer(_decode(next(o for o in _read_offers(offers) if prefers in bytes(o))), dice)
         while bytes(offer := dice.choice(_read_offers(offers))) == put_off and sooner in bytes(offers):
             continue
@@ -250,13 +250,13 @@ class Seat:
     def _play_counted(self, due_s: float) -> None:
         if self._play():
             self.table.counted.append((self.number, due_s))
-            self.room.unanswered += 1
+            self.load.unanswered += 1
 
     def _play(self) -> bool:
-        if self.room.stopped or self.socket is None:
+        if self.load.stopped or self.socket is None:
             return False
-        self.room.moves_sent += 1
-        self.room.unanswered += 1
+        self.load.moves_sent += 1
+        self.load.unanswered += 1
         self.unacknowledged += 1
         self.socket.send(self._move)
         return True

@@ -16,7 +16,7 @@ CALL_SECONDS_MAX = 60.0
 _TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 
 
-class Problem(msgspec.Struct):
+class SocketRefusal(msgspec.Struct):
     code: str
     message: str
 
@@ -24,7 +24,7 @@ class Problem(msgspec.Struct):
 class _Answer(msgspec.Struct):
     id: int
     ok: Any = None
-    error: Problem | None = None
+    error: SocketRefusal | None = None
 
 
 class Socket(asyncio.Protocol):

@@ -171,9 +171,9 @@ class System:
     def metrics(self, name: str) -> dict[str, float]:
         """A service's samples, by name and labels as Prometheus writes them."""
         url = urlsplit(self.addresses()["metrics"][name])
-        with closing(http.client.HTTPConnection(url.netloc, timeout=WAIT_S_MAX)) as door:
-            door.request("GET", url.path)
-            lines = door.getresponse().read().decode().splitlines()
+        with closing(http.client.HTTPConnection(url.netloc, timeout=WAIT_S_MAX)) as connection:
+            connection.request("GET", url.path)
+            lines = connection.getresponse().read().decode().splitlines()
         samples = (line.rpartition(" ") for line in lines if not line.startswith("#"))
         return {sample: float(value) for sample, _, value in samples}
 

@@ -20,7 +20,7 @@ class Target:
     def _processes(self) -> dict[str, list[int]]:
         return usage.family(self.system.pid, self.system.pids()) if self.system else {}
 
-    def usage(self) -> usage.Usage:
+    def usage(self) -> usage.ResourceUsage:
         return usage.usage(self._processes())
 
     def rss_mb(self) -> int | None:

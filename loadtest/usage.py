@@ -10,7 +10,7 @@ from typing import NamedTuple
 _TICK_S = 1 / os.sysconf("SC_CLK_TCK")
 
 
-class Usage(NamedTuple):
+class ResourceUsage(NamedTuple):
     at_s: float
     server_cpu_s: dict[str, float]
     """By process. Empty for a deployment that we didn't start."""
@@ -42,7 +42,7 @@ def family(root: int, names: dict[str, int]) -> dict[str, list[int]]:
     return found
 
 
-def usage(processes: dict[str, list[int]]) -> Usage:
+def usage(processes: dict[str, list[int]]) -> ResourceUsage:
     """A process's time includes that of its children that have ended, such as a store's rewrite."""
     by_name = {
         name: sum(int(ticks) for pid in pids for ticks in _stat(pid)[11:15]) * _TICK_S
@@ -52,7 +52,7 @@ def usage(processes: dict[str, list[int]]) -> Usage:
     with suppress(OSError):
         user, nice, system, _, _, irq, softirq, steal = map(int, Path("/proc/stat").read_text().split()[1:9])
         busy = user + nice + system + irq + softirq + steal
-    return Usage(time.monotonic(), by_name, time.process_time(), busy * _TICK_S)
+    return ResourceUsage(time.monotonic(), by_name, time.process_time(), busy * _TICK_S)
 
 
 def rss_mb(pids: Iterable[int]) -> int:
@@ -61,7 +61,9 @@ def rss_mb(pids: Iterable[int]) -> int:
     return round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
 
 
-def cores_busy(before: Usage, after: Usage, aides_cpu_s: float = 0) -> dict[str, float | None]:
+def cores_busy(
+    before: ResourceUsage, after: ResourceUsage, aides_cpu_s: float = 0
+) -> dict[str, float | None]:
     """The machine's figure shows when something else disturbed a run. Aides are part of the generator."""
     seconds = after.at_s - before.at_s
     server = sum(cpu_spent(before, after).values())
@@ -72,12 +74,14 @@ def cores_busy(before: Usage, after: Usage, aides_cpu_s: float = 0) -> dict[str,
     }
 
 
-def cpu_us_each(before: Usage, after: Usage, count: int) -> tuple[int | None, dict[str, float]]:
+def cpu_us_each(
+    before: ResourceUsage, after: ResourceUsage, count: int
+) -> tuple[int | None, dict[str, float]]:
     """The server's CPU time for each of `count` things: in all, and by process."""
     spent = {name: s * 1e6 / max(count, 1) for name, s in cpu_spent(before, after).items()}
     by_process = {name: round(us, 1) for name, us in sorted(spent.items()) if us >= 0.5}
     return round(sum(spent.values())) if spent else None, by_process
 
 
-def cpu_spent(before: Usage, after: Usage) -> dict[str, float]:
+def cpu_spent(before: ResourceUsage, after: ResourceUsage) -> dict[str, float]:
     return {name: spent - before.server_cpu_s.get(name, 0) for name, spent in after.server_cpu_s.items()}

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import redis
 
-from farside.supervisor.child import Child, Stage
+from farside.supervisor.child import Child, Tier
 from farside.supervisor.ports import LOOPBACK, Ports
 from farside.supervisor.reaper import Reaper, signal_group
 from farside.supervisor.redis_program import find_redis
@@ -31,7 +31,7 @@ _NOT_DURABLE = ("--appendonly", "no", "--save", "1", "1")
 
 
 @dataclass(frozen=True)
-class Shape:
+class FleetSize:
     gateways: int = 1
     instances: int = 2
     """Of the match service, of the league, and of the workers that decide moves."""
@@ -43,7 +43,7 @@ class Shape:
 class Fleet(AsyncExitStack):
     """Nothing restarts by itself: whoever ends a process starts it again."""
 
-    def __init__(self, folder: Path, shape: Shape, games: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path, size: FleetSize, games: Sequence[str] = ()) -> None:
         super().__init__()
         self.folder = folder
         self.children: dict[str, Child] = {}
@@ -53,7 +53,7 @@ class Fleet(AsyncExitStack):
         self.grpc_addresses: dict[str, str] = {}
         """As each match and league instance advertises itself."""
         self.slowest_start_s = 0.0
-        self._shape = shape
+        self._shape = size
         self._redis_urls: dict[str, str] = {}
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._reaper = Reaper()
@@ -184,18 +184,18 @@ class Fleet(AsyncExitStack):
         )
 
     def _plan_services(self, games: str) -> None:
-        shape = self._shape
-        doors = [self._ports.reserve() for _ in range(shape.gateways)]
-        self.gateway_urls = [f"http://{LOOPBACK}:{port}" for port in doors]
-        self.url = f"http://{self._link('players', 'gateway', doors)}"
-        for name, port in zip(_numbered("gateway", shape.gateways), doors, strict=True):
+        size = self._shape
+        gateway_ports = [self._ports.reserve() for _ in range(size.gateways)]
+        self.gateway_urls = [f"http://{LOOPBACK}:{port}" for port in gateway_ports]
+        self.url = f"http://{self._link('players', 'gateway', gateway_ports)}"
+        for name, port in zip(_numbered("gateway", size.gateways), gateway_ports, strict=True):
             self._service(name, "gateway", port=port, grpc_port=self._ports.reserve(), games=games)
         for kind in ("match", "league"):
-            for name in _numbered(kind, shape.instances):
+            for name in _numbered(kind, size.instances):
                 port = self._ports.reserve()
                 self.grpc_addresses[name] = self._link("services", name, [port])
                 self._service(name, kind, grpc_port=port, advertise=self.grpc_addresses[name])
-        for name in _numbered("rules", shape.instances):
+        for name in _numbered("rules", size.instances):
             self._service(name, "rules", games=games, queues="moves")
         self._service("rules-side", "rules", games=games, queues="side,slow")
 
@@ -209,7 +209,7 @@ class Fleet(AsyncExitStack):
         # The caller's own FARSIDE_STORE_URL may name a real event's store.
         environment = {key: value for key, value in os.environ.items() if not key.startswith(_WITHHELD)}
         environment |= {f"FARSIDE_{key.upper()}": str(value) for key, value in settings.items()}
-        self.children[name] = Child(name, Stage.SERVICES, [*FARSIDE, "service", kind], environment)
+        self.children[name] = Child(name, Tier.SERVICES, [*FARSIDE, "service", kind], environment)
 
     def _link(self, source: str, target: str, ports: Sequence[int]) -> str:
         proxy = self.links[f"{source}>{target}"] = Proxy(self._ports.reserve(), ports)

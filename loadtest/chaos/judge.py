@@ -15,8 +15,8 @@ import msgspec
 from farside.client import AsyncClient, Refusal
 from farside.games import match_file, registry
 from farside.games.lab.verification import verify
-from loadtest.chaos.players import ENTRANTS, ROUNDS, Party, Player
-from loadtest.chaos.record import MatchRecord, Sight
+from loadtest.chaos.players import ENTRANTS, ROUNDS, ChaosPlayer, Party
+from loadtest.chaos.record import MatchRecord, SeenFrames
 
 FAILURES = (
     *("moves_lost", "moves_doubled", "frames_unfounded", "stuck_matches"),
@@ -76,7 +76,7 @@ def judge_clocks(
             found.fail("timeouts", f"{match_id} charged {charged_s} s for one wait, from {before['at']} ms.")
 
 
-def judge_frames(record: MatchRecord, viewer: int | str, replayed: Sight, found: Findings) -> None:
+def judge_frames(record: MatchRecord, viewer: int | str, replayed: SeenFrames, found: Findings) -> None:
     seen = record.sights[viewer].frames
     wrong = [number for number, digest in seen.items() if replayed.frames.get(number) != digest]
     found.counts["frames_checked"] += len(seen)
@@ -111,9 +111,9 @@ async def _judge_match(party: Party, record: MatchRecord, found: Findings) -> No
         entries = [msgspec.json.decode(line) for line in lines[1:]]
         judge_moves(record, party.game.id, entries, found)
         if party.clock and record.result:
-            judge_clocks(match_id, entries, party.crowd.clock_s, found)
+            judge_clocks(match_id, entries, party.population.clock_s, found)
         for viewer in list(record.sights):
-            replayed = Sight()
+            replayed = SeenFrames()
             async for step in client.replay(match_id, viewer):
                 replayed.add(step.frame)
             judge_frames(record, viewer, replayed, found)
@@ -164,7 +164,7 @@ async def _judge_results(party: Party, found: Findings, deadline: float) -> None
         )
 
 
-async def _rated(player: Player, game: str) -> Counter[tuple[str, int]]:
+async def _rated(player: ChaosPlayer, game: str) -> Counter[tuple[str, int]]:
     counted: Counter[tuple[str, int]] = Counter()
     while page := await player.get_rating_history(player.id, game, offset=counted.total()):
         counted.update((change.match_id, change.rank) for change in page)

@@ -25,7 +25,7 @@ BANK_S = 300
 TRANSPORTS: tuple[TransportName, ...] = ("websocket", "websocket", "http")
 
 
-class Player(AsyncClient):
+class ChaosPlayer(AsyncClient):
     """The ordinary client, with its ordinary retries. It only keeps a record."""
 
     def __init__(self, url: str, transport: TransportName, party: "Party") -> None:
@@ -33,7 +33,7 @@ class Player(AsyncClient):
         self.id = ""
         self.party = party
         self.latest: Frame | None = None
-        self.sittings: dict[str, asyncio.Task[None]] = {}
+        self.playing: dict[str, asyncio.Task[None]] = {}
 
     async def join_up(self, name: str) -> None:
         self.id = (await self.create_guest(name)).player_id
@@ -52,9 +52,9 @@ class Player(AsyncClient):
         self.party.note_move(record)
 
     def sit(self, match_id: str) -> Awaitable[None]:
-        if match_id not in self.sittings:
-            self.sittings[match_id] = self.party.crowd.spawn(self._sit(self.party.record(match_id)))
-        return asyncio.shield(self.sittings[match_id])
+        if match_id not in self.playing:
+            self.playing[match_id] = self.party.population.spawn(self._sit(self.party.record(match_id)))
+        return asyncio.shield(self.playing[match_id])
 
     async def look_around(self) -> None:
         """As `farside bot` does, so that a match is found even while the league can't tell of it."""
@@ -64,7 +64,7 @@ class Player(AsyncClient):
             await asyncio.sleep(LOOK_AROUND_S)
 
     async def _sit(self, record: MatchRecord) -> None:
-        dice = self.party.crowd.dice
+        dice = self.party.population.dice
 
         def see(frame: Frame) -> None:
             assert frame.seat is not None
@@ -78,7 +78,7 @@ class Player(AsyncClient):
             await asyncio.sleep(dice.uniform(*THINKING_S))
             return fill_offer(dice.choice(frame.offers), dice)
 
-        resigning = self.party.crowd.spawn(self._resign_in_time(record))
+        resigning = self.party.population.spawn(self._resign_in_time(record))
         try:
             await self.play_out(record.match_id, choose, on_frame=see)
         finally:
@@ -96,23 +96,23 @@ class Player(AsyncClient):
 class Party:
     """Players who keep one another busy, match after match."""
 
-    def __init__(self, crowd: "Population", name: str, game: Game, moves: tuple[int, int]) -> None:
-        self.crowd, self.name, self.game = crowd, name, game
-        self.players: list[Player] = []
+    def __init__(self, population: "Population", name: str, game: Game, moves: tuple[int, int]) -> None:
+        self.population, self.name, self.game = population, name, game
+        self.players: list[ChaosPlayer] = []
         self.records: dict[str, MatchRecord] = {}
         self.events: dict[str, list[str]] = {}
         """Each tournament, with its matches."""
         self.signs_of_life = 0
         """Acknowledged moves, and in real time, checks that there is indeed nothing to play."""
-        self.clock = None if game.real_time else {"per_move_s": crowd.clock_s, "bank_s": BANK_S}
+        self.clock = None if game.real_time else {"per_move_s": population.clock_s, "bank_s": BANK_S}
         self._moves = moves
         self._lengths: dict[str, int] = {}
 
     def record(self, match_id: str) -> MatchRecord:
         if match_id not in self.records:
             self.records[match_id] = MatchRecord(match_id)
-            self._lengths[match_id] = self.crowd.dice.randint(*self._moves)
-            if self.crowd.leaving:
+            self._lengths[match_id] = self.population.dice.randint(*self._moves)
+            if self.population.leaving:
                 self.records[match_id].enough.set()
         return self.records[match_id]
 
@@ -132,12 +132,12 @@ class Party:
                 async for frame in frames:
                     record.sights[PUBLIC].add(frame)
 
-        waiting = self.crowd.spawn(self._sit_out_lulls(record, seated)) if self.game.real_time else None
+        waiting = self.population.spawn(self._sit_out_lulls(record, seated)) if self.game.real_time else None
         await asyncio.gather(watch(), *(player.sit(made.match_id) for player in seated))
         if waiting:
             waiting.cancel()
 
-    async def _sit_out_lulls(self, record: MatchRecord, seated: Sequence[Player]) -> None:
+    async def _sit_out_lulls(self, record: MatchRecord, seated: Sequence[ChaosPlayer]) -> None:
         while True:
             await asyncio.sleep(LULL_S)
             heard = [player.latest for player in seated]
@@ -146,7 +146,7 @@ class Party:
                 self.signs_of_life += asked == [frame and frame.frame for frame in heard]
 
     async def in_the_queue(self) -> None:
-        async def seek(player: Player) -> None:
+        async def seek(player: ChaosPlayer) -> None:
             # A ticket lapses if the league hears nothing of its player for long.
             while True:
                 ticket = await player.create_ticket(self.game.id, table_size=2, clock=self.clock, rated=True)
@@ -154,8 +154,8 @@ class Party:
                     return await player.sit(ticket.match_id)
 
         # Newcomers each time. Once two ratings drift apart, the queue makes their owners wait on purpose.
-        pair = [await self.crowd.newcomer(self) for _ in range(2)]
-        looking = [self.crowd.spawn(player.look_around()) for player in pair]
+        pair = [await self.population.newcomer(self) for _ in range(2)]
+        looking = [self.population.spawn(player.look_around()) for player in pair]
         await asyncio.gather(*map(seek, pair))
         for task in looking:
             task.cancel()
@@ -170,7 +170,7 @@ class Party:
             await player.enter_event(event.event_id)
         await director.start_event(event.event_id)
         await asyncio.gather(*(player.attend_event(event.event_id, player.sit) for player in self.players))
-        await asyncio.gather(*(each for player in self.players for each in player.sittings.values()))
+        await asyncio.gather(*(each for player in self.players for each in player.playing.values()))
         self.events[event.event_id] = [match_id for match_id in self.records if match_id not in before]
 
 
@@ -215,8 +215,8 @@ class Population(AsyncExitStack):
             for player in party.players if pastime is not Party.at_a_table else ():
                 self.spawn(player.look_around())
 
-    async def newcomer(self, party: Party) -> Player:
-        player = await self.enter_async_context(Player(next(self._urls), next(self._transports), party))
+    async def newcomer(self, party: Party) -> ChaosPlayer:
+        player = await self.enter_async_context(ChaosPlayer(next(self._urls), next(self._transports), party))
         # The client never repeats this call by itself, as it may leave an unused guest behind.
         while not player.id:
             try:

@@ -13,7 +13,7 @@ PUBLIC = "public"
 Viewer = int | str
 
 
-class Sight:
+class SeenFrames:
     """One viewer's frames, as digests. A frame after a break holds all that was missed, so events add up."""
 
     def __init__(self) -> None:
@@ -42,7 +42,7 @@ class MatchRecord:
         """By seat and move number."""
         self.unanswered: dict[tuple[int, int], Any] = {}
         """Sent, with no word yet on whether it was stored."""
-        self.sights: defaultdict[Viewer, Sight] = defaultdict(Sight)
+        self.sights: defaultdict[Viewer, SeenFrames] = defaultdict(SeenFrames)
         self.result: Result | None = None
         self.enough = asyncio.Event()
         """Set when its players should resign, so that results come often."""

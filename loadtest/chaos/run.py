@@ -15,11 +15,11 @@ import click
 import uvloop
 
 from farside.games.registry import game_ids
-from loadtest.chaos.fleet import Fleet, Shape
+from loadtest.chaos.fleet import Fleet, FleetSize
 from loadtest.chaos.judge import FAILURES, Findings, judge
 from loadtest.chaos.players import Population
 from loadtest.chaos.proxy import Way
-from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bouts
+from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bursts
 from loadtest.system import SystemFailed
 
 HURRIED_S = 3
@@ -31,14 +31,14 @@ _WAYS: dict[str, list[Way]] = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class ChaosPlan:
     seed: int
     seconds: float
-    """No bout begins after this long, unless `faults` are still owed."""
+    """No burst begins after this long, unless `faults` are still owed."""
     faults: int = 1
     kinds: Sequence[str] = KINDS
     games: Sequence[str] = ()
-    shape: Shape = Shape()  # noqa: RUF009 (frozen)
+    size: FleetSize = FleetSize()  # noqa: RUF009 (frozen)
     clock_s: float = 7
     recovery_s_max: float = 10
     stuck_s: float = 60
@@ -73,44 +73,48 @@ async def inflict(fleet: Fleet, fault: Fault, found: Findings) -> None:
         await fleet.start(*names)
 
 
-async def run_chaos(plan: Plan, folder: Path, tell: Callable[[str], object]) -> dict[str, Any]:
+async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]) -> dict[str, Any]:
     found, recoveries = Findings(), [0.0]
     async with (
-        Fleet(folder, plan.shape, plan.games or game_ids()) as fleet,
-        Population([fleet.url], plan.seed, plan.clock_s) as crowd,
+        Fleet(folder, plan.size, plan.games or game_ids()) as fleet,
+        Population([fleet.url], plan.seed, plan.clock_s) as population,
     ):
         await fleet.bring_up()
-        await crowd.gather()
-        stuck, began = await crowd.play_is_back(plan.stuck_s), monotonic()
-        for bout in bouts(plan.seed, list(fleet.children), list(fleet.links), plan.kinds):
+        await population.gather()
+        stuck, began = await population.play_is_back(plan.stuck_s), monotonic()
+        for burst in bursts(plan.seed, list(fleet.children), list(fleet.links), plan.kinds):
             if (
                 stuck
-                or crowd.errors
+                or population.errors
                 or (found.counts["faults"] >= plan.faults and monotonic() - began > plan.seconds)
             ):
                 break
-            await asyncio.gather(*(inflict(fleet, fault, found) for fault in bout))
+            await asyncio.gather(*(inflict(fleet, fault, found) for fault in burst))
             returned_at = monotonic()
-            stuck = await crowd.play_is_back(plan.stuck_s)
+            stuck = await population.play_is_back(plan.stuck_s)
             recoveries.append(monotonic() - returned_at)
-            found.counts["faults"] += len(bout)
-            back = f"back in {recoveries[-1]:.1f} s, {crowd.last_back} last"
-            tell(f"{found.counts['faults']:4} {'; '.join(map(str, bout))}: {back}")
+            found.counts["faults"] += len(burst)
+            back = f"back in {recoveries[-1]:.1f} s, {population.last_back} last"
+            tell(f"{found.counts['faults']:4} {'; '.join(map(str, burst))}: {back}")
             for name in fleet.crashed():
                 found.fail("errors", f"{name} exited by itself.")
                 await fleet.start(name)
         seconds = monotonic() - began
 
         tell("Judging.")
-        unfinished = await crowd.leave(HURRIED_S if stuck or crowd.errors else plan.stuck_s)
+        unfinished = await population.leave(HURRIED_S if stuck or population.errors else plan.stuck_s)
         stuck = stuck or unfinished
-        for error in crowd.errors:
+        for error in population.errors:
             found.fail("errors", error)
         for party in stuck:
             found.fail("stuck_matches", f"Play has stopped for {party.name}.")
-        await judge(crowd.parties, found, plan.stuck_s)
+        await judge(population.parties, found, plan.stuck_s)
         games = sorted(
-            {party.game.id for party in crowd.parties if any(each.acked for each in party.records.values())}
+            {
+                party.game.id
+                for party in population.parties
+                if any(each.acked for each in party.records.values())
+            }
         )
 
     if slow := max(recoveries) > plan.recovery_s_max:
@@ -159,22 +163,24 @@ _SECONDS = click.FloatRange(0, 86_400)
 @click.option("--instances", type=click.IntRange(1, 8), default=2, help="Of match, league and rules.")
 @click.option("--cluster", is_flag=True, help="Keep the store on a Redis Cluster of three primaries.")
 @click.option("--no-durability", is_flag=True, help="Keep only snapshots of the store. The run should fail.")
-@click.option("--clock-s", type=click.FloatRange(1, 86_400), default=Plan.clock_s, help="For each move.")
-@click.option("--recovery-s-max", type=_SECONDS, default=Plan.recovery_s_max, help="Slower than this fails.")
-@click.option("--stuck-s", type=_SECONDS, default=Plan.stuck_s, help="A table this long still is stuck.")
+@click.option("--clock-s", type=click.FloatRange(1, 86_400), default=ChaosPlan.clock_s, help="For each move.")
+@click.option(
+    "--recovery-s-max", type=_SECONDS, default=ChaosPlan.recovery_s_max, help="Slower than this fails."
+)
+@click.option("--stuck-s", type=_SECONDS, default=ChaosPlan.stuck_s, help="A table this long still is stuck.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder, to keep the logs and store in.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def chaos(
     instances: int, cluster: bool, no_durability: bool, keep: Path | None, as_json: bool, **flags: Any
 ) -> None:
     """Play every game and a tournament while processes and links fail. Exit 0 only if every promise held."""
-    shape = Shape(instances=instances, primaries=3 if cluster else 1, durable=not no_durability)
+    size = FleetSize(instances=instances, primaries=3 if cluster else 1, durable=not no_durability)
     try:
         with TemporaryDirectory(prefix="farside-chaos-") as scratch:
             if keep:
                 keep.mkdir(mode=0o700, parents=True)
             folder = (keep or Path(scratch)).absolute()
-            run = run_chaos(Plan(shape=shape, **flags), folder, lambda line: click.echo(line, err=True))
+            run = run_chaos(ChaosPlan(size=size, **flags), folder, lambda line: click.echo(line, err=True))
             figures = uvloop.run(run)
     except (SystemFailed, OSError) as error:
         raise click.ClickException(str(error) or "The system didn't start in time.") from None

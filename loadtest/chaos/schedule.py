@@ -23,7 +23,7 @@ class Fault(NamedTuple):
     kind: str
     target: str
     after_s: float
-    """From the start of its bout."""
+    """From the start of its burst."""
     seconds: float
     detail: str = ""
     """For a drop, which way bytes vanish. For a delay, its seconds each way."""
@@ -32,35 +32,37 @@ class Fault(NamedTuple):
         return f"{self.kind} {self.target}{self.detail and f' ({self.detail})'} for {self.seconds:.1f} s"
 
 
-def _dealt(dice: random.Random, cards: Sequence[str]) -> Iterator[str]:
-    """Every card comes once before any comes again."""
+def _shuffled(dice: random.Random, items: Sequence[str]) -> Iterator[str]:
+    """Every item comes once before any comes again."""
     while True:
-        yield from dice.sample(cards, len(cards))
+        yield from dice.sample(items, len(items))
 
 
-def bouts(
+def bursts(
     seed: int, processes: Sequence[str], links: Sequence[str], kinds: Sequence[str] = KINDS
 ) -> Iterator[list[Fault]]:
-    """For ever: a few faults that overlap. Play must be back before the next bout begins."""
+    """For ever: a few faults that overlap. Play must be back before the next burst begins."""
     dice = random.Random(seed)
-    targets = {kind: _dealt(dice, sorted(links if kind in LINK_FAULTS else processes)) for kind in KINDS}
+    targets = {kind: _shuffled(dice, sorted(links if kind in LINK_FAULTS else processes)) for kind in KINDS}
     # Even the shortest run kills the store.
     store = min(name for name in processes if name.startswith("store"))
-    targets["kill"] = itertools.chain([store], _dealt(dice, [*sorted(processes), EVERYTHING]))
+    targets["kill"] = itertools.chain([store], _shuffled(dice, [*sorted(processes), EVERYTHING]))
     first = [kind for kind in kinds if kind == "kill"]
-    cards = ((kind, next(targets[kind])) for kind in itertools.chain(first, _dealt(dice, sorted(kinds))))
-    card = next(cards)
+    upcoming = (
+        (kind, next(targets[kind])) for kind in itertools.chain(first, _shuffled(dice, sorted(kinds)))
+    )
+    planned = next(upcoming)
     while True:
         (length,) = dice.choices(list(_LENGTHS), list(_LENGTHS.values()))
-        bout: list[Fault] = []
+        burst: list[Fault] = []
         # A rolling restart takes one process at a time.
         for _ in range(1 if list(kinds) == ["restart"] else dice.choice(_AT_ONCE)):
-            taken = {fault.target for fault in bout}
-            if card[1] in taken or (bout and EVERYTHING in (card[1], *taken)):
+            taken = {fault.target for fault in burst}
+            if planned[1] in taken or (burst and EVERYTHING in (planned[1], *taken)):
                 break
-            bout.append(_fault(dice, *card, dice.uniform(*length)))
-            card = next(cards)
-        yield bout
+            burst.append(_fault(dice, *planned, dice.uniform(*length)))
+            planned = next(upcoming)
+        yield burst
 
 
 def _fault(dice: random.Random, kind: str, target: str, seconds: float) -> Fault:

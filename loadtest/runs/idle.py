@@ -30,19 +30,19 @@ def serve_flags(matches: int) -> list[str]:
 
 
 async def run(target: Target, matches: int, seconds: float, settle_s: float = SETTLE_S) -> Figures:
-    desk, workload = await Socket.connect(target.url), WORKLOADS["celestial-bodies"]
+    control, workload = await Socket.connect(target.url), WORKLOADS["celestial-bodies"]
 
     async def start(*guests: Guest) -> list[Watch]:
         table = {"game": workload.game, "options": workload.options, "clock": CLOCK}
         players = [guest.player_id for guest in guests]
-        new = await desk.call("CreateMatch", guests[0].token, players=players, **table)
+        new = await control.call("CreateMatch", guests[0].token, players=players, **table)
         return [Watch(new["match_id"], guest.token) for guest in guests]
 
     progress(f"Opening {matches:,} matches, and connecting their players.")
     async with asyncio.timeout(SET_UP_S_MAX):
-        guests = await new_guests(desk, 2 * matches)
+        guests = await new_guests(control, 2 * matches)
         tables = await in_groups(map(start, guests[::2], guests[1::2]))
-    desk.close()
+    control.close()
     async with audience_of(target.url, [watch for table in tables for watch in table]) as audience:
         progress(f"Measuring for {seconds:g} s.")
         await asyncio.sleep(settle_s)

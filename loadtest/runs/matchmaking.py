@@ -35,46 +35,46 @@ WAIT_S_MAX = 90.0
 _HOLD_S = 8
 
 
-class Wish(NamedTuple):
+class TicketRequest(NamedTuple):
     game: str
     table_size: int
     rating: int
 
 
-class Outcome(NamedTuple):
+class SeatedTicket(NamedTuple):
     match_id: str
     rating_gap: int
     wait_s: float
 
 
-def _wishes(games: Sequence[dict[str, Any]], tickets: int, deviation: float) -> list[Wish]:
+def _ticket_requests(games: Sequence[dict[str, Any]], tickets: int, deviation: float) -> list[TicketRequest]:
     """Shuffled, and in whole tables of each kind, so that every ticket can be seated."""
     dice = random.Random(1)
     kinds = [(g["id"], n) for g in games for n in TABLE_SIZES if g["min_players"] <= n <= g["max_players"]]
-    wishes: list[Wish] = []
-    while (left := tickets - len(wishes)) > 0:
+    requests: list[TicketRequest] = []
+    while (left := tickets - len(requests)) > 0:
         game, size = dice.choice([kind for kind in kinds if left - kind[1] not in (1, -1, -2)] or kinds)
         ratings = (min(max(0, round(dice.gauss(RATING_MEAN, deviation))), 3000) for _ in range(size))
-        wishes += (Wish(game, size, rating) for rating in ratings)
-    dice.shuffle(wishes)
-    return wishes
+        requests += (TicketRequest(game, size, rating) for rating in ratings)
+    dice.shuffle(requests)
+    return requests
 
 
-async def _queue(socket: Socket, guest: Guest, wish: Wish) -> Outcome:
+async def _queue(socket: Socket, guest: Guest, request: TicketRequest) -> SeatedTicket:
     began = perf_counter()
-    ticket = await socket.call("CreateTicket", guest.token, wait_s=_HOLD_S, **wish._asdict())
+    ticket = await socket.call("CreateTicket", guest.token, wait_s=_HOLD_S, **request._asdict())
     while ticket["status"] == "waiting" and perf_counter() - began < WAIT_S_MAX:
         ticket = await socket.call("GetTicket", guest.token, ticket_id=ticket["ticket_id"], wait_s=_HOLD_S)
-    return Outcome(ticket["match_id"], ticket["rating_gap"], perf_counter() - began)
+    return SeatedTicket(ticket["match_id"], ticket["rating_gap"], perf_counter() - began)
 
 
-async def _matches(desk: Socket) -> dict[str, dict[str, Any]]:
+async def _matches(control: Socket) -> dict[str, dict[str, Any]]:
     """Every match on the server, so that one which no ticket names is found too."""
     found: dict[str, dict[str, Any]] = {}
     for status in ("running", "finished"):
         page = {"next_page": ""}
         while True:
-            page = await desk.call("ListMatches", status=status, limit=200, page=page["next_page"])
+            page = await control.call("ListMatches", status=status, limit=200, page=page["next_page"])
             listed: Any = page["matches"]
             found |= {match["match_id"]: match for match in listed}
             if not page["next_page"]:
@@ -83,39 +83,41 @@ async def _matches(desk: Socket) -> dict[str, dict[str, Any]]:
 
 
 async def _audit(
-    desk: Socket, wishes: dict[Guest, Wish], outcomes: dict[Guest, Outcome], errors: Errors
+    control: Socket, requests: dict[Guest, TicketRequest], outcomes: dict[Guest, SeatedTicket], errors: Errors
 ) -> Figures:
-    matches = await _matches(desk)
+    matches = await _matches(control)
     seated = Counter(each["player_id"] for match in matches.values() for each in match["players"])
     witnesses: dict[str, Guest] = {}
     lost = 0
-    for guest, wish in wishes.items():
+    for guest, request in requests.items():
         match = matches.get(outcomes[guest].match_id) if guest in outcomes else None
         if match is None or guest.player_id not in (each["player_id"] for each in match["players"]):
             lost += 1
             continue
         witnesses[match["match_id"]] = guest
-        if (match["game"], len(match["players"])) != wish[:2]:
+        if (match["game"], len(match["players"])) != request[:2]:
             errors.add(f"{match['match_id']} isn't the table that was asked for")
-    frames = await in_groups(desk.call("GetFrame", by.token, match_id=each) for each, by in witnesses.items())
+    frames = await in_groups(
+        control.call("GetFrame", by.token, match_id=each) for each, by in witnesses.items()
+    )
     errors.add("a match can't be played", sum(frame.get("seat") is None for frame in frames))
-    doubled = sum(seated[guest.player_id] > 1 for guest in wishes)
+    doubled = sum(seated[guest.player_id] > 1 for guest in requests)
     return {"matches": len(witnesses), "double_matched": doubled, "lost": lost}
 
 
 async def run(target: Target, tickets: int, deviation: float = RATING_DEVIATION) -> Figures:
-    desk, errors = await Socket.connect(target.url), Errors()
+    control, errors = await Socket.connect(target.url), Errors()
     async with asyncio.timeout(SET_UP_S_MAX):
-        wanted = _wishes((await desk.call("ListGames"))["games"], tickets, deviation)
+        wanted = _ticket_requests((await control.call("ListGames"))["games"], tickets, deviation)
         progress(f"Making {len(wanted):,} players.")
-        wishes = dict(zip(await new_guests(desk, len(wanted)), wanted, strict=True))
+        requests = dict(zip(await new_guests(control, len(wanted)), wanted, strict=True))
     sockets = [await Socket.connect(target.url) for _ in range(WAITING_AT_ONCE_MAX // CALLS_PER_SOCKET_MAX)]
-    arrivals, outcomes = iter(wishes.items()), dict[Guest, Outcome]()
+    arrivals, outcomes = iter(requests.items()), dict[Guest, SeatedTicket]()
 
     async def one_after_another(socket: Socket) -> None:
-        for guest, wish in arrivals:
+        for guest, request in arrivals:
             try:
-                outcomes[guest] = await _queue(socket, guest, wish)
+                outcomes[guest] = await _queue(socket, guest, request)
             except (Refusal, OSError) as error:
                 errors.add(error)
 
@@ -125,8 +127,8 @@ async def run(target: Target, tickets: int, deviation: float = RATING_DEVIATION)
         await asyncio.gather(*map(one_after_another, sockets * CALLS_PER_SOCKET_MAX))
         after = target.usage()
         progress("Checking every match.")
-        audit = await _audit(desk, wishes, outcomes, errors)
-    for socket in (desk, *sockets):
+        audit = await _audit(control, requests, outcomes, errors)
+    for socket in (control, *sockets):
         socket.close()
 
     matched = [outcome for outcome in outcomes.values() if outcome.match_id]
@@ -134,8 +136,8 @@ async def run(target: Target, tickets: int, deviation: float = RATING_DEVIATION)
     gaps = sorted({outcome.match_id: outcome.rating_gap for outcome in matched}.values())
     cpu_us, by_process = usage.cpu_us_each(before, after, len(matched))
     return {
-        "tickets": len(wishes),
-        "queues": len({wish[:2] for wish in wanted}),
+        "tickets": len(requests),
+        "queues": len({request[:2] for request in wanted}),
         "seconds": round(after.at_s - before.at_s, 1),
         "tickets_per_s": round(len(matched) / (after.at_s - before.at_s)),
         "p50_wait_ms": percentile_ms(waits, 0.5),

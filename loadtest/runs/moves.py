@@ -14,7 +14,7 @@ from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
 from loadtest import usage
 from loadtest.figures import Figures, common_flags, measured, percentile_ms, progress, show
-from loadtest.players import WORKLOADS, Guest, LoadMatch, Room, Workload, in_groups, new_guests
+from loadtest.players import WORKLOADS, Guest, LoadMatch, LoadRun, Workload, in_groups, new_guests
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -25,11 +25,11 @@ QUIET_CORES_MAX = 0.2
 Play = Callable[[float], None]
 
 
-class Loop(Room):
+class MoveLoop(LoadRun):
     """Closed loop: a seat moves as soon as it sees its turn. With a rate, moves fall due on a fixed beat."""
 
-    def __init__(self, url: str, desk: Socket, workload: Workload, rate: float, skip: int) -> None:
-        super().__init__(url, desk, workload)
+    def __init__(self, url: str, control: Socket, workload: Workload, rate: float, skip: int) -> None:
+        super().__init__(url, control, workload)
         self.tables: set[LoadMatch] = set()
         self.finished = 0
         self.at_the_line: list[Play] | None = []
@@ -81,7 +81,7 @@ class Loop(Room):
         await self.drain()
         for table in self.tables:
             table.leave()
-        self.desk.close()
+        self.control.close()
 
     def over(self, table: LoadMatch) -> None:
         self.finished += 1
@@ -98,12 +98,12 @@ class Loop(Room):
                 self.errors.add(error)
 
 
-async def _store_finished(room: Room, guests: list[Guest], count: int) -> None:
+async def _store_finished(load: LoadRun, guests: list[Guest], count: int) -> None:
     async def one(number: int) -> None:
         host, other = guests[number % len(guests)], guests[(number + 1) % len(guests)]
-        game, players = room.workload.game, [host.player_id, other.player_id]
-        new = await room.desk.call("CreateMatch", host.token, game=game, players=players)
-        await room.desk.call("Resign", host.token, match_id=new["match_id"])
+        game, players = load.workload.game, [host.player_id, other.player_id]
+        new = await load.control.call("CreateMatch", host.token, game=game, players=players)
+        await load.control.call("Resign", host.token, match_id=new["match_id"])
 
     progress(f"Storing {count:,} finished matches.")
     await in_groups(one(number) for number in range(count))
@@ -129,24 +129,24 @@ async def run(
     stored: int = 0,
     warm_up_s: float = WARM_UP_S,
 ) -> Figures:
-    room = Loop(target.url, await Socket.connect(target.url), workload, rate, skip)
+    load = MoveLoop(target.url, await Socket.connect(target.url), workload, rate, skip)
     async with asyncio.timeout(SET_UP_S_MAX):
-        guests = await new_guests(room.desk, 2 * matches)
+        guests = await new_guests(load.control, 2 * matches)
         if stored:
-            await _store_finished(room, guests, stored)
+            await _store_finished(load, guests, stored)
             await _until_quiet(target)
         progress(f"Seating {matches:,} {'match' if matches == 1 else 'matches'} of {workload.game}.")
-        await in_groups(room.seat(pair) for pair in zip(guests[::2], guests[1::2], strict=True))
-        await room.lined_up(matches)
+        await in_groups(load.seat(pair) for pair in zip(guests[::2], guests[1::2], strict=True))
+        await load.lined_up(matches)
 
     progress(f"Warming up for {warm_up_s:g} s, then measuring for {seconds:g} s.")
-    room.start()
+    load.start()
     await asyncio.sleep(warm_up_s)
-    before, first, sent, finished = target.usage(), len(room.latencies_s), room.moves_sent, room.finished
+    before, first, sent, finished = target.usage(), len(load.latencies_s), load.moves_sent, load.finished
     await asyncio.sleep(seconds)
-    after, latencies = target.usage(), sorted(room.latencies_s[first:])
-    sent, finished, rss_mb = room.moves_sent - sent, room.finished - finished, target.rss_mb()
-    await room.close()
+    after, latencies = target.usage(), sorted(load.latencies_s[first:])
+    sent, finished, rss_mb = load.moves_sent - sent, load.finished - finished, target.rss_mb()
+    await load.close()
 
     count = len(latencies)
     cpu_us, by_process = usage.cpu_us_each(before, after, count)
@@ -160,7 +160,7 @@ async def run(
         "p99_ms": percentile_ms(latencies, 0.99),
         "server_cpu_us_per_move": cpu_us,
         "server_rss_mb": rss_mb,
-        "errors": room.errors.count,
+        "errors": load.errors.count,
         "moves": count,
         "uncounted_moves": max(0, sent - count),
         "server_cpu_us_per_command": usage.cpu_us_each(before, after, sent)[0],

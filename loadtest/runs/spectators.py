@@ -1,4 +1,4 @@
-"""Spectators: one match at a person's pace, first unwatched, and then before a crowd."""
+"""Spectators: one match at a person's pace, first unwatched, and then with many spectators."""
 
 import asyncio
 from functools import partial
@@ -10,7 +10,7 @@ from loadtest import usage
 from loadtest.audience import Watch, audience_of
 from loadtest.figures import Figures, common_flags, measured, percentile_ms, progress, show
 from loadtest.players import WORKLOADS, LoadMatch, new_guests
-from loadtest.runs.moves import SET_UP_S_MAX, Loop
+from loadtest.runs.moves import SET_UP_S_MAX, MoveLoop
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -18,31 +18,31 @@ from loadtest.target import Target
 _PROBES_ONLY = WORKLOADS["celestial-bodies"]._replace(prefers=b'"kind":"probe"')
 
 
-class _OneMatch(Loop):
+class _OneMatch(MoveLoop):
     def over(self, table: LoadMatch) -> None:
         self.stopped = True
 
 
 async def _play(target: Target, watchers: int, seconds: float, rate: float) -> Figures:
-    room = _OneMatch(target.url, await Socket.connect(target.url), _PROBES_ONLY, rate, 0)
+    load = _OneMatch(target.url, await Socket.connect(target.url), _PROBES_ONLY, rate, 0)
     async with asyncio.timeout(SET_UP_S_MAX):
-        ada, ben = await new_guests(room.desk, 2)
-        await room.seat((ada, ben))
-        await room.lined_up(1)
-    (table,) = room.tables
-    latest = partial(room.desk.call, "GetFrame", match_id=table.match_id)
+        ada, ben = await new_guests(load.control, 2)
+        await load.seat((ada, ben))
+        await load.lined_up(1)
+    (table,) = load.tables
+    latest = partial(load.control.call, "GetFrame", match_id=table.match_id)
     first = (await latest())["frame"]
     async with audience_of(target.url, [Watch(table.match_id)] * watchers) as audience:
         before = target.usage()
-        room.start()
+        load.start()
         await asyncio.sleep(seconds)
-        await room.drain()
+        await load.drain()
         after, rss_mb, last = target.usage(), target.rss_mb(), (await latest())["frame"]
         report = await audience.leave(last)
-    await room.close()
+    await load.close()
 
     if last - first != len(table.counted):
-        room.errors.add(f"{len(table.counted)} public moves made {last - first} frames")
+        load.errors.add(f"{len(table.counted)} public moves made {last - first} frames")
     due_s = {first + number: move[1] for number, move in enumerate(table.counted, 1)}
     waits = sorted(at - due_s[n] for n in report.arrivals_s.keys() & due_s for at in report.arrivals_s[n])
     return {
@@ -51,11 +51,11 @@ async def _play(target: Target, watchers: int, seconds: float, rate: float) -> F
         "frames_delivered": len(waits),
         "p50_ms": percentile_ms(waits, 0.5),
         "p99_ms": percentile_ms(waits, 0.99),
-        "player_p50_ms": percentile_ms(sorted(room.latencies_s), 0.5),
-        "player_p99_ms": percentile_ms(sorted(room.latencies_s), 0.99),
+        "player_p50_ms": percentile_ms(sorted(load.latencies_s), 0.5),
+        "player_p99_ms": percentile_ms(sorted(load.latencies_s), 0.99),
         "server_rss_mb": rss_mb,
         "missed_frames": report.missed,
-        "errors": room.errors.count + report.errors,
+        "errors": load.errors.count + report.errors,
         **usage.cores_busy(before, after, report.cpu_s),
     }
 
@@ -75,5 +75,5 @@ async def run(target: Target, watchers: int, seconds: float, rate: float) -> Fig
 @click.option("--rate", type=click.FloatRange(0.1, 1_000), default=2, help="Moves a second.")
 @common_flags
 def spectators(server: str | None, as_json: bool, **sizes: Any) -> None:
-    """One match before a crowd, timed from when a move is due to each watcher, and to the opponent."""
+    """One match with many spectators, timed from when a move is due to each watcher, and to the opponent."""
     show(measured(partial(run, **sizes), server), as_json)

@@ -55,21 +55,21 @@ def _bytes_in(store: Any) -> int:
 
 async def run(target: Target, matches: int, cpu_s: float = 1.0) -> Figures:
     assert target.system
-    desk = await Socket.connect(target.url)
-    hosts = await new_guests(desk, matches)
+    control = await Socket.connect(target.url)
+    hosts = await new_guests(control, matches)
     with redis.Redis.from_url(target.system.addresses()["store"]) as store:
         before = _bytes_in(store)
         progress(f"Playing {matches:,} matches of deep-scan.")
         table = {"game": "deep-scan", "players": ["bot:random"] * SEATS}
-        started = await in_groups(desk.call("CreateMatch", host.token, **table) for host in hosts)
+        started = await in_groups(control.call("CreateMatch", host.token, **table) for host in hosts)
         ids = [each["match_id"] for each in started]
         await asyncio.to_thread(
             wait_until, partial(_all_packed, store, ids), "the matches to end", SET_UP_S_MAX, 0.2
         )
         grown = _bytes_in(store) - before
         packed: list[Any] = [store.memory_usage(keys.keys_of(each).packed(each), samples=0) for each in ids]
-    replays = await in_groups(desk.call("Replay", match_id=each, limit=1) for each in ids)
-    desk.close()
+    replays = await in_groups(control.call("Replay", match_id=each, limit=1) for each in ids)
+    control.close()
 
     moves = [replay["steps"] - 1 for replay in replays]
     nearest = min(range(matches), key=lambda each: (moves[each] < MOVES, abs(moves[each] - MOVES)))

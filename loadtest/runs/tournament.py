@@ -14,7 +14,7 @@ from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
 from loadtest import usage
 from loadtest.figures import Figures, common_flags, measured, progress, show
-from loadtest.players import CALLS_AT_ONCE_MAX, WORKLOADS, Guest, LoadMatch, Room, in_groups, new_guests
+from loadtest.players import CALLS_AT_ONCE_MAX, WORKLOADS, Guest, LoadMatch, LoadRun, in_groups, new_guests
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -22,11 +22,11 @@ SILENCE_S_MAX = 120.0
 RUN_S_MAX = 3_600.0
 
 
-class LoadTournament(Room):
+class LoadTournament(LoadRun):
     """Entrants follow their places, and go to their tables when told."""
 
-    def __init__(self, url: str, desk: Socket, game: str, guests: list[Guest]) -> None:
-        super().__init__(url, desk, WORKLOADS[game])
+    def __init__(self, url: str, control: Socket, game: str, guests: list[Guest]) -> None:
+        super().__init__(url, control, WORKLOADS[game])
         self.guests = {guest.player_id: guest for guest in guests}
         self.done: set[Guest] = set()
         self.results: list[tuple[tuple[Guest, Guest], list[int]]] = []
@@ -34,7 +34,7 @@ class LoadTournament(Room):
         """By round: from the last result before it, or the start, to the first entrant hearing its table."""
         self.last_result_s = 0.0
         self._called: dict[str, set[Guest]] = {}
-        self._doors = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
+        self._call_limit = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
     async def enter(self, event_id: str, guest: Guest) -> Socket:
         lost = partial(self.errors.add, "an entrant's socket closed")
@@ -65,7 +65,7 @@ class LoadTournament(Room):
         one, other = (self.guests[seat["entrant"]["player"]["player_id"]] for seat in place["table"]["seats"])
         table = LoadMatch(self, (one, other))
         try:
-            async with self._doors:
+            async with self._call_limit:
                 await table.join(place["match_id"])
         except (Refusal, OSError) as error:
             self.errors.add(error)
@@ -106,23 +106,23 @@ class LoadTournament(Room):
 
 
 async def run(target: Target, players: int, rounds: int, game: str) -> Figures:
-    desk = await Socket.connect(target.url)
+    control = await Socket.connect(target.url)
     async with asyncio.timeout(RUN_S_MAX):
-        director, *guests = await new_guests(desk, players + 1)
-        hall = LoadTournament(target.url, desk, game, guests)
+        director, *guests = await new_guests(control, players + 1)
+        hall = LoadTournament(target.url, control, game, guests)
         settings = {"name": "Load", "game": game, "options": hall.workload.options, "unlisted": True}
         stages = [{"format": "swiss", "rounds": rounds}]
-        event = await desk.call("CreateEvent", director.token, settings={**settings, "stages": stages})
+        event = await control.call("CreateEvent", director.token, settings={**settings, "stages": stages})
         progress(f"Entering {players:,} players.")
         sockets = await in_groups(hall.enter(event["event_id"], guest) for guest in guests)
         before, hall.last_result_s = target.usage(), perf_counter()
-        await desk.call("StartEvent", director.token, event_id=event["event_id"])
+        await control.call("StartEvent", director.token, event_id=event["event_id"])
         await hall.played_out()
         after = target.usage()
         await hall.drain()
-        standings = await desk.call("GetStandings", event_id=event["event_id"])
+        standings = await control.call("GetStandings", event_id=event["event_id"])
     hall.check([row for group in standings["groups"] for row in group["rows"]], rounds)
-    for socket in (desk, *sockets):
+    for socket in (control, *sockets):
         socket.close()
     return {
         "game": game,

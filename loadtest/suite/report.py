@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from loadtest.suite.plots import Bar, bar_chart, number
-from loadtest.suite.targets import CPU, Verdict, judge
+from loadtest.suite.targets import CPU, TargetResult, judge
 from loadtest.suite.trials import MATCH_COUNTS, OURS, PACES, PEERS, Results, Trial
 
 WORDS = {True: "met", False: "MISSED", None: "not measured"}
@@ -20,7 +20,7 @@ figure { margin: 0 } figcaption { font-weight: 600 } text { fill: currentColor; 
 """
 
 
-def target_row(verdict: Verdict) -> list[str]:
+def target_row(verdict: TargetResult) -> list[str]:
     figure, bound = ("?" if each is None else number(each) for each in (verdict.figure, verdict.bound))
     basis = f" ({verdict.basis})" if verdict.basis else ""
     return [verdict.measure, figure, f"{verdict.relation} {bound}{basis}", WORDS[verdict.met]]
@@ -57,8 +57,8 @@ def _plots(results: Results) -> Iterator[str]:
     yield chart("Latency in ms at a fixed rate", paces)
     shares = results.get(f"{OURS} 500", {}).get("cpu_us_per_move_by_process", {})
     yield bar_chart("Where a move's CPU µs go", [Bar(*each) for each in shares.items() if each[1] >= 2])
-    crowd = {"players, unwatched": "unwatched_player_", "players, watched": "player_", "watchers": ""}
-    yield chart("p99 ms with spectators", ((who, "spectators", f"{of}p99_ms") for who, of in crowd.items()))
+    viewers = {"players, unwatched": "unwatched_player_", "players, watched": "player_", "watchers": ""}
+    yield chart("p99 ms with spectators", ((who, "spectators", f"{of}p99_ms") for who, of in viewers.items()))
 
 
 def page(
@@ -70,7 +70,7 @@ def page(
         figures = _table((name, json.dumps(value)) for name, value in results.get(trial.name, {}).items())
         failure = f" <strong>Failed. {escape(failed[trial.name])}</strong>" if trial.name in failed else ""
         runs.append(f"<details><summary><code>{escape(command)}</code>{failure}</summary>{figures}</details>")
-    targets = _table(map(target_row, judge(results)), ("Measure", "Figure", "Target", "Verdict"))
+    targets = _table(map(target_row, judge(results)), ("Measure", "Figure", "Target", "TargetResult"))
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width"><title>Farside load report</title>'

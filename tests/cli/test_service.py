@@ -1,4 +1,4 @@
-"""`farside service` refuses settings that would leave a door open, before it listens or dials."""
+"""`farside service` refuses settings that would leave it unprotected, before it listens or dials."""
 
 import pytest
 

@@ -10,7 +10,7 @@ from farside.client.demo import Demo
 TRANSPORTS = ("websocket", "http", "grpc")
 
 
-class Wire:
+class CuttingProxy:
     """A TCP relay to the gateway. Told to, it cuts the connection in place of one answer."""
 
     def __init__(self, port):
@@ -37,36 +37,36 @@ class Wire:
 
 
 @asynccontextmanager
-async def wired(system, transport):
-    wire = Wire(int(system.grpc.rpartition(":")[2]) if transport == "grpc" else system.port)
-    server = await asyncio.start_server(wire.relay, "127.0.0.1", 0)
+async def proxied(system, transport):
+    proxy = CuttingProxy(int(system.grpc.rpartition(":")[2]) if transport == "grpc" else system.port)
+    server = await asyncio.start_server(proxy.relay, "127.0.0.1", 0)
     url = f"{'grpc' if transport == 'grpc' else 'http'}://127.0.0.1:{server.sockets[0].getsockname()[1]}"
     async with server, AsyncClient(url, transport=transport) as client:
-        yield wire, client
+        yield proxy, client
 
 
 @pytest.mark.parametrize("transport", ["websocket", "http"])
 async def test_when_the_answer_is_lost_only_a_safe_call_is_repeated(system, transport):
-    async with wired(system, transport) as (wire, client):
-        wire.cut_at = b'"token"'
+    async with proxied(system, transport) as (proxy, client):
+        proxy.cut_at = b'"token"'
         with pytest.raises(Refusal, match="wasn't repeated"):
             await client.create_guest("Ada")
         me = await client.create_guest("Ada")
 
-        wire.cut_at = b'"match_id"'
+        proxy.cut_at = b'"match_id"'
         new = await client.create_match("deep-scan", [me.player_id, "bot:random"])
 
-        assert wire.cuts == 2
+        assert proxy.cuts == 2
         assert [match.match_id for match in await client.list_matches(mine=True)] == [new.match_id]
 
 
 async def test_a_grpc_call_is_repeated_when_its_answer_is_lost(system):
-    async with wired(system, "grpc") as (wire, client):
+    async with proxied(system, "grpc") as (proxy, client):
         await client.create_guest("Lost Answer")
-        wire.cut_at = b"Lost Answer"
+        proxy.cut_at = b"Lost Answer"
 
         assert (await client.get_me()).name == "Lost Answer"
-        assert wire.cuts == 1
+        assert proxy.cuts == 1
 
 
 @pytest.mark.parametrize("transport", TRANSPORTS)

@@ -8,14 +8,14 @@ import redis
 from farside.client import Refusal
 from farside.store import keys, leases
 from farside.store.connection import Store
-from loadtest.chaos.fleet import Fleet, Shape
+from loadtest.chaos.fleet import Fleet, FleetSize
 from loadtest.chaos.judge import Findings, judge
 from loadtest.chaos.players import Population
 from tests.maintenance.club import FORMATS, farside
 from tests.support.league import everything_in
 from tests.support.tables import WAIT_S_MAX, eventually
 
-SHAPE = Shape(gateways=2, instances=2, primaries=3)
+SHAPE = FleetSize(gateways=2, instances=2, primaries=3)
 
 
 def matches_in(*urls):
@@ -42,11 +42,11 @@ async def test_shards_move_as_instances_join_and_die_and_nothing_is_lost(tmp_pat
                 ] * len(names)
 
             await eventually(shared_out)
-            assert await crowd.play_is_back(WAIT_S_MAX) == []
+            assert await population.play_is_back(WAIT_S_MAX) == []
 
-        # The crowd seats neighbours on different gateways.
-        async with Population(fleet.gateway_urls, seed=1, clock_s=60) as crowd:
-            await crowd.gather()
+        # The population seats neighbours on different gateways.
+        async with Population(fleet.gateway_urls, seed=1, clock_s=60) as population:
+            await population.gather()
             await owned_by("match-1")
             await fleet.start("match-2")
             await owned_by("match-1", "match-2")
@@ -54,10 +54,10 @@ async def test_shards_move_as_instances_join_and_die_and_nothing_is_lost(tmp_pat
                 fleet.kill(name)
             await fleet.start("store-2")
             await owned_by("match-2")
-            assert await crowd.leave(WAIT_S_MAX) == []
-            await judge(crowd.parties, found, WAIT_S_MAX)
-            assert (crowd.errors, found.complaints) == ([], [])
-            assert {player.url for player in crowd.parties[0].players[:2]} == set(fleet.gateway_urls)
+            assert await population.leave(WAIT_S_MAX) == []
+            await judge(population.parties, found, WAIT_S_MAX)
+            assert (population.errors, found.complaints) == ([], [])
+            assert {player.url for player in population.parties[0].players[:2]} == set(fleet.gateway_urls)
         await store.close()
         assert found.counts["moves_acked"] > 0
         assert all(map(matches_in, fleet.store_urls))

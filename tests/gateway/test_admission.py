@@ -108,19 +108,19 @@ def test_the_command_line_uses_tls(guarded, monkeypatch):
 
 
 def test_the_public_ports_speak_only_tls_and_never_serve_metrics(guarded):
-    with closing(http.client.HTTPConnection("127.0.0.1", guarded.port)) as door:
-        door.request("GET", "/healthz")
+    with closing(http.client.HTTPConnection("127.0.0.1", guarded.port)) as connection:
+        connection.request("GET", "/healthz")
         with pytest.raises((OSError, http.client.HTTPException)):
-            door.getresponse()
+            connection.getresponse()
     channel = grpc.insecure_channel(guarded.grpc, [("grpc.enable_http_proxy", 0)])
     with channel, pytest.raises(grpc.RpcError, match="UNAVAILABLE"):
         gateway_pb2_grpc.GatewayServiceStub(channel).ListGames(gateway_pb2.ListGamesRequest())
 
     trust = ssl.create_default_context(cafile=guarded.cert)
-    with closing(http.client.HTTPSConnection("127.0.0.1", guarded.port, context=trust)) as door:
+    with closing(http.client.HTTPSConnection("127.0.0.1", guarded.port, context=trust)) as connection:
         for path, accept in itertools.product(["/", "/metrics", "/v1/metrics"], ["*/*", "text/html"]):
-            door.request("GET", path, headers={"Accept": accept})
-            assert b"process_cpu_seconds" not in door.getresponse().read()
+            connection.request("GET", path, headers={"Accept": accept})
+            assert b"process_cpu_seconds" not in connection.getresponse().read()
 
 
 async def test_requests_are_limited_over_each_transport_and_other_addresses_are_served(guarded):
@@ -251,16 +251,16 @@ async def test_sockets_and_streams_are_limited_and_given_back(guarded):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has all of 127.0.0.0/8 on loopback.")
 def test_connections_that_send_nothing_count_too(guarded):
     def connect():
-        door = http.client.HTTPConnection(
+        connection = http.client.HTTPConnection(
             guarded.plain.removeprefix("http://"), source_address=("127.0.0.2", 0)
         )
-        door.connect()
-        return closing(door)
+        connection.connect()
+        return closing(connection)
 
     def ask():
-        with connect() as door:
-            door.request("GET", "/v1/games")
-            return json.load(door.getresponse())
+        with connect() as connection:
+            connection.request("GET", "/v1/games")
+            return json.load(connection.getresponse())
 
     with ExitStack() as idle:
         for _ in range(50):

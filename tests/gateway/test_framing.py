@@ -97,7 +97,7 @@ async def test_a_page_of_another_site_gets_no_socket(system):
             await http.ws_connect("/v1/socket", origin="https://elsewhere.example")
 
 
-async def test_a_crowd_is_told_in_order_and_lets_other_work_in_between():
+async def test_spectators_are_told_in_order_and_let_other_work_in_between():
     fanout, watchers, told, seen_between = Fanout(), range(3 * WATCHERS_PER_TURN_MAX), [], set()
 
     for number in (1, 2):

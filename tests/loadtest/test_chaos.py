@@ -2,17 +2,17 @@
 
 import itertools
 
-from loadtest.chaos.fleet import Shape
+from loadtest.chaos.fleet import FleetSize
 from loadtest.chaos.judge import Findings, judge_clocks, judge_moves
 from loadtest.chaos.record import MatchRecord
-from loadtest.chaos.run import Plan, run_chaos
-from loadtest.chaos.schedule import EVERYTHING, KINDS, bouts
+from loadtest.chaos.run import ChaosPlan, run_chaos
+from loadtest.chaos.schedule import EVERYTHING, KINDS, bursts
 
 UNTIMED = {"seconds": 0, "recovery_s_max": 600, "clock_s": 60}
 
 
 async def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
-    figures = await run_chaos(Plan(seed=1, faults=7, **UNTIMED), tmp_path, print)
+    figures = await run_chaos(ChaosPlan(seed=1, faults=7, **UNTIMED), tmp_path, print)
 
     assert figures["complaints"] == []
     assert (figures["passed"], len(figures["games"])) == (True, 6)
@@ -22,7 +22,9 @@ async def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
 
 
 async def test_restarting_each_process_in_turn_loses_nothing(tmp_path):
-    plan = Plan(seed=1, faults=7, kinds=["restart"], games=["deep-scan"], shape=Shape(instances=1), **UNTIMED)
+    plan = ChaosPlan(
+        seed=1, faults=7, kinds=["restart"], games=["deep-scan"], size=FleetSize(instances=1), **UNTIMED
+    )
     told = []
 
     figures = await run_chaos(plan, tmp_path, told.append)
@@ -32,8 +34,8 @@ async def test_restarting_each_process_in_turn_loses_nothing(tmp_path):
 
 
 async def test_the_run_fails_with_durability_off(tmp_path):
-    shape = Shape(instances=1, durable=False)
-    plan = Plan(seed=1, faults=3, kinds=["kill"], games=["deep-scan"], shape=shape, stuck_s=5, **UNTIMED)
+    size = FleetSize(instances=1, durable=False)
+    plan = ChaosPlan(seed=1, faults=3, kinds=["kill"], games=["deep-scan"], size=size, stuck_s=5, **UNTIMED)
 
     figures = await run_chaos(plan, tmp_path, print)
 
@@ -43,7 +45,7 @@ async def test_the_run_fails_with_durability_off(tmp_path):
 def test_the_schedule_follows_from_its_seed_and_spares_nothing():
     def faults(seed):
         return list(
-            itertools.islice(itertools.chain.from_iterable(bouts(seed, ["store", "a"], ["a>store"])), 60)
+            itertools.islice(itertools.chain.from_iterable(bursts(seed, ["store", "a"], ["a>store"])), 60)
         )
 
     assert faults(1) == faults(1) != faults(2)

@@ -19,7 +19,7 @@ async def test_moves_reach_the_opponent_with_no_error(system, settings):
 
 async def test_a_move_that_never_reaches_the_opponent_is_an_error(system, monkeypatch):
     blind = WORKLOADS["deep-scan"]._replace(mark=b"no frame holds this")
-    monkeypatch.setattr(moves.Room.drain, "__defaults__", (0.1,))
+    monkeypatch.setattr(moves.LoadRun.drain, "__defaults__", (0.1,))
 
     figures = await moves.run(Target(system.url), blind, 1, 0.1, warm_up_s=0)
 

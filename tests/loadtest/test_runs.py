@@ -33,16 +33,16 @@ async def test_every_ticket_ends_in_one_playable_match(make_system):
 
 
 async def test_the_audit_finds_a_doubled_and_a_lost_ticket(system):
-    desk = await Socket.connect(system.url)
-    ada, ben, cyd = await new_guests(desk, 3)
+    control = await Socket.connect(system.url)
+    ada, ben, cyd = await new_guests(control, 3)
     table = {"game": "deep-scan", "players": [ada.player_id, ben.player_id]}
-    first, _ = [await desk.call("CreateMatch", ada.token, **table) for _ in range(2)]
-    wishes = dict.fromkeys((ada, cyd), matchmaking.Wish("deep-scan", 2, 1500))
+    first, _ = [await control.call("CreateMatch", ada.token, **table) for _ in range(2)]
+    requests = dict.fromkeys((ada, cyd), matchmaking.TicketRequest("deep-scan", 2, 1500))
     outcomes = dict.fromkeys((ada, cyd), matchmaking.Outcome(first["match_id"], 0, 0))
 
-    audit = await matchmaking._audit(desk, wishes, outcomes, Errors())
+    audit = await matchmaking._audit(control, requests, outcomes, Errors())
 
-    desk.close()
+    control.close()
     assert audit == {"matches": 1, "double_matched": 1, "lost": 1}
 
 
@@ -54,7 +54,7 @@ async def test_every_watcher_gets_every_frame(target):
 
 
 async def test_a_skipped_frame_is_missed_and_a_repeated_one_is_an_error():
-    watcher = audience._Watcher(report := audience.Report())
+    watcher = audience._Spectator(report := audience.SpectatorReport())
 
     for number in (3, 4, 7, 7):
         watcher._hear(b'{"id":1,"item":{"frame":%d}}' % number)

@@ -7,7 +7,7 @@ import redis
 
 from farside.store import keys
 from farside.v1.match_pb2 import DirectRequest
-from loadtest.chaos.fleet import Fleet, Shape
+from loadtest.chaos.fleet import Fleet, FleetSize
 from tests.support.system import wait_until
 from tests.support.tables import call_match_service, eventually, refusal_of, seated
 
@@ -104,7 +104,7 @@ async def test_play_time_stands_still_while_any_part_is_away_and_deadlines_survi
 
 
 async def test_play_time_stands_still_while_only_the_answers_to_the_gateway_are_lost(tmp_path):
-    async with Fleet(tmp_path, Shape(instances=1), ["deep-scan"]) as fleet:
+    async with Fleet(tmp_path, FleetSize(instances=1), ["deep-scan"]) as fleet:
         await fleet.bring_up()
         with redis.Redis.from_url(fleet.store_url) as store:
             shard, readings = keys.BY_SHARD[0], deque(maxlen=4)

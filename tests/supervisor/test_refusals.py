@@ -38,7 +38,7 @@ def test_a_port_in_use(refusal, flag):
         assert f"Port {port} is already in use" in refusal(flag, str(port))
 
 
-def test_one_port_for_both_doors(refusal):
+def test_one_port_for_both_http_and_grpc(refusal):
     with Ports() as ports:
         port = str(ports.reserve())
 

@@ -16,9 +16,9 @@ def call(url, method, path, body=None, token=None):
             {"Authorization": f"Bearer {token}"} if token else {}
         )
         try:
-            with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=30)) as door:
-                door.request(method, path, None if body is None else json.dumps(body), headers)
-                answer = door.getresponse()
+            with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=30)) as connection:
+                connection.request(method, path, None if body is None else json.dumps(body), headers)
+                answer = connection.getresponse()
                 return None if answer.status == 503 else (answer.status, answer.read())
         except (OSError, http.client.HTTPException):
             return None

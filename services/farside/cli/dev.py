@@ -9,7 +9,7 @@ from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.games import registry
 from farside.games.kit import BadOptions
 from farside.games.referee import set_up
-from farside.runtime.dev_folder import DevFolder, Work
+from farside.runtime.dev_folder import DevFolder, DevSetup
 from farside.runtime.sanitize import one_line
 from farside.supervisor.ports import LOOPBACK
 from farside.supervisor.terminal import CannotServe
@@ -29,7 +29,7 @@ def dev(
 ) -> None:
     """Play every seat of GAME from a chosen seed. It reloads on save, and shows tracebacks."""
     # Imported late, so that `farside --help` stays quick.
-    from farside.supervisor.plan import Options
+    from farside.supervisor.plan import ServeOptions
     from farside.supervisor.reloader import Reloader, load_fault
     from farside.supervisor.run import run
 
@@ -39,11 +39,11 @@ def dev(
         rules = registry.rulebook(game)
         usual = min(max(2, rules.game.min_players), rules.game.max_players)
         chosen = preset_options(preset, rules.presets) | parse_options(options)
-        work = Work(game, usual if players is None else players, seed, chosen)
+        work = DevSetup(game, usual if players is None else players, seed, chosen)
         set_up(rules, work.players, bytes(32), work.options)
         with TemporaryDirectory(prefix="farside-dev-") as folder:
             reloader = Reloader(DevFolder(Path(folder)), work)
-            system = Options(Path(folder) / "data", LOOPBACK, port, 0, [game], dev_folder=folder)
+            system = ServeOptions(Path(folder) / "data", LOOPBACK, port, 0, [game], dev_folder=folder)
             run(system, reloader)
     except (CannotServe, registry.UnknownGame, BadOptions) as error:
         raise click.ClickException(one_line(str(error))) from None

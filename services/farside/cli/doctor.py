@@ -104,7 +104,7 @@ def _hosts_redis(flag: str, url: str) -> Iterator[Finding]:
         yield Finding("fault", f"Can't use the Redis at {flag}: {str(error).rstrip('.')}.")
 
 
-def _door(host: str, port: int, settings: Settings) -> Iterator[Finding]:
+def _listener(host: str, port: int, settings: Settings) -> Iterator[Finding]:
     try:
         with Ports() as ports:
             ports.reserve(host, port)
@@ -131,7 +131,7 @@ def examine(
     for name, url in urls.items() if not wrong else ():
         yield from _hosts_redis(f"--{name.replace('_', '-')}", url)
     if not (running or server):
-        yield from _door(host, port, settings)
+        yield from _listener(host, port, settings)
     if not wrong and (found := status_of(data, "" if running else urls.get("store_url", ""), server)):
         # With no server up, only what the store's own settings put at risk is a fault.
         faults = [each for each in found.faults if running or server or each.startswith("Moves can be lost")]

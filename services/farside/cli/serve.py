@@ -42,7 +42,7 @@ def serve(data: str, games: str, host: str | None, cores: int, **flags: Any) -> 
     """Run Redis and every service, and keep them running."""
     # Imported late, so that `farside --help` stays quick.
     from farside.supervisor.lan import EVERY_ADDRESS
-    from farside.supervisor.plan import Options
+    from farside.supervisor.plan import ServeOptions
     from farside.supervisor.ports import LOOPBACK
     from farside.supervisor.run import run
 
@@ -53,7 +53,7 @@ def serve(data: str, games: str, host: str | None, cores: int, **flags: Any) -> 
         flags["cores"] = cores or usable_cores()
         if host is None:
             host = EVERY_ADDRESS if flags["lan"] else LOOPBACK
-        run(Options(data=Path(data).expanduser(), host=host, games=_chosen_games(games), **flags))
+        run(ServeOptions(data=Path(data).expanduser(), host=host, games=_chosen_games(games), **flags))
     except CannotServe as error:
         raise click.ClickException(one_line(str(error))) from None
 

@@ -1,4 +1,4 @@
-"""`farside status`: health at a glance."""
+"""`farside status`: the health of a running system."""
 
 import asyncio
 import json
@@ -26,7 +26,7 @@ from farside.supervisor.redis_servers import answers
 ANSWER_S_MAX = 5
 
 
-class Process(Struct):
+class ProcessStatus(Struct):
     name: str
     pid: int | None
     ready: bool
@@ -35,7 +35,7 @@ class Process(Struct):
 class Status(Struct):
     healthy: bool = False
     url: str = ""
-    processes: list[Process] = []
+    processes: list[ProcessStatus] = []
     store: StoreStatus | None = None
     faults: list[str] = []
 
@@ -49,11 +49,11 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
     if addresses:
         found.processes = _processes(data, addresses)
         found.faults += [f"{each.name} isn't ready." for each in found.processes if not each.ready]
-    if (door := server or addresses.get("http")) and (fault := gateway_fault(door)):
+    if (gateway := server or addresses.get("http")) and (fault := gateway_fault(gateway)):
         found.faults.append(fault)
     if store_url := store_url or addresses.get("store", ""):
         try:
-            found.store = asyncio.run(_glance(store_url))
+            found.store = asyncio.run(_read_store(store_url))
             found.faults += found.store.faults
         except (Refusal, CannotStart) as error:
             found.faults.append(f"Can't read the store: {str(error.__cause__ or error).rstrip('.')}.")
@@ -61,17 +61,17 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
     return found
 
 
-def _processes(data: Path, addresses: dict[str, Any]) -> list[Process]:
+def _processes(data: Path, addresses: dict[str, Any]) -> list[ProcessStatus]:
     pids: dict[str, int] = {}
     with suppress(OSError, ValueError):
         pids = json.loads((data / "pids.json").read_bytes())
     ready = {name: answers(addresses[name]) for name in ("store", "broker")}
     for name, url in addresses["metrics"].items():
         ready[name] = is_ready(urlsplit(url).hostname, urlsplit(url).port)
-    return [Process(name, pids.get(name), is_up) for name, is_up in ready.items()]
+    return [ProcessStatus(name, pids.get(name), is_up) for name, is_up in ready.items()]
 
 
-async def _glance(url: str) -> StoreStatus:
+async def _read_store(url: str) -> StoreStatus:
     store = Store(url)
     try:
         return await store_status(store)

@@ -22,7 +22,7 @@ class Demo:
         self._pace_ms = pace_ms
         self._sizes = itertools.cycle(TABLE_SIZES)
         self._running: dict[str, str] | None = None
-        """The game of each match in hand, by the match's id."""
+        """The game of each running match, by the match's id."""
         self._complaints: dict[str, str] = {}
 
     async def run(self, every_s: float) -> None:

@@ -1,1 +1,1 @@
-"""The only public door: who is this, which viewer may they be, and their frames."""
+"""The only service that clients reach. It finds who is calling, and sends what they may see."""

@@ -1,4 +1,4 @@
-"""Frames for spectators, passed on a few at a time so that a crowd never holds up a player."""
+"""Frames for spectators, passed on a few at a time so that they never hold up a player."""
 
 import asyncio
 from collections import deque
@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 WATCHERS_PER_TURN_MAX = 50
 OWED_FRAMES_MAX = 1_000_000
 HEAD_START_S = 0.002
-"""Before a large crowd is served, the players' own frames have the cores to themselves."""
+"""Before many spectators are served, the players' own frames have the cores to themselves."""
 
 W = TypeVar("W")
 

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 
 from farside.gateway import metrics
 from farside.runtime.cache import BoundedCache
-from farside.runtime.networks import Address, is_among, read_address, read_networks
+from farside.runtime.networks import IpAddress, is_among, read_address, read_networks
 from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
@@ -117,7 +117,7 @@ class ClientQuota:
 
 
 class _Peer(NamedTuple):
-    address: Address | None
+    address: IpAddress | None
     is_proxy: bool
     is_unlimited: bool
 
@@ -130,8 +130,8 @@ class Quotas:
         self._peers: BoundedCache[str, _Peer] = BoundedCache(REMEMBERED_CLIENTS_MAX)
         self._players: BoundedCache[str, TokenBucket] = BoundedCache(REMEMBERED_CLIENTS_MAX)
         # A client is kept while it has anything open, and after that for as long as it is recent.
-        self._quotas: WeakValueDictionary[Address | None, ClientQuota] = WeakValueDictionary()
-        self._recent: BoundedCache[Address | None, ClientQuota] = BoundedCache(REMEMBERED_CLIENTS_MAX)
+        self._quotas: WeakValueDictionary[IpAddress | None, ClientQuota] = WeakValueDictionary()
+        self._recent: BoundedCache[IpAddress | None, ClientQuota] = BoundedCache(REMEMBERED_CLIENTS_MAX)
 
     def at(self, peer: str) -> ClientQuota | None:
         """Whose a new connection is. None if that is free of limits, or a proxy's and so not known yet."""
@@ -157,7 +157,7 @@ class Quotas:
             self._peers.put(text, peer)
         return peer
 
-    def _client(self, address: Address | None) -> ClientQuota:
+    def _client(self, address: IpAddress | None) -> ClientQuota:
         if address and address.version == 6 and not address.is_loopback:
             spare_bits = 128 - IPV6_CLIENT_BITS
             address = ipaddress.IPv6Address(int(address) >> spare_bits << spare_bits)

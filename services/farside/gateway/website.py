@@ -45,7 +45,7 @@ class _File:
         return web.Response(body=body, headers=headers)
 
 
-class _Edition:
+class _Bundle:
     """Files whose addresses hold their digest, so that a browser can keep them for ever."""
 
     def __init__(self, digest: str, files: Mapping[str, bytes]) -> None:
@@ -63,7 +63,7 @@ class Website:
     def __init__(self, owners: Owners) -> None:
         self._owners = owners
         self._folder = WebFolder(Path(__file__).parent.parent / "web")
-        self._boards: dict[str, _Edition] = {}
+        self._boards: dict[str, _Bundle] = {}
         self._reread()
 
     def add_routes(self, app: web.Application) -> None:
@@ -77,7 +77,7 @@ class Website:
         if self._folder.reread():
             digest, files = self._folder.digest, self._folder.files
             root = f"/static/{digest}/".encode()
-            self._site = _Edition(digest, files)
+            self._site = _Bundle(digest, files)
             self._index = _File("index.html", files["index.html"].replace(b"/static/", root))
             self._kit = _File("board.js", b'export * from "%bboard/kit.js";\n' % root)
 
@@ -102,5 +102,5 @@ class Website:
         board = self._boards.get(game)
         if board is None or board.digest != request.match_info["digest"]:
             announced = await self._owners.call("Board", match_pb2.BoardRequest(game=game))
-            board = self._boards[game] = _Edition(announced.digest, announced.files)
+            board = self._boards[game] = _Bundle(announced.digest, announced.files)
         return board.answer(request)

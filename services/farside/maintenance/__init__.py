@@ -1,1 +1,1 @@
-"""Keeping data: backup, restore, rebuild and health. These work on the store directly."""
+"""Backup, restore, rebuild and status. These work on the store directly."""

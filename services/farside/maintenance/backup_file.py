@@ -16,7 +16,7 @@ from farside.store.connection import FORMAT_VERSION
 from farside.store.dump import Piece
 
 MAGIC = "farside-backup"
-HEADING_BYTES_MAX = 1_000
+HEADER_BYTES_MAX = 1_000
 PIECE_BYTES_MAX = 256 * 2**20
 
 
@@ -24,7 +24,7 @@ class BadBackup(Exception):
     pass
 
 
-class Heading(msgspec.Struct):
+class BackupHeader(msgspec.Struct):
     file: str
     format: int
     made_ms: int
@@ -35,7 +35,7 @@ _read_piece = msgspec.msgpack.Decoder(Piece).decode
 
 def write(file: IO[bytes], made_ms: int, pieces: Iterable[Piece]) -> None:
     with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-        packed.write(msgspec.json.encode(Heading(MAGIC, FORMAT_VERSION, made_ms)) + b"\n")
+        packed.write(msgspec.json.encode(BackupHeader(MAGIC, FORMAT_VERSION, made_ms)) + b"\n")
         for piece in pieces:
             body = msgspec.msgpack.encode(piece)
             packed.write(len(body).to_bytes(4) + body)
@@ -46,7 +46,7 @@ def read(path: Path) -> Iterator[Piece]:
     """Only its end shows that the file was whole."""
     try:
         with path.open("rb") as file, gzip.GzipFile(fileobj=file) as packed:
-            _check_heading(packed, path)
+            _check_header(packed, path)
             while size := int.from_bytes(_exactly(packed, 4)):
                 if size > PIECE_BYTES_MAX:
                     raise EOFError
@@ -59,16 +59,16 @@ def read(path: Path) -> Iterator[Piece]:
         raise BadBackup(f"Can't read {path}: {error.strerror}.") from None
 
 
-def _check_heading(packed: gzip.GzipFile, path: Path) -> None:
+def _check_header(packed: gzip.GzipFile, path: Path) -> None:
     try:
-        heading = msgspec.json.decode(packed.readline(HEADING_BYTES_MAX), type=Heading)
+        header = msgspec.json.decode(packed.readline(HEADER_BYTES_MAX), type=BackupHeader)
     except (gzip.BadGzipFile, msgspec.DecodeError, UnicodeError):
-        heading = None
-    if heading is None or heading.file != MAGIC:
+        header = None
+    if header is None or header.file != MAGIC:
         raise BadBackup(f"{path} isn't a file that `farside backup` made.")
-    if heading.format > FORMAT_VERSION:
+    if header.format > FORMAT_VERSION:
         raise BadBackup(
-            f"The backup has format {heading.format}, and this Farside reads up to {FORMAT_VERSION}. "
+            f"The backup has format {header.format}, and this Farside reads up to {FORMAT_VERSION}. "
             "Upgrade Farside."
         )
 

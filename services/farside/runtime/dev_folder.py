@@ -10,7 +10,7 @@ import msgspec
 TRACEBACK_CHARACTERS_MAX = 20_000
 
 
-class Work(msgspec.Struct, frozen=True):
+class DevSetup(msgspec.Struct, frozen=True):
     game: str
     players: int
     seed: str
@@ -24,10 +24,10 @@ class DevFolder:
         self._work = path / "work.json"
         self._traceback = path / "traceback.txt"
 
-    def work(self) -> Work:
-        return msgspec.json.decode(self._work.read_bytes(), type=Work)
+    def work(self) -> DevSetup:
+        return msgspec.json.decode(self._work.read_bytes(), type=DevSetup)
 
-    def set_work(self, work: Work) -> None:
+    def set_work(self, work: DevSetup) -> None:
         _replace(self._work, msgspec.json.encode(work))
 
     def traceback(self) -> str:

@@ -3,7 +3,7 @@
 import ipaddress
 from collections.abc import Iterable
 
-Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
@@ -20,7 +20,7 @@ def read_networks(listed: str) -> list[Network]:
     return [ipaddress.ip_network(name, strict=False) for name in names if name.lower() not in ("", "none")]
 
 
-def read_address(text: str) -> Address | None:
+def read_address(text: str) -> IpAddress | None:
     """An address as a socket or a proxy gives it: perhaps in brackets, with a port, or as IPv4 in IPv6."""
     text = text.strip()
     if text.startswith("["):
@@ -34,5 +34,5 @@ def read_address(text: str) -> Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def is_among(address: Address | None, networks: Iterable[Network]) -> bool:
+def is_among(address: IpAddress | None, networks: Iterable[Network]) -> bool:
     return address is not None and any(address in network for network in networks)

@@ -18,9 +18,9 @@ ANSWER_S_MAX = 5
 def is_ready(host: str, port: int) -> bool:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     try:
-        with closing(http.client.HTTPConnection(host, port, timeout=ANSWER_S_MAX)) as door:
-            door.request("GET", "/metrics?name[]=farside_ready")
-            return door.getresponse().read().endswith(b"} 1.0\n")
+        with closing(http.client.HTTPConnection(host, port, timeout=ANSWER_S_MAX)) as connection:
+            connection.request("GET", "/metrics?name[]=farside_ready")
+            return connection.getresponse().read().endswith(b"} 1.0\n")
     except (OSError, http.client.HTTPException):
         return False
 
@@ -30,9 +30,9 @@ def gateway_fault(url: str, *, league: bool = True) -> str:
     try:
         parts = urlsplit(url if "://" in url else f"http://{url}")
         kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-        with closing(kind(parts.netloc, timeout=ANSWER_S_MAX)) as door:
-            door.request("GET", f"{parts.path.rstrip('/')}/healthz")
-            said = json.loads(door.getresponse().read(2_000))
+        with closing(kind(parts.netloc, timeout=ANSWER_S_MAX)) as connection:
+            connection.request("GET", f"{parts.path.rstrip('/')}/healthz")
+            said = json.loads(connection.getresponse().read(2_000))
         if message := said.get("message"):
             return str(message)
         return "" if said["league"] or not league else "The league service isn't answering."
@@ -47,9 +47,9 @@ def redis_answers(url: str) -> bool:
     parts = urlsplit(url)
     password = unquote_to_bytes(parts.password or "")
     try:
-        with socket.create_connection(("127.0.0.1", parts.port or 6379), ANSWER_S_MAX) as door:
-            door.sendall(b"*2\r\n$4\r\nAUTH\r\n$%d\r\n%b\r\nPING\r\n" % (len(password), password))
-            with door.makefile("rb") as answers:
+        with socket.create_connection(("127.0.0.1", parts.port or 6379), ANSWER_S_MAX) as connection:
+            connection.sendall(b"*2\r\n$4\r\nAUTH\r\n$%d\r\n%b\r\nPING\r\n" % (len(password), password))
+            with connection.makefile("rb") as answers:
                 return [answers.readline(), answers.readline()] == [b"+OK\r\n", b"+PONG\r\n"]
     except OSError:
         return False

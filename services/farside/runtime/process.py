@@ -86,17 +86,17 @@ def _reap(task: asyncio.Task[Any]) -> None:
 
 
 def until_beat(seconds: float) -> float:
-    """The wait for the next multiple of `seconds`. Waking costs more than most chores, so they share it."""
+    """The wait for the next multiple of `seconds`. Waking costs more than most tasks, so they share it."""
     # A timer may ring a moment early, and must not then get the same beat again.
     return seconds + _EARLY_S - (time.monotonic() + _EARLY_S) % seconds if seconds else 0
 
 
-async def every(seconds: float, chore: Callable[[], Awaitable[object]], what: str) -> None:
-    """Repeat a chore for ever. A run of failures is logged once."""
+async def every(seconds: float, task: Callable[[], Awaitable[object]], what: str) -> None:
+    """Repeat a task for ever. A run of failures is logged once."""
     failing = False
     while True:
         try:
-            await chore()
+            await task()
         except Exception as error:
             if not failing:
                 log.error(f"can't {what}", error)

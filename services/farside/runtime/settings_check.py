@@ -51,7 +51,7 @@ def _redis_fault(url: str) -> str:
 
 
 def tls_context(settings: Settings) -> ssl.SSLContext | None:
-    """For the public door, if it has a certificate. Raises ValueError with a sentence for the host."""
+    """For the public ports, if it has a certificate. Raises ValueError with a sentence for the host."""
     if not (settings.tls_cert or settings.tls_key):
         return None
     if not (settings.tls_cert and settings.tls_key):

@@ -16,7 +16,7 @@ _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 
-class Stage(IntEnum):
+class Tier(IntEnum):
     """Children start in this order and stop in the reverse, so each outlives all that need it."""
 
     STORE = 0
@@ -30,7 +30,7 @@ class Stage(IntEnum):
 @dataclass(frozen=True)
 class Child:
     name: str
-    stage: Stage
+    tier: Tier
     command: Sequence[str]
     environment: Mapping[str, str] = field(repr=False)
     folder: Path | None = None

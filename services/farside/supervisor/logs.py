@@ -7,10 +7,10 @@ from pathlib import Path
 LOG_BYTES_MAX = 8 * 1024 * 1024
 OLD_LOGS_MAX = 2
 _TAIL_BYTES_MAX = 8192
-_LAST_WORDS_CHARS_MAX = 500
+_LAST_LINE_CHARS_MAX = 500
 
 
-class Log:
+class LogFile:
     """NAME.log, and before it NAME.log.1, NAME.log.2 and so on."""
 
     def __init__(self, path: Path, bytes_max: int = LOG_BYTES_MAX) -> None:
@@ -28,13 +28,13 @@ class Log:
                 self._rotate()
             self._append(output)
 
-    def take_last_words(self) -> str:
+    def take_last_line(self) -> str:
         """The last line since this was last asked. Of a structured line, only what a person would read."""
         lines, self._tail = self._tail.decode(errors="replace").strip().splitlines(), b""
         words = lines[-1].strip().removeprefix("Error: ") if lines else ""
         with suppress(ValueError, KeyError, TypeError):
             words = str(json.loads(words)["message"])
-        return words[:_LAST_WORDS_CHARS_MAX]
+        return words[:_LAST_LINE_CHARS_MAX]
 
     def _append(self, output: bytes) -> None:
         with self.path.open("ab") as file:

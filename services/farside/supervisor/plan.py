@@ -12,7 +12,7 @@ from typing import Any
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store.durable import DURABLE
-from farside.supervisor.child import Child, Stage
+from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
 from farside.supervisor.redis_program import find_redis
@@ -22,7 +22,7 @@ from farside.supervisor.terminal import CannotServe
 
 # -P: a farside.py or redis.py in the host's working folder must not be imported.
 _PYTHON = (sys.executable, "-P", "-m")
-_STAGES = {"rules": Stage.RULES, "gateway": Stage.GATEWAY}
+_TIERS = {"rules": Tier.RULES, "gateway": Tier.GATEWAY}
 # These differ from child to child, so the host's values must not leak through.
 _OWN_SETTINGS = {
     *("name", "host", "port", "grpc_port", "local_port", "share_ports"),
@@ -32,7 +32,7 @@ _SECRET_SETTINGS = {"store_url", "broker_url", "internal_token", "dev_folder"}
 
 
 @dataclass(frozen=True)
-class Options:
+class ServeOptions:
     data: Path
     host: str
     port: int
@@ -62,7 +62,7 @@ class Service:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LaunchPlan:
     children: list[Child]
     public: str
     http: str
@@ -72,12 +72,12 @@ class Plan:
     addresses: dict[str, Any] = field(repr=False)
 
 
-def _services(options: Options, public_ports: dict[str, int], ports: Ports) -> list[Service]:
+def _services(options: ServeOptions, public_ports: dict[str, int], ports: Ports) -> list[Service]:
     games, counts = ",".join(options.games), options.counts
-    door: dict[str, str | int] = {"host": options.host, **public_ports, "games": games}
+    gateway: dict[str, str | int] = {"host": options.host, **public_ports, "games": games}
     if counts.gateways > 1:
-        door["share_ports"] = 1
-    services = [Service(name, "gateway", door) for name in _numbered("gateway", counts.gateways)]
+        gateway["share_ports"] = 1
+    services = [Service(name, "gateway", gateway) for name in _numbered("gateway", counts.gateways)]
     for kind, count in (("match", counts.matches), ("league", counts.leagues)):
         services += (Service(f"{kind}-{n + 1}", kind, {"grpc_port": ports.reserve()}) for n in range(count))
     for game in options.games:
@@ -93,7 +93,7 @@ def _numbered(name: str, count: int) -> list[str]:
     return [name, *(f"{name}-{number}" for number in range(2, count + 1))]
 
 
-def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
+def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> LaunchPlan:
     hosts_urls = {name: url for name in ("store_url", "broker_url") if (url := getattr(options, name))}
     for fault in faults_of(replace(options.choices, **hosts_urls)):
         raise CannotServe(fault)
@@ -131,16 +131,18 @@ def make_plan(options: Options, folder: DataFolder, ports: Ports) -> Plan:
             addresses.setdefault(service.kind, f"{LOOPBACK}:{service.settings['grpc_port']}")
         own = {"name": service.name, "host": LOOPBACK, "metrics_port": metrics_port, **service.settings}
         command = [*_PYTHON, "farside", "service", service.kind]
-        stage = _STAGES.get(service.kind, Stage.SERVICES)
+        tier = _TIERS.get(service.kind, Tier.SERVICES)
         children.append(
-            Child(service.name, stage, command, _environment(**shared, **own), niceness=service.niceness)
+            Child(service.name, tier, command, _environment(**shared, **own), niceness=service.niceness)
         )
     if options.demo:
-        children.append(Child("demo", Stage.CLIENTS, [*_PYTHON, "farside.client.demo", http], _environment()))
-    return Plan(children, public, http, grpc, own_redis_urls, addresses)
+        children.append(Child("demo", Tier.CLIENTS, [*_PYTHON, "farside.client.demo", http], _environment()))
+    return LaunchPlan(children, public, http, grpc, own_redis_urls, addresses)
 
 
-def _redis_servers(options: Options, folder: DataFolder, ports: Ports) -> tuple[list[Child], dict[str, str]]:
+def _redis_servers(
+    options: ServeOptions, folder: DataFolder, ports: Ports
+) -> tuple[list[Child], dict[str, str]]:
     urls = {"store": options.store_url, "broker": options.broker_url}
     if options.store_url:
         check_hosts_redis("--store-url", options.store_url, DURABLE)

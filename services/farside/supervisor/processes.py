@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Self
 
-from farside.supervisor.child import Child, Stage
+from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
-from farside.supervisor.logs import Log
+from farside.supervisor.logs import LogFile
 from farside.supervisor.reaper import Reaper, signal_group
 from farside.supervisor.terminal import CannotServe, say
 
@@ -29,9 +29,9 @@ _READ_BYTES_MAX = 1024 * 1024
 
 
 @dataclass
-class _Slot:
+class _Supervised:
     child: Child
-    log: Log
+    log: LogFile
     process: subprocess.Popen[bytes] | None = None
     started_at: float = 0
     due_at: float = 0
@@ -47,7 +47,7 @@ class Processes(ExitStack):
         self.stopping = False
         self._hurried = False
         self._folder = folder
-        self._slots: list[_Slot] = []
+        self._children: list[_Supervised] = []
         self._written_pids: dict[str, int] | None = None
         self._reaper = Reaper()
         self._selector = selectors.DefaultSelector()
@@ -60,18 +60,18 @@ class Processes(ExitStack):
         return self
 
     def start(self, children: Iterable[Child]) -> None:
-        for child in sorted(children, key=lambda each: each.stage):
-            self._slots.append(_Slot(child, Log(self._folder.logs / f"{child.name}.log")))
+        for child in sorted(children, key=lambda each: each.tier):
+            self._children.append(_Supervised(child, LogFile(self._folder.logs / f"{child.name}.log")))
         self.tend(0)
 
-    def restart(self, stage: Stage) -> None:
-        """Kills a stage's children, and starts them again at once."""
-        for slot in self._slots:
-            if slot.child.stage == stage and slot.process:
-                signal_group(slot.process.pid, signal.SIGKILL)
-                slot.process.wait()
-                self._copy_output(slot, last=True)
-                slot.process, slot.due_at = None, 0
+    def restart(self, tier: Tier) -> None:
+        """Kills a tier's children, and starts them again at once."""
+        for supervised in self._children:
+            if supervised.child.tier == tier and supervised.process:
+                signal_group(supervised.process.pid, signal.SIGKILL)
+                supervised.process.wait()
+                self._copy_output(supervised, last=True)
+                supervised.process, supervised.due_at = None, 0
         self.tend(0)
 
     def tend_until(self, done: Callable[[], bool], interval_s: float) -> None:
@@ -82,22 +82,30 @@ class Processes(ExitStack):
     def tend(self, wait_s: float) -> None:
         """Waits for output, a signal or a restart to fall due, but at most this long, and sees to it."""
         if not self.stopping:
-            waits = [slot.due_at - time.monotonic() for slot in self._slots if slot.process is None]
+            waits = [
+                supervised.due_at - time.monotonic()
+                for supervised in self._children
+                if supervised.process is None
+            ]
             wait_s = min([wait_s, *waits])
         for key, _ in self._selector.select(max(wait_s, 0)):
             if key.data is None:
                 os.read(key.fd, _READ_BYTES_MAX)
             else:
                 self._copy_output(key.data)
-        for slot in self._slots:
-            if slot.process and slot.process.poll() is not None:
-                self._bury(slot, slot.process)
-            if slot.process is None and not self.stopping and slot.due_at <= time.monotonic():
-                self._spawn(slot)
+        for supervised in self._children:
+            if supervised.process and supervised.process.poll() is not None:
+                self._bury(supervised, supervised.process)
+            if supervised.process is None and not self.stopping and supervised.due_at <= time.monotonic():
+                self._spawn(supervised)
         self._write_pids()
 
     def _pids(self) -> dict[str, int]:
-        return {slot.child.name: slot.process.pid for slot in self._slots if slot.process}
+        return {
+            supervised.child.name: supervised.process.pid
+            for supervised in self._children
+            if supervised.process
+        }
 
     def _write_pids(self) -> None:
         if (pids := self._pids()) != self._written_pids:
@@ -106,84 +114,86 @@ class Processes(ExitStack):
                 self._folder.write_pids(pids)
                 self._written_pids = pids
 
-    def _spawn(self, slot: _Slot) -> None:
-        slot.started_at = time.monotonic()
+    def _spawn(self, supervised: _Supervised) -> None:
+        supervised.started_at = time.monotonic()
         try:
-            slot.process = slot.child.spawn()
+            supervised.process = supervised.child.spawn()
         except (CannotServe, OSError) as error:
             cause = (
-                str(error) if isinstance(error, CannotServe) else f"Can't start {slot.child.name}: {error}."
+                str(error)
+                if isinstance(error, CannotServe)
+                else f"Can't start {supervised.child.name}: {error}."
             )
             if not self.has_been_ready:
                 raise CannotServe(cause) from None
-            say(f"{cause} {self._schedule_restart(slot)}")
+            say(f"{cause} {self._schedule_restart(supervised)}")
             return
-        assert slot.process.stdout
-        os.set_blocking(slot.process.stdout.fileno(), False)
-        self._selector.register(slot.process.stdout, selectors.EVENT_READ, slot)
+        assert supervised.process.stdout
+        os.set_blocking(supervised.process.stdout.fileno(), False)
+        self._selector.register(supervised.process.stdout, selectors.EVENT_READ, supervised)
         self._reaper.watch(self._pids().values())
 
-    def _copy_output(self, slot: _Slot, last: bool = False) -> None:
-        assert slot.process
-        pipe = slot.process.stdout
+    def _copy_output(self, supervised: _Supervised, last: bool = False) -> None:
+        assert supervised.process
+        pipe = supervised.process.stdout
         if pipe is None or pipe.closed:
             return
         with suppress(BlockingIOError):
             output = os.read(pipe.fileno(), _READ_BYTES_MAX)
-            slot.log.write(output)
+            supervised.log.write(output)
             last = last or not output
         if last:
             self._selector.unregister(pipe)
             pipe.close()
 
-    def _bury(self, slot: _Slot, process: subprocess.Popen[bytes]) -> None:
+    def _bury(self, supervised: _Supervised, process: subprocess.Popen[bytes]) -> None:
         # Its own children, such as a Redis that is rewriting the AOF, go with it.
         signal_group(process.pid, signal.SIGKILL)
-        self._copy_output(slot, last=True)
-        slot.process = None
+        self._copy_output(supervised, last=True)
+        supervised.process = None
         self._reaper.watch(self._pids().values())
-        words = slot.log.take_last_words().rstrip(".")
+        words = supervised.log.take_last_line().rstrip(".")
         if self.stopping:
             return
-        name, status = slot.child.name, process.returncode
+        name, status = supervised.child.name, process.returncode
         if status < 0:
             death = f"{name} was killed by signal {-status}"
         else:
             death = f"{name} exited with status {status}" + (f": {words}" if status and words else "")
         if not self.has_been_ready:
-            slot.failures += 1
-            if status == os.EX_CONFIG or slot.failures >= FAILED_STARTS_MAX:
-                raise CannotServe(f"Can't start, as {death} (see {slot.log.path}).")
-            self._schedule_restart(slot)
+            supervised.failures += 1
+            if status == os.EX_CONFIG or supervised.failures >= FAILED_STARTS_MAX:
+                raise CannotServe(f"Can't start, as {death} (see {supervised.log.path}).")
+            self._schedule_restart(supervised)
         else:
-            say(f"{death}. {self._schedule_restart(slot)}")
+            say(f"{death}. {self._schedule_restart(supervised)}")
 
-    def _schedule_restart(self, slot: _Slot) -> str:
+    def _schedule_restart(self, supervised: _Supervised) -> str:
         now = time.monotonic()
-        if now - slot.started_at >= STEADY_S:
-            slot.quick_deaths = 0
-        delay_s = BACK_OFF_S[min(slot.quick_deaths, len(BACK_OFF_S) - 1)]
-        slot.quick_deaths += 1
-        slot.due_at = now + delay_s
+        if now - supervised.started_at >= STEADY_S:
+            supervised.quick_deaths = 0
+        delay_s = BACK_OFF_S[min(supervised.quick_deaths, len(BACK_OFF_S) - 1)]
+        supervised.quick_deaths += 1
+        supervised.due_at = now + delay_s
         return f"Restarting it in {delay_s:g} s." if delay_s else "Restarting it."
 
     def _stop_all(self) -> None:
         self.stopping = True
-        for stage in reversed(Stage):
-            slots = [slot for slot in self._slots if slot.child.stage == stage]
+        for tier in reversed(Tier):
+            slots = [supervised for supervised in self._children if supervised.child.tier == tier]
             # A frozen child can't act on SIGTERM until it is woken.
             self._signal(slots, signal.SIGTERM, signal.SIGCONT)
             deadline = time.monotonic() + STOP_S_MAX
-            while any(slot.process for slot in slots):
+            while any(supervised.process for supervised in slots):
                 if self._hurried or time.monotonic() >= deadline:
                     self._signal(slots, signal.SIGKILL)
                 self.tend(0.1)
 
-    def _signal(self, slots: Iterable[_Slot], *numbers: int) -> None:
-        for slot in slots:
+    def _signal(self, slots: Iterable[_Supervised], *numbers: int) -> None:
+        for supervised in slots:
             for number in numbers:
-                if slot.process:
-                    slot.process.send_signal(number)
+                if supervised.process:
+                    supervised.process.send_signal(number)
 
     def _listen_for_signals(self) -> None:
         wakeups, waker = os.pipe()

@@ -15,7 +15,7 @@ from redis.retry import Retry
 from farside.runtime.disk import ROOM_BYTES_MIN, is_full
 from farside.store.durable import DURABLE
 from farside.supervisor.aof import repair_aof
-from farside.supervisor.child import Child, Stage
+from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import write_private
 from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import LOOPBACK
@@ -34,14 +34,14 @@ def store_server(
     """The child to run, and its URL. By default the password is a new one."""
     url = _configure(folder, host, port, _STORE, password)
     guard = partial(_sole_writer, program, folder)
-    return Child("store", Stage.STORE, _command(program), _environment(), folder, guard=guard), url
+    return Child("store", Tier.STORE, _command(program), _environment(), folder, guard=guard), url
 
 
 def broker_server(
     program: Path, folder: Path, port: int, password: str = "", host: str = LOOPBACK
 ) -> tuple[Child, str]:
     url = _configure(folder, host, port, _BROKER, password)
-    return Child("broker", Stage.BROKER, _command(program), _environment(), folder), url
+    return Child("broker", Tier.BROKER, _command(program), _environment(), folder), url
 
 
 def answers(url: str) -> bool:

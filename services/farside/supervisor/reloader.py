@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from farside.runtime.dev_folder import DevFolder, Work
-from farside.supervisor.child import Stage
+from farside.runtime.dev_folder import DevFolder, DevSetup
+from farside.supervisor.child import Tier
 from farside.supervisor.processes import Processes
 from farside.supervisor.terminal import CannotServe, say
 
@@ -39,7 +39,7 @@ def _source_of(game: str) -> Path:
 
 
 class Reloader:
-    def __init__(self, folder: DevFolder, work: Work) -> None:
+    def __init__(self, folder: DevFolder, work: DevSetup) -> None:
         self._folder = folder
         self._work = work
         self._source = _source_of(work.game)
@@ -84,7 +84,7 @@ class Reloader:
                 f"The game won't load, so its last good code is still running.\n{fault}"
             )
             return
-        processes.restart(Stage.RULES)
+        processes.restart(Tier.RULES)
         self._work = msgspec.structs.replace(self._work, edition=self._work.edition + 1)
         self._folder.set_traceback("")
         self._folder.set_work(self._work)

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from farside.runtime.probe import gateway_fault
 from farside.supervisor import lan
-from farside.supervisor.child import Stage
+from farside.supervisor.child import Tier
 from farside.supervisor.folder import DataFolder
-from farside.supervisor.plan import Options, Plan, make_plan
+from farside.supervisor.plan import LaunchPlan, ServeOptions, make_plan
 from farside.supervisor.ports import Ports
 from farside.supervisor.processes import Processes
 from farside.supervisor.redis_servers import answers
@@ -22,7 +22,7 @@ OPEN_FILES_WANTED = (1_048_576, 65_536, 10_240)
 _ORPHANS_PATIENCE_S = 5
 
 
-def run(options: Options, reloader: Reloader | None = None) -> None:
+def run(options: ServeOptions, reloader: Reloader | None = None) -> None:
     """Returns once told to stop, or raises CannotServe. Either way, no child is left."""
     os.umask(0o077)
     _raise_open_files_limit()
@@ -45,10 +45,10 @@ def run(options: Options, reloader: Reloader | None = None) -> None:
             say("Stopping.")
 
 
-def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
-    processes.start(child for child in plan.children if child.stage <= Stage.BROKER)
+def _bring_up(plan: LaunchPlan, processes: Processes, folder: DataFolder) -> None:
+    processes.start(child for child in plan.children if child.tier <= Tier.BROKER)
     processes.tend_until(lambda: all(map(answers, plan.own_redis_urls)), 0.02)
-    processes.start(child for child in plan.children if Stage.BROKER < child.stage < Stage.CLIENTS)
+    processes.start(child for child in plan.children if Tier.BROKER < child.tier < Tier.CLIENTS)
     deadline = time.monotonic() + START_S_MAX
 
     def healthy() -> bool:
@@ -61,7 +61,7 @@ def _bring_up(plan: Plan, processes: Processes, folder: DataFolder) -> None:
     if processes.stopping:
         return
     processes.has_been_ready = True
-    processes.start(child for child in plan.children if child.stage == Stage.CLIENTS)
+    processes.start(child for child in plan.children if child.tier == Tier.CLIENTS)
     say_ready(plan.public)
     say(f"gRPC is at {plan.grpc}, and logs are in {folder.logs}. Ctrl-C stops everything.")
 

@@ -13,6 +13,7 @@ __all__ = [
     "GroupStandings",
     "LogEntry",
     "Place",
+    "Podium",
     "Round",
     "Stage",
     "Standing",
@@ -133,6 +134,28 @@ class Claim(Struct, frozen=True):
     refused: bool
 
 
+class Standing(Struct, frozen=True):
+    rank: int
+    entrant: Entrant
+    seed: int
+    points: float
+    tiebreaks: list[float]
+    played: int
+    fate: str
+    placed: bool = True
+
+
+class GroupStandings(Struct, frozen=True):
+    group: int
+    name: str
+    rows: list[Standing]
+
+
+class Podium(Struct, frozen=True):
+    stage: int
+    groups: list[GroupStandings]
+
+
 class Event(Struct, frozen=True):
     event_id: str
     kind: str
@@ -157,20 +180,4 @@ class Event(Struct, frozen=True):
     claims: list[Claim] = []
     namesakes: list[Entrant] = []
     your_news: list[LogEntry] = []
-
-
-class Standing(Struct, frozen=True):
-    rank: int
-    entrant: Entrant
-    seed: int
-    points: float
-    tiebreaks: list[float]
-    played: int
-    fate: str
-    placed: bool = True
-
-
-class GroupStandings(Struct, frozen=True):
-    group: int
-    name: str
-    rows: list[Standing]
+    podium: Podium | None = None

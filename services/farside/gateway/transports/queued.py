@@ -1,4 +1,4 @@
-"""A stream for the doors that pull: HTTP and gRPC."""
+"""A stream for the transports that pull: HTTP and gRPC."""
 
 import asyncio
 from collections import deque

@@ -51,28 +51,28 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 class _Stream:
-    __slots__ = ("_head", "call_id", "cancel", "connection")
+    __slots__ = ("_head", "call_id", "cancel", "session")
 
-    def __init__(self, connection: "Connection", call_id: int) -> None:
-        self.connection = connection
+    def __init__(self, session: "SocketSession", call_id: int) -> None:
+        self.session = session
         self.call_id = call_id
         self.cancel: Cancel | None = None
         self._head = b'{"id":%d,"item":' % call_id
 
     def item(self, reply: Reply) -> None:
         json = reply.json if type(reply) is Encoded else as_json(reply)
-        self.connection.send(b"".join((self._head, json, b"}")))
+        self.session.send(b"".join((self._head, json, b"}")))
 
     def end(self, refusal: Refusal | None) -> None:
-        if self.connection.streams.get(self.call_id) is self:
-            del self.connection.streams[self.call_id]
+        if self.session.streams.get(self.call_id) is self:
+            del self.session.streams[self.call_id]
             if refusal:
-                self.connection.refuse(self.call_id, refusal)
+                self.session.refuse(self.call_id, refusal)
             else:
-                self.connection.send(b'{"id":%d,"end":true}' % self.call_id)
+                self.session.send(b'{"id":%d,"end":true}' % self.call_id)
 
 
-class Connection:
+class SocketSession:
     def __init__(self, api: Api, matches: Matches, origin: Origin, send: Callable[[bytes], None]) -> None:
         self._api = api
         self._matches = matches
@@ -194,18 +194,18 @@ def check_origin(request: web.Request) -> None:
 async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSocketResponse:
     check_origin(request)
     origin = origin_of(api, request)
-    passage = request.transport and request.transport.get_protocol()
+    admitted = request.transport and request.transport.get_protocol()
     # A proxy's connection couldn't be counted against anyone until it said whom it is for.
-    if origin.client is None or getattr(passage, "client", None):
-        return await _converse(api, matches, origin, request)
+    if origin.client is None or getattr(admitted, "client", None):
+        return await _run_session(api, matches, origin, request)
     origin.client.connections.hold()
     try:
-        return await _converse(api, matches, origin, request)
+        return await _run_session(api, matches, origin, request)
     finally:
         origin.client.connections.release()
 
 
-async def _converse(
+async def _run_session(
     api: Api, matches: Matches, origin: Origin, request: web.Request
 ) -> web.WebSocketResponse:
     # Compression is off: it would cost every watcher CPU and memory, and let sizes speak of secrets.
@@ -214,13 +214,13 @@ async def _converse(
     if request.transport is None:
         return handshake
     framing = Framing(request.transport)
-    connection = Connection(api, matches, origin, framing.send)
-    framing.hear, connection.hold_off = connection.take, framing.hold_off
+    session = SocketSession(api, matches, origin, framing.send)
+    framing.hear, session.hold_off = session.take, framing.hold_off
     try:
         with metrics.CONNECTIONS.labels("websocket").track_inprogress():
             await framing.lost
     finally:
-        connection.close()
+        session.close()
         if framing.lost.cancelled():
             framing.close(GOING_AWAY)
     return handshake
