@@ -53,7 +53,7 @@ async def gateway():
     grpc_transport.add_services(server, api)
     runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
     await runner.setup()
-    gate = Admission(api.clients, runner.server, CONNECTIONS_MAX)
+    gate = Admission(api.quotas, runner.server, CONNECTIONS_MAX)
     listener = await asyncio.get_running_loop().create_server(gate, "127.0.0.1", 0)
     gateway.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
     gateway.grpc = f"127.0.0.1:{server.listen('127.0.0.1', 0)}"

@@ -30,6 +30,7 @@ class RatingChange(Struct, frozen=True):
     change: int
     mu: float
     sigma: float
+    place: str = ""
 
 
 class SeatRating(Struct, frozen=True):
