@@ -19,6 +19,7 @@ from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store.owners import Owners
 from farside.v1 import match_pb2
+from farside.v1.table_pb2 import MatchSettings
 
 
 class _Deal(msgspec.Struct, forbid_unknown_fields=True):
@@ -59,7 +60,7 @@ def add_routes(app: web.Application, owners: Owners, settings: Settings) -> None
                 match_id="m" + secrets.token_hex(10),
                 game=wanted.game,
                 players=wanted.players,
-                casters=wanted.casters,
+                settings=MatchSettings(casters=wanted.casters),
                 options=bytes(wanted.options).decode(errors="replace"),
                 seed=hashlib.sha256(wanted.seed.encode()).digest(),
             ),

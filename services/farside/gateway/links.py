@@ -31,7 +31,7 @@ SILENCE_S_MAX = 0.7
 """A heartbeat's answer is a beat old when the next goes, so this is one missed answer."""
 
 log = Log(__name__)
-Reply = Refusal | Delivery | None
+CallResult = Refusal | Delivery | None
 
 
 class Subscription:
@@ -87,7 +87,7 @@ class MatchLink:
         self._ids = itertools.count(1)
         self._batch = LinkRequest()
         self._news = asyncio.Event()
-        self._pending: dict[int, tuple[Callable[[Reply], None], float]] = {}
+        self._pending: dict[int, tuple[Callable[[CallResult], None], float]] = {}
         self._topics: dict[str, dict[int, dict[Subscription, None]]] = {}
         self._fanout: Fanout[Subscription] = Fanout()
         self._task = spawn(self._run())
@@ -106,7 +106,7 @@ class MatchLink:
         self._news.set()
 
     async def ask(self, kind: Any, match_id: str, viewer: int, number: int = 0, move: bytes = b"") -> Any:
-        outcome: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
+        outcome: asyncio.Future[CallResult] = asyncio.get_running_loop().create_future()
         self.send(kind, match_id, viewer, number, move, outcome.set_result)
         if isinstance(answer := await asyncio.shield(outcome), Refusal):
             raise answer

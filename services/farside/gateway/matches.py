@@ -16,7 +16,7 @@ from farside.gateway.identities import Identities
 from farside.gateway.links import Links
 from farside.gateway.open_matches import OpenMatches
 from farside.outcomes.facts import RULED
-from farside.runtime import proto_json
+from farside.runtime import match_settings, proto_json
 from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
@@ -89,11 +89,12 @@ class Matches:
     async def create(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
         me = caller.signed_in()
         check_request_id(request.request_id)
-        if len(request.players) + len(request.casters) > PLAYERS_NAMED_MAX:
+        settings = match_settings.asked_in(request)
+        if len(request.players) + len(settings.casters) > PLAYERS_NAMED_MAX:
             raise Refusal("bad_request", f"A match can name at most {PLAYERS_NAMED_MAX} people.")
         identities = people_among(request.players)
-        known = await self._identities.profiles([*identities, *request.casters])
-        for player_id in [*identities, *request.casters]:
+        known = await self._identities.profiles([*identities, *settings.casters])
+        for player_id in [*identities, *settings.casters]:
             if player_id not in known:
                 raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
         if any(known[each].banned for each in identities):
@@ -111,10 +112,7 @@ class Matches:
                 players=request.players,
                 options=request.options,
                 clock=request.clock,
-                private=request.private,
-                delay_s=request.delay_s,
-                casters=request.casters,
-                bot_pace_ms=request.bot_pace_ms,
+                settings=settings,
                 maker_id=me,
             ),
         )
@@ -209,6 +207,7 @@ class Matches:
         named += (match.cancellation.by for match in matches if match.cancellation.HasField("by"))
         await self._identities.fill_in(named)
         for match in matches:
+            match_settings.fill_in(match)
             access.as_seen_by(match, caller.player_id, now_ms())
             tell_bots_apart(match.players)
             wording.word_cancellation(match)

@@ -6,6 +6,7 @@ from farside.gateway.access import Seats
 from farside.gateway.api import Handler
 from farside.gateway.identities import Identities
 from farside.gateway.matches import Matches
+from farside.runtime import match_settings
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
@@ -66,6 +67,10 @@ class Rematches:
             raise Refusal("unknown_player", "There can be no rematch: a player has left this server.")
         first, *others = Seats.of(match).players
         me, seats = caller.player_id, [*others, first]
+        match_settings.fill_in(match)
+        # Strangers don't yet know that a closed match is over.
+        match.settings.private |= match.closed
+        match.settings.bot_pace_ms = bot_pace_ms
         return await self._matches.open(
             caller,
             match_pb2.CreateRequest(
@@ -79,11 +84,7 @@ class Rematches:
                 unlisted_until_ms=match.finished_ms + round(match.delay_s * 1000) if match.delay_s else 0,
                 options=match.options,
                 clock=match.clock,
-                # Strangers don't yet know that a closed match is over.
-                private=match.private or match.closed,
-                delay_s=match.delay_s,
-                casters=Seats.of(match).casters,
-                bot_pace_ms=bot_pace_ms,
+                settings=match.settings,
             ),
         )
 

@@ -11,7 +11,7 @@ from farside.match.cancellation import back_out, has_invitation
 from farside.match.games import HostedGame
 from farside.match.registry import MatchRegistry, no_such_match
 from farside.match.sequencer import Sequencer
-from farside.runtime import rpc
+from farside.runtime import match_settings, rpc
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bot_bits, people_among
@@ -33,22 +33,17 @@ from farside.v1.rules_pb2 import Job, Verdict
 MATCH_FILE_FORMAT = 1
 """An export carries this number, which is the match file's and not the store's."""
 SEATS_MAX = 32
-CASTERS_MAX = 8
-DELAY_S_MAX = 3_600
-BOT_PACE_MS_MAX = 10_000
 OPTIONS_BYTES_MAX = 32 * 1024
 
 
 def _check(request: CreateRequest, game: HostedGame) -> None:
-    people = people_among(request.players)
+    people, settings = people_among(request.players), match_settings.asked_in(request)
+    match_settings.check(settings)
     faults = {
         "A match id is 8 to 64 letters, digits, '-' or '_'.": not keys.MATCH_ID.fullmatch(request.match_id),
         f"A table has at most {SEATS_MAX} seats.": len(request.players) > SEATS_MAX,
         "One player can't take two seats.": len(set(people)) < len(people),
-        f"A match has at most {CASTERS_MAX} casters.": len(request.casters) > CASTERS_MAX,
-        "A caster sees every secret, so no player can be one.": bool(set(people) & set(request.casters)),
-        f"delay_s must be from 0 to {DELAY_S_MAX}.": not 0 <= request.delay_s <= DELAY_S_MAX,
-        f"bot_pace_ms must be from 0 to {BOT_PACE_MS_MAX}.": not 0 <= request.bot_pace_ms <= BOT_PACE_MS_MAX,
+        "A caster sees every secret, so no player can be one.": bool(set(people) & set(settings.casters)),
         f"options may take at most {OPTIONS_BYTES_MAX} bytes.": len(request.options) > OPTIONS_BYTES_MAX,
         "A seed is 32 bytes.": any(
             len(seed) != 32 for seed in [request.seed or bytes(32), *request.rerolls.values()]
@@ -182,7 +177,8 @@ class MatchCreator:
         unrated_reason = verdict.unrated_reason
         if sum(not player.startswith(BOT_PREFIX) for player in request.players) < 2:
             unrated_reason = unrated_reason or "A match against hosted bots alone isn't rated."
-        header = Header(
+        header = Header.of(
+            match_settings.asked_in(request),
             format=MATCH_FILE_FORMAT,
             match_id=request.match_id,
             setup=msgspec.Raw(verdict.setup),
@@ -190,10 +186,6 @@ class MatchCreator:
             players=list(request.players),
             created_ms=now_ms(),
             began_ms=0,
-            private=request.private,
-            delay_ms=round(request.delay_s * 1000),
-            casters=list(request.casters),
-            bot_pace_ms=request.bot_pace_ms,
             rated=request.rated and not unrated_reason,
             unrated_reason=unrated_reason if request.rated else "",
             rematch_of=request.rematch_of,

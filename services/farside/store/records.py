@@ -1,6 +1,7 @@
 """The records of a match that the services read. These are stored formats: only add to them."""
 
 from functools import cached_property
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -38,6 +39,24 @@ class Header(Struct, kw_only=True, dict=True):
     unrated_reason: str = ""
     rematch_of: str = ""
     unlisted_until_ms: int = 0
+    stored_settings: dict[str, Any] = msgspec.field(default_factory=dict, name="settings")
+
+    @classmethod
+    def of(cls, settings: table_pb2.MatchSettings, **fields: Any) -> "Header":
+        """The four settings of format 1 keep their own fields, so those can be read from any header."""
+        return cls(
+            private=settings.private,
+            delay_ms=round(settings.delay_s * 1000),
+            casters=list(settings.casters),
+            bot_pace_ms=settings.bot_pace_ms,
+            stored_settings=proto_json.to_plain(settings),
+            **fields,
+        )
+
+    @property
+    def settings(self) -> table_pb2.MatchSettings:
+        own = {"private": self.private, "casters": self.casters, "bot_pace_ms": self.bot_pace_ms}
+        return table_pb2.MatchSettings(**self.stored_settings | own | {"delay_s": self.delay_ms / 1000})
 
     @cached_property
     def rules(self) -> _Setup:
@@ -70,6 +89,7 @@ class Header(Struct, kw_only=True, dict=True):
             unrated_reason=self.unrated_reason,
             rematch_of=self.rematch_of,
             unlisted_until_ms=self.unlisted_until_ms,
+            settings=self.settings,
         )
 
 

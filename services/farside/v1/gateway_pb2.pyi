@@ -129,17 +129,16 @@ class CreateMatchRequest(_message.Message):
     DELAY_S_FIELD_NUMBER: _builtins.int
     CASTERS_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     options: _builtins.str
     """An object of the game's options."""
     request_id: _builtins.str
     """Any text of up to 128 characters. A repeat by the same caller returns the same match."""
     private: _builtins.bool
-    """Keep spectators out, during the match and after it."""
+    """Each of these four is short for the field of `settings` that has its name."""
     delay_s: _builtins.float
-    """Show spectators and casters everything this late, up to an hour."""
     bot_pace_ms: _builtins.int
-    """The least time that a hosted bot takes over a move, up to 10 s, so that people can follow it."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In seat order: player ids, "bot:NAME", or "open" for an invited player. The caller is one of them,
@@ -149,9 +148,9 @@ class CreateMatchRequest(_message.Message):
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     @_builtins.property
-    def casters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids of up to 8 people who may see every secret. None may be a player."""
-
+    def casters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def settings(self) -> _table_pb2.MatchSettings: ...
     def __init__(
         self,
         *,
@@ -164,10 +163,11 @@ class CreateMatchRequest(_message.Message):
         delay_s: _builtins.float = ...,
         casters: _abc.Iterable[_builtins.str] | None = ...,
         bot_pace_ms: _builtins.int = ...,
+        settings: _table_pb2.MatchSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "delay_s", b"delay_s", "game", b"game", "options", b"options", "players", b"players", "private", b"private", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "delay_s", b"delay_s", "game", b"game", "options", b"options", "players", b"players", "private", b"private", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -698,7 +698,7 @@ class RematchRequest(_message.Message):
     REMATCH_ID_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     bot_pace_ms: _builtins.int
-    """As in CreateMatchRequest. The first to ask sets it."""
+    """As in MatchSettings. The first to ask sets it."""
     rematch_id: _builtins.str
     """Agree only to this offer. If it has been cancelled, the call is refused and no other is made."""
     def __init__(

@@ -249,6 +249,7 @@ class CreateRequest(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     DELAY_S_FIELD_NUMBER: _builtins.int
     CASTERS_FIELD_NUMBER: _builtins.int
@@ -270,6 +271,7 @@ class CreateRequest(_message.Message):
     options: _builtins.str
     """JSON."""
     private: _builtins.bool
+    """Offers from before `settings` are stored with these four, which count as in CreateMatchRequest."""
     delay_s: _builtins.float
     bot_pace_ms: _builtins.int
     rated: _builtins.bool
@@ -288,6 +290,8 @@ class CreateRequest(_message.Message):
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
+    @_builtins.property
+    def settings(self) -> _table_pb2.MatchSettings: ...
     @_builtins.property
     def casters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -310,6 +314,7 @@ class CreateRequest(_message.Message):
         players: _abc.Iterable[_builtins.str] | None = ...,
         options: _builtins.str = ...,
         clock: _table_pb2.Clock | None = ...,
+        settings: _table_pb2.MatchSettings | None = ...,
         private: _builtins.bool = ...,
         delay_s: _builtins.float = ...,
         casters: _abc.Iterable[_builtins.str] | None = ...,
@@ -326,9 +331,9 @@ class CreateRequest(_message.Message):
         unlisted_until_ms: _builtins.int = ...,
         leavers: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "invited", b"invited", "leavers", b"leavers", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "rerolls", b"rerolls", "seed", b"seed", "unlisted_until_ms", b"unlisted_until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "invited", b"invited", "leavers", b"leavers", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "rerolls", b"rerolls", "seed", b"seed", "settings", b"settings", "unlisted_until_ms", b"unlisted_until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -250,6 +250,44 @@ class Clock(_message.Message):
 Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
+class MatchSettings(_message.Message):
+    """What a match's maker chooses, beside its game, players, options and clock. It is passed along whole, from the
+    request to the stored match and its rematch. The first four also stand alone in requests and in Match.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PRIVATE_FIELD_NUMBER: _builtins.int
+    DELAY_S_FIELD_NUMBER: _builtins.int
+    CASTERS_FIELD_NUMBER: _builtins.int
+    BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    private: _builtins.bool
+    """Keep spectators out, during the match and after it."""
+    delay_s: _builtins.float
+    """Show spectators and casters everything this late, up to an hour."""
+    bot_pace_ms: _builtins.int
+    """The least time that a hosted bot takes over a move, up to 10 s, so that people can follow it."""
+    @_builtins.property
+    def casters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of up to 8 people who may see every secret. None may be a player."""
+
+    def __init__(
+        self,
+        *,
+        private: _builtins.bool = ...,
+        delay_s: _builtins.float = ...,
+        casters: _abc.Iterable[_builtins.str] | None = ...,
+        bot_pace_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "delay_s", b"delay_s", "private", b"private"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchSettings: _TypeAlias = MatchSettings  # noqa: Y015
+
+@_typing.final
 class Result(_message.Message):
     """How a match came out, with any ruling of a director's. Lists are in seat order. In its words, as in a frame's
     log, "{0}" stands for the name of seat 0.
@@ -420,6 +458,7 @@ class Match(_message.Message):
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     UNLISTED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
@@ -482,6 +521,8 @@ class Match(_message.Message):
     def cancellation(self) -> Global___Cancellation:
         """Why it was cancelled."""
 
+    @_builtins.property
+    def settings(self) -> Global___MatchSettings: ...
     def __init__(
         self,
         *,
@@ -513,10 +554,11 @@ class Match(_message.Message):
         rematch_of: _builtins.str = ...,
         unlisted_until_ms: _builtins.int = ...,
         unrated_reason: _builtins.str = ...,
+        settings: Global___MatchSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015
