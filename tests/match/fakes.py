@@ -129,12 +129,12 @@ class Hosting:
         self.shard = Shard(keys.shard_of(MATCH_ID), "holder", {})
         self.match = None
 
-    async def start(self, game="deep-scan", **request):
+    async def start(self, game="deep-scan", unready=(), **request):
         self.game, self.broker.prompt = HostedGame(self.broker, Game(id=game)), True
         self.game.clock.run_until(float("inf"))
         await self.tick()
         asked = CreateRequest(players=["ann", "bo"], seed=bytes(32), **request)
-        start = await self.game.moves.ask(Job(kind=Job.KIND_START, request=asked))
+        start = await self.game.moves.ask(Job(kind=Job.KIND_START, request=asked, unready=unready))
         self.header = Header(
             format=1,
             match_id=MATCH_ID,

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from farside.games.referee.ready_check import READY_WAIT_MS
 from farside.match import job_queue
 from farside.match.sequencer import WAITING_COMMANDS_MAX
 from farside.rules import jobs
@@ -11,7 +12,7 @@ from farside.rules.states import States
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import PUBLIC
 from farside.v1.rules_pb2 import Job
-from tests.match.fakes import MATCH_ID, settle
+from tests.match.fakes import MATCH_ID, Hosting, settle
 
 
 class Watcher:
@@ -191,3 +192,17 @@ async def test_the_commands_that_wait_are_bounded(hosting):
 
     with pytest.raises(Refusal, match="Too many"):
         await hosting.send(*move)
+
+
+async def test_a_ready_check_is_read_again_from_the_store_and_still_runs_out(clock):
+    hosting = await Hosting(clock).start("escape-pod", unready=[0, 1])
+    hosting.store.faults = ["answer lost"]
+    assert await hosting.send(0, kind=Job.KIND_READY) == ["unavailable"]
+    assert await hosting.send(0, kind=Job.KIND_READY) == ["done"]
+    assert hosting.frame(0).ready_check["seats"] == [1]
+
+    await clock.advance(READY_WAIT_MS / 1000)
+    hosting.match.set_alarm()
+    await clock.advance(0.01)
+
+    assert (hosting.store.stored(), hosting.frame(0).ready_check) == (["ready", "timer"], None)

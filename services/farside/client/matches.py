@@ -13,6 +13,7 @@ from farside.client.results import (
     Frame,
     Game,
     Match,
+    MatchSettings,
     OptionsCheck,
     Player,
     Verification,
@@ -77,6 +78,7 @@ class MatchCalls(BaseClient):
         delay_s: float = 0,
         casters: Sequence[str] = (),
         bot_pace_ms: int = 0,
+        settings: MatchSettings | Mapping[str, Any] | None = None,
         request_id: str | None = None,
     ) -> NewMatch:
         """`players` are in seat order: ids, "bot:NAME", or "open" for an invited player."""
@@ -90,6 +92,7 @@ class MatchCalls(BaseClient):
             delay_s=delay_s,
             casters=casters,
             bot_pace_ms=bot_pace_ms,
+            settings=settings,
             request_id=request_id,
         )
         return typed(answer, NewMatch)
@@ -127,19 +130,21 @@ class MatchCalls(BaseClient):
         return typed(await self.call("GetFrame", match_id=match_id), Frame)
 
     async def watch(
-        self, match_id: str, after_frame: int = 0, *, refresh: bool = False
+        self, match_id: str, after_frame: int = 0, *, refresh: bool = False, says_ready: bool = False
     ) -> AsyncGenerator[Frame, None]:
         """The caller's frames, through to the one with the result. It waits for invited players.
 
         Every event after `after_frame` comes once. The first frame, and the first after a break, is current
         and holds all that was missed. With `refresh`, a break in which nothing happened repeats the last
-        frame, with no events and fresh clocks.
+        frame, with no events and fresh clocks. Without `says_ready`, watching counts as `ready`.
         """
         method, backoff = method_named("Watch", streams=True), Backoff(self)
         # A delayed spectator's first frame can be number 0.
         seen = after_frame or -1
         while True:
-            request = {"match_id": match_id, "after_frame": max(seen, 0)}
+            request = {"match_id": match_id, "after_frame": max(seen, 0)} | (
+                {"says_ready": True} if says_ready else {}
+            )
             try:
                 async with aclosing(self._open_stream(method, request)) as items:
                     async for item in items:
@@ -161,6 +166,13 @@ class MatchCalls(BaseClient):
     async def play(self, match_id: str, move_number: int, move: Any) -> None:
         """Returns once the move is on disk. `move` is plain JSON, or one of the game's own structs."""
         await self.call("Play", match_id=match_id, move_number=move_number, move=move)
+
+    async def ask_for_ready_checks(self) -> None:
+        """For the next hour, each real-time match that seats the caller waits up to a minute for `ready`."""
+        await self.call("AskForReadyChecks")
+
+    async def ready(self, match_id: str) -> None:
+        await self.call("Ready", match_id=match_id)
 
     async def why_not(self, match_id: str, move: Any) -> str:
         """Why the move would be refused now, or "" if it is offered. It plays nothing."""

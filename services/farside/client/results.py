@@ -17,9 +17,11 @@ __all__ = [
     "Frame",
     "Game",
     "Match",
+    "MatchSettings",
     "OptionsCheck",
     "Player",
     "Preset",
+    "ReadyCheck",
     "Result",
     "Verification",
 ]
@@ -112,6 +114,13 @@ class Cancellation(Struct, frozen=True):
     message: str
 
 
+class MatchSettings(Struct, frozen=True):
+    private: bool = False
+    delay_s: float = 0
+    casters: list[str] = []
+    bot_pace_ms: int = 0
+
+
 class Match(Struct, frozen=True):
     match_id: str
     game: str
@@ -141,9 +150,17 @@ class Match(Struct, frozen=True):
     rematch_of: str = ""
     unrated_reason: str = ""
     unlisted_until_ms: int = 0
+    settings: MatchSettings | None = None
+    ready_check_seats: list[int] = []
 
 
 class ClockFace(Struct, frozen=True):
+    left_ms: int
+    running: bool
+
+
+class ReadyCheck(Struct, frozen=True):
+    seats: list[int]
     left_ms: int
     running: bool
 
@@ -167,6 +184,7 @@ class Frame(Struct, frozen=True):
     result: Result | None
     remarks: list[str] = []
     warning: str = ""
+    ready_check: ReadyCheck | None = None
 
     @property
     def awaited(self) -> bool:

@@ -14,6 +14,7 @@ class Seats(NamedTuple):
     casters: tuple[str, ...]
     private: bool
     invited: tuple[str, ...] = ()
+    ready_check: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, match: table_pb2.Match) -> "Seats":
@@ -22,6 +23,7 @@ class Seats(NamedTuple):
             tuple(caster.player_id for caster in match.casters),
             match.private,
             tuple(player.player_id for player in match.invited),
+            tuple(match.ready_check_seats),
         )
 
     def seat_of(self, player_id: str) -> int:

@@ -53,7 +53,7 @@ async def _serve(settings: Settings) -> None:
     await migrate(store)
     identities, owners = Identities(store), Owners(store, settings.internal_token)
     links = Links(owners)
-    matches = Matches(identities, owners, links, OpenMatches(store, settings.limit_scale))
+    matches = Matches(store, identities, owners, links, OpenMatches(store, settings.limit_scale))
     api = Api(identities, Quotas(settings))
     league = League(store, identities, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]

@@ -23,7 +23,8 @@ from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT, people_among
-from farside.store import keys
+from farside.store import keys, ready_checks
+from farside.store.connection import Store
 from farside.store.owners import Owners
 from farside.store.records import read_header
 from farside.v1 import gateway_pb2 as pb
@@ -45,8 +46,9 @@ def _check_move(move: bytes) -> None:
 
 class Matches:
     def __init__(
-        self, identities: Identities, owners: Owners, links: Links, open_matches: OpenMatches
+        self, store: Store, identities: Identities, owners: Owners, links: Links, open_matches: OpenMatches
     ) -> None:
+        self._store = store
         self._open_matches = open_matches
         self._identities = identities
         self._owners = owners
@@ -68,6 +70,8 @@ class Matches:
             "GetFrame": self.get_frame,
             "Watch": self.watch,
             "Play": self.play,
+            "AskForReadyChecks": self.ask_for_ready_checks,
+            "Ready": self.ready,
             "WhyNot": self.why_not,
             "ListFrames": self.list_frames,
             "Resign": self.resign,
@@ -241,6 +245,13 @@ class Matches:
         if request.after_frame < 0:
             raise Refusal("bad_request", "after_frame can't be negative.")
         viewer = await self._viewer(caller, request.match_id)
+        if not request.says_ready and viewer in (await self.seats(request.match_id)).ready_check:
+            # The player has a browser open too, but this client will never say that they are ready.
+            try:
+                await self.ready(caller, pb.ReadyRequest(match_id=request.match_id))
+            except Refusal as refusal:
+                if refusal.code != "held":
+                    raise
         return await self._links.to(request.match_id).watch(
             request.match_id, viewer, request.after_frame, sink
         )
@@ -263,6 +274,16 @@ class Matches:
             return False
         self._links.to(match_id).send(Call.KIND_PLAY, match_id, seats.seat_of(player_id), number, move, done)
         return True
+
+    async def ask_for_ready_checks(self, caller: Caller, _: object) -> pb.AskForReadyChecksResponse:
+        await ready_checks.ask_for(self._store, caller.signed_in())
+        return pb.AskForReadyChecksResponse()
+
+    async def ready(self, caller: Caller, request: pb.ReadyRequest) -> pb.ReadyResponse:
+        match_id, seats = request.match_id, await self.seats(request.match_id)
+        if (seat := seats.seat_of(caller.signed_in())) in seats.ready_check:
+            await self._links.to(match_id).ask(Call.KIND_READY, match_id, seat)
+        return pb.ReadyResponse()
 
     async def why_not(self, caller: Caller, request: pb.WhyNotRequest) -> pb.WhyNotResponse:
         me, match_id, move = caller.signed_in(), request.match_id, request.move.encode()

@@ -15,7 +15,7 @@ from farside.runtime import match_settings, rpc
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bot_bits, people_among
-from farside.store import keys, matches, offers, turns
+from farside.store import keys, matches, offers, ready_checks, turns
 from farside.store.connection import Command
 from farside.store.offers import MatchOffer
 from farside.store.records import Header
@@ -170,6 +170,8 @@ class MatchCreator:
             kind=Job.KIND_START, match_id=request.match_id, request=request, bots=bot_bits(request.players)
         )
         job.request.seed = request.seed or secrets.token_bytes(32)
+        if game.manifest.real_time and OPEN_SEAT not in request.players:
+            job.unready.extend(await ready_checks.seats_that_asked(self._registry.store, request.players))
         try:
             verdict = await game.moves.ask(job)
         except Refusal as refusal:

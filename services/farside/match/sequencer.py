@@ -255,7 +255,7 @@ class Sequencer:
         timers_fail = (
             refusal.code == "rule_failed" and self.due_ms is not None and self.due_ms <= (command.at_ms or 0)
         )
-        if refusal.code == "already_done" and command.kind == Job.KIND_RESIGN:
+        if refusal.code == "already_done" and command.kind in (Job.KIND_RESIGN, Job.KIND_READY):
             command.done(None)
         elif verdict.move:
             spawn(self._settle_repeat(command, verdict.move, refusal))

@@ -59,6 +59,8 @@ def _obey(match: Match, job: Job) -> AnyEntry:
     kind, seat, at = job.kind, job.viewer, job.at_ms
     if kind == Job.KIND_RESIGN:
         return match.resign(seat, at, job.cause)
+    if kind == Job.KIND_READY:
+        return match.ready(seat, at)
     if kind == Job.KIND_CALL_OFF:
         return match.call_off(at, job.cause)
     if kind == Job.KIND_ADD_TIME:
@@ -93,6 +95,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     options = proto_json.parse_json(request.options, "options") if request.options else None
     clock = {field.name: value for field, value in request.clock.ListFields()}
     setup = set_up(rules, len(request.players), request.seed, options, clock, dict(request.rerolls))
+    setup = msgspec.structs.replace(setup, unready=tuple(job.unready))
     verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
     if request.rated:
         chosen = read_options(rules, setup.seats, setup.options)
@@ -229,6 +232,7 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_PAUSE: command,
     Job.KIND_UNPAUSE: command,
     Job.KIND_ADD_TIME: command,
+    Job.KIND_READY: command,
     Job.KIND_START: start,
     Job.KIND_CHECK_OPTIONS: check_options,
     Job.KIND_FOLD: fold,

@@ -18,6 +18,10 @@ def instances(service: str) -> str:
     return f"farside:instances:{service}"
 
 
+def ready_checks(player_id: str) -> str:
+    return f"farside:ready-checks:{player_id}"
+
+
 def shard_of(match_id: str) -> int:
     return zlib.crc32(match_id.encode()) % SHARDS
 

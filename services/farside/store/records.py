@@ -16,6 +16,7 @@ class _Setup(Struct):
     rules_version: int
     options: Raw
     clock: dict[str, float | int]
+    unready: tuple[int, ...] = ()
 
 
 class Header(Struct, kw_only=True, dict=True):
@@ -90,6 +91,7 @@ class Header(Struct, kw_only=True, dict=True):
             rematch_of=self.rematch_of,
             unlisted_until_ms=self.unlisted_until_ms,
             settings=self.settings,
+            ready_check_seats=self.rules.unready,
         )
 
 

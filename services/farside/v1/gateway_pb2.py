@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/gateway.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\"\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x13\x43reateGuestResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x0e\n\x0cGetMeRequest\"\x12\n\x10ListGamesRequest\"4\n\x11ListGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\"\xf5\x01\n\x12\x43reateMatchRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12 \n\x05\x63lock\x18\x04 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\x12+\n\x08settings\x18\n \x01(\x0b\x32\x19.farside.v1.MatchSettings\";\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"&\n\x10JoinMatchRequest\x12\x12\n\ninvitation\x18\x01 \x01(\t\":\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"p\n\x12ListMatchesRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"L\n\x13ListMatchesResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"#\n\x0fGetFrameRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"5\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\"]\n\x0bPlayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x18\n\x0bmove_number\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x04move\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x42\x0e\n\x0c_move_number\"\x0e\n\x0cPlayResponse\"5\n\rWhyNotRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\x04move\x18\x02 \x01(\tB\x04\xb0\x9f\x19\x01\" \n\x0eWhyNotResponse\x12\x0e\n\x06reason\x18\x01 \x01(\t\"I\n\x11ListFramesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\"7\n\x12ListFramesResponse\x12!\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x11.farside.v1.Frame\"!\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x10\n\x0eResignResponse\"N\n\rReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\t\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"=\n\x0bReplayFrame\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.farside.v1.Frame\"[\n\x0eReplayResponse\x12\'\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x17.farside.v1.ReplayFrame\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"1\n\rExportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0e\x45xportResponse\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\"4\n\rVerifyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\"K\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\x02 \x01(\x05\x12\x12\n\nrematch_id\x18\x03 \x01(\t\"%\n\x11GetRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x82\x01\n\x12GetRematchResponse\x12\'\n\x07rematch\x18\x01 \x01(\x0b\x32\x11.farside.v1.MatchH\x00\x88\x01\x01\x12)\n\tcancelled\x18\x02 \x01(\x0b\x32\x11.farside.v1.MatchH\x01\x88\x01\x01\x42\n\n\x08_rematchB\x0c\n\n_cancelled2\xfc\x10\n\x0eGatewayService\x12k\n\x0b\x43reateGuest\x12\x1e.farside.v1.CreateGuestRequest\x1a\x1f.farside.v1.CreateGuestResponse\"\x1b\xaa\x9f\x19\x0fPOST /v1/guests\xc0\x9f\x19\x01\xc8\x9f\x19\x01\x12I\n\x05GetMe\x12\x18.farside.v1.GetMeRequest\x1a\x12.farside.v1.Player\"\x12\xaa\x9f\x19\nGET /v1/me\xc0\x9f\x19\x02\x12_\n\tListGames\x12\x1c.farside.v1.ListGamesRequest\x1a\x1d.farside.v1.ListGamesResponse\"\x15\xaa\x9f\x19\rGET /v1/games\xc0\x9f\x19\x01\x12z\n\x0c\x43heckOptions\x12\x1f.farside.v1.CheckOptionsRequest\x1a\x18.farside.v1.OptionsCheck\"/\xaa\x9f\x19#POST /v1/games/{game}/check-options\xc0\x9f\x19\x01\xd0\x9f\x19\x01\x12l\n\x0b\x43reateMatch\x12\x1e.farside.v1.CreateMatchRequest\x1a\x1f.farside.v1.CreateMatchResponse\"\x1c\xaa\x9f\x19\x10POST /v1/matches\xc0\x9f\x19\x02\xc8\x9f\x19\x03\x12k\n\tJoinMatch\x12\x1c.farside.v1.JoinMatchRequest\x1a\x11.farside.v1.Match\"-\xaa\x9f\x19!POST /v1/invitations/{invitation}\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12p\n\x0b\x43\x61ncelMatch\x12\x1e.farside.v1.CancelMatchRequest\x1a\x11.farside.v1.Match\".\xaa\x9f\x19\"POST /v1/matches/{match_id}/cancel\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x0bListMatches\x12\x1e.farside.v1.ListMatchesRequest\x1a\x1f.farside.v1.ListMatchesResponse\"\x17\xaa\x9f\x19\x0fGET /v1/matches\xc0\x9f\x19\x01\x12\x63\n\x08GetMatch\x12\x1b.farside.v1.GetMatchRequest\x1a\x11.farside.v1.Match\"\'\xaa\x9f\x19\x1fGET /v1/matches/{match_id}/info\xc0\x9f\x19\x01\x12^\n\x08GetFrame\x12\x1b.farside.v1.GetFrameRequest\x1a\x11.farside.v1.Frame\"\"\xaa\x9f\x19\x1aGET /v1/matches/{match_id}\xc0\x9f\x19\x01\x12\x61\n\x05Watch\x12\x18.farside.v1.WatchRequest\x1a\x11.farside.v1.Frame\")\xaa\x9f\x19!GET /v1/matches/{match_id}/frames\xc0\x9f\x19\x01\x30\x01\x12h\n\x04Play\x12\x17.farside.v1.PlayRequest\x1a\x18.farside.v1.PlayResponse\"-\xaa\x9f\x19!POST /v1/matches/{match_id}/moves\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12p\n\x06WhyNot\x12\x19.farside.v1.WhyNotRequest\x1a\x1a.farside.v1.WhyNotResponse\"/\xaa\x9f\x19#POST /v1/matches/{match_id}/why-not\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12w\n\nListFrames\x12\x1d.farside.v1.ListFramesRequest\x1a\x1e.farside.v1.ListFramesResponse\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/history\xc0\x9f\x19\x01\x12o\n\x06Resign\x12\x19.farside.v1.ResignRequest\x1a\x1a.farside.v1.ResignResponse\".\xaa\x9f\x19\"POST /v1/matches/{match_id}/resign\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12j\n\x06Replay\x12\x19.farside.v1.ReplayRequest\x1a\x1a.farside.v1.ReplayResponse\")\xaa\x9f\x19!GET /v1/matches/{match_id}/replay\xc0\x9f\x19\x01\x12j\n\x06\x45xport\x12\x19.farside.v1.ExportRequest\x1a\x1a.farside.v1.ExportResponse\")\xaa\x9f\x19!GET /v1/matches/{match_id}/export\xc0\x9f\x19\x01\x12n\n\x06Verify\x12\x19.farside.v1.VerifyRequest\x1a\x18.farside.v1.Verification\"/\xaa\x9f\x19\'GET /v1/matches/{match_id}/verification\xc0\x9f\x19\x01\x12p\n\x07Rematch\x12\x1a.farside.v1.RematchRequest\x1a\x11.farside.v1.Match\"6\x90\x02\x02\xaa\x9f\x19#POST /v1/matches/{match_id}/rematch\xc0\x9f\x19\x02\xc8\x9f\x19\x03\xd0\x9f\x19\x01\x12w\n\nGetRematch\x12\x1d.farside.v1.GetRematchRequest\x1a\x1e.farside.v1.GetRematchResponse\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/rematch\xc0\x9f\x19\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/gateway.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\"\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"7\n\x13\x43reateGuestResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"\x0e\n\x0cGetMeRequest\"\x12\n\x10ListGamesRequest\"4\n\x11ListGamesResponse\x12\x1f\n\x05games\x18\x01 \x03(\x0b\x32\x10.farside.v1.Game\"\xf5\x01\n\x12\x43reateMatchRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x03(\t\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12 \n\x05\x63lock\x18\x04 \x01(\x0b\x32\x11.farside.v1.Clock\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x0f\n\x07private\x18\x06 \x01(\x08\x12\x0f\n\x07\x64\x65lay_s\x18\x07 \x01(\x01\x12\x0f\n\x07\x63\x61sters\x18\x08 \x03(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\t \x01(\x05\x12+\n\x08settings\x18\n \x01(\x0b\x32\x19.farside.v1.MatchSettings\";\n\x13\x43reateMatchResponse\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"&\n\x10JoinMatchRequest\x12\x12\n\ninvitation\x18\x01 \x01(\t\":\n\x12\x43\x61ncelMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\ninvitation\x18\x02 \x01(\t\"p\n\x12ListMatchesRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04mine\x18\x02 \x01(\x08\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0c\n\x04page\x18\x05 \x01(\t\x12\x11\n\tplayer_id\x18\x06 \x01(\t\"L\n\x13ListMatchesResponse\x12\"\n\x07matches\x18\x01 \x03(\x0b\x32\x11.farside.v1.Match\x12\x11\n\tnext_page\x18\x02 \x01(\t\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"#\n\x0fGetFrameRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"I\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\x12\x12\n\nsays_ready\x18\x03 \x01(\x08\"]\n\x0bPlayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x18\n\x0bmove_number\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x04move\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x42\x0e\n\x0c_move_number\"\x0e\n\x0cPlayResponse\"\x1a\n\x18\x41skForReadyChecksRequest\"\x1b\n\x19\x41skForReadyChecksResponse\" \n\x0cReadyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x0f\n\rReadyResponse\"5\n\rWhyNotRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\x04move\x18\x02 \x01(\tB\x04\xb0\x9f\x19\x01\" \n\x0eWhyNotResponse\x12\x0e\n\x06reason\x18\x01 \x01(\t\"I\n\x11ListFramesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61\x66ter_frame\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\"7\n\x12ListFramesResponse\x12!\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x11.farside.v1.Frame\"!\n\rResignRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x10\n\x0eResignResponse\"N\n\rReplayRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06viewer\x18\x02 \x01(\t\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\r\n\x05limit\x18\x04 \x01(\x05\"=\n\x0bReplayFrame\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x05\x66rame\x18\x02 \x01(\x0b\x32\x11.farside.v1.Frame\"[\n\x0eReplayResponse\x12\'\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x17.farside.v1.ReplayFrame\x12\x11\n\tnext_step\x18\x02 \x01(\x05\x12\r\n\x05steps\x18\x03 \x01(\x05\"1\n\rExportRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0e\n\x06offset\x18\x02 \x01(\x05\"4\n\x0e\x45xportResponse\x12\r\n\x05lines\x18\x01 \x03(\t\x12\x13\n\x0bnext_offset\x18\x02 \x01(\x05\"4\n\rVerifyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\"K\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x62ot_pace_ms\x18\x02 \x01(\x05\x12\x12\n\nrematch_id\x18\x03 \x01(\t\"%\n\x11GetRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x82\x01\n\x12GetRematchResponse\x12\'\n\x07rematch\x18\x01 \x01(\x0b\x32\x11.farside.v1.MatchH\x00\x88\x01\x01\x12)\n\tcancelled\x18\x02 \x01(\x0b\x32\x11.farside.v1.MatchH\x01\x88\x01\x01\x42\n\n\x08_rematchB\x0c\n\n_cancelled2\xf2\x12\n\x0eGatewayService\x12k\n\x0b\x43reateGuest\x12\x1e.farside.v1.CreateGuestRequest\x1a\x1f.farside.v1.CreateGuestResponse\"\x1b\xaa\x9f\x19\x0fPOST /v1/guests\xc0\x9f\x19\x01\xc8\x9f\x19\x01\x12I\n\x05GetMe\x12\x18.farside.v1.GetMeRequest\x1a\x12.farside.v1.Player\"\x12\xaa\x9f\x19\nGET /v1/me\xc0\x9f\x19\x02\x12_\n\tListGames\x12\x1c.farside.v1.ListGamesRequest\x1a\x1d.farside.v1.ListGamesResponse\"\x15\xaa\x9f\x19\rGET /v1/games\xc0\x9f\x19\x01\x12z\n\x0c\x43heckOptions\x12\x1f.farside.v1.CheckOptionsRequest\x1a\x18.farside.v1.OptionsCheck\"/\xaa\x9f\x19#POST /v1/games/{game}/check-options\xc0\x9f\x19\x01\xd0\x9f\x19\x01\x12l\n\x0b\x43reateMatch\x12\x1e.farside.v1.CreateMatchRequest\x1a\x1f.farside.v1.CreateMatchResponse\"\x1c\xaa\x9f\x19\x10POST /v1/matches\xc0\x9f\x19\x02\xc8\x9f\x19\x03\x12k\n\tJoinMatch\x12\x1c.farside.v1.JoinMatchRequest\x1a\x11.farside.v1.Match\"-\xaa\x9f\x19!POST /v1/invitations/{invitation}\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12p\n\x0b\x43\x61ncelMatch\x12\x1e.farside.v1.CancelMatchRequest\x1a\x11.farside.v1.Match\".\xaa\x9f\x19\"POST /v1/matches/{match_id}/cancel\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x0bListMatches\x12\x1e.farside.v1.ListMatchesRequest\x1a\x1f.farside.v1.ListMatchesResponse\"\x17\xaa\x9f\x19\x0fGET /v1/matches\xc0\x9f\x19\x01\x12\x63\n\x08GetMatch\x12\x1b.farside.v1.GetMatchRequest\x1a\x11.farside.v1.Match\"\'\xaa\x9f\x19\x1fGET /v1/matches/{match_id}/info\xc0\x9f\x19\x01\x12^\n\x08GetFrame\x12\x1b.farside.v1.GetFrameRequest\x1a\x11.farside.v1.Frame\"\"\xaa\x9f\x19\x1aGET /v1/matches/{match_id}\xc0\x9f\x19\x01\x12\x61\n\x05Watch\x12\x18.farside.v1.WatchRequest\x1a\x11.farside.v1.Frame\")\xaa\x9f\x19!GET /v1/matches/{match_id}/frames\xc0\x9f\x19\x01\x30\x01\x12h\n\x04Play\x12\x17.farside.v1.PlayRequest\x1a\x18.farside.v1.PlayResponse\"-\xaa\x9f\x19!POST /v1/matches/{match_id}/moves\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12\x86\x01\n\x11\x41skForReadyChecks\x12$.farside.v1.AskForReadyChecksRequest\x1a%.farside.v1.AskForReadyChecksResponse\"$\xaa\x9f\x19\x18POST /v1/me/ready-checks\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12k\n\x05Ready\x12\x18.farside.v1.ReadyRequest\x1a\x19.farside.v1.ReadyResponse\"-\xaa\x9f\x19!POST /v1/matches/{match_id}/ready\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12p\n\x06WhyNot\x12\x19.farside.v1.WhyNotRequest\x1a\x1a.farside.v1.WhyNotResponse\"/\xaa\x9f\x19#POST /v1/matches/{match_id}/why-not\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12w\n\nListFrames\x12\x1d.farside.v1.ListFramesRequest\x1a\x1e.farside.v1.ListFramesResponse\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/history\xc0\x9f\x19\x01\x12o\n\x06Resign\x12\x19.farside.v1.ResignRequest\x1a\x1a.farside.v1.ResignResponse\".\xaa\x9f\x19\"POST /v1/matches/{match_id}/resign\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12j\n\x06Replay\x12\x19.farside.v1.ReplayRequest\x1a\x1a.farside.v1.ReplayResponse\")\xaa\x9f\x19!GET /v1/matches/{match_id}/replay\xc0\x9f\x19\x01\x12j\n\x06\x45xport\x12\x19.farside.v1.ExportRequest\x1a\x1a.farside.v1.ExportResponse\")\xaa\x9f\x19!GET /v1/matches/{match_id}/export\xc0\x9f\x19\x01\x12n\n\x06Verify\x12\x19.farside.v1.VerifyRequest\x1a\x18.farside.v1.Verification\"/\xaa\x9f\x19\'GET /v1/matches/{match_id}/verification\xc0\x9f\x19\x01\x12p\n\x07Rematch\x12\x1a.farside.v1.RematchRequest\x1a\x11.farside.v1.Match\"6\x90\x02\x02\xaa\x9f\x19#POST /v1/matches/{match_id}/rematch\xc0\x9f\x19\x02\xc8\x9f\x19\x03\xd0\x9f\x19\x01\x12w\n\nGetRematch\x12\x1d.farside.v1.GetRematchRequest\x1a\x1e.farside.v1.GetRematchResponse\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/rematch\xc0\x9f\x19\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -63,6 +63,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GATEWAYSERVICE'].methods_by_name['Watch']._serialized_options = b'\252\237\031!GET /v1/matches/{match_id}/frames\300\237\031\001'
   _globals['_GATEWAYSERVICE'].methods_by_name['Play']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['Play']._serialized_options = b'\252\237\031!POST /v1/matches/{match_id}/moves\300\237\031\002\320\237\031\001'
+  _globals['_GATEWAYSERVICE'].methods_by_name['AskForReadyChecks']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['AskForReadyChecks']._serialized_options = b'\252\237\031\030POST /v1/me/ready-checks\300\237\031\002\320\237\031\001'
+  _globals['_GATEWAYSERVICE'].methods_by_name['Ready']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['Ready']._serialized_options = b'\252\237\031!POST /v1/matches/{match_id}/ready\300\237\031\002\320\237\031\001'
   _globals['_GATEWAYSERVICE'].methods_by_name['WhyNot']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['WhyNot']._serialized_options = b'\252\237\031#POST /v1/matches/{match_id}/why-not\300\237\031\002\320\237\031\001'
   _globals['_GATEWAYSERVICE'].methods_by_name['ListFrames']._loaded_options = None
@@ -106,41 +110,49 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETFRAMEREQUEST']._serialized_start=915
   _globals['_GETFRAMEREQUEST']._serialized_end=950
   _globals['_WATCHREQUEST']._serialized_start=952
-  _globals['_WATCHREQUEST']._serialized_end=1005
-  _globals['_PLAYREQUEST']._serialized_start=1007
-  _globals['_PLAYREQUEST']._serialized_end=1100
-  _globals['_PLAYRESPONSE']._serialized_start=1102
-  _globals['_PLAYRESPONSE']._serialized_end=1116
-  _globals['_WHYNOTREQUEST']._serialized_start=1118
-  _globals['_WHYNOTREQUEST']._serialized_end=1171
-  _globals['_WHYNOTRESPONSE']._serialized_start=1173
-  _globals['_WHYNOTRESPONSE']._serialized_end=1205
-  _globals['_LISTFRAMESREQUEST']._serialized_start=1207
-  _globals['_LISTFRAMESREQUEST']._serialized_end=1280
-  _globals['_LISTFRAMESRESPONSE']._serialized_start=1282
-  _globals['_LISTFRAMESRESPONSE']._serialized_end=1337
-  _globals['_RESIGNREQUEST']._serialized_start=1339
-  _globals['_RESIGNREQUEST']._serialized_end=1372
-  _globals['_RESIGNRESPONSE']._serialized_start=1374
-  _globals['_RESIGNRESPONSE']._serialized_end=1390
-  _globals['_REPLAYREQUEST']._serialized_start=1392
-  _globals['_REPLAYREQUEST']._serialized_end=1470
-  _globals['_REPLAYFRAME']._serialized_start=1472
-  _globals['_REPLAYFRAME']._serialized_end=1533
-  _globals['_REPLAYRESPONSE']._serialized_start=1535
-  _globals['_REPLAYRESPONSE']._serialized_end=1626
-  _globals['_EXPORTREQUEST']._serialized_start=1628
-  _globals['_EXPORTREQUEST']._serialized_end=1677
-  _globals['_EXPORTRESPONSE']._serialized_start=1679
-  _globals['_EXPORTRESPONSE']._serialized_end=1731
-  _globals['_VERIFYREQUEST']._serialized_start=1733
-  _globals['_VERIFYREQUEST']._serialized_end=1785
-  _globals['_REMATCHREQUEST']._serialized_start=1787
-  _globals['_REMATCHREQUEST']._serialized_end=1862
-  _globals['_GETREMATCHREQUEST']._serialized_start=1864
-  _globals['_GETREMATCHREQUEST']._serialized_end=1901
-  _globals['_GETREMATCHRESPONSE']._serialized_start=1904
-  _globals['_GETREMATCHRESPONSE']._serialized_end=2034
-  _globals['_GATEWAYSERVICE']._serialized_start=2037
-  _globals['_GATEWAYSERVICE']._serialized_end=4209
+  _globals['_WATCHREQUEST']._serialized_end=1025
+  _globals['_PLAYREQUEST']._serialized_start=1027
+  _globals['_PLAYREQUEST']._serialized_end=1120
+  _globals['_PLAYRESPONSE']._serialized_start=1122
+  _globals['_PLAYRESPONSE']._serialized_end=1136
+  _globals['_ASKFORREADYCHECKSREQUEST']._serialized_start=1138
+  _globals['_ASKFORREADYCHECKSREQUEST']._serialized_end=1164
+  _globals['_ASKFORREADYCHECKSRESPONSE']._serialized_start=1166
+  _globals['_ASKFORREADYCHECKSRESPONSE']._serialized_end=1193
+  _globals['_READYREQUEST']._serialized_start=1195
+  _globals['_READYREQUEST']._serialized_end=1227
+  _globals['_READYRESPONSE']._serialized_start=1229
+  _globals['_READYRESPONSE']._serialized_end=1244
+  _globals['_WHYNOTREQUEST']._serialized_start=1246
+  _globals['_WHYNOTREQUEST']._serialized_end=1299
+  _globals['_WHYNOTRESPONSE']._serialized_start=1301
+  _globals['_WHYNOTRESPONSE']._serialized_end=1333
+  _globals['_LISTFRAMESREQUEST']._serialized_start=1335
+  _globals['_LISTFRAMESREQUEST']._serialized_end=1408
+  _globals['_LISTFRAMESRESPONSE']._serialized_start=1410
+  _globals['_LISTFRAMESRESPONSE']._serialized_end=1465
+  _globals['_RESIGNREQUEST']._serialized_start=1467
+  _globals['_RESIGNREQUEST']._serialized_end=1500
+  _globals['_RESIGNRESPONSE']._serialized_start=1502
+  _globals['_RESIGNRESPONSE']._serialized_end=1518
+  _globals['_REPLAYREQUEST']._serialized_start=1520
+  _globals['_REPLAYREQUEST']._serialized_end=1598
+  _globals['_REPLAYFRAME']._serialized_start=1600
+  _globals['_REPLAYFRAME']._serialized_end=1661
+  _globals['_REPLAYRESPONSE']._serialized_start=1663
+  _globals['_REPLAYRESPONSE']._serialized_end=1754
+  _globals['_EXPORTREQUEST']._serialized_start=1756
+  _globals['_EXPORTREQUEST']._serialized_end=1805
+  _globals['_EXPORTRESPONSE']._serialized_start=1807
+  _globals['_EXPORTRESPONSE']._serialized_end=1859
+  _globals['_VERIFYREQUEST']._serialized_start=1861
+  _globals['_VERIFYREQUEST']._serialized_end=1913
+  _globals['_REMATCHREQUEST']._serialized_start=1915
+  _globals['_REMATCHREQUEST']._serialized_end=1990
+  _globals['_GETREMATCHREQUEST']._serialized_start=1992
+  _globals['_GETREMATCHREQUEST']._serialized_end=2029
+  _globals['_GETREMATCHRESPONSE']._serialized_start=2032
+  _globals['_GETREMATCHRESPONSE']._serialized_end=2162
+  _globals['_GATEWAYSERVICE']._serialized_start=2165
+  _globals['_GATEWAYSERVICE']._serialized_end=4583
 # @@protoc_insertion_point(module_scope)

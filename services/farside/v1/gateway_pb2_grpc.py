@@ -96,6 +96,16 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.AskForReadyChecks = channel.unary_unary(
+                '/farside.v1.GatewayService/AskForReadyChecks',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.AskForReadyChecksRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.AskForReadyChecksResponse.FromString,
+                _registered_method=True)
+        self.Ready = channel.unary_unary(
+                '/farside.v1.GatewayService/Ready',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.ReadyRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.ReadyResponse.FromString,
+                _registered_method=True)
         self.WhyNot = channel.unary_unary(
                 '/farside.v1.GatewayService/WhyNot',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.WhyNotRequest.SerializeToString,
@@ -227,6 +237,20 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AskForReadyChecks(self, request, context):
+        """For the next hour, have each real-time match that seats the caller wait up to a minute for their Ready.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Ready(self, request, context):
+        """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WhyNot(self, request, context):
         """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view.
         """
@@ -347,6 +371,16 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.PlayRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.PlayResponse.SerializeToString,
+            ),
+            'AskForReadyChecks': grpc.unary_unary_rpc_method_handler(
+                    servicer.AskForReadyChecks,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.AskForReadyChecksRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.AskForReadyChecksResponse.SerializeToString,
+            ),
+            'Ready': grpc.unary_unary_rpc_method_handler(
+                    servicer.Ready,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.ReadyRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.ReadyResponse.SerializeToString,
             ),
             'WhyNot': grpc.unary_unary_rpc_method_handler(
                     servicer.WhyNot,
@@ -714,6 +748,60 @@ class GatewayService:
             '/farside.v1.GatewayService/Play',
             farside_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AskForReadyChecks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/AskForReadyChecks',
+            farside_dot_v1_dot_gateway__pb2.AskForReadyChecksRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.AskForReadyChecksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Ready(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/Ready',
+            farside_dot_v1_dot_gateway__pb2.ReadyRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.ReadyResponse.FromString,
             options,
             channel_credentials,
             insecure,

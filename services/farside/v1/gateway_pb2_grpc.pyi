@@ -64,6 +64,10 @@ class GatewayServiceStub:
     """The caller's frames, until the last. The first is current, and holds all events after `after_frame`."""
     Play: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]
     """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+    AskForReadyChecks: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.AskForReadyChecksRequest, _gateway_pb2.AskForReadyChecksResponse]
+    """For the next hour, have each real-time match that seats the caller wait up to a minute for their Ready."""
+    Ready: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ReadyRequest, _gateway_pb2.ReadyResponse]
+    """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes."""
     WhyNot: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]
     """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
     ListFrames: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]
@@ -116,6 +120,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """The caller's frames, until the last. The first is current, and holds all events after `after_frame`."""
     Play: _aio.UnaryUnaryMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]  # type: ignore[assignment]
     """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+    AskForReadyChecks: _aio.UnaryUnaryMultiCallable[_gateway_pb2.AskForReadyChecksRequest, _gateway_pb2.AskForReadyChecksResponse]  # type: ignore[assignment]
+    """For the next hour, have each real-time match that seats the caller wait up to a minute for their Ready."""
+    Ready: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ReadyRequest, _gateway_pb2.ReadyResponse]  # type: ignore[assignment]
+    """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes."""
     WhyNot: _aio.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]  # type: ignore[assignment]
     """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
     ListFrames: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]  # type: ignore[assignment]
@@ -237,6 +245,22 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.PlayResponse, _abc.Awaitable[_gateway_pb2.PlayResponse]]:
         """Make a move. It is answered once the move is on disk. The same request again changes nothing."""
+
+    @_abc_1.abstractmethod
+    def AskForReadyChecks(
+        self,
+        request: _gateway_pb2.AskForReadyChecksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.AskForReadyChecksResponse, _abc.Awaitable[_gateway_pb2.AskForReadyChecksResponse]]:
+        """For the next hour, have each real-time match that seats the caller wait up to a minute for their Ready."""
+
+    @_abc_1.abstractmethod
+    def Ready(
+        self,
+        request: _gateway_pb2.ReadyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.ReadyResponse, _abc.Awaitable[_gateway_pb2.ReadyResponse]]:
+        """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes."""
 
     @_abc_1.abstractmethod
     def WhyNot(

@@ -71,6 +71,7 @@ class Call(_message.Message):
         """Answer with a current frame that holds the events after `number`, and deliver every later frame."""
         KIND_UNSUBSCRIBE: Call._Kind.ValueType  # 5
         """Stop delivering. It has no answer."""
+        KIND_READY: Call._Kind.ValueType  # 6
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Call.Kind.ValueType  # 0
@@ -82,6 +83,7 @@ class Call(_message.Message):
     """Answer with a current frame that holds the events after `number`, and deliver every later frame."""
     KIND_UNSUBSCRIBE: Call.Kind.ValueType  # 5
     """Stop delivering. It has no answer."""
+    KIND_READY: Call.Kind.ValueType  # 6
 
     ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int

@@ -85,6 +85,7 @@ class Job(_message.Message):
         KIND_PAUSE: Job._Kind.ValueType  # 5
         KIND_UNPAUSE: Job._Kind.ValueType  # 6
         KIND_ADD_TIME: Job._Kind.ValueType  # 7
+        KIND_READY: Job._Kind.ValueType  # 30
         KIND_START: Job._Kind.ValueType  # 8
         """Check `request` and deal."""
         KIND_FOLD: Job._Kind.ValueType  # 9
@@ -112,6 +113,7 @@ class Job(_message.Message):
     KIND_PAUSE: Job.Kind.ValueType  # 5
     KIND_UNPAUSE: Job.Kind.ValueType  # 6
     KIND_ADD_TIME: Job.Kind.ValueType  # 7
+    KIND_READY: Job.Kind.ValueType  # 30
     KIND_START: Job.Kind.ValueType  # 8
     """Check `request` and deal."""
     KIND_FOLD: Job.Kind.ValueType  # 9
@@ -149,6 +151,7 @@ class Job(_message.Message):
     SINCE_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    UNREADY_FIELD_NUMBER: _builtins.int
     kind: Global___Job.Kind.ValueType
     match_id: _builtins.str
     rules_version: _builtins.int
@@ -190,6 +193,10 @@ class Job(_message.Message):
     def since(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """JSON: the entries that have been stored since `state`."""
 
+    @_builtins.property
+    def unready(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For KIND_START: the seats that must say that they are ready."""
+
     def __init__(
         self,
         *,
@@ -213,10 +220,11 @@ class Job(_message.Message):
         since: _abc.Iterable[_builtins.bytes] | None = ...,
         mark: _builtins.int = ...,
         cause: _builtins.str = ...,
+        unready: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

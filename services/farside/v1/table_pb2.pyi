@@ -459,6 +459,7 @@ class Match(_message.Message):
     UNLISTED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    READY_CHECK_SEATS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
@@ -523,6 +524,10 @@ class Match(_message.Message):
 
     @_builtins.property
     def settings(self) -> Global___MatchSettings: ...
+    @_builtins.property
+    def ready_check_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats that had to say that they were ready, before it began."""
+
     def __init__(
         self,
         *,
@@ -555,10 +560,11 @@ class Match(_message.Message):
         unlisted_until_ms: _builtins.int = ...,
         unrated_reason: _builtins.str = ...,
         settings: Global___MatchSettings | None = ...,
+        ready_check_seats: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_result", b"_result", "_seat", b"_seat", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015
@@ -679,6 +685,7 @@ class Frame(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     REMARKS_FIELD_NUMBER: _builtins.int
     WARNING_FIELD_NUMBER: _builtins.int
+    READY_CHECK_FIELD_NUMBER: _builtins.int
     frame: _builtins.int
     """Counts this viewer's frames from 1. What they aren't told leaves no gap."""
     seat: _builtins.int
@@ -722,6 +729,10 @@ class Frame(_message.Message):
     def remarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A phrase per seat, such as "withdrawn" or "time-out 1 of 3". Empty while there is nothing to say of any."""
 
+    @_builtins.property
+    def ready_check(self) -> Global___ReadyCheck:
+        """Set while a real-time match waits to begin. Until then it is `paused`."""
+
     def __init__(
         self,
         *,
@@ -741,21 +752,58 @@ class Frame(_message.Message):
         result: Global___Result | None = ...,
         remarks: _abc.Iterable[_builtins.str] | None = ...,
         warning: _builtins.str = ...,
+        ready_check: Global___ReadyCheck | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "result", b"result", "seat", b"seat"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ready_check", b"_ready_check", "_result", b"_result", "_seat", b"_seat", "ready_check", b"ready_check", "result", b"result", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_result", b"_result", "_seat", b"_seat", "at_ms", b"at_ms", "clocks", b"clocks", "events", b"events", "frame", b"frame", "log", b"log", "move_number", b"move_number", "offers", b"offers", "paused", b"paused", "remarks", b"remarks", "resigned", b"resigned", "result", b"result", "seat", b"seat", "timers", b"timers", "view", b"view", "waiting_for", b"waiting_for", "warning", b"warning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ready_check", b"_ready_check", "_result", b"_result", "_seat", b"_seat", "at_ms", b"at_ms", "clocks", b"clocks", "events", b"events", "frame", b"frame", "log", b"log", "move_number", b"move_number", "offers", b"offers", "paused", b"paused", "ready_check", b"ready_check", "remarks", b"remarks", "resigned", b"resigned", "result", b"result", "seat", b"seat", "timers", b"timers", "view", b"view", "waiting_for", b"waiting_for", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ready_check: _TypeAlias = _typing.Literal["ready_check"]  # noqa: Y015
+    _WhichOneofArgType__ready_check: _TypeAlias = _typing.Literal["_ready_check", b"_ready_check"]  # noqa: Y015
     _WhichOneofReturnType__result: _TypeAlias = _typing.Literal["result"]  # noqa: Y015
     _WhichOneofArgType__result: _TypeAlias = _typing.Literal["_result", b"_result"]  # noqa: Y015
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ready_check) -> _WhichOneofReturnType__ready_check | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__result) -> _WhichOneofReturnType__result | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Frame: _TypeAlias = Frame  # noqa: Y015
+
+@_typing.final
+class ReadyCheck(_message.Message):
+    """A real-time match's wait for its players to say that they are ready."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEATS_FIELD_NUMBER: _builtins.int
+    LEFT_MS_FIELD_NUMBER: _builtins.int
+    RUNNING_FIELD_NUMBER: _builtins.int
+    left_ms: _builtins.int
+    """It then begins without them."""
+    running: _builtins.bool
+    """False while a director has paused the match."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Those that have yet to."""
+
+    def __init__(
+        self,
+        *,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        left_ms: _builtins.int = ...,
+        running: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_ms", b"left_ms", "running", b"running", "seats", b"seats"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReadyCheck: _TypeAlias = ReadyCheck  # noqa: Y015
 
 @_typing.final
 class Verification(_message.Message):

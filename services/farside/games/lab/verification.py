@@ -104,6 +104,8 @@ def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:
             return match.play(seat, command.number, command.move, at)
         case "resign" if seat is not None:
             return match.resign(seat, at, command.cause)
+        case "ready" if seat is not None:
+            return match.ready(seat, at)
         case "call_off":
             return match.call_off(at, command.cause)
         case "pause":

@@ -13,7 +13,7 @@ M = TypeVar("M")
 E = TypeVar("E")
 
 CommandName = Literal[
-    "start", "move", "timeout", "timer", "resign", "call_off", "pause", "unpause", "add_time"
+    "start", "move", "timeout", "timer", "resign", "call_off", "pause", "unpause", "add_time", "ready"
 ]
 
 
@@ -63,6 +63,7 @@ class Entry(Struct, Generic[M, E], omit_defaults=True, forbid_unknown_fields=Tru
     waiting: tuple[Seat, ...] = ()
     clocks: tuple[SeatClock, ...] = ()
     timers: dict[str, Millis] | None = None
+    unready: tuple[Seat, ...] = ()
     draws: dict[str, int] | None = None
     """Draw counts of the purposes that were rolled."""
     result: Result | None = None

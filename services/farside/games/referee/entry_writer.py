@@ -9,6 +9,7 @@ from farside.games.kit.result import Ending
 from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, seats_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.match_state import MatchState
+from farside.games.referee.ready_check import READY_TIMER, stop_waiting_for
 
 DEFAULTS_PER_ENTRY_MAX = 20_000
 EVENTS_PER_ENTRY_MAX = 100_000
@@ -45,6 +46,7 @@ class EntryWriter(MatchState):
     def _resign(self, entry: AnyEntry, seat: Seat) -> None:
         entry.resigned += (seat,)
         self._note_departure(entry, seat)
+        stop_waiting_for(self.position, (seat,), self._clock_time())
         self._tell(self.game.resign(self, seat))
 
     def _close(self, entry: AnyEntry, ending: Ending | None = None) -> AnyEntry:
@@ -63,7 +65,9 @@ class EntryWriter(MatchState):
         if listed or position.timers:
             running, timers = position.timers, {}
             for name, ms in listed.items():
-                timers[name] = running[name] if name in running else self._clock_time() + max(1, ms)
+                timers[name] = running.get(name) or running.get(READY_TIMER, self._clock_time()) + max(1, ms)
+            if position.unready:
+                timers[READY_TIMER], entry.unready = running[READY_TIMER], position.unready
             position.timers = timers
 
         entry.events = tuple(self._events)
@@ -104,7 +108,7 @@ class EntryWriter(MatchState):
             result = replace(result, ranks=ranks_by(merits))
         position.result = replace(result, ending=ending) if ending else result
         position.outcome = entry.outcome = self._outcome(entry, position.result)
-        self._told = self._everyone
+        self._told, position.unready = self._everyone, ()
 
     def _clock_time(self) -> Millis:
         """Now, as clocks see it: they stand still in a pause."""
@@ -133,7 +137,7 @@ class EntryWriter(MatchState):
             position.prompts,
             position.views,
         )
-        out = range(self.seats) if position.result else position.resigned
+        out = range(self.seats) if position.result or position.unready else position.resigned
         movers = [seat for seat, _ in entry.defaults] if entry.defaults else []
         if entry.command == "move" and entry.seat is not None:
             movers.append(entry.seat)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from farside.games.kit import Millis, Seat, Viewer, who
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.match import Match
+from farside.games.referee.ready_check import READY_TIMER
 from farside.outcomes import Result
 from farside.outcomes import clocks as clock_words
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
@@ -19,6 +20,12 @@ _NOTICES = {
 
 
 class ClockFace(Struct, frozen=True, gc=False):
+    left_ms: Millis
+    running: bool
+
+
+class ReadyCheck(Struct, frozen=True, gc=False):
+    seats: tuple[Seat, ...]
     left_ms: Millis
     running: bool
 
@@ -40,6 +47,7 @@ class Frame(Struct, frozen=True, gc=False):
     result: Result | None
     remarks: Sequence[str]
     warning: str
+    ready_check: ReadyCheck | None
 
 
 def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis = 0) -> Frame:
@@ -63,13 +71,16 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
     now = max(now, at) if position.paused_at is None else position.paused_at
     clocks: list[ClockFace] = []
     timers: dict[str, Millis] = {}
-    late = False
+    late, ready_check = False, None
     if position.clocks:
         late = any(c.timeouts for c in position.clocks)
         left_ms = position.clock.left_ms
         clocks = [ClockFace(left_ms(c, now), c.due_ms is not None and not paused) for c in position.clocks]
     if position.timers:
         due = position.timers
+        if position.unready:
+            ready_check = ReadyCheck(position.unready, max(0, due[READY_TIMER] - now), not paused)
+            now, paused = due[READY_TIMER], True
         timers = {name: max(0, due[name] - now) for name in game.timers(view) if name in due}
     return Frame(
         position.frames[viewer],
@@ -88,6 +99,7 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
         match.report() if position.result else None,
         _remarks(match) if late or position.resigned else (),
         _warning(match, viewer) if seated and (late or position.resigned) else "",
+        ready_check,
     )
 
 
@@ -119,6 +131,10 @@ def _notice(entry: AnyEntry, timeouts_to_resign: int) -> str | None:
         return f"{name} runs out of time, and a move is made for them ({count})."
     if entry.command == "resign":
         return f"{name} {LEAVINGS[entry.cause].told}." if entry.cause else f"{name} resigns."
+    if entry.command == "ready":
+        return f"{name} is ready."
+    if entry.timer == READY_TIMER:
+        return "The match begins without waiting any longer."
     if entry.command == "call_off":
         return stoppage_notice(entry.cause)
     if entry.command == "add_time":

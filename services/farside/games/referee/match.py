@@ -10,6 +10,7 @@ from farside.games.referee.clock import YEAR_S, postponed
 from farside.games.referee.entry import AnyEntry, Entry, bit
 from farside.games.referee.entry_writer import EntryWriter
 from farside.games.referee.errors import Refused, UsedNumber
+from farside.games.referee.ready_check import READY_TIMER, READY_WAIT_MS, stop_waiting_for
 from farside.outcomes.facts import DEPARTURES, STOPPAGES
 from farside.outcomes.wording import LEAVINGS
 
@@ -32,7 +33,16 @@ class Match(EntryWriter):
 
     def start(self) -> AnyEntry:
         entry = self._open(Entry(0, "start"), self._everyone)
+        if self.position.unready:
+            self.position.timers = {READY_TIMER: READY_WAIT_MS}
         self._tell(self.game.start(self))
+        return self._close(entry)
+
+    def ready(self, seat: Seat, at: Millis) -> AnyEntry:
+        if seat not in self.position.unready:
+            raise Refused("already_done", "The match isn't waiting for this seat to be ready.")
+        entry = self._open(Entry(at, "ready", seat), self._everyone)
+        stop_waiting_for(self.position, (seat,), self._clock_time())
         return self._close(entry)
 
     def play(self, seat: Seat, number: int, move: Any, at: Millis) -> AnyEntry:
@@ -79,6 +89,10 @@ class Match(EntryWriter):
         if timer is None:
             return self._time_out([clock.due_ms for clock in position.clocks].index(due), due)
         entry = self._open(Entry(due, "timer", timer=timer), 0)
+        if timer == READY_TIMER:
+            self._told = self._everyone
+            stop_waiting_for(position, position.unready, due)
+            return self._close(entry)
         # A copy, as the last entry holds the same dict.
         position.timers = position.timers.copy()
         del position.timers[timer]
@@ -175,6 +189,8 @@ class Match(EntryWriter):
         self._check_running()
         if self.position.paused_at is not None:
             raise Refused("paused", "The match is paused.")
+        if self.position.unready:
+            raise Refused("paused", "The match begins once its players are ready.")
         if seat in self.position.resigned:
             raise Refused("not_your_turn", f"{LEAVINGS[self._departure_of(seat)].to_them}.")
         reason = self.game.why_not(self.position.views[seat], seat, move)

@@ -55,6 +55,7 @@ class MatchState:
             prompts={},
             timers={},
             draws={},
+            unready=setup.unready,
         )
         return cls(rules, position)
 
@@ -99,7 +100,9 @@ class MatchState:
         offers = self._offers.get(seat)
         if offers is None:
             position = self.position
-            out = position.result or seat in position.resigned or not position.frames[seat]
+            out = (
+                position.result or position.unready or seat in position.resigned or not position.frames[seat]
+            )
             offers = self._offers[seat] = () if out else self.game.offer(position.views[seat], seat)
         return offers
 
@@ -127,7 +130,7 @@ class MatchState:
             self._count(entry)
         for last in entries[-1:]:
             position.now, position.numbers, position.clocks = last.at, last.numbers, last.clocks
-            position.timers, position.result = last.timers or {}, last.result
+            position.timers, position.result, position.unready = last.timers or {}, last.result, last.unready
             if last.result:
                 position.outcome = last.outcome or self._outcome(last, last.result)
         self._offers = {}

@@ -40,3 +40,5 @@ class Position(Struct, Generic[S], array_like=True, gc=False):
     paused_at: Millis | None = None
     result: Result | None = None
     outcome: Outcome | None = None
+    unready: tuple[Seat, ...] = ()
+    """While there are any, nobody has an offer and the game's timers stand still."""

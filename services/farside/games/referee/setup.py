@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta
 
-from farside.games.kit import BadOptions, Data
+from farside.games.kit import BadOptions, Data, Seat
 from farside.games.referee.clock import Clock
 from farside.games.referee.rulebook import Rulebook
 
@@ -26,6 +26,8 @@ class Setup(Data, frozen=True, omit_defaults=True):
     seed: Seed
     rerolls: dict[str, Seed] = msgspec.field(default_factory=dict)
     """Other seeds for single purposes: how the leak check makes a twin world."""
+    unready: tuple[Seat, ...] = ()
+    """The seats that it waits for, at its start, to say that they are ready."""
 
     @property
     def seed_hash(self) -> str:

@@ -3,7 +3,7 @@
 import { stream } from "../shell/api.js";
 
 /** Calls `onFrame(frame, log)` for each. A frame gains `heard`, the moment from which its clocks run. */
-export function follow(matchId, onFrame, options) {
+export function follow(matchId, onFrame, { says_ready = false, ...options }) {
   const log = [];
   let last = 0;
   const take = (frame) => {
@@ -11,5 +11,5 @@ export function follow(matchId, onFrame, options) {
     last = frame.frame;
     onFrame({ ...frame, heard: performance.now() }, log);
   };
-  return stream("Watch", () => ({ match_id: matchId, after_frame: last }), take, options);
+  return stream("Watch", () => ({ match_id: matchId, after_frame: last, says_ready }), take, options);
 }

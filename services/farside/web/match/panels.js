@@ -10,7 +10,7 @@ const LOG_LINES_SHOWN_MAX = 300;
 // The prompt has room for no more. The seats show who is awaited.
 const NAMES_LISTED_MAX = 2;
 
-const listed = (match, seats) =>
+export const listed = (match, seats) =>
   seats.length > NAMES_LISTED_MAX ? `${seats.length} players` : seats.map((seat, index) => [index ? " and " : "", who(match, seat)]);
 
 export const isYourMove = (frame) => !frame.result && !frame.paused && frame.waiting_for.includes(frame.seat);
@@ -21,6 +21,7 @@ export function turnBanner(match, frame, playing = true) {
   let words = "In play";
   if (frame.result) words = verdict(match, frame.result, playing ? frame.seat : null);
   else if (playing && frame.resigned.includes(frame.seat)) words = frame.warning.replace(/\.$/, "");
+  else if (frame.ready_check) words = "Waiting for the players to be ready";
   else if (frame.paused) words = "Paused by the director";
   else if (yours) words = "Your move";
   else if (frame.waiting_for.length) words = [playing ? "Waiting for " : "To move: ", listed(match, frame.waiting_for)];
@@ -31,11 +32,11 @@ export function turnBanner(match, frame, playing = true) {
 export const seatList = (match, frame, you = null, lineOf = null) => html`
   <ul class="seats" aria-label="Seats">
     ${match.players.map((_, seat) => {
-      const awaited = frame.waiting_for.includes(seat) && !frame.result;
+      const awaited = (frame.ready_check?.seats ?? frame.waiting_for).includes(seat) && !frame.result;
       const remark = (frame.result ?? frame).remarks[seat];
       return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${seat === you ? "you" : ""}">
         ${ratedName(match, seat, Boolean(frame.result))} ${seat === you ? html`<span class="tag">you</span>` : nothing}
-        <span class="unseen">${awaited ? "to move" : ""}</span>
+        <span class="unseen">${awaited ? (frame.ready_check ? "not ready" : "to move") : ""}</span>
         ${remark ? html`<span class="remark" title=${remark}>${remark}</span>` : lineOf?.(seat)} ${clock(frame, seat)}
       </li>`;
     })}

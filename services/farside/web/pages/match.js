@@ -9,6 +9,7 @@ import { rememberSeedHash } from "../match/memory.js";
 import { isCaster, openMatch } from "../match/open.js";
 import { followRulings, scoreTable, verdict } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
+import { ReadyPrompt } from "../match/ready.js";
 import { Rematch } from "../match/rematch.js";
 import { untilStarted } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
@@ -45,6 +46,7 @@ export default async function ({ params, signal, show, title, fail }) {
   const alerts = new Alerts(draw, signal);
   let [frame, resigning] = [null, false];
   const chat = new Chat({ match_id }, draw, signal);
+  const ready = new ReadyPrompt(() => ({ match, frame }), draw, signal);
   const rematch = new Rematch(match, game, draw);
   const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
@@ -85,6 +87,7 @@ export default async function ({ params, signal, show, title, fail }) {
   const notices = () => [
     match.status === "held" ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing,
     clockNotice(frame),
+    ready.refusal,
     event?.call,
     event?.timeCap,
     casterNotice(match),
@@ -103,7 +106,7 @@ export default async function ({ params, signal, show, title, fail }) {
       ],
       notices: [frame.result ? nothing : notices(), missed.refusal],
       result: frame.result && !stepping ? result() : null,
-      prompt: stepping,
+      prompt: stepping ?? ready.prompt,
       missed: missed.offer,
       menu: resignation(),
       panels: [
@@ -133,7 +136,7 @@ export default async function ({ params, signal, show, title, fail }) {
     missed.take(frame, log);
     draw();
   };
-  await follow(match_id, take, { signal });
+  await follow(match_id, take, { signal, says_ready: true });
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
   await followRulings(match, (result) => draw((frame.result = result)), { signal });

@@ -2,6 +2,7 @@
 
 /** These may be sent again as they are. */
 export const REPEATABLE = [
+  "AskForReadyChecks",
   "BanPlayer",
   "BlockPlayer",
   "CancelMatch",
@@ -50,6 +51,7 @@ export const REPEATABLE = [
   "Play",
   "PreviewOrder",
   "PreviewRoster",
+  "Ready",
   "ReleaseMatch",
   "Rematch",
   "RenamePlayer",

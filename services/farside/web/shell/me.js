@@ -28,6 +28,9 @@ export const nameField = () =>
 let joining = null;
 
 /** Whatever asks while a guest is being made waits for that same guest. */
+/** Has real-time matches wait for this player's Ready, for the next hour. A match is no worse if this fails. */
+export const askForReadyChecks = () => me() && call("AskForReadyChecks", {}, { repeat: false }).catch(() => {});
+
 export async function signedIn(name = "") {
   if (!me()) {
     joining ??= call("CreateGuest", { name: name.trim() || suggestedName })
@@ -35,6 +38,7 @@ export async function signedIn(name = "") {
       .finally(() => (joining = null));
     await joining;
   }
+  await askForReadyChecks();
   return me();
 }
 

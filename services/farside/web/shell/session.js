@@ -2,10 +2,12 @@
 
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { stream } from "./api.js";
-import { adopt, become, identity, me } from "./me.js";
+import { adopt, askForReadyChecks, become, identity, me } from "./me.js";
 import { takeNames } from "./names.js";
 import { go, reopen } from "./router.js";
 import { keep, kept } from "./storage.js";
+
+const READY_CHECKS_RENEW_MS = 20 * 60_000;
 
 const place = Object.assign(document.createElement("div"), { id: "session" });
 let bannedToken = "";
@@ -70,6 +72,7 @@ function watch() {
   const player = me();
   draw();
   if (player?.token === bannedToken) return;
+  askForReadyChecks();
   stream("WatchNames", {}, takeNames, { signal: watching.signal }).catch(
     (refusal) => takeRefusal(refusal, player) && reopen(),
   );
@@ -80,6 +83,9 @@ export async function recognise() {
   document.getElementById("page").before(place);
   const player = me();
   if (player) await adopt(player.token).catch((refusal) => takeRefusal(refusal, player));
+  setInterval(askForReadyChecks, READY_CHECKS_RENEW_MS);
+  // A phone's timers stop while it sleeps.
+  document.addEventListener("visibilitychange", () => document.hidden || askForReadyChecks());
   identity.addEventListener("change", watch);
   watch();
 }

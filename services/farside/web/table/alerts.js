@@ -11,6 +11,7 @@ const WAKE_AFTER_MS = 200;
 const NOTE_S = 0.13;
 const SIGNALS = {
   turn: { hertz: [587, 880], buzz: [60], mark: "● Your move · " },
+  ready: { hertz: [587, 880], buzz: [60], mark: "● Ready? · " },
   low: { hertz: [988, 988, 988], buzz: [80, 60, 80, 60, 80], mark: "▲ Low time · " },
   end: { hertz: [523, 659, 784, 1047], buzz: [200], mark: "■ Match over · " },
 };
@@ -71,6 +72,7 @@ export class Alerts {
     clearTimeout(this.#timer);
     // A match that was over when it was opened is no news.
     if (frame.result) return this.#enter(this.#state === undefined || this.#state === "old" ? "old" : "end");
+    if (frame.ready_check?.seats.includes(frame.seat)) return this.#enter("ready");
     if (!isYourMove(frame)) return this.#enter(null);
     const clock = frame.clocks[frame.seat];
     const lowAt = Math.min(LOW_TIME_MS, (clock?.left_ms ?? 0) * LOW_SHARE);
