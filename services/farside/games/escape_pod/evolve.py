@@ -2,7 +2,7 @@
 
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
-from farside.games.escape_pod.state import Fate, State
+from farside.games.escape_pod.state import Death, State
 from farside.games.kit import Changes, Fields, Seat, put, replace
 
 _TURN_ENDED: Fields = {"phase": "between", "obstacles": (), "deadline_ms": None}
@@ -32,23 +32,27 @@ def _rearmed(state: State, event: e.Rearmed) -> Fields:
 
 
 def _launched(state: State, event: e.Launched) -> Fields:
-    fate: Fate = "escaped" if event.escaped else "dead"
     tokens = state.tokens - (event.escaped or state.options.pods_leave_empty)
-    return _TURN_ENDED | {"fates": put(state.fates, event.seat, fate), "tokens": tokens}
+    if event.escaped:
+        return _TURN_ENDED | {"fates": put(state.fates, event.seat, "escaped"), "tokens": tokens}
+    death: Death = "blocked" if state.place == "inside" else state.place
+    return _TURN_ENDED | _died(state, (event.seat,), death) | {"tokens": tokens}
 
 
 def _withdrew(state: State, event: e.Withdrew) -> Fields:
-    return {"fates": _with_dead(state, (event.seat,)), "tanks": put(state.tanks, event.seat, 0)}
+    return _died(state, (event.seat,), "resigned") | {"tanks": put(state.tanks, event.seat, 0)}
 
 
 def _ship_destroyed(state: State, event: e.ShipDestroyed) -> Fields:
-    return _TURN_ENDED | {"phase": "over", "fates": _with_dead(state, event.left_aboard)}
+    return _TURN_ENDED | _died(state, event.left_aboard, "no_pod") | {"phase": "over"}
 
 
-def _with_dead(state: State, seats: tuple[Seat, ...]) -> tuple[Fate, ...]:
-    return tuple(
-        ["dead" if seat in seats and fate == "aboard" else fate for seat, fate in enumerate(state.fates)]
-    )
+def _died(state: State, seats: tuple[Seat, ...], death: Death) -> Fields:
+    fates, deaths = state.fates, state.deaths
+    for seat in seats:
+        if fates[seat] == "aboard":
+            fates, deaths = put(fates, seat, "dead"), put(deaths, seat, death)
+    return {"fates": fates, "deaths": deaths}
 
 
 evolve = Changes[State](

@@ -9,6 +9,7 @@ from farside.games.escape_pod.events import Event
 from farside.games.escape_pod.evolve import evolve
 from farside.games.escape_pod.moves import Move, MoveToPod, PickNext, ThrowObstacle
 from farside.games.escape_pod.state import Options, State, still_to_go
+from farside.games.escape_pod.tutorial import TUTORIAL
 from farside.games.kit import (
     PUBLIC,
     Dice,
@@ -54,6 +55,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     )
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
+    tutorial = TUTORIAL
 
     blank = bind(state.blank)
     start = bind(rules.set_up)

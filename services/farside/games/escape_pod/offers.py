@@ -71,6 +71,12 @@ def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
     if seat != view.current:
         return "On another's turn you can only throw an obstacle."
     match move:
+        case m.MoveToPod() | m.GetIn() if view.place == "inside":
+            return "You are inside the pod already."
+        case m.MoveToPod() if view.place == "at_pod":
+            return "You are at the pod already."
+        case m.ThrowObstacle():
+            return "You can't throw an obstacle on your own turn."
         case m.MoveToPod() | m.GetIn() if view.obstacles:
             return "An obstacle is in your way."
         case m.GetIn() if view.place == "corridor":

@@ -11,6 +11,8 @@ TANKS = 4
 SEATS_MAX = 8
 
 Fate = Literal["aboard", "escaped", "dead"]
+Death = Literal["corridor", "at_pod", "blocked", "no_pod", "resigned"]
+"""Where the launch found a runner who was outside, or else what killed them."""
 
 
 class Options(Data, frozen=True):
@@ -58,6 +60,7 @@ class State(Data, frozen=True, kw_only=True):
     # By seat.
     tanks: tuple[int, ...]
     fates: tuple[Fate, ...]
+    deaths: tuple[Death | None, ...] = (None,) * SEATS_MAX
 
 
 def blank(options: Options, seats: int) -> State:
@@ -66,7 +69,13 @@ def blank(options: Options, seats: int) -> State:
             f"The jitter must be less than the turn, which takes {options.seconds} s.", option="jitter_ms"
         )
     aboard: tuple[Fate, ...] = ("aboard",)
-    return State(options=options, tokens=seats - 1, tanks=(TANKS,) * seats, fates=aboard * seats)
+    return State(
+        options=options,
+        tokens=seats - 1,
+        tanks=(TANKS,) * seats,
+        fates=aboard * seats,
+        deaths=(None,) * seats,
+    )
 
 
 def still_to_go(state: State) -> list[Seat]:

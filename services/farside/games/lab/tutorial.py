@@ -61,7 +61,7 @@ class Recording(Struct):
     rules_version: int
     frames: list[Frame]
     steps: list[RecordedStep]
-    moves: list[Any]
+    moves: list[dict[str, Any]]
 
 
 def tutorial_of(game: AnyGame) -> Tutorial | None:
@@ -152,11 +152,15 @@ def _without_text(move: Any, offers: Iterable[Any]) -> dict[str, Any]:
 
 
 def _explain(game: AnyGame, seat: Seat, recording: Recording) -> None:
-    offers = (offer for step in recording.steps for offer in recording.frames[step.first].offers)
-    moves = (move for offer in offers for move in islice(whole_moves([offer]), EXPLAINED_OF_AN_OFFER_MAX))
-    recording.moves = list({to_json(move): move for move in moves}.values())[:EXPLAINED_MOVES_MAX]
+    found: dict[bytes, tuple[dict[str, Any], Any]] = {}
+    for offer in (offer for step in recording.steps for offer in recording.frames[step.first].offers):
+        for move in islice(whole_moves([offer]), EXPLAINED_OF_AN_OFFER_MAX):
+            fields = _without_text(move, [offer])
+            found.setdefault(to_json(fields), (fields, move))
+    explained = list(found.values())[:EXPLAINED_MOVES_MAX]
+    recording.moves = [fields for fields, _ in explained]
     for step in recording.steps:
         frame = recording.frames[step.first]
-        for index, move in enumerate(() if frame.result else recording.moves):
+        for index, (_, move) in enumerate(() if frame.result else explained):
             if not is_offered(move, frame.offers) and (why := game.why_not(frame.view, seat, move)):
                 step.refusals.setdefault(why, []).append(index)

@@ -1,6 +1,6 @@
 // A learner's way through a recorded tutorial: the step in hand, and the frame on show.
 
-import { matching, same } from "../board/offers.js";
+import { matching } from "../board/offers.js";
 
 const WATCH_MS = 1_100;
 const WATCH_QUIET_MS = 350;
@@ -73,7 +73,7 @@ export class Lesson {
 
   /** The game's own reason against a move that isn't offered, where the recording has it. */
   whyNot(move) {
-    const index = this.#recording.moves.findIndex((each) => same(each, move));
+    const index = this.#recording.moves.findIndex((each) => matching([move], each).length);
     const reasons = Object.entries((!this.watching && this.step?.refusals) || {});
     const reason = reasons.find(([, moves]) => moves.includes(index))?.[0];
     return reason ?? (this.move ? "That can't be played now. Choose what glows." : this.veto(move));

@@ -19,7 +19,7 @@ export function worth(view, index) {
   return "It holds one to three cubes, which score.";
 }
 
-const cube = (letter, level) => svg`<g class="cube ${COLOURS[letter] ?? "unseen"}" transform="translate(0 ${23 - 15.5 * level})">
+const cube = (letter, level) => svg`<g class="cube ${COLOURS[letter] ?? "counted"}" transform="translate(0 ${23 - 15.5 * level})">
   <rect x="-13" y="-7.5" width="26" height="15" rx="3" /><text y="4.5">${letter.toUpperCase()}</text>
 </g>`;
 
