@@ -1,29 +1,107 @@
+"""Escape Pod runs in real time, so one match has a player at each size of screen."""
+
 from playwright.sync_api import expect
 
-from tests.support.system import wait_until
+from farside.games.escape_pod import EscapePod
+from farside.games.escape_pod.events import Acted
+from farside.games.escape_pod.moves import ThrowObstacle
+from farside.games.escape_pod.state import Options, blank
+from farside.games.kit import EVERYTHING, PUBLIC, replace
+from tests.support import game_table
+from tests.support.accessibility import assert_accessible
 
 MARKUP = '<img src=x> {0} & "air"'
+LONGEST = ("The ship's cat has gone to sleep on the controls, and nobody dares to wake her. " * 2)[:140]
 
 
-def test_escape_pod_is_played_to_its_end_with_one_tap_for_each_action(visit):
-    crew = [visit("Ada", phone=True), visit("Bo", phone=True)]
-    match_id = crew[0].start_match("escape-pod", crew[1], options={"seconds": 300, "rearm_ms": 100})
-    crew[1].open_match(match_id)
-    first = crew[0].call("GET", f"/v1/matches/{match_id}")["view"]["current"]
-    runner, rival = crew[first], crew[1 - first]
+def region(visitor, name):
+    return visitor.page.locator(f'[data-region="{name}"]')
 
-    runner.target("Move to the pod").tap()
-    rival.page.get_by_label("Narration").fill(MARKUP)
-    rival.target("Throw an obstacle").tap()
 
-    expect(runner.page.locator(".narration q")).to_have_text(MARKUP)
-    expect(runner.page.get_by_role("log")).to_contain_text(MARKUP)
-    expect(runner.page.get_by_role("button", name="Get in")).to_be_disabled()
-    runner.screenshots("escape-pod")
-    # Picking up a tank is timed in the open. Once that is over, no countdown may be left.
-    wait_until(lambda: runner.call("GET", f"/v1/matches/{match_id}")["timers"] == {})
-    for action in ("Overcome an obstacle", "Get in", "Launch now"):
-        runner.target(action).tap()
+def act(visitor, label):
+    """One tap, or on a desktop the keyboard alone."""
+    expect(visitor.target(label)).to_be_visible()
+    seen = game_table.inspect(visitor)
+    assert seen["faults"] == []
+    target = next(each for each in seen["targets"] if each["label"] == label)
+    if visitor.touch:
+        visitor.page.touchscreen.tap(*target["point"])
+    else:
+        game_table.press(visitor, target)
+
+
+def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(visit):
+    sizes = {"Ada": "phone", "Bo": "small", "Cleo": "tablet", "Dev": "desktop"}
+    crew = [visit(name, size=size) for name, size in sizes.items()]
+    match_id = crew[0].start_match("escape-pod", *crew[1:], options={"seconds": 300, "rearm_ms": 100})
+    for visitor in crew[1:]:
+        visitor.open_match(match_id)
+    seat = crew[0].call("GET", f"/v1/matches/{match_id}")["view"]["current"]
+    first, second, third, fourth = crew[seat:] + crew[:seat]
+
+    def play(visitor, *labels):
+        for label in labels:
+            before = visitor.page.locator(".own .full").count()
+            act(visitor, label)
+            expect(visitor.page.locator(".own .full")).to_have_count(before - 1)
+            for each in crew:
+                game_table.assert_fits(each)
+
+    play(first, "Move to the pod")
+    expect(region(first, "prompt")).to_contain_text("Your move")
+    second.page.get_by_label("Narration").fill(MARKUP)
+    play(second, "Throw an obstacle")
+    expect(first.page.locator(".narration q")).to_have_text(MARKUP)
+    expect(first.target("Overcome an obstacle")).to_be_visible()
+    first.page.get_by_role("button", name="Get in").dispatch_event("click")
+    expect(region(first, "help")).to_have_text("An obstacle is in your way.")
+    assert_accessible(first.page)
+    play(first, "Overcome an obstacle", "Get in", "Launch now")
+    act(first, f"Let {third.guest['name']} go next")
+
+    play(third, f"Destroy a tank of {second.guest['name']}")
+    expect(region(second, "moment")).to_contain_text("You lose a tank")
+    act(third, "Launch now, and die")
+    third.button("Confirm").press("Enter")
+    expect(region(third, "moment")).to_have_text("You died The pod left before you reached it.")
+    expect(region(third, "prompt")).to_contain_text("You are dead.")
+
+    play(fourth, "Move to the pod", "Get in", "Launch now")
+    play(second, "Move to the pod")
+    act(second, "Launch now, and die")
+    second.button("Confirm").press("Enter")
 
     for visitor in crew:
-        expect(visitor.page.locator(".result tbody tr")).to_contain_text(["escaped", "died aboard"])
+        expect(visitor.page.locator(".result tbody tr")).to_contain_text(
+            ["escaped"] * 2 + ["died aboard"] * 2
+        )
+        game_table.assert_fits(visitor)
+
+
+def crowded():
+    thrown = Acted(3, ThrowObstacle(LONGEST))
+    return replace(
+        blank(Options(), 8),
+        phase="turn",
+        pod=3,
+        tokens=6,
+        place="at_pod",
+        obstacles=(thrown,) * 3,
+        last=thrown,
+        tanks=(3, 1, 2, 1, 4, 4, 4, 3),
+        fates=("aboard", "escaped", "dead", *["aboard"] * 5),
+        deaths=(None, None, "blocked", *[None] * 5),
+    )
+
+
+def test_a_full_table_and_the_longest_narration_fit_every_screen(visit):
+    ada = visit("Ada", size="phone")
+    ada.page.goto("/")
+
+    for viewer in (0, 2, PUBLIC, EVERYTHING):
+        ada.show(EscapePod(), 8, crowded(), viewer)
+        for size in game_table.SIZES.values():
+            ada.page.set_viewport_size(size)
+            game_table.assert_fits(ada)
+            for part in (".narration q", ".crew"):
+                expect(ada.page.locator(part)).to_be_in_viewport(ratio=0.99)

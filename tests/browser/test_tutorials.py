@@ -72,7 +72,7 @@ def test_a_newcomer_plays_it_on_a_phone(visit, game):
         assert not cadet.page.evaluate(_ABSENT, list(step.point)), f"Step {number} points at nothing"
         follow_the_glow(cadet, number)
 
-    expect(cadet.button("Play a bot")).to_be_in_viewport()
+    expect(cadet.page.locator(".result .primary")).to_be_in_viewport()
     assert cadet.page.evaluate("localStorage['farside.me']") == "null"
 
 

@@ -24,6 +24,7 @@ CLUB_HOST = "club.test"
 # The headless shell opens a page in far less time than the whole browser.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MARKUP = "<img src=x onerror=alert(1)>{0}&amp;"
+NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana"]
 TARGETS = '.game-table[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
 _READ_TARGETS = """elements => elements.map(
     each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
@@ -122,7 +123,7 @@ class Visitor:
         offers = [] if seat is None else game.offer(view, seat)
         frame = json.loads(to_json({"view": view, "seat": seat, "move_number": 0, "offers": offers}))
         role = {PUBLIC: "public", EVERYTHING: "everything"}.get(viewer, "seat")
-        self.page.evaluate(_SHOW, [game.id, ["Ada", "Ben", "Cleo", "Dev"][:seats], frame, role])
+        self.page.evaluate(_SHOW, [game.id, NAMES[:seats], frame, role])
         return self
 
     def button(self, name):

@@ -75,6 +75,17 @@ def test_an_obstacle_that_stands_at_the_launch_kills_even_inside_and_no_token_go
     assert (ship.truth.fates[ship.first], ship.truth.tokens, ship.truth.obstacles) == ("dead", 2, ())
 
 
+@pytest.mark.parametrize(
+    ("steps", "death"), [((), "corridor"), ((MOVE,), "at_pod"), ((MOVE, GET_IN), "blocked")]
+)
+def test_the_view_says_what_killed_a_runner(steps, death):
+    ship = Ship()
+    ship.act(ship.first, *steps)
+    ship.act(ship.third, OBSTACLE)
+    ship.wait_for_launch()
+    assert (ship.truth.deaths[ship.first], ship.truth.deaths[ship.second]) == (death, None)
+
+
 def test_an_early_launch_escapes_with_no_tanks_and_a_later_obstacle_costs_nothing():
     ship = Ship()
     ship.act(ship.first, MOVE, GET_IN)
@@ -119,7 +130,7 @@ def test_getting_in_needs_moving_and_launching_from_outside_is_fatal():
     ship = Ship()
     assert ship.refusal(ship.first, GET_IN) == "Move to the pod first."
     assert "no obstacle" in ship.refusal(ship.first, OVERCOME)
-    assert "isn't among your offers" in ship.refusal(ship.first, OBSTACLE)
+    assert "on your own turn" in ship.refusal(ship.first, OBSTACLE)
     assert "another player" in ship.refusal(ship.first, m.DestroyTank(ship.first, "Mine"))
     assert "only throw an obstacle" in ship.refusal(ship.second, MOVE)
     ship.act(ship.first, MOVE, LAUNCH)

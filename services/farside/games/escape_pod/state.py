@@ -60,7 +60,7 @@ class State(Data, frozen=True, kw_only=True):
     # By seat.
     tanks: tuple[int, ...]
     fates: tuple[Fate, ...]
-    deaths: tuple[Death | None, ...] = (None,) * SEATS_MAX
+    deaths: tuple[Death | None, ...]
 
 
 def blank(options: Options, seats: int) -> State:

@@ -77,7 +77,7 @@ export default async function ({ params, query, signal, show, title, fail }) {
     ${lesson.frame.result ? scoreTable(match, lesson.frame.result) : html`<p class="muted">In any match, touch a piece to learn what it does. The rules are behind the book.</p>`}
     <div class="row">
       ${invitation ? html`<a class="button primary" href=${back}>Back to your invitation</a>` : nothing}
-      <button class=${invitation ? "" : "primary"} data-autofocus ?disabled=${start.busy} @click=${start.run}>Play a bot</button>
+      <button class=${invitation ? "" : "primary"} data-autofocus ?disabled=${start.busy} @click=${start.run}>${["Play alone", "Play a bot"][names.length - 1] ?? "Play bots"}</button>
       ${invitation ? nothing : html`<a class="button" href=${back}>More ways to play</a>`}
     </div>
     ${start.refusal}

@@ -86,6 +86,12 @@ export class Table {
     this.#draw(Boolean(renamed));
   }
 
+  /** A frame in which the seat that the board says is in `turn` is the one awaited. */
+  withTurn(frame) {
+    const { turn = null } = this.#regions;
+    return turn === null || frame !== this.#frame ? frame : { ...frame, waiting_for: [turn] };
+  }
+
   dropDraft() {
     this.#host.dropDraft();
     this.#draw(true);
@@ -192,7 +198,7 @@ export class Table {
   }
 
   #prompt() {
-    const [host, frame] = [this.#host, this.#frame];
+    const [host, frame] = [this.#host, this.withTurn(this.#frame)];
     const asked = host.pending ? html`<b>${host.pending.label}?</b>` : frame.result ? nothing : this.#regions.prompt;
     const toggle = () => {
       this.#resultHidden = !this.#resultHidden;
@@ -211,7 +217,7 @@ export class Table {
   }
 
   #markup() {
-    const [match, frame, drawer] = [this.#match, this.#frame, this.#drawer];
+    const [match, frame, drawer] = [this.#match, this.withTurn(this.#frame), this.#drawer];
     const { notices, result, coach, prompt, missed, menu, panels = [], bare } = this.#dress;
     const { hand, controls, details, bar, seat, map, dock = 6.25, news: shorten } = this.#regions;
     const { fault } = this.#board;

@@ -26,7 +26,7 @@ const offer = (words, address, refusal, refuse) => html`<aside class="tutorial-o
 /** With an `invitation`, the guided match leads back to it. */
 export function tutorialOffer(game, redraw, invitation) {
   if (!game || !isNewTo(game)) return nothing;
-  const words = html`<b>New to this game?</b> A guided match teaches it in about three minutes.`;
+  const words = html`<b>New to this game?</b> Learn it in three minutes.`;
   return offer(words, addressOf(game, invitation), "I know it", () => redraw(noteKnown(game)));
 }
 
@@ -39,6 +39,6 @@ export function firstTutorialOffer(games, redraw) {
     .filter(hasTutorial)
     .sort((a, b) => a.real_time - b.real_time || optionCount(a) - optionCount(b))[0];
   if (!game || known().length || kept("no-first-tutorial")) return nothing;
-  const words = html`<b>New here?</b> Learn ${game.title} in about three minutes, or open any game for its own guided match.`;
+  const words = html`<b>New here?</b> A guided match teaches you ${game.title} in three minutes.`;
   return offer(words, addressOf(game), "No thanks", () => redraw(keep("no-first-tutorial", true)));
 }

@@ -11,6 +11,7 @@ function narration(table) {
   const { view } = table;
   const { last, phase } = view;
   if (phase === "over") return "The ship has blown up.";
+  if (phase === "picking") return html`${who(table, view.current)} has escaped, and picks who is next.`;
   if (last) return html`${who(table, last.seat)} <q>${last.action.words}</q>`;
   if (phase === "between") return html`${who(table, view.current)} is next.`;
   return html`Pod ${POD_NAMES[view.pod - 1]} is counting down. Run, ${who(table, view.current)}!`;

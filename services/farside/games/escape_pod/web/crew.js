@@ -1,8 +1,9 @@
 // The crew: a figure for each player, with their tanks. It is also where a tank is destroyed, and the next runner picked.
 
-import { counted, explain, html, nothing, offered, piece, play, seatMark, svg } from "/v1/board.js";
+import { counted, explain, html, offered, piece, play, seatMark, svg } from "/v1/board.js";
 import { narrated } from "./dock.js";
 
+const FATES = { aboard: "", dead: "Dead", escaped: "Safe" };
 const DEATHS = {
   corridor: "the pod left before they reached it",
   at_pod: "the pod left before they got in",
@@ -53,10 +54,10 @@ function crewmate(table, seat) {
   const [fate, [move, label, options]] = [view.fates[seat], target(table, seat)];
   const running = seat === view.current && view.phase === "turn";
   const offer = move && (move.kind === "pick_next" ? "Next" : "Destroy");
-  const state = offer || { dead: "Dead", escaped: "Safe" }[fate] || (running ? "Runs" : "Waits");
+  const state = offer || FATES[fate] || (running ? "Runs" : "Waits");
   return html`<button class="crewmate ${fate} ${running ? "running" : ""}" ${play(move, label, options)} ${piece(`crew-${seat}`, { face: fate })}>
     <svg viewBox="-24 -38 48 76" aria-hidden="true">${astronaut(seat)}</svg>
-    <span class="facts"><bdi>${players[seat].name}</bdi>${tanks(view.tanks[seat])}<small>${state}</small></span>
+    <span class="nameplate"><bdi>${players[seat].name}</bdi>${tanks(view.tanks[seat])}<small>${state}</small></span>
   </button>`;
 }
 
@@ -67,5 +68,5 @@ export const crew = (table) =>
 
 export const seatLine = (table, seat) =>
   html`<span class="air" role="img" aria-label=${standing(table, seat)} ${explain(standing(table, seat))}>
-    ${tanks(table.view.tanks[seat])}${table.view.fates[seat] === "aboard" ? nothing : table.view.fates[seat]}
+    ${tanks(table.view.tanks[seat])}${FATES[table.view.fates[seat]]}
   </span>`;

@@ -17,7 +17,7 @@ export function narrated({ view, offers, typed }, part) {
 function runnersPrompt(view) {
   const safe = view.place === "inside" && !view.obstacles.length;
   if (!view.tanks[view.current]) return safe ? "No tanks left. Hope for the launch." : "You have no tanks left.";
-  if (view.obstacles.length) return `Overcome ${counted(view.obstacles.length, "obstacle")}, or you die.`;
+  if (view.obstacles.length) return `Overcome ${counted(view.obstacles.length, "obstacle")} or die.`;
   if (safe) return "Launch now, or wait and save a tank.";
   return view.place === "corridor" ? "Run for the pod! It could launch soon." : "Get in before it launches!";
 }
@@ -60,7 +60,13 @@ export function controls(table) {
     button("get_in", "Get in", ["Get in", "the pod"], "Only whoever is inside can escape.", urged),
     button("overcome", "Overcome an obstacle", ["Overcome", "an obstacle"], "It clears the oldest one.", urged),
     fatal
-      ? button("launch_early", "Launch now, and die", ["Launch", "fatal now"], "You must be inside, with no obstacle.", { confirm: true })
+      ? button(
+          "launch_early",
+          "Launch now, and die",
+          ["Launch", "fatal now"],
+          "You must be inside, with no obstacle.",
+          { confirm: true },
+        )
       : button("launch_early", "Launch now", ["Launch", "and escape"], "You escape before anyone can stop you.", urged),
   ];
 }
