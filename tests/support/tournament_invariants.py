@@ -1,4 +1,4 @@
-"""What must hold of an event after every step, judged by what its readers are shown."""
+"""What must hold of a tournament after every step, judged by what its readers are shown."""
 
 import json
 from collections import Counter

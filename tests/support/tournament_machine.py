@@ -1,4 +1,4 @@
-"""An event's pure machine, driven as the service drives it, with the time and the results made up."""
+"""A tournament's pure machine, driven as the service drives it, with the time and the results made up."""
 
 import msgspec
 

@@ -5,7 +5,7 @@ import pytest
 from farside.league.tournaments.machine import desk, editing, entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.entry import Newcomer
-from farside.league.tournaments.machine.settings import Terms
+from farside.league.tournaments.machine.settings import RoundTerms
 from farside.runtime.refusals import Refusal
 from tests.support.tournament_machine import GAME, Tournament, settings_of
 
@@ -217,8 +217,8 @@ def test_a_pause_stops_the_cap_and_added_time_moves_it():
 def test_a_round_has_its_own_terms_and_no_entrant_is_a_caster():
     hall = Tournament(4, stages=[{"rounds": 2}])
     with pytest.raises(Refusal, match="no entrant"):
-        hall.direct(desk.set_terms, 0, Terms(casters=("p1",)))
-    hall.direct(desk.set_terms, 0, Terms(delay_s=90, casters=("voice",)))
+        hall.direct(desk.set_terms, 0, RoundTerms(casters=("p1",)))
+    hall.direct(desk.set_terms, 0, RoundTerms(delay_s=90, casters=("voice",)))
     with pytest.raises(Refusal, match="can't play"):
         hall.direct(entry.add, [Newcomer("voice")])
     hall.play_round()

@@ -122,8 +122,8 @@ def test_a_tied_knockout_table_has_a_stated_way_out(tied, matches, winner, note)
 
 def test_a_result_in_a_large_field_costs_no_recount(monkeypatch):
     hall = Tournament(200, stages=[{"format": "swiss", "rounds": 2}])
-    counts, count = [], ranking._count
-    monkeypatch.setattr(ranking, "_count", lambda *arguments: counts.append(1) or count(*arguments))
+    counts, count = [], ranking._calculate
+    monkeypatch.setattr(ranking, "_calculate", lambda *arguments: counts.append(1) or count(*arguments))
 
     for leg in hall.live():
         hall.finish(leg)

@@ -1,6 +1,6 @@
-"""Whatever the format, the field and the director do, an event says what happened, and comes to an end.
+"""Whatever the format, the field and the director do, a tournament says what happened, and comes to an end.
 
-Each seed is one event. To look into a failure, call `run(seed)` and read `hall.log()`.
+Each seed is one tournament. To look into a failure, call `run(seed)` and read `hall.log()`.
 """
 
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What an event does by itself: registration, no-shows, caps, delays and shared deals."""
+"""What a tournament does by itself: registration, no-shows, caps, delays and shared deals."""
 
 import pytest
 

@@ -60,7 +60,7 @@ def test_an_unplayed_season_is_dropped():
 def test_a_stored_league_that_was_ended_in_an_unplayed_season_goes_to_its_last_champion():
     hall = Tournament(2, league={})
     hall.play_round()
-    void = ev.Outcome((0, 0), (0, 0), void=True, note="The event was ended.")
+    void = ev.TableOutcome((0, 0), (0, 0), void=True, note="The event was ended.")
     hall.store(
         [ev.TableRuled(2, 1, void), ev.RoundFinished(2), ev.StageFinished(2), ev.Ended("finished")], desk=True
     )
@@ -187,7 +187,7 @@ def test_a_walkover_title_is_played_for_once_the_other_semi_final_is_corrected()
 def test_a_stored_bracket_that_went_on_from_two_forfeits_stays_as_it_was():
     hall = Tournament(4, stages=KNOCKOUT, release="director")
     hall.direct(desk.release, 0)
-    both, won = ev.Outcome((0, 0), (0, 0), unplayed=True), ev.Outcome((1, 2), (0, 0))
+    both, won = ev.TableOutcome((0, 0), (0, 0), unplayed=True), ev.TableOutcome((1, 2), (0, 0))
     final = (ev.Pairing((1, hall.tables()[1][0]), label="Final", advance=1),)
     hall.store(
         [

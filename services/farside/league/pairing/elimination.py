@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from farside.league.pairing.feasibility import require
 from farside.league.pairing.model import Bracket, History, PairingError, Table, check_players
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import balanced_order
 
 
@@ -125,7 +125,7 @@ class _Replay:
         self._seed = {player: number for number, player in enumerate(seeds, 1)}
         self._withdrawn = set(withdrawn)
         self._unread: defaultdict[str, deque[Sequence[str]]] = defaultdict(deque)
-        self._past = Past([], 2)
+        self._past = PastRounds([], 2)
         self._out: dict[str, _Tie] = {}
         for tables in results:
             for table in tables:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from farside.league.pairing.feasibility import require
 from farside.league.pairing.model import Bracket, History, Round, Sizes, Table, check_players
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.splitting import snake, split_tables
 
 
@@ -72,7 +72,7 @@ def knockout_tables(
     for place, player in enumerate(sorted(merit, key=lambda p: (merit[p], seed[p])), len(playing) + 1):
         places[player] = first_with.setdefault(merit[player], place if player in first else max(2, place))
     reasons = {player: _how_far(*reached[player], player in forfeited) for player in places}
-    past = Past(results, sizes.preferred)
+    past = PastRounds(results, sizes.preferred)
     return Bracket(_seat(playing, past, sizes, advance, len(results) + 1, len(spare)), places, reasons)
 
 
@@ -83,7 +83,7 @@ def _how_far(round_: int, place: int, forfeited: bool) -> str:
     return f"Reached round {-round_} of the knockout, and {how}."
 
 
-def _seat(ranked: list[str], past: Past, sizes: Sizes, advance: int, number: int, spare: int) -> Round:
+def _seat(ranked: list[str], past: PastRounds, sizes: Sizes, advance: int, number: int, spare: int) -> Round:
     split = split_tables(len(ranked), sizes)
     byes = past.next_byes(ranked, split.byes)
     final = len(split.tables) == 1 and not byes

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import rustworkx
 
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import lateness
 
 Pair = tuple[int, int]
@@ -21,7 +21,7 @@ _WEIGHT_MAX = 1 << 120
 
 
 def best_pairs(
-    ranked: Sequence[str], scores: Mapping[str, float], past: Past, rounds_left: int
+    ranked: Sequence[str], scores: Mapping[str, float], past: PastRounds, rounds_left: int
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """The pairs from the top board down, and the bye if there is one."""
     field = _Field(sorted(ranked, key=lambda player: -scores[player]), scores, past)
@@ -46,7 +46,7 @@ def _matching(size: int, costs: Mapping[Pair, int]) -> list[Pair]:
 class _Field:
     """Players are numbered by standing. In an odd field, one more number stands for the bye."""
 
-    def __init__(self, players: list[str], scores: Mapping[str, float], past: Past) -> None:
+    def __init__(self, players: list[str], scores: Mapping[str, float], past: PastRounds) -> None:
         self.players = players
         self.size = len(players) + len(players) % 2
         self._past = past

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from farside.league.pairing.feasibility import require
 from farside.league.pairing.model import History, Round, Sizes, Table, check_players
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.planning import PLANNED_PLAYERS_MAX, Rounds, plan
 from farside.league.pairing.seats import balanced_order, balanced_schedule
 from farside.league.pairing.tables import bye_table, remarks
@@ -18,7 +18,7 @@ def table_schedule(players: Sequence[str], sizes: Sizes, rounds: int, *, seed: s
     """Every round at once, which finds fewer repeats than going round by round."""
     check_players(players)
     require("tables", len(players), sizes, rounds)
-    past = Past([], sizes.preferred)
+    past = PastRounds([], sizes.preferred)
     schedule = []
     for tables in _schedule(players, sizes, rounds, seed):
         schedule.append(_explained(tables, past, sizes))
@@ -35,7 +35,7 @@ def mixed_tables(
     After a late entry, a withdrawal or an edit it works from who has really met. So an event needs only this.
     """
     check_players(players)
-    past = Past(history, sizes.preferred)
+    past = PastRounds(history, sizes.preferred)
     small = sizes.fewest <= len(players) <= PLANNED_PLAYERS_MAX
     if small and all({player for table in tables for player in table} == set(players) for tables in history):
         schedule = _schedule(players, sizes, len(history) + 1 + rounds_left, seed)
@@ -56,7 +56,7 @@ def _schedule(players: Sequence[str], sizes: Sizes, rounds: int, seed: str) -> R
     return balanced_schedule(plan(players, [], sizes, rounds, seed))
 
 
-def _fairest(planned: Rounds, past: Past, sizes: Sizes) -> list[list[str]]:
+def _fairest(planned: Rounds, past: PastRounds, sizes: Sizes) -> list[list[str]]:
     """Of the rounds with the byes that are due, the one whose odd-sized tables are most due.
 
     The rest of the plan is made afresh next time, so this round must be fair by itself.
@@ -73,7 +73,7 @@ def _grouping(tables: Sequence[Sequence[str]]) -> set[frozenset[str]]:
     return set(map(frozenset, tables))
 
 
-def _explained(tables: Sequence[Sequence[str]], past: Past, sizes: Sizes) -> Round:
+def _explained(tables: Sequence[Sequence[str]], past: PastRounds, sizes: Sizes) -> Round:
     why = "Tables are drawn so that everyone meets as many different players as they can."
     return tuple(
         Table(tuple(table), f"{why} {remarks(table, past, sizes)}")

@@ -6,10 +6,10 @@ from random import Random
 
 from farside.league.pairing.designs import design
 from farside.league.pairing.model import History, Sizes
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.splitting import split_tables
 from farside.league.pairing.tables import fill_tables, shuffled
-from farside.league.pairing.untangle import SWAPS_WEIGHED_MAX, untangle
+from farside.league.pairing.tabu_search import SWAPS_WEIGHED_MAX, reduce_repeats
 
 Rounds = list[list[list[str]]]
 
@@ -24,12 +24,12 @@ def plan(players: Sequence[str], history: History, sizes: Sizes, rounds: int, se
     """The next `rounds` rounds. Byes are tables of one."""
     small = len(players) <= PLANNED_PLAYERS_MAX
     planned = _designed(players, sizes, rounds, Random(seed)) if small and not history else []
-    past = Past([*history, *planned], sizes.preferred)
+    past = PastRounds([*history, *planned], sizes.preferred)
     budget = SWAPS_WEIGHED_MAX // rounds if small else SWAPS_WEIGHED_MAX
     while len(planned) < rounds:
         dice = Random(f"{seed}/{len(history) + len(planned)}")
         tables, byes = fill_tables(shuffled(players, dice), past, sizes)
-        planned.append([*untangle(tables, past, dice, budget=budget), *([player] for player in byes)])
+        planned.append([*reduce_repeats(tables, past, dice, budget=budget), *([player] for player in byes)])
         past.add(planned[-1])
     if small and rounds > 1:
         return _JointSearch(players, planned, past, sizes.preferred).run(Random(seed))
@@ -64,7 +64,7 @@ def _designed(players: Sequence[str], sizes: Sizes, rounds: int, dice: Random) -
 class _JointSearch:
     """A tabu search over swaps within any planned round. Byes and small tables stay fairly shared."""
 
-    def __init__(self, players: Sequence[str], planned: Rounds, past: Past, preferred: int) -> None:
+    def __init__(self, players: Sequence[str], planned: Rounds, past: PastRounds, preferred: int) -> None:
         number = {player: index for index, player in enumerate(players)}
         self._players, self._preferred = players, preferred
         self._rounds = [[[number[player] for player in table] for table in tables] for tables in planned]

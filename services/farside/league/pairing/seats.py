@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 
 _Vertex = tuple[int | str, int]
 """A round and a table in it, or a player and how many full sets of seats they have had."""
@@ -46,7 +46,7 @@ def cheapest_order(table: Sequence[str], costs: dict[str, list[float]]) -> tuple
     return tuple(order)
 
 
-def balanced_order(table: Sequence[str], past: Past) -> tuple[str, ...]:
+def balanced_order(table: Sequence[str], past: PastRounds) -> tuple[str, ...]:
     if len(table) == 1:
         return tuple(table)
     return cheapest_order(table, {player: seat_costs(past.seats[player], len(table)) for player in table})
@@ -85,7 +85,7 @@ def balanced_schedule(rounds: Sequence[Sequence[Sequence[str]]]) -> list[list[li
         ]
         for number, tables in enumerate(rounds)
     ]
-    past = Past([[table for tables in seated for table in tables if len(table) == size]], size)
+    past = PastRounds([[table for tables in seated for table in tables if len(table) == size]], size)
     for table in (table for tables in seated for table in tables if len(table) < size):
         table[:] = balanced_order(table, past)
         past.add([table])

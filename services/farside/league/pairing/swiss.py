@@ -5,11 +5,11 @@ from random import Random
 
 from farside.league.pairing.matching import best_pairs
 from farside.league.pairing.model import TWO, History, Round, Sizes, Table, check_players
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import balanced_order
 from farside.league.pairing.splitting import snake
 from farside.league.pairing.tables import bye_table, fill_tables, remarks
-from farside.league.pairing.untangle import untangle
+from farside.league.pairing.tabu_search import reduce_repeats
 
 
 def swiss(
@@ -28,7 +28,7 @@ def swiss(
     the rounds after this one: a small field then avoids pairs that would force a rematch later.
     """
     check_players(ranked)
-    past = Past(history, sizes.preferred)
+    past = PastRounds(history, sizes.preferred)
     if sizes.preferred > 2:
         tables, byes = _by_standing(ranked, past, sizes, Random(f"{seed}/{len(history)}"))
     else:
@@ -45,7 +45,7 @@ def swiss(
     )
 
 
-def _why_paired(pair: Sequence[str], scores: Mapping[str, float], past: Past) -> str:
+def _why_paired(pair: Sequence[str], scores: Mapping[str, float], past: PastRounds) -> str:
     high, low = (scores[player] for player in pair)
     if high == low:
         text = f"Both have a score of {high:g}. The upper half of a score group plays its lower half."
@@ -60,7 +60,7 @@ def _why_paired(pair: Sequence[str], scores: Mapping[str, float], past: Past) ->
 
 
 def _by_standing(
-    ranked: Sequence[str], past: Past, sizes: Sizes, dice: Random
+    ranked: Sequence[str], past: PastRounds, sizes: Sizes, dice: Random
 ) -> tuple[list[Table], list[str]]:
     tables, byes = fill_tables(ranked, past, sizes)
     place = {player: number for number, player in enumerate(ranked, 1)}
@@ -69,7 +69,7 @@ def _by_standing(
         tables = snake([player for player in ranked if player not in byes], [len(table) for table in tables])
     home = {player: index for index, table in enumerate(tables) for player in table}
     seated = []
-    for index, table in enumerate(untangle(tables, past, dice, home)):
+    for index, table in enumerate(reduce_repeats(tables, past, dice, home)):
         table = sorted(table, key=place.__getitem__)
         places = ", ".join(str(place[player]) for player in table)
         if opening:

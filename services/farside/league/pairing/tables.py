@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from farside.league.pairing.model import Sizes, Table, counted
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.splitting import split_tables
 
 _Item = TypeVar("_Item")
@@ -17,7 +17,7 @@ def shuffled(players: Sequence[_Item], dice: Random) -> list[_Item]:
     return sorted(players, key=lambda _: dice.random())
 
 
-def fill_tables(players: Sequence[str], past: Past, sizes: Sizes) -> tuple[list[list[str]], list[str]]:
+def fill_tables(players: Sequence[str], past: PastRounds, sizes: Sizes) -> tuple[list[list[str]], list[str]]:
     """Tables in order, and byes. Byes and odd-sized tables go to the last of those who have had fewest."""
     split = split_tables(len(players), sizes)
     upwards = players[::-1]
@@ -33,7 +33,7 @@ def fill_tables(players: Sequence[str], past: Past, sizes: Sizes) -> tuple[list[
     return sorted(tables, key=lambda table: sum(map(position.__getitem__, table)) / len(table)), byes
 
 
-def remarks(table: Sequence[str], past: Past, sizes: Sizes) -> str:
+def remarks(table: Sequence[str], past: PastRounds, sizes: Sizes) -> str:
     repeats = past.repeats(table)
     text = (
         f"{counted(repeats, 'pair')} here met before, as no seating with fewer repeats was found."
@@ -46,6 +46,6 @@ def remarks(table: Sequence[str], past: Past, sizes: Sizes) -> str:
     return text
 
 
-def bye_table(player: str, past: Past, chosen: str) -> Table:
+def bye_table(player: str, past: PastRounds, chosen: str) -> Table:
     had = f"only {counted(past.byes[player], 'bye')}" if past.byes[player] else "no bye"
     return Table((player,), f"The field doesn't divide into tables. A bye goes {chosen} who have had {had}.")

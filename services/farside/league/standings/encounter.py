@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
-from farside.league.standings.cards import Cards
 from farside.league.standings.model import tidy
+from farside.league.standings.scorecards import Scorecards
 
 
-def results_among(cards: Cards, player: str, group: set[str]) -> dict[str, float]:
+def results_among(cards: Scorecards, player: str, group: set[str]) -> dict[str, float]:
     """From 0 to 1 against each opponent in the group. Several meetings count as their mean."""
     results = defaultdict(list)
     for line in cards.lines[player]:
@@ -18,7 +18,7 @@ def results_among(cards: Cards, player: str, group: set[str]) -> dict[str, float
     return {other: sum(each) / len(each) for other, each in results.items()}
 
 
-def direct_encounter(cards: Cards, tied: Sequence[str]) -> list[list[str]]:
+def direct_encounter(cards: Scorecards, tied: Sequence[str]) -> list[list[str]]:
     """The tied players in parts, best first. It is applied again to any part that is still level."""
     settled, waiting = [], [list(tied)]
     while waiting:
@@ -31,7 +31,7 @@ def direct_encounter(cards: Cards, tied: Sequence[str]) -> list[list[str]]:
     return settled
 
 
-def _split(cards: Cards, group: list[str]) -> list[list[str]]:
+def _split(cards: Scorecards, group: list[str]) -> list[list[str]]:
     members = set(group)
     results = {player: results_among(cards, player, members) for player in group}
     score = {player: tidy(sum(results[player].values())) for player in group}

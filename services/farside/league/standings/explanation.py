@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import zip_longest
 
-from farside.league.standings.cards import Cards, Line
 from farside.league.standings.encounter import results_among
 from farside.league.standings.model import DEFAULT_TIE_BREAKS, Outcome, Scoring, ScoringError, Standing
 from farside.league.standings.ranking import Ranking
+from farside.league.standings.scorecards import ScorecardLine, Scorecards
 
 _NAMES_LISTED_MAX = 6
 TITLES = {
@@ -38,7 +38,7 @@ def explain(
     """
     if player not in players:
         raise ScoringError(f"{player[:60]!r} is not among the players.")
-    return explain_in(Ranking(Cards(players, rounds, scoring, round_robin), tie_breaks), player, names)
+    return explain_in(Ranking(Scorecards(players, rounds, scoring, round_robin), tie_breaks), player, names)
 
 
 def explain_in(
@@ -85,7 +85,7 @@ def _sum(values: Sequence[float]) -> str:
     return " + ".join(map(number, values)) or "0"
 
 
-def _what(line: Line, listed: Callable[[Sequence[str]], str]) -> str:
+def _what(line: ScorecardLine, listed: Callable[[Sequence[str]], str]) -> str:
     if not line.opponents:
         return _UNPLAYED.get(line.kind, "a bye")
     if line.kind == "forfeit":
@@ -98,7 +98,7 @@ def _what(line: Line, listed: Callable[[Sequence[str]], str]) -> str:
 
 
 def _working(
-    name: str, cards: Cards, row: Standing, level: list[str], listed: Callable[[Sequence[str]], str]
+    name: str, cards: Scorecards, row: Standing, level: list[str], listed: Callable[[Sequence[str]], str]
 ) -> str:
     player, figure = row.player, number(row.tie_breaks[name])
     lines = cards.counted(player)
@@ -133,7 +133,7 @@ def _working(
     return f"is {figure}: no round counts yet."
 
 
-def _worths(cards: Cards, player: str, lines: Sequence[Line]) -> str:
+def _worths(cards: Scorecards, player: str, lines: Sequence[ScorecardLine]) -> str:
     text = (
         f"the opponents' scores, round by round, are {_sum([cards.worth(player, line) for line in lines])}."
     )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
-from farside.league.standings.cards import Cards
 from farside.league.standings.encounter import direct_encounter
 from farside.league.standings.model import (
     DEFAULT_TIE_BREAKS,
@@ -13,6 +12,7 @@ from farside.league.standings.model import (
     check_tie_breaks,
     tidy,
 )
+from farside.league.standings.scorecards import Scorecards
 
 
 def standings(
@@ -27,11 +27,13 @@ def standings(
 
     In a `round_robin` a forfeit counts as a played game, and rounds without a table are left out.
     """
-    return Ranking(Cards(players, rounds, scoring, round_robin), tie_breaks).standings
+    return Ranking(Scorecards(players, rounds, scoring, round_robin), tie_breaks).standings
 
 
 class Ranking:
-    def __init__(self, cards: Cards, tie_breaks: Sequence[str], disqualified: Collection[str] = ()) -> None:
+    def __init__(
+        self, cards: Scorecards, tie_breaks: Sequence[str], disqualified: Collection[str] = ()
+    ) -> None:
         """The `disqualified` come last. Their results still count for their opponents."""
         check_tie_breaks(tie_breaks)
         self.cards, self.tie_breaks, self.disqualified = cards, tie_breaks, disqualified
@@ -62,7 +64,7 @@ class Ranking:
                     Standing(player, rank, points, self._figures[player], played, decided_by[player])
                 )
 
-    def decider(self, player: str, other: str) -> str:
+    def deciding_tie_break(self, player: str, other: str) -> str:
         """The last tie-break for which two players were still level. Empty if their points differ."""
         return next((name for name, level in reversed(self.tied[player].items()) if other in level), "")
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from farside.league import pairing, standings
-from farside.league.standings.cards import Cards
+from farside.league.standings.scorecards import Scorecards
 
 
 class StagePlan(Struct, frozen=True, omit_defaults=True):
@@ -111,6 +111,6 @@ class Format:
 
     def scorecards(
         self, seeds: Sequence[str], rounds: Sequence[Sequence[standings.Outcome]], scoring: standings.Scoring
-    ) -> Cards:
+    ) -> Scorecards:
         """What the points and the tie-breaks are counted from."""
-        return Cards(seeds, rounds, scoring, round_robin=False)
+        return Scorecards(seeds, rounds, scoring, round_robin=False)

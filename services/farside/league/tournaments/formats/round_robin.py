@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 from farside.league import pairing, standings
-from farside.league.standings.cards import Cards
+from farside.league.standings.scorecards import Scorecards
 from farside.league.tournaments.formats.base import Format, Group
 
 
@@ -32,8 +32,8 @@ class RoundRobin(Format):
 
     def scorecards(
         self, seeds: Sequence[str], rounds: Sequence[Sequence[standings.Outcome]], scoring: standings.Scoring
-    ) -> Cards:
-        return Cards(seeds, rounds, scoring, round_robin=True)
+    ) -> Scorecards:
+        return Scorecards(seeds, rounds, scoring, round_robin=True)
 
 
 class DoubleRoundRobin(RoundRobin):

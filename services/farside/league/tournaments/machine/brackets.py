@@ -7,64 +7,67 @@ from itertools import pairwise
 from farside.league import pairing
 from farside.league.tournaments.formats.knockout import Knockout
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
-from farside.league.tournaments.machine.state import RoundTable, Stage, State, Verdict
+from farside.league.tournaments.machine.state import BracketResult, RoundTable, Stage, State
 
-WAYS_OUT = {"score": "The tie went to the higher game score.", "seed": "The tie went to the better seed."}
+TIEBREAK_NOTES = {
+    "score": "The tie went to the higher game score.",
+    "seed": "The tie went to the better seed.",
+}
 
 
-def verdict(stage: Stage, table: RoundTable) -> Verdict | None:
-    """What the bracket takes from a table. None while it is in play, and if the event was ended first."""
+def result_of(stage: Stage, table: RoundTable) -> BracketResult | None:
+    """What the bracket takes from a table. None while it is in play, or if the end came first."""
     outcome, seeds = table.outcome, stage.groups[0]
-    if table.verdict:
-        return table.verdict
+    if table.bracket_result:
+        return table.bracket_result
     if outcome is None or outcome.note == ENDED_NOTE:
-        return Verdict(table.entrants) if table.pairing.bye else None
+        return BracketResult(table.entrants) if table.pairing.bye else None
     by_score = stage.plan.tied != "seed"
     merits = {
         entrant: (not rank, rank, -score * by_score, seeds.index(entrant))
         for entrant, rank, score in zip(table.entrants, outcome.ranks, outcome.scores, strict=True)
     }
     forfeited = frozenset(entrant for entrant, merit in merits.items() if merit[0] and not outcome.void)
-    return Verdict(tuple(sorted(merits, key=merits.__getitem__)), forfeited)
+    return BracketResult(tuple(sorted(merits, key=merits.__getitem__)), forfeited)
 
 
 def through(stage: Stage, table: RoundTable) -> set[int]:
     """Who goes on from a table, or wins a final."""
-    found = verdict(stage, table) if table.line else None
-    return set(found.order[: table.line]) - found.forfeited if found else set()
+    found = result_of(stage, table) if table.advancing else None
+    return set(found.order[: table.advancing]) - found.forfeited if found else set()
 
 
 def is_overtaken(stage: Stage, table: RoundTable) -> bool:
     """Whether its result was corrected too late for the bracket to follow."""
-    if not table.verdict:
+    if not table.bracket_result:
         return False
-    return through(stage, table) != through(stage, replace(table, verdict=None)) or bool(
+    return through(stage, table) != through(stage, replace(table, bracket_result=None)) or bool(
         called_back(stage, table)
     )
 
 
 def called_back(stage: Stage, table: RoundTable) -> set[int]:
     """Those of a larger table who were seated in the next round, and only then ruled to have forfeited."""
-    own = verdict(stage, replace(table, verdict=None)) if stage.plan.table_size > 2 else None
-    if not (own and table.verdict and (ruled_out := own.forfeited - table.verdict.forfeited)):
+    own = result_of(stage, replace(table, bracket_result=None)) if stage.plan.table_size > 2 else None
+    if not (own and table.bracket_result and (ruled_out := own.forfeited - table.bracket_result.forfeited)):
         return set()
     after = (b for a, b in pairwise(stage.rounds) if a.table_of.get(table.entrants[0]) is table)
     return {entrant for played in after for entrant in ruled_out if entrant in played.table_of}
 
 
-def tie_break(stage: Stage, table: RoundTable, first: int, second: int) -> str:
+def tiebreak_between(stage: Stage, table: RoundTable, first: int, second: int) -> str:
     """What parts two who share a rank at a table: "score" or "seed"."""
     assert table.outcome
     scores = dict(zip(table.entrants, table.outcome.scores, strict=True))
     return "score" if stage.plan.tied != "seed" and scores[first] != scores[second] else "seed"
 
 
-def way_out(stage: Stage, table: RoundTable) -> str:
+def tiebreak_used(stage: Stage, table: RoundTable) -> str:
     """What settled a tie across the line, if there was one."""
-    outcome, found = table.outcome, verdict(stage, table) if table.line else None
+    outcome, found = table.outcome, result_of(stage, table) if table.advancing else None
     if not (outcome and found and is_tied_across_the_line(table, outcome)) or is_overtaken(stage, table):
         return ""
-    return tie_break(stage, table, *found.order[table.line - 1 : table.line + 1])
+    return tiebreak_between(stage, table, *found.order[table.advancing - 1 : table.advancing + 1])
 
 
 def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) -> pairing.Bracket:
@@ -73,14 +76,14 @@ def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) 
     assert isinstance(kind, Knockout)
     results, forfeited, gone = [], set[int](), set(stage.left)
     for tables in rounds:
-        decided = [found for table in tables if (found := verdict(stage, table))]
+        decided = [found for table in tables if (found := result_of(stage, table))]
         # A larger table's losers may yet be called back, so such a round counts only as a whole.
         if for_two or len(decided) == len(tables):
             results.append([ids(found.order) for found in decided])
             # Of two, one who forfeits has simply lost, and may play on in a losers' bracket.
             forfeited.update(*(f.forfeited for f in decided if not for_two or len(f.forfeited) == 2))
     latest = stage.rounds[-1] if stage.rounds else None
-    if latest and not (latest.finished and all(verdict(stage, table) for table in latest.tables)):
+    if latest and not (latest.finished and all(result_of(stage, table) for table in latest.tables)):
         # Whoever has left since being seated is put out by their table, and not before.
         gone -= latest.table_of.keys()
     sizes = sizes_of(state, stage.plan)

@@ -1,4 +1,4 @@
-"""A league's dates. In an event with a time zone, a fixture keeps its local hour when the clocks change."""
+"""A league's dates. With a time zone, a fixture keeps its local hour when the clocks change."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -18,12 +18,12 @@ def days_after(settings: Settings, ms: int, days: float) -> int:
     return round((local + timedelta(days)).timestamp() * 1000)
 
 
-def schedule(state: State, released_ms: int) -> tuple[int, int]:
+def anchor(state: State, released_ms: int) -> tuple[int, int]:
     """The date that fixtures are counted from if the next is released then, and how many have been since.
 
     Counting from one date keeps a late start, or an hour that the clocks skip, from moving all that follow.
     """
-    settings, (first_ms, since) = state.settings, state.schedule
+    settings, (first_ms, since) = state.settings, state.fixture_anchor
     if settings.zone and settings.league and first_ms and state.running_stage:
         late_ms = released_ms - days_after(settings, first_ms, since * settings.league.fixture_days)
         if settings.league.fixture_days >= 1 and 0 <= late_ms <= LATE_MS_MAX:
@@ -34,7 +34,7 @@ def schedule(state: State, released_ms: int) -> tuple[int, int]:
 def fixture_ms(state: State, released_ms: int, ahead: int = 1) -> int:
     """When a later fixture is due, if the next is released then."""
     assert state.settings.league
-    first_ms, since = schedule(state, released_ms)
+    first_ms, since = anchor(state, released_ms)
     if not ahead:
         return released_ms
     return days_after(state.settings, first_ms, (since + ahead - 1) * state.settings.league.fixture_days)

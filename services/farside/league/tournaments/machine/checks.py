@@ -10,7 +10,7 @@ from farside.league import pairing, standings
 from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.scoring import scoring_of
-from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, Settings, Terms
+from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, RoundTerms, Settings
 from farside.runtime.inputs import clean_line
 from farside.runtime.refusals import Refusal
 
@@ -70,7 +70,7 @@ def within(most: float, **values: float) -> None:
         require(0 <= value <= most, f"{name} must be from 0 to {most}.")
 
 
-def check_terms(terms: Terms) -> None:
+def check_terms(terms: RoundTerms) -> None:
     within(SECONDS_MAX, time_cap_s=terms.time_cap_s, warning_s=terms.warning_s)
     within(DELAY_S_MAX, delay_s=terms.delay_s)
     require(
@@ -158,7 +158,7 @@ def _check_whole(settings: Settings, game: GameInfo) -> None:
     )
     sizes = [listed.table_size for listed in settings.points]
     require(len(set(sizes)) == len(sizes), "points lists one table size twice.")
-    check_terms(settings.terms or Terms())
+    check_terms(settings.terms or RoundTerms())
 
 
 def _stage(settings: Settings, asked: StagePlan) -> StagePlan:

@@ -19,16 +19,16 @@ def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[
     """The ruling, and what it takes for the bracket to follow it. `moved` are matches with a move."""
     played = state.round(ruling.round)
     stage, table = state.stage(played.stage), played.table(ruling.table)
-    if not table.line:
+    if not table.advancing:
         return [ruling]
-    corrected = dataclasses.replace(table, outcome=ruling.outcome, verdict=None)
+    corrected = dataclasses.replace(table, outcome=ruling.outcome, bracket_result=None)
     rounds = [[corrected if each is table else each for each in any_.tables] for any_ in stage.rounds]
     followed, later = replace(ruling, follows=True), stage.rounds[-1].number - played.number
-    if not table.verdict and _is_played_again(state, stage, corrected):
+    if not table.bracket_result and _is_played_again(state, stage, corrected):
         return [ruling, ev.TableReplayed(played.number, table.number, tie=True)]
     if not later:
         goes_on = bool(stage.finished_ms) and not brackets.bracket(state, stage, rounds).finished
-        if table.verdict and goes_on:
+        if table.bracket_result and goes_on:
             return [ruling]
         return [replace(followed, reopens=goes_on and not state.ended_early)]
 
@@ -37,7 +37,7 @@ def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[
     if (for_two or later == 1) and not (latest.finished or state.ended_early):
         reseating = _reseating(state, stage, rounds[:-1], moved)
         return [ruling] if reseating is None else [followed, *reseating]
-    found, went_on = brackets.verdict(stage, corrected), state.round(played.number + 1).table_of.keys()
+    found, went_on = brackets.result_of(stage, corrected), state.round(played.number + 1).table_of.keys()
     same = brackets.through(stage, corrected) == brackets.through(stage, table)
     return [followed if same and found and (for_two or not found.forfeited & went_on) else ruling]
 
@@ -49,7 +49,7 @@ def take_back(state: State) -> list[ev.Event]:
         ev.TableReplayed(before.number, table.number)
         for before in earlier[-1:]
         for table in before.tables
-        if table.line and table.outcome and table.outcome.void
+        if table.advancing and table.outcome and table.outcome.void
     ]
     return [ev.RoundTakenBack(taken.number), *void]
 

@@ -1,4 +1,4 @@
-"""What directors decide about the event, its rounds and its results. `entry` has what concerns entrants."""
+"""What directors decide about the tournament, its rounds and its results. `entry` is for entrants."""
 
 from collections.abc import Collection, Sequence
 
@@ -8,7 +8,7 @@ from farside.league.pairing import ROUNDS_MAX
 from farside.league.tournaments.machine import checks, corrections, ending, entry, scheduler, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.settings import GameInfo, Settings, Terms, ms_of
+from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, Settings, ms_of
 from farside.league.tournaments.machine.state import Round, RoundTable, State
 from farside.runtime.refusals import Refusal
 
@@ -104,7 +104,7 @@ def take_back(state: State, number: int, *, moved: bool) -> list[ev.Event]:
     return corrections.take_back(state)
 
 
-def set_terms(state: State, number: int, terms: Terms) -> list[ev.Event]:
+def set_terms(state: State, number: int, terms: RoundTerms) -> list[ev.Event]:
     entry.require_going(state)
     number = number or len(state.rounds) + 1
     require(
@@ -168,7 +168,7 @@ def set_result(
     require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
     tidy = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
     kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
-    outcome = ev.Outcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
+    outcome = ev.TableOutcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
     note = "Corrected by a director." if ruled.outcome else "Entered by a director."
     ruling = ev.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)
     return corrections.follow(state, ruling, moved)
@@ -177,7 +177,7 @@ def set_result(
 def void_result(state: State, number: int, table: int) -> list[ev.Event]:
     played, ruled = _played_table(state, number, table)
     require(
-        not ruled.line or ruled.verdict,
+        not ruled.advancing or ruled.bracket_result,
         "Someone must win through a knockout table. Enter a result, or replay it.",
         "conflict",
     )

@@ -145,7 +145,7 @@ def _open_stage(state: State, number: int) -> ev.Event:
     schedule = _by_round(kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id) for seeds in groups])
     stage = Stage(number, plan, groups, rounds, 0, schedule)
     return _drafted(
-        state, stage, _pair(state, stage), ev.Opening(tuple(map(tuple, groups)), rounds, schedule)
+        state, stage, _pair(state, stage), ev.StageOpening(tuple(map(tuple, groups)), rounds, schedule)
     )
 
 
@@ -156,7 +156,9 @@ def _by_round(kind: Format, by_group: list[Sequence[lib.Round]]) -> Schedule:
     )
 
 
-def _drafted(state: State, stage: Stage, pairings: list[ev.Pairing], opens: ev.Opening | None) -> ev.Event:
+def _drafted(
+    state: State, stage: Stage, pairings: list[ev.Pairing], opens: ev.StageOpening | None
+) -> ev.Event:
     name = name_of(stage, pairings, len(stage.rounds) + 1)
     return ev.RoundDrafted(len(state.rounds) + 1, name, in_table_order(pairings), opens, forfeits_lose=True)
 

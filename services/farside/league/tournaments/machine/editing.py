@@ -41,7 +41,7 @@ def swap(state: State, number: int, pair: Sequence[int]) -> list[ev.Event]:
         tuple(replace(each, entrants=swapped(each.entrants)) for each in planned)
         for planned in opens.schedule
     )
-    opens = ev.Opening(tuple(map(swapped, opens.groups)), opens.rounds, schedule)
+    opens = ev.StageOpening(tuple(map(swapped, opens.groups)), opens.rounds, schedule)
     return [ev.PairingsEdited(draft.number, pairings, opens)]
 
 

@@ -1,4 +1,4 @@
-"""Ending an event early. What was played counts, and a stage or season in which nothing was is dropped."""
+"""Ending early. What was played counts, and a stage or season in which nothing was is dropped."""
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scoring
@@ -42,4 +42,4 @@ def _stop(state: State, table: RoundTable) -> ev.Event:
         return ev.TableRuled(number, table.number, scoring.void(table, scoring.ENDED_NOTE))
     note = "Ranked as it stood when the event was ended." * (len(table.counted_legs) < plan.matches)
     outcome = scoring.outcome_of(scoring.scoring_of(state.settings, plan), table, table.sat_out, note)
-    return ev.TableDecided(number, table.number, outcome, follows=bool(table.line))
+    return ev.TableDecided(number, table.number, outcome, follows=bool(table.advancing))

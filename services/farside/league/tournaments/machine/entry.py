@@ -8,7 +8,7 @@ from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
-from farside.league.tournaments.machine.settings import Terms
+from farside.league.tournaments.machine.settings import RoundTerms
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -123,7 +123,7 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
 
 
 def disqualify(entrant: Entrant) -> list[ev.Event]:
-    """Also after they have left, or the event is over."""
+    """Also after they have left, or the tournament is over."""
     return [] if entrant.disqualified else [ev.Withdrawn(entrant.number, "disqualified")]
 
 
@@ -160,12 +160,12 @@ def reissue_link(state: State, entrant: Entrant) -> list[ev.Event]:
     require(
         entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden"
     )
-    # Otherwise a director could take over any guest, by adding them to an event.
+    # Otherwise a director could take over any guest, by adding them to a tournament.
     require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
     return [ev.LinkReissued(entrant.number)]
 
 
-def check_casters(state: State, terms: Terms | None) -> None:
+def check_casters(state: State, terms: RoundTerms | None) -> None:
     for caster in terms.casters if terms else ():
         entrant = state.by_player.get(caster)
         out = entrant is None or entrant.status in ("withdrawn", "absent")

@@ -1,11 +1,11 @@
-"""The records of an event's stream. These are stored formats: only add to them.
+"""The records of a tournament's stream. These are stored formats: only add to them.
 
 They hold player ids and never names, so that a deleted account's name goes.
 """
 
 from msgspec import Struct, field
 
-from farside.league.tournaments.machine.settings import GameInfo, Settings, Terms
+from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, Settings
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=True):
@@ -47,7 +47,7 @@ class Entered(Event, frozen=True):
     status: str
     rating: float | None = None
     vouched: bool = False
-    """They entered by themselves, or were made for this event, so its directors may give them a new link."""
+    """They entered by themselves, or the desk made their account, so a director may give them a new link."""
     checked_in: bool = False
     group: int = 0
     """The group of the running stage that a late entrant joins."""
@@ -126,7 +126,7 @@ class Pairing(Struct, frozen=True, omit_defaults=True):
     why: str = ""
 
 
-class Opening(Struct, frozen=True):
+class StageOpening(Struct, frozen=True):
     """The field of a new stage: each group in seed order."""
 
     groups: tuple[tuple[int, ...], ...]
@@ -139,7 +139,7 @@ class RoundDrafted(Event, frozen=True):
     round: int
     name: str
     pairings: tuple[Pairing, ...]
-    opens: Opening | None = None
+    opens: StageOpening | None = None
     edits: str = ""
     """What became of a director's changes to the draft that this one replaces: "kept" or "lost"."""
     forfeits_lose: bool = False
@@ -165,17 +165,17 @@ class RoundsSet(Event, frozen=True):
 class PairingsEdited(Event, frozen=True):
     round: int
     pairings: tuple[Pairing, ...]
-    opens: Opening | None = None
+    opens: StageOpening | None = None
 
 
 class TermsSet(Event, frozen=True):
     round: int
-    terms: Terms
+    terms: RoundTerms
 
 
 class RoundReleased(Event, frozen=True):
     round: int
-    terms: Terms
+    terms: RoundTerms
 
 
 class RoundTakenBack(Event, frozen=True):
@@ -200,13 +200,13 @@ class StageFinished(Event, frozen=True):
 
 
 class StageDropped(Event, frozen=True):
-    """The event was ended before anything was played in it."""
+    """The tournament was ended before anything was played in it."""
 
     stage: int
 
 
 class EndOrdered(Event, frozen=True):
-    """The event ends once its last results have waited out their delay."""
+    """The tournament ends once its last results have waited out their delay."""
 
 
 class Stalled(Event, frozen=True):
@@ -288,7 +288,7 @@ class MatchCounted(Event, frozen=True):
     match_id: str
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class TableOutcome(Struct, frozen=True, omit_defaults=True):
     """A table's result, in the order of its entrants. A rank of 0 is a forfeit."""
 
     ranks: tuple[int, ...]
@@ -301,7 +301,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 class TableDecided(Event, frozen=True):
     round: int
     table: int
-    outcome: Outcome
+    outcome: TableOutcome
     follows: bool = False
     """A bracket follows this result, so a tied match is told how the tie went."""
 
@@ -309,7 +309,7 @@ class TableDecided(Event, frozen=True):
 class TableRuled(Event, frozen=True):
     round: int
     table: int
-    outcome: Outcome
+    outcome: TableOutcome
     corrects: bool = False
     follows: bool = False
     """As for TableDecided, even if later rounds have been released."""
@@ -344,7 +344,7 @@ class Record(Struct, frozen=True, omit_defaults=True):
     at_ms: int
     event: AnyEvent = field(name="fact")
     by: str = ""
-    """Who gave the command. Empty where the event acted by itself."""
+    """Who gave the command. Empty where the tournament acted by itself."""
     desk: bool = False
     why: str = ""
     request: str = ""

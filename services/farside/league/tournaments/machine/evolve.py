@@ -2,7 +2,7 @@
 
 from farside.league.tournaments.machine import brackets, stages, tables
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.state import Entrant, Logged, Order, Round, State
+from farside.league.tournaments.machine.state import Entrant, LoggedRecord, Order, Round, State
 
 _UNSEEN = (ev.MatchHeard, ev.OrdersDone)
 _UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.PlaceClaimed)
@@ -47,14 +47,14 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state.only_scores_changed &= _changes_only_scores(state, event)
         state.draft_basis += 1
     concerned = _evolve_entrants(state, record) or tables.evolve(state, record)
-    _evolve_event(state, record)
+    _evolve_tournament(state, record)
     _evolve_claims(state, record)
     if record.request:
         state.requests[record.request] = state.requests.get(record.request, ()) + concerned
     if not isinstance(event, _UNSEEN):
         state.revision += 1
         if _is_logged(record):
-            state.log.append(_logged(state, Logged(record, round_name, concerned, (), discarded)))
+            state.log.append(_logged(state, LoggedRecord(record, round_name, concerned, (), discarded)))
     if state.webhook[0] and (topic := _TOPICS.get(type(event))):
         about = getattr(event, "round", 0), getattr(event, "table", 0)
         state.give(Order("announce", "", topic=topic, round=about[0], table=about[1]))
@@ -77,7 +77,7 @@ def _is_logged(record: ev.Record) -> bool:
     return not isinstance(event, _UNLOGGED)
 
 
-def _logged(state: State, logged: Logged) -> Logged:
+def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
     """With what later records may change."""
     event = logged.record.event
     if not isinstance(event, ev.TableDecided | ev.TableRuled):
@@ -88,7 +88,7 @@ def _logged(state: State, logged: Logged) -> Logged:
     return logged._replace(
         players=tuple(table.players[each] for each in logged.entrants),
         outcomes=table.outcomes,
-        way_out=brackets.way_out(state.stage(played.stage), table) if settles else "",
+        tiebreak_used=brackets.tiebreak_used(state.stage(played.stage), table) if settles else "",
     )
 
 
@@ -198,7 +198,7 @@ def _join_late(state: State, entrant: Entrant, group: int) -> None:
         state.stages[-1].rankings.clear()
 
 
-def _evolve_event(state: State, record: ev.Record) -> None:
+def _evolve_tournament(state: State, record: ev.Record) -> None:
     now = record.at_ms
     match event := record.event:
         case ev.SettingsChanged():

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from farside.league import standings as lib
-from farside.league.standings.ranking import Ranking as Count
+from farside.league.standings.ranking import Ranking
 from farside.league.tournaments.machine import brackets
 from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
 from farside.league.tournaments.machine.state import Round, Stage, State
@@ -27,10 +27,10 @@ class Row(NamedTuple):
     """In a knockout: how their run ended."""
 
 
-class Ranking(NamedTuple):
+class StageRanking(NamedTuple):
     groups: list[list[Row]]
     by_entrant: dict[int, Row]
-    counts: list[Count]
+    calculations: list[Ranking]
     """Each group's working, so that an explanation needs no recount."""
 
 
@@ -38,13 +38,17 @@ def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
     return () if stage.is_knockout else state.settings.tiebreaks or stage.format.usual_tiebreaks
 
 
-def ranking(state: State, stage: Stage) -> Ranking:
+def ranking(state: State, stage: Stage) -> StageRanking:
     live = _is_live(stage)
     if live not in stage.rankings:
-        counts = [_count(state, stage, group) for group in range(1, len(stage.groups) + 1)]
-        groups = [_rank_group(state, stage, group, count) for group, count in enumerate(counts, 1)]
-        stage.rankings[live] = Ranking(groups, {row.entrant: row for rows in groups for row in rows}, counts)
-    found: Ranking = stage.rankings[live]
+        calculations = [_calculate(state, stage, group) for group in range(1, len(stage.groups) + 1)]
+        groups = [
+            _rank_group(state, stage, group, calculation) for group, calculation in enumerate(calculations, 1)
+        ]
+        stage.rankings[live] = StageRanking(
+            groups, {row.entrant: row for rows in groups for row in rows}, calculations
+        )
+    found: StageRanking = stage.rankings[live]
     return found
 
 
@@ -62,13 +66,14 @@ def winners(state: State, stage: Stage) -> list[int]:
         for row in leaders
         if not row.absent
         and any(
-            played.player_who_played(row.entrant) == stage.held[row.entrant].player_id for played in rounds
+            played.player_who_played(row.entrant) == stage.occupants[row.entrant].player_id
+            for played in rounds
         )
     ]
 
 
 def deciding_stage(state: State) -> Stage:
-    """The stage whose winners win the event. One that a director ended before any play decides nothing."""
+    """The stage whose winners win the tournament. One that was ended before any play decides nothing."""
     played = [stage for stage in state.stages if stage.has_play] if state.ended_early else []
     return (played or state.stages)[-1]
 
@@ -88,7 +93,7 @@ def _is_live(stage: Stage) -> bool:
     return small and not stage.rounds[-1].finished
 
 
-def _count(state: State, stage: Stage, group: int) -> Count:
+def _calculate(state: State, stage: Stage, group: int) -> Ranking:
     scoring, seeds = scoring_of(state.settings, stage.plan), stage.groups[group - 1]
     outcomes = [
         [
@@ -99,10 +104,10 @@ def _count(state: State, stage: Stage, group: int) -> Count:
         for played in counted_rounds(stage, group)
     ]
     cards = stage.format.scorecards(ids(seeds), outcomes, scoring)
-    return Count(cards, tiebreaks_of(state, stage), set(ids(stage.disqualified.intersection(seeds))))
+    return Ranking(cards, tiebreaks_of(state, stage), set(ids(stage.disqualified.intersection(seeds))))
 
 
-def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Row]:
+def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) -> list[Row]:
     seed_of = {number: seed for seed, number in enumerate(stage.groups[group - 1], 1)}
     seats = [
         (entrant, rank)
@@ -114,7 +119,7 @@ def _rank_group(state: State, stage: Stage, group: int, count: Count) -> list[Ro
     absent = {entrant for entrant, rank in seats if not rank} - {entrant for entrant, rank in seats if rank}
     rows = [
         Row(e, group, seed_of[e], each.rank, each, bool(seats) and e not in stage.disqualified, e in absent)
-        for each in count.standings
+        for each in calculation.standings
         for e in [int(each.player)]
     ]
     return _by_how_far(state, stage, rows) if stage.is_knockout else rows
@@ -142,7 +147,7 @@ def _closed_up(stage: Stage, ranks: dict[int, int], *, decided: bool) -> dict[in
     last_tables = {entrant: table for played in stage.rounds for entrant, table in played.table_of.items()}
 
     def may_be_first(entrant: int) -> bool:
-        found = brackets.verdict(stage, last_tables[entrant]) if entrant in last_tables else None
+        found = brackets.result_of(stage, last_tables[entrant]) if entrant in last_tables else None
         stayed = entrant not in stage.left and not (found and entrant in found.forfeited)
         return ranks[entrant] == 1 or (decided and stayed and 1 in ranks.values())
 

@@ -1,10 +1,10 @@
-"""What an event does by itself. Store what `tick` gives, and call it again until it gives nothing."""
+"""What a tournament does by itself. Store what `tick` gives, and call it again until it gives nothing."""
 
 from collections.abc import Iterator
 
 from farside.league.tournaments.machine import drafting, ending, scoring
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.settings import DAY_MS, Terms, ms_of
+from farside.league.tournaments.machine.settings import DAY_MS, RoundTerms, ms_of
 from farside.league.tournaments.machine.state import Leg, Round, RoundTable, State
 
 TIE_REPLAYS_MAX = 3
@@ -68,14 +68,14 @@ def start_ms(state: State) -> int:
 
 
 def releases_itself(state: State) -> bool:
-    return state.settings.release == "auto" and not (state.held or state.paused_ms)
+    return state.settings.release == "auto" and not (state.awaits_director or state.paused_ms)
 
 
-def terms_of(state: State, number: int) -> Terms:
+def terms_of(state: State, number: int) -> RoundTerms:
     settings = state.settings
-    terms = state.terms.get(number) or settings.terms or Terms()
+    terms = state.terms.get(number) or settings.terms or RoundTerms()
     cap_s = terms.time_cap_s or (settings.league.fixture_days * DAY_MS / 1000 if settings.league else 0)
-    return Terms(cap_s, terms.warning_s or cap_s * USUAL_WARNING_SHARE, terms.delay_s, terms.casters)
+    return RoundTerms(cap_s, terms.warning_s or cap_s * USUAL_WARNING_SHARE, terms.delay_s, terms.casters)
 
 
 def release(state: State) -> ev.Event:
@@ -84,7 +84,7 @@ def release(state: State) -> ev.Event:
 
 
 def start(state: State) -> tuple[list[ev.Event], int]:
-    """The facts of the start, and how many would play."""
+    """The events of the start, and how many would play."""
     settings, entered = state.settings, state.with_status("entered")
     absent = [entrant for entrant in entered if settings.check_in and not entrant.checked_in]
     ready = [entrant for entrant in state.waiting_list() if entrant.checked_in]
@@ -185,7 +185,7 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
     present, played = _present(state, table), len(table.counted_legs)
     enough = len(present) >= state.game.smallest_table
 
-    def outcome(absent: set[int], note: str = "") -> ev.Outcome:
+    def outcome(absent: set[int], note: str = "") -> ev.TableOutcome:
         return scoring.outcome_of(scoring.scoring_of(settings, stage.plan), table, absent, note)
 
     if missing := awaited(state, table):
@@ -211,12 +211,12 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
         decided = outcome(set(table.entrants) - set(present), "Decided by forfeit.")
     elif played:
         decided = outcome(sat_out, "Ranked as it stood at the time cap." if more else "")
-    elif table.line:
-        # Those who came are level, and the tie's way out says who goes through.
+    elif table.advancing:
+        # Those who came are level, and the tie-break says who goes through.
         decided = outcome(set(table.entrants) - set(present), _TOO_LATE)
     else:
         decided = scoring.void(table, _TOO_LATE)
-    yield ev.TableDecided(running.number, table.number, decided, follows=bool(table.line))
+    yield ev.TableDecided(running.number, table.number, decided, follows=bool(table.advancing))
 
 
 def _forfeit(state: State, table: RoundTable, missing: list[int]) -> Iterator[ev.Event]:

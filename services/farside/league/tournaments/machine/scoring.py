@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from farside.league import pairing
 from farside.league import standings as lib
 from farside.league.tournaments.formats.base import StagePlan
-from farside.league.tournaments.machine.events import Outcome
+from farside.league.tournaments.machine.events import TableOutcome
 from farside.league.tournaments.machine.settings import Settings
 from farside.league.tournaments.machine.state import RoundTable, State
 
@@ -31,12 +31,14 @@ def sizes_of(state: State, plan: StagePlan) -> pairing.Sizes:
     return pairing.Sizes(plan.table_size, state.game.min_players, state.game.max_players)
 
 
-def void(table: RoundTable, note: str = "") -> Outcome:
+def void(table: RoundTable, note: str = "") -> TableOutcome:
     nothing = (0,) * len(table.entrants)
-    return Outcome(nothing, nothing, void=True, note=note)
+    return TableOutcome(nothing, nothing, void=True, note=note)
 
 
-def outcome_of(scoring: lib.Scoring, table: RoundTable, absent: Collection[int], note: str = "") -> Outcome:
+def outcome_of(
+    scoring: lib.Scoring, table: RoundTable, absent: Collection[int], note: str = ""
+) -> TableOutcome:
     """A series is ranked by the place points of its matches. With no match, those present win by forfeit."""
     played = [
         lib.MatchResult(ids(leg.entrants), leg.heard.ranks, leg.heard.scores)
@@ -45,7 +47,7 @@ def outcome_of(scoring: lib.Scoring, table: RoundTable, absent: Collection[int],
     ]
     scored = lib.score_table(scoring, ids(table.entrants), played, ids(absent))
     ranks = tuple(0 if e in absent else rank for e, rank in zip(table.entrants, scored.ranks, strict=True))
-    return Outcome(ranks, tuple(map(round, scored.scores)), unplayed=not played, note=note)
+    return TableOutcome(ranks, tuple(map(round, scored.scores)), unplayed=not played, note=note)
 
 
 def points_of(scoring: lib.Scoring, table: RoundTable) -> lib.Outcome | None:
@@ -68,6 +70,6 @@ def _points_of(scoring: lib.Scoring, table: RoundTable) -> lib.Outcome | None:
     return lib.score_table(scoring, seats, played, absent)
 
 
-def is_tied_across_the_line(table: RoundTable, outcome: Outcome) -> bool:
-    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.line
+def is_tied_across_the_line(table: RoundTable, outcome: TableOutcome) -> bool:
+    ranks, line = sorted(rank for rank in outcome.ranks if rank), table.advancing
     return 0 < line < len(ranks) and ranks[line - 1] == ranks[line]

@@ -13,7 +13,7 @@ def ms_of(seconds: float) -> int:
     return round(seconds * 1000)
 
 
-class Terms(Struct, frozen=True, omit_defaults=True):
+class RoundTerms(Struct, frozen=True, omit_defaults=True):
     time_cap_s: float = 0
     warning_s: float = 0
     delay_s: float = 0
@@ -62,7 +62,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     no_shows_to_withdraw: int = 0
     release: str = ""
     break_s: float = 0
-    terms: Terms | None = None
+    terms: RoundTerms | None = None
     unlisted: bool = False
     bot_pace_ms: int = 0
     zone: str = ""
@@ -82,7 +82,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
 
 
 class GameInfo(Struct, frozen=True):
-    """All that an event needs to know of its game."""
+    """All that a tournament needs to know of its game."""
 
     title: str
     min_players: int

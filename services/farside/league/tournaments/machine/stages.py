@@ -4,7 +4,7 @@ from farside.league.tournaments.machine import brackets, calendar, tables
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.ranking import ranking
 from farside.league.tournaments.machine.settings import DAY_MS, ms_of
-from farside.league.tournaments.machine.state import Entrant, Holder, Stage, State
+from farside.league.tournaments.machine.state import Entrant, Occupant, Stage, State
 from farside.outcomes.facts import RulingKind
 
 
@@ -12,12 +12,12 @@ def release(state: State, event: ev.RoundReleased, now: int) -> None:
     released, settings = state.draft, state.settings
     assert released
     state.next_ms = calendar.fixture_ms(state, now) if settings.league else 0
-    state.schedule = calendar.schedule(state, now)
+    state.fixture_anchor = calendar.anchor(state, now)
     if state.rounds and state.stages[-1].is_knockout:
         for table in state.rounds[-1].tables:
-            table.verdict = brackets.verdict(state.stages[-1], table)
-            if table.verdict and not released.forfeits_lose:
-                table.verdict = table.verdict._replace(forfeited=frozenset())
+            table.bracket_result = brackets.result_of(state.stages[-1], table)
+            if table.bracket_result and not released.forfeits_lose:
+                table.bracket_result = table.bracket_result._replace(forfeited=frozenset())
         state.stages[-1].rankings.clear()
     if opening := released.opens:
         plan = settings.plan(released.stage)
@@ -37,17 +37,17 @@ def release(state: State, event: ev.RoundReleased, now: int) -> None:
     state.rounds.append(released)
     state.stages[-1].rounds.append(released)
     state.stages[-1].rankings.pop(True, None)
-    state.draft, state.draft_edit, state.held = None, None, False
+    state.draft, state.draft_edit, state.awaits_director = None, None, False
     state.draft_basis += 1
 
 
 def take_back(state: State, by: str) -> None:
     _remove_round(state, by, "taken_back")
     for table in state.rounds[-1].tables if state.rounds else ():
-        table.verdict = None
+        table.bracket_result = None
     for stage in state.stages[-1:]:
         stage.rankings.clear()
-    state.held, state.next_ms = True, 0
+    state.awaits_director, state.next_ms = True, 0
 
 
 def drop(state: State, by: str) -> None:
@@ -71,19 +71,19 @@ def finish(state: State, now: int) -> None:
     stage.finished_ms = now
     for number in (number for group in stage.groups for number in group):
         entrant = state.entrant(number)
-        stage.held[number] = Holder(last_player(stage, number) or entrant.player_id, entrant.status)
+        stage.occupants[number] = Occupant(last_player(stage, number) or entrant.player_id, entrant.status)
     state.draft_basis += 1
     if league := state.settings.league:
         state.next_ms = calendar.days_after(state.settings, now, league.break_days)
 
 
-def holder(state: State, stage: Stage, number: int) -> Holder:
+def occupant(state: State, stage: Stage, number: int) -> Occupant:
     """Who has a place in a stage. A substitute takes over only one that is still being played for."""
     entrant = state.entrant(number)
     if stage.finished_ms:
-        return stage.held[number]
+        return stage.occupants[number]
     is_out = stage.is_knockout and ranking(state, stage).by_entrant[number].knocked_out
-    return Holder((is_out and last_player(stage, number)) or entrant.player_id, entrant.status)
+    return Occupant((is_out and last_player(stage, number)) or entrant.player_id, entrant.status)
 
 
 def last_player(stage: Stage, entrant: int) -> str:
@@ -101,7 +101,7 @@ def disqualify(state: State, entrant: Entrant, *, undo: bool = False) -> None:
         return
     if undo:
         stage.disqualified.discard(number)
-    elif not stage.finished_ms or stage.held[number].player_id == entrant.player_id:
+    elif not stage.finished_ms or stage.occupants[number].player_id == entrant.player_id:
         stage.disqualified.add(number)
     stage.rankings.clear()
 

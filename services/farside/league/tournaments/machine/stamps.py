@@ -1,4 +1,4 @@
-"""Stamps: an order names what its director saw, and is refused if that has changed since.
+"""A director's order names what they saw, and is refused if that has changed since, as with an HTTP ETag.
 
 A stamp is a digest of the things that an order depends on. It covers only what its reader may know, so a
 result that waits out its delay doesn't change one.

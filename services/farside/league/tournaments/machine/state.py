@@ -1,4 +1,4 @@
-"""An event as it stands. Only `evolve` changes it. Everything is numbered from 1."""
+"""A tournament as it stands. Only `evolve` changes it. Everything is numbered from 1."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,19 +9,19 @@ from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine.events import (
     MatchHeard,
-    Opening,
-    Outcome,
     Pairing,
     PairingsEdited,
     PlaceClaimed,
     Record,
     RoundDrafted,
+    StageOpening,
+    TableOutcome,
 )
 from farside.league.tournaments.machine.settings import (
     DAY_MS,
     GameInfo,
+    RoundTerms,
     Settings,
-    Terms,
 )
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
@@ -64,7 +64,7 @@ class Leg:
     table: int
     entrants: tuple[int, ...]
     players: tuple[str, ...]
-    terms: Terms
+    terms: RoundTerms
     deal: str
     holidays_ms: tuple[int, ...]
     heard: MatchHeard | None = None
@@ -79,7 +79,7 @@ class Leg:
         return not (self.counted or self.set_aside)
 
 
-class Verdict(NamedTuple):
+class BracketResult(NamedTuple):
     """What a bracket takes from one of its tables."""
 
     order: tuple[int, ...]
@@ -87,7 +87,7 @@ class Verdict(NamedTuple):
     forfeited: frozenset[int] = frozenset()
 
 
-class Holder(NamedTuple):
+class Occupant(NamedTuple):
     """Who had an entrant's place at some time, and how they stood."""
 
     player_id: str
@@ -98,7 +98,7 @@ class Holder(NamedTuple):
 class RoundTable:
     number: int
     pairing: Pairing
-    line: int = 0
+    advancing: int = 0
     """In a knockout: how many go through, or 1 in a final."""
     players: dict[int, str] = field(default_factory=dict)
     """Who sat for each entrant, from its release on. A later substitute doesn't change it."""
@@ -106,7 +106,7 @@ class RoundTable:
     seated: set[int] = field(default_factory=set)
     forfeited: set[int] = field(default_factory=set)
     legs: list[Leg] = field(default_factory=list)
-    outcome: Outcome | None = None
+    outcome: TableOutcome | None = None
     cause: str = ""
     outcomes: tuple[str, ...] = ()
     """How the result came about, and for each seat, in the words of a match's result. Empty if unknown."""
@@ -118,7 +118,7 @@ class RoundTable:
     """Where its legs begin since it was last replayed."""
     capped: bool = False
     fault: str = ""
-    verdict: Verdict | None = None
+    bracket_result: BracketResult | None = None
     """It is fixed here once the next round is released."""
     scored: standings.Outcome | None = field(default=None, compare=False)
     """A cache of `points_of`'s. It goes when `outcome` changes."""
@@ -156,12 +156,12 @@ class Round:
     number: int
     stage: int
     name: str
-    opens: Opening | None
+    opens: StageOpening | None
     tables: list[RoundTable] = field(default_factory=list)
     table_of: dict[int, RoundTable] = field(default_factory=dict)
     set_aside: list[Leg] = field(default_factory=list)
     """The matches of tables that were reseated."""
-    terms: Terms = field(default_factory=Terms)
+    terms: RoundTerms = field(default_factory=RoundTerms)
     forfeits_lose: bool = True
     serial: int = 0
     """Differs even between two releases of one round."""
@@ -179,7 +179,7 @@ class Round:
         self.table_of = {entrant: table for table in self.tables for entrant in table.entrants}
         for table in self.tables:
             # A knockout's lone table is its final, which only one can win.
-            table.line = table.pairing.advance if len(self.tables) > 1 else min(1, table.pairing.advance)
+            table.advancing = table.pairing.advance if len(self.tables) > 1 else min(1, table.pairing.advance)
 
     def player_who_played(self, entrant: int) -> str:
         """Empty unless the entrant has a result from a game in this round."""
@@ -211,7 +211,7 @@ class Stage:
     finished_ms: int = 0
     rounds_logged: int = 0
     """How many rounds the log last said that it has."""
-    held: dict[int, Holder] = field(default_factory=dict)
+    occupants: dict[int, Occupant] = field(default_factory=dict)
     """Who had each place, as it finished."""
     left: set[int] = field(default_factory=set)
     """Who withdrew while it ran."""
@@ -247,7 +247,7 @@ class Order(NamedTuple):
     seat: int | None = None
     ms: int = 0
     addition: int = 0
-    ruling: Outcome | None = None
+    ruling: TableOutcome | None = None
     """For "rule": in the match's seat order."""
     players: tuple[str, ...] = ()
     by: str = ""
@@ -261,7 +261,7 @@ class Order(NamedTuple):
     """For "rule": what the match's readers are told. With no `ruling`, ratings are left alone."""
 
 
-class Logged(NamedTuple):
+class LoggedRecord(NamedTuple):
     record: Record
     round_name: str
     """Of the round that it is about, or else of the latest at the time."""
@@ -271,7 +271,7 @@ class Logged(NamedTuple):
     """Who they were at the time."""
     discarded_draft: bool
     outcomes: tuple[str, ...] = ()
-    way_out: str = ""
+    tiebreak_used: str = ""
     """For a result: how it ended for each seat, and what settled a tie."""
 
 
@@ -313,23 +313,23 @@ class State:
     """Since the next round was last paired."""
     draft_basis: int = 0
     """Rises with whatever would make a pairing come out otherwise."""
-    held: bool = False
+    awaits_director: bool = False
     """The next round waits for a director, whatever the settings say."""
     stalled: str = ""
     next_ms: int = 0
-    schedule: tuple[int, int] = (0, 0)
-    """As `calendar.schedule` gave it at the latest release."""
+    fixture_anchor: tuple[int, int] = (0, 0)
+    """As `calendar.anchor` gave it at the latest release."""
     paused_ms: int = 0
     interrupted_ms: int = 0
     """An outage that began by then has been made up for."""
-    terms: dict[int, Terms] = field(default_factory=dict)
+    terms: dict[int, RoundTerms] = field(default_factory=dict)
     legs: dict[str, Leg] = field(default_factory=dict)
     orders: dict[int, Order] = field(default_factory=dict)
     orders_given: int = 0
     webhook: tuple[str, str] = ("", "")
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The desk requests that were carried out, and the entrants that each concerned."""
-    log: list[Logged] = field(default_factory=list)
+    log: list[LoggedRecord] = field(default_factory=list)
 
     @property
     def is_over(self) -> bool:

@@ -10,7 +10,7 @@ from farside.league.tournaments.machine.settings import ms_of
 from farside.league.tournaments.machine.state import Entrant, Leg, Order, Round, RoundTable, State
 from farside.outcomes.facts import Departure, Ruling, RulingKind
 
-_VOID = ev.Outcome((), (), void=True)
+_VOID = ev.TableOutcome((), (), void=True)
 
 
 def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
@@ -171,20 +171,22 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
 def _follow(state: State, played: Round, table: RoundTable) -> None:
     """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
     stage, legs = state.stage(played.stage), table.legs[table.first_leg :]
-    if table.verdict:
-        table.verdict = None
-        table.verdict = brackets.verdict(stage, table)
-    found, way = brackets.verdict(stage, table), brackets.way_out(stage, table)
+    if table.bracket_result:
+        table.bracket_result = None
+        table.bracket_result = brackets.result_of(stage, table)
+    found, way = brackets.result_of(stage, table), brackets.tiebreak_used(stage, table)
     if not (table.outcome and found and way and legs):
         return
     leg, order = legs[-1], [entrant for entrant in found.order if entrant in legs[-1].entrants]
     level = _as_shown(table, table.outcome, leg.entrants).ranks
     if len(legs) == 1 or (table.cause != "ruled" and leg.heard and leg.heard.ranks == level):
         ranks = tuple(order.index(entrant) + 1 for entrant in leg.entrants)
-        state.give(Order("rule", leg.match_id, shown=Ruling("tie_break", ranks, (), brackets.WAYS_OUT[way])))
+        state.give(
+            Order("rule", leg.match_id, shown=Ruling("tie_break", ranks, (), brackets.TIEBREAK_NOTES[way]))
+        )
 
 
-def _rule(state: State, played: Round, table: RoundTable, outcome: ev.Outcome, by: str) -> None:
+def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutcome, by: str) -> None:
     """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
     legs = table.legs[table.first_leg :]
     if outcome.void:
@@ -201,15 +203,15 @@ def _rule(state: State, played: Round, table: RoundTable, outcome: ev.Outcome, b
         state.give(Order("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by))
 
 
-def _for_ratings(table: RoundTable, outcome: ev.Outcome, seated: tuple[int, ...]) -> ev.Outcome:
+def _for_ratings(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> ev.TableOutcome:
     seats = [table.entrants.index(entrant) for entrant in seated]
     ranks = [outcome.ranks[seat] for seat in seats]
     if 0 in ranks:
         return _VOID
-    return ev.Outcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
+    return ev.TableOutcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
 
 
-def _as_shown(table: RoundTable, outcome: ev.Outcome, seated: tuple[int, ...]) -> Ruling:
+def _as_shown(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> Ruling:
     seats = [table.entrants.index(entrant) for entrant in seated]
     ranks = [outcome.ranks[seat] for seat in seats]
     among_them = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
@@ -220,7 +222,7 @@ def _in_person_id(state: State, played: Round, table: RoundTable) -> str:
     return f"{state.event_id}-{played.serial}-{table.number}" + (f"-{table.ties}" if table.ties else "")
 
 
-def _overrule(state: State, leg: Leg, ruling: ev.Outcome, by: str, shown: Ruling) -> None:
+def _overrule(state: State, leg: Leg, ruling: ev.TableOutcome, by: str, shown: Ruling) -> None:
     state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by, shown=shown))
     if leg.is_live:
         cause = {"result": "ruled", "taken_back": "taken_back"}.get(shown.kind, "void")

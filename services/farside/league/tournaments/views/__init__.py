@@ -1,1 +1,1 @@
-"""An event's state as the API's messages, files and sentences. Pure: names are passed in."""
+"""A tournament's state as the API's messages, files and sentences. Pure: names are passed in."""

@@ -1,4 +1,4 @@
-"""What an order would do, found by trying it on a copy of the event."""
+"""What an order would do, found by trying it on a copy of the tournament."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,18 +20,18 @@ PAIRED_PLAYERS_MAX = 128
 
 _FATES = {"advances": "goes through", "promoted": "is promoted", "relegated": "is relegated"}
 
-Where = tuple[int, int]
+TableKey = tuple[int, int]
 """A round's number, and a table's."""
 
 
 @dataclass(frozen=True)
-class Outlook:
+class PreviewState:
     """What an order can change, copied out of the state."""
 
     status: str
-    seats: dict[Where, tuple[int, ...]]
-    open_tables: set[Where]
-    through: dict[Where, list[int]]
+    seats: dict[TableKey, tuple[int, ...]]
+    open_tables: set[TableKey]
+    through: dict[TableKey, list[int]]
     ranks: dict[int, dict[int, int]]
     """By stage, as are `fates` and `titles`."""
     fates: dict[int, dict[int, str]]
@@ -53,11 +53,11 @@ def consequences(
     for leg in live:
         leg.heard = None
     hidden = any(leg.terms.delay_s or leg.deal for leg in live)
-    before, orders_before = _outlook(named), state.orders_given
+    before, orders_before = _preview_state(named), state.orders_given
     events = decide(state)
     _store(state, events, now, desk=True)
     _settle(state, now)
-    after = _outlook(named)
+    after = _preview_state(named)
 
     ruled = next((event for event in events if isinstance(event, ev.TableRuled | ev.TableReplayed)), None)
     is_ending = any(isinstance(event, ev.Ended) for event in events)
@@ -97,7 +97,7 @@ def _store(state: State, events: Sequence[ev.Event], now: int, *, desk: bool = F
 
 
 def _settle(state: State, now: int) -> None:
-    """Runs the event on as the service would, up to the next round's draft."""
+    """Runs the tournament on as the service would, up to the next round's draft."""
     while True:
         events = [event for event in scheduler.tick(state, now) if not isinstance(event, ev.RoundReleased)]
         if not events and drafting.needs_draft(state) and len(state.entrants) <= PAIRED_PLAYERS_MAX:
@@ -107,14 +107,14 @@ def _settle(state: State, now: int) -> None:
         _store(state, events, now)
 
 
-def _outlook(named: Named) -> Outlook:
+def _preview_state(named: Named) -> PreviewState:
     state = named.state
     tables = {(played.number, table.number): table for played in state.rounds for table in played.tables}
     rows = {
         stage.number: [row for group in standings_of(named, stage).groups for row in group.rows]
         for stage in state.stages
     }
-    return Outlook(
+    return PreviewState(
         status=state.status,
         seats={where: table.entrants for where, table in tables.items()},
         open_tables={where for where, table in tables.items() if table.is_open},
@@ -168,7 +168,7 @@ def _meeting(named: Named, entrants: Sequence[int]) -> str:
 
 
 def _tables(
-    named: Named, before: Outlook, after: Outlook, events: Sequence[ev.Event], *, is_ending: bool
+    named: Named, before: PreviewState, after: PreviewState, events: Sequence[ev.Event], *, is_ending: bool
 ) -> Iterator[str]:
     state = named.state
     if is_ending:
@@ -193,7 +193,9 @@ def _tables(
                 yield f"{named.name(leaver)} {loss} at table {where[1]} ({_meeting(named, table.entrants)})."
 
 
-def _ruling(named: Named, before: Outlook, after: Outlook, where: Where, told: PreviewOrderResponse) -> None:
+def _ruling(
+    named: Named, before: PreviewState, after: PreviewState, where: TableKey, told: PreviewOrderResponse
+) -> None:
     state, played = named.state, named.state.round(where[0])
     table, stage = played.table(where[1]), state.stage(played.stage)
     if where in after.open_tables:
@@ -238,7 +240,7 @@ def _ruling(named: Named, before: Outlook, after: Outlook, where: Where, told: P
         told.stays.append(f"{state.stages[stage.number].plan.name} has begun, so it keeps its players.")
 
 
-def _fates(named: Named, before: Outlook, after: Outlook) -> Iterator[str]:
+def _fates(named: Named, before: PreviewState, after: PreviewState) -> Iterator[str]:
     for stage in before.fates.keys() & after.fates.keys():
         for fate, words in _FATES.items():
             was, now = (
@@ -253,7 +255,7 @@ def _plural(words: str) -> str:
     return words.replace("goes ", "go ").replace("is ", "are ")
 
 
-def _titles(named: Named, before: Outlook, after: Outlook, told: PreviewOrderResponse) -> None:
+def _titles(named: Named, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
     state, kept = named.state, []
     for number in sorted(before.titles.keys() | after.titles.keys()):
         was, now = before.titles.get(number, []), after.titles.get(number, [])
@@ -268,7 +270,7 @@ def _titles(named: Named, before: Outlook, after: Outlook, told: PreviewOrderRes
     told.stays.extend(kept if len(kept) < 3 else ["The other seasons keep their champions."])
 
 
-def _draft(named: Named, before: Outlook, after: Outlook, told: PreviewOrderResponse) -> None:
+def _draft(named: Named, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
     if before.draft is None:
         return
     draft = f"The draft of {before.draft_name}"

@@ -3,7 +3,7 @@
 from farside.league.standings.explanation import explain_in
 from farside.league.tournaments.machine import brackets, ranking
 from farside.league.tournaments.machine.state import Entrant, Stage
-from farside.league.tournaments.views import deciders, standings
+from farside.league.tournaments.views import standings, tiebreak_notes
 from farside.league.tournaments.views.names import Named, listed
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.rounds import table_of
@@ -19,17 +19,19 @@ def explanation_of(named: Named, entrant: Entrant, stage_number: int) -> Explain
         return ExplainEntrantResponse(place=place, entrant=place.entrant)
     if not stage.group_of(number):
         raise Refusal("not_found", f"{named.name(number)} didn't play in {stage.plan.name}.")
-    decided = [each for each in standings.deciders_of(state, stage) if number in (each.ahead, *each.behind)]
+    decided = [
+        each for each in standings.decisive_tiebreaks(state, stage) if number in (each.ahead, *each.behind)
+    ]
     tables = [(played, played.table_of[number]) for played in stage.rounds if number in played.table_of]
-    holder = named.name_in(stage, number)
-    others = [name for name in dict.fromkeys(named.name_at(t, number) for _, t in tables) if name != holder]
+    occupant = named.name_in(stage, number)
+    others = [name for name in dict.fromkeys(named.name_at(t, number) for _, t in tables) if name != occupant]
     return ExplainEntrantResponse(
         place=place,
         entrant=named.entrant_in(stage, number),
         stage=stage.number,
         standing=[
             *_place(named, stage, number),
-            *(deciders.sentence(named, stage, each) for each in decided),
+            *(tiebreak_notes.sentence(named, stage, each) for each in decided),
             *([f"This place was also held by {listed(others)}, whose results it keeps."] if others else []),
         ],
         tables=[ExplainedTable(table=table_of(named, played, t), why=t.pairing.why) for played, t in tables],
@@ -46,7 +48,7 @@ def _place(named: Named, stage: Stage, number: int) -> list[str]:
     names = {str(other): named.name_in(stage, other) for other in stage.groups[row.group - 1]}
     met = [played.table_of.get(number) for played in ranking.counted_rounds(stage, row.group)]
     by_round = [{str(e): named.name_at(table, e) for e in table.entrants} if table else {} for table in met]
-    return explain_in(ranked.counts[row.group - 1], str(number), names, by_round)
+    return explain_in(ranked.calculations[row.group - 1], str(number), names, by_round)
 
 
 def _how_far(named: Named, stage: Stage, row: ranking.Row) -> list[str]:
@@ -57,8 +59,8 @@ def _how_far(named: Named, stage: Stage, row: ranking.Row) -> list[str]:
     text = [f"Place {row.rank}. {row.knocked_out}"]
     for played in stage.rounds:
         table = played.table_of.get(row.entrant)
-        if table and (way := brackets.way_out(stage, table)):
-            text.append(f"{played.name}: {brackets.WAYS_OUT[way]}")
+        if table and (way := brackets.tiebreak_used(stage, table)):
+            text.append(f"{played.name}: {brackets.TIEBREAK_NOTES[way]}")
     if any(ranking.ranking(named.state, stage).by_entrant[each].knocked_out for each in stage.disqualified):
         text.append("The disqualified have no place, so those behind them have moved up.")
     return text

@@ -9,10 +9,10 @@ import msgspec
 from farside.league.sheets import write_csv
 from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import Order, Stage
-from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import Named
 from farside.league.tournaments.views.rounds import round_of, table_of
-from farside.league.tournaments.views.standings import deciders_of, group_name, standings_of
+from farside.league.tournaments.views.standings import decisive_tiebreaks, group_name, standings_of
 from farside.league.tournaments.views.summary import public_event
 from farside.runtime import proto_json
 from farside.v1.events_pb2 import ExportEventResponse
@@ -74,8 +74,8 @@ def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> byt
 
 def _standings(named: Named, stage: Stage) -> Iterator[Row]:
     standings, notes = standings_of(named, stage), defaultdict[int, list[str]](list)
-    for decider in deciders_of(named.state, stage):
-        notes[decider.ahead].append(deciders.sentence(named, stage, decider))
+    for tiebreak in decisive_tiebreaks(named.state, stage):
+        notes[tiebreak.ahead].append(tiebreak_notes.sentence(named, stage, tiebreak))
     for group in standings.groups:
         for row in group.rows:
             who = row.entrant

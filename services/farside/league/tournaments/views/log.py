@@ -1,11 +1,11 @@
-"""The event's log, in sentences."""
+"""The tournament's log, in sentences."""
 
 import re
 
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.brackets import WAYS_OUT
-from farside.league.tournaments.machine.settings import Terms, ms_of
-from farside.league.tournaments.machine.state import Logged
+from farside.league.tournaments.machine.brackets import TIEBREAK_NOTES
+from farside.league.tournaments.machine.settings import RoundTerms, ms_of
+from farside.league.tournaments.machine.state import LoggedRecord
 from farside.league.tournaments.views.names import Named, duration, listed
 from farside.league.tournaments.views.rounds import remark
 from farside.v1 import event_types_pb2 as pb
@@ -47,15 +47,15 @@ def log_page(named: Named, before: int, limit: int, *, desk: bool) -> GetEventLo
     return page
 
 
-def _sentence(named: Named, logged: Logged) -> str:
-    return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_event(named, logged)
+def _sentence(named: Named, logged: LoggedRecord) -> str:
+    return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_tournament(named, logged)
 
 
-def _names(named: Named, logged: Logged) -> list[str]:
+def _names(named: Named, logged: LoggedRecord) -> list[str]:
     return list(map(named.name, logged.entrants, logged.players))
 
 
-def _of_entrants(named: Named, logged: Logged) -> str:
+def _of_entrants(named: Named, logged: LoggedRecord) -> str:
     who, desk = listed(_names(named, logged)), logged.record.desk
     match event := logged.record.event:
         case ev.Entered():
@@ -87,7 +87,7 @@ def _of_entrants(named: Named, logged: Logged) -> str:
     return ""
 
 
-def _of_tables(named: Named, logged: Logged) -> str:
+def _of_tables(named: Named, logged: LoggedRecord) -> str:
     who, name = listed(_names(named, logged)), logged.round_name
     match event := logged.record.event:
         case ev.Forfeited():
@@ -111,17 +111,17 @@ def _of_tables(named: Named, logged: Logged) -> str:
     return ""
 
 
-def _result(named: Named, logged: Logged, event: ev.TableDecided | ev.TableRuled) -> str:
+def _result(named: Named, logged: LoggedRecord, event: ev.TableDecided | ev.TableRuled) -> str:
     outcome, names, where = event.outcome, _names(named, logged), f"{logged.round_name}, table {event.table}"
     seats = sorted(
         zip(outcome.ranks, names, map(remark, logged.outcomes), strict=True), key=lambda s: s[0] or 99
     )
     said = [f"{f'{rank}. ' if rank else ''}{name}{f' ({how})' if how else ''}" for rank, name, how in seats]
     text = f"{where} ({listed(names)}) is void." if outcome.void else f"{where}: {', '.join(said)}."
-    return " ".join(filter(None, (text, outcome.note, WAYS_OUT.get(logged.way_out))))
+    return " ".join(filter(None, (text, outcome.note, TIEBREAK_NOTES.get(logged.tiebreak_used))))
 
 
-def _of_the_event(named: Named, logged: Logged) -> str:
+def _of_the_tournament(named: Named, logged: LoggedRecord) -> str:
     name, stage = logged.round_name, "Season" if named.state.settings.league else "Stage"
     match event := logged.record.event:
         case ev.SettingsChanged():
@@ -172,7 +172,7 @@ def _of_the_event(named: Named, logged: Logged) -> str:
     return plain[type(event)]
 
 
-def _terms(terms: Terms) -> str:
+def _terms(terms: RoundTerms) -> str:
     parts = [f"a time cap of {duration(ms_of(terms.time_cap_s))}" if terms.time_cap_s else "no time cap"]
     parts += [f"a delay of {duration(ms_of(terms.delay_s))}"] if terms.delay_s else []
     parts += [f"{len(terms.casters)} caster{'s' * (len(terms.casters) > 1)}"] if terms.casters else []

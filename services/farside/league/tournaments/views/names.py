@@ -1,4 +1,4 @@
-"""Names are put in only when something is shown, since no event's stream holds one."""
+"""Names are put in only when something is shown, since no tournament's stream holds one."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ from farside.v1.table_pb2 import Player
 
 
 class Named:
-    """An event, with a Player for each of its people."""
+    """A tournament, with a Player for each of its people."""
 
     def __init__(self, state: State, players: Mapping[str, Player]) -> None:
         self.state = state
@@ -22,7 +22,7 @@ class Named:
 
     @property
     def is_complete(self) -> bool:
-        """False once the event has taken in someone whose name isn't here."""
+        """False once the tournament has taken in someone whose name isn't here."""
         return self._people == len(self.state.people)
 
     def is_like(self, other: "Named") -> bool:
@@ -45,7 +45,7 @@ class Named:
         return self.name(number, table.players.get(number, ""))
 
     def name_in(self, stage: Stage, number: int) -> str:
-        return self.name(number, stages.holder(self.state, stage, number).player_id)
+        return self.name(number, stages.occupant(self.state, stage, number).player_id)
 
     def listed_as(self, name: str) -> list[int]:
         """The entrants of that name whose places can be asked for."""
@@ -80,14 +80,14 @@ class Named:
 
     def entrant_in(self, stage: Stage, number: int) -> pb.Entrant:
         """As they stand in a stage's standings."""
-        return self._shown(number, stages.holder(self.state, stage, number).player_id, stage)
+        return self._shown(number, stages.occupant(self.state, stage, number).player_id, stage)
 
     def entrant(self, number: int) -> pb.Entrant:
         return self._shown(number, self.state.entrant(number).player_id, None)
 
     def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
         entrant = self.state.entrant(number)
-        status = stage.held[number].status if stage and stage.finished_ms else entrant.status
+        status = stage.occupants[number].status if stage and stage.finished_ms else entrant.status
         disqualified = number in stage.disqualified if stage else entrant.disqualified
         shown = pb.Entrant(
             entrant=number,

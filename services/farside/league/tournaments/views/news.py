@@ -14,7 +14,7 @@ LOOKED_BACK_MAX = 500
 
 _EVERYONE = 0
 _ROUTINE = (ev.Entered, ev.CheckedIn, ev.SeatTaken, ev.LinkReissued)
-# Every watcher of an event asks at each change, so they share one look at the log.
+# Every watcher of a tournament asks at each change, so they share one look at the log.
 _indexes: WeakKeyDictionary[Named, dict[int, list[int]]] = WeakKeyDictionary()
 
 

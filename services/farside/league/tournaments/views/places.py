@@ -80,7 +80,7 @@ def place_of(named: Named, entrant: Entrant) -> pb.Place:
     if state.rounds and (table := state.rounds[-1].table_of.get(entrant.number)):
         place.table.CopyFrom(table_of(named, state.rounds[-1], table))
     stage = state.last_stage_of(entrant.number)
-    if stage and stages.holder(state, stage, entrant.number).player_id == entrant.player_id:
+    if stage and stages.occupant(state, stage, entrant.number).player_id == entrant.player_id:
         row = ranking.ranking(state, stage).by_entrant[entrant.number]
         place.stage, place.group, place.rank, place.points = (
             stage.number,

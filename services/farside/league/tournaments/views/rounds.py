@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
 from farside.league.tournaments.machine.events import Pairing
-from farside.league.tournaments.machine.settings import Terms
+from farside.league.tournaments.machine.settings import RoundTerms
 from farside.league.tournaments.machine.state import Leg, Round, RoundTable, Stage, State
 from farside.league.tournaments.views.names import Named, listed
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
@@ -75,7 +75,7 @@ def table_of(named: Named, played: Round, table: RoundTable) -> pb.Table:
         label=pairing.label,
         round_name=played.name,
         cause=table.cause,
-        final=bool(table.line) and pairing.label in _FINALS and len(played.tables) == 1,
+        final=bool(table.advancing) and pairing.label in _FINALS and len(played.tables) == 1,
         stamp=stamps.of_table(state, played, table),
         status="draft" if played is state.draft else _status(state, table),
         seats=[
@@ -124,8 +124,8 @@ def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
     ranks, legs = table.outcome.ranks, table.counted_legs
     if ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
         return False
-    if found := brackets.verdict(stage, replace(table, verdict=None)) if table.line else None:
-        return table.entrants[seat] in found.order[: table.line]
+    if found := brackets.result_of(stage, replace(table, bracket_result=None)) if table.advancing else None:
+        return table.entrants[seat] in found.order[: table.advancing]
     nobody_won = table.cause != "ruled" and len(legs) == 1 and legs[0].heard and legs[0].heard.nobody_won
     return not nobody_won and set(ranks) != {1}
 
@@ -135,10 +135,10 @@ def _notes(named: Named, stage: Stage, table: RoundTable) -> Iterator[str]:
     limited = table.cause in ("time_cap", "round_limit")
     yield table.outcome.note or (stoppage_notice(table.cause) if limited else "")
     through = brackets.through(stage, table)
-    if table.line and not (through or table.outcome.void):
+    if table.advancing and not (through or table.outcome.void):
         yield "Nobody goes through."
-    if way := brackets.way_out(stage, table):
-        yield brackets.WAYS_OUT[way]
+    if way := brackets.tiebreak_used(stage, table):
+        yield brackets.TIEBREAK_NOTES[way]
     if brackets.is_overtaken(stage, table) or (through and table.outcome.void):
         went_on = through | brackets.called_back(stage, table)
         names = listed([named.name_at(table, each) for each in table.entrants if each in went_on])
@@ -167,7 +167,7 @@ def _match(leg: Leg) -> pb.TableMatch:
     return shown
 
 
-def _terms(terms: Terms) -> pb.RoundTerms:
+def _terms(terms: RoundTerms) -> pb.RoundTerms:
     return pb.RoundTerms(
         time_cap_s=terms.time_cap_s, warning_s=terms.warning_s, delay_s=terms.delay_s, casters=terms.casters
     )

@@ -2,7 +2,7 @@
 
 from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import Named
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetStandingsResponse
@@ -33,7 +33,9 @@ def stage_of(named: Named, stage: Stage) -> pb.Stage:
         finished_ms=stage.finished_ms,
         winners=[named.entrant_in(stage, entrant) for entrant in winners],
         round_names=[played.name for played in stage.rounds],
-        note=" ".join(deciders.sentence(named, stage, each) for each in deciders.of_the_title(state, stage))
+        note=" ".join(
+            tiebreak_notes.sentence(named, stage, each) for each in tiebreak_notes.of_the_title(state, stage)
+        )
         if winners
         else why_nobody_won(state, stage),
     )
@@ -52,10 +54,13 @@ def why_nobody_won(state: State, stage: Stage) -> str:
     return "Nobody won, as all who could have forfeited, left or were disqualified."
 
 
-def deciders_of(state: State, stage: Stage) -> list[deciders.Decider]:
+def decisive_tiebreaks(state: State, stage: Stage) -> list[tiebreak_notes.DecisiveTiebreak]:
     if not stage.finished_ms:
         return []
-    return [*deciders.of_the_title(state, stage), *deciders.of_the_fates(state, stage, _fates(state, stage))]
+    return [
+        *tiebreak_notes.of_the_title(state, stage),
+        *tiebreak_notes.of_the_fates(state, stage, _fates(state, stage)),
+    ]
 
 
 def standings_of(named: Named, stage: Stage) -> GetStandingsResponse:
@@ -86,7 +91,7 @@ def standings_of(named: Named, stage: Stage) -> GetStandingsResponse:
         stage=stage_of(named, stage),
         tiebreaks=tiebreaks,
         groups=groups,
-        notes=[deciders.sentence(named, stage, each) for each in deciders_of(state, stage)],
+        notes=[tiebreak_notes.sentence(named, stage, each) for each in decisive_tiebreaks(state, stage)],
         after_round=last.number - (not last.finished),
     )
 
@@ -104,8 +109,8 @@ def _fates(state: State, stage: Stage) -> dict[int, str]:
     if league:
         tables, absent = drafting.final_tables(state, stage), drafting.absent_from(state, stage)
         # Once the league is over, who has left since makes no difference.
-        held = {entrant for entrant, holder in stage.held.items() if holder.status == "entered"}
-        staying = held - stage.disqualified if state.is_over else drafting.staying_on(state)
+        kept = {entrant for entrant, occupant in stage.occupants.items() if occupant.status == "entered"}
+        staying = kept - stage.disqualified if state.is_over else drafting.staying_on(state)
         return seasons.moves(tables, league.promote or 0, staying, absent)
     if following:
         return dict.fromkeys((entrant for seeds in following.groups for entrant in seeds), "advances")

@@ -6,9 +6,9 @@ import msgspec
 from google.protobuf.message import Message
 
 from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
-from farside.league.tournaments.machine.settings import Settings, Terms
+from farside.league.tournaments.machine.settings import RoundTerms, Settings
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.views import deciders
+from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import Named, listed
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
@@ -27,8 +27,8 @@ def read_settings(message: pb.EventSettings) -> Settings:
     return msgspec.convert(_finite(message), Settings)
 
 
-def read_terms(message: pb.RoundTerms) -> Terms:
-    return msgspec.convert(_finite(message), Terms)
+def read_terms(message: pb.RoundTerms) -> RoundTerms:
+    return msgspec.convert(_finite(message), RoundTerms)
 
 
 def _finite(message: Message) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def _who_won(named: Named) -> str:
     if len(winners) > WINNERS_NAMED_MAX:
         return f"Finished, with {len(winners)} players sharing first place."
     names = listed([named.name_in(stage, entrant) for entrant in winners])
-    how = listed(list(dict.fromkeys(each.how for each in deciders.of_the_title(state, stage))))
+    how = listed(list(dict.fromkeys(each.how for each in tiebreak_notes.of_the_title(state, stage))))
     return f"Won by {names}, {how}." if how else f"Won by {names}."
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from farside.league.pairing.past import Past
+from farside.league.pairing.past_rounds import PastRounds
 
 SWAPS_WEIGHED_MAX = 150_000
 """The search is bounded by work and not by time, so that every machine finds the same tables."""
@@ -11,9 +11,9 @@ _NEARBY_TABLES = 8
 _STALE_STEPS_MAX = 400
 
 
-def untangle(
+def reduce_repeats(
     tables: list[list[str]],
-    past: Past,
+    past: PastRounds,
     dice: Random,
     home: Mapping[str, int] | None = None,
     budget: int = SWAPS_WEIGHED_MAX,
@@ -38,7 +38,7 @@ def untangle(
 
 
 class _Search:
-    def __init__(self, tables: list[list[str]], past: Past, home: Mapping[str, int] | None) -> None:
+    def __init__(self, tables: list[list[str]], past: PastRounds, home: Mapping[str, int] | None) -> None:
         self.tables = tables
         self.weighed = 0
         self._past, self._home = past, home

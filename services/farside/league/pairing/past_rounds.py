@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from farside.league.pairing.model import History
 
 
-class Past:
+class PastRounds:
     def __init__(self, history: History, preferred: int) -> None:
         self._preferred = preferred
         self.met: defaultdict[str, dict[str, int]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""Each player's card of rounds, and the tie-breaks that follow from the cards (FIDE C.07, 2026-03-01)."""
+"""Each player's scorecard of rounds, and the tie-breaks that follow from them (FIDE C.07, 2026-03-01)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from farside.league.standings.model import Kind, Outcome, Scoring, ScoringError,
 
 
 @dataclass(slots=True)
-class Line:
-    """One round on one player's card."""
+class ScorecardLine:
+    """One round on one player's scorecard."""
 
     round: int
     kind: Kind
@@ -24,13 +24,13 @@ class Line:
     """For each opponent: whether it counts as a game between the two."""
 
 
-class Cards:
+class Scorecards:
     def __init__(
         self, players: Sequence[str], rounds: Sequence[Sequence[Outcome]], scoring: Scoring, round_robin: bool
     ) -> None:
         self._win, self._draw, self._round_robin = scoring.win, scoring.draw, round_robin
         self._rounds = len(rounds)
-        self.lines: dict[str, list[Line]] = {player: [] for player in players}
+        self.lines: dict[str, list[ScorecardLine]] = {player: [] for player in players}
         if len(self.lines) != len(players):
             raise ScoringError("A player is listed twice.")
         for number, outcomes in enumerate(rounds, 1):
@@ -49,12 +49,14 @@ class Cards:
                 seated.add(player)
                 self.lines[player].append(self._line(number, outcome, seat))
         for player in self.lines.keys() - seated:
-            self.lines[player].append(Line(number, "zero-bye", 0, voluntary=True))
+            self.lines[player].append(ScorecardLine(number, "zero-bye", 0, voluntary=True))
 
-    def _line(self, number: int, outcome: Outcome, seat: int) -> Line:
+    def _line(self, number: int, outcome: Outcome, seat: int) -> ScorecardLine:
         seats, points = outcome.seats, outcome.points[seat]
         if len(seats) == 1:
-            return Line(number, outcome.kind, points, outcome.kind != "pairing-bye", won=points >= self._win)
+            return ScorecardLine(
+                number, outcome.kind, points, outcome.kind != "pairing-bye", won=points >= self._win
+            )
         ranks = outcome.ranks or [-earned for earned in outcome.points]
         others = [other for other in range(len(seats)) if other != seat]
         against = tuple(
@@ -67,7 +69,7 @@ class Cards:
         met = tuple(
             self._round_robin or (kind == "played" and seats[o] not in outcome.absent) for o in others
         )
-        return Line(
+        return ScorecardLine(
             number,
             kind,
             points,
@@ -89,11 +91,11 @@ class Cards:
                 total += self._draw - line.points
         return total
 
-    def counted(self, player: str) -> list[Line]:
+    def counted(self, player: str) -> list[ScorecardLine]:
         """The idle round of a round robin is left out."""
         return [line for line in self.lines[player] if line.opponents or not self._round_robin]
 
-    def _lent(self, player: str, line: Line) -> list[float]:
+    def _lent(self, player: str, line: ScorecardLine) -> list[float]:
         """An opponent who wasn't played is a dummy with the player's own points, capped."""
         own = self.points[player]
         if not line.opponents:
@@ -103,18 +105,18 @@ class Cards:
             for other, met in zip(line.opponents, line.met, strict=True)
         ]
 
-    def worth(self, player: str, line: Line) -> float:
+    def worth(self, player: str, line: ScorecardLine) -> float:
         """A mean and not a sum, so that a smaller table costs nothing."""
         lent = self._lent(player, line)
         return sum(lent) / len(lent)
 
-    def berger(self, player: str, line: Line) -> float:
+    def berger(self, player: str, line: ScorecardLine) -> float:
         lent = self._lent(player, line)
         if len(lent) == 1 or line.kind == "forfeit":
             return sum(lent) / len(lent) * line.points
         return self._win * sum(a * b for a, b in zip(lent, line.against, strict=True)) / len(lent)
 
-    def cut(self, player: str) -> Line | None:
+    def cut(self, player: str) -> ScorecardLine | None:
         """The round that Cut-1 drops: the least of those missed by choice, or else the least of all."""
         lines = self.counted(player)
         missed = [line for line in lines if line.voluntary]

@@ -27,7 +27,7 @@ _SENTENCES = {
 }
 
 
-class Decider(NamedTuple):
+class DecisiveTiebreak(NamedTuple):
     prize: str
     ahead: int
     behind: tuple[int, ...]
@@ -35,24 +35,28 @@ class Decider(NamedTuple):
     """Such as "on Buchholz"."""
 
 
-def sentence(named: Named, stage: Stage, decider: Decider) -> str:
+def sentence(named: Named, stage: Stage, tiebreak: DecisiveTiebreak) -> str:
     ahead, *behind = (
-        named.name_in(stage, entrant) for entrant in (decider.ahead, *decider.behind[:NAMED_MAX])
+        named.name_in(stage, entrant) for entrant in (tiebreak.ahead, *tiebreak.behind[:NAMED_MAX])
     )
-    behind += [f"{more} more"] if (more := len(decider.behind) - len(behind)) else []
-    return _SENTENCES[decider.prize].format(ahead=ahead, behind=listed(behind), how=decider.how)
+    behind += [f"{more} more"] if (more := len(tiebreak.behind) - len(behind)) else []
+    return _SENTENCES[tiebreak.prize].format(ahead=ahead, behind=listed(behind), how=tiebreak.how)
 
 
-def of_the_title(state: State, stage: Stage) -> Iterator[Decider]:
+def of_the_title(state: State, stage: Stage) -> Iterator[DecisiveTiebreak]:
     won = set(ranking.winners(state, stage))
     for rows in ranking.ranking(state, stage).groups if won else ():
         if leaders := [row for row in rows if row.entrant in won]:
             yield from _over(state, stage, "title", leaders[-1], [row for row in rows if row.rank > 1])
 
 
-def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterator[Decider]:
+def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterator[DecisiveTiebreak]:
     """For a finished stage."""
-    field = {entrant for entrant, held in stage.held.items() if held.status == "entered" or entrant in fates}
+    field = {
+        entrant
+        for entrant, occupant in stage.occupants.items()
+        if occupant.status == "entered" or entrant in fates
+    }
     for group in ranking.ranking(state, stage).groups:
         rows = [row for row in group if row.entrant in field]
         rising = [row for row in rows if fates.get(row.entrant) in ("advances", "promoted")]
@@ -63,10 +67,10 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
                 and row.entrant not in fates
                 and rows.index(row) < rows.index(rising[-1])
             ):
-                yield Decider("passed_over", row.entrant, (), "")
+                yield DecisiveTiebreak("passed_over", row.entrant, (), "")
         # After a late correction, the order no longer says what decided the draw.
         if stage.number < len(state.stages) and (wronged := _out_of_order(rows, fates)):
-            yield Decider("overtaken", wronged.entrant, (), "")
+            yield DecisiveTiebreak("overtaken", wronged.entrant, (), "")
             continue
         for prize in ("advances", "promoted", "relegated"):
             marked = [at for at, row in enumerate(rows) if fates.get(row.entrant) == prize]
@@ -82,12 +86,14 @@ def _out_of_order(rows: Sequence[Row], fates: Mapping[int, str]) -> Row | None:
     return next((row for (row, own), (_, below) in pairwise(ranked) if own < below), None)
 
 
-def _over(state: State, stage: Stage, prize: str, ahead: Row, others: Sequence[Row]) -> Iterator[Decider]:
+def _over(
+    state: State, stage: Stage, prize: str, ahead: Row, others: Sequence[Row]
+) -> Iterator[DecisiveTiebreak]:
     behind = defaultdict[str, list[int]](list)
     for other in others:
         if other.entrant not in stage.disqualified and (how := _how(state, stage, ahead, other)):
             behind[how].append(other.entrant)
-    return (Decider(prize, ahead.entrant, tuple(entrants), how) for how, entrants in behind.items())
+    return (DecisiveTiebreak(prize, ahead.entrant, tuple(entrants), how) for how, entrants in behind.items())
 
 
 def _how(state: State, stage: Stage, ahead: Row, behind: Row) -> str:
@@ -96,8 +102,8 @@ def _how(state: State, stage: Stage, ahead: Row, behind: Row) -> str:
         return _BY_SEED
     if stage.is_knockout:
         return _at_the_table(stage, ahead.entrant, behind.entrant)
-    count = ranking.ranking(state, stage).counts[ahead.group - 1]
-    name = count.decider(ahead.standing.player, behind.standing.player)
+    ranked = ranking.ranking(state, stage).calculations[ahead.group - 1]
+    name = ranked.deciding_tie_break(ahead.standing.player, behind.standing.player)
     return name and f"on {TITLES[name] if name in _PROPER else TITLES[name].lower()}"
 
 
@@ -108,22 +114,24 @@ def _at_the_table(stage: Stage, ahead: int, behind: int) -> str:
         return ""
     ranks = dict(zip(table.entrants, table.outcome.ranks, strict=True))
     level = 0 < ranks[ahead] == ranks[behind]
-    return _AT_THE_TABLE[brackets.tie_break(stage, table, ahead, behind)] if level else ""
+    return _AT_THE_TABLE[brackets.tiebreak_between(stage, table, ahead, behind)] if level else ""
 
 
 def _across_groups(
     state: State, stage: Stage, fates: Mapping[int, str], field: set[int]
-) -> Iterator[Decider]:
+) -> Iterator[DecisiveTiebreak]:
     """A cut that the groups don't share evenly chooses among those with the same place in them."""
     rows = ranking.ranking(state, stage).by_entrant
-    merits = qualifying.merits(state, stage, {e for e in field if e in fates or not rows[e].absent})
-    order = list(merits)
+    keys = qualifying.cut_order(state, stage, {e for e in field if e in fates or not rows[e].absent})
+    order = list(keys)
     last = max((at for at, entrant in enumerate(order) if fates.get(entrant) == "advances"), default=None)
     if last is None:
         return
-    best, behind = merits[order[last]], defaultdict[str, list[int]](list)
+    best, behind = keys[order[last]], defaultdict[str, list[int]](list)
     for entrant in order[last + 1 :]:
-        if merits[entrant].tier == best.tier:
-            how = _BY_SEED if merits[entrant].points_a_round == best.points_a_round else "on points per round"
+        if keys[entrant].tier == best.tier:
+            how = _BY_SEED if keys[entrant].points_a_round == best.points_a_round else "on points per round"
             behind[f"{how}, having the same place in another group"].append(entrant)
-    yield from (Decider("advances", order[last], tuple(entrants), how) for how, entrants in behind.items())
+    yield from (
+        DecisiveTiebreak("advances", order[last], tuple(entrants), how) for how, entrants in behind.items()
+    )
