@@ -1,6 +1,7 @@
 """What must hold of a tournament after every step, judged by what its readers are shown."""
 
 import json
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -127,13 +128,25 @@ def check_places(named, stage, table, own):
             for row in group.rows:
                 earned = sum(seat.points for seat in seats if seat.entrant.entrant == row.entrant.entrant)
                 assert not row.placed or own[-1].status != "finished" or abs(earned - row.points) < 1e-4
-        for row in (group.rows[0], group.rows[-1]):
+        for row in (group.rows[0], group.rows[named.state.version % len(group.rows)]):
             told = explanations.explanation_of(named, named.state.entrant(row.entrant.entrant), stage.number)
             first = told.standing[0]
             assert told.entrant == row.entrant
             assert row.placed == (
                 f"in place {row.rank} of {len(placed)}," in first or f"Place {row.rank}." in first
             )
+            if row.placed and not stage.is_knockout:
+                check_sums(row, told.standing)
+
+
+def check_sums(row, sentences):
+    """An explanation states the points of the standings, and its rounds add up to them."""
+    total = float(re.search(r"with ([\d.]+) point", sentences[0])[1])
+    earned = [
+        float(found[1]) for each in sentences if (found := re.match(r"Round \d+: ([\d.]+) point", each))
+    ]
+    assert abs(total - row.points) < 0.01, "The explanation gives other points."
+    assert abs(sum(earned) - row.points) < 0.01 * (1 + len(earned)), "The explanation doesn't add up."
 
 
 def check_title(state, table, rounds_that_count):
@@ -166,8 +179,8 @@ def check_bracket(stage, table, own):
             for seat in each.seats:
                 number = seat.entrant.entrant
                 if stage.plan.table_size == 2 and each.status != "bye":
-                    assert lost[number] <= (stage.plan.format == "double_elimination"), "A loser plays on."
-                if number in last and stage.plan.format == "knockout" and each.status != "bye":
+                    assert lost[number] <= stage.format.lives - 1, "A loser plays on."
+                if number in last and stage.format.lives == 1 and each.status != "bye":
                     before, there = last[number]
                     assert not there.forfeited or before.note.endswith("that stands."), (
                         "A forfeiter plays on."
@@ -185,6 +198,8 @@ def check_bracket(stage, table, own):
             or seat.outcome in ("withdrawn", "disqualified")
             or stage.disqualified
             or each.status == "bye"
+            # In double elimination, the others may all withdraw while one loss has left them a life.
+            or (stage.left and 0 < lost[winner.entrant] < stage.format.lives)
         )
 
 

@@ -9,6 +9,7 @@ from random import Random
 
 import pytest
 
+from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.machine import desk, editing, entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
@@ -16,16 +17,20 @@ from farside.runtime.refusals import Refusal
 from tests.support.tournament_invariants import Watcher
 from tests.support.tournament_machine import Tournament
 
-FOR_TWO = ["swiss", "round_robin", "double_round_robin", "rotation", "knockout", "double_elimination"]
-FOR_MORE = ["swiss", "rotation", "knockout", "knockout"]
 
-
-def any_stage(dice, size, **more):
-    stage = {"format": dice.choice(FOR_TWO if size == 2 else FOR_MORE), "matches": dice.choice([1, 1, 2])}
-    if stage["format"] in ("knockout", "double_elimination"):
-        return stage | more | {"tied": dice.choice(["score", "seed", "replay"])}
-    rounds = {"rotation": 2, "swiss": dice.choice([0, 2, 3])}.get(stage["format"], 0)
-    return stage | more | {"groups": dice.choice([1, 1, 2, 3]), "rounds": rounds}
+def any_stage(dice, size, kinds=None, **more):
+    kinds = [each for each in kinds or FORMATS.values() if size == 2 or not each.for_two]
+    # Brackets have the most to go wrong.
+    (kind,) = dice.choices(kinds, [1 + (each.lives == 1) for each in kinds])
+    drawn = {
+        "rounds": dice.choice([0, 2, 2, 3]),
+        "groups": dice.choice([1, 1, 2, 3]),
+        "advance": dice.randrange(size),
+        "tied": dice.choice(["score", "seed", "replay"]),
+    }
+    return {"format": kind.name, "matches": dice.choice([1, 1, 2]), **more} | {
+        name: drawn[name] for name in kind.takes
+    }
 
 
 def any_hall(dice):
@@ -33,12 +38,8 @@ def any_hall(dice):
         size, in_person = dice.choice([2, 2, 2, 3, 4]), dice.random() < 0.25
         stages = [any_stage(dice, size)]
         stages += [any_stage(dice, size, cut=dice.randint(size, 6)) for _ in range(dice.choice([0, 1, 1, 2]))]
-        league = {
-            "division_size": dice.randint(size, 4),
-            "seasons": 3,
-            "rounds": 2 * (size > 2),
-            "early": True,
-        }
+        league = any_stage(dice, size, [each for each in FORMATS.values() if each.for_leagues])
+        league |= {"division_size": dice.randint(size, 4), "seasons": 3, "early": True}
         with suppress(Refusal):
             return CheckedTournament(
                 dice.randint(2, 9),
@@ -61,12 +62,18 @@ def meddle(hall, dice):
     number = dice.randint(max(0, len(state.rounds) - 3), len(state.rounds))
     table = dice.choice([1, 1, 2, 3])
     newcomer = entry.Newcomer(f"late{len(hall.stored)}")
+    gone = dice.choice(state.with_status("withdrawn") or state.entrants)
     moved = [leg.match_id for leg in hall.live() if dice.random() < 0.3]
 
     def rule():
         seats = state.round(number).table(table).entrants
         ranks, scores = ([dice.randint(0, most) for _ in seats] for most in (len(seats), 1))
         hall.direct(desk.set_result, number, table, ranks, scores, moved)
+
+    def reseat():
+        tables = [each.entrants for each in desk.the_draft(state, 0).tables]
+        seats = iter(dice.sample([each for seated in tables for each in seated], sum(map(len, tables))))
+        hall.direct(editing.reseat, 0, [tuple(next(seats) for _ in seated) for seated in tables])
 
     def refuse_a_match():
         hall.store([ev.MatchRefused(leg.match_id, "It can't start.") for leg in hall.live()[:1]])
@@ -78,19 +85,21 @@ def meddle(hall, dice):
         lambda: hall.direct(desk.replay, 0, table),
         lambda: hall.direct(desk.void_result, number, table),
         lambda: hall.direct(lambda _: entry.disqualify(state.entrant(who))),
-        lambda: hall.direct(entry.add, [entry.Newcomer(state.entrant(who).player_id)]),
+        lambda: hall.direct(entry.add, [entry.Newcomer(gone.player_id)]),
         lambda: dice.random() < 0.4 and hall.direct(desk.end),
     ]
     others = [
         *[lambda: hall.about(who, entry.substitute, newcomer)] * 2,
         lambda: hall.act(who, entry.leave),
         lambda: hall.act(who, entry.leave, after_season=True),
-        lambda: hall.enter(dice.choice([newcomer.player_id, f"p{who}"])),
+        lambda: hall.enter(dice.choice([newcomer.player_id, gone.player_id])),
         lambda: hall.direct(entry.add, [newcomer]),
         lambda: hall.about(who, entry.grant_bye, 0, "half"),
         lambda: hall.direct(editing.swap, 0, [who, other]),
         lambda: (hall.direct(desk.pause, 0, pausing=True), hall.direct(desk.pause, 0, pausing=False)),
         lambda: hall.wait(dice.choice([61, 601])),
+        lambda: hall.about(who, entry.leave),
+        reseat,
         refuse_a_match,
     ]
     deed = dice.choice(rulings + others)
@@ -156,12 +165,12 @@ def check_seating(state):
         assert set(table.entrants) <= set(stage.groups[table.pairing.group - 1])
     for group in stage.groups:
         staying = {number for number in group if state.entrant(number).is_in}
-        cycles = {"round_robin": 1, "double_round_robin": 2}.get(stage.plan.format)
-        if cycles and len(stage.rounds) > cycles * (len(group) - 1 + len(group) % 2):
+        fixtures = stage.format.fixtures(list(map(str, group)))
+        if 0 < len(fixtures) < len(stage.rounds):
             continue
         if not stage.is_knockout or len(stage.rounds) == 1:
             assert staying <= seated.keys()
-        if not cycles:
+        if not fixtures:
             assert seated.keys() & set(group) <= staying
 
 
@@ -216,8 +225,19 @@ def was_played(hall, order):
 
 
 def test_what_an_event_says_holds_after_every_step():
-    for seed in range(40):
-        run(seed)
+    states = [run(seed).state for seed in range(50)]
+
+    # The seeds must go on reaching every format, and every kind of step.
+    assert {stage.plan.format for state in states for stage in state.stages} == FORMATS.keys()
+    assert any(state.settings.league and len(state.stages) > 1 for state in states)
+    assert any(state.ended_early for state in states)
+    logged = [each.record.event for state in states for each in state.log]
+    assert any(isinstance(event, ev.TableRuled) and event.corrects for event in logged)
+    assert any(isinstance(event, ev.Entered) and event.group for event in logged)
+    assert set(map(type, logged)) >= {
+        *(ev.Forfeited, ev.Substituted, ev.Withdrawn, ev.Admitted, ev.RoundTakenBack),
+        *(ev.TableReplayed, ev.TablesReseated, ev.PairingsEdited, ev.ByeGranted),
+    }
 
 
 @pytest.mark.slow
