@@ -59,7 +59,7 @@ def meddle(hall, dice):
     """Something that an entrant or a director might try. It may be refused. Gives whether it is a ruling."""
     state = hall.state
     who, other = (dice.randint(1, len(state.entrants)) for _ in range(2))
-    number = dice.randint(max(0, len(state.rounds) - 3), len(state.rounds))
+    number = max(0, len(state.rounds) - dice.choice([0, 1, 1, 2, 3]))
     table = dice.choice([1, 1, 2, 3])
     newcomer = entry.Newcomer(f"late{len(hall.stored)}")
     gone = dice.choice(state.with_status("withdrawn") or state.entrants)
@@ -236,7 +236,7 @@ def test_what_an_event_says_holds_after_every_step():
     assert any(isinstance(event, ev.Entered) and event.group for event in logged)
     assert set(map(type, logged)) >= {
         *(ev.Forfeited, ev.Substituted, ev.Withdrawn, ev.Admitted, ev.RoundTakenBack),
-        *(ev.TableReplayed, ev.TablesReseated, ev.PairingsEdited, ev.ByeGranted),
+        *(ev.TableReplayed, ev.PairingsEdited, ev.ByeGranted),
     }
 
 

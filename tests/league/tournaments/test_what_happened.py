@@ -117,6 +117,19 @@ def test_a_correction_that_comes_too_late_says_who_stays_in():
     assert table(hall, 1).note.endswith("The bracket had already gone on with P1, and that stands.")
 
 
+@pytest.mark.parametrize("kind", ["knockout", "double_elimination"])
+def test_two_forfeits_that_are_ruled_two_rounds_later_say_who_played_on(kind):
+    hall = Tournament(8, stages=[{"format": kind}])
+    hall.play_round()
+    hall.play_round()
+    rule(hall, 1, 1, {1: 0, 8: 0})
+
+    assert (
+        table(hall, 1).note
+        == "Corrected by a director. The bracket had already gone on with P1, and that stands."
+    )
+
+
 def test_a_larger_table_hands_over_just_the_one_seat():
     hall = Tournament(16, table_size=4, stages=KNOCKOUT)
     hall.play_round()

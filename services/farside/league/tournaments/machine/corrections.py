@@ -34,6 +34,14 @@ def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[
 
     # Larger tables are seated from the round before alone, and even its losers may be called back.
     for_two, latest = stage.plan.table_size == 2, stage.rounds[-1]
+    since = (
+        each.table_of.get(e)
+        for each in state.rounds[played.number : latest.number - 1]
+        for e in table.entrants
+    )
+    # Two forfeits put both out, which is too late once either has had another table.
+    if for_two and not any(ruling.outcome.ranks) and any(each and not each.pairing.bye for each in since):
+        return [ruling]
     if (for_two or later == 1) and not (latest.finished or state.ended_early):
         reseating = _reseating(state, stage, rounds[:-1], moved)
         return [ruling] if reseating is None else [followed, *reseating]
