@@ -1,7 +1,9 @@
 """Holds the client to the protos. Each of its methods is run against answers that are made from them."""
 
 import inspect
+import re
 from contextlib import aclosing, suppress
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -94,6 +96,14 @@ def test_the_blocking_client_has_the_same_methods():
     assert public(Client).keys() == public(AsyncClient).keys()
     assert not any(map(inspect.iscoroutinefunction, public(Client).values()))
     assert not any(map(inspect.isasyncgenfunction, public(Client).values()))
+
+
+def test_the_guide_lists_only_methods_that_exist():
+    guide = (Path(__file__).parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
+    lists = re.findall(r"^\| For \| Methods \|\n(?:\|.*\n)+", guide, re.MULTILINE)
+
+    assert lists
+    assert set(re.findall(r"`(\w+)`", "".join(lists))) <= public(Client).keys()
 
 
 @pytest.mark.parametrize("optionals", [True, False])

@@ -21,6 +21,8 @@ ONES_OWN = {"GetTicket", "WatchTicket", "CancelTicket", "WatchPlace", "LeaveEven
 BODIES = {
     "CreateGuest": {"name": "New"},
     "CreateMatch": {"game": "deep-scan", "players": ["bot:random"]},
+    "CheckOptions": {"game": "deep-scan", "seats": 2},
+    "CloseReport": {"report_id": "none"},
     "JoinMatch": {"invitation": "none"},
     "Play": {"move_number": 99, "move": {"kind": "end_turn"}},
     "CreateAccount": {"username": "?", "password": PASSWORD},
@@ -132,6 +134,9 @@ class Cast(HostedMatch):
                 raise
             hidden = refusal.code == "not_found" and call in ONES_OWN
             return not hidden and refusal.code not in ("unauthenticated", "forbidden")
+        method = METHODS[call]
+        if method.repeatable and method.verb != "GET" and not method.takes_request_id:
+            await client.call(call, **body)  # Its proto says that a repeat does no harm, so it isn't refused.
         return True
 
 
