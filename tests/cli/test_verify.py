@@ -12,7 +12,7 @@ from tests.support.playthroughs import played
 @pytest.fixture(scope="module")
 def export():
     setup, _, entries = played(DeepScan(), 2, options={"round_limit": 3})
-    players = [match_file.Player(name="Ada"), match_file.Player(name="\x1b[2JBo")]
+    players = [match_file.FilePlayer(name="Ada"), match_file.FilePlayer(name="\x1b[2JBo")]
     return match_file.write(setup, entries, players=players)
 
 

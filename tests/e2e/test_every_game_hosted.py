@@ -6,7 +6,7 @@ import pytest
 
 from farside.client import Client
 from farside.games import match_file
-from farside.games.lab.check.playthroughs import tables
+from farside.games.lab.check.playthroughs import variants
 from farside.games.lab.playout import play_out
 from farside.games.lab.verification import verify
 from farside.games.referee import Match, set_up
@@ -29,7 +29,7 @@ def quickest_table(rules):
         entries = list(play_out(match, [rules.bots[name]() for name in bots_for(rules, seats)], b"bots"))
         return entries[-1].at, len(entries)
 
-    allowed = tables(rules)
+    allowed = variants(rules)
     fewest = min((seats for seats, _ in allowed), key=lambda seats: (seats < 2, seats))
     return min((table for table in allowed if table[0] == fewest), key=length)
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from farside.cli.main import farside
 from farside.games.deep_scan.game import DeepScan
 from farside.games.kit import BadOptions, Preset
-from farside.games.lab.check.playthroughs import tables
+from farside.games.lab.check.playthroughs import variants
 from farside.games.referee import Rulebook
 from farside.games.referee.setup import fault_in
 from farside.games.registry import game_ids, rulebook
@@ -68,7 +68,7 @@ def test_the_check_refuses_a_preset_that_nobody_can_play():
         presets = MappingProxyType({"endless": Preset("Endless", "It goes on.", {"round_limit": 0})})
 
     with pytest.raises(BadOptions, match="the preset 'endless'"):
-        tables(Rulebook(Endless()))
+        variants(Rulebook(Endless()))
 
 
 def test_an_option_changes_a_preset_on_the_command_line():

@@ -27,8 +27,8 @@ from farside.runtime.process import CannotStart
 from farside.runtime.sanitize import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
-from farside.store import keys
 from farside.store.connection import check_format
+from farside.store.status import format_on
 from farside.supervisor.aof import damage_in
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports
@@ -97,7 +97,7 @@ def _hosts_redis(flag: str, url: str) -> Iterator[Finding]:
     try:
         with connect(url) as client:
             client.ping()
-            if flag == "--store-url" and "+cluster" not in url and (found := client.get(keys.FORMAT)):
+            if flag == "--store-url" and "+cluster" not in url and (found := format_on(client)):
                 check_format(str(found).encode())
         yield Finding("ok", f"The Redis at {flag} answers.")
     except (redis.RedisError, CannotStart) as error:

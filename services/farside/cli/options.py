@@ -40,23 +40,25 @@ def preset_options(name: str | None, presets: Mapping[str, _Preset]) -> dict[str
     return dict(presets[name].options)
 
 
-def parse_options(pairs: Sequence[str]) -> dict[str, Any]:
+def parse_options(pairs: Sequence[str], noun: str = "option") -> dict[str, Any]:
     """A value is JSON, or else a bare word. Raises click.ClickException."""
     options: dict[str, Any] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not (name and equals):
-            raise click.ClickException(f"An option is written NAME=VALUE, not {pair[:60]!r}.")
+            raise click.ClickException(
+                f"{'An' if noun == 'option' else 'A'} {noun} is written NAME=VALUE, not {pair[:60]!r}."
+            )
         if name in options:
-            raise click.ClickException(f"The option {name[:60]!r} is given twice.")
-        options[name] = _read_value(name, value)
+            raise click.ClickException(f"The {noun} {name[:60]!r} is given twice.")
+        options[name] = _read_value(noun, name, value)
     return options
 
 
-def _read_value(name: str, value: str) -> Any:
+def _read_value(noun: str, name: str, value: str) -> Any:
     try:
         return msgspec.json.decode(value)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         if value.startswith(("{", "[", '"')):
-            raise click.ClickException(f"The option {name[:60]!r} can't be read: {error}.") from None
+            raise click.ClickException(f"The {noun} {name[:60]!r} can't be read: {error}.") from None
         return value

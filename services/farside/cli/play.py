@@ -37,6 +37,7 @@ class MatchFlags:
     increment: float = 0
     pace_ms: int = 0
     private: bool = False
+    setting: Sequence[str] = ()
 
     def players(self, game: Game, me: str) -> list[str]:
         """Unless --bots says otherwise, bots fill the table to the game's least size, and to at least two."""
@@ -65,6 +66,7 @@ class MatchFlags:
 @clock_flags
 @click.option("--pace-ms", type=int, default=0, metavar="MS", help="The least time that a bot takes to move.")
 @click.option("--private", is_flag=True, help="Keep spectators out.")
+@click.option("--setting", multiple=True, metavar="NAME=VALUE", help="A match setting, such as delay_s=30.")
 @online
 async def play(connection: Connection, target: str | None, invitation: str | None, **flags: Any) -> None:
     """Play a match. With no flags, you play GAME (or the server's first game) against a bot.
@@ -100,6 +102,7 @@ async def _create(connection: Connection, game: Game, table: MatchFlags) -> Matc
         clock=table.clock(),
         private=table.private,
         bot_pace_ms=table.pace_ms,
+        settings=parse_options(table.setting, "setting") or None,
     )
     return await connection.client.get_match(created.match_id)
 

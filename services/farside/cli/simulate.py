@@ -14,7 +14,7 @@ from farside.cli.terminal.text import say
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.simulation import MatchFailed, Run, usable_cores
-from farside.games.lab.summary import Outcome, Rate, Record, Summary, summarise
+from farside.games.lab.summary import Rate, SimulatedMatch, Summary, WinRecord, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
 from farside.runtime.sanitize import one_line
@@ -64,8 +64,8 @@ def simulate(
         set_up(rules, players, bytes(32), options)
         run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
         with progress_bar("Playing") as progress:
-            outcomes = _counted(run.outcomes(matches, jobs), matches, progress)
-            summary = summarise(outcomes, run.bots, rules.move_kinds)
+            simulated = _counted(run.play(matches, jobs), matches, progress)
+            summary = summarise(simulated, run.bots, rules.move_kinds)
     except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
         raise click.ClickException(one_line(str(error))) from None
     if as_json:
@@ -83,10 +83,12 @@ def _seat_bots(rules: Rulebook, names: list[str], players: int) -> list[str]:
     return names * (players // len(names))
 
 
-def _counted(outcomes: Iterable[Outcome], total: int, tell: Callable[[int, int], None]) -> Iterator[Outcome]:
-    for done, outcome in enumerate(outcomes, 1):
+def _counted(
+    simulated: Iterable[SimulatedMatch], total: int, tell: Callable[[int, int], None]
+) -> Iterator[SimulatedMatch]:
+    for done, match in enumerate(simulated, 1):
         tell(done, total)
-        yield outcome
+        yield match
 
 
 def interval(rate: Rate) -> str:
@@ -107,7 +109,7 @@ def _in_words(rules: Rulebook, run: Run, summary: Summary) -> str:
     else:
         head += [f"No sole winner: {matches - sum(summary.wins):,}."]
 
-    def row(name: str, record: Record) -> tuple[object, ...]:
+    def row(name: str, record: WinRecord) -> tuple[object, ...]:
         wins = () if team else (record.wins, f"{record.win_rate.rate:.1%}", interval(record.win_rate))
         return (name, *wins, f"{record.scores.mean:.1f}", f"{record.scores.min} to {record.scores.max}")
 

@@ -48,7 +48,7 @@ def verify(file: str, seed_hash: str | None, as_json: bool) -> None:
         click.echo("\n".join(map(_plain, _report(exported.header, verified, seed_hash is not None))))
 
 
-def _report(header: match_file.Header, verified: verification.Verified, hash_given: bool) -> list[str]:
+def _report(header: match_file.FileHeader, verified: verification.Verified, hash_given: bool) -> list[str]:
     names = [player.name[:60] or f"Seat {seat}" for seat, player in enumerate(header.players)]
     ruling = f"The file also gives a ruling, which can't be checked. {with_names(header.ruling, names)}"
     return [

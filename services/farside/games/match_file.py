@@ -27,27 +27,27 @@ class BadMatchFile(Exception):
         self.line = line
 
 
-class Player(Struct, frozen=True):
+class FilePlayer(Struct, frozen=True):
     player_id: str = ""
     name: str = ""
     bot: bool | str | None = False
 
 
-class Header(Struct, frozen=True, omit_defaults=True):
+class FileHeader(Struct, frozen=True, omit_defaults=True):
     """Unknown fields are ignored, so that a later release can add some."""
 
     format: int
     match_id: str
     setup: Setup
     seed_hash: str
-    players: tuple[Player, ...]
+    players: tuple[FilePlayer, ...]
     created_ms: int
     ruling: str = ""
     """What a director has made of the match, in words. The entries are the match as it was played."""
 
 
 class MatchFile(Struct, frozen=True):
-    header: Header
+    header: FileHeader
     header_line: int
     text: str
 
@@ -63,11 +63,11 @@ def write(
     entries: Iterable[AnyEntry],
     *,
     match_id: str = "offline",
-    players: Sequence[Player] = (),
+    players: Sequence[FilePlayer] = (),
     created_ms: int = 0,
 ) -> bytes:
-    seated = tuple(players) or tuple(Player(name=f"Seat {seat}") for seat in range(setup.seats))
-    header = Header(FORMAT, match_id, setup, setup.seed_hash, seated, created_ms)
+    seated = tuple(players) or tuple(FilePlayer(name=f"Seat {seat}") for seat in range(setup.seats))
+    header = FileHeader(FORMAT, match_id, setup, setup.seed_hash, seated, created_ms)
     return b"".join(to_json(line) + b"\n" for line in (header, *entries))
 
 
@@ -92,7 +92,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _read_header(number: int, line: str) -> Header:
+def _read_header(number: int, line: str) -> FileHeader:
     fields = _read_object(number, line)
     version = fields.get("format")
     if type(version) is not int or version < 1:
@@ -102,7 +102,7 @@ def _read_header(number: int, line: str) -> Header:
             f"gives format {version}, but this release reads {FORMAT}. Upgrade Farside.", number
         )
     try:
-        header = msgspec.convert(fields, Header)
+        header = msgspec.convert(fields, FileHeader)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise BadMatchFile(f"isn't a valid header: {error}.", number) from None
     if len(header.players) != header.setup.seats:

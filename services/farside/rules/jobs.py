@@ -157,7 +157,7 @@ def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 
 
 def verify(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    header = match_file.Header(
+    header = match_file.FileHeader(
         match_file.FORMAT, job.match_id, _read_setup(job.setup), job.seed_hashes[0], (), 0
     )
     file = match_file.MatchFile(header, 1, b"\n".join([b"", *job.entries]).decode())

@@ -1,10 +1,9 @@
-"""What workers announce of each game: its card, and its files for the browser."""
+"""What workers announce of each game: its description, and its files for the browser."""
 
 import inspect
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import redis
@@ -12,7 +11,7 @@ import redis
 from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
 from farside.games.referee.rulebook import to_json
-from farside.runtime import celery_protocol
+from farside.rules.broker import WorkerBroker
 from farside.runtime.logs import Log
 from farside.runtime.web_files import WebFolder, digest_of
 from farside.v1 import match_pb2, table_pb2
@@ -95,14 +94,11 @@ class Manifest:
         self.game.board_files[:] = sorted(files)
 
 
-def announce(client: Any, cards: list[Manifest]) -> None:
+def announce(broker: WorkerBroker, manifests: list[Manifest]) -> None:
     """Again and again, since the broker keeps nothing over a restart."""
     while True:
-        for manifest in cards:
+        for manifest in manifests:
             with suppress(redis.RedisError, OSError):
                 manifest.reread()
-                game_id, described = manifest.game.id, manifest.game.SerializeToString()
-                if client.hget(celery_protocol.GAMES_KEY, game_id) != described:
-                    client.hset(celery_protocol.BOARDS_KEY, game_id, manifest.board.SerializeToString())
-                    client.hset(celery_protocol.GAMES_KEY, game_id, described)
+                broker.announce(manifest.game, manifest.board)
         time.sleep(ANNOUNCE_EVERY_S)

@@ -56,8 +56,9 @@ class Header(Struct, kw_only=True, dict=True):
 
     @property
     def settings(self) -> table_pb2.MatchSettings:
-        own = {"private": self.private, "casters": self.casters, "bot_pace_ms": self.bot_pace_ms}
-        return table_pb2.MatchSettings(**self.stored_settings | own | {"delay_s": self.delay_ms / 1000})
+        own: dict[str, Any] = {name: getattr(self, name) for name in ("private", "casters", "bot_pace_ms")}
+        own["delay_s"] = self.delay_ms / 1000
+        return table_pb2.MatchSettings(**self.stored_settings | own)
 
     @cached_property
     def rules(self) -> _Setup:

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from farside.games.kit import Result
-from farside.games.lab.summary import Outcome, Rate, Spread, Usage, spread, summarise, wilson
+from farside.games.lab.summary import Rate, SimulatedMatch, Spread, Usage, spread, summarise, wilson
 
 
 @pytest.mark.parametrize(
@@ -19,13 +19,13 @@ def test_a_spread_gives_values_that_occurred():
 
 
 def test_wins_and_moves_follow_a_bot_from_seat_to_seat():
-    outcomes = [
-        Outcome(("a", "b"), Result((1, 2), (5, 1)), 4, b"", {"dig": [3, 1]}),
-        Outcome(("b", "a"), Result((2, 1), (0, 9)), 6, b"", {"dig": [2, 2], "aim": [2, 0]}),
-        Outcome(("a", "b"), Result((1, 1), (1, 1), "round_limit"), 2, b"", {"dig": [1, 1]}),
+    simulated = [
+        SimulatedMatch(("a", "b"), Result((1, 2), (5, 1)), 4, b"", {"dig": [3, 1]}),
+        SimulatedMatch(("b", "a"), Result((2, 1), (0, 9)), 6, b"", {"dig": [2, 2], "aim": [2, 0]}),
+        SimulatedMatch(("a", "b"), Result((1, 1), (1, 1), "round_limit"), 2, b"", {"dig": [1, 1]}),
     ]
 
-    summary = summarise(outcomes, ["a", "b"], ["dig", "aim", "rest"])
+    summary = summarise(simulated, ["a", "b"], ["dig", "aim", "rest"])
 
     assert (summary.wins, summary.wins_by_bot, summary.hit_limit) == ([1, 1], {"a": 2, "b": 0}, 1)
     assert (summary.by_bot["a"].scores.mean, summary.by_seat[0].scores.mean) == (5, 2)
@@ -36,6 +36,6 @@ def test_wins_and_moves_follow_a_bot_from_seat_to_seat():
 def test_a_team_wins_together_and_no_seat_wins_alone():
     results = [Result((1, 1), (7, 7), won=won) for won in (True, False, False, False)]
 
-    summary = summarise([Outcome(("a", "a"), result, 1, b"", {}) for result in results], ["a", "a"])
+    summary = summarise([SimulatedMatch(("a", "a"), result, 1, b"", {}) for result in results], ["a", "a"])
 
     assert (summary.team_wins, summary.team_win_rate.rate, summary.wins) == (1, 0.25, [0, 0])

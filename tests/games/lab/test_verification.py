@@ -34,8 +34,8 @@ def rejection(data, **settings):
     return raised.value
 
 
-def exported(sitting):
-    return [json.loads(line) for line in match_file.write(sitting.setup, sitting.entries).splitlines()]
+def exported(recorded):
+    return [json.loads(line) for line in match_file.write(recorded.setup, recorded.entries).splitlines()]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -143,25 +143,25 @@ def test_the_size_is_bounded(text, monkeypatch):
 
 
 def test_every_kind_of_command_is_decided_again():
-    sitting = RecordedMatch(Auction(), 3, clock={"per_move_s": 10})
-    sitting.play(0, Bid(1), at=1_000)
-    sitting.do("pause", at=2_000)
-    sitting.do("unpause", at=3_000)
-    sitting.do("add_time", 2, 5_000, at=4_000)
-    sitting.do("resign", 0, at=12_000)
-    sitting.do("call_off", at=13_000)
-    lines = exported(sitting)
-    assert check(lines, rules=sitting.rules).result.ending == "called_off"
+    recorded = RecordedMatch(Auction(), 3, clock={"per_move_s": 10})
+    recorded.play(0, Bid(1), at=1_000)
+    recorded.do("pause", at=2_000)
+    recorded.do("unpause", at=3_000)
+    recorded.do("add_time", 2, 5_000, at=4_000)
+    recorded.do("resign", 0, at=12_000)
+    recorded.do("call_off", at=13_000)
+    lines = exported(recorded)
+    assert check(lines, rules=recorded.rules).result.ending == "called_off"
     assert lines[6]["command"] == "timeout"
-    assert "timeout was due first, at 11000 ms" in str(rejection(lines[:6] + lines[7:], rules=sitting.rules))
+    assert "timeout was due first, at 11000 ms" in str(rejection(lines[:6] + lines[7:], rules=recorded.rules))
 
 
 @pytest.mark.parametrize(("shift", "cause"), [(-1, "Nothing had run out"), (1, "differs: at `at`")])
 def test_a_timer_fires_only_at_its_own_time(shift, cause):
-    sitting = RecordedMatch(Fuse())
-    sitting.play(0, Shout("Hi"))
-    sitting.wait(10**6)
-    lines = exported(sitting)
-    assert check(lines, rules=sitting.rules).entries == 4
+    recorded = RecordedMatch(Fuse())
+    recorded.play(0, Shout("Hi"))
+    recorded.wait(10**6)
+    lines = exported(recorded)
+    assert check(lines, rules=recorded.rules).entries == 4
     lines[-1]["at"] += shift
-    assert cause in str(rejection(lines, rules=sitting.rules))
+    assert cause in str(rejection(lines, rules=recorded.rules))

@@ -84,6 +84,10 @@ class Display:
         return one_line(self._by_the_game(write) or _plain_label(offer))
 
     def turn(self, frame: Frame) -> str:
+        if frame.ready_check:
+            return (
+                f"Waiting for {', '.join(self.names[seat] for seat in frame.ready_check.seats)} to be ready."
+            )
         if frame.paused:
             return "The match is paused."
         others = ", ".join(self.names[seat] for seat in frame.waiting_for if seat != frame.seat)

@@ -18,12 +18,12 @@ from msgspec import Struct, structs
 from farside.games.kit.data import kind_of
 from farside.games.lab.bot_files import bot_for, place_of
 from farside.games.lab.playout import AnyBot, BotFault, Stuck, play_out
-from farside.games.lab.summary import Outcome, Summary, summarise
+from farside.games.lab.summary import SimulatedMatch, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
 
-__all__ = ["MatchFailed", "Outcome", "Run", "Summary", "derived_seed", "simulate_match", "summarise"]
+__all__ = ["MatchFailed", "Run", "SimulatedMatch", "Summary", "derived_seed", "simulate_match", "summarise"]
 
 CHUNK_MATCHES_MAX = 20
 CHUNKS_AHEAD_PER_JOB = 4
@@ -47,7 +47,7 @@ def usable_cores() -> int:
 
 def simulate_match(
     rules: Rulebook, options: Mapping[str, Any], bots: Sequence[str], seed: str, index: int
-) -> Outcome:
+) -> SimulatedMatch:
     """Match number `index` of a run. Raises BadOptions, BadBot or MatchFailed."""
     match = Match.blank(rules, set_up(rules, len(bots), derived_seed(seed, index, "match"), options))
     classes = [bot_for(rules, name) for name in bots]
@@ -65,7 +65,7 @@ def simulate_match(
         raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {_explain(error)}") from error
     assert match.result
     kinds = {kind_of(move): by_seat for move, by_seat in made.items()}
-    return Outcome(tuple(bots), match.result, moves, digest.digest(), kinds)
+    return SimulatedMatch(tuple(bots), match.result, moves, digest.digest(), kinds)
 
 
 class Run(Struct, frozen=True):
@@ -77,7 +77,7 @@ class Run(Struct, frozen=True):
     seed: str
     rotate: bool = False
 
-    def play(self, indexes: range) -> list[Outcome]:
+    def play(self, indexes: range) -> list[SimulatedMatch]:
         rules = rulebook(self.game)
         # What a bot prints mustn't get into the report.
         with redirect_stdout(sys.stderr):
@@ -86,7 +86,7 @@ class Run(Struct, frozen=True):
                 for index in indexes
             ]
 
-    def outcomes(self, matches: int, jobs: int) -> Iterator[Outcome]:
+    def play(self, matches: int, jobs: int) -> Iterator[SimulatedMatch]:
         """In the order of their indexes, so neither the summary nor the first failure depends on `jobs`."""
         size = max(1, min(CHUNK_MATCHES_MAX, matches // (8 * jobs)))
         chunks = (range(first, min(matches, first + size)) for first in range(0, matches, size))
@@ -95,7 +95,7 @@ class Run(Struct, frozen=True):
                 yield from self.play(chunk)
             return
         pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
-        ahead: deque[Future[list[Outcome]]] = deque()
+        ahead: deque[Future[list[SimulatedMatch]]] = deque()
         try:
             for chunk in chunks:
                 ahead.append(pool.submit(self.play, chunk))

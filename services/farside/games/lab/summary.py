@@ -13,7 +13,7 @@ from farside.games.kit import Result, Seat
 Z_95 = 1.959964
 
 
-class Outcome(Struct, frozen=True):
+class SimulatedMatch(Struct, frozen=True):
     bots: tuple[str, ...]
     result: Result
     moves: int
@@ -45,7 +45,7 @@ class Spread(Struct, frozen=True):
     max: int
 
 
-class Record(Struct, frozen=True):
+class WinRecord(Struct, frozen=True):
     """How a seat did, or a bot over all of its seats."""
 
     wins: int
@@ -70,8 +70,8 @@ class Summary(Struct, frozen=True):
     wins: list[int]
     digest: str
     wins_by_bot: dict[str, int]
-    by_seat: list[Record]
-    by_bot: dict[str, Record]
+    by_seat: list[WinRecord]
+    by_bot: dict[str, WinRecord]
     team_wins: int | None
     team_win_rate: Rate | None
     lengths: Spread
@@ -93,26 +93,26 @@ def spread(counts: Counter[int]) -> Spread:
     return Spread(mean, values[0], p10, median, p90, values[-1])
 
 
-def summarise(outcomes: Iterable[Outcome], bots: Sequence[str], kinds: Iterable[str] = ()) -> Summary:
-    """Add up outcomes, given in the order of their indexes. `kinds` are listed even if never used."""
+def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: Iterable[str] = ()) -> Summary:
+    """Add up matches, given in the order of their indexes. `kinds` are listed even if never used."""
     seats, digest, hit_limit = range(len(bots)), hashlib.sha256(), 0
     lengths: Counter[int] = Counter()
     teams: Counter[bool | None] = Counter()
     wins: Counter[Seat | str] = Counter()
     scores: dict[Seat | str, Counter[int]] = {who: Counter() for who in (*seats, *bots)}
     usage = {kind: [0, 0, 0] for kind in kinds}
-    for outcome in outcomes:
-        result, winner = outcome.result, outcome.winner
-        digest.update(outcome.digest)
+    for match in simulated:
+        result, winner = match.result, match.winner
+        digest.update(match.digest)
         hit_limit += result.ending == "round_limit"
-        lengths[outcome.moves] += 1
+        lengths[match.moves] += 1
         teams[result.won] += 1
         if winner is not None:
-            wins.update((winner, outcome.bots[winner]))
+            wins.update((winner, match.bots[winner]))
         for seat, score in enumerate(result.scores):
             scores[seat][score] += 1
-            scores[outcome.bots[seat]][score] += 1
-        for kind, by_seat in outcome.kinds.items():
+            scores[match.bots[seat]][score] += 1
+        for kind, by_seat in match.kinds.items():
             used = usage.setdefault(kind, [0, 0, 0])
             used[0] += sum(by_seat)
             used[1] += 1
@@ -121,12 +121,12 @@ def summarise(outcomes: Iterable[Outcome], bots: Sequence[str], kinds: Iterable[
     matches = lengths.total()
     cooperative = teams[None] < matches
 
-    def record(who: Seat | str) -> Record:
-        return Record(wins[who], wilson(wins[who], matches), spread(scores[who]))
+    def record(who: Seat | str) -> WinRecord:
+        return WinRecord(wins[who], wilson(wins[who], matches), spread(scores[who]))
 
     return Summary(
         matches=matches,
-        # A match that doesn't finish stops the run, so every outcome is of a finished one.
+        # A match that doesn't finish stops the run, so every match is of a finished one.
         finished=matches,
         hit_limit=hit_limit,
         moves=sum(length * count for length, count in lengths.items()),

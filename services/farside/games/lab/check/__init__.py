@@ -38,7 +38,7 @@ def check(
     rules = Rulebook(game)
     report = Report(game.title, {name: 0 for name in CHECKS if name in wanted})
     try:
-        tables = playthroughs.tables(rules)
+        variants = playthroughs.variants(rules)
         pairs = list(game.twins()) if "twins" in wanted else []
     except Exception as error:
         problem = str(error) if isinstance(error, BadOptions) else f"The game raised {raised(error)}."
@@ -53,12 +53,12 @@ def check(
     if "tutorial" in wanted:
         _check_tutorial(rules, report)
 
-    total = math.ceil(effort * max(MATCHES, len(tables)))
-    plans = [playthroughs.plan(rules, tables[index % len(tables)], seed, index) for index in range(total)]
+    total = math.ceil(effort * max(MATCHES, len(variants)))
+    plans = [playthroughs.plan(rules, variants[index % len(variants)], seed, index) for index in range(total)]
     for index, plan in enumerate(plans):
         if not any(map(report.wants, wanted - _NOT_BY_MATCH)) or report.failure("endings"):
             break
-        if index < len(tables) and report.wants("endings"):
+        if index < len(variants) and report.wants("endings"):
             conformance.play_on_defaults(rules, plan.setup, report)
         _check_match(rules, plan, report)
         if progress:
@@ -77,7 +77,7 @@ def _check_tutorial(rules: Rulebook, report: Report) -> None:
         report.add(Failure("tutorial", problem))
 
 
-def _check_match(rules: Rulebook, plan: playthroughs.Plan, report: Report) -> None:
+def _check_match(rules: Rulebook, plan: playthroughs.PlaythroughPlan, report: Report) -> None:
     entries, stopped = conformance.play_to_the_end(rules, plan, report)
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):

@@ -6,8 +6,8 @@ from typing import Any
 from farside.games.kit import Dice, replace
 from farside.games.lab.bot_files import place_of
 from farside.games.lab.check import playthroughs
-from farside.games.lab.check.playthroughs import Plan
-from farside.games.lab.check.positions import POSITION_CHECKS, Spot
+from farside.games.lab.check.playthroughs import PlaythroughPlan
+from farside.games.lab.check.positions import POSITION_CHECKS, Sample
 from farside.games.lab.check.report import Broken, Failure, Report, raised, shrunk, timed
 from farside.games.lab.playout import BotFault, Stuck
 from farside.games.lab.world import Step, World, step_of
@@ -18,7 +18,9 @@ from farside.games.referee.errors import BrokenRule
 SPOTS_PER_MATCH = 16
 
 
-def play_to_the_end(rules: Rulebook, plan: Plan, report: Report) -> tuple[list[AnyEntry], Failure | None]:
+def play_to_the_end(
+    rules: Rulebook, plan: PlaythroughPlan, report: Report
+) -> tuple[list[AnyEntry], Failure | None]:
     """The entries of the plan's match as far as it could be played, and what stopped it short."""
     world, entries = World.of(rules, plan.setup), []
     try:
@@ -53,7 +55,7 @@ def play_on_defaults(rules: Rulebook, setup: Setup, report: Report) -> None:
         return report.add(_unfinished(error, "With nobody moving: ", setup, []))
 
 
-def inspect(rules: Rulebook, plan: Plan, entries: Sequence[AnyEntry], report: Report) -> None:
+def inspect(rules: Rulebook, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report) -> None:
     """Run the position checks at both ends, after the first of each kind of event, and at random."""
     dice = Dice(plan.seed, "spots")
     firsts = {
@@ -69,16 +71,16 @@ def inspect(rules: Rulebook, plan: Plan, entries: Sequence[AnyEntry], report: Re
         past.append(entry)
         for check in POSITION_CHECKS if at in chosen else ():
             if report.wants(check) and (check != "rebuilds" or at in rebuilds):
-                outcome = _try(check, Spot(rules, plan.setup, world, past, strays))
+                outcome = _try(check, Sample(rules, plan.setup, world, past, strays))
                 if isinstance(outcome, Broken):
                     report.add(_shortest(check, outcome, rules, plan.setup, _steps(past), strays))
                 else:
                     report.counts[check] += outcome
 
 
-def _try(check: str, spot: Spot) -> int | Broken:
+def _try(check: str, sample: Sample) -> int | Broken:
     try:
-        return POSITION_CHECKS[check](spot)
+        return POSITION_CHECKS[check](sample)
     except Broken as broken:
         return broken
     except Exception as error:
@@ -95,7 +97,7 @@ def _shortest(
             entries = list(world.follow(fewer))
         except Exception:
             return False
-        outcome = _try(check, Spot(rules, setup, world, entries, strays))
+        outcome = _try(check, Sample(rules, setup, world, entries, strays))
         if isinstance(outcome, Broken):
             broken, steps = outcome, _steps(entries)
         return isinstance(outcome, Broken)

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 
 from farside.games.kit import EVERYTHING
 from farside.games.lab.check import playthroughs
-from farside.games.lab.check.playthroughs import Plan
+from farside.games.lab.check.playthroughs import PlaythroughPlan
 from farside.games.lab.check.report import Failure, Report, timed
 from farside.games.lab.difference import Difference, byte_difference
 from farside.games.lab.world import World, step_of
@@ -24,7 +24,7 @@ Transcript = list[tuple[str, bytes]]
 """For each entry, its step in words and all that came of it."""
 
 
-def compare_processes(rules: Rulebook, plans: Sequence[Plan], report: Report) -> None:
+def compare_processes(rules: Rulebook, plans: Sequence[PlaythroughPlan], report: Report) -> None:
     try:
         job = pickle.dumps((type(rules.game), rules.game.version, plans))
     except (pickle.PicklingError, AttributeError):
@@ -43,7 +43,7 @@ def compare_processes(rules: Rulebook, plans: Sequence[Plan], report: Report) ->
         report.counts["hash-seeds"] += 1
 
 
-def _failure(found: Difference, plan: Plan, transcript: Transcript) -> Failure:
+def _failure(found: Difference, plan: PlaythroughPlan, transcript: Transcript) -> Failure:
     problem = (
         f"One process has {found.one} and the other {found.other}. "
         "Does a rule or a bot depend on a set's order, `hash`, `random` or the time?"
@@ -65,7 +65,7 @@ def answer() -> None:
     pickle.dump([_transcript(rules, plan) for plan in plans], output)
 
 
-def _transcript(rules: Rulebook, plan: Plan) -> Transcript:
+def _transcript(rules: Rulebook, plan: PlaythroughPlan) -> Transcript:
     world = World.of(rules, plan.setup)
     transcript: Transcript = []
     with suppress(Exception):  # A match that fails is another check's to report.

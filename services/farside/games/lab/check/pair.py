@@ -30,7 +30,7 @@ class Moment(NamedTuple):
     frames: dict[Viewer, list[bytes]]
 
 
-class Pair:
+class TwinWorlds:
     def __init__(self, one: World, other: World) -> None:
         self.one, self.other = one, other
         self.viewers = list(range(PUBLIC, one.seats))

@@ -17,11 +17,11 @@ from farside.games.referee.setup import fault_in
 ENTRIES_MAX = 50_000
 CLOCK = {"per_move_s": 20, "bank_s": 30, "increment_s": 1, "timeouts_to_resign": 4}
 
-Table = tuple[int, Any]
+Variant = tuple[int, Any]
 """A player count and a set of options."""
 
 
-class Plan(Struct, frozen=True):
+class PlaythroughPlan(Struct, frozen=True):
     """All that decides a playthrough."""
 
     setup: Setup
@@ -31,7 +31,7 @@ class Plan(Struct, frozen=True):
     seed: bytes
 
 
-def tables(rules: Rulebook) -> list[Table]:
+def variants(rules: Rulebook) -> list[Variant]:
     """Each trial at each player count that allows it, mixed so that any first few vary. Raises BadOptions."""
     game, by_trial = rules.game, []
     for name, preset in game.presets.items():
@@ -54,8 +54,8 @@ def tables(rules: Rulebook) -> list[Table]:
     return [trial[at] for at in range(max(map(len, by_trial))) for trial in by_trial if at < len(trial)]
 
 
-def plan(rules: Rulebook, table: Table, seed: str, index: int) -> Plan:
-    seats, options = table
+def plan(rules: Rulebook, variant: Variant, seed: str, index: int) -> PlaythroughPlan:
+    seats, options = variant
     own_seed = derived_seed(seed, index, "check")
     dice = Dice(own_seed, "plan")
     clock = None if rules.game.real_time or (index and dice.chance(1, 4)) else CLOCK
@@ -65,10 +65,10 @@ def plan(rules: Rulebook, table: Table, seed: str, index: int) -> Plan:
     bots = [dice.pick(names) for _ in range(seats)]
     if index == 1:
         bots[0] = next(iter(rules.game.bots), "")
-    return Plan(setup, tuple(bots), index == 2 or (index > 2 and dice.chance(1, 4)), own_seed)
+    return PlaythroughPlan(setup, tuple(bots), index == 2 or (index > 2 and dice.chance(1, 4)), own_seed)
 
 
-def play(world: World, plan: Plan) -> Iterator[AnyEntry]:
+def play(world: World, plan: PlaythroughPlan) -> Iterator[AnyEntry]:
     """Every entry of the plan's match. Raises Stuck, BotFault, or whatever the game raises."""
     dice = Dice(plan.seed, "resignations")
     bots = [_Unhurried(world.rules.bots[name]() if name else _Curious()) for name in plan.bots]

@@ -32,7 +32,7 @@ from farside.games.referee.rulebook import to_json
 MOVES_PER_SEAT_MAX = 24
 
 
-class Spot(Struct):
+class Sample(Struct):
     """A position, and how the match came to it."""
 
     rules: Rulebook
@@ -50,8 +50,8 @@ class Spot(Struct):
         return world.take(Step(world.position.now, seat, move))
 
 
-def offers_apply(spot: Spot) -> int:
-    world, dice, count = spot.world, spot.dice(), 0
+def offers_apply(sample: Sample) -> int:
+    world, dice, count = sample.world, sample.dice(), 0
     for seat in range(world.seats):
         offers = world.offers(seat)
         if seat in world.position.prompts:
@@ -65,7 +65,7 @@ def offers_apply(spot: Spot) -> int:
                 raise Broken(f"{offer!r:.200} has a field with nothing to choose.", seat, "offers")
         for move in _some_moves(offers, dice):
             try:
-                applied = spot.after(world.fork(), seat, world.rules.moves.decode(to_json(move)))
+                applied = sample.after(world.fork(), seat, world.rules.moves.decode(to_json(move)))
             except Exception as error:
                 raise Broken(f"The offered move {move!r} raised {raised(error)}.", seat, "offers") from error
             if not applied:
@@ -81,13 +81,13 @@ def _some_moves(offers: Sequence[Any], dice: Dice) -> list[Any]:
     return [moves[0], *(random_move(offers, dice) for _ in range(MOVES_PER_SEAT_MAX - 1))]
 
 
-def nothing_else_applies(spot: Spot) -> int:
-    world, dice, count = spot.world.fork(), spot.dice(), 0
+def nothing_else_applies(sample: Sample) -> int:
+    world, dice, count = sample.world.fork(), sample.dice(), 0
     before = world.snapshot()
     for seat in range(world.seats):
         # What a client is shown is the judge, not the objects that the referee itself consults.
         shown = [world.rules.read_offer(offer) for offer in msgspec.json.decode(to_json(world.offers(seat)))]
-        for move in _near_misses(spot, shown, dice):
+        for move in _near_misses(sample, shown, dice):
             if is_offered(move, shown):
                 continue
             try:
@@ -106,9 +106,9 @@ def nothing_else_applies(spot: Spot) -> int:
     return count
 
 
-def _near_misses(spot: Spot, offers: Sequence[Any], dice: Dice) -> Iterator[Any]:
-    for _ in range(6 if spot.strays else 0):
-        yield dice.pick(spot.strays)
+def _near_misses(sample: Sample, offers: Sequence[Any], dice: Dice) -> Iterator[Any]:
+    for _ in range(6 if sample.strays else 0):
+        yield dice.pick(sample.strays)
     for _ in range(4 if offers else 0):
         move = random_move(offers, dice)
         for name in move.__struct_fields__:
@@ -119,39 +119,39 @@ def _near_misses(spot: Spot, offers: Sequence[Any], dice: Dice) -> Iterator[Any]
                 yield from (replace(move, **{name: other}) for other in (value[:-1], value * 2))
 
 
-def rebuild_equals_live(spot: Spot) -> int:
-    rebuilt = Match.blank(with_own_game(spot.rules), spot.setup)
+def rebuild_equals_live(sample: Sample) -> int:
+    rebuilt = Match.blank(with_own_game(sample.rules), sample.setup)
     try:
-        stored = [spot.rules.entries.decode(to_json(entry)) for entry in spot.entries]
+        stored = [sample.rules.entries.decode(to_json(entry)) for entry in sample.entries]
     except msgspec.ValidationError as error:
         raise Broken(f"A stored entry can't be read back: {error}. Is its type in `Game[...]`?") from error
     rebuilt.fold(stored)
-    _same_position(spot.world, rebuilt, "rebuilt from its events")
+    _same_position(sample.world, rebuilt, "rebuilt from its events")
     if isinstance(rebuilt.game.evolve, Changes):
-        _alike_changes_are_alike(spot, rebuilt)
+        _alike_changes_are_alike(sample, rebuilt)
     return 1
 
 
-def _alike_changes_are_alike(spot: Spot, rebuilt: Match) -> None:
-    blank = Match.blank(rebuilt.rules, spot.setup).truth
+def _alike_changes_are_alike(sample: Sample, rebuilt: Match) -> None:
+    blank = Match.blank(rebuilt.rules, sample.setup).truth
     for viewer in range(EVERYTHING, rebuilt.seats):
-        heard = (told.event for entry in spot.entries for told in entry.events if told.reaches(viewer))
+        heard = (told.event for entry in sample.entries for told in entry.events if told.reaches(viewer))
         alone = reduce(rebuilt.game.evolve, heard, blank)
         if found := byte_difference(to_json(rebuilt.position.views[viewer]), to_json(alone)):
             problem = f"The view has {found.one}, but {found.other} once its events are folded alone."
             raise Broken(f"{problem} A change in `alike` reads a secret.", viewer, found.field)
 
 
-def snapshot_round_trips(spot: Spot) -> int:
+def snapshot_round_trips(sample: Sample) -> int:
     try:
-        restored = World.restore(with_own_game(spot.rules), spot.world.snapshot())
+        restored = World.restore(with_own_game(sample.rules), sample.world.snapshot())
     except StaleSnapshot as error:
         raise Broken(f"The state doesn't fit its declared types: {error.__cause__}.") from error
-    _same_position(spot.world, restored, "restored from a snapshot")
+    _same_position(sample.world, restored, "restored from a snapshot")
     for seat in range(restored.seats):
         if offers := restored.offers(seat):
-            move = random_move(offers, spot.dice())
-            live, again = (to_json(spot.after(w.fork(), seat, move)) for w in (spot.world, restored))
+            move = random_move(offers, sample.dice())
+            live, again = (to_json(sample.after(w.fork(), seat, move)) for w in (sample.world, restored))
             if found := byte_difference(live, again):
                 problem = f"{move!r} gives {found.one} live, but {found.other} after a snapshot."
                 raise Broken(f"{problem} Keep everything in the state.", seat, found.field)
@@ -169,8 +169,8 @@ def _same_position(live: Match, other: Match, how: str) -> None:
             raise Broken(f"The match isn't the same once {how}. Is a list used as a tuple?", None, name)
 
 
-def result_is_well_formed(spot: Spot) -> int:
-    world = spot.world
+def result_is_well_formed(sample: Sample) -> int:
+    world = sample.world
     result = world.result or world.fork().call_off(world.position.now).result
     assert result
     if flaw := _flaw(result, world.seats, world.position.cooperative):
@@ -194,13 +194,13 @@ def _flaw(result: Result, seats: int, cooperative: bool) -> str | None:
     return None
 
 
-def has_words(spot: Spot) -> int:
-    world, dice = spot.world, spot.dice()
+def has_words(sample: Sample) -> int:
+    world, dice = sample.world, sample.dice()
     game, views = world.game, world.position.views
     texts = [game.picture(views[viewer], viewer) for viewer in range(EVERYTHING, world.seats)]
     for seat in range(world.seats):
         texts += [game.label(views[seat], move) for move in _some_moves(world.offers(seat), dice)]
-    events = [told.event for entry in spot.entries[-40:] for told in entry.events]
+    events = [told.event for entry in sample.entries[-40:] for told in entry.events]
     texts += [sentence for sentence in map(game.sentence, events) if sentence is not None]
     for text in texts:
         if not isinstance(text, str):
@@ -208,7 +208,7 @@ def has_words(spot: Spot) -> int:
     return len(texts)
 
 
-POSITION_CHECKS: dict[str, Callable[[Spot], int]] = {
+POSITION_CHECKS: dict[str, Callable[[Sample], int]] = {
     "offers": offers_apply,
     "refusals": nothing_else_applies,
     "rebuilds": rebuild_equals_live,

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from farside.games.kit import PUBLIC, Dice, Seat, random_move, replace
 from farside.games.kit.offers import move_type
-from farside.games.lab.check.pair import Leak, Pair, knowledge
-from farside.games.lab.check.playthroughs import Plan, any_kind_of_move
+from farside.games.lab.check.pair import Leak, TwinWorlds, knowledge
+from farside.games.lab.check.playthroughs import PlaythroughPlan, any_kind_of_move
 from farside.games.lab.check.report import Failure, Report, raised, shrunk, timed
 from farside.games.lab.world import Bends, Step, World, step_of
 from farside.games.referee import Rulebook
@@ -22,7 +22,7 @@ HORIZONS = (8, 8, 30, 30, 120, 400)
 FORK_EVERY = 16
 LOOKALIKE_TRIES = 4
 
-Change = Callable[[Pair, int], Step]
+Change = Callable[[TwinWorlds, int], Step]
 """The twin's step in place of the match's step with this index."""
 
 
@@ -34,7 +34,7 @@ class _Twin:
 
 
 class TwinSearch:
-    def __init__(self, rules: Rulebook, plan: Plan, entries: Sequence[AnyEntry]) -> None:
+    def __init__(self, rules: Rulebook, plan: PlaythroughPlan, entries: Sequence[AnyEntry]) -> None:
         self.rules, self.setup, self.entries = rules, plan.setup, entries
         self.dice = Dice(plan.seed, "twins")
         self.other_seed = bytes(32)
@@ -107,7 +107,7 @@ class TwinSearch:
         spared: Seat = self.dice.below(self.setup.seats + 1) - 1
         rerolls = [purpose for purpose in self.quiet if spared == PUBLIC or self.dice.chance(1, 2)]
 
-        def change(pair: Pair, index: int) -> Step:
+        def change(pair: TwinWorlds, index: int) -> Step:
             step = self.steps[index]
             if step.move is None or step.seat == spared or not _has_secret(self.entries[index]):
                 return self._same(pair, index)
@@ -119,19 +119,19 @@ class TwinSearch:
 
     # A twin's steps.
 
-    def _same(self, pair: Pair, index: int) -> Step:
+    def _same(self, pair: TwinWorlds, index: int) -> Step:
         step = self.steps[index]
         if step.move is None or pair.other.allows(step):
             return step
         return self._lookalike(pair, step) or Step(step.at)
 
-    def _altered(self, pair: Pair, index: int) -> Step:
+    def _altered(self, pair: TwinWorlds, index: int) -> Step:
         step = self.steps[index]
         if self.dice.chance(1, 6 if self.entries[index].told & bit(PUBLIC) else 2):
             return Step(step.at)
         return self._lookalike(pair, step) or self._another(pair, step)
 
-    def _another(self, pair: Pair, step: Step) -> Step:
+    def _another(self, pair: TwinWorlds, step: Step) -> Step:
         assert step.seat is not None
         offers = pair.other.offers(step.seat)
         alike = [offer for offer in offers if move_type(offer) is type(step.move)]
@@ -139,7 +139,7 @@ class TwinSearch:
             return step._replace(move=random_move(alike, self.dice))
         return step._replace(move=any_kind_of_move(offers, self.dice)) if offers else Step(step.at)
 
-    def _lookalike(self, pair: Pair, step: Step) -> Step | None:
+    def _lookalike(self, pair: TwinWorlds, step: Step) -> Step | None:
         """Another move by the same seat that, by `knows`, spectators may not tell from this one."""
 
         def outcome(world: World, taken: Step) -> object:
@@ -153,7 +153,7 @@ class TwinSearch:
 
     # Playing a twin.
 
-    def _pair(self, twin: _Twin, *, from_start: bool = False) -> Pair:
+    def _pair(self, twin: _Twin, *, from_start: bool = False) -> TwinWorlds:
         if from_start or not twin.first:
             one = World.of(self.rules, self.setup)
         else:
@@ -165,9 +165,9 @@ class TwinSearch:
         other = one.fork()
         other.position.rerolls = dict.fromkeys(twin.rerolls, self.other_seed)
         other.bends = twin.bends
-        return Pair(one, other)
+        return TwinWorlds(one, other)
 
-    def _follow(self, pair: Pair, twin: _Twin) -> None:
+    def _follow(self, pair: TwinWorlds, twin: _Twin) -> None:
         horizon = HORIZONS[-1] if len(twin.rerolls) > 1 else self.dice.pick(HORIZONS)
         for index in range(twin.first, min(len(self.steps), twin.first + horizon)):
             if index:
@@ -183,10 +183,10 @@ class TwinSearch:
 
     # Telling of a leak.
 
-    def _whole(self, twin: _Twin, pair: Pair) -> list[tuple[Step, Step]]:
+    def _whole(self, twin: _Twin, pair: TwinWorlds) -> list[tuple[Step, Step]]:
         return [*((step, step) for step in self.steps[1 : twin.first]), *pair.steps]
 
-    def _shortest(self, twin: _Twin, pair: Pair, leak: Leak) -> Failure:
+    def _shortest(self, twin: _Twin, pair: TwinWorlds, leak: Leak) -> Failure:
         steps = self._whole(twin, pair)
 
         def still_leaks(fewer: list[tuple[Step, Step]]) -> bool:

@@ -117,7 +117,7 @@ class Contest(ExitStack):
         except Exception as error:
             who = ", ".join(names)
             raise MatchFailed(f"Match {number}, of {who}, failed: {error!r}.{place_of(error)}") from error
-        players = [match_file.Player(name=name, bot=True) for name in names]
+        players = [match_file.FilePlayer(name=name, bot=True) for name in names]
         for seat in forfeits:
             replay = match_file.write(setup, entries, match_id=f"contest-{number}", players=players)
             self._keep(names[seat], f"{number}.jsonl", replay.decode())
