@@ -64,7 +64,7 @@ def simulate(
         set_up(rules, players, bytes(32), options)
         run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
         with progress_bar("Playing") as progress:
-            simulated = _counted(run.play(matches, jobs), matches, progress)
+            simulated = _counted(run.play_all(matches, jobs), matches, progress)
             summary = summarise(simulated, run.bots, rules.move_kinds)
     except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
         raise click.ClickException(one_line(str(error))) from None

@@ -19,7 +19,7 @@ from farside.outcomes.facts import RULED
 from farside.runtime import match_settings, proto_json
 from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import check_request_id, page_limit
+from farside.runtime.inputs import FRAMES_PER_PAGE_MAX, MATCHES_PER_PAGE_MAX, check_request_id, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT, people_among
@@ -32,10 +32,9 @@ from farside.v1 import match_pb2, table_pb2
 from farside.v1.match_pb2 import Call
 
 MOVE_BYTES_MAX = 8 * 1024
-CACHED_TABLES_MAX = 100_000
+CACHED_MATCHES_MAX = 100_000
 PLAYERS_NAMED_MAX = 64
-LIST_DEFAULT, LIST_MAX = 50, 200
-REPLAY_DEFAULT, REPLAY_MAX = 100, 500
+LIST_DEFAULT, REPLAY_DEFAULT = 50, 100
 
 
 def _check_move(move: bytes) -> None:
@@ -53,8 +52,8 @@ class Matches:
         self._identities = identities
         self._owners = owners
         self._links = links
-        self._seats: BoundedCache[str, Seats] = BoundedCache(CACHED_TABLES_MAX)
-        self._open: BoundedCache[str, bool] = BoundedCache(CACHED_TABLES_MAX)
+        self._seats: BoundedCache[str, Seats] = BoundedCache(CACHED_MATCHES_MAX)
+        self._open: BoundedCache[str, bool] = BoundedCache(CACHED_MATCHES_MAX)
         """Matches known not to be closed. One that is opened is never closed again."""
 
     def handlers(self) -> dict[str, Handler]:
@@ -88,7 +87,7 @@ class Matches:
     async def list_games(self, _caller: Caller, _: pb.ListGamesRequest) -> pb.ListGamesResponse:
         return pb.ListGamesResponse(games=(await self._owners.call("Games", match_pb2.GamesRequest())).games)
 
-    # Tables.
+    # Creating and finding matches.
 
     async def create(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
         me = caller.signed_in()
@@ -172,7 +171,7 @@ class Matches:
             match_pb2.ListRequest(
                 finished=request.status == "finished",
                 player_id=caller.signed_in() if request.mine else request.player_id[:64],
-                limit=page_limit(request.limit, LIST_DEFAULT, LIST_MAX),
+                limit=page_limit(request.limit, LIST_DEFAULT, MATCHES_PER_PAGE_MAX),
                 page=request.page,
                 game=request.game[:64],
                 mine=request.mine,
@@ -301,7 +300,7 @@ class Matches:
             match_id=request.match_id,
             viewer=await self._viewer(caller, request.match_id),
             after_frame=request.after_frame,
-            limit=page_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+            limit=page_limit(request.limit, REPLAY_DEFAULT, FRAMES_PER_PAGE_MAX),
         )
         frames = [msgspec.Raw(frame) for frame in (await self._owners.call("Recall", asking)).frames]
         return Encoded(msgspec.json.encode({"frames": frames}), pb.ListFramesResponse)
@@ -332,7 +331,7 @@ class Matches:
                 match_id=request.match_id,
                 viewer=access.replay_viewer(request.viewer, len(match.players)),
                 step=request.step,
-                limit=page_limit(request.limit, REPLAY_DEFAULT, REPLAY_MAX),
+                limit=page_limit(request.limit, REPLAY_DEFAULT, FRAMES_PER_PAGE_MAX),
                 so_far=so_far,
             ),
         )

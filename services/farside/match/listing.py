@@ -1,12 +1,12 @@
 """Pages of matches. A page is filtered before it is cut, so it is short only at the end of its list."""
 
+from farside.runtime.inputs import MATCHES_PER_PAGE_MAX
 from farside.runtime.process import now_ms
 from farside.store import lists, matches, offers
 from farside.store.connection import Store
 from farside.v1.match_pb2 import ListRequest, ListResponse
 from farside.v1.table_pb2 import Match
 
-LIST_MATCHES_MAX = 200
 EXAMINED_PER_PAGE_MAX = 10_000
 """Past this many, a page is given as it is, and the caller goes on from its `next_page`."""
 
@@ -32,7 +32,7 @@ def is_wanted(match: Match, request: ListRequest) -> bool:
 
 
 async def page_of(store: Store, request: ListRequest) -> ListResponse:
-    limit = min(max(request.limit, 1), LIST_MATCHES_MAX)
+    limit = min(max(request.limit, 1), MATCHES_PER_PAGE_MAX)
     names = [request.player_id or (request.game and lists.of_game(request.game))]
     if request.finished and request.reader:
         names.append(lists.ended_for(request.reader))
@@ -55,7 +55,7 @@ async def page_of(store: Store, request: ListRequest) -> ListResponse:
                 return page
         if len(cursors) < batch:
             return page
-        batch = LIST_MATCHES_MAX + 1
+        batch = MATCHES_PER_PAGE_MAX + 1
 
 
 async def _offered(store: Store, match_id: str, request: ListRequest) -> Match | None:

@@ -15,6 +15,7 @@ from farside.match.registry import MatchRegistry, no_such_match
 from farside.match.rulings import apply_rulings
 from farside.match.sequencer import MatchCommand, Sequencer
 from farside.runtime import rpc
+from farside.runtime.inputs import FRAMES_PER_PAGE_MAX
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, bit
@@ -25,9 +26,7 @@ from farside.v1 import table_pb2
 from farside.v1.rules_pb2 import Job, Verdict
 
 SLOW_CALLS_MAX = 50_000
-RECOUNT_FRAMES_MAX = 500
 READ_BYTES_MAX = 2**20
-ADDED_MS_MAX = 365 * 86_400_000
 
 _COMMANDS = {
     pb.Call.KIND_PLAY: Job.KIND_PLAY,
@@ -212,8 +211,6 @@ class MatchService:
         if order not in _ORDERS:
             raise Refusal("bad_request", "There is no such order.")
         adding = order == pb.DirectRequest.ORDER_ADD_TIME
-        if adding and not 0 < request.added_ms <= ADDED_MS_MAX:
-            raise Refusal("bad_request", "The time added must be from a millisecond to a year.")
         seat = request.seat if request.HasField("seat") else -1
         if request.HasField("seat") or order == pb.DirectRequest.ORDER_RESIGN:
             _check_seat(match, seat)
@@ -261,7 +258,7 @@ class MatchService:
         header = read_header(first)
         if not EVERYTHING <= viewer < len(header.players):
             raise Refusal("bad_request", f"The match has no seat {viewer}.")
-        limit = min(max(limit, 1), RECOUNT_FRAMES_MAX)
+        limit = min(max(limit, 1), FRAMES_PER_PAGE_MAX)
         job = Job(kind=Job.KIND_RECOUNT, entries=entries, viewer=viewer, number=step, limit=limit)
         verdict = await _ask_about(self._registry.games.get(header.rules.game).side, header, job)
         await apply_rulings(self._registry.store, header, verdict.deliveries)

@@ -8,6 +8,8 @@ from farside.text import NAME_CHARACTERS_MAX
 
 REASON_CHARACTERS_MAX = 500
 REQUEST_ID_CHARACTERS_MAX = 128
+MATCHES_PER_PAGE_MAX = 200
+FRAMES_PER_PAGE_MAX = 500
 
 # Phones wrap copied text in embeddings and isolates. Left open, one would reorder whatever follows it.
 _WRAPPING = re.compile("[\u202a-\u202c\u2066-\u206f\ufeff\ufff9-\ufffb]")

@@ -86,7 +86,7 @@ class Run(Struct, frozen=True):
                 for index in indexes
             ]
 
-    def play(self, matches: int, jobs: int) -> Iterator[SimulatedMatch]:
+    def play_all(self, matches: int, jobs: int) -> Iterator[SimulatedMatch]:
         """In the order of their indexes, so neither the summary nor the first failure depends on `jobs`."""
         size = max(1, min(CHUNK_MATCHES_MAX, matches // (8 * jobs)))
         chunks = (range(first, min(matches, first + size)) for first in range(0, matches, size))

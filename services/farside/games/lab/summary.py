@@ -126,7 +126,7 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
 
     return Summary(
         matches=matches,
-        # A match that doesn't finish stops the run, so every match is of a finished one.
+        # A match that doesn't finish stops the run, so all of these finished.
         finished=matches,
         hit_limit=hit_limit,
         moves=sum(length * count for length, count in lengths.items()),
