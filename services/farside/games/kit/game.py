@@ -125,6 +125,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """A harmless move for a seat that is out of time. It is repeated until the prompt changes."""
         return random_move(self.offer(view, seat), dice)
 
+    def moves_in_prompt(self, public: State) -> int:
+        """How many moves' time a new prompt gets, where one prompt holds many moves."""
+        return 1
+
     def why_not(self, view: State, seat: Seat, move: Move) -> str | None:
         """Why a move isn't offered, as plain text. The seat may have no offers. None gives a stock line."""
         return None

@@ -8,6 +8,8 @@ from msgspec import Meta, Struct
 from farside.games.kit import Data, Millis
 
 YEAR_S = 365 * 86_400
+EXTRA_MS_MAX = 300_000
+"""The most that a prompt gains for holding many moves, so that a day a move doesn't become weeks."""
 Seconds = Annotated[float, Meta(ge=0, le=YEAR_S)]
 
 
@@ -45,8 +47,9 @@ class Clock(Data, frozen=True, omit_defaults=True):
     def initial(self, seats: int) -> tuple[SeatClock, ...]:
         return (SeatClock(round(self.bank_s * 1000)),) * seats if self.is_set else ()
 
-    def started(self, seat: SeatClock, now: Millis) -> SeatClock:
-        return SeatClock(seat.bank_ms, now + self.allowance_ms + seat.bank_ms, seat.timeouts)
+    def started(self, seat: SeatClock, now: Millis, moves: int = 1) -> SeatClock:
+        allowed_ms = self.allowance_ms + min(EXTRA_MS_MAX, self.allowance_ms * (moves - 1))
+        return SeatClock(seat.bank_ms, now + allowed_ms + seat.bank_ms, seat.timeouts)
 
     def stopped(self, seat: SeatClock, now: Millis, timeouts: int) -> SeatClock:
         bank_ms = min(seat.bank_ms, self.left_ms(seat, now))

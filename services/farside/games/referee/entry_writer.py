@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from farside.games.kit import EVERYTHING, Millis, Seat, Told, is_offered, put, ranks_by, replace
+from farside.games.kit import EVERYTHING, PUBLIC, Millis, Seat, Told, is_offered, put, ranks_by, replace
 from farside.games.kit.data import kind_of
 from farside.games.kit.result import Ending
 from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, seats_in
@@ -125,7 +125,7 @@ class EntryWriter(MatchState):
                 runs = {"timeout": clock.timeouts + 1, "move": 0} if entry.seat == seat else {}
                 clock = position.clock.stopped(clock, now, runs.get(entry.command, clock.timeouts))
             if seat in position.prompts:
-                clock = position.clock.started(clock, now)
+                clock = position.clock.started(clock, now, self.game.moves_in_prompt(position.views[PUBLIC]))
             position.clocks = put(position.clocks, seat, clock)
 
     def _renumber(self, entry: AnyEntry, before: dict[Seat, str]) -> tuple[int, ...]:
