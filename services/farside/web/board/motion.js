@@ -32,13 +32,21 @@ function survey(root) {
   const found = new Map();
   for (const element of root.querySelectorAll("[data-piece]")) {
     const place = placeOf(element);
-    if (place) found.set(element.dataset.piece, { element, ...place, ...details.get(element) });
+    const picture = element.ownerSVGElement;
+    const matrix = place && picture?.getScreenCTM();
+    if (place) found.set(element.dataset.piece, { element, picture, matrix, ...place, ...details.get(element) });
   }
   return found;
 }
 
 /** The piece of that key that is on show, if any. */
 export const pieceIn = (root, key) => [...root.querySelectorAll(`[data-piece="${CSS.escape(key)}"]`)].find(placeOf);
+
+/** A map may have been panned or zoomed since, which moves no piece of it. */
+function placeNow(from, { picture, matrix }) {
+  if (!picture || picture !== from.picture) return from;
+  return new DOMPoint(from.x, from.y).matrixTransform(from.matrix.inverse()).matrixTransform(matrix);
+}
 
 function glide({ element, x, y }, from) {
   let [dx, dy] = [from.x - x, from.y - y];
@@ -61,7 +69,7 @@ export function withMotion(root, redraw) {
   for (const [key, now] of survey(root)) {
     const was = before.get(key);
     const origin = was ?? before.get(now.from);
-    if (origin) glide(now, origin);
+    if (origin) glide(now, placeNow(origin, now));
     else now.element.animate({ opacity: [0, 1] }, TURN);
     if (was && was.face !== now.face) {
       now.element.animate(

@@ -5,6 +5,8 @@ import { mayMove, pieceIn } from "../board/motion.js";
 import { iconButton } from "./icons.js";
 
 const ZOOM_MAX = 6;
+/** A large picture on a small stage may be zoomed further, until a unit of its `viewBox` is this large. */
+const UNIT_PX_MAX = 2;
 const ZOOM_STEP = 1.5;
 const DRAG_PX = 8;
 const KEY_PAN_PX = 60;
@@ -15,6 +17,7 @@ export class MapPane {
   /** Draw the map in this. */
   content = Object.assign(document.createElement("div"), { className: "map-content" });
   #zoom = 1;
+  #zoomMax = ZOOM_MAX;
   #fingers = new Map();
   #dragged = false;
   #redraw;
@@ -46,7 +49,7 @@ export class MapPane {
     return [
       iconButton("further", "Zoom out", () => this.#zoomTo(this.#zoom / ZOOM_STEP), { disabled: this.#zoom === 1 }),
       iconButton("closer", "Zoom in", () => this.#zoomTo(this.#zoom * ZOOM_STEP), {
-        disabled: this.#zoom === ZOOM_MAX,
+        disabled: this.#zoom >= this.#zoomMax,
       }),
     ];
   }
@@ -67,7 +70,7 @@ export class MapPane {
     const shift = (start, end) => {
       const [least, most] = [Math.min(...boxes.map((box) => box[start])), Math.max(...boxes.map((box) => box[end]))];
       const inView = least >= pane[start] + MARGIN_PX && most <= pane[end] - MARGIN_PX;
-      return inView ? 0 : (least + most - pane[start] - pane[end]) / 2;
+      return inView && short <= 1 ? 0 : (least + most - pane[start] - pane[end]) / 2;
     };
     const behavior = mayMove() && short <= 1 ? "smooth" : "auto";
     this.element.scrollBy({ left: shift("left", "right"), top: shift("top", "bottom"), behavior });
@@ -81,12 +84,13 @@ export class MapPane {
     const grown = (share) => `${100 * Math.max(1, this.#zoom * (share || 1))}%`;
     this.content.style.width = grown(fit && (fit * box.width) / width);
     this.content.style.height = grown(fit && (fit * box.height) / height);
-    this.element.dataset.zoomLeft = ZOOM_MAX / this.#zoom;
+    this.#zoomMax = Math.max(ZOOM_MAX, fit ? UNIT_PX_MAX / fit : 0);
+    this.element.dataset.zoomLeft = this.#zoomMax / this.#zoom;
   }
 
   /** The point under `around` stays where it is. */
   #zoomTo(wanted, around) {
-    const zoom = wanted < 1.02 ? 1 : Math.min(ZOOM_MAX, wanted);
+    const zoom = wanted < 1.02 ? 1 : Math.min(this.#zoomMax, wanted);
     if (zoom === this.#zoom) return;
     const pane = this.element.getBoundingClientRect();
     const [x, y] = around ?? [pane.x + pane.width / 2, pane.y + pane.height / 2];
