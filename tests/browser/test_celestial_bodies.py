@@ -1,11 +1,18 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from farside.games.celestial_bodies.moves import SampleGalaxy
+from farside.games.kit import EVERYTHING, PUBLIC
+from tests.games.celestial_bodies import galaxies
+from tests.support.accessibility import assert_accessible
+from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.support.system import wait_until
 
 GAME = "celestial-bodies"
 ADA_PROBES_FIRST = 1
+SHORT = {"width": 4, "height": 3, "currency": 8}
 
 
 def expect_markers(visitor, selector, count):
@@ -14,33 +21,33 @@ def expect_markers(visitor, selector, count):
     wait_until(lambda: visitor.page.locator(selector).evaluate_all(drawn) == count, selector)
 
 
-def buy(player, body, cell, *looks):
-    player.target(re.compile(f"Pick up {body} ")).click()
-    for label in looks:
+def choose(player, *labels):
+    for label in labels:
         player.target(label).click()
-    player.target(f"Place the {body} at {cell}").click()
 
 
-def probing(targets, dice):
-    return next((each for each in targets if each["label"].startswith("Probe")), None)
+def buy(player, body, cell, *looks):
+    choose(player, "Open the shop", re.compile(f"Pick up {body} "), *looks, f"Place the {body} at {cell}")
 
 
-def test_celestial_bodies_is_played_to_its_end_by_clicking(visit):
-    ada = visit("Ada")
-    ada.start_match(
-        GAME, "bot:sensible", deal=ADA_PROBES_FIRST, options={"width": 4, "height": 4, "currency": 12}
-    )
-    buy(ada, "rocket", "A2", "Turned by 90 degrees")
-    ada.target(re.compile("Buy row scan")).click()
-    ada.target("Finish spending").click()
-    ada.target("Scan a row").click()
-    ada.target(re.compile("Scan .* row through B2")).click()
-    expect_markers(ada, ".map .marker:is(.occupied, .empty)", 4)
-    ada.target("Open the shop").click()
+def briskly(targets, dice):
+    """Buys a thing or two, takes a sample galaxy for the rest, and uses what it wins."""
+    for start in ("Scan .* through", "Use a scan", "Place", "Pick up", "Take a sample", "Finish", "Probe"):
+        found = [each for each in targets if re.match(start, each["label"])]
+        if found and dice.random() < 0.8:
+            return dice.choice(found)
+    return None
 
-    ada.play_to_end(probing)
 
-    expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile("of bodies conquered")] * 2)
+def test_celestial_bodies_is_played_to_its_end_at_every_size(visit):
+    for ada in play_at_every_size(visit, GAME, "bot:sensible", choose=briskly, options=SHORT):
+        expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile("of bodies conquered")] * 2)
+
+
+def test_celestial_bodies_is_played_by_keyboard(visit):
+    ada = play_by_keyboard(visit, GAME, "bot:sensible", choose=briskly, options=SHORT)
+
+    expect(ada.page.locator(".result")).to_contain_text("of bodies conquered")
 
 
 def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
@@ -48,42 +55,68 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     match_id = ada.start_match(GAME, bo, deal=ADA_PROBES_FIRST, options={"depth": 3, "holes": ["J1"]})
     for other in (bo, watcher):
         other.open_match(match_id)
-    buy(ada, "moon", "C3")
-    buy(ada, "alien artifact", "F17", "Layer 2 of your true galaxy", "A layer lower")
-    ada.target("Layer 1 of your true galaxy").click()
+    buy(ada, "alien artifact", "F7", "Move its image")
     expect_markers(ada, ".truth .map .marker.image", 7)
-    ada.target("Hide the next hit").click()
-    ada.screenshots("celestial-bodies-shop")
+    buy(ada, "moon", "C13", "Layer 2")
+    choose(ada, "Layer 1", "Arm a lie", "Hide the next hit", "Open the shop")
+    assert_accessible(ada.page)
+    choose(ada, "Powers", re.compile("Buy row scan"))
+    expect(ada.page.get_by_role("log")).to_contain_text("buys a row scan")
     buy(bo, "star", "E5")
     for player in (ada, bo):
-        player.target("Finish spending").click()
-    expect(watcher.page.get_by_role("log")).to_contain_text("Ada probes first")
-    ada.target("Probe Bo at A1").click()
+        choose(player, "Finish spending")
+    choose(ada, "Use a scan", "Scan Bo's row through B2")
+    expect_markers(ada, ".main .map .marker.empty", 10)
+    choose(ada, "Probe Bo at A1")
 
-    bo.target("Probe Ada at C3").click()
+    choose(bo, "Layer 2", "Probe Ada at C13")
 
+    # Her galaxy has turned to the layer that was hit.
     expect(ada.page.locator(".truth .map .marker:is(.lie, .struck)")).to_have_count(2)
+    expect(ada.page.locator(".table-moment")).to_contain_text("A lie at C13")
     expect(ada.target("Probe Bo at I1")).to_be_visible()
     expect(ada.target("Probe Bo at J1")).to_have_count(0)
+    expect_markers(ada, ".main .map .marker.hole", 1)
     for viewer, bodies in ((bo, 1), (watcher, 0)):
-        expect(viewer.page.get_by_role("log")).to_contain_text("Bo probes Ada at C3: miss.")
+        expect(viewer.page.get_by_role("log")).to_contain_text("Bo probes Ada at C13: miss.")
         expect(viewer.page.locator(".map .body")).to_have_count(bodies)
         expect(viewer.page.locator(".map .marker:is(.lie, .struck, .image)")).to_have_count(0)
-    ada.screenshots("celestial-bodies")
-    watcher.screenshots("celestial-bodies-watching")
+    assert_accessible(ada.page)
 
 
-def test_a_hosts_own_body_is_previewed_on_touch_and_placed_by_keyboard(visit):
-    ada = visit("Ada", phone=True)
+def test_on_a_phone_a_hosts_own_body_is_previewed_and_a_refusal_is_explained(visit):
+    ada = visit("Ada", size="phone")
     comet = {"name": "comet", "price": 2, "shape": [[0, 0], [1, 1]]}
     ada.start_match(GAME, "bot:random", options={"catalogue": {"bodies": [comet]}})
-    ada.target("Pick up comet (2 coins)").tap()
-    ada.target("Place the comet at C3").tap()
-    expect(ada.page.locator(".map .body.ghost")).to_be_visible()
-    ada.page.get_by_role("button", name="Cancel").tap()
+    ada.page.get_by_role("button", name="Finish").tap(force=True)
+    expect(ada.page.locator(".table-help")).to_contain_text("You need at least one body.")
+    for label in ("Open the shop", "Pick up comet (2 coins)", "Place the comet at C3"):
+        ada.target(label).tap()
 
-    ada.target("Place the comet at A1").focus()
-    for key in ("ArrowRight", "ArrowDown", "Enter"):
-        ada.page.keyboard.press(key)
+    expect(ada.page.locator(".map .body.ghost")).to_be_in_viewport(ratio=1)
+    ada.page.get_by_role("button", name="Confirm").tap()
+    expect(ada.page.get_by_role("log")).to_contain_text("Ada places the comet at C3 for 2 coins.")
 
-    expect(ada.page.get_by_role("log")).to_contain_text("Ada places the comet at B2 for 2 coins.")
+
+@pytest.mark.parametrize("own_bodies", [0, 24])
+def test_a_table_of_four_fits_every_screen_with_its_shop_and_its_lies(visit, own_bodies):
+    bodies = [{"name": f"body {number}", "price": 9, "shape": [[0, 0]]} for number in range(own_bodies)]
+    table = galaxies.Galaxies(4, catalogue={"bodies": bodies or None})
+    table.buy_powers(galaxies.BLUE, "false_report")
+    table.play(galaxies.RED, SampleGalaxy())
+    ada = visit("Ada")
+    ada.page.goto("/")
+
+    def assert_fits_all():
+        for size in SIZES.values():
+            ada.page.set_viewport_size(size)
+            assert_fits(ada)
+
+    for viewer in (PUBLIC, EVERYTHING, galaxies.BLUE):
+        ada.show(galaxies.GAME, 4, table.view(viewer), viewer)
+        assert_fits_all()
+    for label in ("Open the shop", "Powers", "Arm a lie", "Fake the next miss"):
+        choose(ada, label)
+        assert_fits_all()
+    choose(ada, re.compile("Fake a hit on"))
+    assert ada.page.evaluate("window.sent.kind") == "fake_next_miss"

@@ -3,10 +3,12 @@
 import runpy
 import sys
 from collections import Counter
+from inspect import getclosurevars, isfunction
 from typing import get_args
 
 import pytest
 
+from farside.games.kit import bind
 from farside.games.lab.check import check
 from farside.games.lab.verification import verify
 from farside.games.registry import game_ids, rulebook
@@ -52,6 +54,9 @@ def test_each_kind_of_event_has_exactly_one_change(game):
 def test_every_rule_gets_the_version_once_it_asks_for_it(game, monkeypatch):
     shipped = type(rulebook(game).game)
     rules = {name: each.__func__ for name, each in vars(shipped).items() if isinstance(each, staticmethod)}
+    for name, each in vars(shipped).items():
+        if isfunction(each) and each.__module__ == bind.__module__:
+            rules[name] = getclosurevars(each).nonlocals["rule"]
     for rule in rules.values():
         monkeypatch.setattr(
             sys.modules[rule.__module__], rule.__name__, lambda version, *rest: (version, rest)

@@ -27,8 +27,9 @@ def buying(body, where, turns=0, shift="none"):
 
 
 class Galaxies(Scene):
-    def __init__(self, seats=2, **options):
-        super().__init__(GAME, msgspec.convert(options, Options), seats, {"first player": [BLUE]})
+    def __init__(self, seats=2, version=None, **options):
+        game = CelestialBodies(version)
+        super().__init__(game, msgspec.convert(options, Options), seats, {"first player": [BLUE]})
         self.start()
 
     def own(self, seat):
@@ -68,7 +69,7 @@ class Galaxies(Scene):
 
     def refusal(self, seat, move):
         assert not self.allows(seat, move)
-        return GAME.why_not(self.view(seat), seat, move)
+        return self.game.why_not(self.view(seat), seat, move)
 
 
 def facing(*body, **options):

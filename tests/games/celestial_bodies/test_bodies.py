@@ -108,13 +108,19 @@ def test_junk_attached_to_a_rocket_on_its_far_side_is_missed_diagonally():
 
 
 @pytest.mark.parametrize(
-    "bodies", [[("rocket", "C4"), ("space junk", "E5")], [("space junk", "E5"), ("rocket", "C5")]]
+    ("version", "bodies", "report"),
+    [
+        (2, [("rocket", "C4"), ("space junk", "E5")], "near_miss"),
+        (2, [("space junk", "E5"), ("rocket", "C4")], "near_miss"),
+        (2, [("space junk", "E5"), ("rocket", "C5")], "miss"),
+        (1, [("space junk", "E5"), ("rocket", "C5")], "near_miss"),
+    ],
 )
-def test_junk_stays_loose_at_a_corner_or_beside_a_later_body(bodies):
-    table = Galaxies()
+def test_junk_is_loose_at_a_corner_and_from_version_2_attached_by_a_later_body(version, bodies, report):
+    table = Galaxies(version=version)
     for body in bodies:
         table.buy(RED, *body)
-    assert table.begin().report("F6") == "near_miss"
+    assert table.begin().report("F6") == report
 
 
 def test_near_misses_dont_wrap_round_an_edge_or_into_the_next_layer():

@@ -126,4 +126,4 @@ def test_random_twins_catch_a_purchase_that_shows(leaky):
 def test_with_no_leak_planted_the_same_checks_pass():
     report = check(Planted(), only=["twins", "leaks"], effort=0.1)
     assert report.ok, str(report)
-    assert report.counts["twins"] == 10
+    assert report.counts["twins"] == 11

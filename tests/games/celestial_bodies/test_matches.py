@@ -5,7 +5,7 @@ import pytest
 from farside.cli.terminal.display import Display
 from farside.client import AsyncClient, Client, Refusal
 from farside.games.celestial_bodies.bot import SensibleBot
-from farside.games.celestial_bodies.moves import FinishSpending, Probe, Scan
+from farside.games.celestial_bodies.moves import FinishSpending, PickUp, Probe, Scan
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, Turn, random_move, whole_moves, with_names
 from farside.games.lab.simulation import rotated, simulate_match, summarise
 from farside.games.referee import frame_of
@@ -181,3 +181,29 @@ def test_a_terminal_names_the_rival_in_an_open_offer(system):
     probe = {"kind": "probe", "target": 1, "cell": {"choose": "cell", "mask": "1"}}
     assert label(frame, frame.offers[0]) == "Pick up a body ..."
     assert label(frame, probe) == "Probe Random bot ..."
+
+
+@pytest.mark.parametrize(
+    ("version", "clock", "seconds"),
+    [(2, {"per_move_s": 15}, 180), (2, {"days_per_move": 1}, 86_700), (1, {"per_move_s": 15}, 15)],
+)
+def test_shopping_gets_the_time_of_many_moves_and_a_probe_that_of_one(version, clock, seconds):
+    sitting = RecordedMatch(type(GAME)(version), clock=clock)
+    for move in buying("rocket", "B1"):
+        sitting.play(BLUE, move, at=5_000)
+
+    assert sitting.wait(seconds * 1000 - 1) == []
+    assert [entry.command for entry in sitting.wait(seconds * 1000)] == ["timeout"] * 2
+    assert sitting.match.due() == seconds * 1000 + sitting.setup.clock.allowance_ms
+
+
+def test_out_of_time_a_begun_galaxy_keeps_its_coins_and_an_empty_one_is_filled():
+    sitting = RecordedMatch(GAME, clock={"per_move_s": 15})
+    for move in [*buying("rocket", "B1"), PickUp("moon")]:
+        sitting.play(BLUE, move)
+    sitting.wait(180_000)
+
+    blue, red = sitting.match.truth.secrets
+    assert ([body.name for body in blue.bodies], blue.coins, blue.held) == (["rocket"], 17, None)
+    assert red.coins + sum(len(body.cells) for body in red.bodies) == 20
+    assert red.coins < 2

@@ -255,3 +255,23 @@ def test_one_lie_is_armed_at_a_time_and_can_be_disarmed():
     table.play(RED, m.Disarm())
     assert table.report("H10") == "hit"
     assert table.own(RED).powers == ("false_report", "false_report")
+
+
+def test_a_sample_galaxy_spends_what_is_left_around_what_was_placed_and_tells_nobody():
+    table = Galaxies()
+    moon = table.buy(RED, "moon", "C3")
+    table.buy_powers(RED, "row_scan")
+
+    told = table.play(RED, m.SampleGalaxy())
+
+    cells = [cell for body in table.own(RED).bodies for cell in body.cells]
+    assert {each.to for each in told} == {(RED,)}
+    assert (table.own(RED).bodies[0], table.own(RED).coins) == (moon, 0)
+    assert len(set(cells)) == len(cells) == 16
+    assert "within your means" in table.refusal(RED, m.SampleGalaxy())
+    assert table.allows(RED, m.FinishSpending())
+
+
+def test_a_sample_galaxy_is_only_for_the_spending_round_of_rules_version_2():
+    assert "finished the spending" in Galaxies().begin().refusal(RED, m.SampleGalaxy())
+    assert "older rules" in Galaxies(version=1).refusal(RED, m.SampleGalaxy())

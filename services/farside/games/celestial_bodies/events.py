@@ -92,6 +92,13 @@ class Placed(Tagged, frozen=True):
     price: int
 
 
+class Attached(Tagged, frozen=True):
+    """The loose junk on `cell` now has a body beside it."""
+
+    seat: Seat
+    cell: Cell
+
+
 class PowerGained(Tagged, frozen=True):
     seat: Seat
     power: Power
@@ -140,5 +147,5 @@ Public = (
     | Eliminated
     | Withdrew
 )
-Private = Funded | HandChanged | Placed | PowerGained | PowerSpent | Armed | Lied | Grazed | Shone
+Private = Funded | HandChanged | Placed | Attached | PowerGained | PowerSpent | Armed | Lied | Grazed | Shone
 Event = Public | Private

@@ -33,6 +33,7 @@ def _probed(state: State, event: e.Probed) -> Fields:
         "turn": _next_seat(state, event.seat) if state.out else (event.seat + 1) % len(probes),
         "probe_count": state.probe_count + 1,
         "last_probe": (target, cell),
+        "last_cells": put(state.last_cells, target, cell),
     }
     if state.second_probe or state.last_scan:
         fields.update(second_probe=False, last_scan=None)
@@ -81,6 +82,11 @@ def _in_secret(change: Callable[[Secrets, Any], Secrets]) -> Callable[[State, e.
 
 def _placed(own: Secrets, event: e.Placed) -> Secrets:
     return replace(own, coins=own.coins - event.price, bodies=(*own.bodies, event.body), held=None)
+
+
+def _attached(own: Secrets, event: e.Attached) -> Secrets:
+    bodies = (replace(body, near="orthogonal") if event.cell in body.cells else body for body in own.bodies)
+    return replace(own, bodies=tuple(bodies))
 
 
 def _power_gained(own: Secrets, event: e.PowerGained) -> Secrets:
@@ -153,6 +159,7 @@ evolve = Changes[State](
         e.Funded: _funded,
         e.HandChanged: _hand_changed,
         e.Placed: _in_secret(_placed),
+        e.Attached: _in_secret(_attached),
         e.PowerGained: _in_secret(_power_gained),
         e.PowerSpent: _in_secret(lambda own, event: replace(own, powers=_without(own.powers, event.power))),
         e.Armed: _in_secret(lambda own, event: replace(own, armed=event.lie)),

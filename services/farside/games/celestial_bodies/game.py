@@ -11,7 +11,8 @@ from farside.games.celestial_bodies.moves import Move
 from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
 from farside.games.celestial_bodies.state import State
-from farside.games.celestial_bodies.twins import PAIRS
+from farside.games.celestial_bodies.tutorial import TUTORIAL
+from farside.games.celestial_bodies.twins import PAIRS, SAMPLE_PAIR
 from farside.games.kit import Game, Preset, Twins, bind
 
 _OWN_CATALOGUE = {
@@ -32,12 +33,13 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     credit = "Designed by linkreincarnate"
     min_players = 2
     max_players = 4
+    versions = (1, 2)
     bots = MappingProxyType({"sensible": SensibleBot})
     presets = MappingProxyType(
         {
             "quick": Preset(
                 "Quick",
-                "A sample galaxy of 6 by 6, with 10 coins to spend.",
+                "A small galaxy of 6 by 6, with 10 coins to spend.",
                 {"width": 6, "height": 6, "currency": 10},
             ),
             "ring": Preset(
@@ -59,6 +61,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
         {"width": 4, "height": 3, "holes": ["A1", "C2"], "currency": 9, "catalogue": _OWN_CATALOGUE},
     )
     web = "web"
+    tutorial = TUTORIAL
 
     blank = bind(options.blank)
     start = bind(rules.set_up)
@@ -67,6 +70,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     why_not = bind(refusals.why_not)
     decide = bind(rules.decide)
     waiting_for = bind(offers.waiting_for)
+    moves_in_prompt = bind(offers.moves_in_prompt)
     default = bind(offers.default)
     resign = bind(rules.resign)
     standing = bind(scoring.standing)
@@ -81,4 +85,4 @@ class CelestialBodies(Game[Options, State, Move, Event]):
         return truth.phase == "over"
 
     def twins(self) -> Sequence[Twins]:
-        return PAIRS
+        return PAIRS if self.version < 2 else (*PAIRS, SAMPLE_PAIR)

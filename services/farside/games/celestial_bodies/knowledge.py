@@ -10,7 +10,7 @@ def knows(truth: State, viewer: Viewer) -> dict[str, object]:
     return {
         "play": (truth.phase, truth.turn, truth.second_probe, truth.out),
         "still spending": truth.spending,
-        "probes": (truth.probes, truth.named, truth.last_probe),
+        "probes": (truth.probes, truth.named, truth.last_probe, truth.last_cells),
         "scans": (truth.charts, truth.last_scan),
         "conquests": (truth.fallen, truth.scores),
         "own galaxy, coins, powers and lies": truth.secrets[viewer] if viewer >= 0 else None,

@@ -27,6 +27,10 @@ class BuyPower(Tagged, frozen=True):
     power: Power
 
 
+class SampleGalaxy(Tagged, frozen=True):
+    """Spend the coins that are left on random bodies in random places. From rules version 2."""
+
+
 class FinishSpending(Tagged, frozen=True):
     pass
 
@@ -58,5 +62,5 @@ class Probe(Tagged, frozen=True):
 
 
 Lie = HideNextHit | FakeNextMiss
-Preparation = PickUp | Place | PutBack | BuyPower | FinishSpending | Lie | Disarm | Scan
+Preparation = PickUp | Place | PutBack | BuyPower | SampleGalaxy | FinishSpending | Lie | Disarm | Scan
 Move = Preparation | Probe

@@ -1,5 +1,6 @@
 """Whose move it is and what they may do. Nothing here can see more than the asker's own view."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from farside.games.celestial_bodies import moves as m
@@ -19,6 +20,7 @@ from farside.games.kit import Cells, Dice, Offer, OneOf, Prompt, Seat, random_mo
 Offered = m.Move | Offer[m.Move]
 
 _NO_SHIFT: tuple[Shift, ...] = ("none",)
+SPENDING_MOVES = 12
 
 
 def waiting_for(public: State) -> dict[Seat, Prompt]:
@@ -27,7 +29,12 @@ def waiting_for(public: State) -> dict[Seat, Prompt]:
     return dict.fromkeys(public.spending, "spend")
 
 
-def offer(view: State, seat: Seat) -> list[Offered]:
+def moves_in_prompt(version: int, public: State) -> int:
+    """Everyone gets the same time to shop: a clock that a purchase wound up would show the purchase."""
+    return SPENDING_MOVES if public.phase == "spending" and version >= 2 else 1
+
+
+def offer(version: int, view: State, seat: Seat) -> list[Offered]:
     own = view.secrets[seat]
     if own is None or view.phase == "over" or seat in view.out:
         return []
@@ -42,8 +49,11 @@ def offer(view: State, seat: Seat) -> list[Offered]:
         offers += _wares(view.shop or view.depth, view.copies, own.coins, bought, powers, held)
     if "false_report" in powers:
         offers += (m.Disarm(),) if own.armed else _lies(view.shop or view.depth)
-    if seat in view.spending and own.bodies and not own.held:
-        offers.append(m.FinishSpending())
+    if seat in view.spending and not own.held:
+        if version >= 2 and any(placeable(view, seat)):
+            offers.append(m.SampleGalaxy())
+        if own.bodies:
+            offers.append(m.FinishSpending())
     return offers
 
 
@@ -122,11 +132,11 @@ def _affordable(shop: Shop, copies: int, coins: int, bought: tuple[str, ...]) ->
     return [card for card in shop.bodies if card.price <= coins and bought.count(card.name) < copies]
 
 
-def placeable(view: State, seat: Seat) -> list[BodyCard]:
+def placeable(view: State, seat: Seat) -> Iterator[BodyCard]:
     """The bodies that the seat could buy, and has room for."""
     own, grid, free = secrets_of(view, seat), grid_of(view), _free_cells(view, seat)
     cards = _affordable(shop_of(view), view.copies, own.coins, tuple(body.name for body in own.bodies))
-    return [card for card in cards if fits(grid, card, free)]
+    return (card for card in cards if fits(grid, card, free))
 
 
 @lru_cache(maxsize=64)
@@ -140,10 +150,14 @@ def _shop(shop_or_depth: Shop | int) -> Shop:
     return SHOP_AT_DEPTH[shop_or_depth] if isinstance(shop_or_depth, int) else shop_or_depth
 
 
-def default(view: State, seat: Seat, dice: Dice) -> m.Move:
+def default(version: int, view: State, seat: Seat, dice: Dice) -> m.Move:
     if view.phase == "probing":
         return random_move(launches(view, seat), dice)
-    if held := secrets_of(view, seat).held:
+    own = secrets_of(view, seat)
+    if version >= 2:
+        # Whoever has begun a galaxy keeps their coins, which can be spent later.
+        return m.PutBack() if own.held else m.FinishSpending() if own.bodies else m.SampleGalaxy()
+    if held := own.held:
         return random_move(placings(view, seat, shop_of(view).body(held.name)) or [m.PutBack()], dice)
-    cards = placeable(view, seat)
+    cards = list(placeable(view, seat))
     return m.PickUp(dice.pick(cards).name) if cards else m.FinishSpending()

@@ -105,6 +105,7 @@ def blank(options: Options, seats: int) -> State:
         spending=tuple(range(seats)),
         turn=0,
         probe_count=0,
+        last_cells=(None,) * seats,
         probes=(board,) * seats,
         charts=("",) * seats,
         fallen=((),) * seats,

@@ -11,7 +11,7 @@ from farside.games.kit import Seat
 _HANDS_FULL = "Place the body in your hand, or put it back, first."
 
 
-def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
+def why_not(version: int, view: State, seat: Seat, move: m.Move) -> str | None:
     if seat in view.out:
         return "All your bodies are colonised, so you are out."
     own = secrets_of(view, seat)
@@ -24,12 +24,20 @@ def why_not(view: State, seat: Seat, move: m.Move) -> str | None:
             return f"The {own.held.name} doesn't fit there. It needs free cells that have no report yet."
         case m.Place() | m.PutBack():
             return "You have no body in hand. Pick one up first."
-        case m.FinishSpending() if seat in view.spending:
+        case m.SampleGalaxy() if version < 2:
+            return "This match began under older rules, which have no sample galaxy."
+        case m.SampleGalaxy() | m.FinishSpending() if seat not in view.spending:
+            return "You have finished the spending round. The shop still sells to you."
+        case m.SampleGalaxy():
+            return _HANDS_FULL if own.held else "No other body is both within your means and able to fit."
+        case m.FinishSpending():
             return _HANDS_FULL if own.held else "You need at least one body."
         case m.HideNextHit() | m.FakeNextMiss() if own.armed:
             return "One lie is armed at a time. Disarm the other first."
         case m.HideNextHit() | m.FakeNextMiss() if "false_report" not in own.powers:
-            return "You have no false report."
+            return "You have no false report. The shop may sell one, or a body that brings one."
+        case m.Disarm():
+            return "No lie is armed."
         case m.Probe() | m.Scan():
             return _no_launch(view, seat, move)
     return None
@@ -41,6 +49,8 @@ def _no_body(view: State, own: Secrets, name: str) -> str | None:
         return too_shallow(name, view.depth) or "No such body is for sale in this match."
     if sum(body.name == name for body in own.bodies) >= view.copies:
         return f"Your deck has no {name} left."
+    if own.held and own.held.name == name:
+        return "It is already in your hand."
     return _too_dear(card.price, own.coins)
 
 

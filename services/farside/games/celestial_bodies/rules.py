@@ -8,6 +8,7 @@ from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR, SPOILS, BodyCard
 from farside.games.celestial_bodies.evolve import TURNS_PER_COIN
 from farside.games.celestial_bodies.grid import Cell, Reach, cell_name, neighbours
+from farside.games.celestial_bodies.offers import placeable, placings
 from farside.games.celestial_bodies.reports import bodies_at, charted, near_miss_cause
 from farside.games.celestial_bodies.shapes import covered, outlines
 from farside.games.celestial_bodies.state import (
@@ -21,7 +22,7 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
-from farside.games.kit import Seat, Table, Told, private, public
+from farside.games.kit import Seat, Table, Told, private, public, random_move
 
 Events = Iterator[Told[e.Event]]
 
@@ -31,16 +32,20 @@ def set_up(table: Table[State]) -> Events:
         yield private(seat, e.Funded(seat, table.truth.currency))
 
 
-def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
-    return probe(table, seat, move) if isinstance(move, m.Probe) else _prepare(table, seat, move)
+def decide(version: int, table: Table[State], seat: Seat, move: m.Move) -> Events:
+    return probe(table, seat, move) if isinstance(move, m.Probe) else _prepare(version, table, seat, move)
 
 
-def _prepare(table: Table[State], seat: Seat, move: m.Preparation) -> Events:
+def _prepare(version: int, table: Table[State], seat: Seat, move: m.Preparation) -> Events:
     match move:
         case m.PickUp():
             yield private(seat, e.HandChanged(seat, move.body))
         case m.Place():
-            yield from place(table.truth, seat, move)
+            held = secrets_of(table.truth, seat).held
+            assert held, "placing is offered only with a body in hand"
+            yield from place(version, table.truth, seat, shop_of(table.truth).body(held.name), move)
+        case m.SampleGalaxy():
+            yield from _sample_galaxy(version, table, seat)
         case m.PutBack():
             yield private(seat, e.HandChanged(seat, None))
         case m.BuyPower():
@@ -69,11 +74,17 @@ def _start_probing_if_ready(table: Table[State]) -> Events:
         yield public(e.ProbingStarted(table.dice("first player").pick(seats_in_play(table.truth))))
 
 
-def place(truth: State, seat: Seat, move: m.Place) -> Events:
-    held, grid = secrets_of(truth, seat).held, grid_of(truth)
-    assert held, "placing is offered only with a body in hand"
-    card = shop_of(truth).body(held.name)
-    outline = outlines(card)[move.turns]
+def _sample_galaxy(version: int, table: Table[State], seat: Seat) -> Events:
+    dice = table.dice(f"sample/{seat}")
+    while cards := list(placeable(table.truth, seat)):
+        card = dice.pick(cards)
+        move = random_move(placings(table.truth, seat, card), dice)
+        assert isinstance(move, m.Place)
+        yield from place(version, table.truth, seat, card, move)
+
+
+def place(version: int, truth: State, seat: Seat, card: BodyCard, move: m.Place) -> Events:
+    grid, outline = grid_of(truth), outlines(card)[move.turns]
     cells = covered(grid, outline.cells, move.cell)
     centres = covered(grid, [outline.centre], move.cell, move.shift) if outline.centre else ()
     body = Body(
@@ -85,16 +96,23 @@ def place(truth: State, seat: Seat, move: m.Place) -> Events:
         pays_in=TURNS_PER_COIN if card.special == "income" else 0,
     )
     yield private(seat, e.Placed(seat, body, cell_name(move.cell, truth.width), card.price))
+    if version >= 2:
+        for other in _bodies_beside(truth, seat, cells):
+            if other.near == "adjacent" and shop_of(truth).body(other.name).near == "attachable":
+                yield private(seat, e.Attached(seat, other.cells[0]))
     if card.special == "false_report":
         yield private(seat, e.PowerGained(seat, "false_report", 0))
 
 
 def _reach(truth: State, seat: Seat, card: BodyCard, cells: tuple[Cell, ...]) -> Reach | None:
     if card.near == "attachable":
-        beside = {other for cell in cells for other in neighbours(grid_of(truth), "orthogonal", cell)}
-        attached = any(beside.intersection(body.cells) for body in secrets_of(truth, seat).bodies)
-        return "orthogonal" if attached else "adjacent"
+        return "orthogonal" if _bodies_beside(truth, seat, cells) else "adjacent"
     return None if card.near == "centre" else card.near
+
+
+def _bodies_beside(truth: State, seat: Seat, cells: tuple[Cell, ...]) -> list[Body]:
+    beside = {other for cell in cells for other in neighbours(grid_of(truth), "orthogonal", cell)}
+    return [body for body in secrets_of(truth, seat).bodies if beside.intersection(body.cells)]
 
 
 def scan(truth: State, seat: Seat, move: m.Scan) -> Events:

@@ -62,6 +62,8 @@ class State(Data, frozen=True, kw_only=True, omit_defaults=True):
     turn: Seat
     probe_count: int
     last_probe: tuple[Seat, Cell] | None = None
+    last_cells: tuple[Cell | None, ...] = ()
+    """Where each galaxy was last probed."""
 
     phase: Literal["spending", "probing", "over"]
     spending: tuple[Seat, ...] = ()

@@ -46,6 +46,16 @@ def _buy_on_the_clock(stage: Stage, twin: bool) -> None:
     stage.play(RED, m.Scan(BLUE, "row", CORNER))
 
 
+def _shop_slowly(stage: Stage, twin: bool) -> None:
+    stage.wait(2_000)
+    if twin:
+        stage.play(RED, m.SampleGalaxy())
+    else:
+        _buy(stage, RED, "rocket", MIDDLE)
+    stage.wait(2_000)
+    stage.play(RED, m.FinishSpending())
+
+
 def _scan_with_one_to_spare(stage: Stage, twin: bool) -> None:
     _buy(stage, BLUE, "satellite", MIDDLE)
     _begin(stage)
@@ -119,3 +129,4 @@ PAIRS = (
     _hidden_from(RED, "An afterimage is the artifact, to probes and scans", _show_an_image),
     _hidden_from(RED, "A star earns unseen", _earn),
 )
+SAMPLE_PAIR = _hidden_from(BLUE, "A sample galaxy moves no clock or counter", _shop_slowly)

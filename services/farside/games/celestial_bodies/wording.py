@@ -53,7 +53,7 @@ def sentence(event: e.Event) -> str | None:
         case e.Probed():
             report = f"hit ({event.body})" if event.body else _REPORTS[event.report]
             return f"{who(event.seat)} probes {who(event.target)} at {event.at}: {report}."
-        case e.Grazed() | e.HandChanged() | e.PowerSpent():
+        case e.Attached() | e.Grazed() | e.HandChanged() | e.PowerSpent():
             return None
         case e.ProbesAgain():
             return f"{who(event.seat)} has a second probe."
@@ -107,6 +107,8 @@ def label(view: State, move: m.Move) -> str:
             return "Put it back"
         case m.BuyPower():
             return f"Buy {POWERS[move.power]} ({counted(shop_of(view).price_of(move.power), 'coin')})"
+        case m.SampleGalaxy():
+            return "Take a sample galaxy: spend the rest on random bodies"
         case m.FinishSpending():
             return "Finish spending, and keep the rest"
         case m.HideNextHit() | m.FakeNextMiss():

@@ -1,10 +1,12 @@
-// Celestial Bodies' board: rivals' reports to probe, each known galaxy beside its reports, and the shop.
+// Celestial Bodies' board: one galaxy to aim at, the others beside it or as tabs, and the shop in its place.
 
-import { html, nothing, who } from "/v1/board.js";
+import { counted, explain, html, nothing, regions, who } from "/v1/board.js";
 import { swatch } from "./art.js";
-import { hand } from "./hand.js";
+import { controls, prompt } from "./dock.js";
 import { map } from "./maps.js";
-import { lieInWords, POWERS, powers, shop } from "./shop.js";
+import { moments } from "./moments.js";
+import { lieInWords, powerName, shelf, shelfTabs } from "./shop.js";
+import { galaxyName, lookAt, onShow, owner, standing, tabs } from "./tabs.js";
 
 const PUBLIC_KEY = {
   struck: "Hit",
@@ -14,6 +16,7 @@ const PUBLIC_KEY = {
   occupied: "Charted: occupied",
   empty: "Charted: empty",
   latest: "Latest probe",
+  hole: "A hole",
 };
 const TRUE_KEY = { grazed: "Caused a near miss", image: "Afterimage", lie: "A lie was told" };
 
@@ -24,59 +27,54 @@ function listed(title, items) {
   return items.length ? html`<small><span class="muted">${title}:</span> ${words.join(", ")}</small>` : nothing;
 }
 
-const powerNames = (held = []) => held.map((power) => POWERS[power][0].toLowerCase());
-
-function reports(table, seat) {
-  const { view, players } = table;
-  const [mine, out] = [seat === table.seat, view.out?.includes(seat)];
-  const building = view.spending?.includes(seat) ? "spending" : "ready";
-  const state = out ? "out" : view.phase === "spending" ? building : `score ${view.scores[seat]}`;
-  return html`<section class="galaxy space ${out ? "out" : ""}">
-    <header><h2>${view.secrets[seat] ? "Reported" : who(table, seat)}</h2><span class="tag">${state}</span></header>
-    ${map(table, seat, false, mine ? "the reports on your galaxy" : `the reports on ${players[seat]?.name}'s galaxy`)}
-    ${listed("Lost", view.fallen[seat].map(([name]) => name))} ${listed("Won", powerNames(view.won[seat]))}
-  </section>`;
-}
-
-function truth(table, seat) {
-  const { view, players } = table;
-  const [mine, { bodies = [], coins, powers: held, armed }] = [seat === table.seat, view.secrets[seat]];
-  return html`<section class="galaxy space truth">
-    <header><h2>${mine ? "Your true galaxy" : who(table, seat)}</h2>${mine ? nothing : html`<span class="tag">truth</span>`}</header>
-    ${map(table, seat, true, mine ? "your true galaxy" : `${players[seat]?.name}'s true galaxy`)}
+function holdings(table, seat) {
+  const { view } = table;
+  const { bodies = [], coins, powers = [], armed } = view.secrets[seat] ?? {};
+  return html`<li>
+    ${who(table, seat)}
     ${listed("Standing", bodies.filter(({ fallen }) => !fallen).map(({ name }) => name))}
-    ${listed("Powers", powerNames(held))} ${listed("Armed", armed ? [lieInWords(armed)] : [])}
-    ${listed("Coins", mine ? [] : [coins])}
-  </section>`;
+    ${listed("Fallen", view.fallen[seat].length ? view.fallen[seat].map(([name]) => name) : ["none"])}
+    ${listed("Won", view.won[seat].map(powerName))} ${listed("Secret powers", powers.map(powerName))}
+    ${listed("Armed", armed ? [lieInWords(armed)] : [])} ${listed("Coins", coins ? [coins] : [])}
+  </li>`;
 }
 
-function key({ view }) {
-  const entries = Object.entries(view.secrets.some(Boolean) ? { ...PUBLIC_KEY, ...TRUE_KEY } : PUBLIC_KEY);
-  return html`<ul class="key">${entries.map(([kind, words]) => html`<li>${swatch(kind)}${words}</li>`)}</ul>`;
+function details(table) {
+  const { view } = table;
+  const key = Object.entries(view.secrets.some(Boolean) ? { ...PUBLIC_KEY, ...TRUE_KEY } : PUBLIC_KEY);
+  return html`<div tabindex="0" role="group" aria-label="Holdings and key">
+    <ul class="holdings">${table.players.map((_, seat) => holdings(table, seat))}</ul>
+    <ul class="key">${key.map(([kind, words]) => (kind === "hole" && !view.probes[0].includes("#") ? nothing : html`<li>${swatch(kind)}${words}</li>`))}</ul>
+  </div>`;
 }
 
-function watching(table) {
-  const galaxy = (own, seat) => (own ? html`<div class="pair">${truth(table, seat)}${reports(table, seat)}</div>` : reports(table, seat));
-  return html`<div class="galaxies ${table.view.secrets.some(Boolean) ? "known" : ""}">${table.view.secrets.map(galaxy)}</div>${key(table)}`;
+function seatLine({ view }, seat) {
+  const words = `${counted(view.scores[seat], "cell")} of rivals' bodies conquered.`;
+  return view.out?.includes(seat) ? "out" : html`<span role="img" aria-label=${words} ${explain(words)}>⚑${view.scores[seat]}</span>`;
 }
 
-function playing(table, own) {
-  const { view, seat } = table;
-  const rivals = [...view.probes.keys()].filter((each) => each !== seat);
-  const purse = own.held ? hand(table, own.held) : shop(table, own);
-  if (view.phase === "spending") {
-    return html`<div class="building"><div class="stack">${truth(table, seat)} ${own.held ? nothing : powers(table, own)}</div>${purse}</div>`;
-  }
-  return html`<div class="probing ${rivals.length === 1 ? "duel" : ""} ${own.held ? "placing" : ""}">
-      <div class="stack"><div class="galaxies">${rivals.map((rival) => reports(table, rival))}</div>${powers(table, own)}</div>
-      <div class="home">
-        <div class="pair">${truth(table, seat)}${reports(table, seat)}</div>
-        ${view.out?.includes(seat) || table.result ? nothing : purse} ${key(table)}
-      </div>
-    </div>`;
+/** A narrow stage shows only the main one. */
+function sky(table, galaxies) {
+  const figure = (galaxy) => html`<div class="galaxy ${galaxy.isMain ? "main" : ""} ${galaxy.isTrue ? "truth" : ""} ${table.view.out?.includes(galaxy.seat) ? "out" : ""}"
+      ${lookAt(table, galaxy, !galaxy.isMain)}>
+    <p>${owner(table, galaxy.seat)} <small>${standing(table, galaxy)}</small></p>
+    ${map(table, galaxy, galaxyName(table, galaxy.seat))}
+  </div>`;
+  return html`<div class="galaxies of-${galaxies.length} ${table.seat === null ? "even" : ""}">${galaxies.map(figure)}</div>`;
 }
 
 export default function board(table) {
-  const own = table.view.secrets[table.seat];
-  return own ? playing(table, own) : watching(table);
+  const { view, seat, draft } = table;
+  const galaxies = onShow(table);
+  return regions({
+    goal: "Find every rival body before your own have all fallen.",
+    status: view.phase === "spending" ? "Spending round" : counted(view.probe_count, "probe"),
+    prompt: prompt(table),
+    ...(draft.shelf ? { bar: shelfTabs(table), stage: shelf(table) } : { bar: tabs(table, galaxies), map: sky(table, galaxies) }),
+    controls: seat === null ? nothing : controls(table),
+    dock: 3.1,
+    seat: (each) => seatLine(table, each),
+    details: details(table),
+    moments: moments(table, galaxies),
+  });
 }

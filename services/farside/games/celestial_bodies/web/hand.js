@@ -1,9 +1,9 @@
 // The body in hand: how it is turned, and where an artifact's image lies.
 
-import { choices, html, look, nothing, offered, play } from "/v1/board.js";
+import { choices, html, look, offered, play } from "/v1/board.js";
 import { portrait } from "./art.js";
 
-const SHIFTS = { none: "In place", "-x": "← Left", "+x": "→ Right", "-y": "↑ Up", "+y": "↓ Down", "-z": "A layer lower", "+z": "A layer higher" };
+const SHIFTS = { none: "in place", "+x": "→ right", "-x": "← left", "+y": "↓ down", "-y": "↑ up", "+z": "a layer higher", "-z": "a layer lower" };
 
 /** The chosen turn and shift, as far as they are on offer. */
 export function aimOfHand({ offers, settings }) {
@@ -12,23 +12,29 @@ export function aimOfHand({ offers, settings }) {
     return values.includes(settings[field]) ? settings[field] : values[0];
   };
   const turns = chosen("turns", {});
-  return { turns, shift: chosen("shift", { turns }) };
+  return { turns: turns ?? 0, shift: chosen("shift", { turns }) ?? "none" };
 }
 
-export function hand(table, { name, outlines }) {
+const after = (values, value) => values.length > 1 && values[(values.indexOf(value) + 1) % values.length];
+
+export function hand(table, { name, outlines }, { special }) {
   const { offers } = table;
   const aim = aimOfHand(table);
-  const [turnings, shifts] = [choices(offers, { kind: "place" }, "turns"), choices(offers, { kind: "place", turns: aim.turns }, "shift")];
-  const turning = ({ cells }, turns) => html`<button class="turning"
-    ${look(turnings.includes(turns) && { turns }, `Turned by ${turns * 90} degrees`, { pressed: turns === aim.turns })}>
-    ${portrait(name, cells, [0, 0])}
-  </button>`;
-  const shifting = (shift) => html`<button ${look({ shift }, SHIFTS[shift], { pressed: shift === aim.shift })}>${SHIFTS[shift]}</button>`;
-  return html`<section class="card stack">
-    <h2>In hand: ${name}</h2>
-    <p class="hint">${turnings.length ? "Pick a marked cell of your galaxy. The emblem goes there." : "There is no room for it."}</p>
-    <div class="row">${outlines.map(turning)}</div>
-    ${shifts.length > 1 ? html`<h3>Its image appears</h3><div class="switcher">${Object.keys(SHIFTS).filter((shift) => shifts.includes(shift)).map(shifting)}</div>` : nothing}
-    <button ${play(offered(offers, { kind: "put_back" }), "Put it back", { confirm: false })}>Put it back</button>
-  </section>`;
+  const turns = after(choices(offers, { kind: "place" }, "turns"), aim.turns);
+  const shift = after(choices(offers, { kind: "place", turns: aim.turns }, "shift"), aim.shift);
+  const turning = look(turns !== false && { turns }, `Turn the ${name}`, {
+    about: "A quarter turn. Its emblem goes on the cell that you choose.",
+    why: outlines.length > 1 ? "It fits no other way round." : "It is the same every way round.",
+  });
+  const shifting = look(shift && { shift }, "Move its image", {
+    about: "Probes and scans find the image, and not the body itself.",
+    why: "Its image has room nowhere else.",
+  });
+  return [
+    html`<button class="turning" ${turning}>${portrait(name, outlines[aim.turns].cells, [0, 0])}Turn</button>`,
+    special === "afterimage" ? html`<button ${shifting}>Image<small>${SHIFTS[aim.shift]}</small></button>` : [],
+    html`<button ${play(offered(offers, { kind: "put_back" }), "Put it back", { confirm: false, about: "It costs nothing until it is placed." })}>
+      Put back<small>at no cost</small>
+    </button>`,
+  ];
 }

@@ -1,22 +1,13 @@
-// A galaxy's two records as maps: one layer at full size, and all layers as thumbnails to switch between.
+// One layer of a galaxy, as its true record or its public one: a map to aim at, or a thumbnail.
 
-import { html, look, nothing, offered, play, svg } from "/v1/board.js";
-import { body, CELL, emblem, markers } from "./art.js";
+import { html, nothing, offered, piece, play, svg } from "/v1/board.js";
+import { body, CELL, emblem, marker, markers } from "./art.js";
+import { cellName, cellsOf, CHARTS, column, count, layerOf, pointOf, reported, REPORTS, truly } from "./cells.js";
 import { aimOfHand } from "./hand.js";
 
 const MARGIN = 20;
-const REPORTS = { x: "struck", n: "near", o: "miss" };
-const CHARTS = { "+": "occupied", "-": "empty" };
 
-const count = (length, first = 0) => Array(length).fill(first).map((from, index) => from + index);
-const column = (x) => String.fromCharCode(65 + x);
-const cellName = ({ width }, cell) => column(cell % width) + (Math.floor(cell / width) + 1);
-const layerOf = ({ width, height }, cell) => Math.floor(cell / (width * height));
-const pointOf = ({ width, height }, cell) => [cell % width, Math.floor(cell / width) % height];
-const cellsOf = ({ width, height, probes }, layer) =>
-  count(Math.min(width * height, probes[0].length - layer * width * height), layer * width * height);
-
-// A table of four, seen whole, draws 32 pictures at each step, and their sectors never change.
+// A table of four draws a dozen pictures at each step, and their sectors never change.
 const sectorPaths = new Map();
 
 function sectors(view, seat, layer) {
@@ -47,20 +38,21 @@ function publicRecord(view, seat, layer) {
     ${marks("fall", falls)}`;
 }
 
-function trueRecord(view, seat, layer) {
+function trueRecord(view, seat, layer, moves) {
   const { bodies = [], grazed } = view.secrets[seat];
   const [marks, taken] = [marking(view, layer), new Set(bodies.flatMap((each) => each.cells))];
   const isProbed = (cell) => view.probes[seat][cell] in REPORTS;
-  const piece = ({ name, cells, fallen }) => {
+  const drawn = ({ name, cells, fallen }) => {
     const points = cells.map((cell) => pointOf(view, cell));
     const heart = cells.some(isProbed) ? points[cells.findIndex((cell) => !isProbed(cell))] : undefined;
-    return body(name, points, { look: fallen ? "fallen" : "", heart });
+    return svg`<g ${moves ? piece(`body-${seat}-${cells[0]}`) : nothing}>${body(name, points, { look: fallen ? "fallen" : "", heart })}</g>`;
   };
   return svg`
+    ${marks("charted", cellsOf(view, layer).filter((cell) => !isProbed(cell) && view.charts[seat][cell] in CHARTS))}
     ${marks("miss", cellsOf(view, layer).filter((cell) => isProbed(cell) && !taken.has(cell)))}
-    ${bodies.filter(({ cells }) => layerOf(view, cells[0]) === layer).map(piece)}
+    ${bodies.filter(({ cells }) => layerOf(view, cells[0]) === layer).map(drawn)}
     ${marks("image", bodies.flatMap(({ image = [], fallen }) => (fallen ? [] : image)))}
-    ${marks("struck", [...taken].filter(isProbed))} ${marks("grazed", grazed)}`;
+    ${marks("struck", [...taken].filter(isProbed))} ${marks("grazed", grazed)} ${marks("lie", view.secrets[seat].lied_at)}`;
 }
 
 /** The body in hand at the cell that is pointed at, with its image. */
@@ -84,63 +76,67 @@ function beam(view, { line, cell }, rows) {
     width=${(right - left) * CELL} height=${(Math.min(bottom, rows) - top) * CELL} />`;
 }
 
-function picture(table, seat, isTrue, layer) {
-  const { view, preview } = table;
-  const marks = marking(view, layer);
-  const scan = preview?.kind === "scan" ? preview : view.last_scan;
-  const [probed, latest] = view.last_probe ?? [];
-  const isPlacing = isTrue && seat === table.seat && preview?.kind === "place" && view.secrets[seat].held;
-  return svg`<g class="picture">
-    <path class="sectors" d=${sectors(view, seat, layer)} />
-    ${!isTrue && scan?.target === seat && layerOf(view, scan.cell) === layer ? beam(view, scan, cellsOf(view, layer).length / view.width) : nothing}
-    ${(isTrue ? trueRecord : publicRecord)(view, seat, layer)}
-    ${marks("lie", view.secrets[seat]?.lied_at)} ${marks("latest", probed === seat ? [latest] : [])}
-    ${isPlacing ? placingGhost(table, layer) : nothing}
-  </g>`;
+function picture(view, { seat, layer, isTrue }, moves) {
+  const holes = cellsOf(view, layer).filter((cell) => view.probes[seat][cell] === "#");
+  return svg`<path class="sectors" d=${sectors(view, seat, layer)} />${marking(view, layer)("hole", holes)}
+    ${(isTrue ? trueRecord : publicRecord)(view, seat, layer, moves)}`;
 }
 
-/** What pointing at a cell of this map would do: all of the move but its cell, and its words. */
-function aimAt(table, seat, isTrue) {
+export const thumbnail = (view, galaxy) =>
+  html`<svg class="thumbnail" viewBox="0 0 ${view.width * CELL} ${view.height * CELL}" aria-hidden="true">${picture(view, galaxy)}</svg>`;
+
+/** A galaxy's latest probe, which flies in from the tab of whoever sent it. */
+function latestProbe({ view, events }, { seat, layer }) {
+  const cell = view.last_cells[seat];
+  if (cell === null || layerOf(view, cell) !== layer) return nothing;
+  const from = `tab-${events.findLast((event) => event.kind === "probed")?.seat}`;
+  return svg`<g ${piece(`probe-${seat}-${cell}`, { from })}>${marker("latest", pointOf(view, cell))}</g>`;
+}
+
+/** What pointing at a cell of this galaxy would do: all of the move but its cell, and its words. */
+function aimAt(table, seat) {
   const { view, draft, players } = table;
-  const name = players[seat]?.name;
-  if (isTrue) {
-    const held = seat === table.seat && view.secrets[seat].held;
+  const name = players[seat].name;
+  if (table.seat === null) return null;
+  if (seat === table.seat) {
+    const { held } = view.secrets[seat];
     return held && { part: { kind: "place", ...aimOfHand(table) }, words: `Place the ${held.name} at` };
   }
   if (!draft.line) return { part: { kind: "probe", target: seat }, words: `Probe ${name} at` };
   return { part: { kind: "scan", target: seat, line: draft.line }, words: `Scan ${name}'s ${draft.line.replace("_", " ")} through` };
 }
 
-/** Until a layer is chosen: the first with a cell to aim at, or else the one that was last probed. */
-function openingLayer(table, seat, moveAt) {
-  const { view } = table;
-  const isRival = table.seat !== null && seat !== table.seat && !table.result;
-  const first = count(view.probes[seat].length).find((cell) => moveAt(cell) || (isRival && view.probes[seat][cell] === "."));
-  return layerOf(view, first ?? (view.last_probe?.[0] === seat ? view.last_probe[1] : 0));
+function targets(table, { seat, layer, isTrue }) {
+  const { view, offers } = table;
+  const aim = aimAt(table, seat);
+  return cellsOf(view, layer).map((cell) => {
+    const [[x, y], name] = [pointOf(view, cell), cellName(view, cell)];
+    const wish = aim && { ...aim.part, cell };
+    const move = wish && offered(offers, wish);
+    // A report is its own reason, and says more than a refusal would.
+    const options = { about: (isTrue ? truly : reported)(view, seat, cell), why: view.probes[seat][cell] === "." ? wish : null };
+    return svg`<rect class="hit cell" x=${x * CELL + 1} y=${y * CELL + 1} width=${CELL - 2} height=${CELL - 2} rx="3"
+      ${play(move, move ? `${aim.words} ${name}` : name, options)} />`;
+  });
 }
 
-/** `title` names the map for screen readers and in the layers' labels. */
-export function map(table, seat, isTrue, title) {
-  const { view, offers, settings } = table;
-  const aim = offers.length ? aimAt(table, seat, isTrue) : null;
-  const moveAt = (cell) => aim && offered(offers, { ...aim.part, cell });
-  const layer = settings[`layer${seat}`] ?? openingLayer(table, seat, moveAt);
-  const [width, height, cells] = [view.width * CELL, view.height * CELL, cellsOf(view, layer)];
-  const target = (cell) => {
-    const [x, y] = pointOf(view, cell);
-    return svg`<rect class="hit cell" x=${x * CELL + 1} y=${y * CELL + 1} width=${CELL - 2} height=${CELL - 2} rx="3"
-      ${play(moveAt(cell), `${aim?.words} ${cellName(view, cell)}`)} />`;
-  };
-  const thumbnail = (each) => html`<button
-    ${look({ [`layer${seat}`]: each }, `Layer ${each + 1} of ${title}`, { pressed: each === layer })}>
-    <svg viewBox="0 0 ${width} ${height}" aria-hidden="true">${picture(table, seat, isTrue, each)}</svg><span><span class="word">Layer</span> ${each + 1}</span>
-  </button>`;
-  return html`<svg class="map" viewBox="${-MARGIN} ${-MARGIN} ${width + MARGIN + 2} ${height + MARGIN + 2}" role="group" aria-label=${title}>
-      <g class="axes" aria-hidden="true">
-        ${count(view.width).map((x) => svg`<text x=${(x + 0.5) * CELL} y="-5">${column(x)}</text>`)}
-        ${count(cells.length / view.width).map((y) => svg`<text x="-10" y=${(y + 0.5) * CELL + 4}>${layer * view.height + y + 1}</text>`)}
-      </g>
-      ${picture(table, seat, isTrue, layer)} ${offers.length ? cells.map(target) : nothing}
-    </svg>
-    ${view.depth > 1 ? html`<div class="layers">${count(view.depth).map(thumbnail)}</div>` : nothing}`;
+export function map(table, galaxy, title) {
+  const { view, preview } = table;
+  const { seat, layer, isMain } = galaxy;
+  const rows = cellsOf(view, layer).length / view.width;
+  const scan = preview?.kind === "scan" ? preview : view.last_scan;
+  const isPlacing = seat === table.seat && preview?.kind === "place" && view.secrets[seat].held;
+  const box = [-MARGIN, -MARGIN, view.width * CELL + MARGIN + 6, view.height * CELL + MARGIN + 6];
+  return html`<svg class="map" viewBox=${box.join(" ")} role="group" aria-label=${title}>
+    <g class="axes" aria-hidden="true">
+      ${count(view.width).map((x) => svg`<text x=${(x + 0.5) * CELL} y="-5">${column(x)}</text>`)}
+      ${count(rows).map((y) => svg`<text x="-10" y=${(y + 0.5) * CELL + 4}>${layer * view.height + y + 1}</text>`)}
+    </g>
+    <g class="picture">
+      ${picture(view, galaxy, true)}
+      ${scan?.target === seat && layerOf(view, scan.cell) === layer ? svg`<g ${piece(`chart-${seat}`)}>${beam(view, scan, rows)}</g>` : nothing}
+      ${latestProbe(table, galaxy)} ${isPlacing ? placingGhost(table, layer) : nothing}
+    </g>
+    ${isMain ? targets(table, galaxy) : nothing}
+  </svg>`;
 }
