@@ -2,35 +2,39 @@ import re
 
 from playwright.sync_api import expect
 
+from farside.games.hubble import events as e
+from farside.games.hubble.moves import Maintain
+from farside.games.kit import EVERYTHING, PUBLIC, public
+from tests.games.hubble import tables
+from tests.support.accessibility import assert_accessible
+from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
+
 RING = "###/#@#/.##"
 
 
 def explorer(targets, dice):
-    good = [each for each in targets if re.search("face-down|yellow|Hold", each["label"])]
+    good = [each for each in targets if re.search("onto tile|yellow|Hold", each["label"])]
     return dice.choice(good) if good else None
 
 
-def test_a_team_plays_hubble_to_its_end_by_clicking(visit):
-    ada = visit("Ada")
-    ada.start_match("hubble", "bot:sensible", options={"round_limit": 4})
-    page = ada.page
-    ada.screenshots("hubble-vote")
-    ada.target(re.compile("Vote to start")).click()
-    ada.target(re.compile("Step .*face-down tile")).click()
-    expect(page.locator(".printed.target")).to_contain_text("1 of 8 turned")
-    expect(page.get_by_role("log")).to_contain_text(page.locator(".printed.target strong").inner_text())
+def test_a_team_plays_hubble_to_its_end_at_every_size(visit):
+    for ada in play_at_every_size(
+        visit, "hubble", "bot:sensible", choose=explorer, options={"round_limit": 3}
+    ):
+        expect(ada.page.locator(".result")).to_contain_text(re.compile(r"\d+ science, \d of 8 tiles turned"))
 
-    ada.target(re.compile("Play ")).click()
-    page.get_by_role("button", name="Confirm").click()
-    expect(page.get_by_role("log")).to_contain_text("Ada plays")
-    ada.play_to_end(explorer)
 
-    expect(page.locator(".result")).to_contain_text(re.compile(r"\d+ science, \d of 8 tiles turned"))
+def test_rivals_play_hubble_by_keyboard(visit):
+    options = {"mode": "competitive", "round_limit": 2}
+    ada = play_by_keyboard(visit, "hubble", "bot:sensible", choose=explorer, options=options)
+
+    expect(ada.page.locator(".result")).to_contain_text("science")
+    assert_accessible(ada.page)
 
 
 def test_a_rivals_character_stays_off_the_page_and_the_sliders_show_the_score_cards(visit):
     ada, ben, onlooker = visit("Ada"), visit("Ben", dark=True), visit()
-    match_id = ada.start_match("hubble", ben, options={"mode": "competitive"})
+    match_id = ada.start_match("hubble", ben, options={"mode": "competitive", "layout": RING})
     for other in (ben, onlooker):
         other.open_match(match_id)
     views = [player.call("GET", f"/v1/matches/{match_id}")["view"] for player in (ada, ben)]
@@ -38,24 +42,48 @@ def test_a_rivals_character_stays_off_the_page_and_the_sliders_show_the_score_ca
 
     for visitor, seen in ((ada, [True, False]), (ben, [False, True]), (onlooker, [False, False])):
         assert [title in visitor.page.content() for title in titles] == seen
-        expect(visitor.page.get_by_role("meter")).to_have_text(
-            [re.compile(n) for n in ("75", "50", "25")] * 2
+        expect(visitor.page.locator(".region-bar").get_by_role("meter")).to_have_text(
+            [re.compile(n) for n in ("75", "50", "25")]
         )
     expect(onlooker.page.locator('[data-target="play"]')).to_have_count(0)
 
 
-def test_on_a_phone_a_step_is_previewed_and_the_keyboard_plays_too(visit):
-    ada = visit("Ada", phone=True)
-    ada.start_match("hubble", options={"layout": RING})
+def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit):
+    ada = visit("Ada", size="phone")
+    match_id = ada.start_match("hubble", options={"layout": RING})
     page = ada.page
-    ada.target("Vote to start east, onto face-down tile E").press("Enter")
+    ada.target("Vote to start east, onto tile E").press("Enter")
+    step = ada.target("Step east, onto tile E")
+    step.wait_for()
 
-    ada.target("Step east, onto face-down tile E").tap()
-    expect(page.locator(".telescope.ghost")).to_be_visible()
-    expect(page.locator(".face")).to_have_count(0)
-    page.get_by_role("button", name="Confirm").tap()
+    card = ada.call("GET", f"/v1/matches/{match_id}")["view"]["event"]["card"]
+    expect(page.locator(".printed.event")).to_contain_text(card["title"])
+    expect(page.locator(".printed.event")).to_be_in_viewport(ratio=1)
+    assert page.locator(".telescope").bounding_box()["width"] >= 26
+    assert_accessible(page)
+    step.tap()
+
     expect(page.locator(".face")).to_have_count(1)
+    expect(page.locator(".table-moment")).to_contain_text(page.locator(".target strong").text_content())
 
-    page.get_by_role("button", name="Whole sky").tap()
-    expect(page.get_by_role("button", name="Close-up")).to_be_visible()
-    ada.screenshots("hubble-phone")
+
+def test_six_rivals_fit_every_screen_and_a_hopeless_rescue_offers_no_false_hope(visit):
+    scene = tables.rivals(6).given(public(e.WarningSet(tables.ADA, ("health",))))
+    ada = visit("Ada")
+    ada.page.goto("/")
+
+    def assert_fits_all(*viewers):
+        for viewer in viewers:
+            ada.show(tables.GAME, 6, scene.view(viewer), viewer)
+            for size in SIZES.values():
+                ada.page.set_viewport_size(size)
+                assert_fits(ada)
+
+    assert_fits_all(PUBLIC, EVERYTHING, tables.ADA)
+    tables.stopped(scene, 0, 0, 30)
+    assert_fits_all(tables.ADA)
+    scene.play(tables.ADA, Maintain("nothing"))
+    assert_fits_all(tables.ADA)
+
+    expect(ada.page.locator(".table-asked")).to_contain_text("Still no health: play your character")
+    expect(ada.target(re.compile("Privatise"))).to_have_count(0)

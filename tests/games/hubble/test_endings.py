@@ -85,6 +85,24 @@ def test_a_character_that_doesnt_help_leaves_the_question_open():
     assert scene.offers(ADA) == [Decline(), Privatise()]
 
 
+@pytest.mark.parametrize("start", [rivals, table])
+def test_privatising_is_offered_in_a_rescue_only_once_health_is_safe(start):
+    scene = start().given(public(e.WarningSet(ADA, ("health", "funds"))))
+    end_turn_at(scene, 0, 0, 30)
+
+    assert scene.offers(ADA) == [Decline(), PlayCharacter()]
+    assert "only health can save" in GAME.why_not(scene.view(ADA), ADA, Privatise())
+    assert Privatise() in type(GAME)(1).offer(scene.view(ADA), ADA)
+
+    scene.play(ADA, PlayCharacter())
+    assert scene.offers(ADA) == [Decline(), Privatise()]
+
+
+def test_a_rival_may_privatise_while_another_telescope_is_rescued():
+    scene = on_the_brink(rivals().given(slid(BEN, 0, 0, 20), public(e.WarningSet(BEN, ("health",)))))
+    assert scene.allows(BEN, Privatise())
+
+
 def test_a_lost_telescope_ranks_below_those_flying_and_takes_no_turns():
     scene = on_the_brink(rivals(3).given(slid(CY, 75, 50, 10)))
     scene.play(ADA, Decline())

@@ -197,3 +197,10 @@ def test_a_refusal_gives_its_reason(seat, move, reason):
     scene = table()
     assert not scene.allows(seat, move)
     assert GAME.why_not(scene.view(seat), seat, move) == reason
+
+
+@pytest.mark.parametrize(("roll", "moves"), [(1, 1), (2, 1), (3, 2), (6, 3)])
+def test_every_two_steps_get_the_time_of_a_move(roll, moves):
+    scene = table(roll=roll)
+    assert GAME.moves_in_prompt(scene.truth) == moves
+    assert type(GAME)(1).moves_in_prompt(scene.truth) == GAME.moves_in_prompt(stopped(scene).truth) == 1

@@ -11,6 +11,7 @@ from farside.games.hubble.moves import Move
 from farside.games.hubble.picture import picture
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
+from farside.games.hubble.tutorial import TUTORIAL
 from farside.games.hubble.twins import PAIRS
 from farside.games.kit import Game, Preset, Table, Twins, bind, public
 
@@ -21,8 +22,10 @@ class Hubble(Game[Options, State, Move, Event]):
     summary = "Fly the space telescope to its famous targets, and keep it healthy and funded on the way."
     credit = "From a team's rule book that doesn't name its designers"
     web = "web"
+    tutorial = TUTORIAL
     min_players = 1
     max_players = 6
+    versions = (1, 2)
     bots = MappingProxyType({"sensible": SensibleBot})
     rated_options = MappingProxyType({"mode": "competitive"})
     presets = MappingProxyType(
@@ -47,6 +50,7 @@ class Hubble(Game[Options, State, Move, Event]):
     offer = bind(offers.offer)
     decide = bind(rules.decide)
     waiting_for = bind(offers.waiting_for)
+    moves_in_prompt = bind(offers.moves_in_prompt)
     default = bind(offers.default)
     why_not = bind(offers.why_not)
     resign = bind(rules.resign)

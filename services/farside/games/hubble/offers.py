@@ -10,11 +10,18 @@ from farside.games.hubble.moves import (
     Step,
     Vote,
 )
-from farside.games.hubble.sliders import MAINTENANCE, can_pay
-from farside.games.hubble.state import State, free_dots, telescope_of
+from farside.games.hubble.sliders import MAINTENANCE, Sliders, Work, can_pay
+from farside.games.hubble.state import State, failing, free_dots, is_team, telescope_of
 from farside.games.kit import Dice, Prompt, Seat
 
 _CHARACTER, _PRIVATISE = PlayCharacter(), Privatise()
+_FIRST_ANSWER = {
+    "voting": "Vote for one of the tiles beside the start.",
+    "picking": "Pick one of the first steps on offer.",
+    "moving": "Finish your move first.",
+    "maintaining": "Your move is over. Choose your maintenance.",
+    "rescuing": "Answer the call for a rescue first.",
+}
 
 
 def _awaited(view: State) -> tuple[Seat, ...]:
@@ -24,6 +31,11 @@ def _awaited(view: State) -> tuple[Seat, ...]:
 def waiting_for(public: State) -> dict[Seat, Prompt]:
     """All the steps of a move share a prompt, so an absent player costs the table one wait and not six."""
     return dict.fromkeys(_awaited(public), f"turn {public.turns}, {public.phase}")
+
+
+def moves_in_prompt(version: int, public: State) -> int:
+    """Two steps take the time of one move."""
+    return (public.roll + 1) // 2 if public.phase == "moving" and version >= 2 else 1
 
 
 def _answers(view: State, seat: Seat) -> list[Move]:
@@ -41,14 +53,21 @@ def _answers(view: State, seat: Seat) -> list[Move]:
             return [Decline()]
 
 
-def offer(view: State, seat: Seat) -> list[Move]:
+def _needs_health(view: State, seat: Seat) -> bool:
+    """Whether the seat's telescope is being rescued from no health. It rests on public facts alone."""
+    is_rescued = view.phase == "rescuing" and (is_team(view) or seat == view.turn)
+    return is_rescued and "health" in failing(telescope_of(view, seat))
+
+
+def offer(version: int, view: State, seat: Seat) -> list[Move]:
     telescope = telescope_of(view, seat)
     if view.phase == "over" or telescope.lost:
         return []
     offers = _answers(view, seat) if seat in _awaited(view) else []
     if not view.played[seat]:
         offers.append(_CHARACTER)
-    if telescope.sliders.funds == 0 and view.may_privatise and not telescope.privatised:
+    may_privatise = telescope.sliders.funds == 0 and view.may_privatise and not telescope.privatised
+    if may_privatise and not (version >= 2 and _needs_health(view, seat)):
         offers.append(_PRIVATISE)
     return offers
 
@@ -68,14 +87,25 @@ def why_not(view: State, seat: Seat, move: Move) -> str | None:
     if isinstance(move, Privatise):
         if not view.may_privatise:
             return "This match is played without privatising."
-        return "It is already privatised." if telescope.privatised else "Privatising needs funds at 0."
+        if telescope.privatised:
+            return "It is already privatised."
+        if telescope.sliders.funds:
+            return "Privatising needs funds at 0."
+        return "Privatising brings funds, and only health can save the telescope now."
     if seat not in _awaited(view):
         return "It isn't your move."
     if isinstance(move, Maintain) and view.phase == "maintaining":
-        return "You can't pay for that maintenance in full."
+        return _shortfall(telescope.sliders, move.work)
     if isinstance(move, Step) and view.phase == "moving":
         if not telescope.launched:
             return "Everyone must take the first step that was chosen."
         stood_on = move.dot in view.trail
         return "You have stood on that dot this turn." if stood_on else "No path leads to that dot from here."
-    return None
+    return _FIRST_ANSWER.get(view.phase)
+
+
+def _shortfall(sliders: Sliders, work: Work) -> str:
+    _, funds, science = MAINTENANCE[work]
+    if sliders.funds + funds < 0:
+        return f"That costs {-funds} funds, and you have {sliders.funds}."
+    return f"That costs {-science} science, and you have {sliders.science}."

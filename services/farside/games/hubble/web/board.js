@@ -1,109 +1,114 @@
-// Hubble's board: the sky, and around it the turn in hand, the score cards and the cards last drawn.
+// Hubble's board: the sky as the map, the sliders above it, and the turn's cards and buttons in the dock.
 
-import { counted, html, nothing, offered, play, svg, who } from "/v1/board.js";
-import { characterLine, drawnCard, ownCharacter, sliders } from "./cards.js";
+import { badge, explain, html, nothing, regions, who } from "/v1/board.js";
+import { cardInFull, characterLine, effect, failing, sliders } from "./cards.js";
+import { controls, hand, prompt, WORK } from "./dock.js";
 import { tileLetter } from "./geometry.js";
-import { sky, telescopeOf } from "./sky.js";
+import { sky, telescopeKey, telescopeOf, wayKey, ways } from "./sky.js";
 
-const WORK = {
-  hold: ["Hold health", "−5 funds"],
-  repair: ["Repair", "+5 health, −10 funds"],
-  overhaul: ["Overhaul", "+10 health, −10 funds, −10 science"],
-  nothing: ["No maintenance", "−5 health"],
-};
-const ENDINGS = {
-  science: "Science reached 100.",
-  tiles: "Every tile is turned.",
-  lost: "The telescope is lost.",
-  last_flying: "One telescope is left.",
-  round_limit: "Out of rounds.",
-  stopped: "The game was stopped.",
-};
-const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+const TELESCOPE_PX = 27;
 
-const pip = (cell) => svg`<circle cx=${9 + 9 * (cell % 3)} cy=${9 + 9 * Math.floor(cell / 3)} r="3.2" />`;
-const die = (roll) => html`<svg class="die" viewBox="0 0 36 36" role="img" aria-label="A roll of ${roll}">
-  <rect x="1" y="1" width="34" height="34" rx="7" />${[...PIPS[roll]].map(pip)}
-</svg>`;
+const isTeam = (view) => view.mode === "cooperative";
 
-const action = (move, words, detail, options) =>
-  html`<button class="action" ${play(move, `${words}: ${detail}`, options)}><b>${words}</b><small>${detail.replaceAll(/(\d) /g, "$1\u00a0")}</small></button>`;
-
-/** A heading, and a hint for the player who must answer. */
-function prompt(view) {
-  const { warned, sliders: values } = telescopeOf(view, view.turn);
-  const zeros = warned.filter((name) => values[name] === 0).join(" or ");
-  return {
-    voting: ["Vote on the first step", "Pick a tile beside the start."],
-    picking: ["The first step", "Pick the tile that everyone starts on."],
-    moving: [`${counted(view.roll + 1 - view.trail.length, "step")} to go`, "Pick a ringed dot. Stop on a yellow star for a discovery."],
-    maintaining: ["Maintenance", "Choose one to end your turn."],
-    rescuing: zeros ? [`Still no ${zeros}`, "This is the last chance for a rescue."] : ["The telescope is saved", ""],
-    over: [ENDINGS[view.cause], ""],
-  }[view.phase];
+function scoreCard(table) {
+  const { view, preview } = table;
+  const seat = table.seat ?? view.turn;
+  const coming = { maintain: WORK[preview?.work], play_character: view.characters[seat] }[preview?.kind];
+  const halves = preview?.kind === "play_character" && telescopeOf(view, seat).privatised;
+  const gains = halves ? { ...coming, science: Math.floor((coming.science ?? 0) / 2) } : coming;
+  return html`${isTeam(view) ? nothing : badge(seat)}${sliders(telescopeOf(view, seat), gains)}`;
 }
 
-function turn(table) {
-  const { view, offers, waitingFor } = table;
-  const [heading, hint] = prompt(view);
-  const mine = offers.length && waitingFor.includes(table.seat);
-  const work = ([name, words]) => action(offered(offers, { kind: "maintain", work: name }), ...words);
-  const [privatise, decline] = ["privatise", "decline"].map((kind) => offered(offers, { kind }));
-  return html`<section class="card stack now">
-    <div class="row tight">
-      ${view.phase === "moving" ? die(view.roll) : nothing}
-      <div class="grow">
-        <h2>${heading}</h2>
-        ${mine ? html`<small class="hint">${hint}</small>` : html`<small class="row">${waitingFor.map((seat) => who(table, seat))}</small>`}
-      </div>
-    </div>
-    ${offered(offers, { kind: "maintain", work: "nothing" }) ? html`<div class="actions">${Object.entries(WORK).map(work)}</div>` : nothing}
-    ${privatise ? action(privatise, "Privatise", "50 funds, for half your science now and later", { confirm: true }) : nothing}
-    ${decline ? action(decline, ...(hint ? ["No rescue", "do nothing more"] : ["Carry on", "end the turn"])) : nothing}
-  </section>`;
-}
-
-function scoreCards(table) {
-  const { view, players } = table;
-  const seats = [...players.keys()];
-  const holds = (seat) => html`<small class="muted">${characterLine(table, seat)}</small>`;
-  const isShown = (seat) => seat !== table.seat || view.played[seat];
-  if (view.mode === "cooperative") {
-    return html`<section class="card score">
-      <h2>Score card</h2>${sliders(view.telescopes[0])}
-      ${seats.filter(isShown).map((seat) => html`<div class="holder">${who(table, seat)}${holds(seat)}</div>`)}
-    </section>`;
+function seatLine(table, seat) {
+  const { view } = table;
+  if (isTeam(view)) {
+    const card = view.characters[seat];
+    const words = view.played[seat] ? "played" : card ? effect(card) : "1 card";
+    return html`<span ${explain(`Character: ${characterLine(table, seat)}.`)}>${words}</span>`;
   }
-  return seats.map(
-    (seat) => html`<section class="card score ${seat === table.seat ? "" : "rival"}">
-      <h2>${who(table, seat)}</h2>${sliders(view.telescopes[seat])}${isShown(seat) ? holds(seat) : nothing}
-    </section>`,
-  );
+  const { lost, sliders: { health, funds, science } } = view.telescopes[seat];
+  const words = `Health ${health}, funds ${funds}, science ${science}.`;
+  const others = view.telescopes.length > 3 ? nothing : html`<b class="health">${health}</b> <b class="funds">${funds}</b>`;
+  return lost ? "lost" : html`<span class="tally" role="img" aria-label=${words} ${explain(words)}>${others} <b class="science">${science}</b></span>`;
 }
 
-function caption(view, place) {
-  const tile = view.tiles[place];
-  const progress = `${view.turned.length} of ${view.hexes} turned`;
-  return html`<section class="card printed target">
-    <h2><span>${tile ? `Tile ${tileLetter(place)}` : "Tiles"}</span><span>${progress}</span></h2>
-    ${tile ? html`<strong>${tile.name}</strong>` : nothing}
-    <small class="muted">${tile?.text ?? "Step onto a tile to turn it over."}</small>
-  </section>`;
+function details(table) {
+  const { view, players } = table;
+  const place = view.turned.at(-1);
+  const holder = (_, seat) => html`<li>
+    ${who(table, seat)} <small class="muted">${telescopeOf(view, seat).lost ? "telescope lost" : characterLine(table, seat)}</small>
+    ${isTeam(view) || seat === table.seat ? nothing : sliders(view.telescopes[seat])}
+  </li>`;
+  return html`<div tabindex="0" role="group" aria-label="Cards and players">
+    ${cardInFull(table, "event")} ${cardInFull(table, "discovery")}
+    ${place === undefined
+      ? nothing
+      : html`<p class="entry target"><small class="muted">Tile ${tileLetter(place)}</small><strong>${view.tiles[place].name}</strong><small>${view.tiles[place].text}</small></p>`}
+    <ul class="holders">${players.map(holder)}</ul>
+  </div>`;
+}
+
+function moment(table, event) {
+  const { view } = table;
+  const { kind, seat, card } = event;
+  if (kind === "tile_turned") {
+    return { at: `tile-${event.place}`, title: event.tile.name, why: `Tile ${view.turned.indexOf(event.place) + 1} of ${view.hexes} is turned.` };
+  }
+  if (seat === undefined) return null;
+  const isOurs = isTeam(view) || seat === table.seat;
+  const telescope = isTeam(view) ? "The telescope" : isOurs ? "Your telescope" : html`${who(table, seat)}'s telescope`;
+  const told = (title, why, tone) => ({ at: telescopeKey(view, seat), title, why, tone: isOurs ? tone : "" });
+  const whose = seat === table.seat ? nothing : html`${who(table, seat)}: `;
+  if (kind === "card_drawn") {
+    // Every turn has an event, so those of rivals would crowd out the seat's own.
+    if (event.deck === "event" && !isOurs && table.seat !== null) return null;
+    const isGain = [card.health, card.funds, card.science].some((amount) => amount > 0);
+    return told(`${event.deck === "event" ? "Event" : "Discovery"}: ${card.title}`, html`${whose}${effect(card)}.`, isGain ? "good" : "bad");
+  }
+  if (kind === "character_played") return told(card.title, html`Played by ${who(table, seat)}: ${effect(card)}.`, "good");
+  if (kind === "privatised") return told("Privatised", html`${telescope} gets 50 funds, and its science is halved.`, "");
+  if (kind === "fined") return told("No science to show", html`${telescope} loses 5 funds.`, "bad");
+  if (kind === "warning_set" && event.warned.length) {
+    return told(`No ${event.warned.join(" or ")}`, html`${telescope} has one more turn to put that right.`, "bad");
+  }
+  if (kind !== "telescope_lost") return null;
+  return told(html`${telescope} is lost`, `It had no ${failing(telescopeOf(view, seat)).join(" or ")} for two turns in a row.`, "bad");
+}
+
+/** The sliders and the cards' stories are on the board already. */
+const news = (line) =>
+  line
+    .replace(/ Health \d+, funds \d+, science \d+\.$/, "")
+    .replace(/^(\{\d+\} (?:draws|plays) .*?\(.*?\)\.) .*/, "$1")
+    .replace(/ draws the (event|discovery) /, " draws ")
+    .replace(/^(Tile . is turned over: .*?\.) .*/, "$1")
+    .replace(/ Last chance for a rescue: .*/, " Last chance!")
+    .replace(/^Face down: .*/, "The tiles are dealt.");
+
+/** A phone comes close at the start of the seat's own move, and then follows whoever flies. */
+function focus(table) {
+  const { view, seat } = table;
+  if (!view.round || view.phase === "over") return { at: null };
+  const size = seat === view.turn && view.trail.length === 1 ? TELESCOPE_PX : 0;
+  return { at: [telescopeKey(view, view.turn), ...ways(table).map(wayKey)], size, dot: view.trail.at(-1) };
 }
 
 export default function board(table) {
-  const { view, settings } = table;
-  // A tile that has just been turned takes over from the one that was being read.
-  const shown = settings.turned === view.turned.length ? settings.place : view.turned.at(-1);
-  return html`<div class="layout">
-    ${sky(table, shown)}
-    <div class="stack side">${turn(table)}${scoreCards(table)}${table.seat === null ? nothing : ownCharacter(table)}
-      ${view.round ? html`<small class="muted round">Round ${view.round} of ${view.round_limit}</small>` : nothing}
-    </div>
-    <div class="drawn">
-      ${caption(view, shown)}
-      ${drawnCard(table, "event", "Event", "Each turn starts with one.")}
-      ${drawnCard(table, "discovery", "Discovery", "End a move on a yellow star to draw one.")}
-    </div>
-  </div>`;
+  const { view, seat, events } = table;
+  const round = view.round_limit - view.round < 20 ? `Round ${view.round}/${view.round_limit}` : `Round ${view.round}`;
+  return regions({
+    goal: isTeam(view) ? "Together, turn over every tile or reach 100 science." : "Reach 100 science, or have most when the last tile turns.",
+    status: view.round ? `${round} · ${view.turned.length}/${view.hexes} tiles` : "Before the launch",
+    prompt: prompt(table),
+    bar: scoreCard(table),
+    map: sky(table),
+    focus: focus(table),
+    hand: seat === null ? nothing : hand(table),
+    controls: seat === null ? nothing : controls(table),
+    dock: 6.5,
+    seat: (each) => seatLine(table, each),
+    details: details(table),
+    moments: events.map((event) => moment(table, event)),
+    news,
+  });
 }

@@ -1,39 +1,46 @@
 // Score cards with their sliders, and the event, discovery and character cards.
 
-import { html, nothing, offered, play, svg, who } from "/v1/board.js";
+import { explain, html, nothing, piece, svg, who } from "/v1/board.js";
 
-const RESOURCES = { health: "Health", funds: "Funds", science: "Science" };
+const RESOURCES = {
+  health: ["Health", "If it is at 0 after two turns in a row, the telescope is lost."],
+  funds: ["Funds", "They pay for maintenance. At 0 after two turns in a row, the telescope is lost."],
+  science: ["Science", "100 wins. At 0, each turn costs 5 funds more."],
+};
+const DECKS = { event: ["Event", "Each turn starts with one."], discovery: ["Discovery", "End a move on a yellow star to draw one."] };
 
 function amounts(card) {
-  const each = (name) => `${card[name] > 0 ? "+" : "−"}${Math.abs(card[name])} ${name}`;
+  const each = (name) => `${card[name] > 0 ? "+" : "−"}${Math.abs(card[name])}\u00a0${name}`;
   return Object.keys(RESOURCES).filter((name) => card[name]).map((name) => ({ words: each(name), gain: card[name] > 0 }));
 }
 
-const effect = (card) => amounts(card).map(({ words }) => words).join(", ");
+export const effect = (card) => amounts(card).map(({ words }) => words).join(", ") + (card.per_player ? " per player aboard" : "");
 
-const printed = (card) => html`<strong>${card.title}</strong>
-  <span class="amounts">
-    ${amounts(card).map(({ words, gain }) => html`<b class=${gain ? "gain" : "loss"}>${words}</b>`)}
-    ${card.per_player ? html`<small>per player aboard</small>` : nothing}
-  </span>
-  <small class="muted">${card.text}</small>`;
+const aboard = (view) => (view.telescopes.length > 1 ? 1 : view.played.length - view.resigned.length);
 
-export function drawnCard(table, deck, title, hint) {
-  const drawn = table.view[deck];
-  return html`<section class="card printed ${deck}">
-    <h2><span>${title}</span>${drawn && table.players.length > 1 ? who(table, drawn.seat) : nothing}</h2>
-    ${drawn ? printed(drawn.card) : html`<small class="muted">${hint}</small>`}
-  </section>`;
+export const figures = (view, card) => html`<span class="amounts">
+  ${amounts(card).map(({ words, gain }) => html`<b class=${gain ? "gain" : "loss"}>${words}</b> `)}${card.per_player && aboard(view) > 1 ? `×${aboard(view)}` : nothing}
+</span>`;
+
+/** What would lose the telescope if its turn ended now. */
+export const failing = ({ warned, sliders }) => warned.filter((name) => sliders[name] === 0);
+
+/** The card that was last drawn from a deck, small enough for the dock. */
+export function drawnCard({ view }, deck) {
+  const [card, [title, hint]] = [view[deck]?.card, DECKS[deck]];
+  return html`<div class="printed ${deck}" ${explain(card ? `${title}: ${effect(card)}. ${card.text}` : `${title} cards. ${hint}`)}
+      ${piece("card", { face: card?.title })}>
+    <strong>${card?.title ?? `${title} card`}</strong>${card ? figures(view, card) : html`<span class="amounts">none yet</span>`}
+  </div>`;
 }
 
-export function ownCharacter({ view, offers, seat }) {
-  const card = view.characters[seat];
-  if (!card || view.played[seat]) return nothing;
-  // It works only once, so a stray click mustn't spend it.
-  const target = play(offered(offers, { kind: "play_character" }), `Play ${card.title}: ${effect(card)}`, { confirm: true });
-  return html`<button class="card printed character" ${target}>
-    <span class="heading">Your character: play it any time</span>${printed(card)}
-  </button>`;
+export function cardInFull(table, deck) {
+  const drawn = table.view[deck];
+  if (!drawn) return nothing;
+  return html`<p class="entry ${deck}">
+    <small class="muted">${DECKS[deck][0]}${table.players.length > 1 ? html` for ${who(table, drawn.seat)}` : nothing}</small>
+    <span><strong>${drawn.card.title}</strong> ${figures(table.view, drawn.card)}</span><small>${drawn.card.text}</small>
+  </p>`;
 }
 
 export function characterLine({ view }, seat) {
@@ -43,23 +50,21 @@ export function characterLine({ view }, seat) {
   return view.played[seat] ? `${card.title}, played` : `${card.title}: ${effect(card)}`;
 }
 
-function slider(name, value) {
-  return html`<div class="slider ${name} ${value ? "" : "spent"}" role="meter" aria-label=${RESOURCES[name]}
-      aria-valuemin="0" aria-valuemax="100" aria-valuenow=${value}>
-    <span>${RESOURCES[name]}</span>
-    <svg height="16" aria-hidden="true">
-      <rect class="track" y="5" width="100%" height="6" rx="3" /><rect class="level" y="5" width="${value}%" height="6" rx="3" />
-      ${[25, 50, 75].map((tick) => svg`<rect class="tick" x="${tick}%" y="5" width="1.5" height="6" />`)}
-      <circle class="knob" cx="${value}%" cy="8" r="6" />
-    </svg>
-    <b>${value}</b>
-  </div>`;
-}
-
-export function sliders({ sliders: values, privatised, warned, lost }) {
-  const zeros = warned.filter((name) => values[name] === 0);
-  return html`${Object.keys(RESOURCES).map((name) => slider(name, values[name]))}
-    ${privatised ? html`<small class="muted">Privatised: science gains are halved.</small>` : nothing}
-    ${lost ? html`<small class="alarm">Telescope lost.</small>` : nothing}
-    ${zeros.length && !lost ? html`<small class="alarm">No ${zeros.join(" or ")}: one turn left.</small>` : nothing}`;
+/** `coming` is what the move that is pointed at would add. */
+export function sliders(telescope, coming = {}) {
+  const slider = ([name, [title, about]]) => {
+    const [value, isFailing] = [telescope.sliders[name], failing(telescope).includes(name)];
+    const next = coming[name] && Math.min(100, Math.max(0, value + coming[name]));
+    const halved = name === "science" && telescope.privatised ? " Privatised: gains are halved." : "";
+    return html`<div class="slider ${name} ${value ? "" : "spent"}" role="meter" aria-label=${title}
+        aria-valuemin="0" aria-valuemax="100" aria-valuenow=${value} ${explain(`${title}. ${about}${halved}`)}>
+      <span>${title}${isFailing ? " ⚠" : halved ? " ½" : ""}</span><b>${coming[name] ? html`<i>→ ${next}</i>` : value}</b>
+      <svg height="12" aria-hidden="true">
+        <rect class="track" y="3" width="100%" height="6" rx="3" /><rect class="level" y="3" width="${value}%" height="6" rx="3" />
+        ${[25, 50, 75].map((tick) => svg`<rect class="tick" x="${tick}%" y="3" width="1.5" height="6" />`)}
+        <circle class="knob" cx="${value}%" cy="6" r="4.5" />
+      </svg>
+    </div>`;
+  };
+  return html`<div class="sliders">${Object.entries(RESOURCES).map(slider)}</div>`;
 }

@@ -1,11 +1,11 @@
 // The sky: tiles, their dots and paths, the telescopes, and the steps on offer.
 
-import { hexPoints, html, look, nothing, play, seatMark, svg } from "/v1/board.js";
+import { explain, hexPoints, html, nothing, piece, play, seatMark, svg } from "/v1/board.js";
 import { compass, dotPoint, extent, placeOf, siteOf, sitePoint, START, STEP, TILE_RADIUS, tileCentre, tileLetter } from "./geometry.js";
 import { image } from "./images.js";
 
-const [WIDTH, HEIGHT] = [640, 540];
-const SMALLEST_CLEAR_ZOOM = 0.7;
+const MARGIN = 8;
+const LEAST_WIDTH = 440;
 const HEX = hexPoints(TILE_RADIUS - 1.5);
 const SPARK = "M0-10 3-3 10 0 3 3 0 10-3 3-10 0-3-3z";
 const VERBS = { step: "Step", vote: "Vote to start", pick_first_step: "Everyone starts" };
@@ -13,28 +13,40 @@ const VERBS = { step: "Step", vote: "Vote to start", pick_first_step: "Everyone 
 const isTurned = (view, place) => view.turned.includes(place);
 const line = (kind, from, to) => svg`<path class=${kind} d="M${from}L${to}" />`;
 export const telescopeOf = (view, seat) => view.telescopes[seat] ?? view.telescopes[0];
+export const telescopeKey = (view, seat) => `telescope-${view.telescopes.length > 1 ? seat : 0}`;
+export const wayKey = ({ dot }) => `way-${dot}`;
+export const ways = ({ offers }) => offers.filter((move) => move.kind in VERBS);
+
+const isFaceDown = (view, dot) => dot !== START && !isTurned(view, placeOf(dot));
+export const isYellow = (view, dot) => view.tiles[placeOf(dot)]?.dots[siteOf(dot)] === "*";
+export const wayNote = (view, dot) => (isFaceDown(view, dot) ? `tile ${tileLetter(placeOf(dot))}` : isYellow(view, dot) ? "★" : "");
+
+export function wayLabel(view, { kind, dot }) {
+  const where = isFaceDown(view, dot) ? `, onto tile ${tileLetter(placeOf(dot))}` : isYellow(view, dot) ? ", to a yellow star" : "";
+  return `${VERBS[kind]} ${compass(view, view.trail.at(-1) ?? START, dot)}${where}`;
+}
 
 function pathsAndDots({ dots, paths }) {
   const ends = (path) => [...path].map((letter) => sitePoint(letter.charCodeAt(0) - 97));
   const dot = (mark, site) => {
-    if (mark === "*") return svg`<path class="yellow" d=${SPARK} transform="translate(${sitePoint(site)})" />`;
+    if (mark === "*") return svg`<path class="yellow" d=${SPARK} transform="translate(${sitePoint(site)})" ${explain("A yellow star. End your move here to draw a discovery.")} />`;
     return mark === "o" ? svg`<circle class="dot" r="3.6" transform="translate(${sitePoint(site)})" />` : nothing;
   };
   return [paths.split(" ").map((path) => line("path", ...ends(path))), [...dots].map(dot)];
 }
 
-function tileAt({ view }, place, shown) {
+function tileAt({ view }, place) {
   const [tile, letter, turned] = [view.tiles[place], tileLetter(place), isTurned(view, place)];
-  const reading = tile && { place, turned: view.turned.length };
-  const face = () => svg`<g class="face ${view.turned.at(-1) === place ? "newest" : ""}">
+  const face = () => svg`<g class="face">
     <polygon class="ground" points=${HEX} />${image(tile)}${pathsAndDots(tile)}
     <text class="letter" y="-60">${letter}</text>
   </g>`;
-  return svg`<g class="tile ${turned ? "" : "down"}" transform="translate(${tileCentre(view, place)})"
-      ${look(reading, `Read about tile ${letter}, ${tile?.name}${turned ? "" : ", face down"}`)}>
-    ${turned ? nothing : svg`<polygon class="back" points=${HEX} /><text class="big ${tile ? "faint" : ""}" y="12">${letter}</text>`}
-    ${tile ? face() : svg`<polygon class="mirror" points=${hexPoints(TILE_RADIUS / 2)} />`}
-    <polygon class="hit ${shown === place ? "shown" : ""}" points=${HEX} />
+  const about = tile ? `${tile.name}${turned ? "" : ", face down"}. ${tile.text}` : `Tile ${letter} is face down. Step onto it to turn it over.`;
+  return svg`<g class="tile ${turned ? "" : "down"}" transform="translate(${tileCentre(view, place)})" ${explain(about)}>
+    <g ${piece(`tile-${place}`, { face: String(turned) })}>
+      ${turned ? nothing : svg`<polygon class="back" points=${HEX} /><text class="big ${tile ? "faint" : ""}" y="12">${letter}</text>`}
+      ${tile ? face() : svg`<polygon class="mirror" points=${hexPoints(TILE_RADIUS / 2)} />`}
+    </g>
   </g>`;
 }
 
@@ -47,21 +59,19 @@ function bridges(view) {
       const [[x, y], [farX, farY]] = [tileCentre(view, one), tileCentre(view, other)];
       if (!open(one) || one === other || Math.hypot(farX - x, farY - y) > 5.5 * STEP) return nothing;
       const along = (steps) => [x + ((farX - x) * steps) / 5, y + ((farY - y) * steps) / 5];
-      const stub = open(other) ? nothing : svg`<circle class="entry" r="3.6" transform="translate(${along(3)})" />`;
+      const stub = open(other) ? nothing : svg`<circle class="stub" r="3.6" transform="translate(${along(3)})" />`;
       return [line("path", along(one === START ? 0 : 2), along(open(other) ? 2.5 : 2.87)), stub];
     }),
   );
 }
 
-function stepTarget({ view }, move) {
-  const place = placeOf(move.dot);
-  const hidden = move.dot !== START && !isTurned(view, place);
-  const yellow = view.tiles[place]?.dots[siteOf(move.dot)] === "*";
-  const where = hidden ? `, onto face-down tile ${tileLetter(place)}` : yellow ? ", to a yellow dot" : "";
-  const label = `${VERBS[move.kind]} ${compass(view, view.trail.at(-1) ?? START, move.dot)}${where}`;
-  return svg`<g class="way" ${play(move, label)}>
-    ${hidden ? svg`<polygon class="hit" points=${hexPoints(TILE_RADIUS - 4)} transform="translate(${tileCentre(view, place)})" />` : nothing}
-    <circle class="hit spot" r=${STEP / 2 - 0.5} transform="translate(${dotPoint(view, move.dot)})" />
+function stepTarget(table, move) {
+  const { view } = table;
+  const hidden = isFaceDown(view, move.dot);
+  const about = hidden ? "Stepping onto a tile turns it over." : "A move never comes back to a dot.";
+  return svg`<g class="way" ${play(move, wayLabel(view, move), { about, confirm: ways(table).length > 1 ? undefined : false })}>
+    ${hidden ? svg`<polygon class="hit" points=${hexPoints(TILE_RADIUS - 4)} transform="translate(${tileCentre(view, placeOf(move.dot))})" />` : nothing}
+    <circle class="hit spot" r=${STEP / 2 - 0.5} transform="translate(${dotPoint(view, move.dot)})" ${piece(wayKey(move))} />
   </g>`;
 }
 
@@ -76,7 +86,7 @@ function votes(view) {
 function telescope(view, seat, dot, kind) {
   const [x, y] = dotPoint(view, dot);
   const sharing = [...view.telescopes.keys()].filter((other) => view.telescopes[other].dot === dot);
-  const angle = (2 * Math.PI * sharing.indexOf(seat)) / sharing.length;
+  const angle = (2 * Math.PI * sharing.indexOf(seat)) / (sharing.length || 1);
   const apart = kind !== "ghost" && sharing.length > 1 ? 8 + sharing.length : 0;
   const team = view.mode === "cooperative";
   // Rivals who are waiting shrink to their marks, to leave the paths readable.
@@ -85,7 +95,8 @@ function telescope(view, seat, dot, kind) {
       <path class="array" d="M-8-14H6v6H-8zM-8 8H6v6H-8z" /><path class="tube" d="M-13-6H0v1.5H14v9H0V6H-13z" />
     </g>`;
   return svg`<g class="telescope ${kind} ${team ? "" : `seat-${seat}`}"
-      .style=${`transform: translate(${x + apart * Math.cos(angle)}px, ${y + apart * Math.sin(angle)}px)`}>
+      transform="translate(${x + apart * Math.cos(angle)} ${y + apart * Math.sin(angle)})"
+      ${kind === "ghost" ? nothing : piece(telescopeKey(view, seat))}>
     ${team || seat === view.turn ? body : svg`<circle class="halo" r="9.5" />`}
     ${team ? nothing : seatMark(seat, 0, 0, 6.5)}
   </g>`;
@@ -99,33 +110,18 @@ function telescopes({ view, preview }) {
   ];
 }
 
-/** The styles choose between the two framings, since only they know how much room there is. */
-function camera(view) {
-  const { middle, width, height } = extent(view);
-  const near = tileCentre(view, placeOf(telescopeOf(view, view.turn).dot));
-  const zoom = Math.min(1.6, (WIDTH - 16) / width, (HEIGHT - 16) / height);
-  const shift = ([x, y]) => `translate(${-x}px, ${-y}px)`;
-  return { roomy: zoom >= SMALLEST_CLEAR_ZOOM, style: `--whole: scale(${zoom}) ${shift(middle)}; --near: ${shift(near)}` };
-}
-
-export function sky(table, shown) {
-  const { view, offers, settings } = table;
-  const { roomy, style } = camera(view);
-  const framing = settings.framing ?? (view.phase === "over" ? "whole" : roomy ? "fitting" : "near");
-  return html`<div class="space sky ${framing}">
-    <svg viewBox="${-WIDTH / 2} ${-HEIGHT / 2} ${WIDTH} ${HEIGHT}" role="group" aria-label="The sky">
-      <g class="camera" .style=${style}>
-        <circle class="start-card" r="46" />
-        ${view.cells.map((_, place) => tileAt(table, place, shown))}
-        <g class="over">
-          ${bridges(view)}<circle class="start-dot" r="9" /><text class="start-name" y="30">START</text>
-          <polyline class="trail" points=${view.trail.map((dot) => dotPoint(view, dot)).join(" ")} />
-        </g>
-        ${offers.filter((move) => move.kind in VERBS).map((move) => stepTarget(table, move))}
-        <g class="over">${votes(view)}${telescopes(table)}</g>
-      </g>
-    </svg>
-    <button class="zoom out" ${look({ framing: "whole" }, "Whole sky")}>Whole sky</button>
-    <button class="zoom in" ${look({ framing: "near" }, "Close-up")}>Close-up</button>
-  </div>`;
+export function sky(table) {
+  const { view } = table;
+  const { middle: [x, y], width, height } = extent(view);
+  const [across, down] = [Math.max(LEAST_WIDTH, width + 2 * MARGIN), height + 2 * MARGIN];
+  return html`<svg viewBox="${x - across / 2} ${y - down / 2} ${across} ${down}" role="group" aria-label="The sky">
+    <circle class="start-card" r="46" ${explain("The start. Every telescope sets out from here.")} />
+    ${view.cells.map((_, place) => tileAt(table, place))}
+    <g class="over">
+      ${bridges(view)}<circle class="start-dot" r="9" /><text class="start-name" y="30">START</text>
+      <polyline class="trail" points=${view.trail.map((dot) => dotPoint(view, dot)).join(" ")} />
+    </g>
+    ${ways(table).map((move) => stepTarget(table, move))}
+    <g class="over">${votes(view)}${telescopes(table)}</g>
+  </svg>`;
 }
