@@ -7,9 +7,11 @@ from farside.games.drop_pods.bot import SensibleBot
 from farside.games.kit import Dice, Turn
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
+from tests.support.accessibility import assert_accessible
+from tests.support.game_table import assert_fits, play_at_every_size, play_by_keyboard
 
 FAST = {"radius": 4, "speed": 6}
-WISHES = ("Send it", "Buy", "Deliver", "Hook", "Add", "Done buying", "Fly to E5", "End turn")
+WISHES = ("Send it", "Buy", "Deliver", "Hook", "Pack for", "Add", "Done buying", "No trade", "End turn")
 RULES = rulebook("drop-pods")
 
 
@@ -38,43 +40,59 @@ def skip_ahead(match_id, visitors, cargo, until):
         frame = visitors[seat].call("GET", path)
 
 
-def test_drop_pods_is_played_to_its_end_by_clicking(visit):
-    ada = visit("Ada")
-    ada.start_match("drop-pods", "bot:random", options=FAST | {"round_limit": 3})
-    for label in ("Add 1 food", "Add 1 part", "Take out 1 food", "Add 1 rare", "Add 1 weapon"):
-        ada.target(label).click()
-    ada.screenshots("drop-pods-loading")
-    ada.target("Send it").press("Enter")
-    expect(ada.page.locator(".sent").get_by_label("1 rare, 1 weapon, 1 part")).to_be_visible()
-
-    ada.play_to_end(eagerly)
-
-    expect(ada.page.locator(".result tbody tr")).to_have_count(2)
+def test_drop_pods_is_played_to_its_end_at_every_size(visit):
+    options = FAST | {"round_limit": 3}
+    for ada in play_at_every_size(visit, "drop-pods", "bot:random", choose=eagerly, options=options):
+        expect(ada.page.locator(".result")).to_contain_text("round limit")
+        expect(ada.page.locator(".result tbody tr")).to_have_count(2)
 
 
-def test_a_card_is_bought_and_a_trade_made_by_pointing_and_a_spectator_sees_no_secret(visit):
-    ada, ben, fan = visit("Ada"), visit("Ben", phone=True), visit()
+def test_drop_pods_is_played_by_keyboard(visit):
+    ada = play_by_keyboard(
+        visit, "drop-pods", "bot:random", choose=eagerly, options=FAST | {"round_limit": 2}
+    )
+
+    expect(ada.page.locator(".result")).to_contain_text("round limit")
+
+
+def test_a_double_click_buys_one_card_a_trade_is_made_and_a_leader_who_resigns_is_told_why(visit):
+    ada, ben, fan = visit("Ada"), visit("Ben", size="phone"), visit()
     match_id = ada.start_match("drop-pods", ben, options=FAST | {"supply": 100})
+    page = ada.page
 
-    def opens_a_pod(view):
-        return view.turn == 0 and view.step in ("trade", "buy") and view.systems[1].stock_size
+    def can_pay_twice(view):
+        rich = view.stocks[0].count("f") > 1 and view.systems[1].stock_size
+        return view.turn == 0 and view.step == "buy" and rich
 
-    skip_ahead(match_id, [ada, ben], "fcw", opens_a_pod)
-    expect(ada.page.locator(".opened").get_by_label("1 food, 1 colonist, 1 weapon")).to_be_visible()
-    ada.screenshots("drop-pods-buying")
-    ada.target(re.compile("Buy Trading post")).click()
-    expect(ada.page.locator(".system").first).to_contain_text("Trading post")
+    skip_ahead(match_id, [ada, ben], "fcw", can_pay_twice)
+    expect(page.locator(".aside").get_by_label("1 food, 1 colonist, 1 weapon")).to_be_visible()
+    page.locator(".upgrade", has_text="Statue").click(force=True)
+    expect(page.get_by_role("alert")).to_contain_text("You lack 1 rare, 1 part.")
+    places = (
+        "cards => cards.map(card => JSON.stringify([card.firstElementChild.textContent, card.offsetTop]))"
+    )
+    before = page.locator(".upgrade").evaluate_all(places)
+    ada.target("Buy Trading post").dblclick(delay=75)
+    expect(page.locator(".system").first).to_contain_text("Trading post")
+    assert page.locator(".upgrade").evaluate_all(places) == before
+    assert ada.call("GET", f"/v1/matches/{match_id}")["view"]["systems"][0]["upgrades"] == ["trading_post"]
 
-    skip_ahead(match_id, [ada, ben], "fcw", lambda view: opens_a_pod(view) and view.step == "trade")
-    ada.target("Give 1 weapon").click()
-    ada.target("Ask for 1 colonist").click()
-    ada.screenshots("drop-pods-trading")
-    ada.target("Offer it").click()
+    skip_ahead(match_id, [ada, ben], "fcw", lambda view: view.turn == 0 and view.step == "trade")
+    for label in ("Give 1 weapon", "Ask for 1 colonist", "Offer it"):
+        ada.target(label).click()
     ben.open_match(match_id)
+    expect(ben.target("Accept")).to_be_visible()
+    assert_fits(ben)
     ben.target("Accept").tap()
-    ben.page.get_by_role("button", name="Confirm").tap()
+    expect(page.locator(".table-moment")).to_contain_text("Ada gives Ben 1 weapon for 1 colonist.")
 
-    expect(ada.target(re.compile("Buy Population"))).to_be_visible()
     fan.open_match(match_id)
-    expect(fan.page.locator(".decision")).to_have_text("Ada may buy upgrades.")
-    expect(fan.page.locator(".board :is(.cube:not(.deck *), [data-target])")).to_have_count(0)
+    expect(fan.page.locator(".table-asked")).to_contain_text("Buying cards.")
+    expect(fan.page.locator(":is(.board, .system) .cube, .sent, [data-target]")).to_have_count(0)
+
+    ada.resign()
+    expect(page.locator(".result tbody tr")).to_contain_text(
+        [re.compile("Ben"), re.compile("Ada.*[Rr]esigned")]
+    )
+    expect(page.locator(".result tbody .number")).to_have_text(["0", "1"])
+    assert_accessible(page)

@@ -3,18 +3,29 @@
 import pytest
 from playwright.sync_api import expect
 
-from farside.games.kit import EVERYTHING
+from farside.games.drop_pods import events as e
+from farside.games.kit import EVERYTHING, private, public
 from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Position, loaded
+from tests.support.accessibility import assert_accessible
+from tests.support.game_table import SIZES, assert_fits
 
 
-@pytest.fixture
-def show(visit):
+def crowded():
     table = (
         Position().owns(RED, "new_tug", "weapons", "nebula_theater").owns(GREEN, "towing").stock(BLUE, "fw")
     )
     table.tug(RED, "C7").tug(BLUE, "D6", "fff").tug(GREEN, "H5", "rwp", "fcc", colour=RED)
-    table.pod("D6", "ccr", BLUE).pod("E7").given(*loaded(BLUE, "ppp"))
-    visitor = visit()
+    return table.pod("D6", "ccr", BLUE).pod("E7").given(*loaded(BLUE, "ppp"))
+
+
+def at_step(step):
+    shelf = private(RED, e.ShelfSeen(RED, (3, 0, 3, 1, 3)))
+    return crowded().stock(RED, "fcr").tug(RED, "C7").given(public(e.StepStarted(RED, step)), shelf)
+
+
+@pytest.fixture
+def show(visit):
+    table, visitor = crowded(), visit()
     visitor.page.goto("/")
 
     return lambda viewer, table=table: visitor.show(table.game, 3, table.view(viewer), viewer)
@@ -22,11 +33,11 @@ def show(visit):
 
 def test_every_kind_of_tug_move_is_made_by_pointing(show):
     for labels, move in [
-        (["Hook pod 10 at E7, loaded by Cleo"], {"kind": "hook", "tug": 1, "pod": 10}),
-        (["Choose a pod at D6", "Steal pod 6 at D6, loaded by Cleo"], {"kind": "steal", "tug": 1, "pod": 6}),
-        (["Fly only, and take no pod", "Fly to E7"], {"kind": "fly", "tug": 1, "cell": AT["E7"]}),
+        (["Hook pod 10 at E7"], {"kind": "hook", "tug": 1, "pod": 10}),
+        (["Choose a pod at D6", "Steal pod 6 at D6"], {"kind": "steal", "tug": 1, "pod": 6}),
+        (["Fly only", "Fly to E7"], {"kind": "fly", "tug": 1, "cell": AT["E7"]}),
         (["Steer tug 2", "Fly to B6"], {"kind": "fly", "tug": 2, "cell": AT["B6"]}),
-        (["Theater: start next round"], {"kind": "take_start_marker"}),
+        (["Next tug", "Fly to B6"], {"kind": "fly", "tug": 2, "cell": AT["B6"]}),
     ]:
         ada = show(RED)
         for label in labels:
@@ -34,14 +45,35 @@ def test_every_kind_of_tug_move_is_made_by_pointing(show):
         assert ada.page.evaluate("window.sent") == move
     show(RED, Position().tug(RED, "B6", "fff")).target("Deliver: fly home and open").press("Enter")
     assert ada.page.evaluate("window.sent") == {"kind": "deliver", "tug": 1}
-    show(RED).screenshots("drop-pods-crowded")
+    show(RED).target("Theater").click()
+    ada.button("Confirm").click()
+    assert ada.page.evaluate("window.sent") == {"kind": "take_start_marker"}
+
+
+def test_a_pod_is_packed_by_resource_or_by_card(show):
+    for labels, cargo in [
+        (["Add 1 food", "Add 1 part", "Take out 1 food", "Add 1 rare", "Add 1 weapon"], "rwp"),
+        (["Add 1 food", "Pack for Speed", "Add 1 part"], "rpp"),
+    ]:
+        ada = show(RED, at_step("load"))
+        for label in (*labels, "Send it"):
+            ada.target(label).click()
+        assert ada.page.evaluate("window.sent") == {"kind": "load", "cargo": cargo}
+
+
+def test_every_step_fits_a_small_phone_and_is_accessible(show):
+    for step in ("move", "trade", "buy", "load"):
+        ada = show(RED, at_step(step))
+        for size in ("small", "sideways", "desktop"):
+            ada.page.set_viewport_size(SIZES[size])
+            assert_fits(ada)
+        assert_accessible(ada.page)
 
 
 def test_the_all_seeing_board_shows_pods_stocks_the_bag_and_the_supply(show):
     caster = show(EVERYTHING)
-    caster.screenshots("drop-pods-everything")
     page = caster.page
     expect(page.locator(".truth li", has_text="Pod 6 at D6").get_by_label("3 food")).to_be_visible()
     expect(page.locator(".system.seat-1").get_by_label("1 food, 1 weapon")).to_be_visible()
     expect(page.locator(".system.seat-1").get_by_label("3 parts")).to_be_visible()
-    expect(page.locator(".truth .tile b")).to_have_text(["92", "92", "95", "95", "91"])
+    expect(page.locator(".truth .amount")).to_have_text(["92", "92", "95", "95", "91"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from farside.games.drop_pods import knowledge, offers, rounds, rules, scoring, state, wording
+from farside.games.drop_pods import knowledge, offers, refusals, rounds, rules, scoring, state, wording
 from farside.games.drop_pods.bot import SensibleBot
 from farside.games.drop_pods.events import Ended, Event
 from farside.games.drop_pods.evolve import evolve
@@ -42,6 +42,7 @@ class DropPods(Game[Options, State, Move, Event]):
     start = bind(rounds.set_up)
     evolve = evolve
     offer = bind(offers.offer)
+    why_not = bind(refusals.why_not)
     decide = bind(rules.decide)
     waiting_for = bind(offers.waiting_for)
     default = bind(offers.default)

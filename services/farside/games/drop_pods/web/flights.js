@@ -1,6 +1,6 @@
 // What pointing at a cell means: the steered tug's offers, sorted by where they lead.
 
-import { matching, offered } from "/v1/board.js";
+import { matching } from "/v1/board.js";
 
 export const widthOf = (view) => 2 * view.options.radius + 1;
 export const cellName = (view, cell) =>
@@ -25,19 +25,13 @@ export function destination(view, move) {
   return move.cell ?? podsOnMap(view).find(({ pod }) => pod.number === move.pod)?.cell;
 }
 
-function words({ view, players }, move) {
-  if (move.kind === "deliver") return "Deliver: fly home and open";
-  const place = cellName(view, destination(view, move));
-  if (move.kind === "fly") return `Fly to ${place}`;
-  const { pod } = podsOnMap(view).find((each) => each.pod.number === move.pod);
-  return `${move.kind === "hook" ? "Hook" : "Steal"} pod ${pod.number} at ${place}, loaded by ${players[pod.colour].name}`;
-}
-
-/** The steered tug's hooks, thefts and delivery at a cell, and its plain flight there, each as {move, label}. */
-export function movesAt(table, cell) {
-  const [tug, labelled] = [steeredTug(table), (move) => ({ move, label: words(table, move) })];
-  if (!tug) return { deeds: [], flights: [] };
-  const deeds = matching(table.offers, { tug }).filter((move) => move.kind !== "fly" && destination(table.view, move) === cell);
-  const flight = offered(table.offers, { kind: "fly", tug, cell });
-  return { deeds: deeds.map(labelled), flights: flight ? [labelled(flight)] : [] };
+/** The steered tug's hooks, thefts and delivery, each as {move, cell, label}. */
+export function deeds(table) {
+  const [{ view, offers }, tug] = [table, steeredTug(table)];
+  const described = (move) => {
+    const cell = destination(view, move);
+    const taking = `${move.kind === "hook" ? "Hook" : "Steal"} pod ${move.pod} at ${cellName(view, cell)}`;
+    return { move, cell, label: move.kind === "deliver" ? "Deliver: fly home and open" : taking };
+  };
+  return tug ? matching(offers, { tug }).filter((move) => move.kind !== "fly").map(described) : [];
 }

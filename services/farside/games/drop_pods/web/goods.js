@@ -1,6 +1,6 @@
 // Resources: each has a colour, a picture and a name. A heap of them is a string of their letters.
 
-import { html } from "/v1/board.js";
+import { choices, html } from "/v1/board.js";
 
 export const RESOURCES = {
   f: { one: "food", many: "food", art: "M4 16C3 8 8 4 16 4c0 8-3 12-9 11l5-7-7 8z" },
@@ -20,18 +20,17 @@ export function inWords(goods) {
   return parts.filter(Boolean).join(", ") || "nothing";
 }
 
-export const cube = (resource) =>
-  html`<svg class="cube cube-${resource}" viewBox="0 0 20 20" aria-hidden="true"><path d=${RESOURCES[resource].art} /></svg>`;
+/** The first offered cargo that holds these goods. */
+export const cargoWith = (offers, goods) =>
+  choices(offers, { kind: "load" }, "cargo").find((cargo) => [...goods].every((each) => tally(cargo, each) >= tally(goods, each)));
+
+export const cube = (resource, state = "") =>
+  html`<svg class="cube cube-${resource} ${state}" viewBox="0 0 20 20" aria-hidden="true"><path d=${RESOURCES[resource].art} /></svg>`;
 
 export const cubes = (goods) =>
-  html`<span class="cubes" role="img" aria-label=${inWords(goods)} title=${inWords(goods)}>${[...goods].map(cube)}</span>`;
+  html`<span class="cubes" role="img" aria-label=${inWords(goods)}>${[...goods].map((each) => cube(each))}</span>`;
 
-/** A row of the five resources. `tile(resource, face)` wraps each face. */
-export const tiles = (tile) =>
-  html`<div class="tiles">
-    ${Object.entries(RESOURCES).map(([resource, { many }]) => tile(resource, html`${cube(resource)}<small>${many}</small>`))}
-  </div>`;
-
-/** The five resources, each with a number. */
-export const counts = (countOf) =>
-  tiles((resource, face) => html`<div class="tile ${countOf(resource) ? "" : "none"}"><b>${countOf(resource)}</b>${face}</div>`);
+/** One for each resource, from `tile(resource, face)`. The face has `count(resource)` beside its picture. */
+export const tiles = (tile, count = () => "") =>
+  Object.entries(RESOURCES).map(([resource, { many }]) =>
+    tile(resource, html`<span class="amount">${cube(resource)}${count(resource)}</span><small>${many}</small>`));
