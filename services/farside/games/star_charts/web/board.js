@@ -1,58 +1,74 @@
-// Star Charts' board: the map, and beside it the decision in hand, the empires and a key.
+// Star Charts' board: the chart as the map, the scouts and their orders in the dock, and the empires and a key.
 
-import { counted, html, nothing, seatMark, who } from "/v1/board.js";
-import { cellsOf, survey } from "./chart.js";
+import { counted, explain, html, nothing, piece, regions, svg, who } from "/v1/board.js";
+import { steered } from "./chart.js";
 import { faceDownArt, map, secondMarkerArt } from "./map.js";
-import { MARKERS, icon } from "./markers.js";
-import { orders } from "./orders.js";
+import { icon, MARKERS, POINTS } from "./markers.js";
+import { moments } from "./moments.js";
+import { controls, prompt, roster } from "./orders.js";
 
-const POINTS = { p: 3, m: 2, w: 4, d: 4 };
-const CHARTS = { "second-marker": "Second markers", shared: "Shared charts", private: "Private charts" };
+const PICKED_HEX_PX = 42;
+const CHARTS = {
+  "second-marker": "A hex in deep space is charted for its first explorer alone, and gets a second marker.",
+  shared: "Whatever is explored is charted for all.",
+  private: "You see only what you have charted. Zoom in to see who has been where.",
+};
 
-function empire(table, { scouts, credits, technology, planets, delivered, machines }, seat) {
-  const prizes = [..."p".repeat(planets.length), ...delivered, ..."d".repeat(machines)];
-  const points = prizes.reduce((sum, marker) => sum + POINTS[marker], 0);
+const prizes = ({ planets, delivered, machines }) => [..."p".repeat(planets.length), ...delivered, ..."d".repeat(machines)];
+const points = (empire) => prizes(empire).reduce((sum, marker) => sum + POINTS[marker], 0);
+
+function seatLine({ view }, seat) {
+  const empire = view.empires[seat];
+  const words = `${counted(points(empire), "point")}, and ${counted(empire.credits, "credit")} to spend. Each round brings 1, and 1 a planet.`;
+  return html`<span class="tally" role="img" aria-label=${words} ${explain(words)}>
+    <b class="points" ${piece(`points-${seat}`, { face: points(empire) })}>★${points(empire)}</b>${empire.credits}¢
+  </span>`;
+}
+
+function holdings(table, empire, seat) {
   const tally = (marker) => {
-    const count = prizes.filter((each) => each === marker).length;
-    return count ? html`<span class="haul">${icon(marker)}×${count}</span>` : nothing;
+    const count = prizes(empire).filter((each) => each === marker).length;
+    return count ? html`<span class="haul" ${explain(`${MARKERS[marker].title}: ${POINTS[marker]} points each.`)}>${icon(marker)}${count}</span>` : nothing;
   };
-  return html`<li class="card empire seat-${seat}">
-    <div class="row spread">${who(table, seat)}<b class="points">${counted(points, "point")}</b></div>
-    <div class="row means">
-      <span class="muted">${counted(credits, "credit")}, ${counted(scouts.length, "scout")}${technology ? ", technology" : ""}</span>
-      ${Object.keys(POINTS).map(tally)}
-    </div>
+  return html`<li>
+    <div class="owner">${who(table, seat)}<small class="muted">${counted(empire.scouts.length, "scout")}${empire.technology ? ", technology" : ""}</small></div>
+    ${Object.keys(POINTS).map(tally)}
   </li>`;
 }
 
-/** Explains only what is on the viewer's chart. */
-function key(table) {
-  const hexes = cellsOf(table.view).map((cell) => survey(table, cell));
-  const shown = new Set(hexes.flatMap((hex) => [...hex.terrain, hex.faceDown, hex.spent]));
-  const marked = hexes.find((hex) => hex.charters.length);
-  const seen = hexes.find((hex) => hex.faceDown);
+function key({ view: { options }, seat }) {
+  const unused = `${options.replicators ? "" : "crxf"}${options.warp_points ? "" : "12"}${options.doomsday ? "" : "d"}`;
   const line = (art, title, does) =>
-    html`<li><svg class="icon" viewBox="-15 -15 30 30" aria-hidden="true">${art}</svg><span><b>${title}</b> ${does}</span></li>`;
-  return html`<details class="card key" open><summary>Key</summary><ul>
-    ${line(faceDownArt(null), "Uncharted", "First step only, and you stop.")}
-    ${seen ? line(faceDownArt(seen.faceDown), "Face down", table.allSeeing ? "Not yet flipped." : "You have seen it, and it isn't flipped.") : nothing}
-    ${marked?.secondMarker ? line(secondMarkerArt(marked.charters[0]), "Second marker", "Charted for that player alone. The next explorer flips it.") : nothing}
-    ${marked && !marked.secondMarker ? line(seatMark(marked.charters[0], 0, 0, 6), "Charted", "That player knows what is here.") : nothing}
-    ${Object.entries(MARKERS).map(([marker, { art, title, does }]) => (shown.has(marker) ? line(art, title, does) : nothing))}
-  </ul></details>`;
+    html`<li><svg class="marker" viewBox="-15 -15 30 30" aria-hidden="true">${art}</svg><span><b>${title}</b> ${does}</span></li>`;
+  return html`<h2>Key</h2><p class="muted"><small>${CHARTS[options.charts]}</small></p><ul class="key">
+    ${line(faceDownArt(null), "Uncharted", "A dark hex. It can only be a scout's first step, and the scout stops and flips its marker.")}
+    ${options.charts === "second-marker" ? line(svg`<g transform="scale(0.52)">${secondMarkerArt(seat ?? 0)}</g>`, "Second marker", "Only the player of that colour has charted the hex. The next explorer flips it.") : nothing}
+    ${[..."pmwanbs!l12dcrxf"].map((marker) => (unused.includes(marker) ? nothing : line(MARKERS[marker].art, MARKERS[marker].title, MARKERS[marker].does)))}
+  </ul>`;
+}
+
+/** The map follows the play once it is zoomed in. Picking a scout zooms in far enough for a finger. */
+function focus(table) {
+  const { view, draft, seat, events } = table;
+  const scout = view.empires[seat]?.scouts.find(({ number }) => number === steered(table));
+  const cell = (view.astray ?? view.ballot)?.cell ?? view.looking_at ?? scout?.cell ?? events.findLast((event) => event.at)?.cell;
+  return cell === undefined ? null : { at: `hex-${cell}`, size: draft.scout ? PICKED_HEX_PX : 0 };
 }
 
 export default function board(table) {
-  const { view } = table;
-  return html`<div class="layout">
-    <div class="space">
-      <div class="calendar"><b>Round ${view.round} of ${view.options.rounds}</b><small class="muted">${CHARTS[view.options.charts]}</small></div>
-      ${map(table)}
-    </div>
-    <div class="column">
-      ${orders(table)}
-      <ul class="empires">${view.empires.map((each, seat) => empire(table, each, seat))}</ul>
-      ${key(table)}
-    </div>
-  </div>`;
+  const { view, seat } = table;
+  return regions({
+    goal: "Claim planets and tow cargo home, for points.",
+    status: `Round ${view.round} of ${view.options.rounds}`,
+    prompt: prompt(table),
+    map: map(table),
+    focus: focus(table),
+    hand: seat === null ? nothing : roster(table),
+    controls: seat === null ? nothing : controls(table),
+    seat: (each) => seatLine(table, each),
+    details: html`<ul class="empires">${view.empires.map((empire, each) => holdings(table, empire, each))}</ul>${key(table)}`,
+    moments: moments(table),
+    // The map shows it, and the line would crowd out what was found.
+    news: (line) => (line.includes(" is charted for ") ? null : line),
+  });
 }

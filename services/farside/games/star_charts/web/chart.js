@@ -6,6 +6,11 @@ const widthOf = (view) => Math.sqrt(view.charted.length);
 export const axial = (view, cell) => [cell % widthOf(view), Math.floor(cell / widthOf(view))];
 export const cellsOf = (view) => [...view.charted].flatMap((digit, cell) => (digit === "-" ? [] : [cell]));
 
+export function distance(view, from, to) {
+  const [[q, r], [s, t]] = [axial(view, from), axial(view, to)];
+  return Math.max(Math.abs(q - s), Math.abs(r - t), Math.abs(q + r - s - t));
+}
+
 export function hexName(view, cell) {
   const [column, row] = axial(view, cell);
   return `${String.fromCharCode(65 + column)}${row + 1}`;
@@ -38,32 +43,41 @@ export function survey({ view, seat, allSeeing }, cell) {
   };
 }
 
-export function inWords(table, cell) {
-  const { view, players } = table;
-  const hex = survey(table, cell);
-  const names = hex.charters.map((seat) => players[seat].name).join(", ");
-  const scouts = view.empires.flatMap((empire, seat) =>
-    empire.scouts.filter((scout) => scout.cell === cell).map(({ number, cargo }) =>
-      `${players[seat].name}'s scout ${number}${cargo ? ` towing ${MARKERS[cargo].title}` : ""}`));
+/** What is in a hex, and what it does. `hex` is its survey. */
+export function inWords({ view, players, seat: viewer }, cell, hex) {
+  const name = (seat) => (seat === viewer ? "you" : players[seat].name);
+  const whose = (seat) => (seat === viewer ? "Your" : `${players[seat].name}'s`);
+  const names = hex.charters.map(name).join(", ");
+  const fleet = ({ scouts }, seat) => {
+    const here = scouts.filter((scout) => scout.cell === cell);
+    const listed = here.map(({ number, cargo }) => `${number}${cargo ? ` (towing ${MARKERS[cargo].title})` : ""}`);
+    const foe = viewer !== null && seat !== viewer && hex.home < 0 && hex.charted && !hex.terrain.includes("c");
+    return here.length && `${whose(seat)} scout${here.length > 1 ? "s" : ""} ${listed.join(", ")}${foe ? ": ending a turn here starts a fight" : ""}.`;
+  };
+  const terrain = (marker) =>
+    marker === "p" && hex.claimant >= 0
+      ? `Planet: 3 points to ${name(hex.claimant)}, until a rival ends a move here.`
+      : `${MARKERS[marker].title}: ${MARKERS[marker].does}`;
   const parts = [
-    hex.home >= 0 && `${players[hex.home].name}'s home world`,
-    ...hex.terrain.map((marker) => MARKERS[marker].title),
-    hex.claimant >= 0 && `claimed by ${players[hex.claimant].name}`,
-    !hex.charted && "uncharted",
-    names && (hex.secondMarker ? `${names}'s second marker` : `charted by ${names}`),
-    hex.faceDown && `face down: ${MARKERS[hex.faceDown].title}`,
-    hex.spent && `${MARKERS[hex.spent].title} for a first visitor`,
-    ...scouts,
+    hex.home >= 0 && `${whose(hex.home)} home world, ${hex.home === viewer ? "where cargo scores" : "closed to rivals"}.`,
+    ...new Set(hex.terrain.map(terrain)),
+    hex.secondMarker && `Charted for ${names} alone: ${hex.charted || viewer === null ? "the next explorer flips" : "explore it to flip"} a second marker.`,
+    !hex.secondMarker && !hex.charted && !hex.faceDown && "Uncharted: a scout next to it may enter, and flips its marker.",
+    !hex.secondMarker && names && `Charted by ${names}.`,
+    hex.faceDown && `Face down: ${MARKERS[hex.faceDown].title}.`,
+    hex.spent && `${MARKERS[hex.spent].title} strikes each player's first visit.`,
+    ...view.empires.map(fleet),
   ];
-  return parts.filter(Boolean).join(", ") || "empty";
+  return parts.filter(Boolean).join(" ") || "Charted, and empty.";
 }
 
+/** The scouts that can still fly or look. */
 export const readyScouts = (offers) => [
   ...new Set(offers.filter(({ kind }) => kind === "fly" || kind === "look").map(({ scout }) => scout)),
 ];
 
-/** The scout that the map gives orders to: the one picked, or else the first that can move. */
-export function steered({ offers, settings }) {
+/** The scout that the map gives orders to: the one picked, the one that has just looked, or the first that can move. */
+export function steered({ view, offers, draft }) {
   const ready = readyScouts(offers);
-  return ready.includes(settings.scout) ? settings.scout : ready[0];
+  return draft.scout ?? ready.find((number) => number === view.looked.at(-1)) ?? ready[0];
 }

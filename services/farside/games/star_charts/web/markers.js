@@ -15,6 +15,8 @@ const warpPoint = (number) => ({
     <text y="4.5" fill="#d8fffd" font-size="13">${number}</text>`,
 });
 
+export const POINTS = { p: 3, m: 2, w: 4, d: 4 };
+
 export const MARKERS = {
   p: {
     title: "Planet",
@@ -23,12 +25,12 @@ export const MARKERS = {
   },
   m: {
     title: "Minerals",
-    does: "Tow home for 2 points.",
+    does: "Hook it, and tow it home for 2 points.",
     art: svg`<path d="M-6-8H6L11-2 0 10-11-2z" fill="#7ef0e0" /><path d="M-11-2H11M-3-8-4-2 0 10 4-2 3-8" fill="none" stroke="#17766c" />`,
   },
   w: {
     title: "Space Wreck",
-    does: "Tow home for 4 points.",
+    does: "Hook it, and tow it home for 4 points.",
     art: svg`<path d="M-12 0-9-8-1-6-3-2 0 1-3 6-11 8zM3-7Q10-6 12 2 7 7 1 6L4 1 1-3z" fill="#e0b684" /><circle cx="7" r="1.6" fill="#3a2a14" />`,
   },
   a: {
@@ -92,4 +94,4 @@ export const MARKERS = {
 
 /** A marker in a line of text, on a patch of sky of its own. */
 export const icon = (marker) =>
-  html`<svg class="icon" viewBox="-15 -15 30 30" role="img" aria-label=${MARKERS[marker].title}>${MARKERS[marker].art}</svg>`;
+  html`<svg class="marker" viewBox="-15 -15 30 30" role="img" aria-label=${MARKERS[marker].title}>${MARKERS[marker].art}</svg>`;

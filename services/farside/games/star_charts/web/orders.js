@@ -1,85 +1,128 @@
-// The decision in hand, and the buttons for whatever isn't a hex.
+// What a seat is asked, its scouts, and the buttons for whatever isn't a hex. A draft is {scout}, perhaps with {looking}.
 
-import { counted, html, look, matching, nothing, offered, play, step, who } from "/v1/board.js";
+import { html, matching, nothing, offered, play, step } from "/v1/board.js";
 import { hexName, readyScouts, steered } from "./chart.js";
 import { scoutArt } from "./map.js";
-import { MARKERS, icon } from "./markers.js";
+import { MARKERS } from "./markers.js";
 
-const button = (move, words, kind = "") => html`<button class=${kind} ${play(move, words)}>${words}</button>`;
-const panel = (heading, body = nothing) => html`<section class="card stack orders"><h2>${heading}</h2>${body}</section>`;
+const BERTHS = 6;
+const BERTHS_SHOWN_MAX = 7;
 
-function vote(table) {
-  const { view, offers } = table;
-  const answer = (keep, words) => button(offered(offers, { kind: "vote", keep }), words);
-  return panel(
-    html`${icon("c")} Keep the Galactic Capital at ${hexName(view, view.ballot.cell)}?`,
-    html`<p class="hint">${MARKERS.c.does} It stays only if everyone agrees.</p>
-      ${offers.length
-        ? html`<div class="row">${answer(true, "Keep it")}${answer(false, "Remove it")}</div>`
-        : html`<p class="row">Still to vote: ${view.ballot.waiting.map((seat) => who(table, seat))}</p>`}`,
-  );
+/** What the steered scout can hook, or else what the first that can hook anything can. */
+function hooks(table) {
+  const all = matching(table.offers, { kind: "hook" });
+  const { scout } = all.find((move) => move.scout === steered(table)) ?? all[0] ?? {};
+  return all.filter((move) => move.scout === scout);
 }
 
-function push(table) {
-  const { astray, turn } = table.view;
-  return panel(
-    html`${icon("l")} ${who(table, turn)}'s scout is lost at ${hexName(table.view, astray.cell)}`,
-    html`<p>${table.offers.length ? "Pick the hex that it drifts into." : html`${who(table, astray.pusher)} picks where it drifts.`}</p>`,
-  );
+export function prompt(table) {
+  const { view, offers, draft } = table;
+  const yours = offers.length > 0;
+  if (view.ballot) return `Keep the Galactic Capital at ${hexName(view, view.ballot.cell)}?${yours ? " All must agree." : ""}`;
+  if (view.astray) return yours ? "A rival's scout is lost. Push it into a hex." : "A lost scout is being pushed.";
+  if (view.looking_at !== null) {
+    const [name, marker] = [hexName(view, view.looking_at), MARKERS[view.seen[view.turn][view.looking_at]]];
+    return yours ? `You see ${marker?.title ?? "nothing"} at ${name}. Reveal it?` : `Looking at ${name}.`;
+  }
+  if (!yours) return nothing;
+  const [scout, [hook]] = [steered(table), hooks(table)];
+  const flies = readyScouts(offers).includes(scout);
+  if (draft.looking) return `Choose a dark hex for scout ${scout} to look at.`;
+  if (hook) return `Hook the ${MARKERS[hook.cargo].title}, or ${flies ? `fly scout ${scout}` : "end your turn"}.`;
+  if (flies) return `Choose a dashed hex for scout ${scout} to fly to.`;
+  return offers.length > 1 ? "Spend credits, or end your turn." : "Your scouts are done. End your turn.";
 }
 
-function looking(table) {
-  const { view, offers } = table;
-  const name = hexName(view, view.looking_at);
-  if (!offers.length) return panel(html`${who(table, view.turn)} looks at ${name}`);
-  const marker = view.seen[view.turn][view.looking_at];
-  const second = view.options.charts === "second-marker" && view.charted[view.looking_at] !== "0";
-  return panel(
-    marker in MARKERS ? html`${icon(marker)} ${second ? "Second marker" : "Face down"} at ${name}: ${MARKERS[marker].title}` : `The marker at ${name} has gone`,
-    html`<p class="hint">Only you have seen it. Revealing it charts the hex, and can't harm this scout.</p>
-      <div class="row">${button(offered(offers, { kind: "reveal" }), "Reveal it")}${button(offered(offers, { kind: "leave" }), "Leave it")}</div>`,
-  );
-}
-
-function roster(table) {
-  const { view, offers, seat, draft } = table;
-  const each = (scout) => html`<button class="pick"
-    ${look(!draft.looking && readyScouts(offers).includes(scout.number) && { scout: scout.number }, `Steer scout ${scout.number}`, { pressed: scout.number === steered(table) })}>
-    <svg viewBox="-15 -15 32 32" aria-hidden="true"><g class="scout seat-${seat}">${scoutArt(seat, scout)}</g></svg>
-    <small>${hexName(view, scout.cell)}</small>
+function berth(table, scout) {
+  const { view, offers, seat } = table;
+  const { number, cell, cargo } = scout;
+  const [acts, chosen] = [matching(offers, { scout: number }).length > 0, number === steered(table)];
+  const done = view.turn === seat && view.moved.includes(number);
+  const target = step(acts && { scout: number }, `Steer scout ${number}`, {
+    pressed: chosen,
+    about: cargo ? `It tows the ${MARKERS[cargo].title} home, one hex a turn.` : "It flies two hexes a turn, or one into the uncharted.",
+    why: done || !offers.length || view.astray || view.ballot || view.looking_at !== null ? { kind: "fly", scout: number, cell } : "It has nowhere to go.",
+  });
+  return html`<button class="berth" ${target}>
+    <svg viewBox="-19 -16 40 32" aria-hidden="true"><g class="scout seat-${seat} ${done ? "done" : ""}">${scoutArt(seat, scout, true)}</g></svg>
+    <small>${hexName(view, cell)}</small>
   </button>`;
-  return html`<div class="roster">${view.empires[seat].scouts.map(each)}</div>`;
 }
 
-function turn(table) {
-  const { view, offers, seat, draft } = table;
-  const [scout, { credits, technology }] = [steered(table), view.empires[seat]];
-  const mayLook = scout && matching(offers, { kind: "look", scout }).length > 0;
-  const hook = (move) => button(move, `Hook ${MARKERS[move.cargo].title} with scout ${move.scout}`);
-  const heading = draft.looking ? "pick a marker to look at" : "pick a hex to fly to";
-  return panel(
-    scout ? `Scout ${scout}: ${heading}` : "No scout is left to move",
-    html`${roster(table)}
-      <div class="row">
-        ${technology
-          ? html`<button ${step(mayLook && (draft.looking ? {} : { looking: true }), "Look first", { pressed: Boolean(draft.looking) })}>Look first</button>`
-          : nothing}
-        ${button(offered(offers, { kind: "end_turn" }), "End turn", scout ? "" : "primary")}
-      </div>
-      <div class="row shop">
-        <small class="muted">You have ${counted(credits, "credit")}.</small>
-        ${button(offered(offers, { kind: "buy_scout" }), "Buy scout (3)")}
-        ${technology ? nothing : button(offered(offers, { kind: "buy_technology" }), "Buy technology (4)")}
-      </div>
-      ${matching(offers, { kind: "hook" }).map(hook)}`,
-  );
+/** Each scout keeps its berth, and the first free one buys another. */
+export function roster(table) {
+  const { view, offers, seat } = table;
+  const { scouts } = view.empires[seat];
+  // Pirates can swell a fleet past what fits, and then those that can act come first.
+  if (scouts.length >= BERTHS || scouts.at(-1)?.number > BERTHS) {
+    const idle = ({ number }) => scouts.length > BERTHS_SHOWN_MAX && !matching(offers, { scout: number }).length;
+    const shown = scouts.toSorted((a, b) => idle(a) - idle(b)).slice(0, BERTHS_SHOWN_MAX);
+    return [shown.map((scout) => berth(table, scout)), scouts.length < BERTHS ? purchase(offers) : nothing];
+  }
+  const berths = Array.from({ length: BERTHS }, (_, index) => scouts.find(({ number }) => number === index + 1));
+  const free = (index) => (index === berths.indexOf(undefined) ? purchase(offers) : html`<span class="berth"></span>`);
+  return berths.map((scout, index) => (scout ? berth(table, scout) : free(index)));
 }
 
-export function orders(table) {
+function purchase(offers) {
+  const move = { kind: "buy_scout" };
+  const about = "It starts at your home world, and can fly at once.";
+  return html`<button class="berth buy" ${play(offered(offers, move), "Buy a scout for 3 credits", { about, why: move })}>Buy<small>scout 3¢</small></button>`;
+}
+
+/** A button for a whole move. While the move isn't offered, the button asks the server why. */
+function action({ offers }, move, label, [words, note], { primary, ...options }) {
+  const legal = offered(offers, move);
+  return html`<button class=${legal && primary ? "primary" : ""} ${play(legal, label, { confirm: false, why: move, ...options })}>${words}<small>${note}</small></button>`;
+}
+
+function technology(table) {
+  const { view, offers, draft, seat } = table;
+  const about = "Each scout may first see one marker next to it in private, and reveal it unharmed.";
+  if (!view.empires[seat].technology) {
+    return action(table, { kind: "buy_technology" }, "Buy technology for 4 credits", ["Technology", "look first · 4¢"], { about, confirm: undefined });
+  }
+  const scout = steered(table);
+  const mayLook = scout && matching(offers, { kind: "look", scout }).length;
+  const refused = !offers.length || [...view.looked, ...view.moved].includes(scout);
+  const target = step(mayLook && (draft.looking ? { scout } : { scout, looking: true }), "Look first", {
+    pressed: Boolean(draft.looking),
+    about,
+    why: refused ? { kind: "look", scout: scout ?? 1, cell: view.home_worlds[seat] } : scout ? `No uncharted hex is next to scout ${scout}.` : "A scout looks before it flies, and all of yours have flown.",
+  });
+  return html`<button ${target}>Look first<small>at a marker</small></button>`;
+}
+
+function hooking(table) {
+  const about = "It ends the scout's move. Tow it home, one hex a turn, to score.";
+  const hook = (move) => {
+    const { title } = MARKERS[move.cargo];
+    return action(table, move, `Hook the ${title} with scout ${move.scout}`, ["Hook", title], { about, primary: true });
+  };
+  const why = table.offers.length ? "A scout that tows nothing must first stop at Minerals or a Space Wreck." : { kind: "end_turn" };
+  return hooks(table).length ? hooks(table).map(hook) : html`<button ${play(null, "Hook", { about, why })}>Hook<small>cargo</small></button>`;
+}
+
+export function controls(table) {
   const { view, offers } = table;
-  if (view.over) return nothing;
-  if (view.ballot) return vote(table);
-  if (view.astray) return push(table);
-  if (view.looking_at !== null) return looking(table);
-  return offers.length ? turn(table) : panel(html`${who(table, view.turn)} moves`);
+  const answer = (move, words, note, about) => action(table, move, words, [words, note], { about });
+  if (view.ballot) {
+    return [
+      answer({ kind: "vote", keep: false }, "Remove it", "one vote is enough", "The hex stays as it was."),
+      answer({ kind: "vote", keep: true }, "Keep it", "no fights, 1¢ a round", MARKERS.c.does),
+    ];
+  }
+  if (view.looking_at !== null && offers.length) {
+    return [
+      answer({ kind: "leave" }, "Leave it", "only you know", "It stays face down, for whoever enters."),
+      answer({ kind: "reveal" }, "Reveal it", "chart it unharmed", "It charts the hex, and can't harm this scout."),
+    ];
+  }
+  const waiting = readyScouts(offers).length;
+  return html`${technology(table)}${hooking(table)}
+    ${action(table, { kind: "end_turn" }, "End turn", ["End turn", waiting ? `${waiting} can still fly` : "fights follow"], {
+      about: "Scouts that share a hex with an enemy then fight.",
+      primary: !waiting && !hooks(table).length,
+      confirm: waiting ? undefined : false,
+    })}`;
 }
