@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.games.drop_pods import events as e
+from farside.games.drop_pods import moves as m
 from farside.games.kit import EVERYTHING, private, public
 from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Position, loaded
 from tests.support.accessibility import assert_accessible
@@ -28,7 +29,9 @@ def show(visit):
     table, visitor = crowded(), visit()
     visitor.page.goto("/")
 
-    return lambda viewer, table=table: visitor.show(table.game, 3, table.view(viewer), viewer)
+    return lambda viewer, table=table, events=(): visitor.show(
+        table.game, 3, table.view(viewer), viewer, events
+    )
 
 
 def test_every_kind_of_tug_move_is_made_by_pointing(show):
@@ -77,3 +80,12 @@ def test_the_all_seeing_board_shows_pods_stocks_the_bag_and_the_supply(show):
     expect(page.locator(".system.seat-1").get_by_label("1 food, 1 weapon")).to_be_visible()
     expect(page.locator(".system.seat-1").get_by_label("3 parts")).to_be_visible()
     expect(page.locator(".truth .amount")).to_have_text(["92", "92", "95", "95", "91"])
+
+
+def test_a_theft_gets_a_moment_with_the_reason(show):
+    table = crowded()
+    events = [told.event for told in table.play(RED, m.Steal(1, 6))]
+    page = show(BLUE, table, events).page
+
+    shown = page.locator(".table-moment.bad").text_content()
+    assert shown == "Pod 6 is stolen Ada takes it from Ben, with weapons 1 against 0."

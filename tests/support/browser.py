@@ -39,7 +39,10 @@ _SHOW = """async ([id, names, frame, viewer]) => {
   document.body.firstChild.append(table.element);
   const still = { frame: 1, events: [], log: [], waiting_for: frame.offers.length ? [frame.seat] : [] };
   const blank = { clocks: [], remarks: [], resigned: [], timers: {}, result: null };
-  table.show({ players: names.map((name) => ({ name })) }, { ...still, ...blank, ...frame }, [], viewer);
+  const [match, shown] = [{ players: names.map((name) => ({ name })) }, { ...still, ...blank, ...frame }];
+  table.show(match, shown, [], viewer);
+  // Only a frame that follows another has moments.
+  if (shown.events.length) table.show(match, { ...shown, frame: 2 }, [], viewer);
 }"""
 
 
@@ -117,11 +120,12 @@ class Visitor:
         self.page.goto(f"/matches/{match_id}")
         expect(self.page.locator(".board")).to_be_visible()
 
-    def show(self, game, seats, view, viewer):
+    def show(self, game, seats, view, viewer, events=()):
         """Puts a board alone on the open page, with the rules' own offers. A move lands in `window.sent`."""
         seat = None if viewer < 0 else viewer
         offers = [] if seat is None else game.offer(view, seat)
-        frame = json.loads(to_json({"view": view, "seat": seat, "move_number": 0, "offers": offers}))
+        frame = {"view": view, "seat": seat, "move_number": 0, "offers": offers, "events": events}
+        frame = json.loads(to_json(frame))
         role = {PUBLIC: "public", EVERYTHING: "everything"}.get(viewer, "seat")
         self.page.evaluate(_SHOW, [game.id, NAMES[:seats], frame, role])
         return self
