@@ -62,6 +62,8 @@ def test_a_pod_is_packed_by_resource_or_by_card(show):
         for label in (*labels, "Send it"):
             ada.target(label).click()
         assert ada.page.evaluate("window.sent") == {"kind": "load", "cargo": cargo}
+    show(RED, at_step("load")).target("Add 1 food").click(click_count=3)
+    expect(ada.page.locator(".open-pod .cube")).to_have_count(3)
 
 
 def test_every_step_fits_a_small_phone_and_is_accessible(show):

@@ -96,7 +96,7 @@ def test_a_touch_explains_a_hex_as_the_viewer_has_charted_it(show):
     ]:
         page = show(position.view(viewer), viewer).page
         page.locator('[data-hex="F3"]').tap()
-        expect(page.locator('[data-region="help"]')).to_have_text(re.compile(f"F3 {re.escape(words)}$"))
+        expect(page.locator('[data-region="help"]')).to_have_text(re.compile(f"^(F3 )?{re.escape(words)}$"))
 
 
 def test_a_lost_scout_stays_on_the_board_with_the_reason(show):

@@ -11,6 +11,7 @@ from farside.games.drop_pods.moves import Move
 from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
 from farside.games.drop_pods.state import Options, State
+from farside.games.drop_pods.tutorial import TUTORIAL
 from farside.games.drop_pods.twins import PAIRS
 from farside.games.kit import Game, Preset, Table, Twins, bind, public
 
@@ -23,6 +24,7 @@ class DropPods(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     web = "web"
+    tutorial = TUTORIAL
     bots = MappingProxyType({"sensible": SensibleBot})
     presets = MappingProxyType(
         {

@@ -11,6 +11,7 @@ from farside.games.star_charts.evolve import evolve
 from farside.games.star_charts.moves import Move
 from farside.games.star_charts.picture import picture
 from farside.games.star_charts.state import Options, State
+from farside.games.star_charts.tutorial import TUTORIAL
 from farside.games.star_charts.twins import PAIRS
 
 
@@ -24,6 +25,7 @@ class StarCharts(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 4
     web = "web"
+    tutorial = TUTORIAL
     bots = MappingProxyType({"sensible": SensibleBot})
     presets = MappingProxyType(
         {

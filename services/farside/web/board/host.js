@@ -165,7 +165,7 @@ export class BoardHost {
     } else {
       if (target.kind === "look") this.#look = { ...this.#look, ...target.value };
       else {
-        this.#clicks.count(event);
+        if (!target.repeats) this.#clicks.count(event);
         this.#drafts = Object.keys(target.value).length ? [...this.#drafts, target] : [];
       }
       this.pending = this.#pointed = null;

@@ -162,6 +162,8 @@ export class Table {
   /** The map goes where the board asks, once for each wish, so that it never fights the player's own panning. */
   #follow() {
     const { focus, map } = this.#regions;
+    // A map that gives way to a stage loses its place, so the wish acts again when it is back.
+    if (!map) this.#focus = undefined;
     if (!map || !this.element.isConnected || same(focus, this.#focus)) return;
     this.#focus = focus;
     if (focus) this.#map.bring(focus);

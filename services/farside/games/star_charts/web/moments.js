@@ -25,6 +25,8 @@ function happenings(events) {
   let cause = null;
   for (const event of events) {
     const follows = cause?.kind === "resigned" ? event.kind === "scout_lost" : cause && event.cell === cause.cell;
+    // The roll tells of the Black Hole that has just been found.
+    if (follows && event.kind === "black_hole_rolled" && cause.marker === "b") all.pop();
     const supersedes = NEW_MOVE.includes(event.kind) || event.kind === "black_hole_rolled";
     if (follows && !supersedes) cause.after.push(event);
     else {
