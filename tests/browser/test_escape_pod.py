@@ -1,5 +1,7 @@
 """Escape Pod runs in real time, so one match has a player at each size of screen."""
 
+import re
+
 from playwright.sync_api import expect
 
 from farside.games.escape_pod import EscapePod
@@ -9,9 +11,20 @@ from farside.games.escape_pod.state import Options, blank
 from farside.games.kit import EVERYTHING, PUBLIC, replace
 from tests.support import game_table
 from tests.support.accessibility import assert_accessible
+from tests.support.system import wait_until
 
 MARKUP = '<img src=x> {0} & "air"'
 LONGEST = ("The ship's cat has gone to sleep on the controls, and nobody dares to wake her. " * 2)[:140]
+# A moment is soon gone, so each is noted as it shows.
+NOTE_MOMENTS = """element => {
+  window.moments = [];
+  const note = () => window.moments.push(element.textContent.trim());
+  new MutationObserver(note).observe(element, { subtree: true, childList: true, characterData: true });
+}"""
+
+
+def expect_moment(visitor, words):
+    wait_until(lambda: words in " ".join(visitor.page.evaluate("window.moments")))
 
 
 def region(visitor, name):
@@ -38,6 +51,8 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
         visitor.open_match(match_id)
     seat = crew[0].call("GET", f"/v1/matches/{match_id}")["view"]["current"]
     first, second, third, fourth = crew[seat:] + crew[:seat]
+    for visitor in (second, third):
+        region(visitor, "moment").evaluate(NOTE_MOMENTS)
 
     def play(visitor, *labels):
         for label in labels:
@@ -49,6 +64,7 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
 
     play(first, "Move to the pod")
     expect(region(first, "prompt")).to_contain_text("Your move")
+    expect(first.page).to_have_title(re.compile("^● Your move"))
     second.page.get_by_label("Narration").fill(MARKUP)
     play(second, "Throw an obstacle")
     expect(first.page.locator(".narration q")).to_have_text(MARKUP)
@@ -60,10 +76,10 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
     act(first, f"Let {third.guest['name']} go next")
 
     play(third, f"Destroy a tank of {second.guest['name']}")
-    expect(region(second, "moment")).to_contain_text("You lose a tank")
+    expect_moment(second, "You lose a tank")
     act(third, "Launch now, and die")
     third.button("Confirm").press("Enter")
-    expect(region(third, "moment")).to_have_text("You died The pod left before you reached it.")
+    expect_moment(third, "You died The pod left before you reached it.")
     expect(region(third, "prompt")).to_contain_text("You are dead.")
 
     play(fourth, "Move to the pod", "Get in", "Launch now")

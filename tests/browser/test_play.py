@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.games.registry import game_ids
+from tests.support import game_table
 from tests.support.browser import MARKUP
 
 
@@ -110,7 +111,7 @@ def test_a_match_goes_on_over_a_gateway_restart_and_a_reload(visit, make_system)
     ada.errors[:] = [error for error in ada.errors if "WebSocket connection" not in error]
     ada.page.reload()
     expect(log).to_have_text(lines, use_inner_text=True)
-    ada.play_to_end()
+    game_table.play_to_end(ada)
 
 
 def test_a_token_that_the_server_has_forgotten_is_dropped(visit):

@@ -80,6 +80,7 @@ def test_another_move_is_answered_kindly_and_steps_can_be_skipped_and_undone(vis
     cadet = learner(visit, "/games/deep-scan/learn")
     page, said = cadet.page, cadet.page.locator('[data-region="help"]')
 
+    expect(cadet.button("Next")).to_be_focused()
     cadet.target("Start at planet E").tap()
     expect(said).to_contain_text("press Next")
     cadet.button("Next").tap()

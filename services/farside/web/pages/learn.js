@@ -57,7 +57,7 @@ export default async function ({ params, query, signal, show, title, fail }) {
     whyNot: async (move) => withNames(lesson.whyNot(move)),
     veto: (move) => withNames(lesson.veto(move)),
   });
-  let shown = null;
+  let [shown, focusedAt] = [null, null];
 
   const start = new Action(async () => {
     const players = names.map(() => `bot:${bestBot(game)}`).with(0, (await signedIn()).player_id);
@@ -115,10 +115,14 @@ export default async function ({ params, query, signal, show, title, fail }) {
       result: step ? null : ending(),
       menu: html`<a class="button" href=${back}>Leave the guided match</a>`,
     });
+    // Next takes the keyboard once, unless the learner is using the heading's buttons or a drawer.
+    const next = table.element.querySelector(".coach-next");
+    if (next && at !== focusedAt && !document.activeElement.closest(".table-head, .table-drawer")) next.focus();
+    focusedAt = next ? at : null;
   }
 
   takeScreen(signal);
   show(table.element);
-  lesson.go((Number.parseInt(query.get("step"), 10) || 1) - 1);
   table.element.focus();
+  lesson.go((Number.parseInt(query.get("step"), 10) || 1) - 1);
 }

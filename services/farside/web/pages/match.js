@@ -132,8 +132,8 @@ export default async function ({ params, signal, show, title, fail }) {
       table.element.focus();
     }
     frame = news;
-    alerts.take(frame);
     missed.take(frame, log);
+    alerts.take(table.withTurn(frame));
     draw();
   };
   await follow(match_id, take, { signal, says_ready: true });
