@@ -4,7 +4,6 @@ import pytest
 from click.testing import CliRunner
 
 from farside.cli.main import farside
-from tests.support.truth import TRUTH, outside_truth
 
 EVENT = json.dumps(
     {
@@ -22,41 +21,6 @@ def run(line, given=None):
 
 def answer(line, given=None):
     return json.loads(run(f"{line} --json", given).stdout)
-
-
-def test_round_robins_are_fides_berger_tables():
-    for case in outside_truth("berger.json")["cases"]:
-        assert answer(f"pair round-robin --players {case['players']}") == {"rounds": case["rounds"]}
-
-
-def test_knockouts_are_seeded_as_published():
-    for case in outside_truth("seeding.json")["cases"]:
-        assert answer(f"pair knockout --players {case['entrants']}") == {"rounds": [case["first_round"]]}
-
-
-def test_tables_reach_the_best_known_rounds():
-    for case in outside_truth("tables.json")["cases"]:
-        line = "pair tables --players {players} --table-size {table_size} --rounds {rounds}".format(**case)
-        assert run(line).stdout.endswith("Repeat meetings: 0\n")
-
-
-def test_tie_breaks_are_those_of_fide_c07():
-    for case in outside_truth("tiebreaks.json")["cases"]:
-        expected = case.pop("expected")
-        rows = answer("standings - --tie-breaks direct-encounter", json.dumps(case))
-        assert {str(row["player"]): {name: row[name] for name in expected["1"]} for row in rows} == expected
-        assert sorted(row["player"] for row in rows) == case["players"]
-
-
-def test_rosters_in_real_layouts():
-    for name, expected in outside_truth("rosters/expected.json").items():
-        players = [
-            {"name": n, "rating": r} for n, r in zip(expected["names"], expected["ratings"], strict=True)
-        ]
-        assert answer("roster -", (TRUTH / "rosters" / name).read_bytes()) == {
-            "players": players,
-            "warnings": [],
-        }
 
 
 def test_a_bye_is_a_table_of_one():

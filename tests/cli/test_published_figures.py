@@ -21,12 +21,33 @@ BERGER_TABLES = {
         "8-7 1-6 2-5 3-4",
         "4-8 5-3 6-2 7-1",
     ],
+    10: [
+        "1-10 2-9 3-8 4-7 5-6",
+        "10-6 7-5 8-4 9-3 1-2",
+        "2-10 3-1 4-9 5-8 6-7",
+        "10-7 8-6 9-5 1-4 2-3",
+        "3-10 4-2 5-1 6-9 7-8",
+        "10-8 9-7 1-6 2-5 3-4",
+        "4-10 5-3 6-2 7-1 8-9",
+        "10-9 1-8 2-7 3-6 4-5",
+        "5-10 6-4 7-3 8-2 9-1",
+    ],
 }
 # The first round from top to bottom, as brackets-manager 1.11.1 draws it with the "inner_outer" ordering.
 KNOCKOUTS = {4: "1-4 2-3", 8: "1-8 4-5 2-7 3-6", 16: "1-16 8-9 4-13 5-12 2-15 7-10 3-14 6-11"}
-# The most rounds known in which nobody meets twice, by players and table size: OEIS A107431, and for 32
-# players github.com/fpvandoorn/Dagstuhl-tables.
-MOST_ROUNDS = {(9, 3): 4, (12, 3): 4, (15, 3): 7, (16, 4): 5, (20, 4): 5, (25, 5): 6, (32, 4): 10}
+# The most rounds known in which nobody meets twice, by players and table size: OEIS A107431, and for 28
+# and 32 players github.com/fpvandoorn/Dagstuhl-tables.
+MOST_ROUNDS = {
+    (9, 3): 4,
+    (12, 3): 4,
+    (15, 3): 7,
+    (16, 4): 5,
+    (20, 4): 5,
+    (24, 4): 7,
+    (25, 5): 6,
+    (28, 4): 9,
+    (32, 4): 10,
+}
 
 # The cross tables of sections 2.1 and 2.2 of FIDE's "Exercises in Tie-Breaking" (Mario Held, 2024).
 # "1>2" is a win for 1, "1=2" a draw and "1!2" a win for 1 by forfeit. A letter after a player is a bye.
@@ -39,6 +60,14 @@ SWISS = [
     "1=4 3=2 5>10 6>8 11>7 14>13 16>15 9P 12Z",
 ]
 ROUND_ROBIN = ["1=5 2>6 3>4", "1>2 5>4 3>6", "2>5 1>3 4=6", "4>1 2=3 6!5", "3>5 2>4 1>6"]
+# A made-up Swiss with withdrawals. "4#7" is a game that both forfeited.
+WITHDRAWALS = [
+    "5=4 10!9 11>3 8>7 2>1 6Z",
+    "11=2 5>8 4#7 6>3 1H 10H 9P",
+    "10>11 2>6 9>8 1>4 3>7 5Z",
+    "2>10 5>9 11>6 8=3 1Z 7H 4P",
+    "3>10 11=5 6>8 1Z 2H 4Z 9Z 7P",
+]
 # What gacrux 1.11.65 makes of them under FIDE C.07 of 1 March 2026, for player 1, 2 and so on.
 SWISS_FIGURES = {
     "points": "3.5 4 3.5 3.5 2.5 3 1.5 2.5 1.5 1 2.5 2 1.5 2 2 3.5",
@@ -48,6 +77,15 @@ SWISS_FIGURES = {
     "direct-encounter": "0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0",
     "wins": "2 3 2 2 2 3 1 2 1 1 2 2 1 2 2 3",
     "games-won": "2 3 2 2 2 2 1 2 0 1 1 0 1 2 2 3",
+}
+WITHDRAWALS_FIGURES = {
+    "points": "1.5 4 2.5 1.5 3 2 1.5 1.5 2 2.5 3",
+    "buchholz": "10.5 12.5 10.5 10 11.5 13 8.5 11.5 10.5 14.5 14",
+    "buchholz-cut-1": "9 10 9 8.5 9 11 7 10 8.5 12 12",
+    "sonneborn-berger": "2.75 9.75 4.75 3 6.5 4 2.25 2.75 3.5 6.75 8",
+    "direct-encounter": "0 0 1 0 0 0 0 0 0 2 0",
+    "wins": "1 3 2 1 2 2 1 1 2 2 2",
+    "games-won": "1 3 2 0 2 2 0 1 1 1 2",
 }
 ROUND_ROBIN_FIGURES = {
     "points": "3.5 3.5 3.5 1.5 1.5 1.5",
@@ -73,8 +111,12 @@ def game(text):
     if sign in BYES:
         kind, points = BYES[sign]
         return {"seats": [int(first)], "points": [points], "played": False, "kind": kind}
-    played = {"played": False, "kind": "forfeit"} if sign == "!" else {"played": True}
-    return {"seats": [int(first), int(second)], "points": [0.5, 0.5] if sign == "=" else [1, 0], **played}
+    played = {"played": False, "kind": "forfeit"} if sign in "!#" else {"played": True}
+    return {
+        "seats": [int(first), int(second)],
+        "points": {"=": [0.5, 0.5], "#": [0, 0]}.get(sign, [1, 0]),
+        **played,
+    }
 
 
 @pytest.mark.parametrize("players", BERGER_TABLES)
@@ -97,9 +139,13 @@ def test_tables_reach_the_most_rounds_known(players, size):
 
 @pytest.mark.parametrize(
     ("format_name", "rounds", "figures"),
-    [("swiss", SWISS, SWISS_FIGURES), ("round-robin", ROUND_ROBIN, ROUND_ROBIN_FIGURES)],
+    [
+        ("swiss", SWISS, SWISS_FIGURES),
+        ("swiss", WITHDRAWALS, WITHDRAWALS_FIGURES),
+        ("round-robin", ROUND_ROBIN, ROUND_ROBIN_FIGURES),
+    ],
 )
-def test_tie_breaks_of_fides_exercises(format_name, rounds, figures):
+def test_tie_breaks_are_those_of_fide_c07(format_name, rounds, figures):
     event = {
         "format": format_name,
         "players": list(range(1, len(figures["points"].split()) + 1)),

@@ -139,7 +139,7 @@ async def test_each_ticket_makes_one_match_with_two_instances_racing_and_both_ki
             )
 
 
-async def test_an_event_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_to_its_final(own):
+async def test_a_tournament_of_23_goes_through_a_withdrawal_a_correction_and_a_kill_to_its_final(own):
     """Two instances race to pair each round (lila #12147), and results come together (lila #5152)."""
     stages = [{"format": "swiss", "rounds": 3}, {"format": "knockout", "cut": 4}]
     settings = {"table_size": 4, "stages": stages, "rated": True, "options": {"round_limit": 4}}

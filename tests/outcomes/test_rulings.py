@@ -42,7 +42,7 @@ async def test_a_correction_shows_in_every_reading_and_follows_from_the_stream_o
             store.delete(keys.keys_of(match_id).rulings(match_id))
             assert (await public.get_match(match_id)).result.cause == "resigned"
             store.zrem(results.CURSORS, "rulings")
-        await results.Results(store := Store(system.addresses()["store"]), None).show_rulings()
+        await results.ResultStream(store := Store(system.addresses()["store"]), None).show_rulings()
         await store.close()
         assert (await public.get_match(match_id)).result == ruled
 

@@ -60,7 +60,7 @@ async def test_a_migration_that_was_cut_short_is_run_again_by_one_of_several_ser
         OLD_REMATCH,
         "",
     ]
-    assert await old.call("SMEMBERS", players.TO_OUST) == [b"banned"]
+    assert await old.call("SMEMBERS", players.DEPARTED) == [b"banned"]
 
 
 async def test_it_waits_until_the_older_releases_services_have_stopped(old, monkeypatch):

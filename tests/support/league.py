@@ -17,7 +17,7 @@ from farside.runtime import rpc
 from farside.runtime.settings import Settings
 from farside.store.connection import Store
 from farside.store.league.pubsub import PubSub
-from farside.store.league.results import Results
+from farside.store.league.results import ResultStream
 from farside.store.owners import Owners
 from farside.v1 import league_pb2, league_pb2_grpc
 from tests.support.system import FARSIDE, wait_until
@@ -56,7 +56,9 @@ async def league_at(settings):
     pubsub, players, outbound = PubSub(store), Players(store, ""), Outbound(store, ())
     handlers, _ = wire(settings, store, pubsub, players, Owners(store, settings.internal_token), outbound)
     try:
-        yield SimpleNamespace(store=store, players=players, results=Results(store, pubsub), handlers=handlers)
+        yield SimpleNamespace(
+            store=store, players=players, results=ResultStream(store, pubsub), handlers=handlers
+        )
     finally:
         await outbound.close()
         await store.close()

@@ -4,7 +4,7 @@ import msgspec
 from aiohttp import web
 
 from farside.gateway import metrics
-from farside.gateway.league import League
+from farside.gateway.league import LeagueClient
 from farside.gateway.links import Links
 from farside.gateway.transports.http import json_response
 from farside.runtime.refusals import Refusal
@@ -20,7 +20,7 @@ async def measure_store(store: Store) -> None:
 
 class Health:
     def __init__(
-        self, owners: Owners, links: Links, league: League, expected_games: list[str], grpc_port: int
+        self, owners: Owners, links: Links, league: LeagueClient, expected_games: list[str], grpc_port: int
     ) -> None:
         self._league = league
         self._owners = owners

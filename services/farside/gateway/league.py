@@ -143,7 +143,7 @@ class _Relay:
             call.end(unavailable("The league service didn't answer."))
 
 
-class League:
+class LeagueClient:
     """Call `refresh` a few times a second."""
 
     def __init__(self, store: Store, identities: Identities, internal_token: str) -> None:

@@ -12,7 +12,7 @@ from farside.gateway import dev
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
 from farside.gateway.health import Health, measure_store
 from farside.gateway.identities import Identities
-from farside.gateway.league import League
+from farside.gateway.league import LeagueClient
 from farside.gateway.links import HEARTBEAT_S, Links
 from farside.gateway.matches import Matches
 from farside.gateway.open_matches import OpenMatches
@@ -55,7 +55,7 @@ async def _serve(settings: Settings) -> None:
     links = Links(owners)
     matches = Matches(store, identities, owners, links, OpenMatches(store, settings.limit_scale))
     api = Api(identities, Quotas(settings))
-    league = League(store, identities, settings.internal_token)
+    league = LeagueClient(store, identities, settings.internal_token)
     own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
     api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, identities).handlers())
     for service in league_services():

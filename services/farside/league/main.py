@@ -35,7 +35,7 @@ from farside.league.reports.service import Reports
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.feeds import Feeds
-from farside.league.tournaments.service.orders import Orders
+from farside.league.tournaments.service.orders import OrderRunner
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
@@ -48,9 +48,9 @@ from farside.runtime.settings import Settings
 from farside.store import leases
 from farside.store.connection import Store
 from farside.store.league import player_index
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.league.pubsub import PubSub
-from farside.store.league.results import Results
+from farside.store.league.results import ResultStream
 from farside.store.migration import migrate
 from farside.store.owners import Owners
 from farside.v1 import gateway_pb2, league_pb2
@@ -75,7 +75,7 @@ async def rebuild(settings: Settings) -> None:
     players = Players(store, settings.public_url)
     try:
         for each in (
-            Results(store, PubSub(store)),
+            ResultStream(store, PubSub(store)),
             players,
             Tournaments(store, players),
             order_streams(store),
@@ -88,14 +88,14 @@ async def rebuild(settings: Settings) -> None:
 def wire(
     settings: Settings, store: Store, pubsub: PubSub, players: Players, owners: Owners, outbound: Outbound
 ) -> tuple[dict[str, Handler], list[Periodic]]:
-    games, results = Games(store), Results(store, pubsub)
+    games, results = GameCatalog(store), ResultStream(store, pubsub)
     ratings = Ratings(store, results, players, games)
     notices = Notices(store, players, games, outbound, settings.public_url)
     matchmaker = Matchmaker(store, games, owners)
     tickets = Tickets(games, owners, matchmaker, ratings.rating)
 
     tournaments = Tournaments(store, players)
-    orders = Orders(store, owners, results, players, outbound, tournaments)
+    orders = OrderRunner(store, owners, results, players, outbound, tournaments)
     driver = Driver(store, pubsub, owners, tournaments, orders, settings.name)
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
@@ -132,8 +132,8 @@ def wire(
         (5.0, results.show_rulings, "show stored rulings"),
         (0.5, ratings.catch_up, "keep ratings up to date"),
         (0, matchmaker.step, "match tickets"),
-        (0.25, driver.sweep, "run events"),
-        (0, partial(results.consume_next, "events", driver.hear), "give results to events"),
+        (0.25, driver.sweep, "run tournaments"),
+        (0, partial(results.consume_next, "events", driver.take_results), "give results to tournaments"),
         (0.5, notices.send_due, "send turn notices"),
         (0.5, outbound.send_due, "send webhooks and notices"),
         (1.0, departures.sweep, "free the tables of banned and deleted players"),

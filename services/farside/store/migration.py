@@ -19,7 +19,7 @@ STEPS: Mapping[int, Sequence[Step]] = {
     2: (
         lists.list_every_match,
         offers.link_rematches,
-        players.oust_the_unlisted,
+        players.mark_unlisted_departed,
     ),
 }
 """By the format that they lead to."""

@@ -21,7 +21,7 @@ BLOCKS = "farside:{league}:blocks"
 """The `Blocks` of each player who has muted or blocked anyone."""
 UNLISTED = "farside:{league}:unlisted"
 """Banned and deleted players, whom leaderboards leave out."""
-TO_OUST = "farside:{league}:to-oust"
+DEPARTED = "farside:{league}:to-oust"
 """Those of them for whom an offer or a match may still wait."""
 TOKEN_ID_CHARACTERS = 16
 FIELDS_PER_READ_MAX = 1_000
@@ -116,6 +116,6 @@ async def revision(store: Store) -> int:
     return int(await store.call("GET", REVISION) or 0)
 
 
-async def oust_the_unlisted(store: Store) -> None:
+async def mark_unlisted_departed(store: Store) -> None:
     """A step to format 2. In format 1, a ban left matches waiting, and a deletion left invitations."""
-    await store.call("SUNIONSTORE", TO_OUST, TO_OUST, UNLISTED)
+    await store.call("SUNIONSTORE", DEPARTED, DEPARTED, UNLISTED)

@@ -9,7 +9,7 @@ from farside.store import keys
 from farside.store.connection import Store
 from farside.store.league.aggregates import Aggregates
 from farside.store.league.pubsub import PubSub
-from farside.store.league.results import Finished, Outcome, Published, Results, Ruled
+from farside.store.league.results import Finished, Published, ResultStream, Ruled, TableResult
 from farside.v1 import table_pb2
 from tests.support.tables import WAIT_S_MAX, refusal_of
 
@@ -56,11 +56,11 @@ async def test_erasing_leaves_only_the_last_event_and_reaches_another_cache(stor
 
 
 async def test_the_bell_tells_of_another_instances_change(store):
-    bell, watched = PubSub(store), counters(store)
-    running = asyncio.create_task(bell.run())
-    with bell.listening(watched.topic("c")) as listener:
+    pubsub, watched = PubSub(store), counters(store)
+    running = asyncio.create_task(pubsub.run())
+    with pubsub.listening(watched.topic("c")) as listener:
         async with asyncio.timeout(WAIT_S_MAX):
-            await listener.notified()  # It always rings once it has connected.
+            await listener.notified()  # Every listener is woken once it has connected.
             await counters(store).create("c", [Counted(1)])
             await listener.notified()
     running.cancel()
@@ -77,7 +77,7 @@ async def finish(store, match_id, **fields):
 
 async def test_each_result_is_copied_once_by_racing_instances_and_outboxes_are_emptied(store):
     ids = [f"match-{number:04}" for number in range(60)]
-    instances = [Results(store, PubSub(store)) for _ in range(3)]
+    instances = [ResultStream(store, PubSub(store)) for _ in range(3)]
     # The second time is as if an instance had died between copying and trimming.
     for _ in range(2):
         await asyncio.gather(*map(partial(finish, store), ids))
@@ -88,7 +88,7 @@ async def test_each_result_is_copied_once_by_racing_instances_and_outboxes_are_e
 
 
 async def test_a_result_is_published_only_once_its_delay_is_out_and_its_table_is_open(store):
-    results, now = Results(store, PubSub(store)), now_ms()
+    results, now = ResultStream(store, PubSub(store)), now_ms()
     await finish(store, "still-delayed", finished_ms=now, delay_s=3600)
     await finish(store, "delay-is-out", finished_ms=now - 5000, delay_s=1)
     await finish(store, "closed-table", finished_ms=now - 5000, closed=True)
@@ -102,12 +102,12 @@ async def test_a_result_is_published_only_once_its_delay_is_out_and_its_table_is
 
 
 async def test_a_ruling_is_recorded_once_and_consumed_from_a_shared_cursor(store):
-    results, taken = Results(store, PubSub(store)), []
+    results, taken = ResultStream(store, PubSub(store)), []
     ruling = Ruled(
         ruling_id="r",
         match_id="m",
         kind="in_person",
-        outcome=Outcome(game="g", players=("a", "b"), ranks=(1, 1)),
+        outcome=TableResult(game="g", players=("a", "b"), ranks=(1, 1)),
     )
 
     async def take(records):
@@ -115,7 +115,7 @@ async def test_a_ruling_is_recorded_once_and_consumed_from_a_shared_cursor(store
 
     for _ in range(2):
         await results.rule(ruling)
-        await Results(store, PubSub(store)).consume("test", take)
+        await ResultStream(store, PubSub(store)).consume("test", take)
     assert taken == [ruling]
     assert (
         await refusal_of(results.rule(Ruled(ruling_id="s", match_id="m", kind="corrected")))

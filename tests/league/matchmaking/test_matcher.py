@@ -1,16 +1,16 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from farside.league.matchmaking.lobby import Dropped, Heard, Kind, Left, Lobby, Opened, Ticket
 from farside.league.matchmaking.matcher import seat, window
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
+from farside.league.matchmaking.state import Dropped, Left, Opened, QueueState, Renewed, TableKind, Ticket
 
 NOW = 10_000_000
 
 
 def ticket(name, rating, waited_s=0, bots_after_s=None):
     bots_after_ms = None if bots_after_s is None else 1000 * bots_after_s
-    return Ticket(name, name, Kind("g", 2), rating, NOW - 1000 * waited_s, bots_after_ms, heard_ms=NOW)
+    return Ticket(name, name, TableKind("g", 2), rating, NOW - 1000 * waited_s, bots_after_ms, seen_ms=NOW)
 
 
 def tables(size, *queue):
@@ -26,14 +26,14 @@ def test_the_oldest_ticket_is_served_first_and_its_window_widens():
 
 
 def test_the_window_widens_faster_in_a_busy_queue_until_that_goes_quiet():
-    lobby, kind = Lobby(), Kind("g", 2)
+    state, kind = QueueState(), TableKind("g", 2)
     for number in range(300):
-        lobby.evolve(Opened(ticket(str(number), 1500)))
+        state.evolve(Opened(ticket(str(number), 1500)))
     pair = [ticket("a", 1500, waited_s=4), ticket("b", 1800)]
 
-    assert round(busy := lobby.arrivals_per_s(kind, NOW)) == 10
+    assert round(busy := state.arrivals_per_s(kind, NOW)) == 10
     assert len(seat(pair, 2, NOW, busy)) == 1
-    assert seat(pair, 2, NOW, lobby.arrivals_per_s(kind, NOW + 120_000)) == []
+    assert seat(pair, 2, NOW, state.arrivals_per_s(kind, NOW + 120_000)) == []
 
 
 def test_equal_ratings_go_in_order_of_age_and_a_table_is_the_closest_there_is():
@@ -68,27 +68,27 @@ def test_nobody_sits_twice_no_window_is_broken_and_no_possible_table_is_left(siz
 
 
 def test_a_ticket_lapses_only_if_its_owner_has_gone_and_we_were_listening():
-    lobby, presence, late = Lobby(), Presence(NOW), NOW + LAPSE_MS + 1
+    state, presence, late = QueueState(), Presence(NOW), NOW + LAPSE_MS + 1
     for name in ("gone", "polls", "watches"):
-        lobby.evolve(Opened(ticket(name, 1500)))
+        state.evolve(Opened(ticket(name, 1500)))
     presence.asked("polls", late - 5)
     with presence.attending("watches"):
-        renewed = [Heard("polls", late - 5), Heard("watches", late)]
-        assert presence.review(lobby, late) == [Dropped("gone", "lapsed", late), *renewed]
+        renewed = [Renewed("polls", late - 5), Renewed("watches", late)]
+        assert presence.review(state, late) == [Dropped("gone", "lapsed", late), *renewed]
         presence.listening_since_ms = late - 1000
-        assert presence.review(lobby, late) == renewed
+        assert presence.review(state, late) == renewed
 
 
 def test_a_dropped_stream_sets_its_ticket_aside_until_the_owner_is_back():
-    lobby, presence = Lobby(), Presence(NOW)
-    lobby.evolve(Opened(ticket("a", 1500)))
+    state, presence = QueueState(), Presence(NOW)
+    state.evolve(Opened(ticket("a", 1500)))
     stream = presence.attending("a")
     stream.__enter__()
     stream.__exit__(GeneratorExit, GeneratorExit(), None)
-    assert presence.departures(lobby) == [Left("a")]
-    lobby.evolve(Left("a"))
+    assert presence.departures(state) == [Left("a")]
+    state.evolve(Left("a"))
     presence.asked("a", NOW + 1)
-    assert presence.review(lobby, NOW + 2) == [Heard("a", NOW + 1)]
+    assert presence.review(state, NOW + 2) == [Renewed("a", NOW + 1)]
 
 
 def test_a_block_parts_two_tickets_and_holds_up_nobody_else():

@@ -6,11 +6,11 @@ from functools import partial
 import pytest
 
 from farside.league.matchmaking import journal
-from farside.league.matchmaking.lobby import Kind, Ticket
 from farside.league.matchmaking.matchmaker import Matchmaker
+from farside.league.matchmaking.state import TableKind, Ticket
 from farside.runtime.process import every, now_ms
 from farside.store.connection import Store
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.league.tickets import STREAM
 from farside.store.owners import Owners
 from farside.v1.match_pb2 import CreateRequest, DirectRequest
@@ -127,15 +127,15 @@ async def test_one_absent_seat_does_not_spoil_a_rated_table(system):
 async def test_tickets_lapse_and_an_instance_that_missed_trimmed_records_catches_up(redis_url, monkeypatch):
     monkeypatch.setattr(journal, "EVENTS_PER_CHECKPOINT_MIN", 0)
     store = Store(redis_url)
-    needs = store, Games(store), Owners(store, "")
+    needs = store, GameCatalog(store), Owners(store, "")
     busy, behind = Matchmaker(*needs, lapse_ms=50), Matchmaker(*needs)
     running = asyncio.create_task(every(0, busy.step, "match tickets"))
 
     def opened(name):
-        return busy.ask(name, opens=Ticket(name, name, Kind("g", 99), 1500, now_ms(), heard_ms=now_ms()))
+        return busy.ask(name, opens=Ticket(name, name, TableKind("g", 99), 1500, now_ms(), seen_ms=now_ms()))
 
     async def trimmed():
-        return len(busy.lobby.tickets) == 1 and await store.call("XLEN", STREAM) == 1
+        return len(busy.state.tickets) == 1 and await store.call("XLEN", STREAM) == 1
 
     async with asyncio.timeout(WAIT_S_MAX):
         with busy.presence.attending("stays"):
@@ -145,6 +145,6 @@ async def test_tickets_lapse_and_an_instance_that_missed_trimmed_records_catches
             ending = asyncio.create_task(behind.ending("goes", None))
             await eventually(trimmed)
             await behind.step()
-        assert ((await ending).status, list(behind.lobby.tickets)) == ("lapsed", ["stays"])
+        assert ((await ending).status, list(behind.state.tickets)) == ("lapsed", ["stays"])
     running.cancel()
     await store.close()

@@ -28,9 +28,9 @@ async def test_hubbles_rated_queue_is_for_rivals_and_the_result_shows_the_change
         await table.clients[0].resign(match.match_id)
 
         shown = (await ratings(lambda found: found["status"] == "counted"))[match.seat]
-        (step,) = await table.clients[0].get_rating_history(table.ids[0], "hubble")
-        assert shown == (step.rating, step.change)
-        assert step.change < 0
+        (rated,) = await table.clients[0].get_rating_history(table.ids[0], "hubble")
+        assert shown == (rated.rating, rated.change)
+        assert rated.change < 0
 
 
 async def test_a_table_that_cannot_count_says_so_beforehand(system):
@@ -96,7 +96,7 @@ async def test_coming_back_to_a_queue_finds_the_same_ticket(system):
         await table.clients[0].cancel_ticket(with_bots["ticket_id"])
 
 
-async def test_an_event_is_rated_only_if_its_matches_can_be(system):
+async def test_a_tournament_is_rated_only_if_its_matches_can_be(system):
     async with seated(system, 1, game=None) as table:
         create = partial(table.clients[0].create_event, "Open", "hubble", rated=True)
         events = [await create(options={"mode": mode}) for mode in ("cooperative", "competitive")]

@@ -2,7 +2,7 @@ import asyncio
 import secrets
 
 from farside.runtime.callers import Caller
-from farside.store.league.results import Outcome, Ruled
+from farside.store.league.results import Ruled, TableResult
 from farside.v1 import match_pb2, ratings_pb2
 from tests.support.league import league_at, settings_of
 from tests.support.tables import call_match_service, eventually, refusal_of, seated
@@ -50,7 +50,7 @@ async def test_cooperative_matches_are_ranked_by_score_apart(system):
     async with seated(system, game=None) as table, league_at(settings_of(system)) as league:
         variant = secrets.token_hex(4)
         for number, (score, team) in enumerate([(40, table.ids), (90, table.ids), (90, table.ids[:1])]):
-            outcome = Outcome(
+            outcome = TableResult(
                 game="deep-scan", players=tuple(team), ranks=(1,) * len(team), scores=(score,) * len(team),
                 won=score > 50, rated=True, finished_ms=number, options=f'{{"variant": "{variant}"}}',
             )  # fmt: skip

@@ -3,11 +3,11 @@ import pytest
 from farside.league.chat.rooms import Room
 from farside.league.core.lookups import TournamentPeople
 from farside.league.reports import evidence
-from farside.store.league.reports import Line, Report
+from farside.store.league.reports import QuotedLine, Report
 from farside.v1 import chat_pb2, table_pb2
 
 SAID = [("table", "ada"), ("table", "rita"), ("spectators", "fan"), ("casters", "caster")]
-LINES = tuple(Line(who, channel, who, "...", 0) for channel, who in SAID)
+LINES = tuple(QuotedLine(who, channel, who, "...", 0) for channel, who in SAID)
 EVENT = TournamentPeople(set(), {"ada", "rita", "entrant"}, set(), lambda _: False)
 
 

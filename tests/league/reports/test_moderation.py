@@ -133,7 +133,7 @@ async def test_a_blocked_director_cannot_enter_the_blocker(system):
         ).code == "forbidden"
 
 
-async def test_a_directors_name_holds_while_the_player_is_in_the_event(system):
+async def test_a_directors_name_holds_while_the_player_is_in_the_tournament(system):
     async with seated(system, game=None) as table:
         (director, _), (rita, rita_id) = await table.guest(), await table.guest("Rude")
         event_id = (await director.create_event("Open", "deep-scan", code="orbit")).event_id
@@ -196,7 +196,7 @@ async def test_the_queue_is_bounded(system, monkeypatch):
         monkeypatch.setattr(queue, name, f"{getattr(queue, name)}:{new_username()}")
         monkeypatch.setattr(queue, f"{name}_MAX", 2)
     async with league_at(settings_of(system)) as league:
-        reports = queue.Queue(league.store)
+        reports = queue.ReportQueue(league.store)
         made = [
             queue.Report(f"r{at}", "a", "b", "", "", at, closed_ms=queue.now_ms() + at) for at in range(3)
         ]

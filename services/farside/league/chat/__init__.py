@@ -1,1 +1,1 @@
-"""Table and event chat, kept apart from matches."""
+"""Table and tournament chat, kept apart from matches."""

@@ -87,7 +87,7 @@ def _table_readers(match: table_pb2.Match, over: bool) -> str:
     return f"The players and {others} read this."
 
 
-def in_event(people: TournamentPeople, reader: Reader) -> Access:
+def in_tournament(people: TournamentPeople, reader: Reader) -> Access:
     me = reader.player_id
     if not (reader.role or me in people.entrants or me in people.casters):
         raise Refusal(

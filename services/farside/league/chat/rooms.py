@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
-from farside.league.chat import access, orders
+from farside.league.chat import access, restrictions
 from farside.league.chat.access import Access, Reader
-from farside.league.chat.orders import Order, Orders
+from farside.league.chat.restrictions import ChatOrder, Restrictions
 from farside.league.core.lookups import FindPeople, TournamentPeople
 from farside.league.players.directory import Players
 from farside.runtime.process import now_ms
@@ -28,7 +28,7 @@ class Room(NamedTuple):
     match: table_pb2.Match | None
     people: TournamentPeople | None
     governed_by: tuple[str, ...]
-    """The rooms whose orders hold here: itself, and its event."""
+    """The rooms whose orders hold here: itself, and its tournament's."""
     over: bool = False
     """Whether its match is over for spectators too."""
     delay_left_ms: int = 0
@@ -41,11 +41,11 @@ class Membership(NamedTuple):
     room: Room
     reader: Reader
     access: Access
-    orders: Orders
+    restrictions: Restrictions
 
 
-def order_streams(store: Store) -> Aggregates[Orders, Order]:
-    return Aggregates(store, "chat", Order, lambda _: Orders(), orders.evolve)
+def order_streams(store: Store) -> Aggregates[Restrictions, ChatOrder]:
+    return Aggregates(store, "chat", ChatOrder, lambda _: Restrictions(), restrictions.evolve)
 
 
 class Rooms:
@@ -92,11 +92,11 @@ class Rooms:
             allowed = access.at_table(room.match, room.people, reader, over=room.over)
         else:
             assert room.people
-            allowed = access.in_event(room.people, reader)
+            allowed = access.in_tournament(room.people, reader)
 
         given = [await self.orders.get(each) for each in room.governed_by]
         muted = frozenset[str]().union(*(each.muted for each in given))
-        ordered = Orders(any(each.off for each in given), muted, given[0].removed)
+        ordered = Restrictions(any(each.off for each in given), muted, given[0].removed)
         why = ""
         if profile and profile.muted:
             why = "An admin has muted you in every chat on this server."
@@ -108,5 +108,7 @@ class Rooms:
             allowed = Access(allowed.reads, silenced=why)
         return Membership(room, reader, allowed, ordered)
 
-    async def give(self, room: Room, order: Order) -> None:
-        await self.orders.change(room.name, lambda now: [] if orders.evolve(now, order) == now else [order])
+    async def give(self, room: Room, order: ChatOrder) -> None:
+        await self.orders.change(
+            room.name, lambda now: [] if restrictions.evolve(now, order) == now else [order]
+        )

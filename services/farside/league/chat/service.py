@@ -5,10 +5,9 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import cast, get_args
 
-from farside.league.chat import orders
-from farside.league.chat.feed import Feed, channels
-from farside.league.chat.orders import Order
+from farside.league.chat.restrictions import ChatOrder, Word
 from farside.league.chat.rooms import Membership, Room, Rooms
+from farside.league.chat.view import ChatView, channels
 from farside.league.players.directory import Players
 from farside.league.players.moderation import Moderation
 from farside.league.relay import Handler
@@ -62,37 +61,37 @@ class Chat:
         return line
 
     async def get(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
-        return await Feed(self._store).news(await self.rooms.membership(caller.player_id, request))
+        return await ChatView(self._store).news(await self.rooms.membership(caller.player_id, request))
 
     async def watch(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
-        feed, told = Feed(self._store), None
+        view, told = ChatView(self._store), None
         topics: set[str] = set()
         while True:
             with self._pubsub.listening(*topics) as listener:
                 while True:
                     membership = await self.rooms.membership(caller.player_id, request)
-                    chat = await feed.news(membership)
+                    chat = await view.news(membership)
                     state = (chat.silenced, chat.audience, chat.moderates, chat.off, list(chat.muted))
                     if chat.lines or chat.removed or chat.changed or state != told:
                         told = state
                         yield chat
                         await asyncio.sleep(UPDATE_EVERY_S_MIN)
-                    if (wanted := self._topics(membership, feed)) != topics:
+                    if (wanted := self._topics(membership, view)) != topics:
                         topics = wanted
                         break
                     left_s = membership.room.delay_left_ms / 1000 or REVIEW_S
                     await listener.notified(max(REVIEW_S_MIN, min(REVIEW_S, left_s)))
 
-    def _topics(self, membership: Membership, feed: Feed) -> set[str]:
+    def _topics(self, membership: Membership, view: ChatView) -> set[str]:
         room = membership.room
         return {
             *map(self.rooms.orders.topic, room.governed_by),
             *(channel_topic(room.name, each) for each in channels(membership)),
-            *map(player_index.topic, {membership.reader.player_id, *feed.writers}),
+            *map(player_index.topic, {membership.reader.player_id, *view.writers}),
         }
 
     async def moderate(self, caller: Caller, request: pb.ModerateChatRequest) -> pb.ModerateChatResponse:
-        me, word = caller.signed_in(), cast(orders.Word, request.order)
+        me, word = caller.signed_in(), cast(Word, request.order)
         if request.everywhere:
             if word not in ("mute", "unmute") or request.match_id or request.event_id:
                 raise Refusal("bad_request", "everywhere goes with 'mute' or 'unmute', and with no room.")
@@ -102,7 +101,7 @@ class Chat:
         directs = room.people and me in room.people.directors
         if not directs and not await self._players.is_admin(me):
             raise Refusal("forbidden", "Only an admin, or the event's director, may moderate this chat.")
-        if word not in get_args(orders.Word):
+        if word not in get_args(Word):
             raise Refusal("bad_request", "order must be 'mute', 'unmute', 'remove', 'off' or 'on'.")
         about_player = word in ("mute", "unmute")
         player_id = (await self._players.find(request.player_id))[1].player_id if about_player else ""
@@ -110,16 +109,16 @@ class Chat:
         if word == "remove" and not LINE_ID.fullmatch(line_id):
             raise Refusal("bad_request", "To remove a line, give its line_id.")
         if word == "unmute":
-            await self._check_not_muted_by_event(room, player_id)
+            await self._check_not_muted_by_tournament(room, player_id)
         await self._ordering.take(me)
         await self.rooms.give(
-            room, Order(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
+            room, ChatOrder(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
         )
         return pb.ModerateChatResponse()
 
-    async def _check_not_muted_by_event(self, room: Room, player_id: str) -> None:
-        for event_room in room.governed_by[1:]:
-            if player_id in (await self.rooms.orders.get(event_room)).muted:
+    async def _check_not_muted_by_tournament(self, room: Room, player_id: str) -> None:
+        for tournament_room in room.governed_by[1:]:
+            if player_id in (await self.rooms.orders.get(tournament_room)).muted:
                 raise Refusal(
                     "conflict", "They are muted in the whole event. Unmute them in the event's chat."
                 )

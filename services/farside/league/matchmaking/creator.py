@@ -7,12 +7,12 @@ from time import monotonic
 from typing import Any
 
 from farside.league.matchmaking.journal import Journal
-from farside.league.matchmaking.lobby import Claimed, Kind, Settled
+from farside.league.matchmaking.state import Claimed, Settled, TableKind
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store import matches
 from farside.store.connection import Store
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
 
@@ -24,13 +24,13 @@ RETRY_S = 0.3
 BOT_PACE_MS = 600
 
 
-def clock_of(kind: Kind) -> table_pb2.Clock:
+def clock_of(kind: TableKind) -> table_pb2.Clock:
     fields: dict[str, Any] = dict(kind.clock)
     return table_pb2.Clock(**fields)
 
 
 def create_request(
-    match_id: str, kind: Kind, players: list[str], *, dry_run: bool = False
+    match_id: str, kind: TableKind, players: list[str], *, dry_run: bool = False
 ) -> match_pb2.CreateRequest:
     return match_pb2.CreateRequest(
         match_id=match_id,
@@ -43,7 +43,7 @@ def create_request(
     )
 
 
-async def set_options(games: Games, request: match_pb2.CreateRequest) -> None:
+async def set_options(games: GameCatalog, request: match_pb2.CreateRequest) -> None:
     """A queue plays with the game's defaults, except where rated play needs other options."""
     if request.rated:
         request.options = (await games.get(request.game)).rated_options
@@ -51,7 +51,7 @@ async def set_options(games: Games, request: match_pb2.CreateRequest) -> None:
 
 class Creator:
     def __init__(
-        self, store: Store, games: Games, owners: Owners, journal: Journal, done: Callable[[], None]
+        self, store: Store, games: GameCatalog, owners: Owners, journal: Journal, done: Callable[[], None]
     ) -> None:
         self._store, self._games, self._owners = store, games, owners
         self._journal = journal
@@ -62,20 +62,20 @@ class Creator:
 
     def settled(self) -> list[Settled]:
         """What the journal has yet to be told."""
-        for match_id in self._settled.keys() - self._journal.lobby.claims.keys():
+        for match_id in self._settled.keys() - self._journal.state.claims.keys():
             del self._settled[match_id]
         return list(self._settled.values())
 
     def start_batches(self) -> None:
         """Each game has its own, so that one whose workers are away holds up no other."""
-        journal, lobby = self._journal, self._journal.lobby
-        active = {name for name, at in journal.heard_at.items() if monotonic() - at < SILENT_S} - {
+        journal, state = self._journal, self._journal.state
+        active = {name for name, at in journal.appended_at.items() if monotonic() - at < SILENT_S} - {
             journal.name
         }
-        by_game: dict[str, list[tuple[Claimed, Kind]]] = {}
-        for match_id, claim in lobby.claims.items():
+        by_game: dict[str, list[tuple[Claimed, TableKind]]] = {}
+        for match_id, claim in state.claims.items():
             if claim.by not in active and match_id not in self._in_hand and match_id not in self._settled:
-                kind = lobby.tickets[claim.ticket_ids[0]].kind
+                kind = state.tickets[claim.ticket_ids[0]].kind
                 by_game.setdefault(kind.game, []).append((claim, kind))
         for game, claims in by_game.items():
             while claims and self._batches[game] < BATCHES_PER_GAME_MAX:

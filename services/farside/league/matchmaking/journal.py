@@ -9,7 +9,7 @@ from time import monotonic
 
 import msgspec
 
-from farside.league.matchmaking.lobby import Checkpoint, Ended, Event, Lobby
+from farside.league.matchmaking.state import Checkpoint, Ended, Event, QueueState
 from farside.store.connection import Store
 from farside.store.league import tickets
 
@@ -28,8 +28,8 @@ class Journal:
         self._version = 0
         self._since_checkpoint = 0
         self.name = secrets.token_hex(4)
-        self.lobby = Lobby()
-        self.heard_at: dict[str, float] = {}
+        self.state = QueueState()
+        self.appended_at: dict[str, float] = {}
         """When each instance last appended, by our clock."""
 
     async def catch_up(self) -> None:
@@ -44,13 +44,13 @@ class Journal:
                 return
 
     async def ended(self, ticket_ids: Sequence[str]) -> dict[str, Ended]:
-        """After `catch_up`, a ticket that exists is in the lobby or here: endings go with their record."""
+        """After `catch_up`, a ticket that exists is in the state or here: endings go with their record."""
         found = map(_read_ended, await tickets.ended(self._store, ticket_ids))
         return {each.ticket.ticket_id: each for each in found}
 
     async def append(self, events: list[Event]) -> list[Ended] | None:
         """Gives the tickets that ended, or None if another instance appended first."""
-        endings = [each for event in events for each in self.lobby.endings(event)]
+        endings = [each for event in events for each in self.state.endings(event)]
         encoded = {each.ticket.ticket_id: msgspec.json.encode(each) for each in endings}
         record, trims = msgspec.json.encode((self.name, events)), isinstance(events[0], Checkpoint)
         if not await tickets.append(self._store, self._version, record, encoded, trims=trims):
@@ -59,16 +59,16 @@ class Journal:
         return endings
 
     async def trim(self) -> None:
-        if self._since_checkpoint > EVENTS_PER_CHECKPOINT_MIN + 4 * len(self.lobby.tickets):
-            await self.append([self.lobby.checkpoint()])
+        if self._since_checkpoint > EVENTS_PER_CHECKPOINT_MIN + 4 * len(self.state.tickets):
+            await self.append([self.state.checkpoint()])
 
     def _fold(self, version: int, by: str, events: list[Event]) -> None:
-        self._version, self.heard_at[by] = version, monotonic()
+        self._version, self.appended_at[by] = version, monotonic()
         self._since_checkpoint = (
             0 if isinstance(events[0], Checkpoint) else self._since_checkpoint + len(events)
         )
         for event in events:
-            endings = self.lobby.endings(event)
-            self.lobby.evolve(event)
+            endings = self.state.endings(event)
+            self.state.evolve(event)
             for each in endings:
                 self._ended(each)

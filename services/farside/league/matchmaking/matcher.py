@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import combinations
 
-from farside.league.matchmaking.lobby import Ticket
+from farside.league.matchmaking.state import Ticket
 
 WINDOW_AT_FIRST = 100
 WINDOW_PER_S = 25
@@ -54,19 +54,19 @@ def _tables(
     *,
     with_bots: bool,
 ) -> list[list[Ticket]]:
-    line = _Line(queue)
+    by_rating = _ByRating(queue)
     tables = []
     for anchor, ticket in enumerate(queue):
         waited_ms = now_ms - ticket.created_ms
-        if anchor in line.gone or (with_bots and waited_ms < (ticket.bots_after_ms or 0)):
+        if anchor in by_rating.gone or (with_bots and waited_ms < (ticket.bots_after_ms or 0)):
             continue
         for people in range(size, 0 if with_bots else size - 1, -1):
             widest = window(waited_ms, arrivals_per_s)
-            table = line.tightest(anchor, people, widest)
+            table = by_rating.tightest(anchor, people, widest)
             if table and apart and has_block([queue[index] for index in table], apart):
-                table = _around_blocks(queue, line.nearest(anchor), people, widest, apart)
+                table = _around_blocks(queue, by_rating.nearest(anchor), people, widest, apart)
             if table:
-                line.remove(table)
+                by_rating.remove(table)
                 tables.append([queue[index] for index in table])
                 break
     return tables
@@ -89,7 +89,7 @@ def _around_blocks(
     return None
 
 
-class _Line:
+class _ByRating:
     """A queue's ratings in order, as a linked list. Each holds its tickets' indexes, oldest first."""
 
     def __init__(self, queue: Sequence[Ticket]) -> None:

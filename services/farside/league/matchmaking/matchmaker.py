@@ -12,12 +12,21 @@ from farside.league import metrics
 from farside.league.matchmaking import matcher
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
-from farside.league.matchmaking.lobby import Claimed, Dropped, Ended, Event, Heard, Kind, Opened, Ticket
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
+from farside.league.matchmaking.state import (
+    Claimed,
+    Dropped,
+    Ended,
+    Event,
+    Opened,
+    Renewed,
+    TableKind,
+    Ticket,
+)
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store.connection import Store
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.league.pubsub import Listener
 from farside.store.owners import Owners
 from farside.store.players import are_apart, blocks
@@ -41,9 +50,9 @@ class _Ask(NamedTuple):
 
 
 class Matchmaker:
-    def __init__(self, store: Store, games: Games, owners: Owners, lapse_ms: int = LAPSE_MS) -> None:
+    def __init__(self, store: Store, games: GameCatalog, owners: Owners, lapse_ms: int = LAPSE_MS) -> None:
         self._journal = Journal(store, self._tell_ended, self._tell_skipped)
-        self.lobby = self._journal.lobby
+        self.state = self._journal.state
         self.presence = Presence(now_ms(), lapse_ms)
         self._work = Listener()
         self._creator = Creator(store, games, owners, self._journal, self._work.set)
@@ -51,7 +60,7 @@ class Matchmaker:
         self._asks: list[_Ask] = []
         self._waiters: dict[str, list[asyncio.Future[Ended | None]]] = {}
         self._reviewed_at = 0.0
-        metrics.TICKETS_WAITING.set_function(lambda: len(self.lobby.tickets))
+        metrics.TICKETS_WAITING.set_function(lambda: len(self.state.tickets))
 
     # For calls.
 
@@ -69,7 +78,7 @@ class Matchmaker:
     async def ending(self, ticket_id: str, wait_s: float | None) -> Ended | None:
         """Waits for an open ticket to end, and vouches for its owner meanwhile."""
         with self.presence.attending(ticket_id):
-            if ticket_id in self.lobby.tickets:
+            if ticket_id in self.state.tickets:
                 loop = asyncio.get_running_loop()
                 ended: asyncio.Future[Ended | None] = loop.create_future()
                 self._waiters.setdefault(ticket_id, []).append(ended)
@@ -83,7 +92,7 @@ class Matchmaker:
                     self._waiters[ticket_id].remove(ended)
                     if not self._waiters[ticket_id]:
                         del self._waiters[ticket_id]
-        if ticket_id in self.lobby.tickets:
+        if ticket_id in self.state.tickets:
             return None
         return (await self._journal.ended([ticket_id])).get(ticket_id)
 
@@ -92,7 +101,7 @@ class Matchmaker:
             _resolve(waiter, ended)
 
     def _tell_skipped(self) -> None:
-        for ticket_id in self._waiters.keys() - self.lobby.tickets.keys():
+        for ticket_id in self._waiters.keys() - self.state.tickets.keys():
             for waiter in self._waiters[ticket_id]:
                 _resolve(waiter, None)
 
@@ -104,8 +113,8 @@ class Matchmaker:
             await self._turn()
             self._creator.start_batches()
             await self._journal.trim()
-            if not self._asks and not self.lobby.stirred:
-                await self._work.notified(IDLE_S if self.lobby.tickets else EMPTY_IDLE_S)
+            if not self._asks and not self.state.grown:
+                await self._work.notified(IDLE_S if self.state.tickets else EMPTY_IDLE_S)
         except Exception:
             self.presence.listening_since_ms = now_ms()
             asks, self._asks = self._asks, []
@@ -120,24 +129,24 @@ class Matchmaker:
         await self._journal.catch_up()
         asks = [ask for ask in self._asks[:count] if not ask.answer.done()]
         known = await self._journal.ended(
-            [ask.ticket_id for ask in asks if ask.ticket_id not in self.lobby.tickets]
+            [ask.ticket_id for ask in asks if ask.ticket_id not in self.state.tickets]
         )
 
         now, reviewing = now_ms(), monotonic() - self._reviewed_at >= REVIEW_EVERY_S
         events, refusals = self._decide(asks, known, now)
         upkeep = [
-            *self.presence.departures(self.lobby),
-            *(self.presence.review(self.lobby, now) if reviewing else ()),
+            *self.presence.departures(self.state),
+            *(self.presence.review(self.state, now) if reviewing else ()),
         ]
         leaving = {event.ticket_id for event in events if isinstance(event, Dropped)}
         upkeep = [event for event in upkeep if event.ticket_id not in leaving]
-        leaving.update(event.ticket_id for event in upkeep if not isinstance(event, Heard))
-        kinds, self.lobby.stirred = list(self.lobby.queues if reviewing else self.lobby.stirred), set()
+        leaving.update(event.ticket_id for event in upkeep if not isinstance(event, Renewed))
+        kinds, self.state.grown = list(self.state.queues if reviewing else self.state.grown), set()
         events += [*upkeep, *await self._claims(kinds, leaving, now), *self._creator.settled()]
 
         endings = await self._journal.append(events) if events else []
         if endings is None:
-            self.lobby.stirred.update(kinds)
+            self.state.grown.update(kinds)
             self._work.set()
             return
         if reviewing:
@@ -149,33 +158,33 @@ class Matchmaker:
             if ended.match_id:
                 metrics.TICKET_WAIT.observe((ended.ended_ms - ended.ticket.created_ms) / 1000)
         for ask in asks:
-            found = self.lobby.tickets.get(ask.ticket_id) or known.get(ask.ticket_id)
+            found = self.state.tickets.get(ask.ticket_id) or known.get(ask.ticket_id)
             _resolve(ask.answer, found or refusals.get(ask.ticket_id))
 
     def _decide(
         self, asks: list[_Ask], ended: dict[str, Ended], now: int
     ) -> tuple[list[Event], dict[str, Refusal]]:
-        lobby = self.lobby
+        state = self.state
         events: dict[str, Event] = {}
         refusals: dict[str, Refusal] = {}
-        opened: set[tuple[str, Kind]] = set()
+        opened: set[tuple[str, TableKind]] = set()
         opened_by: Counter[str] = Counter()
         for ticket_id, _, new, cancels in asks:
             if ticket_id in events or ticket_id in ended:
                 continue
-            if ticket := lobby.tickets.get(ticket_id):
-                if cancels and lobby.is_queued(ticket):
+            if ticket := state.tickets.get(ticket_id):
+                if cancels and state.is_queued(ticket):
                     events[ticket_id] = Dropped(ticket_id, "cancelled", now)
             elif new is None:
                 continue
-            elif new.player_id in lobby.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
+            elif new.player_id in state.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
                 again = "You are in that queue already. Ask with `resume` to get your ticket back."
                 refusals[ticket_id] = Refusal("conflict", again)
-            elif lobby.held_by[new.player_id] + opened_by[new.player_id] >= TICKETS_PER_PLAYER_MAX:
+            elif state.held_by[new.player_id] + opened_by[new.player_id] >= TICKETS_PER_PLAYER_MAX:
                 refusals[ticket_id] = Refusal(
                     "too_many", f"You may hold at most {TICKETS_PER_PLAYER_MAX} tickets."
                 )
-            elif len(lobby.tickets) + len(opened) >= TICKETS_MAX:
+            elif len(state.tickets) + len(opened) >= TICKETS_MAX:
                 refusals[ticket_id] = unavailable("The queues are full.")
             else:
                 events[ticket_id] = Opened(new)
@@ -183,12 +192,12 @@ class Matchmaker:
                 opened_by[new.player_id] += 1
         return list(events.values()), refusals
 
-    async def _claims(self, kinds: list[Kind], leaving: set[str], now: int) -> list[Claimed]:
+    async def _claims(self, kinds: list[TableKind], leaving: set[str], now: int) -> list[Claimed]:
         claims = []
         for kind in kinds:
             queue = [
                 each
-                for each in self.lobby.queues.get(kind, {}).values()
+                for each in self.state.queues.get(kind, {}).values()
                 if not each.away and each.ticket_id not in leaving
             ]
             if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
@@ -205,9 +214,9 @@ class Matchmaker:
                 claims.append(Claimed("m" + secrets.token_hex(10), ticket_ids, players, self._journal.name))
         return claims
 
-    async def _tables(self, kind: Kind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
+    async def _tables(self, kind: TableKind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
         """Blocks are rare, so those of the whole queue are read only if a table would hold one."""
-        seat = partial(matcher.seat, queue, kind.size, now, self.lobby.arrivals_per_s(kind, now))
+        seat = partial(matcher.seat, queue, kind.size, now, self.state.arrivals_per_s(kind, now))
         tables = seat()
         known = (
             await blocks(self._store, (ticket.player_id for table in tables for ticket in table))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from farside.league.matchmaking.lobby import Dropped, Heard, Left, Lobby
+from farside.league.matchmaking.state import Dropped, Left, QueueState, Renewed
 
 LAPSE_MS = 30_000
 
@@ -38,23 +38,23 @@ class Presence:
             if not self._attending[ticket_id]:
                 del self._attending[ticket_id]
 
-    def departures(self, lobby: Lobby) -> list[Left]:
-        self._left = {each for each in self._left if each in lobby.tickets and not lobby.tickets[each].away}
+    def departures(self, state: QueueState) -> list[Left]:
+        self._left = {each for each in self._left if each in state.tickets and not state.tickets[each].away}
         return [Left(each) for each in self._left]
 
-    def review(self, lobby: Lobby, now_ms: int) -> list[Heard | Dropped]:
+    def review(self, state: QueueState, now_ms: int) -> list[Renewed | Dropped]:
         """Renews the tickets whose owners have been heard, and lapses those whose time is up."""
-        events: list[Heard | Dropped] = []
+        events: list[Renewed | Dropped] = []
         asked, self._asked_ms = self._asked_ms, {}
-        for queue in lobby.queues.values():
+        for queue in state.queues.values():
             for ticket in queue.values():
                 ticket_id = ticket.ticket_id
-                heard_ms = now_ms if ticket_id in self._attending else asked.get(ticket_id, 0)
-                if heard_ms > ticket.heard_ms:
+                seen_ms = now_ms if ticket_id in self._attending else asked.get(ticket_id, 0)
+                if seen_ms > ticket.seen_ms:
                     if ticket_id in asked:
                         self._asked_ms[ticket_id] = asked[ticket_id]
-                    if ticket.away or now_ms - ticket.heard_ms > self._lapse_ms / 3:
-                        events.append(Heard(ticket_id, heard_ms))
-                elif now_ms - max(ticket.heard_ms, self.listening_since_ms) > self._lapse_ms:
+                    if ticket.away or now_ms - ticket.seen_ms > self._lapse_ms / 3:
+                        events.append(Renewed(ticket_id, seen_ms))
+                elif now_ms - max(ticket.seen_ms, self.listening_since_ms) > self._lapse_ms:
                     events.append(Dropped(ticket_id, "lapsed", now_ms))
         return events

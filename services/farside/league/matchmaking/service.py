@@ -7,16 +7,16 @@ from collections.abc import AsyncIterator
 
 from farside.league.core.lookups import FindRating
 from farside.league.matchmaking.creator import clock_of, create_request, set_options
-from farside.league.matchmaking.lobby import Ended, Kind, Ticket
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
-from farside.league.ratings.ledger import RATING_AT_START
+from farside.league.matchmaking.state import Ended, TableKind, Ticket
+from farside.league.ratings.model import RATING_AT_START
 from farside.league.relay import Handler
 from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1 import matchmaking_pb2 as pb
 
@@ -61,9 +61,11 @@ def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | Ended:
 
 
 class Tickets:
-    def __init__(self, games: Games, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating) -> None:
+    def __init__(
+        self, games: GameCatalog, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating
+    ) -> None:
         self._games, self._owners, self._matchmaker, self._rating_of = games, owners, matchmaker, rating_of
-        self._checks: BoundedCache[Kind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
+        self._checks: BoundedCache[TableKind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
 
     def handlers(self) -> dict[str, Handler]:
         return {
@@ -89,7 +91,7 @@ class Tickets:
         ticket_id, now = ("t" + hashlib.sha256(chosen).hexdigest())[:TICKET_ID_CHARACTERS], now_ms()
         bots_after_ms = round(1000 * request.bots_after_s) if request.HasField("bots_after_s") else None
         ticket = Ticket(
-            ticket_id, me, kind, rating, now, bots_after_ms, heard_ms=now, unrated_reason=unrated_reason
+            ticket_id, me, kind, rating, now, bots_after_ms, seen_ms=now, unrated_reason=unrated_reason
         )
         if request.resume and (held := await self._place_of(me, kind)):
             if held.bots_after_ms == bots_after_ms:
@@ -122,7 +124,7 @@ class Tickets:
 
     async def list_queues(self, caller: Caller, _: pb.ListQueuesRequest) -> pb.ListQueuesResponse:
         page = pb.ListQueuesResponse(mine=map(_message, await self._tickets_of(caller.player_id)))
-        queues = self._matchmaker.lobby.queues
+        queues = self._matchmaker.state.queues
         lengths = [(sum(not each.away for each in queue.values()), kind) for kind, queue in queues.items()]
         for waiting, kind in sorted(lengths, reverse=True)[:QUEUES_LISTED_MAX]:
             if waiting:
@@ -137,13 +139,13 @@ class Tickets:
 
     async def _tickets_of(self, player_id: str) -> list[Ticket]:
         await self._matchmaker.ask("none")
-        lobby = self._matchmaker.lobby
-        held = lobby.tickets.values() if player_id in lobby.held_by else ()
+        state = self._matchmaker.state
+        held = state.tickets.values() if player_id in state.held_by else ()
         return [ticket for ticket in held if ticket.player_id == player_id]
 
-    async def _place_of(self, player_id: str, kind: Kind) -> Ticket | None:
+    async def _place_of(self, player_id: str, kind: TableKind) -> Ticket | None:
         await self._matchmaker.ask("none")
-        return self._matchmaker.lobby.queues.get(kind, {}).get(player_id)
+        return self._matchmaker.state.queues.get(kind, {}).get(player_id)
 
     async def _find(self, caller: Caller, ticket_id: str) -> Ticket | Ended:
         me = caller.signed_in()
@@ -158,7 +160,7 @@ class Tickets:
             self._matchmaker.presence.asked(found.ticket_id, now_ms())
         return ended or found
 
-    async def _kind(self, request: pb.CreateTicketRequest) -> tuple[Kind, str]:
+    async def _kind(self, request: pb.CreateTicketRequest) -> tuple[TableKind, str]:
         """The queue to join, and why it is unrated if the request wasn't."""
         game = await self._games.get(request.game)
         size = request.table_size or min(max(2, game.min_players), game.max_players)
@@ -169,7 +171,9 @@ class Tickets:
         if request.HasField("bots_after_s") and not game.bots:
             raise Refusal("bad_request", f"{game.title} has no bots to fill a table with.")
         clock = ((field.name, value) for field, value in request.clock.ListFields())
-        kind = Kind(game.id, size, request.rated, tuple(each for each in clock if each != _DEFAULT_TIMEOUTS))
+        kind = TableKind(
+            game.id, size, request.rated, tuple(each for each in clock if each != _DEFAULT_TIMEOUTS)
+        )
 
         # Only the rules know which clocks a game takes, so they are asked once for each kind of table.
         if kind not in self._checks:
@@ -181,7 +185,7 @@ class Tickets:
             raise Refusal(found.code, found.message)
         return kind._replace(rated=kind.rated and not found), found
 
-    async def _check(self, kind: Kind) -> Refusal | str:
+    async def _check(self, kind: TableKind) -> Refusal | str:
         """A refusal, or else why such a table can't be rated as asked, if it can't."""
         players = [f"p{seat}" for seat in range(kind.size)]
         trial = create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)

@@ -21,13 +21,13 @@ class Wait(NamedTuple):
     clock_ms: int
 
 
-class Plan(NamedTuple):
+class NextNotice(NamedTuple):
     due: str | None
     """The latest notice whose time has come: "turn" or "low"."""
     next_ms: int | None
 
 
-def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> Plan:
+def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> NextNotice:
     times = {"turn": wait.since_ms + 1000 * wanted.after_s}
     if wait.deadline_ms is not None:
         low_ms = wait.deadline_ms - (1000 * wanted.low_time_s or round(LOW_SHARE * wait.clock_ms))
@@ -36,7 +36,9 @@ def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> Plan:
         if times["low"] <= times["turn"]:
             del times["turn"]
     due = [kind for kind, at_ms in times.items() if at_ms <= now_ms]
-    return Plan(due[-1] if due else None, min((at for at in times.values() if at > now_ms), default=None))
+    return NextNotice(
+        due[-1] if due else None, min((at for at in times.values() if at > now_ms), default=None)
+    )
 
 
 def service_of(url: str) -> str | None:

@@ -15,7 +15,7 @@ from farside.runtime.refusals import Refusal
 from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index, turns
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.records import Aftermath, Header
 from farside.store.turns import clock_s, is_slow
 from farside.v1 import players_pb2 as pb
@@ -27,7 +27,7 @@ TURNS_MAX = 1_000
 
 class Notices:
     def __init__(
-        self, store: Store, players: Players, games: Games, outbound: Outbound, public_url: str
+        self, store: Store, players: Players, games: GameCatalog, outbound: Outbound, public_url: str
     ) -> None:
         self._store, self._players, self._games, self._outbound = store, players, games, outbound
         self._home = public_url.rstrip("/")

@@ -29,7 +29,7 @@ class Renamed(_Event, frozen=True):
     locked: bool = False
     """The player can't change it until an admin lets them."""
     event_id: str = ""
-    """Set by a director. The player can't change it while they are in that event."""
+    """Set by a director. The player can't change it while they are in that tournament."""
 
 
 class Registered(_Event, frozen=True):
@@ -136,7 +136,7 @@ class Player(Struct, frozen=True):
     notices: NoticesSet | None = None
     usernames: tuple[str, ...] = ()
     """Every one that they have had. Nobody else can take these."""
-    named_in_event: str = ""
+    named_in_tournament: str = ""
     blocks: Blocks = Blocks()
 
     @property
@@ -150,7 +150,7 @@ def evolve(player: Player, event: Event) -> Player:
             profile = Profile(player.player_id, name, bool(owner_id), owner_id=owner_id, created_ms=at_ms)
             return Player(player.player_id, profile, invited_by=invited_by)
         case Renamed(name, locked=locked, event_id=event_id):
-            return _with_profile(replace(player, named_in_event=event_id), name=name, name_locked=locked)
+            return _with_profile(replace(player, named_in_tournament=event_id), name=name, name_locked=locked)
         case Registered(username) | UsernameChanged(username):
             return _with_profile(replace(player, usernames=(*player.usernames, username)), username=username)
         case MuteSet(muted):

@@ -78,13 +78,13 @@ class Renaming:
         return await self._players.change(profile.player_id, decide, guard)
 
     async def _rename_own(self, before: Player, renamed: model.Renamed) -> Player:
-        people = await self._people_of(before.named_in_event) if before.named_in_event else None
+        people = await self._people_of(before.named_in_tournament) if before.named_in_tournament else None
 
         def decide(player: Player, profile: Profile) -> list[Event]:
             if profile.name == renamed.name:
                 return []
             _check_unlocked(profile)
-            if player.named_in_event != before.named_in_event or (
+            if player.named_in_tournament != before.named_in_tournament or (
                 people and people.may_rename(player.player_id)
             ):
                 raise Refusal(

@@ -1,27 +1,27 @@
 """The ratings at one table, as one reader may know them. Pure."""
 
-from farside.league.ratings.ledger import ESTABLISHED_MATCHES_MIN, MU, GameRatings, Step, displayed
+from farside.league.ratings.model import ESTABLISHED_MATCHES_MIN, MU, GameRatings, RatedMatch, displayed
 from farside.store.lists import people_at
 from farside.v1.ratings_pb2 import MatchRatings, SeatRating
 from farside.v1.table_pb2 import Match
 
 
-def _seat_rating(match: Match, seat: int, steps: list[Step]) -> SeatRating:
-    at = next((at for at in reversed(range(len(steps))) if steps[at].match_id == match.match_id), None)
-    played = len(steps) if at is None else at + 1
+def _seat_rating(match: Match, seat: int, history: list[RatedMatch]) -> SeatRating:
+    at = next((at for at in reversed(range(len(history))) if history[at].match_id == match.match_id), None)
+    played = len(history) if at is None else at + 1
     found = SeatRating(
         seat=seat,
         player=match.players[seat],
-        rating=displayed(steps[played - 1].mu if played else MU),
+        rating=displayed(history[played - 1].mu if played else MU),
         provisional=played < ESTABLISHED_MATCHES_MIN,
     )
     if at is not None:
-        found.change = found.rating - displayed(steps[at - 1].mu if at else MU)
+        found.change = found.rating - displayed(history[at - 1].mu if at else MU)
     return found
 
 
 def ratings_at(match: Match, game: GameRatings, now_ms: int) -> MatchRatings:
-    """`match` has the reader's seat. The ledger holds no match whose delay isn't out."""
+    """`match` has the reader's seat. `game` holds no match whose delay isn't out."""
     people = people_at(match)
     seats = [
         _seat_rating(match, seat, game.histories.get(player.player_id, []))

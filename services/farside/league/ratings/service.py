@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from farside.league.players.directory import Players
-from farside.league.ratings.ledger import MU, GameRatings, Ledger, displayed
+from farside.league.ratings.model import MU, AllRatings, GameRatings, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
 from farside.runtime import proto_json
@@ -18,8 +18,8 @@ from farside.runtime.refusals import Refusal
 from farside.store import keys, matches
 from farside.store.connection import Store
 from farside.store.league import player_index
-from farside.store.league.games import Games
-from farside.store.league.results import Results
+from farside.store.league.games import GameCatalog
+from farside.store.league.results import ResultStream
 from farside.store.players import revision
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -43,27 +43,27 @@ def _options(text: str) -> dict[str, Any]:
 
 
 def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
-    steps = game.histories[player_id]
+    history = game.histories[player_id]
     return pb.Rating(
         player=Player(player_id=player_id),
         game=game_id,
-        rating=displayed(steps[-1].mu),
-        mu=steps[-1].mu,
-        sigma=steps[-1].sigma,
-        matches=len(steps),
+        rating=displayed(history[-1].mu),
+        mu=history[-1].mu,
+        sigma=history[-1].sigma,
+        matches=len(history),
         provisional=game.is_provisional(player_id),
         place=place,
     )
 
 
 class Ratings:
-    """After `catch_up`, read the ledger before any other wait: only then is it sure to be settled."""
+    """After `catch_up`, read the ratings before any other wait: only then is it sure to be settled."""
 
-    def __init__(self, store: Store, results: Results, players: Players, games: Games) -> None:
+    def __init__(self, store: Store, results: ResultStream, players: Players, games: GameCatalog) -> None:
         self._store, self._results, self._players, self._games = store, results, players, games
-        self._ledger = Ledger()
+        self._all = AllRatings()
         self._position = 0
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._settled = False
         self._unlisted: tuple[int, set[str]] = (-1, set())
 
@@ -77,14 +77,14 @@ class Ratings:
         }
 
     async def catch_up(self) -> None:
-        async with self._turn:
+        async with self._lock:
             while records := await self._results.read(self._position):
                 self._settled = False
                 for record in records:
-                    self._ledger.take(record)
+                    self._all.take(record)
                 self._position += len(records)
             # A correction can set a long history rolling, and other calls must not wait for that.
-            while not self._ledger.settle(RATED_AT_A_STRETCH_MAX):  # noqa: ASYNC110
+            while not self._all.settle(RATED_AT_A_STRETCH_MAX):  # noqa: ASYNC110
                 await asyncio.sleep(0)
             self._settled = True
 
@@ -92,14 +92,14 @@ class Ratings:
         """It may be half a second behind."""
         if not self._settled:
             await self.catch_up()
-        game = self._ledger.games.get(game_id)
+        game = self._all.games.get(game_id)
         return displayed(game.histories[player_id][-1].mu) if game and player_id in game.histories else None
 
     async def leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
         await self._games.get(request.game)
         unlisted = await self._read_unlisted()
         await self.catch_up()
-        game = self._ledger.games.get(request.game) or GameRatings()
+        game = self._all.games.get(request.game) or GameRatings()
         board = [player for player in game.order() if player not in unlisted]
         ratings = [_rating(request.game, game, player, index + 1) for index, player in _page(board, request)]
         await self._players.fill_in(rating.player for rating in ratings)
@@ -110,7 +110,7 @@ class Ratings:
         unlisted = await self._read_unlisted()
         await self.catch_up()
         ratings = []
-        for game_id, game in sorted(self._ledger.games.items()):
+        for game_id, game in sorted(self._all.games.items()):
             if player_id in game.histories:
                 board = [player for player in game.order() if player not in unlisted]
                 place = 0 if player_id in unlisted else board.index(player_id) + 1
@@ -122,13 +122,13 @@ class Ratings:
         player_id = (await self._players.find(request.player_id))[1].player_id
         await self._games.get(request.game)
         await self.catch_up()
-        game = self._ledger.games.get(request.game)
-        steps = game.histories.get(player_id, [])[::-1] if game else []
-        page = pb.GetRatingHistoryResponse(total=len(steps))
-        for index, step in _page(steps, request):
-            before = steps[index + 1].mu if index + 1 < len(steps) else MU
-            rating = displayed(step.mu)
-            page.changes.add(**step._asdict(), rating=rating, change=rating - displayed(before))
+        game = self._all.games.get(request.game)
+        history = game.histories.get(player_id, [])[::-1] if game else []
+        page = pb.GetRatingHistoryResponse(total=len(history))
+        for index, rated in _page(history, request):
+            before = history[index + 1].mu if index + 1 < len(history) else MU
+            rating = displayed(rated.mu)
+            page.changes.add(**rated._asdict(), rating=rating, change=rating - displayed(before))
         return page
 
     async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
@@ -140,7 +140,7 @@ class Ratings:
         if match.private and caller.player_id not in admitted:
             raise Refusal("forbidden", "This match is private.")
         await self.catch_up()
-        found = ratings_at(match, self._ledger.games.get(match.game) or GameRatings(), now_ms())
+        found = ratings_at(match, self._all.games.get(match.game) or GameRatings(), now_ms())
         await self._players.fill_in(seat.player for seat in found.seats)
         return found
 
@@ -152,7 +152,7 @@ class Ratings:
         await self.catch_up()
         found = [
             (max(outcome.scores), match_id, outcome)
-            for match_id, outcome in self._ledger.high_scores.get(request.game, {}).items()
+            for match_id, outcome in self._all.high_scores.get(request.game, {}).items()
             if request.table_size in (0, len(outcome.players))
             and wanted.items() <= _options(outcome.options).items()
         ]

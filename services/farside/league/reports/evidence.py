@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from farside.league.chat.access import TABLE
 from farside.league.chat.rooms import Room
-from farside.store.league.reports import Line, Report
+from farside.store.league.reports import QuotedLine, Report
 from farside.v1.chat_pb2 import ChatLine
 
 THEIR_LINES_MAX = 10
 LINES_BEFORE_MAX = 5
 
 
-def gather(lines: Sequence[ChatLine], player_id: str, line_id: str) -> tuple[Line, ...]:
+def gather(lines: Sequence[ChatLine], player_id: str, line_id: str) -> tuple[QuotedLine, ...]:
     """The player's latest lines, with the reported one, or else their last, and what led up to it."""
     theirs = [at for at, line in enumerate(lines) if line.player.player_id == player_id]
     if not theirs:
@@ -21,7 +21,7 @@ def gather(lines: Sequence[ChatLine], player_id: str, line_id: str) -> tuple[Lin
     subject = next((at for at in theirs if lines[at].line_id == line_id), theirs[-1])
     kept = {*theirs[-THEIR_LINES_MAX:], *range(max(0, subject - LINES_BEFORE_MAX), subject + 1)}
     return tuple(
-        Line(line.line_id, line.channel, line.player.player_id, line.text, line.sent_ms, line.role)
+        QuotedLine(line.line_id, line.channel, line.player.player_id, line.text, line.sent_ms, line.role)
         for at, line in enumerate(lines)
         if at in kept
     )
@@ -40,7 +40,7 @@ def readable(report: Report, room: Room | None, admin_id: str) -> tuple[Report, 
     casters = {*(each.player_id for each in match.casters), *(people.casters if people else ())}
     has_stake = admin_id in seated or bool(people and admin_id in people.entrants)
 
-    def is_safe(line: Line) -> bool:
+    def is_safe(line: QuotedLine) -> bool:
         if line.channel != TABLE:
             return not has_stake and line.player_id not in casters
         if admin_id in seated or not (match.delay_s or match.closed):

@@ -4,8 +4,8 @@ import hashlib
 
 from msgspec.structs import replace
 
-from farside.league.chat.feed import channels, may_read
 from farside.league.chat.service import Chat
+from farside.league.chat.view import channels, may_read
 from farside.league.players.directory import Players, public
 from farside.league.players.moderation import Moderation
 from farside.league.relay import Handler
@@ -16,7 +16,7 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league.rates import Rate
-from farside.store.league.reports import Queue, Report
+from farside.store.league.reports import Report, ReportQueue
 from farside.v1 import chat_pb2, players_pb2
 from farside.v1 import moderation_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -29,7 +29,7 @@ ACTIONS = ("dismiss", "remove_line", "mute_in_room", "mute_everywhere", "ban", "
 class Reports:
     def __init__(self, store: Store, players: Players, chat: Chat, moderation: Moderation) -> None:
         self._players, self._chat, self._moderation = players, chat, moderation
-        self.queue = Queue(store)
+        self.queue = ReportQueue(store)
         self._by_player = Rate(store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
         self._by_address = Rate(store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600)
 

@@ -10,7 +10,7 @@ from farside.v1.table_pb2 import Game
 FRESH_S = 5.0
 
 
-class Games:
+class GameCatalog:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._games: dict[str, Game] = {}

@@ -13,10 +13,10 @@ from farside.store.league.pubsub import PubSub, publish
 from farside.store.players import (
     BANNED,
     BLOCKS,
+    DEPARTED,
     NOTICED,
     PLAYERS,
     REVISION,
-    TO_OUST,
     TOKENS,
     UNLISTED,
     Blocks,
@@ -68,7 +68,7 @@ def _sets(player: Indexed) -> set[str]:
         UNLISTED: player.deleted or (profile and profile.banned),
         NOTICED: player.gets_notices and profile and not profile.banned,
         TO_ERASE: player.deleted,
-        TO_OUST: player.deleted or (profile and profile.banned),
+        DEPARTED: player.deleted or (profile and profile.banned),
     }
     return {key for key, member in memberships.items() if member}
 
@@ -153,11 +153,11 @@ async def by_age(store: Store, start: int, end: int) -> list[str]:
 
 async def departed(store: Store, most: int) -> list[str]:
     """Some banned or deleted players for whom an offer or a match may still wait."""
-    return [each.decode() for each in await store.call("SRANDMEMBER", TO_OUST, most)]
+    return [each.decode() for each in await store.call("SRANDMEMBER", DEPARTED, most)]
 
 
 async def mark_unseated(store: Store, player_id: str) -> None:
-    await store.call("SREM", TO_OUST, player_id)
+    await store.call("SREM", DEPARTED, player_id)
 
 
 async def to_erase(store: Store, most: int) -> list[str]:

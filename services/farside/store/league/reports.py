@@ -1,6 +1,6 @@
 """Where reports are kept. They follow from no stream, so `rebuild` leaves them be.
 
-`Report` and `Line` are a stored format: only add to them.
+`Report` and `QuotedLine` are a stored format: only add to them.
 """
 
 import msgspec
@@ -20,7 +20,7 @@ CLOSED_KEPT_MS = 90 * 86_400_000
 _ADD = Script("report")
 
 
-class Line(Struct, frozen=True, omit_defaults=True):
+class QuotedLine(Struct, frozen=True, omit_defaults=True):
     line_id: str
     channel: str
     player_id: str
@@ -39,7 +39,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     match_id: str = ""
     event_id: str = ""
     line_id: str = ""
-    evidence: tuple[Line, ...] = ()
+    evidence: tuple[QuotedLine, ...] = ()
     action: str = ""
     note: str = ""
     closed_by: str = ""
@@ -69,7 +69,7 @@ def _closed_field(report: Report) -> str:
     return f"{report.report_id} {report.closed_ms}"
 
 
-class Queue:
+class ReportQueue:
     def __init__(self, store: Store) -> None:
         self._store = store
 

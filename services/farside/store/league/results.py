@@ -29,7 +29,7 @@ READ_RECORDS_MAX = 500
 WITHHELD_PER_SWEEP_MAX = 5_000
 
 
-class Outcome(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class TableResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How a table came out. Lists are in seat order. Like the records, it is stored: only add to it."""
 
     game: str
@@ -54,7 +54,7 @@ class Finished(Struct, frozen=True, tag="finished", omit_defaults=True):
     """From the match service, once for each match."""
 
     match_id: str
-    outcome: Outcome
+    outcome: TableResult
     withheld_until_ms: int = 0
     """If set, the match is delayed or closed, and only its players may know the outcome until `Published`."""
 
@@ -73,7 +73,7 @@ class Ruled(Struct, frozen=True, kw_only=True, tag="ruled", omit_defaults=True):
     match_id: str
     """For a table played in person, any id that no match has."""
     kind: Literal["corrected", "voided", "in_person"]
-    outcome: Outcome | None = None
+    outcome: TableResult | None = None
     """None for "voided"."""
     by: str = ""
     event_id: str = ""
@@ -96,7 +96,7 @@ _read_record = msgspec.json.Decoder(Record).decode
 
 def _finished(match: table_pb2.Match) -> Finished:
     result = match.result
-    outcome = Outcome(
+    outcome = TableResult(
         game=match.game,
         players=tuple(player.player_id for player in match.players),
         ranks=tuple(result.ranks),
@@ -145,7 +145,7 @@ async def rulings_on(store: Store, match_id: str) -> list[bytes]:
     return list(await store.call(*outcomes.read_rulings(match_id)))
 
 
-class Results:
+class ResultStream:
     """A record's position counts from 1."""
 
     def __init__(self, store: Store, pubsub: PubSub) -> None:

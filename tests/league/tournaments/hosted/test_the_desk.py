@@ -161,7 +161,7 @@ async def test_a_roster_is_imported_whole_or_not_at_all_and_its_links_sign_playe
         assert [row["name"] for row in rows] == ["'=SUM(A1)", "Zoë Brandt"]
 
 
-async def test_a_director_moderates_the_events_chat_and_names_and_nobody_elses(system):
+async def test_a_director_moderates_the_tournaments_chat_and_names_and_nobody_elses(system):
     async with event_of(system, 1) as venue:
         (entrant,), director, room = venue.clients, venue.director, {"event_id": venue.event_id}
         (added, added_id), (stranger, stranger_id) = await venue.guest(), await venue.guest()
@@ -195,7 +195,7 @@ async def test_a_director_moderates_the_events_chat_and_names_and_nobody_elses(s
         assert (await refusal_of(renaming)).code == "forbidden"
 
 
-async def test_a_deleted_or_banned_entrant_is_withdrawn_and_the_event_goes_on(system):
+async def test_a_deleted_or_banned_entrant_is_withdrawn_and_the_tournament_goes_on(system):
     async with event_of(system, 4, start=True, stages=[{"format": "knockout"}]) as venue:
         for table in (1, 2):
             await venue.match_at(1, table)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from farside.league.ratings.ledger import displayed
+from farside.league.ratings.model import displayed
 from tests.support.events import event_of
 from tests.support.tables import TRANSPORTS, refusal_of
 

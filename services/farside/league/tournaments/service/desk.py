@@ -1,4 +1,4 @@
-"""DeskService: one gate for every call, and the calls about the event, its rounds and its results."""
+"""DeskService: one gate for every call, and the calls about the tournament, its rounds and its results."""
 
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
@@ -29,7 +29,7 @@ _NOT_YOURS = "Only a director of this event may do that."
 
 
 def check_seen(state: State, order: Any) -> None:
-    """Refuses an order whose table, entrant, round or event isn't as its director saw it."""
+    """Refuses an order whose table, entrant, round or tournament isn't as its director saw it."""
     if not (seen := getattr(order, "seen", "")):
         return
     number, table, entrant = (getattr(order, field, 0) for field in ("round", "table", "entrant"))
@@ -46,7 +46,7 @@ def check_seen(state: State, order: Any) -> None:
 
 
 class DirectorCall:
-    """One call by someone who has been found to direct the event."""
+    """One call by someone who has been found to direct the tournament."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class DirectorCall:
 
 DeskCall = Callable[[DirectorCall, Any], Awaitable[Any]]
 Prepare = Callable[[DirectorCall, Any], Awaitable[Decide]]
-"""Looks up what an order needs from outside the event, and gives its decision."""
+"""Looks up what an order needs from outside the tournament, and gives its decision."""
 
 
 def gated(

@@ -1,4 +1,4 @@
-"""Runs events: hears results, stores what is due, has rounds paired, and carries out orders.
+"""Runs tournaments: takes results, stores what is due, has rounds paired, and carries out orders.
 
 Any instance may do any of it, since each step is an append with an expected version, or safe to repeat. A
 short lease only saves two instances from doing the same work.
@@ -16,8 +16,8 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.drafting import needs_draft
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.service.orders import Orders
-from farside.league.tournaments.service.pairer import Pairer
+from farside.league.tournaments.service.orders import OrderRunner
+from farside.league.tournaments.service.pairing_pool import PairingPool
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime.logs import Log
 from farside.runtime.process import now_ms, spawn
@@ -47,51 +47,53 @@ class Driver:
         pubsub: PubSub,
         owners: Owners,
         tournaments: Tournaments,
-        orders: Orders,
+        orders: OrderRunner,
         name: str,
     ) -> None:
         self._store, self._pubsub, self._owners = store, pubsub, owners
         self._tournaments, self._orders = tournaments, orders
         self._name = name or secrets.token_hex(8)
-        self._pairer = Pairer(tournaments)
+        self._pairing = PairingPool(tournaments)
         self._driving: set[str] = set()
 
     async def sweep(self) -> None:
         await stored.latest_outage(self._store)
-        for event_id in await stored.due(self._store, DRIVEN_AT_ONCE_MAX):
-            self.wake(event_id)
+        for tournament_id in await stored.due(self._store, DRIVEN_AT_ONCE_MAX):
+            self.wake(tournament_id)
 
-    def wake(self, event_id: str) -> None:
-        if event_id not in self._driving and len(self._driving) < DRIVEN_AT_ONCE_MAX:
-            self._driving.add(event_id)
-            spawn(self._drive(event_id))
+    def wake(self, tournament_id: str) -> None:
+        if tournament_id not in self._driving and len(self._driving) < DRIVEN_AT_ONCE_MAX:
+            self._driving.add(tournament_id)
+            spawn(self._drive(tournament_id))
 
-    async def settled(self, event_id: str) -> State:
+    async def settled(self, tournament_id: str) -> State:
         """Waits a little for what a command sets off, so that its answer shows the round that it leads to."""
         tournaments = self._tournaments
         with (
-            self._pubsub.listening(tournaments.streams.topic(event_id)) as listener,
+            self._pubsub.listening(tournaments.streams.topic(tournament_id)) as listener,
             suppress(TimeoutError),
         ):
             async with asyncio.timeout(SETTLE_S_MAX):
                 while True:
-                    state = await tournaments.get(event_id)
+                    state = await tournaments.get(tournament_id)
                     if not (needs_draft(state) or scheduler.tick(state, now_ms())):
                         return state
                     await listener.notified(1)
-        return await tournaments.get(event_id)
+        return await tournaments.get(tournament_id)
 
-    async def hear(self, records: list[results.Record]) -> None:
-        by_event: defaultdict[str, list[results.Finished]] = defaultdict(list)
+    async def take_results(self, records: list[results.Record]) -> None:
+        by_tournament: defaultdict[str, list[results.Finished]] = defaultdict(list)
         for record in records:
             if isinstance(record, results.Finished) and record.outcome.event_id:
-                by_event[record.outcome.event_id].append(record)
-        for event_id, finished in by_event.items():
-            if state := await self._tournaments.find(event_id):
-                heard = [await self._heard(state, each) for each in finished if each.match_id in state.legs]
-                await self._tournaments.change(event_id, partial(_hear, heard))
+                by_tournament[record.outcome.event_id].append(record)
+        for tournament_id, finished in by_tournament.items():
+            if state := await self._tournaments.find(tournament_id):
+                heard = [
+                    await self._as_event(state, each) for each in finished if each.match_id in state.legs
+                ]
+                await self._tournaments.change(tournament_id, partial(_hear, heard))
 
-    async def _heard(self, state: State, finished: results.Finished) -> ev.MatchHeard:
+    async def _as_event(self, state: State, finished: results.Finished) -> ev.MatchHeard:
         match_id, outcome = finished.match_id, finished.outcome
         banks_ms = await self._banks_ms(state, match_id) if any(state.legs[match_id].holidays_ms) else ()
         ending = outcome.ending, outcome.outcomes, outcome.nobody_won
@@ -107,49 +109,49 @@ class Driver:
                 recounted = await self._owners.call("Recount", request)
                 match = await self._owners.call("Describe", DescribeRequest(match_id=match_id))
         except (Refusal, TimeoutError):
-            # Every event's results wait behind this one, so the players get the benefit of the doubt.
+            # Every tournament's results wait behind this one, so the players get the benefit of the doubt.
             log.warning("can't count the holidays of a match", event_id=state.event_id, match_id=match_id)
             return ()
         allowance_ms = round((match.clock.per_move_s + match.clock.days_per_move * 86_400) * 1000)
         clocks = msgspec.json.decode(recounted.deliveries[-1].frame)["clocks"]
         return tuple(max(0, clock["left_ms"] - allowance_ms) for clock in clocks)
 
-    async def _drive(self, event_id: str) -> None:
+    async def _drive(self, tournament_id: str) -> None:
         try:
-            if await stored.take_lease(self._store, event_id, self._name, LEASE_MS):
-                renewing = spawn(self._renew_lease(event_id))
+            if await stored.take_lease(self._store, tournament_id, self._name, LEASE_MS):
+                renewing = spawn(self._renew_lease(tournament_id))
                 try:
-                    await self._run(event_id)
+                    await self._run(tournament_id)
                 finally:
                     renewing.cancel()
-                await stored.drop_lease(self._store, event_id)
+                await stored.drop_lease(self._store, tournament_id)
         except Refusal:
             await asyncio.sleep(RETRY_MS / 1000)
         except Exception as error:
-            log.error("can't run an event", error, event_id=event_id)
+            log.error("can't run a tournament", error, event_id=tournament_id)
             await asyncio.sleep(AFTER_A_FAULT_S)
         finally:
-            self._driving.discard(event_id)
+            self._driving.discard(tournament_id)
 
-    async def _renew_lease(self, event_id: str) -> None:
+    async def _renew_lease(self, tournament_id: str) -> None:
         while True:
             await asyncio.sleep(LEASE_MS / 3000)
             with suppress(Refusal):
-                await stored.renew_lease(self._store, event_id, LEASE_MS)
+                await stored.renew_lease(self._store, tournament_id, LEASE_MS)
 
-    async def _run(self, event_id: str) -> None:
+    async def _run(self, tournament_id: str) -> None:
         tournaments = self._tournaments
         while True:
             outage = ev.Interrupted(*await stored.latest_outage(self._store))
-            state = await tournaments.change(event_id, partial(_due, outage))
+            state = await tournaments.change(tournament_id, partial(_due, outage))
             if scheduler.tick(state, now_ms()):
                 continue
             if state.orders and (done := await self._orders.carry_out(state)):
-                await tournaments.change(event_id, partial(_always, done))
+                await tournaments.change(tournament_id, partial(_always, done))
             elif needs_draft(state):
                 basis = state.draft_basis
                 await tournaments.change(
-                    event_id, partial(_if_current, basis, await self._pairer.draft(state))
+                    tournament_id, partial(_if_current, basis, await self._pairing.draft(state))
                 )
             elif not scheduler.tick(state, now := now_ms()):
                 await tournaments.rest(

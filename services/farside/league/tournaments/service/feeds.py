@@ -1,4 +1,4 @@
-"""Live updates. An instance follows each watched event once, however many watch it."""
+"""Live updates. An instance follows each watched tournament once, however many watch it."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -36,12 +36,12 @@ class Feeds:
         self._pubsub, self._tournaments = pubsub, tournaments
         self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
 
-    async def follow(self, event_id: str) -> AsyncGenerator[tuple[Named, Feed], None]:
-        """The event now, and again after each change that can be seen."""
-        state = await self._tournaments.get(event_id)
-        if event_id not in self._feeds:
-            self._feeds[event_id] = (feed := Feed()), spawn(self._follow(event_id, feed))
-        feed, task = self._feeds[event_id]
+    async def follow(self, tournament_id: str) -> AsyncGenerator[tuple[Named, Feed], None]:
+        """The tournament now, and again after each change that can be seen."""
+        state = await self._tournaments.get(tournament_id)
+        if tournament_id not in self._feeds:
+            self._feeds[tournament_id] = (feed := Feed()), spawn(self._follow(tournament_id, feed))
+        feed, task = self._feeds[tournament_id]
         feed.watchers += 1
         try:
             named = await self._tournaments.named(state)
@@ -58,14 +58,14 @@ class Feeds:
             feed.watchers -= 1
             if not feed.watchers:
                 task.cancel()
-                del self._feeds[event_id]
+                del self._feeds[tournament_id]
 
-    async def _follow(self, event_id: str, feed: Feed) -> None:
+    async def _follow(self, tournament_id: str, feed: Feed) -> None:
         tournaments = self._tournaments
-        with self._pubsub.listening(tournaments.streams.topic(event_id)) as listener:
+        with self._pubsub.listening(tournaments.streams.topic(tournament_id)) as listener:
             while True:
                 with suppress(Refusal):
-                    feed.named = await tournaments.named(await tournaments.get(event_id))
+                    feed.named = await tournaments.named(await tournaments.get(tournament_id))
                     news, feed.news = feed.news, asyncio.Event()
                     news.set()
                 await asyncio.sleep(max(PAUSE_S_MIN, PAUSE_S_PER_WATCHER * feed.watchers))

@@ -10,7 +10,7 @@ from farside.league.tournaments.machine import checks
 from farside.league.tournaments.machine.settings import GameInfo, Settings
 from farside.league.tournaments.views.summary import read_settings
 from farside.runtime.process import now_ms
-from farside.store.league.games import Games
+from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1.event_types_pb2 import EventSettings
 from farside.v1.match_pb2 import CreateRequest
@@ -23,7 +23,7 @@ Settle = Callable[[EventSettings, Settings | None], Awaitable[tuple[Settings, Ga
 
 
 async def settle(
-    games: Games, owners: Owners, players: Players, asked: EventSettings, old: Settings | None
+    games: GameCatalog, owners: Owners, players: Players, asked: EventSettings, old: Settings | None
 ) -> tuple[Settings, GameInfo]:
     checks.require(asked.game, "An event needs a game.")
     manifest = await games.get(asked.game)
@@ -48,7 +48,7 @@ async def settle(
             dry_run=True,
         )
         can_count |= (await owners.call("Create", trial)).rated
-    # An event of format 1 may be rated though it can't count, and its start has fixed that setting.
+    # A tournament of format 1 may be rated though it can't count, and its start has fixed that setting.
     as_before = old and old.rated and _table(old) == _table(settings)
     if settings.rated and not can_count and not as_before:
         settings = replace(settings, rated=False)

@@ -48,12 +48,12 @@ def create_request(state: State, match_id: str) -> CreateRequest:
     )
 
 
-class Orders:
+class OrderRunner:
     def __init__(
         self,
         store: Store,
         owners: Owners,
-        results: results.Results,
+        results: results.ResultStream,
         players: Players,
         outbound: Outbound,
         tournaments: Tournaments,
@@ -63,7 +63,7 @@ class Orders:
         self._calls = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
     async def carry_out(self, state: State) -> list[ev.Event]:
-        """Each match's first order, and every announcement. Gives the facts to store."""
+        """Each match's first order, and every announcement. Gives the events to store."""
         by_kind: defaultdict[str, dict[int, Order]] = defaultdict(dict)
         busy: set[str] = set()
         for number, order in state.orders.items():
@@ -127,7 +127,7 @@ class Orders:
             )
             if not order.ruling.void:
                 played = finished.get(order.match_id)
-                unseen = results.Outcome(
+                unseen = results.TableResult(
                     game=state.settings.game,
                     players=order.players,
                     ranks=(),

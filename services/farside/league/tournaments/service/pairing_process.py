@@ -1,4 +1,4 @@
-"""The pairer's worker: an event's records in, a line each, and the fact that follows them out."""
+"""A pairing worker. It reads a tournament's records, one a line, and writes the event that follows them."""
 
 import sys
 

@@ -26,7 +26,7 @@ async def _preview(
     if isinstance(order, pb.AddEntrantRequest | pb.SubstituteEntrantRequest):
         return await _newcomer(call, order)
     decide = await orders_by_name[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
-    # The event's own state is shared, so the order is tried on one that is folded afresh.
+    # The tournament's own state is shared, so the order is tried on one that is folded afresh.
     records = await call.tournaments.streams.history(request.event_id)
     copy = cast(State, await asyncio.to_thread(reduce, evolve, records, cast(State, None)))
     return await asyncio.to_thread(consequences, await call.tournaments.named(copy), decide, now_ms())

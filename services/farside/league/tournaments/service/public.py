@@ -28,7 +28,7 @@ from farside.store.league.rates import Rate
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place, Round
 
-NEW_EVENTS_AN_HOUR_MAX = 200
+CREATED_AN_HOUR_MAX = 200
 ENTRIES_A_MINUTE_MAX = 60
 LOOKED_AT_PER_PAGE_MAX = 200
 
@@ -45,7 +45,7 @@ class PublicCalls:
     ) -> None:
         self._store, self._players, self._tournaments = store, players, tournaments
         self._feeds, self._settle, self._rating_of = feeds, settle, rating_of
-        self._creations = Rate(store, "new events", NEW_EVENTS_AN_HOUR_MAX, 3_600)
+        self._creations = Rate(store, "new events", CREATED_AN_HOUR_MAX, 3_600)
         self._entries = Rate(store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
     def handlers(self) -> dict[str, Handler]:
@@ -73,18 +73,18 @@ class PublicCalls:
         me = caller.signed_in()
         check_request_id(request.request_id)
         chosen = f"{me} {request.request_id or secrets.token_hex(16)}"
-        event_id = "e" + hashlib.sha256(chosen.encode()).hexdigest()[:16]
-        if await self._tournaments.find(event_id) is None:
+        tournament_id = "e" + hashlib.sha256(chosen.encode()).hexdigest()[:16]
+        if await self._tournaments.find(tournament_id) is None:
             settings, game = await self._settle(request.settings, None)
             await self._creations.take(me)
-            created = ev.Created(event_id, settings, game, me, secrets.token_hex(32))
+            created = ev.Created(tournament_id, settings, game, me, secrets.token_hex(32))
             opened = [ev.CheckInOpened()] if settings.check_in and not settings.check_in_s else []
             records = [
                 ev.Record(now_ms(), created, me, desk=True),
                 *(ev.Record(now_ms(), each) for each in opened),
             ]
-            await self._tournaments.streams.create(event_id, records)
-        return await self.get(caller, pb.EventRequest(event_id=event_id))
+            await self._tournaments.streams.create(tournament_id, records)
+        return await self.get(caller, pb.EventRequest(event_id=tournament_id))
 
     # Reading.
 
@@ -96,11 +96,11 @@ class PublicCalls:
         found = await stored.page(self._store, whose, request.page, LOOKED_AT_PER_PAGE_MAX + 1)
         if found is None:
             raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
-        for index, event_id in enumerate(found):
+        for index, tournament_id in enumerate(found):
             if len(page.events) == limit or index == LOOKED_AT_PER_PAGE_MAX:
                 page.next_page = found[index - 1]
                 break
-            state = await self._tournaments.get(event_id)
+            state = await self._tournaments.get(tournament_id)
             if _is_listed(state, request, caller.player_id):
                 page.events.append(summary.brief_of(await self._tournaments.named(state)))
                 page.events[-1].you_direct = caller.player_id in state.directors

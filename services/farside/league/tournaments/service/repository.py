@@ -1,4 +1,4 @@
-"""Events' streams, what is derived from them, and their people's names."""
+"""Tournaments' streams, what is derived from them, and their people's names."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ from farside.store.players import revision as players_revision
 from farside.v1.event_types_pb2 import Event
 from farside.v1.table_pb2 import Player
 
-EVENT_ID = re.compile(r"e[0-9a-f]{16}")
+TOURNAMENT_ID = re.compile(r"e[0-9a-f]{16}")
 CACHED_NAMES_MAX = 200_000
 
 Decide = Callable[[State], Sequence[ev.Event]]
@@ -34,17 +34,17 @@ Decide = Callable[[State], Sequence[ev.Event]]
 def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
     first = records[0]
     if isinstance(first.event, ev.Created):
-        event_id, created_ms, people = first.event.event_id, first.at_ms, ["", first.event.director]
+        tournament_id, created_ms, people = first.event.event_id, first.at_ms, ["", first.event.director]
     else:
         assert state
-        event_id, created_ms, people = state.event_id, state.created_ms, []
+        tournament_id, created_ms, people = state.event_id, state.created_ms, []
     for record in records:
         if isinstance(record.event, ev.Entered | ev.Substituted):
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
     return stored.on_append(
-        event_id, created_ms, (each for each in people if not each.startswith(BOT_PREFIX))
+        tournament_id, created_ms, (each for each in people if not each.startswith(BOT_PREFIX))
     )
 
 
@@ -56,21 +56,21 @@ class Tournaments:
         self.streams: Aggregates[State | None, ev.Record] = Aggregates(
             store, "event", ev.Record, lambda _: None, evolve, _derive
         )
-        self.on_change: Callable[[str], object] = lambda _event_id: None
+        self.on_change: Callable[[str], object] = lambda _tournament_id: None
         self._actors: Batcher[tuple[str, Decide], State] = Batcher(self._act_for)
         self._namers: Batcher[State, Named] = Batcher(self._name_for)
         self._names: dict[str, Player] = {}
         self._names_revision = -1
 
-    async def find(self, event_id: str) -> State | None:
-        return await self.streams.get(event_id) if EVENT_ID.fullmatch(event_id) else None
+    async def find(self, tournament_id: str) -> State | None:
+        return await self.streams.get(tournament_id) if TOURNAMENT_ID.fullmatch(tournament_id) else None
 
-    async def get(self, event_id: str) -> State:
-        return _existing(await self.find(event_id), event_id)
+    async def get(self, tournament_id: str) -> State:
+        return _existing(await self.find(tournament_id), tournament_id)
 
     async def change(
         self,
-        event_id: str,
+        tournament_id: str,
         decide: Decide,
         *,
         by: str = "",
@@ -82,13 +82,13 @@ class Tournaments:
             events, now = () if request in state.requests else decide(state), now_ms()
             return [ev.Record(now, cast(ev.AnyEvent, event), by, desk, why, request) for event in events]
 
-        return await self._append(event_id, stamped)
+        return await self._append(tournament_id, stamped)
 
-    async def act(self, event_id: str, player_id: str, decide: Decide) -> State:
+    async def act(self, tournament_id: str, player_id: str, decide: Decide) -> State:
         """A player's own act. Those that come together are stored in one append."""
-        return await self._actors.ask(event_id, (player_id, decide))
+        return await self._actors.ask(tournament_id, (player_id, decide))
 
-    async def _act_for(self, event_id: str, acts: list[tuple[str, Decide]]) -> list[State | Exception]:
+    async def _act_for(self, tournament_id: str, acts: list[tuple[str, Decide]]) -> list[State | Exception]:
         refusals: dict[str, Refusal | None] = {}
 
         def stamped(state: State) -> list[ev.Record]:
@@ -106,15 +106,17 @@ class Tournaments:
                     refusals[player_id] = refusal
             return records
 
-        state = await self._append(event_id, stamped)
+        state = await self._append(tournament_id, stamped)
         return [refusal or state for refusal in refusals.values()]
 
-    async def _append(self, event_id: str, stamped: Callable[[State], list[ev.Record]]) -> State:
+    async def _append(self, tournament_id: str, stamped: Callable[[State], list[ev.Record]]) -> State:
         found = None
-        if EVENT_ID.fullmatch(event_id):
-            found = await self.streams.change(event_id, lambda state: stamped(_existing(state, event_id)))
-        state = _existing(found, event_id)
-        self.on_change(event_id)
+        if TOURNAMENT_ID.fullmatch(tournament_id):
+            found = await self.streams.change(
+                tournament_id, lambda state: stamped(_existing(state, tournament_id))
+            )
+        state = _existing(found, tournament_id)
+        self.on_change(tournament_id)
         return state
 
     async def named(self, state: State) -> Named:
@@ -123,7 +125,7 @@ class Tournaments:
             continue
         return named
 
-    async def _name_for(self, _event_id: str, states: list[State]) -> list[Named | Exception]:
+    async def _name_for(self, _tournament_id: str, states: list[State]) -> list[Named | Exception]:
         named = await self._named(states[0])
         return [named for _ in takewhile(lambda state: state is states[0], states)]
 
@@ -156,8 +158,8 @@ class Tournaments:
         stream = self.streams.stream(state.event_id)
         await stored.set_due(self._store, state.event_id, until_ms, stream, state.version)
 
-    async def people(self, event_id: str) -> TournamentPeople | None:
-        if (state := await self.find(event_id)) is None:
+    async def people(self, tournament_id: str) -> TournamentPeople | None:
+        if (state := await self.find(tournament_id)) is None:
             return None
         running = state.running_round
         casters = running.terms.casters if running else ()
@@ -168,8 +170,8 @@ class Tournaments:
             entrant = state.by_player.get(player_id)
             return entry.leave(state, entrant) if entrant and not state.is_over else []
 
-        for event_id in await stored.of_player(self._store, player_id):
-            await self.change(event_id, leave)
+        for tournament_id in await stored.of_player(self._store, player_id):
+            await self.change(tournament_id, leave)
 
     async def rebuild(self) -> None:
         await stored.clear(self._store)
@@ -181,7 +183,7 @@ def _may_rename(state: State, player_id: str) -> bool:
     return bool(entrant and entrant.vouched and entrant.status != "withdrawn" and not state.is_over)
 
 
-def _existing(state: State | None, event_id: str) -> State:
+def _existing(state: State | None, tournament_id: str) -> State:
     if state is None:
-        raise Refusal("not_found", f"There is no event {event_id[:40]!r}.")
+        raise Refusal("not_found", f"There is no event {tournament_id[:40]!r}.")
     return state

@@ -19,7 +19,7 @@ PAIRING_S_MAX = 120
 IDLE_S_MAX = 300
 
 
-class Pairer:
+class PairingPool:
     """A worker is kept for the next round. It leaves when its pipe closes, so never outlives the service."""
 
     def __init__(self, tournaments: Tournaments) -> None:

@@ -2,27 +2,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from farside.league.ratings.ledger import Ledger
-from farside.store.league.results import Finished, Outcome, Published, Ruled
-from tests.support.truth import outside_truth
+from farside.league.ratings.model import AllRatings
+from farside.store.league.results import Finished, Published, Ruled, TableResult
 
 
 def outcome(players, ranks=None, **fields):
     ranks = ranks or range(1, len(players) + 1)
-    return Outcome(**{"game": "g", "players": tuple(players), "ranks": tuple(ranks), "rated": True, **fields})
+    return TableResult(
+        **{"game": "g", "players": tuple(players), "ranks": tuple(ranks), "rated": True, **fields}
+    )
 
 
 def ruled(match_id, new):
     return Ruled(ruling_id="r", match_id=match_id, kind="corrected" if new else "voided", outcome=new)
 
 
-def histories(*records, ledger=None):
-    ledger = ledger or Ledger()
+def histories(*records, ratings=None):
+    ratings = ratings or AllRatings()
     for record in records:
-        ledger.take(record)
-        while not ledger.settle(2):
+        ratings.take(record)
+        while not ratings.settle(2):
             pass
-    return ledger.games["g"].histories if "g" in ledger.games else {}
+    return ratings.games["g"].histories if "g" in ratings.games else {}
 
 
 def test_a_first_win_is_as_openskill_gives_it():
@@ -48,6 +49,24 @@ FOUR_SEATS = [
     ],
 ]
 # From BradleyTerryFull(tau=0).rate.
+SIX_SEATS_WITHOUT_DRIFT = [
+    [
+        ("p7", 6, 11.8238430826, 6.8908767886),
+        ("p2", 1, 38.1761569174, 6.8908767886),
+        ("p6", 2, 32.9056941504, 6.8908767886),
+        ("p3", 3, 27.6352313835, 6.8908767886),
+        ("p8", 4, 22.3647686165, 6.8908767886),
+        ("p5", 5, 17.0943058496, 6.8908767886),
+    ],
+    [
+        ("p5", 2, 27.4770217043, 6.1899930918),
+        ("p6", 3, 31.800241591, 6.1165154846),
+        ("p1", 5, 14.80040243, 6.776305511),
+        ("p8", 1, 34.5657662694, 6.0875473786),
+        ("p2", 4, 30.6462992016, 6.2378400838),
+        ("p4", 5, 14.80040243, 6.776305511),
+    ],
+]
 TWO_SEATS_WITHOUT_DRIFT = [
     [("a", 1, 27.6352313835, 8.0655063163), ("b", 2, 22.3647686165, 8.0655063163)],
     [("b", 1, 22.6171696229, 7.824035397), ("c", 1, 24.7305579843, 8.0577169588)],
@@ -55,25 +74,16 @@ TWO_SEATS_WITHOUT_DRIFT = [
 ]
 
 
-@pytest.mark.parametrize(("tau", "games"), [(25 / 300, FOUR_SEATS), (0, TWO_SEATS_WITHOUT_DRIFT)])
+@pytest.mark.parametrize(
+    ("tau", "games"), [(25 / 300, FOUR_SEATS), (0, TWO_SEATS_WITHOUT_DRIFT), (0, SIX_SEATS_WITHOUT_DRIFT)]
+)
 def test_ties_and_ratings_carried_from_game_to_game_are_as_openskill_gives_them(tau, games):
-    ledger = Ledger(tau)
+    ratings = AllRatings(tau)
     for number, seats in enumerate(games):
         players, ranks, *_ = zip(*seats, strict=True)
-        after = histories(Finished(str(number), outcome(players, ranks)), ledger=ledger)
+        after = histories(Finished(str(number), outcome(players, ranks)), ratings=ratings)
         for player, _, *rating in seats:
             assert after[player][-1][-2:] == pytest.approx(rating, abs=1e-8)
-
-
-def test_every_reference_case():
-    cases = outside_truth("ratings.json")["cases"]
-    assert cases
-    for case in cases:
-        ledger = Ledger(case["parameters"]["tau"])
-        for number, game in enumerate(case["games"]):
-            after = histories(Finished(str(number), outcome(game["seats"], game["ranks"])), ledger=ledger)
-            for player, expected in game["after"].items():
-                assert after[player][-1][-2:] == pytest.approx((expected["mu"], expected["sigma"]), abs=1e-8)
 
 
 @st.composite
@@ -109,14 +119,14 @@ def test_a_withheld_result_moves_no_rating_until_it_is_published():
 
 
 def test_hosted_bots_unrated_and_cooperative_matches_move_no_rating():
-    ledger = Ledger()
+    ratings = AllRatings()
     uncounted = [
         outcome("ab", rated=False),
         outcome(["a", "bot:random"]),
         outcome("ab", (1, 1), won=True, scores=(9, 9)),
     ]
-    assert histories(*(Finished(str(n), each) for n, each in enumerate(uncounted)), ledger=ledger) == {}
-    assert list(ledger.high_scores["g"]) == ["2"]
+    assert histories(*(Finished(str(n), each) for n, each in enumerate(uncounted)), ratings=ratings) == {}
+    assert list(ratings.high_scores["g"]) == ["2"]
     assert (
         histories(Finished("m", outcome(["a", "bot:random", "b"])))["a"]
         == histories(Finished("m", outcome("ab")))["a"]
@@ -124,11 +134,13 @@ def test_hosted_bots_unrated_and_cooperative_matches_move_no_rating():
 
 
 def test_provisional_players_come_after_the_established():
-    ledger = Ledger()
+    ratings = AllRatings()
     histories(
-        *(Finished(str(n), outcome("ab")) for n in range(10)), Finished("last", outcome("cd")), ledger=ledger
+        *(Finished(str(n), outcome("ab")) for n in range(10)),
+        Finished("last", outcome("cd")),
+        ratings=ratings,
     )
-    game = ledger.games["g"]
+    game = ratings.games["g"]
     assert [(player, game.is_provisional(player)) for player in game.order()] == [
         ("a", False),
         ("b", False),

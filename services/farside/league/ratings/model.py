@@ -6,7 +6,7 @@ from typing import NamedTuple
 from openskill.models import BradleyTerryFull
 
 from farside.runtime.viewers import BOT_PREFIX
-from farside.store.league.results import Finished, Outcome, Published, Record, Ruled
+from farside.store.league.results import Finished, Published, Record, Ruled, TableResult
 
 MU, SIGMA, TAU = 25.0, 25.0 / 3, 25.0 / 300
 RATING_AT_START = 1500
@@ -18,7 +18,7 @@ def displayed(mu: float) -> int:
     return round(RATING_AT_START + RATING_PER_MU * (mu - MU))
 
 
-class Step(NamedTuple):
+class RatedMatch(NamedTuple):
     """A player's rating after a match."""
 
     match_id: str
@@ -28,18 +28,18 @@ class Step(NamedTuple):
     sigma: float
 
 
-def _people(outcome: Outcome) -> list[tuple[str, int]]:
+def _people(outcome: TableResult) -> list[tuple[str, int]]:
     """Hosted bots have no rating, so people are rated against each other as if they weren't there."""
     seats = zip(outcome.players, outcome.ranks, strict=True)
     return [(player, rank) for player, rank in seats if not player.startswith(BOT_PREFIX)]
 
 
-def is_rated(outcome: Outcome) -> bool:
+def is_rated(outcome: TableResult) -> bool:
     people = [player for player, _ in _people(outcome)]
     return outcome.rated and outcome.won is None and 2 <= len(people) == len(set(people))
 
 
-def is_high_score(outcome: Outcome) -> bool:
+def is_high_score(outcome: TableResult) -> bool:
     played = outcome.won is not None and outcome.ending != "resignation"
     return played and bool(outcome.scores and _people(outcome)) and not outcome.private
 
@@ -49,13 +49,13 @@ class GameRatings:
 
     def __init__(self, tau: float = TAU) -> None:
         self._model = BradleyTerryFull(mu=MU, sigma=SIGMA, tau=tau)
-        self._matches: list[tuple[str, Outcome | None]] = []
+        self._matches: list[tuple[str, TableResult | None]] = []
         self._indexes: dict[str, int] = {}
         self._settled = 0
         self._order: list[str] | None = None
-        self.histories: dict[str, list[Step]] = {}
+        self.histories: dict[str, list[RatedMatch]] = {}
 
-    def place(self, match_id: str, outcome: Outcome | None) -> None:
+    def place(self, match_id: str, outcome: TableResult | None) -> None:
         """A match that is here keeps its turn, and all that followed it is rated again. None voids it."""
         if (index := self._indexes.get(match_id)) is None:
             if outcome:
@@ -78,24 +78,24 @@ class GameRatings:
     def order(self) -> Sequence[str]:
         """The leaderboard."""
         if self._order is None:
-            self._order = sorted(self.histories, key=self._standing)
+            self._order = sorted(self.histories, key=self._sort_key)
         return self._order
 
     def is_provisional(self, player: str) -> bool:
         return len(self.histories[player]) < ESTABLISHED_MATCHES_MIN
 
-    def _standing(self, player: str) -> tuple[bool, float, str]:
+    def _sort_key(self, player: str) -> tuple[bool, float, str]:
         return self.is_provisional(player), -self.histories[player][-1].mu, player
 
-    def _rate(self, match_id: str, outcome: Outcome) -> None:
+    def _rate(self, match_id: str, outcome: TableResult) -> None:
         people, self._order = _people(outcome), None
         before = [self.histories.setdefault(player, []) for player, _ in people]
-        teams = [[self._model.rating(*(steps[-1][-2:] if steps else (MU, SIGMA)))] for steps in before]
+        teams = [[self._model.rating(*(history[-1][-2:] if history else (MU, SIGMA)))] for history in before]
         after = self._model.rate(teams, ranks=[rank for _, rank in people])
-        for steps, (_, rank), (rating,) in zip(before, people, after, strict=True):
-            steps.append(Step(match_id, outcome.finished_ms, rank, rating.mu, rating.sigma))
+        for history, (_, rank), (rating,) in zip(before, people, after, strict=True):
+            history.append(RatedMatch(match_id, outcome.finished_ms, rank, rating.mu, rating.sigma))
 
-    def _undo(self, outcome: Outcome | None) -> None:
+    def _undo(self, outcome: TableResult | None) -> None:
         self._order = None
         for player, _ in _people(outcome) if outcome else ():
             self.histories[player].pop()
@@ -103,14 +103,14 @@ class GameRatings:
                 del self.histories[player]
 
 
-class Ledger:
+class AllRatings:
     def __init__(self, tau: float = TAU) -> None:
         self._tau = tau
         self.games: dict[str, GameRatings] = {}
-        self.high_scores: dict[str, dict[str, Outcome]] = {}
+        self.high_scores: dict[str, dict[str, TableResult]] = {}
         """By game, and then by match."""
-        self._rulings: dict[str, Outcome | None] = {}
-        self._withheld: dict[str, Outcome] = {}
+        self._rulings: dict[str, TableResult | None] = {}
+        self._withheld: dict[str, TableResult] = {}
 
     def take(self, record: Record) -> None:
         match_id = record.match_id
@@ -137,7 +137,7 @@ class Ledger:
         for scores in self.high_scores.values():
             scores.pop(match_id, None)
 
-    def _count(self, match_id: str, outcome: Outcome | None) -> None:
+    def _count(self, match_id: str, outcome: TableResult | None) -> None:
         if outcome and is_rated(outcome):
             if outcome.game not in self.games:
                 self.games[outcome.game] = GameRatings(self._tau)

@@ -27,10 +27,10 @@ def may_read(membership: Membership, line: pb.ChatLine) -> bool:
 def _is_shown(
     membership: Membership, line: pb.ChatLine, writer: Profile | None, blocks: Mapping[str, Blocks]
 ) -> bool:
-    me, orders = membership.reader.player_id, membership.orders
-    if not writer or writer.banned or line.line_id in orders.removed or not may_read(membership, line):
+    me, restrictions = membership.reader.player_id, membership.restrictions
+    if not writer or writer.banned or line.line_id in restrictions.removed or not may_read(membership, line):
         return False
-    if (writer.muted or writer.player_id in orders.muted) and not membership.reader.role:
+    if (writer.muted or writer.player_id in restrictions.muted) and not membership.reader.role:
         return False
     # Nobody can shut out a moderator's notices, or hide their own lines from one.
     if line.role:
@@ -52,7 +52,7 @@ def _handles(present: Iterable[Profile]) -> dict[str, str]:
     }
 
 
-class Feed:
+class ChatView:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._kept: dict[str, list[pb.ChatLine]] = {}
@@ -64,7 +64,7 @@ class Feed:
         return {line.player.player_id for kept in self._kept.values() for line in kept}
 
     async def news(self, membership: Membership) -> pb.Chat:
-        room, reader, allowed, orders = membership
+        room, reader, allowed, restrictions = membership
         before = self._kept
         self._kept = {channel: list(before.get(channel, ())) for channel in channels(membership)}
         last_ids = {channel: kept[-1].line_id if kept else "" for channel, kept in self._kept.items()}
@@ -75,7 +75,7 @@ class Feed:
             del kept[:-LINES_KEPT]
 
         seated = [each.player_id for each in room.match.players] if room.match else []
-        muted = sorted(orders.muted) if reader.role else []
+        muted = sorted(restrictions.muted) if reader.role else []
         profiles = await players.profiles(self._store, [*self.writers, *seated, *muted])
         blocks = (
             await players.blocks(self._store, [*self.writers, reader.player_id]) if reader.player_id else {}
@@ -95,7 +95,7 @@ class Feed:
             audience=allowed.audience,
             open_to_guests=allowed.open_to_guests,
             moderates=bool(reader.role),
-            off=orders.off,
+            off=restrictions.off,
             muted=[
                 Player(player_id=each.player_id, name=each.name, bot=each.bot)
                 for each in filter(None, map(profiles.get, muted))

@@ -13,7 +13,7 @@ ARRIVALS_FADE_S = 30
 ARRIVAL_QUEUES_MAX = 10_000
 
 
-class Kind(NamedTuple):
+class TableKind(NamedTuple):
     """A kind of table. Each has its queue."""
 
     game: str
@@ -25,11 +25,11 @@ class Kind(NamedTuple):
 class Ticket(Struct, array_like=True, gc=False):
     ticket_id: str
     player_id: str
-    kind: Kind
+    kind: TableKind
     rating: int
     created_ms: int
     bots_after_ms: int | None = None
-    heard_ms: int = 0
+    seen_ms: int = 0
     away: bool = False
     """Its owner's stream was dropped, so it isn't matched for now."""
     unrated_reason: str = ""
@@ -52,7 +52,7 @@ class Opened(_Event):
     ticket: Ticket
 
 
-class Heard(_Event):
+class Renewed(_Event, tag="Heard"):
     ticket_id: str
     at_ms: int
 
@@ -91,22 +91,22 @@ class Checkpoint(_Event):
     claims: list[Claimed]
 
 
-Event = Opened | Heard | Left | Dropped | Claimed | Settled | Checkpoint
+Event = Opened | Renewed | Left | Dropped | Claimed | Settled | Checkpoint
 
 
-class Lobby:
+class QueueState:
     def __init__(self) -> None:
         self.tickets: dict[str, Ticket] = {}
         """Claimed or not, oldest first."""
-        self.queues: dict[Kind, dict[str, Ticket]] = {}
+        self.queues: dict[TableKind, dict[str, Ticket]] = {}
         """Those that aren't claimed, by player, oldest first."""
         self.claims: dict[str, Claimed] = {}
         self.held_by: Counter[str] = Counter()
-        self.stirred: set[Kind] = set()
+        self.grown: set[TableKind] = set()
         """Queues that have gained a ticket. Whoever matches them empties this."""
-        self._arrivals: BoundedCache[Kind, tuple[float, int]] = BoundedCache(ARRIVAL_QUEUES_MAX)
+        self._arrivals: BoundedCache[TableKind, tuple[float, int]] = BoundedCache(ARRIVAL_QUEUES_MAX)
 
-    def arrivals_per_s(self, kind: Kind, now_ms: int) -> float:
+    def arrivals_per_s(self, kind: TableKind, now_ms: int) -> float:
         """A fading average."""
         rate, at_ms = self._arrivals.get(kind, (0, now_ms))
         return rate * math.exp(min(0, at_ms - now_ms) / 1000 / ARRIVALS_FADE_S)
@@ -144,8 +144,8 @@ class Lobby:
             case Settled(match_id):
                 for ticket_id in self.claims.pop(match_id).ticket_ids:
                     self._forget(ticket_id)
-            case Heard(ticket_id, at_ms):
-                self.tickets[ticket_id].heard_ms, self.tickets[ticket_id].away = at_ms, False
+            case Renewed(ticket_id, at_ms):
+                self.tickets[ticket_id].seen_ms, self.tickets[ticket_id].away = at_ms, False
             case Left(ticket_id):
                 self.tickets[ticket_id].away = True
             case Dropped(ticket_id):
@@ -165,7 +165,7 @@ class Lobby:
         self.held_by[ticket.player_id] += 1
         if queued:
             self.queues.setdefault(ticket.kind, {})[ticket.player_id] = ticket
-            self.stirred.add(ticket.kind)
+            self.grown.add(ticket.kind)
 
     def _dequeue(self, ticket: Ticket) -> None:
         del self.queues[ticket.kind][ticket.player_id]
