@@ -11,7 +11,7 @@ import farside
 SOURCE = Path(farside.__file__).parent
 ALLOWED = ("store/", "v1/", "match/broker.py", "runtime/celery_protocol.py")
 SENDERS = {"call", "call_beside", "execute_command"}
-STORE_ONLY = {"script", "scripts", "keys_like"}
+STORE_ONLY = ("store.script", "store.scripts", "store.keys_like")
 
 
 def is_command(node):
@@ -23,8 +23,9 @@ def speaks_redis(node):
     match node:
         case ast.Constant(str(text)):
             return text.startswith("farside:") and not text.startswith("farside: ")
-        case ast.Call(ast.Attribute(attr=name), arguments):
-            return name in STORE_ONLY or (name in SENDERS and any(map(is_command, arguments)))
+        case ast.Call(ast.Attribute(attr=name) as method, arguments):
+            sends = name in SENDERS and any(map(is_command, arguments))
+            return sends or ast.unparse(method).endswith(STORE_ONLY)
         case ast.Tuple([first, second, *_]):
             # A tuple of words alone is a list of headings or of HTTP methods.
             return is_command(first) and not isinstance(second, ast.Constant)
