@@ -13,12 +13,12 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
-from farside.league.core.pubsub import TOPICS_KEY
 from farside.maintenance import backup_file
 from farside.maintenance.stores import running
 from farside.runtime.process import now_ms
 from farside.store import dump, status
 from farside.store.connection import check_format
+from farside.store.league.pubsub import TOPICS_KEY
 from farside.supervisor.ports import Ports
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import broker_server

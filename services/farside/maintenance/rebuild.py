@@ -2,10 +2,10 @@
 
 from farside.games.referee.clock import SeatClock, next_deadline
 from farside.league import main as league
-from farside.league.core.results import POSITIONS
 from farside.runtime.settings import Settings
 from farside.store import derived, keys, leases
 from farside.store.connection import Store, check_format
+from farside.store.league.results import POSITIONS
 from farside.store.records import EntryState
 from farside.store.status import half_made, read_format
 from farside.supervisor.terminal import CannotServe
