@@ -38,7 +38,7 @@ async def test_the_audit_finds_a_doubled_and_a_lost_ticket(system):
     table = {"game": "deep-scan", "players": [ada.player_id, ben.player_id]}
     first, _ = [await control.call("CreateMatch", ada.token, **table) for _ in range(2)]
     requests = dict.fromkeys((ada, cyd), matchmaking.TicketRequest("deep-scan", 2, 1500))
-    outcomes = dict.fromkeys((ada, cyd), matchmaking.Outcome(first["match_id"], 0, 0))
+    outcomes = dict.fromkeys((ada, cyd), matchmaking.SeatedTicket(first["match_id"], 0, 0))
 
     audit = await matchmaking._audit(control, requests, outcomes, Errors())
 
