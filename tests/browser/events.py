@@ -2,6 +2,10 @@
 
 from playwright.sync_api import expect
 
+from tests.support.system import wait_until
+
+LONG_NAME = "Hubert Blaine Wolfeschlegelsteinhausenbergerdorff Featherstonehaugh-Cholmondeley"
+
 
 def new_event(director, *players, **settings):
     """Makes it through the API, with Deep Scan as the usual game, and gives its address."""
@@ -55,3 +59,19 @@ def enter_result(director, table, names, *, verb="Enter result", reason="", told
         f"{name}'s place": place for name, place in zip(names, ("1st", "2nd", "3rd", "4th"), strict=False)
     }
     answer(director, "Save the result", places | {"Reason": reason}, told=told)
+
+
+def play_round(director, address):
+    """Whoever entered first wins each open table. Waits for the next round."""
+    played = wait_until(lambda: director.call("GET", f"/v1{address}")["round"])["round"]
+    for table in director.call("GET", f"/v1{address}/rounds/{played}")["tables"]:
+        if table["status"] == "playing":
+            numbers = [seat["entrant"]["entrant"] for seat in table["seats"]]
+            ranks = [sorted(numbers).index(each) + 1 for each in numbers]
+            order(director, address, f"rounds/{played}/tables/{table['table']}/result", ranks=ranks)
+
+    def has_moved_on():
+        event = director.call("GET", f"/v1{address}")
+        return event["status"] != "running" or event["round"]["round"] > played
+
+    wait_until(has_moved_on)

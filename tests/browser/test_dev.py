@@ -8,7 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import outside_packages
+from tests.support.accessibility import assert_accessible, assert_fits_a_finger
 from tests.support.browser import MARKUP
+from tests.support.game_table import SIZES
 from tests.support.questions_game import Questions
 from tests.support.system import FARSIDE, wait_until
 
@@ -45,6 +47,10 @@ def test_a_designer_plays_every_seat_saves_and_sees_tracebacks(designer, tmp_pat
 
     designer.button("Dig").click()
     designer.screenshots("dev")
+    page.set_viewport_size(SIZES["phone"])
+    assert_fits_a_finger(page)
+    assert_accessible(page)
+    page.set_viewport_size(SIZES["desktop"])
     designer.target("Dig: cell 5").click()
     expect(log).to_contain_text("Seat 0 plays Dig(cell=5).")
     designer.button("Say").click()

@@ -1,38 +1,17 @@
 """Reports, blocks and orders, and a browser that is signed out or banned, each seen from the other side."""
 
-import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
 
-import pytest
 from playwright.sync_api import expect
 
-from farside.v1 import league_pb2
 from tests.browser.events import answer
+from tests.browser.people import as_admin, sign_in
 from tests.support.browser import MARKUP
-from tests.support.league import PASSWORD, call_as_host, new_username
+from tests.support.league import PASSWORD, new_username
 
 
-def sign_in(visitor, username, password=PASSWORD):
-    visitor.page.get_by_label("Username").fill(username)
-    visitor.page.get_by_label("Password").fill(password)
-    visitor.button("Sign in").click()
-    expect(visitor.page).not_to_have_url(re.compile("/sign-in"))
-
-
-@pytest.fixture
-def admin(visit, system):
-    request = league_pb2.MakeAdminRequest(username=new_username(), password=PASSWORD)
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, call_as_host(system, "MakeAdmin", request)).result()
-    visitor = visit()
-    visitor.guest = visitor.call("POST", "/v1/sign-in", {"username": request.username, "password": PASSWORD})
-    visitor.page.goto("/sign-in?next=/admin")
-    sign_in(visitor, request.username)
-    return visitor
-
-
-def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit, admin):
+def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit):
+    admin = as_admin(visit())
     rude = new_username()
     ada, rita, fan = visit("Ada", phone=True), visit(rude), visit()
     match_id = ada.start_match("deep-scan", rita)

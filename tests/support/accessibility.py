@@ -1,4 +1,4 @@
-"""Runs axe-core on a page that Playwright has open."""
+"""Checks a page that Playwright has open: with axe-core, and for use by touch."""
 
 from tests.support.programs import node_package
 
@@ -12,6 +12,23 @@ _RUN = """async (look) => {
   if (chosen) root.dataset.theme = chosen;
   else delete root.dataset.theme;
   return violations;
+}"""
+TOUCH_PX = 40
+# A board's own targets are checked as it is played, by game_table.js.
+_TOO_SMALL = """(least) => {
+  const inSentence = (link) => getComputedStyle(link).display === "inline" && [...link.parentNode.childNodes]
+    .some((node) => node.nodeType === Node.TEXT_NODE && /\\p{L}/u.test(node.data));
+  const faults = document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : [];
+  for (const control of document.querySelectorAll("a[href], button, input, select, textarea, summary")) {
+    const isOff = !control.checkVisibility() || getComputedStyle(control).pointerEvents === "none";
+    if (isOff || control.closest(".board") || (control.matches("a") && inSentence(control))) continue;
+    const boxes = [control, ...(control.labels ?? [])].map((each) => each.getBoundingClientRect());
+    if (boxes.some(({ width, height }) => Math.min(width, height) > least - 0.5)) continue;
+    const { width, height } = boxes.at(-1);
+    const name = control.ariaLabel || control.name || control.textContent.trim().slice(0, 40);
+    faults.push(`${control.localName} "${name}" is ${Math.round(width)} by ${Math.round(height)} px`);
+  }
+  return [...new Set(faults)];
 }"""
 
 
@@ -28,3 +45,9 @@ def assert_accessible(page):
         if node["impact"] in ("serious", "critical")
     ]
     assert not faults, "\n".join([f"axe-core finds faults on {page.url}", *faults])
+
+
+def assert_fits_a_finger(page):
+    """Fails if the page scrolls sideways, or has a control under 40 px. A link in a sentence is let off."""
+    faults = page.evaluate(_TOO_SMALL, TOUCH_PX)
+    assert not faults, "\n".join([f"{page.url} doesn't suit a phone", *faults])

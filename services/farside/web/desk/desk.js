@@ -4,6 +4,7 @@ import { Dialog, STAY_OPEN } from "../shell/dialog.js";
 import { Action, field } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { Consequences } from "./consequences.js";
+import { QuickResults } from "./results.js";
 import { Slips } from "./slips.js";
 
 export const reasonField = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "For the event's log, which entrants can read.");
@@ -16,6 +17,7 @@ export class Desk {
     this.view = view;
     this.dialog = new Dialog(signal);
     this.slips = new Slips(params.id, view.draw);
+    this.results = new QuickResults(this);
   }
 
   get event() {

@@ -1,6 +1,6 @@
 // The director's view of a round: a draft to rearrange and release, or tables to look after.
 
-import { tableCards } from "../event/tables.js";
+import { sheetLinks, tableCards } from "../event/tables.js";
 import { nameOf, roundName } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { range } from "../setup/ways.js";
@@ -81,6 +81,7 @@ export class Rounds {
     return html`<div class="row">
         ${desk.button(`Release ${round.name}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
         <button @click=${() => reseat(desk, round)}>Seat by hand</button>
+        ${sheetLinks(desk.event, round)}
       </div>
       <p class="muted" role="status">${this.#picked ? "Now choose who to swap them with." : "Only directors can see this draft. To swap two players, choose one and then the other."}</p>
       ${this.#pick.refusal} ${tableCards(desk.event, round, { name })}`;
@@ -100,13 +101,14 @@ export class Rounds {
       preview: "at once",
       request: () => ({ round: round.round }),
     };
-    return html`${round.status === "running"
-      ? html`<div class="row">
-          ${round.terms?.time_cap_s ? html`<button @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
-          <button @click=${() => desk.order(takeBack)}>Take the round back</button>
-        </div>`
-      : nothing}
-    ${tableCards(desk.event, round, { controls: (table) => tableControls(desk, table, isLatest) })}`;
+    const running = round.status === "running";
+    const [controls, beside] = [(table) => tableControls(desk, table, isLatest), (table, seat) => desk.results.win(table, seat)];
+    return html`<div class="row">
+        ${sheetLinks(desk.event, round, "slim")}
+        ${running && round.terms?.time_cap_s ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
+        ${running ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
+      </div>
+      ${tableCards(desk.event, round, { controls, beside })}`;
   }
 
   markup(round) {
@@ -118,6 +120,7 @@ export class Rounds {
     const list = html`<select aria-label="Round" @change=${({ target }) => choose(Number(target.value))}>${choices.map(option)}</select>`;
     return html`<section class="stack round">
       ${latest > 1 ? (latest > 3 ? list : switcher("Round", choices, round.round, choose)) : nothing}
+      ${this.#desk.results.lastBefore(round)}
       <h2>${round.name} ${tag(round.status, round.status === "draft" ? "strong" : "")}</h2>
       ${round.status === "draft" ? this.#draft(round) : this.#released(round)}
     </section>`;

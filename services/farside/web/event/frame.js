@@ -79,9 +79,10 @@ export class EventPage extends LiveEvent {
   }, () => this.draw());
 
   /** `what` is "standings" or "pairings". */
-  waysOut(what) {
+  waysOut(what, more) {
     const save = (format) => html`<button class="slim" @click=${() => this.#download.run(what, format)}>${format.toUpperCase()}</button>`;
-    return html`<div class="row no-print">
+    return html`<div class="row ways-out no-print">
+        ${more}
         <button class="slim" @click=${() => print()}>Print</button>
         <a class="button slim" target="_blank" href=${addressOf(this.event, `/plain?show=${what}`)}>Projector view</a>
         ${save("csv")} ${save("json")}

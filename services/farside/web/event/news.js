@@ -1,6 +1,7 @@
 // What an entrant hears from their event while they are at a table: the time cap, and the call to the next.
 
 import { isFirstCallTo } from "../match/memory.js";
+import { expectRuling } from "../match/rulings.js";
 import { stream } from "../shell/api.js";
 import { go } from "../shell/router.js";
 import { everySecond } from "../shell/widgets.js";
@@ -22,6 +23,7 @@ export class EventNews {
     let timer = 0;
     const take = (place) => {
       this.#place = place;
+      expectRuling();
       if (this.#isHere) this.where = `${place.table.round_name}, table ${place.table.table}`;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.

@@ -35,7 +35,7 @@ export function standingsTable(event, rows, tiebreaks) {
 
 export function standingsHeading({ stage, after_round }) {
   const played = after_round - stage.first_round + 1;
-  if (stage.finished_ms) return `${stage.name}: final standings`;
+  if (stage.finished_ms) return `${stage.name}: ${/final/i.test(stage.name) ? "how it ended" : "final standings"}`;
   return `${stage.name}: ${played > 0 ? `after round ${played} of ${stage.rounds}` : "the first round is in play"}`;
 }
 

@@ -2,21 +2,29 @@
 
 import { ordinal, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { entrantLink, figure, isYou } from "./words.js";
+import { addressOf, entrantLink, figure, isYou } from "./words.js";
 
 const STATUSES = { seating: "Taking seats", playing: "Playing", stuck: "Needs a director", void: "Void" };
 
 export const isOpen = ({ status }) => ["seating", "playing", "stuck"].includes(status);
 export const isBye = ({ seats }) => seats.length === 1;
+/** Only a knockout's tables have a label, and somebody must go through from those. */
+export const canBeDrawn = ({ label, seats }) => seats.length === 2 && !label;
+export const tableState = ({ paused, status }) => (paused ? "Paused" : STATUSES[status]);
 
-function seatRow(event, table, seat, name) {
+/** A first place isn't always a win, and the server says who won. */
+const placeOf = ({ rank, won }) => (!rank ? "–" : rank > 1 || won ? ordinal(rank) : html`<span role="img" aria-label="No win">=</span>`);
+
+function seatRow(event, table, seat, name, beside) {
   const decided = table.status === "finished";
+  const button = beside?.(table, seat);
   const mark = seat.remark ? `${seat.advances ? "✓ " : ""}${seat.remark}` : table.status === "seating" && (seat.seated ? "✓ seated" : "not here yet");
   return html`<li class="${seat.won ? "winner" : ""} ${isYou(event, seat.entrant) ? "you" : ""}">
-    ${decided ? html`<span class="rank">${seat.rank ? ordinal(seat.rank) : "–"}</span>` : nothing}
-    <span class="grow">${name(seat.entrant)} ${tag(isYou(event, seat.entrant) && "you")} ${tag(mark)}</span>
+    ${decided && !button ? html`<span class="rank">${placeOf(seat)}</span>` : nothing}
+    <span class="grow">${name(seat.entrant)} ${tag(isYou(event, seat.entrant) && "you")} ${tag(button ? mark && mark.replace(/^✓ (through|wins)$/, "") : mark)}</span>
     ${decided && table.seats.some((each) => each.score) ? html`<small class="muted">scored ${seat.score}</small>` : nothing}
     ${decided || table.status === "bye" ? html`<span class="points" title="Points">+${figure(seat.points)}</span>` : nothing}
+    ${button}
   </li>`;
 }
 
@@ -29,18 +37,24 @@ function matchLinks(table) {
   });
 }
 
-/** `name(entrant)` draws a player, `controls(table)` goes at the foot, and `heading` replaces the table's number. */
-export function tableCard(event, table, { name = (entrant) => entrantLink(event, entrant), controls, heading } = {}) {
-  const seats = table.status === "finished" ? table.seats.toSorted((a, b) => (a.rank || 99) - (b.rank || 99) || b.won - a.won) : table.seats;
+/** `name(entrant)` draws a player, `controls(table)` goes at the foot, `beside(table, seat)` after each of two players, and `heading` replaces the table's number. */
+export function tableCard(event, table, { name = (entrant) => entrantLink(event, entrant), controls, beside, heading } = {}) {
+  if (table.seats.length !== 2) beside = null;
+  const seats = table.status === "finished" && !beside ? table.seats.toSorted((a, b) => (a.rank || 99) - (b.rank || 99) || b.won - a.won) : table.seats;
   return html`<article class="pairing card ${table.status}">
     <header class="row tight">
       <h3 class="grow">${heading ?? (isBye(table) ? "Bye" : `Table ${table.table}`)} ${table.label && !heading ? html`<small class="muted">${table.label}</small>` : nothing}</h3>
-      ${tag(table.paused ? "Paused" : STATUSES[table.status], table.status === "stuck" ? "strong" : "")}
+      ${tag(tableState(table), table.status === "stuck" ? "strong" : "")}
       <span class="row small no-print matches-of">${matchLinks(table)}</span>
     </header>
-    <ol>${seats.map((seat) => seatRow(event, table, seat, name))}</ol>
-    ${table.note ? html`<p class="muted small">${table.note}</p>` : nothing} ${controls?.(table)}
+    <ol>${seats.map((seat) => seatRow(event, table, seat, name, beside))}</ol>
+    ${table.note || beside ? html`<p class="muted small note">${table.note}</p>` : nothing} ${controls?.(table)}
   </article>`;
+}
+
+export function sheetLinks(event, { round }, kind = "") {
+  const link = (sheet, words) => html`<a class="button ${kind}" href=${addressOf(event, `/print?round=${round}&sheet=${sheet}`)}>${words}</a>`;
+  return [link("names", "Pairings by name"), event.you_direct ? link("slips", "Result slips") : nothing];
 }
 
 /** Under the names of their groups, where the stage has several. */

@@ -55,11 +55,17 @@ export function formatInWords({ league, stages }) {
 export const nameOf = ({ entrant, player, shares_name }) =>
   isolated(player.name) + (shares_name ? ` (no. ${entrant})` : player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? ` ${entrant}` : "");
 
+/** A very long word in a name is set smaller, so that it needn't break. */
+export function wholeName(entrant) {
+  const part = (text, index) => (index % 2 ? html`<span class="long-word ${text.length > 24 ? "may-break" : ""}" .style=${`--letters: ${text.length}`}>${text}</span>` : text);
+  return html`<bdi>${nameOf(entrant).split(/([^\s-]{16,})/u).map(part)}</bdi>`;
+}
+
 /** Someone whose place a substitute has taken is linked to their profile, since the place's page is another's. */
 export function entrantLink(event, entrant) {
   const { player_id } = entrant.player;
   const address = entrant.replaced && !player_id.startsWith("bot:") ? `/players/${player_id}` : addressOf(event, `/entrants/${entrant.entrant}`);
-  return html`<a class="entrant" href=${address}><bdi>${nameOf(entrant)}</bdi></a>`;
+  return html`<a class="entrant" href=${address}>${wholeName(entrant)}</a>`;
 }
 
 export const isYou = (event, entrant) => event.you?.entrant.player.player_id === entrant.player.player_id;

@@ -1,11 +1,10 @@
 // How a match came out. The server words it, and nothing here works a winner out from ranks.
 
 import { sentence, who } from "../board/seats.js";
-import { call, poll } from "../shell/api.js";
+import { call } from "../shell/api.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { ratingNote, seatRating } from "./ratings.js";
-
-const RULINGS_POLL_MS = 2_000;
+import { lookForRulings } from "./rulings.js";
 
 /** The headline, as the player in `seat` is told it, or else as anyone is. */
 export const verdict = (match, result, seat = null) => sentence(match, result.verdicts[seat] ?? result.headline);
@@ -40,5 +39,5 @@ export async function followRulings({ match_id, event_id }, onResult, options) {
     const { result } = await call("GetMatch", { match_id }, options);
     if (result) onResult(result);
   };
-  if (event_id) await poll(look, RULINGS_POLL_MS, options.signal);
+  if (event_id) await lookForRulings(look, options.signal);
 }

@@ -3,9 +3,9 @@
 import { who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { lookForRulings } from "./rulings.js";
 
 const ASK_EVERY_MS = 1_000;
-const RULINGS_EVERY_MS = 3_000;
 
 /** The open page's ratings, by match. */
 const known = new Map();
@@ -22,7 +22,7 @@ export async function followRatings(match, isOver, redraw, options) {
     return known.get(match_id).status !== "pending";
   };
   await poll(look, ASK_EVERY_MS, options.signal);
-  if (event_id) await poll(() => look().then(() => false), RULINGS_EVERY_MS, options.signal);
+  if (event_id) await lookForRulings(look, options.signal);
 }
 
 /** Nothing for a bot or an unrated match. The change is shown only beside a result. */

@@ -76,7 +76,7 @@ export default async function ({ signal, show, title }) {
         <div class="grow">
           <h1><bdi>${name}</bdi> ${admin ? html`<span class="tag strong">admin</span>` : nothing}</h1>
           <p class="muted small">${username || "A guest, known only to this browser"} · <code>${player_id}</code></p>
-          <p class="small"><a href="/players/${player_id}">Profile and ratings</a>${admin ? html` · <a href="/admin">Admin</a> · <a href="/events/new">New event</a>` : nothing}</p>
+          <p class="row links small"><a href="/players/${player_id}">Profile and ratings</a>${admin ? html`<a href="/admin">Admin</a><a href="/events/new">New event</a>` : nothing}</p>
         </div>
         ${username ? html`<button @click=${signOut.run}>Sign out</button>` : html`<a class="button" href="/sign-in">Sign in</a>`}
       </header>

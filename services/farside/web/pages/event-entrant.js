@@ -2,7 +2,7 @@
 
 import { EventPage } from "../event/frame.js";
 import { isBye, tableCard } from "../event/tables.js";
-import { nameOf, statusOf } from "../event/words.js";
+import { statusOf, wholeName } from "../event/words.js";
 import { isHostedBot } from "../players/links.js";
 import { tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -26,7 +26,7 @@ export default function (page) {
         controls: () => html`<p class="small muted">${why}</p>`,
       });
     return html`<div class="row spread">
-        <h2><bdi>${nameOf(entrant)}</bdi> ${tag(statusOf(entrant))}</h2>
+        <h2 class="grow">${wholeName(entrant)} ${tag(statusOf(entrant))}</h2>
         ${isHostedBot(player) ? nothing : html`<a href="/players/${player.player_id}">Profile</a>`}
       </div>
       ${view.stageSwitcher({ stage }, event.stages.slice(0, last))}

@@ -1,7 +1,7 @@
 // Who plays whom, round by round. For a league, its fixtures.
 
 import { EventPage } from "../event/frame.js";
-import { tableCards } from "../event/tables.js";
+import { sheetLinks, tableCards } from "../event/tables.js";
 import { isKnockout } from "../event/words.js";
 import { switcher, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -23,12 +23,12 @@ export default function (page) {
     const choices = rounds.map(({ round, name }, index) => [round, isKnockout(stage) ? name : rounds.length > 5 ? index + 1 : `Round ${index + 1}`]);
     return html`${view.stageSwitcher(stage)}
       ${rounds.length > 1 ? switcher("Round", choices, round.round, (round) => view.choose({ stage: stage.stage, round })) : nothing}
-      <div class="row spread">
+      <div class="row spread heading">
         <div>
           <h2>${round.name} ${tag(round.status === "scheduled" && "to come")}</h2>
           ${round.starts_ms ? html`<small class="muted">${when(round.starts_ms)}</small>` : nothing}
         </div>
-        ${view.waysOut("pairings")}
+        ${view.waysOut("pairings", round.status === "scheduled" ? nothing : sheetLinks(event, round, "slim"))}
       </div>
       ${tableCards(event, round)}`;
   }

@@ -2,6 +2,7 @@
 
 import { LiveEvent } from "../event/follow.js";
 import { timing } from "../event/frame.js";
+import { podium } from "../event/podium.js";
 import { standingsHeading, standingsTable } from "../event/standings.js";
 import { tableCards } from "../event/tables.js";
 import { isGoing, joinAddress, nameOf } from "../event/words.js";
@@ -19,11 +20,14 @@ export default function ({ params, query, signal, show, title, fail }) {
   document.documentElement.dataset.layout = overlay ? "wall overlay" : "wall";
 
   async function fetch(event, ask) {
+    if (event.status === "cancelled" || !(event.stages.length || isGoing(event))) return {};
     if (!event.stages.length) return ask("ListEntrants");
+    if (event.podium || !isGoing(event)) return { standings: await ask("GetStandings", { stage: event.podium?.stage }) };
     const wanted = query.get("show") ?? (event.round?.status === "running" ? "pairings" : "standings");
     return wanted === "pairings" ? { round: await ask("GetRound") } : { standings: await ask("GetStandings") };
   }
   const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);
+  let hadPodium = false;
 
   function welcome(event, entrants) {
     const address = joinAddress(event, query.get("code"));
@@ -49,20 +53,23 @@ export default function ({ params, query, signal, show, title, fail }) {
     const { event, data } = live;
     const { entrants, round, standings } = data;
     title(event.settings.name);
-    show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
-      <header class="row spread">
+    if (event.podium && !hadPodium) scrollTo(0, 0);
+    hadPodium = Boolean(event.podium);
+    const header = html`<header class="row spread">
         <div>
           <h1><bdi>${event.settings.name}</bdi></h1>
-          <p>${standings ? standingsHeading(standings) : event.headline} <span class="muted">${timing(event)}</span></p>
+          <p>${standings && isGoing(event) && !event.podium ? standingsHeading(standings) : event.headline} <span class="muted">${timing(event)}</span></p>
         </div>
         ${entrants || overlay || !isGoing(event) ? nothing : qrCode("Link to the event", joinAddress(event))}
-      </header>
-      ${entrants ? welcome(event, entrants) : round ? tableCards(event, round) : places(event, standings)}
+      </header>`;
+    show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
+      ${event.podium && !overlay ? html`<div class="ending">${header}${podium(event)}</div>` : header}
+      ${entrants ? welcome(event, entrants) : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
     </div>`);
   }
 
-  // Nobody is there to scroll, so a long list turns its own pages.
-  const turn = () => scrollTo({ top: scrollY + innerHeight >= document.body.scrollHeight - 2 ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
+  // Nobody is there to scroll, so a long list turns its own pages. A podium stays, unless the standings were asked for.
+  const turn = () => (hadPodium && query.get("show") !== "standings") || scrollTo({ top: scrollY + innerHeight >= document.body.scrollHeight - 2 ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
   const timer = overlay ? 0 : setInterval(turn, TURN_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   everySecond(() => document.querySelector(".countdown"), draw, signal);

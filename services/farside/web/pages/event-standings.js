@@ -1,6 +1,7 @@
 // A stage's standings, or a season's divisions.
 
 import { EventPage } from "../event/frame.js";
+import { podium } from "../event/podium.js";
 import { standingsHeading, standingsNotes, standingsTable, tiebreakLegend } from "../event/standings.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -12,8 +13,8 @@ export default function (page) {
     const { stage, groups, tiebreaks } = standings;
     if (!stage) return html`<p class="empty">The standings will be here when the first round starts.</p>`;
     return html`${view.stageSwitcher(stage)}
-      <div class="row spread"><h2>${standingsHeading(standings)}</h2>${view.waysOut("standings")}</div>
-      ${standingsNotes(standings)}
+      <div class="row spread heading"><h2>${standingsHeading(standings)}</h2>${view.waysOut("standings")}</div>
+      ${event.podium?.stage === stage.stage ? html`<div class="no-print">${podium(event)}</div>` : nothing} ${standingsNotes(standings)}
       ${groups.map(
         ({ name, rows }) => html`<section class="card sheet">
           ${groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, rows, tiebreaks)}

@@ -57,7 +57,7 @@ export default async function ({ params, query, signal, show, title }) {
           <h1>${game.title}</h1>
           <p>${game.summary}</p>
           <p class="muted small">${[playerRange(game), game.credit].filter(Boolean).join(" · ")}</p>
-          <p class="small">${tutorialLink(game)}<a href="/watch?game=${game.id}">Watch</a> · <a href="/leaderboards?game=${game.id}">Leaderboard</a> · <a href="/events/new?game=${game.id}">Run an event</a></p>
+          <p class="row links small">${tutorialLink(game)}<a href="/watch?game=${game.id}">Watch</a><a href="/leaderboards?game=${game.id}">Leaderboard</a><a href="/events/new?game=${game.id}">Run an event</a></p>
         </div>
       </header>
       <form class="new-match card stack" @submit=${start.run} @input=${(event) => typed.note(event) && draw()} @invalid=${revealInvalid}>

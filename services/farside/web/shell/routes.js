@@ -23,6 +23,7 @@ export const ROUTES = [
   ["/events/:id/archive", () => import("../pages/event-archive.js")],
   ["/events/:id/log", () => import("../pages/event-log.js")],
   ["/events/:id/plain", () => import("../pages/event-plain.js")],
+  ["/events/:id/print", () => import("../pages/event-print.js")],
   ["/events/:id/desk", () => import("../pages/event-desk.js")],
   ["/events/:id/settings", () => import("../pages/event-settings.js")],
   ["/leaderboards", () => import("../pages/leaderboards.js")],

@@ -15,7 +15,7 @@ export const noteKnown = (game) => keep("games-known", [...new Set([...known(), 
 
 /** It stays for those who want the guided match again. */
 export const tutorialLink = (game) =>
-  hasTutorial(game) && !isNewTo(game) ? html`<a href=${addressOf(game)}>Guided match</a> · ` : nothing;
+  hasTutorial(game) && !isNewTo(game) ? html`<a href=${addressOf(game)}>Guided match</a>` : nothing;
 
 const offer = (words, address, refusal, refuse) => html`<aside class="tutorial-offer" aria-label="Guided match">
   <p>${words}</p>
