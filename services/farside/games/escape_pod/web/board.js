@@ -76,7 +76,7 @@ export default function board(table) {
     controls: seat === null ? nothing : controls(table),
     seat: (each) => seatLine(table, each),
     moments: events.map((event) => moment(table, event)),
-    // The stage has the narration, which may be too long for the news.
-    news: (line) => line.replace(/: ".*/, "."),
+    // The stage shows the narration and the dead, either of which may be too long for the news.
+    news: (line) => line.replace(/: ".*| with .* aboard\.$/, "."),
   });
 }
