@@ -26,6 +26,7 @@ async def test_matches_that_end_together_all_count_and_a_ruling_recomputes_them(
             return len(changes) == 4 and changes
 
         before = await eventually(all_four)
+        assert [each.place for each in before] == ["1st"] * 4
         (rating,) = await ada.list_ratings(table.ids[0])
         assert (rating.rating, rating.provisional) == (1500 + sum(each.change for each in before), True)
         assert await ada.get_leaderboard("deep-scan", offset=rating.place - 1, limit=1) == [rating]

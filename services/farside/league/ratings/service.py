@@ -129,6 +129,11 @@ class Ratings:
             before = history[index + 1].mu if index + 1 < len(history) else MU
             rating = displayed(rated.mu)
             page.changes.add(**rated._asdict(), rating=rating, change=rating - displayed(before))
+        played = await matches.describe(self._store, [each.match_id for each in page.changes])
+        for change, match in zip(page.changes, played, strict=True):
+            if match:
+                seated = zip(match.players, match.result.places, strict=False)
+                change.place = next((place for each, place in seated if each.player_id == player_id), "")
         return page
 
     async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:

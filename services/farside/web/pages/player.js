@@ -31,8 +31,8 @@ export default async function ({ params, signal, show, title }) {
   const dialog = new Dialog(signal);
   const changed = async (deleted) => (deleted ? go("/admin") : draw((profile = await ask("GetProfile", { player_id }))));
 
-  const changeRow = ({ finished_ms, rank, rating, change }) => html`<tr>
-    <td>${when(finished_ms)}</td><td>${ordinal(rank)}</td><td class="number">${change < 0 ? "−" : "+"}${Math.abs(change)}</td><td class="number">${rating}</td>
+  const changeRow = ({ finished_ms, place, rating, change }) => html`<tr>
+    <td>${when(finished_ms)}</td><td>${place || "No place"}</td><td class="number">${change < 0 ? "−" : "+"}${Math.abs(change)}</td><td class="number">${rating}</td>
   </tr>`;
 
   const ratingCard = ({ game, rating, matches, provisional, place, changes }) => html`<section class="card stack rating">
