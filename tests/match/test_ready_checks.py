@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tests.support.events import event_of
 from tests.support.tables import refusal_of, seated
 
 
@@ -46,3 +47,13 @@ async def test_a_queues_match_waits_and_a_turn_based_one_does_not(system):
 async def queued(client):
     ticket = await client.create_ticket("escape-pod", table_size=2)
     return (await client.wait_for_ticket(ticket.ticket_id)).match_id
+
+
+async def test_an_events_match_waits(system):
+    async with event_of(system, 2, game="escape-pod", options={}) as venue:
+        await venue.clients[0].ask_for_ready_checks()
+        await venue.desk.start_event()
+
+        frame = await venue.clients[0].get_frame(await venue.match_at(1, 1))
+
+        assert frame.ready_check.seats == [frame.seat]
