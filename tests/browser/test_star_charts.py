@@ -107,7 +107,7 @@ def test_a_lost_scout_stays_on_the_board_with_the_reason(show):
             Position(second={"F3": "s"}).chart("F3", by=BLUE),
             exploring,
             RED,
-            "The second marker at F3: Supernova",
+            "Second marker: Supernova",
         ),
         (
             Position({"F3": "b"}, dice={"black hole/0": rolls(8)}),

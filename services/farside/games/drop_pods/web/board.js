@@ -30,7 +30,8 @@ function moment(table, event) {
         why: html`${who(table, event.seat)} takes it from ${who(table, event.victim)}, with weapons ${weapons(event.seat)} against ${weapons(event.victim)}.`,
       };
     case "cargo_seen":
-      return { tone: own ? "good" : "", title: `Pod ${event.pod} is opened`, why: `It holds ${inWords(event.cargo)}.` };
+      // Among the cards it has a place of its own, and a moment would cover what there is to buy.
+      return !showsCards(table) && { tone: own ? "good" : "", title: `Pod ${event.pod} is opened`, why: `It holds ${inWords(event.cargo)}.` };
     case "trade_answered": {
       const { seat: trader, give, want } = view.trade;
       if (!event.accepted) return trader === seat && { title: "No trade", why: html`${who(table, event.seat)} declines.` };
@@ -41,7 +42,7 @@ function moment(table, event) {
     case "ran_out":
       return { title: `The supply is out of ${RESOURCES[event.resource].many}`, why: `Round ${lastRound(view)} is the last.` };
     case "round_started":
-      return event.round === lastRound(view) && { title: "The last round", why: "Only cards score, so bring home what you can." };
+      return event.round === lastRound(view) && { title: "The last round", why: "Only cards score, so deliver now." };
   }
 }
 

@@ -27,8 +27,7 @@ function happenings(events) {
     const follows = cause?.kind === "resigned" ? event.kind === "scout_lost" : cause && event.cell === cause.cell;
     // The roll tells of the Black Hole that has just been found.
     if (follows && event.kind === "black_hole_rolled" && cause.marker === "b") all.pop();
-    const supersedes = NEW_MOVE.includes(event.kind) || event.kind === "black_hole_rolled";
-    if (follows && !supersedes) cause.after.push(event);
+    if (follows && event.kind !== "black_hole_rolled") cause.after.push(event);
     else {
       all.push({ ...event, after: event.kind === "scout_lost" ? [event] : [] });
       cause = [...CAUSES, "scout_lost", "resigned"].includes(event.kind) ? all.at(-1) : null;
@@ -47,7 +46,7 @@ function flip(table, { seat, marker, second, fate, at, after }, losses) {
   if (fate === "strikes" && losses.length) effect = "It destroys whoever explores the hex.";
   if (led("went_astray")) effect = html`${who(table, led("went_astray").pusher)} chooses where the scout drifts.`;
   return {
-    title: second ? `The second marker at ${at}: ${title}` : `${title} at ${at}`,
+    title: second ? `Second marker: ${title}` : `${title} at ${at}`,
     why: html`${effect} ${losses}${led("claimed") ? html`${who(table, seat)} claims the planet. ` : ""}${
       !losses.length && led("charted")?.how === "second_marker" ? "Rivals will meet a second marker here." : ""
     }`,
@@ -111,7 +110,7 @@ function told(table, event, losses) {
 }
 
 export const moments = (table) =>
-  happenings(table.events).map((event) => {
+  happenings(latest(table.events)).map((event) => {
     const lost = event.after.filter(({ kind }) => kind === "scout_lost").map(({ seat }) => seat);
     const losses = [...new Set(lost)].map(
       (seat) => html`${who(table, seat)} loses ${counted(lost.filter((each) => each === seat).length, "scout")}. `,
