@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import game_table
@@ -71,12 +72,13 @@ def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(
     game_table.assert_fits(ada)
 
 
-def test_a_first_match_is_a_small_download(visit):
+@pytest.mark.parametrize("game", ["deep-scan", "drop-pods", "star-charts"])
+def test_a_first_match_is_a_small_download(visit, game):
     newcomer = visit(size="phone")
     newcomer.page.goto("/")
-    newcomer.page.locator('.game[href="/games/deep-scan"]').tap()
+    newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
     newcomer.button("Start the match").tap()
-    expect(newcomer.target("Start at planet A")).to_be_visible()
+    expect(newcomer.page.locator(".board [data-target]").first).to_be_visible()
 
     sizes = newcomer.page.evaluate("performance.getEntries().map((each) => each.encodedBodySize ?? 0)")
     assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX

@@ -75,7 +75,9 @@ export class Table {
     else this.#draw(true);
     // After a gap a frame holds all that was missed, and only the last of that is worth a moment.
     const moments = steps > 0 ? (this.#regions.moments ?? []).filter(Boolean).slice(steps > 1 ? -1 : 0) : [];
-    if (steps || !before) this.#moments.add(moments, steps === 1 && this.#playing);
+    // What came of your own move doesn't wait behind older news.
+    const queues = steps === 1 && this.#playing && !(ownMove && moments.length);
+    if (steps || !before) this.#moments.add(moments, queues);
   }
 
   /** What the page puts around the board. docs/site.md lists the fields. */

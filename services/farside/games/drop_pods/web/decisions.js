@@ -14,7 +14,7 @@ const stepKey = ({ view, offers }) => `${view.round} ${view.round && offers.leng
 export function showsCards(table) {
   const { view, offers, seat, settings } = table;
   const usually = !view.round || (offers.length > 0 && ["buy", "load"].includes(view.step));
-  return seat !== null && usually !== (settings.switched === stepKey(table));
+  return seat !== null && !table.result && usually !== (settings.switched === stepKey(table));
 }
 
 function steeringPrompt(table) {

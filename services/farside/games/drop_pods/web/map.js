@@ -121,7 +121,7 @@ function bag({ in_bag, options }, [x, y]) {
   const count = in_bag.reduce((sum, each) => sum + each);
   return svg`<g class="bag" transform="translate(${x} ${y}) scale(${options.radius / 5})" ${piece("bag")}
       ${explain(`The warp bag holds ${counted(count, "pod")}. One lands at random as each round starts.`)}>
-    <circle r="30" /><circle class="swirl" r="24" /><text y="8">${count}</text><text class="caption" y="-36">in the bag</text>
+    <circle r="30" /><circle class="swirl" r="24" /><text y="8">${count}</text><text class="caption" y="-36">warp bag</text>
   </g>`;
 }
 
@@ -133,6 +133,6 @@ export function map(table) {
   const [within, said] = [deeds(table), contents(table)];
   return html`<svg class="map" viewBox="${-x} ${-y} ${2 * x} ${2 * y}" role="group"
     aria-label="The map, with ${counted(view.adrift.length, "pod")} adrift">
-    ${cells.map((cell) => hex(table, cell, within, said.get(cell)))}${bag(view, [11 * radius - x, 12 * radius - y])}${pieces(table)}${course(table)}
+    ${cells.map((cell) => hex(table, cell, within, said.get(cell)))}${bag(view, [11 * radius - x, 12.5 * radius - y])}${pieces(table)}${course(table)}
   </svg>`;
 }

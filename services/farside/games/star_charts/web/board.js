@@ -59,7 +59,8 @@ export default function board(table) {
   const { view, seat } = table;
   return regions({
     goal: "Claim planets and tow cargo home, for points.",
-    status: `Round ${view.round} of ${view.options.rounds}`,
+    // A seat's chip has no room for credits at a full table with clocks.
+    status: `Round ${view.round} of ${view.options.rounds}${seat === null ? "" : ` · ${view.empires[seat].credits}¢`}`,
     prompt: prompt(table),
     map: map(table),
     focus: focus(table),

@@ -60,8 +60,7 @@ function targetAt(table, cell, hex, scout) {
   if (view.astray) return order({ kind: "push", cell }, offers.length && view.astray, `Push it to ${name}`);
   if (draft.looking) return order({ kind: "look", scout: scout.number, cell }, scout, `Look at ${name}`);
   const flight = { kind: "fly", scout: scout?.number, cell };
-  const ready = readyScouts(offers);
-  const waiting = view.empires[seat]?.scouts.filter((each) => each.cell === cell && ready.includes(each.number)) ?? [];
+  const waiting = view.empires[seat]?.scouts.filter((each) => each.cell === cell && readyScouts(offers).includes(each.number)) ?? [];
   const next = waiting[(waiting.indexOf(scout) + 1) % waiting.length];
   if (next && next !== scout && !offered(offers, flight)) return step({ scout: next.number }, `Pick scout ${next.number} at ${name}`, { about });
   // A click here may have been meant to pick the scout that waits in the hex, so ask first.

@@ -36,9 +36,11 @@ function happenings(events) {
   return all;
 }
 
+const isRival = (table, seat) => table.seat !== null && seat !== table.seat;
+
 function flip(table, { seat, marker, second, fate, at, after }, losses) {
-  // Rivals flip several first markers a turn, and the map shows those.
-  const routine = table.seat !== null && seat !== table.seat && !second && fate !== "strikes";
+  // Rivals flip several markers a turn, and the map shows the harmless ones.
+  const routine = isRival(table, seat) && fate !== "strikes" && (!second || fate === "removed");
   if (routine || !(marker in MARKERS)) return null;
   const { title, does } = MARKERS[marker];
   const led = (kind) => after.find((event) => event.kind === kind);
@@ -94,6 +96,7 @@ function told(table, event, losses) {
         why: html`${name} ended a move there, and now has its ${POINTS.p} points.`,
       };
     case "delivered":
+      if (isRival(table, event.seat)) return null;
       return {
         at: `points-${event.seat}`,
         title: `${POINTS[event.cargo]} points`,
