@@ -78,6 +78,7 @@ def test_names_that_look_like_something_else(names):
             for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
         ),
         *((e, "Zoë Müller/René Peña/Jörg Weiß") for e in ("cp1252", "mac_roman", "cp850")),
+        ("cp1252", "José Muñoz/Inés Peña/Tom Reed"),
         ("cp1250", "Łucja Brzęczyk/Michał Żak"),
         ("cp1251", "Глеб Тихомиров/Яна Юрьева"),
         ("cp932", "山田さくら/佐藤陽翔"),
@@ -90,8 +91,9 @@ def test_encodings(encoding, names):
 
 
 def test_a_guessed_encoding_is_named_and_can_be_overruled():
-    (warning,) = read_roster(PLAIN.encode("cp1252")).warnings
-    assert "was read as Windows-125" in warning
+    (warning,) = read_roster("Name\nŁucja Brzęczyk\nMichał Żak".encode("cp1250")).warnings
+    assert "was read as Windows-1250" in warning
+    assert read_roster("Name\nKäte Große\nJürgen Schäfers".encode("cp1252")).warnings == ()
     roster = read_roster("Глеб".encode("koi8-r"), encoding="koi8-r")
     assert (roster.players[0].name, roster.warnings) == ("Глеб", ())
     assert read(PLAIN.replace("Ada Voss", "\x1b[32mAda Voss\x1b[0m").encode() + b"\x1a") == RATED

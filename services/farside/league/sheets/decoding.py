@@ -12,18 +12,21 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (*range(1250, 1257), 850, 874, 932, 949)),
     *("mac-roman", "gb18030", "big5"),
 )
+_EXCEL = "Windows-1252"
 _KINDS = {"application/pdf": "a PDF", "application/gzip": "compressed"}
 
 
 def decode(data: bytes, encoding: str | None, warnings: list[str]) -> str:
     # Text can hold a terminal's colours and DOS's end mark, which chardet takes for signs of a binary file.
     plain = data.replace(b"\x1b", b" ").removesuffix(b"\x1a")
-    found = chardet.detect(plain, max_bytes=FILE_BYTES_MAX, include_encodings=_ENCODINGS)
+    guesses = chardet.detect_all(plain, True, max_bytes=FILE_BYTES_MAX, include_encodings=_ENCODINGS)
+    # Names aren't prose, so guesses are close: unweighted, a fifth of Western lists turn Muñoz into Muńoz.
+    found = max(guesses, key=lambda guess: guess["confidence"] * (1.25 if guess["encoding"] == _EXCEL else 1))
     kind, chosen = found["mime_type"] or "", encoding or found["encoding"]
     if kind in _KINDS or kind.startswith("image/") or not chosen:
         other = "a picture" if kind.startswith("image/") else "neither text nor a spreadsheet"
         raise RosterError(f"The file is {_KINDS.get(kind, other)}. {SAVE_AS}")
-    if not encoding and not chosen.lower().startswith(("utf", "ascii")):
+    if not encoding and not chosen.lower().startswith(("utf", "ascii")) and guesses[0]["encoding"] != _EXCEL:
         warnings.append(
             f"The file is not UTF-8, and was read as {chosen}. If names look wrong, name the encoding."
         )
