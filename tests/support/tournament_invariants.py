@@ -20,12 +20,12 @@ class Watcher:
     def check(self, *, ruled):
         """`ruled`: the step was a director's ruling, which alone may change a finished stage."""
         state, named = self.hall.state, self.hall.named()
-        tournament = summary.public_event(named)
+        public = summary.public_event(named)
         shown = [rounds.round_of(named, played) for played in state.rounds]
         for played, seen in zip(state.rounds, shown, strict=True):
             assert (
-                tournament.stages[played.stage - 1].round_names[
-                    played.number - tournament.stages[played.stage - 1].first_round
+                public.stages[played.stage - 1].round_names[
+                    played.number - public.stages[played.stage - 1].first_round
                 ]
                 == seen.name
             )
@@ -42,9 +42,9 @@ class Watcher:
             elif stage.finished_ms:
                 check_tie_breaks_are_named(table)
             self.check_stage_stays(stage, table, ruled)
-        assert not tournament.winners or tournament.status == "finished"
-        assert bool(tournament.winners) == tournament.headline.startswith(("Won by", "Finished, with"))
-        assert tournament.status != "cancelled" or not any(
+        assert not public.winners or public.status == "finished"
+        assert bool(public.winners) == public.headline.startswith(("Won by", "Finished, with"))
+        assert public.status != "cancelled" or not any(
             leg.counted for leg in state.legs.values() if not leg.set_aside
         )
         assert not (state.is_over and any(leg.is_live for leg in state.legs.values()))

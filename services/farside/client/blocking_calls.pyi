@@ -57,6 +57,7 @@ class BlockingCalls:
     list_blocks = _blocking(AsyncClient.list_blocks)
     list_entrants = _blocking(AsyncClient.list_entrants)
     list_events = _blocking(AsyncClient.list_events)
+    list_formats = _blocking(AsyncClient.list_formats)
     list_games = _blocking(AsyncClient.list_games)
     list_held_matches = _blocking(AsyncClient.list_held_matches)
     list_high_scores = _blocking(AsyncClient.list_high_scores)

@@ -182,9 +182,7 @@ class StagePlan(_message.Message):
     ADVANCE_FIELD_NUMBER: _builtins.int
     TIED_FIELD_NUMBER: _builtins.int
     format: _builtins.str
-    """"swiss", "round_robin" and "double_round_robin" (tables of two), "rotation" (fixed rounds with the fewest
-    repeat meetings), "knockout", or "double_elimination" (tables of two).
-    """
+    """One that ListFormats gives, such as "swiss" (the default), "round_robin" or "knockout"."""
     name: _builtins.str
     """Such as "Final". The default names the format."""
     rounds: _builtins.int
@@ -376,6 +374,7 @@ class Event(_message.Message):
     CLAIMS_FIELD_NUMBER: _builtins.int
     NAMESAKES_FIELD_NUMBER: _builtins.int
     YOUR_NEWS_FIELD_NUMBER: _builtins.int
+    FORMAT_TEXT_FIELD_NUMBER: _builtins.int
     PODIUM_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
@@ -400,6 +399,8 @@ class Event(_message.Message):
     """For directors: the webhook's address."""
     stamp: _builtins.str
     """For directors: for the `seen` of a desk order."""
+    format_text: _builtins.str
+    """Its stages in words, such as "Swiss of 4 rounds, then the top 8 in a knockout"."""
     @_builtins.property
     def settings(self) -> Global___EventSettings:
         """With defaults filled in."""
@@ -464,11 +465,12 @@ class Event(_message.Message):
         claims: _abc.Iterable[Global___Claim] | None = ...,
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
         your_news: _abc.Iterable[Global___LogEntry] | None = ...,
+        format_text: _builtins.str = ...,
         podium: Global___Podium | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

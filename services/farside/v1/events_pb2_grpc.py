@@ -46,6 +46,11 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.ListEventsRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_events__pb2.ListEventsResponse.FromString,
                 _registered_method=True)
+        self.ListFormats = channel.unary_unary(
+                '/farside.v1.EventService/ListFormats',
+                request_serializer=farside_dot_v1_dot_events__pb2.ListFormatsRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_events__pb2.ListFormatsResponse.FromString,
+                _registered_method=True)
         self.GetEvent = channel.unary_unary(
                 '/farside.v1.EventService/GetEvent',
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
@@ -136,6 +141,13 @@ class EventServiceServicer:
 
     def ListEvents(self, request, context):
         """Events, newest first. `you`, `stages` and `winners` are left out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFormats(self, request, context):
+        """The formats that a stage can have. The first is the default.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -257,6 +269,11 @@ def add_EventServiceServicer_to_server(servicer, server):
                     servicer.ListEvents,
                     request_deserializer=farside_dot_v1_dot_events__pb2.ListEventsRequest.FromString,
                     response_serializer=farside_dot_v1_dot_events__pb2.ListEventsResponse.SerializeToString,
+            ),
+            'ListFormats': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFormats,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.ListFormatsRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_events__pb2.ListFormatsResponse.SerializeToString,
             ),
             'GetEvent': grpc.unary_unary_rpc_method_handler(
                     servicer.GetEvent,
@@ -389,6 +406,33 @@ class EventService:
             '/farside.v1.EventService/ListEvents',
             farside_dot_v1_dot_events__pb2.ListEventsRequest.SerializeToString,
             farside_dot_v1_dot_events__pb2.ListEventsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFormats(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ListFormats',
+            farside_dot_v1_dot_events__pb2.ListFormatsRequest.SerializeToString,
+            farside_dot_v1_dot_events__pb2.ListFormatsResponse.FromString,
             options,
             channel_credentials,
             insecure,

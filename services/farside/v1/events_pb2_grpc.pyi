@@ -38,6 +38,8 @@ class EventServiceStub:
     """Create an event, and become its director. A format that can't work is refused with the reason."""
     ListEvents: _grpc.UnaryUnaryMultiCallable[_events_pb2.ListEventsRequest, _events_pb2.ListEventsResponse]
     """Events, newest first. `you`, `stages` and `winners` are left out."""
+    ListFormats: _grpc.UnaryUnaryMultiCallable[_events_pb2.ListFormatsRequest, _events_pb2.ListFormatsResponse]
+    """The formats that a stage can have. The first is the default."""
     GetEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]
     WatchEvent: _grpc.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]
     """The event now, and again whenever it changes, until it is over. Changes close together come as one."""
@@ -77,6 +79,8 @@ class EventServiceAsyncStub(EventServiceStub):
     """Create an event, and become its director. A format that can't work is refused with the reason."""
     ListEvents: _aio.UnaryUnaryMultiCallable[_events_pb2.ListEventsRequest, _events_pb2.ListEventsResponse]  # type: ignore[assignment]
     """Events, newest first. `you`, `stages` and `winners` are left out."""
+    ListFormats: _aio.UnaryUnaryMultiCallable[_events_pb2.ListFormatsRequest, _events_pb2.ListFormatsResponse]  # type: ignore[assignment]
+    """The formats that a stage can have. The first is the default."""
     GetEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     WatchEvent: _aio.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """The event now, and again whenever it changes, until it is over. Changes close together come as one."""
@@ -125,6 +129,14 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_events_pb2.ListEventsResponse, _abc.Awaitable[_events_pb2.ListEventsResponse]]:
         """Events, newest first. `you`, `stages` and `winners` are left out."""
+
+    @_abc_1.abstractmethod
+    def ListFormats(
+        self,
+        request: _events_pb2.ListFormatsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_events_pb2.ListFormatsResponse, _abc.Awaitable[_events_pb2.ListFormatsResponse]]:
+        """The formats that a stage can have. The first is the default."""
 
     @_abc_1.abstractmethod
     def GetEvent(

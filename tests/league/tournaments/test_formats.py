@@ -8,6 +8,7 @@ from farside.league.tournaments.machine import desk, ranking
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views.rounds import round_of
 from farside.league.tournaments.views.standings import standings_of
+from farside.league.tournaments.views.summary import brief_of, list_formats
 from farside.runtime.refusals import Refusal
 from tests.support.tournament_machine import Tournament, settings_of
 
@@ -54,6 +55,28 @@ def test_groups_feed_a_bracket_that_opens_with_no_rematch():
     fates = standings_of(hall.named(), hall.state.stages[0]).groups[0].rows
     assert [row.fate for row in fates] == ["advances", "advances", "", ""]
     assert hall.step(8).action == "done"
+
+
+def test_the_stages_are_put_in_words():
+    stages = [
+        {"format": "round_robin", "groups": 2},
+        {"cut": 6, "rounds": 1},
+        {"format": "knockout", "cut": 4},
+    ]
+
+    assert brief_of(Tournament(8, stages=stages).named()).format_text == (
+        "Round robin in 2 groups, then the top 6 in a Swiss of 1 round, then the top 4 in a knockout"
+    )
+
+
+@pytest.mark.parametrize("listed", list_formats().formats, ids=lambda listed: listed.name)
+def test_a_listed_format_accepts_what_it_takes_and_is_drawn_as_it_says(listed):
+    values = {"rounds": 2, "groups": 2, "advance": 1, "tied": "seed"}
+    hall = Tournament(6, stages=[{"format": listed.name} | {name: values[name] for name in listed.takes}])
+    hall.play_out()
+
+    stage = standings_of(hall.named(), hall.state.stages[0]).stage
+    assert (stage.name, stage.layout, len(stage.winners) > 0) == (listed.title, listed.layout, True)
 
 
 def test_the_top_two_of_each_table_advance():
@@ -112,8 +135,8 @@ def test_tiebreaks_are_the_directors(tiebreaks, ranks):
 )
 def test_a_tied_knockout_table_has_a_stated_way_out(tied, matches, winner, note):
     hall = Tournament(2, stages=[{"format": "knockout", "tied": tied}])
-    while legs := hall.live():
-        hall.finish(legs[0], [1, 1], legs[0].entrants)
+    while live := hall.live():
+        hall.finish(live[0], [1, 1], live[0].entrants)
 
     assert len(hall.state.legs) == matches
     assert ranking.winners(hall.state, hall.state.stages[0]) == [winner]

@@ -142,8 +142,8 @@ def test_a_larger_table_hands_over_just_the_one_seat():
 @pytest.mark.parametrize(("tied", "matches"), [("score", 1), ("replay", 4)])
 def test_a_tied_final_of_four_has_one_winner_and_says_why(tied, matches):
     hall = Tournament(4, table_size=4, stages=[{"format": "knockout", "tied": tied}])
-    while legs := hall.live():
-        hall.finish(legs[0], [1 if e < 3 else e for e in legs[0].entrants], [9] * 4)
+    while live := hall.live():
+        hall.finish(live[0], [1 if e < 3 else e for e in live[0].entrants], [9] * 4)
 
     assert (len(hall.state.legs), headline(hall)) == (matches, "Won by P1, as the better seed.")
     assert remarks(table(hall, 1)) == {"P1": "wins", "P2": "", "P3": "", "P4": ""}

@@ -14,10 +14,14 @@ from farside.cli.event.shared import desk_command
 from farside.cli.options import json_flag, parse_options, preset_flag
 from farside.cli.presets import hosted_preset
 from farside.cli.terminal.text import say, say_json
+from farside.league.tournaments.formats import FORMATS
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _CLOCK = {"per_move": "per_move_s", "bank": "bank_s", "increment": "increment_s"}
 TERMS = {"time_cap": "time_cap_s", "warning": "warning_s", "delay": "delay_s", "casters": "casters"}
+_FORMATS_HELP = "\b\nThe formats, and the further keys that each takes:" + "".join(
+    f"\n  {name}: {', '.join(each.takes)}" for name, each in FORMATS.items()
+)
 
 
 class Duration(click.ParamType[float]):
@@ -170,7 +174,7 @@ def _with_options(callback: Any) -> Any:
     return callback
 
 
-@click.command("create")
+@click.command("create", epilog=_FORMATS_HELP)
 @click.argument("title")
 @click.argument("game")
 @_with_options
@@ -179,8 +183,7 @@ def _with_options(callback: Any) -> Any:
 async def create(connection: Connection, title: str, game: str, as_json: bool, **flags: Any) -> None:
     """Create a tournament or a league, and direct it.
 
-    A stage's format is swiss, round_robin, double_round_robin, rotation, knockout or double_elimination.
-    Its keys are rounds, table_size, matches, groups, cut, advance, tied and name. Times are like 90s or 3d.
+    Every stage takes the keys table_size, matches, cut and name. Times are like 90s or 3d.
     """
     settings = await _with_preset(connection, game, flags, {}) | {"name": title, "game": game}
     await connection.sign_in()

@@ -11,10 +11,20 @@ from farside.client.events.results import Entrant, Event, GroupStandings, LogEnt
 from farside.client.results import typed
 from farside.runtime.refusals import Refusal
 
-__all__ = ["ExplainedTable", "Explanation", "Standings"]
+__all__ = ["ExplainedTable", "Explanation", "Format", "Standings"]
 
 EVENTS_PAGE_MAX = 100
 LOG_PAGE_MAX = 500
+
+
+class Format(Struct, frozen=True):
+    name: str
+    title: str
+    description: str
+    takes: list[str]
+    layout: str
+    for_two: bool
+    for_leagues: bool
 
 
 class Standings(Struct, frozen=True):
@@ -54,6 +64,9 @@ class EventCalls(BaseClient):
         return typed(
             await self._paged("ListEvents", "events", limit, EVENTS_PAGE_MAX, **filters), list[Event]
         )
+
+    async def list_formats(self) -> list[Format]:
+        return typed((await self.call("ListFormats"))["formats"], list[Format])
 
     async def get_event(self, event_id: str) -> Event:
         return typed(await self.call("GetEvent", event_id=event_id), Event)

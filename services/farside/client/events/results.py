@@ -180,4 +180,5 @@ class Event(Struct, frozen=True):
     claims: list[Claim] = []
     namesakes: list[Entrant] = []
     your_news: list[LogEntry] = []
+    format_text: str = ""
     podium: Podium | None = None

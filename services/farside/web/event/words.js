@@ -1,17 +1,8 @@
 // An event's terms of art, as players read them.
 
 import { isolated } from "../shell/text.js";
-import { clockTime, counted, when } from "../shell/widgets.js";
+import { clockTime, when } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
-
-export const FORMATS = {
-  swiss: ["Swiss", "Nobody is knocked out. Each round seats players with like scores together."],
-  round_robin: ["Round robin", "Everyone plays everyone once, at tables of two."],
-  double_round_robin: ["Double round robin", "Everyone plays everyone twice, at tables of two."],
-  rotation: ["Rotation", "Fixed rounds, in which players meet as many different people as they can."],
-  knockout: ["Knockout", "The best of each table go on, until one table is left."],
-  double_elimination: ["Double elimination", "A knockout at tables of two, in which it takes two losses to go out."],
-};
 
 /** Name, a column's heading, and what it is. */
 export const TIEBREAKS = {
@@ -41,15 +32,6 @@ export const pointsInWords = (points) => `${figure(points)} ${points === 1 ? "po
 /** A moment, and if it is still to come, how far off it is. */
 export const due = (unixMs) =>
   html`${when(unixMs)}${unixMs > Date.now() ? html` <span class="countdown" role="timer">(in ${clockTime(unixMs - Date.now())})</span>` : ""}`;
-
-export function formatInWords({ league, stages }) {
-  if (league) return `League, in divisions of up to ${league.division_size}`;
-  const stage = ({ format, rounds, groups, cut }) =>
-    [cut && `the top ${cut} in a`, cut ? FORMATS[format][0].replace(/^(?!Swiss)./, (first) => first.toLowerCase()) : FORMATS[format][0], rounds && `of ${counted(rounds, "round")}`, groups > 1 && `in ${groups} groups`]
-      .filter(Boolean)
-      .join(" ");
-  return stages.map(stage).join(", then ");
-}
 
 /** Hosted bots and namesakes share a name, so they get their number too. */
 export const nameOf = ({ entrant, player, shares_name }) =>

@@ -4,7 +4,7 @@ import { addressOf } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { clockInWords, CLOCKS, timeoutRule } from "../setup/clocks.js";
 import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
-import { leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
+import { formatOf, leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
 import { OptionForm } from "../setup/option-form.js";
 import { keepForm, keptForm, Typed } from "../setup/typed.js";
 import { ratedEventHelp } from "../setup/rated.js";
@@ -36,10 +36,11 @@ const inFormWords = (message) =>
 const zonesWith = (chosen) =>
   [["", "None: a day is 24 hours"], ...[...new Set([chosen || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")])];
 
-const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [{ format: "swiss" }], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
+const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
 
 export default async function ({ params, query, signal, show, title }) {
   const hosted = (await games()).filter((game) => game.max_players > 1);
+  const { formats } = await call("ListFormats", {}, { signal });
   const event = params.id && (await call("GetEvent", { event_id: params.id }, { signal }));
   if (event && !event.you_direct) throw new Refusal("forbidden", "Only this event's directors can change it.");
   const usual = hosted.find(({ id }) => id === (event?.settings.game ?? query.get("game") ?? "deep-scan")) ?? (event ? null : hosted[0]);
@@ -50,7 +51,7 @@ export default async function ({ params, query, signal, show, title }) {
   let kind = settings.league || query.get("kind") === "league" ? "league" : "tournament";
   let [game, ownClock, touched, request_id] = [usual, false, new Set(), requestId()];
   [settings.league, settings.terms, settings.clock] = [settings.league ?? {}, settings.terms ?? {}, settings.clock ?? {}];
-  if (!settings.stages.length) settings.stages.push({ format: "swiss" });
+  if (!settings.stages.length) settings.stages.push({ format: formats[0].name });
   if (!started) forgetDefaults();
 
   // What was typed comes back only over the settings that it was typed over.
@@ -77,7 +78,7 @@ export default async function ({ params, query, signal, show, title }) {
     for (const stage of settings.stages) {
       if (stage.advance === Math.floor(stage.table_size / 2)) stage.advance = 0;
       if (stage.table_size === settings.table_size) stage.table_size = 0;
-      if (stage.name?.toLowerCase() === stage.format.replaceAll("_", " ")) stage.name = "";
+      if (stage.name === formatOf(formats, stage).title) stage.name = "";
     }
   }
 
@@ -101,8 +102,8 @@ export default async function ({ params, query, signal, show, title }) {
       options: started ? settings.options : gameOptions.values,
       points: touched.has("points") ? readPoints(game, values) : settings.points,
       clock: game.real_time || settings.in_person || clockInWords(clock) === clockInWords({}) ? null : clock,
-      stages: kind === "league" ? [] : settings.stages.map(tidyStage),
-      league: kind === "league" ? tidyLeague(settings) : null,
+      stages: kind === "league" ? [] : settings.stages.map((stage, index) => tidyStage(formats, stage, index)),
+      league: kind === "league" ? tidyLeague(formats, settings) : null,
       check_in_s: check_in && Number(starts_ms) ? check_in_s : 0,
       terms: { ...terms, casters: await idsOf(values.casters) },
     };
@@ -168,7 +169,7 @@ export default async function ({ params, query, signal, show, title }) {
       </section>
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
-        ${kind === "league" ? leagueFields(settings, changed) : stageFields(settings, game, changed, event ? event.stages.length : 0)}
+        ${kind === "league" ? leagueFields(formats, settings, changed) : stageFields(formats, settings, game, changed, event ? event.stages.length : 0)}
         ${kind === "league" ? choice("zone", "Time zone", zonesWith(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`

@@ -3,7 +3,7 @@
 import { EventPage } from "../event/frame.js";
 import { Place } from "../event/place.js";
 import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
-import { addressOf, figure, formatInWords, isGoing, isYou, joinAddress } from "../event/words.js";
+import { addressOf, figure, isGoing, isYou, joinAddress } from "../event/words.js";
 import { playerLink } from "../players/links.js";
 import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
@@ -15,11 +15,11 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const LEADERS = 5;
 
-function terms({ settings, directors, waiting }, game) {
+function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
   return facts([
     ["Game", html`<a href="/games/${game.id}">${game.title}</a>, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
-    ["Format", formatInWords(settings)],
+    ["Format", format_text],
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
     settings.starts_ms && ["Start", when(Number(settings.starts_ms))],

@@ -1,6 +1,6 @@
 // The part of an event's form that shapes it: a tournament's stages, a league's seasons, and the scoring.
 
-import { FORMATS, TIEBREAKS } from "../event/words.js";
+import { TIEBREAKS } from "../event/words.js";
 import { Refusal } from "../shell/api.js";
 import { field } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -10,59 +10,61 @@ import { range } from "./ways.js";
 const STAGES_MAX = 8;
 const MATCHES = { most: 12, placeholder: "1", help: "With seats rotated." };
 const TIES = [["score", "Game score, then the better seed"], ["seed", "The better seed"], ["replay", "Play again"]];
-const formats = (names) => names.map((name) => [name, FORMATS[name][0]]);
-const hasRounds = ({ format }) => format === "swiss" || format === "rotation";
-const isKnockout = ({ format }) => format === "knockout" || format === "double_elimination";
+const UNSET = { rounds: 0, groups: 0, advance: 0, tied: "" };
+const choices = (formats) => formats.map(({ name, title }) => [name, title]);
+
+/** `formats` are the answer of ListFormats. */
+export const formatOf = (formats, { format }) => formats.find(({ name }) => name === format) ?? formats[0];
 
 export const tableSizes = (game) => range(Math.max(2, game.min_players), game.max_players).map((size) => [size, size]);
 
 /** Without what its format has no use for, which the server would refuse. */
-export const tidyStage = (stage, index) => ({
-  ...stage,
-  ...(!hasRounds(stage) && { rounds: 0 }),
-  ...(isKnockout(stage) ? { groups: 0 } : { advance: 0, tied: "" }),
-  ...(!index && { cut: 0 }),
-});
+export function tidyStage(formats, stage, index) {
+  const unused = Object.entries(UNSET).filter(([name]) => !formatOf(formats, stage).takes.includes(name));
+  return { ...stage, ...Object.fromEntries(unused), ...(!index && { cut: 0 }) };
+}
 
 /** The first `begun` stages can't change. */
-export function stageFields({ stages }, game, changed, begun) {
+export function stageFields(formats, { stages }, game, changed, begun) {
   function stageCard(stage, index) {
     const { text, number, choice } = fieldsOf(stage, changed);
-    const knockout = stage.format === "knockout";
+    const { title, description, takes } = formatOf(formats, stage);
     return html`<fieldset class="stage stack" ?disabled=${index < begun} aria-label="Stage ${index + 1}">
       ${stages.length > 1
         ? html`<div class="row spread"><h3>Stage ${index + 1}</h3><button type="button" class="slim" @click=${() => changed(stages.splice(index, 1))}>Remove</button></div>`
         : nothing}
-      ${choice("format", "Format", formats(Object.keys(FORMATS)), { help: FORMATS[stage.format][1] })}
+      ${choice("format", "Format", choices(formats), { help: description })}
       <div class="fields">
         ${index ? number("cut", "Players who come through", { placeholder: "All" }) : nothing}
-        ${hasRounds(stage) ? number("rounds", "Rounds", { placeholder: "To suit the field" }) : nothing}
-        ${isKnockout(stage) ? nothing : number("groups", "Groups", { placeholder: "1" })}
-        ${knockout ? number("advance", "Go on from each table", { placeholder: "Half" }) : nothing}
+        ${takes.includes("rounds") ? number("rounds", "Rounds", { placeholder: "To suit the field" }) : nothing}
+        ${takes.includes("groups") ? number("groups", "Groups", { placeholder: "1" }) : nothing}
+        ${takes.includes("advance") ? number("advance", "Go on from each table", { placeholder: "Half" }) : nothing}
       </div>
       <details>
         <summary>More about this stage</summary>
         <div class="fields">
-          ${text("name", "Stage's name", { most: 80, placeholder: FORMATS[stage.format][0] })}
+          ${text("name", "Stage's name", { most: 80, placeholder: title })}
           ${choice("table_size", "Table size", [[0, "As the event"], ...tableSizes(game)])}
           ${number("matches", "Matches in each pairing", MATCHES)}
-          ${isKnockout(stage) ? choice("tied", "A tied table is settled by", TIES) : nothing}
+          ${takes.includes("tied") ? choice("tied", "A tied table is settled by", TIES) : nothing}
         </div>
       </details>
     </fieldset>`;
   }
-  const add = () => changed(stages.push({ format: "knockout", cut: 4 }));
+  const add = () => changed(stages.push({ format: formats.find(({ layout }) => layout === "bracket").name, cut: 4 }));
   return html`${stages.map(stageCard)}
   ${stages.length < STAGES_MAX ? html`<p><button type="button" @click=${add}>Add a stage, such as a final</button></p>` : nothing}`;
 }
 
-export function leagueFields({ league, table_size }, changed) {
+const forLeagues = (formats, tableSize) => formats.filter(({ for_leagues, for_two }) => for_leagues && for_two === (tableSize <= 2));
+
+export function leagueFields(formats, { league, table_size }, changed) {
+  const offered = forLeagues(formats, table_size);
   const { number, choice, check } = fieldsOf(league, changed);
   const days = (placeholder, help) => ({ whole: false, most: 365, placeholder, help });
   return html`<div class="fields">
-      ${table_size > 2
-        ? number("rounds", "Fixtures in a season", { placeholder: "To suit the division" })
-        : choice("format", "Each season", formats(["round_robin", "double_round_robin"]))}
+      ${offered.length > 1 ? choice("format", "Each season", choices(offered)) : nothing}
+      ${formatOf(offered, league).takes.includes("rounds") ? number("rounds", "Fixtures in a season", { placeholder: "To suit the division" }) : nothing}
       ${number("division_size", "Players in a division", { most: 64, placeholder: "8" })}
       ${number("promote", "Go up, and down", { placeholder: "1", zero: true })}
       ${number("fixture_days", "Days for each fixture", days("7", "Then its matches are ranked as they stand."))}
@@ -74,8 +76,10 @@ export function leagueFields({ league, table_size }, changed) {
     ${check("early", "Start a fixture as soon as the one before it is over")}`;
 }
 
-export const tidyLeague = ({ league, table_size }) =>
-  table_size > 2 ? { ...league, format: "rotation" } : { ...league, ...(!league.format?.endsWith("robin") && { format: "" }), rounds: 0 };
+export function tidyLeague(formats, { league, table_size }) {
+  const { name, takes } = formatOf(forLeagues(formats, table_size), league);
+  return { ...league, format: name, ...(!takes.includes("rounds") && { rounds: 0 }) };
+}
 
 export function scoringFields(settings, game, changed) {
   const { tiebreaks } = settings;

@@ -35,6 +35,7 @@ export const REPEATABLE = [
   "ListBlocks",
   "ListEntrants",
   "ListEvents",
+  "ListFormats",
   "ListFrames",
   "ListGames",
   "ListHeldMatches",

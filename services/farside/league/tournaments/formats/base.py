@@ -45,6 +45,8 @@ class Format:
     name: ClassVar[str]
     """As it is stored, and as the API gives it."""
     title: ClassVar[str]
+    phrase: ClassVar[str]
+    """For use within a sentence, such as "a knockout"."""
     description: ClassVar[str]
     takes: ClassVar[tuple[str, ...]] = ("rounds", "groups")
     """Which of "rounds", "groups", "advance" and "tied" a director may set."""

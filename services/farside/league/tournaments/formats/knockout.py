@@ -14,6 +14,7 @@ class Knockout(Format):
 
     name = "knockout"
     title = "Knockout"
+    phrase = "a knockout"
     description = "The best of each table go on, until one table is left."
     takes: ClassVar[tuple[str, ...]] = ("advance", "tied")
     layout = "bracket"
@@ -67,6 +68,7 @@ class Knockout(Format):
 class DoubleElimination(Knockout):
     name = "double_elimination"
     title = "Double elimination"
+    phrase = "a double elimination"
     description = "A knockout at tables of two, in which it takes two losses to go out."
     takes = ("tied",)
     for_two = True

@@ -9,6 +9,7 @@ USUAL_ROUNDS_MAX = 5
 class Rotation(Format):
     name = "rotation"
     title = "Rotation"
+    phrase = "a rotation"
     description = "Fixed rounds, in which players meet as many different people as they can."
     for_leagues = follows_seeds = True
 

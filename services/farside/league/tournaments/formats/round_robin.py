@@ -8,6 +8,7 @@ from farside.league.tournaments.formats.base import Format, Group
 class RoundRobin(Format):
     name = "round_robin"
     title = "Round robin"
+    phrase = "a round robin"
     description = "Everyone plays everyone once, at tables of two."
     takes = ("groups",)
     for_two = for_leagues = follows_seeds = True
@@ -39,5 +40,6 @@ class RoundRobin(Format):
 class DoubleRoundRobin(RoundRobin):
     name = "double_round_robin"
     title = "Double round robin"
+    phrase = "a double round robin"
     description = "Everyone plays everyone twice, at tables of two."
     cycles = 2

@@ -8,6 +8,7 @@ from farside.league.tournaments.formats.base import Format, Group
 class Swiss(Format):
     name = "swiss"
     title = "Swiss"
+    phrase = "a Swiss"
     description = "Nobody is knocked out. Each round seats players with like scores together."
     checked_as = "swiss"
 

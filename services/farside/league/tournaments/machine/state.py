@@ -128,10 +128,6 @@ class RoundTable:
         return self.pairing.entrants
 
     @property
-    def line(self) -> int:
-        return self.advancing
-
-    @property
     def is_open(self) -> bool:
         return self.outcome is None and not self.pairing.bye
 

@@ -178,7 +178,7 @@ async def _set_result(store: Store, call: DirectorCall, request: pb.SetResultReq
     running = call.state.running_round
     later = running and 0 < request.round < running.number
     tables = running.tables if running and later else []
-    legs = [leg for table in tables if table.line and (leg := table.live_leg) and leg.created]
+    legs = [leg for table in tables if table.advancing and (leg := table.live_leg) and leg.created]
     moved = {leg.match_id for leg in legs if await _has_open_move(store, leg)}
     return lambda state: desk.set_result(
         state, request.round, request.table, request.ranks, request.scores, moved

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
+from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.drafting import draft
 from farside.league.tournaments.machine.state import State
@@ -69,11 +70,10 @@ class PairingPool:
 
 
 def _is_quick(state: State) -> bool:
-    stage = state.running_stage
-    plan = stage.plan if stage else state.settings.plan(len(state.stages) + 1)
+    stage, plan = state.running_stage, state.current_plan
     if plan is None:
         return True
     if stage and not stage.is_knockout and len(stage.rounds) >= stage.planned_rounds:
         return True
-    searches = plan.table_size > 2 and plan.format != "knockout"
+    searches = plan.table_size > 2 and not format_of(plan).lives
     return len(state.entrants) <= INLINE_PLAYERS_MAX and not searches

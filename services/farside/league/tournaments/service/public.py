@@ -52,6 +52,7 @@ class PublicCalls:
         return {
             "CreateEvent": self.create,
             "ListEvents": self.list_events,
+            "ListFormats": self.list_formats,
             "GetEvent": self.get,
             "WatchEvent": self.watch,
             "WatchPlace": self.watch_place,
@@ -105,6 +106,9 @@ class PublicCalls:
                 page.events.append(summary.brief_of(await self._tournaments.named(state)))
                 page.events[-1].you_direct = caller.player_id in state.directors
         return page
+
+    async def list_formats(self, _caller: Caller, _request: pb.ListFormatsRequest) -> pb.ListFormatsResponse:
+        return summary.list_formats()
 
     async def get(self, caller: Caller, request: pb.EventRequest) -> Event:
         return await self._tournaments.shown(await self._tournaments.get(request.event_id), caller.player_id)

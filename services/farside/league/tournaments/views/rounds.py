@@ -144,11 +144,11 @@ def _notes(named: Named, stage: Stage, table: RoundTable) -> Iterator[str]:
         names = listed([named.name_at(table, each) for each in table.entrants if each in went_on])
         whom = f"with {names}" if names else "without them"
         yield f"The bracket had already gone on {whom}, and that stands."
-    for leg in table.counted_legs:
+    for number, leg in enumerate(table.counted_legs, 1):
         for entrant, player in zip(leg.entrants, leg.players, strict=True):
             if player != table.players[entrant]:
                 first, later = named.name(entrant, player), named.name_at(table, entrant)
-                yield f"{first} played match {table.counted_legs.index(leg) + 1}, before {later} took over."
+                yield f"{first} played match {number}, before {later} took over."
 
 
 def _status(state: State, table: RoundTable) -> str:

@@ -5,6 +5,9 @@ from typing import Any
 import msgspec
 from google.protobuf.message import Message
 
+from farside.league.pairing.model import counted
+from farside.league.tournaments.formats import FORMATS
+from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, Settings
 from farside.league.tournaments.machine.state import State
@@ -17,6 +20,7 @@ from farside.league.tournaments.views.standings import stage_of, why_nobody_won
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
 from farside.v1 import event_types_pb2 as pb
+from farside.v1.events_pb2 import Format, ListFormatsResponse
 
 WINNERS_NAMED_MAX = 4
 
@@ -43,6 +47,25 @@ def settings_of(settings: Settings) -> pb.EventSettings:
     return proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(settings))
 
 
+def list_formats() -> ListFormatsResponse:
+    fields = Format.DESCRIPTOR.fields_by_name
+    return ListFormatsResponse(
+        formats=[Format(**{name: getattr(each, name) for name in fields}) for each in FORMATS.values()]
+    )
+
+
+def _format_text(settings: Settings) -> str:
+    def in_words(plan: StagePlan) -> str:
+        kind = FORMATS[plan.format]
+        text = f"the top {plan.cut} in {kind.phrase}" if plan.cut else kind.title
+        text += f" of {counted(plan.rounds, 'round')}" if plan.rounds else ""
+        return f"{text} in {plan.groups} groups" if plan.groups > 1 else text
+
+    if settings.league:
+        return f"League, in divisions of up to {settings.league.division_size}"
+    return ", then ".join(map(in_words, settings.stages))
+
+
 def brief_of(named: Named) -> pb.Event:
     """What a list shows."""
     state = named.state
@@ -62,6 +85,7 @@ def brief_of(named: Named) -> pb.Event:
         paused=bool(state.paused_ms),
         round=round_of(named, state.rounds[-1], tables=False) if state.rounds else None,
         headline=_headline(named),
+        format_text=_format_text(state.settings),
         next_ms=state.next_ms if between_rounds else starts_ms,
     )
     tournament.settings.code = ""
