@@ -46,10 +46,10 @@ class Venue(HostedMatch):
         shown = await self.until(partial(self.seen.get_round, number), lambda r: wanted(r.tables[table - 1]))
         return shown.tables[table - 1]
 
-    async def match_at(self, number, table, leg=1):
+    async def match_at(self, number, table, match=1):
         """The id of a table's match, once it can be played."""
-        shown = await self.until_table(number, table, lambda table: len(table.matches) >= leg)
-        return shown.matches[leg - 1].match_id
+        shown = await self.until_table(number, table, lambda table: len(table.matches) >= match)
+        return shown.matches[match - 1].match_id
 
     async def decided(self, number, table):
         return await self.until_table(number, table, lambda table: table.status in ("finished", "void"))
@@ -58,9 +58,9 @@ class Venue(HostedMatch):
         shown = await self.until_table(number, table, bool)
         return [seat.entrant.entrant for seat in shown.seats]
 
-    async def concede(self, number, table, seat=1, leg=1):
+    async def concede(self, number, table, seat=1, match=1):
         """A seat, from 0, resigns the table's match."""
-        match_id = await self.match_at(number, table, leg)
+        match_id = await self.match_at(number, table, match)
         player = (await self.public.get_match(match_id)).players[seat]
         await self.clients[self.ids.index(player.player_id)].resign(match_id)
         return match_id

@@ -8,18 +8,18 @@ from itertools import pairwise
 from farside.league.tournaments.views import explanations, exports, places, rounds, standings, summary
 
 
-class Watcher:
+class Invariants:
     """It remembers the past, to see that it stays as it was."""
 
-    def __init__(self, hall):
-        self.hall = hall
+    def __init__(self, tournament):
+        self.tournament = tournament
         self.seats = {}
         self.stages = {}
         self.log = []
 
     def check(self, *, ruled):
         """`ruled`: the step was a director's ruling, which alone may change a finished stage."""
-        state, named = self.hall.state, self.hall.named()
+        state, named = self.tournament.state, self.tournament.named()
         public = summary.public_event(named)
         shown = [rounds.round_of(named, played) for played in state.rounds]
         for played, seen in zip(state.rounds, shown, strict=True):
@@ -45,12 +45,12 @@ class Watcher:
         assert not public.winners or public.status == "finished"
         assert bool(public.winners) == public.headline.startswith(("Won by", "Finished, with"))
         assert public.status != "cancelled" or not any(
-            leg.counted for leg in state.legs.values() if not leg.set_aside
+            match.counted for match in state.matches.values() if not match.set_aside
         )
-        assert not (state.is_over and any(leg.is_live for leg in state.legs.values()))
+        assert not (state.is_over and any(match.is_live for match in state.matches.values()))
 
     def check_seats_stay(self, played, table, seen):
-        key = (played.serial, table.pairing, table.first_leg, table.ties)
+        key = (played.serial, table.pairing, table.first_match, table.ties)
         if table.is_open:
             self.seats.pop(key, None)
             return
@@ -73,9 +73,9 @@ class Watcher:
             assert self.stages.setdefault(key, now) == now, "A finished stage has changed."
 
     def check_all_renders(self):
-        state, named = self.hall.state, self.hall.named()
-        self.hall.everything_shown()
-        log = self.hall.log()
+        state, named = self.tournament.state, self.tournament.named()
+        self.tournament.everything_shown()
+        log = self.tournament.log()
         assert log[: len(self.log)] == self.log, "The log's past has changed."
         self.log = log
         for what in ("standings", "pairings"):
@@ -84,7 +84,7 @@ class Watcher:
         for entrant in state.entrants:
             place = places.place_of(named, entrant)
             if place.match_id:
-                assert entrant.player_id in state.legs[place.match_id].players
+                assert entrant.player_id in state.matches[place.match_id].players
             if state.running_round and (table := state.running_round.table_of.get(entrant.number)):
                 assert place.action != "out" or not table.is_open
 

@@ -7,7 +7,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.settings import GameInfo, Settings
 from farside.league.tournaments.views import explanations, log, places, rounds, standings, summary
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.v1.table_pb2 import Player
 
 GAME = GameInfo("Probe", 2, 6, bots=("random",))
@@ -47,9 +47,9 @@ class Tournament:
         for _ in range(5_000):
             if events := scheduler.tick(state, self.now):
                 self.store(events)
-            elif state.orders:
-                self.orders += state.orders.values()
-                self.store([ev.OrdersDone(tuple(state.orders))])
+            elif state.effects:
+                self.orders += state.effects.values()
+                self.store([ev.OrdersDone(tuple(state.effects))])
             elif drafting.needs_draft(state):
                 self.store([drafting.draft(state)])
             else:
@@ -85,22 +85,24 @@ class Tournament:
 
     def live(self):
         running = self.state.running_round
-        return [leg for leg in (running.legs() if running else ()) if leg.is_live and not leg.heard]
+        return [
+            match for match in (running.matches() if running else ()) if match.is_live and not match.heard
+        ]
 
-    def finish(self, leg, ranks=None, scores=None, banks_ms=()):
+    def finish(self, match, ranks=None, scores=None, banks_ms=()):
         """By default, the better seed wins."""
-        ranks = ranks or [sorted(leg.entrants).index(entrant) + 1 for entrant in leg.entrants]
-        public_ms = self.now + round(leg.terms.delay_s * 1000)
+        ranks = ranks or [sorted(match.entrants).index(entrant) + 1 for entrant in match.entrants]
+        public_ms = self.now + round(match.terms.delay_s * 1000)
         heard = ev.MatchHeard(
-            leg.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms
+            match.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms
         )
         self.store(scheduler.hear(self.state, heard))
         self.settle()
 
     def play_round(self):
         number = len(self.state.rounds)
-        while legs := [leg for leg in self.live() if leg.round == number]:
-            self.finish(legs[0])
+        while matches := [match for match in self.live() if match.round == number]:
+            self.finish(matches[0])
 
     def play_out(self):
         while self.live():
@@ -115,14 +117,14 @@ class Tournament:
         return [(row.entrant, row.rank, row.standing.points) for row in rows]
 
     def step(self, number):
-        return places.step_of(self.state, self.state.entrant(number))
+        return places.next_action(self.state, self.state.entrant(number))
 
     def ordered(self, kind):
         return [order for order in self.orders if order.kind == kind]
 
     def named(self, state=None):
         state = state or self.state
-        return Named(state, {each: Player(player_id=each, name=each.upper()) for each in state.people})
+        return NamedState(state, {each: Player(player_id=each, name=each.upper()) for each in state.people})
 
     def log(self):
         return [each.text for each in reversed(log.log_page(self.named(), 0, 10_000, desk=False).entries)]

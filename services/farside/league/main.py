@@ -34,8 +34,8 @@ from farside.league.relay import Handler, Relay
 from farside.league.reports.service import Reports
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
 from farside.league.tournaments.service.driver import Driver
+from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.feeds import Feeds
-from farside.league.tournaments.service.orders import OrderRunner
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
@@ -95,8 +95,8 @@ def wire(
     tickets = Tickets(games, owners, matchmaker, ratings.rating)
 
     tournaments = Tournaments(store, players)
-    orders = OrderRunner(store, owners, results, players, outbound, tournaments)
-    driver = Driver(store, pubsub, owners, tournaments, orders, settings.name)
+    effects = EffectRunner(store, owners, results, players, outbound, tournaments)
+    driver = Driver(store, pubsub, owners, tournaments, effects, settings.name)
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
     desk_calls = desk.calls(store, outbound, settle) | rosters.calls(ratings.rating) | previews.calls(store)

@@ -1,6 +1,6 @@
 """Whatever the format, the field and the director do, a tournament says what happened, and comes to an end.
 
-Each seed is one tournament. To look into a failure, call `run(seed)` and read `hall.log()`.
+Each seed is one tournament. To look into a failure, call `run(seed)` and read `tournament.log()`.
 """
 
 from collections import Counter
@@ -14,7 +14,7 @@ from farside.league.tournaments.machine import desk, editing, entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.runtime.refusals import Refusal
-from tests.support.tournament_invariants import Watcher
+from tests.support.tournament_invariants import Invariants
 from tests.support.tournament_machine import Tournament
 
 
@@ -33,7 +33,7 @@ def any_stage(dice, size, kinds=None, **more):
     }
 
 
-def any_hall(dice, first):
+def any_tournament(dice, first):
     while True:
         size, in_person = dice.choice([2, 2, 3, 4]), dice.random() < 0.25
         size = 2 if first.for_two else size
@@ -56,96 +56,103 @@ def any_hall(dice, first):
             )
 
 
-def meddle(hall, dice):
+def intervene(tournament, dice):
     """Something that an entrant or a director might try. It may be refused. Gives whether it is a ruling."""
-    state = hall.state
+    state = tournament.state
     who, other = (dice.randint(1, len(state.entrants)) for _ in range(2))
     number = max(0, len(state.rounds) - dice.choice([0, 1, 1, 2, 3]))
     table = dice.choice([1, 1, 2, 3])
-    newcomer = entry.Newcomer(f"late{len(hall.stored)}")
+    newcomer = entry.Newcomer(f"late{len(tournament.stored)}")
     gone = dice.choice(state.with_status("withdrawn") or state.entrants)
-    moved = [leg.match_id for leg in hall.live() if dice.random() < 0.3]
+    moved = [match.match_id for match in tournament.live() if dice.random() < 0.3]
 
     def rule():
         seats = state.round(number).table(table).entrants
         ranks, scores = ([dice.randint(0, most) for _ in seats] for most in (len(seats), 1))
-        hall.direct(desk.set_result, number, table, ranks, scores, moved)
+        tournament.direct(desk.set_result, number, table, ranks, scores, moved)
 
     def reseat():
         tables = [each.entrants for each in desk.the_draft(state, 0).tables]
         seats = iter(dice.sample([each for seated in tables for each in seated], sum(map(len, tables))))
-        hall.direct(editing.reseat, 0, [tuple(next(seats) for _ in seated) for seated in tables])
+        tournament.direct(editing.reseat, 0, [tuple(next(seats) for _ in seated) for seated in tables])
 
     def refuse_a_match():
-        hall.store([ev.MatchRefused(leg.match_id, "It can't start.") for leg in hall.live()[:1]])
-        hall.settle()
+        tournament.store(
+            [ev.MatchRefused(match.match_id, "It can't start.") for match in tournament.live()[:1]]
+        )
+        tournament.settle()
 
     rulings = [
         *[rule] * 5,
-        lambda: hall.direct(desk.take_back, 0, moved=False),
-        lambda: hall.direct(desk.replay, 0, table),
-        lambda: hall.direct(desk.void_result, number, table),
-        lambda: hall.direct(lambda _: entry.disqualify(state.entrant(who))),
-        lambda: hall.direct(entry.add, [entry.Newcomer(gone.player_id)]),
-        lambda: hall.direct(desk.end),
+        lambda: tournament.direct(desk.take_back, 0, moved=False),
+        lambda: tournament.direct(desk.replay, 0, table),
+        lambda: tournament.direct(desk.void_result, number, table),
+        lambda: tournament.direct(lambda _: entry.disqualify(state.entrant(who))),
+        lambda: tournament.direct(entry.add, [entry.Newcomer(gone.player_id)]),
+        lambda: tournament.direct(desk.end),
     ]
     others = [
-        *[lambda: hall.about(who, entry.substitute, newcomer)] * 2,
-        lambda: hall.act(who, entry.leave),
-        lambda: hall.act(who, entry.leave, after_season=True),
-        lambda: hall.enter(dice.choice([newcomer.player_id, gone.player_id])),
-        lambda: hall.direct(entry.add, [newcomer]),
-        lambda: hall.about(who, entry.grant_bye, 0, "half"),
-        lambda: hall.direct(editing.swap, 0, [who, other]),
-        lambda: (hall.direct(desk.pause, 0, pausing=True), hall.direct(desk.pause, 0, pausing=False)),
-        lambda: hall.wait(dice.choice([61, 601])),
-        lambda: hall.about(who, entry.leave),
+        *[lambda: tournament.about(who, entry.substitute, newcomer)] * 2,
+        lambda: tournament.act(who, entry.leave),
+        lambda: tournament.act(who, entry.leave, after_season=True),
+        lambda: tournament.enter(dice.choice([newcomer.player_id, gone.player_id])),
+        lambda: tournament.direct(entry.add, [newcomer]),
+        lambda: tournament.about(who, entry.grant_bye, 0, "half"),
+        lambda: tournament.direct(editing.swap, 0, [who, other]),
+        lambda: (
+            tournament.direct(desk.pause, 0, pausing=True),
+            tournament.direct(desk.pause, 0, pausing=False),
+        ),
+        lambda: tournament.wait(dice.choice([61, 601])),
+        lambda: tournament.about(who, entry.leave),
         reseat,
         refuse_a_match,
     ]
-    deed = dice.choice(rulings + others)
+    action = dice.choice(rulings + others)
     with suppress(Refusal):
-        deed()
-    return deed in rulings
+        action()
+    return action in rulings
 
 
-def finish(hall, dice, leg):
+def finish(tournament, dice, match):
     """As a match would end: whoever has been resigned comes last."""
-    causes = {order.seat: order.cause for order in hall.ordered("resign") if order.match_id == leg.match_id}
-    seats = range(len(leg.entrants))
+    causes = {
+        order.seat: order.cause for order in tournament.ordered("resign") if order.match_id == match.match_id
+    }
+    seats = range(len(match.entrants))
     merits = [3 if seat in causes else dice.randint(1, 2) for seat in seats]
     heard = ev.MatchHeard(
-        leg.match_id,
+        match.match_id,
         tuple(1 + sum(other < merit for other in merits) for merit in merits),
         tuple(dice.randint(0, 1) for _ in seats),
-        hall.now + round(leg.terms.delay_s * 1000),
+        tournament.now + round(match.terms.delay_s * 1000),
         ending="resignation" if causes else "played_out",
         outcomes=tuple(causes.get(seat, "played_out") for seat in seats) if causes else (),
     )
-    hall.store(scheduler.hear(hall.state, heard))
-    hall.settle()
+    tournament.store(scheduler.hear(tournament.state, heard))
+    tournament.settle()
 
 
-def move_on(hall, dice):
-    state = hall.state
+def move_on(tournament, dice):
+    state = tournament.state
     tables = [table for table in state.running_round.tables if table.is_open] if state.running_round else []
     if awaited := [each for table in tables for each in scheduler.awaited(state, table)]:
         no_shows = dice.random() < 0.3
         for number in dice.sample(awaited, dice.randrange(len(awaited))) if no_shows else awaited:
-            hall.act(number, entry.take_seat)
-        hall.wait(61 * no_shows)
-    elif legs := hall.live():
-        for leg in legs[: dice.randint(1, len(legs))]:
-            finish(hall, dice, leg)
+            tournament.act(number, entry.take_seat)
+        tournament.wait(61 * no_shows)
+    elif matches := tournament.live():
+        for match in matches[: dice.randint(1, len(matches))]:
+            finish(tournament, dice, match)
     elif tables and state.settings.in_person:
         ranks = [dice.randint(1, 2) for _ in tables[0].entrants]
-        hall.direct(desk.set_result, 0, tables[0].number, ranks, [])
+        tournament.direct(desk.set_result, 0, tables[0].number, ranks, [])
     elif state.draft:
-        hall.direct(desk.release, 0)
+        tournament.direct(desk.release, 0)
     elif any(table.fault for table in tables) and not state.ended_early:
-        hall.direct(desk.replay, 0, next(table.number for table in tables if table.fault))
+        tournament.direct(desk.replay, 0, next(table.number for table in tables if table.fault))
     else:
-        hall.wait(30)
+        tournament.wait(30)
 
 
 class CheckedTournament(Tournament):
@@ -179,51 +186,51 @@ def check_seating(state):
 
 def run(seed):
     dice = Random(seed)
-    hall = any_hall(dice, list(FORMATS.values())[seed % len(FORMATS)])
-    watcher, meddling, afterwards = Watcher(hall), dice.randint(0, 25), 3
+    tournament = any_tournament(dice, list(FORMATS.values())[seed % len(FORMATS)])
+    invariants, interventions, afterwards = Invariants(tournament), dice.randint(0, 25), 3
     try:
         for _ in range(2_000):
-            at_rest = hall.state.is_over or hall.state.stalled
+            at_rest = tournament.state.is_over or tournament.state.stalled
             if at_rest and not afterwards:
                 break
-            if at_rest or (meddling and dice.random() < 0.55):
-                meddling, afterwards = max(0, meddling - 1), afterwards - bool(at_rest)
-                version, ruled = hall.state.version, meddle(hall, dice)
-                if hall.state.version != version:
+            if at_rest or (interventions and dice.random() < 0.55):
+                interventions, afterwards = max(0, interventions - 1), afterwards - bool(at_rest)
+                version, ruled = tournament.state.version, intervene(tournament, dice)
+                if tournament.state.version != version:
                     # These also fill the caches, which the rebuilt state will lack.
-                    watcher.check(ruled=ruled)
-                    watcher.check_all_renders()
+                    invariants.check(ruled=ruled)
+                    invariants.check_all_renders()
             else:
-                move_on(hall, dice)
-                watcher.check(ruled=False)
-        check_the_end(hall)
+                move_on(tournament, dice)
+                invariants.check(ruled=False)
+        check_the_end(tournament)
     except Exception as error:
-        error.add_note("\n".join([f"Seed {seed}: {hall.state.settings}", *hall.log()[-30:]]))
+        error.add_note("\n".join([f"Seed {seed}: {tournament.state.settings}", *tournament.log()[-30:]]))
         raise
-    return hall
+    return tournament
 
 
-def check_the_end(hall):
-    assert hall.state.is_over or "A table needs at least" in hall.state.stalled
-    rebuilt = hall.rebuilt()
-    assert rebuilt == hall.state
-    assert hall.everything_shown(rebuilt) == hall.everything_shown()
-    created = [order.match_id for order in hall.ordered("create")]
+def check_the_end(tournament):
+    assert tournament.state.is_over or "A table needs at least" in tournament.state.stalled
+    rebuilt = tournament.rebuilt()
+    assert rebuilt == tournament.state
+    assert tournament.everything_shown(rebuilt) == tournament.everything_shown()
+    created = [order.match_id for order in tournament.ordered("create")]
     assert len(set(created)) == len(created)
-    dealt = {leg.match_id for leg in hall.state.legs.values() if leg.deal}
-    assert dealt <= {order.match_id for order in hall.ordered("open")}
+    dealt = {match.match_id for match in tournament.state.matches.values() if match.deal}
+    assert dealt <= {order.match_id for order in tournament.ordered("open")}
     rated = {}
-    for order in hall.ordered("rule"):
+    for order in tournament.ordered("rule"):
         if order.players:
             assert rated.setdefault(order.match_id, order.players) == order.players or not was_played(
-                hall, order
+                tournament, order
             )
 
 
-def was_played(hall, order):
+def was_played(tournament, order):
     """A table played in person keeps its id when it is replayed, perhaps by a substitute."""
-    return order.match_id in hall.state.legs or not any(
-        "TableReplayed" in str(each) or "TablesReseated" in str(each) for each in hall.stored
+    return order.match_id in tournament.state.matches or not any(
+        "TableReplayed" in str(each) or "TablesReseated" in str(each) for each in tournament.stored
     )
 
 
@@ -250,8 +257,13 @@ def test_the_same_over_many_more_events(first):
 @pytest.mark.parametrize("players", [3, 5, 7, 9])
 @pytest.mark.parametrize("kind", ["swiss", "rotation"])
 def test_nobody_gets_a_second_bye_while_someone_has_had_none(kind, players):
-    hall = Tournament(players, stages=[{"format": kind, "rounds": players - 1}])
-    hall.play_out()
+    tournament = Tournament(players, stages=[{"format": kind, "rounds": players - 1}])
+    tournament.play_out()
 
-    byes = [table.entrants[0] for played in hall.state.rounds for table in played.tables if table.pairing.bye]
+    byes = [
+        table.entrants[0]
+        for played in tournament.state.rounds
+        for table in played.tables
+        if table.pairing.bye
+    ]
     assert len(byes) == len(set(byes)) == players - 1

@@ -30,33 +30,36 @@ def test_promotion_relegation_drop_outs_and_newcomers(gone, newcomers, expected)
 
 
 def test_fixtures_keep_their_dates_and_a_deadline_is_a_time_cap():
-    hall = Tournament(4, league={"fixture_days": 7})
-    began = hall.now
-    fixtures = rounds_of(hall.named(), hall.state.stages[0])
+    tournament = Tournament(4, league={"fixture_days": 7})
+    began = tournament.now
+    fixtures = rounds_of(tournament.named(), tournament.state.stages[0])
     assert [(each.status, (each.starts_ms - began) / DAY_MS) for each in fixtures] == [
         ("running", 0),
         ("scheduled", 7),
         ("scheduled", 14),
     ]
 
-    hall.play_round()
-    hall.wait(7 * DAY_S - 1)
-    assert len(hall.state.rounds) == 1
-    hall.wait(1)
-    assert hall.tables() == [
+    tournament.play_round()
+    tournament.wait(7 * DAY_S - 1)
+    assert len(tournament.state.rounds) == 1
+    tournament.wait(1)
+    assert tournament.tables() == [
         tuple(seat.entrant.entrant for seat in table.seats) for table in fixtures[1].tables
     ]
-    hall.wait(7 * DAY_S)
-    assert len(hall.ordered("call_off")) == 2
+    tournament.wait(7 * DAY_S)
+    assert len(tournament.ordered("call_off")) == 2
 
 
 def test_holidays_go_into_the_bank_and_what_is_spent_is_gone_until_next_season():
     league = {"format": "double_round_robin", "holiday_days": 5, "early": True}
-    hall = Tournament(2, league=league, clock={"days_per_move": 1, "bank_s": DAY_S})
-    hall.finish(hall.live()[0], banks_ms=(2 * DAY_MS, 6 * DAY_MS))
-    hall.play_round()
+    tournament = Tournament(2, league=league, clock={"days_per_move": 1, "bank_s": DAY_S})
+    tournament.finish(tournament.live()[0], banks_ms=(2 * DAY_MS, 6 * DAY_MS))
+    tournament.play_round()
 
-    added = [(hall.state.legs[o.match_id].entrants[o.seat], o.ms / DAY_MS) for o in hall.ordered("add_time")]
+    added = [
+        (tournament.state.matches[o.match_id].entrants[o.seat], o.ms / DAY_MS)
+        for o in tournament.ordered("add_time")
+    ]
     assert [sorted(added[at : at + 2]) for at in (0, 2, 4)] == [
         [(1, 5), (2, 5)],
         [(1, 2), (2, 5)],
@@ -65,15 +68,15 @@ def test_holidays_go_into_the_bank_and_what_is_spent_is_gone_until_next_season()
 
 
 def test_newcomers_and_leavers_wait_for_the_end_of_the_season():
-    hall = Tournament(6, league={"division_size": 3, "early": True, "break_days": 2, "seasons": 2})
-    hall.enter("p7")
-    hall.act(5, entry.leave, after_season=True)
-    hall.play_out()
-    assert [place[0] for place in hall.places(1, group=2)] == [4, 5, 6]
-    assert hall.step(7).advice == "You are in for next season."
+    tournament = Tournament(6, league={"division_size": 3, "early": True, "break_days": 2, "seasons": 2})
+    tournament.enter("p7")
+    tournament.act(5, entry.leave, after_season=True)
+    tournament.play_out()
+    assert [place[0] for place in tournament.places(1, group=2)] == [4, 5, 6]
+    assert tournament.step(7).advice == "You are in for next season."
 
-    hall.wait(2 * DAY_S)
-    hall.play_out()
+    tournament.wait(2 * DAY_S)
+    tournament.play_out()
 
-    assert hall.state.stages[1].groups == [[1, 2, 4], [3, 6, 7]]
-    assert hall.state.status == "finished"
+    assert tournament.state.stages[1].groups == [[1, 2, 4], [3, 6, 7]]
+    assert tournament.state.status == "finished"

@@ -42,7 +42,7 @@ async def test_duplicate_tables_share_a_deal_and_stay_closed_until_all_have_fini
         assert await venue.until(lambda: venue.public.list_ratings(loser), bool)
 
         await venue.desk.replay_table(1, 1)
-        again = await venue.public.get_match(await venue.match_at(1, 1, leg=2))
+        again = await venue.public.get_match(await venue.match_at(1, 1, match=2))
         assert again.seed_hash != (await first.get_match(matches[0])).seed_hash
         await venue.desk.end_event()
 

@@ -12,7 +12,7 @@ def of_table(state: State, table: RoundTable, *, ruled: bool) -> tuple[str, tupl
         return "void", ("void",) * seats
     if ruled:
         return "ruled", tuple("ruled" if rank else "forfeited" for rank in outcome.ranks)
-    heard = [(leg.entrants, leg.heard) for leg in table.counted_legs if leg.heard]
+    heard = [(match.entrants, match.heard) for match in table.counted_matches if match.heard]
     # A series ends for each seat as their last match did.
     words = {e: word for seated, each in heard for e, word in zip(seated, _outcomes(each), strict=True)}
     absent = [e for e, rank in zip(table.entrants, outcome.ranks, strict=True) if not rank]

@@ -64,7 +64,7 @@ def take_back(state: State) -> list[ev.Event]:
 
 def _is_played_again(state: State, stage: Stage, table: RoundTable) -> bool:
     assert table.outcome
-    replays = table.ties + max(0, len(table.legs) - table.first_leg - stage.plan.matches)
+    replays = table.ties + max(0, len(table.matches) - table.first_match - stage.plan.matches)
     allowed = stage.plan.tied == "replay" and replays < TIE_REPLAYS_MAX
     return (
         allowed and is_tied_across_the_line(table, table.outcome) and not (table.capped or state.ended_early)
@@ -115,5 +115,5 @@ def _with_seats_handed_over(running: Round, due: list[ev.Pairing]) -> list[ev.Pa
 
 
 def _has_begun(table: RoundTable, moved: Collection[str]) -> bool:
-    leg = table.live_leg
-    return table.has_play or bool(leg and (leg.heard or leg.match_id in moved))
+    match = table.live_match
+    return table.has_play or bool(match and (match.heard or match.match_id in moved))

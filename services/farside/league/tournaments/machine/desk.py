@@ -136,10 +136,10 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.
         require(seated and table in (0, seated.number), "They aren't at that table.", "conflict")
         table = running.table_of[entrant].number
     if table:
-        leg = _open_table(state, table).live_leg
+        match = _open_table(state, table).live_match
         require(state.settings.has_clock, "This event's matches have no clock.", "conflict")
         require(
-            leg and entrant in (0, *leg.entrants), "There is no match in play to add time to.", "conflict"
+            match and entrant in (0, *match.entrants), "There is no match in play to add time to.", "conflict"
         )
     else:
         require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")

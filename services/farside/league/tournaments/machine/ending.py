@@ -33,13 +33,13 @@ def _open_tables(state: State) -> list[RoundTable]:
 
 
 def _is_withheld(table: RoundTable) -> bool:
-    return bool(table.live_leg and table.live_leg.heard)
+    return bool(table.live_match and table.live_match.heard)
 
 
 def _stop(state: State, table: RoundTable) -> ev.Event:
     plan, number = state.stages[-1].plan, len(state.rounds)
-    if not table.counted_legs:
+    if not table.counted_matches:
         return ev.TableRuled(number, table.number, scoring.void(table, scoring.ENDED_NOTE))
-    note = "Ranked as it stood when the event was ended." * (len(table.counted_legs) < plan.matches)
+    note = "Ranked as it stood when the event was ended." * (len(table.counted_matches) < plan.matches)
     outcome = scoring.outcome_of(scoring.scoring_of(state.settings, plan), table, table.sat_out, note)
     return ev.TableDecided(number, table.number, outcome, follows=bool(table.advancing))

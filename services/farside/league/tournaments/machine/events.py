@@ -325,6 +325,8 @@ class TableReplayed(Event, frozen=True):
 
 
 class OrdersDone(Event, frozen=True):
+    """These effects have been carried out."""
+
     orders: tuple[int, ...]
 
 

@@ -2,7 +2,7 @@
 
 from farside.league.tournaments.machine import brackets, stages, tables
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.state import Entrant, LoggedRecord, Order, Round, State
+from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
 _UNSEEN = (ev.MatchHeard, ev.OrdersDone)
 _UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.PlaceClaimed)
@@ -57,7 +57,7 @@ def evolve(state: State | None, record: ev.Record) -> State:
             state.log.append(_logged(state, LoggedRecord(record, round_name, concerned, (), discarded)))
     if state.webhook[0] and (topic := _TOPICS.get(type(event))):
         about = getattr(event, "round", 0), getattr(event, "table", 0)
-        state.give(Order("announce", "", topic=topic, round=about[0], table=about[1]))
+        state.add_effect(Effect("announce", "", topic=topic, round=about[0], table=about[1]))
     return state
 
 
@@ -251,6 +251,6 @@ def _evolve_tournament(state: State, record: ev.Record) -> None:
             state.check_in_open = False
         case ev.OrdersDone():
             for number in event.orders:
-                if (order := state.orders.pop(number, None)) and order.kind == "create":
-                    state.legs[order.match_id].created = True
+                if (effect := state.effects.pop(number, None)) and effect.kind == "create":
+                    state.matches[effect.match_id].created = True
                     state.revision += 1

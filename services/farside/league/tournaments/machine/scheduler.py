@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from farside.league.tournaments.machine import drafting, ending, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import DAY_MS, RoundTerms, ms_of
-from farside.league.tournaments.machine.state import Leg, Round, RoundTable, State
+from farside.league.tournaments.machine.state import Round, RoundTable, State, TableMatch
 
 TIE_REPLAYS_MAX = 3
 USUAL_WARNING_SHARE = 0.1
@@ -40,15 +40,15 @@ def wake_ms(state: State, now: int) -> int | None:
     if running := state.running_round:
         times += [running.ends_ms, _warning_ms(running)]
         for table in running.tables:
-            leg = table.live_leg
-            times.append(leg.heard.public_ms if leg and leg.heard else table.seat_by_ms)
+            match = table.live_match
+            times.append(match.heard.public_ms if match and match.heard else table.seat_by_ms)
     return None if state.is_over else min((time for time in times if time > now), default=None)
 
 
 def hear(state: State, heard: ev.MatchHeard) -> list[ev.Event]:
     """A ruling outranks a later result, and a result is heard once."""
-    leg = state.legs.get(heard.match_id)
-    return [heard] if leg and leg.is_live and not leg.heard else []
+    match = state.matches.get(heard.match_id)
+    return [heard] if match and match.is_live and not match.heard else []
 
 
 def make_up_for(state: State, outage: ev.Interrupted) -> list[ev.Event]:
@@ -111,8 +111,8 @@ def awaited(state: State, table: RoundTable) -> list[int]:
     if (
         not state.settings.no_show_s
         or not table.is_open
-        or table.live_leg
-        or table.counted_legs
+        or table.live_match
+        or table.counted_matches
         or table.fault
     ):
         return []
@@ -148,17 +148,17 @@ def _start_on_time(state: State) -> list[ev.Event]:
 
 
 def _count(state: State, running: Round, now: int) -> list[ev.Event]:
-    def is_due(leg: Leg | None) -> bool:
-        return bool(leg and leg.heard and leg.heard.public_ms <= now)
+    def is_due(match: TableMatch | None) -> bool:
+        return bool(match and match.heard and match.heard.public_ms <= now)
 
     open_tables = [table for table in running.tables if table.is_open and not table.fault]
-    due = [leg for table in open_tables if (leg := table.live_leg) and is_due(leg)]
+    due = [match for table in open_tables if (match := table.live_match) and is_due(match)]
     # A score is a hint about its deal, so tables that share one are counted together.
     if state.settings.duplicate and not all(
-        table.replayed or is_due(table.live_leg) for table in open_tables
+        table.replayed or is_due(table.live_match) for table in open_tables
     ):
-        due = [leg for leg in due if not leg.deal]
-    return [ev.MatchCounted(leg.match_id) for leg in due]
+        due = [match for match in due if not match.deal]
+    return [ev.MatchCounted(match.match_id) for match in due]
 
 
 def _present(state: State, table: RoundTable) -> list[int]:
@@ -168,8 +168,8 @@ def _present(state: State, table: RoundTable) -> list[int]:
 def _play(state: State, running: Round, now: int) -> list[ev.Event]:
     events: list[ev.Event] = []
     for table in running.tables:
-        if table.is_open and not (table.live_leg or table.paused or state.paused_ms):
-            events += _step(state, running, table, now, len(state.legs) + len(events) + 1)
+        if table.is_open and not (table.live_match or table.paused or state.paused_ms):
+            events += _step(state, running, table, now, len(state.matches) + len(events) + 1)
     # Match ids count up from the matches so far, so one batch must not skip any.
     begun = [event for event in events if isinstance(event, ev.MatchBegun)]
     return (
@@ -182,7 +182,7 @@ def _play(state: State, running: Round, now: int) -> list[ev.Event]:
 def _step(state: State, running: Round, table: RoundTable, now: int, serial: int) -> Iterator[ev.Event]:
     """A table with no match in play: wait for its players, begin a match, or give its result."""
     stage, settings = state.stages[-1], state.settings
-    present, played = _present(state, table), len(table.counted_legs)
+    present, played = _present(state, table), len(table.counted_matches)
     enough = len(present) >= state.game.smallest_table
 
     def outcome(absent: set[int], note: str = "") -> ev.TableOutcome:

@@ -41,9 +41,9 @@ def outcome_of(
 ) -> TableOutcome:
     """A series is ranked by the place points of its matches. With no match, those present win by forfeit."""
     played = [
-        lib.MatchResult(ids(leg.entrants), leg.heard.ranks, leg.heard.scores)
-        for leg in table.counted_legs
-        if leg.heard
+        lib.MatchResult(ids(match.entrants), match.heard.ranks, match.heard.scores)
+        for match in table.counted_matches
+        if match.heard
     ]
     scored = lib.score_table(scoring, ids(table.entrants), played, ids(absent))
     ranks = tuple(0 if e in absent else rank for e, rank in zip(table.entrants, scored.ranks, strict=True))

@@ -28,7 +28,7 @@ def of_round(state: State, shown: Round) -> str:
 
 def of_table(state: State, played: Round, table: RoundTable) -> str:
     result = table.outcome and (table.outcome.ranks, table.outcome.scores, table.outcome.void)
-    progress = table.replayed, table.ties, table.first_leg, len(table.counted_legs)
+    progress = table.replayed, table.ties, table.first_match, len(table.counted_matches)
     return _digest(
         "table", played.number, played.serial, table.number, _seats(state, table), result, progress
     )

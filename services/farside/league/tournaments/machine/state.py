@@ -56,7 +56,7 @@ class Entrant:
 
 
 @dataclass(slots=True)
-class Leg:
+class TableMatch:
     """One match of a table."""
 
     match_id: str
@@ -105,7 +105,7 @@ class RoundTable:
     seat_by_ms: int = 0
     seated: set[int] = field(default_factory=set)
     forfeited: set[int] = field(default_factory=set)
-    legs: list[Leg] = field(default_factory=list)
+    matches: list[TableMatch] = field(default_factory=list)
     outcome: TableOutcome | None = None
     cause: str = ""
     outcomes: tuple[str, ...] = ()
@@ -114,8 +114,8 @@ class RoundTable:
     """How often a tie that a director entered has had it played again."""
     paused: bool = False
     replayed: bool = False
-    first_leg: int = 0
-    """Where its legs begin since it was last replayed."""
+    first_match: int = 0
+    """Where its matches begin since it was last replayed."""
     capped: bool = False
     fault: str = ""
     bracket_result: BracketResult | None = None
@@ -132,23 +132,23 @@ class RoundTable:
         return self.outcome is None and not self.pairing.bye
 
     @property
-    def live_leg(self) -> Leg | None:
-        return self.legs[-1] if self.legs and self.legs[-1].is_live else None
+    def live_match(self) -> TableMatch | None:
+        return self.matches[-1] if self.matches and self.matches[-1].is_live else None
 
     @property
-    def counted_legs(self) -> list[Leg]:
-        return [leg for leg in self.legs if leg.counted and not leg.set_aside]
+    def counted_matches(self) -> list[TableMatch]:
+        return [match for match in self.matches if match.counted and not match.set_aside]
 
     @property
     def sat_out(self) -> set[int]:
-        return set(self.entrants) - {entrant for leg in self.counted_legs for entrant in leg.entrants}
+        return set(self.entrants) - {entrant for match in self.counted_matches for entrant in match.entrants}
 
     @property
     def has_play(self) -> bool:
         """Whether a game that counts has been played at it."""
         if self.outcome:
             return not (self.outcome.void or self.outcome.unplayed)
-        return bool(self.counted_legs or self.ties)
+        return bool(self.counted_matches or self.ties)
 
 
 @dataclass(slots=True)
@@ -159,7 +159,7 @@ class Round:
     opens: StageOpening | None
     tables: list[RoundTable] = field(default_factory=list)
     table_of: dict[int, RoundTable] = field(default_factory=dict)
-    set_aside: list[Leg] = field(default_factory=list)
+    set_aside: list[TableMatch] = field(default_factory=list)
     """The matches of tables that were reseated."""
     terms: RoundTerms = field(default_factory=RoundTerms)
     forfeits_lose: bool = True
@@ -193,8 +193,8 @@ class Round:
             raise Refusal("not_found", f"{self.name} has no table {number}.")
         return self.tables[number - 1]
 
-    def legs(self) -> Iterator[Leg]:
-        yield from (leg for table in self.tables for leg in table.legs)
+    def matches(self) -> Iterator[TableMatch]:
+        yield from (match for table in self.tables for match in table.matches)
         yield from self.set_aside
 
 
@@ -239,8 +239,8 @@ class Stage:
         return next((number for number, group in enumerate(self.groups, 1) if entrant in group), 0)
 
 
-class Order(NamedTuple):
-    """Something to have another service do. Each is safe to repeat, and a match's are done in order."""
+class Effect(NamedTuple):
+    """Something for another service to do. Each is safe to repeat, and a match's are done in order."""
 
     kind: str
     match_id: str
@@ -323,9 +323,9 @@ class State:
     interrupted_ms: int = 0
     """An outage that began by then has been made up for."""
     terms: dict[int, RoundTerms] = field(default_factory=dict)
-    legs: dict[str, Leg] = field(default_factory=dict)
-    orders: dict[int, Order] = field(default_factory=dict)
-    orders_given: int = 0
+    matches: dict[str, TableMatch] = field(default_factory=dict)
+    effects: dict[int, Effect] = field(default_factory=dict)
+    effects_added: int = 0
     webhook: tuple[str, str] = ("", "")
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The desk requests that were carried out, and the entrants that each concerned."""
@@ -349,9 +349,9 @@ class State:
         stage = self.running_stage
         return stage.plan if stage else self.settings.plan(len(self.stages) + 1)
 
-    def give(self, order: Order) -> None:
-        self.orders_given += 1
-        self.orders[self.orders_given] = order
+    def add_effect(self, effect: Effect) -> None:
+        self.effects_added += 1
+        self.effects[self.effects_added] = effect
 
     def entrant(self, number: int) -> Entrant:
         if not 1 <= number <= len(self.entrants):

@@ -1,4 +1,4 @@
-"""The half of `evolve` that concerns tables, with the orders that follow for their matches."""
+"""The half of `evolve` that concerns tables, with the effects on their matches."""
 
 from collections.abc import Iterable
 
@@ -7,7 +7,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ranks_by
 from farside.league.tournaments.machine.settings import ms_of
-from farside.league.tournaments.machine.state import Entrant, Leg, Order, Round, RoundTable, State
+from farside.league.tournaments.machine.state import Effect, Entrant, Round, RoundTable, State, TableMatch
 from farside.outcomes.facts import Departure, Ruling, RulingKind
 
 _VOID = ev.TableOutcome((), (), void=True)
@@ -27,16 +27,16 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
         case ev.MatchBegun():
             _begin(state, event)
         case ev.MatchRefused():
-            leg = state.legs[event.match_id]
-            if leg.is_live:
-                leg.set_aside = True
-                state.round(leg.round).table(leg.table).fault = event.cause
-            state.orders = {n: order for n, order in state.orders.items() if order.match_id != leg.match_id}
-            return leg.entrants
+            match = state.matches[event.match_id]
+            if match.is_live:
+                match.set_aside = True
+                state.round(match.round).table(match.table).fault = event.cause
+            state.effects = {n: each for n, each in state.effects.items() if each.match_id != match.match_id}
+            return match.entrants
         case ev.MatchHeard():
-            state.legs[event.match_id].heard = event
+            state.matches[event.match_id].heard = event
         case ev.MatchCounted():
-            _count(state, state.legs[event.match_id])
+            _count(state, state.matches[event.match_id])
         case ev.TableDecided() | ev.TableRuled():
             return _decide(state, event, record)
         case ev.TableReplayed():
@@ -48,7 +48,7 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
             running.capped = True
             for table in running.tables:
                 table.capped = True
-            _order_live(state, running.tables, "call_off", "time_cap")
+            _tell_live(state, running.tables, "call_off", "time_cap")
         case ev.Paused() | ev.Resumed():
             _pause_or_resume(state, event, record.at_ms)
         case ev.Interrupted():
@@ -73,7 +73,7 @@ def substitute(state: State, entrant: Entrant) -> None:
     if (
         table
         and table.is_open
-        and not table.legs[table.first_leg :]
+        and not table.matches[table.first_match :]
         and entrant.number not in table.forfeited
     ):
         table.players[entrant.number] = entrant.player_id
@@ -81,42 +81,42 @@ def substitute(state: State, entrant: Entrant) -> None:
 
 def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
-    if table and (leg := table.live_leg) and entrant.number in leg.entrants:
-        state.give(Order("resign", leg.match_id, leg.entrants.index(entrant.number), cause=cause))
+    if table and (match := table.live_match) and entrant.number in match.entrants:
+        state.add_effect(Effect("resign", match.match_id, match.entrants.index(entrant.number), cause=cause))
 
 
 def set_aside(
     state: State, played: Round, table: RoundTable, by: str, why: RulingKind = "taken_back"
 ) -> None:
-    legs = table.legs[table.first_leg :]
-    for leg in legs:
-        _overrule(state, leg, _VOID, by, Ruling(why))
-    if table.outcome and not legs:
-        state.give(Order("rule", _in_person_id(state, played, table), ruling=_VOID, by=by))
+    matches = table.matches[table.first_match :]
+    for match in matches:
+        _overrule(state, match, _VOID, by, Ruling(why))
+    if table.outcome and not matches:
+        state.add_effect(Effect("rule", _in_person_id(state, played, table), ruling=_VOID, by=by))
 
 
 def open_deals(state: State, finished: Round) -> None:
-    for leg in finished.legs():
-        if leg.deal:
-            state.give(Order("open", leg.match_id))
+    for match in finished.matches():
+        if match.deal:
+            state.add_effect(Effect("open", match.match_id))
 
 
-def _order_live(state: State, tables: Iterable[RoundTable], kind: str, cause: str = "") -> None:
+def _tell_live(state: State, tables: Iterable[RoundTable], kind: str, cause: str = "") -> None:
     for table in tables:
-        if leg := table.live_leg:
-            state.give(Order(kind, leg.match_id, cause=cause))
+        if match := table.live_match:
+            state.add_effect(Effect(kind, match.match_id, cause=cause))
 
 
-def _order_time(state: State, leg: Leg, seat: int | None, ms: int) -> None:
-    leg.additions += 1
-    state.give(Order("add_time", leg.match_id, seat, ms, leg.additions))
+def _add_to_clock(state: State, match: TableMatch, seat: int | None, ms: int) -> None:
+    match.additions += 1
+    state.add_effect(Effect("add_time", match.match_id, seat, ms, match.additions))
 
 
 def _begin(state: State, event: ev.MatchBegun) -> None:
     running, seated = state.rounds[-1], [state.entrant(number) for number in event.entrants]
     players = tuple(entrant.player_id for entrant in seated)
     holidays_ms = tuple(map(state.holiday_left_ms, seated))
-    leg = Leg(
+    match = TableMatch(
         event.match_id,
         running.number,
         event.table,
@@ -126,21 +126,23 @@ def _begin(state: State, event: ev.MatchBegun) -> None:
         event.deal,
         holidays_ms,
     )
-    running.table(event.table).legs.append(leg)
-    running.table(event.table).players.update(zip(leg.entrants, players, strict=True))
-    state.legs[leg.match_id] = leg
-    state.give(Order("create", leg.match_id))
+    running.table(event.table).matches.append(match)
+    running.table(event.table).players.update(zip(match.entrants, players, strict=True))
+    state.matches[match.match_id] = match
+    state.add_effect(Effect("create", match.match_id))
     # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
     for seat, (entrant, ms) in enumerate(zip(seated, holidays_ms, strict=True)):
         entrant.no_shows = 0
         if ms:
-            _order_time(state, leg, seat, ms)
+            _add_to_clock(state, match, seat, ms)
 
 
-def _count(state: State, leg: Leg) -> None:
-    assert leg.heard
-    leg.counted = True
-    for number, holiday_ms, bank_ms in zip(leg.entrants, leg.holidays_ms, leg.heard.banks_ms, strict=False):
+def _count(state: State, match: TableMatch) -> None:
+    assert match.heard
+    match.counted = True
+    for number, holiday_ms, bank_ms in zip(
+        match.entrants, match.holidays_ms, match.heard.banks_ms, strict=False
+    ):
         state.entrant(number).holiday_spent_ms += max(0, holiday_ms - bank_ms)
 
 
@@ -158,10 +160,10 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
         if event.reopens or (double and played is state.rounds[-1] and not state.ended_early):
             _reopen_stage(state)
     else:
-        if leg := table.live_leg:
-            _overrule(state, leg, _VOID, record.by, Ruling("event_ended"))
-        for leg in table.counted_legs:
-            table.players.update(zip(leg.entrants, leg.players, strict=True))
+        if match := table.live_match:
+            _overrule(state, match, _VOID, record.by, Ruling("event_ended"))
+        for match in table.counted_matches:
+            table.players.update(zip(match.entrants, match.players, strict=True))
     table.cause, table.outcomes = causes.of_table(state, table, ruled=isinstance(event, ev.TableRuled))
     if event.follows:
         _follow(state, played, table)
@@ -170,37 +172,41 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
 
 def _follow(state: State, played: Round, table: RoundTable) -> None:
     """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
-    stage, legs = state.stage(played.stage), table.legs[table.first_leg :]
+    stage, matches = state.stage(played.stage), table.matches[table.first_match :]
     if table.bracket_result:
         table.bracket_result = None
         table.bracket_result = brackets.result_of(stage, table)
     found, way = brackets.result_of(stage, table), brackets.tiebreak_used(stage, table)
-    if not (table.outcome and found and way and legs):
+    if not (table.outcome and found and way and matches):
         return
-    leg, order = legs[-1], [entrant for entrant in found.order if entrant in legs[-1].entrants]
-    level = _as_shown(table, table.outcome, leg.entrants).ranks
-    if len(legs) == 1 or (table.cause != "ruled" and leg.heard and leg.heard.ranks == level):
-        ranks = tuple(order.index(entrant) + 1 for entrant in leg.entrants)
-        state.give(
-            Order("rule", leg.match_id, shown=Ruling("tie_break", ranks, (), brackets.TIEBREAK_NOTES[way]))
+    match, order = matches[-1], [entrant for entrant in found.order if entrant in matches[-1].entrants]
+    level = _as_shown(table, table.outcome, match.entrants).ranks
+    if len(matches) == 1 or (table.cause != "ruled" and match.heard and match.heard.ranks == level):
+        ranks = tuple(order.index(entrant) + 1 for entrant in match.entrants)
+        state.add_effect(
+            Effect("rule", match.match_id, shown=Ruling("tie_break", ranks, (), brackets.TIEBREAK_NOTES[way]))
         )
 
 
 def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutcome, by: str) -> None:
     """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
-    legs = table.legs[table.first_leg :]
+    matches = table.matches[table.first_match :]
     if outcome.void:
         set_aside(state, played, table, by, "event_ended" if outcome.note == ENDED_NOTE else "void")
-    elif len(legs) > 1:
-        if leg := table.live_leg:
-            _overrule(state, leg, _VOID, by, Ruling("table_ruled"))
-    elif legs:
-        seated = legs[0].entrants
-        _overrule(state, legs[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated))
+    elif len(matches) > 1:
+        if match := table.live_match:
+            _overrule(state, match, _VOID, by, Ruling("table_ruled"))
+    elif matches:
+        seated = matches[0].entrants
+        _overrule(
+            state, matches[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated)
+        )
     else:
         players = tuple(table.players[number] for number in table.entrants)
         ruling = _for_ratings(table, outcome, table.entrants)
-        state.give(Order("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by))
+        state.add_effect(
+            Effect("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by)
+        )
 
 
 def _for_ratings(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> ev.TableOutcome:
@@ -222,12 +228,12 @@ def _in_person_id(state: State, played: Round, table: RoundTable) -> str:
     return f"{state.event_id}-{played.serial}-{table.number}" + (f"-{table.ties}" if table.ties else "")
 
 
-def _overrule(state: State, leg: Leg, ruling: ev.TableOutcome, by: str, shown: Ruling) -> None:
-    state.give(Order("rule", leg.match_id, ruling=ruling, players=leg.players, by=by, shown=shown))
-    if leg.is_live:
+def _overrule(state: State, match: TableMatch, ruling: ev.TableOutcome, by: str, shown: Ruling) -> None:
+    state.add_effect(Effect("rule", match.match_id, ruling=ruling, players=match.players, by=by, shown=shown))
+    if match.is_live:
         cause = {"result": "ruled", "taken_back": "taken_back"}.get(shown.kind, "void")
-        state.give(Order("call_off", leg.match_id, cause=cause))
-    leg.set_aside = True
+        state.add_effect(Effect("call_off", match.match_id, cause=cause))
+    match.set_aside = True
 
 
 def _replay(state: State, event: ev.TableReplayed, record: ev.Record) -> tuple[int, ...]:
@@ -235,8 +241,8 @@ def _replay(state: State, event: ev.TableReplayed, record: ev.Record) -> tuple[i
     table = reopened.table(event.table)
     if event.tie:
         table.ties += 1
-        for leg in table.legs:
-            leg.set_aside = True
+        for match in table.matches:
+            match.set_aside = True
     else:
         set_aside(state, reopened, table, record.by, "replayed")
     _reopen(state, reopened, table, record.at_ms)
@@ -255,7 +261,7 @@ def _reseat(state: State, event: ev.TablesReseated, record: ev.Record) -> tuple[
         [kept.get(each) or RoundTable(0, each) for each in event.pairings],
     )
     # A match that shares a deal must stay with the round, which opens it when it finishes.
-    running.set_aside += [leg for table in undone for leg in table.legs]
+    running.set_aside += [match for table in undone for match in table.matches]
     running.index()
     for number, table in enumerate(running.tables, 1):
         table.number = number
@@ -266,7 +272,7 @@ def _reseat(state: State, event: ev.TablesReseated, record: ev.Record) -> tuple[
 
 
 def _reopen(state: State, reopened: Round, table: RoundTable, at_ms: int) -> None:
-    table.first_leg = len(table.legs)
+    table.first_match = len(table.matches)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
     table.seated, table.forfeited, table.scored, table.cause, table.outcomes = set(), set(), None, "", ()
     seat_players(state, table)
@@ -300,7 +306,7 @@ def _pause_or_resume(state: State, event: ev.Paused | ev.Resumed, now: int) -> N
             _postpone(state, now - state.paused_ms)
             state.interrupted_ms = now
         state.paused_ms = now if pausing else 0
-    _order_live(state, affected, "pause" if pausing else "unpause")
+    _tell_live(state, affected, "pause" if pausing else "unpause")
 
 
 def _postpone(state: State, ms: int) -> None:
@@ -318,8 +324,8 @@ def _postpone_round(running: Round, ms: int) -> None:
 def _add_time(state: State, event: ev.TimeAdded) -> None:
     running = state.rounds[-1]
     if event.table:
-        leg = running.table(event.table).legs[-1]
-        _order_time(state, leg, leg.entrants.index(event.entrant) if event.entrant else None, event.ms)
+        match = running.table(event.table).matches[-1]
+        _add_to_clock(state, match, match.entrants.index(event.entrant) if event.entrant else None, event.ms)
     else:
         running.ends_ms += event.ms
         running.warned = False

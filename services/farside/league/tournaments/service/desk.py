@@ -11,7 +11,7 @@ from farside.league.relay import Handler
 from farside.league.tournaments.machine import desk, editing, entry, stamps
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.state import Leg, State
+from farside.league.tournaments.machine.state import State, TableMatch
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.repository import Decide, Tournaments
@@ -156,8 +156,8 @@ async def _release(call: DirectorCall, request: pb.ReleaseRoundRequest) -> Event
 async def _take_back(store: Store, call: DirectorCall, request: pb.TakeBackRoundRequest) -> Decide:
     latest = call.state.rounds[-1:]
     serials, moved = [played.serial for played in latest], False
-    for leg in [leg for played in latest for leg in played.legs() if leg.created]:
-        moved = moved or await _has_open_move(store, leg)
+    for match in [match for played in latest for match in played.matches() if match.created]:
+        moved = moved or await _has_open_move(store, match)
 
     def decide(state: State) -> list[ev.Event]:
         require(
@@ -178,18 +178,20 @@ async def _set_result(store: Store, call: DirectorCall, request: pb.SetResultReq
     running = call.state.running_round
     later = running and 0 < request.round < running.number
     tables = running.tables if running and later else []
-    legs = [leg for table in tables if table.advancing and (leg := table.live_leg) and leg.created]
-    moved = {leg.match_id for leg in legs if await _has_open_move(store, leg)}
+    in_play = [match for table in tables if table.advancing and (match := table.live_match) and match.created]
+    moved = {match.match_id for match in in_play if await _has_open_move(store, match)}
     return lambda state: desk.set_result(
         state, request.round, request.table, request.ranks, request.scores, moved
     )
 
 
-async def _has_open_move(store: Store, leg: Leg) -> bool:
+async def _has_open_move(store: Store, match: TableMatch) -> bool:
     """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
-    entries = map(read_envelope, await matches.read(store, leg.match_id, after=1))
+    entries = map(read_envelope, await matches.read(store, match.match_id, after=1))
     seats = {entry.seat for entry in entries if entry.command == "move" and entry.told & bit(PUBLIC)}
-    return any(seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(leg.players))
+    return any(
+        seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(match.players)
+    )
 
 
 async def _set_webhook(

@@ -1,4 +1,4 @@
-"""Runs tournaments: takes results, stores what is due, has rounds paired, and carries out orders.
+"""Runs tournaments: takes results, stores what is due, has rounds paired, and carries out effects.
 
 Any instance may do any of it, since each step is an append with an expected version, or safe to repeat. A
 short lease only saves two instances from doing the same work.
@@ -16,7 +16,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.drafting import needs_draft
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.service.orders import OrderRunner
+from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.pairing_pool import PairingPool
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime.logs import Log
@@ -47,11 +47,11 @@ class Driver:
         pubsub: PubSub,
         owners: Owners,
         tournaments: Tournaments,
-        orders: OrderRunner,
+        effects: EffectRunner,
         name: str,
     ) -> None:
         self._store, self._pubsub, self._owners = store, pubsub, owners
-        self._tournaments, self._orders = tournaments, orders
+        self._tournaments, self._effects = tournaments, effects
         self._name = name or secrets.token_hex(8)
         self._pairing = PairingPool(tournaments)
         self._driving: set[str] = set()
@@ -89,13 +89,13 @@ class Driver:
         for tournament_id, finished in by_tournament.items():
             if state := await self._tournaments.find(tournament_id):
                 heard = [
-                    await self._as_event(state, each) for each in finished if each.match_id in state.legs
+                    await self._as_event(state, each) for each in finished if each.match_id in state.matches
                 ]
                 await self._tournaments.change(tournament_id, partial(_hear, heard))
 
     async def _as_event(self, state: State, finished: results.Finished) -> ev.MatchHeard:
         match_id, outcome = finished.match_id, finished.outcome
-        banks_ms = await self._banks_ms(state, match_id) if any(state.legs[match_id].holidays_ms) else ()
+        banks_ms = await self._banks_ms(state, match_id) if any(state.matches[match_id].holidays_ms) else ()
         ending = outcome.ending, outcome.outcomes, outcome.nobody_won
         return ev.MatchHeard(
             match_id, outcome.ranks, outcome.scores, finished.withheld_until_ms, banks_ms, *ending
@@ -146,7 +146,7 @@ class Driver:
             state = await tournaments.change(tournament_id, partial(_due, outage))
             if scheduler.tick(state, now_ms()):
                 continue
-            if state.orders and (done := await self._orders.carry_out(state)):
+            if state.effects and (done := await self._effects.carry_out(state)):
                 await tournaments.change(tournament_id, partial(_always, done))
             elif needs_draft(state):
                 basis = state.draft_basis
@@ -155,7 +155,7 @@ class Driver:
                 )
             elif not scheduler.tick(state, now := now_ms()):
                 await tournaments.rest(
-                    state, now + RETRY_MS if state.orders else scheduler.wake_ms(state, now)
+                    state, now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
                 )
                 return
 

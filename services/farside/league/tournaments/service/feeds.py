@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 from contextlib import suppress
 
 from farside.league.tournaments.service.repository import Tournaments
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.summary import public_event
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
@@ -21,11 +21,11 @@ class Feed:
     def __init__(self) -> None:
         self.watchers = 0
         self.news = asyncio.Event()
-        self.named: Named | None = None
+        self.named: NamedState | None = None
         self._public = Event(revision=-1)
-        self._of: Named | None = None
+        self._of: NamedState | None = None
 
-    def public(self, named: Named) -> Event:
+    def public(self, named: NamedState) -> Event:
         if self._public.revision != named.state.revision or not (self._of and self._of.is_like(named)):
             self._public, self._of = public_event(named), named
         return self._public
@@ -36,7 +36,7 @@ class Feeds:
         self._pubsub, self._tournaments = pubsub, tournaments
         self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
 
-    async def follow(self, tournament_id: str) -> AsyncGenerator[tuple[Named, Feed], None]:
+    async def follow(self, tournament_id: str) -> AsyncGenerator[tuple[NamedState, Feed], None]:
         """The tournament now, and again after each change that can be seen."""
         state = await self._tournaments.get(tournament_id)
         if tournament_id not in self._feeds:

@@ -17,7 +17,7 @@ from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.repository import Decide, Tournaments
 from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
@@ -132,7 +132,7 @@ class PublicCalls:
                     yield Place(action="done", advice="A substitute has taken your place.")
                     return
                 entrant = entry.own_entry(named.state, me)
-                if (step := places.step_of(named.state, entrant)) != told:
+                if (step := places.next_action(named.state, entrant)) != told:
                     told = step
                     yield places.place_of(named, entrant)
                 if step.action == "done":
@@ -217,7 +217,7 @@ class PublicCalls:
         state = await self._tournaments.act(request.event_id, caller.player_id, decide)
         return places.place_of(await self._tournaments.named(state), entry.own_entry(state, caller.player_id))
 
-    async def _named(self, request: Any) -> Named:
+    async def _named(self, request: Any) -> NamedState:
         return await self._tournaments.named(await self._tournaments.get(request.event_id))
 
 

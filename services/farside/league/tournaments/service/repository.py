@@ -13,7 +13,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import summary
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.runtime.batcher import Batcher
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
@@ -58,7 +58,7 @@ class Tournaments:
         )
         self.on_change: Callable[[str], object] = lambda _tournament_id: None
         self._actors: Batcher[tuple[str, Decide], State] = Batcher(self._act_for)
-        self._namers: Batcher[State, Named] = Batcher(self._name_for)
+        self._namers: Batcher[State, NamedState] = Batcher(self._name_for)
         self._names: dict[str, Player] = {}
         self._names_revision = -1
 
@@ -119,17 +119,17 @@ class Tournaments:
         self.on_change(tournament_id)
         return state
 
-    async def named(self, state: State) -> Named:
+    async def named(self, state: State) -> NamedState:
         # Someone may enter while the others' names are on their way.
         while not (named := await self._namers.ask(state.event_id, state)).is_complete:
             continue
         return named
 
-    async def _name_for(self, _tournament_id: str, states: list[State]) -> list[Named | Exception]:
+    async def _name_for(self, _tournament_id: str, states: list[State]) -> list[NamedState | Exception]:
         named = await self._named(states[0])
         return [named for _ in takewhile(lambda state: state is states[0], states)]
 
-    async def _named(self, state: State) -> Named:
+    async def _named(self, state: State) -> NamedState:
         revision = await players_revision(self._store)
         if revision != self._names_revision or len(self._names) > CACHED_NAMES_MAX:
             self._names, self._names_revision = {}, revision
@@ -137,7 +137,7 @@ class Tournaments:
         while missing := [Player(player_id=each) for each in state.people if each not in known]:
             await self._players.fill_in(missing)
             known.update((player.player_id, player) for player in missing)
-        return Named(state, known)
+        return NamedState(state, known)
 
     async def directs(self, state: State, player_id: str) -> bool:
         return player_id in state.directors or await self._players.is_admin(player_id)

@@ -14,7 +14,7 @@ from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
 from farside.league.tournaments.machine.entry import Newcomer
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.desk import DeskCall, DirectorCall
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -53,7 +53,7 @@ async def _preview(call: DirectorCall, request: pb.PreviewRosterRequest) -> pb.P
     )
 
 
-def _faults(named: Named, players: Sequence[pb.RosterPlayer]) -> list[str]:
+def _faults(named: NamedState, players: Sequence[pb.RosterPlayer]) -> list[str]:
     entrants = [each for each in named.state.entrants if each.status not in ("withdrawn", "absent")]
     # Two rows may share a name. But a row whose name has entered is most likely a roster imported twice.
     taken = {named.player(each.player_id).name.casefold() for each in entrants}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from farside.league.players.directory import Players
-from farside.league.tournaments.machine.state import Order, State
+from farside.league.tournaments.machine.state import Effect, State
 from farside.outcomes.names import with_names
 from farside.runtime import proto_json
 from farside.runtime.process import now_ms
@@ -14,11 +14,11 @@ from farside.text import isolated
 from farside.v1 import table_pb2
 
 
-async def match_results(store: Store, players: Players, state: State, order: Order) -> list[dict[str, Any]]:
-    if order.topic != "result" or not 0 < order.round <= len(state.rounds):
+async def match_results(store: Store, players: Players, state: State, effect: Effect) -> list[dict[str, Any]]:
+    if effect.topic != "result" or not 0 < effect.round <= len(state.rounds):
         return []
-    tables = state.round(order.round).tables[order.table - 1 : order.table]
-    found = await matches.describe(store, [leg.match_id for table in tables for leg in table.legs])
+    tables = state.round(effect.round).tables[effect.table - 1 : effect.table]
+    found = await matches.describe(store, [each.match_id for table in tables for each in table.matches])
     told = []
     for match in filter(None, found):
         if result := await _public_result(store, match):

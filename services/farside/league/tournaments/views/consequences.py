@@ -9,7 +9,7 @@ from farside.league.tournaments.machine import drafting, ranking, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.names import NamedState, listed
 from farside.league.tournaments.views.rounds import table_of
 from farside.league.tournaments.views.standings import standings_of
 from farside.v1.desk_pb2 import PreviewOrderResponse
@@ -44,16 +44,16 @@ class PreviewState:
 
 
 def consequences(
-    named: Named, decide: Callable[[State], Sequence[ev.Event]], now: int
+    named: NamedState, decide: Callable[[State], Sequence[ev.Event]], now: int
 ) -> PreviewOrderResponse:
     """It changes `named.state`, which must be the caller's own copy."""
     state = named.state
     # A preview must not tell a director of a result that still waits out its delay.
-    live = [leg for leg in state.legs.values() if leg.is_live]
-    for leg in live:
-        leg.heard = None
-    hidden = any(leg.terms.delay_s or leg.deal for leg in live)
-    before, orders_before = _preview_state(named), state.orders_given
+    live = [match for match in state.matches.values() if match.is_live]
+    for match in live:
+        match.heard = None
+    hidden = any(match.terms.delay_s or match.deal for match in live)
+    before, effects_before = _preview_state(named), state.effects_added
     events = decide(state)
     _store(state, events, now, desk=True)
     _settle(state, now)
@@ -87,7 +87,7 @@ def consequences(
             and state.last_stage_of(event.entrant)
         ):
             told.changes.append(f"{named.name(event.entrant)} loses their place in the standings.")
-    _ratings(state, orders_before, told, is_ending=is_ending)
+    _ratings(state, effects_before, told, is_ending=is_ending)
     return told
 
 
@@ -107,7 +107,7 @@ def _settle(state: State, now: int) -> None:
         _store(state, events, now)
 
 
-def _preview_state(named: Named) -> PreviewState:
+def _preview_state(named: NamedState) -> PreviewState:
     state = named.state
     tables = {(played.number, table.number): table for played in state.rounds for table in played.tables}
     rows = {
@@ -152,7 +152,7 @@ def _some(words: list[str]) -> str:
     return listed([*words[:NAMED_MAX], f"{more} more"] if more > 1 else words)
 
 
-def _names(named: Named, entrants: Sequence[int], stage: int = 0) -> str:
+def _names(named: NamedState, entrants: Sequence[int], stage: int = 0) -> str:
     name = (
         partial(named.name_in, named.state.stage(stage))
         if 0 < stage <= len(named.state.stages)
@@ -161,14 +161,19 @@ def _names(named: Named, entrants: Sequence[int], stage: int = 0) -> str:
     return _some([name(each) for each in entrants]) or "nobody"
 
 
-def _meeting(named: Named, entrants: Sequence[int]) -> str:
+def _meeting(named: NamedState, entrants: Sequence[int]) -> str:
     return (
         " v ".join(map(named.name, entrants)) if len(entrants) > 1 else f"a bye for {named.name(entrants[0])}"
     )
 
 
 def _tables(
-    named: Named, before: PreviewState, after: PreviewState, events: Sequence[ev.Event], *, is_ending: bool
+    named: NamedState,
+    before: PreviewState,
+    after: PreviewState,
+    events: Sequence[ev.Event],
+    *,
+    is_ending: bool,
 ) -> Iterator[str]:
     state = named.state
     if is_ending:
@@ -189,12 +194,12 @@ def _tables(
         for where in before.open_tables:
             if leaver in before.seats[where]:
                 table = state.round(where[0]).table(where[1])
-                loss = "loses the match in play" if table.live_leg else "forfeits"
+                loss = "loses the match in play" if table.live_match else "forfeits"
                 yield f"{named.name(leaver)} {loss} at table {where[1]} ({_meeting(named, table.entrants)})."
 
 
 def _ruling(
-    named: Named, before: PreviewState, after: PreviewState, where: TableKey, told: PreviewOrderResponse
+    named: NamedState, before: PreviewState, after: PreviewState, where: TableKey, told: PreviewOrderResponse
 ) -> None:
     state, played = named.state, named.state.round(where[0])
     table, stage = played.table(where[1]), state.stage(played.stage)
@@ -240,7 +245,7 @@ def _ruling(
         told.stays.append(f"{state.stages[stage.number].plan.name} has begun, so it keeps its players.")
 
 
-def _fates(named: Named, before: PreviewState, after: PreviewState) -> Iterator[str]:
+def _fates(named: NamedState, before: PreviewState, after: PreviewState) -> Iterator[str]:
     for stage in before.fates.keys() & after.fates.keys():
         for fate, words in _FATES.items():
             was, now = (
@@ -255,7 +260,7 @@ def _plural(words: str) -> str:
     return words.replace("goes ", "go ").replace("is ", "are ")
 
 
-def _titles(named: Named, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
+def _titles(named: NamedState, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
     state, kept = named.state, []
     for number in sorted(before.titles.keys() | after.titles.keys()):
         was, now = before.titles.get(number, []), after.titles.get(number, [])
@@ -270,7 +275,7 @@ def _titles(named: Named, before: PreviewState, after: PreviewState, told: Previ
     told.stays.extend(kept if len(kept) < 3 else ["The other seasons keep their champions."])
 
 
-def _draft(named: Named, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
+def _draft(named: NamedState, before: PreviewState, after: PreviewState, told: PreviewOrderResponse) -> None:
     if before.draft is None:
         return
     draft = f"The draft of {before.draft_name}"
@@ -290,18 +295,18 @@ def _draft(named: Named, before: PreviewState, after: PreviewState, told: Previe
         told.changes.append("The changes that were made to that draft by hand are lost.")
 
 
-def _ratings(state: State, orders_before: int, told: PreviewOrderResponse, *, is_ending: bool) -> None:
+def _ratings(state: State, effects_before: int, told: PreviewOrderResponse, *, is_ending: bool) -> None:
     if not state.settings.rated:
         told.stays.append("No rating changes, since the event isn't rated.")
         return
-    orders = [order for number, order in state.orders.items() if number > orders_before]
-    unplayed = {leg.match_id for leg in state.legs.values() if not leg.counted}
+    effects = [effect for number, effect in state.effects.items() if number > effects_before]
+    unplayed = {match.match_id for match in state.matches.values() if not match.counted}
     rulings = [
-        order.ruling
-        for order in orders
-        if order.ruling and not (order.ruling.void and (is_ending or order.match_id in unplayed))
+        effect.ruling
+        for effect in effects
+        if effect.ruling and not (effect.ruling.void and (is_ending or effect.match_id in unplayed))
     ]
-    if any(order.kind == "resign" for order in orders):
+    if any(effect.kind == "resign" for effect in effects):
         told.changes.append("The match in play is still rated, as a loss.")
     elif any(not ruling.void for ruling in rulings):
         told.changes.append("Ratings are worked out again with this result.")

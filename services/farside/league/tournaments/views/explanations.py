@@ -4,14 +4,14 @@ from farside.league.standings.explanation import explain_in
 from farside.league.tournaments.machine import brackets, ranking
 from farside.league.tournaments.machine.state import Entrant, Stage
 from farside.league.tournaments.views import standings, tiebreak_notes
-from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.names import NamedState, listed
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.rounds import table_of
 from farside.runtime.refusals import Refusal
 from farside.v1.events_pb2 import ExplainedTable, ExplainEntrantResponse
 
 
-def explanation_of(named: Named, entrant: Entrant, stage_number: int) -> ExplainEntrantResponse:
+def explanation_of(named: NamedState, entrant: Entrant, stage_number: int) -> ExplainEntrantResponse:
     state, number = named.state, entrant.number
     stage = state.stage(stage_number) if stage_number else state.last_stage_of(number)
     place = place_of(named, entrant)
@@ -38,7 +38,7 @@ def explanation_of(named: Named, entrant: Entrant, stage_number: int) -> Explain
     )
 
 
-def _place(named: Named, stage: Stage, number: int) -> list[str]:
+def _place(named: NamedState, stage: Stage, number: int) -> list[str]:
     ranked = ranking.ranking(named.state, stage)
     row, disqualified = ranked.by_entrant[number], number in stage.disqualified
     if stage.is_knockout:
@@ -51,7 +51,7 @@ def _place(named: Named, stage: Stage, number: int) -> list[str]:
     return explain_in(ranked.calculations[row.group - 1], str(number), names, by_round)
 
 
-def _how_far(named: Named, stage: Stage, row: ranking.Row) -> list[str]:
+def _how_far(named: NamedState, stage: Stage, row: ranking.Row) -> list[str]:
     if not row.placed:
         return [
             "Was still in the knockout when it was ended." if stage.finished_ms else "Still in the knockout."

@@ -8,9 +8,9 @@ import msgspec
 
 from farside.league.sheets import write_csv
 from farside.league.tournaments.machine.checks import one_of
-from farside.league.tournaments.machine.state import Order, Stage
+from farside.league.tournaments.machine.state import Effect, Stage
 from farside.league.tournaments.views import tiebreak_notes
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import round_of, table_of
 from farside.league.tournaments.views.standings import decisive_tiebreaks, group_name, standings_of
 from farside.league.tournaments.views.summary import public_event
@@ -26,7 +26,7 @@ _PAIRINGS = (
 )
 
 
-def export(named: Named, what: str, kind: str, stage_number: int) -> ExportEventResponse:
+def export(named: NamedState, what: str, kind: str, stage_number: int) -> ExportEventResponse:
     """A row for each player, and in the pairings for each seat, so that every table size has one shape."""
     state = named.state
     what, kind = one_of(what, ("standings", "pairings"), "what"), one_of(kind, ("csv", "json"), "format")
@@ -48,22 +48,22 @@ def export(named: Named, what: str, kind: str, stage_number: int) -> ExportEvent
     )
 
 
-def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> bytes:
+def announcement(named: NamedState, effect: Effect, results: Sequence[Row] = ()) -> bytes:
     """The body of a webhook. It shows things as they stand when it is queued."""
     state = named.state
-    body: Row = {"type": order.topic, "event_id": state.event_id, "name": state.settings.name}
-    body |= {"status": state.status, "round_number": order.round}
-    if order.topic != "round_taken_back" and 0 < order.round <= len(state.rounds):
-        played = state.round(order.round)
-        body["round"] = proto_json.to_plain(round_of(named, played, tables=order.topic == "round_started"))
-        if 0 < order.table <= len(played.tables):
-            body["table"] = proto_json.to_plain(table_of(named, played, played.table(order.table)))
-    if order.topic == "result":
+    body: Row = {"type": effect.topic, "event_id": state.event_id, "name": state.settings.name}
+    body |= {"status": state.status, "round_number": effect.round}
+    if effect.topic != "round_taken_back" and 0 < effect.round <= len(state.rounds):
+        played = state.round(effect.round)
+        body["round"] = proto_json.to_plain(round_of(named, played, tables=effect.topic == "round_started"))
+        if 0 < effect.table <= len(played.tables):
+            body["table"] = proto_json.to_plain(table_of(named, played, played.table(effect.table)))
+    if effect.topic == "result":
         body["results"] = results
-    if order.topic in ("round_finished", "event_ended") and state.stages:
+    if effect.topic in ("round_finished", "event_ended") and state.stages:
         stage = state.stage(body.get("round", {}).get("stage", 0))
         body["standings"] = list(_standings(named, stage))
-    if order.topic == "event_ended":
+    if effect.topic == "event_ended":
         tournament = public_event(named)
         body |= {
             "headline": tournament.headline,
@@ -72,7 +72,7 @@ def announcement(named: Named, order: Order, results: Sequence[Row] = ()) -> byt
     return msgspec.json.encode(body)
 
 
-def _standings(named: Named, stage: Stage) -> Iterator[Row]:
+def _standings(named: NamedState, stage: Stage) -> Iterator[Row]:
     standings, notes = standings_of(named, stage), defaultdict[int, list[str]](list)
     for tiebreak in decisive_tiebreaks(named.state, stage):
         notes[tiebreak.ahead].append(tiebreak_notes.sentence(named, stage, tiebreak))
@@ -93,7 +93,7 @@ def _standings(named: Named, stage: Stage) -> Iterator[Row]:
             yield dict(zip(_STANDINGS, (*cells, *figures), strict=True)) | tiebreaks | {"note": note}
 
 
-def _pairings(named: Named, stage: Stage) -> Iterator[Row]:
+def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
     for table in (table for played in stage.rounds for table in round_of(named, played).tables):
         where = (
             stage.plan.name,

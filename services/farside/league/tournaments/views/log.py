@@ -6,7 +6,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.brackets import TIEBREAK_NOTES
 from farside.league.tournaments.machine.settings import RoundTerms, ms_of
 from farside.league.tournaments.machine.state import LoggedRecord
-from farside.league.tournaments.views.names import Named, duration, listed
+from farside.league.tournaments.views.names import NamedState, duration, listed
 from farside.league.tournaments.views.rounds import remark
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetEventLogResponse
@@ -24,7 +24,7 @@ _EXITS = {
 }
 
 
-def log_page(named: Named, before: int, limit: int, *, desk: bool) -> GetEventLogResponse:
+def log_page(named: NamedState, before: int, limit: int, *, desk: bool) -> GetEventLogResponse:
     log, page = named.state.log, GetEventLogResponse()
     for number in range(min(before - 1, len(log)) if before > 0 else len(log), 0, -1):
         logged = log[number - 1]
@@ -47,15 +47,15 @@ def log_page(named: Named, before: int, limit: int, *, desk: bool) -> GetEventLo
     return page
 
 
-def _sentence(named: Named, logged: LoggedRecord) -> str:
+def _sentence(named: NamedState, logged: LoggedRecord) -> str:
     return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_tournament(named, logged)
 
 
-def _names(named: Named, logged: LoggedRecord) -> list[str]:
+def _names(named: NamedState, logged: LoggedRecord) -> list[str]:
     return list(map(named.name, logged.entrants, logged.players))
 
 
-def _of_entrants(named: Named, logged: LoggedRecord) -> str:
+def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
     who, desk = listed(_names(named, logged)), logged.record.desk
     match event := logged.record.event:
         case ev.Entered():
@@ -87,7 +87,7 @@ def _of_entrants(named: Named, logged: LoggedRecord) -> str:
     return ""
 
 
-def _of_tables(named: Named, logged: LoggedRecord) -> str:
+def _of_tables(named: NamedState, logged: LoggedRecord) -> str:
     who, name = listed(_names(named, logged)), logged.round_name
     match event := logged.record.event:
         case ev.Forfeited():
@@ -111,7 +111,7 @@ def _of_tables(named: Named, logged: LoggedRecord) -> str:
     return ""
 
 
-def _result(named: Named, logged: LoggedRecord, event: ev.TableDecided | ev.TableRuled) -> str:
+def _result(named: NamedState, logged: LoggedRecord, event: ev.TableDecided | ev.TableRuled) -> str:
     outcome, names, where = event.outcome, _names(named, logged), f"{logged.round_name}, table {event.table}"
     seats = sorted(
         zip(outcome.ranks, names, map(remark, logged.outcomes), strict=True), key=lambda s: s[0] or 99
@@ -121,7 +121,7 @@ def _result(named: Named, logged: LoggedRecord, event: ev.TableDecided | ev.Tabl
     return " ".join(filter(None, (text, outcome.note, TIEBREAK_NOTES.get(logged.tiebreak_used))))
 
 
-def _of_the_tournament(named: Named, logged: LoggedRecord) -> str:
+def _of_the_tournament(named: NamedState, logged: LoggedRecord) -> str:
     name, stage = logged.round_name, "Season" if named.state.settings.league else "Stage"
     match event := logged.record.event:
         case ev.SettingsChanged():

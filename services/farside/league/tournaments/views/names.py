@@ -12,7 +12,7 @@ from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
 
-class Named:
+class NamedState:
     """A tournament, with a Player for each of its people."""
 
     def __init__(self, state: State, players: Mapping[str, Player]) -> None:
@@ -25,7 +25,7 @@ class Named:
         """False once the tournament has taken in someone whose name isn't here."""
         return self._people == len(self.state.people)
 
-    def is_like(self, other: "Named") -> bool:
+    def is_like(self, other: "NamedState") -> bool:
         """Whether the names were read at one revision of the players. A rename makes a new mapping."""
         return self._players is other._players
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views.log import log_page
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.v1.event_types_pb2 import LogEntry
 
 SHOWN_MAX = 3
@@ -15,10 +15,10 @@ LOOKED_BACK_MAX = 500
 _EVERYONE = 0
 _ROUTINE = (ev.Entered, ev.CheckedIn, ev.SeatTaken, ev.LinkReissued)
 # Every watcher of a tournament asks at each change, so they share one look at the log.
-_indexes: WeakKeyDictionary[Named, dict[int, list[int]]] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[NamedState, dict[int, list[int]]] = WeakKeyDictionary()
 
 
-def news_for(named: Named, player_id: str) -> list[LogEntry]:
+def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
     """Newest first, and only since the latest release. Whoever was replaced is told that alone."""
     state = named.state
     if entrant := state.by_player.get(player_id):

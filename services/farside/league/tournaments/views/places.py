@@ -5,12 +5,12 @@ from typing import NamedTuple
 from farside.league.tournaments.machine import ranking, scheduler, stages
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of
 from farside.v1 import event_types_pb2 as pb
 
 
-class Step(NamedTuple):
+class NextAction(NamedTuple):
     """What an entrant should do. It is cheap, as it is worked out for every watcher at every change."""
 
     action: str
@@ -20,25 +20,25 @@ class Step(NamedTuple):
     warned: bool = False
 
 
-def step_of(state: State, entrant: Entrant) -> Step:
+def next_action(state: State, entrant: Entrant) -> NextAction:
     if entrant.disqualified:
-        return Step("done", "A director disqualified you.")
+        return NextAction("done", "A director disqualified you.")
     if state.is_over:
-        return Step("done", f"The event is {state.status}.")
+        return NextAction("done", f"The event is {state.status}.")
     if entrant.status == "absent":
-        return Step("done", "You hadn't checked in by the start. A director may still let you in.")
+        return NextAction("done", "You hadn't checked in by the start. A director may still let you in.")
     if entrant.status == "withdrawn":
-        return Step("done", "You are no longer in this event.")
+        return NextAction("done", "You are no longer in this event.")
     if state.check_in_open and not entrant.checked_in:
-        return Step(
+        return NextAction(
             "check_in", "Check in before the start, or you are left out.", "", scheduler.start_ms(state)
         )
     if entrant.status == "waiting":
-        return Step("wait", "You are on the waiting list.")
+        return NextAction("wait", "You are on the waiting list.")
     if entrant.status == "next_season":
-        return Step("wait", "You are in for next season.")
+        return NextAction("wait", "You are in for next season.")
     if not state.stages:
-        return Step("wait", "You are in. Your table will be shown here when the first round starts.")
+        return NextAction("wait", "You are in. Your table will be shown here when the first round starts.")
     running, stage = state.running_round, state.stages[-1]
     table = running.table_of.get(entrant.number) if running else None
     if running and table and (table.is_open or table.pairing.bye):
@@ -46,34 +46,36 @@ def step_of(state: State, entrant: Entrant) -> Step:
     if stage.is_knockout or stage.number > 1:
         row = ranking.ranking(state, stage).by_entrant.get(entrant.number)
         if (row is None and not state.settings.league) or (row and row.knocked_out and not stage.finished_ms):
-            return Step("out", "You have no more tables in this event.")
-    return Step("wait", f"Wait for the {'other tables to finish' if table else 'next round'}.")
+            return NextAction("out", "You have no more tables in this event.")
+    return NextAction("wait", f"Wait for the {'other tables to finish' if table else 'next round'}.")
 
 
-def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant) -> Step:
-    where, leg, going = f"table {table.number} ({running.name})", table.live_leg, not state.paused_ms
+def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant) -> NextAction:
+    where, match, going = f"table {table.number} ({running.name})", table.live_match, not state.paused_ms
     if table.pairing.bye:
-        return Step("wait", f"You have a bye ({running.name}).")
-    if table.players[entrant.number] != entrant.player_id and (leg or entrant.number in table.forfeited):
-        return Step("wait", "You have taken over this place, and play from its next match.")
+        return NextAction("wait", f"You have a bye ({running.name}).")
+    if table.players[entrant.number] != entrant.player_id and (match or entrant.number in table.forfeited):
+        return NextAction("wait", "You have taken over this place, and play from its next match.")
     if entrant.number in table.forfeited:
-        return Step("wait", f"You weren't at {where} in time, and forfeited it.")
+        return NextAction("wait", f"You weren't at {where} in time, and forfeited it.")
     if entrant.number in scheduler.awaited(state, table):
-        return Step("take_seat", f"Take your seat at {where}.", "", table.seat_by_ms * going)
-    if state.settings.in_person or (leg and leg.created and entrant.player_id in leg.players):
+        return NextAction("take_seat", f"Take your seat at {where}.", "", table.seat_by_ms * going)
+    if state.settings.in_person or (match and match.created and entrant.player_id in match.players):
         advice = f"Play at {where}." if going and not table.paused else f"Play is paused at {where}."
-        return Step("play", advice, leg.match_id if leg else "", running.ends_ms * going, running.warned)
-    return Step(
+        return NextAction(
+            "play", advice, match.match_id if match else "", running.ends_ms * going, running.warned
+        )
+    return NextAction(
         "wait", f"You are at {where}, which is waiting {'for a director' if table.fault else 'to begin'}."
     )
 
 
-def place_of(named: Named, entrant: Entrant) -> pb.Place:
+def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     state = named.state
     place = pb.Place(
         entrant=named.entrant(entrant.number),
         holiday_days_left=state.holiday_left_ms(entrant) / DAY_MS,
-        **step_of(state, entrant)._asdict(),
+        **next_action(state, entrant)._asdict(),
     )
     if entrant.status == "waiting":
         place.waiting_position = state.waiting_list().index(entrant) + 1

@@ -6,8 +6,8 @@ from dataclasses import replace
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.settings import RoundTerms
-from farside.league.tournaments.machine.state import Leg, Round, RoundTable, Stage, State
-from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
+from farside.league.tournaments.views.names import NamedState, listed
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
 from farside.runtime.refusals import Refusal
 from farside.v1 import event_types_pb2 as pb
@@ -25,7 +25,7 @@ def readable_round(state: State, number: int, *, directs: bool) -> Round:
     return state.round(number)
 
 
-def round_of(named: Named, shown: Round, *, tables: bool = True) -> pb.Round:
+def round_of(named: NamedState, shown: Round, *, tables: bool = True) -> pb.Round:
     state = named.state
     is_draft = shown is state.draft
     due_ms = state.next_ms if scheduler.releases_itself(state) else 0
@@ -44,7 +44,7 @@ def round_of(named: Named, shown: Round, *, tables: bool = True) -> pb.Round:
     )
 
 
-def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
+def rounds_of(named: NamedState, stage: Stage) -> list[pb.Round]:
     """Those released, and then any that are planned ahead."""
     state, league = named.state, named.state.settings.league
     rounds = [round_of(named, played) for played in stage.rounds]
@@ -66,7 +66,7 @@ def rounds_of(named: Named, stage: Stage) -> list[pb.Round]:
     return rounds
 
 
-def table_of(named: Named, played: Round, table: RoundTable) -> pb.Table:
+def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
     state, outcome, pairing = named.state, table.outcome, table.pairing
     shown = pb.Table(
         round=played.number,
@@ -87,7 +87,7 @@ def table_of(named: Named, played: Round, table: RoundTable) -> pb.Table:
             )
             for e in table.entrants
         ],
-        matches=[_match(leg) for leg in table.legs if leg.created],
+        matches=[_match(match) for match in table.matches if match.created],
         note=table.fault or _BYE_NOTES.get(pairing.bye, ""),
         paused=table.is_open and (table.paused or bool(state.paused_ms)),
     )
@@ -121,16 +121,18 @@ def remark(outcome: str) -> str:
 
 def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
     assert table.outcome
-    ranks, legs = table.outcome.ranks, table.counted_legs
+    ranks, matches = table.outcome.ranks, table.counted_matches
     if ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
         return False
     if found := brackets.result_of(stage, replace(table, bracket_result=None)) if table.advancing else None:
         return table.entrants[seat] in found.order[: table.advancing]
-    nobody_won = table.cause != "ruled" and len(legs) == 1 and legs[0].heard and legs[0].heard.nobody_won
+    nobody_won = (
+        table.cause != "ruled" and len(matches) == 1 and matches[0].heard and matches[0].heard.nobody_won
+    )
     return not nobody_won and set(ranks) != {1}
 
 
-def _notes(named: Named, stage: Stage, table: RoundTable) -> Iterator[str]:
+def _notes(named: NamedState, stage: Stage, table: RoundTable) -> Iterator[str]:
     assert table.outcome
     limited = table.cause in ("time_cap", "round_limit")
     yield table.outcome.note or (stoppage_notice(table.cause) if limited else "")
@@ -144,8 +146,8 @@ def _notes(named: Named, stage: Stage, table: RoundTable) -> Iterator[str]:
         names = listed([named.name_at(table, each) for each in table.entrants if each in went_on])
         whom = f"with {names}" if names else "without them"
         yield f"The bracket had already gone on {whom}, and that stands."
-    for number, leg in enumerate(table.counted_legs, 1):
-        for entrant, player in zip(leg.entrants, leg.players, strict=True):
+    for number, match in enumerate(table.counted_matches, 1):
+        for entrant, player in zip(match.entrants, match.players, strict=True):
             if player != table.players[entrant]:
                 first, later = named.name(entrant, player), named.name_at(table, entrant)
                 yield f"{first} played match {number}, before {later} took over."
@@ -159,11 +161,11 @@ def _status(state: State, table: RoundTable) -> str:
     return "stuck" if table.fault else "seating" if scheduler.awaited(state, table) else "playing"
 
 
-def _match(leg: Leg) -> pb.TableMatch:
-    shown = pb.TableMatch(match_id=leg.match_id, entrants=leg.entrants, set_aside=leg.set_aside)
-    if leg.counted and leg.heard:
-        shown.ranks.extend(leg.heard.ranks)
-        shown.scores.extend(leg.heard.scores)
+def _match(match: TableMatch) -> pb.TableMatch:
+    shown = pb.TableMatch(match_id=match.match_id, entrants=match.entrants, set_aside=match.set_aside)
+    if match.counted and match.heard:
+        shown.ranks.extend(match.heard.ranks)
+        shown.scores.extend(match.heard.scores)
     return shown
 
 
@@ -173,7 +175,7 @@ def _terms(terms: RoundTerms) -> pb.RoundTerms:
     )
 
 
-def _scheduled(named: Named, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:
+def _scheduled(named: NamedState, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:
     return [
         pb.Table(
             round=number,

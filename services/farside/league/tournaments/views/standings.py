@@ -3,7 +3,7 @@
 from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
 from farside.league.tournaments.machine.state import Stage, State
 from farside.league.tournaments.views import tiebreak_notes
-from farside.league.tournaments.views.names import Named
+from farside.league.tournaments.views.names import NamedState
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetStandingsResponse
 
@@ -16,7 +16,7 @@ def group_name(state: State, stage: Stage, group: int) -> str:
     return f"Group {chr(ord('A') + group - 1) if len(stage.groups) <= 26 else group}"
 
 
-def stage_of(named: Named, stage: Stage) -> pb.Stage:
+def stage_of(named: NamedState, stage: Stage) -> pb.Stage:
     state, released = named.state, len(stage.rounds)
     winners = ranking.winners(state, stage)
     return pb.Stage(
@@ -63,7 +63,7 @@ def decisive_tiebreaks(state: State, stage: Stage) -> list[tiebreak_notes.Decisi
     ]
 
 
-def standings_of(named: Named, stage: Stage) -> GetStandingsResponse:
+def standings_of(named: NamedState, stage: Stage) -> GetStandingsResponse:
     state = named.state
     tiebreaks, fates = ranking.tiebreaks_of(state, stage), _fates(state, stage)
     groups = [

@@ -12,7 +12,7 @@ from farside.league.tournaments.machine import claims, ranking, scheduler, stamp
 from farside.league.tournaments.machine.settings import RoundTerms, Settings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import tiebreak_notes
-from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.names import NamedState, listed
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.rounds import round_of
@@ -66,7 +66,7 @@ def _format_text(settings: Settings) -> str:
     return ", then ".join(map(in_words, settings.stages))
 
 
-def brief_of(named: Named) -> pb.Event:
+def brief_of(named: NamedState) -> pb.Event:
     """What a list shows."""
     state = named.state
     starts_ms = scheduler.start_ms(state) if state.status == "registration" else 0
@@ -92,7 +92,7 @@ def brief_of(named: Named) -> pb.Event:
     return tournament
 
 
-def public_event(named: Named) -> pb.Event:
+def public_event(named: NamedState) -> pb.Event:
     tournament = brief_of(named)
     tournament.stages.extend(stage_of(named, stage) for stage in named.state.stages)
     if named.state.status == "finished" and tournament.stages:
@@ -100,7 +100,9 @@ def public_event(named: Named) -> pb.Event:
     return tournament
 
 
-def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool, name: str = "") -> pb.Event:
+def for_reader(
+    named: NamedState, public: pb.Event, player_id: str, *, directs: bool, name: str = ""
+) -> pb.Event:
     """`name` is the reader's."""
     state, tournament = named.state, pb.Event()
     tournament.CopyFrom(public)
@@ -128,7 +130,7 @@ def for_reader(named: Named, public: pb.Event, player_id: str, *, directs: bool,
     return tournament
 
 
-def _own_claim(named: Named, player_id: str) -> list[pb.Claim]:
+def _own_claim(named: NamedState, player_id: str) -> list[pb.Claim]:
     state = named.state
     claim, refused = state.claims.get(player_id), state.refused_claims.get(player_id, 0)
     number = claim.entrant if claim else refused
@@ -137,7 +139,7 @@ def _own_claim(named: Named, player_id: str) -> list[pb.Claim]:
     return [pb.Claim(entrant=named.entrant(number), player=named.player(player_id), refused=bool(refused))]
 
 
-def _headline(named: Named) -> str:
+def _headline(named: NamedState) -> str:
     state = named.state
     if state.status == "finished" and state.stages:
         return _who_won(named)
@@ -150,7 +152,7 @@ def _headline(named: Named) -> str:
     return state.stalled or _progress(state)
 
 
-def _who_won(named: Named) -> str:
+def _who_won(named: NamedState) -> str:
     state, stage = named.state, ranking.deciding_stage(named.state)
     winners = ranking.winners(state, stage)
     if not winners:

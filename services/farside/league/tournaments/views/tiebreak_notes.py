@@ -9,7 +9,7 @@ from farside.league.standings.explanation import TITLES
 from farside.league.tournaments.machine import brackets, qualifying, ranking
 from farside.league.tournaments.machine.ranking import Row
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views.names import Named, listed
+from farside.league.tournaments.views.names import NamedState, listed
 
 NAMED_MAX = 4
 
@@ -35,7 +35,7 @@ class DecisiveTiebreak(NamedTuple):
     """Such as "on Buchholz"."""
 
 
-def sentence(named: Named, stage: Stage, tiebreak: DecisiveTiebreak) -> str:
+def sentence(named: NamedState, stage: Stage, tiebreak: DecisiveTiebreak) -> str:
     ahead, *behind = (
         named.name_in(stage, entrant) for entrant in (tiebreak.ahead, *tiebreak.behind[:NAMED_MAX])
     )
