@@ -18,9 +18,8 @@ from farside.games.registry import game_ids, rulebook
 from farside.rules.jobs import command
 from farside.rules.states import pack
 from farside.runtime import proto_json
-from farside.runtime.league_api import league_services
+from farside.runtime.public_api import public_services
 from farside.runtime.refusals import Refusal
-from farside.v1 import gateway_pb2
 from farside.v1.rules_pb2 import Job, Verdict
 from tests.support.playthroughs import begin
 from tests.support.records import kept_match
@@ -38,8 +37,7 @@ VALUES = st.recursive(
     ),
     max_leaves=5,
 )
-SERVICES = (*gateway_pb2.DESCRIPTOR.services_by_name.values(), *league_services())
-REQUESTS = [method.input_type for service in SERVICES for method in service.methods]
+REQUESTS = [method.input_type for service in public_services() for method in service.methods]
 
 
 def mutated(data, value):

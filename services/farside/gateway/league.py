@@ -13,9 +13,10 @@ from google.protobuf.message import Message
 
 from farside.gateway.api import Cancel, Handler, Sink
 from farside.gateway.identities import Identities
-from farside.runtime import proto_json, rpc
+from farside.runtime import rpc
 from farside.runtime.callers import Caller
 from farside.runtime.process import spawn
+from farside.runtime.public_api import public_methods
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import leases
 from farside.store.connection import Store
@@ -176,7 +177,7 @@ class LeagueClient:
         return {
             method.name: partial(
                 self._change_player
-                if about_players and proto_json.route_of(method)[0] != "GET"
+                if about_players and public_methods()[method.name].verb != "GET"
                 else self._relay,
                 method.name,
                 method.output_type._concrete_class,

@@ -24,15 +24,14 @@ from farside.gateway.transports.admission import Admission, connections_max
 from farside.gateway.transports.framing import drop_the_furthest_behind
 from farside.gateway.website import Website
 from farside.runtime import process, rpc
-from farside.runtime.league_api import league_services
 from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
+from farside.runtime.public_api import public_services
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import tls_context
 from farside.store.connection import Store
 from farside.store.migration import migrate
 from farside.store.owners import Owners
-from farside.v1 import gateway_pb2
 
 DRAIN_S = 3.0
 HEALTH_FRESH_S = 2.0
@@ -56,10 +55,9 @@ async def _serve(settings: Settings) -> None:
     matches = Matches(store, identities, owners, links, OpenMatches(store, settings.limit_scale))
     api = Api(identities, Quotas(settings))
     league = LeagueClient(store, identities, settings.internal_token)
-    own = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
-    api.add(own, league.handlers(own) | matches.handlers() | Rematches(matches, identities).handlers())
-    for service in league_services():
-        api.add(service, league.handlers(service))
+    own = matches.handlers() | Rematches(matches, identities).handlers()
+    for service in public_services():
+        api.add(service, league.handlers(service) | own)
 
     server = rpc.Server(
         request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports, options=grpc_transport.OPTIONS

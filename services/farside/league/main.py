@@ -39,10 +39,10 @@ from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
-from farside.runtime.league_api import league_services
 from farside.runtime.logs import Log
 from farside.runtime.networks import read_networks
 from farside.runtime.process import every, spawn
+from farside.runtime.public_api import public_services
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store import leases
@@ -53,7 +53,7 @@ from farside.store.league.pubsub import PubSub
 from farside.store.league.results import ResultStream
 from farside.store.migration import migrate
 from farside.store.owners import Owners
-from farside.v1 import gateway_pb2, league_pb2
+from farside.v1 import league_pb2
 
 DRAIN_S = 2.0
 LIVE_MS = 6_000
@@ -152,8 +152,7 @@ async def _serve(settings: Settings) -> None:
     owners = Owners(store, settings.internal_token)
     outbound = Outbound(store, read_networks(settings.private_webhooks))
     handlers, periodic = wire(settings, store, pubsub, players, owners, outbound)
-    public = [*league_services(), *gateway_pb2.DESCRIPTOR.services_by_name.values()]
-    relay = Relay((method for service in public for method in service.methods), handlers)
+    relay = Relay((method for service in public_services() for method in service.methods), handlers)
 
     address = rpc.advertised(settings, server.listen(settings.host, settings.grpc_port))
     own = league_pb2.DESCRIPTOR.services_by_name["LeagueService"]

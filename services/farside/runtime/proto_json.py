@@ -27,12 +27,6 @@ def holds_json(field: Any) -> bool:
     return bool(field.GetOptions().Extensions[annotations_pb2.json])
 
 
-def route_of(method: Any) -> tuple[str, str]:
-    """A method descriptor's HTTP verb and path."""
-    verb, path = method.GetOptions().Extensions[annotations_pb2.route].split()
-    return verb, path
-
-
 def parse_json(text: bytes | str, what: str = "The body") -> Any:
     try:
         value = msgspec.json.decode(text)

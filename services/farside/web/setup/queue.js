@@ -1,6 +1,6 @@
 // The matchmaking queue: the form's rated terms, joining, and the reader's own tickets.
 
-import { call, requestId } from "../shell/api.js";
+import { call } from "../shell/api.js";
 import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockInWords, readClock } from "./clocks.js";
@@ -25,7 +25,7 @@ export function queueFields(game, values = {}) {
 
 /** Gives the queue page's address. Someone who is in that queue already gets their place back. */
 export async function joinQueue({ game, table_size, clock, rated, bots_after_s }) {
-  const request = { game, table_size, clock, rated, bots_after_s, resume: true, request_id: requestId() };
+  const request = { game, table_size, clock, rated, bots_after_s, resume: true };
   return `/queue/${(await call("CreateTicket", request)).ticket_id}`;
 }
 

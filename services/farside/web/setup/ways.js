@@ -2,7 +2,7 @@
 // `fields` is given the form's present values. Those that are `optioned` take the game's options too.
 
 import { idsOf } from "../players/links.js";
-import { call, requestId } from "../shell/api.js";
+import { call } from "../shell/api.js";
 import { checkbox, counted, field, inWords, select, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { clockField, readClock, span } from "./clocks.js";
@@ -38,7 +38,6 @@ async function create(game, values, options, players) {
     delay_s: Number(values.delay_s),
     casters: await idsOf(values.casters),
     bot_pace_ms: botPace(game),
-    request_id: requestId(),
   });
   return `/matches/${match_id}`;
 }
