@@ -17,6 +17,10 @@ from tests.support.system import FARSIDE, wait_until
 BOARD = """import { html } from "/v1/board.js";
 export default ({ view }) => html`<p>EDITION: ${view.mask}</p>`;
 """
+TUTORIAL = """
+from farside.games.kit import Step, Tutorial
+Questions.tutorial = Tutorial([Step("Welcome."), Step("WORDS")])
+"""
 
 
 @pytest.fixture
@@ -75,7 +79,18 @@ def test_a_designer_plays_every_seat_saves_and_sees_tracebacks(designer, tmp_pat
     expect(page.locator("pre.refusal")).to_contain_text(re.compile(r"questions_game.py.*no claims", re.S))
     expect(page.locator("[data-region=help]")).to_contain_text("The game's rules failed at this.")
     wait_until(lambda: "AssertionError: no claims" in (tmp_path / "terminal.txt").read_text())
-    designer.play_to_end(lambda targets, _: next(each for each in targets if each["label"].startswith("Bid")))
+    for amount in (10, 20, 30):
+        designer.target("Bid").click()
+        designer.target(f"Bid: amount {amount}").click()
+        expect(log).to_contain_text(f"Bid(amount={amount})")
+    expect(page.locator(".result")).to_be_visible()
 
     (tmp_path / "web" / "board.js").write_text(BOARD)
     expect(page.locator(".board")).to_have_text("EDITION: 111110111111")
+
+    taught = source.read_text() + TUTORIAL
+    source.write_text(taught.replace("WORDS", "Dig here."))
+    page.goto(page.get_by_role("link", name="Guided match").get_attribute("href") + "&step=2")
+    expect(page.locator("[data-region=coach]")).to_have_text("Dig here.")
+    source.write_text(taught.replace("WORDS", ""))
+    expect(page.get_by_role("alert")).to_contain_text("can't be played. Step 2")

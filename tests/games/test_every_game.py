@@ -22,6 +22,7 @@ def test_it_passes_the_checks(game, effort):
 
     assert report.ok, str(report)
     assert report.counts["leaks"] > 0
+    assert report.counts["tutorial"] > 0
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*.jsonl")), ids=lambda path: path.name)

@@ -2,13 +2,11 @@
 
 import json
 import os
-import random
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from farside.games.kit import EVERYTHING, PUBLIC
@@ -25,9 +23,6 @@ CLUB_HOST = "club.test"
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 MARKUP = "<img src=x onerror=alert(1)>{0}&amp;"
 NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana"]
-TARGETS = '.game-table[aria-busy="false"] :is([data-target="play"], [data-target="step"])'
-_READ_TARGETS = """elements => elements.map(
-    each => ({kind: each.dataset.target, label: each.ariaLabel, pressed: each.ariaPressed === "true"}))"""
 _SHOW = """async ([id, names, frame, viewer]) => {
   const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
   const [{ Table }, { loadBoard }, { gameCalled }] = await Promise.all(
@@ -145,33 +140,6 @@ class Visitor:
         self.page.mouse.move(1, 1)
         offered = self.page.locator('.game-table[aria-busy="false"] [data-target]')
         return offered.and_(self.page.get_by_label(label, exact=True)).first
-
-    def play_to_end(self, choose=None, *, seed=1, clicks_max=600, until=".result"):
-        """For a board with no regions: clicks its targets until `until` shows, and gives their labels.
-
-        `choose(targets, dice)` picks one of the `{"kind", "label", "pressed"}`, or None to leave it to
-        chance, which favours those that play a move.
-        """
-        dice, clicked, misses = random.Random(seed), [], 0
-        offered, done = self.page.locator(TARGETS), self.page.locator(until)
-        while len(clicked) < clicks_max:
-            offered.or_(done).first.wait_for(state="attached")
-            assert not self.errors
-            if done.count():
-                return clicked
-            if targets := offered.evaluate_all(_READ_TARGETS):
-                weights = [3 if each["kind"] == "play" else 1 for each in targets]
-                chosen = (choose and choose(targets, dice)) or dice.choices(targets, weights)[0]
-                try:
-                    self.page.mouse.move(1, 1)
-                    offered.nth(targets.index(chosen)).click(timeout=3_000)
-                except PlaywrightTimeout:
-                    # Another seat's move can take a target away. One that is covered fails every time.
-                    if (misses := misses + 1) > 10:
-                        raise
-                else:
-                    clicked.append(chosen["label"])
-        raise AssertionError(f"No end after {clicks_max} clicks. The last were: {clicked[-10:]}")
 
     def screenshots(self, name):
         """Checks that the page fits a phone. With SCREENSHOTS=FOLDER, saves it in each size and look."""

@@ -72,6 +72,9 @@ def _check_tutorial(rules: Rulebook, report: Report) -> None:
     try:
         if tutorial := tutorial_of(rules.game):
             report.counts["tutorial"] = len(record(rules, tutorial).steps)
+        elif len(report.counts) > 1:
+            # A game needn't have one, and a count of 0 reads as a check that tried nothing.
+            del report.counts["tutorial"]
     except Exception as error:
         problem = str(error) if isinstance(error, BadTutorial) else f"Playing it raised {raised(error)}."
         report.add(Failure("tutorial", problem))
