@@ -138,7 +138,7 @@ def test_a_sound_game_passes(game):
 def test_every_trial_is_played_at_every_player_count_that_allows_it():
     rules = Rulebook(planted(trials=({}, {"rounds": 1})))
 
-    tables = [(seats, options.get("rounds", 3)) for seats, options in playthroughs.tables(rules)]
+    tables = [(seats, options.get("rounds", 3)) for seats, options in playthroughs.variants(rules)]
 
     assert sorted(tables) == [(seats, rounds) for seats in (2, 3, 4) for rounds in (1, 3)]
 
