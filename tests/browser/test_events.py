@@ -207,18 +207,26 @@ def test_a_bracket_and_the_projector_follow_a_knockout(visit):
     director.page.goto(f"{address}/bracket")
 
     order(director, address, "start")
-    expect(director.page.locator(".bracket")).to_contain_text("1 more round")
+    final = director.page.locator('.bracket [data-code="B1"]')
+    expect(final.get_by_role("listitem")).to_have_text(["Winner of A1", "Winner of A2"])
     finalists = [table[0] for table in seated(director, address)]
     for table in (1, 2):
         order(director, address, f"rounds/1/tables/{table}/result", ranks=[1, 2])
 
-    final = director.page.locator(".bracket section", has=director.page.get_by_text("Final", exact=True))
-    expect(final.locator(".entrant")).to_have_count(2)
-    assert sorted(final.locator(".entrant").all_inner_texts()) == sorted(finalists)
+    expect(final.locator("bdi")).to_contain_text(finalists)
     director.screenshots("bracket")
     expect(standings(room).filter(has=room.page.get_by_text("out", exact=True))).to_have_count(2)
     expect(room.page.get_by_role("button")).to_have_count(0)
     room.screenshots("projector")
+
+    expect(director.page.locator(".headline")).to_contain_text("Final: 0 of 1")
+    order(director, address, "rounds/2/tables/1/result", ranks=[1, 2])
+    steps, (first, second) = room.page.locator(".podium > li"), seated(director, address)[0]
+    expect(steps.locator("strong")).to_have_text(["1st", "2nd", "3rd"])
+    expect(steps).to_contain_text([first, second, "shared"])
+    order(director, address, "rounds/2/tables/1/result", ranks=[0, 0])
+    expect(room.page.get_by_text("Nobody won")).to_be_visible()
+    expect(steps).to_have_count(0)
 
 
 def test_the_desk_puts_things_right_and_logs_each_order(visit):

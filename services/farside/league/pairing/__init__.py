@@ -17,7 +17,7 @@ A large field takes up to seconds of CPU, so a service calls these off its event
 
 from farside.league.pairing.elimination import bracket_order, elimination
 from farside.league.pairing.feasibility import Format, why_not
-from farside.league.pairing.knockout import finishing_order, knockout_tables
+from farside.league.pairing.knockout import finishing_order, knockout_label, knockout_tables
 from farside.league.pairing.mixing import mixed_tables, repeat_meetings, table_schedule
 from farside.league.pairing.model import (
     PLAYERS_MAX,
@@ -29,7 +29,9 @@ from farside.league.pairing.model import (
     PairingError,
     Round,
     Sizes,
+    Slot,
     Table,
+    Tie,
 )
 from farside.league.pairing.round_robin import round_robin
 from farside.league.pairing.seats import seat_rotations
@@ -48,12 +50,15 @@ __all__ = [
     "PairingError",
     "Round",
     "Sizes",
+    "Slot",
     "Split",
     "Table",
+    "Tie",
     "bracket_order",
     "elimination",
     "finishing_order",
     "keep_apart",
+    "knockout_label",
     "knockout_tables",
     "mixed_tables",
     "repeat_meetings",

@@ -2,30 +2,12 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from farside.league.pairing.feasibility import require
-from farside.league.pairing.model import Bracket, History, PairingError, Table, check_players
+from farside.league.pairing.model import Bracket, History, PairingError, Slot, Table, Tie, check_players
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import balanced_order
-
-
-@dataclass
-class _Slot:
-    """A place in the bracket, which a seed or an earlier tie fills. It may stay empty."""
-
-    player: str | None = None
-
-
-@dataclass
-class _Tie:
-    sides: tuple[_Slot, _Slot]
-    round: int
-    label: str
-    place: int | None
-    """The loser's final place. None where the loser plays on."""
-    winner: _Slot = field(default_factory=_Slot)
-    loser: _Slot = field(default_factory=_Slot)
 
 
 def bracket_order(size: int) -> list[int]:
@@ -58,37 +40,42 @@ def elimination(
     ties = _draw(seeds, double)
     replay = _Replay(seeds, results, withdrawn, forfeited, ties)
     final = ties[-1]
+    first = Tie(final.sides, final.round, final.label, None)
+    second = Tie((first.loser, first.winner), final.round + 1, "Grand final reset", 2, optional=True)
+    drawn = (*ties[:-1], first, second) if double and reset else tuple(ties)
     for number in range(1, final.round + 1):
         if tables := replay.play([tie for tie in ties if tie.round == number and tie is not final]):
-            return replay.bracket(tables)
+            return replay.bracket(drawn, tables)
     if double and reset:
-        if tables := replay.play([first := _Tie(final.sides, final.round, final.label, None)]):
-            return replay.bracket(tables)
+        if tables := replay.play([first]):
+            return replay.bracket(drawn, tables)
         if first.winner.player == final.sides[0].player:
             replay.out(first.loser.player, final)
-            return replay.bracket([], first.winner.player)
-        final = _Tie((first.loser, first.winner), final.round + 1, "Grand final reset", 2)
+            return replay.bracket(drawn[:-1], [], first.winner.player)
+        final = second
     tables = replay.play([final])
-    return replay.bracket(tables, final.winner.player)
+    return replay.bracket(drawn, tables, final.winner.player)
 
 
-def _draw(seeds: Sequence[str], double: bool) -> list[_Tie]:
+def _draw(seeds: Sequence[str], double: bool) -> list[Tie]:
     size = 1 << (len(seeds) - 1).bit_length()
-    slots = [_Slot(seeds[seed - 1] if seed <= len(seeds) else None) for seed in bracket_order(size)]
-    ties: list[_Tie] = []
-    lower: list[_Slot] = []
+    slots = [Slot(seeds[seed - 1] if seed <= len(seeds) else None) for seed in bracket_order(size)]
+    ties: list[Tie] = []
+    lower: list[Slot] = []
     number, lower_number, left = 0, 0, size
 
-    def add(sides: Sequence[_Slot], round_: int, label: str, place: int | None) -> list[_Tie]:
-        added = [_Tie((sides[i], sides[i + 1]), round_, label, place) for i in range(0, len(sides), 2)]
+    def add(
+        sides: Sequence[Slot], round_: int, label: str, place: int | None, lower: bool = False
+    ) -> list[Tie]:
+        added = [Tie((sides[i], sides[i + 1]), round_, label, place, lower) for i in range(0, len(sides), 2)]
         ties.extend(added)
         return added
 
-    def add_lower(sides: Sequence[_Slot]) -> list[_Slot]:
+    def add_lower(sides: Sequence[Slot]) -> list[Slot]:
         nonlocal lower_number, left
         lower_number, left = lower_number + 1, left - len(sides) // 2
         label = "Losers' final" if left == 2 else f"Losers' round {lower_number}"
-        return [tie.winner for tie in add(sides, lower_number + 1, label, left + 1)]
+        return [tie.winner for tie in add(sides, lower_number + 1, label, left + 1, lower=True)]
 
     while len(slots) > 1:
         number += 1
@@ -118,7 +105,7 @@ class _Replay:
         results: History,
         withdrawn: Collection[str],
         forfeited: Collection[str],
-        ties: Sequence[_Tie],
+        ties: Sequence[Tie],
     ) -> None:
         self._forfeited = set(forfeited)
         self._next = {id(slot): tie for tie in ties for slot in tie.sides}
@@ -126,18 +113,18 @@ class _Replay:
         self._withdrawn = set(withdrawn)
         self._unread: defaultdict[str, deque[Sequence[str]]] = defaultdict(deque)
         self._past = PastRounds([], 2)
-        self._out: dict[str, _Tie] = {}
+        self._out: dict[str, Tie] = {}
         for tables in results:
             for table in tables:
                 for player in table if len(table) > 1 else ():
                     self._unread[player].append(table)
 
-    def play(self, ties: Sequence[_Tie]) -> list[Table]:
+    def play(self, ties: Sequence[Tie]) -> list[Table]:
         """Settles one round's ties. Gives its tables if any has yet to be played."""
         tables = [table for tie in ties if (table := self._settle(tie))]
         return tables if any(len(table.seats) == 2 for table in tables) else []
 
-    def _settle(self, tie: _Tie) -> Table | None:
+    def _settle(self, tie: Tie) -> Table | None:
         players = sorted(
             (slot.player for slot in tie.sides if slot.player is not None), key=self._seed.__getitem__
         )
@@ -173,22 +160,24 @@ class _Replay:
             )
         return tables[0]
 
-    def _advance(self, tie: _Tie, order: Sequence[str]) -> None:
+    def _advance(self, tie: Tie, order: Sequence[str]) -> None:
         tie.winner.player, tie.loser.player, *_ = (*order, None, None)
+        tie.settled = True
         if tie.place:
             self.out(tie.loser.player, tie)
 
-    def _nobody_advances(self, tie: _Tie, players: Sequence[str]) -> None:
+    def _nobody_advances(self, tie: Tie, players: Sequence[str]) -> None:
         """A losers' bracket has room for only one, so there they take the place that its next loser would."""
+        tie.settled = True
         place = tie.place or self._next.get(id(tie.loser), tie).place
         for player in players:
             self.out(player, replace(tie, place=place))
 
-    def out(self, player: str | None, tie: _Tie) -> None:
+    def out(self, player: str | None, tie: Tie) -> None:
         if player is not None:
             self._out[player] = tie
 
-    def _reason(self, tie: _Tie, players: list[str]) -> str:
+    def _reason(self, tie: Tie, players: list[str]) -> str:
         first, second = (self._seed[player] for player in players)
         if tie.round == 1:
             return f"The bracket pairs the best seeds with the lowest: seed {first} meets seed {second}."
@@ -196,11 +185,11 @@ class _Replay:
             return "Both finalists have now lost once, so the grand final is played again."
         return f"Seeds {first} and {second} have come through neighbouring parts of the bracket."
 
-    def bracket(self, tables: list[Table], champion: str | None = None) -> Bracket:
+    def bracket(self, ties: tuple[Tie, ...], tables: list[Table], champion: str | None = None) -> Bracket:
         if any(self._unread.values()):
             raise PairingError("The results hold a table that the bracket doesn't lead to.")
         places = {player: tie.place or 2 for player, tie in self._out.items()}
         reasons = {player: f"Went out in this round: {tie.label}." for player, tie in self._out.items()}
         if champion is not None:
             places[champion], reasons[champion] = 1, "Was the last player left in the bracket."
-        return Bracket(tuple(tables), places, reasons)
+        return Bracket(tuple(tables), places, reasons, ties)

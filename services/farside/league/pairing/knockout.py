@@ -76,6 +76,10 @@ def knockout_tables(
     return Bracket(_seat(playing, past, sizes, advance, len(results) + 1, len(spare)), places, reasons)
 
 
+def knockout_label(number: int, *, final: bool) -> str:
+    return "Final" if final else f"Knockout round {number}"
+
+
 def _how_far(round_: int, place: int, forfeited: bool) -> str:
     if not round_:
         return "Played no table of the knockout."
@@ -87,7 +91,7 @@ def _seat(ranked: list[str], past: PastRounds, sizes: Sizes, advance: int, numbe
     split = split_tables(len(ranked), sizes)
     byes = past.next_byes(ranked, split.byes)
     final = len(split.tables) == 1 and not byes
-    label = "Final" if final else f"Knockout round {number}"
+    label = knockout_label(number, final=final)
     order = "by seed" if number == 1 else "by place in the last round, then by seed"
     tables = []
     for seats in snake([player for player in ranked if player not in byes], split.tables[::-1]):

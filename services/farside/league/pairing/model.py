@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 
@@ -52,6 +53,30 @@ class Sizes(Struct, frozen=True):
 TWO = Sizes(2, 2, 2)
 
 
+@dataclass(eq=False)
+class Slot:
+    """A place in a bracket, which a seed or an earlier tie fills. It may stay empty."""
+
+    player: str | None = None
+
+
+@dataclass(eq=False)
+class Tie:
+    """A meeting of two in a bracket."""
+
+    sides: tuple[Slot, Slot]
+    round: int
+    label: str
+    place: int | None
+    """The loser's final place. None where the loser plays on."""
+    lower: bool = False
+    """It is in the losers' bracket."""
+    optional: bool = False
+    settled: bool = False
+    winner: Slot = field(default_factory=Slot)
+    loser: Slot = field(default_factory=Slot)
+
+
 class Bracket(Struct, frozen=True):
     """Where a knockout stands."""
 
@@ -61,6 +86,8 @@ class Bracket(Struct, frozen=True):
     """The final place of each player who is out, and of everyone at the end. Places can be shared."""
     reasons: dict[str, str]
     """A sentence for each of those places."""
+    ties: tuple[Tie, ...] = ()
+    """The whole draw, each tie after those that lead to it. Empty where each round is seated afresh."""
 
     @property
     def finished(self) -> bool:

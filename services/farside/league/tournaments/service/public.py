@@ -16,7 +16,16 @@ from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.repository import Decide, Tournaments
-from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
+from farside.league.tournaments.views import (
+    bracket,
+    explanations,
+    exports,
+    log,
+    places,
+    rounds,
+    standings,
+    summary,
+)
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
@@ -162,7 +171,9 @@ class PublicCalls:
             return pb.ListRoundsResponse()
         stage = named.state.stage(request.stage)
         return pb.ListRoundsResponse(
-            stage=standings.stage_of(named, stage), rounds=rounds.rounds_of(named, stage)
+            stage=standings.stage_of(named, stage),
+            rounds=rounds.rounds_of(named, stage),
+            bracket=bracket.bracket_of(named, stage),
         )
 
     async def get_standings(self, _: Caller, request: pb.StageRequest) -> pb.GetStandingsResponse:

@@ -15,6 +15,7 @@ from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import NamedState, listed
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
+from farside.league.tournaments.views.podium import podium_of
 from farside.league.tournaments.views.rounds import round_of
 from farside.league.tournaments.views.standings import stage_of, why_nobody_won
 from farside.runtime import proto_json
@@ -97,6 +98,8 @@ def public_event(named: NamedState) -> pb.Event:
     tournament.stages.extend(stage_of(named, stage) for stage in named.state.stages)
     if named.state.status == "finished" and tournament.stages:
         tournament.winners.extend(tournament.stages[ranking.deciding_stage(named.state).number - 1].winners)
+    if podium := podium_of(named):
+        tournament.podium.CopyFrom(podium)
     return tournament
 
 
