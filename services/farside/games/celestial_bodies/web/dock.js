@@ -2,7 +2,7 @@
 
 import { choices, counted, html, nothing, offered, play, step } from "/v1/board.js";
 import { hand } from "./hand.js";
-import { lieInWords, wares } from "./shop.js";
+import { cardOf, lieInWords } from "./shop.js";
 
 const LINES = { row: "Row", column: "Column", half_row: "Half row", half_column: "Half column" };
 
@@ -132,12 +132,7 @@ function finishing({ view, offers, seat }) {
 export function controls(table) {
   const { view, draft, seat } = table;
   const inHand = view.secrets[seat].held;
-  if (inHand)
-    return hand(
-      table,
-      inHand,
-      wares(view).bodies.find(({ name }) => name === inHand.name),
-    );
+  if (inHand) return hand(table, inHand, cardOf(view, inHand.name));
   if (draft.line) return scanLines(table);
   if (draft.lie || draft.shelf === "fakes") return lies(table);
   return [shopButton(table), lieButton(table), isShopping(table) ? finishing(table) : scanButton(table)];

@@ -4,6 +4,7 @@ import { html, nothing, offered, piece, play, svg } from "/v1/board.js";
 import { body, CELL, emblem, marker, markers } from "./art.js";
 import { cellName, cellsOf, CHARTS, column, count, layerOf, pointOf, reported, REPORTS, truly } from "./cells.js";
 import { aimOfHand } from "./hand.js";
+import { aboutBody, cardOf } from "./shop.js";
 
 const MARGIN = 20;
 
@@ -100,7 +101,7 @@ function aimAt(table, seat) {
   if (table.seat === null) return null;
   if (seat === table.seat) {
     const { held } = view.secrets[seat];
-    return held && { part: { kind: "place", ...aimOfHand(table) }, words: `Place the ${held.name} at` };
+    return held && { part: { kind: "place", ...aimOfHand(table) }, words: `Place the ${held.name} at`, about: aboutBody(cardOf(view, held.name)) };
   }
   if (!draft.line) return { part: { kind: "probe", target: seat }, words: `Probe ${name} at` };
   return { part: { kind: "scan", target: seat, line: draft.line }, words: `Scan ${name}'s ${draft.line.replace("_", " ")} through` };
@@ -114,7 +115,7 @@ function targets(table, { seat, layer, isTrue }) {
     const wish = aim && { ...aim.part, cell };
     const move = wish && offered(offers, wish);
     // A report is its own reason, and says more than a refusal would.
-    const options = { about: (isTrue ? truly : reported)(view, seat, cell), why: view.probes[seat][cell] === "." ? wish : null };
+    const options = { about: (move && aim.about) || (isTrue ? truly : reported)(view, seat, cell), why: view.probes[seat][cell] === "." ? wish : null };
     return svg`<rect class="hit cell" x=${x * CELL + 1} y=${y * CELL + 1} width=${CELL - 2} height=${CELL - 2} rx="3"
       ${play(move, move ? `${aim.words} ${name}` : name, options)} />`;
   });

@@ -30,13 +30,15 @@ export const powerName = (power) => POWERS[power][0].toLowerCase();
 export const lieInWords = (lie) => (lie.body ? `fake the next miss as ${lie.body}` : "hide the next hit");
 
 const effectOf = ({ special }) => SPECIALS[special] ?? (special ? `Its conqueror wins: ${powerName(special)}.` : "");
-const aboutBody = (card) => `${NEAR[card.near] ?? "No near misses."} ${effectOf(card)}`;
+export const aboutBody = (card) => `${NEAR[card.near] ?? "No near misses."} ${effectOf(card)}`;
 const price = (coins) => html`<span class="coin">${coins}</span>`;
 
-export function wares({ shop, depth }) {
+function wares({ shop, depth }) {
   const sold = (card) => card.depth <= depth;
   return shop ?? { bodies: standard.bodies.filter(sold), powers: standard.powers.filter(sold) };
 }
+
+export const cardOf = (view, name) => wares(view).bodies.find((card) => card.name === name);
 
 function bodyCard({ view, offers, seat }, card) {
   const { name, price: coins, shape } = card;
@@ -76,7 +78,7 @@ export function shelf(table) {
 export function shelfTabs({ view, draft, seat }) {
   const tab = (name, words, about, stocked) =>
     html`<button class="tab" ${step(stocked && { shelf: name }, words, { pressed: draft.shelf === name, about, why: "None is for sale in this match." })}>${words}</button>`;
-  return html`<div class="tabs shelves">
+  return html`<div class="tab-row shelves">
     ${draft.shelf === "fakes"
       ? html`<b class="grow">Fake the next miss as a hit on…</b>`
       : [

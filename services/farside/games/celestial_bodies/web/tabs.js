@@ -83,7 +83,7 @@ export function tabs(table, galaxies) {
       ${thumbnail(view, { ...main, layer })}<b>${layer + 1}</b>
     </button>`;
   };
-  return html`<div class="tabs ${galaxies.length + view.depth > 4 ? "crowded" : ""}">
+  return html`<div class="tab-row ${galaxies.length + view.depth > 4 ? "crowded" : ""}">
     ${galaxies.map(tab)}${view.depth > 1 ? html`<span class="layers">${count(view.depth).map(layerTab)}</span>` : nothing}
   </div>`;
 }
