@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from farside.games.hubble import events as e
 from farside.games.hubble.moves import Maintain
 from farside.games.kit import EVERYTHING, PUBLIC, public
+from tests.browser.test_table import NOTE_MOTION
 from tests.games.hubble import tables
 from tests.support.accessibility import assert_accessible
 from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
@@ -49,7 +50,8 @@ def test_a_rivals_character_stays_off_the_page_and_the_sliders_show_the_score_ca
 
 
 def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit):
-    ada = visit("Ada", size="phone")
+    ada = visit("Ada", size="phone", motion=True)
+    ada.page.add_init_script(NOTE_MOTION)
     match_id = ada.start_match("hubble", options={"layout": RING})
     page = ada.page
     ada.target("Vote to start east, onto tile E").press("Enter")
@@ -65,6 +67,10 @@ def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit
 
     expect(page.locator(".face")).to_have_count(1)
     expect(page.locator(".table-moment")).to_contain_text(page.locator(".target strong").text_content())
+    # The map has zoomed, which must move no tile.
+    moved = set(page.evaluate("moved"))
+    assert {each for each in moved if each.startswith("tile")} == {"tile-4 scale"}
+    assert "telescope-0 translate" in moved
 
 
 def test_six_rivals_fit_every_screen_and_a_hopeless_rescue_offers_no_false_hope(visit):

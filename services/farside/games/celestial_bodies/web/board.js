@@ -50,7 +50,7 @@ function details(table) {
 
 function seatLine({ view }, seat) {
   const words = `${counted(view.scores[seat], "cell")} of rivals' bodies conquered.`;
-  return view.out?.includes(seat) ? "out" : html`<span role="img" aria-label=${words} ${explain(words)}>⚑${view.scores[seat]}</span>`;
+  return view.out?.includes(seat) ? "out" : html`<span role="img" aria-label=${words} ${explain(words)}>${view.scores.length > 3 ? "" : "⚑ "}${view.scores[seat]}</span>`;
 }
 
 /** A narrow stage shows only the main one. */
