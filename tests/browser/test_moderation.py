@@ -8,13 +8,16 @@ from tests.browser.events import answer
 from tests.browser.people import as_admin, sign_in
 from tests.support.browser import MARKUP
 from tests.support.league import PASSWORD, new_username
+from tests.support.tables import dealt_match
 
 
-def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit):
+def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit, system):
     admin = as_admin(visit())
     rude = new_username()
     ada, rita, fan = visit("Ada", phone=True), visit(rude), visit()
     match_id = ada.start_match("deep-scan", rita)
+    rated = dealt_match(system, 0, game="deep-scan", players=[ada.player_id, rita.player_id], rated=True)
+    ada.call("POST", f"/v1/matches/{rated}/resign")
     rita.page.goto("/")
     fan.page.goto(f"/players/{rita.player_id}")
     expect(fan.page.get_by_role("heading", level=1)).to_have_text(rude)
@@ -55,10 +58,15 @@ def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit):
     ada.button("Unblock").click()
     expect(ada.page.get_by_text("Muted and blocked")).to_have_count(0)
 
+    ada.open_match(match_id)
     report.get_by_role("button", name="Ban").click()
     answer(admin, "Ban")
     expect(report).to_have_count(0)
     expect(rita.page.get_by_text("is banned from this server")).to_be_visible()
+    expect(ada.page.locator(".result .reason")).to_contain_text("was banned from this server.")
+    expect(ada.button("Rematch")).to_have_count(0)
+    fan.page.reload()
+    expect(fan.page.locator(".rating")).to_contain_text("not on the leaderboard")
     rita.screenshots("banned")
     rita.button("Sign out").click()
     expect(rita.page.get_by_role("link", name="Sign in")).to_be_visible()

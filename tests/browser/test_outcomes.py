@@ -76,14 +76,14 @@ def test_a_clock_is_explained_runs_on_offline_warns_and_is_named_in_the_ending(v
 
 def test_rulings_reach_the_pages_that_are_already_open(visit):
     director, ann, gus = visit("Director"), visit("Ann", phone=True), visit("Gus")
-    address = new_event(director, ann, gus, stages=[{"format": "swiss", "rounds": 1}])
+    address = new_event(director, ann, gus, rated=True, stages=[{"format": "swiss", "rounds": 1}])
     order(director, address, "start")
     (match,) = wait_until(lambda: ann.call("GET", "/v1/matches?mine=true")["matches"])
     ann.open_match(match["match_id"])
     ann.resign()
     expect(ann.page.locator(".result h2")).to_have_text("You resigned")
-    gus.page.goto(f"/matches/{match['match_id']}/replay")
-    expect(gus.page.locator(".theatre header")).to_contain_text("Gus wins")
+    gus.page.goto(f"/matches/{match['match_id']}/replay?step=2")
+    expect(gus.page.locator(".theatre .turn")).to_contain_text("Gus wins")
 
     ranks = [1 if player["name"] == "Ann" else 2 for player in match["players"]]
     order(director, address, "rounds/1/tables/1/result", ranks=ranks)
@@ -93,11 +93,19 @@ def test_rulings_reach_the_pages_that_are_already_open(visit):
         "A director corrected the result. As played: Gus wins."
     )
     expect(gus.page.locator(".theatre header")).to_contain_text("Ann wins")
+    expect(gus.page.locator(".theatre .turn")).to_contain_text("Ann wins")
     ann.screenshots("ruling")
     gus.screenshots("ruling-replay")
     gus.page.goto("/matches")
     expect(gus.page.locator(".matches")).to_contain_text("You came 2nd")
     gus.screenshots("ruling-list")
+    gus.page.goto(f"/players/{ann.player_id}")
+    expect(gus.page.locator(".matches")).to_contain_text("A director corrected the result.")
+
+    ann.button("About").click()
+    expect(ann.page.locator(".facts")).to_contain_text("RatedYes")
+    order(director, address, "rounds/1/tables/1/void")
+    expect(ann.page.locator(".facts")).to_contain_text("RatedNo")
 
 
 def test_a_withdrawn_player_is_told_so_while_the_others_play_on(visit, system):

@@ -25,6 +25,13 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     bo.page.goto("/games/escape-pod?way=queue")
     bo.page.get_by_role("combobox", name="Players").select_option("2")
     expect(bo.page.get_by_text("A table of 2 isn't rated in this game.")).to_be_visible()
+    bo.page.goto("/events/new?game=escape-pod")
+    expect(bo.page.get_by_text("A table of 2 isn't rated in this game.")).to_be_visible()
+    expect(bo.page.get_by_role("checkbox", name="Rated")).to_have_count(0)
+    bo.page.get_by_role("combobox", name="Game").select_option(label="Hubble")
+    expect(bo.page.get_by_role("checkbox", name="or the event will be unrated")).to_be_visible()
+    bo.page.get_by_role("radio", name="Rivals").check()
+    expect(bo.page.get_by_role("checkbox", name="Results count toward")).to_be_visible()
 
     def queue(visitor):
         visitor.page.goto("/games/hubble?way=queue")
@@ -34,7 +41,14 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
         visitor.page.wait_for_url(re.compile("/queue/|/matches/"))
         return visitor.page.url
 
-    assert queue(ada) == queue(ada)
+    ticket = queue(ada)
+    assert queue(ada) == ticket
+    ada.page.goto("/matches")
+    ada.page.get_by_role("link", name="Back to the queue for Hubble").click()
+    expect(ada.page).to_have_url(ticket)
+    ada.call("POST", f"/v1/tickets/{ticket.rpartition('/')[2]}/cancel")
+    ada.button("Queue again").click()
+    expect(ada.page.get_by_text("Looking for players")).to_be_visible()
     queue(bo)
     expect(ada.page.locator(".seats .seat-rating")).to_have_text(["1500?", "1500?"])
     bo.resign()

@@ -2,11 +2,13 @@ import pytest
 
 from farside.cli.terminal.columns import in_columns
 from farside.games.kit import Text
+from farside.gateway.wording import word_cancellation
 from farside.league.sheets import read_roster
-from farside.runtime.inputs import clean_name
+from farside.runtime.inputs import clean_line, clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
 from farside.text import is_found, isolated
+from farside.v1.table_pb2 import Match
 
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 DANA, MARK = "\u05d3\u05e0\u05d4", "\u200e"
@@ -23,7 +25,7 @@ DANA, MARK = "\u05d3\u05e0\u05d4", "\u200e"
     ],
 )
 def test_ordinary_names_are_kept_whole(name):
-    assert clean_name(name) == name
+    assert clean_name(name) == clean_line(name, "A line", 500) == name
     assert read_roster(f"Name\n{name}").players[0].name == name.rstrip("\u200f")
     assert Text(80).admits(name)
 
@@ -58,5 +60,8 @@ def test_a_search_ignores_accents_and_their_form(search, name):
 def test_right_to_left_text_leaves_its_neighbours_in_place():
     assert isolated("Zoë") == "Zoë"
     assert isolated(DANA) == isolated(isolated(DANA)) == f"{MARK}{DANA}{MARK}"
+    offer = Match(status="cancelled", cancellation={"cause": "declined", "by": {"name": DANA}})
+    word_cancellation(offer)
+    assert offer.cancellation.message == f"{MARK}{DANA}{MARK} declined the invitation."
     assert one_line("Bo\u200f") == f"Bo\u200f{MARK}"
     assert in_columns([(DANA, 3, 1), ("Ada", 2, 0)]) == f"{MARK}{DANA}{MARK}  3  1\nAda  2  0"

@@ -31,7 +31,9 @@ async def test_a_correction_shows_in_every_reading_and_follows_from_the_stream_o
         (listed,) = await ann.list_matches(mine=True, status="finished")
         *_, replayed = [each async for each in public.replay(match_id)]
         assert ruled == listed.result == replayed.frame.result == (await ann.get_frame(match_id)).result
-        (hooked,) = json.loads((await posts.next()).body)["results"]
+        posted = json.loads((await posts.next()).body)
+        assert posted["headline"] == f"Won by {listed.players[0].name}."
+        (hooked,) = posted["results"]
         assert hooked["text"].startswith(f"{listed.players[0].name} wins. A director corrected the result.")
 
         checked = CliRunner().invoke(farside, ["verify", "-"], input="\n".join(await ann.export(match_id)))

@@ -8,6 +8,7 @@ from farside.runtime.refusals import Refusal
 from farside.store import players
 from farside.store.connection import Store
 from farside.store.players import Profile
+from farside.text import isolated
 from farside.v1 import table_pb2
 
 CACHED_PLAYERS_MAX = 100_000
@@ -96,7 +97,9 @@ class Identities:
         if mine := [each for each in table if me in known and each in known[me].blocked]:
             player = table_pb2.Player(player_id=mine[0])
             await self.fill_in([player])
-            raise Refusal("forbidden", f"You have blocked {player.name}. Unblock them to share a table.")
+            raise Refusal(
+                "forbidden", f"You have blocked {isolated(player.name)}. Unblock them to share a table."
+            )
         if known and any(players.are_apart(known, *pair) for pair in combinations(table, 2)):
             raise Refusal("forbidden", "One of these players has chosen not to share a table with another.")
 

@@ -1,6 +1,7 @@
 """What readers are told of a match's terms, and of an offer that has ended. Pure."""
 
 from farside.store.lists import people_at
+from farside.text import isolated
 from farside.v1.table_pb2 import Match
 
 _CANCELLATIONS = {
@@ -15,7 +16,7 @@ def word_cancellation(match: Match) -> None:
     """Call it once the names are filled in."""
     if match.status == "cancelled":
         ended, offer = match.cancellation, "rematch" if match.rematch_of else "invitation"
-        ended.message = _CANCELLATIONS[ended.cause].format(name=ended.by.name, offer=offer)
+        ended.message = _CANCELLATIONS[ended.cause].format(name=isolated(ended.by.name), offer=offer)
 
 
 def correct_rated(match: Match) -> None:

@@ -113,7 +113,10 @@ def _place(result: Result, seat: int) -> str:
         return "Won" if seat in result.winners else "Lost"
     if not result.winners or result.outcomes[seat] == "forfeited":
         return ""
-    rank = result.ranks[seat]
+    return ordinal(result.ranks[seat])
+
+
+def ordinal(rank: int) -> str:
     return f"{rank}{'th' if rank % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(rank % 10, 'th')}"
 
 

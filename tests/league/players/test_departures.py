@@ -19,6 +19,12 @@ async def test_offers_end_and_running_matches_go_to_whoever_stayed(system, how):
         cast = await stayer.create_match("deep-scan", [stayer_id, "bot:random"], casters=[leaver_id])
         await stayer.join_match(theirs.invitation)
         await leaver.join_match(own.invitation)
+        await leaver.create_ticket("deep-scan", clock={"bank_s": 7_541})
+
+        async def queued():
+            return any(each.clock.bank_s == 7_541 for each in (await stayer.list_queues()).queues)
+
+        assert await queued()
 
         if how == "deleted":
             await leaver.delete_player()
@@ -35,6 +41,7 @@ async def test_offers_end_and_running_matches_go_to_whoever_stayed(system, how):
             return left.keys() == {own.match_id, cast.match_id} and seats == [stayer_id, "open", "open"]
 
         await eventually(settled)
+        assert not await queued()
         result = (await stayer.get_match(running.match_id)).result
         assert (result.winners, result.outcomes[0]) == ([1], how.split()[0])
         for offer in (rematch, theirs):

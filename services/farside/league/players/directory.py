@@ -22,6 +22,7 @@ from farside.store.league import player_index
 from farside.store.league.aggregates import UNGUARDED, Aggregates
 from farside.store.league.rates import Rate
 from farside.store.players import Profile, token_hash
+from farside.text import isolated
 from farside.v1 import players_pb2 as pb
 from farside.v1 import table_pb2
 
@@ -240,7 +241,7 @@ class Players:
                 how = (
                     "its owner can make it a token" if profile.bot else "they can sign in with their password"
                 )
-                raise Refusal("forbidden", f"{profile.name} isn't a guest: {how}.")
+                raise Refusal("forbidden", f"{isolated(profile.name)} isn't a guest: {how}.")
             return [*shut_out(player), issued]
 
         await self.change(player_id, decide)

@@ -16,6 +16,7 @@ from farside.store.league import player_index
 from farside.store.league.aggregates import UNGUARDED
 from farside.store.league.pubsub import PubSub
 from farside.store.players import Profile
+from farside.text import isolated
 from farside.v1 import players_pb2 as pb
 from farside.v1 import table_pb2
 from farside.v1.moderation_pb2 import Names, WatchNamesRequest
@@ -62,7 +63,9 @@ class Renaming:
     ) -> Player:
         username, guard = request.username.strip(), UNGUARDED
         if username and not profile.username:
-            raise Refusal("bad_request", f"{profile.name} has no account, and so no username to change.")
+            raise Refusal(
+                "bad_request", f"{isolated(profile.name)} has no account, and so no username to change."
+            )
         if username:
             guard = await self._players.claim_username(username, profile.player_id)
 

@@ -10,6 +10,7 @@ from farside.league.players.directory import Players
 from farside.league.ratings.model import MU, AllRatings, GameRatings, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.league.relay import Handler
+from farside.outcomes.wording import ordinal
 from farside.runtime import proto_json
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_limit
@@ -134,6 +135,9 @@ class Ratings:
             if match:
                 seated = zip(match.players, match.result.places, strict=False)
                 change.place = next((place for each, place in seated if each.player_id == player_id), "")
+            else:
+                # A table played in person has ranks and no match.
+                change.place = ordinal(change.rank)
         return page
 
     async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:

@@ -36,8 +36,8 @@ export function scoreTable(match, result) {
 /** A finished match has no more frames, but its event's director can still rule on it. */
 export async function followRulings({ match_id, event_id }, onResult, options) {
   const look = async () => {
-    const { result } = await call("GetMatch", { match_id }, options);
-    if (result) onResult(result);
+    const match = await call("GetMatch", { match_id }, options);
+    if (match.result) onResult(match.result, match);
   };
   if (event_id) await lookForRulings(look, options.signal);
 }

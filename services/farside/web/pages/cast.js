@@ -28,5 +28,5 @@ export default async function (page) {
   await theatre.open();
   // Every step tells the all-seeing viewer something, so their frames count the steps.
   await follow(match.match_id, ({ frame }) => theatre.extend(frame).catch(page.fail), { signal });
-  await followRulings(match, (result) => draw((match.result = result)), { signal });
+  await followRulings(match, (result) => theatre.takeResult(result), { signal });
 }

@@ -7,7 +7,7 @@ import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
 import { formatOf, leagueFields, readPoints, scoringFields, stageFields, tableSizes, tidyLeague, tidyStage } from "../setup/formats.js";
 import { OptionForm } from "../setup/option-form.js";
 import { keepForm, keptForm, Typed } from "../setup/typed.js";
-import { ratedEventHelp } from "../setup/rated.js";
+import { canBeRated, ratedEventHelp, whyNotRated } from "../setup/rated.js";
 import { botPace } from "../setup/ways.js";
 import { call, Refusal, requestId } from "../shell/api.js";
 import { games } from "../shell/games.js";
@@ -150,6 +150,7 @@ export default async function ({ params, query, signal, show, title }) {
   function draw({ options = true } = {}) {
     const { text, paragraph, number, choice, check, moment } = fieldsOf(settings, changed, (key) => started && FIXED_BY_THE_START.includes(key));
     const terms = fieldsOf(settings.terms, changed);
+    const sizes = kind === "league" ? [settings.table_size] : settings.stages.map((stage) => stage.table_size || settings.table_size);
     const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
     const touch = (input) => remember(touched.add(input.target.name?.split(".")[0]), typed.note(input));
     show(html`<form class="settings stack" @submit=${save.run} @invalid=${revealInvalid} @input=${touch}>
@@ -163,7 +164,9 @@ export default async function ({ params, query, signal, show, title }) {
         </div>
         <fieldset class="stack" ?disabled=${started}>${options ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
-        ${check("rated", "Rated", { help: ratedEventHelp(game, settings.table_size) })}
+        ${sizes.some((size) => canBeRated(game, size))
+          ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions.values) })
+          : html`<p class="muted small">${whyNotRated(game, sizes[0])}</p>`}
         ${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
         ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result." })}
       </section>

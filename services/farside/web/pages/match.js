@@ -51,15 +51,17 @@ export default async function ({ params, signal, show, title, fail }) {
   const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
 
+  const mayRematch = () => !frame.result.outcomes.some((word) => word === "banned" || word === "deleted");
+
   // News that comes after the result goes under its buttons, so that none moves from under a finger.
   const result = () => html`<section class="result card stack">
     <h2>${verdict(match, frame.result, match.seat)}</h2>
     ${scoreTable(match, frame.result)}
     <div class="row">
-      ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated ? rematch.button : nothing}
+      ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch() ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
-    ${rematch.notice} ${event?.call}
+    ${mayRematch() ? rematch.notice : nothing} ${event?.call}
   </section>`;
 
   function resignation() {
@@ -139,6 +141,6 @@ export default async function ({ params, signal, show, title, fail }) {
   await follow(match_id, take, { signal, says_ready: true });
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
-  await followRulings(match, (result) => draw((frame.result = result)), { signal });
+  await followRulings(match, (...ruled) => draw(([frame.result, match] = ruled)), { signal });
   if (seated && !match.event_id) await rematch.listen(signal);
 }

@@ -38,7 +38,7 @@ export default async function (page) {
 
   page.title(`Replay · ${game.title}`);
   await theatre.open();
-  followRulings(match, (result) => draw((match.result = result)), { signal: page.signal }).catch(page.fail);
+  followRulings(match, (result) => theatre.takeResult(result), { signal: page.signal }).catch(page.fail);
   followRatings(match, () => true, draw, { signal: page.signal }).catch(page.fail);
   await theatre.fetchAll();
 }

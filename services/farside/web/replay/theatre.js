@@ -96,13 +96,23 @@ export class Theatre {
   #move(step) {
     this.#movedAt = performance.now();
     this.#step = Math.max(1, Math.min(this.steps, step));
+    this.#show();
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => setQuery(this.query), ADDRESS_AFTER_MS);
+  }
+
+  #show() {
     for (const [pane, viewer] of this.#viewers.entries()) {
       const seen = this.#tracks.get(viewer).at(this.#step);
       if (seen) this.#tables[pane].show(this.#match, this.#ruled(seen.frame), seen.log, viewer);
     }
     this.#redraw();
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => setQuery(this.query), ADDRESS_AFTER_MS);
+  }
+
+  /** The match's result as it now stands, which a ruling may have changed. */
+  takeResult(result) {
+    this.#match.result = result;
+    this.#show();
   }
 
   /** What a link to this moment holds. */

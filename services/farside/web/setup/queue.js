@@ -46,7 +46,7 @@ export function ticketTerms({ table_size, clock, rated, bots_after_s }) {
 /** `games` are the server's. */
 export function ticketLinks(tickets, games) {
   const link = (ticket) => html`<p class="notice">
-    <a href="/queue/${ticket.ticket_id}">Back to the queue for ${games.find(({ id }) => id === ticket.game)?.title ?? ticket.game}</a>
+    <a href="/queue/${ticket.ticket_id}">Back to the queue for ${games.find(({ id }) => id === ticket.game)?.title ?? ticket.game}</a><br />
     <small>${ticketTerms(ticket)}</small>
   </p>`;
   return tickets.length ? html`<h2>In the queue</h2>${tickets.map(link)}` : nothing;

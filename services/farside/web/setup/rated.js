@@ -1,6 +1,6 @@
 // What a game says about rated play, in words for a form.
 
-import { optionInWords } from "./options.js";
+import { optionInWords, withDefaults } from "./options.js";
 import { optionsOf } from "./schema.js";
 
 export const canBeRated = (game, size) => game.rated_table_sizes.includes(Number(size));
@@ -22,10 +22,11 @@ export function whyNotRated(game, size) {
   return `A table of ${size} isn't rated in this game. Rated play takes ${listed} players.`;
 }
 
-/** The help for an event's Rated box. */
-export function ratedEventHelp(game, size) {
-  if (!canBeRated(game, size)) return whyNotRated(game, size);
-  const needs =
-    ratedOptions(game) && ` Choose “${ratedOptions(game)}” among the game's options, or the event will be unrated.`;
-  return `Results count toward the players' ratings.${needs}`;
+/** The help for an event's Rated box. `options` are those chosen so far. */
+export function ratedEventHelp(game, options) {
+  const chosen = withDefaults(optionsOf(game), options);
+  const differs = ([key, value]) => JSON.stringify(chosen[key]) !== JSON.stringify(value);
+  return Object.entries(game.rated_options ?? {}).some(differs)
+    ? `Choose “${ratedOptions(game)}” among the game's options, or the event will be unrated.`
+    : "Results count toward the players' ratings.";
 }

@@ -6,6 +6,7 @@ import { call, stream } from "./api.js";
 import { Dialog } from "./dialog.js";
 import { identity, me, signedIn } from "./me.js";
 import { anySignal } from "./signals.js";
+import { isolated } from "./text.js";
 import { Action, tag } from "./widgets.js";
 
 const SIDE_CHANNELS = ["spectators", "casters"];
@@ -69,7 +70,7 @@ export class Chat {
     const dialog = (this.#dialog ??= new Dialog(this.#signal));
     const order = (words, ...given) => this.#room.moderates && [words, () => (dialog.close(), this.#moderate.run(...given))];
     const { player_id, name } = player;
-    dialog.menu(`${name} ${handle}`.trim(), [
+    dialog.menu(`${isolated(name)} ${handle}`.trim(), [
       reportChoice(dialog, player, { ...this.#named, line_id }),
       ...blockChoices(dialog, player),
       order("Remove the line for everyone", "remove", { line_id }),
@@ -99,7 +100,7 @@ export class Chat {
         <p class="muted small">To remove a line or mute its writer, press the ⋯ beside it.</p>
         <div class="row">
           ${order(`Switch chat ${off ? "on" : "off"}`, off ? "on" : "off")}
-          ${muted.map(({ player_id, name }) => order(`Unmute ${name} #${player_id.slice(-4)}`, "unmute", { player_id }))}
+          ${muted.map(({ player_id, name }) => order(`Unmute ${isolated(name)} #${player_id.slice(-4)}`, "unmute", { player_id }))}
         </div>
       </details>
       ${this.#moderate.refusal}`;

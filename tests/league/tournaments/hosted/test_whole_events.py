@@ -125,6 +125,9 @@ async def test_ratings_follow_a_corrected_a_voided_and_an_in_person_result(syste
         player_id = winner.player.player_id
         (rating,) = await venue.until(lambda: venue.public.list_ratings(player_id), bool)
         assert rating.rating == once
+        assert [each.place for each in await venue.public.get_rating_history(player_id, "deep-scan")] == [
+            "1st"
+        ]
 
 
 async def test_a_format_that_cannot_work_is_refused_at_creation(system):

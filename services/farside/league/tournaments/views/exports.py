@@ -60,10 +60,12 @@ def announcement(named: NamedState, effect: Effect, results: Sequence[Row] = ())
             body["table"] = proto_json.to_plain(table_of(named, played, played.table(effect.table)))
     if effect.topic == "result":
         body["results"] = results
+    # A correction can move a title that has been announced already.
+    tells_title = effect.topic == "event_ended" or (effect.topic == "result" and state.status == "finished")
     if effect.topic in ("round_finished", "event_ended") and state.stages:
         stage = state.stage(body.get("round", {}).get("stage", 0))
         body["standings"] = list(_standings(named, stage))
-    if effect.topic == "event_ended":
+    if tells_title:
         tournament = public_event(named)
         body |= {
             "headline": tournament.headline,
