@@ -6,7 +6,8 @@ from farside.runtime import match_settings
 from farside.store.records import read_header
 from farside.v1.match_pb2 import CreateRequest
 from farside.v1.table_pb2 import Match, MatchSettings, Player
-from tests.support.tables import seated
+from tests.support.events import event_of
+from tests.support.tables import refusal_of, seated
 
 OLD = MatchSettings(private=True, delay_s=1.5, casters=["cy"])
 
@@ -31,6 +32,16 @@ async def test_every_setting_reaches_the_invitation_the_match_and_its_rematch(sy
     for match in (offered, started, rematch):
         assert msgspec.to_builtins(match.settings) == settings
         assert (match.private, match.delay_s, len(match.casters)) == (True, 0.5, 1)
+
+
+async def test_an_event_gives_its_matches_every_setting_that_its_terms_do_not_decide(system):
+    settings = every_setting("") | {"private": False, "delay_s": 0, "casters": []}
+    async with event_of(system, 2, start=True, match_settings=settings, terms={"delay_s": 2}) as venue:
+        match = await venue.public.get_match(await venue.match_at(1, 1))
+        private = venue.director.create_event("Shut", "deep-scan", match_settings={"private": True})
+        assert "can't be private" in (await refusal_of(private)).message
+
+    assert msgspec.to_builtins(match.settings) == settings | {"delay_s": 2}
 
 
 def test_what_was_stored_before_settings_were_whole_still_gives_them():

@@ -125,6 +125,3 @@ class EntryState(Struct, gc=False):
 read_header = msgspec.json.Decoder(Header).decode
 read_metadata = msgspec.json.Decoder(EntryMetadata).decode
 read_entry_state = msgspec.json.Decoder(EntryState).decode
-# The league's two users move to the names above next.
-Aftermath = EntryState
-read_aftermath, read_envelope = read_entry_state, read_metadata

@@ -57,6 +57,7 @@ class EventSettings(_message.Message):
     UNLISTED_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
     ZONE_FIELD_NUMBER: _builtins.int
+    MATCH_SETTINGS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 80 characters on one line."""
     description: _builtins.str
@@ -127,6 +128,10 @@ class EventSettings(_message.Message):
     def terms(self) -> Global___RoundTerms:
         """For each round that has no terms of its own."""
 
+    @_builtins.property
+    def match_settings(self) -> _table_pb2.MatchSettings:
+        """For each of its matches. They are never private, and their delay and casters come from `terms`."""
+
     def __init__(
         self,
         *,
@@ -157,10 +162,11 @@ class EventSettings(_message.Message):
         unlisted: _builtins.bool = ...,
         bot_pace_ms: _builtins.int = ...,
         zone: _builtins.str = ...,
+        match_settings: _table_pb2.MatchSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "match_settings", b"match_settings", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -21,7 +21,7 @@ BATCHES_PER_GAME_MAX = 2
 SILENT_S = 3.0
 """The claims of an instance that has appended nothing for this long are anybody's."""
 RETRY_S = 0.3
-BOT_PACE_MS = 600
+MATCH_SETTINGS = table_pb2.MatchSettings(bot_pace_ms=600)
 
 
 def clock_of(kind: TableKind) -> table_pb2.Clock:
@@ -38,7 +38,7 @@ def create_request(
         players=players,
         clock=clock_of(kind),
         rated=kind.rated,
-        bot_pace_ms=BOT_PACE_MS,
+        settings=MATCH_SETTINGS,
         dry_run=dry_run,
     )
 

@@ -16,7 +16,7 @@ from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index, turns
 from farside.store.league.games import GameCatalog
-from farside.store.records import Aftermath, Header
+from farside.store.records import EntryState, Header
 from farside.store.turns import clock_s, is_slow
 from farside.v1 import players_pb2 as pb
 
@@ -101,7 +101,7 @@ class Notices:
         return (await self._players.streams.get(player_id)).notices if noticed else None
 
     async def _tell(
-        self, header: Header, entry: Aftermath, before: turns.Waits
+        self, header: Header, entry: EntryState, before: turns.Waits
     ) -> tuple[turns.Waits, int | None]:
         """Queues what is due. Gives the waits as they are now, and when to look again."""
         match_id, now = header.match_id, now_ms()

@@ -8,7 +8,7 @@ from farside.runtime.process import now_ms
 from farside.store import keys, matches, streams
 from farside.store.connection import Command, Store
 from farside.store.league.keys import PREFIX
-from farside.store.records import Aftermath, Header, read_aftermath, read_header
+from farside.store.records import EntryState, Header, read_entry_state, read_header
 from farside.store.turns import mark
 
 NEWLY_NOTICED = PREFIX + "newly-noticed"
@@ -24,7 +24,7 @@ Waits = dict[str, tuple[int, int]]
 class MarkedMatch(NamedTuple):
     header: Header
     version: int
-    entries: list[Aftermath]
+    entries: list[EntryState]
     """The latest few, newest first."""
     waits: Waits
     held: bool
@@ -62,7 +62,7 @@ async def read(store: Store, match_id: str) -> MarkedMatch | None:
     return MarkedMatch(
         read_header(first[0][1][1]),
         int(recent[0][0].partition(b"-")[2]),
-        [read_aftermath(fields[1]) for _, fields in recent],
+        [read_entry_state(fields[1]) for _, fields in recent],
         msgspec.json.decode(waits or b"{}", type=Waits),
         bool(held),
     )

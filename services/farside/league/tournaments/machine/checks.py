@@ -11,8 +11,11 @@ from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.scoring import scoring_of
 from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, RoundTerms, Settings
+from farside.runtime import match_settings
 from farside.runtime.inputs import clean_line
+from farside.runtime.match_settings import CASTERS_MAX, MAXIMA
 from farside.runtime.refusals import Refusal
+from farside.v1.table_pb2 import MatchSettings
 
 NAME_CHARACTERS_MAX = 80
 DESCRIPTION_CHARACTERS_MAX = 2_000
@@ -21,9 +24,6 @@ ENTRANTS_MAX = pairing.PLAYERS_MAX
 STAGES_MAX = 8
 MATCHES_MAX = 12
 DIVISION_PLAYERS_MAX = 64
-CASTERS_MAX = 8
-DELAY_S_MAX = 3_600
-BOT_PACE_MS_MAX = 10_000
 DAYS_MAX = 365
 SECONDS_MAX = DAYS_MAX * 86_400
 STARTS_MS_MAX = 2**43
@@ -72,7 +72,7 @@ def within(most: float, **values: float) -> None:
 
 def check_terms(terms: RoundTerms) -> None:
     within(SECONDS_MAX, time_cap_s=terms.time_cap_s, warning_s=terms.warning_s)
-    within(DELAY_S_MAX, delay_s=terms.delay_s)
+    within(MAXIMA["delay_s"], delay_s=terms.delay_s)
     require(
         not terms.time_cap_s or terms.warning_s < terms.time_cap_s, "warning_s must be less than time_cap_s."
     )
@@ -147,7 +147,12 @@ def _check_whole(settings: Settings, game: GameInfo) -> None:
         SECONDS_MAX, check_in_s=settings.check_in_s, no_show_s=settings.no_show_s, break_s=settings.break_s
     )
     within(STARTS_MS_MAX, starts_ms=settings.starts_ms)
-    within(BOT_PACE_MS_MAX, bot_pace_ms=settings.bot_pace_ms)
+    chosen = MatchSettings(**settings.of_matches)
+    match_settings.check(chosen)
+    require(
+        not (chosen.private or chosen.delay_s or chosen.casters),
+        "An event's matches can't be private, and they take delay_s and casters from its terms.",
+    )
     require(
         not settings.check_in_s or (settings.check_in and settings.starts_ms),
         "check_in_s counts back from the start, so it needs check_in and starts_ms.",

@@ -66,6 +66,13 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     unlisted: bool = False
     bot_pace_ms: int = 0
     zone: str = ""
+    match_settings: dict[str, Any] | None = None
+
+    @property
+    def of_matches(self) -> dict[str, Any]:
+        """The fields of each match's MatchSettings, before its round's terms."""
+        chosen = self.match_settings or {}
+        return chosen | {"bot_pace_ms": chosen.get("bot_pace_ms") or self.bot_pace_ms}
 
     @property
     def has_clock(self) -> bool:

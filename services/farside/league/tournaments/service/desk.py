@@ -21,7 +21,7 @@ from farside.runtime.inputs import check_request_id, clean_reason
 from farside.runtime.viewers import BOT_PREFIX, PUBLIC, bit
 from farside.store import matches
 from farside.store.connection import Store
-from farside.store.records import read_envelope
+from farside.store.records import read_metadata
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
 
@@ -187,7 +187,7 @@ async def _set_result(store: Store, call: DirectorCall, request: pb.SetResultReq
 
 async def _has_open_move(store: Store, match: TableMatch) -> bool:
     """Secret moves don't count, or the refusal would tell of them. Hosted bots don't mind starting again."""
-    entries = map(read_envelope, await matches.read(store, match.match_id, after=1))
+    entries = map(read_metadata, await matches.read(store, match.match_id, after=1))
     seats = {entry.seat for entry in entries if entry.command == "move" and entry.told & bit(PUBLIC)}
     return any(
         seat in seats and not player.startswith(BOT_PREFIX) for seat, player in enumerate(match.players)

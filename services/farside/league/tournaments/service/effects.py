@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from typing import Any
 
 import msgspec
 
@@ -32,15 +33,14 @@ _PASSING = ("unavailable", "internal", "unknown_game", "held", "too_many")
 def create_request(state: State, match_id: str) -> CreateRequest:
     match, settings = state.matches[match_id], state.settings
     deal = hashlib.blake2b(match.deal.encode(), key=state.secret.encode(), digest_size=32)
+    terms: dict[str, Any] = {"delay_s": match.terms.delay_s, "casters": match.terms.casters}
     return CreateRequest(
         match_id=match_id,
         game=settings.game,
         players=match.players,
         options="" if settings.options is None else msgspec.json.encode(settings.options).decode(),
         clock=proto_json.from_plain(table_pb2.Clock, settings.clock or {}),
-        delay_s=match.terms.delay_s,
-        casters=match.terms.casters,
-        bot_pace_ms=settings.bot_pace_ms,
+        settings=table_pb2.MatchSettings(**settings.of_matches | terms),
         rated=settings.rated,
         event_id=state.event_id,
         closed=bool(match.deal),
