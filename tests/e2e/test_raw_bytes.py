@@ -96,4 +96,5 @@ def test_a_frame_has_only_these_fields():
     assert list(Frame.DESCRIPTOR.fields_by_name) == [
         *("frame", "seat", "at_ms", "events", "log", "view", "move_number", "offers"),
         *("waiting_for", "clocks", "timers", "resigned", "paused", "result", "remarks", "warning"),
+        "ready_check",
     ]
