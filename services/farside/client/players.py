@@ -5,7 +5,7 @@ from msgspec import Struct
 from farside.client.base import BaseClient
 from farside.client.results import Match, Player, typed
 
-__all__ = ["Account", "Credentials", "Notices", "Profile", "SignInLink", "TokenInfo"]
+__all__ = ["Account", "Credentials", "Notices", "Profile", "Push", "SignInLink", "TokenInfo"]
 
 PLAYERS_PAGE_MAX = 200
 
@@ -43,6 +43,11 @@ class Account(Struct, frozen=True):
     tokens: list[TokenInfo]
     bots: list[Player]
     notices: Notices | None
+
+
+class Push(Struct, frozen=True):
+    public_key: str
+    endpoint: str
 
 
 class Credentials(Struct, frozen=True):
@@ -163,6 +168,22 @@ class PlayerCalls(BaseClient):
             "SetNotices", url=url, service=service, after_s=after_s, low_time_s=low_time_s
         )
         return typed(answer, Account)
+
+    async def get_push(self) -> Push:
+        return typed(await self.call("GetPush"), Push)
+
+    async def set_push(
+        self, endpoint: str, *, p256dh: str = "", auth: str = "", after_s: int | None = None, site: str = ""
+    ) -> Push:
+        """Web Push for the device that holds this token. An empty `endpoint` stops it."""
+        answer = await self.call(
+            "SetPush", endpoint=endpoint, p256dh=p256dh, auth=auth, after_s=after_s, site=site
+        )
+        return typed(answer, Push)
+
+    async def set_looking(self, match_id: str, *, away: bool = False) -> None:
+        """Holds back pushes about the match for 45 seconds, or until `away`."""
+        await self.call("SetLooking", match_id=match_id, away=away)
 
     # For admins.
 

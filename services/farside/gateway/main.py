@@ -8,7 +8,7 @@ from functools import partial
 import uvloop
 from aiohttp import web
 
-from farside.gateway import dev
+from farside.gateway import dev, session_cookie
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
 from farside.gateway.health import Health, measure_store
 from farside.gateway.identities import Identities
@@ -70,6 +70,7 @@ async def _serve(settings: Settings) -> None:
     app.router.add_get("/healthz", health.healthz)
     websocket.add_route(app, api, matches)
     http.add_routes(app, api)
+    session_cookie.add_routes(app, api)
     dev.add_routes(app, owners, settings)
     Website(owners).add_routes(app)
     # No access log: a path can hold an invitation.

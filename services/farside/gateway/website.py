@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from time import monotonic
 
@@ -15,12 +15,14 @@ from farside.v1 import match_pb2
 
 REREAD_EVERY_S = 1.0
 
+_AT_THE_ROOT = ("manifest.webmanifest", "service-worker.js")
+"""An installed app knows these by their addresses, which must outlast an upgrade."""
 _FOR_EVER = "public, max-age=31536000, immutable"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
-        "require-trusted-types-for 'script'; trusted-types lit-html"
+        "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'self'; require-trusted-types-for 'script'; trusted-types lit-html service-worker"
     ),
     "X-Content-Type-Options": "nosniff",
     # An address can hold an invitation.
@@ -70,6 +72,8 @@ class Website:
         app.router.add_get("/static/{digest}/{file:.+}", self._static)
         app.router.add_get("/boards/{game}/{digest}/{file:.+}", self._board)
         app.router.add_get("/v1/board.js", self._board_kit)
+        for name in _AT_THE_ROOT:
+            app.router.add_get(f"/{name}", partial(self._root_file, name))
         app.router.add_get("/{page:(?!v1/|static/|boards/|healthz).*}", self._page)
 
     def _reread(self) -> None:
@@ -78,7 +82,10 @@ class Website:
             digest, files = self._folder.digest, self._folder.files
             root = f"/static/{digest}/".encode()
             self._site = _Bundle(digest, files)
-            self._index = _File("index.html", files["index.html"].replace(b"/static/", root))
+            self._fixed = {
+                name: _File(name, files[name].replace(b"/static/", root))
+                for name in ("index.html", *_AT_THE_ROOT)
+            }
             self._kit = _File("board.js", b'export * from "%bboard/kit.js";\n' % root)
 
     async def _page(self, request: web.Request) -> web.Response:
@@ -89,7 +96,10 @@ class Website:
             # An editor's save can take a file away between the listing and the read.
             with suppress(OSError):
                 self._reread()
-        return self._index.answer(request, "no-cache")
+        return await self._root_file("index.html", request)
+
+    async def _root_file(self, name: str, request: web.Request) -> web.Response:
+        return self._fixed[name].answer(request, "no-cache")
 
     async def _static(self, request: web.Request) -> web.Response:
         return self._site.answer(request)

@@ -96,7 +96,7 @@ def wire(
 
     tournaments = Tournaments(store, players)
     effects = EffectRunner(store, owners, results, players, outbound, tournaments)
-    driver = Driver(store, pubsub, owners, tournaments, effects, settings.name)
+    driver = Driver(store, pubsub, owners, tournaments, effects, notices.tell_of_round, settings.name)
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
     desk_calls = desk.calls(store, outbound, settle) | rosters.calls(ratings.rating) | previews.calls(store)

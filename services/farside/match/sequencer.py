@@ -81,9 +81,8 @@ class Sequencer:
 
         self._appender = appender
         self._on_forgotten = on_forgotten
-        self._notified = (
-            notified if turns.is_slow(header.rules.clock) and not game.manifest.real_time else None
-        )
+        self._notified = notified
+        self._is_slow = turns.is_slow(header.rules.clock) and not game.manifest.real_time
         self._stream = shard.keys.stream(self.match_id)
         self._commands: deque[MatchCommand] = deque()
         self._live_watchers = 0
@@ -197,7 +196,7 @@ class Sequencer:
         if wake != self._stored_wake:
             self._stored_wake = wake
             commands.append(deadlines.set_to(self.shard.keys, self.header, wake))
-        if self._notified and not self._notified.isdisjoint(self.header.players):
+        if (self._is_slow or not self.version) and not self._notified.isdisjoint(self.header.players):
             commands.append(turns.mark(self.match_id))
         if verdict.result:
             commands += matches.on_finish(self.header, verdict.entries[-1], now_ms())

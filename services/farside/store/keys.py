@@ -54,6 +54,9 @@ class ShardKeys:
     def waits(self, match_id: str) -> str:
         return f"{self.prefix}waits:{match_id}"
 
+    def quiet(self, match_id: str, player_id: str) -> str:
+        return f"{self.prefix}quiet:{match_id}:{player_id}"
+
     def invitation(self, match_id: str) -> str:
         return f"{self.prefix}invitation:{match_id}"
 

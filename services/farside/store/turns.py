@@ -1,4 +1,7 @@
-"""How the league hears whose turn it is. Only slow matches with a player who gets notices are marked."""
+"""How the league hears whose turn it is.
+
+A match with a player who gets notices is marked as it begins, and at each move if it is slow.
+"""
 
 from collections.abc import Mapping
 

@@ -245,6 +245,121 @@ class Notices(_message.Message):
 Global___Notices: _TypeAlias = Notices  # noqa: Y015
 
 @_typing.final
+class Push(_message.Message):
+    """Web Push, for the device that holds the caller's token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+    ENDPOINT_FIELD_NUMBER: _builtins.int
+    public_key: _builtins.str
+    """The server's VAPID key, in base64url: a browser's `applicationServerKey`."""
+    endpoint: _builtins.str
+    """Empty if the device gets none."""
+    def __init__(
+        self,
+        *,
+        public_key: _builtins.str = ...,
+        endpoint: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["endpoint", b"endpoint", "public_key", b"public_key"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Push: _TypeAlias = Push  # noqa: Y015
+
+@_typing.final
+class GetPushRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetPushRequest: _TypeAlias = GetPushRequest  # noqa: Y015
+
+@_typing.final
+class SetPushRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENDPOINT_FIELD_NUMBER: _builtins.int
+    P256DH_FIELD_NUMBER: _builtins.int
+    AUTH_FIELD_NUMBER: _builtins.int
+    AFTER_S_FIELD_NUMBER: _builtins.int
+    SITE_FIELD_NUMBER: _builtins.int
+    endpoint: _builtins.str
+    """These three are from the browser's `PushSubscription.toJSON()`."""
+    p256dh: _builtins.str
+    auth: _builtins.str
+    after_s: _builtins.int
+    """Push a turn only if the match still waits after this long, up to a day. The default is 10."""
+    site: _builtins.str
+    """The site's https origin. Push services are given it as a contact, if the host has set no public URL."""
+    def __init__(
+        self,
+        *,
+        endpoint: _builtins.str = ...,
+        p256dh: _builtins.str = ...,
+        auth: _builtins.str = ...,
+        after_s: _builtins.int | None = ...,
+        site: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_s", b"_after_s", "after_s", b"after_s"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_s", b"_after_s", "after_s", b"after_s", "auth", b"auth", "endpoint", b"endpoint", "p256dh", b"p256dh", "site", b"site"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after_s: _TypeAlias = _typing.Literal["after_s"]  # noqa: Y015
+    _WhichOneofArgType__after_s: _TypeAlias = _typing.Literal["_after_s", b"_after_s"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after_s) -> _WhichOneofReturnType__after_s | None: ...
+
+Global___SetPushRequest: _TypeAlias = SetPushRequest  # noqa: Y015
+
+@_typing.final
+class SetLookingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    away: _builtins.bool
+    """They have stopped looking."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        away: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetLookingRequest: _TypeAlias = SetLookingRequest  # noqa: Y015
+
+@_typing.final
+class SetLookingResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetLookingResponse: _TypeAlias = SetLookingResponse  # noqa: Y015
+
+@_typing.final
 class CreateAccountRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -111,6 +111,21 @@ class PlayerServiceStub:
                 request_serializer=farside_dot_v1_dot_players__pb2.Notices.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_players__pb2.Account.FromString,
                 _registered_method=True)
+        self.GetPush = channel.unary_unary(
+                '/farside.v1.PlayerService/GetPush',
+                request_serializer=farside_dot_v1_dot_players__pb2.GetPushRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.Push.FromString,
+                _registered_method=True)
+        self.SetPush = channel.unary_unary(
+                '/farside.v1.PlayerService/SetPush',
+                request_serializer=farside_dot_v1_dot_players__pb2.SetPushRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.Push.FromString,
+                _registered_method=True)
+        self.SetLooking = channel.unary_unary(
+                '/farside.v1.PlayerService/SetLooking',
+                request_serializer=farside_dot_v1_dot_players__pb2.SetLookingRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.SetLookingResponse.FromString,
+                _registered_method=True)
         self.ListPlayers = channel.unary_unary(
                 '/farside.v1.PlayerService/ListPlayers',
                 request_serializer=farside_dot_v1_dot_players__pb2.ListPlayersRequest.SerializeToString,
@@ -253,6 +268,27 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetPush(self, request, context):
+        """The key that a browser subscribes with, and whether this token's device gets Web Push.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetPush(self, request, context):
+        """Have Web Push sent to this token's device, until the token is revoked. An empty `endpoint` stops it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetLooking(self, request, context):
+        """The caller is looking at one of their matches, so nothing about it is pushed to them for 45 seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListPlayers(self, request, context):
         """For admins: players, newest first.
         """
@@ -372,6 +408,21 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.SetNotices,
                     request_deserializer=farside_dot_v1_dot_players__pb2.Notices.FromString,
                     response_serializer=farside_dot_v1_dot_players__pb2.Account.SerializeToString,
+            ),
+            'GetPush': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetPush,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.GetPushRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.Push.SerializeToString,
+            ),
+            'SetPush': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPush,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.SetPushRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.Push.SerializeToString,
+            ),
+            'SetLooking': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetLooking,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.SetLookingRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.SetLookingResponse.SerializeToString,
             ),
             'ListPlayers': grpc.unary_unary_rpc_method_handler(
                     servicer.ListPlayers,
@@ -810,6 +861,87 @@ class PlayerService:
             '/farside.v1.PlayerService/SetNotices',
             farside_dot_v1_dot_players__pb2.Notices.SerializeToString,
             farside_dot_v1_dot_players__pb2.Account.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetPush(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/GetPush',
+            farside_dot_v1_dot_players__pb2.GetPushRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.Push.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPush(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/SetPush',
+            farside_dot_v1_dot_players__pb2.SetPushRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.Push.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetLooking(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.PlayerService/SetLooking',
+            farside_dot_v1_dot_players__pb2.SetLookingRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.SetLookingResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -66,6 +66,12 @@ class PlayerServiceStub:
     """Every running match that waits for the caller, oldest first."""
     SetNotices: _grpc.UnaryUnaryMultiCallable[_players_pb2.Notices, _players_pb2.Account]
     """Say where turn notices and low-time warnings go. An empty `url` stops them."""
+    GetPush: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetPushRequest, _players_pb2.Push]
+    """The key that a browser subscribes with, and whether this token's device gets Web Push."""
+    SetPush: _grpc.UnaryUnaryMultiCallable[_players_pb2.SetPushRequest, _players_pb2.Push]
+    """Have Web Push sent to this token's device, until the token is revoked. An empty `endpoint` stops it."""
+    SetLooking: _grpc.UnaryUnaryMultiCallable[_players_pb2.SetLookingRequest, _players_pb2.SetLookingResponse]
+    """The caller is looking at one of their matches, so nothing about it is pushed to them for 45 seconds."""
     ListPlayers: _grpc.UnaryUnaryMultiCallable[_players_pb2.ListPlayersRequest, _players_pb2.ListPlayersResponse]
     """For admins: players, newest first."""
     ResetPassword: _grpc.UnaryUnaryMultiCallable[_players_pb2.ResetPasswordRequest, _players_pb2.SignInLink]
@@ -116,6 +122,12 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Every running match that waits for the caller, oldest first."""
     SetNotices: _aio.UnaryUnaryMultiCallable[_players_pb2.Notices, _players_pb2.Account]  # type: ignore[assignment]
     """Say where turn notices and low-time warnings go. An empty `url` stops them."""
+    GetPush: _aio.UnaryUnaryMultiCallable[_players_pb2.GetPushRequest, _players_pb2.Push]  # type: ignore[assignment]
+    """The key that a browser subscribes with, and whether this token's device gets Web Push."""
+    SetPush: _aio.UnaryUnaryMultiCallable[_players_pb2.SetPushRequest, _players_pb2.Push]  # type: ignore[assignment]
+    """Have Web Push sent to this token's device, until the token is revoked. An empty `endpoint` stops it."""
+    SetLooking: _aio.UnaryUnaryMultiCallable[_players_pb2.SetLookingRequest, _players_pb2.SetLookingResponse]  # type: ignore[assignment]
+    """The caller is looking at one of their matches, so nothing about it is pushed to them for 45 seconds."""
     ListPlayers: _aio.UnaryUnaryMultiCallable[_players_pb2.ListPlayersRequest, _players_pb2.ListPlayersResponse]  # type: ignore[assignment]
     """For admins: players, newest first."""
     ResetPassword: _aio.UnaryUnaryMultiCallable[_players_pb2.ResetPasswordRequest, _players_pb2.SignInLink]  # type: ignore[assignment]
@@ -253,6 +265,30 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_players_pb2.Account, _abc.Awaitable[_players_pb2.Account]]:
         """Say where turn notices and low-time warnings go. An empty `url` stops them."""
+
+    @_abc_1.abstractmethod
+    def GetPush(
+        self,
+        request: _players_pb2.GetPushRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.Push, _abc.Awaitable[_players_pb2.Push]]:
+        """The key that a browser subscribes with, and whether this token's device gets Web Push."""
+
+    @_abc_1.abstractmethod
+    def SetPush(
+        self,
+        request: _players_pb2.SetPushRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.Push, _abc.Awaitable[_players_pb2.Push]]:
+        """Have Web Push sent to this token's device, until the token is revoked. An empty `endpoint` stops it."""
+
+    @_abc_1.abstractmethod
+    def SetLooking(
+        self,
+        request: _players_pb2.SetLookingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_players_pb2.SetLookingResponse, _abc.Awaitable[_players_pb2.SetLookingResponse]]:
+        """The caller is looking at one of their matches, so nothing about it is pushed to them for 45 seconds."""
 
     @_abc_1.abstractmethod
     def ListPlayers(

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import socket
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 
 import aiohttp
@@ -52,6 +52,8 @@ class Outbound:
     def __init__(self, store: Store, allowed: Sequence[Network]) -> None:
         self._store = store
         self._allowed = allowed
+        self.on_gone: Callable[[str, str], Awaitable[None]] | None = None
+        """It is given the owner and the URL of a push subscription that its service no longer knows."""
         self._sending: Counter[str] = Counter()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=_CheckingResolver(allowed), limit=SENDING_MAX),
@@ -72,13 +74,16 @@ class Outbound:
         *,
         secret: str = "",
         content_type: str = "application/json",
+        headers: Mapping[str, str] | None = None,
+        owner: str = "",
+        until_ms: int = 0,
     ) -> bool:
         """Queues a POST, signed if there is a secret. False means that it was dropped, at a bound.
 
         A repeat of an id within a week changes nothing. The receiver can still get it twice, if its answer is
         lost, and can tell by the Farside-Delivery header.
         """
-        delivery = Delivery(url, body, content_type, secret)
+        delivery = Delivery(url, body, content_type, secret, 0, dict(headers or {}), owner, until_ms)
         queued = len(body) <= BODY_BYTES_MAX and await deliveries.enqueue(self._store, delivery_id, delivery)
         if not queued:
             metrics.DELIVERIES.labels("dropped").inc()
@@ -114,7 +119,9 @@ class Outbound:
                 await deliveries.remove(self._store, name)
 
     async def _attempt(self, name: str, delivery: Delivery) -> str:
-        headers = {"Content-Type": delivery.content_type, "Farside-Delivery": name}
+        if 0 < delivery.until_ms < now_ms():
+            return "abandoned"
+        headers = {**delivery.headers, "Content-Type": delivery.content_type, "Farside-Delivery": name}
         if delivery.secret:
             headers["Farside-Signature"] = signature(delivery.secret, now_ms() // 1000, delivery.body)
         try:
@@ -127,6 +134,9 @@ class Outbound:
             return "refused"
         except (aiohttp.ClientError, OSError):
             return "retried"
+        if status in (404, 410) and delivery.owner and self.on_gone:
+            with suppress(Refusal):
+                await self.on_gone(delivery.owner, delivery.url)
         if status >= 500 or status in (408, 429):
             return "retried"
         return "delivered" if 200 <= status < 300 else "refused"

@@ -1,16 +1,19 @@
 """When a notice is due, and what it says. Pure."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from farside.league.players.model import NoticesSet
+from farside.league.players.model import NoticesSet, PushSet
 from farside.outcomes.names import with_names
 from farside.v1 import table_pb2
 
 SERVICES = ("discord", "slack", "ntfy")
 _HOSTS = {"discord.com": "discord", "discordapp.com": "discord", "slack.com": "slack", "ntfy.sh": "ntfy"}
 LOW_SHARE = 0.2
+AFTER_S_MAX = 86_400
+PUSH_LIFE_S_MAX = 86_400
 
 
 class Wait(NamedTuple):
@@ -27,6 +30,14 @@ class NextNotice(NamedTuple):
     next_ms: int | None
 
 
+class Push(NamedTuple):
+    title: str
+    text: str
+    path: str
+    """The page that a tap opens. A later push for the same page takes this one's place."""
+    life_s: int
+
+
 def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> NextNotice:
     times = {"turn": wait.since_ms + 1000 * wanted.after_s}
     if wait.deadline_ms is not None:
@@ -41,6 +52,13 @@ def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> NextNotice:
     )
 
 
+def plan_push(wait: Wait, devices: Sequence[PushSet], quiet_until_ms: int, now_ms: int) -> NextNotice:
+    """The wait counts from when the player stops looking, or from the end of the gap after the last push."""
+    wanted = NoticesSet("", "", min(device.after_s for device in devices))
+    found = plan(wait._replace(since_ms=max(wait.since_ms, quiet_until_ms)), wanted, now_ms)
+    return NextNotice(None, quiet_until_ms) if found.due and now_ms < quiet_until_ms else found
+
+
 def service_of(url: str) -> str | None:
     return _HOSTS.get(".".join((urlsplit(url).hostname or "").split(".")[-2:]))
 
@@ -50,6 +68,16 @@ def sentence(kind: str, title: str, left_ms: int | None, where: str, warning: st
     opening = f"Time is running low in {title}." if kind == "low" else f"It's your move in {title}."
     left = "" if left_ms is None else f"You have {_span(left_ms // 1000)} left."
     return " ".join(filter(None, [opening, left, warning, where]))
+
+
+def starting(name: str, left_ms: int) -> str:
+    minutes = round(left_ms / 60_000)
+    return f"{name} starts in {f'{minutes} minutes' if minutes > 1 else 'about a minute'}."
+
+
+def life_s(left_ms: int | None) -> int:
+    """For how long a push is worth delivering to a device that is off."""
+    return PUSH_LIFE_S_MAX if left_ms is None else min(max(left_ms // 1000, 10), PUSH_LIFE_S_MAX)
 
 
 def ending(title: str, result: table_pb2.Result, seat: int, where: str) -> str:

@@ -1,17 +1,22 @@
-"""Lists the matches that wait for a player, and sends notices for those that the match service has marked."""
+"""Lists the matches that wait for a player, and sends notices of turns, tables and rounds."""
 
 import asyncio
+from collections.abc import Sequence
 
 from farside.league.core.outbound import Outbound
-from farside.league.notices import plan
+from farside.league.notices import plan, rounds
+from farside.league.notices.pushes import Pushes
 from farside.league.players import model
 from farside.league.players.directory import Players
 from farside.league.relay import Handler
+from farside.league.tournaments.machine.state import State
 from farside.outcomes import clocks
 from farside.outcomes.wording import LEAVINGS
+from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
 from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index, turns
@@ -20,9 +25,18 @@ from farside.store.records import EntryState, Header
 from farside.store.turns import clock_s, is_slow
 from farside.v1 import players_pb2 as pb
 
-AFTER_S_DEFAULT, AFTER_S_MAX = 60, 86_400
+AFTER_S_DEFAULT = 60
 LOW_TIME_S_MAX = 30 * 86_400
 TURNS_MAX = 1_000
+LOOKING_MS = 45_000
+PUSH_GAP_MS = 120_000
+"""Between two pushes about one match, unless the player has been to it in between."""
+TABLE_AFTER_MS = 5_000
+"""A player whose page takes them to the table has arrived by then."""
+TABLE_FRESH_MS = 30_000
+TABLE_LIFE_S = 600
+PUSHED_AT_ONCE_MAX = 64
+REMEMBERED_TOURNAMENTS_MAX = 200
 
 
 class Notices:
@@ -31,9 +45,12 @@ class Notices:
     ) -> None:
         self._store, self._players, self._games, self._outbound = store, players, games, outbound
         self._home = public_url.rstrip("/")
+        self._pushes = Pushes(store, players, outbound, self._home)
+        self._told: BoundedCache[str, set[tuple[str, str]]] = BoundedCache(REMEMBERED_TOURNAMENTS_MAX)
 
     def handlers(self) -> dict[str, Handler]:
-        return {"ListTurns": self.list_turns, "SetNotices": self.set_notices}
+        own = {"ListTurns": self.list_turns, "SetNotices": self.set_notices, "SetLooking": self.set_looking}
+        return {**own, **self._pushes.handlers()}
 
     async def list_turns(self, caller: Caller, _: pb.ListTurnsRequest) -> pb.ListTurnsResponse:
         me = caller.signed_in()
@@ -51,15 +68,25 @@ class Notices:
         after_s = request.after_s if request.HasField("after_s") else AFTER_S_DEFAULT
         if url and service not in plan.SERVICES:
             raise Refusal("bad_request", f"Say which service the URL belongs to: {', '.join(plan.SERVICES)}.")
-        if not 0 <= after_s <= AFTER_S_MAX or not 0 <= request.low_time_s <= LOW_TIME_S_MAX:
+        if not 0 <= after_s <= plan.AFTER_S_MAX or not 0 <= request.low_time_s <= LOW_TIME_S_MAX:
             raise Refusal(
-                "bad_request", f"after_s must be from 0 to {AFTER_S_MAX}, and low_time_s to {LOW_TIME_S_MAX}."
+                "bad_request",
+                f"after_s must be from 0 to {plan.AFTER_S_MAX}, and low_time_s to {LOW_TIME_S_MAX}.",
             )
         wanted = model.NoticesSet(service, url, after_s, request.low_time_s)
         await self._players.change_rate.take(me)
         player = await self._players.change(me, lambda now, _: [] if now.notices == wanted else [wanted])
         await turns.subscribe(self._store, me)
         return await self._players.account(player, caller.token_id)
+
+    async def set_looking(self, caller: Caller, request: pb.SetLookingRequest) -> pb.SetLookingResponse:
+        me, match_id = caller.signed_in(), request.match_id
+        noticed = await player_index.who_get_notices(self._store, [me])
+        if noticed and await turns.is_running_for(self._store, match_id, me):
+            await turns.keep_quiet(self._store, match_id, me, now_ms() + (0 if request.away else LOOKING_MS))
+            if request.away:
+                await turns.look_again(self._store, match_id)
+        return pb.SetLookingResponse()
 
     async def send_due(self) -> None:
         for match_ids in await turns.marked(self._store):
@@ -74,9 +101,13 @@ class Notices:
             return
         commands = (each.command for each in found.entries if each.command not in ("add_time", "resign"))
         stopped = found.held or next(commands, "") == "pause"
-        waits, next_ms = (
-            ({}, None) if stopped else await self._tell(found.header, found.entries[0], found.waits)
-        )
+        waits: turns.Waits = {}
+        again: list[int | None] = []
+        if not (stopped or found.entries[0].result):
+            table_ms = await self._tell_of_start(found.header)
+            waits, again = await self._tell_of_turns(found.header, found.entries[0], found.waits)
+            again.append(table_ms)
+        next_ms = min(filter(None, again), default=None)
         await turns.save(self._store, match_id, found.version, waits, next_ms)
 
     def _where(self, match_id: str) -> str:
@@ -85,37 +116,56 @@ class Notices:
     async def _tell_of_ending(self, match_id: str) -> None:
         """Only those who were put out of the match are told, since they weren't there to see it."""
         (match,) = await matches.describe(self._store, [match_id])
-        if match is None:
+        if match is None or not is_slow({field.name: value for field, value in match.clock.ListFields()}):
             return
+        noticed = await self._who_get_notices([each.player_id for each in match.players])
         for seat, (player, word) in enumerate(zip(match.players, match.result.outcomes, strict=False)):
             put_out = word in LEAVINGS and word != "resigned"
-            if put_out and (wanted := await self._wanted_by(player.player_id)):
-                title = (await self._games.get(match.game)).title
-                text = plan.ending(title, match.result, seat, self._where(match_id))
-                body, content_type = plan.body(wanted.service, text)
-                notice_id = f"notice {match_id} {player.player_id} over"
-                await self._outbound.deliver(notice_id, wanted.url, body, content_type=content_type)
+            wanted = noticed[player.player_id].notices if player.player_id in noticed else None
+            if put_out and wanted and not (game := await self._games.get(match.game)).real_time:
+                text = plan.ending(game.title, match.result, seat, self._where(match_id))
+                await self._post(wanted, f"{match_id} {player.player_id} over", text)
 
-    async def _wanted_by(self, player_id: str) -> model.NoticesSet | None:
-        noticed = await player_index.gets_notices(self._store, player_id)
-        return (await self._players.streams.get(player_id)).notices if noticed else None
+    async def _who_get_notices(self, player_ids: Sequence[str]) -> dict[str, model.Player]:
+        found = list(await player_index.who_get_notices(self._store, player_ids))
+        return dict(zip(found, await asyncio.gather(*map(self._players.streams.get, found)), strict=True))
 
-    async def _tell(
+    async def _tell_of_start(self, header: Header) -> int | None:
+        """Pushes it to those who haven't come to the table. Gives when to look again."""
+        match_id, due_ms = header.match_id, header.created_ms + TABLE_AFTER_MS
+        people = [each for each in header.players if not each.startswith(BOT_PREFIX)]
+        if now_ms() > due_ms + TABLE_FRESH_MS or (len(people) < 2 and not header.event_id):
+            return None
+        if now_ms() < due_ms:
+            return due_ms
+        title = (await self._games.get(header.rules.game)).title
+        push = plan.Push(title, "Your table is ready.", f"/matches/{match_id}", TABLE_LIFE_S)
+        for player in (await self._who_get_notices(people)).values():
+            if player.devices and not await turns.quiet_until(self._store, match_id, player.player_id):
+                await self._push(match_id, player, "ready", push)
+        return None
+
+    async def _push(self, match_id: str, player: model.Player, about: str, push: plan.Push) -> None:
+        if await self._pushes.send(player, f"{match_id} {about}", push):
+            await turns.keep_quiet(self._store, match_id, player.player_id, now_ms() + PUSH_GAP_MS)
+
+    async def _tell_of_turns(
         self, header: Header, entry: EntryState, before: turns.Waits
-    ) -> tuple[turns.Waits, int | None]:
+    ) -> tuple[turns.Waits, list[int | None]]:
         """Queues what is due. Gives the waits as they are now, and when to look again."""
         match_id, now = header.match_id, now_ms()
         game = await self._games.get(header.rules.game)
         if game.real_time or not is_slow(header.rules.clock):
-            return {}, None
+            return {}, []
         match_ms = await turns.played_ms(self._store, header)
         limit = int(header.rules.clock.get("timeouts_to_resign", clocks.TIMEOUTS_TO_RESIGN))
+        awaited = await self._who_get_notices([header.players[seat] for seat in entry.waiting])
 
         waits: turns.Waits = {}
-        again: list[int] = []
+        again: list[int | None] = []
         for seat in entry.waiting:
             player_id, number = header.players[seat], entry.numbers[seat] if entry.numbers else 0
-            if not (wanted := await self._wanted_by(player_id)):
+            if not (player := awaited.get(player_id)):
                 continue
             waits[player_id] = (
                 before[player_id] if before.get(player_id, (-1,))[0] == number else (number, now)
@@ -124,13 +174,45 @@ class Notices:
             left_ms = None if due_ms is None else due_ms - match_ms
             deadline_ms = None if left_ms is None else now + left_ms
             wait = plan.Wait(waits[player_id][1], deadline_ms, round(1000 * clock_s(header.rules.clock)))
-            kind, next_ms = plan.plan(wait, wanted, now)
-            if kind:
-                timeouts = entry.clocks[seat][2] if entry.clocks else 0
-                warning = clocks.warning(timeouts, limit) if timeouts else ""
-                text = plan.sentence(kind, game.title, left_ms, self._where(match_id), warning)
-                body, content_type = plan.body(wanted.service, text)
-                notice_id = f"notice {match_id} {player_id} {number} {kind}"
-                await self._outbound.deliver(notice_id, wanted.url, body, content_type=content_type)
-            again += [next_ms] if next_ms else []
-        return waits, min(again, default=None)
+            timeouts = entry.clocks[seat][2] if entry.clocks else 0
+            warning = clocks.warning(timeouts, limit) if timeouts else ""
+            if wanted := player.notices:
+                kind, next_ms = plan.plan(wait, wanted, now)
+                if kind:
+                    text = plan.sentence(kind, game.title, left_ms, self._where(match_id), warning)
+                    await self._post(wanted, f"{match_id} {player_id} {number} {kind}", text)
+                again.append(next_ms)
+            if player.devices:
+                quiet_ms = await turns.quiet_until(self._store, match_id, player_id)
+                kind, next_ms = plan.plan_push(wait, player.devices, quiet_ms, now)
+                if kind:
+                    text = plan.sentence(kind, game.title, left_ms, "", warning)
+                    push = plan.Push(game.title, text, f"/matches/{match_id}", plan.life_s(left_ms))
+                    await self._push(match_id, player, f"{number} {kind}", push)
+                again.append(next_ms)
+        return waits, again
+
+    async def _post(self, wanted: model.NoticesSet, notice_id: str, text: str) -> None:
+        body, content_type = plan.body(wanted.service, text)
+        await self._outbound.deliver(f"notice {notice_id}", wanted.url, body, content_type=content_type)
+
+    async def tell_of_round(self, state: State) -> int | None:
+        """Pushes what is due to a tournament's entrants. Gives when more will be."""
+        now = now_ms()
+        due, next_ms = rounds.due(state, now), rounds.next_ms(state, now)
+        # This runs at each of a tournament's changes, and must not cost the store a call for each entrant.
+        told = self._told.get(state.event_id, set())
+        fresh = [each for each in due if (each.player_id, each.notice_id) not in told]
+        for start in range(0, len(fresh), PUSHED_AT_ONCE_MAX):
+            batch = fresh[start : start + PUSHED_AT_ONCE_MAX]
+            players = await self._who_get_notices([each.player_id for each in batch])
+            await asyncio.gather(
+                *(
+                    self._pushes.send(players[who], notice_id, push)
+                    for who, notice_id, push in batch
+                    if who in players
+                )
+            )
+        if due or told:
+            self._told.put(state.event_id, {(each.player_id, each.notice_id) for each in due})
+        return next_ms

@@ -63,7 +63,8 @@ def shut_out(player: Player, keeping: str = "") -> list[Event]:
 
 
 def _indexed(player: Player) -> player_index.Indexed:
-    state = player.profile, player.deleted, bool(player.notices), player.usernames, player.token_hashes
+    gets_notices = bool(player.notices or player.devices)
+    state = player.profile, player.deleted, gets_notices, player.usernames, player.token_hashes
     return player_index.Indexed(player.player_id, *state, player.blocks)
 
 

@@ -7,7 +7,9 @@ replaces all of it with `Deleted`.
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farside.store.players import Blocks, Profile
+from farside.store.players import TOKEN_ID_CHARACTERS, Blocks, Profile
+
+DEVICES_MAX = 10
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -112,6 +114,18 @@ class NoticesSet(_Event, frozen=True):
     low_time_s: int = 0
 
 
+class PushSet(_Event, frozen=True):
+    """The Web Push subscription of the device that holds a token. It ends with the token, or with a ban."""
+
+    token_id: str
+    endpoint: str = ""
+    """Empty ends it."""
+    p256dh: str = ""
+    auth: str = ""
+    after_s: int = 0
+    site: str = ""
+
+
 class Deleted(_Event, frozen=True):
     pass
 
@@ -119,7 +133,7 @@ class Deleted(_Event, frozen=True):
 Event = (
     Joined | Renamed | Registered | PasswordSet | TokenIssued | TokensRevoked | LinkIssued | LinkEnded
     | AdminSet | BanSet | BotAdded | NoticesSet | Deleted | UsernameChanged | MuteSet | OtherMuted
-    | OtherBlocked
+    | OtherBlocked | PushSet
 )  # fmt: skip
 
 
@@ -138,6 +152,7 @@ class Player(Struct, frozen=True):
     """Every one that they have had. Nobody else can take these."""
     named_in_tournament: str = ""
     blocks: Blocks = Blocks()
+    devices: tuple[PushSet, ...] = ()
 
     @property
     def token_hashes(self) -> tuple[str, ...]:
@@ -163,14 +178,17 @@ def evolve(player: Player, event: Event) -> Player:
         case AdminSet(admin):
             return _with_profile(player, admin=admin)
         case BanSet(banned):
-            return _with_profile(player, banned=banned)
+            return _with_profile(replace(player, devices=()) if banned else player, banned=banned)
         case PasswordSet(password_hash):
             return replace(player, password_hash=password_hash)
         case TokenIssued():
             return replace(player, tokens=(*player.tokens, event))
         case TokensRevoked(hashes):
+            ids = {each[:TOKEN_ID_CHARACTERS] for each in hashes}
             return replace(
-                player, tokens=tuple(each for each in player.tokens if each.token_hash not in hashes)
+                player,
+                tokens=tuple(each for each in player.tokens if each.token_hash not in hashes),
+                devices=tuple(each for each in player.devices if each.token_id not in ids),
             )
         case LinkIssued():
             return replace(player, link=event)
@@ -180,6 +198,11 @@ def evolve(player: Player, event: Event) -> Player:
             return replace(player, bots=(*player.bots, bot_id))
         case NoticesSet():
             return replace(player, notices=event if event.url else None)
+        case PushSet(token_id, endpoint):
+            rest = tuple(
+                each for each in player.devices if each.token_id != token_id and each.endpoint != endpoint
+            )
+            return replace(player, devices=(*rest, event)[-DEVICES_MAX:] if endpoint else rest)
         case Deleted():
             return Player(player.player_id, deleted=True)
 

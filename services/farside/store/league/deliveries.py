@@ -10,6 +10,8 @@ from farside.store.connection import Script, Store
 
 PREFIX = "farside:{outbound}:"
 QUEUE = PREFIX + "queue"
+PUSH_KEY = PREFIX + "push-key"
+"""Every Web Push subscription is tied to it, so it is never replaced."""
 QUEUED_MAX = 50_000
 PER_URL_AN_HOUR_MAX = 10_000
 KEPT_S = 86_400
@@ -25,10 +27,23 @@ class Delivery(msgspec.Struct):
     content_type: str
     secret: str
     attempts: int = 0
+    headers: dict[str, str] = {}
+    owner: str = ""
+    """The player whose push subscription the URL is."""
+    until_ms: int = 0
+    """If set, it isn't worth sending after this."""
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+async def push_key(store: Store, if_none: bytes) -> bytes:
+    return bytes(await store.call("SET", PUSH_KEY, if_none, "NX", "GET") or if_none)
+
+
+async def has_queued(store: Store, delivery_id: str) -> bool:
+    return bool(await store.call("EXISTS", f"{PREFIX}seen:{_digest(delivery_id)}"))
 
 
 async def enqueue(store: Store, delivery_id: str, delivery: Delivery) -> bool:

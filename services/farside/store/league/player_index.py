@@ -1,6 +1,6 @@
 """The keys that follow from the players' streams, and are written with them."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
@@ -134,8 +134,9 @@ async def admin_count(store: Store) -> int:
     return int(await store.call("SCARD", ADMINS))
 
 
-async def gets_notices(store: Store, player_id: str) -> bool:
-    return bool(await store.call("SISMEMBER", NOTICED, player_id))
+async def who_get_notices(store: Store, player_ids: Sequence[str]) -> set[str]:
+    found = await store.call("SMISMEMBER", NOTICED, *player_ids) if player_ids else []
+    return {player_id for player_id, gets in zip(player_ids, found, strict=True) if gets}
 
 
 async def unlisted(store: Store) -> set[str]:

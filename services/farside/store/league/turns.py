@@ -16,6 +16,7 @@ SETTLE_MS = 2_000
 """By then every match service knows of a new subscriber, and marks their matches itself."""
 MARKED_PER_SHARD_MAX = 20
 RECENT_ENTRIES = 16
+QUIET_KEPT_MS = 10 * 60_000
 
 Waits = dict[str, tuple[int, int]]
 """For each awaited player: their move number, and since when it has been awaited."""
@@ -87,6 +88,24 @@ async def save(store: Store, match_id: str, version: int, waits: Waits, next_ms:
     await streams.append(
         store, [streams.Append(shard.lease, "", shard.stream(match_id), version, (), commands)]
     )
+
+
+async def is_running_for(store: Store, match_id: str, player_id: str) -> bool:
+    index = keys.keys_of(match_id).index(finished=False, player_id=player_id)
+    return await store.call("ZSCORE", index, match_id) is not None
+
+
+async def quiet_until(store: Store, match_id: str, player_id: str) -> int:
+    """Until when nothing about the match is pushed. 0 if the player hasn't lately seen it or heard of it."""
+    return int(await store.call("GET", keys.keys_of(match_id).quiet(match_id, player_id)) or 0)
+
+
+async def keep_quiet(store: Store, match_id: str, player_id: str, until_ms: int) -> None:
+    await store.call("SET", keys.keys_of(match_id).quiet(match_id, player_id), until_ms, "PX", QUIET_KEPT_MS)
+
+
+async def look_again(store: Store, match_id: str) -> None:
+    await store.call(*mark(match_id))
 
 
 async def played_ms(store: Store, header: Header) -> int:

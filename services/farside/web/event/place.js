@@ -1,6 +1,7 @@
 // The reader's own part in an event: entering it, where they stand, and what to do now.
 
 import { otherDevice } from "../account/forms.js";
+import { PushSwitch } from "../app/switch.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { Action, checkbox, counted, field, ordinal, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -25,9 +26,10 @@ export class Place {
   #enter;
   #act;
   #claim;
+  #pushes;
 
   /** `view` is the EventPage, and `code` the one that came in the link. */
-  constructor(view, dialog, code) {
+  constructor(view, dialog, code, signal) {
     [this.#view, this.#dialog, this.#code] = [view, dialog, code];
     this.#enter = new Action(async (event) => {
       const { name, code } = valuesOf(event);
@@ -39,6 +41,7 @@ export class Place {
         if (namesake || !view.event.namesakes.length) throw refusal;
       });
     }, view.draw);
+    this.#pushes = new PushSwitch(view.draw, signal);
     this.#claim = new PlaceClaim(view);
     this.#act = new Action((name) => view.ask(name).then(view.refresh), view.draw);
   }
@@ -112,6 +115,6 @@ export class Place {
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
         </div>
       </section>
-      ${left ? this.#entryForm(event) : nothing}`;
+      ${left ? this.#entryForm(event) : isGoing(event) ? this.#pushes.offer("Hear when your table is ready?") : nothing}`;
   }
 }

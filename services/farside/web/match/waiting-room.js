@@ -1,5 +1,6 @@
 // A match that waits for its players, and what became of it if it never started.
 
+import { PushSwitch } from "../app/switch.js";
 import { who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
 import { me } from "../shell/me.js";
@@ -73,6 +74,8 @@ export async function untilStarted(offered, game, { signal, show, title }) {
     else match = left;
   }, draw);
 
+  const pushes = new PushSwitch(draw, signal);
+
   const afterwards = () =>
     rematch_of && match.invited.some(isMe)
       ? html`${match.cancellation.cause === "player_gone" ? nothing : html`<button @click=${again.run}>Offer a rematch again</button>`}
@@ -87,7 +90,7 @@ export async function untilStarted(offered, game, { signal, show, title }) {
     const cancelled = match.status === "cancelled";
     title(`${cancelled ? "Cancelled" : "Waiting for players"} · ${game.title}`);
     const controls = html`<div class="row">${cancelled ? afterwards() : meanwhile()}</div>
-      ${cancelled ? again.refusal : [accept.refusal, leave.refusal]}`;
+      ${cancelled ? again.refusal : [accept.refusal, leave.refusal, match.seat === null ? nothing : pushes.offer("Hear when the table is ready?")]}`;
     show(waitingRoom(match, game, controls));
   }
 

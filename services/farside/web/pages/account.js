@@ -2,6 +2,7 @@
 
 import * as forms from "../account/forms.js";
 import { formerGuests } from "../account/guests.js";
+import { PushSwitch } from "../app/switch.js";
 import { playerLink } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { become, me } from "../shell/me.js";
@@ -46,6 +47,7 @@ export default async function ({ signal, show, title }) {
   const signOut = new Action(() => call("RevokeToken").then(forms.leave), draw);
 
   const guests = formerGuests(draw);
+  const pushes = new PushSwitch(() => account && draw(), signal);
   const lift = new Action(async (method, player_id) => (blocks = await call(method, { player_id, lift: true })), draw);
 
   const blockRow = (method, words) => (player) => html`<div class="row spread">
@@ -86,7 +88,7 @@ export default async function ({ signal, show, title }) {
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
       ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
-      ${username ? nothing : createAccount()} ${otherDevice()}
+      ${username ? nothing : createAccount()} ${pushes.card} ${otherDevice()}
       ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests()}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>

@@ -49,7 +49,7 @@ function leaders(event, standings) {
 
 export default function (page) {
   const view = new EventPage(page, { tab: "", fetch: (_, ask) => ask("GetStandings"), body });
-  const place = new Place(view, new Dialog(page.signal), page.query.get("code"));
+  const place = new Place(view, new Dialog(page.signal), page.query.get("code"), page.signal);
   const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
   let part = null;
 

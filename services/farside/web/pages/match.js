@@ -1,5 +1,7 @@
 // A match, for a player or a spectator.
 
+import { reportLooking } from "../app/looking.js";
+import { PushSwitch } from "../app/switch.js";
 import { badge } from "../board/seats.js";
 import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
@@ -13,7 +15,7 @@ import { ReadyPrompt } from "../match/ready.js";
 import { Rematch } from "../match/rematch.js";
 import { untilStarted } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
-import { span } from "../setup/clocks.js";
+import { isSlow, span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
 import { onRename } from "../shell/names.js";
@@ -39,6 +41,7 @@ export default async function ({ params, signal, show, title, fail }) {
 
   const seated = match.seat !== null;
   if (seated) noteKnown(game);
+  if (seated && match.status !== "finished") reportLooking(match_id, signal);
   const play = (move, move_number) => call("Play", { match_id, move_number, move });
   const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
   const table = new Table(game, board, seated ? { play, whyNot } : {});
@@ -47,6 +50,8 @@ export default async function ({ params, signal, show, title, fail }) {
   let [frame, resigning] = [null, false];
   const chat = new Chat({ match_id }, draw, signal);
   const ready = new ReadyPrompt(() => ({ match, frame }), draw, signal);
+  const pushes = new PushSwitch(draw, signal);
+  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
   const rematch = new Rematch(match, game, draw);
   const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
@@ -93,6 +98,7 @@ export default async function ({ params, signal, show, title, fail }) {
     event?.call,
     event?.timeCap,
     casterNotice(match),
+    waitsForOthers ? pushes.offer("Hear when it is your move?") : nothing,
     frame.move_number ? nothing : clockRule(match, frame),
   ];
 

@@ -31,6 +31,12 @@ export function clockInWords(clock) {
   return parts.filter(Boolean).join(", ") || "No clock";
 }
 
+/** Whether the server sends notices of its turns. */
+export function isSlow(clock) {
+  const seconds = (clock?.per_move_s ?? 0) + 86_400 * (clock?.days_per_move ?? 0) + (clock?.bank_s ?? 0);
+  return seconds === 0 || seconds >= 600;
+}
+
 /** What running out costs, or nothing if there is no clock. */
 export function timeoutRule(clock) {
   if (!(clock?.per_move_s || clock?.days_per_move || clock?.bank_s)) return "";

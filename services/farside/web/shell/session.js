@@ -2,6 +2,7 @@
 
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { stream } from "./api.js";
+import { restoredToken, saveToken } from "./cookie.js";
 import { adopt, askForReadyChecks, become, identity, me } from "./me.js";
 import { takeNames } from "./names.js";
 import { go, reopen } from "./router.js";
@@ -71,6 +72,7 @@ function watch() {
   watching = new AbortController();
   const player = me();
   draw();
+  saveToken(player?.token);
   if (player?.token === bannedToken) return;
   askForReadyChecks();
   stream("WatchNames", {}, takeNames, { signal: watching.signal }).catch(
@@ -82,7 +84,8 @@ function watch() {
 export async function recognise() {
   document.getElementById("page").before(place);
   const player = me();
-  if (player) await adopt(player.token).catch((refusal) => takeRefusal(refusal, player));
+  const token = player?.token ?? (await restoredToken());
+  if (token) await adopt(token).catch((refusal) => takeRefusal(refusal, player));
   setInterval(askForReadyChecks, READY_CHECKS_RENEW_MS);
   // A phone's timers stop while it sleeps.
   document.addEventListener("visibilitychange", () => document.hidden || askForReadyChecks());

@@ -7,6 +7,7 @@ short lease only saves two instances from doing the same work.
 import asyncio
 import secrets
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -48,10 +49,12 @@ class Driver:
         owners: Owners,
         tournaments: Tournaments,
         effects: EffectRunner,
+        tell_entrants: Callable[[State], Awaitable[int | None]],
         name: str,
     ) -> None:
         self._store, self._pubsub, self._owners = store, pubsub, owners
         self._tournaments, self._effects = tournaments, effects
+        self._tell_entrants = tell_entrants
         self._name = name or secrets.token_hex(8)
         self._pairing = PairingPool(tournaments)
         self._driving: set[str] = set()
@@ -153,11 +156,12 @@ class Driver:
                 await tournaments.change(
                     tournament_id, partial(_if_current, basis, await self._pairing.draft(state))
                 )
-            elif not scheduler.tick(state, now := now_ms()):
-                await tournaments.rest(
-                    state, now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
-                )
-                return
+            else:
+                version, notice_ms = state.version, await self._tell_entrants(state)
+                if state.version == version and not scheduler.tick(state, now := now_ms()):
+                    wake_ms = now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
+                    await tournaments.rest(state, min(filter(None, (wake_ms, notice_ms)), default=None))
+                    return
 
 
 def _due(outage: ev.Interrupted, state: State) -> list[ev.Event]:
