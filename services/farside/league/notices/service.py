@@ -104,7 +104,7 @@ class Notices:
         waits: turns.Waits = {}
         again: list[int | None] = []
         if not (stopped or found.entries[0].result):
-            table_ms = await self._tell_of_start(found.header)
+            table_ms = await self._tell_of_start(found.header, found.entries[0])
             waits, again = await self._tell_of_turns(found.header, found.entries[0], found.waits)
             again.append(table_ms)
         next_ms = min(filter(None, again), default=None)
@@ -130,7 +130,7 @@ class Notices:
         found = list(await player_index.who_get_notices(self._store, player_ids))
         return dict(zip(found, await asyncio.gather(*map(self._players.streams.get, found)), strict=True))
 
-    async def _tell_of_start(self, header: Header) -> int | None:
+    async def _tell_of_start(self, header: Header, entry: EntryState) -> int | None:
         """Pushes it to those who haven't come to the table. Gives when to look again."""
         match_id, due_ms = header.match_id, header.created_ms + TABLE_AFTER_MS
         people = [each for each in header.players if not each.startswith(BOT_PREFIX)]
@@ -140,7 +140,12 @@ class Notices:
             return due_ms
         title = (await self._games.get(header.rules.game)).title
         push = plan.Push(title, "Your table is ready.", f"/matches/{match_id}", TABLE_LIFE_S)
-        for player in (await self._who_get_notices(people)).values():
+        moved = {
+            player_id
+            for player_id, number in zip(header.players, entry.numbers or (), strict=False)
+            if number
+        }
+        for player in (await self._who_get_notices([each for each in people if each not in moved])).values():
             if player.devices and not await turns.quiet_until(self._store, match_id, player.player_id):
                 await self._push(match_id, player, "ready", push)
         return None
