@@ -64,6 +64,8 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     expect(ada.page.get_by_role("main")).to_contain_text("Bo declined the rematch.")
     ada.button("Offer a rematch again").click()
     bo.page.goto("/matches")
+    expect(bo.page.get_by_role("link", name="Rematch offered").locator(".who")).to_have_count(2)
+    expect(bo.page.get_by_role("main")).not_to_contain_text("Open seat")
     bo.page.get_by_text("Rematch offered").tap()
     bo.button("Accept the rematch").tap()
     expect(ada.page.locator(".board")).to_be_visible()

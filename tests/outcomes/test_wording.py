@@ -148,6 +148,13 @@ def test_the_latest_ruling_is_what_is_told(rulings, verdicts, places, reason):
     assert reason in result.reason
 
 
+def test_a_team_that_loses_has_no_first_place_and_is_told_why():
+    lost = replace(GUS_WON, ranks=(1, 1), won=False, winners=(), detail="Its health ran out.")
+    result = as_ruled(lost, [])
+    assert (result.places, result.verdicts) == (("Lost", "Lost"), ("The mission is lost",) * 2)
+    assert result.reason == "Its health ran out."
+
+
 def test_a_note_goes_with_the_score_that_it_explained():
     assert as_ruled(GUS_WON, [Ruling("result", (1, 2), (3, 9))]).lines == ("three", "nine")
     assert as_ruled(GUS_WON, [Ruling("result", (1, 2), (9, 3))]).lines == ("", "")

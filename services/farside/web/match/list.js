@@ -7,6 +7,7 @@ import { fileOf } from "../shell/games.js";
 import { me } from "../shell/me.js";
 import { Action, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { asPlanned } from "./open.js";
 import { unusualReason, verdict } from "./outcome.js";
 
 const PAGE_MATCHES = 20;
@@ -38,7 +39,7 @@ export const matchLinks = (matches, games) => html`
           ${cover(game)}
           <div class="grow">
             <div class="row spread"><h3>${game?.title ?? match.game}</h3>${standing(match)}</div>
-            <div class="row players">${match.players.map((_, seat) => who(match, seat))}</div>
+            <div class="row players">${match.players.map((_, seat) => who(asPlanned(match), seat))}</div>
             ${match.result ? unusualReason(match, match.result) : nothing}
             <small class="muted">${when(match.finished_ms || match.created_ms)}${match.rated ? " · rated" : ""}${match.casters.some(isMe) ? " · you cast it" : ""}</small>
           </div>

@@ -14,4 +14,10 @@ export async function openMatch(match_id, options) {
 
 export const isCaster = (match) => match.casters.some((caster) => caster.player_id === me()?.player_id);
 
+/** The match, with each seat that is kept for someone under their name. */
+export const asPlanned = (match) => ({
+  ...match,
+  players: match.players.map((player, seat) => (player.player_id === "open" && match.invited[seat]) || player),
+});
+
 export const namesOf = (players) => new Intl.ListFormat("en").format(players.map((player) => isolated(player.name)));

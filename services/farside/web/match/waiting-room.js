@@ -9,7 +9,7 @@ import { go } from "../shell/router.js";
 import { Action, counted, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
-import { namesOf } from "./open.js";
+import { asPlanned, namesOf } from "./open.js";
 import { askForRematch } from "./rematch.js";
 
 const WAITING_POLL_MS = 700;
@@ -23,7 +23,7 @@ const awaited = (match) => match.invited.filter((player, seat) => isOpen(match.p
 const isAsked = (match) => match.status === "waiting" && awaited(match).some(isMe);
 
 export function whoIsSeated(match) {
-  const planned = { ...match, players: match.players.map((player, seat) => (isOpen(player) && match.invited[seat]) || player) };
+  const planned = asPlanned(match);
   const row = (player, seat) => html`<li class=${isOpen(player) ? "vacant" : ""}>
     ${who(planned, seat)}${isMe(planned.players[seat]) ? html`<span class="tag">you</span>` : nothing}
     ${isOpen(player) && !isOpen(planned.players[seat]) ? html`<small>hasn't answered</small>` : nothing}
