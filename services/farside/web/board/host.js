@@ -7,6 +7,7 @@ import { targets } from "./targets.js";
 
 const ANYTHING = "[data-target], [data-explains]";
 const MOVES = '[data-target="play"], [data-target="step"]';
+const NO_DRAFT = Object.freeze({});
 
 export class BoardHost {
   /** The move that awaits confirmation, and the one that is on its way. Each is a target. */
@@ -60,7 +61,7 @@ export class BoardHost {
   get input() {
     const shown = this.sent ?? this.pending ?? this.#pointed;
     return {
-      draft: this.#drafts.at(-1)?.value ?? {},
+      draft: this.#drafts.at(-1)?.value ?? NO_DRAFT,
       preview: shown?.kind === "play" ? shown.value : null,
       settings: this.#look,
       typed: this.#typed,
@@ -187,8 +188,10 @@ export class BoardHost {
   }
 
   async #play(target) {
+    // The board already shows a move that has awaited confirmation.
+    const shown = same(this.pending?.value, target.value);
     [this.sent, this.pending, this.help] = [target, null, null];
-    this.#redraw(true);
+    this.#redraw(!shown);
     try {
       await this.#calls.play(target.value, this.#frame.move_number);
       if (!Object.keys(this.#typed).length) return;

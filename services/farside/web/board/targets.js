@@ -12,12 +12,18 @@ function set(element, name, value) {
 }
 
 class Target extends Directive {
+  #marked;
+
   update({ element }, [kind, value, label, options = {}]) {
     const live = Boolean(value);
     const button = element instanceof HTMLButtonElement;
     const explains = Boolean(options.about || options.why);
     if (!live && !explains && !targets.has(element) && !button) return noChange;
     targets.set(element, live || explains ? { kind: live ? kind : null, value, label, ...options } : null);
+    // A large map has hundreds of targets, and few of them change at a step.
+    const marks = live ? `${kind} ${options.pressed} ${label}` : explains && (options.why ? "why" : "about");
+    if (marks && marks === this.#marked) return noChange;
+    this.#marked = marks;
     set(element, "data-target", live ? kind : null);
     set(element, "data-explains", !live && explains ? (options.why ? "why" : "about") : null);
     set(element, "aria-label", live ? label : null);

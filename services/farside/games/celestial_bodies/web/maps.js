@@ -1,6 +1,6 @@
 // One layer of a galaxy, as its true record or its public one: a map to aim at, or a thumbnail.
 
-import { html, nothing, offered, piece, play, svg } from "/v1/board.js";
+import { guard, html, nothing, offered, piece, play, svg } from "/v1/board.js";
 import { body, CELL, emblem, marker, markers } from "./art.js";
 import { cellName, cellsOf, CHARTS, column, count, layerOf, pointOf, reported, REPORTS, truly } from "./cells.js";
 import { aimOfHand } from "./hand.js";
@@ -77,11 +77,12 @@ function beam(view, { line, cell }, rows) {
     width=${(right - left) * CELL} height=${(Math.min(bottom, rows) - top) * CELL} />`;
 }
 
-function picture(view, { seat, layer, isTrue }, moves) {
-  const holes = cellsOf(view, layer).filter((cell) => view.probes[seat][cell] === "#");
-  return svg`<path class="sectors" d=${sectors(view, seat, layer)} />${marking(view, layer)("hole", holes)}
-    ${(isTrue ? trueRecord : publicRecord)(view, seat, layer, moves)}`;
-}
+const picture = (view, { seat, layer, isTrue }, moves) =>
+  guard([view, seat, layer, isTrue], () => {
+    const holes = cellsOf(view, layer).filter((cell) => view.probes[seat][cell] === "#");
+    return svg`<path class="sectors" d=${sectors(view, seat, layer)} />${marking(view, layer)("hole", holes)}
+      ${(isTrue ? trueRecord : publicRecord)(view, seat, layer, moves)}`;
+  });
 
 export const thumbnail = (view, galaxy) =>
   html`<svg class="thumbnail" viewBox="0 0 ${view.width * CELL} ${view.height * CELL}" aria-hidden="true">${picture(view, galaxy)}</svg>`;
@@ -122,7 +123,7 @@ function targets(table, { seat, layer, isTrue }) {
 }
 
 export function map(table, galaxy, title) {
-  const { view, preview } = table;
+  const { view, offers, draft, settings, players, preview } = table;
   const { seat, layer, isMain } = galaxy;
   const rows = cellsOf(view, layer).length / view.width;
   const scan = preview?.kind === "scan" ? preview : view.last_scan;
@@ -138,6 +139,6 @@ export function map(table, galaxy, title) {
       ${scan?.target === seat && layerOf(view, scan.cell) === layer ? svg`<g ${piece(`chart-${seat}`)}>${beam(view, scan, rows)}</g>` : nothing}
       ${latestProbe(table, galaxy)} ${isPlacing ? placingGhost(table, layer) : nothing}
     </g>
-    ${isMain ? targets(table, galaxy) : nothing}
+    ${isMain ? guard([view, offers, draft, settings, players, seat, layer, galaxy.isTrue], () => targets(table, galaxy)) : nothing}
   </svg>`;
 }

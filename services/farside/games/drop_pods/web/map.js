@@ -1,11 +1,12 @@
 // The hex map. Cells are the targets, since a piece is too small for a finger: pieces are only drawn on top.
 
-import { counted, explain, hexCentre, hexPoints, html, look, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
+import { counted, explain, guard, hexCentre, hexPoints, html, look, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
 import { cellName, deeds, destination, podsOnMap, readyTugs, steeredTug, widthOf } from "./flights.js";
 import { inWords } from "./goods.js";
 
 const SIZE = 30;
-const [HEX, HOME] = [hexPoints(SIZE - 1.5), hexPoints(SIZE - 4.5)];
+const HOME = hexPoints(SIZE - 4.5);
+const CORNERS = hexPoints(SIZE - 1.5).split(" ").map((corner) => corner.split(",").map(Number));
 
 function axial(view, cell) {
   const { radius } = view.options;
@@ -101,10 +102,12 @@ function hex(table, cell, within, things) {
   const resident = view.systems.findIndex(({ home }) => home === cell);
   const here = within.filter((deed) => deed.cell === cell && !(draft.passing && deed.move.pod));
   const kinds = `${ringOf(axial(view, cell)) <= 2 ? "inner" : ""} ${here.length ? "deed" : ""}`;
-  return svg`<g class="cell ${kinds}" data-cell=${cellName(view, cell)} transform="translate(${centreOf(view, cell)})" ${targetAt(table, cell, here, things)}>
-    <polygon class="hit" points=${HEX} />
-    ${resident < 0 ? nothing : svg`<g class="home seat-${resident}"><polygon points=${HOME} /><circle r="17" />${seatMark(resident, 0, 0, 10)}</g>`}
-    ${things ? nothing : svg`<text class="name" y="5" aria-hidden="true">${cellName(view, cell)}</text>`}
+  // A transform on every cell would make the map much slower to paint.
+  const [x, y] = centreOf(view, cell);
+  return svg`<g class="cell ${kinds}" data-cell=${cellName(view, cell)} ${targetAt(table, cell, here, things)}>
+    <polygon class="hit" points=${CORNERS.map(([dx, dy]) => [x + dx, y + dy]).join(" ")} />
+    ${resident < 0 ? nothing : svg`<g class="home seat-${resident}" transform="translate(${x} ${y})"><polygon points=${HOME} /><circle r="17" />${seatMark(resident, 0, 0, 10)}</g>`}
+    ${things ? nothing : svg`<text class="name" x=${x} y=${y + 5} aria-hidden="true">${cellName(view, cell)}</text>`}
   </g>`;
 }
 
@@ -126,13 +129,16 @@ function bag({ in_bag, options }, [x, y]) {
 }
 
 export function map(table) {
-  const { view } = table;
+  const { view, offers, draft, settings, players } = table;
   const { radius } = view.options;
   const cells = Array.from({ length: widthOf(view) ** 2 }, (_, cell) => cell).filter((cell) => ringOf(axial(view, cell)) <= radius);
   const [x, y] = [hexCentre(radius + 0.6, 0, SIZE)[0], hexCentre(0, radius, SIZE)[1] + SIZE + 4];
-  const [within, said] = [deeds(table), contents(table)];
+  const position = () => {
+    const [within, said] = [deeds(table), contents(table)];
+    return [cells.map((cell) => hex(table, cell, within, said.get(cell))), bag(view, [11 * radius - x, 12.5 * radius - y]), pieces(table)];
+  };
   return html`<svg class="map" viewBox="${-x} ${-y} ${2 * x} ${2 * y}" role="group"
     aria-label="The map, with ${counted(view.adrift.length, "pod")} adrift">
-    ${cells.map((cell) => hex(table, cell, within, said.get(cell)))}${bag(view, [11 * radius - x, 12.5 * radius - y])}${pieces(table)}${course(table)}
+    ${guard([view, offers, draft, settings, players], position)}${course(table)}
   </svg>`;
 }

@@ -1,6 +1,6 @@
 // The map as the viewer has charted it. A hex is the target for whatever the steered scout can do there.
 
-import { hexCentre, hexPoints, html, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
+import { guard, hexCentre, hexPoints, html, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
 import { axial, cellsOf, distance, hexName, inWords, readyScouts, steered, survey } from "./chart.js";
 import { MARKERS } from "./markers.js";
 import { latest } from "./moments.js";
@@ -44,7 +44,7 @@ function contents(hex, struck) {
   const hidden = hex.faceDown || (bare && !hex.charted && !spent);
   return svg`${hex.secondMarker ? secondMarkerArt(hex.charters[0]) : nothing}${terrainArt(hex)}
     ${spent ? svg`<g class="spent" transform="scale(1.3)">${MARKERS[spent].art}</g>` : nothing}
-    ${hidden ? svg`<g transform=${bare ? "scale(1)" : "translate(-15 -7) scale(0.7)"}>${faceDownArt(hex.faceDown)}</g>` : nothing}
+    ${hidden ? svg`<g transform=${bare ? nothing : "translate(-15 -7) scale(0.7)"}>${faceDownArt(hex.faceDown)}</g>` : nothing}
     ${hex.secondMarker ? nothing : svg`<g class="close-up">${hex.charters.map(pip)}</g>`}`;
 }
 
@@ -74,7 +74,7 @@ function hexagon(table, cell, scout, happened) {
   const struck = view.ballot?.cell === cell ? "c" : happened.find((event) => event.cell === cell && ["strikes", "lapses", "read"].includes(event.fate))?.marker;
   return svg`<g class="hex ${hex.charted ? "charted" : ""} ${atStake ? "at-stake" : ""}" data-hex=${name}
       transform="translate(${centreOf(view, cell)})" ${targetAt(table, cell, hex, scout)}>
-    <g ${piece(`hex-${cell}`, { face: `${view.charted[cell]}${hex.faceDown}` })}><polygon class="ground" points=${HEX} />${contents(hex, struck)}</g>
+    <g ${piece(`hex-${cell}`, { face: `${view.charted[cell]}${hex.faceDown}` })}><polygon class="ground" points=${HEX} />${guard([view], () => contents(hex, struck))}</g>
     <text class="name close-up" y="-16" aria-hidden="true">${name}</text><polygon class="hit" points=${HEX} />
   </g>`;
 }
@@ -112,13 +112,14 @@ function course({ view, preview }) {
 }
 
 export function map(table) {
-  const { view, seat, events } = table;
+  const { view, offers, draft, players, seat, events } = table;
   const [cells, happened, number] = [cellsOf(view), latest(events), steered(table)];
   const scout = view.empires[seat]?.scouts.find((each) => each.number === number);
   const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => centreOf(view, cell)[axis]));
   const [left, top] = [Math.min(...xs) - SIZE - 3, Math.min(...ys) - SIZE];
   const box = [left, top, Math.max(...xs) + SIZE + 3 - left, Math.max(...ys) + SIZE - top];
   return html`<svg class="map" viewBox=${box.join(" ")} role="group" aria-label="The star chart">
-    ${cells.map((cell) => hexagon(table, cell, scout, happened))}${fleets(table, scout, happened)}${course(table)}
+    ${guard([view, offers, draft, players], () => [cells.map((cell) => hexagon(table, cell, scout, happened)), fleets(table, scout, happened)])}
+    ${course(table)}
   </svg>`;
 }
