@@ -4,11 +4,13 @@ import json
 import re
 import shutil
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
 
+from farside.store import keys
 from tests.browser.events import new_event
 from tests.support import game_table
 from tests.support.accessibility import assert_accessible
@@ -16,6 +18,7 @@ from tests.support.browser import WAIT_MS_MAX
 from tests.support.plain_http import call
 from tests.support.push import push_service
 from tests.support.system import wait_until
+from tests.support.tables import store_of
 
 # The browser's own would ask its maker's push service. This one gives a subscription to the tests' service.
 SUBSCRIBE = """(given) => {
@@ -156,6 +159,18 @@ def test_a_push_is_offered_sent_shown_and_opened(phone, system, visit):
         deliver({"title": "Deep Scan", "body": "Time is running low.", "path": match})
         phone.reload()
         wait_until(lambda: not phone.evaluate(NOTIFICATIONS), "the table to clear its notification")
+
+        with store_of(system) as store:
+            match_id = match.rpartition("/")[2]
+            quiet = keys.keys_of(match_id).quiet(match_id, players[0])
+
+            # A push sets a longer quiet than looking does.
+            until_ms = wait_until(
+                lambda: 15 < (ms := int(store.get(quiet) or 0)) / 1000 - time.time() <= 45 and ms
+            )
+            phone.evaluate("""Object.defineProperty(document, "hidden", { value: true });
+                document.dispatchEvent(new Event("visibilitychange"))""")
+            wait_until(lambda: int(store.get(quiet)) < until_ms)
 
         phone.goto("/account")
         button(phone, "Turn notifications off").click()

@@ -49,8 +49,12 @@ class Notices:
         self._told: BoundedCache[str, set[tuple[str, str]]] = BoundedCache(REMEMBERED_TOURNAMENTS_MAX)
 
     def handlers(self) -> dict[str, Handler]:
-        own = {"ListTurns": self.list_turns, "SetNotices": self.set_notices, "SetLooking": self.set_looking}
-        return {**own, **self._pushes.handlers()}
+        return {
+            "ListTurns": self.list_turns,
+            "SetNotices": self.set_notices,
+            "SetLooking": self.set_looking,
+            **self._pushes.handlers(),
+        }
 
     async def list_turns(self, caller: Caller, _: pb.ListTurnsRequest) -> pb.ListTurnsResponse:
         me = caller.signed_in()

@@ -63,14 +63,15 @@ export class PushSwitch {
   }
 
   /** Shown until it is answered, and only where the answer can be yes. */
-  offer(question) {
+  offer(question, { oneLine = false } = {}) {
     if (!me() || isOn() || kept("push-declined") || !["", "install"].includes(obstacle())) return nothing;
     const decline = () => this.#redraw(keep("push-declined", true));
     const yes = obstacle()
       ? html`<a class="button" href="/account">How</a>`
       : html`<button ?disabled=${this.#flip.busy} @click=${this.#flip.run}>Notify me</button>`;
-    return html`<div class="notice row tight no-print">
-        <span class="grow">${question}</span>${yes}<button class="quiet" @click=${decline}>No</button>
+    return html`<div class="notice row spread no-print ${oneLine ? "tight" : ""}">
+        <span class=${oneLine ? "grow" : ""}>${question}</span>
+        <span class="row tight">${yes}<button class="quiet" @click=${decline}>No</button></span>
       </div>
       ${this.#flip.refusal}`;
   }

@@ -98,7 +98,7 @@ export default async function ({ params, signal, show, title, fail }) {
     event?.call,
     event?.timeCap,
     casterNotice(match),
-    waitsForOthers ? pushes.offer("Hear when it is your move?") : nothing,
+    waitsForOthers ? pushes.offer("Hear when it is your move?", { oneLine: true }) : nothing,
     frame.move_number ? nothing : clockRule(match, frame),
   ];
 
