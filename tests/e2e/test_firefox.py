@@ -53,6 +53,8 @@ async def test_a_match_is_played_to_its_end_with_the_mouse(program, system, tmp_
 
     async with firefox(program, tmp_path) as browser:
         await browser.open(system.url)
+        # Leaving a page while its scripts load is an error in Firefox.
+        await eventually(lambda: browser.evaluate("Boolean(document.querySelector('a.game'))"))
         await browser.evaluate(f"localStorage.setItem('farside.me', {json.dumps(json.dumps(ada))})")
         await browser.open(f"{system.url}/matches/{match_id}")
 
