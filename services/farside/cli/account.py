@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from farside.cli.connection import Connection, online
+from farside.cli.connection import Connection, online, signed_in
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
-from farside.cli.terminal.text import say, say_json, warn
+from farside.cli.terminal.text import Failure, say, say_json, warn
 from farside.cli.tokens import forget_token, save_token, saved_token
 from farside.client import Credentials, Refusal, SignInLink
 
@@ -24,7 +24,7 @@ def read_password(prompt: str, *, twice: bool = False) -> str:
         return str(click.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
     line = sys.stdin.buffer.readline(4096).decode("utf-8-sig", errors="replace").rstrip("\r\n")
     if not line:
-        raise click.ClickException(f"{prompt}: type it at a terminal, or pipe it in as one line.")
+        raise Failure(f"{prompt}: type it at a terminal, or pipe it in as one line.")
     return line
 
 
@@ -42,10 +42,9 @@ def account() -> None:
 
 @account.command()
 @json_flag
-@online
+@signed_in
 async def show(connection: Connection, as_json: bool) -> None:
     """Who you are, with your tokens and bots."""
-    connection.require_token()
     mine = await connection.client.get_account()
     if as_json:
         say_json(mine)
@@ -95,7 +94,7 @@ async def _check_no_guest_is_lost(connection: Connection, replace: bool) -> None
                 return
             raise
         if not profile.username and not profile.bot:
-            raise click.ClickException(
+            raise Failure(
                 f"The guest {profile.name} is saved under that name, and would be lost with their matches. "
                 "Keep them with `farside account register`, or give another --name, or --replace."
             )
@@ -128,16 +127,15 @@ async def redeem(connection: Connection, link: str, replace: bool) -> None:
 
 @account.command("sign-out")
 @click.option("--force", is_flag=True, help="Even as a guest, who can't come back.")
-@online
+@signed_in
 async def sign_out(connection: Connection, force: bool) -> None:
     """Revoke the saved token."""
-    connection.require_token()
     client = connection.client
     was_saved = client.token == saved_token(client.url, connection.name)
     if not await connection.is_shut_out():
         profile = (await client.get_account()).profile
         if not (profile.username or profile.bot or force):
-            raise click.ClickException("A guest can't sign in again. Register first, or give --force.")
+            raise Failure("A guest can't sign in again. Register first, or give --force.")
         await client.sign_out()
     if was_saved:
         forget_token(client.url, connection.name)
@@ -145,10 +143,9 @@ async def sign_out(connection: Connection, force: bool) -> None:
 
 
 @account.command()
-@online
+@signed_in
 async def password(connection: Connection) -> None:
     """Change your password, and sign out everywhere else."""
-    connection.require_token()
     old = read_password("Old password") if (await connection.client.get_account()).has_password else ""
     await connection.client.change_password(old, read_password("New password", twice=True))
     say("Your password is changed, and your other tokens are revoked.")
@@ -157,18 +154,16 @@ async def password(connection: Connection) -> None:
 @account.command()
 @click.argument("new_name")
 @_of_bot
-@online
+@signed_in
 async def rename(connection: Connection, new_name: str, bot_id: str) -> None:
     """Change the name that others see."""
-    connection.require_token()
     say(f"The name is now {(await connection.client.rename_player(new_name, player_id=bot_id)).name}.")
 
 
 @account.command()
-@online
+@signed_in
 async def link(connection: Connection) -> None:
     """Print a one-time link that signs another device in as you."""
-    connection.require_token()
     show_link(connection.client.url, await connection.client.create_sign_in_link())
 
 
@@ -176,10 +171,9 @@ async def link(connection: Connection) -> None:
 @click.option("--label", default="", help="What it is for.")
 @_of_bot
 @json_flag
-@online
+@signed_in
 async def token(connection: Connection, label: str, bot_id: str, as_json: bool) -> None:
     """Print a new token. It is shown once."""
-    connection.require_token()
     _show_token(await connection.client.create_token(label=label, player_id=bot_id), as_json)
 
 
@@ -191,7 +185,7 @@ async def token(connection: Connection, label: str, bot_id: str, as_json: bool) 
 async def revoke(connection: Connection, token_id: str | None, all_others: bool, bot_id: str) -> None:
     """Revoke a token, by the id that `show` lists."""
     if bool(token_id) == all_others:
-        raise click.ClickException("Give either a token's id or --all-others.")
+        raise Failure("Give either a token's id or --all-others.")
     connection.require_token()
     await connection.client.revoke_token(token_id or "", player_id=bot_id, all_others=all_others)
     say("Revoked.")
@@ -200,10 +194,9 @@ async def revoke(connection: Connection, token_id: str | None, all_others: bool,
 @account.command()
 @click.argument("bot_name")
 @json_flag
-@online
+@signed_in
 async def bot(connection: Connection, bot_name: str, as_json: bool) -> None:
     """Make a bot account, and print its token."""
-    connection.require_token()
     _show_token(await connection.client.create_bot(bot_name), as_json)
 
 
@@ -231,7 +224,7 @@ async def notices(
 ) -> None:
     """Have turn notices and low-time warnings sent to a Discord or Slack webhook, or an ntfy topic."""
     if bool(url) == off:
-        raise click.ClickException("Give either a URL or --off.")
+        raise Failure("Give either a URL or --off.")
     connection.require_token()
     mine = await connection.client.set_notices(
         url or "", service=service or "", after_s=after, low_time_s=low_time
@@ -242,10 +235,9 @@ async def notices(
 @account.command()
 @_of_bot
 @click.confirmation_option(prompt="This can't be undone. Delete the player?")
-@online
+@signed_in
 async def delete(connection: Connection, bot_id: str) -> None:
     """Delete yourself, with your bots and chat. Your running matches are resigned."""
-    connection.require_token()
     asks = not bot_id and (await connection.client.get_account()).has_password
     await connection.client.delete_player(
         player_id=bot_id, password=read_password("Password") if asks else ""

@@ -1,7 +1,6 @@
 """`farside admin`: the host makes an admin, and admins look after players, reports and held matches."""
 
 import asyncio
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,11 @@ import click
 
 from farside.cli.account import read_password, show_link
 from farside.cli.chat import in_words
-from farside.cli.connection import Connection, online
+from farside.cli.connection import Connection, signed_in
 from farside.cli.hosting import data_option, running_addresses
-from farside.cli.options import json_flag
+from farside.cli.options import json_flag, together
 from farside.cli.terminal.lists import local_time, show_list
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, failing_on, say, say_json
 from farside.client import Match, Profile, Refusal, Report, SignInLink
 from farside.runtime import rpc
 from farside.runtime.sanitize import one_line
@@ -29,38 +28,35 @@ def admin() -> None:
     """Make an admin, or act as one. A PLAYER is an id or a username."""
 
 
-def _as_host(command: Callable[..., None]) -> Callable[..., None]:
-    """The host proves who they are by being able to read the data folder, or by the internal token."""
-    league = click.option(
+# The host proves who they are by being able to read the data folder, or by the internal token.
+_as_host = together(
+    data_option,
+    click.option(
         "--league",
         default="",
         metavar="HOST:PORT",
         help="Or a league service, with FARSIDE_INTERNAL_TOKEN set.",
-    )
-    secret = click.option("--internal-token", envvar="FARSIDE_INTERNAL_TOKEN", default="", hidden=True)
-    return data_option(league(secret(command)))
+    ),
+    click.option("--internal-token", envvar="FARSIDE_INTERNAL_TOKEN", default="", hidden=True),
+)
 
 
 def _addresses(data: Path, league: str, internal_token: str) -> dict[str, str]:
     if league:
         return {"league": league, "internal_token": internal_token, "http": ""}
     if not (found := running_addresses(data)):
-        raise click.ClickException(
-            f"No server is running on {one_line(str(data))}. Start `farside serve`, or name its --data."
-        )
+        raise Failure(f"No server is running on {data}. Start `farside serve`, or name its --data.")
     return {name: found[name] for name in ("league", "internal_token", "http")}
 
 
+@failing_on(Refusal)
 def _ask_league(addresses: dict[str, str], method: str, request: Any) -> Any:
     async def ask() -> Any:
         async with rpc.channel(addresses["league"]) as channel:
             call = getattr(league_pb2_grpc.LeagueServiceStub(channel), method)
             return await rpc.ask(call, request, rpc.credentials(addresses["internal_token"]), "league")
 
-    try:
-        return asyncio.run(ask())
-    except Refusal as refusal:
-        raise click.ClickException(one_line(refusal.message)) from None
+    return asyncio.run(ask())
 
 
 @admin.command()
@@ -89,10 +85,9 @@ def link(**where: Any) -> None:
 @click.argument("search", default="")
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, metavar="N", help="At most this many.")
 @json_flag
-@online
+@signed_in
 async def players(connection: Connection, search: str, limit: int, as_json: bool) -> None:
     """List players, newest first."""
-    connection.require_token()
     found = await connection.client.list_players(search=search, limit=limit)
     show_list(found, as_json, ("PLAYER", "NAME", "USERNAME", "JOINED", ""), _row, "There is no such player.")
 
@@ -104,10 +99,9 @@ def _row(profile: Profile) -> tuple[str, ...]:
 
 @admin.command("reset-password")
 @_player
-@online
+@signed_in
 async def reset_password(connection: Connection, player: str) -> None:
     """Sign a player out everywhere, and print the link with which they set a new password."""
-    connection.require_token()
     show_link(connection.client.url, await connection.client.reset_password(player))
 
 
@@ -115,10 +109,9 @@ async def reset_password(connection: Connection, player: str) -> None:
 @_player
 @_reason
 @click.option("--lift", is_flag=True, help="Let them back in.")
-@online
+@signed_in
 async def ban(connection: Connection, player: str, reason: str, lift: bool) -> None:
     """Shut a player and their bots out."""
-    connection.require_token()
     profile = await connection.client.ban_player(player, reason=reason, lift=lift)
     say(f"{profile.name} is {'banned' if profile.banned else 'not banned'}.")
 
@@ -130,25 +123,14 @@ async def ban(connection: Connection, player: str, reason: str, lift: bool) -> N
 @click.option("--unlock", is_flag=True, help="Let them change their name again.")
 @_reason
 @click.option("--event", "event_id", default="", metavar="ID", help="Act as this event's director.")
-@online
-async def rename(
-    connection: Connection,
-    player: str,
-    new_name: str,
-    username: str,
-    unlock: bool,
-    reason: str,
-    event_id: str,
-) -> None:
+@signed_in
+async def rename(connection: Connection, player: str, new_name: str, **fields: Any) -> None:
     """Change a player's name or username. They can't change it back."""
-    connection.require_token()
-    profile = await connection.client.rename_player(
-        new_name, player_id=player, event_id=event_id, reason=reason, username=username, unlock=unlock
-    )
+    profile = await connection.client.rename_player(new_name, player_id=player, **fields)
     say(f"The name is now {profile.name}.")
-    if username:
+    if fields["username"]:
         say(f"The username is now {profile.username}.")
-    if unlock:
+    if fields["unlock"]:
         say("They can change their name.")
 
 
@@ -157,10 +139,9 @@ async def rename(
 @click.option("--limit", type=click.IntRange(1, 200), default=50, metavar="N", help="At most this many.")
 @click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip this many.")
 @json_flag
-@online
+@signed_in
 async def reports(connection: Connection, closed: bool, limit: int, offset: int, as_json: bool) -> None:
     """List the open reports with their evidence, oldest first."""
-    connection.require_token()
     found = await connection.client.list_reports(closed=closed, limit=limit, offset=offset)
     if as_json:
         say_json(found)
@@ -192,10 +173,9 @@ def _report_in_words(report: Report) -> str:
     type=click.Choice(["dismiss", "remove-line", "mute-in-room", "mute-everywhere", "ban", "handled"]),
 )
 @click.option("--note", default="", help="Kept with the report.")
-@online
+@signed_in
 async def close_report(connection: Connection, report: str, action: str, note: str) -> None:
     """Act on a report, and close it."""
-    connection.require_token()
     await connection.client.close_report(report, action.replace("-", "_"), note=note)
     say("The report is closed.")
 
@@ -203,10 +183,9 @@ async def close_report(connection: Connection, report: str, action: str, note: s
 @admin.command()
 @_player
 @click.option("--take-away", is_flag=True, help="End their role.")
-@online
+@signed_in
 async def grant(connection: Connection, player: str, take_away: bool) -> None:
     """Make another account an admin."""
-    connection.require_token()
     profile = await connection.client.set_admin(player, admin=not take_away)
     say(f"{profile.name} is {'an admin' if profile.admin else 'not an admin'}.")
 
@@ -214,20 +193,18 @@ async def grant(connection: Connection, player: str, take_away: bool) -> None:
 @admin.command()
 @_player
 @click.confirmation_option(prompt="This can't be undone. Delete the player?")
-@online
+@signed_in
 async def delete(connection: Connection, player: str) -> None:
     """Delete a player, with their bots and chat."""
-    connection.require_token()
     await connection.client.delete_player(player_id=player)
     say("Deleted.")
 
 
 @admin.command()
 @json_flag
-@online
+@signed_in
 async def held(connection: Connection, as_json: bool) -> None:
     """List the matches that are held because their rules failed."""
-    connection.require_token()
     found = await connection.client.list_held_matches()
     show_list(found, as_json, ("MATCH", "GAME", "PLAYERS", "WHY"), _held_row, "No match is held.")
 
@@ -239,11 +216,10 @@ def _held_row(match: Match) -> tuple[str, ...]:
 @admin.command()
 @click.argument("match")
 @click.option("--call-off", is_flag=True, help="End it instead, ranked as it stands.")
-@online
+@signed_in
 async def release(connection: Connection, match: str, call_off: bool) -> None:
     """Let a held match go on. The time that it was held costs nobody."""
-    connection.require_token()
     if match not in {each.match_id for each in await connection.client.list_held_matches()}:
-        raise click.ClickException(f"No match {one_line(match)!r} is held. See `farside admin held`.")
+        raise Failure(f"No match {one_line(match)!r} is held. See `farside admin held`.")
     await connection.client.release_match(match, call_off=call_off)
     say("The match is over." if call_off else "The match goes on.")

@@ -8,7 +8,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.event.shared import event_id_in
-from farside.cli.terminal.text import say, warn
+from farside.cli.terminal.text import Failure, failing_on, say, warn
 from farside.client import AsyncClient, Refusal
 from farside.client.bot_runner import BotRunner, CannotPlay
 from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
@@ -48,7 +48,7 @@ async def bot(
     given = list(dict.fromkeys([*match_ids, *joined]))
     if event:
         if stay:
-            raise click.ClickException("Give either --event or --stay.")
+            raise Failure("Give either --event or --stay.")
         await _enter(client, event := event_id_in(event), code, spec)
 
     client.retry_s, client.on_retry = math.inf, _OutageNotice()
@@ -61,27 +61,23 @@ async def bot(
     played = list(await asyncio.gather(*(_play(runner, match_id) for match_id in given)))
     played += await attending if attending else []
     if not all(played):
-        raise click.ClickException(f"{played.count(False)} of {len(played)} matches couldn't be played.")
+        raise Failure(f"{played.count(False)} of {len(played)} matches couldn't be played.")
 
 
 def _game_of(spec: str) -> str | None:
     if is_bot_path(spec):
-        try:
+        with failing_on(BadBot):
             return load_bot(spec).plays
-        except BadBot as error:
-            raise click.ClickException(one_line(str(error))) from None
     if not any(spec in rulebook(game).bots for game in game_ids()):
-        raise click.ClickException(f"No game has a bot {spec[:40]!r}. A bot of your own is FILE.py.")
+        raise Failure(f"No game has a bot {spec[:40]!r}. A bot of your own is FILE.py.")
     return None
 
 
 async def _enter(client: AsyncClient, event_id: str, code: str, spec: str) -> None:
     """A bot that can't play the game stays out, or its tables would wait for it."""
     game = (await client.get_event(event_id)).settings["game"]
-    try:
+    with failing_on(UnknownGame, BadBot):
         bot_for(rulebook(game), spec)
-    except (UnknownGame, BadBot) as error:
-        raise click.ClickException(one_line(str(error))) from None
     await client.enter_event(event_id, code)
 
 

@@ -1,22 +1,20 @@
 """`farside chat`: read, write and moderate the chat of a table or an event."""
 
-from collections.abc import Callable
-
 import click
 
-from farside.cli.connection import Connection, online
-from farside.cli.options import json_flag
+from farside.cli.connection import Connection, online, signed_in
+from farside.cli.options import json_flag, together
 from farside.cli.terminal import text
 from farside.cli.terminal.lists import local_time, show_list
+from farside.cli.terminal.text import Failure
 from farside.client import ChatLine
 from farside.runtime.sanitize import one_line
 from farside.text import isolated
 
-
-def _in_a_room(command: Callable[..., None]) -> Callable[..., None]:
-    match = click.option("--match", "match_id", default="", metavar="ID", help="A table's chat.")
-    event = click.option("--event", "event_id", default="", metavar="ID", help="An event's chat.")
-    return match(event(command))
+_in_a_room = together(
+    click.option("--match", "match_id", default="", metavar="ID", help="A table's chat."),
+    click.option("--event", "event_id", default="", metavar="ID", help="An event's chat."),
+)
 
 
 @click.group()
@@ -69,7 +67,7 @@ async def say(connection: Connection, words: tuple[str, ...], **room: str) -> No
         # Nobody is made a guest only to be refused.
         latest = await connection.client.get_chat(**room)
         if not latest.open_to_guests:
-            raise click.ClickException(latest.silenced)
+            raise Failure(latest.silenced)
     await connection.sign_in()
     _show(await connection.client.send_chat(" ".join(words), **room))
     text.warn((await connection.client.get_chat(**room)).audience)
@@ -78,10 +76,9 @@ async def say(connection: Connection, words: tuple[str, ...], **room: str) -> No
 @chat.command()
 @click.argument("player")
 @click.option("--lift", is_flag=True, help="Unmute them.")
-@online
+@signed_in
 async def mute(connection: Connection, player: str, lift: bool) -> None:
     """Hide a PLAYER's lines from you, in every chat."""
-    connection.require_token()
     await connection.client.mute_player(player, lift=lift)
     text.say("They are no longer muted." if lift else "You won't see their lines.")
 
@@ -89,10 +86,9 @@ async def mute(connection: Connection, player: str, lift: bool) -> None:
 @chat.command()
 @click.argument("player")
 @click.option("--lift", is_flag=True, help="Unblock them.")
-@online
+@signed_in
 async def block(connection: Connection, player: str, lift: bool) -> None:
     """Keep a PLAYER away from you, in chat and at tables."""
-    connection.require_token()
     await connection.client.block_player(player, lift=lift)
     blocked = "Neither of you sees the other's lines, and only an event can seat you together."
     text.say("They are no longer blocked." if lift else blocked)
@@ -100,10 +96,9 @@ async def block(connection: Connection, player: str, lift: bool) -> None:
 
 @chat.command()
 @json_flag
-@online
+@signed_in
 async def blocks(connection: Connection, as_json: bool) -> None:
     """List whom you have muted and blocked."""
-    connection.require_token()
     found = await connection.client.list_blocks()
     if as_json:
         text.say_json(found)
@@ -117,10 +112,9 @@ async def blocks(connection: Connection, as_json: bool) -> None:
 @_in_a_room
 @click.option("--line", "line_id", default="", metavar="ID", help="In place of a PLAYER. See `read --ids`.")
 @click.option("--reason", default="", help="What happened.")
-@online
+@signed_in
 async def report(connection: Connection, player: str, **rest: str) -> None:
     """Tell the admins about a PLAYER or a line. Their lines in the room that you name are kept with it."""
-    connection.require_token()
     text.say(f"The admins have your report, {await connection.client.create_report(player, **rest)}.")
 
 
@@ -135,7 +129,7 @@ async def report(connection: Connection, player: str, **rest: str) -> None:
 async def moderate(connection: Connection, order: str, player: str, everywhere: bool, **rest: str) -> None:
     """As a director or an admin: mute or unmute a PLAYER, remove a line, or switch the chat off or on."""
     if bool(player) != (order in ("mute", "unmute")):
-        raise click.ClickException("mute and unmute need a PLAYER, and remove, off and on take none.")
+        raise Failure("mute and unmute need a PLAYER, and remove, off and on take none.")
     connection.require_token()
     await connection.client.moderate_chat(order, player_id=player, everywhere=everywhere, **rest)
     text.say("Done.")

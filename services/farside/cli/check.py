@@ -4,6 +4,7 @@ import click
 import msgspec
 
 from farside.cli.progress import progress_bar
+from farside.cli.terminal.text import Failure, failing_on
 from farside.games.lab import check as checks
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
 
@@ -22,11 +23,9 @@ def check(
 ) -> None:
     """Check that GAME keeps the kit's promises and leaks no secret. Exits 0 only if all checks hold."""
     if effort != effort:
-        raise click.ClickException("--effort takes a number.")
-    try:
+        raise Failure("--effort takes a number.")
+    with failing_on(UnknownGame, UnknownVersion):
         rules = rulebook(game, rules_version)
-    except (UnknownGame, UnknownVersion) as error:
-        raise click.ClickException(str(error)) from None
     with progress_bar("Checking") as progress:
         report = checks.check(
             rules.game, effort=effort, seed=seed, only=only or checks.CHECKS, progress=progress
@@ -35,4 +34,4 @@ def check(
         msgspec.json.encode({"ok": report.ok, **msgspec.structs.asdict(report)}) if as_json else report
     )
     if not report.ok:
-        raise click.ClickException(f"{report.game} fails: {', '.join(f.check for f in report.failures)}.")
+        raise Failure(f"{report.game} fails: {', '.join(f.check for f in report.failures)}.")

@@ -9,23 +9,22 @@ from typing import Any
 
 import click
 
-from farside.cli.terminal.text import warn
+from farside.cli.terminal.text import Failure, failing_on, warn
 from farside.cli.tokens import save_token, saved_token
 from farside.client import AsyncClient, Match, Refusal
 from farside.client.base import DEFAULT_URL
-from farside.runtime.sanitize import one_line
 
 # A server that has never answered is probably not there. One that has is probably restarting.
 FIRST_CONTACT_S = 3
 OUTAGE_S_MAX = 120
 
+Body = Callable[..., Coroutine[Any, Any, None]]
+
 
 class Connection:
     def __init__(self, server: str, name: str | None, token: str | None, ca_file: str | None = None) -> None:
-        try:
+        with failing_on(ValueError):
             self.client = AsyncClient(server, token, retry_s=FIRST_CONTACT_S, ca_file=ca_file)
-        except ValueError as error:
-            raise click.ClickException(str(error)) from None
         self.name = _login_name() if name is None else name.strip()
         self._named = name is not None
         self._token_given = bool(token)
@@ -82,7 +81,7 @@ class Connection:
 
     def require_token(self) -> None:
         if not self.use_saved_token():
-            raise click.ClickException(
+            raise Failure(
                 f"Nobody has played at {self.client.url} as {self.name!r} from here. "
                 "Give the --name that you played under, or a --token."
             )
@@ -121,37 +120,35 @@ class Connection:
             warn(f"{trying} {self.while_away}".strip())
 
 
-def online(command: Callable[..., Coroutine[Any, Any, None]]) -> Callable[..., None]:
+def online(command: Body, *, needs_token: bool = False) -> Callable[..., None]:
     """Turns `async def command(connection, ...)` into a click callback with the shared flags."""
+
+    async def run(connection: Connection, arguments: dict[str, Any]) -> None:
+        async with connection.client:
+            if needs_token:
+                connection.require_token()
+            try:
+                await command(connection, **arguments)
+            except Refusal as refusal:
+                if refusal.code == "unauthenticated" and refusal.message.startswith("You were signed out"):
+                    refusal.message += f" Redeem a new sign-in link, or use: {connection.way_in()}"
+                raise Failure(refusal.message) from None
 
     @click.option("--server", envvar="FARSIDE_SERVER", default=DEFAULT_URL, show_envvar=True, metavar="URL")
     @click.option("--name", envvar="FARSIDE_NAME", show_envvar=True, help="Who you are on that server.")
     @click.option("--token", envvar="FARSIDE_TOKEN", show_envvar=True, help="In place of the saved token.")
     @click.option("--ca-file", envvar="FARSIDE_CA_FILE", show_envvar=True, help="PEM certificates to trust.")
     @functools.wraps(command)
-    def callback(
-        server: str, name: str | None, token: str | None, ca_file: str | None, **arguments: Any
-    ) -> None:
-        async def run() -> None:
-            connection = Connection(server, name, token, ca_file)
-            async with connection.client:
-                try:
-                    await command(connection, **arguments)
-                except Refusal as refusal:
-                    if refusal.code == "unauthenticated" and refusal.message.startswith(
-                        "You were signed out"
-                    ):
-                        refusal.message += f" Redeem a new sign-in link, or use: {connection.way_in()}"
-                    raise
-
+    def callback(server: str, name: str | None, token: str | None, ca_file: str | None, **rest: Any) -> None:
         try:
-            asyncio.run(run())
-        except Refusal as refusal:
-            raise click.ClickException(one_line(refusal.message)) from None
+            asyncio.run(run(Connection(server, name, token, ca_file), rest))
         except KeyboardInterrupt:
             raise SystemExit(130) from None
 
     return callback
+
+
+signed_in = functools.partial(online, needs_token=True)
 
 
 def _login_name() -> str:

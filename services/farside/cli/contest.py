@@ -13,7 +13,7 @@ from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.cli.progress import progress_bar
 from farside.cli.simulate import JOBS_MAX, interval
 from farside.cli.terminal.columns import in_columns
-from farside.cli.terminal.text import say, say_json, warn
+from farside.cli.terminal.text import Failure, failing_on, say, say_json, warn
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
@@ -45,6 +45,7 @@ NO_SANDBOX = (
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder. By default contest-1, -2...")
 @click.option("--jobs", type=click.IntRange(1, JOBS_MAX), help="Matches at once. By default one per core.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@failing_on(UnknownGame, BadOptions, BadBot, MatchFailed)
 def contest(
     folder: Path,
     game: str | None,
@@ -73,7 +74,7 @@ def contest(
             options = preset_options(preset, rules.presets) | options
             seats = _table(rules, players, options, house)
             if len(running.bots) < seats:
-                raise click.ClickException(
+                raise Failure(
                     f"A table needs {seats} bots, but {len(running.bots)} loaded. Add one with --with random."
                     + "".join(one_line(f" {name} {why}") for name, why in running.unloaded.items())
                 )
@@ -82,10 +83,8 @@ def contest(
                 played = running.play(rules, seats, options, seed, deals, progress)
         rows = standings(played, running.unloaded)
         _write_csv(out / "standings.csv", rows)
-    except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
-        raise click.ClickException(one_line(str(error))) from None
     except OSError as error:
-        raise click.ClickException(one_line(f"{error.strerror}: {error.filename or folder}.")) from None
+        raise Failure(f"{error.strerror}: {error.filename or folder}.") from None
     if as_json:
         facts = {"game": rules.game.id, "players": seats, "deals": deals, "matches": len(played)}
         say_json({**facts, "out": str(out), "standings": rows})
@@ -103,9 +102,7 @@ def _bot_files(folder: Path) -> dict[str, str]:
         if not path.name.startswith((".", "_"))
     }
     if not 0 < len(specs) <= BOTS_MAX:
-        raise click.ClickException(
-            one_line(f"{folder} holds {len(specs)} .py files, outside its subfolders. Give 1 to {BOTS_MAX}.")
-        )
+        raise Failure(f"{folder} holds {len(specs)} .py files, outside its subfolders. Give 1 to {BOTS_MAX}.")
     return specs
 
 
@@ -113,7 +110,7 @@ def _new_folder(out: Path | None) -> Path:
     if out is None:
         return next(path for number in itertools.count(1) if not (path := Path(f"contest-{number}")).exists())
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise click.ClickException(one_line(f"{out} is already in use. Give --out a new or empty folder."))
+        raise Failure(f"{out} is already in use. Give --out a new or empty folder.")
     return out
 
 
@@ -121,9 +118,7 @@ def _game_of(running: Contest, game: str | None) -> Rulebook:
     named = running.load()
     votes = Counter(plays for plays in named.values() if plays in game_ids())
     if not (game or votes):
-        raise click.ClickException(
-            f"No bot says which game it `plays`. Give --game: {', '.join(game_ids())}."
-        )
+        raise Failure(f"No bot says which game it `plays`. Give --game: {', '.join(game_ids())}.")
     rules = rulebook(game or votes.most_common(1)[0][0])
     for name, plays in named.items():
         if plays != rules.game.id:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from farside.runtime.sanitize import one_line
+from farside.cli.terminal.text import Failure
 from farside.supervisor.locks import take_lock
 
 data_option = click.option(
@@ -31,7 +31,7 @@ def running_addresses(data: Path) -> dict[str, Any]:
             return found
         os.close(lock)
     except PermissionError:
-        raise click.ClickException(f"Only the server's own user can read {one_line(str(data))}.") from None
+        raise Failure(f"Only the server's own user can read {data}.") from None
     except (OSError, ValueError):
         pass
     return {}

@@ -1,31 +1,25 @@
 """`farside backup`, `restore` and `rebuild`."""
 
-import asyncio
 import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeVar
 
 import click
 import redis
 
 from farside.cli.hosting import data_option, running_addresses, store_option
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, say
 from farside.maintenance import restore as restoring
 from farside.maintenance.backup import back_up
 from farside.maintenance.backup_file import BadBackup
 from farside.maintenance.rebuild import rebuild as rebuild_store
-from farside.maintenance.stores import has_store, store_of
+from farside.maintenance.stores import has_store, on_store, store_of
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
-from farside.runtime.sanitize import one_line
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import faults_of
-from farside.store.connection import Store
 from farside.supervisor.terminal import CannotServe
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -36,12 +30,12 @@ def _in_sentences(store_url: str) -> Iterator[None]:
             raise CannotServe(fault)
         yield
     except (CannotServe, CannotStart, BadBackup) as error:
-        raise click.ClickException(one_line(str(error))) from None
+        raise Failure(str(error)) from None
     except (Refusal, redis.RedisError) as error:
         cause = str(error.__cause__ or error).rstrip(".")
-        raise click.ClickException(one_line(f"Can't use the store: {cause}.")) from None
+        raise Failure(f"Can't use the store: {cause}.") from None
     except OSError as error:
-        raise click.ClickException(one_line(f"{error.strerror}: {error.filename or 'the disk'}.")) from None
+        raise Failure(f"{error.strerror}: {error.filename or 'the disk'}.") from None
 
 
 def _existing_store(data: Path, store_url: str) -> AbstractContextManager[str]:
@@ -50,17 +44,6 @@ def _existing_store(data: Path, store_url: str) -> AbstractContextManager[str]:
     if not has_store(data):
         raise CannotServe(f"There is no store in {data}. Name its folder with --data, or give --store-url.")
     return store_of(data)
-
-
-def _on_store(url: str, work: Callable[[Store], Awaitable[T]]) -> T:
-    async def run() -> T:
-        store = Store(url)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    return asyncio.run(run())
 
 
 @click.command()
@@ -92,7 +75,7 @@ def restore(file: Path, data: Path, store_url: str) -> None:
         if not store_url and data.is_dir() and any(data.iterdir()) and not (data / "serve.lock").exists():
             raise CannotServe(f"{data} holds other files. Restore into an empty folder.")
         with nullcontext(store_url) if store_url else store_of(data) as url:
-            _on_store(url, lambda store: restoring.restore(store, file))
+            on_store(url, lambda store: restoring.restore(store, file))
         start = "Start the services." if store_url else f"Start it with: farside serve --data {data}"
         say(f"Restored {count:,} keys. {start}")
 
@@ -103,5 +86,5 @@ def restore(file: Path, data: Path, store_url: str) -> None:
 def rebuild(data: Path, store_url: str) -> None:
     """Remake every list, index and deadline from the streams. Stop the server first."""
     with _in_sentences(store_url), _existing_store(data, store_url) as url:
-        count = _on_store(url, lambda store: rebuild_store(store, url))
+        count = on_store(url, lambda store: rebuild_store(store, url))
     say(f"Rebuilt all that follows from {count:,} matches and the league's streams.")

@@ -2,7 +2,7 @@
 
 import click
 
-from farside.cli.connection import Connection, online
+from farside.cli.connection import Connection, online, signed_in
 from farside.cli.options import json_flag
 from farside.cli.terminal import results
 from farside.cli.terminal.display import seat_names
@@ -32,10 +32,9 @@ async def matches(
 
 @click.command()
 @json_flag
-@online
+@signed_in
 async def turns(connection: Connection, as_json: bool) -> None:
     """List every match that waits for your move."""
-    connection.require_token()
     show_list(await connection.client.list_turns(), as_json, _HEADINGS, _row, "No match waits for you.")
 
 

@@ -9,9 +9,8 @@ from string import Template
 
 import click
 
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, say
 from farside.games.registry import game_ids
-from farside.runtime.sanitize import one_line
 
 ID_CHARS_MAX = 32
 PLACES = {
@@ -33,12 +32,12 @@ def new_game(name: str, out: Path | None) -> None:
     words = re.split(r"[-_ ]+", name.strip().lower())
     game_id = "-".join(words)
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game_id) or len(game_id) > ID_CHARS_MAX:
-        raise click.ClickException(
+        raise Failure(
             f"A game's name is up to {ID_CHARS_MAX} letters from a to z, digits and hyphens, and starts with "
             f"a letter, as moon-race does. {name[:60]!r} isn't. To choose the folder, give --out."
         )
     if game_id in game_ids():
-        raise click.ClickException(f"A game called {game_id!r} is already installed. Choose another name.")
+        raise Failure(f"A game called {game_id!r} is already installed. Choose another name.")
     names = {
         "id": game_id,
         "title": " ".join(word.capitalize() for word in words),
@@ -48,14 +47,14 @@ def new_game(name: str, out: Path | None) -> None:
     out = out or Path(game_id)
     try:
         if out.exists() and (not out.is_dir() or any(out.iterdir())):
-            raise click.ClickException(one_line(f"{out} is already there. Give --out a new or empty folder."))
+            raise Failure(f"{out} is already there. Give --out a new or empty folder.")
         for file, place in PLACES.items():
             template = (files("farside.cli") / "game_template" / f"{file}.in").read_text(encoding="utf-8")
             folder = out / place.format(**names)
             folder.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(Template(template).substitute(names), encoding="utf-8")
     except OSError as error:
-        raise click.ClickException(one_line(f"Can't write {out}: {error.strerror}.")) from None
+        raise Failure(f"Can't write {out}: {error.strerror}.") from None
     install = shlex.join([sys.executable, "-m", "pip", "install", "-e", str(out.resolve())])
     say(f"Wrote {names['title']} in {out}. Its README says more. To install and check it:")
     say(f"  {install}\n  farside check {game_id}")

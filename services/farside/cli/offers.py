@@ -2,7 +2,7 @@
 
 import click
 
-from farside.cli.connection import Connection, online
+from farside.cli.connection import Connection, online, signed_in
 from farside.cli.options import json_flag
 from farside.cli.play import sit
 from farside.cli.terminal.text import say, say_json
@@ -12,14 +12,13 @@ from farside.runtime.sanitize import one_line
 @click.command()
 @click.argument("match_id", metavar="MATCH")
 @json_flag
-@online
+@signed_in
 async def rematch(connection: Connection, match_id: str, as_json: bool) -> None:
     """Offer or accept the rematch of a finished MATCH, and play it.
 
     It is unrated, with the same options and clock, and the seats move round by one. With --json, it prints
     the rematch and leaves the playing to you.
     """
-    connection.require_token()
     match = await connection.client.rematch(match_id)
     if as_json:
         say_json(match)

@@ -1,29 +1,39 @@
 """Flags that several commands share: a game's options, a clock, and `--json`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from functools import reduce
+from typing import Any, Protocol, TypeVar
 
 import click
 import msgspec
+
+from farside.cli.terminal.text import Failure
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 preset_flag = click.option(
     "--preset", metavar="NAME", help="A named set of the game's options, which --option can change."
 )
-_CLOCK_FLAGS = (
-    ("--per-move", "SECONDS", "time for each decision"),
-    ("--days-per-move", "DAYS", "the same, in days"),
-    ("--bank", "SECONDS", "time for the whole match"),
-    ("--increment", "SECONDS", "banked after each move"),
+F = TypeVar("F", bound=Callable[..., Any])
+Flag = Callable[[Any], Any]
+
+
+def together(*flags: Flag) -> Callable[[F], F]:
+    """Several of click's decorators as one. The help lists them in this order."""
+    return lambda command: reduce(lambda decorated, flag: flag(decorated), reversed(flags), command)
+
+
+def _clock_flag(name: str, unit: str, meaning: str) -> Flag:
+    return click.option(
+        name, type=click.FloatRange(0, 1e9), default=0, metavar=unit, help=f"Clock: {meaning}."
+    )
+
+
+clock_flags = together(
+    _clock_flag("--per-move", "SECONDS", "time for each decision"),
+    _clock_flag("--days-per-move", "DAYS", "the same, in days"),
+    _clock_flag("--bank", "SECONDS", "time for the whole match"),
+    _clock_flag("--increment", "SECONDS", "banked after each move"),
 )
-
-
-def clock_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for flag, unit, meaning in reversed(_CLOCK_FLAGS):
-        command = click.option(
-            flag, type=click.FloatRange(0, 1e9), default=0, metavar=unit, help=f"Clock: {meaning}."
-        )(command)
-    return command
 
 
 class _Preset(Protocol):
@@ -32,25 +42,25 @@ class _Preset(Protocol):
 
 
 def preset_options(name: str | None, presets: Mapping[str, _Preset]) -> dict[str, Any]:
-    """The options that --preset stands for. Raises click.ClickException."""
+    """The options that --preset stands for. Raises Failure."""
     if name is None:
         return {}
     if name not in presets:
-        raise click.ClickException(f"The game has no preset {name[:60]!r}. It has: {', '.join(presets)}.")
+        raise Failure(f"The game has no preset {name[:60]!r}. It has: {', '.join(presets)}.")
     return dict(presets[name].options)
 
 
 def parse_options(pairs: Sequence[str], noun: str = "option") -> dict[str, Any]:
-    """A value is JSON, or else a bare word. Raises click.ClickException."""
+    """A value is JSON, or else a bare word. Raises Failure."""
     options: dict[str, Any] = {}
     for pair in pairs:
         name, equals, value = (part.strip() for part in pair.partition("="))
         if not (name and equals):
-            raise click.ClickException(
+            raise Failure(
                 f"{'An' if noun == 'option' else 'A'} {noun} is written NAME=VALUE, not {pair[:60]!r}."
             )
         if name in options:
-            raise click.ClickException(f"The {noun} {name[:60]!r} is given twice.")
+            raise Failure(f"The {noun} {name[:60]!r} is given twice.")
         options[name] = _read_value(noun, name, value)
     return options
 
@@ -60,5 +70,5 @@ def _read_value(noun: str, name: str, value: str) -> Any:
         return msgspec.json.decode(value)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         if value.startswith(("{", "[", '"')):
-            raise click.ClickException(f"The {noun} {name[:60]!r} can't be read: {error}.") from None
+            raise Failure(f"The {noun} {name[:60]!r} can't be read: {error}.") from None
         return value

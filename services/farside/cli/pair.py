@@ -2,7 +2,7 @@
 
 import click
 
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, failing_on, say, say_json
 from farside.league.pairing import (
     PLAYERS_MAX,
     PairingError,
@@ -31,6 +31,7 @@ from farside.league.sheets import write_csv
 @click.option("--explain", is_flag=True, help="Give the reason for each table.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, a row per seat.")
+@failing_on(PairingError)
 def pair(
     kind: str,
     players: int,
@@ -49,29 +50,26 @@ def pair(
     In round-robin everyone plays everyone. Knockout gives the first round. Tables keeps repeat meetings few.
     """
     if as_json and as_csv:
-        raise click.ClickException("Give --json or --csv, not both.")
+        raise Failure("Give --json or --csv, not both.")
     if double and kind != "round-robin":
-        raise click.ClickException("--double is for round-robin.")
+        raise Failure("--double is for round-robin.")
     if advance is not None and kind != "knockout":
-        raise click.ClickException("--advance is for knockout.")
+        raise Failure("--advance is for knockout.")
     seeds = [str(number) for number in range(1, players + 1)]
     size = table_size if table_size is not None else 4 if kind == "tables" else 2
-    try:
-        if smallest_table is not None and smallest_table > size:
-            raise PairingError(f"The smallest table can't have more than {size} seats.")
-        sizes = Sizes(size, size - 1 if smallest_table is None else smallest_table, size)
-        if kind == "tables":
-            schedule = table_schedule(seeds, sizes, 3 if rounds is None else rounds, seed=seed)
-        elif kind == "knockout":
-            schedule = [_first_round(seeds, sizes, size // 2 if advance is None else advance)]
-        elif size == 2:
-            schedule = round_robin(seeds, 2 if double else 1)
-        else:
-            raise PairingError(f"A round robin is for tables of two. For tables of {size}, use tables.")
-    except PairingError as error:
-        raise click.ClickException(str(error)) from None
+    if smallest_table is not None and smallest_table > size:
+        raise PairingError(f"The smallest table can't have more than {size} seats.")
+    sizes = Sizes(size, size - 1 if smallest_table is None else smallest_table, size)
+    if kind == "tables":
+        schedule = table_schedule(seeds, sizes, 3 if rounds is None else rounds, seed=seed)
+    elif kind == "knockout":
+        schedule = [_first_round(seeds, sizes, size // 2 if advance is None else advance)]
+    elif size == 2:
+        schedule = round_robin(seeds, 2 if double else 1)
+    else:
+        raise PairingError(f"A round robin is for tables of two. For tables of {size}, use tables.")
     if rounds is not None and rounds != len(schedule):
-        raise click.ClickException(f"--rounds can't be {rounds}: this {kind} schedule has {len(schedule)}.")
+        raise Failure(f"--rounds can't be {rounds}: this {kind} schedule has {len(schedule)}.")
     if as_json:
         say_json({"rounds": [[list(map(int, table.seats)) for table in tables] for tables in schedule]})
     elif as_csv:

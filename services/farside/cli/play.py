@@ -12,7 +12,7 @@ from farside.cli.terminal.display import Display
 from farside.cli.terminal.keyboard import Left, open_keyboard
 from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.session import PlaySession
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, say
 from farside.client import Clock, Game, Match, Refusal
 from farside.runtime.sanitize import one_line
 
@@ -46,7 +46,7 @@ class MatchFlags:
         bot = self.bot or ("sensible" if "sensible" in game.bots else "random")
         others = ["open"] * self.friends + [f"bot:{bot}"] * bots
         if self.seat > len(others):
-            raise click.ClickException(f"The seats are 0 to {len(others)}, so there is no seat {self.seat}.")
+            raise Failure(f"The seats are 0 to {len(others)}, so there is no seat {self.seat}.")
         return [*others[: self.seat], me, *others[self.seat :]]
 
     def clock(self) -> Clock | None:
@@ -76,13 +76,13 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
     table, client = MatchFlags(**flags), connection.client
     if invitation is not None:
         if target or table != MatchFlags():
-            raise click.ClickException("--join takes no game and no set-up flags: the host has chosen those.")
+            raise Failure("--join takes no game and no set-up flags: the host has chosen those.")
         await connection.sign_in()
         match = await client.join_match(invitation.strip())
     else:
         games = {game.id: game for game in await client.list_games()}
         if target is None and not games:
-            raise click.ClickException(f"{client.url} hosts no game.")
+            raise Failure(f"{client.url} hosts no game.")
         if target is None or target in games:
             match = await _create(connection, games[target or next(iter(games))], table)
         else:
@@ -115,18 +115,14 @@ async def _come_back(connection: Connection, match_id: str, table: MatchFlags, g
         if refusal.code not in ("not_found", "bad_request"):
             raise
         known = one_line(", ".join(games))
-        raise click.ClickException(
-            f"There is no game or match {match_id!r}. The games are: {known}."
-        ) from None
+        raise Failure(f"There is no game or match {match_id!r}. The games are: {known}.") from None
     if table != MatchFlags():
-        raise click.ClickException("That match is already set up, so it takes no set-up flags.")
+        raise Failure("That match is already set up, so it takes no set-up flags.")
     if match.seat is None and match.status == "waiting" and match.rematch_of:
         accept = connection.own_command("rematch", match.rematch_of)
-        raise click.ClickException(
-            f"That rematch hasn't been accepted under this name. To accept it: {accept}"
-        )
+        raise Failure(f"That rematch hasn't been accepted under this name. To accept it: {accept}")
     if match.seat is None:
-        raise click.ClickException(
+        raise Failure(
             "You have no seat in that match. Give the --name that you played under, "
             f"or watch it: {connection.command('watch', match_id)}"
         )

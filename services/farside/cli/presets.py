@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import click
-
 from farside.cli.options import preset_options
+from farside.cli.terminal.text import Failure
 from farside.client import AsyncClient
 
 
@@ -14,4 +13,4 @@ async def hosted_preset(client: AsyncClient, game: str, name: str | None) -> dic
     for hosted in await client.list_games():
         if hosted.id == game:
             return preset_options(name, {preset.name: preset for preset in hosted.presets})
-    raise click.ClickException(f"{client.url} doesn't host a game called {game[:60]!r}.")
+    raise Failure(f"{client.url} doesn't host a game called {game[:60]!r}.")

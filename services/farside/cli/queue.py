@@ -10,7 +10,7 @@ from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, json_flag
 from farside.cli.play import sit
 from farside.cli.terminal.lists import show_list
-from farside.cli.terminal.text import duration, say, say_json, warn
+from farside.cli.terminal.text import Failure, duration, say, say_json, warn
 from farside.client import Clock, Queue, Refusal, Ticket
 from farside.runtime.sanitize import one_line
 
@@ -51,7 +51,7 @@ async def queue(connection: Connection, game: str | None, as_json: bool, **wante
     connection.be_patient()
     ticket = await _ending(connection, ticket)
     if ticket.status != "matched":
-        raise click.ClickException(one_line(f"The ticket ended as {ticket.status}. {ticket.reason}").strip())
+        raise Failure(one_line(f"The ticket ended as {ticket.status}. {ticket.reason}").strip())
     if as_json:
         say_json(ticket)
     else:

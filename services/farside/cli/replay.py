@@ -7,7 +7,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.terminal.display import Display
 from farside.cli.terminal.keyboard import Left, as_number, is_interactive, open_keyboard
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, say, say_json
 from farside.client import ReplayFrame
 
 HELP = "Enter goes on, b goes back, a number goes to that step, and q quits."
@@ -31,7 +31,7 @@ async def replay(
     connection.be_patient()
     page = await client.replay_page(match_id, seat, step=step or 1, limit=1)
     if step and step > page.steps:
-        raise click.ClickException(f"The match has {page.steps} steps, so there is no step {step}.")
+        raise Failure(f"The match has {page.steps} steps, so there is no step {step}.")
     frames = page.frames if step else [each async for each in client.replay(match_id, seat)]
     if as_json:
         say_json({"steps": page.steps, "frames": frames})

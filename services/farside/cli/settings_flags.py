@@ -2,29 +2,22 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from farside.cli.options import F, together
 from farside.runtime.settings import Settings, flag_of, variable_of
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def settings_flags(*names: str) -> Callable[[F], F]:
     """With no names, all of them."""
+    fields = [field for field in dataclasses.fields(Settings) if not names or field.name in names]
+    return together(
+        *(setting(f.name, f.metadata["help"], type=type(f.default), default=f.default) for f in fields)
+    )
 
-    def add(command: F) -> F:
-        for field in reversed(dataclasses.fields(Settings)):
-            if not names or field.name in names:
-                command = click.option(
-                    flag_of(field.name),
-                    type=type(field.default),
-                    default=field.default,
-                    envvar=variable_of(field.name),
-                    show_envvar=True,
-                    help=field.metadata["help"],
-                )(command)
-        return command
 
-    return add
+def setting(name: str, meaning: str, **details: Any) -> Callable[[F], F]:
+    """A flag that a FARSIDE_* variable can stand for."""
+    return click.option(flag_of(name), envvar=variable_of(name), show_envvar=True, help=meaning, **details)

@@ -10,14 +10,13 @@ import msgspec
 from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.cli.progress import progress_bar
 from farside.cli.terminal.columns import in_columns
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, failing_on, say
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.simulation import MatchFailed, Run, usable_cores
 from farside.games.lab.summary import Rate, SimulatedMatch, Summary, WinRecord, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
-from farside.runtime.sanitize import one_line
 
 JOBS_MAX = 256
 MATCHES_PER_JOB_MIN = 8
@@ -40,6 +39,7 @@ MATCHES_PER_JOB_MIN = 8
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1, JOBS_MAX), help="Processes. By default one per core.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@failing_on(UnknownGame, BadOptions, BadBot, MatchFailed)
 def simulate(
     game: str,
     players: int | None,
@@ -56,18 +56,15 @@ def simulate(
     options = parse_options(pairs)
     names = [name.strip() for name in bots.split(",")]
     jobs = jobs or max(1, min(usable_cores(), matches // MATCHES_PER_JOB_MIN))
-    try:
-        rules = rulebook(game)
-        options = preset_options(preset, rules.presets) | options
-        if players is None:
-            players = len(names) if len(names) > 1 else rules.game.min_players
-        set_up(rules, players, bytes(32), options)
-        run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
-        with progress_bar("Playing") as progress:
-            simulated = _counted(run.play_all(matches, jobs), matches, progress)
-            summary = summarise(simulated, run.bots, rules.move_kinds)
-    except (UnknownGame, BadOptions, BadBot, MatchFailed) as error:
-        raise click.ClickException(one_line(str(error))) from None
+    rules = rulebook(game)
+    options = preset_options(preset, rules.presets) | options
+    if players is None:
+        players = len(names) if len(names) > 1 else rules.game.min_players
+    set_up(rules, players, bytes(32), options)
+    run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
+    with progress_bar("Playing") as progress:
+        simulated = _counted(run.play_all(matches, jobs), matches, progress)
+        summary = summarise(simulated, run.bots, rules.move_kinds)
     if as_json:
         click.echo(msgspec.json.encode(summary))
     else:
@@ -79,7 +76,7 @@ def _seat_bots(rules: Rulebook, names: list[str], players: int) -> list[str]:
         for name in names:
             bot_for(rules, name)
     if len(names) not in (1, players):
-        raise click.ClickException(f"--bots names {len(names)} bots, but there are {players} players.")
+        raise Failure(f"--bots names {len(names)} bots, but there are {players} players.")
     return names * (players // len(names))
 
 

@@ -5,7 +5,7 @@ from typing import BinaryIO
 import click
 
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, failing_on, say, say_json
 from farside.league import standings as scoring
 from farside.league.sheets import write_csv
 from farside.league.standings.explanation import TITLES, number
@@ -31,8 +31,8 @@ def standings(
         {"seats": [3], "points": [1], "kind": "pairing-bye"}]]}
     """
     if as_json and as_csv:
-        raise click.ClickException("Give --json or --csv, not both.")
-    try:
+        raise Failure("Give --json or --csv, not both.")
+    with failing_on(scoring.ScoringError, OSError):
         event = read_results(file.read(RESULTS_BYTES_MAX + 1))
         order = event.tie_breaks if tie_breaks is None else tie_breaks.replace(",", " ").lower().split()
         arguments = (list(event.players), event.rounds, event.scoring, order)
@@ -40,8 +40,6 @@ def standings(
             sentences = scoring.explain(player, *arguments, round_robin=event.round_robin)
             return say_json(sentences) if as_json else say("\n".join(map(one_line, sentences)))
         table = scoring.standings(*arguments, round_robin=event.round_robin)
-    except (scoring.ScoringError, OSError) as error:
-        raise click.ClickException(one_line(str(error))) from None
     if as_json:
         say_json(
             [

@@ -1,6 +1,5 @@
 """`farside status`: the health of a running system."""
 
-import asyncio
 import json
 import sys
 from contextlib import suppress
@@ -14,16 +13,14 @@ from msgspec import Struct
 from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, say, say_json
 from farside.maintenance.status import StoreStatus, store_status
+from farside.maintenance.stores import on_store
 from farside.runtime.probe import gateway_fault, is_ready
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
-from farside.store.connection import Store
 from farside.supervisor.redis_servers import answers
-
-ANSWER_S_MAX = 5
 
 
 class ProcessStatus(Struct):
@@ -53,7 +50,7 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
         found.faults.append(fault)
     if store_url := store_url or addresses.get("store", ""):
         try:
-            found.store = asyncio.run(_read_store(store_url))
+            found.store = on_store(store_url, store_status)
             found.faults += found.store.faults
         except (Refusal, CannotStart) as error:
             found.faults.append(f"Can't read the store: {str(error.__cause__ or error).rstrip('.')}.")
@@ -71,14 +68,6 @@ def _processes(data: Path, addresses: dict[str, Any]) -> list[ProcessStatus]:
     return [ProcessStatus(name, pids.get(name), is_up) for name, is_up in ready.items()]
 
 
-async def _read_store(url: str) -> StoreStatus:
-    store = Store(url)
-    try:
-        return await store_status(store)
-    finally:
-        await store.close()
-
-
 server_option = click.option("--server", default="", metavar="URL", help="Or a gateway, by its address.")
 
 
@@ -90,7 +79,7 @@ server_option = click.option("--server", default="", metavar="URL", help="Or a g
 def status(data: Path, store_url: str, server: str, as_json: bool) -> None:
     """Show a running server's health. Exits with 1 if anything is wrong."""
     if (found := status_of(data, store_url, server)) is None:
-        raise click.ClickException(f"No server is running on {one_line(str(data))}. Name its --data.")
+        raise Failure(f"No server is running on {data}. Name its --data.")
     if as_json:
         say_json(found)
     else:

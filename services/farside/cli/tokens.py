@@ -8,6 +8,8 @@ from pathlib import Path
 
 import click
 
+from farside.cli.terminal.text import Failure
+
 
 def _path(server: str, name: str) -> Path:
     key = hashlib.sha256(json.dumps([server, name]).encode()).hexdigest()[:32]
@@ -21,7 +23,7 @@ def saved_token(server: str, name: str) -> str | None:
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError):
         return None
     except OSError as error:
-        raise click.ClickException(f"Your token can't be read from {path}: {error.strerror}.") from None
+        raise Failure(f"Your token can't be read from {path}: {error.strerror}.") from None
     return token if isinstance(token, str) else None
 
 
@@ -35,7 +37,7 @@ def save_token(server: str, name: str, token: str) -> None:
             json.dump({"server": server, "name": name, "token": token}, file)
         os.replace(draft, path)
     except OSError as error:
-        raise click.ClickException(
+        raise Failure(
             f"Your token can't be saved in {path.parent}: {error.strerror}. "
             "Set XDG_CONFIG_HOME to a folder that you can write to."
         ) from None

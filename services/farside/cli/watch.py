@@ -9,7 +9,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.terminal.display import Display
 from farside.cli.terminal.ratings import show_rating_changes
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, say
 from farside.client import Frame
 
 RECENT_LINES_MAX = 8
@@ -45,7 +45,7 @@ async def _pick(connection: Connection, game: str | None) -> str:
         if match.status == "running" and not match.closed:
             return match.match_id
     which = "No match" if game is None else f"No match of {game!r}"
-    raise click.ClickException(f"{which} is running at {connection.client.url}. Start one: farside play")
+    raise Failure(f"{which} is running at {connection.client.url}. Start one: farside play")
 
 
 class _Redrawn:

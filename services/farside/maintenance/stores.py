@@ -1,17 +1,22 @@
 """Reaching a store when no `farside serve` runs it for us."""
 
+import asyncio
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
+from farside.store.connection import Store
 from farside.supervisor.child import Child
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import Ports
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, store_server
 from farside.supervisor.terminal import CannotServe
+
+T = TypeVar("T")
 
 
 def has_store(data: Path) -> bool:
@@ -43,3 +48,16 @@ def running(child: Child, url: str, log: Path) -> Iterator[subprocess.Popen[byte
     finally:
         process.terminate()
         process.wait()
+
+
+def on_store(url: str, work: Callable[[Store], Awaitable[T]]) -> T:
+    """For a command that has no event loop of its own."""
+
+    async def run() -> T:
+        store = Store(url)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    return asyncio.run(run())

@@ -1,12 +1,19 @@
 """`farside event`: tournaments and leagues, for entrants and directors."""
 
+from types import ModuleType
+
 import click
 
 from farside.cli.event import desk, entrants, participants, settings
 
+
+def _commands_in(*modules: ModuleType) -> list[click.Command]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, click.Command)]
+
+
 _SECTIONS = {
-    "For everyone": entrants.COMMANDS,
-    "For directors": [*settings.COMMANDS, *participants.COMMANDS, *desk.COMMANDS],
+    "For everyone": _commands_in(entrants),
+    "For directors": _commands_in(settings, participants, desk),
 }
 
 

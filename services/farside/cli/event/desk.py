@@ -9,7 +9,7 @@ from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.printing import say_done, say_round
 from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
-from farside.cli.terminal.text import say
+from farside.cli.terminal.text import Failure, say
 
 _OPEN = ("seating", "playing", "stuck")
 
@@ -19,29 +19,27 @@ _one_table = click.option("--table", type=NUMBER, default=0, metavar="N", help="
 
 
 @desk_command("start")
-async def start(connection: Connection, event_id: str, reason: str, seen: str) -> None:
+async def start(connection: Connection, event_id: str, **order: Any) -> None:
     """Close registration, and pair the first round."""
-    say_done(await connection.client.start_event(event_id, reason=reason, seen=seen))
+    say_done(await connection.client.start_event(event_id, **order))
 
 
 @desk_command("swap", click.argument("pair", nargs=2, metavar="WHO WHO"))
-async def swap(connection: Connection, event_id: str, pair: tuple[str, str], reason: str, seen: str) -> None:
+async def swap(connection: Connection, event_id: str, pair: tuple[str, str], **order: Any) -> None:
     """Have two entrants change places in the draft round."""
     entrants = [await entrant_named(connection, event_id, who) for who in pair]
-    await connection.client.edit_pairings(event_id, swap=entrants, reason=reason, seen=seen)
+    await connection.client.edit_pairings(event_id, swap=entrants, **order)
     say_round(await connection.client.get_round(event_id))
 
 
 @desk_command("reseat", click.argument("tables", nargs=-1, required=True, metavar="WHO,WHO..."))
-async def reseat(
-    connection: Connection, event_id: str, tables: tuple[str, ...], reason: str, seen: str
-) -> None:
+async def reseat(connection: Connection, event_id: str, tables: tuple[str, ...], **order: Any) -> None:
     """Seat the whole draft round, as in: 1,4 2,3 5."""
     seated = [
         [await entrant_named(connection, event_id, who.strip()) for who in table.split(",")]
         for table in tables
     ]
-    await connection.client.edit_pairings(event_id, tables=seated, reason=reason, seen=seen)
+    await connection.client.edit_pairings(event_id, tables=seated, **order)
     say_round(await connection.client.get_round(event_id))
 
 
@@ -62,30 +60,28 @@ async def terms(
 
 
 @desk_command("release")
-async def release(connection: Connection, event_id: str, reason: str, seen: str) -> None:
+async def release(connection: Connection, event_id: str, **order: Any) -> None:
     """Publish the draft round, and start it."""
-    say_done(await connection.client.release_round(event_id, reason=reason, seen=seen))
+    say_done(await connection.client.release_round(event_id, **order))
 
 
 @desk_command("take-back", *ASKING)
-async def take_back(
-    connection: Connection, event_id: str, asking: str | None, reason: str, seen: str
-) -> None:
+async def take_back(connection: Connection, event_id: str, asking: str | None, **order: Any) -> None:
     """Undo the latest round, if it hasn't begun."""
-    if await agreed(connection, event_id, asking, "take_back_round", seen=seen):
-        say_done(await connection.client.take_back_round(event_id, reason=reason, seen=seen))
+    if await agreed(connection, event_id, asking, "take_back_round", **order):
+        say_done(await connection.client.take_back_round(event_id, **order))
 
 
 @desk_command("pause", _one_table)
-async def pause(connection: Connection, event_id: str, table: int, reason: str, seen: str) -> None:
+async def pause(connection: Connection, event_id: str, table: int, **order: Any) -> None:
     """Stop every clock, the time cap and the schedule."""
-    say_done(await connection.client.pause_event(event_id, table, reason=reason, seen=seen))
+    say_done(await connection.client.pause_event(event_id, table, **order))
 
 
 @desk_command("resume", _one_table)
-async def resume(connection: Connection, event_id: str, table: int, reason: str, seen: str) -> None:
+async def resume(connection: Connection, event_id: str, table: int, **order: Any) -> None:
     """Undo a pause."""
-    say_done(await connection.client.resume_event(event_id, table, reason=reason, seen=seen))
+    say_done(await connection.client.resume_event(event_id, table, **order))
 
 
 @desk_command(
@@ -97,15 +93,11 @@ async def resume(connection: Connection, event_id: str, table: int, reason: str,
     ),
 )
 async def add_time(
-    connection: Connection, event_id: str, time: float, table: int, who: str, reason: str, seen: str
+    connection: Connection, event_id: str, time: float, table: int, who: str, **order: Any
 ) -> None:
     """Add TIME, such as 5m, to the round's cap or to clocks."""
     entrant = await entrant_named(connection, event_id, who)
-    say_done(
-        await connection.client.add_time(
-            event_id, time, table=table, entrant=entrant, reason=reason, seen=seen
-        )
-    )
+    say_done(await connection.client.add_time(event_id, time, table=table, entrant=entrant, **order))
 
 
 @desk_command(
@@ -129,8 +121,7 @@ async def result(
     scores: str,
     number: int,
     asking: str | None,
-    reason: str,
-    seen: str,
+    **order: Any,
 ) -> None:
     """Enter or correct a table's result.
 
@@ -139,9 +130,7 @@ async def result(
     try:
         figures = [int(score) for score in scores.split(",")] if scores else []
     except ValueError:
-        raise click.ClickException(
-            f"Scores are whole numbers with commas between, not {scores[:40]!r}."
-        ) from None
+        raise Failure(f"Scores are whole numbers with commas between, not {scores[:40]!r}.") from None
     shown = await connection.client.get_round(event_id, number)
     # Only a correction is asked about, and not each result of an evening.
     is_first = any(each.table == table and each.status in _OPEN for each in shown.tables)
@@ -154,60 +143,36 @@ async def result(
         table=table,
         ranks=ranks,
         scores=figures,
-        seen=seen,
+        **order,
     ):
-        say_done(
-            await connection.client.set_result(
-                event_id, number, table, ranks, figures, reason=reason, seen=seen
-            )
-        )
+        say_done(await connection.client.set_result(event_id, number, table, ranks, figures, **order))
 
 
 @desk_command("void", _table, _in_round, *ASKING)
 async def void(
-    connection: Connection, event_id: str, table: int, number: int, asking: str | None, reason: str, seen: str
+    connection: Connection, event_id: str, table: int, number: int, asking: str | None, **order: Any
 ) -> None:
     """Make a table count for nothing."""
-    if await agreed(connection, event_id, asking, "void_result", round=number, table=table, seen=seen):
-        say_done(await connection.client.void_result(event_id, number, table, reason=reason, seen=seen))
+    if await agreed(connection, event_id, asking, "void_result", round=number, table=table, **order):
+        say_done(await connection.client.void_result(event_id, number, table, **order))
 
 
 @desk_command("replay", _table, *ASKING)
-async def replay(
-    connection: Connection, event_id: str, table: int, asking: str | None, reason: str, seen: str
-) -> None:
+async def replay(connection: Connection, event_id: str, table: int, asking: str | None, **order: Any) -> None:
     """Have a table of the latest round played again, on a fresh deal."""
-    if await agreed(connection, event_id, asking, "replay_table", table=table, seen=seen):
-        say_done(await connection.client.replay_table(event_id, 0, table, reason=reason, seen=seen))
+    if await agreed(connection, event_id, asking, "replay_table", table=table, **order):
+        say_done(await connection.client.replay_table(event_id, 0, table, **order))
 
 
 @desk_command("webhook", click.argument("url", default=""))
-async def webhook(connection: Connection, event_id: str, url: str, reason: str, seen: str) -> None:
+async def webhook(connection: Connection, event_id: str, url: str, **order: Any) -> None:
     """Announce rounds and results to URL. With none, stop."""
-    secret = await connection.client.set_event_webhook(event_id, url, reason=reason, seen=seen)
+    secret = await connection.client.set_event_webhook(event_id, url, **order)
     say(f"Deliveries are signed with this secret: {secret}" if secret else "There is no webhook now.")
 
 
 @desk_command("end", *ASKING)
-async def end(connection: Connection, event_id: str, asking: str | None, reason: str, seen: str) -> None:
+async def end(connection: Connection, event_id: str, asking: str | None, **order: Any) -> None:
     """End the event now, or cancel it."""
-    if await agreed(connection, event_id, asking or "always", "end_event", seen=seen):
-        say_done(await connection.client.end_event(event_id, reason=reason, seen=seen))
-
-
-COMMANDS = [
-    start,
-    swap,
-    reseat,
-    terms,
-    release,
-    take_back,
-    pause,
-    resume,
-    add_time,
-    result,
-    void,
-    replay,
-    webhook,
-    end,
-]
+    if await agreed(connection, event_id, asking or "always", "end_event", **order):
+        say_done(await connection.client.end_event(event_id, **order))

@@ -34,7 +34,7 @@ async def list_events(
     if mine:
         connection.require_token()
     found = await connection.client.list_events(status=status or "", mine=mine, limit=limit)
-    rows = [(e.event_id, e.settings["name"], e.settings["game"], str(e.entrants), e.headline) for e in found]
+    rows = [(e.event_id, e.settings["name"], e.settings["game"], e.entrants, e.headline) for e in found]
     if as_json:
         say_json(found)
     elif rows:
@@ -80,14 +80,6 @@ async def enter(connection: Connection, event_id: str, code: str, namesake: bool
     )
 
 
-@event_command("claim", click.argument("who"))
-async def claim(connection: Connection, event_id: str, who: str) -> None:
-    """Ask the desk for the place that it listed as WHO."""
-    await connection.sign_in()
-    entrant = await entrant_named(connection, event_id, who)
-    printing.say_event(connection, await connection.client.claim_place(event_id, entrant))
-
-
 @click.command("join")
 @click.argument("link")
 @online
@@ -101,6 +93,14 @@ async def join(connection: Connection, link: str) -> None:
     say(one_line(f"You are signed in. Give --name {connection.name!r} from now on."))
     if "?event=" in link:
         printing.say_event(connection, await client.get_event(event_id_in(link)))
+
+
+@event_command("claim", click.argument("who"))
+async def claim(connection: Connection, event_id: str, who: str) -> None:
+    """Ask the desk for the place that it listed as WHO."""
+    await connection.sign_in()
+    entrant = await entrant_named(connection, event_id, who)
+    printing.say_event(connection, await connection.client.claim_place(event_id, entrant))
 
 
 @event_command("check-in", signed_in=True)
@@ -223,9 +223,3 @@ async def export(connection: Connection, event_id: str, what: str, stage: int, a
         say(content.lstrip("\ufeff").replace("\r\n", "\n").rstrip())
     else:
         sys.stdout.buffer.write(content.encode() + b"\n" * as_json)
-
-
-COMMANDS = [
-    *(list_events, show, watch, enter, join, claim, check_in, seat, leave),
-    *(entrants, one_round, rounds, standings, explain, log, export),
-]

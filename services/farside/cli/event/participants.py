@@ -11,9 +11,9 @@ from farside.cli.connection import Connection
 from farside.cli.event import printing
 from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
-from farside.cli.options import json_flag
+from farside.cli.roster import roster_flags
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import say, say_json, warn
+from farside.cli.terminal.text import Failure, say, say_json, warn
 from farside.client import JoinLink
 from farside.league.sheets import FILE_BYTES_MAX, write_csv
 from farside.runtime.sanitize import one_line
@@ -25,7 +25,6 @@ _guest = click.option("--guest", default="", metavar="NAME", help="A new guest, 
 
 @desk_command(
     "import",
-    click.argument("file", type=click.File("rb")),
     click.option("--yes", is_flag=True, help="Import it without asking."),
     click.option(
         "--links",
@@ -33,13 +32,7 @@ _guest = click.option("--guest", default="", metavar="NAME", help="A new guest, 
         type=click.Path(dir_okay=False, path_type=Path),
         help="Also save the links as CSV.",
     ),
-    click.option(
-        "--name-column", "name_columns", multiple=True, metavar="COLUMN", help="A heading, letter or number."
-    ),
-    click.option("--rating-column", metavar="COLUMN", help="The same, or 'none'."),
-    click.option("--sheet", help="The sheet of a workbook to read."),
-    click.option("--encoding", help="The encoding of a text file, such as cp1251."),
-    json_flag,
+    roster_flags,
 )
 async def import_roster(
     connection: Connection,
@@ -58,7 +51,7 @@ async def import_roster(
     """
     data = file.read(FILE_BYTES_MAX + 1)
     if not data.strip():
-        raise click.ClickException("The file is empty.")
+        raise Failure("The file is empty.")
     preview = await connection.client.preview_roster(event_id, data, **columns)
     if not as_json:
         rows = [
@@ -93,9 +86,7 @@ def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> No
         with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(write_csv([("name", "link"), *rows]))
     except OSError as error:
-        raise click.ClickException(
-            f"They are imported, but {path} can't be written: {error.strerror}."
-        ) from None
+        raise Failure(f"They are imported, but {path} can't be written: {error.strerror}.") from None
 
 
 @desk_command(
@@ -105,32 +96,28 @@ def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> No
     click.option("--rating", type=float, help="To seed them by."),
     click.option("--count", type=NUMBER, default=1, metavar="N", help="How many of a hosted bot."),
 )
-async def add(connection: Connection, event_id: str, player_id: str, guest: str, **more: Any) -> None:
+async def add(connection: Connection, event_id: str, player_id: str, guest: str, **order: Any) -> None:
     """Enter someone: past the cap, late, or back after leaving."""
     printing.say_links(
-        connection, await connection.client.add_entrant(event_id, player_id, name=guest, **more)
+        connection, await connection.client.add_entrant(event_id, player_id, name=guest, **order)
     )
 
 
 @desk_command("substitute", _who, _player, _guest)
 async def substitute(
-    connection: Connection, event_id: str, who: str, player_id: str, guest: str, reason: str, seen: str
+    connection: Connection, event_id: str, who: str, player_id: str, guest: str, **order: Any
 ) -> None:
     """Give WHO's place and results to someone else."""
     entrant = await entrant_named(connection, event_id, who)
-    link = await connection.client.substitute_entrant(
-        event_id, entrant, player_id, name=guest, reason=reason, seen=seen
-    )
+    link = await connection.client.substitute_entrant(event_id, entrant, player_id, name=guest, **order)
     printing.say_links(connection, [link])
 
 
 @desk_command("link", _who)
-async def link(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
+async def link(connection: Connection, event_id: str, who: str, **order: Any) -> None:
     """Give a guest a new personal link, and end their old one."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_links(
-        connection, [await connection.client.reissue_link(event_id, entrant, reason=reason, seen=seen)]
-    )
+    printing.say_links(connection, [await connection.client.reissue_link(event_id, entrant, **order)])
 
 
 @desk_command(
@@ -138,48 +125,40 @@ async def link(connection: Connection, event_id: str, who: str, reason: str, see
     click.argument("player_id", metavar="ID"),
     click.argument("verdict", type=click.Choice(["grant", "refuse"])),
 )
-async def answer(connection: Connection, event_id: str, player_id: str, verdict: str, **more: Any) -> None:
+async def answer(connection: Connection, event_id: str, player_id: str, verdict: str, **order: Any) -> None:
     """Answer a player who asks for their place. `show` lists them."""
     client = connection.client
     claims = [
         each for each in (await client.get_event(event_id)).claims if each.player.player_id == player_id
     ]
     if not claims:
-        raise click.ClickException(one_line(f"{player_id[:40]!r} isn't asking for a place."))
+        raise Failure(f"{player_id[:40]!r} isn't asking for a place.")
     entrant = claims[0].entrant.entrant
     printing.say_done(
-        await client.answer_claim(event_id, entrant, player_id, grant=verdict == "grant", **more)
+        await client.answer_claim(event_id, entrant, player_id, grant=verdict == "grant", **order)
     )
 
 
 @desk_command("present", _who)
-async def present(connection: Connection, event_id: str, who: str, reason: str, seen: str) -> None:
+async def present(connection: Connection, event_id: str, who: str, **order: Any) -> None:
     """Check WHO in, or take their seat for them."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_done(await connection.client.mark_present(event_id, entrant, reason=reason, seen=seen))
+    printing.say_done(await connection.client.mark_present(event_id, entrant, **order))
 
 
 @desk_command(
     "withdraw", _who, click.option("--disqualify", is_flag=True, help="Take away their place too."), *ASKING
 )
 async def withdraw(
-    connection: Connection,
-    event_id: str,
-    who: str,
-    disqualify: bool,
-    asking: str | None,
-    reason: str,
-    seen: str,
+    connection: Connection, event_id: str, who: str, disqualify: bool, asking: str | None, **order: Any
 ) -> None:
     """Take WHO out. Their results stand."""
     entrant = await entrant_named(connection, event_id, who)
     if await agreed(
-        connection, event_id, asking, "withdraw_entrant", entrant=entrant, disqualify=disqualify, seen=seen
+        connection, event_id, asking, "withdraw_entrant", entrant=entrant, disqualify=disqualify, **order
     ):
         printing.say_done(
-            await connection.client.withdraw_entrant(
-                event_id, entrant, disqualify=disqualify, reason=reason, seen=seen
-            )
+            await connection.client.withdraw_entrant(event_id, entrant, disqualify=disqualify, **order)
         )
 
 
@@ -191,26 +170,15 @@ async def withdraw(
         "--worth", type=click.Choice(["half", "zero", "none"]), default="half", help="none takes it back."
     ),
 )
-async def bye(
-    connection: Connection, event_id: str, who: str, number: int, worth: str, reason: str, seen: str
-) -> None:
+async def bye(connection: Connection, event_id: str, who: str, number: int, worth: str, **order: Any) -> None:
     """Let WHO sit out a round."""
     entrant = await entrant_named(connection, event_id, who)
-    printing.say_done(
-        await connection.client.grant_bye(event_id, entrant, number, worth=worth, reason=reason, seen=seen)
-    )
+    printing.say_done(await connection.client.grant_bye(event_id, entrant, number, worth=worth, **order))
 
 
 @desk_command("directors", click.argument("player_ids", nargs=-1, required=True, metavar="ID..."))
-async def directors(
-    connection: Connection, event_id: str, player_ids: tuple[str, ...], reason: str, seen: str
-) -> None:
+async def directors(connection: Connection, event_id: str, player_ids: tuple[str, ...], **order: Any) -> None:
     """Name the directors by player id. 'me' is you."""
     me = await connection.sign_in()
     named = [me if each == "me" else each for each in player_ids]
-    printing.say_event(
-        connection, await connection.client.set_directors(event_id, named, reason=reason, seen=seen)
-    )
-
-
-COMMANDS = [import_roster, add, substitute, link, answer, present, withdraw, bye, directors]
+    printing.say_event(connection, await connection.client.set_directors(event_id, named, **order))

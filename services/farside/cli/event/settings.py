@@ -11,9 +11,9 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
 from farside.cli.event.shared import desk_command
-from farside.cli.options import json_flag, parse_options, preset_flag
+from farside.cli.options import json_flag, parse_options, preset_flag, together
 from farside.cli.presets import hosted_preset
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import Failure, say, say_json
 from farside.league.tournaments.formats import FORMATS
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
@@ -42,7 +42,7 @@ TERMS_OPTIONS = [
         "--caster", "casters", multiple=True, metavar="ID", help="Who sees every secret. Repeatable."
     ),
 ]
-_OPTIONS = [
+_settings = together(
     click.option("--description"),
     click.option("--table-size", type=int, metavar="N"),
     click.option(
@@ -84,7 +84,7 @@ _OPTIONS = [
     click.option(
         "--set", "extra", multiple=True, metavar="NAME=VALUE", help="Any other field of the settings."
     ),
-]
+)
 
 
 def given(flags: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
@@ -144,7 +144,7 @@ def _numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in _parts(text)]
     except ValueError:
-        raise click.ClickException(f"Points are numbers with commas between, not {text[:40]!r}.") from None
+        raise Failure(f"Points are numbers with commas between, not {text[:40]!r}.") from None
 
 
 def _moment_ms(text: str, zone: str | None) -> int:
@@ -154,30 +154,22 @@ def _moment_ms(text: str, zone: str | None) -> int:
         moment = datetime.fromisoformat(text.strip())
         return round(moment.replace(tzinfo=moment.tzinfo or _zone(zone)).timestamp() * 1000)
     except (ValueError, OverflowError, OSError):
-        raise click.ClickException(
-            f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}."
-        ) from None
+        raise Failure(f"Write the start as 2027-03-06 19:00, or +30m, not {text[:40]!r}.") from None
 
 
 def _zone(name: str | None) -> ZoneInfo | None:
     try:
         return ZoneInfo(name) if name else None
     except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise click.ClickException(
+        raise Failure(
             f"There is no time zone {name!r:.42}. Give an IANA name, such as Europe/Paris or UTC."
         ) from None
-
-
-def _with_options(callback: Any) -> Any:
-    for option in reversed(_OPTIONS):
-        callback = option(callback)
-    return callback
 
 
 @click.command("create", epilog=_FORMATS_HELP)
 @click.argument("title")
 @click.argument("game")
-@_with_options
+@_settings
 @json_flag
 @online
 async def create(connection: Connection, title: str, game: str, as_json: bool, **flags: Any) -> None:
@@ -195,7 +187,7 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
     say(f"Players enter with:\n  {connection.command('event', 'enter', event.event_id)}")
 
 
-@desk_command("update", click.option("--title"), _with_options)
+@desk_command("update", click.option("--title"), _settings)
 async def update(
     connection: Connection, event_id: str, reason: str, seen: str, title: str | None, **flags: Any
 ) -> None:
@@ -204,6 +196,3 @@ async def update(
     old = (await client.get_event(event_id)).settings
     changes = await _with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
     printing.say_event(connection, await client.update_event(event_id, reason=reason, seen=seen, **changes))
-
-
-COMMANDS = [create, update]

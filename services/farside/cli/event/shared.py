@@ -2,16 +2,17 @@
 
 import functools
 import re
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from farside.cli.connection import Connection, online
+from farside.cli.connection import Body, Connection, online
+from farside.cli.options import Flag, together
+from farside.cli.terminal.text import Failure
 from farside.runtime.sanitize import one_line
 from farside.text import is_found, name_key
 
-Body = Callable[..., Coroutine[Any, Any, None]]
 NUMBER = click.IntRange(0, 2**31 - 1)
 
 stage_option = click.option(
@@ -19,36 +20,30 @@ stage_option = click.option(
 )
 
 
-def event_command(
-    name: str, *options: Callable[[Any], Any], signed_in: bool = False
-) -> Callable[[Body], click.Command]:
+def event_command(name: str, *flags: Flag, signed_in: bool = False) -> Callable[[Body], click.Command]:
     """A command whose first argument is an event: its id, or its page's address."""
 
     def make(body: Body) -> click.Command:
         @functools.wraps(body)
         async def run(connection: Connection, event: str, **arguments: Any) -> None:
-            if signed_in:
-                connection.require_token()
-            else:
-                connection.use_saved_token()
+            connection.use_saved_token()
             await body(connection, event_id_in(event), **arguments)
 
-        callback: Any = online(run)
-        for option in reversed([click.argument("event"), *options]):
-            callback = option(callback)
-        return click.command(name)(callback)
+        callback = online(run, needs_token=signed_in)
+        return click.command(name)(together(click.argument("event"), *flags)(callback))
 
     return make
 
 
-def desk_command(name: str, *options: Callable[[Any], Any]) -> Callable[[Body], click.Command]:
+def desk_command(name: str, *flags: Flag) -> Callable[[Body], click.Command]:
+    """Its body also gets `reason` and `seen`, which every call of the desk takes."""
     why = click.option(
         "--why", "reason", default="", metavar="TEXT", help="For the log, which entrants read."
     )
     seen = click.option(
         "--seen", default="", metavar="STAMP", help="Refuse if what had this stamp has changed."
     )
-    return event_command(name, *options, why, seen, signed_in=True)
+    return event_command(name, *flags, why, seen, signed_in=True)
 
 
 def event_id_in(text: str) -> str:
@@ -67,8 +62,6 @@ async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
     if len(found) == 1:
         return found[0].entrant
     if not found:
-        raise click.ClickException(one_line(f"No entrant is called {who[:60]!r}."))
+        raise Failure(f"No entrant is called {who[:60]!r}.")
     choices = ", ".join(f"{each.entrant} ({one_line(each.player.name)})" for each in found[:8])
-    raise click.ClickException(
-        one_line(f"{who[:60]!r} could be any of these, so give the number: {choices}.")
-    )
+    raise Failure(f"{who[:60]!r} could be any of these, so give the number: {choices}.")

@@ -4,12 +4,30 @@ import json
 import os
 import sys
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 import click
 import msgspec
 
 from farside.runtime.sanitize import one_line
+
+
+class Failure(click.ClickException):
+    """Ends a command with one line on stderr."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(one_line(message))
+
+
+@contextmanager
+def failing_on(*kinds: type[Exception]) -> Iterator[None]:
+    """For errors whose messages are written for the user. It also serves as a decorator."""
+    try:
+        yield
+    except kinds as error:
+        raise Failure(str(error)) from None
 
 
 def say(text: str = "", *, bold: bool = False) -> None:
