@@ -62,14 +62,14 @@ def rss_mb(pids: Iterable[int]) -> int:
 
 
 def cores_busy(
-    before: ResourceUsage, after: ResourceUsage, aides_cpu_s: float = 0
+    before: ResourceUsage, after: ResourceUsage, spectators_cpu_s: float = 0
 ) -> dict[str, float | None]:
-    """The machine's figure shows when something else disturbed a run. Aides are part of the generator."""
+    """The machine's figure shows when something else disturbed a run. Spectators count as the generator."""
     seconds = after.at_s - before.at_s
     server = sum(cpu_spent(before, after).values())
     return {
         "server_cores": round(server / seconds, 3) if after.server_cpu_s else None,
-        "generator_cores": round((after.own_cpu_s - before.own_cpu_s + aides_cpu_s) / seconds, 2),
+        "generator_cores": round((after.own_cpu_s - before.own_cpu_s + spectators_cpu_s) / seconds, 2),
         "machine_cores": round((after.machine_cpu_s - before.machine_cpu_s) / seconds, 2),
     }
 

@@ -13,9 +13,9 @@ from time import monotonic
 from typing import Self
 from urllib.parse import urlsplit
 
-import aiohttp
 import redis
 
+from farside.runtime.probe import gateway_fault
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.ports import LOOPBACK, Ports
 from farside.supervisor.reaper import Reaper, signal_group
@@ -83,11 +83,7 @@ class Fleet(AsyncExitStack):
         await self.until_healthy()
 
     async def until_healthy(self) -> None:
-        async with aiohttp.ClientSession() as session, asyncio.timeout(START_S_MAX):
-            for url in self.gateway_urls:
-                while not await _is_healthy(session, url):
-                    self._check_alive(list(self._running))
-                    await asyncio.sleep(0.1)
+        await self._until(lambda: not any(map(gateway_fault, self.gateway_urls)), list(self._running))
 
     # Processes.
 
@@ -106,19 +102,9 @@ class Fleet(AsyncExitStack):
 
     def _launch(self, name: str) -> int:
         """Gives the size that its log had."""
-        child = self.children[name]
-        with child.guard() as inherited, self.log_of(name).open("ab") as log:
+        with self.log_of(name).open("ab") as log:
             logged = log.tell()
-            self._running[name] = subprocess.Popen(
-                child.command,
-                env=child.environment,
-                cwd=child.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                pass_fds=inherited,
-                process_group=0,
-            )
+            self._running[name] = self.children[name].spawn(log)
         self._watch()
         return logged
 
@@ -237,11 +223,3 @@ _WITHHELD = ("FARSIDE_", "CELERY_")
 
 def _numbered(kind: str, count: int) -> list[str]:
     return [f"{kind}-{number}" for number in range(1, count + 1)]
-
-
-async def _is_healthy(session: aiohttp.ClientSession, url: str) -> bool:
-    try:
-        async with session.get(f"{url}/healthz") as answer:
-            return answer.status == 200 and bool((await answer.json())["league"])
-    except aiohttp.ClientError:
-        return False

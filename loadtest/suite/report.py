@@ -70,7 +70,7 @@ def page(
         figures = _table((name, json.dumps(value)) for name, value in results.get(trial.name, {}).items())
         failure = f" <strong>Failed. {escape(failed[trial.name])}</strong>" if trial.name in failed else ""
         runs.append(f"<details><summary><code>{escape(command)}</code>{failure}</summary>{figures}</details>")
-    targets = _table(map(target_row, judge(results)), ("Measure", "Figure", "Target", "TargetResult"))
+    targets = _table(map(target_row, judge(results)), ("Measure", "Figure", "Target", "Verdict"))
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width"><title>Farside load report</title>'

@@ -1,6 +1,7 @@
 """People's text, in any script: comparing it, and setting it among other words."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 NAME_CHARACTERS_MAX = 80
@@ -37,6 +38,16 @@ def is_found(search: str, text: str) -> bool:
     """Whether the text holds every word of the search. Signs alone, such as an emoji, are sought as typed."""
     words, letters = folded(search).split(), folded(text).replace(" ", "")
     return all(word in letters for word in words) if words else search.strip() in text
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 coin" and "3 coins"."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def isolated(text: str) -> str:

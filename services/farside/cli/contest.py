@@ -19,10 +19,11 @@ from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
 from farside.games.lab.contest.ranking import BotScore, default_deals, standings
 from farside.games.lab.contest.running import Contest
-from farside.games.lab.simulation import MatchFailed, usable_cores
+from farside.games.lab.simulation import MatchFailed
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, game_ids, rulebook
 from farside.runtime.sanitize import one_line
+from farside.supervisor.sizing import usable_cores
 
 BOTS_MAX = 200
 DEALS_MAX = 1_000

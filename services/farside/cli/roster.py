@@ -8,6 +8,7 @@ from farside.cli.options import json_flag, together
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import failing_on, say, say_json, warn
 from farside.league.sheets import FILE_BYTES_MAX, RosterError, read_roster
+from farside.text import counted
 
 roster_flags = together(
     click.argument("file", type=click.File("rb")),
@@ -40,6 +41,6 @@ def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
         return
     rows = [(str(entry.row), entry.name, str(entry.rating or "-")) for entry in read.players]
     say_columns([("Row", "Name", "Rating"), *rows], left={1})
-    say(f"\n{len(rows)} {'player' if len(rows) == 1 else 'players'}. {read.layout}")
+    say(f"\n{counted(len(rows), 'player')}. {read.layout}")
     for warning in read.warnings:
         warn(f"Warning: {warning}")

@@ -13,10 +13,11 @@ from farside.cli.terminal.columns import in_columns
 from farside.cli.terminal.text import Failure, failing_on, say
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
-from farside.games.lab.simulation import MatchFailed, Run, usable_cores
+from farside.games.lab.simulation import MatchFailed, Run
 from farside.games.lab.summary import Rate, SimulatedMatch, Summary, WinRecord, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
+from farside.supervisor.sizing import usable_cores
 
 JOBS_MAX = 256
 MATCHES_PER_JOB_MIN = 8

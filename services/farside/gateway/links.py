@@ -178,7 +178,7 @@ class MatchLink:
             while True:
                 await self._news.wait()
                 # A message costs both ends as much as twenty moves do. Behind this many, a call must queue
-                # anyway, so it loses nothing by waiting for company.
+                # anyway, so it loses nothing by waiting for a fuller batch.
                 if len(self._pending) - len(self._batch.calls) >= BUSY_CALLS_MIN:
                     await asyncio.sleep(GATHER_S)
                 self._news.clear()

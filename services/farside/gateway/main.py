@@ -25,8 +25,9 @@ from farside.gateway.transports.framing import drop_the_furthest_behind
 from farside.gateway.website import Website
 from farside.runtime import process, rpc
 from farside.runtime.logs import Log
+from farside.runtime.networks import authority
 from farside.runtime.process import every, spawn
-from farside.runtime.public_api import public_services
+from farside.runtime.public_api import handlers_in, public_services
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import tls_context
 from farside.store.connection import Store
@@ -55,7 +56,7 @@ async def _serve(settings: Settings) -> None:
     matches = Matches(store, identities, owners, links, OpenMatches(store, settings.limit_scale))
     api = Api(identities, Quotas(settings))
     league = LeagueClient(store, identities, settings.internal_token)
-    own = matches.handlers() | Rematches(matches, identities).handlers()
+    own = handlers_in(matches, Rematches(matches, identities))
     for service in public_services():
         api.add(service, league.handlers(service) | own)
 
@@ -129,4 +130,4 @@ async def _listen(
             ssl_handshake_timeout=HANDSHAKE_S_MAX if tls else None,
         )
     except OSError as error:
-        raise process.CannotStart(f"Can't listen on {rpc.address(host, port)}: {error.strerror}.") from None
+        raise process.CannotStart(f"Can't listen on {authority(host, port)}: {error.strerror}.") from None

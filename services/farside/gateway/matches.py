@@ -5,12 +5,13 @@ import hmac
 import re
 import secrets
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
 from farside.gateway import access, wording
 from farside.gateway.access import Seats
-from farside.gateway.api import Cancel, Encoded, Handler, Sink
+from farside.gateway.api import Cancel, Encoded, Sink
 from farside.gateway.bot_names import tell_bots_apart
 from farside.gateway.identities import Identities
 from farside.gateway.links import Links
@@ -56,29 +57,6 @@ class Matches:
         self._open: BoundedCache[str, bool] = BoundedCache(CACHED_MATCHES_MAX)
         """Matches known not to be closed. One that is opened is never closed again."""
 
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "GetMe": self.get_me,
-            "ListGames": self.list_games,
-            "CheckOptions": lambda _, request: self._owners.call("CheckOptions", request),
-            "CreateMatch": self.create,
-            "JoinMatch": self.join,
-            "CancelMatch": self.cancel,
-            "ListMatches": self.list_matches,
-            "GetMatch": self.get_match,
-            "GetFrame": self.get_frame,
-            "Watch": self.watch,
-            "Play": self.play,
-            "AskForReadyChecks": self.ask_for_ready_checks,
-            "Ready": self.ready,
-            "WhyNot": self.why_not,
-            "ListFrames": self.list_frames,
-            "Resign": self.resign,
-            "Replay": self.replay,
-            "Export": self.export,
-            "Verify": self.verify,
-        }
-
     async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
         player = table_pb2.Player(player_id=caller.signed_in())
         await self._identities.fill_in([player])
@@ -87,9 +65,12 @@ class Matches:
     async def list_games(self, _caller: Caller, _: pb.ListGamesRequest) -> pb.ListGamesResponse:
         return pb.ListGamesResponse(games=(await self._owners.call("Games", match_pb2.GamesRequest())).games)
 
+    async def check_options(self, _: Caller, request: table_pb2.CheckOptionsRequest) -> Any:
+        return await self._owners.call("CheckOptions", request)
+
     # Creating and finding matches.
 
-    async def create(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
+    async def create_match(self, caller: Caller, request: pb.CreateMatchRequest) -> pb.CreateMatchResponse:
         me = caller.signed_in()
         check_request_id(request.request_id)
         settings = match_settings.asked_in(request)
@@ -127,7 +108,7 @@ class Matches:
             match: table_pb2.Match = await self._owners.call("Create", request)
         return match
 
-    async def join(self, caller: Caller, request: pb.JoinMatchRequest) -> table_pb2.Match:
+    async def join_match(self, caller: Caller, request: pb.JoinMatchRequest) -> table_pb2.Match:
         invitation = request.invitation.strip()
         joining = match_pb2.JoinRequest(
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
@@ -155,7 +136,7 @@ class Matches:
             for other in set(seated) - {OPEN_SEAT}:
                 await self._identities.check_not_blocked(joining.player_id, [other])
 
-    async def cancel(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
+    async def cancel_match(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
         leaving = match_pb2.CancelRequest(
             match_id=request.match_id, player_id=caller.signed_in(), invitation=request.invitation.strip()
         )

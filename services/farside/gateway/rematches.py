@@ -3,7 +3,6 @@
 import secrets
 
 from farside.gateway.access import Seats
-from farside.gateway.api import Handler
 from farside.gateway.identities import Identities
 from farside.gateway.matches import Matches
 from farside.runtime import match_settings
@@ -30,9 +29,6 @@ class Rematches:
         self._matches = matches
         self._identities = identities
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"Rematch": self.agree, "GetRematch": self.get}
-
     async def _played(self, caller: Caller, match_id: str) -> table_pb2.Match:
         me, match = caller.signed_in(), await self._matches.describe(match_id)
         Seats.of(match).seat_of(me)
@@ -48,7 +44,7 @@ class Rematches:
                 raise
             return None
 
-    async def agree(self, caller: Caller, request: pb.RematchRequest) -> table_pb2.Match:
+    async def rematch(self, caller: Caller, request: pb.RematchRequest) -> table_pb2.Match:
         match = await self._played(caller, request.match_id)
         await self._identities.check_not_blocked(caller.player_id, lists.people_at(match))
         rematch = await self._latest(caller, match.match_id)
@@ -58,7 +54,7 @@ class Rematches:
         if rematch is None or ended:
             rematch = await self._offer(caller, match, request.bot_pace_ms)
         if rematch.status == "waiting":
-            return await self._matches.join(caller, pb.JoinMatchRequest(invitation=rematch.invitation))
+            return await self._matches.join_match(caller, pb.JoinMatchRequest(invitation=rematch.invitation))
         return await self._matches.get_match(caller, pb.GetMatchRequest(match_id=rematch.match_id))
 
     async def _offer(self, caller: Caller, match: table_pb2.Match, bot_pace_ms: int) -> table_pb2.Match:
@@ -88,7 +84,7 @@ class Rematches:
             ),
         )
 
-    async def get(self, caller: Caller, request: pb.GetRematchRequest) -> pb.GetRematchResponse:
+    async def get_rematch(self, caller: Caller, request: pb.GetRematchRequest) -> pb.GetRematchResponse:
         await self._played(caller, request.match_id)
         rematch = await self._latest(caller, request.match_id)
         # In a rematch of format 1, the caller's seat may have gone to a stranger, by a link.

@@ -1,9 +1,9 @@
 """The league service's process. Any number may run at once, and any may be killed: all truth is in the store.
 
-`wire` makes each part and passes it what it needs. A part's `handlers()` gives a function for each of its
-calls, by the method's name: `async def get_x(caller, request) -> Response`, or for a stream an async
-generator whose first item comes at once. A handler refuses by raising a `Refusal`, and is cancelled when its
-caller goes or after 10 s. Every instance runs every periodic task, so a task must bear a race.
+`wire` makes each part and passes it what it needs. A part answers a call with the method named after it:
+`async def get_chat(caller, request) -> Response` for GetChat, or for a stream an async generator whose first
+item comes at once. A handler refuses by raising a `Refusal`, and is cancelled when its caller goes or after
+10 s. Every instance runs every periodic task, so a task must be safe when two run it at once.
 """
 
 import asyncio
@@ -42,7 +42,7 @@ from farside.runtime import process, rpc
 from farside.runtime.logs import Log
 from farside.runtime.networks import read_networks
 from farside.runtime.process import every, spawn
-from farside.runtime.public_api import public_services
+from farside.runtime.public_api import handlers_in, public_services
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store import leases
@@ -116,15 +116,14 @@ def wire(
     )
     deletion = Deletion(store, players, accounts, on_delete)
 
-    handlers = desk.gated(tournaments, players, driver, desk_calls)
-    for each in (
-        *(accounts, deletion, moderation, notices, ratings, tickets, chat, reports),
+    handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
+        *(accounts, deletion, moderation, ratings, tickets, chat, reports),
         Blocking(players),
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.people),
         PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
-    ):
-        handlers |= each.handlers()
+    )
+    handlers |= notices.handlers()
     return handlers, [
         (0.5, owners.refresh, "find the match service"),
         (0.25, results.collect, "collect results"),

@@ -5,7 +5,6 @@ from farside.league import main as league
 from farside.runtime.settings import Settings
 from farside.store import derived, keys, leases
 from farside.store.connection import Store, check_format
-from farside.store.league.results import POSITIONS
 from farside.store.records import EntryState
 from farside.store.status import half_made, read_format
 from farside.supervisor.terminal import CannotServe
@@ -25,12 +24,8 @@ async def rebuild(store: Store, store_url: str) -> int:
     async with half_made(store, "rebuild"):
         count = sum([await derived.rebuild_shard(store, shard, _next_deadline) for shard in keys.BY_SHARD])
         await league.rebuild(Settings(store_url=store_url))
-        await resend_results(store)
+        await derived.resend_results(store)
     return count
-
-
-async def resend_results(store: Store) -> None:
-    await derived.resend_results(store, POSITIONS)
 
 
 def _next_deadline(last: EntryState) -> int | None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from farside.maintenance import backup_file
 from farside.maintenance.backup_file import BadBackup
-from farside.maintenance.rebuild import resend_results
 from farside.store import dump, keys
 from farside.store.connection import Store
+from farside.store.derived import resend_results
 from farside.store.status import half_made, read_format
 from farside.supervisor.terminal import CannotServe
 

@@ -1,4 +1,4 @@
-"""One gateway's link, from our side: what is waiting to be written to it."""
+"""The match service's end of one gateway's stream: what is waiting to be written to it."""
 
 import asyncio
 from collections.abc import AsyncIterator

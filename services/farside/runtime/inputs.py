@@ -45,6 +45,11 @@ def check_request_id(request_id: str) -> None:
         raise Refusal("bad_request", f"request_id has at most {REQUEST_ID_CHARACTERS_MAX} characters.")
 
 
+def check_range(name: str, value: float, most: int) -> None:
+    if not 0 <= value <= most:
+        raise Refusal("bad_request", f"{name} must be from 0 to {most}.")
+
+
 def page_limit(asked: int, default: int = 50, most: int = 200) -> int:
     if not 0 <= asked <= most:
         raise Refusal("bad_request", f"limit must be from 1 to {most}.")

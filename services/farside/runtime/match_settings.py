@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from farside.runtime.inputs import check_range
 from farside.runtime.refusals import Refusal
 from farside.v1.table_pb2 import Match, MatchSettings
 
@@ -29,5 +30,4 @@ def check(settings: MatchSettings) -> None:
     if len(settings.casters) > CASTERS_MAX:
         raise Refusal("bad_request", f"A match has at most {CASTERS_MAX} casters.")
     for name, most in MAXIMA.items():
-        if not 0 <= getattr(settings, name) <= most:
-            raise Refusal("bad_request", f"{name} must be from 0 to {most}.")
+        check_range(name, getattr(settings, name), most)

@@ -87,7 +87,7 @@ def _reap(task: asyncio.Task[Any]) -> None:
 
 def until_beat(seconds: float) -> float:
     """The wait for the next multiple of `seconds`. Waking costs more than most tasks, so they share it."""
-    # A timer may ring a moment early, and must not then get the same beat again.
+    # A timer may fire a moment early, and must not then get the same beat again.
     return seconds + _EARLY_S - (time.monotonic() + _EARLY_S) % seconds if seconds else 0
 
 

@@ -5,6 +5,7 @@ Protobuf is slow to import, so it is imported only when a call is first looked u
 
 import importlib
 import pkgutil
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -59,6 +60,18 @@ def public_methods() -> dict[str, Method]:
             )
         methods[method.name] = _declared(method)
     return methods
+
+
+def handlers_in(*parts: object) -> dict[str, Any]:
+    """A call's handler is the method that is named after it: `get_match` for GetMatch."""
+    handlers = {}
+    for name in public_methods():
+        attribute = re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
+        for part in (each for each in parts if hasattr(each, attribute)):
+            if name in handlers:
+                raise ValueError(f"Two parts have a method {attribute}, and only one can answer {name}.")
+            handlers[name] = getattr(part, attribute)
+    return handlers
 
 
 def _declared(method: Any) -> Method:

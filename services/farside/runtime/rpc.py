@@ -14,7 +14,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from farside.runtime.logs import Log
-from farside.runtime.networks import is_loopback
+from farside.runtime.networks import authority, is_loopback
 from farside.runtime.process import CannotStart, report_ready
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.settings import Settings
@@ -36,16 +36,12 @@ _KEEPALIVE = [
 ]
 
 
-def address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-
-
 def advertised(settings: Settings, port: int) -> str:
     """The address by which other services reach this one."""
     if re.fullmatch(r"(\[.+\]|[^:]+):\d+", settings.advertise):
         return settings.advertise
     everywhere = settings.host in ("0.0.0.0", "::")
-    return address(settings.advertise or (socket.gethostname() if everywhere else settings.host), port)
+    return authority(settings.advertise or (socket.gethostname() if everywhere else settings.host), port)
 
 
 def channel(target: str) -> grpc.aio.Channel:
@@ -146,7 +142,7 @@ class Server:
         self._names.append(service.full_name)
 
     def listen(self, host: str, port: int, tls: grpc.ServerCredentials | None = None) -> int:
-        where = address(host, port)
+        where = authority(host, port)
         try:
             return self._server.add_secure_port(where, tls) if tls else self._server.add_insecure_port(where)
         except RuntimeError:

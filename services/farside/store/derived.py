@@ -6,27 +6,21 @@ from farside.runtime.process import now_ms
 from farside.store import deadlines, holds, keys, leases, lists, matches, offers, outcomes
 from farside.store.connection import Store
 from farside.store.keys import ShardKeys
+from farside.store.league.results import POSITIONS
 from farside.store.records import EntryState, Header, read_entry_state, read_header
-from farside.v1 import table_pb2
 
 NextDeadline = Callable[[EntryState], int | None]
 """The referee's rule, which the store may not import."""
 
 
-async def resend_results(store: Store, known_key: str) -> None:
-    """Results that the league's hash at `known_key` lacks go to the outboxes again."""
+async def resend_results(store: Store) -> None:
+    """Results that the league's stream lacks go to the outboxes again."""
     for shard in keys.BY_SHARD:
-        cursor = None
-        while cursor != b"0":
-            cursor, page = await store.call("HSCAN", shard.summaries, cursor or 0, "COUNT", 500)
-            known = await store.call("HMGET", known_key, *page[::2]) if page else []
-            await store.calls(
-                [
-                    ("XADD", shard.outbox, "*", "match", summary)
-                    for summary, position in zip(page[1::2], known, strict=True)
-                    if not position and table_pb2.Match.FromString(summary).status == "finished"
-                ]
-            )
+        async for page in lists.summaries(store, shard):
+            finished = [match for match in page if match.status == "finished"]
+            known = await store.call("HMGET", POSITIONS, *(m.match_id for m in finished)) if finished else []
+            missing = (match for match, position in zip(finished, known, strict=True) if not position)
+            await store.calls([("XADD", shard.outbox, "*", "match", m.SerializeToString()) for m in missing])
 
 
 async def rebuild_shard(store: Store, shard: ShardKeys, next_deadline: NextDeadline) -> int:

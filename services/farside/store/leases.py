@@ -11,7 +11,7 @@ LEASE_MS = 4_000
 LOOKAHEAD_MS = 1_500
 DUE_PER_SWEEP_MAX = 500
 
-# A full store must still be led, so that it can be read and made room in.
+# Leases are renewed in a full store too, so that its matches can still be read and packed.
 _LEASE = Script("lease", flags="allow-oom")
 _INSTANCES = Script("instances", flags="allow-oom")
 _ROOM = Script("room")

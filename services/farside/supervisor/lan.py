@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import ifaddr
 import segno
 
-from farside.supervisor.ports import authority
+from farside.runtime.networks import authority
 from farside.supervisor.terminal import say, say_in_white_on_black
 
 EVERY_ADDRESS = "0.0.0.0"

@@ -9,12 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from farside.runtime.networks import authority
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store.durable import DURABLE
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
-from farside.supervisor.ports import LOOPBACK, Ports, authority, reachable
+from farside.supervisor.ports import LOOPBACK, Ports, reachable
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import broker_server, check_hosts_redis, store_server
 from farside.supervisor.sizing import ProcessCounts, counts_for

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import ExitStack
 
+from farside.runtime.networks import authority
 from farside.supervisor.terminal import CannotServe
 
 LOOPBACK = "127.0.0.1"
@@ -55,10 +56,6 @@ class Ports(ExitStack):
                     stack.enter_context(socket.socket(socket.AF_UNIX)).bind(name)
                 self.push(stack.pop_all())
             return chosen
-
-
-def authority(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def reachable(host: str) -> str:

@@ -33,7 +33,7 @@ async def test_racing_instances_each_decide_on_the_latest_state(store):
     one, other = counters(store), counters(store)
     await asyncio.gather(*(each.change("c", lambda seen: [Counted(len(seen))]) for each in [one, other] * 15))
     assert await one.get("c") == await other.get("c") == await counters(store).get("c") == tuple(range(30))
-    assert await one.ids() == ["c"]
+    assert await store.call("ZRANGE", one.index, 0, -1) == [b"c"]
 
 
 async def test_creating_twice_changes_nothing(store):

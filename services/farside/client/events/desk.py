@@ -66,10 +66,7 @@ class DeskCalls(EventCalls):
 
     async def set_event_webhook(self, event_id: str, url: str, *, reason: str = "", seen: str = "") -> str:
         """Gives the secret that signs each delivery."""
-        answer = await self.call(
-            "SetEventWebhook", event_id=event_id, reason=reason, seen=seen or None, url=url
-        )
-        return str(answer["secret"])
+        return str((await self._order("SetEventWebhook", event_id, reason, seen, url=url))["secret"])
 
     async def preview_order(self, /, event_id: str, order: str, **fields: Any) -> OrderPreview:
         """What an order, such as "set_result", would and wouldn't change. `fields` are its request's."""
@@ -244,15 +241,11 @@ class DeskCalls(EventCalls):
     ) -> Event:
         return await self._desk("ReplayTable", event_id, reason, seen, round=number, table=table)
 
-    async def _desk(self, method: str, event_id: str, reason: str, seen: str, /, **fields: Any) -> Event:
-        return typed(
-            await self.call(method, event_id=event_id, reason=reason, seen=seen or None, **fields), Event
-        )
+    async def _order(self, method: str, event_id: str, reason: str, seen: str, /, **fields: Any) -> Any:
+        return await self.call(method, event_id=event_id, reason=reason, seen=seen or None, **fields)
 
-    async def _links(
-        self, method: str, event_id: str, reason: str, seen: str, /, **fields: Any
-    ) -> list[JoinLink]:
-        return typed(
-            (await self.call(method, event_id=event_id, reason=reason, seen=seen or None, **fields))["links"],
-            list[JoinLink],
-        )
+    async def _desk(self, *order: str, **fields: Any) -> Event:
+        return typed(await self._order(*order, **fields), Event)
+
+    async def _links(self, *order: str, **fields: Any) -> list[JoinLink]:
+        return typed((await self._order(*order, **fields))["links"], list[JoinLink])

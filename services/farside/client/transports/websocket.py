@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator
-from contextlib import suppress
+from contextlib import aclosing, suppress
 
 import aiohttp
 import msgspec
@@ -110,12 +110,10 @@ class WebSocketTransport:
         return answer
 
     async def stream(self, method: Method, fields: Plain, token: str | None) -> AsyncGenerator[Plain, None]:
-        answers = (await self._connected()).answers(method.name, fields, token)
-        try:
+        socket = await self._connected()
+        async with aclosing(socket.answers(method.name, fields, token)) as answers:
             async for item in answers:
                 yield item
-        finally:
-            await answers.aclose()
 
     async def close(self) -> None:
         if self._socket:

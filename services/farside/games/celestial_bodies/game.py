@@ -1,7 +1,6 @@
 """Celestial Bodies as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.celestial_bodies import knowledge, offers, options, refusals, rules, scoring, wording
 from farside.games.celestial_bodies.bot import SensibleBot
@@ -34,27 +33,25 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 4
     versions = (1, 2)
-    bots = MappingProxyType({"sensible": SensibleBot})
-    presets = MappingProxyType(
-        {
-            "quick": Preset(
-                "Quick",
-                "A small galaxy of 6 by 6, with 10 coins to spend.",
-                {"width": 6, "height": 6, "currency": 10},
-            ),
-            "ring": Preset(
-                "Ring",
-                "8 by 8 around a hole, with 15 coins.",
-                {
-                    "width": 8,
-                    "height": 8,
-                    "currency": 15,
-                    "holes": ["A1", "H1", "D4", "E4", "D5", "E5", "A8", "H8"],
-                },
-            ),
-            "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    presets = {
+        "quick": Preset(
+            "Quick",
+            "A small galaxy of 6 by 6, with 10 coins to spend.",
+            {"width": 6, "height": 6, "currency": 10},
+        ),
+        "ring": Preset(
+            "Ring",
+            "8 by 8 around a hole, with 15 coins.",
+            {
+                "width": 8,
+                "height": 8,
+                "currency": 15,
+                "holes": ["A1", "H1", "D4", "E4", "D5", "E5", "A8", "H8"],
+            },
+        ),
+        "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}),
+    }
     trials = (
         {"depth": 3, "width": 5, "height": 4},
         {},

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from farside.games.celestial_bodies.grid import COLUMNS, cell_name
 from farside.games.celestial_bodies.shapes import Outline
 from farside.games.celestial_bodies.state import BLANK, HOLE, MISS, Body, Secrets, State, grid_of
-from farside.games.celestial_bodies.wording import POWERS, counted, lie_in_words
-from farside.games.kit import Seat, Viewer, who
+from farside.games.celestial_bodies.wording import POWERS, lie_in_words
+from farside.games.kit import Seat, Viewer, counted, who
 
 _COLUMNS_MAX = 80
 _GAP = "  "

@@ -5,8 +5,8 @@ from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR
 from farside.games.celestial_bodies.offers import held_back
 from farside.games.celestial_bodies.options import too_shallow
 from farside.games.celestial_bodies.state import Secrets, State, has_power, seats_in_play, secrets_of, shop_of
-from farside.games.celestial_bodies.wording import POWERS, counted
-from farside.games.kit import Seat
+from farside.games.celestial_bodies.wording import POWERS
+from farside.games.kit import Seat, counted
 
 _HANDS_FULL = "Place the body in your hand, or put it back, first."
 

@@ -1,8 +1,7 @@
 """Ranks follow the order of elimination. Scores use only public facts, so a result gives no galaxy away."""
 
 from farside.games.celestial_bodies.state import State
-from farside.games.celestial_bodies.wording import counted
-from farside.games.kit import Finale, Result, ranks_by
+from farside.games.kit import Finale, Result, counted, ranks_by
 
 
 def standing(truth: State) -> Result:

@@ -7,7 +7,7 @@ from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import Power, Special
 from farside.games.celestial_bodies.grid import Shift, cell_name
 from farside.games.celestial_bodies.state import Report, State, shop_of
-from farside.games.kit import Offer, who
+from farside.games.kit import Offer, counted, who
 
 POWERS: dict[Power, str] = {
     "half_scan": "a half scan",
@@ -38,10 +38,6 @@ _CAPTIONS: dict[type[m.Move], str] = {
     m.BuyPower: "Buy a power",
     m.FakeNextMiss: "Arm a lie: fake the next miss",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def lie_in_words(lie: m.Lie) -> str:

@@ -1,7 +1,6 @@
 """Deep Scan as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.deep_scan import knowledge, offers, refusals, rules, scoring, state, wording
 from farside.games.deep_scan.bot import SensibleBot
@@ -23,14 +22,10 @@ class DeepScan(Game[Options, State, Move, Event]):
     credit = "Designed by Brykovian"
     min_players = 2
     max_players = 6
-    bots = MappingProxyType({"sensible": SensibleBot})
-    presets = MappingProxyType(
-        {
-            "quick": Preset(
-                "Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}
-            ),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    presets = {
+        "quick": Preset("Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}),
+    }
     trials = ({}, {"round_limit": 3})
     web = "web"
     tutorial = TUTORIAL

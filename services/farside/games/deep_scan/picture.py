@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from farside.games.deep_scan.pieces import CANISTERS, GRID_WIDTH, PLANETS, Canister, Planet, canisters_at
 from farside.games.deep_scan.state import State, is_collected
-from farside.games.deep_scan.wording import canister_name, counted, listed, planet_name
-from farside.games.kit import Seat, Viewer, who
+from farside.games.deep_scan.wording import canister_name, listed, planet_name
+from farside.games.kit import Seat, Viewer, counted, who
 
 _CANISTERS_PER_LINE = 6
 _CELL_WIDTH = 23

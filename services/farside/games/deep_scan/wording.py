@@ -17,7 +17,7 @@ from farside.games.deep_scan.pieces import (
     planet_of,
 )
 from farside.games.deep_scan.state import State, is_collected, ship_of
-from farside.games.kit import who
+from farside.games.kit import counted, who
 
 _COLOURS = {WHITE: "white", GREEN: "green", BLACK: "black"}
 
@@ -28,10 +28,6 @@ def planet_name(planet: Planet) -> str:
 
 def canister_name(canister: Canister) -> str:
     return f"{planet_name(planet_of(canister))}{canister % 2 + 1}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def in_colours(cubes: Cubes) -> str:

@@ -1,7 +1,6 @@
 """Drop Pods as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.drop_pods import knowledge, offers, refusals, rounds, rules, scoring, state, wording
 from farside.games.drop_pods.bot import SensibleBot
@@ -25,19 +24,17 @@ class DropPods(Game[Options, State, Move, Event]):
     max_players = 6
     web = "web"
     tutorial = TUTORIAL
-    bots = MappingProxyType({"sensible": SensibleBot})
-    presets = MappingProxyType(
-        {
-            "quick": Preset(
-                "Quick", "A small map, fast tugs and a short supply.", {"radius": 4, "speed": 4, "supply": 4}
-            ),
-            "long": Preset(
-                "Long haul",
-                "A wide map, and a supply that lasts.",
-                {"radius": 6, "supply": 24, "round_limit": 100},
-            ),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    presets = {
+        "quick": Preset(
+            "Quick", "A small map, fast tugs and a short supply.", {"radius": 4, "speed": 4, "supply": 4}
+        ),
+        "long": Preset(
+            "Long haul",
+            "A wide map, and a supply that lasts.",
+            {"radius": 6, "supply": 24, "round_limit": 100},
+        ),
+    }
     trials = ({}, {"radius": 4, "speed": 6, "supply": 0}, {"radius": 6, "speed": 1, "round_limit": 3})
 
     blank = bind(state.blank)

@@ -1,7 +1,6 @@
 """Escape Pod One Launching as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.escape_pod import offers, rules, state, wording
 from farside.games.escape_pod.bot import SensibleBot
@@ -42,17 +41,15 @@ class EscapePod(Game[Options, State, Move, Event]):
     max_players = state.SEATS_MAX
     real_time = True
     versions = (1, 2)
-    bots = MappingProxyType({"sensible": SensibleBot})
-    presets = MappingProxyType(
-        {
-            "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}),
-            "stories": Preset(
-                "Storytellers",
-                "A minute a turn, and you type every obstacle.",
-                {"seconds": 60, "typed_obstacles": True},
-            ),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    presets = {
+        "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}),
+        "stories": Preset(
+            "Storytellers",
+            "A minute a turn, and you type every obstacle.",
+            {"seconds": 60, "typed_obstacles": True},
+        ),
+    }
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
     tutorial = TUTORIAL

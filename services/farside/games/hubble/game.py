@@ -1,7 +1,6 @@
 """Hubble as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.hubble import knowledge, offers, opening, rules, scoring, state, wording
 from farside.games.hubble.bot import SensibleBot
@@ -26,16 +25,14 @@ class Hubble(Game[Options, State, Move, Event]):
     min_players = 1
     max_players = 6
     versions = (1, 2)
-    bots = MappingProxyType({"sensible": SensibleBot})
-    rated_options = MappingProxyType({"mode": "competitive"})
-    presets = MappingProxyType(
-        {
-            "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
-            "long": Preset(
-                "Grand tour", "Fourteen tiles: longer, and harder.", {"hexes": 14, "round_limit": 100}
-            ),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    rated_options = {"mode": "competitive"}
+    presets = {
+        "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
+        "long": Preset(
+            "Grand tour", "Fourteen tiles: longer, and harder.", {"hexes": 14, "round_limit": 100}
+        ),
+    }
     trials = (
         {},
         {"mode": "competitive"},

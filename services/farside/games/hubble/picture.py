@@ -27,8 +27,8 @@ from farside.games.hubble.state import (
     steps_left,
     telescope_of,
 )
-from farside.games.hubble.wording import ENDINGS, counted, headline, tile_letter, where
-from farside.games.kit import Seat, Viewer, who
+from farside.games.hubble.wording import ENDINGS, headline, tile_letter, where
+from farside.games.kit import Seat, Viewer, counted, who
 
 COLUMNS = 80
 _REACH_COLUMNS, _REACH_LINES = 24, 8

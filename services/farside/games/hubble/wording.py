@@ -8,7 +8,7 @@ from farside.games.hubble.lattice import COMPASS, START, Dot, Place, heading, pl
 from farside.games.hubble.pieces import Card
 from farside.games.hubble.sliders import NO_SCIENCE_FINE, Sliders, Vital, Work, after_maintenance
 from farside.games.hubble.state import Cause, State, failing, is_face_down, is_yellow, telescope_of
-from farside.games.kit import who
+from farside.games.kit import counted, who
 
 ENDINGS: dict[Cause, str] = {
     "science": "Science has reached 100, and the game is over.",
@@ -38,10 +38,6 @@ def tile_letter(place: Place) -> str:
 
 def where(dot: Dot) -> str:
     return "the start dot" if dot == START else f"tile {tile_letter(place_of(dot))}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def effect(card: Card) -> str:

@@ -15,6 +15,7 @@ from farside.games.kit.result import Finale, Result, ranks_by
 from farside.games.kit.sentences import quote, who, with_names
 from farside.games.kit.tutorial import Plays, Step, Tutorial, Wait
 from farside.games.kit.twins import Stage, Twins
+from farside.text import counted
 
 __all__ = [
     "EVERYTHING",
@@ -52,6 +53,7 @@ __all__ = [
     "Wait",
     "bind",
     "control",
+    "counted",
     "is_offered",
     "private",
     "public",

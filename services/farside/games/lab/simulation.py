@@ -41,10 +41,6 @@ def rotated(bots: Sequence[str], steps: int) -> tuple[str, ...]:
     return tuple(bots[(seat - steps) % len(bots)] for seat in range(len(bots)))
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def simulate_match(
     rules: Rulebook, options: Mapping[str, Any], bots: Sequence[str], seed: str, index: int
 ) -> SimulatedMatch:

@@ -1,7 +1,6 @@
 """Star Charts as the kit sees it."""
 
 from collections.abc import Sequence
-from types import MappingProxyType
 
 from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, bind, public
 from farside.games.star_charts import knowledge, offers, refusals, rules, scoring, state, wording
@@ -26,19 +25,15 @@ class StarCharts(Game[Options, State, Move, Event]):
     max_players = 4
     web = "web"
     tutorial = TUTORIAL
-    bots = MappingProxyType({"sensible": SensibleBot})
-    presets = MappingProxyType(
-        {
-            "quick": Preset(
-                "Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}
-            ),
-            "long": Preset(
-                "Expedition",
-                "Twenty rounds on a wider map, with every marker.",
-                {"radius": 4, "rounds": 20, "replicators": True},
-            ),
-        }
-    )
+    bots = {"sensible": SensibleBot}
+    presets = {
+        "quick": Preset("Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}),
+        "long": Preset(
+            "Expedition",
+            "Twenty rounds on a wider map, with every marker.",
+            {"radius": 4, "rounds": 20, "replicators": True},
+        ),
+    }
     trials = (
         {},
         {"charts": "private", "replicators": True},

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
-from farside.games.kit import EVERYTHING, Seat, Viewer, who
+from farside.games.kit import EVERYTHING, Seat, Viewer, counted, who
 from farside.games.star_charts.exploration import face_down
 from farside.games.star_charts.hexes import Cell
 from farside.games.star_charts.markers import NOTHING, TITLES
 from farside.games.star_charts.scoring import points
 from farside.games.star_charts.state import State, charters, has_second_marker, is_private, map_of, scouts_at
-from farside.games.star_charts.wording import counted
 
 _COLUMNS = 80
 _HEX_WIDTH_MAX = 10

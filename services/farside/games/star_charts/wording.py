@@ -1,6 +1,6 @@
 """Events and moves in plain sentences."""
 
-from farside.games.kit import Offer, who
+from farside.games.kit import Offer, counted, who
 from farside.games.star_charts import events as e
 from farside.games.star_charts import markers as k
 from farside.games.star_charts import moves as m
@@ -18,10 +18,6 @@ _FATES: dict[e.Fate, str] = {
     "replaces": "It replaces all else.",
     "put_to_vote": "",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _stopped(text: str) -> str:

@@ -22,7 +22,7 @@ def connections_max() -> int:
 
 
 class Admission:
-    """A protocol factory that stands before aiohttp's."""
+    """A protocol factory that counts each connection, and then hands it to aiohttp."""
 
     def __init__(self, quotas: Quotas, http: Callable[[], asyncio.Protocol], most: int) -> None:
         self._quotas = quotas

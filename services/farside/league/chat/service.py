@@ -10,7 +10,6 @@ from farside.league.chat.rooms import Membership, Room, Rooms
 from farside.league.chat.view import ChatView, channels
 from farside.league.players.directory import Players
 from farside.league.players.moderation import Moderation
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, clean_line, clean_reason
 from farside.runtime.process import now_ms
@@ -39,15 +38,7 @@ class Chat:
         self._burst = Rate(store, "lines of chat", LINES_IN_A_BURST_MAX, BURST_S)
         self._ordering = Rate(store, "orders", ORDERS_AN_HOUR_MAX, 3_600)
 
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "SendChat": self.send,
-            "GetChat": self.get,
-            "WatchChat": self.watch,
-            "ModerateChat": self.moderate,
-        }
-
-    async def send(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
+    async def send_chat(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
         me, text = caller.signed_in(), clean_line(request.text, "A line", LINE_CHARACTERS_MAX)
         check_request_id(request.request_id)
         room, _, allowed, _ = await self.rooms.membership(me, request)
@@ -60,10 +51,10 @@ class Chat:
         await self._players.fill_in([line.player])
         return line
 
-    async def get(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
+    async def get_chat(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
         return await ChatView(self._store).news(await self.rooms.membership(caller.player_id, request))
 
-    async def watch(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
+    async def watch_chat(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
         view, told = ChatView(self._store), None
         topics: set[str] = set()
         while True:
@@ -90,7 +81,7 @@ class Chat:
             *map(player_index.topic, {membership.reader.player_id, *view.writers}),
         }
 
-    async def moderate(self, caller: Caller, request: pb.ModerateChatRequest) -> pb.ModerateChatResponse:
+    async def moderate_chat(self, caller: Caller, request: pb.ModerateChatRequest) -> pb.ModerateChatResponse:
         me, word = caller.signed_in(), cast(Word, request.order)
         if request.everywhere:
             if word not in ("mute", "unmute") or request.match_id or request.event_id:

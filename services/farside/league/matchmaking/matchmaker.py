@@ -76,7 +76,7 @@ class Matchmaker:
         return answer
 
     async def ending(self, ticket_id: str, wait_s: float | None) -> Ended | None:
-        """Waits for an open ticket to end, and vouches for its owner meanwhile."""
+        """Waits for an open ticket to end, and meanwhile keeps it from lapsing."""
         with self.presence.attending(ticket_id):
             if ticket_id in self.state.tickets:
                 loop = asyncio.get_running_loop()

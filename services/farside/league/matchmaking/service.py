@@ -10,10 +10,9 @@ from farside.league.matchmaking.creator import clock_of, create_request, set_opt
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
 from farside.league.matchmaking.state import Ended, TableKind, Ticket
 from farside.league.ratings.model import RATING_AT_START
-from farside.league.relay import Handler
 from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import check_request_id
+from farside.runtime.inputs import check_range, check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store.league.games import GameCatalog
@@ -49,11 +48,6 @@ def _message(found: Ticket | Ended) -> pb.Ticket:
     return message
 
 
-def _check_range(name: str, value: float, most: int) -> None:
-    if not 0 <= value <= most:
-        raise Refusal("bad_request", f"{name} must be from 0 to {most}.")
-
-
 def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | Ended:
     if found is None or (found.ticket if isinstance(found, Ended) else found).player_id != player_id:
         raise Refusal("not_found", f"You have no ticket {ticket_id[:40]!r}.")
@@ -67,21 +61,12 @@ class Tickets:
         self._games, self._owners, self._matchmaker, self._rating_of = games, owners, matchmaker, rating_of
         self._checks: BoundedCache[TableKind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
 
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "CreateTicket": self.create,
-            "GetTicket": self.get,
-            "WatchTicket": self.watch,
-            "CancelTicket": self.cancel,
-            "ListQueues": self.list_queues,
-        }
-
-    async def create(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
+    async def create_ticket(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()
         check_request_id(request.request_id)
-        _check_range("wait_s", request.wait_s, WAIT_S_MAX)
-        _check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
-        _check_range("rating", request.rating, RATING_GUESS_MAX)
+        check_range("wait_s", request.wait_s, WAIT_S_MAX)
+        check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
+        check_range("rating", request.rating, RATING_GUESS_MAX)
         began_ms, (kind, unrated_reason) = now_ms(), await self._kind(request)
         rating = await self._rating_of(me, kind.game)
         if rating is None:
@@ -100,17 +85,17 @@ class Tickets:
         found = _owned(await self._matchmaker.ask(ticket_id, opens=ticket), me, ticket_id)
         return _message(await self._held(found, request.wait_s - (now_ms() - began_ms) / 1000))
 
-    async def get(self, caller: Caller, request: pb.GetTicketRequest) -> pb.Ticket:
-        _check_range("wait_s", request.wait_s, WAIT_S_MAX)
+    async def get_ticket(self, caller: Caller, request: pb.GetTicketRequest) -> pb.Ticket:
+        check_range("wait_s", request.wait_s, WAIT_S_MAX)
         return _message(await self._held(await self._find(caller, request.ticket_id), request.wait_s))
 
-    async def watch(self, caller: Caller, request: pb.WatchTicketRequest) -> AsyncIterator[pb.Ticket]:
+    async def watch_ticket(self, caller: Caller, request: pb.WatchTicketRequest) -> AsyncIterator[pb.Ticket]:
         found = await self._find(caller, request.ticket_id)
         yield _message(found)
         if isinstance(found, Ticket):
             yield _message(await self._matchmaker.ending(found.ticket_id, None) or found)
 
-    async def cancel(self, caller: Caller, request: pb.CancelTicketRequest) -> pb.Ticket:
+    async def cancel_ticket(self, caller: Caller, request: pb.CancelTicketRequest) -> pb.Ticket:
         ticket_id = request.ticket_id
         await self._find(caller, ticket_id)
         found = _owned(await self._matchmaker.ask(ticket_id, cancels=True), caller.player_id, ticket_id)

@@ -2,7 +2,8 @@
 
 from typing import Literal, get_args
 
-from farside.league.pairing.model import PLAYERS_MAX, ROUNDS_MAX, TWO, PairingError, Sizes, counted
+from farside.league.pairing.model import PLAYERS_MAX, ROUNDS_MAX, TWO, PairingError, Sizes
+from farside.text import counted
 
 Format = Literal["round-robin", "swiss", "single-elimination", "double-elimination", "tables", "knockout"]
 """`tables` keeps repeat meetings few. In `knockout` the top K of each table advance."""

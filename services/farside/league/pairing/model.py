@@ -100,7 +100,3 @@ def check_players(players: Sequence[str]) -> None:
     for player, count in Counter(players).items():
         if count > 1:
             raise PairingError(f"The player {player[:60]!r} is listed {count} times.")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -5,9 +5,10 @@ from itertools import islice
 from random import Random
 from typing import TypeVar
 
-from farside.league.pairing.model import Sizes, Table, counted
+from farside.league.pairing.model import Sizes, Table
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.splitting import split_tables
+from farside.text import counted
 
 _Item = TypeVar("_Item")
 

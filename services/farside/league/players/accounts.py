@@ -3,7 +3,6 @@
 from farside.league.players import model
 from farside.league.players.directory import NewToken, Players, for_strangers, new_player_id, public, shut_out
 from farside.league.players.model import Event, Player
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
 from farside.runtime.process import now_ms
@@ -31,22 +30,6 @@ class Accounts:
             store, "wrong passwords for this account", GUESSES_FROM_ANYWHERE_MAX, GUESSES_WINDOW_S
         )
         self._hashes = Rate(store, "sign-ins from your address", SIGN_INS_PER_ADDRESS_MAX, GUESSES_WINDOW_S)
-
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "CreateGuest": self.create_guest,
-            "CreateAccount": self.create_account,
-            "Register": self.register,
-            "SignIn": self.sign_in,
-            "GetAccount": self.get_account,
-            "ChangePassword": self.change_password,
-            "CreateToken": self.create_token,
-            "RevokeToken": self.revoke_token,
-            "CreateSignInLink": self.create_link,
-            "RedeemSignInLink": self.redeem_link,
-            "CreateBot": self.create_bot,
-            "GetProfile": self.get_profile,
-        }
 
     async def create_guest(
         self, _: Caller, request: gateway_pb2.CreateGuestRequest
@@ -195,7 +178,7 @@ class Accounts:
         await self._players.change(await self._self_or_bot(caller, request.player_id), decide)
         return pb.RevokeTokenResponse()
 
-    async def create_link(self, caller: Caller, _: pb.CreateSignInLinkRequest) -> pb.SignInLink:
+    async def create_sign_in_link(self, caller: Caller, _: pb.CreateSignInLinkRequest) -> pb.SignInLink:
         me = caller.signed_in()
         link, issued = self._players.new_link(me, DEVICE_LINK_LIFE_S, me)
 
@@ -207,7 +190,7 @@ class Accounts:
         await self._players.change(me, decide)
         return link
 
-    async def redeem_link(self, _: Caller, request: pb.RedeemSignInLinkRequest) -> pb.Credentials:
+    async def redeem_sign_in_link(self, _: Caller, request: pb.RedeemSignInLinkRequest) -> pb.Credentials:
         return await self._players.redeem(request.code, request.label)
 
     async def create_bot(self, caller: Caller, request: pb.CreateBotRequest) -> pb.Credentials:
@@ -229,7 +212,7 @@ class Accounts:
 
 
 def _check_signed_in(player: Player, caller: Caller) -> None:
-    """A gateway can take half a second to drop a revoked token. It must not make itself an heir meanwhile."""
+    """A gateway can take half a second to drop a revoked token. Meanwhile it must not make a new one."""
     if player.player_id == caller.player_id and not any(
         each.startswith(caller.token_id) for each in player.token_hashes
     ):

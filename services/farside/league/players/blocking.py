@@ -3,7 +3,6 @@
 from farside.league.players import model
 from farside.league.players.directory import Players
 from farside.league.players.model import Event, Player
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store.players import Profile
@@ -17,13 +16,10 @@ class Blocking:
     def __init__(self, players: Players) -> None:
         self._players = players
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"MutePlayer": self.mute, "BlockPlayer": self.block, "ListBlocks": self.list_blocks}
-
-    async def mute(self, caller: Caller, request: pb.MutePlayerRequest) -> pb.Blocks:
+    async def mute_player(self, caller: Caller, request: pb.MutePlayerRequest) -> pb.Blocks:
         return await self._set(caller, model.OtherMuted, request.player_id, request.lift)
 
-    async def block(self, caller: Caller, request: pb.BlockPlayerRequest) -> pb.Blocks:
+    async def block_player(self, caller: Caller, request: pb.BlockPlayerRequest) -> pb.Blocks:
         return await self._set(caller, model.OtherBlocked, request.player_id, request.lift)
 
     async def list_blocks(self, caller: Caller, _: pb.ListBlocksRequest) -> pb.Blocks:

@@ -6,7 +6,6 @@ from farside.league.core.lookups import PlayerHooks
 from farside.league.players import model
 from farside.league.players.accounts import Accounts
 from farside.league.players.directory import Players
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
@@ -21,10 +20,7 @@ class Deletion:
     def __init__(self, store: Store, players: Players, accounts: Accounts, on_delete: PlayerHooks) -> None:
         self._store, self._players, self._accounts, self._on_delete = store, players, accounts, on_delete
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"DeletePlayer": self.delete}
-
-    async def delete(self, caller: Caller, request: pb.DeletePlayerRequest) -> pb.DeletePlayerResponse:
+    async def delete_player(self, caller: Caller, request: pb.DeletePlayerRequest) -> pb.DeletePlayerResponse:
         me = caller.signed_in()
         player, profile = await self._players.find(request.player_id or me)
         if profile.player_id == me:

@@ -1,7 +1,6 @@
 """What an admin does about matches that are held because their rules failed."""
 
 from farside.league.players.directory import Players
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
 from farside.store import keys, matches
@@ -19,16 +18,15 @@ class Holds:
     def __init__(self, store: Store, players: Players, owners: Owners) -> None:
         self._store, self._players, self._owners = store, players, owners
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"ListHeldMatches": self.list_held, "ReleaseMatch": self.release}
-
-    async def list_held(self, caller: Caller, _: pb.ListHeldMatchesRequest) -> pb.ListHeldMatchesResponse:
+    async def list_held_matches(
+        self, caller: Caller, _: pb.ListHeldMatchesRequest
+    ) -> pb.ListHeldMatchesResponse:
         await self._players.require_admin(caller)
         found = await self._described((await turns.held_ids(self._store))[:LISTED_MAX])
         held = [match for match in found if match.status == "held"]
         return pb.ListHeldMatchesResponse(matches=sorted(held, key=lambda match: match.created_ms))
 
-    async def release(self, caller: Caller, request: pb.ReleaseMatchRequest) -> Match:
+    async def release_match(self, caller: Caller, request: pb.ReleaseMatchRequest) -> Match:
         await self._players.require_admin(caller)
         match_id = request.match_id
         if not (found := await self._described([match_id])):

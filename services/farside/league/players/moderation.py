@@ -4,7 +4,6 @@ from farside.league.core.lookups import PlayerHooks
 from farside.league.players import model
 from farside.league.players.directory import PLAYER_ID, Players, public, shut_out
 from farside.league.players.model import Event, Player
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_reason, page_limit
 from farside.runtime.refusals import Refusal
@@ -21,14 +20,6 @@ SEARCHED_PER_PAGE_MAX = 5_000
 class Moderation:
     def __init__(self, store: Store, players: Players, on_ban: PlayerHooks) -> None:
         self._store, self._players, self._on_ban = store, players, on_ban
-
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "ListPlayers": self.list_players,
-            "ResetPassword": self.reset_password,
-            "BanPlayer": self.ban,
-            "SetAdmin": self.set_admin,
-        }
 
     async def list_players(self, caller: Caller, request: pb.ListPlayersRequest) -> pb.ListPlayersResponse:
         await self._players.require_admin(caller)
@@ -66,7 +57,7 @@ class Moderation:
         await self._players.change(profile.player_id, decide)
         return link
 
-    async def ban(self, caller: Caller, request: pb.BanPlayerRequest) -> pb.Profile:
+    async def ban_player(self, caller: Caller, request: pb.BanPlayerRequest) -> pb.Profile:
         me = await self._players.require_admin(caller)
         player, profile = await self._players.find(request.player_id)
         if profile.admin and not request.lift:

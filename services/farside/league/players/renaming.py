@@ -7,7 +7,6 @@ from farside.league.core.lookups import FindPeople
 from farside.league.players import model
 from farside.league.players.directory import Players, for_strangers, public
 from farside.league.players.model import Event, Player
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name, clean_reason
 from farside.runtime.refusals import Refusal
@@ -26,10 +25,7 @@ class Renaming:
     def __init__(self, store: Store, pubsub: PubSub, players: Players, people_of: FindPeople) -> None:
         self._store, self._pubsub, self._players, self._people_of = store, pubsub, players, people_of
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"RenamePlayer": self.rename, "WatchNames": self.watch}
-
-    async def watch(self, _caller: Caller, _: WatchNamesRequest) -> AsyncIterator[Names]:
+    async def watch_names(self, _caller: Caller, _: WatchNamesRequest) -> AsyncIterator[Names]:
         """Tells open pages of names that must not stay on them: those changed by a moderator, or deleted."""
         async with aclosing(player_index.follow_renames(self._store, self._pubsub)) as batches:
             async for player_ids in batches:
@@ -37,7 +33,7 @@ class Renaming:
                 await self._players.fill_in(names.players)
                 yield names
 
-    async def rename(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
+    async def rename_player(self, caller: Caller, request: pb.RenamePlayerRequest) -> pb.Profile:
         me, reason = caller.signed_in(), clean_reason(request.reason)
         by_admin = await self._players.is_admin(me)
         if (request.username or request.unlock) and not by_admin:

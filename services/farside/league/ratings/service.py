@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from farside.league.players.directory import Players
 from farside.league.ratings.model import MU, AllRatings, GameRatings, displayed
 from farside.league.ratings.seats import ratings_at
-from farside.league.relay import Handler
 from farside.outcomes.wording import ordinal
 from farside.runtime import proto_json
 from farside.runtime.callers import Caller
@@ -68,15 +67,6 @@ class Ratings:
         self._settled = False
         self._unlisted: tuple[int, set[str]] = (-1, set())
 
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "GetLeaderboard": self.leaderboard,
-            "ListRatings": self.list_ratings,
-            "GetRatingHistory": self.history,
-            "GetMatchRatings": self.of_match,
-            "ListHighScores": self.high_scores,
-        }
-
     async def catch_up(self) -> None:
         async with self._lock:
             while records := await self._results.read(self._position):
@@ -96,7 +86,9 @@ class Ratings:
         game = self._all.games.get(game_id)
         return displayed(game.histories[player_id][-1].mu) if game and player_id in game.histories else None
 
-    async def leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.GetLeaderboardResponse:
+    async def get_leaderboard(
+        self, _: Caller, request: pb.GetLeaderboardRequest
+    ) -> pb.GetLeaderboardResponse:
         await self._games.get(request.game)
         unlisted = await self._read_unlisted()
         await self.catch_up()
@@ -119,7 +111,9 @@ class Ratings:
         await self._players.fill_in(rating.player for rating in ratings)
         return pb.ListRatingsResponse(ratings=ratings)
 
-    async def history(self, _: Caller, request: pb.GetRatingHistoryRequest) -> pb.GetRatingHistoryResponse:
+    async def get_rating_history(
+        self, _: Caller, request: pb.GetRatingHistoryRequest
+    ) -> pb.GetRatingHistoryResponse:
         player_id = (await self._players.find(request.player_id))[1].player_id
         await self._games.get(request.game)
         await self.catch_up()
@@ -140,7 +134,7 @@ class Ratings:
                 change.place = ordinal(change.rank)
         return page
 
-    async def of_match(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
+    async def get_match_ratings(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
         match_ids = [request.match_id] if keys.MATCH_ID.fullmatch(request.match_id) else []
         match = next(iter(await matches.describe(self._store, match_ids, caller.player_id)), None)
         if match is None:
@@ -153,7 +147,9 @@ class Ratings:
         await self._players.fill_in(seat.player for seat in found.seats)
         return found
 
-    async def high_scores(self, _: Caller, request: pb.ListHighScoresRequest) -> pb.ListHighScoresResponse:
+    async def list_high_scores(
+        self, _: Caller, request: pb.ListHighScoresRequest
+    ) -> pb.ListHighScoresResponse:
         await self._games.get(request.game)
         wanted = proto_json.parse_json(request.options or "{}", "options")
         if not isinstance(wanted, dict):

@@ -8,7 +8,6 @@ from farside.league.chat.service import Chat
 from farside.league.chat.view import channels, may_read
 from farside.league.players.directory import Players, public
 from farside.league.players.moderation import Moderation
-from farside.league.relay import Handler
 from farside.league.reports import evidence
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_reason, page_limit
@@ -33,10 +32,7 @@ class Reports:
         self._by_player = Rate(store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
         self._by_address = Rate(store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600)
 
-    def handlers(self) -> dict[str, Handler]:
-        return {"CreateReport": self.create, "ListReports": self.list_reports, "CloseReport": self.close}
-
-    async def create(self, caller: Caller, request: pb.CreateReportRequest) -> pb.CreateReportResponse:
+    async def create_report(self, caller: Caller, request: pb.CreateReportRequest) -> pb.CreateReportResponse:
         me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
         lines = []
         if request.match_id or request.event_id or request.line_id:
@@ -86,7 +82,7 @@ class Reports:
             reports=[await self._shown(each, me) for each in page], total=len(found)
         )
 
-    async def close(self, caller: Caller, request: pb.CloseReportRequest) -> pb.Report:
+    async def close_report(self, caller: Caller, request: pb.CloseReportRequest) -> pb.Report:
         me, note = await self._players.require_admin(caller), clean_reason(request.note)
         if request.action not in ACTIONS:
             raise Refusal("bad_request", f"action must be one of: {', '.join(ACTIONS)}.")
@@ -102,7 +98,7 @@ class Reports:
 
     async def _act(self, caller: Caller, report: Report, action: str, note: str) -> None:
         if action == "ban":
-            await self._moderation.ban(
+            await self._moderation.ban_player(
                 caller, players_pb2.BanPlayerRequest(player_id=report.player_id, reason=note)
             )
         elif action == "mute_everywhere":
@@ -120,7 +116,7 @@ class Reports:
                 line_id=report.line_id,
                 reason=note,
             )
-            await self._chat.moderate(caller, order)
+            await self._chat.moderate_chat(caller, order)
 
     async def _shown(self, report: Report, admin_id: str) -> pb.Report:
         room = await self._chat.rooms.find(report) if report.match_id else None

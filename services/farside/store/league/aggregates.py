@@ -78,10 +78,6 @@ class Aggregates(Generic[S, E]):
     async def history(self, aggregate_id: str) -> list[E]:
         return list(map(self._decode, await self.records(aggregate_id)))
 
-    async def ids(self) -> list[str]:
-        """Oldest first."""
-        return [each.decode() for each in await self._store.call("ZRANGE", self.index, 0, -1)]
-
     async def create(self, aggregate_id: str, events: Sequence[E]) -> S:
         """Begins a stream without reading it first. If it exists, nothing changes."""
         async with self._locks.setdefault(aggregate_id, asyncio.Lock()):

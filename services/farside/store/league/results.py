@@ -1,7 +1,6 @@
 """The one stream of results and rulings. Ratings and standings follow its order, so they equal a rebuild."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
 import msgspec
@@ -186,19 +185,6 @@ class ResultStream:
         """The next few hundred records. The first has the position `after + 1`."""
         page = await self._store.call("XRANGE", RESULTS, f"0-{after + 1}", "+", "COUNT", READ_RECORDS_MAX)
         return [_read_record(fields[1]) for _, fields in page]
-
-    async def follow(self, after: int = 0) -> AsyncIterator[tuple[int, list[Record]]]:
-        """Batches for ever, each with the position of its last record. It sits out the store's absence."""
-        with self._pubsub.listening(TOPIC) as listener:
-            while True:
-                records: list[Record] = []
-                with suppress(Refusal):
-                    records = await self.read(after)
-                if records:
-                    after += len(records)
-                    yield after, records
-                else:
-                    await listener.notified(5)
 
     async def consume(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
         """Gives `take` every record that it hasn't had, by a cursor that all instances share. For `every`.

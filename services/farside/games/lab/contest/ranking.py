@@ -62,19 +62,19 @@ def points_of(match: Played, seat: Seat) -> float:
 
 def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[BotScore]:
     """By points, and then by mean score. Bots that didn't load share the last place."""
-    sittings: dict[str, list[tuple[Played, Seat]]] = defaultdict(list)
+    seats_of: dict[str, list[tuple[Played, Seat]]] = defaultdict(list)
     for match in matches:
         for seat, bot in enumerate(match.bots):
-            sittings[bot].append((match, seat))
+            seats_of[bot].append((match, seat))
     merits = [
         (
             round(math.fsum(points_of(*each) for each in own) / len(own), 9),
             sum(match.result.scores[seat] for match, seat in own) / len(own),
         )
-        for own in sittings.values()
+        for own in seats_of.values()
     ]
-    rows = [BotScore(len(sittings) + 1, bot, None, problem=why) for bot, why in unloaded.items()]
-    for (bot, own), (points, score), rank in zip(sittings.items(), merits, ranks_by(merits), strict=True):
+    rows = [BotScore(len(seats_of) + 1, bot, None, problem=why) for bot, why in unloaded.items()]
+    for (bot, own), (points, score), rank in zip(seats_of.items(), merits, ranks_by(merits), strict=True):
         faults = [match.forfeits[seat] for match, seat in own if seat in match.forfeits]
         wins = sum(points_of(*each) == 1 for each in own)
         rate = wilson(points * len(own), len(own))

@@ -110,10 +110,6 @@ def gated(
     return {name: partial(handle, call) for name, call in calls.items()}
 
 
-def _plain(decide: Callable[[State, Any], Sequence[ev.Event]]) -> DeskCall:
-    return lambda call, request: call.do(lambda state: decide(state, request))
-
-
 def _pure(decide: Callable[[State, Any], Sequence[ev.Event]]) -> Prepare:
     async def prepare(_: DirectorCall, request: Any) -> Decide:
         return lambda state: decide(state, request)
@@ -218,17 +214,19 @@ def previewable(store: Store) -> dict[str, Prepare]:
 
 
 def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCall]:
+    orders = previewable(store) | {
+        "StartEvent": _pure(lambda state, _: desk.start(state)),
+        "MarkPresent": _pure(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
+        "EditPairings": _pure(_edit),
+        "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, pausing=True)),
+        "ResumeEvent": _pure(lambda state, r: desk.pause(state, r.table, pausing=False)),
+        "AddTime": _pure(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
+    }
     return {
-        **{name: partial(_carry_out, prepare) for name, prepare in previewable(store).items()},
+        **{name: partial(_carry_out, prepare) for name, prepare in orders.items()},
         "UpdateEvent": partial(_update, settle),
         "SetDirectors": _set_directors,
-        "StartEvent": _plain(lambda state, _: desk.start(state)),
-        "MarkPresent": _plain(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
-        "EditPairings": _plain(_edit),
         "ReleaseRound": _release,
         "SetRoundTerms": _set_terms,
-        "PauseEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=True)),
-        "ResumeEvent": _plain(lambda state, r: desk.pause(state, r.table, pausing=False)),
-        "AddTime": _plain(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
         "SetEventWebhook": partial(_set_webhook, outbound),
     }

@@ -8,7 +8,6 @@ from typing import Any
 
 from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
-from farside.league.relay import Handler
 from farside.league.tournaments.machine import claims, entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import one_of
@@ -57,29 +56,7 @@ class PublicCalls:
         self._creations = Rate(store, "new events", CREATED_AN_HOUR_MAX, 3_600)
         self._entries = Rate(store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "CreateEvent": self.create,
-            "ListEvents": self.list_events,
-            "ListFormats": self.list_formats,
-            "GetEvent": self.get,
-            "WatchEvent": self.watch,
-            "WatchPlace": self.watch_place,
-            "ListEntrants": self.list_entrants,
-            "ExplainEntrant": self.explain,
-            "GetRound": self.get_round,
-            "ListRounds": self.list_rounds,
-            "GetStandings": self.get_standings,
-            "GetEventLog": self.get_log,
-            "ExportEvent": self.export,
-            "EnterEvent": self.enter,
-            "ClaimPlace": self.claim,
-            "LeaveEvent": self.leave,
-            "CheckIn": lambda caller, request: self._as_entrant(caller, request, entry.check_in),
-            "TakeSeat": lambda caller, request: self._as_entrant(caller, request, entry.take_seat),
-        }
-
-    async def create(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
+    async def create_event(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
         me = caller.signed_in()
         check_request_id(request.request_id)
         chosen = f"{me} {request.request_id or secrets.token_hex(16)}"
@@ -94,7 +71,7 @@ class PublicCalls:
                 *(ev.Record(now_ms(), each) for each in opened),
             ]
             await self._tournaments.streams.create(tournament_id, records)
-        return await self.get(caller, pb.EventRequest(event_id=tournament_id))
+        return await self.get_event(caller, pb.EventRequest(event_id=tournament_id))
 
     # Reading.
 
@@ -119,10 +96,10 @@ class PublicCalls:
     async def list_formats(self, _caller: Caller, _request: pb.ListFormatsRequest) -> pb.ListFormatsResponse:
         return summary.list_formats()
 
-    async def get(self, caller: Caller, request: pb.EventRequest) -> Event:
+    async def get_event(self, caller: Caller, request: pb.EventRequest) -> Event:
         return await self._tournaments.shown(await self._tournaments.get(request.event_id), caller.player_id)
 
-    async def watch(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
+    async def watch_event(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
         me, is_admin = caller.player_id, await self._players.is_admin(caller.player_id)
         name = await self._tournaments.name_of(me)
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
@@ -151,7 +128,9 @@ class PublicCalls:
         named = await self._named(request)
         return pb.ListEntrantsResponse(entrants=[named.entrant(each.number) for each in named.state.entrants])
 
-    async def explain(self, caller: Caller, request: pb.ExplainEntrantRequest) -> pb.ExplainEntrantResponse:
+    async def explain_entrant(
+        self, caller: Caller, request: pb.ExplainEntrantRequest
+    ) -> pb.ExplainEntrantResponse:
         named = await self._named(request)
         state = named.state
         entrant = (
@@ -182,16 +161,16 @@ class PublicCalls:
             return pb.GetStandingsResponse()
         return standings.standings_of(named, named.state.stage(request.stage))
 
-    async def get_log(self, _: Caller, request: pb.GetEventLogRequest) -> pb.GetEventLogResponse:
+    async def get_event_log(self, _: Caller, request: pb.GetEventLogRequest) -> pb.GetEventLogResponse:
         limit = page_limit(request.limit, 100, 500)
         return log.log_page(await self._named(request), request.before, limit, desk=request.desk)
 
-    async def export(self, _: Caller, request: pb.ExportEventRequest) -> pb.ExportEventResponse:
+    async def export_event(self, _: Caller, request: pb.ExportEventRequest) -> pb.ExportEventResponse:
         return exports.export(await self._named(request), request.what, request.format, request.stage)
 
     # Entering.
 
-    async def enter(self, caller: Caller, request: pb.EnterEventRequest) -> Place:
+    async def enter_event(self, caller: Caller, request: pb.EnterEventRequest) -> Place:
         me, state = caller.signed_in(), await self._tournaments.get(request.event_id)
         await self._entries.take(me)
         if state.invited and me not in state.by_player and not request.namesake:
@@ -205,7 +184,7 @@ class PublicCalls:
         player = entry.Newcomer(me, await self._rating_of(me, state.settings.game))
         return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
 
-    async def claim(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
+    async def claim_place(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
         me = caller.signed_in()
         await self._entries.take(me)
         state = await self._tournaments.change(
@@ -213,10 +192,16 @@ class PublicCalls:
         )
         return await self._tournaments.shown(state, me)
 
-    async def leave(self, caller: Caller, request: pb.LeaveEventRequest) -> Place:
+    async def leave_event(self, caller: Caller, request: pb.LeaveEventRequest) -> Place:
         return await self._as_entrant(
             caller, request, lambda state, me: entry.leave(state, me, after_season=request.after_season)
         )
+
+    async def check_in(self, caller: Caller, request: pb.EventRequest) -> Place:
+        return await self._as_entrant(caller, request, entry.check_in)
+
+    async def take_seat(self, caller: Caller, request: pb.EventRequest) -> Place:
+        return await self._as_entrant(caller, request, entry.take_seat)
 
     async def _as_entrant(
         self, caller: Caller, request: Any, decide: Callable[[State, Entrant], Sequence[ev.Event]]

@@ -9,9 +9,10 @@ from farside.league.tournaments.machine import drafting, ranking, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views.names import NamedState, listed
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of
 from farside.league.tournaments.views.standings import standings_of
+from farside.text import listed
 from farside.v1.desk_pb2 import PreviewOrderResponse
 
 NAMED_MAX = 6

@@ -4,10 +4,11 @@ from farside.league.standings.explanation import explain_in
 from farside.league.tournaments.machine import brackets, ranking
 from farside.league.tournaments.machine.state import Entrant, Stage
 from farside.league.tournaments.views import standings, tiebreak_notes
-from farside.league.tournaments.views.names import NamedState, listed
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.rounds import table_of
 from farside.runtime.refusals import Refusal
+from farside.text import listed
 from farside.v1.events_pb2 import ExplainedTable, ExplainEntrantResponse
 
 

@@ -6,8 +6,9 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.brackets import TIEBREAK_NOTES
 from farside.league.tournaments.machine.settings import RoundTerms, ms_of
 from farside.league.tournaments.machine.state import LoggedRecord
-from farside.league.tournaments.views.names import NamedState, duration, listed
+from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.rounds import remark
+from farside.text import listed
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetEventLogResponse
 

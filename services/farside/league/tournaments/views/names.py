@@ -7,7 +7,7 @@ from functools import cached_property
 from farside.league.tournaments.machine import claims, stages, stamps
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
 from farside.runtime.viewers import BOT_PREFIX
-from farside.text import isolated, name_key
+from farside.text import isolated, listed, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
@@ -104,10 +104,6 @@ class NamedState:
             shown.player.name.casefold() in self._shared_names,
         )
         return shown
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def duration(ms: float) -> str:

@@ -7,9 +7,10 @@ from farside.league.tournaments.machine import brackets, calendar, drafting, sch
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.settings import RoundTerms
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
-from farside.league.tournaments.views.names import NamedState, listed
+from farside.league.tournaments.views.names import NamedState
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
 from farside.runtime.refusals import Refusal
+from farside.text import listed
 from farside.v1 import event_types_pb2 as pb
 
 _FINALS = ("Final", "Grand final", "Grand final reset")

@@ -5,14 +5,13 @@ from typing import Any
 import msgspec
 from google.protobuf.message import Message
 
-from farside.league.pairing.model import counted
 from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, Settings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import tiebreak_notes
-from farside.league.tournaments.views.names import NamedState, listed
+from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.podium import podium_of
@@ -20,6 +19,7 @@ from farside.league.tournaments.views.rounds import round_of
 from farside.league.tournaments.views.standings import stage_of, why_nobody_won
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
+from farside.text import counted, listed
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import Format, ListFormatsResponse
 

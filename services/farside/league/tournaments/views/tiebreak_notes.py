@@ -9,7 +9,8 @@ from farside.league.standings.explanation import TITLES
 from farside.league.tournaments.machine import brackets, qualifying, ranking
 from farside.league.tournaments.machine.ranking import Row
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views.names import NamedState, listed
+from farside.league.tournaments.views.names import NamedState
+from farside.text import listed
 
 NAMED_MAX = 4
 
