@@ -25,8 +25,8 @@ class Workload(NamedTuple):
     """The kind of move that is timed and counted. Empty for all."""
     mark: bytes
     """What only the frame of a counted move holds."""
-    put_off: tuple[bytes, bytes] = (b"", b"")
-    """An offer that is never taken while the offers hold these other bytes."""
+    put_off: tuple[tuple[bytes, ...], bytes] = ((), b"")
+    """Offers that are never taken while the offers hold these other bytes."""
     prefers: bytes = b""
     """If any offer holds these bytes, it is taken."""
 
@@ -38,7 +38,7 @@ WORKLOADS = {
         {"depth": 1},
         "probe",
         b'"kind":"probed"',
-        (b'{"kind":"finish_spending"}', b'"pick_up"'),
+        ((b'{"kind":"finish_spending"}', b'{"kind":"sample_galaxy"}'), b'"pick_up"'),
     ),
     "deep-scan": Workload("deep-scan", {}, "", b""),
 }
@@ -243,7 +243,7 @@ class Seat:
         dice, (put_off, sooner) = self.load.dice, self.load.workload.put_off
         if (prefers := self.load.workload.prefers) and prefers in bytes(offers):
             return fill_offer(_decode(next(o for o in _read_offers(offers) if prefers in bytes(o))), dice)
-        while bytes(offer := dice.choice(_read_offers(offers))) == put_off and sooner in bytes(offers):
+        while bytes(offer := dice.choice(_read_offers(offers))) in put_off and sooner in bytes(offers):
             continue
         return fill_offer(_decode(offer), dice)
 
