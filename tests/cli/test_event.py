@@ -35,6 +35,16 @@ def test_the_blocking_client_has_every_method_of_the_other():
     assert methods <= set(dir(Client))
 
 
+def test_an_event_that_cannot_be_rated_says_so(system, tmp_path):
+    env = {"FARSIDE_SERVER": system.url, "XDG_CONFIG_HOME": str(tmp_path)}
+    team, rivals = (
+        CliRunner().invoke(farside, ["event", "create", "Night", "hubble", "--rated", *flags], env=env).output
+        for flags in ([], ["--option", "mode=competitive"])
+    )
+    assert ("isn't rated" in team, "is rated" in team) == (True, False)
+    assert ("isn't rated" in rivals, "is rated" in rivals) == (False, True)
+
+
 def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
     night = created(event, "--in-person", "--stage", "swiss,rounds=2", "--release", "director", "--check-in")
     roster = "1. Ada Voss (1850)\n2. Bo Lind (1700)\n3. =Cy (1600)\n"
@@ -115,3 +125,11 @@ def test_a_bot_enters_checks_in_and_plays_an_event_unattended(system, event, tmp
 
         assert (bot.finish(), bot.output.count("Finished "), place.action) == (0, 2, "done")
         assert "It took place" in bot.output
+
+
+def test_a_first_place_that_won_nothing_is_not_printed_as_one(event):
+    night = created(event, "--in-person", "--stage", "swiss,rounds=1")
+    event("import", night, "-", "--yes", keys="Ada\nBo\n")
+    event("start", night)
+    event("result", night, "1", "1", "1")
+    assert event("round", night).count("(no win, +0.5") == 2

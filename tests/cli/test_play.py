@@ -1,16 +1,21 @@
+import asyncio
 import json
 import re
 import shlex
 import signal
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
+from farside.cli.connection import ANSWER_S_MAX
 from farside.cli.terminal.menu import Menu
 from farside.cli.terminal.questions import read_cell
 from farside.cli.terminal.text import say
 from farside.client import Client
 from farside.games.kit import Cells
+from farside.supervisor.ports import Ports
+from loadtest.chaos.proxy import Proxy
 from tests.support.outside_packages import install
 from tests.support.questions_game import Questions
 from tests.support.system import System
@@ -217,3 +222,19 @@ def test_an_absent_player_is_told_the_clocks_rule_is_warned_and_learns_what_ende
     ada.expect("Your time ran out, so a move was made for you. One more time-out in a row")
     ada.expect("The match is over. You ran out of time. Ada ran out of time on the clock.")
     assert ada.finish() == 0
+
+
+async def test_a_player_whose_network_falls_silent_is_told_that_the_clock_runs_on(user, system):
+    with Ports() as ports:
+        proxy = Proxy(ports.reserve(), [urlsplit(system.url).port])
+        await proxy.start()
+    ada = user.start("play", "deep-scan", "--per-move", "600", "--server", f"http://127.0.0.1:{proxy.port}")
+    try:
+        await asyncio.to_thread(ada.expect, "Your move")
+        # Too short to break the connection, which must not be what the warning waits for.
+        proxy.delay(ANSWER_S_MAX)
+        await asyncio.to_thread(ada.expect, "Your clock runs on while you are offline.")
+        proxy.mend()
+        await asyncio.to_thread(ada.expect, "Connected again.")
+    finally:
+        await proxy.close()

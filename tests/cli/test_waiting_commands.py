@@ -13,6 +13,7 @@ def test_a_result_shows_its_ratings_and_a_declined_rematch_is_told(system, tmp_p
         assert "Ratings: Ada 1658? (+158), Bo 1342? (-158)." in user.run("watch", match_id).stdout
         seats = json.loads(user.run("ratings", "match", match_id, "--json").stdout)
         assert [seat["change"] for seat in seats] == [158, -158]
+        assert " 2nd " in user.run("ratings", "history", "deep-scan", players[1]).stdout
 
         waiting = user.start("rematch", match_id, "--token", ada.token)
         waiting.expect("Waiting for the others to agree.")

@@ -5,6 +5,7 @@ import functools
 import getpass
 import shlex
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -17,6 +18,7 @@ from farside.client.base import DEFAULT_URL
 # A server that has never answered is probably not there. One that has is probably restarting.
 FIRST_CONTACT_S = 3
 OUTAGE_S_MAX = 120
+CHECK_EVERY_S = ANSWER_S_MAX = 3
 
 Body = Callable[..., Coroutine[Any, Any, None]]
 
@@ -46,6 +48,19 @@ class Connection:
         if self._warned:
             self._warned = False
             warn("Connected again.")
+
+    async def keep_checking(self, match_id: str) -> None:
+        """A network that drops packets breaks no connection for a long while, so silence is tested."""
+        loop = asyncio.get_running_loop()
+        while True:
+            await asyncio.sleep(CHECK_EVERY_S)
+            doubt = loop.call_later(ANSWER_S_MAX, self._warn_once)
+            try:
+                with suppress(Refusal):
+                    await self.client.get_match(match_id)
+                    self.note_contact()
+            finally:
+                doubt.cancel()
 
     async def sign_in(self) -> str:
         """The user's player id. They become a guest if the server doesn't know them."""
@@ -113,7 +128,7 @@ class Connection:
     def way_in(self) -> str:
         return self.command("account", "sign-in", "USERNAME", "--name", self.name)
 
-    def _warn_once(self, refusal: Refusal) -> None:
+    def _warn_once(self, _: Refusal | None = None) -> None:
         if not self._warned:
             self._warned = True
             trying = f"The server isn't answering. Trying again for up to {OUTAGE_S_MAX} s."

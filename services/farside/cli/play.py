@@ -1,5 +1,6 @@
 """`farside play`: start, join or come back to a match, and play it from a menu."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -131,7 +132,7 @@ async def _come_back(connection: Connection, match_id: str, table: MatchFlags, g
 
 async def sit(connection: Connection, match: Match) -> None:
     client, match_id = connection.client, match.match_id
-    session = None
+    session = checking = None
     finished = cancelled = False
     try:
         if match.status == "waiting":
@@ -146,6 +147,7 @@ async def sit(connection: Connection, match: Match) -> None:
         display.show_heading()
         if display.timeouts_to_resign:
             connection.while_away = "Your clock runs on while you are offline."
+            checking = asyncio.create_task(connection.keep_checking(match_id))
         session = PlaySession(client, display, connection.note_contact)
         with open_keyboard(session.status) as keyboard:
             await session.run(keyboard)
@@ -153,6 +155,8 @@ async def sit(connection: Connection, match: Match) -> None:
     except Left:
         pass
     finally:
+        if checking:
+            checking.cancel()
         if not finished and not cancelled and not (session and session.has_resigned):
             clock = " Your clock keeps running." if match.clock not in (None, Clock()) else ""
             say(f"\nYour seat is kept.{clock} To come back:\n  {connection.own_command('play', match_id)}")

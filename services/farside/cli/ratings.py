@@ -78,11 +78,11 @@ async def history(connection: Connection, game: str, player: str | None, as_json
     show_list(
         await connection.client.get_rating_history(await _or_me(connection, player), game, **page),
         as_json,
-        ("FINISHED", "MATCH", "RANK", "RATING", "CHANGE"),
+        ("FINISHED", "MATCH", "PLACE", "RATING", "CHANGE"),
         lambda each: (
             local_time(each.finished_ms),
             each.match_id,
-            each.rank,
+            each.place or "-",
             each.rating,
             f"{each.change:+}",
         ),

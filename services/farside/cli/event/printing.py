@@ -24,6 +24,7 @@ def say_event(connection: Connection, event: Event) -> None:
     lines = [
         f"{event.event_id}: {settings['game']} at tables of {settings['table_size']}. {stages}.",
         f"Directed by {directors}. {event.entrants} entered{waiting}.",
+        settings["rated"] and "The event is rated.",
         *settings["description"].splitlines(),
         settings["code"] and f"The entry code is {settings['code']}.",
         *(
@@ -66,9 +67,8 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
 def table_line(table: Table) -> str:
     def seat_text(index: int) -> str:
         seat = table.seats[index]
-        said = ", ".join(
-            filter(None, (f"place {seat.rank}, +{seat.points:.4g}" if seat.rank else "", seat.remark))
-        )
+        place = "no win" if seat.rank == 1 and not seat.won else f"place {seat.rank}"
+        said = ", ".join(filter(None, (f"{place}, +{seat.points:.4g}" if seat.rank else "", seat.remark)))
         result = f" ({said})" if said else ""
         return f"#{seat.entrant.entrant} {one_line(seat.entrant.player.name)}{result}"
 

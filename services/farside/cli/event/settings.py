@@ -13,7 +13,8 @@ from farside.cli.event import printing
 from farside.cli.event.shared import desk_command
 from farside.cli.options import json_flag, parse_options, preset_flag, together
 from farside.cli.presets import hosted_preset
-from farside.cli.terminal.text import Failure, say, say_json
+from farside.cli.terminal.text import Failure, say, say_json, warn
+from farside.client.events.results import Event
 from farside.league.tournaments.formats import FORMATS
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
@@ -180,6 +181,7 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
     settings = await _with_preset(connection, game, flags, {}) | {"name": title, "game": game}
     await connection.sign_in()
     event = await connection.client.create_event(**settings)
+    _warn_if_unrated(settings, event)
     if as_json:
         say_json(event)
         return
@@ -195,4 +197,11 @@ async def update(
     client = connection.client
     old = (await client.get_event(event_id)).settings
     changes = await _with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
-    printing.say_event(connection, await client.update_event(event_id, reason=reason, seen=seen, **changes))
+    event = await client.update_event(event_id, reason=reason, seen=seen, **changes)
+    _warn_if_unrated(old | changes, event)
+    printing.say_event(connection, event)
+
+
+def _warn_if_unrated(asked: dict[str, Any], event: Event) -> None:
+    if asked.get("rated") and not event.settings["rated"]:
+        warn("The event isn't rated, as this game rates no match with these options at this size of table.")
