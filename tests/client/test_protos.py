@@ -4,6 +4,7 @@ import inspect
 import re
 from contextlib import aclosing, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
 import pytest
@@ -11,7 +12,7 @@ import pytest
 import farside.client
 from farside.client import AsyncClient, Client
 from farside.runtime import proto_json
-from farside.runtime.public_api import public_methods
+from farside.runtime.public_api import handlers_in, public_methods
 
 # These only put other methods together, or take the name of any call.
 NO_CALL_OF_THEIR_OWN = {"call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
@@ -121,3 +122,10 @@ async def test_each_result_has_just_the_fields_of_its_message_and_is_exported(mo
 
     exported = {getattr(farside.client, name) for name in farside.client.__all__}
     assert returned == {each for each in exported if isinstance(each, type(msgspec.Struct))}
+
+
+def test_a_call_is_answered_by_the_one_method_that_is_named_after_it():
+    part = SimpleNamespace(get_match="handler", describe="no call has this name")
+    assert handlers_in(part) == {"GetMatch": "handler"}
+    with pytest.raises(ValueError, match="only one can answer GetMatch"):
+        handlers_in(part, part)

@@ -117,13 +117,12 @@ def wire(
     deletion = Deletion(store, players, accounts, on_delete)
 
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
-        *(accounts, deletion, moderation, ratings, tickets, chat, reports),
+        *(accounts, deletion, moderation, notices, notices.pushes, ratings, tickets, chat, reports),
         Blocking(players),
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.people),
         PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
     )
-    handlers |= notices.handlers()
     return handlers, [
         (0.5, owners.refresh, "find the match service"),
         (0.25, results.collect, "collect results"),

@@ -1,7 +1,7 @@
 """The facts of an ending. `Outcome` and `Ruling` are stored formats: only add to them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -92,3 +92,8 @@ def outcome_of(
         tuple(departures.get(seat, "played_out") for seat in seats),
         tuple(seat for seat in leaders if seat not in departures and seat not in losers),
     )
+
+
+def ranks_by(merits: Sequence[Any]) -> tuple[int, ...]:
+    """Competition ranks, greatest first: merits 8, 8, 6 rank 1, 1, 3. Tuples break ties."""
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)

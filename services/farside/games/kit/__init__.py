@@ -11,10 +11,11 @@ from farside.games.kit.dice import Dice
 from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
 from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
 from farside.games.kit.options import Preset, control
-from farside.games.kit.result import Finale, Result, ranks_by
+from farside.games.kit.result import Finale, Result
 from farside.games.kit.sentences import quote, who, with_names
 from farside.games.kit.tutorial import Plays, Step, Tutorial, Wait
 from farside.games.kit.twins import Stage, Twins
+from farside.outcomes.facts import ranks_by
 from farside.text import counted
 
 __all__ = [

@@ -1,7 +1,6 @@
 """How a match came out."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from farside.games.kit.data import Data
 
@@ -31,8 +30,3 @@ class Finale(Data, frozen=True):
     """A sentence that names the tie-break, if one decided a place."""
     losers: tuple[int, ...] = ()
     """Seats that can't win, even if nobody ranks above them."""
-
-
-def ranks_by(merits: Sequence[Any]) -> tuple[int, ...]:
-    """Competition ranks, greatest first: merits 8, 8, 6 rank 1, 1, 3. Tuples break ties."""
-    return tuple(1 + sum(other > merit for other in merits) for merit in merits)

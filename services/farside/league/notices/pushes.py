@@ -8,7 +8,6 @@ from farside.league.core.outbound import Outbound
 from farside.league.notices import plan, web_push
 from farside.league.players import model
 from farside.league.players.directory import Players
-from farside.league.relay import Handler
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
@@ -27,9 +26,6 @@ class Pushes:
         self._public_url = public_url
         self._sender: web_push.Sender | None = None
         outbound.on_gone = self._drop
-
-    def handlers(self) -> dict[str, Handler]:
-        return {"GetPush": self.get_push, "SetPush": self.set_push}
 
     async def get_push(self, caller: Caller, _: pb.GetPushRequest) -> pb.Push:
         return await self._shown(await self._players.streams.get(caller.signed_in()), caller)

@@ -8,7 +8,6 @@ from farside.league.notices import plan, rounds
 from farside.league.notices.pushes import Pushes
 from farside.league.players import model
 from farside.league.players.directory import Players
-from farside.league.relay import Handler
 from farside.league.tournaments.machine.state import State
 from farside.outcomes import clocks
 from farside.outcomes.wording import LEAVINGS
@@ -45,16 +44,8 @@ class Notices:
     ) -> None:
         self._store, self._players, self._games, self._outbound = store, players, games, outbound
         self._home = public_url.rstrip("/")
-        self._pushes = Pushes(store, players, outbound, self._home)
+        self.pushes = Pushes(store, players, outbound, self._home)
         self._told: BoundedCache[str, set[tuple[str, str]]] = BoundedCache(REMEMBERED_TOURNAMENTS_MAX)
-
-    def handlers(self) -> dict[str, Handler]:
-        return {
-            "ListTurns": self.list_turns,
-            "SetNotices": self.set_notices,
-            "SetLooking": self.set_looking,
-            **self._pushes.handlers(),
-        }
 
     async def list_turns(self, caller: Caller, _: pb.ListTurnsRequest) -> pb.ListTurnsResponse:
         me = caller.signed_in()
@@ -155,7 +146,7 @@ class Notices:
         return None
 
     async def _push(self, match_id: str, player: model.Player, about: str, push: plan.Push) -> None:
-        if await self._pushes.send(player, f"{match_id} {about}", push):
+        if await self.pushes.send(player, f"{match_id} {about}", push):
             await turns.keep_quiet(self._store, match_id, player.player_id, now_ms() + PUSH_GAP_MS)
 
     async def _tell_of_turns(
@@ -217,7 +208,7 @@ class Notices:
             players = await self._who_get_notices([each.player_id for each in batch])
             await asyncio.gather(
                 *(
-                    self._pushes.send(players[who], notice_id, push)
+                    self.pushes.send(players[who], notice_id, push)
                     for who, notice_id, push in batch
                     if who in players
                 )

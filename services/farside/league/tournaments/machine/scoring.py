@@ -1,6 +1,6 @@
 """From a table's matches to its result, and from its result to points."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from farside.league import pairing
 from farside.league import standings as lib
@@ -16,11 +16,6 @@ _BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
 def ids(entrants: Iterable[int]) -> tuple[str, ...]:
     """Pairing and standings know entrants by text."""
     return tuple(map(str, entrants))
-
-
-def ranks_by(merits: Sequence[int]) -> tuple[int, ...]:
-    """Greatest first: merits 8, 8, 6 rank 1, 1, 3."""
-    return tuple(1 + sum(other > merit for other in merits) for merit in merits)
 
 
 def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from farside.league.tournaments.machine import brackets, causes
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
-from farside.league.tournaments.machine.scoring import ENDED_NOTE, ranks_by
+from farside.league.tournaments.machine.scoring import ENDED_NOTE
 from farside.league.tournaments.machine.settings import ms_of
 from farside.league.tournaments.machine.state import Effect, Entrant, Round, RoundTable, State, TableMatch
-from farside.outcomes.facts import Departure, Ruling, RulingKind
+from farside.outcomes.facts import Departure, Ruling, RulingKind, ranks_by
 
 _VOID = ev.TableOutcome((), (), void=True)
 
