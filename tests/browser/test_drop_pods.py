@@ -96,3 +96,12 @@ def test_a_double_click_buys_one_card_a_trade_is_made_and_a_leader_who_resigns_i
     )
     expect(page.locator(".result tbody .number")).to_have_text(["0", "1"])
     assert_accessible(page)
+
+
+def test_the_cards_suit_a_finger_at_a_full_table_with_clocks_on_a_short_phone(visit):
+    ada = visit("Ada", size="small")
+    ada.start_match("drop-pods", *["bot:random"] * 5, clock={"per_move_s": 600})
+
+    expect(ada.page.locator(".clock-rule")).to_be_visible()
+    expect(ada.page.locator(".deck [data-target]").first).to_be_visible()
+    assert_fits(ada)

@@ -21,6 +21,13 @@ NOTE_MOMENTS = """element => {
   const note = () => window.moments.push(element.textContent.trim());
   new MutationObserver(note).observe(element, { subtree: true, childList: true, characterData: true });
 }"""
+# How far a moment reaches down over the result, when the two first show together.
+NOTE_OVERLAP = """() => void (window.overlap = new Promise((resolve) => {
+  const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+  const note = (moment, result) => moment && result && resolve(moment.bottom - result.top);
+  const observer = new MutationObserver(() => note(box(".table-moment"), box(".result")));
+  observer.observe(document.body, { subtree: true, childList: true });
+}))"""
 
 
 def expect_moment(visitor, words):
@@ -85,7 +92,10 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
     play(fourth, "Move to the pod", "Get in", "Launch now")
     play(second, "Move to the pod")
     act(second, "Launch now, and die")
+    second.page.set_viewport_size(game_table.SIZES["small"])
+    second.page.evaluate(NOTE_OVERLAP)
     second.button("Confirm").press("Enter")
+    assert second.page.evaluate("window.overlap") <= 0
 
     for visitor in crew:
         expect(visitor.page.locator(".result tbody tr")).to_contain_text(

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from loadtest.taps import downloads
 from tests.support import game_table
 from tests.support.accessibility import assert_accessible
 
@@ -72,15 +73,17 @@ def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(
     game_table.assert_fits(ada)
 
 
-@pytest.mark.parametrize("game", ["deep-scan", "drop-pods", "star-charts"])
+@pytest.mark.parametrize("game", ["celestial-bodies", "drop-pods", "star-charts"])
 def test_a_first_match_is_a_small_download(visit, game):
     newcomer = visit(size="phone")
+    network = newcomer.context.new_cdp_session(newcomer.page)
+    sizes = downloads(network)
+    network.send("Network.enable")
     newcomer.page.goto("/")
     newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
     newcomer.button("Start the match").tap()
-    expect(newcomer.page.locator(".board [data-target]").first).to_be_visible()
+    expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
 
-    sizes = newcomer.page.evaluate("performance.getEntries().map((each) => each.encodedBodySize ?? 0)")
     assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX
 
 

@@ -7,6 +7,7 @@ import subprocess
 import aiohttp
 import pytest
 
+from farside.gateway.site_files import for_download
 from tests.support.system import FARSIDE
 from tests.support.tables import refusal_of, seated
 
@@ -26,13 +27,13 @@ async def test_pages_have_a_strict_policy_and_their_files_are_packed_and_kept(ht
     assert not re.search(r"unsafe|\*|https?:|data:", policy)
     assert page.headers["Cache-Control"] == "no-cache"
 
-    styles = re.search(r'href="(/static/\w+/styles/site.css)"', await page.text())[1]
+    styles = re.search(r'href="(/static/\w+/styles/all.css)"', await page.text())[1]
     file = await http.get(styles)
     assert (file.headers["Content-Encoding"], file.content_type) == ("gzip", "text/css")
     assert "immutable" in file.headers["Cache-Control"]
     for absent in (
-        "/static/0123/styles/site.css",
-        styles.replace("styles/site.css", "..%2Fgateway%2Fapi.py"),
+        "/static/0123/styles/all.css",
+        styles.replace("styles/all.css", "..%2Fgateway%2Fapi.py"),
     ):
         assert (await http.get(absent)).status == 404
     assert (await (await http.get("/v1/nothing", headers=PAGE)).json())["code"] == "not_found"
@@ -48,6 +49,25 @@ async def test_a_boards_files_are_named_in_the_list_of_games_and_served_apart(ht
     assert "board.js" in game["board_files"]
     assert "export default" in await board.text()
     assert (await http.get(f"/boards/deep-scan/{game['board_digest']}/rules.py")).status == 404
+
+
+async def test_the_list_of_games_is_packed_and_sent_only_when_it_has_changed(http):
+    first = await http.get("/v1/games", headers={"Accept-Encoding": "gzip"})
+    again = await http.get("/v1/games", headers={"If-None-Match": first.headers["ETag"]})
+    stale = await http.get("/v1/games", headers={"If-None-Match": '"older"'})
+
+    assert first.headers["Content-Encoding"] == "gzip"
+    assert (again.status, await again.read()) == (304, b"")
+    assert await stale.json() == await first.json()
+
+
+def test_only_whole_lines_of_comment_are_left_out_of_a_download():
+    code = b'/* a */ go("http://b"); /* c */\n'
+    script = b"// Why.\n  /**\n   * More.\n   */\n" + code
+
+    sent = for_download({"index.html": b"", "app.js": script, "vendor/lit.js": script})
+
+    assert (sent["app.js"], sent["vendor/lit.js"]) == (b"\n" * 4 + code, script)
 
 
 async def test_only_our_own_pages_may_open_a_socket(http, system):

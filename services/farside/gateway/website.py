@@ -9,6 +9,7 @@ from time import monotonic
 
 from aiohttp import web
 
+from farside.gateway.site_files import for_download
 from farside.runtime.web_files import CONTENT_TYPES, WebFolder
 from farside.store.owners import Owners
 from farside.v1 import match_pb2
@@ -17,8 +18,8 @@ REREAD_EVERY_S = 1.0
 
 _AT_THE_ROOT = ("manifest.webmanifest", "service-worker.js")
 """An installed app knows these by their addresses, which must outlast an upgrade."""
-_FOR_EVER = "public, max-age=31536000, immutable"
-_HEADERS = {
+_FOR_EVER = "max-age=31536000, immutable"
+_POLICIES = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
         "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; "
@@ -27,13 +28,17 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     # An address can hold an invitation.
     "Referrer-Policy": "no-referrer",
-    "Vary": "Accept-Encoding",
 }
 
 
 class _File:
     def __init__(self, name: str, body: bytes) -> None:
-        self._type = CONTENT_TYPES.get(PurePosixPath(name).suffix, "application/octet-stream")
+        suffix = PurePosixPath(name).suffix
+        content_type = CONTENT_TYPES.get(suffix, "application/octet-stream")
+        self._headers = {"Content-Type": content_type, "Vary": "Accept-Encoding"}
+        # Scripts and styles obey their page's policies, so they need none. The service worker has no page.
+        if suffix not in (".js", ".css") or name in _AT_THE_ROOT:
+            self._headers |= _POLICIES
         self._body = body
 
     @cached_property
@@ -41,7 +46,7 @@ class _File:
         return gzip.compress(self._body, mtime=0)
 
     def answer(self, request: web.Request, caching: str) -> web.Response:
-        body, headers = self._body, {**_HEADERS, "Content-Type": self._type, "Cache-Control": caching}
+        body, headers = self._body, {**self._headers, "Cache-Control": caching}
         if "gzip" in request.headers.get("Accept-Encoding", "") and len(self._packed) < len(body):
             body, headers["Content-Encoding"] = self._packed, "gzip"
         return web.Response(body=body, headers=headers)
@@ -61,6 +66,11 @@ class _Bundle:
         return file.answer(request, _FOR_EVER)
 
 
+async def _omit_server_name(_request: web.Request, response: web.StreamResponse) -> None:
+    """Over the hundred files of a first match, it would come to 4 KB."""
+    response.headers.popall("Server", None)
+
+
 class Website:
     def __init__(self, owners: Owners) -> None:
         self._owners = owners
@@ -69,6 +79,7 @@ class Website:
         self._reread()
 
     def add_routes(self, app: web.Application) -> None:
+        app.on_response_prepare.append(_omit_server_name)
         app.router.add_get("/static/{digest}/{file:.+}", self._static)
         app.router.add_get("/boards/{game}/{digest}/{file:.+}", self._board)
         app.router.add_get("/v1/board.js", self._board_kit)
@@ -79,7 +90,7 @@ class Website:
     def _reread(self) -> None:
         self._read_at = monotonic()
         if self._folder.reread():
-            digest, files = self._folder.digest, self._folder.files
+            digest, files = self._folder.digest, for_download(self._folder.files)
             root = f"/static/{digest}/".encode()
             self._site = _Bundle(digest, files)
             self._fixed = {

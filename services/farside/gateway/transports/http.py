@@ -1,6 +1,7 @@
 """The API as plain HTTP and JSON."""
 
 import asyncio
+import hashlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -96,7 +97,19 @@ async def _read(method: Method, request: web.Request) -> Message:
 
 async def _answer(api: Api, method: Method, request: web.Request) -> web.Response:
     origin = origin_of(api, request)
-    return json_response(as_json(await api.call(method, origin, await _read(method, request))))
+    body = as_json(await api.call(method, origin, await _read(method, request)))
+    return _cacheable(request, body) if method.name == "ListGames" else json_response(body)
+
+
+def _cacheable(request: web.Request, body: bytes) -> web.Response:
+    """For a long answer that holds no secret and seldom changes: packed, and sent only if it is news."""
+    tag = hashlib.blake2b(body, digest_size=8).hexdigest()
+    known = any(each.value == tag for each in request.if_none_match or ())
+    response = web.Response(status=304) if known else json_response(body)
+    response.headers.update({"Cache-Control": "no-cache", "ETag": f'W/"{tag}"', "Vary": "Accept-Encoding"})
+    if not known:
+        response.enable_compression()
+    return response
 
 
 async def _stream(api: Api, method: Method, request: web.Request) -> web.StreamResponse:

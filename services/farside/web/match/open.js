@@ -12,6 +12,8 @@ export async function openMatch(match_id, options) {
   return { match, game, board: await loadBoard(game) };
 }
 
+export const hasStarted = ({ status }) => status !== "waiting" && status !== "cancelled";
+
 export const isCaster = (match) => match.casters.some((caster) => caster.player_id === me()?.player_id);
 
 /** The match, with each seat that is kept for someone under their name. */

@@ -9,7 +9,7 @@ import { go } from "../shell/router.js";
 import { Action, counted, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
-import { asPlanned, namesOf } from "./open.js";
+import { hasStarted, asPlanned, namesOf } from "./open.js";
 import { askForRematch } from "./rematch.js";
 
 const WAITING_POLL_MS = 700;
@@ -102,5 +102,3 @@ export async function untilStarted(offered, game, { signal, show, title }) {
   if (!hasStarted(match)) await poll(look, WAITING_POLL_MS, signal);
   return match;
 }
-
-export const hasStarted = ({ status }) => status !== "waiting" && status !== "cancelled";

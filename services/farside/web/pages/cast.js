@@ -1,9 +1,8 @@
 // A caster's view of a running match: every secret, late by the delay, with pause, rewind and a seat switch.
 
 import { follow } from "../match/follow.js";
-import { isCaster, openMatch } from "../match/open.js";
+import { hasStarted, isCaster, openMatch } from "../match/open.js";
 import { followRulings } from "../match/outcome.js";
-import { hasStarted } from "../match/waiting-room.js";
 import { Theatre } from "../replay/theatre.js";
 import { span } from "../setup/clocks.js";
 import { Chat } from "../shell/chat.js";

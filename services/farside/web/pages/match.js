@@ -3,17 +3,15 @@
 import { reportLooking } from "../app/looking.js";
 import { PushSwitch } from "../app/switch.js";
 import { badge } from "../board/seats.js";
-import { EventNews } from "../event/news.js";
 import { casterNotice, terms } from "../match/about.js";
 import { clockNotice, clockRule, tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
-import { isCaster, openMatch } from "../match/open.js";
+import { hasStarted, isCaster, openMatch } from "../match/open.js";
 import { followRulings, scoreTable, verdict } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
 import { ReadyPrompt } from "../match/ready.js";
 import { Rematch } from "../match/rematch.js";
-import { untilStarted } from "../match/waiting-room.js";
 import { playerLink } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
 import { call, poll } from "../shell/api.js";
@@ -29,17 +27,21 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const STATUS_POLL_MS = 10_000;
 
-export default async function ({ params, signal, show, title, fail }) {
+export default async function ({ params, signal, show, title, fail, imported }) {
   const match_id = params.id;
   const address = `/matches/${match_id}`;
   let { match, game, board } = await openMatch(match_id, { signal });
   const refresh = async () => (match = await call("GetMatch", { match_id }, { signal }));
 
-  match = await untilStarted(match, game, { signal, show, title });
+  if (!hasStarted(match)) {
+    const { untilStarted } = await imported(import("../match/waiting-room.js"));
+    match = await untilStarted(match, game, { signal, show, title });
+  }
   if (isCaster(match) && match.status !== "finished") return go(`${address}/cast`, { replace: true });
   rememberSeedHash(match);
 
   const seated = match.seat !== null;
+  const { EventNews } = match.event_id && seated ? await imported(import("../event/news.js")) : {};
   if (seated) noteKnown(game);
   if (seated && match.status !== "finished") reportLooking(match_id, signal);
   const play = (move, move_number) => call("Play", { match_id, move_number, move });
@@ -53,7 +55,7 @@ export default async function ({ params, signal, show, title, fail }) {
   const pushes = new PushSwitch(draw, signal);
   const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
   const rematch = new Rematch(match, game, draw);
-  const event = match.event_id && seated ? new EventNews(match, draw, signal) : null;
+  const event = EventNews ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
 
   const mayRematch = () => !frame.result.outcomes.some((word) => word === "banned" || word === "deleted");

@@ -2,10 +2,10 @@
 
 import { tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
-import { openMatch } from "../match/open.js";
+import { hasStarted, openMatch } from "../match/open.js";
 import { followRulings, scoreTable } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
-import { hasStarted, waitingRoom } from "../match/waiting-room.js";
+import { waitingRoom } from "../match/waiting-room.js";
 import { poll } from "../shell/api.js";
 import { Table, takeScreen } from "../table/table.js";
 import { html } from "../vendor/lit-html.js";

@@ -1,12 +1,18 @@
 // The games that this server hosts, and where their files are.
 
-import { call, Refusal } from "./api.js";
+import { call, connection, Refusal } from "./api.js";
 import { counted } from "./widgets.js";
 
 let listed = null;
 
+// Over HTTP the list comes packed, and only when it has changed. The socket waits out an outage.
+async function list() {
+  const answer = connection.away ? null : await fetch("/v1/games").catch(() => null);
+  return answer?.ok ? answer.json() : call("ListGames");
+}
+
 export async function games({ fresh = false } = {}) {
-  if (fresh || !listed) listed = (await call("ListGames")).games;
+  if (fresh || !listed) listed = (await list()).games;
   return listed;
 }
 

@@ -47,6 +47,11 @@ async function open(followed) {
     show(apology(error.message));
     leaving.abort();
   };
+  // An upgraded server no longer has this edition's files, so a failed import takes a real page load.
+  const imported = (module) =>
+    new Promise((resolve, reject) => {
+      module.then((found) => signal.aborted || resolve(found), (error) => (followed ? location.reload() : reject(error)));
+    });
   mentioned.clear();
   render(nothing, main);
   delete document.documentElement.dataset.layout;
@@ -54,11 +59,9 @@ async function open(followed) {
   drawChrome();
   try {
     const { load, params } = route(location.pathname);
-    // An upgraded server no longer has this edition's files, so a failed import takes a real page load.
-    const page = await load().catch((error) => (followed ? location.reload() : Promise.reject(error)));
-    if (!page || signal.aborted) return;
+    const page = await imported(load());
     document.body.classList.toggle("plain", Boolean(page.plain));
-    await page.default({ params, query: new URLSearchParams(location.search), signal, show, title, fail });
+    await page.default({ params, query: new URLSearchParams(location.search), signal, show, title, fail, imported });
   } catch (error) {
     fail(error);
   }
