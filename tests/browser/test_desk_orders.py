@@ -65,6 +65,7 @@ def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
     press(director, "Give them the place")
     expect(ada.page.locator(".place")).to_contain_text("You are in.")
     expect(director.page.locator(".entrants .entrant")).to_have_count(8)
+    expect(director.page.locator(".entrants .entrant").first).to_have_text("Ada Voss")
 
     press(director, "Add a player")
     answer(director, "Add", {"Name": "José Quiñón"}, told="José Quiñón is on the list already, as no. 2")

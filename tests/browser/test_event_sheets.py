@@ -150,6 +150,21 @@ def test_a_two_player_result_takes_one_click_and_can_be_changed(visit):
     expect(page.get_by_role("button", name="Draw")).to_have_count(0)
     director.button("Change it").click()
     expect(page.get_by_role("dialog")).to_contain_text("Swiss, table 2")
+    page.get_by_label("Di's place").select_option(label="2nd")
+    expect(page.locator(".outcome")).to_have_text("Bo wins")
+    page.get_by_label("Di's place").select_option(label="1st")
+    expect(page.get_by_label("Bo's place")).to_have_value("2")
+    director.screenshots("correction")
+    answer(director, "Save the result", told="from")
+    expect(page.locator(".last-result")).to_contain_text("Swiss, table 2: Di wins.")
+    wins(1, 0).click()
+    expect(page.locator(".last-result")).to_have_count(0)
+
+    director.button("Take the round back").click()
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("has begun")
+    page.goto(f"{address}/plain")
+    expect(page.locator(".bracket .tie")).to_have_count(3)
+    director.screenshots("projected-bracket")
 
 
 def test_a_click_does_not_stop_a_match_in_play_without_asking(visit):

@@ -1,7 +1,7 @@
 // How a director's orders are asked for and sent.
 
 import { Dialog, STAY_OPEN } from "../shell/dialog.js";
-import { Action, field } from "../shell/widgets.js";
+import { Action, field, refusal } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { Consequences } from "./consequences.js";
 import { QuickResults } from "./results.js";
@@ -16,7 +16,7 @@ export class Desk {
   constructor(view, { params, signal }) {
     this.view = view;
     this.dialog = new Dialog(signal);
-    this.slips = new Slips(params.id, view.draw);
+    this.slips = new Slips(params.id, view.draw, this.dialog);
     this.results = new QuickResults(this);
   }
 
@@ -32,7 +32,7 @@ export class Desk {
   }
 
   /**
-   * Asks for an order's details and its reason. `request(values)` gives the details, and `said(answer)` any markup to show.
+   * Asks for an order's details and its reason. `request(values)` gives the details, and `said(answer, values)` any markup to show.
    * `seen` is the stamp of what the order is about. With `preview`, the director is shown the order's consequences:
    * "at once" as the form opens, or "on sending" where they depend on what is typed.
    */
@@ -43,10 +43,11 @@ export class Desk {
       const order = await details(values);
       if (preview && (await consequences.show(order, `Choose “${button}” again to go ahead.`))) return STAY_OPEN;
       const answer = await this.send(call, { ...order, reason: values.reason });
-      return said?.(answer);
+      return said?.(answer, values);
     };
-    // A refusal is shown when the form is sent.
-    if (preview === "at once") await consequences.show(await details({})).catch(() => {});
+    // An order that can't be given says so in place of its form.
+    const refused = preview === "at once" && (await consequences.show(await details({})).then(() => null, (error) => error));
+    if (refused?.code === "conflict") return this.dialog.show(question.heading, refusal(refused.message));
     this.dialog.ask({ ...question, button, fields: [fields, reasonField(), consequences.element], send });
   }
 

@@ -4,7 +4,7 @@ import { entrantsTable } from "../event/entrants.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
 import { Refusal } from "../shell/api.js";
-import { field, inWords, select } from "../shell/widgets.js";
+import { checkbox, field, inWords, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
 
@@ -49,6 +49,24 @@ function moderate(desk, name, { fields = "", request, ...question }) {
   desk.dialog.ask({ ...question, fields: [fields, reasonField()], send });
 }
 
+/** A table that they lost by leaving can be reopened in the same step. */
+async function letIn(desk, each) {
+  const { table } = (await desk.view.ask("ExplainEntrant", { entrant: each.entrant })).place;
+  const left = table?.seats.filter(({ outcome }) => ["withdrawn", "disqualified"].includes(outcome)) ?? [];
+  const reopens = left.length === 1 && left[0].entrant.entrant === each.entrant;
+  desk.order({
+    heading: `Let ${nameOf(each)} in`,
+    button: "Let in",
+    call: "AddEntrant",
+    preview: "at once",
+    fields: reopens ? checkbox("replay", `Then play table ${table.table} again`) : nothing,
+    request: () => ({ player_id: each.player.player_id }),
+    said: async (_, values) => {
+      if ("replay" in values) await desk.send("ReplayTable", { round: table.round, table: table.table, seen: table.stamp, reason: values.reason });
+    },
+  });
+}
+
 function menu(desk, each) {
   const { entrant, player, status } = each;
   const [name, { player_id }] = [nameOf(each), player];
@@ -56,9 +74,9 @@ function menu(desk, each) {
   const isIn = going && status !== "withdrawn" && status !== "absent";
   const isPerson = !isHostedBot(player);
   const order = (words, heading, call, { request, ...more } = {}) =>
-    [words, () => desk.order({ heading, button: words, call, seen: call === "AddEntrant" ? desk.event.stamp : each.stamp, request: async (values) => ({ ...(call !== "AddEntrant" && { entrant }), ...(await request?.(values)) }), ...more })];
+    [words, () => desk.order({ heading, button: words, call, seen: each.stamp, request: async (values) => ({ entrant, ...(await request?.(values)) }), ...more })];
   desk.dialog.menu(name, [
-    (going || each.disqualified) && isPerson && status !== "entered" && status !== "next_season" && order("Let in", `Let ${name} in`, "AddEntrant", { request: () => ({ player_id }) }),
+    (going || each.disqualified) && isPerson && status !== "entered" && status !== "next_season" && ["Let in", () => letIn(desk, each)],
     isIn && order("Give a bye", `A bye for ${name}`, "GrantBye", {
       about: "They sit out a Swiss or rotation round that isn't released yet.",
       fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,

@@ -6,6 +6,14 @@ import { Refusal } from "../shell/api.js";
 import { Action, ordinal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
+/** The result at a table of two. A rank of 0 is a forfeit. */
+function inWords(seats, ranks) {
+  if (ranks.includes("")) return "";
+  const [first, second] = ranks.map((rank) => Number(rank) || Number.POSITIVE_INFINITY);
+  if (first === second) return first > 2 ? "Both forfeit" : "A draw";
+  return `${nameOf(seats[first < second ? 0 : 1].entrant)} wins`;
+}
+
 /** `chosen` are ranks to start from, in seat order. */
 export function resultForm(desk, shown, chosen) {
   const { round, round_name, table, seats, status, stamp } = shown;
@@ -22,6 +30,16 @@ export function resultForm(desk, shown, chosen) {
     if (missing >= 0) throw new Refusal("bad_request", `${nameOf(seats[missing].entrant)} has no place yet.`);
     return { round, table, ranks: ranks.map(Number), scores: scores.map(Number) };
   }
+  // Of two players, to reverse one place is to reverse the result. A draw takes a second choice.
+  function swapPlaces({ target, currentTarget }) {
+    const menus = [...currentTarget.querySelectorAll("select")];
+    const other = menus.length === 2 && menus.includes(target) && menus.find((each) => each !== target);
+    if (!other) return;
+    if (!touched.has(other) && ["1", "2"].includes(target.value) && other.value === target.value) other.value = 3 - target.value;
+    touched.add(target);
+    currentTarget.nextElementSibling.textContent = inWords(seats, menus.map(({ value }) => value));
+  }
+  const touched = new Set();
   const effect = isBeingPlayed(shown) ? "This stops the match in play." : "This outranks whatever the match says.";
   desk.order({
     heading: `${round_name}, table ${table}`,
@@ -29,8 +47,9 @@ export function resultForm(desk, shown, chosen) {
     button: "Save the result",
     call: "SetResult",
     seen: stamp,
-    preview: !isOpen(shown) && "on sending",
-    fields: html`<table class="ruling"><thead><tr><th>Player</th><th>Place</th><th>Score</th></tr></thead><tbody>${seats.map(row)}</tbody></table>`,
+    preview: (!isOpen(shown) || Boolean(shown.note)) && "on sending",
+    fields: html`<table class="ruling" @change=${swapPlaces}><thead><tr><th>Player</th><th>Place</th><th>Score</th></tr></thead><tbody>${seats.map(row)}</tbody></table>
+      ${seats.length === 2 ? html`<p class="outcome" role="status"></p>` : nothing}`,
     request,
   });
 }
@@ -40,23 +59,18 @@ const isBeingPlayed = (table) => table.status === "playing" && table.matches.som
 export class QuickResults {
   #desk;
   #actions = new Map();
-  /** What was last entered here, by round. */
+  /** The number of the table that was last entered here, by round. */
   #last = new Map();
-  #correct;
 
   constructor(desk) {
     this.#desk = desk;
-    this.#correct = new Action(async ({ round, table }) => {
-      const { tables } = await desk.view.ask("GetRound", { round });
-      resultForm(desk, tables[table - 1]);
-    }, desk.view.draw);
   }
 
   #action({ round, table }) {
     const key = `${round} ${table}`;
-    const send = async ({ stamp, round_name }, ranks, words) => {
+    const send = async ({ stamp }, ranks) => {
       // The next round may be shown before the answer comes.
-      this.#last.set(round, { round, table, words: `You entered “${words}” for ${round_name}, table ${table}.` });
+      this.#last.set(round, table);
       await this.#desk.send("SetResult", { round, table, ranks, seen: stamp }).catch((refusal) => {
         this.#last.delete(round);
         throw refusal;
@@ -71,7 +85,8 @@ export class QuickResults {
       // The second half of a double click might land on the next round.
       if (detail > 1) return;
       // To change a result or to stop a match can't be undone by a click, so those are asked about.
-      if (isOpen(table) && !isBeingPlayed(table)) this.#action(table).run(table, ranks, words);
+      // So is an open table with a note, which warns of something out of the ordinary.
+      if (isOpen(table) && !isBeingPlayed(table) && !table.note) this.#action(table).run(table, ranks);
       else resultForm(this.#desk, table, ranks);
     };
     return html`<button class="slim quick" aria-label="${words}: table ${table.table}" aria-pressed=${pressed} @click=${click}>${label}</button>`;
@@ -92,14 +107,20 @@ export class QuickResults {
     return this.#action(table).refusal;
   }
 
-  /** A round's last result brings on the next, so there is a way back to it from there. */
-  lastBefore({ round }) {
-    const last = this.#last.get(round - 1);
-    if (!last) return nothing;
+  /** A round's last result brings on the next. Until that has a result of its own, this gives the table as it is now. */
+  async lastBefore({ round, tables }) {
+    const number = this.#last.get(round - 1);
+    if (!number || tables.some(({ cause }) => cause)) return null;
+    const table = (await this.#desk.view.ask("GetRound", { round: round - 1 })).tables[number - 1];
+    return table?.status === "finished" && table.seats.length === 2 ? table : null;
+  }
+
+  wayBackTo(table) {
+    if (!table) return nothing;
+    const words = inWords(table.seats, table.seats.map(({ rank }) => rank));
     return html`<div class="notice row tight last-result">
-        <p class="grow" role="status">${last.words}</p>
-        <button class="slim" @click=${() => this.#correct.run(last)}>Change it</button>
-      </div>
-      ${this.#correct.refusal}`;
+      <p class="grow" role="status">${table.round_name}, table ${table.table}: ${words}.</p>
+      <button class="slim" @click=${() => resultForm(this.#desk, table)}>Change it</button>
+    </div>`;
   }
 }

@@ -1,6 +1,7 @@
 // A roster, from a dropped file or a pasted list: read, shown, put right, and only then entered.
 
 import { post, Refusal, requestId } from "../shell/api.js";
+import { keep, kept } from "../shell/storage.js";
 import { Action, counted, field, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -18,16 +19,25 @@ function inBase64(file) {
 }
 
 export class Roster {
-  #source = null;
-  #preview = null;
-  #request = "";
+  #text;
+  #source;
+  #preview;
+  #request;
+  #keep;
   #redraw;
   #read;
   #import;
 
-  constructor(desk) {
+  constructor(desk, eventId) {
     const send = (name, body) => post(name, { event_id: desk.event.event_id, ...body });
-    this.#redraw = desk.view.draw;
+    // The tab keeps the list until it is entered. A file may be too large for that, so only its preview is kept.
+    const name = `roster.${eventId}`;
+    [this.#text, this.#source, this.#preview, this.#request] = kept(name, "sessionStorage") ?? ["", null, null, ""];
+    this.#keep = () => keep(name, [this.#text, this.#source?.text ? this.#source : null, this.#preview, this.#request], "sessionStorage");
+    this.#redraw = () => {
+      this.#keep();
+      desk.view.draw();
+    };
     this.#read = new Action(async ({ file, text, columns }) => {
       this.#preview = null;
       if (!columns) this.#source = null;
@@ -37,7 +47,7 @@ export class Roster {
     }, this.#redraw);
     this.#import = new Action(async () => {
       desk.slips.add((await send("ImportRoster", { players: this.#preview.players, request_id: this.#request })).links);
-      this.#source = this.#preview = null;
+      [this.#text, this.#source, this.#preview] = ["", null, null];
       await desk.view.refresh();
     }, this.#redraw);
   }
@@ -66,7 +76,7 @@ export class Roster {
         <input class="unseen" type="file" @change=${choose} />
       </label>
       <form class="stack" @submit=${this.#submitted(({ text }) => ({ text: text.value }))}>
-        ${field("Or paste a list of names", html`<textarea name="text" rows="3" required></textarea>`)}
+        ${field("Or paste a list of names", html`<textarea name="text" rows="3" required .value=${this.#text} @input=${({ target }) => this.#keep((this.#text = target.value))}></textarea>`)}
         <p><button ?disabled=${this.#read.busy}>Preview the list</button></p>
       </form>`;
   }

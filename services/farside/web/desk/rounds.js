@@ -8,6 +8,8 @@ import { Action, field, switcher, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { minutesField, tableControls } from "./tables.js";
 
+const FIELD_CHANGES = ["entered", "admitted", "withdrawn", "substituted"];
+
 const number = (name, value, more = {}) =>
   html`<input name=${name} type="number" min=${more.min ?? 0} step=${more.step ?? "any"} value=${value || ""} placeholder=${more.placeholder ?? nothing} aria-label=${more.label ?? nothing} ?required=${more.required} />`;
 
@@ -94,7 +96,7 @@ export class Rounds {
     const addTime = { heading: "Add time to the round", button: "Add time", call: "AddTime", seen: round.stamp, fields: minutesField(), request: ({ minutes }) => ({ seconds: minutes * 60 }) };
     const takeBack = {
       heading: `Take back ${round.name}`,
-      about: "This works until someone has moved.",
+      about: desk.event.settings.in_person ? "This works until a table has a result." : "This works until someone has moved, or a table has a result.",
       button: "Take it back",
       call: "TakeBackRound",
       seen: round.stamp,
@@ -111,7 +113,7 @@ export class Rounds {
       ${tableCards(desk.event, round, { controls, beside })}`;
   }
 
-  markup(round) {
+  markup({ round, lastResult, latestEntry }) {
     const { event, view } = this.#desk;
     const latest = event.round.round;
     const choices = range(1, latest).map((each) => [each, roundName(event, each)]);
@@ -120,7 +122,8 @@ export class Rounds {
     const list = html`<select aria-label="Round" @change=${({ target }) => choose(Number(target.value))}>${choices.map(option)}</select>`;
     return html`<section class="stack round">
       ${latest > 1 ? (latest > 3 ? list : switcher("Round", choices, round.round, choose)) : nothing}
-      ${this.#desk.results.lastBefore(round)}
+      ${this.#desk.results.wayBackTo(lastResult)}
+      ${FIELD_CHANGES.includes(latestEntry?.kind) ? html`<p class="notice field-change" role="status">${latestEntry.text} Check any pairings that you have printed.</p>` : nothing}
       <h2>${round.name} ${tag(round.status, round.status === "draft" ? "strong" : "")}</h2>
       ${round.status === "draft" ? this.#draft(round) : this.#released(round)}
     </section>`;

@@ -12,9 +12,11 @@ export class Slips {
   #name;
   #slips;
   #redraw;
+  #dialog;
+  #saved = false;
 
-  constructor(eventId, redraw) {
-    [this.#name, this.#redraw] = [`slips.${eventId}`, redraw];
+  constructor(eventId, redraw, dialog) {
+    [this.#name, this.#redraw, this.#dialog] = [`slips.${eventId}`, redraw, dialog];
     this.#slips = kept(this.#name, "sessionStorage") ?? [];
   }
 
@@ -26,10 +28,25 @@ export class Slips {
     const fresh = links.filter(({ url }) => url).map(({ entrant, url }) => ({ entrant: entrant.entrant, name: entrant.player.name + (entrant.shares_name ? ` (no. ${entrant.entrant})` : ""), url: absolute(url) }));
     if (!fresh.length) return;
     this.#keep([...fresh, ...this.#slips.filter((old) => !fresh.some(({ entrant }) => entrant === old.entrant))]);
+    this.#saved = false;
     scrollTo(0, 0);
   }
 
+  /** A browser doesn't say whether printing was cancelled, so only a saved file spares the question. */
+  #discard() {
+    const send = () => void this.#redraw(this.#keep([]));
+    if (this.#saved) return send();
+    this.#dialog.ask({
+      heading: "Discard the personal links?",
+      about: "They can't be shown again. A player who hasn't had theirs will need a new link, or can ask the desk for their place.",
+      button: "Discard them",
+      danger: true,
+      send,
+    });
+  }
+
   #save(event) {
+    this.#saved = true;
     const rows = [["name", "link"], ...this.#slips.map(({ name, url }) => [name, url])];
     saveFile(`${event.event_id}-links.csv`, "text/csv", ["\ufeff", ...rows.map((row) => `${row.map(cell).join(",")}\r\n`)]);
   }
@@ -51,7 +68,7 @@ export class Slips {
         <div class="row">
           <button @click=${() => print()}>Print the slips</button>
           <button @click=${() => this.#save(event)}>Save as CSV</button>
-          <button @click=${() => this.#redraw(this.#keep([]))}>Done with them</button>
+          <button @click=${() => this.#discard()}>Done with them</button>
         </div>
       </div>
       <ul>${this.#slips.map(slip)}</ul>

@@ -9,6 +9,17 @@ import { resultForm } from "./results.js";
 
 export const minutesField = () => field("Minutes", html`<input name="minutes" type="number" min="0.1" step="any" value="5" required />`);
 
+const playAgain = (desk, { round, table, stamp }) =>
+  desk.order({
+    heading: `Play again: table ${table}`,
+    button: "Play again",
+    about: desk.event.settings.in_person ? "This clears the table's result." : "The table starts again, on a fresh deal. What was played at it is set aside.",
+    call: "ReplayTable",
+    seen: stamp,
+    preview: "at once",
+    request: () => ({ round, table }),
+  });
+
 function menu(desk, shown, isLatest) {
   const { round, table, seats, paused } = shown;
   const { settings } = desk.event;
@@ -21,8 +32,8 @@ function menu(desk, shown, isLatest) {
       fields: html`<div class="pair">${minutesField()} ${field("To the clock of", select("entrant", clocks))}</div>`,
       request: ({ minutes, entrant }) => ({ table, seconds: minutes * 60, entrant: Number(entrant) }),
     }),
-    isLatest && order("Play again", "ReplayTable", { about: "The same players, on a fresh deal. What they have played is set aside.", preview: "at once" }),
-    shown.status !== "void" && order("Void", "VoidResult", { about: "The table counts for nothing.", preview: "at once", danger: true }),
+    isLatest && ["Play again", () => playAgain(desk, shown)],
+    shown.status !== "void" && !(isLatest && shown.label) && order("Void", "VoidResult", { about: "The table counts for nothing.", preview: "at once", danger: true }),
   ]);
 }
 
@@ -32,6 +43,7 @@ export function tableControls(desk, table, isLatest) {
   const words = isOpen(table) ? "Enter result" : "Correct";
   return html`<div class="row orders">
     ${awaited.map(({ entrant }) => desk.button(`${nameOf(entrant)} is here`, "MarkPresent", { entrant: entrant.entrant, seen: entrant.stamp }, "slim"))}
+    ${isOpen(table) && table.seats.some(({ entrant }) => entrant.replaced) ? html`<button class="slim primary" @click=${() => playAgain(desk, table)}>Restart the table</button>` : nothing}
     <button class="slim" aria-label="${words}: table ${table.table}" @click=${() => resultForm(desk, table)}>${words}</button>
     <button class="slim" aria-label="More: table ${table.table}" @click=${() => menu(desk, table, isLatest)}>More</button>
     ${table.seats.length === 2 ? [desk.results.draw(table), desk.results.refusal(table)] : nothing}

@@ -1,7 +1,7 @@
 // For someone whom the desk has listed, and who came without the personal link on their slip.
 
-import { Refusal } from "../shell/api.js";
-import { me, nameField, signedIn } from "../shell/me.js";
+import { call, Refusal } from "../shell/api.js";
+import { adopt, me, nameField, signedIn } from "../shell/me.js";
 import { Action, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { nameOf } from "./words.js";
@@ -12,7 +12,13 @@ export class PlaceClaim {
 
   /** `view` is the EventPage. */
   constructor(view) {
-    this.#ask = new Action((entrant) => view.ask("ClaimPlace", { entrant }).then(view.refresh), view.draw);
+    this.#ask = new Action(async ({ entrant, player: { name } }) => {
+      await view.ask("ClaimPlace", { entrant });
+      // A guest takes the list's spelling, which is on the printed sheets. An account keeps its name, as does a guest who is refused.
+      const { username } = await call("GetProfile", { player_id: me().player_id });
+      if (name !== me().name && !username) await call("RenamePlayer", { name }).then(() => adopt(me().token), () => {});
+      await view.refresh();
+    }, view.draw);
     this.#find = new Action(async (submitted) => {
       await signedIn(valuesOf(submitted).name);
       await view.refresh();
@@ -41,12 +47,13 @@ export class PlaceClaim {
       </p>`;
     }
     if (!namesakes.length || you_direct) return nothing;
-    const button = ({ entrant }) =>
-      html`<button class="primary" ?disabled=${this.#ask.busy} @click=${() => this.#ask.run(entrant)}>
-        Ask the desk for my place${namesakes.length > 1 ? `, no. ${entrant}` : ""}
+    const names = [...new Set(namesakes.map(({ player }) => player.name))];
+    const button = (listed) =>
+      html`<button class="primary" ?disabled=${this.#ask.busy} @click=${() => this.#ask.run(listed)}>
+        Ask the desk for my place${namesakes.length > 1 ? `: ${nameOf(listed)}` : ""}
       </button>`;
     return html`<section class="card stack claim">
-      <h2><bdi>${namesakes[0].player.name}</bdi> is on the list already</h2>
+      <h2>${names.length > 1 ? "Are you on the list already?" : html`<bdi>${names[0]}</bdi> is on the list already`}</h2>
       <p>If that is you, scan the code on your slip, or open the personal link that you were sent. If you have neither, ask the desk.</p>
       ${namesakes.map(button)} ${this.#ask.refusal}
     </section>`;

@@ -24,7 +24,7 @@ export class EventNews {
     const take = (place) => {
       this.#place = place;
       expectRuling();
-      if (this.#isHere) this.where = `${place.table.round_name}, table ${place.table.table}`;
+      if (this.#isHere) this.where = `Table ${place.table.table} · ${place.table.round_name}`;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.
       if (this.#calledAway && match.status !== "finished") timer = setTimeout(() => go(this.#next), LINGER_MS);

@@ -3,19 +3,22 @@
 import { otherDevice } from "../account/forms.js";
 import { PushSwitch } from "../app/switch.js";
 import { nameField, signedIn } from "../shell/me.js";
-import { Action, checkbox, counted, field, ordinal, valuesOf } from "../shell/widgets.js";
+import { Action, checkbox, counted, field, ordinal, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { PlaceClaim } from "./claim.js";
 import { tableCard } from "./tables.js";
-import { addressOf, due, isGoing, pointsInWords } from "./words.js";
+import { addressOf, due, isGoing, isKnockout, pointsInWords } from "./words.js";
 
 const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
+
+const timeOfDay = (unixMs) =>
+  Date.now() - unixMs < 12 * 3_600_000 ? new Date(unixMs).toLocaleTimeString([], { timeStyle: "short" }) : when(unixMs);
 
 const news = ({ your_news }) =>
   your_news.length
     ? html`<section class="notice desk-news" role="status">
         <strong>From the desk</strong>
-        ${your_news.map(({ text, reason }) => html`<p>${text} ${reason ? html`<q>${reason}</q>` : nothing}</p>`)}
+        ${[...your_news].reverse().map(({ text, reason, at_ms }) => html`<p><small class="muted">${timeOfDay(at_ms)}</small> ${text} ${reason ? html`<q>${reason}</q>` : nothing}</p>`)}
       </section>`
     : nothing;
 
@@ -35,11 +38,9 @@ export class Place {
       const { name, code } = valuesOf(event);
       const namesake = view.event.namesakes.length > 0;
       await signedIn(name);
-      await view.ask("EnterEvent", { code, namesake }).then(view.refresh, async (refusal) => {
-        // If the desk has listed someone of this name, the page says more than the refusal.
-        await view.refresh();
-        if (namesake || !view.event.namesakes.length) throw refusal;
-      });
+      // If the desk has listed someone of this name, the page asks first whether that is them.
+      await view.refresh();
+      if (namesake || !view.event.namesakes.length) await view.ask("EnterEvent", { code, namesake }).then(view.refresh);
     }, view.draw);
     this.#pushes = new PushSwitch(view.draw, signal);
     this.#claim = new PlaceClaim(view);
@@ -50,8 +51,8 @@ export class Place {
     const { registration, cap, code } = event.settings;
     const open = event.status === "registration" || (event.status === "running" && event.kind === "league");
     if (!open || registration === "closed") {
-      if (!isGoing(event) || event.you_direct || event.namesakes.length) return nothing;
-      return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.you || event.your_news.length ? nothing : this.#claim.finder}`;
+      if (!isGoing(event) || event.you || event.you_direct || event.namesakes.length) return nothing;
+      return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.your_news.length ? nothing : this.#claim.finder}`;
     }
     const words = event.status === "running" ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
@@ -65,9 +66,16 @@ export class Place {
 
   #leave(event) {
     const midSeason = event.kind === "league" && event.status === "running";
+    const atTable = ["play", "take_seat"].includes(event.you.action);
+    const byDirector = event.settings.registration === "closed" || (event.status === "running" && !midSeason);
+    const wayBack = event.stages.length && !midSeason && isKnockout(event.stages.at(-1)) ? ", and only until the next round starts" : "";
     this.#dialog.ask({
       heading: "Leave the event",
-      about: "Your results stand, and a match in play is resigned.",
+      about: [
+        event.stages.length && "Your results stand.",
+        atTable && "If you leave now, you lose at your table.",
+        byDirector ? `Only a director can let you back in${wayBack}.` : "You can enter again while entries are open.",
+      ].filter(Boolean).join(" "),
       fields: midSeason ? checkbox("after_season", "Play this season out first", { checked: true }) : nothing,
       button: "Leave",
       danger: true,
@@ -93,9 +101,12 @@ export class Place {
     if (waiting_position) return html`<p>You are ${ordinal(waiting_position)} in line.</p>`;
     if (!rank) return nothing;
     const { name, groups, finished_ms } = event.stages[stage - 1];
+    const rows = this.#view.data.ownStandings.groups[group - 1]?.rows ?? [];
+    const joint = rows.filter((row) => row.placed && row.rank === rank).length > 1 ? "joint " : "";
+    const scored = isKnockout(event.stages[stage - 1]) ? "" : `, with ${pointsInWords(points)}`;
     const where = groups.length > 1 ? ` in ${groups[group - 1]}` : event.stages.length > 1 ? ` in the ${name}` : "";
     return html`<p>
-      You ${finished_ms ? "came" : "are"} <strong>${ordinal(rank)}</strong>${where}, with ${pointsInWords(points)}.
+      You ${finished_ms ? "came" : "are"} <strong>${joint}${ordinal(rank)}</strong>${where}${scored}.
       <a href=${addressOf(event, `/entrants/${entrant.entrant}`)}>See why</a>
       ${event.settings.league?.holiday_days ? html`<br />You have ${counted(Number(holiday_days_left.toFixed(1)), "holiday day")} left.` : nothing}
     </p>`;

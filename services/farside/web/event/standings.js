@@ -7,8 +7,20 @@ import { entrantLink, figure, isYou, statusOf, TIEBREAKS } from "./words.js";
 const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ down", out: "out" };
 const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
 
-export function standingsTable(event, rows, tiebreaks) {
-  const shared = ({ rank }, index) => [rows[index - 1], rows[index + 1]].some((other) => other?.placed && other.rank === rank);
+/** Who would make a cut is shown only from the last round on, and not where a tie lies across the line. */
+function fateOf({ stage, after_round }, { fate }, level) {
+  if (stage.finished_ms || fate !== "advances") return FATES[fate];
+  const isLastRound = after_round - stage.first_round + 2 >= stage.rounds;
+  return isLastRound && level.every((each) => each.fate === fate) && "▲ on course";
+}
+
+/** `rows` may be only some of a group's. */
+export function standingsTable(event, standings, rows, tiebreaks) {
+  const byRank = new Map();
+  for (const row of standings.groups.find((group) => group.rows.includes(rows[0]))?.rows ?? []) {
+    if (!byRank.has(row.rank)) byRank.set(row.rank, []);
+    if (row.placed) byRank.get(row.rank).push(row);
+  }
   const heading = (tiebreak) => html`<th class="number"><abbr title=${described(tiebreak)[0]}>${described(tiebreak)[1]}</abbr></th>`;
   return html`<div class="scrolls" tabindex="0" role="region" aria-label="Standings">
     <table class="standings">
@@ -17,11 +29,11 @@ export function standingsTable(event, rows, tiebreaks) {
       </thead>
       <tbody>
         ${rows.map(
-          (row, index) => html`<tr class=${isYou(event, row.entrant) ? "you" : ""}>
-            <td class="number">${row.placed ? `${shared(row, index) ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
+          (row) => html`<tr class=${isYou(event, row.entrant) ? "you" : ""}>
+            <td class="number">${row.placed ? `${byRank.get(row.rank).length > 1 ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
             <td class="name">
               ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
-              ${tag(FATES[row.fate], row.fate)} ${tag(statusOf(row.entrant))}
+              ${tag(fateOf(standings, row, byRank.get(row.rank)), row.fate)} ${tag(statusOf(row.entrant))}
             </td>
             <td class="number points">${figure(row.points)}</td>
             <td class="number minor muted">${row.played}</td>
@@ -36,7 +48,7 @@ export function standingsTable(event, rows, tiebreaks) {
 export function standingsHeading({ stage, after_round }) {
   const played = after_round - stage.first_round + 1;
   if (stage.finished_ms) return `${stage.name}: ${/final/i.test(stage.name) ? "how it ended" : "final standings"}`;
-  return `${stage.name}: ${played > 0 ? `after round ${played} of ${stage.rounds}` : "the first round is in play"}`;
+  return `${stage.name}: ${played < stage.rounds_released ? `round ${played + 1} of ${stage.rounds} in play` : `after round ${played} of ${stage.rounds}`}`;
 }
 
 /** The tie-breaks that decided something, or why nobody won. */
@@ -52,7 +64,7 @@ export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
       ${stage.layout === "bracket"
         ? "By how far each player got."
         : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
-      ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "The arrows show what would happen if it ended now." : ""}
+      ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "Any arrows show what would happen if it ended now." : ""}
       <span class="no-print">Choose a name to see that player's own sums.</span>
     </p>
     ${tiebreaks.length ? facts(tiebreaks.map(described).map(([name, short, meaning]) => [short, html`<strong>${name}.</strong> ${meaning}`])) : nothing}

@@ -8,9 +8,13 @@ import { askForTerms, Rounds } from "../desk/rounds.js";
 import { EventPage } from "../event/frame.js";
 import { addressOf, isGoing, joinAddress } from "../event/words.js";
 import { idsOf } from "../players/links.js";
+import { call, poll } from "../shell/api.js";
+import { amAdmin } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
-import { checkbox, field } from "../shell/widgets.js";
+import { checkbox, counted, field } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+
+const REPORTS_EVERY_MS = 10_000;
 
 const directors = (event) => ({
   heading: "Directors",
@@ -46,11 +50,22 @@ export default function (page) {
     if (!event.you_direct) return null;
     // A draft can be released, or a round taken back, between two calls.
     const round = event.round && ask("GetRound", { round: Math.min(view.chosen("round"), event.round.round) }).catch(() => null);
-    return { ...(await ask("ListEntrants")), round: await round };
+    const data = { ...(await ask("ListEntrants")), round: await round };
+    if (data.round) data.lastResult = await desk.results.lastBefore(data.round).catch(() => null);
+    if (data.round?.status === "draft") [data.latestEntry] = (await ask("GetEventLog", { limit: 1 })).entries;
+    return data;
   }
   const view = new EventPage(page, { tab: "/desk", fetch, body });
   const desk = new Desk(view, page);
-  const [rounds, roster] = [new Rounds(desk), new Roster(desk)];
+  const [rounds, roster] = [new Rounds(desk), new Roster(desk, page.params.id)];
+  // An admin at the desk is the one who can act on a report, and looks at no other page.
+  let reports = 0;
+  async function countReports() {
+    const before = reports;
+    reports = (await call("ListReports", { limit: 1 }, { signal: page.signal }).catch(() => ({ total: before }))).total;
+    if (reports !== before) view.draw();
+  }
+  amAdmin().then((admin) => admin && poll(countReports, REPORTS_EVERY_MS, page.signal), () => {});
   const order = (words, question, kind = "") => html`<button class=${kind} @click=${() => desk.order(question)}>${words}</button>`;
 
   const controls = (event) => html`<section class="card stack">
@@ -81,9 +96,10 @@ export default function (page) {
     if (!data) return html`<p class="refusal" role="alert">Only this event's directors can use its desk.</p>`;
     const rosterCard = html`<section class="card stack"><h2>Roster</h2>${roster.markup}</section>`;
     const early = event.status === "registration";
-    return html`${desk.slips.markup(event)}
+    return html`${reports ? html`<p class="notice reports" role="status"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
+      ${claimsCard(desk)} ${desk.slips.markup(event)}
       <div class="stack desk">
-        ${claimsCard(desk)} ${nextStep(event)} ${data.round ? rounds.markup(data.round) : nothing}
+        ${nextStep(event)} ${data.round ? rounds.markup(data) : nothing}
         <div class="columns">
           <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
           <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>

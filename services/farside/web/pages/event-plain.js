@@ -1,11 +1,12 @@
 // An event with nothing to click, for a projector or a stream. It is always the public's view, whoever opens it.
 
+import { Bracket } from "../event/bracket.js";
 import { LiveEvent } from "../event/follow.js";
 import { timing } from "../event/frame.js";
 import { podium } from "../event/podium.js";
 import { standingsHeading, standingsTable } from "../event/standings.js";
 import { tableCards } from "../event/tables.js";
-import { isGoing, joinAddress, nameOf } from "../event/words.js";
+import { isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
 import { absolute, onlyHereNotice, qrCode } from "../shell/qr.js";
 import { counted, everySecond } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -14,6 +15,7 @@ export const plain = true;
 
 const TURN_EVERY_MS = 9_000;
 const ROWS_IN_A_COLUMN = 12;
+const BRACKET_ROUNDS_MAX = 3;
 
 export default function ({ params, query, signal, show, title, fail }) {
   const overlay = query.has("overlay");
@@ -23,6 +25,9 @@ export default function ({ params, query, signal, show, title, fail }) {
     if (event.status === "cancelled" || !(event.stages.length || isGoing(event))) return {};
     if (!event.stages.length) return ask("ListEntrants");
     if (event.podium || !isGoing(event)) return { standings: await ask("GetStandings", { stage: event.podium?.stage }) };
+    const stage = event.stages.at(-1);
+    const fits = isKnockout(stage) && !stage.finished_ms && stage.rounds <= BRACKET_ROUNDS_MAX;
+    if (fits && !overlay && !query.has("show")) return { rounds: await ask("ListRounds") };
     const wanted = query.get("show") ?? (event.round?.status === "running" ? "pairings" : "standings");
     return wanted === "pairings" ? { round: await ask("GetRound") } : { standings: await ask("GetStandings") };
   }
@@ -38,9 +43,10 @@ export default function ({ params, query, signal, show, title, fail }) {
     </div>`;
   }
 
-  function places(event, { groups, tiebreaks }) {
+  function places(event, standings) {
+    const { groups, tiebreaks } = standings;
     const column = (name, rows) => html`<section class="card sheet">
-      ${groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, rows, overlay ? [] : tiebreaks.slice(0, 1))}
+      ${groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, standings, rows, overlay ? [] : tiebreaks.slice(0, 1))}
     </section>`;
     const halves = ({ name, rows }) => {
       const half = Math.ceil(rows.length / 2);
@@ -51,7 +57,7 @@ export default function ({ params, query, signal, show, title, fail }) {
 
   function draw() {
     const { event, data } = live;
-    const { entrants, round, standings } = data;
+    const { entrants, round, rounds, standings } = data;
     title(event.settings.name);
     if (event.podium && !hadPodium) scrollTo(0, 0);
     hadPodium = Boolean(event.podium);
@@ -64,7 +70,7 @@ export default function ({ params, query, signal, show, title, fail }) {
       </header>`;
     show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
       ${event.podium && !overlay ? html`<div class="ending">${header}${podium(event)}</div>` : header}
-      ${entrants ? welcome(event, entrants) : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
+      ${entrants ? welcome(event, entrants) : rounds ? new Bracket(event, rounds).onScreen : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
     </div>`);
   }
 

@@ -168,7 +168,7 @@ export default async function ({ params, query, signal, show, title }) {
           ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions.values) })
           : html`<p class="muted small">${whyNotRated(game, sizes[0])}</p>`}
         ${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
-        ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result." })}
+        ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result. It covers every table, and can't change after the start." })}
       </section>
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
@@ -186,7 +186,7 @@ export default async function ({ params, query, signal, show, title }) {
         ${settings.check_in && Number(settings.starts_ms) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}
         ${check("unlisted", "Unlisted", { help: "Only those with the link can find it." })}`)}
       ${more("Rounds and time", html`<div class="fields">
-        ${choice("release", "Each round starts", RELEASES, { help: "Until you release a round, you can change its pairings." })}
+        ${choice("release", "Each round starts", RELEASES, { help: settings.release === "director" ? "Until you release a round, you can change its pairings." : "A round starts once the one before it is over, with no draft for you to check." })}
         ${settings.release === "director" ? nothing : number("break_s", "Minutes between rounds", minutes("None"))}
         ${kind === "league" ? nothing : terms.number("time_cap_s", "Time cap, in minutes", minutes("None", "Then matches are ranked as they stand."))}
         ${terms.number("warning_s", "Warning, in minutes before the cap", minutes("A tenth of it"))}

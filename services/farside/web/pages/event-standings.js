@@ -17,7 +17,7 @@ export default function (page) {
       ${event.podium?.stage === stage.stage ? html`<div class="no-print">${podium(event)}</div>` : nothing} ${standingsNotes(standings)}
       ${groups.map(
         ({ name, rows }) => html`<section class="card sheet">
-          ${groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, rows, tiebreaks)}
+          ${groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, standings, rows, tiebreaks)}
         </section>`,
       )}
       ${tiebreakLegend(standings)}`;

@@ -1,9 +1,10 @@
 // An event's own page. For an entrant, it says where they stand and takes them to their table.
 
+import { Bracket } from "../event/bracket.js";
 import { EventPage } from "../event/frame.js";
 import { Place } from "../event/place.js";
 import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
-import { addressOf, figure, isGoing, isYou, joinAddress } from "../event/words.js";
+import { addressOf, figure, isGoing, isKnockout, isYou, joinAddress } from "../event/words.js";
 import { playerLink } from "../players/links.js";
 import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
@@ -14,6 +15,7 @@ import { counted, facts, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const LEADERS = 5;
+const BRACKET_PLAYERS_MAX = 16;
 
 function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
@@ -27,7 +29,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
     terms?.time_cap_s && ["Time cap", `${span(terms.time_cap_s)} a round`],
     terms?.delay_s && ["Spectators", `${span(terms.delay_s)} behind`],
     ...settings.points.map(({ table_size, points }) => [`Points at a table of ${table_size}`, points.map(figure).join(", ")]),
-    ...unusualOptions(game, settings.options ?? {}),
+    ...unusualOptions(game, settings.options ?? {}).map(([title, words]) => [`${title} in a game`, words]),
     settings.duplicate && ["Deals", "The same at every table"],
     ["Rated", settings.rated ? "Yes" : "No"],
     settings.cap && ["Places", `${settings.cap}${waiting ? `, and ${waiting} waiting` : ""}`],
@@ -42,33 +44,51 @@ function leaders(event, standings) {
       <h2>${standingsHeading(standings)}${standings.groups.length > 1 ? ` · ${name}` : ""}</h2>
       <a href=${addressOf(event, "/standings")}>In full</a>
     </div>
-    ${standingsTable(event, rows.filter((row, index) => index < LEADERS || isYou(event, row.entrant)), [])}
+    ${standingsTable(event, standings, rows.filter((row, index) => index < LEADERS || isYou(event, row.entrant)), [])}
     ${standingsNotes(standings)}
   </section>`;
 }
 
+const bracket = (event, rounds) => html`<section class="stack">
+  <div class="row spread"><h2>${rounds.stage.name}</h2><a href=${addressOf(event, "/bracket")}>In full</a></div>
+  ${new Bracket(event, rounds).onScreen}
+</section>`;
+
+/** Nobody has a place while they are still in a knockout, so a small one is shown as its bracket. */
+async function fetch(event, ask) {
+  const standings = await ask("GetStandings");
+  const { rank, stage } = event.you ?? {};
+  return {
+    standings,
+    rounds: hasSmallBracket(standings) && (await ask("ListRounds", { stage: standings.stage.stage })),
+    ownStandings: rank && stage !== standings.stage?.stage ? await ask("GetStandings", { stage }) : standings,
+  };
+}
+
+const hasSmallBracket = ({ stage, groups }) => stage && isKnockout(stage) && !stage.finished_ms && groups[0].rows.length <= BRACKET_PLAYERS_MAX;
+
 export default function (page) {
-  const view = new EventPage(page, { tab: "", fetch: (_, ask) => ask("GetStandings"), body });
+  const view = new EventPage(page, { tab: "", fetch, body });
   const place = new Place(view, new Dialog(page.signal), page.query.get("code"), page.signal);
   const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
   let part = null;
 
-  function body(event, standings) {
+  function body(event, { standings, rounds }) {
     // Entering the event, or being made a director, opens its chat.
     const was = part;
     part = `${Boolean(event.you)} ${event.you_direct}`;
     if (was && was !== part) chat.listen();
     const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.kind === "league");
-    return html`<div class="columns">
+    return html`<div class="columns overview">
       <div class="stack">
-        ${place.markup(event)} ${standings.groups.length ? leaders(event, standings) : nothing}
-        <section class="card stack">
+        ${place.markup(event)} ${rounds ? bracket(event, rounds) : standings.groups.length ? leaders(event, standings) : nothing}
+        <section class="card stack reference">
           <h2>About</h2>
           ${event.settings.description ? html`<p class="as-typed">${event.settings.description}</p>` : nothing} ${terms(event, view.game)}
         </section>
       </div>
       <div class="stack">
-        <section class="card stack">
+        <section class="card stack reference">
           <h2>Scan to ${joining ? "join" : "follow"}</h2>
           ${linkToShare("Link to the event", joinAddress(event, event.settings.code || page.query.get("code")))}
         </section>

@@ -5,6 +5,9 @@ import { linkToShare } from "../shell/qr.js";
 import { field, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 
+export const A_BAN = "A ban shuts a player and their bots out. They lose every match in play, and are withdrawn from their events. Lifting the ban undoes neither.";
+const LIFTING_A_BAN = "They and their bots can play again. The matches that they lost stay lost, and a director must let them back into any event that has started.";
+
 export const marksOf = (profile) => [tag(profile.admin && "admin", "strong"), " ", tag(profile.bot && "bot"), " ", tag(profile.banned && "banned", "relegated"), " ", tag(profile.muted && "muted", "relegated")];
 
 const reason = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "Kept in the player's record.");
@@ -39,7 +42,7 @@ export function managePlayer(dialog, { player_id, name, username, admin, banned,
       about: "An admin can do all of this, and direct any event.",
       request: { admin: !admin },
     }),
-    order(banned ? "Lift the ban" : "Ban", "BanPlayer", { about: "A ban shuts a player and their bots out.", fields: reason(), request: { lift: banned }, danger: !banned }),
+    order(banned ? "Lift the ban" : "Ban", "BanPlayer", { about: banned ? LIFTING_A_BAN : A_BAN, fields: reason(), request: { lift: banned }, danger: !banned }),
     order("Delete", "DeletePlayer", { about: "This erases their name, bots and chat, and resigns their matches. It can't be undone.", danger: true }),
   ]);
 }

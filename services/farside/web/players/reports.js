@@ -3,7 +3,7 @@
 import { call } from "../shell/api.js";
 import { Action, field, switcher, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { managePlayer, marksOf } from "./admin.js";
+import { A_BAN, managePlayer, marksOf } from "./admin.js";
 import { playerLink } from "./links.js";
 
 const PAGE = 20;
@@ -16,7 +16,7 @@ const ACTIONS = {
     "Muted in that chat",
   ],
   mute_everywhere: ["Mute everywhere", "They can still play, but can't write in any chat.", "Muted everywhere"],
-  ban: ["Ban", "This shuts them and their bots out, and resigns their matches.", "Banned"],
+  ban: ["Ban", A_BAN, "Banned"],
   handled: ["Mark as handled", "For a report that you dealt with in another way, such as a rename.", "Handled"],
   dismiss: ["Dismiss", "Nothing happens to the player.", "Dismissed"],
 };
