@@ -35,9 +35,13 @@ export function resultForm(desk, shown, chosen) {
     const menus = [...currentTarget.querySelectorAll("select")];
     const other = menus.length === 2 && menus.includes(target) && menus.find((each) => each !== target);
     if (!other) return;
-    if (!touched.has(other) && ["1", "2"].includes(target.value) && other.value === target.value) other.value = 3 - target.value;
+    if (!touched.has(other) && ["1", "2"].includes(target.value) && other.value === target.value)
+      other.value = 3 - target.value;
     touched.add(target);
-    currentTarget.nextElementSibling.textContent = inWords(seats, menus.map(({ value }) => value));
+    currentTarget.nextElementSibling.textContent = inWords(
+      seats,
+      menus.map(({ value }) => value),
+    );
   }
   const touched = new Set();
   const effect = isBeingPlayed(shown) ? "This stops the match in play." : "This outranks whatever the match says.";
@@ -117,7 +121,10 @@ export class QuickResults {
 
   wayBackTo(table) {
     if (!table) return nothing;
-    const words = inWords(table.seats, table.seats.map(({ rank }) => rank));
+    const words = inWords(
+      table.seats,
+      table.seats.map(({ rank }) => rank),
+    );
     return html`<div class="notice row tight last-result">
       <p class="grow" role="status">${table.round_name}, table ${table.table}: ${words}.</p>
       <button class="slim" @click=${() => resultForm(this.#desk, table)}>Change it</button>

@@ -16,7 +16,11 @@ export class PlaceClaim {
       await view.ask("ClaimPlace", { entrant });
       // A guest takes the list's spelling, which is on the printed sheets. An account keeps its name, as does a guest who is refused.
       const { username } = await call("GetProfile", { player_id: me().player_id });
-      if (name !== me().name && !username) await call("RenamePlayer", { name }).then(() => adopt(me().token), () => {});
+      if (name !== me().name && !username)
+        await call("RenamePlayer", { name }).then(
+          () => adopt(me().token),
+          () => {},
+        );
       await view.refresh();
     }, view.draw);
     this.#find = new Action(async (submitted) => {

@@ -17,7 +17,9 @@ function byName(event, round) {
   const order = new Intl.Collator(undefined, { numeric: true });
   const seated = round.tables
     .flatMap((table) => table.seats.map(({ entrant }, seat) => ({ entrant, table, seat })))
-    .sort((a, b) => order.compare(a.entrant.player.name, b.entrant.player.name) || a.entrant.entrant - b.entrant.entrant);
+    .sort(
+      (a, b) => order.compare(a.entrant.player.name, b.entrant.player.name) || a.entrant.entrant - b.entrant.entrant,
+    );
   const row = ({ entrant, table, seat }) => {
     const others = table.seats.filter((_, each) => each !== seat).map((each) => nameOf(each.entrant));
     return html`<tr>
