@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
 from time import monotonic
 
 from farside.match.games import HostedGame
@@ -15,26 +16,17 @@ RETRY_S = 0.5
 FAILED_MOVES_MAX = 3
 
 
+@dataclass(eq=False)
 class HostedBots:
-    def __init__(
-        self,
-        header: Header,
-        game: HostedGame,
-        play: Callable[[int, int, bytes], Awaitable[None]],
-        hold: Callable[[Refusal], object],
-    ) -> None:
-        self._header = header
-        self._game = game
-        self._play = play
-        self._hold = hold
-        self._names = {
-            seat: player.removeprefix(BOT_PREFIX)
-            for seat, player in enumerate(header.players)
-            if player.startswith(BOT_PREFIX)
-        }
+    _header: Header
+    _game: HostedGame
+    _play: Callable[[int, int, bytes], Awaitable[None]]
+    _hold: Callable[[Refusal], object]
+
+    def __post_init__(self) -> None:
         self._plans: dict[int, asyncio.Task[None]] = {}
         self._slow: set[int] = set()
-        self.seats = header.bots
+        self.seats = self._header.bots
 
     @property
     def thinking(self) -> bool:
@@ -81,7 +73,7 @@ class HostedBots:
         job = Job(
             kind=Job.KIND_THINK, match_id=header.match_id, rules_version=header.rules.rules_version, turn=turn
         )
-        job.bot = self._names[turn.seat]
+        job.bot = header.players[turn.seat].removeprefix(BOT_PREFIX)
         while True:
             slow = turn.seat in self._slow
             try:

@@ -9,25 +9,20 @@ import msgspec
 from farside.match import metrics
 from farside.match.cancellation import back_out, has_invitation
 from farside.match.games import HostedGame
-from farside.match.registry import MatchRegistry, no_such_match
+from farside.match.registry import MatchRegistry
 from farside.match.sequencer import Sequencer
 from farside.runtime import match_settings, rpc
 from farside.runtime.process import now_ms
-from farside.runtime.refusals import Refusal
+from farside.runtime.refusals import Refusal, no_such_match
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bot_bits, people_among
 from farside.store import keys, matches, offers, ready_checks, turns
 from farside.store.connection import Command
 from farside.store.offers import MatchOffer
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
+from farside.v1 import match_pb2 as pb
 from farside.v1 import table_pb2
-from farside.v1.match_pb2 import (
-    CancelRequest,
-    CreateManyRequest,
-    CreateManyResponse,
-    CreateRequest,
-    JoinRequest,
-)
+from farside.v1.match_pb2 import CreateRequest
 from farside.v1.rules_pb2 import Job, Verdict
 
 MATCH_FILE_FORMAT = 1
@@ -77,14 +72,11 @@ class MatchCreator:
         raise no_such_match(match_id)
 
     async def _find(self, match_id: str, reader: str) -> table_pb2.Match | None:
-        if keys.MATCH_ID.fullmatch(match_id):
-            # The invitation first: the start swaps it for the summary, so in this order one is always found.
-            if offer := await offers.read(self._registry.store, match_id):
-                matches.seat_reader(offer.match, reader)
-                return offer.match
-            if match := (await matches.describe(self._registry.store, [match_id], reader))[0]:
-                return match
-        return None
+        # The invitation first: the start swaps it for the summary, so in this order one is always found.
+        if keys.MATCH_ID.fullmatch(match_id) and (offer := await offers.read(self._registry.store, match_id)):
+            matches.seat_reader(offer.match, reader)
+            return offer.match
+        return await matches.find(self._registry.store, match_id, reader)
 
     async def create(self, request: CreateRequest) -> table_pb2.Match:
         game = self._registry.games.get(request.game)
@@ -106,16 +98,15 @@ class MatchCreator:
     async def check_options(self, request: table_pb2.CheckOptionsRequest) -> table_pb2.OptionsCheck:
         game = self._registry.games.get(request.game)
         if len(request.options) > OPTIONS_BYTES_MAX:
-            return table_pb2.OptionsCheck(
-                fault=f"The options may take at most {OPTIONS_BYTES_MAX // 1024} KB."
-            )
+            fault = f"The options may take at most {OPTIONS_BYTES_MAX // 1024} KB."
+            return table_pb2.OptionsCheck(fault=fault)
         asked = CreateRequest(options=request.options)
         verdict = await game.side.ask(Job(kind=Job.KIND_CHECK_OPTIONS, request=asked, number=request.seats))
         return verdict.options_check
 
-    async def create_many(self, batch: CreateManyRequest) -> CreateManyResponse:
+    async def create_many(self, batch: pb.CreateManyRequest) -> pb.CreateManyResponse:
         outcomes = await asyncio.gather(*map(self.create, batch.requests), return_exceptions=True)
-        response = CreateManyResponse()
+        response = pb.CreateManyResponse()
         for request, outcome in zip(batch.requests, outcomes, strict=True):
             if isinstance(outcome, BaseException):
                 refusal = rpc.as_refusal(outcome if isinstance(outcome, Exception) else TimeoutError())
@@ -123,7 +114,7 @@ class MatchCreator:
                 response.refusals[request.match_id].message = refusal.message
         return response
 
-    async def join(self, request: JoinRequest) -> table_pb2.Match:
+    async def join(self, request: pb.JoinRequest) -> table_pb2.Match:
         match_id, player = request.match_id, request.player_id
         unknown = Refusal(
             "not_found", "There is no such invitation. It may have lapsed, or its table be full."
@@ -133,7 +124,7 @@ class MatchCreator:
         async with self._locks.setdefault(match_id, asyncio.Lock()):
             offer = await offers.read(self._registry.store, match_id)
             if offer is None:
-                started = (await matches.describe(self._registry.store, [match_id], player))[0]
+                started = await matches.find(self._registry.store, match_id, player)
                 if started and started.HasField("seat"):
                     return started
                 raise unknown
@@ -150,7 +141,7 @@ class MatchCreator:
                     await self._start(wanted, game)
             return await self.describe(match_id, player)
 
-    async def cancel(self, request: CancelRequest) -> table_pb2.Match:
+    async def cancel(self, request: pb.CancelRequest) -> table_pb2.Match:
         match_id, player = request.match_id, request.player_id
         if not keys.MATCH_ID.fullmatch(match_id):
             raise no_such_match(match_id)

@@ -65,7 +65,7 @@ async def _offered(store: Store, match_id: str, request: ListRequest) -> Match |
         matches.seat_reader(offer.match, request.reader)
         return offer.match
     # It may have started since it was first looked for.
-    (started,) = await matches.describe(store, [match_id], request.reader)
+    started = await matches.find(store, match_id, request.reader)
     if started is None:
         await store.call(*offers.unlisting(match_id, request.player_id))
     return started

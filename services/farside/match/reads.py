@@ -124,7 +124,7 @@ class DelayedState:
         # a spectator would find the result elsewhere while the table still showed the match in play.
         if self._public_ms is not None and now_ms() >= self._public_ms:
             return len(self._unseen)
-        return bisect_right(self._unseen, self.now_ms(), key=_time_of)
+        return bisect_right(self._unseen, self.now_ms(), key=lambda entry: read_metadata(entry).at)
 
     def _watchers(self) -> int:
         return sum(bit(viewer) for viewer in (PUBLIC, EVERYTHING) if viewer in self._match.watchers)
@@ -151,7 +151,7 @@ class DelayedState:
             if known < match.version:
                 self._unseen += await matches.read(match.store, match.match_id, known, match.version)
             if match.finished and self._public_ms is None:
-                (ended,) = await matches.describe(match.store, [match.match_id])
+                ended = await matches.find(match.store, match.match_id)
                 self._public_ms = ended.finished_ms + match.header.delay_ms if ended else None
             while (due := self._due_entries()) or not self.state:
                 # Until someone follows, nobody is owed the frames between: a newcomer gets one current view.
@@ -161,13 +161,6 @@ class DelayedState:
                     match.game, match.header, self.state, self._unseen[:due], watchers=watchers
                 )
                 await apply_rulings(match.store, match.header, verdict.deliveries)
-                self.state, self.version, self._unseen = (
-                    verdict.state,
-                    self.version + due,
-                    self._unseen[due:],
-                )
+                self.state, self._unseen = verdict.state, self._unseen[due:]
+                self.version += due
                 match.publish(verdict.deliveries)
-
-
-def _time_of(entry: bytes) -> int:
-    return read_metadata(entry).at

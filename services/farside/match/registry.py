@@ -12,7 +12,7 @@ from farside.match.rebuild import rebuild
 from farside.match.sequencer import Sequencer
 from farside.match.shards import Shard, Shards
 from farside.runtime.process import now_ms, spawn
-from farside.runtime.refusals import Refusal, unavailable
+from farside.runtime.refusals import Refusal, no_such_match, unavailable
 from farside.store import deadlines, holds, keys, matches, offers
 from farside.store.connection import Store
 from farside.store.holds import Hold
@@ -24,10 +24,6 @@ IDLE_S = 120.0
 FINISHED_IDLE_S = 5.0
 LOADS_AT_ONCE_MAX = 32
 LOADS_WAITING_MAX = 20_000
-
-
-def no_such_match(match_id: str) -> Refusal:
-    return Refusal("not_found", f"There is no match {match_id[:70]!r}.")
 
 
 class MatchRegistry:
@@ -90,9 +86,8 @@ class MatchRegistry:
 
     async def _load(self, shard: Shard, match_id: str) -> Sequencer:
         async with self._load_slots:
-            first = (
-                await matches.read(self.store, match_id, 0, 1) if keys.MATCH_ID.fullmatch(match_id) else []
-            )
+            well_formed = keys.MATCH_ID.fullmatch(match_id)
+            first = await matches.read(self.store, match_id, 0, 1) if well_formed else []
             if not first:
                 if await offers.read(self.store, match_id):
                     raise Refusal("not_started", "The match is waiting for its players.")

@@ -16,7 +16,7 @@ _read_fields = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 async def apply_rulings(store: Store, header: Header, deliveries: Sequence[Delivery]) -> None:
     """Gives each last frame the result that the match's description has. It changes them in place."""
     last = [delivery for delivery in deliveries if delivery.last] if header.event_id else []
-    if last and (match := (await matches.describe(store, [header.match_id]))[0]):
+    if last and (match := await matches.find(store, header.match_id)):
         result = proto_json.to_plain(match.result)
         for delivery in last:
             delivery.frame = msgspec.json.encode({**_read_fields(delivery.frame), "result": result})

@@ -7,6 +7,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -50,24 +51,20 @@ class MatchCommand(msgspec.Struct, gc=False):
     cause: str = ""
 
 
+@dataclass(eq=False, repr=False)
 class Sequencer:
-    def __init__(
-        self,
-        store: Store,
-        appender: Appender,
-        shard: Shard,
-        header: Header,
-        game: HostedGame,
-        on_forgotten: Callable[["Sequencer"], None],
-        notified: Set[str],
-    ) -> None:
-        self.store = store
-        self.shard = shard
-        self.header = header
-        self.game = game
-        self.match_id = header.match_id
-        self.rules_version = header.rules.rules_version
-        self.bots = HostedBots(header, game, self._play_for_bot, self.hold)
+    store: Store
+    _appender: Appender
+    shard: Shard
+    header: Header
+    game: HostedGame
+    _on_forgotten: Callable[["Sequencer"], None]
+    _notified: Set[str]
+
+    def __post_init__(self) -> None:
+        self.match_id = self.header.match_id
+        self.rules_version = self.header.rules.rules_version
+        self.bots = HostedBots(self.header, self.game, partial(self.run, Job.KIND_PLAY), self.hold)
 
         self.version = 0
         self.cached = CachedState()
@@ -79,11 +76,8 @@ class Sequencer:
         self.used_at = time.monotonic()
         self.watchers: dict[int, set[GatewayLink]] = {}
 
-        self._appender = appender
-        self._on_forgotten = on_forgotten
-        self._notified = notified
-        self._is_slow = turns.is_slow(header.rules.clock) and not game.manifest.real_time
-        self._stream = shard.keys.stream(self.match_id)
+        self._is_slow = turns.is_slow(self.header.rules.clock) and not self.game.manifest.real_time
+        self._stream = self.shard.keys.stream(self.match_id)
         self._commands: deque[MatchCommand] = deque()
         self._live_watchers = 0
         self._job_watchers = 0
@@ -150,9 +144,6 @@ class Sequencer:
         """Wait for the command in flight."""
         self._settled = self._settled or asyncio.Event()
         await self._settled.wait()
-
-    async def _play_for_bot(self, seat: int, number: int, move: bytes) -> None:
-        await self.run(Job.KIND_PLAY, seat, number, move)
 
     def _dispatch(self) -> None:
         self._job_watchers = self._live_watchers
@@ -267,13 +258,10 @@ class Sequencer:
         """A used number is "done" only if the seat itself sent this same move under it."""
 
         def sent_under_number(entries: Iterable[bytes]) -> bytes | None:
-            wanted = ("move", command.seat, command.number)
-            found = (
-                each
-                for each in map(read_metadata, entries)
-                if (each.command, each.seat, each.number) == wanted
-            )
-            return next((bytes(each.move) for each in found), None)
+            for entry in map(read_metadata, entries):
+                if (entry.command, entry.seat, entry.number) == ("move", command.seat, command.number):
+                    return bytes(entry.move)
+            return None
 
         try:
             sent = sent_under_number(self.recent) or sent_under_number(

@@ -11,13 +11,13 @@ from farside.match.job_queue import JobQueue
 from farside.match.link import GatewayLink
 from farside.match.listing import page_of
 from farside.match.reads import LATEST
-from farside.match.registry import MatchRegistry, no_such_match
+from farside.match.registry import MatchRegistry
 from farside.match.rulings import apply_rulings
 from farside.match.sequencer import MatchCommand, Sequencer
 from farside.runtime import rpc
 from farside.runtime.inputs import FRAMES_PER_PAGE_MAX
 from farside.runtime.process import spawn
-from farside.runtime.refusals import Refusal, unavailable
+from farside.runtime.refusals import Refusal, no_such_match, unavailable
 from farside.runtime.viewers import EVERYTHING, bit
 from farside.store import keys, leases, matches, offers
 from farside.store.records import Header, read_header, read_metadata
@@ -49,17 +49,13 @@ def _check_seat(match: Sequencer, seat: int) -> None:
 
 async def _ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
     """A job over a whole match, from its set-up."""
-    job.match_id, job.rules_version, job.setup = (
-        header.match_id,
-        header.rules.rules_version,
-        bytes(header.setup),
-    )
+    job.match_id, job.rules_version = header.match_id, header.rules.rules_version
+    job.setup = bytes(header.setup)
     try:
         return await queue.ask(job)
     except Refusal as refusal:
-        raise (
-            refusal if refusal.code == "unavailable" else Refusal("rule_failed", refusal.message)
-        ) from None
+        code = "unavailable" if refusal.code == "unavailable" else "rule_failed"
+        raise Refusal(code, refusal.message) from None
 
 
 class MatchService:
@@ -183,11 +179,8 @@ class MatchService:
     @property
     def ready(self) -> bool:
         fresh = monotonic() - self._registry.shards.renewed_at < leases.LEASE_MS / 2000
-        return (
-            fresh
-            and not self.draining
-            and any(game.answering for game in self._registry.games.by_id.values())
-        )
+        answering = any(game.answering for game in self._registry.games.by_id.values())
+        return fresh and answering and not self.draining
 
     async def games(self, _request: pb.GamesRequest, _: rpc.Context) -> pb.GamesResponse:
         games = [game for _, game in sorted(self._registry.games.by_id.items())]
@@ -232,9 +225,8 @@ class MatchService:
                 await match.run(Job.KIND_ADD_TIME, seat, request.added_ms)
 
     async def _finished(self, match_id: str) -> list[bytes]:
-        records = (
-            await matches.read(self._registry.store, match_id) if keys.MATCH_ID.fullmatch(match_id) else []
-        )
+        well_formed = keys.MATCH_ID.fullmatch(match_id)
+        records = await matches.read(self._registry.store, match_id) if well_formed else []
         if not records:
             raise no_such_match(match_id)
         if not read_metadata(records[-1]).result:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 from time import monotonic
 
 from farside.match import metrics
@@ -33,23 +34,18 @@ class Shard:
         return now + offset
 
 
+@dataclass(eq=False)
 class Shards:
-    def __init__(
-        self,
-        store: Store,
-        games: Games,
-        name: str,
-        address: str,
-        *,
-        lost: Callable[[Shard], None],
-        due: Callable[[str], None],
-    ) -> None:
-        self._store = store
-        self._games = games
-        self._name = "-".join(name.split())
-        self._holder = f"{self._name} {address} {secrets.token_hex(6)}"
-        self._lost = lost
-        self._due = due
+    _store: Store
+    _games: Games
+    _name: str
+    _address: str
+    lost: Callable[[Shard], None]
+    due: Callable[[str], None]
+
+    def __post_init__(self) -> None:
+        self._name = "-".join(self._name.split())
+        self._holder = f"{self._name} {self._address} {secrets.token_hex(6)}"
         self.owned: dict[int, Shard] = {}
         self.renewed_at = float("-inf")
         """When the leases were last renewed by a store that had room for moves."""
@@ -119,9 +115,9 @@ class Shards:
         if isinstance(outcome, leases.Kept):
             self._games.keep_active(outcome.timed)
             for match_id in outcome.due:
-                self._due(match_id)
+                self.due(match_id)
 
     def _drop(self, number: int) -> None:
         if shard := self.owned.pop(number, None):
             log.info("lease ended", shard=number)
-            self._lost(shard)
+            self.lost(shard)

@@ -225,14 +225,8 @@ def _conclude(match: Match, told: int, job: Job, verdict: Verdict) -> None:
 
 
 WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
-    Job.KIND_PLAY: command,
-    Job.KIND_RESIGN: command,
-    Job.KIND_EXPIRE: command,
-    Job.KIND_CALL_OFF: command,
-    Job.KIND_PAUSE: command,
-    Job.KIND_UNPAUSE: command,
-    Job.KIND_ADD_TIME: command,
-    Job.KIND_READY: command,
+    **dict.fromkeys((Job.KIND_PLAY, Job.KIND_RESIGN, Job.KIND_READY, Job.KIND_EXPIRE), command),
+    **dict.fromkeys((Job.KIND_CALL_OFF, Job.KIND_PAUSE, Job.KIND_UNPAUSE, Job.KIND_ADD_TIME), command),
     Job.KIND_START: start,
     Job.KIND_CHECK_OPTIONS: check_options,
     Job.KIND_FOLD: fold,

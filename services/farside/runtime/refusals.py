@@ -50,3 +50,7 @@ class Refusal(Exception):
 
 def unavailable(cause: str) -> Refusal:
     return Refusal("unavailable", f"{cause} Send it again.")
+
+
+def no_such_match(match_id: str) -> Refusal:
+    return Refusal("not_found", f"There is no match {match_id[:70]!r}.")

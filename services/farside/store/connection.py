@@ -6,16 +6,10 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
+from redis import exceptions
 from redis.asyncio import RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import (
-    AuthenticationError,
-    NoScriptError,
-    OutOfMemoryError,
-    RedisClusterException,
-    RedisError,
-)
 
 from farside.runtime.disk import is_full
 from farside.runtime.logs import Log
@@ -30,7 +24,7 @@ FORMAT_VERSION = 2
 CLUSTER_SCHEME = "redis+cluster://"
 
 log = Log(__name__)
-_FAILURES = (RedisError, RedisClusterException, OSError)
+_FAILURES = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 
 
 class Script:
@@ -89,6 +83,10 @@ class Store:
         (reply,) = await self.calls([command])
         return reply
 
+    async def texts(self, *command: Any) -> list[str]:
+        """For a command whose reply is a list of ids or names."""
+        return [each.decode() for each in await self.call(*command)]
+
     async def calls(self, commands: Sequence[Command]) -> list[Any]:
         """Commands in one round trip, not atomically. The first key of each says where it goes."""
         replies = await self._pipeline(commands)
@@ -145,14 +143,14 @@ class Store:
         """Scripts in one round trip, and so one fsync. One that fails has a Refusal for its reply."""
         replies = await self._pipeline([("EVALSHA", s.sha, len(k), *k, *a) for s, k, a in calls])
         # Redis forgets scripts when it restarts. Those never ran, so it is safe to send them again.
-        if forgotten := [index for index, reply in enumerate(replies) if isinstance(reply, NoScriptError)]:
+        if forgotten := [at for at, each in enumerate(replies) if isinstance(each, exceptions.NoScriptError)]:
             again = [("EVAL", s.text, len(k), *k, *a) for s, k, a in (calls[index] for index in forgotten)]
             for index, reply in zip(forgotten, await self._pipeline(again), strict=True):
                 replies[index] = reply
         return [self._refusal(reply) if isinstance(reply, Exception) else reply for reply in replies]
 
     def _refusal(self, error: BaseException) -> Refusal:
-        if isinstance(error, OutOfMemoryError):
+        if isinstance(error, exceptions.OutOfMemoryError):
             refusal = unavailable("The store is out of room: its memory is full.")
         elif "MISCONF" in str(error) or (self._folder and is_full(self._folder)):
             refusal = unavailable("The store is out of room: its disk is full.")
@@ -169,15 +167,12 @@ class Store:
             if not self.is_cluster:
                 replies: list[Any] = await self.redis.exchange(commands)
                 return replies
-            return await self._on_cluster(commands)
+            await self.redis.initialize()
+            self.redis.response_callbacks.clear()
+            sent = (self.redis.execute_command(*command) for command in commands)
+            return await asyncio.gather(*sent, return_exceptions=True)
         except _FAILURES as error:
             return [error] * len(commands)
-
-    async def _on_cluster(self, commands: Sequence[Command]) -> list[Any]:
-        await self.redis.initialize()
-        self.redis.response_callbacks.clear()
-        sent = (self.redis.execute_command(*command) for command in commands)
-        return await asyncio.gather(*sent, return_exceptions=True)
 
     async def open(self) -> None:
         """Wait for Redis, then check its format and its durability."""
@@ -190,7 +185,7 @@ class Store:
                     continue
                 break
             except Refusal as refusal:
-                if isinstance(refusal.__cause__, AuthenticationError):
+                if isinstance(refusal.__cause__, exceptions.AuthenticationError):
                     raise CannotStart("The store refused the password in its URL.") from None
                 if not waiting:
                     log.warning("waiting for the store", error=type(refusal.__cause__).__name__)

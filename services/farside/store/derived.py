@@ -37,12 +37,10 @@ async def rebuild_shard(store: Store, shard: ShardKeys, next_deadline: NextDeadl
     for match_id in sorted(match_ids):
         await _rebuild_match(store, shard, match_id, next_deadline, packed=f"{match_id}:packed" in streams)
     # Only now, as these are all that says when a match ended, until it is packed.
-    for key, listing, removal in (
-        (shard.summaries, ("HKEYS",), "HDEL"),
-        (shard.to_pack, ("ZRANGE", 0, -1), "ZREM"),
-    ):
-        listed = await store.call(listing[0], key, *listing[1:])
-        await store.calls([(removal, key, each) for each in listed if each.decode() not in match_ids])
+    summarised = set(await store.texts("HKEYS", shard.summaries))
+    await store.calls([("HDEL", shard.summaries, each) for each in summarised - match_ids])
+    to_pack = set(await store.texts("ZRANGE", shard.to_pack, 0, -1))
+    await store.calls([("ZREM", shard.to_pack, each) for each in to_pack - match_ids])
     for match_id in named(shard.invitation("")):
         if offer := await offers.read(store, match_id):
             await store.calls(offers.listing(offer.match))
@@ -66,15 +64,12 @@ async def _rebuild_match(
     else:
         finished_ms = await _finished_ms(store, shard, header)
         result = outcomes.facts_of(records, in_event=bool(header.event_id))
-        summary = header.summary(result, finished_ms).SerializeToString()
-        commands = [("HSET", shard.summaries, match_id, summary)]
+        match = header.summary(result, finished_ms)
+        commands = [("HSET", shard.summaries, match_id, match.SerializeToString())]
         if not packed:
             commands = [*matches.on_start(header), *commands]
             commands.append(("ZADD", shard.to_pack, finished_ms + header.delay_ms, match_id))
-        if packed or not header.delay_ms:
-            commands += matches.list_as_finished(header, finished_ms)
-        else:
-            commands += lists.as_delayed(header.summary(finished_ms=finished_ms))
+        commands += lists.as_finished(match) if packed or not header.delay_ms else lists.as_delayed(match)
     await store.calls_in_order(commands)
 
 

@@ -40,24 +40,18 @@ async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Take
     """For each claim: what became of it, a Refusal if that is unknown, or None if the lease isn't ours."""
     calls: list[ScriptCall] = []
     for shard, keep, by_game in claims:
-        shard_keys = keys.BY_SHARD[shard]
+        own = keys.BY_SHARD[shard]
         times = [word for pair in by_game.items() for word in pair]
         arguments = [holder, LEASE_MS if keep else 0, LOOKAHEAD_MS, DUE_PER_SWEEP_MAX, *times]
-        calls.append(
-            (_LEASE, [shard_keys.lease, shard_keys.play_time, *map(shard_keys.due, by_game)], arguments)
-        )
+        calls.append((_LEASE, [own.lease, own.play_time, *map(own.due, by_game)], arguments))
 
-    outcomes: list[Taken | Kept | Refusal | None] = []
-    for reply in await store.scripts(calls):
-        if isinstance(reply, Refusal):
-            outcomes.append(reply)
-        elif reply[0] == b"taken":
-            outcomes.append(Taken(_play_times(reply[1])))
-        elif reply[0] == b"kept":
-            outcomes.append(Kept(list(map(bytes.decode, reply[1])), list(map(bytes.decode, reply[2]))))
-        else:
-            outcomes.append(None)
-    return outcomes
+    return [reply if isinstance(reply, Refusal) else _outcome(*reply) for reply in await store.scripts(calls)]
+
+
+def _outcome(word: bytes, *found: list[bytes]) -> Taken | Kept | None:
+    if word == b"kept":
+        return Kept(*(list(map(bytes.decode, ids)) for ids in found))
+    return Taken(_play_times(*found)) if word == b"taken" else None
 
 
 async def check_room(store: Store, shards: Sequence[int]) -> None:

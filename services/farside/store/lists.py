@@ -35,23 +35,22 @@ def _key(match: Match, name: str, *, finished: bool) -> str:
     return keys.keys_of(match.match_id).index(finished=finished, player_id=name)
 
 
+def add(match: Match, name: str, *, finished: bool) -> Command:
+    at_ms = match.finished_ms if finished else match.created_ms
+    return ("ZADD", _key(match, name, finished=finished), at_ms, match.match_id)
+
+
 def _names(match: Match) -> list[str]:
     return ["", of_game(match.game), *people_at(match), *(caster.player_id for caster in match.casters)]
 
 
 def as_running(match: Match) -> list[Command]:
-    return [
-        ("ZADD", _key(match, name, finished=False), match.created_ms, match.match_id)
-        for name in _names(match)
-    ]
+    return [add(match, name, finished=False) for name in _names(match)]
 
 
 def as_delayed(match: Match) -> list[Command]:
     """For a match that has ended. Leaving the running lists would tell everyone so."""
-    return [
-        ("ZADD", _key(match, ended_for(player), finished=True), match.finished_ms, match.match_id)
-        for player in people_at(match)
-    ]
+    return [add(match, ended_for(player), finished=True) for player in people_at(match)]
 
 
 def as_finished(match: Match) -> list[Command]:
@@ -60,7 +59,7 @@ def as_finished(match: Match) -> list[Command]:
     return [
         *(("ZREM", _key(match, name, finished=False), match_id) for name in names),
         *(("ZREM", _key(match, name, finished=True), match_id) for name in delayed),
-        *(("ZADD", _key(match, name, finished=True), match.finished_ms, match_id) for name in names),
+        *(add(match, name, finished=True) for name in names),
     ]
 
 
@@ -104,15 +103,14 @@ async def summaries(store: Store, shard: keys.ShardKeys) -> AsyncIterator[list[M
 async def list_every_match(store: Store) -> None:
     """A step to format 2, which adds the lists of each game, of casters and of delayed endings."""
     for shard in keys.BY_SHARD:
-        unpacked = {each.decode() for each in await store.call("ZRANGE", shard.to_pack, 0, -1)}
+        unpacked = set(await store.texts("ZRANGE", shard.to_pack, 0, -1))
         async for matches in summaries(store, shard):
             commands: list[Command] = []
             for match in matches:
                 is_delayed = bool(match.delay_s) and match.match_id in unpacked
                 finished = match.status == "finished" and not is_delayed
-                at_ms = match.finished_ms if finished else match.created_ms
                 for name in (of_game(match.game), *(caster.player_id for caster in match.casters)):
-                    commands.append(("ZADD", _key(match, name, finished=finished), at_ms, match.match_id))
+                    commands.append(add(match, name, finished=finished))
                 if is_delayed:
                     commands += as_delayed(match)
             await store.calls(commands)

@@ -40,10 +40,6 @@ def on_finish(header: Header, last_entry: bytes, finished_ms: int) -> list[Comma
     ]
 
 
-def list_as_finished(header: Header, finished_ms: int) -> list[Command]:
-    return lists.as_finished(header.summary(finished_ms=finished_ms))
-
-
 def save_snapshot(match_id: str, version: int, state: bytes) -> Command:
     return ("SET", keys.keys_of(match_id).snapshot(match_id), b"%d " % version + state)
 
@@ -89,19 +85,9 @@ async def pack_finished(store: Store, shard: keys.ShardKeys, now_ms: int) -> int
         finished_ms = int(float(public_ms)) - header.delay_ms
         packed = await asyncio.to_thread(streams.pack, records)
         commands = [
-            (
-                "HSET",
-                shard.packed(match_id),
-                "version",
-                len(records),
-                "finished_ms",
-                finished_ms,
-                "records",
-                packed,
-            ),
-            ("DEL", shard.stream(match_id)),
+            *streams.replace_with(shard.stream(match_id), len(records), packed, "finished_ms", finished_ms),
             ("ZREM", shard.to_pack, match_id),
-            *(list_as_finished(header, finished_ms) if header.delay_ms else ()),
+            *(lists.as_finished(header.summary(finished_ms=finished_ms)) if header.delay_ms else ()),
         ]
         appends.append(streams.Append(shard.lease, "", shard.stream(match_id), len(records), (), commands))
     return (await streams.append(store, appends, frees_room=True)).count(None)
@@ -113,6 +99,11 @@ async def read_summaries(store: Store, match_ids: Sequence[str]) -> list[table_p
     started = await store.calls([("HGET", keys.keys_of(i).summaries, i) for i in match_ids])
     found = (summary or offer for summary, offer in zip(started, offered, strict=True))
     return [table_pb2.Match.FromString(each) if each else None for each in found]
+
+
+async def find(store: Store, match_id: str, reader: str = "") -> table_pb2.Match | None:
+    """`describe` for one match, by an id that may be anything that a user typed."""
+    return (await describe(store, [match_id], reader))[0] if keys.MATCH_ID.fullmatch(match_id) else None
 
 
 async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> list[table_pb2.Match | None]:
@@ -149,7 +140,7 @@ async def _word_results(store: Store, finished: Sequence[table_pb2.Match]) -> No
         if not match.result.cause:
             await _add_cause(store, match)
     in_events = [match.match_id for match in finished if match.event_id]
-    found = await store.calls(list(map(outcomes.read_rulings, in_events))) if in_events else []
+    found = await store.calls(list(map(outcomes.read_rulings, in_events)))
     rulings = dict(zip(in_events, found, strict=True))
     for match in finished:
         match.result.CopyFrom(outcomes.shown(match.result, rulings.get(match.match_id, ())))
@@ -174,8 +165,5 @@ def seat_reader(match: table_pb2.Match, reader: str) -> None:
 async def running_ids(store: Store, player_id: str) -> list[str]:
     """All that a player plays, casts or is asked to, in no order."""
     indexes = [shard.index(finished=False, player_id=player_id) for shard in keys.BY_SHARD]
-    return [
-        each.decode()
-        for page in await store.calls([("ZRANGE", key, 0, -1) for key in indexes])
-        for each in page
-    ]
+    pages = await store.calls([("ZRANGE", key, 0, -1) for key in indexes])
+    return [each.decode() for page in pages for each in page]

@@ -42,9 +42,8 @@ def concerned(match: Match) -> set[str]:
 
 async def read(store: Store, match_id: str) -> MatchOffer | None:
     """An offer lapses by the clock alone, so nothing has to be running at that moment."""
-    request, match = await store.call(
-        "HMGET", keys.keys_of(match_id).invitation(match_id), "request", "match"
-    )
+    key = keys.keys_of(match_id).invitation(match_id)
+    request, match = await store.call("HMGET", key, "request", "match")
     if not request:
         return None
     offer = MatchOffer(CreateRequest.FromString(request), Match.FromString(match))
@@ -70,11 +69,7 @@ def keep(offer: MatchOffer) -> list[Command]:
 def listing(match: Match) -> list[Command]:
     if match.status != "waiting":
         return [unlisting(match.match_id, player) for player in concerned(match)]
-    shard = keys.keys_of(match.match_id)
-    return [
-        ("ZADD", shard.index(finished=False, player_id=player), match.created_ms, match.match_id)
-        for player in concerned(match)
-    ]
+    return [lists.add(match, player, finished=False) for player in concerned(match)]
 
 
 def unlisting(match_id: str, player_id: str) -> Command:

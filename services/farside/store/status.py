@@ -33,16 +33,10 @@ async def half_made(store: Store, command: str) -> AsyncIterator[None]:
 
 async def count_matches(store: Store) -> list[int]:
     """How many are running, finished and held, and how many results wait for the league."""
-    counts = await store.calls(
-        [
-            command
-            for shard in keys.BY_SHARD
-            for command in (
-                ("ZCARD", shard.index(finished=False)),
-                ("ZCARD", shard.index(finished=True)),
-                ("HLEN", shard.held),
-                ("XLEN", shard.outbox),
-            )
-        ]
+    per_shard = (
+        [("ZCARD", shard.index(finished=False)) for shard in keys.BY_SHARD],
+        [("ZCARD", shard.index(finished=True)) for shard in keys.BY_SHARD],
+        [("HLEN", shard.held) for shard in keys.BY_SHARD],
+        [("XLEN", shard.outbox) for shard in keys.BY_SHARD],
     )
-    return [sum(counts[at::4]) for at in range(4)]
+    return [sum(await store.calls(commands)) for commands in per_shard]

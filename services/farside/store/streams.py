@@ -147,3 +147,8 @@ def pack(records: Sequence[bytes]) -> bytes:
 
 def unpack(packed: bytes) -> list[bytes]:
     return zlib.decompress(packed).split(b"\n")
+
+
+def replace_with(stream: str, version: int, packed: bytes, *fields: Any) -> list[Command]:
+    """Swaps a stream for its packed form. `fields` are names and values to keep with it."""
+    return [("HSET", stream + ":packed", "version", version, *fields, "records", packed), ("DEL", stream)]

@@ -35,7 +35,7 @@ class NotifiedPlayers:
 
     async def refresh(self) -> None:
         if (revision := await players.revision(self._store)) != self._revision:
-            found = await self._store.call("SMEMBERS", players.NOTICED)
+            found = await self._store.texts("SMEMBERS", players.NOTICED)
             self.players.clear()
-            self.players.update(each.decode() for each in found)
+            self.players.update(found)
             self._revision = revision

@@ -156,10 +156,6 @@ class Aggregates(Generic[S, E]):
             commands.append(publish(self.topic(aggregate_id)))
         if erase:
             # The version stays, so that every instance's cache still finds the last event.
-            packed = streams.pack(records * (version + 1))
-            commands += [
-                ("HSET", stream + ":packed", "version", version + 1, "records", packed),
-                ("DEL", stream),
-            ]
+            commands += streams.replace_with(stream, version + 1, streams.pack(records * (version + 1)))
         await self._appender.append(Append(*guard, stream, version, records, commands))
         return self._fold(aggregate_id, version, state, records)[1]

@@ -59,17 +59,8 @@ class Lines:
 
     async def read(self, room: str, last_ids: Mapping[str, str]) -> list[pb.ChatLine]:
         """For each channel, the lines after the one with that id, or all of them for "". Oldest first."""
-        pages = await self._store.calls(
-            [
-                (
-                    "XRANGE",
-                    _stream(room, channel),
-                    "(" + last.removeprefix(channel + "-") if last else "-",
-                    "+",
-                )
-                for channel, last in last_ids.items()
-            ]
-        )
+        starts = [(each, "(" + last.partition("-")[2] if last else "-") for each, last in last_ids.items()]
+        pages = await self._store.calls([("XRANGE", _stream(room, each), at, "+") for each, at in starts])
         lines = [
             _line(channel, entry_id, fields[0].decode(), *map(bytes.decode, fields[1::2]))
             for channel, page in zip(last_ids, pages, strict=True)

@@ -6,28 +6,17 @@ from typing import NamedTuple
 
 import msgspec
 
-from farside.store import streams
+from farside.store import players, streams
 from farside.store.connection import Command, Store
 from farside.store.league.keys import PREFIX
 from farside.store.league.pubsub import PubSub, publish
-from farside.store.players import (
-    BANNED,
-    BLOCKS,
-    DEPARTED,
-    NOTICED,
-    PLAYERS,
-    REVISION,
-    TOKENS,
-    UNLISTED,
-    Blocks,
-    Profile,
-)
+from farside.store.players import Blocks, Profile
 
 ADMINS = PREFIX + "admins"
 TO_ERASE = PREFIX + "to-erase"
 """Deleted players whose traces in other parts are still to go."""
 BY_AGE = PREFIX + "players-by-age"
-KEYS = (PLAYERS, TOKENS, NOTICED, ADMINS, UNLISTED, BY_AGE, BLOCKS)
+KEYS = (players.PLAYERS, players.TOKENS, players.NOTICED, ADMINS, players.UNLISTED, BY_AGE, players.BLOCKS)
 TO_SCRUB, SCRUBBED = PREFIX + "to-scrub", PREFIX + "scrubbed"
 RENAMED = PREFIX + "renamed"
 RENAMED_KEPT = 100
@@ -56,19 +45,18 @@ def topic(player_id: str) -> str:
 
 
 def _token_owners(player: Indexed) -> dict[str, str]:
-    return dict.fromkeys(
-        player.token_hashes, BANNED if player.profile and player.profile.banned else player.player_id
-    )
+    owner = players.BANNED if player.profile and player.profile.banned else player.player_id
+    return dict.fromkeys(player.token_hashes, owner)
 
 
 def _sets(player: Indexed) -> set[str]:
     profile = player.profile
     memberships = {
         ADMINS: profile and profile.admin,
-        UNLISTED: player.deleted or (profile and profile.banned),
-        NOTICED: player.gets_notices and profile and not profile.banned,
+        players.UNLISTED: player.deleted or (profile and profile.banned),
+        players.NOTICED: player.gets_notices and profile and not profile.banned,
         TO_ERASE: player.deleted,
-        DEPARTED: player.deleted or (profile and profile.banned),
+        players.DEPARTED: player.deleted or (profile and profile.banned),
     }
     return {key for key, member in memberships.items() if member}
 
@@ -78,41 +66,39 @@ def update(before: Indexed, after: Indexed) -> list[Command]:
     old, new = before.profile, after.profile
     commands: list[Command] = []
     if new and new != old:
-        commands.append(("HSET", PLAYERS, player_id, msgspec.json.encode(new)))
+        commands.append(("HSET", players.PLAYERS, player_id, msgspec.json.encode(new)))
         if not old:
             commands.append(("ZADD", BY_AGE, new.created_ms, player_id))
         if new.username:
             commands.append(("SET", _username_key(new.username), player_id))
     elif old and not new:
-        commands += [("HDEL", PLAYERS, player_id), ("ZREM", BY_AGE, player_id)]
+        commands += [("HDEL", players.PLAYERS, player_id), ("ZREM", BY_AGE, player_id)]
         commands += [("DEL", _username_key(each)) for each in before.usernames]
     if after.blocks != before.blocks:
-        commands.append(
-            ("HDEL", BLOCKS, player_id)
-            if after.blocks == Blocks()
-            else ("HSET", BLOCKS, player_id, msgspec.json.encode(after.blocks))
-        )
+        kept = ("HSET", players.BLOCKS, player_id, msgspec.json.encode(after.blocks))
+        commands.append(("HDEL", players.BLOCKS, player_id) if after.blocks == Blocks() else kept)
     if old and (new != old or after.blocks != before.blocks):
         commands.append(publish(topic(player_id)))
 
     had, has = _token_owners(before), _token_owners(after)
-    commands += [("HDEL", TOKENS, token) for token in had if token not in has]
-    commands += [("HSET", TOKENS, token, owner) for token, owner in has.items() if had.get(token) != owner]
+    commands += [("HDEL", players.TOKENS, token) for token in had if token not in has]
+    commands += [
+        ("HSET", players.TOKENS, token, owner) for token, owner in has.items() if had.get(token) != owner
+    ]
     was_in, is_in = _sets(before), _sets(after)
     commands += [("SADD" if key in is_in else "SREM", key, player_id) for key in sorted(was_in ^ is_in)]
     # Nobody caches an absence, so a new player or a new token spoils no cache.
     if (old and new != old) or had.keys() - has.keys() or was_in != is_in:
-        commands.append(("INCR", REVISION))
+        commands.append(("INCR", players.REVISION))
     return commands
 
 
 @asynccontextmanager
 async def emptied(store: Store) -> AsyncIterator[None]:
     """For a rebuild, which writes the keys again inside this block."""
-    for key in (*KEYS, *await store.keys_like(_username_key("*"))):
-        await store.call("DEL", key)
+    await store.delete([*KEYS, *await store.keys_like(_username_key("*"))])
     yield
-    await store.call("INCR", REVISION)
+    await store.call("INCR", players.REVISION)
 
 
 async def holder_of(store: Store, username: str) -> str:
@@ -135,12 +121,12 @@ async def admin_count(store: Store) -> int:
 
 
 async def who_get_notices(store: Store, player_ids: Sequence[str]) -> set[str]:
-    found = await store.call("SMISMEMBER", NOTICED, *player_ids) if player_ids else []
+    found = await store.call("SMISMEMBER", players.NOTICED, *player_ids) if player_ids else []
     return {player_id for player_id, gets in zip(player_ids, found, strict=True) if gets}
 
 
 async def unlisted(store: Store) -> set[str]:
-    return {each.decode() for each in await store.call("SMEMBERS", UNLISTED)}
+    return set(await store.texts("SMEMBERS", players.UNLISTED))
 
 
 async def count(store: Store) -> int:
@@ -149,20 +135,20 @@ async def count(store: Store) -> int:
 
 async def by_age(store: Store, start: int, end: int) -> list[str]:
     """A slice of every player's id, oldest first."""
-    return [each.decode() for each in await store.call("ZRANGE", BY_AGE, start, end - 1)] if end else []
+    return await store.texts("ZRANGE", BY_AGE, start, end - 1) if end else []
 
 
 async def departed(store: Store, most: int) -> list[str]:
     """Some banned or deleted players for whom an offer or a match may still wait."""
-    return [each.decode() for each in await store.call("SRANDMEMBER", DEPARTED, most)]
+    return await store.texts("SRANDMEMBER", players.DEPARTED, most)
 
 
 async def mark_unseated(store: Store, player_id: str) -> None:
-    await store.call("SREM", DEPARTED, player_id)
+    await store.call("SREM", players.DEPARTED, player_id)
 
 
 async def to_erase(store: Store, most: int) -> list[str]:
-    return [each.decode() for each in await store.call("SRANDMEMBER", TO_ERASE, most)]
+    return await store.texts("SRANDMEMBER", TO_ERASE, most)
 
 
 async def mark_erased(store: Store, player_id: str) -> None:

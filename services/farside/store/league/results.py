@@ -110,10 +110,8 @@ def _finished(match: table_pb2.Match) -> Finished:
         outcomes=tuple(result.outcomes) if set(result.outcomes) != {"played_out"} else (),
         nobody_won=bool(result.cause) and not result.winners,
     )
-    withheld = match.closed or match.delay_s
-    return Finished(
-        match.match_id, outcome, match.finished_ms + round(match.delay_s * 1000) if withheld else 0
-    )
+    public_ms = match.finished_ms + round(match.delay_s * 1000)
+    return Finished(match.match_id, outcome, public_ms if match.closed or match.delay_s else 0)
 
 
 def _name(record: Record) -> str:
@@ -131,17 +129,15 @@ def _shown(record: Record) -> Ruling | None:
     return record.shown
 
 
-def _derived(record: Record, position: int) -> list[Command]:
-    commands: list[Command] = [("HSET", POSITIONS, _name(record), position)]
-    if isinstance(record, Published):
-        commands.append(("ZREM", WITHHELD, record.match_id))
-    elif isinstance(record, Finished) and record.withheld_until_ms:
-        commands.append(("ZADD", WITHHELD, record.withheld_until_ms, record.match_id))
+def _derived(records: Sequence[Record], after: int) -> list[Command]:
+    commands: list[Command] = []
+    for position, record in enumerate(records, after + 1):
+        commands.append(("HSET", POSITIONS, _name(record), position))
+        if isinstance(record, Published):
+            commands.append(("ZREM", WITHHELD, record.match_id))
+        elif isinstance(record, Finished) and record.withheld_until_ms:
+            commands.append(("ZADD", WITHHELD, record.withheld_until_ms, record.match_id))
     return commands
-
-
-async def rulings_on(store: Store, match_id: str) -> list[bytes]:
-    return list(await store.call(*outcomes.read_rulings(match_id)))
 
 
 class ResultStream:
@@ -167,13 +163,8 @@ class ResultStream:
         """Copies each ruling that is new to beside its match, where all who read the match find it."""
         after = int(await self._store.call("ZSCORE", CURSORS, "rulings") or 0)
         while records := await self.read(after):
-            await self._store.calls(
-                [
-                    outcomes.add_ruling(record.match_id, position, ruling)
-                    for position, record in enumerate(records, after + 1)
-                    if (ruling := _shown(record))
-                ]
-            )
+            shown = [(each.match_id, at, _shown(each)) for at, each in enumerate(records, after + 1)]
+            await self._store.calls([outcomes.add_ruling(i, at, ruling) for i, at, ruling in shown if ruling])
             after += len(records)
             await self._store.call("ZADD", CURSORS, "GT", after, "rulings")
 
@@ -230,32 +221,23 @@ class ResultStream:
             outboxes = [outbox for outbox, page in waiting.items() if len(page) == COPIED_PER_SHARD_MAX]
 
     async def publish(self) -> None:
-        found = await self._store.call(
-            "ZREVRANGEBYSCORE", WITHHELD, now_ms(), "-inf", "LIMIT", 0, WITHHELD_PER_SWEEP_MAX
-        )
-        due = [each.decode() for each in reversed(found)]
-        commands: list[Command] = []
-        for match_id in due:
-            shard = keys.keys_of(match_id)
-            commands += [("HGET", shard.summaries, match_id), ("SISMEMBER", shard.opened, match_id)]
-        replies = await self._store.calls(commands)
-        await self._record(
-            [
-                Published(match_id)
-                for match_id, summary, opened in zip(due, replies[::2], replies[1::2], strict=True)
-                if opened or (summary and not table_pb2.Match.FromString(summary).closed)
-            ]
-        )
+        limit = ("LIMIT", 0, WITHHELD_PER_SWEEP_MAX)
+        due = (await self._store.texts("ZREVRANGEBYSCORE", WITHHELD, now_ms(), "-inf", *limit))[::-1]
+        summaries = await self._store.calls([("HGET", keys.keys_of(i).summaries, i) for i in due])
+        opened = await self._store.calls([("SISMEMBER", keys.keys_of(i).opened, i) for i in due])
+        published = [
+            Published(match_id)
+            for match_id, summary, is_opened in zip(due, summaries, opened, strict=True)
+            if is_opened or (summary and not table_pb2.Match.FromString(summary).closed)
+        ]
+        await self._record(published)
 
     async def rebuild(self) -> None:
         await self._store.call("DEL", POSITIONS, WITHHELD)
         position = 0
         while records := await self.read(position):
-            commands = [
-                each for at, record in enumerate(records, position + 1) for each in _derived(record, at)
-            ]
+            await streams.atomically(self._store, PREFIX, _derived(records, position))
             position += len(records)
-            await streams.atomically(self._store, PREFIX, commands)
         await self._store.call("ZREM", CURSORS, "rulings")
         await self.show_rulings()
 
@@ -269,11 +251,12 @@ class ResultStream:
             new = [record for record, at in zip(named.values(), positions, strict=True) if not at]
             if not new:
                 return
-            commands = [each for at, record in enumerate(new, version + 1) for each in _derived(record, at)]
             encoded = [msgspec.json.encode(record) for record in new]
             for each in encoded:
                 _read_record(each)
-            append = Append(NO_LEASE, "", RESULTS, version, encoded, [*commands, publish(TOPIC)])
+            append = Append(
+                NO_LEASE, "", RESULTS, version, encoded, [*_derived(new, version), publish(TOPIC)]
+            )
             (refusal,) = await streams.append(self._store, [append])
             if refusal is None:
                 return

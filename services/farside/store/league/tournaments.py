@@ -24,11 +24,11 @@ def on_append(tournament_id: str, created_ms: int, listed_for: Iterable[str]) ->
 
 
 async def clear(store: Store) -> None:
-    await store.calls([("DEL", key) for key in (DUE, *await store.keys_like(_LISTS + "*"))])
+    await store.delete([DUE, *await store.keys_like(_LISTS + "*")])
 
 
 async def of_player(store: Store, player_id: str) -> list[str]:
-    return [each.decode() for each in await store.call("ZRANGE", _LISTS + player_id, 0, -1)]
+    return await store.texts("ZRANGE", _LISTS + player_id, 0, -1)
 
 
 async def page(store: Store, player_id: str, after: str, count: int) -> list[str] | None:
@@ -36,22 +36,18 @@ async def page(store: Store, player_id: str, after: str, count: int) -> list[str
     last = await store.call("ZREVRANK", _LISTS + player_id, after) if after else -1
     if last is None:
         return None
-    return [
-        each.decode() for each in await store.call("ZREVRANGE", _LISTS + player_id, last + 1, last + count)
-    ]
+    return await store.texts("ZREVRANGE", _LISTS + player_id, last + 1, last + count)
 
 
 async def due(store: Store, count: int) -> list[str]:
-    found = await store.call("ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, count)
-    return [each.decode() for each in found]
+    return await store.texts("ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, count)
 
 
 async def set_due(store: Store, tournament_id: str, at_ms: int | None, stream: str, version: int) -> None:
     """If the stream has grown past that version, this changes nothing."""
     command = ("ZREM", DUE, tournament_id) if at_ms is None else ("ZADD", DUE, at_ms, tournament_id)
-    await streams.append(
-        store, [streams.Append(NO_LEASE, "", stream, version, (), [command])], frees_room=True
-    )
+    guarded = streams.Append(NO_LEASE, "", stream, version, (), [command])
+    await streams.append(store, [guarded], frees_room=True)
 
 
 async def take_lease(store: Store, tournament_id: str, holder: str, for_ms: int) -> bool:

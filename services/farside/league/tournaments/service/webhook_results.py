@@ -9,7 +9,6 @@ from farside.runtime import proto_json
 from farside.runtime.process import now_ms
 from farside.store import matches, outcomes
 from farside.store.connection import Store
-from farside.store.league.results import rulings_on
 from farside.text import isolated
 from farside.v1 import table_pb2
 
@@ -39,7 +38,7 @@ async def _public_result(store: Store, match: table_pb2.Match) -> table_pb2.Resu
     """While the play is still kept from the public, a ruling is told with nothing of how the match went."""
     if match.HasField("result") and not match.closed and now_ms() >= match.finished_ms + match.delay_s * 1000:
         return match.result
-    rulings = await rulings_on(store, match.match_id)
+    rulings = await store.call(*outcomes.read_rulings(match.match_id))
     seats = len(match.players)
     untold = table_pb2.Result(ranks=[1] * seats, scores=[0] * seats, outcomes=[""] * seats)
     ruled = outcomes.shown(untold, rulings)
