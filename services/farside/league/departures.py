@@ -51,9 +51,8 @@ class Departures:
         if profile and not profile.banned:
             return True
         cause = "banned" if profile else "deleted"
-        for match_id, match in zip(
-            match_ids, await matches.describe(store, match_ids, player_id), strict=True
-        ):
+        described = await matches.describe(store, match_ids, player_id)
+        for match_id, match in zip(match_ids, described, strict=True):
             try:
                 if match is None:
                     await call("Cancel", CancelRequest(match_id=match_id, player_id=player_id, gone=True))

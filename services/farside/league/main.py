@@ -74,12 +74,8 @@ async def rebuild(settings: Settings) -> None:
     store = Store(settings.store_url)
     players = Players(store, settings.public_url)
     try:
-        for each in (
-            ResultStream(store, PubSub(store)),
-            players,
-            Tournaments(store, players),
-            order_streams(store),
-        ):
+        results, tournaments = ResultStream(store, PubSub(store)), Tournaments(store, players)
+        for each in (results, players, tournaments, order_streams(store)):
             await each.rebuild()
     finally:
         await store.close()
@@ -108,12 +104,8 @@ def wire(
     chat = Chat(store, pubsub, players, Rooms(store, players, owners, tournaments.people), moderation)
     reports = Reports(store, players, chat, moderation)
     accounts = Accounts(store, players)
-    on_delete: PlayerHooks = (
-        *on_ban,
-        partial(player_index.announce_rename, store),
-        chat.lines.erase,
-        reports.queue.erase,
-    )
+    announce_rename = partial(player_index.announce_rename, store)
+    on_delete: PlayerHooks = (*on_ban, announce_rename, chat.lines.erase, reports.queue.erase)
     deletion = Deletion(store, players, accounts, on_delete)
 
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(

@@ -109,9 +109,8 @@ class Relay:
             if call.method not in self._methods:
                 raise Refusal("not_found", f"This league service has no call {call.method}.")
             request_type, streams, handler = self._methods[call.method]
-            work = handler(
-                Caller(call.player_id, call.address, call.token_id), request_type.FromString(call.request)
-            )
+            caller = Caller(call.player_id, call.address, call.token_id)
+            work = handler(caller, request_type.FromString(call.request))
             if streams:
                 async with aclosing(work) as items:
                     async for item in items:
@@ -125,10 +124,7 @@ class Relay:
                     self._answering -= 1
         except Exception as error:
             refusal = rpc.as_refusal(error)
-            link.send(
-                RelayedAnswer(
-                    id=call.id, refusal=table_pb2.Refusal(code=refusal.code, message=refusal.message)
-                )
-            )
+            refused = table_pb2.Refusal(code=refusal.code, message=refusal.message)
+            link.send(RelayedAnswer(id=call.id, refusal=refused))
         finally:
             link.tasks.pop(call.id, None)

@@ -54,3 +54,9 @@ def page_limit(asked: int, default: int = 50, most: int = 200) -> int:
     if not 0 <= asked <= most:
         raise Refusal("bad_request", f"limit must be from 1 to {most}.")
     return asked or default
+
+
+def page_slice(offset: int, limit: int) -> slice:
+    if offset < 0:
+        raise Refusal("bad_request", "offset can't be negative.")
+    return slice(offset, offset + page_limit(limit))

@@ -12,6 +12,7 @@ from farside.runtime.networks import read_networks
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league import deliveries
+from farside.store.league.deliveries import Delivery
 from tests.support.league import receiver
 from tests.support.tables import eventually, refusal_of
 
@@ -69,10 +70,10 @@ async def test_a_delivery_is_signed_and_retried_and_outlives_the_instance_that_q
     statuses = iter([500, 429, 204])
     async with receiver(lambda _: web.Response(status=next(statuses))) as posts:
         async with sender(redis_url) as first:
-            assert await first.deliver("one", posts.url, b'{"round":1}', secret="key")
+            assert await first.deliver("one", Delivery(posts.url, b'{"round":1}', secret="key"))
         async with sender(redis_url) as second:
             await second.drain()
-            await second.deliver("one", posts.url, b"the same id again")
+            await second.deliver("one", Delivery(posts.url, b"the same id again"))
             await second.drain()
     sent = [posts.get_nowait() for _ in range(posts.qsize())]
     assert [each.body for each in sent] == [b'{"round":1}'] * 3
@@ -85,14 +86,14 @@ async def test_a_delivery_is_signed_and_retried_and_outlives_the_instance_that_q
 async def test_retries_are_bounded_and_a_redirect_is_not_followed(redis_url, status, attempts):
     answer = lambda _: web.Response(status=status, headers={"Location": "/elsewhere"})  # noqa: E731
     async with receiver(answer) as posts, sender(redis_url) as sending:
-        await sending.deliver("one", posts.url + "/hook", b"{}")
+        await sending.deliver("one", Delivery(posts.url + "/hook", b"{}"))
         await sending.drain()
     assert [posts.get_nowait().path for _ in range(posts.qsize())] == ["/hook"] * attempts
 
 
 async def test_nothing_is_sent_to_a_private_address_that_the_host_has_not_allowed(redis_url):
     async with receiver() as posts, sender(redis_url, allowed="") as sending:
-        await sending.deliver("one", posts.url, b"{}")
+        await sending.deliver("one", Delivery(posts.url, b"{}"))
         await sending.drain()
     assert posts.empty()
 
@@ -107,5 +108,8 @@ async def test_past_its_bounds_a_delivery_is_dropped(redis_url, monkeypatch):
     monkeypatch.setattr(deliveries, "PER_URL_AN_HOUR_MAX", 2)
     monkeypatch.setattr(deliveries, "QUEUED_MAX", 3)
     async with receiver() as posts, sender(redis_url) as sending:
-        queued = [await sending.deliver(str(n), f"{posts.url}/{path}", b"") for n, path in enumerate("aaabc")]
+        queued = [
+            await sending.deliver(str(n), Delivery(f"{posts.url}/{path}", b""))
+            for n, path in enumerate("aaabc")
+        ]
     assert queued == [True, True, False, True, False]

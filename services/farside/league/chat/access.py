@@ -13,6 +13,7 @@ from farside.v1 import table_pb2
 TABLE, SPECTATORS, CASTERS, EVENT = "table", "spectators", "casters", "event"
 _EVERYONE = "The players and spectators read this."
 _SIGN_IN = "Sign in to chat."
+_SIGNED_IN_BEFORE = "Until this match ends, only those who had signed in before it began can chat."
 _CASTING = "Casters can't talk to players while tables are being played."
 
 
@@ -55,11 +56,7 @@ def at_table(
     if casts:
         return Access((*heard, SPECTATORS, CASTERS), CASTERS, audience="Only casters read this.")
     if not me:
-        why = (
-            "Until this match ends, only those who had signed in before it began can chat."
-            if guarded
-            else _SIGN_IN
-        )
+        why = _SIGNED_IN_BEFORE if guarded else _SIGN_IN
         return Access((*heard, SPECTATORS) if over else heard, silenced=why, open_to_guests=not guarded)
     if people and me in people.casters:
         return Access((*heard, SPECTATORS), silenced=_CASTING)

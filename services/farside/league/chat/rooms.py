@@ -1,6 +1,6 @@
 """A room: which it is, how a reader stands in it, and the orders that hold there."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from farside.league.chat import access, restrictions
 from farside.league.chat.access import Access, Reader
@@ -8,19 +8,12 @@ from farside.league.chat.restrictions import ChatOrder, Restrictions
 from farside.league.core.lookups import FindPeople, TournamentPeople
 from farside.league.players.directory import Players
 from farside.runtime.process import now_ms
-from farside.runtime.refusals import Refusal
+from farside.runtime.refusals import Refusal, no_such_match
 from farside.store import keys, matches
 from farside.store.connection import Store
 from farside.store.league.aggregates import Aggregates
 from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
-
-
-class NamesRoom(Protocol):
-    @property
-    def match_id(self) -> str: ...
-    @property
-    def event_id(self) -> str: ...
 
 
 class Room(NamedTuple):
@@ -53,18 +46,17 @@ class Rooms:
         self._store, self._players, self._owners, self._people_of = store, players, owners, people_of
         self.orders = order_streams(store)
 
-    async def find(self, named: NamesRoom) -> Room:
-        if bool(named.match_id) == bool(named.event_id):
+    async def find(self, match_id: str, event_id: str) -> Room:
+        if bool(match_id) == bool(event_id):
             raise Refusal("bad_request", "Name a room by either match_id or event_id.")
-        if named.event_id:
-            if (people := await self._people_of(named.event_id)) is None:
-                raise Refusal("not_found", f"There is no event {named.event_id[:70]!r}.")
-            return Room(name := f"event.{named.event_id}", None, people, (name,))
-        if not keys.MATCH_ID.fullmatch(named.match_id):
-            raise Refusal("not_found", f"There is no match {named.match_id[:70]!r}.")
-        (match,) = await matches.describe(self._store, [named.match_id])
-        if match is None:
-            match = await self._owners.call("Describe", match_pb2.DescribeRequest(match_id=named.match_id))
+        if event_id:
+            if (people := await self._people_of(event_id)) is None:
+                raise Refusal("not_found", f"There is no event {event_id[:70]!r}.")
+            return Room(name := f"event.{event_id}", None, people, (name,))
+        if not keys.MATCH_ID.fullmatch(match_id):
+            raise no_such_match(match_id)
+        if (match := await matches.find(self._store, match_id)) is None:
+            match = await self._owners.call("Describe", match_pb2.DescribeRequest(match_id=match_id))
             # Someone who reads along could still take an open seat.
             if match.status == "waiting":
                 raise Refusal("not_started", "The match is waiting for its players.")
@@ -81,8 +73,8 @@ class Rooms:
             left_ms,
         )
 
-    async def membership(self, me: str, named: NamesRoom) -> Membership:
-        room = await self.find(named)
+    async def membership(self, me: str, match_id: str, event_id: str) -> Membership:
+        room = await self.find(match_id, event_id)
         profile = (await self._players.profiles([me])).get(me) if me else None
         reader = Reader()
         if profile:
@@ -107,8 +99,3 @@ class Rooms:
         if why and (allowed.writes or allowed.open_to_guests):
             allowed = Access(allowed.reads, silenced=why)
         return Membership(room, reader, allowed, ordered)
-
-    async def give(self, room: Room, order: ChatOrder) -> None:
-        await self.orders.change(
-            room.name, lambda now: [] if restrictions.evolve(now, order) == now else [order]
-        )

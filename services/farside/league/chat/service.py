@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import cast, get_args
 
-from farside.league.chat.restrictions import ChatOrder, Word
+from farside.league.chat.restrictions import ChatOrder, Word, evolve
 from farside.league.chat.rooms import Membership, Room, Rooms
 from farside.league.chat.view import ChatView, channels
 from farside.league.players.directory import Players
@@ -41,7 +41,7 @@ class Chat:
     async def send_chat(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
         me, text = caller.signed_in(), clean_line(request.text, "A line", LINE_CHARACTERS_MAX)
         check_request_id(request.request_id)
-        room, _, allowed, _ = await self.rooms.membership(me, request)
+        room, _, allowed, _ = await self.rooms.membership(me, request.match_id, request.event_id)
         if not allowed.writes:
             raise Refusal("forbidden", allowed.silenced)
         await self._burst.take(me)
@@ -52,15 +52,16 @@ class Chat:
         return line
 
     async def get_chat(self, caller: Caller, request: pb.GetChatRequest) -> pb.Chat:
-        return await ChatView(self._store).news(await self.rooms.membership(caller.player_id, request))
+        membership = await self.rooms.membership(caller.player_id, request.match_id, request.event_id)
+        return await ChatView(self._store).news(membership)
 
     async def watch_chat(self, caller: Caller, request: pb.WatchChatRequest) -> AsyncIterator[pb.Chat]:
-        view, told = ChatView(self._store), None
+        me, view, told = caller.player_id, ChatView(self._store), None
         topics: set[str] = set()
         while True:
             with self._pubsub.listening(*topics) as listener:
                 while True:
-                    membership = await self.rooms.membership(caller.player_id, request)
+                    membership = await self.rooms.membership(me, request.match_id, request.event_id)
                     chat = await view.news(membership)
                     state = (chat.silenced, chat.audience, chat.moderates, chat.off, list(chat.muted))
                     if chat.lines or chat.removed or chat.changed or state != told:
@@ -88,7 +89,7 @@ class Chat:
                 raise Refusal("bad_request", "everywhere goes with 'mute' or 'unmute', and with no room.")
             await self._moderation.mute(caller, request.player_id, request.reason, lift=word == "unmute")
             return pb.ModerateChatResponse()
-        room = await self.rooms.find(request)
+        room = await self.rooms.find(request.match_id, request.event_id)
         directs = room.people and me in room.people.directors
         if not directs and not await self._players.is_admin(me):
             raise Refusal("forbidden", "Only an admin, or the event's director, may moderate this chat.")
@@ -102,9 +103,8 @@ class Chat:
         if word == "unmute":
             await self._check_not_muted_by_tournament(room, player_id)
         await self._ordering.take(me)
-        await self.rooms.give(
-            room, ChatOrder(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
-        )
+        order = ChatOrder(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
+        await self.rooms.orders.change(room.name, lambda now: [] if evolve(now, order) == now else [order])
         return pb.ModerateChatResponse()
 
     async def _check_not_muted_by_tournament(self, room: Room, player_id: str) -> None:

@@ -77,9 +77,7 @@ class ChatView:
         seated = [each.player_id for each in room.match.players] if room.match else []
         muted = sorted(restrictions.muted) if reader.role else []
         profiles = await players.profiles(self._store, [*self.writers, *seated, *muted])
-        blocks = (
-            await players.blocks(self._store, [*self.writers, reader.player_id]) if reader.player_id else {}
-        )
+        blocks = await players.blocks(self._store, [*self.writers, me] if (me := reader.player_id) else ())
         shown = [
             line
             for kept in self._kept.values()

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import socket
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import aiohttp
@@ -66,25 +66,14 @@ class Outbound:
         """For when someone names a URL. Its host is resolved, and checked again, at each delivery."""
         return str(addresses.checked_url(url, self._allowed))
 
-    async def deliver(
-        self,
-        delivery_id: str,
-        url: str,
-        body: bytes,
-        *,
-        secret: str = "",
-        content_type: str = "application/json",
-        headers: Mapping[str, str] | None = None,
-        owner: str = "",
-        until_ms: int = 0,
-    ) -> bool:
+    async def deliver(self, delivery_id: str, delivery: Delivery) -> bool:
         """Queues a POST, signed if there is a secret. False means that it was dropped, at a bound.
 
         A repeat of an id within a week changes nothing. The receiver can still get it twice, if its answer is
         lost, and can tell by the Farside-Delivery header.
         """
-        delivery = Delivery(url, body, content_type, secret, 0, dict(headers or {}), owner, until_ms)
-        queued = len(body) <= BODY_BYTES_MAX and await deliveries.enqueue(self._store, delivery_id, delivery)
+        fits = len(delivery.body) <= BODY_BYTES_MAX
+        queued = fits and await deliveries.enqueue(self._store, delivery_id, delivery)
         if not queued:
             metrics.DELIVERIES.labels("dropped").inc()
         return queued

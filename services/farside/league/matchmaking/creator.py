@@ -69,9 +69,8 @@ class Creator:
     def start_batches(self) -> None:
         """Each game has its own, so that one whose workers are away holds up no other."""
         journal, state = self._journal, self._journal.state
-        active = {name for name, at in journal.appended_at.items() if monotonic() - at < SILENT_S} - {
-            journal.name
-        }
+        active = {name for name, at in journal.appended_at.items() if monotonic() - at < SILENT_S}
+        active.discard(journal.name)
         by_game: dict[str, list[tuple[Claimed, TableKind]]] = {}
         for match_id, claim in state.claims.items():
             if claim.by not in active and match_id not in self._in_hand and match_id not in self._settled:
@@ -100,7 +99,7 @@ class Creator:
             for match_id, refusal in refusals.items():
                 if refusal.code not in ("unavailable", "internal"):
                     # An earlier attempt may have made it, with its answer lost.
-                    (exists,) = await matches.describe(self._store, [match_id])
+                    exists = await matches.find(self._store, match_id)
                     self._settled[match_id] = Settled(match_id, now_ms(), "" if exists else refusal.message)
             if refusals:
                 self._done()

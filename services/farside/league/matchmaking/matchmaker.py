@@ -10,19 +10,11 @@ from typing import NamedTuple, TypeVar
 
 from farside.league import metrics
 from farside.league.matchmaking import matcher
+from farside.league.matchmaking import state as ev
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
-from farside.league.matchmaking.state import (
-    Claimed,
-    Dropped,
-    Ended,
-    Event,
-    Opened,
-    Renewed,
-    TableKind,
-    Ticket,
-)
+from farside.league.matchmaking.state import Ended, Event, TableKind, Ticket
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store.connection import Store
@@ -134,13 +126,11 @@ class Matchmaker:
 
         now, reviewing = now_ms(), monotonic() - self._reviewed_at >= REVIEW_EVERY_S
         events, refusals = self._decide(asks, known, now)
-        upkeep = [
-            *self.presence.departures(self.state),
-            *(self.presence.review(self.state, now) if reviewing else ()),
-        ]
-        leaving = {event.ticket_id for event in events if isinstance(event, Dropped)}
+        reviewed = self.presence.review(self.state, now) if reviewing else []
+        upkeep = [*self.presence.departures(self.state), *reviewed]
+        leaving = {event.ticket_id for event in events if isinstance(event, ev.Dropped)}
         upkeep = [event for event in upkeep if event.ticket_id not in leaving]
-        leaving.update(event.ticket_id for event in upkeep if not isinstance(event, Renewed))
+        leaving.update(event.ticket_id for event in upkeep if not isinstance(event, ev.Renewed))
         kinds, self.state.grown = list(self.state.queues if reviewing else self.state.grown), set()
         events += [*upkeep, *await self._claims(kinds, leaving, now), *self._creator.settled()]
 
@@ -174,7 +164,7 @@ class Matchmaker:
                 continue
             if ticket := state.tickets.get(ticket_id):
                 if cancels and state.is_queued(ticket):
-                    events[ticket_id] = Dropped(ticket_id, "cancelled", now)
+                    events[ticket_id] = ev.Dropped(ticket_id, "cancelled", now)
             elif new is None:
                 continue
             elif new.player_id in state.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
@@ -187,42 +177,34 @@ class Matchmaker:
             elif len(state.tickets) + len(opened) >= TICKETS_MAX:
                 refusals[ticket_id] = unavailable("The queues are full.")
             else:
-                events[ticket_id] = Opened(new)
+                events[ticket_id] = ev.Opened(new)
                 opened.add((new.player_id, new.kind))
                 opened_by[new.player_id] += 1
         return list(events.values()), refusals
 
-    async def _claims(self, kinds: list[TableKind], leaving: set[str], now: int) -> list[Claimed]:
+    async def _claims(self, kinds: list[TableKind], leaving: set[str], now: int) -> list[ev.Claimed]:
         claims = []
         for kind in kinds:
-            queue = [
-                each
-                for each in self.state.queues.get(kind, {}).values()
-                if not each.away and each.ticket_id not in leaving
-            ]
+            queued = self.state.queues.get(kind, {}).values()
+            queue = [each for each in queued if not each.away and each.ticket_id not in leaving]
             if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
                 continue
             for table in await self._tables(kind, queue, now):
                 players = [ticket.player_id for ticket in table]
                 if len(players) < kind.size:
                     bots = (await self._games.get(kind.game)).bots
-                    players += [f"bot:{'sensible' if 'sensible' in bots else bots[0]}"] * (
-                        kind.size - len(players)
-                    )
+                    bot = "sensible" if "sensible" in bots else bots[0]
+                    players += [f"bot:{bot}"] * (kind.size - len(players))
                 random.shuffle(players)
-                ticket_ids = [ticket.ticket_id for ticket in table]
-                claims.append(Claimed("m" + secrets.token_hex(10), ticket_ids, players, self._journal.name))
+                match_id, ticket_ids = "m" + secrets.token_hex(10), [ticket.ticket_id for ticket in table]
+                claims.append(ev.Claimed(match_id, ticket_ids, players, self._journal.name))
         return claims
 
     async def _tables(self, kind: TableKind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
         """Blocks are rare, so those of the whole queue are read only if a table would hold one."""
         seat = partial(matcher.seat, queue, kind.size, now, self.state.arrivals_per_s(kind, now))
         tables = seat()
-        known = (
-            await blocks(self._store, (ticket.player_id for table in tables for ticket in table))
-            if tables
-            else {}
-        )
+        known = await blocks(self._store, (ticket.player_id for table in tables for ticket in table))
         if not known or not any(matcher.has_block(table, partial(are_apart, known)) for table in tables):
             return tables
         return seat(partial(are_apart, await blocks(self._store, (ticket.player_id for ticket in queue))))

@@ -7,8 +7,9 @@ import msgspec
 from farside.league.core.outbound import Outbound
 from farside.league.notices import plan, web_push
 from farside.league.players import model
-from farside.league.players.directory import Players
+from farside.league.players.directory import Players, check_signed_in
 from farside.runtime.callers import Caller
+from farside.runtime.inputs import check_range
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
@@ -34,8 +35,7 @@ class Pushes:
         me, wanted = caller.signed_in(), model.PushSet(caller.token_id)
         if request.endpoint:
             after_s = request.after_s if request.HasField("after_s") else AFTER_S_DEFAULT
-            if not 0 <= after_s <= plan.AFTER_S_MAX:
-                raise Refusal("bad_request", f"after_s must be from 0 to {plan.AFTER_S_MAX}.")
+            check_range("after_s", after_s, plan.AFTER_S_MAX)
             if request.site and not SITE.fullmatch(request.site):
                 raise Refusal("bad_request", "site must be an origin, such as https://games.example.")
             endpoint = self._outbound.check_url(request.endpoint)
@@ -46,9 +46,7 @@ class Pushes:
             (await self._get_sender()).check(wanted)
 
         def decide(player: model.Player, _: Profile) -> list[model.Event]:
-            # A gateway can take half a second to drop a revoked token.
-            if not any(each.startswith(caller.token_id) for each in player.token_hashes):
-                raise Refusal("unauthenticated", "This token has been revoked.")
+            check_signed_in(player, caller)
             return [] if _device_of(player, caller) == wanted else [wanted]
 
         player = await self._players.change(me, decide)
@@ -65,15 +63,9 @@ class Pushes:
             if await deliveries.has_queued(self._store, delivery_id):
                 continue
             body, headers = (await self._get_sender()).seal(device, payload, push.path, push.life_s)
-            sent |= await self._outbound.deliver(
-                delivery_id,
-                device.endpoint,
-                body,
-                content_type="application/octet-stream",
-                headers=headers,
-                owner=player.player_id,
-                until_ms=now_ms() + 1000 * push.life_s,
-            )
+            delivery = deliveries.Delivery(device.endpoint, body, "application/octet-stream", headers=headers)
+            delivery.owner, delivery.until_ms = player.player_id, now_ms() + 1000 * push.life_s
+            sent |= await self._outbound.deliver(delivery_id, delivery)
         return sent
 
     async def _shown(self, player: model.Player, caller: Caller) -> pb.Push:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import compress, starmap
 
 from farside.league.core.outbound import Outbound
 from farside.league.notices import plan, rounds
@@ -19,6 +20,7 @@ from farside.runtime.viewers import BOT_PREFIX
 from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index, turns
+from farside.store.league.deliveries import Delivery
 from farside.store.league.games import GameCatalog
 from farside.store.records import EntryState, Header
 from farside.store.turns import clock_s, is_slow
@@ -110,7 +112,7 @@ class Notices:
 
     async def _tell_of_ending(self, match_id: str) -> None:
         """Only those who were put out of the match are told, since they weren't there to see it."""
-        (match,) = await matches.describe(self._store, [match_id])
+        match = await matches.find(self._store, match_id)
         if match is None or not is_slow({field.name: value for field, value in match.clock.ListFields()}):
             return
         noticed = await self._who_get_notices([each.player_id for each in match.players])
@@ -119,7 +121,7 @@ class Notices:
             wanted = noticed[player.player_id].notices if player.player_id in noticed else None
             if put_out and wanted and not (game := await self._games.get(match.game)).real_time:
                 text = plan.ending(game.title, match.result, seat, self._where(match_id))
-                await self._post(wanted, f"{match_id} {player.player_id} over", text)
+                await self._send_notice(wanted, f"{match_id} {player.player_id} over", text)
 
     async def _who_get_notices(self, player_ids: Sequence[str]) -> dict[str, model.Player]:
         found = list(await player_index.who_get_notices(self._store, player_ids))
@@ -135,11 +137,7 @@ class Notices:
             return due_ms
         title = (await self._games.get(header.rules.game)).title
         push = plan.Push(title, "Your table is ready.", f"/matches/{match_id}", TABLE_LIFE_S)
-        moved = {
-            player_id
-            for player_id, number in zip(header.players, entry.numbers or (), strict=False)
-            if number
-        }
+        moved = set(compress(header.players, entry.numbers))
         for player in (await self._who_get_notices([each for each in people if each not in moved])).values():
             if player.devices and not await turns.quiet_until(self._store, match_id, player.player_id):
                 await self._push(match_id, player, "ready", push)
@@ -167,20 +165,18 @@ class Notices:
             player_id, number = header.players[seat], entry.numbers[seat] if entry.numbers else 0
             if not (player := awaited.get(player_id)):
                 continue
-            waits[player_id] = (
-                before[player_id] if before.get(player_id, (-1,))[0] == number else (number, now)
-            )
-            due_ms = entry.clocks[seat][1] if entry.clocks else None
+            is_same_wait = player_id in before and before[player_id][0] == number
+            waits[player_id] = before[player_id] if is_same_wait else (number, now)
+            _, due_ms, timeouts = entry.clocks[seat] if entry.clocks else (0, None, 0)
             left_ms = None if due_ms is None else due_ms - match_ms
             deadline_ms = None if left_ms is None else now + left_ms
             wait = plan.Wait(waits[player_id][1], deadline_ms, round(1000 * clock_s(header.rules.clock)))
-            timeouts = entry.clocks[seat][2] if entry.clocks else 0
             warning = clocks.warning(timeouts, limit) if timeouts else ""
             if wanted := player.notices:
                 kind, next_ms = plan.plan(wait, wanted, now)
                 if kind:
                     text = plan.sentence(kind, game.title, left_ms, self._where(match_id), warning)
-                    await self._post(wanted, f"{match_id} {player_id} {number} {kind}", text)
+                    await self._send_notice(wanted, f"{match_id} {player_id} {number} {kind}", text)
                 again.append(next_ms)
             if player.devices:
                 quiet_ms = await turns.quiet_until(self._store, match_id, player_id)
@@ -192,9 +188,9 @@ class Notices:
                 again.append(next_ms)
         return waits, again
 
-    async def _post(self, wanted: model.NoticesSet, notice_id: str, text: str) -> None:
-        body, content_type = plan.body(wanted.service, text)
-        await self._outbound.deliver(f"notice {notice_id}", wanted.url, body, content_type=content_type)
+    async def _send_notice(self, wanted: model.NoticesSet, notice_id: str, text: str) -> None:
+        delivery = Delivery(wanted.url, *plan.body(wanted.service, text))
+        await self._outbound.deliver(f"notice {notice_id}", delivery)
 
     async def tell_of_round(self, state: State) -> int | None:
         """Pushes what is due to a tournament's entrants. Gives when more will be."""
@@ -206,13 +202,8 @@ class Notices:
         for start in range(0, len(fresh), PUSHED_AT_ONCE_MAX):
             batch = fresh[start : start + PUSHED_AT_ONCE_MAX]
             players = await self._who_get_notices([each.player_id for each in batch])
-            await asyncio.gather(
-                *(
-                    self.pushes.send(players[who], notice_id, push)
-                    for who, notice_id, push in batch
-                    if who in players
-                )
-            )
+            wanted = [(players[who], notice_id, push) for who, notice_id, push in batch if who in players]
+            await asyncio.gather(*starmap(self.pushes.send, wanted))
         if due or told:
             self._told.put(state.event_id, {(each.player_id, each.notice_id) for each in due})
         return next_ms

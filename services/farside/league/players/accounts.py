@@ -1,11 +1,10 @@
 """The calls about one's own account, tokens and bots."""
 
-from farside.league.players import model
-from farside.league.players.directory import NewToken, Players, for_strangers, new_player_id, public, shut_out
+from farside.league.players import directory, model
+from farside.league.players.directory import NewToken, Players, check_signed_in, new_player_id, shut_out
 from farside.league.players.model import Event, Player
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
-from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league.rates import Rate
@@ -40,7 +39,7 @@ class Accounts:
     async def get_profile(self, caller: Caller, request: pb.GetProfileRequest) -> pb.Profile:
         _, profile = await self._players.find(request.player_id)
         told_all = caller.player_id == profile.player_id or await self._players.is_admin(caller.player_id)
-        return public(profile) if told_all else for_strangers(profile)
+        return directory.public(profile) if told_all else directory.for_strangers(profile)
 
     async def get_account(self, caller: Caller, _: pb.GetAccountRequest) -> pb.Account:
         player, _profile = await self._players.find(caller.signed_in())
@@ -61,7 +60,7 @@ class Accounts:
         password = await self._hashed(caller, request.password)
 
         def decide(player: Player, profile: Profile) -> list[Event]:
-            _check_signed_in(player, caller)
+            check_signed_in(player, caller)
             check(profile)
             # A director may still hold the link that was made for this guest.
             return [model.Registered(username), password, model.LinkEnded()]
@@ -74,14 +73,8 @@ class Accounts:
         name = clean_name(request.name) if request.name else username
         await self._count_hash(caller)
         password = model.PasswordSet(await self._players.passwords.hash(request.password), player_id)
-        guard = await self._players.claim_username(username, player_id)
-        events: list[Event] = [
-            model.Joined(name, now_ms()),
-            model.Registered(username),
-            password,
-            token.issued,
-        ]
-        return token.credentials(await self._players.streams.change(player_id, lambda _: events, guard=guard))
+        player = await self._players.register(player_id, name, username, password, token.issued)
+        return token.credentials(player)
 
     async def sign_in(self, caller: Caller, request: pb.SignInRequest) -> pb.Credentials:
         username, token = request.username.strip(), NewToken(request.label)
@@ -108,14 +101,13 @@ class Accounts:
         password = await self._hashed(caller, request.new_password)
 
         def decide(player: Player, _: Profile) -> list[Event]:
-            _check_signed_in(player, caller)
+            check_signed_in(player, caller)
             if player.password_hash != before.password_hash:
                 raise Refusal("conflict", "The password has just been changed by another call.")
             return [password, *shut_out(player, keeping=caller.token_id)]
 
-        return await self._players.account(
-            await self._players.change(before.player_id, decide), caller.token_id
-        )
+        player = await self._players.change(before.player_id, decide)
+        return await self._players.account(player, caller.token_id)
 
     async def confirm(self, caller: Caller, player: Player, password: str) -> None:
         """A token alone isn't enough to take over or delete an account."""
@@ -158,7 +150,7 @@ class Accounts:
         player_id, token = await self._self_or_bot(caller, request.player_id), NewToken(request.label)
 
         def decide(player: Player, _: Profile) -> list[Event]:
-            _check_signed_in(player, caller)
+            check_signed_in(player, caller)
             return token.events(player)
 
         await self._players.change_rate.take(player_id)
@@ -183,7 +175,7 @@ class Accounts:
         link, issued = self._players.new_link(me, DEVICE_LINK_LIFE_S, me)
 
         def decide(player: Player, _: Profile) -> list[Event]:
-            _check_signed_in(player, caller)
+            check_signed_in(player, caller)
             return [issued]
 
         await self._players.change_rate.take(me)
@@ -209,11 +201,3 @@ class Accounts:
         await self._players.change_rate.take(me := caller.signed_in())
         await self._players.streams.change(me, decide)
         return await self._players.join(name, player_id=bot_id, owner_id=me)
-
-
-def _check_signed_in(player: Player, caller: Caller) -> None:
-    """A gateway can take half a second to drop a revoked token. Meanwhile it must not make a new one."""
-    if player.player_id == caller.player_id and not any(
-        each.startswith(caller.token_id) for each in player.token_hashes
-    ):
-        raise Refusal("unauthenticated", "This token has been revoked.")

@@ -37,9 +37,8 @@ CHANGES_AN_HOUR_MAX = 200
 
 
 def new_player_id(request_key: str = "") -> str:
-    return "p" + (
-        hashlib.sha256(request_key.encode()).hexdigest()[:16] if request_key else secrets.token_hex(8)
-    )
+    digits = hashlib.sha256(request_key.encode()).hexdigest() if request_key else secrets.token_hex(8)
+    return "p" + digits[:16]
 
 
 def no_such_player(player_id: str) -> Refusal:
@@ -60,6 +59,13 @@ def shut_out(player: Player, keeping: str = "") -> list[Event]:
     """Ends the player's link, and revokes every token but the one whose id is `keeping`."""
     hashes = tuple(each for each in player.token_hashes if not (keeping and each.startswith(keeping)))
     return [*([model.TokensRevoked(hashes)] if hashes else []), *([model.LinkEnded()] if player.link else [])]
+
+
+def check_signed_in(player: Player, caller: Caller) -> None:
+    """A gateway can take half a second to drop a revoked token. Meanwhile it must not make a new one."""
+    holds_token = any(each.startswith(caller.token_id) for each in player.token_hashes)
+    if player.player_id == caller.player_id and not holds_token:
+        raise Refusal("unauthenticated", "This token has been revoked.")
 
 
 def _indexed(player: Player) -> player_index.Indexed:
@@ -193,6 +199,12 @@ class Players:
             await self.streams.create(player_id or new_player_id(), [joined, token.issued])
         )
 
+    async def register(self, player_id: str, name: str, username: str, *more: Event) -> Player:
+        """A new player who has an account from the start."""
+        guard = await self.claim_username(username, player_id)
+        events: list[Event] = [model.Joined(name, now_ms()), model.Registered(username), *more]
+        return await self.streams.change(player_id, lambda _: events, guard=guard)
+
     async def claim_username(self, username: str, player_id: str) -> tuple[str, str]:
         """The guard for the append that registers it. If that never comes, the claim lapses."""
         if not USERNAME.fullmatch(username) or PLAYER_ID.fullmatch(username.lower()):
@@ -257,13 +269,9 @@ class Players:
 
         async def decide(player: Player) -> list[Event]:
             issued = player.link
-            if (
-                not issued
-                or issued.expires_ms < now_ms()
-                or not hmac.compare_digest(issued.code_hash, token_hash(code))
-            ):
+            if not issued or not hmac.compare_digest(issued.code_hash, token_hash(code)):
                 raise unknown
-            if issued.makes_admin and await self.admin_count():
+            if issued.expires_ms < now_ms() or (issued.makes_admin and await self.admin_count()):
                 raise unknown
             role = [model.AdminSet(admin=True, by="host")] if issued.makes_admin else []
             return [model.LinkEnded(), *role, *token.events(player)]

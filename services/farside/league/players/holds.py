@@ -2,7 +2,7 @@
 
 from farside.league.players.directory import Players
 from farside.runtime.callers import Caller
-from farside.runtime.refusals import Refusal
+from farside.runtime.refusals import no_such_match
 from farside.store import keys, matches
 from farside.store.connection import Store
 from farside.store.league import turns
@@ -30,7 +30,7 @@ class Holds:
         await self._players.require_admin(caller)
         match_id = request.match_id
         if not (found := await self._described([match_id])):
-            raise Refusal("not_found", f"There is no match {match_id[:70]!r}.")
+            raise no_such_match(match_id)
         if found[0].status == "held":
             order = DirectRequest.ORDER_CALL_OFF if request.call_off else DirectRequest.ORDER_RELEASE
             await self._owners.call("Direct", DirectRequest(match_id=match_id, order=order))

@@ -24,15 +24,7 @@ def host_handlers(players: Players) -> dict[str, rpc.Handler]:
                 existing.player_id, lambda now, _: [*shut_out(now), password, role, unbanned]
             )
         else:
-            player_id = new_player_id()
-            guard = await players.claim_username(username, player_id)
-            events: list[model.Event] = [
-                model.Joined(username, now_ms()),
-                model.Registered(username),
-                password,
-                role,
-            ]
-            player = await players.streams.change(player_id, lambda _: events, guard=guard)
+            player = await players.register(new_player_id(), username, username, password, role)
         assert player.profile
         return pb.Account(profile=public(player.profile), has_password=True)
 

@@ -1,5 +1,7 @@
 """What only admins may do to a player."""
 
+import re
+
 from farside.league.core.lookups import PlayerHooks
 from farside.league.players import model
 from farside.league.players.directory import PLAYER_ID, Players, public, shut_out
@@ -23,9 +25,7 @@ class Moderation:
 
     async def list_players(self, caller: Caller, request: pb.ListPlayersRequest) -> pb.ListPlayersResponse:
         await self._players.require_admin(caller)
-        if request.page and not (
-            request.page.isascii() and request.page.isdigit() and len(request.page) < 12
-        ):
+        if not re.fullmatch("[0-9]{0,11}", request.page):
             raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
         limit, search = page_limit(request.limit), request.search.strip().casefold()
         if PLAYER_ID.fullmatch(search):
@@ -51,10 +51,8 @@ class Moderation:
         _, profile = await self._players.find(request.player_id)
         link, issued = self._players.new_link(profile.player_id, RESET_LINK_LIFE_S, me)
 
-        def decide(player: Player, _: Profile) -> list[Event]:
-            return [model.PasswordSet("", me), *shut_out(player), issued]
-
-        await self._players.change(profile.player_id, decide)
+        cleared = model.PasswordSet("", me)
+        await self._players.change(profile.player_id, lambda now, _: [cleared, *shut_out(now), issued])
         return link
 
     async def ban_player(self, caller: Caller, request: pb.BanPlayerRequest) -> pb.Profile:

@@ -46,9 +46,8 @@ class Renaming:
         elif own:
             changed = await self._rename_own(player, model.Renamed(name, me, reason))
         else:
-            changed = await self._rename_entrant(
-                profile, model.Renamed(name, me, reason, event_id=request.event_id)
-            )
+            renamed = model.Renamed(name, me, reason, event_id=request.event_id)
+            changed = await self._rename_entrant(profile, renamed)
         assert changed.profile
         if not own and changed.profile != profile:
             await player_index.announce_rename(self._store, profile.player_id)
@@ -97,12 +96,8 @@ class Renaming:
 
     async def _rename_entrant(self, entrant: Profile, renamed: model.Renamed) -> Player:
         people = await self._people_of(renamed.event_id) if renamed.event_id else None
-        if (
-            not people
-            or renamed.by not in people.directors
-            or not people.may_rename(entrant.player_id)
-            or entrant.admin
-        ):
+        is_theirs = people and renamed.by in people.directors and people.may_rename(entrant.player_id)
+        if entrant.admin or not is_theirs:
             raise Refusal(
                 "forbidden", "Only an admin, or the director of their event, may rename another player."
             )

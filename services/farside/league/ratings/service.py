@@ -12,10 +12,10 @@ from farside.league.ratings.seats import ratings_at
 from farside.outcomes.wording import ordinal
 from farside.runtime import proto_json
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import page_limit
+from farside.runtime.inputs import page_slice
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import keys, matches
+from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.games import GameCatalog
@@ -31,9 +31,7 @@ T = TypeVar("T")
 
 def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
     """Each with its index."""
-    if request.offset < 0:
-        raise Refusal("bad_request", "offset can't be negative.")
-    return list(enumerate(items[request.offset : request.offset + page_limit(request.limit)], request.offset))
+    return list(enumerate(items[page_slice(request.offset, request.limit)], request.offset))
 
 
 @lru_cache(maxsize=1024)
@@ -135,9 +133,7 @@ class Ratings:
         return page
 
     async def get_match_ratings(self, caller: Caller, request: pb.GetMatchRatingsRequest) -> pb.MatchRatings:
-        match_ids = [request.match_id] if keys.MATCH_ID.fullmatch(request.match_id) else []
-        match = next(iter(await matches.describe(self._store, match_ids, caller.player_id)), None)
-        if match is None:
+        if (match := await matches.find(self._store, request.match_id, caller.player_id)) is None:
             raise Refusal("not_found", f"No match {request.match_id[:70]!r} has started.")
         admitted = (each.player_id for each in (*match.players, *match.casters))
         if match.private and caller.player_id not in admitted:

@@ -1,8 +1,10 @@
 """The calls about reports."""
 
 import hashlib
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from farside.league.chat.service import Chat
 from farside.league.chat.view import channels, may_read
@@ -10,7 +12,7 @@ from farside.league.players.directory import Players, public
 from farside.league.players.moderation import Moderation
 from farside.league.reports import evidence
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import clean_reason, page_limit
+from farside.runtime.inputs import clean_reason, page_slice
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
@@ -25,6 +27,10 @@ REPORTS_AN_HOUR_PER_ADDRESS_MAX = 100
 ACTIONS = ("dismiss", "remove_line", "mute_in_room", "mute_everywhere", "ban", "handled")
 
 
+def _fields(record: Struct, but: tuple[str, ...]) -> dict[str, Any]:
+    return {name: value for name, value in asdict(record).items() if name not in but}
+
+
 class Reports:
     def __init__(self, store: Store, players: Players, chat: Chat, moderation: Moderation) -> None:
         self._players, self._chat, self._moderation = players, chat, moderation
@@ -36,7 +42,7 @@ class Reports:
         me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
         lines = []
         if request.match_id or request.event_id or request.line_id:
-            membership = await self._chat.rooms.membership(me, request)
+            membership = await self._chat.rooms.membership(me, request.match_id, request.event_id)
             kept = await self._chat.lines.read(membership.room.name, dict.fromkeys(channels(membership), ""))
             lines = [line for line in kept if may_read(membership, line)]
         if request.line_id:
@@ -74,13 +80,10 @@ class Reports:
 
     async def list_reports(self, caller: Caller, request: pb.ListReportsRequest) -> pb.ListReportsResponse:
         me = await self._players.require_admin(caller)
-        if request.offset < 0:
-            raise Refusal("bad_request", "offset can't be negative.")
+        page = page_slice(request.offset, request.limit)
         found = await self.queue.listed(closed=request.closed)
-        page = found[request.offset :][: page_limit(request.limit)]
-        return pb.ListReportsResponse(
-            reports=[await self._shown(each, me) for each in page], total=len(found)
-        )
+        reports = [await self._shown(each, me) for each in found[page]]
+        return pb.ListReportsResponse(reports=reports, total=len(found))
 
     async def close_report(self, caller: Caller, request: pb.CloseReportRequest) -> pb.Report:
         me, note = await self._players.require_admin(caller), clean_reason(request.note)
@@ -119,36 +122,19 @@ class Reports:
             await self._chat.moderate_chat(caller, order)
 
     async def _shown(self, report: Report, admin_id: str) -> pb.Report:
-        room = await self._chat.rooms.find(report) if report.match_id else None
+        room = await self._chat.rooms.find(report.match_id, report.event_id) if report.match_id else None
         report, withheld = evidence.readable(report, room, admin_id)
         profile = (await self._players.profiles([report.player_id])).get(report.player_id)
+        deleted = players_pb2.Profile(player_id=report.player_id, name="Deleted player")
         shown = pb.Report(
-            report_id=report.report_id,
             reporter=Player(player_id=report.reporter_id),
-            player=public(profile)
-            if profile
-            else players_pb2.Profile(player_id=report.player_id, name="Deleted player"),
-            reported_name=report.reported_name,
-            reason=report.reason,
-            created_ms=report.created_ms,
-            match_id=report.match_id,
-            event_id=report.event_id,
-            line_id=report.line_id,
-            withheld=withheld,
-            action=report.action,
-            note=report.note,
+            player=public(profile) if profile else deleted,
             closed_by=Player(player_id=report.closed_by) if report.closed_by else None,
-            closed_ms=report.closed_ms,
+            withheld=withheld,
+            **_fields(report, but=("reporter_id", "player_id", "closed_by", "evidence")),
         )
         for line in report.evidence:
-            shown.evidence.add(
-                line_id=line.line_id,
-                channel=line.channel,
-                player=Player(player_id=line.player_id),
-                text=line.text,
-                sent_ms=line.sent_ms,
-                role=line.role,
-            )
+            shown.evidence.add(player=Player(player_id=line.player_id), **_fields(line, but=("player_id",)))
         closer = [shown.closed_by] if report.closed_by else []
         await self._players.fill_in([shown.reporter, *closer, *(line.player for line in shown.evidence)])
         return shown

@@ -24,8 +24,8 @@ _CLAIM = Script("claim", flags="allow-oom")
 class Delivery(msgspec.Struct):
     url: str
     body: bytes
-    content_type: str
-    secret: str
+    content_type: str = "application/json"
+    secret: str = ""
     attempts: int = 0
     headers: dict[str, str] = {}
     owner: str = ""

@@ -196,12 +196,8 @@ def _league(settings: Settings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan
         f"division_size must be from {settings.table_size}, a full table, to {DIVISION_PLAYERS_MAX}.",
     )
     require(0 <= promote <= size // 2, f"In divisions of {size}, promote must be from 0 to {size // 2}.")
-    within(
-        DAYS_MAX,
-        fixture_days=asked.fixture_days,
-        holiday_days=asked.holiday_days,
-        break_days=asked.break_days,
-    )
+    within(DAYS_MAX, fixture_days=asked.fixture_days, holiday_days=asked.holiday_days)
+    within(DAYS_MAX, break_days=asked.break_days)
     within(10_000, seasons=asked.seasons)
     if asked.holiday_days:
         require(not game.real_time, f"{game.title} is played in real time, so it has no holidays.")

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
 from farside.league.pairing import ROUNDS_MAX
 from farside.league.tournaments.machine import checks, corrections, ending, entry, scheduler, scoring
 from farside.league.tournaments.machine import events as ev
@@ -166,11 +164,11 @@ def set_result(
     )
     require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
     require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
-    tidy = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
     kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
-    outcome = ev.TableOutcome(tidy, tuple(scores) or kept, unplayed=sum(map(bool, ranks)) < 2)
     note = "Corrected by a director." if ruled.outcome else "Entered by a director."
-    ruling = ev.TableRuled(played.number, table, replace(outcome, note=note), ruled.outcome is not None)
+    unplayed = sum(map(bool, ranks)) < 2
+    outcome = ev.TableOutcome(scoring.closed_up(ranks), tuple(scores) or kept, unplayed=unplayed, note=note)
+    ruling = ev.TableRuled(played.number, table, outcome, ruled.outcome is not None)
     return corrections.follow(state, ruling, moved)
 
 

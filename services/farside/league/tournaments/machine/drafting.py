@@ -135,18 +135,16 @@ def _open_stage(state: State, number: int) -> ev.Event:
         groups = [_by_rating(state.with_status("entered"))]
     if len(groups[0]) < smallest:
         cause = f"A table needs at least {smallest} players, and there are {len(groups[0])}."
-        return (
-            ev.Ended("finished", cause) if state.stages and not state.settings.league else ev.Stalled(cause)
-        )
+        can_end = state.stages and not state.settings.league
+        return ev.Ended("finished", cause) if can_end else ev.Stalled(cause)
     if plan.groups > 1:
         split = lib.split_groups(ids(groups[0]), min(plan.groups, len(groups[0]) // smallest))
         groups = [list(map(int, group)) for group in split]
     kind, sizes, rounds = format_of(plan), sizes_of(state, plan), rounds_for(state, plan, groups)
     schedule = _by_round(kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id) for seeds in groups])
     stage = Stage(number, plan, groups, rounds, 0, schedule)
-    return _drafted(
-        state, stage, _pair(state, stage), ev.StageOpening(tuple(map(tuple, groups)), rounds, schedule)
-    )
+    opening = ev.StageOpening(tuple(map(tuple, groups)), rounds, schedule)
+    return _drafted(state, stage, _pair(state, stage), opening)
 
 
 def _by_round(kind: Format, by_group: list[Sequence[lib.Round]]) -> Schedule:
@@ -186,11 +184,7 @@ def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> lis
         each: worth for each in field if kind.open_field and (worth := state.entrant(each).byes.get(number))
     }
     history = [
-        [
-            ids(table.entrants)
-            for table in played.tables
-            if table.pairing.group == group and table.pairing.bye in ("", "pairing")
-        ]
+        [ids(table.entrants) for table in played.of_group(group) if table.pairing.bye in ("", "pairing")]
         for played in stage.rounds
     ]
     told = Group(

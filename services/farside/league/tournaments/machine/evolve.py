@@ -114,16 +114,8 @@ def _evolve_entrants(state: State, record: ev.Record) -> tuple[int, ...]:
     """Gives the entrant whom the record concerns, if it is about one."""
     match event := record.event:
         case ev.Entered():
-            number = len(state.entrants) + 1
-            entrant = Entrant(
-                number,
-                event.player_id,
-                event.status,
-                event.rating,
-                event.vouched,
-                event.checked_in,
-                state.revision,
-            )
+            as_entered = event.player_id, event.status, event.rating, event.vouched, event.checked_in
+            entrant = Entrant(len(state.entrants) + 1, *as_entered, queued=state.revision)
             state.entrants.append(entrant)
             _index(state, entrant)
             _join_late(state, entrant, event.group)

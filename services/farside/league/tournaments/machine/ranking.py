@@ -58,18 +58,12 @@ def winners(state: State, stage: Stage) -> list[int]:
         return []
     groups, league = ranking(state, stage).groups, state.settings.league
     rounds = stage.rounds if league else state.rounds[: stage.rounds[-1].number]
-    leaders = [
-        row for rows in groups[: 1 if league else None] for row in rows if row.placed and row.rank == 1
-    ]
-    return [
-        row.entrant
-        for row in leaders
-        if not row.absent
-        and any(
-            played.player_who_played(row.entrant) == stage.occupants[row.entrant].player_id
-            for played in rounds
-        )
-    ]
+
+    def has_played(entrant: int) -> bool:
+        return stage.occupants[entrant].player_id in (each.player_who_played(entrant) for each in rounds)
+
+    rows = [row for group in groups[: 1 if league else None] for row in group if row.placed and row.rank == 1]
+    return [row.entrant for row in rows if not row.absent and has_played(row.entrant)]
 
 
 def deciding_stage(state: State) -> Stage:
@@ -81,7 +75,7 @@ def deciding_stage(state: State) -> Stage:
 def counted_rounds(stage: Stage, group: int) -> list[Round]:
     counted, live = [], _is_live(stage)
     for played in stage.rounds:
-        tables = [table for table in played.tables if table.pairing.group == group]
+        tables = played.of_group(group)
         if tables and (played.finished or (live and any(table.outcome for table in tables))):
             counted.append(played)
     return counted
@@ -96,11 +90,7 @@ def _is_live(stage: Stage) -> bool:
 def _calculate(state: State, stage: Stage, group: int) -> Ranking:
     scoring, seeds = scoring_of(state.settings, stage.plan), stage.groups[group - 1]
     outcomes = [
-        [
-            found
-            for table in played.tables
-            if table.pairing.group == group and (found := points_of(scoring, table))
-        ]
+        [found for table in played.of_group(group) if (found := points_of(scoring, table))]
         for played in counted_rounds(stage, group)
     ]
     cards = stage.format.scorecards(ids(seeds), outcomes, scoring)
@@ -112,8 +102,8 @@ def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) ->
     seats = [
         (entrant, rank)
         for played in counted_rounds(stage, group)
-        for table in played.tables
-        if table.pairing.group == group and table.outcome and not table.outcome.void
+        for table in played.of_group(group)
+        if table.outcome and not table.outcome.void
         for entrant, rank in zip(table.entrants, table.outcome.ranks, strict=True)
     ]
     absent = {entrant for entrant, rank in seats if not rank} - {entrant for entrant, rank in seats if rank}

@@ -108,13 +108,9 @@ def status_on_entry(state: State) -> str:
 
 def awaited(state: State, table: RoundTable) -> list[int]:
     """Who has yet to take their seat."""
-    if (
-        not state.settings.no_show_s
-        or not table.is_open
-        or table.live_match
-        or table.counted_matches
-        or table.fault
-    ):
+    if not (state.settings.no_show_s and table.is_open):
+        return []
+    if table.live_match or table.counted_matches or table.fault:
         return []
     return [e for e in _present(state, table) if e not in table.seated and not state.entrant(e).is_hosted_bot]
 
@@ -171,12 +167,8 @@ def _play(state: State, running: Round, now: int) -> list[ev.Event]:
         if table.is_open and not (table.live_match or table.paused or state.paused_ms):
             events += _step(state, running, table, now, len(state.matches) + len(events) + 1)
     # Match ids count up from the matches so far, so one batch must not skip any.
-    begun = [event for event in events if isinstance(event, ev.MatchBegun)]
-    return (
-        events
-        if len(begun) == len(events)
-        else [event for event in events if not isinstance(event, ev.MatchBegun)]
-    )
+    others = [event for event in events if not isinstance(event, ev.MatchBegun)]
+    return others or events
 
 
 def _step(state: State, running: Round, table: RoundTable, now: int, serial: int) -> Iterator[ev.Event]:

@@ -1,6 +1,6 @@
 """From a table's matches to its result, and from its result to points."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from farside.league import pairing
 from farside.league import standings as lib
@@ -16,6 +16,11 @@ _BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
 def ids(entrants: Iterable[int]) -> tuple[str, ...]:
     """Pairing and standings know entrants by text."""
     return tuple(map(str, entrants))
+
+
+def closed_up(ranks: Sequence[int]) -> tuple[int, ...]:
+    """Ranks with no gap but after a tie: 2, 2, 5 become 1, 1, 3. A forfeit's 0 stays."""
+    return tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
 
 
 def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:

@@ -7,22 +7,8 @@ from typing import Any, NamedTuple
 from farside.league import standings
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, StagePlan
-from farside.league.tournaments.machine.events import (
-    MatchHeard,
-    Pairing,
-    PairingsEdited,
-    PlaceClaimed,
-    Record,
-    RoundDrafted,
-    StageOpening,
-    TableOutcome,
-)
-from farside.league.tournaments.machine.settings import (
-    DAY_MS,
-    GameInfo,
-    RoundTerms,
-    Settings,
-)
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, RoundTerms, Settings
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -67,7 +53,7 @@ class TableMatch:
     terms: RoundTerms
     deal: str
     holidays_ms: tuple[int, ...]
-    heard: MatchHeard | None = None
+    heard: ev.MatchHeard | None = None
     created: bool = False
     counted: bool = False
     set_aside: bool = False
@@ -97,7 +83,7 @@ class Occupant(NamedTuple):
 @dataclass(slots=True)
 class RoundTable:
     number: int
-    pairing: Pairing
+    pairing: ev.Pairing
     advancing: int = 0
     """In a knockout: how many go through, or 1 in a final."""
     players: dict[int, str] = field(default_factory=dict)
@@ -106,7 +92,7 @@ class RoundTable:
     seated: set[int] = field(default_factory=set)
     forfeited: set[int] = field(default_factory=set)
     matches: list[TableMatch] = field(default_factory=list)
-    outcome: TableOutcome | None = None
+    outcome: ev.TableOutcome | None = None
     cause: str = ""
     outcomes: tuple[str, ...] = ()
     """How the result came about, and for each seat, in the words of a match's result. Empty if unknown."""
@@ -136,6 +122,11 @@ class RoundTable:
         return self.matches[-1] if self.matches and self.matches[-1].is_live else None
 
     @property
+    def current_matches(self) -> list[TableMatch]:
+        """Those since it was last replayed."""
+        return self.matches[self.first_match :]
+
+    @property
     def counted_matches(self) -> list[TableMatch]:
         return [match for match in self.matches if match.counted and not match.set_aside]
 
@@ -156,7 +147,7 @@ class Round:
     number: int
     stage: int
     name: str
-    opens: StageOpening | None
+    opens: ev.StageOpening | None
     tables: list[RoundTable] = field(default_factory=list)
     table_of: dict[int, RoundTable] = field(default_factory=dict)
     set_aside: list[TableMatch] = field(default_factory=list)
@@ -171,7 +162,7 @@ class Round:
     capped: bool = False
     finished: bool = False
 
-    def seat(self, pairings: tuple[Pairing, ...]) -> None:
+    def seat(self, pairings: tuple[ev.Pairing, ...]) -> None:
         self.tables = [RoundTable(number, pairing) for number, pairing in enumerate(pairings, 1)]
         self.index()
 
@@ -193,6 +184,9 @@ class Round:
             raise Refusal("not_found", f"{self.name} has no table {number}.")
         return self.tables[number - 1]
 
+    def of_group(self, group: int) -> list[RoundTable]:
+        return [table for table in self.tables if table.pairing.group == group]
+
     def matches(self) -> Iterator[TableMatch]:
         yield from (match for table in self.tables for match in table.matches)
         yield from self.set_aside
@@ -206,7 +200,7 @@ class Stage:
     """Each in seed order."""
     planned_rounds: int
     began_ms: int
-    schedule: tuple[tuple[Pairing, ...], ...]
+    schedule: tuple[tuple[ev.Pairing, ...], ...]
     rounds: list[Round] = field(default_factory=list)
     finished_ms: int = 0
     rounds_logged: int = 0
@@ -247,7 +241,7 @@ class Effect(NamedTuple):
     seat: int | None = None
     ms: int = 0
     addition: int = 0
-    ruling: TableOutcome | None = None
+    ruling: ev.TableOutcome | None = None
     """For "rule": in the match's seat order."""
     players: tuple[str, ...] = ()
     by: str = ""
@@ -262,7 +256,7 @@ class Effect(NamedTuple):
 
 
 class LoggedRecord(NamedTuple):
-    record: Record
+    record: ev.Record
     round_name: str
     """Of the round that it is about, or else of the latest at the time."""
     entrants: tuple[int, ...]
@@ -298,16 +292,16 @@ class State:
     """Everyone whose name may be shown."""
     invited: set[str] = field(default_factory=set)
     """The guests that the desk made, each with a personal link."""
-    claims: dict[str, PlaceClaimed] = field(default_factory=dict)
+    claims: dict[str, ev.PlaceClaimed] = field(default_factory=dict)
     """Each player's latest request for a place, until it is refused."""
     refused_claims: dict[str, int] = field(default_factory=dict)
     stages: list[Stage] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     """Those released."""
     draft: Round | None = None
-    drafted: RoundDrafted | None = None
+    drafted: ev.RoundDrafted | None = None
     """The next round as it was last paired, before any director changed it."""
-    draft_edit: PairingsEdited | None = None
+    draft_edit: ev.PairingsEdited | None = None
     """It outlasts its draft, so that it can be kept if the round is paired the same way again."""
     only_scores_changed: bool = True
     """Since the next round was last paired."""

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from farside.league.tournaments.machine import brackets, causes
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
-from farside.league.tournaments.machine.scoring import ENDED_NOTE
+from farside.league.tournaments.machine.scoring import ENDED_NOTE, closed_up
 from farside.league.tournaments.machine.settings import ms_of
 from farside.league.tournaments.machine.state import Effect, Entrant, Round, RoundTable, State, TableMatch
-from farside.outcomes.facts import Departure, Ruling, RulingKind, ranks_by
+from farside.outcomes.facts import Departure, Ruling, RulingKind
 
 _VOID = ev.TableOutcome((), (), void=True)
 
@@ -70,12 +70,7 @@ def seat_players(state: State, table: RoundTable) -> None:
 def substitute(state: State, entrant: Entrant) -> None:
     """The newcomer takes the seat only if nothing has happened in it yet."""
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
-    if (
-        table
-        and table.is_open
-        and not table.matches[table.first_match :]
-        and entrant.number not in table.forfeited
-    ):
+    if table and table.is_open and not (table.current_matches or entrant.number in table.forfeited):
         table.players[entrant.number] = entrant.player_id
 
 
@@ -88,7 +83,7 @@ def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> No
 def set_aside(
     state: State, played: Round, table: RoundTable, by: str, why: RulingKind = "taken_back"
 ) -> None:
-    matches = table.matches[table.first_match :]
+    matches = table.current_matches
     for match in matches:
         _overrule(state, match, _VOID, by, Ruling(why))
     if table.outcome and not matches:
@@ -114,20 +109,12 @@ def _add_to_clock(state: State, match: TableMatch, seat: int | None, ms: int) ->
 
 def _begin(state: State, event: ev.MatchBegun) -> None:
     running, seated = state.rounds[-1], [state.entrant(number) for number in event.entrants]
-    players = tuple(entrant.player_id for entrant in seated)
+    table, players = running.table(event.table), tuple(entrant.player_id for entrant in seated)
     holidays_ms = tuple(map(state.holiday_left_ms, seated))
-    match = TableMatch(
-        event.match_id,
-        running.number,
-        event.table,
-        event.entrants,
-        players,
-        running.terms,
-        event.deal,
-        holidays_ms,
-    )
-    running.table(event.table).matches.append(match)
-    running.table(event.table).players.update(zip(match.entrants, players, strict=True))
+    where = event.match_id, running.number, event.table
+    match = TableMatch(*where, event.entrants, players, running.terms, event.deal, holidays_ms)
+    table.matches.append(match)
+    table.players.update(zip(match.entrants, players, strict=True))
     state.matches[match.match_id] = match
     state.add_effect(Effect("create", match.match_id))
     # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
@@ -140,9 +127,8 @@ def _begin(state: State, event: ev.MatchBegun) -> None:
 def _count(state: State, match: TableMatch) -> None:
     assert match.heard
     match.counted = True
-    for number, holiday_ms, bank_ms in zip(
-        match.entrants, match.holidays_ms, match.heard.banks_ms, strict=False
-    ):
+    seats = zip(match.entrants, match.holidays_ms, match.heard.banks_ms, strict=False)
+    for number, holiday_ms, bank_ms in seats:
         state.entrant(number).holiday_spent_ms += max(0, holiday_ms - bank_ms)
 
 
@@ -172,7 +158,7 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
 
 def _follow(state: State, played: Round, table: RoundTable) -> None:
     """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
-    stage, matches = state.stage(played.stage), table.matches[table.first_match :]
+    stage, matches = state.stage(played.stage), table.current_matches
     if table.bracket_result:
         table.bracket_result = None
         table.bracket_result = brackets.result_of(stage, table)
@@ -190,37 +176,30 @@ def _follow(state: State, played: Round, table: RoundTable) -> None:
 
 def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutcome, by: str) -> None:
     """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
-    matches = table.matches[table.first_match :]
+    matches = table.current_matches
     if outcome.void:
         set_aside(state, played, table, by, "event_ended" if outcome.note == ENDED_NOTE else "void")
     elif len(matches) > 1:
         if match := table.live_match:
             _overrule(state, match, _VOID, by, Ruling("table_ruled"))
     elif matches:
-        seated = matches[0].entrants
-        _overrule(
-            state, matches[0], _for_ratings(table, outcome, seated), by, _as_shown(table, outcome, seated)
-        )
+        shown = _as_shown(table, outcome, matches[0].entrants)
+        _overrule(state, matches[0], _for_ratings(shown), by, shown)
     else:
         players = tuple(table.players[number] for number in table.entrants)
-        ruling = _for_ratings(table, outcome, table.entrants)
+        ruling = _for_ratings(_as_shown(table, outcome, table.entrants))
         state.add_effect(
             Effect("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by)
         )
 
 
-def _for_ratings(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> ev.TableOutcome:
-    seats = [table.entrants.index(entrant) for entrant in seated]
-    ranks = [outcome.ranks[seat] for seat in seats]
-    if 0 in ranks:
-        return _VOID
-    return ev.TableOutcome(ranks_by([-rank for rank in ranks]), tuple(outcome.scores[seat] for seat in seats))
+def _for_ratings(shown: Ruling) -> ev.TableOutcome:
+    return _VOID if 0 in shown.ranks else ev.TableOutcome(shown.ranks, shown.scores)
 
 
 def _as_shown(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> Ruling:
     seats = [table.entrants.index(entrant) for entrant in seated]
-    ranks = [outcome.ranks[seat] for seat in seats]
-    among_them = tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
+    among_them = closed_up([outcome.ranks[seat] for seat in seats])
     return Ruling("result", among_them, tuple(outcome.scores[seat] for seat in seats))
 
 
@@ -256,10 +235,8 @@ def _reseat(state: State, event: ev.TablesReseated, record: ev.Record) -> tuple[
     for table in undone:
         set_aside(state, running, table, record.by, "reseated")
     before = set(running.table_of)
-    running.name, running.tables = (
-        event.name,
-        [kept.get(each) or RoundTable(0, each) for each in event.pairings],
-    )
+    running.name = event.name
+    running.tables = [kept.get(each) or RoundTable(0, each) for each in event.pairings]
     # A match that shares a deal must stay with the round, which opens it when it finishes.
     running.set_aside += [match for table in undone for match in table.matches]
     running.index()
@@ -303,16 +280,12 @@ def _pause_or_resume(state: State, event: ev.Paused | ev.Resumed, now: int) -> N
     else:
         affected = [table for table in tables if not table.paused]
         if not pausing:
-            _postpone(state, now - state.paused_ms)
+            state.next_ms += now - state.paused_ms if state.next_ms else 0
+            if running:
+                _postpone_round(running, now - state.paused_ms)
             state.interrupted_ms = now
         state.paused_ms = now if pausing else 0
     _tell_live(state, affected, "pause" if pausing else "unpause")
-
-
-def _postpone(state: State, ms: int) -> None:
-    state.next_ms += ms if state.next_ms else 0
-    if running := state.running_round:
-        _postpone_round(running, ms)
 
 
 def _postpone_round(running: Round, ms: int) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -45,26 +46,22 @@ def check_seen(state: State, order: Any) -> None:
         stamps.check_event(state, seen)
 
 
+@dataclass(eq=False)
 class DirectorCall:
     """One call by someone who has been found to direct the tournament."""
 
-    def __init__(
-        self,
-        tournaments: Tournaments,
-        players: Players,
-        driver: Driver,
-        state: State,
-        me: str,
-        request: Any,
-        *,
-        admin: bool,
-    ) -> None:
-        self.tournaments, self.players = tournaments, players
-        self.state, self.me, self.is_admin = state, me, admin
-        self._driver, self._order = driver, request
-        self._why = clean_reason(getattr(request, "reason", ""))
-        check_request_id(request_id := getattr(request, "request_id", ""))
-        self.request = f"{me} {type(request).__name__} {request_id or secrets.token_hex(8)}"
+    tournaments: Tournaments
+    players: Players
+    _driver: Driver
+    state: State
+    me: str
+    _order: Any
+    is_admin: bool
+
+    def __post_init__(self) -> None:
+        self._why = clean_reason(getattr(self._order, "reason", ""))
+        check_request_id(request_id := getattr(self._order, "request_id", ""))
+        self.request = f"{self.me} {type(self._order).__name__} {request_id or secrets.token_hex(8)}"
 
     @property
     def is_repeat(self) -> bool:
@@ -101,7 +98,7 @@ def gated(
         me, state = caller.signed_in(), await tournaments.get(request.event_id)
         admin = await players.is_admin(me)
         require(admin or me in state.directors, _NOT_YOURS, "forbidden")
-        call = DirectorCall(tournaments, players, driver, state, me, request, admin=admin)
+        call = DirectorCall(tournaments, players, driver, state, me, request, is_admin=admin)
         # It is checked again as it is stored. This is for the calls that make guests or links before that.
         if not call.is_repeat:
             check_seen(state, request)
@@ -156,9 +153,8 @@ async def _take_back(store: Store, call: DirectorCall, request: pb.TakeBackRound
         moved = moved or await _has_open_move(store, match)
 
     def decide(state: State) -> list[ev.Event]:
-        require(
-            serials == [played.serial for played in state.rounds[-1:]], "Another round has begun.", "conflict"
-        )
+        is_latest = serials == [played.serial for played in state.rounds[-1:]]
+        require(is_latest, "Another round has begun.", "conflict")
         return desk.take_back(state, request.round, moved=moved)
 
     return decide

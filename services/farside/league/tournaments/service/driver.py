@@ -9,6 +9,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import msgspec
@@ -41,22 +42,19 @@ LAST_STEP = 2**31 - 1
 log = Log(__name__)
 
 
+@dataclass(eq=False)
 class Driver:
-    def __init__(
-        self,
-        store: Store,
-        pubsub: PubSub,
-        owners: Owners,
-        tournaments: Tournaments,
-        effects: EffectRunner,
-        tell_entrants: Callable[[State], Awaitable[int | None]],
-        name: str,
-    ) -> None:
-        self._store, self._pubsub, self._owners = store, pubsub, owners
-        self._tournaments, self._effects = tournaments, effects
-        self._tell_entrants = tell_entrants
-        self._name = name or secrets.token_hex(8)
-        self._pairing = PairingPool(tournaments)
+    _store: Store
+    _pubsub: PubSub
+    _owners: Owners
+    _tournaments: Tournaments
+    _effects: EffectRunner
+    _tell_entrants: Callable[[State], Awaitable[int | None]]
+    _name: str
+
+    def __post_init__(self) -> None:
+        self._name = self._name or secrets.token_hex(8)
+        self._pairing = PairingPool(self._tournaments)
         self._driving: set[str] = set()
 
     async def sweep(self) -> None:
@@ -72,10 +70,8 @@ class Driver:
     async def settled(self, tournament_id: str) -> State:
         """Waits a little for what a command sets off, so that its answer shows the round that it leads to."""
         tournaments = self._tournaments
-        with (
-            self._pubsub.listening(tournaments.streams.topic(tournament_id)) as listener,
-            suppress(TimeoutError),
-        ):
+        topic = tournaments.streams.topic(tournament_id)
+        with self._pubsub.listening(topic) as listener, suppress(TimeoutError):
             async with asyncio.timeout(SETTLE_S_MAX):
                 while True:
                     state = await tournaments.get(tournament_id)
@@ -152,10 +148,8 @@ class Driver:
             if state.effects and (done := await self._effects.carry_out(state)):
                 await tournaments.change(tournament_id, partial(_always, done))
             elif needs_draft(state):
-                basis = state.draft_basis
-                await tournaments.change(
-                    tournament_id, partial(_if_current, basis, await self._pairing.draft(state))
-                )
+                basis, drafted = state.draft_basis, await self._pairing.draft(state)
+                await tournaments.change(tournament_id, partial(_if_current, basis, drafted))
             else:
                 version, notice_ms = state.version, await self._tell_entrants(state)
                 if state.version == version and not scheduler.tick(state, now := now_ms()):

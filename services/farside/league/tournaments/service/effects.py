@@ -3,9 +3,11 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
@@ -19,6 +21,7 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league import results
+from farside.store.league.deliveries import Delivery
 from farside.store.owners import Owners
 from farside.v1 import table_pb2
 from farside.v1.match_pb2 import CreateRequest, DirectRequest
@@ -48,18 +51,48 @@ def create_request(state: State, match_id: str) -> CreateRequest:
     )
 
 
+def _ruling(
+    state: State, number: int, effect: Effect, played: results.Finished | None
+) -> results.Ruled | results.TieBroken:
+    ruling_id, match_id, event_id = f"{state.event_id}/{number}", effect.match_id, state.event_id
+    if effect.ruling is None:
+        assert effect.shown
+        return results.TieBroken(ruling_id, match_id, effect.shown)
+    voided = results.Ruled(
+        ruling_id=ruling_id,
+        match_id=match_id,
+        kind="voided",
+        by=effect.by,
+        event_id=event_id,
+        at_ms=now_ms(),
+        shown=effect.shown,
+    )
+    if effect.ruling.void:
+        return voided
+    ranks, scores = effect.ruling.ranks, effect.ruling.scores
+    unseen = results.TableResult(
+        game=state.settings.game,
+        players=effect.players,
+        ranks=ranks,
+        rated=state.settings.rated,
+        event_id=event_id,
+        finished_ms=voided.at_ms,
+    )
+    before = played.outcome if played else unseen
+    outcome = replace(before, ranks=ranks, scores=scores, outcomes=(), nobody_won=False)
+    return replace(voided, kind="corrected" if match_id in state.matches else "in_person", outcome=outcome)
+
+
+@dataclass(eq=False)
 class EffectRunner:
-    def __init__(
-        self,
-        store: Store,
-        owners: Owners,
-        results: results.ResultStream,
-        players: Players,
-        outbound: Outbound,
-        tournaments: Tournaments,
-    ) -> None:
-        self._store, self._owners, self._results = store, owners, results
-        self._players, self._outbound, self._tournaments = players, outbound, tournaments
+    _store: Store
+    _owners: Owners
+    _results: results.ResultStream
+    _players: Players
+    _outbound: Outbound
+    _tournaments: Tournaments
+
+    def __post_init__(self) -> None:
         self._calls = asyncio.Semaphore(CALLS_AT_ONCE_MAX)
 
     async def carry_out(self, state: State) -> list[ev.Event]:
@@ -69,9 +102,8 @@ class EffectRunner:
         for number, effect in state.effects.items():
             if len(busy) < EFFECTS_PER_PASS_MAX and (key := effect.match_id or str(number)) not in busy:
                 busy.add(key)
-                by_kind[effect.kind if effect.kind in ("create", "rule", "announce") else "direct"][
-                    number
-                ] = effect
+                kind = effect.kind if effect.kind in ("create", "rule", "announce") else "direct"
+                by_kind[kind][number] = effect
 
         creates, directs = by_kind["create"], by_kind["direct"]
         refusals = await self._owners.create_many(
@@ -110,42 +142,9 @@ class EffectRunner:
 
     async def _rule(self, state: State, effects: dict[int, Effect]) -> None:
         finished = await self._results.of_matches([effect.match_id for effect in effects.values()])
-        rulings: list[results.Ruled | results.TieBroken] = []
-        for number, effect in effects.items():
-            if effect.ruling is None:
-                assert effect.shown
-                rulings.append(results.TieBroken(f"{state.event_id}/{number}", effect.match_id, effect.shown))
-                continue
-            ruling = results.Ruled(
-                ruling_id=f"{state.event_id}/{number}",
-                match_id=effect.match_id,
-                kind="voided",
-                by=effect.by,
-                event_id=state.event_id,
-                at_ms=now_ms(),
-                shown=effect.shown,
-            )
-            if not effect.ruling.void:
-                played = finished.get(effect.match_id)
-                unseen = results.TableResult(
-                    game=state.settings.game,
-                    players=effect.players,
-                    ranks=(),
-                    rated=state.settings.rated,
-                    event_id=state.event_id,
-                    finished_ms=ruling.at_ms,
-                )
-                outcome = msgspec.structs.replace(
-                    played.outcome if played else unseen,
-                    ranks=effect.ruling.ranks,
-                    scores=effect.ruling.scores,
-                    outcomes=(),
-                    nobody_won=False,
-                )
-                kind = "corrected" if effect.match_id in state.matches else "in_person"
-                ruling = msgspec.structs.replace(ruling, kind=kind, outcome=outcome)
-            rulings.append(ruling)
-        await self._results.rule(*rulings)
+        await self._results.rule(
+            *(_ruling(state, number, each, finished.get(each.match_id)) for number, each in effects.items())
+        )
 
     async def _announce(self, state: State, effects: dict[int, Effect]) -> None:
         for number, effect in effects.items():
@@ -153,4 +152,4 @@ class EffectRunner:
             if url:
                 told = await match_results(self._store, self._players, state, effect)
                 body = announcement(await self._tournaments.named(state), effect, told)
-                await self._outbound.deliver(f"{state.event_id}/{number}", url, body, secret=secret)
+                await self._outbound.deliver(f"{state.event_id}/{number}", Delivery(url, body, secret=secret))

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from asyncio.subprocess import PIPE
 from contextlib import suppress
 
 import msgspec
@@ -10,7 +11,7 @@ from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.drafting import draft
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.service.pairing_process import LENGTH_BYTES, framed
+from farside.league.tournaments.service import pairing_process
 from farside.league.tournaments.service.repository import Tournaments
 
 INLINE_PLAYERS_MAX = 32
@@ -33,18 +34,17 @@ class PairingPool:
         if _is_quick(state):
             return draft(state)
         # Passing the records on unread costs this process far less than copying the state would.
-        question = framed(b"\n".join(await self._tournaments.streams.records(state.event_id, state.version)))
+        records = await self._tournaments.streams.records(state.event_id, state.version)
         async with self._turns:
             worker = await self._worker()
             assert worker.stdin
             assert worker.stdout
             try:
                 async with asyncio.timeout(PAIRING_S_MAX):
-                    worker.stdin.write(question)
-                    length = int.from_bytes(await worker.stdout.readexactly(LENGTH_BYTES))
-                    event: ev.Event = msgspec.json.decode(
-                        await worker.stdout.readexactly(length), type=ev.AnyEvent
-                    )
+                    worker.stdin.write(pairing_process.framed(b"\n".join(records)))
+                    length = int.from_bytes(await worker.stdout.readexactly(pairing_process.LENGTH_BYTES))
+                    answer = await worker.stdout.readexactly(length)
+                    event: ev.Event = msgspec.json.decode(answer, type=ev.AnyEvent)
             except BaseException:
                 with suppress(ProcessLookupError):
                     worker.kill()
@@ -58,15 +58,8 @@ class PairingPool:
             dismissal.cancel()
             if worker.returncode is None and worker.stdin and not worker.stdin.is_closing():
                 return worker
-        pipe = asyncio.subprocess.PIPE
-        return await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-P",
-            "-m",
-            "farside.league.tournaments.service.pairing_process",
-            stdin=pipe,
-            stdout=pipe,
-        )
+        command = (sys.executable, "-P", "-m", pairing_process.__name__)
+        return await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
 
 
 def _is_quick(state: State) -> bool:

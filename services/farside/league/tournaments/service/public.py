@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import dataclass
 from typing import Any
 
 from farside.league.core.lookups import FindRating
@@ -15,16 +16,8 @@ from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.repository import Decide, Tournaments
-from farside.league.tournaments.views import (
-    bracket,
-    explanations,
-    exports,
-    log,
-    places,
-    rounds,
-    standings,
-    summary,
-)
+from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
+from farside.league.tournaments.views.bracket import bracket_of
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
@@ -41,20 +34,18 @@ ENTRIES_A_MINUTE_MAX = 60
 LOOKED_AT_PER_PAGE_MAX = 200
 
 
+@dataclass(eq=False)
 class PublicCalls:
-    def __init__(
-        self,
-        store: Store,
-        players: Players,
-        tournaments: Tournaments,
-        feeds: Feeds,
-        settle: Settle,
-        rating_of: FindRating,
-    ) -> None:
-        self._store, self._players, self._tournaments = store, players, tournaments
-        self._feeds, self._settle, self._rating_of = feeds, settle, rating_of
-        self._creations = Rate(store, "new events", CREATED_AN_HOUR_MAX, 3_600)
-        self._entries = Rate(store, "entries", ENTRIES_A_MINUTE_MAX, 60)
+    _store: Store
+    _players: Players
+    _tournaments: Tournaments
+    _feeds: Feeds
+    _settle: Settle
+    _rating_of: FindRating
+
+    def __post_init__(self) -> None:
+        self._creations = Rate(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
+        self._entries = Rate(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
     async def create_event(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
         me = caller.signed_in()
@@ -65,11 +56,9 @@ class PublicCalls:
             settings, game = await self._settle(request.settings, None)
             await self._creations.take(me)
             created = ev.Created(tournament_id, settings, game, me, secrets.token_hex(32))
-            opened = [ev.CheckInOpened()] if settings.check_in and not settings.check_in_s else []
-            records = [
-                ev.Record(now_ms(), created, me, desk=True),
-                *(ev.Record(now_ms(), each) for each in opened),
-            ]
+            records = [ev.Record(now_ms(), created, me, desk=True)]
+            if settings.check_in and not settings.check_in_s:
+                records.append(ev.Record(now_ms(), ev.CheckInOpened()))
             await self._tournaments.streams.create(tournament_id, records)
         return await self.get_event(caller, pb.EventRequest(event_id=tournament_id))
 
@@ -132,10 +121,8 @@ class PublicCalls:
         self, caller: Caller, request: pb.ExplainEntrantRequest
     ) -> pb.ExplainEntrantResponse:
         named = await self._named(request)
-        state = named.state
-        entrant = (
-            state.entrant(request.entrant) if request.entrant else entry.own_entry(state, caller.signed_in())
-        )
+        state, number = named.state, request.entrant
+        entrant = state.entrant(number) if number else entry.own_entry(state, caller.signed_in())
         return explanations.explanation_of(named, entrant, request.stage)
 
     async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Round:
@@ -152,7 +139,7 @@ class PublicCalls:
         return pb.ListRoundsResponse(
             stage=standings.stage_of(named, stage),
             rounds=rounds.rounds_of(named, stage),
-            bracket=bracket.bracket_of(named, stage),
+            bracket=bracket_of(named, stage),
         )
 
     async def get_standings(self, _: Caller, request: pb.StageRequest) -> pb.GetStandingsResponse:

@@ -144,19 +144,10 @@ async def _bring(
     rating_of: FindRating, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
 ) -> pb.JoinLinks:
     warning = "" if call.is_repeat else await namesake_warning(call, request)
-    answer = await _enter(rating_of, call, request, rating, count, admit)
-    for link in answer.links:
-        link.warning = warning
-    return answer
-
-
-async def _enter(
-    rating_of: FindRating, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
-) -> pb.JoinLinks:
     player_id, state = request.player_id, call.state
     require(bool(player_id) != bool(request.name), "Give either a player_id or a new guest's name.")
     if request.name:
-        return await _invite(call, [(request.name, rating)], admit)
+        return await _invite(call, [(request.name, rating)], admit, warning)
     if not player_id.startswith(BOT_PREFIX):
         await call.players.require_all([player_id])
         # A director's rulings change ratings, so nobody is put at that risk unasked.
@@ -168,39 +159,37 @@ async def _enter(
             raise Refusal("forbidden", "That player has chosen to enter your events only by themselves.")
         rating = await rating_of(player_id, state.settings.game) if rating is None else rating
     await call.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
-    return await _links(call, [SignInLink()] * count)
+    return await _links(call, [SignInLink()] * count, warning)
 
 
-async def _invite(call: DirectorCall, guests: list[tuple[str, float | None]], admit: Admit) -> pb.JoinLinks:
+async def _invite(
+    call: DirectorCall, guests: list[tuple[str, float | None]], admit: Admit, warning: str = ""
+) -> pb.JoinLinks:
     """The guests are made, and then entered in one append. If that never comes, nothing refers to them."""
     if not call.is_repeat:
         admit(call.state, [Newcomer(f"guest-{index}", rating) for index, (_, rating) in enumerate(guests)])
     links: list[SignInLink] = []
+    key = f"{call.state.event_id} {call.request}"
     for start in range(0, len(guests), INVITED_AT_ONCE_MAX):
+        batch = enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
         links += await asyncio.gather(
-            *(
-                call.players.invite(
-                    name, by=call.me, request_key=f"{call.state.event_id} {call.request} {index}"
-                )
-                for index, (name, _) in enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
-            )
+            *(call.players.invite(name, by=call.me, request_key=f"{key} {at}") for at, (name, _) in batch)
         )
     players = [
         Newcomer(link.player_id, rating, True) for link, (_, rating) in zip(links, guests, strict=True)
     ]
     await call.record(lambda state: admit(state, players))
-    return await _links(call, links)
+    return await _links(call, links, warning)
 
 
-async def _links(call: DirectorCall, links: list[SignInLink]) -> pb.JoinLinks:
+async def _links(call: DirectorCall, links: list[SignInLink], warning: str = "") -> pb.JoinLinks:
     state = call.state
     named, opens = await call.tournaments.named(state), f"?event={state.event_id}#"
-    return pb.JoinLinks(
-        links=[
-            pb.JoinLink(entrant=named.entrant(number), url=link.url.replace("#", opens), code=link.code)
-            for number, link in zip(state.requests[call.request], links, strict=False)
-        ]
-    )
+    answer = pb.JoinLinks()
+    for number, link in zip(state.requests[call.request], links, strict=False):
+        url = link.url.replace("#", opens)
+        answer.links.add(entrant=named.entrant(number), url=url, code=link.code, warning=warning)
+    return answer
 
 
 def calls(rating_of: FindRating) -> dict[str, DeskCall]:

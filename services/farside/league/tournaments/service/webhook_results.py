@@ -23,14 +23,9 @@ async def match_results(store: Store, players: Players, state: State, effect: Ef
         if result := await _public_result(store, match):
             await players.fill_in(match.players)
             names = [isolated(player.name) for player in match.players]
-            told.append(
-                {
-                    "match_id": match.match_id,
-                    "players": [proto_json.to_plain(player) for player in match.players],
-                    "result": proto_json.to_plain(result),
-                    "text": with_names(f"{result.headline}. {result.reason}", names),
-                }
-            )
+            text = with_names(f"{result.headline}. {result.reason}", names)
+            seats, plain = list(map(proto_json.to_plain, match.players)), proto_json.to_plain(result)
+            told.append({"match_id": match.match_id, "players": seats, "result": plain, "text": text})
     return told
 
 

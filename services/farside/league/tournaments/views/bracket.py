@@ -90,10 +90,8 @@ def _fixed(named: NamedState, stage: Stage, ties: Sequence[pairing.Tie]) -> list
                 slot.source, player = source.words, source.player
             else:
                 # Someone whose next round is a bye is drawn beyond it at once.
-                before, player = (
-                    shown[source.tie],
-                    (source.tie.loser if source.loser else source.tie.winner).player,
-                )
+                before = shown[source.tie]
+                player = (source.tie.loser if source.loser else source.tie.winner).player
                 setattr(before, "loser_to" if source.loser else "winner_to", table.code)
                 if not source.tie.settled:
                     slot.source = f"{'Loser' if source.loser else 'Winner'} of {before.code}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import cast
 
 from farside.league.tournaments.machine import drafting, ranking, scheduler
@@ -79,14 +78,11 @@ def consequences(
             f"The event {'goes on again' if after.status == 'running' else 'is ' + after.status}."
         )
     _draft(named, before, after, told)
-    if any(isinstance(event, ev.Withdrawn) for event in events) and state.rounds:
+    withdrawals = [event for event in events if isinstance(event, ev.Withdrawn)]
+    if withdrawals and state.rounds:
         told.stays.append("The results that they already have stay.")
-    for event in events:
-        if (
-            isinstance(event, ev.Withdrawn)
-            and event.cause == "disqualified"
-            and state.last_stage_of(event.entrant)
-        ):
+    for event in withdrawals:
+        if event.cause == "disqualified" and state.last_stage_of(event.entrant):
             told.changes.append(f"{named.name(event.entrant)} loses their place in the standings.")
     _ratings(state, effects_before, told, is_ending=is_ending)
     return told
@@ -154,18 +150,14 @@ def _some(words: list[str]) -> str:
 
 
 def _names(named: NamedState, entrants: Sequence[int], stage: int = 0) -> str:
-    name = (
-        partial(named.name_in, named.state.stage(stage))
-        if 0 < stage <= len(named.state.stages)
-        else named.name
-    )
-    return _some([name(each) for each in entrants]) or "nobody"
+    if 0 < stage <= len(named.state.stages):
+        return _some([named.name_in(named.state.stage(stage), each) for each in entrants]) or "nobody"
+    return _some([named.name(each) for each in entrants]) or "nobody"
 
 
 def _meeting(named: NamedState, entrants: Sequence[int]) -> str:
-    return (
-        " v ".join(map(named.name, entrants)) if len(entrants) > 1 else f"a bye for {named.name(entrants[0])}"
-    )
+    names = [named.name(each) for each in entrants]
+    return " v ".join(names) if len(names) > 1 else f"a bye for {names[0]}"
 
 
 def _tables(
@@ -212,10 +204,8 @@ def _ruling(
         worst = max((ranks.get(each) or len(ranks) + 1 for each in now), default=0)
         passed_over = [each for each, rank in ranks.items() if each not in now and 0 < rank < worst]
         if set(was) != set(now):
-            gained, lost = (
-                [each for each in now if each not in was],
-                [each for each in was if each not in now],
-            )
+            gained = [each for each in now if each not in was]
+            lost = [each for each in was if each not in now]
             instead = f", instead of {_names(named, lost)}" if lost else ""
             told.changes.append(f"Going through: {_names(named, gained or now)}{instead}.")
         elif passed_over:

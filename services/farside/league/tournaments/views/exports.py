@@ -67,10 +67,8 @@ def announcement(named: NamedState, effect: Effect, results: Sequence[Row] = ())
         body["standings"] = list(_standings(named, stage))
     if tells_title:
         tournament = public_event(named)
-        body |= {
-            "headline": tournament.headline,
-            "winners": list(map(proto_json.to_plain, tournament.winners)),
-        }
+        body["headline"] = tournament.headline
+        body["winners"] = list(map(proto_json.to_plain, tournament.winners))
     return msgspec.json.encode(body)
 
 
@@ -81,33 +79,19 @@ def _standings(named: NamedState, stage: Stage) -> Iterator[Row]:
     for group in standings.groups:
         for row in group.rows:
             who = row.entrant
-            cells = (
-                stage.plan.name,
-                group.name,
-                row.rank if row.placed else None,
-                who.entrant,
-                who.player.name,
-                who.status,
-            )
-            figures = (row.seed, row.played, row.points, row.fate)
+            where = (stage.plan.name, group.name, row.rank if row.placed else None)
+            cells = (who.entrant, who.player.name, who.status, row.seed, row.played, row.points, row.fate)
             tiebreaks = dict(zip(standings.tiebreaks, row.tiebreaks, strict=True))
             note = " ".join(notes[who.entrant])
-            yield dict(zip(_STANDINGS, (*cells, *figures), strict=True)) | tiebreaks | {"note": note}
+            yield dict(zip(_STANDINGS, (*where, *cells), strict=True)) | tiebreaks | {"note": note}
 
 
 def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
     for table in (table for played in stage.rounds for table in round_of(named, played).tables):
-        where = (
-            stage.plan.name,
-            group_name(named.state, stage, table.group),
-            table.round,
-            table.table,
-            table.status,
-        )
-        matches, decided = (
-            " ".join(match.match_id for match in table.matches),
-            table.status in ("finished", "bye"),
-        )
+        group = group_name(named.state, stage, table.group)
+        where = (stage.plan.name, group, table.round, table.table, table.status)
+        matches = " ".join(match.match_id for match in table.matches)
+        decided = table.status in ("finished", "bye")
         for number, seat in enumerate(table.seats, 1):
             who = (number, seat.entrant.entrant, seat.entrant.player.name)
             result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)

@@ -9,7 +9,6 @@ from farside.league.tournaments.machine.state import LoggedRecord
 from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.rounds import remark
 from farside.text import listed
-from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetEventLogResponse
 
 _ENTRIES = {
@@ -35,15 +34,13 @@ def log_page(named: NamedState, before: int, limit: int, *, desk: bool) -> GetEv
             page.next_before = number + 1
             break
         record, text = logged.record, _sentence(named, logged)
-        page.entries.append(
-            pb.LogEntry(
-                number=number,
-                at_ms=record.at_ms,
-                kind=re.sub("(?<=.)([A-Z])", r"_\1", type(record.event).__name__).lower(),
-                text=f"{text} The next round was paired afresh." if logged.discarded_draft else text,
-                by=named.player(record.by) if record.by else None,
-                reason=record.why,
-            )
+        page.entries.add(
+            number=number,
+            at_ms=record.at_ms,
+            kind=re.sub("(?<=.)([A-Z])", r"_\1", type(record.event).__name__).lower(),
+            text=f"{text} The next round was paired afresh." if logged.discarded_draft else text,
+            by=named.player(record.by) if record.by else None,
+            reason=record.why,
         )
     return page
 
@@ -60,9 +57,7 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
     who, desk = listed(_names(named, logged)), logged.record.desk
     match event := logged.record.event:
         case ev.Entered():
-            return (
-                f"{named.person(event.player_id)} {_ENTRIES[event.status]}{' late' if event.group else ''}."
-            )
+            return f"{named.person(event.player_id)} {_ENTRIES[event.status]}{' late' * bool(event.group)}."
         case ev.Admitted():
             return f"{who} {'was let in' if event.status == 'entered' else _ENTRIES[event.status]}."
         case ev.CheckedIn():

@@ -1,13 +1,13 @@
 """Names are put in only when something is shown, since no tournament's stream holds one."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 from farside.league.tournaments.machine import claims, stages, stamps
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
 from farside.runtime.viewers import BOT_PREFIX
-from farside.text import isolated, listed, name_key
+from farside.text import isolated, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
@@ -68,9 +68,6 @@ class NamedState:
         name = self._players[player_id].name
         return f"{name} {number}" if player_id.startswith(BOT_PREFIX) else name
 
-    def names(self, numbers: Iterable[int]) -> str:
-        return listed([self.name(number) for number in numbers])
-
     def entrant_at(self, played: Round, table: RoundTable, number: int) -> pb.Entrant:
         """As they sat at a table."""
         if not table.players:
@@ -99,10 +96,8 @@ class NamedState:
             replaced=player_id != entrant.player_id,
         )
         shown.player.name = self._plain_name(number, player_id)
-        shown.stamp, shown.shares_name = (
-            stamps.of_entrant(entrant),
-            shown.player.name.casefold() in self._shared_names,
-        )
+        shown.stamp = stamps.of_entrant(entrant)
+        shown.shares_name = shown.player.name.casefold() in self._shared_names
         return shown
 
 

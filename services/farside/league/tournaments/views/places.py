@@ -84,10 +84,6 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     stage = state.last_stage_of(entrant.number)
     if stage and stages.occupant(state, stage, entrant.number).player_id == entrant.player_id:
         row = ranking.ranking(state, stage).by_entrant[entrant.number]
-        place.stage, place.group, place.rank, place.points = (
-            stage.number,
-            row.group,
-            row.rank if row.placed else 0,
-            row.standing.points,
-        )
+        place.stage, place.group = stage.number, row.group
+        place.rank, place.points = row.rank if row.placed else 0, row.standing.points
     return place

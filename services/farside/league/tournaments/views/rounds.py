@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec.structs import asdict
+
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.settings import RoundTerms
@@ -98,10 +100,8 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
     scored = scoring.points_of(scoring.scoring_of(state.settings, stage.plan), table)
     through = brackets.through(stage, table)
     for index, (seat, entrant) in enumerate(zip(shown.seats, table.entrants, strict=True)):
-        seat.points, seat.outcome = (
-            scored.points[index] if scored else 0,
-            table.outcomes[index] if outcome else "",
-        )
+        seat.points = scored.points[index] if scored else 0
+        seat.outcome = table.outcomes[index] if outcome else ""
         seat.advances = entrant in through and seat.outcome not in ("withdrawn", "disqualified")
         if outcome and not outcome.void:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
@@ -171,9 +171,7 @@ def _match(match: TableMatch) -> pb.TableMatch:
 
 
 def _terms(terms: RoundTerms) -> pb.RoundTerms:
-    return pb.RoundTerms(
-        time_cap_s=terms.time_cap_s, warning_s=terms.warning_s, delay_s=terms.delay_s, casters=terms.casters
-    )
+    return pb.RoundTerms(**asdict(terms))
 
 
 def _scheduled(named: NamedState, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:

@@ -19,6 +19,7 @@ def group_name(state: State, stage: Stage, group: int) -> str:
 def stage_of(named: NamedState, stage: Stage) -> pb.Stage:
     state, released = named.state, len(stage.rounds)
     winners = ranking.winners(state, stage)
+    notes = (tiebreak_notes.sentence(named, stage, tie) for tie in tiebreak_notes.of_the_title(state, stage))
     return pb.Stage(
         stage=stage.number,
         name=stage.plan.name,
@@ -33,11 +34,7 @@ def stage_of(named: NamedState, stage: Stage) -> pb.Stage:
         finished_ms=stage.finished_ms,
         winners=[named.entrant_in(stage, entrant) for entrant in winners],
         round_names=[played.name for played in stage.rounds],
-        note=" ".join(
-            tiebreak_notes.sentence(named, stage, each) for each in tiebreak_notes.of_the_title(state, stage)
-        )
-        if winners
-        else why_nobody_won(state, stage),
+        note=" ".join(notes) if winners else why_nobody_won(state, stage),
     )
 
 

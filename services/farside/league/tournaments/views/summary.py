@@ -123,11 +123,8 @@ def for_reader(
             pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
             for each in claims.waiting(state)
         )
-        tournament.you_direct, tournament.settings.code, tournament.webhook_url = (
-            True,
-            state.settings.code,
-            state.webhook[0],
-        )
+        tournament.you_direct = True
+        tournament.settings.code, tournament.webhook_url = state.settings.code, state.webhook[0]
         if state.draft:
             tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
     return tournament

@@ -53,21 +53,12 @@ def of_the_title(state: State, stage: Stage) -> Iterator[DecisiveTiebreak]:
 
 def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterator[DecisiveTiebreak]:
     """For a finished stage."""
-    field = {
-        entrant
-        for entrant, occupant in stage.occupants.items()
-        if occupant.status == "entered" or entrant in fates
-    }
+    field = {e for e, occupant in stage.occupants.items() if occupant.status == "entered" or e in fates}
     for group in ranking.ranking(state, stage).groups:
         rows = [row for row in group if row.entrant in field]
         rising = [row for row in rows if fates.get(row.entrant) in ("advances", "promoted")]
-        for row in rows:
-            if (
-                rising
-                and row.absent
-                and row.entrant not in fates
-                and rows.index(row) < rows.index(rising[-1])
-            ):
+        for row in rows[: rows.index(rising[-1])] if rising else ():
+            if row.absent and row.entrant not in fates:
                 yield DecisiveTiebreak("passed_over", row.entrant, (), "")
         # After a late correction, the order no longer says what decided the draw.
         if stage.number < len(state.stages) and (wronged := _out_of_order(rows, fates)):
