@@ -128,7 +128,7 @@ def wire(
         (0.5, outbound.send_due, "send webhooks and notices"),
         (1.0, departures.sweep, "free the tables of banned and deleted players"),
         (1.0, deletion.erase_traces, "erase deleted players' traces"),
-        (10.0, deletion.scrub_disk, "take deleted players off the store's disk"),
+        (10.0, partial(player_index.scrub_disk, store), "take deleted players off the store's disk"),
         (3_600, reports.queue.trim, "drop old reports"),
     ]
 

@@ -94,7 +94,7 @@ class Games:
         return manifest.id
 
     def keep_active(self, game_ids: Iterable[str]) -> None:
-        """These games may have a clock or a timer running."""
+        """Has these games' workers probed often, since a clock or a timer of theirs may be running."""
         for game_id in game_ids:
             if game := self.by_id.get(game_id):
                 game.moves.keep_active()

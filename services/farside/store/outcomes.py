@@ -1,4 +1,4 @@
-"""A finished match's result as it is shown: its stored facts, any rulings on it, and the words for them."""
+"""A finished match's result as it is shown: what was stored, any rulings on it, and the words for them."""
 
 from collections.abc import Sequence
 
@@ -41,8 +41,8 @@ def facts_of(entries: Sequence[bytes], *, in_event: bool) -> table_pb2.Result:
     return _message(msgspec.structs.replace(result, **msgspec.structs.asdict(outcome)))
 
 
-def shown(facts: table_pb2.Result, rulings: Sequence[bytes]) -> table_pb2.Result:
-    played = msgspec.convert(proto_json.to_plain(facts), Result)
+def shown(stored: table_pb2.Result, rulings: Sequence[bytes]) -> table_pb2.Result:
+    played = msgspec.convert(proto_json.to_plain(stored), Result)
     return _message(as_ruled(played, [_read_ruling(each.partition(b" ")[2]) for each in rulings]))
 
 

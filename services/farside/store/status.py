@@ -15,7 +15,7 @@ async def read_format(store: Store) -> tuple[bytes | None, bytes | None]:
 
 
 def format_on(client: Any) -> Any:
-    """For a blocking client of one Redis, as is the next."""
+    """This and `is_half_made_on` take a blocking client of one Redis."""
     return client.get(keys.FORMAT)
 
 

@@ -1,4 +1,4 @@
-"""A room: which it is, how a reader stands in it, and the orders that hold there."""
+"""Finds a chat room, what a reader may do in it, and the moderators' orders that apply there."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Room(NamedTuple):
 
 
 class Membership(NamedTuple):
-    """How one reader stands in a room."""
+    """What one reader may read and write in a room."""
 
     room: Room
     reader: Reader

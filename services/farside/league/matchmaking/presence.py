@@ -1,4 +1,4 @@
-"""Whether tickets' owners are still there. Each instance tells the journal of those who call on it."""
+"""Whether tickets' owners are still there. Each instance renews the tickets that it is asked about."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ class Presence:
         self._asked_ms: dict[str, int] = {}
         self._left: set[str] = set()
         self.listening_since_ms = now_ms
-        """Nobody can be heard during our own outage, so it doesn't count against them."""
+        """No call arrives while this instance is down, so that time doesn't count towards a lapse."""
 
     def asked(self, ticket_id: str, now_ms: int) -> None:
         self._asked_ms[ticket_id] = now_ms

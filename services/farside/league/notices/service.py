@@ -23,7 +23,7 @@ from farside.store.league import player_index, turns
 from farside.store.league.deliveries import Delivery
 from farside.store.league.games import GameCatalog
 from farside.store.records import EntryState, Header
-from farside.store.turns import clock_s, is_slow
+from farside.store.turns import clock_s, is_slow, mark
 from farside.v1 import players_pb2 as pb
 
 AFTER_S_DEFAULT = 60
@@ -82,7 +82,7 @@ class Notices:
         if noticed and await turns.is_running_for(self._store, match_id, me):
             await turns.keep_quiet(self._store, match_id, me, now_ms() + (0 if request.away else LOOKING_MS))
             if request.away:
-                await turns.look_again(self._store, match_id)
+                await self._store.call(*mark(match_id))
         return pb.SetLookingResponse()
 
     async def send_due(self) -> None:

@@ -66,23 +66,8 @@ def _why_not_for(
     return None
 
 
-def require(
-    kind: Format,
-    players: int,
-    sizes: Sizes = TWO,
-    rounds: int | None = None,
-    advance: int = 1,
-    cycles: int = 1,
-) -> None:
-    reason = why_not(
-        kind,
-        players,
-        table_size=sizes.preferred,
-        game_min=sizes.smallest,
-        game_max=sizes.largest,
-        rounds=rounds,
-        advance=advance,
-        cycles=cycles,
-    )
-    if reason:
+def require(kind: Format, players: int, sizes: Sizes = TWO, **plan: int) -> None:
+    """Raises what `why_not` says. `plan` is its `rounds`, `advance` or `cycles`."""
+    game = {"game_min": sizes.smallest, "game_max": sizes.largest}
+    if reason := why_not(kind, players, table_size=sizes.preferred, **game, **plan):
         raise PairingError(reason)

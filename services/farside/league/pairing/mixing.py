@@ -17,7 +17,7 @@ _ROUNDS_AHEAD_MAX = 20
 def table_schedule(players: Sequence[str], sizes: Sizes, rounds: int, *, seed: str = "") -> list[Round]:
     """Every round at once, which finds fewer repeats than going round by round."""
     check_players(players)
-    require("tables", len(players), sizes, rounds)
+    require("tables", len(players), sizes, rounds=rounds)
     past = PastRounds([], sizes.preferred)
     schedule = []
     for tables in _schedule(players, sizes, rounds, seed):

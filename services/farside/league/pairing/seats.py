@@ -76,15 +76,12 @@ def balanced_schedule(rounds: Sequence[Sequence[Sequence[str]]]) -> list[list[li
                     swapped = {seat + spare - s: seats.pop(s) for s in (seat, spare) if s in seats}
                     seats.update(swapped)
                 taken[ends[0]][seat], taken[ends[1]][seat] = ends[1], ends[0]
-    seated = [
-        [
-            [str(taken[number, index][seat][0]) for seat in range(size)]
-            if len(table) == size
-            else list(table)
-            for index, table in enumerate(tables)
-        ]
-        for number, tables in enumerate(rounds)
-    ]
+
+    def in_order(number: int, index: int, table: Sequence[str]) -> list[str]:
+        seats = taken[number, index]
+        return [str(seats[seat][0]) for seat in range(size)] if len(table) == size else list(table)
+
+    seated = [[in_order(n, i, table) for i, table in enumerate(tables)] for n, tables in enumerate(rounds)]
     past = PastRounds([[table for tables in seated for table in tables if len(table) == size]], size)
     for table in (table for tables in seated for table in tables if len(table) < size):
         table[:] = balanced_order(table, past)

@@ -39,10 +39,8 @@ def swiss(
             Table(balanced_order(pair[:: -1 if board % 2 else 1], past), _why_paired(pair, scores, past))
             for board, pair in enumerate(pairs)
         ]
-    return (
-        *tables,
-        *(bye_table(player, past, "as low in the standings as it can, to those") for player in byes),
-    )
+    chosen = "as low in the standings as it can, to those"
+    return (*tables, *(bye_table(player, past, chosen) for player in byes))
 
 
 def _why_paired(pair: Sequence[str], scores: Mapping[str, float], past: PastRounds) -> str:

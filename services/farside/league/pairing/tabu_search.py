@@ -107,10 +107,8 @@ class _Search:
     def _swap(self, player: str, other: str, change: int) -> None:
         here, there = self._at[player], self._at[other]
         self._at[player], self._at[other] = there, here
-        for table, leaving, coming in (
-            (self.tables[here], player, other),
-            (self.tables[there], other, player),
-        ):
+        for index, leaving, coming in ((here, player, other), (there, other, player)):
+            table = self.tables[index]
             table[table.index(leaving)] = coming
             self._clashes.update({seated: self._meetings(seated, table) for seated in table})
         self.repeats += change

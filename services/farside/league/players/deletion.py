@@ -13,7 +13,6 @@ from farside.store.league import player_index
 from farside.v1 import players_pb2 as pb
 
 ERASED_PER_SWEEP_MAX = 20
-SCRUB_EVERY_S = 3_600
 
 
 class Deletion:
@@ -46,6 +45,3 @@ class Deletion:
         for erase in self._on_delete:
             await erase(player_id)
         await player_index.mark_erased(self._store, player_id)
-
-    async def scrub_disk(self) -> None:
-        await player_index.scrub_disk(self._store, SCRUB_EVERY_S)

@@ -28,16 +28,12 @@ RATED_AT_A_STRETCH_MAX = 50
 
 T = TypeVar("T")
 
+_read_options = lru_cache(maxsize=1024)(json.loads)
+
 
 def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
     """Each with its index."""
     return list(enumerate(items[page_slice(request.offset, request.limit)], request.offset))
-
-
-@lru_cache(maxsize=1024)
-def _options(text: str) -> dict[str, Any]:
-    options: dict[str, Any] = json.loads(text or "{}")
-    return options
 
 
 def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
@@ -55,7 +51,7 @@ def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.R
 
 
 class Ratings:
-    """After `catch_up`, read the ratings before any other wait: only then is it sure to be settled."""
+    """After `catch_up`, read the ratings before the next await: another call may then change them."""
 
     def __init__(self, store: Store, results: ResultStream, players: Players, games: GameCatalog) -> None:
         self._store, self._results, self._players, self._games = store, results, players, games
@@ -155,7 +151,7 @@ class Ratings:
             (max(outcome.scores), match_id, outcome)
             for match_id, outcome in self._all.high_scores.get(request.game, {}).items()
             if request.table_size in (0, len(outcome.players))
-            and wanted.items() <= _options(outcome.options).items()
+            and wanted.items() <= _read_options(outcome.options or "{}").items()
         ]
         found.sort(key=lambda each: (-each[0], each[2].finished_ms))
         places = {score: place for place, (score, *_) in reversed(list(enumerate(found, 1)))}

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from farside.league.sheets.cells import could_be_name, looks_like_rating, to_rows
+from farside.league.sheets.decoding import SAVE_AS
 from farside.league.sheets.headings import find_header
 from farside.league.sheets.model import RosterError, Row
 
@@ -21,9 +22,9 @@ _TRAILING_RATING = re.compile(r"(.*[^\s,;:-])[\s,;:-]+[(\[]?(\d{3,4})[)\]]?")
 def split_text(text: str) -> list[Row]:
     text = re.sub("\r\r?\n|[\r\u2028\u2029]", "\n", text.lstrip("\ufeff").replace("\0", ""))
     if re.match(r"\s*(<(!doctype|html|\?xml|table)|[\[{]\s*[\[{\"])", text, re.I):
-        raise RosterError("The file is a web page, XML or JSON. Save the list as CSV, .xlsx, .xls or .ods.")
+        raise RosterError(f"The file is a web page, XML or JSON. {SAVE_AS}")
     if text.startswith("{\\rtf"):
-        raise RosterError("The file is rich text. Save the list as CSV, .xlsx, .xls or .ods.")
+        raise RosterError(f"The file is rich text. {SAVE_AS}")
     text = re.sub(r"(?m)^```\w*$", "", text)  # A list copied from a chat keeps its code fence.
     text = text.rstrip("\n")
     lines = text.split("\n")
@@ -94,15 +95,12 @@ def _fit(sample: str, separator: str) -> float:
         if widths.total() < len(grid) / 2 or separator == ",":
             return 0
     split = [row for row in rows if len(row.cells) > 1]
+    # A list of "Family, Given" has one column.
     spaced = separator == "," and len(rows) > 1 and sample.count(", ") >= len(split) > 0
-    if spaced and max(widths) == 2 and all(map(_family_comma_given, split)):
+    if spaced and max(widths) == 2 and all(could_be_name(cell) for row in split for cell in row.cells):
         return 0
     rated = any(looks_like_rating(cell) for row in split for cell in row.cells[1:])
     return steady if widths.total() >= len(grid) / 2 or rated else 0
-
-
-def _family_comma_given(row: Row) -> bool:
-    return all(map(could_be_name, row.cells))
 
 
 def _plain_list(lines: list[str]) -> list[Row]:

@@ -11,6 +11,7 @@ from farside.text import folded
 
 NO_COLUMN = "none"
 _SAMPLE_ROWS = 300
+_UNSURE_RATINGS = "The ratings were taken from {}, which may be something else."
 _NEVER_NAMES = ("club", "fed", "country", "city", "gender", "sex", "paid", "status", "notes")
 
 
@@ -146,9 +147,7 @@ def _rating(layout: Layout, columns: list[list[str]], warnings: list[str]) -> in
         certainty, column = headed[0]
         _doubt(layout, "ratings", column, [other for _, other in headed[1:]], warnings)
         if certainty == POSSIBLE and len(headed) == 1:
-            warnings.append(
-                f"The ratings were taken from {layout.label(column)}, which may be something else."
-            )
+            warnings.append(_UNSURE_RATINGS.format(layout.label(column)))
         return column
     likely = [
         column for column, cells in enumerate(columns) if column not in layout.names and _holds_ratings(cells)
@@ -157,9 +156,7 @@ def _rating(layout: Layout, columns: list[list[str]], warnings: list[str]) -> in
         return None
     headed_by = layout.header.cell(likely[0]) if layout.header else ""
     if headed_by and layout.header and not any(map(role_of, layout.header.cells)):
-        warnings.append(
-            f"The ratings were taken from {layout.label(likely[0])}, which may be something else."
-        )
+        warnings.append(_UNSURE_RATINGS.format(layout.label(likely[0])))
     elif headed_by:
         warnings.append(
             f"No ratings were read. If {layout.label(likely[0])} holds them, choose it as the rating column."

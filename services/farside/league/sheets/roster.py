@@ -4,21 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from farside.league.sheets import model
 from farside.league.sheets.cells import could_be_name, read_rating
 from farside.league.sheets.decoding import decode
 from farside.league.sheets.delimited import split_text
 from farside.league.sheets.headings import find_header
 from farside.league.sheets.layout import Layout, find_layout
-from farside.league.sheets.model import (
-    FILE_BYTES_MAX,
-    PLAYERS_MAX,
-    WARNINGS_MAX,
-    Entry,
-    Roster,
-    RosterError,
-    Row,
-    quoted,
-)
+from farside.league.sheets.model import WARNINGS_MAX, Entry, Roster, RosterError, Row, quoted
 from farside.league.sheets.rows import RowReader
 from farside.league.sheets.workbook import is_workbook, read_workbook
 from farside.text import NAME_CHARACTERS_MAX, name_key
@@ -54,8 +46,8 @@ def read_roster(
     A column is chosen by its heading, its letter or its number from 1. Several name columns are joined in the
     order given. The rating column "none" reads no ratings.
     """
-    if len(data) > FILE_BYTES_MAX:
-        raise RosterError(f"The file is larger than {FILE_BYTES_MAX // 2**20} MiB.")
+    if len(data) > model.FILE_BYTES_MAX:
+        raise RosterError(f"The file is larger than {model.FILE_BYTES_MAX // 2**20} MiB.")
     warnings: list[str] = []
     if isinstance(data, bytes) and is_workbook(data):
         rows = _pick_sheet(read_workbook(data), sheet, warnings)
@@ -154,8 +146,8 @@ def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry
             raise RosterError(
                 f"Row {row.number}: the name {quoted(name)} has more than {NAME_CHARACTERS_MAX} characters."
             )
-        if len(entries) == PLAYERS_MAX:
-            raise RosterError(f"The file lists more than {PLAYERS_MAX} players.")
+        if len(entries) == model.PLAYERS_MAX:
+            raise RosterError(f"The file lists more than {model.PLAYERS_MAX} players.")
         if "\ufffd" in name or not could_be_name(name):
             warnings.append(f"Row {row.number}: {quoted(name)} doesn't look like a name.")
         if layout.header and len(row.cells) > len(layout.header.cells) and _shifted(row, layout):

@@ -17,14 +17,7 @@ TIE_BREAKS = (
     "games-won",
     "game-score",
 )
-DEFAULT_TIE_BREAKS = (
-    "buchholz",
-    "buchholz-cut-1",
-    "sonneborn-berger",
-    "direct-encounter",
-    "wins",
-    "game-score",
-)
+DEFAULT_TIE_BREAKS = tuple(name for name in TIE_BREAKS if name != "games-won")
 
 ByeKind = Literal["pairing-bye", "half-bye", "zero-bye"]
 """Given by the pairing, asked for by the player, or a round missed (also the idle round of a round robin)."""
@@ -76,9 +69,8 @@ class Scoring(Struct, frozen=True):
     @property
     def draw(self) -> float:
         """What each player gets when the whole table ties."""
-        return (
-            sum(self.by_place(self.table_size)) / self.table_size * (self.matches if self.sum_matches else 1)
-        )
+        mean = sum(self.by_place(self.table_size)) / self.table_size
+        return mean * (self.matches if self.sum_matches else 1)
 
 
 class MatchResult(Struct, frozen=True):

@@ -3,15 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 
+from farside.league.standings import model
 from farside.league.standings.encounter import direct_encounter
-from farside.league.standings.model import (
-    DEFAULT_TIE_BREAKS,
-    Outcome,
-    Scoring,
-    Standing,
-    check_tie_breaks,
-    tidy,
-)
+from farside.league.standings.model import Outcome, Scoring, Standing, tidy
 from farside.league.standings.scorecards import Scorecards
 
 
@@ -19,7 +13,7 @@ def standings(
     players: Sequence[str],
     rounds: Sequence[Sequence[Outcome]],
     scoring: Scoring,
-    tie_breaks: Sequence[str] = DEFAULT_TIE_BREAKS,
+    tie_breaks: Sequence[str] = model.DEFAULT_TIE_BREAKS,
     *,
     round_robin: bool = False,
 ) -> list[Standing]:
@@ -35,7 +29,7 @@ class Ranking:
         self, cards: Scorecards, tie_breaks: Sequence[str], disqualified: Collection[str] = ()
     ) -> None:
         """The `disqualified` come last. Their results still count for their opponents."""
-        check_tie_breaks(tie_breaks)
+        model.check_tie_breaks(tie_breaks)
         self.cards, self.tie_breaks, self.disqualified = cards, tie_breaks, disqualified
         self._figures = {player: cards.figures(player) for player in cards.lines}
         self.tied: dict[str, dict[str, list[str]]] = {player: {} for player in cards.lines}

@@ -7,14 +7,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from farside.league.standings.model import (
-    DEFAULT_TIE_BREAKS,
-    POINTS_MAX,
-    Kind,
-    Outcome,
-    Scoring,
-    ScoringError,
-)
+from farside.league.standings import model
+from farside.league.standings.model import POINTS_MAX, Kind, Outcome, Scoring, ScoringError
 
 RESULTS_BYTES_MAX = 16 * 1024 * 1024
 
@@ -34,7 +28,7 @@ class _File(Struct):
     players: Annotated[list[_Id], Meta(min_length=1, max_length=4096)]
     rounds: Annotated[list[list[_Game]], Meta(max_length=200)]
     format: Literal["swiss", "round-robin"] = "swiss"
-    tie_breaks: Sequence[str] = DEFAULT_TIE_BREAKS
+    tie_breaks: Sequence[str] = model.DEFAULT_TIE_BREAKS
     win: Annotated[float, Meta(gt=0, le=POINTS_MAX)] | None = None
 
 

@@ -59,9 +59,7 @@ class Scorecards:
             )
         ranks = outcome.ranks or [-earned for earned in outcome.points]
         others = [other for other in range(len(seats)) if other != seat]
-        against = tuple(
-            1 if ranks[seat] < ranks[o] else 0.5 if ranks[seat] == ranks[o] else 0 for o in others
-        )
+        against = tuple(0.5 if ranks[seat] == ranks[o] else int(ranks[seat] < ranks[o]) for o in others)
         absent = seats[seat] in outcome.absent
         if absent:
             against = (0,) * len(others)  # Two who both forfeit have both lost.

@@ -18,6 +18,7 @@ TO_ERASE = PREFIX + "to-erase"
 BY_AGE = PREFIX + "players-by-age"
 KEYS = (players.PLAYERS, players.TOKENS, players.NOTICED, ADMINS, players.UNLISTED, BY_AGE, players.BLOCKS)
 TO_SCRUB, SCRUBBED = PREFIX + "to-scrub", PREFIX + "scrubbed"
+SCRUB_EVERY_S = 3_600
 RENAMED = PREFIX + "renamed"
 RENAMED_KEPT = 100
 RENAMED_TOPIC = "names"
@@ -155,10 +156,10 @@ async def mark_erased(store: Store, player_id: str) -> None:
     await store.calls([("INCR", TO_SCRUB), ("SREM", TO_ERASE, player_id)])
 
 
-async def scrub_disk(store: Store, every_s: int) -> None:
+async def scrub_disk(store: Store) -> None:
     """Redis's log keeps what was deleted until it is rewritten. That is costly, so it is done seldom."""
     deleted = int(await store.call("GET", TO_SCRUB) or 0)
-    if deleted > 0 and await store.call("SET", SCRUBBED, "", "NX", "EX", every_s):
+    if deleted > 0 and await store.call("SET", SCRUBBED, "", "NX", "EX", SCRUB_EVERY_S):
         await store.call_beside(PREFIX, "BGREWRITEAOF")
         await store.call("DECRBY", TO_SCRUB, deleted)
 

@@ -14,7 +14,7 @@ BLOCK_MS = 2_000
 
 
 def publish(topic: str) -> Command:
-    """To run with the write that it tells of."""
+    """A command to run in the same append as the change that it announces."""
     return ("XADD", TOPICS_KEY, "MAXLEN", "~", MESSAGES_KEPT, "*", "topic", topic)
 
 

@@ -178,7 +178,7 @@ class ResultStream:
         return [_read_record(fields[1]) for _, fields in page]
 
     async def consume(self, name: str, take: Callable[[list[Record]], Awaitable[object]]) -> None:
-        """Gives `take` every record that it hasn't had, by a cursor that all instances share. For `every`.
+        """Gives `take` every record that it hasn't had, by a cursor that all instances share.
 
         After a crash or a race, `take` gets records again, so it must be idempotent.
         """

@@ -104,10 +104,6 @@ async def keep_quiet(store: Store, match_id: str, player_id: str, until_ms: int)
     await store.call("SET", keys.keys_of(match_id).quiet(match_id, player_id), until_ms, "PX", QUIET_KEPT_MS)
 
 
-async def look_again(store: Store, match_id: str) -> None:
-    await store.call(*mark(match_id))
-
-
 async def played_ms(store: Store, header: Header) -> int:
     play_time = await store.call("HGET", keys.keys_of(header.match_id).play_time, header.rules.game)
     return int(play_time or header.began_ms) - header.began_ms

@@ -57,6 +57,8 @@ class Format:
     """It can seat any field in any round, so it allows late entries, requested byes and edited tables."""
     follows_seeds: ClassVar[bool] = False
     """The seeds decide who meets in later rounds, so a swap in the first round swaps seeds too."""
+    all_meet: ClassVar[bool] = False
+    """Everyone is due to play everyone, so tie-breaks count a forfeit as a game and skip idle rounds."""
     lives: ClassVar[int] = 0
     """How many losses knock a player out. With 0, nobody is knocked out."""
     checked_as: ClassVar[pairing.Format] = "tables"
@@ -115,4 +117,4 @@ class Format:
         self, seeds: Sequence[str], rounds: Sequence[Sequence[standings.Outcome]], scoring: standings.Scoring
     ) -> Scorecards:
         """What the points and the tie-breaks are counted from."""
-        return Scorecards(seeds, rounds, scoring, round_robin=False)
+        return Scorecards(seeds, rounds, scoring, round_robin=self.all_meet)

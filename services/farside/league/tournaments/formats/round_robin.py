@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 
-from farside.league import pairing, standings
-from farside.league.standings.scorecards import Scorecards
+from farside.league import pairing
 from farside.league.tournaments.formats.base import Format, Group
 
 
@@ -13,6 +12,7 @@ class RoundRobin(Format):
     takes = ("groups",)
     for_two = for_leagues = follows_seeds = True
     open_field = False
+    all_meet = True
     checked_as = "round-robin"
     usual_tiebreaks = ("direct-encounter", "sonneborn-berger", "wins", "game-score")
 
@@ -30,11 +30,6 @@ class RoundRobin(Format):
     def has_room(self, group_size: int) -> bool:
         """A latecomer takes over an odd group's idle slot, so the schedule stays as it was."""
         return group_size % 2 == 1
-
-    def scorecards(
-        self, seeds: Sequence[str], rounds: Sequence[Sequence[standings.Outcome]], scoring: standings.Scoring
-    ) -> Scorecards:
-        return Scorecards(seeds, rounds, scoring, round_robin=True)
 
 
 class DoubleRoundRobin(RoundRobin):

@@ -51,7 +51,7 @@ def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[
 
 
 def take_back(state: State) -> list[ev.Event]:
-    """The round before is paired from again, and somebody must win through each of its knockout tables."""
+    """Also replays the void knockout tables of the round before, since pairing again needs their winners."""
     *earlier, taken = state.rounds
     void = [
         ev.TableReplayed(before.number, table.number)

@@ -46,7 +46,7 @@ def wake_ms(state: State, now: int) -> int | None:
 
 
 def hear(state: State, heard: ev.MatchHeard) -> list[ev.Event]:
-    """A ruling outranks a later result, and a result is heard once."""
+    """Records a match's result, unless it has one already or a director has ruled on it."""
     match = state.matches.get(heard.match_id)
     return [heard] if match and match.is_live and not match.heard else []
 

@@ -66,7 +66,7 @@ def finish_round(state: State, now: int) -> None:
 
 
 def finish(state: State, now: int) -> None:
-    """From here on, each place is kept by the last who played a game in it."""
+    """Fixes who holds each entrant's place in the stage: the last player who played a game for it."""
     stage = state.stages[-1]
     stage.finished_ms = now
     for number in (number for group in stage.groups for number in group):

@@ -157,7 +157,7 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
 
 
 def _follow(state: State, played: Round, table: RoundTable) -> None:
-    """The bracket takes the table's result. If that is its last match's tie, the match says how it went."""
+    """Gives the bracket the table's result. If its last match was a tie, that match shows the tie-break."""
     stage, matches = state.stage(played.stage), table.current_matches
     if table.bracket_result:
         table.bracket_result = None

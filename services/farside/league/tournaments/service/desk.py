@@ -1,4 +1,4 @@
-"""DeskService: one gate for every call, and the calls about the tournament, its rounds and its results."""
+"""DeskService: the check that a caller directs the tournament, and the calls about its rounds and results."""
 
 import secrets
 from collections.abc import Awaitable, Callable, Sequence

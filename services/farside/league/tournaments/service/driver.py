@@ -120,7 +120,8 @@ class Driver:
             if await stored.take_lease(self._store, tournament_id, self._name, LEASE_MS):
                 renewing = spawn(self._renew_lease(tournament_id))
                 try:
-                    await self._run(tournament_id)
+                    while await self._step(tournament_id):
+                        continue
                 finally:
                     renewing.cancel()
                 await stored.drop_lease(self._store, tournament_id)
@@ -138,38 +139,27 @@ class Driver:
             with suppress(Refusal):
                 await stored.renew_lease(self._store, tournament_id, LEASE_MS)
 
-    async def _run(self, tournament_id: str) -> None:
-        tournaments = self._tournaments
-        while True:
-            outage = ev.Interrupted(*await stored.latest_outage(self._store))
-            state = await tournaments.change(tournament_id, partial(_due, outage))
-            if scheduler.tick(state, now_ms()):
-                continue
-            if state.effects and (done := await self._effects.carry_out(state)):
-                await tournaments.change(tournament_id, partial(_always, done))
-            elif needs_draft(state):
-                basis, drafted = state.draft_basis, await self._pairing.draft(state)
-                await tournaments.change(tournament_id, partial(_if_current, basis, drafted))
-            else:
-                version, notice_ms = state.version, await self._tell_entrants(state)
-                if state.version == version and not scheduler.tick(state, now := now_ms()):
-                    wake_ms = now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
-                    await tournaments.rest(state, min(filter(None, (wake_ms, notice_ms)), default=None))
-                    return
-
-
-def _due(outage: ev.Interrupted, state: State) -> list[ev.Event]:
-    return scheduler.make_up_for(state, outage) or scheduler.tick(state, now_ms())
+    async def _step(self, tournament_id: str) -> bool:
+        """Does the next thing that is due. Gives whether there may be more."""
+        change = partial(self._tournaments.change, tournament_id)
+        outage = ev.Interrupted(*await stored.latest_outage(self._store))
+        state = await change(lambda s: scheduler.make_up_for(s, outage) or scheduler.tick(s, now_ms()))
+        if scheduler.tick(state, now_ms()):
+            return True
+        if state.effects and (done := await self._effects.carry_out(state)):
+            await change(lambda _: done)
+        elif needs_draft(state):
+            basis, drafted = state.draft_basis, await self._pairing.draft(state)
+            # A round is paired once, and only from the field and the results as they stand.
+            await change(lambda s: [drafted] if needs_draft(s) and s.draft_basis == basis else [])
+        else:
+            version, notice_ms = state.version, await self._tell_entrants(state)
+            if state.version == version and not scheduler.tick(state, now := now_ms()):
+                wake_ms = now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
+                await self._tournaments.rest(state, min(filter(None, (wake_ms, notice_ms)), default=None))
+                return False
+        return True
 
 
 def _hear(heard: list[ev.MatchHeard], state: State) -> list[ev.Event]:
     return [event for each in heard for event in scheduler.hear(state, each)]
-
-
-def _always(events: list[ev.Event], _state: State) -> list[ev.Event]:
-    return events
-
-
-def _if_current(basis: int, drafted: ev.Event, state: State) -> list[ev.Event]:
-    """A round is paired once, and only from the field and the results as they stand."""
-    return [drafted] if needs_draft(state) and state.draft_basis == basis else []
