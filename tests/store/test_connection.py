@@ -40,7 +40,7 @@ async def test_settings_that_can_lose_moves_are_named(redis_server):
 
 async def test_a_lease_keeps_others_out_and_passes_on_its_play_time(redis_url):
     async def renew(holder, keep=True, **times):
-        return (await leases.renew(store, holder, [leases.Claim(3, keep, times)]))[0]
+        return (await leases.renew(store, holder, [leases.LeaseRequest(3, keep, times)]))[0]
 
     async with connected(redis_url) as store:
         assert await renew("one here:1 a") == leases.Taken({})

@@ -13,7 +13,7 @@ from farside.games.kit import PUBLIC, Dice, RandomBot, random_move, replace
 from farside.games.kit.offers import move_type
 from farside.games.lab.check.playthroughs import any_kind_of_move
 from farside.games.lab.playout import play_out
-from farside.games.lab.world import Step, World, step_of
+from farside.games.lab.world import TimedMove, World, step_of
 from farside.games.referee import Setup, set_up
 from farside.games.referee.rulebook import to_json
 from farside.v1.match_pb2 import CreateRequest
@@ -28,7 +28,7 @@ _TIMERS = re.compile(r'"timers": ?\{[^}]*\}')
 
 class Script(NamedTuple):
     setup: Setup
-    steps: list[Step]
+    steps: list[TimedMove]
 
     def entries(self, rules):
         return list(World.of(rules, self.setup).follow(self.steps))
@@ -91,10 +91,10 @@ def _furthest_twin(rules, one, entries, viewers):
     for index, step in enumerate(one.steps):
         if step.move is not None and step.seat not in viewers:
             world = World.of(rules, twin.setup)
-            list(world.follow([*twin.steps[:index], Step(step.at)]))
+            list(world.follow([*twin.steps[:index], TimedMove(step.at)]))
             alike = [offer for offer in world.offers(step.seat) if move_type(offer) is type(step.move)]
             others = [step._replace(move=random_move(alike, dice)) for _ in range(3)]
-            for other in (Step(step.at), *others):
+            for other in (TimedMove(step.at), *others):
                 if other != step and adopt(steps=[*twin.steps[:index], other, *twin.steps[index + 1 :]]):
                     break
     return twin

@@ -5,7 +5,7 @@ import msgspec
 from farside.league.tournaments.machine import checks, desk, drafting, entry, ranking, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
-from farside.league.tournaments.machine.settings import GameInfo, Settings
+from farside.league.tournaments.machine.settings import GameInfo, TournamentSettings
 from farside.league.tournaments.views import explanations, log, places, rounds, standings, summary
 from farside.league.tournaments.views.names import NamedState
 from farside.v1.table_pb2 import Player
@@ -14,7 +14,9 @@ GAME = GameInfo("Probe", 2, 6, bots=("random",))
 
 
 def settings_of(game=GAME, **asked):
-    return checks.settled(msgspec.convert({"name": "Open", "game": "probe", **asked}, Settings), game, "CODE")
+    return checks.settled(
+        msgspec.convert({"name": "Open", "game": "probe", **asked}, TournamentSettings), game, "CODE"
+    )
 
 
 class Tournament:

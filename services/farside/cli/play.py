@@ -10,7 +10,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, parse_options, preset_flag, preset_options
 from farside.cli.terminal.display import Display
-from farside.cli.terminal.keyboard import Left, open_keyboard
+from farside.cli.terminal.keyboard import UserQuit, open_keyboard
 from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.session import PlaySession
 from farside.cli.terminal.text import Failure, say
@@ -152,7 +152,7 @@ async def sit(connection: Connection, match: Match) -> None:
         with open_keyboard(session.status) as keyboard:
             await session.run(keyboard)
         finished = True
-    except Left:
+    except UserQuit:
         pass
     finally:
         if checking:

@@ -6,7 +6,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.terminal.display import Display
-from farside.cli.terminal.keyboard import Left, as_number, is_interactive, open_keyboard
+from farside.cli.terminal.keyboard import UserQuit, as_number, is_interactive, open_keyboard
 from farside.cli.terminal.text import Failure, say, say_json
 from farside.client import ReplayFrame
 
@@ -46,7 +46,7 @@ async def replay(
                 say(f"{each.step:>4}  {sentence}")
         _show(display, frames[-1], page.steps)
     else:
-        with suppress(Left):
+        with suppress(UserQuit):
             await _step_through(display, frames, page.steps)
 
 

@@ -14,7 +14,7 @@ from functools import partial
 import uvloop
 
 from farside.league.chat.rooms import Rooms, order_streams
-from farside.league.chat.service import Chat
+from farside.league.chat.service import ChatCalls
 from farside.league.core.lookups import PlayerHooks
 from farside.league.core.outbound import Outbound
 from farside.league.departures import Departures
@@ -101,7 +101,7 @@ def wire(
     departures = Departures(store, owners, withdrawals)
     on_ban: PlayerHooks = (*withdrawals, departures.try_now)
     moderation = Moderation(store, players, on_ban)
-    chat = Chat(store, pubsub, players, Rooms(store, players, owners, tournaments.people), moderation)
+    chat = ChatCalls(store, pubsub, players, Rooms(store, players, owners, tournaments.people), moderation)
     reports = Reports(store, players, chat, moderation)
     accounts = Accounts(store, players)
     announce_rename = partial(player_index.announce_rename, store)

@@ -84,7 +84,7 @@ class Shards:
         for number in sorted(wanted | self.owned.keys()):
             shard = self.owned.get(number)
             times = {game.id: shard.play_time(game) for game in self._games.by_id.values()} if shard else {}
-            claims.append(leases.Claim(number, number in wanted, times))
+            claims.append(leases.LeaseRequest(number, number in wanted, times))
             if number not in wanted:
                 self._drop(number)
         asked_at = monotonic()

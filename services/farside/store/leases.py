@@ -18,7 +18,7 @@ _ROOM = Script("room")
 _LEASES = [shard.lease for shard in keys.BY_SHARD]
 
 
-class Claim(NamedTuple):
+class LeaseRequest(NamedTuple):
     shard: int
     keep: bool
     """False gives the lease up."""
@@ -36,7 +36,9 @@ class Kept(NamedTuple):
     """Games that have any deadline in the shard."""
 
 
-async def renew(store: Store, holder: str, claims: Sequence[Claim]) -> list[Taken | Kept | Refusal | None]:
+async def renew(
+    store: Store, holder: str, claims: Sequence[LeaseRequest]
+) -> list[Taken | Kept | Refusal | None]:
     """For each claim: what became of it, a Refusal if that is unknown, or None if the lease isn't ours."""
     calls: list[ScriptCall] = []
     for shard, keep, by_game in claims:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from farside.league.notices.plan import Wait, body, plan, service_of
+from farside.league.notices.plan import AwaitedMove, body, plan, service_of
 from farside.league.players.model import NoticesSet
 from farside.store import keys
 from farside.v1.match_pb2 import DirectRequest
@@ -16,14 +16,14 @@ USUAL = NoticesSet("ntfy", "url", after_s=60)
 @pytest.mark.parametrize(
     ("wait", "now_ms", "expected"),
     [
-        (Wait(0, None, 0), 0, (None, 60_000)),
-        (Wait(0, None, 0), 60_000, ("turn", None)),
-        (Wait(0, 10 * HOUR, 10 * HOUR), 60_000, ("turn", 8 * HOUR)),
-        (Wait(0, 10 * HOUR, 10 * HOUR), 8 * HOUR, ("low", None)),
+        (AwaitedMove(0, None, 0), 0, (None, 60_000)),
+        (AwaitedMove(0, None, 0), 60_000, ("turn", None)),
+        (AwaitedMove(0, 10 * HOUR, 10 * HOUR), 60_000, ("turn", 8 * HOUR)),
+        (AwaitedMove(0, 10 * HOUR, 10 * HOUR), 8 * HOUR, ("low", None)),
         # With the bank nearly spent there is one notice, and not while the player is still at the board.
-        (Wait(0, HOUR, 10 * HOUR), 1_000, (None, 60_000)),
-        (Wait(0, HOUR, 10 * HOUR), 60_000, ("low", None)),
-        (Wait(0, 40_000, 10 * HOUR), 1_000, (None, 20_000)),
+        (AwaitedMove(0, HOUR, 10 * HOUR), 1_000, (None, 60_000)),
+        (AwaitedMove(0, HOUR, 10 * HOUR), 60_000, ("low", None)),
+        (AwaitedMove(0, 40_000, 10 * HOUR), 1_000, (None, 20_000)),
     ],
 )
 def test_when_notices_are_due(wait, now_ms, expected):

@@ -7,7 +7,7 @@ from functools import reduce
 import pytest
 
 from farside.league.notices import rounds, web_push
-from farside.league.notices.plan import Wait, plan_push
+from farside.league.notices.plan import AwaitedMove, plan_push
 from farside.league.players import model
 from farside.league.tournaments.machine import entry
 from farside.store import dump, keys
@@ -43,12 +43,12 @@ async def put_off(system, match_id, by_s):
 @pytest.mark.parametrize(
     ("wait", "quiet_until_ms", "now_ms", "expected"),
     [
-        (Wait(0, None, 0), 0, 0, (None, 10_000)),
-        (Wait(0, None, 0), 0, 10_000, ("turn", None)),
-        (Wait(0, None, 0), 65_000, 30_000, (None, 75_000)),
-        (Wait(0, 10 * HOUR, 10 * HOUR), 130_000, 8 * HOUR, ("low", None)),
+        (AwaitedMove(0, None, 0), 0, 0, (None, 10_000)),
+        (AwaitedMove(0, None, 0), 0, 10_000, ("turn", None)),
+        (AwaitedMove(0, None, 0), 65_000, 30_000, (None, 75_000)),
+        (AwaitedMove(0, 10 * HOUR, 10 * HOUR), 130_000, 8 * HOUR, ("low", None)),
         # Not even low time is pushed to someone who is looking.
-        (Wait(0, 20_000, HOUR), 65_000, 64_000, (None, 65_000)),
+        (AwaitedMove(0, 20_000, HOUR), 65_000, 64_000, (None, 65_000)),
     ],
 )
 def test_a_push_waits_until_the_player_is_not_looking(wait, quiet_until_ms, now_ms, expected):

@@ -3,7 +3,7 @@ import pytest
 from farside.league.chat.rooms import Room
 from farside.league.core.lookups import TournamentPeople
 from farside.league.reports import evidence
-from farside.store.league.reports import QuotedLine, Report
+from farside.store.league.reports import AbuseReport, QuotedLine
 from farside.v1 import chat_pb2, table_pb2
 
 SAID = [("table", "ada"), ("table", "rita"), ("spectators", "fan"), ("casters", "caster")]
@@ -27,7 +27,7 @@ def test_a_report_gives_no_running_match_away(admin, reporter, match, lines, rea
     table = table_pb2.Match(
         players=[{"player_id": "ada"}, {"player_id": "rita"}], casters=[{"player_id": "caster"}], **match
     )
-    report = Report("r", reporter, "rita", "Rita", "Rude", 0, line_id="rita", evidence=LINES)
+    report = AbuseReport("r", reporter, "rita", "Rita", "Rude", 0, line_id="rita", evidence=LINES)
     shown, withheld = evidence.readable(report, Room("", table, EVENT, ()), admin)
     assert (" ".join(line.line_id for line in shown.evidence), bool(shown.reason)) == (lines, reason)
     assert withheld

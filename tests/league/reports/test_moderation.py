@@ -198,7 +198,8 @@ async def test_the_queue_is_bounded(system, monkeypatch):
     async with league_at(settings_of(system)) as league:
         reports = queue.ReportQueue(league.store)
         made = [
-            queue.Report(f"r{at}", "a", "b", "", "", at, closed_ms=queue.now_ms() + at) for at in range(3)
+            queue.AbuseReport(f"r{at}", "a", "b", "", "", at, closed_ms=queue.now_ms() + at)
+            for at in range(3)
         ]
         for report in (made[0], made[1], made[1]):
             await reports.add(report)

@@ -10,7 +10,7 @@ from typing import Protocol
 LINE_BYTES_MAX = 65_536
 
 
-class Left(Exception):
+class UserQuit(Exception):
     """The user has gone: end of input, Ctrl-C or `quit`."""
 
 
@@ -41,7 +41,7 @@ class _Terminal:
         from prompt_toolkit import PromptSession
 
         self._session: PromptSession[str] = PromptSession(
-            bottom_toolbar=status, refresh_interval=0.5, interrupt_exception=Left, eof_exception=Left
+            bottom_toolbar=status, refresh_interval=0.5, interrupt_exception=UserQuit, eof_exception=UserQuit
         )
 
     async def read(self, prompt: str) -> str:
@@ -65,7 +65,7 @@ class _Pipe:
         while b"\n" not in self._unread and len(self._unread) < LINE_BYTES_MAX:
             chunk = await self._chunk()
             if not chunk and not self._unread:
-                raise Left
+                raise UserQuit
             self._unread += chunk or b"\n"
         line, _, self._unread = self._unread.partition(b"\n")
         return line.decode("utf-8-sig", "replace").strip()

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from functools import partial
 
 from farside.cli.terminal.display import Display
-from farside.cli.terminal.keyboard import Keyboard, Left, as_number, is_interactive
+from farside.cli.terminal.keyboard import Keyboard, UserQuit, as_number, is_interactive
 from farside.cli.terminal.menu import Menu
 from farside.cli.terminal.questions import BackedOut, Questions, is_on_offer, show_numbered
 from farside.cli.terminal.text import say
@@ -136,7 +136,7 @@ class PlaySession:
     async def _act(self, keyboard: Keyboard, answer: str) -> bool:
         """Whether the picture should be shown afterwards."""
         if answer in ("q", "quit", "exit"):
-            raise Left
+            raise UserQuit
         if answer in ("l", "look"):
             return True
         if answer in ("r", "resign"):

@@ -11,7 +11,7 @@ from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 
 
-class Step(NamedTuple):
+class TimedMove(NamedTuple):
     """A seat's move at a virtual time. With no move the seat resigns, and with no seat time just passes."""
 
     at: Millis
@@ -69,14 +69,14 @@ class World(Match):
         seed = position.rerolls.get(purpose, position.seed)
         return _BentDice(seed, purpose, position.draws, self.bends[purpose])
 
-    def allows(self, step: Step) -> bool:
+    def allows(self, step: TimedMove) -> bool:
         if step.seat is None or self.result:
             return False
         if step.move is None:
             return step.seat not in self.position.resigned
         return is_offered(step.move, self.offers(step.seat))
 
-    def take(self, step: Step) -> list[AnyEntry]:
+    def take(self, step: TimedMove) -> list[AnyEntry]:
         """Carry out a step if it is allowed. Whatever is due by its time must have been run out."""
         if step.seat is None or not self.allows(step):
             return []
@@ -84,7 +84,7 @@ class World(Match):
             return [self.resign(step.seat, step.at)]
         return [self.play(step.seat, self.position.numbers[step.seat], step.move, step.at)]
 
-    def follow(self, steps: Sequence[Step]) -> Iterator[AnyEntry]:
+    def follow(self, steps: Sequence[TimedMove]) -> Iterator[AnyEntry]:
         """Start, and then take each step that is allowed."""
         yield self.start()
         for step in steps:
@@ -104,5 +104,9 @@ def with_own_game(rules: Rulebook) -> Rulebook:
     return own
 
 
-def step_of(entry: AnyEntry) -> Step:
-    return Step(entry.at, entry.seat, entry.move) if entry.command in ("move", "resign") else Step(entry.at)
+def step_of(entry: AnyEntry) -> TimedMove:
+    return (
+        TimedMove(entry.at, entry.seat, entry.move)
+        if entry.command in ("move", "resign")
+        else TimedMove(entry.at)
+    )

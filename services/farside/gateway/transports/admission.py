@@ -31,8 +31,8 @@ class Admission:
         self._open = 0
         metrics.CONNECTIONS_USED.set_function(lambda: self._open / most)
 
-    def __call__(self) -> "Admitted":
-        return Admitted(self)
+    def __call__(self) -> "AdmittedConnection":
+        return AdmittedConnection(self)
 
     def admit(self, peer: str) -> ClientQuota | None:
         if self._open >= self._most:
@@ -50,7 +50,7 @@ class Admission:
             client.connections.release()
 
 
-class Admitted(asyncio.Protocol):
+class AdmittedConnection(asyncio.Protocol):
     """One connection. A WebSocket takes the transport over, so its messages never pass through here."""
 
     def __init__(self, admission: Admission) -> None:

@@ -18,7 +18,7 @@ from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.chat import LINE_ID, Lines, channel_topic
 from farside.store.league.pubsub import PubSub
-from farside.store.league.rates import Rate
+from farside.store.league.rates import RateLimit
 from farside.v1 import chat_pb2 as pb
 
 LINE_CHARACTERS_MAX = 500
@@ -29,14 +29,14 @@ REVIEW_S, REVIEW_S_MIN = 20.0, 0.5
 UPDATE_EVERY_S_MIN = 0.1
 
 
-class Chat:
+class ChatCalls:
     def __init__(
         self, store: Store, pubsub: PubSub, players: Players, rooms: Rooms, moderation: Moderation
     ) -> None:
         self._store, self._pubsub, self._players, self._moderation = store, pubsub, players, moderation
         self.rooms, self.lines = rooms, Lines(store)
-        self._burst = Rate(store, "lines of chat", LINES_IN_A_BURST_MAX, BURST_S)
-        self._ordering = Rate(store, "orders", ORDERS_AN_HOUR_MAX, 3_600)
+        self._burst = RateLimit(store, "lines of chat", LINES_IN_A_BURST_MAX, BURST_S)
+        self._ordering = RateLimit(store, "orders", ORDERS_AN_HOUR_MAX, 3_600)
 
     async def send_chat(self, caller: Caller, request: pb.SendChatRequest) -> pb.ChatLine:
         me, text = caller.signed_in(), clean_line(request.text, "A line", LINE_CHARACTERS_MAX)

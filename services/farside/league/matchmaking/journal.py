@@ -9,7 +9,7 @@ from time import monotonic
 
 import msgspec
 
-from farside.league.matchmaking.state import Checkpoint, Ended, Event, QueueState
+from farside.league.matchmaking.state import Checkpoint, EndedTicket, Event, QueueState
 from farside.store.connection import Store
 from farside.store.league import tickets
 
@@ -17,11 +17,13 @@ READ_RECORDS_MAX = 200
 EVENTS_PER_CHECKPOINT_MIN = 50_000
 
 _read_record = msgspec.json.Decoder(tuple[str, list[Event]]).decode
-_read_ended = msgspec.json.Decoder(Ended).decode
+_read_ended = msgspec.json.Decoder(EndedTicket).decode
 
 
 class Journal:
-    def __init__(self, store: Store, ended: Callable[[Ended], None], skipped: Callable[[], None]) -> None:
+    def __init__(
+        self, store: Store, ended: Callable[[EndedTicket], None], skipped: Callable[[], None]
+    ) -> None:
         """`skipped` is called when tickets may have ended in records that were trimmed unread."""
         self._store = store
         self._ended, self._skipped = ended, skipped
@@ -43,12 +45,12 @@ class Journal:
             if len(page) < READ_RECORDS_MAX:
                 return
 
-    async def ended(self, ticket_ids: Sequence[str]) -> dict[str, Ended]:
+    async def ended(self, ticket_ids: Sequence[str]) -> dict[str, EndedTicket]:
         """After `catch_up`, a ticket that exists is in the state or here: endings go with their record."""
         found = map(_read_ended, await tickets.ended(self._store, ticket_ids))
         return {each.ticket.ticket_id: each for each in found}
 
-    async def append(self, events: list[Event]) -> list[Ended] | None:
+    async def append(self, events: list[Event]) -> list[EndedTicket] | None:
         """Gives the tickets that ended, or None if another instance appended first."""
         endings = [each for event in events for each in self.state.endings(event)]
         encoded = {each.ticket.ticket_id: msgspec.json.encode(each) for each in endings}

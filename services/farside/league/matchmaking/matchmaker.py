@@ -14,7 +14,7 @@ from farside.league.matchmaking import state as ev
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
-from farside.league.matchmaking.state import Ended, Event, TableKind, Ticket
+from farside.league.matchmaking.state import EndedTicket, Event, TableKind, Ticket
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store.connection import Store
@@ -31,7 +31,7 @@ IDLE_S, EMPTY_IDLE_S = 0.1, 0.5
 REVIEW_EVERY_S = 0.25
 
 T = TypeVar("T")
-Found = Ticket | Ended | None
+Found = Ticket | EndedTicket | None
 
 
 class _Ask(NamedTuple):
@@ -50,7 +50,7 @@ class Matchmaker:
         self._creator = Creator(store, games, owners, self._journal, self._work.set)
         self._store, self._games = store, games
         self._asks: list[_Ask] = []
-        self._waiters: dict[str, list[asyncio.Future[Ended | None]]] = {}
+        self._waiters: dict[str, list[asyncio.Future[EndedTicket | None]]] = {}
         self._reviewed_at = 0.0
         metrics.TICKETS_WAITING.set_function(lambda: len(self.state.tickets))
 
@@ -67,12 +67,12 @@ class Matchmaker:
             raise answer
         return answer
 
-    async def ending(self, ticket_id: str, wait_s: float | None) -> Ended | None:
+    async def ending(self, ticket_id: str, wait_s: float | None) -> EndedTicket | None:
         """Waits for an open ticket to end, and meanwhile keeps it from lapsing."""
         with self.presence.attending(ticket_id):
             if ticket_id in self.state.tickets:
                 loop = asyncio.get_running_loop()
-                ended: asyncio.Future[Ended | None] = loop.create_future()
+                ended: asyncio.Future[EndedTicket | None] = loop.create_future()
                 self._waiters.setdefault(ticket_id, []).append(ended)
                 timer = None if wait_s is None else loop.call_later(wait_s, _resolve, ended, None)
                 try:
@@ -88,7 +88,7 @@ class Matchmaker:
             return None
         return (await self._journal.ended([ticket_id])).get(ticket_id)
 
-    def _tell_ended(self, ended: Ended) -> None:
+    def _tell_ended(self, ended: EndedTicket) -> None:
         for waiter in self._waiters.get(ended.ticket.ticket_id, ()):
             _resolve(waiter, ended)
 
@@ -152,7 +152,7 @@ class Matchmaker:
             _resolve(ask.answer, found or refusals.get(ask.ticket_id))
 
     def _decide(
-        self, asks: list[_Ask], ended: dict[str, Ended], now: int
+        self, asks: list[_Ask], ended: dict[str, EndedTicket], now: int
     ) -> tuple[list[Event], dict[str, Refusal]]:
         state = self.state
         events: dict[str, Event] = {}

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from farside.league.core.lookups import FindRating
 from farside.league.matchmaking.creator import clock_of, create_request, set_options
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
-from farside.league.matchmaking.state import Ended, TableKind, Ticket
+from farside.league.matchmaking.state import EndedTicket, TableKind, Ticket
 from farside.league.ratings.model import RATING_AT_START
 from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
@@ -28,8 +28,8 @@ TICKET_ID_CHARACTERS = 21
 _DEFAULT_TIMEOUTS = ("timeouts_to_resign", 3)
 
 
-def _message(found: Ticket | Ended) -> pb.Ticket:
-    ticket = found.ticket if isinstance(found, Ended) else found
+def _message(found: Ticket | EndedTicket) -> pb.Ticket:
+    ticket = found.ticket if isinstance(found, EndedTicket) else found
     message = pb.Ticket(
         ticket_id=ticket.ticket_id,
         status="waiting",
@@ -42,14 +42,14 @@ def _message(found: Ticket | Ended) -> pb.Ticket:
         created_ms=ticket.created_ms,
         bots_after_s=None if ticket.bots_after_ms is None else ticket.bots_after_ms / 1000,
     )
-    if isinstance(found, Ended):
+    if isinstance(found, EndedTicket):
         message.status, message.ended_ms, message.reason = found.status, found.ended_ms, found.reason
         message.match_id, message.rating_gap = found.match_id, found.rating_gap
     return message
 
 
-def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | Ended:
-    if found is None or (found.ticket if isinstance(found, Ended) else found).player_id != player_id:
+def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | EndedTicket:
+    if found is None or (found.ticket if isinstance(found, EndedTicket) else found).player_id != player_id:
         raise Refusal("not_found", f"You have no ticket {ticket_id[:40]!r}.")
     return found
 
@@ -132,13 +132,13 @@ class Tickets:
         await self._matchmaker.ask("none")
         return self._matchmaker.state.queues.get(kind, {}).get(player_id)
 
-    async def _find(self, caller: Caller, ticket_id: str) -> Ticket | Ended:
+    async def _find(self, caller: Caller, ticket_id: str) -> Ticket | EndedTicket:
         me = caller.signed_in()
         well_formed = len(ticket_id) == TICKET_ID_CHARACTERS
         return _owned(await self._matchmaker.ask(ticket_id) if well_formed else None, me, ticket_id)
 
-    async def _held(self, found: Ticket | Ended, wait_s: float) -> Ticket | Ended:
-        if isinstance(found, Ended):
+    async def _held(self, found: Ticket | EndedTicket, wait_s: float) -> Ticket | EndedTicket:
+        if isinstance(found, EndedTicket):
             return found
         ended = await self._matchmaker.ending(found.ticket_id, wait_s) if wait_s > 0 else None
         if ended is None:

@@ -35,7 +35,7 @@ class Ticket(Struct, array_like=True, gc=False):
     unrated_reason: str = ""
 
 
-class Ended(Struct, array_like=True, gc=False):
+class EndedTicket(Struct, array_like=True, gc=False):
     ticket: Ticket
     status: str
     ended_ms: int
@@ -114,20 +114,20 @@ class QueueState:
     def is_queued(self, ticket: Ticket) -> bool:
         return self.queues.get(ticket.kind, {}).get(ticket.player_id) is ticket
 
-    def endings(self, event: Event) -> list[Ended]:
+    def endings(self, event: Event) -> list[EndedTicket]:
         """The tickets that an event would end."""
         if isinstance(event, Dropped):
-            return [Ended(self.tickets[event.ticket_id], event.status, event.at_ms)]
+            return [EndedTicket(self.tickets[event.ticket_id], event.status, event.at_ms)]
         if not isinstance(event, Settled):
             return []
         tickets = [self.tickets[ticket_id] for ticket_id in self.claims[event.match_id].ticket_ids]
         if event.failure:
-            return [Ended(ticket, "failed", event.at_ms, reason=event.failure) for ticket in tickets]
+            return [EndedTicket(ticket, "failed", event.at_ms, reason=event.failure) for ticket in tickets]
         if len(tickets) == 1 and tickets[0].kind.rated:
             tickets = [replace(tickets[0], unrated_reason="Only bots came, so the match isn't rated.")]
         ratings = [ticket.rating for ticket in tickets]
         return [
-            Ended(ticket, "matched", event.at_ms, event.match_id, max(ratings) - min(ratings))
+            EndedTicket(ticket, "matched", event.at_ms, event.match_id, max(ratings) - min(ratings))
             for ticket in tickets
         ]
 

@@ -16,7 +16,7 @@ AFTER_S_MAX = 86_400
 PUSH_LIFE_S_MAX = 86_400
 
 
-class Wait(NamedTuple):
+class AwaitedMove(NamedTuple):
     """One decision that a match waits for. Times are Unix time."""
 
     since_ms: int
@@ -30,7 +30,7 @@ class NextNotice(NamedTuple):
     next_ms: int | None
 
 
-class Push(NamedTuple):
+class PushMessage(NamedTuple):
     title: str
     text: str
     path: str
@@ -38,7 +38,7 @@ class Push(NamedTuple):
     life_s: int
 
 
-def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> NextNotice:
+def plan(wait: AwaitedMove, wanted: NoticesSet, now_ms: int) -> NextNotice:
     times = {"turn": wait.since_ms + 1000 * wanted.after_s}
     if wait.deadline_ms is not None:
         low_ms = wait.deadline_ms - (1000 * wanted.low_time_s or round(LOW_SHARE * wait.clock_ms))
@@ -52,7 +52,7 @@ def plan(wait: Wait, wanted: NoticesSet, now_ms: int) -> NextNotice:
     )
 
 
-def plan_push(wait: Wait, devices: Sequence[PushSet], quiet_until_ms: int, now_ms: int) -> NextNotice:
+def plan_push(wait: AwaitedMove, devices: Sequence[PushSet], quiet_until_ms: int, now_ms: int) -> NextNotice:
     """The wait counts from when the player stops looking, or from the end of the gap after the last push."""
     wanted = NoticesSet("", "", min(device.after_s for device in devices))
     found = plan(wait._replace(since_ms=max(wait.since_ms, quiet_until_ms)), wanted, now_ms)

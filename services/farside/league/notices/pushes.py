@@ -54,7 +54,7 @@ class Pushes:
             await turns.subscribe(self._store, me)
         return await self._shown(player, caller)
 
-    async def send(self, player: model.Player, notice_id: str, push: plan.Push) -> bool:
+    async def send(self, player: model.Player, notice_id: str, push: plan.PushMessage) -> bool:
         """Gives whether any device was still to be sent a notice of that id."""
         sent = False
         payload = msgspec.json.encode({"title": push.title, "body": push.text, "path": push.path})

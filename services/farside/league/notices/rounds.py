@@ -20,7 +20,7 @@ FRESH_MS = 10 * 60_000
 class RoundNotice(NamedTuple):
     player_id: str
     notice_id: str
-    push: plan.Push
+    push: plan.PushMessage
 
 
 def _starts_ms(state: State) -> int:
@@ -58,7 +58,7 @@ def due(state: State, now: int) -> list[RoundNotice]:
         else:
             return None
         life_s = plan.life_s(deadline_ms - now if deadline_ms else FRESH_MS)
-        push = plan.Push(state.settings.name, text, f"/events/{state.event_id}", life_s)
+        push = plan.PushMessage(state.settings.name, text, f"/events/{state.event_id}", life_s)
         return RoundNotice(entrant.player_id, f"{state.event_id} {about}", push)
 
     return [found for each in state.entrants if not each.is_hosted_bot and (found := notice(each))]

@@ -136,14 +136,14 @@ class Notices:
         if now_ms() < due_ms:
             return due_ms
         title = (await self._games.get(header.rules.game)).title
-        push = plan.Push(title, "Your table is ready.", f"/matches/{match_id}", TABLE_LIFE_S)
+        push = plan.PushMessage(title, "Your table is ready.", f"/matches/{match_id}", TABLE_LIFE_S)
         moved = set(compress(header.players, entry.numbers))
         for player in (await self._who_get_notices([each for each in people if each not in moved])).values():
             if player.devices and not await turns.quiet_until(self._store, match_id, player.player_id):
                 await self._push(match_id, player, "ready", push)
         return None
 
-    async def _push(self, match_id: str, player: model.Player, about: str, push: plan.Push) -> None:
+    async def _push(self, match_id: str, player: model.Player, about: str, push: plan.PushMessage) -> None:
         if await self.pushes.send(player, f"{match_id} {about}", push):
             await turns.keep_quiet(self._store, match_id, player.player_id, now_ms() + PUSH_GAP_MS)
 
@@ -170,7 +170,9 @@ class Notices:
             _, due_ms, timeouts = entry.clocks[seat] if entry.clocks else (0, None, 0)
             left_ms = None if due_ms is None else due_ms - match_ms
             deadline_ms = None if left_ms is None else now + left_ms
-            wait = plan.Wait(waits[player_id][1], deadline_ms, round(1000 * clock_s(header.rules.clock)))
+            wait = plan.AwaitedMove(
+                waits[player_id][1], deadline_ms, round(1000 * clock_s(header.rules.clock))
+            )
             warning = clocks.warning(timeouts, limit) if timeouts else ""
             if wanted := player.notices:
                 kind, next_ms = plan.plan(wait, wanted, now)
@@ -183,7 +185,7 @@ class Notices:
                 kind, next_ms = plan.plan_push(wait, player.devices, quiet_ms, now)
                 if kind:
                     text = plan.sentence(kind, game.title, left_ms, "", warning)
-                    push = plan.Push(game.title, text, f"/matches/{match_id}", plan.life_s(left_ms))
+                    push = plan.PushMessage(game.title, text, f"/matches/{match_id}", plan.life_s(left_ms))
                     await self._push(match_id, player, f"{number} {kind}", push)
                 again.append(next_ms)
         return waits, again

@@ -7,7 +7,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
-from farside.store.league.rates import Rate
+from farside.store.league.rates import RateLimit
 from farside.store.players import TOKEN_ID_CHARACTERS, Profile
 from farside.v1 import gateway_pb2
 from farside.v1 import players_pb2 as pb
@@ -24,11 +24,15 @@ class Accounts:
     def __init__(self, store: Store, players: Players) -> None:
         self._players = players
         # The tight limit is per address, so that a stranger can't easily lock an account.
-        self._guesses_here = Rate(store, "wrong passwords", GUESSES_FROM_ONE_ADDRESS_MAX, GUESSES_WINDOW_S)
-        self._guesses = Rate(
+        self._guesses_here = RateLimit(
+            store, "wrong passwords", GUESSES_FROM_ONE_ADDRESS_MAX, GUESSES_WINDOW_S
+        )
+        self._guesses = RateLimit(
             store, "wrong passwords for this account", GUESSES_FROM_ANYWHERE_MAX, GUESSES_WINDOW_S
         )
-        self._hashes = Rate(store, "sign-ins from your address", SIGN_INS_PER_ADDRESS_MAX, GUESSES_WINDOW_S)
+        self._hashes = RateLimit(
+            store, "sign-ins from your address", SIGN_INS_PER_ADDRESS_MAX, GUESSES_WINDOW_S
+        )
 
     async def create_guest(
         self, _: Caller, request: gateway_pb2.CreateGuestRequest

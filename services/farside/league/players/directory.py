@@ -20,7 +20,7 @@ from farside.store import players as stored
 from farside.store.connection import Command, Store
 from farside.store.league import player_index
 from farside.store.league.aggregates import UNGUARDED, Aggregates
-from farside.store.league.rates import Rate
+from farside.store.league.rates import RateLimit
 from farside.store.players import Profile, token_hash
 from farside.text import isolated
 from farside.v1 import players_pb2 as pb
@@ -113,7 +113,7 @@ class Players:
             publishes=False,
         )
         # Each change lengthens a stream, and many empty every gateway's cache.
-        self.change_rate = Rate(store, "changes to one player", CHANGES_AN_HOUR_MAX, 3600)
+        self.change_rate = RateLimit(store, "changes to one player", CHANGES_AN_HOUR_MAX, 3600)
 
     # Reading.
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from farside.league.chat.access import TABLE
 from farside.league.chat.rooms import Room
-from farside.store.league.reports import QuotedLine, Report
+from farside.store.league.reports import AbuseReport, QuotedLine
 from farside.v1.chat_pb2 import ChatLine
 
 THEIR_LINES_MAX = 10
@@ -27,7 +27,7 @@ def gather(lines: Sequence[ChatLine], player_id: str, line_id: str) -> tuple[Quo
     )
 
 
-def readable(report: Report, room: Room | None, admin_id: str) -> tuple[Report, str]:
+def readable(report: AbuseReport, room: Room | None, admin_id: str) -> tuple[AbuseReport, str]:
     """The report less what could give a running match away to this admin, and a sentence if it is less.
 
     All the players have read the table's channel, so it holds no secret of the game. But it is live, so of a

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from farside.league.chat.service import Chat
+from farside.league.chat.service import ChatCalls
 from farside.league.chat.view import channels, may_read
 from farside.league.players.directory import Players, public
 from farside.league.players.moderation import Moderation
@@ -16,8 +16,8 @@ from farside.runtime.inputs import clean_reason, page_slice
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
-from farside.store.league.rates import Rate
-from farside.store.league.reports import Report, ReportQueue
+from farside.store.league.rates import RateLimit
+from farside.store.league.reports import AbuseReport, ReportQueue
 from farside.v1 import chat_pb2, players_pb2
 from farside.v1 import moderation_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -32,11 +32,13 @@ def _fields(record: Struct, but: tuple[str, ...]) -> dict[str, Any]:
 
 
 class Reports:
-    def __init__(self, store: Store, players: Players, chat: Chat, moderation: Moderation) -> None:
+    def __init__(self, store: Store, players: Players, chat: ChatCalls, moderation: Moderation) -> None:
         self._players, self._chat, self._moderation = players, chat, moderation
         self.queue = ReportQueue(store)
-        self._by_player = Rate(store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
-        self._by_address = Rate(store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600)
+        self._by_player = RateLimit(store, "reports", REPORTS_AN_HOUR_MAX, 3_600)
+        self._by_address = RateLimit(
+            store, "reports from your address", REPORTS_AN_HOUR_PER_ADDRESS_MAX, 3_600
+        )
 
     async def create_report(self, caller: Caller, request: pb.CreateReportRequest) -> pb.CreateReportResponse:
         me, reason, who = caller.signed_in(), clean_reason(request.reason), request.player_id
@@ -63,7 +65,7 @@ class Reports:
             await self._by_player.take(me)
             if caller.address:
                 await self._by_address.take(caller.address)
-            report = Report(
+            report = AbuseReport(
                 report_id,
                 me,
                 profile.player_id,
@@ -99,7 +101,7 @@ class Reports:
         closed = replace(report, action=request.action, note=note, closed_by=me, closed_ms=now_ms())
         return await self._shown(await self.queue.close(closed), me)
 
-    async def _act(self, caller: Caller, report: Report, action: str, note: str) -> None:
+    async def _act(self, caller: Caller, report: AbuseReport, action: str, note: str) -> None:
         if action == "ban":
             await self._moderation.ban_player(
                 caller, players_pb2.BanPlayerRequest(player_id=report.player_id, reason=note)
@@ -121,7 +123,7 @@ class Reports:
             )
             await self._chat.moderate_chat(caller, order)
 
-    async def _shown(self, report: Report, admin_id: str) -> pb.Report:
+    async def _shown(self, report: AbuseReport, admin_id: str) -> pb.Report:
         room = await self._chat.rooms.find(report.match_id, report.event_id) if report.match_id else None
         report, withheld = evidence.readable(report, room, admin_id)
         profile = (await self._players.profiles([report.player_id])).get(report.player_id)

@@ -24,7 +24,7 @@ class _Game(Struct):
     scores: list[_Number] = []
 
 
-class _File(Struct):
+class _ResultsFile(Struct):
     players: Annotated[list[_Id], Meta(min_length=1, max_length=4096)]
     rounds: Annotated[list[list[_Game]], Meta(max_length=200)]
     format: Literal["swiss", "round-robin"] = "swiss"
@@ -46,7 +46,7 @@ def read_results(data: bytes) -> Results:
         raise ScoringError(f"The file is larger than {RESULTS_BYTES_MAX // 2**20} MiB.")
     try:
         # The standard reader takes UTF-16 and byte-order marks, and names the line of a mistake.
-        file = msgspec.convert(json.loads(data), _File)
+        file = msgspec.convert(json.loads(data), _ResultsFile)
     except msgspec.ValidationError as error:
         raise ScoringError(f"The file is not a list of players and rounds: {error}.") from None
     except (ValueError, RecursionError) as error:

@@ -8,7 +8,7 @@ from farside.store.connection import Store
 from farside.store.league.keys import PREFIX
 
 
-class Rate:
+class RateLimit:
     """At most `most` of something, by one key, in a window that opens with the first."""
 
     def __init__(self, store: Store, what: str, most: int, window_s: int) -> None:

@@ -1,6 +1,6 @@
 """Where reports are kept. They follow from no stream, so `rebuild` leaves them be.
 
-`Report` and `QuotedLine` are a stored format: only add to them.
+`AbuseReport` and `QuotedLine` are a stored format: only add to them.
 """
 
 import msgspec
@@ -29,7 +29,7 @@ class QuotedLine(Struct, frozen=True, omit_defaults=True):
     role: str = ""
 
 
-class Report(Struct, frozen=True, omit_defaults=True):
+class AbuseReport(Struct, frozen=True, omit_defaults=True):
     report_id: str
     reporter_id: str
     player_id: str
@@ -50,10 +50,10 @@ class Report(Struct, frozen=True, omit_defaults=True):
         return {self.reporter_id, self.player_id, *(line.player_id for line in self.evidence)}
 
 
-_read = msgspec.json.Decoder(Report).decode
+_read = msgspec.json.Decoder(AbuseReport).decode
 
 
-def _without(report: Report, deleted: set[str]) -> Report:
+def _without(report: AbuseReport, deleted: set[str]) -> AbuseReport:
     """What people wrote about a player may name them, so it goes with their own words."""
     if report.player_id in deleted:
         report = replace(report, reported_name="", reason="", note="")
@@ -64,7 +64,7 @@ def _without(report: Report, deleted: set[str]) -> Report:
     )
 
 
-def _closed_field(report: Report) -> str:
+def _closed_field(report: AbuseReport) -> str:
     # The same thing can be reported again once it is closed.
     return f"{report.report_id} {report.closed_ms}"
 
@@ -73,7 +73,7 @@ class ReportQueue:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    async def add(self, report: Report) -> None:
+    async def add(self, report: AbuseReport) -> None:
         if not await self._store.script(
             _ADD, [OPEN], report.report_id, msgspec.json.encode(report), OPEN_MAX
         ):
@@ -83,16 +83,16 @@ class ReportQueue:
                 "You can still block the player.",
             )
 
-    async def find_open(self, report_id: str) -> Report | None:
+    async def find_open(self, report_id: str) -> AbuseReport | None:
         stored = await self._store.call("HGET", OPEN, report_id)
         return _read(stored) if stored else None
 
-    async def listed(self, *, closed: bool) -> list[Report]:
+    async def listed(self, *, closed: bool) -> list[AbuseReport]:
         """The open ones oldest first, or the closed ones latest first."""
         found = map(_read, await self._store.call("HVALS", CLOSED if closed else OPEN))
         return sorted(found, key=lambda each: (-each.closed_ms, each.created_ms, each.report_id))
 
-    async def close(self, report: Report) -> Report:
+    async def close(self, report: AbuseReport) -> AbuseReport:
         """An open report keeps its evidence even against a deletion, or deleting oneself would undo it."""
         report = _without(report, report.people - (await players.profiles(self._store, report.people)).keys())
         kept = ("HSET", CLOSED, _closed_field(report), msgspec.json.encode(report))

@@ -10,7 +10,7 @@ from farside.games.lab.check.playthroughs import PlaythroughPlan
 from farside.games.lab.check.positions import POSITION_CHECKS, Sample
 from farside.games.lab.check.report import Broken, Failure, Report, raised, shrunk, timed
 from farside.games.lab.playout import BotFault, Stuck
-from farside.games.lab.world import Step, World, step_of
+from farside.games.lab.world import TimedMove, World, step_of
 from farside.games.referee import Clock, Rulebook, Setup
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import BrokenRule
@@ -88,9 +88,9 @@ def _try(check: str, sample: Sample) -> int | Broken:
 
 
 def _shortest(
-    check: str, broken: Broken, rules: Rulebook, setup: Setup, steps: list[Step], strays: Sequence[Any]
+    check: str, broken: Broken, rules: Rulebook, setup: Setup, steps: list[TimedMove], strays: Sequence[Any]
 ) -> Failure:
-    def still_fails(fewer: list[Step]) -> bool:
+    def still_fails(fewer: list[TimedMove]) -> bool:
         nonlocal broken, steps
         world = World.of(rules, setup)
         try:
@@ -112,11 +112,11 @@ def _unfinished(error: Exception, when: str, setup: Setup, entries: Sequence[Any
     return Failure("endings", when + problem, setup, _lines(_steps(entries)))
 
 
-def _steps(entries: Sequence[AnyEntry]) -> list[Step]:
+def _steps(entries: Sequence[AnyEntry]) -> list[TimedMove]:
     return [step_of(entry) for entry in entries[1:]]
 
 
-def _lines(steps: Sequence[Step]) -> list[str]:
+def _lines(steps: Sequence[TimedMove]) -> list[str]:
     return [timed(step) for step in steps]
 
 

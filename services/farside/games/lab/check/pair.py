@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from farside.games.kit import PUBLIC, Millis, Viewer, is_offered
 from farside.games.lab.difference import Difference, byte_difference
-from farside.games.lab.world import Step, World
+from farside.games.lab.world import TimedMove, World
 from farside.games.referee import Refused, frame_of
 from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json
@@ -35,7 +35,7 @@ class TwinWorlds:
         self.one, self.other = one, other
         self.viewers = list(range(PUBLIC, one.seats))
         """Those who so far may not tell the worlds apart."""
-        self.steps: list[tuple[Step, Step]] = []
+        self.steps: list[tuple[TimedMove, TimedMove]] = []
         self.compared = 0
 
     def start(self) -> None:
@@ -47,12 +47,12 @@ class TwinWorlds:
             due = min((at for at in (self.one.due(), self.other.due()) if at is not None), default=None)
             if due is None or due > until:
                 return
-            self.steps.append((Step(due), Step(due)))
+            self.steps.append((TimedMove(due), TimedMove(due)))
             self._compare(due, None, *(self._record(w, w.expire(due)) for w in (self.one, self.other)))
 
-    def take(self, step: Step, twin_step: Step) -> None:
+    def take(self, step: TimedMove, twin_step: TimedMove) -> None:
         """Call `wait` first. A step that its world doesn't allow is left out."""
-        worlds, idle = (self.one, self.other), Step(step.at)
+        worlds, idle = (self.one, self.other), TimedMove(step.at)
         steps = (step if self.one.allows(step) else idle, twin_step if self.other.allows(twin_step) else idle)
         if steps == (idle, idle):
             return
@@ -105,7 +105,7 @@ def asked_for(world: World, viewer: Viewer, now: Millis) -> bytes:
     return to_json(frame_of(world, viewer, (), now))
 
 
-def _taking(world: World, step: Step) -> Iterable[AnyEntry]:
+def _taking(world: World, step: TimedMove) -> Iterable[AnyEntry]:
     yield from world.take(step)
 
 

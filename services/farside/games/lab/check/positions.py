@@ -23,7 +23,7 @@ from farside.games.kit import (
 )
 from farside.games.lab.check.report import Broken, raised
 from farside.games.lab.difference import byte_difference
-from farside.games.lab.world import Step, World, with_own_game
+from farside.games.lab.world import TimedMove, World, with_own_game
 from farside.games.referee import Match, Refused, Rulebook, Setup, frame_of
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import StaleSnapshot
@@ -47,7 +47,7 @@ class Sample(Struct):
         return Dice(b"spot", str(self.world.position.now))
 
     def after(self, world: World, seat: Seat, move: Any) -> list[AnyEntry]:
-        return world.take(Step(world.position.now, seat, move))
+        return world.take(TimedMove(world.position.now, seat, move))
 
 
 def offers_apply(sample: Sample) -> int:

@@ -9,7 +9,7 @@ from farside.games.kit.offers import move_type
 from farside.games.lab.check.pair import Leak, TwinWorlds, knowledge
 from farside.games.lab.check.playthroughs import PlaythroughPlan, any_kind_of_move
 from farside.games.lab.check.report import Failure, Report, raised, shrunk, timed
-from farside.games.lab.world import Bends, Step, World, step_of
+from farside.games.lab.world import Bends, TimedMove, World, step_of
 from farside.games.referee import Rulebook
 from farside.games.referee.entry import AnyEntry, bit
 
@@ -22,7 +22,7 @@ HORIZONS = (8, 8, 30, 30, 120, 400)
 FORK_EVERY = 16
 LOOKALIKE_TRIES = 4
 
-Change = Callable[[TwinWorlds, int], Step]
+Change = Callable[[TwinWorlds, int], TimedMove]
 """The twin's step in place of the match's step with this index."""
 
 
@@ -107,42 +107,42 @@ class TwinSearch:
         spared: Seat = self.dice.below(self.setup.seats + 1) - 1
         rerolls = [purpose for purpose in self.quiet if spared == PUBLIC or self.dice.chance(1, 2)]
 
-        def change(pair: TwinWorlds, index: int) -> Step:
+        def change(pair: TwinWorlds, index: int) -> TimedMove:
             step = self.steps[index]
             if step.move is None or step.seat == spared or not _has_secret(self.entries[index]):
                 return self._same(pair, index)
             if not self.entries[index].told & bit(PUBLIC) and self.dice.chance(1, 4):
-                return Step(step.at)
+                return TimedMove(step.at)
             return self._lookalike(pair, step) or step
 
         return _Twin(0, change, rerolls)
 
     # A twin's steps.
 
-    def _same(self, pair: TwinWorlds, index: int) -> Step:
+    def _same(self, pair: TwinWorlds, index: int) -> TimedMove:
         step = self.steps[index]
         if step.move is None or pair.other.allows(step):
             return step
-        return self._lookalike(pair, step) or Step(step.at)
+        return self._lookalike(pair, step) or TimedMove(step.at)
 
-    def _altered(self, pair: TwinWorlds, index: int) -> Step:
+    def _altered(self, pair: TwinWorlds, index: int) -> TimedMove:
         step = self.steps[index]
         if self.dice.chance(1, 6 if self.entries[index].told & bit(PUBLIC) else 2):
-            return Step(step.at)
+            return TimedMove(step.at)
         return self._lookalike(pair, step) or self._another(pair, step)
 
-    def _another(self, pair: TwinWorlds, step: Step) -> Step:
+    def _another(self, pair: TwinWorlds, step: TimedMove) -> TimedMove:
         assert step.seat is not None
         offers = pair.other.offers(step.seat)
         alike = [offer for offer in offers if move_type(offer) is type(step.move)]
         if alike and self.dice.chance(2, 3):
             return step._replace(move=random_move(alike, self.dice))
-        return step._replace(move=any_kind_of_move(offers, self.dice)) if offers else Step(step.at)
+        return step._replace(move=any_kind_of_move(offers, self.dice)) if offers else TimedMove(step.at)
 
-    def _lookalike(self, pair: TwinWorlds, step: Step) -> Step | None:
+    def _lookalike(self, pair: TwinWorlds, step: TimedMove) -> TimedMove | None:
         """Another move by the same seat that, by `knows`, spectators may not tell from this one."""
 
-        def outcome(world: World, taken: Step) -> object:
+        def outcome(world: World, taken: TimedMove) -> object:
             fork = world.fork()
             fork.take(taken)
             return knowledge(fork, PUBLIC)
@@ -183,13 +183,13 @@ class TwinSearch:
 
     # Telling of a leak.
 
-    def _whole(self, twin: _Twin, pair: TwinWorlds) -> list[tuple[Step, Step]]:
+    def _whole(self, twin: _Twin, pair: TwinWorlds) -> list[tuple[TimedMove, TimedMove]]:
         return [*((step, step) for step in self.steps[1 : twin.first]), *pair.steps]
 
     def _shortest(self, twin: _Twin, pair: TwinWorlds, leak: Leak) -> Failure:
         steps = self._whole(twin, pair)
 
-        def still_leaks(fewer: list[tuple[Step, Step]]) -> bool:
+        def still_leaks(fewer: list[tuple[TimedMove, TimedMove]]) -> bool:
             nonlocal leak, steps
             again = self._pair(twin, from_start=True)
             again.viewers = [leak.viewer]
@@ -214,7 +214,7 @@ class TwinSearch:
         failure = self._failure(problem, twin, steps)
         return replace(failure, viewer=leak.viewer, field=leak.difference.field)
 
-    def _failure(self, problem: str, twin: _Twin, steps: Sequence[tuple[Step, Step]]) -> Failure:
+    def _failure(self, problem: str, twin: _Twin, steps: Sequence[tuple[TimedMove, TimedMove]]) -> Failure:
         lines = [
             f"the twin re-rolls {purpose!r} with seed {self.other_seed.hex()}" for purpose in twin.rerolls
         ]

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import Struct, field, to_builtins
 
 from farside.games.kit import PUBLIC, Viewer
-from farside.games.lab.world import Step
+from farside.games.lab.world import TimedMove
 from farside.games.referee import Setup
 from farside.games.referee.rulebook import to_json
 
@@ -107,7 +107,7 @@ def raised(error: BaseException) -> str:
     return f"{error!r:.300}{place}"
 
 
-def timed(step: Step, text: str | None = None) -> str:
+def timed(step: TimedMove, text: str | None = None) -> str:
     return f"{step.at / 1000:9.3f} s  {text or step}"
 
 

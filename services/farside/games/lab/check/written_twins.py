@@ -8,7 +8,7 @@ from farside.games.kit.audience import PUBLIC
 from farside.games.lab.check.pair import asked_for, first_leak, knowledge
 from farside.games.lab.check.playthroughs import CLOCK
 from farside.games.lab.check.report import Broken, Failure, raised, timed
-from farside.games.lab.world import Step, World
+from farside.games.lab.world import TimedMove, World
 from farside.games.referee import Rulebook, frame_of, set_up
 from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json
@@ -38,7 +38,7 @@ class _Stage:
 
     def play(self, seat: Seat, *moves: Any) -> None:
         for move in moves:
-            step = Step(self.now, seat, move)
+            step = TimedMove(self.now, seat, move)
             if not self.world.allows(step):
                 raise Broken(
                     f"The script's step, {step}, isn't allowed. On offer: {self.offers(seat)!r:.400}"
@@ -60,7 +60,7 @@ class _Stage:
         self.record(self.world.expire(self.now))
 
     def given(self, *events: Told[Any]) -> None:
-        self.lines.append(timed(Step(self.now), f"given {to_json(events).decode():.300}"))
+        self.lines.append(timed(TimedMove(self.now), f"given {to_json(events).decode():.300}"))
         self.record([self.world.impose(events, self.now)])
 
     def record(self, entries: Iterable[AnyEntry]) -> None:

@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from farside.league.tournaments.machine.settings import DAY_MS, Settings
+from farside.league.tournaments.machine.settings import DAY_MS, TournamentSettings
 from farside.league.tournaments.machine.state import State
 
 LATE_MS_MAX = 6 * 3_600_000
 """A fixture that starts later than this moves the ones after it."""
 
 
-def days_after(settings: Settings, ms: int, days: float) -> int:
+def days_after(settings: TournamentSettings, ms: int, days: float) -> int:
     # Less than a day is a length of time, and not a date.
     if not settings.zone or days < 1:
         return ms + round(days * DAY_MS)

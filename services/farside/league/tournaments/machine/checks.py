@@ -10,7 +10,7 @@ from farside.league import pairing, standings
 from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.scoring import scoring_of
-from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, RoundTerms, Settings
+from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, RoundTerms, TournamentSettings
 from farside.runtime import match_settings
 from farside.runtime.inputs import clean_line
 from farside.runtime.match_settings import CASTERS_MAX, MAXIMA
@@ -79,7 +79,7 @@ def check_terms(terms: RoundTerms) -> None:
     require(len(terms.casters) <= CASTERS_MAX, f"A round has at most {CASTERS_MAX} casters.")
 
 
-def settled(asked: Settings, game: GameInfo, spare_code: str) -> Settings:
+def settled(asked: TournamentSettings, game: GameInfo, spare_code: str) -> TournamentSettings:
     registration = one_of(
         asked.registration or ("code" if asked.code else ""), ("open", "code", "closed"), "registration"
     )
@@ -113,7 +113,7 @@ def settled(asked: Settings, game: GameInfo, spare_code: str) -> Settings:
     return settings
 
 
-def check_field(settings: Settings, game: GameInfo, players: int | None) -> None:
+def check_field(settings: TournamentSettings, game: GameInfo, players: int | None) -> None:
     """Whether every stage can work with this many entrants. None is any number."""
     if league := settings.league:
         plans, players = [settings.plan(1)], min(players or league.division_size, league.division_size)
@@ -131,12 +131,12 @@ def check_field(settings: Settings, game: GameInfo, players: int | None) -> None
         require(not reason, f"{plan.name}: {reason}" if len(plans) > 1 else reason or "")
 
 
-def changed_fields(old: Settings, new: Settings) -> tuple[str, ...]:
+def changed_fields(old: TournamentSettings, new: TournamentSettings) -> tuple[str, ...]:
     before = asdict(old)
     return tuple(name for name, value in asdict(new).items() if value != before[name])
 
 
-def _check_whole(settings: Settings, game: GameInfo) -> None:
+def _check_whole(settings: TournamentSettings, game: GameInfo) -> None:
     require(game.max_players >= 2, f"{game.title} is for one player, so there is nobody to pair.")
     require(
         not (game.real_time and settings.has_clock),
@@ -166,7 +166,7 @@ def _check_whole(settings: Settings, game: GameInfo) -> None:
     check_terms(settings.terms or RoundTerms())
 
 
-def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
+def _stage(settings: TournamentSettings, asked: StagePlan) -> StagePlan:
     kind = FORMATS[one_of(asked.format, tuple(FORMATS), "A stage's format")]
     within(MATCHES_MAX, matches=asked.matches)
     within(ENTRANTS_MAX, groups=asked.groups, cut=asked.cut)
@@ -185,7 +185,7 @@ def _stage(settings: Settings, asked: StagePlan) -> StagePlan:
     return kind(plan).with_defaults()
 
 
-def _league(settings: Settings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan:
+def _league(settings: TournamentSettings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan:
     names = [name for name, each in FORMATS.items() if each.for_leagues]
     usual = next(name for name in names if settings.table_size == 2 or not FORMATS[name].for_two)
     kind = one_of(asked.format or usual, names, "A league's format")

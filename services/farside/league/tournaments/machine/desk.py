@@ -6,7 +6,7 @@ from farside.league.pairing import ROUNDS_MAX
 from farside.league.tournaments.machine import checks, corrections, ending, entry, scheduler, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, Settings, ms_of
+from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, TournamentSettings, ms_of
 from farside.league.tournaments.machine.state import Round, RoundTable, State
 from farside.runtime.refusals import Refusal
 
@@ -27,7 +27,7 @@ _FIXED_BY_THE_START = (
 )
 
 
-def update(state: State, settings: Settings, game: GameInfo) -> list[ev.Event]:
+def update(state: State, settings: TournamentSettings, game: GameInfo) -> list[ev.Event]:
     entry.require_going(state)
     entry.check_casters(state, settings.terms)
     old, begun = state.settings, len(state.stages)

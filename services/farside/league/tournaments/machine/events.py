@@ -5,7 +5,7 @@ They hold player ids and never names, so that a deleted account's name goes.
 
 from msgspec import Struct, field
 
-from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, Settings
+from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, TournamentSettings
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=True):
@@ -17,7 +17,7 @@ class Event(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=True)
 
 class Created(Event, frozen=True):
     event_id: str
-    settings: Settings
+    settings: TournamentSettings
     game: GameInfo
     director: str
     secret: str
@@ -25,7 +25,7 @@ class Created(Event, frozen=True):
 
 
 class SettingsChanged(Event, frozen=True):
-    settings: Settings
+    settings: TournamentSettings
     game: GameInfo
     changed: tuple[str, ...]
 

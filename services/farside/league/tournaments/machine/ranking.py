@@ -13,7 +13,7 @@ LIVE_STANDINGS_PLAYERS_MAX = 128
 """A larger field is counted once a round, so that a result doesn't cost a recount."""
 
 
-class Row(NamedTuple):
+class Placing(NamedTuple):
     entrant: int
     group: int
     seed: int
@@ -28,8 +28,8 @@ class Row(NamedTuple):
 
 
 class StageRanking(NamedTuple):
-    groups: list[list[Row]]
-    by_entrant: dict[int, Row]
+    groups: list[list[Placing]]
+    by_entrant: dict[int, Placing]
     calculations: list[Ranking]
     """Each group's working, so that an explanation needs no recount."""
 
@@ -97,7 +97,7 @@ def _calculate(state: State, stage: Stage, group: int) -> Ranking:
     return Ranking(cards, tiebreaks_of(state, stage), set(ids(stage.disqualified.intersection(seeds))))
 
 
-def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) -> list[Row]:
+def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) -> list[Placing]:
     seed_of = {number: seed for seed, number in enumerate(stage.groups[group - 1], 1)}
     seats = [
         (entrant, rank)
@@ -108,14 +108,16 @@ def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) ->
     ]
     absent = {entrant for entrant, rank in seats if not rank} - {entrant for entrant, rank in seats if rank}
     rows = [
-        Row(e, group, seed_of[e], each.rank, each, bool(seats) and e not in stage.disqualified, e in absent)
+        Placing(
+            e, group, seed_of[e], each.rank, each, bool(seats) and e not in stage.disqualified, e in absent
+        )
         for each in calculation.standings
         for e in [int(each.player)]
     ]
     return _by_how_far(state, stage, rows) if stage.is_knockout else rows
 
 
-def _by_how_far(state: State, stage: Stage, rows: list[Row]) -> list[Row]:
+def _by_how_far(state: State, stage: Stage, rows: list[Placing]) -> list[Placing]:
     rounds = [played.tables for played in stage.rounds if played.finished or _is_live(stage)]
     out = brackets.bracket(state, stage, rounds)
     ranks = {row.entrant: out.places.get(str(row.entrant), 1) for row in rows}

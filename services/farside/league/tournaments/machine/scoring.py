@@ -6,7 +6,7 @@ from farside.league import pairing
 from farside.league import standings as lib
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.events import TableOutcome
-from farside.league.tournaments.machine.settings import Settings
+from farside.league.tournaments.machine.settings import TournamentSettings
 from farside.league.tournaments.machine.state import RoundTable, State
 
 ENDED_NOTE = "The event was ended."
@@ -23,7 +23,7 @@ def closed_up(ranks: Sequence[int]) -> tuple[int, ...]:
     return tuple(rank and 1 + sum(0 < other < rank for other in ranks) for rank in ranks)
 
 
-def scoring_of(settings: Settings, plan: StagePlan) -> lib.Scoring:
+def scoring_of(settings: TournamentSettings, plan: StagePlan) -> lib.Scoring:
     return lib.Scoring(plan.table_size, {listed.table_size: listed.points for listed in settings.points})
 
 

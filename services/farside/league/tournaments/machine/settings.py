@@ -38,7 +38,7 @@ class PlacePoints(Struct, frozen=True):
     points: tuple[float, ...]
 
 
-class Settings(Struct, frozen=True, omit_defaults=True):
+class TournamentSettings(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     description: str = ""
     game: str = ""

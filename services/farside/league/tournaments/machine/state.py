@@ -8,7 +8,7 @@ from farside.league import standings
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, RoundTerms, Settings
+from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, RoundTerms, TournamentSettings
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -272,7 +272,7 @@ class LoggedRecord(NamedTuple):
 @dataclass(slots=True)
 class State:
     event_id: str
-    settings: Settings
+    settings: TournamentSettings
     game: GameInfo
     secret: str
     directors: tuple[str, ...]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from farside.league.players.directory import Players
 from farside.league.tournaments.machine import checks
-from farside.league.tournaments.machine.settings import GameInfo, Settings
+from farside.league.tournaments.machine.settings import GameInfo, TournamentSettings
 from farside.league.tournaments.views.summary import read_settings
 from farside.runtime.process import now_ms
 from farside.store.league.games import GameCatalog
@@ -18,13 +18,13 @@ from farside.v1.match_pb2 import CreateRequest
 LATE_START_MS_MAX = 60_000
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 
-Settle = Callable[[EventSettings, Settings | None], Awaitable[tuple[Settings, GameInfo]]]
+Settle = Callable[[EventSettings, TournamentSettings | None], Awaitable[tuple[TournamentSettings, GameInfo]]]
 """`settle`, with its first three arguments given."""
 
 
 async def settle(
-    games: GameCatalog, owners: Owners, players: Players, asked: EventSettings, old: Settings | None
-) -> tuple[Settings, GameInfo]:
+    games: GameCatalog, owners: Owners, players: Players, asked: EventSettings, old: TournamentSettings | None
+) -> tuple[TournamentSettings, GameInfo]:
     checks.require(asked.game, "An event needs a game.")
     manifest = await games.get(asked.game)
     game = GameInfo(
@@ -55,5 +55,5 @@ async def settle(
     return settings, game
 
 
-def _table(settings: Settings) -> tuple[object, ...]:
+def _table(settings: TournamentSettings) -> tuple[object, ...]:
     return settings.game, settings.table_size, settings.options

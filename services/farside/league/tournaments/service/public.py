@@ -25,7 +25,7 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league import tournaments as stored
-from farside.store.league.rates import Rate
+from farside.store.league.rates import RateLimit
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place, Round
 
@@ -44,8 +44,8 @@ class PublicCalls:
     _rating_of: FindRating
 
     def __post_init__(self) -> None:
-        self._creations = Rate(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
-        self._entries = Rate(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
+        self._creations = RateLimit(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
+        self._entries = RateLimit(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
     async def create_event(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
         me = caller.signed_in()

@@ -52,7 +52,7 @@ def _place(named: NamedState, stage: Stage, number: int) -> list[str]:
     return explain_in(ranked.calculations[row.group - 1], str(number), names, by_round)
 
 
-def _how_far(named: NamedState, stage: Stage, row: ranking.Row) -> list[str]:
+def _how_far(named: NamedState, stage: Stage, row: ranking.Placing) -> list[str]:
     if not row.placed:
         return [
             "Was still in the knockout when it was ended." if stage.finished_ms else "Still in the knockout."

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
-from farside.league.tournaments.machine.settings import RoundTerms, Settings
+from farside.league.tournaments.machine.settings import RoundTerms, TournamentSettings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
@@ -26,10 +26,10 @@ from farside.v1.events_pb2 import Format, ListFormatsResponse
 WINNERS_NAMED_MAX = 4
 
 
-def read_settings(message: pb.EventSettings) -> Settings:
+def read_settings(message: pb.EventSettings) -> TournamentSettings:
     if message.options:
         proto_json.parse_json(message.options, "options")
-    return msgspec.convert(_finite(message), Settings)
+    return msgspec.convert(_finite(message), TournamentSettings)
 
 
 def read_terms(message: pb.RoundTerms) -> RoundTerms:
@@ -44,7 +44,7 @@ def _finite(message: Message) -> dict[str, Any]:
     return plain
 
 
-def settings_of(settings: Settings) -> pb.EventSettings:
+def settings_of(settings: TournamentSettings) -> pb.EventSettings:
     return proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(settings))
 
 
@@ -55,7 +55,7 @@ def list_formats() -> ListFormatsResponse:
     )
 
 
-def _format_text(settings: Settings) -> str:
+def _format_text(settings: TournamentSettings) -> str:
     def in_words(plan: StagePlan) -> str:
         kind = FORMATS[plan.format]
         text = f"the top {plan.cut} in {kind.phrase}" if plan.cut else kind.title

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from farside.league.standings.explanation import TITLES
 from farside.league.tournaments.machine import brackets, qualifying, ranking
-from farside.league.tournaments.machine.ranking import Row
+from farside.league.tournaments.machine.ranking import Placing
 from farside.league.tournaments.machine.state import Stage, State
 from farside.league.tournaments.views.names import NamedState
 from farside.text import listed
@@ -73,13 +73,13 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
     yield from _across_groups(state, stage, fates, field)
 
 
-def _out_of_order(rows: Sequence[Row], fates: Mapping[int, str]) -> Row | None:
+def _out_of_order(rows: Sequence[Placing], fates: Mapping[int, str]) -> Placing | None:
     ranked = [(row, _WORTH.get(fates.get(row.entrant, ""), 0)) for row in rows if not row.absent]
     return next((row for (row, own), (_, below) in pairwise(ranked) if own < below), None)
 
 
 def _over(
-    state: State, stage: Stage, prize: str, ahead: Row, others: Sequence[Row]
+    state: State, stage: Stage, prize: str, ahead: Placing, others: Sequence[Placing]
 ) -> Iterator[DecisiveTiebreak]:
     behind = defaultdict[str, list[int]](list)
     for other in others:
@@ -88,7 +88,7 @@ def _over(
     return (DecisiveTiebreak(prize, ahead.entrant, tuple(entrants), how) for how, entrants in behind.items())
 
 
-def _how(state: State, stage: Stage, ahead: Row, behind: Row) -> str:
+def _how(state: State, stage: Stage, ahead: Placing, behind: Placing) -> str:
     """Empty where the results themselves put one ahead."""
     if ahead.rank == behind.rank:
         return _BY_SEED
