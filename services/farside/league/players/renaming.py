@@ -79,17 +79,14 @@ class Renaming:
         people = await self._people_of(before.named_in_tournament) if before.named_in_tournament else None
 
         def decide(player: Player, profile: Profile) -> list[Event]:
-            if profile.name == renamed.name:
-                return []
-            _check_unlocked(profile)
-            if player.named_in_tournament != before.named_in_tournament or (
-                people and people.may_rename(player.player_id)
-            ):
+            events = _unless_locked(profile, renamed)
+            is_entered = people and people.may_rename(player.player_id)
+            if events and (is_entered or player.named_in_tournament != before.named_in_tournament):
                 raise Refusal(
                     "forbidden",
                     "An event's director gave this name. It stays until the event ends or you leave it.",
                 )
-            return [renamed]
+            return events
 
         await self._players.change_rate.take(before.player_id)
         return await self._players.change(before.player_id, decide)
@@ -102,16 +99,13 @@ class Renaming:
                 "forbidden", "Only an admin, or the director of their event, may rename another player."
             )
 
-        def decide(_: Player, profile: Profile) -> list[Event]:
-            if profile.name == renamed.name:
-                return []
-            _check_unlocked(profile)
-            return [renamed]
-
         await self._players.change_rate.take(renamed.by)
-        return await self._players.change(entrant.player_id, decide)
+        return await self._players.change(entrant.player_id, lambda _, now: _unless_locked(now, renamed))
 
 
-def _check_unlocked(profile: Profile) -> None:
+def _unless_locked(profile: Profile, renamed: model.Renamed) -> list[Event]:
+    if profile.name == renamed.name:
+        return []
     if profile.name_locked:
         raise Refusal("forbidden", "An admin gave this name, and only an admin can change it.")
+    return [renamed]

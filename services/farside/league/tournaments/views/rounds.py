@@ -7,7 +7,6 @@ from msgspec.structs import asdict
 
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
 from farside.league.tournaments.machine.events import Pairing
-from farside.league.tournaments.machine.settings import RoundTerms
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
 from farside.league.tournaments.views.names import NamedState
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
@@ -41,7 +40,7 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True) -> pb.Roun
         ends_ms=0 if state.paused_ms and not shown.finished else shown.ends_ms,
         warned=shown.warned,
         stamp=stamps.of_round(state, shown),
-        terms=_terms(scheduler.terms_of(state, shown.number) if is_draft else shown.terms),
+        terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, shown.number) if is_draft else shown.terms)),
         tables_left=sum(table.is_open for table in shown.tables),
         tables=[table_of(named, shown, table) for table in shown.tables] if tables else (),
     )
@@ -62,7 +61,7 @@ def rounds_of(named: NamedState, stage: Stage) -> list[pb.Round]:
                 name=(name := stage.round_name(len(rounds) + 1)),
                 status="scheduled",
                 starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
-                terms=_terms(scheduler.terms_of(state, number)),
+                terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, number))),
                 tables=_scheduled(named, number, name, pairings),
             )
         )
@@ -168,10 +167,6 @@ def _match(match: TableMatch) -> pb.TableMatch:
         shown.ranks.extend(match.heard.ranks)
         shown.scores.extend(match.heard.scores)
     return shown
-
-
-def _terms(terms: RoundTerms) -> pb.RoundTerms:
-    return pb.RoundTerms(**asdict(terms))
 
 
 def _scheduled(named: NamedState, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:

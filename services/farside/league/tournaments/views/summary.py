@@ -44,10 +44,6 @@ def _finite(message: Message) -> dict[str, Any]:
     return plain
 
 
-def settings_of(settings: TournamentSettings) -> pb.EventSettings:
-    return proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(settings))
-
-
 def list_formats() -> ListFormatsResponse:
     fields = Format.DESCRIPTOR.fields_by_name
     return ListFormatsResponse(
@@ -76,7 +72,7 @@ def brief_of(named: NamedState) -> pb.Event:
         event_id=state.event_id,
         kind="league" if state.settings.league else "tournament",
         status=state.status,
-        settings=settings_of(state.settings),
+        settings=proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(state.settings)),
         directors=map(named.player, state.directors),
         created_ms=state.created_ms,
         revision=state.revision,
