@@ -2,17 +2,19 @@
 
 from tests.support.programs import node_package
 
-_RUN = """async (look) => {
+_RUN = """async ([look, runOnly]) => {
   const root = document.documentElement;
   const chosen = root.dataset.theme;
   root.dataset.theme = look;
   // A colour on its way to another would be judged half-way.
   for (const change of document.getAnimations()) if (change instanceof CSSTransition) change.finish();
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...(runOnly && { runOnly }) });
   if (chosen) root.dataset.theme = chosen;
   else delete root.dataset.theme;
   return violations;
 }"""
+# The looks differ only in their colours, so the second needs only the rules that read colours.
+_RULES_BY_LOOK = {"light": None, "dark": ["color-contrast", "link-in-text-block"]}
 TOUCH_PX = 40
 # A board's own targets are checked as it is played, by game_table.js.
 _TOO_SMALL = """(least) => {
@@ -39,8 +41,8 @@ def assert_accessible(page):
         page.evaluate((node_package("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
     faults = [
         f"{look}: {violation['id']} at {node['target']}: {node['failureSummary']}"
-        for look in ("light", "dark")
-        for violation in page.evaluate(_RUN, look)
+        for look, rules in _RULES_BY_LOOK.items()
+        for violation in page.evaluate(_RUN, [look, rules])
         for node in violation["nodes"]
         if node["impact"] in ("serious", "critical")
     ]
