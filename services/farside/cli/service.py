@@ -1,5 +1,6 @@
 """`farside service`: one service as one process. `serve` and docker-compose both start these."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -26,6 +27,11 @@ def service(kind: str, **values: Any) -> None:
         if kind in ("store", "broker"):
             importlib.import_module("farside.supervisor.lone_redis").become(kind, Settings(**values))
         else:
-            importlib.import_module(f"farside.{kind}.main").run(Settings(**values))
+            # Imports make many objects and no garbage, so collecting meanwhile only slows the start.
+            gc.disable()
+            main = importlib.import_module(f"farside.{kind}.main")
+            gc.freeze()
+            gc.enable()
+            main.run(Settings(**values))
     except (CannotStart, CannotServe) as cause:
         raise _LastingRefusal(str(cause)) from None
