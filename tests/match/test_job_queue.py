@@ -128,6 +128,16 @@ async def test_a_long_outage_refuses_new_jobs_and_loses_none_that_it_took(bench)
     assert bench.verdicts == [("a", "a")]
 
 
+async def test_a_slow_worker_that_falls_behind_is_not_buried_in_probes(clock):
+    broker = FakeBroker(echo)
+    queue = JobQueue(broker, "game", "slow")
+    for _ in range(50):
+        queue.tick(clock.now)
+        await clock.advance(0.5)
+
+    assert len(broker.probes) == 5
+
+
 async def test_a_callback_that_fails_costs_the_rest_of_its_batch_nothing(bench):
     bench.queue.submit(lambda _: None, 0, lambda _: 1 / 0)
     await bench.submit("b")

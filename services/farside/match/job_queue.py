@@ -22,6 +22,8 @@ BATCH_BYTES_MAX = 2 * 2**20
 BATCHES_IN_FLIGHT_MAX = 8
 PROBE_EVERY_S, IDLE_PROBE_EVERY_S = 0.4, 1.9
 """Each is a little under a whole number of ticks."""
+SLOW_PROBE_EVERY_S = 5.0
+"""On a busy machine the slow queue's worker gets little time, and more probes would use it all."""
 PROBE_LATE_S = 2.5
 ACTIVE_S = 5.0
 PATIENCE_S = 3.0
@@ -64,7 +66,7 @@ class JobQueue:
         self._sent: dict[int, _SentBatch] = {}
         self._overdue: deque[tuple[float, int]] = deque()
         self._flush_soon = False
-        self._probed_at = 0.0
+        self._probed_at = float("-inf")
         self._active_until = monotonic() + ACTIVE_S
         self.answered_at = float("-inf")
         self.quiet_since: float | None = monotonic()
@@ -119,6 +121,8 @@ class JobQueue:
         # Play time needs to know that a game's workers are there, even when nobody moves.
         needs_probes = self.quiet_since is not None or self._queue == "moves"
         pause_s = PROBE_EVERY_S if self.is_active(now) else IDLE_PROBE_EVERY_S
+        if self._queue == "slow":
+            pause_s = SLOW_PROBE_EVERY_S
         if needs_probes and now - max(self._probed_at, self.answered_at) >= pause_s:
             self._probed_at = now
             self._overdue.append((now, self._send([])))
