@@ -47,6 +47,16 @@ def test_a_stale_form_is_refused_and_a_correction_says_what_follows(visit):
     answer(director, "Save the result")
     assert set(seated(director, address, 2)[0]) == {"Ada", "Di"}
 
+    order(director, address, "release")
+    order(director, address, "entrants/1/withdraw", disqualify=True)
+    expect(page.locator(".headline")).to_contain_text("Won by Di")
+    press(director, "Manage Ada", "Let in")
+    expect(page.locator(".consequences")).to_contain_text("their loss at Final, table 1 stands")
+    page.get_by_label("Then play table 1 again").check()
+    director.screenshots("let-in")
+    answer(director, "Let in")
+    expect(page.locator(".headline")).to_contain_text("Final: 0 of 1 finished.")
+
 
 def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
     director, ada = visit("Marta"), visit(phone=True)
@@ -54,7 +64,7 @@ def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
     director.page.goto(f"{address}/desk")
     ada.page.goto(address)
 
-    ada.page.get_by_label("Your name").fill("ada voss")
+    ada.page.get_by_label("Your name").fill("ada")
     ada.button("Enter the event").tap()
     expect(ada.page.locator(".claim")).to_contain_text("Ada Voss is on the list already")
     ada.screenshots("listed-already")

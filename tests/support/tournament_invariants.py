@@ -5,7 +5,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from farside.league.tournaments.machine import entry
+from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.views import explanations, exports, places, rounds, standings, summary
+from farside.runtime.refusals import Refusal
 
 
 class Invariants:
@@ -39,9 +42,11 @@ class Invariants:
             check_title(state, table, own if state.settings.league else shown[: own[-1].round])
             if stage.is_knockout:
                 check_bracket(stage, table, own)
+                check_nobody_is_through_and_out(own)
             elif stage.finished_ms:
                 check_tie_breaks_are_named(table)
             self.check_stage_stays(stage, table, ruled)
+        check_ways_back(state)
         assert not public.winners or public.status == "finished"
         assert bool(public.winners) == public.headline.startswith(("Won by", "Finished, with"))
         assert public.status != "cancelled" or not any(
@@ -201,6 +206,31 @@ def check_bracket(stage, table, own):
             # In double elimination, the others may all withdraw while one loss has left them a life.
             or (stage.left and 0 < lost[winner.entrant] < stage.format.lives)
         )
+
+
+def check_nobody_is_through_and_out(own):
+    """Judged at each entrant's last table. At an earlier one, "through" is what happened."""
+    last = {seat.entrant.entrant: (each, seat) for seen in own for each in seen.tables for seat in each.seats}
+    for table, seat in last.values():
+        assert not (seat.advances and seat.entrant.disqualified), "Through while disqualified."
+        assert table.final or not (seat.advances and seat.entrant.status == "withdrawn"), "Through, but gone."
+
+
+def check_ways_back(state):
+    """Whoever has missed no pairing can be let back in, and nobody is told so in vain."""
+    recent = set()
+    for logged in reversed(state.log):
+        if isinstance(logged.record.event, ev.RoundReleased | ev.TablesReseated | ev.RoundTakenBack):
+            break
+        recent.update(logged.entrants if isinstance(logged.record.event, ev.Withdrawn) else ())
+    for entrant in state.with_status("withdrawn"):
+        seated = state.rounds and entrant.number in state.rounds[-1].table_of
+        try:
+            entry.add(state, [entry.Newcomer(entrant.player_id)])
+        except Refusal:
+            assert "let you back" not in places.next_action(state, entrant).advice, "Offered, then refused."
+            going = not (state.is_over or state.ended_early)
+            assert not (going and seated and entrant.number in recent), "No way back, though nothing went on."
 
 
 def check_tie_breaks_are_named(table):

@@ -893,7 +893,7 @@ class PreviewOrderRequest(_message.Message):
     def end_event(self) -> Global___EndEventRequest: ...
     @_builtins.property
     def add_entrant(self) -> Global___AddEntrantRequest:
-        """For these two, the answer only warns of a namesake and of a draft's lost changes."""
+        """For a newcomer in these two, the answer only warns of a namesake and of a draft's lost changes."""
 
     @_builtins.property
     def substitute_entrant(self) -> Global___SubstituteEntrantRequest: ...

@@ -435,7 +435,7 @@ class Event(_message.Message):
 
     @_builtins.property
     def namesakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
-        """For a reader who hasn't entered: the entrants of the reader's name whom the desk listed."""
+        """For a reader who hasn't entered: the entrants whom the desk listed under the reader's name, or a longer one."""
 
     @_builtins.property
     def your_news(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntry]:

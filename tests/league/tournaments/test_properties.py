@@ -13,6 +13,7 @@ from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.machine import desk, editing, entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
+from farside.league.tournaments.views import rounds
 from farside.runtime.refusals import Refusal
 from tests.support.tournament_invariants import Invariants
 from tests.support.tournament_machine import Tournament
@@ -71,6 +72,11 @@ def intervene(tournament, dice):
         ranks, scores = ([dice.randint(0, most) for _ in seats] for most in (len(seats), 1))
         tournament.direct(desk.set_result, number, table, ranks, scores, moved)
 
+    def replay():
+        capped = state.round(0).capped
+        tournament.direct(desk.replay, 0, table)
+        assert capped or state.round(0).table(table).is_open, "Played again, and forfeited again at once."
+
     def reseat():
         tables = [each.entrants for each in desk.the_draft(state, 0).tables]
         seats = iter(dice.sample([each for seated in tables for each in seated], sum(map(len, tables))))
@@ -85,7 +91,7 @@ def intervene(tournament, dice):
     rulings = [
         *[rule] * 5,
         lambda: tournament.direct(desk.take_back, 0, moved=False),
-        lambda: tournament.direct(desk.replay, 0, table),
+        replay,
         lambda: tournament.direct(desk.void_result, number, table),
         lambda: tournament.direct(lambda _: entry.disqualify(state.entrant(who))),
         lambda: tournament.direct(entry.add, [entry.Newcomer(gone.player_id)]),
@@ -156,11 +162,31 @@ def move_on(tournament, dice):
 
 
 class CheckedTournament(Tournament):
+    unannounced = False
+    """The last thing to happen was a game at a knockout table that didn't say it could be the last."""
+
     def store(self, events, **stamp):
         for event in events:
+            if isinstance(event, ev.TableDecided | ev.TableRuled):
+                self.unannounced = is_ordinary_knockout_game(self, event)
+            elif isinstance(event, ev.StageFinished):
+                assert stamp.get("desk") or not self.unannounced, "It ended with no final, and no warning."
+            elif not isinstance(event, ev.RoundFinished | ev.OrdersDone):
+                self.unannounced = False
             super().store([event], **stamp)
             if isinstance(event, ev.RoundReleased):
                 check_seating(self.state)
+
+
+def is_ordinary_knockout_game(tournament, result):
+    state = tournament.state
+    played = state.round(result.round)
+    table = played.table(result.table)
+    all_played = all(result.outcome.ranks) and all(state.entrant(each).is_in for each in table.entrants)
+    if not (table.advancing and table.is_open and all_played) or state.ended_early:
+        return False
+    shown = rounds.table_of(tournament.named(), played, table)
+    return not (shown.final or "can decide" in shown.note)
 
 
 def check_seating(state):

@@ -126,8 +126,9 @@ def _working(
             won = [
                 str(line.round) for line in lines if line.won and (name == "wins" or line.kind == "played")
             ]
-            counts = "played or not" if name == "wins" else "by play"
-            return f"is {figure}: the rounds won outright, {counts} ({', '.join(won) or 'none'})."
+            rounds = f"round{'s' * (len(won) > 1)} {', '.join(won)}" if won else "no round"
+            byes = "count too" if name == "wins" else "don't count"
+            return f"is {figure}: this player won {rounds}. Wins by a bye or a forfeit {byes}."
         case "game-score":
             return f"is {figure}: the games' scores are {_sum([line.score for line in lines])}."
     return f"is {figure}: no round counts yet."
@@ -141,8 +142,9 @@ def _worths(cards: Scorecards, player: str, lines: Sequence[ScorecardLine]) -> s
         text += " A round counts as the mean of its opponents."
     if any(not line.opponents or not all(line.met) for line in lines):
         text += (
-            " An unplayed round counts as the player's own points, but at most as the scheduled opponent's"
-            " score, or for a bye as a draw in every round."
+            " A round with no game uses this player's own points in place of an opponent's, up to a limit."
+            " After a forfeit, the limit is the opponent's score. After a bye, it is what drawing every round"
+            " would score."
         )
     if any(cards.adjusted[other] != cards.points[other] for line in lines for other in line.opponents):
         text += " Rounds after an opponent left count as draws in that opponent's score."

@@ -18,10 +18,10 @@ function inWords(seats, ranks) {
 export function resultForm(desk, shown, chosen) {
   const { round, round_name, table, seats, status, stamp } = shown;
   const places = [["", "–"], ...seats.map((_, index) => [index + 1, ordinal(index + 1)]), [0, "Forfeit"]];
-  const decided = status === "finished";
-  const row = ({ entrant, rank, score }, seat) => html`<tr>
+  const given = chosen ?? seats.map(({ rank }) => (status === "finished" ? rank : ""));
+  const row = ({ entrant, score }, seat) => html`<tr>
     <td><bdi>${nameOf(entrant)}</bdi></td>
-    <td><label><span class="unseen">${nameOf(entrant)}'s place</span>${select(`rank.${seat}`, places, chosen?.[seat] ?? (decided ? rank : ""))}</label></td>
+    <td><label><span class="unseen">${nameOf(entrant)}'s place</span>${select(`rank.${seat}`, places, given[seat])}</label></td>
     <td><input name="score.${seat}" type="number" aria-label="${nameOf(entrant)}'s score" value=${seats.some((each) => each.score) ? score : ""} /></td>
   </tr>`;
   function request(values) {
@@ -53,7 +53,7 @@ export function resultForm(desk, shown, chosen) {
     seen: stamp,
     preview: (!isOpen(shown) || Boolean(shown.note)) && "on sending",
     fields: html`<table class="ruling" @change=${swapPlaces}><thead><tr><th>Player</th><th>Place</th><th>Score</th></tr></thead><tbody>${seats.map(row)}</tbody></table>
-      ${seats.length === 2 ? html`<p class="outcome" role="status"></p>` : nothing}`,
+      ${seats.length === 2 ? html`<p class="outcome" role="status" .textContent=${inWords(seats, given)}></p>` : nothing}`,
     request,
   });
 }

@@ -36,6 +36,7 @@ export class EventPage extends LiveEvent {
   #page;
   #tab;
   #body;
+  #drawn = false;
 
   /** `body(event, data)` is the markup under the tabs. `tab` is the end of the address of the one to mark. */
   constructor(page, { tab, fetch = () => null, body }) {
@@ -110,5 +111,9 @@ export class EventPage extends LiveEvent {
         : nothing}
       ${this.#body(event, this.data)}
     </div>`);
+    // A phone's one row of tabs scrolls, and starts at the open one.
+    const open = !this.#drawn && document.querySelector(".event .tabs [aria-current]");
+    if (open) open.parentElement.scrollLeft = open.offsetLeft - innerWidth / 2;
+    this.#drawn = true;
   };
 }

@@ -7,7 +7,7 @@ from itertools import pairwise
 from farside.league import pairing
 from farside.league.tournaments.formats.knockout import Knockout
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
-from farside.league.tournaments.machine.state import BracketResult, RoundTable, Stage, State
+from farside.league.tournaments.machine.state import BracketResult, Round, RoundTable, Stage, State
 
 TIEBREAK_NOTES = {
     "score": "The tie went to the higher game score.",
@@ -35,6 +35,28 @@ def through(stage: Stage, table: RoundTable) -> set[int]:
     """Who goes on from a table, or wins a final."""
     found = result_of(stage, table) if table.advancing else None
     return set(found.order[: table.advancing]) - found.forfeited if found else set()
+
+
+def has_dropped_out(stage: Stage, played: Round, entrant: int) -> bool:
+    """Whether they left, or were disqualified, with no table after this round's."""
+    if entrant not in stage.disqualified and (entrant not in stage.left or len(played.tables) == 1):
+        return False
+    return not any(entrant in later.table_of for later in stage.rounds if later.number > played.number)
+
+
+def can_decide(state: State, stage: Stage, table: RoundTable) -> bool:
+    """Whether a game at the running round's last open table could end the knockout."""
+    *earlier, running = stage.rounds
+    if not (table.advancing and table.is_open) or any(t.is_open and t is not table for t in running.tables):
+        return False
+
+    def is_over_after(order: tuple[int, ...]) -> bool:
+        decided = replace(table, bracket_result=BracketResult(order))
+        tables = [decided if each is table else each for each in running.tables]
+        after = replace(stage, rounds=[*earlier, replace(running, tables=tables, finished=True)])
+        return bracket(state, after, [played.tables for played in after.rounds]).finished
+
+    return is_over_after(table.entrants) or is_over_after(table.entrants[::-1])
 
 
 def is_overtaken(stage: Stage, table: RoundTable) -> bool:

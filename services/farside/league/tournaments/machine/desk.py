@@ -1,14 +1,24 @@
 """What directors decide about the tournament, its rounds and its results. `entry` is for entrants."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 
 from farside.league.pairing import ROUNDS_MAX
-from farside.league.tournaments.machine import checks, corrections, ending, entry, scheduler, scoring
+from farside.league.tournaments.machine import (
+    brackets,
+    checks,
+    corrections,
+    ending,
+    entry,
+    scheduler,
+    scoring,
+)
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, TournamentSettings, ms_of
 from farside.league.tournaments.machine.state import Round, RoundTable, State
 from farside.runtime.refusals import Refusal
+from farside.text import listed
 
 DIRECTORS_MAX = 16
 
@@ -93,10 +103,16 @@ def take_back(state: State, number: int, *, moved: bool) -> list[ev.Event]:
     entry.require_going(state)
     taken = state.round(number)
     require(taken is state.rounds[-1], "Only the latest round can be taken back.", "conflict")
-    played = any(table.has_play for table in taken.tables)
+    played = [f"table {table.number}" for table in taken.tables if table.has_play]
+    require(
+        not played or not state.settings.in_person or len(played) > 3,
+        f"{taken.name} has begun, with a result at {listed(played)}. "
+        "To take it back, first clear each result by having its table played again.",
+        "conflict",
+    )
     require(
         not (moved or played or taken.finished),
-        f"{taken.name} has begun. Replay, void or correct its tables instead.",
+        f"{taken.name} has begun, so it can't be taken back. Its tables can be replayed or corrected.",
         "conflict",
     )
     return corrections.take_back(state)
@@ -169,7 +185,17 @@ def set_result(
     unplayed = sum(map(bool, ranks)) < 2
     outcome = ev.TableOutcome(scoring.closed_up(ranks), tuple(scores) or kept, unplayed=unplayed, note=note)
     ruling = ev.TableRuled(played.number, table, outcome, ruled.outcome is not None)
-    return corrections.follow(state, ruling, moved)
+    events = corrections.follow(state, ruling, moved)
+    if isinstance(events[0], ev.TableRuled) and events[0].follows:
+        stage = state.stage(played.stage)
+        corrected = dataclasses.replace(ruled, outcome=outcome, bracket_result=None)
+        gained = brackets.through(stage, corrected) - brackets.through(stage, ruled)
+        require(
+            not gained & stage.disqualified,
+            "That would send a disqualified player through. Let them in first, or enter a forfeit for them.",
+            "conflict",
+        )
+    return events
 
 
 def void_result(state: State, number: int, table: int) -> list[ev.Event]:
@@ -183,11 +209,16 @@ def void_result(state: State, number: int, table: int) -> list[ev.Event]:
 
 
 def replay(state: State, number: int, table: int) -> list[ev.Event]:
-    played, _ = _played_table(state, number, table)
+    played, replayed = _played_table(state, number, table)
     require(not state.ended_early, "The event was ended.", "conflict")
     require(
         played is state.rounds[-1],
         "A later round has been released. Correct or void the result instead.",
+        "conflict",
+    )
+    require(
+        sum(state.entrant(each).is_in for each in replayed.entrants) >= state.game.smallest_table,
+        f"Too few of table {table}'s players are still in the event to play it. Let them in first.",
         "conflict",
     )
     return [ev.TableReplayed(played.number, table)]

@@ -113,13 +113,20 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
         status, group = _way_in(state, known, sizes)
         status = "waiting" if room is not None and index >= room else status
         if known:
-            events.append(ev.Admitted(known.number, status, group))
+            events.append(ev.Admitted(known.number, status, group, _rejoins(state, known)))
         else:
             # A roster says who is expected, and not who has come.
             events.append(
                 ev.Entered(player.player_id, status, player.rating, player.vouched, not capped, group)
             )
     return events
+
+
+def can_be_let_in(state: State, entrant: Entrant) -> bool:
+    try:
+        return bool(add(state, [Newcomer(entrant.player_id)]))
+    except Refusal:
+        return False
 
 
 def disqualify(entrant: Entrant) -> list[ev.Event]:
@@ -197,6 +204,12 @@ def _check_players(state: State, players: Sequence[Newcomer]) -> None:
         )
 
 
+def _rejoins(state: State, entrant: Entrant) -> bool:
+    """Whether they are in the latest stage, and have missed none of its pairings."""
+    in_it = bool(state.stages and state.stages[-1].group_of(entrant.number))
+    return in_it and entrant.left_at > state.rounds[-1].seated_at
+
+
 def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str, int]:
     """The status that a director's entrant gets, and the group that they join late, whose size is raised."""
     if not state.stages:
@@ -204,7 +217,12 @@ def _way_in(state: State, known: Entrant | None, sizes: list[int]) -> tuple[str,
     stage = state.stages[-1]
     if known and stage.group_of(known.number):
         forgiven = known.disqualified and stage.finished_ms
-        require(forgiven or not stage.is_knockout, "The bracket has gone on without them.", "conflict")
+        require(
+            forgiven or not stage.is_knockout or _rejoins(state, known),
+            f"The bracket has gone on without them, to {state.rounds[-1].name}. "
+            "They can come back only if every round since they left is taken back.",
+            "conflict",
+        )
         return "entered", 0
     if state.settings.league:
         return "next_season", 0

@@ -59,6 +59,8 @@ class Admitted(Event, frozen=True):
     entrant: int
     status: str = "entered"
     group: int = 0
+    rejoins: bool = False
+    """Nothing has been paired since they left, so the latest stage takes them back as if they hadn't."""
 
 
 class CheckInOpened(Event, frozen=True):

@@ -127,6 +127,8 @@ def _evolve_entrants(state: State, record: ev.Record) -> tuple[int, ...]:
             entrant.checked_in |= record.desk
             if entrant.disqualified:
                 stages.disqualify(state, entrant, undo=True)
+            if event.rejoins:
+                stages.rejoin(state, entrant)
             # Someone who left by choice and was put back by a director hasn't asked to be spoken for.
             entrant.vouched = record.by == entrant.player_id or (entrant.vouched and not left_by_choice)
             _join_late(state, entrant, event.group)
@@ -135,6 +137,8 @@ def _evolve_entrants(state: State, record: ev.Record) -> tuple[int, ...]:
             entrant.checked_in = True
         case ev.Withdrawn():
             entrant = state.entrant(event.entrant)
+            if entrant.is_in:
+                entrant.left_at = state.revision
             entrant.status = "absent" if event.cause == "absent" else "withdrawn"
             entrant.checked_in, entrant.barred = False, record.desk and event.cause in ("", "disqualified")
             if event.cause == "disqualified":

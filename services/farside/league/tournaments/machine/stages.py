@@ -27,6 +27,7 @@ def release(state: State, event: ev.RoundReleased, now: int) -> None:
         for entrant in (state.entrant(number) for group in groups for number in group):
             entrant.status, entrant.holiday_spent_ms = "entered", 0
     released.terms, released.released_ms, released.serial = event.terms, now, state.revision
+    released.seated_at = state.revision
     released.ends_ms = now + ms_of(event.terms.time_cap_s) if event.terms.time_cap_s else 0
     if settings.league and event.terms.time_cap_s == settings.league.fixture_days * DAY_MS / 1000:
         # The usual cap is the next fixture's date.
@@ -104,6 +105,19 @@ def disqualify(state: State, entrant: Entrant, *, undo: bool = False) -> None:
     elif not stage.finished_ms or stage.occupants[number].player_id == entrant.player_id:
         stage.disqualified.add(number)
     stage.rankings.clear()
+
+
+def rejoin(state: State, entrant: Entrant) -> None:
+    """A knockout that ended for want of them goes on."""
+    stage, number = state.stages[-1], entrant.number
+    stage.left.discard(number)
+    stage.rankings.clear()
+    if not stage.finished_ms:
+        return
+    stage.occupants[number] = stage.occupants[number]._replace(status=entrant.status)
+    rounds = [played.tables for played in stage.rounds]
+    if stage.is_knockout and not (state.ended_early or brackets.bracket(state, stage, rounds).finished):
+        tables.reopen_stage(state)
 
 
 def _remove_round(state: State, by: str, why: RulingKind) -> None:

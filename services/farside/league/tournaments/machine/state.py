@@ -29,6 +29,8 @@ class Entrant:
     barred: bool = False
     """Withdrawn by a director."""
     disqualified: bool = False
+    left_at: int = 0
+    """The revision at which they last left."""
     holiday_spent_ms: int = 0
     byes: dict[int, str] = field(default_factory=dict)
 
@@ -156,6 +158,8 @@ class Round:
     forfeits_lose: bool = True
     serial: int = 0
     """Differs even between two releases of one round."""
+    seated_at: int = 0
+    """The revision at which it was released, or last reseated."""
     released_ms: int = 0
     ends_ms: int = 0
     warned: bool = False

@@ -144,7 +144,7 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
         double = state.stages[-1].format.lives > 1
         # The other winner of a grand final may have a second one to play.
         if event.reopens or (double and played is state.rounds[-1] and not state.ended_early):
-            _reopen_stage(state)
+            reopen_stage(state)
     else:
         if match := table.live_match:
             _overrule(state, match, _VOID, record.by, Ruling("event_ended"))
@@ -234,7 +234,7 @@ def _reseat(state: State, event: ev.TablesReseated, record: ev.Record) -> tuple[
     undone = [table for table in running.tables if table.pairing not in kept]
     for table in undone:
         set_aside(state, running, table, record.by, "reseated")
-    before = set(running.table_of)
+    before, running.seated_at = set(running.table_of), state.revision
     running.name = event.name
     running.tables = [kept.get(each) or RoundTable(0, each) for each in event.pairings]
     # A match that shares a deal must stay with the round, which opens it when it finishes.
@@ -260,10 +260,10 @@ def _reopen(state: State, reopened: Round, table: RoundTable, at_ms: int) -> Non
         reopened.ends_ms = now + ms_of(reopened.terms.time_cap_s)
         reopened.capped = reopened.warned = False
     reopened.finished = False
-    _reopen_stage(state)
+    reopen_stage(state)
 
 
-def _reopen_stage(state: State) -> None:
+def reopen_stage(state: State) -> None:
     stage = state.stages[-1]
     if stage.finished_ms:
         stage.left.update(e for group in stage.groups for e in group if not state.entrant(e).is_in)

@@ -4,10 +4,12 @@ import asyncio
 from functools import partial, reduce
 from typing import cast
 
+from farside.league.tournaments.machine import entry
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.desk import DeskCall, DirectorCall, Prepare, check_seen, previewable
+from farside.league.tournaments.service.repository import Decide
 from farside.league.tournaments.service.rosters import namesake_warning
 from farside.league.tournaments.views.consequences import consequences
 from farside.runtime.process import now_ms
@@ -23,9 +25,13 @@ async def _preview(
     (order,) = orders
     call.state = await call.settled()
     check_seen(call.state, order)
-    if isinstance(order, pb.AddEntrantRequest | pb.SubstituteEntrantRequest):
+    decide: Decide
+    if isinstance(order, pb.AddEntrantRequest) and order.player_id in call.state.by_player:
+        decide = partial(entry.add, players=[entry.Newcomer(order.player_id)])
+    elif isinstance(order, pb.AddEntrantRequest | pb.SubstituteEntrantRequest):
         return await _newcomer(call, order)
-    decide = await orders_by_name[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
+    else:
+        decide = await orders_by_name[order.DESCRIPTOR.name.removesuffix("Request")](call, order)
     # The tournament's own state is shared, so the order is tried on one that is folded afresh.
     records = await call.tournaments.streams.history(request.event_id)
     copy = cast(State, await asyncio.to_thread(reduce, evolve, records, cast(State, None)))

@@ -47,6 +47,10 @@ async def _preview(call: DirectorCall, request: pb.PreviewRosterRequest) -> pb.P
     except sheets.RosterError as error:
         raise Refusal("bad_request", str(error)) from None
     players = [pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row) for each in roster.players]
+    # Names that share a line are told apart by their order.
+    if len({player.row for player in players}) < len(players):
+        for number, player in enumerate(players, 1):
+            player.row = number
     faults = _faults(await call.tournaments.named(call.state), players)
     return pb.PreviewRosterResponse(
         players=players, warnings=roster.warnings, layout=roster.layout, faults=faults

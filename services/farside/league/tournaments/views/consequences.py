@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import cast
 
-from farside.league.tournaments.machine import drafting, ranking, scheduler
+from farside.league.tournaments.machine import brackets, drafting, qualifying, ranking, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.state import Stage, State
@@ -36,6 +37,8 @@ class PreviewState:
     """By stage, as are `fates` and `titles`."""
     fates: dict[int, dict[int, str]]
     titles: dict[int, list[int]]
+    qualified: dict[int, set[int]]
+    """Who would make the cut after a stage, where the next has begun."""
     draft: list[tuple[int, ...]] | None
     draft_number: int
     draft_name: str
@@ -81,9 +84,7 @@ def consequences(
     withdrawals = [event for event in events if isinstance(event, ev.Withdrawn)]
     if withdrawals and state.rounds:
         told.stays.append("The results that they already have stay.")
-    for event in withdrawals:
-        if event.cause == "disqualified" and state.last_stage_of(event.entrant):
-            told.changes.append(f"{named.name(event.entrant)} loses their place in the standings.")
+    told.changes.extend(_comings_and_goings(named, events))
     _ratings(state, effects_before, told, is_ending=is_ending)
     return told
 
@@ -130,6 +131,11 @@ def _preview_state(named: NamedState) -> PreviewState:
         },
         titles={
             stage.number: ranking.winners(state, stage) for stage in state.stages if _has_title(state, stage)
+        },
+        qualified={
+            stage.number: set(qualifying.qualifiers(state, stage, following.plan.cut))
+            for stage, following in pairwise(state.stages)
+            if not state.settings.league
         },
         draft=[table.entrants for table in state.draft.tables] if state.draft else None,
         draft_number=len(state.rounds) + 1,
@@ -198,6 +204,10 @@ def _ruling(
     table, stage = played.table(where[1]), state.stage(played.stage)
     if where in after.open_tables:
         told.changes.append(f"{_meeting(named, table.entrants)} is played again.")
+    elif gone := [e for e in brackets.through(stage, table) if brackets.has_dropped_out(stage, played, e)]:
+        told.changes.append(
+            f"{_names(named, sorted(gone))} would go through, but for being out of the event."
+        )
     elif where in after.through:
         was, now = before.through[where], after.through[where]
         ranks = dict(zip(table.entrants, table.outcome.ranks if table.outcome else (), strict=False))
@@ -233,7 +243,49 @@ def _ruling(
         )
         told.stays.append(f"{rounds} pairings and results.")
     if stage.number < len(state.stages):
-        told.stays.append(f"{state.stages[stage.number].plan.name} has begun, so it keeps its players.")
+        _cut(named, before, after, stage, told)
+
+
+def _cut(
+    named: NamedState, before: PreviewState, after: PreviewState, stage: Stage, told: PreviewOrderResponse
+) -> None:
+    following = named.state.stage(stage.number + 1)
+    was, now = (each.qualified.get(stage.number, set()) for each in (before, after))
+    seated = {entrant for group in following.groups for entrant in group}
+    keeps = f"{following.plan.name} has begun, so it keeps its players"
+    if not (gained := sorted(now - was - seated)):
+        told.stays.append(f"{keeps}.")
+        return
+    instead = f" instead of {_names(named, lost)}" if (lost := sorted(was - now & seated)) else ""
+    first = following.rounds[0]
+    is_early = first is named.state.running_round and not following.has_play
+    mend = f", unless you then take back {first.name}" * is_early
+    told.changes.append(f"{_names(named, gained)} would now qualify{instead}. But {keeps}{mend}.")
+
+
+def _comings_and_goings(named: NamedState, events: Sequence[ev.Event]) -> Iterator[str]:
+    state = named.state
+    for event in events:
+        if isinstance(event, ev.Withdrawn) and (stage := state.last_stage_of(event.entrant)):
+            if event.cause == "disqualified":
+                yield f"{named.name(event.entrant)} loses their place in the standings."
+            if stage.is_knockout and stage is state.running_stage:
+                at_once = state.draft and scheduler.releases_itself(state)
+                yield (
+                    f"{state.round_name(len(state.rounds) + 1)} then starts by itself, "
+                    "and they can't be let back in unless it is taken back."
+                    if at_once
+                    else "They can be let back in only until the next round starts."
+                )
+        if isinstance(event, ev.Admitted) and state.rounds:
+            latest = state.rounds[-1]
+            table = latest.table_of.get(event.entrant)
+            own = dict(zip(table.entrants, table.outcomes, strict=False)) if table else {}
+            if table and own.get(event.entrant) in ("withdrawn", "disqualified"):
+                yield (
+                    f"{named.name(event.entrant)} is back, but their loss at {latest.name}, table "
+                    f"{table.number} stands unless it is corrected or played again."
+                )
 
 
 def _fates(named: NamedState, before: PreviewState, after: PreviewState) -> Iterator[str]:
@@ -261,6 +313,9 @@ def _titles(named: NamedState, before: PreviewState, after: PreviewState, told: 
         elif now:
             instead = f", instead of {_names(named, was, number)}" if was else ""
             told.changes.append(f"{title} goes to {_names(named, now, number)}{instead}.")
+            stage = state.stage(number)
+            if stage.is_knockout and not was and len(stage.rounds[-1].tables) > 1:
+                told.changes.append("There is no final, as nobody else is left to play it.")
         else:
             told.changes.append(f"{title} is taken from {_names(named, was, number)}.")
     told.stays.extend(kept if len(kept) < 3 else ["The other seasons keep their champions."])

@@ -70,7 +70,7 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
             return f"{who} will leave after this season."
         case ev.Substituted():
             new, old = named.person(event.player_id), named.person(event.old_player_id)
-            return f"{new} took the place of {old}."
+            return f"{new} was given their place." if new == old else f"{new} took the place of {old}."
         case ev.ByeGranted() if event.worth == "none":
             return f"{who} will play after all ({logged.round_name})."
         case ev.ByeGranted():

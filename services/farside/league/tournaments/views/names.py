@@ -11,6 +11,8 @@ from farside.text import isolated, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
+SUGGESTED_MAX = 5
+
 
 class NamedState:
     """A tournament, with a Player for each of its people."""
@@ -50,6 +52,18 @@ class NamedState:
     def listed_as(self, name: str) -> list[int]:
         """The entrants of that name whose places can be asked for."""
         return self._claimable.get(name_key(name), [])
+
+    def perhaps_listed_as(self, name: str) -> list[int]:
+        """The same, or failing that the first few who have it as one word of their name."""
+        return self.listed_as(name) or self._claimable_by_word.get(name_key(name), [])[:SUGGESTED_MAX]
+
+    @cached_property
+    def _claimable_by_word(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for key, numbers in self._claimable.items():
+            for word in set(key.split()):
+                found.setdefault(word, []).extend(numbers)
+        return {word: sorted(numbers) for word, numbers in found.items()}
 
     @cached_property
     def _claimable(self) -> dict[str, list[int]]:

@@ -28,7 +28,37 @@ def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
         numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
     else:
         numbers = _replacements(state, player_id)[-1:] if player_id in state.people else []
-    return [log_page(named, number + 1, 1, desk=False).entries[0] for number in numbers[:SHOWN_MAX]]
+    latest = {_subject(state, number): number for number in reversed(numbers)}
+    shown = sorted(latest.values(), reverse=True)[:SHOWN_MAX]
+    return [_entry(named, number, player_id) for number in shown]
+
+
+def _subject(state: State, number: int) -> object:
+    """A later order on the same subject makes an earlier one untrue."""
+    match event := state.log[number - 1].record.event:
+        case ev.TableRuled() | ev.TableReplayed():
+            return event.round, event.table
+        case ev.Withdrawn() | ev.Admitted():
+            return "status"
+        case ev.ByeGranted():
+            return "bye", event.round
+    return number
+
+
+def _entry(named: NamedState, number: int, player_id: str) -> LogEntry:
+    """A game between two is told from the reader's side."""
+    entry, logged = log_page(named, number + 1, 1, desk=False).entries[0], named.state.log[number - 1]
+    event = logged.record.event
+    if (
+        isinstance(event, ev.TableRuled)
+        and sorted(event.outcome.ranks) == [1, 2]
+        and player_id in logged.players
+    ):
+        other = 1 - logged.players.index(player_id)
+        verb = "beat" if event.outcome.ranks[other] == 2 else "lost to"
+        rival = named.name(logged.entrants[other], logged.players[other])
+        entry.text = f"You {verb} {rival} ({logged.round_name}). {event.outcome.note}"
+    return entry
 
 
 def _index(state: State) -> dict[int, list[int]]:

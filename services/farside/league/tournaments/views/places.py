@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from farside.league.tournaments.machine import ranking, scheduler, stages
+from farside.league.tournaments.machine import entry, ranking, scheduler, stages
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
 from farside.league.tournaments.views.names import NamedState
@@ -24,11 +24,14 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
     if entrant.disqualified:
         return NextAction("done", "A director disqualified you.")
     if state.is_over:
-        return NextAction("done", f"The event is {state.status}.")
+        has_won = state.stages and _has_won(state, entrant)
+        return NextAction("done", f"The event is {state.status}.{' You won!' if has_won else ''}")
     if entrant.status == "absent":
         return NextAction("done", "You hadn't checked in by the start. A director may still let you in.")
     if entrant.status == "withdrawn":
-        return NextAction("done", "You are no longer in this event.")
+        by_director = entrant.barred or (state.status == "running" and not state.settings.league)
+        way_back = " A director can let you back in." * (by_director and entry.can_be_let_in(state, entrant))
+        return NextAction("done", f"You are no longer in this event.{way_back}")
     if state.check_in_open and not entrant.checked_in:
         return NextAction(
             "check_in", "Check in before the start, or you are left out.", "", scheduler.start_ms(state)
@@ -45,9 +48,38 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
         return _at_table(state, running, table, entrant)
     if stage.is_knockout or stage.number > 1:
         row = ranking.ranking(state, stage).by_entrant.get(entrant.number)
+        if row is None and _missed_a_cut_unduly(state, entrant):
+            began = f"{stage.plan.name} had begun before your place was corrected"
+            return NextAction("out", f"{began}, so you aren't in it. Speak to a director.")
         if (row is None and not state.settings.league) or (row and row.knocked_out and not stage.finished_ms):
             return NextAction("out", "You have no more tables in this event.")
     return NextAction("wait", f"Wait for the {'other tables to finish' if table else 'next round'}.")
+
+
+def _has_won(state: State, entrant: Entrant) -> bool:
+    stage = ranking.deciding_stage(state)
+    row = ranking.ranking(state, stage).by_entrant.get(entrant.number)
+    is_first = row and row.rank == 1 and entrant.number in ranking.winners(state, stage)
+    return bool(is_first and stage.occupants[entrant.number].player_id == entrant.player_id)
+
+
+def _missed_a_cut_unduly(state: State, entrant: Entrant) -> bool:
+    """Whether they now stand above someone of their group who made the cut, by a ruling made since."""
+    stage = state.stages[-1]
+    if state.settings.league or stage.number == 1:
+        return False
+    before = state.stages[-2]
+    rows = ranking.ranking(state, before).by_entrant
+    row = rows.get(entrant.number)
+    if (
+        not row
+        or row.absent
+        or row.rank > stage.plan.cut
+        or before.occupants[row.entrant].status != "entered"
+    ):
+        return False
+    others = (rows[each] for group in stage.groups for each in group if each in rows)
+    return not entrant.left_at and any(o.group == row.group and o.rank > row.rank for o in others)
 
 
 def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant) -> NextAction:

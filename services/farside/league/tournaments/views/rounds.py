@@ -93,19 +93,26 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
         note=table.fault or _BYE_NOTES.get(pairing.bye, ""),
         paused=table.is_open and (table.paused or bool(state.paused_ms)),
     )
-    if played is state.draft or table.is_open:
+    if played is state.draft:
         return shown
     stage = state.stage(played.stage)
+    if table.is_open:
+        shown.note = shown.note or " ".join(_warnings(named, stage, table, final=shown.final))
+        return shown
     scored = scoring.points_of(scoring.scoring_of(state.settings, stage.plan), table)
     through = brackets.through(stage, table)
     for index, (seat, entrant) in enumerate(zip(shown.seats, table.entrants, strict=True)):
         seat.points = scored.points[index] if scored else 0
         seat.outcome = table.outcomes[index] if outcome else ""
-        seat.advances = entrant in through and seat.outcome not in ("withdrawn", "disqualified")
+        has_left = seat.outcome in ("withdrawn", "disqualified")
+        left_since = entrant in through and not has_left and brackets.has_dropped_out(stage, played, entrant)
+        seat.advances = entrant in through and not (has_left or left_since)
         if outcome and not outcome.void:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
             seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
         going_on = ("wins" if shown.final and seat.won else "through") if seat.advances else ""
+        if left_since:
+            going_on = "since disqualified" if entrant in stage.disqualified else "since withdrawn"
         seat.remark = ", ".join(
             filter(None, (remark(seat.outcome) or "forfeited" * seat.forfeited, going_on))
         )
@@ -130,6 +137,18 @@ def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
         table.cause != "ruled" and len(matches) == 1 and matches[0].heard and matches[0].heard.nobody_won
     )
     return not nobody_won and set(ranks) != {1}
+
+
+def _warnings(named: NamedState, stage: Stage, table: RoundTable, *, final: bool) -> Iterator[str]:
+    """What is out of the ordinary at a table in play."""
+    for entrant in table.live_match.entrants if table.live_match else ():
+        if table.players[entrant] != named.state.entrant(entrant).player_id:
+            yield (
+                f"This match began before {named.name(entrant)} took over the place. "
+                "They get the seat only if a director restarts the table."
+            )
+    if not final and brackets.can_decide(named.state, stage, table):
+        yield "Nobody else is left to play, so this table can decide the knockout."
 
 
 def _notes(named: NamedState, stage: Stage, table: RoundTable) -> Iterator[str]:

@@ -111,7 +111,7 @@ def for_reader(
         tournament.you.CopyFrom(place_of(named, entrant))
     elif player_id:
         tournament.claims.extend(_own_claim(named, player_id))
-        tournament.namesakes.extend(map(named.entrant, named.listed_as(name)))
+        tournament.namesakes.extend(map(named.entrant, named.perhaps_listed_as(name)))
     if directs:
         tournament.stamp = stamps.of_event(state)
         del tournament.claims[:]
