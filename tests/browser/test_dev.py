@@ -40,6 +40,8 @@ def designer(visit, tmp_path):
             visitor.page.goto(f"{found[1]}/dev")
             yield visitor
             visitor.page.close()
+            # A deal that comes while the workers restart is refused, and the page asks again.
+            visitor.errors[:] = [error for error in visitor.errors if "status of 503" not in error]
         finally:
             dev.terminate()
 
