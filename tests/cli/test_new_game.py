@@ -29,7 +29,8 @@ def package(tmp_path_factory):
 @pytest.fixture(scope="module")
 def installed(package):
     target = package.parent / "site"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, package)
+    flags = ["--no-deps", "--no-build-isolation", "--check-build-dependencies", "--target", target]
+    run(sys.executable, "-m", "pip", "install", *flags, package)
     return {"PYTHONPATH": str(target)}
 
 
