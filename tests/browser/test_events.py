@@ -54,6 +54,11 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     address = re.search(r"/events/\w+", page.url)[0]
 
+    page.get_by_label("Or paste a list").fill("Ann Lee, Bo Ray, Cy Fox")
+    director.button("Preview the list").click()
+    expect(page.locator(".preview td.number")).to_have_text(["1", "2", "3"])
+    director.button("Discard").click()
+    expect(page.get_by_label("Or paste a list")).to_have_value("Ann Lee, Bo Ray, Cy Fox")
     dropped = page.evaluate_handle(DROP, list(ROSTER.encode("cp1252")))
     page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
     expect(page.locator(".preview .notice")).to_contain_text('Row 8: "Ada" looks like a duplicate of row 4.')

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.events import answer
+from tests.browser.events import answer, new_event
 from tests.browser.people import as_admin, sign_in
 from tests.support.browser import MARKUP
 from tests.support.league import PASSWORD, new_username
@@ -33,7 +33,8 @@ def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit, system
     answer(ada, "Send the report", {"Anything to add": "All match long"})
     ada.page.get_by_role("dialog").get_by_role("button", name="Close").click()
 
-    admin.page.reload()
+    admin.page.goto(f"{new_event(admin)}/desk")
+    admin.page.get_by_role("link", name=re.compile("reports? to look at")).click()
     report = admin.page.locator(".report").filter(has=admin.page.locator(f'h3 a[href$="{rita.player_id}"]'))
     expect(report.locator(".reported")).to_contain_text(MARKUP)
     admin.screenshots("reports")
@@ -60,6 +61,7 @@ def test_a_line_is_reported_and_each_order_shows_on_the_open_pages(visit, system
 
     ada.open_match(match_id)
     report.get_by_role("button", name="Ban").click()
+    expect(admin.page.get_by_role("dialog")).to_contain_text("are withdrawn from their events")
     answer(admin, "Ban")
     expect(report).to_have_count(0)
     expect(rita.page.get_by_text("is banned from this server")).to_be_visible()

@@ -97,6 +97,8 @@ class Invariants:
 def check_table(seen, table):
     assert table.round_name == seen.name
     through, others = ([seat for seat in table.seats if seat.advances == side] for side in (True, False))
+    # Whoever won through and has left since is nobody's beaten rival.
+    others = [seat for seat in others if "since " not in seat.remark]
     assert not any(seat.won and (seat.forfeited or seat.rank != 1) for seat in table.seats)
     assert all(seat.remark for seat in table.seats if seat.forfeited)
     if table.status == "finished":

@@ -261,7 +261,7 @@ def was_played(tournament, order):
 
 
 def test_what_an_event_says_holds_after_every_step():
-    states = [run(seed).state for seed in range(50)]
+    states = [run(seed).state for seed in (*range(51), 323, 502)]
 
     # The seeds must go on reaching every format, and every kind of step.
     assert {stage.plan.format for state in states for stage in state.stages} == FORMATS.keys()

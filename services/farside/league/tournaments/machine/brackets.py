@@ -9,6 +9,7 @@ from farside.league.tournaments.formats.knockout import Knockout
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
 from farside.league.tournaments.machine.state import BracketResult, Round, RoundTable, Stage, State
 
+_FINALS = ("Final", "Grand final", "Grand final reset")
 TIEBREAK_NOTES = {
     "score": "The tie went to the higher game score.",
     "seed": "The tie went to the better seed.",
@@ -37,9 +38,14 @@ def through(stage: Stage, table: RoundTable) -> set[int]:
     return set(found.order[: table.advancing]) - found.forfeited if found else set()
 
 
+def is_final(played: Round) -> bool:
+    first = played.tables[0]
+    return len(played.tables) == 1 and bool(first.advancing) and first.pairing.label in _FINALS
+
+
 def has_dropped_out(stage: Stage, played: Round, entrant: int) -> bool:
     """Whether they left, or were disqualified, with no table after this round's."""
-    if entrant not in stage.disqualified and (entrant not in stage.left or len(played.tables) == 1):
+    if entrant not in stage.disqualified and (entrant not in stage.left or is_final(played)):
         return False
     return not any(entrant in later.table_of for later in stage.rounds if later.number > played.number)
 

@@ -314,7 +314,7 @@ def _titles(named: NamedState, before: PreviewState, after: PreviewState, told: 
             instead = f", instead of {_names(named, was, number)}" if was else ""
             told.changes.append(f"{title} goes to {_names(named, now, number)}{instead}.")
             stage = state.stage(number)
-            if stage.is_knockout and not was and len(stage.rounds[-1].tables) > 1:
+            if stage.is_knockout and not was and not brackets.is_final(stage.rounds[-1]):
                 told.changes.append("There is no final, as nobody else is left to play it.")
         else:
             told.changes.append(f"{title} is taken from {_names(named, was, number)}.")

@@ -14,7 +14,6 @@ from farside.runtime.refusals import Refusal
 from farside.text import listed
 from farside.v1 import event_types_pb2 as pb
 
-_FINALS = ("Final", "Grand final", "Grand final reset")
 _BYE_NOTES = {"pairing": "A bye, worth a win.", "half": "A requested bye.", "zero": "A requested bye."}
 
 
@@ -77,7 +76,7 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
         label=pairing.label,
         round_name=played.name,
         cause=table.cause,
-        final=bool(table.advancing) and pairing.label in _FINALS and len(played.tables) == 1,
+        final=brackets.is_final(played),
         stamp=stamps.of_table(state, played, table),
         status="draft" if played is state.draft else _status(state, table),
         seats=[
