@@ -12,7 +12,10 @@ def test_a_tied_final_and_a_disqualification_reach_the_entrants(visit):
     for entrant in (ada, bo):
         entrant.page.goto(address)
     expect(bo.page.locator(".place")).to_contain_text("Play at table 1 (Final).")
-    expect(bo.page.locator(".standings tbody")).not_to_contain_text("=1")
+    expect(bo.page.locator(".bracket .tie")).to_contain_text("Ada")
+    tab(ada, "Standings")
+    expect(ada.page.locator(".standings tbody")).not_to_contain_text("=1")
+    tab(ada, "My place")
 
     order(director, address, "rounds/1/tables/1/result", ranks=[1, 1], scores=[9, 9])
     expect(bo.page.locator(".headline")).to_contain_text("Won by Ada, as the better seed.")
