@@ -34,7 +34,9 @@ SPOILS: tuple[Power, ...] = ("half_scan", "row_scan", "column_scan", *LASTING)
 class BodyCard(Data, frozen=True, omit_defaults=True):
     """A body that players can buy."""
 
-    name: Annotated[str, Meta(title="Name", description="Up to 24 letters, digits, spaces and hyphens.")]
+    name: Annotated[
+        str, Meta(title="Name", description="Up to 24 letters, digits, spaces, hyphens and apostrophes.")
+    ]
     price: Price
     shape: Annotated[
         tuple[Point, ...],

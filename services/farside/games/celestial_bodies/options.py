@@ -28,7 +28,7 @@ CURRENCY_AT_DEPTH = {1: 20, 2: 32, 3: 40}
 
 T = TypeVar("T")
 Side = Annotated[int, Meta(ge=3, le=SIDE_CELLS_MAX)]
-_NAME = re.compile(r"\w([\w -]{0,22}\w)?")
+_NAME = re.compile(r"\w([\w '\u2019-]{0,22}\w)?")
 
 
 class Catalogue(Data, frozen=True):
@@ -212,7 +212,7 @@ def _check_list(prices: list[tuple[str, int]], noun: str, currency: int, at: str
 def _check_body(card: BodyCard, at: str) -> None:
     if not _NAME.fullmatch(card.name):
         raise BadOptions(
-            f"A body's name is 1 to 24 letters, digits, spaces and hyphens: {card.name[:40]!r}.",
+            f"A body's name is 1 to 24 letters, digits, spaces, hyphens and apostrophes: {card.name[:40]!r}.",
             option=f"{at}.name",
         )
     body = f"The body {card.name!r}"

@@ -17,7 +17,9 @@ export function unusualReason(match, result) {
   return usual && !result.detail && !result.tie_break ? nothing : reason(match, result);
 }
 
-export function scoreTable(match, result) {
+/** `reader` is the seat whose verdict stands above it, which the reason needn't repeat. */
+export function scoreTable(match, result, reader = null) {
+  const repeats = result.reason === `${result.verdicts[reader]?.replace("You", `{${reader}}`)}.`;
   const { ranks, scores, places, lines } = result;
   const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
   const row = (seat) => html`<tr>
@@ -25,7 +27,7 @@ export function scoreTable(match, result) {
     <td>${who(match, seat)} ${seatRating(match, seat, true)}<small>${sentence(match, lines[seat])}</small></td>
     <td class="number">${scores[seat]}</td>
   </tr>`;
-  return html`${reason(match, result)}
+  return html`${repeats ? nothing : reason(match, result)}
     <table class="scores">
       <thead><tr><th>Place</th><th>Player</th><th class="number">Score</th></tr></thead>
       <tbody>${order.map(row)}</tbody>

@@ -2,6 +2,7 @@
 
 import { botPace } from "../setup/ways.js";
 import { call, poll } from "../shell/api.js";
+import { me } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { Action } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -14,6 +15,12 @@ const isPerson = ({ player_id }) => player_id !== "open" && !player_id.startsWit
 export async function askForRematch(match_id, game, rematch_id = "") {
   const rematch = await call("Rematch", { match_id, rematch_id, bot_pace_ms: botPace(game) });
   go(`/matches/${rematch.match_id}`);
+}
+
+/** What became of an offer. Whoever ended it is "You". */
+export function cancelledWords({ cancellation: { cause, by, message }, rematch_of }) {
+  const did = by && by.player_id === me()?.player_id && { withdrawn: "withdrew", declined: "declined" }[cause];
+  return did ? `You ${did} the ${rematch_of ? "rematch" : "invitation"}.` : message;
 }
 
 export class Rematch {
@@ -54,16 +61,17 @@ export class Rematch {
     if (seat === null || event_id) return nothing;
     const seats = players.length > 2 ? "the seats move round by one" : "you swap seats";
     const offer = () => html`<p class="notice row spread" role="status">
-      <span><bdi>${namesOf(this.#rematch.players.filter(isPerson))}</bdi> would like a rematch.</span>
+      <span class="offer"><bdi>${namesOf(this.#rematch.players.filter(isPerson))}</bdi> would like a rematch.</span>
+      <button class="primary" aria-label="Accept the rematch" ?disabled=${this.#agree.busy} @click=${this.#agree.run}>Accept</button>
       <button ?disabled=${this.#decline.busy} @click=${this.#decline.run}>Decline</button>
     </p>`;
-    const ended = () => html`<p class="notice" role="status"><bdi>${this.#cancelled.cancellation.message}</bdi></p>`;
-    return html`<p class="muted small">A rematch is unrated, with the same clock and options${players.length > 1 ? `, and ${seats}` : ""}.</p>
-      ${this.offered ? offer() : this.#cancelled ? ended() : nothing} ${this.#agree.refusal} ${this.#decline.refusal}`;
+    const ended = () => html`<p class="notice" role="status"><bdi>${cancelledWords(this.#cancelled)}</bdi></p>`;
+    return html`${this.offered ? offer() : this.#cancelled ? ended() : nothing} ${this.#agree.refusal} ${this.#decline.refusal}
+      <p class="muted small">A rematch is unrated, with the same clock and options${players.length > 1 ? `, and ${seats}` : ""}.</p>`;
   }
 
   get button() {
-    const words = this.offered ? "Accept the rematch" : this.#rematch ? "Go to the rematch" : "Rematch";
-    return html`<button class="primary" ?disabled=${this.#agree.busy} @click=${this.#agree.run}>${words}</button>`;
+    const words = this.#rematch && !this.offered ? "Go to the rematch" : "Rematch";
+    return html`<button class=${this.offered ? "" : "primary"} ?disabled=${this.#agree.busy} @click=${this.#agree.run}>${words}</button>`;
   }
 }

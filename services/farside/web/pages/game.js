@@ -17,9 +17,8 @@ export default async function ({ params, query, signal, show, title }) {
   const game = await gameCalled(params.id, { fresh: true });
   const rules = markdown(await loadRules(game));
   const ways = waysToPlay(game);
-  let way = Object.hasOwn(ways, query.get("way")) ? query.get("way") : "bots";
-
   const earlier = keptForm(game.id, game.options_schema);
+  let way = [query.get("way"), earlier?.way, "bots"].find((each) => Object.hasOwn(ways, each));
   const [typed, options] = [new Typed(earlier?.typed), new OptionForm(game, earlier?.options, draw, signal)];
   let values = {};
 
@@ -38,7 +37,7 @@ export default async function ({ params, query, signal, show, title }) {
   /** Some fields follow others, and a menu may not offer what was kept, so the form is drawn until it agrees with itself. */
   function draw() {
     if (signal.aborted) return;
-    keepForm(game.id, game.options_schema, { typed: typed.values, options: options.values });
+    keepForm(game.id, game.options_schema, { way, typed: typed.values, options: options.values });
     page();
     const form = document.querySelector(".new-match");
     typed.restore(form);

@@ -47,13 +47,20 @@ export default async function ({ params: { invitation }, signal, show, title }) 
     // An invitation for several isn't for one of them to end.
     const forOne = !match || match.invited.filter(({ player_id }) => player_id === "open").length === 1;
     const full = match && match.status !== "waiting";
-    show(html`<form class="narrow card stack" @submit=${join.run}>
+    show(html`<form class="invitation narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>
-      ${match && [html`<p class="muted">${game.summary}</p>`, whoIsSeated(match), casterNotice(match), terms(match, game)]}
-      ${full
-        ? html`<p class="notice">This table is already full.</p><a class="button" href=${address}>Watch the match</a>`
-        : html`${tutorialOffer(game, draw, invitation)} ${nameField()} ${join.refusal} <button class="primary" ?disabled=${join.busy}>Take a seat</button>
-            ${forOne ? html`<button type="button" ?disabled=${decline.busy} @click=${decline.run}>Decline</button>` : nothing} ${decline.refusal}`}
+      ${match && html`<p class="muted">${game.summary}</p>`}
+      ${full ? nothing : [nameField(), tutorialOffer(game, draw, invitation)]}
+      ${match && [casterNotice(match), whoIsSeated(match), terms(match, game)]}
+      <footer class="stack">
+        ${full
+          ? html`<p class="notice">This table is already full.</p><a class="button" href=${address}>Watch the match</a>`
+          : html`${join.refusal} ${decline.refusal}
+              <div class="row">
+                <button class="primary grow" ?disabled=${join.busy}>Take a seat</button>
+                ${forOne ? html`<button type="button" ?disabled=${decline.busy} @click=${decline.run}>Decline</button>` : nothing}
+              </div>`}
+      </footer>
     </form>`);
   }
 

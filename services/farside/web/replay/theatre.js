@@ -184,7 +184,8 @@ export class Theatre {
     const label = pane ? "Second viewer" : "Viewer";
     const result = seen && this.#ruled(seen.frame).result;
     this.#tables[pane].dress({
-      ...(pane ? { title: "Beside it" } : dress),
+      ...(pane ? { title: match.players[viewer] ? html`${who(match, Number(viewer))}'s view` : new Map(names).get(viewer) } : dress),
+      resultHidden: this.#viewers.length > 1,
       notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
       result: result && html`<section class="result card">${scoreTable(match, result)}</section>`,
       prompt: seen && !seen.told && !result ? html`<p class="table-asked muted">This step told them nothing.</p>` : null,

@@ -25,6 +25,9 @@ export function grid({ label, columns, rows, cell, hexes = false }) {
     return html`<button type="button" data-at="${x} ${y}" tabindex=${x || y ? -1 : 0} aria-label=${label} aria-pressed=${pressed} @click=${press}>${text}</button>`;
   };
   const row = (_, y) => html`<div>${Array.from({ length: columns }, (_, x) => button(x, y))}</div>`;
-  return html`<div class="cells ${hexes ? "hexes" : ""}" role="group" aria-label="${label}. The arrow keys move between cells."
-    @keydown=${move} @focusin=${guardEntry} @focusout=${guardEntry}>${Array.from({ length: rows }, row)}</div>`;
+  return html`<div class="cells-frame" .style=${`--columns: ${columns + (hexes ? 0.5 : 0)}`}>
+    <small aria-hidden="true">Slide sideways for all ${columns} columns →</small>
+    <div class="cells ${hexes ? "hexes" : ""}" role="group" aria-label="${label}. The arrow keys move between cells."
+      @keydown=${move} @focusin=${guardEntry} @focusout=${guardEntry}>${Array.from({ length: rows }, row)}</div>
+  </div>`;
 }

@@ -6,6 +6,7 @@ import { call, stream } from "./api.js";
 import { Dialog } from "./dialog.js";
 import { identity, me, signedIn } from "./me.js";
 import { anySignal } from "./signals.js";
+import { keep, kept } from "./storage.js";
 import { isolated } from "./text.js";
 import { Action, tag } from "./widgets.js";
 
@@ -28,6 +29,8 @@ export class Chat {
   /** `room` is `{match_id}` or `{event_id}`. */
   constructor(room, redraw, signal) {
     [this.#named, this.#signal] = [room, signal];
+    const draft = kept("chat-draft", "sessionStorage");
+    if (draft?.key === this.#draftKey) this.#typed = draft.text;
     let starting = true;
     const take = (news) => {
       const known = this.#lines;
@@ -55,11 +58,21 @@ export class Chat {
       if (!me()) await signedIn();
       await call("SendChat", { ...room, text });
       // They may have begun their next line meanwhile.
-      if (this.#typed === text) form.elements.text.value = this.#typed = "";
+      if (this.#typed === text) this.#type((form.elements.text.value = ""));
     }, redraw);
     this.#moderate = new Action((order, about) => call("ModerateChat", { ...room, order, ...about }), redraw);
     identity.addEventListener("change", this.listen, { signal });
     this.listen();
+  }
+
+  get #draftKey() {
+    return JSON.stringify([this.#named, me()?.player_id]);
+  }
+
+  /** The last unsent line outlasts Back and a reload. */
+  #type(text) {
+    this.#typed = text;
+    keep("chat-draft", { key: this.#draftKey, text }, "sessionStorage");
   }
 
   #isMuted({ player_id }) {
@@ -111,7 +124,7 @@ export class Chat {
     if (!channel && !open_to_guests) return html`<p class="muted small">${silenced}</p>`;
     return html`<form class="row tight" @submit=${this.#say.run}>
         <input class="grow" name="text" aria-label="Chat line" maxlength="500" autocomplete="off" required
-          placeholder="Say something" .value=${this.#typed} @input=${({ target }) => (this.#typed = target.value)} />
+          placeholder="Say something" .value=${this.#typed} @input=${({ target }) => this.#type(target.value)} />
         <button>Send</button>
       </form>
       <small class="muted">${audience || "Writing makes you a guest. Spectators read it, and the players once the match is over."}</small>

@@ -18,7 +18,10 @@ export class Socket {
     this.#connect();
     const wake = () => (this.#socket ? this.probe() : this.#connect());
     addEventListener("online", wake);
-    addEventListener("offline", () => this.probe());
+    addEventListener("offline", () => {
+      this.probe();
+      listener.doubted();
+    });
     document.addEventListener("visibilitychange", () => document.hidden || wake());
   }
 

@@ -69,7 +69,7 @@ export default function board(table) {
     seat: (each) => seatLine(table, each),
     details: details(table),
     moments: events.map((event) => moment(table, event)),
-    // Every turn starts with one, so it would crowd out the moves.
-    news: (line) => (line.endsWith("draws 1 card.") ? null : line),
+    // Every turn starts with these, so they would crowd out the moves. The prompt and the hand tell as much.
+    news: (line) => (/( to play|draws 1 card|hand: \d)\.$/.test(line) ? null : line),
   });
 }

@@ -1,11 +1,14 @@
 // Escape Pod's board: the ship, the latest narration and the crew on the stage, and one-tap actions in the dock.
 
-import { counted, explain, html, nothing, piece, regions, who } from "/v1/board.js";
-import { crew, deathOf, seatLine } from "./crew.js";
+import { explain, html, nothing, piece, regions, who } from "/v1/board.js";
+import { crew, deathOf, isRunning, seatLine } from "./crew.js";
 import { controls, hand, prompt } from "./dock.js";
 import { POD_NAMES, ship } from "./ship.js";
 
 export const oneTap = true;
+
+// Not "pods left": as a rule, another pod takes the place of one that leaves empty.
+const room = ({ tokens }) => `${tokens || "No"} more can escape`;
 
 function narration(table) {
   const { view } = table;
@@ -20,11 +23,12 @@ function narration(table) {
 function stage(table) {
   const { view, players } = table;
   const pods = Array.from({ length: players.length - 1 }, (_, each) => html`<i class=${each < view.tokens ? "full" : ""}></i>`);
-  const about = `${counted(view.tokens, "pod")} left. When the last has gone, whoever is still aboard dies.`;
+  const about = `${room(view)}, and then the ship blows up. ${view.options.pods_leave_empty ? "Every launch counts." : "An empty launch doesn't count."}`;
   const blocked = view.phase === "turn" && view.last?.action.kind === "throw_obstacle";
   return html`<div class="space scene">
     <div class="outside">
       ${ship(table)}
+      ${isRunning(table) && view.tanks[table.seat] ? html`<small class="sabotage">Destroy: spend a tank to take one of theirs.</small>` : nothing}
       <span class="pods" role="img" aria-label=${about} ${explain(about)} ${piece("pods")}>${pods}</span>
     </div>
     <p class="narration ${blocked ? "blocked" : ""} ${view.last?.action.words.length > 70 ? "long" : ""}" aria-live="polite"><span>${narration(table)}</span></p>
@@ -68,7 +72,7 @@ export default function board(table) {
   const secret = view.deadline_ms ? ` · ${(view.deadline_ms / 1000).toFixed(1)} s turn` : "";
   return regions({
     goal: "Be inside a pod, with no obstacle standing, when it launches.",
-    status: `${counted(view.tokens, "pod")} left${secret}`,
+    status: room(view) + secret,
     turn: view.phase === "turn" ? view.current : null,
     prompt: prompt(table),
     stage: stage(table),

@@ -27,6 +27,8 @@ export const astronaut = (seat) => svg`<g class="astronaut seat-${seat}">
 export const tanks = (count) =>
   html`<span class="tanks">${[0, 1, 2, 3].map((each) => html`<i class=${each < count ? "full" : ""}></i>`)}</span>`;
 
+export const isRunning = ({ view, seat }) => view.phase === "turn" && view.current === seat;
+
 function standing(table, seat) {
   const { view } = table;
   const left = `${counted(view.tanks[seat], "tank")} left`;
@@ -53,11 +55,13 @@ function crewmate(table, seat) {
   const { view, players } = table;
   const [fate, [move, label, options]] = [view.fates[seat], target(table, seat)];
   const running = seat === view.current && view.phase === "turn";
-  const offer = move && (move.kind === "pick_next" ? "Next" : "Destroy");
+  // The word stays while the runner picks up a tank, as the dock's buttons do.
+  const exposed = isRunning(table) && !running && fate !== "dead" && view.tanks[seat] && view.tanks[table.seat];
+  const offer = move?.kind === "pick_next" ? "Next" : exposed && (players.length > 2 ? "Destroy" : "Destroy a tank");
   const state = offer || FATES[fate] || (running ? "Runs" : "Waits");
   return html`<button class="crewmate ${fate} ${running ? "running" : ""}" ${play(move, label, options)} ${piece(`crew-${seat}`, { face: fate })}>
     <svg viewBox="-24 -38 48 76" aria-hidden="true">${astronaut(seat)}</svg>
-    <span class="nameplate"><bdi>${players[seat].name}</bdi>${tanks(view.tanks[seat])}<small>${state}</small></span>
+    <span class="nameplate"><bdi>${players[seat].name}</bdi>${tanks(view.tanks[seat])}<small class=${offer ? "offer" : ""}>${state}</small></span>
   </button>`;
 }
 

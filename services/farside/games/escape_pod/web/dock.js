@@ -40,7 +40,7 @@ export function hand({ view, seat, typed }) {
   return html`<span class="tanks own ${view.rearming.includes(seat) ? "rearming" : ""}" role="img" aria-label=${about}
       .style=${`--rearm: ${view.options.rearm_ms}ms`} ${explain(about)}>${[0, 1, 2, 3].map(tank)}</span>
     <input maxlength="140" aria-label="Narration" autocomplete="off" enterkeyhint="done" ${typing(typed, "words")}
-      placeholder=${mustType ? "Type your obstacle" : "Your own words (optional)"} />`;
+      placeholder=${mustType ? "Type your obstacle" : "Your words, or a stock line"} />`;
 }
 
 export function controls(table) {
