@@ -64,7 +64,7 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     expect(ada.page.get_by_role("log")).to_contain_text("buys a row scan")
     buy(bo, "star", "E5")
     for player in (ada, bo):
-        choose(player, "Finish spending")
+        choose(player, re.compile("^Finish with"))
     choose(ada, "Use a scan", "Scan Bo's row through B2")
     expect_markers(ada, ".main .map .marker.empty", 10)
     choose(ada, "Probe Bo at A1")
@@ -86,16 +86,19 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
 
 def test_on_a_phone_a_hosts_own_body_is_previewed_and_a_refusal_is_explained(visit):
     ada = visit("Ada", size="phone")
-    comet = {"name": "comet", "price": 2, "shape": [[0, 0], [1, 1]]}
+    comet = {"name": "big comet", "price": 2, "shape": [[0, 0], [1, 1]]}
     ada.start_match(GAME, "bot:random", options={"catalogue": {"bodies": [comet]}})
     ada.page.get_by_role("button", name="Finish").tap(force=True)
     expect(ada.page.locator(".table-help")).to_contain_text("You need at least one body.")
-    for label in ("Open the shop", "Pick up comet (2 coins)", "Place the comet at C3"):
+    for label in ("Open the shop", "Pick up big comet (2 coins)", "Place the big comet at C3"):
         ada.target(label).tap()
 
     expect(ada.page.locator(".map .body.ghost")).to_be_in_viewport(ratio=1)
     ada.page.get_by_role("button", name="Confirm").tap()
-    expect(ada.page.get_by_role("log")).to_contain_text("Ada places the comet at C3 for 2 coins.")
+    expect(ada.page.get_by_role("log")).to_contain_text("Ada places the big comet at C3 for 2 coins.")
+    expect(ada.page.locator(".main .map .emblem")).to_have_text("BC")
+    ada.target("Finish with 18 coins left").tap()
+    expect(ada.button("Confirm")).to_be_visible()
 
 
 @pytest.mark.parametrize("own_bodies", [0, 24])

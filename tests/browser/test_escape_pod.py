@@ -82,12 +82,14 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
     play(first, "Overcome an obstacle", "Get in", "Launch now")
     act(first, f"Let {third.guest['name']} go next")
 
+    expect(third.page.locator(".sabotage")).to_contain_text("spend a tank to take one of theirs")
     play(third, f"Destroy a tank of {second.guest['name']}")
     expect_moment(second, "You lose a tank")
     act(third, "Launch now, and die")
     third.button("Confirm").press("Enter")
     expect_moment(third, "You died The pod left before you reached it.")
     expect(region(third, "prompt")).to_contain_text("You are dead.")
+    expect(third.page.locator(".table-head")).to_contain_text("2 more can escape")
 
     play(fourth, "Move to the pod", "Get in", "Launch now")
     play(second, "Move to the pod")

@@ -56,7 +56,8 @@ def test_a_clock_is_explained_runs_on_offline_warns_and_is_named_in_the_ending(v
     tunnel.last_heard = "The match goes on."
     direct(system, match_id, "ORDER_UNPAUSE")
     ada.target("Start at planet B").dispatch_event("click")
-    expect(page.locator(".clock-notice")).to_contain_text("You are offline")
+    expect(page.locator(".away")).to_contain_text(["You are offline"])
+    expect(page.locator(".away, .clock-notice")).to_have_count(1)
     expect(page.locator(".clock.running")).to_have_text("0:00")
     ada.screenshots("clock-offline")
     bos_turn = wait_until(lambda: (f := bo.call("GET", f"/v1/matches/{match_id}"))["offers"] and f)

@@ -70,10 +70,14 @@ def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
 
     ada.resign()
     expect(bo.page.locator(".result h2")).to_have_text("You win")
+    assert [each.page.locator(".result .reason").all_inner_texts() for each in (ada, bo)] == [
+        [],
+        ["Ada resigned."],
+    ]
     ada.button("Rematch").click()
     expect(bo.page.locator(".result")).to_contain_text("Ada would like a rematch.")
     bo.screenshots("result")
-    bo.button("Accept the rematch").tap()
+    bo.page.locator(".result .notice").get_by_label("Accept the rematch").tap()
 
     expect(bo.page.locator(".turn")).to_have_text("Your move")
     expect(ada.page.locator(".turn")).to_have_text("Waiting for Bo")
@@ -102,9 +106,10 @@ def test_a_match_goes_on_over_a_gateway_restart_and_a_reload(visit, make_system)
     os.kill(system.pid, signal.SIGSTOP)
     system.send_signal("gateway", signal.SIGKILL)
     expect(notice).to_be_visible()
+    expect(ada.page.locator(".table-asked")).to_contain_text("planet B: it will be sent when you are back.")
     os.kill(system.pid, signal.SIGCONT)
 
-    expect(log).to_contain_text("Round 1: Ada to play.")
+    expect(ada.page.locator(".table-asked")).to_contain_text("2 actions left")
     expect(notice).to_be_hidden()
     lines = log.inner_text()
     assert lines.count("Nine planets") == lines.count("Ada starts at planet B.") == 1

@@ -98,7 +98,7 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
     page.get_by_role("link", name="Leaderboard", exact=True).click()
     page.go_back()
     expect(page.get_by_role("radio", name="Rivals")).to_be_checked()
-    page.reload()
+    page.goto("/games/hubble")
     ada.button("Make an invitation").click()
     expect(page.get_by_role("alert")).to_contain_text("You, a friend and 3 bots make 5 players, not 2.")
     page.get_by_role("combobox", name="Players").select_option("5")
@@ -108,6 +108,7 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
     for words in ("Team or rivalsRivals", "A drawn shape of 3 tiles", "Round limit100", "15 s a move"):
         expect(bo.page.locator(".facts")).to_contain_text(words)
     expect(bo.page.locator(".seats li", has_text="bot")).to_have_count(3)
+    expect(bo.button("Take a seat")).to_be_in_viewport(ratio=1)
     bo.screenshots("invitation-options")
 
 
@@ -116,6 +117,7 @@ def test_holes_are_cut_and_a_body_is_drawn_and_priced(visit):
     page = open_form(ada, "celestial-bodies?way=friends")
     page.get_by_role("radio", name="Quick").check()
     ada.button("Edit Holes").click()
+    expect(page.get_by_text("Slide sideways")).to_be_hidden()
     ada.button("Hole at A1").focus()
     for key in ("ArrowRight", "Space", "ArrowDown", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
@@ -126,12 +128,14 @@ def test_holes_are_cut_and_a_body_is_drawn_and_priced(visit):
 
     ada.button("Edit Catalogue").click()
     ada.button("Draw a body").click()
-    page.get_by_label("Name", exact=True).fill("comet")
+    page.get_by_label("Name", exact=True).fill("Ada's comet")
     ada.button("Column 4, row 4").tap()
     price = page.get_by_label("Price")
     expect(price).to_have_value("2")
     price.fill("11")
     expect(price).to_have_accessible_description(re.compile("it costs 11, of 10 coins.$"))
+    ada.button("Keep this body").tap()
+    expect(price).to_be_focused()
     ada.screenshots("form-body")
     price.fill("3")
     page.get_by_label("Special").select_option(label="Prize: a row scan")
@@ -144,7 +148,7 @@ def test_holes_are_cut_and_a_body_is_drawn_and_priced(visit):
 
     options = options_of_the_match(ada)
     assert (options["width"], options["holes"]) == (6, ["A1", "B1", "A2"])
-    comet = {"name": "comet", "price": 3, "shape": [[2, 2], [3, 3]], "special": "row_scan"}
+    comet = {"name": "Ada's comet", "price": 3, "shape": [[2, 2], [3, 3]], "special": "row_scan"}
     assert options["catalogue"]["bodies"][-2:] == ["planet", comet]
     assert options["catalogue"]["powers"] == ["false_report", "row_scan", "column_scan"]
     expect(page.locator(".facts")).to_contain_text("3 coins; 2 cells; no near misses; prize: a row scan")

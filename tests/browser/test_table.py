@@ -28,6 +28,15 @@ NOTE_MOTION = """
     return animate.call(this, frames, timing);
   };
 """
+FOUR_MOMENTS = """async () => {
+  const { Moments } = await import(new URL("table/moments.js", document.querySelector("[type=module]").src));
+  window.titles = [];
+  const note = () => titles.push(moments.markup.values[1].values[1]);
+  const moments = new Moments(document.createElement("div"), null, note);
+  for (const title of ["first", "yours", "other", "last"]) {
+    moments.add([{ title, tone: title === "yours" ? "bad" : "" }], true);
+  }
+}"""
 
 
 def region(visitor, name):
@@ -72,6 +81,21 @@ def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(
     expect(ada.button("Rules")).to_be_focused()
     game_table.assert_fits(ada)
 
+    # Five rivals have done more than the strip holds.
+    expect(ada.button("Log")).to_have_attribute("data-more", re.compile("more$"))
+    address = ada.page.url
+    ada.button("Chat").tap()
+    ada.page.get_by_label("Chat line").fill("how do I scan?")
+    ada.page.go_back()
+    expect(ada.page.locator(".table-drawer")).to_have_count(0)
+    assert ada.page.url == address
+    ada.page.reload()
+    ada.button("Chat").tap()
+    expect(ada.page.get_by_label("Chat line")).to_have_value("how do I scan?")
+    ada.button("Close").tap()
+    ada.page.go_back()
+    expect(ada.page).not_to_have_url(address)
+
 
 @pytest.mark.parametrize("game", ["celestial-bodies", "drop-pods", "star-charts"])
 def test_a_first_match_is_a_small_download(visit, game):
@@ -101,8 +125,11 @@ def test_a_piece_says_what_it_does_or_why_it_cannot_be_played(visit):
 
     ada.target("Research: draw a card").press("Enter")
     ada.target("Scan E1 (unknown)").press("Enter")
+    expect(ada.page.locator(".table-dock [data-target]:focus")).to_have_count(1)
     ada.page.get_by_role("button", name="Deep scan").press("Enter")
     expect(told).to_contain_text("A deep scan takes both of a turn's actions")
+    ada.page.keyboard.press("?")
+    expect(ada.page.get_by_text("Tab and the arrows reach")).to_be_visible()
 
 
 def test_a_double_click_is_one_move_though_another_target_comes_under_it(visit):
@@ -187,6 +214,13 @@ def test_pieces_move_unless_motion_is_reduced_and_a_find_gets_its_moment(visit):
     assert {"ship-1 translate", "canister-8 scale"} <= set(ada.page.evaluate("moved"))
     assert bo.page.evaluate("moved") == []
     expect(region(bo, "moment")).to_be_empty()
+
+    # Four frames come at once, and the cards catch up within two glimpses.
+    bo.page.clock.install()
+    bo.page.clock.pause_at(bo.page.evaluate("Date.now() / 1000") + 60)
+    bo.page.evaluate(FOUR_MOMENTS)
+    bo.page.clock.run_for(1_850)
+    assert bo.page.evaluate("titles") == ["first", "yours", "last"]
 
 
 def test_on_coming_back_you_step_through_what_you_missed(visit):

@@ -17,6 +17,7 @@ def test_an_invitation_is_declined_and_another_withdrawn_while_the_other_side_lo
         expect(bo.button("Take a seat")).to_be_visible()
         ender.button(button).click()
         expect(told.page.get_by_role("main")).to_contain_text(news)
+        expect(ender.page.get_by_role("main")).to_contain_text(re.sub(r"^\w+", "You", news))
     ada.screenshots("withdrawn")
 
 

@@ -49,7 +49,7 @@ def test_two_players_and_a_spectator_see_only_their_own_secrets(visit):
         everyone, frames, ({"Ada"}, {"Bo"}, set()), ({0}, {1}, set()), strict=True
     ):
         log = visitor.page.get_by_role("log")
-        expect(log).to_contain_text("Round 1: Bo to play.")
+        expect(log).to_contain_text("Ada looks inside canister E1.")
         assert set(DEALT.findall(log.inner_text())) == name
         assert hands_in(heard) == seats
         knows = visitor is ada

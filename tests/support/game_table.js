@@ -62,9 +62,13 @@ export default async ([until, waitMs]) => {
   const asked = document.querySelector(".table-asked");
   if (!asked.textContent.trim()) faults.push("the prompt is empty");
   if (asked.scrollHeight > asked.clientHeight + 2) faults.push(`the prompt is cut short: ${asked.textContent}`);
-  const [lines, latest] = [document.querySelector('[data-region="news"]'), all('[data-region="news"] li').at(-1)];
-  if (hasNews && latest && latest.getBoundingClientRect().top < lines.getBoundingClientRect().top - 3) {
-    faults.push(`the latest news is cut short: ${latest.textContent}`);
+  const lines = document.querySelector('[data-region="news"]');
+  const told = hasNews ? all('[data-region="news"] li') : [];
+  // A desktop's list scrolls. A strip shows whole lines only.
+  const scrolls = getComputedStyle(lines).overflowY === "auto";
+  for (const line of told.filter((each) => each === told.at(-1) || !(scrolls || each.matches("[data-cut]")))) {
+    const [box, room] = [line, lines].map((each) => each.getBoundingClientRect());
+    if (box.top < room.top - 3 || box.bottom > room.bottom + 3) faults.push(`the news is cut short: ${line.textContent}`);
   }
 
   // Where the table has stood at this size, it must stay.

@@ -33,7 +33,11 @@ export class Clicks {
   isMeant(event) {
     if (!event.detail) return true;
     if (this.touching && event.timeStamp - this.#pressedAt > LONG_PRESS_MS) return false;
-    return !(this.#isNear(event) && event.timeStamp - this.#last.timeStamp < DOUBLE_CLICK_MS);
+    return !this.isSecond(event);
+  }
+
+  isSecond(event) {
+    return this.#isNear(event) && event.timeStamp - this.#last.timeStamp < DOUBLE_CLICK_MS;
   }
 
   /** Notes a click that changed something. The keyboard's have no `detail`. */

@@ -1,12 +1,12 @@
 // Runs one board: keeps its draft, turns pointing into moves, and knows what to say of the thing pointed at.
 
 import { Clicks } from "./clicks.js";
-import { neighbour } from "./keyboard.js";
+import { firstChoice, MOVES, neighbour } from "./keyboard.js";
 import { isChoice, offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
 const ANYTHING = "[data-target], [data-explains]";
-const MOVES = '[data-target="play"], [data-target="step"]';
+const TOUCHED_HELP_MS = 8_000;
 const NO_DRAFT = Object.freeze({});
 
 export class BoardHost {
@@ -24,6 +24,9 @@ export class BoardHost {
   #look = {};
   #typed = {};
   #pointed = null;
+  #helpTimer = 0;
+  /** Whether a key made the last choice, and the focus has yet to reach the next. */
+  #leading = false;
 
   /**
    * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)` and `oneTap`. Without `play`, the board is only looked at.
@@ -34,7 +37,7 @@ export class BoardHost {
     const on = (type, listener) => root.addEventListener(type, listener);
     on("click", (event) => this.#activate(event));
     on("keydown", (event) => this.#key(event));
-    on("pointerdown", (event) => event.pointerType === "touch" && this.#tell(this.#at(event.target)));
+    on("pointerdown", (event) => this.#press(event));
     on("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
     on("pointerleave", (event) => event.pointerType === "touch" || this.#point(root));
     on("focusin", (event) => this.#clicks.touching || this.#point(event.target));
@@ -92,7 +95,18 @@ export class BoardHost {
   confirm(event) {
     if (!this.pending) return;
     this.#clicks.count(event);
+    this.#leading = !event.detail;
     this.#play(this.pending);
+  }
+
+  /** Call it after each drawing in which the seat is asked something. */
+  leadKeyboard() {
+    if (!this.#leading || this.sent) return;
+    const focused = document.activeElement;
+    const stays = focused.matches(`${MOVES}, [data-autofocus], [data-confirm]`);
+    const next = stays ? focused : firstChoice(this.#root, focused);
+    this.#leading = !next;
+    next?.focus();
   }
 
   /** Marks the chosen move's targets. Call it after each drawing of the board. */
@@ -115,6 +129,16 @@ export class BoardHost {
     if (!told || boardToo) this.#redraw(boardToo);
   }
 
+  #press(event) {
+    this.#leading = false;
+    clearTimeout(this.#helpTimer);
+    if (event.pointerType !== "touch") return;
+    // A touch that can choose nothing would be explained as if it had.
+    if (!this.sent && !this.#clicks.isSecond(event)) this.#tell(this.#at(event.target));
+    // A finger never leaves, so its explanation goes by itself.
+    this.#helpTimer = setTimeout(() => this.pending || this.#tell(null), TOUCHED_HELP_MS);
+  }
+
   #point(element) {
     const target = this.#at(element, "[data-target]");
     const pointed = target?.kind === "play" ? target : null;
@@ -126,13 +150,15 @@ export class BoardHost {
   #key(event) {
     const { key, target } = event;
     if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (key === "Tab" || key.startsWith("Arrow")) this.#leading = false;
     if (key === "Escape") return this.back();
     if (target.closest("input, textarea, select, .table-drawer, .table-news")) return;
     if ((key === "Enter" || key === " ") && target.matches(ANYTHING)) {
       event.preventDefault();
       if (!event.repeat) this.#activate(event);
     } else if (this.#calls.play || event.shiftKey) {
-      const next = neighbour(this.#root, target, key, event.shiftKey ? ANYTHING : "[data-target]");
+      const start = target === this.#root && !event.shiftKey && key.startsWith("Arrow") && firstChoice(this.#root, target);
+      const next = start || neighbour(this.#root, target, key, event.shiftKey ? ANYTHING : "[data-target]");
       if (next) event.preventDefault();
       next?.focus();
     }
@@ -150,6 +176,7 @@ export class BoardHost {
     if (!target || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);
+    this.#leading = !event.detail && target.kind !== "look";
     const veto = target.kind === "play" && this.#calls.veto?.(target.value);
     if (veto) {
       this.dropDraft();

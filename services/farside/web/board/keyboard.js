@@ -7,6 +7,20 @@ function centreOf(element) {
   return [x + width / 2, y + height / 2];
 }
 
+export const MOVES = ':is([data-target="play"], [data-target="step"])';
+
+/** Where the keyboard starts on a new question: at what is urged, or else on the map, or else in the dock. */
+export function firstChoice(board, from) {
+  const [x, y] = centreOf(from);
+  const distance = (each) => Math.hypot(...centreOf(each).map((at, axis) => at - [x, y][axis]));
+  for (const where of ['[data-pointed="next"]', ".primary", ".map-pane *", ".region-controls *", ".table-dock *", "*"]) {
+    const found = [...board.querySelectorAll(where + MOVES)].filter((each) => each.getClientRects().length);
+    // On a map, it goes on from where it was.
+    if (from.closest(".map-content")) found.sort((a, b) => distance(a) - distance(b));
+    if (found.length) return found[0];
+  }
+}
+
 /** The element that a key leads to from `from`, if any, among those that match `selector`. */
 export function neighbour(board, from, key, selector) {
   if (!(key in DIRECTIONS)) return null;

@@ -2,6 +2,7 @@
 
 import { timeoutRule } from "../setup/clocks.js";
 import { checkConnection, connection } from "../shell/api.js";
+import { awayWords } from "../shell/chrome.js";
 import { clockTime } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -35,14 +36,17 @@ function whileCutOff(frame) {
     : "You are offline, and your time has run out, unless the server was down too.";
 }
 
-/** What is urgent about the reader's clock: a lost connection, or a time-out. It belongs beside the prompt. */
-export function clockNotice(frame) {
-  const words = isOnTheClock(frame) && (connection.cut && !frame.paused ? whileCutOff(frame) : frame.warning);
+/** That the server is out of reach, and what that means for the reader's clock, or null. */
+export function awayNotice(frame) {
+  if (!connection.away) return null;
+  const timed = isOnTheClock(frame) && connection.cut && !frame.paused;
   // While it counts down, a screen reader would read it out every second.
-  return words
-    ? html`<p class="refusal clock-notice" role=${connection.cut ? "timer" : "alert"}>${words}</p>`
-    : nothing;
+  return html`<p class="away" role=${timed ? "timer" : "alert"}>${timed ? whileCutOff(frame) : awayWords()}</p>`;
 }
+
+/** The warning after a time-out. */
+export const clockNotice = (frame) =>
+  isOnTheClock(frame) && frame.warning ? html`<p class="refusal clock-notice" role="alert">${frame.warning}</p>` : nothing;
 
 /** What running out would cost the reader. */
 export const clockRule = (match, frame) =>

@@ -10,7 +10,7 @@ import { Action, counted, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
 import { hasStarted, asPlanned, namesOf } from "./open.js";
-import { askForRematch } from "./rematch.js";
+import { askForRematch, cancelledWords } from "./rematch.js";
 
 const WAITING_POLL_MS = 700;
 
@@ -36,7 +36,7 @@ export function waitingRoom(match, game, controls = nothing) {
   const heading = html`<h1>${game.title}${match.rematch_of ? ": rematch" : ""}</h1>`;
   if (match.status === "cancelled") {
     return html`<section class="narrow card stack">
-      ${heading}<p class="notice" role="status"><bdi>${match.cancellation.message}</bdi></p>${controls}
+      ${heading}<p class="notice" role="status"><bdi>${cancelledWords(match)}</bdi></p>${controls}
     </section>`;
   }
   const named = awaited(match);

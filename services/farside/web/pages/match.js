@@ -4,7 +4,7 @@ import { reportLooking } from "../app/looking.js";
 import { PushSwitch } from "../app/switch.js";
 import { badge } from "../board/seats.js";
 import { casterNotice, terms } from "../match/about.js";
-import { clockNotice, clockRule, tickClocks } from "../match/clock.js";
+import { awayNotice, clockNotice, clockRule, tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
 import { hasStarted, isCaster, openMatch } from "../match/open.js";
@@ -14,7 +14,7 @@ import { ReadyPrompt } from "../match/ready.js";
 import { Rematch } from "../match/rematch.js";
 import { playerLink } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
-import { call, poll } from "../shell/api.js";
+import { call, connection, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
 import { onRename } from "../shell/names.js";
 import { go } from "../shell/router.js";
@@ -63,7 +63,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   // News that comes after the result goes under its buttons, so that none moves from under a finger.
   const result = () => html`<section class="result card stack">
     <h2>${verdict(match, frame.result, match.seat)}</h2>
-    ${scoreTable(match, frame.result)}
+    ${scoreTable(match, frame.result, match.seat)}
     <div class="row">
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch() ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
@@ -118,6 +118,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       result: frame.result && !stepping ? result() : null,
       prompt: stepping ?? ready.prompt,
       missed: missed.offer,
+      away: awayNotice(frame),
       menu: resignation(),
       panels: [
         { name: "Chat", count: chat.unread, body: () => chat.panel() },
@@ -127,6 +128,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   }
 
   onRename(() => refresh().then(draw, fail), signal);
+  connection.addEventListener("change", draw, { signal });
   tickClocks(() => frame, draw, signal);
   followRatings(match, () => frame?.result, draw, { signal }).catch(fail);
   // Frames don't say that a match is held, or that a player has a new name.
@@ -138,6 +140,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const take = (news, log) => {
     if (!frame) {
       takeScreen(signal);
+      document.documentElement.dataset.layout = "match";
       show(table.element);
       table.element.focus();
     }

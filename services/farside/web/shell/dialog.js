@@ -1,6 +1,7 @@
 // A question in front of the page: a menu, a form, or something to show. A form's refusal stays in it.
 
 import { html, nothing, render } from "../vendor/lit-html.js";
+import { closeOnBack } from "./router.js";
 import { Action, valuesOf } from "./widgets.js";
 
 /** For `send` to give, when the form has more to ask. */
@@ -12,7 +13,11 @@ export class Dialog {
 
   constructor(signal) {
     document.body.append(this.#element);
-    this.#element.addEventListener("close", () => this.#element.open || render(nothing, this.#element));
+    this.#element.addEventListener("close", () => {
+      if (this.#element.open) return;
+      render(nothing, this.#element);
+      closeOnBack(this.close, false);
+    });
     signal.addEventListener("abort", () => this.#element.remove());
   }
 
@@ -30,6 +35,7 @@ export class Dialog {
     render(nothing, this.#element);
     this.#draw(heading, [body, closer]);
     this.#element.showModal();
+    closeOnBack(this.close);
   }
 
   /** `choices` are `[words, action]`. Those that are false are left out. */

@@ -7,6 +7,10 @@ import { ROUTES } from "./routes.js";
 
 const main = document.getElementById("page");
 let leaving = new AbortController();
+// What lies over the page, as functions that close it. One entry in the history stands for them all.
+const sheets = new Set();
+let openPath = "";
+let onSheetEntry = false;
 
 function paramsOf(pattern, path) {
   const wanted = pattern.split("/");
@@ -52,6 +56,8 @@ async function open(followed) {
     new Promise((resolve, reject) => {
       module.then((found) => signal.aborted || resolve(found), (error) => (followed ? location.reload() : reject(error)));
     });
+  sheets.clear();
+  [openPath, onSheetEntry] = [location.pathname, Boolean(history.state?.sheet)];
   mentioned.clear();
   render(nothing, main);
   delete document.documentElement.dataset.layout;
@@ -68,7 +74,7 @@ async function open(followed) {
 }
 
 export function go(address, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", address);
+  history[replace || onSheetEntry ? "replaceState" : "pushState"](null, "", address);
   scrollTo(0, 0);
   main.focus({ preventScroll: true });
   open(true);
@@ -80,7 +86,27 @@ export const reopen = () => open(true);
 /** Keeps the address in step with the page, so that a link opens the same thing. Empty values are left out. */
 export function setQuery(values) {
   const query = new URLSearchParams(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
-  history.replaceState(null, "", location.pathname + (String(query) && `?${query}`));
+  history.replaceState(history.state, "", location.pathname + (String(query) && `?${query}`));
+}
+
+/** While `isOpen`, the browser's Back calls `close` and stays on the page. */
+export function closeOnBack(close, isOpen = true) {
+  if (!isOpen) return sheets.delete(close);
+  sheets.add(close);
+  if (!onSheetEntry) history.pushState({ sheet: true }, "");
+  onSheetEntry = true;
+}
+
+function travel({ state }) {
+  const left = onSheetEntry;
+  onSheetEntry = Boolean(state?.sheet);
+  if (location.pathname !== openPath || left === onSheetEntry) return open(true);
+  if (onSheetEntry) return;
+  const [top, ...under] = [...sheets].reverse();
+  // A sheet that was closed by its button has left its entry behind.
+  if (!top) return history.back();
+  top();
+  if (under.length) closeOnBack(under[0]);
 }
 
 function follow(event) {
@@ -97,6 +123,6 @@ function follow(event) {
 
 export function startRouter() {
   addEventListener("click", follow);
-  addEventListener("popstate", () => open(true));
+  addEventListener("popstate", travel);
   open(false);
 }

@@ -4,6 +4,7 @@ import { loadRules } from "../board/load.js";
 import { switchTheme } from "../shell/chrome.js";
 import { markdown } from "../shell/markdown.js";
 import { me } from "../shell/me.js";
+import { closeOnBack } from "../shell/router.js";
 import { NAVIGATION } from "../shell/routes.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { alertsAreOn, switchAlerts } from "./alerts.js";
@@ -21,6 +22,8 @@ export class Drawer {
   constructor(root, game, redraw) {
     [this.#root, this.#game, this.#redraw] = [root, game, redraw];
     root.addEventListener("keydown", (event) => {
+      // The menu says what the keys do.
+      if (event.key === "?" && !event.target.matches("input, textarea")) this.show("Menu", event.target);
       if (event.key !== "Escape" || !this.open) return;
       event.preventDefault();
       this.close();
@@ -29,17 +32,20 @@ export class Drawer {
 
   close = () => {
     this.open = null;
+    closeOnBack(this.close, false);
     this.#redraw();
     this.#opener?.focus();
   };
 
+  show(name, opener) {
+    [this.open, this.#opener] = [name, opener];
+    closeOnBack(this.close);
+    this.#redraw();
+    this.#root.querySelector(".table-drawer").focus({ preventScroll: true });
+  }
+
   button(name, count = 0) {
-    const toggle = ({ currentTarget }) => {
-      if (this.open === name) return this.close();
-      [this.open, this.#opener] = [name, currentTarget];
-      this.#redraw();
-      this.#root.querySelector(".table-drawer").focus({ preventScroll: true });
-    };
+    const toggle = ({ currentTarget }) => (this.open === name ? this.close() : this.show(name, currentTarget));
     return iconButton(name.toLowerCase(), name, toggle, { expanded: this.open === name, count });
   }
 

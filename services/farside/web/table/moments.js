@@ -5,6 +5,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 const SHOWN_MS = 3_200;
 const HURRIED_MS = 1_700;
+const OVERTAKEN_MS = 900;
 const WAITING_MAX = 3;
 
 export class Moments {
@@ -25,18 +26,29 @@ export class Moments {
     );
   }
 
-  /** Each is `{title, why, at, tone}`. Unless they `follow` the last frame, those of that frame are dropped. */
+  /**
+   * Each is `{title, why, at, tone}`. They overtake those of earlier frames, so that the cards keep up with the board.
+   * If they `follow` the last frame, a glimpse is left of the one on show, and of the last that is good or bad news.
+   */
   add(moments, follow) {
-    this.#waiting = [...(follow ? this.#waiting : []), ...moments].slice(-WAITING_MAX);
-    if (this.#shown ? !follow : moments.length) this.#next();
+    if (follow && !moments.length) return;
+    const kept = follow && this.#waiting.findLast(({ tone }) => tone);
+    this.#waiting = [...(kept ? [{ ...kept, ms: OVERTAKEN_MS }] : []), ...moments].slice(-WAITING_MAX);
+    if (follow && this.#shown) this.#endIn(this.#shown.since + OVERTAKEN_MS - performance.now());
+    else if (this.#shown || moments.length) this.#next();
+  }
+
+  #endIn(ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#next(), ms);
   }
 
   #next() {
     clearTimeout(this.#timer);
     this.#shown?.element?.removeAttribute("data-moment");
     const moment = this.#waiting.shift();
-    this.#shown = moment ? { ...moment, ...this.#mark(moment) } : null;
-    if (moment) this.#timer = setTimeout(() => this.#next(), this.#waiting.length ? HURRIED_MS : SHOWN_MS);
+    this.#shown = moment ? { ...moment, ...this.#mark(moment), since: performance.now() } : null;
+    if (moment) this.#endIn(moment.ms ?? (this.#waiting.length ? HURRIED_MS : SHOWN_MS));
     this.#redraw();
   }
 

@@ -13,7 +13,7 @@ import { Drawer } from "./drawer.js";
 import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
-import { news } from "./news.js";
+import { fitNews, news } from "./news.js";
 import { point } from "./pointer.js";
 
 const ROW_REM = 3;
@@ -43,6 +43,9 @@ export class Table {
   #log = [];
   #viewer;
   #fresh = 0;
+  #afterOwnMove = 0;
+  #fitted;
+  #newsRoom = new ResizeObserver(() => this.#fitNews());
   #regions = {};
   #dress = {};
   #focus;
@@ -68,7 +71,7 @@ export class Table {
     const before = viewer === this.#viewer ? this.#frame : null;
     const steps = before ? frame.frame - before.frame : 0;
     const ownMove = !this.#playing || steps < 0 || frame.move_number !== before?.move_number;
-    if (ownMove) this.#fresh = log.length - (frame.log?.length ?? 0);
+    if (ownMove) [this.#fresh, this.#afterOwnMove] = [log.length - (frame.log?.length ?? 0), log.length];
     [this.#match, this.#frame, this.#log, this.#viewer] = [match, frame, log, viewer];
     this.#host.take(frame);
     if (Math.abs(steps) === 1) withMotion(this.element, () => this.#draw(true));
@@ -83,8 +86,8 @@ export class Table {
   /** What the page puts around the board. docs/site.md lists the fields. */
   dress(dress) {
     const renamed = dress.match && !same(dress.match.players, this.#match?.players);
+    if (!dress.result || dress.resultHidden !== this.#dress.resultHidden) this.#resultHidden = Boolean(dress.resultHidden);
     [this.#dress, this.#match] = [dress, dress.match ?? this.#match];
-    if (!dress.result) this.#resultHidden = false;
     this.#draw(Boolean(renamed));
   }
 
@@ -153,6 +156,18 @@ export class Table {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
     }
     this.#follow();
+    const told = [this.#log.length, this.#fresh, this.#viewer, this.#match.players, Boolean(this.#dress.missed)];
+    if (!same(told, this.#fitted)) {
+      if (!this.#fitted) this.#newsRoom.observe(this.element.querySelector(".table-news .lines"));
+      this.#fitted = told;
+      this.#fitNews();
+    }
+    if (!this.#drawer.open && isYourMove(this.withTurn(this.#frame))) this.#host.leadKeyboard();
+  }
+
+  /** What the others have done since your move is what you mustn't miss. */
+  #fitNews() {
+    fitNews(this.element, this.#log.length > this.#afterOwnMove ? this.#afterOwnMove : this.#fresh);
   }
 
   async #fallBack(fault) {
@@ -182,7 +197,7 @@ export class Table {
     const [drawer, { status, details }] = [this.#drawer, this.#regions];
     return html`<header class="table-head">
       ${drawer.button("Menu")}
-      <div class="name"><h1>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
+      <div class="name"><h1 class=${title.length > 20 ? "long" : ""}>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
       ${tools} ${details ? drawer.button("Details") : nothing} ${drawer.button("Rules")}
       ${panels.map(({ name, count }) => drawer.button(name, drawer.open === name ? 0 : count))}
     </header>`;
@@ -203,13 +218,16 @@ export class Table {
 
   #prompt() {
     const [host, frame] = [this.#host, this.withTurn(this.#frame)];
-    const asked = host.pending ? html`<b>${host.pending.label}?</b>` : frame.result ? nothing : this.#regions.prompt;
+    const held = this.#dress.away && host.sent;
+    let asked = frame.result ? nothing : this.#regions.prompt;
+    if (held) asked = html`<b>${held.label}:</b> it will be sent when you are back.`;
+    else if (host.pending) asked = html`<b>${host.pending.label}?</b>`;
     const toggle = () => {
       this.#resultHidden = !this.#resultHidden;
       this.#draw(false);
     };
     const back = iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
-    return html`<div class="table-asked ${host.pending ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
+    return html`<div class="table-asked ${host.pending || held ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
       ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
       ${
         this.#dress.result
@@ -222,7 +240,7 @@ export class Table {
 
   #markup() {
     const [match, frame, drawer] = [this.#match, this.withTurn(this.#frame), this.#drawer];
-    const { notices, result, coach, prompt, missed, menu, panels = [], bare } = this.#dress;
+    const { notices, result, coach, prompt, missed, away, menu, panels = [], bare } = this.#dress;
     const { hand, controls, details, bar, seat, map, dock = 6.25, news: shorten } = this.#regions;
     const { fault } = this.#board;
     const bodies = {
@@ -260,7 +278,7 @@ export class Table {
       ${result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing}
       <div class="table-beside">
         ${drawer.open === "Details" || (result && !this.#resultHidden) ? nothing : this.#region("details", details)}
-        <div class="table-news">${news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog })}${missed ?? drawer.button("Log")}</div>
+        <div class="table-news">${news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog })}${missed ?? drawer.button("Log")}${away}</div>
       </div>
       ${this.#moments.markup} ${drawer.markup(bodies)}
     </div>`;

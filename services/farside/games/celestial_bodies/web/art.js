@@ -38,13 +38,18 @@ const MARKERS = {
 const centre = ([x, y]) => `${(x + 0.5) * CELL} ${(y + 0.5) * CELL}`;
 const hueOf = (name) => LOOKS.get(name)?.[0] ?? [...name].reduce((hue, letter) => hue * 7 + letter.codePointAt(), 0) % 360;
 
+function initials(name) {
+  const [first, second] = name.split(/[ -]+/).map((word) => [...word]);
+  return second ? (first[0] + second[0]).toUpperCase() : first.slice(0, 2).join("");
+}
+
 export const markers = (kind, points) =>
   points.length ? svg`<path class="marker ${kind}" d=${points.map((point) => `M${centre(point)}${MARKERS[kind]}`).join("")} />` : nothing;
 
 export const marker = (kind, point) => markers(kind, [point]);
 
 export const emblem = (name, point) => svg`<g class="emblem" transform="translate(${centre(point)})">
-  ${LOOKS.has(name) ? svg`<path d=${LOOKS.get(name)[1]} />` : svg`<text y="5">${name.slice(0, 2)}</text>`}
+  ${LOOKS.has(name) ? svg`<path d=${LOOKS.get(name)[1]} />` : svg`<text y="5">${initials(name)}</text>`}
 </g>`;
 
 /** One rounded piece over these [x, y] cells, with its emblem on `heart`, or else on the middlemost. */

@@ -108,7 +108,7 @@ function scanLines({ offers, draft }) {
 function finishing({ view, offers, seat }) {
   const [sample, finish] = [{ kind: "sample_galaxy" }, { kind: "finish_spending" }];
   const { bodies, coins } = view.secrets[seat];
-  const about = "It spends the rest of your coins on random bodies, and hides them.";
+  const about = "It spends all your coins.";
   return [
     button(
       play(offered(offers, sample), "Take a sample galaxy", { confirm: false, about, why: sample }),
@@ -117,8 +117,8 @@ function finishing({ view, offers, seat }) {
       !bodies && offered(offers, sample) ? "primary" : "",
     ),
     button(
-      play(offered(offers, finish), "Finish spending", {
-        confirm: false,
+      play(offered(offers, finish), coins ? `Finish with ${counted(coins, "coin")} left` : "Finish spending", {
+        confirm: coins ? undefined : false,
         about: "Coins that you keep can be spent later.",
         why: finish,
       }),

@@ -18,6 +18,14 @@ export const CARDS = {
   weapons: ["Weapons", "ww", 2, "+1 level, to steal pods"],
 };
 
+/** For a card that has room for one line. The star is the seats' sign for points. */
+const BRIEF = {
+  farming_complex: "★1 + Populations",
+  nebula_theater: "★3, go first once",
+  trading_post: "★1, trade per pod",
+  weapons: "+1 to steal pods",
+};
+
 const MORE = {
   farming_complex: "1 point, and 1 more for each Population that you own.",
   nebula_theater: "3 points. Once, you may claim the start of the next round.",
@@ -57,7 +65,7 @@ function card(table, upgrade) {
         ${Array.from({ length: copies }, (_, copy) => html`<i class=${copy < owned ? "bought" : nothing}></i>`)}
       </span>
     </span>
-    <small>${gives}</small>
+    <small><span class="brief">${BRIEF[upgrade] ?? gives}</span><span class="full">${gives}</span></small>
   </button>`;
 }
 

@@ -49,7 +49,7 @@ function berth(table, scout) {
   </button>`;
 }
 
-/** Each scout keeps its berth, and the first free one buys another. */
+/** Each scout keeps its berth, and the last free one buys another. */
 export function roster(table) {
   const { view, offers, seat } = table;
   const { scouts } = view.empires[seat];
@@ -60,7 +60,7 @@ export function roster(table) {
     return [shown.map((scout) => berth(table, scout)), scouts.length < BERTHS ? purchase(offers) : nothing];
   }
   const berths = Array.from({ length: BERTHS }, (_, index) => scouts.find(({ number }) => number === index + 1));
-  const free = (index) => (index === berths.indexOf(undefined) ? purchase(offers) : html`<span class="berth"></span>`);
+  const free = (index) => (index === berths.lastIndexOf(undefined) ? purchase(offers) : html`<span class="berth"></span>`);
   return berths.map((scout, index) => (scout ? berth(table, scout) : free(index)));
 }
 

@@ -59,7 +59,12 @@ function bodies(editing, galaxy) {
   const own = (body, index) => {
     if (typeof body === "string") return nothing;
     if (state.drawing === index) {
-      const [done, remove] = [() => draw(null), () => draw(null, () => list.remove(index))];
+      const done = () => {
+        const wrong = document.querySelector('.body-form :is([aria-invalid="true"], .fault)');
+        if (wrong) wrong.focus();
+        else draw(null);
+      };
+      const remove = () => draw(null, () => list.remove(index));
       return bodyForm(editing, { body, index, put: (changed) => list.replace(index, changed), done, remove });
     }
     return html`<div class="row tight">
