@@ -124,8 +124,9 @@ def test_a_piece_says_what_it_does_or_why_it_cannot_be_played(visit):
     assert ada.call("GET", f"/v1/matches/{match_id}")["move_number"] == 1
 
     ada.target("Research: draw a card").press("Enter")
-    ada.target("Scan E1 (unknown)").press("Enter")
-    expect(ada.page.locator(".table-dock [data-target]:focus")).to_have_count(1)
+    expect(region(ada, "prompt")).to_contain_text("1 action left")
+    region(ada, "controls").get_by_label("Scan E1").press("Enter")
+    expect(ada.page.get_by_label("Surface scan E1")).to_be_focused()
     ada.page.get_by_role("button", name="Deep scan").press("Enter")
     expect(told).to_contain_text("A deep scan takes both of a turn's actions")
     ada.page.keyboard.press("?")

@@ -68,7 +68,8 @@ export default async ([until, waitMs]) => {
   const scrolls = getComputedStyle(lines).overflowY === "auto";
   for (const line of told.filter((each) => each === told.at(-1) || !(scrolls || each.matches("[data-cut]")))) {
     const [box, room] = [line, lines].map((each) => each.getBoundingClientRect());
-    if (box.top < room.top - 3 || box.bottom > room.bottom + 3) faults.push(`the news is cut short: ${line.textContent}`);
+    if (box.top < room.top - 3 || box.bottom > room.bottom + 3)
+      faults.push(`the news is cut short: ${line.textContent}`);
   }
 
   // Where the table has stood at this size, it must stay.

@@ -27,6 +27,7 @@ export class BoardHost {
   #helpTimer = 0;
   /** Whether a key made the last choice, and the focus has yet to reach the next. */
   #leading = false;
+  #draftedInDock = false;
 
   /**
    * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)` and `oneTap`. Without `play`, the board is only looked at.
@@ -104,7 +105,7 @@ export class BoardHost {
     if (!this.#leading || this.sent) return;
     const focused = document.activeElement;
     const stays = focused.matches(`${MOVES}, [data-autofocus], [data-confirm]`);
-    const next = stays ? focused : firstChoice(this.#root, focused);
+    const next = stays ? focused : firstChoice(this.#root, focused, this.#draftedInDock);
     this.#leading = !next;
     next?.focus();
   }
@@ -177,6 +178,7 @@ export class BoardHost {
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);
     this.#leading = !event.detail && target.kind !== "look";
+    this.#draftedInDock = target.kind === "step" && Boolean(event.target.closest(".table-dock"));
     const veto = target.kind === "play" && this.#calls.veto?.(target.value);
     if (veto) {
       this.dropDraft();

@@ -10,10 +10,11 @@ function centreOf(element) {
 export const MOVES = ':is([data-target="play"], [data-target="step"])';
 
 /** Where the keyboard starts on a new question: at what is urged, or else on the map, or else in the dock. */
-export function firstChoice(board, from) {
+export function firstChoice(board, from, inDock = false) {
   const [x, y] = centreOf(from);
   const distance = (each) => Math.hypot(...centreOf(each).map((at, axis) => at - [x, y][axis]));
-  for (const where of ['[data-pointed="next"]', ".primary", ".map-pane *", ".region-controls *", ".table-dock *", "*"]) {
+  const map = inDock ? [] : [".map-pane *"];
+  for (const where of ['[data-pointed="next"]', ".primary", ...map, ".region-controls *", ".table-dock *", "*"]) {
     const found = [...board.querySelectorAll(where + MOVES)].filter((each) => each.getClientRects().length);
     // On a map, it goes on from where it was.
     if (from.closest(".map-content")) found.sort((a, b) => distance(a) - distance(b));

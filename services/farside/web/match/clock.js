@@ -46,7 +46,9 @@ export function awayNotice(frame) {
 
 /** The warning after a time-out. */
 export const clockNotice = (frame) =>
-  isOnTheClock(frame) && frame.warning ? html`<p class="refusal clock-notice" role="alert">${frame.warning}</p>` : nothing;
+  isOnTheClock(frame) && frame.warning
+    ? html`<p class="refusal clock-notice" role="alert">${frame.warning}</p>`
+    : nothing;
 
 /** What running out would cost the reader. */
 export const clockRule = (match, frame) =>

@@ -12,7 +12,9 @@ export function news(match, log, { fresh, shorten = (line) => line, isTheLog }) 
   const first = Math.max(0, Math.floor(log.length / LINES_BATCH) - 1) * LINES_BATCH;
   const line = (text, index) => {
     const words = shorten(text);
-    return words ? html`<li class=${first + index >= fresh ? "fresh" : ""} data-line=${first + index}>${sentence(match, words)} </li>` : nothing;
+    return words
+      ? html`<li class=${first + index >= fresh ? "fresh" : ""} data-line=${first + index}>${sentence(match, words)} </li>`
+      : nothing;
   };
   // The scroller is a reversed column, so it stays at the newest line unless the reader scrolls back.
   return html`<div class="lines" data-region="news" role=${isTheLog ? "log" : "group"} aria-live="polite" aria-label="News" tabindex="0">

@@ -86,7 +86,8 @@ export class Table {
   /** What the page puts around the board. docs/site.md lists the fields. */
   dress(dress) {
     const renamed = dress.match && !same(dress.match.players, this.#match?.players);
-    if (!dress.result || dress.resultHidden !== this.#dress.resultHidden) this.#resultHidden = Boolean(dress.resultHidden);
+    if (!dress.result || dress.resultHidden !== this.#dress.resultHidden)
+      this.#resultHidden = Boolean(dress.resultHidden);
     [this.#dress, this.#match] = [dress, dress.match ?? this.#match];
     this.#draw(Boolean(renamed));
   }

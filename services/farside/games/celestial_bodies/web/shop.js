@@ -71,7 +71,7 @@ function fakeCard({ offers }, { name, shape }) {
 export function shelf(table) {
   const { bodies, powers } = wares(table.view);
   const [cards, draw] = { bodies: [bodies, bodyCard], powers: [powers, powerCard], fakes: [bodies, fakeCard] }[table.draft.shelf];
-  const size = cards.length > 16 ? "most" : cards.length > 12 ? "many" : cards.length > 8 ? "some" : "few";
+  const size = cards.length > 16 ? "most" : cards.length > 12 ? "many" : cards.length > 9 ? "some" : cards.length > 8 ? "some nine" : "few";
   return html`<div class="wares ${size}">${cards.map((card) => draw(table, card))}</div>`;
 }
 

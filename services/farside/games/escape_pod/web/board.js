@@ -17,7 +17,7 @@ function narration(table) {
   if (phase === "picking") return html`${who(table, view.current)} has escaped, and picks who is next.`;
   if (last) return html`${who(table, last.seat)} <q>${last.action.words}</q>`;
   if (phase === "between") return html`${who(table, view.current)} is next.`;
-  return html`Pod ${POD_NAMES[view.pod - 1]} is counting down. Run, ${who(table, view.current)}!`;
+  return html`Pod ${POD_NAMES[view.pod - 1]} is counting down. <span class="call">Run, ${who(table, view.current)}!</span>`;
 }
 
 function stage(table) {
