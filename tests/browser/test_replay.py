@@ -47,11 +47,11 @@ def test_a_replay_is_scrubbed_switched_between_seats_and_linked_to(visit):
     expect(believed.locator(".cube")).to_have_count(0)
     expect(stranger.page.locator(".position")).to_contain_text("Step 4 of")
     stranger.screenshots("side-by-side")
-    stranger.button("Last step").click()
-    expect(stranger.button("Show result")).to_have_count(2)
 
     stranger.page.get_by_label("Speed").select_option("10")
     stranger.button("Play").click()
+    expect(stranger.button("Show result")).to_have_count(2)
+    stranger.button("Show result").last.click()
     expect(truth.locator(".result")).to_be_visible()
     expect(stranger.button("Play")).to_be_visible()
 
