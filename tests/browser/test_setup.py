@@ -170,7 +170,8 @@ def test_an_events_settings_take_a_preset_and_survive_a_reload(visit):
 
     page.wait_for_url(re.compile("/desk"))
     page.goto(page.url.removesuffix("/desk"))
-    expect(page.locator(".facts")).to_contain_text("ChartsSharedRounds6Doomsday MachinesNo")
+    options = "Charts in a gameSharedRounds in a game6Doomsday Machines in a gameNo"
+    expect(page.locator(".facts")).to_contain_text(options)
 
 
 class Storm(Tagged, frozen=True):
