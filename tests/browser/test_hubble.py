@@ -61,7 +61,7 @@ def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit
     card = ada.call("GET", f"/v1/matches/{match_id}")["view"]["event"]["card"]
     expect(page.locator(".printed.event")).to_contain_text(card["title"])
     expect(page.locator(".printed.event")).to_be_in_viewport(ratio=1)
-    assert page.locator(".telescope").bounding_box()["width"] >= 26
+    assert page.locator(".telescope:not(.ghost)").bounding_box()["width"] >= 26
     assert_accessible(page)
     step.tap()
 
