@@ -15,6 +15,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import rounds
 from farside.runtime.refusals import Refusal
+from tests.support.selection import example_count
 from tests.support.tournament_invariants import Invariants
 from tests.support.tournament_machine import Tournament
 
@@ -261,7 +262,10 @@ def was_played(tournament, order):
 
 
 def test_what_an_event_says_holds_after_every_step():
-    states = [run(seed).state for seed in (*range(51), 323, 502)]
+    seeds = (323, 502, *range(51))
+    states = [run(seed).state for seed in seeds[: example_count(len(seeds))]]
+    if len(states) < len(seeds):
+        return  # A quick run has too few seeds to reach everything.
 
     # The seeds must go on reaching every format, and every kind of step.
     assert {stage.plan.format for state in states for stage in state.stages} == FORMATS.keys()
