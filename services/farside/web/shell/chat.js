@@ -1,9 +1,7 @@
 // A chat room, at a table or in an event. The server decides who reads which channel.
 
-import { blockChoices, reportChoice } from "../players/blocks.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { call, stream } from "./api.js";
-import { Dialog } from "./dialog.js";
 import { identity, me, signedIn } from "./me.js";
 import { anySignal } from "./signals.js";
 import { keep, kept } from "./storage.js";
@@ -25,6 +23,7 @@ export class Chat {
   #listening = null;
   #say;
   #moderate;
+  #openMenu;
 
   /** `room` is `{match_id}` or `{event_id}`. */
   constructor(room, redraw, signal) {
@@ -61,6 +60,7 @@ export class Chat {
       if (this.#typed === text) this.#type((form.elements.text.value = ""));
     }, redraw);
     this.#moderate = new Action((order, about) => call("ModerateChat", { ...room, order, ...about }), redraw);
+    this.#openMenu = new Action((line) => this.#menu(line), redraw);
     identity.addEventListener("change", this.listen, { signal });
     this.listen();
   }
@@ -79,7 +79,9 @@ export class Chat {
     return this.#room.muted.some((each) => each.player_id === player_id);
   }
 
-  #menu({ player, handle, line_id }) {
+  async #menu({ player, handle, line_id }) {
+    // Few ever open it, so a first match doesn't download it.
+    const [{ Dialog }, { blockChoices, reportChoice }] = await Promise.all([import("./dialog.js"), import("../players/blocks.js")]);
     const dialog = (this.#dialog ??= new Dialog(this.#signal));
     const order = (words, ...given) => this.#room.moderates && [words, () => (dialog.close(), this.#moderate.run(...given))];
     const { player_id, name } = player;
@@ -93,7 +95,7 @@ export class Chat {
 
   #line(line) {
     const { player, handle, role, text, channel } = line;
-    const options = html`<button class="quiet slim" aria-label="Report, mute or block ${player.name} ${handle}" @click=${() => this.#menu(line)}>⋯</button>`;
+    const options = html`<button class="quiet slim" aria-label="Report, mute or block ${player.name} ${handle}" @click=${() => this.#openMenu.run(line)}>⋯</button>`;
     return html`<li>
       <span>
         <a href="/players/${player.player_id}"><strong><bdi>${player.name}</bdi></strong></a>
@@ -144,7 +146,7 @@ export class Chat {
       <div class="log chat" role="log" aria-label="Chat" tabindex="0">
         <ol>${lines.length ? lines.map((line) => this.#line(line)) : html`<li class="muted">There are no lines to show yet.</li>`}</ol>
       </div>
-      ${this.#box()} ${this.#room.moderates ? this.#moderation() : nothing}
+      ${this.#openMenu.refusal} ${this.#box()} ${this.#room.moderates ? this.#moderation() : nothing}
     `;
   }
 }
