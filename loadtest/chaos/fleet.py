@@ -102,9 +102,20 @@ class Fleet(AsyncExitStack):
 
     def _launch(self, name: str) -> int:
         """Gives the size that its log had."""
-        with self.log_of(name).open("ab") as log:
+        child = self.children[name]
+        with child.guard() as inherited, self.log_of(name).open("ab") as log:
             logged = log.tell()
-            self._running[name] = self.children[name].spawn(log)
+            # Not Child.spawn, which runs Python after a fork: gRPC's threads here can crash such a child.
+            self._running[name] = subprocess.Popen(
+                child.command,
+                env=child.environment,
+                cwd=child.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=inherited,
+                process_group=0,
+            )
         self._watch()
         return logged
 
