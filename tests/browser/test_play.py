@@ -50,6 +50,7 @@ def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
     ada, bo = visit("Ada"), visit(phone=True)
     ada.page.goto("/games/deep-scan?way=friends")
     ada.page.get_by_label("Clock").select_option(label="15 min in all, plus 10 s a move")
+    expect(ada.page.get_by_text("This match is unrated. For a rated one")).to_be_visible()
     ada.page.get_by_text("Game options").click()
     ada.page.get_by_label("Round limit").fill("7")
     ada.button("Make an invitation").click()
@@ -67,6 +68,13 @@ def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
     expect(ada.page.locator(".turn")).to_have_text("Your move")
     expect(bo.page.locator(".turn")).to_have_text("Waiting for Ada")
     expect(bo.page.get_by_role("timer")).to_have_text([re.compile(r"1[34]:\d\d"), "15:00"])
+
+    table, reminder = ada.page.url, ada.page.locator("#reminders a")
+    ada.page.goto("/sign-in")
+    expect(reminder).to_have_text("Your clock is running. Go to the match", use_inner_text=True)
+    reminder.click()
+    expect(ada.page).to_have_url(table)
+    expect(reminder).to_have_count(0)
 
     ada.resign()
     expect(bo.page.locator(".result h2")).to_have_text("You win")

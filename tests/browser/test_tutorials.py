@@ -24,6 +24,10 @@ _LOOK = """async () => {
   if (coach && !coach.contains(document.elementFromPoint(box.x + box.width / 2, box.bottom - 8))) {
     faults.push("the coach is covered");
   }
+  if (table.querySelector('button[data-pointed=""][data-target=play]')) faults.push("a refused button glows");
+  if (table.querySelector("[data-typing]:enabled")) faults.push("typed words would be lost");
+  const asked = table.querySelector(".table-asked").textContent;
+  if (coach && !/Step [0-9]|Choose what glows/.test(asked)) faults.push(`the prompt differs: ${asked}`);
   return { step: Number(table.dataset.step), faults };
 }"""
 _ABSENT = """async (names) => {
@@ -126,9 +130,11 @@ def test_an_invitation_offers_it_and_is_come_back_to(visit):
     match = ada.call("POST", "/v1/matches", {"game": "deep-scan", "players": [ada.player_id, "open"]})
     cadet = learner(visit, f"/join/{match['invitation']}")
 
+    cadet.page.get_by_label("Your name").fill("Ivy")
     cadet.page.get_by_role("link", name="Learn by playing").tap()
     cadet.page.get_by_role("link", name="Leave").tap()
     cadet.button("I know it").tap()
 
+    expect(cadet.page.get_by_label("Your name")).to_have_value("Ivy")
     expect(cadet.button("Take a seat")).to_be_visible()
     expect(cadet.page.locator(".tutorial-offer")).to_have_count(0)

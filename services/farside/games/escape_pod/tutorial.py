@@ -43,12 +43,10 @@ STEPS = (
     Step(
         "On your own turn you can also tap a crewmate, to destroy a tank of theirs. "
         "That costs one of yours, so not today.",
-        point=["crew-1", "crew-2"],
     ),
     Step(
         "Launch would get you away at once, for your last tank. Waiting is free, "
         "but risks more obstacles. Let's wait.",
-        point=["Launch now"],
         then=[Wait(25_500)],
     ),
     Step(

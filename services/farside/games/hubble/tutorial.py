@@ -74,7 +74,6 @@ STEPS = (
     Step(
         "A budget cut! If funds ever reach 0, you may privatise once, for 50 funds. "
         "It halves your science, so it is a last resort.",
-        point=["Privatise, for half your science"],
     ),
     Step(
         "You rolled 5 again, and the last tile is just five dots away. Set off east.",

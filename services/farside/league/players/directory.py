@@ -207,10 +207,11 @@ class Players:
 
     async def claim_username(self, username: str, player_id: str) -> tuple[str, str]:
         """The guard for the append that registers it. If that never comes, the claim lapses."""
-        if not USERNAME.fullmatch(username) or PLAYER_ID.fullmatch(username.lower()):
-            raise Refusal(
-                "bad_request", "A username is 3 to 30 letters, digits, '.', '-' or '_', and not an id."
-            )
+        if not USERNAME.fullmatch(username):
+            allowed = "letters (A to Z), digits, dots, hyphens or underscores"
+            raise Refusal("bad_request", f"A username is 3 to 30 {allowed}, with no spaces.")
+        if PLAYER_ID.fullmatch(username.lower()):
+            raise Refusal("bad_request", "That username looks like a player's id. Choose another.")
         guard = await player_index.claim_username(self._store, username, player_id, USERNAME_CLAIM_MS)
         if guard is None:
             raise Refusal("conflict", f"The username {username} is taken.")

@@ -26,7 +26,7 @@ export const createAccount = {
   button: "Make the account",
   fields: () => html`
     <p class="muted">An account lets you sign in on any device.${me() ? " You keep your matches and ratings." : ""}</p>
-    ${field("Username", html`<input name="username" required minlength="3" maxlength="30" autocomplete="username" autocapitalize="none" />`)}
+    ${field("Username", html`<input name="username" required minlength="3" maxlength="30" autocomplete="username" autocapitalize="none" />`, "3 to 30 letters or digits, with no spaces.")}
     ${password("Password", "password", "new")}
   `,
   async send(values) {

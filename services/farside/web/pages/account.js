@@ -87,8 +87,9 @@ export default async function ({ signal, show, title }) {
       ${muted ? html`<p class="notice">An admin has muted you in every chat on this server.</p>` : nothing}
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
+      ${username ? nothing : createAccount()}
       ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
-      ${username ? nothing : createAccount()} ${pushes.card} ${otherDevice()}
+      ${pushes.card} ${otherDevice()}
       ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests()}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>

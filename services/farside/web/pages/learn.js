@@ -88,7 +88,8 @@ export default async function ({ params, query, signal, show, title, fail }) {
       return html`<div class="table-asked"><b>That was the guided match.</b></div>
         <button @click=${afresh(() => lesson.go(0))}>Start again</button>`;
     }
-    if (lesson.move || lesson.watching) return null;
+    if (lesson.watching) return html`<div class="table-asked">Watch what happens.</div>`;
+    if (lesson.move) return null;
     return html`<div class="table-asked">Step ${lesson.at + 1} of ${lesson.length}</div><a class="button" href=${back}>Leave</a>
       <button class="primary coach-next" data-autofocus @click=${afresh(() => lesson.playOn())}>Next</button>`;
   }
@@ -112,9 +113,15 @@ export default async function ({ params, query, signal, show, title, fail }) {
       pointAt: step && !watching ? [...step.point, ...(move ? [move] : [])] : [],
       taps: step?.taps,
       prompt: prompt(),
+      // The board would ask for any move that the rules allow, and the coach takes only one.
+      asked: "Choose what glows.",
       result: step ? null : ending(),
       menu: html`<a class="button" href=${back}>Leave the guided match</a>`,
     });
+    // The moves are recorded with their words, so what is typed could only be thrown away.
+    for (const box of table.element.querySelectorAll("[data-typing]")) {
+      Object.assign(box, { disabled: true, placeholder: "Type here in a real match" });
+    }
     // Next takes the keyboard once, unless the learner is using the heading's buttons or a drawer.
     const next = table.element.querySelector(".coach-next");
     if (next && at !== focusedAt && !document.activeElement.closest(".table-head, .table-drawer")) next.focus();

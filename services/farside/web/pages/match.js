@@ -75,7 +75,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     if (!seated || frame.result || frame.resigned.includes(match.seat)) return nothing;
     const ask = (asking) => () => draw((resigning = asking));
     if (!resigning) return html`<button class="danger" @click=${ask(true)}>Resign</button>`;
-    return html`<p>If you resign, you rank below everyone who stays.</p>
+    return html`<p>If you resign, you rank below everyone who stays.${match.rated ? " This match is rated, so that counts toward your rating." : ""}</p>
       <div class="row">
         <button class="danger" @click=${resign.run}>Yes, resign</button><button @click=${ask(false)}>Play on</button>
       </div>

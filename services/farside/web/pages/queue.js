@@ -5,6 +5,7 @@ import { BOTS_ALONE, joinQueue, ticketTerms } from "../setup/queue.js";
 import { ratedOptions } from "../setup/rated.js";
 import { call, stream } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
+import { tellLeftQueue } from "../shell/reminders.js";
 import { go } from "../shell/router.js";
 import { Action, clockTime, everySecond, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -31,6 +32,8 @@ export default async function ({ params, signal, show, title }) {
     const waiting = () => html`
       <p role="timer"><span class="pulse"></span>Looking for players of about your strength: ${clockTime(performance.now() - since)}</p>
       ${ticket.bots_after_s === null ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats. ${ticket.rated ? BOTS_ALONE : ""}</p>`}
+      <p class="muted">You meet only players who chose the same table size and clock, and ${ticket.rated ? "a rated" : "an unrated"} match.</p>
+      <p>Stay on this page: leaving it takes you out of the queue.</p>
       <button @click=${leave.run}>Leave the queue</button>${leave.refusal}
     `;
     const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}
@@ -49,7 +52,9 @@ export default async function ({ params, signal, show, title }) {
   everySecond(() => true, draw, signal);
   signal.addEventListener("abort", () => {
     // Nobody should be seated opposite a player who has wandered off.
-    if (ticket.status === "waiting") call("CancelTicket", request).catch(() => {});
+    if (ticket.status !== "waiting") return;
+    const tell = ({ status }) => status === "cancelled" && tellLeftQueue(`/queue/${params.id}`);
+    call("CancelTicket", request).then(tell, () => {});
   });
   await stream("WatchTicket", request, take, { signal });
 }

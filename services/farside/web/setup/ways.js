@@ -73,6 +73,7 @@ const friends = {
       <div class="seating">${values.bot_seats && seating(values)}</div>
     </div>
     ${clockField(game, { values })}
+    <p class="muted small">This match is unrated.${game.rated_table_sizes.length ? " For a rated one, all choose the same settings under Find players." : ""}</p>
   `,
   start(game, values, me, options) {
     const open = values.players - values.bot_seats - 1;
@@ -85,6 +86,7 @@ const queue = {
   name: "Find players",
   button: "Join the queue",
   fields: (game, values) => html`
+    <p class="muted small">You meet only players who choose the same settings, including Rated.</p>
     ${tableSize(game, Math.max(2, game.min_players))} ${clockField(game, { timed: true })}
     ${queueFields(game, values)}
   `,

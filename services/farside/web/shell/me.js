@@ -13,7 +13,11 @@ export const identity = new EventTarget();
 /** `{player_id, name, token}`, or null. */
 export const me = () => kept("me");
 
+// It outlasts the page, as a newcomer may take the guided match before they sit down.
+let typedName = "";
+
 export function become(player) {
+  typedName = "";
   keep("me", player);
   keep("signed-out", null);
   identity.dispatchEvent(new Event("change"));
@@ -23,15 +27,16 @@ const suggestedName = `${STARS[Math.floor(Math.random() * STARS.length)]} ${10 +
 
 /** For a form that a newcomer may fill in. Pass its value to `signedIn`. */
 export const nameField = () =>
-  me() ? nothing : field("Your name", html`<input name="name" maxlength="80" autocomplete="nickname" placeholder=${suggestedName} />`);
+  me() ? nothing : field("Your name", html`<input name="name" maxlength="80" autocomplete="nickname" placeholder=${suggestedName}
+    value=${typedName} @input=${({ target }) => (typedName = target.value)} />`);
 
 let joining = null;
 
-/** Whatever asks while a guest is being made waits for that same guest. */
 /** Has real-time matches wait for this player's Ready, for the next hour. A match is no worse if this fails. */
 export const askForReadyChecks = () => me() && call("AskForReadyChecks", {}, { repeat: false }).catch(() => {});
 
-export async function signedIn(name = "") {
+/** Whatever asks while a guest is being made waits for that same guest. */
+export async function signedIn(name = typedName) {
   if (!me()) {
     joining ??= call("CreateGuest", { name: name.trim() || suggestedName })
       .then(({ token }) => adopt(token))

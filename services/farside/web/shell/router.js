@@ -3,6 +3,7 @@
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { mentioned, Refusal } from "./api.js";
 import { drawChrome } from "./chrome.js";
+import { me } from "./me.js";
 import { ROUTES } from "./routes.js";
 
 const main = document.getElementById("page");
@@ -11,6 +12,7 @@ let leaving = new AbortController();
 const sheets = new Set();
 let openPath = "";
 let onSheetEntry = false;
+let reminders = null;
 
 function paramsOf(pattern, path) {
   const wanted = pattern.split("/");
@@ -63,6 +65,9 @@ async function open(followed) {
   delete document.documentElement.dataset.layout;
   title("");
   drawChrome();
+  // A newcomer on the way to a first match has no other to be reminded of.
+  if (me() && !(followed && openPath.startsWith("/matches/"))) reminders ??= import("./reminders.js");
+  reminders?.then(({ remind }) => remind(), () => {});
   try {
     const { load, params } = route(location.pathname);
     const page = await imported(load());

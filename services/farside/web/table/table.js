@@ -220,7 +220,7 @@ export class Table {
   #prompt() {
     const [host, frame] = [this.#host, this.withTurn(this.#frame)];
     const held = this.#dress.away && host.sent;
-    let asked = frame.result ? nothing : this.#regions.prompt;
+    let asked = frame.result ? nothing : (this.#dress.asked ?? this.#regions.prompt);
     if (held) asked = html`<b>${held.label}:</b> it will be sent when you are back.`;
     else if (host.pending) asked = html`<b>${host.pending.label}?</b>`;
     const toggle = () => {

@@ -23,7 +23,7 @@ function seatLine(table, seat) {
   const { view } = table;
   if (isTeam(view)) {
     const card = view.characters[seat];
-    const words = view.played[seat] ? "played" : card ? effect(card) : "1 card";
+    const words = view.played[seat] ? "card played" : card ? `card: ${effect(card)}` : "1 card";
     return html`<span ${explain(`Character: ${characterLine(table, seat)}.`)}>${words}</span>`;
   }
   const { lost, sliders: { health, funds, science } } = view.telescopes[seat];

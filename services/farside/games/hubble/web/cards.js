@@ -28,7 +28,7 @@ export const failing = ({ warned, sliders }) => warned.filter((name) => sliders[
 /** The card that was last drawn from a deck, small enough for the dock. */
 export function drawnCard({ view }, deck) {
   const [card, [title, hint]] = [view[deck]?.card, DECKS[deck]];
-  return html`<div class="printed ${deck}" ${explain(card ? `${title}: ${effect(card)}. ${card.text}` : `${title} cards. ${hint}`)}
+  return html`<div class="printed ${deck}" ${explain(card ? `${card.title}: ${effect(card)}. ${card.text}` : `${title} cards. ${hint}`)}
       ${piece("card", { face: card?.title })}>
     <strong>${card?.title ?? `${title} card`}</strong>${card ? figures(view, card) : html`<span class="amounts">none yet</span>`}
   </div>`;

@@ -1,0 +1,64 @@
+// What the reader must hear on any page: that their clock is running, or that they have lost their place in a queue.
+
+import { html, nothing, render } from "../vendor/lit-html.js";
+import { call } from "./api.js";
+import { games } from "./games.js";
+import { identity, me } from "./me.js";
+
+const LOOK_EVERY_MS = 4_000;
+
+const place = Object.assign(document.createElement("div"), { id: "reminders", className: "no-print" });
+let timed = [];
+let left = null;
+let looking = false;
+
+const addressOf = ({ match_id }) => `/matches/${match_id}`;
+const days = ({ clock }) => clock?.days_per_move ?? 0;
+const hasClock = ({ clock }) => Boolean(clock?.per_move_s || clock?.days_per_move || clock?.bank_s);
+
+// A game's table has room only for the short words, and none for a clock that counts in days.
+const clockReminder = (match) => html`<a class=${days(match) ? "slow" : ""} href=${addressOf(match)}>
+  <span class="in-full">Your clock is running. <u>Go to the match</u></span>
+  <span class="in-short">Your clock runs in another match</span>
+</a>`;
+
+const queueReminder = ({ address }) => html`<a href=${address}>
+  <span class="in-full">You have left the queue. <u>Go back</u></span>
+  <span class="in-short">You left the queue</span>
+</a>`;
+
+function draw() {
+  if (left?.toldAt !== location.pathname) left = null;
+  const match = timed.find((each) => addressOf(each) !== location.pathname);
+  render([left ? queueReminder(left) : nothing, match ? clockReminder(match) : nothing], place);
+}
+
+async function timedTurns() {
+  const { matches } = await call("ListTurns", {}, { repeat: false });
+  const realTime = matches.length ? (await games()).filter((game) => game.real_time).map(({ id }) => id) : [];
+  return matches
+    .filter((match) => match.status === "running" && (hasClock(match) || realTime.includes(match.game)))
+    .sort((a, b) => days(a) - days(b));
+}
+
+/** The router calls it for each page. */
+export async function remind() {
+  draw();
+  if (looking || document.hidden) return;
+  looking = true;
+  timed = me() ? await timedTurns().catch(() => []) : [];
+  looking = false;
+  draw();
+}
+
+/** Says so on the page that is open now. `address` is the ticket's page. */
+export function tellLeftQueue(address) {
+  if (address !== location.pathname) left = { address, toldAt: location.pathname };
+  draw();
+}
+
+place.setAttribute("aria-live", "polite");
+document.getElementById("page").before(place);
+setInterval(remind, LOOK_EVERY_MS);
+document.addEventListener("visibilitychange", remind);
+identity.addEventListener("change", remind);
