@@ -8,11 +8,12 @@ import { identity, me } from "./me.js";
 const LOOK_EVERY_MS = 4_000;
 
 const place = Object.assign(document.createElement("div"), { id: "reminders", className: "no-print" });
-let timed = [];
+let timed = null;
 let left = null;
 let looking = false;
 
 const addressOf = ({ match_id }) => `/matches/${match_id}`;
+const isOpen = (match) => addressOf(match) === location.pathname;
 const days = ({ clock }) => clock?.days_per_move ?? 0;
 const hasClock = ({ clock }) => Boolean(clock?.per_move_s || clock?.days_per_move || clock?.bank_s);
 
@@ -29,16 +30,24 @@ const queueReminder = ({ address }) => html`<a href=${address}>
 
 function draw() {
   if (left?.toldAt !== location.pathname) left = null;
-  const match = timed.find((each) => addressOf(each) !== location.pathname);
-  render([left ? queueReminder(left) : nothing, match ? clockReminder(match) : nothing], place);
+  render([left ? queueReminder(left) : nothing, timed && !isOpen(timed) ? clockReminder(timed) : nothing], place);
 }
 
-async function timedTurns() {
-  const { matches } = await call("ListTurns", {}, { repeat: false });
-  const realTime = matches.length ? (await games()).filter((game) => game.real_time).map(({ id }) => id) : [];
-  return matches
-    .filter((match) => match.status === "running" && (hasClock(match) || realTime.includes(match.game)))
-    .sort((a, b) => days(a) - days(b));
+/** A list doesn't say that a director has paused a match, or that the reader has left one in real time. */
+async function stillRuns({ match_id, event_id, your_move }) {
+  if (your_move && !event_id) return true;
+  const { paused, resigned, seat } = await call("GetFrame", { match_id }, { repeat: false });
+  return !paused && !resigned.includes(seat);
+}
+
+/** The most pressing match whose time runs without the reader, or null. */
+async function findTimed() {
+  const { matches } = await call("ListMatches", { mine: true }, { repeat: false });
+  const others = matches.filter((each) => each.status === "running" && each.seat !== null && !isOpen(each));
+  const realTime = others.length ? (await games()).filter((game) => game.real_time).map(({ id }) => id) : [];
+  const found = others.filter((each) => (each.your_move && hasClock(each)) || realTime.includes(each.game));
+  for (const match of found.sort((a, b) => days(a) - days(b))) if (await stillRuns(match)) return match;
+  return null;
 }
 
 /** The router calls it for each page. */
@@ -46,7 +55,7 @@ export async function remind() {
   draw();
   if (looking || document.hidden) return;
   looking = true;
-  timed = me() ? await timedTurns().catch(() => []) : [];
+  timed = me() ? await findTimed().catch(() => null) : null;
   looking = false;
   draw();
 }
