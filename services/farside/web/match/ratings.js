@@ -50,6 +50,7 @@ export function ratingNote({ match_id, rated, unrated_reason, delay_s, closed })
   if (status === "pending" && closed) words = "Ratings change once the other tables with this deal have finished.";
   else if (status === "pending" && delay_s) words = "Ratings change once the spectators' delay is out.";
   else if (status === "unrated" && rated) words = "This result doesn't count for ratings.";
-  else if (known.get(match_id)?.seats.some((each) => each.provisional)) words ||= "A rating with a ? is still provisional.";
+  else if (known.get(match_id)?.seats.some((each) => each.provisional))
+    words ||= "A rating with a ? is still provisional.";
   return words ? html`<p class="muted small">${words}</p>` : nothing;
 }
