@@ -87,12 +87,13 @@ async def _match_after(
         moves = length * 2 // 3
 
 
-async def _tap(page: "Page", count: int, slowdown: int) -> list[tuple[str, float]]:
+async def _tap(page: "Page", count: int, slowdown: int, pause_s: float) -> list[tuple[str, float]]:
     """Gives the kind and the milliseconds of each tap that changed the screen."""
     await page.evaluate(_WATCH_TAPS)
     device, dice = await page.context.new_cdp_session(page), random.Random(1)
     await device.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
     for number in range(1, count + 1):
+        await asyncio.sleep(pause_s)
         wish = [number % ASKS_EVERY == 0, dice.random(), STEP_WAIT_MS_MAX]
         if not (spot := await page.evaluate("(wish) => nextSpot(...wish)", wish)):
             break
@@ -115,7 +116,9 @@ def _summary(taps: list[tuple[str, float]]) -> Figures:
     }
 
 
-async def tap_times(browser: "Browser", url: str, game: str, count: int, slowdown: int) -> Figures:
+async def tap_times(
+    browser: "Browser", url: str, game: str, count: int, slowdown: int, pause_s: float
+) -> Figures:
     """For the default table and the largest: all taps, and then by the time in the match and by kind."""
     tables: dict[str, tuple[int, dict[str, Any]]] = {"default": (2, {})}
     if game in LARGEST:
@@ -133,7 +136,7 @@ async def tap_times(browser: "Browser", url: str, game: str, count: int, slowdow
                 match_id = await _match_after(client, game, players, options, moves)
                 await page.goto(f"/matches/{match_id}")
                 await page.locator(".board").wait_for()
-                groups[when] = await _tap(page, count, slowdown)
+                groups[when] = await _tap(page, count, slowdown, pause_s)
                 with suppress(Refusal):
                     await client.resign(match_id)
             taps = groups["early"] + groups["late"]

@@ -71,7 +71,9 @@ async def _replay(browser: "Browser", url: str, game: str, jumps: int) -> Figure
     }
 
 
-async def run(target: Target, games: tuple[str, ...], jumps: int, taps: int, slowdown: int) -> Figures:
+async def run(
+    target: Target, games: tuple[str, ...], jumps: int, taps: int, slowdown: int, pause: float
+) -> Figures:
     from playwright.async_api import async_playwright
 
     figures: Figures = {"first_match_kb": {}, "taps": {}, "replays": {}}
@@ -86,7 +88,7 @@ async def run(target: Target, games: tuple[str, ...], jumps: int, taps: int, slo
             progress(f"Playing {game}.")
             figures["first_match_kb"][game] = await first_match_kb(browser, target.url, game)
             if taps:
-                figures["taps"][game] = await tap_times(browser, target.url, game, taps, slowdown)
+                figures["taps"][game] = await tap_times(browser, target.url, game, taps, slowdown, pause)
             if jumps and game in LONG_MATCHES:
                 figures["replays"][game] = await _replay(browser, target.url, game, jumps)
         await browser.close()
@@ -102,9 +104,16 @@ async def run(target: Target, games: tuple[str, ...], jumps: int, taps: int, slo
 @click.option(
     "--slowdown", type=click.IntRange(1, 20), default=4, help="How much slower the CPU is for taps."
 )
+@click.option("--pause", type=click.FloatRange(0, 10), default=0.0, help="Seconds to wait before each tap.")
 @common_flags
 def site(
-    games: tuple[str, ...], jumps: int, taps: int, slowdown: int, server: str | None, as_json: bool
+    games: tuple[str, ...],
+    jumps: int,
+    taps: int,
+    slowdown: int,
+    pause: float,
+    server: str | None,
+    as_json: bool,
 ) -> None:
     """A first match's bytes, and the time to the paint after a phone's tap or a jump in a long replay."""
-    show(measured(lambda target: run(target, games, jumps, taps, slowdown), server), as_json)
+    show(measured(lambda target: run(target, games, jumps, taps, slowdown, pause), server), as_json)

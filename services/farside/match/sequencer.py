@@ -7,7 +7,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -51,7 +51,8 @@ class MatchCommand(msgspec.Struct, gc=False):
     cause: str = ""
 
 
-@dataclass(eq=False, repr=False)
+# With this many attributes and no slots, CPython gives each instance a dictionary, which slows every move.
+@dataclass(eq=False, repr=False, slots=True)
 class Sequencer:
     store: Store
     _appender: Appender
@@ -61,32 +62,37 @@ class Sequencer:
     _on_forgotten: Callable[["Sequencer"], None]
     _notified: Set[str]
 
+    match_id: str = field(init=False)
+    rules_version: int = field(init=False)
+    bots: HostedBots = field(init=False)
+    version: int = 0
+    cached: CachedState = field(default_factory=CachedState)
+    recent: deque[bytes] = field(default_factory=lambda: deque(maxlen=RECENT_ENTRIES))
+    due_ms: int | None = None
+    finished: bool = False
+    held: Hold | None = None
+    forgotten: bool = False
+    used_at: float = field(init=False)
+    watchers: dict[int, set[GatewayLink]] = field(default_factory=dict)
+
+    _is_slow: bool = field(init=False)
+    _stream: str = field(init=False)
+    _commands: deque[MatchCommand] = field(default_factory=deque)
+    _live_watchers: int = 0
+    _job_watchers: int = 0
+    _verdict: Verdict = field(default_factory=lambda: _NO_VERDICT)
+    _settled: asyncio.Event | None = None
+    _snapshot_version: int = 0
+    _stored_wake: int | None = _UNKNOWN
+    _alarm: asyncio.TimerHandle | None = None
+    _expiring: bool = False
+
     def __post_init__(self) -> None:
-        self.match_id = self.header.match_id
-        self.rules_version = self.header.rules.rules_version
+        self.match_id, self.rules_version = self.header.match_id, self.header.rules.rules_version
         self.bots = HostedBots(self.header, self.game, partial(self.run, Job.KIND_PLAY), self.hold)
-
-        self.version = 0
-        self.cached = CachedState()
-        self.recent: deque[bytes] = deque(maxlen=RECENT_ENTRIES)
-        self.due_ms: int | None = None
-        self.finished = False
-        self.held: Hold | None = None
-        self.forgotten = False
         self.used_at = time.monotonic()
-        self.watchers: dict[int, set[GatewayLink]] = {}
-
         self._is_slow = turns.is_slow(self.header.rules.clock) and not self.game.manifest.real_time
         self._stream = self.shard.keys.stream(self.match_id)
-        self._commands: deque[MatchCommand] = deque()
-        self._live_watchers = 0
-        self._job_watchers = 0
-        self._verdict = _NO_VERDICT
-        self._settled: asyncio.Event | None = None
-        self._snapshot_version = 0
-        self._stored_wake: int | None = _UNKNOWN
-        self._alarm: asyncio.TimerHandle | None = None
-        self._expiring = False
 
     def now_ms(self) -> int:
         return self.shard.play_time(self.game) - self.header.began_ms

@@ -50,7 +50,7 @@ def offer(version: int, view: State, seat: Seat) -> list[Offered]:
     if "false_report" in powers:
         offers += (m.Disarm(),) if own.armed else _lies(view.shop or view.depth)
     if seat in view.spending and not own.held:
-        if version >= 2 and any(placeable(view, seat)):
+        if version >= 2 and own.coins and any(placeable(view, seat)):
             offers.append(m.SampleGalaxy())
         if own.bodies:
             offers.append(m.FinishSpending())
