@@ -97,18 +97,21 @@ def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(
     expect(ada.page).not_to_have_url(address)
 
 
-@pytest.mark.parametrize("game", ["celestial-bodies", "drop-pods", "star-charts"])
-def test_a_first_match_is_a_small_download(visit, game):
-    newcomer = visit(size="phone")
-    network = newcomer.context.new_cdp_session(newcomer.page)
-    sizes = downloads(network)
-    network.send("Network.enable")
-    newcomer.page.goto("/")
-    newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
-    newcomer.button("Start the match").tap()
-    expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
+def test_a_first_match_is_a_small_download(visit, make_system):
+    # The shared system's front page lists whatever matches and events other tests have left.
+    url = make_system().url
+    for game in ("celestial-bodies", "drop-pods", "star-charts"):
+        newcomer = visit(size="phone", url=url)
+        network = newcomer.context.new_cdp_session(newcomer.page)
+        sizes = downloads(network)
+        network.send("Network.enable")
+        newcomer.page.goto("/")
+        newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
+        newcomer.button("Start the match").tap()
+        expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
 
-    assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX
+        assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
+        newcomer.page.goto("about:blank")
 
 
 def test_a_piece_says_what_it_does_or_why_it_cannot_be_played(visit):

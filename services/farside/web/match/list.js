@@ -68,7 +68,7 @@ export class MatchList {
     let page = "";
     // A page can be short, or empty, and still have a next one.
     for (let read = 0; read < PAGES_READ_MAX && found.length < this.#wanted && (page || !read); read++) {
-      const answer = await call("ListMatches", { ...this.#request, page, limit: PAGE_MATCHES }, { signal: this.#signal });
+      const answer = await call("ListMatches", { ...this.#request, page, limit: Math.min(PAGE_MATCHES, this.#wanted) }, { signal: this.#signal });
       found.push(...answer.matches);
       page = answer.next_page;
     }

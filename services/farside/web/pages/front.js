@@ -26,7 +26,7 @@ const gameCard = (game) => html`
 export default async function ({ signal, show, title }) {
   const hosted = await games({ fresh: true });
   const mine = new MatchList({ mine: true }, draw, signal);
-  const live = new MatchList({}, draw, signal, 6);
+  const live = new MatchList({}, draw, signal, 4);
   let events = [];
 
   /** The reader's own, or else those that they could enter. */

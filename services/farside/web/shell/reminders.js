@@ -6,11 +6,14 @@ import { games } from "./games.js";
 import { identity, me } from "./me.js";
 
 const LOOK_EVERY_MS = 4_000;
+// Most open pages have no other match in play, and a hall has hundreds of them.
+const IDLE_LOOK_EVERY_MS = 30_000;
 
 const place = Object.assign(document.createElement("div"), { id: "reminders", className: "no-print" });
 let timed = null;
 let left = null;
 let looking = false;
+let restsUntil = 0;
 
 const addressOf = ({ match_id }) => `/matches/${match_id}`;
 const isOpen = (match) => addressOf(match) === location.pathname;
@@ -44,6 +47,7 @@ async function stillRuns({ match_id, event_id, your_move }) {
 async function findTimed() {
   const { matches } = await call("ListMatches", { mine: true }, { repeat: false });
   const others = matches.filter((each) => each.status === "running" && each.seat !== null && !isOpen(each));
+  restsUntil = others.length ? 0 : performance.now() + IDLE_LOOK_EVERY_MS;
   const realTime = others.length ? (await games()).filter((game) => game.real_time).map(({ id }) => id) : [];
   const found = others.filter((each) => (each.your_move && hasClock(each)) || realTime.includes(each.game));
   for (const match of found.sort((a, b) => days(a) - days(b))) if (await stillRuns(match)) return match;
@@ -68,6 +72,6 @@ export function tellLeftQueue(address) {
 
 place.setAttribute("aria-live", "polite");
 document.getElementById("page").before(place);
-setInterval(remind, LOOK_EVERY_MS);
+setInterval(() => performance.now() < restsUntil || remind(), LOOK_EVERY_MS);
 document.addEventListener("visibilitychange", remind);
 identity.addEventListener("change", remind);
