@@ -40,7 +40,16 @@ export class Dialog {
 
   /** `choices` are `[words, action]`. Those that are false are left out. */
   menu(heading, choices) {
-    this.show(heading, html`<div class="menu">${choices.filter(Boolean).map(([words, act]) => html`<button @click=${() => act()}>${words}</button>`)}</div>`);
+    // A choice may ask the server before its form opens, and a second click would open the form twice.
+    async function choose({ currentTarget: button }, act) {
+      button.disabled = true;
+      try {
+        await act();
+      } finally {
+        button.disabled = false;
+      }
+    }
+    this.show(heading, html`<div class="menu">${choices.filter(Boolean).map(([words, act]) => html`<button @click=${(event) => choose(event, act)}>${words}</button>`)}</div>`);
   }
 
   /** `send(values)` may give markup, which is then shown in place of the form. */
