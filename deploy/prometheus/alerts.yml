@@ -26,6 +26,10 @@ groups:
           max(farside_store_memory_bytes{kind="used"}) / max(farside_store_memory_bytes{kind="limit"} > 0) > 0.85
         for: 5m
         labels: { severity: page }
+      - alert: BackupLate
+        expr: max(farside_backup_age_seconds - farside_backup_every_seconds > 3600)
+        for: 15m
+        labels: { severity: page }
       - alert: MovesSlow
         expr: histogram_quantile(0.99, sum by (le) (rate(farside_move_seconds_bucket[5m]))) > 0.5
         for: 5m

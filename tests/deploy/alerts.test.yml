@@ -117,6 +117,30 @@ tests:
       - { eval_time: 40m, alertname: CallsFailing, exp_alerts: [] }
   - interval: 1m
     input_series:
+      - { series: 'farside_backup_age_seconds', values: 90000+60x60 }
+      - { series: 'farside_backup_every_seconds', values: 86400x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: BackupLate, exp_alerts: [{ exp_labels: { severity: page } }] }
+  - interval: 1m
+    input_series:
+      - { series: 'farside_backup_age_seconds', values: '+Inf+0x60' }
+      - { series: 'farside_backup_every_seconds', values: 86400x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: BackupLate, exp_alerts: [{ exp_labels: { severity: page } }] }
+  - interval: 1m
+    input_series:
+      - { series: 'farside_backup_age_seconds', values: 86400+60x60 }
+      - { series: 'farside_backup_every_seconds', values: 86400x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: BackupLate, exp_alerts: [] }
+  - interval: 1m
+    input_series:
+      - { series: 'farside_backup_age_seconds', values: 'NaN+0x60' }
+      - { series: 'farside_backup_every_seconds', values: 0x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: BackupLate, exp_alerts: [] }
+  - interval: 1m
+    input_series:
       - { series: 'farside_connections_used_ratio', values: 0.9x60 }
     alert_rule_test:
       - { eval_time: 40m, alertname: ConnectionsNearlyFull, exp_alerts: [{ exp_labels: { severity: warn } }] }

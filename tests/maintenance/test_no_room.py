@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from farside.client import Refusal
+from farside.maintenance import backup_file
+from farside.store import keys
+from tests.maintenance.club import farside
 from tests.support.system import FARSIDE
 from tests.support.tables import eventually, seated, sensible_move, store_of
 
@@ -70,7 +73,7 @@ def fill_disk(ballast):
 
 
 @pytest.mark.usefixtures("_own_mounts")
-async def test_a_full_disk(make_system, tmp_path):
+async def test_a_full_disk(make_system, tmp_path, tmp_path_factory):
     (tmp_path / "store").mkdir()
     on_small_disk = [*IN_OWN_MOUNTS, "sh", "-c", 'mount -t tmpfs -o size=16m none "$0" && exec "$@"']
     system = make_system(
@@ -81,4 +84,15 @@ async def test_a_full_disk(make_system, tmp_path):
         await table.move(5)
         fill_disk(ballast)
 
-        await play_through_it(table, "its disk is full", ballast.unlink)
+        def back_up_and_make_room():
+            # Through /proc, the folder is as the server sees it.
+            data, saved = ballast.parents[1], tmp_path_factory.mktemp("other-disk") / "backup"
+            assert "is full" in farside("status", "--data", data).stdout
+            assert "another disk" in farside("backup", ballast.with_name("b"), "--data", data).stderr
+            assert farside("backup", saved, "--data", data).stderr == ""
+            stream = keys.keys_of(table.match_id).stream(table.match_id).encode()
+            assert sum(len(piece.items) for piece in backup_file.read(saved) if piece.key == stream) > 5
+            assert list(saved.parent.iterdir()) == [saved]
+            ballast.unlink()
+
+        await play_through_it(table, "its disk is full", back_up_and_make_room)

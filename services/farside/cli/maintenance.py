@@ -1,6 +1,9 @@
 """`farside backup`, `restore` and `rebuild`."""
 
+import errno
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -11,14 +14,18 @@ import redis
 from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.terminal.text import Failure, say
 from farside.maintenance import restore as restoring
-from farside.maintenance.backup import back_up
+from farside.maintenance.backup import back_up, check_room
 from farside.maintenance.backup_file import BadBackup
+from farside.maintenance.backup_folder import next_backup
 from farside.maintenance.rebuild import rebuild as rebuild_store
-from farside.maintenance.stores import has_store, on_store, store_of
+from farside.maintenance.stores import copy_of_files, has_store, on_store, store_of
+from farside.runtime.disk import is_full
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import faults_of
+from farside.supervisor.folder import DataFolder
+from farside.supervisor.redis_servers import answers
 from farside.supervisor.terminal import CannotServe
 
 
@@ -46,22 +53,57 @@ def _existing_store(data: Path, store_url: str) -> AbstractContextManager[str]:
     return store_of(data)
 
 
-@click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@data_option
-@store_option
-@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-def backup(file: Path, data: Path, store_url: str, force: bool) -> None:
-    """Save the whole store in FILE, running or not. The file holds every secret."""
-    with _in_sentences(store_url):
+def _to_back_up(data: Path, store_url: str, file: Path) -> tuple[AbstractContextManager[str], bool]:
+    """The store, and whether it may be written to meanwhile."""
+    folder, served_url = DataFolder(data), "" if store_url else running_addresses(data).get("store", "")
+    if store_url or (served_url and (answers(served_url) or not has_store(data))):
+        return nullcontext(store_url or served_url), True
+    if has_store(data) and is_full(folder.store):
+        return copy_of_files(data, file), False
+    if served_url:
+        raise CannotServe(f"The server's store doesn't answer. See {folder.logs / 'store.log'}.")
+    return _existing_store(data, ""), False
+
+
+@contextmanager
+def _destination(file: Path, keep: int | None, *, force: bool) -> Iterator[Path]:
+    if not keep:
+        if file.is_dir():
+            raise CannotServe(f"{file} is a folder. Name a file, or give --keep.")
         if file.exists() and not force:
             raise CannotServe(f"{file} exists. Choose another name, or give --force.")
         if not file.absolute().parent.is_dir():
             raise CannotServe(f"There is no folder {file.parent}.")
-        live_url = store_url or running_addresses(data).get("store", "")
-        with _existing_store(data, live_url) as url:
-            count = back_up(url, file, live=bool(live_url))
-        say(f"Saved {count:,} keys in {file} ({file.stat().st_size:,} bytes).")
+    try:
+        with next_backup(file, keep) if keep else nullcontext(file) as path:
+            check_room(path.absolute().parent)
+            yield path
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise CannotServe(f"The disk of {file} has no room for the backup.") from None
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@data_option
+@store_option
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option(
+    "--keep",
+    type=click.IntRange(1),
+    metavar="N",
+    help="FILE is a folder: add a backup that is named by its time, and keep the newest N.",
+)
+def backup(file: Path, data: Path, store_url: str, force: bool, keep: int | None) -> None:
+    """Save the whole store in FILE, running or not. The file holds every secret."""
+    # Leave by the usual way, so that no draft stays behind.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("The backup was stopped."))
+    with _in_sentences(store_url), _destination(file, keep, force=force) as path:
+        store, live = _to_back_up(data, store_url, path)
+        with store as url:
+            count = back_up(url, path, live=live)
+        say(f"Saved {count:,} keys in {path} ({path.stat().st_size:,} bytes).")
 
 
 @click.command()

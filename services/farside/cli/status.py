@@ -14,13 +14,16 @@ from farside.cli.hosting import data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import Failure, say, say_json
-from farside.maintenance.status import StoreStatus, store_status
+from farside.maintenance.status import BackupStatus, StoreStatus, backup_status, store_status
 from farside.maintenance.stores import on_store
+from farside.runtime.disk import is_full
 from farside.runtime.probe import gateway_fault, is_ready
 from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
+from farside.supervisor.folder import DataFolder
 from farside.supervisor.redis_servers import answers
+from farside.text import counted
 
 
 class ProcessStatus(Struct):
@@ -35,6 +38,8 @@ class Status(Struct):
     processes: list[ProcessStatus] = []
     store: StoreStatus | None = None
     faults: list[str] = []
+    backups: BackupStatus | None = None
+    """None unless `serve` makes them."""
 
 
 def status_of(data: Path, store_url: str, server: str) -> Status | None:
@@ -42,8 +47,13 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
     addresses = {} if store_url or server else running_addresses(data)
     if not (addresses or store_url or server):
         return None
-    found = Status(url=server or addresses.get("public", ""))
+    found, folder = Status(url=server or addresses.get("public", "")), DataFolder(data)
     if addresses:
+        if is_full(folder.store):
+            found.faults.append(f"The disk of {folder.store} is full.")
+        if schedule := addresses.get("backups"):
+            found.backups = backup_status(schedule["folder"], schedule["every_s"], folder.backup_failure)
+            found.faults += found.backups.faults
         found.processes = _processes(data, addresses)
         found.faults += [f"{each.name} isn't ready." for each in found.processes if not each.ready]
     if (gateway := server or addresses.get("http")) and (fault := gateway_fault(gateway)):
@@ -87,6 +97,16 @@ def status(data: Path, store_url: str, server: str, as_json: bool) -> None:
     sys.exit(0 if found.healthy else 1)
 
 
+def _backups_in_words(backups: BackupStatus | None) -> str:
+    if backups is None:
+        return "none are scheduled (see --backup-every)"
+    if backups.age_s is None:
+        return f"none yet in {backups.folder}"
+    units = ((86_400, "day"), (3_600, "hour"), (60, "minute"))
+    size, unit = next((each for each in units if backups.age_s >= 2 * each[0]), (1, "second"))
+    return f"the newest is {counted(backups.age_s // size, unit)} old, of {backups.kept} in {backups.folder}"
+
+
 def _show(found: Status) -> None:
     say(f"{'Healthy' if found.healthy else 'NOT HEALTHY'}{found.url and f': {found.url}'}", bold=True)
     for fault in found.faults:
@@ -98,6 +118,7 @@ def _show(found: Status) -> None:
         size = f", {store.memory_bytes / 2**20:,.1f}{limit} MiB" if store.memory_bytes else ""
         say(f"Store: format {store.format}{size}.")
     if found.processes:
+        say(f"Backups: {_backups_in_words(found.backups)}.")
         say()
         rows = [
             (each.name, each.pid or "-", "ready" if each.ready else "NOT READY") for each in found.processes

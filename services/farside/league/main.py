@@ -13,6 +13,7 @@ from functools import partial
 
 import uvloop
 
+from farside.league import metrics
 from farside.league.chat.rooms import Rooms, order_streams
 from farside.league.chat.service import ChatCalls
 from farside.league.core.lookups import PlayerHooks
@@ -66,6 +67,7 @@ log = Log(__name__)
 
 def run(settings: Settings) -> None:
     process.begin("league", settings)
+    metrics.watch_backups(settings)
     uvloop.run(_serve(settings))
 
 

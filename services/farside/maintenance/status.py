@@ -1,10 +1,43 @@
 """How a running system stands, as its store sees it. So it reads the same for one machine and for many."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from msgspec import Struct
 
+from farside.runtime import backups
 from farside.store import keys, leases
 from farside.store.connection import Store
 from farside.store.status import count_matches, read_format
+
+BACKUP_LATE_S = 3_600
+"""As in the alert BackupLate."""
+
+
+class BackupStatus(Struct):
+    folder: str
+    every_s: float
+    kept: int
+    newest: str | None
+    age_s: int | None
+    """Both are None if there is no backup."""
+    failure: str
+    """Why the latest try failed, if it did."""
+
+    @property
+    def faults(self) -> list[str]:
+        if self.failure:
+            return [f"The last backup failed: {self.failure}."]
+        is_late = self.age_s is not None and self.age_s > self.every_s + BACKUP_LATE_S
+        return ["The next backup is over an hour late."] if is_late else []
+
+
+def backup_status(folder: str, every_s: float, failure_file: Path) -> BackupStatus:
+    failure, newest = "", backups.newest_in(Path(folder))
+    with suppress(OSError):
+        failure = failure_file.read_text(encoding="utf-8")
+    path, age_s = (str(newest.path), int(newest.age_s)) if newest else (None, None)
+    return BackupStatus(folder, every_s, len(backups.backups_in(Path(folder))), path, age_s, failure)
 
 
 class StoreStatus(Struct):

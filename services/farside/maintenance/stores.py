@@ -1,20 +1,26 @@
 """Reaching a store when no `farside serve` runs it for us."""
 
 import asyncio
+import os
+import shutil
 import subprocess
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from farside.store.connection import Store
 from farside.supervisor.child import Child
 from farside.supervisor.folder import DataFolder
+from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import Ports
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, store_server
 from farside.supervisor.terminal import CannotServe
+
+STORE_LOCK_PATIENCE_S = 5
 
 T = TypeVar("T")
 
@@ -30,6 +36,25 @@ def store_of(data: Path) -> Iterator[str]:
     with folder.claimed(), Ports() as ports:
         child, url = store_server(find_redis(), folder.store, ports.reserve())
         with running(child, url, folder.logs / "store.log"):
+            yield url
+
+
+@contextmanager
+def copy_of_files(data: Path, beside: Path) -> Iterator[str]:
+    """Runs a copy of a stopped store's files, next to `beside`. Nothing is written to the data folder."""
+    store = DataFolder(data).store
+    with TemporaryDirectory(dir=beside.parent, prefix=f".{beside.name}.") as scratch, Ports() as ports:
+        copy = Path(scratch).absolute()
+        if (lock := take_lock(store / "store.lock", STORE_LOCK_PATIENCE_S)) is None:
+            raise CannotServe(f"The disk of {store} is full, and its Redis doesn't answer. Try again.")
+        try:
+            (copy / "appendonlydir").mkdir()
+            for file in (store / "appendonlydir").iterdir():
+                shutil.copyfile(file, copy / "appendonlydir" / file.name)
+        finally:
+            os.close(lock)
+        child, url = store_server(find_redis(), copy, ports.reserve())
+        with running(child, url, copy / "redis.log"):
             yield url
 
 

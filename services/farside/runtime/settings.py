@@ -6,6 +6,7 @@ from typing import Any
 HOSTS_CHOICES = (
     *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
     *("metrics_host", "log_level", "public_url", "private_webhooks"),
+    *("backup_every", "backup_folder", "backup_keep"),
 )
 """What `farside serve` takes from the host, and passes on to its services unchanged."""
 
@@ -47,7 +48,14 @@ class Settings:
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
     store_folder: str = _setting("", "Where the store keeps its files. With it, services name a full disk.")
+    backup_every: float = _setting(0.0, "Seconds between backups. Default: none, or a day with a folder.")
+    backup_folder: str = _setting("", "Where those go, best on another disk. Default: `backups` in --data.")
+    backup_keep: int = _setting(7, "How many of those backups to keep.")
     dev_folder: str = _setting("", "Only for `farside dev`, which sets it: it lets callers choose seeds.")
+
+    @property
+    def backup_every_s(self) -> float:
+        return self.backup_every or (86_400 if self.backup_folder else 0)
 
     @property
     def game_ids(self) -> list[str]:

@@ -9,6 +9,7 @@ from farside.runtime.networks import is_loopback, read_networks
 from farside.runtime.settings import Settings, flag_of
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
+BACKUP_EVERY_S_MAX = 366 * 86_400
 _REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "unix")
 
 
@@ -26,6 +27,10 @@ def faults_of(settings: Settings) -> Iterator[str]:
             yield f"{flag_of(name)} must list networks, with commas: {error}."
     if not (math.isfinite(settings.limit_scale) and settings.limit_scale > 0):
         yield f"{flag_of('limit_scale')} must be a number above 0."
+    if settings.backup_every and not 1 <= settings.backup_every <= BACKUP_EVERY_S_MAX:
+        yield f"{flag_of('backup_every')} must be from 1 second to a year ({BACKUP_EVERY_S_MAX} seconds)."
+    if settings.backup_keep < 1:
+        yield f"{flag_of('backup_keep')} must be at least 1."
     if not (settings.internal_token.isascii() and settings.internal_token.isprintable()):
         yield f"{flag_of('internal_token')} must be printable ASCII, as gRPC carries nothing else."
     for name in ("store_url", "broker_url"):

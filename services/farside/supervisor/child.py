@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
-from typing import IO
+from typing import IO, Protocol
 
 _PR_SET_PDEATHSIG = 1
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
@@ -27,6 +27,14 @@ class Tier(IntEnum):
     CLIENTS = 5
 
 
+class Schedule(Protocol):
+    """For a child that does a job and exits. Both give the seconds until its next start."""
+
+    def wait_s(self) -> float: ...
+
+    def after_run(self, failure: str) -> float: ...
+
+
 @dataclass(frozen=True)
 class Child:
     name: str
@@ -37,6 +45,7 @@ class Child:
     niceness: int = 0
     # Entered around each start. It gives the descriptors that the child inherits.
     guard: Callable[[], AbstractContextManager[Sequence[int]]] = lambda: nullcontext(())
+    schedule: Schedule | None = None
 
     def spawn(self, output: IO[bytes] | int = subprocess.PIPE) -> subprocess.Popen[bytes]:
         """Call from the main thread: on Linux the child dies with the thread that started it."""

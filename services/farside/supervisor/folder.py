@@ -20,6 +20,7 @@ class DataFolder:
         self.logs = path / "logs"
         self.store = path / "store"
         self.broker = path / "broker"
+        self.backup_failure = path / "backup-failure.txt"
         self._pids = path / "pids.json"
         self._addresses = path / "addresses.json"
 

@@ -13,6 +13,7 @@ from farside.runtime.networks import authority
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store.durable import DURABLE
+from farside.supervisor.backups import BackupSchedule
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, reachable
@@ -109,7 +110,11 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
     children, urls = _redis_servers(options, folder, ports)
     own_redis_urls = [urls[child.name] for child in children]
     token = secrets.token_hex(24)
-    shared = {"store_url": urls["store"], "broker_url": urls["broker"], "internal_token": token}
+    shared: dict[str, Any] = {
+        "store_url": urls["store"],
+        "broker_url": urls["broker"],
+        "internal_token": token,
+    }
     shared |= {name: getattr(options.choices, name) for name in HOSTS_CHOICES}
     if not options.store_url:
         shared["store_folder"] = str(folder.store)
@@ -123,6 +128,14 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
         **urls,
         "internal_token": token,
     }
+    if every_s := options.choices.backup_every_s:
+        place = Path(options.choices.backup_folder or folder.path / "backups").expanduser().absolute()
+        shared |= {"backup_folder": str(place), "backup_every": every_s}
+        addresses["backups"] = {"folder": str(place), "every_s": every_s}
+        command = [*_PYTHON, "farside", "backup", str(place), "--keep", str(options.choices.backup_keep)]
+        schedule = BackupSchedule(place, every_s, folder.backup_failure)
+        environment = _environment(data=folder.path)
+        children.append(Child("backup", Tier.CLIENTS, command, environment, niceness=10, schedule=schedule))
     metrics = addresses["metrics"] = {}
     metrics_host = options.choices.metrics_host
     for service in _services(options, public_ports, ports):

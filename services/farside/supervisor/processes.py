@@ -61,7 +61,9 @@ class Processes(ExitStack):
 
     def start(self, children: Iterable[Child]) -> None:
         for child in sorted(children, key=lambda each: each.tier):
-            self._children.append(_Supervised(child, LogFile(self._folder.logs / f"{child.name}.log")))
+            log = LogFile(self._folder.logs / f"{child.name}.log")
+            due_at = time.monotonic() + child.schedule.wait_s() if child.schedule else 0
+            self._children.append(_Supervised(child, log, due_at=due_at))
         self.tend(0)
 
     def restart(self, tier: Tier) -> None:
@@ -160,7 +162,10 @@ class Processes(ExitStack):
             death = f"{name} was killed by signal {-status}"
         else:
             death = f"{name} exited with status {status}" + (f": {words}" if status and words else "")
-        if not self.has_been_ready:
+        if schedule := supervised.child.schedule:
+            failure = (status > 0 and words) or death
+            supervised.due_at = time.monotonic() + schedule.after_run(failure if status else "")
+        elif not self.has_been_ready:
             supervised.failures += 1
             if status == os.EX_CONFIG or supervised.failures >= FAILED_STARTS_MAX:
                 raise CannotServe(f"Can't start, as {death} (see {supervised.log.path}).")
