@@ -13,6 +13,7 @@ import msgspec
 from farside.runtime.logs import Log
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
+from farside.store.commands import keys_in
 from farside.store.connection import Command, Script, ScriptCall, Store
 
 READ_RECORDS_MAX = 2_000
@@ -73,14 +74,16 @@ def _call(appends: Sequence[Append], frees_room: bool) -> ScriptCall:
     script = _CHECK
     script_keys = [appends[0].lease]
     arguments: list[Any] = [appends[0].holder]
+    touched: set[str] = set()
     for each in appends:
-        script_keys.append(each.stream)
+        script_keys += (each.stream, each.stream + ":packed")
         arguments += (each.expected, len(each.records), len(each.commands), *each.records)
         for command in each.commands:
             arguments += (len(command), *command)
+            touched.update(keys_in(command))
         if each.records or each.commands:
             script = _TIDY if frees_room else _APPEND
-    return script, script_keys, arguments
+    return script, [*script_keys, *touched], arguments
 
 
 class Appender:

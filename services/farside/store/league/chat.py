@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 
+from farside.store.commands import keys_in
 from farside.store.connection import Script, Store
 from farside.store.league.keys import PREFIX
 from farside.store.league.pubsub import publish
@@ -49,11 +50,12 @@ class Lines:
         self, room: str, channel: str, player_id: str, text: str, request_id: str, role: str = ""
     ) -> pb.ChatLine:
         said = PREFIX + "said:" + hashlib.sha256(f"{player_id} {room} {request_id}".encode()).hexdigest()[:32]
+        announcement = publish(channel_topic(room, channel))
         entry_id = await self._store.script(
             _SAY,
-            [_stream(room, channel), _spoken_in(player_id), said],
+            [_stream(room, channel), _spoken_in(player_id), said, *keys_in(announcement)],
             *(player_id, text, LINES_KEPT, KEPT_S, REQUEST_KEPT_S, role),
-            *publish(channel_topic(room, channel)),
+            *announcement,
         )
         return _line(channel, entry_id, player_id, text, role)
 

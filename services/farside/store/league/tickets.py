@@ -26,7 +26,7 @@ async def append(
     store: Store, version: int, record: bytes, endings: Mapping[str, bytes], *, trims: bool
 ) -> bool:
     """False if the stream isn't at that version. With `trims`, the record replaces all before it."""
-    values = [word for ticket_id, ending in endings.items() for word in (PREFIX + ticket_id, ending)]
+    keys = [STREAM, VERSION, *(PREFIX + ticket_id for ticket_id in endings)]
     return bool(
-        await store.script(_APPEND, [STREAM, VERSION], version, record, int(trims), ENDED_KEPT_S, *values)
+        await store.script(_APPEND, keys, version, record, int(trims), ENDED_KEPT_S, *endings.values())
     )

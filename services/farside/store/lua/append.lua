@@ -1,6 +1,6 @@
 -- Appends to several streams of one hash tag, each all or nothing.
 --
--- KEYS: a lease, then the streams.
+-- KEYS: a lease, then each stream and its packed form, then every key of the commands.
 -- ARGV: the lease's expected holder ("" for any), then for each stream: its expected version, the number of
 -- records, the number of commands, the records, and each command as its length and its words.
 --
@@ -11,17 +11,18 @@ if ARGV[1] ~= '' and redis.call('GET', KEYS[1]) ~= ARGV[1] then
 end
 
 local found, at = {}, 2
-for index = 2, #KEYS do
-  local stream = KEYS[index]
+while at <= #ARGV do
+  local index = #found + 1
+  local stream = KEYS[2 * index]
   local expected, records, commands = tonumber(ARGV[at]), tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
   at = at + 3
 
   -- Explicit ids accept gaps, so they don't enforce the version: the length does.
   local version = redis.call('XLEN', stream)
   if version == 0 then
-    version = tonumber(redis.call('HGET', stream .. ':packed', 'version')) or 0
+    version = tonumber(redis.call('HGET', KEYS[2 * index + 1], 'version')) or 0
   end
-  found[index - 1] = version
+  found[index] = version
   local agreed = version == expected
 
   if agreed then

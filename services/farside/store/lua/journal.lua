@@ -1,7 +1,7 @@
 -- Appends one record to a stream whose old records get trimmed, so that its length isn't its version.
 --
--- KEYS: the stream, and its version. ARGV: the expected version, the record, 1 if the record stands for all
--- before it, how long to keep the values that follow in s, then pairs of a key and a value to set with it.
+-- KEYS: the stream, its version, then any keys to set with it. ARGV: the expected version, the record, 1 if the
+-- record stands for all before it, how long to keep those keys in s, then the value of each.
 --
 -- Gives 1, or 0 if the version is another.
 
@@ -13,7 +13,7 @@ redis.call('XADD', KEYS[1], id, 'r', ARGV[2])
 if ARGV[3] == '1' then
   redis.call('XTRIM', KEYS[1], 'MINID', id)
 end
-for at = 5, #ARGV, 2 do
-  redis.call('SET', ARGV[at], ARGV[at + 1], 'EX', ARGV[4])
+for index = 3, #KEYS do
+  redis.call('SET', KEYS[index], ARGV[index + 2], 'EX', ARGV[4])
 end
 return 1

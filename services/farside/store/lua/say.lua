@@ -1,6 +1,6 @@
 -- Adds a line of chat, once for each request, and gives its id.
 --
--- KEYS: the channel, the channels that the player has spoken in, and the request's mark.
+-- KEYS: the channel, the channels that the player has spoken in, the request's mark, then the command's keys.
 -- ARGV: the player, the text, how many lines to keep, for how long the channel and the mark are kept in s,
 -- the writer's role or nothing, then a command to run with it.
 
