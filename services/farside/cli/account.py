@@ -53,6 +53,8 @@ async def show(connection: Connection, as_json: bool) -> None:
     kind = "a bot" if profile.bot else f"username {profile.username}" if profile.username else "a guest"
     say(f"{profile.name} ({profile.player_id}), {kind}{', an admin' if profile.admin else ''}.")
     say(f"Notices go to {mine.notices.service}." if mine.notices else "You get no notices.")
+    if mine.notices_trouble:
+        say(f"Your notices aren't arriving. {mine.notices_trouble}")
     for bot in mine.bots:
         say(f"Bot: {bot.name} ({bot.player_id})")
     show_list(

@@ -43,6 +43,7 @@ class Account(Struct, frozen=True):
     tokens: list[TokenInfo]
     bots: list[Player]
     notices: Notices | None
+    notices_trouble: str = ""
 
 
 class Push(Struct, frozen=True):

@@ -376,6 +376,7 @@ class Event(_message.Message):
     YOU_DIRECT_FIELD_NUMBER: _builtins.int
     YOU_FIELD_NUMBER: _builtins.int
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
+    WEBHOOK_TROUBLE_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
     NAMESAKES_FIELD_NUMBER: _builtins.int
@@ -403,6 +404,8 @@ class Event(_message.Message):
     """Whether the reader may use the desk."""
     webhook_url: _builtins.str
     """For directors: the webhook's address."""
+    webhook_trouble: _builtins.str
+    """For directors: why the webhook's latest delivery failed, in words. Empty if it arrived."""
     stamp: _builtins.str
     """For directors: for the `seen` of a desk order."""
     format_text: _builtins.str
@@ -467,6 +470,7 @@ class Event(_message.Message):
         you_direct: _builtins.bool = ...,
         you: Global___Place | None = ...,
         webhook_url: _builtins.str = ...,
+        webhook_trouble: _builtins.str = ...,
         stamp: _builtins.str = ...,
         claims: _abc.Iterable[Global___Claim] | None = ...,
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
@@ -476,7 +480,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

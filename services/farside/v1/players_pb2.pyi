@@ -83,8 +83,11 @@ class Account(_message.Message):
     TOKENS_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
+    NOTICES_TROUBLE_FIELD_NUMBER: _builtins.int
     has_password: _builtins.bool
     """False for a guest, and after a reset."""
+    notices_trouble: _builtins.str
+    """Why their latest notice failed, in words. Empty if it arrived."""
     @_builtins.property
     def profile(self) -> Global___Profile: ...
     @_builtins.property
@@ -103,10 +106,11 @@ class Account(_message.Message):
         tokens: _abc.Iterable[Global___TokenInfo] | None = ...,
         bots: _abc.Iterable[_table_pb2.Player] | None = ...,
         notices: Global___Notices | None = ...,
+        notices_trouble: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "notices", b"notices", "profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "bots", b"bots", "has_password", b"has_password", "notices", b"notices", "profile", b"profile", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "bots", b"bots", "has_password", b"has_password", "notices", b"notices", "notices_trouble", b"notices_trouble", "profile", b"profile", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__notices: _TypeAlias = _typing.Literal["notices"]  # noqa: Y015
     _WhichOneofArgType__notices: _TypeAlias = _typing.Literal["_notices", b"_notices"]  # noqa: Y015

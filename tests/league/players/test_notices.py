@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from aiohttp import web
 
-from farside.league.notices.plan import AwaitedMove, body, plan, service_of
+from farside.league.core.receivers import service_of
+from farside.league.notices.plan import AwaitedMove, body, plan
 from farside.league.players.model import NoticesSet
 from farside.store import keys
 from farside.v1.match_pb2 import DirectRequest
@@ -102,3 +104,20 @@ async def test_a_player_who_is_put_out_of_a_slow_match_is_told_why(system):
         assert told.startswith("Your match of Deep Scan is over. You were disqualified. Player 1 wins.")
         for client in table.clients:
             await client.set_notices("")
+
+
+async def test_a_player_is_told_that_their_hook_is_dead_until_they_save_it_again(system):
+    async with (
+        seated(system, clock={"days_per_move": 1}) as table,
+        receiver(lambda _: web.Response(status=404)) as posts,
+    ):
+        mover = table.clients[(await table.turn()).seat]
+        await mover.set_notices(posts.url, service="discord", after_s=0)
+
+        async def trouble():
+            return (await mover.get_account()).notices_trouble
+
+        await eventually(trouble)
+        assert "Discord answered 404" in await trouble()
+        assert not (await mover.set_notices(posts.url, service="discord")).notices_trouble
+        await mover.set_notices("")

@@ -33,6 +33,7 @@ def say_event(connection: Connection, event: Event) -> None:
             if event.kind == "league" and stage.winners
         ),
         event.headline,
+        event.webhook_trouble and f"The webhook is failing. {event.webhook_trouble}",
         *(f"From the desk: {each.text} {each.reason}".strip() for each in event.your_news),
         *(
             f"{one_line(each.player.name)} ({each.player.player_id}) "

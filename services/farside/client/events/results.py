@@ -182,3 +182,4 @@ class Event(Struct, frozen=True):
     your_news: list[LogEntry] = []
     format_text: str = ""
     podium: Podium | None = None
+    webhook_trouble: str = ""

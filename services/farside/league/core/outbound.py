@@ -11,16 +11,22 @@ import aiohttp
 from aiohttp.abc import ResolveResult
 
 from farside.league import metrics
-from farside.league.core import addresses
+from farside.league.core import addresses, receivers
+from farside.league.core.receivers import Verdict, clock_time
 from farside.runtime.networks import Network
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league import deliveries
-from farside.store.league.deliveries import Delivery
+from farside.store.league.deliveries import Delivery, Pause, Trouble
 
 RETRY_AFTER_S = (1, 5, 30, 120, 600, 1800)
+WAITS_MAX = 30
+"""Waits that a receiver asks for. They use up no retry, so that a burst gets through a rate limit."""
+QUIET_PAUSE_MS_MAX = 60_000
+"""The owner is told of a longer pause."""
 ATTEMPT_S_MAX = 10
+ANSWER_BYTES_MAX = 4_096
 BODY_BYTES_MAX = 2**20
 SENDING_MAX = 64
 SENDING_PER_URL_MAX = 4
@@ -66,22 +72,33 @@ class Outbound:
         """For when someone names a URL. Its host is resolved, and checked again, at each delivery."""
         return str(addresses.checked_url(url, self._allowed))
 
+    async def accept_url(self, url: str) -> str:
+        """Checks a URL that its owner is saving, and gives it another chance if it had failed."""
+        url = self.check_url(url)
+        await deliveries.clear_trouble(self._store, url)
+        return url
+
     async def deliver(self, delivery_id: str, delivery: Delivery) -> bool:
         """Queues a POST, signed if there is a secret. False means that it was dropped, at a bound.
 
         A repeat of an id within a week changes nothing. The receiver can still get it twice, if its answer is
         lost, and can tell by the Farside-Delivery header.
         """
+        delivery.service = delivery.service or receivers.service_of(delivery.url) or ""
+        delivery.queued_ms = now_ms()
         fits = len(delivery.body) <= BODY_BYTES_MAX
         queued = fits and await deliveries.enqueue(self._store, delivery_id, delivery)
         if not queued:
             metrics.DELIVERIES.labels("dropped").inc()
+            cause = "too many were waiting" if fits else "it was too large"
+            await self._tell(delivery, Trouble(f"A message was dropped at {clock_time(now_ms())}: {cause}."))
         return queued
 
     async def send_due(self) -> None:
         due = await deliveries.claim(self._store, SENDING_MAX - self._sending.total(), 2_000 * ATTEMPT_S_MAX)
-        for name, delivery in due.items():
-            if self._sending[delivery.url] >= SENDING_PER_URL_MAX:
+        for name, delivery in sorted(due.items(), key=lambda each: each[1].queued_ms):
+            # A chat service's answer says whether the next message may follow.
+            if self._sending[delivery.url] >= (1 if delivery.service else SENDING_PER_URL_MAX):
                 # One slow receiver must not take every place.
                 await deliveries.release(self._store, name, 200)
             else:
@@ -93,23 +110,72 @@ class Outbound:
 
     async def _send(self, name: str, delivery: Delivery) -> None:
         try:
-            outcome = await self._attempt(name, delivery)
+            # If the store is away, the claim lapses and the delivery comes round again.
+            with suppress(Refusal):
+                await self._send_if_allowed(name, delivery)
         finally:
             self._sending -= Counter([delivery.url])
-        if outcome == "retried" and delivery.attempts == len(RETRY_AFTER_S):
-            outcome = "abandoned"
-        metrics.DELIVERIES.labels(outcome).inc()
-        with suppress(Refusal):
-            if outcome == "retried":
-                after_ms = 1000 * RETRY_AFTER_S[delivery.attempts]
-                delivery.attempts += 1
-                await deliveries.postpone(self._store, name, delivery, after_ms)
-            else:
-                await deliveries.remove(self._store, name)
 
-    async def _attempt(self, name: str, delivery: Delivery) -> str:
-        if 0 < delivery.until_ms < now_ms():
-            return "abandoned"
+    async def _send_if_allowed(self, name: str, delivery: Delivery) -> None:
+        allowance = receivers.allowance_of(delivery.service, delivery.url)
+        trouble, pause = await deliveries.receiver_state(self._store, delivery.url, allowance)
+        if (trouble and trouble.is_dead) or 0 < delivery.until_ms < now_ms():
+            await self._end(name, "abandoned")
+            return
+        if pause:
+            await self._put_off(name, delivery, pause)
+            return
+        verdict = await self._attempt(name, delivery)
+        if verdict.pause_ms:
+            pause = Pause(now_ms() + verdict.pause_ms, verdict.cause or "The receiver's limit was reached")
+            await deliveries.pause(self._store, allowance if verdict.pauses_all else delivery.url, pause)
+        if verdict.outcome == "retried":
+            await self._retry(name, delivery, verdict, pause)
+            return
+        if verdict.outcome == "dead":
+            advice = "Nothing more is sent until the address is saved again."
+            await self._tell(delivery, Trouble(f"{_failure(verdict.cause)} {advice}", is_dead=True))
+        elif verdict.outcome != "delivered":
+            await self._tell(delivery, Trouble(_failure(verdict.cause)))
+        elif trouble:
+            await deliveries.clear_trouble(self._store, delivery.url)
+        await self._end(name, "delivered" if verdict.outcome == "delivered" else "refused")
+
+    async def _retry(self, name: str, delivery: Delivery, verdict: Verdict, pause: Pause | None) -> None:
+        if pause and delivery.waits < WAITS_MAX:
+            delivery.waits += 1
+            metrics.DELIVERIES.labels("retried").inc()
+            await self._put_off(name, delivery, pause)
+        elif delivery.attempts < len(RETRY_AFTER_S):
+            after_ms = 1000 * RETRY_AFTER_S[delivery.attempts]
+            delivery.attempts += 1
+            metrics.DELIVERIES.labels("retried").inc()
+            await self._tell(delivery, Trouble(_failure(verdict.cause)))
+            await deliveries.postpone(self._store, name, delivery, after_ms)
+        else:
+            await self._tell(delivery, Trouble(f"{_failure(verdict.cause)} It was given up."))
+            await self._end(name, "abandoned")
+
+    async def _put_off(self, name: str, delivery: Delivery, pause: Pause) -> None:
+        wait_ms, is_too_late = pause.until_ms - now_ms(), 0 < delivery.until_ms < pause.until_ms
+        if is_too_late or wait_ms > QUIET_PAUSE_MS_MAX:
+            sentence = f"{_failure(pause.cause)} Nothing is sent before {clock_time(pause.until_ms)}."
+            await self._tell(delivery, Trouble(sentence))
+        if is_too_late:
+            await self._end(name, "abandoned")
+        else:
+            await deliveries.postpone(self._store, name, delivery, wait_ms)
+
+    async def _end(self, name: str, outcome: str) -> None:
+        metrics.DELIVERIES.labels(outcome).inc()
+        await deliveries.remove(self._store, name)
+
+    async def _tell(self, delivery: Delivery, trouble: Trouble) -> None:
+        # Nobody types a push subscription's URL, so nobody could mend it.
+        if not delivery.owner:
+            await deliveries.set_trouble(self._store, delivery.url, trouble)
+
+    async def _attempt(self, name: str, delivery: Delivery) -> Verdict:
         headers = {**delivery.headers, "Content-Type": delivery.content_type, "Farside-Delivery": name}
         if delivery.secret:
             headers["Farside-Signature"] = signature(delivery.secret, now_ms() // 1000, delivery.body)
@@ -118,14 +184,17 @@ class Outbound:
             async with self._session.post(
                 url, data=delivery.body, headers=headers, allow_redirects=False
             ) as answer:
-                status = answer.status
+                body = await answer.content.read(ANSWER_BYTES_MAX) if answer.status == 429 else b""
         except (Refusal, ValueError):
-            return "refused"
+            return Verdict("refused", "The address is private, or can't be used")
+        except aiohttp.ClientSSLError:
+            return Verdict("retried", "The receiver's TLS certificate or set-up was not accepted")
         except (aiohttp.ClientError, OSError):
-            return "retried"
-        if status in (404, 410) and delivery.owner and self.on_gone:
-            with suppress(Refusal):
-                await self.on_gone(delivery.owner, delivery.url)
-        if status >= 500 or status in (408, 429):
-            return "retried"
-        return "delivered" if 200 <= status < 300 else "refused"
+            return Verdict("retried", "The address didn't answer")
+        if answer.status in (404, 410) and delivery.owner and self.on_gone:
+            await self.on_gone(delivery.owner, delivery.url)
+        return receivers.judge(delivery.service, answer.status, answer.headers, body, now_ms())
+
+
+def _failure(cause: str) -> str:
+    return f"A message failed at {clock_time(now_ms())}. {cause}."

@@ -3,14 +3,11 @@
 import json
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from farside.league.players.model import NoticesSet, PushSet
 from farside.outcomes.names import with_names
 from farside.v1 import table_pb2
 
-SERVICES = ("discord", "slack", "ntfy")
-_HOSTS = {"discord.com": "discord", "discordapp.com": "discord", "slack.com": "slack", "ntfy.sh": "ntfy"}
 LOW_SHARE = 0.2
 AFTER_S_MAX = 86_400
 PUSH_LIFE_S_MAX = 86_400
@@ -57,10 +54,6 @@ def plan_push(wait: AwaitedMove, devices: Sequence[PushSet], quiet_until_ms: int
     wanted = NoticesSet("", "", min(device.after_s for device in devices))
     found = plan(wait._replace(since_ms=max(wait.since_ms, quiet_until_ms)), wanted, now_ms)
     return NextNotice(None, quiet_until_ms) if found.due and now_ms < quiet_until_ms else found
-
-
-def service_of(url: str) -> str | None:
-    return _HOSTS.get(".".join((urlsplit(url).hostname or "").split(".")[-2:]))
 
 
 def sentence(kind: str, title: str, left_ms: int | None, where: str, warning: str = "") -> str:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from itertools import compress, starmap
 
+from farside.league.core import receivers
 from farside.league.core.outbound import Outbound
 from farside.league.notices import plan, rounds
 from farside.league.notices.pushes import Pushes
@@ -29,6 +30,8 @@ from farside.v1 import players_pb2 as pb
 AFTER_S_DEFAULT = 60
 LOW_TIME_S_MAX = 30 * 86_400
 TURNS_MAX = 1_000
+NOTICE_LIFE_S_MAX = 3_600
+"""A notice says how much time is left, so a late one would mislead."""
 LOOKING_MS = 45_000
 PUSH_GAP_MS = 120_000
 """Between two pushes about one match, unless the player has been to it in between."""
@@ -60,11 +63,13 @@ class Notices:
         return page
 
     async def set_notices(self, caller: Caller, request: pb.Notices) -> pb.Account:
-        me, url = caller.signed_in(), request.url.strip() and self._outbound.check_url(request.url)
-        service = request.service.lower() or plan.service_of(url) or ""
+        me, url = caller.signed_in(), request.url.strip() and await self._outbound.accept_url(request.url)
+        service = request.service.lower() or receivers.service_of(url) or ""
         after_s = request.after_s if request.HasField("after_s") else AFTER_S_DEFAULT
-        if url and service not in plan.SERVICES:
-            raise Refusal("bad_request", f"Say which service the URL belongs to: {', '.join(plan.SERVICES)}.")
+        if url and service not in receivers.SERVICES:
+            raise Refusal(
+                "bad_request", f"Say which service the URL belongs to: {', '.join(receivers.SERVICES)}."
+            )
         if not 0 <= after_s <= plan.AFTER_S_MAX or not 0 <= request.low_time_s <= LOW_TIME_S_MAX:
             raise Refusal(
                 "bad_request",
@@ -178,7 +183,7 @@ class Notices:
                 kind, next_ms = plan.plan(wait, wanted, now)
                 if kind:
                     text = plan.sentence(kind, game.title, left_ms, self._where(match_id), warning)
-                    await self._send_notice(wanted, f"{match_id} {player_id} {number} {kind}", text)
+                    await self._send_notice(wanted, f"{match_id} {player_id} {number} {kind}", text, left_ms)
                 again.append(next_ms)
             if player.devices:
                 quiet_ms = await turns.quiet_until(self._store, match_id, player_id)
@@ -190,8 +195,11 @@ class Notices:
                 again.append(next_ms)
         return waits, again
 
-    async def _send_notice(self, wanted: model.NoticesSet, notice_id: str, text: str) -> None:
-        delivery = Delivery(wanted.url, *plan.body(wanted.service, text))
+    async def _send_notice(
+        self, wanted: model.NoticesSet, notice_id: str, text: str, left_ms: int | None = None
+    ) -> None:
+        delivery = Delivery(wanted.url, *plan.body(wanted.service, text), service=wanted.service)
+        delivery.until_ms = now_ms() + 1000 * min(plan.life_s(left_ms), NOTICE_LIFE_S_MAX)
         await self._outbound.deliver(f"notice {notice_id}", delivery)
 
     async def tell_of_round(self, state: State) -> int | None:

@@ -18,7 +18,7 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import players as stored
 from farside.store.connection import Command, Store
-from farside.store.league import player_index
+from farside.store.league import deliveries, player_index
 from farside.store.league.aggregates import UNGUARDED, Aggregates
 from farside.store.league.rates import RateLimit
 from farside.store.players import Profile, token_hash
@@ -161,6 +161,7 @@ class Players:
             account.bots.add(player_id=bot.player_id, name=bot.name, bot=True)
         if player.notices:
             account.notices.CopyFrom(pb.Notices(**asdict(player.notices)))
+            account.notices_trouble = await deliveries.trouble_with(self._store, player.notices.url)
         return account
 
     async def bots_of(self, player: Player) -> list[Profile]:

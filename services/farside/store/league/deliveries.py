@@ -1,6 +1,7 @@
 """The queue of webhooks and notices that wait to be sent."""
 
 import hashlib
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,6 +17,7 @@ QUEUED_MAX = 50_000
 PER_URL_AN_HOUR_MAX = 10_000
 KEPT_S = 86_400
 ID_KEPT_S = 7 * 86_400
+TROUBLE_KEPT_S = 90 * 86_400
 
 _ENQUEUE = Script("enqueue")
 _CLAIM = Script("claim", flags="allow-oom")
@@ -32,6 +34,28 @@ class Delivery(msgspec.Struct):
     """The player whose push subscription the URL is."""
     until_ms: int = 0
     """If set, it isn't worth sending after this."""
+    service: str = ""
+    """One of discord, slack and ntfy, whose answers have meanings of their own."""
+    queued_ms: int = 0
+    waits: int = 0
+    """How often the receiver has put it off, and said until when."""
+
+
+class Trouble(msgspec.Struct):
+    """Why a URL's latest delivery failed."""
+
+    sentence: str
+    is_dead: bool = False
+
+
+class Pause(msgspec.Struct):
+    until_ms: int
+    cause: str
+
+
+class ReceiverState(NamedTuple):
+    trouble: Trouble | None
+    pause: Pause | None
 
 
 def _digest(text: str) -> str:
@@ -75,3 +99,39 @@ async def release(store: Store, name: str, after_ms: int) -> None:
 
 async def remove(store: Store, name: str) -> None:
     await streams.atomically(store, PREFIX, [("DEL", PREFIX + name), ("ZREM", QUEUE, name)])
+
+
+def _trouble_key(url: str) -> str:
+    return f"{PREFIX}trouble:{_digest(url)}"
+
+
+def _pause_key(scope: str) -> str:
+    return f"{PREFIX}pause:{_digest(scope)}"
+
+
+async def receiver_state(store: Store, url: str, allowance: str) -> ReceiverState:
+    trouble, *stored = await store.call("MGET", _trouble_key(url), _pause_key(url), _pause_key(allowance))
+    pauses = [msgspec.json.decode(each, type=Pause) for each in stored if each]
+    return ReceiverState(
+        msgspec.json.decode(trouble, type=Trouble) if trouble else None,
+        max(pauses, key=lambda each: each.until_ms, default=None),
+    )
+
+
+async def pause(store: Store, scope: str, wanted: Pause) -> None:
+    """The scope is a URL, or the name of an allowance that several share."""
+    await store.call("SET", _pause_key(scope), msgspec.json.encode(wanted), "PXAT", wanted.until_ms)
+
+
+async def set_trouble(store: Store, url: str, trouble: Trouble) -> None:
+    await store.call("SET", _trouble_key(url), msgspec.json.encode(trouble), "EX", TROUBLE_KEPT_S)
+
+
+async def clear_trouble(store: Store, url: str) -> None:
+    await store.call("DEL", _trouble_key(url))
+
+
+async def trouble_with(store: Store, url: str) -> str:
+    """A sentence for the URL's owner, or nothing if its latest delivery arrived."""
+    stored = url and await store.call("GET", _trouble_key(url))
+    return msgspec.json.decode(stored, type=Trouble).sentence if stored else ""

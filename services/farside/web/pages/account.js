@@ -84,6 +84,7 @@ export default async function ({ signal, show, title }) {
       </header>
       ${news ? html`<p class="notice good" role="status">${news}</p>` : nothing}
       ${admin && reports ? html`<p class="notice"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
+      ${account.notices_trouble ? html`<p class="notice">Your turn notices aren't arriving. ${account.notices_trouble}</p>` : nothing}
       ${muted ? html`<p class="notice">An admin has muted you in every chat on this server.</p>` : nothing}
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}

@@ -80,6 +80,7 @@ export default function (page) {
         : nothing}
       ${order("Directors", directors(event))} ${order("Webhook", webhook(event))} ${isGoing(event) ? order("End the event", END, "danger") : nothing}
     </div>
+    ${event.webhook_trouble ? html`<p class="notice">The webhook is failing. ${event.webhook_trouble}</p>` : nothing}
     ${event.settings.code ? html`<p>The entry code is <code>${event.settings.code}</code></p>` : nothing}
   </section>`;
 

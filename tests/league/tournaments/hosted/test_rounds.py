@@ -11,7 +11,7 @@ from farside.client import Refusal
 from farside.runtime.process import now_ms
 from tests.support.events import event_of
 from tests.support.league import receiver
-from tests.support.tables import refusal_of
+from tests.support.tables import eventually, refusal_of
 
 ONE_ROUND = [{"format": "swiss", "rounds": 1}]
 
@@ -146,6 +146,19 @@ async def test_signed_webhooks_announce_rounds_and_results_and_hold_up_nothing(s
         assert sorted(bodies) == ["event_ended", "result", "round_finished", "round_started"]
         assert [seat["rank"] for seat in bodies["result"]["table"]["seats"]] == [1, 2]
         assert [row["points"] for row in bodies["event_ended"]["standings"]] == [1, 0]
+
+
+async def test_only_directors_are_told_that_the_webhook_is_failing(system):
+    async with event_of(system, 2) as venue, receiver(lambda _: web.Response(status=410)) as posts:
+        await venue.desk.set_event_webhook(posts.url)
+        await venue.desk.start_event()
+
+        async def trouble():
+            return (await venue.desk.get_event()).webhook_trouble
+
+        assert "answered 410" in await eventually(trouble)
+        assert (await venue.seen.get_event()).webhook_trouble == ""
+        await venue.desk.end_event()
 
 
 async def test_a_crowd_that_enters_at_once_fills_the_cap_exactly_and_each_enters_once(system):

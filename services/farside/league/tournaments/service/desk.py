@@ -189,7 +189,7 @@ async def _has_open_move(store: Store, match: TableMatch) -> bool:
 async def _set_webhook(
     outbound: Outbound, call: DirectorCall, request: pb.SetEventWebhookRequest
 ) -> pb.SetEventWebhookResponse:
-    url = request.url and outbound.check_url(request.url)
+    url = request.url and await outbound.accept_url(request.url)
     state = await call.record(lambda _: [ev.WebhookSet(url, url and "whsec_" + secrets.token_hex(24))])
     return pb.SetEventWebhookResponse(secret=state.webhook[1])
 

@@ -24,6 +24,7 @@ from farside.runtime.inputs import check_request_id, page_limit
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
+from farside.store.league import deliveries
 from farside.store.league import tournaments as stored
 from farside.store.league.rates import RateLimit
 from farside.v1 import events_pb2 as pb
@@ -93,9 +94,11 @@ class PublicCalls:
         name = await self._tournaments.name_of(me)
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
             async for named, feed in changes:
-                yield summary.for_reader(
+                event = summary.for_reader(
                     named, feed.public(named), me, directs=is_admin or me in named.state.directors, name=name
                 )
+                event.webhook_trouble = await deliveries.trouble_with(self._store, event.webhook_url)
+                yield event
                 if named.state.is_over:
                     return
 

@@ -19,6 +19,7 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store.connection import Command, Store
+from farside.store.league import deliveries
 from farside.store.league import tournaments as stored
 from farside.store.league.aggregates import Aggregates
 from farside.store.players import revision as players_revision
@@ -145,7 +146,9 @@ class Tournaments:
     async def shown(self, state: State, player_id: str) -> Event:
         name = await self.name_of(player_id) if state.invited and player_id not in state.by_player else ""
         directs, named = await self.directs(state, player_id), await self.named(state)
-        return summary.for_reader(named, summary.public_event(named), player_id, directs=directs, name=name)
+        event = summary.for_reader(named, summary.public_event(named), player_id, directs=directs, name=name)
+        event.webhook_trouble = await deliveries.trouble_with(self._store, event.webhook_url)
+        return event
 
     async def name_of(self, player_id: str) -> str:
         player = Player(player_id=player_id)
