@@ -30,6 +30,7 @@ from farside.runtime.process import every, spawn
 from farside.runtime.public_api import handlers_in, public_services
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import tls_context
+from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.store.migration import migrate
 from farside.store.owners import Owners
@@ -49,6 +50,7 @@ def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     store = Store(settings.store_url, settings.store_folder)
+    attach(store, settings.archive_url)
     await store.open()
     await migrate(store)
     identities, owners = Identities(store), Owners(store, settings.internal_token)

@@ -47,6 +47,7 @@ from farside.runtime.public_api import handlers_in, public_services
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.store import leases
+from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.games import GameCatalog
@@ -74,12 +75,13 @@ def run(settings: Settings) -> None:
 async def rebuild(settings: Settings) -> None:
     """Remakes all that the league derives from its streams. No league service may be running."""
     store = Store(settings.store_url)
-    players = Players(store, settings.public_url)
+    archive, players = attach(store, settings.archive_url), Players(store, settings.public_url)
     try:
         results, tournaments = ResultStream(store, PubSub(store)), Tournaments(store, players)
         for each in (results, players, tournaments, order_streams(store)):
             await each.rebuild()
     finally:
+        await archive.close()
         await store.close()
 
 
@@ -138,6 +140,7 @@ def wire(
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
     store = Store(settings.store_url, settings.store_folder)
+    attach(store, settings.archive_url)
     await store.open()
     await migrate(store)
     pubsub, players = PubSub(store), Players(store, settings.public_url)

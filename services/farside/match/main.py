@@ -14,6 +14,7 @@ from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
+from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.store.migration import migrate
 from farside.v1 import match_pb2
@@ -31,6 +32,7 @@ def run(settings: Settings) -> None:
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
     store, broker = Store(settings.store_url, settings.store_folder), Broker(settings.broker_url)
+    attach(store, settings.archive_url)
     await store.open()
     await migrate(store)
     games = Games(store, broker)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+SQLITE_SCHEME = "sqlite://"
 HOSTS_CHOICES = (
+    *("archive_url", "archive_after"),
     *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
     *("metrics_host", "log_level", "public_url", "private_webhooks"),
     *("backup_every", "backup_folder", "backup_keep"),
@@ -28,6 +30,8 @@ class Settings:
     name: str = _setting("", "This instance's name. One that restarts under its name gets its leases back.")
     store_url: str = _setting("redis://127.0.0.1:6379", "The event store. redis+cluster:// for a cluster.")
     broker_url: str = _setting("redis://127.0.0.1:6380", "The Celery broker: a second Redis.")
+    archive_url: str = _setting("", "The archive: postgresql://... or sqlite://PATH. `serve` has its own.")
+    archive_after: float = _setting(86_400.0, "How many seconds after its end a match goes to the archive.")
     host: str = _setting("127.0.0.1", "The address to listen on.")
     port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
     grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from urllib.parse import parse_qs, urlsplit
 
 from farside.runtime.networks import is_loopback, read_networks
-from farside.runtime.settings import Settings, flag_of
+from farside.runtime.settings import SQLITE_SCHEME, Settings, flag_of
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
 BACKUP_EVERY_S_MAX = 366 * 86_400
+_ARCHIVE_SCHEMES = ("postgresql://", "postgres://", SQLITE_SCHEME + "/")
 _REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "unix")
 
 
@@ -36,6 +37,13 @@ def faults_of(settings: Settings) -> Iterator[str]:
     for name in ("store_url", "broker_url"):
         if fault := _redis_fault(getattr(settings, name)):
             yield f"{flag_of(name)} {fault}"
+    if not (math.isfinite(settings.archive_after) and 0 <= settings.archive_after <= 1e12):
+        yield f"{flag_of('archive_after')} must be a number of seconds, from 0 up."
+    if settings.archive_url and not settings.archive_url.startswith(_ARCHIVE_SCHEMES):
+        yield (
+            f"{flag_of('archive_url')} must be like postgresql://user:password@host/database, "
+            "or sqlite:///path/to/file."
+        )
     try:
         tls_context(settings)
     except ValueError as error:

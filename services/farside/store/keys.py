@@ -10,6 +10,11 @@ PREFIX = "farside:"
 FORMAT = "farside:format"
 UNFINISHED = "farside:unfinished"
 """Names the restore or rebuild that has the store half-made. No service starts on it."""
+ARCHIVE = "farside:archive"
+"""The identity of the store's archive, from its first use."""
+ARCHIVE_MARKS = "farside:archive:marks"
+"""Numbers that only rise: the archive's `writes`, and when its `newest` match ended."""
+ARCHIVE_DAMAGED = "farside:archive:damaged"
 GAMES = "farside:games"
 MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
 

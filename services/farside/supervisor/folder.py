@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from farside.runtime.settings import SQLITE_SCHEME
 from farside.supervisor.locks import take_lock
 from farside.supervisor.terminal import CannotServe
 
@@ -21,6 +22,7 @@ class DataFolder:
         self.store = path / "store"
         self.broker = path / "broker"
         self.backup_failure = path / "backup-failure.txt"
+        self.archive_url = f"{SQLITE_SCHEME}{path.absolute()}/archive/archive.sqlite"
         self._pids = path / "pids.json"
         self._addresses = path / "addresses.json"
 

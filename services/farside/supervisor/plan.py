@@ -118,6 +118,8 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
     shared |= {name: getattr(options.choices, name) for name in HOSTS_CHOICES}
     if not options.store_url:
         shared["store_folder"] = str(folder.store)
+        # A Redis of the host's may have services on other machines, which couldn't reach this folder.
+        shared["archive_url"] = options.choices.archive_url or folder.archive_url
     if options.dev_folder:
         shared["dev_folder"] = options.dev_folder
 
@@ -126,6 +128,7 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
         "http": http,
         "grpc": grpc,
         **urls,
+        "archive": shared["archive_url"],
         "internal_token": token,
     }
     if every_s := options.choices.backup_every_s:

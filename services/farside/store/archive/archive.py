@@ -1,0 +1,201 @@
+"""The archive as the services use it.
+
+From its first write, the store knows its archive's identity and how many writes it has had. Every call
+compares them, so a missing, foreign or outdated archive is refused and never taken for an empty one.
+"""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary, proxy
+
+from prometheus_client import Counter, Gauge
+
+from farside.runtime.logs import Log
+from farside.runtime.refusals import Refusal
+from farside.store import keys
+from farside.store.archive import tables
+from farside.store.archive.databases import Database
+from farside.store.archive.model import Binding, Damaged, Record, Unusable
+from farside.store.archive.tables import Cursor
+from farside.store.archive.threads import Threads
+from farside.store.connection import Store
+
+READERS_MAX = 3
+READ_S_MAX = 4
+WRITE_S_MAX = 30
+DAMAGED_NAMED_MAX = 1_000
+NOT_GIVEN = "This store keeps old matches in an archive, and none was given. Give --archive-url."
+
+FAULT = Gauge("farside_archive_fault", "1 while this instance can't read or write the archive.", ["use"])
+DAMAGED = Counter("farside_archive_damaged", "Reads of the archive that met a damaged record.")
+
+log = Log(__name__)
+T = TypeVar("T")
+
+
+def _binding(identity: bytes | None, writes: bytes | None) -> Binding:
+    return Binding((identity or b"").decode(), int(float(writes or 0)))
+
+
+def binding_on(client: Any) -> Binding:
+    """Takes a blocking client of one Redis."""
+    return _binding(client.get(keys.ARCHIVE), client.zscore(keys.ARCHIVE_MARKS, "writes"))
+
+
+class Archive:
+    def __init__(self, store: Store, url: str = "") -> None:
+        self._store = store
+        self.url = url
+        self._threads = {"read": Threads(url, READERS_MAX), "write": Threads(url, 1)}
+        self.faults = {"read": "", "write": ""}
+        """What was wrong at the last use of each kind, for the host."""
+        for use in self.faults:
+            FAULT.labels(use)
+
+    async def close(self) -> None:
+        for threads in self._threads.values():
+            await threads.close()
+
+    async def binding(self) -> Binding:
+        """What the store knows of its archive. It is blank until something is archived."""
+        marks = ("ZSCORE", keys.ARCHIVE_MARKS, "writes")
+        return _binding(*await self._store.calls([("GET", keys.ARCHIVE), marks]))
+
+    async def check(self) -> None:
+        """Raises Unusable unless all that the store has archived can be reached."""
+        await self._read(lambda _db: None, None)
+
+    async def get(self, kind: str, key: str) -> Record | None:
+        found = (await self.get_many(kind, [key])).get(key)
+        if isinstance(found, Damaged):
+            raise found
+        return found
+
+    async def get_many(self, kind: str, wanted: Sequence[str]) -> dict[str, Record | Damaged]:
+        """Those that exist."""
+        found = await self._read(lambda db: tables.get(db, kind, wanted), {}) if wanted else {}
+        await self.report([each for each in found.values() if isinstance(each, Damaged)])
+        return found
+
+    async def page(
+        self, kind: str, lists: Sequence[str], limit: int, after: Cursor | None = None, *, newest: bool = True
+    ) -> list[Cursor]:
+        """The first `(at, key)` of these lists taken together, from the newest or from the oldest."""
+        return await self._read(lambda db: tables.page(db, kind, lists, limit, after, newest), [])
+
+    async def count(self, kind: str, name: str) -> int:
+        """A list's length. It takes time in proportion."""
+        return await self._read(lambda db: tables.count(db, kind, name), 0)
+
+    async def scan(self, kind: str, after: str = "") -> AsyncIterator[Record | Damaged]:
+        """Every record of a kind, in the order of their keys."""
+        while found := await self._read(
+            partial(tables.scan, kind=kind, after=after), list[Record | Damaged]()
+        ):
+            await self.report([each for each in found if isinstance(each, Damaged)])
+            for each in found:
+                yield each
+            after = found[-1].key
+
+    async def put(self, records: Sequence[Record], *, if_unchanged: bool = False) -> None:
+        """Adds or replaces all or none. On return they are on disk, have been read back, and may leave Redis.
+
+        With `if_unchanged`, it raises Changed unless each record's `version` is the one that is stored.
+        """
+        if records:
+            await self._write(lambda db: tables.put(db, records, if_unchanged))
+
+    async def delete(self, kind: str, unwanted: Sequence[str], *, if_version: int | None = None) -> None:
+        if unwanted and (await self.binding()).writes:
+            await self._write(lambda db: tables.delete(db, kind, unwanted, if_version))
+
+    async def scrub(self) -> None:
+        """Takes what was replaced or deleted out of the database's files."""
+        if (expected := await self.binding()).writes:
+            await self._run("write", lambda db: db.run(db.SCRUB), expected, WRITE_S_MAX)
+
+    async def relist(self) -> list[Damaged]:
+        """For a rebuild. It reads every record, and gives those that are damaged."""
+        if not (expected := await self.binding()).writes:
+            return []
+        damaged = await self._run("write", tables.relist, expected, None)
+        await self._store.call("DEL", keys.ARCHIVE_DAMAGED)
+        await self.report(damaged)
+        return damaged
+
+    async def report(self, damaged: Sequence[Damaged]) -> None:
+        """Names damaged records in the log, and in the store for `farside status`."""
+        for each in damaged:
+            DAMAGED.inc()
+            log.error("an archived record is damaged", kind=each.kind, key=each.key)
+            with suppress(Refusal):
+                if await self._store.call("SCARD", keys.ARCHIVE_DAMAGED) < DAMAGED_NAMED_MAX:
+                    await self._store.call("SADD", keys.ARCHIVE_DAMAGED, f"{each.kind} {each.key}")
+
+    async def _read(self, job: Callable[[Database], T], if_empty: T) -> T:
+        expected = await self.binding()
+        return await self._run("read", job, expected, READ_S_MAX) if expected.writes else if_empty
+
+    async def _write(self, job: Callable[[Database], int]) -> None:
+        if not (expected := await self.binding()).identity:
+            expected = await self._bind()
+        try:
+            write = await self._run("write", job, expected, WRITE_S_MAX)
+        except Damaged as damaged:
+            self._note("write", f"What was written to the archive didn't read back: {damaged.message}")
+            raise
+        await self._store.call("ZADD", keys.ARCHIVE_MARKS, "GT", write, "writes")
+
+    async def _bind(self) -> Binding:
+        def create(db: Database) -> Binding:
+            tables.create(db)
+            return tables.binding(db)
+
+        found = await self._run("write", create, None, WRITE_S_MAX)
+        if not found.writes:
+            await self._store.call("SET", keys.ARCHIVE, found.identity, "NX")
+        return await self.binding()
+
+    async def _run(
+        self, use: str, job: Callable[[Database], T], expected: Binding | None, seconds: float | None
+    ) -> T:
+        def checked(db: Database) -> T:
+            if expected is not None:
+                tables.check(db, expected)
+            return job(db)
+
+        try:
+            if not self.url:
+                raise Unusable("missing", NOT_GIVEN)
+            answer = await self._threads[use].run(checked, seconds, create=expected is None)
+        except Unusable as error:
+            self._note(use, error.fault)
+            raise
+        if expected is not None:
+            self._note(use, "")
+        return answer
+
+    def _note(self, use: str, fault: str) -> None:
+        if fault != self.faults[use]:
+            if fault:
+                log.error(f"can't {use} the archive", cause=fault)
+            else:
+                log.info(f"can {use} the archive again")
+            self.faults[use] = fault
+            FAULT.labels(use).set(bool(fault))
+
+
+_attached: WeakKeyDictionary[Store, Archive] = WeakKeyDictionary()
+
+
+def attach(store: Store, url: str) -> Archive:
+    """Gives a store its archive. Nothing is opened until it is needed."""
+    archive = _attached[store] = Archive(proxy(store), url)
+    return archive
+
+
+def archive_of(store: Store) -> Archive:
+    """With none attached, one that refuses as soon as it is asked for something that has been archived."""
+    return _attached.get(store) or attach(store, "")
