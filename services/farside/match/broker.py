@@ -5,39 +5,29 @@ import itertools
 import secrets
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
-import msgspec
+import hiredis
 from google.protobuf.message import DecodeError
-from kombu import Connection, Producer
-from kombu.transport import virtual
+from redis import RedisError
 
 from farside.runtime import celery_protocol
 from farside.runtime.logs import Log
-from farside.runtime.process import spawn
-from farside.runtime.refusals import Refusal
-from farside.store.connection import Command, Store
+from farside.store.connection import Store
+from farside.store.resp import Connection
 from farside.v1.rules_pb2 import Batch, Verdicts
 
-UNSENT_BATCHES_MAX = 256
+UNSENT_BYTES_MAX = 64 * 2**20
 UNCLAIMED_TASKS_MAX = 200
 TASK_LIFE_S = 30
+POPS_AHEAD = 32
+POP_WAIT_S = 2
 
 log = Log(__name__)
-
-
-class _Channel(virtual.Channel):
-    """kombu's Redis channel blocks. This one leaves the same message for the event loop to push."""
-
-    put: Callable[[str, bytes], None]
-
-    def _put(self, queue: str, message: dict[str, Any], **_: Any) -> None:
-        self.put(queue, msgspec.json.encode(message))
-
-
-class _Transport(virtual.Transport):
-    Channel = _Channel
+# An answer that nobody needs would still wake this process.
+_NO_REPLY = hiredis.pack_command(("CLIENT", "REPLY", "SKIP"))
+_PING = hiredis.pack_command(("PING",))
 
 
 class Broker:
@@ -48,56 +38,65 @@ class Broker:
         self.reply_to = f"farside:verdicts:{secrets.token_hex(8)}"
         self.expected: dict[int, Callable[[Verdicts], None]] = {}
         self._ids = itertools.count(1)
-        self._unsent: list[Command] = []
-        self._pushing = False
-        channel: Any = Connection(transport=_Transport).channel()
-        channel.put = self._queue
-        self._producer = Producer(channel, serializer="farside")
-        # `argsrepr` keeps the batch, which is all secrets, out of Celery's headers and log records.
-        amqp: Any = celery_protocol.celery_app(broker_url).amqp
-        task = amqp.as_task_v2(
-            "", celery_protocol.TASK, ignore_result=True, argsrepr="(batch)", kwargsrepr="{}"
-        )
-        self._headers = task.headers
+        self._pushes: asyncio.Transport | None = None
 
     def send(self, queue_name: str, batch: Batch, answered: Callable[[Verdicts], None]) -> int:
         batch_id = batch.id = next(self._ids)
         batch.reply_to, batch.expires_s = self.reply_to, time.time() + TASK_LIFE_S
         self.expected[batch_id] = answered
-        if len(self._unsent) < UNSENT_BATCHES_MAX:
-            headers = self._headers | {"id": f"{self.reply_to[-16:]}-{batch_id}"}
-            self._producer.publish(((batch.SerializeToString(),), {}, {}), queue_name, headers=headers)
+        pushes = self._pushes
+        if pushes and not pushes.is_closing() and pushes.get_write_buffer_size() < UNSENT_BYTES_MAX:
+            task = celery_protocol.task_message(
+                f"{self.reply_to[-16:]}-{batch_id}", batch.SerializeToString()
+            )
+            pushes.write(_NO_REPLY + hiredis.pack_command(("LPUSH", queue_name, task)))
         return batch_id
 
-    def _queue(self, queue_name: str, message: bytes) -> None:
-        self._unsent.append(("LPUSH", queue_name, message))
-        if not self._pushing:
-            self._pushing = True
-            spawn(self._push())
-
-    async def _push(self) -> None:
-        try:
-            while self._unsent:
-                pushes, self._unsent = self._unsent, []
-                with suppress(Refusal):
-                    await self.redis.calls(pushes)
-        finally:
-            self._pushing = False
-
     async def receive(self) -> None:
+        """Keeps one connection for tasks and one for verdicts, and replaces both when either fails."""
         while True:
-            try:
-                popped = await self.redis.call("BLMPOP", 2, 1, self.reply_to, "LEFT", "COUNT", 64)
-            except Refusal:
-                await asyncio.sleep(0.1)
-                continue
-            for body in popped[1] if popped else ():
-                try:
-                    verdicts = Verdicts.FromString(body)
-                    if answered := self.expected.pop(verdicts.id, None):
-                        answered(verdicts)
-                except DecodeError as error:
-                    log.error("a worker's answer is unreadable", error)
+            with suppress(OSError, RedisError), ExitStack() as opened:
+                pushes = await self.redis.redis.connect()
+                opened.callback(pushes.transport.abort)
+                pops = await self.redis.redis.connect()
+                opened.callback(pops.transport.abort)
+                self._pushes = pushes.transport
+                await self._listen(pushes, pops)
+            await asyncio.sleep(0.1)
+
+    async def _listen(self, pushes: Connection, pops: Connection) -> None:
+        # Redis works through a connection's pops one at a time, so many can be asked for in one write.
+        more_pops = hiredis.pack_command(("BLPOP", self.reply_to, POP_WAIT_S)) * POPS_AHEAD
+        count = itertools.count(1)
+
+        def popped(reply: Any) -> None:
+            if isinstance(reply, Exception):
+                pops.transport.abort()
+                return
+            if next(count) % POPS_AHEAD == 0:
+                pops.transport.write(more_pops)
+            silent.discard(pops)
+            if reply:
+                self._hear(reply[1])
+
+        silent: set[Connection] = set()
+        pops.on_reply, pushes.on_reply = popped, lambda _: silent.discard(pushes)
+        pops.transport.write(more_pops * 2)
+        while not silent and not pushes.lost.done() and not pops.lost.done():
+            silent |= {pushes, pops}
+            pushes.transport.write(_PING)
+            await asyncio.wait(
+                [pushes.lost, pops.lost], timeout=2 * POP_WAIT_S, return_when="FIRST_COMPLETED"
+            )
+
+    def _hear(self, body: bytes) -> None:
+        try:
+            verdicts = Verdicts.FromString(body)
+        except DecodeError as error:
+            log.error("a worker's answer is unreadable", error)
+            return
+        if answered := self.expected.pop(verdicts.id, None):
+            answered(verdicts)
 
     async def manifests(self) -> list[bytes]:
         """Each game's, as its workers last announced it."""

@@ -1,8 +1,11 @@
-"""What a worker says to the broker itself. Celery does the reading of its queues."""
+"""A worker's connections to the broker: tasks come in, and verdicts and manifests go out."""
 
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -13,43 +16,81 @@ from farside.v1.match_pb2 import BoardFiles
 from farside.v1.table_pb2 import Game
 
 REPLY_LIFE_S = 60
+POP_WAIT_S = 1
 
 log = Log(__name__)
+# An answer that nobody needs would still wake the worker.
+_NO_REPLY = hiredis.pack_command(("CLIENT", "REPLY", "SKIP"))
 
 
 class WorkerBroker:
     def __init__(self, url: str) -> None:
         timeout = celery_protocol.SOCKET_TIMEOUT_S
-        # Verdicts are matched to their batch by id, so one sent twice does no harm.
-        self._redis: Any = redis.Redis.from_url(
-            url, socket_timeout=timeout, socket_connect_timeout=timeout, retry=Retry(NoBackoff(), 1)
+        self.pool: Any = redis.ConnectionPool.from_url(
+            url,
+            socket_timeout=timeout,
+            socket_connect_timeout=timeout,
+            retry=Retry(NoBackoff(), 1),
+            protocol=2,
         )
+        self._redis: Any = redis.Redis(connection_pool=self.pool)
+        self._tasks = self.pool.make_connection()
+        self._unsent: list[bytes] = []
         self._expiry_set: dict[str, float] = {}
+        self._up: bool | None = None
 
     def wait_until_up(self) -> None:
-        """Celery's own waits between tries grow to half a minute."""
-        waiting = False
-        while True:
+        while not self._up:
             try:
                 self._redis.ping()
             except redis.AuthenticationError:
                 raise process.CannotStart("The broker refused the password in its URL.") from None
             except redis.RedisError as error:
-                process.report_ready(False)
-                if not waiting:
-                    log.warning("waiting for the broker", error=type(error).__name__)
-                waiting = True
-                time.sleep(0.1)
+                self._lost(error)
             else:
-                process.report_ready(True)
-                return
+                self._found()
+
+    def _found(self) -> None:
+        self._up = True
+        process.report_ready(True)
+
+    def _lost(self, error: Exception) -> None:
+        if self._up is not False:
+            log.warning("waiting for the broker", error=type(error).__name__)
+        self._up = False
+        process.report_ready(False)
+        time.sleep(0.1)
 
     def reply(self, reply_to: str, verdicts: bytes) -> None:
-        self._redis.rpush(reply_to, verdicts)
+        """It goes out in one write with the next `pop`, or at `flush`."""
+        self._unsent += (_NO_REPLY, hiredis.pack_command(("RPUSH", reply_to, verdicts)))
         # A list that its reader has left must not stay for ever.
         if time.monotonic() - self._expiry_set.get(reply_to, -REPLY_LIFE_S) > 1:
-            self._redis.expire(reply_to, REPLY_LIFE_S)
+            self._unsent += (_NO_REPLY, hiredis.pack_command(("EXPIRE", reply_to, REPLY_LIFE_S)))
             self._expiry_set[reply_to] = time.monotonic()
+
+    def pop(self, queue_names: Sequence[str]) -> tuple[str, bytes] | None:
+        """The first waiting task, with its queue's name. None if a second passes with none."""
+        self._unsent.append(hiredis.pack_command(("BRPOP", *queue_names, POP_WAIT_S)))
+        try:
+            self._send()
+            popped = self._tasks.read_response()
+        except redis.RedisError as error:
+            self._tasks.disconnect()
+            self._lost(error)
+            return None
+        if not self._up:
+            self._found()
+        return (popped[0].decode(), popped[1]) if popped else None
+
+    def flush(self) -> None:
+        with suppress(redis.RedisError):
+            self._send()
+
+    def _send(self) -> None:
+        # What is lost here, the sender's deadline recovers.
+        commands, self._unsent = b"".join(self._unsent), []
+        self._tasks.send_packed_command([commands], check_health=False)
 
     def announce(self, game: Game, board: BoardFiles) -> None:
         manifest = game.SerializeToString()

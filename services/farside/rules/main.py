@@ -4,18 +4,12 @@ import resource
 import sys
 import threading
 import time
-import warnings
-from typing import Any
-
-import redis
-from celery import signals
-from celery.exceptions import SecurityWarning
-from google.protobuf.message import DecodeError
 
 from farside.games import registry
 from farside.games.referee import Rulebook
 from farside.rules.batches import count_from_zero, work_through
 from farside.rules.broker import WorkerBroker
+from farside.rules.consumer import consume
 from farside.rules.manifest import Manifest, announce
 from farside.rules.watchdog import Watchdog
 from farside.runtime import celery_protocol, process
@@ -50,50 +44,19 @@ def run(settings: Settings) -> None:
         if hard == resource.RLIM_INFINITY or hard > MEMORY_BYTES_MAX:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES_MAX, hard))
 
-    broker = WorkerBroker(settings.broker_url)
-    app, watchdog = celery_protocol.celery_app(settings.broker_url), Watchdog()
+    broker, watchdog = WorkerBroker(settings.broker_url), Watchdog()
 
-    @app.task(name=celery_protocol.TASK, typing=False)
     def rule(body: bytes) -> None:
-        try:
-            batch = Batch.FromString(body)
-            if time.time() > batch.expires_s:
-                log.warning("a batch expired in its queue, or the machines' clocks differ", game=batch.game)
-                return
+        batch = Batch.FromString(body)
+        if time.time() > batch.expires_s:
+            log.warning("a batch expired in its queue, or the machines' clocks differ", game=batch.game)
+        else:
             broker.reply(batch.reply_to, work_through(batch, watchdog).SerializeToString())
-        except (DecodeError, redis.RedisError) as error:
-            log.error("a batch went unanswered", error)
 
-    # With a receiver here, Celery leaves our logging alone.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    # Celery warns root users because of pickle, which we never accept.
-    warnings.simplefilter("ignore", SecurityWarning)
     broker.wait_until_up()
     if "moves" in queues:
         manifests = [Manifest(rules) for rules in games]
         threading.Thread(target=announce, args=(broker, manifests), daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
-    worker = app.Worker(
-        hostname=settings.name or None,
-        queues=[celery_protocol.queue_name(queue, rules.game.id) for queue in queues for rules in games],
-        pool="solo",
-        concurrency=1,
-        quiet=True,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
-    )
-    signals.worker_ready.connect(lambda sender, **_: _reconnect_promptly(sender, broker), weak=False)
-    process.settle_memory()
-    worker.start()
-    sys.exit(worker.exitcode)
-
-
-def _reconnect_promptly(consumer: Any, broker: WorkerBroker) -> None:
-    connect = consumer.ensure_connected
-
-    def ensure_connected(connection: Any) -> Any:
-        broker.wait_until_up()
-        return connect(connection)
-
-    consumer.ensure_connected = ensure_connected
+    names = [celery_protocol.queue_name(queue, rules.game.id) for queue in queues for rules in games]
+    sys.exit(consume(broker, names, settings.name, rule))
