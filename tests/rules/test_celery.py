@@ -14,7 +14,7 @@ async def test_celery_inspect_is_answered_and_celery_control_is_not(system):
         await table.turn()
         with Celery(broker=system.addresses()["broker"], set_as_current=False) as app:
             worker = "celery@rules-deep-scan"
-            inspect = app.control.inspect([worker], timeout=20)
+            inspect = app.control.inspect([worker], timeout=10)
             pong, stats, queues = inspect.ping(), inspect.stats(), inspect.active_queues()
             app.control.shutdown([worker])
             assert inspect.ping() == pong == {worker: {"ok": "pong"}}

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from typing import Any
 
-import hiredis
 from google.protobuf.message import DecodeError
 from redis import RedisError
 
 from farside.runtime import celery_protocol
+from farside.runtime.celery_protocol import packed, unanswered
 from farside.runtime.logs import Log
 from farside.store.connection import Store
 from farside.store.resp import Connection
@@ -25,9 +25,7 @@ POPS_AHEAD = 32
 POP_WAIT_S = 2
 
 log = Log(__name__)
-# An answer that nobody needs would still wake this process.
-_NO_REPLY = hiredis.pack_command(("CLIENT", "REPLY", "SKIP"))
-_PING = hiredis.pack_command(("PING",))
+_PING = packed("PING")
 
 
 class Broker:
@@ -49,7 +47,7 @@ class Broker:
             task = celery_protocol.task_message(
                 f"{self.reply_to[-16:]}-{batch_id}", batch.SerializeToString()
             )
-            pushes.write(_NO_REPLY + hiredis.pack_command(("LPUSH", queue_name, task)))
+            pushes.write(unanswered("LPUSH", queue_name, task))
         return batch_id
 
     async def receive(self) -> None:
@@ -66,7 +64,7 @@ class Broker:
 
     async def _listen(self, pushes: Connection, pops: Connection) -> None:
         # Redis works through a connection's pops one at a time, so many can be asked for in one write.
-        more_pops = hiredis.pack_command(("BLPOP", self.reply_to, POP_WAIT_S)) * POPS_AHEAD
+        more_pops = packed("BLPOP", self.reply_to, POP_WAIT_S) * POPS_AHEAD
         count = itertools.count(1)
 
         def popped(reply: Any) -> None:

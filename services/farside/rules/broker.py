@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from farside.runtime import celery_protocol, process
+from farside.runtime.celery_protocol import packed, unanswered
 from farside.runtime.logs import Log
 from farside.v1.match_pb2 import BoardFiles
 from farside.v1.table_pb2 import Game
@@ -19,8 +19,6 @@ REPLY_LIFE_S = 60
 POP_WAIT_S = 1
 
 log = Log(__name__)
-# An answer that nobody needs would still wake the worker.
-_NO_REPLY = hiredis.pack_command(("CLIENT", "REPLY", "SKIP"))
 
 
 class WorkerBroker:
@@ -34,7 +32,7 @@ class WorkerBroker:
             protocol=2,
         )
         self._redis: Any = redis.Redis(connection_pool=self.pool)
-        self._tasks = self.pool.make_connection()
+        self._tasks: Any = self.pool.make_connection()
         self._unsent: list[bytes] = []
         self._expiry_set: dict[str, float] = {}
         self._up: bool | None = None
@@ -63,15 +61,15 @@ class WorkerBroker:
 
     def reply(self, reply_to: str, verdicts: bytes) -> None:
         """It goes out in one write with the next `pop`, or at `flush`."""
-        self._unsent += (_NO_REPLY, hiredis.pack_command(("RPUSH", reply_to, verdicts)))
+        self._unsent.append(unanswered("RPUSH", reply_to, verdicts))
         # A list that its reader has left must not stay for ever.
         if time.monotonic() - self._expiry_set.get(reply_to, -REPLY_LIFE_S) > 1:
-            self._unsent += (_NO_REPLY, hiredis.pack_command(("EXPIRE", reply_to, REPLY_LIFE_S)))
+            self._unsent.append(unanswered("EXPIRE", reply_to, REPLY_LIFE_S))
             self._expiry_set[reply_to] = time.monotonic()
 
     def pop(self, queue_names: Sequence[str]) -> tuple[str, bytes] | None:
         """The first waiting task, with its queue's name. None if a second passes with none."""
-        self._unsent.append(hiredis.pack_command(("BRPOP", *queue_names, POP_WAIT_S)))
+        self._unsent.append(packed("BRPOP", *queue_names, POP_WAIT_S))
         try:
             self._send()
             popped = self._tasks.read_response()

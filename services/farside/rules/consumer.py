@@ -12,7 +12,6 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-import redis
 from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 from celery.utils.collections import AttributeDict
@@ -34,6 +33,7 @@ def consume(broker: WorkerBroker, queues: Sequence[str], name: str, rule: Callab
     """Hands each task's batch to `rule` until the worker is stopped, and gives its exit code."""
     app = Celery("farside", set_as_current=False, fixups=[])
     app.conf.update(
+        broker_url="broker",
         broker_transport=_transport(broker, deque(queues)),
         accept_content=[celery_protocol.CONTENT_TYPE],
         worker_disable_rate_limits=True,
@@ -82,7 +82,7 @@ def _transport(broker: WorkerBroker, queues: deque[str]) -> type[virtual.Transpo
             queues.rotate()
             if popped := broker.pop(queues):
                 try:
-                    self.on_message_ready(None, msgspec.json.decode(popped[1]), popped[0])
+                    self._deliver(msgspec.json.decode(popped[1]), popped[0])  # type: ignore[attr-defined]
                 except Exception as error:
                     log.error("a task went unanswered", error)
 
@@ -93,9 +93,13 @@ def _answer_inspect(broker: WorkerBroker, worker: Any) -> None:
     """`celery inspect` is answered even in a long batch. `celery control` is not, as it changes a worker."""
 
     class Channel(kombu_redis.Channel):
-        def _get_pool(self, *_: Any, **__: Any) -> Any:
-            pool = broker.pool
-            return redis.ConnectionPool(pool.connection_class, **pool.connection_kwargs)
+        def _connparams(self, *_: Any, **__: Any) -> dict[str, Any]:
+            """kombu reads a URL otherwise than redis-py does, so it is given the worker's own settings."""
+            return {
+                "db": 0,
+                "connection_class": broker.pool.connection_class,
+                **broker.pool.connection_kwargs,
+            }
 
     class Transport(kombu_redis.Transport):
         pass
@@ -104,7 +108,7 @@ def _answer_inspect(broker: WorkerBroker, worker: Any) -> None:
     handlers = {name: Panel.data[name] for name, meta in Panel.meta.items() if meta.type == "inspect"}
     context = AttributeDict(app=worker.app, hostname=worker.hostname, consumer=worker.consumer, tset=set)
     while True:
-        with suppress(Exception), Connection(transport=Transport) as connection:
+        with suppress(Exception), Connection("broker", transport=Transport) as connection:
             mailbox = Mailbox("celery", "fanout", connection, accept=["json"], serializer="json")
             mailbox.Node(worker.hostname, context, connection.channel(), handlers).listen()
             while True:

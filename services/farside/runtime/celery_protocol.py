@@ -1,5 +1,8 @@
 """What the match service and the rules workers agree on about the broker."""
 
+from typing import Any
+
+import hiredis
 import msgspec
 
 TASK = "farside.rule"
@@ -29,3 +32,12 @@ def task_message(task_id: str, batch: bytes) -> bytes:
             "properties": {"body_encoding": "base64", "delivery_tag": task_id, "delivery_info": {}},
         }
     )
+
+
+def packed(*command: Any) -> bytes:
+    return hiredis.pack_command(command)
+
+
+def unanswered(*command: Any) -> bytes:
+    """A command that Redis won't answer, since an answer that nobody needs would still wake its sender."""
+    return b"CLIENT REPLY SKIP\r\n" + packed(*command)
