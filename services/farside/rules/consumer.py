@@ -19,8 +19,8 @@ from celery.worker import state
 from celery.worker.control import Panel
 from kombu import Connection
 from kombu.pidbox import Mailbox
+from kombu.transport import TRANSPORT_ALIASES, virtual
 from kombu.transport import redis as kombu_redis
-from kombu.transport import virtual
 
 from farside.rules.broker import WorkerBroker
 from farside.runtime import celery_protocol, process
@@ -31,10 +31,12 @@ log = Log(__name__)
 
 def consume(broker: WorkerBroker, queues: Sequence[str], name: str, rule: Callable[[bytes], None]) -> int:
     """Hands each task's batch to `rule` until the worker is stopped, and gives its exit code."""
+    aliases: dict[str, Any] = TRANSPORT_ALIASES
+    aliases["farside"] = lambda: _transport(broker, deque(queues))
     app = Celery("farside", set_as_current=False, fixups=[])
     app.conf.update(
         broker_url="broker",
-        broker_transport=_transport(broker, deque(queues)),
+        broker_transport="farside",
         accept_content=[celery_protocol.CONTENT_TYPE],
         worker_disable_rate_limits=True,
         worker_redirect_stdouts=False,
@@ -82,7 +84,7 @@ def _transport(broker: WorkerBroker, queues: deque[str]) -> type[virtual.Transpo
             queues.rotate()
             if popped := broker.pop(queues):
                 try:
-                    self._deliver(msgspec.json.decode(popped[1]), popped[0])  # type: ignore[attr-defined]
+                    self._deliver(msgspec.json.decode(popped[1]), popped[0])
                 except Exception as error:
                     log.error("a task went unanswered", error)
 

@@ -35,7 +35,7 @@ def task_message(task_id: str, batch: bytes) -> bytes:
 
 
 def packed(*command: Any) -> bytes:
-    return hiredis.pack_command(command)
+    return bytes(hiredis.pack_command(command))
 
 
 def unanswered(*command: Any) -> bytes:
