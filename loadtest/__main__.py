@@ -11,6 +11,7 @@ from loadtest.chaos.run import chaos
 from loadtest.runs.idle import idle
 from loadtest.runs.matchmaking import matchmaking
 from loadtest.runs.moves import moves
+from loadtest.runs.replays import replays
 from loadtest.runs.rules import rules_speed
 from loadtest.runs.site import site
 from loadtest.runs.spectators import spectators
@@ -30,6 +31,7 @@ from loadtest.suite.command import everything
         storage,
         rules_speed,
         site,
+        replays,
         chaos,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -23,6 +23,9 @@ class Target:
     def usage(self) -> usage.ResourceUsage:
         return usage.usage(self._processes())
 
+    def cpu_s(self) -> float | None:
+        return usage.threads_cpu_s(chain(*self._processes().values())) if self.system else None
+
     def rss_mb(self) -> int | None:
         return usage.rss_mb(chain(*self._processes().values())) if self.system else None
 

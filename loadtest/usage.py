@@ -55,6 +55,15 @@ def usage(processes: dict[str, list[int]]) -> ResourceUsage:
     return ResourceUsage(time.monotonic(), by_name, time.process_time(), busy * _TICK_S)
 
 
+def threads_cpu_s(pids: Iterable[int]) -> float:
+    """Exact, where `usage` counts in ticks of 10 ms. It leaves out threads and children that have ended."""
+    nanoseconds = 0
+    for path in (path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")):
+        with suppress(OSError):
+            nanoseconds += int(path.read_text().split()[0])
+    return nanoseconds / 1e9
+
+
 def rss_mb(pids: Iterable[int]) -> int:
     """Pages that the processes share are counted for each of them."""
     pages = sum(int(stat[21]) for stat in map(_stat, pids) if stat)

@@ -32,7 +32,8 @@ _SEEK = """async (step) => {
   const [slider, began] = [document.querySelector("input[type=range]"), performance.now()];
   slider.value = step;
   slider.dispatchEvent(new Event("input"));
-  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  while (document.querySelector(".pane[aria-busy=true]"));
   if (!document.querySelector(".position").textContent.includes(`Step ${step} of`)) throw "no step";
   return performance.now() - began;
 }"""

@@ -1,9 +1,34 @@
+import asyncio
+import json
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from playwright.sync_api import expect
 
+from loadtest.replay_page import ReplayPage, Visit
 from tests.support.system import FARSIDE
+from tests.support.tables import seated
+
+
+def apart(coroutine):
+    """Playwright has this thread's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+@pytest.fixture(scope="module")
+def long_match(system):
+    """Its id. It has 162 steps, in four parts."""
+
+    async def play():
+        async with seated(system, game="celestial-bodies", options={"width": 16, "height": 16}) as table:
+            await table.move(160)
+            await table.clients[0].resign(table.match_id)
+            return table.match_id
+
+    return apart(play())
 
 
 def replay_of_a_short_match(ada):
@@ -72,3 +97,59 @@ def test_the_download_verifies_in_the_page_and_offline(visit, tmp_path):
     assert "--seed-hash" in arguments
     checked = subprocess.run([*FARSIDE, *arguments], cwd=tmp_path, capture_output=True, text=True)
     assert checked.stdout.startswith("Verified: Deep Scan"), checked.stderr
+
+
+def test_the_load_run_makes_the_requests_that_the_page_makes(visit, system, long_match):
+    async def as_the_run_does():
+        async with Visit(await ReplayPage.of(system.url, long_match)) as run:
+            await run.open()
+            return run.requests
+
+    newcomer, made = visit(), []
+    page = newcomer.page
+
+    def note(request):
+        # The service worker passes on the request for a page.
+        if request.resource_type != "fetch" or not request.service_worker:
+            made.append(f"{request.method} {request.url.removeprefix(system.url)}")
+
+    newcomer.context.on("request", note)
+    page.on(
+        "websocket", lambda socket: socket.on("framesent", lambda text: made.append(json.loads(text)["call"]))
+    )
+    page.goto(f"{system.url}/matches/{long_match}/replay")
+    expect(page.locator(".position")).to_have_text("Step 1 of 162")
+    page.wait_for_load_state("networkidle")
+
+    assert sorted(each for each in made if each != "Ping") == sorted(apart(as_the_run_does()))
+
+
+def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, long_match):
+    ada, parts = visit(), []
+    page, path = ada.page, f"/v1/matches/{long_match}/replay"
+    page.on("request", lambda request: path in request.url and parts.append(request.url.split("/replay/")[1]))
+
+    def shows(step):
+        expect(page.locator(".position")).to_have_text(f"Step {step} of 162")
+        expect(page.locator(".board")).to_have_attribute("data-frame", str(step))
+
+    page.goto(f"/matches/{long_match}/replay?step=120")
+    shows(120)
+    ada.button("Log").click()
+    frames = ada.call("GET", f"{path}?viewer=everything&limit=120")["frames"]
+    expect(page.locator(".log li")).to_have_count(sum(len(each["frame"]["log"]) for each in frames))
+    page.keyboard.press("Escape")
+    assert parts == ["everything/2"]
+
+    page.get_by_label("Step", exact=True).fill("45")
+    shows(45)
+    with page.expect_response(re.compile("everything/1$")):
+        ada.button("Step on").click()
+    ada.button("Public").click()
+    expect(page.locator(".pane")).to_have_attribute("aria-busy", "false")
+    assert parts == ["everything/2", "everything/0", "everything/1", "public/0"]
+    ada.screenshots("long-replay")
+
+    page.goto(f"/matches/{long_match}/replay?step=99999999999")
+    shows(162)
+    expect(page.locator(".result")).to_be_visible()

@@ -38,6 +38,7 @@ BODIES = {
     "CreateEvent": {"settings": {"name": "New", "game": "deep-scan"}},
     "ExportEvent": {"what": "standings", "format": "csv"},
     "EnterEvent": {"code": "orbit"},
+    "GetReplayPart": {"viewer": "public", "part": 0},
     "ReissueLink": {"entrant": 99},
 }
 

@@ -7,7 +7,7 @@ import pytest
 from loadtest import audience
 from loadtest.figures import Errors
 from loadtest.players import Guest, new_guests
-from loadtest.runs import idle, matchmaking, spectators, storage, tournament
+from loadtest.runs import idle, matchmaking, replays, spectators, storage, tournament
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -51,6 +51,16 @@ async def test_every_watcher_gets_every_frame(target):
 
     assert (figures["errors"], figures["missed_frames"]) == (0, 0)
     assert figures["frames_delivered"] == 60 * figures["moves"] > 0
+
+
+async def test_a_crowd_fetches_only_the_part_of_a_replay_that_it_looks_at(target):
+    figures = await replays.run(target, 2, 4, 60, quiet_moves=2)
+
+    assert figures["errors"] == 0
+    assert figures["long_alone"]["steps"] > 60
+    assert figures["long_alone"]["requests_each"] == figures["short_alone"]["requests_each"]
+    assert figures["crowd"]["kb_each"] > figures["crowd"]["frames_kb_each"] > 0
+    assert figures["bots_wait_beside_crowd"]["moves"] > 0
 
 
 async def test_a_skipped_frame_is_missed_and_a_repeated_one_is_an_error():

@@ -86,6 +86,7 @@ class BlockingCalls:
     rename_player = _blocking(AsyncClient.rename_player)
     replay = _iterating(AsyncClient.replay)
     replay_page = _blocking(AsyncClient.replay_page)
+    replay_part = _blocking(AsyncClient.replay_part)
     replay_table = _blocking(AsyncClient.replay_table)
     reset_password = _blocking(AsyncClient.reset_password)
     resign = _blocking(AsyncClient.resign)

@@ -21,7 +21,7 @@ from farside.client.results import (
 )
 from farside.runtime.refusals import Refusal
 
-__all__ = ["Guest", "NewMatch", "ReplayFrame", "ReplayPage"]
+__all__ = ["Guest", "NewMatch", "ReplayFrame", "ReplayPage", "ReplayPart"]
 
 LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
@@ -43,6 +43,13 @@ class NewMatch(Struct, frozen=True):
 class ReplayFrame(Struct, frozen=True):
     step: int
     frame: Frame
+
+
+class ReplayPart(Struct, frozen=True):
+    frames: list[ReplayFrame]
+    earlier_log: list[str]
+    """The end of the viewer's log before those frames."""
+    steps: int
 
 
 class ReplayPage(Struct, frozen=True):
@@ -192,6 +199,11 @@ class MatchCalls(BaseClient):
         """Frames of a finished match, from the one that `viewer` had at `step`."""
         answer = await self.call("Replay", match_id=match_id, viewer=str(viewer), step=step, limit=limit)
         return typed(answer, ReplayPage)
+
+    async def replay_part(self, match_id: str, viewer: int | str = "public", part: int = 0) -> ReplayPart:
+        """Fifty steps of a finished match, with its result as it was played. Part 0 begins at step 1."""
+        answer = await self.call("GetReplayPart", match_id=match_id, viewer=str(viewer), part=part)
+        return typed(answer, ReplayPart)
 
     async def replay(self, match_id: str, viewer: int | str = "public") -> AsyncGenerator[ReplayFrame, None]:
         """Every frame of a finished match, as a seat, the "public" or "everything" saw it."""

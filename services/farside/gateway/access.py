@@ -81,6 +81,12 @@ def check_replayable(match: table_pb2.Match, player_id: str, now_ms: int) -> Non
         raise Refusal("not_finished", "The match isn't over yet, so its secrets are still secret.")
 
 
+def is_open_to_all(match: table_pb2.Match, now_ms: int) -> bool:
+    """Whether anyone may replay it. Once that is so, it stays so."""
+    delay_is_out = not match.delay_s or now_ms >= match.finished_ms + match.delay_s * 1000
+    return match.status == "finished" and delay_is_out and not match.private and not match.closed
+
+
 def replay_viewer(name: str, seats: int) -> int:
     viewers = {"": PUBLIC, "public": PUBLIC, "everything": EVERYTHING} | {
         str(seat): seat for seat in range(seats)

@@ -1,6 +1,8 @@
 """Carries out a public call as its proto declares it, whichever transport it came by."""
 
 import asyncio
+import gzip
+import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -35,15 +37,38 @@ class Encoded(msgspec.Struct, gc=False):
         return self._message
 
 
-Reply = Message | Encoded
+class Compressed(msgspec.Struct, frozen=True, gc=False):
+    """An answer as it is kept and as HTTP sends it, so that it is compressed once for all who ask."""
+
+    gzipped: bytes
+    tag: str
+    message_type: type[Message]
+    public: bool = False
+    """Anyone may have it, now and for ever."""
+
+    @classmethod
+    def of(cls, json: bytes, message_type: type[Message]) -> "Compressed":
+        tag = hashlib.blake2b(json, digest_size=12).hexdigest()
+        return cls(gzip.compress(json, compresslevel=6, mtime=0), tag, message_type)
+
+    @property
+    def json(self) -> bytes:
+        return gzip.decompress(self.gzipped)
+
+    @property
+    def message(self) -> Message:
+        return Encoded(self.json, self.message_type).message
+
+
+Reply = Message | Encoded | Compressed
 
 
 def as_json(reply: Reply) -> bytes:
-    return reply.json if isinstance(reply, Encoded) else msgspec.json.encode(proto_json.to_plain(reply))
+    return msgspec.json.encode(proto_json.to_plain(reply)) if isinstance(reply, Message) else reply.json
 
 
 def as_message(reply: Reply) -> Message:
-    return reply.message if isinstance(reply, Encoded) else reply
+    return reply if isinstance(reply, Message) else reply.message
 
 
 def refusal_json(refusal: Refusal) -> bytes:

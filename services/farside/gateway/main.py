@@ -18,6 +18,7 @@ from farside.gateway.matches import Matches
 from farside.gateway.open_matches import OpenMatches
 from farside.gateway.quotas import Quotas
 from farside.gateway.rematches import Rematches
+from farside.gateway.replays import Replays
 from farside.gateway.transports import http, websocket
 from farside.gateway.transports import rpc as grpc_transport
 from farside.gateway.transports.admission import Admission, connections_max
@@ -58,7 +59,8 @@ async def _serve(settings: Settings) -> None:
     matches = Matches(store, identities, owners, links, OpenMatches(store, settings.limit_scale))
     api = Api(identities, Quotas(settings))
     league = LeagueClient(store, identities, settings.internal_token)
-    own = handlers_in(matches, Rematches(matches, identities))
+    replays = Replays(matches, owners, rules_change=bool(settings.dev_folder))
+    own = handlers_in(matches, replays, Rematches(matches, identities))
     for service in public_services():
         api.add(service, league.handlers(service) | own)
 

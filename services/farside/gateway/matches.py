@@ -299,27 +299,6 @@ class Matches:
         access.check_replayable(match, caller.player_id, now_ms())
         return match
 
-    async def replay(self, caller: Caller, request: pb.ReplayRequest) -> Encoded:
-        match = await self.describe(request.match_id)
-        so_far = access.casts_now(match, caller.player_id, now_ms())
-        if not so_far:
-            access.check_replayable(match, caller.player_id, now_ms())
-        if request.step < 0:
-            raise Refusal("bad_request", "step can't be negative.")
-        page = await self._owners.call(
-            "Recount",
-            match_pb2.RecountRequest(
-                match_id=request.match_id,
-                viewer=access.replay_viewer(request.viewer, len(match.players)),
-                step=request.step,
-                limit=page_limit(request.limit, REPLAY_DEFAULT, FRAMES_PER_PAGE_MAX),
-                so_far=so_far,
-            ),
-        )
-        frames = [{"step": each.step, "frame": msgspec.Raw(each.frame)} for each in page.deliveries]
-        reply = {"frames": frames, "next_step": page.next_step, "steps": page.steps}
-        return Encoded(msgspec.json.encode(reply), pb.ReplayResponse)
-
     async def verify(self, caller: Caller, request: pb.VerifyRequest) -> table_pb2.Verification:
         await self._finished(caller, request.match_id)
         if not re.fullmatch("([0-9a-fA-F]{64})?", request.seed_hash):

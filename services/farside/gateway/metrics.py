@@ -19,6 +19,7 @@ UNSENT_BYTES = Gauge("farside_unsent_bytes", "Bytes that wait for WebSockets who
 STORE_BYTES = Gauge("farside_store_memory_bytes", "The store's memory, and its limit or 0.", ["kind"])
 WATCHERS = Gauge("farside_watchers", "Open subscriptions to matches.")
 STALLED = Counter("farside_stalled_readers", "Readers that were dropped for not keeping up.")
+REPLAY_PARTS = Counter("farside_replay_parts_built", "Parts of replays that were built.")
 
 _LIMITED = Counter(
     "farside_limited", "Calls and connections refused by one of the gateway's limits.", ["limit"]

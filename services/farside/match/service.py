@@ -7,26 +7,22 @@ from time import monotonic
 from weakref import WeakValueDictionary
 
 from farside.match.creation import MatchCreator
-from farside.match.job_queue import JobQueue
 from farside.match.link import GatewayLink
 from farside.match.listing import page_of
 from farside.match.reads import LATEST
 from farside.match.registry import MatchRegistry
-from farside.match.rulings import apply_rulings
+from farside.match.replays import Replays
 from farside.match.sequencer import MatchCommand, Sequencer
 from farside.runtime import rpc
-from farside.runtime.inputs import FRAMES_PER_PAGE_MAX
 from farside.runtime.process import spawn
-from farside.runtime.refusals import Refusal, no_such_match, unavailable
-from farside.runtime.viewers import EVERYTHING, bit
-from farside.store import keys, leases, matches, offers
-from farside.store.records import Header, read_header, read_metadata
+from farside.runtime.refusals import Refusal, unavailable
+from farside.store import leases, matches, offers
+from farside.store.records import read_metadata
 from farside.v1 import match_pb2 as pb
 from farside.v1 import table_pb2
-from farside.v1.rules_pb2 import Job, Verdict
+from farside.v1.rules_pb2 import Job
 
 SLOW_CALLS_MAX = 50_000
-READ_BYTES_MAX = 2**20
 
 _COMMANDS = {
     pb.Call.KIND_PLAY: Job.KIND_PLAY,
@@ -47,21 +43,11 @@ def _check_seat(match: Sequencer, seat: int) -> None:
         raise Refusal("bad_request", f"The match has no seat {seat}.")
 
 
-async def _ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
-    """A job over a whole match, from its set-up."""
-    job.match_id, job.rules_version = header.match_id, header.rules.rules_version
-    job.setup = bytes(header.setup)
-    try:
-        return await queue.ask(job)
-    except Refusal as refusal:
-        code = "unavailable" if refusal.code == "unavailable" else "rule_failed"
-        raise Refusal(code, refusal.message) from None
-
-
 class MatchService:
     def __init__(self, registry: MatchRegistry) -> None:
         self._registry = registry
         self._creation = MatchCreator(registry)
+        self._replays = Replays(registry)
         self._slow_calls = 0
         self._adding: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.links: set[GatewayLink] = set()
@@ -81,11 +67,11 @@ class MatchService:
             "Board": lambda request, _: self._registry.games.board(request.game),
             "CheckOptions": lambda request, _: self._creation.check_options(request),
             "Direct": self.direct,
-            "Recount": self.recount,
-            "Recall": self.recall,
+            "Recount": lambda request, _: self._replays.recount(request),
+            "Recall": lambda request, _: self._replays.recall(request),
             "Explain": self.explain,
-            "Recheck": self.recheck,
-            "Read": self.read,
+            "Recheck": lambda request, _: self._replays.recheck(request),
+            "Read": lambda request, _: self._replays.read(request),
         }
 
     # The link.
@@ -224,71 +210,9 @@ class MatchService:
             if sum(read_metadata(entry).command == "add_time" for entry in entries) < request.addition:
                 await match.run(Job.KIND_ADD_TIME, seat, request.added_ms)
 
-    async def _finished(self, match_id: str) -> list[bytes]:
-        well_formed = keys.MATCH_ID.fullmatch(match_id)
-        records = await matches.read(self._registry.store, match_id) if well_formed else []
-        if not records:
-            raise no_such_match(match_id)
-        if not read_metadata(records[-1]).result:
-            raise Refusal("not_finished", "The match isn't over yet.")
-        return records
-
-    async def recount(self, request: pb.RecountRequest, _: rpc.Context) -> pb.RecountResponse:
-        if request.so_far:
-            match = await self._registry.match(request.match_id)
-            first, *entries = await self._registry.reader(match).visible_records()
-        else:
-            first, *entries = await self._finished(request.match_id)
-        verdict = await self._frames(first, entries, request.viewer, request.step, request.limit)
-        return pb.RecountResponse(
-            deliveries=verdict.deliveries, next_step=verdict.next_step, steps=len(entries)
-        )
-
-    async def _frames(
-        self, first: bytes, entries: list[bytes], viewer: int, step: int, limit: int
-    ) -> Verdict:
-        header = read_header(first)
-        if not EVERYTHING <= viewer < len(header.players):
-            raise Refusal("bad_request", f"The match has no seat {viewer}.")
-        limit = min(max(limit, 1), FRAMES_PER_PAGE_MAX)
-        job = Job(kind=Job.KIND_RECOUNT, entries=entries, viewer=viewer, number=step, limit=limit)
-        verdict = await _ask_about(self._registry.games.get(header.rules.game).side, header, job)
-        await apply_rulings(self._registry.store, header, verdict.deliveries)
-        return verdict
-
-    async def recall(self, request: pb.RecallRequest, _: rpc.Context) -> pb.RecallResponse:
-        reader = self._registry.reader(await self._registry.match(request.match_id))
-        first, *entries = await reader.visible_records(request.viewer)
-        told = bit(request.viewer)
-        steps = [step for step, entry in enumerate(entries, 1) if read_metadata(entry).told & told]
-        if request.after_frame >= len(steps):
-            return pb.RecallResponse()
-        verdict = await self._frames(
-            first, entries, request.viewer, steps[request.after_frame], request.limit
-        )
-        return pb.RecallResponse(frames=[delivery.frame for delivery in verdict.deliveries])
-
     async def explain(self, request: pb.ExplainRequest, _: rpc.Context) -> pb.ExplainResponse:
         match = await self._registry.match(request.match_id)
         _check_seat(match, request.seat)
         return pb.ExplainResponse(
             reason=await self._registry.reader(match).why_not(request.seat, request.move)
         )
-
-    async def recheck(self, request: pb.RecheckRequest, _: rpc.Context) -> table_pb2.Verification:
-        first, *entries = await self._finished(request.match_id)
-        header = read_header(first)
-        hashes = [header.seed_hash, request.seed_hash or header.seed_hash]
-        job = Job(kind=Job.KIND_VERIFY, entries=entries, seed_hashes=hashes)
-        return (await _ask_about(self._registry.games.get(header.rules.game).slow, header, job)).verification
-
-    async def read(self, request: pb.ReadRequest, _: rpc.Context) -> pb.ReadResponse:
-        records = await self._finished(request.match_id)
-        page, size = pb.ReadResponse(), 0
-        for offset in range(max(0, request.offset), len(records)):
-            if size > READ_BYTES_MAX:
-                page.next_offset = offset
-                break
-            page.records.append(records[offset])
-            size += len(records[offset])
-        return page

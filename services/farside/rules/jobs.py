@@ -12,6 +12,7 @@ from farside.games.lab import verification
 from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
 from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
+from farside.games.referee.frame import news_of
 from farside.games.referee.rulebook import to_json
 from farside.games.referee.setup import fault_in, read_options
 from farside.rules.states import States, pack, unpack
@@ -21,6 +22,7 @@ from farside.v1.rules_pb2 import Job, Verdict
 
 ENTRIES_PER_JOB_MAX = 10_000
 RECOUNT_BYTES_MAX = 2 * 2**20
+EARLIER_LINES_MAX = 300
 
 _read_setup = msgspec.json.Decoder(Setup).decode
 _states = States()
@@ -140,20 +142,23 @@ def explain(rules: Rulebook, job: Job, verdict: Verdict) -> None:
 
 
 def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
-    match = Match.blank(rules, _read_setup(job.setup))
-    entries = [rules.entries.decode(entry) for entry in job.entries]
-    steps = [step for step, entry in enumerate(entries, 1) if entry.told & bit(job.viewer)]
-    first = max((index for index, step in enumerate(steps) if step <= job.number), default=0)
-    folded = size = 0
-    for step in steps[first:]:
-        if len(verdict.deliveries) == job.limit or size > RECOUNT_BYTES_MAX:
-            verdict.next_step = step
+    match = unpack(rules, job)[0] if job.state else Match.blank(rules, _read_setup(job.setup))
+    viewer, read, size = job.viewer, rules.entries.decode, 0
+    log: list[str] = []
+    for earlier in reversed(job.earlier):
+        log[:0] = news_of(match, viewer, [read(earlier)])[1]
+        if len(log) >= EARLIER_LINES_MAX:
             break
-        match.fold(entries[folded:step])
-        folded = step
-        _add_frame(verdict, job, job.viewer, frame_of(match, job.viewer, [entries[step - 1]]))
-        verdict.deliveries[-1].step = step
-        size += len(verdict.deliveries[-1].frame)
+    verdict.earlier_log.extend(log[-EARLIER_LINES_MAX:])
+    match.fold(map(read, job.entries[: job.number]))
+    for entry in map(read, job.entries[job.number :]):
+        if size > RECOUNT_BYTES_MAX:
+            return
+        match.fold([entry])
+        if entry.told & bit(viewer):
+            _add_frame(verdict, job, viewer, frame_of(match, viewer, [entry]))
+            size += len(verdict.deliveries[-1].frame)
+    verdict.state, _ = pack(match)
 
 
 def verify(rules: Rulebook, job: Job, verdict: Verdict) -> None:

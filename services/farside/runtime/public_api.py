@@ -33,6 +33,8 @@ class Method:
     http_bytes_max: int
     takes_request_id: bool
     repeatable: bool
+    caching: str
+    """One of "checked" and "lasting", or else empty."""
 
     def quota_cost(self, request: Any) -> int:
         cost = getattr(request, self.cost_field, 1)
@@ -83,6 +85,11 @@ def _declared(method: Any) -> Method:
     if not (options[pb.route] and options[pb.access]):
         raise ValueError(f"{method.full_name} needs both `option (route)` and `option (access)`.")
     verb, path = options[pb.route].split()
+    caching = (
+        pb.Caching.Name(options[pb.caching]).removeprefix("CACHING_").lower() if options[pb.caching] else ""
+    )
+    if caching and (verb != "GET" or method.server_streaming or options[pb.access] != pb.ACCESS_ANYONE):
+        raise ValueError(f"{method.full_name} can't be cached: it isn't a plain GET that anyone may make.")
     costs = (name for name, field in fields.items() if field.GetOptions().Extensions[pb.quota_cost])
     return Method(
         name=method.name,
@@ -98,4 +105,5 @@ def _declared(method: Any) -> Method:
         http_bytes_max=options[pb.http_bytes_max],
         takes_request_id="request_id" in fields,
         repeatable=verb == "GET" or "request_id" in fields or options[pb.repeatable],
+        caching=caching,
     )

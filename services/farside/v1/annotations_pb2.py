@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/annotations.proto\x12\nfarside.v1\x1a google/protobuf/descriptor.proto*m\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x11\n\rACCESS_ANYONE\x10\x01\x12\x11\n\rACCESS_PLAYER\x10\x02\x12\x13\n\x0f\x41\x43\x43\x45SS_DIRECTOR\x10\x03\x12\x10\n\x0c\x41\x43\x43\x45SS_ADMIN\x10\x04*W\n\x05Quota\x12\x15\n\x11QUOTA_UNSPECIFIED\x10\x00\x12\x10\n\x0cQUOTA_GUESTS\x10\x01\x12\x12\n\x0eQUOTA_ENTRANTS\x10\x02\x12\x11\n\rQUOTA_MATCHES\x10\x03:/\n\x05route\x12\x1e.google.protobuf.MethodOptions\x18\xf5\x93\x03 \x01(\t:8\n\x0ehttp_bytes_max\x12\x1e.google.protobuf.MethodOptions\x18\xf7\x93\x03 \x01(\x05:D\n\x06\x61\x63\x63\x65ss\x12\x1e.google.protobuf.MethodOptions\x18\xf8\x93\x03 \x01(\x0e\x32\x12.farside.v1.Access:B\n\x05quota\x12\x1e.google.protobuf.MethodOptions\x18\xf9\x93\x03 \x01(\x0e\x32\x11.farside.v1.Quota:4\n\nrepeatable\x12\x1e.google.protobuf.MethodOptions\x18\xfa\x93\x03 \x01(\x08:-\n\x04json\x12\x1d.google.protobuf.FieldOptions\x18\xf6\x93\x03 \x01(\x08:3\n\nquota_cost\x12\x1d.google.protobuf.FieldOptions\x18\xfb\x93\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/annotations.proto\x12\nfarside.v1\x1a google/protobuf/descriptor.proto*m\n\x06\x41\x63\x63\x65ss\x12\x16\n\x12\x41\x43\x43\x45SS_UNSPECIFIED\x10\x00\x12\x11\n\rACCESS_ANYONE\x10\x01\x12\x11\n\rACCESS_PLAYER\x10\x02\x12\x13\n\x0f\x41\x43\x43\x45SS_DIRECTOR\x10\x03\x12\x10\n\x0c\x41\x43\x43\x45SS_ADMIN\x10\x04*W\n\x05Quota\x12\x15\n\x11QUOTA_UNSPECIFIED\x10\x00\x12\x10\n\x0cQUOTA_GUESTS\x10\x01\x12\x12\n\x0eQUOTA_ENTRANTS\x10\x02\x12\x11\n\rQUOTA_MATCHES\x10\x03*L\n\x07\x43\x61\x63hing\x12\x17\n\x13\x43\x41\x43HING_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43\x41\x43HING_CHECKED\x10\x01\x12\x13\n\x0f\x43\x41\x43HING_LASTING\x10\x02:/\n\x05route\x12\x1e.google.protobuf.MethodOptions\x18\xf5\x93\x03 \x01(\t:8\n\x0ehttp_bytes_max\x12\x1e.google.protobuf.MethodOptions\x18\xf7\x93\x03 \x01(\x05:D\n\x06\x61\x63\x63\x65ss\x12\x1e.google.protobuf.MethodOptions\x18\xf8\x93\x03 \x01(\x0e\x32\x12.farside.v1.Access:B\n\x05quota\x12\x1e.google.protobuf.MethodOptions\x18\xf9\x93\x03 \x01(\x0e\x32\x11.farside.v1.Quota:4\n\nrepeatable\x12\x1e.google.protobuf.MethodOptions\x18\xfa\x93\x03 \x01(\x08:F\n\x07\x63\x61\x63hing\x12\x1e.google.protobuf.MethodOptions\x18\xfc\x93\x03 \x01(\x0e\x32\x13.farside.v1.Caching:-\n\x04json\x12\x1d.google.protobuf.FieldOptions\x18\xf6\x93\x03 \x01(\x08:3\n\nquota_cost\x12\x1d.google.protobuf.FieldOptions\x18\xfb\x93\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,4 +36,6 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ACCESS']._serialized_end=187
   _globals['_QUOTA']._serialized_start=189
   _globals['_QUOTA']._serialized_end=276
+  _globals['_CACHING']._serialized_start=278
+  _globals['_CACHING']._serialized_end=354
 # @@protoc_insertion_point(module_scope)

@@ -66,11 +66,34 @@ QUOTA_ENTRANTS: Quota.ValueType  # 2
 QUOTA_MATCHES: Quota.ValueType  # 3
 Global___Quota: _TypeAlias = Quota  # noqa: Y015
 
+class _Caching:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _CachingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Caching.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CACHING_UNSPECIFIED: _Caching.ValueType  # 0
+    CACHING_CHECKED: _Caching.ValueType  # 1
+    """The answer is the same for every caller, and may change. Whoever keeps it asks each time whether it has."""
+    CACHING_LASTING: _Caching.ValueType  # 2
+    """The answer never changes. It is kept for a day if its handler finds that anyone may have it, or else not at all."""
+
+class Caching(_Caching, metaclass=_CachingEnumTypeWrapper):
+    """An answer that may be kept is compressed, and has an ETag."""
+
+CACHING_UNSPECIFIED: Caching.ValueType  # 0
+CACHING_CHECKED: Caching.ValueType  # 1
+"""The answer is the same for every caller, and may change. Whoever keeps it asks each time whether it has."""
+CACHING_LASTING: Caching.ValueType  # 2
+"""The answer never changes. It is kept for a day if its handler finds that anyone may have it, or else not at all."""
+Global___Caching: _TypeAlias = Caching  # noqa: Y015
+
 ROUTE_FIELD_NUMBER: _builtins.int
 HTTP_BYTES_MAX_FIELD_NUMBER: _builtins.int
 ACCESS_FIELD_NUMBER: _builtins.int
 QUOTA_FIELD_NUMBER: _builtins.int
 REPEATABLE_FIELD_NUMBER: _builtins.int
+CACHING_FIELD_NUMBER: _builtins.int
 JSON_FIELD_NUMBER: _builtins.int
 QUOTA_COST_FIELD_NUMBER: _builtins.int
 route: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.str]
@@ -88,6 +111,8 @@ repeatable: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOpti
 That needn't be said of a GET route, or of a call whose request has a `request_id`: those always are.
 Farside doesn't read `idempotency_level`, which stays on some calls because removing it is a breaking change.
 """
+caching: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Caching.ValueType]
+"""Whether browsers and proxies may keep the answers of its GET route. Without this, they keep none."""
 json: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The string holds JSON whose shape belongs to a game. Over HTTP and WebSocket it is written in place."""
 quota_cost: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]

@@ -686,6 +686,67 @@ class ReplayResponse(_message.Message):
 Global___ReplayResponse: _TypeAlias = ReplayResponse  # noqa: Y015
 
 @_typing.final
+class GetReplayPartRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    VIEWER_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    viewer: _builtins.str
+    """As in ReplayRequest."""
+    part: _builtins.int
+    """Part 0 has steps 1 to 50, part 1 has steps 51 to 100, and so on."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        viewer: _builtins.str = ...,
+        part: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "part", b"part", "viewer", b"viewer"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReplayPartRequest: _TypeAlias = GetReplayPartRequest  # noqa: Y015
+
+@_typing.final
+class ReplayPart(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FRAMES_FIELD_NUMBER: _builtins.int
+    EARLIER_LOG_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    steps: _builtins.int
+    """Steps in the whole match."""
+    @_builtins.property
+    def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReplayFrame]:
+        """From the frame that the viewer had at the part's first step, so a part past the end has only their last.
+        That has the result as it was played. GetMatch has it with any ruling.
+        """
+
+    @_builtins.property
+    def earlier_log(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The end of the viewer's log before those frames: up to 300 lines."""
+
+    def __init__(
+        self,
+        *,
+        frames: _abc.Iterable[Global___ReplayFrame] | None = ...,
+        earlier_log: _abc.Iterable[_builtins.str] | None = ...,
+        steps: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_log", b"earlier_log", "frames", b"frames", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplayPart: _TypeAlias = ReplayPart  # noqa: Y015
+
+@_typing.final
 class ExportRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

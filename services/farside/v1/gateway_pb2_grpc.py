@@ -126,6 +126,11 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ReplayRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.ReplayResponse.FromString,
                 _registered_method=True)
+        self.GetReplayPart = channel.unary_unary(
+                '/farside.v1.GatewayService/GetReplayPart',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.ReplayPart.FromString,
+                _registered_method=True)
         self.Export = channel.unary_unary(
                 '/farside.v1.GatewayService/Export',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ExportRequest.SerializeToString,
@@ -280,6 +285,13 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetReplayPart(self, request, context):
+        """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Export(self, request, context):
         """A page of a finished match's file, with its seed and every secret.
         """
@@ -401,6 +413,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Replay,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.ReplayRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.ReplayResponse.SerializeToString,
+            ),
+            'GetReplayPart': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReplayPart,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.ReplayPart.SerializeToString,
             ),
             'Export': grpc.unary_unary_rpc_method_handler(
                     servicer.Export,
@@ -910,6 +927,33 @@ class GatewayService:
             '/farside.v1.GatewayService/Replay',
             farside_dot_v1_dot_gateway__pb2.ReplayRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.ReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReplayPart(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/GetReplayPart',
+            farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.ReplayPart.FromString,
             options,
             channel_credentials,
             insecure,

@@ -78,6 +78,8 @@ class GatewayServiceStub:
     """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
     the steps that its delay has let out.
     """
+    GetReplayPart: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetReplayPartRequest, _gateway_pb2.ReplayPart]
+    """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
     Export: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]
     """A page of a finished match's file, with its seed and every secret."""
     Verify: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]
@@ -134,6 +136,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
     the steps that its delay has let out.
     """
+    GetReplayPart: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetReplayPartRequest, _gateway_pb2.ReplayPart]  # type: ignore[assignment]
+    """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
     Export: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]  # type: ignore[assignment]
     """A page of a finished match's file, with its seed and every secret."""
     Verify: _aio.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]  # type: ignore[assignment]
@@ -295,6 +299,14 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         """A page of a finished match, as any viewer saw it. A caster may also ask while the match runs, and gets
         the steps that its delay has let out.
         """
+
+    @_abc_1.abstractmethod
+    def GetReplayPart(
+        self,
+        request: _gateway_pb2.GetReplayPartRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.ReplayPart, _abc.Awaitable[_gateway_pb2.ReplayPart]]:
+        """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
 
     @_abc_1.abstractmethod
     def Export(

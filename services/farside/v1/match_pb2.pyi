@@ -762,12 +762,13 @@ class RecountRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     VIEWER_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
-    LIMIT_FIELD_NUMBER: _builtins.int
+    LAST_STEP_FIELD_NUMBER: _builtins.int
     SO_FAR_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     viewer: _builtins.int
     step: _builtins.int
-    limit: _builtins.int
+    """It begins with the frame that the viewer had at this step."""
+    last_step: _builtins.int
     so_far: _builtins.bool
     """For a caster: the match need not be over, and ends where its delay has got to."""
     def __init__(
@@ -776,12 +777,12 @@ class RecountRequest(_message.Message):
         match_id: _builtins.str = ...,
         viewer: _builtins.int = ...,
         step: _builtins.int = ...,
-        limit: _builtins.int = ...,
+        last_step: _builtins.int = ...,
         so_far: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["limit", b"limit", "match_id", b"match_id", "so_far", b"so_far", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_step", b"last_step", "match_id", b"match_id", "so_far", b"so_far", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -912,20 +913,25 @@ class RecountResponse(_message.Message):
     DELIVERIES_FIELD_NUMBER: _builtins.int
     NEXT_STEP_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
+    EARLIER_LOG_FIELD_NUMBER: _builtins.int
     next_step: _builtins.int
+    """Where to go on, if the frames were too large for one answer."""
     steps: _builtins.int
     @_builtins.property
     def deliveries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Delivery]: ...
+    @_builtins.property
+    def earlier_log(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
         deliveries: _abc.Iterable[Global___Delivery] | None = ...,
         next_step: _builtins.int = ...,
         steps: _builtins.int = ...,
+        earlier_log: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deliveries", b"deliveries", "next_step", b"next_step", "steps", b"steps"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deliveries", b"deliveries", "earlier_log", b"earlier_log", "next_step", b"next_step", "steps", b"steps"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

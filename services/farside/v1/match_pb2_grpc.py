@@ -200,7 +200,7 @@ class MatchServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Recount(self, request, context):
-        """A viewer's frames of a finished match.
+        """A viewer's frames of a finished match, as it was played: with no rulings.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

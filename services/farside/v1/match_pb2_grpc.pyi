@@ -61,7 +61,7 @@ class MatchServiceStub:
     Direct: _grpc.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]
     """A director's or an admin's command."""
     Recount: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]
-    """A viewer's frames of a finished match."""
+    """A viewer's frames of a finished match, as it was played: with no rulings."""
     Recall: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecallRequest, _match_pb2.RecallResponse]
     """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
     Explain: _grpc.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]
@@ -99,7 +99,7 @@ class MatchServiceAsyncStub(MatchServiceStub):
     Direct: _aio.UnaryUnaryMultiCallable[_match_pb2.DirectRequest, _match_pb2.DirectResponse]  # type: ignore[assignment]
     """A director's or an admin's command."""
     Recount: _aio.UnaryUnaryMultiCallable[_match_pb2.RecountRequest, _match_pb2.RecountResponse]  # type: ignore[assignment]
-    """A viewer's frames of a finished match."""
+    """A viewer's frames of a finished match, as it was played: with no rulings."""
     Recall: _aio.UnaryUnaryMultiCallable[_match_pb2.RecallRequest, _match_pb2.RecallResponse]  # type: ignore[assignment]
     """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
     Explain: _aio.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]  # type: ignore[assignment]
@@ -206,7 +206,7 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _match_pb2.RecountRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.RecountResponse, _abc.Awaitable[_match_pb2.RecountResponse]]:
-        """A viewer's frames of a finished match."""
+        """A viewer's frames of a finished match, as it was played: with no rulings."""
 
     @_abc_1.abstractmethod
     def Recall(

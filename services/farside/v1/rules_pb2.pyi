@@ -93,7 +93,7 @@ class Job(_message.Message):
         KIND_LOOK: Job._Kind.ValueType  # 10
         """A frame of `state` for `viewer`, with their events from `entries`."""
         KIND_RECOUNT: Job._Kind.ValueType  # 11
-        """Up to `limit` of `viewer`'s frames from step `number`, out of `setup` and all the `entries`."""
+        """Fold `entries` as KIND_FOLD does, with `viewer`'s frames of them from the one at index `number` on."""
         KIND_THINK: Job._Kind.ValueType  # 12
         """A hosted bot's move for `turn`."""
         KIND_VERIFY: Job._Kind.ValueType  # 13
@@ -121,7 +121,7 @@ class Job(_message.Message):
     KIND_LOOK: Job.Kind.ValueType  # 10
     """A frame of `state` for `viewer`, with their events from `entries`."""
     KIND_RECOUNT: Job.Kind.ValueType  # 11
-    """Up to `limit` of `viewer`'s frames from step `number`, out of `setup` and all the `entries`."""
+    """Fold `entries` as KIND_FOLD does, with `viewer`'s frames of them from the one at index `number` on."""
     KIND_THINK: Job.Kind.ValueType  # 12
     """A hosted bot's move for `turn`."""
     KIND_VERIFY: Job.Kind.ValueType  # 13
@@ -143,7 +143,7 @@ class Job(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
-    LIMIT_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
@@ -171,7 +171,6 @@ class Job(_message.Message):
     """Which seats are hosted bots, in the same bits."""
     setup: _builtins.bytes
     """JSON."""
-    limit: _builtins.int
     bot: _builtins.str
     mark: _builtins.int
     """From the match's last verdict. A command may give this in place of `state` and `since`."""
@@ -180,6 +179,10 @@ class Job(_message.Message):
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """JSON."""
+
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """JSON, for KIND_RECOUNT: the viewer's latest entries before those frames, for their log."""
 
     @_builtins.property
     def request(self) -> _match_pb2.CreateRequest: ...
@@ -212,7 +215,7 @@ class Job(_message.Message):
         bots: _builtins.int = ...,
         setup: _builtins.bytes = ...,
         entries: _abc.Iterable[_builtins.bytes] | None = ...,
-        limit: _builtins.int = ...,
+        earlier: _abc.Iterable[_builtins.bytes] | None = ...,
         request: _match_pb2.CreateRequest | None = ...,
         turn: Global___BotTurn | None = ...,
         bot: _builtins.str = ...,
@@ -224,7 +227,7 @@ class Job(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "earlier", b"earlier", "entries", b"entries", "kind", b"kind", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -303,7 +306,7 @@ class Verdict(_message.Message):
     WAIT_MS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
-    NEXT_STEP_FIELD_NUMBER: _builtins.int
+    EARLIER_LOG_FIELD_NUMBER: _builtins.int
     VERIFICATION_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
     REMEMBERED_FIELD_NUMBER: _builtins.int
@@ -323,8 +326,6 @@ class Verdict(_message.Message):
     setup: _builtins.bytes
     """JSON, for KIND_START."""
     seed_hash: _builtins.str
-    next_step: _builtins.int
-    """For KIND_RECOUNT."""
     mark: _builtins.int
     """What this worker remembers the match by, as it now stands."""
     remembered: _builtins.bool
@@ -350,6 +351,10 @@ class Verdict(_message.Message):
         """The hosted bots that have news."""
 
     @_builtins.property
+    def earlier_log(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For KIND_RECOUNT. If its frames were too large to give all, it has no `state`."""
+
+    @_builtins.property
     def verification(self) -> _table_pb2.Verification: ...
     @_builtins.property
     def options_check(self) -> _table_pb2.OptionsCheck: ...
@@ -367,7 +372,7 @@ class Verdict(_message.Message):
         wait_ms: _builtins.int = ...,
         setup: _builtins.bytes = ...,
         seed_hash: _builtins.str = ...,
-        next_step: _builtins.int = ...,
+        earlier_log: _abc.Iterable[_builtins.str] | None = ...,
         verification: _table_pb2.Verification | None = ...,
         mark: _builtins.int = ...,
         remembered: _builtins.bool = ...,
@@ -377,7 +382,7 @@ class Verdict(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -50,8 +50,8 @@ class Frame(Struct, frozen=True, gc=False):
     ready_check: ReadyCheck | None
 
 
-def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis = 0) -> Frame:
-    """The viewer's frame, with their events from `news`. Clocks are read at `now`, or at the frame's time."""
+def news_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry]) -> tuple[list[Any], list[str]]:
+    """The viewer's events and sentences. They are the same wherever the match has got to."""
     position, game = match.position, match.game
     events: list[Any] = []
     log: list[str] = []
@@ -65,7 +65,13 @@ def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis
                     log.append(sentence)
         if entry.command == "timeout" and entry.resigned:
             log.append(f"{who(entry.resigned[0])} has run out of time too often, and is resigned.")
+    return events, log
 
+
+def frame_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry], now: Millis = 0) -> Frame:
+    """The viewer's frame, with their events from `news`. Clocks are read at `now`, or at the frame's time."""
+    position, game = match.position, match.game
+    events, log = news_of(match, viewer, news)
     view, at, seated = position.views[viewer], position.frame_times[viewer], viewer >= 0
     paused = position.paused_at is not None and position.result is None
     now = max(now, at) if position.paused_at is None else position.paused_at

@@ -1,7 +1,6 @@
 """The API as plain HTTP and JSON."""
 
 import asyncio
-import hashlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -12,6 +11,7 @@ from google.protobuf.message import Message
 from farside.gateway import metrics
 from farside.gateway.api import REQUEST_BYTES_MAX, Api, Origin, as_json, counted, refusal_json
 from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
+from farside.gateway.transports.caching import NOT_KEPT, cacheable
 from farside.gateway.transports.queued import QueuedSink
 from farside.runtime import proto_json
 from farside.runtime.public_api import Method
@@ -21,7 +21,6 @@ KEEPALIVE_S = 15.0
 BODY_SECONDS_MAX = 20.0
 STALL_S_MAX = 30.0
 IDLE_S_MAX = 75.0
-_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
 def origin_of(api: Api, request: web.Request) -> Origin:
@@ -32,7 +31,7 @@ def origin_of(api: Api, request: web.Request) -> Origin:
 
 
 def json_response(body: bytes, status: int = 200) -> web.Response:
-    return web.Response(body=body, status=status, content_type="application/json", headers=_HEADERS)
+    return web.Response(body=body, status=status, content_type="application/json", headers=NOT_KEPT)
 
 
 @web.middleware
@@ -97,26 +96,15 @@ async def _read(method: Method, request: web.Request) -> Message:
 
 async def _answer(api: Api, method: Method, request: web.Request) -> web.Response:
     origin = origin_of(api, request)
-    body = as_json(await api.call(method, origin, await _read(method, request)))
-    return _cacheable(request, body) if method.name == "ListGames" else json_response(body)
-
-
-def _cacheable(request: web.Request, body: bytes) -> web.Response:
-    """For a long answer that holds no secret and seldom changes: packed, and sent only if it is news."""
-    tag = hashlib.blake2b(body, digest_size=8).hexdigest()
-    known = any(each.value == tag for each in request.if_none_match or ())
-    response = web.Response(status=304) if known else json_response(body)
-    response.headers.update({"Cache-Control": "no-cache", "ETag": f'W/"{tag}"', "Vary": "Accept-Encoding"})
-    if not known:
-        response.enable_compression()
-    return response
+    reply = await api.call(method, origin, await _read(method, request))
+    return cacheable(method, request, reply) if method.caching else json_response(as_json(reply))
 
 
 async def _stream(api: Api, method: Method, request: web.Request) -> web.StreamResponse:
     sink = QueuedSink()
     cancel = await api.call(method, origin_of(api, request), await _read(method, request), sink)
     sink.on_drop = cancel
-    response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "application/x-ndjson"})
+    response = web.StreamResponse(headers={**NOT_KEPT, "Content-Type": "application/x-ndjson"})
     try:
         with metrics.CONNECTIONS.labels("http").track_inprogress(), suppress(ConnectionError):
             await response.prepare(request)

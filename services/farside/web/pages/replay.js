@@ -40,5 +40,4 @@ export default async function (page) {
   await theatre.open();
   followRulings(match, (result) => theatre.takeResult(result), { signal: page.signal }).catch(page.fail);
   followRatings(match, () => true, draw, { signal: page.signal }).catch(page.fail);
-  await theatre.fetchAll();
 }

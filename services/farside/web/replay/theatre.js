@@ -12,7 +12,9 @@ const STEP_MS = 1_000;
 const SPEEDS = [0.5, 1, 2, 4, 10];
 // Safari refuses a page that rewrites its address too often.
 const ADDRESS_AFTER_MS = 350;
-const QUIET_MS = 400;
+// A second's worth at the highest speed.
+const AHEAD_STEPS = 10;
+const NEWEST = 2 ** 30;
 const ICONS = {
   first: "M4 4h2v12H4zM16 4v12l-9-6z",
   back: "M13 3l2 2-5 5 5 5-2 2-7-7z",
@@ -42,13 +44,14 @@ export class Theatre {
   #speed = 1;
   #stepTimer = 0;
   #addressTimer = 0;
-  #movedAt = 0;
+  #loading = false;
+  #shown = [];
 
   /** `page` is what the router gave. A `live` theatre starts at the newest step, and plays on as more arrive. */
   constructor({ match, game, board }, page, redraw, { live = false } = {}) {
     [this.#match, this.#page, this.#redraw, this.#live] = [match, page, redraw, live];
     for (const viewer of ["everything", "public", ...match.players.keys()].map(String)) {
-      this.#tracks.set(viewer, new Track(match.match_id, viewer, page.signal));
+      this.#tracks.set(viewer, new Track(match, viewer, page.signal));
     }
     const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
     this.#viewers = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
@@ -59,26 +62,18 @@ export class Theatre {
   }
 
   async open() {
-    await this.#fetch(this.#viewers, Infinity);
     const asked = Number.parseInt(this.#page.query.get("step"), 10);
+    const step = Math.max(1, Math.min(NEWEST, asked || (this.#live ? NEWEST : 1)));
+    await this.#fetch(step);
+    if (this.steps && step > this.steps) await this.#fetch(this.steps);
     this.#playing = this.#live && !asked;
-    this.#move(asked || (this.#live ? this.steps : 1));
-  }
-
-  /** Fetches the other viewers too, so that a switch is at once. It gives way while the slider is being moved. */
-  async fetchAll() {
-    for (const track of this.#tracks.values()) {
-      while (track.reach < this.steps && !this.#page.signal.aborted) {
-        const [reach, quietIn] = [track.reach, this.#movedAt + QUIET_MS - performance.now()];
-        if (quietIn > 0) await new Promise((resolve) => setTimeout(resolve, quietIn));
-        else if (await track.fetch(this.steps, { onePage: true }).then(() => track.reach === reach)) break;
-      }
-    }
+    this.#move(step);
   }
 
   /** For a live match that has got to `step`. */
   async extend(step) {
-    await this.#fetch(this.#viewers, step);
+    if (this.#following && step) await this.#fetch(step);
+    this.steps = Math.max(this.steps, step);
     this.#move(this.#following ? this.steps : this.#step);
   }
 
@@ -87,16 +82,39 @@ export class Theatre {
     return this.#live && this.#playing && !this.#stepTimer;
   }
 
-  async #fetch(viewers, step) {
-    const tracks = viewers.map((viewer) => this.#tracks.get(viewer));
+  /** Whether every board's frame for this step is here. */
+  get #ready() {
+    return this.#viewers.every((viewer) => this.#tracks.get(viewer).has(this.#step));
+  }
+
+  async #fetch(step) {
+    const tracks = this.#viewers.map((viewer) => this.#tracks.get(viewer));
     await Promise.all(tracks.map((track) => track.fetch(step)));
-    this.steps = Math.max(this.steps, Math.min(...tracks.map((track) => track.reach)));
+    this.steps = Math.max(this.steps, Math.min(...tracks.map((track) => track.steps)));
+  }
+
+  /** It fetches one step's parts at a time, so a slider that is dragged skips those that it only passes. */
+  async #load() {
+    if (this.#loading || !this.steps) return;
+    this.#loading = true;
+    const wanted = () => String([this.#step, this.steps, this.#viewers]);
+    for (let asked; !this.#ready && asked !== wanted(); ) {
+      asked = wanted();
+      await this.#fetch(this.#step);
+      this.#show();
+    }
+    this.#loading = false;
   }
 
   #move(step) {
-    this.#movedAt = performance.now();
+    const from = this.#step;
     this.#step = Math.max(1, Math.min(this.steps, step));
     this.#show();
+    this.#load().catch(this.#page.fail);
+    // Whoever goes step by step finds the next part there when they reach it.
+    const ahead = this.#step + (this.#step - from) * AHEAD_STEPS;
+    if (Math.abs(this.#step - from) === 1 && ahead >= 1 && !this.#following)
+      this.#fetch(Math.min(this.steps, ahead)).catch(this.#page.fail);
     clearTimeout(this.#addressTimer);
     this.#addressTimer = setTimeout(() => setQuery(this.query), ADDRESS_AFTER_MS);
   }
@@ -105,6 +123,8 @@ export class Theatre {
     for (const [pane, viewer] of this.#viewers.entries()) {
       const seen = this.#tracks.get(viewer).at(this.#step);
       if (seen) this.#tables[pane].show(this.#match, this.#ruled(seen.frame), seen.log, viewer);
+      // A board stays as it was while its next frame is on the way.
+      if (seen) this.#shown[pane] = seen;
     }
     this.#redraw();
   }
@@ -133,10 +153,9 @@ export class Theatre {
     this.#seek(again ? 1 : this.#step, !this.#playing);
   }
 
-  async #view(viewers) {
+  #view(viewers) {
     this.#viewers = viewers;
-    this.#move(this.#step);
-    await this.#fetch(viewers, this.steps).catch(this.#page.fail);
+    this.#shown.splice(viewers.length);
     this.#move(this.#step);
   }
 
@@ -180,7 +199,8 @@ export class Theatre {
   #pane(viewer, pane, dress) {
     const match = this.#match;
     const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
-    const seen = this.#tracks.get(viewer).at(this.#step);
+    const [seen, waiting] = [this.#shown[pane], !this.#tracks.get(viewer).has(this.#step)];
+    const remark = waiting ? "Fetching this view…" : seen && !seen.told && !seen.frame.result && "This step told them nothing.";
     const label = pane ? "Second viewer" : "Viewer";
     const result = seen && this.#ruled(seen.frame).result;
     this.#tables[pane].dress({
@@ -188,9 +208,9 @@ export class Theatre {
       resultHidden: this.#viewers.length > 1,
       notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
       result: result && html`<section class="result card">${scoreTable(match, result)}</section>`,
-      prompt: seen && !seen.told && !result ? html`<p class="table-asked muted">This step told them nothing.</p>` : null,
+      prompt: remark ? html`<p class="table-asked muted">${remark}</p>` : null,
     });
-    return html`<section class="pane" aria-label="${label}'s board">
+    return html`<section class="pane" aria-label="${label}'s board" aria-busy=${waiting}>
       ${seen ? this.#tables[pane].element : html`<p class="empty">Fetching this view…</p>`}
     </section>`;
   }

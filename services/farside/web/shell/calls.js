@@ -28,6 +28,7 @@ export const REPEATABLE = [
   "GetPush",
   "GetRatingHistory",
   "GetRematch",
+  "GetReplayPart",
   "GetRound",
   "GetStandings",
   "GetTicket",
