@@ -1,5 +1,6 @@
 """Finds games through the `farside.games` entry point, so a game in another package is as good as ours."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -36,3 +37,10 @@ def rulebook(game_id: str, version: int | None = None) -> Rulebook:
         known = ", ".join(map(str, game.versions))
         raise UnknownVersion(f"{game.title} is installed with rules version {known}, not {version}.")
     return Rulebook(game(version))
+
+
+def load_bundled(games: Iterable[str]) -> None:
+    """Loads those that come with Farside. Another package's code may fail, or change while we run."""
+    for game_id in games:
+        if _entry_points()[game_id].module.startswith("farside.games."):
+            rulebook(game_id)

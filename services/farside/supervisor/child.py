@@ -9,10 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import IO, Protocol
 
-_PR_SET_PDEATHSIG = 1
+from farside.supervisor.forking import Fork, can_fork
+
+_PR_SET_PDEATHSIG, _PR_SET_NAME = 1, 15
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 
@@ -46,19 +49,16 @@ class Child:
     # Entered around each start. It gives the descriptors that the child inherits.
     guard: Callable[[], AbstractContextManager[Sequence[int]]] = lambda: nullcontext(())
     schedule: Schedule | None = None
+    service: str = ""
+    """The kind of service that the command runs, if a fork of the supervisor may stand in for it."""
+
+    def start(self) -> subprocess.Popen[bytes] | Fork:
+        if self.service and can_fork():
+            return Fork(self.service, self.environment, partial(self._prepare, os.getpid()))
+        return self.spawn()
 
     def spawn(self, output: IO[bytes] | int = subprocess.PIPE) -> subprocess.Popen[bytes]:
         """Call from the main thread: on Linux the child dies with the thread that started it."""
-        parent = os.getpid()
-
-        def before_exec() -> None:
-            if _prctl:
-                _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-            if os.getppid() != parent:
-                os._exit(1)
-            if self.niceness:
-                os.nice(self.niceness)
-
         with self.guard() as inherited:
             return subprocess.Popen(
                 self.command,
@@ -70,5 +70,15 @@ class Child:
                 pass_fds=inherited,
                 # Ctrl-C reaches only the supervisor, which stops the children in order.
                 process_group=0,
-                preexec_fn=before_exec,
+                preexec_fn=partial(self._prepare, os.getpid()),
             )
+
+    def _prepare(self, parent: int) -> None:
+        if _prctl:
+            _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+            # A fork keeps the supervisor's command line, so only this tells it apart in `ps` and `top`.
+            _prctl(_PR_SET_NAME, self.name.encode())
+        if os.getppid() != parent:
+            os._exit(1)
+        if self.niceness:
+            os.nice(self.niceness)

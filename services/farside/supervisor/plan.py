@@ -149,9 +149,10 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
         own = {"name": service.name, "host": LOOPBACK, "metrics_port": metrics_port, **service.settings}
         command = [*_PYTHON, "farside", "service", service.kind]
         tier = _TIERS.get(service.kind, Tier.SERVICES)
-        children.append(
-            Child(service.name, tier, command, _environment(**shared, **own), niceness=service.niceness)
-        )
+        child = Child(service.name, tier, command, _environment(**shared, **own), niceness=service.niceness)
+        # `farside dev` has imported its game, and a fork would keep that code after a save.
+        reloads = options.dev_folder and tier == Tier.RULES
+        children.append(child if reloads else replace(child, service=service.kind))
     if options.demo:
         children.append(Child("demo", Tier.CLIENTS, [*_PYTHON, "farside.client.demo", http], _environment()))
     return LaunchPlan(children, public, http, grpc, own_redis_urls, addresses)

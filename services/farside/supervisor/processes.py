@@ -16,6 +16,7 @@ from typing import Self
 
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
+from farside.supervisor.forking import Fork
 from farside.supervisor.logs import LogFile
 from farside.supervisor.reaper import Reaper, signal_group
 from farside.supervisor.terminal import CannotServe, say
@@ -32,7 +33,7 @@ _READ_BYTES_MAX = 1024 * 1024
 class _Supervised:
     child: Child
     log: LogFile
-    process: subprocess.Popen[bytes] | None = None
+    process: subprocess.Popen[bytes] | Fork | None = None
     started_at: float = 0
     due_at: float = 0
     quick_deaths: int = 0
@@ -119,7 +120,7 @@ class Processes(ExitStack):
     def _spawn(self, supervised: _Supervised) -> None:
         supervised.started_at = time.monotonic()
         try:
-            supervised.process = supervised.child.spawn()
+            supervised.process = supervised.child.start()
         except (CannotServe, OSError) as error:
             cause = (
                 str(error)
@@ -148,7 +149,7 @@ class Processes(ExitStack):
             self._selector.unregister(pipe)
             pipe.close()
 
-    def _bury(self, supervised: _Supervised, process: subprocess.Popen[bytes]) -> None:
+    def _bury(self, supervised: _Supervised, process: subprocess.Popen[bytes] | Fork) -> None:
         # Its own children, such as a Redis that is rewriting the AOF, go with it.
         signal_group(process.pid, signal.SIGKILL)
         self._copy_output(supervised, last=True)
@@ -157,7 +158,7 @@ class Processes(ExitStack):
         words = supervised.log.take_last_line().rstrip(".")
         if self.stopping:
             return
-        name, status = supervised.child.name, process.returncode
+        name, status = supervised.child.name, process.wait()
         if status < 0:
             death = f"{name} was killed by signal {-status}"
         else:

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from farside.runtime.probe import gateway_fault
-from farside.supervisor import lan
+from farside.supervisor import forking, lan
 from farside.supervisor.child import Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.plan import LaunchPlan, ServeOptions, make_plan
@@ -36,17 +36,18 @@ def run(options: ServeOptions, reloader: Reloader | None = None) -> None:
         except OSError as error:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:
+            processes.start(child for child in plan.children if child.tier <= Tier.BROKER)
+            forking.warm_up(options.games)
             _bring_up(plan, processes, folder)
             if options.lan and not processes.stopping:
                 lan.welcome(options.host, plan.http, options.data.absolute())
             if reloader:
                 reloader.keep_fresh(processes, plan.http)
-            processes.tend_until(lambda: False, 1)
+            processes.tend_until(lambda: False, 10)
             say("Stopping.")
 
 
 def _bring_up(plan: LaunchPlan, processes: Processes, folder: DataFolder) -> None:
-    processes.start(child for child in plan.children if child.tier <= Tier.BROKER)
     processes.tend_until(lambda: all(map(answers, plan.own_redis_urls)), 0.02)
     processes.start(child for child in plan.children if Tier.BROKER < child.tier < Tier.CLIENTS)
     deadline = time.monotonic() + START_S_MAX
