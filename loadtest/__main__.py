@@ -14,6 +14,7 @@ from loadtest.runs.moves import moves
 from loadtest.runs.replays import replays
 from loadtest.runs.rules import rules_speed
 from loadtest.runs.site import site
+from loadtest.runs.small_host import small_host
 from loadtest.runs.spectators import spectators
 from loadtest.runs.storage import storage
 from loadtest.runs.tournament import tournament
@@ -28,6 +29,7 @@ from loadtest.suite.command import everything
         spectators,
         tournament,
         idle,
+        small_host,
         storage,
         rules_speed,
         site,

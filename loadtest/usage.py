@@ -70,6 +70,25 @@ def rss_mb(pids: Iterable[int]) -> int:
     return round(pages * os.sysconf("SC_PAGE_SIZE") / 2**20)
 
 
+def pss_mb(pids: Iterable[int]) -> int:
+    """A page that several processes share is divided among them."""
+    kb = 0
+    for pid in pids:
+        with suppress(OSError):
+            kb += int(Path(f"/proc/{pid}/smaps_rollup").read_text().partition("\nPss:")[2].split()[0])
+    return round(kb / 1024)
+
+
+def thread_cpu_s(processes: dict[str, list[int]]) -> dict[str, float]:
+    """Of the threads that are alive. It is exact, where ticks are too coarse for an idle process."""
+    spent = dict.fromkeys(processes, 0.0)
+    for name, pids in processes.items():
+        for path in (path for pid in pids for path in Path(f"/proc/{pid}/task").glob("*/schedstat")):
+            with suppress(OSError):
+                spent[name] += int(path.read_text().split()[0]) / 1e9
+    return spent
+
+
 def cores_busy(
     before: ResourceUsage, after: ResourceUsage, spectators_cpu_s: float = 0
 ) -> dict[str, float | None]:
