@@ -23,7 +23,7 @@ _IMPORTED_AT_START = (
         "celery.worker.autoscale",
         "celery.worker.components",
     ),
-    "celery.worker.consumer",
+    *("celery.worker.components", "celery.worker.consumer"),
 )
 _HANDLED_SIGNALS = {signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
