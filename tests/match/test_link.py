@@ -188,3 +188,31 @@ async def test_a_backlog_is_written_in_order_or_the_link_is_cut_with_none_of_it(
     written = [each.number async for batch in link.batches() for each in batch.deliveries]
 
     assert written == (list(range(count)) if kept else [])
+
+
+async def test_moves_of_quiet_matches_gather_briefly_and_those_of_busy_ones_go_at_once(clock):
+    written = []
+
+    async def write(batch):
+        written.append([call.match_id for call in batch.calls])
+
+    stream = SimpleNamespace(write=write, read=asyncio.Event().wait, cancel=lambda: None)
+    link = MatchLink(SimpleNamespace(Link=lambda metadata: stream), None)
+
+    async def play(*match_ids):
+        for match_id in match_ids:
+            link.send(Call.KIND_PLAY, match_id, 0, 0, b"{}", print)
+            await settle()
+
+    await play("a", "b", "c")
+    assert written == [["a"]]
+    await clock.advance(links.UNHURRIED_GAP_S * 1.1)
+    assert written == [["a"], ["b", "c"]]
+
+    link.tick()
+    await settle()
+    await play("a", "d", "a")
+    assert written[3:] == [["a"], ["d", "a"]]
+    await clock.advance(1)
+    assert len(written) == 5
+    link.close()

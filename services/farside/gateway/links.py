@@ -26,12 +26,15 @@ EARLY_FRAMES_MAX = 256
 RECONNECT_S = 0.1
 BUSY_CALLS_MIN = 64
 GATHER_S = 0.012
+UNHURRIED_GAP_S = 0.02
+"""A lone move costs ten times what one in a batch does, and a person can't feel this much delay."""
 HEARTBEAT_S = 0.5
 SILENCE_S_MAX = 0.7
 """A heartbeat's answer is a beat old when the next goes, so this is one missed answer."""
 
 log = Log(__name__)
 CallResult = Refusal | Delivery | None
+_PLAY = Call.KIND_PLAY
 
 
 class Subscription:
@@ -87,6 +90,11 @@ class MatchLink:
         self._ids = itertools.count(1)
         self._batch = LinkRequest()
         self._news = asyncio.Event()
+        self._wrote_at = float("-inf")
+        self._gathering: asyncio.TimerHandle | None = None
+        # The matches with a move since the last tick, and in the tick before. Programs are playing them.
+        self._moved: set[str] = set()
+        self._moved_before: set[str] = set()
         self._pending: dict[int, tuple[Callable[[CallResult], None], float]] = {}
         self._topics: dict[str, dict[int, dict[Subscription, None]]] = {}
         self._fanout: Fanout[Subscription] = Fanout()
@@ -98,12 +106,20 @@ class MatchLink:
         """Raises a Refusal at once, or else calls `done` exactly once."""
         if len(self._pending) >= PENDING_CALLS_MAX:
             raise unavailable("The server is too busy.")
-        call_id = next(self._ids)
-        self._pending[call_id] = (done, monotonic())
+        call_id, now = next(self._ids), monotonic()
+        self._pending[call_id] = (done, now)
         call = self._batch.calls.add()
         call.id, call.kind, call.match_id = call_id, kind, match_id
         call.viewer, call.number, call.move = viewer, number, move
-        self._news.set()
+        if kind != _PLAY or match_id in self._moved:
+            self._news.set()
+            return
+        self._moved.add(match_id)
+        wait_s = self._wrote_at + UNHURRIED_GAP_S - now
+        if wait_s <= 0 or match_id in self._moved_before:
+            self._news.set()
+        elif not self._gathering:
+            self._gathering = asyncio.get_running_loop().call_later(wait_s, self._news.set)
 
     async def ask(self, kind: Any, match_id: str, viewer: int, number: int = 0, move: bytes = b"") -> Any:
         outcome: asyncio.Future[CallResult] = asyncio.get_running_loop().create_future()
@@ -147,6 +163,7 @@ class MatchLink:
         limit = monotonic() - rpc.CALL_SECONDS_MAX
         for call_id in list(itertools.takewhile(lambda each: self._pending[each][1] < limit, self._pending)):
             self._pending.pop(call_id)[0](unavailable("The match service took too long."))
+        self._moved, self._moved_before = set(), self._moved
         self._news.set()
 
     @property
@@ -183,6 +200,11 @@ class MatchLink:
                     await asyncio.sleep(GATHER_S)
                 self._news.clear()
                 batch, self._batch = self._batch, LinkRequest()
+                if self._gathering:
+                    self._gathering.cancel()
+                    self._gathering = None
+                if any(call.kind == _PLAY for call in batch.calls):
+                    self._wrote_at = monotonic()
                 batch.deaf = monotonic() - self._heard_at > SILENCE_S_MAX
                 await stream.write(batch)
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError):

@@ -1,5 +1,7 @@
 """The match service's metrics. No label holds a match or a player."""
 
+from functools import cache
+
 from prometheus_client import Counter, Gauge, Histogram
 
 from farside.runtime.process import SECONDS_BUCKETS, SIZE_BUCKETS
@@ -22,6 +24,12 @@ TIMER_LAG = Histogram(
 )
 
 
+@cache
+def _of_stage(stage: str) -> tuple[Histogram, Histogram]:
+    return BATCH_SIZE.labels(stage), STAGE_SECONDS.labels(stage)
+
+
 def observe_batch(stage: str, size: int, seconds: float) -> None:
-    BATCH_SIZE.labels(stage).observe(size)
-    STAGE_SECONDS.labels(stage).observe(seconds)
+    sizes, times = _of_stage(stage)
+    sizes.observe(size)
+    times.observe(seconds)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import cache
 
 from prometheus_client import Counter, Histogram
 
@@ -63,9 +64,15 @@ def work_through(batch: Batch, watchdog: Watchdog) -> Verdicts:
                     watchdog.limit_s = None
             except (Exception, Overrun, SystemExit) as error:
                 _fail(batch, job, verdict, error)
-    JOBS.labels(game).inc(len(batch.jobs))
-    SECONDS.labels(game).observe(time.perf_counter() - began)
+    jobs, seconds = _metrics_of(game)
+    jobs.inc(len(batch.jobs))
+    seconds.observe(time.perf_counter() - began)
     return answer
+
+
+@cache
+def _metrics_of(game: str) -> tuple[Counter, Histogram]:
+    return JOBS.labels(game), SECONDS.labels(game)
 
 
 def _fail(batch: Batch, job: Job, verdict: Verdict, error: BaseException) -> None:

@@ -34,6 +34,8 @@ _KEEPALIVE = [
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.max_pings_without_data", 0),
 ]
+# Between our own services, gRPC's probes of the bandwidth would only add a packet and a wake to each message.
+_FIXED_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 8 * 2**20)]
 
 
 def advertised(settings: Settings, port: int) -> str:
@@ -49,6 +51,7 @@ def channel(target: str) -> grpc.aio.Channel:
         *_KEEPALIVE,
         ("grpc.enable_http_proxy", 0),
         ("grpc.enable_retries", 0),
+        *_FIXED_WINDOW,
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 500),
         ("grpc.max_receive_message_length", MESSAGE_BYTES_MAX),
@@ -131,7 +134,7 @@ class Server:
     def internal(cls, settings: Settings) -> "Server":
         if not settings.internal_token and not is_loopback(settings.host):
             raise CannotStart(f"To listen on {settings.host}, set FARSIDE_INTERNAL_TOKEN on every service.")
-        return cls(secret=settings.internal_token)
+        return cls(secret=settings.internal_token, options=_FIXED_WINDOW)
 
     def add(self, service: ServiceDescriptor, handlers: Mapping[str, Handler]) -> None:
         """A handler takes the request (or their stream) and the context. Every method needs one."""
