@@ -12,6 +12,13 @@ from farside.supervisor.locks import take_lock
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "farside" / "tools"
 FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1", "firefox": "firefox==115.0"}
+FROM_DEBIAN = {
+    # conda-forge's Prometheus comes without promtool.
+    "prometheus": ["prometheus"],
+    "nginx": ["nginx"],
+    "caddy": ["caddy"],
+    "redis-server": ["redis-server", "redis-tools", "libjemalloc2", "liblzf1", "libatomic1"],
+}
 FETCH_S_MAX = 280
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -33,7 +40,7 @@ def program(name):
 
 def fetched(name):
     """Our own copy, whatever is on PATH."""
-    prefix = CACHE / (name if name in FROM_CONDA else "prometheus")
+    prefix = CACHE / ("prometheus" if name == "promtool" else name)
     CACHE.mkdir(parents=True, exist_ok=True)
     lock = take_lock(CACHE / f"{prefix.name}.lock", FETCH_S_MAX)
     try:
@@ -43,7 +50,7 @@ def fetched(name):
             (prefix / "complete").touch()
     finally:
         os.close(lock)
-    return str(next(prefix.glob(f"**/bin/{name}")))
+    return str(next(prefix.glob(f"**/*bin/{name}")))
 
 
 def _from_conda(spec, prefix):
@@ -53,13 +60,12 @@ def _from_conda(spec, prefix):
 
 
 def _from_debian(prefix):
-    """conda-forge's Prometheus comes without promtool."""
     prefix.mkdir()
     if (
         not shutil.which("apt-get")
-        or subprocess.run(["apt-get", "download", "prometheus"], cwd=prefix).returncode
+        or subprocess.run(["apt-get", "download", *FROM_DEBIAN[prefix.name]], cwd=prefix).returncode
     ):
-        missing("Put prometheus and promtool on PATH.")
-    (package,) = prefix.glob("*.deb")
-    subprocess.run(["dpkg-deb", "--extract", package, prefix], check=True)
-    package.unlink()
+        missing(f"Debian's {prefix.name} can't be downloaded here.")
+    for package in prefix.glob("*.deb"):
+        subprocess.run(["dpkg-deb", "--extract", package, prefix], check=True)
+        package.unlink()

@@ -30,7 +30,7 @@ class RedisServer(ExitStack):
         self.process = None
         self._reaper = Reaper()
         self.callback(self._reaper.close)
-        self._child, self.url = server(find_redis(), folder, self.enter_context(Ports()).reserve())
+        self._child, self.url = server(find_redis(folder), folder, self.enter_context(Ports()).reserve())
         self.callback(self.kill)
 
     def __enter__(self):

@@ -85,11 +85,22 @@ def _sync_ms(folder: Path) -> float:
 
 
 def _own_redis(data: Path, *, running: bool) -> Iterator[Finding]:
-    if (program := installed_redis()) is None:
-        yield Finding("warning", "Redis 7 or newer isn't here yet. The first start fetches it, online.")
+    store = DataFolder(data.absolute()).store
+    try:
+        program = installed_redis(store)
+    except CannotServe as error:
+        yield Finding("fault", str(error))
+        return
+    if program is None:
+        lack = (
+            "The Redis on PATH is too old for this data"
+            if installed_redis()
+            else "Redis 7 or newer isn't here yet"
+        )
+        yield Finding("warning", f"{lack}. The next start fetches one, online.")
         return
     yield Finding("ok", f"Redis is {program}.")
-    if not running and (damage := damage_in(DataFolder(data.absolute()).store, program)):
+    if not running and (damage := damage_in(store, program)):
         yield Finding("warning" if damage.is_torn_end else "fault", damage.sentence)
 
 

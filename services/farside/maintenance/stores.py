@@ -34,7 +34,7 @@ def store_of(data: Path) -> Iterator[str]:
     """Runs the folder's store alone, and gives its URL. Meanwhile `farside serve` is refused there."""
     folder = DataFolder(data.absolute())
     with folder.claimed(), Ports() as ports:
-        child, url = store_server(find_redis(), folder.store, ports.reserve())
+        child, url = store_server(find_redis(folder.store), folder.store, ports.reserve())
         with running(child, url, folder.logs / "store.log"):
             yield url
 
@@ -53,7 +53,7 @@ def copy_of_files(data: Path, beside: Path) -> Iterator[str]:
                 shutil.copyfile(file, copy / "appendonlydir" / file.name)
         finally:
             os.close(lock)
-        child, url = store_server(find_redis(), copy, ports.reserve())
+        child, url = store_server(find_redis(copy), copy, ports.reserve())
         with running(child, url, copy / "redis.log"):
             yield url
 

@@ -10,8 +10,8 @@ import shutil
 import subprocess
 import time
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import NamedTuple
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Literal, NamedTuple
 
 from farside.supervisor.terminal import CannotServe, say
 
@@ -33,13 +33,13 @@ class Damage(NamedTuple):
             return f"The store's file {self.aof} ends in an unfinished write. The next start repairs it."
         return (
             f"The store's file {self.aof} is damaged at byte {self.sound_bytes} of {self.size}, before its "
-            "end, and was left untouched: restore a backup, or run redis-check-aof --fix to give up all "
-            "that follows."
+            "end, and was left untouched: restore a backup, or run redis-check-aof --fix on the manifest "
+            "beside it to give up all that follows."
         )
 
 
 def damage_in(store: Path, redis_program: Path) -> Damage | None:
-    aof = _last_aof(store / "appendonlydir")
+    aof = listed_file(store, "i")
     if aof is None:
         return None
     size = aof.stat().st_size
@@ -84,23 +84,35 @@ def is_unfinished_write(tail: bytes) -> bool:
     return bool(_CUT_HEADER.fullmatch(tail, at))
 
 
-def _last_aof(folder: Path) -> Path | None:
-    """Redis appends only to the last incremental file that its manifest lists."""
+def listed_file(store: Path, kind: Literal["b", "i"]) -> Path | None:
+    """The manifest's base snapshot, or its last incremental file, which is the one that Redis appends to."""
+    folder = store / "appendonlydir"
     try:
         manifest = (folder / "appendonly.aof.manifest").read_text(errors="replace")
     except (FileNotFoundError, NotADirectoryError):
         return None
-    names = re.findall(r"^file (\S+) seq \d+ type i\b", manifest, re.MULTILINE)
+    names = re.findall(rf"^file (\S+) seq \d+ type {kind}\b", manifest, re.MULTILINE)
     return folder / names[-1] if names else None
 
 
 def _sound_bytes(aof: Path, redis_program: Path) -> int | None:
-    # Called by this name, the server is Redis's own checker. Without --fix it changes nothing.
-    report = subprocess.run(
-        ["redis-check-aof", aof.name], executable=redis_program, cwd=aof.parent, capture_output=True
-    )
-    found = re.findall(rb"\bok_up_to=(\d+)", report.stdout)
+    report = _check(aof, redis_program)
+    if b"Multi Part AOF" in report:
+        # Redis 7.0 takes any file with a line that starts with "file" for a manifest, so it is given a real
+        # one. The store's own would have it read the whole snapshot too.
+        with TemporaryDirectory() as scratch:
+            Path(scratch, aof.name).symlink_to(aof.absolute())
+            manifest = Path(scratch, "only.manifest")
+            manifest.write_text(f"file {aof.name} seq 1 type i\n")
+            report = _check(manifest, redis_program)
+    found = re.findall(rb"\bok_up_to=(\d+)", report)
     return int(found[-1]) if found else None
+
+
+def _check(file: Path, redis_program: Path) -> bytes:
+    # Called by this name, the server is Redis's own checker. Without --fix it changes nothing.
+    command = ["redis-check-aof", file.name]
+    return subprocess.run(command, executable=redis_program, cwd=file.parent, capture_output=True).stdout
 
 
 def _keep_copy(aof: Path, store: Path) -> Path:
