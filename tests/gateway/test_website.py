@@ -144,3 +144,19 @@ async def test_a_rematch_is_one_match_for_the_same_players_once_all_agree(system
         rematch = await first.get_match(waiting["match_id"])
         assert (rematch.status, rematch.options, rematch.seat) == ("running", {"round_limit": 9}, 2)
         assert [player.player_id for player in rematch.players] == [*table.ids[1:], table.ids[0]]
+
+
+async def test_a_page_needs_no_accept_header_and_what_is_no_page_is_not_found(http):
+    for path in ("/", "/events", "/matches/m1/replay/", "/join/a.b", "/sign-in"):
+        for answer in (await http.get(path, skip_auto_headers=["Accept"]), await http.head(path)):
+            assert (answer.status, answer.content_type) == (200, "text/html"), path
+    for path in ("/favicon.ico", "/robots.txt", "/metrics", "/events/e1/nothing"):
+        assert (await http.get(path)).status == 404, path
+
+
+async def test_answers_carry_the_headers_that_http_demands(http):
+    assert (await http.head("/v1/games")).status == 200
+    assert (await http.delete("/v1/games")).headers["Allow"] == "GET,HEAD"
+    assert (await http.get("/v1/me")).headers["WWW-Authenticate"] == "Bearer"
+    later = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "99"}
+    assert (await http.get("/v1/socket", headers=later)).headers["Sec-WebSocket-Version"] == "13"

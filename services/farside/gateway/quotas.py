@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from farside.gateway import metrics
 from farside.runtime.cache import BoundedCache
+from farside.runtime.logs import Log
 from farside.runtime.networks import IpAddress, is_among, read_address, read_networks
 from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
@@ -33,6 +34,8 @@ IPV6_CLIENT_BITS = 64
 
 FORWARDED_FOR = "x-forwarded-for"
 FORWARDING_HEADERS = (FORWARDED_FOR, "forwarded", "x-real-ip")
+
+log = Log(__name__)
 
 
 def over_limit(limit: str, message: str, code: str = "too_many") -> Refusal:
@@ -127,6 +130,9 @@ class Quotas:
         self._scale = settings.limit_scale
         self._proxies = read_networks(settings.trusted_proxies)
         self._unlimited = read_networks(settings.unlimited_networks)
+        # A proxy on loopback that names no client would otherwise free the whole world of limits.
+        self._frees_proxies = settings.unlimited_networks != Settings.unlimited_networks
+        self._has_warned = False
         self._peers: BoundedCache[str, _Peer] = BoundedCache(REMEMBERED_CLIENTS_MAX)
         self._players: BoundedCache[str, TokenBucket] = BoundedCache(REMEMBERED_CLIENTS_MAX)
         # A client is kept while it has anything open, and after that for as long as it is recent.
@@ -141,19 +147,29 @@ class Quotas:
     def asking(self, peer: str, forwarded_for: Sequence[str] | None) -> ClientQuota | None:
         """None for one free of limits. `forwarded_for` is None if it forwards for nobody."""
         found = self._peer(peer)
-        if forwarded_for is None:
-            return None if found.is_unlimited else self._client(found.address)
+        if forwarded_for is None and found.is_unlimited:
+            return None
+        if found.is_proxy and not forwarded_for and not self._has_warned:
+            self._has_warned = True
+            log.warning(
+                "a trusted proxy's address sent no X-Forwarded-For: such calls share one client's limits"
+            )
         # Each proxy adds to the right. All that is left of the first stranger is that stranger's own claim.
-        for hop in reversed(",".join(forwarded_for).split(",")):
+        for hop in reversed(",".join(forwarded_for or ()).split(",")):
             if not found.is_proxy or (nearer := self._peer(hop[-64:])).address is None:
                 break
             found = nearer
         return self._client(found.address)
 
+    def is_proxy(self, peer: str) -> bool:
+        return self._peer(peer).is_proxy
+
     def _peer(self, text: str) -> _Peer:
         if (peer := self._peers.get(text)) is None:
             address = read_address(text)
-            peer = _Peer(address, is_among(address, self._proxies), is_among(address, self._unlimited))
+            is_proxy = is_among(address, self._proxies)
+            is_unlimited = is_among(address, self._unlimited) and (self._frees_proxies or not is_proxy)
+            peer = _Peer(address, is_proxy, is_unlimited)
             self._peers.put(text, peer)
         return peer
 

@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 
 from farside.gateway.api import Api
-from farside.gateway.transports.http import json_response, origin_of
+from farside.gateway.transports.http import is_from_own_page, json_response, origin_of
 from farside.runtime.refusals import Refusal
 
 PATH = "/v1/session"
@@ -39,21 +39,20 @@ class _Cookie(NamedTuple):
         return response
 
 
-def _cookie_for(request: web.Request) -> _Cookie:
+def _cookie_for(api: Api, request: web.Request) -> _Cookie:
     """Another port of this host is the same site to SameSite, so the origin must be ours exactly.
 
     The origin also says whether the browser speaks HTTPS, to us or to a proxy.
     """
-    origin, host = request.headers.get("Origin", "").lower(), request.host.lower()
-    secure = origin == f"https://{host}"
-    is_ours = secure or (origin == f"http://{host}" and not request.secure)
+    is_ours = is_from_own_page(request, proxied=api.quotas.is_proxy(request.remote or ""))
     refusal = Refusal("forbidden", "Only this site's own pages may keep or restore a session.")
     if not is_ours or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         raise refusal
-    try:
-        port = urlsplit(origin).port or (443 if secure else 80)
-    except ValueError:
-        raise refusal from None
+    origin = urlsplit(request.headers["Origin"])
+    secure = origin.scheme == "https"
+    if request.secure and not secure:
+        raise refusal
+    port = origin.port or (443 if secure else 80)
     # Browsers don't keep ports' cookies apart.
     return _Cookie(f"{'__Host-' if secure else ''}farside-{port}", secure)
 
@@ -73,12 +72,12 @@ async def _if_known(api: Api, token: str) -> str:
 
 async def _keep(api: Api, request: web.Request) -> web.Response:
     token = origin_of(api, request).token
-    return _cookie_for(request).answer(await _if_known(api, token), {})
+    return _cookie_for(api, request).answer(await _if_known(api, token), {})
 
 
 async def _restore(api: Api, request: web.Request) -> web.Response:
     origin_of(api, request)
-    cookie = _cookie_for(request)
+    cookie = _cookie_for(api, request)
     held = request.cookies.get(cookie.name, "")
     token = await _if_known(api, held) if held.isascii() else ""
     return cookie.answer(token, {"token": token})

@@ -1,6 +1,7 @@
 """Serves the web client, and the boards that the games' workers announce."""
 
 import gzip
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, partial
@@ -66,6 +67,12 @@ class _Bundle:
         return file.answer(request, _FOR_EVER)
 
 
+def _page_paths(routes: str) -> re.Pattern[str]:
+    """From the browser's own list of routes, in which a part such as `:id` stands for anything."""
+    paths = (re.sub(r":\w+", "[^/]+", re.escape(each)) for each in re.findall(r'\["(/[^"]*)", \(', routes))
+    return re.compile(f"({'|'.join(paths)})/?")
+
+
 async def _omit_server_name(_request: web.Request, response: web.StreamResponse) -> None:
     """Over the hundred files of a first match, it would come to 4 KB."""
     response.headers.popall("Server", None)
@@ -92,6 +99,7 @@ class Website:
         if self._folder.reread():
             digest, files = self._folder.digest, for_download(self._folder.files)
             root = f"/static/{digest}/".encode()
+            self._pages = _page_paths(self._folder.files["shell/routes.js"].decode())
             self._site = _Bundle(digest, files)
             self._fixed = {
                 name: _File(name, files[name].replace(b"/static/", root))
@@ -101,7 +109,8 @@ class Website:
 
     async def _page(self, request: web.Request) -> web.Response:
         """Every page is the same file: the router in the browser tells them apart."""
-        if request.path != "/" and "text/html" not in request.headers.get("Accept", ""):
+        # A person who mistypes an address gets the site's own apology.
+        if not self._pages.fullmatch(request.path) and "text/html" not in request.headers.get("Accept", ""):
             raise web.HTTPNotFound
         if monotonic() - self._read_at > REREAD_EVERY_S:
             # An editor's save can take a file away between the listing and the read.

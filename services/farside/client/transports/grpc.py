@@ -12,8 +12,9 @@ from farside.runtime.proto_json import from_plain, to_plain
 from farside.runtime.public_api import Method
 from farside.runtime.refusals import Refusal
 
-# A gRPC server by default drops a client that pings more often than every five minutes.
-KEEPALIVE_MS = 310_000
+# The gateway allows a ping every 5 s. It pings every 10 s itself, so ours go out only when it falls silent.
+KEEPALIVE_MS = 15_000
+PING_ANSWER_MS_MAX = 10_000
 
 _State = grpc.ChannelConnectivity
 # For failures that come from gRPC itself, and so carry no code of ours. The rest are a broken connection.
@@ -94,6 +95,8 @@ class GrpcTransport:
             ("grpc.enable_http_proxy", int(not self._address.is_loopback)),
             ("grpc.max_receive_message_length", ANSWER_BYTES_MAX),
             ("grpc.keepalive_time_ms", KEEPALIVE_MS),
+            ("grpc.keepalive_timeout_ms", PING_ANSWER_MS_MAX),
+            ("grpc.http2.ping_timeout_ms", PING_ANSWER_MS_MAX),
             ("grpc.http2.max_pings_without_data", 0),
             # A shared connection would bring another channel's back-off with it.
             ("grpc.use_local_subchannel_pool", 1),

@@ -20,7 +20,8 @@ HOLD_OFF_S = 0.25
 
 _FINAL, _RESERVED, _MASKED = 0x80, 0x70, 0x80
 _CONTINUATION, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0, 1, 2, 8, 9, 10
-NORMAL, GOING_AWAY, PROTOCOL_ERROR, TOO_LARGE = 1000, 1001, 1002, 1009
+NORMAL, GOING_AWAY, PROTOCOL_ERROR, NOT_UTF8, TOO_LARGE = 1000, 1001, 1002, 1007, 1009
+_SENDABLE_CODES = (range(1000, 1004), range(1007, 1015), range(3000, 5000))
 
 _short, _medium, _long = (struct.Struct(shape).pack for shape in ("!BB", "!BBH", "!BBQ"))
 _unflushed: list["Framing"] = []
@@ -56,6 +57,7 @@ class Framing(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._unread = b""
         self._fragments: bytearray | None = None
+        self._is_text = False
         self._unsent: list[bytes] = []
         self._silent_periods = 0
         self._holding_off = False
@@ -140,14 +142,14 @@ class Framing(asyncio.Protocol):
                 if start > end:
                     break
                 size = int.from_bytes(data[at + 2 : start - 4])
-            if size + len(self._fragments or b"") > REQUEST_BYTES_MAX:
+            if size + (0 if first & _CLOSE else len(self._fragments or b"")) > REQUEST_BYTES_MAX:
                 return self.close(TOO_LARGE, f"A message may take at most {REQUEST_BYTES_MAX} bytes.")
             if start + size > end:
                 break
             at = start + size
             mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
             payload = (int.from_bytes(data[start:at]) ^ int.from_bytes(mask)).to_bytes(size)
-            if first == _FINAL | _TEXT and self._fragments is None:
+            if first == _FINAL | _TEXT and self._fragments is None and payload.isascii():
                 self.hear(payload)
             else:
                 self._take_other(first & 0x0F, payload, final=bool(first & _FINAL))
@@ -157,14 +159,34 @@ class Framing(asyncio.Protocol):
     def _take_other(self, opcode: int, payload: bytes, *, final: bool) -> None:
         if opcode in (_CLOSE, _PING, _PONG) and final and len(payload) < 126:
             if opcode == _CLOSE:
-                self.close(NORMAL)
+                self._answer_close(payload)
             elif opcode == _PING:
                 self.send(payload, _PONG)
         elif opcode in ((_TEXT, _BINARY) if self._fragments is None else (_CONTINUATION,)):
             message = self._fragments or bytearray()
             message += payload
             self._fragments = None if final else message
-            if final:
+            self._is_text = self._is_text if opcode == _CONTINUATION else opcode == _TEXT
+            if final and self._is_text and not _is_utf8(message):
+                self.close(NOT_UTF8, "A text message must be UTF-8.")
+            elif final:
                 self.hear(bytes(message))
         else:
             self.close(PROTOCOL_ERROR, "That frame doesn't belong here.")
+
+    def _answer_close(self, payload: bytes) -> None:
+        code = int.from_bytes(payload[:2]) if payload else NORMAL
+        if not any(code in codes for codes in _SENDABLE_CODES):
+            self.close(PROTOCOL_ERROR, "That is not a close code that may be sent.")
+        elif not _is_utf8(payload[2:]):
+            self.close(NOT_UTF8, "The reason for closing must be UTF-8.")
+        else:
+            self.close(code)
+
+
+def _is_utf8(text: bytes | bytearray) -> bool:
+    try:
+        text.decode()
+    except UnicodeDecodeError:
+        return False
+    return True

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from google.protobuf.message import Message
@@ -21,6 +22,9 @@ KEEPALIVE_S = 15.0
 BODY_SECONDS_MAX = 20.0
 STALL_S_MAX = 30.0
 IDLE_S_MAX = 75.0
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_STREAM_HEADERS = {"Content-Type": "application/x-ndjson", "X-Accel-Buffering": "no"}
+"""Without the second, nginx holds lines back until it has a buffer full."""
 
 
 def origin_of(api: Api, request: web.Request) -> Origin:
@@ -28,6 +32,20 @@ def origin_of(api: Api, request: web.Request) -> Origin:
     forwards = any(map(headers.__contains__, FORWARDING_HEADERS))
     forwarded_for = headers.getall(FORWARDED_FOR, ()) if forwards else None
     return api.arrive(request.remote or "", headers.get("Authorization"), forwarded_for)
+
+
+def is_from_own_page(request: web.Request, *, proxied: bool = False) -> bool:
+    """Whether the `Origin` header, by which a browser says whose page is calling, names this server."""
+    try:
+        page, ours = urlsplit(request.headers.get("Origin", "")), urlsplit(f"//{request.host}")
+        if page.scheme not in _DEFAULT_PORTS or not page.hostname or page.hostname != ours.hostname:
+            return False
+        # nginx's usual `Host $host` leaves the port out.
+        if ours.port is None and proxied:
+            return True
+        return (page.port or _DEFAULT_PORTS[page.scheme]) == (ours.port or _DEFAULT_PORTS[page.scheme])
+    except ValueError:
+        return False
 
 
 def json_response(body: bytes, status: int = 200) -> web.Response:
@@ -39,23 +57,34 @@ async def refusals(
     request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
 ) -> web.StreamResponse:
     """Every error leaves in the one shape, the router's too."""
+    headers = {}
     try:
         return await handler(request)
     except web.HTTPNotFound:
         refusal = Refusal("not_found", f"There is nothing at {request.path[:100]!r}.")
     except web.HTTPMethodNotAllowed as error:
         refusal = Refusal("wrong_method", f"This route takes {' or '.join(sorted(error.allowed_methods))}.")
+        headers["Allow"] = error.headers["Allow"]
     except web.HTTPRequestEntityTooLarge:
         refusal = Refusal("too_large", f"A request may take at most {request.client_max_size} bytes.")
     except web.HTTPClientError as error:
         refusal = Refusal("bad_request", f"{error.reason}.")
+        if "Sec-WebSocket-Version" in request.headers:
+            headers["Sec-WebSocket-Version"] = "13"
     except web.RequestPayloadError:
         refusal = Refusal("bad_request", "The body can't be read as its headers describe it.")
     except web.HTTPException:
         raise
     except Exception as error:
-        refusal = counted(error)
-    return json_response(refusal_json(refusal), refusal.http_status)
+        has_left = isinstance(error, ConnectionError) and (
+            not request.transport or request.transport.is_closing()
+        )
+        refusal = Refusal("bad_request", "The connection was closed.") if has_left else counted(error)
+    if refusal.http_status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    response = json_response(refusal_json(refusal), refusal.http_status)
+    response.headers.update(headers)
+    return response
 
 
 def new_app() -> web.Application:
@@ -64,9 +93,10 @@ def new_app() -> web.Application:
 
 def add_routes(app: web.Application, api: Api) -> None:
     for method in api.methods.values():
-        app.router.add_route(
-            method.verb, method.path, partial(_stream if method.streams else _answer, api, method)
-        )
+        handler = partial(_stream if method.streams else _answer, api, method)
+        app.router.add_route(method.verb, method.path, handler)
+        if method.verb == "GET" and not method.streams:
+            app.router.add_route("HEAD", method.path, handler)
 
 
 async def _body(request: web.Request, bytes_max: int) -> bytes:
@@ -104,7 +134,7 @@ async def _stream(api: Api, method: Method, request: web.Request) -> web.StreamR
     sink = QueuedSink()
     cancel = await api.call(method, origin_of(api, request), await _read(method, request), sink)
     sink.on_drop = cancel
-    response = web.StreamResponse(headers={**NOT_KEPT, "Content-Type": "application/x-ndjson"})
+    response = web.StreamResponse(headers=NOT_KEPT | _STREAM_HEADERS)
     try:
         with metrics.CONNECTIONS.labels("http").track_inprogress(), suppress(ConnectionError):
             await response.prepare(request)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import msgspec
 from aiohttp import web
@@ -23,7 +22,7 @@ from farside.gateway.api import (
 )
 from farside.gateway.matches import Matches
 from farside.gateway.transports.framing import GOING_AWAY, Framing
-from farside.gateway.transports.http import origin_of
+from farside.gateway.transports.http import is_from_own_page, origin_of
 from farside.runtime import proto_json, rpc
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
@@ -180,19 +179,15 @@ def _id_in(text: bytes) -> int | None:
     return call_id if type(call_id) is int else None
 
 
-def check_origin(request: web.Request) -> None:
-    """A browser says which site's page opened the socket. Only our own pages may."""
-    if origin := request.headers.get("Origin"):
-        try:
-            ours = urlsplit(origin).netloc.lower() == request.host.lower()
-        except ValueError:
-            ours = False
-        if not ours:
-            raise Refusal("forbidden", "Pages of other sites can't open a socket here.")
+def check_origin(request: web.Request, *, proxied: bool = False) -> None:
+    if request.headers.get("Origin") and not is_from_own_page(request, proxied=proxied):
+        raise Refusal(
+            "forbidden", "Pages of other sites can't open a socket here. A proxy must pass on Host."
+        )
 
 
 async def _serve(api: Api, matches: Matches, request: web.Request) -> web.WebSocketResponse:
-    check_origin(request)
+    check_origin(request, proxied=api.quotas.is_proxy(request.remote or ""))
     origin = origin_of(api, request)
     admitted = request.transport and request.transport.get_protocol()
     # A proxy's connection couldn't be counted against anyone until it said whom it is for.
@@ -211,7 +206,7 @@ async def _run_session(
     # Compression is off: it would cost every watcher CPU and memory, and let sizes speak of secrets.
     handshake = web.WebSocketResponse(compress=False)
     await handshake.prepare(request)
-    if request.transport is None:
+    if request.transport is None or request.transport.is_closing():
         return handshake
     framing = Framing(request.transport)
     session = SocketSession(api, matches, origin, framing.send)
