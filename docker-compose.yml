@@ -49,7 +49,11 @@ services:
   store:
     <<: *service
     command: [farside, service, store]
-    environment: { FARSIDE_HOST: 0.0.0.0, FARSIDE_STORE_URL: *store-url, FARSIDE_STORE_FOLDER: /data/store }
+    environment:
+      FARSIDE_HOST: 0.0.0.0
+      FARSIDE_STORE_URL: *store-url
+      FARSIDE_STORE_FOLDER: /data/store
+      FARSIDE_STORE_MAXMEMORY: ${FARSIDE_STORE_MAXMEMORY:-}
     volumes: ["store:/data"]
     stop_grace_period: 60s
     healthcheck: { <<: *health, test: [CMD, python, -m, farside.runtime.probe, store], start_period: 10m }

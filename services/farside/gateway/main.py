@@ -1,6 +1,8 @@
 """The gateway's process."""
 
 import asyncio
+import signal
+import socket
 import ssl
 from contextlib import suppress
 from functools import partial
@@ -10,6 +12,7 @@ from aiohttp import web
 
 from farside.gateway import dev, session_cookie
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
+from farside.gateway.certificate import CHECK_EVERY_S, Certificate
 from farside.gateway.health import Health, measure_store
 from farside.gateway.identities import Identities
 from farside.gateway.league import LeagueClient
@@ -30,7 +33,6 @@ from farside.runtime.networks import authority
 from farside.runtime.process import every, spawn
 from farside.runtime.public_api import handlers_in, public_services
 from farside.runtime.settings import Settings
-from farside.runtime.settings_check import tls_context
 from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.store.migration import migrate
@@ -40,6 +42,8 @@ DRAIN_S = 3.0
 HEALTH_FRESH_S = 2.0
 BACKLOG = 4096
 HANDSHAKE_S_MAX = 10.0
+UNACKNOWLEDGED_S_MAX = 60
+"""Linux would resend to a vanished reader of an HTTP stream for a quarter of an hour."""
 
 log = Log(__name__)
 
@@ -67,7 +71,10 @@ async def _serve(settings: Settings) -> None:
     server = rpc.Server(
         request_bytes_max=REQUEST_BYTES_MAX, share_port=settings.share_ports, options=grpc_transport.OPTIONS
     )
-    grpc_port = server.listen(settings.host, settings.grpc_port, grpc_transport.tls_credentials(settings))
+    certificate = _kept_fresh(Certificate(settings)) if settings.tls_cert else None
+    grpc_port = server.listen(
+        settings.host, settings.grpc_port, certificate.for_grpc if certificate else None
+    )
     grpc_transport.add_services(server, api)
     health = Health(owners, links, league, settings.game_ids, grpc_port)
 
@@ -89,7 +96,8 @@ async def _serve(settings: Settings) -> None:
     await runner.setup()
     assert runner.server
     admission = Admission(api.quotas, runner.server, connections_max())
-    listeners = [await _listen(admission, settings, settings.host, settings.port, tls_context(settings))]
+    tls = certificate.for_http if certificate else None
+    listeners = [await _listen(admission, settings, settings.host, settings.port, tls)]
     if settings.local_port:
         listeners.append(await _listen(admission, settings, "127.0.0.1", settings.local_port))
     await server.start()
@@ -120,11 +128,17 @@ async def _serve(settings: Settings) -> None:
     await asyncio.gather(runner.cleanup(), server.stop())
 
 
+def _kept_fresh(certificate: Certificate) -> Certificate:
+    spawn(every(CHECK_EVERY_S, certificate.refresh, "check the certificate"))
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, lambda: spawn(certificate.refresh()))
+    return certificate
+
+
 async def _listen(
     admission: Admission, settings: Settings, host: str, port: int, tls: ssl.SSLContext | None = None
 ) -> asyncio.Server:
     try:
-        return await asyncio.get_running_loop().create_server(
+        listener = await asyncio.get_running_loop().create_server(
             admission,
             host,
             port,
@@ -135,3 +149,7 @@ async def _listen(
         )
     except OSError as error:
         raise process.CannotStart(f"Can't listen on {authority(host, port)}: {error.strerror}.") from None
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        for each in listener.sockets:
+            each.setsockopt(socket.IPPROTO_TCP, option, 1000 * UNACKNOWLEDGED_S_MAX)
+    return listener

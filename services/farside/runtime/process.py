@@ -45,6 +45,8 @@ def begin(kind: str, settings: Settings) -> None:
     for fault in faults_of(settings):
         raise CannotStart(fault)
     _kind = kind
+    # Hosts send it to mean "reload", which only the gateway has a use for.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     report_ready(False)
     start_logging(settings.name or kind, settings.log_level)
     if settings.dev_folder:

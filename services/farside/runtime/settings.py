@@ -9,6 +9,7 @@ HOSTS_CHOICES = (
     *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
     *("metrics_host", "log_level", "public_url", "private_webhooks"),
     *("backup_every", "backup_folder", "backup_keep"),
+    *("store_maxmemory", "prometheus_targets"),
 )
 """What `farside serve` takes from the host, and passes on to its services unchanged."""
 
@@ -46,12 +47,16 @@ class Settings:
     internal_token: str = _setting("", "The secret that internal gRPC calls carry. Needed off loopback.")
     metrics_host: str = _setting("127.0.0.1", "The address to serve Prometheus metrics on.")
     metrics_port: int = _setting(0, "The metrics port. 0 serves none.")
+    prometheus_targets: str = _setting(
+        "", "A file, for any user to read, in which to list the metrics ports."
+    )
     log_level: str = _setting("info", "debug, info, warning or error.")
     games: str = _setting("", "With commas: a worker's games (default: all), or those that /healthz needs.")
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
     store_folder: str = _setting("", "Where the store keeps its files. With it, services name a full disk.")
+    store_maxmemory: str = _setting("", "The most memory that our store may use, such as 512mb or 2gb.")
     backup_every: float = _setting(0.0, "Seconds between backups. Default: none, or a day with a folder.")
     backup_folder: str = _setting("", "Where those go, best on another disk. Default: `backups` in --data.")
     backup_keep: int = _setting(7, "How many of those backups to keep.")

@@ -1,6 +1,7 @@
 """What can be seen to be wrong with settings before anything is started or dialled."""
 
 import math
+import re
 import ssl
 from collections.abc import Iterator
 from urllib.parse import parse_qs, urlsplit
@@ -9,6 +10,7 @@ from farside.runtime.networks import is_loopback, read_networks
 from farside.runtime.settings import SQLITE_SCHEME, Settings, flag_of
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
+_MEMORY_SIZE = re.compile(r"[1-9]\d{0,5}gb?|[1-9]\d{1,8}mb?|[1-9]\d{7,14}", re.IGNORECASE | re.ASCII)
 BACKUP_EVERY_S_MAX = 366 * 86_400
 _ARCHIVE_SCHEMES = ("postgresql://", "postgres://", SQLITE_SCHEME + "/")
 _REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "unix")
@@ -32,6 +34,8 @@ def faults_of(settings: Settings) -> Iterator[str]:
         yield f"{flag_of('backup_every')} must be from 1 second to a year ({BACKUP_EVERY_S_MAX} seconds)."
     if settings.backup_keep < 1:
         yield f"{flag_of('backup_keep')} must be at least 1."
+    if settings.store_maxmemory and not _MEMORY_SIZE.fullmatch(settings.store_maxmemory):
+        yield f"{flag_of('store_maxmemory')} must be a size from 10mb up, such as 512mb or 2gb."
     if not (settings.internal_token.isascii() and settings.internal_token.isprintable()):
         yield f"{flag_of('internal_token')} must be printable ASCII, as gRPC carries nothing else."
     for name in ("store_url", "broker_url"):

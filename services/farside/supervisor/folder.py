@@ -65,17 +65,34 @@ class DataFolder:
     def write_addresses(self, addresses: Mapping[str, object]) -> None:
         write_private(self._addresses, json.dumps(addresses, indent=2) + "\n")
 
-    def write_scrape_targets(self, metrics: Mapping[str, str]) -> None:
-        """For Prometheus's `file_sd_configs`, as the ports change with each start."""
+    def write_scrape_targets(self, metrics: Mapping[str, str], shared: str = "") -> None:
+        """For Prometheus's `file_sd_configs`, as the ports change with each start.
+
+        Only our own user can enter the data folder, so another needs the `shared` copy.
+        """
         targets = [
             {"targets": [urlsplit(url).netloc], "labels": {"instance": name}} for name, url in metrics.items()
         ]
-        write_private(self.path / "prometheus-targets.json", json.dumps(targets, indent=2) + "\n")
+        text = json.dumps(targets, indent=2) + "\n"
+        _write_whole(self.path / "prometheus-targets.json", text, 0o644)
+        try:
+            if shared:
+                _write_whole(Path(shared).expanduser(), text, 0o644)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", "It isn't a file's name")
+            raise CannotServe(f"Can't write --prometheus-targets, {shared}: {cause}.") from None
 
 
 def write_private(path: Path, text: str) -> None:
+    _write_whole(path, text, 0o600)
+
+
+def _write_whole(path: Path, text: str, mode: int) -> None:
     """Readers see the old file or the new, never a part."""
     draft = path.with_name(f".{path.name}.new")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+    # In a folder that others can write to, a draft that is already there could be a link.
+    draft.unlink(missing_ok=True)
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "w", encoding="utf-8") as file:
+        os.fchmod(file.fileno(), mode)
         file.write(text)
     draft.replace(path)

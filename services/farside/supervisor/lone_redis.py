@@ -1,6 +1,7 @@
 """The store or the broker as a process of its own, set up and repaired as `farside serve` does it."""
 
 import os
+from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NoReturn
@@ -28,8 +29,10 @@ def become(kind: str, settings: Settings) -> NoReturn:
             settings.store_folder if kind == "store" else mkdtemp(prefix="farside-broker-")
         ).absolute()
         folder.mkdir(parents=True, exist_ok=True)
-        server = store_server if kind == "store" else broker_server
-        child, _ = server(find_redis(), folder, url.port or 6379, unquote(url.password), settings.host)
+        server = (
+            partial(store_server, maxmemory=settings.store_maxmemory) if kind == "store" else broker_server
+        )
+        child, _ = server(find_redis(folder), folder, url.port or 6379, unquote(url.password), settings.host)
         with child.guard() as inherited:
             for descriptor in inherited:
                 os.set_inheritable(descriptor, True)

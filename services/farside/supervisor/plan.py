@@ -163,16 +163,20 @@ def _redis_servers(
 ) -> tuple[list[Child], dict[str, str]]:
     urls = {"store": options.store_url, "broker": options.broker_url}
     if options.store_url:
+        if options.choices.store_maxmemory:
+            raise CannotServe(
+                "--store-maxmemory is for our own store. With --store-url, set maxmemory there."
+            )
         check_hosts_redis("--store-url", options.store_url, DURABLE)
     if options.broker_url:
         check_hosts_redis("--broker-url", options.broker_url, {})
     children = []
     for name, server, place in (
-        ("store", store_server, folder.store),
+        ("store", partial(store_server, maxmemory=options.choices.store_maxmemory), folder.store),
         ("broker", broker_server, folder.broker),
     ):
         if not urls[name]:
-            child, urls[name] = server(find_redis(), place, ports.reserve())
+            child, urls[name] = server(find_redis(place), place, ports.reserve())
             children.append(child)
     return children, urls
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from types import FrameType
 from typing import Self
 
@@ -208,12 +209,21 @@ class Processes(ExitStack):
         os.set_blocking(waker, False)
         self._selector.register(wakeups, selectors.EVENT_READ)
         self.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(waker, warn_on_full_buffer=False))
-        numbers = [signal.SIGCHLD, signal.SIGINT, signal.SIGTERM]
         # Under nohup, the host wants us to outlive the terminal.
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            numbers.append(signal.SIGHUP)
-        for number in numbers:
+        outlives = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        terminals = [] if outlives else list(filter(os.isatty, (0, 1, 2)))
+        self.callback(
+            signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, partial(self._on_hup, terminals))
+        )
+        for number in (signal.SIGCHLD, signal.SIGINT, signal.SIGTERM):
             self.callback(signal.signal, number, signal.signal(number, self._on_signal))
+
+    def _on_hup(self, terminals: list[int], _number: int, _frame: FrameType | None) -> None:
+        """It means "reload", unless it comes because our terminal has closed."""
+        if not all(map(os.isatty, terminals)):
+            self.stopping = True
+        elif self.has_been_ready:
+            self._signal((each for each in self._children if each.child.tier == Tier.GATEWAY), signal.SIGHUP)
 
     def _on_signal(self, number: int, _: FrameType | None) -> None:
         if number == signal.SIGINT and self.stopping:

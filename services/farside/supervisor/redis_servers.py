@@ -29,10 +29,10 @@ _ANSWER_S_MAX = 5
 
 
 def store_server(
-    program: Path, folder: Path, port: int, password: str = "", host: str = LOOPBACK
+    program: Path, folder: Path, port: int, password: str = "", host: str = LOOPBACK, maxmemory: str = ""
 ) -> tuple[Child, str]:
     """The child to run, and its URL. By default the password is a new one."""
-    url = _configure(folder, host, port, _STORE, password)
+    url = _configure(folder, host, port, {**_STORE, "maxmemory": maxmemory or "0"}, password)
     guard = partial(_sole_writer, program, folder)
     return Child("store", Tier.STORE, _command(program), _environment(), folder, guard=guard), url
 

@@ -32,7 +32,7 @@ def run(options: ServeOptions, reloader: Reloader | None = None) -> None:
             folder.write_pids({})
             plan = make_plan(options, folder, ports)
             folder.write_addresses(plan.addresses)
-            folder.write_scrape_targets(plan.addresses["metrics"])
+            folder.write_scrape_targets(plan.addresses["metrics"], options.choices.prometheus_targets)
         except OSError as error:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:

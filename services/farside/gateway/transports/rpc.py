@@ -2,11 +2,9 @@
 
 from collections.abc import AsyncIterator, Iterable
 from functools import partial
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-import grpc
 from google.protobuf.message import Message
 
 from farside.gateway import metrics
@@ -15,7 +13,6 @@ from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
 from farside.gateway.transports.queued import QueuedSink
 from farside.runtime import rpc
 from farside.runtime.public_api import Method
-from farside.runtime.settings import Settings
 
 CONNECTIONS_MAX = 10_000
 CALLS_PER_CONNECTION_MAX = 2_048
@@ -26,14 +23,6 @@ OPTIONS = (
     ("grpc.max_concurrent_streams", CALLS_PER_CONNECTION_MAX),
     ("grpc.max_connection_idle_ms", IDLE_S_MAX * 1000),
 )
-
-
-def tls_credentials(settings: Settings) -> grpc.ServerCredentials | None:
-    if not settings.tls_cert:
-        return None
-    return grpc.ssl_server_credentials(
-        [(Path(settings.tls_key).read_bytes(), Path(settings.tls_cert).read_bytes())]
-    )
 
 
 def add_services(server: rpc.Server, api: Api) -> None:
