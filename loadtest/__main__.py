@@ -8,6 +8,7 @@ from contextlib import suppress
 import click
 
 from loadtest.chaos.run import chaos
+from loadtest.runs.event_pages import event_pages
 from loadtest.runs.idle import idle
 from loadtest.runs.matchmaking import matchmaking
 from loadtest.runs.moves import moves
@@ -28,6 +29,7 @@ from loadtest.suite.command import everything
         matchmaking,
         spectators,
         tournament,
+        event_pages,
         idle,
         small_host,
         storage,

@@ -70,6 +70,13 @@ def judge(results: Results) -> Iterator[TargetResult]:
     yield TargetResult("MB for 10,000 open matches", of("idle", "server_rss_mb"), "under", 2_000)
     yield TargetResult("Cores for 10,000 idle matches", of("idle", "server_cores"), "under", 0.1)
     yield TargetResult("Errors in a Swiss of 1,000", of("tournament", "errors"), "at most", 0)
+    for measure, name, most in (
+        ("CPU s", "result_cpu_s", 0.3),
+        ("Bytes a page", "result_bytes_a_page", 3_000),
+    ):
+        yield TargetResult(
+            f"{measure} for a result before 640 pages", of("event pages", name), "at most", most
+        )
     yield TargetResult(
         "Bytes stored for a match of 200 moves", of("storage", "sample_bytes"), "under", 10_000
     )

@@ -49,6 +49,7 @@ def trials(*, peers: bool, own_system: bool) -> list[Trial]:
         Trial("spectators", "spectators --watchers 5000"),
         Trial("idle", "idle --matches 10000"),
         Trial("tournament", "tournament --players 1000"),
+        Trial("event pages", "event-pages --players 640"),
     ]
     return [*listed, Trial("storage", "storage")] if own_system else listed
 

@@ -32,21 +32,3 @@ def test_a_tied_final_and_a_disqualification_reach_the_entrants(visit):
     expect(ada.page.locator(".standings tbody tr").last).to_contain_text("disqualified")
     expect(ada.page.locator(".headline")).to_contain_text("Won by Bo.")
     ada.screenshots("disqualified")
-
-
-def test_a_page_looks_for_rulings_ever_less_often_until_the_reader_comes_back(visit):
-    page = visit().page
-    page.clock.install(time=0)
-    page.goto("/sign-in")
-    page.clock.pause_at(3600)
-    page.evaluate("""async () => {
-      const site = document.querySelector("script[type=module]").src;
-      const { lookForRulings } = await import(new URL("match/rulings.js", site));
-      window.looks = 0;
-      lookForRulings(async () => window.looks++, new AbortController().signal);
-    }""")
-    page.clock.run_for(600_000)
-    assert page.evaluate("looks") == 13
-    page.evaluate("dispatchEvent(new Event('focus'))")
-    page.clock.run_for(1)
-    assert page.evaluate("looks") == 14

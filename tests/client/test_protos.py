@@ -13,6 +13,7 @@ import farside.client
 from farside.client import AsyncClient, Client
 from farside.runtime import proto_json
 from farside.runtime.public_api import handlers_in, public_methods
+from farside.v1.event_types_pb2 import Event
 
 # These only put other methods together, or take the name of any call.
 NO_CALL_OF_THEIR_OWN = {"call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
@@ -31,6 +32,8 @@ def example(message, *, optionals):
             return example(field.message_type, optionals=optionals)
         if field.has_presence and not optionals:
             return None
+        if field.full_name == "farside.v1.EventChange.change":
+            return [{"event": example(Event.DESCRIPTOR, optionals=optionals), "answers": []}]
         if proto_json.holds_json(field):
             return [{}] if field.full_name in ("farside.v1.Frame.events", "farside.v1.Frame.offers") else {}
         scalars = {field.CPPTYPE_STRING: "x", field.CPPTYPE_BOOL: True, field.CPPTYPE_DOUBLE: 0.5}

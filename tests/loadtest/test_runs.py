@@ -7,7 +7,7 @@ import pytest
 from loadtest import audience
 from loadtest.figures import Errors
 from loadtest.players import Guest, new_guests
-from loadtest.runs import idle, matchmaking, replays, spectators, storage, tournament
+from loadtest.runs import event_pages, idle, matchmaking, replays, spectators, storage, tournament
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -30,6 +30,15 @@ async def test_every_ticket_ends_in_one_playable_match(make_system):
     stored = await storage.run(Target(system.url, system), 2, cpu_s=0)
     assert stored["sample_bytes"] > stored["sample_moves"] > 0
     assert min(stored["rebuilt_events_per_s"].values()) > 0
+
+
+async def test_event_pages_end_up_showing_what_the_server_has(target, monkeypatch):
+    monkeypatch.setattr(event_pages, "REST_S", 0)
+
+    figures = await event_pages.run(target, 6, 1, "pairings")
+
+    assert figures["errors"] == 0
+    assert 0 < figures["result_bytes_a_page"] < figures["round_2_bytes_a_page"]
 
 
 async def test_the_audit_finds_a_doubled_and_a_lost_ticket(system):

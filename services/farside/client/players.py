@@ -1,5 +1,8 @@
 """The calls and types of players.proto."""
 
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
 from msgspec import Struct
 
 from farside.client.base import BaseClient
@@ -160,6 +163,12 @@ class PlayerCalls(BaseClient):
     async def list_turns(self) -> list[Match]:
         """Every match that waits for the caller."""
         return typed((await self.call("ListTurns"))["matches"], list[Match])
+
+    async def watch_hints(self, match_id: str = "") -> AsyncGenerator[None, None]:
+        """Yields now, and when the match, or else the caller's list of matches, is worth reading again."""
+        async with aclosing(self._resumed("WatchHints", match_id=match_id)) as hints:
+            async for _ in hints:
+                yield
 
     async def set_notices(
         self, url: str, *, service: str = "", after_s: int | None = None, low_time_s: int = 0

@@ -21,6 +21,10 @@ from farside.store.players import token_id_of
 
 REQUEST_BYTES_MAX = 64 * 1024
 CALLS_IN_FLIGHT_MAX = 30_000
+LARGE_BYTES_MIN = 8 * 1024
+LARGE_KEPT_MAX, LARGE_KEPT_BYTES_MAX = 64, 4 * 2**20
+
+_large_json: dict[tuple[type[Message], bytes], bytes] = {}
 
 
 class Encoded(msgspec.Struct, gc=False):
@@ -64,7 +68,18 @@ Reply = Message | Encoded | Compressed
 
 
 def as_json(reply: Reply) -> bytes:
-    return msgspec.json.encode(proto_json.to_plain(reply)) if isinstance(reply, Message) else reply.json
+    if not isinstance(reply, Message):
+        return reply.json
+    if len(body := reply.SerializeToString()) < LARGE_BYTES_MIN:
+        return msgspec.json.encode(proto_json.to_plain(reply))
+    # A large answer is often a crowd's. It is known by its content, so nobody can get another's.
+    key = type(reply), hashlib.sha256(body).digest()
+    if (json := _large_json.get(key)) is None:
+        json = msgspec.json.encode(proto_json.to_plain(reply))
+        if len(_large_json) >= LARGE_KEPT_MAX or sum(map(len, _large_json.values())) > LARGE_KEPT_BYTES_MAX:
+            _large_json.clear()
+        _large_json[key] = json
+    return json
 
 
 def as_message(reply: Reply) -> Message:

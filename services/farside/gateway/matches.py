@@ -26,6 +26,7 @@ from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT, people_among
 from farside.store import keys, ready_checks
 from farside.store.connection import Store
+from farside.store.league import hints
 from farside.store.owners import Owners
 from farside.store.records import read_header
 from farside.v1 import gateway_pb2 as pb
@@ -101,6 +102,7 @@ class Matches:
             ),
         )
         self._remember(match)
+        await hints.give(self._store, (each for each in identities if each != me))
         return pb.CreateMatchResponse(match_id=match.match_id, invitation=match.invitation)
 
     async def open(self, caller: Caller, request: match_pb2.CreateRequest) -> table_pb2.Match:

@@ -21,6 +21,7 @@ from farside.league.core.outbound import Outbound
 from farside.league.departures import Departures
 from farside.league.matchmaking.matchmaker import Matchmaker
 from farside.league.matchmaking.service import Tickets
+from farside.league.notices.hints import Hints
 from farside.league.notices.service import Notices
 from farside.league.players.accounts import Accounts
 from farside.league.players.blocking import Blocking
@@ -115,6 +116,7 @@ def wire(
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
         *(accounts, deletion, moderation, notices, notices.pushes, ratings, tickets, chat, reports),
         Blocking(players),
+        Hints(pubsub),
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.people),
         PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),

@@ -5,8 +5,9 @@ game's JSON in a string.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -51,18 +52,28 @@ def _too_deep(what: str) -> Refusal:
 
 def to_plain(message: Message) -> dict[str, Any]:
     """Every field is present. One that is unset, and can tell, is None."""
-    plain: dict[str, Any] = {}
-    for field in message.DESCRIPTOR.fields:
-        value = getattr(message, field.name)
-        if inner := _map_value(field):
-            plain[field.name] = {key: _plain_value(inner, value[key]) for key in sorted(value)}
-        elif field.is_repeated:
-            plain[field.name] = [_plain_value(field, each) for each in value]
-        elif field.has_presence and not message.HasField(field.name):
-            plain[field.name] = None
-        else:
-            plain[field.name] = _plain_value(field, value)
-    return plain
+    return {name: read(message) for name, read in _readers(message.DESCRIPTOR).items()}
+
+
+def plain_field(message: Message, field: Any) -> Any:
+    return _readers(message.DESCRIPTOR)[field.name](message)
+
+
+@cache
+def _readers(descriptor: Any) -> dict[str, Callable[[Message], Any]]:
+    return {field.name: _reader(field) for field in descriptor.fields}
+
+
+def _reader(field: Any) -> Callable[[Message], Any]:
+    name, inner = field.name, _map_value(field)
+    get, convert = attrgetter(name), _converter(inner or field)
+    if inner:
+        return lambda message: {key: convert(each) for key, each in sorted(get(message).items())}
+    if field.is_repeated:
+        return lambda message: list(map(convert, get(message)))
+    if field.has_presence:
+        return lambda message: convert(get(message)) if message.HasField(name) else None
+    return (lambda message: convert(get(message))) if holds_json(field) else get
 
 
 def from_plain(message_type: type[M], plain: Any, where: str = "") -> M:
@@ -99,12 +110,12 @@ def _map_value(field: Any) -> Any:
     return entry.fields_by_name["value"] if entry and entry.GetOptions().map_entry else None
 
 
-def _plain_value(field: Any, value: Any) -> Any:
+def _converter(field: Any) -> Callable[[Any], Any]:
     if field.message_type:
-        return to_plain(value)
+        return to_plain
     if holds_json(field):
-        return msgspec.json.decode(value) if value else None
-    return value
+        return lambda value: msgspec.json.decode(value) if value else None
+    return lambda value: value
 
 
 def _field_value(field: Any, value: Any, name: str) -> Any:

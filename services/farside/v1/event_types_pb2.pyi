@@ -390,7 +390,7 @@ class Event(_message.Message):
     """"registration", "running", "finished" or "cancelled"."""
     created_ms: _builtins.int
     revision: _builtins.int
-    """Rises with each change that can be seen. When it does, fetch again whatever you show."""
+    """Rises with each change that can be seen. FollowEvent sends what has changed."""
     entrants: _builtins.int
     """How many are in, and how many on the waiting list."""
     waiting: _builtins.int
@@ -515,7 +515,7 @@ Global___Podium: _TypeAlias = Podium  # noqa: Y015
 
 @_typing.final
 class Claim(_message.Message):
-    """A player's request for a place that the desk listed."""
+    """A player's request for a place that the desk listed, or to come back to their own."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -684,6 +684,7 @@ class Round(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     TABLES_LEFT_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
+    PAGING_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     stage: _builtins.int
@@ -705,6 +706,10 @@ class Round(_message.Message):
     def terms(self) -> Global___RoundTerms: ...
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]: ...
+    @_builtins.property
+    def paging(self) -> Global___Paging:
+        """Set if `tables` is one page of them."""
+
     def __init__(
         self,
         *,
@@ -718,11 +723,12 @@ class Round(_message.Message):
         terms: Global___RoundTerms | None = ...,
         tables_left: _builtins.int = ...,
         tables: _abc.Iterable[Global___Table] | None = ...,
+        paging: Global___Paging | None = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["paging", b"paging", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_ms", b"ends_ms", "name", b"name", "round", b"round", "stage", b"stage", "stamp", b"stamp", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_ms", b"ends_ms", "name", b"name", "paging", b"paging", "round", b"round", "stage", b"stage", "stamp", b"stamp", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1041,6 +1047,8 @@ class Place(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     WAITING_POSITION_FIELD_NUMBER: _builtins.int
     HOLIDAY_DAYS_LEFT_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
+    MAY_ASK_BACK_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
@@ -1059,11 +1067,17 @@ class Place(_message.Message):
     waiting_position: _builtins.int
     """From 1, on the waiting list."""
     holiday_days_left: _builtins.float
+    may_ask_back: _builtins.bool
+    """They have left and can't enter again by themselves, but may ask the desk with ClaimPlace."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
     def table(self) -> Global___Table:
         """Their table in the latest round released."""
+
+    @_builtins.property
+    def standing(self) -> Global___Standing:
+        """Their row in that stage's standings."""
 
     def __init__(
         self,
@@ -1081,10 +1095,12 @@ class Place(_message.Message):
         points: _builtins.float = ...,
         waiting_position: _builtins.int = ...,
         holiday_days_left: _builtins.float = ...,
+        standing: Global___Standing | None = ...,
+        may_ask_back: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "advice", b"advice", "deadline_ms", b"deadline_ms", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "points", b"points", "rank", b"rank", "stage", b"stage", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "advice", b"advice", "deadline_ms", b"deadline_ms", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1130,6 +1146,8 @@ class Standing(_message.Message):
     PLAYED_FIELD_NUMBER: _builtins.int
     FATE_FIELD_NUMBER: _builtins.int
     PLACED_FIELD_NUMBER: _builtins.int
+    SHARES_RANK_FIELD_NUMBER: _builtins.int
+    TIED_AT_LINE_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """Ties share a rank. Unless `placed`, it only orders the rows."""
     seed: _builtins.int
@@ -1142,6 +1160,10 @@ class Standing(_message.Message):
     """
     placed: _builtins.bool
     """False before any result, for those still in a knockout, and for the disqualified."""
+    shares_rank: _builtins.bool
+    """Someone else in the group is placed with the same rank."""
+    tied_at_line: _builtins.bool
+    """One of those has another fate, so the line runs through a tie."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
@@ -1159,14 +1181,47 @@ class Standing(_message.Message):
         played: _builtins.int = ...,
         fate: _builtins.str = ...,
         placed: _builtins.bool = ...,
+        shares_rank: _builtins.bool = ...,
+        tied_at_line: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "placed", b"placed", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "tiebreaks", b"tiebreaks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "placed", b"placed", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "shares_rank", b"shares_rank", "tiebreaks", b"tiebreaks", "tied_at_line", b"tied_at_line"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Standing: _TypeAlias = Standing  # noqa: Y015
+
+@_typing.final
+class Paging(_message.Message):
+    """Where a page lies in a long list. A request asks for a page with any of these, and otherwise gets the whole list:
+
+    - `limit` is the most rows, up to 500. The default is 100.
+    - `search` keeps only the rows with such a name in them, and the table with that number.
+    - `offset` is how many rows to pass over. Past the end, it gives the last page.
+    - `around` is an entrant. Without an `offset`, it gives the page that they are on, or else the first.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OFFSET_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    offset: _builtins.int
+    total: _builtins.int
+    """How many rows the list has, after any search."""
+    def __init__(
+        self,
+        *,
+        offset: _builtins.int = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["offset", b"offset", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Paging: _TypeAlias = Paging  # noqa: Y015
 
 @_typing.final
 class LogEntry(_message.Message):

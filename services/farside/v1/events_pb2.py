@@ -26,13 +26,17 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import event_types_pb2 as farside_dot_v1_dot_event__types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61rside/v1/events.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x1c\x66\x61rside/v1/event_types.proto\"U\n\x12\x43reateEventRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x14\n\x12ListFormatsRequest\":\n\x13ListFormatsResponse\x12#\n\x07\x66ormats\x18\x01 \x03(\x0b\x32\x12.farside.v1.Format\"\x7f\n\x06\x46ormat\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05takes\x18\x04 \x03(\t\x12\x0e\n\x06layout\x18\x05 \x01(\t\x12\x0f\n\x07\x66or_two\x18\x06 \x01(\x08\x12\x13\n\x0b\x66or_leagues\x18\x07 \x01(\x08\"j\n\x11ListEventsRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04mine\x18\x04 \x01(\x08\x12\r\n\x05limit\x18\x05 \x01(\x05\x12\x0c\n\x04page\x18\x06 \x01(\t\"J\n\x12ListEventsResponse\x12!\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x11.farside.v1.Event\x12\x11\n\tnext_page\x18\x02 \x01(\t\" \n\x0c\x45ventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\"=\n\x14ListEntrantsResponse\x12%\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32\x13.farside.v1.Entrant\"I\n\x15\x45xplainEntrantRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\x05\x12\r\n\x05stage\x18\x03 \x01(\x05\"\xad\x01\n\x16\x45xplainEntrantResponse\x12 \n\x05place\x18\x01 \x01(\x0b\x32\x11.farside.v1.Place\x12\x10\n\x08standing\x18\x02 \x03(\t\x12*\n\x06tables\x18\x03 \x03(\x0b\x32\x1a.farside.v1.ExplainedTable\x12\r\n\x05stage\x18\x04 \x01(\x05\x12$\n\x07\x65ntrant\x18\x05 \x01(\x0b\x32\x13.farside.v1.Entrant\"?\n\x0e\x45xplainedTable\x12 \n\x05table\x18\x01 \x01(\x0b\x32\x11.farside.v1.Table\x12\x0b\n\x03why\x18\x02 \x01(\t\"2\n\x0fGetRoundRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\"/\n\x0cStageRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05stage\x18\x02 \x01(\x05\"\x83\x01\n\x12ListRoundsResponse\x12 \n\x05stage\x18\x01 \x01(\x0b\x32\x11.farside.v1.Stage\x12!\n\x06rounds\x18\x02 \x03(\x0b\x32\x11.farside.v1.Round\x12(\n\x07\x62racket\x18\x03 \x03(\x0b\x32\x17.farside.v1.BracketSide\"\x9b\x01\n\x14GetStandingsResponse\x12 \n\x05stage\x18\x01 \x01(\x0b\x32\x11.farside.v1.Stage\x12\x11\n\ttiebreaks\x18\x02 \x03(\t\x12*\n\x06groups\x18\x03 \x03(\x0b\x32\x1a.farside.v1.GroupStandings\x12\x13\n\x0b\x61\x66ter_round\x18\x04 \x01(\x05\x12\r\n\x05notes\x18\x05 \x03(\t\"S\n\x12GetEventLogRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04\x64\x65sk\x18\x04 \x01(\x08\"Q\n\x13GetEventLogResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.farside.v1.LogEntry\x12\x13\n\x0bnext_before\x18\x02 \x01(\x05\"S\n\x12\x45xportEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04what\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\r\n\x05stage\x18\x04 \x01(\x05\"M\n\x13\x45xportEventResponse\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\x12\n\nmedia_type\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\t\"E\n\x11\x45nterEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x10\n\x08namesake\x18\x03 \x01(\x08\"6\n\x11\x43laimPlaceRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\x05\";\n\x11LeaveEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x66ter_season\x18\x02 \x01(\x08\x32\xf7\x0f\n\x0c\x45ventService\x12]\n\x0b\x43reateEvent\x12\x1e.farside.v1.CreateEventRequest\x1a\x11.farside.v1.Event\"\x1b\xaa\x9f\x19\x0fPOST /v1/events\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x12\x63\n\nListEvents\x12\x1d.farside.v1.ListEventsRequest\x1a\x1e.farside.v1.ListEventsResponse\"\x16\xaa\x9f\x19\x0eGET /v1/events\xc0\x9f\x19\x01\x12g\n\x0bListFormats\x12\x1e.farside.v1.ListFormatsRequest\x1a\x1f.farside.v1.ListFormatsResponse\"\x17\xaa\x9f\x19\x0fGET /v1/formats\xc0\x9f\x19\x01\x12Z\n\x08GetEvent\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Event\"!\xaa\x9f\x19\x19GET /v1/events/{event_id}\xc0\x9f\x19\x01\x12\x66\n\nWatchEvent\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Event\")\xaa\x9f\x19!GET /v1/events/{event_id}/updates\xc0\x9f\x19\x01\x30\x01\x12l\n\nWatchPlace\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\"/\xaa\x9f\x19\'GET /v1/events/{event_id}/place/updates\xc0\x9f\x19\x02\x30\x01\x12v\n\x0cListEntrants\x12\x18.farside.v1.EventRequest\x1a .farside.v1.ListEntrantsResponse\"*\xaa\x9f\x19\"GET /v1/events/{event_id}/entrants\xc0\x9f\x19\x01\x12\x8d\x01\n\x0e\x45xplainEntrant\x12!.farside.v1.ExplainEntrantRequest\x1a\".farside.v1.ExplainEntrantResponse\"4\xaa\x9f\x19,GET /v1/events/{event_id}/entrants/{entrant}\xc0\x9f\x19\x01\x12l\n\x08GetRound\x12\x1b.farside.v1.GetRoundRequest\x1a\x11.farside.v1.Round\"0\xaa\x9f\x19(GET /v1/events/{event_id}/rounds/{round}\xc0\x9f\x19\x01\x12p\n\nListRounds\x12\x18.farside.v1.StageRequest\x1a\x1e.farside.v1.ListRoundsResponse\"(\xaa\x9f\x19 GET /v1/events/{event_id}/rounds\xc0\x9f\x19\x01\x12w\n\x0cGetStandings\x12\x18.farside.v1.StageRequest\x1a .farside.v1.GetStandingsResponse\"+\xaa\x9f\x19#GET /v1/events/{event_id}/standings\xc0\x9f\x19\x01\x12u\n\x0bGetEventLog\x12\x1e.farside.v1.GetEventLogRequest\x1a\x1f.farside.v1.GetEventLogResponse\"%\xaa\x9f\x19\x1dGET /v1/events/{event_id}/log\xc0\x9f\x19\x01\x12x\n\x0b\x45xportEvent\x12\x1e.farside.v1.ExportEventRequest\x1a\x1f.farside.v1.ExportEventResponse\"(\xaa\x9f\x19 GET /v1/events/{event_id}/export\xc0\x9f\x19\x01\x12o\n\nEnterEvent\x12\x1d.farside.v1.EnterEventRequest\x1a\x11.farside.v1.Place\"/\x90\x02\x02\xaa\x9f\x19 POST /v1/events/{event_id}/enter\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12\x7f\n\nClaimPlace\x12\x1d.farside.v1.ClaimPlaceRequest\x1a\x11.farside.v1.Event\"?\xaa\x9f\x19\x33POST /v1/events/{event_id}/entrants/{entrant}/claim\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12o\n\nLeaveEvent\x12\x1d.farside.v1.LeaveEventRequest\x1a\x11.farside.v1.Place\"/\x90\x02\x02\xaa\x9f\x19 POST /v1/events/{event_id}/leave\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12j\n\x07\x43heckIn\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\"2\x90\x02\x02\xaa\x9f\x19#POST /v1/events/{event_id}/check-in\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x08TakeSeat\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\".\x90\x02\x02\xaa\x9f\x19\x1fPOST /v1/events/{event_id}/seat\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61rside/v1/events.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x1c\x66\x61rside/v1/event_types.proto\"U\n\x12\x43reateEventRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"\x14\n\x12ListFormatsRequest\":\n\x13ListFormatsResponse\x12#\n\x07\x66ormats\x18\x01 \x03(\x0b\x32\x12.farside.v1.Format\"\x7f\n\x06\x46ormat\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\r\n\x05takes\x18\x04 \x03(\t\x12\x0e\n\x06layout\x18\x05 \x01(\t\x12\x0f\n\x07\x66or_two\x18\x06 \x01(\x08\x12\x13\n\x0b\x66or_leagues\x18\x07 \x01(\x08\"j\n\x11ListEventsRequest\x12\x0e\n\x06status\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x0c\n\x04mine\x18\x04 \x01(\x08\x12\r\n\x05limit\x18\x05 \x01(\x05\x12\x0c\n\x04page\x18\x06 \x01(\t\"J\n\x12ListEventsResponse\x12!\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x11.farside.v1.Event\x12\x11\n\tnext_page\x18\x02 \x01(\t\"o\n\x0c\x45ventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05limit\x18\n \x01(\x05\x12\x13\n\x06offset\x18\x0b \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06search\x18\x0c \x01(\t\x12\x0e\n\x06\x61round\x18\r \x01(\x05\x42\t\n\x07_offset\"L\n\x12\x46ollowEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12$\n\x05reads\x18\x02 \x03(\x0b\x32\x15.farside.v1.EventRead\"-\n\tEventRead\x12\x0c\n\x04\x63\x61ll\x18\x01 \x01(\t\x12\x12\n\x04\x62ody\x18\x02 \x01(\tB\x04\xb0\x9f\x19\x01\"#\n\x0b\x45ventChange\x12\x14\n\x06\x63hange\x18\x01 \x01(\tB\x04\xb0\x9f\x19\x01\"a\n\x14ListEntrantsResponse\x12%\n\x08\x65ntrants\x18\x01 \x03(\x0b\x32\x13.farside.v1.Entrant\x12\"\n\x06paging\x18\x02 \x01(\x0b\x32\x12.farside.v1.Paging\"I\n\x15\x45xplainEntrantRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\x05\x12\r\n\x05stage\x18\x03 \x01(\x05\"\xad\x01\n\x16\x45xplainEntrantResponse\x12 \n\x05place\x18\x01 \x01(\x0b\x32\x11.farside.v1.Place\x12\x10\n\x08standing\x18\x02 \x03(\t\x12*\n\x06tables\x18\x03 \x03(\x0b\x32\x1a.farside.v1.ExplainedTable\x12\r\n\x05stage\x18\x04 \x01(\x05\x12$\n\x07\x65ntrant\x18\x05 \x01(\x0b\x32\x13.farside.v1.Entrant\"?\n\x0e\x45xplainedTable\x12 \n\x05table\x18\x01 \x01(\x0b\x32\x11.farside.v1.Table\x12\x0b\n\x03why\x18\x02 \x01(\t\"\x81\x01\n\x0fGetRoundRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\n \x01(\x05\x12\x13\n\x06offset\x18\x0b \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06search\x18\x0c \x01(\t\x12\x0e\n\x06\x61round\x18\r \x01(\x05\x42\t\n\x07_offset\"\xad\x01\n\x0cStageRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05stage\x18\x02 \x01(\x05\x12\r\n\x05group\x18\x03 \x01(\x05\x12\r\n\x05round\x18\x04 \x01(\x05\x12\x0f\n\x07\x62racket\x18\x05 \x01(\x08\x12\r\n\x05limit\x18\n \x01(\x05\x12\x13\n\x06offset\x18\x0b \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06search\x18\x0c \x01(\t\x12\x0e\n\x06\x61round\x18\r \x01(\x05\x42\t\n\x07_offset\"\xa7\x01\n\x12ListRoundsResponse\x12 \n\x05stage\x18\x01 \x01(\x0b\x32\x11.farside.v1.Stage\x12!\n\x06rounds\x18\x02 \x03(\x0b\x32\x11.farside.v1.Round\x12(\n\x07\x62racket\x18\x03 \x03(\x0b\x32\x17.farside.v1.BracketSide\x12\"\n\x06paging\x18\x04 \x01(\x0b\x32\x12.farside.v1.Paging\"\xbf\x01\n\x14GetStandingsResponse\x12 \n\x05stage\x18\x01 \x01(\x0b\x32\x11.farside.v1.Stage\x12\x11\n\ttiebreaks\x18\x02 \x03(\t\x12*\n\x06groups\x18\x03 \x03(\x0b\x32\x1a.farside.v1.GroupStandings\x12\x13\n\x0b\x61\x66ter_round\x18\x04 \x01(\x05\x12\r\n\x05notes\x18\x05 \x03(\t\x12\"\n\x06paging\x18\x06 \x01(\x0b\x32\x12.farside.v1.Paging\"S\n\x12GetEventLogRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0e\n\x06\x62\x65\x66ore\x18\x02 \x01(\x05\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0c\n\x04\x64\x65sk\x18\x04 \x01(\x08\"Q\n\x13GetEventLogResponse\x12%\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x14.farside.v1.LogEntry\x12\x13\n\x0bnext_before\x18\x02 \x01(\x05\"S\n\x12\x45xportEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04what\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\r\n\x05stage\x18\x04 \x01(\x05\"M\n\x13\x45xportEventResponse\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\x12\n\nmedia_type\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\t\"E\n\x11\x45nterEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x10\n\x08namesake\x18\x03 \x01(\x08\"6\n\x11\x43laimPlaceRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\x05\";\n\x11LeaveEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x14\n\x0c\x61\x66ter_season\x18\x02 \x01(\x08\x32\xf1\x10\n\x0c\x45ventService\x12]\n\x0b\x43reateEvent\x12\x1e.farside.v1.CreateEventRequest\x1a\x11.farside.v1.Event\"\x1b\xaa\x9f\x19\x0fPOST /v1/events\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x12\x63\n\nListEvents\x12\x1d.farside.v1.ListEventsRequest\x1a\x1e.farside.v1.ListEventsResponse\"\x16\xaa\x9f\x19\x0eGET /v1/events\xc0\x9f\x19\x01\x12g\n\x0bListFormats\x12\x1e.farside.v1.ListFormatsRequest\x1a\x1f.farside.v1.ListFormatsResponse\"\x17\xaa\x9f\x19\x0fGET /v1/formats\xc0\x9f\x19\x01\x12Z\n\x08GetEvent\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Event\"!\xaa\x9f\x19\x19GET /v1/events/{event_id}\xc0\x9f\x19\x01\x12\x66\n\nWatchEvent\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Event\")\xaa\x9f\x19!GET /v1/events/{event_id}/updates\xc0\x9f\x19\x01\x30\x01\x12x\n\x0b\x46ollowEvent\x12\x1e.farside.v1.FollowEventRequest\x1a\x17.farside.v1.EventChange\".\xaa\x9f\x19\"POST /v1/events/{event_id}/changes\xc0\x9f\x19\x01\xd0\x9f\x19\x01\x30\x01\x12l\n\nWatchPlace\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\"/\xaa\x9f\x19\'GET /v1/events/{event_id}/place/updates\xc0\x9f\x19\x02\x30\x01\x12v\n\x0cListEntrants\x12\x18.farside.v1.EventRequest\x1a .farside.v1.ListEntrantsResponse\"*\xaa\x9f\x19\"GET /v1/events/{event_id}/entrants\xc0\x9f\x19\x01\x12\x8d\x01\n\x0e\x45xplainEntrant\x12!.farside.v1.ExplainEntrantRequest\x1a\".farside.v1.ExplainEntrantResponse\"4\xaa\x9f\x19,GET /v1/events/{event_id}/entrants/{entrant}\xc0\x9f\x19\x01\x12l\n\x08GetRound\x12\x1b.farside.v1.GetRoundRequest\x1a\x11.farside.v1.Round\"0\xaa\x9f\x19(GET /v1/events/{event_id}/rounds/{round}\xc0\x9f\x19\x01\x12p\n\nListRounds\x12\x18.farside.v1.StageRequest\x1a\x1e.farside.v1.ListRoundsResponse\"(\xaa\x9f\x19 GET /v1/events/{event_id}/rounds\xc0\x9f\x19\x01\x12w\n\x0cGetStandings\x12\x18.farside.v1.StageRequest\x1a .farside.v1.GetStandingsResponse\"+\xaa\x9f\x19#GET /v1/events/{event_id}/standings\xc0\x9f\x19\x01\x12u\n\x0bGetEventLog\x12\x1e.farside.v1.GetEventLogRequest\x1a\x1f.farside.v1.GetEventLogResponse\"%\xaa\x9f\x19\x1dGET /v1/events/{event_id}/log\xc0\x9f\x19\x01\x12x\n\x0b\x45xportEvent\x12\x1e.farside.v1.ExportEventRequest\x1a\x1f.farside.v1.ExportEventResponse\"(\xaa\x9f\x19 GET /v1/events/{event_id}/export\xc0\x9f\x19\x01\x12o\n\nEnterEvent\x12\x1d.farside.v1.EnterEventRequest\x1a\x11.farside.v1.Place\"/\x90\x02\x02\xaa\x9f\x19 POST /v1/events/{event_id}/enter\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12\x7f\n\nClaimPlace\x12\x1d.farside.v1.ClaimPlaceRequest\x1a\x11.farside.v1.Event\"?\xaa\x9f\x19\x33POST /v1/events/{event_id}/entrants/{entrant}/claim\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12o\n\nLeaveEvent\x12\x1d.farside.v1.LeaveEventRequest\x1a\x11.farside.v1.Place\"/\x90\x02\x02\xaa\x9f\x19 POST /v1/events/{event_id}/leave\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12j\n\x07\x43heckIn\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\"2\x90\x02\x02\xaa\x9f\x19#POST /v1/events/{event_id}/check-in\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x08TakeSeat\x12\x18.farside.v1.EventRequest\x1a\x11.farside.v1.Place\".\x90\x02\x02\xaa\x9f\x19\x1fPOST /v1/events/{event_id}/seat\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'farside.v1.events_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_EVENTREAD'].fields_by_name['body']._loaded_options = None
+  _globals['_EVENTREAD'].fields_by_name['body']._serialized_options = b'\260\237\031\001'
+  _globals['_EVENTCHANGE'].fields_by_name['change']._loaded_options = None
+  _globals['_EVENTCHANGE'].fields_by_name['change']._serialized_options = b'\260\237\031\001'
   _globals['_EVENTSERVICE'].methods_by_name['CreateEvent']._loaded_options = None
   _globals['_EVENTSERVICE'].methods_by_name['CreateEvent']._serialized_options = b'\252\237\031\017POST /v1/events\300\237\031\002\310\237\031\002'
   _globals['_EVENTSERVICE'].methods_by_name['ListEvents']._loaded_options = None
@@ -43,6 +47,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_EVENTSERVICE'].methods_by_name['GetEvent']._serialized_options = b'\252\237\031\031GET /v1/events/{event_id}\300\237\031\001'
   _globals['_EVENTSERVICE'].methods_by_name['WatchEvent']._loaded_options = None
   _globals['_EVENTSERVICE'].methods_by_name['WatchEvent']._serialized_options = b'\252\237\031!GET /v1/events/{event_id}/updates\300\237\031\001'
+  _globals['_EVENTSERVICE'].methods_by_name['FollowEvent']._loaded_options = None
+  _globals['_EVENTSERVICE'].methods_by_name['FollowEvent']._serialized_options = b'\252\237\031\"POST /v1/events/{event_id}/changes\300\237\031\001\320\237\031\001'
   _globals['_EVENTSERVICE'].methods_by_name['WatchPlace']._loaded_options = None
   _globals['_EVENTSERVICE'].methods_by_name['WatchPlace']._serialized_options = b'\252\237\031\'GET /v1/events/{event_id}/place/updates\300\237\031\002'
   _globals['_EVENTSERVICE'].methods_by_name['ListEntrants']._loaded_options = None
@@ -82,37 +88,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTEVENTSRESPONSE']._serialized_start=505
   _globals['_LISTEVENTSRESPONSE']._serialized_end=579
   _globals['_EVENTREQUEST']._serialized_start=581
-  _globals['_EVENTREQUEST']._serialized_end=613
-  _globals['_LISTENTRANTSRESPONSE']._serialized_start=615
-  _globals['_LISTENTRANTSRESPONSE']._serialized_end=676
-  _globals['_EXPLAINENTRANTREQUEST']._serialized_start=678
-  _globals['_EXPLAINENTRANTREQUEST']._serialized_end=751
-  _globals['_EXPLAINENTRANTRESPONSE']._serialized_start=754
-  _globals['_EXPLAINENTRANTRESPONSE']._serialized_end=927
-  _globals['_EXPLAINEDTABLE']._serialized_start=929
-  _globals['_EXPLAINEDTABLE']._serialized_end=992
-  _globals['_GETROUNDREQUEST']._serialized_start=994
-  _globals['_GETROUNDREQUEST']._serialized_end=1044
-  _globals['_STAGEREQUEST']._serialized_start=1046
-  _globals['_STAGEREQUEST']._serialized_end=1093
-  _globals['_LISTROUNDSRESPONSE']._serialized_start=1096
-  _globals['_LISTROUNDSRESPONSE']._serialized_end=1227
-  _globals['_GETSTANDINGSRESPONSE']._serialized_start=1230
-  _globals['_GETSTANDINGSRESPONSE']._serialized_end=1385
-  _globals['_GETEVENTLOGREQUEST']._serialized_start=1387
-  _globals['_GETEVENTLOGREQUEST']._serialized_end=1470
-  _globals['_GETEVENTLOGRESPONSE']._serialized_start=1472
-  _globals['_GETEVENTLOGRESPONSE']._serialized_end=1553
-  _globals['_EXPORTEVENTREQUEST']._serialized_start=1555
-  _globals['_EXPORTEVENTREQUEST']._serialized_end=1638
-  _globals['_EXPORTEVENTRESPONSE']._serialized_start=1640
-  _globals['_EXPORTEVENTRESPONSE']._serialized_end=1717
-  _globals['_ENTEREVENTREQUEST']._serialized_start=1719
-  _globals['_ENTEREVENTREQUEST']._serialized_end=1788
-  _globals['_CLAIMPLACEREQUEST']._serialized_start=1790
-  _globals['_CLAIMPLACEREQUEST']._serialized_end=1844
-  _globals['_LEAVEEVENTREQUEST']._serialized_start=1846
-  _globals['_LEAVEEVENTREQUEST']._serialized_end=1905
-  _globals['_EVENTSERVICE']._serialized_start=1908
-  _globals['_EVENTSERVICE']._serialized_end=3947
+  _globals['_EVENTREQUEST']._serialized_end=692
+  _globals['_FOLLOWEVENTREQUEST']._serialized_start=694
+  _globals['_FOLLOWEVENTREQUEST']._serialized_end=770
+  _globals['_EVENTREAD']._serialized_start=772
+  _globals['_EVENTREAD']._serialized_end=817
+  _globals['_EVENTCHANGE']._serialized_start=819
+  _globals['_EVENTCHANGE']._serialized_end=854
+  _globals['_LISTENTRANTSRESPONSE']._serialized_start=856
+  _globals['_LISTENTRANTSRESPONSE']._serialized_end=953
+  _globals['_EXPLAINENTRANTREQUEST']._serialized_start=955
+  _globals['_EXPLAINENTRANTREQUEST']._serialized_end=1028
+  _globals['_EXPLAINENTRANTRESPONSE']._serialized_start=1031
+  _globals['_EXPLAINENTRANTRESPONSE']._serialized_end=1204
+  _globals['_EXPLAINEDTABLE']._serialized_start=1206
+  _globals['_EXPLAINEDTABLE']._serialized_end=1269
+  _globals['_GETROUNDREQUEST']._serialized_start=1272
+  _globals['_GETROUNDREQUEST']._serialized_end=1401
+  _globals['_STAGEREQUEST']._serialized_start=1404
+  _globals['_STAGEREQUEST']._serialized_end=1577
+  _globals['_LISTROUNDSRESPONSE']._serialized_start=1580
+  _globals['_LISTROUNDSRESPONSE']._serialized_end=1747
+  _globals['_GETSTANDINGSRESPONSE']._serialized_start=1750
+  _globals['_GETSTANDINGSRESPONSE']._serialized_end=1941
+  _globals['_GETEVENTLOGREQUEST']._serialized_start=1943
+  _globals['_GETEVENTLOGREQUEST']._serialized_end=2026
+  _globals['_GETEVENTLOGRESPONSE']._serialized_start=2028
+  _globals['_GETEVENTLOGRESPONSE']._serialized_end=2109
+  _globals['_EXPORTEVENTREQUEST']._serialized_start=2111
+  _globals['_EXPORTEVENTREQUEST']._serialized_end=2194
+  _globals['_EXPORTEVENTRESPONSE']._serialized_start=2196
+  _globals['_EXPORTEVENTRESPONSE']._serialized_end=2273
+  _globals['_ENTEREVENTREQUEST']._serialized_start=2275
+  _globals['_ENTEREVENTREQUEST']._serialized_end=2344
+  _globals['_CLAIMPLACEREQUEST']._serialized_start=2346
+  _globals['_CLAIMPLACEREQUEST']._serialized_end=2400
+  _globals['_LEAVEEVENTREQUEST']._serialized_start=2402
+  _globals['_LEAVEEVENTREQUEST']._serialized_end=2461
+  _globals['_EVENTSERVICE']._serialized_start=2464
+  _globals['_EVENTSERVICE']._serialized_end=4625
 # @@protoc_insertion_point(module_scope)

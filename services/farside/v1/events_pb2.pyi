@@ -192,35 +192,128 @@ class EventRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     EVENT_ID_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    AROUND_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
+    limit: _builtins.int
+    """Only ListEntrants reads these. See Paging."""
+    offset: _builtins.int
+    search: _builtins.str
+    around: _builtins.int
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
+        limit: _builtins.int = ...,
+        offset: _builtins.int | None = ...,
+        search: _builtins.str = ...,
+        around: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "offset", b"offset"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "around", b"around", "event_id", b"event_id", "limit", b"limit", "offset", b"offset", "search", b"search"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__offset: _TypeAlias = _typing.Literal["offset"]  # noqa: Y015
+    _WhichOneofArgType__offset: _TypeAlias = _typing.Literal["_offset", b"_offset"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset) -> _WhichOneofReturnType__offset | None: ...
+
+Global___EventRequest: _TypeAlias = EventRequest  # noqa: Y015
+
+@_typing.final
+class FollowEventRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    READS_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    @_builtins.property
+    def reads(self) -> _containers.RepeatedCompositeFieldContainer[Global___EventRead]:
+        """Up to 6."""
+
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reads: _abc.Iterable[Global___EventRead] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reads", b"reads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___EventRequest: _TypeAlias = EventRequest  # noqa: Y015
+Global___FollowEventRequest: _TypeAlias = FollowEventRequest  # noqa: Y015
+
+@_typing.final
+class EventRead(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CALL_FIELD_NUMBER: _builtins.int
+    BODY_FIELD_NUMBER: _builtins.int
+    call: _builtins.str
+    """"GetStandings", "GetRound", "ListRounds", "ListEntrants", "ExplainEntrant" or "GetEventLog"."""
+    body: _builtins.str
+    """Its request, which needs no `event_id`."""
+    def __init__(
+        self,
+        *,
+        call: _builtins.str = ...,
+        body: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["body", b"body", "call", b"call"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EventRead: _TypeAlias = EventRead  # noqa: Y015
+
+@_typing.final
+class EventChange(_message.Message):
+    """A change to `{"event": EVENT, "answers": [{"ok": ANSWER, "error": REFUSAL}, ...]}`, which has an answer for each
+    read. The first change gives the whole of it. docs/api.md says how to apply one.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGE_FIELD_NUMBER: _builtins.int
+    change: _builtins.str
+    def __init__(
+        self,
+        *,
+        change: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EventChange: _TypeAlias = EventChange  # noqa: Y015
 
 @_typing.final
 class ListEntrantsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ENTRANTS_FIELD_NUMBER: _builtins.int
+    PAGING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.Entrant]: ...
+    @_builtins.property
+    def paging(self) -> _event_types_pb2.Paging:
+        """Unset for the whole list."""
+
     def __init__(
         self,
         *,
         entrants: _abc.Iterable[_event_types_pb2.Entrant] | None = ...,
+        paging: _event_types_pb2.Paging | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["paging", b"paging"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "paging", b"paging"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -321,20 +414,35 @@ class GetRoundRequest(_message.Message):
 
     EVENT_ID_FIELD_NUMBER: _builtins.int
     ROUND_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    AROUND_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     round: _builtins.int
     """0 is the latest that the reader may see."""
+    limit: _builtins.int
+    """For a page of its tables. See Paging."""
+    offset: _builtins.int
+    search: _builtins.str
+    around: _builtins.int
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         round: _builtins.int = ...,
+        limit: _builtins.int = ...,
+        offset: _builtins.int | None = ...,
+        search: _builtins.str = ...,
+        around: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "offset", b"offset"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "around", b"around", "event_id", b"event_id", "limit", b"limit", "offset", b"offset", "round", b"round", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__offset: _TypeAlias = _typing.Literal["offset"]  # noqa: Y015
+    _WhichOneofArgType__offset: _TypeAlias = _typing.Literal["_offset", b"_offset"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset) -> _WhichOneofReturnType__offset | None: ...
 
 Global___GetRoundRequest: _TypeAlias = GetRoundRequest  # noqa: Y015
 
@@ -344,20 +452,49 @@ class StageRequest(_message.Message):
 
     EVENT_ID_FIELD_NUMBER: _builtins.int
     STAGE_FIELD_NUMBER: _builtins.int
+    GROUP_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    BRACKET_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    AROUND_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     stage: _builtins.int
     """0 is the latest."""
+    group: _builtins.int
+    """For GetStandings: only this group's rows."""
+    round: _builtins.int
+    """For ListRounds: the one round that comes with tables. For a page, the default is the latest released."""
+    bracket: _builtins.bool
+    """For ListRounds: one section of the bracket, with its tables. `limit` is the most tables in a
+    section, while `offset` and `total` count sections. The default section is the one in play.
+    """
+    limit: _builtins.int
+    """See Paging. A page of standings runs through the groups in order, and leaves out those that it has no row of."""
+    offset: _builtins.int
+    search: _builtins.str
+    around: _builtins.int
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         stage: _builtins.int = ...,
+        group: _builtins.int = ...,
+        round: _builtins.int = ...,
+        bracket: _builtins.bool = ...,
+        limit: _builtins.int = ...,
+        offset: _builtins.int | None = ...,
+        search: _builtins.str = ...,
+        around: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "offset", b"offset"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_offset", b"_offset", "around", b"around", "bracket", b"bracket", "event_id", b"event_id", "group", b"group", "limit", b"limit", "offset", b"offset", "round", b"round", "search", b"search", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__offset: _TypeAlias = _typing.Literal["offset"]  # noqa: Y015
+    _WhichOneofArgType__offset: _TypeAlias = _typing.Literal["_offset", b"_offset"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset) -> _WhichOneofReturnType__offset | None: ...
 
 Global___StageRequest: _TypeAlias = StageRequest  # noqa: Y015
 
@@ -368,6 +505,7 @@ class ListRoundsResponse(_message.Message):
     STAGE_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
     BRACKET_FIELD_NUMBER: _builtins.int
+    PAGING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def stage(self) -> _event_types_pb2.Stage: ...
     @_builtins.property
@@ -376,16 +514,21 @@ class ListRoundsResponse(_message.Message):
     def bracket(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.BracketSide]:
         """For a stage whose layout is "bracket": the whole of it, with the tables still to come."""
 
+    @_builtins.property
+    def paging(self) -> _event_types_pb2.Paging:
+        """For a page of a bracket. A page of tables is described in its round."""
+
     def __init__(
         self,
         *,
         stage: _event_types_pb2.Stage | None = ...,
         rounds: _abc.Iterable[_event_types_pb2.Round] | None = ...,
         bracket: _abc.Iterable[_event_types_pb2.BracketSide] | None = ...,
+        paging: _event_types_pb2.Paging | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["stage", b"stage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["paging", b"paging", "stage", b"stage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "rounds", b"rounds", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bracket", b"bracket", "paging", b"paging", "rounds", b"rounds", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -400,6 +543,7 @@ class GetStandingsResponse(_message.Message):
     GROUPS_FIELD_NUMBER: _builtins.int
     AFTER_ROUND_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    PAGING_FIELD_NUMBER: _builtins.int
     after_round: _builtins.int
     """The last round that is counted in full."""
     @_builtins.property
@@ -414,6 +558,10 @@ class GetStandingsResponse(_message.Message):
     def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Once the stage is finished: each tie-break that decided a title, a cut, a promotion or a relegation."""
 
+    @_builtins.property
+    def paging(self) -> _event_types_pb2.Paging:
+        """Unset for the whole list."""
+
     def __init__(
         self,
         *,
@@ -422,10 +570,11 @@ class GetStandingsResponse(_message.Message):
         groups: _abc.Iterable[_event_types_pb2.GroupStandings] | None = ...,
         after_round: _builtins.int = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        paging: _event_types_pb2.Paging | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["stage", b"stage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["paging", b"paging", "stage", b"stage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_round", b"after_round", "groups", b"groups", "notes", b"notes", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_round", b"after_round", "groups", b"groups", "notes", b"notes", "paging", b"paging", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,6 +61,11 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
                 _registered_method=True)
+        self.FollowEvent = channel.unary_stream(
+                '/farside.v1.EventService/FollowEvent',
+                request_serializer=farside_dot_v1_dot_events__pb2.FollowEventRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_events__pb2.EventChange.FromString,
+                _registered_method=True)
         self.WatchPlace = channel.unary_stream(
                 '/farside.v1.EventService/WatchPlace',
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
@@ -166,6 +171,14 @@ class EventServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FollowEvent(self, request, context):
+        """The event and the answers to some reads of it, and from then on only what changes in them. It doesn't end, as
+        a director can correct an event that is over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def WatchPlace(self, request, context):
         """The caller's own place now, and again whenever what they should do changes, until it is "done".
         """
@@ -230,7 +243,8 @@ class EventServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ClaimPlace(self, request, context):
-        """Ask the desk for a place that it listed, when its personal link isn't at hand.
+        """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
+        their own place, to be let back in.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -284,6 +298,11 @@ def add_EventServiceServicer_to_server(servicer, server):
                     servicer.WatchEvent,
                     request_deserializer=farside_dot_v1_dot_events__pb2.EventRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'FollowEvent': grpc.unary_stream_rpc_method_handler(
+                    servicer.FollowEvent,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.FollowEventRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_events__pb2.EventChange.SerializeToString,
             ),
             'WatchPlace': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchPlace,
@@ -487,6 +506,33 @@ class EventService:
             '/farside.v1.EventService/WatchEvent',
             farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FollowEvent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/farside.v1.EventService/FollowEvent',
+            farside_dot_v1_dot_events__pb2.FollowEventRequest.SerializeToString,
+            farside_dot_v1_dot_events__pb2.EventChange.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,10 @@ class EventServiceStub:
     GetEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]
     WatchEvent: _grpc.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]
     """The event now, and again whenever it changes, until it is over. Changes close together come as one."""
+    FollowEvent: _grpc.UnaryStreamMultiCallable[_events_pb2.FollowEventRequest, _events_pb2.EventChange]
+    """The event and the answers to some reads of it, and from then on only what changes in them. It doesn't end, as
+    a director can correct an event that is over.
+    """
     WatchPlace: _grpc.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """The caller's own place now, and again whenever what they should do changes, until it is "done"."""
     ListEntrants: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _events_pb2.ListEntrantsResponse]
@@ -62,7 +66,9 @@ class EventServiceStub:
     EnterEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]
     """Enter, or join the waiting list. In a running league, enter for next season."""
     ClaimPlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]
-    """Ask the desk for a place that it listed, when its personal link isn't at hand."""
+    """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
+    their own place, to be let back in.
+    """
     LeaveEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]
     """Withdraw. A match in play is resigned."""
     CheckIn: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
@@ -84,6 +90,10 @@ class EventServiceAsyncStub(EventServiceStub):
     GetEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     WatchEvent: _aio.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """The event now, and again whenever it changes, until it is over. Changes close together come as one."""
+    FollowEvent: _aio.UnaryStreamMultiCallable[_events_pb2.FollowEventRequest, _events_pb2.EventChange]  # type: ignore[assignment]
+    """The event and the answers to some reads of it, and from then on only what changes in them. It doesn't end, as
+    a director can correct an event that is over.
+    """
     WatchPlace: _aio.UnaryStreamMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """The caller's own place now, and again whenever what they should do changes, until it is "done"."""
     ListEntrants: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _events_pb2.ListEntrantsResponse]  # type: ignore[assignment]
@@ -103,7 +113,9 @@ class EventServiceAsyncStub(EventServiceStub):
     EnterEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Enter, or join the waiting list. In a running league, enter for next season."""
     ClaimPlace: _aio.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]  # type: ignore[assignment]
-    """Ask the desk for a place that it listed, when its personal link isn't at hand."""
+    """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
+    their own place, to be let back in.
+    """
     LeaveEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Withdraw. A match in play is resigned."""
     CheckIn: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
@@ -152,6 +164,16 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_event_types_pb2.Event], _abc.AsyncIterator[_event_types_pb2.Event]]:
         """The event now, and again whenever it changes, until it is over. Changes close together come as one."""
+
+    @_abc_1.abstractmethod
+    def FollowEvent(
+        self,
+        request: _events_pb2.FollowEventRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_events_pb2.EventChange], _abc.AsyncIterator[_events_pb2.EventChange]]:
+        """The event and the answers to some reads of it, and from then on only what changes in them. It doesn't end, as
+        a director can correct an event that is over.
+        """
 
     @_abc_1.abstractmethod
     def WatchPlace(
@@ -231,7 +253,9 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _events_pb2.ClaimPlaceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
-        """Ask the desk for a place that it listed, when its personal link isn't at hand."""
+        """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
+        their own place, to be let back in.
+        """
 
     @_abc_1.abstractmethod
     def LeaveEvent(

@@ -106,6 +106,11 @@ class PlayerServiceStub:
                 request_serializer=farside_dot_v1_dot_players__pb2.ListTurnsRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_players__pb2.ListTurnsResponse.FromString,
                 _registered_method=True)
+        self.WatchHints = channel.unary_stream(
+                '/farside.v1.PlayerService/WatchHints',
+                request_serializer=farside_dot_v1_dot_players__pb2.WatchHintsRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_players__pb2.Hint.FromString,
+                _registered_method=True)
         self.SetNotices = channel.unary_unary(
                 '/farside.v1.PlayerService/SetNotices',
                 request_serializer=farside_dot_v1_dot_players__pb2.Notices.SerializeToString,
@@ -261,6 +266,14 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchHints(self, request, context):
+        """An empty item now, and another whenever it is worth asking again, so that a client needn't poll. With a `match_id`,
+        that is when its event has ruled on it or opened it. Without, it is when someone else has seated the caller at a match.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetNotices(self, request, context):
         """Say where turn notices and low-time warnings go. An empty `url` stops them.
         """
@@ -403,6 +416,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.ListTurns,
                     request_deserializer=farside_dot_v1_dot_players__pb2.ListTurnsRequest.FromString,
                     response_serializer=farside_dot_v1_dot_players__pb2.ListTurnsResponse.SerializeToString,
+            ),
+            'WatchHints': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchHints,
+                    request_deserializer=farside_dot_v1_dot_players__pb2.WatchHintsRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_players__pb2.Hint.SerializeToString,
             ),
             'SetNotices': grpc.unary_unary_rpc_method_handler(
                     servicer.SetNotices,
@@ -834,6 +852,33 @@ class PlayerService:
             '/farside.v1.PlayerService/ListTurns',
             farside_dot_v1_dot_players__pb2.ListTurnsRequest.SerializeToString,
             farside_dot_v1_dot_players__pb2.ListTurnsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchHints(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/farside.v1.PlayerService/WatchHints',
+            farside_dot_v1_dot_players__pb2.WatchHintsRequest.SerializeToString,
+            farside_dot_v1_dot_players__pb2.Hint.FromString,
             options,
             channel_credentials,
             insecure,

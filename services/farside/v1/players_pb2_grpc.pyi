@@ -64,6 +64,10 @@ class PlayerServiceStub:
     """Erase a player, with their bots and chat, and resign their matches. Others' matches still replay."""
     ListTurns: _grpc.UnaryUnaryMultiCallable[_players_pb2.ListTurnsRequest, _players_pb2.ListTurnsResponse]
     """Every running match that waits for the caller, oldest first."""
+    WatchHints: _grpc.UnaryStreamMultiCallable[_players_pb2.WatchHintsRequest, _players_pb2.Hint]
+    """An empty item now, and another whenever it is worth asking again, so that a client needn't poll. With a `match_id`,
+    that is when its event has ruled on it or opened it. Without, it is when someone else has seated the caller at a match.
+    """
     SetNotices: _grpc.UnaryUnaryMultiCallable[_players_pb2.Notices, _players_pb2.Account]
     """Say where turn notices and low-time warnings go. An empty `url` stops them."""
     GetPush: _grpc.UnaryUnaryMultiCallable[_players_pb2.GetPushRequest, _players_pb2.Push]
@@ -120,6 +124,10 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Erase a player, with their bots and chat, and resign their matches. Others' matches still replay."""
     ListTurns: _aio.UnaryUnaryMultiCallable[_players_pb2.ListTurnsRequest, _players_pb2.ListTurnsResponse]  # type: ignore[assignment]
     """Every running match that waits for the caller, oldest first."""
+    WatchHints: _aio.UnaryStreamMultiCallable[_players_pb2.WatchHintsRequest, _players_pb2.Hint]  # type: ignore[assignment]
+    """An empty item now, and another whenever it is worth asking again, so that a client needn't poll. With a `match_id`,
+    that is when its event has ruled on it or opened it. Without, it is when someone else has seated the caller at a match.
+    """
     SetNotices: _aio.UnaryUnaryMultiCallable[_players_pb2.Notices, _players_pb2.Account]  # type: ignore[assignment]
     """Say where turn notices and low-time warnings go. An empty `url` stops them."""
     GetPush: _aio.UnaryUnaryMultiCallable[_players_pb2.GetPushRequest, _players_pb2.Push]  # type: ignore[assignment]
@@ -257,6 +265,16 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_players_pb2.ListTurnsResponse, _abc.Awaitable[_players_pb2.ListTurnsResponse]]:
         """Every running match that waits for the caller, oldest first."""
+
+    @_abc_1.abstractmethod
+    def WatchHints(
+        self,
+        request: _players_pb2.WatchHintsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_players_pb2.Hint], _abc.AsyncIterator[_players_pb2.Hint]]:
+        """An empty item now, and another whenever it is worth asking again, so that a client needn't poll. With a `match_id`,
+        that is when its event has ruled on it or opened it. Without, it is when someone else has seated the caller at a match.
+        """
 
     @_abc_1.abstractmethod
     def SetNotices(

@@ -57,14 +57,16 @@ async def show(connection: Connection, event_id: str, as_json: bool) -> None:
 async def watch(connection: Connection, event_id: str) -> None:
     """Follow an event, and your place in it, until it is over."""
     headline = advice = ""
-    async with aclosing(connection.client.watch_event(event_id)) as events:
-        async for event in events:
+    async with aclosing(connection.client.follow_event(event_id)) as changes:
+        async for event, _ in changes:
             connection.be_patient()
             if event.headline != headline:
                 say(one_line(headline := event.headline))
             if event.you and (now := f"{event.you.advice}{event.you.match_id}{event.you.warned}") != advice:
                 advice = now
                 printing.say_place(connection, event_id, event.you)
+            if event.status in ("finished", "cancelled"):
+                return
 
 
 @event_command(
@@ -97,7 +99,7 @@ async def join(connection: Connection, link: str) -> None:
 
 @event_command("claim", click.argument("who"))
 async def claim(connection: Connection, event_id: str, who: str) -> None:
-    """Ask the desk for the place that it listed as WHO."""
+    """Ask the desk for the place that it listed as WHO, or for yours back."""
     await connection.sign_in()
     entrant = await entrant_named(connection, event_id, who)
     printing.say_event(connection, await connection.client.claim_place(event_id, entrant))

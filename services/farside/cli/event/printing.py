@@ -38,7 +38,11 @@ def say_event(connection: Connection, event: Event) -> None:
         *(
             f"{one_line(each.player.name)} ({each.player.player_id}) "
             f"{'was refused' if each.refused else 'asks for'} "
-            f"the place of #{each.entrant.entrant} {one_line(each.entrant.player.name)}."
+            + (
+                "their place back."
+                if each.player.player_id == each.entrant.player.player_id
+                else f"the place of #{each.entrant.entrant} {one_line(each.entrant.player.name)}."
+            )
             for each in event.claims
         ),
         event.round

@@ -11,8 +11,9 @@ from farside.cli.connection import Body, Connection, online
 from farside.cli.options import Flag, together
 from farside.cli.terminal.text import Failure
 from farside.runtime.sanitize import one_line
-from farside.text import is_found, name_key
+from farside.text import NAME_CHARACTERS_MAX, is_found, name_key
 
+SOUGHT_MAX = 50
 NUMBER = click.IntRange(0, 2**31 - 1)
 
 stage_option = click.option(
@@ -55,7 +56,11 @@ async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
     """By number, player id, name, or a part of a name that only one has. Accents don't matter."""
     if who.isascii() and who.isdigit() and len(who) < 9:
         return int(who)
-    entrants, wanted = await connection.client.list_entrants(event_id), " ".join(who.casefold().split())
+    client, wanted = connection.client, " ".join(who.casefold().split())
+    entrants = await client.list_entrants(event_id, search=who[:NAME_CHARACTERS_MAX], limit=SOUGHT_MAX)
+    # A search finds no player id, and one page of it may not have the exact name.
+    if len(entrants) in (0, SOUGHT_MAX):
+        entrants = await client.list_entrants(event_id)
     exact = [each for each in entrants if wanted in (each.player.name.casefold(), each.player.player_id)]
     alike = [each for each in entrants if name_key(who) == name_key(each.player.name)]
     found = exact or alike or [each for each in entrants if is_found(who, each.player.name)]

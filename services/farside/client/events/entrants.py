@@ -1,17 +1,28 @@
 """The calls and types of events.proto: creating, entering and following events."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from farside.client.base import BaseClient
-from farside.client.events.results import Entrant, Event, GroupStandings, LogEntry, Place, Round, Stage, Table
+from farside.client.events.results import (
+    Entrant,
+    Event,
+    GroupStandings,
+    LogEntry,
+    Paging,
+    Place,
+    Round,
+    Stage,
+    Table,
+)
 from farside.client.results import typed
+from farside.runtime.changes import applied
 from farside.runtime.refusals import Refusal
 
-__all__ = ["ExplainedTable", "Explanation", "Format", "Standings"]
+__all__ = ["ExplainedTable", "Explanation", "Followed", "Format", "Standings"]
 
 EVENTS_PAGE_MAX = 100
 LOG_PAGE_MAX = 500
@@ -33,6 +44,7 @@ class Standings(Struct, frozen=True):
     groups: list[GroupStandings]
     after_round: int
     notes: list[str] = []
+    paging: Paging | None = None
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -46,6 +58,12 @@ class Explanation(Struct, frozen=True):
     tables: list[ExplainedTable]
     stage: int = 0
     entrant: Entrant | None = None
+
+
+class Followed(NamedTuple):
+    event: Event
+    answers: list[Any]
+    """For each read, the answer as `call` gives it, or else its Refusal."""
 
 
 class EventCalls(BaseClient):
@@ -79,6 +97,20 @@ class EventCalls(BaseClient):
                 if update["status"] in ("finished", "cancelled"):
                     return
 
+    async def follow_event(
+        self, event_id: str, reads: Sequence[tuple[str, Mapping[str, Any]]] = ()
+    ) -> AsyncGenerator[Followed, None]:
+        """The event and the answers to reads such as `("GetStandings", {"limit": 10})`, at each change.
+
+        Only what has changed is sent. It resumes after a break, and goes on when the event is over.
+        """
+        asked, whole = [{"call": call, "body": dict(body)} for call, body in reads], None
+        async with aclosing(self._resumed("FollowEvent", event_id=event_id, reads=asked)) as updates:
+            async for update in updates:
+                whole = applied(whole, update["change"])
+                answers = [each["ok"] or Refusal(**each["error"]) for each in whole["answers"]]
+                yield Followed(typed(whole["event"], Event), answers)
+
     async def watch_place(self, event_id: str) -> AsyncGenerator[Place, None]:
         """What the caller should do, now and at each change, until it is "done". It resumes after a break."""
         async with aclosing(self._resumed("WatchPlace", event_id=event_id)) as updates:
@@ -87,8 +119,9 @@ class EventCalls(BaseClient):
                 if update["action"] == "done":
                     return
 
-    async def list_entrants(self, event_id: str) -> list[Entrant]:
-        return typed((await self.call("ListEntrants", event_id=event_id))["entrants"], list[Entrant])
+    async def list_entrants(self, event_id: str, **page: Any) -> list[Entrant]:
+        """All of them, unless `page` has a `limit`, an `offset`, a `search` or an entrant to be `around`."""
+        return typed((await self.call("ListEntrants", event_id=event_id, **page))["entrants"], list[Entrant])
 
     async def explain_entrant(self, event_id: str, entrant: int = 0, *, stage: int = 0) -> Explanation:
         """Why an entrant, by default the caller, has their place and had their tables."""
@@ -96,15 +129,18 @@ class EventCalls(BaseClient):
             await self.call("ExplainEntrant", event_id=event_id, entrant=entrant, stage=stage), Explanation
         )
 
-    async def get_round(self, event_id: str, number: int = 0) -> Round:
-        """By default the latest, which for a director may be a draft."""
-        return typed(await self.call("GetRound", event_id=event_id, round=number), Round)
+    async def get_round(self, event_id: str, number: int = 0, **page: Any) -> Round:
+        """By default the latest, which for a director may be a draft. `page` is as for `list_entrants`."""
+        return typed(await self.call("GetRound", event_id=event_id, round=number, **page), Round)
 
-    async def list_rounds(self, event_id: str, stage: int = 0) -> list[Round]:
-        return typed((await self.call("ListRounds", event_id=event_id, stage=stage))["rounds"], list[Round])
+    async def list_rounds(self, event_id: str, stage: int = 0, **page: Any) -> list[Round]:
+        """With a `page`, only its `round` has tables, by default the latest."""
+        answer = await self.call("ListRounds", event_id=event_id, stage=stage, **page)
+        return typed(answer["rounds"], list[Round])
 
-    async def get_standings(self, event_id: str, stage: int = 0) -> Standings:
-        return typed(await self.call("GetStandings", event_id=event_id, stage=stage), Standings)
+    async def get_standings(self, event_id: str, stage: int = 0, **page: Any) -> Standings:
+        """`page` is as for `list_entrants`, and may name a `group`."""
+        return typed(await self.call("GetStandings", event_id=event_id, stage=stage, **page), Standings)
 
     async def get_event_log(self, event_id: str, *, desk: bool = False, limit: int = 100) -> list[LogEntry]:
         """The newest `limit` entries, newest first. With `desk`, only what directors did."""
@@ -127,7 +163,7 @@ class EventCalls(BaseClient):
         )
 
     async def claim_place(self, event_id: str, entrant: int) -> Event:
-        """Ask the desk for a place that it listed, when its personal link isn't at hand."""
+        """Ask the desk for a place that it listed, or after leaving for one's own back."""
         return typed(await self.call("ClaimPlace", event_id=event_id, entrant=entrant), Event)
 
     async def leave_event(self, event_id: str, *, after_season: bool = False) -> Place:

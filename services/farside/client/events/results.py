@@ -12,6 +12,7 @@ __all__ = [
     "Event",
     "GroupStandings",
     "LogEntry",
+    "Paging",
     "Place",
     "Podium",
     "Round",
@@ -72,6 +73,11 @@ class Table(Struct, frozen=True):
     final: bool = False
 
 
+class Paging(Struct, frozen=True):
+    offset: int
+    total: int
+
+
 class Round(Struct, frozen=True):
     round: int
     stage: int
@@ -84,6 +90,7 @@ class Round(Struct, frozen=True):
     tables_left: int
     tables: list[Table]
     stamp: str = ""
+    paging: Paging | None = None
 
 
 class Stage(Struct, frozen=True):
@@ -117,6 +124,8 @@ class Place(Struct, frozen=True):
     points: float
     waiting_position: int
     holiday_days_left: float
+    standing: "Standing | None" = None
+    may_ask_back: bool = False
 
 
 class LogEntry(Struct, frozen=True):
@@ -143,6 +152,8 @@ class Standing(Struct, frozen=True):
     played: int
     fate: str
     placed: bool = True
+    shares_rank: bool = False
+    tied_at_line: bool = False
 
 
 class GroupStandings(Struct, frozen=True):

@@ -12,6 +12,7 @@ from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store import matches
 from farside.store.connection import Store
+from farside.store.league import hints
 from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
@@ -96,6 +97,7 @@ class Creator:
             self._settled.update(
                 (each, Settled(each, now_ms())) for each in match_ids if each not in refusals
             )
+            await hints.give(self._store, (each for request in batch for each in request.players))
             for match_id, refusal in refusals.items():
                 if refusal.code not in ("unavailable", "internal"):
                     # An earlier attempt may have made it, with its answer lost.

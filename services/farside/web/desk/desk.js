@@ -1,5 +1,7 @@
 // How a director's orders are asked for and sent.
 
+import { entrantsPager } from "../event/entrants.js";
+import { Pager } from "../event/pager.js";
 import { Dialog, STAY_OPEN } from "../shell/dialog.js";
 import { Action, field, refusal } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
@@ -17,6 +19,8 @@ export class Desk {
     this.view = view;
     this.dialog = new Dialog(signal);
     this.slips = new Slips(params.id, view.draw, this.dialog);
+    this.players = entrantsPager(view);
+    this.tables = new Pager(view, "tables");
     this.results = new QuickResults(this);
   }
 
@@ -27,7 +31,7 @@ export class Desk {
   async send(name, request) {
     const answer = await this.view.ask(name, request);
     this.slips.add(answer.links ?? []);
-    await this.view.refresh();
+    await ("revision" in answer ? this.view.update(answer.revision) : this.view.refresh());
     return answer;
   }
 

@@ -132,6 +132,6 @@ export function entrantsCard(desk, entrants) {
           </div>`
         : nothing}
     </div>
-    ${entrantsTable(view, entrants, controls)}
+    ${entrantsTable(event, desk.players, entrants, controls)}
   </section>`;
 }

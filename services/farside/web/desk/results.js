@@ -112,10 +112,10 @@ export class QuickResults {
   }
 
   /** A round's last result brings on the next. Until that has a result of its own, this gives the table as it is now. */
-  async lastBefore({ round, tables }) {
+  lastBefore({ round, tables }, read) {
     const number = this.#last.get(round - 1);
     if (!number || tables.some(({ cause }) => cause)) return null;
-    const table = (await this.#desk.view.ask("GetRound", { round: round - 1 })).tables[number - 1];
+    const table = read("GetRound", { round: round - 1, offset: number - 1, limit: 1 }, () => null)?.tables[0];
     return table?.status === "finished" && table.seats.length === 2 ? table : null;
   }
 

@@ -1,6 +1,6 @@
 // The director's view of a round: a draft to rearrange and release, or tables to look after.
 
-import { sheetLinks, tableCards } from "../event/tables.js";
+import { pagedTables, sheetLinks } from "../event/tables.js";
 import { nameOf, roundName } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { range } from "../setup/ways.js";
@@ -65,9 +65,11 @@ export class Rounds {
   #picked = 0;
   #seen = "";
   #pick;
+  #reseat;
 
   constructor(desk) {
     this.#desk = desk;
+    this.#reseat = new Action(async ({ round }) => reseat(desk, await desk.view.ask("GetRound", { round })), desk.view.draw);
     this.#pick = new Action(async ({ round, stamp }, entrant) => {
       const first = this.#picked;
       this.#picked = first ? 0 : entrant;
@@ -82,11 +84,11 @@ export class Rounds {
       @click=${() => this.#pick.run(round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
     return html`<div class="row">
         ${desk.button(`Release ${round.name}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
-        <button @click=${() => reseat(desk, round)}>Seat by hand</button>
+        <button @click=${() => this.#reseat.run(round)}>Seat by hand</button>
         ${sheetLinks(desk.event, round)}
       </div>
       <p class="muted" role="status">${this.#picked ? "Now choose who to swap them with." : "Only directors can see this draft. To swap two players, choose one and then the other."}</p>
-      ${this.#pick.refusal} ${tableCards(desk.event, round, { name })}`;
+      ${this.#reseat.refusal} ${this.#pick.refusal} ${pagedTables(desk.event, desk.tables, round, { name })}`;
   }
 
   #released(round) {
@@ -110,7 +112,7 @@ export class Rounds {
         ${running && round.terms?.time_cap_s ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
         ${running ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
       </div>
-      ${tableCards(desk.event, round, { controls, beside })}`;
+      ${pagedTables(desk.event, desk.tables, round, { controls, beside })}`;
   }
 
   markup({ round, lastResult, latestEntry }) {

@@ -33,23 +33,46 @@ export function timing({ round, next_ms, status, paused }) {
 
 export class EventPage extends LiveEvent {
   game = null;
+  /** While it is printed, its lists aren't paged. */
+  whole = false;
   #page;
   #tab;
   #body;
   #drawn = false;
 
   /** `body(event, data)` is the markup under the tabs. `tab` is the end of the address of the one to mark. */
-  constructor(page, { tab, fetch = () => null, body }) {
-    const fetchAll = async (event, ask) => {
+  constructor(page, { tab, fetch = () => null, body, expected }) {
+    let hosted = [];
+    const fetchAll = (event, read) => {
       const { game: id } = event.settings;
-      this.game = (await games()).find((game) => game.id === id) ?? { id, title: id, board_files: [], bots: [], options_schema: {} };
-      return fetch(event, ask);
+      this.game = hosted.find((game) => game.id === id) ?? { id, title: id, board_files: [], bots: [], options_schema: {} };
+      return fetch(event, read);
     };
     super(page.params.id, { signal: page.signal }, fetchAll, () => this.#goToTable() || this.draw());
-    [this.#page, this.#tab, this.#body] = [page, tab, body];
+    [this.#page, this.#tab, this.#body, this.signal] = [page, tab, body, page.signal];
     everySecond(() => document.querySelector(".countdown"), this.draw, page.signal);
-    this.follow(page.fail);
+    const printWhole = (key) => {
+      if (key.key !== "p" || !(key.ctrlKey || key.metaKey) || tab === "/desk") return;
+      key.preventDefault();
+      this.print();
+    };
+    addEventListener("keydown", printWhole, { signal: page.signal });
+    addEventListener("afterprint", () => this.whole && this.#showWhole(false), { signal: page.signal });
+    games().then((found) => {
+      hosted = found;
+      this.follow(page.fail, expected);
+    }, page.fail);
   }
+
+  #showWhole(whole) {
+    this.whole = whole;
+    return this.update();
+  }
+
+  print = async () => {
+    if (document.querySelector(".paged.partial")) await this.#showWhole(true);
+    print();
+  };
 
   /** A director who plays too isn't taken from the desk. */
   #goToTable() {
@@ -66,7 +89,7 @@ export class EventPage extends LiveEvent {
 
   choose(values) {
     setQuery(values);
-    this.refresh().catch(this.#page.fail);
+    this.update();
   }
 
   stageSwitcher(current, stages = this.event.stages) {
@@ -84,7 +107,7 @@ export class EventPage extends LiveEvent {
     const save = (format) => html`<button class="slim" @click=${() => this.#download.run(what, format)}>${format.toUpperCase()}</button>`;
     return html`<div class="row ways-out no-print">
         ${more}
-        <button class="slim" @click=${() => print()}>Print</button>
+        <button class="slim" @click=${this.print}>Print</button>
         <a class="button slim" target="_blank" href=${addressOf(this.event, `/plain?show=${what}`)}>Projector view</a>
         ${save("csv")} ${save("json")}
       </div>

@@ -1,7 +1,6 @@
 // What an entrant hears from their event while they are at a table: the time cap, and the call to the next.
 
 import { isFirstCallTo } from "../match/memory.js";
-import { expectRuling } from "../match/rulings.js";
 import { stream } from "../shell/api.js";
 import { go } from "../shell/router.js";
 import { everySecond } from "../shell/widgets.js";
@@ -23,7 +22,6 @@ export class EventNews {
     let timer = 0;
     const take = (place) => {
       this.#place = place;
-      expectRuling();
       if (this.#isHere) this.where = `Table ${place.table.table} · ${place.table.round_name}`;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.

@@ -7,9 +7,11 @@ import { Action, checkbox, counted, field, ordinal, valuesOf, when } from "../sh
 import { html, nothing } from "../vendor/lit-html.js";
 import { PlaceClaim } from "./claim.js";
 import { tableCard } from "./tables.js";
-import { addressOf, due, isGoing, isKnockout, pointsInWords } from "./words.js";
+import { addressOf, due, isGoing, isKnockout, isYou, pointsInWords } from "./words.js";
 
 const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
+
+const takesEntries = ({ status, kind, settings }) => settings.registration !== "closed" && (status === "registration" || (status === "running" && kind === "league"));
 
 const timeOfDay = (unixMs) =>
   Date.now() - unixMs < 12 * 3_600_000 ? new Date(unixMs).toLocaleTimeString([], { timeStyle: "short" }) : when(unixMs);
@@ -44,13 +46,12 @@ export class Place {
     }, view.draw);
     this.#pushes = new PushSwitch(view.draw, signal);
     this.#claim = new PlaceClaim(view);
-    this.#act = new Action((name) => view.ask(name).then(view.refresh), view.draw);
+    this.#act = new Action((name, body) => view.ask(name, body).then(view.refresh), view.draw);
   }
 
   #entryForm(event) {
     const { registration, cap, code } = event.settings;
-    const open = event.status === "registration" || (event.status === "running" && event.kind === "league");
-    if (!open || registration === "closed") {
+    if (!takesEntries(event)) {
       if (!isGoing(event) || event.you || event.you_direct || event.namesakes.length) return nothing;
       return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.your_news.length ? nothing : this.#claim.finder}`;
     }
@@ -96,13 +97,21 @@ export class Place {
     return action === "wait" ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
   }
 
+  /** For someone who has left, and can't simply enter again. */
+  #wayBack(event) {
+    const { entrant, may_ask_back } = event.you;
+    const asked = event.claims.find((each) => each.player.player_id === entrant.player.player_id);
+    if (asked) return html`<p class="notice claim" role="status">${asked.refused ? "The desk didn't let you back in. Speak to a director." : "You have asked to come back. Keep this page open."}</p>`;
+    if (!may_ask_back) return nothing;
+    return html`<button class="primary" ?disabled=${this.#act.busy} @click=${() => this.#act.run("ClaimPlace", { entrant: entrant.entrant })}>Ask to come back</button>`;
+  }
+
   #standing(event) {
     const { entrant, stage, group, rank, points, waiting_position, holiday_days_left } = event.you;
     if (waiting_position) return html`<p>You are ${ordinal(waiting_position)} in line.</p>`;
     if (!rank) return nothing;
     const { name, groups, finished_ms } = event.stages[stage - 1];
-    const rows = this.#view.data.ownStandings.groups[group - 1]?.rows ?? [];
-    const joint = rows.filter((row) => row.placed && row.rank === rank).length > 1 ? "joint " : "";
+    const joint = event.you.standing.shares_rank ? "joint " : "";
     const scored = isKnockout(event.stages[stage - 1]) ? "" : `, with ${pointsInWords(points)}`;
     const where = groups.length > 1 ? ` in ${groups[group - 1]}` : event.stages.length > 1 ? ` in the ${name}` : "";
     return html`<p>
@@ -120,12 +129,12 @@ export class Place {
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>
         ${you.deadline_ms ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
-        ${this.#nextStep(you)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
+        ${this.#nextStep(you)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
         </div>
       </section>
-      ${left ? this.#entryForm(event) : isGoing(event) ? this.#pushes.offer("Hear when your table is ready?") : nothing}`;
+      ${left ? (you.may_ask_back || event.claims.some((each) => isYou(event, each.entrant)) ? nothing : this.#entryForm(event)) : isGoing(event) ? this.#pushes.offer("Hear when your table is ready?") : nothing}`;
   }
 }

@@ -8,19 +8,14 @@ const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ do
 const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
 
 /** Who would make a cut is shown only from the last round on, and not where a tie lies across the line. */
-function fateOf({ stage, after_round }, { fate }, level) {
+function fateOf({ stage, after_round }, { fate, tied_at_line }) {
   if (stage.finished_ms || fate !== "advances") return FATES[fate];
   const isLastRound = after_round - stage.first_round + 2 >= stage.rounds;
-  return isLastRound && level.every((each) => each.fate === fate) && "▲ on course";
+  return isLastRound && !tied_at_line && "▲ on course";
 }
 
 /** `rows` may be only some of a group's. */
 export function standingsTable(event, standings, rows, tiebreaks) {
-  const byRank = new Map();
-  for (const row of standings.groups.find((group) => group.rows.includes(rows[0]))?.rows ?? []) {
-    if (!byRank.has(row.rank)) byRank.set(row.rank, []);
-    if (row.placed) byRank.get(row.rank).push(row);
-  }
   const heading = (tiebreak) => html`<th class="number"><abbr title=${described(tiebreak)[0]}>${described(tiebreak)[1]}</abbr></th>`;
   return html`<div class="scrolls" tabindex="0" role="region" aria-label="Standings">
     <table class="standings">
@@ -30,10 +25,10 @@ export function standingsTable(event, standings, rows, tiebreaks) {
       <tbody>
         ${rows.map(
           (row) => html`<tr class=${isYou(event, row.entrant) ? "you" : ""}>
-            <td class="number">${row.placed ? `${byRank.get(row.rank).length > 1 ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
+            <td class="number">${row.placed ? `${row.shares_rank ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
             <td class="name">
               ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
-              ${tag(fateOf(standings, row, byRank.get(row.rank)), row.fate)} ${tag(statusOf(row.entrant))}
+              ${tag(fateOf(standings, row), row.fate)} ${tag(statusOf(row.entrant))}
             </td>
             <td class="number points">${figure(row.points)}</td>
             <td class="number minor muted">${row.played}</td>

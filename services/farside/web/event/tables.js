@@ -67,3 +67,5 @@ export function tableCards(event, round, options) {
     return tables.length ? html`<h3>${name}</h3>${cards(tables)}` : nothing;
   });
 }
+
+export const pagedTables = (event, pager, round, options) => pager.around(round.paging, tableCards(event, round, options), { label: "Find a player or a table" });

@@ -4,7 +4,7 @@ import { who } from "../board/seats.js";
 import { span } from "../setup/clocks.js";
 import { call } from "../shell/api.js";
 import { fileOf } from "../shell/games.js";
-import { me } from "../shell/me.js";
+import { me, ownMatches } from "../shell/me.js";
 import { Action, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { asPlanned } from "./open.js";
@@ -74,6 +74,7 @@ export class MatchList {
     }
     this.matches = found.slice(0, this.#wanted);
     this.#more = Boolean(page) || found.length > this.#wanted;
+    if (this.#request.mine && !this.#request.status) ownMatches.dispatchEvent(new CustomEvent("listed", { detail: found }));
   }
 
   markup(games, whenEmpty) {

@@ -41,5 +41,5 @@ export async function followRulings({ match_id, event_id }, onResult, options) {
     const match = await call("GetMatch", { match_id }, options);
     if (match.result) onResult(match.result, match);
   };
-  if (event_id) await lookForRulings(look, options.signal);
+  if (event_id) await lookForRulings(match_id, look, options.signal);
 }

@@ -22,7 +22,7 @@ export async function followRatings(match, isOver, redraw, options) {
     return known.get(match_id).status !== "pending";
   };
   await poll(look, ASK_EVERY_MS, options.signal);
-  if (event_id) await lookForRulings(look, options.signal);
+  if (event_id) await lookForRulings(match_id, look, options.signal);
 }
 
 /** Nothing for a bot or an unrated match. The change is shown only beside a result. */

@@ -46,14 +46,12 @@ const END = {
 const PAUSE = { heading: "Pause the event", about: "Every clock stops, with the time cap and the schedule.", button: "Pause", call: "PauseEvent" };
 
 export default function (page) {
-  async function fetch(event, ask) {
+  function fetch(event, read) {
     if (!event.you_direct) return null;
-    // A draft can be released, or a round taken back, between two calls.
-    const round = event.round && ask("GetRound", { round: Math.min(view.chosen("round"), event.round.round) }).catch(() => null);
-    const data = { ...(await ask("ListEntrants")), round: await round };
-    if (data.round) data.lastResult = await desk.results.lastBefore(data.round).catch(() => null);
-    if (data.round?.status === "draft") [data.latestEntry] = (await ask("GetEventLog", { limit: 1 })).entries;
-    return data;
+    const entrants = read("ListEntrants", desk.players.asked);
+    const round = event.round && read("GetRound", { round: Math.min(view.chosen("round"), event.round.round), ...desk.tables.asked });
+    const latestEntry = round?.status === "draft" ? read("GetEventLog", { limit: 1 })?.entries[0] : null;
+    return { entrants, round, latestEntry, lastResult: round && desk.results.lastBefore(round, read) };
   }
   const view = new EventPage(page, { tab: "/desk", fetch, body });
   const desk = new Desk(view, page);

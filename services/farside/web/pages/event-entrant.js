@@ -8,13 +8,13 @@ import { tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default function (page) {
-  async function fetch(_, ask) {
+  function fetch(_, read) {
     const entrant = Number.parseInt(page.params.entrant, 10) || -1;
-    const latest = await ask("ExplainEntrant", { entrant });
+    const latest = read("ExplainEntrant", { entrant });
     const stage = view.chosen("stage");
-    const earlier = stage && stage < latest.stage;
+    const earlier = stage && stage < latest?.stage;
     const notIn = (refusal) => ({ ...latest, standing: [refusal.message], tables: [] });
-    return earlier ? { ...(await ask("ExplainEntrant", { entrant, stage }).catch(notIn)), stage, last: latest.stage } : { ...latest, last: latest.stage };
+    return earlier ? { ...read("ExplainEntrant", { entrant, stage }, notIn), stage, last: latest.stage } : { ...latest, last: latest?.stage };
   }
   const view = new EventPage(page, { tab: "/entrants", fetch, body });
 

@@ -6,7 +6,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 
 export default function (page) {
   const asked = () => ({ desk: Boolean(view.chosen("desk")), before: view.chosen("before") });
-  const view = new EventPage(page, { tab: "/log", fetch: (_, ask) => ask("GetEventLog", asked()), body });
+  const view = new EventPage(page, { tab: "/log", fetch: (_, read) => read("GetEventLog", asked()), body });
 
   function body(_, { entries, next_before }) {
     const { desk, before } = asked();

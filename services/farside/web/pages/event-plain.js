@@ -15,21 +15,25 @@ export const plain = true;
 
 const TURN_EVERY_MS = 9_000;
 const ROWS_IN_A_COLUMN = 12;
+const ROWS_AT_ONCE_MAX = 72;
 const BRACKET_ROUNDS_MAX = 3;
 
 export default function ({ params, query, signal, show, title, fail }) {
   const overlay = query.has("overlay");
   document.documentElement.dataset.layout = overlay ? "wall overlay" : "wall";
 
-  async function fetch(event, ask) {
+  let offset = 0;
+  const page = () => ({ limit: ROWS_AT_ONCE_MAX, offset });
+
+  function fetch(event, read) {
     if (event.status === "cancelled" || !(event.stages.length || isGoing(event))) return {};
-    if (!event.stages.length) return ask("ListEntrants");
-    if (event.podium || !isGoing(event)) return { standings: await ask("GetStandings", { stage: event.podium?.stage }) };
+    if (!event.stages.length) return read("ListEntrants", page());
+    if (event.podium || !isGoing(event)) return { standings: read("GetStandings", { stage: event.podium?.stage, ...page() }) };
     const stage = event.stages.at(-1);
     const fits = isKnockout(stage) && !stage.finished_ms && stage.rounds <= BRACKET_ROUNDS_MAX;
-    if (fits && !overlay && !query.has("show")) return { rounds: await ask("ListRounds") };
+    if (fits && !overlay && !query.has("show")) return { rounds: read("ListRounds") };
     const wanted = query.get("show") ?? (event.round?.status === "running" ? "pairings" : "standings");
-    return wanted === "pairings" ? { round: await ask("GetRound") } : { standings: await ask("GetStandings") };
+    return wanted === "pairings" ? { round: read("GetRound", page()) } : { standings: read("GetStandings", page()) };
   }
   const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);
   let hadPodium = false;
@@ -39,18 +43,18 @@ export default function ({ params, query, signal, show, title, fail }) {
     const names = entrants.filter(({ status }) => status === "entered").map((each) => html`<li><bdi>${nameOf(each)}</bdi></li>`);
     return html`<div class="welcome">
       <div class="stack">${qrCode("Link to the event", address)}<code>${absolute(address)}</code>${onlyHereNotice(address)}</div>
-      <div class="stack"><h2>${counted(names.length, "player")} so far</h2><ul>${names}</ul></div>
+      <div class="stack"><h2>${counted(event.entrants, "player")} so far</h2><ul>${names}</ul></div>
     </div>`;
   }
 
   function places(event, standings) {
-    const { groups, tiebreaks } = standings;
+    const { stage, groups, tiebreaks } = standings;
     const column = (name, rows) => html`<section class="card sheet">
-      ${groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, standings, rows, overlay ? [] : tiebreaks.slice(0, 1))}
+      ${stage.groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, standings, rows, overlay ? [] : tiebreaks.slice(0, 1))}
     </section>`;
     const halves = ({ name, rows }) => {
       const half = Math.ceil(rows.length / 2);
-      return groups.length > 1 || overlay || rows.length <= ROWS_IN_A_COLUMN ? column(name, rows) : [column(name, rows.slice(0, half)), column(name, rows.slice(half))];
+      return stage.groups.length > 1 || overlay || rows.length <= ROWS_IN_A_COLUMN ? column(name, rows) : [column(name, rows.slice(0, half)), column(name, rows.slice(half))];
     };
     return html`<div class="sheets">${groups.map(halves)}</div>`;
   }
@@ -75,7 +79,16 @@ export default function ({ params, query, signal, show, title, fail }) {
   }
 
   // Nobody is there to scroll, so a long list turns its own pages. A podium stays, unless the standings were asked for.
-  const turn = () => (hadPodium && query.get("show") !== "standings") || scrollTo({ top: scrollY + innerHeight >= document.body.scrollHeight - 2 ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
+  async function turn() {
+    if (!live.data || (hadPodium && query.get("show") !== "standings")) return;
+    const isAtEnd = scrollY + innerHeight >= document.body.scrollHeight - 2;
+    const { paging } = live.data.round ?? live.data.standings ?? live.data;
+    if (isAtEnd && paging) {
+      offset = paging.offset + ROWS_AT_ONCE_MAX < paging.total ? paging.offset + ROWS_AT_ONCE_MAX : 0;
+      await live.update();
+    }
+    scrollTo({ top: isAtEnd ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
+  }
   const timer = overlay ? 0 : setInterval(turn, TURN_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   everySecond(() => document.querySelector(".countdown"), draw, signal);

@@ -61,8 +61,8 @@ function resultSlips(event, round) {
 }
 
 export default function (page) {
-  const fetch = (event, ask) =>
-    event.round && ask("GetRound", { round: Math.min(view.chosen("round"), event.round.round) });
+  const fetch = (event, read) =>
+    event.round && read("GetRound", { round: Math.min(view.chosen("round"), event.round.round) });
   const view = new EventPage(page, { tab: "/print", fetch, body });
 
   function body(event, round) {

@@ -37,14 +37,17 @@ function terms({ settings, directors, waiting, format_text }, game) {
   ]);
 }
 
+const isInLatestStage = ({ you, stages }) => Boolean(you?.standing) && you.stage === stages.length;
+
 function leaders(event, standings) {
-  const { name, rows } = standings.groups.find(({ rows }) => rows.some(({ entrant }) => isYou(event, entrant))) ?? standings.groups[0];
+  const [{ name, rows }] = standings.groups;
+  const own = isInLatestStage(event) && !rows.some(({ entrant }) => isYou(event, entrant)) ? [event.you.standing] : [];
   return html`<section class="card stack">
     <div class="row spread">
-      <h2>${standingsHeading(standings)}${standings.groups.length > 1 ? ` · ${name}` : ""}</h2>
+      <h2>${standingsHeading(standings)}${standings.stage.groups.length > 1 ? ` · ${name}` : ""}</h2>
       <a href=${addressOf(event, "/standings")}>In full</a>
     </div>
-    ${standingsTable(event, standings, rows.filter((row, index) => index < LEADERS || isYou(event, row.entrant)), [])}
+    ${standingsTable(event, standings, [...rows, ...own], [])}
     ${standingsNotes(standings)}
   </section>`;
 }
@@ -55,20 +58,16 @@ const bracket = (event, rounds) => html`<section class="stack">
 </section>`;
 
 /** Nobody has a place while they are still in a knockout, so a small one is shown as its bracket. */
-async function fetch(event, ask) {
-  const standings = await ask("GetStandings");
-  const { rank, stage } = event.you ?? {};
-  return {
-    standings,
-    rounds: hasSmallBracket(standings) && (await ask("ListRounds", { stage: standings.stage.stage })),
-    ownStandings: rank && stage !== standings.stage?.stage ? await ask("GetStandings", { stage }) : standings,
-  };
+function fetch(event, read) {
+  const group = event.stages.at(-1)?.groups.length > 1 ? (isInLatestStage(event) ? event.you.group : 1) : undefined;
+  const standings = read("GetStandings", { limit: LEADERS, group });
+  return { standings, rounds: standings && hasSmallBracket(standings) && read("ListRounds") };
 }
 
-const hasSmallBracket = ({ stage, groups }) => stage && isKnockout(stage) && !stage.finished_ms && groups[0].rows.length <= BRACKET_PLAYERS_MAX;
+const hasSmallBracket = ({ stage, paging }) => stage && isKnockout(stage) && !stage.finished_ms && paging.total <= BRACKET_PLAYERS_MAX;
 
 export default function (page) {
-  const view = new EventPage(page, { tab: "", fetch, body });
+  const view = new EventPage(page, { tab: "", fetch, body, expected: [["GetStandings", { limit: LEADERS }]] });
   const place = new Place(view, new Dialog(page.signal), page.query.get("code"), page.signal);
   const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
   let part = null;

@@ -4,6 +4,7 @@ import { eventLinks } from "../event/list.js";
 import { call, poll } from "../shell/api.js";
 import { games } from "../shell/games.js";
 import { me } from "../shell/me.js";
+import { onAnyRename } from "../shell/names.js";
 import { Action } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -11,7 +12,7 @@ const REFRESH_MS = 8_000;
 const PAGE_EVENTS = 12;
 const PAGES_READ_MAX = 25;
 
-export default async function ({ signal, show, title }) {
+export default async function ({ signal, show, title, fail }) {
   const hosted = await games();
   const sections = [
     me() && ["Yours", { mine: true }],
@@ -55,5 +56,7 @@ export default async function ({ signal, show, title }) {
   }
 
   title("Events");
-  await poll(async () => draw(await Promise.all(sections.map(fetch))), REFRESH_MS, signal);
+  const refresh = async () => draw(await Promise.all(sections.map(fetch)));
+  onAnyRename(() => refresh().catch(fail), signal);
+  await poll(refresh, REFRESH_MS, signal);
 }

@@ -10,6 +10,9 @@ const STARS = ["Altair", "Antares", "Capella", "Deneb", "Lyra", "Mira", "Polaris
 /** Fires "change" on signing in or out. */
 export const identity = new EventTarget();
 
+/** Fires "listed", with the reader's matches in play as its `detail`, each time that a page has fetched them. */
+export const ownMatches = new EventTarget();
+
 /** `{player_id, name, token}`, or null. */
 export const me = () => kept("me");
 

@@ -18,6 +18,9 @@ export function onRename(refresh, signal) {
   renames.addEventListener("change", take, { signal });
 }
 
+/** For a page that shows names in sentences, and so isn't told whose they are. */
+export const onAnyRename = (refresh, signal) => renames.addEventListener("any", refresh, { signal });
+
 const isTypedIn = (field) => !field.readOnly && field.value !== field.defaultValue;
 const isInUse = () =>
   document.querySelector("dialog[open]") ||
@@ -28,6 +31,7 @@ const isInUse = () =>
 export function takeNames({ players }) {
   const mine = players.find(({ player_id }) => player_id === me()?.player_id);
   if (mine) become({ ...me(), name: mine.name });
+  if (players.length) renames.dispatchEvent(new Event("any"));
   if (!players.some(({ player_id }) => mentioned.has(player_id))) return;
   const unhandled = renames.dispatchEvent(new Event("change", { cancelable: true }));
   if (unhandled && !NEVER_REOPENED.test(location.pathname) && !isInUse()) reopen();

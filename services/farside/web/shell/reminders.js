@@ -1,19 +1,21 @@
 // What the reader must hear on any page: that their clock is running, or that they have lost their place in a queue.
 
 import { html, nothing, render } from "../vendor/lit-html.js";
-import { call } from "./api.js";
+import { call, stream } from "./api.js";
 import { games } from "./games.js";
-import { identity, me } from "./me.js";
+import { identity, me, ownMatches } from "./me.js";
 
 const LOOK_EVERY_MS = 4_000;
-// Most open pages have no other match in play, and a hall has hundreds of them.
-const IDLE_LOOK_EVERY_MS = 30_000;
+const SLOW_LOOK_EVERY_MS = 30_000;
+// These list the reader's matches themselves, and pass them on.
+const LISTING_PAGES = ["/", "/matches"];
 
 const place = Object.assign(document.createElement("div"), { id: "reminders", className: "no-print" });
 let timed = null;
 let left = null;
-let looking = false;
-let restsUntil = 0;
+let looks = 0;
+let timer = 0;
+let hints = null;
 
 const addressOf = ({ match_id }) => `/matches/${match_id}`;
 const isOpen = (match) => addressOf(match) === location.pathname;
@@ -43,25 +45,48 @@ async function stillRuns({ match_id, event_id, your_move }) {
   return !paused && !resigned.includes(seat);
 }
 
-/** The most pressing match whose time runs without the reader, or null. */
-async function findTimed() {
-  const { matches } = await call("ListMatches", { mine: true }, { repeat: false });
-  const others = matches.filter((each) => each.status === "running" && each.seat !== null && !isOpen(each));
-  restsUntil = others.length ? 0 : performance.now() + IDLE_LOOK_EVERY_MS;
+/** The most pressing match whose time runs without the reader, or null, and how soon that could change. */
+async function findTimed(matches) {
+  const mine = matches.filter((each) => each.seat !== null && !isOpen(each));
+  const others = mine.filter((each) => each.status === "running");
   const realTime = others.length ? (await games()).filter((game) => game.real_time).map(({ id }) => id) : [];
-  const found = others.filter((each) => (each.your_move && hasClock(each)) || realTime.includes(each.game));
-  for (const match of found.sort((a, b) => days(a) - days(b))) if (await stillRuns(match)) return match;
-  return null;
+  const clocked = others.filter((each) => hasClock(each) || realTime.includes(each.game));
+  // With no clock that could start, nothing is asked until the server hints at a new match.
+  const isQuick = clocked.some((each) => !days(each));
+  const againMs = isQuick ? LOOK_EVERY_MS : (clocked.length || others.length < mine.length) && SLOW_LOOK_EVERY_MS;
+  const found = clocked.filter((each) => each.your_move || realTime.includes(each.game));
+  for (const match of found.sort((a, b) => days(a) - days(b))) if (await stillRuns(match)) return [match, againMs];
+  return [null, againMs];
+}
+
+async function look(listing) {
+  const number = ++looks;
+  clearTimeout(timer);
+  const [found, againMs] = await listing.then(findTimed).catch(() => [null, SLOW_LOOK_EVERY_MS]);
+  if (number !== looks) return;
+  timed = found;
+  if (againMs) timer = setTimeout(remind, againMs);
+  draw();
+}
+
+function ask() {
+  if (!me()) look(Promise.resolve([]));
+  else if (!document.hidden && !LISTING_PAGES.includes(location.pathname)) look(call("ListMatches", { mine: true }, { repeat: false }).then(({ matches }) => matches));
+}
+
+/** The first hint comes at once. */
+function listen() {
+  hints?.abort();
+  hints = new AbortController();
+  if (me()) stream("WatchHints", {}, ask, { signal: hints.signal }).catch(() => {});
+  else ask();
 }
 
 /** The router calls it for each page. */
-export async function remind() {
+export function remind() {
   draw();
-  if (looking || document.hidden) return;
-  looking = true;
-  timed = me() ? await findTimed().catch(() => null) : null;
-  looking = false;
-  draw();
+  if (hints) ask();
+  else listen();
 }
 
 /** Says so on the page that is open now. `address` is the ticket's page. */
@@ -72,6 +97,6 @@ export function tellLeftQueue(address) {
 
 place.setAttribute("aria-live", "polite");
 document.getElementById("page").before(place);
-setInterval(() => performance.now() < restsUntil || remind(), LOOK_EVERY_MS);
+ownMatches.addEventListener("listed", ({ detail }) => look(Promise.resolve(detail)));
 document.addEventListener("visibilitychange", remind);
-identity.addEventListener("change", remind);
+identity.addEventListener("change", listen);

@@ -1,4 +1,7 @@
-"""Someone whom the desk listed, and who came without their personal link, asks for their place."""
+"""Someone whom the desk listed, and who came without their personal link, asks for their place.
+
+Someone who has left asks for their own place in the same way.
+"""
 
 from farside.league.tournaments.machine import entry
 from farside.league.tournaments.machine import events as ev
@@ -13,20 +16,50 @@ def is_claimable(state: State, entrant: Entrant) -> bool:
     return entrant.player_id in state.invited and entrant.status != "withdrawn" and not state.is_over
 
 
+def is_open_to(state: State, player_id: str, entrant: Entrant) -> bool:
+    if player_id not in state.by_player:
+        return is_claimable(state, entrant)
+    has_left = entrant.status in ("withdrawn", "absent") and not entrant.disqualified
+    return has_left and entrant.player_id == player_id and entry.can_be_let_in(state, entrant)
+
+
+def may_ask_back(state: State, entrant: Entrant) -> bool:
+    """Not if they can simply enter again."""
+    player_id = entrant.player_id
+    if entrant.is_hosted_bot or player_id in state.claims or _was_refused(state, player_id, entrant):
+        return False
+    takes_entries = state.settings.registration != "closed" and (
+        state.status == "registration" or state.settings.league
+    )
+    return (entrant.barred or not takes_entries) and is_open_to(state, player_id, entrant)
+
+
+def _was_refused(state: State, player_id: str, entrant: Entrant) -> bool:
+    refused = state.refused_claims.get(player_id)
+    return refused == entrant.number if entrant.player_id == player_id else refused is not None
+
+
 def waiting(state: State) -> list[ev.PlaceClaimed]:
     """A claim lapses once its maker has a place, or the place has gone."""
     return [
         claim
         for claim in state.claims.values()
-        if claim.player_id not in state.by_player and is_claimable(state, state.entrant(claim.entrant))
+        if is_open_to(state, claim.player_id, state.entrant(claim.entrant))
     ]
 
 
 def claim(state: State, player_id: str, entrant: Entrant) -> list[ev.Event]:
     entry.require_going(state)
-    require(player_id not in state.by_player, "You have a place in this event already.", "conflict")
-    require(is_claimable(state, entrant), "Only a place that the desk listed can be asked for.", "conflict")
-    require(player_id not in state.refused_claims, "The desk has refused. Speak to a director.", "forbidden")
+    if entrant.player_id == player_id and entrant.status in ("withdrawn", "absent"):
+        why_not = "You can't be let back in. Speak to a director."
+    elif player_id in state.by_player:
+        why_not = "You have a place in this event already."
+    else:
+        why_not = "Only a place that the desk listed can be asked for."
+    require(is_open_to(state, player_id, entrant), why_not, "conflict")
+    require(
+        not _was_refused(state, player_id, entrant), "The desk has refused. Speak to a director.", "forbidden"
+    )
     made = ev.PlaceClaimed(player_id, entrant.number)
     if state.claims.get(player_id) == made:
         return []
@@ -41,5 +74,7 @@ def answer(state: State, player_id: str, number: int, *, grant: bool) -> list[ev
     if not grant:
         return [ev.ClaimRefused(player_id, number)]
     entrant = state.entrant(number)
+    if entrant.player_id == player_id:
+        return entry.add(state, [entry.Newcomer(player_id)])
     require(entrant.status != "absent", "That entrant missed the start. Let them in first.", "conflict")
     return entry.substitute(state, entrant, entry.Newcomer(player_id, vouched=True))

@@ -175,6 +175,10 @@ def _evolve_claims(state: State, record: ev.Record) -> None:
             if record.desk and event.vouched and event.player_id not in state.claims:
                 state.invited.add(event.player_id)
             state.claims.pop(event.player_id, None)
+        case ev.Admitted():
+            player_id = state.entrant(event.entrant).player_id
+            state.claims.pop(player_id, None)
+            state.refused_claims.pop(player_id, None)
         case ev.PlaceClaimed():
             state.claims[event.player_id] = event
         case ev.ClaimRefused():

@@ -20,7 +20,7 @@ from farside.runtime import proto_json
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
-from farside.store.league import results
+from farside.store.league import hints, results
 from farside.store.league.deliveries import Delivery
 from farside.store.owners import Owners
 from farside.v1 import table_pb2
@@ -115,6 +115,9 @@ class EffectRunner:
         await self._rule(state, by_kind["rule"])
         await self._announce(state, by_kind["announce"])
         done += [*by_kind["rule"], *by_kind["announce"]]
+        seated = [each for effect in creates.values() for each in state.matches[effect.match_id].players]
+        changed = [*by_kind["rule"].values(), *(each for each in directs.values() if each.kind == "open")]
+        await hints.give(self._store, [*seated, *(effect.match_id for effect in changed)])
 
         events: list[ev.Event] = [ev.OrdersDone(tuple(done))] if done else []
         return events + [

@@ -4,69 +4,94 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
+from farside.league.tournaments.service.answers import Answers
 from farside.league.tournaments.service.repository import Tournaments
 from farside.league.tournaments.views.names import NamedState
-from farside.league.tournaments.views.summary import public_event
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
+from farside.store.league.player_index import RENAMED_TOPIC
 from farside.store.league.pubsub import PubSub
-from farside.v1.event_types_pb2 import Event
 
 PAUSE_S_MIN = 0.02
 PAUSE_S_PER_WATCHER = 0.0005
 """More watchers get their news in fewer batches, so that telling them takes a bounded share of the CPU."""
+GATHER_S_PER_WATCHER, GATHER_S_MAX = 0.0002, 0.1
+"""A result is several records in quick succession, which a crowd is told as one."""
+WOKEN_AT_ONCE_MAX = 128
+"""Calls are answered in between."""
+LOOK_AGAIN_S = 5
 
 
-class Feed:
-    def __init__(self) -> None:
-        self.watchers = 0
+class _Feed:
+    def __init__(self, named: NamedState) -> None:
+        self.named = named
+        self.crowd: set[asyncio.Event] = set()
+        self.directors: set[asyncio.Event] = set()
         self.news = asyncio.Event()
-        self.named: NamedState | None = None
-        self._public = Event(revision=-1)
-        self._of: NamedState | None = None
-
-    def public(self, named: NamedState) -> Event:
-        if self._public.revision != named.state.revision or not (self._of and self._of.is_like(named)):
-            self._public, self._of = public_event(named), named
-        return self._public
+        self.tasks: list[asyncio.Task[None]] = []
 
 
 class Feeds:
     def __init__(self, pubsub: PubSub, tournaments: Tournaments) -> None:
         self._pubsub, self._tournaments = pubsub, tournaments
-        self._feeds: dict[str, tuple[Feed, asyncio.Task[None]]] = {}
+        self.answers = Answers(tournaments)
+        self._feeds: dict[str, _Feed] = {}
 
-    async def follow(self, tournament_id: str) -> AsyncGenerator[tuple[NamedState, Feed], None]:
-        """The tournament now, and again after each change that can be seen."""
-        state = await self._tournaments.get(tournament_id)
-        if tournament_id not in self._feeds:
-            self._feeds[tournament_id] = (feed := Feed()), spawn(self._follow(tournament_id, feed))
-        feed, task = self._feeds[tournament_id]
-        feed.watchers += 1
+    async def follow(self, tournament_id: str, player_id: str = "") -> AsyncGenerator[NamedState, None]:
+        """The tournament now, and again after each change that can be seen, or of anyone's name.
+
+        If `player_id` is one of its directors, they don't wait with the crowd.
+        """
+        named = await self.answers.named(tournament_id)
+        if (feed := self._feeds.get(tournament_id)) is None:
+            feed = self._feeds[tournament_id] = _Feed(named)
+            feed.tasks += spawn(self._read(tournament_id, feed)), spawn(_tell_crowd(feed))
+        feed.named = named
+        watchers = feed.directors if player_id in named.state.directors else feed.crowd
+        watchers.add(woken := asyncio.Event())
         try:
-            named = await self._tournaments.named(state)
             while True:
-                seen, news = named.state.revision, feed.news
-                yield named, feed
-                while not feed.named or feed.named.state.revision <= seen:
-                    await news.wait()
-                    news = feed.news
+                while not named.is_complete:
+                    named = await self.answers.named(tournament_id)
+                seen = named.state.revision
+                yield named
+                while True:
+                    await woken.wait()
+                    woken.clear()
+                    if (revision := feed.named.state.revision) > seen or (
+                        revision == seen and feed.named is not named
+                    ):
+                        break
                 named = feed.named
-                if not named.is_complete:
-                    named = await self._tournaments.named(named.state)
         finally:
-            feed.watchers -= 1
-            if not feed.watchers:
-                task.cancel()
-                del self._feeds[tournament_id]
+            watchers.discard(woken)
+            if not (feed.crowd or feed.directors):
+                for task in self._feeds.pop(tournament_id).tasks:
+                    task.cancel()
 
-    async def _follow(self, tournament_id: str, feed: Feed) -> None:
-        tournaments = self._tournaments
-        with self._pubsub.listening(tournaments.streams.topic(tournament_id)) as listener:
+    async def _read(self, tournament_id: str, feed: _Feed) -> None:
+        told, revision = feed.named, -1
+        with self._pubsub.listening(
+            self._tournaments.streams.topic(tournament_id), RENAMED_TOPIC
+        ) as listener:
             while True:
                 with suppress(Refusal):
-                    feed.named = await tournaments.named(await tournaments.get(tournament_id))
-                    news, feed.news = feed.news, asyncio.Event()
-                    news.set()
-                await asyncio.sleep(max(PAUSE_S_MIN, PAUSE_S_PER_WATCHER * feed.watchers))
-                await listener.notified(5)
+                    feed.named = named = await self.answers.named(tournament_id)
+                    if named.state.revision != revision or not named.is_like(told):
+                        told, revision = named, named.state.revision
+                        for watcher in (feed.news, *feed.directors):
+                            watcher.set()
+                await asyncio.sleep(PAUSE_S_MIN)
+                await listener.notified(LOOK_AGAIN_S)
+
+
+async def _tell_crowd(feed: _Feed) -> None:
+    while True:
+        await feed.news.wait()
+        await asyncio.sleep(min(GATHER_S_MAX, GATHER_S_PER_WATCHER * len(feed.crowd)))
+        feed.news.clear()
+        for count, watcher in enumerate(list(feed.crowd), 1):
+            watcher.set()
+            if count % WOKEN_AT_ONCE_MAX == 0:
+                await asyncio.sleep(0)
+        await asyncio.sleep(PAUSE_S_PER_WATCHER * len(feed.crowd))

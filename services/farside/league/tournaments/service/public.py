@@ -2,10 +2,13 @@
 
 import hashlib
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
+
+import msgspec
+from google.protobuf.message import Message
 
 from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
@@ -14,10 +17,10 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.feeds import Feeds
+from farside.league.tournaments.service.following import Follower, Reader, about_someone
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.repository import Decide, Tournaments
-from farside.league.tournaments.views import explanations, exports, log, places, rounds, standings, summary
-from farside.league.tournaments.views.bracket import bracket_of
+from farside.league.tournaments.views import exports, places, summary
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, page_limit
@@ -28,7 +31,7 @@ from farside.store.league import deliveries
 from farside.store.league import tournaments as stored
 from farside.store.league.rates import RateLimit
 from farside.v1 import events_pb2 as pb
-from farside.v1.event_types_pb2 import Event, Place, Round
+from farside.v1.event_types_pb2 import Event, Place
 
 CREATED_AN_HOUR_MAX = 200
 ENTRIES_A_MINUTE_MAX = 60
@@ -45,6 +48,7 @@ class PublicCalls:
     _rating_of: FindRating
 
     def __post_init__(self) -> None:
+        self._answers = self._feeds.answers
         self._creations = RateLimit(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
         self._entries = RateLimit(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
@@ -87,25 +91,56 @@ class PublicCalls:
         return summary.list_formats()
 
     async def get_event(self, caller: Caller, request: pb.EventRequest) -> Event:
-        return await self._tournaments.shown(await self._tournaments.get(request.event_id), caller.player_id)
+        reader = await self._reader(await self._tournaments.get(request.event_id), caller.player_id)
+        return self._event_for(await self._named(request), reader)
 
     async def watch_event(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Event]:
-        me, is_admin = caller.player_id, await self._players.is_admin(caller.player_id)
-        name = await self._tournaments.name_of(me)
-        async with aclosing(self._feeds.follow(request.event_id)) as changes:
-            async for named, feed in changes:
-                event = summary.for_reader(
-                    named, feed.public(named), me, directs=is_admin or me in named.state.directors, name=name
-                )
-                event.webhook_trouble = await deliveries.trouble_with(self._store, event.webhook_url)
-                yield event
+        told = None
+        async with aclosing(self._changes(request.event_id, caller.player_id)) as changes:
+            async for named, reader in changes:
+                if named.state.revision != told:
+                    told = named.state.revision
+                    yield self._event_for(named, reader)
                 if named.state.is_over:
                     return
+
+    async def follow_event(
+        self, caller: Caller, request: pb.FollowEventRequest
+    ) -> AsyncIterator[pb.EventChange]:
+        follower = Follower(self._answers, request.reads)
+        async with aclosing(self._changes(request.event_id, caller.player_id)) as changes:
+            async for named, reader in changes:
+                if change := follower.change(named, reader):
+                    yield pb.EventChange(change=msgspec.json.encode(change).decode())
+
+    async def _reader(self, state: State, me: str) -> Reader:
+        name = await self._tournaments.name_of(me) if state.invited and me not in state.by_player else ""
+        directs = await self._tournaments.directs(state, me)
+        trouble = await deliveries.trouble_with(self._store, state.webhook[0]) if directs else ""
+        return Reader(me, directs, name, trouble)
+
+    async def _changes(self, event_id: str, me: str) -> AsyncGenerator[tuple[NamedState, Reader], None]:
+        """Most readers are looked up only once. Whoever directs is checked at each change."""
+        reader, names = Reader(me), None
+        async with aclosing(self._feeds.follow(event_id, me)) as changes:
+            async for changed in changes:
+                named, state = changed, changed.state
+                may_be_listed = me and state.invited and me not in state.by_player
+                is_stale = names is None or (may_be_listed and not (reader.name and names.is_like(named)))
+                if is_stale or reader.directs or me in state.directors:
+                    reader = await self._reader(state, me)
+                    names = named = await self._answers.named(event_id)
+                yield named, reader
+
+    def _event_for(self, named: NamedState, reader: Reader) -> Event:
+        event = reader.own_part(named)
+        event.MergeFrom(self._answers.event(named, directs=reader.directs).message)
+        return event
 
     async def watch_place(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Place]:
         me, told = caller.signed_in(), None
         async with aclosing(self._feeds.follow(request.event_id)) as changes:
-            async for named, _ in changes:
+            async for named in changes:
                 if told and me not in named.state.by_player:
                     yield Place(action="done", advice="A substitute has taken your place.")
                     return
@@ -116,44 +151,30 @@ class PublicCalls:
                 if step.action == "done":
                     return
 
-    async def list_entrants(self, _: Caller, request: pb.EventRequest) -> pb.ListEntrantsResponse:
-        named = await self._named(request)
-        return pb.ListEntrantsResponse(entrants=[named.entrant(each.number) for each in named.state.entrants])
+    async def list_entrants(self, _: Caller, request: pb.EventRequest) -> Message:
+        return await self._read("ListEntrants", request)
 
-    async def explain_entrant(
-        self, caller: Caller, request: pb.ExplainEntrantRequest
-    ) -> pb.ExplainEntrantResponse:
+    async def explain_entrant(self, caller: Caller, request: pb.ExplainEntrantRequest) -> Message:
         named = await self._named(request)
-        state, number = named.state, request.entrant
-        entrant = state.entrant(number) if number else entry.own_entry(state, caller.signed_in())
-        return explanations.explanation_of(named, entrant, request.stage)
+        asked = about_someone(named, request, "" if request.entrant else caller.signed_in())
+        return self._answers.read(named, "ExplainEntrant", asked).message
 
-    async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Round:
+    async def get_round(self, caller: Caller, request: pb.GetRoundRequest) -> Message:
         state = await self._tournaments.get(request.event_id)
         directs = await self._tournaments.directs(state, caller.player_id)
-        named = await self._tournaments.named(state)
-        return rounds.round_of(named, rounds.readable_round(state, request.round, directs=directs))
+        return await self._read("GetRound", request, directs=directs)
 
-    async def list_rounds(self, _: Caller, request: pb.StageRequest) -> pb.ListRoundsResponse:
-        named = await self._named(request)
-        if not (named.state.stages or request.stage):
-            return pb.ListRoundsResponse()
-        stage = named.state.stage(request.stage)
-        return pb.ListRoundsResponse(
-            stage=standings.stage_of(named, stage),
-            rounds=rounds.rounds_of(named, stage),
-            bracket=bracket_of(named, stage),
-        )
+    async def list_rounds(self, _: Caller, request: pb.StageRequest) -> Message:
+        return await self._read("ListRounds", request)
 
-    async def get_standings(self, _: Caller, request: pb.StageRequest) -> pb.GetStandingsResponse:
-        named = await self._named(request)
-        if not (named.state.stages or request.stage):
-            return pb.GetStandingsResponse()
-        return standings.standings_of(named, named.state.stage(request.stage))
+    async def get_standings(self, _: Caller, request: pb.StageRequest) -> Message:
+        return await self._read("GetStandings", request)
 
-    async def get_event_log(self, _: Caller, request: pb.GetEventLogRequest) -> pb.GetEventLogResponse:
-        limit = page_limit(request.limit, 100, 500)
-        return log.log_page(await self._named(request), request.before, limit, desk=request.desk)
+    async def get_event_log(self, _: Caller, request: pb.GetEventLogRequest) -> Message:
+        return await self._read("GetEventLog", request)
+
+    async def _read(self, call: str, request: Message, *, directs: bool = False) -> Message:
+        return self._answers.read(await self._named(request), call, request, directs=directs).message
 
     async def export_event(self, _: Caller, request: pb.ExportEventRequest) -> pb.ExportEventResponse:
         return exports.export(await self._named(request), request.what, request.format, request.stage)
@@ -201,10 +222,11 @@ class PublicCalls:
 
     async def _place(self, caller: Caller, request: Any, decide: Decide) -> Place:
         state = await self._tournaments.act(request.event_id, caller.player_id, decide)
-        return places.place_of(await self._tournaments.named(state), entry.own_entry(state, caller.player_id))
+        named = self._answers.shared(await self._tournaments.named(state))
+        return places.place_of(named, entry.own_entry(state, caller.player_id))
 
     async def _named(self, request: Any) -> NamedState:
-        return await self._tournaments.named(await self._tournaments.get(request.event_id))
+        return await self._answers.named(request.event_id)
 
 
 def _is_listed(state: State, request: pb.ListEventsRequest, me: str) -> bool:

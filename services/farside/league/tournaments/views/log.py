@@ -76,6 +76,8 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
         case ev.ByeGranted():
             worth = "half a win" if event.worth == "half" else "nothing"
             return f"{who} has a bye, worth {worth} ({logged.round_name})."
+        case ev.ClaimRefused() if event.player_id == named.state.entrant(event.entrant).player_id:
+            return f"{named.name(event.entrant)} asked to come back, and was refused."
         case ev.ClaimRefused():
             return f"A request for the place of {named.name(event.entrant)} was refused."
         case ev.LinkReissued():

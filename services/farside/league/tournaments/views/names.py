@@ -1,17 +1,20 @@
 """Names are put in only when something is shown, since no tournament's stream holds one."""
 
 from collections import Counter
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
 
 from farside.league.tournaments.machine import claims, stages, stamps
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
 from farside.runtime.viewers import BOT_PREFIX
-from farside.text import isolated, name_key
+from farside.text import is_found, isolated, name_key
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.table_pb2 import Player
 
 SUGGESTED_MAX = 5
+REMEMBERED_MAX = 50_000
+
+V = TypeVar("V")
 
 
 class NamedState:
@@ -21,6 +24,23 @@ class NamedState:
         self.state = state
         self._players = players
         self._people = len(state.people)
+        self._revision = state.revision
+        self._known: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, work_out: Callable[[], V]) -> V:
+        """It is kept until the next change that can be seen. It is shared, and so must not be changed."""
+        if self._revision != self.state.revision or len(self._known) > REMEMBERED_MAX:
+            self._revision, self._known = self.state.revision, {}
+        if (value := self._known.get(key)) is None:
+            value = self._known[key] = work_out()
+        return value
+
+    def found(self, search: str) -> set[int]:
+        """The entrants whose names hold the search, as they are now or were in a finished stage."""
+        state = self.state
+        holders = {(each.number, each.player_id) for each in state.entrants}
+        holders.update((e, each.player_id) for stage in state.stages for e, each in stage.occupants.items())
+        return {number for number, who in holders if is_found(search, self._plain_name(number, who))}
 
     @property
     def is_complete(self) -> bool:
@@ -41,7 +61,7 @@ class NamedState:
     def name(self, number: int, player_id: str = "") -> str:
         """An entrant's name, to set in a sentence. `player_id` is someone who once had the place."""
         name = self._plain_name(number, player_id or self.state.entrant(number).player_id)
-        return isolated(name) + (f" (no. {number})" if name.casefold() in self._shared_names else "")
+        return isolated(name) + (f" (no. {number})" if self._is_shared(name) else "")
 
     def name_at(self, table: RoundTable, number: int) -> str:
         return self.name(number, table.players.get(number, ""))
@@ -51,21 +71,20 @@ class NamedState:
 
     def listed_as(self, name: str) -> list[int]:
         """The entrants of that name whose places can be asked for."""
-        return self._claimable.get(name_key(name), [])
+        return self.once("claimable", self._claimable).get(name_key(name), [])
 
     def perhaps_listed_as(self, name: str) -> list[int]:
         """The same, or failing that the first few who have it as one word of their name."""
-        return self.listed_as(name) or self._claimable_by_word.get(name_key(name), [])[:SUGGESTED_MAX]
+        by_word = self.once("claimable by word", self._claimable_by_word)
+        return self.listed_as(name) or by_word.get(name_key(name), [])[:SUGGESTED_MAX]
 
-    @cached_property
     def _claimable_by_word(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
-        for key, numbers in self._claimable.items():
+        for key, numbers in self.once("claimable", self._claimable).items():
             for word in set(key.split()):
                 found.setdefault(word, []).extend(numbers)
         return {word: sorted(numbers) for word, numbers in found.items()}
 
-    @cached_property
     def _claimable(self) -> dict[str, list[int]]:
         found: dict[str, list[int]] = {}
         for entrant in map(self.state.by_player.get, self.state.invited):
@@ -73,7 +92,9 @@ class NamedState:
                 found.setdefault(name_key(self._players[entrant.player_id].name), []).append(entrant.number)
         return {key: sorted(numbers) for key, numbers in found.items()}
 
-    @cached_property
+    def _is_shared(self, name: str) -> bool:
+        return name.casefold() in self.once("shared names", self._shared_names)
+
     def _shared_names(self) -> set[str]:
         uses = Counter(self._players[each].name.casefold() for each in self.state.by_player)
         return {name for name, count in uses.items() if count > 1}
@@ -97,6 +118,10 @@ class NamedState:
         return self._shown(number, self.state.entrant(number).player_id, None)
 
     def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
+        key = "entrant", number, player_id, stage and stage.number
+        return self.once(key, lambda: self._described(number, player_id, stage))
+
+    def _described(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
         entrant = self.state.entrant(number)
         status = stage.occupants[number].status if stage and stage.finished_ms else entrant.status
         disqualified = number in stage.disqualified if stage else entrant.disqualified
@@ -111,7 +136,7 @@ class NamedState:
         )
         shown.player.name = self._plain_name(number, player_id)
         shown.stamp = stamps.of_entrant(entrant)
-        shown.shares_name = shown.player.name.casefold() in self._shared_names
+        shown.shares_name = self._is_shared(shown.player.name)
         return shown
 
 

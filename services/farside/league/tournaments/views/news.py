@@ -1,7 +1,6 @@
 """The desk's latest orders that concern one player, for their own page."""
 
 from collections import defaultdict
-from weakref import WeakKeyDictionary
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import State
@@ -14,17 +13,13 @@ LOOKED_BACK_MAX = 500
 
 _EVERYONE = 0
 _ROUTINE = (ev.Entered, ev.CheckedIn, ev.SeatTaken, ev.LinkReissued)
-# Every watcher of a tournament asks at each change, so they share one look at the log.
-_indexes: WeakKeyDictionary[NamedState, dict[int, list[int]]] = WeakKeyDictionary()
 
 
 def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
     """Newest first, and only since the latest release. Whoever was replaced is told that alone."""
     state = named.state
     if entrant := state.by_player.get(player_id):
-        if named not in _indexes:
-            _indexes[named] = _index(state)
-        index = _indexes[named]
+        index = named.once("news", lambda: _index(state))
         numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
     else:
         numbers = _replacements(state, player_id)[-1:] if player_id in state.people else []

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from farside.league.tournaments.machine import entry, ranking, scheduler, stages
+from farside.league.tournaments.machine import claims, entry, ranking, scheduler, stages
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of
+from farside.league.tournaments.views.standings import standing_of
 from farside.v1 import event_types_pb2 as pb
 
 
@@ -107,15 +108,19 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     place = pb.Place(
         entrant=named.entrant(entrant.number),
         holiday_days_left=state.holiday_left_ms(entrant) / DAY_MS,
+        may_ask_back=claims.may_ask_back(state, entrant),
         **next_action(state, entrant)._asdict(),
     )
     if entrant.status == "waiting":
-        place.waiting_position = state.waiting_list().index(entrant) + 1
+        line = named.once("waiting", lambda: {e.number: at for at, e in enumerate(state.waiting_list(), 1)})
+        place.waiting_position = line[entrant.number]
     if state.rounds and (table := state.rounds[-1].table_of.get(entrant.number)):
-        place.table.CopyFrom(table_of(named, state.rounds[-1], table))
+        shown = named.once(("table", table.number), lambda: table_of(named, state.rounds[-1], table))
+        place.table.CopyFrom(shown)
     stage = state.last_stage_of(entrant.number)
     if stage and stages.occupant(state, stage, entrant.number).player_id == entrant.player_id:
         row = ranking.ranking(state, stage).by_entrant[entrant.number]
         place.stage, place.group = stage.number, row.group
         place.rank, place.points = row.rank if row.placed else 0, row.standing.points
+        place.standing.CopyFrom(standing_of(named, stage, row))
     return place

@@ -1,6 +1,6 @@
 """Rounds and their tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from msgspec.structs import asdict
@@ -9,6 +9,7 @@ from farside.league.tournaments.machine import brackets, calendar, drafting, sch
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
 from farside.league.tournaments.views.names import NamedState
+from farside.league.tournaments.views.paging import Page
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
 from farside.runtime.refusals import Refusal
 from farside.text import listed
@@ -26,8 +27,9 @@ def readable_round(state: State, number: int, *, directs: bool) -> Round:
     return state.round(number)
 
 
-def round_of(named: NamedState, shown: Round, *, tables: bool = True) -> pb.Round:
+def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page | None = None) -> pb.Round:
     state = named.state
+    numbers, paging = _numbers(named, [t.pairing for t in shown.tables] if tables else (), page)
     is_draft = shown is state.draft
     due_ms = state.next_ms if scheduler.releases_itself(state) else 0
     return pb.Round(
@@ -41,15 +43,41 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True) -> pb.Roun
         stamp=stamps.of_round(state, shown),
         terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, shown.number) if is_draft else shown.terms)),
         tables_left=sum(table.is_open for table in shown.tables),
-        tables=[table_of(named, shown, table) for table in shown.tables] if tables else (),
+        tables=[table_of(named, shown, shown.table(number)) for number in numbers],
+        paging=paging,
     )
 
 
-def rounds_of(named: NamedState, stage: Stage) -> list[pb.Round]:
-    """Those released, and then any that are planned ahead."""
+def _numbers(
+    named: NamedState, pairings: Sequence[Pairing], page: Page | None
+) -> tuple[Sequence[int], pb.Paging | None]:
+    """Of the tables to show."""
+    numbers: Sequence[int] = range(1, len(pairings) + 1)
+    if page is None:
+        return numbers, None
+    if page.search:
+        found = named.found(page.search)
+        numbers = [
+            n for n in numbers if str(n) == page.search or found.intersection(pairings[n - 1].entrants)
+        ]
+        # The table of that number comes before those of players with the number in their names.
+        numbers.sort(key=lambda number: str(number) != page.search)
+    return page.of(numbers, lambda number: pairings[number - 1].entrants)
+
+
+def rounds_of(named: NamedState, stage: Stage, page: Page | None = None, chosen: int = 0) -> list[pb.Round]:
+    """Those released, and then any that are planned ahead. With a page or a choice, one has tables."""
     state, league = named.state, named.state.settings.league
-    rounds = [round_of(named, played) for played in stage.rounds]
-    coming = () if stage.finished_ms else drafting.fixtures(stage)[len(rounds) :]
+    coming = () if stage.finished_ms else drafting.fixtures(stage)[len(stage.rounds) :]
+    every = page is None and not chosen
+    if not stage.rounds[0].number <= chosen <= stage.rounds[-1].number + len(coming):
+        chosen = stage.rounds[-1].number
+    rounds = [
+        round_of(named, played, page=page)
+        if every or played.number == chosen
+        else round_of(named, played, tables=False)
+        for played in stage.rounds
+    ]
     for ahead, pairings in enumerate(coming):
         number = stage.rounds[-1].number + ahead + 1
         dated = league and state.next_ms and not state.paused_ms
@@ -57,13 +85,14 @@ def rounds_of(named: NamedState, stage: Stage) -> list[pb.Round]:
             pb.Round(
                 round=number,
                 stage=stage.number,
-                name=(name := stage.round_name(len(rounds) + 1)),
+                name=stage.round_name(len(rounds) + 1),
                 status="scheduled",
                 starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
                 terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, number))),
-                tables=_scheduled(named, number, name, pairings),
             )
         )
+        if every or number == chosen:
+            _schedule(named, rounds[-1], drafting.in_table_order(pairings), page)
     return rounds
 
 
@@ -187,15 +216,17 @@ def _match(match: TableMatch) -> pb.TableMatch:
     return shown
 
 
-def _scheduled(named: NamedState, number: int, name: str, pairings: tuple[Pairing, ...]) -> list[pb.Table]:
-    return [
-        pb.Table(
-            round=number,
-            round_name=name,
-            table=table,
-            group=each.group,
-            status="bye" if each.bye else "scheduled",
-            seats=[pb.TableSeat(entrant=named.entrant(entrant)) for entrant in each.entrants],
+def _schedule(named: NamedState, shown: pb.Round, pairings: Sequence[Pairing], page: Page | None) -> None:
+    numbers, paging = _numbers(named, pairings, page)
+    if paging:
+        shown.paging.CopyFrom(paging)
+    for number in numbers:
+        pairing = pairings[number - 1]
+        shown.tables.add(
+            round=shown.round,
+            round_name=shown.name,
+            table=number,
+            group=pairing.group,
+            status="bye" if pairing.bye else "scheduled",
+            seats=[pb.TableSeat(entrant=named.entrant(entrant)) for entrant in pairing.entrants],
         )
-        for table, each in enumerate(drafting.in_table_order(pairings), 1)
-    ]

@@ -1,9 +1,15 @@
 """Stages and their standings."""
 
+from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
+
 from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
+from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import Stage, State
 from farside.league.tournaments.views import tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
+from farside.league.tournaments.views.paging import Page
 from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import GetStandingsResponse
 
@@ -60,34 +66,60 @@ def decisive_tiebreaks(state: State, stage: Stage) -> list[tiebreak_notes.Decisi
     ]
 
 
-def standings_of(named: NamedState, stage: Stage) -> GetStandingsResponse:
+def standing_of(named: NamedState, stage: Stage, row: ranking.Placing) -> pb.Standing:
     state = named.state
-    tiebreaks, fates = ranking.tiebreaks_of(state, stage), _fates(state, stage)
+    fates = named.once(("fates", stage.number), lambda: _fates(state, stage))
+    level = named.once(("level", stage.number), lambda: _level(state, stage, fates))
+    sharers, their_fates = level.get((row.group, row.rank), (0, 0)) if row.placed else (0, 0)
+    return pb.Standing(
+        rank=row.rank,
+        placed=row.placed,
+        entrant=named.entrant_in(stage, row.entrant),
+        seed=row.seed,
+        points=row.standing.points,
+        tiebreaks=[row.standing.tie_breaks[name] for name in ranking.tiebreaks_of(state, stage)],
+        played=row.standing.played,
+        fate="disqualified" if row.entrant in stage.disqualified else fates.get(row.entrant, ""),
+        shares_rank=sharers > 1,
+        tied_at_line=their_fates > 1,
+    )
+
+
+def _level(state: State, stage: Stage, fates: dict[int, str]) -> dict[tuple[int, int], tuple[int, int]]:
+    """For each group and rank: how many are placed there, and how many fates they have."""
+    found = defaultdict(list)
+    for row in ranking.ranking(state, stage).by_entrant.values():
+        if row.placed:
+            found[row.group, row.rank].append(fates.get(row.entrant, ""))
+    return {place: (len(theirs), len(set(theirs))) for place, theirs in found.items()}
+
+
+def standings_of(
+    named: NamedState, stage: Stage, page: Page | None = None, only_group: int = 0
+) -> GetStandingsResponse:
+    state, paging = named.state, None
+    require(0 <= only_group <= len(stage.groups), f"There is no group {only_group}.", "not_found")
+    ranked = [
+        each for each in enumerate(ranking.ranking(state, stage).groups, 1) if only_group in (0, each[0])
+    ]
+    if page:
+        every = [row for _, rows in ranked for row in rows]
+        shown, paging = page.of_entrants(named, every, attrgetter("entrant"))
+        ranked = [(group, list(rows)) for group, rows in groupby(shown, attrgetter("group"))]
     groups = [
         pb.GroupStandings(
             group=group,
             name=group_name(state, stage, group),
-            rows=[
-                pb.Standing(
-                    rank=row.rank,
-                    placed=row.placed,
-                    entrant=named.entrant_in(stage, row.entrant),
-                    seed=row.seed,
-                    points=row.standing.points,
-                    tiebreaks=[row.standing.tie_breaks[name] for name in tiebreaks],
-                    played=row.standing.played,
-                    fate="disqualified" if row.entrant in stage.disqualified else fates.get(row.entrant, ""),
-                )
-                for row in rows
-            ],
+            rows=[standing_of(named, stage, row) for row in rows],
         )
-        for group, rows in enumerate(ranking.ranking(state, stage).groups, 1)
+        for group, rows in ranked
     ]
     last = stage.rounds[-1]
     return GetStandingsResponse(
         stage=stage_of(named, stage),
-        tiebreaks=tiebreaks,
+        tiebreaks=ranking.tiebreaks_of(state, stage),
         groups=groups,
+        paging=paging,
         notes=[tiebreak_notes.sentence(named, stage, each) for each in decisive_tiebreaks(state, stage)],
         after_round=last.number - (not last.finished),
     )

@@ -103,36 +103,47 @@ def for_reader(
     named: NamedState, public: pb.Event, player_id: str, *, directs: bool, name: str = ""
 ) -> pb.Event:
     """`name` is the reader's."""
+    tournament = own_part(named, player_id, directs=directs, name=name)
+    tournament.MergeFrom(for_directors(named, public) if directs else public)
+    return tournament
+
+
+def for_directors(named: NamedState, public: pb.Event) -> pb.Event:
     state, tournament = named.state, pb.Event()
     tournament.CopyFrom(public)
+    tournament.stamp, tournament.you_direct = stamps.of_event(state), True
+    tournament.settings.code, tournament.webhook_url = state.settings.code, state.webhook[0]
+    if state.draft:
+        tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
+    return tournament
+
+
+def own_part(named: NamedState, player_id: str, *, directs: bool, name: str = "") -> pb.Event:
+    """The fields that differ from reader to reader. Nothing that is shared may set one of them."""
+    state, tournament = named.state, pb.Event()
     if player_id in state.by_player or not directs:
         tournament.your_news.extend(news_for(named, player_id))
     if entrant := state.by_player.get(player_id):
         tournament.you.CopyFrom(place_of(named, entrant))
     elif player_id:
-        tournament.claims.extend(_own_claim(named, player_id))
         tournament.namesakes.extend(map(named.entrant, named.perhaps_listed_as(name)))
     if directs:
-        tournament.stamp = stamps.of_event(state)
-        del tournament.claims[:]
         tournament.claims.extend(
             pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
             for each in claims.waiting(state)
         )
-        tournament.you_direct = True
-        tournament.settings.code, tournament.webhook_url = state.settings.code, state.webhook[0]
-        if state.draft:
-            tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
+    elif player_id in state.claims or player_id in state.refused_claims:
+        tournament.claims.extend(_own_claim(named, player_id))
     return tournament
 
 
 def _own_claim(named: NamedState, player_id: str) -> list[pb.Claim]:
     state = named.state
-    claim, refused = state.claims.get(player_id), state.refused_claims.get(player_id, 0)
-    number = claim.entrant if claim else refused
-    if not (number and claims.is_claimable(state, state.entrant(number))):
+    claim = state.claims.get(player_id)
+    number = claim.entrant if claim else state.refused_claims[player_id]
+    if not claims.is_open_to(state, player_id, state.entrant(number)):
         return []
-    return [pb.Claim(entrant=named.entrant(number), player=named.player(player_id), refused=bool(refused))]
+    return [pb.Claim(entrant=named.entrant(number), player=named.player(player_id), refused=not claim)]
 
 
 def _headline(named: NamedState) -> str:

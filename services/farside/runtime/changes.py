@@ -1,0 +1,71 @@
+"""What has changed between two messages, as a change to their JSON. docs/api.md describes the format."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from google.protobuf.message import Message
+
+from farside.runtime.proto_json import plain_field, to_plain
+
+Change = dict[str, Any]
+
+_ROW_KEYS = ("number", "entrant")
+"""A row with one of these is recognised after it has moved."""
+
+
+def between(old: Message, new: Message) -> Change:
+    """Empty if they are the same."""
+    change: Change = {}
+    for field in new.DESCRIPTOR.fields:
+        name, nested = field.name, field.message_type and not field.message_type.GetOptions().map_entry
+        before, after = getattr(old, name), getattr(new, name)
+        if field.has_presence and old.HasField(name) != new.HasField(name):
+            change[name] = _replacement(plain_field(new, field))
+        elif before == after:
+            continue
+        elif not nested:
+            change[name] = _replacement(plain_field(new, field))
+        else:
+            change[name] = _of_rows(before, after) if field.is_repeated else between(before, after)
+    return change
+
+
+def applied(value: Any, change: Any) -> Any:
+    """`value` is left as it is."""
+    if not isinstance(change, dict):
+        return change[0] if isinstance(change, list) else change
+    if isinstance(value, dict):
+        return value | {name: applied(value[name], each) for name, each in change.items()}
+    runs = change.get("rows", [(0, len(value))])
+    rows = [row for run in runs for row in (value[run[0] : run[0] + run[1]] if run else [None])]
+    return [applied(row, change[str(at)]) if str(at) in change else row for at, row in enumerate(rows)]
+
+
+def _replacement(plain: Any) -> Any:
+    return [plain] if isinstance(plain, dict | list) else plain
+
+
+def _of_rows(old: Sequence[Message], new: Sequence[Message]) -> Change:
+    old, change, runs = list(old), Change(), list[Any]()
+    places = {_key(row, at): at for at, row in enumerate(old)}
+    for at, row in enumerate(new):
+        was = places.get(_key(row, at))
+        if was is None:
+            change[str(at)] = [to_plain(row)]
+            runs.append(None)
+            continue
+        if row != old[was]:
+            change[str(at)] = between(old[was], row)
+        if runs and runs[-1] and sum(runs[-1]) == was:
+            runs[-1][1] += 1
+        else:
+            runs.append([was, 1])
+    return change if runs == [[0, len(old)]] else {"rows": runs} | change
+
+
+def _key(row: Message, at: int) -> int:
+    for name in _ROW_KEYS:
+        if name in row.DESCRIPTOR.fields_by_name:
+            value = getattr(row, name)
+            return _key(value, at) if isinstance(value, Message) else value or -at
+    return -at
