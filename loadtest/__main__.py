@@ -9,6 +9,7 @@ import click
 
 from loadtest.chaos.run import chaos
 from loadtest.runs.event_pages import event_pages
+from loadtest.runs.history import history
 from loadtest.runs.idle import idle
 from loadtest.runs.matchmaking import matchmaking
 from loadtest.runs.moves import moves
@@ -32,6 +33,7 @@ from loadtest.suite.command import everything
         event_pages,
         idle,
         small_host,
+        history,
         storage,
         rules_speed,
         site,

@@ -20,6 +20,10 @@ class Target:
     def _processes(self) -> dict[str, list[int]]:
         return usage.family(self.system.pid, self.system.pids()) if self.system else {}
 
+    def processes(self, service: str) -> list[int]:
+        """Those of one kind of service, and their children."""
+        return [pid for name, pids in self._processes().items() if name.startswith(service) for pid in pids]
+
     def usage(self) -> usage.ResourceUsage:
         return usage.usage(self._processes())
 

@@ -1,5 +1,7 @@
 """A tournament's pure machine, driven as the service drives it, with the time and the results made up."""
 
+import pickle
+
 import msgspec
 
 from farside.league.tournaments.machine import checks, desk, drafting, entry, ranking, scheduler
@@ -53,7 +55,12 @@ class Tournament:
                 self.orders += state.effects.values()
                 self.store([ev.OrdersDone(tuple(state.effects))])
             elif drafting.needs_draft(state):
-                self.store([drafting.draft(state)])
+                drafted = drafting.draft(state)
+                if state.settings.league:
+                    assert (
+                        drafting.draft(pickle.loads(pickle.dumps(drafting.latest_season(state)))) == drafted
+                    )
+                self.store([drafted])
             else:
                 return
         raise AssertionError("The event never comes to rest.")

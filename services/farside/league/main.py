@@ -38,6 +38,7 @@ from farside.league.tournaments.service import desk, game_checks, previews, rost
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.feeds import Feeds
+from farside.league.tournaments.service.listing import Listing
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
@@ -96,6 +97,7 @@ def wire(
     tickets = Tickets(games, owners, matchmaker, ratings.rating)
 
     tournaments = Tournaments(store, players)
+    listing = Listing(store, tournaments)
     effects = EffectRunner(store, owners, results, players, outbound, tournaments)
     driver = Driver(store, pubsub, owners, tournaments, effects, notices.tell_of_round, settings.name)
     tournaments.on_change = driver.wake
@@ -118,10 +120,17 @@ def wire(
         Blocking(players),
         Hints(pubsub),
         Holds(store, players, owners),
-        Renaming(store, pubsub, players, tournaments.people),
+        Renaming(store, pubsub, players, tournaments.unarchived_people),
+        listing,
         PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
     )
+    # A sweep a minute is enough for what waits a day.
+    sweep_s = min(60, max(0.5, settings.archive_after / 10))
+    archiving: list[Periodic] = [
+        (sweep_s, partial(listing.archive_old, settings.archive_after), "archive old events"),
+    ]
     return handlers, [
+        *(archiving if settings.archive_url else ()),
         (0.5, owners.refresh, "find the match service"),
         (0.25, results.collect, "collect results"),
         (1.0, results.publish, "publish withheld results"),

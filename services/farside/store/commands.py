@@ -23,6 +23,7 @@ SEVERAL_KEYS: Mapping[str, Callable[[Command], Command]] = {
     **dict.fromkeys(("DEL", "UNLINK", "EXISTS", "MGET", "SUNIONSTORE"), _all),
     **dict.fromkeys(("EVAL", "EVALSHA"), _counted),
     "ZUNIONSTORE": lambda command: (command[1], *_counted(command)),
+    "ZINTER": lambda command: command[2 : 2 + int(command[1])],
     "XREAD": _streams,
 }
 """Every other command that the store sends has one key, its first argument, or none."""

@@ -12,6 +12,7 @@ from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal
 from farside.store import keys, leases, lists, offers, players
 from farside.store.connection import FORMAT_VERSION, Store
+from farside.store.league import tournaments
 
 Step = Callable[[Store], Awaitable[object]]
 
@@ -20,6 +21,7 @@ STEPS: Mapping[int, Sequence[Step]] = {
         lists.list_every_match,
         offers.link_rematches,
         players.mark_unlisted_departed,
+        tournaments.list_by_status,
     ),
 }
 """By the format that they lead to."""

@@ -125,7 +125,9 @@ class Appender:
             self._writing = False
 
 
-async def read(store: Store, stream: str, after: int = 0, upto: int | None = None) -> list[bytes]:
+async def read(
+    store: Store, stream: str, after: int = 0, upto: int | None = None, *, packable: bool = True
+) -> list[bytes]:
     """The records that take a stream from version `after` to version `upto`, or to its end."""
     records: list[bytes] = []
     end = "+" if upto is None else f"0-{upto}"
@@ -133,7 +135,7 @@ async def read(store: Store, stream: str, after: int = 0, upto: int | None = Non
         page = await store.call(
             "XRANGE", stream, f"0-{after + len(records) + 1}", end, "COUNT", READ_RECORDS_MAX
         )
-        if not page:
+        if packable and not page:
             # Packing is atomic and one-way, so what has left the stream is there by now.
             packed = await store.call("HGET", stream + ":packed", "records")
             return unpack(packed)[after:upto] if packed else records

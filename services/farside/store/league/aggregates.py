@@ -73,7 +73,7 @@ class Aggregates(Generic[S, E]):
             return [(await self._catch_up(aggregate_id))[1]] * len(readers)
 
     async def records(self, aggregate_id: str, upto: int | None = None) -> list[bytes]:
-        return await streams.read(self._store, self.stream(aggregate_id), 0, upto)
+        return await self._read(aggregate_id, 0, upto)
 
     async def history(self, aggregate_id: str) -> list[E]:
         return list(map(self._decode, await self.records(aggregate_id)))
@@ -124,9 +124,12 @@ class Aggregates(Generic[S, E]):
                 state = self._evolve(state, event)
             await streams.atomically(self._store, PREFIX, commands)
 
+    async def _read(self, aggregate_id: str, after: int, upto: int | None = None) -> list[bytes]:
+        return await streams.read(self._store, self.stream(aggregate_id), after, upto)
+
     async def _catch_up(self, aggregate_id: str) -> tuple[int, S]:
         version, state = self._cached.get(aggregate_id) or (0, self._blank(aggregate_id))
-        records = await streams.read(self._store, self.stream(aggregate_id), version)
+        records = await self._read(aggregate_id, version)
         return self._fold(aggregate_id, version, state, records) if records else (version, state)
 
     def _fold(self, aggregate_id: str, version: int, state: S, records: Sequence[bytes]) -> tuple[int, S]:

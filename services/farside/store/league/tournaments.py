@@ -1,16 +1,15 @@
-"""What is kept beside the tournaments' streams: lists, due times, leases and the latest outage."""
+"""What is kept beside the tournaments' streams: due times, leases and the latest outage."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from farside.runtime.process import now_ms
 from farside.store import streams
 from farside.store.connection import Command, Store
+from farside.store.league import event_lists
 from farside.store.league.keys import NO_LEASE, PREFIX
 
 DUE = PREFIX + "events:due"
 """Derived: tournaments by when they next need attention. Every append makes its tournament due at once."""
-_LISTS = PREFIX + "events:list:"
-"""Derived: each player's tournaments, and under "" everyone's, by when they were created."""
 _LEASES = PREFIX + "events:lease:"
 HEARTBEAT = PREFIX + "events:pulse"
 """When an instance last looked, and when the latest outage began and ended."""
@@ -18,35 +17,30 @@ HEARTBEAT_EVERY_MS = 2_000
 OUTAGE_MS_MIN = 15_000
 
 
-def on_append(tournament_id: str, created_ms: int, listed_for: Iterable[str]) -> list[Command]:
-    listed = [("ZADD", _LISTS + each, created_ms, tournament_id) for each in listed_for]
-    return [("ZADD", DUE, 0, tournament_id), *listed]
+def due_now(tournament_id: str) -> Command:
+    return "ZADD", DUE, 0, tournament_id
 
 
 async def clear(store: Store) -> None:
-    await store.delete([DUE, *await store.keys_like(_LISTS + "*")])
+    await store.delete([DUE])
+    await event_lists.clear(store)
 
 
-async def of_player(store: Store, player_id: str) -> list[str]:
-    return await store.texts("ZRANGE", _LISTS + player_id, 0, -1)
-
-
-async def page(store: Store, player_id: str, after: str, count: int) -> list[str] | None:
-    """Newest first, or None if `after` isn't in the list."""
-    last = await store.call("ZREVRANK", _LISTS + player_id, after) if after else -1
-    if last is None:
-        return None
-    return await store.texts("ZREVRANGE", _LISTS + player_id, last + 1, last + count)
+async def list_by_status(store: Store) -> None:
+    """A step of the migration to format 2."""
+    await streams.atomically(store, PREFIX, event_lists.as_all_going(DUE))
 
 
 async def due(store: Store, count: int) -> list[str]:
     return await store.texts("ZRANGEBYSCORE", DUE, "-inf", now_ms(), "LIMIT", 0, count)
 
 
-async def set_due(store: Store, tournament_id: str, at_ms: int | None, stream: str, version: int) -> None:
+async def set_due(
+    store: Store, tournament_id: str, at_ms: int | None, stream: str, version: int, also: Sequence[Command]
+) -> None:
     """If the stream has grown past that version, this changes nothing."""
     command = ("ZREM", DUE, tournament_id) if at_ms is None else ("ZADD", DUE, at_ms, tournament_id)
-    guarded = streams.Append(NO_LEASE, "", stream, version, (), [command])
+    guarded = streams.Append(NO_LEASE, "", stream, version, (), [command, *also])
     await streams.append(store, [guarded], frees_room=True)
 
 

@@ -27,11 +27,16 @@ export default async function ({ signal, show, title, fail }) {
     const found = [];
     let page = "";
     for (let read = 0; read < PAGES_READ_MAX && found.length < section.wanted && (page || !read); read++) {
-      const answer = await call("ListEvents", { ...section.request, page, limit: PAGE_EVENTS }, { signal });
+      const old = section.request.status === undefined || section.request.status === "finished";
+      const answer = await call("ListEvents", { ...section.request, page, limit: PAGE_EVENTS }, { signal, repeat: !old }).catch((error) => {
+        if (!old || error.code !== "unavailable") throw error;
+        section.fault = error.message;
+      });
+      if (!answer) return;
       found.push(...answer.events);
       page = answer.next_page;
     }
-    Object.assign(section, { events: found, more: Boolean(page) });
+    Object.assign(section, { events: found, more: Boolean(page), fault: "" });
   }
 
   const showMore = new Action((section) => fetch(Object.assign(section, { wanted: section.wanted + PAGE_EVENTS })), draw);
@@ -40,6 +45,7 @@ export default async function ({ signal, show, title, fail }) {
     const seen = new Set();
     const listed = (section) => {
       const events = section.events.filter(({ event_id }) => !seen.has(event_id) && seen.add(event_id));
+      if (!events.length && section.fault) return html`<h2>${section.heading}</h2><p class="muted">${section.fault}</p>`;
       if (!events.length && !section.more) return nothing;
       return html`<h2>${section.heading}</h2>
         ${eventLinks(events, hosted)} ${section.more ? html`<p><button @click=${() => showMore.run(section)}>Show more</button></p>` : nothing}`;
@@ -51,7 +57,7 @@ export default async function ({ signal, show, title, fail }) {
         <div class="row"><a class="button primary" href="/events/new">New tournament</a><a class="button" href="/events/new?kind=league">New league</a></div>
       </div>
       ${lists} ${showMore.refusal}
-      ${seen.size ? nothing : html`<p class="empty">There is no event yet. Anyone can run one, from a club night to a league that lasts months.</p>`}
+      ${seen.size || sections.some(({ fault }) => fault) ? nothing : html`<p class="empty">There is no event yet. Anyone can run one, from a club night to a league that lasts months.</p>`}
     </div>`);
   }
 

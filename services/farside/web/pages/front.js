@@ -1,7 +1,6 @@
 // The front page: every game, the reader's own matches, and a few to watch.
 
 import { eventLinks } from "../event/list.js";
-import { isGoing } from "../event/words.js";
 import { cover, matchLinks, MatchList } from "../match/list.js";
 import { call, poll } from "../shell/api.js";
 import { games, playerRange } from "../shell/games.js";
@@ -31,9 +30,9 @@ export default async function ({ signal, show, title }) {
 
   /** The reader's own, or else those that they could enter. */
   async function findEvents() {
-    const listed = async (request) => (await call("ListEvents", request, { signal, repeat: false })).events.filter(isGoing);
-    const own = me() ? await listed({ mine: true, limit: 20 }) : [];
-    events = (own.length ? own : await listed({ status: "registration", limit: 3 })).slice(0, 3);
+    const listed = async (request) => (await call("ListEvents", { ...request, limit: 3 }, { signal, repeat: false })).events;
+    const own = me() ? (await Promise.all(["running", "registration"].map((status) => listed({ mine: true, status })))).flat() : [];
+    events = (own.length ? own : await listed({ status: "registration" })).slice(0, 3);
   }
 
   function section(heading, matches, address, link) {

@@ -3,8 +3,10 @@
 A large field takes seconds of CPU, so the service runs `draft` in another process.
 """
 
+import dataclasses
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -37,6 +39,21 @@ def draft(state: State) -> ev.Event:
     if not still_valid and _seating(fresh) != _seating(old):
         return replace(fresh, edits="lost")
     return replace(fresh, pairings=edit.pairings, opens=edit.opens, edits="kept")
+
+
+def latest_season(state: State) -> State:
+    """All that `draft` reads of a league. Earlier seasons and rounds are only counted, so None stands in."""
+    stages: list[Any] = [dataclasses.replace(stage, rankings={}) for stage in state.stages[-1:]]
+    rounds: list[Any] = [played for stage in stages for played in stage.rounds]
+    return dataclasses.replace(
+        state,
+        stages=[None] * (len(state.stages) - len(stages)) + stages,
+        rounds=[None] * (len(state.rounds) - len(rounds)) + rounds,
+        matches={},
+        terms={},
+        requests={},
+        log=[],
+    )
 
 
 def _seating(drafted: ev.RoundDrafted) -> object:

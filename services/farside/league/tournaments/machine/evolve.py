@@ -37,7 +37,7 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state = State(
             event.event_id, event.settings, event.game, event.secret, (event.director,), record.at_ms
         )
-    state.version += 1
+    state.version, state.changed_ms = state.version + 1, record.at_ms
     if record.by:
         state.people.add(record.by)
     discarded, round_name = False, state.round_name(getattr(event, "round", len(state.rounds)))

@@ -286,6 +286,7 @@ class State:
     """From a director's order on, even while the last results wait out their delay."""
     check_in_open: bool = False
     version: int = 0
+    changed_ms: int = 0
     revision: int = 0
     """Counts only what can be seen, so that it tells nothing of a result that waits out its delay."""
     entrants: list[Entrant] = field(default_factory=list)

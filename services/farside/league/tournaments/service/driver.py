@@ -86,7 +86,7 @@ class Driver:
             if isinstance(record, results.Finished) and record.outcome.event_id:
                 by_tournament[record.outcome.event_id].append(record)
         for tournament_id, finished in by_tournament.items():
-            if state := await self._tournaments.find(tournament_id):
+            if state := await self._tournaments.find_unarchived(tournament_id):
                 heard = [
                     await self._as_event(state, each) for each in finished if each.match_id in state.matches
                 ]
@@ -102,7 +102,7 @@ class Driver:
 
     async def _banks_ms(self, state: State, match_id: str) -> tuple[int, ...]:
         """From the public's last frame, in which each clock shows an allowance and what the bank has left."""
-        request = RecountRequest(match_id=match_id, viewer=PUBLIC, step=LAST_STEP, limit=1)
+        request = RecountRequest(match_id=match_id, viewer=PUBLIC, step=LAST_STEP, last_step=LAST_STEP)
         try:
             async with asyncio.timeout(SETTLE_S_MAX):
                 recounted = await self._owners.call("Recount", request)

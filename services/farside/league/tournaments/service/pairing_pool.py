@@ -1,6 +1,7 @@
 """Pairs a round in a process of its own, so that no other request waits for it."""
 
 import asyncio
+import pickle
 import sys
 from asyncio.subprocess import PIPE
 from contextlib import suppress
@@ -9,7 +10,7 @@ import msgspec
 
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.drafting import draft
+from farside.league.tournaments.machine.drafting import draft, latest_season
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service import pairing_process
 from farside.league.tournaments.service.repository import Tournaments
@@ -33,15 +34,18 @@ class PairingPool:
         """It pairs the state as it is at the call."""
         if _is_quick(state):
             return draft(state)
-        # Passing the records on unread costs this process far less than copying the state would.
-        records = await self._tournaments.streams.records(state.event_id, state.version)
+        # A league's stream grows for years. For any other, passing it on unread costs less than a copy.
+        if state.settings.league:
+            job = pickle.dumps(latest_season(state))
+        else:
+            job = pickle.dumps(await self._tournaments.streams.records(state.event_id, state.version))
         async with self._turns:
             worker = await self._worker()
             assert worker.stdin
             assert worker.stdout
             try:
                 async with asyncio.timeout(PAIRING_S_MAX):
-                    worker.stdin.write(pairing_process.framed(b"\n".join(records)))
+                    worker.stdin.write(pairing_process.framed(job))
                     length = int.from_bytes(await worker.stdout.readexactly(pairing_process.LENGTH_BYTES))
                     answer = await worker.stdout.readexactly(length)
                     event: ev.Event = msgspec.json.decode(answer, type=ev.AnyEvent)

@@ -1,5 +1,6 @@
-"""A pairing worker. It reads a tournament's records, one a line, and writes the event that follows them."""
+"""A pairing worker. It reads a tournament's state or its records, and writes the event that follows."""
 
+import pickle
 import sys
 
 import msgspec
@@ -16,12 +17,13 @@ def framed(body: bytes) -> bytes:
 
 
 def _work() -> None:
-    read_records = msgspec.json.Decoder(ev.Record).decode_lines
+    read_record = msgspec.json.Decoder(ev.Record).decode
     while length := int.from_bytes(sys.stdin.buffer.read(LENGTH_BYTES)):
-        created, *later = read_records(sys.stdin.buffer.read(length))
-        state = evolve(None, created)
-        for record in later:
-            evolve(state, record)
+        state = pickle.loads(sys.stdin.buffer.read(length))
+        if isinstance(state, list):
+            records, state = state, None
+            for record in records:
+                state = evolve(state, read_record(record))
         sys.stdout.buffer.write(framed(msgspec.json.encode(draft(state))))
         sys.stdout.buffer.flush()
 

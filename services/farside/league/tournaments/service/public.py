@@ -14,7 +14,6 @@ from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
 from farside.league.tournaments.machine import claims, entry
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.following import Follower, Reader, about_someone
@@ -23,19 +22,17 @@ from farside.league.tournaments.service.repository import Decide, Tournaments
 from farside.league.tournaments.views import exports, places, summary
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
-from farside.runtime.inputs import check_request_id, page_limit
+from farside.runtime.inputs import check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.league import deliveries
-from farside.store.league import tournaments as stored
 from farside.store.league.rates import RateLimit
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place
 
 CREATED_AN_HOUR_MAX = 200
 ENTRIES_A_MINUTE_MAX = 60
-LOOKED_AT_PER_PAGE_MAX = 200
 
 
 @dataclass(eq=False)
@@ -68,24 +65,6 @@ class PublicCalls:
         return await self.get_event(caller, pb.EventRequest(event_id=tournament_id))
 
     # Reading.
-
-    async def list_events(self, caller: Caller, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
-        limit, page = page_limit(request.limit, 50, 100), pb.ListEventsResponse()
-        one_of(request.status, ("registration", "running", "finished", "cancelled"), "status")
-        one_of(request.kind, ("tournament", "league"), "kind")
-        whose = caller.signed_in() if request.mine else ""
-        found = await stored.page(self._store, whose, request.page, LOOKED_AT_PER_PAGE_MAX + 1)
-        if found is None:
-            raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
-        for index, tournament_id in enumerate(found):
-            if len(page.events) == limit or index == LOOKED_AT_PER_PAGE_MAX:
-                page.next_page = found[index - 1]
-                break
-            state = await self._tournaments.get(tournament_id)
-            if _is_listed(state, request, caller.player_id):
-                page.events.append(summary.brief_of(await self._tournaments.named(state)))
-                page.events[-1].you_direct = caller.player_id in state.directors
-        return page
 
     async def list_formats(self, _caller: Caller, _request: pb.ListFormatsRequest) -> pb.ListFormatsResponse:
         return summary.list_formats()
@@ -227,13 +206,3 @@ class PublicCalls:
 
     async def _named(self, request: Any) -> NamedState:
         return await self._answers.named(request.event_id)
-
-
-def _is_listed(state: State, request: pb.ListEventsRequest, me: str) -> bool:
-    own = me in state.by_player or me in state.replaced or me in state.directors
-    return (
-        (own or not (request.mine or state.settings.unlisted))
-        and request.status in ("", state.status)
-        and request.kind in ("", "league" if state.settings.league else "tournament")
-        and request.game in ("", state.settings.game)
-    )

@@ -19,9 +19,10 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store.connection import Command, Store
-from farside.store.league import deliveries
+from farside.store.league import deliveries, event_lists
 from farside.store.league import tournaments as stored
-from farside.store.league.aggregates import Aggregates
+from farside.store.league.archived_aggregates import ArchivedAggregates
+from farside.store.league.event_lists import Listed
 from farside.store.players import revision as players_revision
 from farside.v1.event_types_pb2 import Event
 from farside.v1.table_pb2 import Player
@@ -35,18 +36,30 @@ Decide = Callable[[State], Sequence[ev.Event]]
 def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
     first = records[0]
     if isinstance(first.event, ev.Created):
-        tournament_id, created_ms, people = first.event.event_id, first.at_ms, ["", first.event.director]
+        listed, people = Listed(first.at_ms, first.event.event_id), ["", first.event.director]
+        commands = event_lists.add_as(listed, "registration")
     else:
         assert state
-        tournament_id, created_ms, people = state.event_id, state.created_ms, []
+        listed, people, commands = Listed(state.created_ms, state.event_id), [], []
+    # A correction can set one that was over running again.
+    if (state and state.is_over) or any(isinstance(record.event, ev.Started) for record in records):
+        commands += event_lists.add_as(listed, "running")
     for record in records:
         if isinstance(record.event, ev.Entered | ev.Substituted):
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
-    return stored.on_append(
-        tournament_id, created_ms, (each for each in people if not each.startswith(BOT_PREFIX))
-    )
+    return commands + _listed_and_due(listed, people)
+
+
+def _on_return(state: State | None) -> list[Command]:
+    assert state
+    return _listed_and_due(Listed(state.created_ms, state.event_id), ["", *state.people])
+
+
+def _listed_and_due(listed: Listed, people: list[str]) -> list[Command]:
+    players = (each for each in people if not each.startswith(BOT_PREFIX))
+    return [stored.due_now(listed.tournament_id), *event_lists.add_for(listed, players)]
 
 
 class Tournaments:
@@ -54,8 +67,8 @@ class Tournaments:
 
     def __init__(self, store: Store, players: Players) -> None:
         self._store, self._players = store, players
-        self.streams: Aggregates[State | None, ev.Record] = Aggregates(
-            store, "event", ev.Record, lambda _: None, evolve, _derive
+        self.streams: ArchivedAggregates[State | None, ev.Record] = ArchivedAggregates(
+            store, event_lists.KIND, ev.Record, lambda _: None, evolve, _derive, on_return=_on_return
         )
         self.on_change: Callable[[str], object] = lambda _tournament_id: None
         self._actors: Batcher[tuple[str, Decide], State] = Batcher(self._act_for)
@@ -65,6 +78,10 @@ class Tournaments:
 
     async def find(self, tournament_id: str) -> State | None:
         return await self.streams.get(tournament_id) if TOURNAMENT_ID.fullmatch(tournament_id) else None
+
+    async def find_unarchived(self, tournament_id: str) -> State | None:
+        """For what concerns only a tournament that isn't over, and must go on while the archive is down."""
+        return await self.find(tournament_id) if await self.streams.is_in_redis(tournament_id) else None
 
     async def get(self, tournament_id: str) -> State:
         return _existing(await self.find(tournament_id), tournament_id)
@@ -159,7 +176,8 @@ class Tournaments:
     async def rest(self, state: State, until_ms: int | None) -> None:
         """Nothing is due before then. If anything has been appended since `state`, this changes nothing."""
         stream = self.streams.stream(state.event_id)
-        await stored.set_due(self._store, state.event_id, until_ms, stream, state.version)
+        listing = event_lists.at_rest(state.event_id, state.status, state.changed_ms)
+        await stored.set_due(self._store, state.event_id, until_ms, stream, state.version, listing)
 
     async def people(self, tournament_id: str) -> TournamentPeople | None:
         if (state := await self.find(tournament_id)) is None:
@@ -168,12 +186,15 @@ class Tournaments:
         casters = running.terms.casters if running else ()
         return TournamentPeople(state.directors, state.by_player, casters, partial(_may_rename, state))
 
+    async def unarchived_people(self, tournament_id: str) -> TournamentPeople | None:
+        return await self.people(tournament_id) if await self.streams.is_in_redis(tournament_id) else None
+
     async def withdraw_everywhere(self, player_id: str) -> None:
         def leave(state: State) -> list[ev.Event]:
             entrant = state.by_player.get(player_id)
             return entry.leave(state, entrant) if entrant and not state.is_over else []
 
-        for tournament_id in await stored.of_player(self._store, player_id):
+        for tournament_id in await event_lists.going_of(self._store, player_id):
             await self.change(tournament_id, leave)
 
     async def rebuild(self) -> None:
