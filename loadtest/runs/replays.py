@@ -1,44 +1,55 @@
 """Replays: a crowd opens one, alone and beside a match of bots, and one person opens a very long one."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from time import perf_counter
 from typing import Any
 
 import aiohttp
 import click
 
+from farside.client import AsyncClient, random_move
+from loadtest.audience import Watch, audience_of
 from loadtest.figures import Errors, Figures, common_flags, measured, percentile_ms, progress, show
-from loadtest.players import WORKLOADS, Guest, LoadMatch, LoadRun, in_groups, new_guests, watch_request
+from loadtest.players import in_groups
 from loadtest.replay_page import PART_STEPS, ReplayPage, Visit
-from loadtest.sockets import Socket
 from loadtest.target import Target
 
 BOT_PACE_MS = 50
-# The same large galaxies for every length, so that only the number of steps differs.
-_WORKLOAD = WORKLOADS["celestial-bodies"]._replace(options={"depth": 2, "width": 20, "height": 20})
+STEPS_MIN = 5
+# The same table for every length, so that only the number of steps differs.
+GAME, SEATS, OPTIONS = "celestial-bodies", 4, {"width": 20, "height": 20}
 
 
-async def _played(url: str, steps: int, errors: Errors) -> ReplayPage:
-    """A match that is resigned after about so many steps, unless it ends sooner."""
-    load = LoadRun(url, await Socket.connect(url), _WORKLOAD)
-    load.errors = errors
-    ada, ben = await new_guests(load.control, 2)
-    table = LoadMatch(load, (ada, ben))
-    await table.sit()
-    table.begin()
-    seat = table.seats[0]
-    while load.moves_sent < steps and not errors.count and not (seat.frame and seat.frame.result):  # noqa: ASYNC110
-        await asyncio.sleep(0.005)
-    await load.drain()
-    table.leave()
-    if not (await load.control.call("GetMatch", match_id=table.match_id))["result"]:
-        await load.control.call("Resign", ada.token, match_id=table.match_id)
-    load.control.close()
-    return await ReplayPage.of(url, table.match_id)
+async def _played(url: str, steps: int) -> ReplayPage:
+    """A match of random moves, which all but one then resign."""
+    moves_left = steps - SEATS
+
+    async def play(client: AsyncClient) -> None:
+        nonlocal moves_left
+        number = 0
+        async for frame in client.watch(match_id):
+            if not moves_left:
+                return
+            if frame.move_number >= number and (move := random_move(frame)):
+                moves_left, number = moves_left - 1, frame.move_number + 1
+                await client.play(match_id, frame.move_number, move)
+                if not moves_left:
+                    return
+        raise ConnectionError(f"The match ended before step {steps:,}.")
+
+    async with AsyncExitStack() as stack:
+        clients = [await stack.enter_async_context(AsyncClient(url)) for _ in range(SEATS)]
+        players = [(await client.create_guest("Load")).player_id for client in clients]
+        match_id = (await clients[0].create_match(GAME, players, options=OPTIONS)).match_id
+        seats = [asyncio.create_task(play(client)) for client in clients]
+        await asyncio.wait(seats, return_when=asyncio.FIRST_COMPLETED)
+        for client in clients[1:] if not moves_left else ():
+            await client.resign(match_id)
+        await asyncio.gather(*seats)
+    return await ReplayPage.of(url, match_id)
 
 
 def _ms_each(target: Target, before_s: float | None, count: int) -> float | None:
@@ -76,46 +87,39 @@ async def _crowd(
     }
 
 
-@asynccontextmanager
-async def _bots_playing(url: str, caster: Guest) -> AsyncIterator[list[float]]:
-    """When each of their moves reaches a caster, who hears of the secret ones too."""
-    heard_s: list[float] = []
-    socket = await Socket.connect(url, caster.token, lambda _: heard_s.append(perf_counter()))
-    new = await socket.call(
-        "CreateMatch",
-        game=_WORKLOAD.game,
-        players=["bot:random"] * 2,
-        options=_WORKLOAD.options,
-        casters=[caster.player_id],
-        bot_pace_ms=BOT_PACE_MS,
-    )
-    socket.send(watch_request(new["match_id"]))
-    try:
-        yield heard_s
-    finally:
-        socket.close()
+async def _bots_beside(
+    target: Target, page: ReplayPage, people: int, quiet_s: float, errors: Errors
+) -> Figures:
+    """How much later than their pace the bots' moves reach a caster, who hears of the secret ones too."""
+    async with AsyncClient(target.url) as caster:
+        guest = await caster.create_guest("Load")
+        terms: dict[str, Any] = {"options": OPTIONS, "casters": [guest.player_id], "bot_pace_ms": BOT_PACE_MS}
+        match_id = (await caster.create_match(GAME, ["bot:random"] * 2, **terms)).match_id
+        async with audience_of(target.url, [Watch(match_id, guest.token)]) as audience:
+            await asyncio.sleep(quiet_s)
+            began_s = perf_counter()
+            await _crowd(target, page, people, errors)
+            report = await audience.leave((await caster.get_frame(match_id)).frame + 1)
+    errors.add("the caster missed a move", report.missed + report.errors)
+    heard_s = sorted(chain(*report.arrivals_s.values()))
+    figures = {}
+    for name, beside in (("bots_wait_alone", False), ("bots_wait_beside_crowd", True)):
+        gaps_s = (later - earlier for earlier, later in pairwise(heard_s) if (later > began_s) == beside)
+        waits_s = sorted(gap_s - BOT_PACE_MS / 1000 for gap_s in gaps_s)
+        shares = {"p50_ms": 0.5, "p95_ms": 0.95, "max_ms": 1}
+        figures[name] = {"moves": len(waits_s)} | {
+            key: percentile_ms(waits_s, at) for key, at in shares.items()
+        }
+    return figures
 
 
-async def _after(heard_s: list[float], moves: int) -> int:
-    wanted = len(heard_s) + moves
-    async with asyncio.timeout(30 + moves):
-        while len(heard_s) < wanted:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-    return len(heard_s)
-
-
-def _waits(heard_s: list[float]) -> Figures:
-    waits_s = sorted(later - earlier - BOT_PACE_MS / 1000 for earlier, later in pairwise(heard_s))
-    return {"moves": len(waits_s), "p50_ms": percentile_ms(waits_s, 0.5), "max_ms": percentile_ms(waits_s, 1)}
-
-
-async def run(target: Target, people: int, steps: int, long_steps: int, quiet_moves: int = 40) -> Figures:
+async def run(target: Target, people: int, steps: int, long_steps: int, quiet_s: float = 3) -> Figures:
     errors = Errors()
     progress(f"Playing matches of {steps:,} and {long_steps:,} steps.")
     # Each measurement has a match of its own, so that none finds its replay built.
-    lengths = (2, steps, steps, steps, steps, long_steps)
+    lengths = (STEPS_MIN, steps, steps, steps, steps, long_steps)
     warm_up, opened, watched, beside, short, long = await in_groups(
-        _played(target.url, length, errors) for length in lengths
+        _played(target.url, length) for length in lengths
     )
     await _crowd(target, warm_up, 1, errors)
 
@@ -132,27 +136,16 @@ async def run(target: Target, people: int, steps: int, long_steps: int, quiet_mo
     figures["crowd_to_the_end"] = await _crowd(target, watched, people, errors, to_the_end=True)
 
     progress("Opening one beside a match of bots.")
-    control = await Socket.connect(target.url)
-    (caster,) = await new_guests(control, 1)
-    control.close()
-    async with _bots_playing(target.url, caster) as heard_s:
-        first = await _after(heard_s, 2)
-        quiet = await _after(heard_s, quiet_moves)
-        await _crowd(target, beside, people, errors)
-        await _after(heard_s, 1)
-    return figures | {
-        "bots_wait_alone": _waits(heard_s[first - 1 : quiet]),
-        "bots_wait_beside_crowd": _waits(heard_s[quiet - 1 :]),
-        "errors": errors.count,
-    }
+    figures |= await _bots_beside(target, beside, people, quiet_s, errors)
+    return figures | {"errors": errors.count}
 
 
 @click.command()
 @click.option("--people", type=click.IntRange(1, 5_000), default=200)
 @click.option(
-    "--steps", type=click.IntRange(2, 10_000), default=600, help="The length of the crowd's replay."
+    "--steps", type=click.IntRange(STEPS_MIN, 4_000), default=600, help="The length of the crowd's replay."
 )
-@click.option("--long-steps", type=click.IntRange(2, 10_000), default=3_800)
+@click.option("--long-steps", type=click.IntRange(STEPS_MIN, 4_000), default=3_800)
 @common_flags
 def replays(server: str | None, as_json: bool, **sizes: Any) -> None:
     """What a replay's page costs newcomers with empty caches, the site's files included."""

@@ -63,10 +63,10 @@ async def test_every_watcher_gets_every_frame(target):
 
 
 async def test_a_crowd_fetches_only_the_part_of_a_replay_that_it_looks_at(target):
-    figures = await replays.run(target, 2, 4, 60, quiet_moves=2)
+    figures = await replays.run(target, 2, 6, 60, quiet_s=0.2)
 
     assert figures["errors"] == 0
-    assert figures["long_alone"]["steps"] > 60
+    assert figures["long_alone"]["steps"] == 60
     assert figures["long_alone"]["requests_each"] == figures["short_alone"]["requests_each"]
     assert figures["crowd"]["kb_each"] > figures["crowd"]["frames_kb_each"] > 0
     assert figures["bots_wait_beside_crowd"]["moves"] > 0

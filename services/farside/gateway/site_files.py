@@ -1,4 +1,7 @@
-"""Makes the site's own files smaller to download. A board's files are sent as they were written."""
+"""Makes the site's own files smaller to download. A board's files are sent as they were written.
+
+rjsmin would change the text in nested template literals, and rcssmin drops the space in `--dark: ;`.
+"""
 
 import re
 from collections.abc import Mapping
