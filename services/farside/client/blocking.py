@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar
 
 from farside.client.asynchronous import AsyncClient
 from farside.client.base import DEFAULT_URL
-from farside.client.events.results import Place
 from farside.client.playing import Chooser
-from farside.client.results import Frame
 from farside.client.transports import TransportName
+from farside.client.types import (
+    Frame,
+    Place,
+)
 from farside.runtime.refusals import Refusal
 
 if TYPE_CHECKING:

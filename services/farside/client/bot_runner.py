@@ -10,7 +10,10 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from farside.client.asynchronous import AsyncClient
-from farside.client.results import Frame, Match
+from farside.client.types import (
+    Frame,
+    Match,
+)
 from farside.games.kit import Bot, Dice, Later, Turn
 from farside.games.kit.bot import flaw_in
 from farside.games.lab.bot_files import BadBot, bot_for

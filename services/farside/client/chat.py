@@ -1,40 +1,17 @@
-"""The calls and types of chat.proto."""
+"""The calls of chat.proto."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.results import Player, typed
+from farside.client.results import typed
+from farside.client.types import (
+    Chat,
+    ChatLine,
+)
 from farside.runtime.cache import BoundedCache
 
-__all__ = ["Chat", "ChatLine"]
-
 LINE_IDS_KEPT = 4_000
-
-
-class ChatLine(Struct, frozen=True):
-    line_id: str
-    channel: str
-    player: Player
-    text: str
-    sent_ms: int
-    role: str = ""
-    handle: str = ""
-
-
-class Chat(Struct, frozen=True):
-    lines: list[ChatLine]
-    channel: str
-    silenced: str
-    off: bool
-    muted: list[Player]
-    audience: str = ""
-    moderates: bool = False
-    open_to_guests: bool = False
-    removed: list[str] = []
-    changed: list[ChatLine] = []
 
 
 class ChatCalls(BaseClient):

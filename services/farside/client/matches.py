@@ -1,61 +1,31 @@
-"""The calls and types of gateway.proto: creating, playing, watching and replaying matches."""
+"""The calls of gateway.proto: creating, playing, watching and replaying matches."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from msgspec import Struct
-
 from farside.client.base import Backoff, BaseClient, method_named
-from farside.client.results import (
+from farside.client.results import typed
+from farside.client.types import (
     Clock,
     Frame,
     Game,
+    Guest,
     Match,
     MatchSettings,
+    NewMatch,
     OptionsCheck,
     Player,
+    ReplayFrame,
+    ReplayPage,
+    ReplayPart,
     Verification,
-    typed,
 )
 from farside.runtime.refusals import Refusal
 
-__all__ = ["Guest", "NewMatch", "ReplayFrame", "ReplayPage", "ReplayPart"]
-
 LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
-
-
-class Guest(Struct, frozen=True):
-    player_id: str
-    token: str
-
-    def __repr__(self) -> str:
-        return f"Guest(player_id={self.player_id!r}, token=...)"
-
-
-class NewMatch(Struct, frozen=True):
-    match_id: str
-    invitation: str
-
-
-class ReplayFrame(Struct, frozen=True):
-    step: int
-    frame: Frame
-
-
-class ReplayPart(Struct, frozen=True):
-    frames: list[ReplayFrame]
-    earlier_log: list[str]
-    """The end of the viewer's log before those frames."""
-    steps: int
-
-
-class ReplayPage(Struct, frozen=True):
-    frames: list[ReplayFrame]
-    next_step: int
-    steps: int
 
 
 class MatchCalls(BaseClient):

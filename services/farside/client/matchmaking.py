@@ -1,44 +1,15 @@
-"""The calls and types of matchmaking.proto."""
+"""The calls of matchmaking.proto."""
 
 from collections.abc import Mapping
 from contextlib import aclosing
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.results import Clock, typed
-
-__all__ = ["Queue", "Queues", "Ticket"]
-
-
-class Ticket(Struct, frozen=True):
-    ticket_id: str
-    status: str
-    match_id: str
-    game: str
-    table_size: int
-    clock: Clock
-    rated: bool
-    rating: int
-    created_ms: int
-    ended_ms: int
-    bots_after_s: float | None
-    reason: str
-    rating_gap: int
-    unrated_reason: str = ""
-
-
-class Queue(Struct, frozen=True):
-    game: str
-    table_size: int
-    clock: Clock
-    rated: bool
-    waiting: int
-
-
-class Queues(Struct, frozen=True):
-    queues: list[Queue]
-    mine: list[Ticket]
+from farside.client.results import typed
+from farside.client.types import (
+    Clock,
+    Queues,
+    Ticket,
+)
 
 
 class MatchmakingCalls(BaseClient):

@@ -1,39 +1,15 @@
-"""The calls and types of moderation.proto."""
+"""The calls of moderation.proto."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.chat import ChatLine
-from farside.client.players import Profile
-from farside.client.results import Player, typed
-
-__all__ = ["Blocks", "Report"]
-
-
-class Blocks(Struct, frozen=True):
-    muted: list[Player]
-    blocked: list[Player]
-
-
-class Report(Struct, frozen=True):
-    report_id: str
-    reporter: Player
-    player: Profile
-    reported_name: str
-    reason: str
-    created_ms: int
-    match_id: str
-    event_id: str
-    line_id: str
-    evidence: list[ChatLine]
-    withheld: str
-    action: str
-    note: str
-    closed_by: Player | None
-    closed_ms: int
+from farside.client.results import typed
+from farside.client.types import (
+    Blocks,
+    Player,
+    Report,
+)
 
 
 class ModerationCalls(BaseClient):

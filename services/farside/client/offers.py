@@ -3,7 +3,10 @@
 import random
 from typing import Any
 
-from farside.client.results import Frame, Move
+from farside.client.results import Move
+from farside.client.types import (
+    Frame,
+)
 
 _ANY_DICE = random.Random()
 

@@ -1,77 +1,20 @@
-"""The calls and types of players.proto."""
+"""The calls of players.proto."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.results import Match, Player, typed
-
-__all__ = ["Account", "Credentials", "Notices", "Profile", "Push", "SignInLink", "TokenInfo"]
+from farside.client.results import typed
+from farside.client.types import (
+    Account,
+    Credentials,
+    Match,
+    Profile,
+    Push,
+    SignInLink,
+)
 
 PLAYERS_PAGE_MAX = 200
-
-
-class Profile(Struct, frozen=True):
-    player_id: str
-    name: str
-    username: str
-    bot: bool
-    owner_id: str
-    admin: bool
-    banned: bool
-    created_ms: int
-    muted: bool = False
-    name_locked: bool = False
-
-
-class TokenInfo(Struct, frozen=True):
-    token_id: str
-    label: str
-    created_ms: int
-    current: bool
-
-
-class Notices(Struct, frozen=True):
-    service: str
-    url: str
-    after_s: int | None
-    low_time_s: int
-
-
-class Account(Struct, frozen=True):
-    profile: Profile
-    has_password: bool
-    tokens: list[TokenInfo]
-    bots: list[Player]
-    notices: Notices | None
-    notices_trouble: str = ""
-
-
-class Push(Struct, frozen=True):
-    public_key: str
-    endpoint: str
-
-
-class Credentials(Struct, frozen=True):
-    player_id: str
-    token: str
-    token_id: str
-    name: str
-
-    def __repr__(self) -> str:
-        return f"Credentials(player_id={self.player_id!r}, token=...)"
-
-
-class SignInLink(Struct, frozen=True):
-    player_id: str
-    code: str
-    url: str
-    expires_ms: int
-
-    def __repr__(self) -> str:
-        return f"SignInLink(player_id={self.player_id!r}, code=...)"
 
 
 class PlayerCalls(BaseClient):

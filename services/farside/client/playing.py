@@ -7,7 +7,9 @@ from contextlib import aclosing
 from typing import Any
 
 from farside.client.matches import MatchCalls
-from farside.client.results import Frame
+from farside.client.types import (
+    Frame,
+)
 from farside.runtime.refusals import Refusal
 
 Chooser = Callable[[Frame], Any]

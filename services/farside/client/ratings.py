@@ -1,59 +1,16 @@
-"""The calls and types of ratings.proto."""
+"""The calls of ratings.proto."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.results import Player, typed
-
-__all__ = ["HighScore", "MatchRatings", "Rating", "RatingChange", "SeatRating"]
-
-
-class Rating(Struct, frozen=True):
-    player: Player
-    game: str
-    rating: int
-    mu: float
-    sigma: float
-    matches: int
-    provisional: bool
-    place: int
-
-
-class RatingChange(Struct, frozen=True):
-    match_id: str
-    finished_ms: int
-    rank: int
-    rating: int
-    change: int
-    mu: float
-    sigma: float
-    place: str = ""
-
-
-class SeatRating(Struct, frozen=True):
-    seat: int
-    player: Player
-    rating: int
-    change: int | None
-    provisional: bool
-
-
-class MatchRatings(Struct, frozen=True):
-    status: str
-    seats: list[SeatRating]
-
-
-class HighScore(Struct, frozen=True):
-    place: int
-    score: int
-    won: bool
-    players: list[Player]
-    match_id: str
-    finished_ms: int
-    options: Any
+from farside.client.results import typed
+from farside.client.types import (
+    HighScore,
+    MatchRatings,
+    Rating,
+    RatingChange,
+)
 
 
 class RatingCalls(BaseClient):

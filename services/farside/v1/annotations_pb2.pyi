@@ -94,6 +94,7 @@ ACCESS_FIELD_NUMBER: _builtins.int
 QUOTA_FIELD_NUMBER: _builtins.int
 REPEATABLE_FIELD_NUMBER: _builtins.int
 CACHING_FIELD_NUMBER: _builtins.int
+CLIENT_TYPE_FIELD_NUMBER: _builtins.int
 JSON_FIELD_NUMBER: _builtins.int
 QUOTA_COST_FIELD_NUMBER: _builtins.int
 route: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, _builtins.str]
@@ -113,6 +114,10 @@ Farside doesn't read `idempotency_level`, which stays on some calls because remo
 """
 caching: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Caching.ValueType]
 """Whether browsers and proxies may keep the answers of its GET route. Without this, they keep none."""
+client_type: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MessageOptions, _builtins.str]
+"""The name of its type in the Python client, or "dict". Without this, a message's type has its name, but one
+whose name ends in "Response" has no type. A field is None there only if it is `optional`.
+"""
 json: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The string holds JSON whose shape belongs to a game. Over HTTP and WebSocket it is written in place."""
 quota_cost: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]

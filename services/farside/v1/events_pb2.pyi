@@ -376,11 +376,13 @@ class ExplainEntrantResponse(_message.Message):
         stage: _builtins.int = ...,
         entrant: _event_types_pb2.Entrant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "place", b"place"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "entrant", b"entrant", "place", b"place"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "place", b"place", "stage", b"stage", "standing", b"standing", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "entrant", b"entrant", "place", b"place", "stage", b"stage", "standing", b"standing", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__entrant: _TypeAlias = _typing.Literal["entrant"]  # noqa: Y015
+    _WhichOneofArgType__entrant: _TypeAlias = _typing.Literal["_entrant", b"_entrant"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__entrant) -> _WhichOneofReturnType__entrant | None: ...
 
 Global___ExplainEntrantResponse: _TypeAlias = ExplainEntrantResponse  # noqa: Y015
 
@@ -572,11 +574,18 @@ class GetStandingsResponse(_message.Message):
         notes: _abc.Iterable[_builtins.str] | None = ...,
         paging: _event_types_pb2.Paging | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["paging", b"paging", "stage", b"stage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "_stage", b"_stage", "paging", b"paging", "stage", b"stage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_round", b"after_round", "groups", b"groups", "notes", b"notes", "paging", b"paging", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "_stage", b"_stage", "after_round", b"after_round", "groups", b"groups", "notes", b"notes", "paging", b"paging", "stage", b"stage", "tiebreaks", b"tiebreaks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__paging: _TypeAlias = _typing.Literal["paging"]  # noqa: Y015
+    _WhichOneofArgType__paging: _TypeAlias = _typing.Literal["_paging", b"_paging"]  # noqa: Y015
+    _WhichOneofReturnType__stage: _TypeAlias = _typing.Literal["stage"]  # noqa: Y015
+    _WhichOneofArgType__stage: _TypeAlias = _typing.Literal["_stage", b"_stage"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paging) -> _WhichOneofReturnType__paging | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stage) -> _WhichOneofReturnType__stage | None: ...
 
 Global___GetStandingsResponse: _TypeAlias = GetStandingsResponse  # noqa: Y015
 

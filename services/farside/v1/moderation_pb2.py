@@ -28,13 +28,15 @@ from farside.v1 import players_pb2 as farside_dot_v1_dot_players__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66\x61rside/v1/moderation.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x15\x66\x61rside/v1/chat.proto\x1a\x18\x66\x61rside/v1/players.proto\x1a\x16\x66\x61rside/v1/table.proto\"P\n\x06\x42locks\x12!\n\x05muted\x18\x01 \x03(\x0b\x32\x12.farside.v1.Player\x12#\n\x07\x62locked\x18\x02 \x03(\x0b\x32\x12.farside.v1.Player\",\n\x05Names\x12#\n\x07players\x18\x01 \x03(\x0b\x32\x12.farside.v1.Player\"\xfb\x02\n\x06Report\x12\x11\n\treport_id\x18\x01 \x01(\t\x12$\n\x08reporter\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12#\n\x06player\x18\x03 \x01(\x0b\x32\x13.farside.v1.Profile\x12\x15\n\rreported_name\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\ncreated_ms\x18\x06 \x01(\x03\x12\x10\n\x08match_id\x18\x07 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x08 \x01(\t\x12\x0f\n\x07line_id\x18\t \x01(\t\x12&\n\x08\x65vidence\x18\n \x03(\x0b\x32\x14.farside.v1.ChatLine\x12\x10\n\x08withheld\x18\x0b \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x0c \x01(\t\x12\x0c\n\x04note\x18\r \x01(\t\x12*\n\tclosed_by\x18\x0e \x01(\x0b\x32\x12.farside.v1.PlayerH\x00\x88\x01\x01\x12\x11\n\tclosed_ms\x18\x0f \x01(\x03\x42\x0c\n\n_closed_by\"4\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04lift\x18\x02 \x01(\x08\"5\n\x12\x42lockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04lift\x18\x02 \x01(\x08\"\x13\n\x11ListBlocksRequest\"m\n\x13\x43reateReportRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\x0f\n\x07line_id\x18\x05 \x01(\t\")\n\x14\x43reateReportResponse\x12\x11\n\treport_id\x18\x01 \x01(\t\"C\n\x12ListReportsRequest\x12\x0e\n\x06\x63losed\x18\x01 \x01(\x08\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\"I\n\x13ListReportsResponse\x12#\n\x07reports\x18\x01 \x03(\x0b\x32\x12.farside.v1.Report\x12\r\n\x05total\x18\x02 \x01(\x05\"E\n\x12\x43loseReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12\x0c\n\x04note\x18\x03 \x01(\t\"\x13\n\x11WatchNamesRequest2\xf1\x05\n\x11ModerationService\x12n\n\nMutePlayer\x12\x1d.farside.v1.MutePlayerRequest\x1a\x12.farside.v1.Blocks\"-\xaa\x9f\x19!POST /v1/players/{player_id}/mute\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12q\n\x0b\x42lockPlayer\x12\x1e.farside.v1.BlockPlayerRequest\x1a\x12.farside.v1.Blocks\".\xaa\x9f\x19\"POST /v1/players/{player_id}/block\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12W\n\nListBlocks\x12\x1d.farside.v1.ListBlocksRequest\x1a\x12.farside.v1.Blocks\"\x16\xaa\x9f\x19\x0eGET /v1/blocks\xc0\x9f\x19\x02\x12o\n\x0c\x43reateReport\x12\x1f.farside.v1.CreateReportRequest\x1a .farside.v1.CreateReportResponse\"\x1c\xaa\x9f\x19\x10POST /v1/reports\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x0bListReports\x12\x1e.farside.v1.ListReportsRequest\x1a\x1f.farside.v1.ListReportsResponse\"\x17\xaa\x9f\x19\x0fGET /v1/reports\xc0\x9f\x19\x04\x12m\n\x0b\x43loseReport\x12\x1e.farside.v1.CloseReportRequest\x1a\x12.farside.v1.Report\"*\xaa\x9f\x19\"POST /v1/reports/{report_id}/close\xc0\x9f\x19\x04\x12W\n\nWatchNames\x12\x1d.farside.v1.WatchNamesRequest\x1a\x11.farside.v1.Names\"\x15\xaa\x9f\x19\rGET /v1/names\xc0\x9f\x19\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66\x61rside/v1/moderation.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x15\x66\x61rside/v1/chat.proto\x1a\x18\x66\x61rside/v1/players.proto\x1a\x16\x66\x61rside/v1/table.proto\"P\n\x06\x42locks\x12!\n\x05muted\x18\x01 \x03(\x0b\x32\x12.farside.v1.Player\x12#\n\x07\x62locked\x18\x02 \x03(\x0b\x32\x12.farside.v1.Player\"2\n\x05Names\x12#\n\x07players\x18\x01 \x03(\x0b\x32\x12.farside.v1.Player:\x04\xc2\xa0\x19\x00\"\xfb\x02\n\x06Report\x12\x11\n\treport_id\x18\x01 \x01(\t\x12$\n\x08reporter\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12#\n\x06player\x18\x03 \x01(\x0b\x32\x13.farside.v1.Profile\x12\x15\n\rreported_name\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x12\n\ncreated_ms\x18\x06 \x01(\x03\x12\x10\n\x08match_id\x18\x07 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x08 \x01(\t\x12\x0f\n\x07line_id\x18\t \x01(\t\x12&\n\x08\x65vidence\x18\n \x03(\x0b\x32\x14.farside.v1.ChatLine\x12\x10\n\x08withheld\x18\x0b \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x0c \x01(\t\x12\x0c\n\x04note\x18\r \x01(\t\x12*\n\tclosed_by\x18\x0e \x01(\x0b\x32\x12.farside.v1.PlayerH\x00\x88\x01\x01\x12\x11\n\tclosed_ms\x18\x0f \x01(\x03\x42\x0c\n\n_closed_by\"4\n\x11MutePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04lift\x18\x02 \x01(\x08\"5\n\x12\x42lockPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04lift\x18\x02 \x01(\x08\"\x13\n\x11ListBlocksRequest\"m\n\x13\x43reateReportRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\x0f\n\x07line_id\x18\x05 \x01(\t\")\n\x14\x43reateReportResponse\x12\x11\n\treport_id\x18\x01 \x01(\t\"C\n\x12ListReportsRequest\x12\x0e\n\x06\x63losed\x18\x01 \x01(\x08\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\"I\n\x13ListReportsResponse\x12#\n\x07reports\x18\x01 \x03(\x0b\x32\x12.farside.v1.Report\x12\r\n\x05total\x18\x02 \x01(\x05\"E\n\x12\x43loseReportRequest\x12\x11\n\treport_id\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12\x0c\n\x04note\x18\x03 \x01(\t\"\x13\n\x11WatchNamesRequest2\xf1\x05\n\x11ModerationService\x12n\n\nMutePlayer\x12\x1d.farside.v1.MutePlayerRequest\x1a\x12.farside.v1.Blocks\"-\xaa\x9f\x19!POST /v1/players/{player_id}/mute\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12q\n\x0b\x42lockPlayer\x12\x1e.farside.v1.BlockPlayerRequest\x1a\x12.farside.v1.Blocks\".\xaa\x9f\x19\"POST /v1/players/{player_id}/block\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12W\n\nListBlocks\x12\x1d.farside.v1.ListBlocksRequest\x1a\x12.farside.v1.Blocks\"\x16\xaa\x9f\x19\x0eGET /v1/blocks\xc0\x9f\x19\x02\x12o\n\x0c\x43reateReport\x12\x1f.farside.v1.CreateReportRequest\x1a .farside.v1.CreateReportResponse\"\x1c\xaa\x9f\x19\x10POST /v1/reports\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12g\n\x0bListReports\x12\x1e.farside.v1.ListReportsRequest\x1a\x1f.farside.v1.ListReportsResponse\"\x17\xaa\x9f\x19\x0fGET /v1/reports\xc0\x9f\x19\x04\x12m\n\x0b\x43loseReport\x12\x1e.farside.v1.CloseReportRequest\x1a\x12.farside.v1.Report\"*\xaa\x9f\x19\"POST /v1/reports/{report_id}/close\xc0\x9f\x19\x04\x12W\n\nWatchNames\x12\x1d.farside.v1.WatchNamesRequest\x1a\x11.farside.v1.Names\"\x15\xaa\x9f\x19\rGET /v1/names\xc0\x9f\x19\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'farside.v1.moderation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_NAMES']._loaded_options = None
+  _globals['_NAMES']._serialized_options = b'\302\240\031\000'
   _globals['_MODERATIONSERVICE'].methods_by_name['MutePlayer']._loaded_options = None
   _globals['_MODERATIONSERVICE'].methods_by_name['MutePlayer']._serialized_options = b'\252\237\031!POST /v1/players/{player_id}/mute\300\237\031\002\320\237\031\001'
   _globals['_MODERATIONSERVICE'].methods_by_name['BlockPlayer']._loaded_options = None
@@ -52,27 +54,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_BLOCKS']._serialized_start=146
   _globals['_BLOCKS']._serialized_end=226
   _globals['_NAMES']._serialized_start=228
-  _globals['_NAMES']._serialized_end=272
-  _globals['_REPORT']._serialized_start=275
-  _globals['_REPORT']._serialized_end=654
-  _globals['_MUTEPLAYERREQUEST']._serialized_start=656
-  _globals['_MUTEPLAYERREQUEST']._serialized_end=708
-  _globals['_BLOCKPLAYERREQUEST']._serialized_start=710
-  _globals['_BLOCKPLAYERREQUEST']._serialized_end=763
-  _globals['_LISTBLOCKSREQUEST']._serialized_start=765
-  _globals['_LISTBLOCKSREQUEST']._serialized_end=784
-  _globals['_CREATEREPORTREQUEST']._serialized_start=786
-  _globals['_CREATEREPORTREQUEST']._serialized_end=895
-  _globals['_CREATEREPORTRESPONSE']._serialized_start=897
-  _globals['_CREATEREPORTRESPONSE']._serialized_end=938
-  _globals['_LISTREPORTSREQUEST']._serialized_start=940
-  _globals['_LISTREPORTSREQUEST']._serialized_end=1007
-  _globals['_LISTREPORTSRESPONSE']._serialized_start=1009
-  _globals['_LISTREPORTSRESPONSE']._serialized_end=1082
-  _globals['_CLOSEREPORTREQUEST']._serialized_start=1084
-  _globals['_CLOSEREPORTREQUEST']._serialized_end=1153
-  _globals['_WATCHNAMESREQUEST']._serialized_start=1155
-  _globals['_WATCHNAMESREQUEST']._serialized_end=1174
-  _globals['_MODERATIONSERVICE']._serialized_start=1177
-  _globals['_MODERATIONSERVICE']._serialized_end=1930
+  _globals['_NAMES']._serialized_end=278
+  _globals['_REPORT']._serialized_start=281
+  _globals['_REPORT']._serialized_end=660
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=662
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=714
+  _globals['_BLOCKPLAYERREQUEST']._serialized_start=716
+  _globals['_BLOCKPLAYERREQUEST']._serialized_end=769
+  _globals['_LISTBLOCKSREQUEST']._serialized_start=771
+  _globals['_LISTBLOCKSREQUEST']._serialized_end=790
+  _globals['_CREATEREPORTREQUEST']._serialized_start=792
+  _globals['_CREATEREPORTREQUEST']._serialized_end=901
+  _globals['_CREATEREPORTRESPONSE']._serialized_start=903
+  _globals['_CREATEREPORTRESPONSE']._serialized_end=944
+  _globals['_LISTREPORTSREQUEST']._serialized_start=946
+  _globals['_LISTREPORTSREQUEST']._serialized_end=1013
+  _globals['_LISTREPORTSRESPONSE']._serialized_start=1015
+  _globals['_LISTREPORTSRESPONSE']._serialized_end=1088
+  _globals['_CLOSEREPORTREQUEST']._serialized_start=1090
+  _globals['_CLOSEREPORTREQUEST']._serialized_end=1159
+  _globals['_WATCHNAMESREQUEST']._serialized_start=1161
+  _globals['_WATCHNAMESREQUEST']._serialized_end=1180
+  _globals['_MODERATIONSERVICE']._serialized_start=1183
+  _globals['_MODERATIONSERVICE']._serialized_end=1936
 # @@protoc_insertion_point(module_scope)

@@ -14,7 +14,7 @@ from farside.cli.event.shared import desk_command
 from farside.cli.options import json_flag, parse_options, preset_flag, together
 from farside.cli.presets import hosted_preset
 from farside.cli.terminal.text import Failure, say, say_json, warn
-from farside.client.events.results import Event
+from farside.client import Event
 from farside.league.tournaments.formats import FORMATS
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}

@@ -8,41 +8,15 @@ import base64
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct
-
 from farside.client.events.entrants import EventCalls
-from farside.client.events.results import (
-    Entrant,
-    Event,
-)
 from farside.client.results import typed
-
-__all__ = ["JoinLink", "OrderPreview", "RosterPlayer", "RosterPreview"]
-
-
-class RosterPlayer(Struct, frozen=True):
-    name: str
-    rating: float | None = None
-    row: int = 0
-
-
-class RosterPreview(Struct, frozen=True):
-    players: list[RosterPlayer]
-    warnings: list[str]
-    layout: str
-    faults: list[str]
-
-
-class JoinLink(Struct, frozen=True):
-    entrant: Entrant
-    url: str
-    code: str
-    warning: str = ""
-
-
-class OrderPreview(Struct, frozen=True):
-    changes: list[str]
-    stays: list[str]
+from farside.client.types import (
+    Event,
+    JoinLink,
+    OrderPreview,
+    RosterPlayer,
+    RosterPreview,
+)
 
 
 class DeskCalls(EventCalls):

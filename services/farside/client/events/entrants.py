@@ -1,63 +1,26 @@
-"""The calls and types of events.proto: creating, entering and following events."""
+"""The calls of events.proto: creating, entering and following events."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any, NamedTuple
 
-from msgspec import Struct
-
 from farside.client.base import BaseClient
-from farside.client.events.results import (
+from farside.client.results import typed
+from farside.client.types import (
     Entrant,
     Event,
-    GroupStandings,
+    Explanation,
+    Format,
     LogEntry,
-    Paging,
     Place,
     Round,
-    Stage,
-    Table,
+    Standings,
 )
-from farside.client.results import typed
 from farside.runtime.changes import applied
 from farside.runtime.refusals import Refusal
 
-__all__ = ["ExplainedTable", "Explanation", "Followed", "Format", "Standings"]
-
 EVENTS_PAGE_MAX = 100
 LOG_PAGE_MAX = 500
-
-
-class Format(Struct, frozen=True):
-    name: str
-    title: str
-    description: str
-    takes: list[str]
-    layout: str
-    for_two: bool
-    for_leagues: bool
-
-
-class Standings(Struct, frozen=True):
-    stage: Stage | None
-    tiebreaks: list[str]
-    groups: list[GroupStandings]
-    after_round: int
-    notes: list[str] = []
-    paging: Paging | None = None
-
-
-class ExplainedTable(Struct, frozen=True):
-    table: Table
-    why: str
-
-
-class Explanation(Struct, frozen=True):
-    place: Place
-    standing: list[str]
-    tables: list[ExplainedTable]
-    stage: int = 0
-    entrant: Entrant | None = None
 
 
 class Followed(NamedTuple):
