@@ -115,8 +115,8 @@ Farside doesn't read `idempotency_level`, which stays on some calls because remo
 caching: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MethodOptions, Global___Caching.ValueType]
 """Whether browsers and proxies may keep the answers of its GET route. Without this, they keep none."""
 client_type: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.MessageOptions, _builtins.str]
-"""The name of its type in the Python client, or "dict". Without this, a message's type has its name, but one
-whose name ends in "Response" has no type. A field is None there only if it is `optional`.
+"""The name of its type in the Python client, or "dict", or "" for none. Without this, a message's type has its
+name, but one whose name ends in "Response" has none. A field is None there only if it is `optional`.
 """
 json: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The string holds JSON whose shape belongs to a game. Over HTTP and WebSocket it is written in place."""
