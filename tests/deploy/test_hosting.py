@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import pty
 import shutil
 import signal
 import socket
@@ -16,14 +17,14 @@ import aiohttp
 import pytest
 import redis
 
-from farside.client import AsyncClient
+from farside.client import AsyncClient, Refusal
 from farside.gateway import certificate
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import faults_of
 from farside.supervisor.ports import Ports
 from tests.support.certificates import self_signed
 from tests.support.programs import ROOT, program
-from tests.support.system import System, wait_until
+from tests.support.system import FARSIDE, System, is_running, wait_until
 from tests.support.tables import WAIT_S_MAX
 
 NAME = "games.example.org"
@@ -198,3 +199,37 @@ def test_another_user_can_read_the_targets_and_the_store_has_its_bound(hosted):
 @pytest.mark.parametrize("size", ["512", "1mb", "lots", "-1gb", "1.5gb", "1gb\nsave 1 1"])
 def test_a_bound_that_redis_would_misread_or_that_holds_nothing_is_refused(size):
     assert "such as 512mb" in next(faults_of(Settings(store_maxmemory=size)))
+
+
+@pytest.mark.slow
+async def test_a_grpc_client_notices_a_server_that_has_gone_silent(hosted):
+    async with AsyncClient(hosted.url, transport="grpc", ca_file=hosted.cert, retry_s=0) as client:
+        async with visitor(hosted.url, hosted.cert, "127.0.4.1") as http:
+            guest = await (await http.post("/v1/guests", json={"name": "Ada"})).json()
+        client.token = guest["token"]
+        match = await client.create_match("deep-scan", [guest["player_id"], "bot:sensible"], private=True)
+        frames = aiter(client.watch(match.match_id))
+        while not (await anext(frames)).offers:
+            pass
+        hosted.send_signal("gateway", signal.SIGSTOP)
+        try:
+            with pytest.raises(Refusal):
+                await asyncio.wait_for(anext(frames), 60)
+        finally:
+            hosted.send_signal("gateway", signal.SIGCONT)
+
+
+@pytest.mark.slow
+def test_closing_its_terminal_stops_the_server(tmp_path):
+    ours, theirs = pty.openpty()
+    command = [*FARSIDE, "serve", "--data", tmp_path, "--port", "0", "--games", "deep-scan", "--cores", "1"]
+    with subprocess.Popen(command, preexec_fn=lambda: os.login_tty(theirs), pass_fds=[theirs]) as serve:
+        try:
+            os.close(theirs)
+            with open(ours, "rb") as screen:
+                assert any(b"Ctrl-C stops" in line for line in screen)
+                pids = json.loads((tmp_path / "pids.json").read_text()).values()
+            serve.wait(WAIT_S_MAX)
+        finally:
+            serve.kill()
+    assert not any(map(is_running, pids))

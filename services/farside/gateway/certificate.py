@@ -2,6 +2,7 @@
 
 import ssl
 from pathlib import Path
+from typing import Any
 
 import grpc
 
@@ -26,7 +27,7 @@ class Certificate:
         first.sni_callback = self._choose
         self._renewed: grpc.ServerCertificateConfiguration | None = None
         self.for_grpc = grpc.dynamic_ssl_server_credentials(
-            grpc.ssl_server_certificate_configuration([self._files]), lambda: self._renewed
+            grpc.ssl_server_certificate_configuration([self._files]), self._news_for_grpc
         )
 
     async def refresh(self) -> None:
@@ -45,6 +46,10 @@ class Certificate:
         self._files, self._latest, self._fault = files, context, ""
         self._renewed = grpc.ssl_server_certificate_configuration([files])
         log.info("read a new certificate")
+
+    def _news_for_grpc(self) -> Any:
+        """gRPC asks at each handshake. None keeps the certificate that it has."""
+        return self._renewed
 
     def _read(self) -> tuple[bytes, bytes]:
         return Path(self._settings.tls_key).read_bytes(), Path(self._settings.tls_cert).read_bytes()

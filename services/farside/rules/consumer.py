@@ -3,6 +3,7 @@
 kombu's Redis transport and Celery's tracer together cost several times what a move's rules do.
 """
 
+import signal
 import threading
 import time
 import warnings
@@ -44,6 +45,8 @@ def consume(broker: WorkerBroker, queues: Sequence[str], name: str, rule: Callab
     app.task(name=celery_protocol.TASK, Strategy=staticmethod(_strategy))(rule)
     # With a receiver here, Celery leaves our logging alone.
     signals.setup_logging.connect(lambda **_: None, weak=False)
+    # Celery would run the process's command line again on SIGHUP.
+    signals.worker_ready.connect(lambda **_: signal.signal(signal.SIGHUP, signal.SIG_IGN), weak=False)
     # Celery warns root users because of pickle, which we never accept.
     warnings.simplefilter("ignore", SecurityWarning)
     worker: Any = app.Worker(

@@ -119,5 +119,6 @@ async def test_a_player_is_told_that_their_hook_is_dead_until_they_save_it_again
 
         await eventually(trouble)
         assert "Discord answered 404" in await trouble()
-        assert not (await mover.set_notices(posts.url, service="discord")).notices_trouble
+        again = await mover.set_notices(posts.url)
+        assert (again.notices.service, again.notices_trouble) == ("discord", "")
         await mover.set_notices("")

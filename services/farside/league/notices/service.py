@@ -65,6 +65,9 @@ class Notices:
     async def set_notices(self, caller: Caller, request: pb.Notices) -> pb.Account:
         me, url = caller.signed_in(), request.url.strip() and await self._outbound.accept_url(request.url)
         service = request.service.lower() or receivers.service_of(url) or ""
+        # The site has no field for the service, and must be able to save a self-hosted ntfy's URL again.
+        if not service and (before := (await self._players.streams.get(me)).notices) and before.url == url:
+            service = before.service
         after_s = request.after_s if request.HasField("after_s") else AFTER_S_DEFAULT
         if url and service not in receivers.SERVICES:
             raise Refusal(
