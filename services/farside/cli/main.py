@@ -1,6 +1,6 @@
 """The `farside` command. A subcommand's module is imported only when it is asked for."""
 
-import importlib
+import importlib.util
 import os
 import sys
 
@@ -41,6 +41,16 @@ COMMANDS = {
     "pair": "pair:pair",
     "standings": "standings:standings",
 }
+UNIX_ONLY = ("serve", "service", "dev", "status", "doctor", "backup", "restore", "rebuild", "contest")
+
+
+def _unix_only(name: str) -> click.Command:
+    @click.command(name, context_settings={"ignore_unknown_options": True}, help="Needs Linux or macOS.")
+    @click.argument("_", nargs=-1, metavar="")
+    def refuse(_: tuple[str, ...]) -> None:
+        raise click.ClickException(f"`farside {name}` needs Linux or macOS. On Windows, run it in WSL.")
+
+    return refuse
 
 
 class _LazyGroup(click.Group):
@@ -50,6 +60,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if cmd_name in UNIX_ONLY and not importlib.util.find_spec("fcntl"):
+            return _unix_only(cmd_name)
         module, name = COMMANDS[cmd_name].split(":")
         command: click.Command = getattr(importlib.import_module(f"farside.cli.{module}"), name)
         return command

@@ -39,7 +39,7 @@ def save_token(server: str, name: str, token: str) -> None:
     except OSError as error:
         raise Failure(
             f"Your token can't be saved in {path.parent}: {error.strerror}. "
-            "Set XDG_CONFIG_HOME to a folder that you can write to."
+            f"Set {'APPDATA' if os.name == 'nt' else 'XDG_CONFIG_HOME'} to a folder that you can write to."
         ) from None
 
 

@@ -7,10 +7,9 @@ That saves carrying and reading them, and changes no verdict.
 import itertools
 import secrets
 
-import lz4.block
-
 from farside.games.referee import Match, Rulebook
 from farside.games.referee.errors import StaleSnapshot
+from farside.rules import compression
 from farside.v1.rules_pb2 import Job
 
 REMEMBERED_BYTES_MAX = 32 * 2**20
@@ -25,15 +24,15 @@ def pack(match: Match) -> tuple[bytes, int]:
     """The state, and its size before compression."""
     snapshot = match.snapshot()
     # Views repeat each other, so this takes less time than carrying the difference would.
-    return lz4.block.compress(snapshot), len(snapshot)
+    return compression.compress(snapshot), len(snapshot)
 
 
 def unpack(rules: Rulebook, job: Job) -> tuple[Match, int]:
     if job.mark and not job.state:
         raise Forgotten
     try:
-        match = Match.restore(rules, snapshot := lz4.block.decompress(job.state))
-    except (lz4.block.LZ4BlockError, ValueError, MemoryError):
+        match = Match.restore(rules, snapshot := compression.decompress(job.state))
+    except (compression.Damaged, ValueError, MemoryError):
         raise StaleSnapshot from None
     if job.since:
         match.fold(map(rules.entries.decode, job.since))

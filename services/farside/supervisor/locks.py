@@ -9,7 +9,7 @@ _RETRY_S = 0.02
 
 def take_lock(path: Path, patience_s: float) -> int | None:
     """A descriptor that holds the lock, in any process that inherits it too. None if another has it."""
-    import fcntl  # Windows has none, and its `farside admin` and `farside status` import this module.
+    import fcntl  # Windows has none, and its `farside admin` imports this module.
 
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     deadline = time.monotonic() + patience_s

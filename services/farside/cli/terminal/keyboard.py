@@ -3,11 +3,14 @@
 import asyncio
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import Protocol
 
 LINE_BYTES_MAX = 65_536
+CHUNK_BYTES = 4_096
 
 
 class UserQuit(Exception):
@@ -45,19 +48,26 @@ class _Terminal:
         )
 
     async def read(self, prompt: str) -> str:
-        import termios
-
         from prompt_toolkit.input.typeahead import clear_typeahead
 
         # Keys pressed before this question was asked were meant for another.
         clear_typeahead(self._session.input)
-        termios.tcflush(self._session.input.fileno(), termios.TCIFLUSH)
+        if sys.platform == "win32":
+            import msvcrt
+
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+        else:
+            import termios
+
+            termios.tcflush(self._session.input.fileno(), termios.TCIFLUSH)
         return (await self._session.prompt_async(prompt, handle_sigint=False)).strip()
 
 
 class _Pipe:
     def __init__(self) -> None:
         self._unread = b""
+        self._reading: asyncio.Future[bytes] | None = None
 
     async def read(self, prompt: str) -> str:
         # Even a file of ready lines must let news in between them.
@@ -74,14 +84,36 @@ class _Pipe:
         if not sys.stdin:
             return b""
         loop, readable, stdin = asyncio.get_running_loop(), asyncio.Event(), sys.stdin.fileno()
-        # A file can't be waited on, and never needs to be.
-        with suppress(PermissionError):
+        try:
             loop.add_reader(stdin, readable.set)
-            try:
-                await readable.wait()
-            finally:
-                loop.remove_reader(stdin)
-        return os.read(stdin, 4096)
+        except PermissionError:
+            # A file can't be waited on, and never needs to be.
+            return os.read(stdin, CHUNK_BYTES)
+        except NotImplementedError:
+            return await self._chunk_by_thread(stdin)
+        try:
+            await readable.wait()
+        finally:
+            loop.remove_reader(stdin)
+        return os.read(stdin, CHUNK_BYTES)
+
+    async def _chunk_by_thread(self, stdin: int) -> bytes:
+        """Windows can't wait on a pipe. A read can't be called off, so it serves the next question."""
+        if self._reading is None:
+            done: Future[bytes] = Future()
+
+            def read() -> None:
+                try:
+                    done.set_result(os.read(stdin, CHUNK_BYTES))
+                except OSError:
+                    done.set_result(b"")
+
+            # An executor's thread would hold up the exit until a line came.
+            threading.Thread(target=read, daemon=True).start()
+            self._reading = asyncio.wrap_future(done)
+        chunk = await asyncio.shield(self._reading)
+        self._reading = None
+        return chunk
 
 
 def as_number(answer: str) -> int | None:

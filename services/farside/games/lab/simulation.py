@@ -25,6 +25,7 @@ from farside.games.registry import rulebook
 
 __all__ = ["MatchFailed", "Run", "SimulatedMatch", "Summary", "derived_seed", "simulate_match", "summarise"]
 
+JOBS_ON_WINDOWS_MAX = 61
 CHUNK_MATCHES_MAX = 20
 CHUNKS_AHEAD_PER_JOB = 4
 
@@ -90,6 +91,7 @@ class Run(Struct, frozen=True):
             for chunk in chunks:
                 yield from self.play(chunk)
             return
+        jobs = min(jobs, JOBS_ON_WINDOWS_MAX) if os.name == "nt" else jobs
         pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
         ahead: deque[Future[list[SimulatedMatch]]] = deque()
         try:

@@ -1,7 +1,6 @@
 """A workbook's bytes on stdin become its cells as JSON on stdout, or null if there are too many."""
 
 import io
-import resource
 import sys
 from contextlib import suppress
 
@@ -37,7 +36,12 @@ def _sheets(data: bytes) -> dict[str, list[list[str]]] | None:
     return sheets
 
 
-def main() -> None:
+def _limit_this_process() -> None:
+    try:
+        import resource
+    except ImportError:
+        # Windows has none. It runs no server, so the file is the user's own.
+        return
     limits = {
         resource.RLIMIT_AS: MEMORY_BYTES_MAX,
         resource.RLIMIT_CPU: CPU_SECONDS_MAX,
@@ -46,6 +50,10 @@ def main() -> None:
     for kind, limit in limits.items():
         with suppress(ValueError, OSError):  # Already lower, or not offered by this system.
             resource.setrlimit(kind, (limit, limit))
+
+
+def main() -> None:
+    _limit_this_process()
     answer = msgspec.json.encode(_sheets(sys.stdin.buffer.read()))
     sys.stdout.buffer.write(answer if len(answer) <= UNPACKED_BYTES_MAX else b"null")
 
