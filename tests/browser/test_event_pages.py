@@ -66,6 +66,7 @@ def test_long_lists_are_paged_and_searched_and_printed_whole(visit):
     expect(page.locator(".pager")).to_contain_text("51 to 100 of 140")
     assert_accessible(page)
     assert_fits_a_finger(page)
+    ada.screenshots("paged-players")
     page.get_by_label("Find a player").fill("GUÉST 139")
     expect(rows).to_have_count(1)
 
@@ -73,6 +74,7 @@ def test_long_lists_are_paged_and_searched_and_printed_whole(visit):
     expect(page.locator(".standings")).to_be_visible()
     ada.button("Find me").click()
     expect(page.locator("tr.you")).to_be_in_viewport()
+    ada.screenshots("paged-standings")
     page.evaluate("window.print = () => { window.printed = document.querySelectorAll('tbody tr').length }; 0")
     ada.button("Print").click()
     expect(rows).to_have_count(140)
@@ -84,9 +86,12 @@ def test_long_lists_are_paged_and_searched_and_printed_whole(visit):
     expect(page.locator(".pager")).to_contain_text("Part")
     expect(page.locator(".bracket li.you")).to_be_visible()
 
+    ada.screenshots("paged-bracket")
+
     director.page.goto(f"{address}/desk")
     director.page.get_by_label("Find a player or a table").fill("Ada")
     expect(director.page.locator(".pairing")).to_have_count(1)
+    director.screenshots("paged-desk")
     director.page.get_by_role("button", name="Ada wins").click()
     expect(page.locator(".bracket li.you.through")).to_be_visible()
 
@@ -99,6 +104,8 @@ def test_an_entrant_who_left_asks_to_come_back(visit):
     ada.page.goto(address)
     ada.button("Leave the event").click()
     answer(ada, "Leave")
+    expect(ada.button("Ask to come back")).to_be_visible()
+    ada.screenshots("left")
     ada.button("Ask to come back").click()
     expect(ada.page.locator(".claim")).to_contain_text("You have asked to come back")
 

@@ -1,6 +1,7 @@
 """What has changed between two messages, as a change to their JSON. docs/api.md describes the format."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from google.protobuf.message import Message
@@ -16,10 +17,9 @@ _ROW_KEYS = ("number", "entrant")
 def between(old: Message, new: Message) -> Change:
     """Empty if they are the same."""
     change: Change = {}
-    for field in new.DESCRIPTOR.fields:
-        name, nested = field.name, field.message_type and not field.message_type.GetOptions().map_entry
+    for field, name, can_be_unset, nested in _fields(new.DESCRIPTOR):
         before, after = getattr(old, name), getattr(new, name)
-        if field.has_presence and old.HasField(name) != new.HasField(name):
+        if can_be_unset and old.HasField(name) != new.HasField(name):
             change[name] = _replacement(plain_field(new, field))
         elif before == after:
             continue
@@ -28,6 +28,15 @@ def between(old: Message, new: Message) -> Change:
         else:
             change[name] = _of_rows(before, after) if field.is_repeated else between(before, after)
     return change
+
+
+@cache
+def _fields(descriptor: Any) -> list[tuple[Any, str, bool, bool]]:
+    return [
+        (each, each.name, each.has_presence, bool(inner and not inner.GetOptions().map_entry))
+        for each in descriptor.fields
+        for inner in [each.message_type]
+    ]
 
 
 def applied(value: Any, change: Any) -> Any:

@@ -82,7 +82,7 @@ class EventCalls(BaseClient):
                 if update["action"] == "done":
                     return
 
-    async def list_entrants(self, event_id: str, **page: Any) -> list[Entrant]:
+    async def list_entrants(self, /, event_id: str, **page: Any) -> list[Entrant]:
         """All of them, unless `page` has a `limit`, an `offset`, a `search` or an entrant to be `around`."""
         return typed((await self.call("ListEntrants", event_id=event_id, **page))["entrants"], list[Entrant])
 
@@ -92,16 +92,16 @@ class EventCalls(BaseClient):
             await self.call("ExplainEntrant", event_id=event_id, entrant=entrant, stage=stage), Explanation
         )
 
-    async def get_round(self, event_id: str, number: int = 0, **page: Any) -> Round:
+    async def get_round(self, /, event_id: str, number: int = 0, **page: Any) -> Round:
         """By default the latest, which for a director may be a draft. `page` is as for `list_entrants`."""
         return typed(await self.call("GetRound", event_id=event_id, round=number, **page), Round)
 
-    async def list_rounds(self, event_id: str, stage: int = 0, **page: Any) -> list[Round]:
+    async def list_rounds(self, /, event_id: str, stage: int = 0, **page: Any) -> list[Round]:
         """With a `page`, only its `round` has tables, by default the latest."""
         answer = await self.call("ListRounds", event_id=event_id, stage=stage, **page)
         return typed(answer["rounds"], list[Round])
 
-    async def get_standings(self, event_id: str, stage: int = 0, **page: Any) -> Standings:
+    async def get_standings(self, /, event_id: str, stage: int = 0, **page: Any) -> Standings:
         """`page` is as for `list_entrants`, and may name a `group`."""
         return typed(await self.call("GetStandings", event_id=event_id, stage=stage, **page), Standings)
 

@@ -11,6 +11,7 @@ export class Pager {
   #rows;
   #searchedFrom;
   #wanted;
+  #offset = 0;
   #timer = 0;
 
   /** `view` is the EventPage. `name` is what the rows are, such as "players". */
@@ -38,10 +39,12 @@ export class Pager {
     this.#timer = setTimeout(() => this.#want({ search: target.value.trim() || undefined }), TYPING_MS);
   };
 
-  #findMe = ({ currentTarget }) => {
+  #findMe = async ({ currentTarget }) => {
     clearTimeout(this.#timer);
     currentTarget.previousElementSibling.value = "";
-    this.#want({ around: this.#view.event.you.entrant.entrant }, `[data-paged="${this.#name}"] .you`);
+    await this.#want({ around: this.#view.event.you.entrant.entrant }, `[data-paged="${this.#name}"] .you`);
+    // Everyone who is on these rows then shares one answer.
+    this.#want({ offset: this.#offset });
   };
 
   /** `step` is how far `paging.offset` moves from one page to the next. */
@@ -59,6 +62,7 @@ export class Pager {
   /** `rows` is the markup of the page. With `inSections`, `paging` counts the sections of a bracket. */
   around(paging, rows, { inSections = false, label = "Find a player" } = {}) {
     const { search = "" } = this.#wanted;
+    this.#offset = paging?.offset;
     const step = inSections ? 1 : this.#rows;
     const isLong = paging && (search || paging.total > step);
     const finder = () => html`<div class="row finder no-print">

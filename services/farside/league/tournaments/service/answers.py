@@ -69,7 +69,8 @@ class Answers:
         return self._answer(named, "desk", lambda: summary.for_directors(named, public))
 
     def read(self, named: NamedState, call: str, request: Message, *, directs: bool = False) -> Answer:
-        answer = (directs and READS[call].for_directors) or READS[call].answer
+        read = READS[call]
+        answer, request = (directs and read.for_directors) or read.answer, read.in_common(named, request)
         return self._answer(named, (answer, request.SerializeToString()), lambda: answer(named, request))
 
     def _answer(self, named: NamedState, asked: Hashable, work_out: Callable[[], Message]) -> Answer:

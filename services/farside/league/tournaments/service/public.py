@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from google.protobuf.message import Message
@@ -113,7 +113,7 @@ class PublicCalls:
 
     def _event_for(self, named: NamedState, reader: Reader) -> Event:
         event = reader.own_part(named)
-        event.MergeFrom(self._answers.event(named, directs=reader.directs).message)
+        event.MergeFrom(cast(Event, self._answers.event(named, directs=reader.directs).message))
         return event
 
     async def watch_place(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Place]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from farside.league.tournaments.machine.state import Stage
+from farside.league.tournaments.views.bracket import bracket_of
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page
 from farside.v1.event_types_pb2 import BracketColumn, BracketSide, BracketTable, Paging
@@ -9,16 +11,23 @@ from farside.v1.event_types_pb2 import BracketColumn, BracketSide, BracketTable,
 EARLY_COLUMNS_MAX = 4
 """How many of the rounds before the closing ones go in a section."""
 
+_ANYONE = 0
+
 Section = list[BracketSide]
 
 
-def section_of(named: NamedState, sides: list[BracketSide], page: Page) -> tuple[Section, Paging]:
-    sections = [sides]
-    if len(tables_in(sides)) > page.limit:
-        sections = [[each] for side in sides for each in _divided(side, page.limit)]
+def sides_of(named: NamedState, stage: Stage) -> Section:
+    return named.once(("bracket", stage.number), lambda: bracket_of(named, stage))
+
+
+def section_of(named: NamedState, stage: Stage, page: Page) -> tuple[Section, Paging]:
+    """By default the one with the latest table of whoever is sought, or else of anyone."""
+    sections, latest = named.once(
+        ("sections", stage.number, page.limit), lambda: _sections(sides_of(named, stage), page.limit)
+    )
     if page.offset is None:
         sought = named.found(page.search) if page.search else {page.around}
-        at = max(range(len(sections)), key=lambda at: _interest(sections[at], sought))
+        _, at = max((latest[each] for each in sought if each in latest), default=latest.get(_ANYONE, (0, 0)))
     else:
         at = min(page.offset, len(sections) - 1)
     return sections[at], Paging(offset=at, total=len(sections))
@@ -28,11 +37,17 @@ def tables_in(section: Section) -> list[BracketTable]:
     return [table for side in section for column in side.columns for table in column.tables]
 
 
-def _interest(section: Section, sought: set[int]) -> tuple[int, int]:
-    """The latest round that it has of those sought, and then of anyone."""
-    tables = tables_in(section)
-    theirs = (t.round for t in tables if any(slot.entrant.entrant in sought for slot in t.slots if slot.seed))
-    return max(theirs, default=-1), max((table.round for table in tables), default=0)
+def _sections(sides: Section, limit: int) -> tuple[list[Section], dict[int, tuple[int, int]]]:
+    """With each entrant's latest round, and the first section that has them in it."""
+    sections, latest = [sides], dict[int, tuple[int, int]]()
+    if len(tables_in(sides)) > limit:
+        sections = [[each] for side in sides for each in _divided(side, limit)]
+    for at, section in enumerate(sections):
+        for table in tables_in(section):
+            for who in (_ANYONE, *(slot.entrant.entrant for slot in table.slots if slot.seed)):
+                if who not in latest or table.round > latest[who][0]:
+                    latest[who] = table.round, at
+    return sections, latest
 
 
 def _divided(side: BracketSide, limit: int) -> Iterator[BracketSide]:

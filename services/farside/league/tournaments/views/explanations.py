@@ -20,9 +20,8 @@ def explanation_of(named: NamedState, entrant: Entrant, stage_number: int) -> Ex
         return ExplainEntrantResponse(place=place, entrant=place.entrant)
     if not stage.group_of(number):
         raise Refusal("not_found", f"{named.name(number)} didn't play in {stage.plan.name}.")
-    decided = [
-        each for each in standings.decisive_tiebreaks(state, stage) if number in (each.ahead, *each.behind)
-    ]
+    decisive = named.once(("decisive", stage.number), lambda: standings.decisive_tiebreaks(state, stage))
+    decided = [each for each in decisive if number in (each.ahead, *each.behind)]
     tables = [(played, played.table_of[number]) for played in stage.rounds if number in played.table_of]
     occupant = named.name_in(stage, number)
     others = [name for name in dict.fromkeys(named.name_at(t, number) for _, t in tables) if name != occupant]
@@ -46,10 +45,22 @@ def _place(named: NamedState, stage: Stage, number: int) -> list[str]:
         return ["Disqualified, and so has no place."] if disqualified else _how_far(named, stage, row)
     if not (row.placed or disqualified):
         return ["There is no result yet, so nobody has a place."]
-    names = {str(other): named.name_in(stage, other) for other in stage.groups[row.group - 1]}
-    met = [played.table_of.get(number) for played in ranking.counted_rounds(stage, row.group)]
+    key, calculation = (stage.number, row.group), ranked.calculations[row.group - 1]
+    names = named.once(("names", key), lambda: _names_in(named, stage, row.group))
+    counted = named.once(("counted", key), lambda: ranking.counted_rounds(stage, row.group))
+    met = [played.table_of.get(number) for played in counted]
     by_round = [{str(e): named.name_at(table, e) for e in table.entrants} if table else {} for table in met]
-    return explain_in(ranked.calculations[row.group - 1], str(number), names, by_round)
+    return named.lasting(
+        ("explained", number),
+        (calculation, names, by_round),
+        lambda: explain_in(calculation, str(number), names, by_round),
+    )
+
+
+def _names_in(named: NamedState, stage: Stage, group: int) -> dict[str, str]:
+    """The same object for as long as they don't change, so that comparing them costs nothing."""
+    names = {str(each): named.name_in(stage, each) for each in stage.groups[group - 1]}
+    return named.lasting(("names", stage.number, group), names, lambda: names)
 
 
 def _how_far(named: NamedState, stage: Stage, row: ranking.Placing) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from farside.league.tournaments.machine import claims, stages, stamps
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
@@ -26,6 +26,7 @@ class NamedState:
         self._people = len(state.people)
         self._revision = state.revision
         self._known: dict[Hashable, Any] = {}
+        self._lasting: dict[Hashable, tuple[object, Any]] = {}
 
     def once(self, key: Hashable, work_out: Callable[[], V]) -> V:
         """It is kept until the next change that can be seen. It is shared, and so must not be changed."""
@@ -35,12 +36,21 @@ class NamedState:
             value = self._known[key] = work_out()
         return value
 
+    def lasting(self, key: Hashable, basis: object, work_out: Callable[[], V]) -> V:
+        """As `once`, but kept from revision to revision while `basis`, all that it depends on, is equal."""
+        if (kept := self._lasting.get(key)) is None or kept[0] != basis:
+            kept = self._lasting[key] = basis, work_out()
+        return cast(V, kept[1])
+
     def found(self, search: str) -> set[int]:
         """The entrants whose names hold the search, as they are now or were in a finished stage."""
+        return {number for number, name in self.once("holders", self._holders) if is_found(search, name)}
+
+    def _holders(self) -> list[tuple[int, str]]:
         state = self.state
         holders = {(each.number, each.player_id) for each in state.entrants}
         holders.update((e, each.player_id) for stage in state.stages for e, each in stage.occupants.items())
-        return {number for number, who in holders if is_found(search, self._plain_name(number, who))}
+        return [(number, self._plain_name(number, who)) for number, who in holders]
 
     @property
     def is_complete(self) -> bool:

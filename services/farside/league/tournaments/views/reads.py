@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from farside.league.tournaments.views import explanations, log, rounds, standings
-from farside.league.tournaments.views.bracket import bracket_of
-from farside.league.tournaments.views.bracket_sections import section_of, tables_in
+from farside.league.tournaments.views.bracket_sections import section_of, sides_of, tables_in
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import page_asked
 from farside.runtime.inputs import page_limit
@@ -39,19 +38,26 @@ def _rounds(named: NamedState, request: pb.StageRequest) -> pb.ListRoundsRespons
     if (page or request.round) and not request.bracket:
         answer.rounds.extend(rounds.rounds_of(named, stage, page, request.round))
         return answer
-    sides = named.once(("bracket", stage.number), lambda: bracket_of(named, stage))
+    sides = sides_of(named, stage)
     if not page:
         answer.rounds.extend(rounds.rounds_of(named, stage))
     else:
-        sides, paging = section_of(named, sides, page)
+        sides, paging = section_of(named, stage, page)
         answer.paging.CopyFrom(paging)
         drawn = {(table.round, table.table) for table in tables_in(sides)}
         for played in stage.rounds:
-            answer.rounds.append(rounds.round_of(named, played, tables=False))
+            answer.rounds.append(rounds.heading_of(named, played))
             tables = (table for table in played.tables if (played.number, table.number) in drawn)
             answer.rounds[-1].tables.extend(rounds.table_of(named, played, table) for table in tables)
     answer.bracket.extend(sides)
     return answer
+
+
+def _at_its_section(named: NamedState, request: pb.StageRequest) -> pb.StageRequest:
+    if not (request.bracket and named.state.stages and (page := page_asked(request))):
+        return request
+    _, paging = section_of(named, named.state.stage(request.stage), page)
+    return pb.StageRequest(stage=request.stage, bracket=True, limit=page.limit, offset=paging.offset)
 
 
 def _standings(named: NamedState, request: pb.StageRequest) -> pb.GetStandingsResponse:
@@ -70,12 +76,14 @@ class Read(NamedTuple):
     answer: Callable[[NamedState, Any], Message]
     for_directors: Callable[[NamedState, Any], Message] | None = None
     """Where they may see more."""
+    in_common: Callable[[NamedState, Any], Message] = lambda _, request: request
+    """One request for the many that have the same answer, so that they share it."""
 
 
 READS = {
     "GetStandings": Read(pb.StageRequest, _standings),
     "GetRound": Read(pb.GetRoundRequest, _round, lambda named, asked: _round(named, asked, directs=True)),
-    "ListRounds": Read(pb.StageRequest, _rounds),
+    "ListRounds": Read(pb.StageRequest, _rounds, in_common=_at_its_section),
     "ListEntrants": Read(pb.EventRequest, _entrants),
     "ExplainEntrant": Read(pb.ExplainEntrantRequest, _explanation),
     "GetEventLog": Read(pb.GetEventLogRequest, _log),

@@ -48,6 +48,11 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page
     )
 
 
+def heading_of(named: NamedState, played: Round) -> pb.Round:
+    """A released round without its tables."""
+    return named.once(("round", played.number), lambda: round_of(named, played, tables=False))
+
+
 def _numbers(
     named: NamedState, pairings: Sequence[Pairing], page: Page | None
 ) -> tuple[Sequence[int], pb.Paging | None]:
@@ -67,33 +72,37 @@ def _numbers(
 
 def rounds_of(named: NamedState, stage: Stage, page: Page | None = None, chosen: int = 0) -> list[pb.Round]:
     """Those released, and then any that are planned ahead. With a page or a choice, one has tables."""
-    state, league = named.state, named.state.settings.league
-    coming = () if stage.finished_ms else drafting.fixtures(stage)[len(stage.rounds) :]
+    basis = stage.number, stage.plan, stage.schedule, list(map(tuple, stage.groups))
+    planned = () if stage.finished_ms else named.lasting("fixtures", basis, lambda: drafting.fixtures(stage))
+    coming = planned[len(stage.rounds) :]
     every = page is None and not chosen
     if not stage.rounds[0].number <= chosen <= stage.rounds[-1].number + len(coming):
         chosen = stage.rounds[-1].number
     rounds = [
-        round_of(named, played, page=page)
-        if every or played.number == chosen
-        else round_of(named, played, tables=False)
+        round_of(named, played, page=page) if every or played.number == chosen else heading_of(named, played)
         for played in stage.rounds
     ]
-    for ahead, pairings in enumerate(coming):
-        number = stage.rounds[-1].number + ahead + 1
-        dated = league and state.next_ms and not state.paused_ms
-        rounds.append(
-            pb.Round(
-                round=number,
-                stage=stage.number,
-                name=stage.round_name(len(rounds) + 1),
-                status="scheduled",
-                starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
-                terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, number))),
-            )
-        )
-        if every or number == chosen:
-            _schedule(named, rounds[-1], drafting.in_table_order(pairings), page)
+    headings = named.once(("to come", stage.number), lambda: _to_come(named.state, stage, len(coming)))
+    for heading, pairings in zip(headings, coming, strict=True):
+        has_tables = every or heading.round == chosen
+        rounds.append(_scheduled(named, heading, pairings, page) if has_tables else heading)
     return rounds
+
+
+def _to_come(state: State, stage: Stage, count: int) -> list[pb.Round]:
+    dated = state.settings.league and state.next_ms and not state.paused_ms
+    return [
+        pb.Round(
+            round=number,
+            stage=stage.number,
+            name=stage.round_name(len(stage.rounds) + ahead + 1),
+            status="scheduled",
+            starts_ms=calendar.fixture_ms(state, state.next_ms, ahead) if dated else 0,
+            terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, number))),
+        )
+        for ahead in range(count)
+        for number in [stage.rounds[-1].number + ahead + 1]
+    ]
 
 
 def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
@@ -216,10 +225,13 @@ def _match(match: TableMatch) -> pb.TableMatch:
     return shown
 
 
-def _schedule(named: NamedState, shown: pb.Round, pairings: Sequence[Pairing], page: Page | None) -> None:
+def _scheduled(
+    named: NamedState, heading: pb.Round, planned: Sequence[Pairing], page: Page | None
+) -> pb.Round:
+    pairings = drafting.in_table_order(planned)
     numbers, paging = _numbers(named, pairings, page)
-    if paging:
-        shown.paging.CopyFrom(paging)
+    shown = pb.Round(paging=paging)
+    shown.MergeFrom(heading)
     for number in numbers:
         pairing = pairings[number - 1]
         shown.tables.add(
@@ -230,3 +242,4 @@ def _schedule(named: NamedState, shown: pb.Round, pairings: Sequence[Pairing], p
             status="bye" if pairing.bye else "scheduled",
             seats=[pb.TableSeat(entrant=named.entrant(entrant)) for entrant in pairing.entrants],
         )
+    return shown
