@@ -124,12 +124,16 @@ class Cast(HostedMatch):
         client = self.roles[role]
         if call == "RedeemSignInLink":
             body = {"code": (await self.rival.call("CreateSignInLink"))["code"]}
-        try:
+
+        async def make():
             if METHODS[call].streams:
                 async with aclosing(client.stream(call, **body)) as items:
                     await anext(items)
             else:
                 await client.call(call, **body)
+
+        try:
+            await make()
         except Refusal as refusal:
             if refusal.code in ("internal", "unavailable", "wrong_method"):
                 raise
@@ -137,7 +141,7 @@ class Cast(HostedMatch):
             return not hidden and refusal.code not in ("unauthenticated", "forbidden")
         method = METHODS[call]
         if method.repeatable and method.verb != "GET" and not method.takes_request_id:
-            await client.call(call, **body)  # Its proto says that a repeat does no harm, so it isn't refused.
+            await make()  # Its proto says that a repeat does no harm, so it isn't refused.
         return True
 
 

@@ -13,6 +13,7 @@ async def until(stream, wanted):
     async for each in stream:
         if wanted(each):
             return each
+    raise AssertionError("The stream ended.")
 
 
 @pytest.mark.parametrize("transport", TRANSPORTS)
@@ -50,6 +51,6 @@ async def test_a_new_match_and_a_ruling_each_bring_a_hint(system):
 
         async with aclosing(venue.public.watch_hints(match_id)) as hints:
             await anext(hints)
-            await venue.desk.set_result(1, [2, 1], round=1)
+            await venue.desk.set_result(1, 1, [2, 1])
             await anext(hints)
             assert (await venue.public.get_match(match_id)).result.ranks == [2, 1]
