@@ -140,5 +140,5 @@ def test_two_run_side_by_side_in_awkward_surroundings(make_system, tmp_path, red
         "rules-slow",
     }
     assert left.pids().keys() ^ right.pids().keys() == {"store", "demo"}
-    assert "WARNING: moves can be lost unless appendfsync is always" in right.output()
+    assert "WARNING: moves can be lost: the store's appendfsync is" in right.output()
     wait_until(lambda: len(call(right.url, "GET", "/v1/matches")["matches"]) > 1, "the demo's matches")

@@ -12,7 +12,6 @@ from tempfile import TemporaryFile
 from typing import Any, Literal
 
 import click
-import redis
 from msgspec import Struct
 
 from farside.cli.hosting import data_option, running_addresses, store_option
@@ -23,17 +22,15 @@ from farside.cli.terminal.text import say, say_json
 from farside.games import registry
 from farside.runtime.disk import is_full
 from farside.runtime.networks import is_loopback
-from farside.runtime.process import CannotStart
+from farside.runtime.redis_url import RedisUrl
 from farside.runtime.sanitize import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
-from farside.store.connection import check_format
-from farside.store.status import format_on
 from farside.supervisor.aof import damage_in
 from farside.supervisor.folder import DataFolder
+from farside.supervisor.hosts_redis import check_hosts_redis
 from farside.supervisor.ports import LOOPBACK, Ports
 from farside.supervisor.redis_program import installed_redis
-from farside.supervisor.redis_servers import connect
 from farside.supervisor.terminal import CannotServe
 
 FREE_BYTES_WANTED = 2**30
@@ -104,15 +101,16 @@ def _own_redis(data: Path, *, running: bool) -> Iterator[Finding]:
         yield Finding("warning" if damage.is_torn_end else "fault", damage.sentence)
 
 
-def _hosts_redis(flag: str, url: str) -> Iterator[Finding]:
+def _hosts_redis(what: str, url: str, replica_acks: int) -> Iterator[Finding]:
     try:
-        with connect(url) as client:
-            client.ping()
-            if flag == "--store-url" and "+cluster" not in url and (found := format_on(client)):
-                check_format(str(found).encode())
-        yield Finding("ok", f"The Redis at {flag} answers.")
-    except (redis.RedisError, CannotStart) as error:
-        yield Finding("fault", f"Can't use the Redis at {flag}: {str(error).rstrip('.')}.")
+        unknown = check_hosts_redis(what, url, replica_acks).unknown
+    except CannotServe as error:
+        yield Finding("fault", str(error))
+        return
+    yield Finding("ok", f"The Redis at --{what}-url answers.")
+    yield from (Finding("warning", each[0].upper() + each[1:]) for each in unknown)
+    if what == "store" and not replica_acks and RedisUrl.read(url).kind != "single":
+        yield Finding("warning", "Without --replica-acks, a failover can lose the last moves.")
 
 
 def _listener(host: str, port: int, settings: Settings) -> Iterator[Finding]:
@@ -137,10 +135,14 @@ def examine(
     yield from _games()
     running = bool(running_addresses(data))
     if "store_url" not in urls and not server:
+        if settings.replica_acks:
+            yield Finding(
+                "fault", "--replica-acks needs --store-url, as the store that `serve` runs has no replica."
+            )
         yield from _folder(data)
         yield from _own_redis(data, running=running)
     for name, url in urls.items() if not wrong else ():
-        yield from _hosts_redis(f"--{name.replace('_', '-')}", url)
+        yield from _hosts_redis(name.removesuffix("_url"), url, settings.replica_acks)
     if not (running or server):
         yield from _listener(host, port, settings)
     if not wrong and (found := status_of(data, "" if running else urls.get("store_url", ""), server)):

@@ -22,7 +22,7 @@ from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
 from farside.supervisor.folder import DataFolder
-from farside.supervisor.redis_servers import answers
+from farside.supervisor.hosts_redis import answers
 from farside.text import counted
 
 
@@ -72,7 +72,7 @@ def _processes(data: Path, addresses: dict[str, Any]) -> list[ProcessStatus]:
     pids: dict[str, int] = {}
     with suppress(OSError, ValueError):
         pids = json.loads((data / "pids.json").read_bytes())
-    ready = {name: answers(addresses[name]) for name in ("store", "broker")}
+    ready = {name: answers(name, addresses[name]) for name in ("store", "broker")}
     for name, url in addresses["metrics"].items():
         ready[name] = is_ready(urlsplit(url).hostname, urlsplit(url).port)
     return [ProcessStatus(name, pids.get(name), is_up) for name, is_up in ready.items()]

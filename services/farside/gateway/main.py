@@ -54,7 +54,7 @@ def run(settings: Settings) -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    store = Store(settings.store_url, settings.store_folder)
+    store = Store.of(settings)
     attach(store, settings.archive_url)
     await store.open()
     await migrate(store)

@@ -150,7 +150,7 @@ def wire(
 
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
-    store = Store(settings.store_url, settings.store_folder)
+    store = Store.of(settings)
     attach(store, settings.archive_url)
     await store.open()
     await migrate(store)

@@ -1,32 +1,28 @@
 """Backs up a store as it stood at one instant, while play goes on.
 
-Reading a live store key by key would mix moments. So a private Redis takes a copy, as a replica does, and
-the keys are read from that.
+Reading a live store key by key would mix moments. So the store is asked for a snapshot, as by a replica, and
+the keys are read from a private Redis that has loaded it.
 """
 
-import errno
 import os
-import subprocess
-import time
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
-from urllib.parse import urlsplit
 
 from farside.maintenance import backup_file
-from farside.maintenance.stores import running
+from farside.maintenance.stores import on_store, running
 from farside.runtime.disk import is_full
 from farside.runtime.process import now_ms
-from farside.store import dump, status
+from farside.runtime.redis_url import RedisUrl
+from farside.store import dump, snapshot, status
 from farside.store.connection import check_format
 from farside.store.league.pubsub import TOPICS_KEY
 from farside.supervisor.ports import Ports
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import broker_server
 from farside.supervisor.terminal import CannotServe
-
-NO_PROGRESS_S_MAX = 60
 
 
 def back_up(url: str, path: Path, *, live: bool) -> int:
@@ -43,8 +39,7 @@ def back_up(url: str, path: Path, *, live: bool) -> int:
         )
         stack.callback(Path(draft.name).unlink, missing_ok=True)
         made_ms = now_ms()
-        # The league's server goes first: all that it knows of must be in the shards' later copies.
-        sources = [_copy_of(each, path, stack) for each in dump.primaries(url, TOPICS_KEY)] if live else [url]
+        sources = _copies_of(url, path, stack) if live else [url]
         servers = [stack.enter_context(dump.connect(each)) for each in sources]
         _check(servers)
         pieces = (noted(piece) for server in servers for piece in dump.pieces(server, [TOPICS_KEY]))
@@ -80,33 +75,31 @@ def _check(servers: list[Any]) -> None:
         raise CannotServe("A restore or rebuild of this store is unfinished, so it is not worth keeping.")
 
 
-def _copy_of(url: str, beside: Path, stack: ExitStack) -> str:
-    source = urlsplit(url)
-    if source.scheme != "redis":
-        raise CannotServe("A running store is copied over plain redis://. Use its own snapshots for others.")
-    scratch = TemporaryDirectory(dir=beside.parent, prefix=f".{beside.name}.")
-    folder = Path(stack.enter_context(scratch)).absolute()
-    child, copy_url = broker_server(find_redis(), folder, stack.enter_context(Ports()).reserve())
-    process = stack.enter_context(running(child, copy_url, folder / "redis.log"))
-    with dump.connect(copy_url) as copy:
-        dump.replicate(copy, source)
-        _wait_for_sync(copy, process, folder / "redis.log")
-        dump.replicate(copy, None)
-    return copy_url + source.path
+def _copies_of(url: str, beside: Path, stack: ExitStack) -> list[str]:
+    """The URL of a private Redis for each primary."""
+    scratch = Path(stack.enter_context(TemporaryDirectory(dir=beside.parent, prefix=f".{beside.name}.")))
+    # The league's server goes first: all that it knows of must be in the shards' later copies.
+    layout_of = partial(snapshot.layout, first_key=TOPICS_KEY)
+    layout = on_store(url, layout_of)
+    folders = [scratch.absolute() / str(number) for number in range(len(layout))]
+    for primary, folder in zip(layout, folders, strict=True):
+        folder.mkdir()
+        snapshot.fetch(primary, folder / "dump.rdb")
+    # A key that moved meanwhile would be in two of the copies, or in none.
+    if snapshot.is_moving_slots(layout) or on_store(url, layout_of) != layout:
+        raise CannotServe("The store's primaries or slots changed during the copy. Back up again afterwards.")
+    return [f"{_serve(folder, stack)}/{RedisUrl.read(url).database}" for folder in folders]
 
 
-def _wait_for_sync(copy: Any, process: subprocess.Popen[bytes], log: Path) -> None:
-    give_up_at = time.monotonic() + NO_PROGRESS_S_MAX
-    while process.poll() is None and time.monotonic() < give_up_at:
-        if (replication := dump.replication(copy)) == "done":
-            return
-        if b"Can't handle RDB format" in log.read_bytes():
-            raise CannotServe("The store is a newer Redis than this machine's. Put as new a one on PATH.")
-        if b"No space left on device" in log.read_bytes():
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        check_room(log.parent.parent)
-        if replication == "copying":
-            give_up_at = time.monotonic() + NO_PROGRESS_S_MAX
-        time.sleep(0.05)
-    last_words = " ".join(log.read_text(errors="replace").splitlines()[-2:])
-    raise CannotServe(f"The store wouldn't give a replica a copy: {last_words}")
+def _serve(folder: Path, stack: ExitStack) -> str:
+    child, url = broker_server(find_redis(), folder, stack.enter_context(Ports()).reserve())
+    try:
+        stack.enter_context(running(child, url, folder / "redis.log"))
+    except CannotServe:
+        if b"Can't handle RDB format" in (folder / "redis.log").read_bytes():
+            raise CannotServe(
+                "The store is a newer Redis than this machine's. Put as new a one on PATH."
+            ) from None
+        raise
+    (folder / "dump.rdb").unlink()
+    return url

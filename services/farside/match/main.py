@@ -31,8 +31,9 @@ def run(settings: Settings) -> None:
 
 async def _serve(settings: Settings) -> None:
     server = rpc.Server.internal(settings)
-    store, broker = Store(settings.store_url, settings.store_folder), Broker(settings.broker_url)
+    store, broker = Store.of(settings), Broker(settings.broker_url)
     attach(store, settings.archive_url)
+    await broker.redis.refuse_if_unusable()
     await store.open()
     await migrate(store)
     games = Games(store, broker)

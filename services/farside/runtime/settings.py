@@ -5,6 +5,7 @@ from typing import Any
 
 SQLITE_SCHEME = "sqlite://"
 HOSTS_CHOICES = (
+    "replica_acks",
     *("archive_url", "archive_after"),
     *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
     *("metrics_host", "log_level", "public_url", "private_webhooks"),
@@ -29,7 +30,8 @@ def variable_of(setting: str) -> str:
 @dataclass(frozen=True)
 class Settings:
     name: str = _setting("", "This instance's name. One that restarts under its name gets its leases back.")
-    store_url: str = _setting("redis://127.0.0.1:6379", "The event store. redis+cluster:// for a cluster.")
+    store_url: str = _setting("redis://127.0.0.1:6379", "The event store: a Redis, Sentinels or a cluster.")
+    replica_acks: int = _setting(0, "Show nobody a write until this many replicas have it on disk.")
     broker_url: str = _setting("redis://127.0.0.1:6380", "The Celery broker: a second Redis.")
     archive_url: str = _setting("", "The archive: postgresql://... or sqlite://PATH. `serve` has its own.")
     archive_after: float = _setting(86_400.0, "How many seconds after its end a match goes to the archive.")

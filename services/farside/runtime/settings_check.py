@@ -4,16 +4,16 @@ import math
 import re
 import ssl
 from collections.abc import Iterator
-from urllib.parse import parse_qs, urlsplit
 
 from farside.runtime.networks import is_loopback, read_networks
+from farside.runtime.redis_url import RedisUrl
 from farside.runtime.settings import SQLITE_SCHEME, Settings, flag_of
 
 LOG_LEVELS = ("debug", "info", "warning", "error")
 _MEMORY_SIZE = re.compile(r"[1-9]\d{0,5}gb?|[1-9]\d{1,8}mb?|[1-9]\d{7,14}", re.IGNORECASE | re.ASCII)
 BACKUP_EVERY_S_MAX = 366 * 86_400
 _ARCHIVE_SCHEMES = ("postgresql://", "postgres://", SQLITE_SCHEME + "/")
-_REDIS_SCHEMES = ("redis", "rediss", "redis+cluster", "unix")
+REPLICA_ACKS_MAX = 64
 
 
 def faults_of(settings: Settings) -> Iterator[str]:
@@ -38,8 +38,10 @@ def faults_of(settings: Settings) -> Iterator[str]:
         yield f"{flag_of('store_maxmemory')} must be a size from 10mb up, such as 512mb or 2gb."
     if not (settings.internal_token.isascii() and settings.internal_token.isprintable()):
         yield f"{flag_of('internal_token')} must be printable ASCII, as gRPC carries nothing else."
+    if not 0 <= settings.replica_acks <= REPLICA_ACKS_MAX:
+        yield f"{flag_of('replica_acks')} must be from 0 to {REPLICA_ACKS_MAX}."
     for name in ("store_url", "broker_url"):
-        if fault := _redis_fault(getattr(settings, name)):
+        if fault := _redis_fault(getattr(settings, name), is_single=name == "broker_url"):
             yield f"{flag_of(name)} {fault}"
     if not (math.isfinite(settings.archive_after) and 0 <= settings.archive_after <= 1e12):
         yield f"{flag_of('archive_after')} must be a number of seconds, from 0 up."
@@ -54,15 +56,15 @@ def faults_of(settings: Settings) -> Iterator[str]:
         yield str(error)
 
 
-def _redis_fault(url: str) -> str:
+def _redis_fault(text: str, *, is_single: bool) -> str:
     try:
-        parts = urlsplit(url)
-        if parts.scheme not in _REDIS_SCHEMES or parts.port == 0:
-            raise ValueError
-    except ValueError:
-        return "must be a Redis URL, such as redis://:password@host:6379."
-    has_credentials = parts.password or {"password", "ssl_certfile"} & parse_qs(parts.query).keys()
-    if has_credentials or parts.scheme == "unix" or is_loopback(parts.hostname or "localhost"):
+        url = RedisUrl.read(text)
+        url.tls_context()
+    except ValueError as error:
+        return str(error)
+    if is_single and url.kind != "single":
+        return "must name one Redis. The broker keeps nothing, so it needs no replica and no cluster."
+    if url.password or "ssl_certfile" in url.tls or all(is_loopback(host) for host, _ in url.places):
         return ""
     return "names a Redis off loopback, so it needs a password: redis://:password@host:6379."
 

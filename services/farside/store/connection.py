@@ -1,40 +1,30 @@
-"""Talking to the store, on one Redis or a cluster. Every failure comes out as a Refusal."""
+"""Talking to the store: one Redis, Sentinel's primary or a cluster. Every failure comes out as a Refusal."""
 
 import asyncio
-import hashlib
 from collections.abc import Sequence
-from importlib import resources
-from typing import Any
-
-from redis import exceptions
-from redis.asyncio import RedisCluster
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
 
 from farside.runtime.disk import is_full
 from farside.runtime.logs import Log
 from farside.runtime.process import CannotStart
+from farside.runtime.redis_faults import Unusable, as_unusable
+from farside.runtime.redis_url import RedisUrl
 from farside.runtime.refusals import Refusal, unavailable
+from farside.runtime.settings import Settings
 from farside.store import keys
+from farside.store.cluster import Cluster
+from farside.store.commands import Command as Command
 from farside.store.durable import DURABLE
-from farside.store.resp import SOCKET_TIMEOUT_S, Pool
-from farside.store.resp import Command as Command
+from farside.store.primary import Primary, ShortOfReplicas, fence_on
+from farside.store.resp import ReplyError
+from farside.store.scripts import Script as Script
+from farside.store.sentinel import Sentinels
 
 FORMAT_VERSION = 2
-CLUSTER_SCHEME = "redis+cluster://"
 
 log = Log(__name__)
-_FAILURES = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
-
-
-class Script:
-    """A Lua file beside this one. The shebang makes a full server refuse it whole, unless flags say not."""
-
-    def __init__(self, name: str, flags: str = "") -> None:
-        body = resources.files("farside.store").joinpath("lua", f"{name}.lua").read_text()
-        self.text = f"#!lua{' flags=' + flags if flags else ''}\n{body}"
-        self.sha = hashlib.sha1(self.text.encode(), usedforsecurity=False).hexdigest()
-
+_SERVERS = {"single": Primary, "sentinel": Sentinels, "cluster": Cluster}
 
 ScriptCall = tuple[Script, Sequence[str], Sequence[Any]]
 
@@ -47,37 +37,35 @@ def check_format(found: bytes) -> None:
         )
 
 
-def _cluster(url: str) -> Any:
-    # A write whose outcome is unknown must never be sent again behind its caller's back.
-    return RedisCluster.from_url(
-        "redis://" + url.removeprefix(CLUSTER_SCHEME),
-        retry=Retry(NoBackoff(), 0),
-        socket_timeout=SOCKET_TIMEOUT_S,
-        socket_connect_timeout=SOCKET_TIMEOUT_S,
-        protocol=2,
-    )
+class Durability(NamedTuple):
+    """Sentences that begin in lower case."""
+
+    faults: list[str]
+    unknown: list[str]
+    """A hosted Redis may not tell its settings, and may be sound all the same."""
 
 
 class Store:
-    """Replies are Redis's own, as bytes and lists, whatever the version of the client library."""
+    """Replies are Redis's own, as bytes and lists. With `replica_acks`, the replicas have all that they tell of."""
 
-    def __init__(self, url: str, folder: str = "") -> None:
+    def __init__(self, url: str, folder: str = "", *, replica_acks: int = 0, what: str = "store") -> None:
         """`folder` is the store's, if it is here. On a full disk Redis exits, so it can't tell us why."""
-        self._folder = folder
-        self.is_cluster = url.startswith(CLUSTER_SCHEME)
-        self.redis: Any
+        self._folder, self._what = folder, what
+        self._is_open = False
+        self._logged_cause = ""
         try:
-            self.redis = _cluster(url) if self.is_cluster else Pool(url)
-        except ValueError:
-            raise CannotStart(
-                f"The store's URL must begin redis://, rediss:// or {CLUSTER_SCHEME}."
-            ) from None
+            address = RedisUrl.read(url)
+            self.redis: Any = _SERVERS[address.kind](address, replica_acks)
+        except ValueError as error:
+            raise CannotStart(f"The {what}'s URL {error}") from None
+        self.is_cluster = address.kind == "cluster"
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.store_url, settings.store_folder, replica_acks=settings.replica_acks)
 
     async def close(self) -> None:
-        if self.is_cluster:
-            await self.redis.aclose()
-        else:
-            self.redis.close()
+        self.redis.close()
 
     async def call(self, *command: Any) -> Any:
         (reply,) = await self.calls([command])
@@ -108,19 +96,31 @@ class Store:
     async def every_key(self) -> list[str]:
         if not self.is_cluster:
             return await self.keys_like("farside:*")
-        await self.call("EXISTS", keys.FORMAT)
-        pages = [await node.execute_command("KEYS", "farside:*") for node in self.redis.get_primaries()]
+        pages = [await self.call_on(primary, "KEYS", "farside:*") for primary in await self.primaries()]
         return sorted(key.decode() for page in pages for key in page)
+
+    async def primaries(self, first_key: str = keys.FORMAT) -> list[Primary]:
+        """Beginning with the one that holds this key."""
+        try:
+            return list(
+                dict.fromkeys([await self.redis.primary_of(first_key), *await self.redis.primaries()])
+            )
+        except OSError as error:
+            raise self._refusal(error)  # noqa: B904 (it has its cause)
 
     async def call_beside(self, key: str, *command: Any) -> Any:
         """A command with no key, to the server that holds this one."""
-        if not self.is_cluster:
-            return await self.call(*command)
-        await self.call("EXISTS", key)
+        return await self.call_on((await self.primaries(key))[0], *command)
+
+    async def call_on(self, primary: Primary, *command: Any) -> Any:
+        """It waits for no replica, so it isn't for the store's data."""
         try:
-            return await self.redis.get_node_from_key(key).execute_command(*command)
-        except _FAILURES as error:
-            raise self._refusal(error) from error
+            (reply,) = await primary.exchange([command])
+        except OSError as error:
+            reply = error
+        if isinstance(reply, Exception):
+            raise self._refusal(reply, is_optional=True)
+        return reply
 
     async def keys_like(self, pattern: str) -> list[str]:
         """Walks every key of the server that holds the pattern's hash tag, so it is only for rebuilds."""
@@ -143,53 +143,74 @@ class Store:
         """Scripts in one round trip, and so one fsync. One that fails has a Refusal for its reply."""
         replies = await self._pipeline([("EVALSHA", s.sha, len(k), *k, *a) for s, k, a in calls])
         # Redis forgets scripts when it restarts. Those never ran, so it is safe to send them again.
-        if forgotten := [at for at, each in enumerate(replies) if isinstance(each, exceptions.NoScriptError)]:
+        if forgotten := [at for at, each in enumerate(replies) if _has_code(each, "NOSCRIPT")]:
             again = [("EVAL", s.text, len(k), *k, *a) for s, k, a in (calls[index] for index in forgotten)]
             for index, reply in zip(forgotten, await self._pipeline(again), strict=True):
                 replies[index] = reply
         return [self._refusal(reply) if isinstance(reply, Exception) else reply for reply in replies]
 
-    def _refusal(self, error: BaseException) -> Refusal:
-        if isinstance(error, exceptions.OutOfMemoryError):
-            refusal = unavailable("The store is out of room: its memory is full.")
+    def _refusal(self, error: BaseException, *, is_optional: bool = False) -> Refusal:
+        what = f"The {self._what}"
+        if _has_code(error, "OOM"):
+            refusal = unavailable(f"{what} is out of room: its memory is full.")
         elif "MISCONF" in str(error) or (self._folder and is_full(self._folder)):
-            refusal = unavailable("The store is out of room: its disk is full.")
+            refusal = unavailable(f"{what} is out of room: its disk is full.")
+        elif isinstance(error, ShortOfReplicas) or "NOREPLICAS" in str(error):
+            refusal = unavailable(f"{what} is short of replicas.")
+        elif unusable := as_unusable(error):
+            error, refusal = (
+                unusable,
+                Refusal("unavailable", f"{what} {unusable.cause}. The host must mend that."),
+            )
+            if not is_optional and self._is_open and self._logged_cause != unusable.cause:
+                self._logged_cause = unusable.cause
+                log.error(refusal.message)
         else:
-            refusal = unavailable("The store didn't answer.")
+            refusal = unavailable(f"{what} didn't answer.")
         refusal.__cause__ = error
         return refusal
 
     async def _pipeline(self, commands: Sequence[Command]) -> list[Any]:
         """A reply or an exception for each command."""
-        if not commands:
-            return []
         try:
-            if not self.is_cluster:
-                replies: list[Any] = await self.redis.exchange(commands)
-                return replies
-            await self.redis.initialize()
-            self.redis.response_callbacks.clear()
-            sent = (self.redis.execute_command(*command) for command in commands)
-            return await asyncio.gather(*sent, return_exceptions=True)
-        except _FAILURES as error:
+            replies: list[Any] = await self.redis.send(commands) if commands else []
+        except OSError as error:
             return [error] * len(commands)
+        return replies
+
+    async def try_writing(self) -> None:
+        """Runs a script that changes nothing, as a password, an ACL or an old Redis may forbid that."""
+        await self.call(*fence_on(keys.FENCE))
+
+    async def refuse_if_unusable(self) -> None:
+        """Raises CannotStart for a fault that waiting won't mend, and nothing for an outage."""
+        try:
+            await self.call("PING")
+        except Refusal as refusal:
+            self._give_up_if_lasting(refusal)
+        self._is_open = True
+
+    def _give_up_if_lasting(self, refusal: Refusal) -> None:
+        if isinstance(refusal.__cause__, Unusable):
+            raise CannotStart(f"The {self._what} {refusal.__cause__.cause}.") from None
 
     async def open(self) -> None:
         """Wait for Redis, then check its format and its durability."""
-        waiting = False
+        waiting_for = ""
         while True:
             try:
+                await self.try_writing()
                 found, unfinished = await self.calls([("GET", keys.FORMAT), ("GET", keys.UNFINISHED)])
                 if found is None:
                     await self.call("SET", keys.FORMAT, FORMAT_VERSION, "NX")
                     continue
+                durability = await self.durability()
                 break
             except Refusal as refusal:
-                if isinstance(refusal.__cause__, exceptions.AuthenticationError):
-                    raise CannotStart("The store refused the password in its URL.") from None
-                if not waiting:
-                    log.warning("waiting for the store", error=type(refusal.__cause__).__name__)
-                waiting = True
+                self._give_up_if_lasting(refusal)
+                if waiting_for != refusal.message:
+                    log.warning("waiting for the store", error=str(refusal.__cause__)[:200])
+                waiting_for = refusal.message
                 await asyncio.sleep(0.1)
         check_format(found)
         if unfinished:
@@ -197,26 +218,53 @@ class Store:
                 f"A `farside {unfinished.decode(errors='replace')[:20]}` of this store is under way, or was "
                 "interrupted. Let it finish, or run it again."
             )
-        for fault in await self.durability_faults():
+        self._is_open = True
+        for fault in durability.faults:
             log.error(f"ACKNOWLEDGED MOVES CAN BE LOST: {fault}")
+        for doubt in durability.unknown:
+            log.warning(doubt)
 
     async def memory(self) -> tuple[int, int] | None:
         """Bytes used, and the limit or 0. A cluster has no one figure, and a hosted Redis may not tell."""
-        try:
-            lines = [] if self.is_cluster else (await self.call("INFO", "memory")).decode().splitlines()
-        except Refusal:
-            return None
-        figures = {name: value for name, _, value in (line.partition(":") for line in lines)}
-        return (int(figures.get("used_memory", 0)), int(figures.get("maxmemory", 0))) if lines else None
+        figures = {}
+        with suppress(Refusal):
+            figures = {} if self.is_cluster else await self._info((await self.primaries())[0], "memory")
+        return (int(figures.get("used_memory", 0)), int(figures.get("maxmemory", 0))) if figures else None
+
+    async def durability(self) -> Durability:
+        """Of every primary."""
+        found = [await self._settings_of(primary) for primary in await self.primaries()]
+        pairs = dict.fromkeys((name, each.get(name)) for each in found for name in DURABLE)
+        return Durability(
+            [
+                f"the store's {name} is {actual}, and must be {DURABLE[name]}."
+                for name, actual in pairs
+                if actual not in (None, DURABLE[name])
+            ],
+            [
+                f"the store won't say whether its {name} is {DURABLE[name]}. Moves can be lost unless it is."
+                for name, actual in pairs
+                if actual is None
+            ],
+        )
 
     async def durability_faults(self) -> list[str]:
-        faults = []
-        for name, value in DURABLE.items():
-            try:
-                actual = (await self.call("CONFIG GET", name))[1].decode()
-            except Refusal:
-                faults.append(f"the store won't say whether its {name} is {value}.")
-            else:
-                if actual != value:
-                    faults.append(f"the store's {name} is {actual}, and must be {value}.")
-        return faults
+        return (await self.durability()).faults
+
+    async def _settings_of(self, primary: Primary) -> dict[str, str | None]:
+        with suppress(Refusal):
+            words = [each.decode() for each in await self.call_on(primary, "CONFIG", "GET", *DURABLE)]
+            return dict(zip(words[::2], words[1::2], strict=True))
+        info = await self._info(primary, "persistence", "memory")
+        appendonly = {"0": "no", "1": "yes"}.get(info.get("aof_enabled", ""))
+        return {"appendonly": appendonly, "maxmemory-policy": info.get("maxmemory_policy")}
+
+    async def _info(self, primary: Primary, *sections: str) -> dict[str, str]:
+        lines = []
+        with suppress(Refusal):
+            lines = (await self.call_on(primary, "INFO", *sections)).decode().splitlines()
+        return {name: value for name, _, value in (line.partition(":") for line in lines)}
+
+
+def _has_code(reply: object, code: str) -> bool:
+    return isinstance(reply, ReplyError) and reply.code == code

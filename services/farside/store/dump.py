@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, Literal
-from urllib.parse import SplitResult, unquote, urlsplit
 
 import msgspec
 import redis
 
 from farside.store import keys
-from farside.store.connection import CLUSTER_SCHEME, Command, Store
+from farside.store.connection import Command, Store
 
 ITEMS_PER_PIECE_MAX = 500
 WORDS_PER_ROUND_TRIP_MAX = 5_000
@@ -37,38 +36,6 @@ def connect(url: str) -> Any:
     client = redis.Redis.from_url(url, protocol=2, socket_timeout=ANSWER_S_MAX, socket_connect_timeout=5)
     client.response_callbacks.clear()
     return client
-
-
-def primaries(url: str, first_key: str) -> list[str]:
-    """Each primary's URL, beginning with the one that holds this key."""
-    plain = url.replace(CLUSTER_SCHEME, "redis://", 1)
-    with connect(plain) as seed:
-        seed.ping()
-        if plain == url:
-            return [url]
-        slot = seed.execute_command("CLUSTER", "KEYSLOT", first_key)
-        ranges = sorted(seed.execute_command("CLUSTER", "SLOTS"), key=lambda r: not r[0] <= slot <= r[1])
-    parts = urlsplit(plain)
-    credentials = "".join(parts.netloc.rpartition("@")[:2])
-    places = dict.fromkeys((node[0].decode() or parts.hostname or "", node[1]) for _, _, node, *_ in ranges)
-    return [f"redis://{credentials}{f'[{host}]' if ':' in host else host}:{port}" for host, port in places]
-
-
-def replicate(server: Any, source: SplitResult | None) -> None:
-    """Makes the server a replica of the source. None ends that, and it keeps its copy."""
-    if source is None:
-        server.execute_command("REPLICAOF", "NO", "ONE")
-        return
-    server.config_set("masterauth", unquote(source.password or ""))
-    server.config_set("masteruser", unquote(source.username or ""))
-    server.execute_command("REPLICAOF", source.hostname or "localhost", source.port or 6379)
-
-
-def replication(server: Any) -> Literal["done", "copying", "waiting"]:
-    info = server.execute_command("INFO", "replication")
-    if b"master_link_status:up" in info:
-        return "done"
-    return "copying" if b"master_sync_in_progress:1" in info else "waiting"
 
 
 def pieces(server: Any, left_out: Iterable[str]) -> Iterator[Piece]:

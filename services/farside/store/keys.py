@@ -15,6 +15,8 @@ ARCHIVE = "farside:archive"
 ARCHIVE_MARKS = "farside:archive:marks"
 """Numbers that only rise: the archive's `writes`, and when its `newest` match ended."""
 ARCHIVE_DAMAGED = "farside:archive:damaged"
+FENCE = "farside:fence"
+"""Written and deleted in one step, to have a write to wait for."""
 GAMES = "farside:games"
 MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
 

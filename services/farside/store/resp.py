@@ -8,23 +8,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import hiredis
-from redis.asyncio.connection import parse_url
-from redis.exceptions import AuthenticationError, NoScriptError, OutOfMemoryError, ResponseError
+
+from farside.runtime.redis_url import RedisUrl
+from farside.store.commands import Command
 
 SOCKET_TIMEOUT_S = 5
 CONNECTIONS_MAX = 64
 
-Command = Sequence[Any]
-_ERRORS: dict[str, type[Exception]] = {
-    "NOSCRIPT": NoScriptError,
-    "OOM": OutOfMemoryError,
-    "NOAUTH": AuthenticationError,
-    "WRONGPASS": AuthenticationError,
-}
 
+class ReplyError(OSError):
+    """An error that Redis answered with."""
 
-def _error(message: str) -> Exception:
-    return _ERRORS.get(message.partition(" ")[0], ResponseError)(message)
+    @property
+    def code(self) -> str:
+        return str(self).partition(" ")[0]
 
 
 def _words(command: Command) -> tuple[Any, ...]:
@@ -33,7 +30,7 @@ def _words(command: Command) -> tuple[Any, ...]:
 
 class Connection(asyncio.Protocol):
     def __init__(self) -> None:
-        self._reader = hiredis.Reader(replyError=_error)
+        self._reader = hiredis.Reader(replyError=ReplyError)
         self._loop = asyncio.get_running_loop()
         self._replies: list[Any] = []
         self._expected = 0
@@ -45,10 +42,12 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
 
-    def connection_lost(self, _: Exception | None) -> None:
+    def connection_lost(self, error: Exception | None) -> None:
         self.lost.set_result(None)
         if self._answered and not self._answered.done():
-            self._answered.set_exception(ConnectionError("Redis closed the connection, or took too long."))
+            self._answered.set_exception(
+                ConnectionError(str(error or "Redis closed the connection, or took too long."))
+            )
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)
@@ -60,6 +59,8 @@ class Connection(asyncio.Protocol):
 
     async def exchange(self, commands: Sequence[Command]) -> list[Any]:
         packed = [hiredis.pack_command(_words(command)) for command in commands]
+        if self.transport.is_closing():
+            raise ConnectionError("Redis closed the connection.")
         self._expected, self._answered = len(packed), self._loop.create_future()
         self.transport.write(b"".join(packed))
         deadline = self._loop.call_later(SOCKET_TIMEOUT_S, self.transport.abort)
@@ -77,10 +78,11 @@ class Connection(asyncio.Protocol):
 class Pool:
     """Nothing is ever sent twice: a write whose outcome is unknown is for its caller to settle."""
 
-    def __init__(self, url: str) -> None:
-        """Raises ValueError for a URL that isn't redis://, rediss:// or unix://."""
-        self._settings: dict[str, Any] = dict(parse_url(url))
-        self._secure = url.startswith("rediss://")
+    def __init__(self, url: RedisUrl) -> None:
+        """Raises ValueError if the URL's certificates can't be read."""
+        self.url = url
+        self._tls = url.tls_context()
+        self._busy: set[Connection] = set()
         self._idle: list[Connection] = []
         self._slots = asyncio.Semaphore(CONNECTIONS_MAX)
 
@@ -94,27 +96,34 @@ class Pool:
             while self._idle and self._idle[-1].transport.is_closing():
                 self._idle.pop()
             connection = self._idle.pop() if self._idle else await self.connect()
-            replies = await connection.exchange(commands)
+            self._busy.add(connection)
+            try:
+                replies = await connection.exchange(commands)
+            finally:
+                self._busy.discard(connection)
             self._idle.append(connection)
             return replies
         finally:
             self._slots.release()
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().transport.abort()
+        """Calls in flight fail at once. A later call connects afresh."""
+        for connection in (*self._idle, *self._busy):
+            connection.transport.abort()
+        self._idle.clear()
 
     async def connect(self) -> Connection:
-        loop, settings = asyncio.get_running_loop(), self._settings
-        async with asyncio.timeout(SOCKET_TIMEOUT_S):
-            if "path" in settings:
-                _, connection = await loop.create_unix_connection(Connection, settings["path"])
-            else:
-                host, port = settings.get("host", "localhost"), settings.get("port", 6379)
-                _, connection = await loop.create_connection(Connection, host, port, ssl=self._secure)
-        credentials = [settings[name] for name in ("username", "password") if settings.get(name)]
-        greeting: list[Command] = [("AUTH", *credentials)] if credentials else []
-        for reply in await connection.exchange([*greeting, ("SELECT", settings.get("db", 0))]):
+        loop, url = asyncio.get_running_loop(), self.url
+        try:
+            async with asyncio.timeout(SOCKET_TIMEOUT_S):
+                if url.socket_path:
+                    _, connection = await loop.create_unix_connection(Connection, url.socket_path)
+                else:
+                    _, connection = await loop.create_connection(Connection, *url.places[0], ssl=self._tls)
+        except TimeoutError:
+            raise TimeoutError(f"no connection was made in {SOCKET_TIMEOUT_S} s") from None
+        # With no greeting, PING shows whether a password is wanted.
+        for reply in await connection.exchange(url.greeting() or [("PING",)]):
             if isinstance(reply, Exception):
                 connection.transport.abort()
                 raise reply

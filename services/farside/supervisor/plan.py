@@ -12,15 +12,14 @@ from typing import Any
 from farside.runtime.networks import authority
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
-from farside.store.durable import DURABLE
 from farside.supervisor.backups import BackupSchedule
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.ports import LOOPBACK, Ports, reachable
 from farside.supervisor.redis_program import find_redis
-from farside.supervisor.redis_servers import broker_server, check_hosts_redis, store_server
+from farside.supervisor.redis_servers import broker_server, store_server
 from farside.supervisor.sizing import ProcessCounts, counts_for
-from farside.supervisor.terminal import CannotServe
+from farside.supervisor.terminal import CannotServe, say
 
 # -P: a farside.py or redis.py in the host's working folder must not be imported.
 _PYTHON = (sys.executable, "-P", "-m")
@@ -162,14 +161,13 @@ def _redis_servers(
     options: ServeOptions, folder: DataFolder, ports: Ports
 ) -> tuple[list[Child], dict[str, str]]:
     urls = {"store": options.store_url, "broker": options.broker_url}
-    if options.store_url:
-        if options.choices.store_maxmemory:
-            raise CannotServe(
-                "--store-maxmemory is for our own store. With --store-url, set maxmemory there."
-            )
-        check_hosts_redis("--store-url", options.store_url, DURABLE)
-    if options.broker_url:
-        check_hosts_redis("--broker-url", options.broker_url, {})
+    if options.store_url and options.choices.store_maxmemory:
+        raise CannotServe("--store-maxmemory is for our own store. With --store-url, set maxmemory there.")
+    if options.choices.replica_acks and not options.store_url:
+        raise CannotServe("--replica-acks needs --store-url, as the store that `serve` runs has no replica.")
+    for what, url in urls.items():
+        if url:
+            _check_hosts_own(what, url, options.choices.replica_acks)
     children = []
     for name, server, place in (
         ("store", partial(store_server, maxmemory=options.choices.store_maxmemory), folder.store),
@@ -179,6 +177,15 @@ def _redis_servers(
             child, urls[name] = server(find_redis(place), place, ports.reserve())
             children.append(child)
     return children, urls
+
+
+def _check_hosts_own(what: str, url: str, replica_acks: int) -> None:
+    # Imported late, as most hosts run no Redis of their own.
+    from farside.supervisor.hosts_redis import check_hosts_redis
+
+    faults, unknown = check_hosts_redis(what, url, replica_acks)
+    for warning in (*(f"moves can be lost: {fault}" for fault in faults), *unknown):
+        say(f"WARNING: {warning}")
 
 
 def _environment(**settings: object) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The store and the broker: how ours are set up, and what we ask of a host's own."""
+"""The store and the broker: how ours are set up."""
 
 import os
 import secrets
@@ -19,7 +19,7 @@ from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import write_private
 from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import LOOPBACK
-from farside.supervisor.terminal import CannotServe, say
+from farside.supervisor.terminal import CannotServe
 
 # Redis would cut a torn end by itself, but keep no copy.
 _STORE = {**DURABLE, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
@@ -53,31 +53,9 @@ def answers(url: str) -> bool:
         return False
 
 
-def check_hosts_redis(flag: str, url: str, wanted: Mapping[str, str]) -> None:
-    """Messages name the flag and never the URL, which may hold a password."""
-    try:
-        client = connect(url)
-    except ValueError:
-        raise CannotServe(f"{flag} must be a Redis URL, such as redis://:password@host:6379.") from None
-    with client:
-        try:
-            client.ping()
-        except redis.BusyLoadingError:
-            say(f"The Redis at {flag} is still loading its data.")
-        except (redis.RedisError, TypeError, ValueError) as error:
-            raise CannotServe(f"Can't use the Redis at {flag}: {str(error).rstrip('.')}.") from None
-        for name, value in wanted.items():
-            try:
-                actual = client.config_get(name).get(name)
-            except redis.RedisError:
-                actual = "hidden"
-            if actual != value:
-                say(f"WARNING: moves can be lost unless {name} is {value}, and at {flag} it is {actual}.")
-
-
 def connect(url: str) -> redis.Redis:
     return redis.Redis.from_url(
-        url.replace("+cluster://", "://", 1),
+        url,
         socket_timeout=_ANSWER_S_MAX,
         socket_connect_timeout=_ANSWER_S_MAX,
         retry=Retry(NoBackoff(), 0),
