@@ -13,8 +13,6 @@ from time import monotonic
 from typing import Self
 from urllib.parse import urlsplit
 
-import redis
-
 from farside.runtime.probe import gateway_fault
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.ports import LOOPBACK, Ports
@@ -22,10 +20,11 @@ from farside.supervisor.reaper import Reaper, signal_group
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, broker_server, store_server
 from loadtest.chaos.proxy import Proxy
+from loadtest.chaos.stores import PRIMARY_NAME, ClusterStores, SentinelStores
 from loadtest.system import FARSIDE, START_S_MAX, SystemFailed
 
 DRAIN_S_MAX = 30
-CLUSTER_SLOTS = 16_384
+SENTINELS = 3
 # Redis as it often runs: in memory, with a snapshot now and then.
 _NOT_DURABLE = ("--appendonly", "no", "--save", "1", "1")
 
@@ -38,6 +37,11 @@ class FleetSize:
     primaries: int = 1
     """Three or more make a Redis Cluster. Its nodes name their own ports, so no proxy stands before them."""
     durable: bool = True
+    replicas: int = 0
+    """Of each primary. Those of a lone primary are watched by Sentinels, and have no proxy either."""
+    replica_acks: int = 0
+    down_after_ms: int = 2_000
+    """How long a primary with replicas may be silent before it is replaced."""
 
 
 class Fleet(AsyncExitStack):
@@ -53,14 +57,15 @@ class Fleet(AsyncExitStack):
         self.grpc_addresses: dict[str, str] = {}
         """As each match and league instance advertises itself."""
         self.slowest_start_s = 0.0
-        self._shape = size
-        self._redis_urls: dict[str, str] = {}
+        self.size = size
+        self.redis_urls: dict[str, str] = {}
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._reaper = Reaper()
         self._ports = self.enter_context(Ports())
-        self._bus_ports: list[int] = []
+        self.bus_ports: dict[str, int] = {}
         self._token = secrets.token_hex(24)
         self._plan_stores()
+        self.stores = (ClusterStores if size.primaries > 1 else SentinelStores)(self)
         self._plan_services(",".join(games))
 
     async def __aenter__(self) -> Self:
@@ -71,9 +76,9 @@ class Fleet(AsyncExitStack):
         return self
 
     async def bring_up_stores(self) -> None:
-        await self.start(*self._redis_urls)
+        await self.start(*self.stores.names, "broker")
         if len(self.store_urls) > 1:
-            await self._form_cluster()
+            await self.stores.form()
 
     async def bring_up(self, *, without: Sequence[str] = ()) -> None:
         for proxy in self.links.values():
@@ -83,7 +88,7 @@ class Fleet(AsyncExitStack):
         await self.until_healthy()
 
     async def until_healthy(self) -> None:
-        await self._until(lambda: not any(map(gateway_fault, self.gateway_urls)), list(self._running))
+        await self.until(lambda: not any(map(gateway_fault, self.gateway_urls)), list(self._running))
 
     # Processes.
 
@@ -93,11 +98,11 @@ class Fleet(AsyncExitStack):
         logged = {name: self._launch(name) for name in names}
 
         def is_up(name: str) -> bool:
-            if url := self._redis_urls.get(name):
+            if url := self.redis_urls.get(name):
                 return answers(url)
             return self.log_of(name).stat().st_size > logged[name]
 
-        await self._until(lambda: all(map(is_up, names)), names)
+        await self.until(lambda: all(map(is_up, names)), names)
         self.slowest_start_s = max(self.slowest_start_s, monotonic() - began)
 
     def _launch(self, name: str) -> int:
@@ -139,6 +144,9 @@ class Fleet(AsyncExitStack):
         self.kill(name)
         return status
 
+    def is_running(self, name: str) -> bool:
+        return name in self._running
+
     def crashed(self) -> list[str]:
         return [name for name, process in self._running.items() if process.poll() is not None]
 
@@ -152,7 +160,7 @@ class Fleet(AsyncExitStack):
         for name in set(names) & set(self.crashed()):
             raise SystemFailed(f"{name} exited:\n{self.log_of(name).read_text(errors='replace')[-2000:]}")
 
-    async def _until(self, condition: Callable[[], bool], needed: Sequence[str] = ()) -> None:
+    async def until(self, condition: Callable[[], bool], needed: Sequence[str] = ()) -> None:
         async with asyncio.timeout(START_S_MAX):
             while not await asyncio.to_thread(condition):
                 self._check_alive(needed)
@@ -165,23 +173,47 @@ class Fleet(AsyncExitStack):
         return self.folder / name
 
     def _plan_stores(self) -> None:
-        program, count, password = find_redis(), self._shape.primaries, secrets.token_hex(24)
+        program, size, password = find_redis(), self.size, secrets.token_hex(24)
+        count = size.primaries * (1 + size.replicas)
         for name in ["store"] if count == 1 else _numbered("store", count):
             child, url = store_server(program, self._place(name), self._ports.reserve(), password)
-            flags = [] if self._shape.durable else list(_NOT_DURABLE)
-            if count > 1:
-                self._bus_ports.append(self._ports.reserve())
-                flags += ["--cluster-enabled", "yes", "--cluster-port", str(self._bus_ports[-1])]
+            flags = [] if size.durable else list(_NOT_DURABLE)
+            if size.primaries > 1:
+                self.bus_ports[name] = self._ports.reserve()
+                flags += ["--cluster-enabled", "yes", "--cluster-port", str(self.bus_ports[name])]
+            if size.replicas:
+                flags += ["--masterauth", password, "--cluster-node-timeout", str(size.down_after_ms)]
+                flags += ["--cluster-allow-replica-migration", "no"]
             self.children[name] = replace(child, name=name, command=[*child.command, *flags])
             self.store_urls.append(url)
-            self._redis_urls[name] = url
-        self.store_url = self.store_urls[0].replace("redis:", "redis+cluster:" if count > 1 else "redis:")
-        self.children["broker"], self._redis_urls["broker"] = broker_server(
+            self.redis_urls[name] = url
+        self.store_url = self.store_urls[0]
+        if size.primaries > 1:
+            self.store_url = f"redis+cluster://:{password}@{_places(self.store_urls)}"
+        elif size.replicas:
+            urls = [self._plan_sentinel(name, password) for name in _numbered("sentinel", SENTINELS)]
+            self.store_url = f"redis+sentinel://:{password}@{_places(urls)}/{PRIMARY_NAME}"
+        self.children["broker"], self.redis_urls["broker"] = broker_server(
             program, self._place("broker"), self._ports.reserve()
         )
 
+    def _plan_sentinel(self, name: str, password: str) -> str:
+        port, folder, down_after_ms = self._ports.reserve(), self._place(name), self.size.down_after_ms
+        primary_port = urlsplit(self.store_urls[0]).port
+        (folder / "sentinel.conf").write_text(
+            f"bind {LOOPBACK}\nport {port}\nrequirepass {password}\n"
+            f"sentinel monitor {PRIMARY_NAME} {LOOPBACK} {primary_port} {SENTINELS // 2 + 1}\n"
+            f"sentinel auth-pass {PRIMARY_NAME} {password}\n"
+            f"sentinel down-after-milliseconds {PRIMARY_NAME} {down_after_ms}\n"
+            f"sentinel failover-timeout {PRIMARY_NAME} 3000\n"
+        )
+        command = [str(find_redis()), "./sentinel.conf", "--sentinel"]
+        self.children[name] = Child(name, Tier.STORE, command, self.children["store-1"].environment, folder)
+        self.redis_urls[name] = f"redis://:{password}@{LOOPBACK}:{port}"
+        return self.redis_urls[name]
+
     def _plan_services(self, games: str) -> None:
-        size = self._shape
+        size = self.size
         gateway_ports = [self._ports.reserve() for _ in range(size.gateways)]
         self.gateway_urls = [f"http://{LOOPBACK}:{port}" for port in gateway_ports]
         self.url = f"http://{self._link('players', 'gateway', gateway_ports)}"
@@ -199,10 +231,11 @@ class Fleet(AsyncExitStack):
     def _service(self, name: str, kind: str, **own: object) -> None:
         settings = {"name": name, "internal_token": self._token, **own}
         if kind != "rules":
-            direct = self._shape.primaries > 1
+            direct = len(self.store_urls) > 1
+            settings["replica_acks"] = self.size.replica_acks
             settings["store_url"] = self.store_url if direct else self._through(name, "store", self.store_url)
         if kind in ("match", "rules"):
-            settings["broker_url"] = self._through(name, "broker", self._redis_urls["broker"])
+            settings["broker_url"] = self._through(name, "broker", self.redis_urls["broker"])
         # The caller's own FARSIDE_STORE_URL may name a real event's store.
         environment = {key: value for key, value in os.environ.items() if not key.startswith(_WITHHELD)}
         environment |= {f"FARSIDE_{key.upper()}": str(value) for key, value in settings.items()}
@@ -215,22 +248,13 @@ class Fleet(AsyncExitStack):
     def _through(self, source: str, target: str, url: str) -> str:
         return f"{url.partition('@')[0]}@{self._link(source, target, [urlsplit(url).port or 0])}"
 
-    async def _form_cluster(self) -> None:
-        nodes = [self.enter_context(redis.Redis.from_url(url, protocol=2)) for url in self.store_urls]
-        for number, node in enumerate(nodes):
-            node.response_callbacks.clear()
-            first, after = (CLUSTER_SLOTS * each // len(nodes) for each in (number, number + 1))
-            node.execute_command("CLUSTER", "ADDSLOTSRANGE", first, after - 1)
-            node.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
-        for url, bus_port in zip(self.store_urls[1:], self._bus_ports[1:], strict=True):
-            nodes[0].execute_command("CLUSTER", "MEET", LOOPBACK, urlsplit(url).port, bus_port)
-        await self._until(
-            lambda: all(b"state:ok" in each.execute_command("CLUSTER", "INFO") for each in nodes)
-        )
-
 
 _WITHHELD = ("FARSIDE_", "CELERY_")
 
 
 def _numbered(kind: str, count: int) -> list[str]:
     return [f"{kind}-{number}" for number in range(1, count + 1)]
+
+
+def _places(urls: Sequence[str]) -> str:
+    return ",".join(url.partition("@")[2] for url in urls)

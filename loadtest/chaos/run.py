@@ -1,10 +1,12 @@
 """`python -m loadtest chaos`"""
 
 import asyncio
+import itertools
 import json
+import random
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,9 +22,11 @@ from loadtest.chaos.judge import FAILURES, Findings, judge
 from loadtest.chaos.players import Population
 from loadtest.chaos.proxy import Way
 from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bursts
+from loadtest.chaos.stores import DEATHS, ClusterStores
 from loadtest.system import SystemFailed
 
 HURRIED_S = 3
+STORE_RECOVERY_S_MAX = 15
 _WAYS: dict[str, list[Way]] = {
     "requests": ["requests"],
     "answers": ["answers"],
@@ -42,6 +46,9 @@ class ChaosPlan:
     clock_s: float = 7
     recovery_s_max: float = 10
     stuck_s: float = 60
+    failovers: int = 0
+    reshardings: int = 0
+    """With either, the run has these faults and no others."""
 
 
 async def inflict(fleet: Fleet, fault: Fault, found: Findings) -> None:
@@ -73,6 +80,33 @@ async def inflict(fleet: Fleet, fault: Fault, found: Findings) -> None:
         await fleet.start(*names)
 
 
+async def mixed_faults(plan: ChaosPlan, fleet: Fleet, found: Findings) -> AsyncIterator[tuple[str, float]]:
+    """After each burst: what it was, and the moment from which play's return is timed."""
+    began = monotonic()
+    for burst in bursts(plan.seed, list(fleet.children), list(fleet.links), plan.kinds):
+        if found.counts["faults"] >= plan.faults and monotonic() - began > plan.seconds:
+            return
+        await asyncio.gather(*(inflict(fleet, fault, found) for fault in burst))
+        found.counts["faults"] += len(burst)
+        yield "; ".join(map(str, burst)), monotonic()
+
+
+async def store_faults(plan: ChaosPlan, fleet: Fleet, found: Findings) -> AsyncIterator[tuple[str, float]]:
+    """These are timed from their start, so the time that Redis takes to notice and to vote is counted."""
+    dice, stores, deaths = random.Random(plan.seed), fleet.stores, itertools.cycle(DEATHS)
+    kinds = ["failovers"] * plan.failovers + ["reshardings"] * plan.reshardings
+    for kind in dice.sample(kinds, len(kinds)):
+        found.counts.update(["faults", kind])
+        if kind == "failovers":
+            primary, death = dice.choice(stores.primaries()), next(deaths)
+            yield f"destroy {primary} ({death})", await stores.fail_over(primary, death)
+            await stores.until_whole()
+        else:
+            assert isinstance(stores, ClusterStores)
+            began = monotonic()
+            yield f"move {await stores.reshard(dice)}", began
+
+
 async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]) -> dict[str, Any]:
     found, recoveries = Findings(), [0.0]
     async with (
@@ -82,20 +116,13 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         await fleet.bring_up()
         await population.gather()
         stuck, began = await population.play_is_back(plan.stuck_s), monotonic()
-        for burst in bursts(plan.seed, list(fleet.children), list(fleet.links), plan.kinds):
-            if (
-                stuck
-                or population.errors
-                or (found.counts["faults"] >= plan.faults and monotonic() - began > plan.seconds)
-            ):
-                break
-            await asyncio.gather(*(inflict(fleet, fault, found) for fault in burst))
-            returned_at = monotonic()
+        faults = (store_faults if plan.failovers or plan.reshardings else mixed_faults)(plan, fleet, found)
+        while not (stuck or population.errors) and (fault := await anext(faults, None)):
+            what, since = fault
             stuck = await population.play_is_back(plan.stuck_s)
-            recoveries.append(monotonic() - returned_at)
-            found.counts["faults"] += len(burst)
+            recoveries.append(monotonic() - since)
             back = f"back in {recoveries[-1]:.1f} s, {population.last_back} last"
-            tell(f"{found.counts['faults']:4} {'; '.join(map(str, burst))}: {back}")
+            tell(f"{found.counts['faults']:4} {what}: {back}")
             for name in fleet.crashed():
                 found.fail("errors", f"{name} exited by itself.")
                 await fleet.start(name)
@@ -121,6 +148,8 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         found.complaints.append(f"Play took more than {plan.recovery_s_max:g} s to come back.")
     counts = (
         "faults",
+        "failovers",
+        "reshardings",
         "matches",
         "tournaments",
         "moves_acked",
@@ -151,6 +180,7 @@ def _listed(known: Callable[[], Sequence[str]]) -> Callable[[Any, Any, str], lis
     return read
 
 
+_COUNT = click.IntRange(0, 100_000)
 _SECONDS = click.FloatRange(0, 86_400)
 
 
@@ -162,10 +192,19 @@ _SECONDS = click.FloatRange(0, 86_400)
 @click.option("--games", default="", callback=_listed(game_ids), help="With commas. Default: all.")
 @click.option("--instances", type=click.IntRange(1, 8), default=2, help="Of match, league and rules.")
 @click.option("--cluster", is_flag=True, help="Keep the store on a Redis Cluster of three primaries.")
+@click.option("--failovers", type=_COUNT, default=0, help="Destroy a primary and its disk this many times.")
+@click.option("--reshardings", type=_COUNT, default=0, help="Move a cluster's busy slots this many times.")
+@click.option(
+    "--replica-acks",
+    type=click.IntRange(0, 2),
+    help="With --failovers. Default: 1. With 0, the run should fail.",
+)
 @click.option("--no-durability", is_flag=True, help="Keep only snapshots of the store. The run should fail.")
 @click.option("--clock-s", type=click.FloatRange(1, 86_400), default=ChaosPlan.clock_s, help="For each move.")
 @click.option(
-    "--recovery-s-max", type=_SECONDS, default=ChaosPlan.recovery_s_max, help="Slower than this fails."
+    "--recovery-s-max",
+    type=_SECONDS,
+    help="Slower than this fails. Default: 10, or 15 for the store's faults.",
 )
 @click.option("--stuck-s", type=_SECONDS, default=ChaosPlan.stuck_s, help="A table this long still is stuck.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder, to keep the logs and store in.")
@@ -174,7 +213,15 @@ def chaos(
     instances: int, cluster: bool, no_durability: bool, keep: Path | None, as_json: bool, **flags: Any
 ) -> None:
     """Play every game and a tournament while processes and links fail. Exit 0 only if every promise held."""
-    size = FleetSize(instances=instances, primaries=3 if cluster else 1, durable=not no_durability)
+    cluster, acks = cluster or flags["reshardings"] > 0, flags.pop("replica_acks")
+    replicas = (1 if cluster else 2) if flags["failovers"] else 0
+    if acks and acks > replicas:
+        raise click.UsageError("--replica-acks needs --failovers, and is at most 1 on a cluster.")
+    acks = min(1, replicas) if acks is None else acks
+    size = FleetSize(1, instances, 3 if cluster else 1, not no_durability, replicas, acks)
+    if flags["recovery_s_max"] is None:
+        of_the_store = flags["failovers"] or flags["reshardings"]
+        flags["recovery_s_max"] = STORE_RECOVERY_S_MAX if of_the_store else ChaosPlan.recovery_s_max
     try:
         with TemporaryDirectory(prefix="farside-chaos-") as scratch:
             if keep:

@@ -9,7 +9,6 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from google.protobuf.message import DecodeError
-from redis import RedisError
 
 from farside.runtime import celery_protocol
 from farside.runtime.celery_protocol import packed, unanswered
@@ -32,7 +31,7 @@ class Broker:
     """Neither direction promises delivery. A job queue's deadline covers every loss."""
 
     def __init__(self, broker_url: str) -> None:
-        self.redis = Store(broker_url)
+        self.redis = Store(broker_url, what="broker")
         self.reply_to = f"farside:verdicts:{secrets.token_hex(8)}"
         self.expected: dict[int, Callable[[Verdicts], None]] = {}
         self._ids = itertools.count(1)
@@ -53,7 +52,7 @@ class Broker:
     async def receive(self) -> None:
         """Keeps one connection for tasks and one for verdicts, and replaces both when either fails."""
         while True:
-            with suppress(OSError, RedisError), ExitStack() as opened:
+            with suppress(OSError), ExitStack() as opened:
                 pushes = await self.redis.redis.connect()
                 opened.callback(pushes.transport.abort)
                 pops = await self.redis.redis.connect()

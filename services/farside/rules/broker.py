@@ -12,6 +12,8 @@ from redis.retry import Retry
 from farside.runtime import celery_protocol, process
 from farside.runtime.celery_protocol import packed, unanswered
 from farside.runtime.logs import Log
+from farside.runtime.redis_faults import as_unusable
+from farside.runtime.redis_url import RedisUrl
 from farside.v1.match_pb2 import BoardFiles
 from farside.v1.table_pb2 import Game
 
@@ -25,7 +27,7 @@ class WorkerBroker:
     def __init__(self, url: str) -> None:
         timeout = celery_protocol.SOCKET_TIMEOUT_S
         self.pool: Any = redis.ConnectionPool.from_url(
-            url,
+            RedisUrl.read(url).for_redis_py(),
             socket_timeout=timeout,
             socket_connect_timeout=timeout,
             retry=Retry(NoBackoff(), 1),
@@ -41,9 +43,9 @@ class WorkerBroker:
         while not self._up:
             try:
                 self._redis.ping()
-            except redis.AuthenticationError:
-                raise process.CannotStart("The broker refused the password in its URL.") from None
             except redis.RedisError as error:
+                if unusable := as_unusable(error):
+                    raise process.CannotStart(f"The broker {unusable.cause}.") from None
                 self._lost(error)
             else:
                 self._found()

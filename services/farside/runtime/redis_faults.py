@@ -8,9 +8,11 @@ _LASTING = {
         "demands a password, and its URL has none"
     ),
     r"no permissions to run the '([\w|-]+)'": "has an ACL that forbids this user the command {}",
-    r"NOPERM|[Nn]o permissions|ACL failure|user executing the script": "has an ACL that forbids this user a key or a command",
-    r"certificate verify failed: ([^(]*[^(. ])": "has a certificate that can't be trusted ({}): see ssl_ca_certs",
-    r"(?i)alert (?:certificate|unknown ca|bad certificate)": "demands a certificate that it trusts: see ssl_certfile",
+    r"NOPERM|[Nn]o permissions|ACL failure|user executing the script": (
+        "has an ACL that forbids this user a key or a command"
+    ),
+    r"certificate verify failed: ([^(]*[^(. ])": "has an untrusted certificate ({}): see ssl_ca_certs",
+    r"ALERT_(?:CERTIFICATE|UNKNOWN_CA|BAD_CERT)": "demands a certificate that it trusts: see ssl_certfile",
     r"WRONG_VERSION_NUMBER": "doesn't speak TLS on that port",
     r"running in protected mode": "is in protected mode, and needs a password",
     r"DB index is out of range|SELECT is not allowed": "has no database of that number",

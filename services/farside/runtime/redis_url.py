@@ -88,16 +88,8 @@ class RedisUrl:
             return f"unix://{login}{quote(self.socket_path)}?{query}"
         return f"{'rediss' if self.secure else 'redis'}://{login}{authority(*self.places[0])}?{query}"
 
-    def greeting(self) -> list[tuple[str | int, ...]]:
-        """The commands that a new connection begins with."""
-        login = (self.username, self.password) if self.username else (self.password,)
-        return [
-            *([("AUTH", *login)] if any(login) else []),
-            *([("SELECT", self.database)] if self.database else []),
-        ]
-
     def tls_context(self) -> ssl.SSLContext | None:
-        """It verifies the server and its name unless the URL says not to. Raises ValueError as `read` does."""
+        """It verifies the server unless the URL says not to. Raises ValueError as `read` does."""
         if not self.secure:
             return None
         tls, context = self.tls, ssl.create_default_context()

@@ -127,7 +127,7 @@ class Cluster(Follower):
         return self._primaries[place]
 
     async def _look(self) -> None:
-        """Each time another node is asked first, since one that is cut off would never learn of a failover."""
+        """Nodes take turns, since one that is cut off would never learn of a failover."""
         errors: list[OSError] = []
         for place in list(self._nodes):
             node = self._nodes[place] = self._nodes.pop(place)

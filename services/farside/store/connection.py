@@ -46,7 +46,7 @@ class Durability(NamedTuple):
 
 
 class Store:
-    """Replies are Redis's own, as bytes and lists. With `replica_acks`, the replicas have all that they tell of."""
+    """Replies are Redis's own, as bytes and lists. With `replica_acks`, no failover undoes them."""
 
     def __init__(self, url: str, folder: str = "", *, replica_acks: int = 0, what: str = "store") -> None:
         """`folder` is the store's, if it is here. On a full disk Redis exits, so it can't tell us why."""
@@ -178,6 +178,9 @@ class Store:
             return [error] * len(commands)
         return replies
 
+    async def ping(self) -> None:
+        await self.call("PING")
+
     async def try_writing(self) -> None:
         """Runs a script that changes nothing, as a password, an ACL or an old Redis may forbid that."""
         await self.call(*fence_on(keys.FENCE))
@@ -185,7 +188,7 @@ class Store:
     async def refuse_if_unusable(self) -> None:
         """Raises CannotStart for a fault that waiting won't mend, and nothing for an outage."""
         try:
-            await self.call("PING")
+            await self.ping()
         except Refusal as refusal:
             self._give_up_if_lasting(refusal)
         self._is_open = True

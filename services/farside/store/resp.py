@@ -28,6 +28,13 @@ def _words(command: Command) -> tuple[Any, ...]:
     return (*command[0].split(), *command[1:]) if " " in command[0] else tuple(command)
 
 
+def greeting(url: RedisUrl) -> list[Command]:
+    """What a new connection begins with."""
+    login = (url.username, url.password) if url.username else (url.password,)
+    commands: list[Command] = [("AUTH", *login)] if any(login) else []
+    return [*commands, ("SELECT", url.database)] if url.database else commands
+
+
 class Connection(asyncio.Protocol):
     def __init__(self) -> None:
         self._reader = hiredis.Reader(replyError=ReplyError)
@@ -123,7 +130,7 @@ class Pool:
         except TimeoutError:
             raise TimeoutError(f"no connection was made in {SOCKET_TIMEOUT_S} s") from None
         # With no greeting, PING shows whether a password is wanted.
-        for reply in await connection.exchange(url.greeting() or [("PING",)]):
+        for reply in await connection.exchange(greeting(url) or [("PING",)]):
             if isinstance(reply, Exception):
                 connection.transport.abort()
                 raise reply

@@ -1,4 +1,4 @@
-"""The Lua scripts. Each declares every key that it touches, or it would fail half-way while its slot moves."""
+"""The Lua scripts. Each declares every key that it touches, or it could fail while its slot moves."""
 
 import hashlib
 from importlib import resources

@@ -12,13 +12,14 @@ from farside.runtime.redis_url import RedisUrl
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Store
 from farside.store.primary import Primary
+from farside.store.resp import greeting
 
 SILENCE_S_MAX = 60
 _CHUNK_BYTES = 2**20
 
 
 async def layout(store: Store, first_key: str) -> dict[str, str]:
-    """Each primary's URL, beginning with the one that holds this key, and in a cluster its epoch and slots."""
+    """Each primary's URL, from the one that holds this key, and in a cluster its epoch and slots."""
     await store.call("EXISTS", first_key)
     primaries = await store.primaries(first_key)
     return {each.url.for_redis_py(): await _slots_of(store, each) for each in primaries}
@@ -38,7 +39,7 @@ def is_moving_slots(found: dict[str, str]) -> bool:
 def fetch(address: str, path: Path) -> None:
     """It asks only for the snapshot, so no Sentinel can promote it and no WAIT counts it."""
     url = RedisUrl.read(address)
-    commands = [*url.greeting(), ("REPLCONF", "capa", "eof", "rdb-only", 1), ("PSYNC", "?", -1)]
+    commands = [*greeting(url), ("REPLCONF", "capa", "eof", "rdb-only", 1), ("PSYNC", "?", -1)]
     with path.open("wb") as file, ExitStack() as stack:
         try:
             connection = stack.enter_context(_connect(url))

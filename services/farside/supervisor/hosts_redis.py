@@ -24,7 +24,7 @@ async def _check(what: str, url: str, replica_acks: int) -> Durability:
     store = Store(url, replica_acks=replica_acks if what == "store" else 0, what=what)
     try:
         if what != "store":
-            await store.call("PING")
+            await store.ping()
             return Durability([], [])
         await store.try_writing()
         if found := (await read_format(store))[0]:
