@@ -2,6 +2,8 @@
 
 import itertools
 
+import pytest
+
 from loadtest.chaos.fleet import FleetSize
 from loadtest.chaos.judge import Findings, judge_clocks, judge_moves
 from loadtest.chaos.record import MatchRecord
@@ -36,6 +38,27 @@ async def test_restarting_each_process_in_turn_loses_nothing(tmp_path):
 async def test_the_run_fails_with_durability_off(tmp_path):
     size = FleetSize(instances=1, durable=False)
     plan = ChaosPlan(seed=1, faults=3, kinds=["kill"], games=["deep-scan"], size=size, stuck_s=5, **UNTIMED)
+
+    figures = await run_chaos(plan, tmp_path, print)
+
+    assert (figures["passed"], figures["moves_lost"] > 0) == (False, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("primaries", "replicas", "reshardings"), [(1, 2, 0), (3, 1, 2)])
+async def test_failovers_and_resharding_lose_nothing(tmp_path, primaries, replicas, reshardings):
+    size = FleetSize(primaries=primaries, replicas=replicas, replica_acks=1)
+    plan = ChaosPlan(seed=1, failovers=4, reshardings=reshardings, games=["deep-scan"], size=size, **UNTIMED)
+
+    figures = await run_chaos(plan, tmp_path, print)
+
+    assert (figures["passed"], figures["complaints"], figures["faults"]) == (True, [], 4 + reshardings)
+
+
+@pytest.mark.slow
+async def test_a_failover_loses_moves_without_replica_acks(tmp_path):
+    size = FleetSize(instances=1, replicas=2)
+    plan = ChaosPlan(seed=1, failovers=1, games=["deep-scan"], size=size, stuck_s=15, **UNTIMED)
 
     figures = await run_chaos(plan, tmp_path, print)
 

@@ -11,7 +11,12 @@ import pytest
 from farside.supervisor.locks import take_lock
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "farside" / "tools"
-FROM_CONDA = {"buf": "buf==1.66.0", "docker-compose": "docker-compose==5.5.1", "firefox": "firefox==115.0"}
+FROM_CONDA = {
+    "buf": "buf==1.66.0",
+    "docker-compose": "docker-compose==5.5.1",
+    "firefox": "firefox==115.0",
+    "redis-server@6": "redis-server==6.2.6",
+}
 FROM_DEBIAN = {
     # conda-forge's Prometheus comes without promtool.
     "prometheus": ["prometheus"],
@@ -50,7 +55,7 @@ def fetched(name):
             (prefix / "complete").touch()
     finally:
         os.close(lock)
-    return str(next(prefix.glob(f"**/*bin/{name}")))
+    return str(next(prefix.glob(f"**/*bin/{name.partition('@')[0]}")))
 
 
 def _from_conda(spec, prefix):
