@@ -24,6 +24,7 @@ SEVERAL = {
     "MGET": ("a", "b"),
     "SUNIONSTORE": ("a", "b", "c"),
     "ZUNIONSTORE": ("a", 2, "b", "c", "WEIGHTS", 0, 0),
+    "ZINTER": (2, "a", "b", "WITHSCORES"),
     "EVAL": ("return 1", 2, "a", "b", "word"),
     "EVALSHA": ("0" * 40, 1, "a", "word"),
     "XREAD": ("BLOCK", 1, "STREAMS", "a", "b", "0", "0"),
