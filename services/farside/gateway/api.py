@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from farside.gateway import metrics
 from farside.gateway.identities import Identities
 from farside.gateway.quotas import ClientQuota, Quotas, over_limit
-from farside.runtime import proto_json, rpc
+from farside.runtime import proto_json, rest, rpc
 from farside.runtime.callers import Caller
 from farside.runtime.public_api import Method, public_methods
 from farside.runtime.refusals import Refusal
@@ -197,6 +197,7 @@ class Api:
 
     async def call(self, method: Method, origin: Origin, request: Message, *sink: Sink) -> Any:
         metrics.CALLS.labels(method.name).inc()
+        rest.stir()
         if self._in_flight >= CALLS_IN_FLIGHT_MAX:
             raise over_limit("overload", "The server is too busy. Send it again.", "unavailable")
         self._in_flight += 1

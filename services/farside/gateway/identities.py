@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import combinations
 
+from farside.runtime import rest
 from farside.runtime.cache import BoundedCache
 from farside.runtime.refusals import Refusal
 from farside.store import players
@@ -39,6 +40,12 @@ class Identities:
 
     async def refresh(self) -> None:
         """Drops what is stale, and ends the streams of tokens that no longer work."""
+        if self._streaming:
+            rest.stir()
+        elif rest.is_near():
+            # At rest this runs seldom, so what is cached could outlive a ban.
+            self.tokens.clear()
+            self._profiles.clear()
         await self.drop_stale()
         if (revision := self._revision) == self._streams_checked_at:
             return

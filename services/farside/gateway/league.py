@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 
 from farside.gateway.api import Cancel, Handler, Sink
 from farside.gateway.identities import Identities
-from farside.runtime import rpc
+from farside.runtime import rest, rpc
 from farside.runtime.callers import Caller
 from farside.runtime.process import spawn
 from farside.runtime.public_api import public_methods
@@ -160,6 +160,8 @@ class LeagueClient:
         return any(relay.up for relay in self._relays.values())
 
     async def refresh(self) -> None:
+        if not self.is_up:
+            rest.stir()
         live = set(await leases.live_instances(self._store, "league"))
         for address in live - self._relays.keys():
             self._relays[address] = _Relay(address, self._internal_token, self._came_up)

@@ -27,7 +27,7 @@ from farside.gateway.transports import rpc as grpc_transport
 from farside.gateway.transports.admission import Admission, connections_max
 from farside.gateway.transports.framing import drop_the_furthest_behind
 from farside.gateway.website import Website
-from farside.runtime import process, rpc
+from farside.runtime import process, rest, rpc
 from farside.runtime.logs import Log
 from farside.runtime.networks import authority
 from farside.runtime.process import every, spawn
@@ -39,7 +39,7 @@ from farside.store.migration import migrate
 from farside.store.owners import Owners
 
 DRAIN_S = 3.0
-HEALTH_FRESH_S = 2.0
+HEALTH_FRESH_S, RESTING_HEALTH_FRESH_S = 2.0, 6.0
 BACKLOG = 4096
 HANDSHAKE_S_MAX = 10.0
 UNACKNOWLEDGED_S_MAX = 60
@@ -105,7 +105,9 @@ async def _serve(settings: Settings) -> None:
     async def report() -> None:
         await server.report(serving=(serving := await health.fault() is None))
         if serving:
-            await asyncio.sleep(process.until_beat(HEALTH_FRESH_S))
+            await rest.pause(HEALTH_FRESH_S, RESTING_HEALTH_FRESH_S)
+        else:
+            rest.stir()
 
     spawn(every(0.5, links.refresh, "find the match service"))
     spawn(every(HEARTBEAT_S, links.tick, "keep the links alive"))

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from farside.league import metrics
-from farside.runtime import rpc
+from farside.runtime import rest, rpc
 from farside.runtime.callers import Caller
 from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal, unavailable
@@ -93,6 +93,7 @@ class Relay:
     async def _read(self, link: _Link, requests: AsyncIterable[RelayRequest]) -> None:
         try:
             async for request in requests:
+                rest.stir()
                 for call in request.calls:
                     link.tasks[call.id] = asyncio.create_task(self._run(link, call))
                 for call_id in request.cancelled:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from farside.match import metrics
 from farside.match.broker import Broker
-from farside.runtime import celery_protocol
+from farside.runtime import celery_protocol, rest
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal, unavailable
 from farside.v1 import table_pb2
@@ -20,12 +20,14 @@ from farside.v1.rules_pb2 import Batch, Job, Verdict, Verdicts
 WAITING_JOBS_MAX = 50_000
 BATCH_BYTES_MAX = 2 * 2**20
 BATCHES_IN_FLIGHT_MAX = 8
-PROBE_EVERY_S, IDLE_PROBE_EVERY_S = 0.4, 1.9
+PROBE_EVERY_S, IDLE_PROBE_EVERY_S, RESTING_PROBE_EVERY_S = 0.4, 1.9, 5.9
 """Each is a little under a whole number of ticks."""
 SLOW_PROBE_EVERY_S = 5.0
 """On a busy machine the slow queue's worker gets little time, and more probes would use it all."""
 PROBE_LATE_S = 2.5
 ACTIVE_S = 5.0
+AWAITED_S_MAX = 60.0
+"""Workers that have been away for longer no longer keep the service from resting."""
 PATIENCE_S = 3.0
 """How long new work is still accepted after the workers go quiet: about as long as a restart takes."""
 LATE_BEFORE_ALONE = 2
@@ -67,6 +69,7 @@ class JobQueue:
         self._overdue: deque[tuple[float, int]] = deque()
         self._flush_soon = False
         self._probed_at = float("-inf")
+        self._idle_pause_s = IDLE_PROBE_EVERY_S
         self._active_until = monotonic() + ACTIVE_S
         self.answered_at = float("-inf")
         self.quiet_since: float | None = monotonic()
@@ -80,10 +83,11 @@ class JobQueue:
 
     @property
     def is_answering(self) -> bool:
-        return monotonic() - self.answered_at < IDLE_PROBE_EVERY_S + PROBE_LATE_S
+        return monotonic() - self.answered_at < self._idle_pause_s + PROBE_LATE_S
 
     def keep_active(self) -> None:
         self._active_until = monotonic() + ACTIVE_S
+        rest.stir()
 
     def is_active(self, now: float) -> bool:
         """Otherwise its workers are probed seldom, which is most of what an idle server saves."""
@@ -118,9 +122,12 @@ class JobQueue:
                 self._give_up_on(batch_id, now)
         while self._overdue and now - self._overdue[0][0] > LATE_ANSWER_LIFE_S:
             self._broker.expected.pop(self._overdue.popleft()[1], None)
+        if self._sent or (self.quiet_since is not None and now - self.quiet_since < AWAITED_S_MAX):
+            rest.stir()
+        self._idle_pause_s = RESTING_PROBE_EVERY_S if rest.is_resting() else self._idle_pause_s
         # Play time needs to know that a game's workers are there, even when nobody moves.
         needs_probes = self.quiet_since is not None or self._queue == "moves"
-        pause_s = PROBE_EVERY_S if self.is_active(now) else IDLE_PROBE_EVERY_S
+        pause_s = PROBE_EVERY_S if self.is_active(now) else self._idle_pause_s
         if self._queue == "slow":
             pause_s = SLOW_PROBE_EVERY_S
         if needs_probes and now - max(self._probed_at, self.answered_at) >= pause_s:
@@ -180,6 +187,7 @@ class JobQueue:
 
     def _answered(self, queued_jobs: list[_QueuedJob], answer: Verdicts) -> None:
         self.answered_at, self.quiet_since = monotonic(), None
+        self._idle_pause_s = IDLE_PROBE_EVERY_S
         if sent := self._sent.pop(answer.id, None):
             metrics.observe_batch(self._queue, len(queued_jobs), self.answered_at - sent.sent_at)
         self._flush()

@@ -9,7 +9,7 @@ from farside.match.broker import Broker
 from farside.match.games import Games
 from farside.match.registry import MatchRegistry
 from farside.match.service import MatchService
-from farside.runtime import process, rpc
+from farside.runtime import process, rest, rpc
 from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
 from farside.runtime.refusals import Refusal
@@ -49,7 +49,9 @@ async def _serve(settings: Settings) -> None:
 
     async def tick() -> None:
         games.tick(min(registry.shards.renewed_at, service.gateway_heard_at))
-        await server.report(serving=service.ready)
+        if not (ready := service.ready):
+            rest.stir()
+        await server.report(serving=ready)
 
     spawn(broker.receive())
     spawn(every(0.25, tick, "keep play time"))

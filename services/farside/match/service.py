@@ -164,7 +164,7 @@ class MatchService:
 
     @property
     def ready(self) -> bool:
-        fresh = monotonic() - self._registry.shards.renewed_at < leases.LEASE_MS / 2000
+        fresh = monotonic() - self._registry.shards.renewed_at < leases.LEASE_MS / 1000 - 1
         answering = any(game.answering for game in self._registry.games.by_id.values())
         return fresh and answering and not self.draining
 

@@ -1,12 +1,13 @@
 """The shards that this instance leases. Live instances share them out by name, with no leader."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from time import monotonic
 
 from farside.match import metrics
 from farside.match.games import Games, HostedGame
+from farside.runtime import rest
 from farside.runtime.logs import Log
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys, leases
@@ -25,13 +26,32 @@ class Shard:
         self.valid_until = 0.0
         self._stored_times = stored_times
         self._offsets: dict[str, int] = {}
+        self._stands_still = False
+        self._was_read = False
 
     def play_time(self, game: HostedGame) -> int:
+        self._was_read = True
         now = game.clock.now_ms()
         offset = self._offsets.get(game.id)
         if offset is None:
             offset = self._offsets[game.id] = self._stored_times.get(game.id, 0) - now
+            self._stands_still = False
+            rest.stir()
         return now + offset
+
+    def times_to_store(self, games: Iterable[HostedGame]) -> dict[str, int]:
+        times = {} if self._stands_still else {game.id: self.play_time(game) for game in games}
+        self._was_read = False
+        return times
+
+    def renewed(self, stored_times: Mapping[str, int], *, in_use: bool) -> None:
+        """With no match running, play time stands still at what is stored, so nothing need be written."""
+        self._stands_still = not (in_use or self._was_read)
+        if self._stands_still:
+            self._stored_times.update(stored_times)
+            self._offsets.clear()
+        else:
+            rest.stir()
 
 
 @dataclass(eq=False)
@@ -67,7 +87,11 @@ class Shards:
     async def renew(self) -> None:
         try:
             names = await leases.live_instances(self._store, "match", self._name)
-            await self._claim({n for n in range(keys.SHARDS) if names[n % len(names)] == self._name})
+            wanted = {n for n in range(keys.SHARDS) if names[n % len(names)] == self._name}
+            await self._claim(wanted)
+            # If another instance dies while it has a match, we must be as quick as ever to take it over.
+            if wanted != self.owned.keys() or (rest.is_near() and await leases.any_running(self._store)):
+                rest.stir()
             # Leases are renewed in a full store too, where no move can be made and so no clock may run.
             await leases.check_room(self._store, list(self.owned))
         except Refusal as refusal:
@@ -83,7 +107,7 @@ class Shards:
         claims = []
         for number in sorted(wanted | self.owned.keys()):
             shard = self.owned.get(number)
-            times = {game.id: shard.play_time(game) for game in self._games.by_id.values()} if shard else {}
+            times = shard.times_to_store(self._games.by_id.values()) if shard else {}
             claims.append(leases.LeaseRequest(number, number in wanted, times))
             if number not in wanted:
                 self._drop(number)
@@ -94,13 +118,14 @@ class Shards:
             if isinstance(outcome, Refusal):
                 unknown = outcome
             else:
-                await self._apply_outcome(claim.shard, outcome, asked_at + leases.LEASE_MS / 1000)
+                await self._apply_outcome(claim, outcome, asked_at + leases.LEASE_MS / 1000)
         if unknown:
             raise unknown
 
     async def _apply_outcome(
-        self, number: int, outcome: leases.Taken | leases.Kept | None, until: float
+        self, claim: leases.LeaseRequest, outcome: leases.Taken | leases.Kept | None, until: float
     ) -> None:
+        number = claim.shard
         if isinstance(outcome, leases.Kept) and number not in self.owned:
             # We took it, and never heard back. Its stored play time is untouched.
             outcome = leases.Taken(await leases.read_play_times(self._store, keys.BY_SHARD[number]))
@@ -113,6 +138,7 @@ class Shards:
         if outcome is not None:
             self.owned[number].valid_until = until
         if isinstance(outcome, leases.Kept):
+            self.owned[number].renewed(claim.play_times, in_use=outcome.has_running or bool(outcome.timed))
             self._games.keep_active(outcome.timed)
             for match_id in outcome.due:
                 self.due(match_id)

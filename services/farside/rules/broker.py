@@ -1,5 +1,6 @@
 """A worker's connections to the broker: tasks come in, and verdicts and manifests go out."""
 
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -38,6 +39,7 @@ class WorkerBroker:
         self._unsent: list[bytes] = []
         self._expiry_set: dict[str, float] = {}
         self._up: bool | None = None
+        self.came_back = threading.Event()
 
     def wait_until_up(self) -> None:
         while not self._up:
@@ -52,6 +54,7 @@ class WorkerBroker:
 
     def _found(self) -> None:
         self._up = True
+        self.came_back.set()
         process.report_ready(True)
 
     def _lost(self, error: Exception) -> None:

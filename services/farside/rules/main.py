@@ -4,6 +4,7 @@ import resource
 import sys
 import threading
 import time
+from functools import partial
 
 from farside.games import registry
 from farside.games.referee import Rulebook
@@ -56,7 +57,8 @@ def run(settings: Settings) -> None:
     broker.wait_until_up()
     if "moves" in queues:
         manifests = [Manifest(rules) for rules in games]
-        threading.Thread(target=announce, args=(broker, manifests), daemon=True).start()
+        announcing = partial(announce, broker, manifests, in_dev=bool(settings.dev_folder))
+        threading.Thread(target=announcing, daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
     names = [celery_protocol.queue_name(queue, rules.game.id) for queue in queues for rules in games]
     sys.exit(consume(broker, names, settings.name, rule))

@@ -1,8 +1,6 @@
 """What workers announce of each game: its description, and its files for the browser."""
 
 import inspect
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -16,7 +14,8 @@ from farside.runtime.logs import Log
 from farside.runtime.web_files import WebFolder, digest_of
 from farside.v1 import match_pb2, table_pb2
 
-ANNOUNCE_EVERY_S = 2.0
+ANNOUNCE_EVERY_S, DEV_ANNOUNCE_EVERY_S = 20.0, 2.0
+RETRY_S = 2.0
 BOARD_BYTES_MAX = 2 * 2**20
 
 log = Log(__name__)
@@ -94,11 +93,15 @@ class Manifest:
         self.game.board_files[:] = sorted(files)
 
 
-def announce(broker: WorkerBroker, manifests: list[Manifest]) -> None:
-    """Again and again, since the broker keeps nothing over a restart."""
+def announce(broker: WorkerBroker, manifests: list[Manifest], *, in_dev: bool) -> None:
+    """Now and then, as a board's files may change, and after each outage, as the broker keeps nothing."""
     while True:
+        broker.came_back.clear()
+        pause_s = DEV_ANNOUNCE_EVERY_S if in_dev else ANNOUNCE_EVERY_S
         for manifest in manifests:
-            with suppress(redis.RedisError, OSError):
+            try:
                 manifest.reread()
                 broker.announce(manifest.game, manifest.board)
-        time.sleep(ANNOUNCE_EVERY_S)
+            except (redis.RedisError, OSError):
+                pause_s = RETRY_S
+        broker.came_back.wait(pause_s)

@@ -5,13 +5,16 @@ import ctypes
 import gc
 import logging
 import signal
+import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from pathlib import Path
+from socketserver import BaseServer
 from typing import Any
 
 from prometheus_client import Gauge, start_http_server
 
+from farside.runtime import rest
 from farside.runtime.dev_folder import DevFolder, Tracebacks
 from farside.runtime.logs import Log, start_logging
 from farside.runtime.settings import Settings
@@ -21,7 +24,7 @@ from farside.runtime.settings_check import faults_of
 SECONDS_BUCKETS = (0.0005, 0.001, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 SIZE_BUCKETS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
 REUSED_BUFFER_BYTES_MAX = 16 * 2**20
-_EARLY_S = 0.005
+_METRICS_POLL_S = 3_600
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 _READY = Gauge("farside_ready", "Whether this instance can do its job now.", ["service"])
@@ -53,9 +56,16 @@ def begin(kind: str, settings: Settings) -> None:
         logging.getLogger("farside").addHandler(Tracebacks(DevFolder(Path(settings.dev_folder))))
     if settings.metrics_port:
         try:
-            start_http_server(settings.metrics_port, addr=settings.metrics_host)
+            server, _ = start_http_server(settings.metrics_port, addr=settings.metrics_host)
         except OSError as error:
             raise CannotStart(f"Can't serve metrics on port {settings.metrics_port}: {error}.") from None
+        threading.Thread(target=_serve_without_polling, args=(server,), daemon=True).start()
+
+
+def _serve_without_polling(server: BaseServer) -> None:
+    """The library's own loop wakes twice a second, to see if it should stop."""
+    server.shutdown()
+    server.serve_forever(_METRICS_POLL_S)
 
 
 def report_ready(ready: bool) -> None:
@@ -87,15 +97,10 @@ def _reap(task: asyncio.Task[Any]) -> None:
         log.error("a background task failed", error)
 
 
-def until_beat(seconds: float) -> float:
-    """The wait for the next multiple of `seconds`. Waking costs more than most tasks, so they share it."""
-    # A timer may fire a moment early, and must not then get the same beat again.
-    return seconds + _EARLY_S - (time.monotonic() + _EARLY_S) % seconds if seconds else 0
-
-
 async def every(seconds: float, task: Callable[[], Awaitable[object]], what: str) -> None:
-    """Repeat a task for ever. A run of failures is logged once."""
+    """Repeat a task for ever, less often while the service rests. A run of failures is logged once."""
     failing = False
+    rest.stir()
     while True:
         try:
             await task()
@@ -103,11 +108,12 @@ async def every(seconds: float, task: Callable[[], Awaitable[object]], what: str
             if not failing:
                 log.error(f"can't {what}", error)
             failing = True
+            rest.stir()
         else:
             if failing:
                 log.info(f"can {what} again")
             failing = False
-        await asyncio.sleep(until_beat(seconds))
+        await rest.pause(seconds)
 
 
 async def until_stopped() -> None:

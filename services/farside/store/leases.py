@@ -1,7 +1,7 @@
 """Which instance owns which shard, and which instances are alive."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from farside.runtime.refusals import Refusal
 from farside.store import keys
@@ -16,6 +16,7 @@ _LEASE = Script("lease", flags="allow-oom")
 _INSTANCES = Script("instances", flags="allow-oom")
 _ROOM = Script("room")
 _LEASES = [shard.lease for shard in keys.BY_SHARD]
+_RUNNING = [shard.index(finished=False) for shard in keys.BY_SHARD]
 
 
 class LeaseRequest(NamedTuple):
@@ -34,6 +35,7 @@ class Kept(NamedTuple):
     """Matches that are due within the lookahead."""
     timed: list[str]
     """Games that have any deadline in the shard."""
+    has_running: bool = False
 
 
 async def renew(
@@ -45,14 +47,15 @@ async def renew(
         own = keys.BY_SHARD[shard]
         times = [word for pair in by_game.items() for word in pair]
         arguments = [holder, LEASE_MS if keep else 0, LOOKAHEAD_MS, DUE_PER_SWEEP_MAX, *times]
-        calls.append((_LEASE, [own.lease, own.play_time, *map(own.due, by_game)], arguments))
+        calls.append((_LEASE, [own.lease, own.play_time, _RUNNING[shard], *map(own.due, by_game)], arguments))
 
     return [reply if isinstance(reply, Refusal) else _outcome(*reply) for reply in await store.scripts(calls)]
 
 
-def _outcome(word: bytes, *found: list[bytes]) -> Taken | Kept | None:
+def _outcome(word: bytes, *found: Any) -> Taken | Kept | None:
     if word == b"kept":
-        return Kept(*(list(map(bytes.decode, ids)) for ids in found))
+        due, timed, has_running = found
+        return Kept(list(map(bytes.decode, due)), list(map(bytes.decode, timed)), bool(has_running))
     return Taken(_play_times(*found)) if word == b"taken" else None
 
 
@@ -79,6 +82,12 @@ async def owners(store: Store) -> list[str | None]:
     else:
         holders = await store.call("MGET", *_LEASES)
     return [holder.decode().split()[1] if holder else None for holder in holders]
+
+
+async def any_running(store: Store) -> bool:
+    if store.is_cluster:
+        return any(await store.calls([("EXISTS", running) for running in _RUNNING]))
+    return bool(await store.call("EXISTS", *_RUNNING))
 
 
 async def live_instances(store: Store, service: str, name: str = "", live_ms: int = LEASE_MS) -> list[str]:

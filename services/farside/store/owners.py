@@ -7,7 +7,7 @@ from typing import Any
 
 import grpc
 
-from farside.runtime import rpc
+from farside.runtime import rest, rpc
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store import keys, leases
 from farside.store.connection import Store
@@ -17,7 +17,7 @@ CREATES_PER_CALL_MAX = 250
 
 
 class Owners:
-    """Call `refresh` a few times a second."""
+    """Call `refresh` a few times a second. It keeps its service awake while any match is running."""
 
     def __init__(self, store: Store, internal_token: str) -> None:
         self._store = store
@@ -28,7 +28,7 @@ class Owners:
         self.stubs: dict[str, Any] = {}
 
     async def refresh(self) -> None:
-        self.addresses = await leases.owners(self._store)
+        before, self.addresses = self.addresses, await leases.owners(self._store)
         for address in self.addresses:
             if address and address not in self._channels:
                 self._channels[address] = rpc.channel(address)
@@ -36,6 +36,9 @@ class Owners:
         for address in self._channels.keys() - set(self.addresses):
             del self.stubs[address]
             await self._channels.pop(address).close()
+        unsettled = self.addresses != before or None in self.addresses
+        if unsettled or (rest.is_near() and await leases.any_running(self._store)):
+            rest.stir()
 
     async def call(self, method: str, request: Any) -> Any:
         """A request that names a match goes to its owner. Any other goes to each instance in turn."""

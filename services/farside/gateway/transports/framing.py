@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from farside.gateway import metrics
 from farside.gateway.api import REQUEST_BYTES_MAX
-from farside.runtime.process import until_beat
+from farside.runtime.rest import until_beat
 
 UNSENT_BYTES_MAX = 4 * 2**20
 ALL_UNSENT_BYTES_MAX = 256 * 2**20

@@ -13,6 +13,7 @@ from aiohttp.abc import ResolveResult
 from farside.league import metrics
 from farside.league.core import addresses, receivers
 from farside.league.core.receivers import Verdict, clock_time
+from farside.runtime import rest
 from farside.runtime.networks import Network
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
@@ -97,6 +98,7 @@ class Outbound:
     async def send_due(self) -> None:
         due = await deliveries.claim(self._store, SENDING_MAX - self._sending.total(), 2_000 * ATTEMPT_S_MAX)
         for name, delivery in sorted(due.items(), key=lambda each: each[1].queued_ms):
+            rest.stir()
             # A chat service's answer says whether the next message may follow.
             if self._sending[delivery.url] >= (1 if delivery.service else SENDING_PER_URL_MAX):
                 # One slow receiver must not take every place.

@@ -15,6 +15,7 @@ from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
 from farside.league.matchmaking.state import EndedTicket, Event, TableKind, Ticket
+from farside.runtime import rest
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
 from farside.store.connection import Store
@@ -106,7 +107,9 @@ class Matchmaker:
             self._creator.start_batches()
             await self._journal.trim()
             if not self._asks and not self.state.grown:
-                await self._work.notified(IDLE_S if self.state.tickets else EMPTY_IDLE_S)
+                if self.state.tickets:
+                    rest.stir()
+                await self._work.notified(IDLE_S if self.state.tickets else rest.wait_s(EMPTY_IDLE_S))
         except Exception:
             self.presence.listening_since_ms = now_ms()
             asks, self._asks = self._asks, []

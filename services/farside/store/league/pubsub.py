@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from farside.runtime import rest
 from farside.runtime.refusals import Refusal
 from farside.store.connection import Command, Store
 from farside.store.league.keys import PREFIX
@@ -61,6 +62,7 @@ class PubSub:
             reply = await self._store.call("XREAD", "BLOCK", BLOCK_MS, "STREAMS", TOPICS_KEY, last)
             messages = reply[0][1] if reply else []
             for _, fields in messages:
+                rest.stir()
                 self._wake(fields[1].decode())
             last, missed_some = messages[-1][0] if messages else last, len(messages) >= MESSAGES_KEPT
 

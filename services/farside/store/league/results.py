@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from farside.outcomes import Ruling
+from farside.runtime import rest
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.store import keys, outcomes, streams
@@ -192,7 +193,7 @@ class ResultStream:
             try:
                 await self.consume(name, take)
             finally:
-                await listener.notified(1)
+                await listener.notified(rest.wait_s(1))
 
     async def of_matches(self, match_ids: Sequence[str]) -> dict[str, Finished]:
         """The match service's own result of each of these that has one."""

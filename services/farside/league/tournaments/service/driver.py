@@ -21,6 +21,7 @@ from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.pairing_pool import PairingPool
 from farside.league.tournaments.service.repository import Tournaments
+from farside.runtime import rest
 from farside.runtime.logs import Log
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
@@ -63,6 +64,7 @@ class Driver:
             self.wake(tournament_id)
 
     def wake(self, tournament_id: str) -> None:
+        rest.stir()
         if tournament_id not in self._driving and len(self._driving) < DRIVEN_AT_ONCE_MAX:
             self._driving.add(tournament_id)
             spawn(self._drive(tournament_id))
