@@ -14,6 +14,7 @@ import uvloop
 
 from farside.client import AsyncClient
 from farside.runtime.refusals import Refusal
+from farside.runtime.settings import Settings
 from farside.supervisor.redis_servers import connect
 from loadtest import usage
 from loadtest.figures import Figures, progress, show
@@ -23,6 +24,7 @@ from loadtest.system import FARSIDE, System, SystemFailed
 from loadtest.target import Target
 
 SETTLE_S = 10.0
+REST_S = Settings.workers_rest_after + 3
 PLAY_S_MAX = 300.0
 RATE, MATCHES = 100, 20
 COMPARED = ("start_cpu_s", "idle_pss_mb", "idle_cores", "idle_kb_written_in_30_s", "paced_server_cores")
@@ -72,7 +74,8 @@ def measure(program: Sequence[str], seconds: float, settle_s: float = SETTLE_S) 
         uvloop.run(_play_every_game(system.url))
         workload = WORKLOADS["celestial-bodies"]
         paced = uvloop.run(moves.run(target, workload, MATCHES, seconds / 2, rate=RATE))
-        time.sleep(settle_s)
+        progress(f"Waiting {REST_S:g} s for the workers to rest.")
+        time.sleep(REST_S)
         return {
             "start_cpu_s": round(start_cpu_s, 2),
             **idle,

@@ -24,10 +24,10 @@ def refusal(make_system):
 
 
 def test_a_second_serve_on_a_folder_leaves_the_first_alone(system, refusal):
-    before = system.pids(), system.addresses()
+    before = system.pids()["store"], system.addresses()
 
     assert f"already running on the data folder {system.data}" in refusal(data=system.data)
-    assert (system.pids(), system.addresses()) == before
+    assert (system.pids()["store"], system.addresses()) == before
 
 
 @pytest.mark.parametrize("flag", ["--port", "--grpc-port"])

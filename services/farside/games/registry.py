@@ -1,6 +1,5 @@
 """Finds games through the `farside.games` entry point, so a game in another package is as good as ours."""
 
-from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
@@ -39,8 +38,6 @@ def rulebook(game_id: str, version: int | None = None) -> Rulebook:
     return Rulebook(game(version))
 
 
-def load_bundled(games: Iterable[str]) -> None:
-    """Loads those that come with Farside. Another package's code may fail, or change while we run."""
-    for game_id in games:
-        if _entry_points()[game_id].module.startswith("farside.games."):
-            rulebook(game_id)
+def is_bundled(game_id: str) -> bool:
+    """Whether an installed game comes with Farside."""
+    return _entry_points()[game_id].module.startswith("farside.games.")

@@ -86,6 +86,11 @@ class WorkerBroker:
             self._found()
         return (popped[0].decode(), popped[1]) if popped else None
 
+    def give_back(self, queue_name: str, task: bytes) -> None:
+        """To the head of its queue."""
+        self._unsent.append(unanswered("RPUSH", queue_name, task))
+        self.flush()
+
     def flush(self) -> None:
         with suppress(redis.RedisError):
             self._send()

@@ -30,10 +30,16 @@ from farside.runtime.logs import Log
 log = Log(__name__)
 
 
-def consume(broker: WorkerBroker, queues: Sequence[str], name: str, rule: Callable[[bytes], None]) -> int:
+def consume(
+    broker: WorkerBroker,
+    queues: Sequence[str],
+    name: str,
+    rule: Callable[[bytes], None],
+    between_tasks: Callable[[], None],
+) -> int:
     """Hands each task's batch to `rule` until the worker is stopped, and gives its exit code."""
     aliases: dict[str, Any] = TRANSPORT_ALIASES
-    aliases["farside"] = lambda: _transport(broker, deque(queues))
+    aliases["farside"] = lambda: _transport(broker, deque(queues), between_tasks)
     app = Celery("farside", set_as_current=False, fixups=[])
     app.conf.update(
         broker_url="broker",
@@ -77,12 +83,15 @@ def _strategy(task: Any, *_: Any, **__: Any) -> Callable[..., None]:
     return run
 
 
-def _transport(broker: WorkerBroker, queues: deque[str]) -> type[virtual.Transport]:
+def _transport(
+    broker: WorkerBroker, queues: deque[str], between_tasks: Callable[[], None]
+) -> type[virtual.Transport]:
     class Transport(virtual.Transport):
         driver_type = driver_name = "farside"
 
         def drain_events(self, *_: Any, **__: Any) -> None:
             state.maybe_shutdown()
+            between_tasks()
             # Redis serves the first queue that has a task, so each takes its turn at being first.
             queues.rotate()
             if popped := broker.pop(queues):

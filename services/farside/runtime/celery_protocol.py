@@ -13,6 +13,8 @@ BOARDS_KEY = "farside:boards"
 QUEUES = ("moves", "side", "slow")
 """Each game has these: commands; rebuilds, replays and quick bots; bots that think for long."""
 SOCKET_TIMEOUT_S = 3
+RESTED = 75
+"""The exit status of a worker that has had no job for a while, and is to be replaced by a resting one."""
 CONTENT_TYPE = "application/x-farside-batch"
 
 

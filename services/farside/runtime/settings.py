@@ -10,7 +10,7 @@ HOSTS_CHOICES = (
     *("tls_cert", "tls_key", "trusted_proxies", "unlimited_networks", "limit_scale"),
     *("metrics_host", "log_level", "public_url", "private_webhooks"),
     *("backup_every", "backup_folder", "backup_keep"),
-    *("store_maxmemory", "prometheus_targets"),
+    *("store_maxmemory", "prometheus_targets", "workers_rest_after"),
 )
 """What `farside serve` takes from the host, and passes on to its services unchanged."""
 
@@ -55,6 +55,9 @@ class Settings:
     log_level: str = _setting("info", "debug, info, warning or error.")
     games: str = _setting("", "With commas: a worker's games (default: all), or those that /healthz needs.")
     queues: str = _setting("moves,side,slow", "A rules worker's queues, with commas.")
+    workers_rest_after: float = _setting(
+        30.0, "Seconds with no job until a worker of `serve` rests. 0 is never."
+    )
     public_url: str = _setting("", "The server's address as players know it, for links in notices.")
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
     store_folder: str = _setting("", "Where the store keeps its files. With it, services name a full disk.")

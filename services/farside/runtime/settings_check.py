@@ -32,6 +32,8 @@ def faults_of(settings: Settings) -> Iterator[str]:
         yield f"{flag_of('limit_scale')} must be a number above 0."
     if settings.backup_every and not 1 <= settings.backup_every <= BACKUP_EVERY_S_MAX:
         yield f"{flag_of('backup_every')} must be from 1 second to a year ({BACKUP_EVERY_S_MAX} seconds)."
+    if not settings.workers_rest_after >= 0:
+        yield f"{flag_of('workers_rest_after')} must be a number of seconds, from 0 up."
     if settings.backup_keep < 1:
         yield f"{flag_of('backup_keep')} must be at least 1."
     if settings.store_maxmemory and not _MEMORY_SIZE.fullmatch(settings.store_maxmemory):

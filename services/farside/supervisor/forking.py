@@ -10,8 +10,11 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+
+from prometheus_client import REGISTRY
+from prometheus_client.metrics import MetricWrapperBase
 
 _SERVICES = ("gateway", "match", "rules", "league")
 _IMPORTED_AT_START = (
@@ -23,11 +26,13 @@ _IMPORTED_AT_START = (
         "celery.worker.autoscale",
         "celery.worker.components",
     ),
-    *("celery.worker.components", "celery.worker.consumer"),
+    *("celery.worker.components", "celery.worker.consumer", "celery.worker.strategy"),
+    *("celery.app.events", "celery.backends.base"),
 )
 _HANDLED_SIGNALS = {signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 _is_warm = False
+_metrics: dict[str, set[MetricWrapperBase]] = {}
 
 
 def warm_up(games: Iterable[str]) -> None:
@@ -43,7 +48,11 @@ def warm_up(games: Iterable[str]) -> None:
     with suppress(Exception):
         for module in (*(f"farside.{kind}.main" for kind in _SERVICES), *_IMPORTED_AT_START):
             importlib.import_module(module)
-        importlib.import_module("farside.games.registry").load_bundled(games)
+        importlib.import_module("farside.rules.main").preload(games)
+        # Importing a service registers its metrics, and every other service would report them as zero.
+        _metrics.update((kind, _metrics_of(kind)) for kind in _SERVICES)
+        for metric in set().union(*_metrics.values()):
+            REGISTRY.unregister(metric)
         _is_warm = True
     gc.freeze()
     gc.enable()
@@ -103,7 +112,8 @@ def _become(kind: str, environment: Mapping[str, str], prepare: Callable[[], Non
     os.environ.clear()
     os.environ.update(environment, PYTHONSAFEPATH="1")
     importlib.invalidate_caches()
-    _drop_metrics_of([other for other in _SERVICES if other != kind])
+    for metric in _metrics[kind]:
+        REGISTRY.register(metric)
     sys.argv[1:] = ["service", kind]
     try:
         importlib.import_module("farside.cli.main").main()
@@ -122,14 +132,7 @@ def _keep_only(output: int) -> None:
     sys.stdout = sys.stderr = open(2, "w", 1, errors="backslashreplace", closefd=False)  # noqa: SIM115
 
 
-def _drop_metrics_of(services: Sequence[str]) -> None:
-    """Importing a service registers its metrics, and any other service would report them as zero."""
-    from prometheus_client import REGISTRY
-    from prometheus_client.metrics import MetricWrapperBase
-
-    packages = tuple(f"farside.{service}." for service in services)
-    for name, module in list(sys.modules.items()):
-        for value in vars(module).values() if name.startswith(packages) else ():
-            if issubclass(type(value), MetricWrapperBase):
-                with suppress(KeyError):
-                    REGISTRY.unregister(value)
+def _metrics_of(service: str) -> set[MetricWrapperBase]:
+    modules = (module for name, module in sys.modules.items() if name.startswith(f"farside.{service}."))
+    values = (value for module in modules for value in vars(module).values())
+    return {value for value in values if issubclass(type(value), MetricWrapperBase)}

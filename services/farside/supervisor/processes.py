@@ -15,6 +15,7 @@ from functools import partial
 from types import FrameType
 from typing import Self
 
+from farside.runtime.celery_protocol import RESTED
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.forking import Fork
@@ -167,6 +168,8 @@ class Processes(ExitStack):
         if schedule := supervised.child.schedule:
             failure = (status > 0 and words) or death
             supervised.due_at = time.monotonic() + schedule.after_run(failure if status else "")
+        elif status == RESTED and isinstance(process, Fork):
+            supervised.due_at = supervised.quick_deaths = 0
         elif not self.has_been_ready:
             supervised.failures += 1
             if status == os.EX_CONFIG or supervised.failures >= FAILED_STARTS_MAX:

@@ -21,9 +21,11 @@ from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import LOOPBACK
 from farside.supervisor.terminal import CannotServe
 
+# Redis's own chores, ten times a second by default, are most of what it costs when idle.
+_CALM = {"hz": "2"}
 # Redis would cut a torn end by itself, but keep no copy.
-_STORE = {**DURABLE, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
-_BROKER = {"appendonly": "no", "maxmemory-policy": "noeviction"}
+_STORE = {**DURABLE, **_CALM, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
+_BROKER = {**_CALM, "appendonly": "no", "maxmemory-policy": "noeviction"}
 _OLD_STORE_PATIENCE_S = 15
 _ANSWER_S_MAX = 5
 
