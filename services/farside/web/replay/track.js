@@ -34,7 +34,9 @@ export class Track {
       const { frames, earlier_log: log, steps } = await this.#ask(partOf(step));
       for (const each of frames) each.lines = log.push(...each.frame.log);
       this.#parts.set(partOf(step), { frames, log, steps });
-      if (this.#parts.size > PARTS_KEPT_MAX) this.#parts.delete(this.#parts.keys().next().value);
+      const distance = (part) => Math.abs(part - partOf(step));
+      const furthestFirst = [...this.#parts.keys()].sort((a, b) => distance(b) - distance(a));
+      if (this.#parts.size > PARTS_KEPT_MAX) this.#parts.delete(furthestFirst[0]);
       this.steps = Math.max(this.steps, steps);
     };
     return (this.#fetching = this.#fetching.then(run));
