@@ -51,6 +51,7 @@ def test_a_replay_is_scrubbed_switched_between_seats_and_linked_to(visit):
 
     page.get_by_label("Step", exact=True).fill("4")
     ada.button("Ada").click()
+    expect(ada.button("Ada")).to_have_attribute("aria-pressed", "true")
     expect(page.locator("[data-region=news]")).to_contain_text("Canister E1 holds")
     assert 1 <= cubes.count() <= 3
     page.keyboard.press("ArrowLeft")

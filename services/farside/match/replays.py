@@ -91,7 +91,7 @@ class Replays:
         if not steps:
             return pb.RecountResponse(steps=len(records.entries))
         async with self._turns[records.header.rules.game]:
-            verdict = await self._frames(records, request.viewer, steps[0], last_step, earlier)
+            verdict = await self._frames(records, request.viewer, steps, last_step, earlier)
         if verdict.state and not request.so_far:
             self._states.put((request.match_id, last_step), verdict.state)
         for delivery, step in zip(verdict.deliveries, steps, strict=False):
@@ -110,12 +110,17 @@ class Replays:
         steps = records.steps_told(request.viewer)[request.after_frame :][:limit]
         if not steps:
             return pb.RecallResponse()
-        verdict = await self._frames(records, request.viewer, steps[0], steps[-1])
+        verdict = await self._frames(records, request.viewer, steps, steps[-1])
         await apply_rulings(self._registry.store, records.header, verdict.deliveries)
         return pb.RecallResponse(frames=[delivery.frame for delivery in verdict.deliveries])
 
     async def _frames(
-        self, records: _Records, viewer: int, first_step: int, last_step: int, earlier: Sequence[int] = ()
+        self,
+        records: _Records,
+        viewer: int,
+        steps: Sequence[int],
+        last_step: int,
+        earlier: Sequence[int] = (),
     ) -> Verdict:
         header, entries = records.header, records.entries
         queue = self._registry.games.get(header.rules.game).side
@@ -126,13 +131,14 @@ class Replays:
                 viewer=viewer,
                 state=state,
                 entries=entries[folded:last_step],
-                number=first_step - 1 - folded,
+                number=steps[0] - folded,
+                limit=len(steps),
                 earlier=[entries[step - 1] for step in earlier],
             )
             return await _ask_about(queue, header, job)
 
         try:
-            return await from_state(*self._latest_state(header.match_id, first_step - 1))
+            return await from_state(*self._latest_state(header.match_id, steps[0] - 1))
         except Refusal as refusal:
             if refusal.code != "stale_snapshot":
                 raise

@@ -150,8 +150,8 @@ def recount(rules: Rulebook, job: Job, verdict: Verdict) -> None:
         if len(log) >= EARLIER_LINES_MAX:
             break
     verdict.earlier_log.extend(log[-EARLIER_LINES_MAX:])
-    match.fold(map(read, job.entries[: job.number]))
-    for entry in map(read, job.entries[job.number :]):
+    match.fold(map(read, job.entries[: job.number - 1]))
+    for entry in map(read, job.entries[job.number - 1 :]):
         if size > RECOUNT_BYTES_MAX:
             return
         match.fold([entry])

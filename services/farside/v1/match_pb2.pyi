@@ -22,6 +22,11 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
+if sys.version_info >= (3, 13):
+    from warnings import deprecated as _deprecated
+else:
+    from typing_extensions import deprecated as _deprecated
+
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
@@ -762,12 +767,19 @@ class RecountRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     VIEWER_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
     LAST_STEP_FIELD_NUMBER: _builtins.int
     SO_FAR_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     viewer: _builtins.int
     step: _builtins.int
     """It begins with the frame that the viewer had at this step."""
+    @_builtins.property
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def limit(self) -> _builtins.int: ...
+    @limit.setter
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def limit(self, value: _builtins.int) -> None: ...
     last_step: _builtins.int
     so_far: _builtins.bool
     """For a caster: the match need not be over, and ends where its delay has got to."""
@@ -777,12 +789,13 @@ class RecountRequest(_message.Message):
         match_id: _builtins.str = ...,
         viewer: _builtins.int = ...,
         step: _builtins.int = ...,
+        limit: _builtins.int = ...,
         last_step: _builtins.int = ...,
         so_far: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_step", b"last_step", "match_id", b"match_id", "so_far", b"so_far", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["last_step", b"last_step", "limit", b"limit", "match_id", b"match_id", "so_far", b"so_far", "step", b"step", "viewer", b"viewer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

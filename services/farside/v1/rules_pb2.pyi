@@ -22,6 +22,11 @@ if sys.version_info >= (3, 11):
 else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
+if sys.version_info >= (3, 13):
+    from warnings import deprecated as _deprecated
+else:
+    from typing_extensions import deprecated as _deprecated
+
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
@@ -93,7 +98,7 @@ class Job(_message.Message):
         KIND_LOOK: Job._Kind.ValueType  # 10
         """A frame of `state` for `viewer`, with their events from `entries`."""
         KIND_RECOUNT: Job._Kind.ValueType  # 11
-        """Fold `entries` as KIND_FOLD does, with `viewer`'s frames of them from the one at index `number` on."""
+        """Fold `entries` as KIND_FOLD does, with `viewer`'s frames from entry `number` on, counting from 1."""
         KIND_THINK: Job._Kind.ValueType  # 12
         """A hosted bot's move for `turn`."""
         KIND_VERIFY: Job._Kind.ValueType  # 13
@@ -121,7 +126,7 @@ class Job(_message.Message):
     KIND_LOOK: Job.Kind.ValueType  # 10
     """A frame of `state` for `viewer`, with their events from `entries`."""
     KIND_RECOUNT: Job.Kind.ValueType  # 11
-    """Fold `entries` as KIND_FOLD does, with `viewer`'s frames of them from the one at index `number` on."""
+    """Fold `entries` as KIND_FOLD does, with `viewer`'s frames from entry `number` on, counting from 1."""
     KIND_THINK: Job.Kind.ValueType  # 12
     """A hosted bot's move for `turn`."""
     KIND_VERIFY: Job.Kind.ValueType  # 13
@@ -143,6 +148,7 @@ class Job(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
     EARLIER_FIELD_NUMBER: _builtins.int
     REQUEST_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
@@ -171,6 +177,8 @@ class Job(_message.Message):
     """Which seats are hosted bots, in the same bits."""
     setup: _builtins.bytes
     """JSON."""
+    limit: _builtins.int
+    """For KIND_RECOUNT: how many frames that comes to. Only workers of release 0.1 read it."""
     bot: _builtins.str
     mark: _builtins.int
     """From the match's last verdict. A command may give this in place of `state` and `since`."""
@@ -215,6 +223,7 @@ class Job(_message.Message):
         bots: _builtins.int = ...,
         setup: _builtins.bytes = ...,
         entries: _abc.Iterable[_builtins.bytes] | None = ...,
+        limit: _builtins.int = ...,
         earlier: _abc.Iterable[_builtins.bytes] | None = ...,
         request: _match_pb2.CreateRequest | None = ...,
         turn: Global___BotTurn | None = ...,
@@ -227,7 +236,7 @@ class Job(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "earlier", b"earlier", "entries", b"entries", "kind", b"kind", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "earlier", b"earlier", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -306,6 +315,7 @@ class Verdict(_message.Message):
     WAIT_MS_FIELD_NUMBER: _builtins.int
     SETUP_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
+    NEXT_STEP_FIELD_NUMBER: _builtins.int
     EARLIER_LOG_FIELD_NUMBER: _builtins.int
     VERIFICATION_FIELD_NUMBER: _builtins.int
     MARK_FIELD_NUMBER: _builtins.int
@@ -326,6 +336,12 @@ class Verdict(_message.Message):
     setup: _builtins.bytes
     """JSON, for KIND_START."""
     seed_hash: _builtins.str
+    @_builtins.property
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def next_step(self) -> _builtins.int: ...
+    @next_step.setter
+    @_deprecated("""This field has been marked as deprecated using proto field options.""")
+    def next_step(self, value: _builtins.int) -> None: ...
     mark: _builtins.int
     """What this worker remembers the match by, as it now stands."""
     remembered: _builtins.bool
@@ -372,6 +388,7 @@ class Verdict(_message.Message):
         wait_ms: _builtins.int = ...,
         setup: _builtins.bytes = ...,
         seed_hash: _builtins.str = ...,
+        next_step: _builtins.int = ...,
         earlier_log: _abc.Iterable[_builtins.str] | None = ...,
         verification: _table_pb2.Verification | None = ...,
         mark: _builtins.int = ...,
@@ -382,7 +399,7 @@ class Verdict(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -124,7 +124,7 @@ export class Theatre {
       const seen = this.#tracks.get(viewer).at(this.#step);
       if (seen) this.#tables[pane].show(this.#match, this.#ruled(seen.frame), seen.log, viewer);
       // A board stays as it was while its next frame is on the way.
-      if (seen) this.#shown[pane] = seen;
+      if (seen) this.#shown[pane] = { ...seen, viewer };
     }
     this.#redraw();
   }
@@ -196,10 +196,12 @@ export class Theatre {
     return frame.result && this.#match.result ? { ...frame, result: this.#match.result } : frame;
   }
 
-  #pane(viewer, pane, dress) {
+  #pane(wanted, pane, dress) {
     const match = this.#match;
     const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
-    const [seen, waiting] = [this.#shown[pane], !this.#tracks.get(viewer).has(this.#step)];
+    const [seen, waiting] = [this.#shown[pane], !this.#tracks.get(wanted).has(this.#step)];
+    // One viewer's secrets never stand under another's name.
+    const viewer = seen?.viewer ?? wanted;
     const remark = waiting ? "Fetching this view…" : seen && !seen.told && !seen.frame.result && "This step told them nothing.";
     const label = pane ? "Second viewer" : "Viewer";
     const result = seen && this.#ruled(seen.frame).result;
