@@ -24,7 +24,7 @@ def long_match(system):
 
     async def play():
         async with seated(system, game="celestial-bodies", options={"width": 16, "height": 16}) as table:
-            await table.move(160)
+            await table.move_at_random(160)
             await table.clients[0].resign(table.match_id)
             return table.match_id
 

@@ -27,8 +27,8 @@ def part(http, match_id, viewer="everything", number=0, by=None, **headers):
 
 
 async def test_parts_and_pages_hold_the_frames_of_play_in_whatever_order_they_are_asked_for(system, http):
-    async with seated(system, game="celestial-bodies", options={"width": 14, "height": 14}) as table:
-        await table.move(120)
+    async with seated(system, game="celestial-bodies", options={"width": 16, "height": 16}) as table:
+        await table.move_at_random(120)
         client, match_id = table.clients[0], table.match_id
         await client.resign(match_id)
         played = (await client.call("ListFrames", match_id=match_id, limit=500))["frames"]

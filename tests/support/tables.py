@@ -10,7 +10,7 @@ import grpc
 import pytest
 import redis
 
-from farside.client import AsyncClient, Refusal
+from farside.client import AsyncClient, Refusal, random_move
 from farside.games import registry
 from farside.games.kit import Dice, Turn
 from farside.runtime import rpc
@@ -141,6 +141,12 @@ class HostedMatch(AsyncExitStack):
                 return frame.result
             await self.play(frame, sensible_move(self.game, frame))
         return None
+
+    async def move_at_random(self, count):
+        """For a match that must not end soon."""
+        for _ in range(count):
+            frame = await self.turn()
+            await self.play(frame, random_move(frame))
 
     async def finish(self):
         result = await self.move(100_000)
