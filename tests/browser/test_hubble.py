@@ -69,8 +69,8 @@ def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit
     expect(page.locator(".table-moment")).to_contain_text(page.locator(".target strong").text_content())
     # The map has zoomed, which must move no tile.
     moved = set(page.evaluate("moved"))
-    assert {each for each in moved if each.startswith("tile")} == {"tile-4 scale"}
-    assert "telescope-0 translate" in moved
+    assert {each for each in moved if each.startswith("tile")} == {"tile-4 turns"}
+    assert "telescope-0 glides" in moved
 
 
 def test_six_rivals_fit_every_screen_and_a_hopeless_rescue_offers_no_false_hope(visit):

@@ -23,7 +23,11 @@ NOTE_MOTION = """
   window.moved = [];
   const animate = Element.prototype.animate;
   Element.prototype.animate = function (frames, timing) {
-    moved.push(`${this.dataset.piece} ${Object.keys(frames[0] ?? frames)[0]}`);
+    // In an SVG, only `transform` is animated without painting the picture again.
+    const start = new DOMMatrix(frames.transform?.[0]);
+    const end = new DOMMatrix(frames.transform?.[1]);
+    const kind = frames.transform ? (start.a < end.a / 2 ? "turns" : "glides") : Object.keys(frames)[0];
+    moved.push(`${this.dataset.piece} ${kind}`);
     return animate.call(this, frames, timing);
   };
 """
@@ -214,7 +218,7 @@ def test_pieces_move_unless_motion_is_reduced_and_a_find_gets_its_moment(visit):
     for each in (ada, bo):
         expect(region(each, "news")).to_contain_text("Bo moves to planet B.")
 
-    assert {"ship-1 translate", "canister-8 scale"} <= set(ada.page.evaluate("moved"))
+    assert {"ship-1 glides", "canister-8 turns"} <= set(ada.page.evaluate("moved"))
     assert bo.page.evaluate("moved") == []
     expect(region(bo, "moment")).to_be_empty()
 

@@ -28,8 +28,17 @@ async def test_pages_have_a_strict_policy_and_their_files_are_packed_and_kept(ht
     assert page.headers["Cache-Control"] == "no-cache"
 
     styles = re.search(r'href="(/static/\w+/styles/all.css)"', await page.text())[1]
-    file = await http.get(styles)
-    assert (file.headers["Content-Encoding"], file.content_type) == ("gzip", "text/css")
+    texts = set()
+    for accepted, coding in {
+        "gzip, br": "br",
+        "gzip": "gzip",
+        "br;q=0, gzip": "gzip",
+        "identity": None,
+    }.items():
+        file = await http.get(styles, headers={"Accept-Encoding": accepted})
+        assert (file.headers.get("Content-Encoding"), file.content_type) == (coding, "text/css")
+        texts.add(await file.text())
+    assert len(texts) == 1
     assert "immutable" in file.headers["Cache-Control"]
     for absent in (
         "/static/0123/styles/all.css",

@@ -4,10 +4,11 @@ import gzip
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path, PurePosixPath
 from time import monotonic
 
+import brotli
 from aiohttp import web
 
 from farside.gateway.site_files import for_download
@@ -20,6 +21,8 @@ REREAD_EVERY_S = 1.0
 _AT_THE_ROOT = ("manifest.webmanifest", "service-worker.js")
 """An installed app knows these by their addresses, which must outlast an upgrade."""
 _FOR_EVER = "max-age=31536000, immutable"
+_PACKED_HARD_BYTES_MAX = 100_000
+"""Brotli's best takes about a millisecond for each kilobyte, in which the gateway does nothing else."""
 _POLICIES = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
@@ -32,6 +35,19 @@ _POLICIES = {
 }
 
 
+def _packed(body: bytes, coding: str) -> bytes:
+    if coding == "gzip":
+        return gzip.compress(body, mtime=0)
+    return bytes(brotli.compress(body, quality=11 if len(body) <= _PACKED_HARD_BYTES_MAX else 5))
+
+
+def _best_coding(request: web.Request) -> str | None:
+    """Browsers accept Brotli only over HTTPS, or from their own machine."""
+    offers = request.headers.get("Accept-Encoding", "").lower().replace(" ", "").split(",")
+    accepted = {offer.partition(";")[0] for offer in offers if not re.search(r";q=0\.?0*$", offer)}
+    return next((coding for coding in ("br", "gzip") if coding in accepted), None)
+
+
 class _File:
     def __init__(self, name: str, body: bytes) -> None:
         suffix = PurePosixPath(name).suffix
@@ -41,15 +57,15 @@ class _File:
         if suffix not in (".js", ".css") or name in _AT_THE_ROOT:
             self._headers |= _POLICIES
         self._body = body
-
-    @cached_property
-    def _packed(self) -> bytes:
-        return gzip.compress(self._body, mtime=0)
+        self._packed: dict[str, bytes] = {}
 
     def answer(self, request: web.Request, caching: str) -> web.Response:
         body, headers = self._body, {**self._headers, "Cache-Control": caching}
-        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self._packed) < len(body):
-            body, headers["Content-Encoding"] = self._packed, "gzip"
+        if coding := _best_coding(request):
+            if coding not in self._packed:
+                self._packed[coding] = _packed(body, coding)
+            if len(self._packed[coding]) < len(body):
+                body, headers["Content-Encoding"] = self._packed[coding], coding
         return web.Response(body=body, headers=headers)
 
 

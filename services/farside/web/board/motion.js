@@ -5,10 +5,12 @@ import { noChange } from "../vendor/lit-html.js";
 
 const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const TURN = { duration: 360, easing: "ease-out" };
-// An SVG shape turns about the picture's corner unless it is told otherwise.
-const ABOUT_ITS_CENTRE = { transformBox: "fill-box", transformOrigin: "center" };
+// With no width at all, a shape has no place that could be measured.
+const EDGE_ON = 0.01;
 
 const details = new WeakMap();
+/** The animations that were last started in each root. */
+const running = new WeakMap();
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const mayMove = () => !stillness.matches && !document.hidden;
@@ -29,11 +31,12 @@ function placeOf(element) {
 }
 
 function survey(root) {
-  const found = new Map();
+  const [found, matrices] = [new Map(), new Map()];
   for (const element of root.querySelectorAll("[data-piece]")) {
     const place = placeOf(element);
     const picture = element.ownerSVGElement;
-    const matrix = place && picture?.getScreenCTM();
+    if (place && !matrices.has(picture)) matrices.set(picture, picture?.getScreenCTM());
+    const matrix = matrices.get(picture);
     if (place) found.set(element.dataset.piece, { element, picture, matrix, ...place, ...details.get(element) });
   }
   return found;
@@ -48,34 +51,58 @@ function placeNow(from, { picture, matrix }) {
   return new DOMPoint(from.x, from.y).matrixTransform(from.matrix.inverse()).matrixTransform(matrix);
 }
 
-function glide({ element, x, y }, from) {
-  let [dx, dy] = [from.x - x, from.y - y];
-  if (Math.hypot(dx, dy) < 2) return;
-  if (element.ownerSVGElement) {
-    const { a, b, c, d } = element.parentNode.getScreenCTM().inverse();
-    [dx, dy] = [a * dx + c * dy, b * dx + d * dy];
+/** How far back a piece starts, in its parent's units, or null if it has hardly moved. */
+function offset({ element, picture, x, y }, from) {
+  const [dx, dy] = [from.x - x, from.y - y];
+  if (Math.hypot(dx, dy) < 2) return null;
+  if (!picture) return [dx, dy];
+  const { a, b, c, d } = element.parentNode.getScreenCTM().inverse();
+  return [a * dx + c * dy, b * dx + d * dy];
+}
+
+function ownTransform(element) {
+  const { transform } = getComputedStyle(element);
+  if (transform !== "none") return transform;
+  // Not every browser counts the attribute as a style.
+  return Array.from(element.transform.baseVal, ({ matrix: { a, b, c, d, e, f } }) => `matrix(${[a, b, c, d, e, f]})`).join(" ");
+}
+
+/**
+ * The keyframes and timing of each animation of a piece that glides, turns or does both. In an SVG it is one animation
+ * of `transform`, since with `translate`, `scale` or a second one, Chromium paints the whole picture at every frame.
+ */
+function movements({ element, picture }, back, turns) {
+  if (!back && !turns) return [];
+  if (!(element instanceof SVGElement)) {
+    const glide = back && [{ translate: [`${back[0]}px ${back[1]}px`, "0 0"] }, GLIDE];
+    return [glide, turns && [{ scale: ["0 1", "1 1"] }, TURN]].filter(Boolean);
   }
-  element.animate({ translate: [`${dx}px ${dy}px`, "0 0"] }, GLIDE);
+  const own = ownTransform(element);
+  // A shape would turn about the picture's corner.
+  const box = turns && picture && element.getBBox();
+  const middle = box ? box.x + box.width / 2 : 0;
+  const pose = ([dx, dy], width) =>
+    `translate(${dx}px, ${dy}px) ${own} translateX(${middle * (1 - width)}px) scaleX(${width})`;
+  return [[{ transform: [pose(back ?? [0, 0], turns ? EDGE_ON : 1), pose([0, 0], 1)] }, back ? GLIDE : TURN]];
 }
 
 /** Runs `redraw`, and then moves each piece from where it was. */
 export function withMotion(root, redraw) {
   if (!mayMove()) return redraw();
   const before = survey(root);
+  for (const animation of running.get(root) ?? []) animation.cancel();
   redraw();
-  for (const { element } of before.values()) {
-    for (const animation of element.getAnimations()) if (animation.constructor === Animation) animation.cancel();
-  }
-  for (const [key, now] of survey(root)) {
+  // All is measured before anything starts, since each start would make the next measurement lay the page out again.
+  const plans = [...survey(root)].flatMap(([key, now]) => {
     const was = before.get(key);
     const origin = was ?? before.get(now.from);
-    if (origin) glide(now, placeNow(origin, now));
-    else now.element.animate({ opacity: [0, 1] }, TURN);
-    if (was && was.face !== now.face) {
-      now.element.animate(
-        ["0 1", "1 1"].map((scale) => ({ scale, ...ABOUT_ITS_CENTRE })),
-        TURN,
-      );
-    }
-  }
+    const plan = origin
+      ? movements(now, offset(now, placeNow(origin, now)), was && was.face !== now.face)
+      : [[{ opacity: [0, 1] }, TURN]];
+    return plan.map((each) => [now.element, ...each]);
+  });
+  running.set(
+    root,
+    plans.map(([element, keyframes, timing]) => element.animate(keyframes, timing)),
+  );
 }

@@ -21,6 +21,7 @@ import { go } from "../shell/router.js";
 import { Action, linkToCopy } from "../shell/widgets.js";
 import { Alerts } from "../table/alerts.js";
 import { Missed } from "../table/missed.js";
+import { Pace } from "../table/pace.js";
 import { Table, takeScreen } from "../table/table.js";
 import { noteKnown } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -147,9 +148,18 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     frame = news;
     missed.take(frame, log);
     alerts.take(table.withTurn(frame));
-    draw();
   };
-  await follow(match_id, take, { signal, says_ready: true });
+  const takeAll = (frames) =>
+    table.atOnce(() => {
+      for (const each of frames) take(...each);
+      draw();
+    });
+  const pace = new Pace(table.element, takeAll, signal);
+  // What changes the seat's own part never waits for a rest, since its clock may be running.
+  const isUrgent = (news) =>
+    !frame || game.real_time || news.move_number !== frame.move_number || !news.offers.length !== !frame.offers.length;
+  await follow(match_id, (news, log) => pace.add([news, [...log]], isUrgent(news)), { signal, says_ready: true });
+  pace.flush();
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
   await followRulings(match, (...ruled) => draw(([frame.result, match] = ruled)), { signal });

@@ -3,6 +3,9 @@
 import { html, nothing } from "../vendor/lit-html.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CELL_PX = 40;
+/** What the page and the form take from the screen's width. */
+const MARGINS_PX = 70;
 
 function move(event) {
   const [step, cell] = [STEPS[event.key], event.target.closest("button")];
@@ -18,6 +21,10 @@ function guardEntry({ type, currentTarget, target }) {
   first.tabIndex = type === "focusin" && target !== first && target.dataset.at ? -1 : 0;
 }
 
+function zoom({ currentTarget }) {
+  currentTarget.setAttribute("aria-pressed", currentTarget.getAttribute("aria-pressed") !== "true");
+}
+
 /** `cell(x, y)` gives `{label, pressed, press}`, and may give `text`. With `hexes`, odd rows lie half a cell to the right. */
 export function grid({ label, columns, rows, cell, hexes = false }) {
   const button = (x, y) => {
@@ -25,7 +32,10 @@ export function grid({ label, columns, rows, cell, hexes = false }) {
     return html`<button type="button" data-at="${x} ${y}" tabindex=${x || y ? -1 : 0} aria-label=${label} aria-pressed=${pressed} @click=${press}>${text}</button>`;
   };
   const row = (_, y) => html`<div>${Array.from({ length: columns }, (_, x) => button(x, y))}</div>`;
-  return html`<div class="cells-frame" .style=${`--columns: ${columns + (hexes ? 0.5 : 0)}`}>
+  const across = columns + (hexes ? 0.5 : 0);
+  const isWide = across * CELL_PX + MARGINS_PX > innerWidth;
+  return html`<div class="cells-frame" .style=${`--columns: ${across}`}>
+    ${isWide ? html`<button type="button" aria-pressed="false" @click=${zoom}>Larger cells</button>` : nothing}
     <small aria-hidden="true">Slide sideways for all ${columns} columns →</small>
     <div class="cells ${hexes ? "hexes" : ""}" role="group" aria-label="${label}. The arrow keys move between cells."
       @keydown=${move} @focusin=${guardEntry} @focusout=${guardEntry}>${Array.from({ length: rows }, row)}</div>

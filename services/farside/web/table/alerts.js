@@ -6,8 +6,6 @@ import { keep, kept } from "../shell/storage.js";
 const LOW_TIME_MS = 10_000;
 // A clock that starts nearly as low as that is low only in its last third.
 const LOW_SHARE = 1 / 3;
-// Setting sound up is slow, so it waits until the tap has been answered. Safari still counts that as the gesture.
-const WAKE_AFTER_MS = 200;
 const NOTE_S = 0.13;
 const SIGNALS = {
   turn: { hertz: [587, 880], buzz: [60], mark: "● Your move · " },
@@ -27,15 +25,18 @@ export function switchAlerts() {
   sound("turn");
 }
 
-// Browsers allow sound and buzzing only after a gesture, and Safari only if the sound is set up within one.
-function wake() {
-  touched = true;
-  if (!alertsAreOn()) return;
-  audio ??= new AudioContext();
-  audio.resume();
+// It is slow, so it is done as the table opens, and not at a tap.
+function setSoundUp() {
+  if (alertsAreOn()) audio ??= new AudioContext();
 }
 
-const wakeSoon = () => audio?.state === "running" || setTimeout(wake, WAKE_AFTER_MS);
+// Browsers allow sound and buzzing only after a gesture, and Safari only if the sound is resumed within one.
+function wake() {
+  touched = true;
+  if (audio?.state === "running" || !alertsAreOn()) return;
+  setSoundUp();
+  audio.resume();
+}
 
 function sound(name) {
   if (!touched || !alertsAreOn()) return;
@@ -59,7 +60,8 @@ export class Alerts {
 
   constructor(redraw, signal) {
     this.#redraw = redraw;
-    for (const type of ["click", "keydown"]) addEventListener(type, wakeSoon, { signal });
+    setTimeout(setSoundUp);
+    for (const type of ["click", "keydown"]) addEventListener(type, wake, { signal });
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 

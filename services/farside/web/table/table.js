@@ -3,7 +3,7 @@
 
 import { BoardHost } from "../board/host.js";
 import { loadGeneric } from "../board/load.js";
-import { withMotion } from "../board/motion.js";
+import { mayMove, withMotion } from "../board/motion.js";
 import { same } from "../board/offers.js";
 import { asRegions } from "../board/regions.js";
 import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
@@ -14,9 +14,12 @@ import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { fitNews, news } from "./news.js";
+import { afterPaint } from "./pace.js";
 import { point } from "./pointer.js";
 
 const ROW_REM = 3;
+/** On a phone, an explanation of more characters than these needs three lines, and then the zoom buttons' room too. */
+const [HELP_LONG, HELP_LONGER] = [70, 120];
 
 export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
 
@@ -50,6 +53,8 @@ export class Table {
   #dress = {};
   #focus;
   #resultHidden = false;
+  /** What is left to draw at the end of `atOnce`, or null outside it. */
+  #owed = null;
 
   /**
    * `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at.
@@ -68,19 +73,39 @@ export class Table {
 
   /** `log` is every line so far. `viewer` is "everything" if the view is the whole truth. */
   show(match, frame, log = frame.log ?? [], viewer = frame.seat ?? "public") {
+    if (!this.#owed) return this.atOnce(() => this.show(match, frame, log, viewer));
     const before = viewer === this.#viewer ? this.#frame : null;
     const steps = before ? frame.frame - before.frame : 0;
     const ownMove = !this.#playing || steps < 0 || frame.move_number !== before?.move_number;
     if (ownMove) [this.#fresh, this.#afterOwnMove] = [log.length - (frame.log?.length ?? 0), log.length];
     [this.#match, this.#frame, this.#log, this.#viewer] = [match, frame, log, viewer];
     this.#host.take(frame);
-    if (Math.abs(steps) === 1) withMotion(this.element, () => this.#draw(true));
-    else this.#draw(true);
+    this.#draw(true);
+    this.#owed.steps.push(steps);
     // After a gap a frame holds all that was missed, and only the last of that is worth a moment.
     const moments = steps > 0 ? (this.#regions.moments ?? []).filter(Boolean).slice(steps > 1 ? -1 : 0) : [];
     // What came of your own move doesn't wait behind older news.
     const queues = steps === 1 && this.#playing && !(ownMove && moments.length);
-    if (steps || !before) this.#moments.add(moments, queues);
+    if (steps || !before) this.#owed.moments.push([moments, queues]);
+  }
+
+  /** Draws once for all that `change` shows and dresses. Pieces glide to where the last frame has them. */
+  atOnce(change) {
+    const owed = { board: false, steps: [], moments: [] };
+    this.#owed = owed;
+    try {
+      change();
+    } finally {
+      this.#owed = null;
+    }
+    const moves = owed.steps.some(Boolean) && owed.steps.every((steps) => Math.abs(steps) <= 1);
+    const redraw = () => {
+      this.#render(owed.board);
+      this.#follow();
+    };
+    if (moves) withMotion(this.element, redraw);
+    else redraw();
+    for (const each of owed.moments) this.#moments.add(...each);
   }
 
   /** What the page puts around the board. docs/site.md lists the fields. */
@@ -133,10 +158,26 @@ export class Table {
 
   #draw(boardToo) {
     if (!this.#frame) return;
+    try {
+      if (boardToo) this.#regions = this.#askBoard();
+    } catch (error) {
+      return this.#fail(error);
+    }
+    if (this.#owed) {
+      this.#owed.board ||= boardToo;
+      return;
+    }
+    this.#render(boardToo);
+    // A zoom lays the whole map out again, so the choice that asked for it is shown first.
+    if (boardToo && mayMove()) afterPaint(() => this.#follow());
+    else this.#follow();
+  }
+
+  #render(boardToo) {
+    if (!this.#frame) return;
     const focused = this.element.contains(document.activeElement);
     try {
       if (boardToo) {
-        this.#regions = this.#askBoard();
         const { map, stage, whole } = this.#regions;
         if (map) render(map, this.#map.content);
         render(map ? this.#map.element : stage, this.#stage);
@@ -146,9 +187,7 @@ export class Table {
       this.element.setAttribute("aria-busy", Boolean(this.#host.sent));
       render(this.#markup(), this.element);
     } catch (error) {
-      console.error(error);
-      if (!this.#board.fault) this.#fallBack(error);
-      return;
+      return this.#fail(error);
     }
     if (boardToo) this.#host.markChosen();
     const pointed = point(this.element, this.#dress, this.#host.trail);
@@ -156,7 +195,6 @@ export class Table {
     if (focused && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
     }
-    this.#follow();
     const told = [this.#log.length, this.#fresh, this.#viewer, this.#match.players, Boolean(this.#dress.missed)];
     if (!same(told, this.#fitted)) {
       if (!this.#fitted) this.#newsRoom.observe(this.element.querySelector(".table-news .lines"));
@@ -171,7 +209,9 @@ export class Table {
     fitNews(this.element, this.#log.length > this.#afterOwnMove ? this.#afterOwnMove : this.#fresh);
   }
 
-  async #fallBack(fault) {
+  async #fail(fault) {
+    console.error(fault);
+    if (this.#board.fault) return;
     this.#board = { ...(await loadGeneric()), fault };
     this.#host.dropDraft();
     this.#draw(true);
@@ -212,7 +252,9 @@ export class Table {
     // The prompt names a move that awaits confirmation.
     else if (this.#host.pending && about) words = about;
     else if (label || about) words = html`${label ? html`<b>${label}</b> ` : nothing}${about}`;
-    return html`<div class="table-help ${reason ? "reason" : label || about ? "about" : "goal"}">
+    const { length } = reason ?? `${(this.#host.pending && about ? "" : label) ?? ""} ${about ?? ""}`;
+    const fit = length > HELP_LONGER ? "long longer" : length > HELP_LONG ? "long" : "";
+    return html`<div class="table-help ${reason ? "reason" : label || about ? "about" : "goal"} ${fit}">
       <div class="grow"><p data-region="help" aria-live="polite"><span>${words}</span></p></div>${map ? this.#map.buttons : nothing}
     </div>`;
   }

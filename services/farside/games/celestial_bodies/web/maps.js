@@ -8,6 +8,8 @@ import { aboutBody, cardOf } from "./shop.js";
 
 const MARGIN = 20;
 
+const square = (view, cell) => `M${pointOf(view, cell).map((at) => at * CELL + 1).join(" ")}h${CELL - 2}v${CELL - 2}h${2 - CELL}z`;
+
 // A table of four draws a dozen pictures at each step, and their sectors never change.
 const sectorPaths = new Map();
 
@@ -16,8 +18,7 @@ function sectors(view, seat, layer) {
   const shape = view.probes[seat].slice(layer * area, (layer + 1) * area).replace(/[^#]/g, ".");
   const key = view.width + shape;
   if (!sectorPaths.has(key)) {
-    const square = (cell) => `M${pointOf(view, cell).map((at) => at * CELL + 1).join(" ")}h${CELL - 2}v${CELL - 2}h${2 - CELL}z`;
-    sectorPaths.set(key, count(shape.length).filter((cell) => shape[cell] !== "#").map(square).join(""));
+    sectorPaths.set(key, count(shape.length).filter((cell) => shape[cell] !== "#").map((cell) => square(view, cell)).join(""));
   }
   return sectorPaths.get(key);
 }
@@ -77,8 +78,12 @@ function beam(view, { line, cell }, rows) {
     width=${(right - left) * CELL} height=${(Math.min(bottom, rows) - top) * CELL} />`;
 }
 
+/** All of the view that a galaxy's picture reads. Most frames change one galaxy, or none. */
+const record = (view, seat) =>
+  JSON.stringify([view.width, view.height, view.probes[seat], view.charts[seat], view.fallen[seat], view.secrets[seat], view.named]);
+
 const picture = (view, { seat, layer, isTrue }, moves) =>
-  guard([view, seat, layer, isTrue], () => {
+  guard([record(view, seat), seat, layer, isTrue], () => {
     const holes = cellsOf(view, layer).filter((cell) => view.probes[seat][cell] === "#");
     return svg`<path class="sectors" d=${sectors(view, seat, layer)} />${marking(view, layer)("hole", holes)}
       ${(isTrue ? trueRecord : publicRecord)(view, seat, layer, moves)}`;
@@ -111,15 +116,19 @@ function aimAt(table, seat) {
 function targets(table, { seat, layer, isTrue }) {
   const { view, offers } = table;
   const aim = aimAt(table, seat);
-  return cellsOf(view, layer).map((cell) => {
+  // One path outlines them all, which is much quicker to paint than hundreds of cells.
+  let outlines = "";
+  const cells = cellsOf(view, layer).map((cell) => {
     const [[x, y], name] = [pointOf(view, cell), cellName(view, cell)];
     const wish = aim && { ...aim.part, cell };
     const move = wish && offered(offers, wish);
+    if (move) outlines += square(view, cell);
     // A report is its own reason, and says more than a refusal would.
     const options = { about: (move && aim.about) || (isTrue ? truly : reported)(view, seat, cell), why: view.probes[seat][cell] === "." ? wish : null };
     return svg`<rect class="hit cell" x=${x * CELL + 1} y=${y * CELL + 1} width=${CELL - 2} height=${CELL - 2} rx="3"
       ${play(move, move ? `${aim.words} ${name}` : name, options)} />`;
   });
+  return svg`<path class="on-offer" d=${outlines} />${cells}`;
 }
 
 export function map(table, galaxy, title) {

@@ -1,12 +1,13 @@
 // Score cards with their sliders, and the event, discovery and character cards.
 
-import { explain, html, nothing, piece, svg, who } from "/v1/board.js";
+import { explain, html, nothing, piece, who } from "/v1/board.js";
 
 const RESOURCES = {
   health: ["Health", "If it is at 0 after two turns in a row, the telescope is lost."],
   funds: ["Funds", "They pay for maintenance. At 0 after two turns in a row, the telescope is lost."],
   science: ["Science", "100 wins. At 0, each turn costs 5 funds more."],
 };
+const SHORT_TITLE_MAX = 14;
 const DECKS = { event: ["Event", "Each turn starts with one."], discovery: ["Discovery", "End a move on a yellow star to draw one."] };
 
 function amounts(card) {
@@ -25,12 +26,16 @@ export const figures = (view, card) => html`<span class="amounts">
 /** What would lose the telescope if its turn ended now. */
 export const failing = ({ warned, sliders }) => warned.filter((name) => sliders[name] === 0);
 
+/** A long title wraps, and its amounts follow on the same line, so that a card needs three lines at most. */
+export const cardFace = (title, amounts) =>
+  html`<span><strong class=${title.length > SHORT_TITLE_MAX ? "long" : ""}>${title}</strong> ${amounts}</span>`;
+
 /** The card that was last drawn from a deck, small enough for the dock. */
 export function drawnCard({ view }, deck) {
   const [card, [title, hint]] = [view[deck]?.card, DECKS[deck]];
   return html`<div class="printed ${deck}" ${explain(card ? `${card.title}: ${effect(card)}. ${card.text}` : `${title} cards. ${hint}`)}
       ${piece("card", { face: card?.title })}>
-    <strong>${card?.title ?? `${title} card`}</strong>${card ? figures(view, card) : html`<span class="amounts">none yet</span>`}
+    ${cardFace(card?.title ?? `${title} card`, card ? figures(view, card) : html`<span class="amounts">none yet</span>`)}
   </div>`;
 }
 
@@ -59,11 +64,7 @@ export function sliders(telescope, coming = {}) {
     return html`<div class="slider ${name} ${value ? "" : "spent"}" role="meter" aria-label=${title}
         aria-valuemin="0" aria-valuemax="100" aria-valuenow=${value} ${explain(`${title}. ${about}${halved}`)}>
       <span>${title}${isFailing ? " ⚠" : halved ? " ½" : ""}</span><b>${coming[name] ? html`<i>→ ${next}</i>` : value}</b>
-      <svg height="12" aria-hidden="true">
-        <rect class="track" y="3" width="100%" height="6" rx="3" /><rect class="level" y="3" width="${value}%" height="6" rx="3" />
-        ${[25, 50, 75].map((tick) => svg`<rect class="tick" x="${tick}%" y="3" width="1.5" height="6" />`)}
-        <circle class="knob" cx="${value}%" cy="6" r="4.5" />
-      </svg>
+      <div class="scale" .style=${`--value: ${value}`}><div class="level"></div><div class="knob"></div></div>
     </div>`;
   };
   return html`<div class="sliders">${Object.entries(RESOURCES).map(slider)}</div>`;

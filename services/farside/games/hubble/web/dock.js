@@ -1,7 +1,7 @@
 // What a seat is asked, and its cards and buttons.
 
 import { counted, explain, html, nothing, offered, piece, play, svg } from "/v1/board.js";
-import { drawnCard, effect, failing, figures } from "./cards.js";
+import { cardFace, drawnCard, effect, failing, figures } from "./cards.js";
 import { compass, START } from "./geometry.js";
 import { isYellow, telescopeOf, wayLabel, wayNote, ways } from "./sky.js";
 
@@ -62,7 +62,7 @@ function character(table) {
     why: move,
   });
   return html`<button class="printed character ${isUseless ? "useless" : ""}" ${target} ${piece("character", { face: String(view.played[seat]) })}>
-    <strong>${card.title}</strong>${view.played[seat] ? html`<span class="amounts">played</span>` : isUseless ? html`<span class="amounts">no rescue</span>` : figures(view, card)}
+    ${cardFace(card.title, view.played[seat] ? html`<span class="amounts">played</span>` : isUseless ? html`<span class="amounts">no rescue</span>` : figures(view, card))}
   </button>`;
 }
 

@@ -11,8 +11,14 @@ const times = (count, draw) => Array.from({ length: count }, (_, index) => draw(
 const glow = (kind, width, height, layers = 6) =>
   times(layers, (layer) => svg`<ellipse class=${kind} rx=${width * (1 - layer / layers)} ry=${height * (1 - layer / layers)} />`);
 const aside = (random, reach) => `rotate(${random(360)}) translate(${random(reach)})`;
-const stars = (random, count, reach) =>
-  times(count, () => svg`<circle class="star" r=${0.4 + random(0.7)} transform="rotate(${random(360)}) translate(${reach()})" />`);
+// One path for them all, since a shape and a transform for each would make the sky slow to paint.
+function stars(random, count, reach) {
+  const star = () => {
+    const [r, angle, far] = [0.4 + random(0.7), random(2 * Math.PI), reach()];
+    return `M${far * Math.cos(angle) - r} ${far * Math.sin(angle)}a${r} ${r} 0 0 0 ${2 * r} 0a${r} ${r} 0 0 0 ${-2 * r} 0`;
+  };
+  return svg`<path class="star" d=${times(count, star).join("")} />`;
+}
 const arm = (turn) => svg`<path class="arm" transform="rotate(${turn})" d="M6-8C34-14 46 22 14 40-14 54-52 36-60 4" />`;
 
 const LOOKS = {

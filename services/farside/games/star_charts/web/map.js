@@ -8,14 +8,15 @@ import { latest } from "./moments.js";
 const SIZE = 30;
 // The map lies on its side, since every stage is wider than it is high.
 const FLAT = { flat: true };
-const [HEX, RIM] = [hexPoints(SIZE - 1.2, FLAT), hexPoints(SIZE - 3.5, FLAT)];
+const RIM = hexPoints(SIZE - 3.5, FLAT);
+const CORNERS = hexPoints(SIZE - 1.2, FLAT).split(" ").map((corner) => corner.split(",").map(Number));
 const centreOf = (view, cell) => hexCentre(...axial(view, cell).reverse(), SIZE, FLAT);
 
 /** Spreads `count` things in a row no wider than `room`, each at most `gap` from the next. */
 const spread = (index, count, gap, room) => (index - (count - 1) / 2) * Math.min(gap, room / Math.max(1, count - 1));
 
-export const faceDownArt = (marker) => svg`<g class="face-down ${marker ? "seen" : ""}"><circle r="13" />
-  ${marker ? svg`<g transform="scale(0.78)">${MARKERS[marker].art}</g>` : svg`<text y="6">?</text>`}</g>`;
+export const faceDownArt = (marker, [x, y] = [0, 0]) => svg`<g class="face-down ${marker ? "seen" : ""}"><circle cx=${x} cy=${y} r="13" />
+  ${marker ? svg`<g transform="translate(${x} ${y}) scale(0.78)">${MARKERS[marker].art}</g>` : svg`<text x=${x} y=${y + 6}>?</text>`}</g>`;
 
 /** It tints the whole hex, as a badge would crowd what lies there. */
 export const secondMarkerArt = (seat) =>
@@ -35,17 +36,19 @@ function terrainArt({ terrain, claimant }) {
     </g>`);
 }
 
-function contents(hex, struck) {
+function contents(hex, struck, centre) {
+  const there = `translate(${centre})`;
   if (hex.home >= 0) {
-    return svg`<g class="home seat-${hex.home}"><polygon points=${RIM} /><circle r="16" />${seatMark(hex.home, 0, 0, 9)}</g>`;
+    return svg`<g class="home seat-${hex.home}" transform=${there}><polygon points=${RIM} /><circle r="16" />${seatMark(hex.home, 0, 0, 9)}</g>`;
   }
   const pip = (seat, index) => seatMark(seat, [15, 20, 18, 13][index], -13 + 9 * index, 3.5);
   const [bare, spent] = [!hex.terrain.length, struck ?? hex.spent];
   const hidden = hex.faceDown || (bare && !hex.charted && !spent);
-  return svg`${hex.secondMarker ? secondMarkerArt(hex.charters[0]) : nothing}${terrainArt(hex)}
+  const placed = svg`<g transform=${there}>${hex.secondMarker ? secondMarkerArt(hex.charters[0]) : nothing}${terrainArt(hex)}
     ${spent ? svg`<g class="spent" transform="scale(1.3)">${MARKERS[spent].art}</g>` : nothing}
-    ${hidden ? svg`<g transform=${bare ? nothing : "translate(-15 -7) scale(0.7)"}>${faceDownArt(hex.faceDown)}</g>` : nothing}
-    ${hex.secondMarker ? nothing : svg`<g class="close-up">${hex.charters.map(pip)}</g>`}`;
+    ${hidden && !bare ? svg`<g transform="translate(-15 -7) scale(0.7)">${faceDownArt(hex.faceDown)}</g>` : nothing}
+    ${hex.secondMarker ? nothing : svg`<g class="close-up">${hex.charters.map(pip)}</g>`}</g>`;
+  return [bare && !spent && !hex.charters.length ? nothing : placed, hidden && bare ? faceDownArt(hex.faceDown, centre) : nothing];
 }
 
 function targetAt(table, cell, hex, scout) {
@@ -72,10 +75,16 @@ function hexagon(table, cell, scout, happened) {
   const [hex, name] = [survey(table, cell), hexName(view, cell)];
   const atStake = [view.looking_at, view.astray?.cell, view.ballot?.cell].includes(cell);
   const struck = view.ballot?.cell === cell ? "c" : happened.find((event) => event.cell === cell && ["strikes", "lapses", "read"].includes(event.fate))?.marker;
-  return svg`<g class="hex ${hex.charted ? "charted" : ""} ${atStake ? "at-stake" : ""}" data-hex=${name}
-      transform="translate(${centreOf(view, cell)})" ${targetAt(table, cell, hex, scout)}>
-    <g ${piece(`hex-${cell}`, { face: `${view.charted[cell]}${hex.faceDown}` })}><polygon class="ground" points=${HEX} />${guard([view], () => contents(hex, struck))}</g>
-    <text class="name close-up" y="-16" aria-hidden="true">${name}</text><polygon class="hit" points=${HEX} />
+  const face = `${view.charted[cell]}${hex.faceDown}`;
+  // A transform on every hex would make the map much slower to paint.
+  const art = () => {
+    const [x, y] = centreOf(view, cell);
+    const points = CORNERS.map(([dx, dy]) => [x + dx, y + dy]).join(" ");
+    return svg`<g ${piece(`hex-${cell}`, { face })}><polygon class="ground" points=${points} />${contents(hex, struck, [x, y])}</g>
+      <text class="name close-up" x=${x} y=${y - 16} aria-hidden="true">${name}</text><polygon class="hit" points=${points} />`;
+  };
+  return svg`<g class="hex ${hex.charted ? "charted" : ""} ${atStake ? "at-stake" : ""}" data-hex=${name} ${targetAt(table, cell, hex, scout)}>
+    ${guard([JSON.stringify(hex), struck, face, cell, view.charted.length], art)}
   </g>`;
 }
 
