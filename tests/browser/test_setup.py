@@ -53,6 +53,8 @@ def test_every_games_form_fits_a_phone_and_a_thumb(visit):
         for name in page.get_by_role("button", name="Edit").evaluate_all("all => all.map(e => e.ariaLabel)"):
             ada.button(name).click()
         expect(page.get_by_text("Loading…")).to_have_count(0)
+        for zoom in ada.button("Larger cells").all():
+            zoom.click()
         assert page.locator(".new-match").evaluate(SMALL_TARGETS) == []
         ada.screenshots(f"form-{game}")
         if game == "hubble":
@@ -110,6 +112,19 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
     expect(bo.page.locator(".seats li", has_text="bot")).to_have_count(3)
     expect(bo.button("Take a seat")).to_be_in_viewport(ratio=1)
     bo.screenshots("invitation-options")
+
+
+def test_a_wide_grid_fits_a_phone_until_its_cells_are_enlarged(visit):
+    ada = visit("Ada", phone=True)
+    page = open_form(ada, "celestial-bodies?way=friends")
+    ada.button("Edit Holes").click()
+    assert page.locator(".cells").evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+
+    ada.button("Larger cells").tap()
+    ada.button("Hole at J1").tap()
+
+    assert ada.button("Hole at J1").bounding_box()["width"] >= 40
+    expect(page.get_by_text("Slide sideways")).to_be_visible()
 
 
 def test_holes_are_cut_and_a_body_is_drawn_and_priced(visit):

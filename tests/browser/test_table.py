@@ -31,6 +31,26 @@ NOTE_MOTION = """
     return animate.call(this, frames, timing);
   };
 """
+PACED = """async () => {
+  const { Pace } = await import(new URL("table/pace.js", document.querySelector("[type=module]").src));
+  const [root, drawn] = [document.createElement("div"), []];
+  const pace = new Pace(root, (items) => drawn.push(items.join("")), new AbortController().signal);
+  const until = async (count) => {
+    while (drawn.length < count) await new Promise(requestAnimationFrame);
+  };
+  for (const item of "abc") pace.add(item, false);
+  await until(2);
+  root.dispatchEvent(new Event("pointerdown"));
+  pace.add("d", true);
+  root.dispatchEvent(new Event("click"));
+  drawn.push("answer");
+  await until(4);
+  // A finger that stays down holds nothing back for long.
+  root.dispatchEvent(new Event("pointerdown"));
+  pace.add("e", false);
+  await until(5);
+  return drawn;
+}"""
 FOUR_MOMENTS = """async () => {
   const { Moments } = await import(new URL("table/moments.js", document.querySelector("[type=module]").src));
   window.titles = [];
@@ -228,6 +248,13 @@ def test_pieces_move_unless_motion_is_reduced_and_a_find_gets_its_moment(visit):
     bo.page.evaluate(FOUR_MOMENTS)
     bo.page.clock.run_for(1_850)
     assert bo.page.evaluate("titles") == ["first", "yours", "last"]
+
+
+def test_a_burst_of_frames_is_drawn_once_and_a_tap_is_answered_first(visit):
+    page = visit("Ada").page
+    page.goto("/")
+
+    assert page.evaluate(PACED) == ["a", "bc", "answer", "d", "e"]
 
 
 def test_on_coming_back_you_step_through_what_you_missed(visit):

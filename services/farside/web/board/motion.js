@@ -64,7 +64,10 @@ function ownTransform(element) {
   const { transform } = getComputedStyle(element);
   if (transform !== "none") return transform;
   // Not every browser counts the attribute as a style.
-  return Array.from(element.transform.baseVal, ({ matrix: { a, b, c, d, e, f } }) => `matrix(${[a, b, c, d, e, f]})`).join(" ");
+  return Array.from(
+    element.transform.baseVal,
+    ({ matrix: { a, b, c, d, e, f } }) => `matrix(${[a, b, c, d, e, f]})`,
+  ).join(" ");
 }
 
 /**

@@ -1,6 +1,5 @@
 // The front page: every game, the reader's own matches, and a few to watch.
 
-import { eventLinks } from "../event/list.js";
 import { cover, matchLinks, MatchList } from "../match/list.js";
 import { call, poll } from "../shell/api.js";
 import { games, playerRange } from "../shell/games.js";
@@ -26,13 +25,15 @@ export default async function ({ signal, show, title }) {
   const hosted = await games({ fresh: true });
   const mine = new MatchList({ mine: true }, draw, signal);
   const live = new MatchList({}, draw, signal, 4);
-  let events = [];
+  let [events, eventLinks] = [[], null];
 
   /** The reader's own, or else those that they could enter. */
   async function findEvents() {
     const listed = async (request) => (await call("ListEvents", { ...request, limit: 3 }, { signal, repeat: false })).events;
     const own = me() ? (await Promise.all(["running", "registration"].map((status) => listed({ mine: true, status })))).flat() : [];
-    events = (own.length ? own : await listed({ status: "registration" })).slice(0, 3);
+    const found = own.length ? own : await listed({ status: "registration" });
+    if (found.length) ({ eventLinks } = await import("../event/list.js"));
+    events = found.slice(0, 3);
   }
 
   function section(heading, matches, address, link) {

@@ -1,7 +1,6 @@
 // A match, for a player or a spectator.
 
 import { reportLooking } from "../app/looking.js";
-import { PushSwitch } from "../app/switch.js";
 import { badge } from "../board/seats.js";
 import { casterNotice, terms } from "../match/about.js";
 import { awayNotice, clockNotice, clockRule, tickClocks } from "../match/clock.js";
@@ -43,6 +42,8 @@ export default async function ({ params, signal, show, title, fail, imported }) 
 
   const seated = match.seat !== null;
   const { EventNews } = match.event_id && seated ? await imported(import("../event/news.js")) : {};
+  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
+  const { PushSwitch } = waitsForOthers ? await imported(import("../app/switch.js")) : {};
   if (seated) noteKnown(game);
   if (seated && match.status !== "finished") reportLooking(match_id, signal);
   const play = (move, move_number) => call("Play", { match_id, move_number, move });
@@ -53,8 +54,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   let [frame, resigning] = [null, false];
   const chat = new Chat({ match_id }, draw, signal);
   const ready = new ReadyPrompt(() => ({ match, frame }), draw, signal);
-  const pushes = new PushSwitch(draw, signal);
-  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
+  const pushes = PushSwitch && new PushSwitch(draw, signal);
   const rematch = new Rematch(match, game, draw);
   const event = EventNews ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);

@@ -1,37 +1,26 @@
 // Fetches the editors that games bring for their own options. docs/boards.md says what an editor is.
 
 import { fileOf } from "../shell/games.js";
+import { addStyles } from "../shell/widgets.js";
 
 const loading = new Map();
 const loaded = new Map();
 
-function addStyles(href) {
-  if (!href || document.querySelector(`link[href="${href}"]`)) return null;
-  return new Promise((settled) => {
-    const link = Object.assign(document.createElement("link"), {
-      rel: "stylesheet",
-      href,
-      onload: settled,
-      onerror: settled,
-    });
-    document.head.append(link);
-  });
-}
-
 async function load(game, name, address) {
   try {
-    const [editor] = await Promise.all([
+    const [editor, { grid }] = await Promise.all([
       import(address),
+      import("./grid.js"),
       addStyles(fileOf(game, name.replace(/[^/]*$/, "editors.css"))),
     ]);
-    loaded.set(address, editor);
+    loaded.set(address, { ...editor, grid });
   } catch (error) {
     console.error(error);
     loaded.set(address, null);
   }
 }
 
-/** An option's editor. Null if it has none that works, and undefined until it is here, when `arrived` is called. */
+/** An option's editor, with the `grid` that it may draw on. Null if it has none that works, and undefined until it is here, when `arrived` is called. */
 export function editorOf(game, option, arrived) {
   const address = option.editor && fileOf(game, option.editor);
   if (!address) return null;

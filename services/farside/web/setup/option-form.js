@@ -6,7 +6,6 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { cards, control, faultAt, faultLine, helpLine, idOf, placeAt } from "./controls.js";
 import { drawnBy, editorOf } from "./editors.js";
 import { placedFault, plainFaults } from "./faults.js";
-import { grid } from "./grid.js";
 import { optionInWords, withDefaults } from "./options.js";
 import { optionsOf } from "./schema.js";
 
@@ -187,7 +186,7 @@ export class OptionForm {
       shown.add(part.path);
       return control({ ...part, set: changed ?? part.set });
     };
-    const tools = { set, setOptions: this.#set, field, fault, grid, state, redraw: this.#redraw };
+    const tools = { set, setOptions: this.#set, field, fault, grid: editor?.grid, state, redraw: this.#redraw };
     const body = editor && drawnBy(editor.default, { value: options[path], options, seats: this.#seats, ...tools });
     if (body === null) return control(place);
     return html`<div class="option edited" role="group" aria-labelledby=${idOf(path)}>

@@ -5,6 +5,11 @@ import { mentioned, Refusal } from "./api.js";
 import { drawChrome } from "./chrome.js";
 import { me } from "./me.js";
 import { ROUTES } from "./routes.js";
+import { addStyles } from "./widgets.js";
+
+// The pages on the way to a first match do without these style sheets.
+const LATER_STYLES = ["events", "bracket", "event-sheets"].map((name) => new URL(`../styles/${name}.css`, import.meta.url).pathname);
+const FIRST_PAGES = /^\/($|games\/|matches\/)/;
 
 const main = document.getElementById("page");
 let leaving = new AbortController();
@@ -70,7 +75,8 @@ async function open(followed) {
   reminders?.then(({ remind }) => remind(), () => {});
   try {
     const { load, params } = route(location.pathname);
-    const page = await imported(load());
+    const styles = FIRST_PAGES.test(openPath) ? [] : LATER_STYLES.map(addStyles);
+    const [page] = await imported(Promise.all([load(), ...styles]));
     document.body.classList.toggle("plain", Boolean(page.plain));
     await page.default({ params, query: new URLSearchParams(location.search), signal, show, title, fail, imported });
   } catch (error) {

@@ -133,3 +133,17 @@ export function clockTime(ms) {
   if (days) return `${days} d ${hours} h`;
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
+
+/** Loads a style sheet, once. */
+export function addStyles(href) {
+  if (!href || document.querySelector(`link[href="${href}"]`)) return null;
+  return new Promise((settled) => {
+    const link = Object.assign(document.createElement("link"), {
+      rel: "stylesheet",
+      href,
+      onload: settled,
+      onerror: settled,
+    });
+    document.head.append(link);
+  });
+}
