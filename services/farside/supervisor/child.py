@@ -53,8 +53,8 @@ class Child:
     """The kind of service that the command runs, if a fork of the supervisor may stand in for it."""
 
     def start(self) -> subprocess.Popen[bytes] | Fork:
-        if self.service and can_fork():
-            return Fork(self.service, self.environment, partial(self._prepare, os.getpid()))
+        if can_fork(self.name):
+            return Fork(self.name, partial(self._prepare, os.getpid()))
         return self.spawn()
 
     def spawn(self, output: IO[bytes] | int = subprocess.PIPE) -> subprocess.Popen[bytes]:

@@ -12,13 +12,14 @@ import signal
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from typing import Any, NamedTuple
 
+import click
 from prometheus_client import REGISTRY
 from prometheus_client.metrics import MetricWrapperBase
 
 _SERVICES = ("gateway", "match", "rules", "league")
 _IMPORTED_AT_START = (
-    "farside.cli.service",
     *("celery.app.amqp", "celery.app.control", "celery.app.log", "celery.apps.worker", "celery.loaders.app"),
     *(
         "celery.concurrency.solo",
@@ -31,13 +32,25 @@ _IMPORTED_AT_START = (
 )
 _HANDLED_SIGNALS = {signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
-_is_warm = False
+
+class _Start(NamedTuple):
+    """`farside service KIND`, with its settings already read."""
+
+    run: Callable[..., None]
+    flags: dict[str, Any]
+    changed: dict[str, str]
+    unset: list[str]
+
+
+_starts: dict[str, _Start] = {}
 _metrics: dict[str, set[MetricWrapperBase]] = {}
 
 
-def warm_up(games: Iterable[str]) -> None:
-    """If this fails, the services start as programs, and the one that is at fault says why."""
-    global _is_warm
+def warm_up(games: Iterable[str], services: Mapping[str, tuple[str, Mapping[str, str]]]) -> None:
+    """`services` has each one's kind and environment, by name.
+
+    If this fails, the services start as programs, and the one that is at fault says why.
+    """
     if sys.platform != "linux":
         return
     # A grpc.py in the host's working folder must not be imported.
@@ -53,26 +66,39 @@ def warm_up(games: Iterable[str]) -> None:
         _metrics.update((kind, _metrics_of(kind)) for kind in _SERVICES)
         for metric in set().union(*_metrics.values()):
             REGISTRY.unregister(metric)
-        _is_warm = True
+        _starts.update({name: _start_of(*service) for name, service in services.items()})
     gc.freeze()
     gc.enable()
 
 
-def can_fork() -> bool:
+def _start_of(kind: str, environment: Mapping[str, str]) -> _Start:
+    command, own = importlib.import_module("farside.cli.service").service, dict(os.environ)
+    changed = dict(environment.items() - own.items())
+    try:
+        os.environ.clear()
+        os.environ.update(environment)
+        flags = command.make_context("service", [kind]).params
+    finally:
+        os.environ.clear()
+        os.environ.update(own)
+    return _Start(command.callback, flags, changed, list(own.keys() - environment.keys()))
+
+
+def can_fork(name: str) -> bool:
     """Another thread could be holding a lock, which nothing in the fork would ever free."""
     with suppress(OSError):
-        return _is_warm and len(os.listdir("/proc/self/task")) == 1
+        return name in _starts and len(os.listdir("/proc/self/task")) == 1
     return False
 
 
 class Fork:
-    """`farside service KIND`, with as much of subprocess.Popen's interface as the supervisor uses."""
+    """A service's process, with as much of subprocess.Popen's interface as the supervisor uses."""
 
-    def __init__(self, kind: str, environment: Mapping[str, str], prepare: Callable[[], None]) -> None:
+    def __init__(self, name: str, prepare: Callable[[], None]) -> None:
         reader, writer = os.pipe()
         self.stdout = open(reader, "rb", buffering=0)  # noqa: SIM115
         self._process = multiprocessing.get_context("fork").Process(
-            target=_become, args=(kind, environment, prepare, writer)
+            target=_become, args=(_starts[name], prepare, writer)
         )
         # A collection in the fork would copy every page, and close descriptors whose numbers it has reused.
         gc.freeze()
@@ -100,7 +126,7 @@ class Fork:
             os.kill(self.pid, number)
 
 
-def _become(kind: str, environment: Mapping[str, str], prepare: Callable[[], None], output: int) -> None:
+def _become(start: _Start, prepare: Callable[[], None], output: int) -> None:
     os.setpgid(0, 0)
     prepare()
     signal.set_wakeup_fd(-1)
@@ -109,14 +135,17 @@ def _become(kind: str, environment: Mapping[str, str], prepare: Callable[[], Non
             signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _HANDLED_SIGNALS)
     _keep_only(output)
-    os.environ.clear()
-    os.environ.update(environment, PYTHONSAFEPATH="1")
-    importlib.invalidate_caches()
-    for metric in _metrics[kind]:
+    # Touching an object copies its page of memory, so the fork does no more than it must.
+    for name in start.unset:
+        del os.environ[name]
+    os.environ.update(start.changed, PYTHONSAFEPATH="1")
+    for metric in _metrics[start.flags["kind"]]:
         REGISTRY.register(metric)
-    sys.argv[1:] = ["service", kind]
     try:
-        importlib.import_module("farside.cli.main").main()
+        start.run(**start.flags)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
     except Exception:
         # The service's own hook leaves out the error's message, which may hold a secret.
         sys.excepthook(*sys.exc_info())

@@ -37,7 +37,8 @@ def run(options: ServeOptions, reloader: Reloader | None = None) -> None:
             raise folder.unwritable(error) from None
         with Processes(folder) as processes:
             processes.start(child for child in plan.children if child.tier <= Tier.BROKER)
-            forking.warm_up(options.games)
+            services = {each.name: (each.service, each.environment) for each in plan.children if each.service}
+            forking.warm_up(options.games, services)
             _bring_up(plan, processes, folder)
             if options.lan and not processes.stopping:
                 lan.welcome(options.host, plan.http, options.data.absolute())
