@@ -13,7 +13,7 @@ const hull = svg`
   <rect class="deck" x="-900" y="58" width="1326" height="104" />
   ${[118, 186, 254].map((x) => svg`<rect class="window" x=${x} y="74" width="44" height="26" rx="13" />`)}
   <path class="floor" d="M-900 157H426" />
-  ${[30, 130, 230, 330].map((x) => svg`<path class="alarm" d="M${x} 42h32M${x} 178h32" />`)}
+  <path class="alarm" d=${[30, 130, 230, 330].map((x) => `M${x} 42h32M${x} 178h32`).join("")} />
   <path class="clamp" d="M424 72h24M424 148h24" />`;
 
 const pod = (number, empty) => svg`
