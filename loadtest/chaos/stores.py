@@ -39,7 +39,7 @@ class Stores:
     def ask(self, name: str, *command: Any) -> Any:
         with redis.Redis.from_url(self.fleet.redis_urls[name], protocol=2, decode_responses=True) as server:
             server.response_callbacks.clear()
-            return server.execute_command(*command)  # type: ignore[no-untyped-call]
+            return server.execute_command(*command)
 
     def port_of(self, name: str) -> int:
         return urlsplit(self.fleet.redis_urls[name]).port or 0

@@ -26,7 +26,7 @@ from tests.support import programs
 from tests.support.certificates import self_signed
 from tests.support.system import wait_until
 
-ACL = "~farside:* +@all -@admin -@dangerous +info +keys +psync +replconf"
+ACL = "~farside:* +@all -@admin -@dangerous +info +keys +bgrewriteaof +psync +replconf"
 """As docs/failover.md gives it."""
 
 

@@ -234,6 +234,11 @@ class Store:
             figures = {} if self.is_cluster else await self._info((await self.primaries())[0], "memory")
         return (int(figures.get("used_memory", 0)), int(figures.get("maxmemory", 0))) if figures else None
 
+    async def most_replicas(self) -> int:
+        """That any one primary has connected, as far as they tell."""
+        found = [await self._info(primary, "replication") for primary in await self.primaries()]
+        return max(int(info.get("connected_slaves", 0)) for info in found)
+
     async def durability(self) -> Durability:
         """Of every primary."""
         found = [await self._settings_of(primary) for primary in await self.primaries()]

@@ -128,7 +128,9 @@ class Pool:
                 else:
                     _, connection = await loop.create_connection(Connection, *url.places[0], ssl=self._tls)
         except TimeoutError:
-            raise TimeoutError(f"no connection was made in {SOCKET_TIMEOUT_S} s") from None
+            # Redis says nothing to TLS on a plain port.
+            doubt = ", so it is away or doesn't speak TLS" if url.secure else ""
+            raise TimeoutError(f"no connection was made in {SOCKET_TIMEOUT_S} s{doubt}") from None
         # With no greeting, PING shows whether a password is wanted.
         for reply in await connection.exchange(greeting(url) or [("PING",)]):
             if isinstance(reply, Exception):

@@ -45,7 +45,7 @@ def fetch(address: str, path: Path) -> None:
             connection = stack.enter_context(_connect(url))
             answers = stack.enter_context(connection.makefile("rb"))
             for command in commands:
-                connection.sendall(hiredis.pack_command(command))
+                connection.sendall(hiredis.pack_command(tuple(command)))
                 _next_line(answers)
             _copy(answers, file)
         except (ConnectionError, TimeoutError) as error:

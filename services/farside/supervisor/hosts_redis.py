@@ -29,7 +29,13 @@ async def _check(what: str, url: str, replica_acks: int) -> Durability:
         await store.try_writing()
         if found := (await read_format(store))[0]:
             check_format(found)
-        return await store.durability()
+        faults, unknown = await store.durability()
+        if replica_acks and (most := await store.most_replicas()) > replica_acks:
+            unknown.append(
+                f"a primary has {most} replicas, and --replica-acks waits for {replica_acks}, so a failover "
+                "is safe only if it promotes the one with the most: see docs/failover.md."
+            )
+        return Durability(faults, unknown)
     finally:
         await store.close()
 
