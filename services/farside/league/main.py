@@ -31,6 +31,8 @@ from farside.league.players.holds import Holds
 from farside.league.players.host import host_handlers
 from farside.league.players.moderation import Moderation
 from farside.league.players.renaming import Renaming
+from farside.league.ratings.archiver import ResultArchiver
+from farside.league.ratings.live import LiveRatings
 from farside.league.ratings.service import Ratings
 from farside.league.relay import Handler, Relay
 from farside.league.reports.service import Reports
@@ -91,7 +93,8 @@ def wire(
     settings: Settings, store: Store, pubsub: PubSub, players: Players, owners: Owners, outbound: Outbound
 ) -> tuple[dict[str, Handler], list[Periodic]]:
     games, results = GameCatalog(store), ResultStream(store, pubsub)
-    ratings = Ratings(store, results, players, games)
+    live_ratings = LiveRatings(store, results)
+    ratings = Ratings(store, live_ratings, players, games)
     notices = Notices(store, players, games, outbound, settings.public_url)
     matchmaker = Matchmaker(store, games, owners)
     tickets = Tickets(games, owners, matchmaker, ratings.rating)
@@ -124,18 +127,21 @@ def wire(
         listing,
         PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
     )
-    # A sweep a minute is enough for what waits a day.
-    sweep_s = min(60, max(0.5, settings.archive_after / 10))
-    archiving: list[Periodic] = [
-        (sweep_s, partial(listing.archive_old, settings.archive_after), "archive old events"),
-    ]
+    archiving: list[Periodic] = []
+    if settings.archive_url:
+        after_s = settings.archive_after
+        archiving = [
+            # A sweep a minute is enough for what waits a day.
+            (min(60, max(0.5, after_s / 10)), partial(listing.archive_old, after_s), "archive old events"),
+            (0.5, ResultArchiver(store, results, live_ratings, after_s).tend, "archive old results"),
+        ]
     return handlers, [
-        *(archiving if settings.archive_url else ()),
+        *archiving,
         (0.5, owners.refresh, "find the match service"),
         (0.25, results.collect, "collect results"),
         (1.0, results.publish, "publish withheld results"),
         (5.0, results.show_rulings, "show stored rulings"),
-        (0.5, ratings.catch_up, "keep ratings up to date"),
+        (0.5, live_ratings.catch_up, "keep ratings up to date"),
         (0, matchmaker.step, "match tickets"),
         (0.25, driver.sweep, "run tournaments"),
         (0, partial(results.consume_next, "events", driver.take_results), "give results to tournaments"),

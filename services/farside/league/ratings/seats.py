@@ -1,30 +1,37 @@
 """The ratings at one table, as one reader may know them. Pure."""
 
-from farside.league.ratings.model import ESTABLISHED_MATCHES_MIN, MU, GameRatings, RatedMatch, displayed
+from collections.abc import Mapping
+
+from farside.league.ratings.model import ESTABLISHED_MATCHES_MIN, GameRatings, SeatChange, displayed
 from farside.store.lists import people_at
 from farside.v1.ratings_pb2 import MatchRatings, SeatRating
 from farside.v1.table_pb2 import Match
 
 
-def _seat_rating(match: Match, seat: int, history: list[RatedMatch]) -> SeatRating:
-    at = next((at for at in reversed(range(len(history))) if history[at].match_id == match.match_id), None)
-    played = len(history) if at is None else at + 1
+def _seat_rating(
+    match: Match, seat: int, game: GameRatings, archived: Mapping[str, SeatChange]
+) -> SeatRating:
+    player = match.players[seat].player_id
+    change = archived.get(player) or game.change_in(match.match_id, player)
+    standing = change.after if change else game.standing(player)
     found = SeatRating(
         seat=seat,
         player=match.players[seat],
-        rating=displayed(history[played - 1].mu if played else MU),
-        provisional=played < ESTABLISHED_MATCHES_MIN,
+        rating=displayed(standing.mu),
+        provisional=standing.matches < ESTABLISHED_MATCHES_MIN,
     )
-    if at is not None:
-        found.change = found.rating - displayed(history[at - 1].mu if at else MU)
+    if change:
+        found.change = found.rating - displayed(change.mu_before)
     return found
 
 
-def ratings_at(match: Match, game: GameRatings, now_ms: int) -> MatchRatings:
+def ratings_at(
+    match: Match, game: GameRatings, archived: Mapping[str, SeatChange], now_ms: int
+) -> MatchRatings:
     """`match` has the reader's seat. `game` holds no match whose delay isn't out."""
     people = people_at(match)
     seats = [
-        _seat_rating(match, seat, game.histories.get(player.player_id, []))
+        _seat_rating(match, seat, game, archived)
         for seat, player in enumerate(match.players)
         if player.player_id in people
     ]

@@ -1,13 +1,15 @@
-"""RatingService. Each instance folds the results for itself, so nothing stored can drift from them."""
+"""RatingService. Recent matches come from this instance's own fold, and older ones from the archive."""
 
-import asyncio
 import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from farside.league.players.directory import Players
-from farside.league.ratings.model import MU, AllRatings, GameRatings, displayed
+from farside.league.ratings import archived
+from farside.league.ratings.archived import ScoreTable
+from farside.league.ratings.live import LiveRatings
+from farside.league.ratings.model import GameRatings, displayed
 from farside.league.ratings.seats import ratings_at
 from farside.outcomes.wording import ordinal
 from farside.runtime import proto_json
@@ -19,12 +21,9 @@ from farside.store import matches
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.games import GameCatalog
-from farside.store.league.results import ResultStream
 from farside.store.players import revision
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
-
-RATED_AT_A_STRETCH_MAX = 50
 
 T = TypeVar("T")
 
@@ -37,56 +36,35 @@ def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
 
 
 def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
-    history = game.histories[player_id]
+    standing = game.standing(player_id)
     return pb.Rating(
         player=Player(player_id=player_id),
         game=game_id,
-        rating=displayed(history[-1].mu),
-        mu=history[-1].mu,
-        sigma=history[-1].sigma,
-        matches=len(history),
+        rating=displayed(standing.mu),
         provisional=game.is_provisional(player_id),
         place=place,
+        **standing._asdict(),
     )
 
 
 class Ratings:
-    """After `catch_up`, read the ratings before the next await: another call may then change them."""
-
-    def __init__(self, store: Store, results: ResultStream, players: Players, games: GameCatalog) -> None:
-        self._store, self._results, self._players, self._games = store, results, players, games
-        self._all = AllRatings()
-        self._position = 0
-        self._lock = asyncio.Lock()
-        self._settled = False
+    def __init__(self, store: Store, live: LiveRatings, players: Players, games: GameCatalog) -> None:
+        self._store, self._live, self._players, self._games = store, live, players, games
         self._unlisted: tuple[int, set[str]] = (-1, set())
-
-    async def catch_up(self) -> None:
-        async with self._lock:
-            while records := await self._results.read(self._position):
-                self._settled = False
-                for record in records:
-                    self._all.take(record)
-                self._position += len(records)
-            # A correction can set a long history rolling, and other calls must not wait for that.
-            while not self._all.settle(RATED_AT_A_STRETCH_MAX):  # noqa: ASYNC110
-                await asyncio.sleep(0)
-            self._settled = True
 
     async def rating(self, player_id: str, game_id: str) -> int | None:
         """It may be half a second behind."""
-        if not self._settled:
-            await self.catch_up()
-        game = self._all.games.get(game_id)
-        return displayed(game.histories[player_id][-1].mu) if game and player_id in game.histories else None
+        if not self._live.is_settled:
+            await self._live.catch_up()
+        game = self._live.ratings.games.get(game_id)
+        return displayed(found.mu) if game and (found := game.standing(player_id)).matches else None
 
     async def get_leaderboard(
         self, _: Caller, request: pb.GetLeaderboardRequest
     ) -> pb.GetLeaderboardResponse:
         await self._games.get(request.game)
         unlisted = await self._read_unlisted()
-        await self.catch_up()
-        game = self._all.games.get(request.game) or GameRatings()
+        game = (await self._live.current()).games.get(request.game) or GameRatings()
         board = [player for player in game.order() if player not in unlisted]
         ratings = [_rating(request.game, game, player, index + 1) for index, player in _page(board, request)]
         await self._players.fill_in(rating.player for rating in ratings)
@@ -95,10 +73,9 @@ class Ratings:
     async def list_ratings(self, _: Caller, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
         player_id = (await self._players.find(request.player_id))[1].player_id
         unlisted = await self._read_unlisted()
-        await self.catch_up()
         ratings = []
-        for game_id, game in sorted(self._all.games.items()):
-            if player_id in game.histories:
+        for game_id, game in sorted((await self._live.current()).games.items()):
+            if game.standing(player_id).matches:
                 board = [player for player in game.order() if player not in unlisted]
                 place = 0 if player_id in unlisted else board.index(player_id) + 1
                 ratings.append(_rating(game_id, game, player_id, place))
@@ -110,12 +87,17 @@ class Ratings:
     ) -> pb.GetRatingHistoryResponse:
         player_id = (await self._players.find(request.player_id))[1].player_id
         await self._games.get(request.game)
-        await self.catch_up()
-        game = self._all.games.get(request.game)
-        history = game.histories.get(player_id, [])[::-1] if game else []
-        page = pb.GetRatingHistoryResponse(total=len(history))
-        for index, rated in _page(history, request):
-            before = history[index + 1].mu if index + 1 < len(history) else MU
+        ratings, wanted = await self._live.current(), page_slice(request.offset, request.limit)
+        game = ratings.games.get(request.game) or GameRatings()
+        recent = game.histories.get(player_id, [])[::-1]
+        page = pb.GetRatingHistoryResponse(total=game.standing(player_id).matches)
+        found = [(rated, game.standing(player_id, index + 1).mu) for index, rated in _page(recent, request)]
+        older = slice(max(0, wanted.start - len(recent)), min(wanted.stop, page.total) - len(recent))
+        if older.start < older.stop:
+            found += await archived.history(
+                self._store, request.game, player_id, ratings.base.position, older
+            )
+        for rated, before in found:
             rating = displayed(rated.mu)
             page.changes.add(**rated._asdict(), rating=rating, change=rating - displayed(before))
         played = await matches.describe(self._store, [each.match_id for each in page.changes])
@@ -134,8 +116,16 @@ class Ratings:
         admitted = (each.player_id for each in (*match.players, *match.casters))
         if match.private and caller.player_id not in admitted:
             raise Refusal("forbidden", "This match is private.")
-        await self.catch_up()
-        found = ratings_at(match, self._all.games.get(match.game) or GameRatings(), now_ms())
+        ratings, counted = await self._live.current(), None
+        if (
+            match.rated
+            and match.HasField("result")
+            and ratings.may_be_archived(match.match_id, match.finished_ms)
+        ):
+            counted = await archived.of_match(self._store, match.match_id)
+            await self._live.catch_up()
+        game = self._live.ratings.games.get(match.game) or GameRatings()
+        found = ratings_at(match, game, counted.seats if counted else {}, now_ms())
         await self._players.fill_in(seat.player for seat in found.seats)
         return found
 
@@ -146,16 +136,24 @@ class Ratings:
         wanted = proto_json.parse_json(request.options or "{}", "options")
         if not isinstance(wanted, dict):
             raise Refusal("bad_request", "options must be a JSON object.")
-        await self.catch_up()
-        found = [
-            (max(outcome.scores), match_id, outcome)
-            for match_id, outcome in self._all.high_scores.get(request.game, {}).items()
-            if request.table_size in (0, len(outcome.players))
-            and wanted.items() <= _read_options(outcome.options or "{}").items()
-        ]
-        found.sort(key=lambda each: (-each[0], each[2].finished_ms))
+
+        def is_wanted(table: ScoreTable) -> bool:
+            is_like = table.game == request.game and request.table_size in (0, table.size)
+            return is_like and wanted.items() <= _read_options(table.options or "{}").items()
+
+        ratings, shown = await self._live.current(), page_slice(request.offset, request.limit)
+        recent = ratings.high_scores.get(request.game, {})
+        scores = {match_id: each for match_id, each in recent.items() if is_wanted(ScoreTable.of(each))}
+        counts = {ScoreTable.named(name): count for name, count in ratings.totals.high_scores.items()}
+        tables = list(filter(is_wanted, counts))
+        page = pb.ListHighScoresResponse(total=len(scores) + sum(map(counts.__getitem__, tables)))
+        if tables and shown.start < page.total:
+            scores = (
+                await archived.best_scores(self._store, tables, ratings.base.position, shown.stop) | scores
+            )
+        found = [(max(outcome.scores), match_id, outcome) for match_id, outcome in scores.items()]
+        found.sort(key=lambda each: (-each[0], each[2].finished_ms, each[1]))
         places = {score: place for place, (score, *_) in reversed(list(enumerate(found, 1)))}
-        page = pb.ListHighScoresResponse(total=len(found))
         for _index, (score, match_id, outcome) in _page(found, request):
             page.scores.add(
                 place=places[score],

@@ -50,6 +50,7 @@ def latest_season(state: State) -> State:
         stages=[None] * (len(state.stages) - len(stages)) + stages,
         rounds=[None] * (len(state.rounds) - len(rounds)) + rounds,
         matches={},
+        ruled=set(),
         terms={},
         requests={},
         log=[],

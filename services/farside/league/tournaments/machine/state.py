@@ -257,6 +257,9 @@ class Effect(NamedTuple):
     """For "resign" and "call_off", as in DirectRequest."""
     shown: Ruling | None = None
     """For "rule": what the match's readers are told. With no `ruling`, ratings are left alone."""
+    at_ms: int = 0
+    is_first: bool = False
+    """For a `ruling`: when it was given, and whether its match had none before."""
 
 
 class LoggedRecord(NamedTuple):
@@ -325,6 +328,7 @@ class State:
     matches: dict[str, TableMatch] = field(default_factory=dict)
     effects: dict[int, Effect] = field(default_factory=dict)
     effects_added: int = 0
+    ruled: set[str] = field(default_factory=set)
     webhook: tuple[str, str] = ("", "")
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The desk requests that were carried out, and the entrants that each concerned."""
@@ -349,6 +353,9 @@ class State:
         return stage.plan if stage else self.settings.plan(len(self.stages) + 1)
 
     def add_effect(self, effect: Effect) -> None:
+        if effect.ruling:
+            effect = effect._replace(at_ms=self.changed_ms, is_first=effect.match_id not in self.ruled)
+            self.ruled.add(effect.match_id)
         self.effects_added += 1
         self.effects[self.effects_added] = effect
 

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,8 +18,8 @@ from farside.league.tournaments.service.repository import Tournaments
 from farside.league.tournaments.service.webhook_results import match_results
 from farside.league.tournaments.views.exports import announcement
 from farside.runtime import proto_json
-from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store.archive import Unusable
 from farside.store.connection import Store
 from farside.store.league import hints, results
 from farside.store.league.deliveries import Delivery
@@ -64,8 +65,9 @@ def _ruling(
         kind="voided",
         by=effect.by,
         event_id=event_id,
-        at_ms=now_ms(),
+        at_ms=effect.at_ms,
         shown=effect.shown,
+        is_new_table=effect.is_first and match_id not in state.matches,
     )
     if effect.ruling.void:
         return voided
@@ -81,6 +83,12 @@ def _ruling(
     before = played.outcome if played else unseen
     outcome = replace(before, ranks=ranks, scores=scores, outcomes=(), nobody_won=False)
     return replace(voided, kind="corrected" if match_id in state.matches else "in_person", outcome=outcome)
+
+
+def _may_need_archive(state: State, effect: Effect) -> bool:
+    """Whether it amends a match's own result, and that may be old."""
+    match = state.matches.get(effect.match_id)
+    return bool(match and effect.ruling and not effect.ruling.void and (match.heard or not effect.is_first))
 
 
 @dataclass(eq=False)
@@ -112,9 +120,9 @@ class EffectRunner:
         done = [number for number, effect in creates.items() if effect.match_id not in refusals]
         obeyed = await asyncio.gather(*map(self._direct, directs.values()))
         done += [number for number, is_done in zip(directs, obeyed, strict=True) if is_done]
-        await self._rule(state, by_kind["rule"])
+        done += await self._rule(state, by_kind["rule"])
         await self._announce(state, by_kind["announce"])
-        done += [*by_kind["rule"], *by_kind["announce"]]
+        done += by_kind["announce"]
         seated = [each for effect in creates.values() for each in state.matches[effect.match_id].players]
         changed = [*by_kind["rule"].values(), *(each for each in directs.values() if each.kind == "open")]
         await hints.give(self._store, [*seated, *(effect.match_id for effect in changed)])
@@ -143,11 +151,18 @@ class EffectRunner:
             return refusal.code not in _PASSING
         return True
 
-    async def _rule(self, state: State, effects: dict[int, Effect]) -> None:
-        finished = await self._results.of_matches([effect.match_id for effect in effects.values()])
+    async def _rule(self, state: State, effects: dict[int, Effect]) -> list[int]:
+        """Gives those that are done. With the archive down, the corrections of old results wait."""
+        finished = await self._results.of_matches([e.match_id for e in effects.values()], archived_too=False)
+        old = {n for n, e in effects.items() if e.match_id not in finished and _may_need_archive(state, e)}
+        with suppress(Unusable):
+            finished |= await self._results.of_matches([effects[number].match_id for number in old])
+            old.clear()
+        done = [number for number in effects if number not in old]
         await self._results.rule(
-            *(_ruling(state, number, each, finished.get(each.match_id)) for number, each in effects.items())
+            *(_ruling(state, n, effects[n], finished.get(effects[n].match_id)) for n in done)
         )
+        return done
 
     async def _announce(self, state: State, effects: dict[int, Effect]) -> None:
         for number, effect in effects.items():
