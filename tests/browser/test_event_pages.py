@@ -94,6 +94,16 @@ def test_long_lists_are_paged_and_searched_and_printed_whole(visit):
     director.screenshots("paged-desk")
     director.page.get_by_role("button", name="Ada wins").click()
     expect(page.locator(".bracket li.you.through")).to_be_visible()
+    page.get_by_label("Find a player").fill("Guest 99")
+    expect(page.locator(".pager")).to_contain_text("Part 2 of 2")
+    expect(page.locator(".bracket .player", has_text="Guest 99")).to_be_visible()
+
+    page.clock.install()
+    page.goto(f"{address}/plain?show=standings")
+    expect(rows).to_have_count(72)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.clock.fast_forward(9_000)
+    expect(rows).to_have_count(140 - 72)
 
 
 def test_an_entrant_who_left_asks_to_come_back(visit):

@@ -19,9 +19,11 @@ export function claimsCard(desk) {
   if (!claims.length) return nothing;
   return html`<section class="card stack claims">
     <h2>Asking for their place</h2>
-    ${claims.every(({ entrant, player }) => entrant.player.player_id === player.player_id)
-      ? nothing
-      : html`<p class="muted">Anyone can type a name, so check who is asking. Once you give a place, its slip no longer leads to it.</p>`}
+    ${
+      claims.every(({ entrant, player }) => entrant.player.player_id === player.player_id)
+        ? nothing
+        : html`<p class="muted">Anyone can type a name, so check who is asking. Once you give a place, its slip no longer leads to it.</p>`
+    }
     ${claims.map(row)}
   </section>`;
 }

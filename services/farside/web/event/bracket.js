@@ -1,5 +1,6 @@
 // A knockout as a diagram. The server says where each table leads, and this only lays that out.
 
+import { isFound } from "../shell/text.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { isOpen, tableState } from "./tables.js";
 import { addressOf, isYou, statusOf, wholeName } from "./words.js";
@@ -168,19 +169,22 @@ function inRuns(columns) {
 function panTo(box) {
   const pane = box.closest(".bracket");
   const [inner, outer] = [box.getBoundingClientRect(), pane.getBoundingClientRect()];
-  if (inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+  if (inner.right > outer.right || inner.left < outer.left)
+    pane.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
   // The pane may reach below the screen, so the table goes near its top.
-  if (inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - 64;
+  if (inner.bottom > outer.bottom || inner.top < outer.top) pane.scrollTop += inner.top - outer.top - 64;
 }
 
 const panToColumn = ({ currentTarget }) =>
   currentTarget.closest("section").querySelector(".tie").scrollIntoView({ block: "nearest", inline: "center" });
 
-/** To the reader's latest table, or else to the first in play, or else to the last played. */
-export function panToTheNews() {
+/** To the latest table of whoever is sought or of the reader, or else to the first in play, or else to the last played. */
+export function panToTheNews(search) {
   for (const pane of document.querySelectorAll(".bracket")) {
     const last = (selector) => [...pane.querySelectorAll(selector)].at(-1);
-    const box = last(".you")?.closest(".tie") ?? pane.querySelector(".open") ?? last("a.tie");
+    const sought =
+      search && [...pane.querySelectorAll(".player bdi")].findLast((name) => isFound(search, name.textContent));
+    const box = (sought || last(".you"))?.closest(".tie") ?? pane.querySelector(".open") ?? last("a.tie");
     if (box) panTo(box);
   }
 }

@@ -20,6 +20,10 @@ export class Pager {
     this.#wanted = history.state?.[name] ?? {};
   }
 
+  get search() {
+    return this.#wanted.search ?? "";
+  }
+
   /** For the request of a read. */
   get asked() {
     return this.#view.whole ? {} : { limit: this.#rows, ...this.#wanted };
@@ -51,7 +55,10 @@ export class Pager {
   #turner({ offset, total }, step) {
     if (total <= step && !offset) return nothing;
     const top = `[data-paged="${this.#name}"] .finder`;
-    const turn = (words, to) => html`<button class="slim" aria-label="${words} ${this.#name}" ?disabled=${to < 0 || to >= total}
+    const turn = (
+      words,
+      to,
+    ) => html`<button class="slim" aria-label="${words} ${this.#name}" ?disabled=${to < 0 || to >= total}
       @click=${() => this.#want({ search: this.#wanted.search, offset: to }, top)}>${words}</button>`;
     const where = step > 1 ? `${offset + 1} to ${Math.min(total, offset + step)}` : `Part ${offset + 1}`;
     return html`<div class="row pager">
@@ -61,7 +68,7 @@ export class Pager {
 
   /** `rows` is the markup of the page. With `inSections`, `paging` counts the sections of a bracket. */
   around(paging, rows, { inSections = false, label = "Find a player" } = {}) {
-    const { search = "" } = this.#wanted;
+    const { search } = this;
     this.#offset = paging?.offset;
     const step = inSections ? 1 : this.#rows;
     const isLong = paging && (search || paging.total > step);

@@ -22,8 +22,8 @@ export default function (page) {
   function body(event, answer) {
     const { stage } = answer;
     if (!stage) return html`<p class="empty">The bracket will be here when a knockout begins.</p>`;
-    const section = `${stage.stage} ${answer.paging?.offset}`;
-    if (shown !== section) queueMicrotask(panToTheNews);
+    const section = `${stage.stage} ${answer.paging?.offset} ${pager.search}`;
+    if (shown !== section) queueMicrotask(() => panToTheNews(pager.search));
     shown = section;
     const bracket = new Bracket(event, answer);
     return html`${view.stageSwitcher(stage, event.stages.filter(isKnockout))}

@@ -71,7 +71,8 @@ async function look(listing) {
 
 function ask() {
   if (!me()) look(Promise.resolve([]));
-  else if (!document.hidden && !LISTING_PAGES.includes(location.pathname)) look(call("ListMatches", { mine: true }, { repeat: false }).then(({ matches }) => matches));
+  else if (!document.hidden && !LISTING_PAGES.includes(location.pathname))
+    look(call("ListMatches", { mine: true }, { repeat: false }).then(({ matches }) => matches));
 }
 
 /** The first hint comes at once. */
