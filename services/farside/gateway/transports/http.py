@@ -22,6 +22,7 @@ KEEPALIVE_S = 15.0
 BODY_SECONDS_MAX = 20.0
 STALL_S_MAX = 30.0
 IDLE_S_MAX = 75.0
+FILES_AT_ONCE_MAX = 16
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _STREAM_HEADERS = {"Content-Type": "application/x-ndjson", "X-Accel-Buffering": "no"}
 """Without the second, nginx holds lines back until it has a buffer full."""
@@ -88,7 +89,19 @@ async def refusals(
 
 
 def new_app() -> web.Application:
-    return web.Application(middlewares=[refusals], client_max_size=REQUEST_BYTES_MAX)
+    turns = asyncio.Semaphore(FILES_AT_ONCE_MAX)
+
+    @web.middleware
+    async def files_take_turns(
+        request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+    ) -> web.StreamResponse:
+        """A crowd asks for thousands of files at once. Each turn of the loop sends a few, so moves get by."""
+        if request.path.startswith(("/static/", "/boards/")):
+            async with turns:
+                await asyncio.sleep(0)
+        return await handler(request)
+
+    return web.Application(middlewares=[files_take_turns, refusals], client_max_size=REQUEST_BYTES_MAX)
 
 
 def add_routes(app: web.Application, api: Api) -> None:
