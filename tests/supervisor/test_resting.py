@@ -2,10 +2,12 @@
 
 import asyncio
 import sys
+from types import SimpleNamespace
 
 import pytest
 import redis
 
+from farside.match.shards import Shard
 from farside.runtime import rest
 from farside.runtime.process import every
 from farside.store import keys
@@ -73,3 +75,18 @@ async def test_a_resting_chore_waits_for_a_stir(monkeypatch):
     rest.stir()
     assert await count() == 2
     task.cancel()
+
+
+def test_play_time_resumes_from_what_is_stored_and_never_stops_under_a_new_match():
+    now = SimpleNamespace(ms=0)
+    game = SimpleNamespace(id="chess", clock=SimpleNamespace(now_ms=lambda: now.ms))
+    shard = Shard(0, "holder", {"chess": 1_000})
+    shard.renewed(shard.times_to_store([game]), in_use=False)
+
+    now.ms += 3_600_000
+    assert shard.times_to_store([game]) == {}
+    # A match begins while that renewal is on its way, so the store's answer doesn't know of it.
+    assert shard.play_time(game) == 1_000
+    shard.renewed({}, in_use=False)
+    now.ms += 500
+    assert shard.times_to_store([game]) == {"chess": 1_500}
