@@ -56,6 +56,11 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         if match["match_id"] == corrected["match_id"]:
             match["result"]["ranks"] = [2, 1]
     assert as_far_as(kept["seen"], seen) == kept["seen"]
+    if version == 1:
+        # Its release had no lists by status.
+        for status, name in (("running", "Unfinished"), ("finished", "Open")):
+            events = call(system.url, "GET", f"/v1/events?status={status}")["events"]
+            assert [event["settings"]["name"] for event in events] == [name]
     token, frame = next(
         pair for pair in zip(kept["seats"]["tokens"], seen["frames"], strict=True) if pair[1]["offers"]
     )
