@@ -7,7 +7,7 @@ import pytest
 from loadtest import audience
 from loadtest.figures import Errors
 from loadtest.players import Guest, new_guests
-from loadtest.runs import event_pages, idle, matchmaking, replays, spectators, storage, tournament
+from loadtest.runs import event_pages, history, idle, matchmaking, replays, spectators, storage, tournament
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -39,6 +39,17 @@ async def test_event_pages_end_up_showing_what_the_server_has(target, monkeypatc
 
     assert figures["errors"] == 0
     assert 0 < figures["result_bytes_a_page"] < figures["round_2_bytes_a_page"]
+
+
+@pytest.mark.slow
+async def test_history_leaves_redis_and_the_leaderboard_stays_the_same(make_system):
+    system = make_system("--games", "deep-scan")
+
+    figures = await history.run(Target(system.url, system), events=10, seasons=10, players=6, results=2_000)
+
+    assert figures["errors"] == 0
+    for before, after in (figures["events_redis_bytes"], figures["results_redis_bytes"]):
+        assert after < before / 3
 
 
 async def test_the_audit_finds_a_doubled_and_a_lost_ticket(system):
