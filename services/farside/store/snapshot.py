@@ -1,5 +1,6 @@
 """Fetches a running store's own snapshot of one instant, as a replica does, for backups."""
 
+import re
 import socket
 from contextlib import ExitStack
 from io import BufferedReader
@@ -29,7 +30,12 @@ async def _slots_of(store: Store, primary: Primary) -> str:
     if not store.is_cluster:
         return ""
     lines = (await store.call_on(primary, "CLUSTER", "NODES")).decode().splitlines()
-    return " ".join(next(line for line in lines if "myself" in line).split()[6:])
+    slots = " ".join(next(line for line in lines if "myself" in line).split()[6:])
+    # Redis 8.4 can also move a slot in one piece, which shows only here, and leaves its keys on both a while.
+    info = await store.call_on(primary, "CLUSTER", "INFO")
+    return slots + (
+        " [atomic]" if re.search(rb"slot_migration_active_(tasks|trim_running):[1-9]", info) else ""
+    )
 
 
 def is_moving_slots(found: dict[str, str]) -> bool:
