@@ -53,7 +53,7 @@ from farside.runtime.settings import Settings
 from farside.store import leases
 from farside.store.archive import attach
 from farside.store.connection import Store
-from farside.store.league import player_index
+from farside.store.league import archived_chat, player_index
 from farside.store.league.games import GameCatalog
 from farside.store.league.pubsub import PubSub
 from farside.store.league.results import ResultStream
@@ -116,6 +116,8 @@ def wire(
     accounts = Accounts(store, players)
     announce_rename = partial(player_index.announce_rename, store)
     on_delete: PlayerHooks = (*on_ban, announce_rename, chat.lines.erase, reports.queue.erase)
+    # Last, so that the others are done even while the archive is down.
+    on_delete = (*on_delete, partial(archived_chat.erase, store))
     deletion = Deletion(store, players, accounts, on_delete)
 
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(

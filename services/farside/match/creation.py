@@ -219,5 +219,6 @@ class MatchCreator:
     async def _write(self, match_id: str, commands: list[Command]) -> None:
         """All or nothing, and only if the match hasn't started."""
         shard = self._registry.shards.of(match_id)
-        stream = shard.keys.stream(match_id)
-        await self._registry.appender.append(Append(shard.keys.lease, shard.holder, stream, 0, (), commands))
+        stream, mark = shard.keys.stream(match_id), (shard.keys.archived, keys.mark_of(match_id))
+        append = Append(shard.keys.lease, shard.holder, stream, 0, (), commands, mark)
+        await self._registry.appender.append(append)

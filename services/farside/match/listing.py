@@ -2,7 +2,8 @@
 
 from farside.runtime.inputs import MATCHES_PER_PAGE_MAX
 from farside.runtime.process import now_ms
-from farside.store import lists, matches, offers
+from farside.store import archived_matches, lists, matches, offers
+from farside.store.archive import Unusable
 from farside.store.connection import Store
 from farside.v1.match_pb2 import ListRequest, ListResponse
 from farside.v1.table_pb2 import Match
@@ -40,9 +41,17 @@ async def page_of(store: Store, request: ListRequest) -> ListResponse:
     page, last_listed = ListResponse(), (0, "")
     while True:
         cursors = await lists.newest(store, names, finished=request.finished, limit=batch, after=after)
+        outage = None
+        if request.finished:
+            try:
+                name = archived_matches.list_of(names[0], request.game)
+                cursors = await archived_matches.merged(store, cursors, name, batch, after)
+            except Unusable as error:
+                newest_ms = await archived_matches.newest_ms(store)
+                outage, cursors = error, [each for each in cursors if each[0] > newest_ms]
         described = await matches.describe(store, [match_id for _, match_id in cursors], request.reader)
         for after, started in zip(cursors, described, strict=True):
-            match = started or await _offered(store, after[1], request)
+            match = started or (None if request.finished else await _offered(store, after[1], request))
             examined += 1
             if match and is_wanted(match, request):
                 if len(page.matches) == limit:
@@ -53,6 +62,12 @@ async def page_of(store: Store, request: ListRequest) -> ListResponse:
             elif match and examined >= EXAMINED_PER_PAGE_MAX and not _is_unlisted(match, request.reader):
                 page.next_page = lists.page_token(after)
                 return page
+        if outage:
+            # The recent matches are given, and the page after them is the one that is refused.
+            if not page.matches:
+                raise outage
+            page.next_page = lists.page_token(last_listed)
+            return page
         if len(cursors) < batch:
             return page
         batch = MATCHES_PER_PAGE_MAX + 1

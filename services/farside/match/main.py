@@ -1,6 +1,7 @@
 """The match service's process."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 
 import uvloop
@@ -14,12 +15,14 @@ from farside.runtime.logs import Log
 from farside.runtime.process import every, spawn
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
+from farside.store import archiving
 from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.store.migration import migrate
 from farside.v1 import match_pb2
 
 DRAIN_S = 3.0
+FIRST_SWEEP_S = 2.0
 
 log = Log(__name__)
 
@@ -47,6 +50,14 @@ async def _serve(settings: Settings) -> None:
     server.add(match_pb2.DESCRIPTOR.services_by_name["MatchService"], service.handlers())
     await server.start()
 
+    async def archive_matches() -> None:
+        def sweep() -> Awaitable[int]:
+            return archiving.sweep(store, registry.shards.owned_keys(), settings.archive_after)
+
+        # By then this instance has its shards.
+        await asyncio.sleep(FIRST_SWEEP_S)
+        await every(archiving.sweep_s(settings.archive_after), sweep, "archive finished matches")
+
     async def tick() -> None:
         games.tick(min(registry.shards.renewed_at, service.gateway_heard_at))
         if not (ready := service.ready):
@@ -60,6 +71,7 @@ async def _serve(settings: Settings) -> None:
     spawn(every(1.0, registry.pack_finished, "pack finished matches"))
     spawn(every(2.0, registry.review_holds, "review held matches"))
     spawn(every(5.0, registry.evict_idle, "put idle matches away"))
+    spawn(archive_matches())
     leasing = spawn(every(0.5, registry.shards.renew, "renew leases"))
     log.info("started", address=address)
     await process.until_stopped()

@@ -23,7 +23,7 @@ from farside.match.state_cache import CachedState
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal, unavailable
 from farside.runtime.viewers import EVERYTHING, PUBLIC, bit
-from farside.store import deadlines, holds, leases, matches, turns
+from farside.store import deadlines, holds, keys, leases, matches, turns
 from farside.store.connection import Command, Store
 from farside.store.holds import Hold
 from farside.store.records import Header, read_metadata
@@ -177,12 +177,17 @@ class Sequencer:
             self._dispatch()
         elif verdict.refusal.code == "stale_snapshot":
             self.forget(unavailable("The match is being rebuilt for newer workers."))
+        elif self.finished:
+            # Its state is final, and its stream may have gone to the archive.
+            self._stored(None)
         else:
             # A refusal is only as good as the state that it came from, so it passes the version check too.
             self._appender.submit(self._append((), ()), self._stored)
 
     def _append(self, records: Sequence[bytes], commands: Sequence[Command]) -> Append:
-        return Append(self.shard.keys.lease, self.shard.holder, self._stream, self.version, records, commands)
+        shard = self.shard
+        mark = None if self.version else (shard.keys.archived, keys.mark_of(self.match_id))
+        return Append(shard.keys.lease, shard.holder, self._stream, self.version, records, commands, mark)
 
     def _bookkeeping(self, verdict: Verdict, version: int) -> list[Command]:
         """What is written with the entries: the next deadline, a snapshot now and then, and any result."""

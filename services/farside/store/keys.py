@@ -1,5 +1,6 @@
 """Every key of the store. A shard's keys share a hash tag, so one script can cover them on a cluster."""
 
+import hashlib
 import re
 import zlib
 
@@ -17,6 +18,7 @@ ARCHIVE_MARKS = "farside:archive:marks"
 ARCHIVE_DAMAGED = "farside:archive:damaged"
 FENCE = "farside:fence"
 """Written and deleted in one step, to have a write to wait for."""
+ARCHIVE_PAUSED = "farside:archive:paused"
 GAMES = "farside:games"
 MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
 
@@ -33,6 +35,11 @@ def shard_of(match_id: str) -> int:
     return zlib.crc32(match_id.encode()) % SHARDS
 
 
+def mark_of(name: str) -> int:
+    """Stands for something archived. Redis keeps a set of whole numbers in 8 bytes each."""
+    return int.from_bytes(hashlib.sha256(name.encode(errors="replace")).digest()[:8], signed=True)
+
+
 class ShardKeys:
     def __init__(self, shard: int) -> None:
         self.prefix = prefix = f"farside:{{{shard}}}:"
@@ -45,6 +52,7 @@ class ShardKeys:
         self.turns = prefix + "turns"
         self.summaries = prefix + "summaries"
         self.rematches = prefix + "rematches"
+        self.archived = prefix + "archived"
 
     def stream(self, match_id: str) -> str:
         return f"{self.prefix}match:{match_id}"

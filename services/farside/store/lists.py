@@ -40,12 +40,12 @@ def add(match: Match, name: str, *, finished: bool) -> Command:
     return ("ZADD", _key(match, name, finished=finished), at_ms, match.match_id)
 
 
-def _names(match: Match) -> list[str]:
+def names_of(match: Match) -> list[str]:
     return ["", of_game(match.game), *people_at(match), *(caster.player_id for caster in match.casters)]
 
 
 def as_running(match: Match) -> list[Command]:
-    return [add(match, name, finished=False) for name in _names(match)]
+    return [add(match, name, finished=False) for name in names_of(match)]
 
 
 def as_delayed(match: Match) -> list[Command]:
@@ -54,7 +54,7 @@ def as_delayed(match: Match) -> list[Command]:
 
 
 def as_finished(match: Match) -> list[Command]:
-    match_id, names = match.match_id, _names(match)
+    match_id, names = match.match_id, names_of(match)
     delayed = map(ended_for, people_at(match) if match.delay_s else ())
     return [
         *(("ZREM", _key(match, name, finished=False), match_id) for name in names),

@@ -2,10 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 
-from farside.runtime.refusals import Refusal
-from farside.store import holds, keys, lists, outcomes, streams
+from farside.store import archived_matches, holds, keys, lists, outcomes, streams
+from farside.store.archive import Damaged
 from farside.store.connection import Command, Store
 from farside.store.records import Header, read_header, read_metadata
 from farside.v1 import table_pb2
@@ -52,12 +51,17 @@ async def read_snapshot(store: Store, match_id: str) -> tuple[int, bytes] | None
 
 async def read(store: Store, match_id: str, after: int = 0, upto: int | None = None) -> list[bytes]:
     """Record 1 is the header, and each later one is an entry."""
-    return await streams.read(store, keys.keys_of(match_id).stream(match_id), after, upto)
+    records = await streams.read(store, keys.keys_of(match_id).stream(match_id), after, upto)
+    # A read that ends on a page's edge may have found the stream gone.
+    if len(records) % streams.READ_RECORDS_MAX == 0 and await archived_matches.has(store, match_id):
+        return streams.unpack((await archived_matches.whole(store, match_id)).packed)[after:upto]
+    return records
 
 
 async def open_to_all(store: Store, match_id: str) -> None:
     """Lets spectators and replays into a closed match."""
-    await store.call("SADD", keys.keys_of(match_id).opened, match_id)
+    if not await archived_matches.has(store, match_id):
+        await store.call("SADD", keys.keys_of(match_id).opened, match_id)
 
 
 def is_paused(entries: Sequence[bytes]) -> bool:
@@ -97,13 +101,27 @@ async def read_summaries(store: Store, match_ids: Sequence[str]) -> list[table_p
     """Each match as it is stored, whether it has started or is an offer. This is cheaper than `describe`."""
     offered = await store.calls([("HGET", keys.keys_of(i).invitation(i), "match") for i in match_ids])
     started = await store.calls([("HGET", keys.keys_of(i).summaries, i) for i in match_ids])
-    found = (summary or offer for summary, offer in zip(started, offered, strict=True))
+    found = [summary or offer for summary, offer in zip(started, offered, strict=True)]
+    return await _with_archived(store, match_ids, found)
+
+
+async def _with_archived(
+    store: Store, match_ids: Sequence[str], stored: Sequence[bytes | None]
+) -> list[table_pb2.Match | None]:
+    pairs = list(zip(match_ids, stored, strict=True))
+    archived = await archived_matches.summaries(store, [match_id for match_id, each in pairs if not each])
+    found = (archived[match_id].match if match_id in archived else each for match_id, each in pairs)
     return [table_pb2.Match.FromString(each) if each else None for each in found]
 
 
 async def find(store: Store, match_id: str, reader: str = "") -> table_pb2.Match | None:
     """`describe` for one match, by an id that may be anything that a user typed."""
-    return (await describe(store, [match_id], reader))[0] if keys.MATCH_ID.fullmatch(match_id) else None
+    if not keys.MATCH_ID.fullmatch(match_id):
+        return None
+    (match,) = await describe(store, [match_id], reader)
+    if match is None and await archived_matches.has(store, match_id):
+        raise Damaged(archived_matches.MATCH, match_id)
+    return match
 
 
 async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> list[table_pb2.Match | None]:
@@ -112,17 +130,16 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
     for match_id in match_ids:
         shard = keys.keys_of(match_id)
         commands += [
+            # Archiving takes these two away at once, so in this order an opened match never reads as closed.
+            ("SISMEMBER", shard.opened, match_id),
             ("HGET", shard.summaries, match_id),
             ("HGET", shard.held, match_id),
-            ("SISMEMBER", shard.opened, match_id),
             ("XREVRANGE", shard.stream(match_id), "+", "-", "COUNT", 1),
         ]
     replies = await store.calls(commands)
-    matches: list[table_pb2.Match | None] = []
-    for at in range(0, len(replies), 4):
-        summary, hold, opened, newest = replies[at : at + 4]
-        match = table_pb2.Match.FromString(summary) if summary else None
-        matches.append(match)
+    matches = await _with_archived(store, match_ids, replies[1::4])
+    for index, match in enumerate(matches):
+        opened, _, hold, newest = replies[4 * index : 4 * index + 4]
         if match is None:
             continue
         match.closed = match.closed and not opened
@@ -151,9 +168,11 @@ async def _add_cause(store: Store, match: table_pb2.Match) -> None:
     first, *entries = await read(store, match.match_id)
     match.result.CopyFrom(outcomes.facts_of(entries, in_event=bool(match.event_id)))
     summary = read_header(first).summary(match.result, match.finished_ms).SerializeToString()
-    # A store that is full can still be read.
-    with suppress(Refusal):
-        await store.call("HSET", keys.keys_of(match.match_id).summaries, match.match_id, summary)
+    shard = keys.keys_of(match.match_id)
+    keep = [("HSET", shard.summaries, match.match_id, summary)]
+    # This is refused if the store is full or the match has just been archived. It can be read all the same.
+    append = streams.Append(shard.lease, "", shard.stream(match.match_id), 1 + len(entries), (), keep)
+    await streams.append(store, [append])
 
 
 def seat_reader(match: table_pb2.Match, reader: str) -> None:

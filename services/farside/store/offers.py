@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from farside.runtime.process import now_ms
 from farside.runtime.viewers import people_among
-from farside.store import keys, lists
+from farside.store import archived_matches, keys, lists
 from farside.store.connection import Command, Store
 from farside.v1.match_pb2 import CreateRequest
 from farside.v1.table_pb2 import Match
@@ -77,8 +77,10 @@ def unlisting(match_id: str, player_id: str) -> Command:
 
 
 async def latest_rematch(store: Store, match_id: str) -> str:
-    found = await store.call("HGET", keys.keys_of(match_id).rematches, match_id)
-    return found.decode() if found else ""
+    if found := await store.call("HGET", keys.keys_of(match_id).rematches, match_id):
+        return str(found.decode())
+    archived = await archived_matches.summary(store, match_id)
+    return archived.rematch if archived else ""
 
 
 async def link_rematches(store: Store) -> None:

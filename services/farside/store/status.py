@@ -23,6 +23,15 @@ def is_half_made_on(client: Any) -> bool:
     return bool(client.exists(keys.UNFINISHED))
 
 
+def archived_on(client: Any) -> int:
+    """How many matches this Redis has marks of."""
+    return sum(client.scard(shard.archived) for shard in keys.BY_SHARD)
+
+
+async def damaged_records(store: Store) -> list[str]:
+    return sorted(await store.texts("SMEMBERS", keys.ARCHIVE_DAMAGED))
+
+
 @asynccontextmanager
 async def half_made(store: Store, command: str) -> AsyncIterator[None]:
     """Keeps services from starting on the store. After a failure, only running it again ends that."""
@@ -32,10 +41,11 @@ async def half_made(store: Store, command: str) -> AsyncIterator[None]:
 
 
 async def count_matches(store: Store) -> list[int]:
-    """How many are running, finished and held, and how many results wait for the league."""
+    """How many are running, finished in Redis, archived and held, and how many results wait for the league."""
     per_shard = (
         [("ZCARD", shard.index(finished=False)) for shard in keys.BY_SHARD],
         [("ZCARD", shard.index(finished=True)) for shard in keys.BY_SHARD],
+        [("SCARD", shard.archived) for shard in keys.BY_SHARD],
         [("HLEN", shard.held) for shard in keys.BY_SHARD],
         [("XLEN", shard.outbox) for shard in keys.BY_SHARD],
     )

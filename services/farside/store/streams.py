@@ -34,6 +34,8 @@ class Append(msgspec.Struct, gc=False):
     expected: int
     records: Sequence[bytes] = ()
     commands: Sequence[Command] = ()
+    unless_marked: tuple[str, int] | None = None
+    """A set and a member of it, by which a stream that isn't there is known to have been archived."""
 
 
 class WrongVersion(Refusal):
@@ -75,15 +77,20 @@ def _call(appends: Sequence[Append], frees_room: bool) -> ScriptCall:
     script_keys = [appends[0].lease]
     arguments: list[Any] = [appends[0].holder]
     touched: set[str] = set()
+    marks: list[str] = []
     for each in appends:
         script_keys += (each.stream, each.stream + ":packed")
-        arguments += (each.expected, len(each.records), len(each.commands), *each.records)
+        arguments += (each.expected, len(each.records), len(each.commands))
+        if not each.expected:
+            arguments.append(each.unless_marked[1] if each.unless_marked else "")
+            marks = [each.unless_marked[0]] if each.unless_marked else marks
+        arguments += each.records
         for command in each.commands:
             arguments += (len(command), *command)
             touched.update(keys_in(command))
         if each.records or each.commands:
             script = _TIDY if frees_room else _APPEND
-    return script, [*script_keys, *touched], arguments
+    return script, [*script_keys, *touched, *marks], arguments
 
 
 class Appender:

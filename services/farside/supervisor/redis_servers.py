@@ -25,6 +25,8 @@ from farside.supervisor.terminal import CannotServe
 _CALM = {"hz": "2"}
 # Redis would cut a torn end by itself, but keep no copy.
 _STORE = {**DURABLE, **_CALM, "aof-load-truncated": "no", "repl-diskless-sync-delay": "0"}
+# The marks of archived matches take 8 bytes each up to this many in a shard, and about 60 past it.
+_STORE["set-max-intset-entries"] = "500000"
 _BROKER = {**_CALM, "appendonly": "no", "maxmemory-policy": "noeviction"}
 _OLD_STORE_PATIENCE_S = 15
 _ANSWER_S_MAX = 5

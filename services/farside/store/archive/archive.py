@@ -4,6 +4,7 @@ From its first write, the store knows its archive's identity and how many writes
 compares them, so a missing, foreign or outdated archive is refused and never taken for an empty one.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -13,18 +14,20 @@ from weakref import WeakKeyDictionary, proxy
 from prometheus_client import Counter, Gauge
 
 from farside.runtime.logs import Log
+from farside.runtime.process import spawn
 from farside.runtime.refusals import Refusal
 from farside.store import keys
 from farside.store.archive import tables
-from farside.store.archive.databases import Database
+from farside.store.archive.databases import Database, may_exist
 from farside.store.archive.model import Binding, Damaged, Record, Unusable
 from farside.store.archive.tables import Cursor
 from farside.store.archive.threads import Threads
-from farside.store.connection import Store
+from farside.store.connection import Script, Store
 
 READERS_MAX = 3
 READ_S_MAX = 4
 WRITE_S_MAX = 30
+RECHECK_S = 10
 DAMAGED_NAMED_MAX = 1_000
 NOT_GIVEN = "This store keeps old matches in an archive, and none was given. Give --archive-url."
 
@@ -33,6 +36,9 @@ DAMAGED = Counter("farside_archive_damaged", "Reads of the archive that met a da
 
 log = Log(__name__)
 T = TypeVar("T")
+# Archiving frees memory, so it must go on when the store has none left.
+_BIND = Script("bind", flags="allow-oom")
+_RAISE = Script("raise", flags="allow-oom")
 
 
 def _binding(identity: bytes | None, writes: bytes | None) -> Binding:
@@ -51,10 +57,14 @@ class Archive:
         self._threads = {"read": Threads(url, READERS_MAX), "write": Threads(url, 1)}
         self.faults = {"read": "", "write": ""}
         """What was wrong at the last use of each kind, for the host."""
+        self._reading = 0
+        self._watch: asyncio.Task[None] | None = None
         for use in self.faults:
             FAULT.labels(use)
 
     async def close(self) -> None:
+        if self._watch:
+            self._watch.cancel()
         for threads in self._threads.values():
             await threads.close()
 
@@ -65,7 +75,9 @@ class Archive:
 
     async def check(self) -> None:
         """Raises Unusable unless all that the store has archived can be reached."""
-        await self._read(lambda _db: None, None)
+        expected = await self.binding()
+        if expected.writes or (self.url and may_exist(self.url)):
+            await self._run("read", lambda _db: None, expected, READ_S_MAX)
 
     async def get(self, kind: str, key: str) -> Record | None:
         found = (await self.get_many(kind, [key])).get(key)
@@ -125,6 +137,11 @@ class Archive:
         await self.report(damaged)
         return damaged
 
+    async def mend(self, records: Sequence[Record]) -> None:
+        """Replaces records that were reported as damaged."""
+        await self.put(records)
+        await self._store.calls([("SREM", keys.ARCHIVE_DAMAGED, f"{r.kind} {r.key}") for r in records])
+
     async def report(self, damaged: Sequence[Damaged]) -> None:
         """Names damaged records in the log, and in the store for `farside status`."""
         for each in damaged:
@@ -135,8 +152,16 @@ class Archive:
                     await self._store.call("SADD", keys.ARCHIVE_DAMAGED, f"{each.kind} {each.key}")
 
     async def _read(self, job: Callable[[Database], T], if_empty: T) -> T:
-        expected = await self.binding()
-        return await self._run("read", job, expected, READ_S_MAX) if expected.writes else if_empty
+        if not (expected := await self.binding()).writes:
+            return if_empty
+        # While it is down, one call at a time finds out whether it still is. The others needn't wait.
+        if self.faults["read"] and self._reading:
+            raise Unusable("down", self.faults["read"])
+        self._reading += 1
+        try:
+            return await self._run("read", job, expected, READ_S_MAX)
+        finally:
+            self._reading -= 1
 
     async def _write(self, job: Callable[[Database], int]) -> None:
         if not (expected := await self.binding()).identity:
@@ -146,7 +171,10 @@ class Archive:
         except Damaged as damaged:
             self._note("write", f"What was written to the archive didn't read back: {damaged.message}")
             raise
-        await self._store.call("ZADD", keys.ARCHIVE_MARKS, "GT", write, "writes")
+        await self.raise_mark("writes", write)
+
+    async def raise_mark(self, name: str, value: int) -> None:
+        await self._store.script(_RAISE, [keys.ARCHIVE_MARKS], value, name)
 
     async def _bind(self) -> Binding:
         def create(db: Database) -> Binding:
@@ -155,7 +183,7 @@ class Archive:
 
         found = await self._run("write", create, None, WRITE_S_MAX)
         if not found.writes:
-            await self._store.call("SET", keys.ARCHIVE, found.identity, "NX")
+            await self._store.script(_BIND, [keys.ARCHIVE], found.identity)
         return await self.binding()
 
     async def _run(
@@ -185,6 +213,15 @@ class Archive:
                 log.info(f"can {use} the archive again")
             self.faults[use] = fault
             FAULT.labels(use).set(bool(fault))
+        if self.faults["read"] and (self._watch is None or self._watch.done()):
+            self._watch = spawn(self._watch_for_recovery())
+
+    async def _watch_for_recovery(self) -> None:
+        """Ends the alert even if nobody asks for an old match again."""
+        while self.faults["read"]:
+            await asyncio.sleep(RECHECK_S)
+            with suppress(Refusal):
+                await self.check()
 
 
 _attached: WeakKeyDictionary[Store, Archive] = WeakKeyDictionary()

@@ -83,10 +83,8 @@ class _Sqlite(Database):
     CLUSTERED = "WITHOUT ROWID"
     SCRUB = "PRAGMA wal_checkpoint(TRUNCATE)"
 
-    def __init__(self, path: Path, create: bool) -> None:
-        import sqlite3
-
-        self._path, self._error = path, sqlite3.Error
+    def __init__(self, path: Path, create: bool, alone: bool) -> None:
+        self._path = path
         try:
             if not path.exists():
                 if not create:
@@ -94,6 +92,9 @@ class _Sqlite(Database):
                 _create_file(path)
         except OSError as error:
             raise self._unusable(error) from error
+        import sqlite3
+
+        self._error = sqlite3.Error
         with self._translated():
             uri = f"file:{quote(str(path))}?mode=rw"
             self._connection = sqlite3.connect(
@@ -101,6 +102,8 @@ class _Sqlite(Database):
             )
         settings = ("synchronous=FULL", "fullfsync=ON", "secure_delete=ON", f"journal_size_limit={2**22}")
         try:
+            if alone:
+                self.run("PRAGMA locking_mode=EXCLUSIVE")
             for setting in ("journal_mode=WAL", *settings) if create else settings:
                 self.run(f"PRAGMA {setting}")
         except Unusable:
@@ -109,7 +112,8 @@ class _Sqlite(Database):
 
     def _unusable(self, error: Any) -> Unusable:
         name = getattr(error, "sqlite_errorname", "")
-        if name == "SQLITE_FULL" or is_full(self._path.parent):
+        folder = self._path.parent
+        if name == "SQLITE_FULL" or is_full(folder if folder.exists() else folder.parent):
             return Unusable("full", f"The archive {self._path} is out of room: its disk is full.")
         kind = Corrupt if name.startswith("SQLITE_CORRUPT") else Unusable
         return kind("down", f"Can't use the archive {self._path}: {error}.")
@@ -168,7 +172,13 @@ class _Postgres(Database):
         return kind("down", f"Can't use the archive: {cause}.")
 
 
-def connect(url: str, *, create: bool = False) -> Database:
+def connect(url: str, *, create: bool = False, alone: bool = False) -> Database:
+    """`alone` shuts others out of an SQLite file. It can then be read on a full disk."""
     if url.startswith(SQLITE_SCHEME):
-        return _Sqlite(Path(url.removeprefix(SQLITE_SCHEME)).absolute(), create)
+        return _Sqlite(Path(url.removeprefix(SQLITE_SCHEME)).absolute(), create, alone)
     return _Postgres(url)
+
+
+def may_exist(url: str) -> bool:
+    """An SQLite file isn't made until something is archived."""
+    return not url.startswith(SQLITE_SCHEME) or os.path.exists(url.removeprefix(SQLITE_SCHEME))

@@ -1,8 +1,9 @@
 -- Appends to several streams of one hash tag, each all or nothing.
 --
--- KEYS: a lease, then each stream and its packed form, then every key of the commands.
+-- KEYS: a lease, then each stream and its packed form, then every key of the commands, then any set of marks.
 -- ARGV: the lease's expected holder ("" for any), then for each stream: its expected version, the number of
--- records, the number of commands, the records, and each command as its length and its words.
+-- records, the number of commands, a mark or "" if the version is 0, the records, and each command as its
+-- length and its words.
 --
 -- Gives -1 if the lease is another's, or else the version that each stream had.
 
@@ -21,6 +22,12 @@ while at <= #ARGV do
   local version = redis.call('XLEN', stream)
   if version == 0 then
     version = tonumber(redis.call('HGET', KEYS[2 * index + 1], 'version')) or 0
+  end
+  if expected == 0 then
+    if version == 0 and ARGV[at] ~= '' then
+      version = redis.call('SISMEMBER', KEYS[#KEYS], ARGV[at])
+    end
+    at = at + 1
   end
   found[index] = version
   local agreed = version == expected
