@@ -53,6 +53,14 @@ def redis_url(_shared_redis):
     return _shared_redis.url
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import Postgres
+
+    with Postgres() as server:
+        yield server
+
+
 def pytest_configure(config):
     if config.getoption("--quick"):
         selection.begin_quick_run()

@@ -7,6 +7,7 @@ import tarfile
 import pytest
 
 from farside.store.connection import FORMAT_VERSION
+from farside.store.status import archived_on
 from tests.maintenance.club import FORMATS, farside, portrait
 from tests.support.plain_http import call
 from tests.support.system import SystemFailed, wait_until
@@ -40,7 +41,10 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         unpack(version, tmp_path)
     else:
         assert farside("restore", FORMATS / str(version) / "backup.gz", "--data", tmp_path).returncode == 0
-    system = make_system(data=tmp_path)
+    # One is read from the archive, and the other from Redis.
+    system = make_system("--archive-after", "0" if kept_as == "folder" else "1e11", data=tmp_path)
+    with store_of(system) as store:
+        wait_until(lambda: kept_as == "backup" or archived_on(store) == len(kept["seen"]["finished"]))
 
     (corrected,) = wait_until(lambda: corrected_matches(system))
     seen = await portrait(system.url, kept["seats"])

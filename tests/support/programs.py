@@ -15,6 +15,7 @@ FROM_CONDA = {
     "buf": "buf==1.66.0",
     "docker-compose": "docker-compose==5.5.1",
     "firefox": "firefox==115.0",
+    "postgres": "postgresql=17",
     "redis-server@6": "redis-server==6.2.6",
 }
 FROM_DEBIAN = {

@@ -14,18 +14,25 @@ from typing import Any, Literal
 import click
 from msgspec import Struct
 
-from farside.cli.hosting import data_option, running_addresses, store_option
+from farside.cli.hosting import archive_for, data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.settings_flags import settings_flags
 from farside.cli.status import server_option, status_of
 from farside.cli.terminal.text import say, say_json
 from farside.games import registry
+from farside.maintenance.status import archive_faults
+from farside.maintenance.stores import on_store
 from farside.runtime.disk import is_full
 from farside.runtime.networks import is_loopback
+from farside.runtime.process import CannotStart
 from farside.runtime.redis_url import RedisUrl
+from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
 from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
+from farside.store.archive import Unusable
+from farside.store.archive import dump as archive_dump
+from farside.store.archive.databases import may_exist
 from farside.supervisor.aof import damage_in
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.hosts_redis import check_hosts_redis
@@ -113,6 +120,23 @@ def _hosts_redis(what: str, url: str, replica_acks: int) -> Iterator[Finding]:
         yield Finding("warning", "Without --replica-acks, a failover can lose the last moves.")
 
 
+def _archive(data: Path, store_url: str, archive_url: str) -> Iterator[Finding]:
+    url = archive_for(data, store_url, archive_url)
+    try:
+        faults = on_store(store_url, archive_faults, url) if store_url else []
+        if not store_url and may_exist(url):
+            archive_dump.read_binding(url)
+    except Unusable as error:
+        faults = [error.fault]
+    except (Refusal, CannotStart):
+        return  # The store's own fault is named already.
+    yield from (Finding("fault", fault) for fault in faults)
+    if not (faults or url):
+        yield Finding("warning", "With no --archive-url, every match stays in Redis's memory for ever.")
+    elif not faults and may_exist(url):
+        yield Finding("ok", "The archive answers.")
+
+
 def _listener(host: str, port: int, settings: Settings) -> Iterator[Finding]:
     try:
         with Ports() as ports:
@@ -144,8 +168,11 @@ def examine(
     for name, url in urls.items() if not wrong else ():
         yield from _hosts_redis(name.removesuffix("_url"), url, settings.replica_acks)
     if not (running or server):
+        yield from _archive(data, urls.get("store_url", ""), settings.archive_url) if not wrong else ()
         yield from _listener(host, port, settings)
-    if not wrong and (found := status_of(data, "" if running else urls.get("store_url", ""), server)):
+    if not wrong and (
+        found := status_of(data, "" if running else urls.get("store_url", ""), server, settings.archive_url)
+    ):
         # With no server up, only what the store's own settings put at risk is a fault.
         faults = [each for each in found.faults if running or server or each.startswith("Moves can be lost")]
         yield from (Finding("fault", fault) for fault in faults)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from farside.cli.terminal.text import Failure
+from farside.supervisor.folder import DataFolder
 from farside.supervisor.locks import take_lock
 
 data_option = click.option(
@@ -21,6 +22,20 @@ data_option = click.option(
 store_option = click.option(
     "--store-url", envvar="FARSIDE_STORE_URL", default="", metavar="URL", help="Or a Redis that you run."
 )
+archive_option = click.option(
+    "--archive-url",
+    envvar="FARSIDE_ARCHIVE_URL",
+    default="",
+    metavar="URL",
+    help="The store's archive, if it isn't the data folder's.",
+)
+
+
+def archive_for(data: Path, store_url: str, archive_url: str) -> str:
+    """The one that was named, or else the one that `serve` uses on this folder."""
+    if archive_url or store_url:
+        return archive_url
+    return str(running_addresses(data).get("archive", DataFolder(data).archive_url))
 
 
 def running_addresses(data: Path) -> dict[str, Any]:

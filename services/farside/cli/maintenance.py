@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import redis
 
-from farside.cli.hosting import data_option, running_addresses, store_option
+from farside.cli.hosting import archive_for, archive_option, data_option, running_addresses, store_option
 from farside.cli.terminal.text import Failure, say
 from farside.maintenance import restore as restoring
 from farside.maintenance.backup import back_up, check_room
@@ -24,20 +24,23 @@ from farside.runtime.process import CannotStart
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import faults_of
+from farside.store.archive import Damaged, Unusable
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.redis_servers import answers
 from farside.supervisor.terminal import CannotServe
 
 
 @contextmanager
-def _in_sentences(store_url: str) -> Iterator[None]:
+def _in_sentences(store_url: str, archive_url: str) -> Iterator[None]:
     os.umask(0o077)
     try:
-        for fault in faults_of(Settings(store_url=store_url)) if store_url else ():
+        for fault in faults_of(Settings(store_url=store_url or Settings.store_url, archive_url=archive_url)):
             raise CannotServe(fault)
         yield
     except (CannotServe, CannotStart, BadBackup) as error:
         raise Failure(str(error)) from None
+    except Unusable as error:
+        raise Failure(error.fault) from None
     except (Refusal, redis.RedisError) as error:
         cause = str(error.__cause__ or error).rstrip(".")
         raise Failure(f"Can't use the store: {cause}.") from None
@@ -88,6 +91,7 @@ def _destination(file: Path, keep: int | None, *, force: bool) -> Iterator[Path]
 @click.argument("file", type=click.Path(path_type=Path))
 @data_option
 @store_option
+@archive_option
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @click.option(
     "--keep",
@@ -95,38 +99,59 @@ def _destination(file: Path, keep: int | None, *, force: bool) -> Iterator[Path]
     metavar="N",
     help="FILE is a folder: add a backup that is named by its time, and keep the newest N.",
 )
-def backup(file: Path, data: Path, store_url: str, force: bool, keep: int | None) -> None:
-    """Save the whole store in FILE, running or not. The file holds every secret."""
+def backup(file: Path, data: Path, store_url: str, archive_url: str, force: bool, keep: int | None) -> None:
+    """Save the whole store and its archive in FILE, running or not. The file holds every secret."""
     # Leave by the usual way, so that no draft stays behind.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("The backup was stopped."))
-    with _in_sentences(store_url), _destination(file, keep, force=force) as path:
+    with _in_sentences(store_url, archive_url), _destination(file, keep, force=force) as path:
+        archive_url = archive_for(data, store_url, archive_url)
         store, live = _to_back_up(data, store_url, path)
         with store as url:
-            count = back_up(url, path, live=live)
-        say(f"Saved {count:,} keys in {path} ({path.stat().st_size:,} bytes).")
+            saved = back_up(url, path, live=live, archive_url=archive_url)
+        archived = f" and {saved.archived_matches:,} archived matches" if saved.archived_matches else ""
+        say(f"Saved {saved.keys:,} keys{archived} in {path} ({path.stat().st_size:,} bytes).")
+        _name_damage(saved.damaged, "It is not in this backup.")
+        if saved.missing:
+            say(f"WARNING: this backup lacks archived matches ({saved.missing:,}) that the archive has lost.")
+
+
+def _name_damage(damaged: list[Damaged], consequence: str) -> None:
+    for each in damaged:
+        say(f"WARNING: {each.message} {consequence}")
 
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @data_option
 @store_option
-def restore(file: Path, data: Path, store_url: str) -> None:
-    """Put a backup into an empty data folder, or an empty Redis."""
-    with _in_sentences(store_url):
-        count = restoring.check(file)
+@archive_option
+@click.option("--damaged", is_flag=True, help="Only put back the archived matches that are damaged or lost.")
+def restore(file: Path, data: Path, store_url: str, archive_url: str, damaged: bool) -> None:
+    """Put a backup into an empty data folder, or an empty Redis and archive."""
+    with _in_sentences(store_url, archive_url):
+        contents, archive_url = restoring.check(file), archive_for(data, store_url, archive_url)
+        if damaged:
+            with _existing_store(data, store_url or running_addresses(data).get("store", "")) as url:
+                mended = on_store(url, lambda store: restoring.mend(store, file), archive_url)
+            say(f"Put back: {', '.join(mended)}." if mended else "None of this backup's matches is damaged.")
+            return
         if not store_url and data.is_dir() and any(data.iterdir()) and not (data / "serve.lock").exists():
             raise CannotServe(f"{data} holds other files. Restore into an empty folder.")
         with nullcontext(store_url) if store_url else store_of(data) as url:
-            on_store(url, lambda store: restoring.restore(store, file))
+            on_store(url, lambda store: restoring.restore(store, file, contents), archive_url)
         start = "Start the services." if store_url else f"Start it with: farside serve --data {data}"
-        say(f"Restored {count:,} keys. {start}")
+        archived = f" and {contents.records:,} records of the archive" if contents.records else ""
+        say(f"Restored {contents.keys:,} keys{archived}. {start}")
 
 
 @click.command()
 @data_option
 @store_option
-def rebuild(data: Path, store_url: str) -> None:
+@archive_option
+def rebuild(data: Path, store_url: str, archive_url: str) -> None:
     """Remake every list, index and deadline from the streams. Stop the server first."""
-    with _in_sentences(store_url), _existing_store(data, store_url) as url:
-        count = on_store(url, lambda store: rebuild_store(store, url))
+    with _in_sentences(store_url, archive_url), _existing_store(data, store_url) as url:
+        archive_url = archive_for(data, store_url, archive_url)
+        count, damaged = on_store(url, lambda store: rebuild_store(store, url), archive_url)
     say(f"Rebuilt all that follows from {count:,} matches and the league's streams.")
+    _name_damage(damaged, "`farside restore --damaged` puts a match back from a backup.")

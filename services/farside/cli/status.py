@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import click
 from msgspec import Struct
 
-from farside.cli.hosting import data_option, running_addresses, store_option
+from farside.cli.hosting import archive_option, data_option, running_addresses, store_option
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import Failure, say, say_json
@@ -42,7 +42,7 @@ class Status(Struct):
     """None unless `serve` makes them."""
 
 
-def status_of(data: Path, store_url: str, server: str) -> Status | None:
+def status_of(data: Path, store_url: str, server: str, archive_url: str = "") -> Status | None:
     """None if nothing is named, and nothing runs on the folder."""
     addresses = {} if store_url or server else running_addresses(data)
     if not (addresses or store_url or server):
@@ -60,7 +60,7 @@ def status_of(data: Path, store_url: str, server: str) -> Status | None:
         found.faults.append(fault)
     if store_url := store_url or addresses.get("store", ""):
         try:
-            found.store = on_store(store_url, store_status)
+            found.store = on_store(store_url, store_status, addresses.get("archive", archive_url))
             found.faults += found.store.faults
         except (Refusal, CannotStart) as error:
             found.faults.append(f"Can't read the store: {str(error.__cause__ or error).rstrip('.')}.")
@@ -84,11 +84,12 @@ server_option = click.option("--server", default="", metavar="URL", help="Or a g
 @click.command()
 @data_option
 @store_option
+@archive_option
 @server_option
 @json_flag
-def status(data: Path, store_url: str, server: str, as_json: bool) -> None:
+def status(data: Path, store_url: str, archive_url: str, server: str, as_json: bool) -> None:
     """Show a running server's health. Exits with 1 if anything is wrong."""
-    if (found := status_of(data, store_url, server)) is None:
+    if (found := status_of(data, store_url, server, archive_url)) is None:
         raise Failure(f"No server is running on {data}. Name its --data.")
     if as_json:
         say_json(found)
@@ -112,7 +113,8 @@ def _show(found: Status) -> None:
     for fault in found.faults:
         say(f"* {one_line(fault)}")
     if store := found.store:
-        say(f"Matches: {store.running_matches:,} running, {store.finished_matches:,} finished.")
+        archived = f", of which {store.archived_matches:,} archived" if store.archived_matches else ""
+        say(f"Matches: {store.running_matches:,} running, {store.finished_matches:,} finished{archived}.")
         say(f"Instances: {store.match_instances} match, {store.league_instances} league.")
         limit = f" of {store.memory_limit_bytes / 2**20:,.0f}" if store.memory_limit_bytes else ""
         size = f", {store.memory_bytes / 2**20:,.1f}{limit} MiB" if store.memory_bytes else ""

@@ -1,11 +1,14 @@
 """Backs up a store as it stood at one instant, while play goes on.
 
 Reading a live store key by key would mix moments. So the store is asked for a snapshot, as by a replica, and
-the keys are read from a private Redis that has loaded it.
+the keys are read from a private Redis that has loaded it. The archive's records follow, as far as that
+snapshot knew of them.
 """
 
 import os
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
@@ -16,7 +19,12 @@ from farside.maintenance.stores import on_store, running
 from farside.runtime.disk import is_full
 from farside.runtime.process import now_ms
 from farside.runtime.redis_url import RedisUrl
-from farside.store import dump, snapshot, status
+from farside.runtime.refusals import Refusal
+from farside.store import archiving, dump, snapshot, status
+from farside.store.archive import Damaged, Record, archive_of
+from farside.store.archive import dump as archive_dump
+from farside.store.archive.archive import binding_on
+from farside.store.archived_matches import MATCH
 from farside.store.connection import check_format
 from farside.store.league.pubsub import TOPICS_KEY
 from farside.supervisor.ports import Ports
@@ -25,9 +33,27 @@ from farside.supervisor.redis_servers import broker_server
 from farside.supervisor.terminal import CannotServe
 
 
-def back_up(url: str, path: Path, *, live: bool) -> int:
-    """Gives the number of keys. The file appears whole or not at all."""
-    seen: set[bytes] = set()
+@dataclass
+class Saved:
+    keys: int = 0
+    archived_matches: int = 0
+    damaged: list[Damaged] = field(default_factory=list)
+    """The archive's records that couldn't be saved."""
+    missing: int = 0
+    """How many archived matches had no record at all."""
+
+    def whole(self, records: Iterable[Record | Damaged]) -> Iterator[Record]:
+        for each in records:
+            if isinstance(each, Damaged):
+                self.damaged.append(each)
+            else:
+                self.archived_matches += each.kind == MATCH
+                yield each
+
+
+def back_up(url: str, path: Path, *, live: bool, archive_url: str = "") -> Saved:
+    """The file appears whole or not at all."""
+    saved, seen = Saved(), set[bytes]()
 
     def noted(piece: dump.Piece) -> dump.Piece:
         seen.add(piece.key)
@@ -39,18 +65,31 @@ def back_up(url: str, path: Path, *, live: bool) -> int:
         )
         stack.callback(Path(draft.name).unlink, missing_ok=True)
         made_ms = now_ms()
+        if is_cluster := RedisUrl.read(url).kind == "cluster":
+            on_store(url, archiving.pause)
+            stack.callback(on_store, url, archiving.resume)
         sources = _copies_of(url, path, stack) if live else [url]
         servers = [stack.enter_context(dump.connect(each)) for each in sources]
         _check(servers)
+        # Records that came later are left out. A cluster's copies differ in age, so its own store is asked.
+        binding = (
+            on_store(url, lambda store: archive_of(store).binding()) if is_cluster else binding_on(servers[0])
+        )
+        records = stack.enter_context(archive_dump.records(archive_url, binding))
         pieces = (noted(piece) for server in servers for piece in dump.pieces(server, [TOPICS_KEY]))
-        backup_file.write(draft, made_ms, pieces)
+        backup_file.write(draft, made_ms, pieces, saved.whole(records))
+        found = saved.archived_matches + sum(each.kind == MATCH for each in saved.damaged)
+        saved.keys, saved.missing = len(seen), max(0, sum(map(status.archived_on, servers)) - found)
         draft.flush()
         os.fsync(draft.fileno())
         for _ in backup_file.read(Path(draft.name)):
             continue
         os.replace(draft.name, path)
     _sync_names_in(path.parent)
-    return len(seen)
+    if saved.damaged:
+        with suppress(Refusal):
+            on_store(url, lambda store: archive_of(store).report(saved.damaged))
+    return saved
 
 
 def check_room(folder: Path) -> None:

@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from farside.runtime import backups
 from farside.store import keys, leases
+from farside.store.archive import Unusable, archive_of
 from farside.store.connection import Store
-from farside.store.status import count_matches, read_format
+from farside.store.status import count_matches, damaged_records, read_format
 
+DAMAGED_SHOWN_MAX = 10
 BACKUP_LATE_S = 3_600
 """As in the alert BackupLate."""
 
@@ -54,11 +56,28 @@ class StoreStatus(Struct):
     memory_limit_bytes: int | None
     """None for a cluster, and the limit is 0 if there is none."""
     faults: list[str]
+    archived_matches: int = 0
+    """They are among the finished ones."""
+
+
+async def archive_faults(store: Store) -> list[str]:
+    archive, faults = archive_of(store), []
+    try:
+        await archive.check()
+    except Unusable as error:
+        faults.append(error.fault)
+    if fault := await archive.last_write_fault():
+        faults.append(f"Nothing can be archived. {fault}")
+    if damaged := await damaged_records(store):
+        more = f" and {len(damaged) - DAMAGED_SHOWN_MAX:,} more" if damaged[DAMAGED_SHOWN_MAX:] else ""
+        faults.append(f"The archive has damaged records: {', '.join(damaged[:DAMAGED_SHOWN_MAX])}{more}.")
+    return faults
 
 
 async def store_status(store: Store) -> StoreStatus:
     found, unfinished = await read_format(store)
-    running, finished, held, waiting = await count_matches(store)
+    running, recent, archived, held, waiting = await count_matches(store)
+    finished = recent + archived
     matches, leagues = [len(await leases.live_instances(store, service)) for service in ("match", "league")]
     owned = sum(map(bool, await leases.owners(store)))
     used, limit = await store.memory() or (None, None)
@@ -71,5 +90,7 @@ async def store_status(store: Store) -> StoreStatus:
     }
     lossy = [f"Moves can be lost: {fault}" for fault in await store.durability_faults()]
     number = int(found) if found and found.isdigit() else 0
-    listed = [*(fault for fault, holds in faults.items() if holds), *lossy]
-    return StoreStatus(number, matches, leagues, owned, running, finished, held, waiting, used, limit, listed)
+    listed = [*(fault for fault, holds in faults.items() if holds), *lossy, *await archive_faults(store)]
+    return StoreStatus(
+        number, matches, leagues, owned, running, finished, held, waiting, used, limit, listed, archived
+    )

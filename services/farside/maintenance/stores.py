@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.supervisor.child import Child
 from farside.supervisor.folder import DataFolder
@@ -75,14 +76,16 @@ def running(child: Child, url: str, log: Path) -> Iterator[subprocess.Popen[byte
         process.wait()
 
 
-def on_store(url: str, work: Callable[[Store], Awaitable[T]]) -> T:
+def on_store(url: str, work: Callable[[Store], Awaitable[T]], archive_url: str = "") -> T:
     """For a command that has no event loop of its own."""
 
     async def run() -> T:
         store = Store(url)
+        archive = attach(store, archive_url)
         try:
             return await work(store)
         finally:
+            await archive.close()
             await store.close()
 
     return asyncio.run(run())

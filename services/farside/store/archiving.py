@@ -6,8 +6,7 @@ the one that is read, and the next sweep begins again.
 
 import asyncio
 import zlib
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 
 import msgspec
 from prometheus_client import Counter
@@ -32,7 +31,7 @@ SWEEP_S_MIN, SWEEP_S_MAX = 0.5, 60.0
 PAUSE_MS = 3_600_000
 MATCH_CHANNELS = ("table", "spectators", "casters")
 
-ARCHIVED = Counter("farside_matches_archived", "Matches that were moved to the archive.")
+ARCHIVED = Counter("farside_matches_archived", "Matches that were moved to the archive.", ["game"])
 
 log = Log(__name__)
 _RETIRE = Script("retire", flags="allow-oom")
@@ -45,6 +44,7 @@ def sweep_s(archive_after: float) -> float:
 async def sweep(store: Store, shards: Sequence[ShardKeys], archive_after: float) -> int:
     """Archives every match of these shards that is due. Gives how many."""
     archive = archive_of(store)
+    await archive.gauge_damage()
     await archive.check()
     if not archive.url:
         return 0
@@ -72,7 +72,9 @@ async def sweep(store: Store, shards: Sequence[ShardKeys], archive_after: float)
 
 async def _settled(store: Store, due: dict[ShardKeys, list[str]]) -> list[str]:
     """Those whose results the league has collected and made public."""
-    outboxes = await store.calls([("XRANGE", each.outbox, "-", "+", "COUNT", UNCOLLECTED_MAX) for each in due])
+    outboxes = await store.calls(
+        [("XRANGE", each.outbox, "-", "+", "COUNT", UNCOLLECTED_MAX) for each in due]
+    )
     collected: list[str] = []
     for match_ids, outbox in zip(due.values(), outboxes, strict=True):
         waiting = {Match.FromString(fields[1]).match_id for _, fields in outbox}
@@ -104,7 +106,8 @@ async def _move(store: Store, match_ids: Sequence[str]) -> set[str]:
     await archived_matches.note_newest(store, max(row.at for record in records for row in record.rows))
     retired = await store.scripts([_retiring(whole.summary) for whole in found.values()])
     gone = {match_id for match_id, reply in zip(found, retired, strict=True) if reply == 1}
-    ARCHIVED.inc(len(gone))
+    for match_id in gone:
+        ARCHIVED.labels(Match.FromString(found[match_id].summary.match).game).inc()
     for refusal in (each for each in retired if isinstance(each, Refusal)):
         raise refusal
     return gone
@@ -148,18 +151,17 @@ def _retiring(summary: Summary) -> ScriptCall:
     return _RETIRE, [*own, *listed], (match_id, summary.rematch, keys.mark_of(match_id))
 
 
-@asynccontextmanager
-async def paused(store: Store) -> AsyncIterator[None]:
+async def pause(store: Store) -> None:
     """While a cluster is copied server by server, so that a result that one copy lacks can be sent again."""
     await store.call("SET", keys.ARCHIVE_PAUSED, "", "PX", PAUSE_MS)
-    try:
-        yield
-    finally:
-        await store.call("DEL", keys.ARCHIVE_PAUSED)
+
+
+async def resume(store: Store) -> None:
+    await store.call("DEL", keys.ARCHIVE_PAUSED)
 
 
 async def rebuild(store: Store) -> tuple[int, list[Damaged]]:
-    """Remakes the archive's summaries and lists, and Redis's marks. Gives its matches, and what is damaged."""
+    """Remakes the archive's summaries and lists, and Redis's marks. Gives its matches, and the damage."""
     archive, batch = archive_of(store), list[Record | Damaged]()
     async for record in archive.scan(MATCH):
         batch.append(record)

@@ -16,6 +16,14 @@ ANSWER_S_MAX = 60
 
 # These speak of processes that run now, and of nothing that lasts.
 _TRANSIENT = (keys.instances("match"), keys.instances("league"), *(each.lease for each in keys.BY_SHARD))
+# These speak of the archive that the store has now, and a restore gives it another.
+_TRANSIENT += (
+    keys.ARCHIVE,
+    keys.ARCHIVE_MARKS,
+    keys.ARCHIVE_DAMAGED,
+    keys.ARCHIVE_FAULT,
+    keys.ARCHIVE_PAUSED,
+)
 _ADDERS = {"string": "SET", "hash": "HSET", "set": "SADD", "zset": "ZADD"}
 
 KeyType = Literal["string", "hash", "set", "zset", "stream"]

@@ -18,6 +18,8 @@ ARCHIVE_MARKS = "farside:archive:marks"
 ARCHIVE_DAMAGED = "farside:archive:damaged"
 FENCE = "farside:fence"
 """Written and deleted in one step, to have a write to wait for."""
+ARCHIVE_FAULT = "farside:archive:fault"
+"""Why a service lately couldn't write to the archive."""
 ARCHIVE_PAUSED = "farside:archive:paused"
 GAMES = "farside:games"
 MATCH_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")

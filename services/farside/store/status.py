@@ -25,7 +25,7 @@ def is_half_made_on(client: Any) -> bool:
 
 def archived_on(client: Any) -> int:
     """How many matches this Redis has marks of."""
-    return sum(client.scard(shard.archived) for shard in keys.BY_SHARD)
+    return sum(client.execute_command("SCARD", shard.archived) for shard in keys.BY_SHARD)
 
 
 async def damaged_records(store: Store) -> list[str]:
@@ -41,7 +41,7 @@ async def half_made(store: Store, command: str) -> AsyncIterator[None]:
 
 
 async def count_matches(store: Store) -> list[int]:
-    """How many are running, finished in Redis, archived and held, and how many results wait for the league."""
+    """How many are running, finished in Redis, archived and held, and how many results are uncollected."""
     per_shard = (
         [("ZCARD", shard.index(finished=False)) for shard in keys.BY_SHARD],
         [("ZCARD", shard.index(finished=True)) for shard in keys.BY_SHARD],

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, proxy
 
-from prometheus_client import Counter, Gauge
+from prometheus_client import Gauge
 
 from farside.runtime.logs import Log
 from farside.runtime.process import spawn
@@ -28,11 +28,13 @@ READERS_MAX = 3
 READ_S_MAX = 4
 WRITE_S_MAX = 30
 RECHECK_S = 10
+FAULT_KEPT_S = 150
 DAMAGED_NAMED_MAX = 1_000
 NOT_GIVEN = "This store keeps old matches in an archive, and none was given. Give --archive-url."
 
-FAULT = Gauge("farside_archive_fault", "1 while this instance can't read or write the archive.", ["use"])
-DAMAGED = Counter("farside_archive_damaged", "Reads of the archive that met a damaged record.")
+FAULT = Gauge(
+    "farside_archive_fault", "1 while the archive can't be read or written, or has damage.", ["fault"]
+)
 
 log = Log(__name__)
 T = TypeVar("T")
@@ -78,6 +80,9 @@ class Archive:
         expected = await self.binding()
         if expected.writes or (self.url and may_exist(self.url)):
             await self._run("read", lambda _db: None, expected, READ_S_MAX)
+
+    async def gauge_damage(self) -> None:
+        FAULT.labels("damaged").set(await self._store.call("EXISTS", keys.ARCHIVE_DAMAGED))
 
     async def get(self, kind: str, key: str) -> Record | None:
         found = (await self.get_many(kind, [key])).get(key)
@@ -145,7 +150,6 @@ class Archive:
     async def report(self, damaged: Sequence[Damaged]) -> None:
         """Names damaged records in the log, and in the store for `farside status`."""
         for each in damaged:
-            DAMAGED.inc()
             log.error("an archived record is damaged", kind=each.kind, key=each.key)
             with suppress(Refusal):
                 if await self._store.call("SCARD", keys.ARCHIVE_DAMAGED) < DAMAGED_NAMED_MAX:
@@ -164,26 +168,39 @@ class Archive:
             self._reading -= 1
 
     async def _write(self, job: Callable[[Database], int]) -> None:
-        if not (expected := await self.binding()).identity:
-            expected = await self._bind()
+        was_failing = self.faults["write"]
         try:
+            if not (expected := await self.binding()).identity:
+                expected = await self._create()
             write = await self._run("write", job, expected, WRITE_S_MAX)
-        except Damaged as damaged:
-            self._note("write", f"What was written to the archive didn't read back: {damaged.message}")
+        except (Unusable, Damaged) as error:
+            if isinstance(error, Damaged):
+                self._note("write", f"What was written to the archive didn't read back. {error.message}")
+            with suppress(Refusal):
+                await self._store.call("SET", keys.ARCHIVE_FAULT, self.faults["write"], "EX", FAULT_KEPT_S)
             raise
         await self.raise_mark("writes", write)
+        if was_failing:
+            await self._store.call("DEL", keys.ARCHIVE_FAULT)
+
+    async def last_write_fault(self) -> str:
+        """As any service has lately found it."""
+        return str((await self._store.call("GET", keys.ARCHIVE_FAULT) or b"").decode())
+
+    async def bind(self, identity: str) -> None:
+        await self._store.script(_BIND, [keys.ARCHIVE], identity)
 
     async def raise_mark(self, name: str, value: int) -> None:
         await self._store.script(_RAISE, [keys.ARCHIVE_MARKS], value, name)
 
-    async def _bind(self) -> Binding:
+    async def _create(self) -> Binding:
         def create(db: Database) -> Binding:
             tables.create(db)
             return tables.binding(db)
 
         found = await self._run("write", create, None, WRITE_S_MAX)
         if not found.writes:
-            await self._store.script(_BIND, [keys.ARCHIVE], found.identity)
+            await self.bind(found.identity)
         return await self.binding()
 
     async def _run(

@@ -31,6 +31,11 @@ def records(url: str, expected: Binding) -> Iterator[Iterator[Record | Damaged]]
         yield tables.every_record(db, expected.writes)
 
 
+def read_binding(url: str) -> Binding:
+    with closing(connect(url)) as db:
+        return tables.binding(db)
+
+
 def prepare(url: str) -> Binding:
     """Makes the archive, if there is none yet."""
     with closing(connect(url, create=True)) as db:

@@ -89,7 +89,9 @@ def _record(name: str, room: Room, gone: set[str], version: int) -> Record:
 async def move(store: Store, channels: Mapping[str, Sequence[str]]) -> None:
     """Archives these channels of these rooms. It is safe to repeat, and must be if it fails."""
     archive = archive_of(store)
-    before = {k: r for k, r in (await archive.get_many(CHAT, list(channels))).items() if isinstance(r, Record)}
+    before = {
+        k: r for k, r in (await archive.get_many(CHAT, list(channels))).items() if isinstance(r, Record)
+    }
     rooms = {name: _read_room(record.body) for name, record in before.items()}
     asked = [(room, channel) for room, names in channels.items() for channel in names]
     lives = await store.calls([("PTTL", stream(*each)) for each in asked])
