@@ -8,7 +8,14 @@ from pathlib import Path
 import pytest
 
 # A rough cost in seconds of a test that uses each fixture. All of these need a server or a browser.
-FIXTURE_COSTS_S = {"make_system": 10, "browser": 8, "system": 1.5, "redis_server": 0.5, "_shared_redis": 0.5}
+FIXTURE_COSTS_S = {
+    "postgres": 2,
+    "make_system": 10,
+    "browser": 8,
+    "system": 1.5,
+    "redis_server": 0.5,
+    "_shared_redis": 0.5,
+}
 # The cost of a file that starts a system of its own.
 OWN_SYSTEM_COST_S = 20
 OWN_SYSTEM = re.compile(r"\bSystem\(|from loadtest\.chaos")

@@ -166,8 +166,10 @@ async def _word_results(store: Store, finished: Sequence[table_pb2.Match]) -> No
 async def _add_cause(store: Store, match: table_pb2.Match) -> None:
     """A summary from before causes were kept gets what its stream shows, the first time that it is read."""
     first, *entries = await read(store, match.match_id)
+    header = read_header(first)
+    match.settings.CopyFrom(header.settings)
     match.result.CopyFrom(outcomes.facts_of(entries, in_event=bool(match.event_id)))
-    summary = read_header(first).summary(match.result, match.finished_ms).SerializeToString()
+    summary = header.summary(match.result, match.finished_ms).SerializeToString()
     shard = keys.keys_of(match.match_id)
     keep = [("HSET", shard.summaries, match.match_id, summary)]
     # This is refused if the store is full or the match has just been archived. It can be read all the same.

@@ -147,6 +147,7 @@ class _Postgres(Database):
             self._connection = psycopg.connect(
                 url,
                 autocommit=True,
+                client_encoding="utf8",
                 connect_timeout=CONNECT_S_MAX,
                 tcp_user_timeout=10_000,
                 keepalives_idle=30,
