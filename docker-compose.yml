@@ -20,6 +20,7 @@ x-service: &service
 
 x-store-url: &store-url redis://:${FARSIDE_STORE_PASSWORD:?Put it in .env}@store:6379
 x-broker-url: &broker-url redis://:${FARSIDE_BROKER_PASSWORD:?Put it in .env}@broker:6379
+x-archive-url: &archive-url postgresql://farside:${FARSIDE_STORE_PASSWORD:?Put it in .env}@archive:5432/farside
 
 x-settings: &settings
   FARSIDE_HOST: 0.0.0.0
@@ -30,6 +31,8 @@ x-settings: &settings
 x-internal: &internal
   <<: *settings
   FARSIDE_STORE_URL: *store-url
+  FARSIDE_ARCHIVE_URL: *archive-url
+  FARSIDE_ARCHIVE_AFTER: ${FARSIDE_ARCHIVE_AFTER:-86400}
   FARSIDE_INTERNAL_TOKEN: ${FARSIDE_INTERNAL_TOKEN:?Put it in .env}
   FARSIDE_GRPC_PORT: 50051
 
@@ -52,11 +55,26 @@ services:
     environment:
       FARSIDE_HOST: 0.0.0.0
       FARSIDE_STORE_URL: *store-url
+      # For `farside backup` and `farside restore`, which are run in this container.
+      FARSIDE_ARCHIVE_URL: *archive-url
       FARSIDE_STORE_FOLDER: /data/store
       FARSIDE_STORE_MAXMEMORY: ${FARSIDE_STORE_MAXMEMORY:-}
     volumes: ["store:/data"]
     stop_grace_period: 60s
     healthcheck: { <<: *health, test: [CMD, python, -m, farside.runtime.probe, store], start_period: 10m }
+
+  # No service waits for it, since play goes on without it.
+  archive:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: farside
+      POSTGRES_PASSWORD: ${FARSIDE_STORE_PASSWORD:?Put it in .env}
+      POSTGRES_INITDB_ARGS: --data-checksums
+    volumes: ["archive:/var/lib/postgresql/data"]
+    stop_grace_period: 60s
+    logging: { driver: local }
+    healthcheck: { <<: *health, test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, farside] }
 
   broker:
     <<: *service
@@ -129,5 +147,6 @@ networks:
 
 volumes:
   store:
+  archive:
   prometheus:
   grafana:

@@ -8,6 +8,7 @@ from contextlib import suppress
 import click
 
 from loadtest.chaos.run import chaos
+from loadtest.runs.archive import archive
 from loadtest.runs.event_pages import event_pages
 from loadtest.runs.history import history
 from loadtest.runs.idle import idle
@@ -35,6 +36,7 @@ from loadtest.suite.command import everything
         small_host,
         history,
         storage,
+        archive,
         rules_speed,
         site,
         replays,

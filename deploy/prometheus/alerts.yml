@@ -26,6 +26,13 @@ groups:
           max(farside_store_memory_bytes{kind="used"}) / max(farside_store_memory_bytes{kind="limit"} > 0) > 0.85
         for: 5m
         labels: { severity: page }
+      - alert: ArchiveDown
+        expr: max(farside_archive_fault{fault=~"read|write"}) > 0
+        for: 2m
+        labels: { severity: page }
+      - alert: ArchiveDamaged
+        expr: max(farside_archive_fault{fault="damaged"}) > 0
+        labels: { severity: page }
       - alert: BackupLate
         expr: max(farside_backup_age_seconds - farside_backup_every_seconds > 3600)
         for: 15m

@@ -163,3 +163,17 @@ tests:
       - { series: 'farside_ticket_wait_seconds_bucket{le="+Inf"}', values: 0+60x60 }
     alert_rule_test:
       - { eval_time: 40m, alertname: TicketsWaitLong, exp_alerts: [] }
+  - interval: 1m
+    input_series:
+      - { series: 'farside_archive_fault{fault="write"}', values: 1x60 }
+      - { series: 'farside_archive_fault{fault="damaged"}', values: 0x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: ArchiveDown, exp_alerts: [{ exp_labels: { severity: page } }] }
+      - { eval_time: 40m, alertname: ArchiveDamaged, exp_alerts: [] }
+  - interval: 1m
+    input_series:
+      - { series: 'farside_archive_fault{fault="damaged"}', values: 1x60 }
+      - { series: 'farside_archive_fault{fault="read"}', values: 0x60 }
+    alert_rule_test:
+      - { eval_time: 40m, alertname: ArchiveDamaged, exp_alerts: [{ exp_labels: { severity: page } }] }
+      - { eval_time: 40m, alertname: ArchiveDown, exp_alerts: [] }

@@ -1,7 +1,7 @@
 """docker-compose.yml with no Docker: its own commands and settings, as plain processes.
 
 Only places change. Each service's name and `0.0.0.0` become loopback, each port a free one, and each volume a
-folder.
+folder. The archive is the tests' own PostgreSQL.
 """
 
 import json
@@ -33,17 +33,19 @@ def compose_config(*files, secrets=SECRETS):
     return subprocess.run(command, cwd=ROOT, env=PLAIN | secrets, capture_output=True, text=True)
 
 
-def compose_services(*files):
-    done = compose_config(*files)
+def compose_services(*files, **variables):
+    done = compose_config(*files, secrets=SECRETS | variables)
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)["services"]
 
 
 class Composed(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, archive_url):
         super().__init__()
+        self._archive_url = archive_url
         self.folder = folder
-        self.services = {name: each for name, each in compose_services().items() if "build" in each}
+        services = compose_services(FARSIDE_ARCHIVE_AFTER="0")
+        self.services = {name: each for name, each in services.items() if "build" in each}
         self.environments, self.processes = {}, {}
         self.ports = self.enter_context(Ports())
         self._redis_ports = {name: self.ports.reserve() for name in ("store", "broker")}
@@ -89,6 +91,9 @@ class Composed(ExitStack):
         return container
 
     def _placed(self, key, value):
+        if key == "FARSIDE_ARCHIVE_URL":
+            assert value == "postgresql://farside:store-secret@archive:5432/farside"
+            return self._archive_url
         if key.endswith("_PORT"):
             return str(self.ports.reserve())
         value = re.sub(r"@(store|broker):6379$", lambda to: f"@{LOOPBACK}:{self._redis_ports[to[1]]}", value)

@@ -18,8 +18,8 @@ ALERTS = (ROOT / "deploy/prometheus/alerts.yml").read_text()
 
 
 @pytest.fixture(scope="module")
-def composed(tmp_path_factory):
-    with Composed(tmp_path_factory.mktemp("composed")) as system:
+def composed(tmp_path_factory, postgres):
+    with Composed(tmp_path_factory.mktemp("composed"), postgres.new_archive()) as system:
         system.up(scale={"match": 2, "rules-deep-scan": 2})
         system.url = f"http://{LOOPBACK}:{system.environments['gateway-1']['FARSIDE_PORT']}"
         system.match = DeepScanMatch(system.url)
@@ -35,13 +35,14 @@ def test_a_match_is_played_on_the_services_as_the_file_gives_them(composed):
 def test_the_hosts_commands_work_in_its_containers(composed, tmp_path):
     def healthy():
         done = composed.exec("gateway-1", "farside", "status", "--json")
-        return done.returncode == 0 and json.loads(done.stdout)["store"]
+        store = done.returncode == 0 and json.loads(done.stdout)["store"]
+        return store and store["archived_matches"] and store
 
     store = wait_until(healthy, "farside status to be content", interval_s=0.2)
     saved = composed.exec("store-1", "farside", "backup", tmp_path / "backup")
 
     assert (store["match_instances"], store["finished_matches"]) == (2, 1)
-    assert saved.returncode == 0, saved.stderr
+    assert "1 archived match" in saved.stdout, saved.stderr
 
 
 def test_a_health_check_fails_with_the_wrong_password(composed):

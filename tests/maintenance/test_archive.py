@@ -46,7 +46,8 @@ async def test_an_archived_match_is_used_as_any_other_and_outlives_an_outage_and
         for each in (match_id, played):
             await until_archived(system, each)
 
-        assert (await ann.call("CreateMatch", **asked))["status"] == "finished"
+        assert (await ann.call("CreateMatch", **asked))["match_id"] == match_id
+        assert (await ann.get_match(match_id)).status == "finished"
         assert (await refusal_of(ann.resign(match_id))).code == "match_over"
         was = (await venue.public.get_match(played)).result.ranks
         await venue.desk.set_result(1, 1, list(reversed(was)), reason="The wrong way round")
