@@ -232,6 +232,10 @@ class Fleet(AsyncExitStack):
         settings = {"name": name, "internal_token": self._token, **own}
         if kind != "rules":
             direct = len(self.store_urls) > 1
+            settings |= {
+                "archive_url": f"sqlite://{self.folder.absolute()}/archive.sqlite",
+                "archive_after": 0,
+            }
             settings["replica_acks"] = self.size.replica_acks
             settings["store_url"] = self.store_url if direct else self._through(name, "store", self.store_url)
         if kind in ("match", "rules"):

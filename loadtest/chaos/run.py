@@ -17,6 +17,8 @@ import click
 import uvloop
 
 from farside.games.registry import game_ids
+from farside.maintenance.stores import on_store
+from farside.store.status import count_matches
 from loadtest.chaos.fleet import Fleet, FleetSize
 from loadtest.chaos.judge import FAILURES, Findings, judge
 from loadtest.chaos.players import Population
@@ -136,6 +138,7 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         for party in stuck:
             found.fail("stuck_matches", f"Play has stopped for {party.name}.")
         await judge(population.parties, found, plan.stuck_s)
+        _, _, found.counts["archived"], *_ = await asyncio.to_thread(on_store, fleet.store_url, count_matches)
         games = sorted(
             {
                 party.game.id
@@ -151,6 +154,7 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         "failovers",
         "reshardings",
         "matches",
+        "archived",
         "tournaments",
         "moves_acked",
         "frames_checked",

@@ -18,9 +18,8 @@ async def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
 
     assert figures["complaints"] == []
     assert (figures["passed"], len(figures["games"])) == (True, 6)
-    assert (
-        min(figures[name] for name in ("moves_acked", "frames_checked", "tournaments", "results_checked")) > 0
-    )
+    counts = ("moves_acked", "frames_checked", "tournaments", "results_checked", "archived")
+    assert min(figures[name] for name in counts) > 0
 
 
 async def test_restarting_each_process_in_turn_loses_nothing(tmp_path):
