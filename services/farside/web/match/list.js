@@ -2,7 +2,7 @@
 
 import { who } from "../board/seats.js";
 import { span } from "../setup/clocks.js";
-import { call } from "../shell/api.js";
+import { call, callArchived } from "../shell/api.js";
 import { fileOf } from "../shell/games.js";
 import { me, ownMatches } from "../shell/me.js";
 import { Action, when } from "../shell/widgets.js";
@@ -53,6 +53,7 @@ export class MatchList {
   matches = [];
   #wanted;
   #more = false;
+  #fault;
   #request;
   #signal;
   #showMore;
@@ -68,7 +69,9 @@ export class MatchList {
     let page = "";
     // A page can be short, or empty, and still have a next one.
     for (let read = 0; read < PAGES_READ_MAX && found.length < this.#wanted && (page || !read); read++) {
-      const answer = await call("ListMatches", { ...this.#request, page, limit: Math.min(PAGE_MATCHES, this.#wanted) }, { signal: this.#signal });
+      const answer = await (this.#request.status === "finished" ? callArchived : call)("ListMatches", { ...this.#request, page, limit: Math.min(PAGE_MATCHES, this.#wanted) }, { signal: this.#signal });
+      this.#fault = answer.fault;
+      if (answer.fault) return;
       found.push(...answer.matches);
       page = answer.next_page;
     }
@@ -78,7 +81,7 @@ export class MatchList {
   }
 
   markup(games, whenEmpty) {
-    return html`${this.matches.length ? matchLinks(this.matches, games) : html`<p class="empty">${whenEmpty}</p>`}
+    return html`${this.matches.length ? matchLinks(this.matches, games) : html`<p class="empty">${this.#fault ?? whenEmpty}</p>`}
     ${this.#more ? html`<p><button @click=${this.#showMore.run}>Show more</button></p>` : nothing} ${this.#showMore.refusal}`;
   }
 }

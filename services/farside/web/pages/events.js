@@ -1,7 +1,7 @@
 // Tournaments and leagues: the reader's own, those to enter, those in play, and the archive.
 
 import { eventLinks } from "../event/list.js";
-import { call, poll } from "../shell/api.js";
+import { call, callArchived, poll } from "../shell/api.js";
 import { games } from "../shell/games.js";
 import { me } from "../shell/me.js";
 import { onAnyRename } from "../shell/names.js";
@@ -27,12 +27,9 @@ export default async function ({ signal, show, title, fail }) {
     const found = [];
     let page = "";
     for (let read = 0; read < PAGES_READ_MAX && found.length < section.wanted && (page || !read); read++) {
-      const old = section.request.status === undefined || section.request.status === "finished";
-      const answer = await call("ListEvents", { ...section.request, page, limit: PAGE_EVENTS }, { signal, repeat: !old }).catch((error) => {
-        if (!old || error.code !== "unavailable") throw error;
-        section.fault = error.message;
-      });
-      if (!answer) return;
+      const ask = (section.request.status ?? "finished") === "finished" ? callArchived : call;
+      const answer = await ask("ListEvents", { ...section.request, page, limit: PAGE_EVENTS }, { signal });
+      if (answer.fault) return Object.assign(section, answer);
       found.push(...answer.events);
       page = answer.next_page;
     }

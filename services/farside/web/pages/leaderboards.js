@@ -1,7 +1,7 @@
 // A game's best players, and its best cooperative scores.
 
 import { playerLink } from "../players/links.js";
-import { call } from "../shell/api.js";
+import { call, callArchived } from "../shell/api.js";
 import { gameCalled, games } from "../shell/games.js";
 import { me } from "../shell/me.js";
 import { go } from "../shell/router.js";
@@ -40,7 +40,8 @@ export default async function ({ query, signal, show, title }) {
   };
   const game = await gameCalled(query.get("game") ?? (await busiest()));
   const offset = Math.max(0, Number.parseInt(query.get("from"), 10) || 0);
-  const [rated, teams] = await Promise.all(["GetLeaderboard", "ListHighScores"].map((name) => ask(name, game.id, { limit: PAGE_PLACES, offset })));
+  const page = { limit: PAGE_PLACES, offset };
+  const [rated, teams] = await Promise.all([ask("GetLeaderboard", game.id, page), callArchived("ListHighScores", { game: game.id, ...page }, { signal })]);
   const turnTo = (words, from) => html`<a class="button" href="?game=${game.id}&from=${from}">${words}</a>`;
 
   title(`Leaderboard · ${game.title}`);
@@ -51,10 +52,11 @@ export default async function ({ query, signal, show, title }) {
       ? html`${board(["Place", "Player", "Rating", "Matches"], rated.ratings.map(ratingRow))}
           <p class="muted small">Everyone starts at 1500. A rating is provisional until it rests on ten matches, and is listed after the others.</p>`
       : rated.total ? nothing : html`<p class="empty">Nobody has a rating in ${game.title} yet. <a href="/games/${game.id}?way=queue">Find players</a> for a rated match.</p>`}
-    ${teams.scores.length ? html`<h2>Cooperative scores</h2>${board(["Place", "Team", "Score", "Replay"], teams.scores.map(scoreRow))}` : nothing}
+    ${teams.fault ? html`<h2>Cooperative scores</h2><p class="muted">${teams.fault}</p>` : nothing}
+    ${teams.scores?.length ? html`<h2>Cooperative scores</h2>${board(["Place", "Team", "Score", "Replay"], teams.scores.map(scoreRow))}` : nothing}
     <div class="row">
       ${offset ? turnTo("Higher places", Math.max(0, offset - PAGE_PLACES)) : nothing}
-      ${Math.max(rated.total, teams.total) > offset + PAGE_PLACES ? turnTo("Lower places", offset + PAGE_PLACES) : nothing}
+      ${Math.max(rated.total, teams.total ?? 0) > offset + PAGE_PLACES ? turnTo("Lower places", offset + PAGE_PLACES) : nothing}
     </div>
   </div>`);
 }

@@ -4,7 +4,7 @@ import { MatchList } from "../match/list.js";
 import { managePlayer, marksOf } from "../players/admin.js";
 import { blockChoices, reportChoice } from "../players/blocks.js";
 import { ratingChart } from "../players/chart.js";
-import { call, poll } from "../shell/api.js";
+import { call, callArchived, poll } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
 import { games } from "../shell/games.js";
 import { amAdmin, me } from "../shell/me.js";
@@ -21,7 +21,7 @@ export default async function ({ params, signal, show, title }) {
   const { player_id } = profile;
   const running = new MatchList({ player_id }, draw, signal);
   const finished = new MatchList({ player_id, status: "finished" }, draw, signal);
-  const withHistory = async (rating) => ({ ...rating, ...(await ask("GetRatingHistory", { player_id, game: rating.game, limit: CHARTED_MAX })) });
+  const withHistory = async (rating) => ({ ...rating, ...(await callArchived("GetRatingHistory", { player_id, game: rating.game, limit: CHARTED_MAX }, { signal })) });
   const [ratings] = await Promise.all([
     ask("ListRatings", { player_id }).then(({ ratings }) => Promise.all(ratings.map(withHistory))),
     running.refresh(),
@@ -35,7 +35,7 @@ export default async function ({ params, signal, show, title }) {
     <td>${when(finished_ms)}</td><td>${place || "No place"}</td><td class="number">${change < 0 ? "−" : "+"}${Math.abs(change)}</td><td class="number">${rating}</td>
   </tr>`;
 
-  const ratingCard = ({ game, rating, matches, provisional, place, changes }) => html`<section class="card stack rating">
+  const ratingCard = ({ game, rating, matches, provisional, place, changes = [], fault }) => html`<section class="card stack rating">
     <div class="row spread">
       <div>
         <h2>${hosted.find(({ id }) => id === game)?.title ?? game}</h2>
@@ -44,7 +44,8 @@ export default async function ({ params, signal, show, title }) {
       <p>${tag(provisional && "provisional")} <strong class="big">${rating}</strong></p>
     </div>
     ${changes.length ? ratingChart(changes) : nothing}
-    <details>
+    ${fault ? html`<p class="muted">${fault}</p>` : nothing}
+    <details ?hidden=${fault}>
       <summary>Match by match</summary>
       <table class="small">
         <thead><tr><th>When</th><th>Place</th><th class="number">Change</th><th class="number">Rating</th></tr></thead>

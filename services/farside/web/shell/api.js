@@ -116,6 +116,10 @@ export function call(name, body = {}, { repeat = true, ...options } = {}) {
   return begin(name, body, { repeat, ...options });
 }
 
+/** For what may be archived. It doesn't wait out an outage, and then answers with only a `fault`, so that the rest of the page shows. */
+export const callArchived = (name, body, options) =>
+  call(name, body, { ...options, repeat: false }).catch((error) => (error.code === "unavailable" ? { fault: error.message } : Promise.reject(error)));
+
 /** For the few calls that may be larger than a socket takes. It doesn't wait out an outage. */
 export async function post(name, body) {
   const path = LARGE[name].replace(/\{(\w+)\}/g, (_, field) => encodeURIComponent(body[field]));
