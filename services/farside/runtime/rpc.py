@@ -21,6 +21,8 @@ from farside.runtime.settings import Settings
 
 MESSAGE_BYTES_MAX = 64 * 2**20
 CALL_SECONDS_MAX = 10.0
+WAITING_CALLS_MAX = 30_000
+"""Left to itself, gRPC starts cancelling calls when 1,000 wait, as they do at the start of a large round."""
 CODE_KEY = "farside-code"
 SECRET_KEY = "farside-internal"
 
@@ -126,6 +128,8 @@ class Server:
                 ("grpc.so_reuseport", int(share_port)),
                 ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
                 ("grpc.max_receive_message_length", request_bytes_max),
+                ("grpc.server.max_pending_requests", WAITING_CALLS_MAX),
+                ("grpc.server.max_pending_requests_hard_limit", WAITING_CALLS_MAX),
                 *options,
             ]
         )
