@@ -125,7 +125,7 @@ def _name_damage(damaged: list[Damaged], consequence: str) -> None:
 @data_option
 @store_option
 @archive_option
-@click.option("--damaged", is_flag=True, help="Only put back the archived matches that are damaged or lost.")
+@click.option("--damaged", is_flag=True, help="Only put back what is damaged or lost in the archive.")
 def restore(file: Path, data: Path, store_url: str, archive_url: str, damaged: bool) -> None:
     """Put a backup into an empty data folder, or an empty Redis and archive."""
     with _in_sentences(store_url, archive_url):
@@ -133,7 +133,7 @@ def restore(file: Path, data: Path, store_url: str, archive_url: str, damaged: b
         if damaged:
             with _existing_store(data, store_url or running_addresses(data).get("store", "")) as url:
                 mended = on_store(url, lambda store: restoring.mend(store, file), archive_url)
-            say(f"Put back: {', '.join(mended)}." if mended else "None of this backup's matches is damaged.")
+            say(f"Put back: {', '.join(mended)}." if mended else "This backup has nothing that is damaged.")
             return
         if not store_url and data.is_dir() and any(data.iterdir()) and not (data / "serve.lock").exists():
             raise CannotServe(f"{data} holds other files. Restore into an empty folder.")

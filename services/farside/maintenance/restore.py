@@ -13,6 +13,7 @@ from farside.store.archive import Record, archive_of
 from farside.store.archive import dump as archive_dump
 from farside.store.connection import Store
 from farside.store.derived import resend_results
+from farside.store.league import archived_aggregates, event_lists, old_results
 from farside.store.status import half_made, read_format
 from farside.supervisor.terminal import CannotServe
 
@@ -63,6 +64,8 @@ async def restore(store: Store, path: Path, contents: Contents) -> None:
             )
             for finished_ms, _ in await archive.page(archived_matches.SUMMARY, [""], 1):
                 await archived_matches.note_newest(store, finished_ms)
+        # The archive is copied after Redis, so its ratings may hold a correction that the backup doesn't.
+        await old_results.mark_stale(store)
         await resend_results(store)
 
 
@@ -78,4 +81,23 @@ async def mend(store: Store, path: Path) -> list[str]:
             ):
                 await archive.mend(archived_matches.records_of(archived_matches.read_whole(record.body)))
                 mended.append(record.key)
+    return (
+        mended
+        + await _mend_league(store, path, event_lists.KIND)
+        + await _mend_league(store, path, old_results.KIND)
+    )
+
+
+async def _mend_league(store: Store, path: Path, kind: str) -> list[str]:
+    """A result never changes. An event that has been corrected since the backup is left as it is."""
+    archive, mended = archive_of(store), list[str]()
+    saved = (each for each in _records(path) if each.kind == kind)
+    while batch := await asyncio.to_thread(list, islice(saved, COMPARED_AT_ONCE_MAX)):
+        found = await archive.get_many(kind, [each.key for each in batch])
+        for record in (each for each in batch if not isinstance(found.get(each.key), Record)):
+            if await (archived_aggregates.is_latest if kind == event_lists.KIND else old_results.has)(
+                store, record
+            ):
+                await archive.mend([record])
+                mended.append(f"{kind} {record.key}")
     return mended

@@ -12,12 +12,14 @@ from farside.league.ratings.archiver import ResultArchiver
 from farside.league.ratings.live import LiveRatings
 from farside.league.ratings.model import AllRatings
 from farside.league.ratings.service import Ratings
+from farside.maintenance import backup_file, restore
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
-from farside.store import keys
-from farside.store.archive import attach
+from farside.store import keys, streams
+from farside.store.archive import Record, attach
 from farside.store.connection import Store
 from farside.store.league import old_results, results
+from farside.store.league.keys import PREFIX
 from farside.store.league.pubsub import PubSub
 from farside.store.league.results import Finished, Published, ResultStream, Ruled, TableResult
 from farside.v1 import ratings_pb2 as pb
@@ -220,5 +222,23 @@ async def test_a_damaged_record_changes_no_rating(league, kind, key):
 
     await league.add(league.ruling("match-001", league.outcome(ranks=(2, 1))))
     await league.archive_all()
-
     assert await league.shown() == await league.expected()
+
+    await league.archive.relist()
+    await league.stream.rebuild()
+    await league.archive_all()
+    assert await league.shown() == await league.expected()
+
+
+async def test_damaged_results_and_events_are_put_back_from_a_backup(league, tmp_path):
+    await league.add(Finished("match-000", league.outcome()))
+    await league.add(Finished("match-001", league.outcome()))
+    await league.archive_all()
+    events = [Record("event", key, streams.pack([b"{}"])) for key in ("same", "corrected")]
+    await league.store.call("MSET", f"{PREFIX}archived:event:same", 1, f"{PREFIX}archived:event:corrected", 2)
+    with (tmp_path / "backup").open("wb") as file:
+        backup_file.write(file, 0, [], [*events, await league.archive.get(old_results.KIND, "1:match-000")])
+    await league.archive.delete(old_results.KIND, ["1:match-000"])
+
+    assert await restore.mend(league.store, tmp_path / "backup") == ["event same", "result 1:match-000"]
+    assert await league.stream.read(0) == league.records

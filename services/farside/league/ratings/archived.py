@@ -28,6 +28,8 @@ class Counted(Struct, frozen=True):
     outcome: TableResult | None
     seats: dict[str, SeatChange] = {}
     """By player."""
+    positions: tuple[int, ...] = ()
+    """Of the match's records, so that the loss of one shows."""
 
 
 class ScoreTable(NamedTuple):
@@ -65,6 +67,7 @@ def record_of(match_id: str, counted: Counted, replaces: Record | Damaged | None
     elif outcome:
         score = max(-_SCORE_MAX, min(_SCORE_MAX, max(outcome.scores)))
         rows = [Row(ScoreTable.of(outcome).list_name, outcome.finished_ms - score * _MS_MAX)]
+    rows.append(Row("", counted.turn))
     version = replaces.version if isinstance(replaces, Record) else 0
     return Record(KIND, match_id, msgspec.json.encode(counted), tuple(rows), version)
 
@@ -80,21 +83,25 @@ async def _of_matches(store: Store, match_ids: Sequence[str]) -> dict[str, Count
     return {each: _read(found[each].body) for each in match_ids if isinstance(found.get(each), Record)}
 
 
+async def with_turns(store: Store, after: int, upto: int) -> set[str]:
+    listed = await archive_of(store).page(KIND, [""], upto - after, (after + 1, ""), newest=False)
+    return {match_id for turn, match_id in listed if turn <= upto}
+
+
 async def verdicts(store: Store, match_ids: Sequence[str], upto: int) -> dict[str, Verdict]:
     """What the archived records up to that position say of these matches, if anything."""
     found: dict[str, Verdict] = {}
-    damaged = set()
     for position, match_id, body in await old_results.about(store, match_ids, upto):
-        if body is None:
-            damaged.add(match_id)
-        else:
+        if body:
             found.setdefault(match_id, Verdict()).take(position, read_record(body))
-    # What a match counted for is a second copy of its outcome.
-    for match_id, counted in (await _of_matches(store, sorted(damaged))).items():
-        ever = (counted.outcome,) if counted.outcome else ()
-        found[match_id] = Verdict(
-            counted.outcome, counted.turn, is_ruled=True, is_over=True, ever_counted=ever
-        )
+    # If a record is damaged or lost, what its match counted for is a second copy of the outcome.
+    for match_id, counted in (await _of_matches(store, match_ids if upto else ())).items():
+        outcome, positions = counted.outcome, counted.positions
+        if any(at <= upto and at not in found.get(match_id, Verdict()).positions for at in positions):
+            ever = (outcome,) if outcome else ()
+            found[match_id] = Verdict(
+                outcome, counted.turn, is_ruled=True, is_over=True, ever_counted=ever, positions=positions
+            )
     return found
 
 

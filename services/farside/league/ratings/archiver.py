@@ -157,7 +157,9 @@ class _Rating:
         )
 
     async def _rate_page(self, after: int, upto: int) -> None:
-        match_ids = sorted({match_id for _, match_id in await old_results.listed(self._store, after, upto)})
+        listed = await old_results.listed(self._store, after, upto)
+        lost = await archived.with_turns(self._store, after, upto) if len(listed) < upto - after else set()
+        match_ids = sorted({match_id for _, match_id in listed} | lost)
         verdicts = await archived.verdicts(self._store, match_ids, self._upto)
         self.awaited -= verdicts.keys()
         self.awaited |= {i for i, each in verdicts.items() if each.is_ruled and not each.is_over}
@@ -182,6 +184,7 @@ class _Rating:
         # Read before this and compared after it, so an instance that has lost the lease overwrites nothing.
         await old_results.renew_lease(self._store, self._holder)
         await archive.put(changed, if_unchanged=True)
+        await archive.mend([each for each in changed if isinstance(stored.get(each.key), Damaged)])
 
     async def _load(self, outcomes: Sequence[TableResult]) -> None:
         """Notes all that these outcomes bear on, and finds how their players stood before the pass."""
@@ -200,10 +203,10 @@ class _Rating:
 
     def _count(self, verdict: Verdict) -> Counted:
         if not ((outcome := verdict.counted) and is_rated(outcome)):
-            return Counted(verdict.turn, outcome)
+            return Counted(verdict.turn, outcome, {}, verdict.positions)
         people, seats = people_in(outcome), {}
         before = [self._standings[outcome.game, player] for player, _ in people]
         after = self._model.rate(before, [rank for _, rank in people])
         for (player, rank), old, new in zip(people, before, after, strict=True):
             self._standings[outcome.game, player], seats[player] = new, SeatChange(rank, old.mu, new)
-        return Counted(verdict.turn, outcome, seats)
+        return Counted(verdict.turn, outcome, seats, verdict.positions)

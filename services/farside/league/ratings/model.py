@@ -65,6 +65,7 @@ class Verdict:
     """No result of its own is still to come."""
     is_withheld: bool = False
     ever_counted: tuple[TableResult, ...] = ()
+    positions: tuple[int, ...] = ()
 
     @property
     def counted(self) -> TableResult | None:
@@ -72,6 +73,7 @@ class Verdict:
         return outcome if outcome and (is_rated(outcome) or is_high_score(outcome)) else None
 
     def take(self, position: int, record: Record) -> None:
+        self.positions += (position,)
         match record:
             case Finished():
                 self.is_over = True

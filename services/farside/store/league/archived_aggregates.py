@@ -11,10 +11,19 @@ from typing import Any
 from farside.runtime.process import now_ms
 from farside.store import streams
 from farside.store.archive import Damaged, Record, Row, archive_of
-from farside.store.connection import Command
+from farside.store.connection import Command, Store
 from farside.store.league.aggregates import UNGUARDED, Aggregates, E, S
 from farside.store.league.keys import PREFIX
 from farside.store.streams import Append, WrongVersion
+
+
+def _mark(kind: str, aggregate_id: str) -> str:
+    return f"{PREFIX}archived:{kind}:{aggregate_id}"
+
+
+async def is_latest(store: Store, copy: Record) -> bool:
+    """Whether a backup's copy of a stream is of the version that was last archived."""
+    return int(await store.call("GET", _mark(copy.kind, copy.key)) or 0) == len(streams.unpack(copy.body))
 
 
 class ArchivedAggregates(Aggregates[S, E]):
@@ -24,7 +33,7 @@ class ArchivedAggregates(Aggregates[S, E]):
         self._on_return = on_return
 
     def _mark(self, aggregate_id: str) -> str:
-        return f"{PREFIX}archived:{self._kind}:{aggregate_id}"
+        return _mark(self._kind, aggregate_id)
 
     async def is_in_redis(self, aggregate_id: str) -> bool:
         return bool(await self._store.call("EXISTS", self.stream(aggregate_id)))
@@ -66,7 +75,8 @@ class ArchivedAggregates(Aggregates[S, E]):
         except zlib.error:
             records = []
         if len(records) < wanted:
-            raise Damaged(self._kind, aggregate_id)
+            await archive_of(self._store).report([lost := Damaged(self._kind, aggregate_id)])
+            raise lost
         return records[after:wanted]
 
     async def _append(self, aggregate_id: str, version: int, state: S, *rest: Any) -> S:

@@ -145,6 +145,11 @@ async def put(store: Store, entries: Sequence[Entry]) -> None:
     )
 
 
+async def has(store: Store, copy: Record) -> bool:
+    """Whether the stream is archived as far as a backup's copy of a record."""
+    return copy.rows[0].at <= (await checkpoint(store)).position
+
+
 async def listed(store: Store, after: int, upto: int) -> list[tuple[int, str]]:
     """Each position with its match. One whose record was damaged at a rebuild is missing."""
     found = await archive_of(store).page(KIND, [""], upto - after, (after + 1, ""), newest=False)

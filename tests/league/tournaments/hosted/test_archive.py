@@ -65,11 +65,13 @@ async def test_an_archived_event_is_read_corrected_and_played_on_as_any_other(ha
     async with event_of(hasty, 2, start=True, **ONE_ROUND) as venue:
         first = venue.clients[0]
         history = partial(first.get_rating_history, venue.ids[0], "deep-scan")
+        await first.send_chat("Good luck", event_id=venue.event_id)
         await play(venue)
         await archived(hasty, venue.event_id)
         (won,) = await history()
         assert (won.change > 0, (await venue.seen.get_event()).headline) == (True, "Won by Player 1.")
         assert (await first.get_match_ratings(won.match_id)).status == "counted"
+        assert [line.text for line in (await first.get_chat(event_id=venue.event_id)).lines] == ["Good luck"]
 
         await venue.desk.set_result(1, 1, [2 if each == 1 else 1 for each in await venue.seats(1, 1)])
         (lost,) = await venue.until(history, lambda changes: changes[0].change < 0)

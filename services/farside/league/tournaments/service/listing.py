@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from farside.league.chat.access import EVENT
 from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.repository import Tournaments
@@ -12,7 +13,7 @@ from farside.runtime.inputs import page_limit
 from farside.runtime.process import now_ms
 from farside.store.archive import Changed, Damaged
 from farside.store.connection import Store
-from farside.store.league import event_lists
+from farside.store.league import archived_chat, event_lists
 from farside.store.league.event_lists import Filters, Listed
 from farside.v1 import events_pb2 as pb
 
@@ -61,6 +62,7 @@ class Listing:
                 )
                 unlisting = event_lists.remove(each, state.people)
                 with suppress(Changed):
+                    await archived_chat.move(self._store, {f"event.{each}": (EVENT,)})
                     await self._tournaments.streams.move_out(each, state.version, list(rows), unlisting)
 
 
