@@ -56,7 +56,7 @@ def run(settings: Settings) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES_MAX, hard))
 
     broker, watchdog = WorkerBroker(settings.broker_url), Watchdog()
-    rests = may_rest(settings, queues)
+    rests = may_rest(settings)
     # A new fork would read another package's game afresh, which is for the host to ask for.
     rests_again = rests and all(registry.is_bundled(rules.game.id) for rules in games)
     idle = IdleTimer(settings.workers_rest_after if rests_again else math.inf)
@@ -77,7 +77,8 @@ def run(settings: Settings) -> None:
         threading.Thread(target=announcing, daemon=True).start()
     log.info("started", games=[rules.game.id for rules in games], queues=queues)
     names = [celery_protocol.queue_name(queue, rules.game.id) for queue in queues for rules in games]
-    if rests:
+    # The `side` worker always runs Celery, so that one answers `celery inspect` while the others rest.
+    if rests and "side" not in queues:
         wait_for_a_job(broker, names, rule)
         idle.reset()
     sys.exit(consume(broker, names, settings.name, rule, idle.exit_if_due))

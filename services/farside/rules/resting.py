@@ -4,6 +4,7 @@ Memory that a process has written to can't be shared again. A worker that has ha
 exits, and the supervisor forks a resting one in its place.
 """
 
+import math
 import multiprocessing
 from collections.abc import Callable, Sequence
 from time import monotonic
@@ -24,10 +25,9 @@ class _Task(msgspec.Struct):
 _read_task = msgspec.json.Decoder(_Task).decode
 
 
-def may_rest(settings: Settings, queues: Sequence[str]) -> bool:
-    """Every game uses the `side` worker, which also answers `celery inspect` while the others rest."""
+def may_rest(settings: Settings) -> bool:
     is_fork = multiprocessing.parent_process() is not None
-    return is_fork and settings.workers_rest_after > 0 and "side" not in queues
+    return is_fork and settings.workers_rest_after > 0
 
 
 def wait_for_a_job(broker: WorkerBroker, queues: Sequence[str], answer: Callable[[bytes], None]) -> None:
@@ -50,8 +50,9 @@ def _probe_in(task: bytes) -> bytes | None:
 
 class IdleTimer:
     def __init__(self, limit_s: float) -> None:
+        """It starts at the first `reset`."""
         self._limit_s = limit_s
-        self._worked_at = monotonic()
+        self._worked_at = math.inf
 
     def reset(self) -> None:
         self._worked_at = monotonic()

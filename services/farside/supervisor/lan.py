@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
-import segno
 
 from farside.runtime.networks import authority
 from farside.supervisor.terminal import say, say_in_white_on_black
@@ -33,6 +32,8 @@ def room_addresses(adapters: Iterable[ifaddr.Adapter]) -> list[str]:
 
 def qr_lines(text: str) -> list[str]:
     """Two rows of modules to a line, so that they are square. The light ones are drawn."""
+    import segno  # Late, since every service would otherwise inherit it.
+
     rows = [list(row) for row in segno.make_qr(text).matrix_iter(border=_QUIET_MODULES)]
     rows.append([0] * len(rows))
     return [

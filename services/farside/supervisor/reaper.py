@@ -1,15 +1,20 @@
 """Ends a process's children when it dies without the chance to, on any Unix.
 
-This file is also the reaper's program. Each line on its input lists the process groups now running. The
-input ends when the owner does, however that happens, and the groups on the last line are then killed.
+The reaper is a shell, which takes 4 MB less than Python. Each line on its input lists the process groups now
+running. The input ends when the owner does, however that happens, and those on the last line are then killed.
 """
 
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
+
+_PROGRAM = """
+trap '' INT TERM HUP
+last=
+while read -r line; do last=$line; done
+for group in $last; do kill -s KILL -- "-$group" 2>/dev/null; done
+"""
 
 
 class Reaper:
@@ -20,7 +25,7 @@ class Reaper:
         """Replaces the list."""
         if self._process is None or self._process.poll() is not None:
             self.close()
-            command = [sys.executable, "-I", "-S", __file__]
+            command = ["/bin/sh", "-c", _PROGRAM]
             self._process = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0, process_group=0
             )
@@ -39,17 +44,3 @@ def signal_group(group: int, number: int) -> None:
     # macOS refuses to signal a group that holds only zombies.
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(group, number)
-
-
-def _reap() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
-    groups: list[str] = []
-    for line in sys.stdin:
-        groups = line.split()
-    for group in groups:
-        signal_group(int(group), signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    _reap()

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-import rustworkx
-
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import lateness
 
@@ -36,6 +34,8 @@ def best_pairs(
 
 
 def _matching(size: int, costs: Mapping[Pair, int]) -> list[Pair]:
+    import rustworkx  # Late, since a server that pairs nobody need not hold it in memory.
+
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(size))
     graph.add_edges_from([(a, b, _WEIGHT_MAX - cost) for (a, b), cost in costs.items()])

@@ -1,7 +1,5 @@
 """Turns a text file's bytes into text."""
 
-import chardet
-
 from farside.league.sheets.model import FILE_BYTES_MAX, RosterError, quoted
 
 SAVE_AS = "Save the list as CSV, .xlsx, .xls or .ods."
@@ -17,6 +15,8 @@ _KINDS = {"application/pdf": "a PDF", "application/gzip": "compressed"}
 
 
 def decode(data: bytes, encoding: str | None, warnings: list[str]) -> str:
+    import chardet  # Late, since a server seldom needs it.
+
     # Text can hold a terminal's colours and DOS's end mark, which chardet takes for signs of a binary file.
     plain = data.replace(b"\x1b", b" ").removesuffix(b"\x1a")
     guesses = chardet.detect_all(plain, True, max_bytes=FILE_BYTES_MAX, include_encodings=_ENCODINGS)
