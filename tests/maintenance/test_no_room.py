@@ -1,6 +1,7 @@
 """A store with no room refuses moves clearly, loses nothing, and recovers by itself."""
 
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -96,3 +97,42 @@ async def test_a_full_disk(make_system, tmp_path, tmp_path_factory):
             ballast.unlink()
 
         await play_through_it(table, "its disk is full", back_up_and_make_room)
+
+
+ON_A_FULL_DISK = """
+import asyncio, sys
+from pathlib import Path
+from farside.maintenance.status import archive_faults
+from farside.store.archive import Record, Unusable, attach, dump
+from farside.store.connection import Store
+from tests.maintenance.test_no_room import fill_disk
+
+async def main(folder, store_url):
+    store, url, late = Store(store_url), f"sqlite://{folder}/archive", Record("note", "late", bytes(99_999))
+    archive = attach(store, url)
+    await archive.put([Record("note", "early", b"")])
+    fill_disk(Path(folder, "ballast"))
+    try:
+        await archive.put([late])
+    except Unusable as error:
+        print(error.cause, "disk is full" in (await archive_faults(store))[-1])
+    await archive.close()
+    fill_disk(Path(folder, "more-ballast"))
+    with dump.records(url, await archive.binding()) as records:
+        print(*(each.key for each in records))
+    Path(folder, "ballast").unlink()
+    await archive.put([late])
+    print(await archive_faults(store))
+
+asyncio.run(main(*sys.argv[1:]))
+"""
+
+
+@pytest.mark.usefixtures("_own_mounts")
+def test_an_archive_on_a_full_disk_says_so_can_be_backed_up_and_recovers(tmp_path, redis_url):
+    mounted = [*IN_OWN_MOUNTS, "sh", "-c", 'mount -t tmpfs -o size=16m none "$0" && exec "$@"', tmp_path]
+    command = [*mounted, sys.executable, "-c", ON_A_FULL_DISK, tmp_path, redis_url]
+
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+
+    assert done.stdout.splitlines() == ["full True", "early", "[]"], done.stderr

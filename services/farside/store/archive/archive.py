@@ -92,7 +92,9 @@ class Archive:
 
     async def get_many(self, kind: str, wanted: Sequence[str]) -> dict[str, Record | Damaged]:
         """Those that exist."""
-        found = await self._read(lambda db: tables.get(db, kind, wanted), {}) if wanted else {}
+        found: dict[str, Record | Damaged] = {}
+        if wanted:
+            found = await self._read(lambda db: tables.get(db, kind, wanted), found)
         await self.report([each for each in found.values() if isinstance(each, Damaged)])
         return found
 
@@ -225,7 +227,7 @@ class Archive:
     def _note(self, use: str, fault: str) -> None:
         if fault != self.faults[use]:
             if fault:
-                log.error(f"can't {use} the archive", cause=fault)
+                log.error(f"can't {use} the archive", fault=fault)
             else:
                 log.info(f"can {use} the archive again")
             self.faults[use] = fault
