@@ -26,7 +26,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class EventSettings(_message.Message):
-    """All that a director chooses. Only `name` and `game` are needed."""
+    """All that a director chooses. Only `name` is needed, with `game` or `boxed_game`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -43,6 +43,11 @@ class EventSettings(_message.Message):
     TIEBREAKS_FIELD_NUMBER: _builtins.int
     DUPLICATE_FIELD_NUMBER: _builtins.int
     IN_PERSON_FIELD_NUMBER: _builtins.int
+    BOXED_GAME_FIELD_NUMBER: _builtins.int
+    SELF_REPORT_FIELD_NUMBER: _builtins.int
+    MIN_TABLE_SIZE_FIELD_NUMBER: _builtins.int
+    MAX_TABLE_SIZE_FIELD_NUMBER: _builtins.int
+    MANUAL_TIMER_FIELD_NUMBER: _builtins.int
     REGISTRATION_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
     CAP_FIELD_NUMBER: _builtins.int
@@ -72,6 +77,17 @@ class EventSettings(_message.Message):
     """Every table of a round gets the same deal, and is closed to spectators until all have finished."""
     in_person: _builtins.bool
     """Tables are played with real pieces. No match is made, and a director enters each result."""
+    boxed_game: _builtins.str
+    """In place of `game`: the name of any game, of up to 80 characters. The event is then in person, and unrated."""
+    self_report: _builtins.bool
+    """For an event in person: players report their own table's result, which counts once a second seat agrees."""
+    min_table_size: _builtins.int
+    """For a boxed game: the smallest and largest table, for a field that doesn't divide by `table_size`. With 0 a
+    table may be one player short, and is never larger.
+    """
+    max_table_size: _builtins.int
+    manual_timer: _builtins.bool
+    """For an event in person: each round's timer waits for a director to start it."""
     registration: _builtins.str
     """"open" (the default), "code", or "closed" to all but those whom a director adds."""
     code: _builtins.str
@@ -148,6 +164,11 @@ class EventSettings(_message.Message):
         tiebreaks: _abc.Iterable[_builtins.str] | None = ...,
         duplicate: _builtins.bool = ...,
         in_person: _builtins.bool = ...,
+        boxed_game: _builtins.str = ...,
+        self_report: _builtins.bool = ...,
+        min_table_size: _builtins.int = ...,
+        max_table_size: _builtins.int = ...,
+        manual_timer: _builtins.bool = ...,
         registration: _builtins.str = ...,
         code: _builtins.str = ...,
         cap: _builtins.int = ...,
@@ -166,7 +187,7 @@ class EventSettings(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "match_settings", b"match_settings", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

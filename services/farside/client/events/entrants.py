@@ -31,9 +31,9 @@ class Followed(NamedTuple):
 
 class EventCalls(BaseClient):
     async def create_event(
-        self, /, name: str, game: str, *, request_id: str | None = None, **settings: Any
+        self, /, name: str, game: str = "", *, request_id: str | None = None, **settings: Any
     ) -> Event:
-        """Become the director of a new event. `settings` are the fields of EventSettings."""
+        """Become the director of a new event. `settings` are EventSettings, such as `boxed_game`."""
         asked = {"name": name, "game": game, **settings}
         return typed(await self.call("CreateEvent", settings=asked, request_id=request_id), Event)
 

@@ -161,6 +161,12 @@ def _check_whole(settings: TournamentSettings, game: GameInfo) -> None:
         not (settings.in_person and settings.duplicate),
         "Tables played in person aren't dealt here, so they can't be duplicate.",
     )
+    for name in ("self_report", "manual_timer"):
+        require(settings.in_person or not getattr(settings, name), f"{name} is only for an event in person.")
+    require(
+        settings.boxed_game or not (settings.min_table_size or settings.max_table_size),
+        f"{game.title} sets its own table sizes. min_table_size and max_table_size are for a boxed game.",
+    )
     sizes = [listed.table_size for listed in settings.points]
     require(len(set(sizes)) == len(sizes), "points lists one table size twice.")
     check_terms(settings.terms or RoundTerms())

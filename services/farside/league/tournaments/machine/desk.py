@@ -24,6 +24,8 @@ DIRECTORS_MAX = 16
 
 _FIXED_BY_THE_START = (
     "game",
+    "min_table_size",
+    "max_table_size",
     "options",
     "rated",
     "table_size",

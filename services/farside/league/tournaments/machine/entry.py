@@ -199,7 +199,7 @@ def _check_players(state: State, players: Sequence[Newcomer]) -> None:
         require(rating is None or abs(rating) <= 1e6, "A rating must be between -1000000 and 1000000.")
         require(
             not player_id.startswith(BOT_PREFIX) or player_id in bots,
-            f"{state.game.title} has no {player_id[:40]!r}. It has: {', '.join(bots)}.",
+            f"{state.game.title} has no {player_id[:40]!r}. It has: {', '.join(bots) or 'no bots'}.",
             "unknown_player",
         )
 

@@ -52,6 +52,11 @@ class TournamentSettings(Struct, frozen=True, omit_defaults=True):
     tiebreaks: tuple[str, ...] = ()
     duplicate: bool = False
     in_person: bool = False
+    boxed_game: str = ""
+    self_report: bool = False
+    min_table_size: int = 0
+    max_table_size: int = 0
+    manual_timer: bool = False
     registration: str = ""
     code: str = ""
     cap: int = 0

@@ -353,6 +353,9 @@ class State:
         return stage.plan if stage else self.settings.plan(len(self.stages) + 1)
 
     def add_effect(self, effect: Effect) -> None:
+        if effect.kind == "rule" and self.settings.boxed_game:
+            # Ratings and histories are of hosted games alone.
+            return
         if effect.ruling:
             effect = effect._replace(at_ms=self.changed_ms, is_first=effect.match_id not in self.ruled)
             self.ruled.add(effect.match_id)

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from msgspec.structs import replace
 
 from farside.league.players.directory import Players
-from farside.league.tournaments.machine import checks
+from farside.league.tournaments.machine import boxed, checks
 from farside.league.tournaments.machine.settings import GameInfo, TournamentSettings
 from farside.league.tournaments.views.summary import read_settings
 from farside.runtime.process import now_ms
@@ -25,17 +25,21 @@ Settle = Callable[[EventSettings, TournamentSettings | None], Awaitable[tuple[To
 async def settle(
     games: GameCatalog, owners: Owners, players: Players, asked: EventSettings, old: TournamentSettings | None
 ) -> tuple[TournamentSettings, GameInfo]:
-    checks.require(asked.game, "An event needs a game.")
-    manifest = await games.get(asked.game)
-    game = GameInfo(
-        manifest.title, manifest.min_players, manifest.max_players, manifest.real_time, tuple(manifest.bots)
-    )
+    settings = read_settings(asked)
+    if asked.boxed_game:
+        settings, game = boxed.described(settings)
+    else:
+        checks.require(asked.game, "An event needs a game, or the name of a boxed game.")
+        found = await games.get(asked.game)
+        game = GameInfo(found.title, found.min_players, found.max_players, found.real_time, tuple(found.bots))
     spare_code = (old and old.code) or "".join(secrets.choice(_CODE_LETTERS) for _ in range(6))
-    settings = checks.settled(read_settings(asked), game, spare_code)
+    settings = checks.settled(settings, game, spare_code)
     if settings.starts_ms and not (old and old.starts_ms == settings.starts_ms):
         in_time = settings.starts_ms > now_ms() - LATE_START_MS_MAX
         checks.require(in_time, "The start is in the past. starts_ms is Unix time, in milliseconds.")
     await players.require_all(asked.terms.casters)
+    if settings.boxed_game:
+        return settings, game
     can_count = False
     for size in sorted({plan.table_size for plan in settings.stages} or {settings.table_size}):
         trial = CreateRequest(
