@@ -38,6 +38,8 @@ async def fill(system):
         system, 4, start=True, rated=True, stages=[{"format": "swiss", "rounds": 2}]
     ) as venue:
         await venue.clients[0].create_account(USERNAME, PASSWORD)
+        for client in venue.clients:
+            await client.call("SendChat", match_id=await venue.match_at(1, 1), text="Good luck")
         for number in (1, 2):
             for table in (1, 2):
                 await venue.concede(number, table)
@@ -92,12 +94,24 @@ async def portrait(url, seats):
     return seen
 
 
+async def finish_one(system):
+    """So that a fixture has a finished match in Redis, beside those in its archive."""
+    async with seated(system) as table:
+        await table.clients[0].call("SendChat", match_id=table.match_id, text="Good game")
+        await table.clients[0].resign(table.match_id)
+        with store_of(system) as store:
+            wait_until(lambda: store.exists(keys.keys_of(table.match_id).packed(table.match_id)))
+
+
 def keep_fixture():
     folder = FORMATS / str(FORMAT_VERSION)
     folder.mkdir(parents=True)
     with TemporaryDirectory() as scratch:
-        with System(Path(scratch)) as system:
+        with System(Path(scratch), ["--archive-after", "0"]) as system, store_of(system) as store:
             seats = asyncio.run(fill(system))
+            wait_until(lambda: not any(store.zcard(each.index(finished=True)) for each in keys.BY_SHARD))
+        with System(Path(scratch)) as system:
+            asyncio.run(finish_one(system))
             seen = asyncio.run(portrait(system.url, seats))
             farside("backup", folder / "backup.gz", "--data", scratch).check_returncode()
             with store_of(system) as store:
@@ -109,6 +123,7 @@ def keep_fixture():
                 )
         with tarfile.open(folder / "data.tar.gz", "w:gz") as archive:
             archive.add(Path(scratch, "store/appendonlydir"), "store/appendonlydir")
+            archive.add(Path(scratch, "archive"), "archive")
     (folder / "portrait.json.gz").write_bytes(
         gzip.compress(json.dumps({"seats": seats, "seen": seen}).encode())
     )

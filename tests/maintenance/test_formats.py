@@ -41,7 +41,7 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         unpack(version, tmp_path)
     else:
         assert farside("restore", FORMATS / str(version) / "backup.gz", "--data", tmp_path).returncode == 0
-    # One is read from the archive, and the other from Redis.
+    # One has all its matches archived first, and the other stays as it was kept.
     system = make_system("--archive-after", "0" if kept_as == "folder" else "1e11", data=tmp_path)
     with store_of(system) as store:
         wait_until(lambda: kept_as == "backup" or archived_on(store) == len(kept["seen"]["finished"]))

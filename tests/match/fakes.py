@@ -99,6 +99,8 @@ class FakeStore:
     async def scripts(self, calls):
         await self.open.wait()
         ((_, _, (_, expected, count, _, *rest)),) = calls
+        # A new stream's records follow its mark.
+        rest = rest if expected else rest[1:]
         fault, found = self.faults.pop(0) if self.faults else None, len(self.records)
         if fault == "lease moved":
             return [-1]
