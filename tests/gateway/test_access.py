@@ -36,6 +36,7 @@ BODIES = {
     "SendChat": {"text": "Hello"},
     "ModerateChat": {"order": "on"},
     "CreateEvent": {"settings": {"name": "New", "game": "deep-scan"}},
+    "CreateSeries": {"name": "New", "settings": {"game": "deep-scan"}},
     "ExportEvent": {"what": "standings", "format": "csv"},
     "EnterEvent": {"code": "orbit"},
     "GetReplayPart": {"viewer": "public", "part": 0},
@@ -111,6 +112,12 @@ class Cast(HostedMatch):
             if call == "RenamePlayer":
                 await self.rival.enter_event(event.event_id, "orbit")
                 body["player_id"] = self.rival_id
+            return body
+        if subject == "a series":
+            director = self.roles["Director"]
+            body = {"series_id": (await director.create_series("Season", {"game": "deep-scan"})).series_id}
+            if "event_id" in fields:
+                body["event_id"] = (await director.create_event("Open", "deep-scan")).event_id
             return body
         if subject == "another player":
             return {"player_id": (await self.guest())[1]} | (

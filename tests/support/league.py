@@ -70,6 +70,7 @@ def second_league(system):
     settings = settings_of(system)
     env = {name: value for name, value in os.environ.items() if not name.startswith("FARSIDE_")}
     env |= {"FARSIDE_STORE_URL": settings.store_url, "FARSIDE_INTERNAL_TOKEN": settings.internal_token}
+    env["FARSIDE_ARCHIVE_URL"] = system.addresses().get("archive", "")
     with subprocess.Popen([*FARSIDE, "service", "league"], env=env) as process, store_of(system) as store:
         try:
             wait_until(lambda: store.zcard("farside:instances:league") >= 2, "a second league service")

@@ -7,9 +7,17 @@ from farside.client.moderation import ModerationCalls
 from farside.client.players import PlayerCalls
 from farside.client.playing import PlayingCalls
 from farside.client.ratings import RatingCalls
+from farside.client.series import SeriesCalls
 
 
 class AsyncClient(
-    PlayingCalls, PlayerCalls, MatchmakingCalls, RatingCalls, ChatCalls, ModerationCalls, DeskCalls
+    PlayingCalls,
+    PlayerCalls,
+    MatchmakingCalls,
+    RatingCalls,
+    ChatCalls,
+    ModerationCalls,
+    DeskCalls,
+    SeriesCalls,
 ):
     """Every method raises `Refusal` if it is turned down, or if the server stays out of reach."""

@@ -10,6 +10,8 @@ from msgspec import Struct, field
 __all__ = [
     "Account",
     "Blocks",
+    "BoxedRating",
+    "BoxedRatings",
     "Cancellation",
     "Chat",
     "ChatLine",
@@ -17,6 +19,7 @@ __all__ = [
     "Clock",
     "ClockFace",
     "Credentials",
+    "Dates",
     "Entrant",
     "Event",
     "ExplainedTable",
@@ -56,7 +59,15 @@ __all__ = [
     "RosterPlayer",
     "RosterPreview",
     "Round",
+    "SeasonResult",
+    "SeasonRow",
+    "SeasonTable",
     "SeatRating",
+    "Series",
+    "SeriesDate",
+    "SeriesEvent",
+    "SeriesPage",
+    "SeriesRatings",
     "SignInLink",
     "Stage",
     "Standing",
@@ -86,6 +97,23 @@ class Blocks(Struct, frozen=True):
 
     muted: list[Player] = []
     blocked: list[Player] = []
+
+
+class BoxedRating(Struct, frozen=True):
+    """`BoxedRating` in farside/v1/series.proto."""
+
+    player: Player = field(default_factory=lambda: Player())
+    rating: int = 0
+    played: int = 0
+    provisional: bool = False
+
+
+class BoxedRatings(Struct, frozen=True):
+    """`BoxedRatings` in farside/v1/series.proto."""
+
+    boxed_game: str = ""
+    rows: list[BoxedRating] = []
+    paging: Paging = field(default_factory=lambda: Paging())
 
 
 class Cancellation(Struct, frozen=True):
@@ -161,6 +189,13 @@ class Credentials(Struct, frozen=True):
         return f"Credentials(player_id={self.player_id!r}, token=..., token_id={self.token_id!r}, name={self.name!r})"
 
 
+class Dates(Struct, frozen=True):
+    """`PreviewDatesResponse` in farside/v1/series.proto."""
+
+    rule_text: str = ""
+    next_starts_ms: list[int] = []
+
+
 class Entrant(Struct, frozen=True):
     """`Entrant` in farside/v1/event_types.proto."""
 
@@ -204,6 +239,7 @@ class Event(Struct, frozen=True):
     podium: Podium | None = None
     format_text: str = ""
     webhook_trouble: str = ""
+    series_id: str = ""
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -636,6 +672,34 @@ class Round(Struct, frozen=True):
     stamp: str = ""
 
 
+class SeasonResult(Struct, frozen=True):
+    """`SeasonResult` in farside/v1/series.proto."""
+
+    event_id: str = ""
+    place: int = 0
+    points: float = 0
+    counts: bool = False
+
+
+class SeasonRow(Struct, frozen=True):
+    """`SeasonRow` in farside/v1/series.proto."""
+
+    rank: int = 0
+    player: Player = field(default_factory=lambda: Player())
+    points: float = 0
+    results: list[SeasonResult] = []
+
+
+class SeasonTable(Struct, frozen=True):
+    """`SeasonTable` in farside/v1/series.proto."""
+
+    events: list[SeriesEvent] = []
+    rows: list[SeasonRow] = []
+    paging: Paging = field(default_factory=lambda: Paging())
+    you: SeasonRow | None = None
+    unavailable: int = 0
+
+
 class SeatRating(Struct, frozen=True):
     """`SeatRating` in farside/v1/ratings.proto."""
 
@@ -644,6 +708,71 @@ class SeatRating(Struct, frozen=True):
     rating: int = 0
     change: int | None = None
     provisional: bool = False
+
+
+class Series(Struct, frozen=True):
+    """`Series` in farside/v1/series.proto."""
+
+    series_id: str = ""
+    name: str = ""
+    status: str = ""
+    settings: dict[str, Any] = {}
+    first: str = ""
+    zone: str = ""
+    rule: str = ""
+    ahead: int = 0
+    duration_s: float = 0
+    points: list[float] = []
+    best: int = 0
+    rule_text: str = ""
+    next_starts_ms: list[int] = []
+    dates: list[SeriesDate] = []
+    events: list[SeriesEvent] = []
+    directors: list[Player] = []
+    you_direct: bool = False
+    created_ms: int = 0
+    note: str = ""
+    game_title: str = ""
+    results_stamp: str = ""
+    has_ratings: bool = False
+    webhook_url: str = ""
+    webhook_secret: str = ""
+    webhook_trouble: str = ""
+    stamp: str = ""
+
+
+class SeriesDate(Struct, frozen=True):
+    """`SeriesDate` in farside/v1/series.proto."""
+
+    date: str = ""
+    starts_ms: int = 0
+    status: str = ""
+    event_id: str = ""
+
+
+class SeriesEvent(Struct, frozen=True):
+    """`SeriesEvent` in farside/v1/series.proto."""
+
+    event_id: str = ""
+    name: str = ""
+    status: str = ""
+    starts_ms: int = 0
+    game_title: str = ""
+    final: bool = False
+    winners: list[Player] = []
+
+
+class SeriesPage(Struct, frozen=True):
+    """`ListSeriesResponse` in farside/v1/series.proto."""
+
+    series: list[Series] = []
+    next_page: str = ""
+
+
+class SeriesRatings(Struct, frozen=True):
+    """`SeriesRatings` in farside/v1/series.proto."""
+
+    games: list[BoxedRatings] = []
 
 
 class SignInLink(Struct, frozen=True):

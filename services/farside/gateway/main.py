@@ -10,7 +10,7 @@ from functools import partial
 import uvloop
 from aiohttp import web
 
-from farside.gateway import dev, session_cookie
+from farside.gateway import calendars, dev, session_cookie
 from farside.gateway.api import REQUEST_BYTES_MAX, Api
 from farside.gateway.certificate import CHECK_EVERY_S, Certificate
 from farside.gateway.health import Health, measure_store
@@ -83,6 +83,7 @@ async def _serve(settings: Settings) -> None:
     websocket.add_route(app, api, matches)
     http.add_routes(app, api)
     session_cookie.add_routes(app, api)
+    calendars.add_routes(app, api)
     dev.add_routes(app, owners, settings)
     Website(owners).add_routes(app)
     # No access log: a path can hold an invitation.

@@ -36,6 +36,10 @@ from farside.league.ratings.live import LiveRatings
 from farside.league.ratings.service import Ratings
 from farside.league.relay import Handler, Relay
 from farside.league.reports.service import Reports
+from farside.league.series.desk import SeriesDesk
+from farside.league.series.driver import SeriesDriver
+from farside.league.series.public import SeriesCalls
+from farside.league.series.repository import Seasons, SeriesStore
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.effects import EffectRunner
@@ -82,7 +86,7 @@ async def rebuild(settings: Settings) -> None:
     archive, players = attach(store, settings.archive_url), Players(store, settings.public_url)
     try:
         results, tournaments = ResultStream(store, PubSub(store)), Tournaments(store, players)
-        for each in (results, players, tournaments, order_streams(store)):
+        for each in (results, players, tournaments, SeriesStore(store), order_streams(store)):
             await each.rebuild()
     finally:
         await archive.close()
@@ -106,8 +110,20 @@ def wire(
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
     desk_calls = desk.calls(store, outbound, settle) | rosters.calls(ratings.rating) | previews.calls(store)
+    event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating)
 
-    withdrawals: PlayerHooks = (tournaments.withdraw_everywhere, tickets.cancel_all)
+    series_store, seasons = SeriesStore(store), Seasons(store, players, tournaments)
+    series_driver = SeriesDriver(store, players, tournaments, series_store, seasons)
+    driver.series_step = series_driver.step
+    series_calls = SeriesCalls(store, pubsub, players, series_store, seasons, settings.public_url)
+    series_parts = series_store, seasons, series_driver, series_calls
+    series_desk = SeriesDesk(store, players, outbound, tournaments, event_calls, settle, *series_parts)
+
+    withdrawals: PlayerHooks = (
+        series_driver.wake_all_of,
+        tournaments.withdraw_everywhere,
+        tickets.cancel_all,
+    )
     departures = Departures(store, owners, withdrawals)
     on_ban: PlayerHooks = (*withdrawals, departures.try_now)
     moderation = Moderation(store, players, on_ban)
@@ -127,7 +143,7 @@ def wire(
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.unarchived_people),
         listing,
-        PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating),
+        *(event_calls, series_calls, series_desk),
     )
     archiving: list[Periodic] = []
     if settings.archive_url:

@@ -404,6 +404,7 @@ class Event(_message.Message):
     YOUR_NEWS_FIELD_NUMBER: _builtins.int
     FORMAT_TEXT_FIELD_NUMBER: _builtins.int
     PODIUM_FIELD_NUMBER: _builtins.int
+    SERIES_ID_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -431,6 +432,8 @@ class Event(_message.Message):
     """For directors: for the `seen` of a desk order."""
     format_text: _builtins.str
     """Its stages in words, such as "Swiss of 4 rounds, then the top 8 in a knockout"."""
+    series_id: _builtins.str
+    """The series that it is in, if any."""
     @_builtins.property
     def settings(self) -> Global___EventSettings:
         """With defaults filled in."""
@@ -498,10 +501,11 @@ class Event(_message.Message):
         your_news: _abc.Iterable[Global___LogEntry] | None = ...,
         format_text: _builtins.str = ...,
         podium: Global___Podium | None = ...,
+        series_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015

@@ -38,6 +38,16 @@ class ArchivedAggregates(Aggregates[S, E]):
     async def is_in_redis(self, aggregate_id: str) -> bool:
         return bool(await self._store.call("EXISTS", self.stream(aggregate_id)))
 
+    async def versions(self, aggregate_ids: Sequence[str]) -> dict[str, int]:
+        """Without reading any stream, or the archive. 0 for one that doesn't exist."""
+        if not aggregate_ids:
+            return {}
+        # In this order, a stream that moves out meanwhile is still found.
+        lengths = await self._store.calls([("XLEN", self.stream(each)) for each in aggregate_ids])
+        marks = await self._store.call("MGET", *map(self._mark, aggregate_ids))
+        found = zip(aggregate_ids, lengths, marks, strict=True)
+        return {each: length or int(mark or 0) for each, length, mark in found}
+
     async def move_out(
         self, aggregate_id: str, version: int, rows: Sequence[Row], commands: Sequence[Command]
     ) -> bool:

@@ -9,7 +9,7 @@ from farside.store.league import event_lists
 from farside.store.league.keys import NO_LEASE, PREFIX
 
 DUE = PREFIX + "events:due"
-"""Derived: tournaments by when they next need attention. Every append makes its tournament due at once."""
+"""Derived: tournaments and series by when they next need attention. An append makes its own due at once."""
 _LEASES = PREFIX + "events:lease:"
 HEARTBEAT = PREFIX + "events:pulse"
 """When an instance last looked, and when the latest outage began and ended."""
@@ -19,6 +19,10 @@ OUTAGE_MS_MIN = 15_000
 
 def due_now(tournament_id: str) -> Command:
     return "ZADD", DUE, 0, tournament_id
+
+
+async def wake(store: Store, due_id: str) -> None:
+    await store.call(*due_now(due_id))
 
 
 async def clear(store: Store) -> None:

@@ -48,7 +48,7 @@ def _zones() -> dict[str, str]:
     return {name.casefold(): name for name in zoneinfo.available_timezones() - {"localtime"}}
 
 
-def _zone(asked: str) -> str:
+def zone_named(asked: str) -> str:
     zone = _zones().get(asked.strip().replace(" ", "_").casefold(), "")
     require(
         zone or not asked.strip(),
@@ -93,7 +93,7 @@ def settled(asked: TournamentSettings, game: GameInfo, spare_code: str) -> Tourn
         code=code if registration == "code" else "",
         release=one_of(asked.release, ("auto", "director"), "release"),
         no_shows_to_withdraw=asked.no_shows_to_withdraw or 2,
-        zone=_zone(asked.zone),
+        zone=zone_named(asked.zone),
     )
     _check_whole(settings, game)
     if settings.league:

@@ -138,7 +138,8 @@ def _finished(stage: Stage) -> ev.Event:
 
 
 def _by_rating(entrants: Iterable[Entrant]) -> list[int]:
-    return [each.number for each in sorted(entrants, key=lambda e: (e.rating is None, -(e.rating or 0)))]
+    ranked = sorted(entrants, key=lambda e: (not e.seed, e.seed, e.rating is None, -(e.rating or 0)))
+    return [each.number for each in ranked]
 
 
 def _open_stage(state: State, number: int) -> ev.Event:

@@ -39,6 +39,31 @@ class WebhookSet(Event, frozen=True):
     secret: str
 
 
+class FromSeries(Struct, frozen=True):
+    """What a series gives the events that it makes."""
+
+    settings: TournamentSettings
+    game: GameInfo
+    directors: tuple[str, ...]
+    webhook: tuple[str, str]
+
+
+class SeriesSet(Event, frozen=True):
+    """It is in this series, and has taken in that version of it."""
+
+    series_id: str
+    version: int
+    final: bool = False
+    given: FromSeries | None = None
+    removed: bool = False
+
+
+class Seeded(Event, frozen=True):
+    """A final's field, in the order of its series' table."""
+
+    players: tuple[str, ...]
+
+
 # Entrants.
 
 
@@ -340,6 +365,7 @@ AnyEvent = (
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
     | PlaceClaimed | ClaimRefused
     | Interrupted
+    | SeriesSet | Seeded
     | TablesReseated | RoundsSet | StageDropped | EndOrdered
 )  # fmt: skip
 

@@ -74,6 +74,8 @@ def _is_logged(record: ev.Record) -> bool:
             return record.desk
         case ev.RoundDrafted():
             return bool(event.edits)
+        case ev.SeriesSet():
+            return event.given is None
     return not isinstance(event, _UNLOGGED)
 
 
@@ -211,6 +213,12 @@ def _evolve_tournament(state: State, record: ev.Record) -> None:
             state.check_in_open = True
         case ev.WebhookSet():
             state.webhook = (event.url, event.secret)
+        case ev.SeriesSet():
+            state.series = event
+        case ev.Seeded():
+            state.seeded, seeds = event.players, {each: seed for seed, each in enumerate(event.players, 1)}
+            for entrant in state.entrants:
+                entrant.seed = seeds.get(entrant.player_id, entrant.seed)
         case ev.Started():
             state.status, state.next_ms, state.stalled = "running", now, ""
             state.check_in_open = False

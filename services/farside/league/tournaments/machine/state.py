@@ -32,6 +32,8 @@ class Entrant:
     left_at: int = 0
     """The revision at which they last left."""
     holiday_spent_ms: int = 0
+    seed: int = 0
+    """From a series' table. Those who have one are seeded before any rating."""
     byes: dict[int, str] = field(default_factory=dict)
 
     @property
@@ -330,6 +332,8 @@ class State:
     effects_added: int = 0
     ruled: set[str] = field(default_factory=set)
     webhook: tuple[str, str] = ("", "")
+    series: ev.SeriesSet | None = None
+    seeded: tuple[str, ...] = ()
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The desk requests that were carried out, and the entrants that each concerned."""
     log: list[LoggedRecord] = field(default_factory=list)
@@ -337,6 +341,10 @@ class State:
     @property
     def is_over(self) -> bool:
         return self.status in ("finished", "cancelled")
+
+    @property
+    def series_id(self) -> str:
+        return self.series.series_id if self.series and not self.series.removed else ""
 
     @property
     def running_round(self) -> Round | None:

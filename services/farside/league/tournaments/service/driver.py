@@ -57,6 +57,8 @@ class Driver:
         self._name = self._name or secrets.token_hex(8)
         self._pairing = PairingPool(self._tournaments)
         self._driving: set[str] = set()
+        self.series_step: Callable[[str], Awaitable[bool]] | None = None
+        """Series share the due times and the leases, and their ids begin with "s"."""
 
     async def sweep(self) -> None:
         await stored.latest_outage(self._store)
@@ -122,7 +124,8 @@ class Driver:
             if await stored.take_lease(self._store, tournament_id, self._name, LEASE_MS):
                 renewing = spawn(self._renew_lease(tournament_id))
                 try:
-                    while await self._step(tournament_id):
+                    step = self.series_step if tournament_id.startswith("s") else self._step
+                    while step and await step(tournament_id):
                         continue
                 finally:
                     renewing.cancel()

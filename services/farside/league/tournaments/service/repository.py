@@ -19,10 +19,11 @@ from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store.connection import Command, Store
-from farside.store.league import deliveries, event_lists
+from farside.store.league import deliveries, event_lists, series
 from farside.store.league import tournaments as stored
 from farside.store.league.archived_aggregates import ArchivedAggregates
 from farside.store.league.event_lists import Listed
+from farside.store.league.pubsub import publish
 from farside.store.players import revision as players_revision
 from farside.v1.event_types_pb2 import Event
 from farside.v1.table_pb2 import Player
@@ -49,7 +50,19 @@ def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
+    if state and state.series_id and _concerns_series(state, records):
+        commands += [stored.due_now(state.series_id), publish(series.topic(state.series_id))]
     return commands + _listed_and_due(listed, people)
+
+
+def _concerns_series(state: State, records: Sequence[ev.Record]) -> bool:
+    """Whether they may change its series' page, its table or the field of its final."""
+    kinds: tuple[type[ev.Event], ...] = (ev.SettingsChanged, ev.Started, ev.Stalled, ev.Ended)
+    if state.series and state.series.final:
+        kinds += (ev.Withdrawn,)
+    if state.settings.boxed_game:
+        kinds += (ev.TableDecided, ev.TableRuled, ev.TableReplayed)
+    return state.is_over or any(isinstance(record.event, kinds) for record in records)
 
 
 def _on_return(state: State | None) -> list[Command]:

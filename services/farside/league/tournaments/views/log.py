@@ -21,6 +21,7 @@ _EXITS = {
     "absent": "hadn't checked in, and was left out",
     "no_show": "was withdrawn for not showing up",
     "disqualified": "was disqualified",
+    "outranked": "no longer qualifies by the season table",
 }
 
 
@@ -127,6 +128,11 @@ def _of_the_tournament(named: NamedState, logged: LoggedRecord) -> str:
         case ev.DirectorsSet():
             directors = listed([named.person(each) for each in event.directors])
             return f"The event is now directed by {directors}."
+        case ev.SeriesSet():
+            return f"The event was {'taken out of its' if event.removed else 'added to a'} series."
+        case ev.Seeded():
+            seeds = [named.person(each) for each in event.players if each in named.state.people]
+            return f"The seeds follow the season table: {', '.join(seeds) or 'nobody'}."
         case ev.WebhookSet():
             return f"The webhook was {'set' if event.url else 'removed'}."
         case ev.RoundDrafted():

@@ -75,6 +75,7 @@ def brief_of(named: NamedState) -> pb.Event:
         settings=proto_json.from_plain(pb.EventSettings, msgspec.to_builtins(state.settings)),
         directors=map(named.player, state.directors),
         created_ms=state.created_ms,
+        series_id=state.series_id,
         revision=state.revision,
         entrants=len(state.with_status("entered")),
         waiting=len(state.with_status("waiting")),

@@ -1,0 +1,125 @@
+"""What a series stores in its events' own streams."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from farside.league.series.rule_words import day_in_words
+from farside.league.series.state import Member, Series
+from farside.league.tournaments.machine import checks, desk, entry
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.state import State
+from farside.runtime.refusals import Refusal
+
+_OF_THE_DATE = ("name", "starts_ms", "zone")
+_OF_THE_GAME = ("options", "table_size", "clock", "stages", "league", "points")
+
+
+def event_name(series: Series, starts_ms: int) -> str:
+    calendar = series.plan.calendar
+    local = calendar.local(starts_ms)
+    return suffixed(series, day_in_words(local) + f" {local:%H:%M}" * calendar.has_several_a_day)
+
+
+def suffixed(series: Series, suffix: str) -> str:
+    name = series.plan.settings.name or series.plan.name
+    return f"{name[: checks.NAME_CHARACTERS_MAX - len(suffix) - 2].rstrip()}, {suffix}"
+
+
+def _given(series: Series, member: Member) -> ev.FromSeries | None:
+    """Nothing for an event that was added, which keeps what its own directors chose."""
+    plan = series.plan
+    if member.final:
+        return ev.FromSeries(member.final.settings, member.final.game, plan.directors, plan.webhook)
+    if not member.date:
+        return None
+    name = event_name(series, member.starts_ms)
+    settings = replace(plan.settings, name=name, starts_ms=member.starts_ms, zone=plan.calendar.zone)
+    return ev.FromSeries(settings, plan.game, plan.directors, plan.webhook)
+
+
+def _mark(series: Series, member: Member) -> ev.SeriesSet:
+    return ev.SeriesSet(series.series_id, series.version, bool(member.final), _given(series, member))
+
+
+def creation(series: Series, member: Member, secret: str) -> list[ev.Event]:
+    mark = _mark(series, member)
+    assert mark.given
+    settings, directors, webhook = mark.given.settings, mark.given.directors, mark.given.webhook
+    events: list[ev.Event] = [
+        ev.Created(member.event_id, settings, mark.given.game, directors[0], secret),
+        mark,
+    ]
+    events.append(ev.DirectorsSet(directors))
+    events += [ev.WebhookSet(*webhook)] if webhook[0] else []
+    return events + ([ev.CheckInOpened()] if settings.check_in and not settings.check_in_s else [])
+
+
+def update(series: Series, state: State) -> list[ev.Event]:
+    """Brings an event into line. What its own desk has changed stays, unless the series changes that too."""
+    old = state.series if state.series and state.series.series_id == series.series_id else None
+    # A slow instance mustn't undo what a later version has done.
+    if old and old.version > series.version:
+        return []
+    member = series.events.get(state.event_id)
+    cancelled = (member or series.removed[state.event_id]).cancelled
+    ending: list[ev.Event] = (
+        [ev.Ended("cancelled", cancelled)] if cancelled and state.status == "registration" else []
+    )
+    if member is None:
+        has_left = old is None or old.removed
+        return ending + ([] if has_left else [ev.SeriesSet(series.series_id, series.version, removed=True)])
+    mark = _mark(series, member)
+    if old is None or old.removed:
+        return ending + ([] if state.series_id else [mark])
+    if ending or state.is_over or not (old.given and mark.given) or old.version == mark.version:
+        return ending
+    was, given = old.given, mark.given
+    events = _follow_settings(state, was, given) if state.status == "registration" else []
+    if given.directors != was.directors:
+        own = [each for each in state.directors if each not in was.directors]
+        events += desk.set_directors([*given.directors, *own][: desk.DIRECTORS_MAX])
+    return [*events, *([ev.WebhookSet(*given.webhook)] if given.webhook != was.webhook else []), mark]
+
+
+def _follow_settings(state: State, was: ev.FromSeries, given: ev.FromSeries) -> list[ev.Event]:
+    changed = checks.changed_fields(was.settings, given.settings)
+    attempts = [([name for name in changed if name in _OF_THE_DATE], state.game)]
+    if given.game.title != was.game.title:
+        attempts.insert(0, ([*changed, "game", "boxed_game", *_OF_THE_GAME], given.game))
+    elif state.game.title == was.game.title:
+        attempts.insert(0, ([*changed], given.game))
+    # If the desk's changes and the series' don't fit together, the event at least keeps to its date.
+    for names, game in attempts:
+        with suppress(Refusal):
+            settings = replace(state.settings, **{name: getattr(given.settings, name) for name in names})
+            return desk.update(state, checks.settled(settings, game, given.settings.code), game)
+    return []
+
+
+def seed(state: State, table: Sequence[str], places: int, merged: Mapping[str, str]) -> list[ev.Event]:
+    """Makes a final's field the top of the table. One who withdraws makes room for the next."""
+    if state.status != "registration":
+        return []
+    before = {merged.get(each, each) for each in state.seeded}
+    out = {each.player_id for each in state.entrants if each.status in ("withdrawn", "absent")}
+    casters = state.settings.terms.casters if state.settings.terms else ()
+    invited: list[str] = []
+    for player_id in (each for each in table if each not in casters):
+        if places:
+            invited.append(player_id)
+            places -= not (player_id in before and player_id in out)
+    seeded = ev.Seeded(tuple(invited))
+    if seeded.players == state.seeded:
+        return []
+    dropped = sorted(
+        state.by_player[each].number for each in before - {*seeded.players} - out if each in state.by_player
+    )
+    entered = state.by_player.keys() - out
+    new = [entry.Newcomer(each) for each in seeded.players if each not in before and each not in entered]
+    return [
+        *(ev.Withdrawn(number, "outranked") for number in dropped),
+        *entry.add(state, new, capped=True),
+        seeded,
+    ]
