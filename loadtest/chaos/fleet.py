@@ -47,7 +47,9 @@ class FleetSize:
 class Fleet(AsyncExitStack):
     """Nothing restarts by itself: whoever ends a process starts it again."""
 
-    def __init__(self, folder: Path, size: FleetSize, games: Sequence[str] = ()) -> None:
+    def __init__(
+        self, folder: Path, size: FleetSize, games: Sequence[str] = (), archive_after_s: float = 0
+    ) -> None:
         super().__init__()
         self.folder = folder
         self.children: dict[str, Child] = {}
@@ -58,6 +60,7 @@ class Fleet(AsyncExitStack):
         """As each match and league instance advertises itself."""
         self.slowest_start_s = 0.0
         self.size = size
+        self._archive_after_s = archive_after_s
         self.redis_urls: dict[str, str] = {}
         self._running: dict[str, subprocess.Popen[bytes]] = {}
         self._reaper = Reaper()
@@ -234,7 +237,7 @@ class Fleet(AsyncExitStack):
             direct = len(self.store_urls) > 1
             settings |= {
                 "archive_url": f"sqlite://{self.folder.absolute()}/archive.sqlite",
-                "archive_after": 0,
+                "archive_after": self._archive_after_s,
             }
             settings["replica_acks"] = self.size.replica_acks
             settings["store_url"] = self.store_url if direct else self._through(name, "store", self.store_url)

@@ -88,7 +88,7 @@ def test_a_renumbered_field_is_a_break(tmp_path):
     shutil.copytree(ROOT / "protos", tmp_path / "protos")
     shutil.copy(ROOT / "buf.yaml", tmp_path)
     proto = tmp_path / "protos/farside/v1/gateway.proto"
-    proto.write_text(proto.read_text().replace("string token = 2;", "string token = 99;", 1))
+    proto.write_text(proto.read_text().replace("string token = 2 ", "string token = 99 ", 1))
 
     status, said = run("buf", "breaking", "--against", RELEASES[-1], cwd=tmp_path)
 

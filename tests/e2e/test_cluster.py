@@ -28,7 +28,7 @@ def matches_in(*urls):
 
 async def test_shards_move_as_instances_join_and_die_and_nothing_is_lost(tmp_path, redis_url):
     found = Findings()
-    async with Fleet(tmp_path, SHAPE, ["deep-scan", "hubble"]) as fleet:
+    async with Fleet(tmp_path, SHAPE, ["deep-scan", "hubble"], archive_after_s=86_400) as fleet:
         await fleet.bring_up(without=["match-2"])
         store = Store(fleet.store_url)
 

@@ -202,8 +202,10 @@ class Store:
         waiting_for = ""
         while True:
             try:
-                await self.try_writing()
                 found, unfinished = await self.calls([("GET", keys.FORMAT), ("GET", keys.UNFINISHED)])
+                if found is not None:
+                    check_format(found)
+                await self.try_writing()
                 if found is None:
                     await self.call("SET", keys.FORMAT, FORMAT_VERSION, "NX")
                     continue
@@ -215,7 +217,6 @@ class Store:
                     log.warning("waiting for the store", error=str(refusal.__cause__)[:200])
                 waiting_for = refusal.message
                 await asyncio.sleep(0.1)
-        check_format(found)
         if unfinished:
             raise CannotStart(
                 f"A `farside {unfinished.decode(errors='replace')[:20]}` of this store is under way, or was "
