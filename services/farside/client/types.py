@@ -47,6 +47,7 @@ __all__ = [
     "Profile",
     "Push",
     "Queue",
+    "QueueSuggestions",
     "Queues",
     "Rating",
     "RatingChange",
@@ -401,6 +402,7 @@ class Match(Struct, frozen=True):
     unrated_reason: str = ""
     settings: MatchSettings | None = None
     ready_check_seats: list[int] = []
+    variant: str = ""
 
 
 class MatchRatings(Struct, frozen=True):
@@ -440,6 +442,9 @@ class OptionsCheck(Struct, frozen=True):
 
     fault: str = ""
     option: str = ""
+    options: Any = None
+    variant: str = ""
+    title: str = ""
 
 
 class OrderPreview(Struct, frozen=True):
@@ -498,6 +503,8 @@ class Preset(Struct, frozen=True):
     title: str = ""
     summary: str = ""
     options: Any = None
+    variant: bool = False
+    rated_table_sizes: list[int] = []
 
 
 class Profile(Struct, frozen=True):
@@ -530,6 +537,16 @@ class Queue(Struct, frozen=True):
     clock: Clock = field(default_factory=lambda: Clock())
     rated: bool = False
     waiting: int = 0
+    options: Any = None
+    variant: str = ""
+    options_title: str = ""
+
+
+class QueueSuggestions(Struct, frozen=True):
+    """`QueueSuggestions` in farside/v1/matchmaking.proto."""
+
+    queues: list[Queue] = []
+    others_waiting: int = 0
 
 
 class Queues(Struct, frozen=True):
@@ -550,6 +567,7 @@ class Rating(Struct, frozen=True):
     matches: int = 0
     provisional: bool = False
     place: int = 0
+    variant: str = ""
 
 
 class RatingChange(Struct, frozen=True):
@@ -892,6 +910,9 @@ class Ticket(Struct, frozen=True):
     reason: str = ""
     rating_gap: int = 0
     unrated_reason: str = ""
+    options: Any = None
+    variant: str = ""
+    options_title: str = ""
 
 
 class TokenInfo(Struct, frozen=True):

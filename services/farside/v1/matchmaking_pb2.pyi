@@ -21,7 +21,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Ticket(_message.Message):
-    """A place in a queue. Tickets share a queue when their game, table size, clock and `rated` agree."""
+    """A place in a queue. Tickets share a queue when their game, table size, clock, options and `rated` agree."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -39,6 +39,9 @@ class Ticket(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     RATING_GAP_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
+    OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
     ticket_id: _builtins.str
     status: _builtins.str
     """"waiting", or how it ended: "matched", "cancelled", "lapsed" or "failed"."""
@@ -58,7 +61,11 @@ class Ticket(_message.Message):
     rating_gap: _builtins.int
     """Once it is matched: the table's highest rating less its lowest."""
     unrated_reason: _builtins.str
-    """Why it isn't rated, if that was asked for: the rules can't rate such a table, or only bots came."""
+    """Why it isn't rated, if that was asked for: such a table or such options can't be, or only bots came."""
+    options: _builtins.str
+    """These three are as in Queue."""
+    variant: _builtins.str
+    options_title: _builtins.str
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -78,10 +85,13 @@ class Ticket(_message.Message):
         reason: _builtins.str = ...,
         rating_gap: _builtins.int = ...,
         unrated_reason: _builtins.str = ...,
+        options: _builtins.str = ...,
+        variant: _builtins.str = ...,
+        options_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id", "unrated_reason", b"unrated_reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "options", b"options", "options_title", b"options_title", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id", "unrated_reason", b"unrated_reason", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015
@@ -102,6 +112,9 @@ class CreateTicketRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     WAIT_S_FIELD_NUMBER: _builtins.int
     RESUME_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    REPLACES_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     table_size: _builtins.int
     """The default is 2, or the nearest that the game allows."""
@@ -121,6 +134,16 @@ class CreateTicketRequest(_message.Message):
     """If the caller is in this queue already, answer with their ticket, where it would be a "conflict".
     One with another `bots_after_s` is replaced.
     """
+    options: _builtins.str
+    """The game's options. In a rated ticket they go over its `rated_options`, and unless they are then the standard
+    game or a variant, the ticket joins the unrated queue and says why.
+    """
+    preset: _builtins.str
+    """The name of one of the game's presets, such as a variant. `options` go over it."""
+    replaces: _builtins.str
+    """A ticket of the caller's to give up for this one. If that has been matched, it is the answer, and no
+    queue is joined.
+    """
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -135,10 +158,13 @@ class CreateTicketRequest(_message.Message):
         request_id: _builtins.str = ...,
         wait_s: _builtins.float = ...,
         resume: _builtins.bool = ...,
+        options: _builtins.str = ...,
+        preset: _builtins.str = ...,
+        replaces: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "rated", b"rated", "rating", b"rating", "request_id", b"request_id", "resume", b"resume", "table_size", b"table_size", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "options", b"options", "preset", b"preset", "rated", b"rated", "rating", b"rating", "replaces", b"replaces", "request_id", b"request_id", "resume", b"resume", "table_size", b"table_size", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015
@@ -228,8 +254,62 @@ class ListQueuesRequest(_message.Message):
 Global___ListQueuesRequest: _TypeAlias = ListQueuesRequest  # noqa: Y015
 
 @_typing.final
+class SuggestQueuesRequest(_message.Message):
+    """Give a game, or a ticket."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    TICKET_ID_FIELD_NUMBER: _builtins.int
+    game: _builtins.str
+    """Its queues where someone waits, and then its usual ones."""
+    ticket_id: _builtins.str
+    """One of the caller's. The other queues where someone waits, with the most like its own first."""
+    def __init__(
+        self,
+        *,
+        game: _builtins.str = ...,
+        ticket_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "ticket_id", b"ticket_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestQueuesRequest: _TypeAlias = SuggestQueuesRequest  # noqa: Y015
+
+@_typing.final
+class QueueSuggestions(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUEUES_FIELD_NUMBER: _builtins.int
+    OTHERS_WAITING_FIELD_NUMBER: _builtins.int
+    others_waiting: _builtins.int
+    """For a ticket: how many others wait in its own queue."""
+    @_builtins.property
+    def queues(self) -> _containers.RepeatedCompositeFieldContainer[Global___Queue]:
+        """Up to 6 for a game, and up to 3 for a ticket. `waiting` leaves out the caller, and anyone whom a block
+        keeps from them.
+        """
+
+    def __init__(
+        self,
+        *,
+        queues: _abc.Iterable[Global___Queue] | None = ...,
+        others_waiting: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["others_waiting", b"others_waiting", "queues", b"queues"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___QueueSuggestions: _TypeAlias = QueueSuggestions  # noqa: Y015
+
+@_typing.final
 class Queue(_message.Message):
-    """Those who wait for one kind of table."""
+    """Those who wait for one kind of table. To join, send its game, table size, clock, options and `rated`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -238,10 +318,21 @@ class Queue(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
+    OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     table_size: _builtins.int
     rated: _builtins.bool
     waiting: _builtins.int
+    options: _builtins.str
+    """Those that differ from the defaults. There are none for the standard game, which in a rated queue is played
+    with the game's `rated_options`.
+    """
+    variant: _builtins.str
+    """The name of the variant that they are, if any."""
+    options_title: _builtins.str
+    """A few words for them, such as "Quick" or "Round limit: 12". Empty for the standard game."""
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -252,10 +343,13 @@ class Queue(_message.Message):
         clock: _table_pb2.Clock | None = ...,
         rated: _builtins.bool = ...,
         waiting: _builtins.int = ...,
+        options: _builtins.str = ...,
+        variant: _builtins.str = ...,
+        options_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "rated", b"rated", "table_size", b"table_size", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "options", b"options", "options_title", b"options_title", "rated", b"rated", "table_size", b"table_size", "variant", b"variant", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

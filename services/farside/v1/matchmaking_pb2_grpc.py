@@ -60,6 +60,16 @@ class MatchmakingServiceStub:
                 request_serializer=farside_dot_v1_dot_matchmaking__pb2.ListQueuesRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_matchmaking__pb2.ListQueuesResponse.FromString,
                 _registered_method=True)
+        self.SuggestQueues = channel.unary_unary(
+                '/farside.v1.MatchmakingService/SuggestQueues',
+                request_serializer=farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.FromString,
+                _registered_method=True)
+        self.WatchQueueSuggestions = channel.unary_stream(
+                '/farside.v1.MatchmakingService/WatchQueueSuggestions',
+                request_serializer=farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.FromString,
+                _registered_method=True)
 
 
 class MatchmakingServiceServicer:
@@ -102,6 +112,20 @@ class MatchmakingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SuggestQueues(self, request, context):
+        """A few queues to offer the caller, with those where someone waits first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchQueueSuggestions(self, request, context):
+        """The suggestions now, and again when they change, twice a second at most.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_MatchmakingServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -129,6 +153,16 @@ def add_MatchmakingServiceServicer_to_server(servicer, server):
                     servicer.ListQueues,
                     request_deserializer=farside_dot_v1_dot_matchmaking__pb2.ListQueuesRequest.FromString,
                     response_serializer=farside_dot_v1_dot_matchmaking__pb2.ListQueuesResponse.SerializeToString,
+            ),
+            'SuggestQueues': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestQueues,
+                    request_deserializer=farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.SerializeToString,
+            ),
+            'WatchQueueSuggestions': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchQueueSuggestions,
+                    request_deserializer=farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -267,6 +301,60 @@ class MatchmakingService:
             '/farside.v1.MatchmakingService/ListQueues',
             farside_dot_v1_dot_matchmaking__pb2.ListQueuesRequest.SerializeToString,
             farside_dot_v1_dot_matchmaking__pb2.ListQueuesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuggestQueues(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchmakingService/SuggestQueues',
+            farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.SerializeToString,
+            farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchQueueSuggestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/farside.v1.MatchmakingService/WatchQueueSuggestions',
+            farside_dot_v1_dot_matchmaking__pb2.SuggestQueuesRequest.SerializeToString,
+            farside_dot_v1_dot_matchmaking__pb2.QueueSuggestions.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,10 @@ class MatchmakingServiceStub:
     """Leave the queue. The answer says how the ticket ended, as it may have been matched first."""
     ListQueues: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.ListQueuesRequest, _matchmaking_pb2.ListQueuesResponse]
     """The queues in which anyone waits, and the caller's waiting tickets."""
+    SuggestQueues: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.SuggestQueuesRequest, _matchmaking_pb2.QueueSuggestions]
+    """A few queues to offer the caller, with those where someone waits first."""
+    WatchQueueSuggestions: _grpc.UnaryStreamMultiCallable[_matchmaking_pb2.SuggestQueuesRequest, _matchmaking_pb2.QueueSuggestions]
+    """The suggestions now, and again when they change, twice a second at most."""
 
 @_typing.type_check_only
 class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
@@ -63,6 +67,10 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     """Leave the queue. The answer says how the ticket ended, as it may have been matched first."""
     ListQueues: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListQueuesRequest, _matchmaking_pb2.ListQueuesResponse]  # type: ignore[assignment]
     """The queues in which anyone waits, and the caller's waiting tickets."""
+    SuggestQueues: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.SuggestQueuesRequest, _matchmaking_pb2.QueueSuggestions]  # type: ignore[assignment]
+    """A few queues to offer the caller, with those where someone waits first."""
+    WatchQueueSuggestions: _aio.UnaryStreamMultiCallable[_matchmaking_pb2.SuggestQueuesRequest, _matchmaking_pb2.QueueSuggestions]  # type: ignore[assignment]
+    """The suggestions now, and again when they change, twice a second at most."""
 
 class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
     """Each ticket ends in exactly one match, or in none."""
@@ -108,5 +116,21 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.ListQueuesResponse, _abc.Awaitable[_matchmaking_pb2.ListQueuesResponse]]:
         """The queues in which anyone waits, and the caller's waiting tickets."""
+
+    @_abc_1.abstractmethod
+    def SuggestQueues(
+        self,
+        request: _matchmaking_pb2.SuggestQueuesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.QueueSuggestions, _abc.Awaitable[_matchmaking_pb2.QueueSuggestions]]:
+        """A few queues to offer the caller, with those where someone waits first."""
+
+    @_abc_1.abstractmethod
+    def WatchQueueSuggestions(
+        self,
+        request: _matchmaking_pb2.SuggestQueuesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_matchmaking_pb2.QueueSuggestions], _abc.AsyncIterator[_matchmaking_pb2.QueueSuggestions]]:
+        """The suggestions now, and again when they change, twice a second at most."""
 
 def add_MatchmakingServiceServicer_to_server(servicer: MatchmakingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/ratings.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\x9a\x01\n\x06Rating\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0e\n\x06rating\x18\x03 \x01(\x05\x12\n\n\x02mu\x18\x04 \x01(\x01\x12\r\n\x05sigma\x18\x05 \x01(\x01\x12\x0f\n\x07matches\x18\x06 \x01(\x05\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\r\n\x05place\x18\x08 \x01(\x05\"\x8d\x01\n\x0cRatingChange\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x66inished_ms\x18\x02 \x01(\x03\x12\x0c\n\x04rank\x18\x03 \x01(\x05\x12\x0e\n\x06rating\x18\x04 \x01(\x05\x12\x0e\n\x06\x63hange\x18\x05 \x01(\x05\x12\n\n\x02mu\x18\x06 \x01(\x01\x12\r\n\x05sigma\x18\x07 \x01(\x01\x12\r\n\x05place\x18\x08 \x01(\t\"E\n\x0cMatchRatings\x12\x0e\n\x06status\x18\x01 \x01(\t\x12%\n\x05seats\x18\x02 \x03(\x0b\x32\x16.farside.v1.SeatRating\"\x83\x01\n\nSeatRating\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\"\n\x06player\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06rating\x18\x03 \x01(\x05\x12\x13\n\x06\x63hange\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x42\t\n\x07_change\"*\n\x16GetMatchRatingsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x99\x01\n\tHighScore\x12\r\n\x05place\x18\x01 \x01(\x05\x12\r\n\x05score\x18\x02 \x01(\x05\x12\x0b\n\x03won\x18\x03 \x01(\x08\x12#\n\x07players\x18\x04 \x03(\x0b\x32\x12.farside.v1.Player\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x13\n\x0b\x66inished_ms\x18\x06 \x01(\x03\x12\x15\n\x07options\x18\x07 \x01(\tB\x04\xb0\x9f\x19\x01\"D\n\x15GetLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\"L\n\x16GetLeaderboardResponse\x12#\n\x07ratings\x18\x01 \x03(\x0b\x32\x12.farside.v1.Rating\x12\r\n\x05total\x18\x02 \x01(\x05\"\'\n\x12ListRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\":\n\x13ListRatingsResponse\x12#\n\x07ratings\x18\x01 \x03(\x0b\x32\x12.farside.v1.Rating\"Y\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0e\n\x06offset\x18\x04 \x01(\x05\"T\n\x18GetRatingHistoryResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.farside.v1.RatingChange\x12\r\n\x05total\x18\x02 \x01(\x05\"o\n\x15ListHighScoresRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0e\n\x06offset\x18\x05 \x01(\x05\"N\n\x16ListHighScoresResponse\x12%\n\x06scores\x18\x01 \x03(\x0b\x32\x15.farside.v1.HighScore\x12\r\n\x05total\x18\x02 \x01(\x05\x32\xa5\x05\n\rRatingService\x12\x81\x01\n\x0eGetLeaderboard\x12!.farside.v1.GetLeaderboardRequest\x1a\".farside.v1.GetLeaderboardResponse\"(\xaa\x9f\x19 GET /v1/games/{game}/leaderboard\xc0\x9f\x19\x01\x12{\n\x0bListRatings\x12\x1e.farside.v1.ListRatingsRequest\x1a\x1f.farside.v1.ListRatingsResponse\"+\xaa\x9f\x19#GET /v1/players/{player_id}/ratings\xc0\x9f\x19\x01\x12\x91\x01\n\x10GetRatingHistory\x12#.farside.v1.GetRatingHistoryRequest\x1a$.farside.v1.GetRatingHistoryResponse\"2\xaa\x9f\x19*GET /v1/players/{player_id}/ratings/{game}\xc0\x9f\x19\x01\x12{\n\x0fGetMatchRatings\x12\".farside.v1.GetMatchRatingsRequest\x1a\x18.farside.v1.MatchRatings\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/ratings\xc0\x9f\x19\x01\x12\x81\x01\n\x0eListHighScores\x12!.farside.v1.ListHighScoresRequest\x1a\".farside.v1.ListHighScoresResponse\"(\xaa\x9f\x19 GET /v1/games/{game}/high-scores\xc0\x9f\x19\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66\x61rside/v1/ratings.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xac\x01\n\x06Rating\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0e\n\x06rating\x18\x03 \x01(\x05\x12\n\n\x02mu\x18\x04 \x01(\x01\x12\r\n\x05sigma\x18\x05 \x01(\x01\x12\x0f\n\x07matches\x18\x06 \x01(\x05\x12\x13\n\x0bprovisional\x18\x07 \x01(\x08\x12\r\n\x05place\x18\x08 \x01(\x05\x12\x10\n\x07variant\x18\xa0\x01 \x01(\t\"\x8d\x01\n\x0cRatingChange\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x66inished_ms\x18\x02 \x01(\x03\x12\x0c\n\x04rank\x18\x03 \x01(\x05\x12\x0e\n\x06rating\x18\x04 \x01(\x05\x12\x0e\n\x06\x63hange\x18\x05 \x01(\x05\x12\n\n\x02mu\x18\x06 \x01(\x01\x12\r\n\x05sigma\x18\x07 \x01(\x01\x12\r\n\x05place\x18\x08 \x01(\t\"E\n\x0cMatchRatings\x12\x0e\n\x06status\x18\x01 \x01(\t\x12%\n\x05seats\x18\x02 \x03(\x0b\x32\x16.farside.v1.SeatRating\"\x83\x01\n\nSeatRating\x12\x0c\n\x04seat\x18\x01 \x01(\x05\x12\"\n\x06player\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06rating\x18\x03 \x01(\x05\x12\x13\n\x06\x63hange\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x13\n\x0bprovisional\x18\x05 \x01(\x08\x42\t\n\x07_change\"*\n\x16GetMatchRatingsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"\x99\x01\n\tHighScore\x12\r\n\x05place\x18\x01 \x01(\x05\x12\r\n\x05score\x18\x02 \x01(\x05\x12\x0b\n\x03won\x18\x03 \x01(\x08\x12#\n\x07players\x18\x04 \x03(\x0b\x32\x12.farside.v1.Player\x12\x10\n\x08match_id\x18\x05 \x01(\t\x12\x13\n\x0b\x66inished_ms\x18\x06 \x01(\x03\x12\x15\n\x07options\x18\x07 \x01(\tB\x04\xb0\x9f\x19\x01\"V\n\x15GetLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\x12\x10\n\x07variant\x18\xa0\x01 \x01(\t\"L\n\x16GetLeaderboardResponse\x12#\n\x07ratings\x18\x01 \x03(\x0b\x32\x12.farside.v1.Rating\x12\r\n\x05total\x18\x02 \x01(\x05\"\'\n\x12ListRatingsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"h\n\x13ListRatingsResponse\x12#\n\x07ratings\x18\x01 \x03(\x0b\x32\x12.farside.v1.Rating\x12,\n\x0fvariant_ratings\x18\xa0\x01 \x03(\x0b\x32\x12.farside.v1.Rating\"k\n\x17GetRatingHistoryRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\x0e\n\x06offset\x18\x04 \x01(\x05\x12\x10\n\x07variant\x18\xa0\x01 \x01(\t\"T\n\x18GetRatingHistoryResponse\x12)\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x18.farside.v1.RatingChange\x12\r\n\x05total\x18\x02 \x01(\x05\"o\n\x15ListHighScoresRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12\x15\n\x07options\x18\x03 \x01(\tB\x04\xb0\x9f\x19\x01\x12\r\n\x05limit\x18\x04 \x01(\x05\x12\x0e\n\x06offset\x18\x05 \x01(\x05\"N\n\x16ListHighScoresResponse\x12%\n\x06scores\x18\x01 \x03(\x0b\x32\x15.farside.v1.HighScore\x12\r\n\x05total\x18\x02 \x01(\x05\x32\xa5\x05\n\rRatingService\x12\x81\x01\n\x0eGetLeaderboard\x12!.farside.v1.GetLeaderboardRequest\x1a\".farside.v1.GetLeaderboardResponse\"(\xaa\x9f\x19 GET /v1/games/{game}/leaderboard\xc0\x9f\x19\x01\x12{\n\x0bListRatings\x12\x1e.farside.v1.ListRatingsRequest\x1a\x1f.farside.v1.ListRatingsResponse\"+\xaa\x9f\x19#GET /v1/players/{player_id}/ratings\xc0\x9f\x19\x01\x12\x91\x01\n\x10GetRatingHistory\x12#.farside.v1.GetRatingHistoryRequest\x1a$.farside.v1.GetRatingHistoryResponse\"2\xaa\x9f\x19*GET /v1/players/{player_id}/ratings/{game}\xc0\x9f\x19\x01\x12{\n\x0fGetMatchRatings\x12\".farside.v1.GetMatchRatingsRequest\x1a\x18.farside.v1.MatchRatings\"*\xaa\x9f\x19\"GET /v1/matches/{match_id}/ratings\xc0\x9f\x19\x01\x12\x81\x01\n\x0eListHighScores\x12!.farside.v1.ListHighScoresRequest\x1a\".farside.v1.ListHighScoresResponse\"(\xaa\x9f\x19 GET /v1/games/{game}/high-scores\xc0\x9f\x19\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,33 +48,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RATINGSERVICE'].methods_by_name['ListHighScores']._loaded_options = None
   _globals['_RATINGSERVICE'].methods_by_name['ListHighScores']._serialized_options = b'\252\237\031 GET /v1/games/{game}/high-scores\300\237\031\001'
   _globals['_RATING']._serialized_start=95
-  _globals['_RATING']._serialized_end=249
-  _globals['_RATINGCHANGE']._serialized_start=252
-  _globals['_RATINGCHANGE']._serialized_end=393
-  _globals['_MATCHRATINGS']._serialized_start=395
-  _globals['_MATCHRATINGS']._serialized_end=464
-  _globals['_SEATRATING']._serialized_start=467
-  _globals['_SEATRATING']._serialized_end=598
-  _globals['_GETMATCHRATINGSREQUEST']._serialized_start=600
-  _globals['_GETMATCHRATINGSREQUEST']._serialized_end=642
-  _globals['_HIGHSCORE']._serialized_start=645
-  _globals['_HIGHSCORE']._serialized_end=798
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=800
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=868
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=870
-  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=946
-  _globals['_LISTRATINGSREQUEST']._serialized_start=948
-  _globals['_LISTRATINGSREQUEST']._serialized_end=987
-  _globals['_LISTRATINGSRESPONSE']._serialized_start=989
-  _globals['_LISTRATINGSRESPONSE']._serialized_end=1047
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=1049
-  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=1138
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=1140
-  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=1224
-  _globals['_LISTHIGHSCORESREQUEST']._serialized_start=1226
-  _globals['_LISTHIGHSCORESREQUEST']._serialized_end=1337
-  _globals['_LISTHIGHSCORESRESPONSE']._serialized_start=1339
-  _globals['_LISTHIGHSCORESRESPONSE']._serialized_end=1417
-  _globals['_RATINGSERVICE']._serialized_start=1420
-  _globals['_RATINGSERVICE']._serialized_end=2097
+  _globals['_RATING']._serialized_end=267
+  _globals['_RATINGCHANGE']._serialized_start=270
+  _globals['_RATINGCHANGE']._serialized_end=411
+  _globals['_MATCHRATINGS']._serialized_start=413
+  _globals['_MATCHRATINGS']._serialized_end=482
+  _globals['_SEATRATING']._serialized_start=485
+  _globals['_SEATRATING']._serialized_end=616
+  _globals['_GETMATCHRATINGSREQUEST']._serialized_start=618
+  _globals['_GETMATCHRATINGSREQUEST']._serialized_end=660
+  _globals['_HIGHSCORE']._serialized_start=663
+  _globals['_HIGHSCORE']._serialized_end=816
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=818
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=904
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_start=906
+  _globals['_GETLEADERBOARDRESPONSE']._serialized_end=982
+  _globals['_LISTRATINGSREQUEST']._serialized_start=984
+  _globals['_LISTRATINGSREQUEST']._serialized_end=1023
+  _globals['_LISTRATINGSRESPONSE']._serialized_start=1025
+  _globals['_LISTRATINGSRESPONSE']._serialized_end=1129
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_start=1131
+  _globals['_GETRATINGHISTORYREQUEST']._serialized_end=1238
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_start=1240
+  _globals['_GETRATINGHISTORYRESPONSE']._serialized_end=1324
+  _globals['_LISTHIGHSCORESREQUEST']._serialized_start=1326
+  _globals['_LISTHIGHSCORESREQUEST']._serialized_end=1437
+  _globals['_LISTHIGHSCORESRESPONSE']._serialized_start=1439
+  _globals['_LISTHIGHSCORESRESPONSE']._serialized_end=1517
+  _globals['_RATINGSERVICE']._serialized_start=1520
+  _globals['_RATINGSERVICE']._serialized_end=2197
 # @@protoc_insertion_point(module_scope)

@@ -21,7 +21,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Rating(_message.Message):
-    """One player's strength at one game."""
+    """One player's strength at one game, or at one of its variants."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -33,6 +33,7 @@ class Rating(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     PROVISIONAL_FIELD_NUMBER: _builtins.int
     PLACE_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     rating: _builtins.int
     """1500 + 60 * (mu - 25), rounded."""
@@ -44,6 +45,8 @@ class Rating(_message.Message):
     """It rests on fewer than ten matches."""
     place: _builtins.int
     """On the leaderboard, from 1. It is 0 for a banned player, who isn't on it."""
+    variant: _builtins.str
+    """The variant's name. Empty for the standard game."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -57,10 +60,11 @@ class Rating(_message.Message):
         matches: _builtins.int = ...,
         provisional: _builtins.bool = ...,
         place: _builtins.int = ...,
+        variant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "matches", b"matches", "mu", b"mu", "place", b"place", "player", b"player", "provisional", b"provisional", "rating", b"rating", "sigma", b"sigma"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "matches", b"matches", "mu", b"mu", "place", b"place", "player", b"player", "provisional", b"provisional", "rating", b"rating", "sigma", b"sigma", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -241,21 +245,25 @@ class GetLeaderboardRequest(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     limit: _builtins.int
     """Up to 200. The default is 50."""
     offset: _builtins.int
     """Places to skip."""
+    variant: _builtins.str
+    """The name of one of the game's variants. The default is the standard game."""
     def __init__(
         self,
         *,
         game: _builtins.str = ...,
         limit: _builtins.int = ...,
         offset: _builtins.int = ...,
+        variant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "limit", b"limit", "offset", b"offset"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "limit", b"limit", "offset", b"offset", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -309,16 +317,24 @@ class ListRatingsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     RATINGS_FIELD_NUMBER: _builtins.int
+    VARIANT_RATINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
+        """One for each standard game."""
+
+    @_builtins.property
+    def variant_ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
+        """One for each variant."""
+
     def __init__(
         self,
         *,
         ratings: _abc.Iterable[Global___Rating] | None = ...,
+        variant_ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ratings", b"ratings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ratings", b"ratings", "variant_ratings", b"variant_ratings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -332,11 +348,14 @@ class GetRatingHistoryRequest(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     game: _builtins.str
     limit: _builtins.int
     """Up to 200. The default is 50."""
     offset: _builtins.int
+    variant: _builtins.str
+    """The name of one of the game's variants. The default is the standard game."""
     def __init__(
         self,
         *,
@@ -344,10 +363,11 @@ class GetRatingHistoryRequest(_message.Message):
         game: _builtins.str = ...,
         limit: _builtins.int = ...,
         offset: _builtins.int = ...,
+        variant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "limit", b"limit", "offset", b"offset", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "limit", b"limit", "offset", b"offset", "player_id", b"player_id", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -323,6 +323,7 @@ class Verdict(_message.Message):
     WHY_NOT_FIELD_NUMBER: _builtins.int
     OPTIONS_CHECK_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
     due_ms: _builtins.int
@@ -350,6 +351,8 @@ class Verdict(_message.Message):
     """For KIND_EXPLAIN. Empty if the move is offered."""
     unrated_reason: _builtins.str
     """For KIND_START: why the rules can't rate this match, if they can't."""
+    variant: _builtins.str
+    """For KIND_START: the name of the variant that the options are, if any."""
     @_builtins.property
     def refusal(self) -> _table_pb2.Refusal:
         """Why the command changes nothing. Entries that were due before it still stand. Four codes are for the
@@ -396,10 +399,11 @@ class Verdict(_message.Message):
         why_not: _builtins.str = ...,
         options_check: _table_pb2.OptionsCheck | None = ...,
         unrated_reason: _builtins.str = ...,
+        variant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -137,11 +137,19 @@ class Preset(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
+    RATED_TABLE_SIZES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     summary: _builtins.str
     options: _builtins.str
     """Only those that it sets."""
+    variant: _builtins.bool
+    """It is a variant: rated matches with just its options, over the game's `rated_options`, have their own ratings."""
+    @_builtins.property
+    def rated_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For a variant: the table sizes at which it is rated as such."""
+
     def __init__(
         self,
         *,
@@ -149,10 +157,12 @@ class Preset(_message.Message):
         title: _builtins.str = ...,
         summary: _builtins.str = ...,
         options: _builtins.str = ...,
+        variant: _builtins.bool = ...,
+        rated_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "options", b"options", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "options", b"options", "rated_table_sizes", b"rated_table_sizes", "summary", b"summary", "title", b"title", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -192,19 +202,31 @@ class OptionsCheck(_message.Message):
 
     FAULT_FIELD_NUMBER: _builtins.int
     OPTION_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
     fault: _builtins.str
     """Why not, as a sentence. Empty if it could."""
     option: _builtins.str
     """The option at fault, if the game names one. Dots lead inside it, as in "catalogue.bodies.0.price"."""
+    options: _builtins.str
+    """If it could: the options that differ from the defaults. Every spelling of the same options gives the same."""
+    variant: _builtins.str
+    """The name of the variant that they are, if any."""
+    title: _builtins.str
+    """A few words for them, such as "Quick" or "Round limit: 12". Empty for the defaults."""
     def __init__(
         self,
         *,
         fault: _builtins.str = ...,
         option: _builtins.str = ...,
+        options: _builtins.str = ...,
+        variant: _builtins.str = ...,
+        title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "option", b"option"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "option", b"option", "options", b"options", "title", b"title", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -460,6 +482,7 @@ class Match(_message.Message):
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     READY_CHECK_SEATS_FIELD_NUMBER: _builtins.int
+    VARIANT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
@@ -502,6 +525,8 @@ class Match(_message.Message):
     """The rematch of a delayed match is listed only for its players until this Unix time."""
     unrated_reason: _builtins.str
     """Why it isn't rated, if that was asked for."""
+    variant: _builtins.str
+    """The name of the variant that its options were when it was made, if any. It is rated in that variant alone."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """In seat order."""
@@ -561,10 +586,11 @@ class Match(_message.Message):
         unrated_reason: _builtins.str = ...,
         settings: Global___MatchSettings | None = ...,
         ready_check_seats: _abc.Iterable[_builtins.int] | None = ...,
+        variant: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015

@@ -70,6 +70,7 @@ export const REPEATABLE = [
   "SetLooking",
   "SetNotices",
   "SetPush",
+  "SuggestQueues",
   "TakeSeat",
   "Verify",
   "WhyNot",
