@@ -16,6 +16,7 @@ ROLES = ("Nobody", "Player", "Seat", "Caster", "Director", "Admin", "Banned")
 METHODS = public_methods()
 # To anyone else, there is no such ticket or entry.
 ONES_OWN = {"GetTicket", "WatchTicket", "CancelTicket", "WatchPlace", "LeaveEvent", "CheckIn", "TakeSeat"}
+ONES_OWN |= {"PausePlace", "ResumePlace"}
 
 # Enough for each call to reach its check of the caller. What would do harm is refused after that.
 BODIES = {

@@ -40,6 +40,8 @@ class Invariants:
             own = [seen for seen in shown if seen.stage == stage.number]
             check_places(named, stage, table, own)
             check_title(state, table, own if state.settings.league else shown[: own[-1].round])
+            if stage.arena:
+                check_arena(self.tournament, stage, table, own[0])
             if stage.is_knockout:
                 check_bracket(stage, table, own)
                 check_nobody_is_through_and_out(own)
@@ -52,10 +54,17 @@ class Invariants:
         assert public.status != "cancelled" or not any(
             match.counted for match in state.matches.values() if not match.set_aside
         )
-        assert not (state.is_over and any(match.is_live for match in state.matches.values()))
+        live = [state.round(match.round) for match in state.matches.values() if match.is_live]
+        assert not state.is_over or all(played.arena and played.arena.bell_ms for played in live)
 
     def check_seats_stay(self, played, table, seen):
-        key = (played.serial, table.pairing, table.first_match, table.ties)
+        key = (
+            played.serial,
+            played.arena is not None and table.number,
+            table.pairing,
+            table.first_match,
+            table.ties,
+        )
         if table.is_open:
             self.seats.pop(key, None)
             return
@@ -150,10 +159,49 @@ def check_sums(row, sentences):
     """An explanation states the points of the standings, and its rounds add up to them."""
     total = float(re.search(r"with ([\d.]+) point", sentences[0])[1])
     earned = [
-        float(found[1]) for each in sentences if (found := re.match(r"Round \d+: ([\d.]+) point", each))
+        float(found[1])
+        for each in sentences
+        if (found := re.match(r"(?:Round \d+|Table \d+|\d+ earlier tables?): ([\d.]+) point", each))
     ]
     assert abs(total - row.points) < 0.01, "The explanation gives other points."
     assert abs(sum(earned) - row.points) < 0.01 * (1 + len(earned)), "The explanation doesn't add up."
+
+
+def check_arena(tournament, stage, standings_shown, seen):
+    """The points and streaks are counted again from the tables, and nobody who could be seated waits."""
+    state, size = tournament.state, stage.plan.table_size
+    points, streaks, runs = Counter(), Counter(), Counter()
+    for table in seen.tables:
+        if table.status != "finished" or "doesn't count" in table.note:
+            assert not any(seat.points for seat in table.seats)
+            continue
+        places = [2 * (size - 1) * (1 - at / (len(table.seats) - 1)) for at in range(len(table.seats))]
+        for seat in (seat for seat in table.seats if seat.entrant.status != "filler"):
+            number, level = seat.entrant.entrant, sum(other.rank == seat.rank for other in table.seats)
+            earned = sum(places[seat.rank - 1 :][:level]) / level if seat.rank else 0
+            assert abs(seat.points - earned * (2 if streaks[number] >= 2 else 1)) < 1e-4
+            points[number] += seat.points
+            streaks[number] = streaks[number] + 1 if seat.won else 0
+            runs[number] += 1
+    rows = standings_shown.groups[0].rows
+    assert sorted(row.entrant.entrant for row in rows) == sorted(stage.groups[0])
+    for row in rows:
+        number = row.entrant.entrant
+        assert abs(row.points - points[number]) < 1e-3
+        assert (row.streak, len(row.run)) == (streaks[number], min(16, runs[number]))
+    assert seen.tables_left == sum(table.status in ("seating", "playing") for table in seen.tables)
+    if seen.status == "running" and not (stage.arena.bell_ms or state.paused_ms or state.ended_early):
+        busy = {
+            seat.entrant.entrant
+            for table in seen.tables
+            if table.status in ("seating", "playing")
+            for seat in table.seats
+        }
+        idle = [row.entrant for row in rows if row.entrant.status == "entered" and not row.entrant.paused]
+        free = {each.entrant for each in idle} - busy
+        assert free == stage.arena.free.keys()
+        overdue = [each for each in free if tournament.now - stage.arena.free[each] >= 30_000]
+        assert len(overdue) < (1 if stage.plan.bots_after_s else state.game.smallest_table)
 
 
 def check_title(state, table, rounds_that_count):

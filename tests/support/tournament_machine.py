@@ -93,17 +93,15 @@ class Tournament:
         self.settle()
 
     def live(self):
-        running = self.state.running_round
-        return [
-            match for match in (running.matches() if running else ()) if match.is_live and not match.heard
-        ]
+        return [match for match in self.state.matches.values() if match.is_live and not match.heard]
 
-    def finish(self, match, ranks=None, scores=None, banks_ms=()):
+    def finish(self, match, ranks=None, scores=None, banks_ms=(), **how):
         """By default, the better seed wins."""
         ranks = ranks or [sorted(match.entrants).index(entrant) + 1 for entrant in match.entrants]
+        how.setdefault("finished_ms", self.now)
         public_ms = self.now + round(match.terms.delay_s * 1000)
         heard = ev.MatchHeard(
-            match.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms
+            match.match_id, tuple(ranks), tuple(scores or [0] * len(ranks)), public_ms, banks_ms, **how
         )
         self.store(scheduler.hear(self.state, heard))
         self.settle()

@@ -209,6 +209,7 @@ class Entrant(Struct, frozen=True):
     replaced: bool = False
     stamp: str = ""
     shares_name: bool = False
+    paused: bool = False
 
 
 class Event(Struct, frozen=True):
@@ -240,6 +241,7 @@ class Event(Struct, frozen=True):
     podium: Podium | None = None
     format_text: str = ""
     webhook_trouble: str = ""
+    open_arena: bool = False
     series_id: str = ""
 
 
@@ -479,6 +481,8 @@ class Place(Struct, frozen=True):
     holiday_days_left: float = 0
     standing: Standing | None = None
     may_ask_back: bool = False
+    may_pause: bool = False
+    bell_ms: int = 0
 
 
 class Player(Struct, frozen=True):
@@ -837,6 +841,9 @@ class Standing(Struct, frozen=True):
     placed: bool = True
     shares_rank: bool = False
     tied_at_line: bool = False
+    run: str = ""
+    run_points: list[float] = []
+    streak: int = 0
 
 
 class Standings(Struct, frozen=True):

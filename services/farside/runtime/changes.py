@@ -10,7 +10,7 @@ from farside.runtime.proto_json import plain_field, to_plain
 
 Change = dict[str, Any]
 
-_ROW_KEYS = ("number", "entrant")
+_ROW_KEYS = ("number", "entrant", "table")
 """A row with one of these is recognised after it has moved."""
 
 
@@ -56,9 +56,12 @@ def _replacement(plain: Any) -> Any:
 
 def _of_rows(old: Sequence[Message], new: Sequence[Message]) -> Change:
     old, change, runs = list(old), Change(), list[Any]()
-    places = {_key(row, at): at for at, row in enumerate(old)}
+    keys = [_key(row, at) for at, row in enumerate(old)]
+    places = {key: at for at, key in enumerate(keys)}
     for at, row in enumerate(new):
-        was = places.get(_key(row, at))
+        key = _key(row, at)
+        # Tables of different rounds have the same number.
+        was = at if keys[at : at + 1] == [key] else places.get(key)
         if was is None:
             change[str(at)] = [to_plain(row)]
             runs.append(None)

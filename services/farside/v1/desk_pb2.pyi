@@ -571,6 +571,7 @@ class PauseEventRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
@@ -578,6 +579,8 @@ class PauseEventRequest(_message.Message):
     """A table of the running round, or 0 for the event."""
     seen: _builtins.str
     """The table's stamp, or with no table the event's."""
+    entrant: _builtins.int
+    """In an arena: the one entrant to give no new table, in place of a table."""
     def __init__(
         self,
         *,
@@ -586,10 +589,11 @@ class PauseEventRequest(_message.Message):
         request_id: _builtins.str = ...,
         table: _builtins.int = ...,
         seen: _builtins.str = ...,
+        entrant: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -604,12 +608,15 @@ class ResumeEventRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     table: _builtins.int
     seen: _builtins.str
     """The table's stamp, or with no table the event's."""
+    entrant: _builtins.int
+    """In an arena: the one entrant to give tables again, in place of a table."""
     def __init__(
         self,
         *,
@@ -618,10 +625,11 @@ class ResumeEventRequest(_message.Message):
         request_id: _builtins.str = ...,
         table: _builtins.int = ...,
         seen: _builtins.str = ...,
+        entrant: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

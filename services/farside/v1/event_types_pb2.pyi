@@ -208,6 +208,8 @@ class StagePlan(_message.Message):
     CUT_FIELD_NUMBER: _builtins.int
     ADVANCE_FIELD_NUMBER: _builtins.int
     TIED_FIELD_NUMBER: _builtins.int
+    DURATION_S_FIELD_NUMBER: _builtins.int
+    BOTS_AFTER_S_FIELD_NUMBER: _builtins.int
     format: _builtins.str
     """One that ListFormats gives, such as "swiss" (the default), "round_robin" or "knockout"."""
     name: _builtins.str
@@ -228,6 +230,10 @@ class StagePlan(_message.Message):
     """For a knockout table tied across the line: "score" (the default: game score, then the better seed), "seed",
     or "replay" (up to 3 more matches, then as "score").
     """
+    duration_s: _builtins.float
+    """For "arena": how long it runs, up to a week. The default is an hour."""
+    bots_after_s: _builtins.float
+    """For "arena": once a player has waited this long, hosted bots fill their table. With 0 they never do."""
     def __init__(
         self,
         *,
@@ -240,10 +246,12 @@ class StagePlan(_message.Message):
         cut: _builtins.int = ...,
         advance: _builtins.int = ...,
         tied: _builtins.str = ...,
+        duration_s: _builtins.float = ...,
+        bots_after_s: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "cut", b"cut", "format", b"format", "groups", b"groups", "matches", b"matches", "name", b"name", "rounds", b"rounds", "table_size", b"table_size", "tied", b"tied"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "bots_after_s", b"bots_after_s", "cut", b"cut", "duration_s", b"duration_s", "format", b"format", "groups", b"groups", "matches", b"matches", "name", b"name", "rounds", b"rounds", "table_size", b"table_size", "tied", b"tied"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -403,6 +411,7 @@ class Event(_message.Message):
     NAMESAKES_FIELD_NUMBER: _builtins.int
     YOUR_NEWS_FIELD_NUMBER: _builtins.int
     FORMAT_TEXT_FIELD_NUMBER: _builtins.int
+    OPEN_ARENA_FIELD_NUMBER: _builtins.int
     PODIUM_FIELD_NUMBER: _builtins.int
     SERIES_ID_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
@@ -432,6 +441,8 @@ class Event(_message.Message):
     """For directors: for the `seen` of a desk order."""
     format_text: _builtins.str
     """Its stages in words, such as "Swiss of 4 rounds, then the top 8 in a knockout"."""
+    open_arena: _builtins.bool
+    """It has started, but it is an arena that players can still enter."""
     series_id: _builtins.str
     """The series that it is in, if any."""
     @_builtins.property
@@ -500,12 +511,13 @@ class Event(_message.Message):
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
         your_news: _abc.Iterable[Global___LogEntry] | None = ...,
         format_text: _builtins.str = ...,
+        open_arena: _builtins.bool = ...,
         podium: Global___Podium | None = ...,
         series_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015
@@ -667,9 +679,12 @@ class Entrant(_message.Message):
     REPLACED_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     SHARES_NAME_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     status: _builtins.str
-    """"entered", "waiting" for room under the cap, "next_season", "absent" at the start, or "withdrawn"."""
+    """"entered", "waiting" for room under the cap, "next_season", "absent" at the start, or "withdrawn". A hosted
+    bot that only fills an arena's tables is a "filler", and is in no list of entrants or standings.
+    """
     checked_in: _builtins.bool
     rating: _builtins.float
     """What it is seeded by: from the roster, or else the player's rating in the game."""
@@ -681,6 +696,8 @@ class Entrant(_message.Message):
     """For the `seen` of a desk order."""
     shares_name: _builtins.bool
     """Another entrant has the same name, so show the number with it."""
+    paused: _builtins.bool
+    """In an arena: they get no new table until they resume."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -695,10 +712,11 @@ class Entrant(_message.Message):
         replaced: _builtins.bool = ...,
         stamp: _builtins.str = ...,
         shares_name: _builtins.bool = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "paused", b"paused", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -731,7 +749,7 @@ class Round(_message.Message):
     starts_ms: _builtins.int
     """When it was released, or is due to be."""
     ends_ms: _builtins.int
-    """When the time cap falls. 0 while the event is paused."""
+    """When the time cap falls, or an arena's bell rings. 0 while the event is paused."""
     warned: _builtins.bool
     """The warning of the cap has been given."""
     tables_left: _builtins.int
@@ -744,7 +762,9 @@ class Round(_message.Message):
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]: ...
     @_builtins.property
     def paging(self) -> Global___Paging:
-        """Set if `tables` is one page of them."""
+        """Set if `tables` is one page of them. An arena is one round, whose pages have the tables in play first, and
+        otherwise the newest first. If no page of it is asked for, it has only its latest 4,096 tables.
+        """
 
     def __init__(
         self,
@@ -1087,6 +1107,8 @@ class Place(_message.Message):
     HOLIDAY_DAYS_LEFT_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     MAY_ASK_BACK_FIELD_NUMBER: _builtins.int
+    MAY_PAUSE_FIELD_NUMBER: _builtins.int
+    BELL_MS_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
@@ -1107,6 +1129,10 @@ class Place(_message.Message):
     holiday_days_left: _builtins.float
     may_ask_back: _builtins.bool
     """They have left and can't enter again by themselves, but may ask the desk with ClaimPlace."""
+    may_pause: _builtins.bool
+    """They are in an arena, and can call PausePlace and ResumePlace."""
+    bell_ms: _builtins.int
+    """When their arena's bell rings. 0 once it has, and while the event is paused."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
@@ -1135,10 +1161,12 @@ class Place(_message.Message):
         holiday_days_left: _builtins.float = ...,
         standing: Global___Standing | None = ...,
         may_ask_back: _builtins.bool = ...,
+        may_pause: _builtins.bool = ...,
+        bell_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "entrant", b"entrant", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "action", b"action", "advice", b"advice", "deadline_ms", b"deadline_ms", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__entrant: _TypeAlias = _typing.Literal["entrant"]  # noqa: Y015
     _WhichOneofArgType__entrant: _TypeAlias = _typing.Literal["_entrant", b"_entrant"]  # noqa: Y015
@@ -1197,6 +1225,9 @@ class Standing(_message.Message):
     PLACED_FIELD_NUMBER: _builtins.int
     SHARES_RANK_FIELD_NUMBER: _builtins.int
     TIED_AT_LINE_FIELD_NUMBER: _builtins.int
+    RUN_FIELD_NUMBER: _builtins.int
+    RUN_POINTS_FIELD_NUMBER: _builtins.int
+    STREAK_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """Ties share a rank. Unless `placed`, it only orders the rows."""
     seed: _builtins.int
@@ -1213,11 +1244,21 @@ class Standing(_message.Message):
     """Someone else in the group is placed with the same rank."""
     tied_at_line: _builtins.bool
     """One of those has another fate, so the line runs through a tie."""
+    run: _builtins.str
+    """In an arena: their latest 16 results, oldest first. "w" is a win, "d" a first place that isn't one, and "l"
+    any other. A capital scored double.
+    """
+    streak: _builtins.int
+    """In an arena: wins in a row. From 2, the next table scores double."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
     def tiebreaks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """In the order of the answer's `tiebreaks`."""
+
+    @_builtins.property
+    def run_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """What each of those gave."""
 
     def __init__(
         self,
@@ -1232,10 +1273,13 @@ class Standing(_message.Message):
         placed: _builtins.bool = ...,
         shares_rank: _builtins.bool = ...,
         tied_at_line: _builtins.bool = ...,
+        run: _builtins.str = ...,
+        run_points: _abc.Iterable[_builtins.float] | None = ...,
+        streak: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "placed", b"placed", "played", b"played", "points", b"points", "rank", b"rank", "seed", b"seed", "shares_rank", b"shares_rank", "tiebreaks", b"tiebreaks", "tied_at_line", b"tied_at_line"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "fate", b"fate", "placed", b"placed", "played", b"played", "points", b"points", "rank", b"rank", "run", b"run", "run_points", b"run_points", "seed", b"seed", "shares_rank", b"shares_rank", "streak", b"streak", "tiebreaks", b"tiebreaks", "tied_at_line", b"tied_at_line"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -103,7 +103,7 @@ class Format(_message.Message):
     """A league's seasons can have it."""
     @_builtins.property
     def takes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Which of a StagePlan's "rounds", "groups", "advance" and "tied" are for this format."""
+        """Which of a StagePlan's "rounds", "groups", "advance", "tied", "duration_s" and "bots_after_s" are for this format."""
 
     def __init__(
         self,

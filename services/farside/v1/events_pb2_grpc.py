@@ -121,6 +121,16 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.LeaveEventRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
                 _registered_method=True)
+        self.PausePlace = channel.unary_unary(
+                '/farside.v1.EventService/PausePlace',
+                request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
+                _registered_method=True)
+        self.ResumePlace = channel.unary_unary(
+                '/farside.v1.EventService/ResumePlace',
+                request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
+                _registered_method=True)
         self.CheckIn = channel.unary_unary(
                 '/farside.v1.EventService/CheckIn',
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
@@ -236,7 +246,7 @@ class EventServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def EnterEvent(self, request, context):
-        """Enter, or join the waiting list. In a running league, enter for next season.
+        """Enter, or join the waiting list. In a running league, enter for next season. An arena can be entered until its bell.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -252,6 +262,20 @@ class EventServiceServicer:
 
     def LeaveEvent(self, request, context):
         """Withdraw. A match in play is resigned.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PausePlace(self, request, context):
+        """In an arena: get no new table until ResumePlace. A match in play goes on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumePlace(self, request, context):
+        """In an arena: get tables again. EnterEvent does the same.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -357,6 +381,16 @@ def add_EventServiceServicer_to_server(servicer, server):
             'LeaveEvent': grpc.unary_unary_rpc_method_handler(
                     servicer.LeaveEvent,
                     request_deserializer=farside_dot_v1_dot_events__pb2.LeaveEventRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'PausePlace': grpc.unary_unary_rpc_method_handler(
+                    servicer.PausePlace,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.EventRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'ResumePlace': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResumePlace,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.EventRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
             ),
             'CheckIn': grpc.unary_unary_rpc_method_handler(
@@ -829,6 +863,60 @@ class EventService:
             target,
             '/farside.v1.EventService/LeaveEvent',
             farside_dot_v1_dot_events__pb2.LeaveEventRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PausePlace(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/PausePlace',
+            farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResumePlace(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ResumePlace',
+            farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Place.FromString,
             options,
             channel_credentials,

@@ -64,13 +64,17 @@ class EventServiceStub:
     ExportEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.ExportEventRequest, _events_pb2.ExportEventResponse]
     """Pairings or standings as a file."""
     EnterEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]
-    """Enter, or join the waiting list. In a running league, enter for next season."""
+    """Enter, or join the waiting list. In a running league, enter for next season. An arena can be entered until its bell."""
     ClaimPlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]
     """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
     their own place, to be let back in.
     """
     LeaveEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]
     """Withdraw. A match in play is resigned."""
+    PausePlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
+    """In an arena: get no new table until ResumePlace. A match in play goes on."""
+    ResumePlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
+    """In an arena: get tables again. EnterEvent does the same."""
     CheckIn: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """Say that you are here, before the start."""
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
@@ -111,13 +115,17 @@ class EventServiceAsyncStub(EventServiceStub):
     ExportEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.ExportEventRequest, _events_pb2.ExportEventResponse]  # type: ignore[assignment]
     """Pairings or standings as a file."""
     EnterEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.EnterEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
-    """Enter, or join the waiting list. In a running league, enter for next season."""
+    """Enter, or join the waiting list. In a running league, enter for next season. An arena can be entered until its bell."""
     ClaimPlace: _aio.UnaryUnaryMultiCallable[_events_pb2.ClaimPlaceRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Ask the desk for a place that it listed, when its personal link isn't at hand. Whoever has left asks for
     their own place, to be let back in.
     """
     LeaveEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.LeaveEventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Withdraw. A match in play is resigned."""
+    PausePlace: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
+    """In an arena: get no new table until ResumePlace. A match in play goes on."""
+    ResumePlace: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
+    """In an arena: get tables again. EnterEvent does the same."""
     CheckIn: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Say that you are here, before the start."""
     TakeSeat: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
@@ -245,7 +253,7 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _events_pb2.EnterEventRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
-        """Enter, or join the waiting list. In a running league, enter for next season."""
+        """Enter, or join the waiting list. In a running league, enter for next season. An arena can be entered until its bell."""
 
     @_abc_1.abstractmethod
     def ClaimPlace(
@@ -264,6 +272,22 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
         """Withdraw. A match in play is resigned."""
+
+    @_abc_1.abstractmethod
+    def PausePlace(
+        self,
+        request: _events_pb2.EventRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
+        """In an arena: get no new table until ResumePlace. A match in play goes on."""
+
+    @_abc_1.abstractmethod
+    def ResumePlace(
+        self,
+        request: _events_pb2.EventRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
+        """In an arena: get tables again. EnterEvent does the same."""
 
     @_abc_1.abstractmethod
     def CheckIn(

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from farside.league.tournaments.formats import FORMATS
-from farside.league.tournaments.machine import desk, editing, entry, scheduler
+from farside.league.tournaments.machine import arena, desk, editing, entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import rounds
@@ -29,6 +29,8 @@ def any_stage(dice, size, kinds=None, **more):
         "groups": dice.choice([1, 1, 2, 3]),
         "advance": dice.randrange(size),
         "tied": dice.choice(["score", "seed", "replay"]),
+        "duration_s": dice.choice([20, 100, 700]),
+        "bots_after_s": dice.choice([0, 3, 30]),
     }
     return {"format": kind.name, "matches": dice.choice([1, 1, 2]), **more} | {
         name: drawn[name] for name in kind.takes
@@ -46,14 +48,17 @@ def any_tournament(dice, first):
         with suppress(Refusal):
             return CheckedTournament(
                 dice.randint(2, 9),
-                game=GameInfo("Probe", dice.randint(1, size), dice.randint(size, 5)),
+                game=GameInfo("Probe", dice.randint(1, size), dice.randint(size, 5), bots=("random",)),
                 table_size=size,
                 in_person=in_person,
                 duplicate=not in_person and dice.random() < 0.3,
                 release=dice.choice(["auto", "director"]),
                 no_show_s=dice.choice([0, 0, 60]),
                 zone=dice.choice(["", "Europe/Paris"]),
-                terms={"time_cap_s": 600, "delay_s": dice.choice([0, 30])},
+                terms={
+                    "time_cap_s": 0 if all("duration_s" in each for each in stages) else 600,
+                    "delay_s": dice.choice([0, 30]),
+                },
                 **({"league": league} if dice.random() < 0.2 else {"stages": stages}),
             )
 
@@ -64,6 +69,9 @@ def intervene(tournament, dice):
     who, other = (dice.randint(1, len(state.entrants)) for _ in range(2))
     number = max(0, len(state.rounds) - dice.choice([0, 1, 1, 2, 3]))
     table = dice.choice([1, 1, 2, 3])
+    in_arena = arena.is_on(state)
+    if state.rounds and state.round(number).arena:
+        table = dice.randint(1, max(1, len(state.round(number).tables)))
     newcomer = entry.Newcomer(f"late{len(tournament.stored)}")
     gone = dice.choice(state.with_status("withdrawn") or state.entrants)
     moved = [match.match_id for match in tournament.live() if dice.random() < 0.3]
@@ -114,6 +122,7 @@ def intervene(tournament, dice):
         lambda: tournament.about(who, entry.leave),
         reseat,
         refuse_a_match,
+        *[lambda: tournament.act(who, arena.pause), lambda: tournament.act(who, arena.resume)] * 2 * in_arena,
     ]
     action = dice.choice(rulings + others)
     with suppress(Refusal):
@@ -135,6 +144,7 @@ def finish(tournament, dice, match):
         tournament.now + round(match.terms.delay_s * 1000),
         ending="resignation" if causes else "played_out",
         outcomes=tuple(causes.get(seat, "played_out") for seat in seats) if causes else (),
+        finished_ms=tournament.now,
     )
     tournament.store(scheduler.hear(tournament.state, heard))
     tournament.settle()
@@ -146,14 +156,17 @@ def move_on(tournament, dice):
     if awaited := [each for table in tables for each in scheduler.awaited(state, table)]:
         no_shows = dice.random() < 0.3
         for number in dice.sample(awaited, dice.randrange(len(awaited))) if no_shows else awaited:
-            tournament.act(number, entry.take_seat)
+            if (table := state.running_round.table_of.get(number)) and table.is_open:
+                tournament.act(number, entry.take_seat)
         tournament.wait(61 * no_shows)
     elif matches := tournament.live():
         for match in matches[: dice.randint(1, len(matches))]:
             finish(tournament, dice, match)
+            tournament.wait(dice.choice([0, 1, 1, 6, 60]) if arena.is_on(state) else 0)
     elif tables and state.settings.in_person:
         ranks = [dice.randint(1, 2) for _ in tables[0].entrants]
         tournament.direct(desk.set_result, 0, tables[0].number, ranks, [])
+        tournament.wait(30 * arena.is_on(state))
     elif state.draft:
         tournament.direct(desk.release, 0)
     elif any(table.fault for table in tables) and not state.ended_early:
@@ -168,6 +181,8 @@ class CheckedTournament(Tournament):
 
     def store(self, events, **stamp):
         for event in events:
+            if isinstance(event, ev.TableFormed):
+                check_arena_seating(self.state, event.entrants, self.now)
             if isinstance(event, ev.TableDecided | ev.TableRuled):
                 self.unannounced = is_ordinary_knockout_game(self, event)
             elif isinstance(event, ev.StageFinished):
@@ -175,7 +190,7 @@ class CheckedTournament(Tournament):
             elif not isinstance(event, ev.RoundFinished | ev.OrdersDone):
                 self.unannounced = False
             super().store([event], **stamp)
-            if isinstance(event, ev.RoundReleased):
+            if isinstance(event, ev.RoundReleased) and not self.state.rounds[-1].arena:
                 check_seating(self.state)
 
 
@@ -209,6 +224,20 @@ def check_seating(state):
             assert staying <= seated.keys()
         if not fixtures:
             assert seated.keys() & set(group) <= staying
+
+
+def check_arena_seating(state, seats, now):
+    running = state.running_round
+    assert now < running.ends_ms
+    assert not state.paused_ms
+    assert state.game.smallest_table <= len(set(seats)) == len(seats) <= state.stages[-1].plan.table_size
+    people = [each for each in map(state.entrant, seats) if each.status != "filler"]
+    assert people
+    assert all(
+        each.is_in and not each.paused and each.number in state.stages[-1].groups[0] for each in people
+    )
+    busy = {entrant for table in running.tables if table.is_open for entrant in table.entrants}
+    assert not busy & {each.number for each in people}, "At two tables at once."
 
 
 def run(seed):
@@ -274,6 +303,7 @@ def test_what_an_event_says_holds_after_every_step():
     logged = [each.record.event for state in states for each in state.log]
     assert any(isinstance(event, ev.TableRuled) and event.corrects for event in logged)
     steps = {ev.Forfeited, ev.Substituted, ev.Withdrawn, ev.Admitted, ev.RoundTakenBack, ev.TableReplayed}
+    steps |= {ev.BellRung, ev.EntrantPaused}
     assert steps <= set(map(type, logged))
 
 

@@ -72,16 +72,23 @@ async def take_back(connection: Connection, event_id: str, asking: str | None, *
         say_done(await connection.client.take_back_round(event_id, **order))
 
 
-@desk_command("pause", _one_table)
-async def pause(connection: Connection, event_id: str, table: int, **order: Any) -> None:
+_one_player = click.option(
+    "--player", "who", default="0", metavar="WHO", show_default=False, help="Only this player of an arena."
+)
+
+
+@desk_command("pause", _one_table, _one_player)
+async def pause(connection: Connection, event_id: str, table: int, who: str, **order: Any) -> None:
     """Stop every clock, the time cap and the schedule."""
-    say_done(await connection.client.pause_event(event_id, table, **order))
+    entrant = await entrant_named(connection, event_id, who)
+    say_done(await connection.client.pause_event(event_id, table, entrant=entrant, **order))
 
 
-@desk_command("resume", _one_table)
-async def resume(connection: Connection, event_id: str, table: int, **order: Any) -> None:
+@desk_command("resume", _one_table, _one_player)
+async def resume(connection: Connection, event_id: str, table: int, who: str, **order: Any) -> None:
     """Undo a pause."""
-    say_done(await connection.client.resume_event(event_id, table, **order))
+    entrant = await entrant_named(connection, event_id, who)
+    say_done(await connection.client.resume_event(event_id, table, entrant=entrant, **order))
 
 
 @desk_command(

@@ -117,6 +117,18 @@ async def seat(connection: Connection, event_id: str) -> None:
     printing.say_place(connection, event_id, await connection.client.take_seat(event_id))
 
 
+@event_command("sit-out", signed_in=True)
+async def sit_out(connection: Connection, event_id: str) -> None:
+    """In an arena: pause, and get no new table."""
+    printing.say_place(connection, event_id, await connection.client.pause_place(event_id))
+
+
+@event_command("play-on", signed_in=True)
+async def play_on(connection: Connection, event_id: str) -> None:
+    """In an arena: resume, and get tables again."""
+    printing.say_place(connection, event_id, await connection.client.resume_place(event_id))
+
+
 @event_command(
     "leave", click.option("--after-season", is_flag=True, help="Play this season out."), signed_in=True
 )

@@ -21,6 +21,7 @@ def say_event(connection: Connection, event: Event) -> None:
     waiting = f", {event.waiting} waiting" if event.waiting else ""
     stages = ", then ".join(stage["name"] for stage in settings["stages"]) or "League"
     directors = ", ".join(one_line(each.name) for each in event.directors)
+    is_arena = event.stages and event.stages[-1].format == "arena"
     lines = [
         f"{event.event_id}: {settings['game']} at tables of {settings['table_size']}. {stages}.",
         f"Directed by {directors}. {event.entrants} entered{waiting}.",
@@ -48,7 +49,7 @@ def say_event(connection: Connection, event: Event) -> None:
         event.round
         and event.round.status == "running"
         and event.round.ends_ms
-        and f"The time cap falls at {when(event.round.ends_ms)}.",
+        and f"The {'bell rings' if is_arena else 'time cap falls'} at {when(event.round.ends_ms)}.",
         event.next_ms and f"Next start: {when(event.next_ms)}.",
     ]
     for line in filter(None, lines):
@@ -65,6 +66,8 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
     if place.deadline_ms:
         say(f"{'Time is nearly up. ' if place.warned else ''}You have until {when(place.deadline_ms)}.")
     commands = {"check_in": ("event", "check-in", event_id), "take_seat": ("event", "seat", event_id)}
+    if place.entrant and place.entrant.paused:
+        commands["wait"] = ("event", "play-on", event_id)
     if words := ("play", place.match_id) if place.match_id else commands.get(place.action):
         say(f"  {connection.own_command(*words)}")
 
@@ -103,6 +106,7 @@ def say_standings(standings: Standings) -> None:
     if standings.stage is None:
         say("There are no standings before the first round.")
         return
+    has_runs = standings.stage.format == "arena"
     for group in standings.groups:
         say(one_line(", ".join(dict.fromkeys((standings.stage.name, group.name)))), bold=True)
         rows = [
@@ -114,12 +118,15 @@ def say_standings(standings: Standings) -> None:
                     str(row.played),
                 ),
                 *(f"{round(figure, 2):g}" for figure in (row.points, *row.tiebreaks)),
-                row.fate or ("" if row.entrant.status == "entered" else in_words(row.entrant.status)),
+                *([row.run] if has_runs else []),
+                row.fate
+                or ("paused" * row.entrant.paused)
+                or ("" if row.entrant.status == "entered" else in_words(row.entrant.status)),
             )
             for row in group.rows
         ]
-        heading = ("Place", "#", "Name", "Played", "Points", *standings.tiebreaks, "")
-        say_columns([heading, *rows], left={2, len(heading) - 1})
+        heading = ("Place", "#", "Name", "Played", "Points", *standings.tiebreaks, *["Run"] * has_runs, "")
+        say_columns([heading, *rows], left={2, len(heading) - 1 - has_runs, len(heading) - 1})
     for note in standings.notes or filter(None, [standings.stage.note]):
         say(one_line(note))
 

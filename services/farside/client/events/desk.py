@@ -167,11 +167,15 @@ class DeskCalls(EventCalls):
         """`terms` are `time_cap_s`, `warning_s`, `delay_s` and `casters`."""
         return await self._desk("SetRoundTerms", event_id, reason, seen, round=number, terms=terms)
 
-    async def pause_event(self, event_id: str, table: int = 0, *, reason: str = "", seen: str = "") -> Event:
-        return await self._desk("PauseEvent", event_id, reason, seen, table=table)
+    async def pause_event(
+        self, event_id: str, table: int = 0, *, entrant: int = 0, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("PauseEvent", event_id, reason, seen, table=table, entrant=entrant or None)
 
-    async def resume_event(self, event_id: str, table: int = 0, *, reason: str = "", seen: str = "") -> Event:
-        return await self._desk("ResumeEvent", event_id, reason, seen, table=table)
+    async def resume_event(
+        self, event_id: str, table: int = 0, *, entrant: int = 0, reason: str = "", seen: str = ""
+    ) -> Event:
+        return await self._desk("ResumeEvent", event_id, reason, seen, table=table, entrant=entrant or None)
 
     async def add_time(
         self,

@@ -132,6 +132,13 @@ class EventCalls(BaseClient):
     async def leave_event(self, event_id: str, *, after_season: bool = False) -> Place:
         return typed(await self.call("LeaveEvent", event_id=event_id, after_season=after_season), Place)
 
+    async def pause_place(self, event_id: str) -> Place:
+        """In an arena: get no new table until `resume_place`. A match in play goes on."""
+        return typed(await self.call("PausePlace", event_id=event_id), Place)
+
+    async def resume_place(self, event_id: str) -> Place:
+        return typed(await self.call("ResumePlace", event_id=event_id), Place)
+
     async def check_in(self, event_id: str) -> Place:
         return typed(await self.call("CheckIn", event_id=event_id), Place)
 

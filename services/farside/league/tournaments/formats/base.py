@@ -22,6 +22,8 @@ class StagePlan(Struct, frozen=True, omit_defaults=True):
     cut: int = 0
     advance: int = 0
     tied: str = ""
+    duration_s: float = 0
+    bots_after_s: float = 0
 
 
 class Group(NamedTuple):
@@ -49,7 +51,7 @@ class Format:
     """For use within a sentence, such as "a knockout"."""
     description: ClassVar[str]
     takes: ClassVar[tuple[str, ...]] = ("rounds", "groups")
-    """Which of "rounds", "groups", "advance" and "tied" a director may set."""
+    """Which of "rounds", "groups", "advance", "tied", "duration_s" and "bots_after_s" a director may set."""
     layout: ClassVar[str] = "table"
     for_two: ClassVar[bool] = False
     for_leagues: ClassVar[bool] = False
@@ -59,6 +61,8 @@ class Format:
     """The seeds decide who meets in later rounds, so a swap in the first round swaps seeds too."""
     all_meet: ClassVar[bool] = False
     """Everyone is due to play everyone, so tie-breaks count a forfeit as a game and skip idle rounds."""
+    continuous: ClassVar[bool] = False
+    """It is an arena: one round, whose tables form as players come free."""
     lives: ClassVar[int] = 0
     """How many losses knock a player out. With 0, nobody is knocked out."""
     checked_as: ClassVar[pairing.Format] = "tables"

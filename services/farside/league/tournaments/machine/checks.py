@@ -27,6 +27,9 @@ DIVISION_PLAYERS_MAX = 64
 DAYS_MAX = 365
 SECONDS_MAX = DAYS_MAX * 86_400
 STARTS_MS_MAX = 2**43
+ARENA_CLOCK = {"per_move_s": 60}
+ARENA_TIEBREAKS = ("wins", "games-won", "game-score")
+ARENA_DELAY = "An arena takes no delay, as its next tables would give the results away."
 
 
 def require(holds: object, message: str, code: str = "bad_request") -> None:
@@ -104,6 +107,8 @@ def settled(asked: TournamentSettings, game: GameInfo, spare_code: str) -> Tourn
         plans = settings.stages or (StagePlan(),)
         settings = replace(settings, stages=tuple(_stage(settings, plan) for plan in plans))
         require(not plans[0].cut, "The first stage takes everyone, so it has no cut. Set a cap instead.")
+        if any(format_of(plan).continuous for plan in settings.stages):
+            settings = _with_an_arena(settings, game)
     check_field(settings, game, settings.cap or None)
     try:
         standings.check_tie_breaks(settings.tiebreaks)
@@ -181,6 +186,10 @@ def _stage(settings: TournamentSettings, asked: StagePlan) -> StagePlan:
     )
     require("groups" in kind.takes or asked.groups <= 1, f"{kind.title} can't be split into groups.")
     require(kind.lives or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
+    require(
+        kind.continuous or not (asked.duration_s or asked.bots_after_s),
+        "duration_s and bots_after_s are only for an arena.",
+    )
     plan = replace(
         asked,
         format=kind.name,
@@ -189,6 +198,26 @@ def _stage(settings: TournamentSettings, asked: StagePlan) -> StagePlan:
         matches=asked.matches or 1,
     )
     return kind(plan).with_defaults()
+
+
+def _with_an_arena(settings: TournamentSettings, game: GameInfo) -> TournamentSettings:
+    terms, kinds = settings.terms or RoundTerms(), list(map(format_of, settings.stages))
+    require(not terms.delay_s, ARENA_DELAY)
+    require(not settings.duplicate, "An arena can't be duplicate, as its tables begin at different times.")
+    require(
+        not terms.time_cap_s or not all(kind.continuous for kind in kinds),
+        "An arena has no time cap. It runs for duration_s, and its last matches are played out.",
+    )
+    require(
+        set(settings.tiebreaks) <= set(ARENA_TIEBREAKS) or not all(k.continuous or k.lives for k in kinds),
+        f"An arena's tie-breaks can only be these: {', '.join(ARENA_TIEBREAKS)}.",
+    )
+    if any(plan.bots_after_s for plan in settings.stages):
+        require(not settings.in_person, "Hosted bots can't fill a table that is played in person.")
+        require(game.bots, f"{game.title} has no hosted bot to fill a table with.")
+    # With no clock, someone who walks away would keep their table for ever.
+    needs_clock = not (settings.has_clock or settings.in_person or game.real_time)
+    return replace(settings, clock=(settings.clock or {}) | ARENA_CLOCK) if needs_clock else settings
 
 
 def _league(settings: TournamentSettings, asked: LeaguePlan, game: GameInfo) -> LeaguePlan:

@@ -3,7 +3,7 @@
 Someone who has left asks for their own place in the same way.
 """
 
-from farside.league.tournaments.machine import entry
+from farside.league.tournaments.machine import entry, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
 from farside.league.tournaments.machine.state import Entrant, State
@@ -28,9 +28,7 @@ def may_ask_back(state: State, entrant: Entrant) -> bool:
     player_id = entrant.player_id
     if entrant.is_hosted_bot or player_id in state.claims or _was_refused(state, player_id, entrant):
         return False
-    takes_entries = state.settings.registration != "closed" and (
-        state.status == "registration" or state.settings.league
-    )
+    takes_entries = state.settings.registration != "closed" and scheduler.takes_entries(state)
     return (entrant.barred or not takes_entries) and is_open_to(state, player_id, entrant)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from farside.league.pairing import ROUNDS_MAX
 from farside.league.tournaments.machine import (
+    arena,
     brackets,
     checks,
     corrections,
@@ -69,7 +70,10 @@ def start(state: State) -> list[ev.Event]:
     require(state.status == "registration", "The event has already started.", "already_done")
     events, players = scheduler.start(state)
     try:
-        require(players, "Nobody has checked in." if state.settings.check_in else "Nobody has entered.")
+        require(
+            players or arena.is_on(state),
+            "Nobody has checked in." if state.settings.check_in else "Nobody has entered.",
+        )
         checks.check_field(state.settings, state.game, players)
     except Refusal as refusal:
         raise Refusal("conflict", refusal.message) from None
@@ -130,6 +134,9 @@ def set_terms(state: State, number: int, terms: RoundTerms) -> list[ev.Event]:
     )
     require(number <= len(state.rounds) + ROUNDS_MAX, f"Terms can be set up to {ROUNDS_MAX} rounds ahead.")
     checks.check_terms(terms)
+    if number == len(state.rounds) + 1 and not state.running_stage and arena.is_on(state):
+        require(not terms.delay_s, checks.ARENA_DELAY)
+        require(not terms.time_cap_s, "An arena has no time cap. Change its duration_s instead.")
     entry.check_casters(state, terms)
     return [ev.TermsSet(number, terms)]
 
@@ -137,8 +144,14 @@ def set_terms(state: State, number: int, terms: RoundTerms) -> list[ev.Event]:
 # Time.
 
 
-def pause(state: State, table: int, *, pausing: bool) -> list[ev.Event]:
+def pause(state: State, table: int, entrant: int = 0, *, pausing: bool) -> list[ev.Event]:
     entry.require_going(state)
+    if entrant:
+        require(not table, "Give a table or an entrant, and not both.")
+        who = state.entrant(entrant)
+        return arena.pause(state, who, "desk") if pausing else arena.resume(state, who)
+    late = state.running_round and state.running_round.arena and state.running_round.capped
+    require(not (late and pausing), "The bell has rung, and the last matches are played out.", "conflict")
     require(state.status == "running", "The event hasn't started.", "conflict")
     paused = _open_table(state, table).paused if table else bool(state.paused_ms)
     return [] if paused == pausing else [ev.Paused(table) if pausing else ev.Resumed(table)]
@@ -159,7 +172,11 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.
         )
     else:
         require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")
-        require(not running.capped, "The time cap has already fallen.", "conflict")
+        require(
+            not running.capped,
+            f"The {'bell has rung' if running.arena else 'time cap has already fallen'}.",
+            "conflict",
+        )
     return [ev.TimeAdded(ms_of(seconds), table, entrant)]
 
 
@@ -219,7 +236,13 @@ def replay(state: State, number: int, table: int) -> list[ev.Event]:
         "conflict",
     )
     require(
-        sum(state.entrant(each).is_in for each in replayed.entrants) >= state.game.smallest_table,
+        not played.arena or (replayed.is_open and not played.arena.bell_ms),
+        "In an arena, a table can start again only while it is in play, and before the bell. "
+        "Correct or void its result instead.",
+        "conflict",
+    )
+    require(
+        sum(state.entrant(each).can_sit for each in replayed.entrants) >= state.game.smallest_table,
         f"Too few of table {table}'s players are still in the event to play it. Let them in first.",
         "conflict",
     )

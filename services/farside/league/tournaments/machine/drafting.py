@@ -152,7 +152,7 @@ def _open_stage(state: State, number: int) -> ev.Event:
         groups = [qualifying.seeds(state, state.stages[-1], plan)]
     else:
         groups = [_by_rating(state.with_status("entered"))]
-    if len(groups[0]) < smallest:
+    if len(groups[0]) < smallest and (state.stages or not format_of(plan).continuous):
         cause = f"A table needs at least {smallest} players, and there are {len(groups[0])}."
         can_end = state.stages and not state.settings.league
         return ev.Ended("finished", cause) if can_end else ev.Stalled(cause)

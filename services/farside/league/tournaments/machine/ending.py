@@ -29,7 +29,7 @@ def wind_up(state: State) -> list[ev.Event]:
 
 def _open_tables(state: State) -> list[RoundTable]:
     running = state.running_round
-    return [table for table in running.tables if table.is_open] if running else []
+    return running.open_tables if running else []
 
 
 def _is_withheld(table: RoundTable) -> bool:

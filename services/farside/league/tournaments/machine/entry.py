@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from farside.league.tournaments.formats import FORMATS, format_of
+from farside.league.tournaments.machine import arena, scheduler
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine import scheduler
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
 from farside.league.tournaments.machine.settings import RoundTerms
 from farside.league.tournaments.machine.state import Entrant, State
@@ -37,7 +37,7 @@ def own_entry(state: State, player_id: str) -> Entrant:
 def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
     settings, known = state.settings, state.by_player.get(player.player_id)
     if known and known.status not in ("withdrawn", "absent"):
-        return []
+        return arena.resume(state, known) if known.is_in and arena.is_on(state) else []
     require_going(state)
     require(
         settings.registration != "closed", "Only a director can enter players in this event.", "forbidden"
@@ -47,8 +47,9 @@ def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
     require(
         not (known and known.barred), "A director withdrew you, so only one can let you back.", "forbidden"
     )
-    open_now = state.status == "registration" or settings.league
-    require(open_now, "The event has started. Ask a director for a late entry.", "conflict")
+    require(
+        scheduler.takes_entries(state), "The event has started. Ask a director for a late entry.", "conflict"
+    )
     _check_newcomers(state, [player])
     status = (
         "waiting" if scheduler.room(state) == 0 or state.waiting_list() else scheduler.status_on_entry(state)
@@ -62,7 +63,7 @@ def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
 
 def acts_at_once_max(state: State) -> int:
     """How many players' own acts can be decided from one state. Only a last free place sets them at odds."""
-    if state.status != "registration" and not state.settings.league:
+    if not scheduler.takes_entries(state):
         return ENTRANTS_MAX
     return max(1, min(scheduler.room(state) or ENTRANTS_MAX, ENTRANTS_MAX - len(state.entrants)))
 
@@ -71,6 +72,7 @@ def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list
     if entrant.status in ("withdrawn", "absent"):
         return []
     require_going(state)
+    _require_own_place(entrant)
     require(not after_season or state.settings.league, "Only a league has seasons.")
     if after_season and entrant.is_in and state.running_stage:
         return [] if entrant.leaving else [ev.LeavingAfterSeason(entrant.number)]
@@ -131,6 +133,7 @@ def can_be_let_in(state: State, entrant: Entrant) -> bool:
 
 def disqualify(entrant: Entrant) -> list[ev.Event]:
     """Also after they have left, or the tournament is over."""
+    _require_own_place(entrant)
     return [] if entrant.disqualified else [ev.Withdrawn(entrant.number, "disqualified")]
 
 
@@ -143,6 +146,7 @@ def mark_present(state: State, entrant: Entrant) -> list[ev.Event]:
 
 def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[ev.Event]:
     require_going(state)
+    _require_own_place(entrant)
     require(entrant.status not in ("withdrawn", "absent"), "They are out. Add them again first.", "conflict")
     require(player.player_id not in state.by_player, "The substitute has already entered.", "conflict")
     _check_players(state, [player])
@@ -177,6 +181,12 @@ def check_casters(state: State, terms: RoundTerms | None) -> None:
         entrant = state.by_player.get(caster)
         out = entrant is None or entrant.status in ("withdrawn", "absent")
         require(out, "A caster sees every secret, so no entrant can be one.")
+
+
+def _require_own_place(entrant: Entrant) -> None:
+    require(
+        entrant.status != "filler", "That bot only fills tables, and has no place in the event.", "conflict"
+    )
 
 
 def _check_newcomers(state: State, players: Sequence[Newcomer]) -> None:

@@ -309,6 +309,8 @@ class MatchHeard(Event, frozen=True):
     outcomes: tuple[str, ...] = ()
     """As in the match's result, if any seat left before the end."""
     nobody_won: bool = False
+    finished_ms: int = 0
+    """Kept only in a tournament with an arena."""
 
 
 class MatchCounted(Event, frozen=True):
@@ -351,6 +353,29 @@ class TableReplayed(Event, frozen=True):
     """It is played again to settle a tie, so what was played stays rated."""
 
 
+class TableFormed(Event, frozen=True):
+    """The next table of the running arena."""
+
+    entrants: tuple[int, ...]
+    why: str = ""
+
+
+class BellRung(Event, frozen=True):
+    round: int
+
+
+class EntrantPaused(Event, frozen=True):
+    entrant: int
+    cause: str
+    """"asked", "desk", "away" from their page, "no_show" or "out_of_time"."""
+
+
+class EntrantResumed(Event, frozen=True):
+    entrant: int
+    cause: str
+    """Of the pause."""
+
+
 class OrdersDone(Event, frozen=True):
     """These effects have been carried out."""
 
@@ -366,6 +391,7 @@ AnyEvent = (
     | PlaceClaimed | ClaimRefused
     | Interrupted
     | SeriesSet | Seeded
+    | TableFormed | BellRung | EntrantPaused | EntrantResumed
     | TablesReseated | RoundsSet | StageDropped | EndOrdered
 )  # fmt: skip
 

@@ -1,11 +1,11 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
-from farside.league.tournaments.machine import brackets, stages, tables
+from farside.league.tournaments.machine import arena_evolve, brackets, stages, tables
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
 _UNSEEN = (ev.MatchHeard, ev.OrdersDone)
-_UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.PlaceClaimed)
+_UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.TableFormed, ev.PlaceClaimed)
 _UNSETTLING = (
     ev.Entered,
     ev.Admitted,
@@ -48,6 +48,7 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state.draft_basis += 1
     concerned = _evolve_entrants(state, record) or tables.evolve(state, record)
     _evolve_tournament(state, record)
+    concerned = arena_evolve.evolve(state, record, concerned)
     _evolve_claims(state, record)
     if record.request:
         state.requests[record.request] = state.requests.get(record.request, ()) + concerned
@@ -76,12 +77,18 @@ def _is_logged(record: ev.Record) -> bool:
             return bool(event.edits)
         case ev.SeriesSet():
             return event.given is None
+        case ev.EntrantPaused() | ev.EntrantResumed():
+            return record.desk or not record.by
+        case ev.Entered():
+            return event.status != "filler"
     return not isinstance(event, _UNLOGGED)
 
 
 def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
     """With what later records may change."""
     event = logged.record.event
+    if isinstance(event, ev.RoundReleased | ev.TimeAdded):
+        logged = logged._replace(in_arena=bool(state.rounds[-1].arena))
     if not isinstance(event, ev.TableDecided | ev.TableRuled):
         return logged._replace(players=tuple(state.entrant(each).player_id for each in logged.entrants))
     played = state.round(event.round)
@@ -105,6 +112,9 @@ def _unsettles(state: State, event: ev.Event) -> bool:
             return event.round == len(state.rounds) + 1
         case ev.CheckedIn():
             return bool(state.stalled)
+        case ev.TableDecided():
+            # An arena's match may have ended before the bell, and be heard of only after it.
+            return state.round(event.round).finished and not event.outcome.void
         case ev.LeavingAfterSeason():
             return state.running_stage is None
         case ev.SettingsChanged():
@@ -260,5 +270,8 @@ def _evolve_tournament(state: State, record: ev.Record) -> None:
         case ev.OrdersDone():
             for number in event.orders:
                 if (effect := state.effects.pop(number, None)) and effect.kind == "create":
-                    state.matches[effect.match_id].created = True
+                    match = state.matches[effect.match_id]
+                    match.created = True
+                    if running := state.running_round:
+                        arena_evolve.call(state, running, match.entrants)
                     state.revision += 1

@@ -27,9 +27,9 @@ class CutOrder(NamedTuple):
 def cut_order(state: State, stage: Stage, field: Collection[int]) -> dict[int, CutOrder]:
     """Of those in `field`, best first."""
     found, ranked = {}, ranking(state, stage)
-    for rows, calculation in zip(ranked.groups, ranked.calculations, strict=True):
+    for group, rows in enumerate(ranked.groups):
         for tier, row in enumerate(row for row in rows if row.entrant in field):
-            rounds = len(calculation.cards.counted(row.standing.player))
+            rounds = 1 if stage.arena else len(ranked.calculations[group].cards.counted(row.standing.player))
             # Seeds were dealt to the groups left to right, then right to left.
             seed = (row.seed, row.group if row.seed % 2 else -row.group)
             found[row.entrant] = CutOrder(tier, tidy(-row.standing.points / max(1, rounds)), seed, row.group)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from farside.league import standings as lib
 from farside.league.standings.ranking import Ranking
 from farside.league.tournaments.machine import brackets
+from farside.league.tournaments.machine.arena_state import Arena
+from farside.league.tournaments.machine.checks import ARENA_TIEBREAKS
 from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
 from farside.league.tournaments.machine.state import Round, Stage, State
 
@@ -22,7 +24,7 @@ class Placing(NamedTuple):
     placed: bool
     """False before any result, while still in a knockout, and if disqualified. Then `rank` only orders."""
     absent: bool
-    """They have forfeited every table that they had."""
+    """They have forfeited every table that they had, or in an arena have played none."""
     knocked_out: str = ""
     """In a knockout: how their run ended."""
 
@@ -31,15 +33,20 @@ class StageRanking(NamedTuple):
     groups: list[list[Placing]]
     by_entrant: dict[int, Placing]
     calculations: list[Ranking]
-    """Each group's working, so that an explanation needs no recount."""
+    """Each group's working, so that an explanation needs no recount. An arena has its tallies instead."""
 
 
 def tiebreaks_of(state: State, stage: Stage) -> tuple[str, ...]:
+    if stage.arena:
+        chosen = tuple(name for name in state.settings.tiebreaks if name in ARENA_TIEBREAKS)
+        return chosen or stage.format.usual_tiebreaks
     return () if stage.is_knockout else state.settings.tiebreaks or stage.format.usual_tiebreaks
 
 
 def ranking(state: State, stage: Stage) -> StageRanking:
     live = _is_live(stage)
+    if stage.arena and live not in stage.rankings:
+        stage.rankings[live] = _rank_arena(state, stage, stage.arena)
     if live not in stage.rankings:
         calculations = [_calculate(state, stage, group) for group in range(1, len(stage.groups) + 1)]
         groups = [
@@ -70,6 +77,35 @@ def deciding_stage(state: State) -> Stage:
     """The stage whose winners win the tournament. One that was ended before any play decides nothing."""
     played = [stage for stage in state.stages if stage.has_play] if state.ended_early else []
     return (played or state.stages)[-1]
+
+
+def arena_tiebreak(state: State, stage: Stage, one: Placing, other: Placing) -> str:
+    """What parts two who are level on points, if anything does."""
+    own, theirs = one.standing, other.standing
+    names = tiebreaks_of(state, stage) if own.points == theirs.points else ()
+    return next((name for name in names if own.tie_breaks[name] != theirs.tie_breaks[name]), "")
+
+
+def _rank_arena(state: State, stage: Stage, arena: Arena) -> StageRanking:
+    names, merits = tiebreaks_of(state, stage), []
+    for seed, (number, card) in enumerate(arena.cards.items(), 1):
+        tally = card.tally
+        figures: dict[str, float] = {
+            "wins": tally.wins,
+            "games-won": tally.games_won,
+            "game-score": tally.score,
+        }
+        merit = (number not in stage.disqualified, tally.points, *[figures[name] for name in names])
+        merits.append((merit, -seed, number, tally, figures))
+    merits.sort(reverse=True)
+    has_result = any(card.tally.results for card in arena.cards.values())
+    rows, rank = list[Placing](), 0
+    for at, (merit, order, number, tally, figures) in enumerate(merits):
+        rank = rank if at and merit == merits[at - 1][0] else at + 1
+        standing = lib.Standing(str(number), rank, tally.points, figures, tally.played)
+        absent = not (tally.played or tally.wins)
+        rows.append(Placing(number, 1, -order, rank, standing, has_result and bool(merit[0]), absent))
+    return StageRanking([rows], {row.entrant: row for row in rows}, [])
 
 
 def counted_rounds(stage: Stage, group: int) -> list[Round]:

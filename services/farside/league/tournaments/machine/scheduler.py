@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from farside.league.tournaments.machine import drafting, ending, scoring
+from farside.league.tournaments.formats import format_of
+from farside.league.tournaments.machine import arena, drafting, ending, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import DAY_MS, RoundTerms, ms_of
 from farside.league.tournaments.machine.state import Round, RoundTable, State, TableMatch
@@ -14,8 +15,10 @@ _TOO_LATE = "The time cap fell before it began."
 
 
 def tick(state: State, now: int) -> list[ev.Event]:
-    if state.is_over:
-        return []
+    if (running := state.running_round) and running.arena and not state.ended_early:
+        return _run_arena(state, running, now)
+    if (late := arena.results(state)) or state.is_over:
+        return late
     if state.ended_early:
         return _count(state, state.rounds[-1], now) or ending.wind_up(state)
     if events := _admit(state) or _set_rounds(state):
@@ -25,21 +28,21 @@ def tick(state: State, now: int) -> list[ev.Event]:
             return [ev.CheckInOpened()]
         due = 0 < start_ms(state) <= now and not state.stalled
         return _start_on_time(state) if due else []
-    if running := state.running_round:
+    if running:
         return _count(state, running, now) or _play(state, running, now) or _close(state, running, now)
     if state.running_stage is None and (leavers := [e for e in state.entrants if e.leaving and e.is_in]):
         return [ev.Withdrawn(entrant.number) for entrant in leavers]
-    if state.draft and releases_itself(state) and now >= state.next_ms:
+    if state.draft and releases_itself(state) and now >= max(state.next_ms, arena.holds_draft_until(state)):
         return [release(state)]
     return []
 
 
 def wake_ms(state: State, now: int) -> int | None:
     """The next time at which `tick` might give something, if nothing else happens."""
-    times = [state.settings.starts_ms, _check_in_ms(state), state.next_ms]
+    times = [state.settings.starts_ms, _check_in_ms(state), state.next_ms, *arena.wake_times(state)]
     if running := state.running_round:
         times += [running.ends_ms, _warning_ms(running)]
-        for table in running.tables:
+        for table in running.open_tables:
             match = table.live_match
             times.append(match.heard.public_ms if match and match.heard else table.seat_by_ms)
     return None if state.is_over else min((time for time in times if time > now), default=None)
@@ -74,6 +77,8 @@ def releases_itself(state: State) -> bool:
 def terms_of(state: State, number: int) -> RoundTerms:
     settings = state.settings
     terms = state.terms.get(number) or settings.terms or RoundTerms()
+    if (plan := state.current_plan) and format_of(plan).continuous:
+        return RoundTerms(plan.duration_s, casters=terms.casters)
     cap_s = terms.time_cap_s or (settings.league.fixture_days * DAY_MS / 1000 if settings.league else 0)
     return RoundTerms(cap_s, terms.warning_s or cap_s * USUAL_WARNING_SHARE, terms.delay_s, terms.casters)
 
@@ -102,6 +107,11 @@ def room(state: State) -> int | None:
     return max(0, state.settings.cap - taken)
 
 
+def takes_entries(state: State) -> bool:
+    """As far as the time goes."""
+    return state.status == "registration" or bool(state.settings.league) or arena.is_open_to_all(state)
+
+
 def status_on_entry(state: State) -> str:
     return "next_season" if state.settings.league and state.stages else "entered"
 
@@ -121,10 +131,11 @@ def _check_in_ms(state: State) -> int:
 
 
 def _admit(state: State) -> list[ev.Event]:
-    if state.status != "registration" and not state.settings.league:
+    if not takes_entries(state):
         return []
+    waiting = state.waiting_list()
     return [
-        ev.Admitted(entrant.number, status_on_entry(state)) for entrant in state.waiting_list()[: room(state)]
+        ev.Admitted(entrant.number, status_on_entry(state)) for entrant in waiting and waiting[: room(state)]
     ]
 
 
@@ -140,7 +151,19 @@ def _set_rounds(state: State) -> list[ev.Event]:
 def _start_on_time(state: State) -> list[ev.Event]:
     events, players = start(state)
     smallest = state.game.smallest_table
+    if arena.is_on(state):
+        return events
     return events if players >= smallest else [ev.Stalled(f"It starts once {smallest} players are here.")]
+
+
+def _run_arena(state: State, running: Round, now: int) -> list[ev.Event]:
+    """Results never stop coming, so new tables are formed along with them."""
+    return (
+        arena.bell(state, running, now)
+        or _admit(state)
+        or arena.results(state) + (_play(state, running, now) or arena.new_tables(state, running, now))
+        or arena.close(state, running, now)
+    )
 
 
 def _count(state: State, running: Round, now: int) -> list[ev.Event]:
@@ -158,13 +181,13 @@ def _count(state: State, running: Round, now: int) -> list[ev.Event]:
 
 
 def _present(state: State, table: RoundTable) -> list[int]:
-    return [e for e in table.entrants if e not in table.forfeited and state.entrant(e).is_in]
+    return [e for e in table.entrants if e not in table.forfeited and state.entrant(e).can_sit]
 
 
 def _play(state: State, running: Round, now: int) -> list[ev.Event]:
     events: list[ev.Event] = []
-    for table in running.tables:
-        if table.is_open and not (table.live_match or table.paused or state.paused_ms):
+    for table in running.open_tables:
+        if not (table.live_match or table.paused or state.paused_ms or (running.arena and table.fault)):
             events += _step(state, running, table, now, len(state.matches) + len(events) + 1)
     # Match ids count up from the matches so far, so one batch must not skip any.
     others = [event for event in events if not isinstance(event, ev.MatchBegun)]
@@ -175,7 +198,7 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
     """A table with no match in play: wait for its players, begin a match, or give its result."""
     stage, settings = state.stages[-1], state.settings
     present, played = _present(state, table), len(table.counted_matches)
-    enough = len(present) >= state.game.smallest_table
+    enough = len(present) >= state.game.smallest_table and any(state.entrant(e).is_in for e in present)
 
     def outcome(absent: set[int], note: str = "") -> ev.TableOutcome:
         return scoring.outcome_of(scoring.scoring_of(settings, stage.plan), table, absent, note)
@@ -213,6 +236,9 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
 
 def _forfeit(state: State, table: RoundTable, missing: list[int]) -> Iterator[ev.Event]:
     yield ev.Forfeited(table.number, tuple(missing))
+    if state.stages[-1].arena:
+        yield from (ev.EntrantPaused(entrant, "no_show") for entrant in missing)
+        return
     # One forfeit ends a run in a knockout.
     allowed = 1 if state.stages[-1].format.lives == 1 else state.settings.no_shows_to_withdraw
     yield from (ev.Withdrawn(e, "no_show") for e in missing if state.entrant(e).no_shows + 1 >= allowed)

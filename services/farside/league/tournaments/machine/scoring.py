@@ -8,6 +8,7 @@ from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.events import TableOutcome
 from farside.league.tournaments.machine.settings import TournamentSettings
 from farside.league.tournaments.machine.state import RoundTable, State
+from farside.outcomes.wording import LEAVINGS
 
 ENDED_NOTE = "The event was ended."
 _BYES: dict[str, lib.ByeKind] = {"pairing": "pairing-bye", "half": "half-bye"}
@@ -68,6 +69,16 @@ def _points_of(scoring: lib.Scoring, table: RoundTable) -> lib.Outcome | None:
     absent = [seat for seat, rank in zip(seats, outcome.ranks, strict=True) if not rank]
     played = [] if outcome.unplayed else [lib.MatchResult(seats, outcome.ranks, outcome.scores)]
     return lib.score_table(scoring, seats, played, absent)
+
+
+def has_won(table: RoundTable, seat: int) -> bool:
+    """Outside a knockout. A first place isn't always a win."""
+    assert table.outcome
+    ranks, matches = table.outcome.ranks, table.counted_matches
+    nobody_won = (
+        table.cause != "ruled" and len(matches) == 1 and matches[0].heard and matches[0].heard.nobody_won
+    )
+    return ranks[seat] == 1 and table.outcomes[seat] not in LEAVINGS and not nobody_won and set(ranks) != {1}
 
 
 def is_tied_across_the_line(table: RoundTable, outcome: TableOutcome) -> bool:

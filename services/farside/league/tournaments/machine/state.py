@@ -8,6 +8,7 @@ from farside.league import standings
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.arena_state import Arena
 from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, RoundTerms, TournamentSettings
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
@@ -35,6 +36,8 @@ class Entrant:
     seed: int = 0
     """From a series' table. Those who have one are seeded before any rating."""
     byes: dict[int, str] = field(default_factory=dict)
+    paused: str = ""
+    """In an arena: why they get no table, as in `EntrantPaused`."""
 
     @property
     def is_hosted_bot(self) -> bool:
@@ -43,6 +46,10 @@ class Entrant:
     @property
     def is_in(self) -> bool:
         return self.status == "entered"
+
+    @property
+    def can_sit(self) -> bool:
+        return self.status in ("entered", "filler")
 
 
 @dataclass(slots=True)
@@ -167,6 +174,14 @@ class Round:
     warned: bool = False
     capped: bool = False
     finished: bool = False
+    arena: Arena | None = None
+    """In an arena, `tables` grows all the time, and `table_of` has each entrant's latest."""
+
+    @property
+    def open_tables(self) -> list[RoundTable]:
+        if self.arena:
+            return [self.tables[number - 1] for number in self.arena.open_tables]
+        return [table for table in self.tables if table.is_open]
 
     def seat(self, pairings: tuple[ev.Pairing, ...]) -> None:
         self.tables = [RoundTable(number, pairing) for number, pairing in enumerate(pairings, 1)]
@@ -180,6 +195,8 @@ class Round:
 
     def player_who_played(self, entrant: int) -> str:
         """Empty unless the entrant has a result from a game in this round."""
+        if self.arena:
+            return card.tally.player_id if (card := self.arena.cards.get(entrant)) else ""
         table = self.table_of.get(entrant)
         if table and table.outcome and table.has_play and table.outcome.ranks[table.entrants.index(entrant)]:
             return table.players[entrant]
@@ -224,6 +241,10 @@ class Stage:
         return format_of(self.plan)
 
     @property
+    def arena(self) -> Arena | None:
+        return self.rounds[0].arena if self.rounds else None
+
+    @property
     def is_knockout(self) -> bool:
         return self.format.lives > 0
 
@@ -236,6 +257,8 @@ class Stage:
         return self.format.round_name(number, self.planned_rounds)
 
     def group_of(self, entrant: int) -> int:
+        if arena := self.arena:
+            return int(entrant in arena.cards)
         return next((number for number, group in enumerate(self.groups, 1) if entrant in group), 0)
 
 
@@ -276,6 +299,7 @@ class LoggedRecord(NamedTuple):
     outcomes: tuple[str, ...] = ()
     tiebreak_used: str = ""
     """For a result: how it ended for each seat, and what settled a tie."""
+    in_arena: bool = False
 
 
 @dataclass(slots=True)

@@ -214,8 +214,8 @@ def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCal
         "StartEvent": _pure(lambda state, _: desk.start(state)),
         "MarkPresent": _pure(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
         "EditPairings": _pure(_edit),
-        "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, pausing=True)),
-        "ResumeEvent": _pure(lambda state, r: desk.pause(state, r.table, pausing=False)),
+        "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=True)),
+        "ResumeEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=False)),
         "AddTime": _pure(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
     }
     return {

@@ -16,6 +16,7 @@ import msgspec
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scheduler
+from farside.league.tournaments.machine.checks import STAGES_MAX
 from farside.league.tournaments.machine.drafting import needs_draft
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.effects import EffectRunner
@@ -99,7 +100,8 @@ class Driver:
     async def _as_event(self, state: State, finished: results.Finished) -> ev.MatchHeard:
         match_id, outcome = finished.match_id, finished.outcome
         banks_ms = await self._banks_ms(state, match_id) if any(state.matches[match_id].holidays_ms) else ()
-        ending = outcome.ending, outcome.outcomes, outcome.nobody_won
+        in_arena = any(stage.arena for stage in state.stages[-STAGES_MAX:])
+        ending = outcome.ending, outcome.outcomes, outcome.nobody_won, outcome.finished_ms * in_arena
         return ev.MatchHeard(
             match_id, outcome.ranks, outcome.scores, finished.withheld_until_ms, banks_ms, *ending
         )
@@ -149,7 +151,9 @@ class Driver:
         change = partial(self._tournaments.change, tournament_id)
         outage = ev.Interrupted(*await stored.latest_outage(self._store))
         state = await change(lambda s: scheduler.make_up_for(s, outage) or scheduler.tick(s, now_ms()))
-        if scheduler.tick(state, now_ms()):
+        # In a busy arena something is always due, and its matches must be made all the same.
+        is_arena = state.running_round and state.running_round.arena
+        if not is_arena and scheduler.tick(state, now_ms()):
             return True
         if state.effects and (done := await self._effects.carry_out(state)):
             await change(lambda _: done)

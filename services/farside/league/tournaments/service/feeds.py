@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.answers import Answers
 from farside.league.tournaments.service.repository import Tournaments
 from farside.league.tournaments.views.names import NamedState
@@ -27,6 +28,7 @@ class _Feed:
         self.named = named
         self.crowd: set[asyncio.Event] = set()
         self.directors: set[asyncio.Event] = set()
+        self.by_player: dict[str, set[asyncio.Event]] = {}
         self.news = asyncio.Event()
         self.tasks: list[asyncio.Task[None]] = []
 
@@ -40,7 +42,8 @@ class Feeds:
     async def follow(self, tournament_id: str, player_id: str = "") -> AsyncGenerator[NamedState, None]:
         """The tournament now, and again after each change that can be seen, or of anyone's name.
 
-        If `player_id` is one of its directors, they don't wait with the crowd.
+        If `player_id` is one of its directors, they don't wait with the crowd. Nor do they if an
+        arena has a table for them.
         """
         named = await self.answers.named(tournament_id)
         if (feed := self._feeds.get(tournament_id)) is None:
@@ -49,6 +52,7 @@ class Feeds:
         feed.named = named
         watchers = feed.directors if player_id in named.state.directors else feed.crowd
         watchers.add(woken := asyncio.Event())
+        (own := feed.by_player.setdefault(player_id, set())).add(woken)
         try:
             while True:
                 while not named.is_complete:
@@ -65,6 +69,9 @@ class Feeds:
                 named = feed.named
         finally:
             watchers.discard(woken)
+            own.discard(woken)
+            if not own:
+                del feed.by_player[player_id]
             if not (feed.crowd or feed.directors):
                 for task in self._feeds.pop(tournament_id).tasks:
                     task.cancel()
@@ -78,11 +85,18 @@ class Feeds:
                 with suppress(Refusal):
                     feed.named = named = await self.answers.named(tournament_id)
                     if named.state.revision != revision or not named.is_like(told):
+                        called = _called(feed, named.state, revision)
                         told, revision = named, named.state.revision
-                        for watcher in (feed.news, *feed.directors):
+                        for watcher in (feed.news, *feed.directors, *called):
                             watcher.set()
                 await asyncio.sleep(PAUSE_S_MIN)
                 await listener.notified(LOOK_AGAIN_S)
+
+
+def _called(feed: _Feed, state: State, since: int) -> list[asyncio.Event]:
+    arena = state.rounds[-1].arena if state.rounds else None
+    players = (state.entrant(number).player_id for number in (arena.called_since(since) if arena else ()))
+    return [watcher for player_id in players for watcher in feed.by_player.get(player_id, ())]
 
 
 async def _tell_crowd(feed: _Feed) -> None:

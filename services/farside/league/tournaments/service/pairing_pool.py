@@ -68,9 +68,11 @@ class PairingPool:
 
 def _is_quick(state: State) -> bool:
     stage, plan = state.running_stage, state.current_plan
-    if plan is None:
+    if plan is None or format_of(plan).continuous:
         return True
     if stage and not stage.is_knockout and len(stage.rounds) >= stage.planned_rounds:
         return True
     searches = plan.table_size > 2 and not format_of(plan).lives
-    return len(state.entrants) <= INLINE_PLAYERS_MAX and not searches
+    # An arena's standings are at hand, and its stream is long.
+    after_arena = any(each.arena for each in state.stages[-2:])
+    return ((after_arena and plan.cut) or len(state.entrants)) <= INLINE_PLAYERS_MAX and not searches

@@ -12,9 +12,10 @@ from google.protobuf.message import Message
 
 from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
-from farside.league.tournaments.machine import claims, entry
+from farside.league.tournaments.machine import arena, claims, entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Entrant, State
+from farside.league.tournaments.service.attendance import Attendance
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.following import Follower, Reader, about_someone
 from farside.league.tournaments.service.game_checks import Settle
@@ -46,6 +47,7 @@ class PublicCalls:
 
     def __post_init__(self) -> None:
         self._answers = self._feeds.answers
+        self._attendance = Attendance(self._tournaments)
         self._creations = RateLimit(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
         self._entries = RateLimit(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
 
@@ -101,7 +103,7 @@ class PublicCalls:
     async def _changes(self, event_id: str, me: str) -> AsyncGenerator[tuple[NamedState, Reader], None]:
         """Most readers are looked up only once. Whoever directs is checked at each change."""
         reader, names = Reader(me), None
-        async with aclosing(self._feeds.follow(event_id, me)) as changes:
+        async with aclosing(self._follow(event_id, me)) as changes:
             async for changed in changes:
                 named, state = changed, changed.state
                 may_be_listed = me and state.invited and me not in state.by_player
@@ -111,6 +113,17 @@ class PublicCalls:
                     names = named = await self._answers.named(event_id)
                 yield named, reader
 
+    async def _follow(self, event_id: str, me: str) -> AsyncGenerator[NamedState, None]:
+        """While it lasts, its reader counts as being there."""
+        async with aclosing(self._feeds.follow(event_id, me)) as changes:
+            named = await anext(changes)
+            with self._attendance.following(named.state, me):
+                while True:
+                    if await self._attendance.notice(named.state, me):
+                        named = await self._answers.named(event_id)
+                    yield named
+                    named = await anext(changes)
+
     def _event_for(self, named: NamedState, reader: Reader) -> Event:
         event = reader.own_part(named)
         event.MergeFrom(cast(Event, self._answers.event(named, directs=reader.directs).message))
@@ -118,7 +131,7 @@ class PublicCalls:
 
     async def watch_place(self, caller: Caller, request: pb.EventRequest) -> AsyncIterator[Place]:
         me, told = caller.signed_in(), None
-        async with aclosing(self._feeds.follow(request.event_id)) as changes:
+        async with aclosing(self._follow(request.event_id, me)) as changes:
             async for named in changes:
                 if told and me not in named.state.by_player:
                     yield Place(action="done", advice="A substitute has taken your place.")
@@ -186,6 +199,13 @@ class PublicCalls:
         return await self._as_entrant(
             caller, request, lambda state, me: entry.leave(state, me, after_season=request.after_season)
         )
+
+    async def pause_place(self, caller: Caller, request: pb.EventRequest) -> Place:
+        await self._entries.take(caller.signed_in())
+        return await self._as_entrant(caller, request, arena.pause)
+
+    async def resume_place(self, caller: Caller, request: pb.EventRequest) -> Place:
+        return await self._as_entrant(caller, request, arena.resume)
 
     async def check_in(self, caller: Caller, request: pb.EventRequest) -> Place:
         return await self._as_entrant(caller, request, entry.check_in)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import cast
 
 from farside.league.tournaments.machine import brackets, drafting, qualifying, ranking, scheduler
@@ -19,6 +19,7 @@ NAMED_MAX = 6
 PAIRED_PLAYERS_MAX = 128
 """A larger field takes too long to pair for a preview."""
 
+_BEGINNINGS = (ev.RoundReleased, ev.TableFormed)
 _FATES = {"advances": "goes through", "promoted": "is promoted", "relegated": "is relegated"}
 
 TableKey = tuple[int, int]
@@ -95,9 +96,10 @@ def _store(state: State, events: Sequence[ev.Event], now: int, *, desk: bool = F
 
 
 def _settle(state: State, now: int) -> None:
-    """Runs the tournament on as the service would, up to the next round's draft."""
+    """Runs the tournament on as the service would, up to the next round's draft or an arena's next table."""
     while True:
-        events = [event for event in scheduler.tick(state, now) if not isinstance(event, ev.RoundReleased)]
+        due = takewhile(lambda event: not isinstance(event, _BEGINNINGS), scheduler.tick(state, now))
+        events = list(due)
         if not events and drafting.needs_draft(state) and len(state.entrants) <= PAIRED_PLAYERS_MAX:
             events = [drafting.draft(state)]
         if not events:

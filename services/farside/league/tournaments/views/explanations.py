@@ -3,7 +3,7 @@
 from farside.league.standings.explanation import explain_in
 from farside.league.tournaments.machine import brackets, ranking
 from farside.league.tournaments.machine.state import Entrant, Stage
-from farside.league.tournaments.views import standings, tiebreak_notes
+from farside.league.tournaments.views import arena, standings, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.rounds import table_of
@@ -23,6 +23,9 @@ def explanation_of(named: NamedState, entrant: Entrant, stage_number: int) -> Ex
     decisive = named.once(("decisive", stage.number), lambda: standings.decisive_tiebreaks(state, stage))
     decided = [each for each in decisive if number in (each.ahead, *each.behind)]
     tables = [(played, played.table_of[number]) for played in stage.rounds if number in played.table_of]
+    if stage.arena:
+        latest = stage.arena.cards[number].tables[-arena.EXPLAINED_TABLES_MAX :]
+        tables = [(stage.rounds[0], stage.rounds[0].table(each)) for each in latest]
     occupant = named.name_in(stage, number)
     others = [name for name in dict.fromkeys(named.name_at(t, number) for _, t in tables) if name != occupant]
     return ExplainEntrantResponse(
@@ -45,6 +48,8 @@ def _place(named: NamedState, stage: Stage, number: int) -> list[str]:
         return ["Disqualified, and so has no place."] if disqualified else _how_far(named, stage, row)
     if not (row.placed or disqualified):
         return ["There is no result yet, so nobody has a place."]
+    if stage.arena:
+        return arena.explained(named, stage, stage.arena, number)
     key, calculation = (stage.number, row.group), ranked.calculations[row.group - 1]
     names = named.once(("names", key), lambda: _names_in(named, stage, row.group))
     counted = named.once(("counted", key), lambda: ranking.counted_rounds(stage, row.group))

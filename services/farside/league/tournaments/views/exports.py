@@ -87,7 +87,7 @@ def _standings(named: NamedState, stage: Stage) -> Iterator[Row]:
 
 
 def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
-    for table in (table for played in stage.rounds for table in round_of(named, played).tables):
+    for table in (table_of(named, played, each) for played in stage.rounds for each in played.tables):
         group = group_name(named.state, stage, table.group)
         where = (stage.plan.name, group, table.round, table.table, table.status)
         matches = " ".join(match.match_id for match in table.matches)

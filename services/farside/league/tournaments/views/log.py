@@ -23,6 +23,7 @@ _EXITS = {
     "disqualified": "was disqualified",
     "outranked": "no longer qualifies by the season table",
 }
+_PAUSES = {"no_show": ", for not coming to their table", "out_of_time": ", for running out of time"}
 
 
 def log_page(named: NamedState, before: int, limit: int, *, desk: bool) -> GetEventLogResponse:
@@ -81,6 +82,10 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
             return f"{named.name(event.entrant)} asked to come back, and was refused."
         case ev.ClaimRefused():
             return f"A request for the place of {named.name(event.entrant)} was refused."
+        case ev.EntrantPaused():
+            return f"{who} was paused{_PAUSES.get(event.cause, '')}."
+        case ev.EntrantResumed():
+            return f"{who} gets tables again."
         case ev.LinkReissued():
             return f"{who} was given a new personal link."
     return ""
@@ -105,7 +110,7 @@ def _of_tables(named: NamedState, logged: LoggedRecord) -> str:
             return f"{what} was {'paused' if isinstance(event, ev.Paused) else 'resumed'}."
         case ev.TimeAdded():
             clocks = f"the clock of {who}" if who else f"every clock at table {event.table}"
-            what = clocks if event.table else "the time cap"
+            what = clocks if event.table else "the arena" if logged.in_arena else "the time cap"
             return f"{name}: {what} got {duration(event.ms)} more."
     return ""
 
@@ -141,6 +146,10 @@ def _of_the_tournament(named: NamedState, logged: LoggedRecord) -> str:
             return f"{name}: the pairings were edited."
         case ev.TermsSet():
             return f"{name} will have {_terms(event.terms)}."
+        case ev.RoundReleased() if logged.in_arena:
+            return f"{name} began, and runs for {duration(ms_of(event.terms.time_cap_s))}."
+        case ev.BellRung():
+            return f"{name}: the bell rang. Matches still in play are played out, and don't count."
         case ev.RoundReleased():
             return f"{name} began, with {_terms(event.terms)}."
         case ev.RoundTakenBack():

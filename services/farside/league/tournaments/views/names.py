@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar, cast
 
-from farside.league.tournaments.machine import claims, stages, stamps
+from farside.league.tournaments.machine import arena, claims, stages, stamps
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
 from farside.runtime.viewers import BOT_PREFIX
 from farside.text import is_found, isolated, name_key
@@ -133,7 +133,8 @@ class NamedState:
 
     def _described(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
         entrant = self.state.entrant(number)
-        status = stage.occupants[number].status if stage and stage.finished_ms else entrant.status
+        fixed = stage.occupants.get(number) if stage and stage.finished_ms else None
+        status = fixed.status if fixed else entrant.status
         disqualified = number in stage.disqualified if stage else entrant.disqualified
         shown = pb.Entrant(
             entrant=number,
@@ -144,6 +145,7 @@ class NamedState:
             disqualified=disqualified,
             replaced=player_id != entrant.player_id,
         )
+        shown.paused = bool(entrant.paused) and arena.is_on(self.state) and not (stage and stage.finished_ms)
         shown.player.name = self._plain_name(number, player_id)
         shown.stamp = stamps.of_entrant(entrant)
         shown.shares_name = self._is_shared(shown.player.name)

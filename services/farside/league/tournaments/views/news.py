@@ -22,7 +22,7 @@ def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
         index = named.once("news", lambda: _index(state))
         numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
     else:
-        numbers = _replacements(state, player_id)[-1:] if player_id in state.people else []
+        numbers = _replacements(state, player_id)[-1:] if player_id in state.replaced else []
     latest = {_subject(state, number): number for number in reversed(numbers)}
     shown = sorted(latest.values(), reverse=True)[:SHOWN_MAX]
     return [_entry(named, number, player_id) for number in shown]
@@ -35,6 +35,8 @@ def _subject(state: State, number: int) -> object:
             return event.round, event.table
         case ev.Withdrawn() | ev.Admitted():
             return "status"
+        case ev.EntrantPaused() | ev.EntrantResumed():
+            return "pause"
         case ev.ByeGranted():
             return "bye", event.round
     return number

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from farside.league.tournaments.machine import claims, entry, ranking, scheduler, stages
+from farside.league.tournaments.machine import arena, claims, entry, ranking, scheduler, stages
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
+from farside.league.tournaments.views.arena import pause_advice, waiting_advice
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of
 from farside.league.tournaments.views.standings import standing_of
@@ -19,9 +20,37 @@ class NextAction(NamedTuple):
     match_id: str = ""
     deadline_ms: int = 0
     warned: bool = False
+    may_pause: bool = False
+    bell_ms: int = 0
 
 
 def next_action(state: State, entrant: Entrant) -> NextAction:
+    latest = state.rounds[-1] if state.rounds else None
+    if (
+        entrant.is_in
+        and not state.is_over
+        and latest
+        and latest.arena
+        and entrant.number in latest.arena.cards
+    ):
+        table, is_on = latest.table_of.get(entrant.number), not (latest.arena.bell_ms or state.ended_early)
+        bell_ms = latest.ends_ms if is_on and not state.paused_ms else 0
+        if table and table.is_open:
+            step = _at_table(state, latest, table, entrant)
+            advice = step.advice + " After it, you are paused." * bool(is_on and entrant.paused)
+            advice += " The bell has rung, so it doesn't count." * (table.number in latest.arena.late)
+            deadline_ms = step.deadline_ms * (step.action == "take_seat")
+            return NextAction(step.action, advice, step.match_id, deadline_ms, False, is_on, bell_ms)
+        if not latest.finished:
+            advice = waiting_advice(state, latest.arena, entrant)
+            return NextAction("wait", advice, may_pause=is_on, bell_ms=bell_ms)
+    step = _in_rounds(state, entrant)
+    if step.action == "wait" and entrant.is_in and not state.running_stage and arena.is_on(state):
+        return NextAction("wait", pause_advice(entrant) if entrant.paused else step.advice, may_pause=True)
+    return step
+
+
+def _in_rounds(state: State, entrant: Entrant) -> NextAction:
     if entrant.disqualified:
         return NextAction("done", "A director disqualified you.")
     if state.is_over:
@@ -30,7 +59,7 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
     if entrant.status == "absent":
         return NextAction("done", "You hadn't checked in by the start. A director may still let you in.")
     if entrant.status == "withdrawn":
-        by_director = entrant.barred or (state.status == "running" and not state.settings.league)
+        by_director = entrant.barred or not scheduler.takes_entries(state)
         way_back = " A director can let you back in." * (by_director and entry.can_be_let_in(state, entrant))
         return NextAction("done", f"You are no longer in this event.{way_back}")
     if state.check_in_open and not entrant.checked_in:
@@ -42,7 +71,8 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
     if entrant.status == "next_season":
         return NextAction("wait", "You are in for next season.")
     if not state.stages:
-        return NextAction("wait", "You are in. Your table will be shown here when the first round starts.")
+        first = "arena" if arena.is_on(state) else "first round"
+        return NextAction("wait", f"You are in. Your table will be shown here when the {first} starts.")
     running, stage = state.running_round, state.stages[-1]
     table = running.table_of.get(entrant.number) if running else None
     if running and table and (table.is_open or table.pairing.bye):

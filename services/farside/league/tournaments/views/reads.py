@@ -15,7 +15,8 @@ from farside.v1.event_types_pb2 import Round
 
 
 def _entrants(named: NamedState, request: pb.EventRequest) -> pb.ListEntrantsResponse:
-    numbers, page = range(1, len(named.state.entrants) + 1), page_asked(request)
+    numbers = [entrant.number for entrant in named.state.entrants if entrant.status != "filler"]
+    page = page_asked(request)
     shown, paging = page.of_entrants(named, numbers, int) if page else (numbers, None)
     return pb.ListEntrantsResponse(entrants=map(named.entrant, shown), paging=paging)
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from msgspec.structs import asdict
 
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
+from farside.league.tournaments.machine.arena import LATE_NOTE
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
+from farside.league.tournaments.views import arena
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
@@ -29,7 +31,10 @@ def readable_round(state: State, number: int, *, directs: bool) -> Round:
 
 def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page | None = None) -> pb.Round:
     state = named.state
-    numbers, paging = _numbers(named, [t.pairing for t in shown.tables] if tables else (), page)
+    if shown.arena and tables:
+        numbers, paging = arena.table_numbers(named, shown, shown.arena, page)
+    else:
+        numbers, paging = _numbers(named, [t.pairing for t in shown.tables] if tables else (), page)
     is_draft = shown is state.draft
     due_ms = state.next_ms if scheduler.releases_itself(state) else 0
     return pb.Round(
@@ -42,7 +47,7 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page
         warned=shown.warned,
         stamp=stamps.of_round(state, shown),
         terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, shown.number) if is_draft else shown.terms)),
-        tables_left=sum(table.is_open for table in shown.tables),
+        tables_left=len(shown.open_tables),
         tables=[table_of(named, shown, shown.table(number)) for number in numbers],
         paging=paging,
     )
@@ -133,6 +138,8 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
     if played is state.draft:
         return shown
     stage = state.stage(played.stage)
+    if played.arena and table.number in played.arena.late and not (outcome and outcome.void):
+        shown.note = LATE_NOTE
     if table.is_open:
         shown.note = shown.note or " ".join(_warnings(named, stage, table, final=shown.final))
         return shown
@@ -140,6 +147,10 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
     through = brackets.through(stage, table)
     for index, (seat, entrant) in enumerate(zip(shown.seats, table.entrants, strict=True)):
         seat.points = scored.points[index] if scored else 0
+        if played.arena:
+            card = played.arena.cards.get(entrant)
+            result = card and card.tally.results.get(table.number)
+            seat.points = result.points if result else 0
         seat.outcome = table.outcomes[index] if outcome else ""
         has_left = seat.outcome in ("withdrawn", "disqualified")
         left_since = entrant in through and not has_left and brackets.has_dropped_out(stage, played, entrant)
@@ -154,7 +165,7 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
             filter(None, (remark(seat.outcome) or "forfeited" * seat.forfeited, going_on))
         )
     if outcome:
-        shown.note = " ".join(filter(None, _notes(named, stage, table)))
+        shown.note = " ".join(filter(None, (*_notes(named, stage, table), shown.note)))
     return shown
 
 
@@ -165,15 +176,11 @@ def remark(outcome: str) -> str:
 
 def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
     assert table.outcome
-    ranks, matches = table.outcome.ranks, table.counted_matches
-    if ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
+    if table.outcome.ranks[seat] != 1 or table.outcomes[seat] in LEAVINGS:
         return False
     if found := brackets.result_of(stage, replace(table, bracket_result=None)) if table.advancing else None:
         return table.entrants[seat] in found.order[: table.advancing]
-    nobody_won = (
-        table.cause != "ruled" and len(matches) == 1 and matches[0].heard and matches[0].heard.nobody_won
-    )
-    return not nobody_won and set(ranks) != {1}
+    return scoring.has_won(table, seat)
 
 
 def _warnings(named: NamedState, stage: Stage, table: RoundTable, *, final: bool) -> Iterator[str]:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import Stage, State
-from farside.league.tournaments.views import tiebreak_notes
+from farside.league.tournaments.views import arena, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page
 from farside.v1 import event_types_pb2 as pb
@@ -71,7 +71,7 @@ def standing_of(named: NamedState, stage: Stage, row: ranking.Placing) -> pb.Sta
     fates = named.once(("fates", stage.number), lambda: _fates(state, stage))
     level = named.once(("level", stage.number), lambda: _level(state, stage, fates))
     sharers, their_fates = level.get((row.group, row.rank), (0, 0)) if row.placed else (0, 0)
-    return pb.Standing(
+    shown = pb.Standing(
         rank=row.rank,
         placed=row.placed,
         entrant=named.entrant_in(stage, row.entrant),
@@ -83,6 +83,9 @@ def standing_of(named: NamedState, stage: Stage, row: ranking.Placing) -> pb.Sta
         shares_rank=sharers > 1,
         tied_at_line=their_fates > 1,
     )
+    if stage.arena:
+        arena.add_run(shown, stage.arena.cards[row.entrant].tally)
+    return shown
 
 
 def _level(state: State, stage: Stage, fates: dict[int, str]) -> dict[tuple[int, int], tuple[int, int]]:

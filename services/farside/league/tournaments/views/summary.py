@@ -7,11 +7,12 @@ from google.protobuf.message import Message
 
 from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.formats.base import StagePlan
-from farside.league.tournaments.machine import claims, ranking, scheduler, stamps
+from farside.league.tournaments.machine import arena, claims, ranking, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, TournamentSettings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import tiebreak_notes
-from farside.league.tournaments.views.names import NamedState
+from farside.league.tournaments.views.arena import headline as arena_headline
+from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.podium import podium_of
@@ -56,6 +57,7 @@ def _format_text(settings: TournamentSettings) -> str:
         kind = FORMATS[plan.format]
         text = f"the top {plan.cut} in {kind.phrase}" if plan.cut else kind.title
         text += f" of {counted(plan.rounds, 'round')}" if plan.rounds else ""
+        text += f" of {duration(plan.duration_s * 1000)}" if plan.duration_s else ""
         return f"{text} in {plan.groups} groups" if plan.groups > 1 else text
 
     if settings.league:
@@ -79,6 +81,7 @@ def brief_of(named: NamedState) -> pb.Event:
         revision=state.revision,
         entrants=len(state.with_status("entered")),
         waiting=len(state.with_status("waiting")),
+        open_arena=state.status == "running" and arena.is_open_to_all(state),
         check_in_open=state.check_in_open,
         paused=bool(state.paused_ms),
         round=round_of(named, state.rounds[-1], tables=False) if state.rounds else None,
@@ -178,9 +181,13 @@ def _progress(state: State) -> str:
             return "Check-in is open."
         return "Waiting for the start." if state.settings.registration == "closed" else "Open for entries."
     if running := state.running_round:
+        if running.arena:
+            return arena_headline(running, running.arena)
         tables = [table for table in running.tables if not table.pairing.bye]
         done = sum(not table.is_open for table in tables)
         return f"{running.name}: {done} of {len(tables)} finished."
     if state.draft is None:
         return "Pairing the next round."
+    if scheduler.releases_itself(state) and arena.holds_draft_until(state):
+        return f"{state.draft.name} is next, once its players have finished their matches."
     return f"{state.draft.name} {'is next' if scheduler.releases_itself(state) else 'waits for a director'}."

@@ -24,6 +24,7 @@ _SENTENCES = {
     "promoted": "{ahead} went up ahead of {behind} {how}.",
     "relegated": "{ahead} stayed up ahead of {behind} {how}.",
     "passed_over": "{ahead} forfeited every table, and so was passed over.",
+    "idle": "{ahead} played no match, and so was passed over.",
     "overtaken": "{ahead} is placed above someone who fared better, but the draw that followed stands.",
 }
 
@@ -59,7 +60,7 @@ def of_the_fates(state: State, stage: Stage, fates: Mapping[int, str]) -> Iterat
         rising = [row for row in rows if fates.get(row.entrant) in ("advances", "promoted")]
         for row in rows[: rows.index(rising[-1])] if rising else ():
             if row.absent and row.entrant not in fates:
-                yield DecisiveTiebreak("passed_over", row.entrant, (), "")
+                yield DecisiveTiebreak("idle" if stage.arena else "passed_over", row.entrant, (), "")
         # After a late correction, the order no longer says what decided the draw.
         if stage.number < len(state.stages) and (wronged := _out_of_order(rows, fates)):
             yield DecisiveTiebreak("overtaken", wronged.entrant, (), "")
@@ -94,8 +95,11 @@ def _how(state: State, stage: Stage, ahead: Placing, behind: Placing) -> str:
         return _BY_SEED
     if stage.is_knockout:
         return _at_the_table(stage, ahead.entrant, behind.entrant)
-    ranked = ranking.ranking(state, stage).calculations[ahead.group - 1]
-    name = ranked.deciding_tie_break(ahead.standing.player, behind.standing.player)
+    if stage.arena:
+        name = ranking.arena_tiebreak(state, stage, ahead, behind)
+    else:
+        ranked = ranking.ranking(state, stage).calculations[ahead.group - 1]
+        name = ranked.deciding_tie_break(ahead.standing.player, behind.standing.player)
     return name and f"on {TITLES[name] if name in _PROPER else TITLES[name].lower()}"
 
 
