@@ -93,7 +93,8 @@ class Tournament:
         self.settle()
 
     def live(self):
-        return [match for match in self.state.matches.values() if match.is_live and not match.heard]
+        rounds = [each for each in self.state.rounds if each.arena or not each.finished]
+        return [match for each in rounds for match in each.matches() if match.is_live and not match.heard]
 
     def finish(self, match, ranks=None, scores=None, banks_ms=(), **how):
         """By default, the better seed wins."""

@@ -348,7 +348,7 @@ def test_a_result_and_what_shows_it_never_go_through_the_tables_played():
     played = tournament.state.round(1)
     played.tables = _Untouchable(played.tables)
     for _ in range(5):
-        tournament.finish(tournament.live()[0])
+        tournament.finish(played.open_tables[0].live_match)
         tournament.wait(1)
         named = tournament.named()
         summary.for_reader(named, summary.public_event(named), "p1", directs=True)

@@ -303,7 +303,8 @@ def test_what_an_event_says_holds_after_every_step():
     logged = [each.record.event for state in states for each in state.log]
     assert any(isinstance(event, ev.TableRuled) and event.corrects for event in logged)
     steps = {ev.Forfeited, ev.Substituted, ev.Withdrawn, ev.Admitted, ev.RoundTakenBack, ev.TableReplayed}
-    steps |= {ev.BellRung, ev.EntrantPaused}
+    steps |= {ev.BellRung}
+    assert any(state.with_status("filler") for state in states)
     assert steps <= set(map(type, logged))
 
 

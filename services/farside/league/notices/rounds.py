@@ -40,13 +40,14 @@ def due(state: State, now: int) -> list[RoundNotice]:
     running, starts_ms = state.running_round, _starts_ms(state)
     is_soon = AHEAD_MS_MIN <= starts_ms - now <= AHEAD_MS
     calls_to_tables = running and (
-        state.settings.no_show_s or (state.settings.in_person and now - running.released_ms < FRESH_MS)
+        state.settings.no_show_s
+        or (state.settings.in_person and (running.arena or now - running.released_ms < FRESH_MS))
     )
     if state.paused_ms or not (is_soon or calls_to_tables or state.check_in_open):
         return []
 
     def notice(entrant: Entrant) -> RoundNotice | None:
-        action, advice, _, deadline_ms, _ = next_action(state, entrant)
+        action, advice, _, deadline_ms, *_ = next_action(state, entrant)
         if running and (action == "take_seat" or (action == "play" and state.settings.in_person)):
             about, text = f"table {running.serial} {running.table_of[entrant.number].number}", advice
         elif is_soon and entrant.is_in and action in ("wait", "check_in"):

@@ -1,5 +1,6 @@
 // The director's orders about players.
 
+import { isArena } from "../event/arena.js";
 import { entrantsTable } from "../event/entrants.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
@@ -24,7 +25,7 @@ const addPlayer = (desk) =>
   desk.order({
     heading: "Add a player",
     button: "Add",
-    about: desk.event.status === "running" && "A late entry plays from the next round that can take them.",
+    about: desk.event.status === "running" && !desk.event.open_arena && "A late entry plays from the next round that can take them.",
     call: "AddEntrant",
     preview: "on sending",
     fields: [personFields(), field("Rating", html`<input name="rating" type="number" step="any" placeholder="Optional, for seeding" />`)],
@@ -53,7 +54,7 @@ function moderate(desk, name, { fields = "", request, ...question }) {
 async function letIn(desk, each) {
   const { table } = (await desk.view.ask("ExplainEntrant", { entrant: each.entrant })).place;
   const left = table?.seats.filter(({ outcome }) => ["withdrawn", "disqualified"].includes(outcome)) ?? [];
-  const reopens = left.length === 1 && left[0].entrant.entrant === each.entrant;
+  const reopens = !desk.event.open_arena && left.length === 1 && left[0].entrant.entrant === each.entrant;
   desk.order({
     heading: `Let ${nameOf(each)} in`,
     button: "Let in",
@@ -72,12 +73,14 @@ function menu(desk, each) {
   const [name, { player_id }] = [nameOf(each), player];
   const going = isGoing(desk.event);
   const isIn = going && status !== "withdrawn" && status !== "absent";
+  const inArena = going && isArena(desk.event.stages.at(-1)) && !desk.event.stages.at(-1).finished_ms;
   const isPerson = !isHostedBot(player);
   const order = (words, heading, call, { request, ...more } = {}) =>
     [words, () => desk.order({ heading, button: words, call, seen: each.stamp, request: async (values) => ({ entrant, ...(await request?.(values)) }), ...more })];
   desk.dialog.menu(name, [
     (going || each.disqualified) && isPerson && status !== "entered" && status !== "next_season" && ["Let in", () => letIn(desk, each)],
-    isIn && order("Give a bye", `A bye for ${name}`, "GrantBye", {
+    isIn && inArena && (each.paused ? order("Resume", `Give ${name} tables again`, "ResumeEvent") : order("Pause", `Pause ${name}`, "PauseEvent", { about: "They get no new table. A match in play goes on." })),
+    isIn && !inArena && order("Give a bye", `A bye for ${name}`, "GrantBye", {
       about: "They sit out a Swiss or rotation round that isn't released yet.",
       fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,
       preview: "on sending",

@@ -1,5 +1,6 @@
 // The director's view of a round: a draft to rearrange and release, or tables to look after.
 
+import { isArenaRound } from "../event/arena.js";
 import { pagedTables, sheetLinks } from "../event/tables.js";
 import { nameOf, roundName } from "../event/words.js";
 import { idsOf } from "../players/links.js";
@@ -82,6 +83,7 @@ export class Rounds {
     const desk = this.#desk;
     const name = (entrant) => html`<button class="slim swap" aria-pressed=${this.#picked === entrant.entrant}
       @click=${() => this.#pick.run(round, entrant.entrant)}><bdi>${nameOf(entrant)}</bdi></button>`;
+    if (!round.tables.length && !round.paging?.total && !desk.tables.search) return desk.button(`Start ${round.name}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary");
     return html`<div class="row">
         ${desk.button(`Release ${round.name}`, "ReleaseRound", { round: round.round, seen: round.stamp }, "primary")}
         <button @click=${() => this.#reseat.run(round)}>Seat by hand</button>
@@ -110,7 +112,7 @@ export class Rounds {
     return html`<div class="row">
         ${sheetLinks(desk.event, round, "slim")}
         ${running && round.terms?.time_cap_s ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
-        ${running ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
+        ${running && !isArenaRound(desk.event, round) ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
       </div>
       ${pagedTables(desk.event, desk.tables, round, { controls, beside })}`;
   }

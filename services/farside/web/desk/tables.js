@@ -1,5 +1,6 @@
 // The director's orders about one table.
 
+import { isArenaRound } from "../event/arena.js";
 import { isBye, isOpen } from "../event/tables.js";
 import { nameOf, roundName } from "../event/words.js";
 import { clockInWords } from "../setup/clocks.js";
@@ -32,7 +33,7 @@ function menu(desk, shown, isLatest) {
       fields: html`<div class="pair">${minutesField()} ${field("To the clock of", select("entrant", clocks))}</div>`,
       request: ({ minutes, entrant }) => ({ table, seconds: minutes * 60, entrant: Number(entrant) }),
     }),
-    isLatest && ["Play again", () => playAgain(desk, shown)],
+    isLatest && (isOpen(shown) || !isArenaRound(desk.event, desk.event.round)) && ["Play again", () => playAgain(desk, shown)],
     shown.status !== "void" && !(isLatest && shown.label) && order("Void", "VoidResult", { about: "The table counts for nothing.", preview: "at once", danger: true }),
   ]);
 }

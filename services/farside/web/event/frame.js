@@ -5,6 +5,7 @@ import { games } from "../shell/games.js";
 import { go, setQuery } from "../shell/router.js";
 import { Action, counted, everySecond, saveFile, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { isArena, isArenaRound, untilBell } from "./arena.js";
 import { LiveEvent } from "./follow.js";
 import { addressOf, due, isKnockout } from "./words.js";
 
@@ -15,7 +16,7 @@ function tabsOf(event) {
   const begun = event.stages.length > 0;
   return [
     ["", event.you ? "My place" : "Overview"],
-    begun && ["/pairings", league ? "Fixtures" : "Pairings"],
+    begun && ["/pairings", league ? "Fixtures" : event.stages.every(isArena) ? "Tables" : "Pairings"],
     begun && ["/standings", league ? "Divisions" : "Standings"],
     event.stages.some(isKnockout) && ["/bracket", "Bracket"],
     ["/entrants", "Players"],
@@ -25,8 +26,10 @@ function tabsOf(event) {
   ].filter(Boolean);
 }
 
-export function timing({ round, next_ms, status, paused }) {
+export function timing(event) {
+  const { round, next_ms, status, paused } = event;
   if (paused) return nothing;
+  if (round?.status === "running" && isArenaRound(event, round)) return untilBell(round.ends_ms);
   if (round?.status === "running" && round.ends_ms) return html`Time is called at ${due(round.ends_ms)}`;
   return next_ms ? html`${status === "registration" ? "Starts" : "Next round"}: ${due(next_ms)}` : nothing;
 }

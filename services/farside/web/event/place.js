@@ -5,13 +5,14 @@ import { PushSwitch } from "../app/switch.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { Action, checkbox, counted, field, ordinal, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { isArena, isOnStreak, pauseButton, runOf } from "./arena.js";
 import { PlaceClaim } from "./claim.js";
 import { tableCard } from "./tables.js";
 import { addressOf, due, isGoing, isKnockout, isYou, pointsInWords } from "./words.js";
 
 const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
 
-const takesEntries = ({ status, kind, settings }) => settings.registration !== "closed" && (status === "registration" || (status === "running" && kind === "league"));
+const takesEntries = ({ status, kind, settings, open_arena }) => settings.registration !== "closed" && (status === "registration" || open_arena || (status === "running" && kind === "league"));
 
 const timeOfDay = (unixMs) =>
   Date.now() - unixMs < 12 * 3_600_000 ? new Date(unixMs).toLocaleTimeString([], { timeStyle: "short" }) : when(unixMs);
@@ -55,7 +56,7 @@ export class Place {
       if (!isGoing(event) || event.you || event.you_direct || event.namesakes.length) return nothing;
       return html`<p class="notice">To play in this event, ask a director to add you.</p>${event.your_news.length ? nothing : this.#claim.finder}`;
     }
-    const words = event.status === "running" ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : "Enter the event";
+    const words = event.status === "running" && !event.open_arena ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : event.open_arena ? "Join the arena" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
       <h2>${event.namesakes.length ? "Someone else of that name?" : "Take part"}</h2>
       ${nameField()}
@@ -68,13 +69,14 @@ export class Place {
   #leave(event) {
     const midSeason = event.kind === "league" && event.status === "running";
     const atTable = ["play", "take_seat"].includes(event.you.action);
-    const byDirector = event.settings.registration === "closed" || (event.status === "running" && !midSeason);
+    const byDirector = event.settings.registration === "closed" || (event.status === "running" && !midSeason && !event.open_arena);
     const wayBack = event.stages.length && !midSeason && isKnockout(event.stages.at(-1)) ? ", and only until the next round starts" : "";
     this.#dialog.ask({
       heading: "Leave the event",
       about: [
         event.stages.length && "Your results stand.",
         atTable && "If you leave now, you lose at your table.",
+        event.you.may_pause && "To take a break, pause instead.",
         byDirector ? `Only a director can let you back in${wayBack}.` : "You can enter again while entries are open.",
       ].filter(Boolean).join(" "),
       fields: midSeason ? checkbox("after_season", "Play this season out first", { checked: true }) : nothing,
@@ -89,12 +91,12 @@ export class Place {
     this.#dialog.ask({ heading, button, fields: fields(), send: () => send({ event: event_id }) });
   }
 
-  #nextStep({ action, match_id }) {
+  #nextStep({ action, match_id, may_pause, entrant }) {
     const button = (name, words) => html`<button class="primary" ?disabled=${this.#act.busy} @click=${() => this.#act.run(name)}>${words}</button>`;
     if (action === "check_in") return button("CheckIn", "Check in");
     if (action === "take_seat") return button("TakeSeat", "Take my seat");
     if (match_id) return html`<a class="button primary" href="/matches/${match_id}">Go to my table</a>`;
-    return action === "wait" ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
+    return action === "wait" && !(may_pause && entrant.paused) ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
   }
 
   /** For someone who has left, and can't simply enter again. */
@@ -117,6 +119,7 @@ export class Place {
     return html`<p>
       You ${finished_ms ? "came" : "are"} <strong>${joint}${ordinal(rank)}</strong>${where}${scored}.
       <a href=${addressOf(event, `/entrants/${entrant.entrant}`)}>See why</a>
+      ${isArena(event.stages[stage - 1]) ? html`${runOf(event.you.standing)}${isOnStreak(event.you.standing) && event.you.may_pause ? "You are on a streak, so your next table scores double." : nothing}` : nothing}
       ${event.settings.league?.holiday_days ? html`<br />You have ${counted(Number(holiday_days_left.toFixed(1)), "holiday day")} left.` : nothing}
     </p>`;
   }
@@ -129,7 +132,7 @@ export class Place {
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>
         ${you.deadline_ms ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
-        ${this.#nextStep(you)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
+        ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}

@@ -2,6 +2,7 @@
 
 import { facts, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { isArena, isOnStreak, runOf } from "./arena.js";
 import { entrantLink, figure, isYou, statusOf, TIEBREAKS } from "./words.js";
 
 const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ down", out: "out" };
@@ -29,6 +30,7 @@ export function standingsTable(event, standings, rows, tiebreaks) {
             <td class="name">
               ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
               ${tag(fateOf(standings, row), row.fate)} ${tag(statusOf(row.entrant))}
+              ${tag(!standings.stage.finished_ms && isOnStreak(row) && "×2", "strong")} ${runOf(row)}
             </td>
             <td class="number points">${figure(row.points)}</td>
             <td class="number minor muted">${row.played}</td>
@@ -43,6 +45,7 @@ export function standingsTable(event, standings, rows, tiebreaks) {
 export function standingsHeading({ stage, after_round }) {
   const played = after_round - stage.first_round + 1;
   if (stage.finished_ms) return `${stage.name}: ${/final/i.test(stage.name) ? "how it ended" : "final standings"}`;
+  if (isArena(stage)) return `${stage.name}: live standings`;
   return `${stage.name}: ${played < stage.rounds_released ? `round ${played + 1} of ${stage.rounds} in play` : `after round ${played} of ${stage.rounds}`}`;
 }
 
@@ -59,6 +62,7 @@ export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
       ${stage.layout === "bracket"
         ? "By how far each player got."
         : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
+      ${isArena(stage) ? "A table gives twice its place points. After two wins in a row they double (×2), up to and including the next match that isn't won. Under each name are the latest results, with the doubled ones in gold." : ""}
       ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "Any arrows show what would happen if it ended now." : ""}
       <span class="no-print">Choose a name to see that player's own sums.</span>
     </p>

@@ -2,6 +2,7 @@
 
 import { ordinal, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { isArenaRound } from "./arena.js";
 import { addressOf, entrantLink, figure, isYou } from "./words.js";
 
 const STATUSES = { seating: "Taking seats", playing: "Playing", stuck: "Needs a director", void: "Void" };
@@ -23,7 +24,7 @@ function seatRow(event, table, seat, name, beside) {
     ${decided && !button ? html`<span class="rank">${placeOf(seat)}</span>` : nothing}
     <span class="grow">${name(seat.entrant)} ${tag(isYou(event, seat.entrant) && "you")} ${tag(button ? mark && mark.replace(/^✓ (through|wins)$/, "") : mark)}</span>
     ${decided && table.seats.some((each) => each.score) ? html`<small class="muted">scored ${seat.score}</small>` : nothing}
-    ${decided || table.status === "bye" ? html`<span class="points" title="Points">+${figure(seat.points)}</span>` : nothing}
+    ${(decided && seat.entrant.status !== "filler") || table.status === "bye" ? html`<span class="points" title="Points">+${figure(seat.points)}</span>` : nothing}
     ${button}
   </li>`;
 }
@@ -52,7 +53,9 @@ export function tableCard(event, table, { name = (entrant) => entrantLink(event,
   </article>`;
 }
 
-export function sheetLinks(event, { round }, kind = "") {
+export function sheetLinks(event, shown, kind = "") {
+  if (isArenaRound(event, shown)) return nothing;
+  const { round } = shown;
   const link = (sheet, words) => html`<a class="button ${kind}" href=${addressOf(event, `/print?round=${round}&sheet=${sheet}`)}>${words}</a>`;
   return [link("names", "Pairings by name"), event.you_direct ? link("slips", "Result slips") : nothing];
 }

@@ -10,13 +10,13 @@ export const TIEBREAKS = {
   "buchholz-cut-1": ["Buchholz Cut-1", "Cut-1", "Buchholz without its least round."],
   "sonneborn-berger": ["Sonneborn-Berger", "S-B", "Each opponent's points, weighted by how well you did against them."],
   "direct-encounter": ["Direct encounter", "Direct", "The place among those still level, by their games with each other. 1 is best, and 0 decided nothing."],
-  wins: ["Wins", "Wins", "Rounds won, byes and forfeits too."],
-  "games-won": ["Games won", "Won", "Rounds won by play."],
+  wins: ["Wins", "Wins", "Tables won, byes and forfeits too."],
+  "games-won": ["Games won", "Won", "Tables won by play."],
   "game-score": ["Game score", "Score", "The sum of the scores in the games themselves."],
 };
 
 const ENTRANT_STATUSES = { waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
-export const statusOf = ({ status, disqualified }) => (disqualified ? "disqualified" : ENTRANT_STATUSES[status]);
+export const statusOf = ({ status, disqualified, paused }) => (disqualified ? "disqualified" : paused ? "paused" : ENTRANT_STATUSES[status]);
 
 /** The name of a round, by its number in the event. */
 export const roundName = (event, number) => (event.round?.round === number ? event.round.name : event.stages.flatMap(({ round_names }) => round_names)[number - 1]);
@@ -46,6 +46,7 @@ export function wholeName(entrant) {
 /** Someone whose place a substitute has taken is linked to their profile, since the place's page is another's. */
 export function entrantLink(event, entrant) {
   const { player_id } = entrant.player;
+  if (entrant.status === "filler") return html`<span class="entrant">${wholeName(entrant)}</span>`;
   const address = entrant.replaced && !player_id.startsWith("bot:") ? `/players/${player_id}` : addressOf(event, `/entrants/${entrant.entrant}`);
   return html`<a class="entrant" href=${address}>${wholeName(entrant)}</a>`;
 }

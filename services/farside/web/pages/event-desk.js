@@ -5,6 +5,7 @@ import { Desk } from "../desk/desk.js";
 import { entrantsCard } from "../desk/entrants.js";
 import { Roster } from "../desk/roster.js";
 import { askForTerms, Rounds } from "../desk/rounds.js";
+import { isArena } from "../event/arena.js";
 import { EventPage } from "../event/frame.js";
 import { addressOf, isGoing, joinAddress } from "../event/words.js";
 import { idsOf } from "../players/links.js";
@@ -86,7 +87,7 @@ export default function (page) {
     if (event.paused) return html`<div class="row notice">Every clock is stopped. ${desk.button("Resume the event", "ResumeEvent", {}, "primary")}</div>`;
     if (event.status !== "registration") return nothing;
     return html`<section class="card row spread">
-      <p class="grow start">Add the players, or let them scan the QR code. Starting closes entries and pairs the first round.</p>
+      <p class="grow start">Add the players, or let them scan the QR code. ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
       ${desk.button("Start the event", "StartEvent", {}, "primary")}
     </section>`;
   }

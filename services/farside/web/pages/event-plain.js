@@ -1,5 +1,6 @@
 // An event with nothing to click, for a projector or a stream. It is always the public's view, whoever opens it.
 
+import { isArena } from "../event/arena.js";
 import { Bracket } from "../event/bracket.js";
 import { LiveEvent } from "../event/follow.js";
 import { timing } from "../event/frame.js";
@@ -27,12 +28,12 @@ export default function ({ params, query, signal, show, title, fail }) {
 
   function fetch(event, read) {
     if (event.status === "cancelled" || !(event.stages.length || isGoing(event))) return {};
-    if (!event.stages.length) return read("ListEntrants", page());
+    if (!event.stages.length || (event.open_arena && !event.entrants)) return read("ListEntrants", page());
     if (event.podium || !isGoing(event)) return { standings: read("GetStandings", { stage: event.podium?.stage, ...page() }) };
     const stage = event.stages.at(-1);
     const fits = isKnockout(stage) && !stage.finished_ms && stage.rounds <= BRACKET_ROUNDS_MAX;
     if (fits && !overlay && !query.has("show")) return { rounds: read("ListRounds") };
-    const wanted = query.get("show") ?? (event.round?.status === "running" ? "pairings" : "standings");
+    const wanted = query.get("show") ?? (event.round?.status === "running" && !isArena(stage) ? "pairings" : "standings");
     return wanted === "pairings" ? { round: read("GetRound", page()) } : { standings: read("GetStandings", page()) };
   }
   const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);
@@ -70,7 +71,7 @@ export default function ({ params, query, signal, show, title, fail }) {
           <h1><bdi>${event.settings.name}</bdi></h1>
           <p>${standings && isGoing(event) && !event.podium ? standingsHeading(standings) : event.headline} <span class="muted">${timing(event)}</span></p>
         </div>
-        ${entrants || overlay || !isGoing(event) ? nothing : qrCode("Link to the event", joinAddress(event))}
+        ${entrants || overlay || !isGoing(event) ? nothing : qrCode("Link to the event", joinAddress(event, query.get("code")))}
       </header>`;
     show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
       ${event.podium && !overlay ? html`<div class="ending">${header}${podium(event)}</div>` : header}

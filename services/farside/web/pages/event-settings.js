@@ -27,6 +27,8 @@ const FIELD_WORDS = {
   check_in_s: "the time for check-in",
   starts_ms: "a start time",
   check_in: "check-in",
+  duration_s: "its length",
+  bots_after_s: "the wait for bots",
   promote: "“Go up, and down”",
   division_size: "“Players in a division”",
 };

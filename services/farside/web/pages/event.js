@@ -22,6 +22,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
   return facts([
     ["Game", html`<a href="/games/${game.id}">${game.title}</a>, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
     ["Format", format_text],
+    ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and don't place`]),
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
     settings.starts_ms && ["Start", when(Number(settings.starts_ms))],
@@ -77,7 +78,7 @@ export default function (page) {
     const was = part;
     part = `${Boolean(event.you)} ${event.you_direct}`;
     if (was && was !== part) chat.listen();
-    const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.kind === "league");
+    const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.open_arena || event.kind === "league");
     return html`<div class="columns overview">
       <div class="stack">
         ${place.markup(event)} ${rounds ? bracket(event, rounds) : standings.groups.length ? leaders(event, standings) : nothing}

@@ -69,7 +69,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch() ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
-    ${mayRematch() ? rematch.notice : nothing} ${event?.call}
+    ${mayRematch() ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call}
   </section>`;
 
   function resignation() {
@@ -100,6 +100,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     ready.refusal,
     event?.call,
     event?.timeCap,
+    event?.arena(false),
     casterNotice(match),
     waitsForOthers ? pushes.offer("Hear when it is your move?", { oneLine: true }) : nothing,
     frame.move_number ? nothing : clockRule(match, frame),

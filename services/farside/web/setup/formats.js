@@ -1,16 +1,17 @@
 // The part of an event's form that shapes it: a tournament's stages, a league's seasons, and the scoring.
 
+import { isArena } from "../event/arena.js";
 import { TIEBREAKS } from "../event/words.js";
 import { Refusal } from "../shell/api.js";
 import { field } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { fieldsOf } from "./draft.js";
+import { fieldsOf, MINUTES } from "./draft.js";
 import { range } from "./ways.js";
 
 const STAGES_MAX = 8;
 const MATCHES = { most: 12, placeholder: "1", help: "With seats rotated." };
 const TIES = [["score", "Game score, then the better seed"], ["seed", "The better seed"], ["replay", "Play again"]];
-const UNSET = { rounds: 0, groups: 0, advance: 0, tied: "" };
+const UNSET = { rounds: 0, groups: 0, advance: 0, tied: "", duration_s: 0, bots_after_s: 0 };
 const choices = (formats) => formats.map(({ name, title }) => [name, title]);
 
 /** `formats` are the answer of ListFormats. */
@@ -21,7 +22,7 @@ export const tableSizes = (game) => range(Math.max(2, game.min_players), game.ma
 /** Without what its format has no use for, which the server would refuse. */
 export function tidyStage(formats, stage, index) {
   const unused = Object.entries(UNSET).filter(([name]) => !formatOf(formats, stage).takes.includes(name));
-  return { ...stage, ...Object.fromEntries(unused), ...(!index && { cut: 0 }) };
+  return { ...stage, ...Object.fromEntries(unused), ...(!index && { cut: 0 }), ...(isArena(stage) && { matches: 0 }) };
 }
 
 /** The first `begun` stages can't change. */
@@ -37,6 +38,8 @@ export function stageFields(formats, { stages }, game, changed, begun) {
       <div class="fields">
         ${index ? number("cut", "Players who come through", { placeholder: "All" }) : nothing}
         ${takes.includes("rounds") ? number("rounds", "Rounds", { placeholder: "To suit the field" }) : nothing}
+        ${takes.includes("duration_s") ? number("duration_s", "Length, in minutes", { unit: MINUTES, placeholder: "60", help: "With no clock chosen, each move gets a minute." }) : nothing}
+        ${takes.includes("bots_after_s") && game.bots.length ? number("bots_after_s", "Seconds until bots fill a table", { placeholder: "No bots", help: "They don't place." }) : nothing}
         ${takes.includes("groups") ? number("groups", "Groups", { placeholder: "1" }) : nothing}
         ${takes.includes("advance") ? number("advance", "Go on from each table", { placeholder: "Half" }) : nothing}
       </div>
@@ -45,7 +48,7 @@ export function stageFields(formats, { stages }, game, changed, begun) {
         <div class="fields">
           ${text("name", "Stage's name", { most: 80, placeholder: title })}
           ${choice("table_size", "Table size", [[0, "As the event"], ...tableSizes(game)])}
-          ${number("matches", "Matches in each pairing", MATCHES)}
+          ${isArena(stage) ? nothing : number("matches", "Matches in each pairing", MATCHES)}
           ${takes.includes("tied") ? choice("tied", "A tied table is settled by", TIES) : nothing}
         </div>
       </details>

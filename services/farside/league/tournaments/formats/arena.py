@@ -29,7 +29,7 @@ class Arena(Format):
 
     def why_not(self, players: int | None, game_min: int, game_max: int) -> str | None:
         if not 1 <= self.plan.duration_s <= DURATION_S_MAX:
-            return "An arena lasts from a second to a week. duration_s is in seconds."
+            return "An arena's duration_s must be from a second to a week."
         if not 0 <= self.plan.bots_after_s <= DURATION_S_MAX:
             return f"bots_after_s must be from 0, for no bots, to {DURATION_S_MAX}."
         if self.plan.matches > 1:

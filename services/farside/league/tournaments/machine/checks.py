@@ -206,7 +206,7 @@ def _with_an_arena(settings: TournamentSettings, game: GameInfo) -> TournamentSe
     require(not settings.duplicate, "An arena can't be duplicate, as its tables begin at different times.")
     require(
         not terms.time_cap_s or not all(kind.continuous for kind in kinds),
-        "An arena has no time cap. It runs for duration_s, and its last matches are played out.",
+        "An arena has no time cap. It ends with its bell, and its last matches are played out.",
     )
     require(
         set(settings.tiebreaks) <= set(ARENA_TIEBREAKS) or not all(k.continuous or k.lives for k in kinds),
