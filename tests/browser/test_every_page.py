@@ -29,6 +29,7 @@ PAGES = {
     "/events/new": {"/events/new": "form select", "/events/new?kind=league": "form select"},
     "/events/:id": {"{cup}": ".place .pairing"},
     "/events/:id/pairings": {"{cup}/pairings": ".pairing"},
+    "/events/:id/find": {"{cup}/find?name=bo": ".found"},
     "/events/:id/standings": {"{league}/standings": ".podium"},
     "/events/:id/bracket": {"{cup}/bracket": ".bracket .tie"},
     "/events/:id/entrants": {"{cup}/entrants": ".entrant"},

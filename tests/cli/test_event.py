@@ -133,3 +133,27 @@ def test_a_first_place_that_won_nothing_is_not_printed_as_one(event):
     event("start", night)
     event("result", night, "1", "1", "1")
     assert event("round", night).count("(no win, +0.5") == 2
+
+
+def test_players_report_a_boxed_game(event):
+    flags = ["--boxed-game", "Sea Salt", "--self-report", "--manual-timer", "--time-cap", "40m"]
+    night = json.loads(event("create", "Boxes", *flags, "--stage", "swiss,rounds=2", "--json"))["event_id"]
+    for who in ("Ada", "Bo", "Cy"):
+        event("enter", night, who=who)
+    event("start", night)
+    assert "Sea Salt" in event("list", "--mine")
+    assert "The timer is ready, with 40:00 left." in event("show", night)
+    assert "Time is called at" in event("timer", night, "start")
+    assert "Bo" in event("find", night, "ada")
+    assert "no report to agree to" in event("report", night, "--agree", who="Bo", status=1)
+    assert "once another player agrees" in event("report", night, "1", "2", "--scores", "9,4", who="Ada")
+    assert "the desk will settle it" in event("report", night, "2", "1", who="Bo")
+    assert re.search(r"Disputed: table 1 .* Ada says: \w+ beat \w+, 9 to 4\. Bo says", event("show", night))
+    assert "no report from" in event("settle", night, "1", "Cy", status=1)
+    event("settle", night, "1", "Ada")
+    assert "Settled by a director." in event("round", night, "1")
+    assert "from a director" in event("report", night, "2", "1", "--round", "1", who="Bo", status=1)
+    event("report", night, "1", "1", who="Cy")
+    [table] = json.loads(event("find", night, "Cy", "--json"))
+    [rival] = {seat["entrant"]["player"]["name"] for seat in table["seats"]} - {"Cy"}
+    assert f"Reported by Cy, and agreed by {rival}." in event("report", night, "--agree", who=rival)

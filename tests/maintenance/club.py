@@ -52,6 +52,11 @@ async def fill(system):
             await venue.clients[0].resign(made.match_id)
             # In a cooperative game, the bot plays on alone.
             await venue.until(partial(venue.public.get_match, made.match_id), lambda match: match.result)
+    boxed = {"game": "", "options": None, "boxed_game": "Hive", "self_report": True}
+    async with event_of(system, 2, start=True, name="Disputed", **boxed) as venue:
+        await venue.desk.set_timer("reset", 3_000)
+        await venue.entrant(1).report_result(1, 1, [1, 2], [3, 1])
+        await venue.entrant(2).report_result(1, 1, [2, 1])
     async with event_of(system, 2, start=True, name="Unfinished") as venue:
         await venue.match_at(1, 1)
     async with seated(system, clock=SLOW) as table:

@@ -60,6 +60,7 @@ __all__ = [
     "RosterPlayer",
     "RosterPreview",
     "Round",
+    "RoundTimer",
     "SeasonResult",
     "SeasonRow",
     "SeasonTable",
@@ -75,6 +76,7 @@ __all__ = [
     "Standings",
     "Table",
     "TableMatch",
+    "TableReport",
     "TableSeat",
     "Ticket",
     "TokenInfo",
@@ -243,6 +245,7 @@ class Event(Struct, frozen=True):
     webhook_trouble: str = ""
     open_arena: bool = False
     series_id: str = ""
+    disputes: list[Table] = []
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -483,6 +486,7 @@ class Place(Struct, frozen=True):
     may_ask_back: bool = False
     may_pause: bool = False
     bell_ms: int = 0
+    earlier_table: Table | None = None
 
 
 class Player(Struct, frozen=True):
@@ -692,6 +696,15 @@ class Round(Struct, frozen=True):
     tables: list[Table] = []
     paging: Paging | None = None
     stamp: str = ""
+    timer: RoundTimer | None = None
+
+
+class RoundTimer(Struct, frozen=True):
+    """`RoundTimer` in farside/v1/event_types.proto."""
+
+    status: str = ""
+    ends_ms: int = 0
+    left_ms: int = 0
 
 
 class SeasonResult(Struct, frozen=True):
@@ -873,6 +886,8 @@ class Table(Struct, frozen=True):
     cause: str = ""
     final: bool = False
     stamp: str = ""
+    reports: list[TableReport] = []
+    contested: bool = False
 
 
 class TableMatch(Struct, frozen=True):
@@ -883,6 +898,15 @@ class TableMatch(Struct, frozen=True):
     ranks: list[int] = []
     scores: list[int] = []
     set_aside: bool = False
+
+
+class TableReport(Struct, frozen=True):
+    """`TableReport` in farside/v1/event_types.proto."""
+
+    entrant: int = 0
+    ranks: list[int] = []
+    scores: list[int] = []
+    text: str = ""
 
 
 class TableSeat(Struct, frozen=True):

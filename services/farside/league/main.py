@@ -46,6 +46,7 @@ from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.listing import Listing
 from farside.league.tournaments.service.public import PublicCalls
+from farside.league.tournaments.service.reporting import ReportingCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import process, rpc
 from farside.runtime.logs import Log
@@ -143,6 +144,7 @@ def wire(
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.unarchived_people),
         listing,
+        ReportingCalls(store, tournaments),
         *(event_calls, series_calls, series_desk),
     )
     archiving: list[Periodic] = []

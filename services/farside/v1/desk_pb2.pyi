@@ -676,6 +676,43 @@ class AddTimeRequest(_message.Message):
 Global___AddTimeRequest: _TypeAlias = AddTimeRequest  # noqa: Y015
 
 @_typing.final
+class SetTimerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
+    SECONDS_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    action: _builtins.str
+    """"start" (the default), which also ends a pause, "pause", or "reset" to its full length, ready to start."""
+    seconds: _builtins.float
+    """For "start" and "reset": a new length, which becomes this round's time cap."""
+    seen: _builtins.str
+    """The round's stamp."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        action: _builtins.str = ...,
+        seconds: _builtins.float = ...,
+        seen: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seconds", b"seconds", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetTimerRequest: _TypeAlias = SetTimerRequest  # noqa: Y015
+
+@_typing.final
 class SetResultRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -131,6 +131,11 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.AddTimeRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
                 _registered_method=True)
+        self.SetTimer = channel.unary_unary(
+                '/farside.v1.DeskService/SetTimer',
+                request_serializer=farside_dot_v1_dot_desk__pb2.SetTimerRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
         self.SetResult = channel.unary_unary(
                 '/farside.v1.DeskService/SetResult',
                 request_serializer=farside_dot_v1_dot_desk__pb2.SetResultRequest.SerializeToString,
@@ -300,6 +305,13 @@ class DeskServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SetTimer(self, request, context):
+        """Start, pause or reset the timer of a round in person. AddTime adds to it, in overtime too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SetResult(self, request, context):
         """Enter or correct a table's result. It outranks whatever its matches say, now or later.
         """
@@ -438,6 +450,11 @@ def add_DeskServiceServicer_to_server(servicer, server):
             'AddTime': grpc.unary_unary_rpc_method_handler(
                     servicer.AddTime,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.AddTimeRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'SetTimer': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetTimer,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.SetTimerRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
             ),
             'SetResult': grpc.unary_unary_rpc_method_handler(
@@ -984,6 +1001,33 @@ class DeskService:
             target,
             '/farside.v1.DeskService/AddTime',
             farside_dot_v1_dot_desk__pb2.AddTimeRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetTimer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/SetTimer',
+            farside_dot_v1_dot_desk__pb2.SetTimerRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Event.FromString,
             options,
             channel_credentials,

@@ -79,6 +79,8 @@ class DeskServiceStub:
     """Undo a pause."""
     AddTime: _grpc.UnaryUnaryMultiCallable[_desk_pb2.AddTimeRequest, _event_types_pb2.Event]
     """Add time to the running round's cap, or to clocks at one table."""
+    SetTimer: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetTimerRequest, _event_types_pb2.Event]
+    """Start, pause or reset the timer of a round in person. AddTime adds to it, in overtime too."""
     SetResult: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetResultRequest, _event_types_pb2.Event]
     """Enter or correct a table's result. It outranks whatever its matches say, now or later."""
     VoidResult: _grpc.UnaryUnaryMultiCallable[_desk_pb2.VoidResultRequest, _event_types_pb2.Event]
@@ -135,6 +137,8 @@ class DeskServiceAsyncStub(DeskServiceStub):
     """Undo a pause."""
     AddTime: _aio.UnaryUnaryMultiCallable[_desk_pb2.AddTimeRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Add time to the running round's cap, or to clocks at one table."""
+    SetTimer: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetTimerRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Start, pause or reset the timer of a round in person. AddTime adds to it, in overtime too."""
     SetResult: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetResultRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Enter or correct a table's result. It outranks whatever its matches say, now or later."""
     VoidResult: _aio.UnaryUnaryMultiCallable[_desk_pb2.VoidResultRequest, _event_types_pb2.Event]  # type: ignore[assignment]
@@ -302,6 +306,14 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
         """Add time to the running round's cap, or to clocks at one table."""
+
+    @_abc_1.abstractmethod
+    def SetTimer(
+        self,
+        request: _desk_pb2.SetTimerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Start, pause or reset the timer of a round in person. AddTime adds to it, in overtime too."""
 
     @_abc_1.abstractmethod
     def SetResult(

@@ -76,7 +76,9 @@ class EventSettings(_message.Message):
     duplicate: _builtins.bool
     """Every table of a round gets the same deal, and is closed to spectators until all have finished."""
     in_person: _builtins.bool
-    """Tables are played with real pieces. No match is made, and a director enters each result."""
+    """Tables are played with real pieces. No match is made, and a director enters each result,
+    unless the players do.
+    """
     boxed_game: _builtins.str
     """In place of `game`: the name of any game, of up to 80 characters. The event is then in person, and unrated."""
     self_report: _builtins.bool
@@ -414,6 +416,7 @@ class Event(_message.Message):
     OPEN_ARENA_FIELD_NUMBER: _builtins.int
     PODIUM_FIELD_NUMBER: _builtins.int
     SERIES_ID_FIELD_NUMBER: _builtins.int
+    DISPUTES_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -483,6 +486,10 @@ class Event(_message.Message):
     def podium(self) -> Global___Podium:
         """Once it has been won, and between a league's seasons. Unset if nobody won."""
 
+    @_builtins.property
+    def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]:
+        """For directors: up to 20 tables of any round that are disputed or contested, the oldest first."""
+
     def __init__(
         self,
         *,
@@ -514,10 +521,11 @@ class Event(_message.Message):
         open_arena: _builtins.bool = ...,
         podium: Global___Podium | None = ...,
         series_id: _builtins.str = ...,
+        disputes: _abc.Iterable[Global___Table] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015
@@ -739,6 +747,7 @@ class Round(_message.Message):
     TABLES_LEFT_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     PAGING_FIELD_NUMBER: _builtins.int
+    TIMER_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     stage: _builtins.int
@@ -766,6 +775,10 @@ class Round(_message.Message):
         otherwise the newest first. If no page of it is asked for, it has only its latest 4,096 tables.
         """
 
+    @_builtins.property
+    def timer(self) -> Global___RoundTimer:
+        """While a round in person is running, if it has a time cap."""
+
     def __init__(
         self,
         *,
@@ -780,17 +793,88 @@ class Round(_message.Message):
         tables_left: _builtins.int = ...,
         tables: _abc.Iterable[Global___Table] | None = ...,
         paging: Global___Paging | None = ...,
+        timer: Global___RoundTimer | None = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "paging", b"paging", "terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "_timer", b"_timer", "paging", b"paging", "terms", b"terms", "timer", b"timer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "ends_ms", b"ends_ms", "name", b"name", "paging", b"paging", "round", b"round", "stage", b"stage", "stamp", b"stamp", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "_timer", b"_timer", "ends_ms", b"ends_ms", "name", b"name", "paging", b"paging", "round", b"round", "stage", b"stage", "stamp", b"stamp", "starts_ms", b"starts_ms", "status", b"status", "tables", b"tables", "tables_left", b"tables_left", "terms", b"terms", "timer", b"timer", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paging: _TypeAlias = _typing.Literal["paging"]  # noqa: Y015
     _WhichOneofArgType__paging: _TypeAlias = _typing.Literal["_paging", b"_paging"]  # noqa: Y015
+    _WhichOneofReturnType__timer: _TypeAlias = _typing.Literal["timer"]  # noqa: Y015
+    _WhichOneofArgType__timer: _TypeAlias = _typing.Literal["_timer", b"_timer"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paging) -> _WhichOneofReturnType__paging | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__timer) -> _WhichOneofReturnType__timer | None: ...
 
 Global___Round: _TypeAlias = Round  # noqa: Y015
+
+@_typing.final
+class RoundTimer(_message.Message):
+    """A round's time cap, as a clock for the room. Count down to `ends_ms` by the server's time, which GetTime gives."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    ENDS_MS_FIELD_NUMBER: _builtins.int
+    LEFT_MS_FIELD_NUMBER: _builtins.int
+    status: _builtins.str
+    """"ready" to be started, "running", "paused", or "overtime" while it runs past its end."""
+    ends_ms: _builtins.int
+    """While it runs."""
+    left_ms: _builtins.int
+    """While it doesn't. It is below 0 if it was paused in overtime."""
+    def __init__(
+        self,
+        *,
+        status: _builtins.str = ...,
+        ends_ms: _builtins.int = ...,
+        left_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_ms", b"ends_ms", "left_ms", b"left_ms", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RoundTimer: _TypeAlias = RoundTimer  # noqa: Y015
+
+@_typing.final
+class TableReport(_message.Message):
+    """What one seat says that its table's result is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    RANKS_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    text: _builtins.str
+    """Such as "Ann beat Bo, 3 to 1"."""
+    @_builtins.property
+    def ranks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In seat order. A rank of 0 is a forfeit, and there may be no scores."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        ranks: _abc.Iterable[_builtins.int] | None = ...,
+        scores: _abc.Iterable[_builtins.int] | None = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "ranks", b"ranks", "scores", b"scores", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableReport: _TypeAlias = TableReport  # noqa: Y015
 
 @_typing.final
 class Table(_message.Message):
@@ -810,6 +894,8 @@ class Table(_message.Message):
     ROUND_NAME_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
+    REPORTS_FIELD_NUMBER: _builtins.int
+    CONTESTED_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     table: _builtins.int
@@ -818,7 +904,7 @@ class Table(_message.Message):
     """Its part in a knockout, such as "Semi-final" or "Losers' round 2"."""
     status: _builtins.str
     """"draft", "scheduled", "seating" (waiting for TakeSeat), "playing", "stuck" (see `note`), "finished",
-    "void" or "bye".
+    "void", "bye", or "disputed" while it has no result and its players' reports differ.
     """
     note: _builtins.str
     """How the result came about, where that isn't plain: a ruling, a forfeit, the way out of a tie."""
@@ -829,6 +915,8 @@ class Table(_message.Message):
     """How the result came about, as in a match's Result. Empty where an old table doesn't say."""
     final: _builtins.bool
     """It decides a knockout, so whoever `advances` from it wins."""
+    contested: _builtins.bool
+    """Its `cause` is "agreed", and a seat has objected. The result counts until a director changes it."""
     stamp: _builtins.str
     """For the `seen` of a desk order."""
     @_builtins.property
@@ -838,6 +926,10 @@ class Table(_message.Message):
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableMatch]:
         """Its matches so far. The last is the one to play or watch."""
+
+    @_builtins.property
+    def reports(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableReport]:
+        """Each seat's latest report, oldest first. A director's result clears them."""
 
     def __init__(
         self,
@@ -854,11 +946,13 @@ class Table(_message.Message):
         round_name: _builtins.str = ...,
         cause: _builtins.str = ...,
         final: _builtins.bool = ...,
+        reports: _abc.Iterable[Global___TableReport] | None = ...,
+        contested: _builtins.bool = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "final", b"final", "group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "round", b"round", "round_name", b"round_name", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "contested", b"contested", "final", b"final", "group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "reports", b"reports", "round", b"round", "round_name", b"round_name", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1109,6 +1203,7 @@ class Place(_message.Message):
     MAY_ASK_BACK_FIELD_NUMBER: _builtins.int
     MAY_PAUSE_FIELD_NUMBER: _builtins.int
     BELL_MS_FIELD_NUMBER: _builtins.int
+    EARLIER_TABLE_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
@@ -1143,6 +1238,10 @@ class Place(_message.Message):
     def standing(self) -> Global___Standing:
         """Their row in that stage's standings."""
 
+    @_builtins.property
+    def earlier_table(self) -> Global___Table:
+        """Their table in the round before, if its players agreed its result, so that they can still object."""
+
     def __init__(
         self,
         *,
@@ -1163,17 +1262,22 @@ class Place(_message.Message):
         may_ask_back: _builtins.bool = ...,
         may_pause: _builtins.bool = ...,
         bell_ms: _builtins.int = ...,
+        earlier_table: Global___Table | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "entrant", b"entrant", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "earlier_table", b"earlier_table", "entrant", b"entrant", "standing", b"standing", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__earlier_table: _TypeAlias = _typing.Literal["earlier_table"]  # noqa: Y015
+    _WhichOneofArgType__earlier_table: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table"]  # noqa: Y015
     _WhichOneofReturnType__entrant: _TypeAlias = _typing.Literal["entrant"]  # noqa: Y015
     _WhichOneofArgType__entrant: _TypeAlias = _typing.Literal["_entrant", b"_entrant"]  # noqa: Y015
     _WhichOneofReturnType__standing: _TypeAlias = _typing.Literal["standing"]  # noqa: Y015
     _WhichOneofArgType__standing: _TypeAlias = _typing.Literal["_standing", b"_standing"]  # noqa: Y015
     _WhichOneofReturnType__table: _TypeAlias = _typing.Literal["table"]  # noqa: Y015
     _WhichOneofArgType__table: _TypeAlias = _typing.Literal["_table", b"_table"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__earlier_table) -> _WhichOneofReturnType__earlier_table | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__entrant) -> _WhichOneofReturnType__entrant | None: ...
     @_typing.overload

@@ -141,6 +141,21 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
                 _registered_method=True)
+        self.ReportResult = channel.unary_unary(
+                '/farside.v1.EventService/ReportResult',
+                request_serializer=farside_dot_v1_dot_events__pb2.ReportResultRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Table.FromString,
+                _registered_method=True)
+        self.WithdrawResult = channel.unary_unary(
+                '/farside.v1.EventService/WithdrawResult',
+                request_serializer=farside_dot_v1_dot_events__pb2.WithdrawResultRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Table.FromString,
+                _registered_method=True)
+        self.GetTime = channel.unary_unary(
+                '/farside.v1.EventService/GetTime',
+                request_serializer=farside_dot_v1_dot_events__pb2.GetTimeRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_events__pb2.GetTimeResponse.FromString,
+                _registered_method=True)
 
 
 class EventServiceServicer:
@@ -295,6 +310,28 @@ class EventServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReportResult(self, request, context):
+        """Say how your own table ended, in an event with `self_report`. It replaces your last report. The result counts
+        once two seats say the same and none says otherwise. Reports that differ make the table "disputed".
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawResult(self, request, context):
+        """Take back your report of a table that has no result yet, or your objection.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTime(self, request, context):
+        """The server's clock, so that a round's timer is the same on every screen.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_EventServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -402,6 +439,21 @@ def add_EventServiceServicer_to_server(servicer, server):
                     servicer.TakeSeat,
                     request_deserializer=farside_dot_v1_dot_events__pb2.EventRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'ReportResult': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReportResult,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.ReportResultRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Table.SerializeToString,
+            ),
+            'WithdrawResult': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawResult,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.WithdrawResultRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Table.SerializeToString,
+            ),
+            'GetTime': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTime,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.GetTimeRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_events__pb2.GetTimeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -972,6 +1024,87 @@ class EventService:
             '/farside.v1.EventService/TakeSeat',
             farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReportResult(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ReportResult',
+            farside_dot_v1_dot_events__pb2.ReportResultRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Table.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawResult(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/WithdrawResult',
+            farside_dot_v1_dot_events__pb2.WithdrawResultRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Table.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTime(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/GetTime',
+            farside_dot_v1_dot_events__pb2.GetTimeRequest.SerializeToString,
+            farside_dot_v1_dot_events__pb2.GetTimeResponse.FromString,
             options,
             channel_credentials,
             insecure,

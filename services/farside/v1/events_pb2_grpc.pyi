@@ -79,6 +79,14 @@ class EventServiceStub:
     """Say that you are here, before the start."""
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """Say that you are at your table. Its match starts when everyone is."""
+    ReportResult: _grpc.UnaryUnaryMultiCallable[_events_pb2.ReportResultRequest, _event_types_pb2.Table]
+    """Say how your own table ended, in an event with `self_report`. It replaces your last report. The result counts
+    once two seats say the same and none says otherwise. Reports that differ make the table "disputed".
+    """
+    WithdrawResult: _grpc.UnaryUnaryMultiCallable[_events_pb2.WithdrawResultRequest, _event_types_pb2.Table]
+    """Take back your report of a table that has no result yet, or your objection."""
+    GetTime: _grpc.UnaryUnaryMultiCallable[_events_pb2.GetTimeRequest, _events_pb2.GetTimeResponse]
+    """The server's clock, so that a round's timer is the same on every screen."""
 
 @_typing.type_check_only
 class EventServiceAsyncStub(EventServiceStub):
@@ -130,6 +138,14 @@ class EventServiceAsyncStub(EventServiceStub):
     """Say that you are here, before the start."""
     TakeSeat: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Say that you are at your table. Its match starts when everyone is."""
+    ReportResult: _aio.UnaryUnaryMultiCallable[_events_pb2.ReportResultRequest, _event_types_pb2.Table]  # type: ignore[assignment]
+    """Say how your own table ended, in an event with `self_report`. It replaces your last report. The result counts
+    once two seats say the same and none says otherwise. Reports that differ make the table "disputed".
+    """
+    WithdrawResult: _aio.UnaryUnaryMultiCallable[_events_pb2.WithdrawResultRequest, _event_types_pb2.Table]  # type: ignore[assignment]
+    """Take back your report of a table that has no result yet, or your objection."""
+    GetTime: _aio.UnaryUnaryMultiCallable[_events_pb2.GetTimeRequest, _events_pb2.GetTimeResponse]  # type: ignore[assignment]
+    """The server's clock, so that a round's timer is the same on every screen."""
 
 class EventServiceServicer(metaclass=_abc_1.ABCMeta):
     """Create, enter and follow events. Reading needs no token."""
@@ -304,5 +320,31 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
         """Say that you are at your table. Its match starts when everyone is."""
+
+    @_abc_1.abstractmethod
+    def ReportResult(
+        self,
+        request: _events_pb2.ReportResultRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Table, _abc.Awaitable[_event_types_pb2.Table]]:
+        """Say how your own table ended, in an event with `self_report`. It replaces your last report. The result counts
+        once two seats say the same and none says otherwise. Reports that differ make the table "disputed".
+        """
+
+    @_abc_1.abstractmethod
+    def WithdrawResult(
+        self,
+        request: _events_pb2.WithdrawResultRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Table, _abc.Awaitable[_event_types_pb2.Table]]:
+        """Take back your report of a table that has no result yet, or your objection."""
+
+    @_abc_1.abstractmethod
+    def GetTime(
+        self,
+        request: _events_pb2.GetTimeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_events_pb2.GetTimeResponse, _abc.Awaitable[_events_pb2.GetTimeResponse]]:
+        """The server's clock, so that a round's timer is the same on every screen."""
 
 def add_EventServiceServicer_to_server(servicer: EventServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -6,12 +6,12 @@ import click
 
 from farside.cli.connection import Connection
 from farside.cli.event.asking import ASKING, agreed
-from farside.cli.event.printing import say_done, say_round
+from farside.cli.event.printing import say_done, say_round, timer_of, when
 from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
-from farside.cli.event.shared import NUMBER, desk_command, entrant_named
+from farside.cli.event.shared import NUMBER, desk_command, entrant_named, scores_in
 from farside.cli.terminal.text import Failure, say
 
-_OPEN = ("seating", "playing", "stuck")
+_OPEN = ("seating", "playing", "stuck", "disputed")
 
 _table = click.argument("table", type=NUMBER)
 _in_round = click.option("--round", "number", type=NUMBER, default=0, metavar="N", help="0 is the latest.")
@@ -108,6 +108,37 @@ async def add_time(
 
 
 @desk_command(
+    "timer",
+    click.argument("action", type=click.Choice(["start", "pause", "reset"])),
+    click.argument("length", type=Duration(), default="0"),
+)
+async def timer(connection: Connection, event_id: str, action: str, length: float, **order: Any) -> None:
+    """Start, pause or reset the timer of a round in person.
+
+    LENGTH, such as 50m, replaces the round's time cap.
+    """
+    event = await connection.client.set_timer(event_id, action, length, **order)
+    say(timer_of(event) or f"Time is called at {when(event.round.ends_ms if event.round else 0)}.")
+
+
+@desk_command("settle", _table, click.argument("who"), _in_round)
+async def settle(
+    connection: Connection, event_id: str, table: int, who: str, number: int, reason: str, seen: str
+) -> None:
+    """Give a table the result that WHO reported."""
+    entrant = await entrant_named(connection, event_id, who)
+    shown = await connection.client.get_round(event_id, number, search=str(table), limit=1)
+    for found in (each for each in shown.tables if each.table == table):
+        for said in (each for each in found.reports if each.entrant == entrant):
+            result = shown.round, table, said.ranks, said.scores or [0] * len(said.ranks)
+            say_done(
+                await connection.client.set_result(event_id, *result, reason=reason, seen=seen or found.stamp)
+            )
+            return
+    raise Failure(f"Table {table} ({shown.name}) has no report from {who[:60]!r}.")
+
+
+@desk_command(
     "result",
     _table,
     click.argument("ranks", type=NUMBER, nargs=-1, required=True),
@@ -134,10 +165,7 @@ async def result(
 
     RANKS are in the order of the table's seats, as `farside event round` lists them. 0 is a forfeit.
     """
-    try:
-        figures = [int(score) for score in scores.split(",")] if scores else []
-    except ValueError:
-        raise Failure(f"Scores are whole numbers with commas between, not {scores[:40]!r}.") from None
+    figures = scores_in(scores)
     shown = await connection.client.get_round(event_id, number)
     # Only a correction is asked about, and not each result of an evening.
     is_first = any(each.table == table and each.status in _OPEN for each in shown.tables)

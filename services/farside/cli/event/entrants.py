@@ -34,7 +34,7 @@ async def list_events(
     if mine:
         connection.require_token()
     found = await connection.client.list_events(status=status or "", mine=mine, limit=limit)
-    rows = [(e.event_id, e.settings["name"], e.settings["game"], e.entrants, e.headline) for e in found]
+    rows = [(e.event_id, e.settings["name"], printing.game_of(e), e.entrants, e.headline) for e in found]
     if as_json:
         say_json(found)
     elif rows:

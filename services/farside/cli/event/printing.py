@@ -15,6 +15,27 @@ def when(ms: int) -> str:
     return datetime.fromtimestamp(ms / 1000).astimezone().strftime("%Y-%m-%d %H:%M:%S %Z")
 
 
+def game_of(event: Event) -> str:
+    return one_line(event.settings["game"] or event.settings["boxed_game"])
+
+
+def reports_of(table: Table) -> list[str]:
+    """Those that still wait for a second seat or for the desk."""
+    names = {seat.entrant.entrant: seat.entrant.player.name for seat in table.seats}
+    waiting = table.reports if table.status != "finished" or table.contested else []
+    return [one_line(f"{names[each.entrant]} says: {each.text}.") for each in waiting]
+
+
+def timer_of(event: Event) -> str:
+    timer = event.round and event.round.timer
+    if not timer or timer.ends_ms:
+        return ""
+    minutes, seconds = divmod(abs(timer.left_ms) // 1000, 60)
+    return (
+        f"The timer is {timer.status}, with {minutes}:{seconds:02} {'over' if timer.left_ms < 0 else 'left'}."
+    )
+
+
 def say_event(connection: Connection, event: Event) -> None:
     settings = event.settings
     say(one_line(settings["name"]), bold=True)
@@ -23,7 +44,7 @@ def say_event(connection: Connection, event: Event) -> None:
     directors = ", ".join(one_line(each.name) for each in event.directors)
     is_arena = event.stages and event.stages[-1].format == "arena"
     lines = [
-        f"{event.event_id}: {settings['game']} at tables of {settings['table_size']}. {stages}.",
+        f"{event.event_id}: {game_of(event)} at tables of {settings['table_size']}. {stages}.",
         f"Directed by {directors}. {event.entrants} entered{waiting}.",
         settings["rated"] and "The event is rated.",
         *settings["description"].splitlines(),
@@ -50,6 +71,11 @@ def say_event(connection: Connection, event: Event) -> None:
         and event.round.status == "running"
         and event.round.ends_ms
         and f"The {'bell rings' if is_arena else 'time cap falls'} at {when(event.round.ends_ms)}.",
+        timer_of(event),
+        *(
+            f"Disputed: table {each.table} of --round {each.round}. {' '.join(reports_of(each))}"
+            for each in event.disputes
+        ),
         event.next_ms and f"Next start: {when(event.next_ms)}.",
     ]
     for line in filter(None, lines):
@@ -65,6 +91,8 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
     say(one_line(place.advice + queue + standing + holidays))
     if place.deadline_ms:
         say(f"{'Time is nearly up. ' if place.warned else ''}You have until {when(place.deadline_ms)}.")
+    for line in reports_of(place.table) if place.table else ():
+        say(line)
     commands = {"check_in": ("event", "check-in", event_id), "take_seat": ("event", "seat", event_id)}
     if place.entrant and place.entrant.paused:
         commands["wait"] = ("event", "play-on", event_id)
@@ -95,7 +123,12 @@ def say_round(shown: Round) -> None:
             "paused" if table.paused else table.status,
             table.matches[-1].match_id if table.matches else "",
             table.stamp,
-            " ".join(filter(None, (table_line(table), table.label and f"[{table.label}]", table.note))),
+            " ".join(
+                filter(
+                    None,
+                    (table_line(table), table.label and f"[{table.label}]", table.note, *reports_of(table)),
+                )
+            ),
         )
         for table in shown.tables
     ]

@@ -70,6 +70,15 @@ _settings = together(
     click.option("--rated/--unrated", default=None),
     click.option("--duplicate/--no-duplicate", default=None, help="The same deal at every table of a round."),
     click.option("--in-person/--online", default=None, help="Real pieces: a director enters each result."),
+    click.option("--boxed-game", metavar="NAME", help="In place of GAME: any game, played in person."),
+    click.option(
+        "--min-table-size", type=int, metavar="N", help="For a boxed game. The default is one short."
+    ),
+    click.option("--max-table-size", type=int, metavar="N", help="For a boxed game."),
+    click.option("--self-report/--no-self-report", default=None, help="In person: players report results."),
+    click.option(
+        "--manual-timer/--auto-timer", default=None, help="In person: you start each round's timer."
+    ),
     click.option("--unlisted/--listed", default=None),
     click.option("--registration", type=click.Choice(["open", "code", "closed"])),
     click.option("--code", help="The entry code."),
@@ -169,7 +178,7 @@ def _zone(name: str | None) -> ZoneInfo | None:
 
 @click.command("create", epilog=_FORMATS_HELP)
 @click.argument("title")
-@click.argument("game")
+@click.argument("game", default="")
 @_settings
 @json_flag
 @online

@@ -70,3 +70,10 @@ async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
         raise Failure(f"No entrant is called {who[:60]!r}.")
     choices = ", ".join(f"{each.entrant} ({one_line(each.player.name)})" for each in found[:8])
     raise Failure(f"{who[:60]!r} could be any of these, so give the number: {choices}.")
+
+
+def scores_in(text: str) -> list[int]:
+    try:
+        return [int(score) for score in text.split(",")] if text else []
+    except ValueError:
+        raise Failure(f"Scores are whole numbers with commas between, not {text[:40]!r}.") from None

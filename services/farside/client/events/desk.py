@@ -191,6 +191,12 @@ class DeskCalls(EventCalls):
             "AddTime", event_id, reason, seen, seconds=seconds, table=table, entrant=entrant
         )
 
+    async def set_timer(
+        self, event_id: str, action: str = "start", seconds: float = 0, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        """Start, pause or reset the timer of a round in person. `seconds` is a new length."""
+        return await self._desk("SetTimer", event_id, reason, seen, action=action, seconds=seconds)
+
     # Results.
 
     async def set_result(

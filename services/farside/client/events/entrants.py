@@ -15,6 +15,7 @@ from farside.client.types import (
     Place,
     Round,
     Standings,
+    Table,
 )
 from farside.runtime.changes import applied
 from farside.runtime.refusals import Refusal
@@ -144,6 +145,31 @@ class EventCalls(BaseClient):
 
     async def take_seat(self, event_id: str) -> Place:
         return typed(await self.call("TakeSeat", event_id=event_id), Place)
+
+    async def report_result(
+        self,
+        event_id: str,
+        number: int,
+        table: int,
+        ranks: Sequence[int],
+        scores: Sequence[int] = (),
+        *,
+        seen: str = "",
+        objection: bool = False,
+    ) -> Table:
+        """Say how the caller's table in round `number` ended. To agree, report the same `ranks`."""
+        said: dict[str, Any] = {"ranks": ranks, "scores": scores, "seen": seen, "objection": objection}
+        return typed(
+            await self.call("ReportResult", event_id=event_id, round=number, table=table, **said), Table
+        )
+
+    async def withdraw_result(self, event_id: str, number: int, table: int) -> Table:
+        """Take back the caller's report, or their objection."""
+        return typed(await self.call("WithdrawResult", event_id=event_id, round=number, table=table), Table)
+
+    async def get_time(self) -> int:
+        """The server's clock, in Unix milliseconds."""
+        return int((await self.call("GetTime"))["now_ms"])
 
     async def attend_event(
         self,

@@ -103,7 +103,7 @@ export class QuickResults {
 
   draw(table) {
     if (!canBeDrawn(table)) return nothing;
-    const pressed = table.cause === "ruled" && table.seats.every(({ rank }) => rank === 1);
+    const pressed = ["ruled", "agreed"].includes(table.cause) && table.seats.every(({ rank }) => rank === 1);
     return this.#button(table, { ranks: [1, 1], label: "Draw", words: "Draw", pressed });
   }
 

@@ -2,6 +2,7 @@
 
 import { isArenaRound } from "../event/arena.js";
 import { pagedTables, sheetLinks } from "../event/tables.js";
+import { hasTimer } from "../event/timer.js";
 import { nameOf, roundName } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { range } from "../setup/ways.js";
@@ -111,7 +112,7 @@ export class Rounds {
     const [controls, beside] = [(table) => tableControls(desk, table, isLatest), (table, seat) => desk.results.win(table, seat)];
     return html`<div class="row">
         ${sheetLinks(desk.event, round, "slim")}
-        ${running && round.terms?.time_cap_s ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
+        ${running && round.terms?.time_cap_s && !hasTimer(round) ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
         ${running && !isArenaRound(desk.event, round) ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
       </div>
       ${pagedTables(desk.event, desk.tables, round, { controls, beside })}`;

@@ -6,6 +6,7 @@ import { nameOf, roundName } from "../event/words.js";
 import { clockInWords } from "../setup/clocks.js";
 import { field, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { waitingReports } from "./reports.js";
 import { resultForm } from "./results.js";
 
 export const minutesField = () => field("Minutes", html`<input name="minutes" type="number" min="0.1" step="any" value="5" required />`);
@@ -42,7 +43,7 @@ export function tableControls(desk, table, isLatest) {
   if (isBye(table)) return nothing;
   const awaited = table.status === "seating" ? table.seats.filter((seat) => !seat.seated && !seat.forfeited) : [];
   const words = isOpen(table) ? "Enter result" : "Correct";
-  return html`<div class="row orders">
+  return html`${waitingReports(desk, table)}<div class="row orders">
     ${awaited.map(({ entrant }) => desk.button(`${nameOf(entrant)} is here`, "MarkPresent", { entrant: entrant.entrant, seen: entrant.stamp }, "slim"))}
     ${isOpen(table) && table.seats.some(({ entrant }) => entrant.replaced) ? html`<button class="slim primary" @click=${() => playAgain(desk, table)}>Restart the table</button>` : nothing}
     <button class="slim" aria-label="${words}: table ${table.table}" @click=${() => resultForm(desk, table)}>${words}</button>

@@ -7,7 +7,8 @@ import { Action, counted, everySecond, saveFile, switcher } from "../shell/widge
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isArenaRound, untilBell } from "./arena.js";
 import { LiveEvent } from "./follow.js";
-import { addressOf, due, isKnockout } from "./words.js";
+import { hasTimer, roundTimer } from "./timer.js";
+import { addressOf, due, gameOf, isGoing, isKnockout } from "./words.js";
 
 const CALLS = ["check_in", "take_seat", "play"];
 
@@ -16,6 +17,7 @@ function tabsOf(event) {
   const begun = event.stages.length > 0;
   return [
     ["", event.you ? "My place" : "Overview"],
+    begun && event.settings.in_person && isGoing(event) && !event.you && !event.you_direct && ["/find", "My table"],
     begun && ["/pairings", league ? "Fixtures" : event.stages.every(isArena) ? "Tables" : "Pairings"],
     begun && ["/standings", league ? "Divisions" : "Standings"],
     event.stages.some(isKnockout) && ["/bracket", "Bracket"],
@@ -28,6 +30,7 @@ function tabsOf(event) {
 
 export function timing(event) {
   const { round, next_ms, status, paused } = event;
+  if (hasTimer(round)) return roundTimer(round);
   if (paused) return nothing;
   if (round?.status === "running" && isArenaRound(event, round)) return untilBell(round.ends_ms);
   if (round?.status === "running" && round.ends_ms) return html`Time is called at ${due(round.ends_ms)}`;
@@ -47,8 +50,7 @@ export class EventPage extends LiveEvent {
   constructor(page, { tab, fetch = () => null, body, expected }) {
     let hosted = [];
     const fetchAll = (event, read) => {
-      const { game: id } = event.settings;
-      this.game = hosted.find((game) => game.id === id) ?? { id, title: id, board_files: [], bots: [], options_schema: {} };
+      this.game = gameOf(event.settings, hosted);
       return fetch(event, read);
     };
     super(page.params.id, { signal: page.signal }, fetchAll, () => this.#goToTable() || this.draw());
@@ -127,7 +129,7 @@ export class EventPage extends LiveEvent {
     this.#page.title([called && "● Your turn to act", here, event.settings.name].filter(Boolean).join(" · "));
     this.#page.show(html`<div class="event stack">
       <header>
-        <p class="muted small">${game.title} ${event.kind} · ${counted(event.entrants, "player")}</p>
+        <p class="muted small"><bdi>${game.title}</bdi> ${event.kind} · ${counted(event.entrants, "player")}</p>
         <h1><bdi>${event.settings.name}</bdi></h1>
         <p class="headline"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
       </header>

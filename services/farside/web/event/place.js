@@ -7,7 +7,8 @@ import { Action, checkbox, counted, field, ordinal, valuesOf, when } from "../sh
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isOnStreak, pauseButton, runOf } from "./arena.js";
 import { PlaceClaim } from "./claim.js";
-import { tableCard } from "./tables.js";
+import { Reporter } from "./report.js";
+import { hasTimer } from "./timer.js";
 import { addressOf, due, isGoing, isKnockout, isYou, pointsInWords } from "./words.js";
 
 const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play: "Time is called at" };
@@ -33,6 +34,7 @@ export class Place {
   #act;
   #claim;
   #pushes;
+  #reporter;
 
   /** `view` is the EventPage, and `code` the one that came in the link. */
   constructor(view, dialog, code, signal) {
@@ -47,6 +49,7 @@ export class Place {
     }, view.draw);
     this.#pushes = new PushSwitch(view.draw, signal);
     this.#claim = new PlaceClaim(view);
+    this.#reporter = new Reporter(view, dialog);
     this.#act = new Action((name, body) => view.ask(name, body).then(view.refresh), view.draw);
   }
 
@@ -75,7 +78,7 @@ export class Place {
       heading: "Leave the event",
       about: [
         event.stages.length && "Your results stand.",
-        atTable && "If you leave now, you lose at your table.",
+        atTable && !event.you.table.reports.length && `If you leave now, you lose at your table.${event.settings.self_report ? " If you have played, report the result first." : ""}`,
         event.you.may_pause && "To take a break, pause instead.",
         byDirector ? `Only a director can let you back in${wayBack}.` : "You can enter again while entries are open.",
       ].filter(Boolean).join(" "),
@@ -131,13 +134,15 @@ export class Place {
     return html`<section class="card stack place ${you.action in DEADLINES ? "called" : ""}">
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>
-        ${you.deadline_ms ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
-        ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)} ${this.#standing(event)} ${you.table ? tableCard(event, you.table) : nothing}
+        ${you.deadline_ms && !(you.action === "play" && hasTimer(event.round)) ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
+        ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)}
+        ${event.settings.self_report ? [this.#reporter.table(event), this.#standing(event)] : [this.#standing(event), this.#reporter.table(event)]}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}
         </div>
       </section>
+      ${this.#reporter.earlierTable(event)}
       ${left ? (you.may_ask_back || event.claims.some((each) => isYou(event, each.entrant)) ? nothing : this.#entryForm(event)) : isGoing(event) ? this.#pushes.offer("Hear when your table is ready?") : nothing}`;
   }
 }

@@ -5,13 +5,14 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { isArenaRound } from "./arena.js";
 import { addressOf, entrantLink, figure, isYou } from "./words.js";
 
-const STATUSES = { seating: "Taking seats", playing: "Playing", stuck: "Needs a director", void: "Void" };
+const STATUSES = { seating: "Taking seats", playing: "Playing", stuck: "Needs a director", void: "Void", disputed: "Disputed" };
 
-export const isOpen = ({ status }) => ["seating", "playing", "stuck"].includes(status);
+export const isOpen = ({ status }) => ["seating", "playing", "stuck", "disputed"].includes(status);
 export const isBye = ({ seats }) => seats.length === 1;
 /** Only a knockout's tables have a label, and somebody must go through from those. */
 export const canBeDrawn = ({ label, seats }) => seats.length === 2 && !label;
-export const tableState = ({ paused, status }) => (paused ? "Paused" : STATUSES[status]);
+export const tableState = ({ paused, status, reports, contested }) =>
+  contested ? "Contested" : status === "playing" && reports.length ? "Reported" : paused && status !== "disputed" ? "Paused" : STATUSES[status];
 
 /** A first place isn't always a win, and the server says who won. */
 const placeOf = ({ rank, won }) => (!rank ? "–" : rank > 1 || won ? ordinal(rank) : html`<span role="img" aria-label="No win">=</span>`);
@@ -45,7 +46,7 @@ export function tableCard(event, table, { name = (entrant) => entrantLink(event,
   return html`<article class="pairing card ${table.status}">
     <header class="row tight">
       <h3 class="grow">${heading ?? (isBye(table) ? "Bye" : `Table ${table.table}`)} ${table.label && !heading ? html`<small class="muted">${table.label}</small>` : nothing}</h3>
-      ${tag(tableState(table), table.status === "stuck" ? "strong" : "")}
+      ${tag(tableState(table), ["stuck", "disputed"].includes(table.status) || table.contested ? "strong" : "")}
       <span class="row small no-print matches-of">${matchLinks(table)}</span>
     </header>
     <ol>${seats.map((seat) => seatRow(event, table, seat, name, beside))}</ol>
@@ -57,7 +58,8 @@ export function sheetLinks(event, shown, kind = "") {
   if (isArenaRound(event, shown)) return nothing;
   const { round } = shown;
   const link = (sheet, words) => html`<a class="button ${kind}" href=${addressOf(event, `/print?round=${round}&sheet=${sheet}`)}>${words}</a>`;
-  return [link("names", "Pairings by name"), event.you_direct ? link("slips", "Result slips") : nothing];
+  const finder = html`<a class="button ${kind}" href=${addressOf(event, "/find")}>Table finder</a>`;
+  return [event.settings.in_person && kind ? finder : nothing, link("names", "Pairings by name"), event.you_direct ? link("slips", "Result slips") : nothing];
 }
 
 /** Under the names of their groups, where the stage has several. */

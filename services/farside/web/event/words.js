@@ -22,6 +22,12 @@ export const statusOf = ({ status, disqualified, paused }) => (disqualified ? "d
 export const roundName = (event, number) => (event.round?.round === number ? event.round.name : event.stages.flatMap(({ round_names }) => round_names)[number - 1]);
 
 export const isGoing = ({ status }) => status === "registration" || status === "running";
+
+/** For a boxed game, or one that is no longer hosted, a stand-in. */
+export const gameOf = ({ game: id, boxed_game }, hosted) =>
+  hosted.find((game) => game.id === id) ??
+  { id, title: boxed_game || id, min_players: 2, max_players: 16, board_files: [], bots: [], options_schema: {}, rated_table_sizes: [] };
+
 export const isKnockout = ({ layout }) => layout === "bracket";
 export const addressOf = (event, rest = "") => `/events/${event.event_id}${rest}`;
 export const joinAddress = (event, code = event.settings.code) => addressOf(event, code ? `?code=${encodeURIComponent(code)}` : "");

@@ -15,7 +15,7 @@ const PAGES_READ_MAX = 25;
 
 export function cover(game) {
   const picture = game && fileOf(game, "cover.svg");
-  return html`<div class="cover space">${picture ? html`<img src=${picture} alt="" />` : html`<span aria-hidden="true">${game?.title[0]}</span>`}</div>`;
+  return html`<div class="cover space">${picture ? html`<img src=${picture} alt="" />` : html`<span aria-hidden="true">${game && [...game.title][0]}</span>`}</div>`;
 }
 
 const isMe = ({ player_id }) => player_id === me()?.player_id;

@@ -3,9 +3,11 @@
 import { claimsCard } from "../desk/claims.js";
 import { Desk } from "../desk/desk.js";
 import { entrantsCard } from "../desk/entrants.js";
+import { disputesCard } from "../desk/reports.js";
 import { Roster } from "../desk/roster.js";
 import { askForTerms, Rounds } from "../desk/rounds.js";
 import { isArena } from "../event/arena.js";
+import { timerCard } from "../desk/timer.js";
 import { EventPage } from "../event/frame.js";
 import { addressOf, isGoing, joinAddress } from "../event/words.js";
 import { idsOf } from "../players/links.js";
@@ -97,9 +99,9 @@ export default function (page) {
     const rosterCard = html`<section class="card stack"><h2>Roster</h2>${roster.markup}</section>`;
     const early = event.status === "registration";
     return html`${reports ? html`<p class="notice reports" role="status"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
-      ${claimsCard(desk)} ${desk.slips.markup(event)}
+      ${disputesCard(desk)} ${claimsCard(desk)} ${desk.slips.markup(event)}
       <div class="stack desk">
-        ${nextStep(event)} ${data.round ? rounds.markup(data) : nothing}
+        ${nextStep(event)} ${timerCard(desk)} ${data.round ? rounds.markup(data) : nothing}
         <div class="columns">
           <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
           <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>

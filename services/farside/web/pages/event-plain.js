@@ -7,7 +7,8 @@ import { timing } from "../event/frame.js";
 import { podium } from "../event/podium.js";
 import { standingsHeading, standingsTable } from "../event/standings.js";
 import { tableCards } from "../event/tables.js";
-import { isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
+import { hasTimer, roundTimer } from "../event/timer.js";
+import { addressOf, isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
 import { absolute, onlyHereNotice, qrCode } from "../shell/qr.js";
 import { counted, everySecond } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -33,7 +34,8 @@ export default function ({ params, query, signal, show, title, fail }) {
     const stage = event.stages.at(-1);
     const fits = isKnockout(stage) && !stage.finished_ms && stage.rounds <= BRACKET_ROUNDS_MAX;
     if (fits && !overlay && !query.has("show")) return { rounds: read("ListRounds") };
-    const wanted = query.get("show") ?? (event.round?.status === "running" && !isArena(stage) ? "pairings" : "standings");
+    if (query.get("show") === "timer" && hasTimer(event.round)) return { timer: true };
+    const wanted = (query.get("show") !== "timer" && query.get("show")) || (event.round?.status === "running" && !isArena(stage) ? "pairings" : "standings");
     return wanted === "pairings" ? { round: read("GetRound", page()) } : { standings: read("GetStandings", page()) };
   }
   const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);
@@ -47,6 +49,8 @@ export default function ({ params, query, signal, show, title, fail }) {
       <div class="stack"><h2>${counted(event.entrants, "player")} so far</h2><ul>${names}</ul></div>
     </div>`;
   }
+
+  const finder = (event) => html`<div class="scan">${qrCode("Find your table", addressOf(event, "/find"))}<small>Find your table</small></div>`;
 
   function places(event, standings) {
     const { stage, groups, tiebreaks } = standings;
@@ -62,20 +66,21 @@ export default function ({ params, query, signal, show, title, fail }) {
 
   function draw() {
     const { event, data } = live;
-    const { entrants, round, rounds, standings } = data;
+    const { entrants, round, rounds, standings, timer } = data;
     title(event.settings.name);
     if (event.podium && !hadPodium) scrollTo(0, 0);
     hadPodium = Boolean(event.podium);
-    const header = html`<header class="row spread">
+    const header = html`<header class="row spread ${hasTimer(event.round) && !overlay ? "stays" : ""}">
         <div>
           <h1><bdi>${event.settings.name}</bdi></h1>
-          <p>${standings && isGoing(event) && !event.podium ? standingsHeading(standings) : event.headline} <span class="muted">${timing(event)}</span></p>
+          <p>${standings && isGoing(event) && !event.podium ? standingsHeading(standings) : event.headline} <span class="muted">${hasTimer(event.round) ? nothing : timing(event)}</span></p>
         </div>
-        ${entrants || overlay || !isGoing(event) ? nothing : qrCode("Link to the event", joinAddress(event, query.get("code")))}
+        ${timer ? nothing : roundTimer(event.round)}
+        ${entrants || overlay || !isGoing(event) ? nothing : event.settings.in_person && !isArena(event.stages.at(-1)) ? finder(event) : qrCode("Link to the event", joinAddress(event, query.get("code")))}
       </header>`;
     show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
       ${event.podium && !overlay ? html`<div class="ending">${header}${podium(event)}</div>` : header}
-      ${entrants ? welcome(event, entrants) : rounds ? new Bracket(event, rounds).onScreen : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
+      ${timer ? roundTimer(event.round) : entrants ? welcome(event, entrants) : rounds ? new Bracket(event, rounds).onScreen : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
     </div>`);
   }
 
@@ -88,7 +93,8 @@ export default function ({ params, query, signal, show, title, fail }) {
       offset = paging.offset + ROWS_AT_ONCE_MAX < paging.total ? paging.offset + ROWS_AT_ONCE_MAX : 0;
       await live.update();
     }
-    scrollTo({ top: isAtEnd ? 0 : scrollY + innerHeight * 0.85, behavior: "smooth" });
+    const covered = document.querySelector(".wall > .stays")?.offsetHeight ?? 0;
+    scrollTo({ top: isAtEnd ? 0 : scrollY + (innerHeight - covered) * 0.85, behavior: "smooth" });
   }
   const timer = overlay ? 0 : setInterval(turn, TURN_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));

@@ -1,6 +1,6 @@
 // The form that creates a tournament or a league, or changes one.
 
-import { addressOf } from "../event/words.js";
+import { addressOf, gameOf } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { clockInWords, CLOCKS, timeoutRule } from "../setup/clocks.js";
 import { fieldsOf, HOURS, MINUTES } from "../setup/draft.js";
@@ -16,7 +16,7 @@ import { go } from "../shell/router.js";
 import { Action, field, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-const FIXED_BY_THE_START = ["game", "rated", "table_size", "duplicate", "in_person", "check_in", "check_in_s", "starts_ms"];
+const FIXED_BY_THE_START = ["game", "rated", "table_size", "min_table_size", "max_table_size", "duplicate", "in_person", "check_in", "check_in_s", "starts_ms"];
 const REGISTRATIONS = [["open", "Anyone"], ["code", "Anyone with the code"], ["closed", "Only those whom I add"]];
 const RELEASES = [["auto", "By itself"], ["director", "When I release it"]];
 // The server's refusals name the API's fields.
@@ -38,14 +38,15 @@ const inFormWords = (message) =>
 const zonesWith = (chosen) =>
   [["", "None: a day is 24 hours"], ...[...new Set([chosen || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")])];
 
-const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game) });
+const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game), self_report: !game.id });
 
 export default async function ({ params, query, signal, show, title }) {
   const hosted = (await games()).filter((game) => game.max_players > 1);
   const { formats } = await call("ListFormats", {}, { signal });
   const event = params.id && (await call("GetEvent", { event_id: params.id }, { signal }));
   if (event && !event.you_direct) throw new Refusal("forbidden", "Only this event's directors can change it.");
-  const usual = hosted.find(({ id }) => id === (event?.settings.game ?? query.get("game") ?? "deep-scan")) ?? (event ? null : hosted[0]);
+  const choices = [...hosted, gameOf({ game: "", boxed_game: "Any boxed game, in person…" }, [])];
+  const usual = choices.find(({ id }) => id === (event?.settings.game ?? query.get("game") ?? "deep-scan")) ?? (event ? null : choices[0]);
   if (!usual) throw new Refusal("unknown_game", "This server doesn't host a game for this event.");
 
   const settings = event ? event.settings : blank(usual);
@@ -61,7 +62,7 @@ export default async function ({ params, query, signal, show, title }) {
   const earlier = keptForm(formName, basis);
   if (earlier) {
     Object.assign(settings, earlier.settings);
-    [game, kind, ownClock, touched] = [hosted.find(({ id }) => id === settings.game), earlier.kind, earlier.ownClock, new Set(earlier.touched)];
+    [game, kind, ownClock, touched] = [choices.find(({ id }) => id === settings.game), earlier.kind, earlier.ownClock, new Set(earlier.touched)];
   }
   const typed = new Typed(earlier?.typed);
   let gameOptions = new OptionForm(game, settings.options, () => draw(), signal);
@@ -86,7 +87,8 @@ export default async function ({ params, query, signal, show, title }) {
 
   function changed() {
     if (settings.game !== game.id) {
-      game = hosted.find(({ id }) => id === settings.game);
+      game = choices.find(({ id }) => id === settings.game);
+      if (!event) settings.self_report = !game.id;
       const table_size = Math.max(tableSizes(game)[0][0], Math.min(game.max_players, settings.table_size));
       Object.assign(settings, { table_size, options: {}, points: [], bot_pace_ms: botPace(game) });
       gameOptions = new OptionForm(game, {}, () => draw(), signal);
@@ -97,13 +99,24 @@ export default async function ({ params, query, signal, show, title }) {
     draw();
   }
 
+  const inPerson = () => settings.in_person || !game.id;
+
+  /** A boxed game has only the tables that its director allows. */
+  function asSeated() {
+    const sizes = [settings.table_size, ...settings.stages.map((stage) => stage.table_size || settings.table_size)];
+    return game.id ? game : { min_players: settings.min_table_size || Math.min(...sizes) - 1, max_players: Math.min(game.max_players, settings.max_table_size || Math.max(...sizes)) };
+  }
+
   async function read(values) {
     const { terms, clock, check_in, starts_ms, check_in_s } = settings;
     return {
       ...settings,
+      ...(game.id ? { boxed_game: "", min_table_size: 0, max_table_size: 0 } : { duplicate: false }),
+      ...(!started && settings.table_size < 3 && { min_table_size: 0, max_table_size: 0 }),
+      ...(!inPerson() && { self_report: false, manual_timer: false }),
       options: started ? settings.options : gameOptions.values,
-      points: touched.has("points") ? readPoints(game, values) : settings.points,
-      clock: game.real_time || settings.in_person || clockInWords(clock) === clockInWords({}) ? null : clock,
+      points: touched.has("points") ? readPoints(asSeated(), values) : settings.points,
+      clock: game.real_time || inPerson() || clockInWords(clock) === clockInWords({}) ? null : clock,
       stages: kind === "league" ? [] : settings.stages.map((stage, index) => tidyStage(formats, stage, index)),
       league: kind === "league" ? tidyLeague(formats, settings) : null,
       check_in_s: check_in && Number(starts_ms) ? check_in_s : 0,
@@ -113,7 +126,7 @@ export default async function ({ params, query, signal, show, title }) {
 
   const save = new Action(async (submitted) => {
     const values = valuesOf(submitted);
-    if (!started && !(await gameOptions.checked())) return;
+    if (!started && game.id && !(await gameOptions.checked())) return;
     await signedIn(values.name);
     try {
       const request = { settings: await read(values), request_id };
@@ -126,7 +139,7 @@ export default async function ({ params, query, signal, show, title }) {
   }, draw);
 
   function clockFields() {
-    if (game.real_time || settings.in_person) return nothing;
+    if (game.real_time || inPerson()) return nothing;
     const listed = CLOCKS.findIndex((clock) => clockInWords(clock) === clockInWords(settings.clock));
     const own = ownClock || listed < 0;
     const choose = ({ target: { selectedIndex } }) => {
@@ -162,15 +175,22 @@ export default async function ({ params, query, signal, show, title }) {
         ${started ? nothing : switcher("Kind", [["tournament", "Tournament"], ["league", "League"]], kind, (chosen) => changed((kind = chosen)))}
         ${nameField()} ${text("name", "Event's name", { most: 80, required: true })}
         <div class="fields">
-          ${choice("game", "Game", hosted.map(({ id, title }) => [id, title]))} ${choice("table_size", "Players at a table", tableSizes(game))}
+          ${choice("game", "Game", choices.map(({ id, title }) => [id, title]))}
+          ${game.id ? nothing : text("boxed_game", "Name of the game", { most: 80, required: true })}
+          ${choice("table_size", "Players at a table", tableSizes(game))}
+          ${game.id || settings.table_size < 3 ? nothing : [
+            number("min_table_size", "Smallest table", { most: settings.table_size, placeholder: settings.table_size - 1, help: "For when the players don't divide evenly." }),
+            number("max_table_size", "Largest table", { most: game.max_players, placeholder: settings.table_size }),
+          ]}
         </div>
-        <fieldset class="stack" ?disabled=${started}>${options ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
+        <fieldset class="stack" ?disabled=${started}>${options && game.id ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
-        ${sizes.some((size) => canBeRated(game, size))
+        ${!game.id ? nothing : sizes.some((size) => canBeRated(game, size))
           ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions.values) })
           : html`<p class="muted small">${whyNotRated(game, sizes[0])}</p>`}
-        ${check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." })}
-        ${check("in_person", "Played in person", { help: "With real pieces. You enter each table's result. It covers every table, and can't change after the start." })}
+        ${game.id ? check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." }) : nothing}
+        ${game.id ? check("in_person", "Played in person", { help: "With real pieces. It covers every table, and can't change after the start." }) : nothing}
+        ${inPerson() ? check("self_report", "Players report their results", { help: "From their phones. A result counts when a second player agrees, and disputes come to you." }) : nothing}
       </section>
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
@@ -190,12 +210,13 @@ export default async function ({ params, query, signal, show, title }) {
       ${more("Rounds and time", html`<div class="fields">
         ${choice("release", "Each round starts", RELEASES, { help: settings.release === "director" ? "Until you release a round, you can change its pairings." : "A round starts once the one before it is over, with no draft for you to check." })}
         ${settings.release === "director" ? nothing : number("break_s", "Minutes between rounds", minutes("None"))}
-        ${kind === "league" ? nothing : terms.number("time_cap_s", "Time cap, in minutes", minutes("None", "Then matches are ranked as they stand."))}
+        ${kind === "league" ? nothing : terms.number("time_cap_s", "Time cap, in minutes", minutes("None", inPerson() ? "It is shown as a timer on the projector and on phones." : "Then matches are ranked as they stand."))}
+        ${inPerson() && kind !== "league" ? check("manual_timer", "I start each round's timer", { help: "Once everyone has sat down." }) : nothing}
         ${terms.number("warning_s", "Warning, in minutes before the cap", minutes("A tenth of it"))}
         ${number("no_show_s", "Minutes to take a seat", minutes("Start at once", "The absent then forfeit."))}
         ${number("no_shows_to_withdraw", "Withdraw after forfeits in a row", { placeholder: "2" })}
       </div>`)}
-      ${more("Points and tie-breaks", options ? scoringFields(settings, game, changed) : nothing, started)}
+      ${more("Points and tie-breaks", options ? scoringFields(settings, asSeated(), changed) : nothing, started)}
       ${more("Spectators", html`${terms.number("delay_s", "Delay, in seconds", { most: 3600, placeholder: "None", help: "Results are made public this late too." })}
         ${field("Casters", html`<input name="casters" autocapitalize="none" value=${(settings.terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas. They see every secret, and can't be entrants.")}
         ${number("bot_pace_ms", "Least time for a bot's move, in milliseconds", { most: 10_000, placeholder: "None" })}`)}

@@ -20,9 +20,10 @@ const BRACKET_PLAYERS_MAX = 16;
 function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
   return facts([
-    ["Game", html`<a href="/games/${game.id}">${game.title}</a>, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
+    ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
     ["Format", format_text],
     ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and don't place`]),
+    settings.self_report && ["Results", "Reported by the players, once two at a table agree"],
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],
     settings.starts_ms && ["Start", when(Number(settings.starts_ms))],
@@ -32,7 +33,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
     ...settings.points.map(({ table_size, points }) => [`Points at a table of ${table_size}`, points.map(figure).join(", ")]),
     ...unusualOptions(game, settings.options ?? {}).map(([title, words]) => [`${title} in a game`, words]),
     settings.duplicate && ["Deals", "The same at every table"],
-    ["Rated", settings.rated ? "Yes" : "No"],
+    game.id && ["Rated", settings.rated ? "Yes" : "No"],
     settings.cap && ["Places", `${settings.cap}${waiting ? `, and ${waiting} waiting` : ""}`],
     ["Directed by", html`<span class="row">${directors.map(playerLink)}</span>`],
   ]);

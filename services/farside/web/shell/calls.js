@@ -36,6 +36,7 @@ export const REPEATABLE = [
   "GetSeriesRatings",
   "GetStandings",
   "GetTicket",
+  "GetTime",
   "JoinMatch",
   "LeaveEvent",
   "ListBlocks",
@@ -66,6 +67,7 @@ export const REPEATABLE = [
   "Rematch",
   "RenamePlayer",
   "Replay",
+  "ReportResult",
   "Resign",
   "ResumePlace",
   "SetAdmin",
@@ -76,6 +78,7 @@ export const REPEATABLE = [
   "TakeSeat",
   "Verify",
   "WhyNot",
+  "WithdrawResult",
 ];
 
 /** These may be sent again with the same `request_id`. */
@@ -109,6 +112,7 @@ export const WITH_REQUEST_ID = [
   "SetEventWebhook",
   "SetResult",
   "SetRoundTerms",
+  "SetTimer",
   "SkipDate",
   "StartEvent",
   "SubstituteEntrant",

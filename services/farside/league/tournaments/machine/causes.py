@@ -10,6 +10,8 @@ def of_table(state: State, table: RoundTable, *, ruled: bool) -> tuple[str, tupl
     assert outcome
     if outcome.void:
         return "void", ("void",) * seats
+    if table.agreed:
+        return "agreed", tuple("played_out" if rank else "forfeited" for rank in outcome.ranks)
     if ruled:
         return "ruled", tuple("ruled" if rank else "forfeited" for rank in outcome.ranks)
     heard = [(match.entrants, match.heard) for match in table.counted_matches if match.heard]

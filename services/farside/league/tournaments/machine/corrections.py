@@ -116,4 +116,4 @@ def _with_seats_handed_over(running: Round, due: list[ev.Pairing]) -> list[ev.Pa
 
 def _has_begun(table: RoundTable, moved: Collection[str]) -> bool:
     match = table.live_match
-    return table.has_play or bool(match and (match.heard or match.match_id in moved))
+    return table.has_play or bool(table.reports or (match and (match.heard or match.match_id in moved)))

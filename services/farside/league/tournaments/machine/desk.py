@@ -171,9 +171,10 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.
             match and entrant in (0, *match.entrants), "There is no match in play to add time to.", "conflict"
         )
     else:
-        require(running.ends_ms, "This round has no time cap. Name a table to add to its clocks.", "conflict")
+        has_cap = running.ends_ms or running.held_ms is not None
+        require(has_cap, "This round has no time cap. Name a table to add to its clocks.", "conflict")
         require(
-            not running.capped,
+            not running.capped or (state.settings.in_person and not running.arena),
             f"The {'bell has rung' if running.arena else 'time cap has already fallen'}.",
             "conflict",
         )
@@ -181,6 +182,16 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.
 
 
 # Results.
+
+
+def check_result(table: RoundTable, ranks: Sequence[int], scores: Sequence[int]) -> None:
+    seats = len(table.entrants)
+    require(
+        len(ranks) == seats,
+        f"Table {table.number} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}.",
+    )
+    require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
+    require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
 
 
 def set_result(
@@ -193,14 +204,10 @@ def set_result(
 ) -> list[ev.Event]:
     """`moved` are the matches in play in which somebody has moved."""
     played, ruled = _played_table(state, number, table)
-    seats = len(ruled.entrants)
-    require(
-        len(ranks) == seats, f"Table {table} has {seats} seats, so it needs {seats} ranks, not {len(ranks)}."
-    )
-    require(len(scores) in (0, seats), f"Give {seats} scores, or none.")
-    require(all(0 <= rank <= seats for rank in ranks), f"A rank is from 1 to {seats}, or 0 for a forfeit.")
-    kept = ruled.outcome.scores if ruled.outcome else (0,) * seats
+    check_result(ruled, ranks, scores)
+    kept = ruled.outcome.scores if ruled.outcome else (0,) * len(ranks)
     note = "Corrected by a director." if ruled.outcome else "Entered by a director."
+    note = "Settled by a director." if ruled.is_disputed else note
     unplayed = sum(map(bool, ranks)) < 2
     outcome = ev.TableOutcome(scoring.closed_up(ranks), tuple(scores) or kept, unplayed=unplayed, note=note)
     ruling = ev.TableRuled(played.number, table, outcome, ruled.outcome is not None)

@@ -344,6 +344,33 @@ class TableRuled(Event, frozen=True):
     """As for TableDecided, even if later rounds have been released."""
     reopens: bool = False
     """The finished knockout has more to play after all."""
+    agreed: tuple[int, ...] = ()
+    """The entrants whose reports made it, the first to report first. Empty for a director's."""
+
+
+class ResultReported(Event, frozen=True):
+    round: int
+    table: int
+    entrant: int
+    ranks: tuple[int, ...]
+    scores: tuple[int, ...] = ()
+
+
+class ReportWithdrawn(Event, frozen=True):
+    round: int
+    table: int
+    entrant: int
+
+
+class TableDisputed(Event, frozen=True):
+    round: int
+    table: int
+
+
+class TimerSet(Event, frozen=True):
+    round: int
+    action: str
+    length_ms: int = 0
 
 
 class TableReplayed(Event, frozen=True):
@@ -389,6 +416,7 @@ AnyEvent = (
     | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
     | PlaceClaimed | ClaimRefused
+    | ResultReported | ReportWithdrawn | TableDisputed | TimerSet
     | Interrupted
     | SeriesSet | Seeded
     | TableFormed | BellRung | EntrantPaused | EntrantResumed

@@ -1,6 +1,6 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
-from farside.league.tournaments.machine import arena_evolve, brackets, stages, tables
+from farside.league.tournaments.machine import arena_evolve, brackets, reporting, stages, tables
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
@@ -25,6 +25,7 @@ _TOPICS: dict[type[ev.Event], str] = {
     ev.CapWarned: "time_warning",
     ev.TableDecided: "result",
     ev.TableRuled: "result",
+    ev.TableDisputed: "dispute",
     ev.RoundFinished: "round_finished",
     ev.Ended: "event_ended",
 }
@@ -46,7 +47,9 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state.draft, state.stalled = None, ""
         state.only_scores_changed &= _changes_only_scores(state, event)
         state.draft_basis += 1
-    concerned = _evolve_entrants(state, record) or tables.evolve(state, record)
+    concerned = (
+        _evolve_entrants(state, record) or tables.evolve(state, record) or reporting.evolve(state, record)
+    )
     _evolve_tournament(state, record)
     concerned = arena_evolve.evolve(state, record, concerned)
     _evolve_claims(state, record)
@@ -89,6 +92,9 @@ def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
     event = logged.record.event
     if isinstance(event, ev.RoundReleased | ev.TimeAdded):
         logged = logged._replace(in_arena=bool(state.rounds[-1].arena))
+    if isinstance(event, ev.ResultReported | ev.ReportWithdrawn):
+        seated = state.round(event.round).table(event.table).players
+        return logged._replace(players=tuple(seated[each] for each in logged.entrants))
     if not isinstance(event, ev.TableDecided | ev.TableRuled):
         return logged._replace(players=tuple(state.entrant(each).player_id for each in logged.entrants))
     played = state.round(event.round)

@@ -207,6 +207,9 @@ def _step(state: State, running: Round, table: RoundTable, now: int, serial: int
         if now >= table.seat_by_ms or table.capped:
             yield from _forfeit(state, table, missing)
         return
+    # Someone who played and then went home hasn't forfeited.
+    if table.reports:
+        return
     if enough and (settings.in_person or (table.fault and not table.capped)):
         return
     sat_out = table.sat_out

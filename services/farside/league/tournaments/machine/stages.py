@@ -32,6 +32,8 @@ def release(state: State, event: ev.RoundReleased, now: int) -> None:
     if settings.league and event.terms.time_cap_s == settings.league.fixture_days * DAY_MS / 1000:
         # The usual cap is the next fixture's date.
         released.ends_ms = state.next_ms
+    if settings.manual_timer and released.ends_ms and not state.stages[-1].format.continuous:
+        released.ends_ms, released.held_ms, released.timer_waits = 0, released.ends_ms - now, True
     for table in released.tables:
         table.seat_by_ms = now + ms_of(settings.no_show_s)
         tables.seat_players(state, table)

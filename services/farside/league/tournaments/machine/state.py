@@ -117,6 +117,10 @@ class RoundTable:
     fault: str = ""
     bracket_result: BracketResult | None = None
     """It is fixed here once the next round is released."""
+    reports: dict[int, ev.ResultReported] = field(default_factory=dict)
+    """Each seat's latest, until a director gives the result."""
+    agreed: tuple[int, ...] = ()
+    """Whose reports made its result."""
     scored: standings.Outcome | None = field(default=None, compare=False)
     """A cache of `points_of`'s. It goes when `outcome` changes."""
 
@@ -127,6 +131,17 @@ class RoundTable:
     @property
     def is_open(self) -> bool:
         return self.outcome is None and not self.pairing.bye
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether its reports differ from each other, or from its result."""
+        if not self.reports:
+            return False
+        said: list[ev.ResultReported | ev.TableOutcome] = [
+            *self.reports.values(),
+            *filter(None, [self.outcome]),
+        ]
+        return len({each.ranks for each in said}) > 1 or len({each.scores for each in said} - {()}) > 1
 
     @property
     def live_match(self) -> TableMatch | None:
@@ -171,6 +186,10 @@ class Round:
     """The revision at which it was released, or last reseated."""
     released_ms: int = 0
     ends_ms: int = 0
+    held_ms: int | None = None
+    """What is left on a timer that is stopped. `ends_ms` is then 0."""
+    timer_waits: bool = False
+    """It is stopped at its start."""
     warned: bool = False
     capped: bool = False
     finished: bool = False
@@ -355,6 +374,8 @@ class State:
     effects: dict[int, Effect] = field(default_factory=dict)
     effects_added: int = 0
     ruled: set[str] = field(default_factory=set)
+    disputes: dict[tuple[int, int], None] = field(default_factory=dict)
+    """The round and number of each table that has ever been disputed."""
     webhook: tuple[str, str] = ("", "")
     series: ev.SeriesSet | None = None
     seeded: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from farside.league.tournaments.machine import brackets, causes
+from farside.league.tournaments.machine import brackets, causes, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, closed_up
@@ -57,8 +57,10 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
                 state.next_ms = event.ended_ms + CHECK_IN_GRACE_MS
             else:
                 _postpone_round(state.rounds[-1], event.ended_ms - event.began_ms)
+        case ev.TimerSet():
+            timer.evolve(state, event, record.at_ms)
         case ev.TimeAdded():
-            _add_time(state, event)
+            _add_time(state, event, record.at_ms)
             return (event.entrant,) if event.entrant else ()
     return ()
 
@@ -72,6 +74,7 @@ def substitute(state: State, entrant: Entrant) -> None:
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
     if table and table.is_open and not (table.current_matches or entrant.number in table.forfeited):
         table.players[entrant.number] = entrant.player_id
+        table.reports.pop(entrant.number, None)
 
 
 def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
@@ -136,6 +139,9 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
     played = state.round(event.round)
     table, rankings = played.table(event.table), state.stage(played.stage).rankings
     table.outcome, table.scored, table.fault, table.paused = event.outcome, None, "", False
+    table.agreed = event.agreed if isinstance(event, ev.TableRuled) else ()
+    if not table.agreed:
+        table.reports.clear()
     if played.finished:
         rankings.clear()
     rankings.pop(True, None)
@@ -252,10 +258,12 @@ def _reopen(state: State, reopened: Round, table: RoundTable, at_ms: int) -> Non
     table.first_match = len(table.matches)
     table.outcome, table.fault, table.replayed, table.capped, table.paused = None, "", True, False, False
     table.seated, table.forfeited, table.scored, table.cause, table.outcomes = set(), set(), None, "", ()
+    table.reports, table.agreed = {}, ()
     seat_players(state, table)
     now = state.paused_ms or at_ms
     table.seat_by_ms = now + ms_of(state.settings.no_show_s)
-    if reopened.ends_ms and (reopened.capped or reopened.finished):
+    # In person, one table's fresh start mustn't reset the timer of the whole room.
+    if reopened.ends_ms and (reopened.finished or (reopened.capped and not state.settings.in_person)):
         # The old cap has gone by, or soon will have, so the table gets a whole one.
         reopened.ends_ms = now + ms_of(reopened.terms.time_cap_s)
         reopened.capped = reopened.warned = False
@@ -294,11 +302,10 @@ def _postpone_round(running: Round, ms: int) -> None:
         table.seat_by_ms += ms
 
 
-def _add_time(state: State, event: ev.TimeAdded) -> None:
+def _add_time(state: State, event: ev.TimeAdded, at_ms: int) -> None:
     running = state.rounds[-1]
     if event.table:
         match = running.table(event.table).matches[-1]
         _add_to_clock(state, match, match.entrants.index(event.entrant) if event.entrant else None, event.ms)
     else:
-        running.ends_ms += event.ms
-        running.warned = False
+        timer.add(running, event.ms, state.paused_ms or at_ms)

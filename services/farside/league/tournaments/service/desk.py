@@ -9,7 +9,7 @@ from typing import Any
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
 from farside.league.relay import Handler
-from farside.league.tournaments.machine import desk, editing, entry, stamps
+from farside.league.tournaments.machine import desk, editing, entry, stamps, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import State, TableMatch
@@ -40,7 +40,7 @@ def check_seen(state: State, order: Any) -> None:
         stamps.check_entrant(state, seen, entrant)
     elif isinstance(order, pb.EditPairingsRequest | pb.ReleaseRoundRequest):
         stamps.check_draft(state, seen)
-    elif isinstance(order, pb.TakeBackRoundRequest | pb.AddTimeRequest):
+    elif isinstance(order, pb.TakeBackRoundRequest | pb.AddTimeRequest | pb.SetTimerRequest):
         stamps.check_round(state, seen, number)
     else:
         stamps.check_event(state, seen)
@@ -217,6 +217,7 @@ def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCal
         "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=True)),
         "ResumeEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=False)),
         "AddTime": _pure(lambda state, r: desk.add_time(state, r.seconds, r.table, r.entrant)),
+        "SetTimer": _pure(lambda state, r: timer.order(state, r.action, r.seconds)),
     }
     return {
         **{name: partial(_carry_out, prepare) for name, prepare in orders.items()},

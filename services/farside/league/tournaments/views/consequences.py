@@ -58,6 +58,9 @@ def consequences(
         match.heard = None
     hidden = any(match.terms.delay_s or match.deal for match in live)
     before, effects_before = _preview_state(named), state.effects_added
+    reported = [
+        table for played in state.rounds[-1:] for table in played.tables if table.is_open and table.reports
+    ]
     events = decide(state)
     _store(state, events, now, desk=True)
     _settle(state, now)
@@ -67,6 +70,9 @@ def consequences(
     is_ending = any(isinstance(event, ev.Ended) for event in events)
     told = PreviewOrderResponse()
     told.changes.extend(_tables(named, before, after, events, is_ending=is_ending))
+    if reported and (is_ending or any(isinstance(event, ev.RoundTakenBack) for event in events)):
+        where = _some([f"table {table.number}" for table in reported])
+        told.changes.append(f"What players have reported at {where} hasn't been agreed, and won't count.")
     if ruled and not is_ending:
         _ruling(named, before, after, (ruled.round, ruled.table), told)
     for dropped in (event for event in events if isinstance(event, ev.StageDropped) and not hidden):
@@ -195,6 +201,9 @@ def _tables(
         for where in before.open_tables:
             if leaver in before.seats[where]:
                 table = state.round(where[0]).table(where[1])
+                if table.reports:
+                    yield f"The reports of table {where[1]} stand, and it still needs its result."
+                    continue
                 loss = "loses the match in play" if table.live_match else "forfeits"
                 yield f"{named.name(leaver)} {loss} at table {where[1]} ({_meeting(named, table.entrants)})."
 

@@ -6,6 +6,7 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.brackets import TIEBREAK_NOTES
 from farside.league.tournaments.machine.settings import RoundTerms, ms_of
 from farside.league.tournaments.machine.state import LoggedRecord
+from farside.league.tournaments.views import reports
 from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.rounds import remark
 from farside.text import listed
@@ -48,7 +49,12 @@ def log_page(named: NamedState, before: int, limit: int, *, desk: bool) -> GetEv
 
 
 def _sentence(named: NamedState, logged: LoggedRecord) -> str:
-    return _of_entrants(named, logged) or _of_tables(named, logged) or _of_the_tournament(named, logged)
+    return (
+        _of_entrants(named, logged)
+        or _of_tables(named, logged)
+        or reports.sentence(named, logged)
+        or _of_the_tournament(named, logged)
+    )
 
 
 def _names(named: NamedState, logged: LoggedRecord) -> list[str]:
@@ -122,7 +128,9 @@ def _result(named: NamedState, logged: LoggedRecord, event: ev.TableDecided | ev
     )
     said = [f"{f'{rank}. ' if rank else ''}{name}{f' ({how})' if how else ''}" for rank, name, how in seats]
     text = f"{where} ({listed(names)}) is void." if outcome.void else f"{where}: {', '.join(said)}."
-    return " ".join(filter(None, (text, outcome.note, TIEBREAK_NOTES.get(logged.tiebreak_used))))
+    agreed = event.agreed if isinstance(event, ev.TableRuled) else ()
+    note = outcome.note or reports.who_agreed([names[logged.entrants.index(each)] for each in agreed])
+    return " ".join(filter(None, (text, note, TIEBREAK_NOTES.get(logged.tiebreak_used))))
 
 
 def _of_the_tournament(named: NamedState, logged: LoggedRecord) -> str:
@@ -156,6 +164,13 @@ def _of_the_tournament(named: NamedState, logged: LoggedRecord) -> str:
             return f"{name} was taken back."
         case ev.CapWarned():
             return f"{name}: the time cap is near."
+        case ev.TimerSet():
+            done = {"start": "started", "pause": "paused", "reset": "reset"}[event.action]
+            return (
+                f"{name}: the timer was {done}{f', at {duration(event.length_ms)}' * bool(event.length_ms)}."
+            )
+        case ev.CapReached() if named.state.settings.in_person:
+            return f"{name}: time is up."
         case ev.CapReached():
             return f"{name}: the time cap fell. Matches in play are ranked as they stand."
         case ev.RoundFinished():

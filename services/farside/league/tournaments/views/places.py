@@ -1,5 +1,6 @@
 """One entrant's view: where they stand, and what to do now."""
 
+from functools import partial
 from typing import NamedTuple
 
 from farside.league.tournaments.machine import arena, claims, entry, ranking, scheduler, stages
@@ -123,6 +124,10 @@ def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant)
         return NextAction("wait", f"You weren't at {where} in time, and forfeited it.")
     if entrant.number in scheduler.awaited(state, table):
         return NextAction("take_seat", f"Take your seat at {where}.", "", table.seat_by_ms * going)
+    if table.reports:
+        return NextAction(
+            "play", _about_reports(table, entrant, where), "", running.ends_ms * going, running.warned
+        )
     if state.settings.in_person or (match and match.created and entrant.player_id in match.players):
         advice = f"Play at {where}." if going and not table.paused else f"Play is paused at {where}."
         return NextAction(
@@ -131,6 +136,14 @@ def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant)
     return NextAction(
         "wait", f"You are at {where}, which is waiting {'for a director' if table.fault else 'to begin'}."
     )
+
+
+def _about_reports(table: RoundTable, entrant: Entrant, where: str) -> str:
+    if table.is_disputed:
+        return f"The reports from {where} differ, so the desk will settle it."
+    if entrant.number in table.reports:
+        return f"Your report of {where} counts once another player agrees."
+    return f"A result has been reported for {where}. Is it right?"
 
 
 def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
@@ -147,6 +160,10 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     if state.rounds and (table := state.rounds[-1].table_of.get(entrant.number)):
         shown = named.once(("table", table.number), lambda: table_of(named, state.rounds[-1], table))
         place.table.CopyFrom(shown)
+    for before in state.rounds[-2:-1]:
+        if (last := before.table_of.get(entrant.number)) and last.agreed:
+            shown = named.once(("earlier table", last.number), partial(table_of, named, before, last))
+            place.earlier_table.CopyFrom(shown)
     stage = state.last_stage_of(entrant.number)
     if stage and stages.occupant(state, stage, entrant.number).player_id == entrant.player_id:
         row = ranking.ranking(state, stage).by_entrant[entrant.number]

@@ -12,6 +12,7 @@ from farside.league.tournaments.machine.state import Round, RoundTable, Stage, S
 from farside.league.tournaments.views import arena
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page
+from farside.league.tournaments.views.reports import reports_of, who_agreed
 from farside.outcomes.wording import LEAVINGS, stoppage_notice
 from farside.runtime.refusals import Refusal
 from farside.text import listed
@@ -45,12 +46,25 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page
         starts_ms=due_ms if is_draft else shown.released_ms,
         ends_ms=0 if state.paused_ms and not shown.finished else shown.ends_ms,
         warned=shown.warned,
+        timer=_timer(state, shown),
         stamp=stamps.of_round(state, shown),
         terms=pb.RoundTerms(**asdict(scheduler.terms_of(state, shown.number) if is_draft else shown.terms)),
         tables_left=len(shown.open_tables),
         tables=[table_of(named, shown, shown.table(number)) for number in numbers],
         paging=paging,
     )
+
+
+def _timer(state: State, shown: Round) -> pb.RoundTimer | None:
+    if not state.settings.in_person or shown is not state.running_round:
+        return None
+    if shown.held_ms is not None:
+        return pb.RoundTimer(status="ready" if shown.timer_waits else "paused", left_ms=shown.held_ms)
+    if not shown.ends_ms or (shown.arena and shown.capped):
+        return None
+    if state.paused_ms:
+        return pb.RoundTimer(status="paused", left_ms=shown.ends_ms - state.paused_ms)
+    return pb.RoundTimer(status="overtime" if shown.capped else "running", ends_ms=shown.ends_ms)
 
 
 def heading_of(named: NamedState, played: Round) -> pb.Round:
@@ -134,6 +148,8 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
         matches=[_match(match) for match in table.matches if match.created],
         note=table.fault or _BYE_NOTES.get(pairing.bye, ""),
         paused=table.is_open and (table.paused or bool(state.paused_ms)),
+        reports=reports_of(named, table),
+        contested=bool(outcome) and table.is_disputed,
     )
     if played is state.draft:
         return shown
@@ -199,6 +215,7 @@ def _notes(named: NamedState, stage: Stage, table: RoundTable) -> Iterator[str]:
     assert table.outcome
     limited = table.cause in ("time_cap", "round_limit")
     yield table.outcome.note or (stoppage_notice(table.cause) if limited else "")
+    yield who_agreed([named.name_at(table, each) for each in table.agreed])
     through = brackets.through(stage, table)
     if table.advancing and not (through or table.outcome.void):
         yield "Nobody goes through."
@@ -221,6 +238,8 @@ def _status(state: State, table: RoundTable) -> str:
         return "void" if table.outcome.void else "finished"
     if table.pairing.bye:
         return "bye"
+    if table.is_disputed:
+        return "disputed"
     return "stuck" if table.fault else "seating" if scheduler.awaited(state, table) else "playing"
 
 

@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.formats.base import StagePlan
-from farside.league.tournaments.machine import arena, claims, ranking, scheduler, stamps
+from farside.league.tournaments.machine import arena, claims, ranking, reporting, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, TournamentSettings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import tiebreak_notes
@@ -16,7 +16,7 @@ from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.news import news_for
 from farside.league.tournaments.views.places import place_of
 from farside.league.tournaments.views.podium import podium_of
-from farside.league.tournaments.views.rounds import round_of
+from farside.league.tournaments.views.rounds import round_of, table_of
 from farside.league.tournaments.views.standings import stage_of, why_nobody_won
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
@@ -25,6 +25,7 @@ from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import Format, ListFormatsResponse
 
 WINNERS_NAMED_MAX = 4
+DISPUTES_SHOWN_MAX = 20
 
 
 def read_settings(message: pb.EventSettings) -> TournamentSettings:
@@ -117,6 +118,9 @@ def for_directors(named: NamedState, public: pb.Event) -> pb.Event:
     tournament.CopyFrom(public)
     tournament.stamp, tournament.you_direct = stamps.of_event(state), True
     tournament.settings.code, tournament.webhook_url = state.settings.code, state.webhook[0]
+    tournament.disputes.extend(
+        table_of(named, *each) for each in reporting.disputed(state)[:DISPUTES_SHOWN_MAX]
+    )
     if state.draft:
         tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
     return tournament
