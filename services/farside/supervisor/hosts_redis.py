@@ -26,9 +26,9 @@ async def _check(what: str, url: str, replica_acks: int) -> Durability:
         if what != "store":
             await store.ping()
             return Durability([], [])
-        await store.try_writing()
         if found := (await read_format(store))[0]:
             check_format(found)
+        await store.try_writing()
         faults, unknown = await store.durability()
         if replica_acks and (most := await store.most_replicas()) > replica_acks:
             unknown.append(
