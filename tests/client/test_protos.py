@@ -17,7 +17,7 @@ from farside.v1.event_types_pb2 import Event
 
 # These only put other methods together, or take the name of any call.
 NO_CALL_OF_THEIR_OWN = {"call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
-ARGUMENTS = {"order": "end_event", "options": {}, "move": {}, "grant": True}
+ARGUMENTS = {"order": "end_event", "settings": {}, "options": {}, "move": {}, "grant": True}
 
 
 def public(cls):
