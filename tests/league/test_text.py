@@ -2,11 +2,11 @@ import pytest
 
 from farside.cli.terminal.columns import in_columns
 from farside.games.kit import Text
-from farside.gateway.wording import word_cancellation
 from farside.league.sheets import read_roster
 from farside.runtime.inputs import clean_line, clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.sanitize import one_line
+from farside.store.offers import word_cancellation
 from farside.text import is_found, isolated
 from farside.v1.table_pb2 import Match
 

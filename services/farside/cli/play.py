@@ -27,6 +27,7 @@ class MatchFlags:
     """The flags that set up a new match."""
 
     friends: int = 0
+    open_table: bool = False
     bots: int | None = None
     bot: str | None = None
     seat: int = 0
@@ -43,9 +44,10 @@ class MatchFlags:
     def players(self, game: Game, me: str) -> list[str]:
         """Unless --bots says otherwise, bots fill the table to the game's least size, and to at least two."""
         least = min(game.max_players, max(game.min_players, 2))
-        bots = max(0, least - 1 - self.friends) if self.bots is None else self.bots
+        friends = self.friends or (max(1, least - 1 - (self.bots or 0)) if self.open_table else 0)
+        bots = max(0, least - 1 - friends) if self.bots is None else self.bots
         bot = self.bot or ("sensible" if "sensible" in game.bots else "random")
-        others = ["open"] * self.friends + [f"bot:{bot}"] * bots
+        others = ["open"] * friends + [f"bot:{bot}"] * bots
         if self.seat > len(others):
             raise Failure(f"The seats are 0 to {len(others)}, so there is no seat {self.seat}.")
         return [*others[: self.seat], me, *others[self.seat :]]
@@ -59,6 +61,7 @@ class MatchFlags:
 @click.argument("target", metavar="[GAME | MATCH]", required=False)
 @click.option("--join", "invitation", metavar="CODE", help="Take a seat that a friend has invited you to.")
 @click.option("--friends", type=_COUNT, default=0, metavar="N", help="Seats to keep for invited friends.")
+@click.option("--open-table", is_flag=True, help="List the free seats in the lobby, for anyone to take.")
 @click.option("--bots", type=_COUNT, metavar="N", help="Seats for bots.  [default: as few as are needed]")
 @click.option("--bot", metavar="NAME", help="Which bot.  [default: sensible, if the game has it]")
 @click.option("--seat", type=_COUNT, default=0, metavar="N", help="Your own seat.")
@@ -104,6 +107,7 @@ async def _create(connection: Connection, game: Game, table: MatchFlags) -> Matc
         private=table.private,
         bot_pace_ms=table.pace_ms,
         settings=parse_options(table.setting, "setting") or None,
+        open_table=table.open_table,
     )
     return await connection.client.get_match(created.match_id)
 
@@ -122,6 +126,9 @@ async def _come_back(connection: Connection, match_id: str, table: MatchFlags, g
     if match.seat is None and match.status == "waiting" and match.rematch_of:
         accept = connection.own_command("rematch", match.rematch_of)
         raise Failure(f"That rematch hasn't been accepted under this name. To accept it: {accept}")
+    if match.seat is None and match.status == "waiting" and match.invitation:
+        accept = connection.own_command("play", "--join", match.invitation)
+        raise Failure(f"You haven't taken a seat in that match. To take one: {accept}")
     if match.seat is None:
         raise Failure(
             "You have no seat in that match. Give the --name that you played under, "
@@ -172,6 +179,13 @@ def _invite(connection: Connection, match: Match) -> None:
     if match.rematch_of:
         say("Waiting for the others to agree. Each of them runs:")
         say(f"  {connection.command('rematch', match.rematch_of)}")
+        return
+    if match.challenge or match.open_table:
+        say(
+            "Waiting for their answer."
+            if match.challenge
+            else "The table is in the lobby. Waiting for players."
+        )
         return
     open_seats = [seat for seat, player in enumerate(match.players) if player.player_id == "open"]
     say(f"Match {match.match_id} starts when every seat is taken. Each friend runs a line, under any name:")

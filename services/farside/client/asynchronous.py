@@ -2,6 +2,7 @@
 
 from farside.client.chat import ChatCalls
 from farside.client.events.desk import DeskCalls
+from farside.client.lobby import LobbyCalls
 from farside.client.matchmaking import MatchmakingCalls
 from farside.client.moderation import ModerationCalls
 from farside.client.players import PlayerCalls
@@ -14,6 +15,7 @@ class AsyncClient(
     PlayingCalls,
     PlayerCalls,
     MatchmakingCalls,
+    LobbyCalls,
     RatingCalls,
     ChatCalls,
     ModerationCalls,

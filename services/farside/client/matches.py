@@ -57,8 +57,12 @@ class MatchCalls(BaseClient):
         bot_pace_ms: int = 0,
         settings: MatchSettings | Mapping[str, Any] | None = None,
         request_id: str | None = None,
+        open_table: bool = False,
     ) -> NewMatch:
-        """`players` are in seat order: ids, "bot:NAME", or "open" for an invited player."""
+        """`players` are in seat order: ids, "bot:NAME", or "open" for an invited player.
+
+        With `open_table`, the lobby lists it for anyone to join. `wait_for_start` keeps it listed.
+        """
         answer = await self.call(
             "CreateMatch",
             game=game,
@@ -71,6 +75,7 @@ class MatchCalls(BaseClient):
             bot_pace_ms=bot_pace_ms,
             settings=settings,
             request_id=request_id,
+            open_table=open_table or None,
         )
         return typed(answer, NewMatch)
 

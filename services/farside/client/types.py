@@ -31,12 +31,16 @@ __all__ = [
     "Guest",
     "HighScore",
     "JoinLink",
+    "Lobby",
+    "LobbyEvent",
+    "LobbyQueue",
     "LogEntry",
     "Match",
     "MatchRatings",
     "MatchSettings",
     "NewMatch",
     "Notices",
+    "OpenTable",
     "OptionsCheck",
     "OrderPreview",
     "Paging",
@@ -93,6 +97,8 @@ class Account(Struct, frozen=True):
     bots: list[Player] = []
     notices: Notices | None = None
     notices_trouble: str = ""
+    unlisted: bool = False
+    no_challenges: bool = False
 
 
 class Blocks(Struct, frozen=True):
@@ -363,6 +369,42 @@ class JoinLink(Struct, frozen=True):
     warning: str = ""
 
 
+class Lobby(Struct, frozen=True):
+    """`Lobby` in farside/v1/lobby.proto."""
+
+    tables: list[OpenTable] = []
+    queues: list[LobbyQueue] = []
+    online: list[Player] = []
+    events: list[LobbyEvent] = []
+    table_count: int = 0
+    queue_count: int = 0
+    online_count: int = 0
+
+
+class LobbyEvent(Struct, frozen=True):
+    """`LobbyEvent` in farside/v1/lobby.proto."""
+
+    event_id: str = ""
+    name: str = ""
+    game: str = ""
+    starts_ms: int = 0
+    entrants: int = 0
+    running: bool = False
+
+
+class LobbyQueue(Struct, frozen=True):
+    """`LobbyQueue` in farside/v1/lobby.proto."""
+
+    game: str = ""
+    table_size: int = 0
+    clock: Clock | None = None
+    rated: bool = False
+    options: Any = None
+    variant: str = ""
+    waiting: int = 0
+    players: list[Player] = []
+
+
 class LogEntry(Struct, frozen=True):
     """`LogEntry` in farside/v1/event_types.proto."""
 
@@ -407,6 +449,8 @@ class Match(Struct, frozen=True):
     unrated_reason: str = ""
     settings: MatchSettings | None = None
     ready_check_seats: list[int] = []
+    open_table: bool = False
+    challenge: bool = False
     variant: str = ""
 
 
@@ -440,6 +484,18 @@ class Notices(Struct, frozen=True):
     url: str = ""
     after_s: int | None = None
     low_time_s: int = 0
+
+
+class OpenTable(Struct, frozen=True):
+    """`OpenTable` in farside/v1/lobby.proto."""
+
+    invitation: str = ""
+    game: str = ""
+    players: list[Player] = []
+    table_size: int = 0
+    open_seats: int = 0
+    clock: Clock | None = None
+    variant: str = ""
 
 
 class OptionsCheck(Struct, frozen=True):

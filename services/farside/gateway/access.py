@@ -51,8 +51,9 @@ def live_viewer(seats: Seats, player_id: str, *, closed: bool) -> int:
 
 def as_seen_by(match: table_pb2.Match, player_id: str, now_ms: int) -> table_pb2.Match:
     """Takes out what the reader may not know yet. It changes the message in place."""
-    if player_id not in Seats.of(match).players:
-        match.invitation = ""
+    if player_id not in (seats := Seats.of(match)).players:
+        if not (match.open_table or (match.challenge and player_id in seats.invited)):
+            match.invitation = ""
         in_delay = match.delay_s and (
             match.status == "held" or now_ms < match.finished_ms + match.delay_s * 1000
         )

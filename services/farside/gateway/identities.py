@@ -97,10 +97,10 @@ class Identities:
                 self._profiles.put(player_id, profile)
         return found | read
 
-    async def check_not_blocked(self, me: str, others: Iterable[str]) -> None:
+    async def check_not_blocked(self, me: str, others: Iterable[str], *, own_only: bool = False) -> None:
         """Refuses a table at which one has blocked another. Only the caller's own block is named."""
         table = {me, *others}
-        known = await players.blocks(self._store, table)
+        known = await players.blocks(self._store, [me] if own_only else table)
         if mine := [each for each in table if me in known and each in known[me].blocked]:
             player = table_pb2.Player(player_id=mine[0])
             await self.fill_in([player])

@@ -5,6 +5,7 @@ import hmac
 import re
 import secrets
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 import msgspec
@@ -24,9 +25,9 @@ from farside.runtime.inputs import FRAMES_PER_PAGE_MAX, MATCHES_PER_PAGE_MAX, ch
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT, people_among
-from farside.store import keys, ready_checks
+from farside.store import keys, offers, ready_checks
 from farside.store.connection import Store
-from farside.store.league import hints
+from farside.store.league import hints, lobby
 from farside.store.owners import Owners
 from farside.store.records import read_header
 from farside.v1 import gateway_pb2 as pb
@@ -36,6 +37,7 @@ from farside.v1.match_pb2 import Call
 MOVE_BYTES_MAX = 8 * 1024
 CACHED_MATCHES_MAX = 100_000
 PLAYERS_NAMED_MAX = 64
+ATTEND_EVERY_S = lobby.ONLINE_MS / 3_000
 LIST_DEFAULT, REPLAY_DEFAULT = 50, 100
 
 
@@ -57,6 +59,7 @@ class Matches:
         self._seats: BoundedCache[str, Seats] = BoundedCache(CACHED_MATCHES_MAX)
         self._open: BoundedCache[str, bool] = BoundedCache(CACHED_MATCHES_MAX)
         """Matches known not to be closed. One that is opened is never closed again."""
+        self._attended_at: BoundedCache[str, float] = BoundedCache(CACHED_MATCHES_MAX)
 
     async def get_me(self, caller: Caller, _: pb.GetMeRequest) -> table_pb2.Player:
         player = table_pb2.Player(player_id=caller.signed_in())
@@ -99,11 +102,20 @@ class Matches:
                 clock=request.clock,
                 settings=settings,
                 maker_id=me,
+                open_table=request.open_table,
             ),
         )
         self._remember(match)
+        await self._note_attendance(match, me)
         await hints.give(self._store, (each for each in identities if each != me))
         return pb.CreateMatchResponse(match_id=match.match_id, invitation=match.invitation)
+
+    async def _note_attendance(self, match: table_pb2.Match, reader: str) -> None:
+        """A maker who keeps asking after their open table keeps it in the lobby."""
+        is_due = monotonic() - self._attended_at.get(match.match_id, -ATTEND_EVERY_S) >= ATTEND_EVERY_S
+        if match.open_table and match.status == "waiting" and reader == match.maker_id and is_due:
+            self._attended_at.put(match.match_id, monotonic())
+            await lobby.attend(self._store, reader)
 
     async def open(self, caller: Caller, request: match_pb2.CreateRequest) -> table_pb2.Match:
         async with self._open_matches.opening(caller, request.match_id):
@@ -135,8 +147,10 @@ class Matches:
             and offer.invitation == joining.invitation
             and joining.player_id not in seated
         ):
+            # At an open table or a challenge, the match service refuses anyone else's block as a full table.
+            own_only = offer.open_table or offer.challenge
             for other in set(seated) - {OPEN_SEAT}:
-                await self._identities.check_not_blocked(joining.player_id, [other])
+                await self._identities.check_not_blocked(joining.player_id, [other], own_only=own_only)
 
     async def cancel_match(self, caller: Caller, request: pb.CancelMatchRequest) -> table_pb2.Match:
         leaving = match_pb2.CancelRequest(
@@ -170,6 +184,7 @@ class Matches:
         invited = hmac.compare_digest(match.invitation.encode(), request.match_id.encode())
         if not (invited and match.status == "waiting"):
             Seats.of(match).check_admits(caller.player_id)
+        await self._note_attendance(match, caller.player_id)
         return (await self.presented([match], caller))[0]
 
     async def describe(self, match_id: str, reader: str = "", *, rematch: bool = False) -> table_pb2.Match:
@@ -196,7 +211,7 @@ class Matches:
             match_settings.fill_in(match)
             access.as_seen_by(match, caller.player_id, now_ms())
             tell_bots_apart(match.players)
-            wording.word_cancellation(match)
+            offers.word_cancellation(match)
             wording.correct_rated(match)
         return matches
 

@@ -1,22 +1,7 @@
-"""What readers are told of a match's terms, and of an offer that has ended. Pure."""
+"""What readers are told of a match's terms. Pure."""
 
 from farside.store.lists import people_at
-from farside.text import isolated
 from farside.v1.table_pb2 import Match
-
-_CANCELLATIONS = {
-    "withdrawn": "{name} withdrew the {offer}.",
-    "declined": "{name} declined the {offer}.",
-    "lapsed": "The {offer} lapsed before the table was full.",
-    "player_gone": "The {offer} has ended, because one of its players has left this server.",
-}
-
-
-def word_cancellation(match: Match) -> None:
-    """Call it once the names are filled in."""
-    if match.status == "cancelled":
-        ended, offer = match.cancellation, "rematch" if match.rematch_of else "invitation"
-        ended.message = _CANCELLATIONS[ended.cause].format(name=isolated(ended.by.name), offer=offer)
 
 
 def correct_rated(match: Match) -> None:

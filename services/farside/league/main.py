@@ -19,6 +19,10 @@ from farside.league.chat.service import ChatCalls
 from farside.league.core.lookups import PlayerHooks
 from farside.league.core.outbound import Outbound
 from farside.league.departures import Departures
+from farside.league.lobby.challenges import Challenges
+from farside.league.lobby.contents import Contents
+from farside.league.lobby.offers import OwnOffers
+from farside.league.lobby.service import Lobby
 from farside.league.matchmaking.matchmaker import Matchmaker
 from farside.league.matchmaking.service import Tickets
 from farside.league.notices.hints import Hints
@@ -58,7 +62,7 @@ from farside.runtime.settings import Settings
 from farside.store import leases
 from farside.store.archive import attach
 from farside.store.connection import Store
-from farside.store.league import archived_chat, player_index
+from farside.store.league import archived_chat, lobby, player_index
 from farside.store.league.games import GameCatalog
 from farside.store.league.pubsub import PubSub
 from farside.store.league.results import ResultStream
@@ -120,6 +124,7 @@ def wire(
     series_parts = series_store, seasons, series_driver, series_calls
     series_desk = SeriesDesk(store, players, outbound, tournaments, event_calls, settle, *series_parts)
 
+    own_offers = OwnOffers(store, pubsub, players, owners)
     withdrawals: PlayerHooks = (
         series_driver.wake_all_of,
         tournaments.withdraw_everywhere,
@@ -133,13 +138,17 @@ def wire(
     accounts = Accounts(store, players)
     announce_rename = partial(player_index.announce_rename, store)
     on_delete: PlayerHooks = (*on_ban, announce_rename, chat.lines.erase, reports.queue.erase)
+    on_delete = (*on_delete, partial(lobby.erase, store))
     # Last, so that the others are done even while the archive is down.
     on_delete = (*on_delete, partial(archived_chat.erase, store))
     deletion = Deletion(store, players, accounts, on_delete)
 
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
         *(accounts, deletion, moderation, notices, notices.pushes, ratings, tickets, chat, reports),
-        Blocking(players),
+        Blocking(players, own_offers.heed_blocks),
+        Lobby(store, pubsub, Contents(store, players, games, matchmaker.state, listing.list_events)),
+        Challenges(store, players, games, owners, notices.tell_of_challenge),
+        own_offers,
         Hints(pubsub),
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.unarchived_people),

@@ -19,7 +19,8 @@ def back_out(offer: MatchOffer, request: CancelRequest) -> None:
     match, player = offer.match, request.player_id
     # An offer of format 1 doesn't say who made it, so each of its players counts as its maker.
     planned = [each.player_id for each in match.invited or match.players]
-    is_invited = has_invitation(offer, request.invitation)
+    # Everyone has an open table's invitation.
+    is_invited = has_invitation(offer, request.invitation) and not match.open_table
     has_left = player in offer.request.leavers
     if not (player in concerned(match) or is_invited or has_left):
         raise Refusal("forbidden", "You have no seat in this match.")

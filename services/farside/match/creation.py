@@ -17,7 +17,9 @@ from farside.runtime.refusals import Refusal, no_such_match
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT, bot_bits, people_among
 from farside.store import keys, matches, offers, ready_checks, turns
 from farside.store.connection import Command
+from farside.store.league import lobby
 from farside.store.offers import MatchOffer
+from farside.store.players import are_apart, blocks
 from farside.store.records import Header
 from farside.store.streams import Append, WrongVersion
 from farside.v1 import match_pb2 as pb
@@ -31,6 +33,10 @@ SEATS_MAX = 32
 OPTIONS_BYTES_MAX = 32 * 1024
 
 
+def _is_from_lobby(request: CreateRequest) -> bool:
+    return request.open_table or request.challenge
+
+
 def _check(request: CreateRequest, game: HostedGame) -> None:
     people, settings = people_among(request.players), match_settings.asked_in(request)
     match_settings.check(settings)
@@ -40,6 +46,9 @@ def _check(request: CreateRequest, game: HostedGame) -> None:
         "One player can't take two seats.": len(set(people)) < len(people),
         "A caster sees every secret, so no player can be one.": bool(set(people) & set(settings.casters)),
         f"options may take at most {OPTIONS_BYTES_MAX} bytes.": len(request.options) > OPTIONS_BYTES_MAX,
+        "An open table can't be private.": request.open_table and settings.private,
+        "An open table or a challenge can't have casters.": _is_from_lobby(request)
+        and bool(settings.casters),
         "A seed is 32 bytes.": any(
             len(seed) != 32 for seed in [request.seed or bytes(32), *request.rerolls.values()]
         ),
@@ -57,6 +66,8 @@ def _seat_for(player: str, request: CreateRequest) -> int:
     if not request.invited:
         return list(request.players).index(OPEN_SEAT)
     if player not in request.invited:
+        if request.challenge:
+            raise Refusal("forbidden", "This challenge is for someone else.")
         raise Refusal("forbidden", "A rematch's seats are kept for the players of the match before it.")
     return list(request.invited).index(player)
 
@@ -81,6 +92,9 @@ class MatchCreator:
     async def create(self, request: CreateRequest) -> table_pb2.Match:
         game = self._registry.games.get(request.game)
         _check(request, game)
+        seats = list(request.players)
+        if request.open_table and (OPEN_SEAT not in seats or people_among(seats) != [request.maker_id]):
+            raise Refusal("bad_request", "An open table seats you, at least one 'open' seat, and any bots.")
         async with self._locks.setdefault(request.rematch_of or request.match_id, asyncio.Lock()):
             if request.rematch_of and (offered := await self._current_rematch(request.rematch_of)):
                 return offered
@@ -132,13 +146,21 @@ class MatchCreator:
                 raise unknown
             wanted = offer.request
             if offer.match.status == "waiting" and player not in wanted.players:
+                if _is_from_lobby(wanted):
+                    # Here, so that two who come at once are checked against each other.
+                    known = await blocks(self._registry.store, [player, *wanted.players])
+                    if any(are_apart(known, player, other) for other in wanted.players):
+                        raise unknown
                 offer.seat(_seat_for(player, wanted), player)
                 game = self._registry.games.get(wanted.game)
                 _check(wanted, game)
+                if wanted.open_table:
+                    await lobby.note_offer(self._registry.store, match_id, [player])
                 if OPEN_SEAT in wanted.players:
                     await self._write(match_id, offers.keep(offer))
                 else:
                     await self._start(wanted, game)
+                await self._announce(offer)
             return await self.describe(match_id, player)
 
     async def cancel(self, request: pb.CancelRequest) -> table_pb2.Match:
@@ -153,6 +175,7 @@ class MatchCreator:
                 raise Refusal("conflict", "The match has started, so it can't be cancelled. You can resign.")
             back_out(offer, request)
             await self._write(match_id, [*offers.keep(offer), offers.unlisting(match_id, player)])
+            await self._announce(offer, player)
         matches.seat_reader(offer.match, player)
         return offer.match
 
@@ -212,9 +235,29 @@ class MatchCreator:
         match.invited.extend(table_pb2.Player(player_id=each) for each in request.invited or request.players)
         is_quick = request.rematch_of and (game.manifest.real_time or not turns.is_slow(header.rules.clock))
         life_ms = offers.QUICK_REMATCH_LIFE_MS if is_quick else offers.INVITATION_LIFE_MS
+        if _is_from_lobby(request):
+            await self._enter_lobby(request, match)
+            if not offers.takes_days(match):
+                life_ms = offers.QUICK_TABLE_LIFE_MS if request.open_table else offers.QUICK_REMATCH_LIFE_MS
         match.lapses_ms = match.created_ms + life_ms
-        await self._write(request.match_id, offers.keep(MatchOffer(request, match)))
+        await self._write(request.match_id, offers.keep(offer := MatchOffer(request, match)))
+        await self._announce(offer)
         return match
+
+    async def _enter_lobby(self, request: CreateRequest, match: table_pb2.Match) -> None:
+        store, maker, most = self._registry.store, request.maker_id, offers.OPEN_TABLES_PER_PLAYER_MAX
+        match.open_table, match.challenge = request.open_table, request.challenge
+        own = await lobby.offers_of(store, maker) if request.open_table else []
+        if (
+            sum(each.open_table and each.status == "waiting" and each.maker_id == maker for each in own)
+            >= most
+        ):
+            raise Refusal("too_many", f"You can have at most {most} open tables. Withdraw one.")
+        await lobby.note_offer(store, match.match_id, offers.concerned(match))
+
+    async def _announce(self, offer: MatchOffer, *also: str) -> None:
+        if _is_from_lobby(offer.request):
+            await lobby.announce(self._registry.store, offer.match, *also)
 
     async def _write(self, match_id: str, commands: list[Command]) -> None:
         """All or nothing, and only if the match hasn't started."""

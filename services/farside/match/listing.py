@@ -13,8 +13,11 @@ EXAMINED_PER_PAGE_MAX = 10_000
 
 
 def _is_unlisted(match: Match, reader: str) -> bool:
-    """A rematch shows that the match before it is over, so it waits for that match's delay."""
-    return now_ms() < match.unlisted_until_ms and reader not in offers.concerned(match)
+    """A rematch shows that the match before it is over, so it waits for that match's delay.
+
+    A challenge is only its two players' business.
+    """
+    return (match.challenge or now_ms() < match.unlisted_until_ms) and reader not in offers.concerned(match)
 
 
 def is_wanted(match: Match, request: ListRequest) -> bool:

@@ -14,7 +14,7 @@ _ROW_KEYS = ("number", "entrant", "table")
 """A row with one of these is recognised after it has moved."""
 
 
-def between(old: Message, new: Message) -> Change:
+def between(old: Message, new: Message, keys: Sequence[str] = _ROW_KEYS) -> Change:
     """Empty if they are the same."""
     change: Change = {}
     for field, name, can_be_unset, nested in _fields(new.DESCRIPTOR):
@@ -26,7 +26,7 @@ def between(old: Message, new: Message) -> Change:
         elif not nested:
             change[name] = _replacement(plain_field(new, field))
         else:
-            change[name] = _of_rows(before, after) if field.is_repeated else between(before, after)
+            change[name] = (_of_rows if field.is_repeated else between)(before, after, keys)
     return change
 
 
@@ -54,20 +54,20 @@ def _replacement(plain: Any) -> Any:
     return [plain] if isinstance(plain, dict | list) else plain
 
 
-def _of_rows(old: Sequence[Message], new: Sequence[Message]) -> Change:
+def _of_rows(old: Sequence[Message], new: Sequence[Message], keys: Sequence[str]) -> Change:
     old, change, runs = list(old), Change(), list[Any]()
-    keys = [_key(row, at) for at, row in enumerate(old)]
-    places = {key: at for at, key in enumerate(keys)}
+    old_keys = [_key(row, at, keys) for at, row in enumerate(old)]
+    places = {key: at for at, key in enumerate(old_keys)}
     for at, row in enumerate(new):
-        key = _key(row, at)
+        key = _key(row, at, keys)
         # Tables of different rounds have the same number.
-        was = at if keys[at : at + 1] == [key] else places.get(key)
+        was = at if old_keys[at : at + 1] == [key] else places.get(key)
         if was is None:
             change[str(at)] = [to_plain(row)]
             runs.append(None)
             continue
         if row != old[was]:
-            change[str(at)] = between(old[was], row)
+            change[str(at)] = between(old[was], row, keys)
         if runs and runs[-1] and sum(runs[-1]) == was:
             runs[-1][1] += 1
         else:
@@ -75,9 +75,9 @@ def _of_rows(old: Sequence[Message], new: Sequence[Message]) -> Change:
     return change if runs == [[0, len(old)]] else {"rows": runs} | change
 
 
-def _key(row: Message, at: int) -> int:
-    for name in _ROW_KEYS:
+def _key(row: Message, at: int, keys: Sequence[str]) -> int | str:
+    for name in keys:
         if name in row.DESCRIPTOR.fields_by_name:
             value = getattr(row, name)
-            return _key(value, at) if isinstance(value, Message) else value or -at
+            return _key(value, at, keys) if isinstance(value, Message) else value or -at
     return -at

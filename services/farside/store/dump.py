@@ -16,6 +16,7 @@ ANSWER_S_MAX = 60
 
 # These speak of processes that run now, and of nothing that lasts.
 _TRANSIENT = (keys.instances("match"), keys.instances("league"), *(each.lease for each in keys.BY_SHARD))
+_TRANSIENT += (keys.instances("lobby"),)
 # These speak of the archive that the store has now, and a restore gives it another.
 _TRANSIENT += (
     keys.ARCHIVE,

@@ -130,6 +130,7 @@ class CreateMatchRequest(_message.Message):
     CASTERS_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    OPEN_TABLE_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     options: _builtins.str
     """An object of the game's options."""
@@ -139,6 +140,8 @@ class CreateMatchRequest(_message.Message):
     """Each of these four is short for the field of `settings` that has its name."""
     delay_s: _builtins.float
     bot_pace_ms: _builtins.int
+    open_table: _builtins.bool
+    """List it in the lobby, where anyone may take an open seat. It can't be private or have casters."""
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In seat order: player ids, "bot:NAME", or "open" for an invited player. The caller is one of them,
@@ -164,10 +167,11 @@ class CreateMatchRequest(_message.Message):
         casters: _abc.Iterable[_builtins.str] | None = ...,
         bot_pace_ms: _builtins.int = ...,
         settings: _table_pb2.MatchSettings | None = ...,
+        open_table: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "delay_s", b"delay_s", "game", b"game", "options", b"options", "players", b"players", "private", b"private", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "delay_s", b"delay_s", "game", b"game", "open_table", b"open_table", "options", b"options", "players", b"players", "private", b"private", "request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -181,7 +185,7 @@ class CreateMatchResponse(_message.Message):
     INVITATION_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     invitation: _builtins.str
-    """If any seat is open: the code to pass on. It lapses after seven days."""
+    """If any seat is open: the code to pass on. It lapses after seven days, or sooner for an open table."""
     def __init__(
         self,
         *,

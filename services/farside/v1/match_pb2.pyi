@@ -272,6 +272,8 @@ class CreateRequest(_message.Message):
     REMATCH_OF_FIELD_NUMBER: _builtins.int
     UNLISTED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     LEAVERS_FIELD_NUMBER: _builtins.int
+    OPEN_TABLE_FIELD_NUMBER: _builtins.int
+    CHALLENGE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """8 to 64 letters, digits, "-" or "_"."""
     game: _builtins.str
@@ -293,6 +295,8 @@ class CreateRequest(_message.Message):
     rematch_of: _builtins.str
     """A match in the same shard. If that has a rematch that isn't cancelled, the answer is that one."""
     unlisted_until_ms: _builtins.int
+    open_table: _builtins.bool
+    challenge: _builtins.bool
     @_builtins.property
     def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -337,10 +341,12 @@ class CreateRequest(_message.Message):
         rematch_of: _builtins.str = ...,
         unlisted_until_ms: _builtins.int = ...,
         leavers: _abc.Iterable[_builtins.str] | None = ...,
+        open_table: _builtins.bool = ...,
+        challenge: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "invited", b"invited", "leavers", b"leavers", "maker_id", b"maker_id", "match_id", b"match_id", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "rerolls", b"rerolls", "seed", b"seed", "settings", b"settings", "unlisted_until_ms", b"unlisted_until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "delay_s", b"delay_s", "dry_run", b"dry_run", "event_id", b"event_id", "game", b"game", "invited", b"invited", "leavers", b"leavers", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "rematch_of", b"rematch_of", "rerolls", b"rerolls", "seed", b"seed", "settings", b"settings", "unlisted_until_ms", b"unlisted_until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

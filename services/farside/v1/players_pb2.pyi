@@ -84,10 +84,16 @@ class Account(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
     NOTICES_TROUBLE_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
+    NO_CHALLENGES_FIELD_NUMBER: _builtins.int
     has_password: _builtins.bool
     """False for a guest, and after a reset."""
     notices_trouble: _builtins.str
     """Why their latest notice failed, in words. Empty if it arrived."""
+    unlisted: _builtins.bool
+    """The lobby neither names nor counts them as online, and doesn't name them in a queue."""
+    no_challenges: _builtins.bool
+    """Nobody can challenge them."""
     @_builtins.property
     def profile(self) -> Global___Profile: ...
     @_builtins.property
@@ -107,10 +113,12 @@ class Account(_message.Message):
         bots: _abc.Iterable[_table_pb2.Player] | None = ...,
         notices: Global___Notices | None = ...,
         notices_trouble: _builtins.str = ...,
+        unlisted: _builtins.bool = ...,
+        no_challenges: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "notices", b"notices", "profile", b"profile"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "bots", b"bots", "has_password", b"has_password", "notices", b"notices", "notices_trouble", b"notices_trouble", "profile", b"profile", "tokens", b"tokens"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_notices", b"_notices", "bots", b"bots", "has_password", b"has_password", "no_challenges", b"no_challenges", "notices", b"notices", "notices_trouble", b"notices_trouble", "profile", b"profile", "tokens", b"tokens", "unlisted", b"unlisted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__notices: _TypeAlias = _typing.Literal["notices"]  # noqa: Y015
     _WhichOneofArgType__notices: _TypeAlias = _typing.Literal["_notices", b"_notices"]  # noqa: Y015

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import say, say_json
+from farside.cli.terminal.text import duration, say, say_json
+from farside.client import Clock
 
 T = TypeVar("T")
 
@@ -23,6 +24,17 @@ def show_list(
         say(if_empty)
     else:
         say_columns([headings, *(list(map(str, row(item))) for item in items)], left=range(len(headings)))
+
+
+def clock_in_words(clock: Clock | None) -> str:
+    clock = clock or Clock()
+    parts = {
+        "a move": clock.per_move_s + 86_400 * clock.days_per_move,
+        "bank": clock.bank_s,
+        "added": clock.increment_s,
+    }
+    times = (f"{duration(1000 * seconds)} {what}" for what, seconds in parts.items() if seconds)
+    return ", ".join(times) or "none"
 
 
 def local_time(unix_ms: int) -> str:

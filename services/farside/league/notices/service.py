@@ -25,7 +25,9 @@ from farside.store.league.deliveries import Delivery
 from farside.store.league.games import GameCatalog
 from farside.store.records import EntryState, Header
 from farside.store.turns import clock_s, is_slow, mark
+from farside.text import isolated
 from farside.v1 import players_pb2 as pb
+from farside.v1.table_pb2 import Match
 
 AFTER_S_DEFAULT = 60
 LOW_TIME_S_MAX = 30 * 86_400
@@ -204,6 +206,18 @@ class Notices:
         delivery = Delivery(wanted.url, *plan.body(wanted.service, text), service=wanted.service)
         delivery.until_ms = now_ms() + 1000 * min(plan.life_s(left_ms), NOTICE_LIFE_S_MAX)
         await self._outbound.deliver(f"notice {notice_id}", delivery)
+
+    async def tell_of_challenge(self, player: model.Player, match: Match) -> None:
+        """Fill the names in first. Only the push has one: a notice holds nothing that a stranger typed."""
+        match_id, title = match.match_id, (await self._games.get(match.game)).title
+        left_ms = match.lapses_ms - now_ms()
+        if player.notices:
+            text = f"You have been challenged to {title}. {self._where(match_id)}"
+            await self._send_notice(player.notices, f"{match_id} challenge", text, left_ms)
+        maker = next(each.name for each in match.players if each.player_id == match.maker_id)
+        text = f"{isolated(maker)} challenges you to a match."
+        push = plan.PushMessage(title, text, f"/matches/{match_id}", plan.life_s(left_ms))
+        await self.pushes.send(player, f"{match_id} challenge", push)
 
     async def tell_of_round(self, state: State) -> int | None:
         """Pushes what is due to a tournament's entrants. Gives when more will be."""

@@ -1,5 +1,7 @@
 """Whom a player has muted and blocked. Chat, the gateway and matchmaking read it from `store.players`."""
 
+from collections.abc import Awaitable, Callable
+
 from farside.league.players import model
 from farside.league.players.directory import Players
 from farside.league.players.model import Event, Player
@@ -13,14 +15,16 @@ LISTED_MAX = 500
 
 
 class Blocking:
-    def __init__(self, players: Players) -> None:
-        self._players = players
+    def __init__(self, players: Players, on_block: Callable[[str], Awaitable[None]]) -> None:
+        self._players, self._on_block = players, on_block
 
     async def mute_player(self, caller: Caller, request: pb.MutePlayerRequest) -> pb.Blocks:
         return await self._set(caller, model.OtherMuted, request.player_id, request.lift)
 
     async def block_player(self, caller: Caller, request: pb.BlockPlayerRequest) -> pb.Blocks:
-        return await self._set(caller, model.OtherBlocked, request.player_id, request.lift)
+        blocks = await self._set(caller, model.OtherBlocked, request.player_id, request.lift)
+        await self._on_block(caller.player_id)
+        return blocks
 
     async def list_blocks(self, caller: Caller, _: pb.ListBlocksRequest) -> pb.Blocks:
         return await self._shown((await self._players.find(caller.signed_in()))[0])

@@ -152,6 +152,7 @@ class Players:
         """As the holder of that token sees it."""
         assert player.profile
         account = pb.Account(profile=public(player.profile), has_password=bool(player.password_hash))
+        account.unlisted, account.no_challenges = player.unlisted, player.no_challenges
         for token in player.tokens:
             its_id = token.token_hash[: stored.TOKEN_ID_CHARACTERS]
             account.tokens.add(

@@ -126,6 +126,11 @@ class PushSet(_Event, frozen=True):
     site: str = ""
 
 
+class LobbyChosen(_Event, frozen=True):
+    unlisted: bool = False
+    no_challenges: bool = False
+
+
 class Deleted(_Event, frozen=True):
     pass
 
@@ -133,7 +138,7 @@ class Deleted(_Event, frozen=True):
 Event = (
     Joined | Renamed | Registered | PasswordSet | TokenIssued | TokensRevoked | LinkIssued | LinkEnded
     | AdminSet | BanSet | BotAdded | NoticesSet | Deleted | UsernameChanged | MuteSet | OtherMuted
-    | OtherBlocked | PushSet
+    | OtherBlocked | PushSet | LobbyChosen
 )  # fmt: skip
 
 
@@ -153,6 +158,9 @@ class Player(Struct, frozen=True):
     named_in_tournament: str = ""
     blocks: Blocks = Blocks()
     devices: tuple[PushSet, ...] = ()
+    unlisted: bool = False
+    """It starts so for a roster's guest, whose name a director gave and they didn't."""
+    no_challenges: bool = False
 
     @property
     def token_hashes(self) -> tuple[str, ...]:
@@ -163,7 +171,7 @@ def evolve(player: Player, event: Event) -> Player:
     match event:
         case Joined(name, at_ms, owner_id, invited_by):
             profile = Profile(player.player_id, name, bool(owner_id), owner_id=owner_id, created_ms=at_ms)
-            return Player(player.player_id, profile, invited_by=invited_by)
+            return Player(player.player_id, profile, invited_by=invited_by, unlisted=bool(invited_by))
         case Renamed(name, locked=locked, event_id=event_id):
             return _with_profile(replace(player, named_in_tournament=event_id), name=name, name_locked=locked)
         case Registered(username) | UsernameChanged(username):
@@ -203,6 +211,8 @@ def evolve(player: Player, event: Event) -> Player:
                 each for each in player.devices if each.token_id != token_id and each.endpoint != endpoint
             )
             return replace(player, devices=(*rest, event)[-DEVICES_MAX:] if endpoint else rest)
+        case LobbyChosen(unlisted, no_challenges):
+            return replace(player, unlisted=unlisted, no_challenges=no_challenges)
         case Deleted():
             return Player(player.player_id, deleted=True)
 

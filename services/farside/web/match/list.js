@@ -23,7 +23,7 @@ const isMe = ({ player_id }) => player_id === me()?.player_id;
 function standing(match) {
   const { result, seat, status } = match;
   if (match.your_move) return html`<span class="tag strong">Your move</span>`;
-  if (seat === null && match.invited.some(isMe)) return html`<span class="tag strong">Rematch offered</span>`;
+  if (seat === null && match.invited.some(isMe)) return html`<span class="tag strong">${match.challenge ? "Challenge" : "Rematch offered"}</span>`;
   if (result) return html`<span class="small">${verdict(match, result, seat)}</span>`;
   const live = seat !== null ? "In play" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return html`<span class="tag">${{ waiting: "Waiting for players", held: "On hold" }[status] ?? live}</span>`;

@@ -17,10 +17,13 @@ export async function askForRematch(match_id, game, rematch_id = "") {
   go(`/matches/${rematch.match_id}`);
 }
 
+export const kindOf = (offer) => (offer.rematch_of ? "rematch" : offer.challenge ? "challenge" : offer.open_table ? "open table" : "invitation");
+
 /** What became of an offer. Whoever ended it is "You". */
-export function cancelledWords({ cancellation: { cause, by, message }, rematch_of }) {
+export function cancelledWords(match) {
+  const { cause, by, message } = match.cancellation;
   const did = by && by.player_id === me()?.player_id && { withdrawn: "withdrew", declined: "declined" }[cause];
-  return did ? `You ${did} the ${rematch_of ? "rematch" : "invitation"}.` : message;
+  return did ? `You ${did} the ${kindOf(match)}.` : message;
 }
 
 export class Rematch {

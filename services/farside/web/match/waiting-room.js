@@ -10,7 +10,7 @@ import { Action, counted, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
 import { hasStarted, asPlanned, namesOf } from "./open.js";
-import { askForRematch, cancelledWords } from "./rematch.js";
+import { askForRematch, cancelledWords, kindOf } from "./rematch.js";
 
 const WAITING_POLL_MS = 700;
 
@@ -31,9 +31,14 @@ export function whoIsSeated(match) {
   return html`<ul class="seats">${match.players.map(row)}</ul>`;
 }
 
+function listing({ clock, maker_id }) {
+  const maker = maker_id === me()?.player_id ? "you have" : "its maker has";
+  return `It is in the lobby${clock?.days_per_move ? "" : ` while ${maker} this site open`}. Every page tells you when it is full.`;
+}
+
 /** `controls` are the reader's buttons. */
 export function waitingRoom(match, game, controls = nothing) {
-  const heading = html`<h1>${game.title}${match.rematch_of ? ": rematch" : ""}</h1>`;
+  const heading = html`<h1>${game.title}${kindOf(match) === "invitation" ? "" : `: ${kindOf(match)}`}</h1>`;
   if (match.status === "cancelled") {
     return html`<section class="narrow card stack">
       ${heading}<p class="notice" role="status"><bdi>${cancelledWords(match)}</bdi></p>${controls}
@@ -44,7 +49,8 @@ export function waitingRoom(match, game, controls = nothing) {
   return html`<section class="narrow card stack">
     ${heading}
     <p role="status"><span class="pulse"></span>Waiting for <bdi>${whom}</bdi>. The match starts when the table is full.</p>
-    ${match.invitation && !match.rematch_of
+    ${match.open_table && match.seat !== null ? html`<p class="notice">${listing(match)} <a href="/games/${game.id}?way=bots">Play a bot while you wait</a></p>` : nothing}
+    ${match.invitation && !match.rematch_of && !match.challenge && match.seat !== null
       ? html`<div class="field">
           Send this link to your friends, or let them scan it ${linkToShare("Invitation link", `/join/${match.invitation}`)}
           <small>Anyone who has it can take a seat.</small>
@@ -58,7 +64,7 @@ export function waitingRoom(match, game, controls = nothing) {
 
 function wayOut(match) {
   if (match.seat === null && !isAsked(match)) return "";
-  if ([me()?.player_id, ""].includes(match.maker_id)) return `Withdraw the ${match.rematch_of ? "rematch" : "invitation"}`;
+  if ([me()?.player_id, ""].includes(match.maker_id)) return `Withdraw the ${kindOf(match)}`;
   return match.invited.some(isMe) ? "Decline" : "Give up my seat";
 }
 
@@ -66,11 +72,12 @@ function wayOut(match) {
 export async function untilStarted(offered, game, { signal, show, title }) {
   let match = offered;
   const { match_id, rematch_of } = match;
-  const accept = new Action(() => askForRematch(rematch_of, game, match_id), draw);
+  const sit = async () => (match = await call("JoinMatch", { invitation: match.invitation }));
+  const accept = new Action(() => (rematch_of ? askForRematch(rematch_of, game, match_id) : sit()), draw);
   const again = new Action(() => askForRematch(rematch_of, game), draw);
   const leave = new Action(async () => {
     const left = await call("CancelMatch", { match_id });
-    if (left.status === "waiting") go("/matches", { replace: true });
+    if (left.status === "waiting") go(left.open_table ? "/" : "/matches", { replace: true });
     else match = left;
   }, draw);
 
@@ -80,9 +87,12 @@ export async function untilStarted(offered, game, { signal, show, title }) {
     rematch_of && match.invited.some(isMe)
       ? html`${match.cancellation.cause === "player_gone" ? nothing : html`<button @click=${again.run}>Offer a rematch again</button>`}
           <a class="button" href="/matches/${rematch_of}">Back to the result</a>`
-      : html`<a class="button" href="/games/${game.id}?way=friends">Make a new invitation</a>`;
+      : match.challenge || match.open_table
+        ? html`<a class="button" href="/">Back to the lobby</a>`
+        : html`<a class="button" href="/games/${game.id}?way=friends">Make a new invitation</a>`;
   const meanwhile = () => html`
-    ${isAsked(match) ? html`<button class="primary" @click=${accept.run}>Accept the rematch</button>` : nothing}
+    ${isAsked(match) ? html`<button class="primary" @click=${accept.run}>Accept the ${kindOf(match)}</button>` : nothing}
+    ${match.open_table && match.seat === null ? html`<a class="button primary" href="/join/${match.invitation}">Take a seat</a>` : nothing}
     ${wayOut(match) ? html`<button ?disabled=${leave.busy} @click=${leave.run}>${wayOut(match)}</button>` : nothing}`;
 
   function draw() {

@@ -3,6 +3,7 @@
 import * as forms from "../account/forms.js";
 import { formerGuests } from "../account/guests.js";
 import { PushSwitch } from "../app/switch.js";
+import { choices } from "../lobby/forms.js";
 import { playerLink } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { become, me } from "../shell/me.js";
@@ -43,6 +44,7 @@ export default async function ({ signal, show, title }) {
     ...[forms.rename, forms.createAccount, forms.changePassword, forms.otherDevice],
     ...[forms.notices, forms.createToken, forms.createBot, forms.erase],
   ].map(card);
+  const lobby = card(choices);
   const revoke = new Action((token_id) => call("RevokeToken", { token_id }).then(refresh), draw);
   const signOut = new Action(() => call("RevokeToken").then(forms.leave), draw);
 
@@ -90,7 +92,7 @@ export default async function ({ signal, show, title }) {
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
       ${username ? nothing : createAccount()}
       ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
-      ${pushes.card} ${otherDevice()}
+      ${pushes.card} ${lobby()} ${otherDevice()}
       ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests()}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>

@@ -1,5 +1,6 @@
-// The front page: every game, the reader's own matches, and a few to watch.
+// The front page: the lobby, every game, the reader's own matches, and a few to watch.
 
+import { followLobby } from "../lobby/panel.js";
 import { cover, matchLinks, MatchList } from "../match/list.js";
 import { call, poll } from "../shell/api.js";
 import { games, playerRange } from "../shell/games.js";
@@ -21,17 +22,16 @@ const gameCard = (game) => html`
   </a>
 `;
 
-export default async function ({ signal, show, title }) {
+export default async function ({ signal, show, title, imported }) {
   const hosted = await games({ fresh: true });
   const mine = new MatchList({ mine: true }, draw, signal);
   const live = new MatchList({}, draw, signal, 4);
   let [events, eventLinks] = [[], null];
+  const lobby = followLobby(hosted, draw, { signal, imported });
 
-  /** The reader's own, or else those that they could enter. */
   async function findEvents() {
     const listed = async (request) => (await call("ListEvents", { ...request, limit: 3 }, { signal, repeat: false })).events;
-    const own = me() ? (await Promise.all(["running", "registration"].map((status) => listed({ mine: true, status })))).flat() : [];
-    const found = own.length ? own : await listed({ status: "registration" });
+    const found = (await Promise.all(["running", "registration"].map((status) => listed({ mine: true, status })))).flat();
     if (found.length) ({ eventLinks } = await import("../event/list.js"));
     events = found.slice(0, 3);
   }
@@ -52,14 +52,16 @@ export default async function ({ signal, show, title }) {
         <p class="muted">Play a bot or your friends, with no sign-up. Then replay the match through anyone's eyes.</p>
       </header>
       ${mine.matches.length ? nothing : firstTutorialOffer(hosted, draw)}
-      ${events.length ? html`<section class="stack"><div class="row spread"><h2>Events</h2><a href="/events">All events</a></div>${eventLinks(events, hosted)}</section>` : nothing}
+      ${events.length ? html`<section class="stack"><div class="row spread"><h2>My events</h2><a href="/events">All events</a></div>${eventLinks(events, hosted)}</section>` : nothing}
       ${section("Carry on", mine.matches.toSorted((a, b) => b.your_move - a.your_move), "/matches", "All my matches")}
+      ${lobby()}
       <section class="grid games" aria-label="Games">${hosted.map(gameCard)}</section>
       ${section("Being played now", live.matches.filter((match) => match.seat === null), "/watch", "All live matches")}
     </div>`);
   }
 
+  // A newcomer is spared the lists, which on a busy server weigh more than the lobby.
   // The games can be played while the league service is away.
-  const refresh = () => Promise.all([me() && mine.refresh(), live.refresh(), findEvents().catch(() => {})]);
+  const refresh = () => me() && Promise.all([mine.refresh(), live.refresh(), findEvents().catch(() => {})]);
   await poll(async () => draw(await refresh()), REFRESH_MS, signal);
 }

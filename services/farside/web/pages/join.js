@@ -45,7 +45,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   function draw() {
     if (match?.status === "cancelled") return show(waitingRoom(match, game, html`<a class="button" href="/games/${game.id}">Start a match</a>`));
     // An invitation for several isn't for one of them to end.
-    const forOne = !match || match.invited.filter(({ player_id }) => player_id === "open").length === 1;
+    const forOne = !match || (!match.open_table && match.invited.filter(({ player_id }) => player_id === "open").length === 1);
     const full = match && match.status !== "waiting";
     show(html`<form class="invitation narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>

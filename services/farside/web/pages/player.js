@@ -1,5 +1,6 @@
 // A player: their ratings with a chart, and their matches.
 
+import { challenge } from "../lobby/forms.js";
 import { MatchList } from "../match/list.js";
 import { managePlayer, marksOf } from "../players/admin.js";
 import { blockChoices, reportChoice } from "../players/blocks.js";
@@ -54,6 +55,9 @@ export default async function ({ params, signal, show, title }) {
     </details>
   </section>`;
 
+  const mayChallenge = () =>
+    player_id !== me()?.player_id && !profile.banned && !blocks?.blocked.some((each) => each.player_id === player_id);
+
   function defences() {
     if (!me() || player_id === me().player_id) return nothing;
     const choices = [...blockChoices(dialog, profile, blocks, (now) => draw((blocks = now))), reportChoice(dialog, profile)];
@@ -71,6 +75,7 @@ export default async function ({ params, signal, show, title }) {
           </p>
         </div>
         ${player_id === me()?.player_id ? html`<a class="button" href="/account">My account</a>` : nothing}
+        ${mayChallenge() ? html`<button class="primary" @click=${() => challenge(profile, signal)}>Challenge</button>` : nothing}
         ${admin ? html`<button @click=${() => managePlayer(dialog, profile, changed)}>Manage</button>` : nothing}
       </header>
       ${defences()}

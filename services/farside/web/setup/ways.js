@@ -38,6 +38,7 @@ async function create(game, values, options, players) {
     delay_s: Number(values.delay_s),
     casters: await idsOf(values.casters),
     bot_pace_ms: botPace(game),
+    open_table: "open_table" in values,
   });
   return `/matches/${match_id}`;
 }
@@ -73,6 +74,7 @@ const friends = {
       <div class="seating">${values.bot_seats && seating(values)}</div>
     </div>
     ${clockField(game, { values })}
+    ${checkbox("open_table", "List it in the lobby, for anyone to join")}
     <p class="muted small">This match is unrated.${game.rated_table_sizes.length ? " For a rated one, all choose the same settings under Find players." : ""}</p>
   `,
   start(game, values, me, options) {

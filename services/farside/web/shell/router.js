@@ -70,6 +70,7 @@ async function open(followed) {
   delete document.documentElement.dataset.layout;
   title("");
   drawChrome();
+  dispatchEvent(new Event("page-opened"));
   // A newcomer on the way to a first match has no other to be reminded of.
   if (me() && !(followed && openPath.startsWith("/matches/"))) reminders ??= import("./reminders.js");
   reminders?.then(({ remind }) => remind(), () => {});

@@ -12,6 +12,7 @@ const READY_CHECKS_RENEW_MS = 20 * 60_000;
 
 const place = Object.assign(document.createElement("div"), { id: "session" });
 let bannedToken = "";
+let offers = null;
 let watching = new AbortController();
 
 function signIn() {
@@ -66,6 +67,11 @@ function takeRefusal({ code }, player) {
   return true;
 }
 
+function takeOffers({ matches }) {
+  if (matches.length) offers ??= import("../lobby/offers.js");
+  offers?.then(({ showOffers }) => showOffers(matches), () => (offers = null));
+}
+
 // The server ends a stream as soon as its token is revoked or banned, so an idle page hears of that too.
 function watch() {
   watching.abort();
@@ -78,6 +84,7 @@ function watch() {
   stream("WatchNames", {}, takeNames, { signal: watching.signal }).catch(
     (refusal) => takeRefusal(refusal, player) && reopen(),
   );
+  if (player) stream("WatchOffers", {}, takeOffers, { signal: watching.signal }).catch(() => {});
 }
 
 /** Before the first page: a token that the server no longer knows would have its every call refused. */

@@ -1,0 +1,151 @@
+"""Gathers what the lobby shows."""
+
+import asyncio
+import heapq
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable
+from itertools import islice
+from time import monotonic
+from typing import NamedTuple
+
+from farside.league.lobby.view import QueueRow, Snapshot, clipped
+from farside.league.matchmaking.creator import clock_of
+from farside.league.matchmaking.state import QueueState, TableKind
+from farside.league.players.directory import Players
+from farside.runtime.callers import Caller
+from farside.runtime.viewers import OPEN_SEAT
+from farside.store import lists, offers
+from farside.store.connection import Store
+from farside.store.league import lobby
+from farside.store.league.games import GameCatalog
+from farside.store.players import blocks
+from farside.v1 import events_pb2
+from farside.v1 import lobby_pb2 as pb
+from farside.v1.table_pb2 import Match, Player
+
+ROWS_MAX = 50
+TABLES_READ_MAX = 300
+ONLINE_READ_MAX = 200
+READ_PER_QUEUE_MAX = 6
+EVENTS_FRESH_S = 5.0
+EVENTS_READ_MAX = 100
+
+ListEvents = Callable[[Caller, events_pb2.ListEventsRequest], Awaitable[events_pb2.ListEventsResponse]]
+
+
+class Waiting(NamedTuple):
+    kind: TableKind
+    total: int
+    first: tuple[str, ...]
+
+
+def _open_seats(table: Match) -> int:
+    return sum(player.player_id == OPEN_SEAT for player in table.players)
+
+
+def _worth_showing(tables: Iterable[Match], present: set[str]) -> list[Match]:
+    """In the lobby's order. One that is played at a sitting would waste a joiner's time without its maker."""
+    shown, made = [], Counter[str]()
+    for table in sorted(
+        tables, key=lambda each: (offers.takes_days(each), _open_seats(each), each.created_ms)
+    ):
+        if offers.takes_days(table) or table.maker_id in present:
+            made[table.maker_id] += 1
+            shown += [table] if made[table.maker_id] <= offers.OPEN_TABLES_PER_PLAYER_MAX else []
+    return shown
+
+
+class Contents:
+    def __init__(
+        self, store: Store, players: Players, games: GameCatalog, queues: QueueState, list_events: ListEvents
+    ) -> None:
+        self._store, self._players, self._games = store, players, games
+        self._queues, self._list_events = queues, list_events
+        self._tables: list[Match] = []
+        self._events: list[pb.LobbyEvent] = []
+        self._events_read_at = float("-inf")
+
+    def waiting(self) -> list[Waiting]:
+        """The queues that are nearest to a full table. It asks nothing of the store."""
+        found = []
+        for kind, queue in self._queues.queues.items():
+            if ids := [player_id for player_id, ticket in queue.items() if not ticket.away]:
+                found.append(Waiting(kind, len(ids), tuple(ids[:READ_PER_QUEUE_MAX])))
+        return heapq.nsmallest(ROWS_MAX, found, key=lambda each: each.kind.size - each.total)
+
+    async def read(self, *, tables_changed: bool = True) -> Snapshot:
+        if tables_changed:
+            self._tables = await lobby.open_tables(self._store, TABLES_READ_MAX)
+        waiting, tables = self.waiting(), self._tables
+        online = await lobby.online(self._store, ONLINE_READ_MAX, list({each.maker_id for each in tables}))
+        tables = _worth_showing(tables, online.present)
+        queuing = {player_id for each in waiting for player_id in each.first}
+        people = frozenset({*online.latest, *queuing, *(p for each in tables for p in lists.people_at(each))})
+        named = {
+            player_id: Player(player_id=player_id, name=clipped(profile.name), bot=profile.bot)
+            for player_id, profile in (await self._players.profiles(people)).items()
+            if not profile.banned
+        }
+        unknown = await asyncio.gather(*map(self._players.streams.get, queuing.difference(online.latest)))
+        listed = named.keys() - {each.player_id for each in unknown if each.unlisted}
+        shown = [named[each] for each in online.latest if each in named]
+        table_rows, queue_rows = [], []
+        for table in tables:
+            seated = sorted(lists.people_at(table), key=table.maker_id.__ne__)
+            if named.keys() >= set(seated):
+                table_rows.append(await self._table_row(table, [named[each] for each in seated]))
+        for each in waiting:
+            queue_rows.append(await self._queue_row(each, [named[p] for p in each.first if p in listed]))
+        return Snapshot(
+            table_rows,
+            queue_rows,
+            shown,
+            online.total - len(online.latest) + len(shown),
+            await self._next_events(),
+            people,
+            await blocks(self._store, people),
+        )
+
+    async def _table_row(self, table: Match, players: list[Player]) -> pb.OpenTable:
+        return pb.OpenTable(
+            invitation=table.invitation,
+            game=table.game,
+            players=players,
+            table_size=len(table.players),
+            open_seats=_open_seats(table),
+            clock=table.clock if table.clock.ByteSize() else None,
+            variant=await self._variant(table.game, table.options),
+        )
+
+    async def _queue_row(self, waiting: Waiting, players: list[Player]) -> QueueRow:
+        kind = waiting.kind
+        queue = pb.LobbyQueue(
+            game=kind.game,
+            table_size=kind.size,
+            clock=clock_of(kind) if kind.clock else None,
+            rated=kind.rated,
+            waiting=waiting.total,
+            players=players,
+        )
+        return QueueRow(queue, waiting.first)
+
+    async def _variant(self, game_id: str, options: str) -> str:
+        return ""
+
+    async def _next_events(self) -> list[pb.LobbyEvent]:
+        if monotonic() - self._events_read_at > EVENTS_FRESH_S:
+            self._events_read_at = monotonic()
+            request = events_pb2.ListEventsRequest(status="registration", limit=EVENTS_READ_MAX)
+            events = (await self._list_events(Caller("", "", ""), request)).events
+            soonest = sorted(events, key=lambda each: (not each.next_ms, each.next_ms))
+            self._events = [
+                pb.LobbyEvent(
+                    event_id=each.event_id,
+                    name=clipped(each.settings.name),
+                    game=each.settings.game,
+                    starts_ms=each.next_ms,
+                    entrants=each.entrants,
+                )
+                for each in islice(soonest, ROWS_MAX)
+            ]
+        return self._events
