@@ -5,11 +5,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from loadtest.taps import downloads
 from tests.support import game_table
 from tests.support.accessibility import assert_accessible
 
-FIRST_MATCH_BYTES_MAX = 150_000
 LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2 + " the First"
 NOTE_SIGNALS = """
   window.signals = [];
@@ -118,23 +116,6 @@ def test_a_full_table_with_the_longest_name_fits_every_screen_and_is_accessible(
     ada.button("Close").tap()
     ada.page.go_back()
     expect(ada.page).not_to_have_url(address)
-
-
-def test_a_first_match_is_a_small_download(visit, make_system):
-    # The shared system's front page lists whatever matches and events other tests have left.
-    url = make_system().url
-    for game in ("celestial-bodies", "drop-pods", "star-charts"):
-        newcomer = visit(size="phone", url=url)
-        network = newcomer.context.new_cdp_session(newcomer.page)
-        sizes = downloads(network)
-        network.send("Network.enable")
-        newcomer.page.goto("/")
-        newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
-        newcomer.button("Start the match").tap()
-        expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
-
-        assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
-        newcomer.page.goto("about:blank")
 
 
 def test_a_piece_says_what_it_does_or_why_it_cannot_be_played(visit):

@@ -62,6 +62,9 @@ async def fill(system):
     async with seated(system, clock=SLOW) as table:
         await table.move(6)
         await table.clients[0].create_match("deep-scan", [table.ids[0], "open"])
+        await table.clients[0].create_match("deep-scan", [table.ids[0], "open"], clock=SLOW, open_table=True)
+        await table.clients[0].create_challenge(table.ids[1], "deep-scan", clock=SLOW)
+        await table.clients[0].set_lobby_choices(unlisted=True)
         with store_of(system) as store:
 
             async def at_rest():

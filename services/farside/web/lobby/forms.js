@@ -46,7 +46,10 @@ async function matchFields(more, clockHelp) {
   draw(first);
   const titles = hosted.map(({ id, title }) => [id, title]);
   const choice = field("Game", select("game", titles, first.id));
-  return { read, fields: html`<div @change=${({ target }) => draw(named(target.value))}>${choice}</div>${rest} ${nameField()}` };
+  return {
+    read,
+    fields: html`<div @change=${({ target }) => draw(named(target.value))}>${choice}</div>${rest} ${nameField()}`,
+  };
 }
 
 function sizeField({ min_players, max_players }) {

@@ -44,7 +44,11 @@ function dismiss(match) {
 function challenge(match, game) {
   const { name } = match.players.find(({ player_id }) => player_id === match.maker_id);
   const custom = optionsOf(game).some((option) => !option.isUsual(match.options[option.key]));
-  const terms = [game.real_time ? "Real time" : clockInWords(match.clock), custom && "special options", match.private && "private"];
+  const terms = [
+    game.real_time ? "Real time" : clockInWords(match.clock),
+    custom && "special options",
+    match.private && "private",
+  ];
   return html`<p>
       <b><bdi>${name}</bdi> challenges you to ${game.title}.</b>
       <small>${terms.filter(Boolean).join(" · ")} · <a href=${addressOf(match)}>Details</a></small>
@@ -58,7 +62,9 @@ function challenge(match, game) {
 }
 
 function outcome(match, game) {
-  const words = match.cancellation ? html`${game.title}: <bdi>${match.cancellation.message}</bdi>` : `Your ${game.title} table is ready.`;
+  const words = match.cancellation
+    ? html`${game.title}: <bdi>${match.cancellation.message}</bdi>`
+    : `Your ${game.title} table is ready.`;
   return html`<p><b>${words}</b></p>
     <div class="row">
       ${match.cancellation ? nothing : html`<a class="button primary" href=${addressOf(match)}>Go to the match</a>`}
@@ -72,7 +78,12 @@ function draw() {
   const news = offers.filter(isNews).reverse();
   const match = news.find(({ status }) => status === "running") ?? news[0];
   const game = hosted.find(({ id }) => id === match?.game);
-  render(game ? html`<div class="card" role="alert">${(match.status === "waiting" ? challenge : outcome)(match, game)}</div>` : nothing, place);
+  render(
+    game
+      ? html`<div class="card" role="alert">${(match.status === "waiting" ? challenge : outcome)(match, game)}</div>`
+      : nothing,
+    place,
+  );
 }
 
 export async function showOffers(latest) {

@@ -25,7 +25,10 @@ export function followLobby(games, redraw, { signal, imported }) {
     stream("WatchLobby", { limit }, take, following).catch(() => {});
   }
 
-  const act = new Action(async (name, subject) => (await imported(import("./actions.js")))[name](subject, signal), redraw);
+  const act = new Action(
+    async (name, subject) => (await imported(import("./actions.js")))[name](subject, signal),
+    redraw,
+  );
   const button = (look, words, name, subject, label = nothing) =>
     html`<button class=${look} aria-label=${label} ?disabled=${act.busy} @click=${() => act.run(name, subject)}>${words}</button>`;
   const gameOf = (row) => games.find(({ id }) => id === row.game) ?? { title: row.game };
@@ -33,25 +36,33 @@ export function followLobby(games, redraw, { signal, imported }) {
   function seatRow(row) {
     const { invitation, players, clock, variant, rated, table_size } = row;
     const { title, real_time } = gameOf(row);
-    const seats = invitation ? `${counted(row.open_seats, "seat")} of ${table_size} free` : `${row.waiting} of ${table_size} in the queue`;
+    const seats = invitation
+      ? `${counted(row.open_seats, "seat")} of ${table_size} free`
+      : `${row.waiting} of ${table_size} in the queue`;
     const mine = players.some(isMe);
     const words = mine ? "Return" : "Join";
     return html`<li>
-      <div class="grow">
-        ${invitation ? html`<a href="/join/${invitation}">${title}</a>` : html`<b>${title}</b>`} ${tag(variant)} ${tag(rated && "rated")}
+      <a class="grow" href=${invitation ? `/join/${invitation}` : `/games/${row.game}?way=queue`}>
+        <b>${title}</b> ${tag(variant)} ${tag(rated && "rated")}
         <small>${players.map(({ name }) => html`<bdi>${name}</bdi> · `)}${seats} · ${real_time ? "Real time" : clockInWords(clock)}</small>
-      </div>
+      </a>
       ${button(mine ? "" : "primary", words, invitation ? "joinTable" : "joinWaiting", row, `${words}: ${title}, ${seats}`)}
     </li>`;
   }
 
-  const eventRow = (event) => html`<li><div class="grow">
-    <a href="/events/${event.event_id}"><bdi>${event.name}</bdi></a>
+  const eventRow = (event) => html`<li><a class="grow" href="/events/${event.event_id}">
+    <b><bdi>${event.name}</bdi></b>
     <small>${gameOf(event).title} · ${event.running ? "On now" : event.starts_ms ? when(event.starts_ms) : "Taking entries"} · ${counted(event.entrants, "player")}</small>
-  </div></li>`;
+  </a></li>`;
 
   const person = (player) =>
-    button("slim", html`<bdi>${player.name}</bdi>${tag(player.bot && "bot")}`, "challenge", player, `Challenge ${player.name}`);
+    button(
+      "slim",
+      html`<bdi>${player.name}</bdi>${tag(player.bot && "bot")}`,
+      "challenge",
+      player,
+      `Challenge ${player.name}`,
+    );
 
   signal.addEventListener("abort", () => following.abort());
   follow(ROWS_AT_FIRST);
@@ -66,11 +77,15 @@ export function followLobby(games, redraw, { signal, imported }) {
         ${rows.length ? html`<ul>${rows.map(seatRow)}</ul>` : html`<p class="muted">Be the first at a table, and play a bot while you wait. You are told the moment someone sits down.</p>`}
         ${act.refusal} ${hasMore ? html`<button class="quiet" @click=${() => follow(ROWS_MAX)}>Show the whole lobby</button>` : nothing}
       </div>
-      ${others.length || events.length || me() ? html`<div class="stack">
+      ${
+        others.length || events.length || me()
+          ? html`<div class="stack">
         ${others.length ? html`<h3><span class="pulse"></span>${online_count} online <small class="muted">Pick one to challenge</small></h3><div class="row">${others.map(person)}</div>` : nothing}
         ${events.length ? html`<h3>Next events</h3><ul>${events.map(eventRow)}</ul>` : nothing}
         ${me() ? button("quiet slim muted", "Who sees that I'm online?", "choose") : nothing}
-      </div>` : nothing}
+      </div>`
+          : nothing
+      }
     </section>`;
   };
 }

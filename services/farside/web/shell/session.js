@@ -69,7 +69,10 @@ function takeRefusal({ code }, player) {
 
 function takeOffers({ matches }) {
   if (matches.length) offers ??= import("../lobby/offers.js");
-  offers?.then(({ showOffers }) => showOffers(matches), () => (offers = null));
+  offers?.then(
+    ({ showOffers }) => showOffers(matches),
+    () => (offers = null),
+  );
 }
 
 // The server ends a stream as soon as its token is revoked or banned, so an idle page hears of that too.
