@@ -55,12 +55,12 @@ def _names(players: Sequence[Player]) -> str:
 
 def _table_row(table: OpenTable) -> tuple[object, ...]:
     seats = f"{table.open_seats} of {table.table_size}"
-    terms = table.variant or "standard", clock_in_words(table.clock)
+    terms = table.options_title or "standard", clock_in_words(table.clock)
     return table.game, *terms, seats, _names(table.players), table.invitation
 
 
 def _queue_row(queue: LobbyQueue) -> tuple[object, ...]:
-    terms = queue.variant or "standard", clock_in_words(queue.clock), "yes" if queue.rated else "no"
+    terms = queue.options_title or "standard", clock_in_words(queue.clock), "yes" if queue.rated else "no"
     return queue.game, *terms, f"{queue.waiting} of {queue.table_size}", _names(queue.players)
 
 

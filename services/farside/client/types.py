@@ -400,7 +400,7 @@ class LobbyQueue(Struct, frozen=True):
     clock: Clock | None = None
     rated: bool = False
     options: Any = None
-    variant: str = ""
+    options_title: str = ""
     waiting: int = 0
     players: list[Player] = []
 
@@ -451,6 +451,7 @@ class Match(Struct, frozen=True):
     ready_check_seats: list[int] = []
     open_table: bool = False
     challenge: bool = False
+    options_title: str = ""
     variant: str = ""
 
 
@@ -495,7 +496,7 @@ class OpenTable(Struct, frozen=True):
     table_size: int = 0
     open_seats: int = 0
     clock: Clock | None = None
-    variant: str = ""
+    options_title: str = ""
 
 
 class OptionsCheck(Struct, frozen=True):

@@ -21,6 +21,7 @@ from farside.league.core.outbound import Outbound
 from farside.league.departures import Departures
 from farside.league.lobby.challenges import Challenges
 from farside.league.lobby.contents import Contents
+from farside.league.lobby.events import NextEvents
 from farside.league.lobby.offers import OwnOffers
 from farside.league.lobby.service import Lobby
 from farside.league.matchmaking.matchmaker import Matchmaker
@@ -146,7 +147,7 @@ def wire(
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
         *(accounts, deletion, moderation, notices, notices.pushes, ratings, tickets, chat, reports),
         Blocking(players, own_offers.heed_blocks),
-        Lobby(store, pubsub, Contents(store, players, games, matchmaker.state, listing.list_events)),
+        Lobby(store, pubsub, Contents(store, players, matchmaker.state, NextEvents(store, tournaments))),
         Challenges(store, players, games, owners, notices.tell_of_challenge),
         own_offers,
         Hints(pubsub),

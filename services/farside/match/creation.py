@@ -253,6 +253,10 @@ class MatchCreator:
             >= most
         ):
             raise Refusal("too_many", f"You can have at most {most} open tables. Withdraw one.")
+        terms = table_pb2.CheckOptionsRequest(
+            game=match.game, seats=len(match.players), options=request.options
+        )
+        match.options_title = (await self.check_options(terms)).title if request.options else ""
         await lobby.note_offer(store, match.match_id, offers.concerned(match))
 
     async def _announce(self, offer: MatchOffer, *also: str) -> None:

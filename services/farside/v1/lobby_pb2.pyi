@@ -101,13 +101,13 @@ class OpenTable(_message.Message):
     TABLE_SIZE_FIELD_NUMBER: _builtins.int
     OPEN_SEATS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
-    VARIANT_FIELD_NUMBER: _builtins.int
+    OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
     invitation: _builtins.str
     """For JoinMatch, and for GetMatch, which gives all its terms."""
     game: _builtins.str
     table_size: _builtins.int
     open_seats: _builtins.int
-    variant: _builtins.str
+    options_title: _builtins.str
     """The title of its options, or empty for the standard ones."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
@@ -124,11 +124,11 @@ class OpenTable(_message.Message):
         table_size: _builtins.int = ...,
         open_seats: _builtins.int = ...,
         clock: _table_pb2.Clock | None = ...,
-        variant: _builtins.str = ...,
+        options_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "game", b"game", "invitation", b"invitation", "open_seats", b"open_seats", "players", b"players", "table_size", b"table_size", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "game", b"game", "invitation", b"invitation", "open_seats", b"open_seats", "options_title", b"options_title", "players", b"players", "table_size", b"table_size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015
@@ -147,14 +147,14 @@ class LobbyQueue(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
-    VARIANT_FIELD_NUMBER: _builtins.int
+    OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     table_size: _builtins.int
     rated: _builtins.bool
     options: _builtins.str
-    variant: _builtins.str
+    options_title: _builtins.str
     """The title of its options, or empty for the standard ones."""
     waiting: _builtins.int
     @_builtins.property
@@ -171,13 +171,13 @@ class LobbyQueue(_message.Message):
         clock: _table_pb2.Clock | None = ...,
         rated: _builtins.bool = ...,
         options: _builtins.str = ...,
-        variant: _builtins.str = ...,
+        options_title: _builtins.str = ...,
         waiting: _builtins.int = ...,
         players: _abc.Iterable[_table_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "game", b"game", "options", b"options", "players", b"players", "rated", b"rated", "table_size", b"table_size", "variant", b"variant", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_clock", b"_clock", "clock", b"clock", "game", b"game", "options", b"options", "options_title", b"options_title", "players", b"players", "rated", b"rated", "table_size", b"table_size", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__clock: _TypeAlias = _typing.Literal["clock"]  # noqa: Y015
     _WhichOneofArgType__clock: _TypeAlias = _typing.Literal["_clock", b"_clock"]  # noqa: Y015

@@ -485,6 +485,7 @@ class Match(_message.Message):
     VARIANT_FIELD_NUMBER: _builtins.int
     OPEN_TABLE_FIELD_NUMBER: _builtins.int
     CHALLENGE_FIELD_NUMBER: _builtins.int
+    OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
@@ -533,6 +534,8 @@ class Match(_message.Message):
     """For an offer: it is in the lobby, and anyone is given its `invitation`."""
     challenge: _builtins.bool
     """For an offer: its open seat is kept for one player, who is given its `invitation`."""
+    options_title: _builtins.str
+    """For an open table or a challenge: a few words for its options, or empty for the defaults."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """In seat order."""
@@ -595,10 +598,11 @@ class Match(_message.Message):
         variant: _builtins.str = ...,
         open_table: _builtins.bool = ...,
         challenge: _builtins.bool = ...,
+        options_title: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "options_title", b"options_title", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015

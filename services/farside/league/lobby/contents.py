@@ -3,34 +3,25 @@
 import asyncio
 import heapq
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
-from itertools import islice
-from time import monotonic
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from farside.league.lobby.view import QueueRow, Snapshot, clipped
+from farside.league.lobby.events import NextEvents
+from farside.league.lobby.view import ROWS_MAX, QueueRow, Snapshot, clipped
 from farside.league.matchmaking.creator import clock_of
 from farside.league.matchmaking.state import QueueState, TableKind
 from farside.league.players.directory import Players
-from farside.runtime.callers import Caller
 from farside.runtime.viewers import OPEN_SEAT
 from farside.store import lists, offers
 from farside.store.connection import Store
 from farside.store.league import lobby
-from farside.store.league.games import GameCatalog
 from farside.store.players import blocks
-from farside.v1 import events_pb2
 from farside.v1 import lobby_pb2 as pb
 from farside.v1.table_pb2 import Match, Player
 
-ROWS_MAX = 50
 TABLES_READ_MAX = 300
 ONLINE_READ_MAX = 200
 READ_PER_QUEUE_MAX = 6
-EVENTS_FRESH_S = 5.0
-EVENTS_READ_MAX = 100
-
-ListEvents = Callable[[Caller, events_pb2.ListEventsRequest], Awaitable[events_pb2.ListEventsResponse]]
 
 
 class Waiting(NamedTuple):
@@ -55,15 +46,39 @@ def _worth_showing(tables: Iterable[Match], present: set[str]) -> list[Match]:
     return shown
 
 
+def _table_row(table: Match, named: Mapping[str, Player]) -> pb.OpenTable:
+    players = [
+        named[each] for each in sorted(lists.people_at(table), key=lambda each: each != table.maker_id)
+    ]
+    return pb.OpenTable(
+        invitation=table.invitation,
+        game=table.game,
+        players=players,
+        table_size=len(table.players),
+        open_seats=_open_seats(table),
+        clock=table.clock if table.clock.ByteSize() else None,
+        options_title=clipped(table.options_title),
+    )
+
+
+def _queue_row(waiting: Waiting, players: list[Player]) -> QueueRow:
+    kind = waiting.kind
+    queue = pb.LobbyQueue(
+        game=kind.game,
+        table_size=kind.size,
+        clock=clock_of(kind) if kind.clock else None,
+        rated=kind.rated,
+        waiting=waiting.total,
+        players=players,
+    )
+    return QueueRow(queue, waiting.first)
+
+
 class Contents:
-    def __init__(
-        self, store: Store, players: Players, games: GameCatalog, queues: QueueState, list_events: ListEvents
-    ) -> None:
-        self._store, self._players, self._games = store, players, games
-        self._queues, self._list_events = queues, list_events
+    def __init__(self, store: Store, players: Players, queues: QueueState, events: NextEvents) -> None:
+        self._store, self._players = store, players
+        self._queues, self._events = queues, events
         self._tables: list[Match] = []
-        self._events: list[pb.LobbyEvent] = []
-        self._events_read_at = float("-inf")
 
     def waiting(self) -> list[Waiting]:
         """The queues that are nearest to a full table. It asks nothing of the store."""
@@ -89,63 +104,16 @@ class Contents:
         unknown = await asyncio.gather(*map(self._players.streams.get, queuing.difference(online.latest)))
         listed = named.keys() - {each.player_id for each in unknown if each.unlisted}
         shown = [named[each] for each in online.latest if each in named]
-        table_rows, queue_rows = [], []
-        for table in tables:
-            seated = sorted(lists.people_at(table), key=table.maker_id.__ne__)
-            if named.keys() >= set(seated):
-                table_rows.append(await self._table_row(table, [named[each] for each in seated]))
-        for each in waiting:
-            queue_rows.append(await self._queue_row(each, [named[p] for p in each.first if p in listed]))
+        table_rows = [
+            _table_row(each, named) for each in tables if named.keys() >= set(lists.people_at(each))
+        ]
+        queue_rows = [_queue_row(each, [named[p] for p in each.first if p in listed]) for each in waiting]
         return Snapshot(
             table_rows,
             queue_rows,
             shown,
             online.total - len(online.latest) + len(shown),
-            await self._next_events(),
+            await self._events.read(),
             people,
             await blocks(self._store, people),
         )
-
-    async def _table_row(self, table: Match, players: list[Player]) -> pb.OpenTable:
-        return pb.OpenTable(
-            invitation=table.invitation,
-            game=table.game,
-            players=players,
-            table_size=len(table.players),
-            open_seats=_open_seats(table),
-            clock=table.clock if table.clock.ByteSize() else None,
-            variant=await self._variant(table.game, table.options),
-        )
-
-    async def _queue_row(self, waiting: Waiting, players: list[Player]) -> QueueRow:
-        kind = waiting.kind
-        queue = pb.LobbyQueue(
-            game=kind.game,
-            table_size=kind.size,
-            clock=clock_of(kind) if kind.clock else None,
-            rated=kind.rated,
-            waiting=waiting.total,
-            players=players,
-        )
-        return QueueRow(queue, waiting.first)
-
-    async def _variant(self, game_id: str, options: str) -> str:
-        return ""
-
-    async def _next_events(self) -> list[pb.LobbyEvent]:
-        if monotonic() - self._events_read_at > EVENTS_FRESH_S:
-            self._events_read_at = monotonic()
-            request = events_pb2.ListEventsRequest(status="registration", limit=EVENTS_READ_MAX)
-            events = (await self._list_events(Caller("", "", ""), request)).events
-            soonest = sorted(events, key=lambda each: (not each.next_ms, each.next_ms))
-            self._events = [
-                pb.LobbyEvent(
-                    event_id=each.event_id,
-                    name=clipped(each.settings.name),
-                    game=each.settings.game,
-                    starts_ms=each.next_ms,
-                    entrants=each.entrants,
-                )
-                for each in islice(soonest, ROWS_MAX)
-            ]
-        return self._events

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from time import monotonic
 
-from farside.league.lobby.contents import ROWS_MAX, Contents
-from farside.league.lobby.view import Snapshot
+from farside.league.lobby.contents import Contents
+from farside.league.lobby.view import ROWS_MAX, Snapshot
 from farside.runtime.batcher import Batcher
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_limit

@@ -10,6 +10,7 @@ from farside.store.players import Blocks
 from farside.v1 import lobby_pb2 as pb
 from farside.v1.table_pb2 import Player
 
+ROWS_MAX = 50
 NAME_CHARACTERS_MAX = 30
 NAMED_PER_QUEUE_MAX = 3
 _ROW_KEYS = ("invitation", "player_id", "event_id")

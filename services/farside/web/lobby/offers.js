@@ -1,7 +1,6 @@
 // Tells the reader, on any page, of a challenge to them, and of what became of their own challenges and open tables.
 
 import { clockInWords } from "../setup/clocks.js";
-import { optionsOf } from "../setup/schema.js";
 import { call } from "../shell/api.js";
 import { games } from "../shell/games.js";
 import { identity, me } from "../shell/me.js";
@@ -43,10 +42,9 @@ function dismiss(match) {
 
 function challenge(match, game) {
   const { name } = match.players.find(({ player_id }) => player_id === match.maker_id);
-  const custom = optionsOf(game).some((option) => !option.isUsual(match.options[option.key]));
   const terms = [
     game.real_time ? "Real time" : clockInWords(match.clock),
-    custom && "special options",
+    match.options_title,
     match.private && "private",
   ];
   return html`<p>

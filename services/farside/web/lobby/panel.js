@@ -34,7 +34,7 @@ export function followLobby(games, redraw, { signal, imported }) {
   const gameOf = (row) => games.find(({ id }) => id === row.game) ?? { title: row.game };
 
   function seatRow(row) {
-    const { invitation, players, clock, variant, rated, table_size } = row;
+    const { invitation, players, clock, options_title, rated, table_size } = row;
     const { title, real_time } = gameOf(row);
     const seats = invitation
       ? `${counted(row.open_seats, "seat")} of ${table_size} free`
@@ -43,7 +43,7 @@ export function followLobby(games, redraw, { signal, imported }) {
     const words = mine ? "Return" : "Join";
     return html`<li>
       <a class="grow" href=${invitation ? `/join/${invitation}` : `/games/${row.game}?way=queue`}>
-        <b>${title}</b> ${tag(variant)} ${tag(rated && "rated")}
+        <b>${title}</b> ${tag(options_title)} ${tag(rated && "rated")}
         <small>${players.map(({ name }) => html`<bdi>${name}</bdi> · `)}${seats} · ${real_time ? "Real time" : clockInWords(clock)}</small>
       </a>
       ${button(mine ? "" : "primary", words, invitation ? "joinTable" : "joinWaiting", row, `${words}: ${title}, ${seats}`)}
