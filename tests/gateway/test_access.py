@@ -16,7 +16,7 @@ ROLES = ("Nobody", "Player", "Seat", "Caster", "Director", "Admin", "Banned")
 METHODS = public_methods()
 # To anyone else, there is no such ticket or entry.
 ONES_OWN = {"GetTicket", "WatchTicket", "CancelTicket", "WatchPlace", "LeaveEvent", "CheckIn", "TakeSeat"}
-ONES_OWN |= {"PausePlace", "ResumePlace"}
+ONES_OWN |= {"PausePlace", "ResumePlace", "ChooseTeam"}
 
 # Enough for each call to reach its check of the caller. What would do harm is refused after that.
 BODIES = {
@@ -41,6 +41,7 @@ BODIES = {
     "ExportEvent": {"what": "standings", "format": "csv"},
     "EnterEvent": {"code": "orbit"},
     "GetReplayPart": {"viewer": "public", "part": 0},
+    "RenameTeam": {"team": "North"},
     "ReissueLink": {"entrant": 99},
 }
 
@@ -106,7 +107,7 @@ class Cast(HostedMatch):
         fields = METHODS[call].request_type.DESCRIPTOR.fields_by_name
         if subject == "an event":
             event = await self.roles["Director"].create_event(
-                "Open", "deep-scan", code="orbit", check_in=True
+                "Open", "deep-scan", code="orbit", check_in=True, teams={}
             )
             await self.roles["Seat"].enter_event(event.event_id, "orbit")
             body = {"event_id": event.event_id} | {n: 1 for n in ("entrant", "round", "table") if n in fields}

@@ -82,6 +82,9 @@ __all__ = [
     "TableMatch",
     "TableReport",
     "TableSeat",
+    "TeamMember",
+    "TeamStanding",
+    "TeamStandings",
     "Ticket",
     "TokenInfo",
     "Verification",
@@ -218,6 +221,7 @@ class Entrant(Struct, frozen=True):
     stamp: str = ""
     shares_name: bool = False
     paused: bool = False
+    team: str = ""
 
 
 class Event(Struct, frozen=True):
@@ -544,6 +548,8 @@ class Place(Struct, frozen=True):
     may_pause: bool = False
     bell_ms: int = 0
     earlier_table: Table | None = None
+    team: TeamStanding | None = None
+    may_choose_team: bool = False
 
 
 class Player(Struct, frozen=True):
@@ -559,6 +565,7 @@ class Podium(Struct, frozen=True):
 
     stage: int = 0
     groups: list[GroupStandings] = []
+    teams: list[TeamStanding] = []
 
 
 class Preset(Struct, frozen=True):
@@ -727,6 +734,7 @@ class RosterPlayer(Struct, frozen=True):
     name: str = ""
     rating: float | None = None
     row: int = 0
+    team: str = ""
 
 
 class RosterPreview(Struct, frozen=True):
@@ -945,6 +953,7 @@ class Table(Struct, frozen=True):
     stamp: str = ""
     reports: list[TableReport] = []
     contested: bool = False
+    third_place: bool = False
 
 
 class TableMatch(Struct, frozen=True):
@@ -979,6 +988,37 @@ class TableSeat(Struct, frozen=True):
     outcome: str = ""
     remark: str = ""
     won: bool = False
+
+
+class TeamMember(Struct, frozen=True):
+    """`TeamMember` in farside/v1/event_types.proto."""
+
+    entrant: Entrant = field(default_factory=lambda: Entrant())
+    points: float = 0
+    counts: bool = False
+
+
+class TeamStanding(Struct, frozen=True):
+    """`TeamStanding` in farside/v1/event_types.proto."""
+
+    team: int = 0
+    name: str = ""
+    rank: int = 0
+    shares_rank: bool = False
+    points: float = 0
+    size: int = 0
+    members: list[TeamMember] = []
+    tiebreak: str = ""
+
+
+class TeamStandings(Struct, frozen=True):
+    """`GetTeamStandingsResponse` in farside/v1/events.proto."""
+
+    stage: int = 0
+    stage_name: str = ""
+    rows: list[TeamStanding] = []
+    rule: str = ""
+    paging: Paging | None = None
 
 
 class Ticket(Struct, frozen=True):

@@ -10,7 +10,7 @@ from farside.runtime.proto_json import plain_field, to_plain
 
 Change = dict[str, Any]
 
-_ROW_KEYS = ("number", "entrant", "table")
+_ROW_KEYS = ("number", "entrant", "table", "team")
 """A row with one of these is recognised after it has moved."""
 
 

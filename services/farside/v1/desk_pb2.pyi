@@ -198,6 +198,7 @@ class AddEntrantRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
@@ -209,6 +210,8 @@ class AddEntrantRequest(_message.Message):
     rating: _builtins.float
     count: _builtins.int
     """For hosted bots: how many. The default is 1."""
+    team: _builtins.str
+    """As in SetTeam."""
     seen: _builtins.str
     """The event's stamp."""
     def __init__(
@@ -221,11 +224,12 @@ class AddEntrantRequest(_message.Message):
         name: _builtins.str = ...,
         rating: _builtins.float | None = ...,
         count: _builtins.int = ...,
+        team: _builtins.str = ...,
         seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "count", b"count", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "rating", b"rating", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "count", b"count", "event_id", b"event_id", "name", b"name", "player_id", b"player_id", "rating", b"rating", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -381,6 +385,83 @@ class GrantByeRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GrantByeRequest: _TypeAlias = GrantByeRequest  # noqa: Y015
+
+@_typing.final
+class SetTeamRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    entrant: _builtins.int
+    team: _builtins.str
+    """Its name. Empty for none."""
+    seen: _builtins.str
+    """The entrant's stamp."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        entrant: _builtins.int = ...,
+        team: _builtins.str = ...,
+        seen: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetTeamRequest: _TypeAlias = SetTeamRequest  # noqa: Y015
+
+@_typing.final
+class RenameTeamRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    team: _builtins.str
+    """Its name now."""
+    name: _builtins.str
+    """Another team's name merges the two."""
+    remove: _builtins.bool
+    """In place of `name`: its members are left with no team, and no entrant can use its name again."""
+    seen: _builtins.str
+    """The event's stamp."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        team: _builtins.str = ...,
+        name: _builtins.str = ...,
+        remove: _builtins.bool = ...,
+        seen: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "name", b"name", "reason", b"reason", "remove", b"remove", "request_id", b"request_id", "seen", b"seen", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenameTeamRequest: _TypeAlias = RenameTeamRequest  # noqa: Y015
 
 @_typing.final
 class ReissueLinkRequest(_message.Message):
@@ -1003,6 +1084,7 @@ class PreviewRosterRequest(_message.Message):
     RATING_COLUMN_FIELD_NUMBER: _builtins.int
     SHEET_FIELD_NUMBER: _builtins.int
     ENCODING_FIELD_NUMBER: _builtins.int
+    TEAM_COLUMN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     text: _builtins.str
     """A pasted list."""
@@ -1012,6 +1094,8 @@ class PreviewRosterRequest(_message.Message):
     sheet: _builtins.str
     encoding: _builtins.str
     """Of a text file, such as "cp1251"."""
+    team_column: _builtins.str
+    """In an event with teams. "none" reads no teams."""
     @_builtins.property
     def name_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """To overrule a guess. A column is named by its heading, its letter or its number. "none" reads no ratings."""
@@ -1026,10 +1110,11 @@ class PreviewRosterRequest(_message.Message):
         rating_column: _builtins.str = ...,
         sheet: _builtins.str = ...,
         encoding: _builtins.str = ...,
+        team_column: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "event_id", b"event_id", "file_base64", b"file_base64", "name_columns", b"name_columns", "rating_column", b"rating_column", "sheet", b"sheet", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoding", b"encoding", "event_id", b"event_id", "file_base64", b"file_base64", "name_columns", b"name_columns", "rating_column", b"rating_column", "sheet", b"sheet", "team_column", b"team_column", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1078,20 +1163,24 @@ class RosterPlayer(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     RATING_FIELD_NUMBER: _builtins.int
     ROW_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     rating: _builtins.float
     row: _builtins.int
     """Where the file had them. A refusal names it."""
+    team: _builtins.str
+    """In an event with teams: the name of theirs."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         rating: _builtins.float | None = ...,
         row: _builtins.int = ...,
+        team: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating", "row", b"row"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating", "row", b"row", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015

@@ -91,6 +91,16 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.GrantByeRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
                 _registered_method=True)
+        self.SetTeam = channel.unary_unary(
+                '/farside.v1.DeskService/SetTeam',
+                request_serializer=farside_dot_v1_dot_desk__pb2.SetTeamRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
+        self.RenameTeam = channel.unary_unary(
+                '/farside.v1.DeskService/RenameTeam',
+                request_serializer=farside_dot_v1_dot_desk__pb2.RenameTeamRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
         self.ReissueLink = channel.unary_unary(
                 '/farside.v1.DeskService/ReissueLink',
                 request_serializer=farside_dot_v1_dot_desk__pb2.ReissueLinkRequest.SerializeToString,
@@ -244,6 +254,20 @@ class DeskServiceServicer:
 
     def GrantBye(self, request, context):
         """Let an entrant sit out a Swiss or rotation round that isn't released yet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetTeam(self, request, context):
+        """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenameTeam(self, request, context):
+        """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -410,6 +434,16 @@ def add_DeskServiceServicer_to_server(servicer, server):
             'GrantBye': grpc.unary_unary_rpc_method_handler(
                     servicer.GrantBye,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.GrantByeRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'SetTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetTeam,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.SetTeamRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'RenameTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameTeam,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.RenameTeamRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
             ),
             'ReissueLink': grpc.unary_unary_rpc_method_handler(
@@ -785,6 +819,60 @@ class DeskService:
             target,
             '/farside.v1.DeskService/GrantBye',
             farside_dot_v1_dot_desk__pb2.GrantByeRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/SetTeam',
+            farside_dot_v1_dot_desk__pb2.SetTeamRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenameTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/RenameTeam',
+            farside_dot_v1_dot_desk__pb2.RenameTeamRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Event.FromString,
             options,
             channel_credentials,

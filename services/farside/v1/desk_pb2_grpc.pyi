@@ -63,6 +63,10 @@ class DeskServiceStub:
     """Give an entrant's place and results to someone else, from their next match on."""
     GrantBye: _grpc.UnaryUnaryMultiCallable[_desk_pb2.GrantByeRequest, _event_types_pb2.Event]
     """Let an entrant sit out a Swiss or rotation round that isn't released yet."""
+    SetTeam: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetTeamRequest, _event_types_pb2.Event]
+    """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+    RenameTeam: _grpc.UnaryUnaryMultiCallable[_desk_pb2.RenameTeamRequest, _event_types_pb2.Event]
+    """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log."""
     ReissueLink: _grpc.UnaryUnaryMultiCallable[_desk_pb2.ReissueLinkRequest, _desk_pb2.JoinLinks]
     """A new personal link for a guest who has lost their device. Their old links and tokens stop working."""
     EditPairings: _grpc.UnaryUnaryMultiCallable[_desk_pb2.EditPairingsRequest, _event_types_pb2.Event]
@@ -121,6 +125,10 @@ class DeskServiceAsyncStub(DeskServiceStub):
     """Give an entrant's place and results to someone else, from their next match on."""
     GrantBye: _aio.UnaryUnaryMultiCallable[_desk_pb2.GrantByeRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Let an entrant sit out a Swiss or rotation round that isn't released yet."""
+    SetTeam: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetTeamRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+    RenameTeam: _aio.UnaryUnaryMultiCallable[_desk_pb2.RenameTeamRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log."""
     ReissueLink: _aio.UnaryUnaryMultiCallable[_desk_pb2.ReissueLinkRequest, _desk_pb2.JoinLinks]  # type: ignore[assignment]
     """A new personal link for a guest who has lost their device. Their old links and tokens stop working."""
     EditPairings: _aio.UnaryUnaryMultiCallable[_desk_pb2.EditPairingsRequest, _event_types_pb2.Event]  # type: ignore[assignment]
@@ -242,6 +250,22 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
         """Let an entrant sit out a Swiss or rotation round that isn't released yet."""
+
+    @_abc_1.abstractmethod
+    def SetTeam(
+        self,
+        request: _desk_pb2.SetTeamRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+
+    @_abc_1.abstractmethod
+    def RenameTeam(
+        self,
+        request: _desk_pb2.RenameTeamRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log."""
 
     @_abc_1.abstractmethod
     def ReissueLink(

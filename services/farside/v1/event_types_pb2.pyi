@@ -41,6 +41,7 @@ class EventSettings(_message.Message):
     LEAGUE_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     TIEBREAKS_FIELD_NUMBER: _builtins.int
+    TEAMS_FIELD_NUMBER: _builtins.int
     DUPLICATE_FIELD_NUMBER: _builtins.int
     IN_PERSON_FIELD_NUMBER: _builtins.int
     BOXED_GAME_FIELD_NUMBER: _builtins.int
@@ -143,6 +144,10 @@ class EventSettings(_message.Message):
         """
 
     @_builtins.property
+    def teams(self) -> Global___TeamPlan:
+        """Entrants may then play for teams, which are ranked too. `{}` takes the defaults."""
+
+    @_builtins.property
     def terms(self) -> Global___RoundTerms:
         """For each round that has no terms of its own."""
 
@@ -164,6 +169,7 @@ class EventSettings(_message.Message):
         league: Global___LeaguePlan | None = ...,
         points: _abc.Iterable[Global___PlacePoints] | None = ...,
         tiebreaks: _abc.Iterable[_builtins.str] | None = ...,
+        teams: Global___TeamPlan | None = ...,
         duplicate: _builtins.bool = ...,
         in_person: _builtins.bool = ...,
         boxed_game: _builtins.str = ...,
@@ -187,9 +193,9 @@ class EventSettings(_message.Message):
         zone: _builtins.str = ...,
         match_settings: _table_pb2.MatchSettings | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "terms", b"terms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "teams", b"teams", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "teams", b"teams", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -210,6 +216,7 @@ class StagePlan(_message.Message):
     CUT_FIELD_NUMBER: _builtins.int
     ADVANCE_FIELD_NUMBER: _builtins.int
     TIED_FIELD_NUMBER: _builtins.int
+    THIRD_PLACE_FIELD_NUMBER: _builtins.int
     DURATION_S_FIELD_NUMBER: _builtins.int
     BOTS_AFTER_S_FIELD_NUMBER: _builtins.int
     format: _builtins.str
@@ -232,6 +239,8 @@ class StagePlan(_message.Message):
     """For a knockout table tied across the line: "score" (the default: game score, then the better seed), "seed",
     or "replay" (up to 3 more matches, then as "score").
     """
+    third_place: _builtins.bool
+    """For "knockout": where the final seats two, those who would share third place play for it."""
     duration_s: _builtins.float
     """For "arena": how long it runs, up to a week. The default is an hour."""
     bots_after_s: _builtins.float
@@ -248,16 +257,49 @@ class StagePlan(_message.Message):
         cut: _builtins.int = ...,
         advance: _builtins.int = ...,
         tied: _builtins.str = ...,
+        third_place: _builtins.bool = ...,
         duration_s: _builtins.float = ...,
         bots_after_s: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "bots_after_s", b"bots_after_s", "cut", b"cut", "duration_s", b"duration_s", "format", b"format", "groups", b"groups", "matches", b"matches", "name", b"name", "rounds", b"rounds", "table_size", b"table_size", "tied", b"tied"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advance", b"advance", "bots_after_s", b"bots_after_s", "cut", b"cut", "duration_s", b"duration_s", "format", b"format", "groups", b"groups", "matches", b"matches", "name", b"name", "rounds", b"rounds", "table_size", b"table_size", "third_place", b"third_place", "tied", b"tied"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___StagePlan: _TypeAlias = StagePlan  # noqa: Y015
+
+@_typing.final
+class TeamPlan(_message.Message):
+    """How an event's teams are made up and ranked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEST_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    MAY_MEET_FIELD_NUMBER: _builtins.int
+    best: _builtins.int
+    """A team scores the points of this many of its players, its best. The default is 3."""
+    may_meet: _builtins.bool
+    """Pair as if there were no teams. Otherwise team-mates are kept apart where the pairing allows."""
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 200 teams, of which entrants must choose one. With none, they may name any."""
+
+    def __init__(
+        self,
+        *,
+        best: _builtins.int = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        may_meet: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best", b"best", "may_meet", b"may_meet", "names", b"names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TeamPlan: _TypeAlias = TeamPlan  # noqa: Y015
 
 @_typing.final
 class LeaguePlan(_message.Message):
@@ -550,24 +592,108 @@ class Podium(_message.Message):
 
     STAGE_FIELD_NUMBER: _builtins.int
     GROUPS_FIELD_NUMBER: _builtins.int
+    TEAMS_FIELD_NUMBER: _builtins.int
     stage: _builtins.int
     @_builtins.property
     def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___GroupStandings]:
         """One for each group that has a winner. Places can be shared, and so can be missing."""
+
+    @_builtins.property
+    def teams(self) -> _containers.RepeatedCompositeFieldContainer[Global___TeamStanding]:
+        """The teams in the first three places, each with the members who counted."""
 
     def __init__(
         self,
         *,
         stage: _builtins.int = ...,
         groups: _abc.Iterable[Global___GroupStandings] | None = ...,
+        teams: _abc.Iterable[Global___TeamStanding] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["groups", b"groups", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["groups", b"groups", "stage", b"stage", "teams", b"teams"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Podium: _TypeAlias = Podium  # noqa: Y015
+
+@_typing.final
+class TeamStanding(_message.Message):
+    """A team's place."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEAM_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    SHARES_RANK_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    TIEBREAK_FIELD_NUMBER: _builtins.int
+    team: _builtins.int
+    """Its number in the event, which a new name doesn't change. 0 for a listed team that nobody has joined yet."""
+    name: _builtins.str
+    rank: _builtins.int
+    """Ties share a rank. It is 0 before any result, and for a team with nobody who can count."""
+    shares_rank: _builtins.bool
+    points: _builtins.float
+    """The sum over the members who count."""
+    size: _builtins.int
+    """How many members it has."""
+    tiebreak: _builtins.str
+    """What puts it ahead of the next team, if they are level on points, such as "on its best player's points"."""
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___TeamMember]:
+        """Best first. In a page, only those who count, or before the start the first few."""
+
+    def __init__(
+        self,
+        *,
+        team: _builtins.int = ...,
+        name: _builtins.str = ...,
+        rank: _builtins.int = ...,
+        shares_rank: _builtins.bool = ...,
+        points: _builtins.float = ...,
+        size: _builtins.int = ...,
+        members: _abc.Iterable[Global___TeamMember] | None = ...,
+        tiebreak: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members", "name", b"name", "points", b"points", "rank", b"rank", "shares_rank", b"shares_rank", "size", b"size", "team", b"team", "tiebreak", b"tiebreak"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TeamStanding: _TypeAlias = TeamStanding  # noqa: Y015
+
+@_typing.final
+class TeamMember(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    points: _builtins.float
+    """Their own points. In a knockout, how many entrants they have outlasted."""
+    counts: _builtins.bool
+    """They are one of the team's best, so their points are in its total."""
+    @_builtins.property
+    def entrant(self) -> Global___Entrant: ...
+    def __init__(
+        self,
+        *,
+        entrant: Global___Entrant | None = ...,
+        points: _builtins.float = ...,
+        counts: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "entrant", b"entrant", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TeamMember: _TypeAlias = TeamMember  # noqa: Y015
 
 @_typing.final
 class Claim(_message.Message):
@@ -687,6 +813,7 @@ class Entrant(_message.Message):
     REPLACED_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     SHARES_NAME_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     status: _builtins.str
@@ -704,6 +831,8 @@ class Entrant(_message.Message):
     """For the `seen` of a desk order."""
     shares_name: _builtins.bool
     """Another entrant has the same name, so show the number with it."""
+    team: _builtins.str
+    """The name of their team, if they have one."""
     paused: _builtins.bool
     """In an arena: they get no new table until they resume."""
     @_builtins.property
@@ -720,11 +849,12 @@ class Entrant(_message.Message):
         replaced: _builtins.bool = ...,
         stamp: _builtins.str = ...,
         shares_name: _builtins.bool = ...,
+        team: _builtins.str = ...,
         paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "paused", b"paused", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "paused", b"paused", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -894,6 +1024,7 @@ class Table(_message.Message):
     ROUND_NAME_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
+    THIRD_PLACE_FIELD_NUMBER: _builtins.int
     REPORTS_FIELD_NUMBER: _builtins.int
     CONTESTED_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
@@ -915,6 +1046,8 @@ class Table(_message.Message):
     """How the result came about, as in a match's Result. Empty where an old table doesn't say."""
     final: _builtins.bool
     """It decides a knockout, so whoever `advances` from it wins."""
+    third_place: _builtins.bool
+    """It is a knockout's match for third place, which whoever `advances` from it takes."""
     contested: _builtins.bool
     """Its `cause` is "agreed", and a seat has objected. The result counts until a director changes it."""
     stamp: _builtins.str
@@ -946,13 +1079,14 @@ class Table(_message.Message):
         round_name: _builtins.str = ...,
         cause: _builtins.str = ...,
         final: _builtins.bool = ...,
+        third_place: _builtins.bool = ...,
         reports: _abc.Iterable[Global___TableReport] | None = ...,
         contested: _builtins.bool = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "contested", b"contested", "final", b"final", "group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "reports", b"reports", "round", b"round", "round_name", b"round_name", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "contested", b"contested", "final", b"final", "group", b"group", "label", b"label", "matches", b"matches", "note", b"note", "paused", b"paused", "reports", b"reports", "round", b"round", "round_name", b"round_name", "seats", b"seats", "stamp", b"stamp", "status", b"status", "table", b"table", "third_place", b"third_place"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1201,6 +1335,8 @@ class Place(_message.Message):
     HOLIDAY_DAYS_LEFT_FIELD_NUMBER: _builtins.int
     STANDING_FIELD_NUMBER: _builtins.int
     MAY_ASK_BACK_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    MAY_CHOOSE_TEAM_FIELD_NUMBER: _builtins.int
     MAY_PAUSE_FIELD_NUMBER: _builtins.int
     BELL_MS_FIELD_NUMBER: _builtins.int
     EARLIER_TABLE_FIELD_NUMBER: _builtins.int
@@ -1224,6 +1360,8 @@ class Place(_message.Message):
     holiday_days_left: _builtins.float
     may_ask_back: _builtins.bool
     """They have left and can't enter again by themselves, but may ask the desk with ClaimPlace."""
+    may_choose_team: _builtins.bool
+    """ChooseTeam is open to them."""
     may_pause: _builtins.bool
     """They are in an arena, and can call PausePlace and ResumePlace."""
     bell_ms: _builtins.int
@@ -1237,6 +1375,10 @@ class Place(_message.Message):
     @_builtins.property
     def standing(self) -> Global___Standing:
         """Their row in that stage's standings."""
+
+    @_builtins.property
+    def team(self) -> Global___TeamStanding:
+        """Their team's place, without its members."""
 
     @_builtins.property
     def earlier_table(self) -> Global___Table:
@@ -1260,13 +1402,15 @@ class Place(_message.Message):
         holiday_days_left: _builtins.float = ...,
         standing: Global___Standing | None = ...,
         may_ask_back: _builtins.bool = ...,
+        team: Global___TeamStanding | None = ...,
+        may_choose_team: _builtins.bool = ...,
         may_pause: _builtins.bool = ...,
         bell_ms: _builtins.int = ...,
         earlier_table: Global___Table | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "earlier_table", b"earlier_table", "entrant", b"entrant", "standing", b"standing", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "earlier_table", b"earlier_table", "entrant", b"entrant", "standing", b"standing", "table", b"table", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_choose_team", b"may_choose_team", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "team", b"team", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__earlier_table: _TypeAlias = _typing.Literal["earlier_table"]  # noqa: Y015
     _WhichOneofArgType__earlier_table: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table"]  # noqa: Y015
@@ -1276,6 +1420,8 @@ class Place(_message.Message):
     _WhichOneofArgType__standing: _TypeAlias = _typing.Literal["_standing", b"_standing"]  # noqa: Y015
     _WhichOneofReturnType__table: _TypeAlias = _typing.Literal["table"]  # noqa: Y015
     _WhichOneofArgType__table: _TypeAlias = _typing.Literal["_table", b"_table"]  # noqa: Y015
+    _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
+    _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__earlier_table) -> _WhichOneofReturnType__earlier_table | None: ...
     @_typing.overload
@@ -1284,6 +1430,8 @@ class Place(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__standing) -> _WhichOneofReturnType__standing | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__table) -> _WhichOneofReturnType__table | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__team) -> _WhichOneofReturnType__team | None: ...
 
 Global___Place: _TypeAlias = Place  # noqa: Y015
 

@@ -253,7 +253,7 @@ class EventRead(_message.Message):
     CALL_FIELD_NUMBER: _builtins.int
     BODY_FIELD_NUMBER: _builtins.int
     call: _builtins.str
-    """"GetStandings", "GetRound", "ListRounds", "ListEntrants", "ExplainEntrant" or "GetEventLog"."""
+    """"GetStandings", "GetTeamStandings", "GetRound", "ListRounds", "ListEntrants", "ExplainEntrant" or "GetEventLog"."""
     body: _builtins.str
     """Its request, which needs no `event_id`."""
     def __init__(
@@ -590,6 +590,47 @@ class GetStandingsResponse(_message.Message):
 Global___GetStandingsResponse: _TypeAlias = GetStandingsResponse  # noqa: Y015
 
 @_typing.final
+class GetTeamStandingsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STAGE_FIELD_NUMBER: _builtins.int
+    STAGE_NAME_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
+    PAGING_FIELD_NUMBER: _builtins.int
+    stage: _builtins.int
+    """0 and empty before the start."""
+    stage_name: _builtins.str
+    rule: _builtins.str
+    """How they are ranked, in sentences."""
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[_event_types_pb2.TeamStanding]:
+        """Best first, and then by name. A search finds a team by its name or by a member's."""
+
+    @_builtins.property
+    def paging(self) -> _event_types_pb2.Paging:
+        """Unset for the whole list."""
+
+    def __init__(
+        self,
+        *,
+        stage: _builtins.int = ...,
+        stage_name: _builtins.str = ...,
+        rows: _abc.Iterable[_event_types_pb2.TeamStanding] | None = ...,
+        rule: _builtins.str = ...,
+        paging: _event_types_pb2.Paging | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "paging", b"paging"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paging", b"_paging", "paging", b"paging", "rows", b"rows", "rule", b"rule", "stage", b"stage", "stage_name", b"stage_name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__paging: _TypeAlias = _typing.Literal["paging"]  # noqa: Y015
+    _WhichOneofArgType__paging: _TypeAlias = _typing.Literal["_paging", b"_paging"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paging) -> _WhichOneofReturnType__paging | None: ...
+
+Global___GetTeamStandingsResponse: _TypeAlias = GetTeamStandingsResponse  # noqa: Y015
+
+@_typing.final
 class GetEventLogRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -654,7 +695,7 @@ class ExportEventRequest(_message.Message):
     STAGE_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     what: _builtins.str
-    """"standings" (the default) or "pairings"."""
+    """"standings" (the default), "pairings" or "teams"."""
     format: _builtins.str
     """"csv" (the default) or "json"."""
     stage: _builtins.int
@@ -708,25 +749,52 @@ class EnterEventRequest(_message.Message):
     EVENT_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
     NAMESAKE_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     code: _builtins.str
     """If registration is by code."""
     namesake: _builtins.bool
     """Enter although the desk has listed someone of the caller's name. Otherwise that is refused with "conflict"."""
+    team: _builtins.str
+    """In an event with teams: the one to play for. Spellings that differ in case, accents or punctuation are one team."""
     def __init__(
         self,
         *,
         event_id: _builtins.str = ...,
         code: _builtins.str = ...,
         namesake: _builtins.bool = ...,
+        team: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id", "namesake", b"namesake"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id", "namesake", b"namesake", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EnterEventRequest: _TypeAlias = EnterEventRequest  # noqa: Y015
+
+@_typing.final
+class ChooseTeamRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    team: _builtins.str
+    """As in EnterEvent. Empty for none."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        team: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChooseTeamRequest: _TypeAlias = ChooseTeamRequest  # noqa: Y015
 
 @_typing.final
 class ClaimPlaceRequest(_message.Message):

@@ -96,6 +96,11 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.StageRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_events__pb2.GetStandingsResponse.FromString,
                 _registered_method=True)
+        self.GetTeamStandings = channel.unary_unary(
+                '/farside.v1.EventService/GetTeamStandings',
+                request_serializer=farside_dot_v1_dot_events__pb2.StageRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_events__pb2.GetTeamStandingsResponse.FromString,
+                _registered_method=True)
         self.GetEventLog = channel.unary_unary(
                 '/farside.v1.EventService/GetEventLog',
                 request_serializer=farside_dot_v1_dot_events__pb2.GetEventLogRequest.SerializeToString,
@@ -129,6 +134,11 @@ class EventServiceStub:
         self.ResumePlace = channel.unary_unary(
                 '/farside.v1.EventService/ResumePlace',
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
+                _registered_method=True)
+        self.ChooseTeam = channel.unary_unary(
+                '/farside.v1.EventService/ChooseTeam',
+                request_serializer=farside_dot_v1_dot_events__pb2.ChooseTeamRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
                 _registered_method=True)
         self.CheckIn = channel.unary_unary(
@@ -246,6 +256,13 @@ class EventServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetTeamStandings(self, request, context):
+        """The teams with their places and members. The default stage is the one that decides the teams' title.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetEventLog(self, request, context):
         """What has happened, with who did it and why, newest first.
         """
@@ -291,6 +308,13 @@ class EventServiceServicer:
 
     def ResumePlace(self, request, context):
         """In an arena: get tables again. EnterEvent does the same.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ChooseTeam(self, request, context):
+        """Join a team or leave one, until you have had a table. In a league, also between seasons.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -395,6 +419,11 @@ def add_EventServiceServicer_to_server(servicer, server):
                     request_deserializer=farside_dot_v1_dot_events__pb2.StageRequest.FromString,
                     response_serializer=farside_dot_v1_dot_events__pb2.GetStandingsResponse.SerializeToString,
             ),
+            'GetTeamStandings': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTeamStandings,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.StageRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_events__pb2.GetTeamStandingsResponse.SerializeToString,
+            ),
             'GetEventLog': grpc.unary_unary_rpc_method_handler(
                     servicer.GetEventLog,
                     request_deserializer=farside_dot_v1_dot_events__pb2.GetEventLogRequest.FromString,
@@ -428,6 +457,11 @@ def add_EventServiceServicer_to_server(servicer, server):
             'ResumePlace': grpc.unary_unary_rpc_method_handler(
                     servicer.ResumePlace,
                     request_deserializer=farside_dot_v1_dot_events__pb2.EventRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'ChooseTeam': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChooseTeam,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.ChooseTeamRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
             ),
             'CheckIn': grpc.unary_unary_rpc_method_handler(
@@ -792,6 +826,33 @@ class EventService:
             _registered_method=True)
 
     @staticmethod
+    def GetTeamStandings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/GetTeamStandings',
+            farside_dot_v1_dot_events__pb2.StageRequest.SerializeToString,
+            farside_dot_v1_dot_events__pb2.GetTeamStandingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetEventLog(request,
             target,
             options=(),
@@ -969,6 +1030,33 @@ class EventService:
             target,
             '/farside.v1.EventService/ResumePlace',
             farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChooseTeam(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ChooseTeam',
+            farside_dot_v1_dot_events__pb2.ChooseTeamRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Place.FromString,
             options,
             channel_credentials,

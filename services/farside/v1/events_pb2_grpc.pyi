@@ -59,6 +59,8 @@ class EventServiceStub:
     """A stage's rounds with their tables: a bracket, a crosstable, or a season's fixtures with those to come."""
     GetStandings: _grpc.UnaryUnaryMultiCallable[_events_pb2.StageRequest, _events_pb2.GetStandingsResponse]
     """A stage's standings, or a season's divisions."""
+    GetTeamStandings: _grpc.UnaryUnaryMultiCallable[_events_pb2.StageRequest, _events_pb2.GetTeamStandingsResponse]
+    """The teams with their places and members. The default stage is the one that decides the teams' title."""
     GetEventLog: _grpc.UnaryUnaryMultiCallable[_events_pb2.GetEventLogRequest, _events_pb2.GetEventLogResponse]
     """What has happened, with who did it and why, newest first."""
     ExportEvent: _grpc.UnaryUnaryMultiCallable[_events_pb2.ExportEventRequest, _events_pb2.ExportEventResponse]
@@ -75,6 +77,8 @@ class EventServiceStub:
     """In an arena: get no new table until ResumePlace. A match in play goes on."""
     ResumePlace: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """In an arena: get tables again. EnterEvent does the same."""
+    ChooseTeam: _grpc.UnaryUnaryMultiCallable[_events_pb2.ChooseTeamRequest, _event_types_pb2.Place]
+    """Join a team or leave one, until you have had a table. In a league, also between seasons."""
     CheckIn: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """Say that you are here, before the start."""
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
@@ -118,6 +122,8 @@ class EventServiceAsyncStub(EventServiceStub):
     """A stage's rounds with their tables: a bracket, a crosstable, or a season's fixtures with those to come."""
     GetStandings: _aio.UnaryUnaryMultiCallable[_events_pb2.StageRequest, _events_pb2.GetStandingsResponse]  # type: ignore[assignment]
     """A stage's standings, or a season's divisions."""
+    GetTeamStandings: _aio.UnaryUnaryMultiCallable[_events_pb2.StageRequest, _events_pb2.GetTeamStandingsResponse]  # type: ignore[assignment]
+    """The teams with their places and members. The default stage is the one that decides the teams' title."""
     GetEventLog: _aio.UnaryUnaryMultiCallable[_events_pb2.GetEventLogRequest, _events_pb2.GetEventLogResponse]  # type: ignore[assignment]
     """What has happened, with who did it and why, newest first."""
     ExportEvent: _aio.UnaryUnaryMultiCallable[_events_pb2.ExportEventRequest, _events_pb2.ExportEventResponse]  # type: ignore[assignment]
@@ -134,6 +140,8 @@ class EventServiceAsyncStub(EventServiceStub):
     """In an arena: get no new table until ResumePlace. A match in play goes on."""
     ResumePlace: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """In an arena: get tables again. EnterEvent does the same."""
+    ChooseTeam: _aio.UnaryUnaryMultiCallable[_events_pb2.ChooseTeamRequest, _event_types_pb2.Place]  # type: ignore[assignment]
+    """Join a team or leave one, until you have had a table. In a league, also between seasons."""
     CheckIn: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Say that you are here, before the start."""
     TakeSeat: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
@@ -248,6 +256,14 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         """A stage's standings, or a season's divisions."""
 
     @_abc_1.abstractmethod
+    def GetTeamStandings(
+        self,
+        request: _events_pb2.StageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_events_pb2.GetTeamStandingsResponse, _abc.Awaitable[_events_pb2.GetTeamStandingsResponse]]:
+        """The teams with their places and members. The default stage is the one that decides the teams' title."""
+
+    @_abc_1.abstractmethod
     def GetEventLog(
         self,
         request: _events_pb2.GetEventLogRequest,
@@ -304,6 +320,14 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
         """In an arena: get tables again. EnterEvent does the same."""
+
+    @_abc_1.abstractmethod
+    def ChooseTeam(
+        self,
+        request: _events_pb2.ChooseTeamRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
+        """Join a team or leave one, until you have had a table. In a league, also between seasons."""
 
     @_abc_1.abstractmethod
     def CheckIn(

@@ -49,8 +49,8 @@ class DeskCalls(EventCalls):
     # Entrants.
 
     async def preview_roster(self, /, event_id: str, roster: str | bytes, **columns: Any) -> RosterPreview:
-        """A pasted list, or a file's bytes. `name_columns`, `rating_column`, `sheet` and `encoding`
-        overrule guesses.
+        """A pasted list, or a file's bytes. `name_columns`, `rating_column`, `team_column`, `sheet` and
+        `encoding` overrule guesses.
         """
         sent = (
             {"text": roster}
@@ -72,12 +72,21 @@ class DeskCalls(EventCalls):
         name: str = "",
         rating: float | None = None,
         count: int = 1,
+        team: str = "",
         reason: str = "",
         seen: str = "",
     ) -> list[JoinLink]:
         """A player, `count` of a hosted bot ("bot:NAME"), or a new guest called `name`."""
         return await self._links(
-            "AddEntrant", event_id, reason, seen, player_id=player_id, name=name, rating=rating, count=count
+            "AddEntrant",
+            event_id,
+            reason,
+            seen,
+            player_id=player_id,
+            name=name,
+            rating=rating,
+            count=count,
+            team=team or None,
         )
 
     async def substitute_entrant(
@@ -133,6 +142,25 @@ class DeskCalls(EventCalls):
         return await self._desk(
             "GrantBye", event_id, reason, seen, entrant=entrant, round=number, worth=worth
         )
+
+    async def set_team(
+        self, event_id: str, entrant: int, team: str, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        """Put an entrant in a team, or with "" in none."""
+        return await self._desk("SetTeam", event_id, reason, seen, entrant=entrant, team=team)
+
+    async def rename_team(
+        self,
+        event_id: str,
+        team: str,
+        name: str = "",
+        *,
+        remove: bool = False,
+        reason: str = "",
+        seen: str = "",
+    ) -> Event:
+        """Another team's `name` merges the two."""
+        return await self._desk("RenameTeam", event_id, reason, seen, team=team, name=name, remove=remove)
 
     # Rounds.
 

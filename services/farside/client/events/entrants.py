@@ -16,6 +16,7 @@ from farside.client.types import (
     Round,
     Standings,
     Table,
+    TeamStandings,
 )
 from farside.runtime.changes import applied
 from farside.runtime.refusals import Refusal
@@ -106,6 +107,12 @@ class EventCalls(BaseClient):
         """`page` is as for `list_entrants`, and may name a `group`."""
         return typed(await self.call("GetStandings", event_id=event_id, stage=stage, **page), Standings)
 
+    async def get_team_standings(self, /, event_id: str, stage: int = 0, **page: Any) -> TeamStandings:
+        """By default of the stage that decides the teams' title. `page` is as for `list_entrants`."""
+        return typed(
+            await self.call("GetTeamStandings", event_id=event_id, stage=stage, **page), TeamStandings
+        )
+
     async def get_event_log(self, event_id: str, *, desk: bool = False, limit: int = 100) -> list[LogEntry]:
         """The newest `limit` entries, newest first. With `desk`, only what directors did."""
         entries = await self._paged(
@@ -116,15 +123,24 @@ class EventCalls(BaseClient):
     async def export_event(
         self, event_id: str, what: str = "standings", kind: str = "csv", *, stage: int = 0
     ) -> str:
-        """The standings or the pairings, as csv or json."""
+        """The standings, the pairings or the teams, as csv or json."""
         answer = await self.call("ExportEvent", event_id=event_id, what=what, format=kind, stage=stage)
         return str(answer["content"])
 
-    async def enter_event(self, event_id: str, code: str = "", *, namesake: bool = False) -> Place:
+    async def enter_event(
+        self, event_id: str, code: str = "", *, namesake: bool = False, team: str = ""
+    ) -> Place:
         """With `namesake`, it enters although the desk has listed someone of the caller's name."""
         return typed(
-            await self.call("EnterEvent", event_id=event_id, code=code, namesake=namesake or None), Place
+            await self.call(
+                "EnterEvent", event_id=event_id, code=code, namesake=namesake or None, team=team or None
+            ),
+            Place,
         )
+
+    async def choose_team(self, event_id: str, team: str) -> Place:
+        """Join a team, or with "" leave one."""
+        return typed(await self.call("ChooseTeam", event_id=event_id, team=team), Place)
 
     async def claim_place(self, event_id: str, entrant: int) -> Event:
         """Ask the desk for a place that it listed, or after leaving for one's own back."""

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 from farside.league.sheets.cells import could_be_name, is_unrated, looks_like_rating
 from farside.league.sheets.headings import HEADER_ROWS_MAX, POSSIBLE, SURE, Role, find_header, role_of
 from farside.league.sheets.model import RosterError, Row, quoted
+from farside.league.sheets.teams import heading_order
 from farside.text import folded
 
 NO_COLUMN = "none"
@@ -26,6 +27,7 @@ class Layout:
     rating: int | None = None
     spare_names: Sequence[int] = ()
     """Other columns that are headed as names, the likeliest first."""
+    team: int | None = None
 
     def name_in(self, row: Row) -> str:
         return " ".join(filter(None, map(row.cell, self.names)))
@@ -38,25 +40,38 @@ class Layout:
         names = " and ".join(map(self.label, self.names))
         rating = "no ratings" if self.rating is None else f"ratings from {self.label(self.rating)}"
         header = f"The header is row {self.header.number}" if self.header else "There is no header"
-        return f"Read names from {names}, and {rating}. {header}."
+        teams = "" if self.team is None else f"teams from {self.label(self.team)}, "
+        return f"Read names from {names}, {teams}and {rating}. {header}."
 
 
 def find_layout(
-    rows: list[Row], name_columns: Sequence[str], rating_column: str | None, warnings: list[str]
+    rows: list[Row],
+    name_columns: Sequence[str],
+    rating_column: str | None,
+    warnings: list[str],
+    team_column: str | None = NO_COLUMN,
 ) -> Layout:
     header = (
-        _row_naming(rows, [*name_columns, rating_column or ""]) or find_header(rows) or _unknown_header(rows)
+        _row_naming(rows, [*name_columns, rating_column or "", team_column or ""])
+        or find_header(rows)
+        or _unknown_header(rows)
     )
     layout = Layout(header)
     body = [row for row in rows if not header or row.number > header.number][:_SAMPLE_ROWS]
     width = max(len(row.cells) for row in rows)
     columns = [[cell for row in body if (cell := row.cell(column))] for column in range(width)]
+    if team_column and team_column.casefold() != NO_COLUMN:
+        layout.team = _chosen(layout, team_column, width)
+        columns[layout.team] = []
     if name_columns:
         layout.names = [_chosen(layout, wanted, width) for wanted in name_columns]
     else:
         layout.names = _headed_names(layout, columns, warnings) or _guessed_names(layout, columns, warnings)
         headed = _with_role(layout, "name", columns)
         layout.spare_names = [column for _, column in headed if column not in layout.names]
+    if team_column is None and (team := _team(layout, columns, warnings)) is not None:
+        layout.team, columns[team] = team, []
+        layout.spare_names = [column for column in layout.spare_names if column != team]
     if rating_column is None:
         layout.rating = _rating(layout, columns, warnings)
     elif rating_column.casefold() != NO_COLUMN:
@@ -164,6 +179,21 @@ def _rating(layout: Layout, columns: list[list[str]], warnings: list[str]) -> in
         return None
     _doubt(layout, "ratings", likely[0], likely[1:], warnings)
     return likely[0]
+
+
+def _team(layout: Layout, columns: list[list[str]], warnings: list[str]) -> int | None:
+    headings = enumerate(map(heading_order, layout.header.cells if layout.header else ()))
+    found = sorted(
+        (order, column)
+        for column, order in headings
+        if order is not None and columns[column] and column not in layout.names
+    )
+    if not found:
+        if sum(map(bool, columns)) > len(layout.names):
+            warnings.append("No teams were read. If a column holds them, choose it as the team column.")
+        return None
+    _doubt(layout, "teams", found[0][1], [column for _, column in found[1:]], warnings)
+    return found[0][1]
 
 
 def _holds_ratings(cells: list[str]) -> bool:

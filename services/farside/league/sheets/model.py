@@ -23,6 +23,7 @@ class Entry(Struct, frozen=True):
     """From 1, as a spreadsheet shows it."""
     duplicate_of: int | None = None
     """The earlier row with the same name. Both are listed, since two people can share a name."""
+    team: str = ""
 
 
 class Roster(Struct, frozen=True):

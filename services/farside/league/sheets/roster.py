@@ -9,9 +9,10 @@ from farside.league.sheets.cells import could_be_name, read_rating
 from farside.league.sheets.decoding import decode
 from farside.league.sheets.delimited import split_text
 from farside.league.sheets.headings import find_header
-from farside.league.sheets.layout import Layout, find_layout
+from farside.league.sheets.layout import NO_COLUMN, Layout, find_layout
 from farside.league.sheets.model import WARNINGS_MAX, Entry, Roster, RosterError, Row, quoted
 from farside.league.sheets.rows import RowReader
+from farside.league.sheets.teams import doubts, read_team
 from farside.league.sheets.workbook import is_workbook, read_workbook
 from farside.text import NAME_CHARACTERS_MAX, name_key
 
@@ -40,11 +41,13 @@ def read_roster(
     rating_column: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    teams: bool = False,
+    team_column: str | None = None,
 ) -> Roster:
     """Reads CSV, a pasted list, .xlsx, .xls or .ods. The kind of file is told from its content.
 
     A column is chosen by its heading, its letter or its number from 1. Several name columns are joined in the
-    order given. The rating column "none" reads no ratings.
+    order given. The rating column "none" reads no ratings. Teams are read with `teams`, or a `team_column`.
     """
     if len(data) > model.FILE_BYTES_MAX:
         raise RosterError(f"The file is larger than {model.FILE_BYTES_MAX // 2**20} MiB.")
@@ -55,10 +58,12 @@ def read_roster(
         rows = split_text(data if isinstance(data, str) else decode(data, encoding, warnings))
     if not rows:
         raise RosterError("The file is empty.")
-    layout = find_layout(rows, name_columns, rating_column or None, warnings)
+    team_column = team_column or (None if teams else NO_COLUMN)
+    layout = find_layout(rows, name_columns, rating_column or None, warnings, team_column)
     players = _entries(_body(rows, layout, warnings), layout, warnings)
     if not players:
         raise RosterError(f"The file lists no players. {layout}")
+    warnings += doubts(players)
     if len(warnings) > WARNINGS_MAX:
         warnings[WARNINGS_MAX:] = [f"There are {len(warnings) - WARNINGS_MAX} more warnings."]
     return Roster(tuple(players), tuple(warnings), str(layout))
@@ -158,7 +163,8 @@ def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry
         if earlier is not None:
             warnings.append(f"Row {row.number}: {quoted(name)} looks like a duplicate of row {earlier}.")
         seen.setdefault(key, row.number)
-        entries.append(Entry(name, _rating(row, layout, warnings), row.number, earlier))
+        team = "" if layout.team is None else read_team(row.cell(layout.team))
+        entries.append(Entry(name, _rating(row, layout, warnings), row.number, earlier, team=team))
     return entries
 
 

@@ -22,6 +22,7 @@ class StagePlan(Struct, frozen=True, omit_defaults=True):
     cut: int = 0
     advance: int = 0
     tied: str = ""
+    third_place: bool = False
     duration_s: float = 0
     bots_after_s: float = 0
 

@@ -195,9 +195,9 @@ def new_tables(state: State, running: Round, now: int) -> list[ev.Event]:
 
 def _free_player(state: State, running: Round, arena: Arena, number: int) -> FreePlayer:
     last = running.table_of.get(number)
-    return FreePlayer(
-        number, arena.cards[number].tally.points, arena.free[number], last.entrants if last else ()
-    )
+    team = state.entrant(number).team if state.settings.keeps_mates_apart else 0
+    points = arena.cards[number].tally.points
+    return FreePlayer(number, points, arena.free[number], last.entrants if last else (), str(team or ""))
 
 
 def _in_seat_order(arena: Arena, table: list[FreePlayer]) -> tuple[int, ...]:

@@ -10,7 +10,14 @@ from farside.league import pairing, standings
 from farside.league.tournaments.formats import FORMATS, format_of
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.scoring import scoring_of
-from farside.league.tournaments.machine.settings import GameInfo, LeaguePlan, RoundTerms, TournamentSettings
+from farside.league.tournaments.machine.settings import (
+    GameInfo,
+    LeaguePlan,
+    RoundTerms,
+    TeamPlan,
+    TournamentSettings,
+)
+from farside.league.tournaments.machine.team_state import team_key
 from farside.runtime import match_settings
 from farside.runtime.inputs import clean_line
 from farside.runtime.match_settings import CASTERS_MAX, MAXIMA
@@ -24,6 +31,8 @@ ENTRANTS_MAX = pairing.PLAYERS_MAX
 STAGES_MAX = 8
 MATCHES_MAX = 12
 DIVISION_PLAYERS_MAX = 64
+TEAMS_LISTED_MAX = 200
+TEAM_BEST_MAX = 100
 DAYS_MAX = 365
 SECONDS_MAX = DAYS_MAX * 86_400
 STARTS_MS_MAX = 2**43
@@ -43,6 +52,21 @@ def _clean_description(text: str) -> str:
     return "\n".join(
         clean_line(line, "A description", most, optional=True) for line in text.splitlines()
     ).strip()
+
+
+def clean_team(name: str) -> str:
+    """Empty for no team."""
+    return name.strip() and clean_line(name, "A team's name", NAME_CHARACTERS_MAX)
+
+
+def _teams(asked: TeamPlan) -> TeamPlan:
+    require(0 <= asked.best <= TEAM_BEST_MAX, f"A team counts its best 1 to {TEAM_BEST_MAX} players.")
+    require(len(asked.names) <= TEAMS_LISTED_MAX, f"At most {TEAMS_LISTED_MAX} teams can be listed.")
+    names: dict[str, str] = {}
+    for name in filter(None, map(clean_team, asked.names)):
+        require(team_key(name) not in names, f"{names.get(team_key(name))!r} and {name!r} are one team.")
+        names[team_key(name)] = name
+    return replace(asked, best=asked.best or 3, names=tuple(names.values()))
 
 
 @cache
@@ -97,6 +121,7 @@ def settled(asked: TournamentSettings, game: GameInfo, spare_code: str) -> Tourn
         release=one_of(asked.release, ("auto", "director"), "release"),
         no_shows_to_withdraw=asked.no_shows_to_withdraw or 2,
         zone=zone_named(asked.zone),
+        teams=asked.teams and _teams(asked.teams),
     )
     _check_whole(settings, game)
     if settings.league:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from farside.league.tournaments.formats import FORMATS, format_of
-from farside.league.tournaments.machine import arena, scheduler
+from farside.league.tournaments.machine import arena, scheduler, teams
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
 from farside.league.tournaments.machine.settings import RoundTerms
@@ -18,6 +18,7 @@ class Newcomer(NamedTuple):
     player_id: str
     rating: float | None = None
     vouched: bool = False
+    team: str = ""
 
 
 def require_going(state: State) -> None:
@@ -36,8 +37,9 @@ def own_entry(state: State, player_id: str) -> Entrant:
 
 def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
     settings, known = state.settings, state.by_player.get(player.player_id)
+    chosen = teams.choose(state, known, player.team) if known and player.team.strip() else []
     if known and known.status not in ("withdrawn", "absent"):
-        return arena.resume(state, known) if known.is_in and arena.is_on(state) else []
+        return chosen + (arena.resume(state, known) if known.is_in and arena.is_on(state) else [])
     require_going(state)
     require(
         settings.registration != "closed", "Only a director can enter players in this event.", "forbidden"
@@ -55,10 +57,11 @@ def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
         "waiting" if scheduler.room(state) == 0 or state.waiting_list() else scheduler.status_on_entry(state)
     )
     if known:
-        return [ev.Admitted(known.number, status)]
+        return [ev.Admitted(known.number, status), *chosen]
     # Someone who enters in the last minutes is plainly here.
     here = bool(settings.check_in_s) and state.check_in_open
-    return [ev.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here)]
+    team = teams.spelled(state, player.team, by_desk=False)
+    return [ev.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here, team=team)]
 
 
 def acts_at_once_max(state: State) -> int:
@@ -116,10 +119,14 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
         status = "waiting" if room is not None and index >= room else status
         if known:
             events.append(ev.Admitted(known.number, status, group, _rejoins(state, known)))
+            events += teams.assign(state, known, player.team) if player.team.strip() else []
         else:
+            team = teams.spelled(state, player.team, by_desk=True)
             # A roster says who is expected, and not who has come.
             events.append(
-                ev.Entered(player.player_id, status, player.rating, player.vouched, not capped, group)
+                ev.Entered(
+                    player.player_id, status, player.rating, player.vouched, not capped, group, team=team
+                )
             )
     return events
 
@@ -204,7 +211,7 @@ def _check_players(state: State, players: Sequence[Newcomer]) -> None:
     every_terms = [state.settings.terms, *ahead, *(latest.terms for latest in state.rounds[-1:])]
     casters = {caster for terms in every_terms if terms for caster in terms.casters}
     bots = [BOT_PREFIX + name for name in state.game.bots]
-    for player_id, rating, _ in players:
+    for player_id, rating, *_ in players:
         require(player_id not in casters, "A caster sees every secret, so they can't play.", "conflict")
         require(rating is None or abs(rating) <= 1e6, "A rating must be between -1000000 and 1000000.")
         require(

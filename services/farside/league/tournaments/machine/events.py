@@ -1,6 +1,6 @@
 """The records of a tournament's stream. These are stored formats: only add to them.
 
-They hold player ids and never names, so that a deleted account's name goes.
+They hold player ids and never players' names, so that a deleted account's name goes.
 """
 
 from msgspec import Struct, field
@@ -76,6 +76,7 @@ class Entered(Event, frozen=True):
     checked_in: bool = False
     group: int = 0
     """The group of the running stage that a late entrant joins."""
+    team: str = ""
 
 
 class Admitted(Event, frozen=True):
@@ -117,6 +118,18 @@ class ByeGranted(Event, frozen=True):
     entrant: int
     round: int
     worth: str
+
+
+class TeamSet(Event, frozen=True):
+    entrant: int
+    team: str
+    """As it was typed. Several acts are decided from one state, so only `evolve` can number a new team."""
+
+
+class TeamRenamed(Event, frozen=True):
+    team: int
+    name: str
+    """Another team's name merges the two, and none removes it."""
 
 
 class LinkReissued(Event, frozen=True):
@@ -418,6 +431,7 @@ AnyEvent = (
     | PlaceClaimed | ClaimRefused
     | ResultReported | ReportWithdrawn | TableDisputed | TimerSet
     | Interrupted
+    | TeamSet | TeamRenamed
     | SeriesSet | Seeded
     | TableFormed | BellRung | EntrantPaused | EntrantResumed
     | TablesReseated | RoundsSet | StageDropped | EndOrdered

@@ -1,6 +1,6 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
-from farside.league.tournaments.machine import arena_evolve, brackets, reporting, stages, tables
+from farside.league.tournaments.machine import arena_evolve, brackets, reporting, stages, tables, team_evolve
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
@@ -52,9 +52,12 @@ def evolve(state: State | None, record: ev.Record) -> State:
     )
     _evolve_tournament(state, record)
     concerned = arena_evolve.evolve(state, record, concerned)
+    concerned = team_evolve.evolve(state, record, concerned)
     _evolve_claims(state, record)
     if record.request:
-        state.requests[record.request] = state.requests.get(record.request, ()) + concerned
+        # An order's entrants are matched with its links, one for one.
+        once = () if isinstance(event, ev.TeamSet) else concerned
+        state.requests[record.request] = state.requests.get(record.request, ()) + once
     if not isinstance(event, _UNSEEN):
         state.revision += 1
         if _is_logged(record):
@@ -95,6 +98,9 @@ def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
     if isinstance(event, ev.ResultReported | ev.ReportWithdrawn):
         seated = state.round(event.round).table(event.table).players
         return logged._replace(players=tuple(seated[each] for each in logged.entrants))
+    if isinstance(event, ev.TeamSet | ev.TeamRenamed):
+        name = event.team if isinstance(event, ev.TeamSet) else event.name
+        logged = logged._replace(team=state.teams.find(name) or 0)
     if not isinstance(event, ev.TableDecided | ev.TableRuled):
         return logged._replace(players=tuple(state.entrant(each).player_id for each in logged.entrants))
     played = state.round(event.round)
@@ -118,6 +124,13 @@ def _unsettles(state: State, event: ev.Event) -> bool:
             return event.round == len(state.rounds) + 1
         case ev.CheckedIn():
             return bool(state.stalled)
+        case ev.TeamSet():
+            return state.settings.keeps_mates_apart and state.entrant(event.entrant).status != "waiting"
+        case ev.TeamRenamed():
+            is_merged = not event.name or state.teams.find(event.name) not in (None, event.team)
+            return state.settings.keeps_mates_apart and is_merged
+        case ev.SettingsChanged() if event.settings.keeps_mates_apart != state.settings.keeps_mates_apart:
+            return True
         case ev.TableDecided():
             # An arena's match may have ended before the bell, and be heard of only after it.
             return state.round(event.round).finished and not event.outcome.void

@@ -33,6 +33,12 @@ class LeaguePlan(Struct, frozen=True, omit_defaults=True):
     break_days: float = 0
 
 
+class TeamPlan(Struct, frozen=True, omit_defaults=True):
+    best: int = 0
+    names: tuple[str, ...] = ()
+    may_meet: bool = False
+
+
 class PlacePoints(Struct, frozen=True):
     table_size: int
     points: tuple[float, ...]
@@ -50,6 +56,7 @@ class TournamentSettings(Struct, frozen=True, omit_defaults=True):
     league: LeaguePlan | None = None
     points: tuple[PlacePoints, ...] = ()
     tiebreaks: tuple[str, ...] = ()
+    teams: TeamPlan | None = None
     duplicate: bool = False
     in_person: bool = False
     boxed_game: str = ""
@@ -78,6 +85,10 @@ class TournamentSettings(Struct, frozen=True, omit_defaults=True):
         """The fields of each match's MatchSettings, before its round's terms."""
         chosen = self.match_settings or {}
         return chosen | {"bot_pace_ms": chosen.get("bot_pace_ms") or self.bot_pace_ms}
+
+    @property
+    def keeps_mates_apart(self) -> bool:
+        return bool(self.teams and not self.teams.may_meet)
 
     @property
     def has_clock(self) -> bool:

@@ -10,6 +10,7 @@ from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.arena_state import Arena
 from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, RoundTerms, TournamentSettings
+from farside.league.tournaments.machine.team_state import Teams
 from farside.outcomes import Ruling
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
@@ -36,6 +37,10 @@ class Entrant:
     seed: int = 0
     """From a series' table. Those who have one are seeded before any rating."""
     byes: dict[int, str] = field(default_factory=dict)
+    team: int = 0
+    team_fixed: bool = False
+    """A director chose it."""
+    team_choices: int = 0
     paused: str = ""
     """In an arena: why they get no table, as in `EntrantPaused`."""
 
@@ -252,6 +257,8 @@ class Stage:
     left: set[int] = field(default_factory=set)
     """Who withdrew while it ran."""
     disqualified: set[int] = field(default_factory=set)
+    teams: dict[int, int] = field(default_factory=dict)
+    """For a league's season: each entrant's team, as it finished."""
     rankings: dict[bool, Any] = field(default_factory=dict, compare=False)
     """A cache of `ranking`'s, by whether the running round is counted."""
 
@@ -318,6 +325,7 @@ class LoggedRecord(NamedTuple):
     outcomes: tuple[str, ...] = ()
     tiebreak_used: str = ""
     """For a result: how it ended for each seat, and what settled a tie."""
+    team: int = 0
     in_arena: bool = False
 
 
@@ -339,6 +347,7 @@ class State:
     """Counts only what can be seen, so that it tells nothing of a result that waits out its delay."""
     entrants: list[Entrant] = field(default_factory=list)
     by_player: dict[str, Entrant] = field(default_factory=dict)
+    teams: Teams = field(default_factory=Teams)
     replaced: set[str] = field(default_factory=set)
     """Those whose place a substitute took."""
     people: set[str] = field(default_factory=set)

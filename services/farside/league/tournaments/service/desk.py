@@ -9,7 +9,7 @@ from typing import Any
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
 from farside.league.relay import Handler
-from farside.league.tournaments.machine import desk, editing, entry, stamps, timer
+from farside.league.tournaments.machine import desk, editing, entry, stamps, teams, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import State, TableMatch
@@ -213,6 +213,8 @@ def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCal
     orders = previewable(store) | {
         "StartEvent": _pure(lambda state, _: desk.start(state)),
         "MarkPresent": _pure(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
+        "SetTeam": _pure(lambda state, r: teams.assign(state, state.entrant(r.entrant), r.team)),
+        "RenameTeam": _pure(lambda state, r: teams.rename(state, r.team, r.name, remove=r.remove)),
         "EditPairings": _pure(_edit),
         "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=True)),
         "ResumeEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=False)),

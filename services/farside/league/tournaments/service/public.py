@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 
 from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
-from farside.league.tournaments.machine import arena, claims, entry
+from farside.league.tournaments.machine import arena, claims, entry, teams
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.attendance import Attendance
@@ -162,6 +162,9 @@ class PublicCalls:
     async def get_standings(self, _: Caller, request: pb.StageRequest) -> Message:
         return await self._read("GetStandings", request)
 
+    async def get_team_standings(self, _: Caller, request: pb.StageRequest) -> Message:
+        return await self._read("GetTeamStandings", request)
+
     async def get_event_log(self, _: Caller, request: pb.GetEventLogRequest) -> Message:
         return await self._read("GetEventLog", request)
 
@@ -184,7 +187,7 @@ class PublicCalls:
                     f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
                     "on your slip, or ask the desk for your place. If not, enter as a namesake.",
                 )
-        player = entry.Newcomer(me, await self._rating_of(me, state.settings.game))
+        player = entry.Newcomer(me, await self._rating_of(me, state.settings.game), team=request.team)
         return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
 
     async def claim_place(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
@@ -206,6 +209,12 @@ class PublicCalls:
 
     async def resume_place(self, caller: Caller, request: pb.EventRequest) -> Place:
         return await self._as_entrant(caller, request, arena.resume)
+
+    async def choose_team(self, caller: Caller, request: pb.ChooseTeamRequest) -> Place:
+        await self._entries.take(caller.signed_in())
+        return await self._as_entrant(
+            caller, request, lambda state, me: teams.choose(state, me, request.team)
+        )
 
     async def check_in(self, caller: Caller, request: pb.EventRequest) -> Place:
         return await self._as_entrant(caller, request, entry.check_in)

@@ -8,7 +8,7 @@ from typing import Any
 
 from farside.league import sheets
 from farside.league.core.lookups import FindRating
-from farside.league.tournaments.machine import claims, entry
+from farside.league.tournaments.machine import claims, entry, teams
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
 from farside.league.tournaments.machine.entry import Newcomer
@@ -41,12 +41,17 @@ async def _preview(call: DirectorCall, request: pb.PreviewRosterRequest) -> pb.P
             data,
             name_columns=list(request.name_columns),
             rating_column=request.rating_column or None,
+            teams=bool(call.state.settings.teams),
+            team_column=request.team_column or None,
             sheet=request.sheet or None,
             encoding=request.encoding or None,
         )
     except sheets.RosterError as error:
         raise Refusal("bad_request", str(error)) from None
-    players = [pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row) for each in roster.players]
+    players = [
+        pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row, team=each.team)
+        for each in roster.players
+    ]
     # Names that share a line are told apart by their order.
     if len({player.row for player in players}) < len(players):
         for number, player in enumerate(players, 1):
@@ -66,6 +71,7 @@ def _faults(named: NamedState, players: Sequence[pb.RosterPlayer]) -> list[str]:
         row = player.row or index
         try:
             name = clean_name(player.name)
+            teams.spelled(named.state, player.team, by_desk=True)
         except Refusal as refusal:
             faults.append(f"Row {row}: {refusal.message}")
             continue
@@ -83,7 +89,15 @@ async def _import(call: DirectorCall, request: pb.ImportRosterRequest) -> pb.Joi
         more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
         raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
     guests = [(player.name, _rating(player)) for player in request.players]
-    return await _invite(call, guests, lambda state, players: entry.add(state, players, capped=True))
+    chosen = [player.team for player in request.players]
+    return await _invite(call, guests, partial(_add_to_teams, chosen, capped=True))
+
+
+def _add_to_teams(
+    names: Sequence[str], state: State, players: list[Newcomer], *, capped: bool = False
+) -> list[ev.Event]:
+    joining = [player._replace(team=name) for player, name in zip(players, names, strict=True)]
+    return entry.add(state, joining, capped=capped)
 
 
 async def _add(rating_of: FindRating, call: DirectorCall, request: pb.AddEntrantRequest) -> pb.JoinLinks:
@@ -92,7 +106,9 @@ async def _add(rating_of: FindRating, call: DirectorCall, request: pb.AddEntrant
         0 <= request.count <= (ENTRANTS_MAX if many else 1),
         f"count is for hosted bots, up to {ENTRANTS_MAX}.",
     )
-    return await _bring(rating_of, call, request, _rating(request), request.count or 1, entry.add)
+    count = request.count or 1
+    admit = partial(_add_to_teams, [request.team] * count)
+    return await _bring(rating_of, call, request, _rating(request), count, admit)
 
 
 async def _substitute(

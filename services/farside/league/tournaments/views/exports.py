@@ -9,12 +9,14 @@ import msgspec
 from farside.league.sheets import write_csv
 from farside.league.tournaments.machine.checks import one_of
 from farside.league.tournaments.machine.state import Effect, Stage
-from farside.league.tournaments.views import tiebreak_notes
+from farside.league.tournaments.machine.teams import plan_of
+from farside.league.tournaments.views import teams, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import round_of, table_of
 from farside.league.tournaments.views.standings import decisive_tiebreaks, group_name, standings_of
 from farside.league.tournaments.views.summary import public_event
 from farside.runtime import proto_json
+from farside.v1.event_types_pb2 import Entrant
 from farside.v1.events_pb2 import ExportEventResponse
 
 Row = dict[str, Any]
@@ -29,9 +31,11 @@ _PAIRINGS = (
 def export(named: NamedState, what: str, kind: str, stage_number: int) -> ExportEventResponse:
     """A row for each player, and in the pairings for each seat, so that every table size has one shape."""
     state = named.state
-    what, kind = one_of(what, ("standings", "pairings"), "what"), one_of(kind, ("csv", "json"), "format")
+    what, kind = one_of(what, tuple(_EXPORTS), "what"), one_of(kind, ("csv", "json"), "format")
     stages = [state.stage(stage_number)] if stage_number else state.stages
-    rows_of, usual = (_standings, _STANDINGS) if what == "standings" else (_pairings, _PAIRINGS)
+    rows_of, usual = _EXPORTS[what]
+    if what == "teams":
+        plan_of(state)
     rows = [row for stage in stages for row in rows_of(named, stage)]
     if kind == "csv":
         columns = list(dict.fromkeys([*usual, *(column for row in rows for column in row)]))
@@ -65,6 +69,8 @@ def announcement(named: NamedState, effect: Effect, results: Sequence[Row] = ())
     if effect.topic in ("round_finished", "event_ended") and state.stages:
         stage = state.stage(body.get("round", {}).get("stage", 0))
         body["standings"] = list(_standings(named, stage))
+        if state.settings.teams:
+            body["teams"] = list(teams.export_rows(named, stage))
     if tells_title:
         tournament = public_event(named)
         body["headline"] = tournament.headline
@@ -83,7 +89,12 @@ def _standings(named: NamedState, stage: Stage) -> Iterator[Row]:
             cells = (who.entrant, who.player.name, who.status, row.seed, row.played, row.points, row.fate)
             tiebreaks = dict(zip(standings.tiebreaks, row.tiebreaks, strict=True))
             note = " ".join(notes[who.entrant])
-            yield dict(zip(_STANDINGS, (*where, *cells), strict=True)) | tiebreaks | {"note": note}
+            yield (
+                dict(zip(_STANDINGS, (*where, *cells), strict=True))
+                | _team(named, who)
+                | tiebreaks
+                | {"note": note}
+            )
 
 
 def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
@@ -96,4 +107,17 @@ def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
             who = (number, seat.entrant.entrant, seat.entrant.player.name)
             result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)
             how = (table.note, table.round_name, table.cause, seat.outcome, seat.won, seat.advances)
-            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True))
+            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True)) | _team(
+                named, seat.entrant
+            )
+
+
+def _team(named: NamedState, who: Entrant) -> Row:
+    return {"team": who.team} if named.state.settings.teams else {}
+
+
+_EXPORTS = {
+    "standings": (_standings, _STANDINGS),
+    "pairings": (_pairings, _PAIRINGS),
+    "teams": (teams.export_rows, teams.COLUMNS),
+}

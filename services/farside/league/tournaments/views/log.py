@@ -9,7 +9,7 @@ from farside.league.tournaments.machine.state import LoggedRecord
 from farside.league.tournaments.views import reports
 from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.rounds import remark
-from farside.text import listed
+from farside.text import isolated, listed
 from farside.v1.events_pb2 import GetEventLogResponse
 
 _ENTRIES = {
@@ -61,6 +61,11 @@ def _names(named: NamedState, logged: LoggedRecord) -> list[str]:
     return list(map(named.name, logged.entrants, logged.players))
 
 
+def _team(named: NamedState, team: int) -> str:
+    """By its name today, since a director may have taken the old one down."""
+    return isolated(named.state.teams.name(team)) or "a team that has since been removed"
+
+
 def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
     who, desk = listed(_names(named, logged)), logged.record.desk
     match event := logged.record.event:
@@ -92,6 +97,15 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
             return f"{who} was paused{_PAUSES.get(event.cause, '')}."
         case ev.EntrantResumed():
             return f"{who} gets tables again."
+        case ev.TeamSet() if not event.team:
+            return f"{who} {'was taken out of' if desk else 'left'} their team."
+        case ev.TeamSet():
+            return f"{who} {'was put in' if desk else 'joined'} {_team(named, logged.team)}."
+        case ev.TeamRenamed() if not event.name:
+            return "A team was removed."
+        case ev.TeamRenamed():
+            how = "renamed" if logged.team == event.team else "merged with another"
+            return f"A team was {how}, and is now {_team(named, logged.team)}."
         case ev.LinkReissued():
             return f"{who} was given a new personal link."
     return ""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar, cast
 
-from farside.league.tournaments.machine import arena, claims, stages, stamps
+from farside.league.tournaments.machine import arena, claims, stages, stamps, team_ranking
 from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
 from farside.runtime.viewers import BOT_PREFIX
 from farside.text import is_found, isolated, name_key
@@ -147,6 +147,8 @@ class NamedState:
         )
         shown.paused = bool(entrant.paused) and arena.is_on(self.state) and not (stage and stage.finished_ms)
         shown.player.name = self._plain_name(number, player_id)
+        if self.state.settings.teams:
+            shown.team = self.state.teams.name(team_ranking.team_of(self.state, stage, number))
         shown.stamp = stamps.of_entrant(entrant)
         shown.shares_name = self._is_shared(shown.player.name)
         return shown

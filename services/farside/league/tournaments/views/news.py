@@ -37,6 +37,8 @@ def _subject(state: State, number: int) -> object:
             return "status"
         case ev.EntrantPaused() | ev.EntrantResumed():
             return "pause"
+        case ev.TeamSet() | ev.TeamRenamed():
+            return "team"
         case ev.ByeGranted():
             return "bye", event.round
     return number

@@ -3,13 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from farside.league.tournaments.machine import arena, claims, entry, ranking, scheduler, stages
+from farside.league.tournaments.machine import arena, claims, entry, ranking, scheduler, stages, teams
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
 from farside.league.tournaments.views.arena import pause_advice, waiting_advice
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of
 from farside.league.tournaments.views.standings import standing_of
+from farside.league.tournaments.views.teams import own_team
 from farside.v1 import event_types_pb2 as pb
 
 
@@ -154,6 +155,10 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
         may_ask_back=claims.may_ask_back(state, entrant),
         **next_action(state, entrant)._asdict(),
     )
+    if state.settings.teams:
+        place.may_choose_team = not teams.why_not_choose(state, entrant)
+        if team := own_team(named, entrant):
+            place.team.CopyFrom(team)
     if entrant.status == "waiting":
         line = named.once("waiting", lambda: {e.number: at for at, e in enumerate(state.waiting_list(), 1)})
         place.waiting_position = line[entrant.number]

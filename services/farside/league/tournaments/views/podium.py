@@ -3,6 +3,7 @@
 from farside.league.tournaments.machine import ranking
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.standings import group_name
+from farside.league.tournaments.views.teams import on_the_podium
 from farside.v1 import event_types_pb2 as pb
 
 PLACES = 3
@@ -14,9 +15,10 @@ def podium_of(named: NamedState) -> pb.Podium | None:
         return None
     stage = ranking.deciding_stage(state)
     winners = set(ranking.winners(state, stage))
-    if not winners:
+    teams = on_the_podium(named, PLACES)
+    if not (winners or teams):
         return None
-    podium = pb.Podium(stage=stage.number)
+    podium = pb.Podium(stage=stage.number, teams=teams)
     for group, rows in enumerate(ranking.ranking(state, stage).groups, 1):
         if any(row.entrant in winners for row in rows):
             steps = [

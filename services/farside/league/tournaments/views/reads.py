@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
-from farside.league.tournaments.views import explanations, log, rounds, standings
+from farside.league.tournaments.views import explanations, log, rounds, standings, teams
 from farside.league.tournaments.views.bracket_sections import section_of, sides_of, tables_in
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import page_asked
@@ -68,6 +68,10 @@ def _standings(named: NamedState, request: pb.StageRequest) -> pb.GetStandingsRe
     return standings.standings_of(named, named.state.stage(request.stage), page, request.group)
 
 
+def _teams(named: NamedState, request: pb.StageRequest) -> pb.GetTeamStandingsResponse:
+    return teams.team_standings(named, request.stage, page_asked(request))
+
+
 def _log(named: NamedState, request: pb.GetEventLogRequest) -> pb.GetEventLogResponse:
     return log.log_page(named, request.before, page_limit(request.limit, 100, 500), desk=request.desk)
 
@@ -83,6 +87,7 @@ class Read(NamedTuple):
 
 READS = {
     "GetStandings": Read(pb.StageRequest, _standings),
+    "GetTeamStandings": Read(pb.StageRequest, _teams),
     "GetRound": Read(pb.GetRoundRequest, _round, lambda named, asked: _round(named, asked, directs=True)),
     "ListRounds": Read(pb.StageRequest, _rounds, in_common=_at_its_section),
     "ListEntrants": Read(pb.EventRequest, _entrants),
