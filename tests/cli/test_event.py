@@ -88,6 +88,24 @@ def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
     assert "Won by" in event("watch", night)
 
 
+def test_last_weeks_players_come_back_by_id_by_name_and_without_a_file(event):
+    def ids(night):
+        return [each["player"]["player_id"] for each in json.loads(event("entrants", night, "--json"))]
+
+    first, by_id, by_name, unlisted = (created(event, "--in-person", "--rated") for _ in range(4))
+    event("import", first, "-", "--yes", keys="José Quiñón\nLi Wei\nLi Wei\n")
+    event("start", first)
+    assert "known by id" in event("import", by_id, "-", "--yes", keys=event("export", first, "pairings"))
+    assert sorted(ids(by_id)) == sorted(ids(first))
+    choices = "--match", "--as", f"2={ids(first)[2]}"
+    event("import", by_name, "-", "--yes", *choices, keys="quinon jose\nWei Li\n")
+    assert ids(by_name) == ids(first)[::2]
+    assert "José Quiñón" in event("past", unlisted, "jose")
+    assert "could be any of these" in event("bring-back", unlisted, "Li Wei", status=1)
+    event("bring-back", unlisted, "--from", by_name)
+    assert sorted(ids(unlisted)) == sorted(ids(by_name))
+
+
 def test_an_order_names_what_was_seen_and_a_listed_player_asks_for_her_place(event):
     night = created(event, "--in-person", "--stage", "knockout")
     event("import", night, "-", "--yes", keys="Name,Rating\nJosé Quiñón,1900\nLi Wei,1850\nLi Wei,1210\n")

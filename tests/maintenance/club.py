@@ -47,6 +47,7 @@ async def fill(system):
         await venue.desk.set_result(1, 1, [2, 1], reason="Reported the wrong way round")
         await venue.until_event(lambda event: event.status == "finished")
         await venue.clients[3].delete_player()
+        await claim_a_guest(venue)
         for game in await venue.public.list_games():
             made = await venue.clients[0].create_match(game.id, [venue.ids[0], "bot:random"])
             await venue.clients[0].resign(made.match_id)
@@ -72,6 +73,18 @@ async def fill(system):
 
             await eventually(at_rest)
         return {"match_id": table.match_id, "tokens": [client.token for client in table.clients]}
+
+
+async def claim_a_guest(venue):
+    """The first player takes over a roster's guest, with their rated win."""
+    settings = {"rated": True, "in_person": True, "stages": [{"format": "swiss", "rounds": 1}]}
+    event_id = (await venue.director.create_event("Club night", "deep-scan", **settings)).event_id
+    links = await venue.director.import_roster(event_id, [{"name": "A. Voss"}, {"name": "Bo Lind"}])
+    await venue.director.start_event(event_id)
+    await venue.director.set_result(event_id, 1, 1, [1, 2])
+    await venue.until(partial(venue.public.list_ratings, links[0].entrant.player.player_id), bool)
+    await venue.clients[0].claim_guest(links[0].code)
+    await venue.clients[0].refuse_entries(event_id=event_id)
 
 
 async def portrait(url, seats):

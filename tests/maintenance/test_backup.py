@@ -25,7 +25,16 @@ DERIVED = (
     ),
     *(
         f"farside:{{league}}:{name}"
-        for name in ("players", "tokens", "blocks", "username:*", "index:*", "events:list:*")
+        for name in (
+            "players",
+            "tokens",
+            "blocks",
+            "username:*",
+            "merged",
+            "former:*",
+            "index:*",
+            "events:list:*",
+        )
     ),
     "farside:{league}:results:positions",
 )
@@ -49,6 +58,10 @@ def moderate(system, seats):
 
 async def assert_moderation_holds(url, tokens):
     async with AsyncClient(url, tokens[0]) as admin, AsyncClient(url, tokens[1]) as fan:
+        async with AsyncClient(url) as ada:
+            await ada.sign_in("ada", PASSWORD)
+            assert [each.name for each in (await ada.list_entries()).refused] == ["Director"]
+            assert [each.matches for each in await ada.list_ratings("ada")] == [3]
         (report,) = await admin.list_reports()
         rita = report.player
         assert (rita.username, rita.muted, rita.name_locked) == ("rita", True, True)

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from farside.cli import people
 from farside.cli.connection import Connection, online, signed_in
 from farside.cli.options import json_flag
 from farside.cli.terminal.lists import local_time, show_list
@@ -38,6 +39,10 @@ def show_link(server: str, link: SignInLink) -> None:
 @click.group()
 def account() -> None:
     """Your account, tokens, bots and notices."""
+
+
+for _command in (people.entries, people.refuse, people.claim):
+    account.add_command(_command)
 
 
 @account.command()

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from farside.cli import people
 from farside.cli.account import read_password, show_link
 from farside.cli.chat import in_words
 from farside.cli.connection import Connection, signed_in
@@ -27,6 +28,8 @@ _reason = click.option("--reason", default="", help="Kept in the player's record
 def admin() -> None:
     """Make an admin, or act as one. A PLAYER is an id or a username."""
 
+
+admin.add_command(people.merge)
 
 # The host proves who they are by being able to read the data folder, or by the internal token.
 _as_host = together(

@@ -36,7 +36,11 @@ def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
     with failing_on(RosterError, OSError):
         read = read_roster(file.read(FILE_BYTES_MAX + 1), **columns)
     if as_json:
-        players = [{"name": entry.name, "rating": entry.rating} for entry in read.players]
+        players = [
+            {"name": each.name, "rating": each.rating}
+            | ({"player_id": each.player_id} if each.player_id else {})
+            for each in read.players
+        ]
         say_json({"players": players, "warnings": read.warnings})
         return
     rows = [(str(entry.row), entry.name, str(entry.rating or "-")) for entry in read.players]

@@ -5,6 +5,7 @@ from farside.client.events.desk import DeskCalls
 from farside.client.lobby import LobbyCalls
 from farside.client.matchmaking import MatchmakingCalls
 from farside.client.moderation import ModerationCalls
+from farside.client.people import PeopleCalls
 from farside.client.players import PlayerCalls
 from farside.client.playing import PlayingCalls
 from farside.client.ratings import RatingCalls
@@ -19,6 +20,7 @@ class AsyncClient(
     RatingCalls,
     ChatCalls,
     ModerationCalls,
+    PeopleCalls,
     DeskCalls,
     SeriesCalls,
 ):

@@ -20,7 +20,9 @@ __all__ = [
     "ClockFace",
     "Credentials",
     "Dates",
+    "DeskEntry",
     "Entrant",
+    "Entries",
     "Event",
     "ExplainedTable",
     "Explanation",
@@ -38,12 +40,16 @@ __all__ = [
     "Match",
     "MatchRatings",
     "MatchSettings",
+    "Merge",
     "NewMatch",
     "Notices",
     "OpenTable",
     "OptionsCheck",
     "OrderPreview",
     "Paging",
+    "PastEvent",
+    "PastPlayer",
+    "PastPlayers",
     "Place",
     "Player",
     "Podium",
@@ -56,11 +62,13 @@ __all__ = [
     "Rating",
     "RatingChange",
     "ReadyCheck",
+    "Refused",
     "ReplayFrame",
     "ReplayPage",
     "ReplayPart",
     "Report",
     "Result",
+    "RosterMatch",
     "RosterPlayer",
     "RosterPreview",
     "Round",
@@ -208,6 +216,16 @@ class Dates(Struct, frozen=True):
     next_starts_ms: list[int] = []
 
 
+class DeskEntry(Struct, frozen=True):
+    """`DeskEntry` in farside/v1/people.proto."""
+
+    event_id: str = ""
+    name: str = ""
+    director: Player = field(default_factory=lambda: Player())
+    rated: bool = False
+    entered_ms: int = 0
+
+
 class Entrant(Struct, frozen=True):
     """`Entrant` in farside/v1/event_types.proto."""
 
@@ -222,6 +240,13 @@ class Entrant(Struct, frozen=True):
     shares_name: bool = False
     paused: bool = False
     team: str = ""
+
+
+class Entries(Struct, frozen=True):
+    """`Entries` in farside/v1/people.proto."""
+
+    entries: list[DeskEntry] = []
+    refused: list[Refused] = []
 
 
 class Event(Struct, frozen=True):
@@ -255,6 +280,7 @@ class Event(Struct, frozen=True):
     webhook_trouble: str = ""
     open_arena: bool = False
     series_id: str = ""
+    claim_note: str = ""
     disputes: list[Table] = []
 
 
@@ -475,6 +501,17 @@ class MatchSettings(Struct, frozen=True):
     bot_pace_ms: int = 0
 
 
+class Merge(Struct, frozen=True):
+    """`Merge` in farside/v1/people.proto."""
+
+    player: Profile = field(default_factory=lambda: Profile())
+    into: Profile = field(default_factory=lambda: Profile())
+    matches: int = 0
+    events: int = 0
+    changes: list[str] = []
+    obstacles: list[str] = []
+
+
 class NewMatch(Struct, frozen=True):
     """`CreateMatchResponse` in farside/v1/gateway.proto."""
 
@@ -527,6 +564,34 @@ class Paging(Struct, frozen=True):
     total: int = 0
 
 
+class PastEvent(Struct, frozen=True):
+    """`PastEvent` in farside/v1/desk.proto."""
+
+    event_id: str = ""
+    name: str = ""
+    at_ms: int = 0
+
+
+class PastPlayer(Struct, frozen=True):
+    """`PastPlayer` in farside/v1/desk.proto."""
+
+    player: Player = field(default_factory=lambda: Player())
+    username: str = ""
+    events: int = 0
+    last_event_id: str = ""
+    last_event_name: str = ""
+    last_event_ms: int = 0
+    obstacle: str = ""
+
+
+class PastPlayers(Struct, frozen=True):
+    """`ListPastPlayersResponse` in farside/v1/desk.proto."""
+
+    players: list[PastPlayer] = []
+    total: int = 0
+    events: list[PastEvent] = []
+
+
 class Place(Struct, frozen=True):
     """`Place` in farside/v1/event_types.proto."""
 
@@ -547,6 +612,7 @@ class Place(Struct, frozen=True):
     may_ask_back: bool = False
     may_pause: bool = False
     bell_ms: int = 0
+    entered_by: Player | None = None
     earlier_table: Table | None = None
     team: TeamStanding | None = None
     may_choose_team: bool = False
@@ -663,6 +729,13 @@ class ReadyCheck(Struct, frozen=True):
     running: bool = False
 
 
+class Refused(Struct, frozen=True):
+    """`Refused` in farside/v1/people.proto."""
+
+    who: str = ""
+    name: str = ""
+
+
 class ReplayFrame(Struct, frozen=True):
     """`ReplayFrame` in farside/v1/gateway.proto."""
 
@@ -728,12 +801,21 @@ class Result(Struct, frozen=True):
     remarks: list[str] = []
 
 
+class RosterMatch(Struct, frozen=True):
+    """`RosterMatch` in farside/v1/desk.proto."""
+
+    row: int = 0
+    candidates: list[PastPlayer] = []
+    sure: bool = False
+
+
 class RosterPlayer(Struct, frozen=True):
     """`RosterPlayer` in farside/v1/desk.proto."""
 
     name: str = ""
     rating: float | None = None
     row: int = 0
+    player_id: str = ""
     team: str = ""
 
 
@@ -744,6 +826,7 @@ class RosterPreview(Struct, frozen=True):
     warnings: list[str] = []
     layout: str = ""
     faults: list[str] = []
+    matches: list[RosterMatch] = []
 
 
 class Round(Struct, frozen=True):

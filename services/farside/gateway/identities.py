@@ -111,4 +111,4 @@ class Identities:
             raise Refusal("forbidden", "One of these players has chosen not to share a table with another.")
 
     async def fill_in(self, seated: Iterable[table_pb2.Player]) -> None:
-        await players.fill_in(seated, self.profiles)
+        await players.fill_in(self._store, seated, self.profiles)

@@ -175,7 +175,7 @@ class LeagueClient:
 
     def handlers(self, service: ServiceDescriptor) -> dict[str, Handler]:
         methods: Any = service.methods
-        about_players = service.name == "PlayerService"
+        about_players = service.name in ("PlayerService", "PeopleService")
         return {
             method.name: partial(
                 self._change_player

@@ -1,7 +1,7 @@
 """Nobody is left waiting for a banned or deleted player: their offers end, and their seats are resigned.
 
 The ban or the deletion puts the player in a set, in the same write. They leave it only when all is done, so
-a crash half-way delays this and loses none of it.
+a crash half-way delays this and loses none of it. A merged record passes through here too.
 """
 
 from contextlib import suppress
@@ -11,6 +11,7 @@ from farside.league.core.lookups import PlayerHooks
 from farside.runtime import rpc
 from farside.runtime.refusals import Refusal
 from farside.store import matches, players
+from farside.store.archive import Unusable
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.owners import Owners
@@ -37,8 +38,12 @@ class Departures:
         for player_id in gone:
             is_new = player_id not in self._first_seen
             is_last = monotonic() - self._first_seen.setdefault(player_id, monotonic()) > WATCHED_S
-            for on_ban in self._on_ban if is_new or is_last else ():
-                await on_ban(player_id)
+            try:
+                for on_ban in self._on_ban if is_new or is_last else ():
+                    await on_ban(player_id)
+            except Unusable:
+                # A merged record's old events wait for the archive, and nobody else waits for them.
+                is_last = False
             if await self._free_tables(player_id) and is_last:
                 await player_index.mark_unseated(self._store, player_id)
                 del self._first_seen[player_id]

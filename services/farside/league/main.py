@@ -28,6 +28,9 @@ from farside.league.matchmaking.matchmaker import Matchmaker
 from farside.league.matchmaking.service import Tickets
 from farside.league.notices.hints import Hints
 from farside.league.notices.service import Notices
+from farside.league.people.entries import DeskEntries
+from farside.league.people.merging import Merging
+from farside.league.people.past import PastPlayers
 from farside.league.players.accounts import Accounts
 from farside.league.players.blocking import Blocking
 from farside.league.players.deletion import Deletion
@@ -115,7 +118,6 @@ def wire(
     driver = Driver(store, pubsub, owners, tournaments, effects, notices.tell_of_round, settings.name)
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
-    desk_calls = desk.calls(store, outbound, settle) | rosters.calls(ratings.rating) | previews.calls(store)
     event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating)
 
     series_store, seasons = SeriesStore(store), Seasons(store, players, tournaments)
@@ -126,10 +128,14 @@ def wire(
     series_desk = SeriesDesk(store, players, outbound, tournaments, event_calls, settle, *series_parts)
 
     own_offers = OwnOffers(store, pubsub, players, owners)
+    merging = Merging(store, players, tournaments, live_ratings.follow_merges)
+    lookups = rosters.Lookups(ratings.rating, PastPlayers(store, players, tournaments, series_store), merging)
+    desk_calls = desk.calls(store, outbound, settle) | rosters.calls(lookups) | previews.calls(store)
+
     withdrawals: PlayerHooks = (
         series_driver.wake_all_of,
-        tournaments.withdraw_everywhere,
         tickets.cancel_all,
+        merging.follow,
     )
     departures = Departures(store, owners, withdrawals)
     on_ban: PlayerHooks = (*withdrawals, departures.try_now)
@@ -142,7 +148,7 @@ def wire(
     on_delete = (*on_delete, partial(lobby.erase, store))
     # Last, so that the others are done even while the archive is down.
     on_delete = (*on_delete, partial(archived_chat.erase, store))
-    deletion = Deletion(store, players, accounts, on_delete)
+    deletion = Deletion(store, players, accounts, on_delete, merging.finish_claim)
 
     handlers = desk.gated(tournaments, players, driver, desk_calls) | handlers_in(
         *(accounts, deletion, moderation, notices, notices.pushes, ratings, tickets, chat, reports),
@@ -150,7 +156,9 @@ def wire(
         Lobby(store, pubsub, Contents(store, players, matchmaker.state, NextEvents(store, tournaments))),
         Challenges(store, players, games, owners, notices.tell_of_challenge),
         own_offers,
-        Hints(pubsub),
+        Hints(store, pubsub),
+        DeskEntries(store, players, tournaments, series_store),
+        merging,
         Holds(store, players, owners),
         Renaming(store, pubsub, players, tournaments.unarchived_people),
         listing,

@@ -2,7 +2,7 @@
 
 from farside.runtime.inputs import MATCHES_PER_PAGE_MAX
 from farside.runtime.process import now_ms
-from farside.store import archived_matches, lists, matches, offers
+from farside.store import archived_matches, lists, matches, merges, offers
 from farside.store.archive import Unusable
 from farside.store.connection import Store
 from farside.v1.match_pb2 import ListRequest, ListResponse
@@ -38,6 +38,10 @@ def is_wanted(match: Match, request: ListRequest) -> bool:
 async def page_of(store: Store, request: ListRequest) -> ListResponse:
     limit = min(max(request.limit, 1), MATCHES_PER_PAGE_MAX)
     names = [request.player_id or (request.game and lists.of_game(request.game))]
+    if request.finished and request.player_id:
+        request.player_id = await merges.survivor(store, request.player_id)
+        names = [request.player_id, *await merges.former_ids(store, request.player_id)]
+    in_archive = [archived_matches.list_of(name, request.game) for name in names]
     if request.finished and request.reader:
         names.append(lists.ended_for(request.reader))
     after, batch, examined = lists.read_page_token(request.page), limit + 1, 0
@@ -47,8 +51,7 @@ async def page_of(store: Store, request: ListRequest) -> ListResponse:
         outage = None
         if request.finished:
             try:
-                name = archived_matches.list_of(names[0], request.game)
-                cursors = await archived_matches.merged(store, cursors, name, batch, after)
+                cursors = await archived_matches.merged(store, cursors, in_archive, batch, after)
             except Unusable as error:
                 newest_ms = await archived_matches.newest_ms(store)
                 outage, cursors = error, [each for each in cursors if each[0] > newest_ms]

@@ -99,11 +99,11 @@ async def note_newest(store: Store, finished_ms: int) -> None:
 
 
 async def merged(
-    store: Store, recent: list[Cursor], name: str, limit: int, after: Cursor | None
+    store: Store, recent: list[Cursor], names: Sequence[str], limit: int, after: Cursor | None
 ) -> list[Cursor]:
     """Completes the cursors that Redis gave. In this order, a match that moves meanwhile is still found."""
     newest = await newest_ms(store)
     if newest < 0 or (len(recent) == limit and recent[-1][0] > newest):
         return recent
-    older = await archive_of(store).page(SUMMARY, [name], limit, after)
+    older = await archive_of(store).page(SUMMARY, names, limit, after)
     return sorted({*recent, *older}, reverse=True)[:limit]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from farside.store import archived_matches, holds, keys, lists, outcomes, streams
+from farside.store import archived_matches, holds, keys, lists, merges, outcomes, streams
 from farside.store.archive import Damaged
 from farside.store.connection import Command, Store
 from farside.store.records import Header, read_header, read_metadata
@@ -125,7 +125,7 @@ async def find(store: Store, match_id: str, reader: str = "") -> table_pb2.Match
 
 
 async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> list[table_pb2.Match | None]:
-    """Each match that has started, with nothing held back for its delay."""
+    """Each match that has started, with nothing held back for its delay. A finished one follows merges."""
     commands: list[Command] = []
     for match_id in match_ids:
         shard = keys.keys_of(match_id)
@@ -138,6 +138,8 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
         ]
     replies = await store.calls(commands)
     matches = await _with_archived(store, match_ids, replies[1::4])
+    over = (match for match in matches if match and match.status == "finished")
+    await merges.follow(store, [each for match in over for each in (*match.players, *match.casters)])
     for index, match in enumerate(matches):
         opened, _, hold, newest = replies[4 * index : 4 * index + 4]
         if match is None:

@@ -5,6 +5,7 @@ Matches and results keep the ids that they were played under, so their readers a
 
 from collections.abc import Iterable, Sequence
 
+from farside.store import streams
 from farside.store.connection import Command, Store
 from farside.v1.table_pb2 import Player
 
@@ -18,6 +19,10 @@ FIELDS_PER_READ_MAX = 1_000
 
 def add(player_id: str, into: str) -> list[Command]:
     return [("HSET", MERGED, player_id, into), ("SADD", FORMER + into, player_id)]
+
+
+async def every_key(store: Store) -> list[str]:
+    return [MERGED, *await store.keys_like(FORMER + "*")]
 
 
 async def survivors(store: Store, player_ids: Iterable[str]) -> dict[str, str]:
@@ -73,8 +78,8 @@ async def lock(store: Store, holder: str, for_ms: int) -> bool:
     return bool(await store.call("SET", LOCK, holder, "NX", "PX", for_ms))
 
 
-def unlock() -> Command:
-    return ("DEL", LOCK)
+async def unlock(store: Store, holder: str) -> None:
+    await streams.append(store, [streams.Append(LOCK, holder, LOCK + ":no-stream", 0, (), [("DEL", LOCK)])])
 
 
 def _last(into: dict[str, str], player_id: str) -> str:

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import msgspec
 
 from farside.runtime.viewers import BOT_PREFIX, OPEN_SEAT
+from farside.store import merges
 from farside.store.connection import Store
 from farside.v1 import table_pb2
 
@@ -20,9 +22,10 @@ NOTICED = "farside:{league}:noticed"
 BLOCKS = "farside:{league}:blocks"
 """The `Blocks` of each player who has muted or blocked anyone."""
 UNLISTED = "farside:{league}:unlisted"
-"""Banned and deleted players, whom leaderboards leave out."""
+"""Banned, deleted and merged players, whom leaderboards leave out."""
 DEPARTED = "farside:{league}:to-oust"
 """Those of them for whom an offer or a match may still wait."""
+EVERYONE = "everyone"
 TOKEN_ID_CHARACTERS = 16
 FIELDS_PER_READ_MAX = 1_000
 
@@ -45,7 +48,19 @@ class Blocks(msgspec.Struct, frozen=True, omit_defaults=True):
 
     muted: tuple[str, ...] = ()
     blocked: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    """The directors and the series that may not enter them in an event, or `EVERYONE`."""
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.muted + self.blocked + self.refused
+
+    def as_merged(self, survivors: Mapping[str, str]) -> "Blocks":
+        lists = self.muted, self.blocked, self.refused
+        return Blocks(*(tuple(dict.fromkeys(survivors[each] for each in ids)) for ids in lists))
+
+
+LookUp = Callable[[Iterable[str]], Awaitable[Mapping[str, Profile]]]
 
 _read_profile = msgspec.json.Decoder(Profile).decode
 _read_blocks = msgspec.json.Decoder(Blocks).decode
@@ -82,11 +97,33 @@ async def profiles(store: Store, player_ids: Iterable[str]) -> dict[str, Profile
     return {profile.player_id: profile for profile in found}
 
 
+async def current_profiles(
+    store: Store, player_ids: Iterable[str], look_up: LookUp | None = None
+) -> dict[str, Profile]:
+    """As `profiles`, but an id that has been merged gives the profile of its survivor."""
+    look_up, asked = look_up or partial(profiles, store), set(player_ids)
+    found = dict(await look_up(asked))
+    survivors = await merges.survivors(store, asked - found.keys())
+    if merged := {old: new for old, new in survivors.items() if old != new}:
+        theirs = await look_up(merged.values())
+        found |= {old: theirs[new] for old, new in merged.items() if new in theirs}
+    return found
+
+
 async def blocks(store: Store, player_ids: Iterable[str]) -> dict[str, Blocks]:
-    """Of those who have any."""
+    """Of those who have any. A block follows its player through a merge."""
     asked = list(set(player_ids))
     found = zip(asked, await _fields(store, BLOCKS, asked), strict=True)
-    return {player_id: _read_blocks(stored) for player_id, stored in found if stored}
+    known = {player_id: _read_blocks(stored) for player_id, stored in found if stored}
+    survivors = await merges.survivors(store, (other for each in known.values() for other in each.ids))
+    return {player_id: each.as_merged(survivors) for player_id, each in known.items()}
+
+
+def refuses(theirs: Blocks | None, director: str, series_id: str = "") -> bool:
+    """Whether a player has chosen not to be entered in events by that director, or in that series."""
+    return bool(
+        theirs and ({EVERYONE, director, series_id} & {*theirs.refused} or director in theirs.blocked)
+    )
 
 
 def are_apart(known: Mapping[str, Blocks], one: str, other: str) -> bool:
@@ -94,9 +131,7 @@ def are_apart(known: Mapping[str, Blocks], one: str, other: str) -> bool:
     return (one in known and other in known[one].blocked) or (other in known and one in known[other].blocked)
 
 
-async def fill_in(
-    seated: Iterable[table_pb2.Player], look_up: Callable[[Iterable[str]], Awaitable[Mapping[str, Profile]]]
-) -> None:
+async def fill_in(store: Store, seated: Iterable[table_pb2.Player], look_up: LookUp | None = None) -> None:
     """Names live apart from matches, so that one can be changed or deleted."""
     people = []
     for player in seated:
@@ -106,7 +141,7 @@ async def fill_in(
             player.name = "Open seat"
         else:
             people.append(player)
-    found = await look_up(player.player_id for player in people)
+    found = await current_profiles(store, (player.player_id for player in people), look_up)
     for player in people:
         profile = found.get(player.player_id)
         player.name, player.bot = (profile.name, profile.bot) if profile else ("Deleted player", False)

@@ -12,6 +12,7 @@ has changed since, the order is refused with "conflict". An order without `seen`
 
 from collections import abc as _abc
 from farside.v1 import event_types_pb2 as _event_types_pb2
+from farside.v1 import table_pb2 as _table_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -204,7 +205,7 @@ class AddEntrantRequest(_message.Message):
     reason: _builtins.str
     request_id: _builtins.str
     player_id: _builtins.str
-    """A player's id, or "bot:NAME" for a hosted bot. In a rated event, only an admin can add a stranger by id."""
+    """A player's id, or "bot:NAME" for a hosted bot. In a rated event, it must be a past player, unless an admin adds them."""
     name: _builtins.str
     """In place of `player_id`: a new guest, who gets a personal link."""
     rating: _builtins.float
@@ -956,6 +957,7 @@ class AnswerClaimRequest(_message.Message):
     ENTRANT_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     GRANT_FIELD_NUMBER: _builtins.int
+    PLACE_ONLY_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
@@ -964,7 +966,11 @@ class AnswerClaimRequest(_message.Message):
     """The place, and who asked for it."""
     player_id: _builtins.str
     grant: _builtins.bool
-    """They take the place over, and its personal link no longer leads to it. Otherwise they can't ask again."""
+    """They take the place over, and the guest that was listed is merged into them if the caller may speak for it.
+    Otherwise they can't ask again.
+    """
+    place_only: _builtins.bool
+    """With `grant`: leave the listed guest and its history as they are."""
     seen: _builtins.str
     """The entrant's stamp."""
     def __init__(
@@ -976,11 +982,12 @@ class AnswerClaimRequest(_message.Message):
         entrant: _builtins.int = ...,
         player_id: _builtins.str = ...,
         grant: _builtins.bool = ...,
+        place_only: _builtins.bool = ...,
         seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "grant", b"grant", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "grant", b"grant", "place_only", b"place_only", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1128,6 +1135,7 @@ class PreviewRosterResponse(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     LAYOUT_FIELD_NUMBER: _builtins.int
     FAULTS_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     layout: _builtins.str
     """Which columns were read."""
     @_builtins.property
@@ -1140,6 +1148,10 @@ class PreviewRosterResponse(_message.Message):
     def faults(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What must be put right before ImportRoster will take it, each with its row."""
 
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterMatch]:
+        """For rows with no `player_id`: the past players whom they may be. To take one, give the row that player's id."""
+
     def __init__(
         self,
         *,
@@ -1147,14 +1159,171 @@ class PreviewRosterResponse(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         layout: _builtins.str = ...,
         faults: _abc.Iterable[_builtins.str] | None = ...,
+        matches: _abc.Iterable[Global___RosterMatch] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "layout", b"layout", "players", b"players", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["faults", b"faults", "layout", b"layout", "matches", b"matches", "players", b"players", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PreviewRosterResponse: _TypeAlias = PreviewRosterResponse  # noqa: Y015
+
+@_typing.final
+class RosterMatch(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    SURE_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    sure: _builtins.bool
+    """The first has the row's name, but for case, accents and the order of words, and no other player or row has it."""
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastPlayer]:
+        """The likeliest first, up to five."""
+
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        candidates: _abc.Iterable[Global___PastPlayer] | None = ...,
+        sure: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "row", b"row", "sure", b"sure"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RosterMatch: _TypeAlias = RosterMatch  # noqa: Y015
+
+@_typing.final
+class PastPlayer(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    USERNAME_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    LAST_EVENT_ID_FIELD_NUMBER: _builtins.int
+    LAST_EVENT_NAME_FIELD_NUMBER: _builtins.int
+    LAST_EVENT_MS_FIELD_NUMBER: _builtins.int
+    OBSTACLE_FIELD_NUMBER: _builtins.int
+    username: _builtins.str
+    """Empty for a guest."""
+    events: _builtins.int
+    """How many of the events that were looked at had them, and the latest of those."""
+    last_event_id: _builtins.str
+    last_event_name: _builtins.str
+    last_event_ms: _builtins.int
+    obstacle: _builtins.str
+    """Why they can't be entered in this event, as in "has already entered". Empty if they can."""
+    @_builtins.property
+    def player(self) -> _table_pb2.Player: ...
+    def __init__(
+        self,
+        *,
+        player: _table_pb2.Player | None = ...,
+        username: _builtins.str = ...,
+        events: _builtins.int = ...,
+        last_event_id: _builtins.str = ...,
+        last_event_name: _builtins.str = ...,
+        last_event_ms: _builtins.int = ...,
+        obstacle: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last_event_id", b"last_event_id", "last_event_ms", b"last_event_ms", "last_event_name", b"last_event_name", "obstacle", b"obstacle", "player", b"player", "username", b"username"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PastPlayer: _TypeAlias = PastPlayer  # noqa: Y015
+
+@_typing.final
+class ListPastPlayersRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    FROM_EVENT_ID_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    search: _builtins.str
+    """Only those whose name or username holds this."""
+    from_event_id: _builtins.str
+    """Only those who were in this earlier event."""
+    limit: _builtins.int
+    """Up to 4,096. The default is 200."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        search: _builtins.str = ...,
+        from_event_id: _builtins.str = ...,
+        limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "from_event_id", b"from_event_id", "limit", b"limit", "search", b"search"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPastPlayersRequest: _TypeAlias = ListPastPlayersRequest  # noqa: Y015
+
+@_typing.final
+class ListPastPlayersResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    total: _builtins.int
+    """How many there are, whatever the limit."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastPlayer]: ...
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastEvent]:
+        """The earlier events that had any, newest first."""
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___PastPlayer] | None = ...,
+        total: _builtins.int = ...,
+        events: _abc.Iterable[Global___PastEvent] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "players", b"players", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListPastPlayersResponse: _TypeAlias = ListPastPlayersResponse  # noqa: Y015
+
+@_typing.final
+class PastEvent(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    name: _builtins.str
+    at_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "event_id", b"event_id", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PastEvent: _TypeAlias = PastEvent  # noqa: Y015
 
 @_typing.final
 class RosterPlayer(_message.Message):
@@ -1164,12 +1333,15 @@ class RosterPlayer(_message.Message):
     RATING_FIELD_NUMBER: _builtins.int
     ROW_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     rating: _builtins.float
     row: _builtins.int
     """Where the file had them. A refusal names it."""
     team: _builtins.str
     """In an event with teams: the name of theirs."""
+    player_id: _builtins.str
+    """A past player, who is entered as themselves and keeps their name. The preview sets it from the file's ids."""
     def __init__(
         self,
         *,
@@ -1177,10 +1349,11 @@ class RosterPlayer(_message.Message):
         rating: _builtins.float | None = ...,
         row: _builtins.int = ...,
         team: _builtins.str = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "rating", b"rating", "row", b"row", "team", b"team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "player_id", b"player_id", "rating", b"rating", "row", b"row", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -1240,7 +1413,7 @@ class JoinLink(_message.Message):
     WARNING_FIELD_NUMBER: _builtins.int
     url: _builtins.str
     """"/sign-in?event=ID#CODE", after the server's public URL if the host has set one. It works once, and is shown
-    once. Empty for a player who was there already.
+    once. Empty for a player who was there already, unless the caller made them and they have never signed in.
     """
     code: _builtins.str
     """For RedeemSignInLink."""

@@ -61,6 +61,11 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.PreviewRosterRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_desk__pb2.PreviewRosterResponse.FromString,
                 _registered_method=True)
+        self.ListPastPlayers = channel.unary_unary(
+                '/farside.v1.DeskService/ListPastPlayers',
+                request_serializer=farside_dot_v1_dot_desk__pb2.ListPastPlayersRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_desk__pb2.ListPastPlayersResponse.FromString,
+                _registered_method=True)
         self.ImportRoster = channel.unary_unary(
                 '/farside.v1.DeskService/ImportRoster',
                 request_serializer=farside_dot_v1_dot_desk__pb2.ImportRosterRequest.SerializeToString,
@@ -217,8 +222,15 @@ class DeskServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListPastPlayers(self, request, context):
+        """Those whom the caller, or the event's series, has had before, and may enter again. The latest come first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ImportRoster(self, request, context):
-        """Enter every player of a roster as a new guest with a personal link, or none of them.
+        """Enter every player of a roster, or none of them. A row with no `player_id` becomes a new guest with a personal link.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -405,6 +417,11 @@ def add_DeskServiceServicer_to_server(servicer, server):
                     servicer.PreviewRoster,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.PreviewRosterRequest.FromString,
                     response_serializer=farside_dot_v1_dot_desk__pb2.PreviewRosterResponse.SerializeToString,
+            ),
+            'ListPastPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListPastPlayers,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.ListPastPlayersRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_desk__pb2.ListPastPlayersResponse.SerializeToString,
             ),
             'ImportRoster': grpc.unary_unary_rpc_method_handler(
                     servicer.ImportRoster,
@@ -658,6 +675,33 @@ class DeskService:
             '/farside.v1.DeskService/PreviewRoster',
             farside_dot_v1_dot_desk__pb2.PreviewRosterRequest.SerializeToString,
             farside_dot_v1_dot_desk__pb2.PreviewRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListPastPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/ListPastPlayers',
+            farside_dot_v1_dot_desk__pb2.ListPastPlayersRequest.SerializeToString,
+            farside_dot_v1_dot_desk__pb2.ListPastPlayersResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -51,8 +51,10 @@ class DeskServiceStub:
     """End it now. Tables still in play are void. With no round finished, it is cancelled."""
     PreviewRoster: _grpc.UnaryUnaryMultiCallable[_desk_pb2.PreviewRosterRequest, _desk_pb2.PreviewRosterResponse]
     """Read a roster, and change nothing."""
+    ListPastPlayers: _grpc.UnaryUnaryMultiCallable[_desk_pb2.ListPastPlayersRequest, _desk_pb2.ListPastPlayersResponse]
+    """Those whom the caller, or the event's series, has had before, and may enter again. The latest come first."""
     ImportRoster: _grpc.UnaryUnaryMultiCallable[_desk_pb2.ImportRosterRequest, _desk_pb2.JoinLinks]
-    """Enter every player of a roster as a new guest with a personal link, or none of them."""
+    """Enter every player of a roster, or none of them. A row with no `player_id` becomes a new guest with a personal link."""
     AddEntrant: _grpc.UnaryUnaryMultiCallable[_desk_pb2.AddEntrantRequest, _desk_pb2.JoinLinks]
     """Enter someone, past the cap, or late. A withdrawn or waiting entrant is let in."""
     MarkPresent: _grpc.UnaryUnaryMultiCallable[_desk_pb2.MarkPresentRequest, _event_types_pb2.Event]
@@ -113,8 +115,10 @@ class DeskServiceAsyncStub(DeskServiceStub):
     """End it now. Tables still in play are void. With no round finished, it is cancelled."""
     PreviewRoster: _aio.UnaryUnaryMultiCallable[_desk_pb2.PreviewRosterRequest, _desk_pb2.PreviewRosterResponse]  # type: ignore[assignment]
     """Read a roster, and change nothing."""
+    ListPastPlayers: _aio.UnaryUnaryMultiCallable[_desk_pb2.ListPastPlayersRequest, _desk_pb2.ListPastPlayersResponse]  # type: ignore[assignment]
+    """Those whom the caller, or the event's series, has had before, and may enter again. The latest come first."""
     ImportRoster: _aio.UnaryUnaryMultiCallable[_desk_pb2.ImportRosterRequest, _desk_pb2.JoinLinks]  # type: ignore[assignment]
-    """Enter every player of a roster as a new guest with a personal link, or none of them."""
+    """Enter every player of a roster, or none of them. A row with no `player_id` becomes a new guest with a personal link."""
     AddEntrant: _aio.UnaryUnaryMultiCallable[_desk_pb2.AddEntrantRequest, _desk_pb2.JoinLinks]  # type: ignore[assignment]
     """Enter someone, past the cap, or late. A withdrawn or waiting entrant is let in."""
     MarkPresent: _aio.UnaryUnaryMultiCallable[_desk_pb2.MarkPresentRequest, _event_types_pb2.Event]  # type: ignore[assignment]
@@ -204,12 +208,20 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         """Read a roster, and change nothing."""
 
     @_abc_1.abstractmethod
+    def ListPastPlayers(
+        self,
+        request: _desk_pb2.ListPastPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_desk_pb2.ListPastPlayersResponse, _abc.Awaitable[_desk_pb2.ListPastPlayersResponse]]:
+        """Those whom the caller, or the event's series, has had before, and may enter again. The latest come first."""
+
+    @_abc_1.abstractmethod
     def ImportRoster(
         self,
         request: _desk_pb2.ImportRosterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_desk_pb2.JoinLinks, _abc.Awaitable[_desk_pb2.JoinLinks]]:
-        """Enter every player of a roster as a new guest with a personal link, or none of them."""
+        """Enter every player of a roster, or none of them. A row with no `player_id` becomes a new guest with a personal link."""
 
     @_abc_1.abstractmethod
     def AddEntrant(

@@ -446,6 +446,7 @@ class Event(_message.Message):
     HEADLINE_FIELD_NUMBER: _builtins.int
     NEXT_MS_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    CLAIM_NOTE_FIELD_NUMBER: _builtins.int
     YOU_DIRECT_FIELD_NUMBER: _builtins.int
     YOU_FIELD_NUMBER: _builtins.int
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
@@ -476,6 +477,8 @@ class Event(_message.Message):
     """What is happening, as a sentence."""
     next_ms: _builtins.int
     """When the next round, stage or season is due to start by itself."""
+    claim_note: _builtins.str
+    """Only in the answer to AnswerClaim: what became of the listed guest's history, in sentences."""
     you_direct: _builtins.bool
     """Whether the reader may use the desk."""
     webhook_url: _builtins.str
@@ -551,6 +554,7 @@ class Event(_message.Message):
         headline: _builtins.str = ...,
         next_ms: _builtins.int = ...,
         winners: _abc.Iterable[Global___Entrant] | None = ...,
+        claim_note: _builtins.str = ...,
         you_direct: _builtins.bool = ...,
         you: Global___Place | None = ...,
         webhook_url: _builtins.str = ...,
@@ -567,7 +571,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015
@@ -1340,6 +1344,7 @@ class Place(_message.Message):
     MAY_PAUSE_FIELD_NUMBER: _builtins.int
     BELL_MS_FIELD_NUMBER: _builtins.int
     EARLIER_TABLE_FIELD_NUMBER: _builtins.int
+    ENTERED_BY_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
@@ -1384,6 +1389,10 @@ class Place(_message.Message):
     def earlier_table(self) -> Global___Table:
         """Their table in the round before, if its players agreed its result, so that they can still object."""
 
+    @_builtins.property
+    def entered_by(self) -> _table_pb2.Player:
+        """The director who entered them, if they didn't ask for it. RefuseEntries stops that for good."""
+
     def __init__(
         self,
         *,
@@ -1407,13 +1416,16 @@ class Place(_message.Message):
         may_pause: _builtins.bool = ...,
         bell_ms: _builtins.int = ...,
         earlier_table: Global___Table | None = ...,
+        entered_by: _table_pb2.Player | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "earlier_table", b"earlier_table", "entrant", b"entrant", "standing", b"standing", "table", b"table", "team", b"team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "standing", b"standing", "table", b"table", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_choose_team", b"may_choose_team", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "team", b"team", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_choose_team", b"may_choose_team", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "team", b"team", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__earlier_table: _TypeAlias = _typing.Literal["earlier_table"]  # noqa: Y015
     _WhichOneofArgType__earlier_table: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table"]  # noqa: Y015
+    _WhichOneofReturnType__entered_by: _TypeAlias = _typing.Literal["entered_by"]  # noqa: Y015
+    _WhichOneofArgType__entered_by: _TypeAlias = _typing.Literal["_entered_by", b"_entered_by"]  # noqa: Y015
     _WhichOneofReturnType__entrant: _TypeAlias = _typing.Literal["entrant"]  # noqa: Y015
     _WhichOneofArgType__entrant: _TypeAlias = _typing.Literal["_entrant", b"_entrant"]  # noqa: Y015
     _WhichOneofReturnType__standing: _TypeAlias = _typing.Literal["standing"]  # noqa: Y015
@@ -1424,6 +1436,8 @@ class Place(_message.Message):
     _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__earlier_table) -> _WhichOneofReturnType__earlier_table | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__entered_by) -> _WhichOneofReturnType__entered_by | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__entrant) -> _WhichOneofReturnType__entrant | None: ...
     @_typing.overload

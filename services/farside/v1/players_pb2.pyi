@@ -732,12 +732,17 @@ Global___WatchHintsRequest: _TypeAlias = WatchHintsRequest  # noqa: Y015
 class Hint(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    ENTERED_MS_FIELD_NUMBER: _builtins.int
+    entered_ms: _builtins.int
+    """When a director last entered the caller in an event, if that was in the last 30 days. `ListEntries` says more."""
     def __init__(
         self,
+        *,
+        entered_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entered_ms", b"entered_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from farside.league.ratings import archived, archiver
 from farside.league.ratings.archiver import ResultArchiver
@@ -15,7 +16,7 @@ from farside.league.ratings.service import Ratings
 from farside.maintenance import backup_file, restore
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
-from farside.store import keys, streams
+from farside.store import keys, merges, streams
 from farside.store.archive import Record, attach
 from farside.store.connection import Store
 from farside.store.league import old_results, results
@@ -39,14 +40,16 @@ async def find(player_id):
 
 
 def service(store, live):
-    return Ratings(store, live, SimpleNamespace(find=find, fill_in=nothing), SimpleNamespace(get=nothing))
+    return Ratings(
+        store, live, SimpleNamespace(find_survivor=find, fill_in=nothing), SimpleNamespace(get=nothing)
+    )
 
 
 class League:
     """`expected` folds every record in memory, as if there were no archive."""
 
     def __init__(self, store, path):
-        self.store, self.path, self.records = store, path, []
+        self.store, self.path, self.records, self.merged = store, path, [], {}
         self.archive = attach(store, f"sqlite://{path}")
         self.stream = ResultStream(store, PubSub(store))
         self.restart()
@@ -99,6 +102,9 @@ class League:
     async def expected(self):
         ratings = AllRatings()
         for record in self.records:
+            if outcome := getattr(record, "outcome", None):
+                players = tuple(self.merged.get(each, each) for each in outcome.players)
+                record = replace(record, outcome=replace(outcome, players=players))
             ratings.take(record)
         ratings.settle(len(self.records))
 
@@ -181,6 +187,23 @@ async def test_any_history_reads_the_same_however_it_is_archived_cut_short_and_c
     assert await league.stream.read(0) == league.records
     assert await league.shown() == await league.expected()
     assert not league.live.ratings.verdicts
+
+
+@pytest.mark.parametrize("archived_matches", [0, 2, 4, 6])
+async def test_merged_records_are_rated_as_if_they_had_always_been_one(league, archived_matches):
+    for number, players in enumerate(("cd", "ac", "xc", "da", "yd", "cx")):
+        await league.add(Finished(f"match-{number}", league.outcome(players)))
+        if number + 1 == archived_matches:
+            await league.archive_all()
+    league.archiver._after_ms = now_ms()
+    for old, new, merged in (("y", "x", {"y": "x"}), ("x", "a", {"x": "a", "y": "a"})):
+        await league.store.calls(merges.add(old, new))
+        league.merged = merged
+        await league.archive_all()
+        assert await league.shown() == await league.expected()
+    league.restart()
+    assert (await league.standing("a")).matches == 5
+    assert not league.live.ratings.is_behind
 
 
 async def test_with_the_archive_down_new_results_are_rated_and_old_things_wait(league):

@@ -4,7 +4,7 @@ from types import ModuleType
 
 import click
 
-from farside.cli.event import desk, entrants, participants, reporting, settings
+from farside.cli.event import desk, entrants, participants, past_players, reporting, settings
 
 
 def _commands_in(*modules: ModuleType) -> list[click.Command]:
@@ -13,7 +13,7 @@ def _commands_in(*modules: ModuleType) -> list[click.Command]:
 
 _SECTIONS = {
     "For everyone": _commands_in(entrants, reporting),
-    "For directors": _commands_in(settings, participants, desk),
+    "For directors": _commands_in(settings, participants, past_players, desk),
 }
 
 

@@ -8,15 +8,16 @@ from typing import Any, BinaryIO
 import click
 
 from farside.cli.connection import Connection
-from farside.cli.event import printing
+from farside.cli.event import past_players, printing
 from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named
 from farside.cli.roster import roster_flags
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import Failure, say, say_json, warn
-from farside.client import JoinLink
+from farside.client import JoinLink, RosterPlayer, RosterPreview
 from farside.league.sheets import FILE_BYTES_MAX, write_csv
 from farside.runtime.sanitize import one_line
+from farside.text import counted
 
 _who = click.argument("who")
 _player = click.option("--player", "player_id", default="", metavar="ID", help="A player's id, or bot:NAME.")
@@ -26,6 +27,10 @@ _guest = click.option("--guest", default="", metavar="NAME", help="A new guest, 
 @desk_command(
     "import",
     click.option("--yes", is_flag=True, help="Import it without asking."),
+    click.option("--match", is_flag=True, help="Take a row for the one past player who has its name."),
+    click.option(
+        "--as", "choices", multiple=True, metavar="ROW=ID", help="Who a row is. ROW=new is someone new."
+    ),
     click.option(
         "--links",
         "links_path",
@@ -39,6 +44,8 @@ async def import_roster(
     event_id: str,
     file: BinaryIO,
     yes: bool,
+    match: bool,
+    choices: tuple[str, ...],
     links_path: Path | None,
     reason: str,
     seen: str,
@@ -53,30 +60,46 @@ async def import_roster(
     if not data.strip():
         raise Failure("The file is empty.")
     preview = await connection.client.preview_roster(event_id, data, **columns)
+    players = past_players.matched(preview, choices, sure=match, asks=False)
     if not as_json:
-        rows = [
-            (str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in preview.players
-        ]
-        say_columns([("Row", "Name", "Rating"), *rows], left={1})
-        say(one_line(preview.layout))
+        _say_rows(preview, players)
     for warning in preview.warnings:
         warn(one_line(f"Warning: {warning}"))
-    if preview.faults:
-        raise click.ClickException("\n".join(["Nothing was imported.", *map(one_line, preview.faults)]))
-    if not yes and (
-        as_json or not sys.stdin.isatty() or not click.confirm(f"Enter these {len(preview.players)}?")
-    ):
+    # A fault of a name goes once the row is a past player.
+    settled = tuple(f"Row {each.row}:" for each in players if each.player_id)
+    if faults := [each for each in preview.faults if not each.startswith(settled)]:
+        raise click.ClickException("\n".join(["Nothing was imported.", *map(one_line, faults)]))
+    if not players:
+        raise Failure("There is nobody to enter.")
+    if asks := not (yes or as_json) and sys.stdin.isatty():
+        players = past_players.matched(preview, choices, sure=match, asks=True)
+    elif unsure := {each.row for each in preview.matches} & {e.row for e in players if not e.player_id}:
+        warn(
+            f"Warning: {counted(len(unsure), 'row')} taken as new may be past players. See --match and --as."
+        )
+    if not yes and not (asks and click.confirm(f"Enter these {len(players)}?")):
         warn("Nothing was imported. Give --yes to import it.")
         if as_json:
             say_json(preview)
         return
-    links = await connection.client.import_roster(event_id, preview.players, reason=reason, seen=seen)
+    links = await connection.client.import_roster(event_id, players, reason=reason, seen=seen)
     if as_json:
         say_json(links)
     else:
         printing.say_links(connection, links)
     if links_path:
         _save_links(connection, links, links_path)
+
+
+def _say_rows(preview: RosterPreview, players: list[RosterPlayer]) -> None:
+    rows = [("Row", "Name", "Rating")]
+    rows += [(str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in players]
+    who = ["Who", *past_players.who_each_is(preview, players)]
+    is_all_new = set(who[1:]) <= {past_players.NEW}
+    say_columns(
+        [row if is_all_new else (*row, each) for row, each in zip(rows, who, strict=True)], left={1, 3}
+    )
+    say(one_line(preview.layout))
 
 
 def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> None:
@@ -124,6 +147,7 @@ async def link(connection: Connection, event_id: str, who: str, **order: Any) ->
     "answer",
     click.argument("player_id", metavar="ID"),
     click.argument("verdict", type=click.Choice(["grant", "refuse"])),
+    click.option("--place-only", is_flag=True, help="Don't give them the listed guest's history."),
 )
 async def answer(connection: Connection, event_id: str, player_id: str, verdict: str, **order: Any) -> None:
     """Answer a player who asks for their place. `show` lists them."""

@@ -89,6 +89,9 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
     queue = f" You are number {place.waiting_position} on it." if place.waiting_position else ""
     holidays = f" Holiday days left: {place.holiday_days_left:.1f}." if place.holiday_days_left else ""
     say(one_line(place.advice + queue + standing + holidays))
+    if place.entered_by and place.action != "done":
+        refuse = connection.own_command("account", "refuse", "--event", event_id)
+        say(one_line(f"{place.entered_by.name} entered you. To refuse that for good: {refuse}"))
     if place.deadline_ms:
         say(f"{'Time is nearly up. ' if place.warned else ''}You have until {when(place.deadline_ms)}.")
     for line in reports_of(place.table) if place.table else ():
@@ -188,4 +191,4 @@ def say_links(connection: Connection, links: Sequence[JoinLink]) -> None:
 
 
 def say_done(event: Event) -> None:
-    say(one_line(f"Done. {event.headline}"))
+    say(one_line(f"Done. {event.headline} {event.claim_note}".strip()))

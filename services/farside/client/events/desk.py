@@ -14,6 +14,7 @@ from farside.client.types import (
     Event,
     JoinLink,
     OrderPreview,
+    PastPlayers,
     RosterPlayer,
     RosterPreview,
 )
@@ -64,6 +65,20 @@ class DeskCalls(EventCalls):
     ) -> list[JoinLink]:
         return await self._links("ImportRoster", event_id, reason, seen, players=players)
 
+    async def list_past_players(
+        self, event_id: str, *, search: str = "", from_event_id: str = "", limit: int = 200
+    ) -> PastPlayers:
+        """Those whom the caller, or the event's series, has had before."""
+        asked = {"search": search, "from_event_id": from_event_id, "limit": limit}
+        return typed(await self.call("ListPastPlayers", event_id=event_id, **asked), PastPlayers)
+
+    async def enter_past_players(
+        self, event_id: str, player_ids: Sequence[str], *, reason: str = "", seen: str = ""
+    ) -> list[JoinLink]:
+        """All of them or none. Each is told, and can refuse."""
+        players = [{"player_id": each} for each in player_ids]
+        return await self._links("ImportRoster", event_id, reason, seen, players=players)
+
     async def add_entrant(
         self,
         event_id: str,
@@ -111,11 +126,26 @@ class DeskCalls(EventCalls):
         return (await self._links("ReissueLink", event_id, reason, seen, entrant=entrant))[0]
 
     async def answer_claim(
-        self, event_id: str, entrant: int, player_id: str, *, grant: bool, reason: str = "", seen: str = ""
+        self,
+        event_id: str,
+        entrant: int,
+        player_id: str,
+        *,
+        grant: bool,
+        place_only: bool = False,
+        reason: str = "",
+        seen: str = "",
     ) -> Event:
-        """Grant or refuse one of the event's `claims`."""
+        """Grant or refuse one of the event's `claims`. With `place_only`, no history moves."""
         return await self._desk(
-            "AnswerClaim", event_id, reason, seen, entrant=entrant, player_id=player_id, grant=grant
+            "AnswerClaim",
+            event_id,
+            reason,
+            seen,
+            entrant=entrant,
+            player_id=player_id,
+            grant=grant,
+            place_only=place_only,
         )
 
     async def mark_present(self, event_id: str, entrant: int, *, reason: str = "", seen: str = "") -> Event:

@@ -30,7 +30,8 @@ def _is_shown(
     me, restrictions = membership.reader.player_id, membership.restrictions
     if not writer or writer.banned or line.line_id in restrictions.removed or not may_read(membership, line):
         return False
-    if (writer.muted or writer.player_id in restrictions.muted) and not membership.reader.role:
+    is_muted_here = writer.player_id in restrictions.muted or line.player.player_id in restrictions.muted
+    if (writer.muted or is_muted_here) and not membership.reader.role:
         return False
     # Nobody can shut out a moderator's notices, or hide their own lines from one.
     if line.role:
@@ -76,8 +77,9 @@ class ChatView:
 
         seated = [each.player_id for each in room.match.players] if room.match else []
         muted = sorted(restrictions.muted) if reader.role else []
-        profiles = await players.profiles(self._store, [*self.writers, *seated, *muted])
-        blocks = await players.blocks(self._store, [*self.writers, me] if (me := reader.player_id) else ())
+        profiles = await players.current_profiles(self._store, [*self.writers, *seated, *muted])
+        writers = (profiles[each].player_id for each in self.writers if each in profiles)
+        blocks = await players.blocks(self._store, [*writers, me] if (me := reader.player_id) else ())
         shown = [
             line
             for kept in self._kept.values()

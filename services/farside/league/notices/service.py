@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import compress, starmap
+from itertools import compress, starmap, takewhile
 
 from farside.league.core import receivers
 from farside.league.core.outbound import Outbound
@@ -20,7 +20,7 @@ from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store import matches
 from farside.store.connection import Store
-from farside.store.league import player_index, turns
+from farside.store.league import hints, player_index, turns
 from farside.store.league.deliveries import Delivery
 from farside.store.league.games import GameCatalog
 from farside.store.records import EntryState, Header
@@ -41,6 +41,8 @@ TABLE_AFTER_MS = 5_000
 """A player whose page takes them to the table has arrived by then."""
 TABLE_FRESH_MS = 30_000
 TABLE_LIFE_S = 600
+ENTRY_FRESH_MS = 3_600_000
+ENTRY_LIFE_S = 86_400
 PUSHED_AT_ONCE_MAX = 64
 REMEMBERED_TOURNAMENTS_MAX = 200
 
@@ -53,6 +55,7 @@ class Notices:
         self._home = public_url.rstrip("/")
         self.pushes = Pushes(store, players, outbound, self._home)
         self._told: BoundedCache[str, set[tuple[str, str]]] = BoundedCache(REMEMBERED_TOURNAMENTS_MAX)
+        self._entries_told: BoundedCache[str, int] = BoundedCache(REMEMBERED_TOURNAMENTS_MAX)
 
     async def list_turns(self, caller: Caller, _: pb.ListTurnsRequest) -> pb.ListTurnsResponse:
         me = caller.signed_in()
@@ -219,8 +222,29 @@ class Notices:
         push = plan.PushMessage(title, text, f"/matches/{match_id}", plan.life_s(left_ms))
         await self.pushes.send(player, f"{match_id} challenge", push)
 
+    async def _tell_of_entries(self, state: State) -> None:
+        """Tells those whom a director has just entered, on each of their pages and devices."""
+        asked_ms = now_ms()
+        told_ms = max(self._entries_told.get(state.event_id, 0), asked_ms - ENTRY_FRESH_MS)
+        latest = takewhile(lambda each: each[1].at_ms > told_ms, reversed(state.desk_entries.items()))
+        if not (entered := {who: order.at_ms for who, order in latest}):
+            return
+        await hints.note_entries(self._store, entered)
+        path, text = f"/events/{state.event_id}", "A director has entered you in an event."
+        text += " You can leave it, or refuse such entries for good."
+        where = self._home + path if self._home else f"The event is {state.event_id}."
+        push = plan.PushMessage(state.settings.name, text, path, ENTRY_LIFE_S)
+        for who, player in (await self._who_get_notices(list(entered))).items():
+            notice_id = f"{state.event_id} entered {entered[who]}"
+            await self.pushes.send(player, notice_id, push)
+            if player.notices:
+                await self._send_notice(player.notices, f"{notice_id} {who}", f"{text} {where}")
+        # Another may be entered in the same millisecond.
+        self._entries_told.put(state.event_id, min(max(entered.values()), asked_ms - 1))
+
     async def tell_of_round(self, state: State) -> int | None:
         """Pushes what is due to a tournament's entrants. Gives when more will be."""
+        await self._tell_of_entries(state)
         now = now_ms()
         due, next_ms = rounds.due(state, now), rounds.next_ms(state, now)
         # This runs at each of a tournament's changes, and must not cost the store a call for each entrant.

@@ -41,7 +41,7 @@ class Accounts:
         return gateway_pb2.CreateGuestResponse(player_id=guest.player_id, token=guest.token)
 
     async def get_profile(self, caller: Caller, request: pb.GetProfileRequest) -> pb.Profile:
-        _, profile = await self._players.find(request.player_id)
+        _, profile = await self._players.find_survivor(request.player_id)
         told_all = caller.player_id == profile.player_id or await self._players.is_admin(caller.player_id)
         return directory.public(profile) if told_all else directory.for_strangers(profile)
 

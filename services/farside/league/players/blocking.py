@@ -33,7 +33,7 @@ class Blocking:
         self, caller: Caller, kind: type[model.OtherMuted | model.OtherBlocked], who: str, lift: bool
     ) -> pb.Blocks:
         me, verb = caller.signed_in(), "mute" if kind is model.OtherMuted else "block"
-        other_id = (await self._players.find(who))[1].player_id
+        other_id = (await self._players.find_survivor(who))[1].player_id
         if other_id == me:
             raise Refusal("bad_request", f"You can't {verb} yourself.")
 
@@ -42,22 +42,26 @@ class Blocking:
 
         # Deleted players are taken off the list, so that they use up none of its room.
         before = listed((await self._players.find(me))[0])
-        deleted = set(before) - (await self._players.profiles(before)).keys()
+        known = await self._players.current_profiles(before)
+        deleted = set(before) - known.keys()
+        theirs = {other_id, *(each for each, profile in known.items() if profile.player_id == other_id)}
 
         def decide(player: Player, _: Profile) -> list[Event]:
-            if (other_id in listed(player)) != lift:
+            if bool(found := theirs.intersection(listed(player))) != lift:
                 return []
             if not lift and len(set(listed(player)) - deleted) >= LISTED_MAX:
                 raise Refusal("too_many", f"You can {verb} at most {LISTED_MAX} players.")
-            return [*(kind(each, lifted=True) for each in sorted(deleted)), kind(other_id, lift)]
+            lifted: list[Event] = [kind(each, lifted=True) for each in sorted(deleted | found)]
+            return lifted if lift else [*lifted, kind(other_id)]
 
         await self._players.change_rate.take(me)
         return await self._shown(await self._players.change(me, decide))
 
     async def _shown(self, player: Player) -> pb.Blocks:
         shown, blocks = pb.Blocks(), player.blocks
-        found = await self._players.profiles([*blocks.muted, *blocks.blocked])
+        found = await self._players.current_profiles([*blocks.muted, *blocks.blocked])
         for ids, players in ((blocks.muted, shown.muted), (blocks.blocked, shown.blocked)):
-            for profile in filter(None, map(found.get, ids)):
-                players.add(player_id=profile.player_id, name=profile.name, bot=profile.bot)
+            for profile in dict.fromkeys(filter(None, map(found.get, ids))):
+                if profile.player_id != player.player_id:
+                    players.add(player_id=profile.player_id, name=profile.name, bot=profile.bot)
         return shown

@@ -1,5 +1,6 @@
 """Deleting a player. Matches, results and tournaments hold only an id, so they stay whole."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from farside.league.core.lookups import PlayerHooks
@@ -8,6 +9,7 @@ from farside.league.players.accounts import Accounts
 from farside.league.players.directory import Players
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
+from farside.store import merges
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.v1 import players_pb2 as pb
@@ -16,7 +18,15 @@ ERASED_PER_SWEEP_MAX = 20
 
 
 class Deletion:
-    def __init__(self, store: Store, players: Players, accounts: Accounts, on_delete: PlayerHooks) -> None:
+    def __init__(
+        self,
+        store: Store,
+        players: Players,
+        accounts: Accounts,
+        on_delete: PlayerHooks,
+        finish_claim: Callable[[str], Awaitable[object]],
+    ) -> None:
+        self._finish_claim = finish_claim
         self._store, self._players, self._accounts, self._on_delete = store, players, accounts, on_delete
 
     async def delete_player(self, caller: Caller, request: pb.DeletePlayerRequest) -> pb.DeletePlayerResponse:
@@ -39,9 +49,11 @@ class Deletion:
 
     async def erase_traces(self) -> None:
         for player_id in await player_index.to_erase(self._store, ERASED_PER_SWEEP_MAX):
-            await self._erase(player_id)
+            is_deleted = (await self._players.streams.get(player_id)).deleted
+            await (self._erase if is_deleted else self._finish_claim)(player_id)
 
     async def _erase(self, player_id: str) -> None:
-        for erase in self._on_delete:
-            await erase(player_id)
+        for each in (*await merges.former_ids(self._store, player_id), player_id):
+            for erase in self._on_delete:
+                await erase(each)
         await player_index.mark_erased(self._store, player_id)

@@ -16,6 +16,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import clean_line, clean_name
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store import merges
 from farside.store import players as stored
 from farside.store.connection import Command, Store
 from farside.store.league import deliveries, player_index
@@ -61,6 +62,25 @@ def shut_out(player: Player, keeping: str = "") -> list[Event]:
     return [*([model.TokensRevoked(hashes)] if hashes else []), *([model.LinkEnded()] if player.link else [])]
 
 
+def _no_such_link() -> Refusal:
+    return Refusal("not_found", "That link has been used, has lapsed, or was never given out.")
+
+
+def read_link(link: str) -> tuple[str, str]:
+    """Its player's id, and its code."""
+    code = link.strip().rpartition("#")[2]
+    if not PLAYER_ID.fullmatch(player_id := code.partition(".")[0]):
+        raise _no_such_link()
+    return player_id, code
+
+
+def working_link(player: Player, code: str) -> model.LinkIssued:
+    for issued in filter(None, (player.link, *player.earlier_links)):
+        if hmac.compare_digest(issued.code_hash, token_hash(code)) and issued.expires_ms >= now_ms():
+            return issued
+    raise _no_such_link()
+
+
 def check_signed_in(player: Player, caller: Caller) -> None:
     """A gateway can take half a second to drop a revoked token. Meanwhile it must not make a new one."""
     holds_token = any(each.startswith(caller.token_id) for each in player.token_hashes)
@@ -71,7 +91,9 @@ def check_signed_in(player: Player, caller: Caller) -> None:
 def _indexed(player: Player) -> player_index.Indexed:
     gets_notices = bool(player.notices or player.devices)
     state = player.profile, player.deleted, gets_notices, player.usernames, player.token_hashes
-    return player_index.Indexed(player.player_id, *state, player.blocks)
+    return player_index.Indexed(
+        player.player_id, *state, player.blocks, player.merged_into, bool(player.claim)
+    )
 
 
 def _derive(before: Player, events: Sequence[Event]) -> list[Command]:
@@ -121,18 +143,19 @@ class Players:
         """Those that exist."""
         return await stored.profiles(self._store, player_ids)
 
+    async def current_profiles(self, player_ids: Iterable[str]) -> dict[str, Profile]:
+        """As `profiles`, but an id that has been merged gives the profile of its survivor."""
+        return await stored.current_profiles(self._store, player_ids)
+
     async def require_all(self, player_ids: Collection[str]) -> None:
         known = await self.profiles(player_ids)
         for player_id in player_ids:
             if player_id not in known:
                 raise Refusal("unknown_player", f"There is no player {player_id[:40]!r}.")
 
-    async def has_blocked(self, player_id: str, other_id: str) -> bool:
-        return stored.are_apart(await stored.blocks(self._store, [player_id]), player_id, other_id)
-
     async def fill_in(self, seated: Iterable[table_pb2.Player]) -> None:
         """Sets `name` and `bot` from each `player_id`."""
-        await stored.fill_in(seated, self.profiles)
+        await stored.fill_in(self._store, seated)
 
     async def by_username(self, username: str, *, or_former: bool = False) -> Player | None:
         found = USERNAME.fullmatch(username) and await player_index.holder_of(self._store, username)
@@ -147,6 +170,10 @@ class Players:
         if player is None or player.profile is None:
             raise no_such_player(who)
         return player, player.profile
+
+    async def find_survivor(self, who: str) -> tuple[Player, Profile]:
+        """As `find`, but it follows merges. Never for a caller, whose token ended with their record."""
+        return await self.find(await merges.survivor(self._store, who) if PLAYER_ID.fullmatch(who) else who)
 
     async def account(self, player: Player, token_id: str) -> pb.Account:
         """As the holder of that token sees it."""
@@ -245,6 +272,15 @@ class Players:
             )
         return link if player.link == issued else pb.SignInLink(player_id=player_id)
 
+    async def invite_again(self, player_id: str, *, by: str) -> pb.SignInLink:
+        """One more link for a guest that `by` made. Once they have signed in, it has only its `player_id`."""
+        link, issued = self.new_link(player_id, INVITATION_LIFE_S, by)
+        issued = replace(issued, keeps_earlier=True)
+        player = await self.streams.change(
+            player_id, lambda now: [issued] if now.is_listed_guest and not now.has_signed_in else []
+        )
+        return link if player.link == issued else pb.SignInLink(player_id=player_id)
+
     async def reissue_link(self, player_id: str, *, by: str) -> pb.SignInLink:
         """A new link for a guest, whose old link and tokens stop working.
 
@@ -264,18 +300,12 @@ class Players:
         return link
 
     async def redeem(self, link: str, label: str) -> pb.Credentials:
-        code, token = link.strip().rpartition("#")[2], NewToken(label)
-        player_id = code.partition(".")[0]
-        unknown = Refusal("not_found", "That link has been used, has lapsed, or was never given out.")
-        if not PLAYER_ID.fullmatch(player_id):
-            raise unknown
+        token, (player_id, code) = NewToken(label), read_link(link)
 
         async def decide(player: Player) -> list[Event]:
-            issued = player.link
-            if not issued or not hmac.compare_digest(issued.code_hash, token_hash(code)):
-                raise unknown
-            if issued.expires_ms < now_ms() or (issued.makes_admin and await self.admin_count()):
-                raise unknown
+            issued = working_link(player, code)
+            if issued.makes_admin and await self.admin_count():
+                raise _no_such_link()
             role = [model.AdminSet(admin=True, by="host")] if issued.makes_admin else []
             return [model.LinkEnded(), *role, *token.events(player)]
 

@@ -1,7 +1,7 @@
 """A player's stream, and the state that it folds into. Events are a stored format: only add to them.
 
 This stream is the one place that holds a player's name, password hash and token hashes. Deleting the player
-replaces all of it with `Deleted`.
+replaces all of it with `Deleted`, and merging it into another with `Merged`.
 """
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from farside.store.players import TOKEN_ID_CHARACTERS, Blocks, Profile
 
 DEVICES_MAX = 10
+EARLIER_LINKS_MAX = 8
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -61,12 +62,13 @@ class TokensRevoked(_Event, frozen=True):
 
 
 class LinkIssued(_Event, frozen=True):
-    """It replaces any earlier link."""
+    """It replaces any earlier link, unless it `keeps_earlier`. Using one link ends them all."""
 
     code_hash: str
     expires_ms: int
     by: str
     makes_admin: bool = False
+    keeps_earlier: bool = False
 
 
 class LinkEnded(_Event, frozen=True):
@@ -98,6 +100,13 @@ class OtherMuted(_Event, frozen=True):
 
 
 class OtherBlocked(_Event, frozen=True):
+    other_id: str
+    lifted: bool = False
+
+
+class OtherRefused(_Event, frozen=True):
+    """A director, a series or everyone may not enter them in an event."""
+
     other_id: str
     lifted: bool = False
 
@@ -135,17 +144,32 @@ class Deleted(_Event, frozen=True):
     pass
 
 
+class Claimed(_Event, frozen=True):
+    """A guest is to be merged once their matches are over."""
+
+    into: str
+    """Empty gives the claim up."""
+    by: str = ""
+
+
+class Merged(_Event, frozen=True):
+    into: str
+    by: str
+    at_ms: int
+    reason: str = ""
+
+
 Event = (
     Joined | Renamed | Registered | PasswordSet | TokenIssued | TokensRevoked | LinkIssued | LinkEnded
     | AdminSet | BanSet | BotAdded | NoticesSet | Deleted | UsernameChanged | MuteSet | OtherMuted
-    | OtherBlocked | PushSet | LobbyChosen
+    | OtherBlocked | PushSet | LobbyChosen | OtherRefused | Claimed | Merged
 )  # fmt: skip
 
 
 class Player(Struct, frozen=True):
     player_id: str
     profile: Profile | None = None
-    """None before they join, and once they are deleted."""
+    """None before they join, and once they are deleted or merged."""
     deleted: bool = False
     invited_by: str = ""
     password_hash: str = ""
@@ -161,6 +185,15 @@ class Player(Struct, frozen=True):
     unlisted: bool = False
     """It starts so for a roster's guest, whose name a director gave and they didn't."""
     no_challenges: bool = False
+    earlier_links: tuple[LinkIssued, ...] = ()
+    has_signed_in: bool = False
+    claim: Claimed | None = None
+    merged_into: str = ""
+
+    @property
+    def is_listed_guest(self) -> bool:
+        """A director made them, and they have made no account."""
+        return bool(self.invited_by and self.profile and not (self.profile.username or self.profile.admin))
 
     @property
     def token_hashes(self) -> tuple[str, ...]:
@@ -183,6 +216,9 @@ def evolve(player: Player, event: Event) -> Player:
         case OtherBlocked():
             blocked = _listed(player.blocks.blocked, event)
             return replace(player, blocks=replace(player.blocks, blocked=blocked))
+        case OtherRefused():
+            refused = _listed(player.blocks.refused, event)
+            return replace(player, blocks=replace(player.blocks, refused=refused))
         case AdminSet(admin):
             return _with_profile(player, admin=admin)
         case BanSet(banned):
@@ -190,7 +226,7 @@ def evolve(player: Player, event: Event) -> Player:
         case PasswordSet(password_hash):
             return replace(player, password_hash=password_hash)
         case TokenIssued():
-            return replace(player, tokens=(*player.tokens, event))
+            return replace(player, tokens=(*player.tokens, event), has_signed_in=True)
         case TokensRevoked(hashes):
             ids = {each[:TOKEN_ID_CHARACTERS] for each in hashes}
             return replace(
@@ -199,9 +235,10 @@ def evolve(player: Player, event: Event) -> Player:
                 devices=tuple(each for each in player.devices if each.token_id not in ids),
             )
         case LinkIssued():
-            return replace(player, link=event)
+            earlier = (*player.earlier_links, player.link) if event.keeps_earlier and player.link else ()
+            return replace(player, link=event, earlier_links=earlier[-EARLIER_LINKS_MAX:])
         case LinkEnded():
-            return replace(player, link=None)
+            return replace(player, link=None, earlier_links=())
         case BotAdded(bot_id):
             return replace(player, bots=(*player.bots, bot_id))
         case NoticesSet():
@@ -215,9 +252,13 @@ def evolve(player: Player, event: Event) -> Player:
             return replace(player, unlisted=unlisted, no_challenges=no_challenges)
         case Deleted():
             return Player(player.player_id, deleted=True)
+        case Claimed(into):
+            return replace(player, claim=event if into else None)
+        case Merged(into):
+            return Player(player.player_id, merged_into=into)
 
 
-def _listed(ids: tuple[str, ...], event: OtherMuted | OtherBlocked) -> tuple[str, ...]:
+def _listed(ids: tuple[str, ...], event: OtherMuted | OtherBlocked | OtherRefused) -> tuple[str, ...]:
     rest = tuple(each for each in ids if each != event.other_id)
     return rest if event.lifted else (*rest, event.other_id)
 

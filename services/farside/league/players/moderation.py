@@ -29,7 +29,7 @@ class Moderation:
             raise Refusal("bad_request", "page must be the next_page of an earlier answer.")
         limit, search = page_limit(request.limit), request.search.strip().casefold()
         if PLAYER_ID.fullmatch(search):
-            found = await self._players.profiles([search])
+            found = await self._players.current_profiles([search])
             return pb.ListPlayersResponse(players=map(public, found.values()))
         # Pages count from the oldest player, so that a newcomer shifts none of them.
         end = int(request.page or await player_index.count(self._store))
@@ -57,7 +57,7 @@ class Moderation:
 
     async def ban_player(self, caller: Caller, request: pb.BanPlayerRequest) -> pb.Profile:
         me = await self._players.require_admin(caller)
-        player, profile = await self._players.find(request.player_id)
+        player, profile = await self._players.find_survivor(request.player_id)
         if profile.admin and not request.lift:
             raise Refusal("forbidden", "An admin can't be banned. Take the role away first.")
         ban = model.BanSet(not request.lift, me, clean_reason(request.reason))
@@ -74,7 +74,7 @@ class Moderation:
     async def mute(self, caller: Caller, who: str, reason: str, *, lift: bool = False) -> None:
         """In every chat, with their bots."""
         me = await self._players.require_admin(caller)
-        player, profile = await self._players.find(who)
+        player, profile = await self._players.find_survivor(who)
         if profile.admin and not lift:
             raise Refusal("forbidden", "An admin can't be muted. Take the role away first.")
         mute = model.MuteSet(not lift, me, clean_reason(reason))

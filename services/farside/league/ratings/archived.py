@@ -118,6 +118,12 @@ async def history(
     ]
 
 
+async def first_turn(store: Store, game: str, player: str) -> int:
+    """Of a player's earliest match, or else of anyone's."""
+    found = await archive_of(store).page(KIND, [f"{game} {player}"], 1, newest=False)
+    return found[0][0] if found else 1
+
+
 async def standing_before(store: Store, game: str, player: str, turn: int) -> Standing | None:
     for _, match_id in await archive_of(store).page(KIND, [f"{game} {player}"], 1, (turn, "")):
         if not ((counted := await of_match(store, match_id)) and player in counted.seats):

@@ -9,14 +9,22 @@ import secrets
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import msgspec
 
 from farside.league.ratings import archived
 from farside.league.ratings.archived import Counted, ScoreTable
 from farside.league.ratings.live import LiveRatings
-from farside.league.ratings.model import UNRATED, RatingModel, SeatChange, Verdict, is_rated, people_in
+from farside.league.ratings.model import (
+    UNRATED,
+    RatingModel,
+    SeatChange,
+    Verdict,
+    as_merged,
+    is_rated,
+    people_in,
+)
 from farside.runtime import rest
 from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
@@ -37,7 +45,7 @@ Rulings = Mapping[str, Sequence[tuple[int, Ruled]]]
 class ResultArchiver:
     def __init__(self, store: Store, stream: ResultStream, live: LiveRatings, after_s: float) -> None:
         self._store, self._stream, self._live, self._after_ms = store, stream, live, round(after_s * 1000)
-        self._archived = 0
+        self._archived = self._merges = 0
         live.can_correct = True
         self._due_ms = self._retry_ms = 0
 
@@ -79,12 +87,15 @@ class ResultArchiver:
     async def _step(self, holder: str) -> None:
         before = await old_results.checkpoint(self._store)
         await self._stream.show_rulings()
-        await self._live.catch_up()
+        await self._live.follow_merges()
+        survivors = self._live.ratings.survivors
         end, rulings = self._live.ratings.position, defaultdict[str, list[tuple[int, Ruled]]](list)
         for position, ruling in self._live.ratings.rulings:
             rulings[ruling.match_id].append((position, ruling))
         old, due_ms = await self._old_records(before.position, end)
         first = 1 if before.is_stale else await self._first_corrected(before, rulings)
+        merged = await self._still_rated(survivors)
+        first = min([first, *[await archived.first_turn(self._store, *each) for each in merged]])
         upto = before.position + len(old)
         if first <= upto:
             entries = [
@@ -94,11 +105,11 @@ class ResultArchiver:
             for start in range(0, len(entries), READ_RECORDS_MAX):
                 await old_results.put(self._store, entries[start : start + READ_RECORDS_MAX])
             try:
-                rating = await _Rating(self._store, holder, before, first, upto, rulings).run()
+                rating = await _Rating(self._store, holder, before, first, upto, rulings, survivors).run()
             except Damaged:
                 # Starting from the first needs no earlier rating, and replaces the damaged one.
                 first = 1
-                rating = await _Rating(self._store, holder, before, first, upto, rulings).run()
+                rating = await _Rating(self._store, holder, before, first, upto, rulings, survivors).run()
             reached = Checkpoint(
                 position=upto,
                 newest_ms=max(before.newest_ms, *map(time_of, old), 0),
@@ -106,9 +117,16 @@ class ResultArchiver:
                 generation=before.generation + (first <= before.position),
                 awaited=frozenset(rating.awaited),
             )
-            commands = old_results.to_store(reached, await rating.totals(), from_scratch=first == 1)
+            commands = old_results.to_store(reached, await rating.totals(merged), from_scratch=first == 1)
             await old_results.as_holder(self._store, holder, commands + results.trimming(old, upto))
-        self._archived, self._due_ms = upto, due_ms
+        self._archived, self._due_ms, self._merges = upto, due_ms, len(survivors)
+
+    async def _still_rated(self, survivors: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Each game in which the checkpoint has a rating for a merged record, with that record."""
+        if self._merges == len(survivors) and not self._live.ratings.is_behind:
+            return []
+        asked = [(game, player) for game in self._live.ratings.games for player in survivors]
+        return list(compress(asked, await old_results.standings_of(self._store, asked)))
 
     async def _old_records(self, after: int, end: int) -> tuple[list[results.Record], int]:
         """Those to archive now, and when to look again."""
@@ -136,8 +154,16 @@ class _Rating:
     """One pass over the archived matches from the turn `first` on. It holds a page of them at a time."""
 
     def __init__(
-        self, store: Store, holder: str, before: Checkpoint, first: int, upto: int, rulings: Rulings
+        self,
+        store: Store,
+        holder: str,
+        before: Checkpoint,
+        first: int,
+        upto: int,
+        rulings: Rulings,
+        survivors: Mapping[str, str],
     ) -> None:
+        self._survivors = survivors
         self._store, self._holder, self._before = store, holder, before
         self._first, self._upto, self._rulings = first, upto, rulings
         self._model = RatingModel()
@@ -150,7 +176,8 @@ class _Rating:
             await self._rate_page(after, min(self._upto, after + READ_RECORDS_MAX))
         return self
 
-    async def totals(self) -> Totals:
+    async def totals(self, merged: Sequence[tuple[str, str]]) -> Totals:
+        self._standings |= dict.fromkeys(merged, UNRATED)
         count = archive_of(self._store).count
         return Totals(
             self._standings, {each.name: await count(archived.KIND, each.list_name) for each in self._tables}
@@ -172,7 +199,10 @@ class _Rating:
             for i, each in sorted(verdicts.items(), key=lambda e: e[1].turn)
             if after < each.turn <= upto
         }
-        await self._load([outcome for verdict in due.values() for outcome in verdict.ever_counted])
+        outcomes = (
+            as_merged(each, self._survivors) for verdict in due.values() for each in verdict.ever_counted
+        )
+        await self._load([each for each in outcomes if each])
 
         archive, changed = archive_of(self._store), list[Record]()
         stored = await archive.get_many(archived.KIND, list(due))
@@ -202,7 +232,7 @@ class _Rating:
         self._standings.update((who, standing or UNRATED) for who, standing in zip(new, found, strict=True))
 
     def _count(self, verdict: Verdict) -> Counted:
-        if not ((outcome := verdict.counted) and is_rated(outcome)):
+        if not ((outcome := as_merged(verdict.counted, self._survivors)) and is_rated(outcome)):
             return Counted(verdict.turn, outcome, {}, verdict.positions)
         people, seats = people_in(outcome), {}
         before = [self._standings[outcome.game, player] for player, _ in people]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from farside.league.ratings import archived
 from farside.league.ratings.model import AllRatings
 from farside.runtime.refusals import Refusal
+from farside.store import merges
 from farside.store.connection import Store
 from farside.store.league import old_results
 from farside.store.league.results import Finished, Record, ResultStream
@@ -31,12 +32,19 @@ class LiveRatings:
 
     async def current(self) -> AllRatings:
         """It waits a little for the correction of an archived match to take effect."""
-        await self.catch_up()
+        await self.follow_merges()
         if self.ratings.is_behind and self.can_correct:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._reloaded.wait(), CORRECTION_S_MAX)
             await self.catch_up()
         return self.ratings
+
+    async def follow_merges(self) -> None:
+        """As `catch_up`, but it starts again if players have been merged."""
+        if await merges.count(self._store) != len(self.ratings.survivors):
+            async with self._lock:
+                self._is_loaded &= await merges.count(self._store) == len(self.ratings.survivors)
+        await self.catch_up()
 
     async def catch_up(self) -> None:
         async with self._lock:
@@ -56,6 +64,7 @@ class LiveRatings:
     async def _load(self) -> None:
         self._is_loaded = False
         fresh = AllRatings()
+        fresh.survivors = await merges.every(self._store)
         fresh.begin_at(*await old_results.checkpoint_with_totals(self._store))
         if await self._fold(fresh):
             self.ratings, self._is_loaded = fresh, True

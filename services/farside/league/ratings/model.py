@@ -1,9 +1,10 @@
 """Ratings as a fold of the results. Pure: the same records in the same order give the same ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from openskill.models import BradleyTerryFull
 
 from farside.runtime.viewers import BOT_PREFIX
@@ -51,6 +52,14 @@ def is_rated(outcome: TableResult) -> bool:
 def is_high_score(outcome: TableResult) -> bool:
     played = outcome.won is not None and outcome.ending != "resignation"
     return played and bool(outcome.scores and people_in(outcome)) and not outcome.private
+
+
+def as_merged(outcome: TableResult | None, survivors: Mapping[str, str]) -> TableResult | None:
+    """With the ids that its players have now. Nobody is rated against themselves."""
+    if outcome is None or survivors.keys().isdisjoint(outcome.players):
+        return outcome
+    merged = replace(outcome, players=tuple(survivors.get(each, each) for each in outcome.players))
+    return merged if is_rated(merged) == is_rated(outcome) else None
 
 
 @dataclass(slots=True)
@@ -194,12 +203,15 @@ class AllRatings:
         """Matches that couldn't be looked up. Their records are passed over."""
         self.rulings: list[tuple[int, Ruled]] = []
         self.is_behind = False
-        """An archived match has been corrected, which the checkpoint doesn't show yet."""
+        """An archived match has been corrected, or its player merged, since the checkpoint."""
+        self.survivors: Mapping[str, str] = {}
+        """Of every merged record. Set it before anything is taken."""
 
     def begin_at(self, base: Checkpoint, totals: Totals) -> None:
         self.base, self.totals, self.position = base, totals, base.position
         for (game, player), standing in totals.standings.items():
             self._game(game).archived[player] = standing
+            self.is_behind |= player in self.survivors
 
     def perhaps_archived(self, records: Sequence[Record]) -> list[str]:
         """The matches of these next records that may have earlier ones in the archive."""
@@ -244,7 +256,7 @@ class AllRatings:
         elif verdict.counted is not was:
             if was:
                 self._strike(match_id)
-            self._count(match_id, verdict.counted)
+            self._count(match_id, as_merged(verdict.counted, self.survivors))
 
     def settle(self, matches_max: int) -> bool:
         return all(game.settle(matches_max) for game in self.games.values())

@@ -17,7 +17,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import page_slice
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
-from farside.store import matches
+from farside.store import matches, merges
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.games import GameCatalog
@@ -71,7 +71,7 @@ class Ratings:
         return pb.GetLeaderboardResponse(ratings=ratings, total=len(board))
 
     async def list_ratings(self, _: Caller, request: pb.ListRatingsRequest) -> pb.ListRatingsResponse:
-        player_id = (await self._players.find(request.player_id))[1].player_id
+        player_id = (await self._players.find_survivor(request.player_id))[1].player_id
         unlisted = await self._read_unlisted()
         ratings = []
         for game_id, game in sorted((await self._live.current()).games.items()):
@@ -85,7 +85,7 @@ class Ratings:
     async def get_rating_history(
         self, _: Caller, request: pb.GetRatingHistoryRequest
     ) -> pb.GetRatingHistoryResponse:
-        player_id = (await self._players.find(request.player_id))[1].player_id
+        player_id = (await self._players.find_survivor(request.player_id))[1].player_id
         await self._games.get(request.game)
         ratings, wanted = await self._live.current(), page_slice(request.offset, request.limit)
         game = ratings.games.get(request.game) or GameRatings()
@@ -164,7 +164,8 @@ class Ratings:
                 finished_ms=outcome.finished_ms,
                 options=outcome.options,
             )
-        await self._players.fill_in(player for score in page.scores for player in score.players)
+        await merges.follow(self._store, named := [each for score in page.scores for each in score.players])
+        await self._players.fill_in(named)
         return page
 
     async def _read_unlisted(self) -> set[str]:

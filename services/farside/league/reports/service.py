@@ -55,7 +55,7 @@ class Reports:
                 )
         elif not who or not reason:
             raise Refusal("bad_request", "Name a line, or else a player and what they did.")
-        _, profile = await self._players.find(who)
+        _, profile = await self._players.find_survivor(who)
         if profile.player_id == me:
             raise Refusal("bad_request", "You can't report yourself.")
 
@@ -126,7 +126,7 @@ class Reports:
     async def _shown(self, report: AbuseReport, admin_id: str) -> pb.Report:
         room = await self._chat.rooms.find(report.match_id, report.event_id) if report.match_id else None
         report, withheld = evidence.readable(report, room, admin_id)
-        profile = (await self._players.profiles([report.player_id])).get(report.player_id)
+        profile = (await self._players.current_profiles([report.player_id])).get(report.player_id)
         deleted = players_pb2.Profile(player_id=report.player_id, name="Deleted player")
         shown = pb.Report(
             reporter=Player(player_id=report.reporter_id),

@@ -27,6 +27,7 @@ from farside.store.connection import Store
 from farside.store.league import series as lists
 from farside.store.league import tournaments as stored
 from farside.store.merges import survivors
+from farside.store.players import blocks, refuses
 
 RETRY_MS = 10_000
 """For an event that the archive can't give."""
@@ -120,8 +121,16 @@ class SeriesDriver:
                 return False
             rows = (await self._seasons.season(series, events)).rows[: places + RESERVES_MAX]
             able = await self._able([row.player_id for row in rows])
+            known, state = await blocks(self._store, able), await self._tournaments.get(final.event_id)
+            # Whoever has refused to be entered is seeded only if they have entered by themselves.
+            able -= {
+                who
+                for who, theirs in known.items()
+                if any(refuses(theirs, director, series.series_id) for director in series.directors)
+                and not (who in state.by_player and state.by_player[who].vouched)
+            }
             table = [row.player_id for row in rows if row.player_id in able]
-            merged = await survivors(self._store, (await self._tournaments.get(final.event_id)).seeded)
+            merged = await survivors(self._store, state.seeded)
             try:
                 await self._tournaments.change(
                     final.event_id, partial(orders.seed, table=table, places=places, merged=merged)

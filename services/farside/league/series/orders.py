@@ -117,7 +117,11 @@ def seed(state: State, table: Sequence[str], places: int, merged: Mapping[str, s
         state.by_player[each].number for each in before - {*seeded.players} - out if each in state.by_player
     )
     entered = state.by_player.keys() - out
-    new = [entry.Newcomer(each) for each in seeded.players if each not in before and each not in entered]
+    new = [
+        entry.Newcomer(each, returning=True)
+        for each in seeded.players
+        if each not in before and each not in entered
+    ]
     return [
         *(ev.Withdrawn(number, "outranked") for number in dropped),
         *entry.add(state, new, capped=True),

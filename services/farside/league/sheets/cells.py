@@ -25,6 +25,20 @@ _NOT_A_NAME = re.compile(
     r"[^\s@]+@[^\s@]+\.\w+|(https?://|www\.)\S+|[\d\W]*(am|pm)?|[\d:.+-]+T[\d:.+Z-]+", re.I
 )
 
+# A spreadsheet may change its case, or mark it as text. It may also be the address of a profile.
+_ID = re.compile(r"""(?:\S*/players/|='|="|['"])?(p[0-9a-f]{16}|bot:[\w-]{1,40})['"/]?""", re.I | re.A)
+
+
+def read_id(text: str) -> str:
+    """The id of a player or a hosted bot, if that is what the cell holds."""
+    return found[1].lower() if (found := _ID.fullmatch(text)) else ""
+
+
+def split_id(name: str) -> tuple[str, str]:
+    """A plain list may have an id after the name."""
+    rest, _, last = name.rpartition(" ")
+    return (rest, found) if rest and (found := read_id(last.strip("()[]"))) else (name, "")
+
 
 def clean(text: str) -> str:
     if not text:
@@ -52,7 +66,7 @@ def to_rows(grid: Iterable[Iterable[str]]) -> list[Row]:
 
 
 def could_be_name(text: str) -> bool:
-    return not _NOT_A_NAME.fullmatch(text)
+    return not (_NOT_A_NAME.fullmatch(text) or _ID.fullmatch(text))
 
 
 def is_unrated(text: str) -> bool:

@@ -46,7 +46,7 @@ _HEADINGS: dict[tuple[Role, int], frozenset[str]] = {
     ("rating", POSSIBLE): _words("rtgn, nrtg, rate, skill, strength, classement"),
     ("other", SURE): _words(
         "no, nr, id, rk, rank, seed, email, phone, club, fed, country, city, age, gender, sex, title, "
-        "timestamp, notes, paid, pts, points, score, date"
+        "timestamp, notes, paid, pts, points, score, date, player id"
     ),
 }
 _SOMEBODY_ELSE = re.compile(

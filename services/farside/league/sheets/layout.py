@@ -1,10 +1,11 @@
 """Works out which columns hold the names and the ratings."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from farside.league.sheets.cells import could_be_name, is_unrated, looks_like_rating
+from farside.league.sheets.cells import could_be_name, is_unrated, looks_like_rating, read_id
 from farside.league.sheets.headings import HEADER_ROWS_MAX, POSSIBLE, SURE, Role, find_header, role_of
 from farside.league.sheets.model import RosterError, Row, quoted
 from farside.league.sheets.teams import heading_order
@@ -28,9 +29,13 @@ class Layout:
     spare_names: Sequence[int] = ()
     """Other columns that are headed as names, the likeliest first."""
     team: int | None = None
+    ids: int | None = None
 
     def name_in(self, row: Row) -> str:
         return " ".join(filter(None, map(row.cell, self.names)))
+
+    def id_in(self, row: Row) -> str:
+        return "" if self.ids is None else read_id(row.cell(self.ids))
 
     def label(self, column: int) -> str:
         heading = self.header.cell(column) if self.header else ""
@@ -41,6 +46,7 @@ class Layout:
         rating = "no ratings" if self.rating is None else f"ratings from {self.label(self.rating)}"
         header = f"The header is row {self.header.number}" if self.header else "There is no header"
         teams = "" if self.team is None else f"teams from {self.label(self.team)}, "
+        names += "" if self.ids is None else f", players' ids from {self.label(self.ids)}"
         return f"Read names from {names}, {teams}and {rating}. {header}."
 
 
@@ -63,8 +69,11 @@ def find_layout(
     if team_column and team_column.casefold() != NO_COLUMN:
         layout.team = _chosen(layout, team_column, width)
         columns[layout.team] = []
+    layout.ids = _ids(layout, rows, warnings)
     if name_columns:
         layout.names = [_chosen(layout, wanted, width) for wanted in name_columns]
+    elif layout.ids is not None and not any(could_be_name(cell) for cells in columns for cell in cells):
+        layout.names = [layout.ids]
     else:
         layout.names = _headed_names(layout, columns, warnings) or _guessed_names(layout, columns, warnings)
         headed = _with_role(layout, "name", columns)
@@ -79,6 +88,16 @@ def find_layout(
     return layout
 
 
+def _ids(layout: Layout, rows: list[Row], warnings: list[str]) -> int | None:
+    """Ids are told by their form, so the column may have any heading, or none."""
+    counts = Counter(column for row in rows for column, cell in enumerate(row.cells) if read_id(cell))
+    headings = layout.header or Row(0, [])
+    found = sorted(counts, key=lambda each: (folded(headings.cell(each)) != "player id", -counts[each], each))
+    if found:
+        _doubt(layout, "players' ids", found[0], found[1:], warnings)
+    return found[0] if found else None
+
+
 def _row_naming(rows: list[Row], wanted: list[str]) -> Row | None:
     """The row that has a heading which the organiser typed. Short ones are letters or numbers of columns."""
     headings = {folded(text) for text in wanted if len(text) > 2} - {NO_COLUMN, ""}
@@ -87,6 +106,8 @@ def _row_naming(rows: list[Row], wanted: list[str]) -> Row | None:
 
 def _unknown_header(rows: list[Row]) -> Row | None:
     """Headings that are in no list still give themselves away: words on top of a column of numbers."""
+    if "player id" in map(folded, rows[0].cells):
+        return rows[0]
     wide = [row for row in rows[:_SAMPLE_ROWS] if row.filled > 1]
     if len(wide) < 2 or not all(could_be_name(cell) or cell in ("", "#") for cell in wide[0].cells):
         return None

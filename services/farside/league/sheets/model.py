@@ -24,6 +24,8 @@ class Entry(Struct, frozen=True):
     duplicate_of: int | None = None
     """The earlier row with the same name. Both are listed, since two people can share a name."""
     team: str = ""
+    player_id: str = ""
+    """From a column of ids, such as an export has. A row with no name has it for its name too."""
 
 
 class Roster(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from farside.league.sheets import model
-from farside.league.sheets.cells import could_be_name, read_rating
+from farside.league.sheets.cells import could_be_name, is_unrated, read_id, read_rating, split_id
 from farside.league.sheets.decoding import decode
 from farside.league.sheets.delimited import split_text
 from farside.league.sheets.headings import find_header
@@ -14,7 +14,7 @@ from farside.league.sheets.model import WARNINGS_MAX, Entry, Roster, RosterError
 from farside.league.sheets.rows import RowReader
 from farside.league.sheets.teams import doubts, read_team
 from farside.league.sheets.workbook import is_workbook, read_workbook
-from farside.text import NAME_CHARACTERS_MAX, name_key
+from farside.text import NAME_CHARACTERS_MAX, counted, name_key
 
 _TOTAL = re.compile(
     r"((grand |sub)?totals?|sum|summe|gesamt|average)( (players|entries|entrants))?"
@@ -115,6 +115,8 @@ def _margin(rows: list[Row], wide: bool, *, top: bool) -> int:
     margin = 0
     for index, row in enumerate(rows[: min(_MARGIN_ROWS_MAX, len(rows) - 1)]):
         text = next(filter(None, row.cells), "")
+        if any(map(read_id, row.cells)):
+            break
         if row.filled > 1 and not _TOTAL.fullmatch(text) and not (wide and _is_remark(row)):
             break
         words = len(text.split())
@@ -141,8 +143,22 @@ def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry
     entries: list[Entry] = []
     seen: dict[str, int] = {}
     reader = RowReader(layout, rows, warnings)
+    by_id: dict[str, Entry] = {}
+    repeats, rows_with_ids = 0, set[int]()
     for row in rows:
-        name = reader.name(row)
+        name, player_id = split_id(reader.name(row))
+        player_id = _id(row, layout, warnings) or player_id
+        name = player_id if player_id and (not name or read_id(name)) else name
+        if first := by_id.get(player_id):
+            # The pairings, and the standings of several stages, list each player more than once.
+            if name == player_id or name_key(name) == name_key(first.name):
+                repeats += 1
+                continue
+            warnings.append(
+                f"Row {row.number}: {quoted(name)} has the id of {quoted(first.name)} in row {first.row}, "
+                "so it was read without one."
+            )
+            player_id = ""
         if not name:
             if row.filled > 1 or any(map(row.cell, layout.spare_names)):
                 warnings.append(f"Row {row.number} has no name, and was left out.")
@@ -153,19 +169,32 @@ def _entries(rows: list[Row], layout: Layout, warnings: list[str]) -> list[Entry
             )
         if len(entries) == model.PLAYERS_MAX:
             raise RosterError(f"The file lists more than {model.PLAYERS_MAX} players.")
-        if "\ufffd" in name or not could_be_name(name):
+        if "\ufffd" in name or not (could_be_name(name) or name == player_id):
             warnings.append(f"Row {row.number}: {quoted(name)} doesn't look like a name.")
         if layout.header and len(row.cells) > len(layout.header.cells) and _shifted(row, layout):
             warnings.append(f"Row {row.number} has more cells than the header: a name may have been split.")
         reader.check_status(row, name)
         key = name_key(name)
         earlier = seen.get(key)
-        if earlier is not None:
+        if earlier is not None and not (player_id and earlier in rows_with_ids):
             warnings.append(f"Row {row.number}: {quoted(name)} looks like a duplicate of row {earlier}.")
         seen.setdefault(key, row.number)
         team = "" if layout.team is None else read_team(row.cell(layout.team))
-        entries.append(Entry(name, _rating(row, layout, warnings), row.number, earlier, team=team))
+        entries.append(Entry(name, _rating(row, layout, warnings), row.number, earlier, team, player_id))
+        # Hosted bots of one kind share an id.
+        if player_id.startswith("p"):
+            by_id[player_id] = entries[-1]
+            rows_with_ids.add(row.number)
+    if repeats:
+        warnings.append(f"Each player was read once, though their ids fill {counted(repeats, 'more row')}.")
     return entries
+
+
+def _id(row: Row, layout: Layout, warnings: list[str]) -> str:
+    player_id, cell = layout.id_in(row), "" if layout.ids is None else row.cell(layout.ids)
+    if not (player_id or is_unrated(cell) or layout.ids in layout.names):
+        warnings.append(f"Row {row.number}: {quoted(cell)} is not a player's id, so only the name counts.")
+    return player_id
 
 
 def _shifted(row: Row, layout: Layout) -> bool:

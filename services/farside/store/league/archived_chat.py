@@ -107,7 +107,7 @@ async def move(store: Store, channels: Mapping[str, Sequence[str]]) -> None:
     await archive.put(records, if_unchanged=True)
     # Someone who was deleted meanwhile may have been erased before their lines arrived.
     writers = set[str]().union(*map(_writers, rooms.values()))
-    for player_id in writers - (await players.profiles(store, writers)).keys():
+    for player_id in writers - (await players.current_profiles(store, writers)).keys():
         await erase(store, player_id)
     for refusal in (each for each in await store.scripts(retirings) if isinstance(each, Refusal)):
         raise refusal

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from farside.store import players, streams
+from farside.store import merges, players, streams
 from farside.store.connection import Command, Store
 from farside.store.league.keys import PREFIX
 from farside.store.league.pubsub import PubSub, publish
@@ -14,7 +14,7 @@ from farside.store.players import Blocks, Profile
 
 ADMINS = PREFIX + "admins"
 TO_ERASE = PREFIX + "to-erase"
-"""Deleted players whose traces in other parts are still to go."""
+"""Deleted players whose traces in other parts are still to go, and claimed guests who wait to be merged."""
 BY_AGE = PREFIX + "players-by-age"
 KEYS = (players.PLAYERS, players.TOKENS, players.NOTICED, ADMINS, players.UNLISTED, BY_AGE, players.BLOCKS)
 TO_SCRUB, SCRUBBED = PREFIX + "to-scrub", PREFIX + "scrubbed"
@@ -34,6 +34,8 @@ class Indexed(NamedTuple):
     usernames: tuple[str, ...]
     token_hashes: tuple[str, ...]
     blocks: Blocks
+    merged_into: str = ""
+    is_claimed: bool = False
 
 
 def _username_key(username: str) -> str:
@@ -52,12 +54,13 @@ def _token_owners(player: Indexed) -> dict[str, str]:
 
 def _sets(player: Indexed) -> set[str]:
     profile = player.profile
+    is_gone = player.deleted or player.merged_into or (profile and profile.banned)
     memberships = {
         ADMINS: profile and profile.admin,
-        players.UNLISTED: player.deleted or (profile and profile.banned),
+        players.UNLISTED: is_gone,
         players.NOTICED: player.gets_notices and profile and not profile.banned,
-        TO_ERASE: player.deleted,
-        players.DEPARTED: player.deleted or (profile and profile.banned),
+        TO_ERASE: player.deleted or player.is_claimed,
+        players.DEPARTED: is_gone,
     }
     return {key for key, member in memberships.items() if member}
 
@@ -75,6 +78,8 @@ def update(before: Indexed, after: Indexed) -> list[Command]:
     elif old and not new:
         commands += [("HDEL", players.PLAYERS, player_id), ("ZREM", BY_AGE, player_id)]
         commands += [("DEL", _username_key(each)) for each in before.usernames]
+    if after.merged_into != before.merged_into:
+        commands += merges.add(player_id, after.merged_into)
     if after.blocks != before.blocks:
         kept = ("HSET", players.BLOCKS, player_id, msgspec.json.encode(after.blocks))
         commands.append(("HDEL", players.BLOCKS, player_id) if after.blocks == Blocks() else kept)
@@ -97,7 +102,7 @@ def update(before: Indexed, after: Indexed) -> list[Command]:
 @asynccontextmanager
 async def emptied(store: Store) -> AsyncIterator[None]:
     """For a rebuild, which writes the keys again inside this block."""
-    await store.delete([*KEYS, *await store.keys_like(_username_key("*"))])
+    await store.delete([*KEYS, *await store.keys_like(_username_key("*")), *await merges.every_key(store)])
     yield
     await store.call("INCR", players.REVISION)
 

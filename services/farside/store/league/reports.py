@@ -94,7 +94,8 @@ class ReportQueue:
 
     async def close(self, report: AbuseReport) -> AbuseReport:
         """An open report keeps its evidence even against a deletion, or deleting oneself would undo it."""
-        report = _without(report, report.people - (await players.profiles(self._store, report.people)).keys())
+        known = await players.current_profiles(self._store, report.people)
+        report = _without(report, report.people - known.keys())
         kept = ("HSET", CLOSED, _closed_field(report), msgspec.json.encode(report))
         await streams.atomically(self._store, PREFIX, [("HDEL", OPEN, report.report_id), kept])
         if await self._store.call("HLEN", CLOSED) > CLOSED_MAX:

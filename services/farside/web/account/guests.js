@@ -27,8 +27,8 @@ export async function switchTo(token) {
   keep("guests", others(me()));
 }
 
-/** Gives the function that draws them, each with a way back. */
-export function formerGuests(redraw) {
+/** Gives the function that draws them, each with a way back, and for an account a way to claim them. */
+export function formerGuests(redraw, dialog) {
   const forget = (guest) => keep("guests", others(guest));
   const resume = new Action(async (guest) => {
     try {
@@ -41,15 +41,20 @@ export function formerGuests(redraw) {
     }
     go("/matches");
   }, redraw);
-  const row = (guest) => html`<div class="row">
+  const claim = new Action(async (guest) => {
+    const { askToClaim } = await import("../players/merge.js");
+    await askToClaim(dialog, { token: guest.token }, () => go(`/players/${me().player_id}`, forget(guest)));
+  }, redraw);
+  const row = (mayClaim) => (guest) => html`<div class="row">
     <bdi class="grow">${guest.name}</bdi>
     <button type="button" @click=${() => resume.run(guest)}>Switch back</button>
+    ${mayClaim ? html`<button type="button" @click=${() => claim.run(guest)}>Add to my account</button>` : nothing}
     <button type="button" class="quiet" @click=${() => redraw(forget(guest))}>Forget</button>
   </div>`;
-  const card = () => html`<section class="card stack">
+  const card = (mayClaim) => html`<section class="card stack">
     <h2>Guests on this browser</h2>
-    <p class="muted">Their matches and ratings stay with them. Switch back to play as one, or to give them an account.</p>
-    ${kept("guests").map(row)}
+    <p class="muted">Their matches and ratings stay with them. Switch back to play as one, or to give them an account. ${mayClaim ? "A guest from an event's list can join this account, with their history." : ""}</p>
+    ${kept("guests").map(row(mayClaim))}
   </section>`;
-  return () => [kept("guests")?.length ? card() : nothing, resume.refusal];
+  return (mayClaim) => [kept("guests")?.length ? card(mayClaim) : nothing, resume.refusal, claim.refusal];
 }

@@ -1,7 +1,22 @@
 // People who ask for a place that the desk listed.
 
 import { nameOf } from "../event/words.js";
+import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+
+const grant = (desk, { seen, ...request }, player, entrant) =>
+  desk.order({
+    heading: `Give ${player.name} the place`,
+    button: "Give it",
+    call: "AnswerClaim",
+    seen,
+    fields: checkbox("history", html`They are <bdi>${nameOf(entrant)}</bdi>`, {
+      checked: true,
+      help: "The listed guest's matches, events and ratings become theirs too. That can't be undone.",
+    }),
+    request: (values) => ({ ...request, grant: true, place_only: !("history" in values) }),
+    said: ({ claim_note }) => claim_note && html`<p role="status">${claim_note}</p>`,
+  });
 
 export function claimsCard(desk) {
   const { claims } = desk.event;
@@ -12,7 +27,7 @@ export function claimsCard(desk) {
       <p class="grow start">
         <a href="/players/${player.player_id}"><bdi>${player.name}</bdi></a> ${isOwn ? "asks to come back." : html`asks for the place of <bdi>${nameOf(entrant)}</bdi>.`}
       </p>
-      ${desk.button(isOwn ? "Let them back in" : "Give them the place", "AnswerClaim", { ...request, grant: true }, "primary")}
+      ${isOwn ? desk.button("Let them back in", "AnswerClaim", { ...request, grant: true }, "primary") : html`<button class="primary" @click=${() => grant(desk, request, player, entrant)}>Give them the place</button>`}
       ${desk.button("Refuse", "AnswerClaim", request)}
     </div>`;
   };

@@ -5,9 +5,10 @@ import { entrantsTable } from "../event/entrants.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
 import { Refusal } from "../shell/api.js";
-import { checkbox, field, inWords, select } from "../shell/widgets.js";
+import { checkbox, field, inWords, refusal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
+import { enterPastPlayers } from "./past.js";
 
 const WORTHS = [["half", "Half a win"], ["zero", "Nothing"], ["none", "Take a bye back"]];
 
@@ -131,6 +132,7 @@ export function entrantsCard(desk, entrants) {
       ${isGoing(event)
         ? html`<div class="row">
             <button @click=${() => addPlayer(desk)}>Add a player</button>
+            <button @click=${() => enterPastPlayers(desk).catch(({ message }) => desk.dialog.show("Enter past players", refusal(message)))}>Past players</button>
             ${view.game.bots.length && !event.settings.in_person ? html`<button @click=${() => addBots(desk, view.game)}>Add bots</button>` : nothing}
           </div>`
         : nothing}

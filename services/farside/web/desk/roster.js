@@ -4,6 +4,7 @@ import { post, Refusal, requestId } from "../shell/api.js";
 import { keep, kept } from "../shell/storage.js";
 import { Action, counted, field, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { isUndecided, takeSureMatches, whoIs } from "./past.js";
 
 const FILE_BYTES_MAX = 2 * 1024 * 1024;
 
@@ -43,10 +44,12 @@ export class Roster {
       if (!columns) this.#source = null;
       this.#source ??= file ? { file_base64: await inBase64(file) } : { text };
       this.#preview = await send("PreviewRoster", { ...this.#source, ...columns });
+      takeSureMatches(this.#preview);
       this.#request = requestId();
     }, this.#redraw);
     this.#import = new Action(async () => {
-      desk.slips.add((await send("ImportRoster", { players: this.#preview.players, request_id: this.#request })).links);
+      const players = this.#preview.players.map(({ byId, isNew, ...player }) => player);
+      desk.slips.add((await send("ImportRoster", { players, request_id: this.#request })).links);
       [this.#text, this.#source, this.#preview] = ["", null, null];
       await desk.view.refresh();
     }, this.#redraw);
@@ -96,7 +99,10 @@ export class Roster {
     </details>`;
   }
 
-  #shown({ players, warnings, faults, layout }) {
+  #shown({ players, warnings, faults, layout, matches = [] }) {
+    const offered = new Map(matches.map((match) => [match.row, match]));
+    const returning = players.filter(({ player_id }) => player_id).length;
+    const undecided = players.filter((player) => isUndecided(player, offered.get(player.row))).length;
     const edit = (change) => (event) => {
       const row = `Row ${change(event.target)}:`;
       // The import checks every row again.
@@ -106,7 +112,10 @@ export class Roster {
     };
     const row = (player, index) => html`<tr>
       <td class="number muted">${player.row}</td>
-      <td><input aria-label="Name in row ${player.row}" required .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} /></td>
+      <td class="who">
+        <input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
+        ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}
+      </td>
       <td>
         <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
           @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
@@ -115,6 +124,7 @@ export class Roster {
     </tr>`;
     return html`<form class="stack preview" @submit=${this.#import.run}>
       <p><strong>${counted(players.length, "player")}.</strong> <span class="muted">${layout} Nobody is entered yet.</span></p>
+      ${returning || undecided ? html`<p role="status">${counted(returning, "past player")} will keep their history, and be told. ${undecided ? html`<strong>Say who is in ${counted(undecided, "row")}.</strong>` : "Check each match."}</p>` : nothing}
       ${warnings.length ? html`<ul class="notice small">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing} ${faults.map(refusal)}
       <div class="rows">
         <table><thead><tr><th>Row</th><th>Name</th><th>Rating</th><td></td></tr></thead><tbody>${players.map(row)}</tbody></table>

@@ -58,7 +58,7 @@ export class PlaceClaim {
       </button>`;
     return html`<section class="card stack claim">
       <h2>${names.length > 1 ? "Are you on the list already?" : html`<bdi>${names[0]}</bdi> is on the list already`}</h2>
-      <p>If that is you, scan the code on your slip, or open the personal link that you were sent. If you have neither, ask the desk.</p>
+      <p>If that is you, scan the code on your slip, or open the personal link that you were sent. If you have neither, ask the desk, which can give you the place with its history.</p>
       ${namesakes.map(button)} ${this.#ask.refusal}
     </section>`;
   }

@@ -89,6 +89,11 @@ export class Place {
     });
   }
 
+  async #refuse({ event_id, you }) {
+    const { askToRefuse } = await import("../account/entries.js");
+    askToRefuse(this.#dialog, { event_id, director: you.entered_by }, this.#view.refresh);
+  }
+
   #move({ event_id }) {
     const { heading, button, fields, send } = otherDevice;
     this.#dialog.ask({ heading, button, fields: fields(), send: () => send({ event: event_id }) });
@@ -135,6 +140,7 @@ export class Place {
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>
         ${you.deadline_ms && !(you.action === "play" && hasTimer(event.round)) ? html`<p>${DEADLINES[you.action]} ${due(you.deadline_ms)}</p>` : nothing}
+        ${you.entered_by && isGoing(event) && !left ? html`<p class="entered"><bdi>${you.entered_by.name}</bdi> entered you${event.settings.rated ? " in this rated event" : ""}. <button class="slim" @click=${() => this.#refuse(event)}>Refuse for good</button></p>` : nothing}
         ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)}
         ${event.settings.self_report ? [this.#reporter.table(event), this.#standing(event)] : [this.#standing(event), this.#reporter.table(event)]}
         <div class="row">

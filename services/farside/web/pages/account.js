@@ -1,21 +1,26 @@
 // The reader's own account.
 
+import { EntriesCard } from "../account/entries.js";
 import * as forms from "../account/forms.js";
 import { formerGuests } from "../account/guests.js";
 import { PushSwitch } from "../app/switch.js";
 import { choices } from "../lobby/forms.js";
 import { playerLink } from "../players/links.js";
 import { call } from "../shell/api.js";
+import { Dialog } from "../shell/dialog.js";
 import { become, me } from "../shell/me.js";
 import { Action, counted, valuesOf, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export default async function ({ signal, show, title }) {
   let [account, blocks, reports, news] = [null, null, 0, ""];
+  const dialog = new Dialog(signal);
+  const entries = new EntriesCard(dialog, draw);
 
   async function refresh() {
     account = me() && (await call("GetAccount", {}, { signal }));
     blocks = account && (await call("ListBlocks", {}, { signal }));
+    await entries.refresh(signal);
     if (account?.profile.admin) reports = (await call("ListReports", { limit: 1 }, { signal })).total;
     if (account) become({ ...me(), name: account.profile.name });
   }
@@ -48,7 +53,7 @@ export default async function ({ signal, show, title }) {
   const revoke = new Action((token_id) => call("RevokeToken", { token_id }).then(refresh), draw);
   const signOut = new Action(() => call("RevokeToken").then(forms.leave), draw);
 
-  const guests = formerGuests(draw);
+  const guests = formerGuests(draw, dialog);
   const pushes = new PushSwitch(() => account && draw(), signal);
   const lift = new Action(async (method, player_id) => (blocks = await call(method, { player_id, lift: true })), draw);
 
@@ -93,7 +98,7 @@ export default async function ({ signal, show, title }) {
       ${username ? nothing : createAccount()}
       ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
       ${pushes.card} ${lobby()} ${otherDevice()}
-      ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests()}
+      ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests(Boolean(username))} ${entries.markup}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>
         <div class="stack">${account.has_password ? changePassword() : nothing} ${devices()} ${more.map((each) => each())}</div>

@@ -2,8 +2,10 @@
 
 import { call } from "../shell/api.js";
 import { linkToShare } from "../shell/qr.js";
+import { go } from "../shell/router.js";
 import { field, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
+import { askToMerge } from "./merge.js";
 
 export const A_BAN = "A ban shuts a player and their bots out. They lose every match in play, and are withdrawn from their events. Lifting the ban undoes neither.";
 const LIFTING_A_BAN = "They and their bots can play again. The matches that they lost stay lost, and a director must let them back into any event that has started.";
@@ -13,7 +15,7 @@ export const marksOf = (profile) => [tag(profile.admin && "admin", "strong"), " 
 const reason = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "Kept in the player's record.");
 
 /** `changed(deleted)` is awaited after each order. */
-export function managePlayer(dialog, { player_id, name, username, admin, banned, muted, name_locked }, changed) {
+export function managePlayer(dialog, { player_id, name, username, admin, banned, muted, name_locked, bot }, changed) {
   const order = (button, method, { request, said, ...question }) => {
     const send = async (values) => {
       const answer = await call(method, { player_id, ...request, ...values });
@@ -43,6 +45,7 @@ export function managePlayer(dialog, { player_id, name, username, admin, banned,
       request: { admin: !admin },
     }),
     order(banned ? "Lift the ban" : "Ban", "BanPlayer", { about: banned ? LIFTING_A_BAN : A_BAN, fields: reason(), request: { lift: banned }, danger: !banned }),
+    !bot && ["Merge into another record", () => askToMerge(dialog, { player_id, name }, (into) => go(`/players/${into.player_id}`))],
     order("Delete", "DeletePlayer", { about: "This erases their name, bots and chat, and resigns their matches. It can't be undone.", danger: true }),
   ]);
 }

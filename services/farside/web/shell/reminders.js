@@ -4,6 +4,7 @@ import { html, nothing, render } from "../vendor/lit-html.js";
 import { call, stream } from "./api.js";
 import { games } from "./games.js";
 import { identity, me, ownMatches } from "./me.js";
+import { kept } from "./storage.js";
 
 const LOOK_EVERY_MS = 4_000;
 const SLOW_LOOK_EVERY_MS = 30_000;
@@ -75,11 +76,16 @@ function ask() {
     look(call("ListMatches", { mine: true }, { repeat: false }).then(({ matches }) => matches));
 }
 
+function hear({ entered_ms }) {
+  if (entered_ms > (kept(`entered.${me()?.player_id}`) ?? 0)) import("../account/entries.js").then((entries) => entries.tellOfEntries(entered_ms)).catch(() => {});
+  ask();
+}
+
 /** The first hint comes at once. */
 function listen() {
   hints?.abort();
   hints = new AbortController();
-  if (me()) stream("WatchHints", {}, ask, { signal: hints.signal }).catch(() => {});
+  if (me()) stream("WatchHints", {}, hear, { signal: hints.signal }).catch(() => {});
   else ask();
 }
 

@@ -9,6 +9,7 @@ import pytest
 
 from farside.store.league.keys import PREFIX
 from tests.support.events import event_of
+from tests.support.league import new_admin
 from tests.support.system import System
 from tests.support.tables import eventually, refusal_of, store_of
 
@@ -115,3 +116,25 @@ async def test_lists_and_faults(hasty):
             await going.desk.set_result(1, 1, [1, 2])
             await going.until(partial(going.public.list_ratings, going.ids[0]), bool)
         await archived(hasty, going.event_id)
+
+
+async def test_a_merge_reaches_archived_matches_events_and_ratings(hasty):
+    async with event_of(hasty, 2, start=True, **ONE_ROUND) as venue:
+        await play(venue)
+        match_id, (old, rival) = await venue.match_at(1, 1), venue.ids
+        await archived(hasty, venue.event_id)
+        with store_of(hasty) as store:
+            await venue.until(partial(asyncio.sleep, 0.02), lambda _: not store.keys(f"*{match_id}*"))
+        admin, (new, new_id) = await new_admin(hasty, venue), await venue.guest("Ada")
+        (before,) = await admin.list_ratings(old)
+        assert "sat at one table" in (await admin.preview_merge(old, rival)).obstacles[0]
+
+        await admin.merge_players(old, new_id)
+        (after,) = await venue.until(partial(admin.list_ratings, new_id), bool)
+        assert (after.mu, after.matches) == (before.mu, 1)
+        await archived(hasty, venue.event_id)
+        assert await listed(new, mine=True) == [venue.event_id]
+        assert (await venue.seen.get_event()).winners[0].player.player_id == new_id
+        for filters in ({}, {"game": "deep-scan"}):
+            (match,) = await admin.list_matches(player_id=new_id, status="finished", **filters)
+            assert {each.player_id for each in match.players} == {new_id, rival}

@@ -19,6 +19,8 @@ class Newcomer(NamedTuple):
     rating: float | None = None
     vouched: bool = False
     team: str = ""
+    returning: bool = False
+    listed: bool = False
 
 
 def require_going(state: State) -> None:
@@ -125,7 +127,10 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
             # A roster says who is expected, and not who has come.
             events.append(
                 ev.Entered(
-                    player.player_id, status, player.rating, player.vouched, not capped, group, team=team
+                    *(player.player_id, status, player.rating, player.vouched, not capped, group),
+                    team=team,
+                    returning=player.returning,
+                    listed=player.listed,
                 )
             )
     return events
@@ -157,7 +162,8 @@ def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[ev.Even
     require(entrant.status not in ("withdrawn", "absent"), "They are out. Add them again first.", "conflict")
     require(player.player_id not in state.by_player, "The substitute has already entered.", "conflict")
     _check_players(state, [player])
-    return [ev.Substituted(entrant.number, entrant.player_id, player.player_id, player.vouched)]
+    newcomer = player.player_id, player.vouched, player.returning, player.listed
+    return [ev.Substituted(entrant.number, entrant.player_id, *newcomer)]
 
 
 def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[ev.Event]:
@@ -173,13 +179,18 @@ def grant_bye(state: State, entrant: Entrant, number: int, worth: str) -> list[e
     return [ev.ByeGranted(entrant.number, number, one_of(worth, ("half", "zero", "none"), "worth"))]
 
 
-def reissue_link(state: State, entrant: Entrant) -> list[ev.Event]:
+def reissue_link(state: State, entrant: Entrant, *, is_own_guest: bool = False) -> list[ev.Event]:
+    """`is_own_guest`: the director made them for an earlier event, and they have played only in theirs."""
     require_going(state)
     require(
         entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden"
     )
     # Otherwise a director could take over any guest, by adding them to a tournament.
-    require(entrant.vouched, "They were added by id, so this event can't speak for them.", "forbidden")
+    require(
+        entrant.vouched or is_own_guest,
+        "They were added by id, so this event can't speak for them. An admin can give them a link.",
+        "forbidden",
+    )
     return [ev.LinkReissued(entrant.number)]
 
 

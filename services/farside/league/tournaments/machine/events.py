@@ -77,6 +77,10 @@ class Entered(Event, frozen=True):
     group: int = 0
     """The group of the running stage that a late entrant joins."""
     team: str = ""
+    returning: bool = False
+    """The director or the series had had them before."""
+    listed: bool = False
+    """They return as a guest that a desk made, so their place can be asked for."""
 
 
 class Admitted(Event, frozen=True):
@@ -112,6 +116,15 @@ class Substituted(Event, frozen=True):
     old_player_id: str
     player_id: str
     vouched: bool = False
+    returning: bool = False
+    listed: bool = False
+
+
+class PlayersMerged(Event, frozen=True):
+    """All that one record of a person had here is now their other record's."""
+
+    old_player_id: str
+    player_id: str
 
 
 class ByeGranted(Event, frozen=True):
@@ -428,7 +441,7 @@ AnyEvent = (
     | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
     | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
-    | PlaceClaimed | ClaimRefused
+    | PlaceClaimed | ClaimRefused | PlayersMerged
     | ResultReported | ReportWithdrawn | TableDisputed | TimerSet
     | Interrupted
     | TeamSet | TeamRenamed

@@ -1,6 +1,14 @@
 """Folds stored records into the state, in place. Nothing is decided here."""
 
-from farside.league.tournaments.machine import arena_evolve, brackets, reporting, stages, tables, team_evolve
+from farside.league.tournaments.machine import (
+    arena_evolve,
+    brackets,
+    persons,
+    reporting,
+    stages,
+    tables,
+    team_evolve,
+)
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
@@ -47,6 +55,7 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state.draft, state.stalled = None, ""
         state.only_scores_changed &= _changes_only_scores(state, event)
         state.draft_basis += 1
+    persons.evolve(state, record)
     concerned = (
         _evolve_entrants(state, record) or tables.evolve(state, record) or reporting.evolve(state, record)
     )

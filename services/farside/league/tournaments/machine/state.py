@@ -354,6 +354,11 @@ class State:
     """Everyone whose name may be shown."""
     invited: set[str] = field(default_factory=set)
     """The guests that the desk made, each with a personal link."""
+    returned: set[str] = field(default_factory=set)
+    """Those whom the desk had had before. It made none of them for this tournament."""
+    desk_entries: dict[str, ev.Record] = field(default_factory=dict)
+    """The latest order that gave each player a place which they hadn't asked for, oldest first."""
+    merged: set[str] = field(default_factory=set)
     claims: dict[str, ev.PlaceClaimed] = field(default_factory=dict)
     """Each player's latest request for a place, until it is refused."""
     refused_claims: dict[str, int] = field(default_factory=dict)

@@ -1,7 +1,8 @@
 """Tournaments' streams, what is derived from them, and their people's names."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 from typing import cast
@@ -18,11 +19,12 @@ from farside.runtime.batcher import Batcher
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
+from farside.store.archive import Damaged
 from farside.store.connection import Command, Store
 from farside.store.league import deliveries, event_lists, series
 from farside.store.league import tournaments as stored
 from farside.store.league.archived_aggregates import ArchivedAggregates
-from farside.store.league.event_lists import Listed
+from farside.store.league.event_lists import Filters, Listed
 from farside.store.league.pubsub import publish
 from farside.store.players import revision as players_revision
 from farside.v1.event_types_pb2 import Event
@@ -46,7 +48,7 @@ def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
     if (state and state.is_over) or any(isinstance(record.event, ev.Started) for record in records):
         commands += event_lists.add_as(listed, "running")
     for record in records:
-        if isinstance(record.event, ev.Entered | ev.Substituted):
+        if isinstance(record.event, ev.Entered | ev.Substituted | ev.PlayersMerged):
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
@@ -209,6 +211,18 @@ class Tournaments:
 
         for tournament_id in await event_lists.going_of(self._store, player_id):
             await self.change(tournament_id, leave)
+
+    async def of_player(self, player_id: str, most: int) -> list[State]:
+        """The latest that they entered or directed, archived or not, newest first."""
+        listed = await event_lists.page(self._store, player_id, Filters("", "", ""), None, most, mine=True)
+        return await self.undamaged(each.tournament_id for each in listed)
+
+    async def undamaged(self, tournament_ids: Iterable[str]) -> list[State]:
+        found = []
+        for tournament_id in tournament_ids:
+            with suppress(Damaged):
+                found.append(await self.find(tournament_id))
+        return [each for each in found if each]
 
     async def rebuild(self) -> None:
         await stored.clear(self._store)

@@ -1,24 +1,27 @@
 """The desk's calls that bring people in: rosters, single entrants, substitutes and personal links."""
 
 import asyncio
-import base64
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
-from farside.league import sheets
 from farside.league.core.lookups import FindRating
-from farside.league.tournaments.machine import claims, entry, teams
+from farside.league.people import past
+from farside.league.people.merging import Merging
+from farside.league.people.past import Known, PastPlayers
+from farside.league.tournaments.machine import claims, entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
 from farside.league.tournaments.machine.entry import Newcomer
 from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.service import roster_previews
 from farside.league.tournaments.service.desk import DeskCall, DirectorCall
-from farside.league.tournaments.views.names import NamedState
-from farside.runtime.inputs import clean_name
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
-from farside.text import isolated, name_key
+from farside.store.archive import Unusable
+from farside.text import name_key
 from farside.v1 import desk_pb2 as pb
 from farside.v1.event_types_pb2 import Event
 from farside.v1.players_pb2 import SignInLink
@@ -29,68 +32,36 @@ INVITED_AT_ONCE_MAX = 200
 Admit = Callable[[State, list[Newcomer]], Sequence[ev.Event]]
 
 
-async def _preview(call: DirectorCall, request: pb.PreviewRosterRequest) -> pb.PreviewRosterResponse:
-    require(bool(request.text) != bool(request.file_base64), "Give either text or file_base64.")
-    try:
-        data = request.text or base64.b64decode("".join(request.file_base64.split()), validate=True)
-    except ValueError:
-        raise Refusal("bad_request", "file_base64 isn't base 64.") from None
-    try:
-        roster = await asyncio.to_thread(
-            sheets.read_roster,
-            data,
-            name_columns=list(request.name_columns),
-            rating_column=request.rating_column or None,
-            teams=bool(call.state.settings.teams),
-            team_column=request.team_column or None,
-            sheet=request.sheet or None,
-            encoding=request.encoding or None,
-        )
-    except sheets.RosterError as error:
-        raise Refusal("bad_request", str(error)) from None
-    players = [
-        pb.RosterPlayer(name=each.name, rating=each.rating, row=each.row, team=each.team)
-        for each in roster.players
-    ]
-    # Names that share a line are told apart by their order.
-    if len({player.row for player in players}) < len(players):
-        for number, player in enumerate(players, 1):
-            player.row = number
-    faults = _faults(await call.tournaments.named(call.state), players)
-    return pb.PreviewRosterResponse(
-        players=players, warnings=roster.warnings, layout=roster.layout, faults=faults
-    )
+class Lookups(NamedTuple):
+    rating_of: FindRating
+    people: PastPlayers
+    merging: Merging
 
 
-def _faults(named: NamedState, players: Sequence[pb.RosterPlayer]) -> list[str]:
-    entrants = [each for each in named.state.entrants if each.status not in ("withdrawn", "absent")]
-    # Two rows may share a name. But a row whose name has entered is most likely a roster imported twice.
-    taken = {named.player(each.player_id).name.casefold() for each in entrants}
-    faults = []
-    for index, player in enumerate(players, 1):
-        row = player.row or index
-        try:
-            name = clean_name(player.name)
-            teams.spelled(named.state, player.team, by_desk=True)
-        except Refusal as refusal:
-            faults.append(f"Row {row}: {refusal.message}")
-            continue
-        if name.casefold() in taken:
-            faults.append(
-                f"Row {row}: {isolated(name)} has already entered. "
-                "Remove the row. If this is someone else, add them singly."
-            )
-    return faults
+class _Person(NamedTuple):
+    """Someone to bring in. With no `player_id` yet, they are a new guest called `name`."""
+
+    newcomer: Newcomer
+    name: str = ""
+    is_own: bool = False
 
 
-async def _import(call: DirectorCall, request: pb.ImportRosterRequest) -> pb.JoinLinks:
+async def _import(lookups: Lookups, call: DirectorCall, request: pb.ImportRosterRequest) -> pb.JoinLinks:
     require(1 <= len(request.players) <= ENTRANTS_MAX, f"A roster lists 1 to {ENTRANTS_MAX} players.")
-    if not call.is_repeat and (faults := _faults(await call.tournaments.named(call.state), request.players)):
+    has_ids = any(player.player_id for player in request.players)
+    known = await roster_previews.known_for(lookups.people, call, request.players) if has_ids else {}
+    named = await call.tournaments.named(call.state)
+    if not call.is_repeat and (faults := roster_previews.faults(named, request.players, known)):
         more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
         raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
-    guests = [(player.name, _rating(player)) for player in request.players]
+    people = [
+        await _person(
+            lookups, call, Newcomer(each.player_id, _rating(each)), each.name, known.get(each.player_id)
+        )
+        for each in request.players
+    ]
     chosen = [player.team for player in request.players]
-    return await _invite(call, guests, partial(_add_to_teams, chosen, capped=True))
+    return await _enter(call, people, partial(_add_to_teams, chosen, capped=True))
 
 
 def _add_to_teams(
@@ -100,7 +71,22 @@ def _add_to_teams(
     return entry.add(state, joining, capped=capped)
 
 
-async def _add(rating_of: FindRating, call: DirectorCall, request: pb.AddEntrantRequest) -> pb.JoinLinks:
+async def _person(
+    lookups: Lookups, call: DirectorCall, newcomer: Newcomer, name: str, known: Known | None
+) -> _Person:
+    if not newcomer.player_id:
+        return _Person(newcomer, name)
+    if newcomer.rating is None:
+        newcomer = newcomer._replace(
+            rating=await lookups.rating_of(newcomer.player_id, call.state.settings.game)
+        )
+    if not (known and known.events):
+        return _Person(newcomer)
+    listed = (await call.players.streams.get(newcomer.player_id)).is_listed_guest
+    return _Person(newcomer._replace(returning=True, listed=listed), is_own=known.is_own)
+
+
+async def _add(lookups: Lookups, call: DirectorCall, request: pb.AddEntrantRequest) -> pb.JoinLinks:
     many = request.player_id.startswith(BOT_PREFIX)
     require(
         0 <= request.count <= (ENTRANTS_MAX if many else 1),
@@ -108,21 +94,23 @@ async def _add(rating_of: FindRating, call: DirectorCall, request: pb.AddEntrant
     )
     count = request.count or 1
     admit = partial(_add_to_teams, [request.team] * count)
-    return await _bring(rating_of, call, request, _rating(request), count, admit)
+    return await _bring(lookups, call, request, _rating(request), count, admit)
 
 
 async def _substitute(
-    rating_of: FindRating, call: DirectorCall, request: pb.SubstituteEntrantRequest
+    lookups: Lookups, call: DirectorCall, request: pb.SubstituteEntrantRequest
 ) -> pb.JoinLinks:
     def admit(state: State, players: list[Newcomer]) -> list[ev.Event]:
         return entry.substitute(state, state.entrant(request.entrant), players[0])
 
-    return await _bring(rating_of, call, request, None, 1, admit)
+    return await _bring(lookups, call, request, None, 1, admit)
 
 
-async def _reissue(call: DirectorCall, request: pb.ReissueLinkRequest) -> pb.JoinLinks:
+async def _reissue(lookups: Lookups, call: DirectorCall, request: pb.ReissueLinkRequest) -> pb.JoinLinks:
     entrant = call.state.entrant(request.entrant)
-    events, player_id = entry.reissue_link(call.state, entrant), entrant.player_id
+    player_id = entrant.player_id
+    is_own = not entrant.vouched and await lookups.people.speaks_for(call.me, player_id)
+    events = entry.reissue_link(call.state, entrant, is_own_guest=is_own)
     link = await call.players.reissue_link(player_id, by=call.me)
     # The link is shown only once the log says so.
     await call.record(lambda _: events)
@@ -133,12 +121,34 @@ def _rating(message: Any) -> float | None:
     return float(message.rating) if message.HasField("rating") else None
 
 
-async def _answer_claim(call: DirectorCall, request: pb.AnswerClaimRequest) -> Event:
+async def _answer_claim(lookups: Lookups, call: DirectorCall, request: pb.AnswerClaimRequest) -> Event:
     if request.grant:
         await call.players.require_all([request.player_id])
-    return await call.do(
+    await call.record(
         lambda state: claims.answer(state, request.player_id, request.entrant, grant=request.grant)
     )
+    event, note = (
+        next(e.record.event for e in reversed(call.state.log) if e.record.request == call.request),
+        "",
+    )
+    if isinstance(event, ev.Substituted) and not request.place_only:
+        note = await _give_history(lookups, call, event)
+    shown = await call.tournaments.shown(await call.settled(), call.me)
+    shown.claim_note = note
+    return shown
+
+
+async def _give_history(lookups: Lookups, call: DirectorCall, granted: ev.Substituted) -> str:
+    """The place is theirs whatever happens here."""
+    guest_id, later = granted.old_player_id, "An admin can merge the two records."
+    if guest_id in call.state.merged:
+        return ""
+    try:
+        if await lookups.people.speaks_for(call.me, guest_id):
+            return await lookups.merging.give_guest(guest_id, granted.player_id, by=call.me)
+    except Refusal as refusal:
+        return f"The listed guest's history stays apart. {refusal.message} {later}"
+    return f"The listed guest's history stays apart, since it isn't this desk's to give. {later}"
 
 
 async def namesake_warning(
@@ -161,44 +171,69 @@ async def namesake_warning(
 
 
 async def _bring(
-    rating_of: FindRating, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
+    lookups: Lookups, call: DirectorCall, request: Any, rating: float | None, count: int, admit: Admit
 ) -> pb.JoinLinks:
     warning = "" if call.is_repeat else await namesake_warning(call, request)
-    player_id, state = request.player_id, call.state
+    player_id = request.player_id
     require(bool(player_id) != bool(request.name), "Give either a player_id or a new guest's name.")
-    if request.name:
-        return await _invite(call, [(request.name, rating)], admit, warning)
-    if not player_id.startswith(BOT_PREFIX):
+    if player_id.startswith(BOT_PREFIX):
+        return await _enter(call, [_Person(Newcomer(player_id, rating))] * count, admit)
+    known = None
+    if player_id:
+        player_id = (await lookups.people.survivors([player_id]))[player_id]
         await call.players.require_all([player_id])
-        # A director's rulings change ratings, so nobody is put at that risk unasked.
-        willing = call.is_admin or player_id == call.me or player_id in state.by_player
-        require(
-            willing or not state.settings.rated, "In a rated event, players enter by themselves.", "forbidden"
-        )
-        if not willing and await call.players.has_blocked(player_id, call.me):
-            raise Refusal("forbidden", "That player has chosen to enter your events only by themselves.")
-        rating = await rating_of(player_id, state.settings.game) if rating is None else rating
-    await call.record(lambda state: admit(state, [Newcomer(player_id, rating)] * count))
-    return await _links(call, [SignInLink()] * count, warning)
+        known = await _permitted(lookups.people, call, player_id)
+    person = await _person(lookups, call, Newcomer(player_id, rating), request.name, known)
+    return await _enter(call, [person], admit, warning)
 
 
-async def _invite(
-    call: DirectorCall, guests: list[tuple[str, float | None]], admit: Admit, warning: str = ""
-) -> pb.JoinLinks:
-    """The guests are made, and then entered in one append. If that never comes, nothing refers to them."""
-    if not call.is_repeat:
-        admit(call.state, [Newcomer(f"guest-{index}", rating) for index, (_, rating) in enumerate(guests)])
-    links: list[SignInLink] = []
+async def _permitted(people: PastPlayers, call: DirectorCall, player_id: str) -> Known | None:
+    """Refuses if the director may not enter them by id. Gives what is known of them from earlier events."""
+    state, entrant = call.state, call.state.by_player.get(player_id)
+    wants_in = entrant and entrant.vouched and (entrant.status != "withdrawn" or entrant.barred)
+    if player_id == call.me or wants_in:
+        return None
+    obstacle = (await people.described(state, call.me, [player_id]))[player_id].obstacle
+    require(obstacle in ("", past.HAS_ENTERED), f"That player {obstacle}.", "forbidden")
+    # A director's rulings change ratings, so no stranger is put at that risk unasked.
+    must_be_known, known = state.settings.rated and not (call.is_admin or entrant), None
+    with suppress(*() if must_be_known else (Unusable,)):
+        known = (await people.known(state, call.me)).get(player_id)
+    require(
+        known or not must_be_known,
+        "In a rated event, players enter by themselves, unless you or its series has had them before.",
+        "forbidden",
+    )
+    return known
+
+
+async def _enter(call: DirectorCall, people: list[_Person], admit: Admit, warning: str = "") -> pb.JoinLinks:
+    """New guests are made, then all enter in one append. If that never comes, nothing refers to them."""
     key = f"{call.state.event_id} {call.request}"
-    for start in range(0, len(guests), INVITED_AT_ONCE_MAX):
-        batch = enumerate(guests[start : start + INVITED_AT_ONCE_MAX], start)
-        links += await asyncio.gather(
-            *(call.players.invite(name, by=call.me, request_key=f"{key} {at}") for at, (name, _) in batch)
+
+    def entered(player_ids: Sequence[str]) -> list[Newcomer]:
+        return [
+            each if each.player_id else each._replace(player_id=player_id, vouched=True)
+            for (each, _, _), player_id in zip(people, player_ids, strict=True)
+        ]
+
+    async def link_for(at: int, person: _Person) -> SignInLink:
+        if not person.newcomer.player_id:
+            return await call.players.invite(person.name, by=call.me, request_key=f"{key} {at}")
+        return (
+            await call.players.invite_again(person.newcomer.player_id, by=call.me)
+            if person.is_own
+            else SignInLink()
         )
-    players = [
-        Newcomer(link.player_id, rating, True) for link, (_, rating) in zip(links, guests, strict=True)
-    ]
-    await call.record(lambda state: admit(state, players))
+
+    if not call.is_repeat:
+        admit(call.state, entered([f"guest-{index}" for index in range(len(people))]))
+    links: list[SignInLink] = []
+    for start in range(0, len(people), INVITED_AT_ONCE_MAX):
+        links += await asyncio.gather(
+            *starmap(link_for, enumerate(people[start:][:INVITED_AT_ONCE_MAX], start))
+        )
+    await call.record(lambda state: admit(state, entered([link.player_id for link in links])))
     return await _links(call, links, warning)
 
 
@@ -212,12 +247,13 @@ async def _links(call: DirectorCall, links: list[SignInLink], warning: str = "")
     return answer
 
 
-def calls(rating_of: FindRating) -> dict[str, DeskCall]:
+def calls(lookups: Lookups) -> dict[str, DeskCall]:
     return {
-        "PreviewRoster": _preview,
-        "ImportRoster": _import,
-        "AddEntrant": partial(_add, rating_of),
-        "SubstituteEntrant": partial(_substitute, rating_of),
-        "ReissueLink": _reissue,
-        "AnswerClaim": _answer_claim,
+        "PreviewRoster": partial(roster_previews.preview, lookups.people),
+        "ListPastPlayers": partial(roster_previews.list_past_players, lookups.people),
+        "ImportRoster": partial(_import, lookups),
+        "AddEntrant": partial(_add, lookups),
+        "SubstituteEntrant": partial(_substitute, lookups),
+        "ReissueLink": partial(_reissue, lookups),
+        "AnswerClaim": partial(_answer_claim, lookups),
     }

@@ -21,6 +21,7 @@ from farside.v1.events_pb2 import ExportEventResponse
 
 Row = dict[str, Any]
 
+_ID = "player_id"
 _STANDINGS = ("stage", "group", "rank", "entrant", "name", "status", "seed", "played", "points", "fate")
 _PAIRINGS = (
     *("stage", "group", "round", "table", "status", "seat", "entrant", "name"),
@@ -42,6 +43,9 @@ def export(named: NamedState, what: str, kind: str, stage_number: int) -> Export
         if what == "standings":
             # Stages differ in their tie-breaks, which all come before the note.
             columns.sort(key=lambda column: column == "note")
+        if what != "teams":
+            # Last, so that a program which counts columns finds each where it always was.
+            columns = [*(column for column in columns if column != _ID), _ID]
         content = write_csv([columns, *([row.get(column) for column in columns] for row in rows)])
     else:
         content = msgspec.json.encode(rows)
@@ -93,7 +97,7 @@ def _standings(named: NamedState, stage: Stage) -> Iterator[Row]:
                 dict(zip(_STANDINGS, (*where, *cells), strict=True))
                 | _team(named, who)
                 | tiebreaks
-                | {"note": note}
+                | {"note": note, _ID: who.player.player_id}
             )
 
 
@@ -107,9 +111,8 @@ def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
             who = (number, seat.entrant.entrant, seat.entrant.player.name)
             result = (seat.rank or None, seat.points if decided else None, seat.score if seat.rank else None)
             how = (table.note, table.round_name, table.cause, seat.outcome, seat.won, seat.advances)
-            yield dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True)) | _team(
-                named, seat.entrant
-            )
+            row = dict(zip(_PAIRINGS, (*where, *who, *result, matches, *how), strict=True))
+            yield row | _team(named, seat.entrant) | {_ID: seat.entrant.player.player_id}
 
 
 def _team(named: NamedState, who: Entrant) -> Row:

@@ -106,6 +106,8 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
         case ev.TeamRenamed():
             how = "renamed" if logged.team == event.team else "merged with another"
             return f"A team was {how}, and is now {_team(named, logged.team)}."
+        case ev.PlayersMerged():
+            return f"An earlier record of {named.person(event.player_id)} was merged into their present one."
         case ev.LinkReissued():
             return f"{who} was given a new personal link."
     return ""

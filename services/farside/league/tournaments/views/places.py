@@ -3,7 +3,16 @@
 from functools import partial
 from typing import NamedTuple
 
-from farside.league.tournaments.machine import arena, claims, entry, ranking, scheduler, stages, teams
+from farside.league.tournaments.machine import (
+    arena,
+    claims,
+    entry,
+    persons,
+    ranking,
+    scheduler,
+    stages,
+    teams,
+)
 from farside.league.tournaments.machine.settings import DAY_MS
 from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
 from farside.league.tournaments.views.arena import pause_advice, waiting_advice
@@ -159,6 +168,8 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
         place.may_choose_team = not teams.why_not_choose(state, entrant)
         if team := own_team(named, entrant):
             place.team.CopyFrom(team)
+    if director := persons.entered_by(state, entrant.player_id):
+        place.entered_by.CopyFrom(named.player(director))
     if entrant.status == "waiting":
         line = named.once("waiting", lambda: {e.number: at for at, e in enumerate(state.waiting_list(), 1)})
         place.waiting_position = line[entrant.number]
