@@ -15,6 +15,7 @@ import msgspec
 from farside.client import AsyncClient, Refusal
 from farside.games import match_file, registry
 from farside.games.lab.verification import verify
+from loadtest.chaos import series
 from loadtest.chaos.players import ENTRANTS, ROUNDS, ChaosPlayer, Party
 from loadtest.chaos.record import MatchRecord, SeenFrames
 
@@ -162,6 +163,10 @@ async def _judge_results(party: Party, found: Findings, deadline: float) -> None
         await _judge_tournament(
             party.players[0], event_id, [party.records[each] for each in match_ids], found
         )
+    if party.series_id:
+        found.counts["series_events"] += len(party.events)
+        for fault in await series.faults_of(party):
+            found.fail("results_miscounted", fault)
 
 
 async def _rated(player: ChaosPlayer, game: str) -> Counter[tuple[str, int]]:

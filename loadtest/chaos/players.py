@@ -5,12 +5,14 @@ import itertools
 import random
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack, aclosing
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from farside.client import AsyncClient, Frame, Game, Refusal, fill_offer
 from farside.client.transports import TransportName
 from loadtest.chaos.record import PUBLIC, MatchRecord
+from loadtest.chaos.series import in_a_series
 
 TABLE_SIZE_MAX = 3
 ENTRANTS, ROUNDS = 4, 3
@@ -102,6 +104,7 @@ class Party:
         self.records: dict[str, MatchRecord] = {}
         self.events: dict[str, list[str]] = {}
         """Each tournament, with its matches."""
+        self.series_id = ""
         self.signs_of_life = 0
         """Acknowledged moves, and in real time, checks that there is indeed nothing to play."""
         self.clock = None if game.real_time else {"per_move_s": population.clock_s, "bank_s": BANK_S}
@@ -169,9 +172,13 @@ class Party:
         for player in self.players:
             await player.enter_event(event.event_id)
         await director.start_event(event.event_id)
-        await asyncio.gather(*(player.attend_event(event.event_id, player.sit) for player in self.players))
+        await self.attend(event.event_id, before)
+
+    async def attend(self, event_id: str, before: set[str]) -> None:
+        """`before` are the party's matches from before the event."""
+        await asyncio.gather(*(player.attend_event(event_id, player.sit) for player in self.players))
         await asyncio.gather(*(each for player in self.players for each in player.playing.values()))
-        self.events[event.event_id] = [match_id for match_id in self.records if match_id not in before]
+        self.events[event_id] = [match_id for match_id in self.records if match_id not in before]
 
 
 class Population(AsyncExitStack):
@@ -205,6 +212,9 @@ class Population(AsyncExitStack):
         duel = next(g for g in sorted(games, key=_duel_order) if g.min_players <= 2 <= g.max_players)
         plans.append((Party(self, "the queue", duel, RATED_MOVES), 0, Party.in_the_queue))
         plans.append((Party(self, "the tournament", duel, RATED_MOVES), ENTRANTS, Party.in_a_tournament))
+        plans.append(
+            (Party(self, "the series", duel, RATED_MOVES), ENTRANTS, partial(in_a_series, rounds=ROUNDS))
+        )
         for party, size, _ in plans:
             self.parties.append(party)
             for _ in range(size):

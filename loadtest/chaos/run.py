@@ -156,6 +156,7 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         "matches",
         "archived",
         "tournaments",
+        "series_events",
         "moves_acked",
         "frames_checked",
         "results_checked",

@@ -33,9 +33,13 @@ async def in_a_series(party: "Party", rounds: int) -> None:
         stages = [{"format": "swiss", "rounds": rounds}]
         settings = {"game": party.game.id, "clock": party.clock, "rated": True, "stages": stages}
         first = _first(timedelta(hours=1))
-        made = await director.create_series("Chaos", settings, first=first, zone="UTC", rule="FREQ=HOURLY", points=POINTS)
+        made = await director.create_series(
+            "Chaos", settings, first=first, zone="UTC", rule="FREQ=HOURLY", points=POINTS
+        )
         party.series_id = made.series_id
-    event_id = next(each.event_id for each in (await director.get_series(party.series_id)).dates if each.event_id)
+    event_id = next(
+        each.event_id for each in (await director.get_series(party.series_id)).dates if each.event_id
+    )
     before = set(party.records)
     for player in party.players:
         await player.enter_event(event_id)
@@ -63,7 +67,9 @@ async def faults_of(party: "Party") -> list[str]:
     for event_id in party.events:
         for player_id, points in _season_points(await _ranks(director, event_id)):
             earned[player_id] = earned.get(player_id, 0) + points
-    shown = {row.player.player_id: row.points for row in (await director.get_season_table(party.series_id)).rows}
+    shown = {
+        row.player.player_id: row.points for row in (await director.get_season_table(party.series_id)).rows
+    }
     if shown.keys() != earned.keys() or any(abs(shown[each] - earned[each]) > 0.001 for each in shown):
         faults.append(f"The season table shows the points {shown}, and not {earned}.")
     return faults

@@ -40,6 +40,10 @@ PAGES = {
     "/events/:id/print": {"{cup}/print": ".by-name", "{cup}/print?sheet=slips": ".result-slips"},
     "/events/:id/desk": {"{cup}/desk": ".quick"},
     "/events/:id/settings": {"{cup}/settings": "form select"},
+    "/series": {"/series": ".matches li"},
+    "/series/new": {"/series/new": ".next-dates li"},
+    "/series/:id": {"{series}": ".season-table"},
+    "/series/:id/settings": {"{series}/settings": ".next-dates li"},
     "/leaderboards": {"/leaderboards?game=deep-scan": "tbody tr"},
     "/players/:id": {"/players/{rival}": ".chart"},
     "/admin": {"/admin": ".report"},
@@ -76,7 +80,16 @@ def populate(me, rival, third):
         order(me, event, "start")
         play_round(me, event)
     me.call("POST", "/v1/chat", {"event_id": cup.split("/")[-1], "text": "Welcome"})
+    weekly = {"first": "2077-10-20T19:30", "zone": "Europe/Paris", "rule": "FREQ=WEEKLY"}
+    made = me.call("POST", "/v1/series", {"name": "Wednesdays", "settings": {"game": "deep-scan"}, **weekly})
+    series = f"/series/{made['series_id']}"
+    boxed = new_event(me, me, LONG_NAME, game="", boxed_game="Catan", stages=[{"rounds": 1}])
+    order(me, boxed, "start")
+    play_round(me, boxed)
+    for event in (league, boxed):
+        me.call("POST", f"/v1{series}/events", {"event_id": event.split("/")[-1]})
     return {
+        "series": series,
         "cup": cup,
         "league": league,
         "rival": rival.player_id,

@@ -1,6 +1,5 @@
 """An organiser sets up a series and runs its season, on the site."""
 
-
 from playwright.sync_api import expect
 
 from tests.browser.events import answer, new_event, order, play_round

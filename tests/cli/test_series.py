@@ -20,9 +20,13 @@ def test_a_season_from_the_command_line(system, tmp_path):
     assert "no time zone 'Paris'" in run(*create, *dates, "Paris", status=1)
     made = json.loads(run(*create, *dates, "Europe/Paris", "--season-points", "3,1", "--json"))
     series, week = made["series_id"], made["events"][0]["event_id"]
-    assert "Every Wednesday at 19:30, Europe/Paris time." in run("series", "show", f"{system.url}/series/{series}")
+    assert "Every Wednesday at 19:30, Europe/Paris time." in run(
+        "series", "show", f"{system.url}/series/{series}"
+    )
 
-    changed = json.loads(run("series", "update", series, "--first", "2077-10-20 20:00", "--cap", "9", "--json"))
+    changed = json.loads(
+        run("series", "update", series, "--first", "2077-10-20 20:00", "--cap", "9", "--json")
+    )
     assert changed["next_starts_ms"][0] - made["next_starts_ms"][0] == 1_800_000
     copy = json.loads(run("event", "copy", week, "--title", "Extra", "--json"))
     assert (copy["settings"]["cap"], copy["settings"]["in_person"], copy["series_id"]) == (9, True, "")
@@ -30,9 +34,11 @@ def test_a_season_from_the_command_line(system, tmp_path):
     assert "Extra" not in run("series", "remove", series, copy["event_id"])
 
     for name in ("Ann", "Bo"):
-        run("event", "add", week, name)
+        run("event", "add", week, "--guest", name)
     run("event", "start", week)
-    run("event", "result", week, "1", "Bo", "Ann")
+    (table,) = json.loads(run("event", "pairings", week, "--json"))["tables"]
+    seats = [seat["entrant"]["player"]["name"] for seat in table["seats"]]
+    run("event", "result", week, "1", *("1" if name == "Bo" else "2" for name in seats))
     assert run("series", "table", series).split()[4:] == ["1", "Bo", "3", "3", "2", "Ann", "1", "1"]
     assert [row["name"] for row in json.loads(run("series", "export", series, "--json"))] == ["Bo", "Ann"]
     assert run("series", "export", series, "calendar").startswith("BEGIN:VCALENDAR")

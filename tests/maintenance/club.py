@@ -46,6 +46,10 @@ async def fill(system):
                 await venue.decided(number, table)
         await venue.desk.set_result(1, 1, [2, 1], reason="Reported the wrong way round")
         await venue.until_event(lambda event: event.status == "finished")
+        weekly = {"first": "2077-10-20T19:30", "zone": "Europe/Paris", "rule": "FREQ=WEEKLY"}
+        series = await venue.director.create_series("Wednesdays", {"game": "deep-scan"}, ahead=1, **weekly)
+        await venue.director.add_to_series(series.series_id, venue.event_id)
+        await venue.director.skip_date(series.series_id, "2077-10-27")
         await venue.clients[3].delete_player()
         await claim_a_guest(venue)
         for game in await venue.public.list_games():
@@ -105,6 +109,11 @@ async def portrait(url, seats):
             seen["events"][event["event_id"]] = [
                 await client.call(c, event_id=event["event_id"]) for c in calls
             ]
+        for series in (await client.call("ListSeries"))["series"]:
+            about = [
+                await client.call(c, series_id=series["series_id"]) for c in ("GetSeries", "GetSeasonTable")
+            ]
+            seen[series["series_id"]] = [about[0]["dates"], about[0]["events"], about[1]]
         for client.token in seats["tokens"]:
             frame = await client.call("GetFrame", match_id=seats["match_id"])
             seen["frames"].append({name: frame[name] for name in ("frame", "view", "offers", "move_number")})

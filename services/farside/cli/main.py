@@ -30,6 +30,7 @@ COMMANDS = {
     "challenge": "lobby:challenge",
     "challenges": "lobby:challenges",
     "event": "event:event",
+    "series": "series:series",
     "turns": "matches:turns",
     "chat": "chat:chat",
     "ratings": "ratings:ratings",

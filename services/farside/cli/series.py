@@ -18,13 +18,17 @@ from farside.cli.terminal.text import say, say_file, say_json
 from farside.client import Series
 from farside.runtime.sanitize import one_line
 
-_LIMIT = click.option("--limit", type=click.IntRange(1, 500), default=50, metavar="N", help="At most this many.")
+_LIMIT = click.option(
+    "--limit", type=click.IntRange(1, 500), default=50, metavar="N", help="At most this many."
+)
 _KEEP = click.option("--keep-events", is_flag=True, help="Don't cancel the events that were made ahead.")
 _PLAN = together(
     click.option("--first", metavar="WHEN", help="The first day and the time, such as '2027-10-20 19:30'."),
     click.option("--rule", metavar="RRULE", help="Such as 'FREQ=MONTHLY;BYDAY=1WE'. A new series is weekly."),
     click.option("--ahead", type=int, metavar="N", help="How many of the next dates have their events."),
-    click.option("--lasts", "duration_s", type=Duration(), help="How long a calendar shows an event as lasting."),
+    click.option(
+        "--lasts", "duration_s", type=Duration(), help="How long a calendar shows an event as lasting."
+    ),
     click.option("--season-points", metavar="10,6,3,1", help="By place. Every later place gets the last."),
     click.option("--best", type=int, metavar="N", help="Only each player's best N results count. 0 is all."),
     settings_flags,
@@ -63,7 +67,9 @@ def _show(connection: Connection, shown: Series, as_json: bool) -> None:
     if shown.webhook_trouble:
         say(one_line(f"The webhook is failing. {shown.webhook_trouble}"))
     if shown.dates:
-        dates = [(each.date, printing.when(each.starts_ms), each.status, each.event_id) for each in shown.dates]
+        dates = [
+            (each.date, printing.when(each.starts_ms), each.status, each.event_id) for each in shown.dates
+        ]
         say_columns([("DATE", "STARTS", "STATUS", "EVENT"), *dates], left=range(4))
     coming = {each.event_id for each in shown.dates}
     if events := [each for each in shown.events if each.event_id not in coming]:
@@ -162,7 +168,9 @@ async def ratings(connection: Connection, series_id: str, limit: int, as_json: b
 
 
 @_command(
-    "export", click.argument("what", type=click.Choice(["table", "ratings", "calendar"]), default="table"), signed_in=False
+    "export",
+    click.argument("what", type=click.Choice(["table", "ratings", "calendar"]), default="table"),
+    signed_in=False,
 )
 async def export(connection: Connection, series_id: str, what: str, as_json: bool) -> None:
     """Write the table or the ratings as CSV or JSON, or the calendar."""
@@ -172,15 +180,23 @@ async def export(connection: Connection, series_id: str, what: str, as_json: boo
 @_command(
     "update",
     click.option("--title"),
-    click.option("--director", "directors", multiple=True, metavar="ID", help="Replaces them all. Repeatable."),
+    click.option(
+        "--director", "directors", multiple=True, metavar="ID", help="Replaces them all. Repeatable."
+    ),
     click.option("--webhook", "webhook_url", metavar="URL", help="For each of its events. '' for none."),
     _PLAN,
 )
-async def update(connection: Connection, series_id: str, as_json: bool, title: str | None, **flags: Any) -> None:
+async def update(
+    connection: Connection, series_id: str, as_json: bool, title: str | None, **flags: Any
+) -> None:
     """Change it, and its upcoming events. What isn't named stays as it is."""
     client = connection.client
     old = await client.get_series(series_id)
-    changes = {"name": title, "directors": list(flags.pop("directors")), "webhook_url": flags.pop("webhook_url")}
+    changes = {
+        "name": title,
+        "directors": list(flags.pop("directors")),
+        "webhook_url": flags.pop("webhook_url"),
+    }
     changes |= _plan(flags)
     if settings := await with_preset(connection, old.settings["game"], flags, old.settings):
         changes |= {"settings": old.settings | settings, "seen": old.stamp}
@@ -229,9 +245,13 @@ async def remove(connection: Connection, series_id: str, event: str, as_json: bo
 @_command(
     "final",
     click.option("--players", type=int, default=8, metavar="N", help="How many qualify."),
-    click.option("--starts", metavar="WHEN", help="Such as '2027-12-18 14:00', in the series' zone, or +30m."),
+    click.option(
+        "--starts", metavar="WHEN", help="Such as '2027-12-18 14:00', in the series' zone, or +30m."
+    ),
 )
-async def final(connection: Connection, series_id: str, players: int, starts: str | None, as_json: bool) -> None:
+async def final(
+    connection: Connection, series_id: str, players: int, starts: str | None, as_json: bool
+) -> None:
     """Create a knockout for the top of the table. `farside event update` changes its format."""
     client = connection.client
     starts_ms = moment_ms(starts, (await client.get_series(series_id)).zone) if starts else 0

@@ -1,6 +1,5 @@
 """The event commands that anyone may use."""
 
-import sys
 from contextlib import aclosing
 
 import click
@@ -16,7 +15,7 @@ from farside.cli.event.shared import (
 )
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
-from farside.cli.terminal.text import in_words, say, say_json
+from farside.cli.terminal.text import in_words, say, say_file, say_json
 from farside.cli.tokens import save_token
 from farside.runtime.sanitize import one_line
 
@@ -233,7 +232,4 @@ async def log(connection: Connection, event_id: str, desk: bool, limit: int, as_
 async def export(connection: Connection, event_id: str, what: str, stage: int, as_json: bool) -> None:
     """Write the standings or the pairings, as CSV or JSON."""
     content = await connection.client.export_event(event_id, what, "json" if as_json else "csv", stage=stage)
-    if sys.stdout.isatty():
-        say(content.lstrip("\ufeff").replace("\r\n", "\n").rstrip())
-    else:
-        sys.stdout.buffer.write(content.encode() + b"\n" * as_json)
+    say_file(content)

@@ -10,7 +10,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
-from farside.cli.event.shared import desk_command
+from farside.cli.event.shared import desk_command, event_command
 from farside.cli.options import json_flag, parse_options, preset_flag, together
 from farside.cli.presets import hosted_preset
 from farside.cli.terminal.text import Failure, say, say_json, warn
@@ -43,7 +43,7 @@ TERMS_OPTIONS = [
         "--caster", "casters", multiple=True, metavar="ID", help="Who sees every secret. Repeatable."
     ),
 ]
-_settings = together(
+settings_flags = together(
     click.option("--description"),
     click.option("--table-size", type=int, metavar="N"),
     click.option(
@@ -118,20 +118,18 @@ def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
             case "options":
                 changes[name] = (old.get(name) or {}) | parse_options(value)
             case "points":
-                changes[name] = [
-                    {"table_size": len(_parts(text)), "points": _numbers(text)} for text in value
-                ]
+                changes[name] = [{"table_size": len(_parts(text)), "points": numbers(text)} for text in value]
             case "tiebreaks":
                 changes[name] = _parts(value)
             case "starts":
-                changes["starts_ms"] = _moment_ms(value, zone)
+                changes["starts_ms"] = moment_ms(value, zone)
             case _:
                 changes[name] = value
     implied = {"check_in": True} if changes.get("check_in_s") else {}
     return implied | ({"registration": "code"} if changes.get("code") else {}) | changes
 
 
-async def _with_preset(
+async def with_preset(
     connection: Connection, game: str, flags: dict[str, Any], old: dict[str, Any]
 ) -> dict[str, Any]:
     """The changes that the flags ask for. A preset replaces all of the old options."""
@@ -150,14 +148,14 @@ def _stage(text: str) -> dict[str, Any]:
     return {"format": kind.lower().replace("-", "_"), **parse_options(keys)}
 
 
-def _numbers(text: str) -> list[float]:
+def numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in _parts(text)]
     except ValueError:
         raise Failure(f"Points are numbers with commas between, not {text[:40]!r}.") from None
 
 
-def _moment_ms(text: str, zone: str | None) -> int:
+def moment_ms(text: str, zone: str | None) -> int:
     if text.startswith("+"):
         return round((time.time() + Duration().convert(text[1:], None, None)) * 1000)
     try:
@@ -179,7 +177,7 @@ def _zone(name: str | None) -> ZoneInfo | None:
 @click.command("create", epilog=_FORMATS_HELP)
 @click.argument("title")
 @click.argument("game", default="")
-@_settings
+@settings_flags
 @json_flag
 @online
 async def create(connection: Connection, title: str, game: str, as_json: bool, **flags: Any) -> None:
@@ -187,7 +185,7 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
 
     Every stage takes the keys table_size, matches, cut and name. Times are like 90s or 3d.
     """
-    settings = await _with_preset(connection, game, flags, {}) | {"name": title, "game": game}
+    settings = await with_preset(connection, game, flags, {}) | {"name": title, "game": game}
     await connection.sign_in()
     event = await connection.client.create_event(**settings)
     _warn_if_unrated(settings, event)
@@ -198,14 +196,31 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
     say(f"Players enter with:\n  {connection.command('event', 'enter', event.event_id)}")
 
 
-@desk_command("update", click.option("--title"), _settings)
+@event_command(
+    "copy",
+    click.option("--title", default=""),
+    click.option("--starts", metavar="WHEN", help="Such as '2027-03-06 19:00', in your zone, or +30m."),
+    json_flag,
+)
+async def copy(connection: Connection, event_id: str, title: str, starts: str | None, as_json: bool) -> None:
+    """Create an event with the same settings, and direct it."""
+    starts_ms = moment_ms(starts, None) if starts else 0
+    await connection.sign_in()
+    event = await connection.client.copy_event(event_id, name=title, starts_ms=starts_ms)
+    if as_json:
+        say_json(event)
+    else:
+        printing.say_event(connection, event)
+
+
+@desk_command("update", click.option("--title"), settings_flags)
 async def update(
     connection: Connection, event_id: str, reason: str, seen: str, title: str | None, **flags: Any
 ) -> None:
     """Change settings. Those not named stay as they are."""
     client = connection.client
     old = (await client.get_event(event_id)).settings
-    changes = await _with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
+    changes = await with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
     event = await client.update_event(event_id, reason=reason, seen=seen, **changes)
     _warn_if_unrated(old | changes, event)
     printing.say_event(connection, event)

@@ -49,6 +49,14 @@ def say_json(value: Any) -> None:
     say(json.dumps(msgspec.to_builtins(value)))
 
 
+def say_file(content: str) -> None:
+    """An export: fit for a screen there, and else exactly as it is."""
+    if sys.stdout.isatty():
+        say(content.lstrip("\ufeff").replace("\r\n", "\n").rstrip())
+    else:
+        sys.stdout.buffer.write(content.encode() + b"\n" * (not content.endswith("\n")))
+
+
 def duration(ms: float) -> str:
     seconds = max(0, round(ms / 1000))
     minutes, hours, days = seconds // 60 % 60, seconds // 3600 % 24, seconds // 86_400

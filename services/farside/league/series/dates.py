@@ -99,7 +99,15 @@ def _first(text: str) -> str:
     except ValueError:
         raise Refusal("bad_request", fault) from None
     require(first.year in FIRST_YEARS, f"The first date must be from {FIRST_YEARS[0]} to {FIRST_YEARS[-1]}.")
-    return first.isoformat(timespec="seconds" if first.second else "minutes")
+    return _in_minutes(first)
+
+
+def _in_minutes(local: datetime) -> str:
+    return local.isoformat(timespec="seconds" if local.second else "minutes")
+
+
+def _in_days(local: datetime) -> str:
+    return local.date().isoformat()
 
 
 def _check_rule(calendar: Calendar) -> None:
@@ -127,7 +135,7 @@ def dates_of(calendar: Calendar) -> tuple[Date, ...]:
     """All of them, earliest first."""
     if not calendar.rule:
         return ()
-    zone, name = ZoneInfo(calendar.zone), "%Y-%m-%dT%H:%M" if calendar.has_several_a_day else "%Y-%m-%d"
+    zone, name = ZoneInfo(calendar.zone), _in_minutes if calendar.has_several_a_day else _in_days
     try:
         until, times = _until(calendar), _local_times(calendar)
     except (ValueError, IndexError, OverflowError):
@@ -135,7 +143,7 @@ def dates_of(calendar: Calendar) -> tuple[Date, ...]:
     require(all((b - a).total_seconds() >= GAP_S_MIN for a, b in pairwise(times)), _TOO_OFTEN)
     # An hour that the clocks skip falls on the next, which an hourly rule has too.
     by_start = {round(each.replace(tzinfo=zone).timestamp() * 1000): each for each in times}
-    return tuple(Date(f"{each:{name}}", ms) for ms, each in sorted(by_start.items()) if ms <= until)
+    return tuple(Date(name(each), ms) for ms, each in sorted(by_start.items()) if ms <= until)
 
 
 def _until(calendar: Calendar) -> float:

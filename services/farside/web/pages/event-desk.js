@@ -69,11 +69,15 @@ export default function (page) {
   amAdmin().then((admin) => admin && poll(countReports, REPORTS_EVERY_MS, page.signal), () => {});
   const order = (words, question, kind = "") => html`<button class=${kind} @click=${() => desk.order(question)}>${words}</button>`;
 
+  const addToSeries = (event) => page.imported(import("../series/orders.js")).then(({ joinSeries }) => joinSeries(event)).then((question) => desk.dialog.ask(question), page.fail);
+
   const controls = (event) => html`<section class="card stack">
     <h2>The event</h2>
     <div class="menu">
       ${event.status === "running" && !event.paused ? order("Pause everything", PAUSE) : nothing}
       <a class="button" target="_blank" href=${joinAddress(event).replace(/\?|$/, "/plain$&")}>Projector view</a>
+      <a class="button" href="/series/${event.series_id || `new?event=${event.event_id}`}">${event.series_id ? "Its series" : "Repeat it as a series"}</a>
+      ${event.series_id ? nothing : html`<button @click=${() => addToSeries(event)}>Add to a series</button>`}
       <button @click=${() => desk.dialog.show("Scan to join", linkToShare("Link to the event", joinAddress(event)))}>QR code to join</button>
       ${isGoing(event)
         ? html`<a class="button" href=${addressOf(event, "/settings")}>Settings</a>

@@ -40,16 +40,23 @@ const zonesWith = (chosen) =>
 
 const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game), self_report: !game.id });
 
-export default async function ({ params, query, signal, show, title }) {
+async function copyOf(event_id, signal) {
+  const { settings, you_direct } = await call("GetEvent", { event_id }, { signal });
+  return { ...settings, starts_ms: 0, terms: { ...settings.terms, casters: you_direct ? settings.terms?.casters : [] } };
+}
+
+/** With `series`, it is the form of a series' events, and `series` has the rest: see series-settings.js. */
+export default async function ({ params, query, signal, show, title }, series = null) {
   const hosted = (await games()).filter((game) => game.max_players > 1);
   const { formats } = await call("ListFormats", {}, { signal });
   const event = params.id && (await call("GetEvent", { event_id: params.id }, { signal }));
   if (event && !event.you_direct) throw new Refusal("forbidden", "Only this event's directors can change it.");
   const choices = [...hosted, gameOf({ game: "", boxed_game: "Any boxed game, in person…" }, [])];
-  const usual = choices.find(({ id }) => id === (event?.settings.game ?? query.get("game") ?? "deep-scan")) ?? (event ? null : choices[0]);
+  const given = event ? event.settings : series ? series.settings : query.has("copy") ? await copyOf(query.get("copy"), signal) : null;
+  const usual = choices.find(({ id }) => id === (given?.game ?? query.get("game") ?? "deep-scan")) ?? (given ? null : choices[0]);
   if (!usual) throw new Refusal("unknown_game", "This server doesn't host a game for this event.");
 
-  const settings = event ? event.settings : blank(usual);
+  const settings = given ?? blank(usual);
   const started = Boolean(event) && event.status !== "registration";
   let kind = settings.league || query.get("kind") === "league" ? "league" : "tournament";
   let [game, ownClock, touched, request_id] = [usual, false, new Set(), requestId()];
@@ -58,17 +65,18 @@ export default async function ({ params, query, signal, show, title }) {
   if (!started) forgetDefaults();
 
   // What was typed comes back only over the settings that it was typed over.
-  const [formName, basis] = [`event.${params.id ?? "new"}`, JSON.parse(JSON.stringify([settings, kind, hosted.map((each) => each.options_schema)]))];
+  const [formName, basis] = [series?.name ?? `event.${params.id ?? "new"}`, JSON.parse(JSON.stringify([settings, kind, series?.draft, hosted.map((each) => each.options_schema)]))];
   const earlier = keptForm(formName, basis);
   if (earlier) {
     Object.assign(settings, earlier.settings);
+    if (series) Object.assign(series.draft, earlier.series);
     [game, kind, ownClock, touched] = [choices.find(({ id }) => id === settings.game), earlier.kind, earlier.ownClock, new Set(earlier.touched)];
   }
   const typed = new Typed(earlier?.typed);
   let gameOptions = new OptionForm(game, settings.options, () => draw(), signal);
   let dropped = false;
   function remember() {
-    const draft = { settings: { ...settings, options: gameOptions.values }, kind, ownClock, touched: [...touched], typed: typed.values };
+    const draft = { settings: { ...settings, options: gameOptions.values }, kind, ownClock, touched: [...touched], typed: typed.values, series: series?.draft };
     keepForm(formName, basis, dropped ? null : draft);
   }
   const forget = () => remember((dropped = true));
@@ -119,7 +127,7 @@ export default async function ({ params, query, signal, show, title }) {
       clock: game.real_time || inPerson() || clockInWords(clock) === clockInWords({}) ? null : clock,
       stages: kind === "league" ? [] : settings.stages.map((stage, index) => tidyStage(formats, stage, index)),
       league: kind === "league" ? tidyLeague(formats, settings) : null,
-      check_in_s: check_in && Number(starts_ms) ? check_in_s : 0,
+      check_in_s: check_in && (series || Number(starts_ms)) ? check_in_s : 0,
       terms: { ...terms, casters: await idsOf(values.casters) },
     };
   }
@@ -130,9 +138,9 @@ export default async function ({ params, query, signal, show, title }) {
     await signedIn(values.name);
     try {
       const request = { settings: await read(values), request_id };
-      const saved = await (event ? call("UpdateEvent", { ...request, event_id: event.event_id, seen: event.stamp, reason: values.reason }) : call("CreateEvent", request));
+      const saved = await (series ? series.save(request) : event ? call("UpdateEvent", { ...request, event_id: event.event_id, seen: event.stamp, reason: values.reason }) : call("CreateEvent", request));
       forget();
-      go(addressOf(saved, "/desk"), { replace: true });
+      go(series ? `/series/${saved.series_id}` : addressOf(saved, "/desk"), { replace: true });
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(error.code, inFormWords(error.message)) : error;
     }
@@ -169,11 +177,12 @@ export default async function ({ params, query, signal, show, title }) {
     const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
     const touch = (input) => remember(touched.add(input.target.name?.split(".")[0]), typed.note(input));
     show(html`<form class="settings stack" @submit=${save.run} @invalid=${revealInvalid} @input=${touch}>
-      <h1>${event ? "Settings" : `New ${kind}`}</h1>
+      <h1>${series?.heading ?? (event ? "Settings" : `New ${kind}`)}</h1>
+      ${series?.fields(changed)}
       ${started ? html`<p class="notice">The event has started, so what decides play and scoring is fixed.</p>` : nothing}
       <section class="card stack">
         ${started ? nothing : switcher("Kind", [["tournament", "Tournament"], ["league", "League"]], kind, (chosen) => changed((kind = chosen)))}
-        ${nameField()} ${text("name", "Event's name", { most: 80, required: true })}
+        ${series ? nothing : [nameField(), text("name", "Event's name", { most: 80, required: true })]}
         <div class="fields">
           ${choice("game", "Game", choices.map(({ id, title }) => [id, title]))}
           ${game.id ? nothing : text("boxed_game", "Name of the game", { most: 80, required: true })}
@@ -184,7 +193,7 @@ export default async function ({ params, query, signal, show, title }) {
           ]}
         </div>
         <fieldset class="stack" ?disabled=${started}>${options && game.id ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
-        ${clockFields()} ${moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
+        ${clockFields()} ${series ? nothing : moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
         ${!game.id ? nothing : sizes.some((size) => canBeRated(game, size))
           ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions.values) })
           : html`<p class="muted small">${whyNotRated(game, sizes[0])}</p>`}
@@ -195,7 +204,7 @@ export default async function ({ params, query, signal, show, title }) {
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
         ${kind === "league" ? leagueFields(formats, settings, changed) : stageFields(formats, settings, game, changed, event ? event.stages.length : 0)}
-        ${kind === "league" ? choice("zone", "Time zone", zonesWith(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
+        ${kind === "league" && !series ? choice("zone", "Time zone", zonesWith(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`
         ${paragraph("description", "Description", { most: 2000 })}
@@ -205,7 +214,7 @@ export default async function ({ params, query, signal, show, title }) {
           ${number("cap", "Most players", { placeholder: "No limit", help: "Any more join a waiting list." })}
         </div>
         ${check("check_in", "Players must check in", { help: "Whoever hasn't by the start is left out." })}
-        ${settings.check_in && Number(settings.starts_ms) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}
+        ${settings.check_in && (series || Number(settings.starts_ms)) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}
         ${check("unlisted", "Unlisted", { help: "Only those with the link can find it." })}`)}
       ${more("Rounds and time", html`<div class="fields">
         ${choice("release", "Each round starts", RELEASES, { help: settings.release === "director" ? "Until you release a round, you can change its pairings." : "A round starts once the one before it is over, with no draft for you to check." })}
@@ -222,8 +231,8 @@ export default async function ({ params, query, signal, show, title }) {
         ${number("bot_pace_ms", "Least time for a bot's move, in milliseconds", { most: 10_000, placeholder: "None" })}`)}
       ${event ? field("Reason", html`<input name="reason" maxlength="500" />`, "For the event's log, which entrants can read.") : nothing} ${save.refusal}
       <div class="row">
-        <button class="primary" ?disabled=${save.busy}>${event ? "Save the settings" : `Create the ${kind}`}</button>
-        <a class="button" href=${event ? addressOf(event, "/desk") : "/events"} @click=${forget}>Cancel</a>
+        <button class="primary" ?disabled=${save.busy}>${series?.button ?? (event ? "Save the settings" : `Create the ${kind}`)}</button>
+        <a class="button" href=${series?.back ?? (event ? addressOf(event, "/desk") : "/events")} @click=${forget}>Cancel</a>
       </div>
     </form>`);
     if (signal.aborted) return;
@@ -231,6 +240,6 @@ export default async function ({ params, query, signal, show, title }) {
     remember();
   }
 
-  title(event ? `Settings · ${settings.name}` : "New event");
+  title(series?.heading ?? (event ? `Settings · ${settings.name}` : "New event"));
   draw();
 }

@@ -86,6 +86,7 @@ export default function (page) {
         <section class="card stack reference">
           <h2>About</h2>
           ${event.settings.description ? html`<p class="as-typed">${event.settings.description}</p>` : nothing} ${terms(event, view.game)}
+          <p class="no-print"><a class="button slim" href="/events/new?copy=${event.event_id}">Copy this event</a></p>
         </section>
       </div>
       <div class="stack">

@@ -51,7 +51,7 @@ export default async function ({ signal, show, title, fail }) {
     show(html`<div class="stack">
       <div class="row spread">
         <h1>Events</h1>
-        <div class="row"><a class="button primary" href="/events/new">New tournament</a><a class="button" href="/events/new?kind=league">New league</a></div>
+        <div class="row"><a class="button primary" href="/events/new">New tournament</a><a class="button" href="/events/new?kind=league">New league</a><a class="button" href="/series">Series</a></div>
       </div>
       ${lists} ${showMore.refusal}
       ${seen.size || sections.some(({ fault }) => fault) ? nothing : html`<p class="empty">There is no event yet. Anyone can run one, from a club night to a league that lasts months.</p>`}

@@ -23,14 +23,21 @@ export default async function ({ signal, show, title }) {
   }
 
   const showMore = new Action(fetch, draw);
-  const section = (heading, listed) => (listed.length ? html`<h2>${heading}</h2>${seriesLinks(listed, hosted)}` : nothing);
+  const section = (heading, listed) =>
+    listed.length ? html`<h2>${heading}</h2>${seriesLinks(listed, hosted)}` : nothing;
 
   function draw() {
     show(html`<div class="stack">
       <div class="row spread"><h1>Series</h1><a class="button primary" href="/series/new">New series</a></div>
       ${section("Yours", own)}
-      ${section("Running", others.filter(({ status }) => status === "running"))}
-      ${section("Paused or ended", others.filter(({ status }) => status !== "running"))}
+      ${section(
+        "Running",
+        others.filter(({ status }) => status === "running"),
+      )}
+      ${section(
+        "Paused or ended",
+        others.filter(({ status }) => status !== "running"),
+      )}
       ${page ? html`<p><button @click=${showMore.run}>Show more</button></p>` : nothing} ${showMore.refusal}
       ${own.length || others.length ? nothing : html`<p class="empty">There is no series yet. A series repeats an event, such as every Wednesday at 19:30, and keeps a season table.</p>`}
     </div>`);

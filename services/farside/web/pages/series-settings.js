@@ -5,14 +5,19 @@ import { calendarOf, choicesOf, whatIsMissing } from "../series/rule.js";
 import { seriesAddress } from "../series/words.js";
 import { fieldsOf, HOURS } from "../setup/draft.js";
 import { call, Refusal } from "../shell/api.js";
-import { html } from "../vendor/lit-html.js";
+import { nameField } from "../shell/me.js";
+import { html, nothing } from "../vendor/lit-html.js";
 import settingsForm from "./event-settings.js";
 
 const USUAL_POINTS = "25, 18, 15, 12, 10, 8, 6, 4, 2, 1";
 
 function readPoints(typed) {
-  const points = (typed.trim() || USUAL_POINTS).split(/[\s,;]+/).filter(Boolean).map(Number);
-  if (!points.every(Number.isFinite)) throw new Refusal("bad_request", "Season points are numbers with commas between, such as 10, 6, 3, 1.");
+  const points = (typed.trim() || USUAL_POINTS)
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(Number);
+  if (!points.every(Number.isFinite))
+    throw new Refusal("bad_request", "Season points are numbers with commas between, such as 10, 6, 3, 1.");
   return points;
 }
 
@@ -38,8 +43,9 @@ export default async function (page) {
 
   function fields(changed) {
     const { text, number } = fieldsOf(draft, changed);
-    return html`<section class="card stack">
-        ${text("name", "Series' name", { most: 80, required: true, help: "Each event is called this, with its date." })}
+    return html`${series ? html`<p class="notice">Upcoming events follow these settings, and keep their entrants.</p>` : nothing}
+      <section class="card stack">
+        ${nameField()} ${text("name", "Series' name", { most: 80, required: true, help: "Each event is called this, with its date." })}
         ${repeat.markup(draft.when, changed)}
       </section>
       <details class="card">
@@ -54,24 +60,27 @@ export default async function (page) {
       <h2>Each event</h2>`;
   }
 
-  async function save(settings, request_id) {
+  function save({ settings, request_id }) {
     const { when, points, ...chosen } = draft;
     if (whatIsMissing(when)) throw new Refusal("bad_request", whatIsMissing(when));
     const calendar = series && JSON.stringify(calendarOf(when)) === untouched ? {} : calendarOf(when);
     const request = { ...chosen, ...calendar, points: readPoints(points), settings, request_id };
-    const saved = await (series ? call("UpdateSeries", { ...request, series_id: series.series_id, seen: series.stamp }) : call("CreateSeries", request));
-    return seriesAddress(saved);
+    return series
+      ? call("UpdateSeries", { ...request, series_id: series.series_id, seen: series.stamp })
+      : call("CreateSeries", request);
   }
 
-  await settingsForm({ ...page, params: {} }, {
-    name: `series.${page.params.id ?? "new"}`,
-    heading: series ? "Settings of the series" : "New series",
-    notice: series && "Upcoming events follow these settings, and keep their entrants.",
-    button: series ? "Save the series" : "Create the series",
-    back: series ? seriesAddress(series) : "/series",
-    settings: from.settings,
-    draft,
-    fields,
-    save,
-  });
+  await settingsForm(
+    { ...page, params: {} },
+    {
+      name: `series.${page.params.id ?? "new"}`,
+      heading: series ? "Settings of the series" : "New series",
+      button: series ? "Save the series" : "Create the series",
+      back: series ? seriesAddress(series) : "/series",
+      settings: from.settings,
+      draft,
+      fields,
+      save,
+    },
+  );
 }

@@ -14,7 +14,13 @@ import { html, nothing } from "../vendor/lit-html.js";
 const DATES_AT_FIRST = 4;
 const EVENTS_AT_FIRST = 8;
 const RATINGS_SHOWN = 20;
-const STATUSES = { registration: "open", running: "in play", skipped: "skipped", cancelled: "cancelled", unavailable: "can't be read just now" };
+const STATUSES = {
+  registration: "open",
+  running: "in play",
+  skipped: "skipped",
+  cancelled: "cancelled",
+  unavailable: "can't be read just now",
+};
 
 export default async function ({ params, signal, show, title, fail }) {
   const asked = { series_id: params.id };
@@ -36,7 +42,8 @@ export default async function ({ params, signal, show, title, fail }) {
   }
 
   const act = new Action((work) => work(), draw);
-  const button = (words, work, kind = "") => html`<button class=${kind} @click=${() => act.run(work)}>${words}</button>`;
+  const button = (words, work, kind = "") =>
+    html`<button class=${kind} @click=${() => act.run(work)}>${words}</button>`;
   const ask = (words, question, kind = "") => button(words, async () => dialog.ask(await question(series)), kind);
   const order = (name, request) => () => call(name, { ...asked, ...request });
 
@@ -60,7 +67,9 @@ export default async function ({ params, signal, show, title, fail }) {
     const isOff = status === "skipped" || status === "cancelled";
     const change = () => {
       if (isOff) return button("Put back", order("SkipDate", { date, restore: true }), "slim");
-      return event_id ? ask("Skip", () => orders.skip(series, each), "slim") : button("Skip", order("SkipDate", { date }), "slim");
+      return event_id
+        ? ask("Skip", () => orders.skip(series, each), "slim")
+        : button("Skip", order("SkipDate", { date }), "slim");
     };
     const day = isOff ? html`<s>${dayAndTime(starts_ms)}</s>` : dayAndTime(starts_ms);
     return html`<li>

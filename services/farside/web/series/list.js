@@ -10,7 +10,7 @@ export const seriesLinks = (listed, games) => html`
     ${listed.map(
       (series) => html`<li>
         <a class="card" href=${seriesAddress(series)}>
-          ${cover(games.find((each) => each.id === series.settings.game))}
+          ${cover(games.find((each) => each.id === series.settings.game) ?? { title: series.game_title, board_files: [] })}
           <div class="grow">
             <div class="row spread"><h3><bdi>${series.name}</bdi></h3>${tag(STOPPED[series.status] || (series.you_direct && "You direct"))}</div>
             <p class="players">${series.rule_text}</p>

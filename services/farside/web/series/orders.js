@@ -27,7 +27,8 @@ function stop(series, name, words, about) {
 }
 
 export const pause = (series) => stop(series, "PauseSeries", "Pause", "No event is made until you resume it.");
-export const end = (series) => stop(series, "EndSeries", "End", "No more events are made. The table stays, and you can still hold a final.");
+export const end = (series) =>
+  stop(series, "EndSeries", "End", "No more events are made. The table stays, and you can still hold a final.");
 
 export const skip = (series, { date }) => ({
   heading: "Skip this date",
@@ -55,16 +56,23 @@ export const takeOut = (series, { event_id, name }) => ({
 export async function addEvent(series) {
   const { events } = await call("ListEvents", { mine: true, limit: LISTED_MAX }, { repeat: false });
   const free = events.filter((each) => each.you_direct && !each.series_id && each.status !== "cancelled");
-  const choices = free.map(({ event_id, settings, created_ms }) => [event_id, `${settings.name} (${new Date(created_ms).toLocaleDateString()})`]);
+  const choices = free.map(({ event_id, settings, created_ms }) => [
+    event_id,
+    `${settings.name} (${new Date(created_ms).toLocaleDateString()})`,
+  ]);
   return {
     heading: "Add an event",
     about: "Any event that you direct can count in the table, whatever its game, and whether it is over or not.",
     fields: [
       choices.length ? field("Event", select("chosen", choices)) : nothing,
-      field(choices.length ? "Or the link to another" : "The link to the event", html`<input name="link" autocapitalize="none" ?required=${!choices.length} />`),
+      field(
+        choices.length ? "Or the link to another" : "The link to the event",
+        html`<input name="link" autocapitalize="none" ?required=${!choices.length} />`,
+      ),
     ],
     button: "Add it",
-    send: ({ chosen, link }) => order("AddToSeries", series, { event_id: link.match(/\be[0-9a-f]{16}\b/)?.[0] ?? (link.trim() || chosen) }),
+    send: ({ chosen, link }) =>
+      order("AddToSeries", series, { event_id: link.match(/\be[0-9a-f]{16}\b/)?.[0] ?? (link.trim() || chosen) }),
   };
 }
 
@@ -74,8 +82,18 @@ export async function joinSeries({ event_id }) {
   const isFirst = !series.length;
   return {
     heading: "Add to a series",
-    about: isFirst ? "You direct no series yet. Make one with this event's settings, and then add the event to it." : "Its places then count in that series' season table.",
-    fields: isFirst ? nothing : field("Series", select("series_id", series.map(({ series_id, name }) => [series_id, name]))),
+    about: isFirst
+      ? "You direct no series yet. Make one with this event's settings, and then add the event to it."
+      : "Its places then count in that series' season table.",
+    fields: isFirst
+      ? nothing
+      : field(
+          "Series",
+          select(
+            "series_id",
+            series.map(({ series_id, name }) => [series_id, name]),
+          ),
+        ),
     button: isFirst ? "Make a series" : "Add it",
     send: (chosen) => (isFirst ? void go(`/series/new?event=${event_id}`) : order("AddToSeries", chosen, { event_id })),
   };
@@ -83,14 +101,23 @@ export async function joinSeries({ event_id }) {
 
 export const final = (series) => ({
   heading: "Hold a final",
-  about: "A knockout for the top of the table. Its players and seeds follow the table until it starts, and whoever withdraws makes room for the next. You can change its format at its desk.",
+  about:
+    "A knockout for the top of the table. Its players and seeds follow the table until it starts, and whoever withdraws makes room for the next. You can change its format at its desk.",
   fields: [
     field("Players", html`<input name="players" type="number" min="2" max="256" value="8" required />`),
-    field("Start", html`<input name="starts" type="datetime-local" />`, "In your time zone. Leave it empty to start when you say."),
+    field(
+      "Start",
+      html`<input name="starts" type="datetime-local" />`,
+      "In your time zone. Leave it empty to start when you say.",
+    ),
   ],
   button: "Create the final",
   async send({ players, starts }) {
-    const request = { series_id: series.series_id, players: Number(players), starts_ms: starts ? new Date(starts).getTime() : 0 };
+    const request = {
+      series_id: series.series_id,
+      players: Number(players),
+      starts_ms: starts ? new Date(starts).getTime() : 0,
+    };
     go(`/events/${(await call("CreateFinal", request)).event_id}/desk`);
   },
 });
@@ -99,7 +126,9 @@ export const directors = (series) => ({
   heading: "Directors",
   about: "They direct the series' upcoming events too.",
   fields: [
-    series.directors.map(({ player_id, name }) => checkbox(`keep.${player_id}`, html`<bdi>${name}</bdi>`, { checked: true })),
+    series.directors.map(({ player_id, name }) =>
+      checkbox(`keep.${player_id}`, html`<bdi>${name}</bdi>`, { checked: true }),
+    ),
     field("Add", html`<input name="added" autocapitalize="none" />`, "Usernames or player ids, with commas."),
   ],
   button: "Save",

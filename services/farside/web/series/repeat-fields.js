@@ -8,14 +8,33 @@ import { calendarOf, DAYS, whatIsMissing } from "./rule.js";
 import { dayAndTime } from "./words.js";
 
 const UNITS = { WEEKLY: "week", MONTHLY: "month", DAILY: "day", HOURLY: "hour" };
-const REPEATS = [["WEEKLY", "Weekly"], ["MONTHLY", "Monthly"], ["DAILY", "Daily"], ["HOURLY", "Hourly"], ["", "No fixed dates"]];
-const WEEKS = [["1", "The first"], ["2", "The second"], ["3", "The third"], ["4", "The fourth"], ["-1", "The last"], ["", "The same date as the first day"]];
-const ENDS = [["", "When I end it"], ["until", "On a day"], ["count", "After a number of dates"]];
+const REPEATS = [
+  ["WEEKLY", "Weekly"],
+  ["MONTHLY", "Monthly"],
+  ["DAILY", "Daily"],
+  ["HOURLY", "Hourly"],
+  ["", "No fixed dates"],
+];
+const WEEKS = [
+  ["1", "The first"],
+  ["2", "The second"],
+  ["3", "The third"],
+  ["4", "The fourth"],
+  ["-1", "The last"],
+  ["", "The same date as the first day"],
+];
+const ENDS = [
+  ["", "When I end it"],
+  ["until", "On a day"],
+  ["count", "After a number of dates"],
+];
 const EVERY_MAX = 12;
 const DATES_SHOWN = 5;
 
 const zonesWith = (chosen) =>
-  [...new Set([chosen, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")]);
+  [...new Set([chosen, "UTC", ...Intl.supportedValuesOf("timeZone")])]
+    .sort()
+    .map((zone) => [zone, zone.replaceAll("_", " ")]);
 
 function intervals({ repeats, every }) {
   const numbers = new Set([...Array.from({ length: EVERY_MAX }, (_, index) => index + 1), every]);
@@ -59,11 +78,16 @@ export class RepeatFields {
     const { choice, number } = fieldsOf(chosen, changed);
     const set = (key, value) => changed(Object.assign(chosen, { [key]: value }));
     const input = (key, type, label) =>
-      field(label, html`<input type=${type} required .value=${chosen[key]} @change=${({ target }) => set(key, target.value)} />`);
-    const toggle = (day) => set("days", chosen.days.includes(day) ? chosen.days.filter((each) => each !== day) : [...chosen.days, day]);
+      field(
+        label,
+        html`<input type=${type} required .value=${chosen[key]} @change=${({ target }) => set(key, target.value)} />`,
+      );
+    const toggle = (day) =>
+      set("days", chosen.days.includes(day) ? chosen.days.filter((each) => each !== day) : [...chosen.days, day]);
     const { repeats, ends } = chosen;
     const how = choice("repeats", "Repeats", chosen.kept ? [["kept", "By its own rule"], ...REPEATS] : REPEATS);
-    if (!repeats) return html`${how}<p class="muted">The series makes no events. It counts those that you add to it.</p>`;
+    if (!repeats)
+      return html`${how}<p class="muted">The series makes no events. It counts those that you add to it.</p>`;
     const weekdays = html`<div class="switcher weekdays" role="group" aria-label="Days of the week">
       ${Object.entries(DAYS).map(
         ([day, name]) =>

@@ -1,7 +1,15 @@
 // A series' calendar as the choices of a form, and back.
 
 /** In the order of `Date.getUTCDay`, from Monday. */
-export const DAYS = { MO: "Monday", TU: "Tuesday", WE: "Wednesday", TH: "Thursday", FR: "Friday", SA: "Saturday", SU: "Sunday" };
+export const DAYS = {
+  MO: "Monday",
+  TU: "Tuesday",
+  WE: "Wednesday",
+  TH: "Thursday",
+  FR: "Friday",
+  SA: "Saturday",
+  SU: "Sunday",
+};
 
 const weekdayOf = (day) => Object.keys(DAYS)[(new Date(day).getUTCDay() + 6) % 7];
 const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
@@ -9,9 +17,14 @@ const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_00
 /** With no series, the choices for a new one. `repeats` is "kept" for a rule that they can't say. */
 export function choicesOf({ first = "", zone = "", rule = "FREQ=WEEKLY" } = {}) {
   const [day, time] = first ? first.split("T") : [today(), "19:30"];
-  const { FREQ = "", INTERVAL = "1", BYDAY = "", COUNT = "", UNTIL = "", ...others } = Object.fromEntries(
-    rule ? rule.split(";").map((part) => part.split("=")) : [],
-  );
+  const {
+    FREQ = "",
+    INTERVAL = "1",
+    BYDAY = "",
+    COUNT = "",
+    UNTIL = "",
+    ...others
+  } = Object.fromEntries(rule ? rule.split(";").map((part) => part.split("=")) : []);
   const nth = FREQ === "MONTHLY" && BYDAY.match(/^(-1|[1-4])(\w\w)$/);
   const days = FREQ === "WEEKLY" && BYDAY ? BYDAY.split(",") : [weekdayOf(day)];
   const plainDays = !BYDAY || nth || (FREQ === "WEEKLY" && days.every((each) => each in DAYS));

@@ -41,8 +41,13 @@ export function seasonTable({ events, rows, you }) {
 }
 
 export function howItIsScored({ points, best }) {
-  const places = points.length > 1 ? `The places score ${points.slice(0, -1).map(figure).join(", ")}, and then ${figure(points.at(-1))} each.` : `Every place scores ${figure(points[0])}.`;
-  const counts = best ? `Each player's best ${best === 1 ? "result counts" : `${best} results count`}.` : "Every result counts.";
+  const places =
+    points.length > 1
+      ? `The places score ${points.slice(0, -1).map(figure).join(", ")}, and then ${figure(points.at(-1))} each.`
+      : `Every place scores ${figure(points[0])}.`;
+  const counts = best
+    ? `Each player's best ${best === 1 ? "result counts" : `${best} results count`}.`
+    : "Every result counts.";
   return `${places} ${counts} Level points go to more first places, then more second places, and so on.`;
 }
 

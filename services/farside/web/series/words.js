@@ -7,7 +7,14 @@ export const seriesAddress = ({ series_id }, rest = "") => `/series/${series_id}
 /** A date with its day of the week, in the reader's zone unless another is given. */
 export function dayAndTime(unixMs, timeZone = undefined) {
   const date = new Date(unixMs);
-  const parts = { weekday: "short", day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit" };
+  const parts = {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  };
   return html`<time datetime=${date.toISOString()}>${date.toLocaleString([], { ...parts, timeZone })}</time>`;
 }
 
