@@ -15,7 +15,7 @@ def test_a_series_is_set_up_with_plain_controls_and_run_from_its_page(visit):
     days = page.get_by_role("group", name="Days of the week")
     days.locator("[aria-pressed=true]").click()
     expect(page.locator(".next-dates")).to_have_text("Choose at least one day of the week.")
-    days.get_by_role("button", name="Wednesday").click()
+    days.get_by_role("button", name="Wed").click()
     expect(page.locator(".next-dates")).to_contain_text("Every Wednesday at 19:30, Europe/Paris time.")
     expect(page.locator(".next-dates time").nth(2)).to_have_attribute("datetime", "2077-11-03T18:30:00.000Z")
     organiser.button("Create the series").click()

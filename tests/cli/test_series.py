@@ -36,7 +36,7 @@ def test_a_season_from_the_command_line(system, tmp_path):
     for name in ("Ann", "Bo"):
         run("event", "add", week, "--guest", name)
     run("event", "start", week)
-    (table,) = json.loads(run("event", "pairings", week, "--json"))["tables"]
+    (table,) = json.loads(run("event", "round", week, "--json"))["tables"]
     seats = [seat["entrant"]["player"]["name"] for seat in table["seats"]]
     run("event", "result", week, "1", *("1" if name == "Bo" else "2" for name in seats))
     assert run("series", "table", series).split()[4:] == ["1", "Bo", "3", "3", "2", "Ann", "1", "1"]

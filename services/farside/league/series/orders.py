@@ -13,7 +13,10 @@ from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
 
 _OF_THE_DATE = ("name", "starts_ms", "zone")
-_OF_THE_GAME = ("options", "table_size", "clock", "stages", "league", "points")
+_OF_THE_GAME = (
+    *("game", "boxed_game", "options", "in_person", "duplicate", "self_report", "clock"),
+    *("table_size", "min_table_size", "max_table_size", "stages", "league", "points"),
+)
 
 
 def event_name(series: Series, starts_ms: int) -> str:
@@ -87,7 +90,7 @@ def _follow_settings(state: State, was: ev.FromSeries, given: ev.FromSeries) -> 
     changed = checks.changed_fields(was.settings, given.settings)
     attempts = [([name for name in changed if name in _OF_THE_DATE], state.game)]
     if given.game.title != was.game.title:
-        attempts.insert(0, ([*changed, "game", "boxed_game", *_OF_THE_GAME], given.game))
+        attempts.insert(0, ([*changed, *_OF_THE_GAME], given.game))
     elif state.game.title == was.game.title:
         attempts.insert(0, ([*changed], given.game))
     # If the desk's changes and the series' don't fit together, the event at least keeps to its date.

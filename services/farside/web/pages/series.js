@@ -22,6 +22,11 @@ const STATUSES = {
   unavailable: "can't be read just now",
 };
 
+function zoneNote({ zone }) {
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return own === zone ? nothing : html`<p class="muted small">In your time zone, ${own.replaceAll("_", " ")}.</p>`;
+}
+
 export default async function ({ params, signal, show, title, fail }) {
   const asked = { series_id: params.id };
   const dialog = new Dialog(signal);
@@ -141,14 +146,14 @@ export default async function ({ params, signal, show, title, fail }) {
     title(name);
     show(html`<div class="event series stack">
       <header>
-        <p class="muted small"><bdi>${game_title}</bdi> · <a href="/series">Series</a></p>
+        <p class="muted small">A <a href="/series">series</a> of <bdi>${game_title}</bdi></p>
         <h1><bdi>${name}</bdi> ${tag(STOPPED[status])}</h1>
         <p class="headline">${rule_text}. ${note}</p>
       </header>
       ${act.refusal}
       <div class="columns">
         <div class="stack">
-          ${dates.length ? card("Next dates", shortened("dates", dates, dateLine)) : nothing}
+          ${dates.length ? card("Next dates", [zoneNote(series), shortened("dates", dates, dateLine)]) : nothing}
           ${tableCard()} ${ratings ? ratingsCard() : nothing}
           ${events.length ? card("Events", shortened("events", events, eventLine)) : nothing}
         </div>

@@ -1,5 +1,6 @@
 // Series as a list of links.
 
+import { gameOf } from "../event/words.js";
 import { cover } from "../match/list.js";
 import { tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -10,7 +11,7 @@ export const seriesLinks = (listed, games) => html`
     ${listed.map(
       (series) => html`<li>
         <a class="card" href=${seriesAddress(series)}>
-          ${cover(games.find((each) => each.id === series.settings.game) ?? { title: series.game_title, board_files: [] })}
+          ${cover(gameOf(series.settings, games))}
           <div class="grow">
             <div class="row spread"><h3><bdi>${series.name}</bdi></h3>${tag(STOPPED[series.status] || (series.you_direct && "You direct"))}</div>
             <p class="players">${series.rule_text}</p>

@@ -91,7 +91,7 @@ export class RepeatFields {
     const weekdays = html`<div class="switcher weekdays" role="group" aria-label="Days of the week">
       ${Object.entries(DAYS).map(
         ([day, name]) =>
-          html`<button type="button" aria-label=${name} aria-pressed=${chosen.days.includes(day)} @click=${() => toggle(day)}>${name.slice(0, 3)}</button>`,
+          html`<button type="button" title=${name} aria-pressed=${chosen.days.includes(day)} @click=${() => toggle(day)}>${name.slice(0, 3)}</button>`,
       )}
     </div>`;
     const isKept = repeats === "kept";

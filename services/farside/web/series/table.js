@@ -9,7 +9,7 @@ const EVENTS_SHOWN_MAX = 10;
 
 function heading({ event_id, name, starts_ms }) {
   const day = new Date(starts_ms).toLocaleDateString([], { day: "numeric", month: "short" });
-  return html`<th class="number"><a href="/events/${event_id}/standings" title=${name} aria-label=${name}>${day}</a></th>`;
+  return html`<th class="number"><a href="/events/${event_id}/standings" title=${name}>${day}</a></th>`;
 }
 
 function cell(result) {
