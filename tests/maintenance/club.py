@@ -18,6 +18,7 @@ from farside.games import match_file
 from farside.games.lab.verification import verify
 from farside.store import keys
 from farside.store.connection import FORMAT_VERSION
+from tests.support.channels import channel_of
 from tests.support.events import event_of
 from tests.support.league import PASSWORD
 from tests.support.system import FARSIDE, System, wait_until
@@ -44,7 +45,11 @@ async def fill(system):
             for table in (1, 2):
                 await venue.concede(number, table)
                 await venue.decided(number, table)
-        await venue.desk.set_result(1, 1, [2, 1], reason="Reported the wrong way round")
+        async with channel_of("discord") as channel:
+            await venue.desk.set_event_webhook(channel.url, service="discord")
+            await venue.desk.set_result(1, 1, [2, 1], reason="Reported the wrong way round")
+            await channel.until("Corrected.")
+            await venue.desk.set_event_webhook("")
         await venue.until_event(lambda event: event.status == "finished")
         weekly = {"first": "2077-10-20T19:30", "zone": "Europe/Paris", "rule": "FREQ=WEEKLY"}
         series = await venue.director.create_series("Wednesdays", {"game": "deep-scan"}, ahead=1, **weekly)

@@ -144,6 +144,8 @@ class BlockingCalls:
     substitute_entrant = _blocking(AsyncClient.substitute_entrant)
     take_back_round = _blocking(AsyncClient.take_back_round)
     take_seat = _blocking(AsyncClient.take_seat)
+    try_event_webhook = _blocking(AsyncClient.try_event_webhook)
+    try_series_webhook = _blocking(AsyncClient.try_series_webhook)
     update_event = _blocking(AsyncClient.update_event)
     update_series = _blocking(AsyncClient.update_series)
     verify = _blocking(AsyncClient.verify)

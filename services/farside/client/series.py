@@ -6,7 +6,7 @@ from typing import Any
 
 from farside.client.base import BaseClient
 from farside.client.results import typed
-from farside.client.types import BoxedRatings, Dates, Event, SeasonTable, Series
+from farside.client.types import BoxedRatings, Dates, Event, SeasonTable, Series, WebhookTrial
 
 SERIES_PAGE_MAX = 100
 
@@ -70,6 +70,10 @@ class SeriesCalls(BaseClient):
     async def update_series(self, /, series_id: str, **changes: Any) -> Series:
         """`changes` are fields of UpdateSeriesRequest. The others stay as they are."""
         return typed(await self.call("UpdateSeries", series_id=series_id, **changes), Series)
+
+    async def try_series_webhook(self, series_id: str) -> WebhookTrial:
+        """Sends a test, and says whether it arrived."""
+        return typed(await self.call("TrySeriesWebhook", series_id=series_id), WebhookTrial)
 
     async def pause_series(self, series_id: str, *, keep_events: bool = False) -> Series:
         """The events that were made ahead are cancelled, unless they are kept."""

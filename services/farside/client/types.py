@@ -96,6 +96,7 @@ __all__ = [
     "Ticket",
     "TokenInfo",
     "Verification",
+    "WebhookTrial",
 ]
 
 
@@ -282,6 +283,7 @@ class Event(Struct, frozen=True):
     series_id: str = ""
     claim_note: str = ""
     disputes: list[Table] = []
+    webhook_service: str = ""
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -922,6 +924,7 @@ class Series(Struct, frozen=True):
     webhook_secret: str = ""
     webhook_trouble: str = ""
     stamp: str = ""
+    webhook_service: str = ""
 
 
 class SeriesDate(Struct, frozen=True):
@@ -1141,3 +1144,10 @@ class Verification(Struct, frozen=True):
     verified: bool = False
     moves: int = 0
     fault: str = ""
+
+
+class WebhookTrial(Struct, frozen=True):
+    """`WebhookTrial` in farside/v1/desk.proto."""
+
+    arrived: bool = False
+    trouble: str = ""

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from farside.gateway.api import Api
+from farside.gateway.transports import cors
 from farside.gateway.transports.caching import NOT_KEPT
 from farside.gateway.transports.http import origin_of
 from farside.v1.series_pb2 import ExportSeriesRequest
@@ -14,4 +15,5 @@ def add_routes(app: web.Application, api: Api) -> None:
         file = await api.call(api.methods["ExportSeries"], origin_of(api, request), asked)
         return web.Response(text=file.content, content_type=file.media_type, headers=NOT_KEPT)
 
-    app.router.add_get("/v1/series/{series_id}/calendar.ics", feed)
+    for route in app.router.add_get("/v1/series/{series_id}/calendar.ics", feed).resource or ():
+        cors.allow(app, route)

@@ -19,6 +19,7 @@ from farside.gateway.league import LeagueClient
 from farside.gateway.links import HEARTBEAT_S, Links
 from farside.gateway.matches import Matches
 from farside.gateway.open_matches import OpenMatches
+from farside.gateway.previews import Previews
 from farside.gateway.quotas import Quotas
 from farside.gateway.rematches import Rematches
 from farside.gateway.replays import Replays
@@ -85,7 +86,7 @@ async def _serve(settings: Settings) -> None:
     session_cookie.add_routes(app, api)
     calendars.add_routes(app, api)
     dev.add_routes(app, owners, settings)
-    Website(owners).add_routes(app)
+    Website(owners, Previews(api, settings.public_url)).add_routes(app)
     # No access log: a path can hold an invitation.
     runner = web.AppRunner(
         app,

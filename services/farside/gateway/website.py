@@ -11,6 +11,7 @@ from time import monotonic
 import brotli
 from aiohttp import web
 
+from farside.gateway.previews import Previews, wants_preview
 from farside.gateway.site_files import for_download
 from farside.runtime.web_files import CONTENT_TYPES, WebFolder
 from farside.store.owners import Owners
@@ -33,6 +34,9 @@ _POLICIES = {
     # An address can hold an invitation.
     "Referrer-Policy": "no-referrer",
 }
+_PAGE_HEADERS = {"Content-Type": CONTENT_TYPES[".html"], **_POLICIES}
+_EMBED_POLICY = _POLICIES["Content-Security-Policy"].replace("frame-ancestors 'self'; ", "")
+"""Any site may frame an embed, even a page that is opened from a file."""
 
 
 def _packed(body: bytes, coding: str) -> bytes:
@@ -56,11 +60,11 @@ class _File:
         # Scripts and styles obey their page's policies, so they need none. The service worker has no page.
         if suffix not in (".js", ".css") or name in _AT_THE_ROOT:
             self._headers |= _POLICIES
-        self._body = body
+        self.body = body
         self._packed: dict[str, bytes] = {}
 
     def answer(self, request: web.Request, caching: str) -> web.Response:
-        body, headers = self._body, {**self._headers, "Cache-Control": caching}
+        body, headers = self.body, {**self._headers, "Cache-Control": caching}
         if coding := _best_coding(request):
             if coding not in self._packed:
                 self._packed[coding] = _packed(body, coding)
@@ -95,8 +99,9 @@ async def _omit_server_name(_request: web.Request, response: web.StreamResponse)
 
 
 class Website:
-    def __init__(self, owners: Owners) -> None:
+    def __init__(self, owners: Owners, previews: Previews) -> None:
         self._owners = owners
+        self._previews = previews
         self._folder = WebFolder(Path(__file__).parent.parent / "web")
         self._boards: dict[str, _Bundle] = {}
         self._reread()
@@ -108,6 +113,7 @@ class Website:
         app.router.add_get("/v1/board.js", self._board_kit)
         for name in _AT_THE_ROOT:
             app.router.add_get(f"/{name}", partial(self._root_file, name))
+        app.router.add_get("/embed/{page:.*}", self._embed)
         app.router.add_get("/{page:(?!v1/|static/|boards/|healthz).*}", self._page)
 
     def _reread(self) -> None:
@@ -116,23 +122,37 @@ class Website:
             digest, files = self._folder.digest, for_download(self._folder.files)
             root = f"/static/{digest}/".encode()
             self._pages = _page_paths(self._folder.files["shell/routes.js"].decode())
+            self._embeds = _page_paths(self._folder.files["embed/routes.js"].decode())
             self._site = _Bundle(digest, files)
             self._fixed = {
                 name: _File(name, files[name].replace(b"/static/", root))
-                for name in ("index.html", *_AT_THE_ROOT)
+                for name in ("index.html", "embed.html", *_AT_THE_ROOT)
             }
             self._kit = _File("board.js", b'export * from "%bboard/kit.js";\n' % root)
 
     async def _page(self, request: web.Request) -> web.Response:
         """Every page is the same file: the router in the browser tells them apart."""
+        self._check_page(request, self._pages)
+        if not wants_preview(request.headers):
+            return await self._root_file("index.html", request)
+        page = await self._previews.put_in(self._fixed["index.html"].body, request)
+        return web.Response(body=page, headers={**_PAGE_HEADERS, "Cache-Control": "no-cache"})
+
+    async def _embed(self, request: web.Request) -> web.Response:
+        """The one file that other sites may frame. Its script knows no page that acts for a player."""
+        self._check_page(request, self._embeds)
+        response = await self._root_file("embed.html", request)
+        response.headers["Content-Security-Policy"] = _EMBED_POLICY
+        return response
+
+    def _check_page(self, request: web.Request, paths: re.Pattern[str]) -> None:
         # A person who mistypes an address gets the site's own apology.
-        if not self._pages.fullmatch(request.path) and "text/html" not in request.headers.get("Accept", ""):
+        if not paths.fullmatch(request.path) and "text/html" not in request.headers.get("Accept", ""):
             raise web.HTTPNotFound
         if monotonic() - self._read_at > REREAD_EVERY_S:
             # An editor's save can take a file away between the listing and the read.
             with suppress(OSError):
                 self._reread()
-        return await self._root_file("index.html", request)
 
     async def _root_file(self, name: str, request: web.Request) -> web.Response:
         return self._fixed[name].answer(request, "no-cache")

@@ -46,6 +46,7 @@ from farside.league.relay import Handler, Relay
 from farside.league.reports.service import Reports
 from farside.league.series.desk import SeriesDesk
 from farside.league.series.driver import SeriesDriver
+from farside.league.series.posts import season_posts
 from farside.league.series.public import SeriesCalls
 from farside.league.series.repository import Seasons, SeriesStore
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
@@ -53,6 +54,7 @@ from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.effects import EffectRunner
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.listing import Listing
+from farside.league.tournaments.service.poster import Poster
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.reporting import ReportingCalls
 from farside.league.tournaments.service.repository import Tournaments
@@ -115,7 +117,10 @@ def wire(
     tournaments = Tournaments(store, players)
     listing = Listing(store, tournaments)
     effects = EffectRunner(store, owners, results, players, outbound, tournaments)
-    driver = Driver(store, pubsub, owners, tournaments, effects, notices.tell_of_round, settings.name)
+    poster = Poster(tournaments, outbound, settings.public_url)
+    driver = Driver(
+        store, pubsub, owners, tournaments, effects, notices.tell_of_round, poster.post_due, settings.name
+    )
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
     event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating)
@@ -123,14 +128,17 @@ def wire(
     series_store, seasons = SeriesStore(store), Seasons(store, players, tournaments)
     series_driver = SeriesDriver(store, players, tournaments, series_store, seasons)
     driver.series_step = series_driver.step
+    poster.of_season = partial(season_posts, series_store, seasons)
     series_calls = SeriesCalls(store, pubsub, players, series_store, seasons, settings.public_url)
     series_parts = series_store, seasons, series_driver, series_calls
-    series_desk = SeriesDesk(store, players, outbound, tournaments, event_calls, settle, *series_parts)
+    series_desk = SeriesDesk(
+        store, players, outbound, poster, tournaments, event_calls, settle, *series_parts
+    )
 
     own_offers = OwnOffers(store, pubsub, players, owners)
     merging = Merging(store, players, tournaments, live_ratings.follow_merges)
     lookups = rosters.Lookups(ratings.rating, PastPlayers(store, players, tournaments, series_store), merging)
-    desk_calls = desk.calls(store, outbound, settle) | rosters.calls(lookups) | previews.calls(store)
+    desk_calls = desk.calls(store, outbound, poster, settle) | rosters.calls(lookups) | previews.calls(store)
 
     withdrawals: PlayerHooks = (
         series_driver.wake_all_of,

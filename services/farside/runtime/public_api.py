@@ -36,6 +36,11 @@ class Method:
     caching: str
     """One of "checked" and "lasting", or else empty."""
 
+    @property
+    def is_public_read(self) -> bool:
+        """It changes nothing and needs no token, so other sites' scripts may make it."""
+        return self.access == "anyone" and (self.verb == "GET" or self.streams)
+
     def quota_cost(self, request: Any) -> int:
         cost = getattr(request, self.cost_field, 1)
         return max(1, cost if isinstance(cost, int) else len(cost))

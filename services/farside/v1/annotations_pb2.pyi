@@ -26,7 +26,7 @@ class _AccessEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Access.ValueTy
     DESCRIPTOR: _descriptor.EnumDescriptor
     ACCESS_UNSPECIFIED: _Access.ValueType  # 0
     ACCESS_ANYONE: _Access.ValueType  # 1
-    """No token is needed."""
+    """No token is needed. If it is a GET or a stream, other sites' scripts may make it too, so it must only read."""
     ACCESS_PLAYER: _Access.ValueType  # 2
     """Anyone with a token."""
     ACCESS_DIRECTOR: _Access.ValueType  # 3
@@ -38,7 +38,7 @@ class Access(_Access, metaclass=_AccessEnumTypeWrapper):
 
 ACCESS_UNSPECIFIED: Access.ValueType  # 0
 ACCESS_ANYONE: Access.ValueType  # 1
-"""No token is needed."""
+"""No token is needed. If it is a GET or a stream, other sites' scripts may make it too, so it must only read."""
 ACCESS_PLAYER: Access.ValueType  # 2
 """Anyone with a token."""
 ACCESS_DIRECTOR: Access.ValueType  # 3

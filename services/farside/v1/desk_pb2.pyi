@@ -922,12 +922,15 @@ class SetEventWebhookRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    SERVICE_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     reason: _builtins.str
     request_id: _builtins.str
     url: _builtins.str
     """Empty for none."""
+    service: _builtins.str
+    """"discord", "slack" or "json". The default is told from the address."""
     seen: _builtins.str
     """The event's stamp."""
     def __init__(
@@ -937,15 +940,60 @@ class SetEventWebhookRequest(_message.Message):
         reason: _builtins.str = ...,
         request_id: _builtins.str = ...,
         url: _builtins.str = ...,
+        service: _builtins.str = ...,
         seen: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "request_id", b"request_id", "seen", b"seen", "service", b"service", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetEventWebhookRequest: _TypeAlias = SetEventWebhookRequest  # noqa: Y015
+
+@_typing.final
+class TryEventWebhookRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TryEventWebhookRequest: _TypeAlias = TryEventWebhookRequest  # noqa: Y015
+
+@_typing.final
+class WebhookTrial(_message.Message):
+    """What came of a test of a webhook."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARRIVED_FIELD_NUMBER: _builtins.int
+    TROUBLE_FIELD_NUMBER: _builtins.int
+    arrived: _builtins.bool
+    trouble: _builtins.str
+    """Why it didn't, in sentences."""
+    def __init__(
+        self,
+        *,
+        arrived: _builtins.bool = ...,
+        trouble: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arrived", b"arrived", "trouble", b"trouble"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WebhookTrial: _TypeAlias = WebhookTrial  # noqa: Y015
 
 @_typing.final
 class AnswerClaimRequest(_message.Message):
@@ -1442,16 +1490,20 @@ class SetEventWebhookResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SECRET_FIELD_NUMBER: _builtins.int
+    SERVICE_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
-    """What signs each delivery."""
+    """What signs each delivery of JSON."""
+    service: _builtins.str
+    """As in Event's `webhook_service`."""
     def __init__(
         self,
         *,
         secret: _builtins.str = ...,
+        service: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["secret", b"secret"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["secret", b"secret", "service", b"service"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

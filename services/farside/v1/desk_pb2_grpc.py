@@ -181,6 +181,11 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.SetEventWebhookRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_desk__pb2.SetEventWebhookResponse.FromString,
                 _registered_method=True)
+        self.TryEventWebhook = channel.unary_unary(
+                '/farside.v1.DeskService/TryEventWebhook',
+                request_serializer=farside_dot_v1_dot_desk__pb2.TryEventWebhookRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_desk__pb2.WebhookTrial.FromString,
+                _registered_method=True)
 
 
 class DeskServiceServicer:
@@ -384,7 +389,14 @@ class DeskServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SetEventWebhook(self, request, context):
-        """Announce rounds and results to an address, in signed POSTs.
+        """Announce rounds and results to an address: in readable posts to Discord or Slack, or else in signed JSON.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TryEventWebhook(self, request, context):
+        """Send a test to the webhook, and say whether it arrived.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -537,6 +549,11 @@ def add_DeskServiceServicer_to_server(servicer, server):
                     servicer.SetEventWebhook,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.SetEventWebhookRequest.FromString,
                     response_serializer=farside_dot_v1_dot_desk__pb2.SetEventWebhookResponse.SerializeToString,
+            ),
+            'TryEventWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.TryEventWebhook,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.TryEventWebhookRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_desk__pb2.WebhookTrial.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1323,6 +1340,33 @@ class DeskService:
             '/farside.v1.DeskService/SetEventWebhook',
             farside_dot_v1_dot_desk__pb2.SetEventWebhookRequest.SerializeToString,
             farside_dot_v1_dot_desk__pb2.SetEventWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TryEventWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/TryEventWebhook',
+            farside_dot_v1_dot_desk__pb2.TryEventWebhookRequest.SerializeToString,
+            farside_dot_v1_dot_desk__pb2.WebhookTrial.FromString,
             options,
             channel_credentials,
             insecure,

@@ -98,7 +98,9 @@ class DeskServiceStub:
     PreviewOrder: _grpc.UnaryUnaryMultiCallable[_desk_pb2.PreviewOrderRequest, _desk_pb2.PreviewOrderResponse]
     """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be."""
     SetEventWebhook: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetEventWebhookRequest, _desk_pb2.SetEventWebhookResponse]
-    """Announce rounds and results to an address, in signed POSTs."""
+    """Announce rounds and results to an address: in readable posts to Discord or Slack, or else in signed JSON."""
+    TryEventWebhook: _grpc.UnaryUnaryMultiCallable[_desk_pb2.TryEventWebhookRequest, _desk_pb2.WebhookTrial]
+    """Send a test to the webhook, and say whether it arrived."""
 
 @_typing.type_check_only
 class DeskServiceAsyncStub(DeskServiceStub):
@@ -162,7 +164,9 @@ class DeskServiceAsyncStub(DeskServiceStub):
     PreviewOrder: _aio.UnaryUnaryMultiCallable[_desk_pb2.PreviewOrderRequest, _desk_pb2.PreviewOrderResponse]  # type: ignore[assignment]
     """Say what an order would and wouldn't change, and change nothing. It is refused if the order would be."""
     SetEventWebhook: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetEventWebhookRequest, _desk_pb2.SetEventWebhookResponse]  # type: ignore[assignment]
-    """Announce rounds and results to an address, in signed POSTs."""
+    """Announce rounds and results to an address: in readable posts to Discord or Slack, or else in signed JSON."""
+    TryEventWebhook: _aio.UnaryUnaryMultiCallable[_desk_pb2.TryEventWebhookRequest, _desk_pb2.WebhookTrial]  # type: ignore[assignment]
+    """Send a test to the webhook, and say whether it arrived."""
 
 class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
     """Run an event, and put anything right."""
@@ -397,6 +401,14 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _desk_pb2.SetEventWebhookRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_desk_pb2.SetEventWebhookResponse, _abc.Awaitable[_desk_pb2.SetEventWebhookResponse]]:
-        """Announce rounds and results to an address, in signed POSTs."""
+        """Announce rounds and results to an address: in readable posts to Discord or Slack, or else in signed JSON."""
+
+    @_abc_1.abstractmethod
+    def TryEventWebhook(
+        self,
+        request: _desk_pb2.TryEventWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_desk_pb2.WebhookTrial, _abc.Awaitable[_desk_pb2.WebhookTrial]]:
+        """Send a test to the webhook, and say whether it arrived."""
 
 def add_DeskServiceServicer_to_server(servicer: DeskServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

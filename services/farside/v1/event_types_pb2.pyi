@@ -451,6 +451,7 @@ class Event(_message.Message):
     YOU_FIELD_NUMBER: _builtins.int
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
     WEBHOOK_TROUBLE_FIELD_NUMBER: _builtins.int
+    WEBHOOK_SERVICE_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     CLAIMS_FIELD_NUMBER: _builtins.int
     NAMESAKES_FIELD_NUMBER: _builtins.int
@@ -485,6 +486,8 @@ class Event(_message.Message):
     """For directors: the webhook's address."""
     webhook_trouble: _builtins.str
     """For directors: why the webhook's latest delivery failed, in words. Empty if it arrived."""
+    webhook_service: _builtins.str
+    """For directors: "discord" or "slack" if the webhook gets readable posts. Empty if it gets JSON."""
     stamp: _builtins.str
     """For directors: for the `seen` of a desk order."""
     format_text: _builtins.str
@@ -559,6 +562,7 @@ class Event(_message.Message):
         you: Global___Place | None = ...,
         webhook_url: _builtins.str = ...,
         webhook_trouble: _builtins.str = ...,
+        webhook_service: _builtins.str = ...,
         stamp: _builtins.str = ...,
         claims: _abc.Iterable[Global___Claim] | None = ...,
         namesakes: _abc.Iterable[Global___Entrant] | None = ...,
@@ -571,7 +575,7 @@ class Event(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015

@@ -23,12 +23,13 @@ _sym_db = _symbol_database.Default()
 
 
 from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
+from farside.v1 import desk_pb2 as farside_dot_v1_dot_desk__pb2
 from farside.v1 import event_types_pb2 as farside_dot_v1_dot_event__types__pb2
 from farside.v1 import events_pb2 as farside_dot_v1_dot_events__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61rside/v1/series.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x1c\x66\x61rside/v1/event_types.proto\x1a\x17\x66\x61rside/v1/events.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xbf\x04\n\x06Series\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\r\n\x05\x66irst\x18\x05 \x01(\t\x12\x0c\n\x04zone\x18\x06 \x01(\t\x12\x0c\n\x04rule\x18\x07 \x01(\t\x12\r\n\x05\x61head\x18\x08 \x01(\x05\x12\x12\n\nduration_s\x18\t \x01(\x01\x12\x0e\n\x06points\x18\n \x03(\x01\x12\x0c\n\x04\x62\x65st\x18\x0b \x01(\x05\x12\x11\n\trule_text\x18\x0c \x01(\t\x12\x16\n\x0enext_starts_ms\x18\r \x03(\x03\x12%\n\x05\x64\x61tes\x18\x0e \x03(\x0b\x32\x16.farside.v1.SeriesDate\x12\'\n\x06\x65vents\x18\x0f \x03(\x0b\x32\x17.farside.v1.SeriesEvent\x12%\n\tdirectors\x18\x10 \x03(\x0b\x32\x12.farside.v1.Player\x12\x12\n\nyou_direct\x18\x11 \x01(\x08\x12\x12\n\ncreated_ms\x18\x12 \x01(\x03\x12\x0c\n\x04note\x18\x13 \x01(\t\x12\x12\n\ngame_title\x18\x14 \x01(\t\x12\x15\n\rresults_stamp\x18\x15 \x01(\t\x12\x13\n\x0bhas_ratings\x18\x16 \x01(\x08\x12\x13\n\x0bwebhook_url\x18\x17 \x01(\t\x12\x16\n\x0ewebhook_secret\x18\x18 \x01(\t\x12\x17\n\x0fwebhook_trouble\x18\x19 \x01(\t\x12\r\n\x05stamp\x18\x1a \x01(\t\"O\n\nSeriesDate\x12\x0c\n\x04\x64\x61te\x18\x01 \x01(\t\x12\x11\n\tstarts_ms\x18\x02 \x01(\x03\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\"\x98\x01\n\x0bSeriesEvent\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x11\n\tstarts_ms\x18\x04 \x01(\x03\x12\x12\n\ngame_title\x18\x05 \x01(\t\x12\r\n\x05\x66inal\x18\x06 \x01(\x08\x12#\n\x07winners\x18\x07 \x03(\x0b\x32\x12.farside.v1.Player\"\xc5\x01\n\x0bSeasonTable\x12\'\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x17.farside.v1.SeriesEvent\x12#\n\x04rows\x18\x02 \x03(\x0b\x32\x15.farside.v1.SeasonRow\x12\"\n\x06paging\x18\x03 \x01(\x0b\x32\x12.farside.v1.Paging\x12\'\n\x03you\x18\x04 \x01(\x0b\x32\x15.farside.v1.SeasonRowH\x00\x88\x01\x01\x12\x13\n\x0bunavailable\x18\x05 \x01(\x05\x42\x06\n\x04_you\"x\n\tSeasonRow\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\"\n\x06player\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12)\n\x07results\x18\x04 \x03(\x0b\x32\x18.farside.v1.SeasonResult\"O\n\x0cSeasonResult\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\x05\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x0e\n\x06\x63ounts\x18\x04 \x01(\x08\"8\n\rSeriesRatings\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.farside.v1.BoxedRatings\"m\n\x0c\x42oxedRatings\x12\x12\n\nboxed_game\x18\x01 \x01(\t\x12%\n\x04rows\x18\x02 \x03(\x0b\x32\x17.farside.v1.BoxedRating\x12\"\n\x06paging\x18\x03 \x01(\x0b\x32\x12.farside.v1.Paging\"f\n\x0b\x42oxedRating\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x0e\n\x06played\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\"\xd0\x01\n\x13\x43reateSeriesRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\r\n\x05\x66irst\x18\x03 \x01(\t\x12\x0c\n\x04zone\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\r\n\x05\x61head\x18\x06 \x01(\x05\x12\x12\n\nduration_s\x18\x07 \x01(\x01\x12\x0e\n\x06points\x18\x08 \x03(\x01\x12\x0c\n\x04\x62\x65st\x18\t \x01(\x05\x12\x12\n\nrequest_id\x18\n \x01(\t\"\xaa\x03\n\x13UpdateSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x30\n\x08settings\x18\x03 \x01(\x0b\x32\x19.farside.v1.EventSettingsH\x01\x88\x01\x01\x12\x12\n\x05\x66irst\x18\x04 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04zone\x18\x05 \x01(\tH\x03\x88\x01\x01\x12\x11\n\x04rule\x18\x06 \x01(\tH\x04\x88\x01\x01\x12\x12\n\x05\x61head\x18\x07 \x01(\x05H\x05\x88\x01\x01\x12\x17\n\nduration_s\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x0e\n\x06points\x18\t \x03(\x01\x12\x11\n\x04\x62\x65st\x18\n \x01(\x05H\x07\x88\x01\x01\x12\x11\n\tdirectors\x18\x0b \x03(\t\x12\x18\n\x0bwebhook_url\x18\x0c \x01(\tH\x08\x88\x01\x01\x12\x0c\n\x04seen\x18\r \x01(\t\x12\x12\n\nrequest_id\x18\x0e \x01(\tB\x07\n\x05_nameB\x0b\n\t_settingsB\x08\n\x06_firstB\x07\n\x05_zoneB\x07\n\x05_ruleB\x08\n\x06_aheadB\r\n\x0b_duration_sB\x07\n\x05_bestB\x0e\n\x0c_webhook_url\"@\n\x13PreviewDatesRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0c\n\x04zone\x18\x02 \x01(\t\x12\x0c\n\x04rule\x18\x03 \x01(\t\"L\n\x14PreviewDatesResponse\x12\x11\n\trule_text\x18\x01 \x01(\t\x12\x16\n\x0enext_starts_ms\x18\x02 \x03(\x03:\t\xc2\xa0\x19\x05\x44\x61tes\">\n\x11ListSeriesRequest\x12\x0c\n\x04mine\x18\x01 \x01(\x08\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0c\n\x04page\x18\x03 \x01(\t\"[\n\x12ListSeriesResponse\x12\"\n\x06series\x18\x01 \x03(\x0b\x32\x12.farside.v1.Series\x12\x11\n\tnext_page\x18\x02 \x01(\t:\x0e\xc2\xa0\x19\nSeriesPage\"\"\n\rSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\"Y\n\x15GetSeasonTableRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\x12\x0e\n\x06search\x18\x04 \x01(\t\"K\n\x17GetSeriesRatingsRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\"F\n\x13\x45xportSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04what\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\"O\n\x11StopSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x13\n\x0bkeep_events\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"<\n\x13ResumeSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"W\n\x0fSkipDateRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x02 \x01(\t\x12\x0f\n\x07restore\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"M\n\x12SeriesEventRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x9e\x01\n\x12\x43reateFinalRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x01(\x05\x12\x11\n\tstarts_ms\x18\x03 \x01(\x03\x12\x30\n\x08settings\x18\x04 \x01(\x0b\x32\x19.farside.v1.EventSettingsH\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x0b\n\t_settings\"Y\n\x10\x43opyEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tstarts_ms\x18\x03 \x01(\x03\x12\x12\n\nrequest_id\x18\x04 \x01(\t2\xf2\x0e\n\rSeriesService\x12`\n\x0c\x43reateSeries\x12\x1f.farside.v1.CreateSeriesRequest\x1a\x12.farside.v1.Series\"\x1b\xaa\x9f\x19\x0fPOST /v1/series\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x12h\n\x0cPreviewDates\x12\x1f.farside.v1.PreviewDatesRequest\x1a .farside.v1.PreviewDatesResponse\"\x15\xaa\x9f\x19\rGET /v1/dates\xc0\x9f\x19\x01\x12\x63\n\nListSeries\x12\x1d.farside.v1.ListSeriesRequest\x1a\x1e.farside.v1.ListSeriesResponse\"\x16\xaa\x9f\x19\x0eGET /v1/series\xc0\x9f\x19\x01\x12^\n\tGetSeries\x12\x19.farside.v1.SeriesRequest\x1a\x12.farside.v1.Series\"\"\xaa\x9f\x19\x1aGET /v1/series/{series_id}\xc0\x9f\x19\x01\x12h\n\x0bWatchSeries\x12\x19.farside.v1.SeriesRequest\x1a\x12.farside.v1.Series\"(\xaa\x9f\x19 GET /v1/series/{series_id}/watch\xc0\x9f\x19\x01\x30\x01\x12v\n\x0eGetSeasonTable\x12!.farside.v1.GetSeasonTableRequest\x1a\x17.farside.v1.SeasonTable\"(\xaa\x9f\x19 GET /v1/series/{series_id}/table\xc0\x9f\x19\x01\x12~\n\x10GetSeriesRatings\x12#.farside.v1.GetSeriesRatingsRequest\x1a\x19.farside.v1.SeriesRatings\"*\xaa\x9f\x19\"GET /v1/series/{series_id}/ratings\xc0\x9f\x19\x01\x12{\n\x0c\x45xportSeries\x12\x1f.farside.v1.ExportSeriesRequest\x1a\x1f.farside.v1.ExportEventResponse\")\xaa\x9f\x19!GET /v1/series/{series_id}/export\xc0\x9f\x19\x01\x12q\n\x0cUpdateSeries\x12\x1f.farside.v1.UpdateSeriesRequest\x1a\x12.farside.v1.Series\",\xaa\x9f\x19$POST /v1/series/{series_id}/settings\xc0\x9f\x19\x03\x12k\n\x0bPauseSeries\x12\x1d.farside.v1.StopSeriesRequest\x1a\x12.farside.v1.Series\")\xaa\x9f\x19!POST /v1/series/{series_id}/pause\xc0\x9f\x19\x03\x12o\n\x0cResumeSeries\x12\x1f.farside.v1.ResumeSeriesRequest\x1a\x12.farside.v1.Series\"*\xaa\x9f\x19\"POST /v1/series/{series_id}/resume\xc0\x9f\x19\x03\x12g\n\tEndSeries\x12\x1d.farside.v1.StopSeriesRequest\x1a\x12.farside.v1.Series\"\'\xaa\x9f\x19\x1fPOST /v1/series/{series_id}/end\xc0\x9f\x19\x03\x12\x65\n\x08SkipDate\x12\x1b.farside.v1.SkipDateRequest\x1a\x12.farside.v1.Series\"(\xaa\x9f\x19 POST /v1/series/{series_id}/skip\xc0\x9f\x19\x03\x12m\n\x0b\x41\x64\x64ToSeries\x12\x1e.farside.v1.SeriesEventRequest\x1a\x12.farside.v1.Series\"*\xaa\x9f\x19\"POST /v1/series/{series_id}/events\xc0\x9f\x19\x03\x12\x84\x01\n\x10RemoveFromSeries\x12\x1e.farside.v1.SeriesEventRequest\x1a\x12.farside.v1.Series\"<\xaa\x9f\x19\x34POST /v1/series/{series_id}/events/{event_id}/remove\xc0\x9f\x19\x03\x12o\n\x0b\x43reateFinal\x12\x1e.farside.v1.CreateFinalRequest\x1a\x11.farside.v1.Event\"-\xaa\x9f\x19!POST /v1/series/{series_id}/final\xc0\x9f\x19\x03\xc8\x9f\x19\x02\x12i\n\tCopyEvent\x12\x1c.farside.v1.CopyEventRequest\x1a\x11.farside.v1.Event\"+\xaa\x9f\x19\x1fPOST /v1/events/{event_id}/copy\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66\x61rside/v1/series.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x15\x66\x61rside/v1/desk.proto\x1a\x1c\x66\x61rside/v1/event_types.proto\x1a\x17\x66\x61rside/v1/events.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xd9\x04\n\x06Series\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\r\n\x05\x66irst\x18\x05 \x01(\t\x12\x0c\n\x04zone\x18\x06 \x01(\t\x12\x0c\n\x04rule\x18\x07 \x01(\t\x12\r\n\x05\x61head\x18\x08 \x01(\x05\x12\x12\n\nduration_s\x18\t \x01(\x01\x12\x0e\n\x06points\x18\n \x03(\x01\x12\x0c\n\x04\x62\x65st\x18\x0b \x01(\x05\x12\x11\n\trule_text\x18\x0c \x01(\t\x12\x16\n\x0enext_starts_ms\x18\r \x03(\x03\x12%\n\x05\x64\x61tes\x18\x0e \x03(\x0b\x32\x16.farside.v1.SeriesDate\x12\'\n\x06\x65vents\x18\x0f \x03(\x0b\x32\x17.farside.v1.SeriesEvent\x12%\n\tdirectors\x18\x10 \x03(\x0b\x32\x12.farside.v1.Player\x12\x12\n\nyou_direct\x18\x11 \x01(\x08\x12\x12\n\ncreated_ms\x18\x12 \x01(\x03\x12\x0c\n\x04note\x18\x13 \x01(\t\x12\x12\n\ngame_title\x18\x14 \x01(\t\x12\x15\n\rresults_stamp\x18\x15 \x01(\t\x12\x13\n\x0bhas_ratings\x18\x16 \x01(\x08\x12\x13\n\x0bwebhook_url\x18\x17 \x01(\t\x12\x16\n\x0ewebhook_secret\x18\x18 \x01(\t\x12\x17\n\x0fwebhook_trouble\x18\x19 \x01(\t\x12\x18\n\x0fwebhook_service\x18\xaa\x01 \x01(\t\x12\r\n\x05stamp\x18\x1a \x01(\t\"O\n\nSeriesDate\x12\x0c\n\x04\x64\x61te\x18\x01 \x01(\t\x12\x11\n\tstarts_ms\x18\x02 \x01(\x03\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\"\x98\x01\n\x0bSeriesEvent\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06status\x18\x03 \x01(\t\x12\x11\n\tstarts_ms\x18\x04 \x01(\x03\x12\x12\n\ngame_title\x18\x05 \x01(\t\x12\r\n\x05\x66inal\x18\x06 \x01(\x08\x12#\n\x07winners\x18\x07 \x03(\x0b\x32\x12.farside.v1.Player\"\xc5\x01\n\x0bSeasonTable\x12\'\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x17.farside.v1.SeriesEvent\x12#\n\x04rows\x18\x02 \x03(\x0b\x32\x15.farside.v1.SeasonRow\x12\"\n\x06paging\x18\x03 \x01(\x0b\x32\x12.farside.v1.Paging\x12\'\n\x03you\x18\x04 \x01(\x0b\x32\x15.farside.v1.SeasonRowH\x00\x88\x01\x01\x12\x13\n\x0bunavailable\x18\x05 \x01(\x05\x42\x06\n\x04_you\"x\n\tSeasonRow\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\"\n\x06player\x18\x02 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12)\n\x07results\x18\x04 \x03(\x0b\x32\x18.farside.v1.SeasonResult\"O\n\x0cSeasonResult\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\x05\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x0e\n\x06\x63ounts\x18\x04 \x01(\x08\"8\n\rSeriesRatings\x12\'\n\x05games\x18\x01 \x03(\x0b\x32\x18.farside.v1.BoxedRatings\"m\n\x0c\x42oxedRatings\x12\x12\n\nboxed_game\x18\x01 \x01(\t\x12%\n\x04rows\x18\x02 \x03(\x0b\x32\x17.farside.v1.BoxedRating\x12\"\n\x06paging\x18\x03 \x01(\x0b\x32\x12.farside.v1.Paging\"f\n\x0b\x42oxedRating\x12\"\n\x06player\x18\x01 \x01(\x0b\x32\x12.farside.v1.Player\x12\x0e\n\x06rating\x18\x02 \x01(\x05\x12\x0e\n\x06played\x18\x03 \x01(\x05\x12\x13\n\x0bprovisional\x18\x04 \x01(\x08\"\xd0\x01\n\x13\x43reateSeriesRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.farside.v1.EventSettings\x12\r\n\x05\x66irst\x18\x03 \x01(\t\x12\x0c\n\x04zone\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\r\n\x05\x61head\x18\x06 \x01(\x05\x12\x12\n\nduration_s\x18\x07 \x01(\x01\x12\x0e\n\x06points\x18\x08 \x03(\x01\x12\x0c\n\x04\x62\x65st\x18\t \x01(\x05\x12\x12\n\nrequest_id\x18\n \x01(\t\"\xc4\x03\n\x13UpdateSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x11\n\x04name\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x30\n\x08settings\x18\x03 \x01(\x0b\x32\x19.farside.v1.EventSettingsH\x01\x88\x01\x01\x12\x12\n\x05\x66irst\x18\x04 \x01(\tH\x02\x88\x01\x01\x12\x11\n\x04zone\x18\x05 \x01(\tH\x03\x88\x01\x01\x12\x11\n\x04rule\x18\x06 \x01(\tH\x04\x88\x01\x01\x12\x12\n\x05\x61head\x18\x07 \x01(\x05H\x05\x88\x01\x01\x12\x17\n\nduration_s\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x0e\n\x06points\x18\t \x03(\x01\x12\x11\n\x04\x62\x65st\x18\n \x01(\x05H\x07\x88\x01\x01\x12\x11\n\tdirectors\x18\x0b \x03(\t\x12\x18\n\x0bwebhook_url\x18\x0c \x01(\tH\x08\x88\x01\x01\x12\x18\n\x0fwebhook_service\x18\xaa\x01 \x01(\t\x12\x0c\n\x04seen\x18\r \x01(\t\x12\x12\n\nrequest_id\x18\x0e \x01(\tB\x07\n\x05_nameB\x0b\n\t_settingsB\x08\n\x06_firstB\x07\n\x05_zoneB\x07\n\x05_ruleB\x08\n\x06_aheadB\r\n\x0b_duration_sB\x07\n\x05_bestB\x0e\n\x0c_webhook_url\"@\n\x13PreviewDatesRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0c\n\x04zone\x18\x02 \x01(\t\x12\x0c\n\x04rule\x18\x03 \x01(\t\"L\n\x14PreviewDatesResponse\x12\x11\n\trule_text\x18\x01 \x01(\t\x12\x16\n\x0enext_starts_ms\x18\x02 \x03(\x03:\t\xc2\xa0\x19\x05\x44\x61tes\">\n\x11ListSeriesRequest\x12\x0c\n\x04mine\x18\x01 \x01(\x08\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0c\n\x04page\x18\x03 \x01(\t\"[\n\x12ListSeriesResponse\x12\"\n\x06series\x18\x01 \x03(\x0b\x32\x12.farside.v1.Series\x12\x11\n\tnext_page\x18\x02 \x01(\t:\x0e\xc2\xa0\x19\nSeriesPage\"\"\n\rSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\"Y\n\x15GetSeasonTableRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\x12\x0e\n\x06search\x18\x04 \x01(\t\"K\n\x17GetSeriesRatingsRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\x0e\n\x06offset\x18\x03 \x01(\x05\"F\n\x13\x45xportSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04what\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\"O\n\x11StopSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x13\n\x0bkeep_events\x18\x02 \x01(\x08\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"<\n\x13ResumeSeriesRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\"W\n\x0fSkipDateRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61te\x18\x02 \x01(\t\x12\x0f\n\x07restore\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"M\n\x12SeriesEventRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"\x9e\x01\n\x12\x43reateFinalRequest\x12\x11\n\tseries_id\x18\x01 \x01(\t\x12\x0f\n\x07players\x18\x02 \x01(\x05\x12\x11\n\tstarts_ms\x18\x03 \x01(\x03\x12\x30\n\x08settings\x18\x04 \x01(\x0b\x32\x19.farside.v1.EventSettingsH\x00\x88\x01\x01\x12\x12\n\nrequest_id\x18\x05 \x01(\tB\x0b\n\t_settings\"Y\n\x10\x43opyEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x11\n\tstarts_ms\x18\x03 \x01(\x03\x12\x12\n\nrequest_id\x18\x04 \x01(\t2\xed\x0f\n\rSeriesService\x12`\n\x0c\x43reateSeries\x12\x1f.farside.v1.CreateSeriesRequest\x1a\x12.farside.v1.Series\"\x1b\xaa\x9f\x19\x0fPOST /v1/series\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x12h\n\x0cPreviewDates\x12\x1f.farside.v1.PreviewDatesRequest\x1a .farside.v1.PreviewDatesResponse\"\x15\xaa\x9f\x19\rGET /v1/dates\xc0\x9f\x19\x01\x12\x63\n\nListSeries\x12\x1d.farside.v1.ListSeriesRequest\x1a\x1e.farside.v1.ListSeriesResponse\"\x16\xaa\x9f\x19\x0eGET /v1/series\xc0\x9f\x19\x01\x12^\n\tGetSeries\x12\x19.farside.v1.SeriesRequest\x1a\x12.farside.v1.Series\"\"\xaa\x9f\x19\x1aGET /v1/series/{series_id}\xc0\x9f\x19\x01\x12h\n\x0bWatchSeries\x12\x19.farside.v1.SeriesRequest\x1a\x12.farside.v1.Series\"(\xaa\x9f\x19 GET /v1/series/{series_id}/watch\xc0\x9f\x19\x01\x30\x01\x12v\n\x0eGetSeasonTable\x12!.farside.v1.GetSeasonTableRequest\x1a\x17.farside.v1.SeasonTable\"(\xaa\x9f\x19 GET /v1/series/{series_id}/table\xc0\x9f\x19\x01\x12~\n\x10GetSeriesRatings\x12#.farside.v1.GetSeriesRatingsRequest\x1a\x19.farside.v1.SeriesRatings\"*\xaa\x9f\x19\"GET /v1/series/{series_id}/ratings\xc0\x9f\x19\x01\x12{\n\x0c\x45xportSeries\x12\x1f.farside.v1.ExportSeriesRequest\x1a\x1f.farside.v1.ExportEventResponse\")\xaa\x9f\x19!GET /v1/series/{series_id}/export\xc0\x9f\x19\x01\x12q\n\x0cUpdateSeries\x12\x1f.farside.v1.UpdateSeriesRequest\x1a\x12.farside.v1.Series\",\xaa\x9f\x19$POST /v1/series/{series_id}/settings\xc0\x9f\x19\x03\x12y\n\x10TrySeriesWebhook\x12\x19.farside.v1.SeriesRequest\x1a\x18.farside.v1.WebhookTrial\"0\xaa\x9f\x19(POST /v1/series/{series_id}/webhook/test\xc0\x9f\x19\x03\x12k\n\x0bPauseSeries\x12\x1d.farside.v1.StopSeriesRequest\x1a\x12.farside.v1.Series\")\xaa\x9f\x19!POST /v1/series/{series_id}/pause\xc0\x9f\x19\x03\x12o\n\x0cResumeSeries\x12\x1f.farside.v1.ResumeSeriesRequest\x1a\x12.farside.v1.Series\"*\xaa\x9f\x19\"POST /v1/series/{series_id}/resume\xc0\x9f\x19\x03\x12g\n\tEndSeries\x12\x1d.farside.v1.StopSeriesRequest\x1a\x12.farside.v1.Series\"\'\xaa\x9f\x19\x1fPOST /v1/series/{series_id}/end\xc0\x9f\x19\x03\x12\x65\n\x08SkipDate\x12\x1b.farside.v1.SkipDateRequest\x1a\x12.farside.v1.Series\"(\xaa\x9f\x19 POST /v1/series/{series_id}/skip\xc0\x9f\x19\x03\x12m\n\x0b\x41\x64\x64ToSeries\x12\x1e.farside.v1.SeriesEventRequest\x1a\x12.farside.v1.Series\"*\xaa\x9f\x19\"POST /v1/series/{series_id}/events\xc0\x9f\x19\x03\x12\x84\x01\n\x10RemoveFromSeries\x12\x1e.farside.v1.SeriesEventRequest\x1a\x12.farside.v1.Series\"<\xaa\x9f\x19\x34POST /v1/series/{series_id}/events/{event_id}/remove\xc0\x9f\x19\x03\x12o\n\x0b\x43reateFinal\x12\x1e.farside.v1.CreateFinalRequest\x1a\x11.farside.v1.Event\"-\xaa\x9f\x19!POST /v1/series/{series_id}/final\xc0\x9f\x19\x03\xc8\x9f\x19\x02\x12i\n\tCopyEvent\x12\x1c.farside.v1.CopyEventRequest\x1a\x11.farside.v1.Event\"+\xaa\x9f\x19\x1fPOST /v1/events/{event_id}/copy\xc0\x9f\x19\x02\xc8\x9f\x19\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -57,6 +58,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SERIESSERVICE'].methods_by_name['ExportSeries']._serialized_options = b'\252\237\031!GET /v1/series/{series_id}/export\300\237\031\001'
   _globals['_SERIESSERVICE'].methods_by_name['UpdateSeries']._loaded_options = None
   _globals['_SERIESSERVICE'].methods_by_name['UpdateSeries']._serialized_options = b'\252\237\031$POST /v1/series/{series_id}/settings\300\237\031\003'
+  _globals['_SERIESSERVICE'].methods_by_name['TrySeriesWebhook']._loaded_options = None
+  _globals['_SERIESSERVICE'].methods_by_name['TrySeriesWebhook']._serialized_options = b'\252\237\031(POST /v1/series/{series_id}/webhook/test\300\237\031\003'
   _globals['_SERIESSERVICE'].methods_by_name['PauseSeries']._loaded_options = None
   _globals['_SERIESSERVICE'].methods_by_name['PauseSeries']._serialized_options = b'\252\237\031!POST /v1/series/{series_id}/pause\300\237\031\003'
   _globals['_SERIESSERVICE'].methods_by_name['ResumeSeries']._loaded_options = None
@@ -73,56 +76,56 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SERIESSERVICE'].methods_by_name['CreateFinal']._serialized_options = b'\252\237\031!POST /v1/series/{series_id}/final\300\237\031\003\310\237\031\002'
   _globals['_SERIESSERVICE'].methods_by_name['CopyEvent']._loaded_options = None
   _globals['_SERIESSERVICE'].methods_by_name['CopyEvent']._serialized_options = b'\252\237\031\037POST /v1/events/{event_id}/copy\300\237\031\002\310\237\031\002'
-  _globals['_SERIES']._serialized_start=149
-  _globals['_SERIES']._serialized_end=724
-  _globals['_SERIESDATE']._serialized_start=726
-  _globals['_SERIESDATE']._serialized_end=805
-  _globals['_SERIESEVENT']._serialized_start=808
-  _globals['_SERIESEVENT']._serialized_end=960
-  _globals['_SEASONTABLE']._serialized_start=963
-  _globals['_SEASONTABLE']._serialized_end=1160
-  _globals['_SEASONROW']._serialized_start=1162
-  _globals['_SEASONROW']._serialized_end=1282
-  _globals['_SEASONRESULT']._serialized_start=1284
-  _globals['_SEASONRESULT']._serialized_end=1363
-  _globals['_SERIESRATINGS']._serialized_start=1365
-  _globals['_SERIESRATINGS']._serialized_end=1421
-  _globals['_BOXEDRATINGS']._serialized_start=1423
-  _globals['_BOXEDRATINGS']._serialized_end=1532
-  _globals['_BOXEDRATING']._serialized_start=1534
-  _globals['_BOXEDRATING']._serialized_end=1636
-  _globals['_CREATESERIESREQUEST']._serialized_start=1639
-  _globals['_CREATESERIESREQUEST']._serialized_end=1847
-  _globals['_UPDATESERIESREQUEST']._serialized_start=1850
-  _globals['_UPDATESERIESREQUEST']._serialized_end=2276
-  _globals['_PREVIEWDATESREQUEST']._serialized_start=2278
-  _globals['_PREVIEWDATESREQUEST']._serialized_end=2342
-  _globals['_PREVIEWDATESRESPONSE']._serialized_start=2344
-  _globals['_PREVIEWDATESRESPONSE']._serialized_end=2420
-  _globals['_LISTSERIESREQUEST']._serialized_start=2422
-  _globals['_LISTSERIESREQUEST']._serialized_end=2484
-  _globals['_LISTSERIESRESPONSE']._serialized_start=2486
-  _globals['_LISTSERIESRESPONSE']._serialized_end=2577
-  _globals['_SERIESREQUEST']._serialized_start=2579
-  _globals['_SERIESREQUEST']._serialized_end=2613
-  _globals['_GETSEASONTABLEREQUEST']._serialized_start=2615
-  _globals['_GETSEASONTABLEREQUEST']._serialized_end=2704
-  _globals['_GETSERIESRATINGSREQUEST']._serialized_start=2706
-  _globals['_GETSERIESRATINGSREQUEST']._serialized_end=2781
-  _globals['_EXPORTSERIESREQUEST']._serialized_start=2783
-  _globals['_EXPORTSERIESREQUEST']._serialized_end=2853
-  _globals['_STOPSERIESREQUEST']._serialized_start=2855
-  _globals['_STOPSERIESREQUEST']._serialized_end=2934
-  _globals['_RESUMESERIESREQUEST']._serialized_start=2936
-  _globals['_RESUMESERIESREQUEST']._serialized_end=2996
-  _globals['_SKIPDATEREQUEST']._serialized_start=2998
-  _globals['_SKIPDATEREQUEST']._serialized_end=3085
-  _globals['_SERIESEVENTREQUEST']._serialized_start=3087
-  _globals['_SERIESEVENTREQUEST']._serialized_end=3164
-  _globals['_CREATEFINALREQUEST']._serialized_start=3167
-  _globals['_CREATEFINALREQUEST']._serialized_end=3325
-  _globals['_COPYEVENTREQUEST']._serialized_start=3327
-  _globals['_COPYEVENTREQUEST']._serialized_end=3416
-  _globals['_SERIESSERVICE']._serialized_start=3419
-  _globals['_SERIESSERVICE']._serialized_end=5325
+  _globals['_SERIES']._serialized_start=172
+  _globals['_SERIES']._serialized_end=773
+  _globals['_SERIESDATE']._serialized_start=775
+  _globals['_SERIESDATE']._serialized_end=854
+  _globals['_SERIESEVENT']._serialized_start=857
+  _globals['_SERIESEVENT']._serialized_end=1009
+  _globals['_SEASONTABLE']._serialized_start=1012
+  _globals['_SEASONTABLE']._serialized_end=1209
+  _globals['_SEASONROW']._serialized_start=1211
+  _globals['_SEASONROW']._serialized_end=1331
+  _globals['_SEASONRESULT']._serialized_start=1333
+  _globals['_SEASONRESULT']._serialized_end=1412
+  _globals['_SERIESRATINGS']._serialized_start=1414
+  _globals['_SERIESRATINGS']._serialized_end=1470
+  _globals['_BOXEDRATINGS']._serialized_start=1472
+  _globals['_BOXEDRATINGS']._serialized_end=1581
+  _globals['_BOXEDRATING']._serialized_start=1583
+  _globals['_BOXEDRATING']._serialized_end=1685
+  _globals['_CREATESERIESREQUEST']._serialized_start=1688
+  _globals['_CREATESERIESREQUEST']._serialized_end=1896
+  _globals['_UPDATESERIESREQUEST']._serialized_start=1899
+  _globals['_UPDATESERIESREQUEST']._serialized_end=2351
+  _globals['_PREVIEWDATESREQUEST']._serialized_start=2353
+  _globals['_PREVIEWDATESREQUEST']._serialized_end=2417
+  _globals['_PREVIEWDATESRESPONSE']._serialized_start=2419
+  _globals['_PREVIEWDATESRESPONSE']._serialized_end=2495
+  _globals['_LISTSERIESREQUEST']._serialized_start=2497
+  _globals['_LISTSERIESREQUEST']._serialized_end=2559
+  _globals['_LISTSERIESRESPONSE']._serialized_start=2561
+  _globals['_LISTSERIESRESPONSE']._serialized_end=2652
+  _globals['_SERIESREQUEST']._serialized_start=2654
+  _globals['_SERIESREQUEST']._serialized_end=2688
+  _globals['_GETSEASONTABLEREQUEST']._serialized_start=2690
+  _globals['_GETSEASONTABLEREQUEST']._serialized_end=2779
+  _globals['_GETSERIESRATINGSREQUEST']._serialized_start=2781
+  _globals['_GETSERIESRATINGSREQUEST']._serialized_end=2856
+  _globals['_EXPORTSERIESREQUEST']._serialized_start=2858
+  _globals['_EXPORTSERIESREQUEST']._serialized_end=2928
+  _globals['_STOPSERIESREQUEST']._serialized_start=2930
+  _globals['_STOPSERIESREQUEST']._serialized_end=3009
+  _globals['_RESUMESERIESREQUEST']._serialized_start=3011
+  _globals['_RESUMESERIESREQUEST']._serialized_end=3071
+  _globals['_SKIPDATEREQUEST']._serialized_start=3073
+  _globals['_SKIPDATEREQUEST']._serialized_end=3160
+  _globals['_SERIESEVENTREQUEST']._serialized_start=3162
+  _globals['_SERIESEVENTREQUEST']._serialized_end=3239
+  _globals['_CREATEFINALREQUEST']._serialized_start=3242
+  _globals['_CREATEFINALREQUEST']._serialized_end=3400
+  _globals['_COPYEVENTREQUEST']._serialized_start=3402
+  _globals['_COPYEVENTREQUEST']._serialized_end=3491
+  _globals['_SERIESSERVICE']._serialized_start=3494
+  _globals['_SERIESSERVICE']._serialized_end=5523
 # @@protoc_insertion_point(module_scope)

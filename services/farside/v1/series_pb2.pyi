@@ -49,6 +49,7 @@ class Series(_message.Message):
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
     WEBHOOK_SECRET_FIELD_NUMBER: _builtins.int
     WEBHOOK_TROUBLE_FIELD_NUMBER: _builtins.int
+    WEBHOOK_SERVICE_FIELD_NUMBER: _builtins.int
     STAMP_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     name: _builtins.str
@@ -77,6 +78,8 @@ class Series(_message.Message):
     """For directors: the webhook that its events are given, the secret that signs it, and why it last failed."""
     webhook_secret: _builtins.str
     webhook_trouble: _builtins.str
+    webhook_service: _builtins.str
+    """For directors: as in Event."""
     stamp: _builtins.str
     """For directors: for the `seen` of UpdateSeries."""
     @_builtins.property
@@ -127,11 +130,12 @@ class Series(_message.Message):
         webhook_url: _builtins.str = ...,
         webhook_secret: _builtins.str = ...,
         webhook_trouble: _builtins.str = ...,
+        webhook_service: _builtins.str = ...,
         stamp: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "best", b"best", "created_ms", b"created_ms", "dates", b"dates", "directors", b"directors", "duration_s", b"duration_s", "events", b"events", "first", b"first", "game_title", b"game_title", "has_ratings", b"has_ratings", "name", b"name", "next_starts_ms", b"next_starts_ms", "note", b"note", "points", b"points", "results_stamp", b"results_stamp", "rule", b"rule", "rule_text", b"rule_text", "series_id", b"series_id", "settings", b"settings", "stamp", b"stamp", "status", b"status", "webhook_secret", b"webhook_secret", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "you_direct", b"you_direct", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "best", b"best", "created_ms", b"created_ms", "dates", b"dates", "directors", b"directors", "duration_s", b"duration_s", "events", b"events", "first", b"first", "game_title", b"game_title", "has_ratings", b"has_ratings", "name", b"name", "next_starts_ms", b"next_starts_ms", "note", b"note", "points", b"points", "results_stamp", b"results_stamp", "rule", b"rule", "rule_text", b"rule_text", "series_id", b"series_id", "settings", b"settings", "stamp", b"stamp", "status", b"status", "webhook_secret", b"webhook_secret", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "you_direct", b"you_direct", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -476,6 +480,7 @@ class UpdateSeriesRequest(_message.Message):
     BEST_FIELD_NUMBER: _builtins.int
     DIRECTORS_FIELD_NUMBER: _builtins.int
     WEBHOOK_URL_FIELD_NUMBER: _builtins.int
+    WEBHOOK_SERVICE_FIELD_NUMBER: _builtins.int
     SEEN_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
@@ -488,6 +493,8 @@ class UpdateSeriesRequest(_message.Message):
     best: _builtins.int
     webhook_url: _builtins.str
     """As in SetEventWebhook, for each event. Empty for none."""
+    webhook_service: _builtins.str
+    """With `webhook_url`: as SetEventWebhook's `service`."""
     seen: _builtins.str
     """The series' `stamp`. If it has been changed since, this is refused with "conflict"."""
     request_id: _builtins.str
@@ -516,12 +523,13 @@ class UpdateSeriesRequest(_message.Message):
         best: _builtins.int | None = ...,
         directors: _abc.Iterable[_builtins.str] | None = ...,
         webhook_url: _builtins.str | None = ...,
+        webhook_service: _builtins.str = ...,
         seen: _builtins.str = ...,
         request_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ahead", b"_ahead", "_best", b"_best", "_duration_s", b"_duration_s", "_first", b"_first", "_name", b"_name", "_rule", b"_rule", "_settings", b"_settings", "_webhook_url", b"_webhook_url", "_zone", b"_zone", "ahead", b"ahead", "best", b"best", "duration_s", b"duration_s", "first", b"first", "name", b"name", "rule", b"rule", "settings", b"settings", "webhook_url", b"webhook_url", "zone", b"zone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ahead", b"_ahead", "_best", b"_best", "_duration_s", b"_duration_s", "_first", b"_first", "_name", b"_name", "_rule", b"_rule", "_settings", b"_settings", "_webhook_url", b"_webhook_url", "_zone", b"_zone", "ahead", b"ahead", "best", b"best", "directors", b"directors", "duration_s", b"duration_s", "first", b"first", "name", b"name", "points", b"points", "request_id", b"request_id", "rule", b"rule", "seen", b"seen", "series_id", b"series_id", "settings", b"settings", "webhook_url", b"webhook_url", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ahead", b"_ahead", "_best", b"_best", "_duration_s", b"_duration_s", "_first", b"_first", "_name", b"_name", "_rule", b"_rule", "_settings", b"_settings", "_webhook_url", b"_webhook_url", "_zone", b"_zone", "ahead", b"ahead", "best", b"best", "directors", b"directors", "duration_s", b"duration_s", "first", b"first", "name", b"name", "points", b"points", "request_id", b"request_id", "rule", b"rule", "seen", b"seen", "series_id", b"series_id", "settings", b"settings", "webhook_service", b"webhook_service", "webhook_url", b"webhook_url", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ahead: _TypeAlias = _typing.Literal["ahead"]  # noqa: Y015
     _WhichOneofArgType__ahead: _TypeAlias = _typing.Literal["_ahead", b"_ahead"]  # noqa: Y015

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from farside.v1 import desk_pb2 as farside_dot_v1_dot_desk__pb2
 from farside.v1 import event_types_pb2 as farside_dot_v1_dot_event__types__pb2
 from farside.v1 import events_pb2 as farside_dot_v1_dot_events__pb2
 from farside.v1 import series_pb2 as farside_dot_v1_dot_series__pb2
@@ -81,6 +82,11 @@ class SeriesServiceStub:
                 '/farside.v1.SeriesService/UpdateSeries',
                 request_serializer=farside_dot_v1_dot_series__pb2.UpdateSeriesRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_series__pb2.Series.FromString,
+                _registered_method=True)
+        self.TrySeriesWebhook = channel.unary_unary(
+                '/farside.v1.SeriesService/TrySeriesWebhook',
+                request_serializer=farside_dot_v1_dot_series__pb2.SeriesRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_desk__pb2.WebhookTrial.FromString,
                 _registered_method=True)
         self.PauseSeries = channel.unary_unary(
                 '/farside.v1.SeriesService/PauseSeries',
@@ -190,6 +196,13 @@ class SeriesServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TrySeriesWebhook(self, request, context):
+        """Send a test to the series' webhook, and say whether it arrived.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def PauseSeries(self, request, context):
         """Make no events until it is resumed.
         """
@@ -293,6 +306,11 @@ def add_SeriesServiceServicer_to_server(servicer, server):
                     servicer.UpdateSeries,
                     request_deserializer=farside_dot_v1_dot_series__pb2.UpdateSeriesRequest.FromString,
                     response_serializer=farside_dot_v1_dot_series__pb2.Series.SerializeToString,
+            ),
+            'TrySeriesWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.TrySeriesWebhook,
+                    request_deserializer=farside_dot_v1_dot_series__pb2.SeriesRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_desk__pb2.WebhookTrial.SerializeToString,
             ),
             'PauseSeries': grpc.unary_unary_rpc_method_handler(
                     servicer.PauseSeries,
@@ -579,6 +597,33 @@ class SeriesService:
             '/farside.v1.SeriesService/UpdateSeries',
             farside_dot_v1_dot_series__pb2.UpdateSeriesRequest.SerializeToString,
             farside_dot_v1_dot_series__pb2.Series.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TrySeriesWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.SeriesService/TrySeriesWebhook',
+            farside_dot_v1_dot_series__pb2.SeriesRequest.SerializeToString,
+            farside_dot_v1_dot_desk__pb2.WebhookTrial.FromString,
             options,
             channel_credentials,
             insecure,

@@ -4,6 +4,7 @@ isort:skip_file
 Series: events that repeat by a calendar rule, and the season table over them. docs/series.md is the manual."""
 
 from collections import abc as _abc
+from farside.v1 import desk_pb2 as _desk_pb2
 from farside.v1 import event_types_pb2 as _event_types_pb2
 from farside.v1 import events_pb2 as _events_pb2
 from farside.v1 import series_pb2 as _series_pb2
@@ -52,6 +53,8 @@ class SeriesServiceStub:
     """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
     UpdateSeries: _grpc.UnaryUnaryMultiCallable[_series_pb2.UpdateSeriesRequest, _series_pb2.Series]
     """Change what is given. Events that were made ahead and haven't started follow, and keep their entrants."""
+    TrySeriesWebhook: _grpc.UnaryUnaryMultiCallable[_series_pb2.SeriesRequest, _desk_pb2.WebhookTrial]
+    """Send a test to the series' webhook, and say whether it arrived."""
     PauseSeries: _grpc.UnaryUnaryMultiCallable[_series_pb2.StopSeriesRequest, _series_pb2.Series]
     """Make no events until it is resumed."""
     ResumeSeries: _grpc.UnaryUnaryMultiCallable[_series_pb2.ResumeSeriesRequest, _series_pb2.Series]
@@ -91,6 +94,8 @@ class SeriesServiceAsyncStub(SeriesServiceStub):
     """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
     UpdateSeries: _aio.UnaryUnaryMultiCallable[_series_pb2.UpdateSeriesRequest, _series_pb2.Series]  # type: ignore[assignment]
     """Change what is given. Events that were made ahead and haven't started follow, and keep their entrants."""
+    TrySeriesWebhook: _aio.UnaryUnaryMultiCallable[_series_pb2.SeriesRequest, _desk_pb2.WebhookTrial]  # type: ignore[assignment]
+    """Send a test to the series' webhook, and say whether it arrived."""
     PauseSeries: _aio.UnaryUnaryMultiCallable[_series_pb2.StopSeriesRequest, _series_pb2.Series]  # type: ignore[assignment]
     """Make no events until it is resumed."""
     ResumeSeries: _aio.UnaryUnaryMultiCallable[_series_pb2.ResumeSeriesRequest, _series_pb2.Series]  # type: ignore[assignment]
@@ -181,6 +186,14 @@ class SeriesServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_series_pb2.Series, _abc.Awaitable[_series_pb2.Series]]:
         """Change what is given. Events that were made ahead and haven't started follow, and keep their entrants."""
+
+    @_abc_1.abstractmethod
+    def TrySeriesWebhook(
+        self,
+        request: _series_pb2.SeriesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_desk_pb2.WebhookTrial, _abc.Awaitable[_desk_pb2.WebhookTrial]]:
+        """Send a test to the series' webhook, and say whether it arrived."""
 
     @_abc_1.abstractmethod
     def PauseSeries(

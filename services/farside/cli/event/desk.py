@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from farside.cli import webhooks
 from farside.cli.connection import Connection
 from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.printing import say_done, say_round, timer_of, when
@@ -199,11 +200,15 @@ async def replay(connection: Connection, event_id: str, table: int, asking: str 
         say_done(await connection.client.replay_table(event_id, 0, table, **order))
 
 
-@desk_command("webhook", click.argument("url", default=""))
-async def webhook(connection: Connection, event_id: str, url: str, **order: Any) -> None:
-    """Announce rounds and results to URL. With none, stop."""
-    secret = await connection.client.set_event_webhook(event_id, url, **order)
-    say(f"Deliveries are signed with this secret: {secret}" if secret else "There is no webhook now.")
+@desk_command("webhook", click.argument("url", default=""), *webhooks.FLAGS)
+async def webhook(connection: Connection, event_id: str, url: str, test: bool, **order: Any) -> None:
+    """Post to the Discord, Slack or other webhook at URL. With none, stop."""
+    client = connection.client
+    if url or not test:
+        secret = await client.set_event_webhook(event_id, url, **order)
+        webhooks.say_saved((await client.get_event(event_id)).webhook_service, secret)
+    if test:
+        webhooks.say_trial(await client.try_event_webhook(event_id))
 
 
 @desk_command("end", *ASKING)

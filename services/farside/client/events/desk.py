@@ -17,6 +17,7 @@ from farside.client.types import (
     PastPlayers,
     RosterPlayer,
     RosterPreview,
+    WebhookTrial,
 )
 
 
@@ -39,9 +40,18 @@ class DeskCalls(EventCalls):
     async def end_event(self, event_id: str, *, reason: str = "", seen: str = "") -> Event:
         return await self._desk("EndEvent", event_id, reason, seen)
 
-    async def set_event_webhook(self, event_id: str, url: str, *, reason: str = "", seen: str = "") -> str:
-        """Gives the secret that signs each delivery."""
-        return str((await self._order("SetEventWebhook", event_id, reason, seen, url=url))["secret"])
+    async def set_event_webhook(
+        self, event_id: str, url: str, *, service: str = "", reason: str = "", seen: str = ""
+    ) -> str:
+        """Gives the secret that signs JSON. `service` is "discord", "slack" or "json", or as the URL says."""
+        answer = await self._order(
+            "SetEventWebhook", event_id, reason, seen, url=url, service=service or None
+        )
+        return str(answer["secret"])
+
+    async def try_event_webhook(self, event_id: str) -> WebhookTrial:
+        """Sends a test, and says whether it arrived."""
+        return typed(await self.call("TryEventWebhook", event_id=event_id), WebhookTrial)
 
     async def preview_order(self, /, event_id: str, order: str, **fields: Any) -> OrderPreview:
         """What an order, such as "set_result", would and wouldn't change. `fields` are its request's."""

@@ -12,6 +12,7 @@ from google.protobuf.message import Message
 from farside.gateway import metrics
 from farside.gateway.api import REQUEST_BYTES_MAX, Api, Origin, as_json, counted, refusal_json
 from farside.gateway.quotas import FORWARDED_FOR, FORWARDING_HEADERS
+from farside.gateway.transports import cors
 from farside.gateway.transports.caching import NOT_KEPT, cacheable
 from farside.gateway.transports.queued import QueuedSink
 from farside.runtime import proto_json
@@ -101,15 +102,18 @@ def new_app() -> web.Application:
                 await asyncio.sleep(0)
         return await handler(request)
 
-    return web.Application(middlewares=[files_take_turns, refusals], client_max_size=REQUEST_BYTES_MAX)
+    app = web.Application(middlewares=[files_take_turns, refusals], client_max_size=REQUEST_BYTES_MAX)
+    cors.set_up(app)
+    return app
 
 
 def add_routes(app: web.Application, api: Api) -> None:
     for method in api.methods.values():
         handler = partial(_stream if method.streams else _answer, api, method)
-        app.router.add_route(method.verb, method.path, handler)
-        if method.verb == "GET" and not method.streams:
-            app.router.add_route("HEAD", method.path, handler)
+        for verb in (method.verb, "HEAD") if method.verb == "GET" and not method.streams else (method.verb,):
+            route = app.router.add_route(verb, method.path, handler)
+            if method.is_public_read:
+                cors.allow(app, route)
 
 
 async def _body(request: web.Request, bytes_max: int) -> bytes:

@@ -1,5 +1,6 @@
 """Webhooks and notices. They are queued in the store and sent by any instance, so they hold nothing up."""
 
+import asyncio
 import hashlib
 import hmac
 import socket
@@ -31,6 +32,7 @@ ANSWER_BYTES_MAX = 4_096
 BODY_BYTES_MAX = 2**20
 SENDING_MAX = 64
 SENDING_PER_URL_MAX = 4
+TRIAL_S_MAX = 7
 
 
 def signature(secret: str, timestamp: int, body: bytes) -> str:
@@ -95,6 +97,19 @@ class Outbound:
             await self._tell(delivery, Trouble(f"A message was dropped at {clock_time(now_ms())}: {cause}."))
         return queued
 
+    async def try_out(self, delivery_id: str, delivery: Delivery) -> str:
+        """Queues a delivery and waits for it. Gives a sentence on why it hasn't arrived, or else nothing."""
+        await deliveries.clear_trouble(self._store, delivery.url)
+        delivery.until_ms = now_ms() + 1000 * TRIAL_S_MAX
+        await self.deliver(delivery_id, delivery)
+        rest.stir()
+        while now_ms() < delivery.until_ms:
+            is_waiting = await deliveries.is_waiting(self._store, delivery_id)
+            if (trouble := await deliveries.trouble_with(self._store, delivery.url)) or not is_waiting:
+                return trouble
+            await asyncio.sleep(0.1)
+        return f"It hadn't arrived after {TRIAL_S_MAX} s. The receiver is slow, or others are ahead of it."
+
     async def send_due(self) -> None:
         due = await deliveries.claim(self._store, SENDING_MAX - self._sending.total(), 2_000 * ATTEMPT_S_MAX)
         for name, delivery in sorted(due.items(), key=lambda each: each[1].queued_ms):
@@ -126,6 +141,11 @@ class Outbound:
             return
         if pause:
             await self._put_off(name, delivery, pause)
+            return
+        if delivery.after and await deliveries.is_waiting(self._store, delivery.after):
+            await deliveries.release(
+                self._store, name, 200 if now_ms() - delivery.queued_ms < 60_000 else 5_000
+            )
             return
         verdict = await self._attempt(name, delivery)
         if verdict.pause_ms:
@@ -183,10 +203,13 @@ class Outbound:
             headers["Farside-Signature"] = signature(delivery.secret, now_ms() // 1000, delivery.body)
         try:
             url = addresses.checked_url(delivery.url, self._allowed)
+            if delivery.service == "discord":
+                # Otherwise Discord answers before it knows whether it will take the message.
+                url = url.update_query(wait="true")
             async with self._session.post(
                 url, data=delivery.body, headers=headers, allow_redirects=False
             ) as answer:
-                body = await answer.content.read(ANSWER_BYTES_MAX) if answer.status == 429 else b""
+                body = await answer.content.read(ANSWER_BYTES_MAX) if answer.status >= 400 else b""
         except (Refusal, ValueError):
             return Verdict("refused", "The address is private, or can't be used")
         except aiohttp.ClientSSLError:

@@ -13,12 +13,25 @@ DAY_MS = 86_400_000
 PAUSE_MS_MAX = DAY_MS
 NTFY_REFILL_MS = 10_000
 """ntfy names no wait. Once a sender's burst is spent, it allows one request in 5 or 10 seconds."""
+SLACK_GAP_MS = 1_000
+"""Slack takes one message a second, and may disable a hook that goes on sending more."""
 
 _HOSTS = {"discord.com": "discord", "discordapp.com": "discord", "slack.com": "slack", "ntfy.sh": "ntfy"}
 _NAMES = {"discord": "Discord", "slack": "Slack", "ntfy": "ntfy"}
 _NTFY_DAILY_LIMIT = 42908
 # Anyone's own server can give a 404 while it is being deployed, and Discord's firewall a passing 403.
 _DEAD = {"discord": (401, 404, 410), "slack": (403, 404, 410), "ntfy": (401, 403, 404, 410)}
+_MEANINGS = {
+    ("discord", "10015"): "The webhook has been deleted",
+    ("discord", "50027"): "The address's token is wrong, so copy it again",
+    ("discord", "200000"): "The server's AutoMod blocked the message",
+    ("discord", "220001"): "The channel is a forum, so add ?thread_id= and a thread's id to the address",
+    ("slack", "action_prohibited"): "An admin has restricted posts to the channel",
+    ("slack", "channel_is_archived"): "The channel is archived",
+    ("slack", "channel_not_found"): "The channel no longer exists",
+    ("slack", "invalid_token"): "The address's token is wrong, so copy it again",
+    ("slack", "no_service"): "The webhook has been removed or disabled",
+}
 
 Outcome = Literal["delivered", "retried", "refused", "dead"]
 
@@ -46,12 +59,16 @@ def allowance_of(service: str, url: str) -> str:
 def judge(service: str, status: int, headers: Mapping[str, str], body: bytes, now_ms: int) -> Verdict:
     cause = f"{_NAMES.get(service, 'The receiver')} answered {status}"
     if 200 <= status < 300:
+        if service == "slack":
+            return Verdict("delivered", "", SLACK_GAP_MS)
         is_spent = service == "discord" and headers.get("X-RateLimit-Remaining") == "0"
         return Verdict("delivered", "", _wait_ms(is_spent and headers.get("X-RateLimit-Reset-After"), now_ms))
+    code = str(_fields(body).get("code")) if service == "discord" else body.decode(errors="replace").strip()
+    meaning = f". {_MEANINGS[service, code]}" if (service, code) in _MEANINGS else ""
     if status in _DEAD.get(service, (410,)):
-        return Verdict("dead", f"{cause}, so the address is gone or closed to this server")
+        return Verdict("dead", f"{cause}, so the address is gone or closed to this server{meaning}")
     if status < 500 and status not in (408, 429):
-        return Verdict("refused", cause + (", and redirects aren't followed" if status < 400 else ""))
+        return Verdict("refused", cause + (", and redirects aren't followed" if status < 400 else meaning))
     pause_ms = _wait_ms(headers.get("Retry-After"), now_ms)
     if status != 429:
         return Verdict("retried", cause, pause_ms)

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from farside.league.core.channels import service_for
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
 from farside.league.series import dates, orders, schedule, views
@@ -25,6 +26,7 @@ from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.desk import DIRECTORS_MAX
 from farside.league.tournaments.machine.settings import DAY_MS, GameInfo, TournamentSettings
 from farside.league.tournaments.service.game_checks import Settle
+from farside.league.tournaments.service.poster import Poster
 from farside.league.tournaments.service.public import PublicCalls
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime import proto_json
@@ -34,6 +36,7 @@ from farside.runtime.process import now_ms
 from farside.store.connection import Store
 from farside.store.league.rates import RateLimit
 from farside.v1 import series_pb2 as pb
+from farside.v1.desk_pb2 import WebhookTrial
 from farside.v1.event_types_pb2 import Event, EventSettings
 from farside.v1.events_pb2 import CreateEventRequest
 
@@ -82,6 +85,7 @@ class SeriesDesk:
     _store: Store
     _players: Players
     _outbound: Outbound
+    _poster: Poster
     _tournaments: Tournaments
     _event_calls: PublicCalls
     _settle: Settle
@@ -136,8 +140,9 @@ class SeriesDesk:
             await self._players.require_all(checked(replace(old, **changes)).directors)
         if "webhook_url" in given:
             url = request.webhook_url and await self._outbound.accept_url(request.webhook_url)
-            if url != old.webhook[0]:
-                changes["webhook"] = url, url and "whsec_" + secrets.token_hex(24)
+            service = service_for(url, request.webhook_service)
+            if (url, service) != old.webhook[::2]:
+                changes["webhook"] = url, url and "whsec_" + secrets.token_hex(24), service
 
         def decide(series: Series, events: schedule.Summaries, now: int) -> list[rec.Change]:
             stale = "The series has been changed since you saw it. Nothing was done. Look at it again first."
@@ -145,6 +150,11 @@ class SeriesDesk:
             return schedule.replan(series, checked(replace(series.plan, **changes)), events, now)
 
         return await self._do(caller, request, decide)
+
+    async def try_series_webhook(self, caller: Caller, request: pb.SeriesRequest) -> WebhookTrial:
+        series = await self._directed(caller, request)
+        about = {"series_id": series.series_id, "name": series.plan.name}
+        return await self._poster.try_out(*series.plan.webhook, f"/series/{series.series_id}", about)
 
     async def pause_series(self, caller: Caller, request: pb.StopSeriesRequest) -> pb.Series:
         return await self._stop(caller, request, "paused")

@@ -18,7 +18,7 @@ class Plan(Struct, frozen=True):
     points: tuple[float, ...]
     best: int
     directors: tuple[str, ...]
-    webhook: tuple[str, str] = ("", "")
+    webhook: tuple[str, str, str] = ("", "", "")
 
 
 class Final(Struct, frozen=True):

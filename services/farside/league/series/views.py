@@ -92,7 +92,7 @@ def whole(series: Series, events: schedule.Summaries, names: Names, now: int, *,
     shown.has_ratings = any(each.tables for each in events.values())
     if directs:
         shown.you_direct, shown.stamp, shown.settings.code = True, stamp_of(series), series.plan.settings.code
-        shown.webhook_url, shown.webhook_secret = series.plan.webhook
+        shown.webhook_url, shown.webhook_secret, shown.webhook_service = series.plan.webhook
     return shown
 
 

@@ -39,6 +39,8 @@ class Delivery(msgspec.Struct):
     queued_ms: int = 0
     waits: int = 0
     """How often the receiver has put it off, and said until when."""
+    after: str = ""
+    """The id of a delivery that must have left the queue first."""
 
 
 class Trouble(msgspec.Struct):
@@ -68,6 +70,10 @@ async def push_key(store: Store, if_none: bytes) -> bytes:
 
 async def has_queued(store: Store, delivery_id: str) -> bool:
     return bool(await store.call("EXISTS", f"{PREFIX}seen:{_digest(delivery_id)}"))
+
+
+async def is_waiting(store: Store, delivery_id: str) -> bool:
+    return bool(await store.call("EXISTS", PREFIX + _digest(delivery_id)))
 
 
 async def enqueue(store: Store, delivery_id: str, delivery: Delivery) -> bool:

@@ -45,7 +45,8 @@ export function formerGuests(redraw, dialog) {
     const { askToClaim } = await import("../players/merge.js");
     await askToClaim(dialog, { token: guest.token }, () => go(`/players/${me().player_id}`, forget(guest)));
   }, redraw);
-  const row = (mayClaim) => (guest) => html`<div class="row">
+  const row = (mayClaim) => (guest) =>
+    html`<div class="row">
     <bdi class="grow">${guest.name}</bdi>
     <button type="button" @click=${() => resume.run(guest)}>Switch back</button>
     ${mayClaim ? html`<button type="button" @click=${() => claim.run(guest)}>Add to my account</button>` : nothing}

@@ -49,13 +49,19 @@ export async function enterPastPlayers(desk) {
   const heading = "Enter past players";
   const all = await ask("");
   if (!all.total) {
-    return desk.dialog.show(heading, html`<p>There are none yet. Whoever plays in this event will be offered for your next.</p>`);
+    return desk.dialog.show(
+      heading,
+      html`<p>There are none yet. Whoever plays in this event will be offered for your next.</p>`,
+    );
   }
   const [chosen, list] = [new Set(), Object.assign(document.createElement("div"), { className: "stack past" })];
   let [players, search, request_id] = [all.players, "", requestId()];
 
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const isFound = ({ player, username }) => plain(search).split(/\s+/).every((word) => plain(`${player.name} ${username}`).includes(word));
+  const isFound = ({ player, username }) =>
+    plain(search)
+      .split(/\s+/)
+      .every((word) => plain(`${player.name} ${username}`).includes(word));
 
   function set(some, on) {
     for (const { player, obstacle } of some) if (!obstacle) chosen[on ? "add" : "delete"](player.player_id);
@@ -104,11 +110,19 @@ export async function enterPastPlayers(desk) {
     await desk.view.refresh();
   }
 
-  const events = all.events.map(({ event_id, name, at_ms }) => html`<option value=${event_id}>${name} (${day(at_ms)})</option>`);
+  const events = all.events.map(
+    ({ event_id, name, at_ms }) => html`<option value=${event_id}>${name} (${day(at_ms)})</option>`,
+  );
   const filters = html`<div class="pair">
     ${field("From", html`<select @change=${narrow}><option value="">Any event</option>${events}</select>`)}
     ${field("Search", html`<input type="search" @input=${seek} @keydown=${(key) => key.key === "Enter" && key.preventDefault()} />`)}
   </div>`;
   draw();
-  desk.dialog.ask({ heading, about: "They keep their history. Each is told, and can refuse.", fields: [filters, list], button: "Enter them", send });
+  desk.dialog.ask({
+    heading,
+    about: "They keep their history. Each is told, and can refuse.",
+    fields: [filters, list],
+    button: "Enter them",
+    send,
+  });
 }

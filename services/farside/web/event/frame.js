@@ -3,7 +3,7 @@
 import { isFirstCallTo } from "../match/memory.js";
 import { games } from "../shell/games.js";
 import { go, setQuery } from "../shell/router.js";
-import { Action, counted, everySecond, saveFile, switcher } from "../shell/widgets.js";
+import { Action, counted, embedButton, everySecond, saveFile, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isArenaRound, untilBell } from "./arena.js";
 import { LiveEvent } from "./follow.js";
@@ -114,7 +114,7 @@ export class EventPage extends LiveEvent {
         ${more}
         <button class="slim" @click=${this.print}>Print</button>
         <a class="button slim" target="_blank" href=${addressOf(this.event, `/plain?show=${what}`)}>Projector view</a>
-        ${save("csv")} ${save("json")}
+        ${save("csv")} ${save("json")} ${embedButton(addressOf(this.event, this.#tab + location.search), "slim")}
       </div>
       ${this.#download.refusal}`;
   }

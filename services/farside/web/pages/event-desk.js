@@ -6,6 +6,7 @@ import { entrantsCard } from "../desk/entrants.js";
 import { disputesCard } from "../desk/reports.js";
 import { Roster } from "../desk/roster.js";
 import { askForTerms, Rounds } from "../desk/rounds.js";
+import { WebhookTrial, webhookFields, webhookSaved } from "../desk/webhook.js";
 import { isArena } from "../event/arena.js";
 import { timerCard } from "../desk/timer.js";
 import { EventPage } from "../event/frame.js";
@@ -30,12 +31,11 @@ const directors = (event) => ({
 
 const webhook = (event) => ({
   heading: "Webhook",
-  about: "Rounds and results are announced to this address, in signed POSTs. Leave it empty for none.",
   button: "Save",
   call: "SetEventWebhook",
-  fields: field("Address", html`<input name="url" type="url" value=${event.webhook_url} />`),
-  request: ({ url }) => ({ url }),
-  said: ({ secret }) => secret && html`<p>Each delivery is signed with this secret: <code>${secret}</code></p>`,
+  fields: webhookFields(event),
+  request: ({ url, service }) => ({ url, service }),
+  said: ({ service, secret }) => secret && webhookSaved(service, secret),
 });
 
 const END = {
@@ -60,6 +60,7 @@ export default function (page) {
   const desk = new Desk(view, page);
   const [rounds, roster] = [new Rounds(desk), new Roster(desk, page.params.id)];
   // An admin at the desk is the one who can act on a report, and looks at no other page.
+  const trial = new WebhookTrial(() => desk.send("TryEventWebhook", {}), view.draw);
   let reports = 0;
   async function countReports() {
     const before = reports;
@@ -85,7 +86,7 @@ export default function (page) {
         : nothing}
       ${order("Directors", directors(event))} ${order("Webhook", webhook(event))} ${isGoing(event) ? order("End the event", END, "danger") : nothing}
     </div>
-    ${event.webhook_trouble ? html`<p class="notice">The webhook is failing. ${event.webhook_trouble}</p>` : nothing}
+    ${trial.markup(event)}
     ${event.settings.code ? html`<p>The entry code is <code>${event.settings.code}</code></p>` : nothing}
   </section>`;
 

@@ -17,7 +17,7 @@ import { call, connection, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
 import { onRename } from "../shell/names.js";
 import { go } from "../shell/router.js";
-import { Action, linkToCopy } from "../shell/widgets.js";
+import { Action, embedButton, linkToCopy } from "../shell/widgets.js";
 import { Alerts } from "../table/alerts.js";
 import { Missed } from "../table/missed.js";
 import { Pace } from "../table/pace.js";
@@ -90,7 +90,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     ${match.private || match.closed
       ? nothing
       : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
-          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>`}
+          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>${embedButton(address)}`}
     <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
   </div>`;
 

@@ -5,7 +5,7 @@ import { followRulings, unusualReason, verdict } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
 import { Proof } from "../replay/proof.js";
 import { Theatre } from "../replay/theatre.js";
-import { linkToCopy, when } from "../shell/widgets.js";
+import { embedButton, linkToCopy, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const PRIVATE = html`<p class="notice" role="status">
@@ -21,7 +21,7 @@ export default async function (page) {
   function share() {
     const moment = new URLSearchParams(Object.entries(theatre.query).filter(([, value]) => value !== ""));
     return html`${[linkToCopy("Link to this step and viewer", `?${moment}`), match.private ? PRIVATE : nothing]}
-      <div class="row">${proof.buttons}</div>${proof.findings}`;
+      <div class="row">${proof.buttons}${match.private ? nothing : embedButton(`/matches/${match.match_id}/replay?${moment}`)}</div>${proof.findings}`;
   }
 
   const about = () => html`

@@ -27,12 +27,17 @@ export function askToMerge(dialog, { player_id, name }, merged) {
   dialog.ask({
     heading,
     about: "For one person with two records. This one goes, and the other gets its history.",
-    fields: field("The record that stays", html`<input name="into" required autocapitalize="none" autocomplete="off" />`, help),
+    fields: field(
+      "The record that stays",
+      html`<input name="into" required autocapitalize="none" autocomplete="off" />`,
+      help,
+    ),
     button: "Preview",
     async send(values) {
       const into = values.into.trim().split("/").at(-1);
       const preview = await call("PreviewMerge", { player_id, into });
-      const send = async (more) => void (await merged((await call("MergePlayers", { player_id, into: preview.into.player_id, ...more })).into));
+      const send = async (more) =>
+        void (await merged((await call("MergePlayers", { player_id, into: preview.into.player_id, ...more })).into));
       confirm(dialog, preview, { heading, button: "Merge", fields: reason, send });
       return STAY_OPEN;
     },

@@ -28,11 +28,11 @@ const isInUse = () =>
     isTypedIn,
   );
 
-export function takeNames({ players }) {
+export function takeNames({ players }, openAnew = reopen) {
   const mine = players.find(({ player_id }) => player_id === me()?.player_id);
   if (mine) become({ ...me(), name: mine.name });
   if (players.length) renames.dispatchEvent(new Event("any"));
   if (!players.some(({ player_id }) => mentioned.has(player_id))) return;
   const unhandled = renames.dispatchEvent(new Event("change", { cancelable: true }));
-  if (unhandled && !NEVER_REOPENED.test(location.pathname) && !isInUse()) reopen();
+  if (unhandled && !NEVER_REOPENED.test(location.pathname) && !isInUse()) openAnew();
 }

@@ -77,7 +77,8 @@ function ask() {
 }
 
 function hear({ entered_ms }) {
-  if (entered_ms > (kept(`entered.${me()?.player_id}`) ?? 0)) import("../account/entries.js").then((entries) => entries.tellOfEntries(entered_ms)).catch(() => {});
+  if (entered_ms > (kept(`entered.${me()?.player_id}`) ?? 0))
+    import("../account/entries.js").then((entries) => entries.tellOfEntries(entered_ms)).catch(() => {});
   ask();
 }
 

@@ -31,8 +31,8 @@ function paramsOf(pattern, path) {
   return params;
 }
 
-function route(path) {
-  for (const [pattern, load] of ROUTES) {
+export function route(path, routes = ROUTES) {
+  for (const [pattern, load] of routes) {
     const params = paramsOf(pattern, path);
     if (params) return { load, params };
   }

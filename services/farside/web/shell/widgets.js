@@ -59,12 +59,18 @@ async function copy({ currentTarget: button }) {
   setTimeout(() => (button.textContent = "Copy"), 2000);
 }
 
-export const linkToCopy = (label, path) => html`
+export const linkToCopy = (label, path) => textToCopy(label, new URL(path, location.href).href);
+
+export const textToCopy = (label, text) => html`
   <div class="row tight">
-    <input class="grow" readonly aria-label=${label} .value=${new URL(path, location.href).href} />
+    <input class="grow" readonly aria-label=${label} .value=${text} />
     <button type="button" @click=${copy}>Copy</button>
   </div>
 `;
+
+/** Offers the code that puts the page at `/embed` + `path` in another site. */
+export const embedButton = (path, kind = "") =>
+  html`<button class=${kind} @click=${async () => (await import("../embed/offer.js")).offerEmbed(path)}>Embed</button>`;
 
 /** Has the browser save `parts`, which are strings, as a file. */
 export function saveFile(name, type, parts) {

@@ -37,6 +37,16 @@ class DirectorsSet(Event, frozen=True):
 class WebhookSet(Event, frozen=True):
     url: str
     secret: str
+    service: str = ""
+    """One of discord and slack, which get readable posts. Otherwise it gets signed JSON."""
+
+
+class Posted(Event, frozen=True):
+    """The channel has been told of the log's first entries."""
+
+    logged: int
+    delivery: str
+    """The id of its latest delivery."""
 
 
 class FromSeries(Struct, frozen=True):
@@ -45,7 +55,8 @@ class FromSeries(Struct, frozen=True):
     settings: TournamentSettings
     game: GameInfo
     directors: tuple[str, ...]
-    webhook: tuple[str, str]
+    webhook: tuple[str, str, str]
+    """The fields of WebhookSet."""
 
 
 class SeriesSet(Event, frozen=True):
@@ -443,7 +454,7 @@ AnyEvent = (
     | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
     | PlaceClaimed | ClaimRefused | PlayersMerged
     | ResultReported | ReportWithdrawn | TableDisputed | TimerSet
-    | Interrupted
+    | Interrupted | Posted
     | TeamSet | TeamRenamed
     | SeriesSet | Seeded
     | TableFormed | BellRung | EntrantPaused | EntrantResumed

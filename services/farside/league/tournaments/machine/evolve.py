@@ -4,6 +4,7 @@ from farside.league.tournaments.machine import (
     arena_evolve,
     brackets,
     persons,
+    posting,
     reporting,
     stages,
     tables,
@@ -12,7 +13,7 @@ from farside.league.tournaments.machine import (
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
 
-_UNSEEN = (ev.MatchHeard, ev.OrdersDone)
+_UNSEEN = (ev.MatchHeard, ev.Posted, ev.OrdersDone)
 _UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.TableFormed, ev.PlaceClaimed)
 _UNSETTLING = (
     ev.Entered,
@@ -67,11 +68,13 @@ def evolve(state: State | None, record: ev.Record) -> State:
         # An order's entrants are matched with its links, one for one.
         once = () if isinstance(event, ev.TeamSet) else concerned
         state.requests[record.request] = state.requests.get(record.request, ()) + once
+    logged_before = len(state.log)
     if not isinstance(event, _UNSEEN):
         state.revision += 1
         if _is_logged(record):
             state.log.append(_logged(state, LoggedRecord(record, round_name, concerned, (), discarded)))
-    if state.webhook[0] and (topic := _TOPICS.get(type(event))):
+    posting.evolve(state, record, logged_before)
+    if state.webhook[0] and not state.channel.service and (topic := _TOPICS.get(type(event))):
         about = getattr(event, "round", 0), getattr(event, "table", 0)
         state.add_effect(Effect("announce", "", topic=topic, round=about[0], table=about[1]))
     return state

@@ -330,6 +330,17 @@ class LoggedRecord(NamedTuple):
 
 
 @dataclass(slots=True)
+class Channel:
+    """How far a Discord or Slack webhook has been told. It has no service if the webhook is neither."""
+
+    service: str = ""
+    logged: int = 0
+    posted_ms: int = 0
+    delivery: str = ""
+    due_ms: int = 0
+
+
+@dataclass(slots=True)
 class State:
     event_id: str
     settings: TournamentSettings
@@ -391,6 +402,7 @@ class State:
     disputes: dict[tuple[int, int], None] = field(default_factory=dict)
     """The round and number of each table that has ever been disputed."""
     webhook: tuple[str, str] = ("", "")
+    channel: Channel = field(default_factory=Channel)
     series: ev.SeriesSet | None = None
     seeded: tuple[str, ...] = ()
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from farside.league.core.channels import service_for
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
 from farside.league.relay import Handler
@@ -15,6 +16,7 @@ from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import State, TableMatch
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.game_checks import Settle
+from farside.league.tournaments.service.poster import Poster
 from farside.league.tournaments.service.repository import Decide, Tournaments
 from farside.league.tournaments.views.summary import read_terms
 from farside.runtime.callers import Caller
@@ -190,8 +192,26 @@ async def _set_webhook(
     outbound: Outbound, call: DirectorCall, request: pb.SetEventWebhookRequest
 ) -> pb.SetEventWebhookResponse:
     url = request.url and await outbound.accept_url(request.url)
-    state = await call.record(lambda _: [ev.WebhookSet(url, url and "whsec_" + secrets.token_hex(24))])
-    return pb.SetEventWebhookResponse(secret=state.webhook[1])
+    hook = ev.WebhookSet(url, url and "whsec_" + secrets.token_hex(24), service_for(url, request.service))
+
+    def decide(state: State) -> list[ev.Event]:
+        # Saving a channel again revives it, and must neither repeat its announcement nor lose what waits.
+        is_same = hook.service and (url, hook.service) == (state.webhook[0], state.channel.service)
+        return [] if is_same else [hook]
+
+    state = await call.record(decide)
+    return pb.SetEventWebhookResponse(secret=state.webhook[1], service=state.channel.service)
+
+
+async def _try_webhook(poster: Poster, call: DirectorCall, _: pb.TryEventWebhookRequest) -> pb.WebhookTrial:
+    state = call.state
+    about = {
+        "event_id": state.event_id,
+        "name": state.settings.name,
+        "status": state.status,
+        "round_number": 0,
+    }
+    return await poster.try_out(*state.webhook, state.channel.service, f"/events/{state.event_id}", about)
 
 
 def previewable(store: Store) -> dict[str, Prepare]:
@@ -209,7 +229,7 @@ def previewable(store: Store) -> dict[str, Prepare]:
     }
 
 
-def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCall]:
+def calls(store: Store, outbound: Outbound, poster: Poster, settle: Settle) -> dict[str, DeskCall]:
     orders = previewable(store) | {
         "StartEvent": _pure(lambda state, _: desk.start(state)),
         "MarkPresent": _pure(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
@@ -228,4 +248,5 @@ def calls(store: Store, outbound: Outbound, settle: Settle) -> dict[str, DeskCal
         "ReleaseRound": _release,
         "SetRoundTerms": _set_terms,
         "SetEventWebhook": partial(_set_webhook, outbound),
+        "TryEventWebhook": partial(_try_webhook, poster),
     }

@@ -52,6 +52,7 @@ class Driver:
     _tournaments: Tournaments
     _effects: EffectRunner
     _tell_entrants: Callable[[State], Awaitable[int | None]]
+    _post_due: Callable[[State], Awaitable[int | None]]
     _name: str
 
     def __post_init__(self) -> None:
@@ -163,9 +164,11 @@ class Driver:
             await change(lambda s: [drafted] if needs_draft(s) and s.draft_basis == basis else [])
         else:
             version, notice_ms = state.version, await self._tell_entrants(state)
+            post_ms = await self._post_due(state)
             if state.version == version and not scheduler.tick(state, now := now_ms()):
                 wake_ms = now + RETRY_MS if state.effects else scheduler.wake_ms(state, now)
-                await self._tournaments.rest(state, min(filter(None, (wake_ms, notice_ms)), default=None))
+                until_ms = min(filter(None, (wake_ms, notice_ms, post_ms)), default=None)
+                await self._tournaments.rest(state, until_ms)
                 return False
         return True
 

@@ -167,7 +167,7 @@ class EffectRunner:
     async def _announce(self, state: State, effects: dict[int, Effect]) -> None:
         for number, effect in effects.items():
             url, secret = state.webhook
-            if url:
+            if url and not state.channel.service:
                 told = await match_results(self._store, self._players, state, effect)
                 body = announcement(await self._tournaments.named(state), effect, told)
                 await self._outbound.deliver(f"{state.event_id}/{number}", Delivery(url, body, secret=secret))

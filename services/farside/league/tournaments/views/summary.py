@@ -118,6 +118,7 @@ def for_directors(named: NamedState, public: pb.Event) -> pb.Event:
     tournament.CopyFrom(public)
     tournament.stamp, tournament.you_direct = stamps.of_event(state), True
     tournament.settings.code, tournament.webhook_url = state.settings.code, state.webhook[0]
+    tournament.webhook_service = state.channel.service
     tournament.disputes.extend(
         table_of(named, *each) for each in reporting.disputed(state)[:DISPUTES_SHOWN_MAX]
     )

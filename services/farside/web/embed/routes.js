@@ -1,0 +1,9 @@
+// The pages that other sites may frame. Each is opened as nobody, and only shows things.
+
+export const EMBEDS = [
+  ["/embed/events/:id/standings", () => import("../pages/event-standings.js")],
+  ["/embed/events/:id/pairings", () => import("../pages/event-pairings.js")],
+  ["/embed/events/:id/bracket", () => import("../pages/event-bracket.js")],
+  ["/embed/matches/:id", () => import("../pages/plain.js")],
+  ["/embed/matches/:id/replay", () => import("../pages/replay.js")],
+];
