@@ -18,6 +18,10 @@ class ClubPage(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(f'<!doctype html><link rel="icon" href="data:,">{self.server.markup}'.encode())
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_error(400)
+
     def log_message(self, *_):
         pass
 
@@ -75,6 +79,34 @@ def test_an_events_pages_are_embedded_live_and_as_nobody(visit, club):
     with ada.context.expect_page() as opened:
         frame.get_by_role("link", name="Open in Farside").click()
     expect(opened.value.locator("tr.you")).to_be_visible()
+
+
+def test_a_series_webhook_is_tried_and_its_table_is_embedded_live(visit, club):
+    ada = visit("Ada")
+    plan = {"name": "Season", "settings": {"game": "deep-scan"}}
+    series = "/series/" + ada.call("POST", "/v1/series", plan)["series_id"]
+    event = new_event(ada, "Bo", MARKUP, in_person=True)
+    ada.call("POST", f"/v1{series}/events", {"event_id": event.split("/")[-1]})
+    club(ada, "")
+    # The club's site takes no POST.
+    hook = ada.page.url.replace(CLUB_HOST, "127.0.0.1")
+    ada.page.goto(series)
+    ada.button("Webhook").click()
+    ada.page.get_by_label("It belongs to").select_option("slack")
+    ada.page.get_by_role("dialog").get_by_label("Address").fill(hook)
+    ada.screenshots("webhook-form")
+    ada.button("Save").click()
+    ada.button("Close").click()
+    ada.button("Send a test").click()
+    expect(ada.page.get_by_text("The webhook is failing")).to_contain_text("Slack answered 400")
+    ada.screenshots("webhook-series")
+
+    frame = club(ada, code_of(ada))
+    expect(frame.get_by_text("The season table begins")).to_be_visible()
+    order(ada, event, "start")
+    play_round(ada, event)
+    expect(frame.locator("tbody .points")).to_have_text(["25", "18"])
+    ada.screenshots("embed-series")
 
 
 def test_a_players_own_match_is_embedded_as_the_public_sees_it(visit, club):
@@ -135,22 +167,3 @@ def test_a_clubs_script_reads_what_is_public_and_nothing_acts_for_its_visitor(vi
     assert "Club night" in got["streamed"]
     assert got["others"] == ["blocked"] * 4
     ada.errors[:] = [each for each in ada.errors if not any(w in each for w in ("CORS", "ERR_", "frame-anc"))]
-
-
-def test_a_director_saves_a_channel_and_sees_a_test_fail(visit, club):
-    ada = visit("Ada")
-    event = new_event(ada)
-    club(ada, "")
-    # The club's site takes no POST.
-    hook = ada.page.url.replace(CLUB_HOST, "127.0.0.1")
-    ada.page.goto(f"{event}/desk")
-    ada.button("Webhook").click()
-    ada.page.get_by_label("Address").first.fill(hook)
-    ada.page.get_by_label("It belongs to").select_option("slack")
-    ada.screenshots("webhook-form")
-    ada.button("Save").click()
-    ada.button("Close").click()
-    ada.button("Send a test").click()
-    expect(ada.page.get_by_text("The webhook is failing")).to_contain_text("Slack answered 501")
-    ada.screenshots("webhook-desk")
-    order(ada, event, "webhook", url="")

@@ -1,5 +1,6 @@
 """`farside event` and `farside bot --event`, against real services."""
 
+import asyncio
 import inspect
 import json
 import re
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from farside.cli.main import farside
 from farside.client import AsyncClient, Client, random_move
+from tests.support.channels import channel_of
 from tests.support.terminals import user_of
 
 
@@ -175,3 +177,22 @@ def test_players_report_a_boxed_game(event):
     [table] = json.loads(event("find", night, "Cy", "--json"))
     [rival] = {seat["entrant"]["player"]["name"] for seat in table["seats"]} - {"Cy"}
     assert f"Reported by Cy, and agreed by {rival}." in event("report", night, "--agree", who=rival)
+
+
+async def test_a_channel_is_saved_and_tried_for_an_event_and_for_a_series(event, system, tmp_path):
+    env = {"FARSIDE_SERVER": system.url, "XDG_CONFIG_HOME": str(tmp_path), "HOME": str(tmp_path)}
+
+    def series(*words):
+        return CliRunner().invoke(farside, ["series", *words, "--name", "Director"], env=env).output
+
+    def commands(url):
+        event_id, hook = created(event), (url, "--service", "discord", "--test")
+        assert "no webhook to try" in event("webhook", event_id, "--test", status=1)
+        assert event("webhook", event_id, *hook).endswith("posted to Discord.\nThe test arrived.\n")
+        assert event("webhook", event_id) == "There is no webhook now.\n"
+        series_id = json.loads(series("create", "Season", "deep-scan", "--json"))["series_id"]
+        assert json.loads(series("webhook", series_id, *hook, "--json"))["webhook_service"] == "discord"
+
+    async with channel_of("discord") as channel:
+        await asyncio.to_thread(commands, channel.url)
+    assert channel.texts[-1].startswith("Season: a test")

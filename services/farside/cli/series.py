@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from farside.cli import webhooks
 from farside.cli.connection import Body, Connection, online
 from farside.cli.event import printing
 from farside.cli.event.settings import Duration, moment_ms, numbers, settings_flags, with_preset
@@ -183,7 +184,6 @@ async def export(connection: Connection, series_id: str, what: str, as_json: boo
     click.option(
         "--director", "directors", multiple=True, metavar="ID", help="Replaces them all. Repeatable."
     ),
-    click.option("--webhook", "webhook_url", metavar="URL", help="For each of its events. '' for none."),
     _PLAN,
 )
 async def update(
@@ -192,18 +192,30 @@ async def update(
     """Change it, and its upcoming events. What isn't named stays as it is."""
     client = connection.client
     old = await client.get_series(series_id)
-    changes = {
+    changes: dict[str, Any] = {
         "name": title,
         "directors": list(flags.pop("directors")),
-        "webhook_url": flags.pop("webhook_url"),
     }
     changes |= _plan(flags)
     if settings := await with_preset(connection, old.settings["game"], flags, old.settings):
         changes |= {"settings": old.settings | settings, "seen": old.stamp}
-    shown = await client.update_series(series_id, **changes)
-    _show(connection, shown, as_json)
-    if changes["webhook_url"] and shown.webhook_secret and not as_json:
-        say(f"Each delivery is signed with this secret: {shown.webhook_secret}")
+    _show(connection, await client.update_series(series_id, **changes), as_json)
+
+
+@_command("webhook", click.argument("url", default=""), *webhooks.FLAGS)
+async def webhook(
+    connection: Connection, series_id: str, url: str, service: str, test: bool, as_json: bool
+) -> None:
+    """Have its events post to the Discord, Slack or other webhook at URL. With none, stop."""
+    client = connection.client
+    if url or not test:
+        saved = await client.update_series(series_id, webhook_url=url, webhook_service=service)
+        if not as_json:
+            webhooks.say_saved(saved.webhook_service, saved.webhook_secret)
+    if test:
+        webhooks.check_arrived(await client.try_series_webhook(series_id), quietly=as_json)
+    if as_json:
+        _show(connection, await client.get_series(series_id), as_json)
 
 
 @_command("skip", click.argument("date"), click.option("--undo", is_flag=True, help="Put the date back."))

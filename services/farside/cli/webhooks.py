@@ -23,7 +23,8 @@ def say_saved(service: str, secret: str) -> None:
         say(f"Deliveries are signed with this secret: {secret}" if secret else "There is no webhook now.")
 
 
-def say_trial(trial: WebhookTrial) -> None:
+def check_arrived(trial: WebhookTrial, *, quietly: bool = False) -> None:
     if not trial.arrived:
         raise Failure(trial.trouble)
-    say("The test arrived.")
+    if not quietly:
+        say("The test arrived.")

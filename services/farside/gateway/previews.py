@@ -150,7 +150,8 @@ class Previews:
         profile = await self._ask("GetProfile", player_id=player_id)
         if profile.banned:
             return _SITE
-        ratings = (await self._ask("ListRatings", player_id=player_id)).ratings
+        every = (await self._ask("ListRatings", player_id=player_id)).ratings
+        ratings = [each for each in every if not each.variant]
         best = [
             f"{each.rating}{'?' * each.provisional} in {await self._title_of(each.game)}"
             for each in sorted(ratings, key=lambda each: -each.matches)[:RATINGS_NAMED_MAX]

@@ -139,6 +139,7 @@ DAILY_LIMIT = b'{"code":42908,"http":429,"error":"limit reached: daily message q
         ("ntfy", 429, {}, DAILY_LIMIT, ("retried", NOON_MS, True)),
         ("ntfy", 429, {}, b'{"code":42901}', ("retried", 10_000, True)),
         ("discord", 404, {}, b"", ("dead", 0, False)),
+        ("slack", 200, {}, b"ok", ("delivered", 1_000, False)),
         ("slack", 403, {}, b"", ("dead", 0, False)),
         ("slack", 400, {}, b"", ("refused", 0, False)),
         ("", 404, {}, b"", ("refused", 0, False)),

@@ -5,7 +5,7 @@ import pytest
 from farside.league.core import channels
 from farside.league.core.channels import Post, service_for
 from farside.league.core.receivers import judge
-from farside.league.tournaments.machine import desk, posting
+from farside.league.tournaments.machine import desk, entry, posting
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.views.posts import posts_since
 from farside.runtime.refusals import Refusal
@@ -169,3 +169,16 @@ def test_an_arena_posts_its_standings_now_and_then_and_never_its_tables():
         "final standings",
         "the podium",
     ]
+
+
+def test_the_teams_are_posted_under_the_standings_and_the_podium():
+    event = Posting(stages=[{"rounds": 2}], teams={"best": 2})
+    for number, team in enumerate(["Reds", "Reds", "Blues", "Blues"], 1):
+        event.store(entry.enter(event.state, entry.Newcomer(f"p{number}", team=team), ""), by=f"p{number}")
+    event.begin()
+    event.play_round()
+    assert event.posts()[1][1][-3:] == ["Teams", "1. Reds: 2 points", "2. Blues: 0 points"]
+    event.play_round()
+    *_, (_, standings), (_, podium) = event.posts()
+    assert "Teams" not in standings
+    assert [line.split(":")[0] for line in podium[-3:]] == ["Teams", "1. Reds", "2. Blues"]

@@ -208,7 +208,7 @@ async def webhook(connection: Connection, event_id: str, url: str, test: bool, *
         secret = await client.set_event_webhook(event_id, url, **order)
         webhooks.say_saved((await client.get_event(event_id)).webhook_service, secret)
     if test:
-        webhooks.say_trial(await client.try_event_webhook(event_id))
+        webhooks.check_arrived(await client.try_event_webhook(event_id))
 
 
 @desk_command("end", *ASKING)

@@ -4,7 +4,7 @@ import { Action, field, inWords, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const SERVICES = [
-  ["", "Tell from the address"],
+  ["", "Detect it"],
   ["discord", "Discord"],
   ["slack", "Slack, or one that works like it"],
   ["json", "A program, in signed JSON"],

@@ -3,7 +3,8 @@
 import "./isolate.js";
 import { Refusal, stream } from "../shell/api.js";
 import { takeNames } from "../shell/names.js";
-import { route } from "../shell/router.js";
+import { LATER_STYLES, route } from "../shell/router.js";
+import { addStyles } from "../shell/widgets.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { EMBEDS } from "./routes.js";
 
@@ -28,7 +29,8 @@ async function open() {
   show(nothing);
   try {
     const { load, params } = route(location.pathname, EMBEDS);
-    const page = await load();
+    const styles = location.pathname.startsWith("/embed/matches/") ? [] : LATER_STYLES.map(addStyles);
+    const [page] = await Promise.all([load(), ...styles]);
     const query = new URLSearchParams(location.search);
     await page.default({ params, query, signal, show, title, fail, imported: (module) => module });
   } catch (error) {

@@ -1,5 +1,6 @@
 // A series: its next dates, its season table, its events, and what its directors can do.
 
+import { WebhookTrial } from "../desk/webhook.js";
 import { Pager } from "../event/pager.js";
 import { playerLink } from "../players/links.js";
 import * as orders from "../series/orders.js";
@@ -8,7 +9,7 @@ import { dayAndTime, STOPPED, seriesAddress } from "../series/words.js";
 import { call, callArchived, stream } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
 import { linkToShare } from "../shell/qr.js";
-import { Action, counted, facts, linkToCopy, saveFile, tag } from "../shell/widgets.js";
+import { Action, counted, embedButton, facts, linkToCopy, saveFile, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const DATES_AT_FIRST = 4;
@@ -51,6 +52,11 @@ export default async function ({ params, signal, show, title, fail }) {
     html`<button class=${kind} @click=${() => act.run(work)}>${words}</button>`;
   const ask = (words, question, kind = "") => button(words, async () => dialog.ask(await question(series)), kind);
   const order = (name, request) => () => call(name, { ...asked, ...request });
+  const trial = new WebhookTrial(async () => {
+    const outcome = await call("TrySeriesWebhook", asked);
+    take(await call("GetSeries", asked, { signal }));
+    return outcome;
+  }, draw);
 
   function files(what) {
     const save = (format) => async () => {
@@ -120,7 +126,7 @@ export default async function ({ params, signal, show, title, fail }) {
       ${series.status === "running" ? ask("Pause", orders.pause) : button("Resume", order("ResumeSeries"))}
       ${series.status === "ended" ? nothing : ask("End the series", orders.end, "danger")}
     </div>
-    ${series.webhook_trouble ? html`<p class="notice">The webhook is failing. ${series.webhook_trouble}</p>` : nothing}
+    ${trial.markup(series)}
   </section>`;
 
   function calendarCard() {
@@ -132,6 +138,7 @@ export default async function ({ params, signal, show, title, fail }) {
       <div class="row">
         <a class="button slim" href="webcal://${location.host}${feed}">Subscribe</a>
         ${button("Share the series", () => dialog.show("Scan to follow", linkToShare("Link to the series", seriesAddress(series))), "slim")}
+        ${embedButton(seriesAddress(series), "slim")}
       </div>
     </section>`;
   }

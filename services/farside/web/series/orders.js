@@ -1,5 +1,6 @@
 // What a series' directors are asked, each as a question for a Dialog.
 
+import { webhookFields, webhookSaved } from "../desk/webhook.js";
 import { idsOf } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { go } from "../shell/router.js";
@@ -142,11 +143,15 @@ export const directors = (series) => ({
 
 export const webhook = (series) => ({
   heading: "Webhook",
-  about: "Each of the series' events is announced to this address. Leave it empty for none.",
-  fields: field("Address", html`<input name="url" type="url" value=${series.webhook_url} />`),
+  about: "Each event that the series makes is given it.",
+  fields: webhookFields(series),
   button: "Save",
-  async send({ url }) {
-    const { webhook_secret } = await call("UpdateSeries", { series_id: series.series_id, webhook_url: url });
-    return webhook_secret && html`<p>Each delivery is signed with this secret: <code>${webhook_secret}</code></p>`;
+  async send({ url, service }) {
+    const saved = await call("UpdateSeries", {
+      series_id: series.series_id,
+      webhook_url: url,
+      webhook_service: service,
+    });
+    return saved.webhook_secret && webhookSaved(saved.webhook_service, saved.webhook_secret);
   },
 });

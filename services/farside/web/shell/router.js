@@ -8,7 +8,7 @@ import { ROUTES } from "./routes.js";
 import { addStyles } from "./widgets.js";
 
 // The pages on the way to a first match do without these style sheets.
-const LATER_STYLES = ["events", "bracket", "event-sheets", "hall"].map((name) => new URL(`../styles/${name}.css`, import.meta.url).pathname);
+export const LATER_STYLES = ["events", "bracket", "event-sheets", "hall"].map((name) => new URL(`../styles/${name}.css`, import.meta.url).pathname);
 const FIRST_PAGES = /^\/($|games\/|matches\/)/;
 
 const main = document.getElementById("page");

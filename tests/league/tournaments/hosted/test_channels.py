@@ -12,7 +12,8 @@ from tests.support.league import receiver
 from tests.support.tables import refusal_of
 
 
-@pytest.mark.parametrize("service", ["discord", "slack"])
+# Slack takes one message a second.
+@pytest.mark.parametrize("service", ["discord", pytest.param("slack", marks=pytest.mark.slow)])
 async def test_an_event_is_posted_in_order_though_the_channel_stumbles(system, service):
     async with channel_of(service) as channel, event_of(system, in_person=True, code="orbit") as event:
         for name in (HOSTILE[:80], "Bo"):

@@ -7,13 +7,15 @@ from farside.league.core.channels import Post
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import posting
 from farside.league.tournaments.machine.ranking import ranking
-from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
+from farside.league.tournaments.machine.state import Round, RoundTable, State
 from farside.league.tournaments.views import summary
 from farside.league.tournaments.views.log import log_page
 from farside.league.tournaments.views.names import NamedState, duration
+from farside.league.tournaments.views.paging import Page
 from farside.league.tournaments.views.podium import podium_of
 from farside.league.tournaments.views.standings import group_name, standing_of
-from farside.text import counted, listed
+from farside.league.tournaments.views.teams import team_standings
+from farside.text import counted, isolated, listed
 
 STANDINGS_ROWS_MAX = 10
 ENTRIES_NAMED_MAX = 20
@@ -170,11 +172,13 @@ def _standings(named: NamedState, played: Round) -> Iterator[Post]:
     if lines:
         when = f"after {played.name}" if played.finished else "so far"
         what = f"final standings of {stage.plan.name}" if stage.finished_ms else f"standings {when}"
-        yield _post(named, what, lines + _teams(named, stage) * (not state.is_over), "/standings")
+        yield _post(named, what, lines + ([] if state.is_over else _teams(named)), "/standings")
 
 
-def _teams(named: NamedState, stage: Stage) -> list[str]:
-    return []
+def _teams(named: NamedState) -> list[str]:
+    rows = team_standings(named, page=Page(STANDINGS_ROWS_MAX, 0)).rows if named.state.settings.teams else []
+    lines = [place_line(row.rank, isolated(row.name), row.points) for row in rows if row.rank]
+    return ["", "Teams", *lines] if lines else []
 
 
 def _podium(named: NamedState, what: str) -> Iterator[Post]:
@@ -189,7 +193,7 @@ def _podium(named: NamedState, what: str) -> Iterator[Post]:
                 lines.append(
                     f"{_MEDALS.get(row.rank, '')} {named.name_in(stage, row.entrant.entrant)}{points}"
                 )
-        yield _post(named, what, lines + _teams(named, stage), "/standings")
+        yield _post(named, what, lines + _teams(named), "/standings")
     elif state.status == "cancelled":
         yield _post(named, "cancelled", [])
     elif state.is_over:
