@@ -48,7 +48,7 @@ from farside.league.series.desk import SeriesDesk
 from farside.league.series.driver import SeriesDriver
 from farside.league.series.posts import season_posts
 from farside.league.series.public import SeriesCalls
-from farside.league.series.repository import Seasons, SeriesStore
+from farside.league.series.repository import Seasons, SeriesStore, seed_rating
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.effects import EffectRunner
@@ -123,9 +123,10 @@ def wire(
     )
     tournaments.on_change = driver.wake
     settle = partial(game_checks.settle, games, owners, players)
-    event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, ratings.rating)
-
     series_store, seasons = SeriesStore(store), Seasons(store, players, tournaments)
+    seeding = partial(seed_rating, ratings.rating, series_store, seasons)
+    event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, seeding)
+
     series_driver = SeriesDriver(store, players, tournaments, series_store, seasons)
     driver.series_step = series_driver.step
     poster.of_season = partial(season_posts, series_store, seasons)
@@ -137,7 +138,7 @@ def wire(
 
     own_offers = OwnOffers(store, pubsub, players, owners)
     merging = Merging(store, players, tournaments, live_ratings.follow_merges)
-    lookups = rosters.Lookups(ratings.rating, PastPlayers(store, players, tournaments, series_store), merging)
+    lookups = rosters.Lookups(seeding, PastPlayers(store, players, tournaments, series_store), merging)
     desk_calls = desk.calls(store, outbound, poster, settle) | rosters.calls(lookups) | previews.calls(store)
 
     withdrawals: PlayerHooks = (

@@ -25,10 +25,12 @@ def at(text):
 
 
 class Club:
-    def __init__(self, rule="FREQ=WEEKLY;COUNT=30", name="Club night"):
+    def __init__(self, rule="FREQ=WEEKLY;COUNT=30", name="Club night", **settings):
         self.now, self.series, self.events = at("10-18T12:00"), None, {}
         calendar = dates.settled("2027-10-20T19:30", "Europe/Paris", rule, self.now)
-        plan = rec.Plan(name, replace(settings_of(), name=""), GAME, calendar, 2, 7_200, (1.0,), 0, ("dir",))
+        plan = rec.Plan(
+            name, replace(settings_of(**settings), name=""), GAME, calendar, 2, 7_200, (1.0,), 0, ("dir",)
+        )
         self.store([rec.Created("s" + "0" * 16, plan)])
         self.settle()
 
@@ -183,6 +185,14 @@ def test_a_date_is_skipped_and_put_back_under_one_name():
         club.direct(schedule.skip, "2027-10-21")
 
 
+def test_a_date_that_is_put_back_is_on_again_before_it_has_an_event():
+    club = Club()
+    club.direct(schedule.skip, "2027-10-27")
+    club.change(ahead=1)
+    club.direct(schedule.restore, "2027-10-27")
+    assert ("10-27T19:30" in club.made("registration"), club.feed()[1]["status"]) == (False, "CONFIRMED")
+
+
 def test_a_date_that_was_cancelled_at_its_desk_stays_so_until_it_is_put_back():
     club = Club()
     club.event(0).direct(desk.end)
@@ -220,11 +230,12 @@ def test_an_event_that_is_taken_out_goes_on_alone_and_can_come_back():
     assert (state.series_id, len(club.made()), club.series.skipped) == (club.series.series_id, 3, set())
 
 
-def test_a_series_that_nobody_plays_pauses_itself():
-    club = Club("FREQ=DAILY;COUNT=40")
+@pytest.mark.parametrize("stage", [{"format": "swiss"}, {"format": "arena", "duration_s": 600}])
+def test_a_series_that_nobody_plays_pauses_itself(stage):
+    club = Club("FREQ=DAILY;COUNT=40", stages=[stage])
     club.wait_until("11-25T12:00")
     assert (club.series.status, club.series.note) == ("paused", "Its last 12 events had too few players.")
-    assert club.made("cancelled") == club.made()
+    assert (len(club.made()), club.made("registration")) == (14, [])
     assert schedule.wake_ms(club.series, club.summaries(), club.now) is None
 
 

@@ -70,6 +70,17 @@ def test_a_place_needs_a_game_played():
     assert {f"p{each}" for each in played.tables()[0]} <= {each.player_id for each in places_of(played.state)}
 
 
+def test_an_arena_places_those_whose_games_counted_and_not_its_fillers():
+    played = Tournament(2, stages=[{"format": "arena", "duration_s": 600, "bots_after_s": 5}])
+    played.finish(played.live()[0])
+    played.wait(300)
+    played.enter("late")
+    played.wait(301)
+    while matches := played.live():
+        played.finish(matches[0])
+    assert (played.state.status, places_of(played.state)) == ("finished", (("p1", 1, 1), ("p2", 2, 1)))
+
+
 def test_a_boxed_games_ratings_are_the_fold_of_its_tables():
     first, second = PlayedTable(("a", "b", "c"), (1, 2, 2)), PlayedTable(("c", "x"), (1, 2))
     events = [

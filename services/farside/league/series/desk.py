@@ -265,7 +265,7 @@ def _final_settings(series: Series, request: pb.CreateFinalRequest) -> EventSett
         settings.starts_ms = request.starts_ms or settings.starts_ms
     else:
         usual = replace(
-            series.plan.settings, name="", stages=(), league=None, registration="", code="", cap=0
+            series.plan.settings, name="", stages=(), league=None, teams=None, registration="", code="", cap=0
         )
         settings = _undated(usual, request.starts_ms)
         settings.stages.add(format="knockout")

@@ -1,12 +1,12 @@
 """A series as an iCalendar feed. A date keeps its UID when its event is made, moved or cancelled."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from farside.league.series import schedule
 from farside.league.series.orders import event_name
-from farside.league.series.state import Series
+from farside.league.series.results import Summary
+from farside.league.series.state import Member, Series
 
 PLANNED_DATES_MAX = 26
 EDITS_MAX = 99
@@ -43,7 +43,7 @@ def feed_of(series: Series, events: schedule.Summaries, now: int, public_url: st
         event.add("dtstart", _time(entry.starts_ms))
         event.add("dtend", _time(entry.starts_ms) + timedelta(seconds=round(plan.duration_s)))
         event.add("summary", entry.name)
-        event.add("description", "\n\n".join(filter(None, (entry.description, url))))
+        event.add("description", _paragraphs(entry.description, url))
         event.add("status", "CANCELLED" if entry.cancelled else "CONFIRMED")
         if url:
             event.add("url", url)
@@ -55,22 +55,31 @@ def _time(ms: int) -> datetime:
     return datetime.fromtimestamp(ms // 1000, UTC)
 
 
-def _entries(series: Series, events: schedule.Summaries, now: int) -> Iterator[_Entry]:
-    uids, plan, page = set[str](), series.plan, f"/series/{series.series_id}"
-    for member in series.events.values():
-        event = events.get(member.event_id)
-        uids.add(member.uid)
-        if event and event.starts_ms:
-            about = "\n\n".join(filter(None, (event.game_title, event.description)))
-            edits, is_off = (event.edits, event.edited_ms), event.status == "cancelled"
-            yield _Entry(
-                event.starts_ms, member.uid, event.name, about, f"/events/{event.event_id}", is_off, *edits
-            )
-        elif member.date:
-            name = event_name(series, member.starts_ms)
-            yield _Entry(member.starts_ms, member.uid, name, plan.game.title, page, bool(member.cancelled))
-    about, taken = "\n\n".join(filter(None, (plan.game.title, plan.settings.description))), series.by_date()
+def _entries(series: Series, events: schedule.Summaries, now: int) -> list[_Entry]:
+    entries = {
+        each.uid: _of_event(series, each, events.get(each.event_id)) for each in series.events.values()
+    }
+    taken = series.by_date()
     for date, starts_ms in schedule.coming(series, now)[:PLANNED_DATES_MAX]:
-        if date not in taken and (uid := series.uid_of(date)) not in uids:
-            is_off = date in series.skipped or series.status != "running"
-            yield _Entry(starts_ms, uid, event_name(series, starts_ms), about, page, is_off)
+        uid, is_off = series.uid_of(date), date in series.skipped or series.status != "running"
+        # A date that is on again takes the place of its cancelled event, until it has a new one.
+        if date not in taken and not (is_off and uid in entries):
+            entries[uid] = _of_date(series, starts_ms, uid, is_off)
+    return [each for each in entries.values() if each.starts_ms]
+
+
+def _of_event(series: Series, member: Member, event: Summary | None) -> _Entry:
+    if event is None or event.status == "unavailable":
+        return _of_date(series, member.starts_ms, member.uid, bool(member.cancelled))
+    about, path = _paragraphs(event.game_title, event.description), f"/events/{event.event_id}"
+    starts_ms, is_off = event.starts_ms or member.starts_ms, event.status == "cancelled"
+    return _Entry(starts_ms, member.uid, event.name, about, path, is_off, event.edits, event.edited_ms)
+
+
+def _of_date(series: Series, starts_ms: int, uid: str, is_off: bool) -> _Entry:
+    about = _paragraphs(series.plan.game.title, series.plan.settings.description)
+    return _Entry(starts_ms, uid, event_name(series, starts_ms), about, f"/series/{series.series_id}", is_off)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

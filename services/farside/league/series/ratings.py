@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from farside.league.ratings.model import ESTABLISHED_MATCHES_MIN, UNRATED, RatingModel
+from farside.league.ratings.model import ESTABLISHED_MATCHES_MIN, UNRATED, RatingModel, displayed
 from farside.league.series.results import Summary
 from farside.store.league.old_results import Standing
 from farside.text import name_key
@@ -13,6 +13,11 @@ Ratings = dict[str, dict[str, Standing]]
 
 def is_provisional(standing: Standing) -> bool:
     return standing.matches < ESTABLISHED_MATCHES_MIN
+
+
+def rating_in(ratings: Ratings, boxed_game: str, player_id: str) -> int | None:
+    standings = next((each for game, each in ratings.items() if name_key(game) == name_key(boxed_game)), {})
+    return displayed(standings[player_id].mu) if player_id in standings else None
 
 
 def boxed_ratings(events: Sequence[Summary], merged: Mapping[str, str]) -> Ratings:

@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
+from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
 from farside.league.series import records as rec
-from farside.league.series.ratings import Ratings, boxed_ratings
+from farside.league.series.ratings import Ratings, boxed_ratings, rating_in
 from farside.league.series.results import Summary, summary_of
 from farside.league.series.state import Series, evolve
 from farside.league.series.table import Row, season_table
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime.cache import BoundedCache, SharedCache
 from farside.runtime.process import now_ms
@@ -128,9 +130,7 @@ class Seasons:
 
     async def stamp(self, series: Series, events: dict[str, Summary]) -> str:
         """Changes with all that a Season depends on."""
-        played = [
-            (each.event_id, each.name, hash(each.places), hash(each.tables)) for each in _played(events)
-        ]
+        played = [(each.event_id, each.version) for each in _played(events)]
         basis = series.series_id, series.plan.points, series.plan.best, played
         return hashlib.blake2s(
             repr((basis, await players_revision(self._store))).encode(), digest_size=8
@@ -164,6 +164,19 @@ class Seasons:
         players = {each: Player(player_id=each) for each in player_ids}
         await self._players.fill_in(list(players.values()))
         return players
+
+
+async def seed_rating(
+    hosted: FindRating, series_store: SeriesStore, seasons: Seasons, player_id: str, state: State
+) -> int | None:
+    """What a newcomer to an event is seeded by. In a boxed game, that is their rating in its series."""
+    game, boxed_game = state.settings.game, state.settings.boxed_game
+    if not boxed_game:
+        return await hosted(player_id, game)
+    if (series := await series_store.find(state.series_id)) is None:
+        return None
+    season = await seasons.season(series, await seasons.summaries(series.events))
+    return rating_in(season.ratings, boxed_game, player_id)
 
 
 def _played(events: dict[str, Summary]) -> list[Summary]:

@@ -1,11 +1,12 @@
 """All that a series reads of one event. It is small, so it is kept when the event itself is not."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import ranking, stages
-from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.machine.state import RoundTable, State
 from farside.runtime.viewers import BOT_PREFIX
 
 
@@ -80,9 +81,7 @@ def places_of(state: State) -> tuple[Placed, ...]:
     """
     last = ranking.deciding_stage(state).number
     league = state.settings.league
-    played = {
-        entrant for each in state.rounds for entrant in each.table_of if each.player_who_played(entrant)
-    }
+    played = {entrant for _, ranks in _played(state) for entrant in ranks}
     merits: dict[int, tuple[int, int, int]] = {}
     holders: dict[int, str] = {}
     for stage in state.stages[last - 1 if league else 0 : last]:
@@ -107,10 +106,15 @@ def _winners(state: State) -> tuple[str, ...]:
 
 
 def _tables(state: State) -> tuple[PlayedTable, ...]:
-    found = []
+    return tuple(
+        PlayedTable(tuple(table.players[each] for each in ranks), tuple(ranks.values()))
+        for table, ranks in _played(state)
+    )
+
+
+def _played(state: State) -> Iterator[tuple[RoundTable, dict[int, int]]]:
+    """Each table at which a game counted, with the rank of each entrant who played it."""
     for table in (table for played in state.rounds for table in played.tables):
         if table.outcome and table.has_play and not table.pairing.bye:
             seats = zip(table.entrants, table.outcome.ranks, strict=True)
-            ranks = {table.players[entrant]: rank for entrant, rank in seats if rank}
-            found.append(PlayedTable(tuple(ranks), tuple(ranks.values())))
-    return tuple(found)
+            yield table, {entrant: rank for entrant, rank in seats if rank}

@@ -77,6 +77,11 @@ def _is_stalled(event: Summary) -> bool:
     return event.is_open and event.is_stalled
 
 
+def _is_unplayed(event: Summary) -> bool:
+    """An arena starts and ends whether anyone comes or not."""
+    return _is_stalled(event) or (event.status in ("finished", "cancelled") and not event.places)
+
+
 def _is_deserted(series: Series, events: Summaries, now: int) -> bool:
     held = [each for each in series.events.values() if each.cancelled in ("", TOO_FEW)]
     # The latest may still be waiting for its players.
@@ -85,7 +90,7 @@ def _is_deserted(series: Series, events: Summaries, now: int) -> bool:
     )
     last = passed[-UNPLAYED_IN_A_ROW_MAX - 1 : -1]
     return len(last) == UNPLAYED_IN_A_ROW_MAX and all(
-        each.cancelled or (each.event_id in events and _is_stalled(events[each.event_id])) for each in last
+        each.cancelled or (each.event_id in events and _is_unplayed(events[each.event_id])) for each in last
     )
 
 

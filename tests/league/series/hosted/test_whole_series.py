@@ -14,7 +14,7 @@ import icalendar
 from farside.runtime.process import now_ms
 from farside.store.league.keys import PREFIX
 from tests.support.events import SHORT, Venue
-from tests.support.league import second_league
+from tests.support.league import new_admin, second_league
 from tests.support.system import wait_until
 from tests.support.tables import refusal_of, store_of
 
@@ -87,10 +87,34 @@ async def test_a_season_of_hosted_and_boxed_games_ends_in_a_final(system):
             ["1", two, "Player 2", "10", "2", "5", "5"],
         ]
 
+        again = await director.copy_event(boxed.event_id)
+        await director.add_to_series(series_id, again.event_id)
+        assert (await venue.clients[1].enter_event(again.event_id)).entrant.rating == catan.rows[0].rating
+
         await win(venue, final.event_id, await begin(venue, final.event_id), one)
         await director.remove_from_series(series_id, boxed.event_id)
         assert await standing(venue, series_id) == [("Player 2", 5), ("Player 1", 2)]
         assert (await public.get_event(boxed.event_id)).series_id == ""
+
+
+async def test_the_table_and_the_directors_follow_a_merge(system):
+    async with Venue(system.url, "websocket") as venue:
+        await venue.open(2, **ONE_ROUND)
+        director, one = venue.director, venue.ids[0]
+        series_id = (await director.create_series("Club", HOSTED)).series_id
+        await win(venue, venue.event_id, await begin(venue, venue.event_id), one)
+        await director.add_to_series(series_id, venue.event_id)
+        await director.update_series(series_id, directors=[venue.director_id, one])
+        assert await standing(venue, series_id) == [("Player 1", 25), ("Player 2", 18)]
+
+        _, kept = await venue.guest("Kept")
+        await (await new_admin(system, venue)).merge_players(one, kept)
+        assert await standing(venue, series_id) == [("Kept", 25), ("Player 2", 18)]
+        wanted = [venue.director_id, kept]
+        await venue.until(
+            partial(venue.public.get_series, series_id),
+            lambda shown: [e.player_id for e in shown.directors] == wanted,
+        )
 
 
 async def test_the_calendar_the_lists_and_what_only_directors_see(system):

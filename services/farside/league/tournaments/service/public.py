@@ -10,7 +10,6 @@ from typing import Any, cast
 import msgspec
 from google.protobuf.message import Message
 
-from farside.league.core.lookups import FindRating
 from farside.league.players.directory import Players
 from farside.league.tournaments.machine import arena, claims, entry, teams
 from farside.league.tournaments.machine import events as ev
@@ -19,7 +18,7 @@ from farside.league.tournaments.service.attendance import Attendance
 from farside.league.tournaments.service.feeds import Feeds
 from farside.league.tournaments.service.following import Follower, Reader, about_someone
 from farside.league.tournaments.service.game_checks import Settle
-from farside.league.tournaments.service.repository import Decide, Tournaments
+from farside.league.tournaments.service.repository import Decide, FindSeedRating, Tournaments
 from farside.league.tournaments.views import exports, places, summary
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.callers import Caller
@@ -43,7 +42,7 @@ class PublicCalls:
     _tournaments: Tournaments
     _feeds: Feeds
     _settle: Settle
-    _rating_of: FindRating
+    _rating_of: FindSeedRating
 
     def __post_init__(self) -> None:
         self._answers = self._feeds.answers
@@ -187,7 +186,7 @@ class PublicCalls:
                     f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
                     "on your slip, or ask the desk for your place. If not, enter as a namesake.",
                 )
-        player = entry.Newcomer(me, await self._rating_of(me, state.settings.game), team=request.team)
+        player = entry.Newcomer(me, await self._rating_of(me, state), team=request.team)
         return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
 
     async def claim_place(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:

@@ -1,7 +1,7 @@
 """Tournaments' streams, what is derived from them, and their people's names."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
@@ -34,6 +34,8 @@ TOURNAMENT_ID = re.compile(r"e[0-9a-f]{16}")
 CACHED_NAMES_MAX = 200_000
 
 Decide = Callable[[State], Sequence[ev.Event]]
+FindSeedRating = Callable[[str, State], Awaitable[int | None]]
+"""By a player's id, and the tournament that they enter."""
 
 
 def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
@@ -52,19 +54,19 @@ def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
             people.append(record.event.player_id)
         elif isinstance(record.event, ev.DirectorsSet):
             people += record.event.directors
-    if state and state.series_id and _concerns_series(state, records):
-        commands += [stored.due_now(state.series_id), publish(series.topic(state.series_id))]
+    if state and state.series_id:
+        commands += _for_series(state, records)
     return commands + _listed_and_due(listed, people)
 
 
-def _concerns_series(state: State, records: Sequence[ev.Record]) -> bool:
-    """Whether they may change its series' page, its table or the field of its final."""
-    kinds: tuple[type[ev.Event], ...] = (ev.SettingsChanged, ev.Started, ev.Stalled, ev.Ended)
-    if state.series and state.series.final:
-        kinds += (ev.Withdrawn,)
-    if state.settings.boxed_game:
-        kinds += (ev.TableDecided, ev.TableRuled, ev.TableReplayed)
-    return state.is_over or any(isinstance(record.event, kinds) for record in records)
+def _for_series(state: State, records: Sequence[ev.Record]) -> list[Command]:
+    """Its series is woken by what may change its dates, its table or its final. Ratings only need showing."""
+    kinds, told = {type(record.event) for record in records}, publish(series.topic(state.series_id))
+    has_vacancy = state.series and state.series.final and ev.Withdrawn in kinds
+    if state.is_over or has_vacancy or kinds & {ev.SettingsChanged, ev.Started, ev.Ended}:
+        return [stored.due_now(state.series_id), told]
+    is_result = kinds & {ev.TableDecided, ev.TableRuled, ev.TableReplayed}
+    return [told] if state.settings.boxed_game and is_result else []
 
 
 def _on_return(state: State | None) -> list[Command]:

@@ -7,7 +7,6 @@ from functools import partial
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from farside.league.core.lookups import FindRating
 from farside.league.people import past
 from farside.league.people.merging import Merging
 from farside.league.people.past import Known, PastPlayers
@@ -18,6 +17,7 @@ from farside.league.tournaments.machine.entry import Newcomer
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service import roster_previews
 from farside.league.tournaments.service.desk import DeskCall, DirectorCall
+from farside.league.tournaments.service.repository import FindSeedRating
 from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store.archive import Unusable
@@ -33,7 +33,7 @@ Admit = Callable[[State, list[Newcomer]], Sequence[ev.Event]]
 
 
 class Lookups(NamedTuple):
-    rating_of: FindRating
+    rating_of: FindSeedRating
     people: PastPlayers
     merging: Merging
 
@@ -77,9 +77,7 @@ async def _person(
     if not newcomer.player_id:
         return _Person(newcomer, name)
     if newcomer.rating is None:
-        newcomer = newcomer._replace(
-            rating=await lookups.rating_of(newcomer.player_id, call.state.settings.game)
-        )
+        newcomer = newcomer._replace(rating=await lookups.rating_of(newcomer.player_id, call.state))
     if not (known and known.events):
         return _Person(newcomer)
     listed = (await call.players.streams.get(newcomer.player_id)).is_listed_guest
