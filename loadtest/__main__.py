@@ -9,6 +9,7 @@ import click
 
 from loadtest.chaos.run import chaos
 from loadtest.runs.archive import archive
+from loadtest.runs.arena import arena
 from loadtest.runs.event_pages import event_pages
 from loadtest.runs.history import history
 from loadtest.runs.idle import idle
@@ -32,6 +33,7 @@ from loadtest.suite.command import everything
         spectators,
         tournament,
         event_pages,
+        arena,
         idle,
         small_host,
         history,

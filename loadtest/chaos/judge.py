@@ -18,6 +18,7 @@ from farside.games.lab.verification import verify
 from loadtest.chaos import series
 from loadtest.chaos.players import ENTRANTS, ROUNDS, ChaosPlayer, Party
 from loadtest.chaos.record import MatchRecord, SeenFrames
+from loadtest.runs.arena import points_of
 
 FAILURES = (
     *("moves_lost", "moves_doubled", "frames_unfounded", "stuck_matches"),
@@ -167,6 +168,29 @@ async def _judge_results(party: Party, found: Findings, deadline: float) -> None
         found.counts["series_events"] += len(party.events)
         for fault in await series.faults_of(party):
             found.fail("results_miscounted", fault)
+    if party.arenas:
+        await _judge_arenas(party, found)
+
+
+async def _judge_arenas(party: Party, found: Findings) -> None:
+    """Each must count once every match that ended by its bell, and no other."""
+    client = party.players[0]
+    matches = [await client.get_match(match_id) for match_id in party.records]
+    for event_id in party.arenas:
+        found.counts["arenas"] += 1
+        bell_ms = (await client.get_round(event_id, limit=1)).ends_ms
+        own = [match for match in matches if match.event_id == event_id and match.finished_ms <= bell_ms]
+        records = [party.records[match.match_id] for match in sorted(own, key=lambda each: each.created_ms)]
+        counted = [
+            {player: record.result.ranks[seat] for player, seat in record.seats.items()}
+            for record in records
+            if record.result
+        ]
+        points, tables = points_of(counted), Counter(player for ranks in counted for player in ranks)
+        (group,) = (await client.get_standings(event_id)).groups
+        shown = {row.entrant.player.player_id: (row.points, row.played) for row in group.rows if row.played}
+        if shown != (earned := {player: (points[player], tables[player]) for player in tables}):
+            found.fail("results_miscounted", f"{event_id} shows the points {shown}, and not {earned}.")
 
 
 async def _rated(player: ChaosPlayer, game: str) -> Counter[tuple[str, int]]:

@@ -16,6 +16,7 @@ from loadtest.chaos.series import in_a_series
 
 TABLE_SIZE_MAX = 3
 ENTRANTS, ROUNDS = 4, 3
+ARENA_ENTRANTS, ARENA_S = 5, 5
 TABLE_MOVES, RATED_MOVES = (20, 120), (4, 24)
 """A match that isn't over after about this many moves is resigned."""
 THINKING_S = (0.02, 0.2)
@@ -105,6 +106,7 @@ class Party:
         self.events: dict[str, list[str]] = {}
         """Each tournament, with its matches."""
         self.series_id = ""
+        self.arenas: list[str] = []
         self.signs_of_life = 0
         """Acknowledged moves, and in real time, checks that there is indeed nothing to play."""
         self.clock = None if game.real_time else {"per_move_s": population.clock_s, "bank_s": BANK_S}
@@ -180,6 +182,31 @@ class Party:
         await asyncio.gather(*(each for player in self.players for each in player.playing.values()))
         self.events[event_id] = [match_id for match_id in self.records if match_id not in before]
 
+    async def in_an_arena(self) -> None:
+        """All but the director join after the start. The matches that outlast the bell are played out."""
+        director, stages = self.players[0], [{"format": "arena", "duration_s": ARENA_S}]
+        event_id = (
+            await director.create_event("Chaos", self.game.id, clock=self.clock, rated=True, stages=stages)
+        ).event_id
+        await director.enter_event(event_id)
+        await director.start_event(event_id)
+
+        async def attend(player: ChaosPlayer) -> None:
+            try:
+                await player.enter_event(event_id)
+            except Refusal as refusal:
+                # A fault may keep them out until after the bell.
+                if refusal.code != "conflict":
+                    raise
+            else:
+                await player.attend_event(event_id, player.sit)
+
+        await asyncio.gather(*map(attend, self.players))
+        while (await director.get_round(event_id, limit=1)).tables_left:  # noqa: ASYNC110
+            await asyncio.sleep(LULL_S)
+        await asyncio.gather(*(each for player in self.players for each in player.playing.values()))
+        self.arenas.append(event_id)
+
 
 class Population(AsyncExitStack):
     """Each party's players are spread over `urls`, and over HTTP and WebSocket."""
@@ -215,6 +242,7 @@ class Population(AsyncExitStack):
         plans.append(
             (Party(self, "the series", duel, RATED_MOVES), ENTRANTS, partial(in_a_series, rounds=ROUNDS))
         )
+        plans.append((Party(self, "the arena", duel, RATED_MOVES), ARENA_ENTRANTS, Party.in_an_arena))
         for party, size, _ in plans:
             self.parties.append(party)
             for _ in range(size):

@@ -157,6 +157,7 @@ async def run_chaos(plan: ChaosPlan, folder: Path, tell: Callable[[str], object]
         "archived",
         "tournaments",
         "series_events",
+        "arenas",
         "moves_acked",
         "frames_checked",
         "results_checked",

@@ -51,15 +51,18 @@ class LoadTournament(LoadRun):
         if "error" in message or place.get("action") == "done":
             self.done.add(guest)
         elif place.get("action") == "play":
-            if (number := place["table"]["round"]) not in self.pairing_s:
-                self.pairing_s[number] = perf_counter() - self.last_result_s
-                progress(f"Round {number}.")
+            self.called(guest, place)
             called = self._called.setdefault(place["match_id"], set())
             if guest not in called:
                 called.add(guest)
                 # Each of the two must be told, as neither would come otherwise.
                 if len(called) == 2:
                     spawn(self._sit(place))
+
+    def called(self, guest: Guest, place: dict[str, Any]) -> None:
+        if (number := place["table"]["round"]) not in self.pairing_s:
+            self.pairing_s[number] = perf_counter() - self.last_result_s
+            progress(f"Round {number}.")
 
     async def _sit(self, place: dict[str, Any]) -> None:
         one, other = (self.guests[seat["entrant"]["player"]["player_id"]] for seat in place["table"]["seats"])

@@ -77,6 +77,8 @@ def judge(results: Results) -> Iterator[TargetResult]:
         yield TargetResult(
             f"{measure} for a result before 640 pages", of("event pages", name), "at most", most
         )
+        yield TargetResult(f"{measure} for a result in an arena", of("arena", name), "at most", most)
+    yield TargetResult("p99 s to be seated in an arena of 2,000", of("arena", "seated_p99_s"), "at most", 2)
     yield TargetResult(
         "Bytes stored for a match of 200 moves", of("storage", "sample_bytes"), "under", 10_000
     )

@@ -15,7 +15,7 @@ OURS = "farside"
 MATCH_COUNTS = (1, 50, 500)
 PACES = (500, 1_000, 2_000)
 PEERS = ("bgio-memory", "bgio-postgres", "colyseus")
-FAULTS = ("errors", "lost", "double_matched", "missed_frames")
+FAULTS = ("errors", "lost", "doubled", "double_matched", "missed_frames")
 
 Results = dict[str, Figures]
 """By the trial's name."""
@@ -50,6 +50,7 @@ def trials(*, peers: bool, own_system: bool) -> list[Trial]:
         Trial("idle", "idle --matches 10000"),
         Trial("tournament", "tournament --players 1000"),
         Trial("event pages", "event-pages --players 640"),
+        Trial("arena", "arena --players 2000 --seconds 300"),
     ]
     return [*listed, Trial("storage", "storage")] if own_system else listed
 

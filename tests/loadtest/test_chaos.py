@@ -18,7 +18,15 @@ async def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
 
     assert figures["complaints"] == []
     assert (figures["passed"], len(figures["games"])) == (True, 6)
-    counts = ("moves_acked", "frames_checked", "tournaments", "results_checked", "series_events", "archived")
+    counts = (
+        "moves_acked",
+        "frames_checked",
+        "tournaments",
+        "arenas",
+        "results_checked",
+        "series_events",
+        "archived",
+    )
     assert min(figures[name] for name in counts) > 0
 
 

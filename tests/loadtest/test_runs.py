@@ -7,7 +7,17 @@ import pytest
 from loadtest import audience
 from loadtest.figures import Errors
 from loadtest.players import Guest, new_guests
-from loadtest.runs import event_pages, history, idle, matchmaking, replays, spectators, storage, tournament
+from loadtest.runs import (
+    arena,
+    event_pages,
+    history,
+    idle,
+    matchmaking,
+    replays,
+    spectators,
+    storage,
+    tournament,
+)
 from loadtest.sockets import Socket
 from loadtest.target import Target
 
@@ -30,6 +40,16 @@ async def test_every_ticket_ends_in_one_playable_match(make_system):
     stored = await storage.run(Target(system.url, system), 2, cpu_s=0)
     assert stored["sample_bytes"] > stored["sample_moves"] > 0
     assert min(stored["rebuilt_events_per_s"].values()) > 0
+
+
+async def test_an_arena_counts_what_its_bots_saw(target, monkeypatch):
+    monkeypatch.setattr(event_pages, "REST_S", 0)
+
+    figures = await arena.run(target, 6, 2, 0, 4, "standings")
+
+    assert [figures[name] for name in ("lost", "doubled", "errors")] == [0, 0, 0]
+    assert figures["seatings"] >= 6
+    assert arena.points_of([{"a": 1, "b": 2}] * 3 + [{"b": 1, "a": 1}]) == {"a": 2 + 2 + 4 + 2, "b": 1}
 
 
 async def test_event_pages_end_up_showing_what_the_server_has(target, monkeypatch):

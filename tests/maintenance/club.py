@@ -67,6 +67,11 @@ async def fill(system):
         await venue.desk.set_timer("reset", 3_000)
         await venue.entrant(1).report_result(1, 1, [1, 2], [3, 1])
         await venue.entrant(2).report_result(1, 1, [2, 1])
+    async with event_of(system, 2, start=True, name="Arena", stages=[{"format": "arena"}]) as venue:
+        await venue.entrant(2).pause_place()
+        await venue.concede(1, 1)
+        await venue.decided(1, 1)
+        await venue.desk.end_event()
     async with event_of(system, 2, start=True, name="Unfinished") as venue:
         await venue.match_at(1, 1)
     async with seated(system, clock=SLOW) as table:

@@ -17,8 +17,8 @@ from farside.league.tournaments.machine.state import Entrant, Round, RoundTable,
 from farside.runtime.viewers import BOT_PREFIX
 
 TABLES_MAX = 100_000
-GATHER_MS = 500
-"""While others play, the free wait this long, so that there are more to choose from."""
+GATHER_MS, GATHERED_TABLES = 250, 8
+"""While others play, the free wait this long for more to choose from, unless they fill this many tables."""
 FRESH_TABLE_MS = 5_000
 """While others play, the free wait this long rather than meet only their last table or their own team."""
 FULL_TABLE_MS = 10_000
@@ -164,7 +164,8 @@ def new_tables(state: State, running: Round, now: int) -> list[ev.Event]:
     assert arena
     waited = {number: now - since for number, since in arena.free.items() if since <= now}
     others_play = bool(arena.open_tables)
-    if state.paused_ms or not waited or (others_play and max(waited.values()) < GATHER_MS):
+    gathers = others_play and len(waited) < GATHERED_TABLES * plan.table_size
+    if state.paused_ms or not waited or (gathers and max(waited.values()) < GATHER_MS):
         return []
     free = [_free_player(state, running, arena, n) for n in sorted(waited, key=lambda n: -waited[n])]
     full, left_over = arena_tables(free, plan.table_size)

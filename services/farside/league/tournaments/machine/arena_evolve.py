@@ -55,7 +55,8 @@ def _evolve_running(state: State, running: Round, arena: Arena, record: ev.Recor
         case ev.TableFormed():
             _form(state, running, arena, event, record.at_ms)
         case ev.BellRung():
-            arena.bell_ms, running.capped = min(running.ends_ms, record.at_ms), True
+            arena.bell_ms = running.ends_ms = min(running.ends_ms, record.at_ms)
+            running.capped = True
             arena.late = {each.number for each in running.open_tables if _is_late(each, arena.bell_ms)}
             arena.free.clear()
         case ev.Interrupted() | ev.Resumed(table=0):

@@ -59,7 +59,7 @@ def make_up_for(state: State, outage: ev.Interrupted) -> list[ev.Event]:
     if state.is_over or state.paused_ms or outage.began_ms <= state.interrupted_ms:
         return []
     if running := state.running_round:
-        timed = running.ends_ms or state.settings.no_show_s
+        timed = (running.ends_ms or state.settings.no_show_s) and not (running.arena and running.capped)
         return [outage] if timed and running.released_ms < outage.ended_ms else []
     starts_ms = start_ms(state) if state.status == "registration" and state.settings.check_in else 0
     return [outage] if outage.began_ms < starts_ms < outage.ended_ms + CHECK_IN_GRACE_MS else []
