@@ -152,10 +152,11 @@ class Driver:
         change = partial(self._tournaments.change, tournament_id)
         outage = ev.Interrupted(*await stored.latest_outage(self._store))
         state = await change(lambda s: scheduler.make_up_for(s, outage) or scheduler.tick(s, now_ms()))
-        # In a busy arena something is always due, and its matches must be made all the same.
-        is_arena = state.running_round and state.running_round.arena
-        if not is_arena and scheduler.tick(state, now_ms()):
-            return True
+        if scheduler.tick(state, now_ms()):
+            if not (state.running_round and state.running_round.arena):
+                return True
+            # In a busy arena something is always due. Seat those just freed, and then make the matches.
+            state = await change(lambda s: scheduler.make_up_for(s, outage) or scheduler.tick(s, now_ms()))
         if state.effects and (done := await self._effects.carry_out(state)):
             await change(lambda _: done)
         elif needs_draft(state):
