@@ -21,7 +21,7 @@ def test_a_player_joins_goes_from_match_to_match_and_pauses(visit):
         expect(page.get_by_role("timer").filter(has_text=re.compile("^1[45]:"))).to_be_visible()
         if number == 2:
             ada.screenshots("arena-match")
-            ada.button("Pause").click()
+            ada.button("Pause after this").click()
             expect(ada.button("Resume")).to_be_visible()
         bob.call("POST", f"/v1/matches/{match_id}/resign", {})
 

@@ -3,7 +3,7 @@
 import pytest
 
 from farside.league.pairing.arena import FreePlayer, arena_tables
-from farside.league.tournaments.machine import arena, desk, entry, scheduler
+from farside.league.tournaments.machine import arena, desk, entry, reporting, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo, RoundTerms
 from farside.league.tournaments.views import (
@@ -291,6 +291,18 @@ def test_in_person_the_director_enters_results_and_pauses_players():
     assert (len(tournament.tables()), tournament.places()[0]) == (1, (2, 1, 2))
     tournament.direct(desk.pause, 0, 2, pausing=False)
     assert tournament.step(1).action == "play"
+
+
+def test_players_report_table_after_table_and_can_still_see_the_last():
+    tournament = arena_of(2, in_person=True, self_report=True)
+    for table in (1, 2, 3):
+        ranks = [1 + (each != 1) for each in tournament.tables()[-1]]
+        for player in ("p1", "p2"):
+            tournament.store(reporting.report(tournament.state, player, 1, table, ranks), by=player)
+            tournament.settle()
+    place = places.place_of(tournament.named(), tournament.state.entrant(1))
+    assert (place.points, place.table.table, place.earlier_table.table) == (8, 4, 3)
+    assert not arena.go_away(tournament.state, "p1")
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ export class Rounds {
         ${running && round.terms?.time_cap_s && !hasTimer(round) ? html`<button class="slim" @click=${() => desk.order(addTime)}>Add time</button>` : nothing}
         ${running && !isArenaRound(desk.event, round) ? html`<button class="slim" @click=${() => desk.order(takeBack)}>Take the round back</button>` : nothing}
       </div>
-      ${pagedTables(desk.event, desk.tables, round, { controls, beside })}`;
+      ${pagedTables(desk.event, desk.tables, round, { controls, beside: isArenaRound(desk.event, round) ? null : beside })}`;
   }
 
   markup({ round, lastResult, latestEntry }) {

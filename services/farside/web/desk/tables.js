@@ -1,6 +1,6 @@
 // The director's orders about one table.
 
-import { isArenaRound } from "../event/arena.js";
+import { isArena, isArenaRound } from "../event/arena.js";
 import { isBye, isOpen } from "../event/tables.js";
 import { nameOf, roundName } from "../event/words.js";
 import { clockInWords } from "../setup/clocks.js";
@@ -42,12 +42,14 @@ function menu(desk, shown, isLatest) {
 export function tableControls(desk, table, isLatest) {
   if (isBye(table)) return nothing;
   const awaited = table.status === "seating" ? table.seats.filter((seat) => !seat.seated && !seat.forfeited) : [];
+  // An arena's tables move about, so one tap could land on the wrong one.
+  const hasQuickResults = !isArena(desk.event.stages.find(({ first_round }) => first_round === table.round));
   const words = isOpen(table) ? "Enter result" : "Correct";
   return html`${waitingReports(desk, table)}<div class="row orders">
     ${awaited.map(({ entrant }) => desk.button(`${nameOf(entrant)} is here`, "MarkPresent", { entrant: entrant.entrant, seen: entrant.stamp }, "slim"))}
     ${isOpen(table) && table.seats.some(({ entrant }) => entrant.replaced) ? html`<button class="slim primary" @click=${() => playAgain(desk, table)}>Restart the table</button>` : nothing}
     <button class="slim" aria-label="${words}: table ${table.table}" @click=${() => resultForm(desk, table)}>${words}</button>
     <button class="slim" aria-label="More: table ${table.table}" @click=${() => menu(desk, table, isLatest)}>More</button>
-    ${table.seats.length === 2 ? [desk.results.draw(table), desk.results.refusal(table)] : nothing}
+    ${table.seats.length === 2 && hasQuickResults ? [desk.results.draw(table), desk.results.refusal(table)] : nothing}
   </div>`;
 }

@@ -15,9 +15,11 @@ export const untilBell = (bellMs) =>
   html`<span class="countdown bell" role="timer">${clockTime(bellMs - Date.now())}</span> to the bell`;
 
 /** `action` is an Action that takes the name of a call. */
-export function pauseButton({ may_pause, entrant }, action, kind = "") {
+export function pauseButton({ may_pause, entrant, match_id }, action, kind = "") {
   if (!may_pause) return nothing;
-  const [call, words] = entrant.paused ? ["ResumePlace", "Resume"] : ["PausePlace", "Pause"];
+  const [call, words] = entrant.paused
+    ? ["ResumePlace", "Resume"]
+    : ["PausePlace", match_id ? "Pause after this" : "Pause"];
   return html`<button class="${kind} ${entrant.paused ? "primary" : ""}" ?disabled=${action.busy}
     title="A pause gets you no new table. A match in play goes on." @click=${() => action.run(call)}>${words}</button>`;
 }

@@ -67,7 +67,7 @@ export class EventNews {
     if (!may_pause) return html`<p class="notice" role="status">${isOver || this.#isHere ? advice : `${advice} This match no longer counts.`}</p>`;
     const parts = [
       bell_ms && untilBell(bell_ms),
-      entrant.paused && !isOver ? "You pause after this" : rank && `${ordinal(rank)}, ${pointsInWords(points)}${isOnStreak(standing) ? ", ×2" : ""}`,
+      entrant.paused && !isOver ? "No match after this" : rank && `${ordinal(rank)}, ${pointsInWords(points)}${isOnStreak(standing) ? ", ×2" : ""}`,
     ].filter(Boolean);
     return html`${isOver && action === "wait" ? html`<p class="notice" role="status">${advice}</p>` : nothing}
       <div class="row spread small">

@@ -35,7 +35,7 @@ export default function ({ params, query, signal, show, title, fail }) {
     const fits = isKnockout(stage) && !stage.finished_ms && stage.rounds <= BRACKET_ROUNDS_MAX;
     if (fits && !overlay && !query.has("show")) return { rounds: read("ListRounds") };
     if (query.get("show") === "timer" && hasTimer(event.round)) return { timer: true };
-    const wanted = (query.get("show") !== "timer" && query.get("show")) || (event.round?.status === "running" && !isArena(stage) ? "pairings" : "standings");
+    const wanted = (query.get("show") !== "timer" && query.get("show")) || (event.round?.status === "running" && (event.settings.in_person || !isArena(stage)) ? "pairings" : "standings");
     return wanted === "pairings" ? { round: read("GetRound", page()) } : { standings: read("GetStandings", page()) };
   }
   const live = new LiveEvent(params.id, { signal, token: null }, fetch, draw);

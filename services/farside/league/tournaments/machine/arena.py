@@ -63,9 +63,11 @@ def resume(state: State, entrant: Entrant) -> list[ev.Event]:
 
 
 def go_away(state: State, player_id: str) -> list[ev.Event]:
-    """They have closed their page."""
+    """They have closed their page. In person, that says nothing of where they are."""
     entrant = state.by_player.get(player_id)
-    is_playing = entrant and entrant.is_in and not entrant.paused and is_on(state)
+    is_playing = (
+        entrant and entrant.is_in and not (entrant.paused or state.settings.in_person) and is_on(state)
+    )
     return [ev.EntrantPaused(entrant.number, "away")] if entrant and is_playing else []
 
 

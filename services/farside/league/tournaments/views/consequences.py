@@ -58,9 +58,7 @@ def consequences(
         match.heard = None
     hidden = any(match.terms.delay_s or match.deal for match in live)
     before, effects_before = _preview_state(named), state.effects_added
-    reported = [
-        table for played in state.rounds[-1:] for table in played.tables if table.is_open and table.reports
-    ]
+    reported = [table for played in state.rounds[-1:] for table in played.open_tables if table.reports]
     events = decide(state)
     _store(state, events, now, desk=True)
     _settle(state, now)

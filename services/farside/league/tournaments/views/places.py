@@ -156,6 +156,18 @@ def _about_reports(table: RoundTable, entrant: Entrant, where: str) -> str:
     return f"A result has been reported for {where}. Is it right?"
 
 
+def _earlier_table(state: State, entrant: Entrant) -> list[tuple[Round, RoundTable]]:
+    """The one before their latest, if there is one."""
+    if state.rounds and (latest := state.rounds[-1]).arena:
+        card = latest.arena.cards.get(entrant.number)
+        return [(latest, latest.table(number)) for number in (card.tables[-2:-1] if card else ())]
+    return [
+        (each, each.table_of[entrant.number])
+        for each in state.rounds[-2:-1]
+        if entrant.number in each.table_of
+    ]
+
+
 def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     state = named.state
     place = pb.Place(
@@ -176,9 +188,10 @@ def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
     if state.rounds and (table := state.rounds[-1].table_of.get(entrant.number)):
         shown = named.once(("table", table.number), lambda: table_of(named, state.rounds[-1], table))
         place.table.CopyFrom(shown)
-    for before in state.rounds[-2:-1]:
-        if (last := before.table_of.get(entrant.number)) and last.agreed:
-            shown = named.once(("earlier table", last.number), partial(table_of, named, before, last))
+    for before, last in _earlier_table(state, entrant):
+        if last.agreed:
+            key = "earlier table", before.number, last.number
+            shown = named.once(key, partial(table_of, named, before, last))
             place.earlier_table.CopyFrom(shown)
     stage = state.last_stage_of(entrant.number)
     if stage and stages.occupant(state, stage, entrant.number).player_id == entrant.player_id:
