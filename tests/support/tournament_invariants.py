@@ -189,12 +189,14 @@ def check_arena(tournament, stage, standings_shown, seen):
         number = row.entrant.entrant
         assert abs(row.points - points[number]) < 1e-3
         assert (row.streak, len(row.run)) == (streaks[number], min(16, runs[number]))
-    assert seen.tables_left == sum(table.status in ("seating", "playing") for table in seen.tables)
+    assert seen.tables_left == sum(
+        table.status in ("seating", "playing", "disputed") for table in seen.tables
+    )
     if seen.status == "running" and not (stage.arena.bell_ms or state.paused_ms or state.ended_early):
         busy = {
             seat.entrant.entrant
             for table in seen.tables
-            if table.status in ("seating", "playing")
+            if table.status in ("seating", "playing", "disputed")
             for seat in table.seats
         }
         idle = [row.entrant for row in rows if row.entrant.status == "entered" and not row.entrant.paused]
@@ -210,7 +212,7 @@ def check_title(state, table, rounds_that_count):
         for seen in rounds_that_count
         for each in seen.tables
         for seat in each.seats
-        if seat.rank and (each.matches or each.cause == "ruled")
+        if seat.rank and (each.matches or each.cause in ("ruled", "agreed"))
     }
     rows = {row.entrant.entrant: row for group in table.groups for row in group.rows}
     for winner in table.stage.winners:
@@ -240,7 +242,7 @@ def check_bracket(stage, table, own):
                     assert not there.forfeited or before.note.endswith("that stands."), (
                         "A forfeiter plays on."
                     )
-                if each.status in ("seating", "playing"):
+                if each.status in ("seating", "playing", "disputed"):
                     assert not rows[number].placed, "A place for someone who is still playing."
                 left = seat.outcome in ("withdrawn", "disqualified")
                 lost[number] += each.status == "finished" and not (seat.advances or left)

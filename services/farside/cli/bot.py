@@ -75,9 +75,13 @@ def _game_of(spec: str) -> str | None:
 
 async def _enter(client: AsyncClient, event_id: str, code: str, spec: str) -> None:
     """A bot that can't play the game stays out, or its tables would wait for it."""
-    game = (await client.get_event(event_id)).settings["game"]
+    settings = (await client.get_event(event_id)).settings
+    if settings.get("boxed_game"):
+        raise Failure(
+            f"{one_line(settings['boxed_game'])} is a boxed game, played in person, so no bot can play it."
+        )
     with failing_on(UnknownGame, BadBot):
-        bot_for(rulebook(game), spec)
+        bot_for(rulebook(settings["game"]), spec)
     await client.enter_event(event_id, code)
 
 

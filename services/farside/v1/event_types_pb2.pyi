@@ -1057,7 +1057,9 @@ class Table(_message.Message):
     third_place: _builtins.bool
     """It is a knockout's match for third place, which whoever `advances` from it takes."""
     contested: _builtins.bool
-    """Its `cause` is "agreed", and a seat has objected. The result counts until a director changes it."""
+    """A report differs from its result: a seat has objected to what two others agreed, or an arena's bell rang
+    before the report was agreed. The result counts until a director changes it.
+    """
     stamp: _builtins.str
     """For the `seen` of a desk order."""
     @_builtins.property
@@ -1391,7 +1393,7 @@ class Place(_message.Message):
 
     @_builtins.property
     def earlier_table(self) -> Global___Table:
-        """Their table in the round before, if its players agreed its result, so that they can still object."""
+        """Their table before `table`, if its players agreed its result, so that they can still object."""
 
     @_builtins.property
     def entered_by(self) -> _table_pb2.Player:

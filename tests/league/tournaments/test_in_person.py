@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from farside.league.tournaments.machine import boxed, desk, entry, reporting, timer
+from farside.league.tournaments.machine import arena, boxed, desk, entry, reporting, timer
 from farside.league.tournaments.machine.settings import TournamentSettings
 from farside.league.tournaments.views import consequences, places, rounds, summary
 from farside.runtime.refusals import Refusal
@@ -264,3 +264,19 @@ def test_a_timer_needs_a_round_in_person_and_a_length():
         timer.order(hall.state, "start")
     hall.direct(timer.order, "start", 60)
     assert hall.timer() == ("running", 60)
+
+
+def test_in_an_arena_the_last_table_stays_in_view_and_a_report_at_the_bell_goes_to_the_desk():
+    hall = Hall(2, {"format": "arena", "duration_s": 600}, manual_timer=True)
+    assert (hall.timer(), arena.go_away(hall.state, "p1")) == (("running", 600), [])
+    with pytest.raises(Refusal, match="until its bell"):
+        timer.order(hall.state, "pause")
+    for seat in (0, 1):
+        hall.report(seat, [1, 2])
+    place = places.place_of(hall.named(), hall.state.entrant(1))
+    assert (place.table.table, place.earlier_table.table) == (2, 1)
+    hall.report(0, [1, 2], table=2)
+    hall.wait(610)
+    assert (hall.shown(2).status, hall.disputes()) == ("void", [(1, 2)])
+    hall.direct(desk.set_result, 1, 2, [1, 2], [])
+    assert (sum(points for _, _, points in hall.places()), hall.disputes()) == (4, [])

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from farside.league.tournaments.formats import FORMATS
-from farside.league.tournaments.machine import arena, desk, editing, entry, scheduler
+from farside.league.tournaments.machine import arena, desk, editing, entry, reporting, scheduler, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import rounds
@@ -37,9 +37,9 @@ def any_stage(dice, size, kinds=None, **more):
     }
 
 
-def any_tournament(dice, first):
+def any_tournament(dice, first, self_report):
     while True:
-        size, in_person = dice.choice([2, 2, 3, 4]), dice.random() < 0.25
+        size, in_person = dice.choice([2, 2, 3, 4]), dice.random() < 0.25 or self_report
         size = 2 if first.for_two else size
         stages = [any_stage(dice, size, [first])]
         stages += [any_stage(dice, size, cut=dice.randint(size, 6)) for _ in range(dice.choice([0, 1, 1, 2]))]
@@ -51,6 +51,7 @@ def any_tournament(dice, first):
                 game=GameInfo("Probe", dice.randint(1, size), dice.randint(size, 5), bots=("random",)),
                 table_size=size,
                 in_person=in_person,
+                self_report=self_report,
                 duplicate=not in_person and dice.random() < 0.3,
                 release=dice.choice(["auto", "director"]),
                 no_show_s=dice.choice([0, 0, 60]),
@@ -128,6 +129,30 @@ def intervene(tournament, dice):
     with suppress(Refusal):
         action()
     return action in rulings
+
+
+def use_the_hall(tournament, dice):
+    """A seat reports, agrees, objects or withdraws, or the director sets the timer. It may be refused."""
+    state = tournament.state
+    played = dice.choice([state.rounds[-1], *state.rounds[-2:]])
+    with suppress(Refusal):
+        if not played.tables or dice.random() < 0.1:
+            tournament.direct(timer.order, dice.choice(["start", "pause", "reset"]), dice.choice([0, 0, 90]))
+            return
+        table = dice.choice(played.tables[-4:])
+        seat = table.players[dice.choice(table.entrants)], played.number, table.number
+        own = (
+            [dice.choice([0, 1, 1, 2, 2]) for _ in table.entrants],
+            [dice.randint(0, 1) for _ in table.entrants],
+        )
+        said = dice.choice([own, *[(each.ranks, ()) for each in table.reports.values()] * 2])
+        if dice.random() < 0.15:
+            tournament.store(reporting.withdraw(state, *seat), by=seat[0])
+        else:
+            tournament.store(reporting.report(state, *seat, *said, objection=True), by=seat[0])
+        tournament.settle()
+    disputed = [table for each in state.rounds for table in each.tables if table.is_disputed]
+    assert {id(table) for _, table in reporting.disputed(state)} == set(map(id, disputed))
 
 
 def finish(tournament, dice, match):
@@ -240,15 +265,18 @@ def check_arena_seating(state, seats, now):
     assert not busy & {each.number for each in people}, "At two tables at once."
 
 
-def run(seed):
+def run(seed, *, self_report=False):
     dice = Random(seed)
-    tournament = any_tournament(dice, list(FORMATS.values())[seed % len(FORMATS)])
+    tournament = any_tournament(dice, list(FORMATS.values())[seed % len(FORMATS)], self_report)
     invariants, interventions, afterwards = Invariants(tournament), dice.randint(0, 25), 3
     try:
         for _ in range(2_000):
             at_rest = tournament.state.is_over or tournament.state.stalled
             if at_rest and not afterwards:
                 break
+            while self_report and tournament.state.rounds and dice.random() < 0.7:
+                use_the_hall(tournament, dice)
+                invariants.check(ruled=False)
             if at_rest or (interventions and dice.random() < 0.55):
                 interventions, afterwards = max(0, interventions - 1), afterwards - bool(at_rest)
                 version, ruled = tournament.state.version, intervene(tournament, dice)
@@ -306,6 +334,16 @@ def test_what_an_event_says_holds_after_every_step():
     steps |= {ev.BellRung}
     assert any(state.with_status("filler") for state in states)
     assert steps <= set(map(type, logged))
+
+
+@pytest.mark.parametrize("seeds", [7, pytest.param(100, marks=pytest.mark.slow)])
+def test_the_same_when_players_report_their_results(seeds):
+    states = [run(seed, self_report=True).state for seed in range(example_count(seeds))]
+    if len(states) < seeds:
+        return
+    logged = [each.record.event for state in states for each in state.log]
+    assert {ev.TableDisputed, ev.ReportWithdrawn, ev.TimerSet} <= set(map(type, logged))
+    assert any(isinstance(event, ev.TableRuled) and event.agreed for event in logged)
 
 
 @pytest.mark.slow

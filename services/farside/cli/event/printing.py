@@ -16,7 +16,7 @@ def when(ms: int) -> str:
 
 
 def game_of(event: Event) -> str:
-    return one_line(event.settings["game"] or event.settings["boxed_game"])
+    return one_line(event.settings["game"] or event.settings.get("boxed_game", ""))
 
 
 def reports_of(table: Table) -> list[str]:

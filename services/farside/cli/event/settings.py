@@ -227,5 +227,7 @@ async def update(
 
 
 def _warn_if_unrated(asked: dict[str, Any], event: Event) -> None:
-    if asked.get("rated") and not event.settings["rated"]:
+    if asked.get("rated") and asked.get("boxed_game"):
+        warn("The event isn't rated, as a boxed game has ratings only within a series.")
+    elif asked.get("rated") and not event.settings["rated"]:
         warn("The event isn't rated, as this game rates no match with these options at this size of table.")

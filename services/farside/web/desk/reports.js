@@ -36,23 +36,27 @@ export function waitingReports(desk, shown) {
     : nothing;
 }
 
+function keepButton(desk, { round, table, seats, status, stamp: seen }) {
+  if (status === "void") return desk.button("Leave it void", "VoidResult", { round, table, seen }, "slim");
+  return desk.button(
+    "Keep the result",
+    "SetResult",
+    { round, table, ranks: seats.map(({ rank }) => rank), seen },
+    "slim",
+  );
+}
+
 export function disputesCard(desk) {
   const dispute = (shown) => {
     const said = versions(shown);
     const silent = shown.seats.filter(({ entrant }) => !shown.reports.some((each) => each.entrant === entrant.entrant));
-    const result = {
-      round: shown.round,
-      table: shown.table,
-      ranks: shown.seats.map(({ rank }) => rank),
-      seen: shown.stamp,
-    };
     return html`<article class="stack dispute">
       <h3>${shown.round_name}, table ${shown.table}</h3>
-      ${shown.contested ? html`<p class="muted small">${shown.note} It counts until you change it.</p>` : nothing}
+      ${shown.contested ? html`<p class="muted small">${shown.note} That stands until you change it.</p>` : nothing}
       ${said.map((each) => version(desk, shown, each))}
       ${silent.length ? html`<p class="muted small">No report from ${new Intl.ListFormat("en").format(silent.map(({ entrant }) => nameOf(entrant)))}.</p>` : nothing}
       <div class="row">
-        ${shown.contested && !said.some((each) => isTheResult(shown, each)) ? desk.button("Keep the result", "SetResult", result, "slim") : nothing}
+        ${shown.contested && !said.some((each) => isTheResult(shown, each)) ? keepButton(desk, shown) : nothing}
         <button class="slim" @click=${() => resultForm(desk, shown)}>Enter another result</button>
       </div>
     </article>`;

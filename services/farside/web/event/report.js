@@ -71,7 +71,7 @@ export class Reporter {
   #view;
   #dialog;
   #tap;
-  #tapped = 0;
+  #tapped = "";
 
   /** `view` is the EventPage. */
   constructor(view, dialog) {
@@ -88,7 +88,7 @@ export class Reporter {
     const click = ({ detail }) => {
       // The second half of a double tap might land on the next round.
       if (detail > 1) return;
-      this.#tapped = table.round;
+      this.#tapped = `${table.round} ${table.table}`;
       if (said) this.#tap.run("ReportResult", table, { ranks: said.ranks, scores: said.scores, seen: table.stamp });
       else this.#tap.run("WithdrawResult", table);
     };
@@ -157,9 +157,8 @@ export class Reporter {
   #panel(event, table) {
     const seat = event.settings.self_report && table?.seats.find(({ entrant }) => isYou(event, entrant));
     if (!seat) return nothing;
-    const may =
-      table.cause === "agreed" ? !seat.forfeited : ["playing", "disputed"].includes(table.status) && !seat.forfeited;
-    const refusal = this.#tapped === table.round ? this.#tap.refusal : nothing;
+    const may = table.cause === "agreed" || (["playing", "disputed"].includes(table.status) && !seat.forfeited);
+    const refusal = this.#tapped === `${table.round} ${table.table}` ? this.#tap.refusal : nothing;
     return may ? html`<div class="stack report">${this.#choices(event, table)} ${refusal}</div>` : refusal;
   }
 

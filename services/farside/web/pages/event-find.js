@@ -1,7 +1,8 @@
 // Finds a player's table by name, with no sign-in. Left open, it shows their table in each new round.
 
+import { isArenaRound } from "../event/arena.js";
 import { EventPage } from "../event/frame.js";
-import { isBye, tableCard } from "../event/tables.js";
+import { isBye, isOpen, tableCard } from "../event/tables.js";
 import { addressOf, nameOf, statusOf } from "../event/words.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -35,10 +36,12 @@ export default function (page) {
   }
 
   function whereIs(event, entrant, round, isOnly) {
+    const inArena = round && isArenaRound(event, round);
     const isThem = (seat) => seat.entrant.entrant === entrant.entrant;
-    const table = round?.tables.findLast(({ seats }) => seats.some(isThem));
+    const table = round?.tables.find((each) => each.seats.some(isThem) && (!inArena || isOpen(each)));
     const without =
-      statusOf(entrant) ?? (round ? "no table in this round" : "entered, and waiting for the first round");
+      statusOf(entrant) ??
+      (inArena ? "not at a table now" : round ? "no table in this round" : "entered, and waiting for the first round");
     return html`<article class="card stack found">
       <div class="row spread">
         <h3><bdi>${nameOf(entrant)}</bdi></h3>

@@ -95,6 +95,8 @@ def bell(state: State, running: Round, now: int) -> list[ev.Event]:
     note = f"The bell rang before {'it had a result' if state.settings.in_person else 'it began'}."
     for table in running.open_tables:
         if not table.live_match:
+            # A game that was reported may have ended in time, which is for the desk to say.
+            events += [ev.TableDisputed(running.number, table.number)] * bool(table.reports)
             events.append(ev.TableDecided(running.number, table.number, scoring.void(table, note)))
         elif table.paused:
             events.append(ev.Resumed(table.number))

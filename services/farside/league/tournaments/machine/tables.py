@@ -140,7 +140,7 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
     table, rankings = played.table(event.table), state.stage(played.stage).rankings
     table.outcome, table.scored, table.fault, table.paused = event.outcome, None, "", False
     table.agreed = event.agreed if isinstance(event, ev.TableRuled) else ()
-    if not table.agreed:
+    if isinstance(event, ev.TableRuled) and not table.agreed:
         table.reports.clear()
     if played.finished:
         rankings.clear()
