@@ -26,6 +26,7 @@ from tests.support.tables import eventually, seated, store_of
 
 FORMATS = Path(__file__).with_name("formats")
 USERNAME = "ada"
+HOOKS = ["--private-webhooks", "127.0.0.1"]
 SLOW = {"days_per_move": 30}
 
 
@@ -147,7 +148,7 @@ def keep_fixture():
     folder = FORMATS / str(FORMAT_VERSION)
     folder.mkdir(parents=True)
     with TemporaryDirectory() as scratch:
-        with System(Path(scratch), ["--archive-after", "0"]) as system, store_of(system) as store:
+        with System(Path(scratch), ["--archive-after", "0", *HOOKS]) as system, store_of(system) as store:
             seats = asyncio.run(fill(system))
             wait_until(lambda: not any(store.zcard(each.index(finished=True)) for each in keys.BY_SHARD))
         with System(Path(scratch)) as system:

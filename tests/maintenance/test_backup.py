@@ -12,7 +12,7 @@ from farside.client import AsyncClient, Client
 from farside.maintenance.stores import store_of as store_alone
 from farside.store import keys
 from farside.v1 import league_pb2
-from tests.maintenance.club import FORMATS, farside, fill, portrait
+from tests.maintenance.club import FORMATS, HOOKS, farside, fill, portrait
 from tests.support.league import PASSWORD, call_as_host, everything_in
 from tests.support.system import System
 from tests.support.tables import eventually, refusal_of, seated
@@ -77,7 +77,7 @@ async def assert_moderation_holds(url, tokens):
 def club(tmp_path_factory):
     """A stopped server, with a backup from while it ran."""
     folder = tmp_path_factory.mktemp("club")
-    with System(folder / "data") as system:
+    with System(folder / "data", HOOKS) as system:
         seats = asyncio.run(fill(system))
         tokens = moderate(system, seats)
         seen = asyncio.run(portrait(system.url, seats))
