@@ -112,7 +112,7 @@ def wire(
     ratings = Ratings(store, live_ratings, players, games)
     notices = Notices(store, players, games, outbound, settings.public_url)
     matchmaker = Matchmaker(store, games, owners)
-    tickets = Tickets(games, owners, matchmaker, ratings.rating)
+    tickets = Tickets(store, games, owners, matchmaker, ratings.rating)
 
     tournaments = Tournaments(store, players)
     listing = Listing(store, tournaments)

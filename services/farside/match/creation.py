@@ -204,6 +204,7 @@ class MatchCreator:
             began_ms=0,
             rated=request.rated and not unrated_reason,
             unrated_reason=unrated_reason if request.rated else "",
+            variant=verdict.variant,
             rematch_of=request.rematch_of,
             unlisted_until_ms=request.unlisted_until_ms,
             event_id=request.event_id,

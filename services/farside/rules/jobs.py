@@ -14,6 +14,7 @@ from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.frame import news_of
 from farside.games.referee.rulebook import to_json
+from farside.games.referee import variants
 from farside.games.referee.setup import fault_in, read_options
 from farside.rules.states import States, pack, unpack
 from farside.runtime import proto_json
@@ -99,6 +100,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     setup = set_up(rules, len(request.players), request.seed, options, clock, dict(request.rerolls))
     setup = msgspec.structs.replace(setup, unready=tuple(job.unready))
     verdict.setup, verdict.seed_hash = to_json(setup), setup.seed_hash
+    verdict.variant = variants.variant_of(rules, setup.seats, setup.options)
     if request.rated:
         chosen = read_options(rules, setup.seats, setup.options)
         verdict.unrated_reason = rules.game.why_unrated(chosen, setup.seats) or ""
@@ -112,6 +114,10 @@ def check_options(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     options = proto_json.parse_json(job.request.options, "options") if job.request.options else None
     if fault := fault_in(rules, job.number, options):
         verdict.options_check.fault, verdict.options_check.option = str(fault), fault.option
+        return
+    check, changes = verdict.options_check, variants.changes_in(rules, job.number, options)
+    check.options, check.title = to_json(changes).decode(), variants.title_of(rules, job.number, changes)
+    check.variant = variants.variant_of(rules, job.number, options)
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:

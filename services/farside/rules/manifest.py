@@ -9,6 +9,7 @@ import redis
 from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
 from farside.games.referee.rulebook import to_json
+from farside.games.referee.variants import rated_sizes
 from farside.rules.broker import WorkerBroker
 from farside.runtime.logs import Log
 from farside.runtime.web_files import WebFolder, digest_of
@@ -42,6 +43,8 @@ def describe(rules: Rulebook) -> table_pb2.Game:
                 title=preset.title,
                 summary=preset.summary,
                 options=msgspec.json.encode(dict(preset.options)).decode(),
+                variant=preset.variant,
+                rated_table_sizes=rated_sizes(rules, name) if preset.variant else (),
             )
             for name, preset in rules.presets.items()
         ],

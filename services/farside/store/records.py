@@ -38,6 +38,7 @@ class Header(Struct, kw_only=True, dict=True):
     event_id: str = ""
     closed: bool = False
     unrated_reason: str = ""
+    variant: str = ""
     rematch_of: str = ""
     unlisted_until_ms: int = 0
     stored_settings: dict[str, Any] = msgspec.field(default_factory=dict, name="settings")
@@ -89,6 +90,7 @@ class Header(Struct, kw_only=True, dict=True):
             event_id=self.event_id,
             closed=self.closed,
             unrated_reason=self.unrated_reason,
+            variant=self.variant,
             rematch_of=self.rematch_of,
             unlisted_until_ms=self.unlisted_until_ms,
             settings=self.settings,

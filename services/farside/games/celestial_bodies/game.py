@@ -39,6 +39,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
             "Quick",
             "A small galaxy of 6 by 6, with 10 coins to spend.",
             {"width": 6, "height": 6, "currency": 10},
+            variant=True,
         ),
         "ring": Preset(
             "Ring",
@@ -49,8 +50,9 @@ class CelestialBodies(Game[Options, State, Move, Event]):
                 "currency": 15,
                 "holes": ["A1", "H1", "D4", "E4", "D5", "E5", "A8", "H8"],
             },
+            variant=True,
         ),
-        "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}),
+        "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}, variant=True),
     }
     trials = (
         {"depth": 3, "width": 5, "height": 4},
@@ -61,6 +63,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     tutorial = TUTORIAL
 
     blank = bind(options.blank)
+    normal_options = bind(options.normal_options)
     start = bind(rules.set_up)
     evolve = evolve
     offer = bind(offers.offer)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Annotated, TypeVar
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from farside.games.celestial_bodies.catalogue import (
     LEAST_DEPTH,
@@ -81,6 +82,17 @@ class Options(Data, frozen=True):
         Meta(title="Catalogue", description="What is for sale. Draw bodies of your own, and set the prices."),
         control(empty="The standard bodies and powers", editor="editors/catalogue.js"),
     ] = None
+
+
+def normal_options(options: Options, seats: int) -> Options:
+    depth = options.depth or seats - 1
+    return replace(
+        options,
+        depth=None if depth == seats - 1 else depth,
+        currency=None if options.currency == CURRENCY_AT_DEPTH[depth] else options.currency,
+        holes=tuple(sorted({hole.strip().upper() for hole in options.holes})),
+        catalogue=None if options.catalogue == Catalogue() else options.catalogue,
+    )
 
 
 def blank(options: Options, seats: int) -> State:

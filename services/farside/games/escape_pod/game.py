@@ -43,7 +43,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     versions = (1, 2)
     bots = {"sensible": SensibleBot}
     presets = {
-        "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}),
+        "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}, variant=True),
         "stories": Preset(
             "Storytellers",
             "A minute a turn, and you type every obstacle.",

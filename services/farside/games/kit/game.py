@@ -153,6 +153,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """Whether the seats win or lose together, so that the last one left plays on."""
         return False
 
+    def normal_options(self, options: Options, seats: int) -> Options:
+        """The one spelling of options that can be written in several ways, so that they share a queue."""
+        return options
+
     def why_unrated(self, options: Options, seats: int) -> str | None:
         """Why no match of this kind can count for ratings, as a sentence. Players are told beforehand."""
         if self.is_cooperative(options):

@@ -14,6 +14,8 @@ class Preset(Data, frozen=True):
     title: str
     summary: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    variant: bool = False
+    """Rated matches with just these options have ratings of their own, which are stored under its name."""
 
 
 STANDARD_PRESET = Preset("Standard", "The usual rules.")

@@ -27,11 +27,12 @@ class StarCharts(Game[Options, State, Move, Event]):
     tutorial = TUTORIAL
     bots = {"sensible": SensibleBot}
     presets = {
-        "quick": Preset("Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}),
+        "quick": Preset("Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}, variant=True),
         "long": Preset(
             "Expedition",
             "Twenty rounds on a wider map, with every marker.",
             {"radius": 4, "rounds": 20, "replicators": True},
+            variant=True,
         ),
     }
     trials = (

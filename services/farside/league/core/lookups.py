@@ -16,6 +16,6 @@ class TournamentPeople(NamedTuple):
 FindPeople = Callable[[str], Awaitable[TournamentPeople | None]]
 """By a tournament's id."""
 FindRating = Callable[[str, str], Awaitable[int | None]]
-"""By a player's id and a game's."""
+"""By a player's id and a pool, which is a game or one of its variants."""
 PlayerHooks = Sequence[Callable[[str], Awaitable[object]]]
 """Each is called with the id of a player who was banned or deleted, and may be called again."""

@@ -37,6 +37,7 @@ def create_request(
         match_id=match_id,
         game=kind.game,
         players=players,
+        options=kind.options,
         clock=clock_of(kind),
         rated=kind.rated,
         settings=MATCH_SETTINGS,
@@ -45,8 +46,8 @@ def create_request(
 
 
 async def set_options(games: GameCatalog, request: match_pb2.CreateRequest) -> None:
-    """A queue plays with the game's defaults, except where rated play needs other options."""
-    if request.rated:
+    """The standard game has the defaults, except where rated play needs other options."""
+    if request.rated and not request.options:
         request.options = (await games.get(request.game)).rated_options
 
 

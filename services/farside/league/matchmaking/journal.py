@@ -3,6 +3,7 @@
 That version gives a ticket to one match only: of two instances that claim it, one loses, and reads why.
 """
 
+import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from time import monotonic
@@ -29,10 +30,20 @@ class Journal:
         self._ended, self._skipped = ended, skipped
         self._version = 0
         self._since_checkpoint = 0
+        self._grew = asyncio.Event()
         self.name = secrets.token_hex(4)
         self.state = QueueState()
         self.appended_at: dict[str, float] = {}
         """When each instance last appended, by our clock."""
+
+    @property
+    def version(self) -> int:
+        return self._version
+
+    async def past(self, version: int) -> None:
+        """Returns once there is a later record."""
+        if self._version == version:
+            await self._grew.wait()
 
     async def catch_up(self) -> None:
         while True:
@@ -66,6 +77,8 @@ class Journal:
 
     def _fold(self, version: int, by: str, events: list[Event]) -> None:
         self._version, self.appended_at[by] = version, monotonic()
+        self._grew.set()
+        self._grew.clear()
         self._since_checkpoint = (
             0 if isinstance(events[0], Checkpoint) else self._since_checkpoint + len(events)
         )

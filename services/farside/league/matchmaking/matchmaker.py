@@ -26,6 +26,7 @@ from farside.store.players import are_apart, blocks
 
 TICKETS_MAX = 100_000
 TICKETS_PER_PLAYER_MAX = 16
+CUSTOM_QUEUES_PER_GAME_MAX = 100
 ASKS_WAITING_MAX = 50_000
 ASKS_PER_RECORD_MAX = 2_000
 IDLE_S, EMPTY_IDLE_S = 0.1, 0.5
@@ -56,6 +57,14 @@ class Matchmaker:
         metrics.TICKETS_WAITING.set_function(lambda: len(self.state.tickets))
 
     # For calls.
+
+    @property
+    def version(self) -> int:
+        """It rises with each change to the state."""
+        return self._journal.version
+
+    async def changed_since(self, version: int) -> None:
+        await self._journal.past(version)
 
     async def ask(self, ticket_id: str, *, opens: Ticket | None = None, cancels: bool = False) -> Found:
         """The ticket, as the journal has it once this is done."""
@@ -179,11 +188,21 @@ class Matchmaker:
                 )
             elif len(state.tickets) + len(opened) >= TICKETS_MAX:
                 refusals[ticket_id] = unavailable("The queues are full.")
+            elif not self._has_room_for(new.kind, opened):
+                full = "Too many queues of this game have options of their own. Join one, or choose a variant."
+                refusals[ticket_id] = Refusal("too_many", full)
             else:
                 events[ticket_id] = ev.Opened(new)
                 opened.add((new.player_id, new.kind))
                 opened_by[new.player_id] += 1
         return list(events.values()), refusals
+
+    def _has_room_for(self, kind: TableKind, opened: set[tuple[str, TableKind]]) -> bool:
+        if not kind.is_custom or kind in self.state.queues:
+            return True
+        kinds = (*self.state.queues, *(each for _, each in opened))
+        others = {each for each in kinds if each.game == kind.game and each.is_custom} - {kind}
+        return len(others) < CUSTOM_QUEUES_PER_GAME_MAX
 
     async def _claims(self, kinds: list[TableKind], leaving: set[str], now: int) -> list[ev.Claimed]:
         claims = []

@@ -6,11 +6,15 @@ import secrets
 from collections.abc import AsyncIterator
 
 from farside.league.core.lookups import FindRating
-from farside.league.matchmaking.creator import clock_of, create_request, set_options
+from farside.league.matchmaking import suggestions
+from farside.league.matchmaking.census import Census
+from farside.league.matchmaking.kinds import Kinds
+from farside.league.matchmaking.messages import queue_message, ticket_message
+from farside.store.connection import Store
+from farside.store.league.results import pool_of
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
 from farside.league.matchmaking.state import EndedTicket, TableKind, Ticket
 from farside.league.ratings.model import RATING_AT_START
-from farside.runtime.cache import BoundedCache
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_range, check_request_id
 from farside.runtime.process import now_ms
@@ -23,29 +27,8 @@ WAIT_S_MAX = 8
 BOTS_AFTER_S_MAX = 3_600
 RATING_GUESS_MAX = 3_000
 QUEUES_LISTED_MAX = 200
-CHECKED_KINDS_MAX = 10_000
+SUGGEST_EVERY_S = 0.5
 TICKET_ID_CHARACTERS = 21
-_DEFAULT_TIMEOUTS = ("timeouts_to_resign", 3)
-
-
-def _message(found: Ticket | EndedTicket) -> pb.Ticket:
-    ticket = found.ticket if isinstance(found, EndedTicket) else found
-    message = pb.Ticket(
-        ticket_id=ticket.ticket_id,
-        status="waiting",
-        game=ticket.kind.game,
-        table_size=ticket.kind.size,
-        clock=clock_of(ticket.kind),
-        rated=ticket.kind.rated and not ticket.unrated_reason,
-        unrated_reason=ticket.unrated_reason,
-        rating=ticket.rating,
-        created_ms=ticket.created_ms,
-        bots_after_s=None if ticket.bots_after_ms is None else ticket.bots_after_ms / 1000,
-    )
-    if isinstance(found, EndedTicket):
-        message.status, message.ended_ms, message.reason = found.status, found.ended_ms, found.reason
-        message.match_id, message.rating_gap = found.match_id, found.rating_gap
-    return message
 
 
 def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | EndedTicket:
@@ -56,10 +39,10 @@ def _owned(found: Found, player_id: str, ticket_id: str) -> Ticket | EndedTicket
 
 class Tickets:
     def __init__(
-        self, games: GameCatalog, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating
+        self, store: Store, games: GameCatalog, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating
     ) -> None:
-        self._games, self._owners, self._matchmaker, self._rating_of = games, owners, matchmaker, rating_of
-        self._checks: BoundedCache[TableKind, asyncio.Task[Refusal | str]] = BoundedCache(CHECKED_KINDS_MAX)
+        self._games, self._matchmaker, self._rating_of = games, matchmaker, rating_of
+        self._kinds, self._census = Kinds(games, owners), Census(store, matchmaker)
 
     async def create_ticket(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()
@@ -67,8 +50,8 @@ class Tickets:
         check_range("wait_s", request.wait_s, WAIT_S_MAX)
         check_range("bots_after_s", request.bots_after_s, BOTS_AFTER_S_MAX)
         check_range("rating", request.rating, RATING_GUESS_MAX)
-        began_ms, (kind, unrated_reason) = now_ms(), await self._kind(request)
-        rating = await self._rating_of(me, kind.game)
+        began_ms, (kind, unrated_reason) = now_ms(), await self._kinds.of(request)
+        rating = await self._rating_of(me, pool_of(kind.game, kind.variant))
         if rating is None:
             rating = request.rating if request.HasField("rating") else RATING_AT_START
 
@@ -78,22 +61,26 @@ class Tickets:
         ticket = Ticket(
             ticket_id, me, kind, rating, now, bots_after_ms, seen_ms=now, unrated_reason=unrated_reason
         )
+        if request.replaces:
+            old = await self.cancel_ticket(caller, pb.CancelTicketRequest(ticket_id=request.replaces))
+            if old.status == "matched":
+                return old
         if request.resume and (held := await self._place_of(me, kind)):
             if held.bots_after_ms == bots_after_ms:
-                return _message(await self._held(held, request.wait_s))
+                return ticket_message(await self._held(held, request.wait_s))
             await self._matchmaker.ask(held.ticket_id, cancels=True)
         found = _owned(await self._matchmaker.ask(ticket_id, opens=ticket), me, ticket_id)
-        return _message(await self._held(found, request.wait_s - (now_ms() - began_ms) / 1000))
+        return ticket_message(await self._held(found, request.wait_s - (now_ms() - began_ms) / 1000))
 
     async def get_ticket(self, caller: Caller, request: pb.GetTicketRequest) -> pb.Ticket:
         check_range("wait_s", request.wait_s, WAIT_S_MAX)
-        return _message(await self._held(await self._find(caller, request.ticket_id), request.wait_s))
+        return ticket_message(await self._held(await self._find(caller, request.ticket_id), request.wait_s))
 
     async def watch_ticket(self, caller: Caller, request: pb.WatchTicketRequest) -> AsyncIterator[pb.Ticket]:
         found = await self._find(caller, request.ticket_id)
-        yield _message(found)
+        yield ticket_message(found)
         if isinstance(found, Ticket):
-            yield _message(await self._matchmaker.ending(found.ticket_id, None) or found)
+            yield ticket_message(await self._matchmaker.ending(found.ticket_id, None) or found)
 
     async def cancel_ticket(self, caller: Caller, request: pb.CancelTicketRequest) -> pb.Ticket:
         ticket_id = request.ticket_id
@@ -101,26 +88,53 @@ class Tickets:
         found = _owned(await self._matchmaker.ask(ticket_id, cancels=True), caller.player_id, ticket_id)
         if isinstance(found := await self._held(found, WAIT_S_MAX), Ticket):
             raise unavailable("The ticket has been matched, and its match is still being made.")
-        return _message(found)
+        return ticket_message(found)
 
     async def cancel_all(self, player_id: str) -> None:
         for ticket in await self._tickets_of(player_id):
             await self._matchmaker.ask(ticket.ticket_id, cancels=True)
 
     async def list_queues(self, caller: Caller, _: pb.ListQueuesRequest) -> pb.ListQueuesResponse:
-        page = pb.ListQueuesResponse(mine=map(_message, await self._tickets_of(caller.player_id)))
+        page = pb.ListQueuesResponse(mine=map(ticket_message, await self._tickets_of(caller.player_id)))
         queues = self._matchmaker.state.queues
         lengths = [(sum(not each.away for each in queue.values()), kind) for kind, queue in queues.items()]
         for waiting, kind in sorted(lengths, reverse=True)[:QUEUES_LISTED_MAX]:
             if waiting:
-                page.queues.add(
-                    game=kind.game,
-                    table_size=kind.size,
-                    clock=clock_of(kind),
-                    rated=kind.rated,
-                    waiting=waiting,
-                )
+                page.queues.append(queue_message(kind, waiting))
         return page
+
+    async def suggest_queues(self, caller: Caller, request: pb.SuggestQueuesRequest) -> pb.QueueSuggestions:
+        return await self._suggestions(caller, await self._subject(caller, request))
+
+    async def watch_queue_suggestions(
+        self, caller: Caller, request: pb.SuggestQueuesRequest
+    ) -> AsyncIterator[pb.QueueSuggestions]:
+        subject, told = await self._subject(caller, request), None
+        while True:
+            version = self._matchmaker.version
+            if (found := await self._suggestions(caller, subject)) != told:
+                yield (told := found)
+            await asyncio.sleep(SUGGEST_EVERY_S)
+            await self._matchmaker.changed_since(version)
+
+    async def _subject(self, caller: Caller, request: pb.SuggestQueuesRequest) -> str | TableKind:
+        """The game, or the ticket's queue."""
+        if bool(request.game) == bool(request.ticket_id):
+            raise Refusal("bad_request", "Give either a game or a ticket_id.")
+        if request.game:
+            await self._matchmaker.ask("none")
+            return request.game
+        found = await self._find(caller, request.ticket_id)
+        return (found.ticket if isinstance(found, EndedTicket) else found).kind
+
+    async def _suggestions(self, caller: Caller, subject: str | TableKind) -> pb.QueueSuggestions:
+        waiting = await self._census.waiting_for(caller.player_id)
+        if isinstance(subject, TableKind):
+            kinds, others = suggestions.near(subject, waiting), waiting.get(subject, 0)
+        else:
+            kinds, others = suggestions.for_game(await self._games.get(subject), waiting), 0
+        queues = [queue_message(kind, waiting.get(kind, 0)) for kind in kinds]
+        return pb.QueueSuggestions(queues=queues, others_waiting=others)
 
     async def _tickets_of(self, player_id: str) -> list[Ticket]:
         await self._matchmaker.ask("none")
@@ -144,39 +158,3 @@ class Tickets:
         if ended is None:
             self._matchmaker.presence.asked(found.ticket_id, now_ms())
         return ended or found
-
-    async def _kind(self, request: pb.CreateTicketRequest) -> tuple[TableKind, str]:
-        """The queue to join, and why it is unrated if the request wasn't."""
-        game = await self._games.get(request.game)
-        size = request.table_size or min(max(2, game.min_players), game.max_players)
-        if not game.min_players <= size <= game.max_players:
-            raise Refusal(
-                "bad_request", f"{game.title} takes {game.min_players} to {game.max_players} players."
-            )
-        if request.HasField("bots_after_s") and not game.bots:
-            raise Refusal("bad_request", f"{game.title} has no bots to fill a table with.")
-        clock = ((field.name, value) for field, value in request.clock.ListFields())
-        kind = TableKind(
-            game.id, size, request.rated, tuple(each for each in clock if each != _DEFAULT_TIMEOUTS)
-        )
-
-        # Only the rules know which clocks a game takes, so they are asked once for each kind of table.
-        if kind not in self._checks:
-            self._checks.put(kind, asyncio.create_task(self._check(kind)))
-        check = self._checks[kind]
-        found = check.result() if check.done() else await asyncio.shield(check)
-        if isinstance(found, Refusal):
-            self._checks.pop(kind, None)
-            raise Refusal(found.code, found.message)
-        return kind._replace(rated=kind.rated and not found), found
-
-    async def _check(self, kind: TableKind) -> Refusal | str:
-        """A refusal, or else why such a table can't be rated as asked, if it can't."""
-        players = [f"p{seat}" for seat in range(kind.size)]
-        trial = create_request("m" + secrets.token_hex(10), kind, players, dry_run=True)
-        try:
-            await set_options(self._games, trial)
-            reason: str = (await self._owners.call("Create", trial)).unrated_reason
-        except Refusal as refusal:
-            return refusal
-        return reason

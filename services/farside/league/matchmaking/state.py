@@ -20,6 +20,15 @@ class TableKind(NamedTuple):
     size: int
     rated: bool = False
     clock: tuple[tuple[str, int | float], ...] = ()
+    options: str = ""
+    """JSON, in the game's one spelling. Empty for the standard game."""
+    variant: str = ""
+    title: str = ""
+    """Words for the options. Like `variant`, it follows from them."""
+
+    @property
+    def is_custom(self) -> bool:
+        return bool(self.options) and not self.variant
 
 
 class Ticket(Struct, array_like=True, gc=False):

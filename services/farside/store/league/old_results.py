@@ -26,7 +26,7 @@ _RATING, _SCORES = "rating ", "scores "
 
 
 class Standing(NamedTuple):
-    """A player's rating in one game."""
+    """A player's rating in one pool."""
 
     matches: int
     mu: float
@@ -52,7 +52,7 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True):
 
 class Totals(NamedTuple):
     standings: Mapping[tuple[str, str], Standing]
-    """By game and player."""
+    """By pool and player."""
     high_scores: Mapping[str, int]
     """How many each table of high scores has."""
 
@@ -78,8 +78,8 @@ async def checkpoint_with_totals(store: Store) -> tuple[Checkpoint, Totals]:
     standings, high_scores = {}, {}
     for name, value in fields.items():
         if name.startswith(_RATING):
-            _, game, player = name.split(" ", 2)
-            standings[game, player] = _read_standing(value)
+            _, pool, player = name.split(" ", 2)
+            standings[pool, player] = _read_standing(value)
         elif name.startswith(_SCORES):
             high_scores[name.removeprefix(_SCORES)] = int(value)
     return _read_checkpoint(fields.get("", b"{}")), Totals(standings, high_scores)

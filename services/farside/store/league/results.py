@@ -6,6 +6,7 @@ Its old records are in the archive. The last of those stays in Redis too, so the
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
+from urllib.parse import quote, unquote
 
 import msgspec
 from msgspec import Struct
@@ -37,6 +38,16 @@ READ_RECORDS_MAX = 500
 WITHHELD_PER_SWEEP_MAX = 5_000
 
 
+def pool_of(game: str, variant: str) -> str:
+    """Names a set of ratings. It is stored, between spaces."""
+    return f"{game}/{quote(variant)}" if variant else game
+
+
+def game_and_variant(pool: str) -> tuple[str, str]:
+    game, _, variant = pool.partition("/")
+    return game, unquote(variant)
+
+
 class TableResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How a table came out. Lists are in seat order. Like the records, it is stored: only add to it."""
 
@@ -56,6 +67,12 @@ class TableResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcomes: tuple[str, ...] = ()
     """As in Result, if any seat left before the end."""
     nobody_won: bool = False
+    variant: str = ""
+    """As it was when the match was made, so declaring a variant moves no earlier result."""
+
+    @property
+    def pool(self) -> str:
+        return pool_of(self.game, self.variant)
 
 
 class Finished(Struct, frozen=True, tag="finished", omit_defaults=True):
@@ -120,6 +137,7 @@ def _finished(match: table_pb2.Match) -> Finished:
         options=match.options if result.HasField("won") else "",
         outcomes=tuple(result.outcomes) if set(result.outcomes) != {"played_out"} else (),
         nobody_won=bool(result.cause) and not result.winners,
+        variant=match.variant,
     )
     public_ms = match.finished_ms + round(match.delay_s * 1000)
     return Finished(match.match_id, outcome, public_ms if match.closed or match.delay_s else 0)

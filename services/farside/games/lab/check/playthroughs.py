@@ -12,6 +12,7 @@ from farside.games.lab.simulation import derived_seed
 from farside.games.lab.world import World
 from farside.games.referee import Rulebook, Setup, set_up
 from farside.games.referee.entry import AnyEntry
+from farside.games.referee.variants import check_variants
 from farside.games.referee.setup import fault_in
 
 ENTRIES_MAX = 50_000
@@ -39,6 +40,7 @@ def variants(rules: Rulebook) -> list[Variant]:
         faults = [fault_in(rules, seats, preset.options) for seats in counts]
         if all(faults):
             raise BadOptions(f"No player count allows the preset {name!r}: {faults[0]}")
+    check_variants(rules)
     for index, options in enumerate(game.trials or ({},)):
         allowed, reason = [], "it has no player count"
         for seats in range(game.min_players, game.max_players + 1):
