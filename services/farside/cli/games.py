@@ -38,6 +38,7 @@ def _facts(rules: Rulebook) -> dict[str, Any]:
         "bots": list(rules.bots),
         "options": msgspec.to_builtins(rules.options_type()),
         "presets": {name: dict(preset.options) for name, preset in rules.presets.items()},
+        "variants": [name for name, preset in rules.presets.items() if preset.variant],
     }
 
 
@@ -50,6 +51,7 @@ def _in_words(facts: dict[str, Any]) -> str:
         facts["credit"],
         f"Options: {options or 'none'}",
         f"Presets: {', '.join(facts['presets'])}",
+        facts["variants"] and f"Variants, with their own ratings: {', '.join(facts['variants'])}",
         f"Bots: {', '.join(facts['bots'])}",
     ]
     return "\n  ".join(filter(None, lines))

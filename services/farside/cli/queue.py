@@ -1,28 +1,34 @@
 """`farside queue`: be matched with other players."""
 
-import asyncio
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.options import clock_flags, json_flag
+from farside.cli.options import clock_flags, json_flag, parse_options, preset_flag
 from farside.cli.play import sit
+from farside.cli.terminal import queues
+from farside.cli.terminal.keyboard import is_interactive
 from farside.cli.terminal.lists import show_list
-from farside.cli.terminal.text import Failure, duration, say, say_json, warn
-from farside.client import Clock, Queue, Refusal, Ticket
+from farside.cli.terminal.text import Failure, say, say_json
+from farside.cli.terminal.waiting import wait_in_queue
+from farside.client import Clock
 from farside.runtime.sanitize import one_line
 
-CANCEL_S_MAX = 5
+_CLOCK = ("per_move", "days_per_move", "bank", "increment")
+_CHOICES = ("table_size", "rated", "preset", *_CLOCK)
 
 
 @click.command()
 @click.argument("game", required=False)
+@click.option("--list", "lists", is_flag=True, help="Show GAME's suggested queues, and join none.")
 @click.option(
     "--players", "table_size", type=int, default=0, metavar="N", help="The table's size. 0 is the usual."
 )
 @click.option("--rated", is_flag=True, help="Play for your rating.")
+@preset_flag
+@click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
 @clock_flags
 @click.option(
     "--bots-after", "bots_after_s", type=float, metavar="SECONDS", help="Then let bots fill the table."
@@ -30,51 +36,44 @@ CANCEL_S_MAX = 5
 @click.option("--rating", type=int, help="Your own guess, used until you have a rating in this game.")
 @json_flag
 @online
-async def queue(connection: Connection, game: str | None, as_json: bool, **wanted: Any) -> None:
+async def queue(
+    connection: Connection, game: str | None, lists: bool, option: Sequence[str], as_json: bool, **wanted: Any
+) -> None:
     """Wait for a table of GAME, and play at it. With no GAME, list who is waiting.
 
+    In a terminal, if you give no size, clock, options or --rated, you choose from a few queues.
     With --json, it prints the ticket once that is matched, and leaves the playing to you.
     """
     client = connection.client
     if game is None:
-        headings = ("GAME", "PLAYERS", "CLOCK", "RATED", "WAITING")
-        show_list((await client.list_queues()).queues, as_json, headings, _row, "Nobody is waiting.")
+        show_list(
+            (await client.list_queues()).queues, as_json, queues.HEADINGS, queues.row, "Nobody is waiting."
+        )
+        if not as_json:
+            say("To choose from a few queues of a game: farside queue GAME")
         return
-    clock = Clock(*(wanted.pop(name) for name in ("per_move", "days_per_move", "bank", "increment")))
+    if lists:
+        offered = (await client.suggest_queues(game)).queues
+        if as_json:
+            say_json(offered)
+        else:
+            for each in offered:
+                say(f"{queues.in_words(each)}\n  {connection.own_command(*queues.arguments(each))}")
+        return
+
+    options = parse_options(option)
     await connection.sign_in()
-    ticket = await client.create_ticket(game, clock=clock, resume=True, **wanted)
-    if ticket.unrated_reason:
-        warn(f"{one_line(ticket.unrated_reason)} You are in the unrated queue.")
-    elif ticket.rated and ticket.bots_after_s is not None:
-        warn("If no other person joins, you play the bots and the match isn't rated.")
-    warn(f"Waiting for a table of {ticket.table_size}. Ctrl-C leaves the queue.")
+    if is_interactive() and not (as_json or options or any(wanted[name] for name in _CHOICES)):
+        chosen = await queues.choose((await client.suggest_queues(game)).queues)
+        ticket = await client.join_queue(chosen, bots_after_s=wanted["bots_after_s"], rating=wanted["rating"])
+    else:
+        clock = Clock(*(wanted.pop(name) for name in _CLOCK))
+        ticket = await client.create_ticket(game, clock=clock, options=options, resume=True, **wanted)
     connection.be_patient()
-    ticket = await _ending(connection, ticket)
+    ticket = await wait_in_queue(connection, ticket, guides=not as_json)
     if ticket.status != "matched":
         raise Failure(one_line(f"The ticket ended as {ticket.status}. {ticket.reason}").strip())
     if as_json:
         say_json(ticket)
     else:
         await sit(connection, await client.get_match(ticket.match_id))
-
-
-async def _ending(connection: Connection, ticket: Ticket) -> Ticket:
-    try:
-        return await connection.client.wait_for_ticket(ticket.ticket_id)
-    except asyncio.CancelledError:
-        with suppress(Refusal, TimeoutError):
-            async with asyncio.timeout(CANCEL_S_MAX):
-                if match_id := (await connection.client.cancel_ticket(ticket.ticket_id)).match_id:
-                    say(f"You had just been matched. To play:\n  {connection.own_command('play', match_id)}")
-        raise
-
-
-def _row(each: Queue) -> tuple[object, ...]:
-    clock = each.clock
-    parts = {
-        "a move": clock.per_move_s + 86_400 * clock.days_per_move,
-        "bank": clock.bank_s,
-        "added": clock.increment_s,
-    }
-    times = ", ".join(f"{duration(1000 * seconds)} {what}" for what, seconds in parts.items() if seconds)
-    return each.game, each.table_size, times or "none", "yes" if each.rated else "no", each.waiting

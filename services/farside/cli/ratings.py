@@ -1,6 +1,7 @@
 """`farside ratings`: leaderboards, one player's ratings, and cooperative high scores."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -15,6 +16,9 @@ _limit = click.option(
     "--limit", type=click.IntRange(1, 200), default=20, metavar="N", help="At most this many."
 )
 _offset = click.option("--offset", type=click.IntRange(0), default=0, metavar="N", help="Skip this many.")
+_variant = click.option(
+    "--variant", metavar="NAME", help="One of the game's variants, not the standard game."
+)
 _HEADINGS = ("PLACE", "GAME", "PLAYER", "RATING", "MATCHES")
 
 
@@ -30,7 +34,7 @@ def _named(player: Player) -> str:
 def _row(each: Rating) -> tuple[object, ...]:
     return (
         each.place or "",
-        each.game,
+        f"{each.game} ({each.variant})" if each.variant else each.game,
         _named(each.player),
         f"{each.rating}{'?' * each.provisional}",
         each.matches,
@@ -46,37 +50,42 @@ async def _or_me(connection: Connection, player: str | None) -> str:
 
 @ratings.command()
 @click.argument("game")
+@_variant
 @_limit
 @_offset
 @json_flag
 @online
-async def top(connection: Connection, game: str, limit: int, offset: int, as_json: bool) -> None:
+async def top(connection: Connection, game: str, as_json: bool, **which: Any) -> None:
     """A game's leaderboard."""
-    found = await connection.client.get_leaderboard(game, limit=limit, offset=offset)
+    found = await connection.client.get_leaderboard(game, **which)
     show_list(found, as_json, _HEADINGS, _row, "There is nobody to list.")
 
 
 @ratings.command()
 @click.argument("player", required=False)
+@click.option("--variants", is_flag=True, help="With --json, add the ratings in variants.")
 @json_flag
 @online
-async def of(connection: Connection, player: str | None, as_json: bool) -> None:
+async def of(connection: Connection, player: str | None, variants: bool, as_json: bool) -> None:
     """A player's ratings, or your own."""
-    found = await connection.client.list_ratings(await _or_me(connection, player))
+    found = await connection.client.list_ratings(
+        await _or_me(connection, player), variants=variants or not as_json
+    )
     show_list(found, as_json, _HEADINGS, _row, "No rated match has been played.")
 
 
 @ratings.command()
 @click.argument("game")
 @click.argument("player", required=False)
+@_variant
 @_limit
 @_offset
 @json_flag
 @online
-async def history(connection: Connection, game: str, player: str | None, as_json: bool, **page: int) -> None:
+async def history(connection: Connection, game: str, player: str | None, as_json: bool, **which: Any) -> None:
     """What each match did to a rating, newest first."""
     show_list(
-        await connection.client.get_rating_history(await _or_me(connection, player), game, **page),
+        await connection.client.get_rating_history(await _or_me(connection, player), game, **which),
         as_json,
         ("FINISHED", "MATCH", "PLACE", "RATING", "CHANGE"),
         lambda each: (

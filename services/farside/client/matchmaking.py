@@ -1,13 +1,16 @@
 """The calls of matchmaking.proto."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
+from typing import Any
 
 from farside.client.base import BaseClient
 from farside.client.results import typed
 from farside.client.types import (
     Clock,
+    Queue,
     Queues,
+    QueueSuggestions,
     Ticket,
 )
 
@@ -25,10 +28,14 @@ class MatchmakingCalls(BaseClient):
         wait_s: float = 0,
         request_id: str | None = None,
         resume: bool = False,
+        options: Mapping[str, Any] | None = None,
+        preset: str | None = None,
+        replaces: str | None = None,
     ) -> Ticket:
         """Follow it with `wait_for_ticket`: a ticket that nobody asks after lapses.
 
-        With `resume`, a caller who is in that queue already gets their ticket back.
+        With `resume`, a caller who is in that queue already gets their ticket back. `options` go over
+        those of `preset`. The ticket `replaces` is given up for this one, or returned if it has been matched.
         """
         answer = await self.call(
             "CreateTicket",
@@ -41,8 +48,32 @@ class MatchmakingCalls(BaseClient):
             wait_s=wait_s,
             request_id=request_id,
             resume=resume or None,
+            options=options or None,
+            preset=preset,
+            replaces=replaces,
         )
         return typed(answer, Ticket)
+
+    async def join_queue(
+        self,
+        queue: Queue | Ticket,
+        *,
+        bots_after_s: float | None = None,
+        rating: int | None = None,
+        replaces: str | None = None,
+    ) -> Ticket:
+        """As `create_ticket` with `resume`, for a queue that was listed or suggested, or that of a ticket."""
+        return await self.create_ticket(
+            queue.game,
+            table_size=queue.table_size,
+            clock=queue.clock,
+            rated=queue.rated,
+            options=queue.options,
+            bots_after_s=bots_after_s,
+            rating=rating,
+            replaces=replaces,
+            resume=True,
+        )
 
     async def get_ticket(self, ticket_id: str, *, wait_s: float = 0) -> Ticket:
         return typed(await self.call("GetTicket", ticket_id=ticket_id, wait_s=wait_s), Ticket)
@@ -60,3 +91,17 @@ class MatchmakingCalls(BaseClient):
 
     async def list_queues(self) -> Queues:
         return typed(await self.call("ListQueues"), Queues)
+
+    async def suggest_queues(self, game: str = "", *, ticket_id: str = "") -> QueueSuggestions:
+        """A few of a game's queues, with those where someone waits first, or the busy ones near a ticket."""
+        return typed(await self.call("SuggestQueues", game=game, ticket_id=ticket_id), QueueSuggestions)
+
+    async def watch_queue_suggestions(
+        self, game: str = "", *, ticket_id: str = ""
+    ) -> AsyncGenerator[QueueSuggestions, None]:
+        """As `suggest_queues`, and again whenever they change."""
+        async with aclosing(
+            self._resumed("WatchQueueSuggestions", game=game, ticket_id=ticket_id)
+        ) as updates:
+            async for each in updates:
+                yield typed(each, QueueSuggestions)

@@ -14,19 +14,25 @@ from farside.client.types import (
 
 
 class RatingCalls(BaseClient):
-    async def get_leaderboard(self, game: str, *, limit: int = 50, offset: int = 0) -> list[Rating]:
+    async def get_leaderboard(
+        self, game: str, *, variant: str | None = None, limit: int = 50, offset: int = 0
+    ) -> list[Rating]:
+        answer = await self.call("GetLeaderboard", game=game, variant=variant, limit=limit, offset=offset)
+        return typed(answer["ratings"], list[Rating])
+
+    async def list_ratings(self, player: str, *, variants: bool = False) -> list[Rating]:
+        """One for each standard game. With `variants`, those of the variants follow."""
+        answer = await self.call("ListRatings", player_id=player)
         return typed(
-            (await self.call("GetLeaderboard", game=game, limit=limit, offset=offset))["ratings"],
-            list[Rating],
+            answer["ratings"] + (answer.get("variant_ratings", []) if variants else []), list[Rating]
         )
 
-    async def list_ratings(self, player: str) -> list[Rating]:
-        return typed((await self.call("ListRatings", player_id=player))["ratings"], list[Rating])
-
     async def get_rating_history(
-        self, player: str, game: str, *, limit: int = 50, offset: int = 0
+        self, player: str, game: str, *, variant: str | None = None, limit: int = 50, offset: int = 0
     ) -> list[RatingChange]:
-        answer = await self.call("GetRatingHistory", player_id=player, game=game, limit=limit, offset=offset)
+        answer = await self.call(
+            "GetRatingHistory", player_id=player, game=game, variant=variant, limit=limit, offset=offset
+        )
         return typed(answer["changes"], list[RatingChange])
 
     async def get_match_ratings(self, match_id: str) -> MatchRatings:

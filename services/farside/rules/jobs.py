@@ -9,12 +9,11 @@ import msgspec
 from farside.games import match_file
 from farside.games.kit import Dice, Later, Turn, is_offered
 from farside.games.lab import verification
-from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up
+from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up, variants
 from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.frame import news_of
 from farside.games.referee.rulebook import to_json
-from farside.games.referee import variants
 from farside.games.referee.setup import fault_in, read_options
 from farside.rules.states import States, pack, unpack
 from farside.runtime import proto_json

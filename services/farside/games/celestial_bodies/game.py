@@ -52,7 +52,9 @@ class CelestialBodies(Game[Options, State, Move, Event]):
             },
             variant=True,
         ),
-        "deep": Preset("Deep", "Two and a half layers, and every body and power.", {"depth": 3}, variant=True),
+        "deep": Preset(
+            "Deep", "Two and a half layers, and every body and power.", {"depth": 3}, variant=True
+        ),
     }
     trials = (
         {"depth": 3, "width": 5, "height": 4},

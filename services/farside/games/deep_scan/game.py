@@ -24,7 +24,9 @@ class DeepScan(Game[Options, State, Move, Event]):
     max_players = 6
     bots = {"sensible": SensibleBot}
     presets = {
-        "quick": Preset("Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}, variant=True),
+        "quick": Preset(
+            "Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}, variant=True
+        ),
     }
     trials = ({}, {"round_limit": 3})
     web = "web"

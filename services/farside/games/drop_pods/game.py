@@ -27,7 +27,10 @@ class DropPods(Game[Options, State, Move, Event]):
     bots = {"sensible": SensibleBot}
     presets = {
         "quick": Preset(
-            "Quick", "A small map, fast tugs and a short supply.", {"radius": 4, "speed": 4, "supply": 4}, variant=True
+            "Quick",
+            "A small map, fast tugs and a short supply.",
+            {"radius": 4, "speed": 4, "supply": 4},
+            variant=True,
         ),
         "long": Preset(
             "Long haul",

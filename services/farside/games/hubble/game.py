@@ -30,7 +30,10 @@ class Hubble(Game[Options, State, Move, Event]):
     presets = {
         "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
         "long": Preset(
-            "Grand tour", "Fourteen tiles: longer, and harder.", {"hexes": 14, "round_limit": 100}, variant=True
+            "Grand tour",
+            "Fourteen tiles: longer, and harder.",
+            {"hexes": 14, "round_limit": 100},
+            variant=True,
         ),
     }
     trials = (

@@ -86,7 +86,9 @@ def title_of(rules: Rulebook, seats: int, changes: Mapping[str, Any]) -> str:
     name, declared = max(contained, key=lambda each: len(each[1]), default=("", {}))
     schema = rules.options_schema
     shapes = schema["$defs"][schema["$ref"].rpartition("/")[2]]["properties"]
-    rest = [_in_words(key, shapes.get(key, {}), value) for key, value in changes.items() if key not in declared]
+    rest = [
+        _in_words(key, shapes.get(key, {}), value) for key, value in changes.items() if key not in declared
+    ]
     if (more := len(rest) - OPTIONS_IN_TITLE_MAX) > 0:
         rest[OPTIONS_IN_TITLE_MAX:] = [f"and {more} more"]
     return ", ".join([rules.presets[name].title, *rest] if declared else rest)

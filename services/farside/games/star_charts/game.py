@@ -27,7 +27,9 @@ class StarCharts(Game[Options, State, Move, Event]):
     tutorial = TUTORIAL
     bots = {"sensible": SensibleBot}
     presets = {
-        "quick": Preset("Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}, variant=True),
+        "quick": Preset(
+            "Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}, variant=True
+        ),
         "long": Preset(
             "Expedition",
             "Twenty rounds on a wider map, with every marker.",

@@ -189,7 +189,9 @@ class Matchmaker:
             elif len(state.tickets) + len(opened) >= TICKETS_MAX:
                 refusals[ticket_id] = unavailable("The queues are full.")
             elif not self._has_room_for(new.kind, opened):
-                full = "Too many queues of this game have options of their own. Join one, or choose a variant."
+                full = (
+                    "Too many queues of this game have options of their own. Join one, or choose a variant."
+                )
                 refusals[ticket_id] = Refusal("too_many", full)
             else:
                 events[ticket_id] = ev.Opened(new)

@@ -9,17 +9,17 @@ from farside.league.core.lookups import FindRating
 from farside.league.matchmaking import suggestions
 from farside.league.matchmaking.census import Census
 from farside.league.matchmaking.kinds import Kinds
-from farside.league.matchmaking.messages import queue_message, ticket_message
-from farside.store.connection import Store
-from farside.store.league.results import pool_of
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
+from farside.league.matchmaking.messages import queue_message, ticket_message
 from farside.league.matchmaking.state import EndedTicket, TableKind, Ticket
 from farside.league.ratings.model import RATING_AT_START
 from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_range, check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
+from farside.store.connection import Store
 from farside.store.league.games import GameCatalog
+from farside.store.league.results import pool_of
 from farside.store.owners import Owners
 from farside.v1 import matchmaking_pb2 as pb
 

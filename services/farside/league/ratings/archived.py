@@ -63,7 +63,7 @@ _read = msgspec.json.Decoder(Counted).decode
 def record_of(match_id: str, counted: Counted, replaces: Record | Damaged | None) -> Record:
     outcome, rows = counted.outcome, []
     if outcome and is_rated(outcome):
-        rows = [Row(f"{outcome.game} {player}", counted.turn) for player in counted.seats]
+        rows = [Row(f"{outcome.pool} {player}", counted.turn) for player in counted.seats]
     elif outcome:
         score = max(-_SCORE_MAX, min(_SCORE_MAX, max(outcome.scores)))
         rows = [Row(ScoreTable.of(outcome).list_name, outcome.finished_ms - score * _MS_MAX)]
@@ -106,10 +106,10 @@ async def verdicts(store: Store, match_ids: Sequence[str], upto: int) -> dict[st
 
 
 async def history(
-    store: Store, game: str, player: str, upto: int, wanted: slice
+    store: Store, pool: str, player: str, upto: int, wanted: slice
 ) -> list[tuple[RatedMatch, float]]:
     """A slice of a player's matches from the newest, each with their mu before it."""
-    listed = await archive_of(store).page(KIND, [f"{game} {player}"], wanted.stop, (upto + 1, ""))
+    listed = await archive_of(store).page(KIND, [f"{pool} {player}"], wanted.stop, (upto + 1, ""))
     found = await _of_matches(store, [match_id for _, match_id in listed[wanted]])
     return [
         (RatedMatch(match_id, each.outcome.finished_ms, seat.rank, *seat.after[1:]), seat.mu_before)
@@ -118,14 +118,14 @@ async def history(
     ]
 
 
-async def first_turn(store: Store, game: str, player: str) -> int:
+async def first_turn(store: Store, pool: str, player: str) -> int:
     """Of a player's earliest match, or else of anyone's."""
-    found = await archive_of(store).page(KIND, [f"{game} {player}"], 1, newest=False)
+    found = await archive_of(store).page(KIND, [f"{pool} {player}"], 1, newest=False)
     return found[0][0] if found else 1
 
 
-async def standing_before(store: Store, game: str, player: str, turn: int) -> Standing | None:
-    for _, match_id in await archive_of(store).page(KIND, [f"{game} {player}"], 1, (turn, "")):
+async def standing_before(store: Store, pool: str, player: str, turn: int) -> Standing | None:
+    for _, match_id in await archive_of(store).page(KIND, [f"{pool} {player}"], 1, (turn, "")):
         if not ((counted := await of_match(store, match_id)) and player in counted.seats):
             raise Damaged(KIND, match_id)
         return counted.seats[player].after

@@ -122,10 +122,10 @@ class ResultArchiver:
         self._archived, self._due_ms, self._merges = upto, due_ms, len(survivors)
 
     async def _still_rated(self, survivors: Mapping[str, str]) -> list[tuple[str, str]]:
-        """Each game in which the checkpoint has a rating for a merged record, with that record."""
+        """Each pool in which the checkpoint has a rating for a merged record, with that record."""
         if self._merges == len(survivors) and not self._live.ratings.is_behind:
             return []
-        asked = [(game, player) for game in self._live.ratings.games for player in survivors]
+        asked = [(pool, player) for pool in self._live.ratings.games for player in survivors]
         return list(compress(asked, await old_results.standings_of(self._store, asked)))
 
     async def _old_records(self, after: int, end: int) -> tuple[list[results.Record], int]:
@@ -220,7 +220,7 @@ class _Rating:
         """Notes all that these outcomes bear on, and finds how their players stood before the pass."""
         self._tables.update(ScoreTable.of(each) for each in outcomes if not is_rated(each))
         players = {
-            (each.game, player) for each in filter(is_rated, outcomes) for player, _ in people_in(each)
+            (each.pool, player) for each in filter(is_rated, outcomes) for player, _ in people_in(each)
         }
         new = list(players - self._standings.keys())
         if self._first == 1:
@@ -235,8 +235,8 @@ class _Rating:
         if not ((outcome := as_merged(verdict.counted, self._survivors)) and is_rated(outcome)):
             return Counted(verdict.turn, outcome, {}, verdict.positions)
         people, seats = people_in(outcome), {}
-        before = [self._standings[outcome.game, player] for player, _ in people]
+        before = [self._standings[outcome.pool, player] for player, _ in people]
         after = self._model.rate(before, [rank for _, rank in people])
         for (player, rank), old, new in zip(people, before, after, strict=True):
-            self._standings[outcome.game, player], seats[player] = new, SeatChange(rank, old.mu, new)
+            self._standings[outcome.pool, player], seats[player] = new, SeatChange(rank, old.mu, new)
         return Counted(verdict.turn, outcome, seats, verdict.positions)

@@ -91,10 +91,16 @@ class Verdict:
             case Published():
                 self.is_withheld = False
             case Ruled():
-                self.outcome, self.is_ruled = record.outcome, True
+                self.outcome, self.is_ruled = self._in_same_pool(record.outcome), True
                 self.is_over |= record.kind == "in_person" or record.is_new_table
         if (counted := self.counted) and counted not in self.ever_counted:
             self.turn, self.ever_counted = self.turn or position, (*self.ever_counted, counted)
+
+    def _in_same_pool(self, outcome: TableResult | None) -> TableResult | None:
+        """A correction leaves a result where it first counted, whatever variants the game has declared since."""
+        if outcome and self.ever_counted:
+            return replace(outcome, variant=self.ever_counted[0].variant)
+        return outcome
 
 
 class RatingModel:
@@ -111,7 +117,7 @@ class RatingModel:
 
 
 class GameRatings:
-    """One game's. After `place`, call `settle` until it is done."""
+    """One pool's. After `place`, call `settle` until it is done."""
 
     def __init__(self, tau: float = TAU) -> None:
         self._model = RatingModel(tau)
@@ -193,6 +199,7 @@ class AllRatings:
     def __init__(self, tau: float = TAU) -> None:
         self._tau = tau
         self.games: dict[str, GameRatings] = {}
+        """By pool: a standard game, or one of its variants."""
         self.high_scores: dict[str, dict[str, TableResult]] = {}
         """By game, and then by match."""
         self.base, self.totals = Checkpoint(), Totals({}, {})
@@ -269,7 +276,7 @@ class AllRatings:
 
     def _count(self, match_id: str, outcome: TableResult | None) -> None:
         if outcome and is_rated(outcome):
-            self._game(outcome.game).place(match_id, outcome)
+            self._game(outcome.pool).place(match_id, outcome)
         elif outcome:
             self.high_scores.setdefault(outcome.game, {})[match_id] = outcome
 

@@ -21,6 +21,7 @@ from farside.store import matches, merges
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.games import GameCatalog
+from farside.store.league.results import game_and_variant, pool_of
 from farside.store.players import revision
 from farside.v1 import ratings_pb2 as pb
 from farside.v1.table_pb2 import Player
@@ -35,11 +36,12 @@ def _page(items: Sequence[T], request: Any) -> list[tuple[int, T]]:
     return list(enumerate(items[page_slice(request.offset, request.limit)], request.offset))
 
 
-def _rating(game_id: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
-    standing = game.standing(player_id)
+def _rating(pool: str, game: GameRatings, player_id: str, place: int) -> pb.Rating:
+    standing, (game_id, variant) = game.standing(player_id), game_and_variant(pool)
     return pb.Rating(
         player=Player(player_id=player_id),
         game=game_id,
+        variant=variant,
         rating=displayed(standing.mu),
         provisional=game.is_provisional(player_id),
         place=place,
@@ -52,21 +54,23 @@ class Ratings:
         self._store, self._live, self._players, self._games = store, live, players, games
         self._unlisted: tuple[int, set[str]] = (-1, set())
 
-    async def rating(self, player_id: str, game_id: str) -> int | None:
-        """It may be half a second behind."""
+    async def rating(self, player_id: str, pool: str) -> int | None:
+        """For someone new to a variant, that of the standard game. It may be half a second behind."""
         if not self._live.is_settled:
             await self._live.catch_up()
-        game = self._live.ratings.games.get(game_id)
-        return displayed(found.mu) if game and (found := game.standing(player_id)).matches else None
+        for game in map(self._live.ratings.games.get, (pool, game_and_variant(pool)[0])):
+            if game and (found := game.standing(player_id)).matches:
+                return displayed(found.mu)
+        return None
 
     async def get_leaderboard(
         self, _: Caller, request: pb.GetLeaderboardRequest
     ) -> pb.GetLeaderboardResponse:
-        await self._games.get(request.game)
+        pool = await self._pool(request.game, request.variant)
         unlisted = await self._read_unlisted()
-        game = (await self._live.current()).games.get(request.game) or GameRatings()
+        game = (await self._live.current()).games.get(pool) or GameRatings()
         board = [player for player in game.order() if player not in unlisted]
-        ratings = [_rating(request.game, game, player, index + 1) for index, player in _page(board, request)]
+        ratings = [_rating(pool, game, player, index + 1) for index, player in _page(board, request)]
         await self._players.fill_in(rating.player for rating in ratings)
         return pb.GetLeaderboardResponse(ratings=ratings, total=len(board))
 
@@ -74,29 +78,30 @@ class Ratings:
         player_id = (await self._players.find_survivor(request.player_id))[1].player_id
         unlisted = await self._read_unlisted()
         ratings = []
-        for game_id, game in sorted((await self._live.current()).games.items()):
+        for pool, game in sorted((await self._live.current()).games.items()):
             if game.standing(player_id).matches:
                 board = [player for player in game.order() if player not in unlisted]
                 place = 0 if player_id in unlisted else board.index(player_id) + 1
-                ratings.append(_rating(game_id, game, player_id, place))
+                ratings.append(_rating(pool, game, player_id, place))
         await self._players.fill_in(rating.player for rating in ratings)
-        return pb.ListRatingsResponse(ratings=ratings)
+        return pb.ListRatingsResponse(
+            ratings=[each for each in ratings if not each.variant],
+            variant_ratings=[each for each in ratings if each.variant],
+        )
 
     async def get_rating_history(
         self, _: Caller, request: pb.GetRatingHistoryRequest
     ) -> pb.GetRatingHistoryResponse:
         player_id = (await self._players.find_survivor(request.player_id))[1].player_id
-        await self._games.get(request.game)
+        pool = await self._pool(request.game, request.variant)
         ratings, wanted = await self._live.current(), page_slice(request.offset, request.limit)
-        game = ratings.games.get(request.game) or GameRatings()
+        game = ratings.games.get(pool) or GameRatings()
         recent = game.histories.get(player_id, [])[::-1]
         page = pb.GetRatingHistoryResponse(total=game.standing(player_id).matches)
         found = [(rated, game.standing(player_id, index + 1).mu) for index, rated in _page(recent, request)]
         older = slice(max(0, wanted.start - len(recent)), min(wanted.stop, page.total) - len(recent))
         if older.start < older.stop:
-            found += await archived.history(
-                self._store, request.game, player_id, ratings.base.position, older
-            )
+            found += await archived.history(self._store, pool, player_id, ratings.base.position, older)
         for rated, before in found:
             rating = displayed(rated.mu)
             page.changes.add(**rated._asdict(), rating=rating, change=rating - displayed(before))
@@ -124,7 +129,7 @@ class Ratings:
         ):
             counted = await archived.of_match(self._store, match.match_id)
             await self._live.catch_up()
-        game = self._live.ratings.games.get(match.game) or GameRatings()
+        game = self._live.ratings.games.get(pool_of(match.game, match.variant)) or GameRatings()
         found = ratings_at(match, game, counted.seats if counted else {}, now_ms())
         await self._players.fill_in(seat.player for seat in found.seats)
         return found
@@ -167,6 +172,16 @@ class Ratings:
         await merges.follow(self._store, named := [each for score in page.scores for each in score.players])
         await self._players.fill_in(named)
         return page
+
+    async def _pool(self, game_id: str, variant: str) -> str:
+        """A variant that the game no longer declares keeps its ratings."""
+        game = await self._games.get(game_id)
+        declared = ["standard", *(preset.name for preset in game.presets if preset.variant)]
+        pool = pool_of(game_id, "" if variant == "standard" else variant)
+        if variant and variant not in declared and pool not in (await self._live.current()).games:
+            known = ", ".join(declared)
+            raise Refusal("not_found", f"{game.title} has no variant {variant[:40]!r}. It has: {known}.")
+        return pool
 
     async def _read_unlisted(self) -> set[str]:
         if (latest := await revision(self._store)) != self._unlisted[0]:

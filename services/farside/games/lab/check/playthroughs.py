@@ -12,8 +12,8 @@ from farside.games.lab.simulation import derived_seed
 from farside.games.lab.world import World
 from farside.games.referee import Rulebook, Setup, set_up
 from farside.games.referee.entry import AnyEntry
-from farside.games.referee.variants import check_variants
 from farside.games.referee.setup import fault_in
+from farside.games.referee.variants import check_variants
 
 ENTRIES_MAX = 50_000
 CLOCK = {"per_move_s": 20, "bank_s": 30, "increment_s": 1, "timeouts_to_resign": 4}

@@ -112,8 +112,8 @@ class GameInfo(Struct, frozen=True):
     max_players: int
     real_time: bool = False
     bots: tuple[str, ...] = ()
-    variants: dict[int, str] = {}
-    """By table size: the variant that the tournament's options are, where they are one."""
+    variant: str = ""
+    """The one that the tournament's options are, if any. A hosted match knows its own."""
 
     @property
     def smallest_table(self) -> int:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,7 @@ from farside.league.tournaments.service.webhook_results import match_results
 from farside.league.tournaments.views.exports import announcement
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
+from farside.store import matches
 from farside.store.archive import Unusable
 from farside.store.connection import Store
 from farside.store.league import hints, results
@@ -53,7 +55,7 @@ def create_request(state: State, match_id: str) -> CreateRequest:
 
 
 def _ruling(
-    state: State, number: int, effect: Effect, played: results.Finished | None
+    state: State, number: int, effect: Effect, played: results.Finished | None, variants: Mapping[str, str]
 ) -> results.Ruled | results.TieBroken:
     ruling_id, match_id, event_id = f"{state.event_id}/{number}", effect.match_id, state.event_id
     if effect.ruling is None:
@@ -79,6 +81,7 @@ def _ruling(
         rated=state.settings.rated,
         event_id=event_id,
         finished_ms=voided.at_ms,
+        variant=variants.get(match_id, state.game.variant),
     )
     before = played.outcome if played else unseen
     outcome = replace(before, ranks=ranks, scores=scores, outcomes=(), nobody_won=False)
@@ -159,8 +162,11 @@ class EffectRunner:
             finished |= await self._results.of_matches([effects[number].match_id for number in old])
             old.clear()
         done = [number for number in effects if number not in old]
+        unfinished = [i for n in done if (i := effects[n].match_id) in state.matches and i not in finished]
+        running = await matches.describe(self._store, unfinished) if unfinished else []
+        variants = {match.match_id: match.variant for match in running if match}
         await self._results.rule(
-            *(_ruling(state, n, effects[n], finished.get(effects[n].match_id)) for n in done)
+            *(_ruling(state, n, effects[n], finished.get(effects[n].match_id), variants) for n in done)
         )
         return done
 

@@ -51,7 +51,9 @@ async def settle(
             rated=settings.rated,
             dry_run=True,
         )
-        can_count |= (await owners.call("Create", trial)).rated
+        match = await owners.call("Create", trial)
+        can_count |= match.rated
+        game = replace(game, variant=match.variant)
     # A tournament of format 1 may be rated though it can't count, and its start has fixed that setting.
     as_before = old and old.rated and _table(old) == _table(settings)
     if settings.rated and not can_count and not as_before:

@@ -1,0 +1,73 @@
+"""Queues in words, and a choice among a few."""
+
+import json
+from collections.abc import Sequence
+
+from farside.cli.terminal.keyboard import UserQuit, as_number, open_keyboard
+from farside.cli.terminal.text import Failure, duration, say
+from farside.client import Clock, Queue, Ticket
+from farside.runtime.sanitize import one_line
+
+HEADINGS = ("GAME", "PLAYERS", "CLOCK", "RATED", "WAITING", "OPTIONS")
+
+
+def _times(clock: Clock) -> str:
+    parts = {
+        "a move": clock.per_move_s + 86_400 * clock.days_per_move,
+        "bank": clock.bank_s,
+        "added": clock.increment_s,
+    }
+    return ", ".join(f"{duration(1000 * seconds)} {what}" for what, seconds in parts.items() if seconds)
+
+
+def row(each: Queue) -> tuple[object, ...]:
+    rated, options = "yes" if each.rated else "no", one_line(each.options_title) or "standard"
+    return each.game, each.table_size, _times(each.clock) or "none", rated, each.waiting, options
+
+
+def terms(each: Queue | Ticket) -> str:
+    parts = (
+        one_line(each.options_title) or "Standard",
+        "rated" if each.rated else "unrated",
+        f"{each.table_size} players",
+        _times(each.clock) or "no clock",
+    )
+    return ", ".join(parts)
+
+
+def in_words(each: Queue) -> str:
+    return f"{terms(each)}: {each.waiting or 'nobody'} waiting"
+
+
+def arguments(each: Queue) -> list[str]:
+    """Of the command that joins it."""
+    words = ["queue", each.game, "--players", str(each.table_size), *["--rated"] * each.rated]
+    if each.rated and each.variant:
+        words += ["--preset", each.variant]
+    else:
+        for name, value in (each.options or {}).items():
+            words += ["--option", f"{name}={json.dumps(value, separators=(',', ':'))}"]
+    clock = each.clock
+    for flag, amount in (
+        ("--per-move", clock.per_move_s),
+        ("--days-per-move", clock.days_per_move),
+        ("--bank", clock.bank_s),
+        ("--increment", clock.increment_s),
+    ):
+        words += [flag, str(amount).removesuffix(".0")] if amount else []
+    return words
+
+
+async def choose(offered: Sequence[Queue]) -> Queue:
+    for number, each in enumerate(offered, 1):
+        say(f"{number}. {in_words(each)}")
+    say("For any other table, see: farside queue --help")
+    with open_keyboard() as keyboard:
+        while True:
+            try:
+                answer = await keyboard.read("Which queue? [1] ")
+            except UserQuit:
+                raise Failure("You joined no queue.") from None
+            if 1 <= (number := as_number(answer or "1") or 0) <= len(offered):
+                return offered[number - 1]
+            say(f"Type a number from 1 to {len(offered)}.")
