@@ -15,7 +15,7 @@ from tests.support.system import wait_until
 # Each route, and for each address of it what shows once its data has come.
 PAGES = {
     "/": {"/": ".game"},
-    "/games/:id": {"/games/deep-scan": ".prose h3", "/games/hubble?way=queue": "form select"},
+    "/games/:id": {"/games/deep-scan": ".prose h3", "/games/hubble?way=queue": ".queues button"},
     "/games/:id/learn": {"/games/deep-scan/learn": ".board"},
     "/queue/:id": {"/queue/{ticket}": "text=Looking for players"},
     "/join/:invitation": {"/join/{invitation}": "text=Take a seat"},

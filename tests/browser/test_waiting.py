@@ -24,6 +24,7 @@ def test_an_invitation_is_declined_and_another_withdrawn_while_the_other_side_lo
 def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_declined(visit):
     ada, bo = visit("Ada"), visit("Bo", phone=True)
     bo.page.goto("/games/escape-pod?way=queue")
+    bo.page.get_by_text("Choose another table").click()
     bo.page.get_by_role("combobox", name="Players").select_option("2")
     expect(bo.page.get_by_text("A table of 2 isn't rated in this game.")).to_be_visible()
     bo.page.goto("/events/new?game=escape-pod")
@@ -36,6 +37,7 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
 
     def queue(visitor):
         visitor.page.goto("/games/hubble?way=queue")
+        visitor.page.get_by_text("Choose another table").click()
         visitor.page.get_by_role("checkbox", name=re.compile("^Rated.*Rivals", re.I)).check()
         expect(visitor.page.get_by_label("Let bots fill")).not_to_be_checked()
         visitor.button("Join the queue").click()
@@ -50,7 +52,9 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     ada.call("POST", f"/v1/tickets/{ticket.rpartition('/')[2]}/cancel")
     ada.button("Queue again").click()
     expect(ada.page.get_by_text("Looking for players")).to_be_visible()
-    expect(ada.page.get_by_role("main")).to_contain_text("same table size and clock, and a rated match")
+    expect(ada.page.get_by_role("main")).to_contain_text(
+        "same options, table size and clock, and a rated match"
+    )
     ada.page.get_by_role("link", name="My matches").click()
     ada.page.get_by_role("link", name="You have left the queue").click()
     ada.button("Queue again").click()
@@ -80,6 +84,44 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     bo.page.get_by_text("Rematch offered").tap()
     bo.button("Accept the rematch").tap()
     expect(ada.page.locator(".board")).to_be_visible()
+
+
+def test_someone_alone_switches_to_a_variant_where_another_waits_or_plays_a_bot(visit):
+    ada, bo = visit("Ada"), visit("Bo", phone=True)
+    for each in (ada, bo):
+        each.page.goto("/games/celestial-bodies?way=queue")
+    bo.page.get_by_role("button", name="Standard · unrated").tap()
+    expect(bo.page.get_by_text("Nobody else is in this queue yet.")).to_be_visible()
+    expect(ada.page.locator(".queues button").first).to_contain_text("1 waiting")
+    ada.screenshots("find-players")
+    ada.page.get_by_text("Choose another table").click()
+    ada.page.get_by_role("radio", name="Ring").check()
+    ada.page.get_by_role("checkbox", name=re.compile("^Rated")).check()
+    ada.screenshots("another-table")
+    ada.button("Join the queue").click()
+    switch = bo.page.get_by_role("button", name="Ring · rated")
+    expect(switch).to_contain_text("1 waiting")
+    bo.screenshots("nearby-queues")
+    switch.tap()
+    expect(bo.page.locator(".seats")).to_contain_text("Ada")
+    expect(bo.page.get_by_text("left the queue")).to_have_count(0)
+    bo.call("POST", f"/v1/matches/{bo.page.url.rpartition('/')[2]}/resign")
+    expect(ada.page.locator(".result")).to_contain_text("Ring has ratings of its own.")
+
+    ada.page.goto(f"/players/{ada.player_id}")
+    expect(ada.page.locator(".rating h2")).to_have_text(["Celestial Bodies, Ring"])
+    ada.screenshots("variant-profile")
+    ada.page.get_by_role("link", name="on the leaderboard").click()
+    expect(ada.page.locator("tr.you")).to_contain_text("1658")
+    ada.screenshots("variant-leaderboard")
+    ada.button("Standard").click()
+    expect(ada.button("Standard")).to_have_attribute("aria-pressed", "true")
+    expect(ada.page.locator("tr.you")).to_have_count(0)
+
+    ada.page.goto("/games/celestial-bodies?way=queue")
+    ada.page.get_by_role("button", name="Quick · rated").click()
+    ada.button("Play a bot now, unrated").click()
+    expect(ada.page.locator(".seats")).to_contain_text("Sensible bot")
 
 
 def test_sharing_a_private_replay_warns(visit):

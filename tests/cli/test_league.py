@@ -41,6 +41,32 @@ def test_a_guest_queues_chats_and_is_rated(system, tmp_path):
         assert (rating["rating"], rating["provisional"]) == (1658, True)
 
 
+def test_a_terminal_offers_a_few_queues_and_then_one_where_someone_waits_or_a_bot(system, tmp_path):
+    with user_of(system.url, tmp_path) as user, Client(system.url) as rival:
+        rival.create_guest("Rival")
+        listed = user.run("queue", "drop-pods", "--list").stdout
+        assert "queue drop-pods --players 2 --rated --preset quick --per-move 60 --bank 300" in listed
+
+        waiting = user.start("queue", "drop-pods", tty=True)
+        number = waiting.expect(r"(\d)\. Standard, rated")[1]
+        waiting.expect("Which queue")
+        waiting.type(number)
+        waiting.expect("bots")
+        ticket = rival.create_ticket("drop-pods", preset="quick", rated=True, clock={"bank_s": 931})
+        waiting.type(waiting.expect(r"Quick, rated.*1 waiting. To switch, type (\d+)")[1])
+        match_id = rival.wait_for_ticket(ticket.ticket_id).match_id
+        waiting.expect("The match is rated")
+        rival.resign(match_id)
+        waiting.expect("Ratings in the variant quick:")
+        assert "drop-pods (quick)" in user.run("ratings", "of").stdout
+        assert "Rival" in user.run("ratings", "top", "drop-pods", "--variant", "quick").stdout
+
+        alone = user.start("queue", "drop-pods", "--option", "radius=6", "--bank", "932", tty=True)
+        alone.expect("or wait")
+        alone.type("bots")
+        alone.expect("Sensible bot")
+
+
 def test_a_player_reports_and_blocks_and_is_told_when_signed_out(system, tmp_path):
     host, ada = new_username(), new_username()
     with user_of(system.url, tmp_path) as user, Client(system.url) as rita, Client(system.url) as elsewhere:

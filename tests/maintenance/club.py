@@ -63,6 +63,10 @@ async def fill(system):
             await venue.clients[0].resign(made.match_id)
             # In a cooperative game, the bot plays on alone.
             await venue.until(partial(venue.public.get_match, made.match_id), lambda match: match.result)
+    variant = {"options": {"round_limit": 10}, "rated": True}
+    async with event_of(system, 2, start=True, name="Quick", **variant) as venue:
+        await venue.concede(1, 1)
+        await venue.until_event(lambda event: event.status == "finished")
     boxed = {"game": "", "options": None, "boxed_game": "Hive", "self_report": True}
     async with event_of(system, 2, start=True, name="Disputed", **boxed) as venue:
         await venue.desk.set_timer("reset", 3_000)
@@ -115,6 +119,7 @@ async def portrait(url, seats):
             assert last["frames"][-1]["frame"]["result"]
             seen["matches"][match_id] = list(map(json.loads, lines))
         seen["ratings"] = await client.call("GetLeaderboard", game="deep-scan")
+        seen["variant"] = await client.call("GetLeaderboard", game="deep-scan", variant="quick")
         for event in (await client.call("ListEvents"))["events"]:
             calls = ("GetStandings", "ListRounds", "ListEntrants")
             seen["events"][event["event_id"]] = [

@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
@@ -27,6 +28,7 @@ from farside.v1 import ratings_pb2 as pb
 from farside.v1 import table_pb2
 from tests.support.tables import refusal_of
 
+VARIANTS = ("", "quick")
 PLAYERS = "abcd"
 NOBODY = Caller("", "", "")
 
@@ -39,9 +41,16 @@ async def find(player_id):
     return None, SimpleNamespace(player_id=player_id)
 
 
+async def game_with_variant(_):
+    return table_pb2.Game(presets=[{"name": "quick", "variant": True}])
+
+
 def service(store, live):
     return Ratings(
-        store, live, SimpleNamespace(find_survivor=find, fill_in=nothing), SimpleNamespace(get=nothing)
+        store,
+        live,
+        SimpleNamespace(find_survivor=find, fill_in=nothing),
+        SimpleNamespace(get=game_with_variant),
     )
 
 
@@ -89,13 +98,16 @@ class League:
 
     async def shown(self, live=None):
         ratings = service(self.store, live or self.live)
-        found = [await ratings.get_leaderboard(NOBODY, pb.GetLeaderboardRequest(game="g"))]
+        found = [
+            await ratings.get_leaderboard(NOBODY, pb.GetLeaderboardRequest(game="g", variant=each))
+            for each in VARIANTS
+        ]
         for page in ({}, {"offset": 2, "limit": 3}):
             for size in (0, 2):
                 request = pb.ListHighScoresRequest(game="g", table_size=size, **page)
                 found.append(await ratings.list_high_scores(NOBODY, request))
-            for player in PLAYERS[:2]:
-                request = pb.GetRatingHistoryRequest(game="g", player_id=player, **page)
+            for player, variant in product(PLAYERS[:2], VARIANTS):
+                request = pb.GetRatingHistoryRequest(game="g", variant=variant, player_id=player, **page)
                 found.append(await ratings.get_rating_history(NOBODY, request))
         return found
 
@@ -133,14 +145,14 @@ def any_record(league, dice, tables):
     players = dice.sample(PLAYERS, dice.choice((2, 3)))
     ranks = tuple(dice.randint(1, 3) for _ in players)
     if known:
-        outcome = league.outcome(players, ranks, **tables[known][0])
+        outcome = league.outcome(players, ranks, variant=dice.choice(VARIANTS), **tables[known][0])
         return league.ruling(known, dice.choice((outcome, outcome, None)))
     match_id, way = (
         f"match-{len(tables):03}",
         dice.choice(("played", "played", "withheld", "desk", "early", "team")),
     )
     fields = {"won": True, "scores": (dice.randint(-1, 2),)} if way == "team" else {}
-    outcome = league.outcome(players, ranks, **fields)
+    outcome = league.outcome(players, ranks, variant=dice.choice(VARIANTS), **fields)
     later = {"withheld": [Published], "early": [lambda each: Finished(each, league.outcome())]}
     tables[match_id] = fields, later.get(way, [])
     if way in ("desk", "early"):
@@ -265,3 +277,18 @@ async def test_damaged_results_and_events_are_put_back_from_a_backup(league, tmp
 
     assert await restore.mend(league.store, tmp_path / "backup") == ["event same", "result 1:match-000"]
     assert await league.stream.read(0) == league.records
+
+
+async def test_a_result_from_before_a_variant_was_declared_stays_standard_when_it_is_corrected(league):
+    await league.add(league.ruling("old", league.outcome(), "in_person", is_new_table=True))
+    await league.add(Finished("new", league.outcome(variant="quick")))
+    await league.archive_all()
+    await league.add(league.ruling("old", None))
+    await league.add(league.ruling("old", league.outcome(ranks=(2, 1), variant="quick"), "in_person"))
+    for _ in range(2):
+        await league.archive_all()
+        pools = (await league.live.current()).games
+        found = {pool: (each.standing("a").matches, each.order()[0]) for pool, each in pools.items()}
+        assert found == {"g": (1, "b"), "g/quick": (1, "a")}
+        await league.stream.rebuild()
+        league.restart()

@@ -28,6 +28,7 @@ async def show_rating_changes(client: AsyncClient, match: Match) -> None:
             while (found := await client.get_match_ratings(match.match_id)).status == "pending":  # noqa: ASYNC110
                 await asyncio.sleep(ASK_EVERY_S)
         seats = ", ".join(f"{one_line(s.player.name)} {rating_of(s)} ({change_of(s)})" for s in found.seats)
-        say(f"Ratings: {seats}." if seats else "This result doesn't count for ratings.")
+        whose = f"Ratings in the variant {one_line(match.variant)}" if match.variant else "Ratings"
+        say(f"{whose}: {seats}." if seats else "This result doesn't count for ratings.")
         return
     say(f"Ratings change once the result is public. See: farside ratings match {match.match_id}")

@@ -68,6 +68,8 @@ def _queue_row(waiting: Waiting, players: list[Player]) -> QueueRow:
         table_size=kind.size,
         clock=clock_of(kind) if kind.clock else None,
         rated=kind.rated,
+        options=kind.options,
+        options_title=clipped(kind.title),
         waiting=waiting.total,
         players=players,
     )

@@ -1,4 +1,4 @@
-"""Which queue a request is for. Only the rules know which clocks and options a game takes, so they are asked."""
+"""Which queue a request is for. The rules are asked, as only they know a game's clocks and options."""
 
 import asyncio
 import json

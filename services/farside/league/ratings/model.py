@@ -97,7 +97,7 @@ class Verdict:
             self.turn, self.ever_counted = self.turn or position, (*self.ever_counted, counted)
 
     def _in_same_pool(self, outcome: TableResult | None) -> TableResult | None:
-        """A correction leaves a result where it first counted, whatever variants the game has declared since."""
+        """A correction leaves a result where it first counted, whatever has been declared since."""
         if outcome and self.ever_counted:
             return replace(outcome, variant=self.ever_counted[0].variant)
         return outcome

@@ -21,18 +21,25 @@ export default async function ({ params, query, signal, show, title }) {
   let way = [query.get("way"), earlier?.way, "bots"].find((each) => Object.hasOwn(ways, each));
   const [typed, options] = [new Typed(earlier?.typed), new OptionForm(game, earlier?.options, draw, signal)];
   let values = {};
+  let finder, finding;
 
   const start = new Action(async (event) => {
     const values = valuesOf(event);
-    const chosen = ways[way].optioned ? await options.checked() : {};
+    const chosen = await options.checked();
     if (!chosen || showFault(event.target)) return;
-    go(await ways[way].start(game, values, (await signedIn(values.name)).player_id, chosen));
+    const { player_id } = await signedIn(values.name);
+    go(await (way === "queue" ? finder.start(values, chosen) : ways[way].start(game, values, player_id, chosen)));
   }, draw);
 
   function choose(chosen) {
     setQuery({ way: (way = chosen) });
     draw();
+    // An upgraded server no longer has this edition's files.
+    if (way === "queue") find().catch(() => location.reload());
   }
+
+  const find = () =>
+    (finding ??= import("../setup/find.js").then(async ({ findPlayers }) => draw((finder = await findPlayers(game, options, draw, signal)))));
 
   /** Some fields follow others, and a menu may not offer what was kept, so the form is drawn until it agrees with itself. */
   function draw() {
@@ -47,8 +54,7 @@ export default async function ({ params, query, signal, show, title }) {
   }
 
   function page() {
-    const { optioned, fields, button } = ways[way];
-    const unused = !optioned && options.changed.length > 0;
+    const { fields, button } = ways[way];
     show(html`<div class="game-page">
       <header>
         ${cover(game)}
@@ -62,10 +68,10 @@ export default async function ({ params, query, signal, show, title }) {
       <form class="new-match card stack" @submit=${start.run} @input=${(event) => typed.note(event) && draw()} @invalid=${revealInvalid}>
         ${tutorialOffer(game, draw)}
         ${switcher("How to play", Object.entries(ways).map(([key, { name }]) => [key, name]), way, choose)}
-        ${optioned ? options.chief(Number(values.players)) : nothing}
-        ${unused ? html`<p class="notice small">The queue doesn't use the game options that you chose. They are kept for the other tabs.</p>` : nothing}
-        ${fields(game, values)} ${nameField()} ${optioned ? html`<div>${options.rest()}${spectatorFields(values)}</div>` : nothing}
-        <footer class="stack">${start.refusal}<button class="primary" ?disabled=${start.busy}>${button}</button></footer>
+        ${way === "queue" ? (finder?.markup(values, start) ?? nothing) : html`
+          ${options.chief(Number(values.players))}
+          ${fields(game, values)} ${nameField()} <div>${options.rest()}${spectatorFields(values)}</div>
+          <footer class="stack">${start.refusal}<button class="primary" ?disabled=${start.busy}>${button}</button></footer>`}
       </form>
       <section class="card prose"><h2>How to play</h2>${rules}</section>
     </div>`);
@@ -73,4 +79,5 @@ export default async function ({ params, query, signal, show, title }) {
 
   title(game.title);
   draw();
+  if (way === "queue") await find();
 }

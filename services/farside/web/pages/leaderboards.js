@@ -40,18 +40,23 @@ export default async function ({ query, signal, show, title }) {
   };
   const game = await gameCalled(query.get("game") ?? (await busiest()));
   const offset = Math.max(0, Number.parseInt(query.get("from"), 10) || 0);
+  const variant = query.get("variant") ?? "";
+  const variants = game.presets.filter((preset) => preset.variant).map(({ name, title }) => [name, title]);
+  const shown = variant ? `${game.title}, ${new Map(variants).get(variant) ?? variant}` : game.title;
+  const address = (name) => `/leaderboards?${new URLSearchParams({ game: game.id, ...(name && { variant: name }) })}`;
   const page = { limit: PAGE_PLACES, offset };
-  const [rated, teams] = await Promise.all([ask("GetLeaderboard", game.id, page), callArchived("ListHighScores", { game: game.id, ...page }, { signal })]);
-  const turnTo = (words, from) => html`<a class="button" href="?game=${game.id}&from=${from}">${words}</a>`;
+  const [rated, teams] = await Promise.all([ask("GetLeaderboard", game.id, { variant, ...page }), variant ? {} : callArchived("ListHighScores", { game: game.id, ...page }, { signal })]);
+  const turnTo = (words, from) => html`<a class="button" href="${address(variant)}&from=${from}">${words}</a>`;
 
-  title(`Leaderboard · ${game.title}`);
+  title(`Leaderboard · ${shown}`);
   show(html`<div class="event stack">
     <h1>Leaderboards</h1>
     ${switcher("Game", hosted.map(({ id, title }) => [id, title]), game.id, (id) => go(`/leaderboards?game=${id}`, { replace: true }))}
+    ${variants.length ? switcher("Variant", [["", "Standard"], ...variants], variant, (name) => go(address(name), { replace: true })) : nothing}
     ${rated.ratings.length
       ? html`${board(["Place", "Player", "Rating", "Matches"], rated.ratings.map(ratingRow))}
           <p class="muted small">Everyone starts at 1500. A rating is provisional until it rests on ten matches, and is listed after the others.</p>`
-      : rated.total ? nothing : html`<p class="empty">Nobody has a rating in ${game.title} yet. <a href="/games/${game.id}?way=queue">Find players</a> for a rated match.</p>`}
+      : rated.total ? nothing : html`<p class="empty">Nobody has a rating in ${shown} yet. <a href="/games/${game.id}?way=queue">Find players</a> for a rated match.</p>`}
     ${teams.fault ? html`<h2>Cooperative scores</h2><p class="muted">${teams.fault}</p>` : nothing}
     ${teams.scores?.length ? html`<h2>Cooperative scores</h2>${board(["Place", "Team", "Score", "Replay"], teams.scores.map(scoreRow))}` : nothing}
     <div class="row">

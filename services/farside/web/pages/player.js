@@ -22,9 +22,10 @@ export default async function ({ params, signal, show, title }) {
   const { player_id } = profile;
   const running = new MatchList({ player_id }, draw, signal);
   const finished = new MatchList({ player_id, status: "finished" }, draw, signal);
-  const withHistory = async (rating) => ({ ...rating, ...(await callArchived("GetRatingHistory", { player_id, game: rating.game, limit: CHARTED_MAX }, { signal })) });
+  const withHistory = async (rating) => ({ ...rating, ...(await callArchived("GetRatingHistory", { player_id, game: rating.game, variant: rating.variant, limit: CHARTED_MAX }, { signal })) });
   const [ratings] = await Promise.all([
-    ask("ListRatings", { player_id }).then(({ ratings }) => Promise.all(ratings.map(withHistory))),
+    ask("ListRatings", { player_id }).then(({ ratings, variant_ratings }) =>
+      Promise.all([...ratings, ...variant_ratings].sort((a, b) => a.game.localeCompare(b.game)).map(withHistory))),
     running.refresh(),
     finished.refresh(),
   ]);
@@ -36,11 +37,16 @@ export default async function ({ params, signal, show, title }) {
     <td>${when(finished_ms)}</td><td>${place || "No place"}</td><td class="number">${change < 0 ? "−" : "+"}${Math.abs(change)}</td><td class="number">${rating}</td>
   </tr>`;
 
-  const ratingCard = ({ game, rating, matches, provisional, place, changes = [], fault }) => html`<section class="card stack rating">
+  function ratingTitle(game, variant) {
+    const { title = game, presets = [] } = hosted.find(({ id }) => id === game) ?? {};
+    return variant ? `${title}, ${presets.find(({ name }) => name === variant)?.title ?? variant}` : title;
+  }
+
+  const ratingCard = ({ game, variant, rating, matches, provisional, place, changes = [], fault }) => html`<section class="card stack rating">
     <div class="row spread">
       <div>
-        <h2>${hosted.find(({ id }) => id === game)?.title ?? game}</h2>
-        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · ${place ? html`<a href="/leaderboards?game=${game}">${ordinal(place)} on the leaderboard</a>` : "not on the leaderboard"}</small>
+        <h2>${ratingTitle(game, variant)}</h2>
+        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · ${place ? html`<a href="/leaderboards?game=${game}${variant && `&variant=${variant}`}">${ordinal(place)} on the leaderboard</a>` : "not on the leaderboard"}</small>
       </div>
       <p>${tag(provisional && "provisional")} <strong class="big">${rating}</strong></p>
     </div>

@@ -4,7 +4,7 @@ import { call } from "../shell/api.js";
 import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockInWords, readClock } from "./clocks.js";
-import { canBeRated, ratedOptions, whyNotRated } from "./rated.js";
+import { canBeRated, ratedOptions, variantsAt, whyNotRated } from "./rated.js";
 
 const BOTS_AFTER_S = 30;
 const BOTS = `Let bots fill the table after ${BOTS_AFTER_S} seconds`;
@@ -16,7 +16,9 @@ export function queueFields(game, values = {}) {
   const size = values.players ?? Math.max(2, game.min_players);
   const possible = canBeRated(game, size);
   const options = ratedOptions(game) && ` It is played with “${ratedOptions(game)}”.`;
-  const rated = checkbox("rated", "Rated", { help: `The result counts toward your rating.${options}` });
+  const titles = ["Standard", ...variantsAt(game, size).map(({ title }) => title)];
+  const which = `${new Intl.ListFormat("en").format(titles)} ${titles.length > 1 ? "are each rated separately" : "is rated"}, and other options aren't.`;
+  const rated = checkbox("rated", "Rated", { help: `The result counts toward your rating.${options} ${which}` });
   // A box of its own, which starts empty: someone who asks for a rated match doesn't expect bots.
   const ratedBots = html`<div>${checkbox("rated_bots", BOTS, { help: BOTS_ALONE })}</div>`;
   return html`${possible ? rated : html`<p class="muted small">${whyNotRated(game, size)}</p>`}
@@ -24,23 +26,24 @@ export function queueFields(game, values = {}) {
 }
 
 /** Gives the queue page's address. Someone who is in that queue already gets their place back. */
-export async function joinQueue({ game, table_size, clock, rated, bots_after_s }) {
-  const request = { game, table_size, clock, rated, bots_after_s, resume: true };
+export async function joinQueue({ game, table_size, clock, rated, options, bots_after_s, replaces }) {
+  const request = { game, table_size, clock, rated, options, bots_after_s, replaces, resume: true };
   return `/queue/${(await call("CreateTicket", request)).ticket_id}`;
 }
 
-export const startQueueing = (game, values) =>
+export const startQueueing = (game, values, options) =>
   joinQueue({
     game: game.id,
     table_size: Number(values.players),
     clock: readClock(values),
     rated: "rated" in values,
+    options: "rated" in values ? { ...options, ...game.rated_options } : options,
     bots_after_s: "bots" in values || "rated_bots" in values ? BOTS_AFTER_S : null,
   });
 
-export function ticketTerms({ table_size, clock, rated, bots_after_s }) {
+export function ticketTerms({ options_title, table_size, clock, rated, bots_after_s = null }) {
   const counts = rated ? (bots_after_s === null ? "rated" : "rated if another person joins") : "unrated";
-  return `${table_size} players · ${clockInWords(clock)} · ${counts}`;
+  return [options_title, `${table_size} players`, clockInWords(clock), counts].filter(Boolean).join(" · ");
 }
 
 /** `games` are the server's. */

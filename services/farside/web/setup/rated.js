@@ -5,6 +5,8 @@ import { optionsOf } from "./schema.js";
 
 export const canBeRated = (game, size) => game.rated_table_sizes.includes(Number(size));
 
+export const variantsAt = (game, size) => game.presets.filter(({ rated_table_sizes }) => rated_table_sizes.includes(Number(size)));
+
 /** Such as "Team or rivals: Rivals". It is empty where rated play uses the defaults. */
 export const ratedOptions = (game) =>
   optionsOf(game)
@@ -25,8 +27,9 @@ export function whyNotRated(game, size) {
 /** The help for an event's Rated box. `options` are those chosen so far. */
 export function ratedEventHelp(game, options) {
   const chosen = withDefaults(optionsOf(game), options);
+  const variants = game.presets.filter(({ variant }) => variant).map(({ title }) => title);
   const differs = ([key, value]) => JSON.stringify(chosen[key]) !== JSON.stringify(value);
   return Object.entries(game.rated_options ?? {}).some(differs)
     ? `Choose “${ratedOptions(game)}” among the game's options, or the event will be unrated.`
-    : "Results count toward the players' ratings.";
+    : `Results count toward the players' ratings.${variants.length ? ` Those in ${new Intl.ListFormat("en").format(variants)} are kept separately.` : ""}`;
 }

@@ -1,15 +1,14 @@
 // Queues that are joined with one click.
 
-import { counted } from "../shell/widgets.js";
+import { addStyles, counted } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { repeat } from "../vendor/repeat.js";
 import { clockInWords } from "./clocks.js";
 
-const keyOf = ({ waiting, ...queue }) => JSON.stringify(queue);
+export const stylesLoaded = addStyles(new URL("../styles/queues.css", import.meta.url).pathname);
 
 function company({ waiting, table_size }) {
   const more = table_size - waiting - 1;
-  return html`<span class="tag advances">${waiting} waiting${more > 0 ? `, needs you and ${more} more` : ""}</span>`;
+  return html`<span class="tag strong">${waiting} waiting${more > 0 ? `, needs you and ${more} more` : ""}</span>`;
 }
 
 /** `join` is an Action, which is given the queue. `games` are needed where the queues aren't all of one game. */
@@ -25,5 +24,5 @@ export function queueButtons(queues, join, games = []) {
       ${queue.waiting ? company(queue) : nothing}
     </button></li>`;
   };
-  return html`<ul class="queues">${repeat(queues, keyOf, button)}</ul>`;
+  return html`<ul class="queues">${queues.map(button)}</ul>`;
 }

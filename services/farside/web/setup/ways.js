@@ -1,12 +1,11 @@
 // The three ways to a match. Each has its fields, and `start`, which gives the address to go to.
-// `fields` is given the form's present values. Those that are `optioned` take the game's options too.
+// `fields` is given the form's present values.
 
 import { idsOf } from "../players/links.js";
 import { call } from "../shell/api.js";
 import { checkbox, counted, field, inWords, select, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { clockField, readClock, span } from "./clocks.js";
-import { queueFields, startQueueing } from "./queue.js";
 
 /** Slow enough to follow. A real-time game's bots keep their own time. */
 export const botPace = (game) => (game.real_time ? 0 : 600);
@@ -14,7 +13,7 @@ export const botPace = (game) => (game.real_time ? 0 : 600);
 export const range = (least, most) => Array.from({ length: most - least + 1 }, (_, index) => least + index);
 const numbers = (name, least, most, chosen) => select(name, range(least, most).map((each) => [each, each]), chosen);
 export const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
-const tableSize = (game, least = game.min_players) =>
+export const tableSize = (game, least = game.min_players) =>
   field("Players", numbers("players", least, game.max_players, Math.min(game.max_players, Math.max(2, least))));
 
 export const spectatorFields = (values) => html`
@@ -46,7 +45,6 @@ async function create(game, values, options, players) {
 const bots = {
   name: "Against bots",
   button: "Start the match",
-  optioned: true,
   fields: (game, values) => html`
     <div class="pair">
       ${tableSize(game)} ${field("Bots", select("bot", game.bots.map((bot) => [bot, inWords(bot)]), bestBot(game)))}
@@ -67,7 +65,6 @@ function seating({ players, bot_seats }) {
 const friends = {
   name: "With friends",
   button: "Make an invitation",
-  optioned: true,
   fields: (game, values) => html`
     <div class="pair">
       ${tableSize(game, Math.max(2, game.min_players))} ${field("Of them, bots", numbers("bot_seats", 0, game.max_players - 2, 0))}
@@ -84,15 +81,7 @@ const friends = {
   },
 };
 
-const queue = {
-  name: "Find players",
-  button: "Join the queue",
-  fields: (game, values) => html`
-    <p class="muted small">You meet only players who choose the same settings, including Rated.</p>
-    ${tableSize(game, Math.max(2, game.min_players))} ${clockField(game, { timed: true })}
-    ${queueFields(game, values)}
-  `,
-  start: startQueueing,
-};
+// Its tab is in find.js, which a first match does without.
+const queue = { name: "Find players" };
 
 export const waysToPlay = (game) => (game.max_players > 1 ? { bots, friends, queue } : { bots });

@@ -1,0 +1,55 @@
+// The "Find players" tab of a game's page: a few queues, and a form for any other.
+
+import { stream } from "../shell/api.js";
+import { nameField, signedIn } from "../shell/me.js";
+import { go } from "../shell/router.js";
+import { Action, refusal } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+import { clockField } from "./clocks.js";
+import { joinQueue, queueFields, startQueueing } from "./queue.js";
+import { queueButtons, stylesLoaded } from "./suggested.js";
+import { tableSize } from "./ways.js";
+
+/** `options` is the page's OptionForm. It follows the queues until `signal` aborts. */
+export async function findPlayers(game, options, redraw, signal) {
+  let [queues, fault] = [null, ""];
+  const join = new Action(async (_, queue) => {
+    await signedIn();
+    go(await joinQueue(queue));
+  }, redraw);
+  const take = (news) => {
+    queues = news.queues;
+    redraw();
+  };
+  const fail = ({ message }) => {
+    fault = message;
+    redraw();
+  };
+  await stylesLoaded;
+  stream("WatchQueueSuggestions", { game: game.id }, take, { signal }).catch(fail);
+
+  const lead = () =>
+    queues.some(({ waiting }) => waiting)
+      ? "Someone is waiting. Choose a queue to join it."
+      : "Nobody is waiting yet. Choose a queue, and the next player to come is shown it first.";
+
+  return {
+    start: (values, chosen) => startQueueing(game, values, chosen),
+    /** `submit` is the Action of the page's form. */
+    markup: (values, submit) => html`
+      ${nameField()}
+      ${queues ? html`<p class="muted small">${lead()}</p>${queueButtons(queues, join)}` : nothing}
+      ${join.refusal}${refusal(fault)}
+      <details class="fold">
+        <summary>Choose another table</summary>
+        <div class="stack">
+          <p class="muted small">You meet only players who choose the same settings, so you may wait longer.</p>
+          ${options.chief(Number(values.players))}
+          ${tableSize(game, Math.max(2, game.min_players))} ${clockField(game, { timed: true })}
+          ${queueFields(game, values)} ${options.rest()} ${submit.refusal}
+          <button class="primary" ?disabled=${submit.busy}>Join the queue</button>
+        </div>
+      </details>
+    `,
+  };
+}
