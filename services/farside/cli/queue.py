@@ -16,7 +16,7 @@ from farside.cli.terminal.waiting import wait_in_queue
 from farside.client import Clock
 from farside.runtime.sanitize import one_line
 
-_CLOCK = ("per_move", "days_per_move", "bank", "increment")
+_CLOCK = ("per_move", "days_per_move", "bank", "increment", "timeouts")
 _CHOICES = ("table_size", "rated", "preset", *_CLOCK)
 
 
@@ -30,6 +30,9 @@ _CHOICES = ("table_size", "rated", "preset", *_CLOCK)
 @preset_flag
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
 @clock_flags
+@click.option(
+    "--timeouts", type=int, metavar="N", help="Clock: this many time-outs in a row resign a player."
+)
 @click.option(
     "--bots-after", "bots_after_s", type=float, metavar="SECONDS", help="Then let bots fill the table."
 )

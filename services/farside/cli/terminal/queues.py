@@ -32,7 +32,8 @@ def terms(each: Queue | Ticket) -> str:
         f"{each.table_size} players",
         _times(each.clock) or "no clock",
     )
-    return ", ".join(parts)
+    limit = each.clock.timeouts_to_resign
+    return ", ".join(parts) + ("" if limit is None else f", resigned at time-out {limit}")
 
 
 def in_words(each: Queue) -> str:
@@ -53,6 +54,7 @@ def arguments(each: Queue) -> list[str]:
         ("--days-per-move", clock.days_per_move),
         ("--bank", clock.bank_s),
         ("--increment", clock.increment_s),
+        ("--timeouts", clock.timeouts_to_resign),
     ):
         words += [flag, str(amount).removesuffix(".0")] if amount else []
     return words

@@ -16,7 +16,8 @@ export async function followRatings(match, isOver, redraw, options) {
   const { match_id, rated, event_id } = match;
   if (!rated) return;
   options.signal.addEventListener("abort", () => known.delete(match_id));
-  const variant = match.variant && (await gameCalled(match.game)).presets.find(({ name }) => name === match.variant)?.title;
+  const variant =
+    match.variant && (await gameCalled(match.game)).presets.find(({ name }) => name === match.variant)?.title;
   const look = async () => {
     if (known.has(match_id) && !isOver()) return false;
     known.set(match_id, { ...(await call("GetMatchRatings", { match_id }, options)), variant });
@@ -54,6 +55,7 @@ export function ratingNote({ match_id, rated, unrated_reason, delay_s, closed })
   else if (status === "unrated" && rated) words = "This result doesn't count for ratings.";
   else if (known.get(match_id)?.seats.some((each) => each.provisional))
     words ||= "A rating with a ? is still provisional.";
-  if (status === "counted" && known.get(match_id).variant) words = `${known.get(match_id).variant} has ratings of its own. ${words}`;
+  if (status === "counted" && known.get(match_id).variant)
+    words = `${known.get(match_id).variant} has ratings of its own. ${words}`;
   return words ? html`<p class="muted small">${words}</p>` : nothing;
 }

@@ -5,7 +5,8 @@ import { optionsOf } from "./schema.js";
 
 export const canBeRated = (game, size) => game.rated_table_sizes.includes(Number(size));
 
-export const variantsAt = (game, size) => game.presets.filter(({ rated_table_sizes }) => rated_table_sizes.includes(Number(size)));
+export const variantsAt = (game, size) =>
+  game.presets.filter(({ rated_table_sizes }) => rated_table_sizes.includes(Number(size)));
 
 /** Such as "Team or rivals: Rivals". It is empty where rated play uses the defaults. */
 export const ratedOptions = (game) =>

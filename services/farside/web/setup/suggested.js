@@ -2,7 +2,7 @@
 
 import { addStyles, counted } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { clockInWords } from "./clocks.js";
+import { clockAndRule, clockInWords } from "./clocks.js";
 
 export const stylesLoaded = addStyles(new URL("../styles/queues.css", import.meta.url).pathname);
 
@@ -19,7 +19,7 @@ export function queueButtons(queues, join, games = []) {
     return html`<li><button type="button" ?disabled=${join.busy} @click=${(event) => join.run(event, queue)}>
       <span>
         <strong>${name.filter(Boolean).join(" · ")}</strong>
-        <small class="muted">${counted(queue.table_size, "player")} · ${clockInWords(queue.clock)}</small>
+        <small class="muted">${counted(queue.table_size, "player")} · ${(queue.clock?.timeouts_to_resign ? clockAndRule : clockInWords)(queue.clock)}</small>
       </span>
       ${queue.waiting ? company(queue) : nothing}
     </button></li>`;
