@@ -14,7 +14,8 @@ async def test_a_newcomer_checks_a_preset_and_a_faulty_option(system):
         game = next(game for game in await client.list_games() if game.id == "celestial-bodies")
         quick = next(preset for preset in game.presets if preset.name == "quick")
 
-        assert await client.check_options(game.id, 3, quick.options) == OptionsCheck("", "")
+        checked = OptionsCheck("", "", quick.options, "quick", "Quick")
+        assert await client.check_options(game.id, 3, quick.options) == checked
         assert await client.check_options(game.id, 3, quick.options | {"depth": 1}) == OptionsCheck(
             "3 players need a depth of at least 2, not 1.", "depth"
         )
