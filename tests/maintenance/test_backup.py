@@ -73,6 +73,13 @@ async def assert_moderation_holds(url, tokens):
         assert (await refusal_of(fan.register("rude", PASSWORD))).code == "conflict"
 
 
+async def assert_lobby_holds(url, seats):
+    async with AsyncClient(url, seats["tokens"][0]) as maker:
+        assert len((await maker.get_lobby()).tables) == 1
+        assert sorted(each.challenge for each in await maker.list_offers()) == [False, True]
+        assert (await maker.get_account()).unlisted
+
+
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
     """A stopped server, with a backup from while it ran."""
@@ -99,6 +106,7 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     url = make_system(data=tmp_path / "new").url
     assert await portrait(url, club.seats) == club.seen
     await assert_moderation_holds(url, club.tokens)
+    await assert_lobby_holds(url, club.seats)
     assert (len(club.seen["finished"]), len(club.seen["events"])) == (10, 2)
     assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
     assert "Deleted player" in str(club.seen["finished"])
@@ -124,6 +132,7 @@ async def test_rebuild_remakes_all_that_is_derived(club, tmp_path, make_system):
     url = make_system(data=data).url
     assert await portrait(url, club.seats) == club.seen
     await assert_moderation_holds(url, club.tokens)
+    await assert_lobby_holds(url, club.seats)
 
 
 def test_rebuild_waits_for_the_server_to_stop(club):

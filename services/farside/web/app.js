@@ -1,4 +1,4 @@
-import { followPlayer } from "./app/push.js";
+import "./app/worker.js";
 import { drawChrome } from "./shell/chrome.js";
 import { startRouter } from "./shell/router.js";
 import { recognise } from "./shell/session.js";
@@ -6,4 +6,5 @@ import { recognise } from "./shell/session.js";
 drawChrome();
 await recognise();
 startRouter();
-followPlayer();
+// Plain HTTP has no push, and no Brotli to pay for the download.
+if (isSecureContext) import("./app/push.js").then(({ followPlayer }) => followPlayer());

@@ -3,8 +3,13 @@
 import asyncio
 from contextlib import aclosing
 
+import pytest
+
 from farside.client import Refusal
 from farside.league.lobby import presence
+from farside.league.lobby.events import row_of
+from farside.league.tournaments.machine.settings import TournamentSettings
+from farside.league.tournaments.machine.state import State
 from farside.runtime.process import now_ms
 from farside.store import keys
 from farside.store.connection import Store
@@ -45,7 +50,7 @@ async def until(stream, wanted):
 async def test_an_open_table_is_joined_and_left_and_only_one_gets_its_last_seat(system):
     async with seated(system, 4, game=None) as table:
         maker, first, *rivals = table.clients
-        updates = await table.enter_async_context(aclosing((await table.visitor()).watch_lobby(limit=50)))
+        updates = await table.enter_async_context(aclosing(rivals[0].watch_lobby(limit=50)))
         await anext(updates)
         new = await open_table(maker, table.ids[0], 3)
         told = await go_online(table, maker)
@@ -174,6 +179,38 @@ async def test_a_delayed_or_private_match_changes_nothing_that_others_see(system
             await watcher.until(lambda frame: frame.result)
             assert (await seen(), await asked()) == before
         assert ids[1] not in await online(curious)
+
+
+async def test_a_deleted_makers_table_ends_and_its_joiner_is_told(system):
+    async with seated(system, game=None) as table:
+        maker, joiner = table.clients
+        new = await open_table(maker, table.ids[0], 3, clock=DAYS)
+        await joiner.join_match(new.invitation)
+        told = await go_online(table, joiner)
+
+        await maker.delete_player()
+
+        (ended,) = await until(told, lambda offers: offers[0].cancellation)
+        assert ended.cancellation.cause == "player_gone"
+        assert await listed(joiner, new) is None
+        with store_of(system) as store:
+            assert store.keys(f"*lobby*{table.ids[0]}") == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "is_offered"),
+    [
+        ({}, "registration", True),
+        ({"unlisted": True}, "registration", False),
+        ({"registration": "closed"}, "registration", False),
+        ({}, "running", False),
+        ({}, "cancelled", False),
+    ],
+)
+def test_only_events_that_a_stranger_can_enter_are_offered(settings, status, is_offered):
+    settings = TournamentSettings(name="Cup", game="deep-scan", **settings)
+    state = State("e1", settings, None, "", (), 0, status)
+    assert bool(row_of(state)) == is_offered
 
 
 async def test_someone_online_through_two_instances_is_there_once_until_they_leave_both(

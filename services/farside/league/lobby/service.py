@@ -23,6 +23,8 @@ READ_GAP_S_MIN = 0.2
 UPDATE_GAP_S_MIN = 1.0
 UPDATES_PER_S_MAX = 500
 """Over all readers. A crowd is told less often, so that it costs no more than 500 people do."""
+NEWCOMER_BYTES_PER_S, PAUSE_S_MAX = 100, 10.0
+"""A reader with no token may be on the way to a first match, which must stay a small download."""
 UNANNOUNCED_S_MAX = 10.0
 """Nothing announces a lapse, a new event or the death of another instance."""
 
@@ -60,6 +62,8 @@ class Lobby:
                     before, shown = shown, self._latest.seen_by(me, blocked, limit)
                     if update := self._latest.update(before, shown):
                         yield update
+                        if not me:
+                            await asyncio.sleep(min(PAUSE_S_MAX, len(update.change) / NEWCOMER_BYTES_PER_S))
         finally:
             self._watchers.discard(news)
 
