@@ -5,17 +5,25 @@ import re
 import urllib.request
 from contextlib import ExitStack
 
+import pytest
 from playwright.sync_api import expect
 
 from loadtest.taps import downloads
 from tests.support.accessibility import assert_accessible, assert_fits_a_finger
 from tests.support.browser import MARKUP
 from tests.support.plain_http import call
-from tests.support.system import wait_until
+from tests.support.system import System, wait_until
 
 FIRST_MATCH_BYTES_MAX = 150_000
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    """The shared system's lobby has what other tests have left. This one is empty until its crowd comes."""
+    with System(tmp_path_factory.mktemp("lobby")) as system:
+        yield system.url
 
 
 def row(visitor, text):
@@ -38,34 +46,7 @@ def crowd(url, streams):
             json.loads(streams.enter_context(DIRECT.open(request)).readline())
 
 
-def test_a_first_match_is_a_small_download_however_busy_the_lobby(visit, make_system):
-    url = make_system().url
-    with ExitStack() as streams:
-        crowd(url, streams)
-        wait_until(lambda: call(url, "GET", "/v1/lobby")["online_count"] == 12)
-        for game in ("celestial-bodies", "drop-pods", "star-charts"):
-            newcomer = visit(size="phone", url=url)
-            network = newcomer.context.new_cdp_session(newcomer.page)
-            sizes = downloads(network)
-            network.send("Network.enable")
-            newcomer.page.goto("/")
-            expect(newcomer.page.locator(".lobby")).to_contain_text(re.compile(r"1\d online"))
-            newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
-            newcomer.button("Start the match").tap()
-            expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
-
-            assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
-            newcomer.page.goto("about:blank")
-        newcomer.page.goto("/")
-        expect(newcomer.page.locator(".lobby")).to_contain_text("online")
-        newcomer.screenshots("lobby-busy")
-        newcomer.button("Show the whole lobby").tap()
-        expect(newcomer.page.locator(".lobby li")).to_have_count(12 + 4 + 12)
-        newcomer.page.goto("about:blank")
-
-
-def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_another_page(visit, make_system):
-    url = make_system("--games", "deep-scan").url
+def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_another_page(visit, url):
     ada, newcomer = visit(MARKUP, size="phone", url=url), visit(size="phone", url=url)
     newcomer.page.goto("/")
     expect(newcomer.page.locator(".lobby")).to_contain_text("Be the first at a table")
@@ -107,6 +88,31 @@ def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_anot
     expect(newcomer.page.locator(".lobby")).not_to_contain_text("2 online")
     for each in (ada, newcomer):
         each.page.goto("about:blank")
+
+
+def test_a_first_match_is_a_small_download_however_busy_the_lobby(visit, url):
+    with ExitStack() as streams:
+        crowd(url, streams)
+        wait_until(lambda: call(url, "GET", "/v1/lobby")["online_count"] >= 12)
+        for game in ("celestial-bodies", "drop-pods", "star-charts"):
+            newcomer = visit(size="phone", url=url)
+            network = newcomer.context.new_cdp_session(newcomer.page)
+            sizes = downloads(network)
+            network.send("Network.enable")
+            newcomer.page.goto("/")
+            expect(newcomer.page.locator(".lobby")).to_contain_text(re.compile(r"1\d online"))
+            newcomer.page.locator(f'.game[href="/games/{game}"]').tap()
+            newcomer.button("Start the match").tap()
+            expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
+
+            assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
+            newcomer.page.goto("about:blank")
+        newcomer.page.goto("/")
+        expect(newcomer.page.locator(".lobby")).to_contain_text("online")
+        newcomer.screenshots("lobby-busy")
+        newcomer.button("Show the whole lobby").tap()
+        expect(newcomer.page.locator(".lobby li")).to_have_count(12 + 4 + 12)
+        newcomer.page.goto("about:blank")
 
 
 def test_a_challenge_reaches_a_player_at_a_table_who_declines_one_and_accepts_another(visit):

@@ -44,7 +44,8 @@ export function followLobby(games, redraw, { signal, imported }) {
     return html`<li>
       <a class="grow" href=${invitation ? `/join/${invitation}` : `/games/${row.game}?way=queue`}>
         <b>${title}</b> ${tag(options_title)} ${tag(rated && "rated")}
-        <small>${players.map(({ name }) => html`<bdi>${name}</bdi> · `)}${seats} · ${real_time ? "Real time" : clockInWords(clock)}</small>
+        <small class="names">${players.map(({ name }, at) => html`${at ? ", " : ""}<bdi>${name}</bdi>`)}</small>
+        <small>${seats} · ${real_time ? "Real time" : clockInWords(clock)}</small>
       </a>
       ${button(mine ? "" : "primary", words, invitation ? "joinTable" : "joinWaiting", row, `${words}: ${title}, ${seats}`)}
     </li>`;
@@ -58,7 +59,7 @@ export function followLobby(games, redraw, { signal, imported }) {
   const person = (player) =>
     button(
       "slim",
-      html`<bdi>${player.name}</bdi>${tag(player.bot && "bot")}`,
+      html`<bdi class="names">${player.name}</bdi>${tag(player.bot && "bot")}`,
       "challenge",
       player,
       `Challenge ${player.name}`,
