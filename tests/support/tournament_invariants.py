@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from farside.league.tournaments.machine import entry
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.views import explanations, exports, places, rounds, standings, summary
+from farside.league.tournaments.views import explanations, exports, places, rounds, standings, summary, teams
 from farside.runtime.refusals import Refusal
+from farside.text import folded
 
 
 class Invariants:
@@ -45,8 +46,11 @@ class Invariants:
             if stage.is_knockout:
                 check_bracket(stage, table, own)
                 check_nobody_is_through_and_out(own)
+                check_third_place(state, stage, table, own)
             elif stage.finished_ms:
                 check_tie_breaks_are_named(table)
+            if state.settings.teams:
+                check_teams(named, stage, table)
             self.check_stage_stays(stage, table, ruled)
         check_ways_back(state)
         assert not public.winners or public.status == "finished"
@@ -89,7 +93,9 @@ class Invariants:
     def check_all_renders(self):
         state, named = self.tournament.state, self.tournament.named()
         self.tournament.everything_shown()
-        log = self.tournament.log()
+        # Only a team's name may change in it, as a director can take one down.
+        lines = zip(self.tournament.log(), state.log, strict=True)
+        log = [line for line, logged in lines if not logged.team]
         assert log[: len(self.log)] == self.log, "The log's past has changed."
         self.log = log
         for what in ("standings", "pairings"):
@@ -236,7 +242,7 @@ def check_bracket(stage, table, own):
             for seat in each.seats:
                 number = seat.entrant.entrant
                 if stage.plan.table_size == 2 and each.status != "bye":
-                    assert lost[number] <= stage.format.lives - 1, "A loser plays on."
+                    assert lost[number] - each.third_place <= stage.format.lives - 1, "A loser plays on."
                 if number in last and stage.format.lives == 1 and each.status != "bye":
                     before, there = last[number]
                     assert not there.forfeited or before.note.endswith("that stands."), (
@@ -265,7 +271,57 @@ def check_nobody_is_through_and_out(own):
     last = {seat.entrant.entrant: (each, seat) for seen in own for each in seen.tables for seat in each.seats}
     for table, seat in last.values():
         assert not (seat.advances and seat.entrant.disqualified), "Through while disqualified."
-        assert table.final or not (seat.advances and seat.entrant.status == "withdrawn"), "Through, but gone."
+        assert (
+            table.final or table.third_place or not (seat.advances and seat.entrant.status == "withdrawn")
+        ), "Through, but gone."
+
+
+def check_third_place(state, stage, table, own):
+    rows = {row.entrant.entrant: row for row in table.groups[0].rows}
+    matches = [each for seen in own for each in seen.tables if each.third_place]
+    assert len(matches) <= stage.plan.third_place
+    for match in matches:
+        assert match.round == own[-1].round
+        assert all(len(each.seats) == 2 and each.final for each in own[-1].tables if each != match)
+        if match.status == "finished" and not stage.disqualified:
+            for seat in match.seats:
+                row = rows[seat.entrant.entrant]
+                assert row.placed
+                assert row.rank == 3 if seat.advances else row.rank > 3
+    level = [row for row in rows.values() if row.placed and row.rank == 3 and row.shares_rank]
+    if (
+        stage.plan.third_place
+        and stage.finished_ms
+        and not (state.ended_early or stage.left or stage.disqualified)
+    ):
+        tables = [each for seen in own for each in seen.tables]
+        irregular = any(s.forfeited for t in tables for s in t.seats) or any(
+            "Corrected" in t.note for t in tables
+        )
+        assert not level or irregular, "Third place is shared, and wasn't played for."
+
+
+def check_teams(named, stage, table):
+    """The teams' points and places are counted again from the players' standings."""
+    state, best = named.state, named.state.settings.teams.best
+    shown = teams.team_standings(named, stage.number).rows
+    rows = [row for group in table.groups for row in group.rows]
+    barred = set() if state.settings.league else {e.number for e in state.entrants if e.disqualified}
+    counted = [row for row in rows if not row.entrant.disqualified and row.entrant.entrant not in barred]
+    assert sorted((m.entrant.entrant, team.name) for team in shown for m in team.members) == sorted(
+        (row.entrant.entrant, row.entrant.team) for row in rows if row.entrant.team
+    )
+    assert len({folded(team.name) for team in shown}) == len(shown)
+    for team in shown:
+        own = [row for row in counted if row.entrant.team == team.name and any(r.placed for r in rows)]
+        points = [sum(o.rank > row.rank for o in counted) if stage.is_knockout else row.points for row in own]
+        assert abs(team.points - sum(sorted(points, reverse=True)[:best])) < 1e-4
+        assert abs(team.points - sum(member.points for member in team.members if member.counts)) < 1e-4
+        assert sum(member.counts for member in team.members) == min(best, len(own))
+        assert team.rank == bool(own) + sum(0 < other.rank < team.rank for other in shown)
+    for ahead, behind in pairwise(team for team in shown if team.rank):
+        assert ahead.points >= behind.points
+        assert bool(ahead.tiebreak) == (ahead.points == behind.points and ahead.rank < behind.rank)
 
 
 def check_ways_back(state):

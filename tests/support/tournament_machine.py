@@ -8,7 +8,16 @@ from farside.league.tournaments.machine import checks, desk, drafting, entry, ra
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.evolve import evolve
 from farside.league.tournaments.machine.settings import GameInfo, TournamentSettings
-from farside.league.tournaments.views import explanations, log, places, rounds, standings, summary
+from farside.league.tournaments.views import (
+    bracket,
+    explanations,
+    log,
+    places,
+    rounds,
+    standings,
+    summary,
+    teams,
+)
 from farside.league.tournaments.views.names import NamedState
 from farside.v1.table_pb2 import Player
 
@@ -145,6 +154,8 @@ class Tournament:
             summary.for_reader(named, summary.public_event(named), "dir", directs=True),
             log.log_page(named, 0, 10_000, desk=False),
             *(standings.standings_of(named, stage) for stage in state.stages),
+            *(teams.team_standings(named, stage.number) for stage in state.stages if state.settings.teams),
+            *(bracket.bracket_of(named, stage) for stage in state.stages),
             *(rounds.rounds_of(named, stage) for stage in state.stages),
             *(places.place_of(named, entrant) for entrant in state.entrants),
             *(explanations.explanation_of(named, entrant, 0) for entrant in state.entrants[:2]),

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from farside.league.tournaments.formats import FORMATS
-from farside.league.tournaments.machine import arena, desk, editing, entry, reporting, scheduler, timer
+from farside.league.tournaments.machine import arena, desk, editing, entry, reporting, scheduler, teams, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import rounds
@@ -18,6 +18,8 @@ from farside.runtime.refusals import Refusal
 from tests.support.selection import example_count
 from tests.support.tournament_invariants import Invariants
 from tests.support.tournament_machine import Tournament
+
+TEAMS = ("North", "NORTH", "Süd", "sud", "West", "")
 
 
 def any_stage(dice, size, kinds=None, **more):
@@ -30,6 +32,7 @@ def any_stage(dice, size, kinds=None, **more):
         "advance": dice.randrange(size),
         "tied": dice.choice(["score", "seed", "replay"]),
         "duration_s": dice.choice([20, 100, 700]),
+        "third_place": dice.random() < 0.6,
         "bots_after_s": dice.choice([0, 3, 30]),
     }
     return {"format": kind.name, "matches": dice.choice([1, 1, 2]), **more} | {
@@ -46,8 +49,10 @@ def any_tournament(dice, first, self_report):
         league = any_stage(dice, size, [each for each in FORMATS.values() if each.for_leagues])
         league |= {"division_size": dice.randint(size, 4), "seasons": 3, "early": True}
         with suppress(Refusal):
-            return CheckedTournament(
+            tournament = CheckedTournament(
                 dice.randint(2, 9),
+                start=False,
+                teams=dice.choice([None, {"best": 1}, {"best": 2}, {"may_meet": True}]),
                 game=GameInfo("Probe", dice.randint(1, size), dice.randint(size, 5), bots=("random",)),
                 table_size=size,
                 in_person=in_person,
@@ -62,6 +67,10 @@ def any_tournament(dice, first, self_report):
                 },
                 **({"league": league} if dice.random() < 0.2 else {"stages": stages}),
             )
+            for entrant in tournament.state.entrants if tournament.state.settings.teams else ():
+                tournament.act(entrant.number, teams.choose, asked=dice.choice(TEAMS))
+            tournament.direct(desk.start)
+            return tournament
 
 
 def intervene(tournament, dice):
@@ -121,6 +130,11 @@ def intervene(tournament, dice):
         ),
         lambda: tournament.wait(dice.choice([61, 601])),
         lambda: tournament.about(who, entry.leave),
+        lambda: tournament.act(who, teams.choose, asked=dice.choice(TEAMS)),
+        lambda: tournament.about(who, teams.assign, dice.choice(TEAMS)),
+        lambda: tournament.direct(
+            teams.rename, dice.choice(TEAMS), name := dice.choice(TEAMS), remove=not name
+        ),
         reseat,
         refuse_a_match,
         *[lambda: tournament.act(who, arena.pause), lambda: tournament.act(who, arena.resume)] * 2 * in_arena,
@@ -227,7 +241,7 @@ def is_ordinary_knockout_game(tournament, result):
     if not (table.advancing and table.is_open and all_played) or state.ended_early:
         return False
     shown = rounds.table_of(tournament.named(), played, table)
-    return not (shown.final or "can decide" in shown.note)
+    return not (shown.final or shown.third_place or "can decide" in shown.note)
 
 
 def check_seating(state):
@@ -333,6 +347,8 @@ def test_what_an_event_says_holds_after_every_step():
     steps = {ev.Forfeited, ev.Substituted, ev.Withdrawn, ev.Admitted, ev.RoundTakenBack, ev.TableReplayed}
     steps |= {ev.BellRung}
     assert any(state.with_status("filler") for state in states)
+    steps |= {ev.TeamSet, ev.TeamRenamed}
+    assert any(t.is_for_third and t.has_play for s in states for played in s.rounds for t in played.tables)
     assert steps <= set(map(type, logged))
 
 

@@ -12,6 +12,9 @@ Players are ids, listed best first. A round is a tuple of `Table`s, in which a b
     the top K of a table advance     knockout_tables(seeds, results, sizes, advance, ...) -> Bracket
     a knockout's seeds after groups  keep_apart(tiers, group_of, sizes, advance) -> seeds
 
+`swiss`, `table_schedule` and `mixed_tables` take `teams`, and keep team-mates apart where no stronger rule
+forbids it. `separate_seeds` does the same for a draw, and `separate_rows` for groups or a knockout's tables.
+
 A large field takes up to seconds of CPU, so a service calls these off its event loop.
 """
 
@@ -31,11 +34,12 @@ from farside.league.pairing.model import (
     Sizes,
     Slot,
     Table,
+    Teams,
     Tie,
 )
 from farside.league.pairing.round_robin import round_robin
 from farside.league.pairing.seats import seat_rotations
-from farside.league.pairing.separating import keep_apart
+from farside.league.pairing.separating import keep_apart, separate_rows, separate_seeds
 from farside.league.pairing.splitting import Split, split_groups, split_tables
 from farside.league.pairing.swiss import swiss
 
@@ -53,6 +57,7 @@ __all__ = [
     "Slot",
     "Split",
     "Table",
+    "Teams",
     "Tie",
     "bracket_order",
     "elimination",
@@ -64,6 +69,8 @@ __all__ = [
     "repeat_meetings",
     "round_robin",
     "seat_rotations",
+    "separate_rows",
+    "separate_seeds",
     "split_groups",
     "split_tables",
     "swiss",

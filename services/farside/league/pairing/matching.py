@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from random import Random
 
+from farside.league.pairing.model import Teams
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.seats import lateness
+from farside.league.pairing.team_mates import part_mates
 
 Pair = tuple[int, int]
 
@@ -16,21 +19,26 @@ _LOOK_AHEAD_MATCHINGS_MAX = 600
 # Each aim outweighs any sum of those after it. Weights must fit in 128 bits.
 _REMATCH, _BYE, _SCORE_GAP, _SEAT = 1 << 100, 1 << 84, 1 << 44, 1 << 26
 _WEIGHT_MAX = 1 << 120
+_ROOM_FOR_MATES = 12
+"""With teams, rematches and byes weigh this many bits more, and team-mates weigh what a bye did."""
 
 
 def best_pairs(
-    ranked: Sequence[str], scores: Mapping[str, float], past: PastRounds, rounds_left: int
+    ranked: Sequence[str], scores: Mapping[str, float], past: PastRounds, rounds_left: int, teams: Teams
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """The pairs from the top board down, and the bye if there is one."""
-    field = _Field(sorted(ranked, key=lambda player: -scores[player]), scores, past)
+    field = _Field(sorted(ranked, key=lambda player: -scores[player]), scores, past, teams)
     pairs = field.match()
     if rounds_left and len(ranked) <= _LOOK_AHEAD_PLAYERS_MAX and not field.rematches(pairs):
         pairs = _LookAhead(field).first_round(rounds_left) or pairs
     players = field.players
-    return (
-        [(players[a], players[b]) for a, b in pairs if b < len(players)],
-        [players[a] for a, b in pairs if b == len(players)],
-    )
+    tables = [[players[a], players[b]] for a, b in pairs if b < len(players)]
+    if teams and len(players) > _WHOLE_GRAPH_PLAYERS_MAX:
+        # A large field's matching looks only at near neighbours, who may all be of one team.
+        place = {player: at for at, player in enumerate(players)}
+        parted = part_mates(tables, past, teams, Random(0), by_standing=True)
+        tables = sorted((sorted(each, key=place.__getitem__) for each in parted), key=lambda t: place[t[0]])
+    return [(a, b) for a, b in tables], [players[a] for a, b in pairs if b == len(players)]
 
 
 def _matching(size: int, costs: Mapping[Pair, int]) -> list[Pair]:
@@ -46,8 +54,11 @@ def _matching(size: int, costs: Mapping[Pair, int]) -> list[Pair]:
 class _Field:
     """Players are numbered by standing. In an odd field, one more number stands for the bye."""
 
-    def __init__(self, players: list[str], scores: Mapping[str, float], past: PastRounds) -> None:
+    def __init__(
+        self, players: list[str], scores: Mapping[str, float], past: PastRounds, teams: Teams
+    ) -> None:
         self.players = players
+        self._teams, self._shift = [teams.get(player) for player in players], _ROOM_FOR_MATES * bool(teams)
         self.size = len(players) + len(players) % 2
         self._past = past
         top = max((abs(scores[player]) for player in players), default=0) or 1
@@ -78,10 +89,11 @@ class _Field:
 
     def cost(self, a: int, b: int) -> int:
         if b == len(self.players):
-            return (b - a) * _BYE
+            return (b - a) * _BYE << self._shift
         same_need = max(0, self._lean[a] * self._lean[b])
         return (
-            self.meetings(a, b) * _REMATCH
+            (self.meetings(a, b) * _REMATCH << self._shift)
+            + (self._teams[a] is not None and self._teams[a] == self._teams[b]) * _BYE
             + (self._scores[a] - self._scores[b]) ** 2 * _SCORE_GAP
             + min(same_need, 8) ** 2 * _SEAT
             + abs(self._ideal[a] - b)

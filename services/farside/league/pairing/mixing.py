@@ -5,29 +5,38 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from farside.league.pairing.feasibility import require
-from farside.league.pairing.model import History, Round, Sizes, Table, check_players
+from farside.league.pairing.model import History, Round, Sizes, Table, Teams, check_players
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.planning import PLANNED_PLAYERS_MAX, Rounds, plan
 from farside.league.pairing.seats import balanced_order, balanced_schedule
 from farside.league.pairing.tables import bye_table, remarks
+from farside.league.pairing.team_mates import remark
 
 _ROUNDS_AHEAD_MAX = 20
 
 
-def table_schedule(players: Sequence[str], sizes: Sizes, rounds: int, *, seed: str = "") -> list[Round]:
+def table_schedule(
+    players: Sequence[str], sizes: Sizes, rounds: int, *, seed: str = "", teams: Teams | None = None
+) -> list[Round]:
     """Every round at once, which finds fewer repeats than going round by round."""
     check_players(players)
     require("tables", len(players), sizes, rounds=rounds)
-    past = PastRounds([], sizes.preferred)
+    past, teams = PastRounds([], sizes.preferred), teams or {}
     schedule = []
-    for tables in _schedule(players, sizes, rounds, seed):
-        schedule.append(_explained(tables, past, sizes))
+    for tables in _schedule(players, sizes, rounds, seed, teams):
+        schedule.append(_explained(tables, past, sizes, teams))
         past.add(tables)
     return schedule
 
 
 def mixed_tables(
-    players: Sequence[str], history: History, sizes: Sizes, *, rounds_left: int = 0, seed: str = ""
+    players: Sequence[str],
+    history: History,
+    sizes: Sizes,
+    *,
+    rounds_left: int = 0,
+    seed: str = "",
+    teams: Teams | None = None,
 ) -> Round:
     """The next round, for whoever is present, in seed order. `rounds_left` counts the rounds after this one.
 
@@ -35,15 +44,15 @@ def mixed_tables(
     After a late entry, a withdrawal or an edit it works from who has really met. So an event needs only this.
     """
     check_players(players)
-    past = PastRounds(history, sizes.preferred)
+    past, teams = PastRounds(history, sizes.preferred), teams or {}
     small = sizes.fewest <= len(players) <= PLANNED_PLAYERS_MAX
     if small and all({player for table in tables for player in table} == set(players) for tables in history):
-        schedule = _schedule(players, sizes, len(history) + 1 + rounds_left, seed)
+        schedule = _schedule(players, sizes, len(history) + 1 + rounds_left, seed, teams)
         if all(_grouping(tables) == _grouping(schedule[index]) for index, tables in enumerate(history)):
-            return _explained(schedule[len(history)], past, sizes)
+            return _explained(schedule[len(history)], past, sizes, teams)
     ahead = min(rounds_left, _ROUNDS_AHEAD_MAX) if small else 0
-    tables = _fairest(plan(players, history, sizes, 1 + ahead, seed), past, sizes)
-    return _explained([balanced_order(table, past) for table in tables], past, sizes)
+    tables = _fairest(plan(players, history, sizes, 1 + ahead, seed, teams), past, sizes)
+    return _explained([balanced_order(table, past) for table in tables], past, sizes, teams)
 
 
 def repeat_meetings(history: History) -> int:
@@ -52,8 +61,8 @@ def repeat_meetings(history: History) -> int:
     return pairs.total() - len(pairs)
 
 
-def _schedule(players: Sequence[str], sizes: Sizes, rounds: int, seed: str) -> Rounds:
-    return balanced_schedule(plan(players, [], sizes, rounds, seed))
+def _schedule(players: Sequence[str], sizes: Sizes, rounds: int, seed: str, teams: Teams) -> Rounds:
+    return balanced_schedule(plan(players, [], sizes, rounds, seed, teams))
 
 
 def _fairest(planned: Rounds, past: PastRounds, sizes: Sizes) -> list[list[str]]:
@@ -73,10 +82,10 @@ def _grouping(tables: Sequence[Sequence[str]]) -> set[frozenset[str]]:
     return set(map(frozenset, tables))
 
 
-def _explained(tables: Sequence[Sequence[str]], past: PastRounds, sizes: Sizes) -> Round:
+def _explained(tables: Sequence[Sequence[str]], past: PastRounds, sizes: Sizes, teams: Teams) -> Round:
     why = "Tables are drawn so that everyone meets as many different players as they can."
     return tuple(
-        Table(tuple(table), f"{why} {remarks(table, past, sizes)}")
+        Table(tuple(table), f"{why} {remarks(table, past, sizes)}{remark(table, teams)}")
         if len(table) > 1
         else bye_table(table[0], past, "by lot to those")
         for table in sorted(tables, key=lambda table: -len(table))

@@ -1,7 +1,7 @@
 """What every pairing method takes and gives."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -12,6 +12,10 @@ TABLE_SIZE_MAX = 16
 
 History = Sequence[Sequence[Sequence[str]]]
 """Past rounds, each a list of tables, each a list of players."""
+
+
+Teams = Mapping[str, int]
+"""The team of each player who has one."""
 
 
 class PairingError(ValueError):
@@ -88,6 +92,8 @@ class Bracket(Struct, frozen=True):
     """A sentence for each of those places."""
     ties: tuple[Tie, ...] = ()
     """The whole draw, each tie after those that lead to it. Empty where each round is seated afresh."""
+    for_third: tuple[str, ...] = ()
+    """Those who are out of the running for the title, and are still to play for third place."""
 
     @property
     def finished(self) -> bool:

@@ -5,22 +5,26 @@ from collections.abc import Sequence
 from random import Random
 
 from farside.league.pairing.designs import design
-from farside.league.pairing.model import History, Sizes
+from farside.league.pairing.model import History, Sizes, Teams
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.splitting import split_tables
 from farside.league.pairing.tables import fill_tables, shuffled
 from farside.league.pairing.tabu_search import SWAPS_WEIGHED_MAX, reduce_repeats
+from farside.league.pairing.team_mates import part_mates, relabelled
 
 Rounds = list[list[list[str]]]
 
 PLANNED_PLAYERS_MAX = 128
 """A larger field has so many opponents that going round by round is as good."""
 _GAP_TRIALS = 60
+_PARTED_ROUNDS_MAX = 20
 _JOINT_SWAPS_WEIGHED_MAX = 400_000
 _STALE_STEPS_MAX = 1500
 
 
-def plan(players: Sequence[str], history: History, sizes: Sizes, rounds: int, seed: str) -> Rounds:
+def plan(
+    players: Sequence[str], history: History, sizes: Sizes, rounds: int, seed: str, teams: Teams
+) -> Rounds:
     """The next `rounds` rounds. Byes are tables of one."""
     small = len(players) <= PLANNED_PLAYERS_MAX
     planned = _designed(players, sizes, rounds, Random(seed)) if small and not history else []
@@ -29,10 +33,22 @@ def plan(players: Sequence[str], history: History, sizes: Sizes, rounds: int, se
     while len(planned) < rounds:
         dice = Random(f"{seed}/{len(history) + len(planned)}")
         tables, byes = fill_tables(shuffled(players, dice), past, sizes)
-        planned.append([*reduce_repeats(tables, past, dice, budget=budget), *([player] for player in byes)])
+        tables = reduce_repeats(tables, past, dice, budget=budget)
+        tables = tables if small else part_mates(tables, past, teams, dice)
+        planned.append([*tables, *([player] for player in byes)])
         past.add(planned[-1])
     if small and rounds > 1:
-        return _JointSearch(players, planned, past, sizes.preferred).run(Random(seed))
+        planned = _JointSearch(players, planned, past, sizes.preferred).run(Random(seed))
+    return _with_mates_parted(planned, history, sizes, teams) if small and teams else planned
+
+
+def _with_mates_parted(planned: Rounds, history: History, sizes: Sizes, teams: Teams) -> Rounds:
+    """Each round is changed with all the others in view, so that the plan gains no repeat."""
+    planned = list(planned) if history else relabelled(planned, teams)
+    for index, tables in enumerate(planned[:_PARTED_ROUNDS_MAX]):
+        others = PastRounds([*history, *planned[:index], *planned[index + 1 :]], sizes.preferred)
+        parted = part_mates([table for table in tables if len(table) > 1], others, teams, Random(index))
+        planned[index] = [*parted, *(table for table in tables if len(table) == 1)]
     return planned
 
 

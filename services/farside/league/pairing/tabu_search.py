@@ -22,7 +22,7 @@ def reduce_repeats(
 
     Between tables of different sizes, only players with equal turns at an odd-sized table change places.
     """
-    search = _Search([list(table) for table in tables], past, home)
+    search = TableSearch([list(table) for table in tables], past, home)
     best, least = tables, search.repeats
     stale = 0
     while least and len(tables) > 1 and search.weighed < budget and stale < _STALE_STEPS_MAX:
@@ -32,12 +32,12 @@ def reduce_repeats(
             best, least, stale = [list(table) for table in search.tables], search.repeats, 0
     if home is None:
         return best
-    search = _Search([list(table) for table in best], past, home)
+    search = TableSearch([list(table) for table in best], past, home)
     search.go_home(budget)
     return search.tables
 
 
-class _Search:
+class TableSearch:
     def __init__(self, tables: list[list[str]], past: PastRounds, home: Mapping[str, int] | None) -> None:
         self.tables = tables
         self.weighed = 0
@@ -53,10 +53,13 @@ class _Search:
         met = self._past.met[player]
         return sum([met[other] ** 2 for other in table if other in met])
 
-    def _swaps(self, player: str, reach: int) -> list[tuple[int, int, str]]:
+    def _between(self, player: str, other: str) -> int:
+        return self._past.met[player].get(other, 0) ** 2
+
+    def swaps(self, player: str, reach: int) -> list[tuple[int, int, str]]:
         """Each swap within reach, as (change in repeats, change in distance from home, partner)."""
         here, home, odd = self._at[player], self._home, self._past.odd_tables
-        mine, met = self.tables[here], self._past.met[player]
+        mine = self.tables[here]
         swaps = []
         for there in range(max(0, here - reach), min(len(self.tables), here + reach + 1)):
             if there == here:
@@ -68,7 +71,10 @@ class _Search:
                 if len(mine) != len(theirs) and odd[player] != odd[other]:
                     continue
                 change = (
-                    gain + self._meetings(other, mine) - self._clashes[other] - 2 * met.get(other, 0) ** 2
+                    gain
+                    + self._meetings(other, mine)
+                    - self._clashes[other]
+                    - 2 * self._between(player, other)
                 )
                 drift = 2 * (there - here) * (home[other] - home[player]) if home else 0
                 swaps.append((change, drift, other))
@@ -81,7 +87,7 @@ class _Search:
         choices = [
             (change, drift, dice.random(), player, other)
             for player in (clashing[start:] + clashing[:start])[:2]
-            for change, drift, other in self._swaps(player, reach)
+            for change, drift, other in self.swaps(player, reach)
             if self._barred.get((player, self._at[other]), 0) < self._steps
             and self._barred.get((other, self._at[player]), 0) < self._steps
         ]
@@ -89,7 +95,7 @@ class _Search:
             change, _, _, player, other = min(choices)
             for moved in (player, other):
                 self._barred[moved, self._at[moved]] = self._steps + 3 + int(dice.random() * 6)
-            self._swap(player, other, change)
+            self.swap(player, other, change)
 
     def go_home(self, budget: int) -> None:
         """Takes back every move away from the standings that avoids no repeat."""
@@ -99,12 +105,12 @@ class _Search:
             moved = False
             for player in self._at:
                 if away := abs(self._at[player] - self._home[player]):
-                    change, drift, other = min(self._swaps(player, away), default=(0, 0, player))
+                    change, drift, other = min(self.swaps(player, away), default=(0, 0, player))
                     if (change, drift) < (0, 0):
-                        self._swap(player, other, change)
+                        self.swap(player, other, change)
                         moved = True
 
-    def _swap(self, player: str, other: str, change: int) -> None:
+    def swap(self, player: str, other: str, change: int) -> None:
         here, there = self._at[player], self._at[other]
         self._at[player], self._at[other] = there, here
         for index, leaving, coming in ((here, player, other), (there, other, player)):

@@ -40,6 +40,8 @@ class Group(NamedTuple):
     sizes: pairing.Sizes
     rounds_left: int
     random_seed: str
+    teams: pairing.Teams
+    """Empty unless team-mates are to be kept apart."""
 
 
 class Format:
@@ -102,7 +104,7 @@ class Format:
         raise NotImplementedError
 
     def schedule(
-        self, seeds: Sequence[str], sizes: pairing.Sizes, rounds: int, random_seed: str
+        self, seeds: Sequence[str], sizes: pairing.Sizes, rounds: int, random_seed: str, teams: pairing.Teams
     ) -> Sequence[pairing.Round]:
         """Rounds to plan when the stage opens. They are stored, and come back as `Group.schedule`."""
         return ()

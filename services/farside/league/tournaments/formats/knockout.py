@@ -16,7 +16,7 @@ class Knockout(Format):
     title = "Knockout"
     phrase = "a knockout"
     description = "The best of each table go on, until one table is left."
-    takes: ClassVar[tuple[str, ...]] = ("advance", "tied")
+    takes: ClassVar[tuple[str, ...]] = ("advance", "tied", "third_place")
     layout = "bracket"
     open_field = False
     follows_seeds = True
@@ -33,6 +33,10 @@ class Knockout(Format):
     def why_not(self, players: int | None, game_min: int, game_max: int) -> str | None:
         if self.plan.tied not in _TIE_RULES:
             return f"tied can't be {self.plan.tied[:40]!r}. It is one of: {', '.join(_TIE_RULES)}."
+        if self.plan.third_place and self.lives == 2:
+            return "In a double elimination the losers' final decides third place, so it has no match for it."
+        if self.plan.third_place and game_min > 2:
+            return f"The final seats at least {game_min} and so decides third place, with no match for it."
         return super().why_not(players, game_min, game_max)
 
     def rounds(self, groups: Sequence[int], sizes: pairing.Sizes, *, league: bool) -> int:

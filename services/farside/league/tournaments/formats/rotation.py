@@ -18,9 +18,9 @@ class Rotation(Format):
         return self.plan.rounds or (to_meet_all if league else min(to_meet_all, USUAL_ROUNDS_MAX))
 
     def schedule(
-        self, seeds: Sequence[str], sizes: pairing.Sizes, rounds: int, random_seed: str
+        self, seeds: Sequence[str], sizes: pairing.Sizes, rounds: int, random_seed: str, teams: pairing.Teams
     ) -> Sequence[pairing.Round]:
-        return pairing.table_schedule(seeds, sizes, rounds, seed=random_seed)
+        return pairing.table_schedule(seeds, sizes, rounds, seed=random_seed, teams=teams)
 
     def pair(self, group: Group) -> pairing.Round:
         """A group keeps to its schedule until somebody joins or leaves it, or a director reseats it."""
@@ -32,5 +32,10 @@ class Rotation(Format):
         if kept and {player for table in planned for player in table.seats} == set(group.playing):
             return planned
         return pairing.mixed_tables(
-            group.playing, group.history, group.sizes, rounds_left=group.rounds_left, seed=group.random_seed
+            group.playing,
+            group.history,
+            group.sizes,
+            rounds_left=group.rounds_left,
+            seed=group.random_seed,
+            teams=group.teams,
         )

@@ -22,5 +22,11 @@ class Swiss(Format):
         points, playing = {each.player: each.points for each in group.standings}, set(group.playing)
         ranked = [player for player in points or group.playing if player in playing]
         return pairing.swiss(
-            ranked, points, group.history, group.sizes, rounds_left=group.rounds_left, seed=group.random_seed
+            ranked,
+            points,
+            group.history,
+            group.sizes,
+            rounds_left=group.rounds_left,
+            seed=group.random_seed,
+            teams=group.teams,
         )

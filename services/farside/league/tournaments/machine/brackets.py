@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from farside.league import pairing
+from farside.league.pairing import third_place
 from farside.league.tournaments.formats.knockout import Knockout
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
 from farside.league.tournaments.machine.state import BracketResult, Round, RoundTable, Stage, State
@@ -39,13 +40,15 @@ def through(stage: Stage, table: RoundTable) -> set[int]:
 
 
 def is_final(played: Round) -> bool:
-    first = played.tables[0]
-    return len(played.tables) == 1 and bool(first.advancing) and first.pairing.label in _FINALS
+    """Whether its first table is the final. Any other is then for third place."""
+    first, others = played.tables[0], played.tables[1:3]
+    return bool(first.advancing) and first.pairing.label in _FINALS and all(t.is_for_third for t in others)
 
 
 def has_dropped_out(stage: Stage, played: Round, entrant: int) -> bool:
     """Whether they left, or were disqualified, with no table after this round's."""
-    if entrant not in stage.disqualified and (entrant not in stage.left or is_final(played)):
+    is_last = is_final(played) or played.table_of[entrant].is_for_third
+    if entrant not in stage.disqualified and (entrant not in stage.left or is_last):
         return False
     return not any(entrant in later.table_of for later in stage.rounds if later.number > played.number)
 
@@ -53,6 +56,8 @@ def has_dropped_out(stage: Stage, played: Round, entrant: int) -> bool:
 def can_decide(state: State, stage: Stage, table: RoundTable) -> bool:
     """Whether a game at the running round's last open table could end the knockout."""
     *earlier, running = stage.rounds
+    if table.is_for_third:
+        return False
     if not (table.advancing and table.is_open) or any(t.is_open and t is not table for t in running.tables):
         return False
 
@@ -75,12 +80,28 @@ def is_overtaken(stage: Stage, table: RoundTable) -> bool:
 
 
 def called_back(stage: Stage, table: RoundTable) -> set[int]:
-    """Those of a larger table who were seated in the next round, and only then ruled to have forfeited."""
+    """Those of a larger table who were seated in the next round, and only then ruled to have forfeited.
+
+    Also those who were seated to play for third place, and have since been ruled out of it.
+    """
+    if wrongly_seated := out_of_third_place(stage, table, replace(table, bracket_result=None)):
+        return wrongly_seated
     own = result_of(stage, replace(table, bracket_result=None)) if stage.plan.table_size > 2 else None
     if not (own and table.bracket_result and (ruled_out := own.forfeited - table.bracket_result.forfeited)):
         return set()
     after = (b for a, b in pairwise(stage.rounds) if a.table_of.get(table.entrants[0]) is table)
     return {entrant for played in after for entrant in ruled_out if entrant in played.table_of}
+
+
+def out_of_third_place(stage: Stage, table: RoundTable, corrected: RoundTable) -> set[int]:
+    """Those whom a table sent to play for third place, and whom its corrected result wouldn't."""
+    if not (stage.plan.third_place and table.bracket_result and (own := result_of(stage, corrected))):
+        return set()
+    last, was = stage.rounds[-1].tables[-1], table.bracket_result.order
+    if not last.is_for_third or stage.rounds[-2].table_of.get(table.entrants[0]) is not table:
+        return set()
+    sent = (each for each in last.entrants if each in was)
+    return {each for each in sent if each in own.forfeited or own.order.index(each) != was.index(each)}
 
 
 def tiebreak_between(stage: Stage, table: RoundTable, first: int, second: int) -> str:
@@ -103,7 +124,7 @@ def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) 
     kind, for_two = stage.format, stage.plan.table_size == 2
     assert isinstance(kind, Knockout)
     results, forfeited, gone = [], set[int](), set(stage.left)
-    for tables in rounds:
+    for tables in filter(None, ([table for table in each if not table.is_for_third] for each in rounds)):
         decided = [found for table in tables if (found := result_of(stage, table))]
         # A larger table's losers may yet be called back, so such a round counts only as a whole.
         if for_two or len(decided) == len(tables):
@@ -115,4 +136,24 @@ def bracket(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) 
         # Whoever has left since being seated is put out by their table, and not before.
         gone -= latest.table_of.keys()
     sizes = sizes_of(state, stage.plan)
-    return kind.bracket(ids(stage.groups[0]), results, sizes, set(ids(gone)), set(ids(forfeited)))
+    main = kind.bracket(ids(stage.groups[0]), results, sizes, set(ids(gone)), set(ids(forfeited)))
+    return _with_third_place(state, stage, rounds, main, gone) if stage.plan.third_place and rounds else main
+
+
+def _with_third_place(
+    state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]], main: pairing.Bracket, gone: set[int]
+) -> pairing.Bracket:
+    """Whoever has left, or forfeited their last table, doesn't play for it."""
+    sizes, last = sizes_of(state, stage.plan), rounds[-1][-1]
+    was_ended = bool(state.ended_early and stage.finished_ms)
+    if last.is_for_third:
+        if found := result_of(stage, last):
+            return third_place.after_third_place(main, ids(found.order), ids(found.forfeited))
+        return main if was_ended else third_place.before_third_place(main, ids(last.entrants), sizes)
+    results = (result_of(stage, table) for tables in rounds for table in tables)
+    unable = gone.union(*(found.forfeited for found in results if found))
+    sharing = set(map(int, third_place.sharing_third(main))) - unable
+    players = ids(each for each in stage.groups[0] if each in sharing)
+    # The match is played beside the final or not at all.
+    is_too_late = was_ended or (last.pairing.label == "Final" and len(players) > 1)
+    return main if is_too_late or not players else third_place.before_third_place(main, players, sizes)

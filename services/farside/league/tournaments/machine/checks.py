@@ -211,6 +211,7 @@ def _stage(settings: TournamentSettings, asked: StagePlan) -> StagePlan:
     )
     require("groups" in kind.takes or asked.groups <= 1, f"{kind.title} can't be split into groups.")
     require(kind.lives or not (asked.advance or asked.tied), "advance and tied are only for a knockout.")
+    require(kind.lives or not asked.third_place, "Only a knockout has a match for third place.")
     require(
         kind.continuous or not (asked.duration_s or asked.bots_after_s),
         "duration_s and bots_after_s are only for an arena.",

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from farside.league.pairing import PairingError
+from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.machine import brackets, drafting
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.scheduler import TIE_REPLAYS_MAX
@@ -47,6 +48,7 @@ def follow(state: State, ruling: ev.TableRuled, moved: Collection[str]) -> list[
         return [ruling] if reseating is None else [followed, *reseating]
     found, went_on = brackets.result_of(stage, corrected), state.round(played.number + 1).table_of.keys()
     same = brackets.through(stage, corrected) == brackets.through(stage, table)
+    same = same and not brackets.out_of_third_place(stage, table, corrected)
     return [followed if same and found and (for_two or not found.forfeited & went_on) else ruling]
 
 
@@ -80,10 +82,12 @@ def _reseating(
         due = drafting.bracket_pairings(state, stage, rounds)
     except PairingError:
         return None
-    if stage.plan.table_size > 2:
+    # Beside a match for third place, it matters who has which seat.
+    is_last = running.tables[-1].is_for_third or any(each.label == THIRD_PLACE for each in due)
+    if stage.plan.table_size > 2 and not is_last:
         due = _with_seats_handed_over(running, due) or due
-    wanted = {frozenset(each.entrants): each for each in due}
-    changed = [table.number for table in running.tables if not wanted.pop(frozenset(table.entrants), None)]
+    wanted = {_meeting(each): each for each in due}
+    changed = [table.number for table in running.tables if not wanted.pop(_meeting(table.pairing), None)]
     if any(_has_begun(running.table(number), moved) for number in changed):
         return None
     if not due:
@@ -98,6 +102,10 @@ def _reseating(
         return None
     pairings = (*filter(None, seated), *fresh)
     return [ev.TablesReseated(running.number, drafting.name_of(stage, pairings, len(stage.rounds)), pairings)]
+
+
+def _meeting(pairing: ev.Pairing) -> tuple[frozenset[int], bool]:
+    return frozenset(pairing.entrants), pairing.label == THIRD_PLACE
 
 
 def _with_seats_handed_over(running: Round, due: list[ev.Pairing]) -> list[ev.Pairing]:

@@ -5,22 +5,24 @@ A large field takes seconds of CPU, so the service runs `draft` in another proce
 
 import dataclasses
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from msgspec.structs import replace
 
 from farside.league import pairing as lib
+from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, Group, StagePlan
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine import qualifying, seasons
+from farside.league.tournaments.machine import qualifying, seasons, teams
 from farside.league.tournaments.machine.brackets import bracket
 from farside.league.tournaments.machine.ranking import ranking
 from farside.league.tournaments.machine.scoring import ids, sizes_of
 from farside.league.tournaments.machine.state import Entrant, RoundTable, Stage, State
 
 _ASKED = "They asked to sit this round out."
+_PARTED = "Players of like seed changed tables to keep team-mates apart."
 
 Schedule = tuple[tuple[ev.Pairing, ...], ...]
 
@@ -84,16 +86,54 @@ def in_table_order(pairings: Iterable[ev.Pairing]) -> tuple[ev.Pairing, ...]:
 
 def name_of(stage: Stage, pairings: Iterable[ev.Pairing], number: int) -> str:
     labels = dict.fromkeys(each.label for each in pairings if each.label and not each.bye)
+    if THIRD_PLACE in labels and len(labels) > 1:
+        return "Final and third place"
     return ", ".join(labels) or stage.round_name(number)
 
 
 def bracket_pairings(state: State, stage: Stage, rounds: Sequence[Sequence[RoundTable]]) -> list[ev.Pairing]:
-    return _pairings(stage.format, bracket(state, stage, rounds).tables)
+    tables = bracket(state, stage, rounds).tables
+    playing = [each for each in tables if len(each.seats) > 1]
+    if stage.plan.table_size > 2 and THIRD_PLACE not in (each.label for each in tables):
+        groups = {} if rounds else _former_groups(state, stage.number)
+        parted = lib.separate_rows([each.seats for each in playing], teams.kept_apart(state), groups)
+        reseated = (
+            each
+            if each.seats == tuple(seats)
+            else replace(each, seats=tuple(seats), reason=f"{each.reason} {_PARTED}")
+            for each, seats in zip(playing, parted, strict=True)
+        )
+        tables = (*reseated, *tables[len(playing) :])
+    return _pairings(stage.format, tables)
+
+
+def _former_groups(state: State, stage: int) -> dict[str, int]:
+    """Each entrant's group in the stage before, if that was split."""
+    groups = state.stages[stage - 2].groups if stage > 1 else []
+    return {str(e): at for at, group in enumerate(groups) for e in group} if len(groups) > 1 else {}
+
+
+def _with_mates_parted(
+    state: State, number: int, plan: StagePlan, groups: list[list[int]]
+) -> list[list[int]]:
+    """A new stage's groups, or its draw. A league's divisions go by merit alone."""
+    mates = teams.kept_apart(state)
+    if not mates or state.settings.league:
+        return groups
+    if not (format_of(plan).lives and plan.table_size == 2):
+        return [list(map(int, group)) for group in lib.separate_rows(list(map(ids, groups)), mates, {})]
+    former, tiers = _former_groups(state, number), []
+    if former:
+        tier_of = qualifying.qualifiers(state, state.stages[-1], plan.cut)
+        tiers = [at for at, (a, b) in enumerate(pairwise(groups[0]), 1) if tier_of[a].tier != tier_of[b].tier]
+    whole = tiers or [0] * bool(former)
+    return [list(map(int, lib.separate_seeds(ids(groups[0]), mates, former, whole)))]
 
 
 def pairing_of(kind: Format, entrants: tuple[int, ...], group: int, label: str, why: str) -> ev.Pairing:
     bye = "" if len(entrants) > 1 else "pairing" if kind.open_field else "rest"
-    return ev.Pairing(entrants, group, bye, label, kind.advancing_from(len(entrants)), why)
+    advance = 1 if label == THIRD_PLACE else kind.advancing_from(len(entrants))
+    return ev.Pairing(entrants, group, bye, label, advance, why)
 
 
 def rounds_for(state: State, plan: StagePlan, groups: list[list[int]]) -> int:
@@ -159,8 +199,11 @@ def _open_stage(state: State, number: int) -> ev.Event:
     if plan.groups > 1:
         split = lib.split_groups(ids(groups[0]), min(plan.groups, len(groups[0]) // smallest))
         groups = [list(map(int, group)) for group in split]
+    groups, mates = _with_mates_parted(state, number, plan, groups), teams.kept_apart(state)
     kind, sizes, rounds = format_of(plan), sizes_of(state, plan), rounds_for(state, plan, groups)
-    schedule = _by_round(kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id) for seeds in groups])
+    schedule = _by_round(
+        kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id, mates) for seeds in groups]
+    )
     stage = Stage(number, plan, groups, rounds, 0, schedule)
     opening = ev.StageOpening(tuple(map(tuple, groups)), rounds, schedule)
     return _drafted(state, stage, _pair(state, stage), opening)
@@ -220,6 +263,7 @@ def _pair_group(state: State, stage: Stage, group: int, field: list[int]) -> lis
         sizes=sizes_of(state, stage.plan),
         rounds_left=stage.planned_rounds - len(history) - 1,
         random_seed=state.event_id,
+        teams=teams.kept_apart(state),
     )
     byes = [ev.Pairing((each,), group, worth, why=_ASKED) for each, worth in asked.items()]
     return _pairings(kind, kind.pair(told), group) + byes

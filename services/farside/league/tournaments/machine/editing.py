@@ -73,6 +73,11 @@ def _pairing(state: State, draft: Round, entrants: tuple[int, ...]) -> ev.Pairin
         "You can change seats within a table, or swap two entrants before the first round.",
         "conflict",
     )
+    require(
+        not draft.tables[-1].is_for_third,
+        "The round before decided who plays the final and who plays for third place. Correct its results.",
+        "conflict",
+    )
     groups = {draft.table_of[entrant].pairing.group for entrant in entrants}
     require(len(groups) == 1, "A table can't mix groups.")
     require(

@@ -156,7 +156,8 @@ def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) ->
 def _by_how_far(state: State, stage: Stage, rows: list[Placing]) -> list[Placing]:
     rounds = [played.tables for played in stage.rounds if played.finished or _is_live(stage)]
     out = brackets.bracket(state, stage, rounds)
-    ranks = {row.entrant: out.places.get(str(row.entrant), 1) for row in rows}
+    places = dict.fromkeys(out.for_third, 3) | out.places
+    ranks = {row.entrant: places.get(str(row.entrant), 1) for row in rows}
     if stage.disqualified:
         ranks = _closed_up(stage, ranks, decided=out.finished)
     ranked = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from farside.league import standings
+from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine import events as ev
@@ -132,6 +133,10 @@ class RoundTable:
     @property
     def entrants(self) -> tuple[int, ...]:
         return self.pairing.entrants
+
+    @property
+    def is_for_third(self) -> bool:
+        return self.pairing.label == THIRD_PLACE
 
     @property
     def is_open(self) -> bool:

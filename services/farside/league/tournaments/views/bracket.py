@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from farside.league import pairing
+from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.machine import brackets
 from farside.league.tournaments.machine.scoring import sizes_of
 from farside.league.tournaments.machine.state import Stage, State
@@ -30,6 +31,9 @@ def bracket_of(named: NamedState, stage: Stage) -> list[pb.BracketSide]:
     if not stage.is_knockout:
         return []
     ties = brackets.bracket(named.state, stage, [played.tables for played in stage.rounds]).ties
+    if stage.plan.third_place and (semis := [tie for tie in ties if tie.label == "Semi-final"]):
+        losers, is_too_late = (semis[0].loser, semis[1].loser), brackets.is_final(stage.rounds[-1])
+        ties = (*ties, pairing.Tie(losers, ties[-1].round, THIRD_PLACE, 4, settled=is_too_late))
     return _fixed(named, stage, ties) if ties else [_reseated(named, stage)]
 
 
@@ -64,7 +68,7 @@ def _fixed(named: NamedState, stage: Stage, ties: Sequence[pairing.Tie]) -> list
     drawn, sources = _without_byes(ties)
     columns: dict[str, list[pairing.Tie]] = {}
     for tie in sorted(drawn, key=lambda tie: tie.lower):
-        columns.setdefault(tie.label, []).append(tie)
+        columns.setdefault("Final" if tie.label == THIRD_PLACE else tie.label, []).append(tie)
     lettered = [listed for listed in columns.values() if not listed[0].optional]
     shown = {
         tie: pb.BracketTable(code=_code(column, row))
@@ -104,6 +108,8 @@ def _fixed(named: NamedState, stage: Stage, ties: Sequence[pairing.Tie]) -> list
                 table.round, table.table = released.get((tie.label, entrant), (table.round, table.table))
         if not table.round:
             table.note = "Not played" if tie.settled or stage.finished_ms else "If needed" * tie.optional
+        if tie.label == THIRD_PLACE:
+            table.note = "Third place, not played" if table.note else THIRD_PLACE
     sides = [
         pb.BracketSide(
             name=name if len({tie.lower for tie in drawn}) > 1 else "",
@@ -122,11 +128,13 @@ def _reseated(named: NamedState, stage: Stage) -> pb.BracketSide:
     side, sources = pb.BracketSide(reseated=True), dict[int, str]()
     seeds = {entrant: seed for seed, entrant in enumerate(stage.groups[0], 1)}
     for played in stage.rounds:
-        column = side.columns.add(name=played.name)
+        column = side.columns.add(name="Final" if brackets.is_final(played) else played.name)
         for row, table in enumerate(played.tables, 1):
             code = _code(len(side.columns) - 1, row)
             shown = column.tables.add(code=code, round=played.number, table=table.number)
-            if table.is_open and len(played.tables) > 1:
+            if table.is_for_third:
+                shown.note = THIRD_PLACE
+            elif table.is_open and len(played.tables) > 1 and not brackets.is_final(played):
                 shown.note = _going_on(table.advancing)
             for each in table.entrants:
                 entrant = named.entrant_at(played, table, each)
@@ -139,6 +147,8 @@ def _reseated(named: NamedState, stage: Stage) -> pb.BracketSide:
             note = "Bye" if size == 1 else _going_on(stage.format.advancing_from(size)) * (len(sizes) > 1)
             slots = [pb.BracketSlot(source="To be decided")] * size
             column.tables.add(code=_code(number - 1, row), slots=slots, note=note)
+        if stage.plan.third_place and sizes == [2] and len(side.columns[-2].tables) == 2:
+            column.tables.add(code=_code(number - 1, 2), slots=slots, note=THIRD_PLACE)
     return side
 
 
@@ -149,7 +159,7 @@ def _going_on(count: int) -> str:
 def _rounds_to_come(state: State, stage: Stage) -> Iterator[list[int]]:
     """The size of each table of each round. A bye is a table of one."""
     latest, allowed = stage.rounds[-1], sizes_of(state, stage.plan)
-    if stage.finished_ms or len(latest.tables) == 1:
+    if stage.finished_ms or len(latest.tables) == 1 or brackets.is_final(latest):
         return
     count = sum(
         table.advancing if table.is_open else len(brackets.through(stage, table) - stage.left)

@@ -222,18 +222,19 @@ def _ruling(
         ranks = dict(zip(table.entrants, table.outcome.ranks if table.outcome else (), strict=False))
         worst = max((ranks.get(each) or len(ranks) + 1 for each in now), default=0)
         passed_over = [each for each, rank in ranks.items() if each not in now and 0 < rank < worst]
+        going = "Taking third place" if table.is_for_third else "Going through"
         if set(was) != set(now):
             gained = [each for each in now if each not in was]
             lost = [each for each in was if each not in now]
             instead = f", instead of {_names(named, lost)}" if lost else ""
-            told.changes.append(f"Going through: {_names(named, gained or now)}{instead}.")
+            told.changes.append(f"{going}: {_names(named, gained or now)}{instead}.")
         elif passed_over:
             told.changes.append(
                 f"Only the record changes. The bracket has gone on with {_names(named, now)}, "
                 f"so {_names(named, passed_over)} can't be put back in it."
             )
         elif now:
-            told.stays.append(f"Still going through: {_names(named, now)}.")
+            told.stays.append(f"Still {going.lower()}: {_names(named, now)}.")
     else:
         old, new = before.ranks[stage.number], after.ranks[stage.number]
         moves = [

@@ -133,7 +133,8 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
         label=pairing.label,
         round_name=played.name,
         cause=table.cause,
-        final=brackets.is_final(played),
+        final=brackets.is_final(played) and not table.is_for_third,
+        third_place=table.is_for_third,
         stamp=stamps.of_table(state, played, table),
         status="draft" if played is state.draft else _status(state, table),
         seats=[
@@ -175,6 +176,8 @@ def table_of(named: NamedState, played: Round, table: RoundTable) -> pb.Table:
             seat.rank, seat.score = outcome.ranks[index], outcome.scores[index]
             seat.forfeited, seat.won = not seat.rank, _has_won(stage, table, index)
         going_on = ("wins" if shown.final and seat.won else "through") if seat.advances else ""
+        if going_on and table.is_for_third:
+            going_on = "takes third place"
         if left_since:
             going_on = "since disqualified" if entrant in stage.disqualified else "since withdrawn"
         seat.remark = ", ".join(
@@ -218,7 +221,7 @@ def _notes(named: NamedState, stage: Stage, table: RoundTable) -> Iterator[str]:
     yield who_agreed([named.name_at(table, each) for each in table.agreed])
     through = brackets.through(stage, table)
     if table.advancing and not (through or table.outcome.void):
-        yield "Nobody goes through."
+        yield "Nobody takes third place." if table.is_for_third else "Nobody goes through."
     if way := brackets.tiebreak_used(stage, table):
         yield brackets.TIEBREAK_NOTES[way]
     if brackets.is_overtaken(stage, table) or (through and table.outcome.void):

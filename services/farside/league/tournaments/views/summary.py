@@ -59,6 +59,7 @@ def _format_text(settings: TournamentSettings) -> str:
         text = f"the top {plan.cut} in {kind.phrase}" if plan.cut else kind.title
         text += f" of {counted(plan.rounds, 'round')}" if plan.rounds else ""
         text += f" of {duration(plan.duration_s * 1000)}" if plan.duration_s else ""
+        text += " with a match for third place" * plan.third_place
         return f"{text} in {plan.groups} groups" if plan.groups > 1 else text
 
     if settings.league:
