@@ -1,5 +1,6 @@
 """Last week's players at this week's desk, what they are told, and a claim and a merge."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.events import LONG_NAME, answer, new_event, order
@@ -44,6 +45,7 @@ def test_a_director_matches_a_roster_to_past_players_and_one_refuses(visit):
     ada.screenshots("refused")
 
 
+@pytest.mark.slow
 def test_a_slip_is_taken_with_an_account_and_an_admin_merges_another_record(visit):
     admin, ada, username = as_admin(visit()), visit(phone=True), new_username()
     ada.call("POST", "/v1/register", {"username": username, "password": PASSWORD, "name": "Ada Voss"})
@@ -58,7 +60,7 @@ def test_a_slip_is_taken_with_an_account_and_an_admin_merges_another_record(visi
     ada.screenshots("slip-with-account")
     ada.button("Take this place with my account").tap()
     expect(ada.page.get_by_role("dialog")).to_contain_text(
-        "gets the 0 finished matches and the 1 event of A. Voss"
+        "gets the history of A. Voss: 0 finished matches and 1 event"
     )
     ada.screenshots("claim-guest")
     answer(ada, "Add to my account")

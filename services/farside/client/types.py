@@ -584,6 +584,7 @@ class PastPlayer(Struct, frozen=True):
     last_event_name: str = ""
     last_event_ms: int = 0
     obstacle: str = ""
+    last_entrant: int = 0
 
 
 class PastPlayers(Struct, frozen=True):

@@ -217,8 +217,9 @@ class Matches:
 
     # Play.
 
-    async def seats(self, match_id: str) -> Seats:
-        if seats := self._seats.get(match_id):
+    async def seats(self, match_id: str, reader: str = "") -> Seats:
+        # A merge can let a reader into a private match that is over.
+        if (seats := self._seats.get(match_id)) and (not reader or seats.admits(reader)):
             return seats
         match = await self.describe(match_id)
         if match.status == "waiting":
@@ -228,7 +229,7 @@ class Matches:
         return Seats.of(match)
 
     async def _viewer(self, caller: Caller, match_id: str) -> int:
-        seats = await self.seats(match_id)
+        seats = await self.seats(match_id, caller.player_id)
         surely_open = caller.player_id in seats.players or match_id in self._open
         closed = not surely_open and (await self.describe(match_id)).closed
         return access.live_viewer(seats, caller.player_id, closed=closed)

@@ -1257,6 +1257,7 @@ class PastPlayer(_message.Message):
     LAST_EVENT_NAME_FIELD_NUMBER: _builtins.int
     LAST_EVENT_MS_FIELD_NUMBER: _builtins.int
     OBSTACLE_FIELD_NUMBER: _builtins.int
+    LAST_ENTRANT_FIELD_NUMBER: _builtins.int
     username: _builtins.str
     """Empty for a guest."""
     events: _builtins.int
@@ -1266,6 +1267,8 @@ class PastPlayer(_message.Message):
     last_event_ms: _builtins.int
     obstacle: _builtins.str
     """Why they can't be entered in this event, as in "has already entered". Empty if they can."""
+    last_entrant: _builtins.int
+    """Their number in the latest event, which told them from their namesakes there."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -1278,10 +1281,11 @@ class PastPlayer(_message.Message):
         last_event_name: _builtins.str = ...,
         last_event_ms: _builtins.int = ...,
         obstacle: _builtins.str = ...,
+        last_entrant: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last_event_id", b"last_event_id", "last_event_ms", b"last_event_ms", "last_event_name", b"last_event_name", "obstacle", b"obstacle", "player", b"player", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last_entrant", b"last_entrant", "last_event_id", b"last_event_id", "last_event_ms", b"last_event_ms", "last_event_name", b"last_event_name", "obstacle", b"obstacle", "player", b"player", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

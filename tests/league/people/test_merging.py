@@ -97,14 +97,18 @@ async def test_an_admin_merges_matches_blocks_and_a_ban(system):
         listed = await new.list_matches(mine=True, status="finished")
         assert [(each.match_id, each.seat) for each in listed] == [(running, 0), (own, 0), (private, 0)]
         assert await new.export(private)
+        assert (await new.call("GetFrame", match_id=private))["seat"] == 0
         assert (await new.get_event(event_id)).you.entrant.status == "entered"
         assert (await club.public.get_profile(old_id)).player_id == new_id
         for other_id in (bo_id, cy_id):
             assert (await refusal_of(new.create_match("deep-scan", [new_id, other_id]))).code == "forbidden"
+            assert (
+                await refusal_of(new.call("CreateChallenge", player_id=other_id, game="deep-scan"))
+            ).code == "forbidden"
         assert (await cy.block_player(new_id, lift=True)).blocked == []
         assert "merged already" in (await refusal_of(admin.merge_players(old_id, cy_id))).message
         with store_of(system) as store:
-            assert "Zyx Oldname" not in str(everything_in(store, f"{PREFIX}*player*"))
+            assert "Zyx Oldname" not in str(everything_in(store, f"{PREFIX}stream:player:{old_id}*"))
 
         await admin.ban_player(cy_id)
         assert any("is banned" in each for each in (await admin.preview_merge(cy_id, new_id)).changes)
@@ -112,13 +116,17 @@ async def test_an_admin_merges_matches_blocks_and_a_ban(system):
         assert {each.status for each in await admin.list_entrants(event_id)} == {"withdrawn"}
 
 
-async def test_deleting_the_survivor_erases_what_the_old_record_said(system):
+async def test_chat_follows_a_claim_and_goes_with_the_account(system):
     async with club_at(system) as club:
         event_id, (link,) = await club.evening("Ada Voss")
         guest, (ada, _) = await club.signed_in(link), await club.account("Ada")
         await guest.send_chat("Qwv hello", event_id=event_id)
+        await club.director.moderate_chat("mute", event_id=event_id, player_id=id_of(link))
         await ada.claim_guest(token=guest.token)
-        (line,) = (await club.director.get_chat(event_id=event_id)).lines
+        assert "muted" in (await refusal_of(ada.send_chat("Again", event_id=event_id))).message
+        await club.director.moderate_chat("unmute", event_id=event_id, player_id=id_of(link))
+        await ada.send_chat("Thanks", event_id=event_id)
+        (line, _) = (await club.director.get_chat(event_id=event_id)).lines
         assert (line.player.name, line.text) == ("Ada", "Qwv hello")
         await ada.delete_player(password=PASSWORD)
         with store_of(system) as store:

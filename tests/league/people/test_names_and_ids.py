@@ -50,9 +50,17 @@ def test_an_id_is_read_wherever_a_spreadsheet_has_put_it(text):
     ]
 
 
-@pytest.mark.parametrize("text", [f"{ADA}\n{BO}", f"player_id\n{ADA}\n{BO}", f"name,id\n,{ADA}\n,{BO}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ADA}\n{BO}",
+        f"player_id\n{ADA}\n{BO}",
+        f"name,id\n,{ADA}\n,{BO}",
+        f"entrant,stage,player_id\n1,Swiss,{ADA}\n2,Swiss,{BO}",
+    ],
+)
 def test_ids_alone_are_a_roster(text):
-    assert [each.player_id for each in read_roster(text).players] == [ADA, BO]
+    assert [(each.name, each.player_id) for each in read_roster(text).players] == [(ADA, ADA), (BO, BO)]
 
 
 def test_an_id_that_was_filled_down_or_cut_short_names_nobody():

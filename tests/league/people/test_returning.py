@@ -70,6 +70,7 @@ async def test_an_id_gives_a_stranger_no_player_no_link_and_no_word(system):
         await mallory.set_directors(unrated, [mallory_id, club.director_id])
         assert not (await mallory.add_entrant(unrated, ada))[0].code
         assert (await refusal_of(mallory.reissue_link(unrated, 1))).code == "forbidden"
+        assert "can't become rated" in (await refusal_of(mallory.update_event(unrated, rated=True))).message
         rated, _ = await club.evening(director=mallory)
 
         async def told(player_id):
@@ -122,6 +123,12 @@ async def test_a_series_shares_its_players_with_a_new_director_but_not_their_lin
         ada = await club.signed_in(link)
         await ada.refuse_entries(series["series_id"])
         assert "only by themselves" in (await refusal_of(deputy.add_entrant(week_two, id_of(link)))).message
+
+        await club.director.import_roster(week_one, [{"name": name} for name in ("Bo", "Cy", "Di")])
+        await club.play(week_one)
+        final = await club.director.call("CreateFinal", series_id=series["series_id"], players=4)
+        entrants = await club.until(partial(club.public.list_entrants, final["event_id"]), bool)
+        assert sorted(each.player.name for each in entrants) == ["Bo", "Cy", "Di"]
 
 
 async def test_a_player_is_told_and_can_refuse_for_good(system):

@@ -23,7 +23,7 @@ _from = click.option("--from", "source", default="", metavar="EVENT", help="Thos
 
 
 def _described(past: PastPlayer) -> str:
-    last = f", last in {past.last_event_name}" if past.last_event_name else ""
+    last = f", last no. {past.last_entrant} in {past.last_event_name}" if past.last_event_name else ""
     return f"{past.player.name} ({past.username or past.player.player_id}{last})"
 
 

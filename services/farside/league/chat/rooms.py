@@ -9,7 +9,7 @@ from farside.league.core.lookups import FindPeople, TournamentPeople
 from farside.league.players.directory import Players
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, no_such_match
-from farside.store import keys, matches
+from farside.store import keys, matches, merges
 from farside.store.connection import Store
 from farside.store.league.aggregates import Aggregates
 from farside.store.owners import Owners
@@ -88,6 +88,7 @@ class Rooms:
 
         given = [await self.orders.get(each) for each in room.governed_by]
         muted = frozenset[str]().union(*(each.muted for each in given))
+        muted = frozenset((await merges.survivors(self._store, muted)).values())
         ordered = Restrictions(any(each.off for each in given), muted, given[0].removed)
         why = ""
         if profile and profile.muted:

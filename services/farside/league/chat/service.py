@@ -5,6 +5,8 @@ import secrets
 from collections.abc import AsyncIterator
 from typing import cast, get_args
 
+from msgspec.structs import replace
+
 from farside.league.chat.restrictions import ChatOrder, Word, evolve
 from farside.league.chat.rooms import Membership, Room, Rooms
 from farside.league.chat.view import ChatView, channels
@@ -14,6 +16,7 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id, clean_line, clean_reason
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.store import merges
 from farside.store.connection import Store
 from farside.store.league import player_index
 from farside.store.league.chat import LINE_ID, Lines, channel_topic
@@ -96,7 +99,9 @@ class ChatCalls:
         if word not in get_args(Word):
             raise Refusal("bad_request", "order must be 'mute', 'unmute', 'remove', 'off' or 'on'.")
         about_player = word in ("mute", "unmute")
-        player_id = (await self._players.find(request.player_id))[1].player_id if about_player else ""
+        player_id = (
+            (await self._players.find_survivor(request.player_id))[1].player_id if about_player else ""
+        )
         line_id = request.line_id if word == "remove" else ""
         if word == "remove" and not LINE_ID.fullmatch(line_id):
             raise Refusal("bad_request", "To remove a line, give its line_id.")
@@ -104,7 +109,9 @@ class ChatCalls:
             await self._check_not_muted_by_tournament(room, player_id)
         await self._ordering.take(me)
         order = ChatOrder(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
-        await self.rooms.orders.change(room.name, lambda now: [] if evolve(now, order) == now else [order])
+        former = await merges.former_ids(self._store, player_id) if word == "unmute" else ()
+        orders = [order, *(replace(order, player_id=each) for each in former)]
+        await self.rooms.orders.change(room.name, lambda now: [e for e in orders if evolve(now, e) != now])
         return pb.ModerateChatResponse()
 
     async def _check_not_muted_by_tournament(self, room: Room, player_id: str) -> None:

@@ -30,8 +30,7 @@ def _is_shown(
     me, restrictions = membership.reader.player_id, membership.restrictions
     if not writer or writer.banned or line.line_id in restrictions.removed or not may_read(membership, line):
         return False
-    is_muted_here = writer.player_id in restrictions.muted or line.player.player_id in restrictions.muted
-    if (writer.muted or is_muted_here) and not membership.reader.role:
+    if (writer.muted or writer.player_id in restrictions.muted) and not membership.reader.role:
         return False
     # Nobody can shut out a moderator's notices, or hide their own lines from one.
     if line.role:

@@ -8,6 +8,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
+
 from farside.league.lobby.offers import present
 from farside.league.players.directory import Players
 from farside.league.players.model import Player
@@ -21,7 +23,7 @@ from farside.store.league import lobby
 from farside.store.league.games import GameCatalog
 from farside.store.league.rates import RateLimit
 from farside.store.owners import Owners
-from farside.store.players import Profile
+from farside.store.players import Blocks, Profile, blocks
 from farside.text import isolated
 from farside.v1.lobby_pb2 import CreateChallengeRequest
 from farside.v1.match_pb2 import CreateRequest
@@ -94,9 +96,12 @@ class Challenges:
     async def _create(self, me: str, match_id: str, request: CreateChallengeRequest) -> Match:
         (challenger, _), (other, profile) = (
             await self._players.find(me),
-            await self._players.find(request.player_id),
+            await self._players.find_survivor(request.player_id),
         )
         mine, theirs = [await lobby.offers_of(self._store, each) for each in (me, other.player_id)]
+        # A block may name a record that has been merged since.
+        known = await blocks(self._store, [me, other.player_id])
+        challenger, other = (replace(e, blocks=known.get(e.player_id, Blocks())) for e in (challenger, other))
         check_may_challenge(challenger, other, mine, theirs)
         wanted = await self._request(me, profile, match_id, request)
         # Tried first, so that a mistake in the options uses up none of the hour's challenges.

@@ -258,14 +258,14 @@ def _changes(going: Player, staying: Player, plan: pb.Merge) -> Iterator[str]:
     old, new = plan.player, plan.into
     name, stays = isolated(old.name), isolated(new.name) + (f" ({new.username})" if new.username else "")
     played = f"{plan.matches} finished match{'' if plan.matches == 1 else 'es'}"
-    yield f"{stays} gets the {played} and the {counted(plan.events, 'event')} of {name}."
+    yield f"{stays} gets the history of {name}: {played} and {counted(plan.events, 'event')}."
     yield "Ratings are worked out again from the results of both, in the order of play. Opponents' may shift."
     yield f"The links and devices of {name} stop working."
     if old.username:
         yield f"The username {old.username} and its password go."
     if going.blocks.ids:
         yield f"Whoever {name} has muted, blocked or refused stays so."
-    yield f"Whoever has muted or blocked {name} has done so to {stays}."
+    yield f"Any mute or block against {name} will hold against {isolated(new.name)}."
     if old.banned and not new.banned:
         yield f"{name} is banned, so {stays} will be."
     elif new.banned:

@@ -48,6 +48,8 @@ class Known:
         for last in self.events[:1]:
             past.last_event_id, past.last_event_name = last.event_id, last.settings.name
             past.last_event_ms = began_ms(last)
+            if entrant := last.by_player.get(profile.player_id):
+                past.last_entrant = entrant.number
         return past
 
 
@@ -61,8 +63,8 @@ class PastPlayers:
     async def survivors(self, player_ids: Collection[str]) -> dict[str, str]:
         return await merges.survivors(self._store, player_ids)
 
-    async def known(self, state: State, director: str) -> dict[str, Known]:
-        """By id, the latest first. Those who have entered `state` itself are among them."""
+    async def known(self, state: State, director: str, among: Collection[str] = ()) -> dict[str, Known]:
+        """By id, the latest first. Those who have entered `state` itself count. `among` narrows it."""
         events = await self._tournaments.of_player(director, EVENTS_MAX)
         events = [state, *(each for each in events if director in each.directors)]
         if series := await self._series.find(state.series_id):
@@ -70,8 +72,8 @@ class PastPlayers:
         had: dict[str, list[State]] = {}
         made = set[str]()
         for event in sorted({each.event_id: each for each in events}.values(), key=began_ms, reverse=True):
-            for player_id, entrant in event.by_player.items():
-                if persons.has_had(event, entrant):
+            for player_id in among or event.by_player:
+                if (entrant := event.by_player.get(player_id)) and persons.has_had(event, entrant):
                     had.setdefault(player_id, []).extend([event] * (event.event_id != state.event_id))
                     if director in event.directors and persons.has_made(event, player_id):
                         made.add(player_id)

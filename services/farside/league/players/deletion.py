@@ -53,7 +53,7 @@ class Deletion:
             await (self._erase if is_deleted else self._finish_claim)(player_id)
 
     async def _erase(self, player_id: str) -> None:
-        for each in (*await merges.former_ids(self._store, player_id), player_id):
+        for each in (player_id, *await merges.former_ids(self._store, player_id)):
             for erase in self._on_delete:
                 await erase(each)
         await player_index.mark_erased(self._store, player_id)

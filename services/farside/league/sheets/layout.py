@@ -76,6 +76,11 @@ def find_layout(
         layout.names = [layout.ids]
     else:
         layout.names = _headed_names(layout, columns, warnings) or _guessed_names(layout, columns, warnings)
+        if layout.ids is not None and not any(
+            could_be_name(c) for each in layout.names for c in columns[each]
+        ):
+            # An export without its names still has a column headed "entrant".
+            layout.names = [layout.ids]
         headed = _with_role(layout, "name", columns)
         layout.spare_names = [column for _, column in headed if column not in layout.names]
     if team_column is None and (team := _team(layout, columns, warnings)) is not None:

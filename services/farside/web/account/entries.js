@@ -22,6 +22,8 @@ const sentence = ({ event_id, name, director, rated }) =>
 
 /** The account page's card. */
 export class EntriesCard {
+  /** Whether it belongs at the top. It doesn't move as the reader refuses. */
+  hasNews = false;
   #dialog;
   #found = null;
   #set;
@@ -38,6 +40,7 @@ export class EntriesCard {
 
   async refresh(signal) {
     this.#found = me() && (await call("ListEntries", {}, { signal }));
+    this.hasNews = this.#found?.entries.length > 0;
   }
 
   get markup() {

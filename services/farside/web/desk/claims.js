@@ -10,7 +10,7 @@ const grant = (desk, { seen, ...request }, player, entrant) =>
     button: "Give it",
     call: "AnswerClaim",
     seen,
-    fields: checkbox("history", html`They are <bdi>${nameOf(entrant)}</bdi>`, {
+    fields: checkbox("history", html`<span>They are <bdi>${nameOf(entrant)}</bdi></span>`, {
       checked: true,
       help: "The listed guest's matches, events and ratings become theirs too. That can't be undone.",
     }),

@@ -9,14 +9,14 @@ const SHOWN_MAX = 200;
 
 const day = (unixMs) => new Date(unixMs).toLocaleDateString([], { dateStyle: "medium" });
 const handle = ({ player, username }) => username || `#${player.player_id.slice(-4)}`;
-const lastSeen = ({ events, last_event_name, last_event_ms }) =>
-  events ? `${counted(events, "event")}, last ${last_event_name} (${day(last_event_ms)})` : "";
+const lastSeen = ({ events, last_entrant, last_event_name, last_event_ms }) =>
+  events ? `no. ${last_entrant} in ${last_event_name} (${day(last_event_ms)}), ${counted(events, "event")} in all` : "";
 
 /** The preview's rows take each match that is sure. The director sees them before anyone is entered. */
 export function takeSureMatches({ players, matches }) {
   const sure = new Map(matches.filter((match) => match.sure).map(({ row, candidates }) => [row, candidates[0]]));
   for (const player of players) {
-    if (player.player_id) player.byId = true;
+    if (player.player_id) player.byId = player.player_id;
     else player.player_id = sure.get(player.row)?.player.player_id ?? "";
   }
 }
@@ -27,8 +27,7 @@ export const isUndecided = (player, match) =>
 
 /** The choice of who a row is. `choose` is the listener for a change. */
 export function whoIs(player, match, choose) {
-  if (player.byId) return html`<small class="muted">Past player, by their id</small>`;
-  if (!match) return nothing;
+  if (!match && !player.byId) return nothing;
   const undecided = isUndecided(player, match);
   const option = (past) => {
     const { player_id, name } = past.player;
@@ -36,11 +35,12 @@ export function whoIs(player, match, choose) {
       ${name} (${handle(past)}) ${past.obstacle || `· ${lastSeen(past)}`}
     </option>`;
   };
-  return html`<select aria-label="Who is in row ${player.row}" required @change=${choose}>
+  const byId = html`<option value=${player.byId} .selected=${Boolean(player.player_id)}>A past player, by their id</option>`;
+  return html`<tr class="who"><td></td><td colspan="9"><select aria-label="Who is in row ${player.row}" required @change=${choose}>
     <option value="" disabled hidden .selected=${undecided}>Who is this?</option>
-    ${match.candidates.map(option)}
+    ${player.byId ? byId : match.candidates.map(option)}
     <option value="new" .selected=${!undecided && !player.player_id}>Someone new</option>
-  </select>`;
+  </select></td></tr>`;
 }
 
 export async function enterPastPlayers(desk) {
@@ -84,7 +84,7 @@ export async function enterPastPlayers(desk) {
           <span role="status">${chosen.size} chosen</span>
         </div>
         <div class="stack choices">
-          ${found.slice(0, SHOWN_MAX).map(row)}
+          ${[...free, ...found.filter(({ obstacle }) => obstacle)].slice(0, SHOWN_MAX).map(row)}
           ${found.length > SHOWN_MAX ? html`<p class="muted">Search to see the other ${found.length - SHOWN_MAX}.</p>` : nothing}
         </div>`,
       list,

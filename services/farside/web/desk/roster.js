@@ -112,16 +112,14 @@ export class Roster {
     };
     const row = (player, index) => html`<tr>
       <td class="number muted">${player.row}</td>
-      <td class="who">
-        <input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
-        ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}
-      </td>
+      <td><input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} /></td>
       <td>
         <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
           @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
       </td>
       <td><button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(index, 1)[0].row)}>✕</button></td>
-    </tr>`;
+    </tr>
+    ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}`;
     return html`<form class="stack preview" @submit=${this.#import.run}>
       <p><strong>${counted(players.length, "player")}.</strong> <span class="muted">${layout} Nobody is entered yet.</span></p>
       ${returning || undecided ? html`<p role="status">${counted(returning, "past player")} will keep their history, and be told. ${undecided ? html`<strong>Say who is in ${counted(undecided, "row")}.</strong>` : "Check each match."}</p>` : nothing}

@@ -94,11 +94,12 @@ export default async function ({ signal, show, title }) {
       ${account.notices_trouble ? html`<p class="notice">Your turn notices aren't arriving. ${account.notices_trouble}</p>` : nothing}
       ${muted ? html`<p class="notice">An admin has muted you in every chat on this server.</p>` : nothing}
       ${admin && !username ? html`<p class="notice">You are this server's admin, but only in this browser. Make an account below to keep the role.</p>` : nothing}
+      ${entries.hasNews ? entries.markup : nothing}
       ${signOut.refusal} ${username && !account.has_password ? changePassword() : nothing}
       ${username ? nothing : createAccount()}
       ${name_locked ? html`<p class="notice">An admin gave you this name, and only an admin can change it.</p>` : rename()}
       ${pushes.card} ${lobby()} ${otherDevice()}
-      ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests(Boolean(username))} ${entries.markup}
+      ${blocks?.muted.length || blocks?.blocked.length ? blockList() : nothing} ${guests(Boolean(username))} ${entries.hasNews ? nothing : entries.markup}
       <details>
         <summary>${username ? "Password, devices" : "Devices"}, notices, bots and deletion</summary>
         <div class="stack">${account.has_password ? changePassword() : nothing} ${devices()} ${more.map((each) => each())}</div>

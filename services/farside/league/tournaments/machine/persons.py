@@ -30,6 +30,12 @@ def entered_by(state: State, player_id: str) -> str:
     return (order.by or state.directors[0]) if order else ""
 
 
+def has_strangers(state: State) -> bool:
+    """Whether anyone has a place who neither asked for it nor is a past player."""
+    strangers = state.desk_entries.keys() - state.returned
+    return any(is_taking_part(state.by_player.get(each)) for each in strangers)
+
+
 def has_acted(state: State, player_id: str) -> bool:
     """Whether they have had a part in it, beyond being put on its list."""
     sat = any(player_id in table.players.values() for played in state.rounds for table in played.tables)

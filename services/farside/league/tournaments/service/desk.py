@@ -10,7 +10,7 @@ from farside.league.core.channels import service_for
 from farside.league.core.outbound import Outbound
 from farside.league.players.directory import Players
 from farside.league.relay import Handler
-from farside.league.tournaments.machine import desk, editing, entry, stamps, teams, timer
+from farside.league.tournaments.machine import desk, editing, entry, persons, stamps, teams, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import State, TableMatch
@@ -122,7 +122,18 @@ async def _carry_out(prepare: Prepare, call: DirectorCall, request: Any) -> Even
 
 async def _update(settle: Settle, call: DirectorCall, request: pb.UpdateEventRequest) -> Event:
     settings, game = await settle(request.settings, call.state.settings)
-    return await call.do(lambda state: desk.update(state, settings, game))
+
+    def decide(state: State) -> Sequence[ev.Event]:
+        events = desk.update(state, settings, game)
+        if settings.rated and not (state.settings.rated or call.is_admin):
+            require(
+                not persons.has_strangers(state),
+                "It can't become rated while it has players whom you added by id, and haven't had before.",
+                "forbidden",
+            )
+        return events
+
+    return await call.do(decide)
 
 
 async def _set_directors(call: DirectorCall, request: pb.SetDirectorsRequest) -> Event:

@@ -54,12 +54,8 @@ async def _import(lookups: Lookups, call: DirectorCall, request: pb.ImportRoster
     if not call.is_repeat and (faults := roster_previews.faults(named, request.players, known)):
         more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
         raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
-    people = [
-        await _person(
-            lookups, call, Newcomer(each.player_id, _rating(each)), each.name, known.get(each.player_id)
-        )
-        for each in request.players
-    ]
+    rows = [(Newcomer(e.player_id, _rating(e)), e.name, known.get(e.player_id)) for e in request.players]
+    people = await asyncio.gather(*(_person(lookups, call, *row) for row in rows))
     chosen = [player.team for player in request.players]
     return await _enter(call, people, partial(_add_to_teams, chosen, capped=True))
 
@@ -196,7 +192,7 @@ async def _permitted(people: PastPlayers, call: DirectorCall, player_id: str) ->
     # A director's rulings change ratings, so no stranger is put at that risk unasked.
     must_be_known, known = state.settings.rated and not (call.is_admin or entrant), None
     with suppress(*() if must_be_known else (Unusable,)):
-        known = (await people.known(state, call.me)).get(player_id)
+        known = (await people.known(state, call.me, [player_id])).get(player_id)
     require(
         known or not must_be_known,
         "In a rated event, players enter by themselves, unless you or its series has had them before.",
