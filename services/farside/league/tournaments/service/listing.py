@@ -55,7 +55,9 @@ class Listing:
             self._store, now_ms() - round(after_s * 1000), ARCHIVED_PER_SWEEP_MAX
         ):
             state = await self._tournaments.get(each)
-            if state.is_over and not state.effects:
+            # An arena's last matches are played out after it is over.
+            is_playing = any(stage.arena and stage.arena.open_tables for stage in state.stages)
+            if state.is_over and not (state.effects or is_playing):
                 own = sorted(player for player in state.people if _is_own(state, player))
                 rows = event_lists.archived_rows(
                     state.created_ms, _about(state), own, unlisted=state.settings.unlisted
