@@ -31,6 +31,7 @@ PAGES = {
     "/events/:id/pairings": {"{cup}/pairings": ".pairing"},
     "/events/:id/find": {"{cup}/find?name=bo": ".found"},
     "/events/:id/standings": {"{league}/standings": ".podium"},
+    "/events/:id/teams": {"{cup}/teams": "text=This event has no teams"},
     "/events/:id/bracket": {"{cup}/bracket": ".bracket .tie"},
     "/events/:id/entrants": {"{cup}/entrants": ".entrant"},
     "/events/:id/entrants/:entrant": {"{league}/entrants/1": ".why"},

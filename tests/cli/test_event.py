@@ -47,6 +47,31 @@ def test_an_event_that_cannot_be_rated_says_so(system, tmp_path):
     assert ("isn't rated" in rivals, "is rated" in rivals) == (False, True)
 
 
+def test_teams_and_a_match_for_third_place(event):
+    night = created(event, "--in-person", "--teams", "2", "--stage", "knockout,third_place=true")
+    roster = "Name;Verein;Elo\nAda;Süd;1900\nBo;Nord;1800\nCy;SUD;1700\n"
+    assert "teams from column B" in event("import", night, "-", "--yes", keys=roster)
+    assert "Your team is Süd." in event("enter", night, "--team", "sud", who="Di")
+    assert "Your team is Rude." in event("team", night, "Rude", who="Di")
+    assert "Only a director" in event("rename-team", night, "Nord", "Mine", who="Di", status=1)
+    event("remove-team", night, "rude")
+    event("set-team", night, "Di", "nord")
+    event("rename-team", night, "Nord", "=North")
+    assert "Rude" not in event("log", night)
+    event("start", night)
+    for number in ("1", "2"):
+        for table in json.loads(event("round", night, number, "--json"))["tables"]:
+            seeds = [seat["entrant"]["entrant"] for seat in table["seats"]]
+            ranks = [str(sorted(seeds).index(each) + 1) for each in seeds]
+            event("result", night, str(table["table"]), *ranks, "--round", number)
+    assert "takes third place" in event("round", night)
+    assert re.search(
+        r"1 +Süd +4 +Ada \(3\), Cy \(1\)\n +2 +=North +2 +Bo \(2\), Di \(0\)", event("teams", night)
+    )
+    assert "Knockout,2,'=North,2," in event("export", night, "teams")
+    assert "Teams, place 1: Süd" in event("show", night)
+
+
 def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
     night = created(event, "--in-person", "--stage", "swiss,rounds=2", "--release", "director", "--check-in")
     roster = "1. Ada Voss (1850)\n2. Bo Lind (1700)\n3. =Cy (1600)\n"

@@ -97,8 +97,12 @@ async def fill(system):
 async def claim_a_guest(venue):
     """The first player takes over a roster's guest, with their rated win."""
     settings = {"rated": True, "in_person": True, "stages": [{"format": "swiss", "rounds": 1}]}
-    event_id = (await venue.director.create_event("Club night", "deep-scan", **settings)).event_id
-    links = await venue.director.import_roster(event_id, [{"name": "A. Voss"}, {"name": "Bo Lind"}])
+    event_id = (await venue.director.create_event("Club night", "deep-scan", teams={}, **settings)).event_id
+    links = await venue.director.import_roster(
+        event_id, [{"name": "A. Voss"}, {"name": "Bo Lind", "team": "Sud"}]
+    )
+    await venue.director.set_team(event_id, 1, "North")
+    await venue.director.rename_team(event_id, "Sud", "South")
     await venue.director.start_event(event_id)
     await venue.director.set_result(event_id, 1, 1, [1, 2])
     await venue.until(partial(venue.public.list_ratings, links[0].entrant.player.player_id), bool)
@@ -121,7 +125,12 @@ async def portrait(url, seats):
         seen["ratings"] = await client.call("GetLeaderboard", game="deep-scan")
         seen["variant"] = await client.call("GetLeaderboard", game="deep-scan", variant="quick")
         for event in (await client.call("ListEvents"))["events"]:
-            calls = ("GetStandings", "ListRounds", "ListEntrants")
+            calls = (
+                "GetStandings",
+                "ListRounds",
+                "ListEntrants",
+                *["GetTeamStandings"] * bool(event["settings"]["teams"]),
+            )
             seen["events"][event["event_id"]] = [
                 await client.call(c, event_id=event["event_id"]) for c in calls
             ]

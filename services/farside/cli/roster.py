@@ -20,6 +20,7 @@ roster_flags = together(
         help="A heading, letter or number. Repeat it to join columns.",
     ),
     click.option("--rating-column", metavar="COLUMN", help="A heading, letter or number, or 'none'."),
+    click.option("--team-column", metavar="COLUMN", help="The same, for an event with teams."),
     click.option("--sheet", help="The sheet of a workbook to read."),
     click.option("--encoding", help="The encoding of a text file, such as cp1251."),
     json_flag,
@@ -28,6 +29,7 @@ roster_flags = together(
 
 @click.command()
 @roster_flags
+@click.option("--teams", is_flag=True, help="Read teams too, as an event with teams does.")
 def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
     """Preview the players in FILE, with no server.
 
@@ -39,12 +41,13 @@ def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
         players = [
             {"name": each.name, "rating": each.rating}
             | ({"player_id": each.player_id} if each.player_id else {})
+            | ({"team": each.team} if each.team else {})
             for each in read.players
         ]
         say_json({"players": players, "warnings": read.warnings})
         return
-    rows = [(str(entry.row), entry.name, str(entry.rating or "-")) for entry in read.players]
-    say_columns([("Row", "Name", "Rating"), *rows], left={1})
+    rows = [(str(entry.row), entry.name, str(entry.rating or "-"), entry.team) for entry in read.players]
+    say_columns([("Row", "Name", "Rating", "Team" * any(row[3] for row in rows)), *rows], left={1, 3})
     say(f"\n{counted(len(rows), 'player')}. {read.layout}")
     for warning in read.warnings:
         warn(f"Warning: {warning}")

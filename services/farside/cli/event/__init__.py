@@ -4,7 +4,7 @@ from types import ModuleType
 
 import click
 
-from farside.cli.event import desk, entrants, participants, past_players, reporting, settings
+from farside.cli.event import desk, entrants, participants, past_players, reporting, settings, teams
 
 
 def _commands_in(*modules: ModuleType) -> list[click.Command]:
@@ -12,8 +12,13 @@ def _commands_in(*modules: ModuleType) -> list[click.Command]:
 
 
 _SECTIONS = {
-    "For everyone": _commands_in(entrants, reporting),
-    "For directors": _commands_in(settings, participants, past_players, desk),
+    "For everyone": [*_commands_in(entrants, reporting), teams.teams, teams.team],
+    "For directors": [
+        *_commands_in(settings, participants, past_players, desk),
+        teams.set_team,
+        teams.rename_team,
+        teams.remove_team,
+    ],
 }
 
 

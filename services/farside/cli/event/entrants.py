@@ -72,12 +72,15 @@ async def watch(connection: Connection, event_id: str) -> None:
     "enter",
     click.option("--code", default="", help="The entry code, if it has one."),
     click.option("--namesake", is_flag=True, help="Someone else of your name is on the list."),
+    click.option("--team", default="", help="The team to play for, if it has teams."),
 )
-async def enter(connection: Connection, event_id: str, code: str, namesake: bool) -> None:
+async def enter(connection: Connection, event_id: str, code: str, namesake: bool, team: str) -> None:
     """Enter an event, or join its waiting list."""
     await connection.sign_in()
     printing.say_place(
-        connection, event_id, await connection.client.enter_event(event_id, code, namesake=namesake)
+        connection,
+        event_id,
+        await connection.client.enter_event(event_id, code, namesake=namesake, team=team),
     )
 
 
@@ -151,10 +154,12 @@ async def entrants(connection: Connection, event_id: str, as_json: bool) -> None
             "" if e.rating is None else f"{e.rating:g}",
             "disqualified" if e.disqualified else in_words(e.status),
             "yes" * e.checked_in,
+            e.team,
         )
         for e in found
     ]
-    say_columns([("#", "Name", "Rating", "Status", "Checked in"), *rows], left={1, 3, 4})
+    heading = ("#", "Name", "Rating", "Status", "Checked in", "Team" * any(e.team for e in found))
+    say_columns([heading, *rows], left={1, 3, 4, 5})
 
 
 @event_command("round", click.argument("number", type=NUMBER, default=0), json_flag)
@@ -225,11 +230,11 @@ async def log(connection: Connection, event_id: str, desk: bool, limit: int, as_
 
 @event_command(
     "export",
-    click.argument("what", type=click.Choice(["standings", "pairings"]), default="standings"),
+    click.argument("what", type=click.Choice(["standings", "pairings", "teams"]), default="standings"),
     click.option("--stage", "--season", type=NUMBER, default=0, metavar="N", help="0 is every stage."),
     json_flag,
 )
 async def export(connection: Connection, event_id: str, what: str, stage: int, as_json: bool) -> None:
-    """Write the standings or the pairings, as CSV or JSON."""
+    """Write the standings, pairings or teams, as CSV or JSON."""
     content = await connection.client.export_event(event_id, what, "json" if as_json else "csv", stage=stage)
     say_file(content)

@@ -92,12 +92,14 @@ async def import_roster(
 
 
 def _say_rows(preview: RosterPreview, players: list[RosterPlayer]) -> None:
-    rows = [("Row", "Name", "Rating")]
+    rows: list[tuple[str, ...]] = [("Row", "Name", "Rating")]
     rows += [(str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in players]
+    if any(each.team for each in players):
+        rows = [(*row, team) for row, team in zip(rows, ["Team", *(e.team for e in players)], strict=True)]
     who = ["Who", *past_players.who_each_is(preview, players)]
     is_all_new = set(who[1:]) <= {past_players.NEW}
     say_columns(
-        [row if is_all_new else (*row, each) for row, each in zip(rows, who, strict=True)], left={1, 3}
+        [row if is_all_new else (*row, each) for row, each in zip(rows, who, strict=True)], left={1, 3, 4}
     )
     say(one_line(preview.layout))
 
@@ -117,6 +119,7 @@ def _save_links(connection: Connection, links: list[JoinLink], path: Path) -> No
     _player,
     _guest,
     click.option("--rating", type=float, help="To seed them by."),
+    click.option("--team", default="", help="The team that they play for."),
     click.option("--count", type=NUMBER, default=1, metavar="N", help="How many of a hosted bot."),
 )
 async def add(connection: Connection, event_id: str, player_id: str, guest: str, **order: Any) -> None:

@@ -8,6 +8,7 @@ from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import in_words, say, warn
 from farside.client import Event, JoinLink, Place, Round, Standings, Table
 from farside.runtime.sanitize import one_line
+from farside.text import isolated
 
 
 def when(ms: int) -> str:
@@ -56,6 +57,10 @@ def say_event(connection: Connection, event: Event) -> None:
             if event.kind == "league" and stage.winners
         ),
         event.headline,
+        *(
+            f"Teams, place {each.rank}: {isolated(each.name)}, with {round(each.points, 2):g} points."
+            for each in (event.podium.teams if event.podium else ())
+        ),
         event.webhook_trouble and f"The webhook is failing. {event.webhook_trouble}",
         *(f"From the desk: {each.text} {each.reason}".strip() for each in event.your_news),
         *(
@@ -93,6 +98,9 @@ def say_place(connection: Connection, event_id: str, place: Place) -> None:
     if place.entered_by and place.action != "done":
         refuse = connection.own_command("account", "refuse", "--event", event_id)
         say(one_line(f"{place.entered_by.name} entered you. To refuse that for good: {refuse}"))
+    if team := place.team:
+        its = f", in place {team.rank} with {round(team.points, 2):g} points" if team.rank else ""
+        say(one_line(f"Your team is {isolated(team.name)}{its}."))
     if place.deadline_ms:
         say(f"{'Time is nearly up. ' if place.warned else ''}You have until {when(place.deadline_ms)}.")
     for line in reports_of(place.table) if place.table else ():

@@ -19,6 +19,7 @@ from farside.league.tournaments.formats import FORMATS
 
 _UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _CLOCK = {"per_move": "per_move_s", "bank": "bank_s", "increment": "increment_s"}
+_TEAMS = {"teams": "best", "team_names": "names", "mates_meet": "may_meet"}
 TERMS = {"time_cap": "time_cap_s", "warning": "warning_s", "delay": "delay_s", "casters": "casters"}
 _FORMATS_HELP = "\b\nThe formats, and the further keys that each takes:" + "".join(
     f"\n  {name}: {', '.join(each.takes)}" for name, each in FORMATS.items()
@@ -67,6 +68,13 @@ settings_flags = together(
         "--points", multiple=True, metavar="4,2,1,0", help="By place, for tables of that size. Repeatable."
     ),
     click.option("--tiebreaks", metavar="A,B,...", help="In order, such as buchholz,wins."),
+    click.option(
+        "--teams", type=click.IntRange(0), metavar="N", help="Rank teams by their best N. 0 is no teams."
+    ),
+    click.option(
+        "--team", "team_names", multiple=True, metavar="NAME", help="List the only teams. Repeatable."
+    ),
+    click.option("--mates-meet/--mates-apart", default=None, help="Whether team-mates may be paired."),
     click.option("--rated/--unrated", default=None),
     click.option("--duplicate/--no-duplicate", default=None, help="The same deal at every table of a round."),
     click.option("--in-person/--online", default=None, help="Real pieces: a director enters each result."),
@@ -105,6 +113,8 @@ def given(flags: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
 def _changes(flags: dict[str, Any], old: dict[str, Any]) -> dict[str, Any]:
     changes, zone = parse_options(flags.pop("extra")), flags["zone"]
     clock, terms = given(flags, _CLOCK), given(flags, TERMS)
+    if teams := given(flags, _TEAMS):
+        changes["teams"] = None if teams.get("best") == 0 else (old.get("teams") or {}) | teams
     if clock:
         changes["clock"] = (old.get("clock") or {}) | clock
     if terms:

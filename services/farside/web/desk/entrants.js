@@ -2,12 +2,14 @@
 
 import { isArena } from "../event/arena.js";
 import { entrantsTable } from "../event/entrants.js";
+import { teamField } from "../event/teams.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
 import { Refusal } from "../shell/api.js";
 import { checkbox, field, inWords, refusal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
+import { setTeam } from "./teams.js";
 import { enterPastPlayers } from "./past.js";
 
 const WORTHS = [["half", "Half a win"], ["zero", "Nothing"], ["none", "Take a bye back"]];
@@ -29,8 +31,8 @@ const addPlayer = (desk) =>
     about: desk.event.status === "running" && !desk.event.open_arena && "A late entry plays from the next round that can take them.",
     call: "AddEntrant",
     preview: "on sending",
-    fields: [personFields(), field("Rating", html`<input name="rating" type="number" step="any" placeholder="Optional, for seeding" />`)],
-    request: async (values) => ({ ...(await person(values)), rating: values.rating ? Number(values.rating) : null }),
+    fields: [personFields(), field("Rating", html`<input name="rating" type="number" step="any" placeholder="Optional, for seeding" />`), teamField(desk.view)],
+    request: async (values) => ({ ...(await person(values)), team: values.team, rating: values.rating ? Number(values.rating) : null }),
   });
 
 const addBots = (desk, { bots }) =>
@@ -41,8 +43,8 @@ const addBots = (desk, { bots }) =>
     fields: html`<div class="pair">
       ${field("Kind", select("bot", bots.map((bot) => [bot, inWords(bot)]), "sensible"))}
       ${field("How many", html`<input name="count" type="number" min="1" value="1" required />`)}
-    </div>`,
-    request: ({ bot, count }) => ({ player_id: `bot:${bot}`, count: Number(count) }),
+    </div>${teamField(desk.view)}`,
+    request: ({ bot, count, team }) => ({ player_id: `bot:${bot}`, count: Number(count), team }),
   });
 
 /** Renaming and muting belong to other services, which take no request id. */
@@ -96,6 +98,7 @@ function menu(desk, each) {
     going && isPerson && status !== "withdrawn" && order("Make a new link", `A new link for ${name}`, "ReissueLink", {
       about: "For a lost or dead phone. Their old links and devices stop working.",
     }),
+    desk.event.settings.teams && ["Set their team", () => setTeam(desk, each)],
     isPerson && ["Rename", () => moderate(desk, "RenamePlayer", {
       heading: `Rename ${name}`,
       button: "Rename",

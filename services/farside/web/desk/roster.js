@@ -24,6 +24,7 @@ export class Roster {
   #source;
   #preview;
   #request;
+  #hasTeams;
   #keep;
   #redraw;
   #read;
@@ -31,6 +32,7 @@ export class Roster {
 
   constructor(desk, eventId) {
     const send = (name, body) => post(name, { event_id: desk.event.event_id, ...body });
+    this.#hasTeams = () => Boolean(desk.event.settings.teams);
     // The tab keeps the list until it is entered. A file may be too large for that, so only its preview is kept.
     const name = `roster.${eventId}`;
     [this.#text, this.#source, this.#preview, this.#request] = kept(name, "sessionStorage") ?? ["", null, null, ""];
@@ -85,14 +87,15 @@ export class Roster {
   }
 
   #columns() {
-    const columns = ({ names, rating, sheet, encoding }) => ({
-      columns: { name_columns: names.value.split(",").map((each) => each.trim()).filter(Boolean), rating_column: rating.value.trim(), sheet: sheet.value.trim(), encoding: encoding.value.trim() },
+    const columns = ({ names, rating, team, sheet, encoding }) => ({
+      columns: { name_columns: names.value.split(",").map((each) => each.trim()).filter(Boolean), rating_column: rating.value.trim(), team_column: team?.value.trim(), sheet: sheet.value.trim(), encoding: encoding.value.trim() },
     });
     return html`<details>
       <summary>Wrong columns or letters?</summary>
       <form class="stack" @submit=${this.#submitted(columns)}>
         ${field("Name columns", html`<input name="names" />`, "A heading, a letter or a number. Several, with commas, are joined.")}
         ${field("Rating column", html`<input name="rating" />`, "“none” reads no ratings.")} ${field("Sheet", html`<input name="sheet" />`)}
+        ${this.#hasTeams() ? field("Team column", html`<input name="team" />`, "“none” reads no teams.") : nothing}
         ${field("Encoding", html`<input name="encoding" autocapitalize="none" />`, "Of a text file, such as cp1252 or cp1251.")}
         <p><button>Read it again</button></p>
       </form>
@@ -117,6 +120,7 @@ export class Roster {
         <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
           @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
       </td>
+      ${this.#hasTeams() ? html`<td><input aria-label="Team in row ${player.row}" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} /></td>` : nothing}
       <td><button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(index, 1)[0].row)}>✕</button></td>
     </tr>
     ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}`;
@@ -125,7 +129,7 @@ export class Roster {
       ${returning || undecided ? html`<p role="status">${counted(returning, "past player")} will keep their history, and be told. ${undecided ? html`<strong>Say who is in ${counted(undecided, "row")}.</strong>` : "Check each match."}</p>` : nothing}
       ${warnings.length ? html`<ul class="notice small">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing} ${faults.map(refusal)}
       <div class="rows">
-        <table><thead><tr><th>Row</th><th>Name</th><th>Rating</th><td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
+        <table><thead><tr><th>Row</th><th>Name</th><th>Rating</th>${this.#hasTeams() ? html`<th>Team</th>` : nothing}<td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
       </div>
       ${this.#import.refusal}
       <div class="row">

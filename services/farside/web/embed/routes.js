@@ -2,6 +2,7 @@
 
 export const EMBEDS = [
   ["/embed/events/:id/standings", () => import("../pages/event-standings.js")],
+  ["/embed/events/:id/teams", () => import("../pages/event-teams.js")],
   ["/embed/events/:id/pairings", () => import("../pages/event-pairings.js")],
   ["/embed/events/:id/bracket", () => import("../pages/event-bracket.js")],
   ["/embed/series/:id", () => import("./series.js")],

@@ -44,14 +44,15 @@ function slotRow(event, { entrant: due, seed, source }, table) {
   const entrant = seat?.entrant ?? due;
   const decided = seat && !isOpen(table);
   // The tick says "through" and "wins".
-  const remark = (seat?.remark ?? "").replace(/(^|, )(through|wins)$/, "") || (!decided && statusOf(entrant));
+  const remark =
+    (seat?.remark ?? "").replace(/(^|, )(through|wins|takes third place)$/, "") || (!decided && statusOf(entrant));
   const notes = [isYou(event, entrant) && "you", source, remark].filter(Boolean);
   const fate = !decided ? "" : seat.advances ? "through" : "beaten";
   return html`<li class="${fate} ${isYou(event, entrant) ? "you" : ""}">
     <span class="seed"><span class="unseen">Seed </span>${seed}</span>
     <span class="player">${wholeName(entrant)} ${notes.length ? html`<small>${notes.join(" · ")}</small>` : nothing}</span>
     ${decided && table.seats.some(({ score }) => score) ? html`<span class="score"><span class="unseen">scored </span>${seat.score}</span>` : nothing}
-    ${fate === "through" ? html`<span class="tick" role="img" aria-label=${table.final ? "wins" : "goes through"}>✓</span>` : nothing}
+    ${fate === "through" ? html`<span class="tick" role="img" aria-label=${table.final ? "wins" : table.third_place ? "takes third place" : "goes through"}>✓</span>` : nothing}
   </li>`;
 }
 

@@ -3,7 +3,7 @@
 import { tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { Pager } from "./pager.js";
-import { entrantLink, isYou, statusOf } from "./words.js";
+import { entrantLink, isYou, statusOf, teamOf } from "./words.js";
 
 const SEARCHED_FROM = 8;
 
@@ -17,7 +17,7 @@ export function entrantsTable(event, pager, { entrants, paging }, controls) {
   const row = (each) => html`<tr class=${isYou(event, each) ? "you" : ""}>
     <td class="number muted">${each.entrant}</td>
     <td class="name">
-      ${entrantLink(event, each)} ${tag(isYou(event, each) && "you")} ${tag(each.player.bot && "bot")} ${tag(statusOf(each))}
+      ${entrantLink(event, each)} ${tag(isYou(event, each) && "you")} ${teamOf(each)} ${tag(each.player.bot && "bot")} ${tag(statusOf(each))}
       ${tag(checking && each.checked_in && "✓ checked in", "advances")}
     </td>
     ${rated ? html`<td class="number muted">${each.rating === null ? "" : Math.round(each.rating)}</td>` : nothing}

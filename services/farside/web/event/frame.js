@@ -20,6 +20,7 @@ function tabsOf(event) {
     begun && event.settings.in_person && isGoing(event) && !event.you && !event.you_direct && ["/find", "My table"],
     begun && ["/pairings", league ? "Fixtures" : event.stages.every(isArena) ? "Tables" : "Pairings"],
     begun && ["/standings", league ? "Divisions" : "Standings"],
+    event.settings.teams && ["/teams", "Teams"],
     event.stages.some(isKnockout) && ["/bracket", "Bracket"],
     ["/entrants", "Players"],
     begun && league && ["/archive", "Archive"],
@@ -107,7 +108,7 @@ export class EventPage extends LiveEvent {
     saveFile(file.file_name, file.media_type, [file.content]);
   }, () => this.draw());
 
-  /** `what` is "standings" or "pairings". */
+  /** `what` is "standings", "pairings" or "teams". */
   waysOut(what, more) {
     const save = (format) => html`<button class="slim" @click=${() => this.#download.run(what, format)}>${format.toUpperCase()}</button>`;
     return html`<div class="row ways-out no-print">

@@ -8,6 +8,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isOnStreak, pauseButton, runOf } from "./arena.js";
 import { PlaceClaim } from "./claim.js";
 import { Reporter } from "./report.js";
+import { ownTeam, teamField } from "./teams.js";
 import { hasTimer } from "./timer.js";
 import { addressOf, due, isGoing, isKnockout, isYou, pointsInWords } from "./words.js";
 
@@ -40,12 +41,12 @@ export class Place {
   constructor(view, dialog, code, signal) {
     [this.#view, this.#dialog, this.#code] = [view, dialog, code];
     this.#enter = new Action(async (event) => {
-      const { name, code } = valuesOf(event);
+      const { name, code, team } = valuesOf(event);
       const namesake = view.event.namesakes.length > 0;
       await signedIn(name);
       // If the desk has listed someone of this name, the page asks first whether that is them.
       await view.refresh();
-      if (namesake || !view.event.namesakes.length) await view.ask("EnterEvent", { code, namesake }).then(view.refresh);
+      if (namesake || !view.event.namesakes.length) await view.ask("EnterEvent", { code, namesake, team }).then(view.refresh);
     }, view.draw);
     this.#pushes = new PushSwitch(view.draw, signal);
     this.#claim = new PlaceClaim(view);
@@ -62,7 +63,7 @@ export class Place {
     const words = event.status === "running" && !event.open_arena ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : event.open_arena ? "Join the arena" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
       <h2>${event.namesakes.length ? "Someone else of that name?" : "Take part"}</h2>
-      ${nameField()}
+      ${nameField()} ${event.you && !event.you.may_choose_team ? nothing : teamField(this.#view, event.you?.entrant.team)}
       ${registration === "code" ? field("Entry code", html`<input name="code" required maxlength="40" autocapitalize="none" value=${this.#code ?? code} />`) : nothing}
       ${this.#enter.refusal}
       <button class=${event.namesakes.length ? "" : "primary"} ?disabled=${this.#enter.busy}>${words}</button>
@@ -143,6 +144,7 @@ export class Place {
         ${you.entered_by && isGoing(event) && !left ? html`<p class="entered"><bdi>${you.entered_by.name}</bdi> entered you${event.settings.rated ? " in this rated event" : ""}. <button class="slim" @click=${() => this.#refuse(event)}>Refuse for good</button></p>` : nothing}
         ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)}
         ${event.settings.self_report ? [this.#reporter.table(event), this.#standing(event)] : [this.#standing(event), this.#reporter.table(event)]}
+        ${left ? nothing : ownTeam(this.#view, this.#dialog)}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>
           ${isGoing(event) && !left ? html`<button class="slim danger" @click=${() => this.#leave(event)}>Leave the event</button>` : nothing}

@@ -3,7 +3,7 @@
 import { facts, tag } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isOnStreak, runOf } from "./arena.js";
-import { entrantLink, figure, isYou, statusOf, TIEBREAKS } from "./words.js";
+import { entrantLink, figure, isYou, statusOf, teamOf, TIEBREAKS } from "./words.js";
 
 const FATES = { advances: "▲ advances", promoted: "▲ up", relegated: "▼ down", out: "out" };
 const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
@@ -29,7 +29,7 @@ export function standingsTable(event, standings, rows, tiebreaks) {
             <td class="number">${row.placed ? `${row.shares_rank ? "=" : ""}${row.rank}` : html`<span aria-hidden="true">–</span><span class="unseen">No place</span>`}</td>
             <td class="name">
               ${entrantLink(event, row.entrant)} ${tag(isYou(event, row.entrant) && "you")}
-              ${tag(fateOf(standings, row), row.fate)} ${tag(statusOf(row.entrant))}
+              ${teamOf(row.entrant)} ${tag(fateOf(standings, row), row.fate)} ${tag(statusOf(row.entrant))}
               ${tag(!standings.stage.finished_ms && isOnStreak(row) && "×2", "strong")} ${runOf(row)}
             </td>
             <td class="number points">${figure(row.points)}</td>

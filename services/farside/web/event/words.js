@@ -57,4 +57,6 @@ export function entrantLink(event, entrant) {
   return html`<a class="entrant" href=${address}>${wholeName(entrant)}</a>`;
 }
 
+export const teamOf = ({ team }) => (team ? html`<small class="team muted"><bdi>${team}</bdi></small>` : "");
+
 export const isYou = (event, entrant) => event.you?.entrant.player.player_id === entrant.player.player_id;

@@ -7,6 +7,7 @@ import { timing } from "../event/frame.js";
 import { podium } from "../event/podium.js";
 import { standingsHeading, standingsTable } from "../event/standings.js";
 import { tableCards } from "../event/tables.js";
+import { teamsTable } from "../event/teams.js";
 import { hasTimer, roundTimer } from "../event/timer.js";
 import { addressOf, isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
 import { absolute, onlyHereNotice, qrCode } from "../shell/qr.js";
@@ -18,6 +19,7 @@ export const plain = true;
 const TURN_EVERY_MS = 9_000;
 const ROWS_IN_A_COLUMN = 12;
 const ROWS_AT_ONCE_MAX = 72;
+const TEAMS_BESIDE_MAX = 6;
 const BRACKET_ROUNDS_MAX = 3;
 
 export default function ({ params, query, signal, show, title, fail }) {
@@ -28,6 +30,13 @@ export default function ({ params, query, signal, show, title, fail }) {
   const page = () => ({ limit: ROWS_AT_ONCE_MAX, offset });
 
   function fetch(event, read) {
+    const hasTeams = event.settings.teams && event.status !== "cancelled";
+    if (hasTeams && query.get("show") === "teams") return { teams: read("GetTeamStandings", page()) };
+    const data = ofPlayers(event, read);
+    return hasTeams && "standings" in (data ?? {}) && !overlay ? { ...data, teams: read("GetTeamStandings", { limit: TEAMS_BESIDE_MAX }) } : data;
+  }
+
+  function ofPlayers(event, read) {
     if (event.status === "cancelled" || !(event.stages.length || isGoing(event))) return {};
     if (!event.stages.length || (event.open_arena && !event.entrants)) return read("ListEntrants", page());
     if (event.podium || !isGoing(event)) return { standings: read("GetStandings", { stage: event.podium?.stage, ...page() }) };
@@ -52,7 +61,9 @@ export default function ({ params, query, signal, show, title, fail }) {
 
   const finder = (event) => html`<div class="scan">${qrCode("Find your table", addressOf(event, "/find"))}<small>Find your table</small></div>`;
 
-  function places(event, standings) {
+  const teamSheet = (event, teams) => (teams?.rows.length ? html`<section class="card sheet">${teamsTable(event, teams.rows)}</section>` : nothing);
+
+  function places(event, standings, teams) {
     const { stage, groups, tiebreaks } = standings;
     const column = (name, rows) => html`<section class="card sheet">
       ${stage.groups.length > 1 ? html`<h3>${name}</h3>` : nothing}${standingsTable(event, standings, rows, overlay ? [] : tiebreaks.slice(0, 1))}
@@ -61,12 +72,12 @@ export default function ({ params, query, signal, show, title, fail }) {
       const half = Math.ceil(rows.length / 2);
       return stage.groups.length > 1 || overlay || rows.length <= ROWS_IN_A_COLUMN ? column(name, rows) : [column(name, rows.slice(0, half)), column(name, rows.slice(half))];
     };
-    return html`<div class="sheets">${groups.map(halves)}</div>`;
+    return html`<div class="sheets">${teamSheet(event, teams)}${groups.map(halves)}</div>`;
   }
 
   function draw() {
     const { event, data } = live;
-    const { entrants, round, rounds, standings, timer } = data;
+    const { entrants, round, rounds, standings, teams, timer } = data;
     title(event.settings.name);
     if (event.podium && !hadPodium) scrollTo(0, 0);
     hadPodium = Boolean(event.podium);
@@ -80,15 +91,15 @@ export default function ({ params, query, signal, show, title, fail }) {
       </header>`;
     show(html`<div class="projected wall stack ${overlay ? "overlay" : ""}">
       ${event.podium && !overlay ? html`<div class="ending">${header}${podium(event)}</div>` : header}
-      ${timer ? roundTimer(event.round) : entrants ? welcome(event, entrants) : rounds ? new Bracket(event, rounds).onScreen : round ? tableCards(event, round) : standings ? places(event, standings) : nothing}
+      ${timer ? roundTimer(event.round) : entrants ? welcome(event, entrants) : rounds ? new Bracket(event, rounds).onScreen : round ? tableCards(event, round) : standings ? places(event, standings, teams) : teamSheet(event, teams)}
     </div>`);
   }
 
   // Nobody is there to scroll, so a long list turns its own pages. A podium stays, unless the standings were asked for.
   async function turn() {
-    if (!live.data || (hadPodium && query.get("show") !== "standings")) return;
+    if (!live.data || (hadPodium && !["standings", "teams"].includes(query.get("show")))) return;
     const isAtEnd = scrollY + innerHeight >= document.body.scrollHeight - 2;
-    const { paging } = live.data.round ?? live.data.standings ?? live.data;
+    const { paging } = live.data.round ?? live.data.standings ?? live.data.teams ?? live.data;
     if (isAtEnd && paging) {
       offset = paging.offset + ROWS_AT_ONCE_MAX < paging.total ? paging.offset + ROWS_AT_ONCE_MAX : 0;
       await live.update();

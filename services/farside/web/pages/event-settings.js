@@ -8,6 +8,7 @@ import { formatOf, leagueFields, readPoints, scoringFields, stageFields, tableSi
 import { OptionForm } from "../setup/option-form.js";
 import { keepForm, keptForm, Typed } from "../setup/typed.js";
 import { canBeRated, ratedEventHelp, whyNotRated } from "../setup/rated.js";
+import { teamFields } from "../setup/teams.js";
 import { botPace } from "../setup/ways.js";
 import { call, Refusal, requestId } from "../shell/api.js";
 import { games } from "../shell/games.js";
@@ -216,6 +217,7 @@ export default async function ({ params, query, signal, show, title }, series = 
         ${check("check_in", "Players must check in", { help: "Whoever hasn't by the start is left out." })}
         ${settings.check_in && (series || Number(settings.starts_ms)) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}
         ${check("unlisted", "Unlisted", { help: "Only those with the link can find it." })}`)}
+      ${more("Teams", teamFields(settings, changed))}
       ${more("Rounds and time", html`<div class="fields">
         ${choice("release", "Each round starts", RELEASES, { help: settings.release === "director" ? "Until you release a round, you can change its pairings." : "A round starts once the one before it is over, with no draft for you to check." })}
         ${settings.release === "director" ? nothing : number("break_s", "Minutes between rounds", minutes("None"))}

@@ -4,6 +4,7 @@ import { Bracket } from "../event/bracket.js";
 import { EventPage } from "../event/frame.js";
 import { Place } from "../event/place.js";
 import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
+import { leadingTeams, teamsInWords } from "../event/teams.js";
 import { addressOf, figure, isGoing, isKnockout, isYou, joinAddress } from "../event/words.js";
 import { playerLink } from "../players/links.js";
 import { clockAndRule, span } from "../setup/clocks.js";
@@ -22,6 +23,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
   return facts([
     ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
     ["Format", format_text],
+    settings.teams && ["Teams", teamsInWords(settings.teams)],
     ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and don't place`]),
     settings.self_report && ["Results", "Reported by the players, once two at a table agree"],
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
@@ -63,7 +65,8 @@ const bracket = (event, rounds) => html`<section class="stack">
 function fetch(event, read) {
   const group = event.stages.at(-1)?.groups.length > 1 ? (isInLatestStage(event) ? event.you.group : 1) : undefined;
   const standings = read("GetStandings", { limit: LEADERS, group });
-  return { standings, rounds: standings && hasSmallBracket(standings) && read("ListRounds") };
+  const teams = event.settings.teams && read("GetTeamStandings", { limit: LEADERS });
+  return { standings, teams, rounds: standings && hasSmallBracket(standings) && read("ListRounds") };
 }
 
 const hasSmallBracket = ({ stage, paging }) => stage && isKnockout(stage) && !stage.finished_ms && paging.total <= BRACKET_PLAYERS_MAX;
@@ -74,7 +77,7 @@ export default function (page) {
   const chat = new Chat({ event_id: page.params.id }, view.draw, page.signal);
   let part = null;
 
-  function body(event, { standings, rounds }) {
+  function body(event, { standings, teams, rounds }) {
     // Entering the event, or being made a director, opens its chat.
     const was = part;
     part = `${Boolean(event.you)} ${event.you_direct}`;
@@ -83,6 +86,7 @@ export default function (page) {
     return html`<div class="columns overview">
       <div class="stack">
         ${place.markup(event)} ${rounds ? bracket(event, rounds) : standings.groups.length ? leaders(event, standings) : nothing}
+        ${teams ? leadingTeams(event, teams) : nothing}
         <section class="card stack reference">
           <h2>About</h2>
           ${event.settings.description ? html`<p class="as-typed">${event.settings.description}</p>` : nothing} ${terms(event, view.game)}

@@ -11,7 +11,7 @@ import { range } from "./ways.js";
 const STAGES_MAX = 8;
 const MATCHES = { most: 12, placeholder: "1", help: "With seats rotated." };
 const TIES = [["score", "Game score, then the better seed"], ["seed", "The better seed"], ["replay", "Play again"]];
-const UNSET = { rounds: 0, groups: 0, advance: 0, tied: "", duration_s: 0, bots_after_s: 0 };
+const UNSET = { rounds: 0, groups: 0, advance: 0, tied: "", third_place: false, duration_s: 0, bots_after_s: 0 };
 const choices = (formats) => formats.map(({ name, title }) => [name, title]);
 
 /** `formats` are the answer of ListFormats. */
@@ -28,7 +28,7 @@ export function tidyStage(formats, stage, index) {
 /** The first `begun` stages can't change. */
 export function stageFields(formats, { stages }, game, changed, begun) {
   function stageCard(stage, index) {
-    const { text, number, choice } = fieldsOf(stage, changed);
+    const { text, number, choice, check } = fieldsOf(stage, changed);
     const { title, description, takes } = formatOf(formats, stage);
     return html`<fieldset class="stage stack" ?disabled=${index < begun} aria-label="Stage ${index + 1}">
       ${stages.length > 1
@@ -43,6 +43,7 @@ export function stageFields(formats, { stages }, game, changed, begun) {
         ${takes.includes("groups") ? number("groups", "Groups", { placeholder: "1" }) : nothing}
         ${takes.includes("advance") ? number("advance", "Go on from each table", { placeholder: "Half" }) : nothing}
       </div>
+      ${takes.includes("third_place") ? check("third_place", "A match for third place", { help: "Beside a final of two. A larger final decides third place itself." }) : nothing}
       <details>
         <summary>More about this stage</summary>
         <div class="fields">

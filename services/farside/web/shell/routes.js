@@ -17,6 +17,7 @@ export const ROUTES = [
   ["/events/:id", () => import("../pages/event.js")],
   ["/events/:id/pairings", () => import("../pages/event-pairings.js")],
   ["/events/:id/find", () => import("../pages/event-find.js")],
+  ["/events/:id/teams", () => import("../pages/event-teams.js")],
   ["/events/:id/standings", () => import("../pages/event-standings.js")],
   ["/events/:id/bracket", () => import("../pages/event-bracket.js")],
   ["/events/:id/entrants", () => import("../pages/event-entrants.js")],

@@ -69,7 +69,7 @@ def team_ranking(state: State, stage: Stage | None) -> list[TeamPlacing]:
             merits[team] = _Merit(tidy(sum(points)), one_by_one, places[its[0].entrant][1])
     by_name = sorted(members, key=lambda team: team_key(state.teams.name(team)))
     order = sorted((team for team in by_name if team in merits), key=merits.__getitem__, reverse=True)
-    ascending, rows = sorted(merits.values()), []
+    ascending, rows = sorted(merits.values()), list[TeamPlacing]()
     for team in order:
         own, ahead = merits[team], len(order) - bisect_right(ascending, merits[team])
         below = merits[order[len(rows) + 1]] if len(rows) + 1 < len(order) else own

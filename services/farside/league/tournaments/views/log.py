@@ -63,6 +63,8 @@ def _names(named: NamedState, logged: LoggedRecord) -> list[str]:
 
 def _team(named: NamedState, team: int) -> str:
     """By its name today, since a director may have taken the old one down."""
+    if not named.state.settings.teams:
+        return "a team"
     return isolated(named.state.teams.name(team)) or "a team that has since been removed"
 
 
