@@ -37,6 +37,9 @@ async def test_a_variant_has_one_queue_however_it_is_spelled_and_ratings_of_its_
         again = await ada.join_queue(first)
         assert (again.variant, again.rating) == ("long", 1658)
         await ada.cancel_ticket(again.ticket_id)
+        event_id = (await bo.create_event("Tour", "hubble", options=spelled, unlisted=True)).event_id
+        await ada.enter_event(event_id)
+        assert [each.rating for each in await bo.list_entrants(event_id)] == [1658]
         refused = await refusal_of(ada.get_leaderboard("hubble", variant="quick"))
         assert "no variant 'quick'. It has: standard, long" in refused.message
 

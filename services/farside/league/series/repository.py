@@ -24,6 +24,7 @@ from farside.store.connection import Command, Store
 from farside.store.league import series as stored
 from farside.store.league import tournaments as due
 from farside.store.league.aggregates import Aggregates
+from farside.store.league.results import pool_of
 from farside.store.merges import survivors
 from farside.store.players import revision as players_revision
 from farside.v1.table_pb2 import Player
@@ -172,7 +173,7 @@ async def seed_rating(
     """What a newcomer to an event is seeded by. In a boxed game, that is their rating in its series."""
     game, boxed_game = state.settings.game, state.settings.boxed_game
     if not boxed_game:
-        return await hosted(player_id, game)
+        return await hosted(player_id, pool_of(game, state.game.variant))
     if (series := await series_store.find(state.series_id)) is None:
         return None
     season = await seasons.season(series, await seasons.summaries(series.events))

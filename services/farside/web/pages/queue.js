@@ -40,7 +40,7 @@ export default async function ({ params, signal, show, title }) {
     const { queues, others_waiting: others } = nearby;
     const company = others ? `${counted(others, "other player")} ${others === 1 ? "is" : "are"} in this queue.` : "Nobody else is in this queue yet.";
     return html`<p role="status">${company} ${queues.length ? "People are waiting in these, and you can switch:" : ""}</p>
-      ${queues.length ? queueButtons(queues, move, queues.some((each) => each.game !== game.id) ? hosted : []) : nothing}`;
+      ${queues.length ? queueButtons(queues, move, game, hosted) : nothing}`;
   }
 
   const botsNow = () => html`<button ?disabled=${move.busy} @click=${(event) => move.run(event, { ...ticket, bots_after_s: 0 })}>
@@ -51,10 +51,10 @@ export default async function ({ params, signal, show, title }) {
     const waiting = () => html`
       <p role="timer"><span class="pulse"></span>Looking for players of about your strength: ${clockTime(performance.now() - since)}</p>
       ${elsewhere()}
+      <div class="row">${game.bots.length ? botsNow() : nothing}<button @click=${leave.run}>Leave the queue</button></div>${leave.refusal}
       ${!ticket.bots_after_s ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats. ${ticket.rated ? BOTS_ALONE : ""}</p>`}
       <p class="muted">You meet only players who chose the same options, table size and clock, and ${ticket.rated ? "a rated" : "an unrated"} match.</p>
       <p>Stay on this page: leaving it takes you out of the queue.</p>
-      <div class="row">${game.bots.length ? botsNow() : nothing}<button @click=${leave.run}>Leave the queue</button></div>${leave.refusal}
     `;
     const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}
       <div class="row"><button class="primary" @click=${again.run}>Queue again</button><a class="button" href=${back}>Choose another table</a></div>

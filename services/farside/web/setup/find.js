@@ -38,7 +38,7 @@ export async function findPlayers(game, options, redraw, signal) {
     /** `submit` is the Action of the page's form. */
     markup: (values, submit) => html`
       ${nameField()}
-      ${queues ? html`<p class="muted small">${lead()}</p>${queueButtons(queues, join)}` : nothing}
+      ${queues ? html`<p class="muted small">${lead()}</p>${queueButtons(queues, join, game)}` : nothing}
       ${join.refusal}${refusal(fault)}
       <details class="fold">
         <summary>Choose another table</summary>

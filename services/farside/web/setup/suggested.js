@@ -3,6 +3,7 @@
 import { addStyles, counted } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockAndRule, clockInWords } from "./clocks.js";
+import { ratedOptions } from "./rated.js";
 
 export const stylesLoaded = addStyles(new URL("../styles/queues.css", import.meta.url).pathname);
 
@@ -11,14 +12,22 @@ function company({ waiting, table_size }) {
   return html`<span class="tag strong">${waiting} waiting${more > 0 ? `, needs you and ${more} more` : ""}</span>`;
 }
 
-/** `join` is an Action, which is given the queue. `games` are needed where the queues aren't all of one game. */
-export function queueButtons(queues, join, games = []) {
+/** `join` is an Action, which is given the queue. Games are named if any isn't `page`, the page's own. */
+export function queueButtons(queues, join, page, games = []) {
+  const mixed = queues.some(({ game }) => game !== page.id);
   const button = (queue) => {
-    const game = games.find(({ id }) => id === queue.game);
-    const name = [game?.title, queue.options_title || "Standard", queue.rated ? "rated" : "unrated"];
+    const game = [page, ...games].find(({ id }) => id === queue.game);
+    const variant = game?.presets.find(({ name }) => name === queue.variant);
+    const rules = [variant?.summary, game && queue.rated && ratedOptions(game)].filter(Boolean).join(" ");
+    const name = [
+      mixed && (game?.title ?? queue.game),
+      queue.options_title || "Standard",
+      queue.rated ? "rated" : "unrated",
+    ];
     return html`<li><button type="button" ?disabled=${join.busy} @click=${(event) => join.run(event, queue)}>
       <span>
         <strong>${name.filter(Boolean).join(" · ")}</strong>
+        ${rules ? html`<small>${rules}</small>` : nothing}
         <small class="muted">${counted(queue.table_size, "player")} · ${(queue.clock?.timeouts_to_resign ? clockAndRule : clockInWords)(queue.clock)}</small>
       </span>
       ${queue.waiting ? company(queue) : nothing}
