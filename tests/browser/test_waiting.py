@@ -110,6 +110,7 @@ def test_someone_alone_switches_to_a_variant_where_another_waits_or_plays_a_bot(
 
     ada.page.goto(f"/players/{ada.player_id}")
     expect(ada.page.locator(".rating h2")).to_have_text(["Celestial Bodies, Ring"])
+    expect(ada.page.locator(".matches")).to_contain_text("Ring · rated")
     ada.screenshots("variant-profile")
     ada.page.get_by_role("link", name="on the leaderboard").click()
     expect(ada.page.locator("tr.you")).to_contain_text("1658")

@@ -34,6 +34,7 @@ export const matchLinks = (matches, games) => html`
   <ul class="matches grid">
     ${matches.map((match) => {
       const game = games.find((each) => each.id === match.game);
+      const variant = game?.presets.find(({ name }) => name === match.variant);
       return html`<li>
         <a class="card" href="/matches/${match.match_id}${match.result && !match.closed ? "/replay" : ""}">
           ${cover(game)}
@@ -41,7 +42,7 @@ export const matchLinks = (matches, games) => html`
             <div class="row spread"><h3>${game?.title ?? match.game}</h3>${standing(match)}</div>
             <div class="row players">${match.players.map((_, seat) => who(asPlanned(match), seat))}</div>
             ${match.result ? unusualReason(match, match.result) : nothing}
-            <small class="muted">${when(match.finished_ms || match.created_ms)}${match.rated ? " · rated" : ""}${match.casters.some(isMe) ? " · you cast it" : ""}</small>
+            <small class="muted">${when(match.finished_ms || match.created_ms)}${variant ? ` · ${variant.title}` : ""}${match.rated ? " · rated" : ""}${match.casters.some(isMe) ? " · you cast it" : ""}</small>
           </div>
         </a>
       </li>`;
