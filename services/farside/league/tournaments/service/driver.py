@@ -158,7 +158,10 @@ class Driver:
             # In a busy arena something is always due. Seat those just freed, and then make the matches.
             state = await change(lambda s: scheduler.make_up_for(s, outage) or scheduler.tick(s, now_ms()))
         if state.effects and (done := await self._effects.carry_out(state)):
-            await change(lambda _: done)
+            state = await change(lambda _: done)
+            if state.running_round and state.running_round.arena:
+                # A busy arena never comes to rest, and its channel must still be told.
+                await self._post_due(state)
         elif needs_draft(state):
             basis, drafted = state.draft_basis, await self._pairing.draft(state)
             # A round is paired once, and only from the field and the results as they stand.
