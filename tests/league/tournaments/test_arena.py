@@ -248,6 +248,18 @@ def test_a_match_that_ended_before_the_bell_counts_however_late_it_is_heard(hear
     assert tournament.places()[0] == (2, 1, 2)
 
 
+def test_it_isnt_over_until_the_last_match_has_been_made():
+    tournament = arena_of(1)
+    tournament.store(entry.enter(tournament.state, entry.Newcomer("p2"), ""))
+    for _ in range(3):
+        tournament.store(scheduler.tick(tournament.state, tournament.now))
+        tournament.now += 700_000
+    tournament.settle()
+    assert tournament.step(1).action == "play"
+    tournament.wait(2)
+    assert tournament.step(1).action == "done"
+
+
 def test_a_knockout_follows_once_its_players_have_finished():
     tournament = arena_of(4, KNOCKOUT)
     end(tournament, 2)

@@ -13,24 +13,29 @@ def arena(duration_s, **more):
     return {"format": "arena", "duration_s": duration_s, **more}
 
 
-async def test_a_latecomer_attends_among_bots_and_the_match_at_the_bell_doesnt_count(system):
-    async with event_of(system, start=True, stages=[arena(3, bots_after_s=0.05)]) as venue:
+async def test_a_latecomer_attends_table_after_table_among_bots(system):
+    async with event_of(system, start=True, stages=[arena(600, bots_after_s=0.05)]) as venue:
         await venue.enter()
-        (ada,), played = venue.clients, []
 
-        async def before(match_id):
-            played.append(match_id)
-            if len(played) == 2:
-                await venue.until_event(lambda event: event.status == "finished")
+        async def end_at_the_second(match_id):
+            if match_id.endswith("-2"):
+                await venue.desk.end_event()
 
-        last = await venue.attend(ada, before)
-        await venue.decided(1, 2)
-        first, late = (await venue.seen.get_round()).tables
+        last = await venue.attend(venue.clients[0], end_at_the_second)
+        first, _ = (await venue.seen.get_round()).tables
         (row,) = (await venue.seen.get_standings()).groups[0].rows
-        assert (first.status, late.status, row.played, last.action) == ("finished", "void", 1, "done")
+        assert (first.status, row.played, last.action) == ("finished", 1, "done")
         assert row.run_points == [row.points] == [sum(seat.points for seat in first.seats)]
-        assert (await ada.get_match(played[1])).result.cause != "void"
         assert len(await venue.seen.list_entrants()) == 1
+
+
+async def test_the_match_at_the_bell_is_played_out_and_doesnt_count(system):
+    async with event_of(system, 2, start=True, stages=[arena(1.5)]) as venue:
+        await venue.until_event(lambda event: event.status == "finished")
+        match_id = await venue.concede(1, 1)
+        assert (await venue.decided(1, 1)).status == "void"
+        assert (await venue.public.get_match(match_id)).result.cause == "resigned"
+        assert [row.points for row in (await venue.seen.get_standings()).groups[0].rows] == [0, 0]
 
 
 async def test_a_player_pauses_and_a_director_resumes_them(system):

@@ -140,8 +140,15 @@ def _result(state: State, played: Round, table: RoundTable) -> Iterator[ev.Event
 def close(state: State, running: Round, now: int) -> list[ev.Event]:
     arena = running.arena
     assert arena
-    is_settled = not arena.open_tables or now >= arena.bell_ms + LAST_RESULTS_MS
-    return [ev.RoundFinished(running.number)] if arena.bell_ms and is_settled else []
+    if not arena.bell_ms or (arena.open_tables and now < _closes_ms(arena)):
+        return []
+    # Nobody may be told that it is over before they have been told of their last match.
+    is_told = all(match.created for table in running.open_tables if (match := table.live_match))
+    return [ev.RoundFinished(running.number)] if is_told else []
+
+
+def _closes_ms(arena: Arena) -> int:
+    return arena.bell_ms and max(arena.bell_ms, arena.called_ms) + LAST_RESULTS_MS
 
 
 def holds_draft_until(state: State) -> int:
@@ -160,7 +167,7 @@ def wake_times(state: State) -> list[int]:
         return [holds_draft_until(state)]
     waits = (0, GATHER_MS, FRESH_TABLE_MS, FULL_TABLE_MS, ms_of(state.stages[-1].plan.bots_after_s))
     times = [since + wait for since in set(running.arena.free.values()) for wait in waits]
-    return [running.arena.bell_ms + LAST_RESULTS_MS, *times]
+    return [_closes_ms(running.arena), *times]
 
 
 def new_tables(state: State, running: Round, now: int) -> list[ev.Event]:

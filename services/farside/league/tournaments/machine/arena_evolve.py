@@ -73,6 +73,7 @@ def _is_late(table: RoundTable, bell_ms: int) -> bool:
 def call(state: State, played: Round, entrants: Iterable[int]) -> None:
     """Notes who has a table to go to, so that they can be told before the crowd is."""
     if arena := played.arena:
+        arena.called_ms = state.changed_ms
         for number in entrants:
             arena.called.pop(number, None)
             arena.called[number] = state.revision + 1

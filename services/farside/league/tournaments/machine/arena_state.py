@@ -68,6 +68,7 @@ class Arena:
     """The tables whose matches were still going at the bell."""
     called: dict[int, int] = field(default_factory=dict)
     """The revision at which each entrant was last called to a table, with the latest last."""
+    called_ms: int = 0
 
     def called_since(self, revision: int) -> list[int]:
         found = []

@@ -33,6 +33,7 @@ from farside.v1.event_types_pb2 import Event, Place
 
 CREATED_AN_HOUR_MAX = 200
 ENTRIES_A_MINUTE_MAX = 60
+PAUSES_A_MINUTE_MAX = 30
 
 
 @dataclass(eq=False)
@@ -49,6 +50,7 @@ class PublicCalls:
         self._attendance = Attendance(self._tournaments)
         self._creations = RateLimit(self._store, "new events", CREATED_AN_HOUR_MAX, 3_600)
         self._entries = RateLimit(self._store, "entries", ENTRIES_A_MINUTE_MAX, 60)
+        self._pauses = RateLimit(self._store, "pauses", PAUSES_A_MINUTE_MAX, 60)
 
     async def create_event(self, caller: Caller, request: pb.CreateEventRequest) -> Event:
         me = caller.signed_in()
@@ -203,7 +205,7 @@ class PublicCalls:
         )
 
     async def pause_place(self, caller: Caller, request: pb.EventRequest) -> Place:
-        await self._entries.take(caller.signed_in())
+        await self._pauses.take(caller.signed_in())
         return await self._as_entrant(caller, request, arena.pause)
 
     async def resume_place(self, caller: Caller, request: pb.EventRequest) -> Place:
