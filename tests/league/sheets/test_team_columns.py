@@ -55,3 +55,12 @@ def test_teams_that_are_the_entrants_have_no_team():
 def test_merged_cells_are_warned_of():
     roster = read_roster("Team,Name\nNorth,Ada\n,Bo\nSouth,Cy\n,Di\n", teams=True)
     assert "named in only one row" in roster.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["Name,Team,Elo\n,North,1800\n,South,1700\n", "Team,Elo\nNorth,1800\nSouth,1700\n"]
+)
+def test_teams_are_not_entered_as_players_for_want_of_names(text):
+    with pytest.raises(RosterError, match="No column holds names"):
+        teams_in(text)
+    assert read_roster(text, teams=True, name_columns=["Team"]).players[0].name == "North"

@@ -226,6 +226,13 @@ def test_team_mates_who_would_have_met_do_not_and_nobody_meets_twice_for_it(lett
     assert repeats(parted) <= repeats(mixed)
 
 
+def test_a_large_field_looks_far_for_an_opponent_of_another_team():
+    players = [str(number) for number in range(600)]
+    sides = {player: int(player) // 300 for player in players}
+    tables = pairing.swiss(players, {player: 1 - side for player, side in sides.items()}, [], teams=sides)
+    assert all(sides[a] != sides[b] for a, b in (each.seats for each in tables))
+
+
 def test_no_rematch_and_no_bye_is_traded_for_parting_team_mates():
     tournament = with_teams("AAABB", stages=[{"rounds": 4}])
     assert tournament.tables()[-1] == (5,)

@@ -56,13 +56,13 @@ class TableSearch:
     def _between(self, player: str, other: str) -> int:
         return self._past.met[player].get(other, 0) ** 2
 
-    def swaps(self, player: str, reach: int) -> list[tuple[int, int, str]]:
+    def swaps(self, player: str, reach: int, stride: int = 1) -> list[tuple[int, int, str]]:
         """Each swap within reach, as (change in repeats, change in distance from home, partner)."""
         here, home, odd = self._at[player], self._home, self._past.odd_tables
         mine = self.tables[here]
         swaps = []
-        for there in range(max(0, here - reach), min(len(self.tables), here + reach + 1)):
-            if there == here:
+        for there in range(here - reach, min(len(self.tables), here + reach + 1), stride):
+            if there == here or there < 0:
                 continue
             theirs = self.tables[there]
             gain = self._meetings(player, theirs) - self._clashes[player]

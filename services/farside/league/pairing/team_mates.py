@@ -9,7 +9,8 @@ from farside.league.pairing.model import Teams
 from farside.league.pairing.past_rounds import PastRounds
 from farside.league.pairing.tabu_search import TableSearch
 
-SWAPS_WEIGHED_MAX = 600_000
+SWAPS_WEIGHED_MAX = 1_200_000
+_EVERY_TABLE_MAX = 64
 _TABU_SWAPS_WEIGHED_MAX = 40_000
 _STALE_STEPS_MAX = 150
 # A pair who have met outweighs how often any have, and that outweighs all team-mates.
@@ -35,8 +36,8 @@ def part_mates(
     if len(tables) < 2 or sum(mates_at(table, teams) for table in tables) == unavoidable:
         return tables
     home = {player: at for at, table in enumerate(tables) for player in table} if by_standing else None
-    search = _MateSearch(tables, past, home, teams)
-    search.swap_nearby({team: -(-size // len(tables)) for team, size in sizes.items()})
+    shares = {team: -(-size // len(tables)) for team, size in sizes.items()}
+    search = _MateSearch(_spread(tables, past, home, teams, shares), past, home, teams)
     best, least, stale = [list(table) for table in search.tables], search.repeats, 0
     search.weighed = 0
     while (
@@ -51,6 +52,27 @@ def part_mates(
     search = _MateSearch(best, past, home, teams)
     search.go_home(_TABU_SWAPS_WEIGHED_MAX)
     return search.tables
+
+
+def _spread(
+    tables: list[list[str]],
+    past: PastRounds,
+    home: Mapping[str, int] | None,
+    teams: Teams,
+    shares: Mapping[int, int],
+) -> list[list[str]]:
+    """Among all the tables, and then among those still left with more than their share of a team."""
+    tables, chosen, budget = list(tables), list(range(len(tables))), SWAPS_WEIGHED_MAX
+    while True:
+        search = _MateSearch([tables[at] for at in chosen], past, home, teams)
+        search.swap_nearby(shares, budget)
+        budget -= search.weighed
+        for at, table in zip(chosen, search.tables, strict=True):
+            tables[at] = table
+        crowded = [at for at in chosen if any(search.is_over_share(each, shares) for each in tables[at])]
+        if budget <= 0 or len(crowded) in (0, len(chosen)):
+            return tables
+        chosen = crowded
 
 
 def relabelled(rounds: list[list[list[str]]], teams: Teams) -> list[list[list[str]]]:
@@ -92,15 +114,20 @@ class _MateSearch(TableSearch):
     def _meetings(self, player: str, table: list[str]) -> int:
         return sum([self._between(player, other) for other in table if other != player])
 
-    def swap_nearby(self, shares: Mapping[int, int]) -> None:
+    def is_over_share(self, player: str, shares: Mapping[int, int]) -> bool:
+        return player in self._teams and self._clashes[player] % _AGAIN >= shares[self._teams[player]]
+
+    def swap_nearby(self, shares: Mapping[int, int], budget: int) -> None:
         """From each table with more than its share of a team, to the nearest table where that helps."""
         reach = 1
         while reach < 2 * len(self.tables):
+            # A large field can afford to look far only by looking at few tables on the way.
+            stride = max(1, reach // 3) if len(self.tables) > _EVERY_TABLE_MAX else 1
             for player in reversed(self._at):
-                if self.weighed > SWAPS_WEIGHED_MAX:
+                if self.weighed > budget:
                     return
-                if player in self._teams and self._clashes[player] % _AGAIN >= shares[self._teams[player]]:
-                    change, _, other = min(self.swaps(player, reach), default=(0, 0, player))
+                if self.is_over_share(player, shares):
+                    change, _, other = min(self.swaps(player, reach, stride), default=(0, 0, player))
                     if change < 0:
                         self.swap(player, other, change)
             reach *= 2

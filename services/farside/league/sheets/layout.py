@@ -68,6 +68,12 @@ def find_layout(
     columns = [[cell for row in body if (cell := row.cell(column))] for column in range(width)]
     if team_column and team_column.casefold() != NO_COLUMN:
         layout.team = _chosen(layout, team_column, width)
+    elif team_column is None and sum(map(bool, columns)) > 1:
+        layout.team = _team(
+            layout, columns, [_chosen(layout, each, width) for each in name_columns], warnings
+        )
+    if layout.team is not None:
+        # With its column of names empty or missing, a list would otherwise enter its teams as players.
         columns[layout.team] = []
     layout.ids = _ids(layout, rows, warnings)
     if name_columns:
@@ -83,9 +89,8 @@ def find_layout(
             layout.names = [layout.ids]
         headed = _with_role(layout, "name", columns)
         layout.spare_names = [column for _, column in headed if column not in layout.names]
-    if team_column is None and (team := _team(layout, columns, warnings)) is not None:
-        layout.team, columns[team] = team, []
-        layout.spare_names = [column for column in layout.spare_names if column != team]
+    if team_column is None and layout.team is None and sum(map(bool, columns)) > len(layout.names):
+        warnings.append("No teams were read. If a column holds them, choose it as the team column.")
     if rating_column is None:
         layout.rating = _rating(layout, columns, warnings)
     elif rating_column.casefold() != NO_COLUMN:
@@ -207,16 +212,14 @@ def _rating(layout: Layout, columns: list[list[str]], warnings: list[str]) -> in
     return likely[0]
 
 
-def _team(layout: Layout, columns: list[list[str]], warnings: list[str]) -> int | None:
+def _team(layout: Layout, columns: list[list[str]], names: list[int], warnings: list[str]) -> int | None:
     headings = enumerate(map(heading_order, layout.header.cells if layout.header else ()))
     found = sorted(
         (order, column)
         for column, order in headings
-        if order is not None and columns[column] and column not in layout.names
+        if order is not None and columns[column] and column not in names
     )
     if not found:
-        if sum(map(bool, columns)) > len(layout.names):
-            warnings.append("No teams were read. If a column holds them, choose it as the team column.")
         return None
     _doubt(layout, "teams", found[0][1], [column for _, column in found[1:]], warnings)
     return found[0][1]

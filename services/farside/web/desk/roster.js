@@ -120,7 +120,6 @@ export class Roster {
         <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
           @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
       </td>
-      ${this.#hasTeams() ? html`<td><input aria-label="Team in row ${player.row}" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} /></td>` : nothing}
       <td><button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(index, 1)[0].row)}>✕</button></td>
     </tr>
     ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}`;
@@ -129,7 +128,7 @@ export class Roster {
       ${returning || undecided ? html`<p role="status">${counted(returning, "past player")} will keep their history, and be told. ${undecided ? html`<strong>Say who is in ${counted(undecided, "row")}.</strong>` : "Check each match."}</p>` : nothing}
       ${warnings.length ? html`<ul class="notice small">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing} ${faults.map(refusal)}
       <div class="rows">
-        <table><thead><tr><th>Row</th><th>Name</th><th>Rating</th>${this.#hasTeams() ? html`<th>Team</th>` : nothing}<td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
+        <table><thead><tr><th>Row</th><th>${this.#hasTeams() ? "Name and team" : "Name"}</th><th>Rating</th><td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
       </div>
       ${this.#import.refusal}
       <div class="row">
