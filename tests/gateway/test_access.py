@@ -100,7 +100,7 @@ class Cast(HostedMatch):
         ticket = await seat.create_ticket("deep-scan", table_size=6, clock={"per_move_s": 4_321})
         await seat.cancel_ticket(ticket.ticket_id)
         self.subjects["Seat's ticket"] = {"ticket_id": ticket.ticket_id}
-        self.rival_id = rival_id
+        self.seat_id, self.rival_id = ids["Seat"], rival_id
 
     async def about(self, call, subject):
         """Whatever a call may change is made anew for it."""
@@ -109,7 +109,8 @@ class Cast(HostedMatch):
             event = await self.roles["Director"].create_event(
                 "Open", "deep-scan", code="orbit", check_in=True, teams={}
             )
-            await self.roles["Seat"].enter_event(event.event_id, "orbit")
+            # There are more of these events than one player may enter in a minute.
+            await self.roles["Director"].add_entrant(event.event_id, self.seat_id)
             body = {"event_id": event.event_id} | {n: 1 for n in ("entrant", "round", "table") if n in fields}
             if call == "RenamePlayer":
                 await self.rival.enter_event(event.event_id, "orbit")
