@@ -107,7 +107,7 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     assert await portrait(url, club.seats) == club.seen
     await assert_moderation_holds(url, club.tokens)
     await assert_lobby_holds(url, club.seats)
-    assert (len(club.seen["finished"]), len(club.seen["events"])) == (10, 2)
+    assert (len(club.seen["finished"]), len(club.seen["events"])) == (12, 7)
     assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
     assert "Deleted player" in str(club.seen["finished"])
     assert (club.backup.stat().st_mode & 0o777, sorted(p.name for p in club.data.parent.iterdir())) == (
@@ -126,7 +126,7 @@ async def test_rebuild_remakes_all_that_is_derived(club, tmp_path, make_system):
 
     rebuilt = farside("rebuild", "--data", data)
 
-    assert "12 matches" in rebuilt.stdout, rebuilt.stderr
+    assert "14 matches" in rebuilt.stdout, rebuilt.stderr
     with store_alone(data) as url, redis.Redis.from_url(url) as store:
         assert everything_in(store, "farside:{*}:due:*") == deadlines
     url = make_system(data=data).url
