@@ -27,8 +27,6 @@ from tests.support.tables import eventually, seated, store_of
 FORMATS = Path(__file__).with_name("formats")
 USERNAME = "ada"
 HOOKS = ["--private-webhooks", "127.0.0.1"]
-LOCAL_HOOKS = {"FARSIDE_PRIVATE_WEBHOOKS": "127.0.0.1"}
-"""`fill` posts to a stand-in for Discord, on loopback."""
 SLOW = {"days_per_move": 30}
 
 
@@ -167,7 +165,7 @@ def keep_fixture():
         with System(Path(scratch), ["--archive-after", "0", *HOOKS]) as system, store_of(system) as store:
             seats = asyncio.run(fill(system))
             wait_until(lambda: not any(store.zcard(each.index(finished=True)) for each in keys.BY_SHARD))
-        with System(Path(scratch), env=dict(LOCAL_HOOKS)) as system:
+        with System(Path(scratch)) as system:
             asyncio.run(finish_one(system))
             seen = asyncio.run(portrait(system.url, seats))
             farside("backup", folder / "backup.gz", "--data", scratch).check_returncode()
