@@ -144,6 +144,15 @@ def test_an_early_end_leaves_third_place_shared():
     assert ranks(tournament) == {1: 1, 2: 2, 3: 3, 4: 3}
 
 
+def test_so_does_an_end_before_the_final_is_released():
+    tournament = Tournament(4, release="director", stages=[{"format": "knockout", "third_place": True}])
+    tournament.direct(desk.release, 0)
+    tournament.play_round()
+    before = tournament.everything_shown()
+    tournament.direct(desk.end)
+    assert before != tournament.everything_shown() == tournament.everything_shown(tournament.rebuilt())
+
+
 @pytest.mark.parametrize(("size", "players", "advance"), [(2, 3, 1), (4, 8, 2), (3, 9, 1)])
 def test_there_is_none_where_third_place_is_decided_anyway(size, players, advance):
     tournament = knockout(size, players, advance=advance)

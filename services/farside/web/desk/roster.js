@@ -115,7 +115,10 @@ export class Roster {
     };
     const row = (player, index) => html`<tr>
       <td class="number muted">${player.row}</td>
-      <td><input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} /></td>
+      <td>
+        <input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
+        ${this.#hasTeams() ? html`<input class="team" aria-label="Team in row ${player.row}" placeholder="No team" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} />` : nothing}
+      </td>
       <td>
         <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
           @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />

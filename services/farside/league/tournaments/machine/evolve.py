@@ -297,6 +297,9 @@ def _evolve_tournament(state: State, record: ev.Record) -> None:
         case ev.Ended():
             state.status, state.paused_ms = event.status, 0
             state.ended_early |= record.desk
+            # A match for third place that was still to come leaves that place shared.
+            for stage in state.stages[-1:]:
+                stage.rankings.clear()
             state.check_in_open = False
         case ev.OrdersDone():
             for number in event.orders:
