@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from farside.league.players.model import Merged
 from farside.store.league.keys import PREFIX
 from tests.league.people.club import club_at, id_of
-from tests.support.league import PASSWORD, everything_in, new_admin
+from tests.support.league import PASSWORD, everything_in, league_at, new_admin, settings_of
 from tests.support.tables import eventually, refusal_of, store_of
 
 
@@ -135,3 +136,12 @@ async def test_chat_follows_a_claim_and_goes_with_the_account(system):
                 return "Qwv hello" not in str(everything_in(store, f"*{event_id}*"))
 
             await eventually(is_erased)
+
+
+async def test_a_merge_that_a_crash_cut_short_still_reaches_its_events(system):
+    async with club_at(system) as club, league_at(settings_of(system)) as league:
+        event_id, (link,) = await club.evening("A. Voss")
+        ada, ada_id = await club.guest("Ada")
+        await league.players.streams.change(id_of(link), lambda _: [Merged(ada_id, "admin", 1)], erase=True)
+        event = await club.until(partial(ada.get_event, event_id), lambda each: each.you)
+        assert (event.you.entrant.entrant, event.you.entrant.status) == (1, "entered")
