@@ -8,6 +8,7 @@ from itertools import islice
 from farside.text import folded, name_key
 
 COMPARED_PER_NAME_MAX = 100
+COMPARED_PER_ROSTER_MAX = 40_000
 LIKENESS_MIN = 0.85
 
 # German and Nordic names are also typed this way, where the letters are missing.
@@ -60,10 +61,14 @@ class KnownNames:
         """Those whose name it is, but for case, accents and the order of words."""
         return self._by_key.get(name_key(name), [])
 
-    def similar(self, name: str) -> list[str]:
-        """The others whose name resembles it. Only those who share a word are compared, rare words first."""
+    def similar(self, name: str, rows: int = 1) -> list[str]:
+        """The others whose name resembles it. Only those who share a word are compared, rare words first.
+
+        `rows` is how many names will be asked about.
+        """
+        most = min(COMPARED_PER_NAME_MAX, COMPARED_PER_ROSTER_MAX // rows)
         sharing = sorted((self._by_part.get(part, []) for part in sorted(_parts(name))), key=len)
-        compared = set(islice((who for each in sharing for who in each), COMPARED_PER_NAME_MAX))
+        compared = set(islice((who for each in sharing for who in each), most))
         found = (who for who in compared.difference(self.same(name)) if resembles(name, self._names[who]))
         return sorted(found, key=self._order.__getitem__)
 

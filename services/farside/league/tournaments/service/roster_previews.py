@@ -155,7 +155,7 @@ def _matches(
     matches = []
     for player in unnamed:
         same = names.same(player.name)
-        ids = same or [each for each in names.similar(player.name) if each not in spoken_for]
+        ids = same or [each for each in names.similar(player.name, len(unnamed)) if each not in spoken_for]
         candidates = [known[each] for each in ids[:CANDIDATES_MAX]]
         if not candidates:
             continue
