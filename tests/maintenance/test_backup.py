@@ -109,6 +109,7 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     await assert_lobby_holds(url, club.seats)
     assert (len(club.seen["finished"]), len(club.seen["events"])) == (12, 7)
     assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
+    assert [each["rating"] for each in club.seen["variant"]["ratings"]] == [1658, 1342]
     assert "Deleted player" in str(club.seen["finished"])
     assert (club.backup.stat().st_mode & 0o777, sorted(p.name for p in club.data.parent.iterdir())) == (
         0o600,

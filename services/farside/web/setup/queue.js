@@ -17,7 +17,7 @@ export function queueFields(game, values = {}) {
   const possible = canBeRated(game, size);
   const options = ratedOptions(game) && ` It is played with “${ratedOptions(game)}”.`;
   const titles = ["Standard", ...variantsAt(game, size).map(({ title }) => title)];
-  const which = `${new Intl.ListFormat("en").format(titles)} ${titles.length > 1 ? "are each rated separately" : "is rated"}, and other options aren't.`;
+  const which = `${new Intl.ListFormat("en").format(titles)} ${titles.length > 1 ? "are each rated separately" : "is rated"}. Other options are unrated.`;
   const rated = checkbox("rated", "Rated", { help: `The result counts toward your rating.${options} ${which}` });
   // A box of its own, which starts empty: someone who asks for a rated match doesn't expect bots.
   const ratedBots = html`<div>${checkbox("rated_bots", BOTS, { help: BOTS_ALONE })}</div>`;
