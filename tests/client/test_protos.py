@@ -10,14 +10,14 @@ import msgspec
 import pytest
 
 import farside.client
-from farside.client import AsyncClient, Client
+from farside.client import AsyncClient, Client, Queue
 from farside.runtime import proto_json
 from farside.runtime.public_api import handlers_in, public_methods
 from farside.v1.event_types_pb2 import Event
 
 # These only put other methods together, or take the name of any call.
 NO_CALL_OF_THEIR_OWN = {"call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
-ARGUMENTS = {"order": "end_event", "settings": {}, "options": {}, "move": {}, "grant": True}
+ARGUMENTS = {"order": "end_event", "settings": {}, "options": {}, "move": {}, "grant": True, "queue": Queue()}
 
 
 def public(cls):
