@@ -24,7 +24,7 @@ export function queueButtons(queues, join, page, games = []) {
       queue.options_title || "Standard",
       queue.rated ? "rated" : "unrated",
     ];
-    return html`<li><button type="button" ?disabled=${join.busy} @click=${(event) => join.run(event, queue)}>
+    return html`<li><button type="button" class=${queue.waiting ? "has-people" : ""} ?disabled=${join.busy} @click=${(event) => join.run(event, queue)}>
       <span>
         <strong>${name.filter(Boolean).join(" · ")}</strong>
         ${rules ? html`<small>${rules}</small>` : nothing}
