@@ -73,7 +73,15 @@ def test_the_stages_are_put_in_words():
 
 @pytest.mark.parametrize("listed", list_formats().formats, ids=lambda listed: listed.name)
 def test_a_listed_format_accepts_what_it_takes_and_is_drawn_as_it_says(listed):
-    values = {"rounds": 2, "groups": 2, "advance": 1, "tied": "seed", "duration_s": 60, "bots_after_s": 5}
+    values = {
+        "third_place": True,
+        "rounds": 2,
+        "groups": 2,
+        "advance": 1,
+        "tied": "seed",
+        "duration_s": 60,
+        "bots_after_s": 5,
+    }
     tournament = Tournament(
         6, stages=[{"format": listed.name} | {name: values[name] for name in listed.takes}]
     )
