@@ -17,7 +17,10 @@ _ROW_KEYS = ("number", "entrant", "table", "team")
 def between(old: Message, new: Message, keys: Sequence[str] = _ROW_KEYS) -> Change:
     """Empty if they are the same."""
     change: Change = {}
-    for field, name, can_be_unset, nested in _fields(new.DESCRIPTOR):
+    # Most fields of most messages are unset in both.
+    fields = _fields(new.DESCRIPTOR)
+    for field in dict([*old.ListFields(), *new.ListFields()]):
+        name, can_be_unset, nested = fields[field]
         before, after = getattr(old, name), getattr(new, name)
         if can_be_unset and old.HasField(name) != new.HasField(name):
             change[name] = _replacement(plain_field(new, field))
@@ -31,12 +34,12 @@ def between(old: Message, new: Message, keys: Sequence[str] = _ROW_KEYS) -> Chan
 
 
 @cache
-def _fields(descriptor: Any) -> list[tuple[Any, str, bool, bool]]:
-    return [
-        (each, each.name, each.has_presence, bool(inner and not inner.GetOptions().map_entry))
+def _fields(descriptor: Any) -> dict[Any, tuple[str, bool, bool]]:
+    return {
+        each: (each.name, each.has_presence, bool(inner and not inner.GetOptions().map_entry))
         for each in descriptor.fields
         for inner in [each.message_type]
-    ]
+    }
 
 
 def applied(value: Any, change: Any) -> Any:

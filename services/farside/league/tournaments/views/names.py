@@ -128,6 +128,9 @@ class NamedState:
         return self._shown(number, self.state.entrant(number).player_id, None)
 
     def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
+        # In a running stage they are as they are now, and one description serves for both.
+        if stage and not (stage.finished_ms or stage.disqualified or self.state.entrant(number).disqualified):
+            stage = None
         key = "entrant", number, player_id, stage and stage.number
         return self.once(key, lambda: self._described(number, player_id, stage))
 

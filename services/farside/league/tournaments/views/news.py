@@ -23,6 +23,8 @@ def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
         numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
     else:
         numbers = _replacements(state, player_id)[-1:] if player_id in state.replaced else []
+    if not numbers:
+        return []
     latest = {_subject(state, number): number for number in reversed(numbers)}
     shown = sorted(latest.values(), reverse=True)[:SHOWN_MAX]
     return [_entry(named, number, player_id) for number in shown]
