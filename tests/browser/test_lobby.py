@@ -68,7 +68,7 @@ def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_anot
     assert_fits_a_finger(newcomer.page)
     row(newcomer, "1 seat of 2 free").get_by_role("button").tap()
     expect(newcomer.page.locator(".board")).to_be_visible()
-    ada.page.get_by_role("link", name="Go to the match").first.tap()
+    ada.page.locator("#offers").get_by_role("link", name="Go to the match").tap()
     expect(ada.page.locator(".board")).to_be_visible()
     expect(ada.page.locator("#offers .card")).to_have_count(0)
 
@@ -105,6 +105,7 @@ def test_a_first_match_is_a_small_download_however_busy_the_lobby(visit, url):
             newcomer.button("Start the match").tap()
             expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
 
+            print("BYTES", game, sum(sizes))
             assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
             newcomer.page.goto("about:blank")
         newcomer.page.goto("/")

@@ -12,7 +12,7 @@ from farside.runtime.changes import applied
 
 class LobbyCalls(BaseClient):
     async def get_lobby(self, *, limit: int = 0) -> Lobby:
-        """`join_match` takes a seat at one of its tables, and `create_ticket` joins one of its queues."""
+        """`join_match` takes a seat at one of its tables, and `join_queue` joins one of its queues."""
         return typed(await self.call("GetLobby", limit=limit), Lobby)
 
     async def watch_lobby(self, *, limit: int = 0) -> AsyncGenerator[Lobby, None]:

@@ -8,6 +8,7 @@ from farside.client.base import BaseClient
 from farside.client.results import typed
 from farside.client.types import (
     Clock,
+    LobbyQueue,
     Queue,
     Queues,
     QueueSuggestions,
@@ -56,7 +57,7 @@ class MatchmakingCalls(BaseClient):
 
     async def join_queue(
         self,
-        queue: Queue | Ticket,
+        queue: Queue | LobbyQueue | Ticket,
         *,
         bots_after_s: float | None = None,
         rating: int | None = None,

@@ -181,6 +181,20 @@ async def test_a_delayed_or_private_match_changes_nothing_that_others_see(system
         assert ids[1] not in await online(curious)
 
 
+async def test_special_options_are_named_and_their_queue_is_joined_as_it_is_listed(system):
+    async with seated(system, game=None) as table:
+        (ada, bo), options = table.clients, {"round_limit": 7}
+        new = await open_table(ada, table.ids[0], options=options)
+        ticket = await ada.create_ticket("deep-scan", options=options)
+
+        (queue,) = (each for each in (await bo.get_lobby(limit=50)).queues if each.options == options)
+        assert queue.options_title == (await listed(bo, new)).options_title == "Round limit: 7"
+        joined = await bo.wait_for_ticket((await bo.join_queue(queue)).ticket_id)
+        assert joined.match_id == (await ada.wait_for_ticket(ticket.ticket_id)).match_id != ""
+        await ada.cancel_match(new.match_id)
+        await ada.resign(joined.match_id)
+
+
 async def test_a_deleted_makers_table_ends_and_its_joiner_is_told(system):
     async with seated(system, game=None) as table:
         maker, joiner = table.clients

@@ -22,6 +22,8 @@ from farside.v1.table_pb2 import Match, Player
 TABLES_READ_MAX = 300
 ONLINE_READ_MAX = 200
 READ_PER_QUEUE_MAX = 6
+OPTIONS_CHARACTERS_MAX = 300
+"""A queue is joined by its options, which every reader would have to download."""
 
 
 class Waiting(NamedTuple):
@@ -86,7 +88,8 @@ class Contents:
         """The queues that are nearest to a full table. It asks nothing of the store."""
         found = []
         for kind, queue in self._queues.queues.items():
-            if ids := [player_id for player_id, ticket in queue.items() if not ticket.away]:
+            ids = [player_id for player_id, ticket in queue.items() if not ticket.away]
+            if ids and (kind.variant or len(kind.options) <= OPTIONS_CHARACTERS_MAX):
                 found.append(Waiting(kind, len(ids), tuple(ids[:READ_PER_QUEUE_MAX])))
         return heapq.nsmallest(ROWS_MAX, found, key=lambda each: each.kind.size - each.total)
 
