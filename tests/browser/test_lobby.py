@@ -105,7 +105,6 @@ def test_a_first_match_is_a_small_download_however_busy_the_lobby(visit, url):
             newcomer.button("Start the match").tap()
             expect(newcomer.page.locator("[data-target=play], [data-target=step]").first).to_be_visible()
 
-            print("BYTES", game, sum(sizes))
             assert 0 < sum(sizes) < FIRST_MATCH_BYTES_MAX, game
             newcomer.page.goto("about:blank")
         newcomer.page.goto("/")
