@@ -80,8 +80,6 @@ __all__ = [
     "Series",
     "SeriesDate",
     "SeriesEvent",
-    "SeriesPage",
-    "SeriesRatings",
     "SignInLink",
     "Stage",
     "Standing",
@@ -947,19 +945,6 @@ class SeriesEvent(Struct, frozen=True):
     game_title: str = ""
     final: bool = False
     winners: list[Player] = []
-
-
-class SeriesPage(Struct, frozen=True):
-    """`ListSeriesResponse` in farside/v1/series.proto."""
-
-    series: list[Series] = []
-    next_page: str = ""
-
-
-class SeriesRatings(Struct, frozen=True):
-    """`SeriesRatings` in farside/v1/series.proto."""
-
-    games: list[BoxedRatings] = []
 
 
 class SignInLink(Struct, frozen=True):
