@@ -83,7 +83,7 @@ def test_each_way_to_reach_a_store_opens_it_and_backs_it_up(hosted, tmp_path):
         url = form.format(**hosted)
         assert list(faults_of(Settings(store_url=url))) == []
         on_store(url, Store.open)
-        assert back_up(url, tmp_path / "backup", live=True) == 1, form
+        assert back_up(url, tmp_path / "backup", live=True).keys == 1, form
 
 
 def test_a_store_that_sends_its_snapshot_from_disk_is_backed_up(redis_server, tmp_path):
@@ -91,7 +91,7 @@ def test_a_store_that_sends_its_snapshot_from_disk_is_backed_up(redis_server, tm
     with redis.Redis.from_url(redis_server.url) as server:
         server.config_set("repl-diskless-sync", "no")
 
-    assert back_up(redis_server.url, tmp_path / "backup", live=True) == 1
+    assert back_up(redis_server.url, tmp_path / "backup", live=True).keys == 1
 
 
 def test_a_worker_reaches_its_broker_by_tls_or_a_socket(hosted):
