@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from farside.match import metrics
+from farside.match import metrics, releasing
 from farside.match.games import Games
 from farside.match.reads import MatchReader
 from farside.match.rebuild import rebuild
@@ -157,4 +157,4 @@ class MatchRegistry:
 
     async def _release(self, match_id: str) -> None:
         with suppress(Refusal):
-            await (await self.match(match_id)).release()
+            await releasing.release(await self.match(match_id))

@@ -9,7 +9,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from functools import partial
-from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -38,7 +37,6 @@ RECENT_ENTRIES = 4
 Done = Callable[[Refusal | None], None]
 _UNKNOWN = -1
 _NO_VERDICT = Verdict()
-_releases: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 class MatchCommand(msgspec.Struct, gc=False):
@@ -326,31 +324,6 @@ class Sequencer:
             self.bots.stop()
             spawn(holds.add(self.store, self.header, self.held))
         return self.held
-
-    async def release(self) -> None:
-        """The time that it was held becomes a pause, so it costs nobody. A director's pause outlasts it."""
-        async with _releases.setdefault(self.match_id, asyncio.Lock()):
-            if (hold := self.held) is None:
-                return
-            if not hold.releasing and not matches.is_paused(await matches.read(self.store, self.match_id, 1)):
-                hold = msgspec.structs.replace(hold, releasing=True)
-                await holds.update(self.store, self.match_id, hold)
-            self.held = hold
-            try:
-                await self.run(Job.KIND_PAUSE, at_ms=hold.since_ms)
-            except Refusal as refusal:
-                if refusal.code != "already_done":
-                    raise
-            self.held = None
-            try:
-                if hold.releasing:
-                    await self.run(Job.KIND_UNPAUSE)
-                # Last, so that a release that is cut short leaves a hold to release, and not a bare pause.
-                if self.held is None:
-                    await self.store.call(*holds.removal(self.match_id))
-            except Refusal:
-                self.forget(unavailable("The match is being read again from the store."))
-                raise
 
     # Watchers.
 

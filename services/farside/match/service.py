@@ -6,6 +6,7 @@ from functools import partial
 from time import monotonic
 from weakref import WeakValueDictionary
 
+from farside.match import releasing
 from farside.match.creation import MatchCreator
 from farside.match.link import GatewayLink
 from farside.match.listing import page_of
@@ -185,7 +186,7 @@ class MatchService:
             return pb.DirectResponse()
         match = await self._registry.match(match_id)
         if order == pb.DirectRequest.ORDER_RELEASE:
-            await match.release()
+            await releasing.release(match)
             return pb.DirectResponse()
         if order not in _ORDERS:
             raise Refusal("bad_request", "There is no such order.")
