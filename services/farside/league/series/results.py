@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import ranking, stages
-from farside.league.tournaments.machine.state import RoundTable, State
+from farside.league.tournaments.machine.round_state import RoundTable
+from farside.league.tournaments.machine.state import State
 from farside.runtime.viewers import BOT_PREFIX
 
 

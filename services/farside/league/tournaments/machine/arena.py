@@ -12,8 +12,9 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scoring
 from farside.league.tournaments.machine.arena_state import Arena
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
+from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.settings import ms_of
-from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.runtime.viewers import BOT_PREFIX
 
 TABLES_MAX = 100_000

@@ -6,8 +6,9 @@ from farside.league.pairing.seats import lateness
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scoring, tables
 from farside.league.tournaments.machine.arena_state import Arena, Card, Tally
+from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.settings import ms_of
-from farside.league.tournaments.machine.state import Round, RoundTable, State
+from farside.league.tournaments.machine.state import State
 
 REST_AFTER_A_FAULT_MS = 10_000
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 from farside.league import pairing
 from farside.league.pairing import third_place
 from farside.league.tournaments.formats.knockout import Knockout
+from farside.league.tournaments.machine.round_state import BracketResult, Round, RoundTable, Stage
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, ids, is_tied_across_the_line, sizes_of
-from farside.league.tournaments.machine.state import BracketResult, Round, RoundTable, Stage, State
+from farside.league.tournaments.machine.state import State
 
 _FINALS = ("Final", "Grand final", "Grand final reset")
 TIEBREAK_NOTES = {

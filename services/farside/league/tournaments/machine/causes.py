@@ -1,7 +1,8 @@
 """How a table's result came about, in the words that a match's result uses."""
 
 from farside.league.tournaments.machine.events import MatchHeard
-from farside.league.tournaments.machine.state import RoundTable, State
+from farside.league.tournaments.machine.round_state import RoundTable
+from farside.league.tournaments.machine.state import State
 
 
 def of_table(state: State, table: RoundTable, *, ruled: bool) -> tuple[str, tuple[str, ...]]:

@@ -9,9 +9,10 @@ from farside.league.pairing import PairingError
 from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.machine import brackets, drafting
 from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.round_state import Round, RoundTable, Stage
 from farside.league.tournaments.machine.scheduler import TIE_REPLAYS_MAX
 from farside.league.tournaments.machine.scoring import is_tied_across_the_line
-from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
+from farside.league.tournaments.machine.state import State
 
 _RESEATED = "A corrected result changed who plays at this table."
 

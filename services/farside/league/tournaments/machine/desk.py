@@ -16,8 +16,9 @@ from farside.league.tournaments.machine import (
 )
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
+from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, TournamentSettings, ms_of
-from farside.league.tournaments.machine.state import Round, RoundTable, State
+from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
 from farside.text import listed
 

@@ -18,8 +18,9 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import qualifying, seasons, teams
 from farside.league.tournaments.machine.brackets import bracket
 from farside.league.tournaments.machine.ranking import ranking
+from farside.league.tournaments.machine.round_state import RoundTable, Stage
 from farside.league.tournaments.machine.scoring import ids, sizes_of
-from farside.league.tournaments.machine.state import Entrant, RoundTable, Stage, State
+from farside.league.tournaments.machine.state import Entrant, State
 
 _ASKED = "They asked to sit this round out."
 _PARTED = "Players of like seed changed tables to keep team-mates apart."

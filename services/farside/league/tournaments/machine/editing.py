@@ -11,7 +11,8 @@ from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.desk import the_draft
 from farside.league.tournaments.machine.drafting import pairing_of
-from farside.league.tournaments.machine.state import Round, State
+from farside.league.tournaments.machine.round_state import Round
+from farside.league.tournaments.machine.state import State
 
 _EDITED = "A director seated this table."
 

@@ -2,7 +2,8 @@
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import scoring
-from farside.league.tournaments.machine.state import RoundTable, State
+from farside.league.tournaments.machine.round_state import RoundTable
+from farside.league.tournaments.machine.state import State
 
 
 def end(state: State) -> list[ev.Event]:

@@ -11,7 +11,8 @@ from farside.league.tournaments.machine import (
     team_evolve,
 )
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, Round, State
+from farside.league.tournaments.machine.round_state import Round
+from farside.league.tournaments.machine.state import Effect, Entrant, LoggedRecord, State
 
 _UNSEEN = (ev.MatchHeard, ev.Posted, ev.OrdersDone)
 _UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.TableFormed, ev.PlaceClaimed)

@@ -9,8 +9,9 @@ from farside.league.standings.model import tidy
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.ranking import ranking
+from farside.league.tournaments.machine.round_state import Stage
 from farside.league.tournaments.machine.scoring import ids, sizes_of
-from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.machine.state import State
 
 
 class CutOrder(NamedTuple):

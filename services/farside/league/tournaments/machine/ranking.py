@@ -8,8 +8,9 @@ from farside.league.standings.ranking import Ranking
 from farside.league.tournaments.machine import brackets
 from farside.league.tournaments.machine.arena_state import Arena
 from farside.league.tournaments.machine.checks import ARENA_TIEBREAKS
+from farside.league.tournaments.machine.round_state import Round, Stage
 from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
-from farside.league.tournaments.machine.state import Round, Stage, State
+from farside.league.tournaments.machine.state import State
 
 LIVE_STANDINGS_PLAYERS_MAX = 128
 """A larger field is counted once a round, so that a result doesn't cost a recount."""

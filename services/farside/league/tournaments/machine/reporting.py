@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from farside.league.tournaments.machine import desk, scheduler, scoring, stamps
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.state import Round, RoundTable, State
+from farside.league.tournaments.machine.round_state import Round, RoundTable
+from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
 
 _SEE_THE_DESK = "If that is wrong, speak to a director."

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from farside.league.tournaments.formats import format_of
 from farside.league.tournaments.machine import arena, drafting, ending, scoring
 from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.round_state import Round, RoundTable, TableMatch
 from farside.league.tournaments.machine.settings import DAY_MS, RoundTerms, ms_of
-from farside.league.tournaments.machine.state import Round, RoundTable, State, TableMatch
+from farside.league.tournaments.machine.state import State
 
 TIE_REPLAYS_MAX = 3
 USUAL_WARNING_SHARE = 0.1

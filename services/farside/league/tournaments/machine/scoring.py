@@ -6,8 +6,9 @@ from farside.league import pairing
 from farside.league import standings as lib
 from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine.events import TableOutcome
+from farside.league.tournaments.machine.round_state import RoundTable
 from farside.league.tournaments.machine.settings import TournamentSettings
-from farside.league.tournaments.machine.state import RoundTable, State
+from farside.league.tournaments.machine.state import State
 from farside.outcomes.wording import LEAVINGS
 
 ENDED_NOTE = "The event was ended."

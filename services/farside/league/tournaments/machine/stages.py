@@ -3,8 +3,9 @@
 from farside.league.tournaments.machine import brackets, calendar, tables
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.ranking import ranking
+from farside.league.tournaments.machine.round_state import Occupant, Stage
 from farside.league.tournaments.machine.settings import DAY_MS, ms_of
-from farside.league.tournaments.machine.state import Entrant, Occupant, Stage, State
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.outcomes.facts import RulingKind
 
 

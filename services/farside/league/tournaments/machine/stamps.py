@@ -7,7 +7,8 @@ result that waits out its delay doesn't change one.
 import hashlib
 
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
+from farside.league.tournaments.machine.round_state import Round, RoundTable
+from farside.league.tournaments.machine.state import Entrant, State
 
 _LOOK_AGAIN = "Nothing was done. Look at it again first."
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from farside.league.tournaments.machine import brackets, causes, timer
 from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.round_state import Round, RoundTable, TableMatch
 from farside.league.tournaments.machine.scheduler import CHECK_IN_GRACE_MS
 from farside.league.tournaments.machine.scoring import ENDED_NOTE, closed_up
 from farside.league.tournaments.machine.settings import ms_of
-from farside.league.tournaments.machine.state import Effect, Entrant, Round, RoundTable, State, TableMatch
+from farside.league.tournaments.machine.state import Effect, Entrant, State
 from farside.outcomes.facts import Departure, Ruling, RulingKind
 
 _VOID = ev.TableOutcome((), (), void=True)

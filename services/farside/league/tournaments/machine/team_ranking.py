@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from farside.league.standings.model import tidy
 from farside.league.tournaments.machine.ranking import ranking
-from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.machine.team_state import team_key
 
 

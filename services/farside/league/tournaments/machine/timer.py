@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import SECONDS_MAX, one_of, require
+from farside.league.tournaments.machine.round_state import Round
 from farside.league.tournaments.machine.scheduler import USUAL_WARNING_SHARE
 from farside.league.tournaments.machine.settings import ms_of
-from farside.league.tournaments.machine.state import Round, State
+from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
 
 

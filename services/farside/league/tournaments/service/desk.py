@@ -13,7 +13,8 @@ from farside.league.relay import Handler
 from farside.league.tournaments.machine import desk, editing, entry, persons, stamps, teams, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.state import State, TableMatch
+from farside.league.tournaments.machine.round_state import TableMatch
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.poster import Poster

@@ -6,7 +6,8 @@ from itertools import chain, islice
 from farside.league.standings.explanation import TITLES
 from farside.league.tournaments.machine import ranking
 from farside.league.tournaments.machine.arena_state import WINS_FOR_A_STREAK, Arena, Tally
-from farside.league.tournaments.machine.state import Entrant, Round, Stage, State
+from farside.league.tournaments.machine.round_state import Round, Stage
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page
 from farside.text import counted

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from farside.league import pairing
 from farside.league.pairing.third_place import THIRD_PLACE
 from farside.league.tournaments.machine import brackets
+from farside.league.tournaments.machine.round_state import Stage
 from farside.league.tournaments.machine.scoring import sizes_of
-from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views.names import NamedState
 from farside.v1 import event_types_pb2 as pb
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from farside.league.tournaments.machine.state import Stage
+from farside.league.tournaments.machine.round_state import Stage
 from farside.league.tournaments.views.bracket import bracket_of
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page

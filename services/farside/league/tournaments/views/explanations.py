@@ -2,7 +2,8 @@
 
 from farside.league.standings.explanation import explain_in
 from farside.league.tournaments.machine import brackets, ranking
-from farside.league.tournaments.machine.state import Entrant, Stage
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import Entrant
 from farside.league.tournaments.views import arena, standings, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.places import place_of

@@ -8,7 +8,8 @@ import msgspec
 
 from farside.league.sheets import write_csv
 from farside.league.tournaments.machine.checks import one_of
-from farside.league.tournaments.machine.state import Effect, Stage
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import Effect
 from farside.league.tournaments.machine.teams import plan_of
 from farside.league.tournaments.views import teams, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar, cast
 
 from farside.league.tournaments.machine import arena, claims, stages, stamps, team_ranking
-from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State
+from farside.league.tournaments.machine.round_state import Round, RoundTable, Stage
+from farside.league.tournaments.machine.state import State
 from farside.runtime.viewers import BOT_PREFIX
 from farside.text import is_found, isolated, name_key
 from farside.v1 import event_types_pb2 as pb

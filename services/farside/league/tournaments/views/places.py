@@ -13,8 +13,9 @@ from farside.league.tournaments.machine import (
     stages,
     teams,
 )
+from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.settings import DAY_MS
-from farside.league.tournaments.machine.state import Entrant, Round, RoundTable, State
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.views.arena import pause_advice, waiting_advice
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.rounds import table_of

@@ -7,7 +7,8 @@ from farside.league.core.channels import Post
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine import posting
 from farside.league.tournaments.machine.ranking import ranking
-from farside.league.tournaments.machine.state import Round, RoundTable, State
+from farside.league.tournaments.machine.round_state import Round, RoundTable
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import summary
 from farside.league.tournaments.views.log import log_page
 from farside.league.tournaments.views.names import NamedState, duration

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine.state import LoggedRecord, RoundTable
+from farside.league.tournaments.machine.round_state import RoundTable
+from farside.league.tournaments.machine.state import LoggedRecord
 from farside.league.tournaments.views.names import NamedState
 from farside.text import listed
 from farside.v1.event_types_pb2 import TableReport

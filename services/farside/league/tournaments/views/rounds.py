@@ -8,7 +8,8 @@ from msgspec.structs import asdict
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
 from farside.league.tournaments.machine.arena import LATE_NOTE
 from farside.league.tournaments.machine.events import Pairing
-from farside.league.tournaments.machine.state import Round, RoundTable, Stage, State, TableMatch
+from farside.league.tournaments.machine.round_state import Round, RoundTable, Stage, TableMatch
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import arena
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page

@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from farside.league.tournaments.machine import drafting, qualifying, ranking, seasons
 from farside.league.tournaments.machine.checks import require
-from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import arena, tiebreak_notes
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.paging import Page

@@ -6,7 +6,8 @@ from typing import Any
 
 from farside.league.tournaments.machine import team_ranking, teams
 from farside.league.tournaments.machine.ranking import ranking
-from farside.league.tournaments.machine.state import Entrant, Stage, State
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.machine.team_ranking import TeamPlacing
 from farside.league.tournaments.machine.team_state import team_key
 from farside.league.tournaments.views.names import NamedState

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from farside.league.standings.explanation import TITLES
 from farside.league.tournaments.machine import brackets, qualifying, ranking
 from farside.league.tournaments.machine.ranking import Placing
-from farside.league.tournaments.machine.state import Stage, State
+from farside.league.tournaments.machine.round_state import Stage
+from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views.names import NamedState
 from farside.text import listed
 
