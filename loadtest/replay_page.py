@@ -37,7 +37,8 @@ class ReplayPage:
             game = next(each for each in games if each["id"] == match["game"])
             files: list[str] = _LINKED.findall(await text("/"))
             app = next(path for path in files if path.endswith("app.js"))
-            files += [urljoin(app, "pages/replay.js"), urljoin(app, "stars.svg"), "/service-worker.js"]
+            files += [urljoin(app, name) for name in ("pages/replay.js", "app/push.js", "stars.svg")]
+            files.append("/service-worker.js")
             board = {"board.js", "board.css"} & set(game["board_files"])
             files += [f"/boards/{game['id']}/{game['board_digest']}/{name}" for name in sorted(board)]
             for path in files:

@@ -31,7 +31,7 @@ Call = tuple[str, dict[str, Any]]
 def opening_calls(tab: str, event_id: str) -> list[Call]:
     """What an entrant's page asks on its socket as it opens. A browser test holds the site to it."""
     calls: list[Call] = [(name, {}) for name in ("GetMe", "AskForReadyChecks", "WatchNames")]
-    calls += ("WatchHints", {}), ("ListMatches", {"mine": True})
+    calls += ("WatchHints", {}), ("WatchOffers", {}), ("ListMatches", {"mine": True})
     if tab == "overview":
         calls.append(("WatchChat", {"event_id": event_id}))
     return [*calls, following(tab, event_id, None)]

@@ -2,6 +2,7 @@ import asyncio
 import json
 import re
 import subprocess
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -122,7 +123,7 @@ def test_the_load_run_makes_the_requests_that_the_page_makes(visit, system, long
     expect(page.locator(".position")).to_have_text("Step 1 of 162")
     page.wait_for_load_state("networkidle")
 
-    assert sorted(each for each in made if each != "Ping") == sorted(apart(as_the_run_does()))
+    assert Counter(each for each in made if each != "Ping") == Counter(apart(as_the_run_does()))
 
 
 def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, long_match):
