@@ -30,10 +30,13 @@ def entered_by(state: State, player_id: str) -> str:
     return (order.by or state.directors[0]) if order else ""
 
 
+def strangers(state: State) -> set[str]:
+    """Those who were given a place that they didn't ask for, and aren't past players."""
+    return state.desk_entries.keys() - state.returned
+
+
 def has_strangers(state: State) -> bool:
-    """Whether anyone has a place who neither asked for it nor is a past player."""
-    strangers = state.desk_entries.keys() - state.returned
-    return any(is_taking_part(state.by_player.get(each)) for each in strangers)
+    return any(is_taking_part(state.by_player.get(each)) for each in strangers(state))
 
 
 def has_acted(state: State, player_id: str) -> bool:
@@ -124,6 +127,8 @@ def _merge(state: State, old: str, new: str) -> None:
         stage.occupants = {
             n: each._replace(player_id=now(each.player_id)) for n, each in stage.occupants.items()
         }
+        for card in stage.arena.cards.values() if stage.arena else ():
+            card.tally.player_id = now(card.tally.player_id)
     for table in (table for played in state.rounds for table in played.tables):
         table.players = {number: now(player_id) for number, player_id in table.players.items()}
     for match in state.matches.values():
