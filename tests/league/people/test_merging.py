@@ -4,7 +4,7 @@ from functools import partial
 
 from farside.league.players.model import Merged
 from farside.store.league.keys import PREFIX
-from tests.league.people.club import club_at, id_of
+from tests.league.people.club import EVENING, club_at, id_of
 from tests.support.league import PASSWORD, everything_in, league_at, new_admin, settings_of
 from tests.support.tables import eventually, refusal_of, store_of
 
@@ -115,6 +115,21 @@ async def test_an_admin_merges_matches_blocks_and_a_ban(system):
         assert any("is banned" in each for each in (await admin.preview_merge(cy_id, new_id)).changes)
         assert (await admin.merge_players(cy_id, new_id)).into.banned
         assert {each.status for each in await admin.list_entrants(event_id)} == {"withdrawn"}
+
+
+async def test_a_variants_rating_follows_a_claim(system):
+    async with club_at(system) as club:
+        director, (ada, ada_id) = club.director, await club.account("Ada")
+        options = {"round_limit": 100, "privatise": True, "mode": "competitive", "hexes": 14}
+        event_id = (await director.create_event("Tour", "hubble", options=options, **EVENING)).event_id
+        link, _ = await director.import_roster(event_id, [{"name": "A. Voss"}, {"name": "Bo"}])
+        await director.start_event(event_id)
+        await club.until(partial(director.get_event, event_id), lambda event: event.round)
+        await director.set_result(event_id, 1, 1, [1, 2])
+        ratings_of = partial(club.public.list_ratings, variants=True)
+        (before,) = await club.until(partial(ratings_of, id_of(link)), bool)
+        await ada.claim_guest(link.code)
+        assert [(each.variant, each.rating) for each in await ratings_of(ada_id)] == [("long", before.rating)]
 
 
 async def test_chat_follows_a_claim_and_goes_with_the_account(system):

@@ -13,7 +13,7 @@ from farside.league.series import records as rec
 from farside.league.series.feed import feed_of
 from farside.league.series.results import summary_of
 from farside.league.series.state import evolve
-from farside.league.tournaments.machine import desk
+from farside.league.tournaments.machine import boxed, desk
 from farside.runtime.refusals import Refusal
 from tests.support.tournament_machine import GAME, Tournament, settings_of
 
@@ -165,6 +165,23 @@ def test_what_an_events_own_desk_changed_outlasts_a_change_to_the_series():
     ]
     assert shown == [(6, "Bring snacks", ("heir", "deputy")), (0, "Bring snacks", ("heir",))]
     assert views.coming_dates(club.series, club.summaries(), club.now)[0].starts_ms == at("10-22T18:00")
+
+
+def test_an_event_keeps_its_own_variant_and_table_sizes_when_its_series_changes():
+    club = Club()
+    hosted, other = club.event(0), club.event(1)
+    quick = replace(GAME, variant="quick")
+    hosted.direct(desk.update, replace(hosted.state.settings, options={"rounds": 2}), quick)
+    other.direct(desk.update, replace(other.state.settings, rated=True), GAME)
+    club.change(settings=replace(club.series.plan.settings, cap=8))
+    assert (hosted.state.settings.cap, hosted.state.game) == (8, quick)
+
+    settings, catan = boxed.described(replace(club.series.plan.settings, game="", boxed_game="Catan"))
+    club.change(settings=settings, game=catan)
+    assert (other.state.game, other.state.settings.rated) == (catan, False)
+    other.direct(desk.update, *boxed.described(replace(other.state.settings, max_table_size=5)))
+    club.change(settings=replace(settings, cap=12))
+    assert [(e.state.settings.cap, e.state.game.max_players) for e in (hosted, other)] == [(12, 2), (12, 5)]
 
 
 def test_a_date_is_skipped_and_put_back_under_one_name():

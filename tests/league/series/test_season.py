@@ -3,9 +3,9 @@
 from farside.league.ratings.model import UNRATED, RatingModel
 from farside.league.series import orders
 from farside.league.series.ratings import boxed_ratings
-from farside.league.series.results import Placed, PlayedTable, Summary, places_of
+from farside.league.series.results import Placed, PlayedTable, Summary, places_of, summary_of
 from farside.league.series.table import season_table
-from farside.league.tournaments.machine import desk, entry
+from farside.league.tournaments.machine import desk, entry, persons
 from tests.support.tournament_machine import Tournament
 
 POINTS = (10, 6, 3, 1)
@@ -110,3 +110,12 @@ def test_a_finals_field_and_seeds_follow_the_table_until_it_starts():
     final.direct(desk.start)
     assert [final.state.entrant(each).player_id for each in final.state.stages[0].groups[0]] == list("ebcd")
     assert seed("fedcba") == set("bcde")
+
+
+def test_an_arenas_winner_keeps_the_title_and_the_place_through_a_merge():
+    played = Tournament(2, stages=[{"format": "arena", "duration_s": 30}])
+    played.finish(played.live()[0])
+    played.wait(40)
+    played.store(persons.merge(played.state, "p1", "kept"))
+    summary = summary_of(played.state)
+    assert (summary.winners, summary.places[0]) == (("kept",), ("kept", 1, 1))

@@ -131,10 +131,14 @@ class SeriesDriver:
             }
             table = [row.player_id for row in rows if row.player_id in able]
             merged = await survivors(self._store, state.seeded)
+            strangers = {
+                row.player_id
+                for row in rows
+                if all(row.player_id in events[each.event_id].strangers for each in row.results)
+            }
+            seed = partial(orders.seed, table=table, places=places, merged=merged, strangers=strangers)
             try:
-                await self._tournaments.change(
-                    final.event_id, partial(orders.seed, table=table, places=places, merged=merged)
-                )
+                await self._tournaments.change(final.event_id, seed)
             except Refusal:
                 return False
         return True

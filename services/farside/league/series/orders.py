@@ -1,13 +1,13 @@
 """What a series stores in its events' own streams."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from farside.league.series.rule_words import day_in_words
 from farside.league.series.state import Member, Series
-from farside.league.tournaments.machine import checks, desk, entry
+from farside.league.tournaments.machine import boxed, checks, desk, entry, persons
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
@@ -88,28 +88,47 @@ def update(series: Series, state: State) -> list[ev.Event]:
 
 def _follow_settings(state: State, was: ev.FromSeries, given: ev.FromSeries) -> list[ev.Event]:
     changed = checks.changed_fields(was.settings, given.settings)
-    attempts = [([name for name in changed if name in _OF_THE_DATE], state.game)]
+    attempts = [[name for name in changed if name in _OF_THE_DATE]]
     if given.game.title != was.game.title:
-        attempts.insert(0, ([*changed, *_OF_THE_GAME], given.game))
+        attempts.insert(0, [*changed, *_OF_THE_GAME])
     elif state.game.title == was.game.title:
-        attempts.insert(0, ([*changed], given.game))
+        attempts.insert(0, [*changed])
     # If the desk's changes and the series' don't fit together, the event at least keeps to its date.
-    for names, game in attempts:
+    for names in attempts:
         with suppress(Refusal):
             settings = replace(state.settings, **{name: getattr(given.settings, name) for name in names})
+            # As at its own desk, nobody's rating is put at risk unasked.
+            if persons.has_strangers(state) and not state.settings.rated:
+                settings = replace(settings, rated=False)
+            # A boxed game's table sizes and a hosted one's variant follow from the event's own settings.
+            if settings.boxed_game:
+                settings, game = boxed.described(settings)
+            else:
+                is_given = (settings.game, settings.options) == (given.settings.game, given.settings.options)
+                game = given.game if is_given else state.game
             return desk.update(state, checks.settled(settings, game, given.settings.code), game)
     return []
 
 
-def seed(state: State, table: Sequence[str], places: int, merged: Mapping[str, str]) -> list[ev.Event]:
-    """Makes a final's field the top of the table. One who withdraws makes room for the next."""
+def seed(
+    state: State,
+    table: Sequence[str],
+    places: int,
+    merged: Mapping[str, str],
+    strangers: Collection[str] = (),
+) -> list[ev.Event]:
+    """Makes a final's field the top of the table. One who withdraws makes room for the next.
+
+    `strangers` have only ever been added by id. A final makes no past players of them, and doesn't rate them.
+    """
     if state.status != "registration":
         return []
     before = {merged.get(each, each) for each in state.seeded}
     out = {each.player_id for each in state.entrants if each.status in ("withdrawn", "absent")}
     casters = state.settings.terms.casters if state.settings.terms else ()
+    unasked = {*strangers} - state.by_player.keys() if state.settings.rated else ()
     invited: list[str] = []
-    for player_id in (each for each in table if each not in casters):
+    for player_id in (each for each in table if each not in casters and each not in unasked):
         if places:
             invited.append(player_id)
             places -= not (player_id in before and player_id in out)
@@ -121,7 +140,7 @@ def seed(state: State, table: Sequence[str], places: int, merged: Mapping[str, s
     )
     entered = state.by_player.keys() - out
     new = [
-        entry.Newcomer(each, returning=True)
+        entry.Newcomer(each, returning=each not in strangers)
         for each in seeded.players
         if each not in before and each not in entered
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine import ranking, stages
+from farside.league.tournaments.machine import persons, ranking, stages
 from farside.league.tournaments.machine.round_state import RoundTable
 from farside.league.tournaments.machine.state import State
 from farside.runtime.viewers import BOT_PREFIX
@@ -42,6 +42,8 @@ class Summary(NamedTuple):
     boxed_game: str = ""
     tables: tuple[PlayedTable, ...] = ()
     """Of a boxed game, in the order of play."""
+    strangers: frozenset[str] = frozenset()
+    """Those whom it gives no director the right to enter in a rated event."""
 
     @property
     def is_open(self) -> bool:
@@ -72,7 +74,14 @@ def summary_of(state: State) -> Summary:
         _winners(state) if is_finished else (),
         boxed_game,
         _tables(state) if boxed_game and state.status != "cancelled" else (),
+        frozenset(() if settings.rated else _strangers(state)),
     )
+
+
+def _strangers(state: State) -> Iterator[str]:
+    for player_id in persons.strangers(state):
+        if not ((entrant := state.by_player.get(player_id)) and persons.has_had(state, entrant)):
+            yield player_id
 
 
 def places_of(state: State) -> tuple[Placed, ...]:

@@ -117,6 +117,32 @@ async def test_the_table_and_the_directors_follow_a_merge(system):
         )
 
 
+async def test_a_series_puts_no_strangers_rating_at_risk(system):
+    async with Venue(system.url, "websocket") as venue:
+        await venue.open(2)
+        director, (_, stranger) = venue.director, await venue.guest("Stranger")
+        boxed = {"boxed_game": "Catan", "table_size": 3, **ONE_ROUND}
+        evening = (await director.create_event("Evening", "", **boxed)).event_id
+        await director.add_entrant(evening, player_id=stranger)
+        await win(venue, evening, await begin(venue, evening), stranger)
+        series = await director.create_series("Club", HOSTED, **WEDNESDAYS)
+        series_id, weeks = series.series_id, [each.event_id for each in series.events]
+        await director.add_to_series(series_id, evening)
+
+        async def finalists():
+            final = await director.create_final(series_id, 3)
+            entrants = await director.list_entrants(final.event_id)
+            await director.end_event(final.event_id)
+            return {each.player.player_id for each in entrants}
+
+        assert await finalists() == {stranger, *venue.ids}
+        await director.add_entrant(weeks[0], player_id=stranger)
+        await director.update_series(series_id, settings=HOSTED | {"rated": True})
+        assert [(await director.get_event(each)).settings["rated"] for each in weeks] == [False, True]
+        assert await finalists() == set(venue.ids)
+        assert (await refusal_of(director.add_entrant(weeks[1], player_id=stranger))).code == "forbidden"
+
+
 async def test_the_calendar_the_lists_and_what_only_directors_see(system):
     async with Venue(system.url, "http") as venue, aiohttp.ClientSession() as http:
         await venue.open(1)

@@ -1,11 +1,13 @@
 """Players report their results to real services."""
 
 import asyncio
+import json
 
 import pytest
 
 from farside.client import Refusal
 from tests.support.events import event_of
+from tests.support.league import receiver
 from tests.support.tables import eventually
 
 ONE_ROUND = {"self_report": True, "stages": [{"format": "swiss", "rounds": 1}]}
@@ -48,3 +50,14 @@ async def test_an_agreed_result_of_a_hosted_game_is_rated(system):
         [won] = await eventually(lambda: venue.public.list_ratings(venue.ids[winner - 1]))
         [lost] = await venue.public.list_ratings(venue.ids[loser - 1])
         assert won.rating > lost.rating
+
+
+async def test_a_dispute_goes_to_the_webhook(system):
+    async with receiver() as program, event_of(system, 2, start=True, in_person=True, **ONE_ROUND) as venue:
+        await venue.desk.set_event_webhook(program.url)
+        for entrant, ranks in ((1, [1, 2]), (2, [2, 1])):
+            await venue.entrant(entrant).report_result(1, 1, ranks)
+        while (told := json.loads((await program.next()).body))["type"] == "round_started":
+            continue
+        assert (told["type"], told["round_number"], told["table"]["status"]) == ("dispute", 1, "disputed")
+        assert [each["ranks"] for each in told["table"]["reports"]] == [[1, 2], [2, 1]]
