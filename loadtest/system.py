@@ -185,9 +185,6 @@ class System:
         for url in map(urlsplit, self.addresses()["metrics"].values()):
             wait_until(partial(is_ready, url.hostname or "", url.port or 0), "every service", START_S_MAX)
 
-    def wait_healthy(self) -> None:
-        wait_until(self.is_healthy, "/healthz to give 200")
-
     def wait_settled(self) -> None:
         """With several match instances, shards still change hands just after the start."""
         names = [name for name in self.pids() if name.startswith("match")]

@@ -3,21 +3,12 @@
 import re
 from html.parser import HTMLParser
 
-import aiohttp
-import pytest
-
 from farside.runtime.public_api import public_methods
 from tests.support.events import event_of
 from tests.support.tables import seated
 
 CLUB = {"Origin": "https://club.example"}
 MARKUP = '"><script>\\1 {0}&amp;'
-
-
-@pytest.fixture
-async def http(system):
-    async with aiohttp.ClientSession(system.url) as session:
-        yield session
 
 
 async def unfurled(http, path, **headers):

@@ -3,17 +3,10 @@
 import asyncio
 import secrets
 
-import aiohttp
 import pytest
 
 from farside.v1.match_pb2 import CreateRequest, DirectRequest
 from tests.support.tables import call_match_service, eventually, seated
-
-
-@pytest.fixture
-async def http(system):
-    async with aiohttp.ClientSession(system.url) as session:
-        yield session
 
 
 def parts_built(system):

@@ -14,12 +14,6 @@ from tests.support.tables import refusal_of, seated
 PAGE = {"Accept": "text/html"}
 
 
-@pytest.fixture
-async def http(system):
-    async with aiohttp.ClientSession(system.url) as session:
-        yield session
-
-
 async def test_pages_have_a_strict_policy_and_their_files_are_packed_and_kept(http):
     page = await http.get("/matches/any/replay", headers=PAGE)
     policy = page.headers["Content-Security-Policy"]

@@ -22,6 +22,7 @@ from farside.store.scripts import Script as Script
 from farside.store.sentinel import Sentinels
 
 FORMAT_VERSION = 2
+FIELDS_PER_READ_MAX = 1_000
 
 log = Log(__name__)
 _SERVERS = {"single": Primary, "sentinel": Sentinels, "cluster": Cluster}
@@ -74,6 +75,12 @@ class Store:
     async def texts(self, *command: Any) -> list[str]:
         """For a command whose reply is a list of ids or names."""
         return [each.decode() for each in await self.call(*command)]
+
+    async def fields(self, key: str, names: Sequence[str]) -> list[bytes | None]:
+        """Any number of a hash's fields, in one round trip."""
+        starts = range(0, len(names), FIELDS_PER_READ_MAX)
+        pages = await self.calls([("HMGET", key, *names[at : at + FIELDS_PER_READ_MAX]) for at in starts])
+        return [value for page in pages for value in page]
 
     async def calls(self, commands: Sequence[Command]) -> list[Any]:
         """Commands in one round trip, not atomically. The first key of each says where it goes."""

@@ -14,7 +14,6 @@ MERGED = "farside:{league}:merged"
 FORMER = "farside:{league}:former:"
 """Before a player's id: the records that were merged straight into it."""
 LOCK = "farside:{league}:merging"
-FIELDS_PER_READ_MAX = 1_000
 
 
 def add(player_id: str, into: str) -> list[Command]:
@@ -30,11 +29,7 @@ async def survivors(store: Store, player_ids: Iterable[str]) -> dict[str, str]:
     asked, into = list(dict.fromkeys(player_ids)), dict[str, str]()
     unread = asked
     while unread:
-        starts = range(0, len(unread), FIELDS_PER_READ_MAX)
-        pages = await store.calls(
-            [("HMGET", MERGED, *unread[at : at + FIELDS_PER_READ_MAX]) for at in starts]
-        )
-        found = zip(unread, (each for page in pages for each in page), strict=True)
+        found = zip(unread, await store.fields(MERGED, unread), strict=True)
         steps = {player_id: target.decode() for player_id, target in found if target}
         into |= steps
         unread = list(set(steps.values()) - into.keys())

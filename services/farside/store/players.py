@@ -27,7 +27,6 @@ DEPARTED = "farside:{league}:to-oust"
 """Those of them for whom an offer or a match may still wait."""
 EVERYONE = "everyone"
 TOKEN_ID_CHARACTERS = 16
-FIELDS_PER_READ_MAX = 1_000
 
 
 class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -80,20 +79,14 @@ def handle_of_guest(player_id: str) -> str:
     return f"#{player_id[-4:]}"
 
 
-async def _fields(store: Store, key: str, fields: Sequence[str]) -> list[bytes | None]:
-    starts = range(0, len(fields), FIELDS_PER_READ_MAX)
-    pages = await store.calls([("HMGET", key, *fields[at : at + FIELDS_PER_READ_MAX]) for at in starts])
-    return [value for page in pages for value in page]
-
-
 async def owners_of(store: Store, tokens: Sequence[str]) -> list[str | None]:
-    found = await _fields(store, TOKENS, [token_hash(token) for token in tokens])
+    found = await store.fields(TOKENS, [token_hash(token) for token in tokens])
     return [each.decode() if each else None for each in found]
 
 
 async def profiles(store: Store, player_ids: Iterable[str]) -> dict[str, Profile]:
     """Those that exist."""
-    found = map(_read_profile, filter(None, await _fields(store, PLAYERS, list(set(player_ids)))))
+    found = map(_read_profile, filter(None, await store.fields(PLAYERS, list(set(player_ids)))))
     return {profile.player_id: profile for profile in found}
 
 
@@ -113,7 +106,7 @@ async def current_profiles(
 async def blocks(store: Store, player_ids: Iterable[str]) -> dict[str, Blocks]:
     """Of those who have any. A block follows its player through a merge."""
     asked = list(set(player_ids))
-    found = zip(asked, await _fields(store, BLOCKS, asked), strict=True)
+    found = zip(asked, await store.fields(BLOCKS, asked), strict=True)
     known = {player_id: _read_blocks(stored) for player_id, stored in found if stored}
     survivors = await merges.survivors(store, (other for each in known.values() for other in each.ids))
     return {player_id: each.as_merged(survivors) for player_id, each in known.items()}

@@ -26,7 +26,7 @@ def show_list(
         say_columns([headings, *(list(map(str, row(item))) for item in items)], left=range(len(headings)))
 
 
-def clock_in_words(clock: Clock | None) -> str:
+def clock_in_words(clock: Clock | None, if_none: str = "none") -> str:
     clock = clock or Clock()
     parts = {
         "a move": clock.per_move_s + 86_400 * clock.days_per_move,
@@ -34,7 +34,7 @@ def clock_in_words(clock: Clock | None) -> str:
         "added": clock.increment_s,
     }
     times = (f"{duration(1000 * seconds)} {what}" for what, seconds in parts.items() if seconds)
-    return ", ".join(times) or "none"
+    return ", ".join(times) or if_none
 
 
 def local_time(unix_ms: int) -> str:

@@ -4,25 +4,17 @@ import json
 from collections.abc import Sequence
 
 from farside.cli.terminal.keyboard import UserQuit, as_number, open_keyboard
-from farside.cli.terminal.text import Failure, duration, say
-from farside.client import Clock, Queue, Ticket
+from farside.cli.terminal.lists import clock_in_words
+from farside.cli.terminal.text import Failure, say
+from farside.client import Queue, Ticket
 from farside.runtime.sanitize import one_line
 
 HEADINGS = ("GAME", "PLAYERS", "CLOCK", "RATED", "WAITING", "OPTIONS")
 
 
-def _times(clock: Clock) -> str:
-    parts = {
-        "a move": clock.per_move_s + 86_400 * clock.days_per_move,
-        "bank": clock.bank_s,
-        "added": clock.increment_s,
-    }
-    return ", ".join(f"{duration(1000 * seconds)} {what}" for what, seconds in parts.items() if seconds)
-
-
 def row(each: Queue) -> tuple[object, ...]:
     rated, options = "yes" if each.rated else "no", one_line(each.options_title) or "standard"
-    return each.game, each.table_size, _times(each.clock) or "none", rated, each.waiting, options
+    return each.game, each.table_size, clock_in_words(each.clock), rated, each.waiting, options
 
 
 def terms(each: Queue | Ticket) -> str:
@@ -30,7 +22,7 @@ def terms(each: Queue | Ticket) -> str:
         one_line(each.options_title) or "Standard",
         "rated" if each.rated else "unrated",
         f"{each.table_size} players",
-        _times(each.clock) or "no clock",
+        clock_in_words(each.clock, "no clock"),
     )
     limit = each.clock.timeouts_to_resign
     return ", ".join(parts) + ("" if limit is None else f", resigned at time-out {limit}")

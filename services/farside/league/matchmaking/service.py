@@ -7,10 +7,10 @@ from collections.abc import AsyncIterator
 
 from farside.league.core.lookups import FindRating
 from farside.league.matchmaking import suggestions
-from farside.league.matchmaking.census import Census
 from farside.league.matchmaking.kinds import Kinds
 from farside.league.matchmaking.matchmaker import Found, Matchmaker
 from farside.league.matchmaking.messages import queue_message, ticket_message
+from farside.league.matchmaking.queue_counts import QueueCounts
 from farside.league.matchmaking.state import EndedTicket, TableKind, Ticket
 from farside.league.ratings.model import RATING_AT_START
 from farside.runtime.callers import Caller
@@ -42,7 +42,7 @@ class Tickets:
         self, store: Store, games: GameCatalog, owners: Owners, matchmaker: Matchmaker, rating_of: FindRating
     ) -> None:
         self._games, self._matchmaker, self._rating_of = games, matchmaker, rating_of
-        self._kinds, self._census = Kinds(games, owners), Census(store, matchmaker)
+        self._kinds, self._counts = Kinds(games, owners), QueueCounts(store, matchmaker)
 
     async def create_ticket(self, caller: Caller, request: pb.CreateTicketRequest) -> pb.Ticket:
         me = caller.signed_in()
@@ -128,7 +128,7 @@ class Tickets:
         return (found.ticket if isinstance(found, EndedTicket) else found).kind
 
     async def _suggestions(self, caller: Caller, subject: str | TableKind) -> pb.QueueSuggestions:
-        waiting = await self._census.waiting_for(caller.player_id)
+        waiting = await self._counts.waiting_for(caller.player_id)
         if isinstance(subject, TableKind):
             kinds, others = suggestions.near(subject, waiting), waiting.get(subject, 0)
         else:

@@ -3,13 +3,11 @@
 import { applied } from "../event/changes.js";
 import { clockInWords } from "../setup/clocks.js";
 import { stream } from "../shell/api.js";
-import { me } from "../shell/me.js";
+import { isMe, me } from "../shell/me.js";
 import { Action, counted, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const [ROWS_AT_FIRST, ROWS_MAX] = [3, 50];
-
-const isMe = ({ player_id }) => player_id === me()?.player_id;
 
 /** Gives the function that draws it. */
 export function followLobby(games, redraw, { signal, imported }) {

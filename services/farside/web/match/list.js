@@ -4,7 +4,7 @@ import { who } from "../board/seats.js";
 import { span } from "../setup/clocks.js";
 import { call, callArchived } from "../shell/api.js";
 import { fileOf } from "../shell/games.js";
-import { me, ownMatches } from "../shell/me.js";
+import { isMe, ownMatches } from "../shell/me.js";
 import { Action, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { asPlanned } from "./open.js";
@@ -17,8 +17,6 @@ export function cover(game) {
   const picture = game && fileOf(game, "cover.svg");
   return html`<div class="cover space">${picture ? html`<img src=${picture} alt="" />` : html`<span aria-hidden="true">${game && [...game.title][0]}</span>`}</div>`;
 }
-
-const isMe = ({ player_id }) => player_id === me()?.player_id;
 
 function standing(match) {
   const { result, seat, status } = match;

@@ -3,7 +3,7 @@
 import { PushSwitch } from "../app/switch.js";
 import { who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
-import { me } from "../shell/me.js";
+import { isMe, me } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
 import { go } from "../shell/router.js";
 import { Action, counted, when } from "../shell/widgets.js";
@@ -15,8 +15,6 @@ import { askForRematch, cancelledWords, kindOf } from "./rematch.js";
 const WAITING_POLL_MS = 700;
 
 const isOpen = (player) => player?.player_id === "open";
-const isMe = ({ player_id }) => player_id === me()?.player_id;
-
 /** Those for whom a seat is kept, and who have yet to take it. */
 const awaited = (match) => match.invited.filter((player, seat) => isOpen(match.players[seat]) && !isOpen(player));
 

@@ -10,6 +10,7 @@ import { keepForm, keptForm, Typed } from "../setup/typed.js";
 import { canBeRated, ratedEventHelp, whyNotRated } from "../setup/rated.js";
 import { teamFields } from "../setup/teams.js";
 import { botPace } from "../setup/ways.js";
+import { zonesWith } from "../setup/zones.js";
 import { call, Refusal, requestId } from "../shell/api.js";
 import { games } from "../shell/games.js";
 import { nameField, signedIn } from "../shell/me.js";
@@ -36,8 +37,7 @@ const FIELD_WORDS = {
 const inFormWords = (message) =>
   message.replace(/\b([a-z]+(_[a-z]+)+|promote)\b/g, (name) => FIELD_WORDS[name] ?? name.replaceAll("_", " ")).replace(/^./, (first) => first.toUpperCase());
 
-const zonesWith = (chosen) =>
-  [["", "None: a day is 24 hours"], ...[...new Set([chosen || "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")])].sort().map((zone) => [zone, zone.replaceAll("_", " ")])];
+const leagueZones = (chosen) => [["", "None: a day is 24 hours"], ...zonesWith(chosen || "UTC")];
 
 const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game), self_report: !game.id });
 
@@ -205,7 +205,7 @@ export default async function ({ params, query, signal, show, title }, series = 
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
         ${kind === "league" ? leagueFields(formats, settings, changed) : stageFields(formats, settings, game, changed, event ? event.stages.length : 0)}
-        ${kind === "league" && !series ? choice("zone", "Time zone", zonesWith(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
+        ${kind === "league" && !series ? choice("zone", "Time zone", leagueZones(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`
         ${paragraph("description", "Description", { most: 2000 })}

@@ -1,6 +1,7 @@
 // The controls that say when a series repeats, with the dates that they give.
 
 import { fieldsOf } from "../setup/draft.js";
+import { zonesWith } from "../setup/zones.js";
 import { call, Refusal } from "../shell/api.js";
 import { field } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -30,11 +31,6 @@ const ENDS = [
 ];
 const EVERY_MAX = 12;
 const DATES_SHOWN = 5;
-
-const zonesWith = (chosen) =>
-  [...new Set([chosen, "UTC", ...Intl.supportedValuesOf("timeZone")])]
-    .sort()
-    .map((zone) => [zone, zone.replaceAll("_", " ")]);
 
 function intervals({ repeats, every }) {
   const numbers = new Set([...Array.from({ length: EVERY_MAX }, (_, index) => index + 1), every]);

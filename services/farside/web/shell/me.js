@@ -16,6 +16,8 @@ export const ownMatches = new EventTarget();
 /** `{player_id, name, token}`, or null. */
 export const me = () => kept("me");
 
+export const isMe = ({ player_id }) => player_id === me()?.player_id;
+
 // It outlasts the page, as a newcomer may take the guided match before they sit down.
 let typedName = "";
 

@@ -13,8 +13,8 @@ PEOPLE_COUNTED_MAX = 32
 """In each queue. A longer one fills any table."""
 
 
-class Census:
-    """It is taken once for each change to the queues, however many read it."""
+class QueueCounts:
+    """The queues are read once for each change to them, however many ask."""
 
     def __init__(self, store: Store, matchmaker: Matchmaker) -> None:
         self._store, self._matchmaker = store, matchmaker
