@@ -385,6 +385,16 @@ class TableRuled(Event, frozen=True):
     """The entrants whose reports made it, the first to report first. Empty for a director's."""
 
 
+class TableReplayed(Event, frozen=True):
+    round: int
+    table: int
+    tie: bool = False
+    """It is played again to settle a tie, so what was played stays rated."""
+
+
+# Play in person.
+
+
 class ResultReported(Event, frozen=True):
     round: int
     table: int
@@ -410,11 +420,7 @@ class TimerSet(Event, frozen=True):
     length_ms: int = 0
 
 
-class TableReplayed(Event, frozen=True):
-    round: int
-    table: int
-    tie: bool = False
-    """It is played again to settle a tie, so what was played stays rated."""
+# Arenas.
 
 
 class TableFormed(Event, frozen=True):
@@ -440,6 +446,9 @@ class EntrantResumed(Event, frozen=True):
     """Of the pause."""
 
 
+# Effects.
+
+
 class OrdersDone(Event, frozen=True):
     """These effects have been carried out."""
 
@@ -447,18 +456,14 @@ class OrdersDone(Event, frozen=True):
 
 
 AnyEvent = (
-    Created | SettingsChanged | DirectorsSet | WebhookSet | Entered | Admitted | CheckInOpened | CheckedIn
-    | Withdrawn | LeavingAfterSeason | Substituted | ByeGranted | LinkReissued | Started | RoundDrafted
-    | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned | CapReached | RoundFinished
-    | StageFinished | Stalled | Ended | Paused | Resumed | TimeAdded | SeatTaken | Forfeited | MatchBegun
-    | MatchRefused | MatchHeard | MatchCounted | TableDecided | TableRuled | TableReplayed | OrdersDone
-    | PlaceClaimed | ClaimRefused | PlayersMerged
-    | ResultReported | ReportWithdrawn | TableDisputed | TimerSet
-    | Interrupted | Posted
-    | TeamSet | TeamRenamed
-    | SeriesSet | Seeded
-    | TableFormed | BellRung | EntrantPaused | EntrantResumed
-    | TablesReseated | RoundsSet | StageDropped | EndOrdered
+    Created | SettingsChanged | DirectorsSet | WebhookSet | Posted | SeriesSet | Seeded | Entered | Admitted
+    | CheckInOpened | CheckedIn | Withdrawn | LeavingAfterSeason | Substituted | PlayersMerged | ByeGranted
+    | TeamSet | TeamRenamed | LinkReissued | PlaceClaimed | ClaimRefused | Started | RoundDrafted
+    | TablesReseated | RoundsSet | PairingsEdited | TermsSet | RoundReleased | RoundTakenBack | CapWarned
+    | CapReached | RoundFinished | StageFinished | StageDropped | EndOrdered | Stalled | Ended | Paused
+    | Resumed | Interrupted | TimeAdded | SeatTaken | Forfeited | MatchBegun | MatchRefused | MatchHeard
+    | MatchCounted | TableDecided | TableRuled | TableReplayed | ResultReported | ReportWithdrawn
+    | TableDisputed | TimerSet | TableFormed | BellRung | EntrantPaused | EntrantResumed | OrdersDone
 )  # fmt: skip
 
 
