@@ -16,7 +16,7 @@ def of_table(state: State, table: RoundTable, *, ruled: bool) -> tuple[str, tupl
     if ruled:
         return "ruled", tuple("ruled" if rank else "forfeited" for rank in outcome.ranks)
     heard = [(match.entrants, match.heard) for match in table.counted_matches if match.heard]
-    # A series ends for each seat as their last match did.
+    # A table of several matches ends for each seat as their last match did.
     words = {e: word for seated, each in heard for e, word in zip(seated, _outcomes(each), strict=True)}
     absent = [e for e, rank in zip(table.entrants, outcome.ranks, strict=True) if not rank]
     words |= {entrant: _absence(state, table, entrant) for entrant in absent}

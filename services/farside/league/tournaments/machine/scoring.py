@@ -41,7 +41,7 @@ def void(table: RoundTable, note: str = "") -> TableOutcome:
 def outcome_of(
     scoring: lib.Scoring, table: RoundTable, absent: Collection[int], note: str = ""
 ) -> TableOutcome:
-    """A series is ranked by the place points of its matches. With no match, those present win by forfeit."""
+    """A table is ranked by the place points of its matches. With no match, those present win by forfeit."""
     played = [
         lib.MatchResult(ids(match.entrants), match.heard.ranks, match.heard.scores)
         for match in table.counted_matches

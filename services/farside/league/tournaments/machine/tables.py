@@ -182,7 +182,7 @@ def _follow(state: State, played: Round, table: RoundTable) -> None:
 
 
 def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutcome, by: str) -> None:
-    """Ratings follow a ruling where it speaks of one match. The matches of a series stay rated as played."""
+    """Ratings follow a ruling where it speaks of one match. Several at one table stay rated as played."""
     matches = table.current_matches
     if outcome.void:
         set_aside(state, played, table, by, "event_ended" if outcome.note == ENDED_NOTE else "void")
