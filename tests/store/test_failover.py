@@ -50,7 +50,7 @@ async def test_a_write_in_doubt_is_shown_to_nobody_and_sentinel_is_followed(tmp_
     async with stores(tmp_path, replicas=1) as (fleet, store):
         reader, careless = Store(fleet.store_url, replica_acks=1), Store(fleet.store_url)
         assert await append(store, 0) is None
-        assert await asyncio.to_thread(back_up, fleet.store_url, tmp_path / "backup", live=True) == 3
+        assert (await asyncio.to_thread(back_up, fleet.store_url, tmp_path / "backup", live=True)).keys == 3
 
         with monkeypatch.context() as patch:
             patch.setattr(primary, "RECEIVED_MS_MAX", 20)
