@@ -38,17 +38,25 @@ def test_a_series_is_set_up_with_plain_controls_and_run_from_its_page(visit):
     expect(first_date.locator("time")).to_have_attribute("datetime", "2077-10-29T17:30:00.000Z")
 
     stages = [{"format": "swiss", "rounds": 1}]
-    extra = new_event(organiser, player, "Bo", name="Extra", in_person=True, stages=stages)
+    extra = new_event(organiser, player, "Bo", name="Extra", in_person=True, stages=stages, teams={})
+    order(organiser, extra, "entrants/1/team", team="Sheep")
     organiser.button("Add an event").click()
     answer(organiser, "Add it")
     order(organiser, extra, "start")
     play_round(organiser, extra)
     expect(player.page.locator(".season-table .you")).to_contain_text("Pat")
-    expect(player.page.locator(".season-table .points")).to_have_text(["25", "18"])
+    expect(player.page.locator(".season-table .points")).to_have_text(["25", "18", "25"])
+    expect(page.get_by_role("region", name="Teams' season table")).to_contain_text("Sheep")
+    expect(page.locator(".season-table th a").first).to_have_text("Extra")
 
     organiser.button("Hold a final").click()
     answer(organiser, "Create the final")
     expect(page.get_by_role("heading", level=1)).to_have_text("Club <b>night</b>, final")
+    expect(page.locator(".finalists li")).to_have_count(2)
+    expect(page.locator(".event > header")).to_contain_text("Part of Club <b>night</b>")
+    expect(player.page.locator(".season-table .you")).to_contain_text("finalist")
+    organiser.screenshots("series-final")
+    player.screenshots("series-season")
 
     page.goto(extra)
     page.get_by_role("link", name="Copy this event").click()

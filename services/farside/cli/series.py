@@ -16,7 +16,7 @@ from farside.cli.options import Flag, json_flag, together
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.lists import show_list
 from farside.cli.terminal.text import say, say_file, say_json
-from farside.client import Series
+from farside.client import SeasonRow, SeasonTeam, Series
 from farside.runtime.sanitize import one_line
 
 _LIMIT = click.option(
@@ -143,14 +143,17 @@ async def table(connection: Connection, series_id: str, limit: int, search: str,
         return
     if shown.unavailable:
         say(f"This leaves out {shown.unavailable} of its events, which the archive can't give just now.")
-    rows = [
-        (
-            *(row.rank, row.player.name, f"{row.points:g}"),
-            " ".join(f"{each.points:g}" if each.counts else f"({each.points:g})" for each in row.results),
-        )
-        for row in shown.rows
-    ]
+    rows = [(row.rank, row.player.name, *_scores(row)) for row in shown.rows]
     show_list(rows, False, ("PLACE", "PLAYER", "POINTS", "RESULTS"), tuple, "There is nobody to list.")
+    if shown.teams and not search:
+        teams = [(row.rank, row.name, *_scores(row)) for row in shown.teams[:limit]]
+        say("")
+        show_list(teams, False, ("PLACE", "TEAM", "POINTS", "RESULTS"), tuple, "")
+
+
+def _scores(row: SeasonRow | SeasonTeam) -> tuple[str, str]:
+    results = (f"{each.points:g}" if each.counts else f"({each.points:g})" for each in row.results)
+    return f"{row.points:g}", " ".join(results)
 
 
 @_command("ratings", _LIMIT, signed_in=False)
@@ -170,11 +173,11 @@ async def ratings(connection: Connection, series_id: str, limit: int, as_json: b
 
 @_command(
     "export",
-    click.argument("what", type=click.Choice(["table", "ratings", "calendar"]), default="table"),
+    click.argument("what", type=click.Choice(["table", "teams", "ratings", "calendar"]), default="table"),
     signed_in=False,
 )
 async def export(connection: Connection, series_id: str, what: str, as_json: bool) -> None:
-    """Write the table or the ratings as CSV or JSON, or the calendar."""
+    """Write the table, the teams or the ratings as CSV or JSON, or the calendar."""
     say_file(await connection.client.export_series(series_id, what, "json" if as_json else ""))
 
 

@@ -64,7 +64,7 @@ class SeriesCalls(BaseClient):
         return typed(answer["games"], list[BoxedRatings])
 
     async def export_series(self, series_id: str, what: str = "table", kind: str = "") -> str:
-        """The "table" or the "ratings" as "csv" or "json", or the "calendar"."""
+        """The "table", the "teams" or the "ratings" as "csv" or "json", or the "calendar"."""
         return str((await self.call("ExportSeries", series_id=series_id, what=what, format=kind))["content"])
 
     async def update_series(self, /, series_id: str, **changes: Any) -> Series:

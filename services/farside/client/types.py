@@ -26,6 +26,7 @@ __all__ = [
     "Event",
     "ExplainedTable",
     "Explanation",
+    "Finalists",
     "Format",
     "Frame",
     "Game",
@@ -76,6 +77,7 @@ __all__ = [
     "SeasonResult",
     "SeasonRow",
     "SeasonTable",
+    "SeasonTeam",
     "SeatRating",
     "Series",
     "SeriesDate",
@@ -279,6 +281,8 @@ class Event(Struct, frozen=True):
     webhook_trouble: str = ""
     open_arena: bool = False
     series_id: str = ""
+    series_name: str = ""
+    finalists: Finalists | None = None
     claim_note: str = ""
     disputes: list[Table] = []
     webhook_service: str = ""
@@ -299,6 +303,13 @@ class Explanation(Struct, frozen=True):
     tables: list[ExplainedTable] = []
     stage: int = 0
     entrant: Entrant | None = None
+
+
+class Finalists(Struct, frozen=True):
+    """`Finalists` in farside/v1/event_types.proto."""
+
+    entrants: list[Entrant] = []
+    how: str = ""
 
 
 class Format(Struct, frozen=True):
@@ -872,6 +883,8 @@ class SeasonRow(Struct, frozen=True):
     player: Player = field(default_factory=lambda: Player())
     points: float = 0
     results: list[SeasonResult] = []
+    team: str = ""
+    final: str = ""
 
 
 class SeasonTable(Struct, frozen=True):
@@ -882,6 +895,16 @@ class SeasonTable(Struct, frozen=True):
     paging: Paging = field(default_factory=lambda: Paging())
     you: SeasonRow | None = None
     unavailable: int = 0
+    teams: list[SeasonTeam] = []
+
+
+class SeasonTeam(Struct, frozen=True):
+    """`SeasonTeam` in farside/v1/series.proto."""
+
+    rank: int = 0
+    name: str = ""
+    points: float = 0
+    results: list[SeasonResult] = []
 
 
 class SeatRating(Struct, frozen=True):
@@ -945,6 +968,7 @@ class SeriesEvent(Struct, frozen=True):
     game_title: str = ""
     final: bool = False
     winners: list[Player] = []
+    label: str = ""
 
 
 class SignInLink(Struct, frozen=True):

@@ -46,7 +46,7 @@ from farside.league.relay import Handler, Relay
 from farside.league.reports.service import Reports
 from farside.league.series.desk import SeriesDesk
 from farside.league.series.driver import SeriesDriver
-from farside.league.series.posts import season_posts
+from farside.league.series.posts import SeriesPoster
 from farside.league.series.public import SeriesCalls
 from farside.league.series.repository import Seasons, SeriesStore, seed_rating
 from farside.league.tournaments.service import desk, game_checks, previews, rosters
@@ -127,9 +127,10 @@ def wire(
     seeding = partial(seed_rating, ratings.rating, series_store, seasons)
     event_calls = PublicCalls(store, players, tournaments, Feeds(pubsub, tournaments), settle, seeding)
 
-    series_driver = SeriesDriver(store, players, tournaments, series_store, seasons)
+    series_poster = SeriesPoster(poster, series_store, seasons)
+    series_driver = SeriesDriver(store, players, tournaments, series_store, seasons, series_poster)
     driver.series_step = series_driver.step
-    poster.of_season = partial(season_posts, series_store, seasons)
+    poster.of_season = series_poster.for_event
     series_calls = SeriesCalls(store, pubsub, players, series_store, seasons, settings.public_url)
     series_parts = series_store, seasons, series_driver, series_calls
     series_desk = SeriesDesk(

@@ -32,6 +32,7 @@ class EventSettings(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
+    VENUE_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
@@ -68,6 +69,8 @@ class EventSettings(_message.Message):
     """Up to 80 characters on one line."""
     description: _builtins.str
     """Up to 2,000 characters."""
+    venue: _builtins.str
+    """Where it is played, in up to 200 characters on one line. It is public."""
     game: _builtins.str
     options: _builtins.str
     """An object of the game's options."""
@@ -160,6 +163,7 @@ class EventSettings(_message.Message):
         *,
         name: _builtins.str = ...,
         description: _builtins.str = ...,
+        venue: _builtins.str = ...,
         game: _builtins.str = ...,
         options: _builtins.str = ...,
         clock: _table_pb2.Clock | None = ...,
@@ -195,7 +199,7 @@ class EventSettings(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "teams", b"teams", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "teams", b"teams", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "teams", b"teams", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "venue", b"venue", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -460,6 +464,8 @@ class Event(_message.Message):
     OPEN_ARENA_FIELD_NUMBER: _builtins.int
     PODIUM_FIELD_NUMBER: _builtins.int
     SERIES_ID_FIELD_NUMBER: _builtins.int
+    SERIES_NAME_FIELD_NUMBER: _builtins.int
+    FINALISTS_FIELD_NUMBER: _builtins.int
     DISPUTES_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
@@ -496,6 +502,7 @@ class Event(_message.Message):
     """It has started, but it is an arena that players can still enter."""
     series_id: _builtins.str
     """The series that it is in, if any."""
+    series_name: _builtins.str
     @_builtins.property
     def settings(self) -> Global___EventSettings:
         """With defaults filled in."""
@@ -535,6 +542,10 @@ class Event(_message.Message):
         """Once it has been won, and between a league's seasons. Unset if nobody won."""
 
     @_builtins.property
+    def finalists(self) -> Global___Finalists:
+        """For a series' final, until it starts. Lists of events leave it out."""
+
+    @_builtins.property
     def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]:
         """For directors: up to 20 tables of any round that are disputed or contested, the oldest first."""
 
@@ -571,18 +582,24 @@ class Event(_message.Message):
         open_arena: _builtins.bool = ...,
         podium: Global___Podium | None = ...,
         series_id: _builtins.str = ...,
+        series_name: _builtins.str = ...,
+        finalists: Global___Finalists | None = ...,
         disputes: _abc.Iterable[Global___Table] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "finalists", b"finalists", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__finalists: _TypeAlias = _typing.Literal["finalists"]  # noqa: Y015
+    _WhichOneofArgType__finalists: _TypeAlias = _typing.Literal["_finalists", b"_finalists"]  # noqa: Y015
     _WhichOneofReturnType__podium: _TypeAlias = _typing.Literal["podium"]  # noqa: Y015
     _WhichOneofArgType__podium: _TypeAlias = _typing.Literal["_podium", b"_podium"]  # noqa: Y015
     _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
     _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
     _WhichOneofReturnType__you: _TypeAlias = _typing.Literal["you"]  # noqa: Y015
     _WhichOneofArgType__you: _TypeAlias = _typing.Literal["_you", b"_you"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__finalists) -> _WhichOneofReturnType__finalists | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__podium) -> _WhichOneofReturnType__podium | None: ...
     @_typing.overload
@@ -591,6 +608,34 @@ class Event(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__you) -> _WhichOneofReturnType__you | None: ...
 
 Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
+class Finalists(_message.Message):
+    """The field of a series' final."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANTS_FIELD_NUMBER: _builtins.int
+    HOW_FIELD_NUMBER: _builtins.int
+    how: _builtins.str
+    """How they were chosen, and which places of the season table were passed over, in sentences."""
+    @_builtins.property
+    def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
+        """The first seed first."""
+
+    def __init__(
+        self,
+        *,
+        entrants: _abc.Iterable[Global___Entrant] | None = ...,
+        how: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "how", b"how"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Finalists: _TypeAlias = Finalists  # noqa: Y015
 
 @_typing.final
 class Podium(_message.Message):

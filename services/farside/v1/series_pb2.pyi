@@ -90,7 +90,7 @@ class Series(_message.Message):
     def points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
     @_builtins.property
     def next_starts_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """When the next eight of its dates start. Those that are skipped or cancelled are left out."""
+        """When the next eight of its dates start. Those that are skipped, cancelled or played early are left out."""
 
     @_builtins.property
     def dates(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeriesDate]:
@@ -182,6 +182,7 @@ class SeriesEvent(_message.Message):
     GAME_TITLE_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
     WINNERS_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     name: _builtins.str
     status: _builtins.str
@@ -191,6 +192,10 @@ class SeriesEvent(_message.Message):
     game_title: _builtins.str
     final: _builtins.bool
     """A final doesn't count in the table."""
+    label: _builtins.str
+    """In a season table: its column's heading, which no other has. That is the date that the event was made for,
+    or the name of one that was added.
+    """
     @_builtins.property
     def winners(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
         """Once it is finished."""
@@ -205,10 +210,11 @@ class SeriesEvent(_message.Message):
         game_title: _builtins.str = ...,
         final: _builtins.bool = ...,
         winners: _abc.Iterable[_table_pb2.Player] | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "final", b"final", "game_title", b"game_title", "name", b"name", "starts_ms", b"starts_ms", "status", b"status", "winners", b"winners"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "final", b"final", "game_title", b"game_title", "label", b"label", "name", b"name", "starts_ms", b"starts_ms", "status", b"status", "winners", b"winners"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -223,6 +229,7 @@ class SeasonTable(_message.Message):
     PAGING_FIELD_NUMBER: _builtins.int
     YOU_FIELD_NUMBER: _builtins.int
     UNAVAILABLE_FIELD_NUMBER: _builtins.int
+    TEAMS_FIELD_NUMBER: _builtins.int
     unavailable: _builtins.int
     """Events that are left out for now, because the archive can't give them."""
     @_builtins.property
@@ -237,6 +244,10 @@ class SeasonTable(_message.Message):
     def you(self) -> Global___SeasonRow:
         """The reader's own row, on whatever page it is."""
 
+    @_builtins.property
+    def teams(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonTeam]:
+        """The first 200 teams, if any event had teams. Neither a page nor a search narrows them."""
+
     def __init__(
         self,
         *,
@@ -245,16 +256,48 @@ class SeasonTable(_message.Message):
         paging: _event_types_pb2.Paging | None = ...,
         you: Global___SeasonRow | None = ...,
         unavailable: _builtins.int = ...,
+        teams: _abc.Iterable[Global___SeasonTeam] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_you", b"_you", "paging", b"paging", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_you", b"_you", "events", b"events", "paging", b"paging", "rows", b"rows", "unavailable", b"unavailable", "you", b"you"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_you", b"_you", "events", b"events", "paging", b"paging", "rows", b"rows", "teams", b"teams", "unavailable", b"unavailable", "you", b"you"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__you: _TypeAlias = _typing.Literal["you"]  # noqa: Y015
     _WhichOneofArgType__you: _TypeAlias = _typing.Literal["_you", b"_you"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__you) -> _WhichOneofReturnType__you | None: ...
 
 Global___SeasonTable: _TypeAlias = SeasonTable  # noqa: Y015
+
+@_typing.final
+class SeasonTeam(_message.Message):
+    """A team scores by its place among each event's teams, as a player does among the players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RANK_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    RESULTS_FIELD_NUMBER: _builtins.int
+    rank: _builtins.int
+    name: _builtins.str
+    points: _builtins.float
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeasonResult]: ...
+    def __init__(
+        self,
+        *,
+        rank: _builtins.int = ...,
+        name: _builtins.str = ...,
+        points: _builtins.float = ...,
+        results: _abc.Iterable[Global___SeasonResult] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "points", b"points", "rank", b"rank", "results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeasonTeam: _TypeAlias = SeasonTeam  # noqa: Y015
 
 @_typing.final
 class SeasonRow(_message.Message):
@@ -264,10 +307,16 @@ class SeasonRow(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     POINTS_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    FINAL_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
     """Level points go to more first places, then more second places, and so on. What is still level is shared."""
     points: _builtins.float
     """The sum of the results that count."""
+    team: _builtins.str
+    """The team that they last played for."""
+    final: _builtins.str
+    """"finalist", or until the final starts "passed over" for one who is above a finalist. Otherwise empty."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     @_builtins.property
@@ -281,10 +330,12 @@ class SeasonRow(_message.Message):
         player: _table_pb2.Player | None = ...,
         points: _builtins.float = ...,
         results: _abc.Iterable[Global___SeasonResult] | None = ...,
+        team: _builtins.str = ...,
+        final: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "points", b"points", "rank", b"rank", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["final", b"final", "player", b"player", "points", b"points", "rank", b"rank", "results", b"results", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -754,7 +805,7 @@ class ExportSeriesRequest(_message.Message):
     FORMAT_FIELD_NUMBER: _builtins.int
     series_id: _builtins.str
     what: _builtins.str
-    """"table" (the default), "ratings" or "calendar"."""
+    """"table" (the default), "teams", "ratings" or "calendar"."""
     format: _builtins.str
     """"csv" (the default) or "json". The calendar is always "ics"."""
     def __init__(

@@ -183,7 +183,7 @@ class SeriesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportSeries(self, request, context):
-        """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics.
+        """The table, the teams, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

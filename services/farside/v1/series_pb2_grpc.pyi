@@ -50,7 +50,7 @@ class SeriesServiceStub:
     GetSeriesRatings: _grpc.UnaryUnaryMultiCallable[_series_pb2.GetSeriesRatingsRequest, _series_pb2.SeriesRatings]
     """The ratings of each boxed game, from this series' tables alone."""
     ExportSeries: _grpc.UnaryUnaryMultiCallable[_series_pb2.ExportSeriesRequest, _events_pb2.ExportEventResponse]
-    """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
+    """The table, the teams, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
     UpdateSeries: _grpc.UnaryUnaryMultiCallable[_series_pb2.UpdateSeriesRequest, _series_pb2.Series]
     """Change what is given. Events that were made ahead and haven't started follow, and keep their entrants."""
     TrySeriesWebhook: _grpc.UnaryUnaryMultiCallable[_series_pb2.SeriesRequest, _desk_pb2.WebhookTrial]
@@ -91,7 +91,7 @@ class SeriesServiceAsyncStub(SeriesServiceStub):
     GetSeriesRatings: _aio.UnaryUnaryMultiCallable[_series_pb2.GetSeriesRatingsRequest, _series_pb2.SeriesRatings]  # type: ignore[assignment]
     """The ratings of each boxed game, from this series' tables alone."""
     ExportSeries: _aio.UnaryUnaryMultiCallable[_series_pb2.ExportSeriesRequest, _events_pb2.ExportEventResponse]  # type: ignore[assignment]
-    """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
+    """The table, the teams, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
     UpdateSeries: _aio.UnaryUnaryMultiCallable[_series_pb2.UpdateSeriesRequest, _series_pb2.Series]  # type: ignore[assignment]
     """Change what is given. Events that were made ahead and haven't started follow, and keep their entrants."""
     TrySeriesWebhook: _aio.UnaryUnaryMultiCallable[_series_pb2.SeriesRequest, _desk_pb2.WebhookTrial]  # type: ignore[assignment]
@@ -177,7 +177,7 @@ class SeriesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _series_pb2.ExportSeriesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_events_pb2.ExportEventResponse, _abc.Awaitable[_events_pb2.ExportEventResponse]]:
-        """The table, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
+        """The table, the teams, the ratings or the calendar, as a file. To subscribe, use GET /v1/series/ID/calendar.ics."""
 
     @_abc_1.abstractmethod
     def UpdateSeries(

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from farside.league.series import dates, orders, schedule, views
 from farside.league.series import records as rec
 from farside.league.series.feed import feed_of
-from farside.league.series.results import summary_of
+from farside.league.series.posts import news_post
+from farside.league.series.results import Summary, summary_of
 from farside.league.series.state import evolve
 from farside.league.tournaments.machine import boxed, desk
 from farside.runtime.refusals import Refusal
@@ -268,3 +269,51 @@ def test_names_stay_text_in_the_feed():
     text = feed_of(club.series, club.summaries(), club.now, "")
     assert max(map(len, text.split(b"\r\n"))) <= 75
     assert rb"X-WR-CALNAME:" + r"Ünï\;code\, <b>\\ END".encode() in text
+
+
+def test_a_date_that_is_played_early_opens_the_next_and_keeps_its_own_column():
+    club = Club(in_person=True)
+    for name in ("ann", "bo"):
+        club.event(1).enter(name)
+    club.event(1).direct(desk.start)
+    club.settle()
+    assert club.made("registration") == ["10-20T19:30", "11-03T19:30"]
+    events = [summary_of(club.event(1).state), Summary("1", name="Cup"), Summary("2", name="Cup")]
+    assert views.labels_of(club.series, events) == ["27 Oct", "Cup (1)", "Cup (2)"]
+
+
+def test_its_events_follow_its_name_even_when_they_are_over():
+    club = Club()
+    club.event(0).direct(desk.end)
+    club.wait_until("10-25T12:00")
+    log = club.event(0).log()
+    club.change(name="Winter league")
+    assert {each.state.series.name for each in club.events.values()} == {"Winter league"}
+    assert club.event(0).log() == log
+
+
+def test_the_feed_has_the_venue_also_for_dates_with_no_event_yet():
+    assert {str(each["location"]) for each in Club(venue="Red Lion, Ely").feed()} == {"Red Lion, Ely"}
+    assert "location" not in Club().feed()[0]
+
+
+def test_its_channel_is_told_of_each_change_to_its_dates():
+    club = Club()
+
+    def told():
+        found = [news_post(club.series, what, club.summaries(), club.now) for what in club.series.news]
+        club.store([rec.Posted(club.series.version)])
+        return [(post.title.removeprefix("Club night: "), post.lines, post.moment[1]) for post in found]
+
+    club.direct(schedule.skip, "2027-11-10")
+    club.change(webhook=("https://hooks.example/1", "secret", "discord"))
+    assert told() == []
+    club.direct(schedule.skip, "2027-10-20")
+    assert told() == [("20 Oct 2027 is skipped", [], at("10-27T19:30"))]
+    club.change(first="2027-10-20T20:00")
+    rule = "Every Wednesday at 20:00, Europe/Paris time, for 30 dates."
+    assert told() == [("the dates have changed", [rule], at("10-27T20:00"))]
+    club.direct(schedule.restore, "2027-10-20")
+    assert told() == [("20 Oct 2027 is on again", [], at("10-20T20:00"))]
+    club.direct(schedule.stop, then=["paused"])
+    assert told() == [("it is paused", [], 0)]

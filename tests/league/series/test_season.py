@@ -1,11 +1,16 @@
 """The season table, a boxed game's ratings, and the seeding of a final."""
 
 from farside.league.ratings.model import UNRATED, RatingModel
-from farside.league.series import orders
+from farside.league.series import orders, views
 from farside.league.series.ratings import boxed_ratings
-from farside.league.series.results import Placed, PlayedTable, Summary, places_of, summary_of
-from farside.league.series.table import season_table
-from farside.league.tournaments.machine import desk, entry, persons
+from farside.league.series.results import Summary, summary_of
+from farside.league.series.table import season_table, team_table
+from farside.league.tournaments.machine import desk, entry, persons, teams
+from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.placings import Placed, PlayedTable, places_of
+from farside.league.tournaments.views.consequences import consequences
+from farside.league.tournaments.views.posts import posts_since
+from farside.league.tournaments.views.summary import public_event
 from tests.support.tournament_machine import Tournament
 
 POINTS = (10, 6, 3, 1)
@@ -119,3 +124,54 @@ def test_an_arenas_winner_keeps_the_title_and_the_place_through_a_merge():
     played.store(persons.merge(played.state, "p1", "kept"))
     summary = summary_of(played.state)
     assert (summary.winners, summary.places[0]) == (("kept",), ("kept", 1, 1))
+
+
+def evening(*team_names):
+    """One table of a boxed game in a series, which its players finish in the order of their numbers."""
+    played = Tournament(
+        3, start=False, in_person=True, boxed_game="Catan", table_size=3, teams={}, stages=[{"rounds": 1}]
+    )
+    played.store([ev.SeriesSet("s1", 1)])
+    for entrant, name in zip(played.state.entrants, team_names, strict=True):
+        played.store(teams.assign(played.state, entrant, name))
+    played.direct(desk.start)
+    played.direct(desk.set_result, 1, 1, list(played.tables()[0]), [])
+    return played
+
+
+def test_teams_score_by_their_place_in_each_event_however_they_are_spelled():
+    events = [summary_of(evening(*names).state) for names in (("Ore", "sheep", ""), ("Sheep", "Wood", "ORE"))]
+    events[1] = events[1]._replace(event_id="second")
+    rows = [(row.rank, row.player_id, row.points) for row in team_table(events, POINTS, 0)]
+    assert rows == [(1, "Sheep", 16), (2, "ORE", 13), (3, "Wood", 6)]
+    assert events[0].team_players == (("p1", "Ore"), ("p2", "sheep"))
+
+
+def test_a_correction_says_what_it_does_to_the_season_table_and_the_series_ratings():
+    def preview(ranks):
+        played = evening("Ore", "Sheep", "")
+        in_seats = [ranks[each - 1] for each in played.tables()[0]]
+        return consequences(
+            played.named(), lambda state: desk.set_result(state, 1, 1, in_seats, [1, 1, 1]), played.now
+        )
+
+    assert preview([3, 2, 1]).changes[-3:] == [
+        "The season table follows the new places: P3 from 3rd to 1st and P1 from 1st to 3rd.",
+        "The teams' season table follows the new places: Sheep from 2nd to 1st and Ore from 1st to 2nd.",
+        "The series' ratings are worked out again.",
+    ]
+    stays = ["The season table stays as it is.", "The series' ratings stay as they are."]
+    assert preview([1, 2, 3]).stays[-2:] == stays
+
+
+def test_a_final_names_its_field_and_the_place_that_was_passed_over():
+    final = Tournament(start=False, stages=[{"format": "knockout"}], registration="closed")
+    final.store([ev.SeriesSet("s1", 1, final=True)], by="dir")
+    rows = season_table([event("1", *"abcd")], POINTS, 0, {})
+    final.store(orders.seed(final.state, "acd", 2, {}, ranks={row.player_id: row.rank for row in rows}))
+    shown = public_event(final.named()).finalists
+    assert [each.player.name for each in shown.entrants] == ["A", "C"]
+    assert "The player placed 2nd was passed over" in shown.how
+    assert [post.lines for post in posts_since(final.named(), 0)] == [[shown.how, "1. A", "2. C"]]
+    marks = views.final_marks(rows, [summary_of(final.state)])
+    assert marks == {"a": "finalist", "b": "passed over", "c": "finalist"}

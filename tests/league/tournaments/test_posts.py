@@ -115,6 +115,7 @@ def test_a_whole_event_and_a_correction_after_it():
     event.direct(desk.set_result, 2, 1, [2, 1], [], set())
     correction, podium = event.posts()
     assert correction[1][0].startswith("Corrected. Table 1: 1. P2")
+    assert correction[1][0].count("Corrected") == 1
     assert (podium[0], podium[1][1]) == ("the podium after a correction", "🥇 P2")
     assert event.rebuilt().channel == event.state.channel
     assert not event.ordered("announce")

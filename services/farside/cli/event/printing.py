@@ -48,7 +48,9 @@ def say_event(connection: Connection, event: Event) -> None:
         f"{event.event_id}: {game_of(event)} at tables of {settings['table_size']}. {stages}.",
         f"Directed by {directors}. {event.entrants} entered{waiting}.",
         settings["rated"] and "The event is rated.",
-        event.series_id and f"It is in the series {event.series_id}.",
+        event.series_id and f"It is in the series {one_line(event.series_name)} ({event.series_id}).",
+        event.finalists and event.finalists.how,
+        settings["venue"] and f"The venue is {settings['venue']}.",
         *settings["description"].splitlines(),
         settings["code"] and f"The entry code is {settings['code']}.",
         *(

@@ -46,6 +46,7 @@ TERMS_OPTIONS = [
 ]
 settings_flags = together(
     click.option("--description"),
+    click.option("--venue", help="Where it is played."),
     click.option("--table-size", type=int, metavar="N"),
     click.option(
         "--stage",

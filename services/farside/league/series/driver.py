@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from farside.league.players.directory import Players
 from farside.league.series import orders, schedule
 from farside.league.series import records as rec
+from farside.league.series.posts import SeriesPoster
 from farside.league.series.repository import Seasons, SeriesStore
 from farside.league.series.state import Series
 from farside.league.tournaments.machine import events as ev
@@ -42,6 +43,7 @@ class SeriesDriver:
     _tournaments: Tournaments
     _series: SeriesStore
     _seasons: Seasons
+    _poster: SeriesPoster
 
     async def settled(self, series_id: str) -> Series:
         while await self.step(series_id):
@@ -67,6 +69,7 @@ class SeriesDriver:
         if decide(series):
             await self._series.change(series_id, decide)
             return True
+        await self._poster.post_due(series)
         wake_ms = schedule.wake_ms(series, events, now)
         if not await self._seed_finals(series) or series.behind:
             wake_ms = min(wake_ms or now + RETRY_MS, now + RETRY_MS)
@@ -75,6 +78,7 @@ class SeriesDriver:
         )
         # An event makes its series due without changing its version, which may just have been undone.
         await self._seed_finals(series)
+        await self._poster.post_due(series)
         return series.version != version
 
     async def wake_all_of(self, player_id: str) -> None:
@@ -131,12 +135,15 @@ class SeriesDriver:
             }
             table = [row.player_id for row in rows if row.player_id in able]
             merged = await survivors(self._store, state.seeded)
+            ranks = {row.player_id: row.rank for row in rows}
             strangers = {
                 row.player_id
                 for row in rows
                 if all(row.player_id in events[each.event_id].strangers for each in row.results)
             }
-            seed = partial(orders.seed, table=table, places=places, merged=merged, strangers=strangers)
+            seed = partial(
+                orders.seed, table=table, places=places, merged=merged, strangers=strangers, ranks=ranks
+            )
             try:
                 await self._tournaments.change(final.event_id, seed)
             except Refusal:

@@ -20,6 +20,7 @@ class _Entry(NamedTuple):
     description: str
     path: str
     cancelled: bool
+    venue: str
     edits: int = 0
     edited_ms: int = 0
 
@@ -45,6 +46,8 @@ def feed_of(series: Series, events: schedule.Summaries, now: int, public_url: st
         event.add("summary", entry.name)
         event.add("description", _paragraphs(entry.description, url))
         event.add("status", "CANCELLED" if entry.cancelled else "CONFIRMED")
+        if entry.venue:
+            event.add("location", entry.venue)
         if url:
             event.add("url", url)
         calendar.add_component(event)
@@ -73,12 +76,15 @@ def _of_event(series: Series, member: Member, event: Summary | None) -> _Entry:
         return _of_date(series, member.starts_ms, member.uid, bool(member.cancelled))
     about, path = _paragraphs(event.game_title, event.description), f"/events/{event.event_id}"
     starts_ms, is_off = event.starts_ms or member.starts_ms, event.status == "cancelled"
-    return _Entry(starts_ms, member.uid, event.name, about, path, is_off, event.edits, event.edited_ms)
+    return _Entry(
+        starts_ms, member.uid, event.name, about, path, is_off, event.venue, event.edits, event.edited_ms
+    )
 
 
 def _of_date(series: Series, starts_ms: int, uid: str, is_off: bool) -> _Entry:
     about = _paragraphs(series.plan.game.title, series.plan.settings.description)
-    return _Entry(starts_ms, uid, event_name(series, starts_ms), about, f"/series/{series.series_id}", is_off)
+    name, path = event_name(series, starts_ms), f"/series/{series.series_id}"
+    return _Entry(starts_ms, uid, name, about, path, is_off, series.plan.settings.venue)
 
 
 def _paragraphs(*texts: str) -> str:

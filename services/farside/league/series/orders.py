@@ -43,7 +43,8 @@ def _given(series: Series, member: Member) -> ev.FromSeries | None:
 
 
 def _mark(series: Series, member: Member) -> ev.SeriesSet:
-    return ev.SeriesSet(series.series_id, series.version, bool(member.final), _given(series, member))
+    given = _given(series, member)
+    return ev.SeriesSet(series.series_id, series.version, bool(member.final), given, name=series.plan.name)
 
 
 def creation(series: Series, member: Member, secret: str) -> list[ev.Event]:
@@ -77,7 +78,7 @@ def update(series: Series, state: State) -> list[ev.Event]:
     if old is None or old.removed:
         return ending + ([] if state.series_id else [mark])
     if ending or state.is_over or not (old.given and mark.given) or old.version == mark.version:
-        return ending
+        return ending + ([] if old.name == mark.name else [replace(old, name=mark.name, renamed=True)])
     was, given = old.given, mark.given
     events = _follow_settings(state, was, given) if state.status == "registration" else []
     if given.directors != was.directors:
@@ -116,10 +117,12 @@ def seed(
     places: int,
     merged: Mapping[str, str],
     strangers: Collection[str] = (),
+    ranks: Mapping[str, int] | None = None,
 ) -> list[ev.Event]:
     """Makes a final's field the top of the table. One who withdraws makes room for the next.
 
     `strangers` have only ever been added by id. A final makes no past players of them, and doesn't rate them.
+    `ranks` has everyone's place, in order, also of those who can't be entered and so aren't in `table`.
     """
     if state.status != "registration":
         return []
@@ -132,8 +135,10 @@ def seed(
         if places:
             invited.append(player_id)
             places -= not (player_id in before and player_id in out)
-    seeded = ev.Seeded(tuple(invited))
-    if seeded.players == state.seeded:
+    field, ranks = {*invited} - (before & out), ranks or {}
+    last = max((index for index, each in enumerate(ranks) if each in field), default=0)
+    seeded = ev.Seeded(tuple(invited), tuple(ranks[each] for each in [*ranks][:last] if each not in field))
+    if (seeded.players, seeded.passed_over) == (state.seeded, state.passed_over):
         return []
     dropped = sorted(
         state.by_player[each].number for each in before - {*seeded.players} - out if each in state.by_player

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 
 from farside.league.players.directory import Players
 from farside.league.series import dates, views
@@ -111,13 +112,14 @@ class SeriesCalls:
         names = season.players
         found = [row for row in season.rows if not search or is_found(search, names[row.player_id].name)]
         rows, paging = page.of(found, lambda _: ())
+        columns = zip(season.events, views.labels_of(series, season.events), strict=True)
+        shown = partial(views.row_of, season=season, marks=views.final_marks(season.rows, events.values()))
         return pb.SeasonTable(
-            events=[views.event_of(series, each, names) for each in season.events],
-            rows=[views.row_of(row, names) for row in rows],
+            events=[views.event_of(series, each, names, label) for each, label in columns],
+            rows=map(shown, rows),
+            teams=views.teams_of(season),
             paging=paging,
-            you=next(
-                (views.row_of(row, names) for row in season.rows if row.player_id == caller.player_id), None
-            ),
+            you=next((shown(row) for row in season.rows if row.player_id == caller.player_id), None),
             unavailable=sum(each.status == "unavailable" for each in events.values()),
         )
 
@@ -127,7 +129,7 @@ class SeriesCalls:
         return views.ratings_of(season.ratings, season.players, slice(request.offset, request.offset + limit))
 
     async def export_series(self, _: Caller, request: pb.ExportSeriesRequest) -> ExportEventResponse:
-        what = one_of(request.what, ("table", "ratings", "calendar"), "what")
+        what = one_of(request.what, ("table", "teams", "ratings", "calendar"), "what")
         kind = one_of(request.format, ("ics",) if what == "calendar" else ("csv", "json"), "format")
         series = await self._series.get(request.series_id)
         if what == "calendar":
@@ -135,8 +137,9 @@ class SeriesCalls:
                 series, await self._seasons.summaries(series.events), now_ms(), self._public_url
             )
         elif what == "table":
-            season = await self._seasons.whole_season(series)
-            content = views.table_file(season.events, season.rows, season.players, kind)
+            content = views.table_file(await self._seasons.whole_season(series), kind)
+        elif what == "teams":
+            content = views.teams_file(await self._seasons.whole_season(series), kind)
         else:
             season = await self._seasons.whole_season(series)
             content = views.ratings_file(season.ratings, season.players, kind)

@@ -92,9 +92,21 @@ class EventsUpdated(Change, frozen=True):
     version: int
 
 
+class Posted(Change, frozen=True):
+    """What its channel has been told."""
+
+    version: int = 0
+    """All the news up to this one."""
+    table: str = ""
+    """A digest of the top of the season table."""
+    events: str = ""
+    """A digest of which events that table was over."""
+    delivery: str = ""
+
+
 AnyChange = (
     Created | PlanChanged | StatusSet | DateSkipped | DateRestored | EventPlanned | FinalPlanned | EventMoved
-    | EventCancelled | EventAdded | EventRemoved | EventsUpdated
+    | EventCancelled | EventAdded | EventRemoved | EventsUpdated | Posted
 )  # fmt: skip
 
 

@@ -13,7 +13,7 @@ from farside.league.series import records as rec
 from farside.league.series.ratings import Ratings, boxed_ratings, rating_in
 from farside.league.series.results import Summary, summary_of
 from farside.league.series.state import Series, evolve
-from farside.league.series.table import Row, season_table
+from farside.league.series.table import Row, season_table, team_table
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.repository import Tournaments
 from farside.runtime.cache import BoundedCache, SharedCache
@@ -90,10 +90,15 @@ class Season(NamedTuple):
     rows: list[Row]
     ratings: Ratings
     players: dict[str, Player]
+    teams: list[Row]
+    team_of: dict[str, str]
+    """The team that each player last played for."""
 
 
 def _size_of(season: Season) -> int:
-    return BYTES_A_RESULT * (len(season.players) + sum(len(row.results) for row in season.rows))
+    return BYTES_A_RESULT * (
+        len(season.players) + sum(len(row.results) for row in (*season.rows, *season.teams))
+    )
 
 
 @dataclass(eq=False)
@@ -130,9 +135,10 @@ class Seasons:
         return known
 
     async def stamp(self, series: Series, events: dict[str, Summary]) -> str:
-        """Changes with all that a Season depends on."""
+        """Changes with all that a Season depends on, and with the finalists."""
         played = [(each.event_id, each.version) for each in _played(events)]
-        basis = series.series_id, series.plan.points, series.plan.best, played
+        finals = [(each.is_open, each.finalists) for each in events.values() if each.finalists]
+        basis = series.series_id, series.plan.points, series.plan.best, played, finals
         return hashlib.blake2s(
             repr((basis, await players_revision(self._store))).encode(), digest_size=8
         ).hexdigest()
@@ -148,7 +154,9 @@ class Seasons:
             merged = await survivors(self._store, people)
             rows = await asyncio.to_thread(season_table, counted, plan.points, plan.best, merged)
             ratings = await asyncio.to_thread(boxed_ratings, played, merged)
-            return Season(counted, rows, ratings, await self.named(merged.values()))
+            teams = await asyncio.to_thread(team_table, counted, plan.points, plan.best)
+            team_of = {merged.get(who, who): team for event in counted for who, team in event.team_players}
+            return Season(counted, rows, ratings, await self.named(merged.values()), teams, team_of)
 
         return await self._seasons.get(await self.stamp(series, events), work_out)
 

@@ -12,8 +12,12 @@ _WEEKS = {"1": "first", "2": "second", "3": "third", "4": "fourth", "5": "fifth"
 _UNITS = {"HOURLY": "hour", "DAILY": "day", "WEEKLY": "week", "MONTHLY": "month", "YEARLY": "year"}
 
 
+def day_and_month(day: datetime) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1]}"
+
+
 def day_in_words(day: datetime) -> str:
-    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
+    return f"{day_and_month(day)} {day.year}"
 
 
 def in_words(calendar: Calendar) -> str:

@@ -40,7 +40,7 @@ def tick(series: Series, events: Summaries, now: int) -> list[rec.Change]:
     ]
     if unplayed or series.status != "running":
         return [*unplayed]
-    if not (wanted := _without_events(series, now)):
+    if not (wanted := _without_events(series, events, now)):
         return []
     if _is_deserted(series, events, now):
         return stop(
@@ -65,11 +65,17 @@ def wake_ms(series: Series, events: Summaries, now: int) -> int | None:
     return min((time for time in times if time > now), default=None)
 
 
-def _without_events(series: Series, now: int) -> list[Date]:
+def _without_events(series: Series, events: Summaries, now: int) -> list[Date]:
     taken, since = series.by_date(), max(series.from_ms, now - LATE_MS_MAX)
     dates = [date for date in dates_of(series.plan.calendar) if date.name not in series.skipped]
     late = [date for date in dates if since < date.starts_ms <= now][-1:]
-    ahead = [date for date in dates if date.starts_ms > now][: series.plan.ahead]
+    # One that was played early is no longer open for entries, so the next takes its turn.
+    begun = {
+        name
+        for name, each in taken.items()
+        if (event := events.get(each.event_id)) and event.status in ("running", "finished")
+    }
+    ahead = [date for date in dates if date.starts_ms > now and date.name not in begun][: series.plan.ahead]
     return [date for date in (*late, *ahead) if date.name not in taken]
 
 

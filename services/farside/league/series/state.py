@@ -42,6 +42,11 @@ class Series:
     """The events that have yet to take in a change, and its version."""
     requests: dict[str, str] = field(default_factory=dict)
     """The requests that were carried out, and the event that each concerned."""
+    news: dict[str, int] = field(default_factory=dict)
+    """What its channel has yet to be told of, and its version: "calendar", "venue", "status" or a date."""
+    posted: rec.Posted = field(default_factory=rec.Posted)
+    posted_ms: int = 0
+    tables_posted: int = 0
 
     @property
     def directors(self) -> tuple[str, ...]:
@@ -67,10 +72,13 @@ def evolve(series: Series | None, record: rec.Record) -> Series:
         assert isinstance(change, rec.Created)
         series = Series(change.series_id, change.plan, now, now)
     series.version, series.changed_ms = series.version + 1, now
+    _evolve_channel(series, change)
     match change:
         case rec.PlanChanged():
             if change.plan.calendar != series.plan.calendar:
                 series.from_ms = now
+            if change.plan.name != series.plan.name:
+                series.behind |= dict.fromkeys(series.events, series.version)
             series.plan = change.plan
             recent = (each for each in series.events.values() if each.final or each.starts_ms > now - DAY_MS)
             series.behind |= {each.event_id: series.version for each in recent}
@@ -91,6 +99,30 @@ def evolve(series: Series | None, record: rec.Record) -> Series:
     if record.request:
         series.requests[record.request] = event_id
     return series
+
+
+def _evolve_channel(series: Series, change: rec.Change) -> None:
+    """Before the change itself is taken in."""
+    old, news = series.plan, list[str]()
+    match change:
+        case rec.PlanChanged(plan=plan) if plan.webhook != old.webhook:
+            series.news, series.posted = {}, rec.Posted()
+        case rec.PlanChanged(plan=plan):
+            news += ["calendar"] * (plan.calendar != old.calendar)
+            news += ["venue"] * (plan.settings.venue != old.settings.venue)
+        case rec.StatusSet():
+            news.append("status")
+        case rec.DateSkipped() | rec.DateRestored():
+            news.append(change.date)
+        case rec.Posted():
+            series.news = {what: version for what, version in series.news.items() if version > change.version}
+            series.tables_posted += (change.table, change.events) != (
+                series.posted.table,
+                series.posted.events,
+            )
+            series.posted, series.posted_ms = change, series.changed_ms
+    if old.webhook[2]:
+        series.news |= dict.fromkeys(news, series.version)
 
 
 def _evolve_events(series: Series, change: rec.Change) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from farside.league.series.results import Placed, Summary
+from farside.league.series.results import Summary
 from farside.league.standings.model import tidy
+from farside.league.tournaments.machine.placings import Placed
+from farside.league.tournaments.machine.team_state import team_key
 
 USUAL_POINTS = (25.0, 18.0, 15.0, 12.0, 10.0, 8.0, 6.0, 4.0, 2.0, 1.0)
 
@@ -53,6 +55,14 @@ def season_table(
         rank = len(ranked) + 1
         ranked += [row._replace(rank=rank) for row in level]
     return ranked
+
+
+def team_table(events: Sequence[Summary], points: Sequence[float], best: int) -> list[Row]:
+    """A row has the team's name, as it was last spelled, in place of a player's id."""
+    names = [each.player_id for event in events for each in event.team_places]
+    latest = {team_key(name): name for name in names}
+    of_teams = [event._replace(places=event.team_places) for event in events]
+    return season_table(of_teams, points, best, {name: latest[team_key(name)] for name in names})
 
 
 def _row(player_id: str, results: list[Result], best: int) -> Row:

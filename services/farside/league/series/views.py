@@ -1,7 +1,8 @@
 """What the API says of a series, and its files."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,8 +10,9 @@ import msgspec
 from farside.league.ratings.model import displayed
 from farside.league.series import schedule
 from farside.league.series.ratings import Ratings, is_provisional
+from farside.league.series.repository import Season
 from farside.league.series.results import Summary
-from farside.league.series.rule_words import in_words
+from farside.league.series.rule_words import day_and_month, in_words
 from farside.league.series.state import Series
 from farside.league.series.table import Row
 from farside.league.sheets import write_csv
@@ -21,6 +23,8 @@ from farside.v1.table_pb2 import Player
 
 NEXT_STARTS, NEXT_DATES = 8, 12
 WINNERS_NAMED_MAX = 4
+TEAMS_SHOWN_MAX = 200
+TO_COME = ("planned", "registration")
 
 Names = Mapping[str, Player]
 
@@ -71,7 +75,7 @@ def brief_of(series: Series, events: schedule.Summaries, names: Names, now: int)
         points=plan.points,
         best=plan.best,
         rule_text=in_words(calendar),
-        next_starts_ms=[d.starts_ms for d in dates if d.status not in ("skipped", "cancelled")][:NEXT_STARTS],
+        next_starts_ms=[d.starts_ms for d in dates if d.status in TO_COME][:NEXT_STARTS],
         directors=[names.get(each) or Player(player_id=each) for each in plan.directors],
         created_ms=series.created_ms,
         note=series.note,
@@ -96,7 +100,7 @@ def whole(series: Series, events: schedule.Summaries, names: Names, now: int, *,
     return shown
 
 
-def event_of(series: Series, event: Summary, names: Names) -> pb.SeriesEvent:
+def event_of(series: Series, event: Summary, names: Names, label: str = "") -> pb.SeriesEvent:
     member = series.events.get(event.event_id)
     return pb.SeriesEvent(
         event_id=event.event_id,
@@ -106,12 +110,56 @@ def event_of(series: Series, event: Summary, names: Names) -> pb.SeriesEvent:
         game_title=event.game_title,
         final=bool(member and member.final),
         winners=[names[each] for each in event.winners[:WINNERS_NAMED_MAX] if each in names],
+        label=label,
     )
 
 
-def row_of(row: Row, names: Names) -> pb.SeasonRow:
-    results = [pb.SeasonResult(**each._asdict()) for each in row.results]
-    return pb.SeasonRow(rank=row.rank, player=names[row.player_id], points=row.points, results=results)
+def labels_of(series: Series, events: Sequence[Summary]) -> list[str]:
+    """A date's event goes by that date, as its name does, whenever it was played."""
+    calendar, labels = series.plan.calendar, list[str]()
+    for event in events:
+        if (member := series.events.get(event.event_id)) and member.date:
+            local = calendar.local(member.starts_ms)
+            labels.append(day_and_month(local) + f" {local:%H:%M}" * calendar.has_several_a_day)
+        else:
+            labels.append(event.name)
+    alike, seen = Counter(labels), Counter[str]()
+    for index, label in enumerate(labels):
+        seen[label] += 1
+        labels[index] += f" ({seen[label]})" * (alike[label] > 1)
+    return labels
+
+
+def final_marks(rows: Sequence[Row], events: Iterable[Summary]) -> dict[str, str]:
+    """By player, for the latest final."""
+    final = max((each for each in events if each.finalists), key=lambda each: each.created_ms, default=None)
+    if final is None:
+        return {}
+    marks = dict.fromkeys(final.finalists, "finalist")
+    last = max((row.rank for row in rows if row.player_id in marks), default=0) if final.is_open else 0
+    return {row.player_id: "passed over" for row in rows if row.rank < last} | marks
+
+
+def row_of(row: Row, season: Season, marks: Mapping[str, str]) -> pb.SeasonRow:
+    return pb.SeasonRow(
+        rank=row.rank,
+        player=season.players[row.player_id],
+        points=row.points,
+        results=_results(row),
+        team=season.team_of.get(row.player_id, ""),
+        final=marks.get(row.player_id, ""),
+    )
+
+
+def teams_of(season: Season) -> list[pb.SeasonTeam]:
+    return [
+        pb.SeasonTeam(rank=row.rank, name=row.player_id, points=row.points, results=_results(row))
+        for row in season.teams[:TEAMS_SHOWN_MAX]
+    ]
+
+
+def _results(row: Row) -> list[pb.SeasonResult]:
+    return [pb.SeasonResult(**each._asdict()) for each in row.results]
 
 
 def ratings_of(ratings: Ratings, names: Names, page: slice) -> pb.SeriesRatings:
@@ -130,12 +178,30 @@ def ratings_of(ratings: Ratings, names: Names, page: slice) -> pb.SeriesRatings:
     return shown
 
 
-def table_file(events: Sequence[Summary], rows: Sequence[Row], names: Names, kind: str) -> bytes:
-    """A spreadsheet gets a column of points for each event. Its first columns can be imported as a roster."""
-    heads = ("rank", "player_id", "name", "points", "played")
-    cells = [
-        (row.rank, row.player_id, names[row.player_id].name, row.points, len(row.results)) for row in rows
-    ]
+def table_file(season: Season, kind: str) -> bytes:
+    """Its first columns can be imported as a roster."""
+
+    def who(player_id: str) -> tuple[str, ...]:
+        return player_id, season.players[player_id].name, season.team_of.get(player_id, "")
+
+    heads = ("player_id", "name", "team")[: 3 if season.team_of else 2]
+    return _file(season.events, season.rows, heads, lambda each: who(each)[: len(heads)], kind)
+
+
+def teams_file(season: Season, kind: str) -> bytes:
+    return _file(season.events, season.teams, ("team",), lambda name: (name,), kind)
+
+
+def _file(
+    events: Sequence[Summary],
+    rows: Sequence[Row],
+    who_heads: Sequence[str],
+    who: Callable[[str], Sequence[str]],
+    kind: str,
+) -> bytes:
+    """A spreadsheet gets a column of points for each event."""
+    heads = ("rank", *who_heads, "points", "played")
+    cells = [(row.rank, *who(row.player_id), row.points, len(row.results)) for row in rows]
     if kind == "json":
         return msgspec.json.encode(
             [

@@ -1,7 +1,7 @@
 // A series' season table, alone.
 
 import { Pager } from "../event/pager.js";
-import { howItIsScored, seasonTable } from "../series/table.js";
+import { howItIsScored, seasonTable, teamsCard } from "../series/table.js";
 import { dayAndTime } from "../series/words.js";
 import { call, stream } from "../shell/api.js";
 import { counted } from "../shell/widgets.js";
@@ -29,6 +29,7 @@ export default async function ({ params, signal, show, title, fail }) {
         ${table.events.length ? pager.around(table.paging, seasonTable(table)) : html`<p class="muted">The season table begins when the first event has finished.</p>`}
         <p class="muted small">${howItIsScored(series)}</p>
       </section>
+      ${teamsCard(table)}
     </div>`);
   }
 

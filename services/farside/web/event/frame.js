@@ -130,7 +130,7 @@ export class EventPage extends LiveEvent {
     this.#page.title([called && "● Your turn to act", here, event.settings.name].filter(Boolean).join(" · "));
     this.#page.show(html`<div class="event stack">
       <header>
-        <p class="muted small"><bdi>${game.title}</bdi> ${event.kind} · ${counted(event.entrants, "player")}${event.series_id ? html` · Part of <a href="/series/${event.series_id}">a series</a>` : nothing}</p>
+        <p class="muted small"><bdi>${game.title}</bdi> ${event.kind} · ${counted(event.entrants, "player")}${event.series_id ? html` · Part of <a href="/series/${event.series_id}"><bdi>${event.series_name || "a series"}</bdi></a>` : nothing}</p>
         <h1><bdi>${event.settings.name}</bdi></h1>
         <p class="headline"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
       </header>

@@ -9,6 +9,7 @@ import { askForTerms, Rounds } from "../desk/rounds.js";
 import { WebhookTrial, webhookFields, webhookSaved } from "../desk/webhook.js";
 import { isArena } from "../event/arena.js";
 import { timerCard } from "../desk/timer.js";
+import { finalistsCard } from "../event/finalists.js";
 import { EventPage } from "../event/frame.js";
 import { addressOf, isGoing, joinAddress } from "../event/words.js";
 import { idsOf } from "../players/links.js";
@@ -94,7 +95,7 @@ export default function (page) {
     if (event.paused) return html`<div class="row notice">Every clock is stopped. ${desk.button("Resume the event", "ResumeEvent", {}, "primary")}</div>`;
     if (event.status !== "registration") return nothing;
     return html`<section class="card row spread">
-      <p class="grow start">Add the players, or let them scan the QR code. ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
+      <p class="grow start">${event.finalists ? "The finalists are entered for you. Withdraw any who can't come, and the next in the table takes the place." : "Add the players, or let them scan the QR code."} ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
       ${desk.button("Start the event", "StartEvent", {}, "primary")}
     </section>`;
   }
@@ -106,7 +107,7 @@ export default function (page) {
     return html`${reports ? html`<p class="notice reports" role="status"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
       ${disputesCard(desk)} ${claimsCard(desk)} ${desk.slips.markup(event)}
       <div class="stack desk">
-        ${nextStep(event)} ${timerCard(desk)} ${data.round ? rounds.markup(data) : nothing}
+        ${nextStep(event)} ${finalistsCard(event)} ${timerCard(desk)} ${data.round ? rounds.markup(data) : nothing}
         <div class="columns">
           <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
           <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>

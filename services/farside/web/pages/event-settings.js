@@ -208,6 +208,7 @@ export default async function ({ params, query, signal, show, title }, series = 
         ${kind === "league" && !series ? choice("zone", "Time zone", leagueZones(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`
+        ${text("venue", "Venue", { most: 200, help: "Anyone can read it. A series puts it in its calendar." })}
         ${paragraph("description", "Description", { most: 2000 })}
         <div class="fields">
           ${choice("registration", "Who may enter", REGISTRATIONS)}

@@ -1,6 +1,7 @@
 // An event's own page. For an entrant, it says where they stand and takes them to their table.
 
 import { Bracket } from "../event/bracket.js";
+import { finalistsCard } from "../event/finalists.js";
 import { EventPage } from "../event/frame.js";
 import { Place } from "../event/place.js";
 import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
@@ -22,6 +23,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
   return facts([
     ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
+    settings.venue && ["Venue", html`<bdi>${settings.venue}</bdi>`],
     ["Format", format_text],
     settings.teams && ["Teams", teamsInWords(settings.teams)],
     ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and don't place`]),
@@ -85,7 +87,7 @@ export default function (page) {
     const joining = isGoing(event) && event.settings.registration !== "closed" && (event.status === "registration" || event.open_arena || event.kind === "league");
     return html`<div class="columns overview">
       <div class="stack">
-        ${place.markup(event)} ${rounds ? bracket(event, rounds) : standings.groups.length ? leaders(event, standings) : nothing}
+        ${place.markup(event)} ${finalistsCard(event)} ${rounds ? bracket(event, rounds) : standings.groups.length ? leaders(event, standings) : nothing}
         ${teams ? leadingTeams(event, teams) : nothing}
         <section class="card stack reference">
           <h2>About</h2>

@@ -4,7 +4,7 @@ import { WebhookTrial } from "../desk/webhook.js";
 import { Pager } from "../event/pager.js";
 import { playerLink } from "../players/links.js";
 import * as orders from "../series/orders.js";
-import { howItIsScored, ratingsTable, seasonTable } from "../series/table.js";
+import { howItIsScored, ratingsTable, seasonTable, teamsCard } from "../series/table.js";
 import { dayAndTime, STOPPED, seriesAddress } from "../series/words.js";
 import { call, callArchived, stream } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
@@ -26,6 +26,12 @@ const STATUSES = {
 function zoneNote({ zone }) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return own === zone ? nothing : html`<p class="muted small">In your time zone, ${own.replaceAll("_", " ")}.</p>`;
+}
+
+function openingNote({ dates, ahead }) {
+  if (!dates.some(({ status }) => status === "planned")) return nothing;
+  const which = ahead === 1 ? "the next" : `among the next ${ahead}`;
+  return html`<p class="muted small">A date opens for entries once it is ${which} to be played.</p>`;
 }
 
 export default async function ({ params, signal, show, title, fail }) {
@@ -91,8 +97,9 @@ export default async function ({ params, signal, show, title, fail }) {
 
   const eventLine = (event) => html`<li>
     <span class="grow">
-      <a href="/events/${event.event_id}"><bdi>${event.name || "An archived event"}</bdi></a> ${tag(event.final && "final", "strong")} ${tag(STATUSES[event.status])}
+      <a href="/events/${event.event_id}"><bdi>${event.name || "An archived event"}</bdi></a> ${tag(event.final && event.status === "registration" ? "not started" : STATUSES[event.status])}
       <small class="muted">
+        ${event.final && event.starts_ms ? html`${dayAndTime(event.starts_ms)} · ` : nothing}
         <bdi>${event.game_title}</bdi>${event.winners.map(({ name }, index) => html`${index ? ", " : " · Won by "}<bdi>${name}</bdi>`)}
       </small>
     </span>
@@ -146,8 +153,9 @@ export default async function ({ params, signal, show, title, fail }) {
   function draw() {
     const { name, status, note, rule_text, game_title, dates, settings } = series;
     const coming = new Set(dates.map(({ event_id }) => event_id));
-    const events = series.events.filter((each) => !coming.has(each.event_id) && each.status !== "cancelled").reverse();
-    // A final that waits for its start has no date, and is what comes next.
+    const listed = series.events.filter((each) => !coming.has(each.event_id) && each.status !== "cancelled").reverse();
+    const [finals, events] = [true, false].map((wanted) => listed.filter(({ final }) => final === wanted));
+    // One that waits for its start has no date, and is what comes next.
     events.sort((one, other) => Number(!other.starts_ms) - Number(!one.starts_ms));
     const card = (heading, body) => html`<section class="card stack"><h2>${heading}</h2>${body}</section>`;
     title(name);
@@ -160,15 +168,19 @@ export default async function ({ params, signal, show, title, fail }) {
       ${act.refusal}
       <div class="columns">
         <div class="stack">
-          ${dates.length ? card("Next dates", [zoneNote(series), shortened("dates", dates, dateLine)]) : nothing}
-          ${tableCard()} ${ratings ? ratingsCard() : nothing}
+          ${finals.length ? card("The final", html`<ul class="series-rows">${finals.map(eventLine)}</ul>`) : nothing}
+          ${dates.length ? card("Next dates", [zoneNote(series), shortened("dates", dates, dateLine), openingNote(series)]) : nothing}
+          ${tableCard()} ${table ? teamsCard(table, files("teams")) : nothing} ${ratings ? ratingsCard() : nothing}
           ${events.length ? card("Events", shortened("events", events, eventLine)) : nothing}
         </div>
         <div class="stack">
           ${series.you_direct ? directorsCard() : nothing} ${calendarCard()}
           ${card("About", [
             settings.description ? html`<p class="as-typed">${settings.description}</p>` : nothing,
-            facts([["Directed by", html`<span class="row">${series.directors.map(playerLink)}</span>`]]),
+            facts([
+              settings.venue && ["Venue", html`<bdi>${settings.venue}</bdi>`],
+              ["Directed by", html`<span class="row">${series.directors.map(playerLink)}</span>`],
+            ]),
           ])}
         </div>
       </div>

@@ -2,12 +2,14 @@
 
 import { webhookFields, webhookSaved } from "../desk/webhook.js";
 import { idsOf } from "../players/links.js";
-import { call } from "../shell/api.js";
+import { call, Refusal } from "../shell/api.js";
 import { go } from "../shell/router.js";
 import { checkbox, field, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const LISTED_MAX = 100;
+const KEEPS_ITS_WEBHOOK =
+  "The series' channel gets the season table after it. Its pairings and results go only to its own webhook.";
 
 /** It gives nothing, so that the dialog closes. */
 async function order(name, { series_id }, request) {
@@ -61,19 +63,22 @@ export async function addEvent(series) {
     event_id,
     `${settings.name} (${new Date(created_ms).toLocaleDateString()})`,
   ]);
+  // The list may lack an event that is old, or that an admin doesn't direct.
+  const link = html`<details>
+    <summary>Add one by its link</summary>
+    ${field("The link to the event", html`<input name="link" autocapitalize="none" />`)}
+  </details>`;
+  const none = html`<p class="notice">You have no event that isn't in a series already. <a href="/events/new">Create one</a>, and it is listed here.</p>`;
   return {
     heading: "Add an event",
-    about: "Any event that you direct can count in the table, whatever its game, and whether it is over or not.",
-    fields: [
-      choices.length ? field("Event", select("chosen", choices)) : nothing,
-      field(
-        choices.length ? "Or the link to another" : "The link to the event",
-        html`<input name="link" autocapitalize="none" ?required=${!choices.length} />`,
-      ),
-    ],
+    about: `Any event that you direct can count in the table, whatever its game, and whether it is over or not. ${KEEPS_ITS_WEBHOOK}`,
+    fields: [choices.length ? field("Event", select("chosen", choices)) : none, link],
     button: "Add it",
-    send: ({ chosen, link }) =>
-      order("AddToSeries", series, { event_id: link.match(/\be[0-9a-f]{16}\b/)?.[0] ?? (link.trim() || chosen) }),
+    send({ chosen, link }) {
+      const event_id = link.match(/\be[0-9a-f]{16}\b/)?.[0] ?? (link.trim() || chosen);
+      if (!event_id) throw new Refusal("bad_request", "There is no event to add. Create one, or give its link.");
+      return order("AddToSeries", series, { event_id });
+    },
   };
 }
 
@@ -85,7 +90,7 @@ export async function joinSeries({ event_id }) {
     heading: "Add to a series",
     about: isFirst
       ? "You direct no series yet. Make one with this event's settings, and then add the event to it."
-      : "Its places then count in that series' season table.",
+      : `Its places then count in that series' season table. ${KEEPS_ITS_WEBHOOK}`,
     fields: isFirst
       ? nothing
       : field(
@@ -143,7 +148,8 @@ export const directors = (series) => ({
 
 export const webhook = (series) => ({
   heading: "Webhook",
-  about: "Each event that the series makes is given it.",
+  about:
+    "Each event that the series makes is given it. Discord and Slack also get the season table, and changes to the dates.",
   fields: webhookFields(series),
   button: "Save",
   async send({ url, service }) {

@@ -209,10 +209,10 @@ async def test_two_league_services_make_each_event_once_after_an_outage_and_read
         system.kill("league-1")
         second.send_signal(signal.SIGCONT)
         series = await venue.until(
-            partial(venue.public.get_series, series_id), lambda shown: len(shown.events) > 2
+            partial(venue.public.get_series, series_id), lambda shown: len(shown.events) > 3
         )
         made = [each.event_id for each in await director.list_events(mine=True) if each.series_id]
-        assert (len(made), set(made)) == (3, {each.event_id for each in series.events})
+        assert (len(made), set(made)) == (4, {each.event_id for each in series.events})
         assert await standing(venue, series_id) == [("Player 1", 25), ("Player 2", 18)]
         await win(venue, today, seats, two)
         assert await standing(venue, series_id) == [("Player 2", 25), ("Player 1", 18)]

@@ -62,15 +62,28 @@ async def test_a_series_announces_only_its_next_event_and_posts_the_season_after
         await channel.until("registration is open")
         assert (await desk.try_series_webhook(series.series_id)).arrived
         await desk.skip_date(series.series_id, series.dates[1].date)
-        event_id = series.events[0].event_id
-        for name in ("Ada", "Bo"):
-            await desk.add_entrant(event_id, name=name)
-        await desk.start_event(event_id)
-        await desk.set_result(event_id, 1, 1, [1, 2])
+        await channel.until("is skipped")
+
+        async def play(event_id):
+            for name in ("Ada", "Bo"):
+                await desk.add_entrant(event_id, name=name)
+            await desk.start_event(event_id)
+            await desk.set_result(event_id, 1, 1, [1, 2])
+
+        await play(series.events[0].event_id)
 
         table = await channel.until("Go club: the season after 1 event")
 
         assert [line[-9:] for line in table.splitlines()[1:]] == ["25 points", "18 points"]
+        assert "the podium" in channel.texts[channel.texts.index(table) - 1]
+
+        cup = (await desk.create_event("Cup", "", **settings)).event_id
+        await play(cup)
+        await desk.add_to_series(series.series_id, cup)
+        await channel.until("Go club: the season after 2 events")
+        await desk.set_result(cup, 1, 1, [2, 1])
+        await channel.until("Go club: the corrected season after 2 events")
+        assert sum("season after" in text for text in channel.texts) == 3
         assert sum("registration is open" in text or "cancelled" in text for text in channel.texts) == 1
         assert "the-secret-part" not in str(await venue.public.get_series(series.series_id))
         await desk.end_series(series.series_id)

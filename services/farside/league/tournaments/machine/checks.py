@@ -26,6 +26,7 @@ from farside.v1.table_pb2 import MatchSettings
 
 NAME_CHARACTERS_MAX = 80
 DESCRIPTION_CHARACTERS_MAX = 2_000
+VENUE_CHARACTERS_MAX = 200
 CODE_CHARACTERS_MAX = 40
 ENTRANTS_MAX = pairing.PLAYERS_MAX
 STAGES_MAX = 8
@@ -115,6 +116,7 @@ def settled(asked: TournamentSettings, game: GameInfo, spare_code: str) -> Tourn
         asked,
         name=clean_line(asked.name, "An event's name", NAME_CHARACTERS_MAX),
         description=_clean_description(asked.description),
+        venue=clean_line(asked.venue, "A venue", VENUE_CHARACTERS_MAX, optional=True),
         table_size=asked.table_size or game.smallest_table,
         registration=registration,
         code=code if registration == "code" else "",

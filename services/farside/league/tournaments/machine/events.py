@@ -67,12 +67,17 @@ class SeriesSet(Event, frozen=True):
     final: bool = False
     given: FromSeries | None = None
     removed: bool = False
+    name: str = ""
+    renamed: bool = False
+    """Only the series' name is new."""
 
 
 class Seeded(Event, frozen=True):
     """A final's field, in the order of its series' table."""
 
     players: tuple[str, ...]
+    passed_over: tuple[int, ...] = ()
+    """The places in that table whose players made room for later ones."""
 
 
 # Entrants.

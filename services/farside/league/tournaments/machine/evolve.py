@@ -95,7 +95,7 @@ def _is_logged(record: ev.Record) -> bool:
         case ev.RoundDrafted():
             return bool(event.edits)
         case ev.SeriesSet():
-            return event.given is None
+            return event.given is None and not event.renamed
         case ev.EntrantPaused() | ev.EntrantResumed():
             return record.desk or not record.by
         case ev.Entered():
@@ -258,6 +258,7 @@ def _evolve_tournament(state: State, record: ev.Record) -> None:
         case ev.SeriesSet():
             state.series = event
         case ev.Seeded():
+            state.passed_over = event.passed_over
             state.seeded, seeds = event.players, {each: seed for seed, each in enumerate(event.players, 1)}
             for entrant in state.entrants:
                 entrant.seed = seeds.get(entrant.player_id, entrant.seed)

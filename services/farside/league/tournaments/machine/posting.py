@@ -13,7 +13,7 @@ SERIES_AHEAD_MS = 6 * DAY_MS
 
 _AT_ONCE = (
     *(ev.WebhookSet, ev.CheckInOpened, ev.RoundReleased, ev.TablesReseated, ev.RoundTakenBack),
-    *(ev.RoundFinished, ev.StageFinished, ev.Ended),
+    *(ev.RoundFinished, ev.StageFinished, ev.Ended, ev.Seeded),
 )
 
 

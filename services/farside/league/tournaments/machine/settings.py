@@ -79,6 +79,7 @@ class TournamentSettings(Struct, frozen=True, omit_defaults=True):
     bot_pace_ms: int = 0
     zone: str = ""
     match_settings: dict[str, Any] | None = None
+    venue: str = ""
 
     @property
     def of_matches(self) -> dict[str, Any]:

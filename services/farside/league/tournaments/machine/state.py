@@ -170,6 +170,7 @@ class State:
     webhook: tuple[str, str] = ("", "")
     channel: Channel = field(default_factory=Channel)
     series: ev.SeriesSet | None = None
+    passed_over: tuple[int, ...] = ()
     seeded: tuple[str, ...] = ()
     requests: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The desk requests that were carried out, and the entrants that each concerned."""
@@ -182,6 +183,11 @@ class State:
     @property
     def series_id(self) -> str:
         return self.series.series_id if self.series and not self.series.removed else ""
+
+    @property
+    def is_final(self) -> bool:
+        """Of a series."""
+        return bool(self.series and self.series.final)
 
     @property
     def running_round(self) -> Round | None:

@@ -25,8 +25,8 @@ class Poster:
     _tournaments: Tournaments
     _outbound: Outbound
     _public_url: str
-    of_season: Callable[[str], Awaitable[list[channels.Post]]] | None = None
-    """It is given the id of a series in which an event has just been decided."""
+    of_season: Callable[[State, bool], Awaitable[list[channels.Post]]] | None = None
+    """It is given an event of a series that has just been decided, and whether that was by a correction."""
 
     async def post_due(self, state: State) -> int | None:
         """Gives when more is due, if nothing else happens."""
@@ -38,21 +38,24 @@ class Poster:
             return None
         due = posts.posts_since(named, channel.logged)
         if self.of_season and posts.moves_its_season(state, channel.logged):
-            due += await self.of_season(state.series_id)
-        last = channel.delivery
-        for number, body in enumerate(body for post in due for body in self._bodies(channel.service, post)):
-            # A repeat of the same news, after a crash or by another instance, has the same ids.
-            delivery_id = f"{state.event_id}/post/{channel.logged}-{logged}/{number}"
-            await self._outbound.deliver(
-                delivery_id, Delivery(url, body, service=channel.service, after=last)
-            )
-            last = delivery_id
+            has_ended = any(isinstance(each.record.event, ev.Ended) for each in state.log[channel.logged :])
+            due += await self.of_season(state, not has_ended)
+        # A repeat of the same news, after a crash or by another instance, has the same ids.
+        name = f"{state.event_id}/post/{channel.logged}-{logged}"
+        last = await self.queue(url, channel.service, name, due, channel.delivery)
 
         def mark(now: State) -> list[ev.Event]:
             return [ev.Posted(logged, last)] if now.channel.logged == channel.logged else []
 
         await self._tournaments.change(state.event_id, mark)
         return None
+
+    async def queue(self, url: str, service: str, name: str, due: list[channels.Post], last: str) -> str:
+        """They arrive in order, after the delivery `last`. Gives the id of the new last one."""
+        for number, body in enumerate(body for post in due for body in self._bodies(service, post)):
+            await self._outbound.deliver(f"{name}/{number}", Delivery(url, body, service=service, after=last))
+            last = f"{name}/{number}"
+        return last
 
     async def try_out(
         self, url: str, secret: str, service: str, path: str, about: dict[str, Any]

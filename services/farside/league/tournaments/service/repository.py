@@ -62,11 +62,12 @@ def _derive(state: State | None, records: Sequence[ev.Record]) -> list[Command]:
 def _for_series(state: State, records: Sequence[ev.Record]) -> list[Command]:
     """Its series is woken by what may change its dates, its table or its final. Ratings only need showing."""
     kinds, told = {type(record.event) for record in records}, publish(series.topic(state.series_id))
-    has_vacancy = state.series and state.series.final and ev.Withdrawn in kinds
+    has_vacancy = state.is_final and ev.Withdrawn in kinds
     if state.is_over or has_vacancy or kinds & {ev.SettingsChanged, ev.Started, ev.Ended}:
         return [stored.due_now(state.series_id), told]
     is_result = kinds & {ev.TableDecided, ev.TableRuled, ev.TableReplayed}
-    return [told] if state.settings.boxed_game and is_result else []
+    is_new_field = state.is_final and kinds & {ev.Seeded, ev.Entered}
+    return [told] if is_new_field or (state.settings.boxed_game and is_result) else []
 
 
 def _on_return(state: State | None) -> list[Command]:

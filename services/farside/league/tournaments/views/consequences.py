@@ -6,6 +6,7 @@ from farside.league.tournaments.machine import brackets, drafting, scheduler
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.round_state import Stage
 from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.views import season
 from farside.league.tournaments.views.names import NamedState
 from farside.league.tournaments.views.preview_state import (
     PreviewState,
@@ -33,6 +34,7 @@ def consequences(
     hidden = any(match.terms.delay_s or match.deal for match in live)
     before, effects_before = preview_state(named), state.effects_added
     reported = [table for played in state.rounds[-1:] for table in played.open_tables if table.reports]
+    share_before = season.share_of(state)
     events = decide(state)
     apply(state, events, now, desk=True)
     settle(state, now)
@@ -64,7 +66,15 @@ def consequences(
     if withdrawals and state.rounds:
         told.stays.append("The results that they already have stay.")
     told.changes.extend(_comings_and_goings(named, events))
-    _ratings(state, effects_before, told, is_ending=is_ending)
+    share = season.share_of(state)
+    if not (is_ending and hidden):
+        season.tell_of_table(named, share_before, share, told, _some)
+    if not (state.series_id and state.settings.boxed_game):
+        _ratings(state, effects_before, told, is_ending=is_ending)
+    elif share.tables == share_before.tables:
+        told.stays.append("The series' ratings stay as they are.")
+    else:
+        told.changes.append("The series' ratings are worked out again.")
     return told
 
 

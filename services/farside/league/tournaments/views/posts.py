@@ -9,7 +9,7 @@ from farside.league.tournaments.machine import posting
 from farside.league.tournaments.machine.ranking import ranking
 from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.views import summary
+from farside.league.tournaments.views import season, summary
 from farside.league.tournaments.views.log import log_page
 from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.paging import Page
@@ -38,7 +38,7 @@ def posts_since(named: NamedState, logged: int) -> list[Post]:
 
 def moves_its_season(state: State, logged: int) -> bool:
     news = (each.record.event for each in state.log[logged:])
-    counts = state.status == "finished" and state.series_id and state.series and not state.series.final
+    counts = state.status == "finished" and state.series_id and not state.is_final
     return bool(counts) and any(isinstance(event, ev.Ended | ev.TableRuled) for event in news)
 
 
@@ -69,18 +69,32 @@ def _of_registration(named: NamedState, news: list[ev.Event]) -> Iterator[Post]:
         what = "coming up" if settings.registration == "closed" else "registration is open"
         about = f"{state.game.title}{', in person' * settings.in_person}. {event.format_text}."
         entry = [_ENTRY.get(settings.registration, ""), "Check-in is open." * state.check_in_open]
-        lines = [*filter(None, (about, settings.description[:300] + "…" * (len(settings.description) > 300)))]
+        lines = [
+            *filter(
+                None,
+                (
+                    about,
+                    settings.venue and f"Venue: {settings.venue}",
+                    settings.description[:300] + "…" * (len(settings.description) > 300),
+                ),
+            )
+        ]
         lines += filter(None, [" ".join([*entry, *[field] * bool(event.entrants)]).strip()])
     elif ev.CheckInOpened in kinds and state.check_in_open:
         what = "check-in is open"
         lines.append("Whoever hasn't checked in by the start is left out.")
     elif any(map(posting.moves_the_start, news)):
         what = "the start has moved" if settings.starts_ms else "it now starts when a director says"
+    elif ev.Seeded in kinds:
+        what, lines = "the finalists", []
     elif names := _newcomers(named, news):
         what, more = "new entries", len(names) - ENTRIES_NAMED_MAX
         lines.insert(0, f"{listed(names[:ENTRIES_NAMED_MAX] + [f'{more} more'] * (more > 0))}.")
     else:
         return
+    if state.is_final and state.seeded and kinds & {ev.WebhookSet, ev.Seeded}:
+        seeds = enumerate(season.finalists(state), 1)
+        lines += [season.how_chosen(state), *(f"{seed}. {named.name(each.number)}" for seed, each in seeds)]
     yield _post(named, what, lines)._replace(moment=("Starts", settings.starts_ms))
 
 
@@ -133,7 +147,9 @@ def _results(named: NamedState, numbers: list[int]) -> Iterator[Post]:
 
     def line(number: int, round_name: str) -> str:
         text = _logged(named, number).replace(f"{round_name}, table", "Table", 1)
-        return f"Corrected. {text}" if getattr(log[number - 1].record.event, "corrects", False) else text
+        if not getattr(log[number - 1].record.event, "corrects", False):
+            return text
+        return f"Corrected. {text.replace(' Corrected by a director.', '')}"
 
     for name, run in groupby(numbers, lambda number: log[number - 1].round_name):
         in_order = sorted(run, key=lambda number: getattr(log[number - 1].record.event, "table", 0))

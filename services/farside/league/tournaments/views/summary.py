@@ -10,7 +10,7 @@ from farside.league.tournaments.formats.base import StagePlan
 from farside.league.tournaments.machine import arena, claims, ranking, reporting, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, TournamentSettings
 from farside.league.tournaments.machine.state import State
-from farside.league.tournaments.views import tiebreak_notes
+from farside.league.tournaments.views import season, tiebreak_notes
 from farside.league.tournaments.views.arena import headline as arena_headline
 from farside.league.tournaments.views.names import NamedState, duration
 from farside.league.tournaments.views.news import news_for
@@ -80,6 +80,7 @@ def brief_of(named: NamedState) -> pb.Event:
         directors=map(named.player, state.directors),
         created_ms=state.created_ms,
         series_id=state.series_id,
+        series_name=state.series.name if state.series else "",
         revision=state.revision,
         entrants=len(state.with_status("entered")),
         waiting=len(state.with_status("waiting")),
@@ -100,6 +101,11 @@ def public_event(named: NamedState) -> pb.Event:
     tournament.stages.extend(stage_of(named, stage) for stage in named.state.stages)
     if named.state.status == "finished" and tournament.stages:
         tournament.winners.extend(tournament.stages[ranking.deciding_stage(named.state).number - 1].winners)
+    if named.state.is_final and named.state.status == "registration":
+        tournament.finalists.how = season.how_chosen(named.state)
+        tournament.finalists.entrants.extend(
+            named.entrant(each.number) for each in season.finalists(named.state)
+        )
     if podium := podium_of(named):
         tournament.podium.CopyFrom(podium)
     return tournament
