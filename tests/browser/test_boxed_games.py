@@ -38,6 +38,22 @@ def test_a_pod_reports_disputes_and_objects(visit):
             player.screenshots("boxed-report")
         answer(player, button)
 
+    def place(name, words):
+        return ada.page.get_by_role("radiogroup", name=f"{name}'s place").get_by_label(words)
+
+    ada.button("Report the result").click()
+    for name, score in {"Ada": "7", "Bo": "10", "Cy": "5", "Di": "7"}.items():
+        ada.page.get_by_label(f"{name}'s score").fill(score)
+    for name, words in {"Ada": "2nd", "Bo": "1st", "Cy": "4th", "Di": "2nd"}.items():
+        expect(place(name, words)).to_be_checked()
+    place("Cy", "1st").check()
+    expect(place("Bo", "4th")).to_be_checked()
+    place("Bo", "2nd").check()
+    answer(ada, "Send the report", refused="isn't placed ahead of")
+    ada.screenshots("boxed-scores")
+    answer(ada, "Send the report")
+    ada.button("Withdraw it").click()
+
     report(ada, "Report the result", "Ada")
     expect(bo.page.locator(".report")).to_contain_text(re.compile(r"1st\s+.?Ada.?\s+\(10\)\s+2nd"))
     bo.screenshots("boxed-agree")
@@ -105,3 +121,10 @@ def test_a_timer_a_table_finder_and_a_result_in_one_tap(visit):
     [(table, names)] = [each for each in enumerate(seated(director, address), 1) if "Zoë Lind" in each[1]]
     expect(wall.page.locator(".found")).to_contain_text(f"Table {table} seat {names.index('Zoë Lind') + 1}")
     wall.screenshots("finder")
+    wall.button("This is me").click()
+    expect(wall.page.locator(".found")).to_contain_text("You have asked for the place of")
+    director.button("Give them the place").click()
+    answer(director, "Give it")
+    expect(wall.page.get_by_role("link", name="My place")).to_be_visible()
+    director.button("A round's time cap").click()
+    expect(director.page.get_by_label("Casters")).to_be_hidden()

@@ -55,7 +55,7 @@ def test_a_stale_form_is_refused_and_a_correction_says_what_follows(visit):
     page.get_by_label("Then play table 1 again").check()
     director.screenshots("let-in")
     answer(director, "Let in")
-    expect(page.locator(".headline")).to_contain_text("Final: 0 of 1 finished.")
+    expect(page.locator(".headline")).to_contain_text("Final: 0 of 1 table finished.")
 
 
 def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
@@ -75,8 +75,7 @@ def test_a_listed_player_without_her_slip_asks_the_desk_for_her_place(visit):
     press(director, "Give them the place")
     director.screenshots("give-the-place")
     answer(director, "Give it")
-    expect(director.page.get_by_role("dialog")).to_contain_text("The listed guest's history is now theirs.")
-    director.button("Close").click()
+    expect(director.page.locator(".claim-note")).to_contain_text("The listed guest's history is now theirs.")
     expect(ada.page.locator(".place")).to_contain_text("You are in.")
     expect(director.page.locator(".entrants .entrant")).to_have_count(8)
     expect(director.page.locator(".entrants .entrant").first).to_have_text("Ada Voss")

@@ -41,7 +41,7 @@ def test_the_load_test_makes_just_the_calls_of_the_real_pages(visit):
     events.append(order(director, address, "rounds/1/tables/1/result", ranks=[1, 2]))
 
     for name, (page, calls) in pages.items():
-        expect(page.locator(".headline")).to_contain_text("1 of 2 finished")
+        expect(page.locator(".headline")).to_contain_text("1 of 2 tables finished")
         # Nothing is polled, though a timer would have fired by now.
         page.clock.fast_forward(9_000)
         page.evaluate("new Promise(requestAnimationFrame)")

@@ -56,7 +56,7 @@ def test_a_director_runs_an_event_from_a_roster_to_final_standings_with_one_corr
 
     page.get_by_label("Or paste a list").fill("Ann Lee, Bo Ray, Cy Fox")
     director.button("Preview the list").click()
-    expect(page.locator(".preview td.number")).to_have_text(["1", "2", "3"])
+    expect(page.locator(".preview .number")).to_have_text(["1", "2", "3"])
     director.button("Discard").click()
     expect(page.get_by_label("Or paste a list")).to_have_value("Ann Lee, Bo Ray, Cy Fox")
     dropped = page.evaluate_handle(DROP, list(ROSTER.encode("cp1252")))

@@ -1,5 +1,7 @@
 """Last week's players at this week's desk, what they are told, and a claim and a merge."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,7 +13,7 @@ from tests.support.league import PASSWORD, new_username
 def test_a_director_matches_a_roster_to_past_players_and_one_refuses(visit):
     director, ada = visit("Marta"), visit("Ada Voss", phone=True)
     new_event(director, ada, "José Quiñón", "Li Wei", "Li Wei", LONG_NAME, name="Week one")
-    address, page = new_event(director, name="Week two", rated=True), director.page
+    address, page = new_event(director, name="Week two", rated=True, teams={"best": 2}), director.page
     ada.page.goto("/events")
     page.goto(f"{address}/desk")
 
@@ -20,7 +22,8 @@ def test_a_director_matches_a_roster_to_past_players_and_one_refuses(visit):
     )
     director.button("Preview the list").click()
     expect(page.locator(".preview")).to_contain_text("2 past players will keep their history")
-    expect(page.locator(".preview")).to_contain_text("Say who is in 1 row.")
+    expect(page.locator(".preview")).to_contain_text(re.compile("Say who .?Li Wei.? is."))
+    expect(page.locator(".preview .number")).to_have_text(["3", "1", "2", "4"])
     director.screenshots("roster-matches")
     page.get_by_label("Who is in row 3").select_option(index=2)
     director.button("Enter 4 players").click()
@@ -42,7 +45,20 @@ def test_a_director_matches_a_roster_to_past_players_and_one_refuses(visit):
     ada.page.goto("/account")
     expect(ada.page.locator(".entries")).to_contain_text("Marta can't enter you.")
     expect(ada.page.locator("#entered .notice")).to_have_count(0)
+    ada.button("Let no director enter me").tap()
+    expect(ada.page.locator(".entries")).to_contain_text("No director can enter you.")
     ada.screenshots("refused")
+
+    page.get_by_label("Or paste a list of names").fill("Di Ray\nADA VOSS")
+    director.button("Preview the list").click()
+    expect(page.get_by_label("Who is in row 2")).to_have_value("out")
+    director.screenshots("roster-refused")
+    director.button("Enter 1 player").click()
+    director.button("Manage Di Ray").click()
+    expect(page.locator(".slips")).not_to_contain_text("ADA")
+    director.button("Same person as another").click()
+    expect(page.get_by_role("dialog")).to_contain_text("An admin of this server can merge them")
+    director.screenshots("double")
 
 
 @pytest.mark.slow

@@ -115,7 +115,7 @@ def test_a_director_runs_a_night_with_real_pieces(event, tmp_path):
     assert "Won by" in event("watch", night)
 
 
-def test_last_weeks_players_come_back_by_id_by_name_and_without_a_file(event):
+def test_last_weeks_players_come_back_by_id_by_name_and_without_a_file(event, system, tmp_path):
     def ids(night):
         return [each["player"]["player_id"] for each in json.loads(event("entrants", night, "--json"))]
 
@@ -131,6 +131,15 @@ def test_last_weeks_players_come_back_by_id_by_name_and_without_a_file(event):
     assert "could be any of these" in event("bring-back", unlisted, "Li Wei", status=1)
     event("bring-back", unlisted, "--from", by_name)
     assert sorted(ids(unlisted)) == sorted(ids(by_name))
+
+    event("enter", by_name, who="Siobhán")
+    env = {"FARSIDE_SERVER": system.url, "XDG_CONFIG_HOME": str(tmp_path), "HOME": str(tmp_path)}
+    refuse = ["account", "refuse", "everyone", "--name", "Siobhán"]
+    assert CliRunner().invoke(farside, refuse, env=env).exit_code == 0
+    event("import", unlisted, "-", "--yes", "--match", keys="Siobhan\nCy Park\n")
+    assert len(ids(unlisted)) == 3
+    event("import", unlisted, "-", "--yes", "--as", "1=new", keys="Siobhan\n")
+    assert len(ids(unlisted)) == 4
 
 
 def test_an_order_names_what_was_seen_and_a_listed_player_asks_for_her_place(event):

@@ -408,6 +408,7 @@ class JoinLink(Struct, frozen=True):
     url: str = ""
     code: str = ""
     warning: str = ""
+    returning: bool = False
 
 
 class Lobby(Struct, frozen=True):
@@ -594,6 +595,7 @@ class PastPlayer(Struct, frozen=True):
     last_event_ms: int = 0
     obstacle: str = ""
     last_entrant: int = 0
+    last_team: str = ""
 
 
 class PastPlayers(Struct, frozen=True):
@@ -819,6 +821,7 @@ class RosterMatch(Struct, frozen=True):
     row: int = 0
     candidates: list[PastPlayer] = []
     sure: bool = False
+    leave_out: bool = False
 
 
 class RosterPlayer(Struct, frozen=True):

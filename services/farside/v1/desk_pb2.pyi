@@ -1224,9 +1224,14 @@ class RosterMatch(_message.Message):
     ROW_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
     SURE_FIELD_NUMBER: _builtins.int
+    LEAVE_OUT_FIELD_NUMBER: _builtins.int
     row: _builtins.int
     sure: _builtins.bool
     """The first has the row's name, but for case, accents and the order of words, and no other player or row has it."""
+    leave_out: _builtins.bool
+    """The row has the name of a past player who has refused the caller or is banned. Leave it out, unless the
+    director says that it is someone else.
+    """
     @_builtins.property
     def candidates(self) -> _containers.RepeatedCompositeFieldContainer[Global___PastPlayer]:
         """The likeliest first, up to five."""
@@ -1237,10 +1242,11 @@ class RosterMatch(_message.Message):
         row: _builtins.int = ...,
         candidates: _abc.Iterable[Global___PastPlayer] | None = ...,
         sure: _builtins.bool = ...,
+        leave_out: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "row", b"row", "sure", b"sure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candidates", b"candidates", "leave_out", b"leave_out", "row", b"row", "sure", b"sure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1258,6 +1264,7 @@ class PastPlayer(_message.Message):
     LAST_EVENT_MS_FIELD_NUMBER: _builtins.int
     OBSTACLE_FIELD_NUMBER: _builtins.int
     LAST_ENTRANT_FIELD_NUMBER: _builtins.int
+    LAST_TEAM_FIELD_NUMBER: _builtins.int
     username: _builtins.str
     """Empty for a guest."""
     events: _builtins.int
@@ -1269,6 +1276,8 @@ class PastPlayer(_message.Message):
     """Why they can't be entered in this event, as in "has already entered". Empty if they can."""
     last_entrant: _builtins.int
     """Their number in the latest event, which told them from their namesakes there."""
+    last_team: _builtins.str
+    """Their team in the latest event, if they had one."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
     def __init__(
@@ -1282,10 +1291,11 @@ class PastPlayer(_message.Message):
         last_event_ms: _builtins.int = ...,
         obstacle: _builtins.str = ...,
         last_entrant: _builtins.int = ...,
+        last_team: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last_entrant", b"last_entrant", "last_event_id", b"last_event_id", "last_event_ms", b"last_event_ms", "last_event_name", b"last_event_name", "obstacle", b"obstacle", "player", b"player", "username", b"username"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "last_entrant", b"last_entrant", "last_event_id", b"last_event_id", "last_event_ms", b"last_event_ms", "last_event_name", b"last_event_name", "last_team", b"last_team", "obstacle", b"obstacle", "player", b"player", "username", b"username"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1463,6 +1473,7 @@ class JoinLink(_message.Message):
     URL_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
     WARNING_FIELD_NUMBER: _builtins.int
+    RETURNING_FIELD_NUMBER: _builtins.int
     url: _builtins.str
     """"/sign-in?event=ID#CODE", after the server's public URL if the host has set one. It works once, and is shown
     once. Empty for a player who was there already, unless the caller made them and they have never signed in.
@@ -1471,6 +1482,8 @@ class JoinLink(_message.Message):
     """For RedeemSignInLink."""
     warning: _builtins.str
     """From AddEntrant and SubstituteEntrant: that another entrant has this name, as a sentence."""
+    returning: _builtins.bool
+    """The link is for a past player who has never signed in. Their earlier links work too."""
     @_builtins.property
     def entrant(self) -> _event_types_pb2.Entrant: ...
     def __init__(
@@ -1480,10 +1493,11 @@ class JoinLink(_message.Message):
         url: _builtins.str = ...,
         code: _builtins.str = ...,
         warning: _builtins.str = ...,
+        returning: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "url", b"url", "warning", b"warning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "entrant", b"entrant", "returning", b"returning", "url", b"url", "warning", b"warning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -97,6 +97,7 @@ async def test_a_director_gets_links_only_for_guests_who_are_still_their_own(sys
         week_two, _ = await club.evening()
         again = await director.enter_past_players(week_two, [*map(id_of, links), walk_in_id])
         assert [bool(each.code) for each in again] == [True, False, False, False, False]
+        assert [each.returning for each in (links[0], *again[:2])] == [False, True, False]
         assert (await regular.get_event(week_two)).you.entered_by.name == "Marta"
         for entrant in (3, 4, 5):
             assert (await refusal_of(director.reissue_link(week_two, entrant))).code == "forbidden"
@@ -122,7 +123,7 @@ async def test_a_series_shares_its_players_with_a_new_director_but_not_their_lin
         assert (await refusal_of(deputy.reissue_link(week_two, 1))).code == "forbidden"
         ada = await club.signed_in(link)
         await ada.refuse_entries(series["series_id"])
-        assert "only by themselves" in (await refusal_of(deputy.add_entrant(week_two, id_of(link)))).message
+        assert "not to be entered" in (await refusal_of(deputy.add_entrant(week_two, id_of(link)))).message
 
         await club.director.import_roster(week_one, [{"name": name} for name in ("Bo", "Cy", "Di")])
         await club.play(week_one)
@@ -158,9 +159,11 @@ async def test_a_player_is_told_and_can_refuse_for_good(system):
             director.add_entrant(unrated, ada_id),
             director.enter_past_players(week_four, [ada_id]),
         ):
-            assert "only by themselves" in (await refusal_of(attempt)).message
+            assert "not to be entered" in (await refusal_of(attempt)).message
         preview = await director.preview_roster(week_four, f"Ada,{ada_id}\nBo,")
         assert [each.name for each in preview.players] == ["Bo"]
+        preview = await director.preview_roster(week_four, "ADA\nBo")
+        assert [(each.row, each.sure, each.leave_out) for each in preview.matches] == [(1, False, True)]
         assert (await ada.enter_event(week_two)).entered_by is None
         await ada.refuse_entries(club.director_id, lift=True)
         await director.add_entrant(week_four, ada_id)

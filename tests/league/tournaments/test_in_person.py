@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from farside.league.tournaments.machine import arena, boxed, desk, entry, reporting, timer
+from farside.league.tournaments.machine import arena, boxed, desk, entry, ranking, reporting, timer
 from farside.league.tournaments.machine.settings import TournamentSettings
 from farside.league.tournaments.views import consequences, places, rounds, summary
 from farside.runtime.refusals import Refusal
@@ -280,3 +280,22 @@ def test_in_an_arena_the_last_table_stays_in_view_and_a_report_at_the_bell_goes_
     assert (hall.shown(2).status, hall.disputes()) == ("void", [(1, 2)])
     hall.direct(desk.set_result, 1, 2, [1, 2], [])
     assert (sum(points for _, _, points in hall.places()), hall.disputes()) == (4, [])
+
+
+@pytest.mark.parametrize("stage", [{"format": "swiss", "rounds": 1}, {"format": "arena", "duration_s": 600}])
+@pytest.mark.parametrize(
+    ("boxed_game", "scores", "ranks"), [("Hive", (), [1, 1]), ("Hive", (4, 0), [1, 2]), ("", (), [1, 2])]
+)
+def test_a_score_that_a_boxed_games_table_never_gave_decides_no_place(stage, boxed_game, scores, ranks):
+    hall = Hall(4, stage, boxed_game=boxed_game)
+    hall.wait(30)
+    for table, given in ((1, (10, 3)), (2, scores)):
+        hall.direct(desk.set_result, 1, table, [1, 2], given)
+    rows = ranking.ranking(hall.state, hall.state.stages[0]).by_entrant
+    assert [rows[hall.at(0, table)].rank for table in (1, 2)] == ranks
+    assert hall.everything_shown() == hall.everything_shown(hall.rebuilt())
+
+
+def test_the_only_round_of_a_boxed_game_is_called_a_round():
+    hall = Hall(4, {"format": "swiss", "rounds": 1}, boxed_game="Hive")
+    assert summary.public_event(hall.named()).headline == "Swiss, round 1: 0 of 2 tables finished."

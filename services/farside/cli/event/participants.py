@@ -65,18 +65,21 @@ async def import_roster(
         _say_rows(preview, players)
     for warning in preview.warnings:
         warn(one_line(f"Warning: {warning}"))
+    left_out = sorted({each.row for each in preview.players} - {each.row for each in players})
+    for row in left_out:
+        warn(f"Row {row} is left out. If it is someone else, give --as {row}={past_players.NEW}.")
     # A fault of a name goes once the row is a past player.
-    settled = tuple(f"Row {each.row}:" for each in players if each.player_id)
+    settled = tuple(f"Row {row}:" for row in [*left_out, *(each.row for each in players if each.player_id)])
     if faults := [each for each in preview.faults if not each.startswith(settled)]:
         raise click.ClickException("\n".join(["Nothing was imported.", *map(one_line, faults)]))
-    if not players:
-        raise Failure("There is nobody to enter.")
     if asks := not (yes or as_json) and sys.stdin.isatty():
         players = past_players.matched(preview, choices, sure=match, asks=True)
     elif unsure := {each.row for each in preview.matches} & {e.row for e in players if not e.player_id}:
         warn(
             f"Warning: {counted(len(unsure), 'row')} taken as new may be past players. See --match and --as."
         )
+    if not players:
+        raise Failure("There is nobody to enter.")
     if not yes and not (asks and click.confirm(f"Enter these {len(players)}?")):
         warn("Nothing was imported. Give --yes to import it.")
         if as_json:

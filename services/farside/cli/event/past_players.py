@@ -23,8 +23,9 @@ _from = click.option("--from", "source", default="", metavar="EVENT", help="Thos
 
 
 def _described(past: PastPlayer) -> str:
-    last = f", last no. {past.last_entrant} in {past.last_event_name}" if past.last_event_name else ""
-    return f"{past.player.name} ({past.username or past.player.player_id}{last})"
+    last = past.last_event_name and f"last in {past.last_event_name} as entrant {past.last_entrant}"
+    facts = filter(None, (past.username or past.player.player_id, past.last_team, past.obstacle or last))
+    return f"{past.player.name} ({', '.join(facts)})"
 
 
 def who_each_is(preview: RosterPreview, players: Sequence[RosterPlayer]) -> list[str]:
@@ -42,7 +43,7 @@ def who_each_is(preview: RosterPreview, players: Sequence[RosterPlayer]) -> list
 
 
 def matched(preview: RosterPreview, choices: Sequence[str], *, sure: bool, asks: bool) -> list[RosterPlayer]:
-    """The rows, each with the past player that the director chose for it. A choice is ROW=ID or ROW=new."""
+    """The rows to enter, each with the past player that the director chose. A choice is ROW=ID or ROW=new."""
     chosen, rows = dict[int, str](), {str(each.row) for each in preview.players}
     for choice in choices:
         row, _, who = choice.partition("=")
@@ -57,15 +58,24 @@ def matched(preview: RosterPreview, choices: Sequence[str], *, sure: bool, asks:
     question = f"Take {counted(len(certain), 'row')} for the one past player who has that name?"
     if certain and (sure or (asks and click.confirm(question, default=True))):
         chosen |= certain
+    left_out = {each.row for each in matches if each.leave_out}
     for match in matches if asks else ():
+        if match.row in chosen:
+            continue
         free = [e for e in match.candidates if not e.obstacle and e.player.player_id not in chosen.values()]
-        if free and match.row not in chosen:
+        barred = [_described(each) for each in match.candidates if each.obstacle]
+        if free or barred:
             say(one_line(f"Who is {names[match.row]}, in row {match.row}?"))
-            for number, words in enumerate(["Someone new", *map(_described, free)]):
+            answers = ["Someone new", *map(_described, free), *(f"Leave out: {each}" for each in barred)]
+            for number, words in enumerate(answers):
                 say(one_line(f"  {number}. {words}"))
-            number = click.prompt("Choose", type=click.IntRange(0, len(free)))
-            chosen[match.row] = free[number - 1].player.player_id if number else ""
-    return [replace(each, player_id=chosen.get(each.row, each.player_id)) for each in preview.players]
+            number = click.prompt("Choose", type=click.IntRange(0, len(answers) - 1))
+            if number > len(free):
+                left_out.add(match.row)
+            else:
+                chosen[match.row] = free[number - 1].player.player_id if number else ""
+    kept = [each for each in preview.players if each.row in chosen or each.row not in left_out]
+    return [replace(each, player_id=chosen.get(each.row, each.player_id)) for each in kept]
 
 
 @event_command("past", click.argument("search", default=""), _from, json_flag, signed_in=True)

@@ -196,6 +196,8 @@ def say_links(connection: Connection, links: Sequence[JoinLink]) -> None:
         [("#", "Name", "Status", "Personal link" if any(link.url for link in links) else ""), *rows],
         left={1, 2, 3},
     )
+    if returning := sum(link.returning for link in links):
+        warn(f"Links for past players who have never signed in: {returning}. Their earlier links work too.")
     for link in links:
         if link.warning:
             warn(one_line(f"Warning: {link.warning}"))

@@ -50,15 +50,19 @@ async def report(
     """Report your own table's result.
 
     RANKS are in the order of the table's seats, as `farside event round` lists them. 0 is a forfeit.
+    With --scores alone, the highest score comes first.
     """
+    points = scores_in(scores)
+    if not (ranks or agree or withdraw):
+        ranks = tuple(1 + sum(other > own for other in points) for own in points)
     if bool(ranks) + agree + withdraw != 1:
-        raise Failure("Give the ranks in seat order, such as 2 1 3, or else --agree or --withdraw.")
+        raise Failure("Give the ranks in seat order, such as 2 1 3, or --scores, --agree or --withdraw.")
     client, table = connection.client, await _own_table(connection, event_id, number)
     where = event_id, table.round, table.table
     if withdraw:
         table = await client.withdraw_result(*where)
     else:
-        result = _reported(table) if agree else (list(ranks), scores_in(scores))
+        result = _reported(table) if agree else (list(ranks), points)
         table = await client.report_result(*where, *result, seen=table.stamp, objection=objection)
     if as_json:
         say_json(table)

@@ -19,7 +19,7 @@ EVENTS_MAX = 200
 GUESTS_MATCHES_MAX = 2_000
 
 HAS_ENTERED = "has already entered"
-REFUSES = "has chosen to enter your events only by themselves"
+REFUSES = "has asked not to be entered by you"
 IS_BANNED = "is banned from this server"
 
 
@@ -49,7 +49,7 @@ class Known:
             past.last_event_id, past.last_event_name = last.event_id, last.settings.name
             past.last_event_ms = began_ms(last)
             if entrant := last.by_player.get(profile.player_id):
-                past.last_entrant = entrant.number
+                past.last_entrant, past.last_team = entrant.number, last.teams.name(entrant.team)
         return past
 
 

@@ -65,6 +65,8 @@ def explain_in(
     for name in ranking.tie_breaks:
         level = ranking.tied[player].get(name, [])
         text.append(f"{TITLES[name]} {_working(name, cards, row, level, listed)}")
+        if name == "game-score" and player in ranking.skipped_score:
+            text.append("It decides nothing here, as one of those still level had a table with no scores.")
         text += _effect(name, row, [table[other] for other in level], listed)
     if sharing := [other for other in table if other != player and table[other].rank == row.rank]:
         text.append(f"No tie-break separates this player from {listed(sharing)}, so the place is shared.")

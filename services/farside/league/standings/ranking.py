@@ -26,14 +26,22 @@ def standings(
 
 class Ranking:
     def __init__(
-        self, cards: Scorecards, tie_breaks: Sequence[str], disqualified: Collection[str] = ()
+        self,
+        cards: Scorecards,
+        tie_breaks: Sequence[str],
+        disqualified: Collection[str] = (),
+        unscored: Collection[str] = (),
     ) -> None:
-        """The `disqualified` come last. Their results still count for their opponents."""
+        """The `disqualified` come last. Their results still count for their opponents.
+
+        Game score doesn't part players of whom one is `unscored`, having sat at a table that gave no scores.
+        """
         model.check_tie_breaks(tie_breaks)
         self.cards, self.tie_breaks, self.disqualified = cards, tie_breaks, disqualified
         self._figures = {player: cards.figures(player) for player in cards.lines}
         self.tied: dict[str, dict[str, list[str]]] = {player: {} for player in cards.lines}
         """For each player and tie-break that was tried: who was still level when it came up."""
+        self.skipped_score: set[str] = set()
         decided_by = dict.fromkeys(cards.lines, "")
         placed = [player for player in cards.lines if player not in disqualified]
         groups = _by(placed, lambda player: tidy(cards.points[player]))
@@ -43,6 +51,10 @@ class Ranking:
         for name in tie_breaks:
             before, groups = groups, []
             for group in before:
+                if name == "game-score" and len(group) > 1 and any(each in unscored for each in group):
+                    self.skipped_score.update(group)
+                    groups.append(group)
+                    continue
                 parts = self._split(group, name) if len(group) > 1 else [group]
                 groups += parts
                 for player in group if len(group) > 1 else ():

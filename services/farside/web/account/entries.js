@@ -51,7 +51,7 @@ export class EntriesCard {
       <button @click=${() => askToRefuse(this.#dialog, entry, this.#take)}>Refuse for good</button>
     </div>`;
     const refusedRow = ({ who, name }) => html`<div class="row spread">
-      <p class="grow start"><bdi>${name}</bdi> can't enter you.</p>
+      <p class="grow start">${who === "everyone" ? "No director can enter you." : html`<bdi>${name}</bdi> can't enter you.`}</p>
       <button @click=${() => this.#set.run({ who, lift: true })}>Allow again</button>
     </div>`;
     const refuseAll = html`<p><button @click=${() => this.#set.run({ who: "everyone" })}>Let no director enter me</button></p>`;

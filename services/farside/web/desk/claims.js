@@ -1,6 +1,7 @@
 // People who ask for a place that the desk listed.
 
 import { nameOf } from "../event/words.js";
+import { isolated } from "../shell/text.js";
 import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -15,7 +16,10 @@ const grant = (desk, { seen, ...request }, player, entrant) =>
       help: "The listed guest's matches, events and ratings become theirs too. That can't be undone.",
     }),
     request: (values) => ({ ...request, grant: true, place_only: !("history" in values) }),
-    said: ({ claim_note }) => claim_note && html`<p role="status">${claim_note}</p>`,
+    said: ({ claim_note }) => {
+      desk.claimNote = `${isolated(player.name)} has the place. ${claim_note}`;
+      desk.view.draw();
+    },
   });
 
 export function claimsCard(desk) {
@@ -31,8 +35,13 @@ export function claimsCard(desk) {
       ${desk.button("Refuse", "AnswerClaim", request)}
     </div>`;
   };
-  if (!claims.length) return nothing;
-  return html`<section class="card stack claims">
+  const dismiss = () => {
+    desk.claimNote = "";
+    desk.view.draw();
+  };
+  const note = desk.claimNote ? html`<div class="notice row claim-note"><p class="grow start" role="status">${desk.claimNote}</p><button class="slim" @click=${dismiss}>OK</button></div>` : nothing;
+  if (!claims.length) return note;
+  return html`${note}<section class="card stack claims">
     <h2>Asking for their place</h2>
     ${
       claims.every(({ entrant, player }) => entrant.player.player_id === player.player_id)

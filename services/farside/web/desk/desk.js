@@ -12,6 +12,8 @@ import { Slips } from "./slips.js";
 export const reasonField = () => field("Reason", html`<input name="reason" maxlength="500" autocomplete="off" />`, "For the event's log, which entrants can read.");
 
 export class Desk {
+  /** What came of the last place that was given. */
+  claimNote = "";
   #actions = new Map();
 
   /** `view` is the EventPage. */

@@ -6,7 +6,9 @@ import { teamField } from "../event/teams.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
 import { Refusal } from "../shell/api.js";
-import { checkbox, field, inWords, refusal, select } from "../shell/widgets.js";
+import { amAdmin } from "../shell/me.js";
+import { absolute } from "../shell/qr.js";
+import { checkbox, field, inWords, linkToCopy, refusal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
 import { setTeam } from "./teams.js";
@@ -71,6 +73,17 @@ async function letIn(desk, each) {
   });
 }
 
+async function mendDouble(desk, player) {
+  if (await amAdmin()) return (await import("../players/merge.js")).askToMerge(desk.dialog, player, desk.view.refresh);
+  desk.dialog.show(
+    "One person, two records",
+    html`<p>An admin of this server can merge them, which also puts season tables and ratings right. Send them the addresses of both profiles, and say which is to stay. This one is:</p>
+      ${linkToCopy("Link to the profile", absolute(`/players/${player.player_id}`))}
+      <p>On the profile that is to go, the admin chooses <strong>Manage</strong> and <strong>Merge into another record</strong>.</p>
+      <p>A player with an account needs no admin if they have this guest's unused slip. They open it while signed in, and choose <strong>Take this place with my account</strong>.</p>`,
+  );
+}
+
 function menu(desk, each) {
   const { entrant, player, status } = each;
   const [name, { player_id }] = [nameOf(each), player];
@@ -105,6 +118,7 @@ function menu(desk, each) {
       fields: field("Name", html`<input name="name" required maxlength="80" value=${player.name} />`),
       request: { player_id },
     })],
+    isPerson && ["Same person as another", () => mendDouble(desk, player)],
     isPerson && ["Mute or unmute", () => moderate(desk, "ModerateChat", {
       heading: `${name}'s chat`,
       about: "It covers the event's chat and its tables.",

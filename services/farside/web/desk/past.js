@@ -1,46 +1,64 @@
 // Those whom the director or the series has had before: choosing them from a list, and matching a roster's rows to them.
 
 import { post, Refusal, requestId } from "../shell/api.js";
-import { counted, field } from "../shell/widgets.js";
+import { field } from "../shell/widgets.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
 
 const LISTED_MAX = 4096;
 const SHOWN_MAX = 200;
 
-const day = (unixMs) => new Date(unixMs).toLocaleDateString([], { dateStyle: "medium" });
-const handle = ({ player, username }) => username || `#${player.player_id.slice(-4)}`;
-const lastSeen = ({ events, last_entrant, last_event_name, last_event_ms }) =>
-  events ? `no. ${last_entrant} in ${last_event_name} (${day(last_event_ms)}), ${counted(events, "event")} in all` : "";
+function day(unixMs) {
+  const date = new Date(unixMs);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString([], { day: "numeric", month: "short", year });
+}
 
-/** The preview's rows take each match that is sure. The director sees them before anyone is entered. */
+const LEFT_OUT = "out";
+
+/** What tells a past player from `others`. Namesakes may have nothing else but their numbers. */
+function described({ player, username, events, last_team, last_entrant, last_event_ms, obstacle }, others) {
+  const hasNamesake = others.some((each) => each.player.name === player.name && each.player !== player);
+  const seen = events && `last seen ${day(last_event_ms)}${hasNamesake ? ` as entrant ${last_entrant}` : ""}`;
+  return [username, last_team, obstacle || seen].filter(Boolean).join(", ");
+}
+
+/** Answers for the rows that leave no doubt. The director sees them before anyone is entered. */
 export function takeSureMatches({ players, matches }) {
-  const sure = new Map(matches.filter((match) => match.sure).map(({ row, candidates }) => [row, candidates[0]]));
+  const offered = new Map(matches.map((match) => [match.row, match]));
   for (const player of players) {
+    const match = offered.get(player.row);
     if (player.player_id) player.byId = player.player_id;
-    else player.player_id = sure.get(player.row)?.player.player_id ?? "";
+    else if (match?.sure) player.player_id = match.candidates[0].player.player_id;
+    else player.isLeftOut = Boolean(match?.leave_out) && match.candidates.every(({ obstacle }) => obstacle);
   }
 }
 
 /** Rows that may be a past player, and that the director has still to decide. */
-export const isUndecided = (player, match) =>
-  Boolean(match?.candidates.some(({ obstacle }) => !obstacle)) && !player.player_id && !player.isNew;
+export const isUndecided = (player, match) => Boolean(match) && !(player.player_id || player.isNew || player.isLeftOut);
+
+/** What a choice in `whoIs` makes of its row. */
+export const answered = (value) => ({
+  player_id: ["new", LEFT_OUT].includes(value) ? "" : value,
+  isNew: value === "new",
+  isLeftOut: value === LEFT_OUT,
+});
 
 /** The choice of who a row is. `choose` is the listener for a change. */
 export function whoIs(player, match, choose) {
-  if (!match && !player.byId) return nothing;
-  const undecided = isUndecided(player, match);
+  if (!match && !player.byId) return html`<span class="who-is muted">Someone new</span>`;
   const option = (past) => {
     const { player_id, name } = past.player;
     return html`<option value=${player_id} ?disabled=${past.obstacle} .selected=${player_id === player.player_id}>
-      ${name} (${handle(past)}) ${past.obstacle || `· ${lastSeen(past)}`}
+      ${name}, ${described(past, match.candidates)}
     </option>`;
   };
   const byId = html`<option value=${player.byId} .selected=${Boolean(player.player_id)}>A past player, by their id</option>`;
-  return html`<tr class="who"><td></td><td colspan="9"><select aria-label="Who is in row ${player.row}" required @change=${choose}>
-    <option value="" disabled hidden .selected=${undecided}>Who is this?</option>
+  return html`<select class="who-is" aria-label="Who is in row ${player.row}" required @change=${choose}>
+    <option value="" disabled hidden .selected=${isUndecided(player, match)}>Who is this?</option>
     ${player.byId ? byId : match.candidates.map(option)}
-    <option value="new" .selected=${!undecided && !player.player_id}>Someone new</option>
-  </select></td></tr>`;
+    <option value="new" .selected=${Boolean(player.isNew)}>Someone new</option>
+    <option value=${LEFT_OUT} .selected=${Boolean(player.isLeftOut)}>Leave this row out</option>
+  </select>`;
 }
 
 export async function enterPastPlayers(desk) {
@@ -71,7 +89,7 @@ export async function enterPastPlayers(desk) {
 
   const row = (past) => html`<label class="field check">
     <input type="checkbox" ?disabled=${past.obstacle} .checked=${chosen.has(past.player.player_id)} @change=${({ target }) => set([past], target.checked)} />
-    <bdi>${past.player.name}</bdi><small>${handle(past)} · ${past.obstacle || lastSeen(past)}</small>
+    <bdi>${past.player.name}</bdi><small>${described(past, players)}</small>
   </label>`;
 
   function draw() {
@@ -111,7 +129,7 @@ export async function enterPastPlayers(desk) {
   }
 
   const events = all.events.map(
-    ({ event_id, name, at_ms }) => html`<option value=${event_id}>${name} (${day(at_ms)})</option>`,
+    ({ event_id, name, at_ms }) => html`<option value=${event_id}>${name.includes(day(at_ms)) ? name : `${name} (${day(at_ms)})`}</option>`,
   );
   const filters = html`<div class="pair">
     ${field("From", html`<select @change=${narrow}><option value="">Any event</option>${events}</select>`)}

@@ -1,5 +1,6 @@
 // Entering a table's result: in one click for two players, or in a form.
 
+import { ScoredForm } from "../event/scores.js";
 import { canBeDrawn, isOpen } from "../event/tables.js";
 import { nameOf } from "../event/words.js";
 import { Refusal } from "../shell/api.js";
@@ -24,21 +25,30 @@ export function resultForm(desk, shown, chosen) {
     <td><label><span class="unseen">${nameOf(entrant)}'s place</span>${select(`rank.${seat}`, places, given[seat])}</label></td>
     <td><input name="score.${seat}" type="number" aria-label="${nameOf(entrant)}'s score" value=${seats.some((each) => each.score) ? score : ""} /></td>
   </tr>`;
+  const form = new ScoredForm(seats.map(({ entrant }) => nameOf(entrant)));
   function request(values) {
     const [ranks, scores] = ["rank", "score"].map((name) => seats.map((_, seat) => values[`${name}.${seat}`]));
     const missing = ranks.indexOf("");
     if (missing >= 0) throw new Refusal("bad_request", `${nameOf(seats[missing].entrant)} has no place yet.`);
+    // A ruling on a hosted match often goes against its scores.
+    if (!shown.matches.length) form.check(ranks.map(Number), values);
     return { round, table, ranks: ranks.map(Number), scores: scores.map(Number) };
   }
   // Of two players, to reverse one place is to reverse the result. A draw takes a second choice.
   function swapPlaces({ target, currentTarget }) {
     const menus = [...currentTarget.querySelectorAll("select")];
     const other = menus.length === 2 && menus.includes(target) && menus.find((each) => each !== target);
-    if (!other) return;
+    if (!other) {
+      if (menus.length === 2) tell(currentTarget, menus);
+      return;
+    }
     if (!touched.has(other) && ["1", "2"].includes(target.value) && other.value === target.value)
       other.value = 3 - target.value;
     touched.add(target);
-    currentTarget.nextElementSibling.textContent = inWords(
+    tell(currentTarget, menus);
+  }
+  function tell(ruling, menus) {
+    ruling.nextElementSibling.textContent = inWords(
       seats,
       menus.map(({ value }) => value),
     );
@@ -47,12 +57,12 @@ export function resultForm(desk, shown, chosen) {
   const effect = isBeingPlayed(shown) ? "This stops the match in play." : "This outranks whatever the match says.";
   desk.order({
     heading: `${round_name}, table ${table}`,
-    about: `Give tied players the same place. Scores are optional. ${shown.matches.length ? effect : ""}`,
+    about: `Give tied players the same place. Scores are optional, and fill in the places. ${shown.matches.length ? effect : ""}`,
     button: "Save the result",
     call: "SetResult",
     seen: stamp,
     preview: (!isOpen(shown) || Boolean(shown.note)) && "on sending",
-    fields: html`<table class="ruling" @change=${swapPlaces}><thead><tr><th>Player</th><th>Place</th><th>Score</th></tr></thead><tbody>${seats.map(row)}</tbody></table>
+    fields: html`<table class="ruling" @input=${form.fill} @change=${swapPlaces}><thead><tr><th>Player</th><th>Place</th><th>Score</th></tr></thead><tbody>${seats.map(row)}</tbody></table>
       ${seats.length === 2 ? html`<p class="outcome" role="status" .textContent=${inWords(seats, given)}></p>` : nothing}`,
     request,
   });

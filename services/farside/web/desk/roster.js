@@ -2,11 +2,13 @@
 
 import { post, Refusal, requestId } from "../shell/api.js";
 import { keep, kept } from "../shell/storage.js";
+import { isolated } from "../shell/text.js";
 import { Action, counted, field, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { isUndecided, takeSureMatches, whoIs } from "./past.js";
+import { answered, isUndecided, takeSureMatches, whoIs } from "./past.js";
 
 const FILE_BYTES_MAX = 2 * 1024 * 1024;
+const NAMED_MAX = 3;
 
 function inBase64(file) {
   if (file.size > FILE_BYTES_MAX) throw new Refusal("too_large", `${file.name} is too large for a roster: the most is 2 MB.`);
@@ -17,6 +19,19 @@ function inBase64(file) {
     reader.onerror = () => reject(new Refusal("bad_request", `${file.name} can't be read.`));
     reader.readAsDataURL(file);
   });
+}
+
+/** The rows to show first. They are chosen once, so that none moves as it is put right. */
+function markProblems({ players, matches, warnings, faults }) {
+  const rows = new Set(matches.filter(({ sure }) => !sure).map(({ row }) => row));
+  for (const said of [...warnings, ...faults]) rows.add(Number(said.match(/^Row (\d+):/)?.[1]));
+  for (const player of players) player.isProblem = rows.has(player.row);
+}
+
+function askWho(undecided) {
+  const names = undecided.slice(0, NAMED_MAX).map(({ name }) => isolated(name));
+  if (undecided.length > NAMED_MAX) names.push(`${undecided.length - NAMED_MAX} more`);
+  return html`<strong>Say who ${new Intl.ListFormat("en").format(names)} ${undecided.length > 1 ? "are" : "is"}.</strong>`;
 }
 
 export class Roster {
@@ -47,10 +62,11 @@ export class Roster {
       this.#source ??= file ? { file_base64: await inBase64(file) } : { text };
       this.#preview = await send("PreviewRoster", { ...this.#source, ...columns });
       takeSureMatches(this.#preview);
+      markProblems(this.#preview);
       this.#request = requestId();
     }, this.#redraw);
     this.#import = new Action(async () => {
-      const players = this.#preview.players.map(({ byId, isNew, ...player }) => player);
+      const players = this.#preview.players.filter(({ isLeftOut }) => !isLeftOut).map(({ byId, isNew, isLeftOut, isProblem, ...player }) => player);
       desk.slips.add((await send("ImportRoster", { players, request_id: this.#request })).links);
       [this.#text, this.#source, this.#preview] = ["", null, null];
       await desk.view.refresh();
@@ -105,7 +121,9 @@ export class Roster {
   #shown({ players, warnings, faults, layout, matches = [] }) {
     const offered = new Map(matches.map((match) => [match.row, match]));
     const returning = players.filter(({ player_id }) => player_id).length;
-    const undecided = players.filter((player) => isUndecided(player, offered.get(player.row))).length;
+    const undecided = players.filter((player) => isUndecided(player, offered.get(player.row)));
+    const entering = players.filter(({ isLeftOut }) => !isLeftOut).length;
+    const hasPast = matches.length > 0 || players.some(({ byId }) => byId);
     const edit = (change) => (event) => {
       const row = `Row ${change(event.target)}:`;
       // The import checks every row again.
@@ -113,29 +131,29 @@ export class Roster {
       this.#request = requestId();
       this.#redraw();
     };
-    const row = (player, index) => html`<tr>
-      <td class="number muted">${player.row}</td>
-      <td>
-        <input aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
-        ${this.#hasTeams() ? html`<input class="team" aria-label="Team in row ${player.row}" placeholder="No team" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} />` : nothing}
-      </td>
-      <td>
-        <input aria-label="Rating in row ${player.row}" type="number" step="any" .value=${String(player.rating ?? "")}
-          @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
-      </td>
-      <td><button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(index, 1)[0].row)}>✕</button></td>
-    </tr>
-    ${whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, { player_id: value === "new" ? "" : value, isNew: value === "new" }).row))}`;
+    const row = (player) => html`<li class=${player.isLeftOut ? "left-out" : ""}>
+      <span class="number muted">${player.row}</span>
+      <input class="listed" aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
+      ${this.#hasTeams() ? html`<input class="team" aria-label="Team in row ${player.row}" placeholder="No team" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} />` : nothing}
+      <input aria-label="Rating in row ${player.row}" type="number" step="any" placeholder="Rating" .value=${String(player.rating ?? "")}
+        @change=${edit(({ value }) => Object.assign(player, { rating: value === "" ? null : Number(value) }).row)} />
+      ${hasPast ? whoIs(player, offered.get(player.row), edit(({ value }) => Object.assign(player, answered(value)).row)) : nothing}
+      <button type="button" class="quiet icon" aria-label="Leave out row ${player.row}" @click=${edit(() => players.splice(players.indexOf(player), 1)[0].row)}>✕</button>
+    </li>`;
     return html`<form class="stack preview" @submit=${this.#import.run}>
       <p><strong>${counted(players.length, "player")}.</strong> <span class="muted">${layout} Nobody is entered yet.</span></p>
-      ${returning || undecided ? html`<p role="status">${counted(returning, "past player")} will keep their history, and be told. ${undecided ? html`<strong>Say who is in ${counted(undecided, "row")}.</strong>` : "Check each match."}</p>` : nothing}
+      ${hasPast
+        ? html`<p role="status">
+            ${returning ? `${counted(returning, "past player")} will keep their history, and be told.` : nothing}
+            ${entering < players.length ? `${counted(players.length - entering, "row")} will be left out.` : nothing}
+            ${undecided.length ? askWho(undecided) : "Check each match."}
+          </p>`
+        : nothing}
       ${warnings.length ? html`<ul class="notice small">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>` : nothing} ${faults.map(refusal)}
-      <div class="rows">
-        <table><thead><tr><th>Row</th><th>${this.#hasTeams() ? "Name and team" : "Name"}</th><th>Rating</th><td></td></tr></thead><tbody>${players.map(row)}</tbody></table>
-      </div>
+      <ol class="rows">${[...players.filter(({ isProblem }) => isProblem), ...players.filter(({ isProblem }) => !isProblem)].map(row)}</ol>
       ${this.#import.refusal}
       <div class="row">
-        <button class="primary" ?disabled=${this.#import.busy || !players.length}>Enter ${counted(players.length, "player")}</button>
+        <button class="primary" ?disabled=${this.#import.busy || !entering}>Enter ${counted(entering, "player")}</button>
         <button type="button" @click=${() => this.#redraw((this.#source = this.#preview = null))}>Discard</button>
       </div>
     </form>`;

@@ -15,22 +15,25 @@ const FIELD_CHANGES = ["entered", "admitted", "withdrawn", "substituted"];
 const number = (name, value, more = {}) =>
   html`<input name=${name} type="number" min=${more.min ?? 0} step=${more.step ?? "any"} value=${value || ""} placeholder=${more.placeholder ?? nothing} aria-label=${more.label ?? nothing} ?required=${more.required} />`;
 
+export const termsTitle = ({ settings }) => (settings.in_person ? "A round's time cap" : "A round's cap, delay and casters");
+
 /** For a round that isn't released yet. */
 export function askForTerms(desk) {
   const { round, settings } = desk.event;
   const terms = (round?.status === "draft" ? round.terms : settings.terms) ?? {};
   const next = (round?.round ?? 0) + (round?.status === "draft" ? 0 : 1);
+  const online = (markup) => (settings.in_person ? html`<div hidden>${markup}</div>` : markup);
   desk.order({
-    heading: "A round's cap, delay and casters",
+    heading: termsTitle(desk.event),
     button: "Save",
     call: "SetRoundTerms",
     fields: html`<div class="pair">
         ${field("Round", number("round", next, { min: next, step: 1, required: true }))}
-        ${field("Delay, in seconds", number("delay", terms.delay_s, { placeholder: "None" }))}
+        ${online(field("Delay, in seconds", number("delay", terms.delay_s, { placeholder: "None" })))}
         ${field("Time cap, in minutes", number("cap", terms.time_cap_s / 60, { placeholder: "None" }))}
         ${field("Warning, in minutes", number("warning", terms.warning_s / 60, { placeholder: "A tenth of it" }))}
       </div>
-      ${field("Casters", html`<input name="casters" autocapitalize="none" value=${(terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas.")}`,
+      ${online(field("Casters", html`<input name="casters" autocapitalize="none" value=${(terms.casters ?? []).join(", ")} />`, "Usernames or player ids, with commas."))}`,
     request: async ({ round, cap, warning, delay, casters }) => ({
       round: Number(round),
       terms: { time_cap_s: cap * 60, warning_s: warning * 60, delay_s: Number(delay), casters: await idsOf(casters) },

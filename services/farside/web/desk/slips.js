@@ -14,6 +14,7 @@ export class Slips {
   #redraw;
   #dialog;
   #saved = false;
+  #areNew = false;
 
   constructor(eventId, redraw, dialog) {
     [this.#name, this.#redraw, this.#dialog] = [`slips.${eventId}`, redraw, dialog];
@@ -25,10 +26,10 @@ export class Slips {
   }
 
   add(links) {
-    const fresh = links.filter(({ url }) => url).map(({ entrant, url }) => ({ entrant: entrant.entrant, name: entrant.player.name + (entrant.shares_name ? ` (no. ${entrant.entrant})` : ""), url: absolute(url) }));
+    const fresh = links.filter(({ url }) => url).map(({ entrant, url, returning }) => ({ entrant: entrant.entrant, returning, name: entrant.player.name + (entrant.shares_name ? ` (no. ${entrant.entrant})` : ""), url: absolute(url) }));
     if (!fresh.length) return;
     this.#keep([...fresh, ...this.#slips.filter((old) => !fresh.some(({ entrant }) => entrant === old.entrant))]);
-    this.#saved = false;
+    [this.#saved, this.#areNew] = [false, true];
     scrollTo(0, 0);
   }
 
@@ -51,19 +52,31 @@ export class Slips {
     saveFile(`${event.event_id}-links.csv`, "text/csv", ["\ufeff", ...rows.map((row) => `${row.map(cell).join(",")}\r\n`)]);
   }
 
+  /** After the start the tables come first, unless a link has been made since. */
+  comeFirst({ status }) {
+    if (status === "registration") this.#areNew = false;
+    return status === "registration" || this.#areNew;
+  }
+
   markup(event) {
     document.documentElement.dataset.layout = this.#slips.length ? "slips" : "";
     if (!this.#slips.length) return nothing;
-    const slip = ({ name, url }) => html`<li>
+    const again = this.#slips.filter(({ returning }) => returning).length;
+    const slip = ({ name, url, returning }) => html`<li>
       <h3><bdi>${name}</bdi></h3>
       ${qrCode(`${name}'s link`, url)}
       <small class="muted">Scan to play in <bdi>${event.settings.name}</bdi></small>
+      ${returning ? html`<small class="muted no-print">Has an earlier link</small>` : nothing}
       <div class="no-print">${linkToCopy(`${name}'s link`, url)}</div>
     </li>`;
     return html`<section class="card stack slips">
       <div class="stack no-print">
         <h2>${counted(this.#slips.length, "personal link")} to hand out</h2>
         <p class="muted">Each signs one player in, once. Only this tab has them, so print or save them before you close it.</p>
+        <p class="muted">
+          A phone stays signed in from event to event, so nobody needs a second slip.
+          ${again ? `${again} of these ${again > 1 ? "are" : "is"} for past players who have never signed in. An earlier slip of theirs works too, for 30 days from when it was made.` : nothing}
+        </p>
         ${onlyHereNotice(this.#slips[0].url)}
         <div class="row">
           <button @click=${() => print()}>Print the slips</button>

@@ -1,18 +1,29 @@
 // For someone whom the desk has listed, and who came without the personal link on their slip.
 
+import { isHostedBot } from "../players/links.js";
 import { call, Refusal } from "../shell/api.js";
 import { adopt, me, nameField, signedIn } from "../shell/me.js";
 import { Action, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-import { nameOf } from "./words.js";
+import { isGoing, nameOf } from "./words.js";
+
+function answerTo({ entrant, refused }) {
+  const place = html`the place of <bdi>${nameOf(entrant)}</bdi>`;
+  return html`<p class="notice claim" role="status">
+    ${refused ? html`The desk didn't give you ${place}. Speak to a director.` : html`You have asked for ${place}. Tell a director, and keep this page open.`}
+  </p>`;
+}
 
 export class PlaceClaim {
   #ask;
   #find;
+  #asked = 0;
 
   /** `view` is the EventPage. */
   constructor(view) {
     this.#ask = new Action(async ({ entrant, player: { name } }) => {
+      this.#asked = entrant;
+      await signedIn(name);
       await view.ask("ClaimPlace", { entrant });
       // A guest takes the list's spelling, which is on the printed sheets. An account keeps its name, as does a guest who is refused.
       const { username } = await call("GetProfile", { player_id: me().player_id });
@@ -43,13 +54,20 @@ export class PlaceClaim {
     </details>`;
   }
 
+  /** For an entrant's card in the table finder. */
+  offer(event, listed) {
+    if (event.you || event.you_direct || !isGoing(event) || listed.status === "withdrawn" || isHostedBot(listed.player)) return nothing;
+    const [claim] = event.claims;
+    if (claim?.refused || claim?.entrant.entrant === listed.entrant) return answerTo(claim);
+    return html`<div class="row">
+        <button ?disabled=${this.#ask.busy} @click=${() => this.#ask.run(listed)}>This is me</button>
+        <small class="muted grow">It asks the desk for this place, if you have no slip.</small>
+      </div>
+      ${this.#asked === listed.entrant ? this.#ask.refusal : nothing}`;
+  }
+
   markup({ claims: [claim], namesakes, you_direct }) {
-    if (claim && !you_direct) {
-      const place = html`the place of <bdi>${nameOf(claim.entrant)}</bdi>`;
-      return html`<p class="notice claim" role="status">
-        ${claim.refused ? html`The desk didn't give you ${place}. Speak to a director.` : html`You have asked for ${place}. Tell a director, and keep this page open.`}
-      </p>`;
-    }
+    if (claim && !you_direct) return answerTo(claim);
     if (!namesakes.length || you_direct) return nothing;
     const names = [...new Set(namesakes.map(({ player }) => player.name))];
     const button = (listed) =>

@@ -3,6 +3,7 @@
 import { Refusal } from "../shell/api.js";
 import { Action, ordinal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { ScoredForm } from "./scores.js";
 import { canBeDrawn, isOpen, tableCard } from "./tables.js";
 import { isYou, nameOf } from "./words.js";
 
@@ -58,13 +59,12 @@ function seatFields({ seats }, from) {
   });
 }
 
-function resultIn(values, { seats }) {
+function resultIn(values, { seats }, form) {
   const given = seats.map((_, seat) => (`rank.${seat}` in values ? Number(values[`rank.${seat}`]) : null));
-  if (!given.includes(1)) throw new Refusal("bad_request", "Choose who came 1st.");
-  return {
-    ranks: given.map((rank) => rank ?? seats.length),
-    scores: seats.map((_, seat) => Number(values[`score.${seat}`])),
-  };
+  if (!given.includes(1)) throw new Refusal("bad_request", "Choose who came 1st, or give every score.");
+  const ranks = given.map((rank) => rank ?? seats.length);
+  form.check(ranks, values);
+  return { ranks, scores: seats.map((_, seat) => Number(values[`score.${seat}`])) };
 }
 
 export class Reporter {
@@ -98,8 +98,9 @@ export class Reporter {
   #form(table, words, from, kind = "slim") {
     const open = () => {
       let [objection, seen] = [!isOpen(table), table.stamp];
+      const form = new ScoredForm(table.seats.map(({ entrant }) => nameOf(entrant)));
       const send = (values) =>
-        this.#send("ReportResult", table, { ...resultIn(values, table), seen, objection }).catch(async (error) => {
+        this.#send("ReportResult", table, { ...resultIn(values, table, form), seen, objection }).catch(async (error) => {
           if (objection || error.code !== "conflict") throw error;
           // Two others may have agreed while this was being filled in.
           await this.#view.refresh();
@@ -115,8 +116,8 @@ export class Reporter {
         heading: `${objection ? "Object to" : "Report"} table ${table.table}`,
         about: objection
           ? "Give the right result. The desk will decide."
-          : "Tied players take the same place, and anyone whom you leave out comes last. Scores are optional.",
-        fields: seatFields(table, from),
+          : "Give every score, and the places follow. Or mark the places: anyone whom you leave out comes last.",
+        fields: html`<div class="stack" @input=${form.fill}>${seatFields(table, from)}</div>`,
         button: objection ? "Send to the desk" : "Send the report",
         send,
       });

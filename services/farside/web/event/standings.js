@@ -55,7 +55,7 @@ export function standingsNotes({ notes, stage }) {
   return said.length ? html`<div class="notice">${said.map((note) => html`<p>${note}</p>`)}</div>` : nothing;
 }
 
-export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
+export const tiebreakLegend = ({ tiebreaks, groups, stage }, { boxed_game }) => html`
   <section class="card stack legend">
     <h2>How places are decided</h2>
     <p>
@@ -64,6 +64,7 @@ export const tiebreakLegend = ({ tiebreaks, groups, stage }) => html`
         : `By points${tiebreaks.length ? ", and then by each of these in turn" : ""}. Players who are still level share a place.`}
       ${isArena(stage) ? "A table gives twice its place points. After two wins in a row they double (×2), up to and including the next match that isn't won. Under each name are the latest results, with the doubled ones in gold." : ""}
       ${!stage.finished_ms && groups.some(({ rows }) => rows.some(({ fate }) => FATES[fate] && fate !== "out")) ? "Any arrows show what would happen if it ended now." : ""}
+      ${boxed_game && tiebreaks.includes("game-score") ? "Game score is skipped among players of whom one sat at a table that gave no scores." : ""}
       <span class="no-print">Choose a name to see that player's own sums.</span>
     </p>
     ${tiebreaks.length ? facts(tiebreaks.map(described).map(([name, short, meaning]) => [short, html`<strong>${name}.</strong> ${meaning}`])) : nothing}

@@ -6,9 +6,9 @@ import { html } from "../vendor/lit-html.js";
 
 /** Name, a column's heading, and what it is. */
 export const TIEBREAKS = {
-  buchholz: ["Buchholz", "Buch", "The sum of your opponents' points. It is higher if you met stronger players."],
+  buchholz: ["Buchholz", "Buch", "The sum of your opponents' points. A round with several opponents adds their average, so that a smaller table costs nothing. It is higher if you met stronger players."],
   "buchholz-cut-1": ["Buchholz Cut-1", "Cut-1", "Buchholz without its least round."],
-  "sonneborn-berger": ["Sonneborn-Berger", "S-B", "Each opponent's points, weighted by how well you did against them."],
+  "sonneborn-berger": ["Sonneborn-Berger", "S-B", "Each opponent's points, weighted by how well you did against them. A round with several opponents adds their average."],
   "direct-encounter": ["Direct encounter", "Direct", "The place among those still level, by their games with each other. 1 is best, and 0 decided nothing."],
   wins: ["Wins", "Wins", "Tables won, byes and forfeits too."],
   "games-won": ["Games won", "Won", "Tables won by play."],

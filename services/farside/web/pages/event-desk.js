@@ -5,7 +5,7 @@ import { Desk } from "../desk/desk.js";
 import { entrantsCard } from "../desk/entrants.js";
 import { disputesCard } from "../desk/reports.js";
 import { Roster } from "../desk/roster.js";
-import { askForTerms, Rounds } from "../desk/rounds.js";
+import { askForTerms, Rounds, termsTitle } from "../desk/rounds.js";
 import { WebhookTrial, webhookFields, webhookSaved } from "../desk/webhook.js";
 import { isArena } from "../event/arena.js";
 import { timerCard } from "../desk/timer.js";
@@ -83,7 +83,7 @@ export default function (page) {
       <button @click=${() => desk.dialog.show("Scan to join", linkToShare("Link to the event", joinAddress(event)))}>QR code to join</button>
       ${isGoing(event)
         ? html`<a class="button" href=${addressOf(event, "/settings")}>Settings</a>
-            <button @click=${() => askForTerms(desk)}>A round's cap, delay and casters</button>`
+            <button @click=${() => askForTerms(desk)}>${termsTitle(event)}</button>`
         : nothing}
       ${order("Directors", directors(event))} ${order("Webhook", webhook(event))} ${isGoing(event) ? order("End the event", END, "danger") : nothing}
     </div>
@@ -104,14 +104,16 @@ export default function (page) {
     if (!data) return html`<p class="refusal" role="alert">Only this event's directors can use its desk.</p>`;
     const rosterCard = html`<section class="card stack"><h2>Roster</h2>${roster.markup}</section>`;
     const early = event.status === "registration";
+    const [slips, slipsFirst] = [desk.slips.markup(event), desk.slips.comeFirst(event)];
     return html`${reports ? html`<p class="notice reports" role="status"><a href="/admin">${counted(reports, "report")} to look at</a></p>` : nothing}
-      ${disputesCard(desk)} ${claimsCard(desk)} ${desk.slips.markup(event)}
+      ${disputesCard(desk)} ${claimsCard(desk)} ${slipsFirst ? slips : nothing}
       <div class="stack desk">
         ${nextStep(event)} ${finalistsCard(event)} ${timerCard(desk)} ${data.round ? rounds.markup(data) : nothing}
         <div class="columns">
           <div class="stack">${early ? rosterCard : nothing} ${entrantsCard(desk, data.entrants)}</div>
           <div class="stack">${controls(event)} ${!early && isGoing(event) ? rosterCard : nothing}</div>
         </div>
-      </div>`;
+      </div>
+      ${slipsFirst ? nothing : slips}`;
   }
 }

@@ -1,6 +1,7 @@
 // Finds a player's table by name, with no sign-in. Left open, it shows their table in each new round.
 
 import { isArenaRound } from "../event/arena.js";
+import { PlaceClaim } from "../event/claim.js";
 import { EventPage } from "../event/frame.js";
 import { isBye, isOpen, tableCard } from "../event/tables.js";
 import { addressOf, nameOf, statusOf } from "../event/words.js";
@@ -11,6 +12,7 @@ const TYPING_MS = 200;
 
 export default function (page) {
   const view = new EventPage(page, { tab: "/find", fetch, body });
+  const claim = new PlaceClaim(view);
   let search = page.query.get("name") ?? "";
   let typing = 0;
   page.signal.addEventListener("abort", () => clearTimeout(typing));
@@ -47,6 +49,7 @@ export default function (page) {
         <h3><bdi>${nameOf(entrant)}</bdi></h3>
         ${!table ? html`<p class="muted">${without}</p>` : isBye(table) ? html`<p><strong>Bye</strong></p>` : html`<p><strong>Table ${table.table}</strong> seat ${table.seats.findIndex(isThem) + 1}</p>`}
       </div>
+      ${claim.offer(event, entrant)}
       ${table && isOnly && !isBye(table) ? tableCard(event, table) : nothing}
     </article>`;
   }
@@ -65,7 +68,7 @@ export default function (page) {
         <input type="search" maxlength="80" autocomplete="off" placeholder="Your name" value=${page.query.get("name") ?? ""} @input=${type} />
       </label>
       <div class="stack" role="status">${data ? results(event, data) : nothing}</div>
-      ${event.settings.self_report ? html`<p class="muted small">To report a result, go to <a href=${addressOf(event)}>the event's page</a>${event.you ? "" : " with your personal link, or ask there for your place"}.</p>` : nothing}
+      ${event.settings.self_report ? html`<p class="muted small">To report a result, go to <a href=${addressOf(event)}>the event's page</a>${event.you ? "" : " with your personal link. If you have none, find your name here and choose “This is me”"}.</p>` : nothing}
     </div>`;
   }
 }

@@ -22,6 +22,6 @@ export default function (page) {
           ${stage.groups.length > 1 || event.kind === "league" ? html`<h3>${name}</h3>` : nothing} ${standingsTable(event, standings, rows, tiebreaks)}
         </section>`,
       ))}
-      ${tiebreakLegend(standings)}`;
+      ${tiebreakLegend(standings, view.event.settings)}`;
   }
 }

@@ -205,7 +205,7 @@ def _open_stage(state: State, number: int) -> ev.Event:
     schedule = _by_round(
         kind, [kind.schedule(ids(seeds), sizes, rounds, state.event_id, mates) for seeds in groups]
     )
-    stage = Stage(number, plan, groups, rounds, 0, schedule)
+    stage = Stage(number, plan, groups, rounds, 0, schedule, is_boxed=bool(state.settings.boxed_game))
     opening = ev.StageOpening(tuple(map(tuple, groups)), rounds, schedule)
     return _drafted(state, stage, _pair(state, stage), opening)
 

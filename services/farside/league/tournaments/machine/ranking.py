@@ -1,14 +1,15 @@
 """A stage's standings, and who has won it. They are counted on request, and kept until they change."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from farside.league import standings as lib
 from farside.league.standings.ranking import Ranking
 from farside.league.tournaments.machine import brackets
-from farside.league.tournaments.machine.arena_state import Arena
+from farside.league.tournaments.machine.arena_state import Arena, Tally
 from farside.league.tournaments.machine.checks import ARENA_TIEBREAKS
-from farside.league.tournaments.machine.round_state import Round, Stage
+from farside.league.tournaments.machine.round_state import Round, RoundTable, Stage
 from farside.league.tournaments.machine.scoring import ids, points_of, scoring_of
 from farside.league.tournaments.machine.state import State
 
@@ -28,6 +29,8 @@ class Placing(NamedTuple):
     """They have forfeited every table that they had, or in an arena have played none."""
     knocked_out: str = ""
     """In a knockout: how their run ended."""
+    skips_score: bool = False
+    """In an arena: game score doesn't part them from those still level."""
 
 
 class StageRanking(NamedTuple):
@@ -84,11 +87,13 @@ def arena_tiebreak(state: State, stage: Stage, one: Placing, other: Placing) -> 
     """What parts two who are level on points, if anything does."""
     own, theirs = one.standing, other.standing
     names = tiebreaks_of(state, stage) if own.points == theirs.points else ()
+    names = tuple(name for name in names if name != "game-score" or not one.skips_score)
     return next((name for name in names if own.tie_breaks[name] != theirs.tie_breaks[name]), "")
 
 
 def _rank_arena(state: State, stage: Stage, arena: Arena) -> StageRanking:
-    names, merits = tiebreaks_of(state, stage), []
+    names = tiebreaks_of(state, stage)
+    merits: list[tuple[tuple[float, ...], int, int, Tally, dict[str, float]]] = []
     for seed, (number, card) in enumerate(arena.cards.items(), 1):
         tally = card.tally
         figures: dict[str, float] = {
@@ -98,6 +103,14 @@ def _rank_arena(state: State, stage: Stage, arena: Arena) -> StageRanking:
         }
         merit = (number not in stage.disqualified, tally.points, *[figures[name] for name in names])
         merits.append((merit, -seed, number, tally, figures))
+    skipping = set[int]()
+    if "game-score" in names and (unscored := _unscored(state, stage.rounds[-1].tables)):
+        column = 2 + names.index("game-score")
+        levels = {merit[:column] for merit, _, number, _, _ in merits if number in unscored}
+        for at, (merit, order, number, tally, figures) in enumerate(merits):
+            if merit[:column] in levels:
+                skipping.add(number)
+                merits[at] = ((*merit[:column], 0, *merit[column + 1 :]), order, number, tally, figures)
     merits.sort(reverse=True)
     has_result = any(card.tally.results for card in arena.cards.values())
     rows, rank = list[Placing](), 0
@@ -105,7 +118,8 @@ def _rank_arena(state: State, stage: Stage, arena: Arena) -> StageRanking:
         rank = rank if at and merit == merits[at - 1][0] else at + 1
         standing = lib.Standing(str(number), rank, tally.points, figures, tally.played)
         absent = not (tally.played or tally.wins)
-        rows.append(Placing(number, 1, -order, rank, standing, has_result and bool(merit[0]), absent))
+        placed = has_result and bool(merit[0])
+        rows.append(Placing(number, 1, -order, rank, standing, placed, absent, "", number in skipping))
     return StageRanking([rows], {row.entrant: row for row in rows}, [])
 
 
@@ -131,7 +145,20 @@ def _calculate(state: State, stage: Stage, group: int) -> Ranking:
         for played in counted_rounds(stage, group)
     ]
     cards = stage.format.scorecards(ids(seeds), outcomes, scoring)
-    return Ranking(cards, tiebreaks_of(state, stage), set(ids(stage.disqualified.intersection(seeds))))
+    disqualified = set(ids(stage.disqualified.intersection(seeds)))
+    tables = (table for played in counted_rounds(stage, group) for table in played.of_group(group))
+    return Ranking(cards, tiebreaks_of(state, stage), disqualified, set(ids(_unscored(state, tables))))
+
+
+def _unscored(state: State, tables: Iterable[RoundTable]) -> set[int]:
+    """Who played a boxed game at a table that gave no scores. Theirs are unknown, and not 0."""
+    return {
+        entrant
+        for table in (tables if state.settings.boxed_game else ())
+        if (outcome := table.outcome) and not (outcome.void or outcome.unplayed or any(outcome.scores))
+        for entrant, rank in zip(table.entrants, outcome.ranks, strict=True)
+        if rank and not table.pairing.bye
+    }
 
 
 def _rank_group(state: State, stage: Stage, group: int, calculation: Ranking) -> list[Placing]:

@@ -222,6 +222,7 @@ class Stage:
     """For a league's season: each entrant's team, as it finished."""
     rankings: dict[bool, Any] = field(default_factory=dict, compare=False)
     """A cache of `ranking`'s, by whether the running round is counted."""
+    is_boxed: bool = False
 
     @property
     def format(self) -> Format:
@@ -241,7 +242,11 @@ class Stage:
 
     def round_name(self, number: int) -> str:
         """`number` counts within the stage."""
-        return self.format.round_name(number, self.planned_rounds)
+        kind = self.format
+        # A hosted game's only round has its stage's name, which programs may rely on.
+        if self.is_boxed and self.plan.name == kind.title and not (kind.continuous or kind.lives):
+            return f"{self.plan.name}, round {number}"
+        return kind.round_name(number, self.planned_rounds)
 
     def group_of(self, entrant: int) -> int:
         if arena := self.arena:

@@ -24,7 +24,10 @@ def release(state: State, event: ev.RoundReleased, now: int) -> None:
         plan = settings.plan(released.stage)
         assert plan
         groups = [list(group) for group in opening.groups]
-        state.stages.append(Stage(released.stage, plan, groups, opening.rounds, now, opening.schedule))
+        is_boxed = bool(settings.boxed_game)
+        state.stages.append(
+            Stage(released.stage, plan, groups, opening.rounds, now, opening.schedule, is_boxed=is_boxed)
+        )
         for entrant in (state.entrant(number) for group in groups for number in group):
             entrant.status, entrant.holiday_spent_ms = "entered", 0
     released.terms, released.released_ms, released.serial = event.terms, now, state.revision

@@ -164,13 +164,16 @@ def _matches(
         is_a_fault = (
             obstacle == past.HAS_ENTERED and player.name.casefold() == candidates[0].profile.name.casefold()
         )
-        if is_sure and obstacle and not is_a_fault:
+        barred = [known[each] for each in same if known[each].obstacle in (past.REFUSES, past.IS_BANNED)]
+        if barred or (is_sure and obstacle and not is_a_fault):
+            named = (barred or candidates)[0]
             warnings.append(
-                f"Row {player.row}: your past player {isolated(candidates[0].profile.name)} {obstacle}. "
+                f"Row {player.row}: your past player {isolated(named.profile.name)} {named.obstacle}. "
                 "Leave the row out, unless this is someone else."
             )
         shown = [each.shown() for each in candidates]
-        matches.append(pb.RosterMatch(row=player.row, candidates=shown, sure=is_sure and not obstacle))
+        sure = is_sure and not obstacle
+        matches.append(pb.RosterMatch(row=player.row, candidates=shown, sure=sure, leave_out=bool(barred)))
     return matches
 
 

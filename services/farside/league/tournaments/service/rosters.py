@@ -228,7 +228,10 @@ async def _enter(call: DirectorCall, people: list[_Person], admit: Admit, warnin
             *starmap(link_for, enumerate(people[start:][:INVITED_AT_ONCE_MAX], start))
         )
     await call.record(lambda state: admit(state, entered([link.player_id for link in links])))
-    return await _links(call, links, warning)
+    answer = await _links(call, links, warning)
+    for link, person in zip(answer.links, people, strict=False):
+        link.returning = bool(link.code and person.newcomer.player_id)
+    return answer
 
 
 async def _links(call: DirectorCall, links: list[SignInLink], warning: str = "") -> pb.JoinLinks:

@@ -197,7 +197,7 @@ def _progress(state: State) -> str:
             return arena_headline(running, running.arena)
         tables = [table for table in running.tables if not table.pairing.bye]
         done = sum(not table.is_open for table in tables)
-        return f"{running.name}: {done} of {len(tables)} finished."
+        return f"{running.name}: {done} of {counted(len(tables), 'table')} finished."
     if state.draft is None:
         return "Pairing the next round."
     if scheduler.releases_itself(state) and arena.holds_draft_until(state):
