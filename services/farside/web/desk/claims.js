@@ -39,7 +39,9 @@ export function claimsCard(desk) {
     desk.claimNote = "";
     desk.view.draw();
   };
-  const note = desk.claimNote ? html`<div class="notice row claim-note"><p class="grow start" role="status">${desk.claimNote}</p><button class="slim" @click=${dismiss}>OK</button></div>` : nothing;
+  const note = desk.claimNote
+    ? html`<div class="notice row claim-note"><p class="grow start" role="status">${desk.claimNote}</p><button class="slim" @click=${dismiss}>OK</button></div>`
+    : nothing;
   if (!claims.length) return note;
   return html`${note}<section class="card stack claims">
     <h2>Asking for their place</h2>

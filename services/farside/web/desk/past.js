@@ -129,7 +129,8 @@ export async function enterPastPlayers(desk) {
   }
 
   const events = all.events.map(
-    ({ event_id, name, at_ms }) => html`<option value=${event_id}>${name.includes(day(at_ms)) ? name : `${name} (${day(at_ms)})`}</option>`,
+    ({ event_id, name, at_ms }) =>
+      html`<option value=${event_id}>${name.includes(day(at_ms)) ? name : `${name} (${day(at_ms)})`}</option>`,
   );
   const filters = html`<div class="pair">
     ${field("From", html`<select @change=${narrow}><option value="">Any event</option>${events}</select>`)}

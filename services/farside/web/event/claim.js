@@ -56,7 +56,8 @@ export class PlaceClaim {
 
   /** For an entrant's card in the table finder. */
   offer(event, listed) {
-    if (event.you || event.you_direct || !isGoing(event) || listed.status === "withdrawn" || isHostedBot(listed.player)) return nothing;
+    if (event.you || event.you_direct || !isGoing(event) || listed.status === "withdrawn" || isHostedBot(listed.player))
+      return nothing;
     const [claim] = event.claims;
     if (claim?.refused || claim?.entrant.entrant === listed.entrant) return answerTo(claim);
     return html`<div class="row">

@@ -100,18 +100,20 @@ export class Reporter {
       let [objection, seen] = [!isOpen(table), table.stamp];
       const form = new ScoredForm(table.seats.map(({ entrant }) => nameOf(entrant)));
       const send = (values) =>
-        this.#send("ReportResult", table, { ...resultIn(values, table, form), seen, objection }).catch(async (error) => {
-          if (objection || error.code !== "conflict") throw error;
-          // Two others may have agreed while this was being filled in.
-          await this.#view.refresh();
-          const { you } = this.#view.event;
-          const now = [you?.table, you?.earlier_table].find(
-            (each) => each?.round === table.round && each.table === table.table,
-          );
-          if (now?.cause !== "agreed") throw error;
-          [objection, seen] = [true, now.stamp];
-          throw new Refusal(error.code, `${error.message} To do that, send it again.`);
-        });
+        this.#send("ReportResult", table, { ...resultIn(values, table, form), seen, objection }).catch(
+          async (error) => {
+            if (objection || error.code !== "conflict") throw error;
+            // Two others may have agreed while this was being filled in.
+            await this.#view.refresh();
+            const { you } = this.#view.event;
+            const now = [you?.table, you?.earlier_table].find(
+              (each) => each?.round === table.round && each.table === table.table,
+            );
+            if (now?.cause !== "agreed") throw error;
+            [objection, seen] = [true, now.stamp];
+            throw new Refusal(error.code, `${error.message} To do that, send it again.`);
+          },
+        );
       this.#dialog.ask({
         heading: `${objection ? "Object to" : "Report"} table ${table.table}`,
         about: objection
