@@ -132,7 +132,7 @@ export class EventPage extends LiveEvent {
       <header>
         <p class="muted small"><bdi>${game.title}</bdi> ${event.kind} · ${counted(event.entrants, "player")}${event.series_id ? html` · Part of <a href="/series/${event.series_id}"><bdi>${event.series_name || "a series"}</bdi></a>` : nothing}</p>
         <h1><bdi>${event.settings.name}</bdi></h1>
-        <p class="headline"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
+        <p class="headline ${this.#tab === "/desk" ? "at-desk" : ""}"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
       </header>
       <nav class="tabs no-print" aria-label="Event">${tabs.map(link)}</nav>
       ${called && this.#tab
