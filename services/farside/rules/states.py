@@ -6,6 +6,7 @@ That saves carrying and reading them, and changes no verdict.
 
 import itertools
 import secrets
+from collections.abc import Iterator
 
 from farside.games.referee import Match, Rulebook
 from farside.games.referee.errors import StaleSnapshot
@@ -39,13 +40,18 @@ def unpack(rules: Rulebook, job: Job) -> tuple[Match, int]:
     return match, len(snapshot)
 
 
+def _new_marks() -> Iterator[int]:
+    """The first is drawn only when it is needed, since forks of one parent must never share a mark."""
+    yield from itertools.count(1 + secrets.randbits(63))
+
+
 class States:
     def __init__(self) -> None:
         # Two generations: when the young one is full, the old one goes whole.
         self._young: dict[int, tuple[Match, int]] = {}
         self._old: dict[int, tuple[Match, int]] = {}
         self._young_bytes = 0
-        self._marks = itertools.count(1 + secrets.randbits(63))
+        self._marks = _new_marks()
 
     def peek(self, mark: int) -> tuple[Match, int] | None:
         return self._young.get(mark) or self._old.get(mark)
