@@ -53,9 +53,15 @@ async def fill(system):
             await venue.desk.set_event_webhook("")
         await venue.until_event(lambda event: event.status == "finished")
         weekly = {"first": "2077-10-20T19:30", "zone": "Europe/Paris", "rule": "FREQ=WEEKLY"}
-        series = await venue.director.create_series("Wednesdays", {"game": "deep-scan"}, ahead=1, **weekly)
+        settings = {"game": "deep-scan", "venue": "The Red Lion"}
+        series = await venue.director.create_series("Wednesdays", settings, ahead=1, **weekly)
         await venue.director.add_to_series(series.series_id, venue.event_id)
-        await venue.director.skip_date(series.series_id, "2077-10-27")
+        async with channel_of("discord") as channel:
+            update = partial(venue.director.update_series, series.series_id)
+            await update(webhook_url=channel.url, webhook_service="discord")
+            await venue.director.skip_date(series.series_id, "2077-10-27")
+            await channel.until("is skipped")
+            await update(webhook_url="", name="Wednesday nights")
         await venue.clients[3].delete_player()
         await claim_a_guest(venue)
         for game in await venue.public.list_games():
