@@ -53,6 +53,12 @@ def test_a_pod_reports_disputes_and_objects(visit):
     ada.screenshots("boxed-scores")
     answer(ada, "Send the report")
     ada.button("Withdraw it").click()
+    expect(ada.button("Report the result")).to_be_visible()
+    director.button("Enter result: table 1").click()
+    for name, score in {"Ada": "7", "Bo": "10", "Cy": "5", "Di": "6"}.items():
+        desk.get_by_label(f"{name}'s score").fill(score)
+    expect(desk.get_by_label("Di's place")).to_have_value("3")
+    director.button("Cancel").click()
 
     report(ada, "Report the result", "Ada")
     expect(bo.page.locator(".report")).to_contain_text(re.compile(r"1st\s+.?Ada.?\s+\(10\)\s+2nd"))

@@ -200,7 +200,7 @@ def test_players_report_a_boxed_game(event):
     assert "Time is called at" in event("timer", night, "start")
     assert "Bo" in event("find", night, "ada")
     assert "no report to agree to" in event("report", night, "--agree", who="Bo", status=1)
-    assert "once another player agrees" in event("report", night, "1", "2", "--scores", "9,4", who="Ada")
+    assert "once another player agrees" in event("report", night, "--scores", "9,4", who="Ada")
     assert "the desk will settle it" in event("report", night, "2", "1", who="Bo")
     assert re.search(r"Disputed: table 1 .* Ada says: \w+ beat \w+, 9 to 4\. Bo says", event("show", night))
     assert "no report from" in event("settle", night, "1", "Cy", status=1)

@@ -140,7 +140,8 @@ def wire(
     own_offers = OwnOffers(store, pubsub, players, owners)
     merging = Merging(store, players, tournaments, live_ratings.follow_merges)
     lookups = rosters.Lookups(seeding, PastPlayers(store, players, tournaments, series_store), merging)
-    desk_calls = desk.calls(store, outbound, poster, settle) | rosters.calls(lookups) | previews.calls(store)
+    desk_calls = desk.calls(store, outbound, poster, settle) | rosters.calls(lookups)
+    desk_calls |= previews.calls(store, lookups.people)
 
     withdrawals: PlayerHooks = (
         series_driver.wake_all_of,

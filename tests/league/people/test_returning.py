@@ -164,6 +164,8 @@ async def test_a_player_is_told_and_can_refuse_for_good(system):
         assert [each.name for each in preview.players] == ["Bo"]
         preview = await director.preview_roster(week_four, "ADA\nBo")
         assert [(each.row, each.sure, each.leave_out) for each in preview.matches] == [(1, False, True)]
+        (warning,) = (await director.preview_order(week_four, "add_entrant", name="ada")).changes
+        assert "not to be entered" in warning
         assert (await ada.enter_event(week_two)).entered_by is None
         await ada.refuse_entries(club.director_id, lift=True)
         await director.add_entrant(week_four, ada_id)

@@ -36,6 +36,10 @@ class Known:
     """They were made for an event of this director's. Its series doesn't count."""
     obstacle: str = ""
 
+    @property
+    def is_barred(self) -> bool:
+        return self.obstacle in (REFUSES, IS_BANNED)
+
     def shown(self) -> PastPlayer:
         profile = self.profile
         past = PastPlayer(events=len(self.events), obstacle=self.obstacle)

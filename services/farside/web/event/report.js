@@ -118,7 +118,7 @@ export class Reporter {
         heading: `${objection ? "Object to" : "Report"} table ${table.table}`,
         about: objection
           ? "Give the right result. The desk will decide."
-          : "Give every score, and the places follow. Or mark the places: anyone whom you leave out comes last.",
+          : "Give every score, and the highest comes first. Or mark the places: anyone whom you leave out comes last.",
         fields: html`<div class="stack" @input=${form.fill}>${seatFields(table, from)}</div>`,
         button: objection ? "Send to the desk" : "Send the report",
         send,

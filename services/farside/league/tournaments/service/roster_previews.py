@@ -164,7 +164,7 @@ def _matches(
         is_a_fault = (
             obstacle == past.HAS_ENTERED and player.name.casefold() == candidates[0].profile.name.casefold()
         )
-        barred = [known[each] for each in same if known[each].obstacle in (past.REFUSES, past.IS_BANNED)]
+        barred = [known[each] for each in same if known[each].is_barred]
         if barred or (is_sure and obstacle and not is_a_fault):
             named = (barred or candidates)[0]
             warnings.append(
