@@ -26,7 +26,7 @@ EARLY_FRAMES_MAX = 256
 RECONNECT_S = 0.1
 BUSY_CALLS_MIN = 64
 GATHER_S = 0.012
-UNHURRIED_GAP_S = 0.02
+UNHURRIED_GAP_S = 0.03
 """A lone move costs ten times what one in a batch does, and a person can't feel this much delay."""
 HEARTBEAT_S = 0.5
 SILENCE_S_MAX = 0.7
