@@ -68,7 +68,9 @@ async def test_an_archived_match_is_used_as_any_other_and_outlives_an_outage_and
                 await live.move(3)
                 await live.clients[0].resign(live.match_id)
             assert system.metrics("match-1")['farside_archive_fault{fault="read"}'] == 1
-            assert "Can't use the archive" in farside("status", "--data", system.data).stdout
+            told = farside("status", "--data", system.data)
+            assert ("Can't use the archive" in told.stdout, told.stderr) == (True, "")
+            assert "WARNING: Can't use the archive" in system.output()
         finally:
             postgres.start()
         await until_archived(system, live.match_id)
@@ -77,7 +79,10 @@ async def test_an_archived_match_is_used_as_any_other_and_outlives_an_outage_and
         store_url, backup = system.addresses()["store"], tmp_path / "backup"
         assert "Give --archive-url" in farside("backup", backup, "--store-url", store_url).stderr
         assert "3 archived matches" in farside("backup", backup, "--data", system.data).stdout
+        assert "Archive: PostgreSQL " in farside("status", "--data", system.data).stdout
     system.stop()
+    forgotten = farside("doctor", "--data", system.data, "--port", 0)
+    assert (forgotten.returncode, "give its --archive-url" in forgotten.stdout) == (1, True)
 
     assert farside("restore", backup, "--data", tmp_path / "new").returncode == 0
     with closing(connect(f"sqlite://{tmp_path}/new/archive/archive.sqlite")) as db:
@@ -88,3 +93,4 @@ async def test_an_archived_match_is_used_as_any_other_and_outlives_an_outage_and
         assert await portrait(await table.visitor(token), match_id) == before
     status = json.loads(farside("status", "--json", "--data", restored.data).stdout)
     assert (status["store"]["faults"], status["store"]["archived_matches"]) == ([], 3)
+    assert (status["store"]["archive"]["size_bytes"] > 0, status["archive_after_s"]) == (True, 0)

@@ -11,6 +11,7 @@ from farside.runtime import backups
 from farside.runtime.settings import Settings
 from farside.runtime.settings_check import faults_of
 from farside.supervisor.backups import BackupSchedule
+from farside.supervisor.folder import DataFolder
 from farside.supervisor.terminal import CannotServe
 from tests.maintenance.club import farside
 from tests.support.system import wait_until
@@ -46,6 +47,7 @@ def test_serve_tells_of_a_failure_and_keeps_the_last_few_once_the_disk_is_there(
     assert (told["failure"], told["age_s"] < 60) == ("", True)
     assert system.metrics("league-1")["farside_backup_age_seconds"] < 60
     system.stop()
+    assert f"used to go to {folder}" in DataFolder(system.data).ended_backups()
     assert OLD[0] not in names_in(folder)
     assert restore.check(backups.newest_in(folder).path)
 

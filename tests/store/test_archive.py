@@ -52,6 +52,8 @@ async def test_records_are_replaced_with_their_rows_and_listed_in_redis_order(op
     assert (await archive.get("note", "z")).body == b"\0new"
     await archive.delete("note", ["a"])
     await archive.scrub()
+    size_bytes, *counts = await archive.extent("note", "other")
+    assert (size_bytes > 0, counts) == (True, [4, 0])
     assert [each.key async for each in archive.scan("note")] == ["B", "_", "x", "z"]
     assert await archive.count("note", "all") == 3
 

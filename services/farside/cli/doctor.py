@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import Any, Literal
 
 import click
@@ -20,8 +20,10 @@ from farside.cli.settings_flags import settings_flags
 from farside.cli.status import server_option, status_of
 from farside.cli.terminal.text import say, say_json
 from farside.games import registry
+from farside.maintenance.backup import check_room
+from farside.maintenance.backup_folder import check_folder
 from farside.maintenance.status import archive_faults
-from farside.maintenance.stores import on_store
+from farside.maintenance.stores import copy_of_files, has_store, on_store
 from farside.runtime.disk import is_full
 from farside.runtime.networks import is_loopback
 from farside.runtime.process import CannotStart
@@ -32,7 +34,9 @@ from farside.runtime.settings import HOSTS_CHOICES, Settings
 from farside.runtime.settings_check import faults_of
 from farside.store.archive import Unusable
 from farside.store.archive import dump as archive_dump
-from farside.store.archive.databases import may_exist
+from farside.store.archive.databases import may_exist, place_of
+from farside.store.connection import Store, check_format
+from farside.store.status import read_format
 from farside.supervisor.aof import damage_in
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.hosts_redis import check_hosts_redis
@@ -120,21 +124,59 @@ def _hosts_redis(what: str, url: str, replica_acks: int) -> Iterator[Finding]:
         yield Finding("warning", "Without --replica-acks, a failover can lose the last moves.")
 
 
+async def _stopped_faults(store: Store) -> list[str]:
+    try:
+        check_format((await read_format(store))[0] or b"0")
+    except CannotStart as error:
+        return [str(error)]
+    return await archive_faults(store, running=False)
+
+
+def _archive_faults(data: Path, store_url: str, url: str) -> list[str]:
+    if store_url:
+        return on_store(store_url, archive_faults, url)
+    if has_store(data):
+        # Only the store knows which archive is its own, and to start it in place could change its files.
+        with copy_of_files(data, Path(gettempdir(), "farside-doctor")) as copy_url:
+            return on_store(copy_url, _stopped_faults, url)
+    if may_exist(url):
+        archive_dump.check_unused(url)
+    return []
+
+
 def _archive(data: Path, store_url: str, archive_url: str) -> Iterator[Finding]:
     url = archive_for(data, store_url, archive_url)
     try:
-        faults = on_store(store_url, archive_faults, url) if store_url else []
-        if not store_url and may_exist(url):
-            archive_dump.read_binding(url)
+        faults = _archive_faults(data, store_url, url)
     except Unusable as error:
         faults = [error.fault]
-    except (Refusal, CannotStart):
-        return  # The store's own fault is named already.
+    except (Refusal, CannotStart, CannotServe, OSError) as error:
+        # A fault of the host's own Redis is named already.
+        if not store_url:
+            yield Finding("warning", f"The archive wasn't checked, as the store can't be copied: {error}")
+        return
     yield from (Finding("fault", fault) for fault in faults)
     if not (faults or url):
         yield Finding("warning", "With no --archive-url, every match stays in Redis's memory for ever.")
     elif not faults and may_exist(url):
-        yield Finding("ok", "The archive answers.")
+        yield Finding("ok", f"The archive answers: {place_of(url)}.")
+
+
+def _backups(data: Path, settings: Settings) -> Iterator[Finding]:
+    folder = DataFolder(data.absolute())
+    if not settings.backup_every_s:
+        warning = folder.ended_backups()
+        yield Finding("warning" if warning else "ok", warning or "No backups are scheduled.")
+        return
+    place = folder.backups_go_to(settings.backup_folder)
+    try:
+        # `serve` makes the data folder.
+        if data.exists() or place.parent != folder.path:
+            check_folder(place)
+            check_room(place if place.exists() else place.parent)
+        yield Finding("ok", f"Backups go to {place}.")
+    except (CannotServe, OSError) as error:
+        yield Finding("fault", f"Backups would fail: {error}")
 
 
 def _listener(host: str, port: int, settings: Settings) -> Iterator[Finding]:
@@ -157,18 +199,24 @@ def examine(
     wrong = list(faults_of(settings))
     yield from (Finding("fault", fault) for fault in wrong)
     yield from _games()
-    running = bool(running_addresses(data))
+    running, store_opens = bool(running_addresses(data)), True
     if "store_url" not in urls and not server:
         if settings.replica_acks:
             yield Finding(
                 "fault", "--replica-acks needs --store-url, as the store that `serve` runs has no replica."
             )
         yield from _folder(data)
-        yield from _own_redis(data, running=running)
+        of_redis = list(_own_redis(data, running=running))
+        yield from of_redis
+        store_opens = all(each.level == "ok" for each in of_redis) or not has_store(data)
     for name, url in urls.items() if not wrong else ():
         yield from _hosts_redis(name.removesuffix("_url"), url, settings.replica_acks)
     if not (running or server):
-        yield from _archive(data, urls.get("store_url", ""), settings.archive_url) if not wrong else ()
+        if not store_opens:
+            yield Finding("warning", "The archive can't be checked until the store opens.")
+        elif not wrong:
+            yield from _archive(data, urls.get("store_url", ""), settings.archive_url)
+        yield from _backups(data, settings)
         yield from _listener(host, port, settings)
     if not wrong and (
         found := status_of(data, "" if running else urls.get("store_url", ""), server, settings.archive_url)
@@ -176,6 +224,7 @@ def examine(
         # With no server up, only what the store's own settings put at risk is a fault.
         faults = [each for each in found.faults if running or server or each.startswith("Moves can be lost")]
         yield from (Finding("fault", fault) for fault in faults)
+        yield from (Finding("warning", warning) for warning in found.warnings)
         if found.healthy:
             yield Finding("ok", "The running server is healthy.")
 

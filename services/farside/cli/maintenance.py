@@ -2,6 +2,8 @@
 
 import errno
 import os
+import re
+import shlex
 import signal
 import sys
 from collections.abc import Iterator
@@ -115,6 +117,14 @@ def backup(file: Path, data: Path, store_url: str, archive_url: str, force: bool
             say(f"WARNING: this backup lacks archived matches ({saved.missing:,}) that the archive has lost.")
 
 
+def serve_command(data: Path, archive_url: str) -> str:
+    command = f"farside serve --data {shlex.quote(str(data))}"
+    if archive_url == DataFolder(data).archive_url:
+        return command
+    has_password = re.search(r"://.*:.*@|password=", archive_url)
+    return f"{command} --archive-url {'THE_SAME_URL' if has_password else shlex.quote(archive_url)}"
+
+
 def _name_damage(damaged: list[Damaged], consequence: str) -> None:
     for each in damaged:
         say(f"WARNING: {each.message} {consequence}")
@@ -139,7 +149,7 @@ def restore(file: Path, data: Path, store_url: str, archive_url: str, damaged: b
             raise CannotServe(f"{data} holds other files. Restore into an empty folder.")
         with nullcontext(store_url) if store_url else store_of(data) as url:
             on_store(url, lambda store: restoring.restore(store, file, contents), archive_url)
-        start = "Start the services." if store_url else f"Start it with: farside serve --data {data}"
+        start = "Start the services." if store_url else f"Start it with: {serve_command(data, archive_url)}"
         archived = f" and {contents.records:,} records of the archive" if contents.records else ""
         say(f"Restored {contents.keys:,} keys{archived}. {start}")
 

@@ -1,5 +1,6 @@
 """Flags that several commands share: a game's options, a clock, and `--json`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from typing import Any, Protocol, TypeVar
@@ -15,6 +16,17 @@ preset_flag = click.option(
 )
 F = TypeVar("F", bound=Callable[..., Any])
 Flag = Callable[[Any], Any]
+_UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
+
+
+class Duration(click.ParamType[float]):
+    name = "time"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", str(value).strip().lower())
+        if not found:
+            self.fail(f"{str(value)[:40]!r} isn't a length of time, such as 90s, 45m, 2h or 3d.", param, ctx)
+        return float(found[1]) * _UNITS_S[found[2]]
 
 
 def together(*flags: Flag) -> Callable[[F], F]:

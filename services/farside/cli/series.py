@@ -10,9 +10,9 @@ import click
 from farside.cli import webhooks
 from farside.cli.connection import Body, Connection, online
 from farside.cli.event import printing
-from farside.cli.event.settings import Duration, moment_ms, numbers, settings_flags, with_preset
+from farside.cli.event.settings import moment_ms, numbers, settings_flags, with_preset
 from farside.cli.event.shared import event_id_in
-from farside.cli.options import Flag, json_flag, together
+from farside.cli.options import Duration, Flag, json_flag, together
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.lists import show_list
 from farside.cli.terminal.text import say, say_file, say_json

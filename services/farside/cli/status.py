@@ -14,7 +14,7 @@ from farside.cli.hosting import archive_option, data_option, running_addresses, 
 from farside.cli.options import json_flag
 from farside.cli.terminal.columns import say_columns
 from farside.cli.terminal.text import Failure, say, say_json
-from farside.maintenance.status import BackupStatus, StoreStatus, backup_status, store_status
+from farside.maintenance.status import ArchiveStatus, BackupStatus, StoreStatus, backup_status, store_status
 from farside.maintenance.stores import on_store
 from farside.runtime.disk import is_full
 from farside.runtime.probe import gateway_fault, is_ready
@@ -40,6 +40,9 @@ class Status(Struct):
     faults: list[str] = []
     backups: BackupStatus | None = None
     """None unless `serve` makes them."""
+    archive_after_s: float | None = None
+    """None unless `serve` runs it."""
+    warnings: list[str] = []
 
 
 def status_of(data: Path, store_url: str, server: str, archive_url: str = "") -> Status | None:
@@ -54,6 +57,9 @@ def status_of(data: Path, store_url: str, server: str, archive_url: str = "") ->
         if schedule := addresses.get("backups"):
             found.backups = backup_status(schedule["folder"], schedule["every_s"], folder.backup_failure)
             found.faults += found.backups.faults
+        elif warning := folder.ended_backups():
+            found.warnings.append(warning)
+        found.archive_after_s = addresses.get("archive_after_s")
         found.processes = _processes(data, addresses)
         found.faults += [f"{each.name} isn't ready." for each in found.processes if not each.ready]
     if (gateway := server or addresses.get("http")) and (fault := gateway_fault(gateway)):
@@ -103,15 +109,28 @@ def _backups_in_words(backups: BackupStatus | None) -> str:
         return "none are scheduled (see --backup-every)"
     if backups.age_s is None:
         return f"none yet in {backups.folder}"
+    return f"the newest is {_time_in_words(backups.age_s)} old, of {backups.kept} in {backups.folder}"
+
+
+def _time_in_words(seconds: float) -> str:
     units = ((86_400, "day"), (3_600, "hour"), (60, "minute"))
-    size, unit = next((each for each in units if backups.age_s >= 2 * each[0]), (1, "second"))
-    return f"the newest is {counted(backups.age_s // size, unit)} old, of {backups.kept} in {backups.folder}"
+    size, unit = next((each for each in units if seconds >= 2 * each[0]), (1, "second"))
+    return counted(int(seconds // size), unit)
+
+
+def _archive_in_words(archive: ArchiveStatus, after_s: float | None) -> str:
+    held = f"with {counted(archive.events, 'event')} and {counted(archive.results, 'result')}"
+    size = f"{archive.size_bytes / 2**20:,.1f} MiB, {held}" if archive.size_bytes else "empty so far"
+    wait = "" if after_s is None else f" Matches move there after {_time_in_words(after_s)}."
+    return f"{one_line(archive.place)}, {size}.{wait}"
 
 
 def _show(found: Status) -> None:
     say(f"{'Healthy' if found.healthy else 'NOT HEALTHY'}{found.url and f': {found.url}'}", bold=True)
     for fault in found.faults:
         say(f"* {one_line(fault)}")
+    for warning in found.warnings:
+        say(f"WARNING: {one_line(warning)}")
     if store := found.store:
         archived = f", of which {store.archived_matches:,} archived" if store.archived_matches else ""
         say(f"Matches: {store.running_matches:,} running, {store.finished_matches:,} finished{archived}.")
@@ -119,6 +138,8 @@ def _show(found: Status) -> None:
         limit = f" of {store.memory_limit_bytes / 2**20:,.0f}" if store.memory_limit_bytes else ""
         size = f", {store.memory_bytes / 2**20:,.1f}{limit} MiB" if store.memory_bytes else ""
         say(f"Store: format {store.format}{size}.")
+        if store.archive:
+            say(f"Archive: {_archive_in_words(store.archive, found.archive_after_s)}")
     if found.processes:
         say(f"Backups: {_backups_in_words(found.backups)}.")
         say()

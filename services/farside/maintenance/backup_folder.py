@@ -12,14 +12,20 @@ from farside.supervisor.locks import take_lock
 from farside.supervisor.terminal import CannotServe
 
 
-@contextmanager
-def next_backup(folder: Path, keep: int) -> Iterator[Path]:
-    """Gives the file to write. Older ones are deleted only once that has succeeded."""
+def check_folder(folder: Path) -> None:
     # Missing parents may be a disk that isn't mounted, and making them would fill the wrong one.
     if not folder.absolute().parent.is_dir():
         raise CannotServe(f"There is no folder {folder.parent}.")
     if folder.exists() and not folder.is_dir():
         raise CannotServe(f"{folder} isn't a folder.")
+    if not os.access(nearest := folder if folder.exists() else folder.parent, os.W_OK | os.X_OK):
+        raise CannotServe(f"This user can't write to {nearest}.")
+
+
+@contextmanager
+def next_backup(folder: Path, keep: int) -> Iterator[Path]:
+    """Gives the file to write. Older ones are deleted only once that has succeeded."""
+    check_folder(folder)
     folder.mkdir(mode=0o700, exist_ok=True)
     if (lock := take_lock(folder / ".lock", 0)) is None:
         raise CannotServe(f"Another backup is being made in {folder}.")

@@ -46,13 +46,17 @@ async def restore(store: Store, path: Path, contents: Contents) -> None:
     archive, identity = archive_of(store), ""
     leftovers = [key for key in await store.every_key() if key != keys.UNFINISHED]
     if leftovers and (await read_format(store))[1] != b"restore":
-        raise CannotServe("That store isn't empty, and was left untouched. Restore into an empty one.")
+        raise CannotServe(
+            "That store isn't empty, and was left untouched. Use a new data folder or an empty Redis."
+        )
     if contents.records:
         if not archive.url:
             raise CannotServe("The backup holds archived matches. Give --archive-url for an empty archive.")
         identity, writes = await asyncio.to_thread(archive_dump.prepare, archive.url)
         if writes and identity != (await archive.binding()).identity:
-            raise CannotServe("That archive isn't empty, and was left untouched. Restore into an empty one.")
+            raise CannotServe(
+                "That archive isn't empty, and was left untouched. Give --archive-url a new database or file."
+            )
     async with half_made(store, "restore"):
         # The store takes its new archive's identity, and keeps it if this has to be run again.
         await store.delete([key for key in leftovers if not (identity and key == keys.ARCHIVE)])

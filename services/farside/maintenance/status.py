@@ -8,7 +8,9 @@ from msgspec import Struct
 from farside.runtime import backups
 from farside.store import keys, leases
 from farside.store.archive import Unusable, archive_of
+from farside.store.archive.databases import place_of
 from farside.store.connection import Store
+from farside.store.league import event_lists, old_results
 from farside.store.status import count_matches, damaged_records, read_format
 
 DAMAGED_SHOWN_MAX = 10
@@ -42,6 +44,13 @@ def backup_status(folder: str, every_s: float, failure_file: Path) -> BackupStat
     return BackupStatus(folder, every_s, len(backups.backups_in(Path(folder))), path, age_s, failure)
 
 
+class ArchiveStatus(Struct):
+    place: str
+    size_bytes: int
+    events: int
+    results: int
+
+
 class StoreStatus(Struct):
     format: int
     match_instances: int
@@ -58,15 +67,26 @@ class StoreStatus(Struct):
     faults: list[str]
     archived_matches: int = 0
     """They are among the finished ones."""
+    archive: ArchiveStatus | None = None
+    """None if there is none, or it can't be used."""
 
 
-async def archive_faults(store: Store) -> list[str]:
+async def _archive_status(store: Store) -> ArchiveStatus | None:
+    archive = archive_of(store)
+    if archive.url and not archive.faults["read"]:
+        with suppress(Unusable):
+            size_bytes, events, results = await archive.extent(event_lists.KIND, old_results.KIND)
+            return ArchiveStatus(place_of(archive.url), size_bytes, events, results)
+    return None
+
+
+async def archive_faults(store: Store, *, running: bool = True) -> list[str]:
     archive, faults = archive_of(store), []
     try:
         await archive.check()
     except Unusable as error:
         faults.append(error.fault)
-    if fault := await archive.last_write_fault():
+    if running and (fault := await archive.last_write_fault()) and fault not in faults:
         faults.append(f"Nothing can be archived. {fault}")
     if damaged := await damaged_records(store):
         more = f" and {len(damaged) - DAMAGED_SHOWN_MAX:,} more" if damaged[DAMAGED_SHOWN_MAX:] else ""
@@ -91,6 +111,5 @@ async def store_status(store: Store) -> StoreStatus:
     lossy = [f"Moves can be lost: {fault}" for fault in await store.durability_faults()]
     number = int(found) if found and found.isdigit() else 0
     listed = [*(fault for fault, holds in faults.items() if holds), *lossy, *await archive_faults(store)]
-    return StoreStatus(
-        number, matches, leagues, owned, running, finished, held, waiting, used, limit, listed, archived
-    )
+    counts = (number, matches, leagues, owned, running, finished, held, waiting)
+    return StoreStatus(*counts, used, limit, listed, archived, await _archive_status(store))

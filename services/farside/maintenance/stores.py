@@ -1,6 +1,7 @@
 """Reaching a store when no `farside serve` runs it for us."""
 
 import asyncio
+import logging
 import os
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from farside.runtime.disk import is_full
 from farside.store.archive import attach
 from farside.store.connection import Store
 from farside.supervisor.child import Child
@@ -24,6 +26,9 @@ from farside.supervisor.terminal import CannotServe
 STORE_LOCK_PATIENCE_S = 5
 
 T = TypeVar("T")
+
+# A command names the archive's faults in its own report. With no handler, Python would print them too.
+logging.getLogger("farside.store.archive").addHandler(logging.NullHandler())
 
 
 def has_store(data: Path) -> bool:
@@ -47,7 +52,8 @@ def copy_of_files(data: Path, beside: Path) -> Iterator[str]:
     with TemporaryDirectory(dir=beside.parent, prefix=f".{beside.name}.") as scratch, Ports() as ports:
         copy = Path(scratch).absolute()
         if (lock := take_lock(store / "store.lock", STORE_LOCK_PATIENCE_S)) is None:
-            raise CannotServe(f"The disk of {store} is full, and its Redis doesn't answer. Try again.")
+            cause = "Its disk is full, and it doesn't answer" if is_full(store) else "It is still running"
+            raise CannotServe(f"A Redis is using {store}. {cause}. Try again.")
         try:
             (copy / "appendonlydir").mkdir()
             for file in (store / "appendonlydir").iterdir():

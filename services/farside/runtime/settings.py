@@ -33,8 +33,12 @@ class Settings:
     store_url: str = _setting("redis://127.0.0.1:6379", "The event store: a Redis, Sentinels or a cluster.")
     replica_acks: int = _setting(0, "Show nobody a write until this many replicas have it on disk.")
     broker_url: str = _setting("redis://127.0.0.1:6380", "The Celery broker: a second Redis.")
-    archive_url: str = _setting("", "The archive: postgresql://... or sqlite://PATH. `serve` has its own.")
-    archive_after: float = _setting(86_400.0, "How many seconds after its end a match goes to the archive.")
+    archive_url: str = _setting(
+        "", "The archive: postgresql://... or sqlite:///FULL/PATH. `serve` has its own."
+    )
+    archive_after: float = _setting(
+        86_400.0, "How long after its end a match is archived: seconds, or as 2h or 3d."
+    )
     host: str = _setting("127.0.0.1", "The address to listen on.")
     port: int = _setting(8000, "The gateway's HTTP and WebSocket port.")
     grpc_port: int = _setting(0, "The gRPC port. 0 takes a free one.")
@@ -62,7 +66,9 @@ class Settings:
     private_webhooks: str = _setting("", "Private networks that webhooks may reach, such as 10.0.0.0/8.")
     store_folder: str = _setting("", "Where the store keeps its files. With it, services name a full disk.")
     store_maxmemory: str = _setting("", "The most memory that our store may use, such as 512mb or 2gb.")
-    backup_every: float = _setting(0.0, "Seconds between backups. Default: none, or a day with a folder.")
+    backup_every: float = _setting(
+        0.0, "Time between backups, such as 6h. Default: none, or 1d with a folder."
+    )
     backup_folder: str = _setting("", "Where those go, best on another disk. Default: `backups` in --data.")
     backup_keep: int = _setting(7, "How many of those backups to keep.")
     dev_folder: str = _setting("", "Only for `farside dev`, which sets it: it lets callers choose seeds.")

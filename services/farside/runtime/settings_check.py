@@ -50,7 +50,7 @@ def faults_of(settings: Settings) -> Iterator[str]:
     if settings.archive_url and not settings.archive_url.startswith(_ARCHIVE_SCHEMES):
         yield (
             f"{flag_of('archive_url')} must be like postgresql://user:password@host/database, "
-            "or sqlite:///path/to/file."
+            "or sqlite:///full/path/to/file."
         )
     try:
         tls_context(settings)

@@ -30,5 +30,6 @@ class BackupSchedule:
         if not failure:
             return self.wait_s()
         wait_s = min(self.every_s, RETRY_S_MAX)
-        say(f"The backup failed: {failure}. Earlier backups are kept, and the next try is in {wait_s:g} s.")
+        kept = " Earlier backups are kept." if backups.backups_in(self.folder) else ""
+        say(f"The backup failed: {failure}.{kept} The next try is in {wait_s:g} s.")
         return wait_s

@@ -23,6 +23,7 @@ class DataFolder:
         self.broker = path / "broker"
         self.backup_failure = path / "backup-failure.txt"
         self.archive_url = f"{SQLITE_SCHEME}{path.absolute()}/archive/archive.sqlite"
+        self._backup_folder = path / "backup-folder.txt"
         self._pids = path / "pids.json"
         self._addresses = path / "addresses.json"
 
@@ -58,6 +59,23 @@ class DataFolder:
             return bool(json.loads(self._pids.read_bytes()))
         except (OSError, ValueError):
             return False
+
+    def backups_go_to(self, chosen: str) -> Path:
+        return Path(chosen or self.path / "backups").expanduser().absolute()
+
+    def note_backups(self, folder: str) -> None:
+        write_private(self._backup_folder, folder)
+
+    def ended_backups(self) -> str:
+        """The warning for a start with no backups, if an earlier start had them."""
+        try:
+            folder = self._backup_folder.read_text(encoding="utf-8", errors="replace")
+        except OSError:
+            return ""
+        return (
+            f"No backups are scheduled, though they used to go to {folder}. Give --backup-folder or "
+            f"--backup-every again, or delete {self._backup_folder} if you meant to end them."
+        )
 
     def write_pids(self, pids: Mapping[str, int]) -> None:
         write_private(self._pids, json.dumps(pids, indent=2) + "\n")

@@ -128,10 +128,11 @@ def make_plan(options: ServeOptions, folder: DataFolder, ports: Ports) -> Launch
         "grpc": grpc,
         **urls,
         "archive": shared["archive_url"],
+        "archive_after_s": options.choices.archive_after,
         "internal_token": token,
     }
     if every_s := options.choices.backup_every_s:
-        place = Path(options.choices.backup_folder or folder.path / "backups").expanduser().absolute()
+        place = folder.backups_go_to(options.choices.backup_folder)
         shared |= {"backup_folder": str(place), "backup_every": every_s}
         addresses["backups"] = {"folder": str(place), "every_s": every_s}
         command = [*_PYTHON, "farside", "backup", str(place), "--keep", str(options.choices.backup_keep)]

@@ -16,6 +16,7 @@ from types import FrameType
 from typing import Self
 
 from farside.runtime.celery_protocol import RESTED
+from farside.supervisor.archive_news import ArchiveNews
 from farside.supervisor.child import Child, Tier
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.forking import Fork
@@ -52,6 +53,7 @@ class Processes(ExitStack):
         self._folder = folder
         self._children: list[_Supervised] = []
         self._written_pids: dict[str, int] | None = None
+        self._archive_news = ArchiveNews()
         self._reaper = Reaper()
         self._selector = selectors.DefaultSelector()
 
@@ -146,10 +148,12 @@ class Processes(ExitStack):
         with suppress(BlockingIOError):
             output = os.read(pipe.fileno(), _READ_BYTES_MAX)
             supervised.log.write(output)
+            self._archive_news.read(supervised.child.name, output)
             last = last or not output
         if last:
             self._selector.unregister(pipe)
             pipe.close()
+            self._archive_news.forget(supervised.child.name)
 
     def _bury(self, supervised: _Supervised, process: subprocess.Popen[bytes] | Fork) -> None:
         # Its own children, such as a Redis that is rewriting the AOF, go with it.

@@ -32,6 +32,10 @@ def run(options: ServeOptions, reloader: Reloader | None = None) -> None:
             folder.write_pids({})
             plan = make_plan(options, folder, ports)
             folder.write_addresses(plan.addresses)
+            if backups := plan.addresses.get("backups"):
+                folder.note_backups(backups["folder"])
+            elif warning := folder.ended_backups():
+                say(f"WARNING: {warning}")
             folder.write_scrape_targets(plan.addresses["metrics"], options.choices.prometheus_targets)
         except OSError as error:
             raise folder.unwritable(error) from None

@@ -8,8 +8,9 @@ from farside.cli import webhooks
 from farside.cli.connection import Connection
 from farside.cli.event.asking import ASKING, agreed
 from farside.cli.event.printing import say_done, say_round, timer_of, when
-from farside.cli.event.settings import TERMS, TERMS_OPTIONS, Duration, given
+from farside.cli.event.settings import TERMS, TERMS_OPTIONS, given
 from farside.cli.event.shared import NUMBER, desk_command, entrant_named, scores_in
+from farside.cli.options import Duration
 from farside.cli.terminal.text import Failure, say
 
 _OPEN = ("seating", "playing", "stuck", "disputed")

@@ -1,6 +1,5 @@
 """`farside event create` and `update`: flags as an event's settings."""
 
-import re
 import time
 from datetime import datetime
 from typing import Any
@@ -11,29 +10,18 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.event import printing
 from farside.cli.event.shared import desk_command, event_command
-from farside.cli.options import json_flag, parse_options, preset_flag, together
+from farside.cli.options import Duration, json_flag, parse_options, preset_flag, together
 from farside.cli.presets import hosted_preset
 from farside.cli.terminal.text import Failure, say, say_json, warn
 from farside.client import Event
 from farside.league.tournaments.formats import FORMATS
 
-_UNITS_S = {"": 1, "s": 1, "m": 60, "h": 3_600, "d": 86_400}
 _CLOCK = {"per_move": "per_move_s", "bank": "bank_s", "increment": "increment_s"}
 _TEAMS = {"teams": "best", "team_names": "names", "mates_meet": "may_meet"}
 TERMS = {"time_cap": "time_cap_s", "warning": "warning_s", "delay": "delay_s", "casters": "casters"}
 _FORMATS_HELP = "\b\nThe formats, and the further keys that each takes:" + "".join(
     f"\n  {name}: {', '.join(each.takes)}" for name, each in FORMATS.items()
 )
-
-
-class Duration(click.ParamType[float]):
-    name = "time"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([smhd]?)", str(value).strip().lower())
-        if not found:
-            self.fail(f"{str(value)[:40]!r} isn't a length of time, such as 90s, 45m, 2h or 3d.", param, ctx)
-        return float(found[1]) * _UNITS_S[found[2]]
 
 
 TERMS_OPTIONS = [

@@ -108,6 +108,10 @@ class Archive:
         """A list's length. It takes time in proportion."""
         return await self._read(lambda db: tables.count(db, kind, name), 0)
 
+    async def extent(self, *kinds: str) -> list[int]:
+        """Its bytes on disk, and then how many records it has of each kind. It takes time in proportion."""
+        return await self._read(lambda db: tables.extent(db, kinds), [0] * (1 + len(kinds)))
+
     async def scan(self, kind: str, after: str = "") -> AsyncIterator[Record | Damaged]:
         """Every record of a kind, in the order of their keys."""
         while found := await self._read(
@@ -227,9 +231,9 @@ class Archive:
     def _note(self, use: str, fault: str) -> None:
         if fault != self.faults[use]:
             if fault:
-                log.error(f"can't {use} the archive", fault=fault)
+                log.error(f"can't {use} the archive", archive_use=use, fault=fault)
             else:
-                log.info(f"can {use} the archive again")
+                log.info(f"can {use} the archive again", archive_use=use)
             self.faults[use] = fault
             FAULT.labels(use).set(bool(fault))
         if self.faults["read"] and (self._watch is None or self._watch.done()):

@@ -1,6 +1,7 @@
 """All that differs between SQLite and PostgreSQL. Each driver is imported when it is first used."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,6 +29,7 @@ class Database:
     HAS_SCHEMA: str
     CLUSTERED: str
     SCRUB: str
+    SIZE: str
     _connection: Any
     _error: type[Exception]
 
@@ -82,13 +84,18 @@ class _Sqlite(Database):
     HAS_SCHEMA = "SELECT 1 FROM sqlite_master WHERE name = 'farside_archive'"
     CLUSTERED = "WITHOUT ROWID"
     SCRUB = "PRAGMA wal_checkpoint(TRUNCATE)"
+    SIZE = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
 
     def __init__(self, path: Path, create: bool, alone: bool) -> None:
         self._path = path
         try:
             if not path.exists():
                 if not create:
-                    raise Unusable("missing", f"There is no archive at {path}.")
+                    raise Unusable(
+                        "missing",
+                        f"There is no archive at {path}. If the store's is elsewhere, such as in PostgreSQL, "
+                        "give its --archive-url. If it is lost, restore a backup into a new data folder.",
+                    )
                 _create_file(path)
         except OSError as error:
             raise self._unusable(error) from error
@@ -138,6 +145,7 @@ class _Postgres(Database):
     HAS_SCHEMA = "SELECT 1 WHERE to_regclass('farside_archive') IS NOT NULL"
     CLUSTERED = ""
     SCRUB = "VACUUM farside_records, farside_rows"
+    SIZE = "SELECT pg_total_relation_size('farside_records') + pg_total_relation_size('farside_rows')"
 
     def __init__(self, url: str) -> None:
         import psycopg
@@ -183,3 +191,10 @@ def connect(url: str, *, create: bool = False, alone: bool = False) -> Database:
 def may_exist(url: str) -> bool:
     """An SQLite file isn't made until something is archived."""
     return not url.startswith(SQLITE_SCHEME) or os.path.exists(url.removeprefix(SQLITE_SCHEME))
+
+
+def place_of(url: str) -> str:
+    """For a URL that works. It leaves out the user and the options, which may hold a password."""
+    if url.startswith(SQLITE_SCHEME):
+        return url.removeprefix(SQLITE_SCHEME)
+    return "PostgreSQL " + re.sub(r"^\w+://([^/]*@)?|\?.*", "", url, flags=re.DOTALL)

@@ -31,9 +31,10 @@ def records(url: str, expected: Binding) -> Iterator[Iterator[Record | Damaged]]
         yield tables.every_record(db, expected.writes)
 
 
-def read_binding(url: str) -> Binding:
+def check_unused(url: str) -> None:
+    """Raises Unusable unless a new store could take this archive."""
     with closing(connect(url)) as db:
-        return tables.binding(db)
+        tables.check(db, Binding())
 
 
 def prepare(url: str) -> Binding:

@@ -67,14 +67,19 @@ def check(db: Database, expected: Binding) -> None:
     found = binding(db)
     if not expected.identity:
         if found.writes:
-            raise Unusable("wrong", f"The archive {found.identity} belongs to another store.")
+            raise Unusable("wrong", "The archive belongs to another store. Give this one an empty archive.")
     elif found.identity != expected.identity:
-        given = f"is {found.identity}" if found.identity else "is empty"
-        raise Unusable("wrong", f"The store's archive is {expected.identity}, and the one given {given}.")
+        given = "is another store's" if found.writes else "is empty"
+        raise Unusable(
+            "wrong",
+            f"This store has an archive, and the one given {given}. Give the --archive-url that it last ran "
+            "with, if any. To move to a new archive, use `farside backup` and `farside restore`.",
+        )
     elif found.writes < expected.writes:
         raise Unusable(
             "wrong",
-            f"The archive is an old copy, with {found.writes:,} of the store's {expected.writes:,} writes.",
+            f"The archive is an old copy, with {found.writes:,} of the store's {expected.writes:,} writes. "
+            "Put the newest copy back, or restore a backup into an empty store and archive.",
         )
 
 
@@ -189,6 +194,12 @@ def page(
 def count(db: Database, kind: str, name: str) -> int:
     found = db.run("SELECT COUNT(*) FROM farside_rows WHERE kind = ? AND list = ?", _raw(kind), _raw(name))
     return int(found[0][0])
+
+
+def extent(db: Database, kinds: Sequence[str]) -> list[int]:
+    """Its bytes on disk, and then how many records it has of each kind."""
+    counts = [db.run("SELECT COUNT(*) FROM farside_records WHERE kind = ?", _raw(kind)) for kind in kinds]
+    return [int(found[0][0]) for found in (db.run(db.SIZE), *counts)]
 
 
 def scan(db: Database, kind: str, after: str) -> list[Record | Damaged]:

@@ -15,8 +15,8 @@ export class Refusal extends Error {
   }
 }
 
-/** Fires "change" when `away` or `cut` does. It is `cut` if the server isn't heard at all. `changed` is when. */
-export const connection = Object.assign(new EventTarget(), { away: false, cut: false, changed: 0 });
+/** Fires "change" when `away` or `cut` does. It is `cut` if the server isn't heard at all. `changed` is when. `fault` is the archive's, if that is all. */
+export const connection = Object.assign(new EventTarget(), { away: false, cut: false, changed: 0, fault: "" });
 
 /** The ids of the players that answers have named. The router empties it for each page. */
 export const mentioned = new Set();
@@ -52,6 +52,7 @@ const socket = new Socket({
     if (!request) return connection.cut && report();
     const code = message.error?.code;
     if (code === "slow_down" || (code === "unavailable" && request.repeat)) {
+      request.fault = /^The archive/.test(message.error.message) && message.error.message;
       request.timer = setTimeout(() => send(request), Math.min(RETRY_MS_MAX, 100 * 2 ** request.failures++));
     } else if (message.error) {
       settle(request).reject(new Refusal(message.error.code, message.error.message));
@@ -68,9 +69,11 @@ const socket = new Socket({
 export const checkConnection = () => socket.probe();
 
 function report() {
-  const away = lost || [...requests.values()].some((request) => request.failures > 2);
-  if (away === connection.away && lost === connection.cut) return;
-  Object.assign(connection, { away, cut: lost, changed: performance.now() });
+  const failing = [...requests.values()].filter((request) => request.failures > 2);
+  const away = lost || failing.length > 0;
+  const fault = (!lost && failing.every((request) => request.fault) && failing[0]?.fault) || "";
+  if (away === connection.away && lost === connection.cut && fault === connection.fault) return;
+  Object.assign(connection, { away, fault, cut: lost, changed: performance.now() });
   connection.dispatchEvent(new Event("change"));
 }
 

@@ -15,7 +15,7 @@ export function switchTheme() {
   drawChrome();
 }
 
-export const awayWords = () => `Reconnecting to the server…${connection.cut ? " Clocks run on while you are offline." : ""}`;
+export const awayWords = () => connection.fault || `Reconnecting to the server…${connection.cut ? " Clocks run on while you are offline." : ""}`;
 
 const link = ([path, words]) =>
   html`<a href=${path} aria-current=${location.pathname === path ? "page" : nothing}>${words}</a>`;
@@ -36,7 +36,7 @@ export function drawChrome() {
         </button>
       </header>
       <div role="status">
-        ${connection.away && root.dataset.layout !== "match" ? html`<p class="away">${awayWords()}</p>` : nothing}
+        ${connection.away && root.dataset.layout !== "match" ? html`<p class="away ${connection.fault && "lasting"}">${awayWords()}</p>` : nothing}
       </div>
     `,
     document.getElementById("chrome"),
