@@ -26,6 +26,7 @@ def test_a_player_joins_goes_from_match_to_match_and_pauses(visit):
         bob.call("POST", f"/v1/matches/{match_id}/resign", {})
 
     page.goto(address)
+    expect(page.get_by_role("main")).to_contain_text("arena, drop in")
     ada.button("Join the arena").click()
     bob_resigns(1)
     bob_resigns(2)

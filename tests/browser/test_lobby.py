@@ -54,11 +54,11 @@ def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_anot
 
     ada.page.goto("/")
     ada.button("Open a table").tap()
-    expect(ada.button("Open the table")).to_be_visible()
+    expect(ada.button("Open the table")).to_be_in_viewport(ratio=1)
     assert_accessible(ada.page)
     ada.screenshots("lobby-open")
     ada.button("Open the table").tap()
-    expect(ada.button("Withdraw the open table")).to_be_visible()
+    expect(ada.button("Close the table")).to_be_visible()
     ada.screenshots("lobby-waiting")
     ada.page.get_by_role("link", name="Play a bot while you wait").tap()
 
@@ -66,6 +66,12 @@ def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_anot
     expect(newcomer.page.locator(".lobby")).to_contain_text("1 online")
     assert_accessible(newcomer.page)
     assert_fits_a_finger(newcomer.page)
+    game_page = row(newcomer, "1 seat of 2 free").locator("b").inner_text().lower().replace(" ", "-")
+    newcomer.page.goto(f"/games/{game_page}?way=queue")
+    expect(newcomer.page.locator(".open-tables")).to_contain_text("1 seat of 2 free")
+    expect(newcomer.page.get_by_role("main")).not_to_contain_text("Nobody is waiting")
+    newcomer.screenshots("lobby-find-players")
+    newcomer.page.goto("/")
     row(newcomer, "1 seat of 2 free").get_by_role("button").tap()
     expect(newcomer.page.locator(".board")).to_be_visible()
     ada.page.locator("#offers").get_by_role("link", name="Go to the match").tap()
@@ -86,6 +92,7 @@ def test_a_table_is_opened_and_joined_with_a_click_and_its_maker_is_told_on_anot
     ada.page.get_by_label("Show my name in the lobby").uncheck()
     ada.button("Save these choices").tap()
     expect(newcomer.page.locator(".lobby")).not_to_contain_text("2 online")
+    expect(ada.page.locator(".lobby")).to_contain_text("You are hidden")
     for each in (ada, newcomer):
         each.page.goto("about:blank")
 
@@ -129,6 +136,8 @@ def test_a_challenge_reaches_a_player_at_a_table_who_declines_one_and_accepts_an
         expect(news).to_contain_text("Ada challenges you to Deep Scan.")
 
     challenge()
+    seats = bo.page.locator(".table-grid > .seats").bounding_box()
+    assert news.bounding_box()["y"] >= seats["y"] + seats["height"]
     bo.screenshots("challenge-told")
     ada.button("Withdraw the challenge").tap()
     expect(news.locator(".card")).to_have_count(0)
@@ -145,3 +154,11 @@ def test_a_challenge_reaches_a_player_at_a_table_who_declines_one_and_accepts_an
     assert_accessible(bo.page)
     bo.button("Dismiss").tap()
     expect(news.locator(".card")).to_have_count(0)
+    bo.screenshots("ratings")
+    bo.page.goto(f"/players/{ada.player_id}")
+    bo.button("Challenge").tap()
+    expect(bo.page.get_by_role("dialog")).to_contain_text("You can ask again in 10 minutes")
+    bo.button("Send the challenge").tap()
+    expect(bo.page.locator("dialog .refusal")).to_be_in_viewport(ratio=1)
+    expect(bo.button("Cancel")).to_be_in_viewport(ratio=1)
+    bo.screenshots("challenge-refused")

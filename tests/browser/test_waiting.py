@@ -74,6 +74,7 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     expect(ada.page.get_by_role("main")).to_contain_text("Waiting for Bo.")
     ada.screenshots("rematch-offered")
     expect(bo.button("Decline")).to_be_visible()
+    expect(bo.page.get_by_role("button", name="Rematch", exact=True)).to_have_count(0)
     bo.screenshots("rated-result")
     bo.button("Decline").tap()
     expect(ada.page.get_by_role("main")).to_contain_text("Bo declined the rematch.")

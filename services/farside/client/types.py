@@ -432,6 +432,7 @@ class LobbyEvent(Struct, frozen=True):
     starts_ms: int = 0
     entrants: int = 0
     running: bool = False
+    arena: bool = False
 
 
 class LobbyQueue(Struct, frozen=True):

@@ -27,7 +27,7 @@ from farside.runtime.refusals import Refusal
 from farside.runtime.viewers import OPEN_SEAT, people_among
 from farside.store import keys, offers, ready_checks
 from farside.store.connection import Store
-from farside.store.league import hints, lobby
+from farside.store.league import backing_out, hints, lobby
 from farside.store.owners import Owners
 from farside.store.records import read_header
 from farside.v1 import gateway_pb2 as pb
@@ -128,7 +128,10 @@ class Matches:
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
         )
         await self._check_may_sit(joining)
-        (match,) = await self.presented([await self._owners.call("Join", joining)], caller)
+        joined: table_pb2.Match = await self._owners.call("Join", joining)
+        if joined.status == "running":
+            await backing_out.leave_other_tables(self._store, self._owners, [joined])
+        (match,) = await self.presented([joined], caller)
         if match.status == "cancelled":
             raise Refusal("not_found", match.cancellation.message)
         return match

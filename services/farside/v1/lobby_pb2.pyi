@@ -195,6 +195,7 @@ class LobbyEvent(_message.Message):
     STARTS_MS_FIELD_NUMBER: _builtins.int
     ENTRANTS_FIELD_NUMBER: _builtins.int
     RUNNING_FIELD_NUMBER: _builtins.int
+    ARENA_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     name: _builtins.str
     game: _builtins.str
@@ -204,6 +205,8 @@ class LobbyEvent(_message.Message):
     entrants: _builtins.int
     running: _builtins.bool
     """It is under way, and can still be entered."""
+    arena: _builtins.bool
+    """It begins with an arena, so players can drop in until the bell."""
     def __init__(
         self,
         *,
@@ -213,10 +216,11 @@ class LobbyEvent(_message.Message):
         starts_ms: _builtins.int = ...,
         entrants: _builtins.int = ...,
         running: _builtins.bool = ...,
+        arena: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "event_id", b"event_id", "game", b"game", "name", b"name", "running", b"running", "starts_ms", b"starts_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arena", b"arena", "entrants", b"entrants", "event_id", b"event_id", "game", b"game", "name", b"name", "running", b"running", "starts_ms", b"starts_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,25 @@ async def test_an_open_table_is_joined_and_left_and_only_one_gets_its_last_seat(
         await first.resign(new.match_id)
 
 
+@pytest.mark.parametrize("way", ["table", "queue"])
+async def test_a_match_that_starts_closes_its_players_other_quick_tables(system, way):
+    async with seated(system, game=None) as table:
+        (ann, bob), ids = table.clients, table.ids
+        quick, slow = await open_table(bob, ids[1]), await open_table(bob, ids[1], clock=DAYS)
+        told = await go_online(table, bob)
+        if way == "table":
+            begun = await bob.join_match((await open_table(ann, ids[0])).invitation)
+        else:
+            await ann.create_ticket("deep-scan", clock={"bank_s": 6_421})
+            ticket = await bob.create_ticket("deep-scan", clock={"bank_s": 6_421})
+            begun = await bob.wait_for_ticket(ticket.ticket_id)
+        await until(told, lambda offers: any(each.status == "cancelled" for each in offers))
+        assert (await bob.get_match(quick.match_id)).cancellation.cause == "withdrawn"
+        assert (await bob.get_match(slow.match_id)).status == "waiting"
+        await bob.cancel_match(slow.match_id)
+        await bob.resign(begun.match_id)
+
+
 async def test_only_its_maker_ends_an_open_table_and_each_has_three_at_most(system):
     async with seated(system, game=None) as table:
         (maker, stranger), me = table.clients, table.ids[0]

@@ -71,8 +71,9 @@ async def test_a_block_keeps_two_players_from_one_table(system):
     async with seated(system) as table, asyncio.timeout(WAIT_S_MAX):
         (ada, rita), (cleo, _) = table.clients, await table.guest()
         await rita.resign(table.match_id)
-        await rita.call("Rematch", match_id=table.match_id)
+        rematch = await rita.call("Rematch", match_id=table.match_id)
         await ada.block_player(table.ids[1])
+        assert (await rita.get_match(rematch["match_id"])).cancellation.cause == "declined"
         for me, mine, other, told in (
             (ada, 0, rita, "You have blocked Seat 1"),
             (rita, 1, ada, "has chosen not to"),

@@ -272,6 +272,15 @@ def test_a_knockout_follows_once_its_players_have_finished():
     assert summary.public_event(tournament.named()).headline == "Won by P3."
 
 
+def test_an_arena_with_a_final_starts_with_one_entrant():
+    tournament = arena_of(1, KNOCKOUT, bots_after_s=5, start=False)
+    tournament.direct(desk.start)
+    tournament.wait(5)
+    end(tournament, 1)
+    tournament.wait(1_300)
+    assert (tournament.state.status, len(tournament.state.rounds)) == ("finished", 1)
+
+
 def test_a_knockout_doesnt_wait_for_ever():
     tournament = arena_of(2, KNOCKOUT)
     duel(tournament, "w")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from time import monotonic
 
 from farside.league.lobby.view import ROWS_MAX, clipped
-from farside.league.tournaments.machine import scheduler
+from farside.league.tournaments.machine import arena, scheduler
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.service.repository import Tournaments
 from farside.store.archive import Damaged
@@ -29,6 +29,7 @@ def row_of(state: State) -> LobbyEvent | None:
         starts_ms=0 if running else scheduler.start_ms(state),
         entrants=len(state.with_status("entered")),
         running=running,
+        arena=arena.is_open_to_all(state),
     )
 
 

@@ -2,22 +2,20 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
 
 from farside.league.lobby.presence import Presence
 from farside.league.players import model
 from farside.league.players.directory import Players
 from farside.runtime.callers import Caller
 from farside.runtime.process import now_ms
-from farside.runtime.refusals import Refusal
 from farside.store import matches, offers
 from farside.store.connection import Store
 from farside.store.league import lobby
+from farside.store.league.backing_out import back_out
 from farside.store.league.pubsub import PubSub, publish
 from farside.store.owners import Owners
 from farside.store.players import Profile, are_apart, blocks
 from farside.v1 import lobby_pb2 as pb
-from farside.v1.match_pb2 import CancelRequest
 from farside.v1.players_pb2 import Account
 from farside.v1.table_pb2 import Match
 
@@ -79,12 +77,7 @@ class OwnOffers:
     async def heed_blocks(self, player_id: str) -> None:
         """Backs the player out of what they share with anyone whom they have blocked, as if by hand."""
         own = await blocks(self._store, [player_id])
-        for match in await lobby.offers_of(self._store, player_id):
-            if match.status == "waiting" and any(
-                are_apart(own, player_id, o) for o in offers.concerned(match)
-            ):
-                with suppress(Refusal):
-                    await self._owners.call(
-                        "Cancel", CancelRequest(match_id=match.match_id, player_id=player_id)
-                    )
+        for match in await lobby.waiting_for(self._store, player_id):
+            if any(are_apart(own, player_id, other) for other in offers.concerned(match)):
+                await back_out(self._owners, match, player_id)
         await self._store.call(*publish(lobby.PEOPLE_TOPIC))

@@ -12,7 +12,7 @@ from farside.runtime.process import now_ms, spawn
 from farside.runtime.refusals import Refusal
 from farside.store import matches
 from farside.store.connection import Store
-from farside.store.league import hints
+from farside.store.league import backing_out, hints
 from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1 import match_pb2, table_pb2
@@ -43,6 +43,11 @@ def create_request(
         settings=MATCH_SETTINGS,
         dry_run=dry_run,
     )
+
+
+def _outline(request: match_pb2.CreateRequest) -> table_pb2.Match:
+    players = [table_pb2.Player(player_id=each) for each in request.players]
+    return table_pb2.Match(players=players, clock=request.clock, created_ms=now_ms())
 
 
 async def set_options(games: GameCatalog, request: match_pb2.CreateRequest) -> None:
@@ -98,6 +103,8 @@ class Creator:
             self._settled.update(
                 (each, Settled(each, now_ms())) for each in match_ids if each not in refusals
             )
+            begun = [_outline(request) for request in batch if request.match_id not in refusals]
+            spawn(backing_out.leave_other_tables(self._store, self._owners, begun))
             await hints.give(self._store, (each for request in batch for each in request.players))
             for match_id, refusal in refusals.items():
                 if refusal.code not in ("unavailable", "internal"):

@@ -23,6 +23,7 @@ ONLINE_MS = 30_000
 UNLISTED = 0
 """An unlisted player's score in a set of those online. Anyone else's is when they arrived."""
 OFFERS_READ_MAX = 100
+UNFINISHED_READ_MAX = 500
 ENDED_KEPT_MS = 600_000
 
 _SERVICE = "lobby"
@@ -149,6 +150,19 @@ async def offers_of(store: Store, player_id: str) -> list[Match]:
     if stale:
         await store.call("ZREM", key, *stale)
     return found
+
+
+async def with_offers(store: Store, player_ids: Sequence[str]) -> list[str]:
+    """Those who may have a challenge or an open table, in one round trip."""
+    found = await store.calls([("EXISTS", _offers(each)) for each in player_ids])
+    return [each for each, exists in zip(player_ids, found, strict=True) if exists]
+
+
+async def waiting_for(store: Store, player_id: str) -> list[Match]:
+    """Offers of every kind that concern the player. Invitations and rematches are only in their own list."""
+    cursors = await lists.newest(store, [player_id], finished=False, limit=UNFINISHED_READ_MAX, after=None)
+    found = [*await offers_of(store, player_id), *await _read(store, [match_id for _, match_id in cursors])]
+    return list({each.match_id: each for each in found if each and each.status == "waiting"}.values())
 
 
 async def announce(store: Store, match: Match, *also: str) -> None:

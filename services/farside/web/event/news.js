@@ -28,7 +28,7 @@ export class EventNews {
     let timer = 0;
     const take = (place) => {
       this.#place = place;
-      if (this.#isHere) this.where = `Table ${place.table.table} · ${place.table.round_name}`;
+      if (this.#isHere) this.where = place.may_pause ? place.table.round_name : `Table ${place.table.table} · ${place.table.round_name}`;
       this.#wasInArena ||= place.may_pause;
       clearTimeout(timer);
       // Whoever came to look at an old match is left in peace.
@@ -70,7 +70,7 @@ export class EventNews {
       entrant.paused && !isOver ? "No match after this" : rank && `${ordinal(rank)}, ${pointsInWords(points)}${isOnStreak(standing) ? ", ×2" : ""}`,
     ].filter(Boolean);
     return html`${isOver && action === "wait" ? html`<p class="notice" role="status">${advice}</p>` : nothing}
-      <div class="row spread small">
+      <div class="row tight small arena-line">
         <span class="grow">${parts.map((part, at) => [at ? " · " : "", part])}</span>${pauseButton(place, this.#pause, "slim")}
       </div>
       ${this.#pause.refusal}`;

@@ -8,7 +8,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isOnStreak, pauseButton, runOf } from "./arena.js";
 import { PlaceClaim } from "./claim.js";
 import { Reporter } from "./report.js";
-import { ownTeam, teamField } from "./teams.js";
+import { entryTeamField, ownTeam } from "./teams.js";
 import { hasTimer } from "./timer.js";
 import { addressOf, due, isGoing, isKnockout, isYou, pointsInWords } from "./words.js";
 
@@ -63,7 +63,7 @@ export class Place {
     const words = event.status === "running" && !event.open_arena ? "Enter for next season" : cap && event.entrants >= cap ? "Join the waiting list" : event.open_arena ? "Join the arena" : "Enter the event";
     return html`<form class="card stack place" @submit=${this.#enter.run}>
       <h2>${event.namesakes.length ? "Someone else of that name?" : "Take part"}</h2>
-      ${nameField()} ${event.you && !event.you.may_choose_team ? nothing : teamField(this.#view, event.you?.entrant.team)}
+      ${nameField()} ${event.you && !event.you.may_choose_team ? nothing : entryTeamField(this.#view, event.you?.entrant.team)}
       ${registration === "code" ? field("Entry code", html`<input name="code" required maxlength="40" autocapitalize="none" value=${this.#code ?? code} />`) : nothing}
       ${this.#enter.refusal}
       <button class=${event.namesakes.length ? "" : "primary"} ?disabled=${this.#enter.busy}>${words}</button>

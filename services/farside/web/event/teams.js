@@ -75,6 +75,18 @@ export function teamField(view, chosen = "", label = "Team") {
   )}<datalist id=${id}></datalist>`;
 }
 
+/** For someone who enters. With listed teams they must choose, if only to play for none. */
+export function entryTeamField(view, chosen) {
+  const names = view.event.settings.teams?.names ?? [];
+  if (chosen || !names.length) return teamField(view, chosen);
+  // `required` refuses only the first option's empty value.
+  const option = (name) => html`<option value=${name}>${name}</option>`;
+  return field(
+    "Team",
+    html`<select name="team" required><option value="">Choose a team</option>${names.map(option)}<option value="">No team</option></select>`,
+  );
+}
+
 /** For the reader's own place. */
 export function ownTeam(view, dialog) {
   const { settings, you } = view.event;

@@ -28,6 +28,10 @@ export const gameOf = ({ game: id, boxed_game }, hosted) =>
   hosted.find((game) => game.id === id) ??
   { id, title: boxed_game || id, min_players: 2, max_players: 16, board_files: [], bots: [], options_schema: {}, rated_table_sizes: [] };
 
+/** An event that begins with an arena is called one. */
+export const kindOf = ({ kind, status, open_arena, settings }) =>
+  settings.stages[0]?.format === "arena" ? `arena${status === "registration" || open_arena ? ", drop in" : ""}` : kind;
+
 export const isKnockout = ({ layout }) => layout === "bracket";
 export const addressOf = (event, rest = "") => `/events/${event.event_id}${rest}`;
 export const joinAddress = (event, code = event.settings.code) => addressOf(event, code ? `?code=${encodeURIComponent(code)}` : "");
@@ -39,9 +43,9 @@ export const pointsInWords = (points) => `${figure(points)} ${points === 1 ? "po
 export const due = (unixMs) =>
   html`${when(unixMs)}${unixMs > Date.now() ? html` <span class="countdown" role="timer">(in ${clockTime(unixMs - Date.now())})</span>` : ""}`;
 
-/** Hosted bots and namesakes share a name, so they get their number too. */
-export const nameOf = ({ entrant, player, shares_name }) =>
-  isolated(player.name) + (shares_name ? ` (no. ${entrant})` : player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? ` ${entrant}` : "");
+/** Hosted bots and namesakes share a name, so they get their number too. A bot that only fills tables has no place to number. */
+export const nameOf = ({ entrant, player, shares_name, status }) =>
+  isolated(player.name) + (status === "filler" ? "" : shares_name ? ` (no. ${entrant})` : player.player_id.startsWith("bot:") && !/\d$/.test(player.name) ? ` ${entrant}` : "");
 
 /** A very long word in a name is set smaller, so that it needn't break. */
 export function wholeName(entrant) {

@@ -5,11 +5,13 @@ import { botPace, range } from "../setup/ways.js";
 import { call } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
 import { games } from "../shell/games.js";
-import { nameField, signedIn } from "../shell/me.js";
+import { me, nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { keep, kept } from "../shell/storage.js";
-import { checkbox, field, select } from "../shell/widgets.js";
+import { checkbox, counted, field, select } from "../shell/widgets.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
+
+const DECLINE_WAIT_MS = 600_000;
 
 const dialogs = new WeakMap();
 
@@ -48,7 +50,7 @@ async function matchFields(more, clockHelp) {
   const choice = field("Game", select("game", titles, first.id));
   return {
     read,
-    fields: html`<div @change=${({ target }) => draw(named(target.value))}>${choice}</div>${rest} ${nameField()}`,
+    fields: html`${nameField()}<div @change=${({ target }) => draw(named(target.value))}>${choice}</div>${rest}`,
   };
 }
 
@@ -60,7 +62,7 @@ function sizeField({ min_players, max_players }) {
 export async function openTable(_, signal) {
   const { fields, read } = await matchFields(
     sizeField,
-    "The table is listed while you have this site open, for up to an hour. With a clock of days, it stays for a week while you are away.",
+    "It is listed while you are here, for up to an hour. With a clock of days, it stays a week.",
   );
   async function send(values) {
     const { player_id } = await signedIn(values.name);
@@ -71,7 +73,14 @@ export async function openTable(_, signal) {
   dialogOf(signal).ask({ heading: "Open a table", about, fields, button: "Open the table", send });
 }
 
+/** Whole minutes until a player who has declined the reader's challenge can be asked again. */
+function minutesToWait(player_id) {
+  const declinedMs = kept("declines")?.[`${me()?.player_id} ${player_id}`] ?? 0;
+  return Math.max(0, Math.ceil((declinedMs + DECLINE_WAIT_MS - Date.now()) / 60_000));
+}
+
 export async function challenge({ player_id, name }, signal) {
+  const wait = minutesToWait(player_id);
   const { fields, read } = await matchFields(
     () => checkbox("private", "Private", { help: "Nobody else can watch the match or its replay." }),
     "They have ten minutes to answer, or a week if the clock counts in days.",
@@ -83,7 +92,10 @@ export async function challenge({ player_id, name }, signal) {
     go(`/matches/${(await call("CreateChallenge", request)).match_id}`);
   }
   const profile = html`<a href="/players/${player_id}">See their profile</a>`;
-  const about = html`They are told at once. The match is unrated. ${location.pathname === "/" ? profile : nothing}`;
+  const lead = wait
+    ? html`<b>They have just declined. You can ask again in ${counted(wait, "minute")}.</b>`
+    : "They are told at once. The match is unrated.";
+  const about = html`${lead} ${location.pathname === "/" ? profile : nothing}`;
   dialogOf(signal).ask({ heading: `Challenge ${name}`, about, fields, button: "Send the challenge", send });
 }
 
@@ -99,7 +111,8 @@ export const choices = {
     checkbox("challenges", "Let others challenge me", { checked: !no_challenges }),
   ],
   async send(values) {
-    await call("SetLobbyChoices", { unlisted: !values.listed, no_challenges: !values.challenges });
+    const detail = await call("SetLobbyChoices", { unlisted: !values.listed, no_challenges: !values.challenges });
+    dispatchEvent(new CustomEvent("lobby-chosen", { detail }));
     return "Your choices are saved.";
   },
 };

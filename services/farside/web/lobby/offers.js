@@ -84,8 +84,19 @@ function draw() {
   );
 }
 
+/** For the challenge form, which says how long to wait before it is filled in. */
+function noteDeclines() {
+  const own = me()?.player_id;
+  for (const { challenge, maker_id, cancellation } of offers) {
+    if (!challenge || maker_id !== own || cancellation?.cause !== "declined") continue;
+    const earlier = Object.entries(kept("declines") ?? {}).slice(-SEEN_KEPT_MAX);
+    keep("declines", { ...Object.fromEntries(earlier), [`${own} ${cancellation.by.player_id}`]: cancellation.at_ms });
+  }
+}
+
 export async function showOffers(latest) {
   offers = latest;
+  noteDeclines();
   [hosted] = await Promise.all([games(), styled]);
   draw();
 }

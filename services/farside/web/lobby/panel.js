@@ -2,7 +2,7 @@
 
 import { applied } from "../event/changes.js";
 import { clockInWords } from "../setup/clocks.js";
-import { stream } from "../shell/api.js";
+import { call, stream } from "../shell/api.js";
 import { isMe, me } from "../shell/me.js";
 import { Action, counted, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
@@ -11,7 +11,7 @@ const [ROWS_AT_FIRST, ROWS_MAX] = [3, 50];
 
 /** Gives the function that draws it. */
 export function followLobby(games, redraw, { signal, imported }) {
-  let [lobby, limit, following] = [null, 0, null];
+  let [lobby, limit, following, hidden] = [null, 0, null, false];
 
   function follow(rows) {
     following?.abort();
@@ -51,7 +51,7 @@ export function followLobby(games, redraw, { signal, imported }) {
 
   const eventRow = (event) => html`<li><a class="grow" href="/events/${event.event_id}">
     <b><bdi>${event.name}</bdi></b>
-    <small>${gameOf(event).title} · ${event.running ? "On now" : event.starts_ms ? when(event.starts_ms) : "Taking entries"} · ${counted(event.entrants, "player")}</small>
+    <small>${gameOf(event).title}${event.arena ? " arena, drop in" : ""} · ${event.running ? "On now" : event.starts_ms ? when(event.starts_ms) : "Taking entries"} · ${counted(event.entrants, "player")}</small>
   </a></li>`;
 
   const person = (player) =>
@@ -65,6 +65,12 @@ export function followLobby(games, redraw, { signal, imported }) {
 
   signal.addEventListener("abort", () => following.abort());
   follow(ROWS_AT_FIRST);
+  function takeChoices({ unlisted }) {
+    hidden = unlisted;
+    redraw();
+  }
+  addEventListener("lobby-chosen", ({ detail }) => takeChoices(detail), { signal });
+  if (me()) call("GetAccount", {}, { signal }).then(takeChoices, () => {});
 
   return () => {
     const { tables = [], queues = [], online = [], events = [], table_count, queue_count, online_count } = lobby ?? {};
@@ -81,7 +87,7 @@ export function followLobby(games, redraw, { signal, imported }) {
           ? html`<div class="stack">
         ${others.length ? html`<h3><span class="pulse"></span>${online_count} online <small class="muted">Pick one to challenge</small></h3><div class="row">${others.map(person)}</div>` : nothing}
         ${events.length ? html`<h3>Next events</h3><ul>${events.map(eventRow)}</ul>` : nothing}
-        ${me() ? button("quiet slim muted", "Who sees that I'm online?", "choose") : nothing}
+        ${me() ? button("quiet slim muted", hidden ? "You are hidden. Change that" : "Who sees that I'm online?", "choose") : nothing}
       </div>`
           : nothing
       }

@@ -52,7 +52,7 @@ export const clockNotice = (frame) =>
 
 /** What running out would cost the reader. */
 export const clockRule = (match, frame) =>
-  isOnTheClock(frame) ? html`<p class="muted small clock-rule">${timeoutRule(match.clock)}</p>` : nothing;
+  isOnTheClock(frame) ? html`<span class="clock-rule">${timeoutRule(match.clock)}</span>` : null;
 
 /** Redraws while a clock of the current frame runs, and looks for a dead connection while the reader has a clock. */
 export function tickClocks(currentFrame, redraw, signal) {

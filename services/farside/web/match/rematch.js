@@ -23,6 +23,7 @@ export const kindOf = (offer) => (offer.rematch_of ? "rematch" : offer.challenge
 export function cancelledWords(match) {
   const { cause, by, message } = match.cancellation;
   const did = by && by.player_id === me()?.player_id && { withdrawn: "withdrew", declined: "declined" }[cause];
+  if (did === "withdrew" && match.open_table) return "You closed the table.";
   return did ? `You ${did} the ${kindOf(match)}.` : message;
 }
 
@@ -74,7 +75,8 @@ export class Rematch {
   }
 
   get button() {
-    const words = this.#rematch && !this.offered ? "Go to the rematch" : "Rematch";
-    return html`<button class=${this.offered ? "" : "primary"} ?disabled=${this.#agree.busy} @click=${this.#agree.run}>${words}</button>`;
+    if (this.offered) return nothing;
+    const words = this.#rematch ? "Go to the rematch" : "Rematch";
+    return html`<button class="primary" ?disabled=${this.#agree.busy} @click=${this.#agree.run}>${words}</button>`;
   }
 }

@@ -46,7 +46,7 @@ export function waitingRoom(match, game, controls = nothing) {
   const whom = named.length ? namesOf(named) : counted(match.players.filter(isOpen).length, "more player");
   return html`<section class="narrow card stack">
     ${heading}
-    <p role="status"><span class="pulse"></span>Waiting for <bdi>${whom}</bdi>. The match starts when the table is full.</p>
+    <p role="status"><span class="pulse"></span>Waiting for <bdi>${whom}</bdi>. The match starts when ${match.challenge ? (isAsked(match) ? "you accept" : html`<bdi>${whom}</bdi> accepts`) : "the table is full"}.</p>
     ${match.open_table && match.seat !== null ? html`<p class="notice">${listing(match)} <a href="/games/${game.id}?way=bots">Play a bot while you wait</a></p>` : nothing}
     ${match.invitation && !match.rematch_of && !match.challenge && match.seat !== null
       ? html`<div class="field">
@@ -55,14 +55,14 @@ export function waitingRoom(match, game, controls = nothing) {
         </div>`
       : nothing}
     ${whoIsSeated(match)} ${casterNotice(match)} ${terms(match, game)}
-    <p class="muted small">This offer lapses on ${when(match.lapses_ms)}. Until then, its players find it in My matches.</p>
+    <p class="muted small">${match.open_table ? "The table closes" : `The ${kindOf(match)} ends`} on ${when(match.lapses_ms)} if the match hasn't started. Until then, its players find it in My matches.</p>
     ${controls}
   </section>`;
 }
 
 function wayOut(match) {
   if (match.seat === null && !isAsked(match)) return "";
-  if ([me()?.player_id, ""].includes(match.maker_id)) return `Withdraw the ${kindOf(match)}`;
+  if ([me()?.player_id, ""].includes(match.maker_id)) return match.open_table ? "Close the table" : `Withdraw the ${kindOf(match)}`;
   return match.invited.some(isMe) ? "Decline" : "Give up my seat";
 }
 

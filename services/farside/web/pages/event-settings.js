@@ -1,5 +1,6 @@
 // The form that creates a tournament or a league, or changes one.
 
+import { isArena } from "../event/arena.js";
 import { addressOf, gameOf } from "../event/words.js";
 import { idsOf } from "../players/links.js";
 import { clockInWords, CLOCKS, timeoutRule } from "../setup/clocks.js";
@@ -158,7 +159,7 @@ export default async function ({ params, query, signal, show, title }, series = 
     const { number } = fieldsOf(settings.clock, changed);
     return html`${field("Clock", html`<select @change=${choose}>
       ${[...CLOCKS.map(clockInWords), "Another…"].map((words, index) => html`<option .selected=${index === (own ? CLOCKS.length : listed)}>${words}</option>`)}
-    </select>`, timeoutRule(settings.clock))}
+    </select>`, timeoutRule(settings.clock) || (kind !== "league" && settings.stages.some(isArena) ? "With no clock chosen, an arena gives each move a minute." : ""))}
     ${own
       ? html`<div class="fields">
           ${kind === "league"

@@ -26,7 +26,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
     settings.venue && ["Venue", html`<bdi>${settings.venue}</bdi>`],
     ["Format", format_text],
     settings.teams && ["Teams", teamsInWords(settings.teams)],
-    ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and don't place`]),
+    ...settings.stages.map(({ bots_after_s }) => bots_after_s && ["Bots", `Fill your table after ${span(bots_after_s)}, and get no points`]),
     settings.self_report && ["Results", "Reported by the players, once two at a table agree"],
     league && ["Fixtures", `One every ${counted(league.fixture_days, "day")}${settings.zone ? `, by the clocks of ${settings.zone.replaceAll("_", " ")}` : ""}`],
     league && ["Each season", `${league.promote} up and ${league.promote} down${league.holiday_days ? `, ${counted(league.holiday_days, "holiday day")}` : ""}`],

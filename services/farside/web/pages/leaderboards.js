@@ -5,10 +5,15 @@ import { call, callArchived } from "../shell/api.js";
 import { gameCalled, games } from "../shell/games.js";
 import { me } from "../shell/me.js";
 import { go } from "../shell/router.js";
-import { switcher, tag, when } from "../shell/widgets.js";
+import { field, select, tag, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const PAGE_PLACES = 50;
+
+const variantsOf = ({ presets }) => presets.filter(({ variant }) => variant).map(({ name, title }) => [name, title]);
+
+const menu = (label, choices, current, choose) =>
+  html`<div class="grow" @change=${({ target }) => choose(target.value)}>${field(label, select(label, choices, current))}</div>`;
 
 const ratingRow = ({ place, player, rating, matches, provisional }) => html`<tr class=${player.player_id === me()?.player_id ? "you" : ""}>
   <td class="number">${place}</td>
@@ -34,16 +39,22 @@ const board = (headings, rows) => html`<section class="card sheet">
 export default async function ({ query, signal, show, title }) {
   const hosted = await games();
   const ask = (name, game, more) => call(name, { game, ...more }, { signal });
-  const busiest = async () => {
-    const totals = await Promise.all(hosted.map(async ({ id }) => (await ask("GetLeaderboard", id, { limit: 1 })).total));
-    return hosted[totals.indexOf(Math.max(...totals))]?.id;
-  };
-  const game = await gameCalled(query.get("game") ?? (await busiest()));
+  const asked = query.has("game") && (await gameCalled(query.get("game")));
+  /** The board on which the reader has played most, or else the fullest. */
+  async function likeliest() {
+    const boards = (asked ? [asked] : hosted).flatMap((each) => ["", ...variantsOf(each).map(([name]) => name)].map((variant) => ({ game: each.id, variant })));
+    const own = me() ? await call("ListRatings", { player_id: me().player_id }, { signal }) : {};
+    const played = [...(own.ratings ?? []), ...(own.variant_ratings ?? [])].filter((rating) => boards.some(({ game, variant }) => game === rating.game && variant === rating.variant));
+    if (played.length) return played.sort((a, b) => b.matches - a.matches)[0];
+    const totals = await Promise.all(boards.map(async ({ game, variant }) => (await ask("GetLeaderboard", game, { variant, limit: 1 })).total));
+    return boards[totals.indexOf(Math.max(...totals))] ?? {};
+  }
+  const chosen = asked && query.has("variant") ? { game: asked.id, variant: query.get("variant") } : await likeliest();
+  const [game, variant] = [await gameCalled(chosen.game), chosen.variant];
   const offset = Math.max(0, Number.parseInt(query.get("from"), 10) || 0);
-  const variant = query.get("variant") ?? "";
-  const variants = game.presets.filter((preset) => preset.variant).map(({ name, title }) => [name, title]);
+  const variants = variantsOf(game);
   const shown = variant ? `${game.title}, ${new Map(variants).get(variant) ?? variant}` : game.title;
-  const address = (name) => `/leaderboards?${new URLSearchParams({ game: game.id, ...(name && { variant: name }) })}`;
+  const address = (name) => `/leaderboards?${new URLSearchParams({ game: game.id, variant: name })}`;
   const page = { limit: PAGE_PLACES, offset };
   const [rated, teams] = await Promise.all([ask("GetLeaderboard", game.id, { variant, ...page }), variant ? {} : callArchived("ListHighScores", { game: game.id, ...page }, { signal })]);
   const turnTo = (words, from) => html`<a class="button" href="${address(variant)}&from=${from}">${words}</a>`;
@@ -51,8 +62,10 @@ export default async function ({ query, signal, show, title }) {
   title(`Leaderboard · ${shown}`);
   show(html`<div class="event stack">
     <h1>Leaderboards</h1>
-    ${switcher("Game", hosted.map(({ id, title }) => [id, title]), game.id, (id) => go(`/leaderboards?game=${id}`, { replace: true }))}
-    ${variants.length ? switcher("Variant", [["", "Standard"], ...variants], variant, (name) => go(address(name), { replace: true })) : nothing}
+    <div class="row tight">
+      ${menu("Game", hosted.map(({ id, title }) => [id, title]), game.id, (id) => go(`/leaderboards?game=${id}`, { replace: true }))}
+      ${variants.length ? menu("Variant", [["", "Standard"], ...variants], variant, (name) => go(address(name), { replace: true })) : nothing}
+    </div>
     ${rated.ratings.length
       ? html`${board(["Place", "Player", "Rating", "Matches"], rated.ratings.map(ratingRow))}
           <p class="muted small">Everyone starts at 1500. A rating is provisional until it rests on ten matches, and is listed after the others.</p>`

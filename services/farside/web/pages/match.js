@@ -103,7 +103,6 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     event?.arena(false),
     casterNotice(match),
     waitsForOthers ? pushes.offer("Hear when it is your move?", { oneLine: true }) : nothing,
-    frame.move_number ? nothing : clockRule(match, frame),
   ];
 
   function draw() {
@@ -120,6 +119,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       result: frame.result && !stepping ? result() : null,
       prompt: stepping ?? ready.prompt,
       missed: missed.offer,
+      rule: frame.move_number ? null : clockRule(match, frame),
       away: awayNotice(frame),
       menu: resignation(),
       panels: [

@@ -46,7 +46,7 @@ export default async function ({ params, signal, show, title }) {
     <div class="row spread">
       <div>
         <h2>${ratingTitle(game, variant)}</h2>
-        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · ${place ? html`<a href="/leaderboards?game=${game}${variant && `&variant=${variant}`}">${ordinal(place)} on the leaderboard</a>` : "not on the leaderboard"}</small>
+        <small class="muted">${matches} rated ${matches === 1 ? "match" : "matches"} · ${place ? html`<a href="/leaderboards?game=${game}&variant=${variant}">${ordinal(place)} on the leaderboard</a>` : "not on the leaderboard"}</small>
       </div>
       <p>${tag(provisional && "provisional")} <strong class="big">${rating}</strong></p>
     </div>
@@ -77,8 +77,9 @@ export default async function ({ params, signal, show, title }) {
         <div class="grow">
           <h1><bdi>${profile.name}</bdi> ${marksOf(profile)}</h1>
           <p class="muted small">
-            ${profile.username || (profile.bot ? html`<a href="/players/${profile.owner_id}">Someone's bot</a>` : profile.banned ? "A player" : "A guest")} · joined ${when(profile.created_ms)} · <code>${player_id}</code>
+            ${(profile.username && (profile.username === profile.name ? "Has an account" : profile.username)) || (profile.bot ? html`<a href="/players/${profile.owner_id}">Someone's bot</a>` : profile.banned ? "A player" : "A guest")} · joined ${when(profile.created_ms)}
           </p>
+          <details class="muted small"><summary>Player id</summary><code>${player_id}</code></details>
         </div>
         ${player_id === me()?.player_id ? html`<a class="button" href="/account">My account</a>` : nothing}
         ${mayChallenge() ? html`<button class="primary" @click=${() => challenge(profile, signal)}>Challenge</button>` : nothing}
@@ -86,7 +87,7 @@ export default async function ({ params, signal, show, title }) {
       </header>
       ${defences()}
       ${ratings.length ? html`<div class="sheets">${ratings.map(ratingCard)}</div>` : html`<p class="empty">No rating yet. It comes with the first rated match.</p>`}
-      ${running.matches.length ? html`<h2>In play</h2>${running.markup(hosted)}` : nothing}
+      ${running.matches.length ? html`<h2>${running.matches.some(({ status }) => status === "waiting") ? "In play or waiting" : "In play"}</h2>${running.markup(hosted)}` : nothing}
       <h2>Match history</h2>
       ${finished.markup(hosted, "No finished match yet.")}
     </div>`);

@@ -8,6 +8,8 @@ import { Theatre } from "../replay/theatre.js";
 import { embedButton, linkToCopy, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
+const VERDICT_WIDTH_MIN = 480;
+
 const PRIVATE = html`<p class="notice" role="status">
   This match is private, so the link opens only for its players and casters. To show anyone else, send them the match's file.
 </p>`;
@@ -32,7 +34,8 @@ export default async function (page) {
 
   function draw() {
     const panels = [{ name: "Share", body: share }, { name: "About", body: about }];
-    const tag = match.result ? html`<span>${verdict(match, match.result)}</span>` : nothing;
+    // A phone's header has room only for the game's own status. About has the verdict.
+    const tag = match.result && innerWidth >= VERDICT_WIDTH_MIN ? html`<span>${verdict(match, match.result)}</span>` : nothing;
     page.show(theatre.markup({ title: `${game.title}: replay`, tag, panels }));
   }
 

@@ -7,7 +7,7 @@ import { html } from "../vendor/lit-html.js";
 const UNDO = "You can undo it on your account page.";
 const MUTE = "You won't see their lines in any chat. They aren't told.";
 const BLOCK =
-  "Neither of you will see the other's lines, or find the other in the lobby. No invitation, challenge, rematch or queue will seat you together, but an event can.";
+  "Neither of you will see the other's chat messages, or find the other in the lobby. No invitation, challenge, rematch or queue will seat you together, but an event can.";
 
 /** `about` may name a room, and a line in it. */
 export function reportChoice(dialog, { player_id, name }, about = {}) {

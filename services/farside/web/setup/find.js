@@ -1,18 +1,24 @@
 // The "Find players" tab of a game's page: a few queues, and a form for any other.
 
+import { applied } from "../event/changes.js";
+import { joinTable } from "../lobby/actions.js";
 import { stream } from "../shell/api.js";
-import { nameField, signedIn } from "../shell/me.js";
+import { isMe, nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
 import { Action, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockField } from "./clocks.js";
 import { joinQueue, queueFields, startQueueing } from "./queue.js";
-import { queueButtons, stylesLoaded } from "./suggested.js";
+import { queueButtons, stylesLoaded, tableButtons } from "./suggested.js";
 import { tableSize } from "./ways.js";
+
+const LOBBY_ROWS_MAX = 50;
+const TABLES_SHOWN_MAX = 5;
 
 /** `options` is the page's OptionForm. It follows the queues until `signal` aborts. */
 export async function findPlayers(game, options, redraw, signal) {
-  let [queues, fault] = [null, ""];
+  let [queues, lobby, fault] = [null, null, ""];
+  const sit = new Action((_, table) => joinTable(table), redraw);
   const join = new Action(async (_, queue) => {
     await signedIn();
     go(await joinQueue(queue));
@@ -27,17 +33,30 @@ export async function findPlayers(game, options, redraw, signal) {
   };
   await stylesLoaded;
   stream("WatchQueueSuggestions", { game: game.id }, take, { signal }).catch(fail);
+  const takeLobby = (update) => {
+    lobby = update.lobby ?? applied(lobby, update.change);
+    redraw();
+  };
+  stream("WatchLobby", { limit: LOBBY_ROWS_MAX }, takeLobby, { signal }).catch(() => {});
 
-  const lead = () =>
-    queues.some(({ waiting }) => waiting)
-      ? "Someone is waiting. Choose a queue to join it."
-      : "Nobody is waiting yet. Choose a queue, and the next player to come is shown it first.";
+  const tables = () =>
+    (lobby?.tables ?? [])
+      .filter((each) => each.game === game.id && !each.players.some(isMe))
+      .slice(0, TABLES_SHOWN_MAX);
+
+  function lead() {
+    if (queues.some(({ waiting }) => waiting)) return "Someone is waiting. Choose a queue to join it.";
+    if (tables().length) return "Or choose a queue, and wait for the next player.";
+    return "Nobody is waiting yet. Choose a queue, and the next player to come is shown it first.";
+  }
 
   return {
     start: (values, chosen) => startQueueing(game, values, chosen),
     /** `submit` is the Action of the page's form. */
     markup: (values, submit) => html`
       ${nameField()}
+      ${tables().length ? html`<p class="muted small">Take a seat at an open table.</p>${tableButtons(tables(), sit, game)}` : nothing}
+      ${sit.refusal}
       ${queues ? html`<p class="muted small">${lead()}</p>${queueButtons(queues, join, game)}` : nothing}
       ${join.refusal}${refusal(fault)}
       <details class="fold">

@@ -38,8 +38,8 @@ export function stageFields(formats, { stages }, game, changed, begun) {
       <div class="fields">
         ${index ? number("cut", "Players who come through", { placeholder: "All" }) : nothing}
         ${takes.includes("rounds") ? number("rounds", "Rounds", { placeholder: "To suit the field" }) : nothing}
-        ${takes.includes("duration_s") ? number("duration_s", "Length, in minutes", { unit: MINUTES, placeholder: "60", help: "With no clock chosen, each move gets a minute." }) : nothing}
-        ${takes.includes("bots_after_s") && game.bots.length ? number("bots_after_s", "Seconds until bots fill a table", { placeholder: "No bots", help: "They don't place." }) : nothing}
+        ${takes.includes("duration_s") ? number("duration_s", "Length, in minutes", { unit: MINUTES, placeholder: "60" }) : nothing}
+        ${takes.includes("bots_after_s") && game.bots.length ? number("bots_after_s", "Seconds until bots fill a table", { placeholder: "No bots", help: "Bots get no points." }) : nothing}
         ${takes.includes("groups") ? number("groups", "Groups", { placeholder: "1" }) : nothing}
         ${takes.includes("advance") ? number("advance", "Go on from each table", { placeholder: "Half" }) : nothing}
       </div>

@@ -43,7 +43,9 @@ export const startQueueing = (game, values, options) =>
 
 export function ticketTerms({ options_title, table_size, clock, rated, bots_after_s = null }) {
   const counts = rated ? (bots_after_s === null ? "rated" : "rated if another person joins") : "unrated";
-  return [options_title, `${table_size} players`, clockInWords(clock), counts].filter(Boolean).join(" · ");
+  return [options_title || "Standard", `${table_size} players`, clockInWords(clock), counts]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** `games` are the server's. */

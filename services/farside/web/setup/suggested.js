@@ -35,3 +35,17 @@ export function queueButtons(queues, join, page, games = []) {
   };
   return html`<ul class="queues">${queues.map(button)}</ul>`;
 }
+
+/** The lobby's open tables of one game. `sit` is an Action, which is given the table. */
+export function tableButtons(tables, sit, game) {
+  const button = (
+    table,
+  ) => html`<li><button type="button" class="has-people" ?disabled=${sit.busy} @click=${(event) => sit.run(event, table)}>
+    <span>
+      <strong>Join ${table.players.map(({ name }, at) => html`${at ? ", " : ""}<bdi>${name}</bdi>`)}</strong>
+      <small class="muted">${table.options_title || "Standard"} · unrated · ${game.real_time ? "Real time" : clockInWords(table.clock)}</small>
+    </span>
+    <span class="tag strong">${counted(table.open_seats, "seat")} of ${table.table_size} free</span>
+  </button></li>`;
+  return html`<ul class="queues open-tables">${tables.map(button)}</ul>`;
+}

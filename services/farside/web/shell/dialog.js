@@ -63,10 +63,13 @@ export class Dialog {
     };
     const action = new Action(submit, () => isOpen() && this.#draw(heading, [form(), nothing]));
     const form = () => html`<form class="stack" @submit=${action.run}>
-      ${about ? html`<p class="muted">${about}</p>` : nothing} ${fields} ${action.refusal}
-      <div class="row">
-        <button class=${danger ? "danger" : "primary"} ?disabled=${action.busy}>${button}</button>
-        <button type="button" @click=${this.close}>Cancel</button>
+      ${about ? html`<p class="muted">${about}</p>` : nothing} ${fields}
+      <div class="stack dialog-end">
+        ${action.refusal}
+        <div class="row">
+          <button class=${danger ? "danger" : "primary"} ?disabled=${action.busy}>${button}</button>
+          <button type="button" @click=${this.close}>Cancel</button>
+        </div>
       </div>
     </form>`;
     this.show(heading, form(), nothing);

@@ -238,7 +238,7 @@ export class Table {
     const [drawer, { status, details }] = [this.#drawer, this.#regions];
     return html`<header class="table-head">
       ${drawer.button("Menu")}
-      <div class="name"><h1 class=${title.length > 20 ? "long" : ""}>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
+      <div class="name"><h1 class=${title.length > 16 ? "long" : ""}>${title}</h1><p>${tag} ${status ? html`<span>${status}</span>` : nothing}</p></div>
       ${tools} ${details ? drawer.button("Details") : nothing} ${drawer.button("Rules")}
       ${panels.map(({ name, count }) => drawer.button(name, drawer.open === name ? 0 : count))}
     </header>`;
@@ -247,7 +247,7 @@ export class Table {
   #help() {
     const { label, about, reason } = this.#host.help ?? {};
     const { goal = this.#game.summary, map } = this.#regions;
-    let words = html`<b>Goal</b> ${goal}`;
+    let words = this.#dress.rule ?? html`<b>Goal</b> ${goal}`;
     if (reason) words = html`<span role="alert">${reason}</span>`;
     // The prompt names a move that awaits confirmation.
     else if (this.#host.pending && about) words = about;

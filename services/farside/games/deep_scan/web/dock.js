@@ -128,7 +128,7 @@ export function controls({ view, offers, draft, seat }) {
       about: "Count its cubes, or look inside.",
       why: move,
     });
-    return html`<button ${target}>Scan ${name}<small>${name ? known(view, canister) : "a canister"}</small></button>`;
+    return html`<button ${target}>Scan ${name}<small>${name ? known(view, canister) : `${side ? "second" : "first"} canister`}</small></button>`;
   };
   return [
     scan(0),

@@ -75,7 +75,8 @@ def start(state: State) -> list[ev.Event]:
             players or arena.is_on(state),
             "Nobody has checked in." if state.settings.check_in else "Nobody has entered.",
         )
-        checks.check_field(state.settings, state.game, players)
+        # More can join an arena, so those here now say nothing of the stages after it.
+        checks.check_field(state.settings, state.game, None if arena.is_on(state) else players)
     except Refusal as refusal:
         raise Refusal("conflict", refusal.message) from None
     return events
