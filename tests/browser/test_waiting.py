@@ -116,8 +116,8 @@ def test_someone_alone_switches_to_a_variant_where_another_waits_or_plays_a_bot(
     ada.page.get_by_role("link", name="on the leaderboard").click()
     expect(ada.page.locator("tr.you")).to_contain_text("1658")
     ada.screenshots("variant-leaderboard")
-    ada.button("Standard").click()
-    expect(ada.button("Standard")).to_have_attribute("aria-pressed", "true")
+    ada.page.get_by_label("Variant").select_option(label="Standard")
+    expect(ada.page).to_have_title(re.compile("Leaderboard · Celestial Bodies(?!,)"))
     expect(ada.page.locator("tr.you")).to_have_count(0)
 
     ada.page.goto("/games/celestial-bodies?way=queue")
