@@ -60,11 +60,11 @@ async def test_it_opens_whole_and_its_running_match_goes_on(version, kept_as, tm
         if match["match_id"] == corrected["match_id"]:
             match["result"]["ranks"] = [2, 1]
     assert as_far_as(kept["seen"], seen) == kept["seen"]
-    if version == 1:
-        # Its release had no lists by status.
-        for status, name in (("running", "Unfinished"), ("finished", "Open")):
-            events = call(system.url, "GET", f"/v1/events?status={status}")["events"]
-            assert [event["settings"]["name"] for event in events] == [name]
+    # Format 1's release had no lists by status.
+    for status, name in (("running", "Unfinished"), ("finished", "Open")):
+        events = call(system.url, "GET", f"/v1/events?status={status}")["events"]
+        assert name in [event["settings"]["name"] for event in events]
+        assert {event["status"] for event in events} == {status}
     token, frame = next(
         pair for pair in zip(kept["seats"]["tokens"], seen["frames"], strict=True) if pair[1]["offers"]
     )

@@ -215,4 +215,6 @@ async def test_moves_of_quiet_matches_gather_briefly_and_those_of_busy_ones_go_a
     assert written[3:] == [["a"], ["d", "a"]]
     await clock.advance(1)
     assert len(written) == 5
+    await play("a", "b")
+    assert written[5:] == [["a"]]
     link.close()

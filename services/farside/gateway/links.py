@@ -28,6 +28,8 @@ BUSY_CALLS_MIN = 64
 GATHER_S = 0.012
 UNHURRIED_GAP_S = 0.03
 """A lone move costs ten times what one in a batch does, and a person can't feel this much delay."""
+HURRIED_S = 0.1
+"""A move this soon after its match's last is a program's, which waits for the answer, so it goes at once."""
 HEARTBEAT_S = 0.5
 SILENCE_S_MAX = 0.7
 """A heartbeat's answer is a beat old when the next goes, so this is one missed answer."""
@@ -92,9 +94,7 @@ class MatchLink:
         self._news = asyncio.Event()
         self._wrote_at = float("-inf")
         self._gathering: asyncio.TimerHandle | None = None
-        # The matches with a move since the last tick, and in the tick before. Programs are playing them.
-        self._moved: set[str] = set()
-        self._moved_before: set[str] = set()
+        self._hurried_until: dict[str, float] = {}
         self._pending: dict[int, tuple[Callable[[CallResult], None], float]] = {}
         self._topics: dict[str, dict[int, dict[Subscription, None]]] = {}
         self._fanout: Fanout[Subscription] = Fanout()
@@ -111,12 +111,12 @@ class MatchLink:
         call = self._batch.calls.add()
         call.id, call.kind, call.match_id = call_id, kind, match_id
         call.viewer, call.number, call.move = viewer, number, move
-        if kind != _PLAY or match_id in self._moved:
-            self._news.set()
-            return
-        self._moved.add(match_id)
-        wait_s = self._wrote_at + UNHURRIED_GAP_S - now
-        if wait_s <= 0 or match_id in self._moved_before:
+        wait_s = 0.0
+        if kind == _PLAY:
+            if now > self._hurried_until.get(match_id, 0.0):
+                wait_s = self._wrote_at + UNHURRIED_GAP_S - now
+            self._hurried_until[match_id] = now + HURRIED_S
+        if wait_s <= 0:
             self._news.set()
         elif not self._gathering:
             self._gathering = asyncio.get_running_loop().call_later(wait_s, self._news.set)
@@ -163,7 +163,8 @@ class MatchLink:
         limit = monotonic() - rpc.CALL_SECONDS_MAX
         for call_id in list(itertools.takewhile(lambda each: self._pending[each][1] < limit, self._pending)):
             self._pending.pop(call_id)[0](unavailable("The match service took too long."))
-        self._moved, self._moved_before = set(), self._moved
+        now = monotonic()
+        self._hurried_until = {each: until for each, until in self._hurried_until.items() if until > now}
         self._news.set()
 
     @property
