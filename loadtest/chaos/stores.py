@@ -5,6 +5,7 @@ import random
 import shutil
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -39,6 +40,9 @@ class Stores:
     def ask(self, name: str, *command: Any) -> Any:
         with redis.Redis.from_url(self.fleet.redis_urls[name], protocol=2, decode_responses=True) as server:
             server.response_callbacks.clear()
+            # Sentinel cuts off a server's clients as it changes that server's role.
+            with suppress(redis.ConnectionError):
+                return server.execute_command(*command)
             return server.execute_command(*command)
 
     def port_of(self, name: str) -> int:

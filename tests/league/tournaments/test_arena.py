@@ -266,6 +266,10 @@ def test_a_knockout_follows_once_its_players_have_finished():
     end(tournament, 3)
     tournament.wait(610)
     assert (len(tournament.state.rounds), tournament.step(2).action) == (1, "play")
+    told = [number for number in range(1, 5) if "next round waits" in tournament.step(number).advice]
+    assert told == [2, 3]
+    latest_ms = tournament.state.rounds[0].arena.bell_ms + arena.LATE_MATCHES_MS_MAX
+    assert summary.public_event(tournament.named()).next_ms == latest_ms
     end(tournament, 2)
     assert tournament.tables() == [(2, 3)]
     end(tournament, 3)

@@ -12,7 +12,7 @@ const described = (tiebreak) => TIEBREAKS[tiebreak] ?? [tiebreak, tiebreak, ""];
 function fateOf({ stage, after_round }, { fate, tied_at_line }) {
   if (stage.finished_ms || fate !== "advances") return FATES[fate];
   const isLastRound = after_round - stage.first_round + 2 >= stage.rounds;
-  return isLastRound && !tied_at_line && "▲ on course";
+  return isLastRound && !tied_at_line && "▲ on course to go through";
 }
 
 /** `rows` may be only some of a group's. */

@@ -51,6 +51,8 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
             step = _at_table(state, latest, table, entrant)
             advice = step.advice + " After it, you are paused." * bool(is_on and entrant.paused)
             advice += " The bell has rung, so it doesn't count." * (table.number in latest.arena.late)
+            if state.draft and entrant.number in state.draft.table_of:
+                advice += " You are through, and the next round waits until you finish or resign."
             deadline_ms = step.deadline_ms * (step.action == "take_seat")
             return NextAction(step.action, advice, step.match_id, deadline_ms, False, is_on, bell_ms)
         if not latest.finished:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from msgspec.structs import asdict
 
 from farside.league.tournaments.machine import brackets, calendar, drafting, scheduler, scoring, stamps
-from farside.league.tournaments.machine.arena import LATE_NOTE
+from farside.league.tournaments.machine.arena import LATE_NOTE, holds_draft_until
 from farside.league.tournaments.machine.events import Pairing
 from farside.league.tournaments.machine.round_state import Round, RoundTable, Stage, TableMatch
 from farside.league.tournaments.machine.state import State
@@ -38,7 +38,9 @@ def round_of(named: NamedState, shown: Round, *, tables: bool = True, page: Page
     else:
         numbers, paging = _numbers(named, [t.pairing for t in shown.tables] if tables else (), page)
     is_draft = shown is state.draft
-    due_ms = state.next_ms if scheduler.releases_itself(state) else 0
+    due_ms = (
+        max(state.next_ms, holds_draft_until(state)) if is_draft and scheduler.releases_itself(state) else 0
+    )
     return pb.Round(
         round=shown.number,
         stage=shown.stage,

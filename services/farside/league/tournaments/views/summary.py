@@ -90,7 +90,7 @@ def brief_of(named: NamedState) -> pb.Event:
         round=round_of(named, state.rounds[-1], tables=False) if state.rounds else None,
         headline=_headline(named),
         format_text=_format_text(state.settings),
-        next_ms=state.next_ms if between_rounds else starts_ms,
+        next_ms=max(state.next_ms, arena.holds_draft_until(state)) if between_rounds else starts_ms,
     )
     tournament.settings.code = ""
     return tournament
