@@ -117,6 +117,27 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """What the final `result` leaves unsaid. The kit itself tells of resignations, clocks and rulings."""
         return Finale()
 
+    def imagine(self, view: State, seat: Seat, dice: Dice) -> State:
+        """A whole truth, drawn at random, that agrees with all that the seat knows.
+
+        A game that defines it gets the expert bot, and analysis of its replays. See docs/analysis.md.
+        """
+        raise NotImplementedError
+
+    def features(self, truth: State, seat: Seat) -> Mapping[str, float] | None:
+        """Numbers that bear on the seat's chance to win, always under the same names.
+
+        With None, `farside train` takes its own from the state.
+        """
+        return None
+
+    def candidates(self, view: State, seat: Seat, dice: Dice) -> Sequence[Move] | None:
+        """The few offered moves that are worth the expert's search, the likeliest first.
+
+        With None, it searches a sample of all that is offered.
+        """
+        return None
+
     def twins(self) -> Iterable[Twins]:
         """Written pairs of worlds for the leak check, for the game's subtlest secrets."""
         return ()
