@@ -7,7 +7,8 @@ STUBS ?= services
 
 BIN := .venv/bin
 BIOME := node_modules/.bin/biome check --error-on-warnings
-PYTEST := $(BIN)/python -m pytest --dist loadfile --no-loadscope-reorder
+# Where Python may not keep bytecode, every run would compile every test again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --dist loadfile --no-loadscope-reorder
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # A venv holds absolute paths, so one that has moved is out of date too.
 FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }

@@ -89,6 +89,13 @@ def pytest_collection_modifyitems(config, items):
         items[:] = selection.longest_files_first(items)
 
 
-def pytest_collection_finish():
-    # Every module is loaded by now, and would otherwise be walked again at each full collection of garbage.
-    gc.freeze()
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    # What collecting makes lasts for the whole run, so looking for garbage in it, then or later, is wasted.
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(50_000)
+        gc.enable()

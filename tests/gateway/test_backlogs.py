@@ -183,6 +183,7 @@ async def test_the_client_sits_out_slow_down_even_for_a_call_that_it_never_repea
 ):
     monkeypatch.setattr(clients_module, "BURST_S", 0.05)
     monkeypatch.setattr(clients_module, "REQUESTS_A_SECOND_PER_ADDRESS_MAX", 20)
+    monkeypatch.setattr("farside.client.base.PAUSE_S_MAX", 0.05)
     gateway.answer.set()
     before = REGISTRY.get_sample_value("farside_limited_total", {"limit": "requests"})
     async with gateway.client(transport) as client:

@@ -7,7 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 import redis
+from click.testing import CliRunner
 
+from farside.cli.maintenance import restore
 from farside.client import AsyncClient, Client
 from farside.maintenance.stores import store_of as store_alone
 from farside.store import keys
@@ -203,7 +205,7 @@ def test_a_restore_never_overwrites(club, tmp_path):
 def test_a_bad_backup_is_named_and_changes_nothing(content, cause, tmp_path):
     (tmp_path / "backup").write_bytes(content)
 
-    refused = farside("restore", tmp_path / "backup", "--data", tmp_path / "new")
+    refused = CliRunner().invoke(restore, [str(tmp_path / "backup"), "--data", str(tmp_path / "new")])
 
-    assert (refused.returncode, (tmp_path / "new").exists()) == (1, False)
+    assert (refused.exit_code, (tmp_path / "new").exists()) == (1, False)
     assert cause in refused.stderr

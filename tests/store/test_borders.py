@@ -11,7 +11,7 @@ import farside
 SOURCE = Path(farside.__file__).parent
 ALLOWED = ("store/", "v1/", "match/broker.py", "runtime/celery_protocol.py")
 SENDERS = {"call", "call_beside", "execute_command"}
-STORE_ONLY = ("store.script", "store.scripts", "store.keys_like")
+STORE_ONLY = {"script", "scripts", "keys_like"}
 
 
 def is_command(node):
@@ -23,9 +23,9 @@ def speaks_redis(node):
     match node:
         case ast.Constant(str(text)):
             return text.startswith("farside:") and not text.startswith("farside: ")
-        case ast.Call(ast.Attribute(attr=name) as method, arguments):
+        case ast.Call(ast.Attribute(owner, name), arguments):
             sends = name in SENDERS and any(map(is_command, arguments))
-            return sends or ast.unparse(method).endswith(STORE_ONLY)
+            return sends or (name in STORE_ONLY and ast.unparse(owner).endswith("store"))
         case ast.Tuple([first, second, *_]):
             # A tuple of words alone is a list of headings or of HTTP methods.
             return is_command(first) and not isinstance(second, ast.Constant)

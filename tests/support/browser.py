@@ -47,7 +47,7 @@ def launch(playwright):
     if not found and not Path(playwright.chromium.executable_path).exists():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     expect.set_options(timeout=WAIT_MS_MAX)
-    flags = [f"--host-resolver-rules=MAP {CLUB_HOST} 127.0.0.1", "--no-proxy-server"]
+    flags = [f"--host-resolver-rules=MAP {CLUB_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     return playwright.chromium.launch(executable_path=found, args=flags)
 
 
