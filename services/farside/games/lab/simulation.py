@@ -1,15 +1,9 @@
 """Many offline matches from one seed. Each stands alone, so they can be played in any order or process."""
 
 import hashlib
-import multiprocessing
-import os
-import signal
 import sys
-import threading
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stdout
 from typing import Any
 
@@ -18,20 +12,13 @@ from msgspec import Struct, structs
 from farside.games.kit.data import kind_of
 from farside.games.lab.bot_files import bot_for, place_of
 from farside.games.lab.playout import AnyBot, BotFault, Stuck, play_out
+from farside.games.lab.processes import MatchFailed, in_processes
 from farside.games.lab.summary import SimulatedMatch, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
 
 __all__ = ["MatchFailed", "Run", "SimulatedMatch", "Summary", "derived_seed", "simulate_match", "summarise"]
-
-JOBS_ON_WINDOWS_MAX = 61
-CHUNK_MATCHES_MAX = 20
-CHUNKS_AHEAD_PER_JOB = 4
-
-
-class MatchFailed(Exception):
-    """A bot or a rule is at fault. The message says where."""
 
 
 def derived_seed(seed: str, index: int, purpose: str) -> bytes:
@@ -59,7 +46,7 @@ def simulate_match(
                 moves += 1
                 made[type(entry.move)][entry.seat] += 1
     except Exception as error:
-        raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {_explain(error)}") from error
+        raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {explain(error)}") from error
     assert match.result
     kinds = {kind_of(move): by_seat for move, by_seat in made.items()}
     return SimulatedMatch(tuple(bots), match.result, moves, digest.digest(), kinds)
@@ -85,39 +72,7 @@ class Run(Struct, frozen=True):
 
     def play_all(self, matches: int, jobs: int) -> Iterator[SimulatedMatch]:
         """In the order of their indexes, so neither the summary nor the first failure depends on `jobs`."""
-        size = max(1, min(CHUNK_MATCHES_MAX, matches // (8 * jobs)))
-        chunks = (range(first, min(matches, first + size)) for first in range(0, matches, size))
-        if jobs == 1:
-            for chunk in chunks:
-                yield from self.play(chunk)
-            return
-        jobs = min(jobs, JOBS_ON_WINDOWS_MAX) if os.name == "nt" else jobs
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
-        ahead: deque[Future[list[SimulatedMatch]]] = deque()
-        try:
-            for chunk in chunks:
-                ahead.append(pool.submit(self.play, chunk))
-                if len(ahead) > CHUNKS_AHEAD_PER_JOB * jobs:
-                    yield from ahead.popleft().result()
-            while ahead:
-                yield from ahead.popleft().result()
-        except BrokenProcessPool:
-            raise MatchFailed("A process died in the middle of a match. Did a bot end it?") from None
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """A worker ends at once on Ctrl-C, and when the command is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    parent = multiprocessing.parent_process()
-    assert parent
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+        return in_processes(self.play, matches, jobs)
 
 
 def _made(seat: int, bot: type[AnyBot]) -> AnyBot:
@@ -127,7 +82,7 @@ def _made(seat: int, bot: type[AnyBot]) -> AnyBot:
         raise BotFault(seat, f"can't be made with no arguments: {error!r}.") from error
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
     if isinstance(error, BotFault | Stuck):
         return f"{error}{place_of(error.__cause__)}"
     return f"The game raised {error!r}.{place_of(error)}"
