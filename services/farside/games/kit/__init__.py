@@ -6,13 +6,16 @@ from farside.games.kit.audience import EVERYTHING, PUBLIC, Told, Viewer, private
 from farside.games.kit.binding import bind
 from farside.games.kit.bot import Bot, Later, RandomBot, Turn
 from farside.games.kit.changes import Changes, Fields
-from farside.games.kit.data import Data, Millis, Seat, Tagged, put
+from farside.games.kit.data import Data, Millis, Seat, Tagged, drop, put
+from farside.games.kit.deck import Deck
 from farside.games.kit.dice import Dice
 from farside.games.kit.game import BadOptions, Game, Prompt, Table, Timer
+from farside.games.kit.grids import HexGrid, cell_name
 from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
 from farside.games.kit.options import Preset, control
 from farside.games.kit.result import Finale, Result
-from farside.games.kit.sentences import quote, who, with_names
+from farside.games.kit.sentences import list_lines, quote, who, with_names
+from farside.games.kit.turns import next_in_round, next_seat, seats_from
 from farside.games.kit.tutorial import Plays, Step, Tutorial, Wait
 from farside.games.kit.twins import Stage, Twins
 from farside.outcomes.facts import ranks_by
@@ -26,10 +29,12 @@ __all__ = [
     "Cells",
     "Changes",
     "Data",
+    "Deck",
     "Dice",
     "Fields",
     "Finale",
     "Game",
+    "HexGrid",
     "Later",
     "Millis",
     "Offer",
@@ -53,9 +58,14 @@ __all__ = [
     "Viewer",
     "Wait",
     "bind",
+    "cell_name",
     "control",
     "counted",
+    "drop",
     "is_offered",
+    "list_lines",
+    "next_in_round",
+    "next_seat",
     "private",
     "public",
     "put",
@@ -64,6 +74,7 @@ __all__ = [
     "ranks_by",
     "replace",
     "sealed",
+    "seats_from",
     "shared",
     "who",
     "whole_moves",

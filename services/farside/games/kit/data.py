@@ -32,3 +32,11 @@ def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     changed = list(items)
     changed[index] = item
     return tuple(changed)
+
+
+def drop(items: tuple[T, ...], item: T) -> tuple[T, ...]:
+    """A copy of `items` without the first that equals `item`, if there is any."""
+    if item not in items:
+        return items
+    index = items.index(item)
+    return items[:index] + items[index + 1 :]

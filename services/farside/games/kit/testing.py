@@ -1,6 +1,7 @@
 """For a game's own tests: given past events, when a move is made, then these events follow."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 from farside.games.kit.audience import EVERYTHING, Told, Viewer
@@ -11,8 +12,8 @@ from farside.games.kit.offers import is_offered
 
 
 class _LoadedDice(Dice):
-    def __init__(self, purpose: str, draws: dict[str, int], outcomes: list[int]) -> None:
-        super().__init__(bytes(32), purpose, draws)
+    def __init__(self, seed: bytes, purpose: str, draws: dict[str, int], outcomes: list[int]) -> None:
+        super().__init__(seed, purpose, draws)
         self._outcomes = outcomes
 
     def below(self, limit: int) -> int:
@@ -20,14 +21,24 @@ class _LoadedDice(Dice):
 
 
 class Scene:
-    """A game's table with no clocks or numbers. `dice` fixes a purpose's first draws, each counted from 0."""
+    """A game's table with no clocks or numbers.
+
+    `dice` fixes a purpose's first draws, each counted from 0. All other draws follow from `seed`.
+    """
 
     def __init__(
-        self, game: AnyGame, options: Any, seats: int, dice: Mapping[str, Sequence[int]] | None = None
+        self,
+        game: AnyGame,
+        options: Any,
+        seats: int,
+        dice: Mapping[str, Sequence[int]] | None = None,
+        *,
+        seed: int | str | None = None,
     ) -> None:
         self.game = game
         self.history: list[Told[Any]] = []
         self._views = [game.blank(options, seats)] * (seats + 2)
+        self._seed = bytes(32) if seed is None else sha256(str(seed).encode()).digest()
         self._draws: dict[str, int] = {}
         self._loaded = {purpose: list(outcomes) for purpose, outcomes in (dice or {}).items()}
 
@@ -36,7 +47,7 @@ class Scene:
         return self._views[EVERYTHING]
 
     def dice(self, purpose: str) -> Dice:
-        return _LoadedDice(purpose, self._draws, self._loaded.get(purpose, []))
+        return _LoadedDice(self._seed, purpose, self._draws, self._loaded.get(purpose, []))
 
     def view(self, viewer: Viewer) -> Any:
         return self._views[viewer]
