@@ -369,6 +369,7 @@ class Game(Struct, frozen=True):
     presets: list[Preset] = []
     rated_table_sizes: list[int] = []
     rated_options: Any = None
+    pair_table_sizes: list[int] = []
 
 
 class GroupStandings(Struct, frozen=True):
@@ -496,6 +497,7 @@ class Match(Struct, frozen=True):
     challenge: bool = False
     options_title: str = ""
     variant: str = ""
+    sides: list[int] = []
 
 
 class MatchRatings(Struct, frozen=True):
@@ -561,6 +563,7 @@ class OptionsCheck(Struct, frozen=True):
     options: Any = None
     variant: str = ""
     title: str = ""
+    sides: list[int] = []
 
 
 class OrderPreview(Struct, frozen=True):
@@ -814,6 +817,7 @@ class Result(Struct, frozen=True):
     lines: list[str] = []
     verdicts: list[str] = []
     remarks: list[str] = []
+    sides: list[int] = []
 
 
 class RosterMatch(Struct, frozen=True):

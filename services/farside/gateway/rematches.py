@@ -5,6 +5,7 @@ import secrets
 from farside.gateway.access import Seats
 from farside.gateway.identities import Identities
 from farside.gateway.matches import Matches
+from farside.outcomes.sides import moved_on
 from farside.runtime import match_settings
 from farside.runtime.callers import Caller
 from farside.runtime.refusals import Refusal
@@ -61,8 +62,7 @@ class Rematches:
         known = await self._identities.profiles(identities := lists.people_at(match))
         if any(each not in known or known[each].banned for each in identities):
             raise Refusal("unknown_player", "There can be no rematch: a player has left this server.")
-        first, *others = Seats.of(match).players
-        me, seats = caller.player_id, [*others, first]
+        me, seats = caller.player_id, moved_on(Seats.of(match).players, match.sides, -1)
         match_settings.fill_in(match)
         # Strangers don't yet know that a closed match is over.
         match.settings.private |= match.closed

@@ -193,6 +193,8 @@ class MatchCreator:
         unrated_reason = verdict.unrated_reason
         if sum(not player.startswith(BOT_PREFIX) for player in request.players) < 2:
             unrated_reason = unrated_reason or "A match against hosted bots alone isn't rated."
+        if verdict.sides and any(player.startswith(BOT_PREFIX) for player in request.players):
+            unrated_reason = unrated_reason or "A match of partners isn't rated if a hosted bot plays in it."
         header = Header.of(
             match_settings.asked_in(request),
             format=MATCH_FILE_FORMAT,
@@ -205,6 +207,7 @@ class MatchCreator:
             rated=request.rated and not unrated_reason,
             unrated_reason=unrated_reason if request.rated else "",
             variant=verdict.variant,
+            sides=tuple(verdict.sides),
             rematch_of=request.rematch_of,
             unlisted_until_ms=request.unlisted_until_ms,
             event_id=request.event_id,

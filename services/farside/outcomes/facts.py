@@ -11,6 +11,8 @@ Stoppage = Literal["time_cap", "ruled", "void", "taken_back"]
 """Why a match is called off."""
 DEPARTURES: tuple[Departure, ...] = get_args(Departure)
 STOPPAGES: tuple[Stoppage, ...] = get_args(Stoppage)
+PARTNER_LEFT = "partner_left"
+"""The outcome of a seat that went out with its side."""
 UNCOUNTED = ("void", "taken_back")
 RULED = ("ruled", *UNCOUNTED)
 
@@ -29,6 +31,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     detail: str = ""
     """The game's own sentence on what ended it."""
     tie_break: str = ""
+    sides: tuple[int, ...] = ()
+    """Each seat's, in a game of partners."""
 
 
 class Ruling(Struct, frozen=True, omit_defaults=True):
@@ -62,6 +66,7 @@ class Result(Struct, frozen=True):
     lines: tuple[str, ...] = ()
     verdicts: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    sides: tuple[int, ...] = ()
 
 
 def departure(command: str, cause: str | None) -> str:
@@ -81,7 +86,7 @@ def outcome_of(
     seats = range(len(ranks))
     cause = ending
     if ending == "resignation":
-        cause = [*departures.values()][-1]
+        cause = [word for word in departures.values() if word != PARTNER_LEFT][-1]
     elif ending == "called_off":
         cause = stoppage or ending
     if cause in RULED:

@@ -64,6 +64,7 @@ def _with_result(played: Result, ruling: Ruling) -> Result:
         outcomes=tuple("ruled" if rank else "forfeited" for rank in ruling.ranks),
         winners=tuple(seat for seat, rank in enumerate(ruling.ranks) if rank == 1),
         detail=detail,
+        sides=played.sides,
     )
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from farside.outcomes.facts import UNCOUNTED, Result
+from farside.outcomes.facts import PARTNER_LEFT, UNCOUNTED, Result
+from farside.outcomes.sides import partners_of
 
 
 class Leaving(NamedTuple):
@@ -24,6 +25,7 @@ LEAVINGS = {
     "disqualified": Leaving("disqualified", "was disqualified", "You were disqualified"),
     "banned": Leaving("banned", "was banned from this server", "You were banned"),
     "deleted": Leaving("account deleted", "left when their account was deleted", "Your account was deleted"),
+    PARTNER_LEFT: Leaving("partner left", "went out with their partner", "Your partner left the match"),
     "left": Leaving("resigned or withdrawn", "resigned or was withdrawn", "You resigned or were withdrawn"),
 }
 _CAUSES = {
@@ -62,9 +64,15 @@ def stoppage_notice(cause: str | None) -> str:
     return _CAUSES[cause or "called_off"]
 
 
-def _names(seats: Sequence[int]) -> str:
-    *others, last = (f"{{{seat}}}" for seat in seats)
+def _names(seats: Sequence[int], first: str = "") -> str:
+    *others, last = filter(None, [first, *(f"{{{seat}}}" for seat in seats)])
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def _winning_sides(result: Result) -> list[list[int]]:
+    sides = result.sides or range(len(result.ranks))
+    won = sorted({sides[seat] for seat in result.winners})
+    return [[seat for seat in result.winners if sides[seat] == side] for side in won]
 
 
 def _is_tie(result: Result) -> bool:
@@ -84,6 +92,10 @@ def _headline(result: Result) -> str:
         return "Nobody wins"
     if _is_tie(result):
         return "It's a tie"
+    if result.sides and len(sides := _winning_sides(result)) > 1:
+        return ", and ".join(map(_names, sides)) + ", share the win"
+    if result.sides and len(result.winners) > 1:
+        return f"{_names(result.winners)} win"
     return _names(result.winners) + (" share the win" if len(result.winners) > 1 else " wins")
 
 
@@ -94,7 +106,8 @@ def _reason(result: Result) -> str:
         if word in LEAVINGS
     ]
     if _ranked_against_the_score(result):
-        leavings.append("A player who leaves ranks below all who stay longer, whatever the score.")
+        leaver = "side that" if result.sides else "player who"
+        leavings.append(f"A {leaver} leaves ranks below all who stay longer, whatever the score.")
     return " ".join(filter(None, [result.detail or _CAUSES.get(result.cause), *leavings, result.tie_break]))
 
 
@@ -113,6 +126,11 @@ def _place(result: Result, seat: int) -> str:
         return "Won" if seat in result.winners else "Lost"
     if not result.winners or result.outcomes[seat] == "forfeited":
         return ""
+    if result.sides:
+        above = {
+            side for side, rank in zip(result.sides, result.ranks, strict=True) if rank < result.ranks[seat]
+        }
+        return ordinal(1 + len(above))
     return ordinal(result.ranks[seat])
 
 
@@ -125,6 +143,7 @@ def _verdict(result: Result, seat: int, place: str) -> str:
         return leaving.to_them
     if result.won is not None or not place or _is_tie(result):
         return ""
+    you = _names(partners_of(result.sides, seat), first="You")
     if seat in result.winners:
-        return "You share the win" if len(result.winners) > 1 else "You win"
-    return f"You came {place}"
+        return f"{you} share the win" if len(_winning_sides(result)) > 1 else f"{you} win"
+    return f"{you} came {place}"

@@ -14,7 +14,7 @@ from farside.games.referee.entry import AnyEntry, bit, viewers_in
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.frame import news_of
 from farside.games.referee.rulebook import to_json
-from farside.games.referee.setup import fault_in, read_options
+from farside.games.referee.setup import fault_in, read_options, sides_of
 from farside.rules.states import States, pack, unpack
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
@@ -104,6 +104,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
         chosen = read_options(rules, setup.seats, setup.options)
         verdict.unrated_reason = rules.game.why_unrated(chosen, setup.seats) or ""
     match = Match.blank(rules, setup)
+    verdict.sides.extend(match.position.sides)
     _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
     verdict.state, size = pack(match)
     verdict.mark = _states.keep(match, size)
@@ -117,6 +118,7 @@ def check_options(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     check, changes = verdict.options_check, variants.changes_in(rules, job.number, options)
     check.options, check.title = to_json(changes).decode(), variants.title_of(rules, job.number, changes)
     check.variant = variants.variant_of(rules, job.number, options)
+    check.sides.extend(sides_of(rules, read_options(rules, job.number, options), job.number))
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:

@@ -6,10 +6,13 @@ from pathlib import Path
 import msgspec
 import redis
 
+from farside.games.kit import BadOptions
 from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
 from farside.games.referee.rulebook import to_json
+from farside.games.referee.setup import read_options, sides_of
 from farside.games.referee.variants import rated_sizes
+from farside.outcomes.sides import are_pairs
 from farside.rules.broker import WorkerBroker
 from farside.runtime.logs import Log
 from farside.runtime.web_files import WebFolder, digest_of
@@ -48,9 +51,17 @@ def describe(rules: Rulebook) -> table_pb2.Game:
             )
             for name, preset in rules.presets.items()
         ],
+        pair_table_sizes=[size for size in sizes if _is_for_pairs(rules, size)],
         rated_table_sizes=[size for size in sizes if game.why_unrated(rated, size) is None],
         rated_options=msgspec.json.encode(dict(game.rated_options)).decode(),
     )
+
+
+def _is_for_pairs(rules: Rulebook, seats: int) -> bool:
+    try:
+        return are_pairs(sides_of(rules, read_options(rules, seats, None), seats))
+    except BadOptions:
+        return False
 
 
 def _folder_of(rules: Rulebook) -> WebFolder | None:

@@ -39,6 +39,7 @@ class Header(Struct, kw_only=True, dict=True):
     closed: bool = False
     unrated_reason: str = ""
     variant: str = ""
+    sides: tuple[int, ...] = ()
     rematch_of: str = ""
     unlisted_until_ms: int = 0
     stored_settings: dict[str, Any] = msgspec.field(default_factory=dict, name="settings")
@@ -91,6 +92,7 @@ class Header(Struct, kw_only=True, dict=True):
             closed=self.closed,
             unrated_reason=self.unrated_reason,
             variant=self.variant,
+            sides=self.sides,
             rematch_of=self.rematch_of,
             unlisted_until_ms=self.unlisted_until_ms,
             settings=self.settings,

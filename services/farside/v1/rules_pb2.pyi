@@ -324,6 +324,7 @@ class Verdict(_message.Message):
     OPTIONS_CHECK_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
     due_ms: _builtins.int
@@ -377,6 +378,10 @@ class Verdict(_message.Message):
     def verification(self) -> _table_pb2.Verification: ...
     @_builtins.property
     def options_check(self) -> _table_pb2.OptionsCheck: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For KIND_START, as in Match."""
+
     def __init__(
         self,
         *,
@@ -400,10 +405,11 @@ class Verdict(_message.Message):
         options_check: _table_pb2.OptionsCheck | None = ...,
         unrated_reason: _builtins.str = ...,
         variant: _builtins.str = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

@@ -65,6 +65,7 @@ class Game(_message.Message):
     PRESETS_FIELD_NUMBER: _builtins.int
     RATED_TABLE_SIZES_FIELD_NUMBER: _builtins.int
     RATED_OPTIONS_FIELD_NUMBER: _builtins.int
+    PAIR_TABLE_SIZES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     summary: _builtins.str
@@ -100,6 +101,10 @@ class Game(_message.Message):
     def rated_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The table sizes at which the queue's matches can be rated."""
 
+    @_builtins.property
+    def pair_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The table sizes at which its default options are played in pairs."""
+
     def __init__(
         self,
         *,
@@ -118,10 +123,11 @@ class Game(_message.Message):
         presets: _abc.Iterable[Global___Preset] | None = ...,
         rated_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
         rated_options: _builtins.str = ...,
+        pair_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "presets", b"presets", "rated_options", b"rated_options", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "pair_table_sizes", b"pair_table_sizes", "presets", b"presets", "rated_options", b"rated_options", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -205,6 +211,7 @@ class OptionsCheck(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     fault: _builtins.str
     """Why not, as a sentence. Empty if it could."""
     option: _builtins.str
@@ -215,6 +222,10 @@ class OptionsCheck(_message.Message):
     """The name of the variant that they are, if any."""
     title: _builtins.str
     """A few words for them, such as "Quick" or "Round limit: 12". Empty for the defaults."""
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a game of partners: each seat's side, from 0."""
+
     def __init__(
         self,
         *,
@@ -223,10 +234,11 @@ class OptionsCheck(_message.Message):
         options: _builtins.str = ...,
         variant: _builtins.str = ...,
         title: _builtins.str = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "option", b"option", "options", b"options", "title", b"title", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "option", b"option", "options", b"options", "sides", b"sides", "title", b"title", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -334,6 +346,7 @@ class Result(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     VERDICTS_FIELD_NUMBER: _builtins.int
     REMARKS_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     ending: _builtins.str
     """"played_out", "round_limit", "resignation" or "called_off"."""
     won: _builtins.bool
@@ -387,6 +400,12 @@ class Result(_message.Message):
     def remarks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For each seat, how it left, such as "out of time". Empty for one that didn't."""
 
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a game of partners: each seat's side, from 0. Partners share a rank, so two pairs rank 1, 3, 1, 3. A seat
+        that went out because its partner did has the outcome "partner_left".
+        """
+
     def __init__(
         self,
         *,
@@ -407,10 +426,11 @@ class Result(_message.Message):
         lines: _abc.Iterable[_builtins.str] | None = ...,
         verdicts: _abc.Iterable[_builtins.str] | None = ...,
         remarks: _abc.Iterable[_builtins.str] | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "won", b"won"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "cause", b"cause", "detail", b"detail", "ending", b"ending", "headline", b"headline", "lines", b"lines", "notes", b"notes", "outcomes", b"outcomes", "places", b"places", "ranks", b"ranks", "rated", b"rated", "reason", b"reason", "remarks", b"remarks", "scores", b"scores", "tie_break", b"tie_break", "verdicts", b"verdicts", "winners", b"winners", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won", b"_won", "cause", b"cause", "detail", b"detail", "ending", b"ending", "headline", b"headline", "lines", b"lines", "notes", b"notes", "outcomes", b"outcomes", "places", b"places", "ranks", b"ranks", "rated", b"rated", "reason", b"reason", "remarks", b"remarks", "scores", b"scores", "sides", b"sides", "tie_break", b"tie_break", "verdicts", b"verdicts", "winners", b"winners", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__won: _TypeAlias = _typing.Literal["won"]  # noqa: Y015
     _WhichOneofArgType__won: _TypeAlias = _typing.Literal["_won", b"_won"]  # noqa: Y015
@@ -486,6 +506,7 @@ class Match(_message.Message):
     OPEN_TABLE_FIELD_NUMBER: _builtins.int
     CHALLENGE_FIELD_NUMBER: _builtins.int
     OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     game: _builtins.str
     rules_version: _builtins.int
@@ -562,6 +583,10 @@ class Match(_message.Message):
     def ready_check_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats that had to say that they were ready, before it began."""
 
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a game of partners: each seat's side, from 0."""
+
     def __init__(
         self,
         *,
@@ -599,10 +624,11 @@ class Match(_message.Message):
         open_table: _builtins.bool = ...,
         challenge: _builtins.bool = ...,
         options_title: _builtins.str = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "options_title", b"options_title", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "options_title", b"options_title", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015

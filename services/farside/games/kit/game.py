@@ -174,6 +174,13 @@ class Game(ABC, Generic[Options, State, Move, Event]):
         """Whether the seats win or lose together, so that the last one left plays on."""
         return False
 
+    def sides(self, options: Options, seats: int) -> Sequence[int] | None:
+        """Each seat's side, counted from 0, such as (0, 1, 0, 1). None if all play for themselves.
+
+        Partners have one rank and one score, and resign together. See docs/partnerships.md.
+        """
+        return None
+
     def normal_options(self, options: Options, seats: int) -> Options:
         """The one spelling of options that can be written in several ways, so that they share a queue."""
         return options

@@ -10,6 +10,7 @@ from farside.games.referee.entry import EVERYTHING_BIT, PUBLIC_BIT, AnyEntry, se
 from farside.games.referee.errors import BrokenRule
 from farside.games.referee.match_state import MatchState
 from farside.games.referee.ready_check import READY_TIMER, stop_waiting_for
+from farside.outcomes.sides import partners_of
 
 DEFAULTS_PER_ENTRY_MAX = 20_000
 EVENTS_PER_ENTRY_MAX = 100_000
@@ -44,10 +45,11 @@ class EntryWriter(MatchState):
         self._tell(self.game.decide(self, seat, move))
 
     def _resign(self, entry: AnyEntry, seat: Seat) -> None:
-        entry.resigned += (seat,)
-        self._note_departure(entry, seat)
-        stop_waiting_for(self.position, (seat,), self._clock_time())
-        self._tell(self.game.resign(self, seat))
+        for each in (seat, *partners_of(self.position.sides, seat)):
+            entry.resigned += (each,)
+            self._note_departure(entry, each)
+            stop_waiting_for(self.position, (each,), self._clock_time())
+            self._tell(self.game.resign(self, each))
 
     def _close(self, entry: AnyEntry, ending: Ending | None = None) -> AnyEntry:
         position, game = self.position, self.game
@@ -87,7 +89,9 @@ class EntryWriter(MatchState):
 
     def _play_for_resigners(self, entry: AnyEntry) -> Ending | None:
         position = self.position
-        if self.seats - len(position.resigned) < (1 if position.cooperative else 2):
+        sides = position.sides or range(self.seats)
+        staying = {side for seat, side in enumerate(sides) if seat not in position.resigned}
+        if len(staying) < (1 if position.cooperative else 2):
             return "resignation"
         while not self.game.is_over(self.truth):
             seat = min((seat for seat in self._prompts() if seat in position.resigned), default=None)
@@ -103,8 +107,9 @@ class EntryWriter(MatchState):
         result = self.game.standing(self.truth)
         if position.resigned:
             # Whoever stayed ranks above every resigner, and a later resigner above an earlier one.
-            left = {seat: order for order, seat in enumerate(position.resigned)}
-            merits = [(left.get(seat, self.seats), -rank) for seat, rank in enumerate(result.ranks)]
+            sides = position.sides or range(self.seats)
+            left = {sides[seat]: order for order, seat in enumerate(position.resigned)}
+            merits = [(left.get(sides[seat], self.seats), -rank) for seat, rank in enumerate(result.ranks)]
             result = replace(result, ranks=ranks_by(merits))
         position.result = replace(result, ending=ending) if ending else result
         position.outcome = entry.outcome = self._outcome(entry, position.result)

@@ -65,6 +65,8 @@ def news_of(match: Match, viewer: Viewer, news: Iterable[AnyEntry]) -> tuple[lis
                     log.append(sentence)
         if entry.command == "timeout" and entry.resigned:
             log.append(f"{who(entry.resigned[0])} has run out of time too often, and is resigned.")
+        if entry.resigned:
+            log += [f"{who(partner)} is their partner, and is out too." for partner in entry.resigned[1:]]
     return events, log
 
 

@@ -14,8 +14,8 @@ from farside.games.referee.entry import PUBLIC_BIT, AnyEntry, bit, bits_of, view
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.position import Position
 from farside.games.referee.rulebook import Rulebook
-from farside.games.referee.setup import Setup, read_options
-from farside.outcomes.facts import departure
+from farside.games.referee.setup import Setup, read_options, sides_of
+from farside.outcomes.facts import PARTNER_LEFT, departure
 
 _EVENTS = attrgetter("events")
 _pack = msgspec.msgpack.Encoder().encode
@@ -56,6 +56,7 @@ class MatchState:
             timers={},
             draws={},
             unready=setup.unready,
+            sides=sides_of(rules, options, seats),
         )
         return cls(rules, position)
 
@@ -200,7 +201,8 @@ class MatchState:
 
     def _note_departure(self, entry: AnyEntry, seat: Seat) -> None:
         self.position.resigned += (seat,)
-        self.position.departures += (departure(entry.command, entry.cause),)
+        own = seat == entry.seat
+        self.position.departures += (departure(entry.command, entry.cause) if own else PARTNER_LEFT,)
 
     def _outcome(self, last: AnyEntry, result: Result) -> outcomes.Outcome:
         departures = dict(zip(self.position.resigned, self.position.departures, strict=True))
@@ -213,6 +215,7 @@ class MatchState:
             outcome,
             detail=finale.detail if by_the_rules else "",
             tie_break=finale.tie_break if outcome.winners else "",
+            sides=self.position.sides,
         )
 
     def _prompts(self) -> dict[Seat, str]:

@@ -42,3 +42,5 @@ class Position(Struct, Generic[S], array_like=True, gc=False):
     outcome: Outcome | None = None
     unready: tuple[Seat, ...] = ()
     """While there are any, nobody has an offer and the game's timers stand still."""
+    sides: tuple[int, ...] = ()
+    """Each seat's, in a game of partners."""

@@ -51,6 +51,7 @@ def set_up(
     if game.real_time and timing.is_set:
         raise BadOptions(f"{game.title} is played in real time, so it takes no clock.")
     game.blank(chosen, seats)
+    sides_of(rules, chosen, seats)
     return Setup(
         game.id,
         game.version,
@@ -89,6 +90,21 @@ def read_options(rules: Rulebook, seats: int, options: Any) -> Any:
         counts = " to ".join(str(count) for count in sorted({game.min_players, game.max_players}))
         raise BadOptions(f"{game.title} takes {counts} players, not {seats}.")
     return _read(options, rules.options_type, game.title, "option")
+
+
+def sides_of(rules: Rulebook, options: Any, seats: int) -> tuple[int, ...]:
+    """For options that have been read. Empty unless some seat has a partner."""
+    if (declared := rules.game.sides(options, seats)) is None:
+        return ()
+    sides = tuple(declared)
+    count = len(set(sides))
+    if len(sides) != seats or set(sides) != set(range(count)) or any(type(s) is not int for s in sides):
+        flaw = f"give each of the {seats} seats a side, counted from 0 with no gap"
+    elif count < 2 or rules.game.is_cooperative(options):
+        flaw = "be None where all play together, which `is_cooperative` says"
+    else:
+        return sides if count < seats else ()
+    raise BadOptions(f"The `sides` of {rules.game.title} must {flaw}, but they are {sides!r:.100}.")
 
 
 def _read(values: Any, struct: type[T], owner: str, noun: str) -> T:

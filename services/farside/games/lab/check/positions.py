@@ -28,6 +28,7 @@ from farside.games.referee import Match, Refused, Rulebook, Setup, frame_of
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import StaleSnapshot
 from farside.games.referee.rulebook import to_json
+from farside.outcomes.sides import seats_by_side
 
 MOVES_PER_SEAT_MAX = 24
 
@@ -175,6 +176,13 @@ def result_is_well_formed(sample: Sample) -> int:
     assert result
     if flaw := _flaw(result, world.seats, world.position.cooperative):
         raise Broken(f"{flaw}: {result!r}.", None, "result")
+    for side in seats_by_side(world.position.sides):
+        # The game's own standing, as a resignation would put the ranks right.
+        own = world.game.standing(world.truth)
+        losers = world.game.finale(world.truth, own).losers if world.game.is_over(world.truth) else ()
+        if len({(own.ranks[seat], own.scores[seat], seat in losers) for seat in side}) > 1:
+            flaw = f"Seats {side} are partners, so they need one rank and one score, and win or lose together"
+            raise Broken(f"{flaw}: {own!r}.", None, "result")
     return 1
 
 
