@@ -8,6 +8,7 @@ from farside.games.deep_scan.bot import SensibleBot
 from farside.games.deep_scan.events import (
     CanistersFilled,
     ContentsSeen,
+    DeepScanned,
     PairOpened,
     PlanetsLaid,
     ShipPlaced,
@@ -107,6 +108,10 @@ def test_sensible_bots_collect_every_canister(seats):
         assert played(GAME, seats, seed=seed, bots=[SensibleBot()] * seats)[1].result.ending == "played_out"
 
 
+def looked_into(canister, cubes):
+    return public(DeepScanned(0, canister)), private(0, ContentsSeen(canister, cubes))
+
+
 def choice_after(*events):
     scene = Scene(GAME, Options(), 2).given(
         sealed(CanistersFilled(("g",) * 18)),
@@ -120,9 +125,30 @@ def choice_after(*events):
 
 @pytest.mark.parametrize("planet", [1, 7])
 def test_the_sensible_bot_heads_for_what_it_has_seen_to_be_rich(planet):
-    assert choice_after(private(0, ContentsSeen(2 * planet, "www"))) == MoveShip(planet)
+    seen = [told for canister in (2 * planet, 2 * planet + 1) for told in looked_into(canister, "www")]
+    assert choice_after(*seen, public(TurnStarted(0, 2))) == MoveShip(planet)
 
 
 def test_the_sensible_bot_keeps_the_better_canister():
-    seen = private(0, ContentsSeen(8, "gb")), private(0, ContentsSeen(9, "w"))
+    seen = private(0, ContentsSeen(8, "gb")), private(0, ContentsSeen(9, "wg"))
     assert choice_after(public(PairOpened(0, 1, 4)), *seen) == Keep(9)
+
+
+@pytest.mark.parametrize("seats", [2, 5])
+def test_an_imagined_world_fits_the_view_and_the_box(seats):
+    _, match, entries = begin(GAME, seats, bots=[SensibleBot()] * seats)
+    dice = Dice(b"imagine")
+    for entry in entries:
+        for seat in entry.waiting:
+            view = match.position.views[seat]
+            world = GAME.imagine(view, seat, dice)
+            assert GAME.knows(world, seat) == GAME.knows(match.truth, seat)
+            assert sorted("".join(world.cubes)) == sorted("".join(match.truth.cubes))
+            assert sorted(world.counts) == sorted(match.truth.counts)
+            assert len(cards_in_deck(world)) == world.deck_size
+            moves = GAME.candidates(view, seat, dice)
+            assert moves == GAME.candidates(world, seat, dice)
+            assert set(moves) <= set(match.offers(seat))
+            assert 0 <= GAME.features(world, seat)["progress"] <= 1
+    expected = [GAME.features(match.truth, seat)["expected_score"] for seat in range(seats)]
+    assert expected == list(match.result.scores)

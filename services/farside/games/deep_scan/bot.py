@@ -1,102 +1,67 @@
-"""A sensible bot: it heads for the planet that promises the most points for the least work."""
+"""A sensible bot: it works toward the chip that gains the most points for the fewest actions and cards."""
 
-from farside.games.deep_scan.moves import (
-    DeepScan,
-    Keep,
-    Move,
-    MoveShip,
-    Navigate,
-    PlaceShip,
-    Research,
-    SurfaceScan,
-)
+from collections.abc import Iterator
+from itertools import islice
+from operator import sub
+
+from farside.games.deep_scan.appraisal import ALIKE_CARDS_COUNTED, cards_and_draws, learnt, stakes, worth
+from farside.games.deep_scan.moves import DeepScan, Keep, Move, MoveShip, PlaceShip, Research, SurfaceScan
 from farside.games.deep_scan.navigation import navigations, required_numbers
-from farside.games.deep_scan.pieces import (
-    ADJACENT,
-    BLACK,
-    CANISTERS,
-    CUBES,
-    GREEN,
-    PLANETS,
-    WHITE,
-    Canister,
-    Cards,
-    Planet,
-    canisters_at,
-    distance,
-)
-from farside.games.deep_scan.scoring import WHITE_POINTS, haul
-from farside.games.deep_scan.state import State, seats_in_play, ship_of
-from farside.games.kit import Bot, Seat, Turn, random_move
+from farside.games.deep_scan.pieces import ADJACENT, PLANETS, Planet, canisters_at, distance, tally
+from farside.games.deep_scan.state import State, ship_of
+from farside.games.kit import Bot, Dice, Seat, Turn
 
-MEAN_CARD = 2.7
-MEAN_CUBES = len(CUBES) / len(CANISTERS)
-PLAYS_WEIGHED_MAX = 12
-SHARE_BY_RIVAL_CHIPS = (1.0, 0.6, 0.4)
-"""The part of a planet's worth that we can expect, by how many chips a rival has there."""
+CANDIDATES_MAX = 6
+GAINS = {
+    (): (1.0, 0.3),
+    (True,): (0.3, 0.6),
+    (False,): (0.8, 0.4),
+    (True, True): (0.8, 0),
+    (True, False): (0, 1),
+    (False, True): (0, 1),
+    (False, False): (1, 0),
+}
 
 
 class SensibleBot(Bot[State, Move]):
     def choose(self, turn: Turn[State, Move]) -> Move:
-        view, seat = turn.view, turn.seat
-        if view.choice:
-            return Keep(max(canisters_at(view.choice.planet), key=lambda each: worth(view, seat, each)))
-        if view.phase == "placing":
-            return PlaceShip(min(PLANETS, key=lambda p: (view.ships.count(p), sum(view.planets[p]))))
+        return next(good_moves(turn.view, turn.seat))
 
-        here = ship_of(view, seat)
-        open_planets = [planet for planet in PLANETS if required_numbers(view, seat, planet)]
-        if not open_planets:
-            # Shut out of all that is left. Research would take cards that the others need to end the game.
-            return random_move([MoveShip(planet) for planet in ADJACENT[here]], turn.dice)
-        goal = max(open_planets, key=lambda planet: promise(view, seat, planet))
+
+def candidates(view: State, seat: Seat, dice: Dice) -> list[Move]:
+    return list(islice(dict.fromkeys(good_moves(view, seat)), CANDIDATES_MAX))
+
+
+def good_moves(view: State, seat: Seat) -> Iterator[Move]:
+    seats = len(view.ships)
+    if view.choice:
+        pair = canisters_at(view.choice.planet)
+        yield Keep(max(pair, key=lambda canister: worth(learnt(view, seat, canister), seats)))
+        return
+    if view.phase == "placing":
+        yield from map(PlaceShip, sorted(PLANETS, key=lambda p: (view.ships.count(p), sum(view.planets[p]))))
+        return
+    here, hand = ship_of(view, seat), tuple(min(n, ALIKE_CARDS_COUNTED) for n in tally(view.hands[seat]))
+    goals: list[tuple[float, Planet]] = []
+    for planet in PLANETS:
+        if numbers := required_numbers(view, seat, planet):
+            worse, gap = stakes(learnt(view, seat, 2 * planet), learnt(view, seat, 2 * planet + 1), seats)
+            of_worse, of_gap = GAINS[tuple(holder == seat for holder in view.chips[planet])]
+            cards, draws = cards_and_draws(hand, numbers)
+            cost = 1 + distance(here, planet) + 0.7 * cards + 0.5 * draws
+            goals.append((-(of_worse * worse + of_gap * gap) / cost, planet))
+    for _, goal in sorted(goals):
         if goal != here:
-            return MoveShip(min(ADJACENT[here], key=lambda planet: distance(planet, goal)))
-        return work_here(view, seat, len(open_planets))
-
-
-def work_here(view: State, seat: Seat, planets_open: int) -> Move:
-    here = ship_of(view, seat)
-    pair = canisters_at(here)
-    # One shake before the first chip is cheap, and can show that a neighbour is the better bet.
-    if not view.chips[here] and planets_open > len(view.ships) and not any(view.counts[c] for c in pair):
-        return SurfaceScan(pair[0])
-    if plays := navigations(view.hands[seat], required_numbers(view, seat, here)):
-        later = view.planets[here][len(view.chips[here]) + 1 :]
-        return min(plays[:PLAYS_WEIGHED_MAX], key=lambda play: cost(play, view.hands[seat], later))
-    unseen = [canister for canister in pair if view.cubes[canister] is None]
-    if unseen and not view.deck_size and not any(view.discards):
-        return DeepScan(unseen[0]) if view.actions_left > 1 else SurfaceScan(unseen[0])
-    return Research()
-
-
-def cost(play: Navigate, hand: Cards, later: tuple[int, ...]) -> tuple[bool, int, int]:
-    """Best is a play that leaves the next number makeable, then one that wastes the least."""
-    left = list(hand)
-    for card in play.cards:
-        left.remove(card)
-    return not navigations(tuple(left), later[:1]), sum(play.cards), len(play.cards)
-
-
-def promise(view: State, seat: Seat, planet: Planet) -> float:
-    """Points expected per action spent."""
-    chips = view.chips[planet]
-    rival_chips = sum(holder != seat and holder not in view.resigned for holder in chips)
-    share = SHARE_BY_RIVAL_CHIPS[rival_chips]
-    numbers_left = view.planets[planet][len(chips) :]
-    # Cards in hand aren't free, as they would serve at another planet too.
-    actions = distance(ship_of(view, seat), planet) + len(numbers_left) + sum(numbers_left) / MEAN_CARD
-    if not navigations(view.hands[seat], required_numbers(view, seat, planet)):
-        actions += 1
-    return share * sum(worth(view, seat, canister) for canister in canisters_at(planet)) / actions
-
-
-def worth(view: State, seat: Seat, canister: Canister) -> float:
-    """The points that a canister should bring, going by what the seat has learnt."""
-    # Black scores only with the most of it, which is likelier at a small table and with some in hand.
-    black = min(1.0, 1 / len(seats_in_play(view)) + 0.1 * haul(view, seat).count(BLACK))
-    points = {WHITE: WHITE_POINTS, GREEN: 1, BLACK: black}
-    if cubes := view.cubes[canister]:
-        return sum(each * cubes.count(cube) for cube, each in points.items())
-    mean = sum(each * CUBES.count(cube) for cube, each in points.items()) / len(CUBES)
-    return mean * (view.counts[canister] or MEAN_CUBES)
+            yield MoveShip(min(ADJACENT[here], key=lambda planet: distance(planet, goal)))
+        elif plays := navigations(view.hands[seat], required_numbers(view, seat, here)):
+            yield min(plays, key=lambda play: (len(play.cards), -min(map(sub, hand, tally(play.cards)))))
+        else:
+            yield Research()
+    if not goals:
+        yield MoveShip(ADJACENT[here][0])
+    yield Research()
+    if view.owners[2 * here] is None:
+        for canister in canisters_at(here):
+            if learnt(view, seat, canister) is None:
+                yield DeepScan(canister) if view.actions_left > 1 else SurfaceScan(canister)
+                return

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from farside.games.deep_scan import knowledge, offers, refusals, rules, scoring, state, wording
-from farside.games.deep_scan.bot import SensibleBot
+from farside.games.deep_scan.bot import SensibleBot, candidates
 from farside.games.deep_scan.events import Event
 from farside.games.deep_scan.evolve import evolve
+from farside.games.deep_scan.features import features
+from farside.games.deep_scan.imagining import imagine
 from farside.games.deep_scan.moves import Move
 from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
@@ -43,6 +45,9 @@ class DeepScan(Game[Options, State, Move, Event]):
     resign = bind(rules.resign)
     standing = bind(scoring.standing)
     knows = bind(knowledge.knows)
+    imagine = bind(imagine)
+    features = bind(features)
+    candidates = bind(candidates)
     sentence = bind(wording.sentence)
     label = bind(wording.label)
     picture = bind(picture)

@@ -29,11 +29,11 @@ def required_numbers(state: State, seat: Seat, planet: Planet) -> tuple[int, ...
 
 def navigations(hand: Cards, numbers: tuple[int, ...]) -> tuple[Navigate, ...]:
     """Every play from the hand that makes the numbers, fewest cards first."""
-    return _affordable(tally(hand), numbers) if numbers else ()
+    return affordable(tally(hand), numbers) if numbers else ()
 
 
 @lru_cache(HANDS_CACHED_MAX)
-def _affordable(hand: Tally, numbers: tuple[int, ...]) -> tuple[Navigate, ...]:
+def affordable(hand: Tally, numbers: tuple[int, ...]) -> tuple[Navigate, ...]:
     ones, twos, threes, fours = hand
     return tuple(
         move
