@@ -4,8 +4,8 @@ import pytest
 
 from farside.games.celestial_bodies import CelestialBodies
 from farside.games.celestial_bodies import events as e
-from farside.games.celestial_bodies.catalogue import SCAN_FOR
 from farside.games.celestial_bodies.moves import Place, Probe, Scan
+from farside.games.celestial_bodies.powers import SCAN_FOR
 from farside.games.kit import Cells, Offer, private, public, replace
 from farside.games.lab.check import check
 

@@ -7,6 +7,7 @@ from farside.games import celestial_bodies
 from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, Shop
 from farside.games.celestial_bodies.moves import BuyPower, PickUp, Place, Probe
 from farside.games.celestial_bodies.options import Options
+from farside.games.celestial_bodies.powers import ABILITIES
 from farside.games.celestial_bodies.state import shop_of
 from farside.games.kit import PUBLIC, BadOptions
 from farside.games.referee import Refused, set_up
@@ -133,7 +134,23 @@ def test_every_option_is_described_for_a_form():
 def test_the_browser_draws_the_standard_cards_as_they_are():
     script = (files(celestial_bodies) / "web" / "standard.js").read_text(encoding="utf-8")
     drawn = msgspec.json.decode(script.partition("export default")[2].rstrip(";\n"))
+    assert drawn.pop("abilities") == {ability: terms._asdict() for ability, terms in ABILITIES.items()}
     for depth, shop in SHOP_AT_DEPTH.items():
         sold = {part: [dict(card) for card in cards] for part, cards in drawn.items()}
         sold = {part: [card for card in cards if card.pop("depth") <= depth] for part, cards in sold.items()}
         assert msgspec.convert(sold, Shop) == shop
+
+
+@pytest.mark.parametrize(
+    ("seats", "options", "cells", "coins"),
+    [
+        (2, {}, 100, 20),
+        (3, {}, 84, 16),
+        (4, {}, 105, 20),
+        (4, {"currency": 30}, 105, 30),
+        (3, {"width": 8}, 160, 32),
+    ],
+)
+def test_compact_galaxies_shrink_only_the_usual_size_at_larger_tables(seats, options, cells, coins):
+    table = Galaxies(seats, compact=True, **options)
+    assert (len(table.truth.probes[RED]), table.own(RED).coins) == (cells, coins)

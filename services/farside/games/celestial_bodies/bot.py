@@ -1,9 +1,10 @@
 """The sensible bot: small bodies and a reserve, every scan and lie used, and probes that follow leads."""
 
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.catalogue import SPOILS, BodyCard
+from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.hunting import promise
 from farside.games.celestial_bodies.offers import placeable
+from farside.games.celestial_bodies.powers import SPOILS
 from farside.games.celestial_bodies.state import BLANK, State, grid_of, seats_in_play, secrets_of, unreported
 from farside.games.kit import Bot, Offer, Turn, random_move, whole_moves
 

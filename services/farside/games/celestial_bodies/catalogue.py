@@ -4,13 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from farside.games.celestial_bodies.grid import Line
+from farside.games.celestial_bodies.powers import PRICE_MAX, STANDARD_POWERS, Power, PowerCard
 from farside.games.kit import Data, control
 
 BODY_CELLS_MAX = 40
-PRICE_MAX = 1000
 
-Power = Literal["half_scan", "false_report", "row_scan", "column_scan", "kind_reports", "double_probe"]
 Special = Literal[Power, "afterimage", "beacon", "income"]
 Pattern = Literal["orthogonal", "adjacent", "attachable", "centre", "all"]
 Coordinate = Annotated[int, Meta(ge=0, le=19)]
@@ -18,17 +16,6 @@ Point = tuple[Coordinate, Coordinate]
 Price = Annotated[
     int, Meta(ge=1, le=PRICE_MAX, title="Price", description="A standard body costs about a coin a cell.")
 ]
-
-SCAN_FOR: dict[Line, Power] = {
-    "row": "row_scan",
-    "column": "column_scan",
-    "half_row": "half_scan",
-    "half_column": "half_scan",
-}
-LASTING: tuple[Power, ...] = ("kind_reports", "double_probe")
-"""Never used up, so a second copy would add nothing."""
-SPOILS: tuple[Power, ...] = ("half_scan", "row_scan", "column_scan", *LASTING)
-"""The specials that go to a body's conqueror."""
 
 
 class BodyCard(Data, frozen=True, omit_defaults=True):
@@ -79,13 +66,6 @@ class BodyCard(Data, frozen=True, omit_defaults=True):
     ] = None
 
 
-class PowerCard(Data, frozen=True):
-    """A power that players can buy."""
-
-    power: Annotated[Power, Meta(title="Power")]
-    price: Annotated[int, Meta(ge=1, le=PRICE_MAX, title="Price")]
-
-
 class Shop(Data, frozen=True):
     """All that is for sale in one match."""
 
@@ -95,8 +75,9 @@ class Shop(Data, frozen=True):
     def body(self, name: str) -> BodyCard:
         return next(card for card in self.bodies if card.name == name)
 
-    def price_of(self, power: Power) -> int:
-        return next(card.price for card in self.powers if card.power == power)
+    def power(self, name: str) -> PowerCard:
+        """A body may bring a standard power that isn't for sale."""
+        return next((card for card in self.powers if card.power == name), None) or STANDARD_POWERS[name]
 
 
 def _drawn(name: str, price: int, rows: str, near: Pattern | None, special: Special | None) -> BodyCard:
@@ -120,14 +101,7 @@ STANDARD = Shop(
         _drawn("nebula", 9, ".### ###. .##.", "orthogonal", "beacon"),
         _drawn("star", 15, ".##. #### #### .##.", "all", "income"),
     ),
-    powers=(
-        PowerCard("half_scan", 2),
-        PowerCard("false_report", 3),
-        PowerCard("row_scan", 4),
-        PowerCard("column_scan", 4),
-        PowerCard("kind_reports", 6),
-        PowerCard("double_probe", 10),
-    ),
+    powers=tuple(STANDARD_POWERS.values()),
 )
 LEAST_DEPTH = {"asteroid belt": 2, "nebula": 3, "star": 3, "kind_reports": 3, "double_probe": 3}
 SHOP_AT_DEPTH = {

@@ -1,8 +1,8 @@
 """What can happen, by audience."""
 
-from farside.games.celestial_bodies.catalogue import Power
 from farside.games.celestial_bodies.grid import Cell, Line
 from farside.games.celestial_bodies.moves import Lie
+from farside.games.celestial_bodies.powers import Ability, Power
 from farside.games.celestial_bodies.state import Body, Report
 from farside.games.kit import Seat, Tagged
 
@@ -101,13 +101,20 @@ class Attached(Tagged, frozen=True):
 
 class PowerGained(Tagged, frozen=True):
     seat: Seat
-    power: Power
+    power: str
     price: int
 
 
 class PowerSpent(Tagged, frozen=True):
     seat: Seat
-    power: Power
+    power: Ability
+
+
+class Earned(Tagged, frozen=True):
+    """A bounty or salvage is paid for the body that has just fallen."""
+
+    seat: Seat
+    coins: int
 
 
 class Armed(Tagged, frozen=True):
@@ -147,5 +154,17 @@ Public = (
     | Eliminated
     | Withdrew
 )
-Private = Funded | HandChanged | Placed | Attached | PowerGained | PowerSpent | Armed | Lied | Grazed | Shone
+Private = (
+    Funded
+    | HandChanged
+    | Placed
+    | Attached
+    | PowerGained
+    | PowerSpent
+    | Armed
+    | Lied
+    | Grazed
+    | Shone
+    | Earned
+)
 Event = Public | Private

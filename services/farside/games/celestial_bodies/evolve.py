@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from farside.games.celestial_bodies import events as e
-from farside.games.celestial_bodies.catalogue import SCAN_FOR
 from farside.games.celestial_bodies.moves import Scan
+from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, STANDARD_POWERS, Ability
 from farside.games.celestial_bodies.shapes import outlines
 from farside.games.celestial_bodies.state import (
     BLANK,
@@ -39,17 +39,30 @@ def _probed(state: State, event: e.Probed) -> Fields:
         fields.update(second_probe=False, last_scan=None)
     if event.body:
         fields["named"] = (*state.named, (target, cell, event.body))
+        fields["shown"] = _shown(state, event.seat, "kind_reports")
     return fields
 
 
+def _probes_again(state: State, event: e.ProbesAgain) -> Fields:
+    return {"turn": event.seat, "second_probe": True, "shown": _shown(state, event.seat, "double_probe")}
+
+
+def _shown(state: State, seat: Seat, ability: Ability) -> tuple[tuple[Seat, Ability], ...]:
+    known = ability in state.won[seat] or (ability in LASTING and (seat, ability) in state.shown)
+    return state.shown if known else (*state.shown, (seat, ability))
+
+
 def _power_won(state: State, event: e.PowerWon) -> Fields:
-    return {"won": put(state.won, event.seat, (*state.won[event.seat], event.power))}
+    return {"won": put(state.won, event.seat, state.won[event.seat] + STANDARD_POWERS[event.power].abilities)}
 
 
 def _scanned(state: State, event: e.Scanned) -> Fields:
-    won = state.won[event.seat]
-    left = _without(won, SCAN_FOR[event.line]) if event.won else won
-    return {"won": put(state.won, event.seat, left), "last_scan": Scan(event.target, event.line, event.cell)}
+    won, scan = state.won[event.seat], SCAN_FOR[event.line]
+    return {
+        "won": put(state.won, event.seat, _without(won, scan) if event.won else won),
+        "shown": _shown(state, event.seat, scan),
+        "last_scan": Scan(event.target, event.line, event.cell),
+    }
 
 
 def _charted(state: State, event: e.Charted) -> Fields:
@@ -89,8 +102,11 @@ def _attached(own: Secrets, event: e.Attached) -> Secrets:
     return replace(own, bodies=tuple(bodies))
 
 
-def _power_gained(own: Secrets, event: e.PowerGained) -> Secrets:
-    return replace(own, coins=own.coins - event.price, powers=(*own.powers, event.power))
+def _power_gained(state: State, event: e.PowerGained) -> State:
+    own, card = secrets_of(state, event.seat), shop_of(state).power(event.power)
+    cards = own.cards if card.power in STANDARD_POWERS else (*own.cards, card.power)
+    own = replace(own, coins=own.coins - event.price, powers=own.powers + card.abilities, cards=cards)
+    return replace(state, secrets=put(state.secrets, event.seat, own))
 
 
 def _lied(own: Secrets, event: e.Lied) -> Secrets:
@@ -147,7 +163,7 @@ evolve = Changes[State](
         e.SpendingFinished: lambda state, event: {"spending": _without(state.spending, event.seat)},
         e.ProbingStarted: lambda _, event: {"phase": "probing", "turn": event.seat},
         e.Probed: _probed,
-        e.ProbesAgain: lambda _, event: {"turn": event.seat, "second_probe": True},
+        e.ProbesAgain: _probes_again,
         e.Scanned: _scanned,
         e.Charted: _charted,
         e.PowerWon: _power_won,
@@ -160,11 +176,12 @@ evolve = Changes[State](
         e.HandChanged: _hand_changed,
         e.Placed: _in_secret(_placed),
         e.Attached: _in_secret(_attached),
-        e.PowerGained: _in_secret(_power_gained),
+        e.PowerGained: _power_gained,
         e.PowerSpent: _in_secret(lambda own, event: replace(own, powers=_without(own.powers, event.power))),
         e.Armed: _in_secret(lambda own, event: replace(own, armed=event.lie)),
         e.Lied: _in_secret(_lied),
         e.Grazed: _in_secret(lambda own, event: replace(own, grazed=(*own.grazed, event.cell))),
+        e.Earned: _in_secret(lambda own, event: replace(own, coins=own.coins + event.coins)),
         e.Shone: _in_secret(_shone),
     },
 )

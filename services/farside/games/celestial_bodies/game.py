@@ -23,6 +23,24 @@ _OWN_CATALOGUE = {
     ],
     "powers": ["half_scan", {"power": "false_report", "price": 1}, {"power": "kind_reports", "price": 1}],
 }
+_OWN_POWERS = {
+    "bodies": ["space junk", "satellite", "space station"],
+    "powers": [
+        "row_scan",
+        {"power": "Survey", "price": 2, "effects": [{"does": "square_scan"}, {"does": "row_scan"}]},
+        {
+            "power": "Raid",
+            "price": 1,
+            "effects": [{"does": "second_probe", "amount": 2}, {"does": "named_hit"}, {"does": "bounty"}],
+        },
+        {
+            "power": "Smoke",
+            "price": 2,
+            "effects": [{"does": "false_report", "amount": 2}, {"does": "salvage"}],
+        },
+        {"power": "Armada", "price": 4, "effects": [{"does": "double_probe"}, {"does": "kind_reports"}]},
+    ],
+}
 
 
 class CelestialBodies(Game[Options, State, Move, Event]):
@@ -32,9 +50,12 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     credit = "Designed by linkreincarnate"
     min_players = 2
     max_players = 4
-    versions = (1, 2)
+    versions = (1, 2, 3)
     bots = {"sensible": SensibleBot}
     presets = {
+        "short": Preset(
+            "Short", "Half as long with three or four players, in smaller galaxies.", {"compact": True}
+        ),
         "quick": Preset(
             "Quick",
             "A small galaxy of 6 by 6, with 10 coins to spend.",
@@ -60,6 +81,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
         {"depth": 3, "width": 5, "height": 4},
         {},
         {"width": 4, "height": 3, "holes": ["A1", "C2"], "currency": 9, "catalogue": _OWN_CATALOGUE},
+        {"width": 4, "height": 3, "currency": 12, "copies": 2, "catalogue": _OWN_POWERS},
     )
     web = "web"
     tutorial = TUTORIAL

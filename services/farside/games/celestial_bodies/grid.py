@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 Cell = int
 Step = tuple[int, int, int]
 Reach = Literal["orthogonal", "adjacent", "all"]
-Line = Literal["row", "column", "half_row", "half_column"]
+Line = Literal["row", "column", "half_row", "half_column", "square"]
 Shift = Literal["none", "+x", "-x", "+y", "-y", "+z", "-z"]
 
 COLUMNS = "ABCDEFGHIJKLMNOPQRST"
@@ -59,7 +59,9 @@ class Grid(NamedTuple):
                 yield row * self.width + x + dx
 
     def line(self, line: Line, cell: Cell) -> list[Cell]:
-        """The row or column of one layer that runs through a cell, or the half of it that holds the cell."""
+        """In one layer: the row or column through a cell, the half that holds it, or the square around it."""
+        if line == "square":
+            return sorted((cell, *self.stepped(cell, _STEPS["adjacent"])))
         x, y, _ = self.locate(cell)
         across = line.endswith("row")
         here, length = (x, self.width) if across else (y, self.height)

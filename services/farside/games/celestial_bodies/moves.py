@@ -1,6 +1,5 @@
 """What a player can do. A body is bought in two steps, so that no frame has to list every place for each."""
 
-from farside.games.celestial_bodies.catalogue import Power
 from farside.games.celestial_bodies.grid import Cell, Line, Shift
 from farside.games.kit import Seat, Tagged
 
@@ -24,7 +23,8 @@ class PutBack(Tagged, frozen=True):
 
 
 class BuyPower(Tagged, frozen=True):
-    power: Power
+    power: str
+    """The card's name."""
 
 
 class SampleGalaxy(Tagged, frozen=True):
@@ -49,7 +49,7 @@ class Disarm(Tagged, frozen=True):
 
 
 class Scan(Tagged, frozen=True):
-    """Scan the line that runs through `cell`."""
+    """Scan the line that runs through `cell`, or the square around it."""
 
     target: Seat
     line: Line

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR, SHOP_AT_DEPTH, BodyCard, Power, Shop
+from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, BodyCard, Shop
 from farside.games.celestial_bodies.grid import SHIFTS, Line, Shift
+from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, Ability, PowerCard
 from farside.games.celestial_bodies.shapes import as_bits, bits_to_mask, fits, outlines, pivots
 from farside.games.celestial_bodies.state import (
     State,
@@ -46,7 +47,7 @@ def offer(version: int, view: State, seat: Seat) -> list[Offered]:
     if own.coins:
         bought = tuple([body.name for body in own.bodies])
         held = own.held.name if own.held else None
-        offers += _wares(view.shop or view.depth, view.copies, own.coins, bought, powers, held)
+        offers += _wares(view.shop or view.depth, view.copies, own.coins, bought, own.cards, powers, held)
     if "false_report" in powers:
         offers += (m.Disarm(),) if own.armed else _lies(view.shop or view.depth)
     if seat in view.spending and not own.held:
@@ -57,7 +58,7 @@ def offer(version: int, view: State, seat: Seat) -> list[Offered]:
     return offers
 
 
-def launches(view: State, seat: Seat, powers: tuple[Power, ...] = ()) -> list[Offered]:
+def launches(view: State, seat: Seat, powers: tuple[Ability, ...] = ()) -> list[Offered]:
     """A probe at each rival, and then the scans that these powers allow."""
     probes: list[Offered] = []
     scans: list[Offered] = []
@@ -75,7 +76,7 @@ def launches(view: State, seat: Seat, powers: tuple[Power, ...] = ()) -> list[Of
 
 
 @lru_cache(maxsize=1024)
-def _lines(powers: tuple[Power, ...]) -> Line | OneOf | None:
+def _lines(powers: tuple[Ability, ...]) -> Line | OneOf | None:
     lines = tuple(line for line, power in SCAN_FOR.items() if power in powers)
     return OneOf(lines) if len(lines) > 1 else next(iter(lines), None)
 
@@ -108,7 +109,8 @@ def _wares(
     copies: int,
     coins: int,
     bought: tuple[str, ...],
-    owned: tuple[Power, ...],
+    cards: tuple[str, ...],
+    owned: tuple[Ability, ...],
     held: str | None,
 ) -> tuple[Offered, ...]:
     shop = _shop(shop_or_depth)
@@ -117,10 +119,14 @@ def _wares(
     powers = tuple(
         card.power
         for card in shop.powers
-        if card.price <= spare and not (card.power in LASTING and card.power in owned)
+        if card.price <= spare and cards.count(card.power) < copies and adds_to(card, owned)
     )
     offers: list[Offered] = [Offer(m.PickUp, body=OneOf(bodies))] if bodies else []
     return (*offers, Offer(m.BuyPower, power=OneOf(powers))) if powers else tuple(offers)
+
+
+def adds_to(card: PowerCard, owned: tuple[Ability, ...]) -> bool:
+    return any(effect.does not in LASTING or effect.does not in owned for effect in card.effects)
 
 
 def held_back(shop: Shop) -> int:

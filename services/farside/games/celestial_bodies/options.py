@@ -11,21 +11,23 @@ from msgspec.structs import replace
 
 from farside.games.celestial_bodies.catalogue import (
     LEAST_DEPTH,
-    PRICE_MAX,
     SHOP_AT_DEPTH,
     STANDARD,
     BodyCard,
-    PowerCard,
     Shop,
 )
 from farside.games.celestial_bodies.grid import COLUMNS, SHIFTS, Cell, Grid, cell_name
+from farside.games.celestial_bodies.powers import ABILITIES, PRICE_MAX, STANDARD_POWERS, PowerCard
 from farside.games.celestial_bodies.shapes import fits, mask_to_bits
 from farside.games.celestial_bodies.state import BLANK, HOLE, State, blanks
 from farside.games.kit import BadOptions, Data, control
 
 SIDE_CELLS_MAX = len(COLUMNS)
 CATALOGUE_BODIES_MAX = 24
+OWN_POWERS_MAX = 6
 CURRENCY_AT_DEPTH = {1: 20, 2: 32, 3: 40}
+USUAL_SIDE_CELLS = 10
+COMPACT_SIZE = (7, 6)
 
 T = TypeVar("T")
 Side = Annotated[int, Meta(ge=3, le=SIDE_CELLS_MAX)]
@@ -40,8 +42,8 @@ class Catalogue(Data, frozen=True):
         Meta(title="Bodies", description="Your own, or standard ones by name. Left out, the standard ones."),
     ] = None
     powers: Annotated[
-        Annotated[tuple[PowerCard | str, ...], Meta(max_length=len(STANDARD.powers))] | None,
-        Meta(title="Powers", description="With your prices, or by name alone. Left out, the standard ones."),
+        Annotated[tuple[PowerCard | str, ...], Meta(max_length=len(STANDARD_POWERS) + OWN_POWERS_MAX)] | None,
+        Meta(title="Powers", description="Your own, or standard ones by name. Left out, the standard ones."),
     ] = None
 
 
@@ -58,15 +60,21 @@ class Options(Data, frozen=True):
             },
         ),
     ] = None
-    width: Annotated[Side, Meta(title="Width", description="The columns of a galaxy.")] = 10
-    height: Annotated[Side, Meta(title="Height", description="The rows of a full layer.")] = 10
+    width: Annotated[Side, Meta(title="Width", description="The columns of a galaxy.")] = USUAL_SIDE_CELLS
+    height: Annotated[Side, Meta(title="Height", description="The rows of a full layer.")] = USUAL_SIDE_CELLS
     currency: Annotated[
         Annotated[int, Meta(ge=1, le=PRICE_MAX)] | None,
         Meta(title="Currency", description="Each player's coins. Left empty, they are 20, 32 or 40."),
         control(empty="By depth"),
     ] = None
     copies: Annotated[
-        int, Meta(ge=1, le=10, title="Copies", description="How many of each body a player may ever buy.")
+        int,
+        Meta(
+            ge=1,
+            le=10,
+            title="Copies",
+            description="How many of each body, and of each power of your own, a player may ever buy.",
+        ),
     ] = 3
     holes: Annotated[
         tuple[str, ...],
@@ -79,13 +87,32 @@ class Options(Data, frozen=True):
     ] = ()
     catalogue: Annotated[
         Catalogue | None,
-        Meta(title="Catalogue", description="What is for sale. Draw bodies of your own, and set the prices."),
+        Meta(
+            title="Catalogue",
+            description="What is for sale. Make your own bodies and powers, and set the prices.",
+        ),
         control(empty="The standard bodies and powers", editor="editors/catalogue.js"),
     ] = None
+    compact: Annotated[
+        bool,
+        Meta(
+            title="Compact galaxies",
+            description="With three or four players, a galaxy of 10 by 10 shrinks to 7 by 6, "
+            "and the usual coins are halved.",
+        ),
+    ] = False
+
+
+def _spelt_out(options: Options, seats: int) -> Options:
+    """The same options, with the size and the coins in place of `compact`."""
+    if not (options.compact and seats > 2 and options.width == options.height == USUAL_SIDE_CELLS):
+        return replace(options, compact=False)
+    (width, height), coins = COMPACT_SIZE, CURRENCY_AT_DEPTH[options.depth or seats - 1] // 2
+    return replace(options, compact=False, width=width, height=height, currency=options.currency or coins)
 
 
 def normal_options(options: Options, seats: int) -> Options:
-    depth = options.depth or seats - 1
+    options, depth = _spelt_out(options, seats), options.depth or seats - 1
     return replace(
         options,
         depth=None if depth == seats - 1 else depth,
@@ -96,7 +123,7 @@ def normal_options(options: Options, seats: int) -> Options:
 
 
 def blank(options: Options, seats: int) -> State:
-    depth = options.depth or seats - 1
+    options, depth = _spelt_out(options, seats), options.depth or seats - 1
     if depth < seats - 1:
         raise BadOptions(
             f"{seats} players need a depth of at least {seats - 1}, not {depth}.", option="depth"
@@ -180,11 +207,14 @@ def _shop(catalogue: Catalogue, grid: Grid, board: int, currency: int) -> Shop:
             bodies += (body,)
         _check_list([(card.name, card.price) for card in bodies], "body", currency, "catalogue.bodies")
     if catalogue.powers is not None:
-        by_power: dict[str, PowerCard] = {card.power: card for card in STANDARD.powers}
-        powers = ()
-        for index, listed in enumerate(catalogue.powers):
-            with _about(f"catalogue.powers.{index}"):
-                powers += (_card(listed, by_power, "power", grid.depth),)
+        powers = tuple(
+            _power(listed, grid.depth, f"catalogue.powers.{index}")
+            for index, listed in enumerate(catalogue.powers)
+        )
+        if sum(card.power not in STANDARD_POWERS for card in powers) > OWN_POWERS_MAX:
+            raise BadOptions(
+                f"A catalogue has at most {OWN_POWERS_MAX} powers of your own.", option="catalogue.powers"
+            )
         _check_list([(card.power, card.price) for card in powers], "power", currency, "catalogue.powers")
     return Shop(bodies, powers)
 
@@ -199,6 +229,34 @@ def _card(entry: T | str, standard: dict[str, T], noun: str, depth: int) -> T:
     return standard[entry]
 
 
+def _power(entry: PowerCard | str, depth: int, at: str) -> PowerCard:
+    if isinstance(entry, str):
+        with _about(at):
+            return _card(entry, STANDARD_POWERS, "power", depth)
+    name = entry.power
+    if name in STANDARD_POWERS and not entry.effects:
+        return replace(STANDARD_POWERS[name], price=entry.price)
+    _check_name(name, "power", f"{at}.power")
+    if name.casefold().replace(" ", "_") in STANDARD_POWERS:
+        raise BadOptions(f"A standard power is called {name!r}. Choose another name.", option=f"{at}.power")
+    if not entry.effects:
+        raise BadOptions(
+            f"The power {name!r} isn't a standard one, so it needs an effect.", option=f"{at}.effects"
+        )
+    for index, effect in enumerate(entry.effects):
+        terms, where = ABILITIES[effect.does], f"{at}.effects.{index}"
+        if any(earlier.does == effect.does for earlier in entry.effects[:index]):
+            raise BadOptions(
+                f"The power {name!r} has the effect {terms.title!r} twice.", option=f"{where}.does"
+            )
+        if effect.amount > 1 and not terms.amount:
+            raise BadOptions(
+                f"The effect {terms.title!r} lasts all match, so it takes no amount.",
+                option=f"{where}.amount",
+            )
+    return entry
+
+
 def too_shallow(name: str, depth: int) -> str | None:
     """Why a standard body or power isn't sold at this depth, if it isn't."""
     least = LEAST_DEPTH.get(name, 1)
@@ -209,11 +267,12 @@ def too_shallow(name: str, depth: int) -> str | None:
 
 
 def _check_list(prices: list[tuple[str, int]], noun: str, currency: int, at: str) -> None:
+    name_field = "power" if noun == "power" else "name"
     listings = Counter(name.casefold() for name, _ in prices)
     for index, (name, price) in enumerate(prices):
         card = f"the {noun} {name.replace('_', ' ') if noun == 'power' else name!r}"
         if listings[name.casefold()] > 1:
-            raise BadOptions(f"The catalogue lists {card} twice.", option=f"{at}.{index}.name")
+            raise BadOptions(f"The catalogue lists {card} twice.", option=f"{at}.{index}.{name_field}")
         if price > currency:
             raise BadOptions(
                 f"Nobody can afford {card}: it costs {price}, of {currency} coins.",
@@ -221,12 +280,16 @@ def _check_list(prices: list[tuple[str, int]], noun: str, currency: int, at: str
             )
 
 
-def _check_body(card: BodyCard, at: str) -> None:
-    if not _NAME.fullmatch(card.name):
+def _check_name(name: str, noun: str, at: str) -> None:
+    if not _NAME.fullmatch(name):
         raise BadOptions(
-            f"A body's name is 1 to 24 letters, digits, spaces, hyphens and apostrophes: {card.name[:40]!r}.",
-            option=f"{at}.name",
+            f"A {noun}'s name is 1 to 24 letters, digits, spaces, hyphens and apostrophes: {name[:40]!r}.",
+            option=at,
         )
+
+
+def _check_body(card: BodyCard, at: str) -> None:
+    _check_name(card.name, "body", f"{at}.name")
     body = f"The body {card.name!r}"
     ((commonest, count),) = Counter(card.shape).most_common(1)
     if count > 1:

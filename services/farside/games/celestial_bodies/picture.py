@@ -1,12 +1,14 @@
 """A view for a terminal: each galaxy's public record, and the true ones that the viewer knows."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from farside.games.celestial_bodies.grid import COLUMNS, cell_name
+from farside.games.celestial_bodies.powers import STANDARD_POWERS, Ability
 from farside.games.celestial_bodies.shapes import Outline
-from farside.games.celestial_bodies.state import BLANK, HOLE, MISS, Body, Secrets, State, grid_of
+from farside.games.celestial_bodies.state import BLANK, HOLE, MISS, Body, Secrets, State, grid_of, shop_of
 from farside.games.celestial_bodies.wording import POWERS, lie_in_words
 from farside.games.kit import Seat, Viewer, counted, who
 
@@ -35,6 +37,13 @@ def picture(view: State, viewer: Viewer) -> str:
     lines = [_headline(view), *_side_by_side(boards), *keys]
     for seat in range(len(view.probes)):
         lines += _player(view, seat, viewer)
+    for card in shop_of(view).powers:
+        if card.power not in STANDARD_POWERS:
+            lines += textwrap.wrap(
+                f"For sale: {card.power}, {counted(card.price, 'coin')}. {card.text}",
+                _COLUMNS_MAX,
+                subsequent_indent="   ",
+            )
     return "\n".join(lines)
 
 
@@ -94,16 +103,20 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     yield from _listed("Lost", [name for name, _ in view.fallen[seat]])
     named = [f"{cell_name(cell, view.width)} {name}" for target, cell, name in view.named if target == seat]
     yield from _listed("Named hits", named)
-    yield from _listed("Won", [POWERS[power] for power in view.won[seat]])
+    yield from _listed("Won", _held(view.won[seat]))
     if own:
         standing = [(index, body) for index, body in enumerate(own.bodies) if not body.fallen]
         yield from _listed("Bodies", [_body(view, seat, index, body) for index, body in standing])
-        yield from _listed("In secret", [POWERS[power] for power in own.powers])
+        yield from _listed("In secret", _held(own.powers))
         yield from _listed("Armed", [lie_in_words(own.armed)] if own.armed else [])
         yield from _listed("Lied at", [cell_name(cell, view.width) for cell in own.lied_at])
         if own.held:
             yield f"   In hand: {own.held.name}. The @ goes on the cell that you name."
             yield from _side_by_side([_outline(*each) for each in enumerate(own.held.outlines)])
+
+
+def _held(abilities: Sequence[Ability]) -> list[str]:
+    return [POWERS[ability] + f" (x{count})" * (count > 1) for ability, count in Counter(abilities).items()]
 
 
 def _body(view: State, seat: Seat, index: int, body: Body) -> str:

@@ -1,9 +1,9 @@
 """Why a move isn't on offer, going by the mover's own view."""
 
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR
-from farside.games.celestial_bodies.offers import held_back
+from farside.games.celestial_bodies.offers import adds_to, held_back
 from farside.games.celestial_bodies.options import too_shallow
+from farside.games.celestial_bodies.powers import SCAN_FOR
 from farside.games.celestial_bodies.state import Secrets, State, has_power, seats_in_play, secrets_of, shop_of
 from farside.games.celestial_bodies.wording import POWERS
 from farside.games.kit import Seat, counted
@@ -60,10 +60,13 @@ def _no_power(view: State, seat: Seat, move: m.BuyPower) -> str | None:
         return too_shallow(move.power, view.depth) or "No such power is for sale in this match."
     if own.held:
         return _HANDS_FULL
-    if move.power in LASTING and has_power(view, seat, move.power):
-        return f"You already have {POWERS[move.power]}."
+    card = shop.power(move.power)
+    if not adds_to(card, view.won[seat] + own.powers):
+        return f"You already have {' and '.join(POWERS[ability] for ability in card.abilities)}."
+    if own.cards.count(card.power) >= view.copies:
+        return f"Your deck has no {card.power} left."
     keep = f"You must keep {counted(held_back(shop), 'coin')} for your first body."
-    return _too_dear(shop.price_of(move.power), own.coins) or keep
+    return _too_dear(card.price, own.coins) or keep
 
 
 def _too_dear(price: int, coins: int) -> str | None:

@@ -5,10 +5,11 @@ from typing import assert_never
 
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.catalogue import LASTING, SCAN_FOR, SPOILS, BodyCard
+from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.evolve import TURNS_PER_COIN
 from farside.games.celestial_bodies.grid import Cell, Reach, cell_name, neighbours
 from farside.games.celestial_bodies.offers import placeable, placings
+from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.reports import bodies_at, charted, near_miss_cause
 from farside.games.celestial_bodies.shapes import covered, outlines
 from farside.games.celestial_bodies.state import (
@@ -49,7 +50,7 @@ def _prepare(version: int, table: Table[State], seat: Seat, move: m.Preparation)
         case m.PutBack():
             yield private(seat, e.HandChanged(seat, None))
         case m.BuyPower():
-            yield private(seat, e.PowerGained(seat, move.power, shop_of(table.truth).price_of(move.power)))
+            yield private(seat, e.PowerGained(seat, move.power, shop_of(table.truth).power(move.power).price))
         case m.HideNextHit() | m.FakeNextMiss():
             yield private(seat, e.Armed(seat, move))
         case m.Disarm():
@@ -139,11 +140,14 @@ def probe(table: Table[State], seat: Seat, move: m.Probe) -> Events:
     lying = lie is not None and isinstance(lie, m.HideNextHit) == bool(name)
     if lying:
         name = lie.body if isinstance(lie, m.FakeNextMiss) else None
-    told_name = name if name and has_power(truth, seat, "kind_reports") else None
+    naming = _means_of(truth, seat, "kind_reports") if name else None
+    told_name = name if naming else None
     yield public(
         e.Probed(seat, target, cell, cell_name(cell, truth.width), "hit" if name else if_empty, told_name)
     )
 
+    if naming:
+        yield from _use(seat, naming)
     if lying:
         yield private(target, e.Lied(target, cell, if_empty if name else "hit"))
     if cause is not None and not real and cause not in galaxy.grazed:
@@ -153,10 +157,23 @@ def probe(table: Table[State], seat: Seat, move: m.Probe) -> Events:
         if table.truth.phase == "over":
             return
     own = secrets_of(truth, seat)
-    if not truth.second_probe and has_power(table.truth, seat, "double_probe"):
+    if not truth.second_probe and (again := _means_of(table.truth, seat, "double_probe")):
         yield public(e.ProbesAgain(seat))
+        yield from _use(seat, again)
     elif stars := [body.pays_in for body in own.bodies if body.pays_in]:
         yield private(seat, e.Shone(seat, stars.count(1)))
+
+
+def _means_of(truth: State, seat: Seat, lasting: Ability) -> Ability | None:
+    """The lasting ability if the seat has it, or else a single use of it."""
+    if has_power(truth, seat, lasting):
+        return lasting
+    return LASTING[lasting] if has_power(truth, seat, LASTING[lasting]) else None
+
+
+def _use(seat: Seat, ability: Ability) -> Events:
+    if ability not in LASTING:
+        yield private(seat, e.PowerSpent(seat, ability))
 
 
 def _is_last_cell(record: str, body: Body, cell: Cell) -> bool:
@@ -172,5 +189,8 @@ def _fall(table: Table[State], seat: Seat, move: m.Probe, body: Body) -> Events:
     if special == "beacon":
         touching = {other for cell in body.cells for other in neighbours(grid_of(table.truth), "all", cell)}
         yield public(charted(table.truth, target, touching))
+    for earner, ability in ((seat, "bounty"), (target, "salvage")):
+        if coins := secrets_of(table.truth, earner).powers.count(ability):
+            yield private(earner, e.Earned(earner, coins))
     if all(each.fallen for each in secrets_of(table.truth, target).bodies):
         yield public(e.Eliminated(target))

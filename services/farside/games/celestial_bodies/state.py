@@ -6,9 +6,10 @@ left out, the standard shop is implied by the depth, and a colonised cell is a p
 
 from typing import Literal
 
-from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, Power, Shop
+from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, Shop
 from farside.games.celestial_bodies.grid import Cell, Grid, Reach
 from farside.games.celestial_bodies.moves import Lie, Scan
+from farside.games.celestial_bodies.powers import Ability
 from farside.games.celestial_bodies.shapes import Outline, mask_to_bits
 from farside.games.kit import Data, Seat
 
@@ -47,8 +48,10 @@ class Secrets(Data, frozen=True, omit_defaults=True):
     coins: int
     bodies: tuple[Body, ...] = ()
     held: Held | None = None
-    powers: tuple[Power, ...] = ()
+    powers: tuple[Ability, ...] = ()
     """Bought, or gained with a body of one's own. An armed lie stays here until it is told."""
+    cards: tuple[str, ...] = ()
+    """The host's own powers that were ever bought."""
     armed: Lie | None = None
     lied_at: tuple[Cell, ...] = ()
     grazed: tuple[Cell, ...] = ()
@@ -72,13 +75,15 @@ class State(Data, frozen=True, kw_only=True, omit_defaults=True):
     out: tuple[Seat, ...] = ()
     named: tuple[tuple[Seat, Cell, str], ...] = ()
     """Hits whose report named a kind of body."""
+    shown: tuple[tuple[Seat, Ability], ...] = ()
+    """What a seat was seen to use without having won it, so it must have been bought."""
 
     # By seat.
     charts: tuple[str, ...]
     """What scans have reported. Empty until the first."""
     fallen: tuple[tuple[tuple[str, Cell], ...], ...]
     """Each lost body's name, with the cell of the probe that felled it."""
-    won: tuple[tuple[Power, ...], ...]
+    won: tuple[tuple[Ability, ...], ...]
     scores: tuple[int, ...]
     secrets: tuple[Secrets | None, ...]
 
@@ -120,5 +125,5 @@ def unreported(state: State, seat: Seat) -> int:
     return unprobed & mask_to_bits(blanks(chart)) if chart else unprobed
 
 
-def has_power(state: State, seat: Seat, power: Power) -> bool:
+def has_power(state: State, seat: Seat, power: Ability) -> bool:
     return power in state.won[seat] or power in secrets_of(state, seat).powers

@@ -4,21 +4,27 @@ from typing import assert_never
 
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.catalogue import Power, Special
-from farside.games.celestial_bodies.grid import Shift, cell_name
+from farside.games.celestial_bodies.catalogue import Special
+from farside.games.celestial_bodies.grid import Line, Shift, cell_name
+from farside.games.celestial_bodies.powers import SPOILS, STANDARD_POWERS
 from farside.games.celestial_bodies.state import Report, State, shop_of
 from farside.games.kit import Offer, counted, who
 
-POWERS: dict[Power, str] = {
+POWERS: dict[str, str] = {
     "half_scan": "a half scan",
     "false_report": "a false report",
     "row_scan": "a row scan",
     "column_scan": "a column scan",
     "kind_reports": "kind reports",
     "double_probe": "the double probe",
+    "square_scan": "a square scan",
+    "named_hit": "a named hit",
+    "second_probe": "a second probe",
+    "bounty": "a bounty",
+    "salvage": "salvage",
 }
 SPECIALS: dict[Special, str] = {
-    **{power: f"its conqueror wins {words}" for power, words in POWERS.items()},
+    **{power: f"its conqueror wins {POWERS[power]}" for power in SPOILS},
     "false_report": "you gain a false report",
     "afterimage": "can appear one cell away",
     "beacon": "its fall charts all around it",
@@ -44,6 +50,14 @@ def lie_in_words(lie: m.Lie) -> str:
     return "hide the next hit" if isinstance(lie, m.HideNextHit) else f"fake the next miss as {lie.body}"
 
 
+def _card(name: str) -> str:
+    return POWERS[name] if name in STANDARD_POWERS else f"the card {name}"
+
+
+def _scanned(line: Line) -> str:
+    return "square around" if line == "square" else f"{line.replace('_', ' ')} through"
+
+
 def sentence(event: e.Event) -> str | None:
     match event:
         case e.Probed():
@@ -61,11 +75,10 @@ def sentence(event: e.Event) -> str | None:
         case e.PowerWon():
             return f"{who(event.seat)} wins {POWERS[event.power]}."
         case e.PowerGained():
-            how = f"buys {POWERS[event.power]} for {counted(event.price, 'coin')}"
+            how = f"buys {_card(event.power)} for {counted(event.price, 'coin')}"
             return f"In secret, {who(event.seat)} {how if event.price else f'gains {POWERS[event.power]}'}."
         case e.Scanned():
-            line = event.line.replace("_", " ")
-            return f"{who(event.seat)} scans {who(event.target)}'s {line} through {event.at}."
+            return f"{who(event.seat)} scans {who(event.target)}'s {_scanned(event.line)} {event.at}."
         case e.Charted():
             found = f"{counted(len(event.occupied), 'cell')} occupied, {len(event.empty)} empty"
             return f"Charted in {who(event.target)}'s galaxy: {found}."
@@ -74,7 +87,7 @@ def sentence(event: e.Event) -> str | None:
             return f"In secret, {who(event.seat)} {how}."
         case e.Lied():
             return f"That was {who(event.seat)}'s lie, in place of a {_REPORTS[event.instead_of]}."
-        case e.Shone():
+        case e.Shone() | e.Earned():
             earned = f"In secret, {who(event.seat)} earns {counted(event.coins, 'coin')}."
             return earned if event.coins else None
         case e.Funded():
@@ -102,7 +115,7 @@ def label(view: State, move: m.Move) -> str:
         case m.PutBack():
             return "Put it back"
         case m.BuyPower():
-            return f"Buy {POWERS[move.power]} ({counted(shop_of(view).price_of(move.power), 'coin')})"
+            return f"Buy {_card(move.power)} ({counted(shop_of(view).power(move.power).price, 'coin')})"
         case m.SampleGalaxy():
             return "Take a sample galaxy: spend the rest on random bodies"
         case m.FinishSpending():
@@ -112,8 +125,7 @@ def label(view: State, move: m.Move) -> str:
         case m.Disarm():
             return "Disarm the lie"
         case m.Scan():
-            line = move.line.replace("_", " ")
-            return f"Scan {who(move.target)}'s {line} through {cell_name(move.cell, view.width)}"
+            return f"Scan {who(move.target)}'s {_scanned(move.line)} {cell_name(move.cell, view.width)}"
         case m.Probe():
             return f"Probe {who(move.target)} at {cell_name(move.cell, view.width)}"
         case _:

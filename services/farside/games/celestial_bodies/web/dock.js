@@ -4,7 +4,7 @@ import { choices, counted, html, nothing, offered, play, step } from "/v1/board.
 import { hand } from "./hand.js";
 import { cardOf, lieInWords } from "./shop.js";
 
-const LINES = { row: "Row", column: "Column", half_row: "Half row", half_column: "Half column" };
+const LINES = { row: "Row", column: "Column", half_row: "Half row", half_column: "Half column", square: "Square" };
 
 const isShopping = ({ view, seat }) => view.spending?.includes(seat);
 const button = (target, words, note, look = "") =>
@@ -21,6 +21,7 @@ export function prompt(table) {
   if (draft.shelf === "fakes") return "Choose the body that the lie will name.";
   if (draft.shelf)
     return draft.shelf === "bodies" ? "Pick up a body. Nobody sees what you buy." : "Buy a power in secret.";
+  if (draft.line === "square") return "Choose a rival's cell, to scan the square around it.";
   if (draft.line) return `Choose a rival's cell, to scan its ${draft.line.replace("_", " ")}.`;
   if (draft.lie) return "Choose the lie that your galaxy will tell.";
   if (own.held) {

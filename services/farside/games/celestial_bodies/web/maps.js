@@ -70,10 +70,11 @@ function placingGhost({ view, preview, seat }, layer) {
 function beam(view, { line, cell }, rows) {
   const [x, y] = pointOf(view, cell);
   const span = (here, length) => {
+    if (line === "square") return [Math.max(0, here - 1), Math.min(length, here + 2)];
     const half = Math.ceil(length / 2);
     return !line.startsWith("half") ? [0, length] : here < half ? [0, half] : [half, length];
   };
-  const [[left, right], [top, bottom]] = line.endsWith("row") ? [span(x, view.width), [y, y + 1]] : [[x, x + 1], span(y, view.height)];
+  const [[left, right], [top, bottom]] = [line.endsWith("column") ? [x, x + 1] : span(x, view.width), line.endsWith("row") ? [y, y + 1] : span(y, view.height)];
   return svg`<rect class="beam" x=${left * CELL} y=${top * CELL} rx="6"
     width=${(right - left) * CELL} height=${(Math.min(bottom, rows) - top) * CELL} />`;
 }
@@ -110,7 +111,7 @@ function aimAt(table, seat) {
     return held && { part: { kind: "place", ...aimOfHand(table) }, words: `Place the ${held.name} at`, about: aboutBody(cardOf(view, held.name)) };
   }
   if (!draft.line) return { part: { kind: "probe", target: seat }, words: `Probe ${name} at` };
-  return { part: { kind: "scan", target: seat, line: draft.line }, words: `Scan ${name}'s ${draft.line.replace("_", " ")} through` };
+  return { part: { kind: "scan", target: seat, line: draft.line }, words: `Scan ${name}'s ${draft.line.replace("_", " ")} ${draft.line === "square" ? "around" : "through"}` };
 }
 
 function targets(table, { seat, layer, isTrue }) {

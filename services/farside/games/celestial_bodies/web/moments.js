@@ -2,7 +2,8 @@
 
 import { counted, html, who } from "/v1/board.js";
 import { bodyAt, cellName } from "./cells.js";
-import { POWERS, powerName } from "./shop.js";
+import { effectText } from "./powers.js";
+import { powerName } from "./shop.js";
 
 export function moments(table, galaxies) {
   const { view, events, seat } = table;
@@ -40,7 +41,7 @@ export function moments(table, galaxies) {
         tone: tone(event),
         title: html`${event.target === seat ? "Your" : "The"} ${event.body} falls`,
         why: html`${name(event.seat)} took its last cell, at ${cellName(view, event.cell)}.
-          ${prize ? `Prize: ${powerName(prize)}. ${POWERS[prize][1]}` : ""}`,
+          ${prize ? `Prize: ${powerName(prize)}. ${effectText({ does: prize })}` : ""}`,
       };
     },
     charted: (event) => ({

@@ -2,16 +2,9 @@
 
 import { counted, html, offered, play, step } from "/v1/board.js";
 import { portrait } from "./art.js";
+import { cardName, cardText, isOwn } from "./powers.js";
 import standard from "./standard.js";
 
-export const POWERS = {
-  half_scan: ["Half scan", "Chart half a row or column, once."],
-  false_report: ["False report", "Hide a hit, or fake one, once."],
-  row_scan: ["Row scan", "Chart a row, once."],
-  column_scan: ["Column scan", "Chart a column, once."],
-  kind_reports: ["Kind reports", "Your hits name the body."],
-  double_probe: ["Double probe", "Probe twice a turn."],
-};
 const SPECIALS = {
   false_report: "Brings you a false report.",
   afterimage: "Can appear one cell away.",
@@ -26,7 +19,7 @@ const NEAR = {
   all: "Near miss in 26 directions.",
 };
 
-export const powerName = (power) => POWERS[power][0].toLowerCase();
+export const powerName = (power) => standard.abilities[power].title.toLowerCase();
 export const lieInWords = (lie) => (lie.body ? `fake the next miss as ${lie.body}` : "hide the next hit");
 
 const effectOf = ({ special }) => SPECIALS[special] ?? (special ? `Its conqueror wins: ${powerName(special)}.` : "");
@@ -52,11 +45,14 @@ function bodyCard({ view, offers, seat }, card) {
   </button>`;
 }
 
-function powerCard({ view, offers, seat }, { power, price: coins }) {
-  const [[name, about], move] = [POWERS[power], { kind: "buy_power", power }];
-  const held = [...view.won[seat], ...(view.secrets[seat].powers ?? [])].filter((each) => each === power).length;
-  return html`<button class="ware power" ${play(offered(offers, move), `Buy ${powerName(power)} (${counted(coins, "coin")})`, { about, why: move })}>
-    <span class="name">${name}</span>${price(coins)}<small>${about}${held ? html` <b>You hold ${held}.</b>` : ""}</small>
+function powerCard({ view, offers, seat }, card) {
+  const { power, price: coins } = card;
+  const [name, about, move] = [cardName(card), cardText(card), { kind: "buy_power", power }];
+  const { powers = [], cards = [] } = view.secrets[seat];
+  const count = (isOwn(card) ? cards : [...view.won[seat], ...powers]).filter((each) => each === power).length;
+  const label = `Buy ${isOwn(card) ? name : powerName(power)} (${counted(coins, "coin")})`;
+  return html`<button class="ware power" ${play(offered(offers, move), label, { about, why: move })}>
+    <span class="name"><bdi>${name}</bdi></span>${price(coins)}<small>${about}${count ? html` <b>You ${isOwn(card) ? "bought" : "hold"} ${count}.</b>` : ""}</small>
   </button>`;
 }
 
