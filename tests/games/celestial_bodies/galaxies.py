@@ -4,10 +4,10 @@ import msgspec
 
 from farside.games.celestial_bodies import CelestialBodies
 from farside.games.celestial_bodies import events as e
-from farside.games.celestial_bodies.grid import COLUMNS, cell_name
+from farside.games.celestial_bodies.grid import COLUMNS
 from farside.games.celestial_bodies.moves import BuyPower, FinishSpending, PickUp, Place, Probe
 from farside.games.celestial_bodies.options import Options
-from farside.games.kit import PUBLIC, public
+from farside.games.kit import PUBLIC, cell_name, public
 from farside.games.kit.testing import Scene
 
 GAME = CelestialBodies()

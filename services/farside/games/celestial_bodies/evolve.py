@@ -1,7 +1,7 @@
 """How each event changes a state, be it the truth or a view."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies.moves import Scan
@@ -18,10 +18,9 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
-from farside.games.kit import Changes, Fields, Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, drop, next_seat, put, replace
 
 TURNS_PER_COIN = 2
-T = TypeVar("T")
 
 
 def _probed(state: State, event: e.Probed) -> Fields:
@@ -30,7 +29,7 @@ def _probed(state: State, event: e.Probed) -> Fields:
     probes[target] = f"{record[:cell]}{MARKS[event.report]}{record[cell + 1 :]}"
     fields: Fields = {
         "probes": tuple(probes),
-        "turn": _next_seat(state, event.seat) if state.out else (event.seat + 1) % len(probes),
+        "turn": next_seat(event.seat, len(probes), state.out),
         "probe_count": state.probe_count + 1,
         "last_probe": (target, cell),
         "last_cells": put(state.last_cells, target, cell),
@@ -59,7 +58,7 @@ def _power_won(state: State, event: e.PowerWon) -> Fields:
 def _scanned(state: State, event: e.Scanned) -> Fields:
     won, scan = state.won[event.seat], SCAN_FOR[event.line]
     return {
-        "won": put(state.won, event.seat, _without(won, scan) if event.won else won),
+        "won": put(state.won, event.seat, drop(won, scan) if event.won else won),
         "shown": _shown(state, event.seat, scan),
         "last_scan": Scan(event.target, event.line, event.cell),
     }
@@ -110,7 +109,7 @@ def _power_gained(state: State, event: e.PowerGained) -> State:
 
 
 def _lied(own: Secrets, event: e.Lied) -> Secrets:
-    powers = _without(own.powers, "false_report")
+    powers = drop(own.powers, "false_report")
     return replace(own, armed=None, powers=powers, lied_at=(*own.lied_at, event.cell))
 
 
@@ -139,28 +138,15 @@ def _fell(state: State, event: e.Fell) -> State:
 
 def _left(state: State, event: e.Eliminated | e.Withdrew) -> State:
     seat = event.seat
-    state = replace(state, out=(*state.out, seat), spending=_without(state.spending, seat))
+    state = replace(state, out=(*state.out, seat), spending=drop(state.spending, seat))
     if state.turn == seat:
-        state = replace(state, turn=_next_seat(state, seat), second_probe=False)
+        state = replace(state, turn=next_seat(seat, len(state.probes), state.out), second_probe=False)
     return replace(state, phase="over", spending=()) if len(state.out) == len(state.probes) - 1 else state
-
-
-def _next_seat(state: State, seat: Seat) -> Seat:
-    following = (seat + 1) % len(state.probes)
-    return _next_seat(state, following) if following in state.out else following
-
-
-def _without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """Less one copy of the item, if there is any."""
-    if item not in items:
-        return items
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]
 
 
 evolve = Changes[State](
     alike={
-        e.SpendingFinished: lambda state, event: {"spending": _without(state.spending, event.seat)},
+        e.SpendingFinished: lambda state, event: {"spending": drop(state.spending, event.seat)},
         e.ProbingStarted: lambda _, event: {"phase": "probing", "turn": event.seat},
         e.Probed: _probed,
         e.ProbesAgain: _probes_again,
@@ -177,7 +163,7 @@ evolve = Changes[State](
         e.Placed: _in_secret(_placed),
         e.Attached: _in_secret(_attached),
         e.PowerGained: _power_gained,
-        e.PowerSpent: _in_secret(lambda own, event: replace(own, powers=_without(own.powers, event.power))),
+        e.PowerSpent: _in_secret(lambda own, event: replace(own, powers=drop(own.powers, event.power))),
         e.Armed: _in_secret(lambda own, event: replace(own, armed=event.lie)),
         e.Lied: _in_secret(_lied),
         e.Grazed: _in_secret(lambda own, event: replace(own, grazed=(*own.grazed, event.cell))),

@@ -53,6 +53,11 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     versions = (1, 2, 3)
     bots = {"sensible": SensibleBot}
     presets = {
+        "ranked": Preset(
+            "Ranked",
+            "Three or four players have smaller galaxies, of 7 by 6, and half the coins.",
+            {"compact": True},
+        ),
         "short": Preset(
             "Short", "Half as long with three or four players, in smaller galaxies.", {"compact": True}
         ),
@@ -74,7 +79,10 @@ class CelestialBodies(Game[Options, State, Move, Event]):
             variant=True,
         ),
         "deep": Preset(
-            "Deep", "Two and a half layers, and every body and power.", {"depth": 3}, variant=True
+            "Deep",
+            "Two and a half layers, and every body and power.",
+            {"depth": 3, "compact": False},
+            variant=True,
         ),
     }
     trials = (

@@ -79,7 +79,3 @@ def _half(length: int) -> int:
 def neighbours(grid: tuple[int, int, int], reach: Reach, cell: Cell) -> tuple[Cell, ...]:
     """The 4 cells beside a cell, the 8 around it, or all 26 with the layers above and below."""
     return tuple(Grid(*grid).stepped(cell, _STEPS[reach]))
-
-
-def cell_name(cell: Cell, width: int) -> str:
-    return f"{COLUMNS[cell % width]}{cell // width + 1}"

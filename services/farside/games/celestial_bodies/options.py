@@ -16,11 +16,11 @@ from farside.games.celestial_bodies.catalogue import (
     BodyCard,
     Shop,
 )
-from farside.games.celestial_bodies.grid import COLUMNS, SHIFTS, Cell, Grid, cell_name
+from farside.games.celestial_bodies.grid import COLUMNS, SHIFTS, Cell, Grid
 from farside.games.celestial_bodies.powers import ABILITIES, PRICE_MAX, STANDARD_POWERS, PowerCard
 from farside.games.celestial_bodies.shapes import fits, mask_to_bits
 from farside.games.celestial_bodies.state import BLANK, HOLE, State, blanks
-from farside.games.kit import BadOptions, Data, control
+from farside.games.kit import BadOptions, Data, cell_name, control
 
 SIDE_CELLS_MAX = len(COLUMNS)
 CATALOGUE_BODIES_MAX = 24

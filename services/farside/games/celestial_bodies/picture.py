@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from farside.games.celestial_bodies.grid import COLUMNS, cell_name
+from farside.games.celestial_bodies.grid import COLUMNS
 from farside.games.celestial_bodies.powers import STANDARD_POWERS, Ability
 from farside.games.celestial_bodies.shapes import Outline
 from farside.games.celestial_bodies.state import BLANK, HOLE, MISS, Body, Secrets, State, grid_of, shop_of
 from farside.games.celestial_bodies.wording import POWERS, lie_in_words
-from farside.games.kit import Seat, Viewer, counted, who
+from farside.games.kit import Seat, Viewer, cell_name, counted, list_lines, who
 
 _COLUMNS_MAX = 80
 _GAP = "  "
@@ -100,16 +100,16 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
         facts = ["spending" if seat in view.spending else "done"]
     facts += ["out"] * (seat in view.out) + ([counted(own.coins, "coin")] if own else [])
     yield f"Seat {seat}, {who(seat)}{' (you)' if seat == viewer else ''}: {', '.join(facts)}"
-    yield from _listed("Lost", [name for name, _ in view.fallen[seat]])
+    yield from list_lines("   Lost:", [name for name, _ in view.fallen[seat]])
     named = [f"{cell_name(cell, view.width)} {name}" for target, cell, name in view.named if target == seat]
-    yield from _listed("Named hits", named)
-    yield from _listed("Won", _held(view.won[seat]))
+    yield from list_lines("   Named hits:", named)
+    yield from list_lines("   Won:", _held(view.won[seat]))
     if own:
         standing = [(index, body) for index, body in enumerate(own.bodies) if not body.fallen]
-        yield from _listed("Bodies", [_body(view, seat, index, body) for index, body in standing])
-        yield from _listed("In secret", _held(own.powers))
-        yield from _listed("Armed", [lie_in_words(own.armed)] if own.armed else [])
-        yield from _listed("Lied at", [cell_name(cell, view.width) for cell in own.lied_at])
+        yield from list_lines("   Bodies:", [_body(view, seat, index, body) for index, body in standing])
+        yield from list_lines("   In secret:", _held(own.powers))
+        yield from list_lines("   Armed:", [lie_in_words(own.armed)] if own.armed else [])
+        yield from list_lines("   Lied at:", [cell_name(cell, view.width) for cell in own.lied_at])
         if own.held:
             yield f"   In hand: {own.held.name}. The @ goes on the cell that you name."
             yield from _side_by_side([_outline(*each) for each in enumerate(own.held.outlines)])
@@ -122,11 +122,6 @@ def _held(abilities: Sequence[Ability]) -> list[str]:
 def _body(view: State, seat: Seat, index: int, body: Body) -> str:
     left = sum(view.probes[seat][cell] == BLANK for cell in body.cells)
     return f"{_letter(index)} {body.name} {left}/{len(body.cells)}"
-
-
-def _listed(title: str, items: Sequence[str]) -> list[str]:
-    text = f"{title}: {', '.join(items)}" if items else ""
-    return textwrap.wrap(text, _COLUMNS_MAX, initial_indent="   ", subsequent_indent="     ")
 
 
 def _outline(turns: int, outline: Outline) -> Block:

@@ -7,7 +7,7 @@ from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.evolve import TURNS_PER_COIN
-from farside.games.celestial_bodies.grid import Cell, Reach, cell_name, neighbours
+from farside.games.celestial_bodies.grid import Cell, Reach, neighbours
 from farside.games.celestial_bodies.offers import placeable, placings
 from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.reports import bodies_at, charted, near_miss_cause
@@ -23,7 +23,7 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
-from farside.games.kit import Seat, Table, Told, private, public, random_move
+from farside.games.kit import Seat, Table, Told, cell_name, private, public, random_move
 
 Events = Iterator[Told[e.Event]]
 

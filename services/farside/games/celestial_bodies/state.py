@@ -11,7 +11,7 @@ from farside.games.celestial_bodies.grid import Cell, Grid, Reach
 from farside.games.celestial_bodies.moves import Lie, Scan
 from farside.games.celestial_bodies.powers import Ability
 from farside.games.celestial_bodies.shapes import Outline, mask_to_bits
-from farside.games.kit import Data, Seat
+from farside.games.kit import Data, Seat, seats_from
 
 Report = Literal["hit", "near_miss", "miss"]
 
@@ -111,7 +111,7 @@ def secrets_of(state: State, seat: Seat) -> Secrets:
 
 
 def seats_in_play(state: State) -> list[Seat]:
-    return [seat for seat in range(len(state.probes)) if seat not in state.out]
+    return seats_from(0, len(state.probes), state.out)
 
 
 def blanks(record: str) -> str:

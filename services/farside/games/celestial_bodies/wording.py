@@ -5,10 +5,10 @@ from typing import assert_never
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import Special
-from farside.games.celestial_bodies.grid import Line, Shift, cell_name
+from farside.games.celestial_bodies.grid import Line, Shift
 from farside.games.celestial_bodies.powers import SPOILS, STANDARD_POWERS
 from farside.games.celestial_bodies.state import Report, State, shop_of
-from farside.games.kit import Offer, counted, who
+from farside.games.kit import Offer, cell_name, counted, who
 
 POWERS: dict[str, str] = {
     "half_scan": "a half scan",
