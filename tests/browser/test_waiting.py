@@ -31,14 +31,26 @@ def test_a_rated_match_is_found_again_shows_its_change_and_has_a_rematch_decline
     expect(bo.page.get_by_text("A table of 2 isn't rated in this game.")).to_be_visible()
     expect(bo.page.get_by_role("checkbox", name="Rated")).to_have_count(0)
     bo.page.get_by_role("combobox", name="Game").select_option(label="Hubble")
-    expect(bo.page.get_by_role("checkbox", name="or the event will be unrated")).to_be_visible()
-    bo.page.get_by_role("radio", name="Rivals").check()
-    expect(bo.page.get_by_role("checkbox", name="Results count toward")).to_be_visible()
+    rivals, rated = (
+        bo.page.get_by_role("radio", name=re.compile("^Rivals")),
+        bo.page.get_by_role("checkbox", name="Rated"),
+    )
+    rated.check()
+    expect(rivals).to_be_checked()
+    expect(bo.page.get_by_role("radio", name="Ranked")).to_be_checked()
+    bo.screenshots("rated-event")
+    bo.page.get_by_role("radio", name="One team").check()
+    expect(bo.page.get_by_role("checkbox", name="the event will be unrated")).to_be_visible()
+    bo.page.get_by_role("radio", name="Grand tour").check()
+    expect(rivals).to_be_checked()
+    rated.uncheck()
+    expect(rivals).not_to_be_checked()
 
     def queue(visitor):
         visitor.page.goto("/games/hubble?way=queue")
         visitor.page.get_by_text("Choose another table").click()
         visitor.page.get_by_role("checkbox", name=re.compile("^Rated.*Rivals", re.I)).check()
+        expect(visitor.page.get_by_role("radio", name="Ranked")).to_be_checked()
         expect(visitor.page.get_by_label("Let bots fill")).not_to_be_checked()
         visitor.button("Join the queue").click()
         visitor.page.wait_for_url(re.compile("/queue/|/matches/"))

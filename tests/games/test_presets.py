@@ -33,10 +33,15 @@ def test_options_are_worded_and_every_preset_suits_every_table(game):
         assert option["description"]
         if editor := option.get("x-control", {}).get("editor"):
             assert editor in card.game.board_files
-    assert [preset.name for preset in card.game.presets] == ["standard", *rules.game.presets]
-    for preset in rules.presets.values():
+    assert [preset.name for preset in card.game.presets] == [
+        *dict.fromkeys(["standard", "ranked", *rules.game.presets])
+    ]
+    assert card.game.rated_table_sizes
+    for name, preset in rules.presets.items():
         for seats in range(rules.game.min_players, rules.game.max_players + 1):
-            assert fault_in(rules, seats, preset.options) is None
+            assert name == "ranked" or fault_in(rules, seats, preset.options) is None
+            if seats > 1:
+                assert fault_in(rules, seats, rules.presets["ranked"].options | preset.options) is None
 
 
 @pytest.mark.parametrize(
@@ -81,4 +86,4 @@ def test_an_option_changes_a_preset_on_the_command_line():
         json.loads(simulate(*flags, *short).stdout)["digest"] for flags in (["--preset=long"], spelt_out, [])
     ]
     assert digests[0] == digests[1] != digests[2]
-    assert "no preset 'slow'. It has: standard, quick, long" in simulate("--preset", "slow").stderr
+    assert "no preset 'slow'. It has: standard, ranked, quick, long" in simulate("--preset", "slow").stderr

@@ -34,7 +34,7 @@ def test_every_game_has_a_variant_that_can_be_rated(game):
         ("celestial-bodies", 3, {"depth": 3, "currency": 40}, "deep", "Deep"),
         ("celestial-bodies", 4, {"depth": 3}, "", ""),
         ("hubble", 2, {"mode": "competitive"}, "", "Team or rivals: Rivals"),
-        ("hubble", 2, GRAND_TOUR | {"mode": "competitive"}, "long", "Grand tour, Team or rivals: Rivals"),
+        ("hubble", 2, GRAND_TOUR, "long", "Grand tour"),
         ("hubble", 2, {"hexes": 5}, "", "Quick"),
     ],
 )
@@ -69,4 +69,24 @@ def test_the_check_refuses_a_variant_that_could_have_no_ratings(name, limit, wor
         )
 
     with pytest.raises(BadOptions, match=words):
+        check_variants(Rulebook(Faulty()))
+
+
+def test_the_ranked_preset_is_the_standard_game_and_goes_under_each_variant():
+    rules, rivals = rulebook("hubble"), rulebook("hubble").presets["ranked"].options
+
+    assert variant_of(rules, 2, rivals) == ""
+    assert variant_of(rules, 2, rivals | GRAND_TOUR) == "long"
+    assert rated_sizes(rules, "ranked")[0] == 2
+
+
+def test_the_ranked_preset_is_empty_unless_it_is_filled_and_is_never_a_variant():
+    class Plain(DeepScan):
+        presets = MappingProxyType({})
+
+    class Faulty(DeepScan):
+        presets = MappingProxyType({"ranked": Preset("Ranked", "Short.", {"round_limit": 9}, variant=True)})
+
+    assert Rulebook(Plain()).presets["ranked"].options == {}
+    with pytest.raises(BadOptions, match="can't be a variant"):
         check_variants(Rulebook(Faulty()))

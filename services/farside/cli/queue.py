@@ -8,6 +8,7 @@ import click
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, json_flag, parse_options, preset_flag
 from farside.cli.play import sit
+from farside.cli.presets import ranked_in_words
 from farside.cli.terminal import queues
 from farside.cli.terminal.keyboard import is_interactive
 from farside.cli.terminal.lists import show_list
@@ -26,7 +27,7 @@ _CHOICES = ("table_size", "rated", "preset", *_CLOCK)
 @click.option(
     "--players", "table_size", type=int, default=0, metavar="N", help="The table's size. 0 is the usual."
 )
-@click.option("--rated", is_flag=True, help="Play for your rating.")
+@click.option("--rated", is_flag=True, help="Play for your rating, with the game's ranked preset.")
 @preset_flag
 @click.option("--option", multiple=True, metavar="NAME=VALUE", help="One of the game's options.")
 @clock_flags
@@ -72,6 +73,8 @@ async def queue(
     else:
         clock = Clock(*(wanted.pop(name) for name in _CLOCK))
         ticket = await client.create_ticket(game, clock=clock, options=options, resume=True, **wanted)
+    if ticket.rated and not as_json and (rules := await ranked_in_words(client, game)):
+        say(f"Rated play: {one_line(rules)}")
     connection.be_patient()
     ticket = await wait_in_queue(connection, ticket, guides=not as_json)
     if ticket.status != "matched":

@@ -368,7 +368,6 @@ class Game(Struct, frozen=True):
     board_files: list[str] = []
     presets: list[Preset] = []
     rated_table_sizes: list[int] = []
-    rated_options: Any = None
     pair_table_sizes: list[int] = []
 
 

@@ -28,7 +28,6 @@ log = Log(__name__)
 def describe(rules: Rulebook) -> table_pb2.Game:
     game = rules.game
     sizes = range(game.min_players, game.max_players + 1)
-    rated = msgspec.convert(dict(game.rated_options), rules.options_type)
     return table_pb2.Game(
         id=game.id,
         title=game.title,
@@ -52,8 +51,7 @@ def describe(rules: Rulebook) -> table_pb2.Game:
             for name, preset in rules.presets.items()
         ],
         pair_table_sizes=[size for size in sizes if _is_for_pairs(rules, size)],
-        rated_table_sizes=[size for size in sizes if game.why_unrated(rated, size) is None],
-        rated_options=msgspec.json.encode(dict(game.rated_options)).decode(),
+        rated_table_sizes=rated_sizes(rules, "ranked"),
     )
 
 

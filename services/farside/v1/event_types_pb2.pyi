@@ -75,6 +75,7 @@ class EventSettings(_message.Message):
     options: _builtins.str
     """An object of the game's options."""
     rated: _builtins.bool
+    """A rated event's `options` are laid over the game's `ranked` preset, and saved so."""
     table_size: _builtins.int
     """Players at a full table. The default is the game's least, and at least 2."""
     duplicate: _builtins.bool

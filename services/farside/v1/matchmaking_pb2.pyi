@@ -119,7 +119,7 @@ class CreateTicketRequest(_message.Message):
     table_size: _builtins.int
     """The default is 2, or the nearest that the game allows."""
     rated: _builtins.bool
-    """A rated table plays with the game's `rated_options`, and counts if at least two people sit at it. At a
+    """A rated table plays with the game's `ranked` preset, and counts if at least two people sit at it. At a
     size that isn't among the game's `rated_table_sizes`, the ticket joins the unrated queue and says why.
     """
     bots_after_s: _builtins.float
@@ -135,7 +135,7 @@ class CreateTicketRequest(_message.Message):
     One with another `bots_after_s` is replaced.
     """
     options: _builtins.str
-    """The game's options. In a rated ticket they go over its `rated_options`, and unless they are then the standard
+    """The game's options. In a rated ticket they go over its `ranked` preset, and unless they are then the standard
     game or a variant, the ticket joins the unrated queue and says why.
     """
     preset: _builtins.str
@@ -327,7 +327,7 @@ class Queue(_message.Message):
     waiting: _builtins.int
     options: _builtins.str
     """Those that differ from the defaults. There are none for the standard game, which in a rated queue is played
-    with the game's `rated_options`.
+    with the game's `ranked` preset.
     """
     variant: _builtins.str
     """The name of the variant that they are, if any."""

@@ -64,7 +64,6 @@ class Game(_message.Message):
     BOARD_FILES_FIELD_NUMBER: _builtins.int
     PRESETS_FIELD_NUMBER: _builtins.int
     RATED_TABLE_SIZES_FIELD_NUMBER: _builtins.int
-    RATED_OPTIONS_FIELD_NUMBER: _builtins.int
     PAIR_TABLE_SIZES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
@@ -79,8 +78,6 @@ class Game(_message.Message):
     """A JSON Schema of its options."""
     board_digest: _builtins.str
     """Names this edition of its browser files, which are at /boards/ID/DIGEST/FILE. Empty if it has none."""
-    rated_options: _builtins.str
-    """The options that the rated queue plays with, where they differ from the defaults."""
     @_builtins.property
     def rules_versions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The rules versions that can be played. New matches get the last."""
@@ -95,7 +92,7 @@ class Game(_message.Message):
 
     @_builtins.property
     def presets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Preset]:
-        """Sets of options to choose from. The first is "standard"."""
+        """Sets of options to choose from. The first is "standard". The second is "ranked", which rated play starts from."""
 
     @_builtins.property
     def rated_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -122,12 +119,11 @@ class Game(_message.Message):
         board_files: _abc.Iterable[_builtins.str] | None = ...,
         presets: _abc.Iterable[Global___Preset] | None = ...,
         rated_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
-        rated_options: _builtins.str = ...,
         pair_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "pair_table_sizes", b"pair_table_sizes", "presets", b"presets", "rated_options", b"rated_options", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "pair_table_sizes", b"pair_table_sizes", "presets", b"presets", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -151,7 +147,7 @@ class Preset(_message.Message):
     options: _builtins.str
     """Only those that it sets."""
     variant: _builtins.bool
-    """It is a variant: rated matches with just its options, over the game's `rated_options`, have their own ratings."""
+    """It is a variant: rated matches with just its options, over those of "ranked", have their own ratings."""
     @_builtins.property
     def rated_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """For a variant: the table sizes at which it is rated as such."""

@@ -3,8 +3,11 @@
 import asyncio
 from contextlib import aclosing
 
+from farside.games.hubble import Hubble
 from tests.support.events import event_of
 from tests.support.tables import WAIT_S_MAX, eventually, refusal_of, seated
+
+RANKED = Hubble.presets["ranked"].options
 
 
 async def pools_of(client, player_id):
@@ -50,8 +53,10 @@ async def test_defaults_spelled_out_are_the_standard_queue_and_odd_options_are_u
         plain = await ada.create_ticket("hubble", **wanted)
         for options in ({"mode": "competitive"}, {"privatise": True}):
             assert await ada.create_ticket("hubble", options=options, **wanted) == plain
+        for preset in ("standard", "ranked"):
+            assert await ada.create_ticket("hubble", preset=preset, **wanted) == plain
         odd = await ada.create_ticket("hubble", options={"hexes": 6}, replaces=plain.ticket_id, **wanted)
-        assert (odd.rated, odd.options) == (False, {"hexes": 6, "mode": "competitive"})
+        assert (odd.rated, odd.options) == (False, {"hexes": 6, **RANKED})
         assert "only the standard game and its variants" in odd.unrated_reason
 
         for asked, words in [
@@ -59,7 +64,7 @@ async def test_defaults_spelled_out_are_the_standard_queue_and_odd_options_are_u
             ({"options": {"hexes": 600}}, "hexes"),
             ({"options": [6]}, "an object"),
             ({"options": {"layout": "#" * 3_000}}, "at most 2 KB"),
-            ({"preset": "slow"}, "no preset 'slow'. It has: standard, quick, long"),
+            ({"preset": "slow"}, "no preset 'slow'. It has: standard, ranked, quick, long"),
         ]:
             assert (
                 words

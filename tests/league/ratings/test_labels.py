@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from farside.games.registry import rulebook
 from tests.support.events import event_of
 from tests.support.tables import dealt_match, eventually, seated
 
@@ -96,8 +97,26 @@ async def test_coming_back_to_a_queue_finds_the_same_ticket(system):
         await table.clients[0].cancel_ticket(with_bots["ticket_id"])
 
 
-async def test_a_tournament_is_rated_only_if_its_matches_can_be(system):
+async def test_a_rated_event_starts_from_the_ranked_preset_if_its_matches_can_count(system):
     async with seated(system, 1, game=None) as table:
-        create = partial(table.clients[0].create_event, "Open", "hubble", rated=True)
-        events = [await create(options={"mode": mode}) for mode in ("cooperative", "competitive")]
-        assert [event.settings["rated"] for event in events] == [False, True]
+        (client,), ranked = table.clients, rulebook("hubble").presets["ranked"].options
+        create = partial(client.create_event, "Open", "hubble", unlisted=True)
+
+        async def saved(**settings):
+            event = await create(**settings)
+            return event.settings["rated"], event.settings.get("options") or {}
+
+        assert await saved(rated=True) == (True, ranked)
+        assert await saved(rated=True, options={"hexes": 6}) == (True, {"hexes": 6, **ranked})
+        assert await saved(rated=True, options={"mode": "cooperative"}) == (False, {"mode": "cooperative"})
+        assert await saved() == (False, {})
+        later = await client.update_event((await create()).event_id, rated=True)
+        assert (later.settings["rated"], later.settings["options"]) == (True, ranked)
+
+
+async def test_a_rated_ticket_for_a_table_that_the_ranked_preset_refuses_is_played_unrated(system):
+    async with seated(system, 1, game=None) as table:
+        (client,) = table.clients
+        alone = await client.create_ticket("hubble", table_size=1, rated=True)
+        assert (alone.rated, alone.unrated_reason) == (False, "A cooperative match isn't rated.")
+        await client.resign((await client.wait_for_ticket(alone.ticket_id)).match_id)

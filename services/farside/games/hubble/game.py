@@ -26,8 +26,8 @@ class Hubble(Game[Options, State, Move, Event]):
     max_players = 6
     versions = (1, 2)
     bots = {"sensible": SensibleBot}
-    rated_options = {"mode": "competitive"}
     presets = {
+        "ranked": Preset("Ranked", "You play as rivals, with a telescope each.", {"mode": "competitive"}),
         "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
         "long": Preset(
             "Grand tour",

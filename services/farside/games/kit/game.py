@@ -64,11 +64,12 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     bots: ClassVar[Mapping[str, type[Bot[Any, Any]]]] = {}
     """The game's own bots by name, usually "sensible". Every game also gets "random"."""
     presets: ClassVar[Mapping[str, Preset]] = {}
-    """Sets of options by name, for the new-match form and `--preset`. Every game also gets "standard"."""
+    """Sets of options by name, for the new-match form and `--preset`.
+
+    Every game also gets "standard", and "ranked", which rated play starts from. It is empty unless set here.
+    """
     trials: ClassVar[Sequence[Mapping[str, Any]]] = ({},)
     """Sets of options that `farside check` plays, each at every player count that allows it."""
-    rated_options: ClassVar[Mapping[str, Any]] = {}
-    """The options that the rated queue plays with, where the defaults couldn't be rated."""
     web: ClassVar[str] = ""
     """The folder, beside this class's module, that holds its board for the browser. See docs/boards.md."""
     tutorial: ClassVar[Tutorial | None] = None

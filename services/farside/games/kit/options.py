@@ -19,6 +19,7 @@ class Preset(Data, frozen=True):
 
 
 STANDARD_PRESET = Preset("Standard", "The usual rules.")
+RANKED_PRESET = Preset("Ranked", "Rated play uses the usual rules.")
 
 
 def control(

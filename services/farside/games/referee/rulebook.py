@@ -11,7 +11,7 @@ import msgspec
 from farside.games.kit import Bot, Cells, Game, Offer, OneOf, Preset, RandomBot, Text
 from farside.games.kit.data import Tagged, kind_of
 from farside.games.kit.game import AnyGame
-from farside.games.kit.options import STANDARD_PRESET
+from farside.games.kit.options import RANKED_PRESET, STANDARD_PRESET
 from farside.games.referee.entry import Entry
 from farside.games.referee.position import Position
 
@@ -45,7 +45,11 @@ class Rulebook:
             _of(Position, self.state_type)
         )
         self.bots: Mapping[str, type[Bot[Any, Any]]] = {"random": RandomBot, **game.bots}
-        self.presets: Mapping[str, Preset] = {"standard": STANDARD_PRESET, **game.presets}
+        self.presets: Mapping[str, Preset] = {
+            "standard": STANDARD_PRESET,
+            "ranked": RANKED_PRESET,
+            **game.presets,
+        }
 
     @cached_property
     def options_schema(self) -> dict[str, Any]:

@@ -29,14 +29,18 @@ def _normal(rules: Rulebook, seats: int, options: Any) -> dict[str, Any]:
     return plain
 
 
+def _as_rated(rules: Rulebook, name: str) -> dict[str, Any]:
+    return {**rules.presets["ranked"].options, **rules.presets[name].options}
+
+
 @lru_cache(maxsize=256)
 def _presets_at(rules: Rulebook, seats: int) -> list[tuple[str, dict[str, Any]]]:
     """Each that this table can play, as it is and as it is rated. "standard" comes first."""
     return [
         (name, changes_in(rules, seats, options))
         for name, preset in rules.presets.items()
-        for options in (preset.options, {**rules.game.rated_options, **preset.options})
-        if fault_in(rules, seats, options) is None
+        for options in (preset.options, _as_rated(rules, name))
+        if name != "ranked" and fault_in(rules, seats, options) is None
     ]
 
 
@@ -52,20 +56,21 @@ def variant_of(rules: Rulebook, seats: int, options: Any) -> str:
 
 
 def rated_sizes(rules: Rulebook, name: str) -> list[int]:
-    """The tables at which a variant has ratings of its own."""
-    game = rules.game
-    options = {**game.rated_options, **rules.presets[name].options}
+    """The tables at which the ranked preset, or a variant, is rated as itself."""
+    game, options = rules.game, _as_rated(rules, name)
     return [
         seats
         for seats in range(game.min_players, game.max_players + 1)
         if fault_in(rules, seats, options) is None
-        and variant_of(rules, seats, options) == name
+        and (name == "ranked" or variant_of(rules, seats, options) == name)
         and game.why_unrated(read_options(rules, seats, options), seats) is None
     ]
 
 
 def check_variants(rules: Rulebook) -> None:
     """Raises BadOptions for a variant that could never have ratings."""
+    if rules.presets["ranked"].variant:
+        raise BadOptions("The preset 'ranked' has the game's own ratings, so it can't be a variant.")
     for name in (name for name, preset in rules.presets.items() if preset.variant):
         if not VARIANT_NAME.fullmatch(name):
             raise BadOptions(f"A variant's name is 1 to 32 small letters, digits, '-' or '_', not {name!r}.")

@@ -1,11 +1,13 @@
 """Turns claims into matches, in batches. Creating one that exists changes nothing, so it can be repeated."""
 
 import asyncio
+import json
 from collections import Counter
 from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
+from farside.league.core.ranked import rated_options
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.state import Claimed, Settled, TableKind
 from farside.runtime.process import now_ms, spawn
@@ -51,9 +53,9 @@ def _outline(request: match_pb2.CreateRequest) -> table_pb2.Match:
 
 
 async def set_options(games: GameCatalog, request: match_pb2.CreateRequest) -> None:
-    """The standard game has the defaults, except where rated play needs other options."""
+    """The standard game has the defaults, or if it is rated the ranked preset."""
     if request.rated and not request.options:
-        request.options = (await games.get(request.game)).rated_options
+        request.options = json.dumps(rated_options(await games.get(request.game)))
 
 
 class Creator:

@@ -5,6 +5,7 @@ import json
 import secrets
 from typing import Any, NamedTuple
 
+from farside.league.core.ranked import rated_options
 from farside.league.matchmaking.creator import create_request
 from farside.league.matchmaking.state import TableKind
 from farside.runtime import proto_json
@@ -17,7 +18,7 @@ from farside.v1.table_pb2 import CheckOptionsRequest, Game, OptionsCheck
 
 CHECKED_KINDS_MAX = 10_000
 OPTIONS_BYTES_MAX = 2_048
-NOT_A_VARIANT = "The queue rates only the standard game and its variants, and these options are neither."
+NOT_A_VARIANT = "The queue rates only the standard game and its variants, with the ranked preset's options."
 _DEFAULT_TIMEOUTS = ("timeouts_to_resign", 3)
 
 
@@ -89,8 +90,8 @@ class Kinds:
             return refusal
 
     async def _ask_rules(self, game: Game, asked: TableKind) -> Checked:
-        standard = (asked.rated and game.rated_options) or "{}"
-        options = _as_json(json.loads(standard) | json.loads(asked.options or "{}"))
+        standard = rated_options(game) if asked.rated and asked.size in game.rated_table_sizes else {}
+        options = _as_json(standard | json.loads(asked.options or "{}"))
         players = [f"p{seat}" for seat in range(asked.size)]
         trial = create_request("m" + secrets.token_hex(10), asked, players, dry_run=True)
         trial.options = options
@@ -99,14 +100,16 @@ class Kinds:
         if not asked.options:
             return Checked(kind, reason)
 
-        chosen, usual = await asyncio.gather(*(self._spelled(kind, each) for each in (options, standard)))
-        if chosen.options == usual.options:
+        chosen = await self._spelled(kind, options)
+        variant, title = chosen.variant if kind.rated else "", chosen.title
+        usual = await self._spelled(kind, _as_json(rated_options(game, variant) if variant else standard))
+        if chosen.options != usual.options:
+            if kind.rated:
+                kind, reason = kind._replace(rated=False), NOT_A_VARIANT
+        elif variant:
+            title = next((each.title for each in game.presets if each.name == variant), title)
+        else:
             return Checked(kind, reason)
-        title = chosen.title
-        if kind.rated and chosen.variant:
-            title = next((each.title for each in game.presets if each.name == chosen.variant), title)
-        elif kind.rated:
-            kind, reason = kind._replace(rated=False), NOT_A_VARIANT
         if kind.rated or chosen.options != "{}":
             kind = kind._replace(options=chosen.options, variant=chosen.variant, title=title)
         return Checked(kind, reason)

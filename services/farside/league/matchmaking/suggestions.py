@@ -7,6 +7,7 @@ usual ones as everybody else.
 import json
 from collections.abc import Mapping
 
+from farside.league.core.ranked import rated_options
 from farside.league.matchmaking.kinds import usual_size
 from farside.league.matchmaking.state import TableKind
 from farside.v1.table_pb2 import Game
@@ -26,7 +27,7 @@ def usual_queues(game: Game) -> list[TableKind]:
     kinds += [TableKind(game.id, size, True, clock) for size in game.rated_table_sizes[:1]]
     for preset in game.presets:
         for size in preset.rated_table_sizes[:1]:
-            options = json.dumps(json.loads(game.rated_options or "{}") | json.loads(preset.options))
+            options = json.dumps(rated_options(game, preset.name))
             kinds.append(TableKind(game.id, size, True, clock, options, preset.name, preset.title))
     return kinds
 

@@ -1,6 +1,7 @@
 // The lobby's questions: a new open table, a challenge, and who may see or challenge the reader.
 
 import { clockField, readClock } from "../setup/clocks.js";
+import { presetsToOffer } from "../setup/options.js";
 import { botPace, range } from "../setup/ways.js";
 import { call } from "../shell/api.js";
 import { Dialog } from "../shell/dialog.js";
@@ -28,7 +29,7 @@ async function matchFields(more, clockHelp) {
   const rest = Object.assign(document.createElement("div"), { className: "stack" });
 
   function draw(game) {
-    const presets = game.presets.map(({ name, title }) => [name, title]);
+    const presets = presetsToOffer(game).map(({ name, title }) => [name, title]);
     // Anew, so that no menu keeps the place that was chosen in another game's.
     render(nothing, rest);
     render(

@@ -76,6 +76,7 @@ export default async function ({ params, query, signal, show, title }, series = 
   }
   const typed = new Typed(earlier?.typed);
   let gameOptions = new OptionForm(game, settings.options, () => draw(), signal);
+  gameOptions.rated = Boolean(settings.rated);
   let dropped = false;
   function remember() {
     const draft = { settings: { ...settings, options: gameOptions.values }, kind, ownClock, touched: [...touched], typed: typed.values, series: series?.draft };
@@ -176,6 +177,7 @@ export default async function ({ params, query, signal, show, title }, series = 
     const { text, paragraph, number, choice, check, moment } = fieldsOf(settings, changed, (key) => started && FIXED_BY_THE_START.includes(key));
     const terms = fieldsOf(settings.terms, changed);
     const sizes = kind === "league" ? [settings.table_size] : settings.stages.map((stage) => stage.table_size || settings.table_size);
+    gameOptions.rate(Boolean(settings.rated) && sizes.some((size) => canBeRated(game, size)));
     const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
     const touch = (input) => remember(touched.add(input.target.name?.split(".")[0]), typed.note(input));
     show(html`<form class="settings stack" @submit=${save.run} @invalid=${revealInvalid} @input=${touch}>
@@ -197,7 +199,7 @@ export default async function ({ params, query, signal, show, title }, series = 
         <fieldset class="stack" ?disabled=${started}>${options && game.id ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${series ? nothing : moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
         ${!game.id ? nothing : sizes.some((size) => canBeRated(game, size))
-          ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions.values) })
+          ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions) })
           : html`<p class="muted small">${whyNotRated(game, sizes[0])}</p>`}
         ${game.id ? check("duplicate", "Duplicate play", { help: "Every table of a round gets the same deal." }) : nothing}
         ${game.id ? check("in_person", "Played in person", { help: "With real pieces. It covers every table, and can't change after the start." }) : nothing}

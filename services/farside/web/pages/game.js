@@ -44,6 +44,7 @@ export default async function ({ params, query, signal, show, title }) {
   /** Some fields follow others, and a menu may not offer what was kept, so the form is drawn until it agrees with itself. */
   function draw() {
     if (signal.aborted) return;
+    options.rate(way === "queue" && "rated" in values);
     keepForm(game.id, game.options_schema, { way, typed: typed.values, options: options.values });
     page();
     const form = document.querySelector(".new-match");

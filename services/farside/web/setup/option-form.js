@@ -6,7 +6,7 @@ import { html, nothing } from "../vendor/lit-html.js";
 import { cards, control, faultAt, faultLine, helpLine, idOf, placeAt } from "./controls.js";
 import { drawnBy, editorOf } from "./editors.js";
 import { placedFault, plainFaults } from "./faults.js";
-import { optionInWords, withDefaults } from "./options.js";
+import { optionInWords, presetsToOffer, rankedOf, withDefaults } from "./options.js";
 import { optionsOf } from "./schema.js";
 
 const CHECK_AFTER_MS = 250;
@@ -43,6 +43,8 @@ export class OptionForm {
   #asked = "";
   #timer;
   #refused = new Map();
+  #whileUnrated = {};
+  rated = false;
 
   /** `values` are the options that have been set. `redraw` is called at each change, and must draw at once. */
   constructor(game, values, redraw, signal) {
@@ -63,6 +65,18 @@ export class OptionForm {
       Object.entries(this.values).filter(([name]) => kindIn(before, name) === kindIn(options, name)),
     );
     [this.game, this.#options] = [game, options];
+  }
+
+  /** Turning rated play on sets the ranked preset's options, and turning it off puts back what they replaced. */
+  rate(rated) {
+    if (rated === this.rated) return;
+    const [ranked, values] = [rankedOf(this.game)?.options ?? {}, { ...this.values }];
+    if (rated) this.#whileUnrated = this.values;
+    for (const key in ranked) {
+      values[key] = structuredClone((rated ? ranked : this.#whileUnrated)[key]);
+      if (values[key] === undefined) delete values[key];
+    }
+    [this.rated, this.values] = [rated, values];
   }
 
   get changed() {
@@ -117,12 +131,13 @@ export class OptionForm {
     const chief = this.#options.filter(({ key, chief }) => chief && key in this.values);
     return {
       ...Object.fromEntries(chief.map(({ key }) => [key, this.values[key]])),
-      ...structuredClone(preset.options),
+      ...structuredClone({ ...(this.rated && rankedOf(this.game)?.options), ...preset.options }),
     };
   }
 
   #presets() {
-    const { presets = [] } = this.game;
+    const replaced = this.rated && rankedOf(this.game) && "standard";
+    const presets = presetsToOffer(this.game).filter(({ name }) => name !== replaced);
     if (presets.length < 2) return nothing;
     const inForce = (preset) =>
       this.#options.every((option) => option.same(this.#under(preset)[option.key], this.values[option.key]));

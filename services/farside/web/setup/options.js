@@ -22,6 +22,12 @@ function valueInWords(shape, value = shape.default, nested = false) {
   return nested && said.length > 1 ? `(${said.join(", ")})` : said.join(", ");
 }
 
+/** The preset that rated play starts from, if it changes anything. */
+export const rankedOf = ({ presets = [] }) =>
+  presets.find(({ name, options }) => name === "ranked" && Object.keys(options).length);
+
+export const presetsToOffer = (game) => (game.presets ?? []).filter((each) => each.name !== "ranked" || rankedOf(game));
+
 /** Every option's value, defaults too. */
 export const withDefaults = (options, values) =>
   Object.fromEntries(options.map(({ key, default: usual }) => [key, values[key] === undefined ? usual : values[key]]));

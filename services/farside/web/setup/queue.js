@@ -15,7 +15,7 @@ export const BOTS_ALONE = "If no other person joins, you play the bots and the m
 export function queueFields(game, values = {}) {
   const size = values.players ?? Math.max(2, game.min_players);
   const possible = canBeRated(game, size);
-  const options = ratedOptions(game) && ` It is played with “${ratedOptions(game)}”.`;
+  const options = ratedOptions(game) && ` ${ratedOptions(game)}`;
   const titles = ["Standard", ...variantsAt(game, size).map(({ title }) => title)];
   const which = `${new Intl.ListFormat("en").format(titles)} ${titles.length > 1 ? "are each rated separately" : "is rated"}. Other options are unrated.`;
   const rated = checkbox("rated", "Rated", { help: `The result counts toward your rating.${options} ${which}` });
@@ -37,7 +37,7 @@ export const startQueueing = (game, values, options) =>
     table_size: Number(values.players),
     clock: readClock(values),
     rated: "rated" in values,
-    options: "rated" in values ? { ...options, ...game.rated_options } : options,
+    options,
     bots_after_s: "bots" in values || "rated_bots" in values ? BOTS_AFTER_S : null,
   });
 

@@ -35,13 +35,18 @@ class PlaythroughPlan(Struct, frozen=True):
 def variants(rules: Rulebook) -> list[Variant]:
     """Each trial at each player count that allows it, mixed so that any first few vary. Raises BadOptions."""
     game, by_trial = rules.game, []
-    for name, preset in game.presets.items():
-        counts = range(game.min_players, game.max_players + 1)
-        faults = [fault_in(rules, seats, preset.options) for seats in counts]
-        if all(faults):
-            raise BadOptions(f"No player count allows the preset {name!r}: {faults[0]}")
-    check_variants(rules)
-    for index, options in enumerate(game.trials or ({},)):
+    trials = list(game.trials or ({},))
+    # Presets are for new matches, so an older version need not take them.
+    if game.version == game.versions[-1]:
+        for name, preset in game.presets.items():
+            counts = range(game.min_players, game.max_players + 1)
+            faults = [fault_in(rules, seats, preset.options) for seats in counts]
+            if all(faults):
+                raise BadOptions(f"No player count allows the preset {name!r}: {faults[0]}")
+        check_variants(rules)
+        if (ranked := rules.presets["ranked"].options) and ranked not in trials:
+            trials.append(ranked)
+    for index, options in enumerate(trials):
         allowed, reason = [], "it has no player count"
         for seats in range(game.min_players, game.max_players + 1):
             try:

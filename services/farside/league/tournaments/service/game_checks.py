@@ -3,13 +3,16 @@
 import secrets
 from collections.abc import Awaitable, Callable
 
+import msgspec
 from msgspec.structs import replace
 
+from farside.league.core.ranked import rated_options
 from farside.league.players.directory import Players
 from farside.league.tournaments.machine import boxed, checks
 from farside.league.tournaments.machine.settings import GameInfo, TournamentSettings
 from farside.league.tournaments.views.summary import read_settings
 from farside.runtime.process import now_ms
+from farside.runtime.refusals import Refusal
 from farside.store.league.games import GameCatalog
 from farside.store.owners import Owners
 from farside.v1.event_types_pb2 import EventSettings
@@ -40,25 +43,42 @@ async def settle(
     await players.require_all(asked.terms.casters)
     if settings.boxed_game:
         return settings, game
-    can_count = False
+    # What is rated already keeps its options. One of format 1 may be rated though it can't count.
+    as_before = old and old.rated and _table(old) == _table(settings)
+    ranked, own = rated_options(found), {} if settings.options is None else settings.options
+    if settings.rated and not as_before and ranked and isinstance(own, dict):
+        laid = replace(settings, options=ranked | own)
+        try:
+            can_count, variant = await _try_tables(owners, asked, laid)
+        except Refusal as refusal:
+            # The director's own options may not go with the preset's. They are then tried alone.
+            if refusal.code != "bad_options":
+                raise
+        else:
+            if can_count:
+                return laid, replace(game, variant=variant)
+    can_count, variant = await _try_tables(owners, asked, settings)
+    if settings.rated and not can_count and not as_before:
+        settings = replace(settings, rated=False)
+    return settings, replace(game, variant=variant)
+
+
+async def _try_tables(owners: Owners, asked: EventSettings, settings: TournamentSettings) -> tuple[bool, str]:
+    """Whether any of its tables would be rated, and the variant of the largest."""
+    can_count, variant = False, ""
     for size in sorted({plan.table_size for plan in settings.stages} or {settings.table_size}):
         trial = CreateRequest(
             match_id="trial-" + secrets.token_hex(8),
             game=asked.game,
             players=[f"seat-{seat}" for seat in range(size)],
-            options=asked.options,
+            options="" if settings.options is None else msgspec.json.encode(settings.options).decode(),
             clock=asked.clock,
             rated=settings.rated,
             dry_run=True,
         )
         match = await owners.call("Create", trial)
-        can_count |= match.rated
-        game = replace(game, variant=match.variant)
-    # A tournament of format 1 may be rated though it can't count, and its start has fixed that setting.
-    as_before = old and old.rated and _table(old) == _table(settings)
-    if settings.rated and not can_count and not as_before:
-        settings = replace(settings, rated=False)
-    return settings, game
+        can_count, variant = can_count or match.rated, match.variant
+    return can_count, variant
 
 
 def _table(settings: TournamentSettings) -> tuple[object, ...]:
