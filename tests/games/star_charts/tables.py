@@ -24,8 +24,8 @@ def rolls(*faces):
 class Position(Scene):
     """Red is to move in round 1. A marker that `first` or `second` doesn't name is a Nebula."""
 
-    def __init__(self, first=None, second=None, *, seats=2, dice=None, **options):
-        super().__init__(GAME, Options(**options), seats, dice)
+    def __init__(self, first=None, second=None, *, seats=2, dice=None, version=None, **options):
+        super().__init__(StarCharts(version), Options(**options), seats, dice)
         space = map_of(self.truth)
         layers = (
             "".join(

@@ -244,4 +244,4 @@ def test_technology_shows_one_marker_to_each_scouts_owner_before_it_moves():
 def test_the_match_ends_after_its_last_round():
     table = Position(rounds=1)
     table.play(RED, m.EndTurn())
-    assert table.play(BLUE, m.EndTurn()) == [public(e.Ended())]
+    assert table.play(BLUE, m.EndTurn()) == [public(e.PlanetsScored(BLUE, 0)), public(e.Ended())]

@@ -1,188 +1,215 @@
-"""A sensible bot: each scout makes for what pays best by its own chart, and by the markers it has seen."""
+"""A sensible bot: each scout makes for the prize that pays best for the turns that it takes to get there."""
 
-from heapq import heappop, heappush
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import inf
 
-from farside.games.kit import Bot, Offer, Seat, Turn
+from farside.games.kit import Bot, Dice, Offer, Seat, Turn
 from farside.games.star_charts import markers as k
 from farside.games.star_charts import moves as m
-from farside.games.star_charts.exploration import fate_of_second, is_in_play
-from farside.games.star_charts.hexes import Cell
-from farside.games.star_charts.movement import Chart
-from farside.games.star_charts.state import (
-    Scout,
-    State,
-    charters,
-    has_second_marker,
-    is_private,
-    map_of,
-    scout_of,
-    scouts_at,
-)
+from farside.games.star_charts.hexes import Cell, Region
+from farside.games.star_charts.offers import offer
+from farside.games.star_charts.prospects import FIGHT_COST, Prize, Prospects, fate_if_flipped
+from farside.games.star_charts.state import Scout, State, is_private, map_of, scout_of
 
-FLEET_BEFORE_TECHNOLOGY = 4
-TECHNOLOGY_PAYS_IN_ROUNDS = 4
-UNKNOWN_WORTH = 1.0
-HOME_MARKER_WORTH = 2.0
-SCOUT_WORTH = 3.0
-SHARE_IF_ANOTHER_IS_NEARER = 0.3
-DEADLY = k.DANGER + k.BLACK_HOLE + k.DOOMSDAY_MACHINE + k.SUPERNOVA
+CANDIDATES_MAX = 5
+FLEET_BEFORE_TECHNOLOGY = 2
+TECHNOLOGY_PAYS_IN_ROUNDS = 3
+TURNS_PLANNED_MAX = 4
+SHARE_A_TURN_LATER = 0.5
+SHARE_IF_ANOTHER_IS_NEAR = 0.5
+TRAPS = k.BLACK_HOLE + k.DOOMSDAY_MACHINE + k.SUPERNOVA
 
-ChartsTurn = Turn[State, m.Move]
-
-
-class SensibleBot(Bot[State, m.Move]):
-    def choose(self, turn: ChartsTurn) -> m.Move:
-        view, seat = turn.view, turn.seat
-        if view.ballot:
-            return m.Vote(_is_nearest(view, seat, view.ballot.cell))
-        if view.astray:
-            return _worst_push(turn)
-        if view.looking_at is not None:
-            return m.Leave() if _would_hurt(view, seat, view.looking_at) else m.Reveal()
-        return _purchase(turn) or Navigator(turn).next_order() or m.EndTurn()
-
-
-def _is_nearest(view: State, seat: Seat, cell: Cell) -> bool:
-    distances = [map_of(view).distance(world, cell) for world in view.home_worlds]
-    return distances[seat] == min(distances) or bool(scouts_at(view, seat, cell))
-
-
-def _worst_push(turn: ChartsTurn) -> m.Move:
-    view, chart = turn.view, Chart(turn.view, turn.view.turn)
-
-    def harm(cell: Cell) -> tuple[int, int]:
-        waiting = view.terrain[cell] + view.seen[turn.seat][cell] * (not chart.has(cell))
-        prizes = k.PLANET + k.MINERALS + k.SPACE_WRECK + k.SPACE_PIRATES
-        effect = sum((marker in DEADLY) - (marker in prizes) for marker in waiting)
-        return effect, chart.space.distance(cell, view.home_worlds[view.turn])
-
-    return m.Push(max((move.cell for move in turn.offers if isinstance(move, m.Push)), key=harm))
-
-
-def _would_hurt(view: State, seat: Seat, cell: Cell) -> bool:
-    """Whether revealing a second marker would wipe out a hex that this seat stands to gain from."""
-    marker = view.seen[seat][cell]
-    if not has_second_marker(view, cell):
-        return False
-    wipes = fate_of_second(marker, view.options, view.terrain[cell]) in ("explodes", "replaces")
-    return wipes and not scouts_at(view, charters(view, cell)[0], cell) and _is_nearest(view, seat, cell)
-
-
-def _purchase(turn: ChartsTurn) -> m.Move | None:
-    view = turn.view
-    empire, rounds_left = view.empires[turn.seat], view.options.rounds - view.round
-    saving = not empire.technology and rounds_left >= TECHNOLOGY_PAYS_IN_ROUNDS
-    wish = m.BuyTechnology() if saving and len(empire.scouts) >= FLEET_BEFORE_TECHNOLOGY else m.BuyScout()
-    return wish if wish in turn.offers else None
+Plan = tuple[float, Region, int]
+"""What a prize is worth to one scout, where it lies, and in how many turns after this one it is reached."""
 
 
 class Navigator:
-    """Gives one seat's scouts their orders."""
+    """Gives one seat's orders."""
 
-    def __init__(self, turn: ChartsTurn) -> None:
-        self.view, self.seat, self.offers, self.dice = turn.view, turn.seat, turn.offers, turn.dice
-        self.chart = Chart(turn.view, turn.seat)
-        self.empire = turn.view.empires[turn.seat]
-        self.seen = turn.view.seen[turn.seat]
-        self.home = turn.view.home_worlds[turn.seat]
-        self.rounds_left = turn.view.options.rounds - turn.view.round
+    def __init__(self, turn: Turn[State, m.Move], prospects: type[Prospects] = Prospects) -> None:
+        self.view = view = turn.view
+        self.seat, self.offers, self.dice, self.prospects = turn.seat, turn.offers, turn.dice, prospects
+        self.space, self.empire = map_of(view), view.empires[turn.seat]
+        self.rounds_left = view.options.rounds - view.round
 
-    def next_order(self) -> m.Move | None:
-        hooks = [move for move in self.offers if isinstance(move, m.Hook) and self._gets_home(move)]
-        if hooks:
-            return max(hooks, key=lambda hook: k.CARGO_POINTS[hook.cargo])
-        for offer in self.offers:
-            if isinstance(offer, Offer):
-                cells = list(offer.fields["cell"].values())
-                scout = scout_of(self.view, self.seat, offer.fields["scout"])
-                if order := self._look(scout, cells) if offer.move is m.Look else self._fly(scout, cells):
-                    return order
-        return None
+    def orders(self) -> Iterator[m.Move]:
+        """The good answers to the next question of the turn, the best first. One may come twice."""
+        view = self.view
+        if view.ballot:
+            keep = self._is_on_our_side(view.ballot.cell)
+            return iter((m.Vote(keep), m.Vote(not keep)))
+        if view.astray:
+            return self._pushes()
+        if view.looking_at is not None:
+            return iter((m.Leave(), m.Reveal()) if self.hides(view.looking_at) else (m.Reveal(), m.Leave()))
+        if simple := self.purchases() or self.hooks():
+            return iter(simple)
+        return self._scouting()
 
-    def _gets_home(self, hook: m.Hook) -> bool:
+    def _is_on_our_side(self, cell: Cell) -> bool:
+        return self.space.from_home[self.seat][cell] == min(steps[cell] for steps in self.space.from_home)
+
+    def _pushes(self) -> Iterator[m.Move]:
+        victim, known = self.view.turn, self.prospects(self.view, self.seat)
+        prizes = known.holding[k.PLANET] | known.holding[k.MINERALS] | known.holding[k.SPACE_WRECK]
+
+        def harm(push: m.Push) -> tuple[bool, bool, int]:
+            bit = self.space.bits[push.cell]
+            deadly = bit & (known.deadly | known.holding[k.DOOMSDAY_MACHINE])
+            return bool(deadly), not bit & prizes, self.space.from_home[victim][push.cell]
+
+        pushes = self.dice.shuffled(move for move in self.offers if isinstance(move, m.Push))
+        return iter(sorted(pushes, key=harm, reverse=True))
+
+    def hides(self, cell: Cell) -> bool:
+        """Whether to leave a marker face down: a trap for a rival, or cargo that only a rival can use."""
+        view, marker = self.view, self.view.seen[self.seat][cell]
+        if is_private(view) or view.terrain[cell]:
+            return False
+        if marker in k.CARGO_POINTS:
+            return self.space.from_home[self.seat][cell] > self.rounds_left
+        return marker in TRAPS and fate_if_flipped(view, cell, marker) == "stays"
+
+    def purchases(self) -> list[m.Move]:
+        """Credits score nothing, so they are kept only to save for the technology."""
+        wanted = not self.empire.technology and self.rounds_left >= TECHNOLOGY_PAYS_IN_ROUNDS
+        wishes: list[m.Move] = [m.BuyScout(), m.BuyTechnology()]
+        if wanted and len(self.empire.scouts) >= FLEET_BEFORE_TECHNOLOGY:
+            wishes.reverse()
+        return [wish for wish in wishes if wish in self.offers] if wishes[0] in self.offers else []
+
+    def hooks(self) -> list[m.Move]:
+        """For scouts that have flown. The others may have something better to do."""
+        hooks = [move for move in self.offers if type(move) is m.Hook and move.scout in self.view.moved]
+        return [hook for hook in reversed(hooks) if self.gets_home(hook)]
+
+    def gets_home(self, hook: m.Hook) -> bool:
         cell = scout_of(self.view, self.seat, hook.scout).cell
-        return self.chart.space.distance(cell, self.home) <= self.rounds_left
+        return self.space.from_home[self.seat][cell] <= self.rounds_left
 
-    def _look(self, scout: Scout, cells: list[Cell]) -> m.Move | None:
-        unseen = self.dice.shuffled(cell for cell in cells if self.seen[cell] == k.NOTHING)
-        return m.Look(scout.number, max(unseen, key=self._worth)) if unseen else None
+    def _scouting(self) -> Iterator[m.Move]:
+        """All look before any flies, so that each flight is chosen with the most knowledge."""
+        choices = [each for each in self.offers if type(each) is Offer]
+        passed_over: list[Iterator[m.Move | None]] = []
+        if choices:
+            known = self.prospects(self.view, self.seat)
+            for look in choices:
+                if look.move is m.Look and (unseen := int(look.fields["cell"].mask, 2) & ~known.seen):
+                    yield from (m.Look(look.fields["scout"], cell) for cell in self._sights(known, unseen))
+                    return
+            prizes = [prize for prize in known.prizes() if prize[1]]
+            for flight in choices:
+                if flight.move is m.Fly:
+                    orders = self._flights(known, prizes, flight)
+                    if best := next(orders, None):
+                        yield best
+                        yield from filter(None, orders)
+                        return
+                    passed_over.append(orders)
+        yield m.EndTurn()
+        for orders in passed_over:
+            yield from islice(filter(None, orders), 2)
 
-    def _fly(self, scout: Scout, cells: list[Cell]) -> m.Move | None:
-        goal = self.home if scout.cargo else self._goal(scout, cells)
-        if goal is None or goal == scout.cell:
-            return None
-        if goal in cells:
-            return m.Fly(scout.number, goal)
-        turns = self._turns_from(goal, scout)
-        safe = [cell for cell in cells if self._risk(cell) < 1 and cell in turns]
-        best = min(safe, key=lambda cell: turns[cell] + self._risk(cell), default=None)
-        nearer = best is not None and turns[best] < turns.get(scout.cell, inf)
-        return m.Fly(scout.number, best) if best is not None and nearer else None
+    def _sights(self, known: Prospects, unseen: Region) -> Iterator[Cell]:
+        holding, near = known.holding, self.space.within[3][self.view.home_worlds[self.seat]]
+        wishes = (holding[k.PLANET], holding[k.SPACE_WRECK], known.unexplored, near)
+        while unseen:
+            cell = self._pick(unseen, wishes)
+            yield cell
+            unseen ^= self.space.bits[cell]
 
-    def _goal(self, scout: Scout, in_reach: list[Cell]) -> Cell | None:
-        distance, turns = self.chart.space.distance, self._turns_from(scout.cell, scout)
-        others = [each.cell for each in self.empire.scouts if each != scout and not each.cargo]
+    def _pick(self, cells: Region, wishes: Sequence[Region]) -> Cell:
+        """Ties fall by lot, because any fixed order would favour some corners of the map."""
+        for wish in wishes:
+            cells = cells & wish or cells
+        if not cells & cells - 1:
+            return self.space.size - cells.bit_length()
+        return self.dice.pick([*self.space.cells_in(cells)])
 
-        def appeal(cell: Cell) -> float:
-            needed = 1 if cell in in_reach else max(2, turns[cell])
-            if needed > self.rounds_left + 1:
-                return 0
-            crowded = needed > 1 and any(distance(each, cell) < distance(scout.cell, cell) for each in others)
-            return self._worth(cell) * (SHARE_IF_ANOTHER_IS_NEARER if crowded else 1) / needed
+    def _flights(
+        self, known: Prospects, prizes: list[Prize], flight: Offer[m.Move]
+    ) -> Iterator[m.Move | None]:
+        """The first move of each of the scout's plans, the best first. None is to stay."""
+        scout = scout_of(self.view, self.seat, flight.fields["scout"])
+        ranges = self._ranges(known, scout, int(flight.fields["cell"].mask, 2))
+        others = 0
+        for other in self.empire.scouts:
+            if other is not scout and not other.cargo:
+                others |= self.space.within[2][other.cell]
+        if scout.cargo:
+            prizes = self._prizes_in_tow(known, scout)
+        for _, goal, turns in sorted(self._plans(known, prizes, ranges, others), reverse=True):
+            for earlier in reversed(ranges[:turns]):
+                goal = self._a_turn_before(known, scout, goal) & earlier & ~known.hostile
+            on_the_way = [region for _, region, _ in prizes] if turns else ()
+            cell = self._pick(goal, (*on_the_way, known.chart.charted, ~others))
+            if cell != scout.cell:
+                yield m.Fly(scout.number, cell)
+            else:
+                hooks = (m.Hook(scout.number, cargo) for cargo in reversed(k.CARGO_POINTS))
+                yield next((hook for hook in hooks if hook in self.offers and self.gets_home(hook)), None)
 
-        goal = max(self.dice.shuffled(cell for cell in turns if cell != scout.cell), key=appeal, default=None)
-        return goal if goal is not None and appeal(goal) > 0 else None
+    def _ranges(self, known: Prospects, scout: Scout, reach: Region) -> list[Region]:
+        """Where the scout can be after this turn, after the next, and so on, going round what is deadly."""
+        chart, home = known.chart, self.space.bits[self.view.home_worlds[self.seat]]
+        safe = ~(chart.closed | known.deadly)
+        clear = chart.clear & safe
+        passable, quiet = clear & ~chart.halting, ~known.hostile
+        ranges = [last := reach & safe | self.space.bits[scout.cell]]
+        for _ in range(self.rounds_left if scout.cargo else min(self.rounds_left, TURNS_PLANNED_MAX - 1)):
+            if scout.cargo and last & home:
+                break
+            last = chart.spread(last & quiet) & safe
+            if not scout.cargo:
+                last |= chart.spread(last & passable) & clear
+            ranges.append(last)
+        return ranges
 
-    def _turns_from(self, start: Cell, scout: Scout) -> dict[Cell, float]:
-        """Roughly how long the way to each hex takes, going round what is known to be deadly."""
-        chart, turns, queue = self.chart, {start: 0.0}, [(0.0, start)]
-        while queue:
-            so_far, here = heappop(queue)
-            if so_far > turns[here] or (here != start and self._risk(here) >= 1):
-                continue
-            for cell in chart.adjacent(here):
-                slow = scout.cargo or chart.is_first_step_only(cell) or chart.halts(cell)
-                total = so_far + (1 if slow else 0.5)
-                if total < turns.get(cell, inf) and not chart.is_closed(cell):
-                    turns[cell] = total
-                    heappush(queue, (total, cell))
-        return turns
+    def _a_turn_before(self, known: Prospects, scout: Scout, goal: Region) -> Region:
+        chart = known.chart
+        near = chart.spread(goal)
+        if scout.cargo:
+            return near
+        passable = chart.clear & ~(chart.closed | chart.halting | known.deadly)
+        return near | chart.spread(chart.spread(goal & chart.clear) & passable)
 
-    def _expected(self, cell: Cell) -> str:
-        """The markers that a scout would meet in the hex, as far as this seat knows."""
-        view, seen, terrain = self.view, self.seen[cell], self.view.terrain[cell]
-        if self.chart.has(cell) or not is_in_play(seen, view.options):
-            return terrain
-        if has_second_marker(view, cell):
-            fate = fate_of_second(seen, view.options, terrain)
-            return seen if fate in ("explodes", "replaces") else terrain + seen * (fate != "removed")
-        taken = is_private(view) and seen in k.FLEETING and charters(view, cell)
-        return terrain if taken else terrain + seen
+    def _prizes_in_tow(self, known: Prospects, scout: Scout) -> list[Prize]:
+        """Home comes first, unless it is too late to get there or a last move can take a planet."""
+        home = self.space.bits[self.view.home_worlds[self.seat]]
+        worth = k.CARGO_POINTS[scout.cargo] if not self.rounds_left else inf
+        return [(worth, home, 0), *known.planets()]
 
-    def _risk(self, cell: Cell) -> float:
-        """From 0 to 1, which is a hex to keep out of."""
-        if any(marker in DEADLY for marker in self._expected(cell)):
-            return 1
-        if self.chart.has_opponent(cell) and k.GALACTIC_CAPITAL not in self.view.terrain[cell]:
-            return 0.6
-        return 0.15 if not self.chart.has(cell) and self.seen[cell] == k.NOTHING else 0
+    def _plans(
+        self, known: Prospects, prizes: list[Prize], ranges: list[Region], others: Region
+    ) -> Iterator[Plan]:
+        hostile, fight = known.hostile, FIGHT_COST * known.future
+        for worth, region, turns_after in prizes:
+            share = 1.0
+            for turns, cells in enumerate(ranges):
+                if goal := region & cells:
+                    if turns + turns_after > self.rounds_left:
+                        break
+                    if turns:
+                        share *= 1 if goal & ~others else SHARE_IF_ANOTHER_IS_NEAR
+                        goal = goal & ~others or goal
+                    if calm := goal & ~hostile:
+                        yield worth * share, calm, turns
+                    elif worth > fight:
+                        yield (worth - fight) * share, goal, turns
+                    break
+                share *= SHARE_A_TURN_LATER
 
-    def _worth(self, cell: Cell) -> float:
-        """About how many points it brings to end a move in the hex."""
-        view, space, expected = self.view, self.chart.space, self._expected(cell)
-        if (risk := self._risk(cell)) >= 1:
-            return 0
-        future = self.rounds_left / view.options.rounds
-        worth = SCOUT_WORTH * future * (expected.count(k.SPACE_PIRATES) - risk)
-        if k.PLANET in expected and cell not in self.empire.planets:
-            worth += (
-                k.PLANET_POINTS * (1.7 if any(cell in each.planets for each in view.empires) else 1) + future
-            )
-        if (tow := space.distance(cell, self.home)) <= self.rounds_left:
-            worth += max(k.CARGO_POINTS.get(marker, 0) for marker in expected or k.NOTHING) * 2 / (tow + 1)
-        if not charters(view, cell) and self.seen[cell] == k.NOTHING:
-            worth += UNKNOWN_WORTH if cell in space.deep_space else HOME_MARKER_WORTH
-        elif not self.chart.has(cell):
-            worth += UNKNOWN_WORTH / 2
-        return worth
+
+class SensibleBot(Bot[State, m.Move]):
+    navigator = Navigator
+    prospects = Prospects
+
+    def choose(self, turn: Turn[State, m.Move]) -> m.Move:
+        return next(self.navigator(turn, self.prospects).orders())
+
+
+def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
+    offers = offer(view, seat)
+    orders = Navigator(Turn(seat, view, offers, True, False, dice)).orders() if offers else ()
+    return list(dict.fromkeys(orders))[:CANDIDATES_MAX]

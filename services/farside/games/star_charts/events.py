@@ -147,6 +147,11 @@ class MachineDestroyed(InHex, frozen=True):
     pass
 
 
+class PlanetsScored(Tagged, frozen=True):
+    seat: Seat
+    planets: int
+
+
 class Resigned(Tagged, frozen=True):
     seat: Seat
 
@@ -180,6 +185,7 @@ Event = (
     | Delivered
     | Fired
     | MachineDestroyed
+    | PlanetsScored
     | Resigned
     | Ended
 )

@@ -3,7 +3,7 @@
 from operator import attrgetter
 from typing import Any
 
-from farside.games.kit import Changes, Fields, Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, drop, put, replace
 from farside.games.star_charts import events as e
 from farside.games.star_charts.hexes import Cell
 from farside.games.star_charts.markers import (
@@ -55,12 +55,8 @@ def _with_scout_at(state: State, event: e.Flew | e.Bounced | e.Pushed) -> Empire
 
 def _unclaimed(empires: Empires, cell: Cell) -> Empires:
     return tuple(
-        [replace(it, planets=_less(it.planets, cell)) if cell in it.planets else it for it in empires]
+        [replace(it, planets=drop(it.planets, cell)) if cell in it.planets else it for it in empires]
     )
-
-
-def _less(items: tuple[int, ...], item: int) -> tuple[int, ...]:
-    return tuple([each for each in items if each != item]) if item in items else items
 
 
 def _written(layer: str, cell: Cell, mark: str) -> str:
@@ -135,6 +131,7 @@ def _flipped(state: State, event: e.Flipped) -> State:
         if event.terrain == state.terrain[cell]
         else put(state.terrain, cell, event.terrain),
         found=_written(state.found, cell, event.marker),
+        earlier=state.earlier + state.found[cell] * event.second,
         seen=seen,
     )
 
@@ -155,7 +152,7 @@ def _scout_lost(state: State, event: e.ScoutLost) -> State:
     if event.seat != state.turn:
         return replace(state, empires=empires, terrain=terrain)
     # A new scout may take the number in this same turn.
-    moved, looked = _less(state.moved, event.scout), _less(state.looked, event.scout)
+    moved, looked = drop(state.moved, event.scout), drop(state.looked, event.scout)
     return replace(state, empires=empires, terrain=terrain, moved=moved, looked=looked)
 
 
@@ -163,7 +160,7 @@ def _voted(state: State, event: e.Voted) -> State:
     ballot = state.ballot
     assert ballot
     against = ballot.against if event.keep else (*ballot.against, event.seat)
-    return replace(state, ballot=Ballot(ballot.cell, _less(ballot.waiting, event.seat), against))
+    return replace(state, ballot=Ballot(ballot.cell, drop(ballot.waiting, event.seat), against))
 
 
 def _vote_closed(state: State, event: e.VoteClosed) -> State:
@@ -190,7 +187,7 @@ def _hooked(state: State, event: e.Hooked) -> State:
         state,
         empires=_empire(state, event.seat, scouts=_towing(state, event.seat, event.scout, event.cargo)),
         terrain=_taking(state, event.cell, event.cargo),
-        moved=(*_less(state.moved, event.scout), event.scout),
+        moved=(*drop(state.moved, event.scout), event.scout),
         actions=state.actions + 1,
     )
 
@@ -227,6 +224,9 @@ evolve = Changes[State](
         e.Pushed: _carried,
         e.VoteCalled: lambda state, event: {"ballot": Ballot(event.cell, tuple(seats_in_play(state)))},
         e.Delivered: _delivered,
+        e.PlanetsScored: lambda state, event: {
+            "empires": _empire(state, event.seat, scored_planets=event.planets)
+        },
         e.Ended: lambda _, __: {"over": True, "looking_at": None, "astray": None, "ballot": None},
     },
     # Under private charts, terrain and rolls differ by view.

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, bind, public
 from farside.games.star_charts import knowledge, offers, refusals, rules, scoring, state, wording
-from farside.games.star_charts.bot import SensibleBot
+from farside.games.star_charts.bot import SensibleBot, candidates
 from farside.games.star_charts.events import Ended, Event, Events
 from farside.games.star_charts.evolve import evolve
+from farside.games.star_charts.features import features
+from farside.games.star_charts.imagining import imagine
 from farside.games.star_charts.moves import Move
 from farside.games.star_charts.picture import picture
 from farside.games.star_charts.state import Options, State
@@ -23,6 +25,7 @@ class StarCharts(Game[Options, State, Move, Event]):
     credit = "Second-marker variant by David Waldorf"
     min_players = 2
     max_players = 4
+    versions = (1, 2)
     web = "web"
     tutorial = TUTORIAL
     bots = {"sensible": SensibleBot}
@@ -54,6 +57,9 @@ class StarCharts(Game[Options, State, Move, Event]):
     resign = bind(rules.resign)
     standing = bind(scoring.standing)
     knows = bind(knowledge.knows)
+    imagine = bind(imagine)
+    features = bind(features)
+    candidates = bind(candidates)
     sentence = bind(wording.sentence)
     label = bind(wording.label)
     caption = bind(wording.caption)

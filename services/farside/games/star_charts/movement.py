@@ -1,5 +1,6 @@
 """Where a scout may go, by one player's chart alone."""
 
+from collections.abc import Mapping
 from functools import lru_cache, reduce
 from itertools import compress
 from operator import or_
@@ -18,6 +19,7 @@ _AS_MASK = [bytes(ord("1" if chr(code) in digits else "0") for code in range(256
 
 
 class _Features(NamedTuple):
+    holding: Mapping[k.Marker, Region]
     rough: Region
     supernovae: Region
     halting: Region
@@ -34,6 +36,7 @@ def _features(space: StarMap, terrain: tuple[str, ...]) -> _Features:
             of[marker] |= bit
     warps = tuple([of[number] for number in k.WARP_POINTS if of[number].bit_count() > 1])
     return _Features(
+        of,
         of[k.ASTEROIDS] | of[k.NEBULA],
         of[k.SUPERNOVA],
         of[k.BLACK_HOLE] | of[k.DOOMSDAY_MACHINE],
@@ -50,7 +53,7 @@ class Chart:
         self.space = space = map_of(view)
         self.terrain = view.terrain
         self._bits = bits = space.bits
-        rough, supernovae, halting, self._folds, self._warps, self._warp_points = _features(
+        self.holding, rough, supernovae, halting, self._folds, self._warps, self._warp_points = _features(
             space, view.terrain
         )
         opponents = their_worlds = 0
@@ -59,30 +62,30 @@ class Chart:
                 their_worlds |= bits[view.home_worlds[other]]
                 for scout in empire.scouts:
                     opponents |= bits[scout.cell]
-        self._opponents, self._their_worlds = opponents, their_worlds
-        self._charted = charted = int(view.charted.encode().translate(_AS_MASK[seat]), 2)
-        self._closed = supernovae | their_worlds | opponents & ~charted
-        self._clear = charted & ~rough
-        self._halting = halting | opponents
+        self.opponents, self._their_worlds = opponents, their_worlds
+        self.charted = charted = int(view.charted.encode().translate(_AS_MASK[seat]), 2)
+        self.closed = supernovae | their_worlds | opponents & ~charted
+        self.clear = charted & ~rough
+        self.halting = halting | opponents
 
     def has(self, cell: Cell) -> bool:
-        return bool(self._charted & self._bits[cell])
+        return bool(self.charted & self._bits[cell])
 
     def has_opponent(self, cell: Cell) -> bool:
-        return bool(self._opponents & self._bits[cell])
+        return bool(self.opponents & self._bits[cell])
 
     def is_their_world(self, cell: Cell) -> bool:
         return bool(self._their_worlds & self._bits[cell])
 
     def is_closed(self, cell: Cell) -> bool:
-        return bool(self._closed & self._bits[cell])
+        return bool(self.closed & self._bits[cell])
 
     def is_first_step_only(self, cell: Cell) -> bool:
-        return not self._clear & self._bits[cell]
+        return not self.clear & self._bits[cell]
 
     def halts(self, cell: Cell) -> bool:
         """Whether a scout that could have come from anywhere must stop here."""
-        return bool(self._halting & self._bits[cell])
+        return bool(self.halting & self._bits[cell])
 
     def adjacent(self, cell: Cell) -> tuple[Cell, ...]:
         """The hexes around, and the far ends of any Warp Point here."""
@@ -93,6 +96,12 @@ class Chart:
                 near += tuple([end for end in far if end not in near])
         return near
 
+    def spread(self, region: Region) -> Region:
+        """The region and all that is adjacent to it."""
+        if region & self._warp_points:
+            return _spread(self.space, self._warps, region)
+        return self.space.spread(region)
+
     def face_down_beside(self, cell: Cell) -> list[Cell]:
         """A second marker in a hex that is charted for this seat is not among them."""
         return [other for other in self.adjacent(cell) if not self.has(other)]
@@ -100,7 +109,7 @@ class Chart:
     def sights(self, scout: Scout) -> Cells | None:
         """The face-down markers that the scout is next to."""
         start = self._bits[scout.cell]
-        return _choice(self.space, _spread(self.space, self._warps, start) & ~(self._charted | start))
+        return _choice(self.space, self.spread(start) & ~(self.charted | start))
 
     def reach(self, scout: Scout) -> Cells | None:
         """The hexes where the scout's move can end."""
@@ -111,7 +120,7 @@ class Chart:
             near = space.whole
         else:
             warps = ()
-        closed, clear, halting = self._closed & near, self._clear & near, self._halting & near
+        closed, clear, halting = self.closed & near, self.clear & near, self.halting & near
         return _reach(space, scout.cell, speed, closed, clear, halting, folds, warps)
 
 

@@ -1,9 +1,8 @@
 """A view for a terminal. Names have no fixed width, so the map shows seats by number, from 1."""
 
-from collections.abc import Iterable, Iterator
-from textwrap import wrap
+from collections.abc import Iterator
 
-from farside.games.kit import EVERYTHING, Seat, Viewer, counted, who
+from farside.games.kit import EVERYTHING, Seat, Viewer, counted, list_lines, who
 from farside.games.star_charts.exploration import face_down
 from farside.games.star_charts.hexes import Cell
 from farside.games.star_charts.markers import NOTHING, TITLES
@@ -12,8 +11,6 @@ from farside.games.star_charts.state import State, charters, has_second_marker, 
 
 _COLUMNS = 80
 _HEX_WIDTH_MAX = 10
-_TIE = "~"
-"""Stands for a space that a line mustn't break at."""
 
 
 def picture(view: State, viewer: Viewer) -> str:
@@ -86,7 +83,7 @@ def _key(view: State, viewer: Viewer) -> Iterator[str]:
     signs = ["? uncharted", "[1] home world of #1", *["<12> your scouts 1 and 2"] * (viewer >= 0)]
     shown = "".join(view.terrain)
     terrain = [f"{m.upper()} {title.removeprefix('a ')}" for m, title in TITLES.items() if m in shown]
-    yield from _listed("Key:", [*signs, "#2x3 three scouts of #2", *terrain])
+    yield from list_lines("Key:", [*signs, "#2x3 three scouts of #2", *terrain])
 
 
 def _face_down(view: State, viewer: Viewer) -> Iterator[str]:
@@ -97,13 +94,14 @@ def _face_down(view: State, viewer: Viewer) -> Iterator[str]:
     else:
         known = dict(enumerate(view.seen[viewer])) if viewer >= 0 else {}
     named = (f"{space.name(c)} {TITLES[m].removeprefix('a ')}" for c, m in known.items() if m != NOTHING)
-    yield from _listed("Face down:" if viewer == EVERYTHING else "Seen face down:", named)
+    yield from list_lines("Face down:" if viewer == EVERYTHING else "Seen face down:", named)
 
 
 def _empire(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     empire, space = view.empires[seat], map_of(view)
     note = " (you)" * (seat == viewer) + " (left the match)" * (seat in view.resigned)
     means = counted(empire.credits, "credit") + ", Exploration Technology" * empire.technology
+    means += ", planets scored" * (empire.scored_planets is not None and not view.over)
     yield f"#{seat + 1} {who(seat)}{note}: {counted(points(empire), 'point')}, {means}"
     done = view.moved if seat == view.turn and not view.over else ()
     scouts = (
@@ -112,13 +110,7 @@ def _empire(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
         + " (moved)" * (scout.number in done)
         for scout in empire.scouts
     )
-    yield from _listed("   scouts:", scouts)
-    yield from _listed("   planets:", map(space.name, empire.planets))
+    yield from list_lines("   scouts:", scouts)
+    yield from list_lines("   planets:", map(space.name, empire.planets))
     alone = (cell for cell in space.cells if has_second_marker(view, cell) and seat in charters(view, cell))
-    yield from _listed("   second markers:", map(space.name, alone))
-
-
-def _listed(heading: str, items: Iterable[str]) -> list[str]:
-    text = ", ".join(item.replace(" ", _TIE) for item in items)
-    lines = wrap(text, _COLUMNS, initial_indent=f"{heading} ", subsequent_indent=" " * 5)
-    return [line.replace(_TIE, " ") for line in lines]
+    yield from list_lines("   second markers:", map(space.name, alone))

@@ -1,6 +1,6 @@
 """The deal, the turns, and what comes of each move."""
 
-from farside.games.kit import Seat, Table, public, sealed
+from farside.games.kit import Seat, Table, next_seat, public, sealed
 from farside.games.star_charts import events as e
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.events import Events
@@ -8,7 +8,7 @@ from farside.games.star_charts.exploration import end_move, enter, flip, lose, p
 from farside.games.star_charts.fights import fights
 from farside.games.star_charts.hexes import Cell
 from farside.games.star_charts.markers import GALACTIC_CAPITAL, HOME_MARKERS, NOTHING, pool
-from farside.games.star_charts.state import State, free_number, map_of, scout_of, seats_in_play
+from farside.games.star_charts.state import State, free_number, map_of, scout_of
 
 
 def set_up(table: Table[State]) -> Events:
@@ -25,14 +25,14 @@ def set_up(table: Table[State]) -> Events:
     yield public(e.TurnStarted(0, 1, income=0))
 
 
-def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
+def decide(version: int, table: Table[State], seat: Seat, move: m.Move) -> Events:
     truth = table.truth
     match move:
         case m.Fly(number, cell):
             yield public(e.Flew(*place(truth, seat, cell), number))
             yield from enter(table, seat, number, scout_of(truth, seat, number).cell)
         case m.EndTurn():
-            yield from end_turn(table, seat)
+            yield from end_turn(version, table, seat)
         case m.BuyScout():
             yield public(e.ScoutBought(seat, free_number(truth, seat)))
         case m.BuyTechnology():
@@ -73,20 +73,27 @@ def income(truth: State, seat: Seat) -> int:
     return 1 + len(empire.planets) + len(capitals)
 
 
-def end_turn(table: Table[State], seat: Seat) -> Events:
+def head_start(version: int, truth: State, seat: Seat) -> int:
+    """Four players live in two pairs of neighbours, and the later of each pair gets a credit in round 1."""
+    return int(version >= 2 and len(truth.empires) == 4 and seat in (1, 3))
+
+
+def end_turn(version: int, table: Table[State], seat: Seat) -> Events:
     truth = table.truth
     for scout in truth.empires[seat].scouts:
         # Staying put is a move of no hexes.
         if scout.number not in truth.moved and truth.terrain[scout.cell]:
             yield from end_move(table, seat, scout)
     yield from fights(table)
-    seats = seats_in_play(truth)
-    following = next((other for other in seats if other > seat), seats[0])
+    if version >= 2 and truth.round == truth.options.rounds:
+        # Scored when the match ends, planets would go to whoever moves last: nobody could take them back.
+        yield public(e.PlanetsScored(seat, len(table.truth.empires[seat].planets)))
+    following = next_seat(seat, len(truth.empires), truth.resigned)
     coming_round = truth.round + (following <= seat)
     if coming_round > truth.options.rounds:
         yield public(e.Ended())
     else:
-        earned = income(table.truth, following) if coming_round > 1 else 0
+        earned = income(table.truth, following) if coming_round > 1 else head_start(version, truth, following)
         yield public(e.TurnStarted(following, coming_round, earned))
 
 

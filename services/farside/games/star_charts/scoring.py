@@ -12,8 +12,9 @@ from farside.games.star_charts.state import Empire, State
 
 
 def _parts(empire: Empire) -> dict[str, int]:
+    planets = len(empire.planets) if empire.scored_planets is None else empire.scored_planets
     return {
-        "Planets": len(empire.planets) * PLANET_POINTS,
+        "Planets": planets * PLANET_POINTS,
         "Minerals": empire.delivered.count(MINERALS) * CARGO_POINTS[MINERALS],
         "Space Wrecks": empire.delivered.count(SPACE_WRECK) * CARGO_POINTS[SPACE_WRECK],
         "Doomsday Machines": empire.machines * MACHINE_POINTS,

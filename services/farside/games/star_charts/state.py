@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from farside.games.kit import BadOptions, Data, Seat, control
+from farside.games.kit import BadOptions, Data, Seat, control, seats_from
 from farside.games.star_charts.hexes import Cell, StarMap, star_map
 from farside.games.star_charts.markers import NOTHING, Marker
 
@@ -68,6 +68,8 @@ class Empire(Data, frozen=True):
     planets: tuple[Cell, ...] = ()
     delivered: str = ""
     machines: int = 0
+    scored_planets: int | None = None
+    """How many planets it held when its last turn ended. Rules version 1 never sets it."""
 
 
 class Astray(Data, frozen=True):
@@ -109,6 +111,9 @@ class State(Data, frozen=True, kw_only=True):
     astray: Astray | None = None
     ballot: Ballot | None = None
     rolls: tuple[Roll, ...] = ()
+
+    earlier: str = ""
+    """The first markers of the hexes whose second has been flipped, for those who count markers."""
 
     # By cell.
     charted: str
@@ -176,7 +181,7 @@ def has_second_marker(state: State, cell: Cell) -> bool:
 
 
 def seats_in_play(state: State) -> list[Seat]:
-    return [seat for seat in range(len(state.empires)) if seat not in state.resigned]
+    return seats_from(0, len(state.empires), state.resigned)
 
 
 def scout_of(state: State, seat: Seat, number: int) -> Scout:

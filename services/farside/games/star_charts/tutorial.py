@@ -94,8 +94,8 @@ STEPS = (
         then=_turn(RIVAL, Fly(1, AT["E6"])),
     ),
     Step(
-        f"Enemies in one hex fight with dice, and you won. {who(RIVAL)} took the planet first, "
-        "but staying put takes it back. End the last round.",
+        f"Enemies in one hex fight with dice, and you won. {who(RIVAL)} took the planet, "
+        "but staying put takes it back. End your last turn, to score planets.",
         EndTurn(),
         point=[_hex("E6")],
         hint="Leave scout 3 where it is, and press End turn.",

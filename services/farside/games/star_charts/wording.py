@@ -61,6 +61,10 @@ def sentence(event: e.Event) -> str | None:
             return f"{name} buys Exploration Technology."
         case e.Voted(_, keep):
             return f"{name} votes to {'keep' if keep else 'remove'} it."
+        case e.PlanetsScored(_, planets):
+            return (
+                f"{name} finishes with {counted(planets, 'planet')}, for {planets * k.PLANET_POINTS} points."
+            )
         case e.Delivered(_, _, cargo):
             return f"{name} brings {TITLES[cargo]} home, for {CARGO_POINTS[cargo]} points."
     return _in_a_hex(event, name, event.at)

@@ -14,7 +14,7 @@ const CHARTS = {
   private: "You see only what you have charted. Zoom in to see who has been where.",
 };
 
-const prizes = ({ planets, delivered, machines }) => [..."p".repeat(planets.length), ...delivered, ..."d".repeat(machines)];
+const prizes = ({ planets, scored_planets, delivered, machines }) => [..."p".repeat(scored_planets ?? planets.length), ...delivered, ..."d".repeat(machines)];
 const points = (empire) => prizes(empire).reduce((sum, marker) => sum + POINTS[marker], 0);
 
 function seatLine({ view }, seat) {

@@ -56,7 +56,9 @@ export function inWords({ view, players, seat: viewer }, cell, hex) {
   };
   const terrain = (marker) =>
     marker === "p" && hex.claimant >= 0
-      ? `Planet: 3 points to ${name(hex.claimant)}, until a rival ends a move here.`
+      ? view.empires[hex.claimant].scored_planets === null
+        ? `Planet: 3 points to ${name(hex.claimant)}, until a rival ends a move here.`
+        : `Planet: already scored by ${name(hex.claimant)}. A rival who ends a move here scores it too.`
       : `${MARKERS[marker].title}: ${MARKERS[marker].does}`;
   const parts = [
     hex.home >= 0 && `${whose(hex.home)} home world, ${hex.home === viewer ? "where cargo scores" : "closed to rivals"}.`,

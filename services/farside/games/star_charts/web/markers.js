@@ -20,7 +20,7 @@ export const POINTS = { p: 3, m: 2, w: 4, d: 4 };
 export const MARKERS = {
   p: {
     title: "Planet",
-    does: "3 points and 1 credit a round to whoever last ended a move here.",
+    does: "End a move here to hold it: 1 credit a round, and 3 points if you hold it after your last turn.",
     art: svg`<circle r="10" fill="#3f8fdd" /><path d="M-7-5Q-2-10 2-6T-1 0-5 4-7-5M3 2Q9-1 8 4T2 8 3 2" fill="#8fe39a" />`,
   },
   m: {

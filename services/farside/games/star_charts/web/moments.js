@@ -102,6 +102,12 @@ function told(table, event, losses) {
         title: `${POINTS[event.cargo]} points`,
         why: html`${name} has towed the ${MARKERS[event.cargo].title} home.`,
       };
+    case "planets_scored":
+      return {
+        at: `points-${event.seat}`,
+        title: `${counted(event.planets, "planet")} scored`,
+        why: html`${name} has had their last turn, and keeps these ${event.planets * POINTS.p} points.`,
+      };
     case "pirates_joined":
       return { title: `Space Pirates at ${at}`, why: html`They join ${name}, who ended a move there, as a scout.` };
     case "vote_closed":
