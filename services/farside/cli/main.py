@@ -14,6 +14,7 @@ COMMANDS = {
     "games": "games:games",
     "simulate": "simulate:simulate",
     "check": "check:check",
+    "train": "train:train",
     "contest": "contest:contest",
     "bot": "bot:bot",
     "new-game": "new_game:new_game",

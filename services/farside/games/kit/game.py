@@ -74,6 +74,10 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """The folder, beside this class's module, that holds its board for the browser. See docs/boards.md."""
     tutorial: ClassVar[Tutorial | None] = None
     """The guided first match that the site offers to a newcomer. See docs/tutorials.md."""
+    expert_steps: ClassVar[int] = 2000
+    """About the most moves that the expert plays in imagined worlds to choose one. See docs/analysis.md."""
+    expert_turns: ClassVar[int] = 5
+    """How many turns, its own included, each playout lasts. With 0, only the move itself is played."""
 
     def __init__(self, version: int | None = None) -> None:
         self.version = self.versions[-1] if version is None else version

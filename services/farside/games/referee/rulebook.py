@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from farside.games.analysis.bots import searching_bots
 from farside.games.kit import Bot, Cells, Game, Offer, OneOf, Preset, RandomBot, Text
 from farside.games.kit.data import Tagged, kind_of
 from farside.games.kit.game import AnyGame
@@ -44,7 +45,11 @@ class Rulebook:
         self.positions: msgspec.msgpack.Decoder[Position[Any]] = msgspec.msgpack.Decoder(
             _of(Position, self.state_type)
         )
-        self.bots: Mapping[str, type[Bot[Any, Any]]] = {"random": RandomBot, **game.bots}
+        self.bots: Mapping[str, type[Bot[Any, Any]]] = {
+            "random": RandomBot,
+            **game.bots,
+            **searching_bots(game),
+        }
         self.presets: Mapping[str, Preset] = {
             "standard": STANDARD_PRESET,
             "ranked": RANKED_PRESET,

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable, Iterable
 
+from farside.games.analysis.search import can_imagine
 from farside.games.kit import BadOptions
 from farside.games.kit.game import AnyGame
 from farside.games.lab.check import conformance, hash_seeds, playthroughs, written_twins
+from farside.games.lab.check.imagining import check_imagining
 from farside.games.lab.check.positions import POSITION_CHECKS
 from farside.games.lab.check.random_twins import TwinSearch
 from farside.games.lab.check.report import CHECKS, Failure, Report, raised
@@ -35,6 +37,8 @@ def check(
     wanted = set(only)
     if unknown := wanted - CHECKS.keys():
         raise ValueError(f"There is no check {min(unknown)!r}. There are: {', '.join(CHECKS)}.")
+    if not can_imagine(game):
+        wanted.discard("imagine")
     rules = Rulebook(game)
     report = Report(game.title, {name: 0 for name in CHECKS if name in wanted})
     try:
@@ -85,6 +89,8 @@ def _check_match(rules: Rulebook, plan: playthroughs.PlaythroughPlan, report: Re
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):
             conformance.inspect(rules, plan, entries, report)
+        if entries and report.wants("imagine"):
+            check_imagining(rules, plan.setup, entries, report)
         if entries and report.wants("leaks"):
             TwinSearch(rules, plan, entries).run(report)
     except Exception as error:

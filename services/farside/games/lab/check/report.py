@@ -26,6 +26,7 @@ CHECKS = {
     "hash-seeds": "Two processes with different hash seeds agree",
     "leaks": "No viewer can tell random twin worlds apart",
     "twins": "No viewer can tell the written twin worlds apart",
+    "imagine": "Imagined worlds agree with what the seat knows, vary, and can be played on",
     "tutorial": "Every step of the guided first match can be played",
 }
 SHRINK_STEPS_MAX = 12_000

@@ -1,0 +1,68 @@
+"""How good a model's chances are on matches that it never saw, and how strong a bot is."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean, stdev
+
+from msgspec import Struct
+
+from farside.games.analysis.model import Fit, Strength
+from farside.games.analysis.value import chances_from
+from farside.games.lab.simulation import Run
+from farside.games.lab.summary import Z_95
+from farside.games.lab.training.self_play import POSITIONS, Lesson
+from farside.games.referee import Rulebook
+
+BANDS = 10
+
+
+class Grades(Struct, frozen=True):
+    """For the unseen matches of one number of seats, or of teams."""
+
+    matches: int
+    brier: float
+    """The mean squared miss of the chances at half-time."""
+    brier_margin: float
+    """Half of its 95% interval."""
+    brier_of_a_guess: float
+    """The same for giving every seat the average chance."""
+    calibration: float
+    """The mean gap between the chance given and the share that won, over ten bands of chance."""
+    worst_band: float
+    """The widest such gap, among bands that hold a twentieth of the chances or more."""
+
+
+def grades_of(fit: Fit, lessons: Sequence[Lesson]) -> Grades:
+    misses: list[float] = []
+    bands: list[list[float]] = [[] for _ in range(BANDS)]
+    for lesson in lessons:
+        for step, features in enumerate(lesson.positions):
+            pairs = list(zip(chances_from(fit, features), lesson.shares, strict=True))
+            for chance, share in pairs:
+                bands[min(BANDS - 1, int(chance * BANDS))].append(chance - share)
+            if step == POSITIONS // 2:
+                misses.append(fmean((chance - share) ** 2 for chance, share in pairs))
+    total = sum(map(len, bands))
+    shares = [share for lesson in lessons for share in lesson.shares]
+    average = fmean(shares)
+    figures = (
+        fmean(misses),
+        Z_95 * stdev(misses) / len(misses) ** 0.5,
+        fmean((share - average) ** 2 for share in shares),
+        sum(abs(sum(band)) for band in bands) / total,
+        max(abs(fmean(band)) for band in bands if 20 * len(band) >= total),
+    )
+    return Grades(len(lessons), *(round(figure, 4) for figure in figures))
+
+
+def strength_of(
+    rules: Rulebook, bot: str, matches: int, seed: str, jobs: int, progress: Callable[[int, int], None]
+) -> Strength:
+    """Against `sensible` in every other seat of the smallest table, with the options of ranked play."""
+    rivals = ["sensible"] * (max(2, rules.game.min_players) - 1)
+    run = Run(rules.game.id, rules.presets["ranked"].options, [bot, *rivals], f"strength/{seed}", rotate=True)
+    wins = decided = 0
+    for done, match in enumerate(run.play_all(matches, jobs), 1):
+        progress(done, matches)
+        if match.winner is not None:
+            decided, wins = decided + 1, wins + (match.bots[match.winner] == bot)
+    return Strength(wins, decided)
