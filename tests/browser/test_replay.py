@@ -94,6 +94,7 @@ def test_the_download_verifies_in_the_page_and_offline(visit, tmp_path):
 
     findings = ada.page.locator(".notice.good")
     expect(findings).to_contain_text("the deal was fixed from then on")
+    expect(ada.page.locator(".receipt.good")).to_be_visible()
     ada.screenshots("verified")
     _, *arguments = findings.locator("code").inner_text().split()
     assert "--seed-hash" in arguments

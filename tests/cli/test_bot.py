@@ -1,12 +1,14 @@
 """`farside bot`, as a real process against real services."""
 
 import asyncio
+from pathlib import Path
 
 import pytest
 
 from farside.client import AsyncClient, Client, random_move
 from farside.client.bot_runner import BotRunner
 from tests.support.bot_sources import CRASHING, FIRST, bot_source
+from tests.support.receipts import verified
 from tests.support.system import wait_until
 from tests.support.tables import eventually, seated
 from tests.support.terminals import assert_refused, user_of
@@ -35,6 +37,8 @@ def test_it_takes_an_invitation_and_plays_defaults_when_it_crashes(system, autho
 
         assert (bot.finish(), last.result.ending) == (0, "round_limit")
         assert host.get_match(match.match_id).players[1].name == "mine (bot)"
+        receipt = Path(bot.expect(r"The receipt of \S+ is in (.*)\n")[1]).read_text()
+        assert verified(host.export(match.match_id), receipt).seats[0].is_whole
     assert "ZeroDivisionError" in bot.output
     assert f"Finished {match.match_id}: rank" in bot.output
 

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from click.testing import CliRunner
 
 from farside.cli.connection import ANSWER_S_MAX
+from farside.cli.main import farside
 from farside.cli.terminal.menu import Menu
 from farside.cli.terminal.questions import read_cell
 from farside.cli.terminal.text import say
@@ -67,6 +69,13 @@ def test_a_script_of_numbers_plays_a_bot_to_the_end(user):
         assert expected in done.stdout
     assert re.search("Seed hash: [0-9a-f]{64}\n", done.stdout)
     assert "{0}" not in done.stdout
+    assert re.search("Set-up hash: [0-9a-f]{64}\n", done.stdout)
+    export, verify = map(
+        shlex.split, re.search(r"farside (export .*) \| farside (.*)\n", done.stdout).groups()
+    )
+    with Client(user.env["FARSIDE_SERVER"]) as client:
+        checked = CliRunner().invoke(farside, verify, input="\n".join(client.export(export[1])))
+    assert checked.stdout.startswith("Verified: Deep Scan"), checked.output
 
 
 def test_two_terminals_on_one_machine_play_each_other_and_can_come_back(user):
@@ -85,6 +94,7 @@ def test_two_terminals_on_one_machine_play_each_other_and_can_come_back(user):
     friend.expect(r"1\. Friend1 .*\n  2\. Ada L .*resigned")
     assert friend.finish() == 0
     assert [path.stat().st_mode & 0o777 for path in user.home.rglob("*.json")] == [0o600] * 2
+    assert [path.stat().st_mode & 0o777 for path in user.home.rglob("*.receipt")] == [0o600] * 2
 
 
 def test_a_token_that_the_server_has_forgotten_is_replaced(user):

@@ -16,7 +16,7 @@ from farside.runtime.public_api import handlers_in, public_methods
 from farside.v1.event_types_pb2 import Event
 
 # These only put other methods together, or take the name of any call.
-NO_CALL_OF_THEIR_OWN = {"call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
+NO_CALL_OF_THEIR_OWN = {"receipt", "call", "stream", "close", "play_out", "wait_for_start", "attend_event"}
 ARGUMENTS = {"order": "end_event", "settings": {}, "options": {}, "move": {}, "grant": True, "queue": Queue()}
 
 

@@ -181,8 +181,9 @@ async def _watch_from(match_id, ear, frame):
 
 
 def _masked(text, match_id, setup):
-    """Only the match id, the seed's hash and wall-clock times."""
+    """Only the match id, the two hashes and wall-clock times."""
     text = text.replace(match_id, "MATCH").replace(setup.seed_hash, "HASH")
+    text = re.sub(r'("setup_hash": ?)"\w+"', r"\1HASH", text)
     return _TIMERS.sub(lambda timers: re.sub(r": ?\d+", ":TIME", timers[0]), _TIMES.sub(r"\1TIME", text))
 
 

@@ -8,8 +8,9 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.event.shared import event_id_in
+from farside.cli.receipts import ReceiptFile
 from farside.cli.terminal.text import Failure, failing_on, say, warn
-from farside.client import AsyncClient, Refusal
+from farside.client import AsyncClient, Frame, Refusal
 from farside.client.bot_runner import BotRunner, CannotPlay
 from farside.games.lab.bot_files import BadBot, bot_for, is_bot_path, load_bot
 from farside.games.registry import UnknownGame, game_ids, rulebook
@@ -52,7 +53,7 @@ async def bot(
         await _enter(client, event := event_id_in(event), code, spec)
 
     client.retry_s, client.on_retry = math.inf, _OutageNotice()
-    runner = BotRunner(client, spec, say)
+    runner = _RunnerWithReceipts(client, spec, say)
     if stay or not (given or event):
         say("Waiting for matches. Seat that player id in one, or stop with Ctrl-C.")
         await runner.play_all(game)
@@ -104,6 +105,17 @@ async def _play(runner: BotRunner, match_id: str) -> bool:
         warn(one_line(f"{match_id}: {error}"))
         return False
     return True
+
+
+class _RunnerWithReceipts(BotRunner):
+    async def play(self, match_id: str) -> Frame:
+        receipt = ReceiptFile(self._client, match_id, save_every_s=10)
+        try:
+            async with receipt.kept():
+                return await super().play(match_id)
+        finally:
+            if receipt.path:
+                say(f"The receipt of {match_id} is in {receipt.path}")
 
 
 class _OutageNotice:

@@ -1,6 +1,7 @@
 """`farside play`: start, join or come back to a match, and play it from a menu."""
 
 import asyncio
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, parse_options, preset_flag, preset_options
+from farside.cli.receipts import ReceiptFile, saved_receipt
 from farside.cli.terminal.display import Display
 from farside.cli.terminal.keyboard import UserQuit, open_keyboard
 from farside.cli.terminal.ratings import show_rating_changes
@@ -156,8 +158,9 @@ async def sit(connection: Connection, match: Match) -> None:
             connection.while_away = "Your clock runs on while you are offline."
             checking = asyncio.create_task(connection.keep_checking(match_id))
         session = PlaySession(client, display, connection.note_contact)
-        with open_keyboard(session.status) as keyboard:
-            await session.run(keyboard)
+        async with ReceiptFile(client, match_id, save_every_s=1).kept():
+            with open_keyboard(session.status) as keyboard:
+                await session.run(keyboard)
         finished = True
     except UserQuit:
         pass
@@ -169,9 +172,15 @@ async def sit(connection: Connection, match: Match) -> None:
             say(f"\nYour seat is kept.{clock} To come back:\n  {connection.own_command('play', match_id)}")
             if match.status == "waiting":
                 say(f"To back out:\n  {connection.own_command('cancel', match_id)}")
+        if not finished and (receipt := saved_receipt(match)):
+            say(f"Your receipt so far is in {receipt}")
     if finished:
         await show_rating_changes(client, match)
         command = connection.own_command if match.private else connection.command
+        if receipt := saved_receipt(match):
+            verify = shlex.join(["farside", "verify", "-", "--receipt", str(receipt)])
+            say(f"\nYour receipt is in {receipt}")
+            say(f"To check the server's record against it:\n  {command('export', match_id)} | {verify}")
         say(f"\nTo see it again, with every secret:\n  {command('replay', match_id, '--seat', 'everything')}")
 
 

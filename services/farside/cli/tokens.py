@@ -30,12 +30,7 @@ def saved_token(server: str, name: str) -> str | None:
 def save_token(server: str, name: str, token: str) -> None:
     path = _path(server, name)
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # mkstemp makes the file with mode 600, and the rename means that no reader sees half of it.
-        handle, draft = tempfile.mkstemp(dir=path.parent)
-        with open(handle, "w", encoding="utf-8") as file:
-            json.dump({"server": server, "name": name, "token": token}, file)
-        os.replace(draft, path)
+        write_private(path, json.dumps({"server": server, "name": name, "token": token}))
     except OSError as error:
         raise Failure(
             f"Your token can't be saved in {path.parent}: {error.strerror}. "
@@ -45,3 +40,12 @@ def save_token(server: str, name: str, token: str) -> None:
 
 def forget_token(server: str, name: str) -> None:
     _path(server, name).unlink(missing_ok=True)
+
+
+def write_private(path: Path, text: str) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # mkstemp makes the file with mode 600, and the rename means that no reader sees half of it.
+    handle, draft = tempfile.mkstemp(dir=path.parent)
+    with open(handle, "w", encoding="utf-8") as file:
+        file.write(text)
+    os.replace(draft, path)

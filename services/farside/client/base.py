@@ -93,7 +93,7 @@ class BaseClient:
     async def call(self, name: str, /, **fields: Any) -> Plain:
         """Call a method by its name in the protos, with the API's JSON in and out."""
         method = method_named(name, streams=False)
-        request = _request(method, fields)
+        request = plain_request(method, fields)
         backoff = Backoff(self)
         while True:
             try:
@@ -104,7 +104,7 @@ class BaseClient:
     async def stream(self, name: str, /, **fields: Any) -> AsyncGenerator[Plain, None]:
         """A streaming method's items. Once one has come, a break is raised: only you know how to resume."""
         method = method_named(name, streams=True)
-        request = _request(method, fields)
+        request = plain_request(method, fields)
         backoff, begun = Backoff(self), False
         while True:
             try:
@@ -169,7 +169,7 @@ class BaseClient:
             raise Refusal("unauthenticated", "That isn't a token: it holds characters that no token has.")
 
 
-def _request(method: Method, fields: Plain) -> Plain:
+def plain_request(method: Method, fields: Plain) -> Plain:
     """Plain JSON values, so that every transport takes the same things: structs and tuples too."""
     try:
         encoded = msgspec.json.encode({name: value for name, value in fields.items() if value is not None})

@@ -104,6 +104,7 @@ class BlockingCalls:
     preview_order = _blocking(AsyncClient.preview_order)
     preview_roster = _blocking(AsyncClient.preview_roster)
     ready = _blocking(AsyncClient.ready)
+    receipt = _blocking(AsyncClient.receipt)
     redeem_sign_in_link = _blocking(AsyncClient.redeem_sign_in_link)
     refuse_entries = _blocking(AsyncClient.refuse_entries)
     register = _blocking(AsyncClient.register)

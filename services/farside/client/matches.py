@@ -5,7 +5,8 @@ from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any
 
-from farside.client.base import Backoff, BaseClient, method_named
+from farside.client.base import Backoff, method_named
+from farside.client.receipts import ReceiptCalls
 from farside.client.results import typed
 from farside.client.types import (
     Clock,
@@ -28,7 +29,7 @@ LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
 
 
-class MatchCalls(BaseClient):
+class MatchCalls(ReceiptCalls):
     async def create_guest(self, name: str) -> Guest:
         """Become a new player. The client uses the new token from now on."""
         guest = typed(await self.call("CreateGuest", name=name), Guest)

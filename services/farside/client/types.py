@@ -497,6 +497,7 @@ class Match(Struct, frozen=True):
     options_title: str = ""
     variant: str = ""
     sides: list[int] = []
+    setup_hash: str = ""
 
 
 class MatchRatings(Struct, frozen=True):

@@ -11,6 +11,7 @@ from msgspec import Struct
 from farside.games.referee import Setup
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
+from farside.receipts.terms import Terms, clock_terms
 
 FORMAT = 1
 FILE_BYTES_MAX = 64 * 2**20
@@ -44,6 +45,21 @@ class FileHeader(Struct, frozen=True, omit_defaults=True):
     created_ms: int
     ruling: str = ""
     """What a director has made of the match, in words. The entries are the match as it was played."""
+
+    @property
+    def terms(self) -> Terms:
+        setup = self.setup
+        return Terms(
+            self.match_id,
+            self.created_ms,
+            setup.game,
+            setup.rules_version,
+            setup.options,
+            clock_terms(msgspec.to_builtins(setup.clock)),
+            tuple(player.player_id for player in self.players),
+            setup.unready,
+            setup.seed_hash,
+        )
 
 
 class MatchFile(Struct, frozen=True):

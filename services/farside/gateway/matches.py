@@ -340,6 +340,8 @@ class Matches:
             await self._identities.fill_in(match.players)
             tell_bots_apart(match.players)
             header, result = read_header(records[0]), match.result
+            for player, played_as in zip(match.players, header.players, strict=True):
+                player.player_id = played_as  # The set-up's hash has the ids from before any merge.
             records[0] = msgspec.json.encode(
                 {
                     "format": header.format,

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
+from farside.receipts.terms import MATCH_FIELDS, terms_of
+from farside.runtime import proto_json
 from farside.store import archived_matches, holds, keys, lists, merges, outcomes, streams
 from farside.store.archive import Damaged
 from farside.store.connection import Command, Store
@@ -138,6 +140,8 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
         ]
     replies = await store.calls(commands)
     matches = await _with_archived(store, match_ids, replies[1::4])
+    for started in filter(None, matches):
+        started.setup_hash = _setup_hash(started)
     over = (match for match in matches if match and match.status == "finished")
     await merges.follow(store, [each for match in over for each in (*match.players, *match.casters)])
     for index, match in enumerate(matches):
@@ -152,6 +156,12 @@ async def describe(store: Store, match_ids: Sequence[str], reader: str = "") -> 
             match.your_move = match.seat in read_metadata(newest[0][1][1]).waiting
     await _word_results(store, [match for match in matches if match and match.HasField("result")])
     return matches
+
+
+def _setup_hash(stored: table_pb2.Match) -> str:
+    """Worked out and not stored, so that older matches have one too. It takes the ids from before merges."""
+    fields = stored.DESCRIPTOR.fields_by_name
+    return terms_of({name: proto_json.plain_field(stored, fields[name]) for name in MATCH_FIELDS}).hash
 
 
 async def _word_results(store: Store, finished: Sequence[table_pb2.Match]) -> None:

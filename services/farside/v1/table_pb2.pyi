@@ -476,6 +476,7 @@ class Match(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     CLOCK_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
+    SETUP_HASH_FIELD_NUMBER: _builtins.int
     CREATED_MS_FIELD_NUMBER: _builtins.int
     FINISHED_MS_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
@@ -514,6 +515,10 @@ class Match(_message.Message):
     """Every option, defaults too."""
     seed_hash: _builtins.str
     """SHA-256 of the secret seed. Keep it, and `farside verify` can show that the deal was fixed from the start."""
+    setup_hash: _builtins.str
+    """SHA-256 of the whole set-up: the id, time, game, rules version, options, clock, players' ids at the start,
+    ready check and `seed_hash`. Empty until the match starts.
+    """
     created_ms: _builtins.int
     """Unix time."""
     finished_ms: _builtins.int
@@ -594,6 +599,7 @@ class Match(_message.Message):
         options: _builtins.str = ...,
         clock: Global___Clock | None = ...,
         seed_hash: _builtins.str = ...,
+        setup_hash: _builtins.str = ...,
         created_ms: _builtins.int = ...,
         finished_ms: _builtins.int = ...,
         result: Global___Result | None = ...,
@@ -624,7 +630,7 @@ class Match(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "clock", b"clock", "result", b"result", "seat", b"seat", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "options_title", b"options_title", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation", "_clock", b"_clock", "_result", b"_result", "_seat", b"_seat", "_settings", b"_settings", "cancellation", b"cancellation", "casters", b"casters", "challenge", b"challenge", "clock", b"clock", "closed", b"closed", "created_ms", b"created_ms", "delay_s", b"delay_s", "event_id", b"event_id", "finished_ms", b"finished_ms", "game", b"game", "held_reason", b"held_reason", "invitation", b"invitation", "invited", b"invited", "lapses_ms", b"lapses_ms", "maker_id", b"maker_id", "match_id", b"match_id", "open_table", b"open_table", "options", b"options", "options_title", b"options_title", "players", b"players", "private", b"private", "rated", b"rated", "ready_check_seats", b"ready_check_seats", "rematch_of", b"rematch_of", "result", b"result", "rules_version", b"rules_version", "seat", b"seat", "seed_hash", b"seed_hash", "settings", b"settings", "setup_hash", b"setup_hash", "sides", b"sides", "status", b"status", "unlisted_until_ms", b"unlisted_until_ms", "unrated_reason", b"unrated_reason", "variant", b"variant", "your_move", b"your_move"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__cancellation: _TypeAlias = _typing.Literal["cancellation"]  # noqa: Y015
     _WhichOneofArgType__cancellation: _TypeAlias = _typing.Literal["_cancellation", b"_cancellation"]  # noqa: Y015

@@ -1,11 +1,13 @@
 """Two records of one person become one, by a claim or by an admin."""
 
+import json
 from functools import partial
 
 from farside.league.players.model import Merged
 from farside.store.league.keys import PREFIX
 from tests.league.people.club import EVENING, club_at, id_of
 from tests.support.league import PASSWORD, everything_in, league_at, new_admin, settings_of
+from tests.support.receipts import verified
 from tests.support.tables import eventually, refusal_of, store_of
 
 
@@ -91,6 +93,7 @@ async def test_an_admin_merges_matches_blocks_and_a_ban(system):
         await new.leave_event(event_id)
         running = (await old.create_match("deep-scan", [old_id, club.director_id])).match_id
         assert "isn't over" in await obstacles(old_id, new_id)
+        await old.get_frame(running)
         await old.resign(running)
 
         merged = await admin.merge_players(old_id, new_id)
@@ -98,6 +101,11 @@ async def test_an_admin_merges_matches_blocks_and_a_ban(system):
         listed = await new.list_matches(mine=True, status="finished")
         assert [(each.match_id, each.seat) for each in listed] == [(running, 0), (own, 0), (private, 0)]
         assert await new.export(private)
+        # The file and the set-up's hash keep the id that the match was played under.
+        assert verified(await new.export(running), await old.receipt(running)).seats[0].in_play
+        assert (await new.get_match(running)).setup_hash == json.loads(await old.receipt(running))[
+            "setup_hash"
+        ]
         assert (await new.call("GetFrame", match_id=private))["seat"] == 0
         assert (await new.get_event(event_id)).you.entrant.status == "entered"
         assert (await club.public.get_profile(old_id)).player_id == new_id

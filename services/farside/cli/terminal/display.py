@@ -48,6 +48,8 @@ class Display:
             say(f"Spectators see everything {match.delay_s:g} s late.")
         if match.seed_hash:
             say(f"Seed hash: {match.seed_hash}")
+        if match.setup_hash:
+            say(f"Set-up hash: {one_line(match.setup_hash)}")
         if match.status == "held":
             say(f"The match is held until the server's admin frees it. {one_line(match.held_reason)}")
 

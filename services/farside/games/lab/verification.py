@@ -1,6 +1,7 @@
 """Decides a match file's commands again, and compares what comes of them with what the file says."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -8,11 +9,13 @@ import msgspec
 from farside import outcomes
 from farside.games.kit import BadOptions, Result
 from farside.games.lab.difference import first_difference
+from farside.games.lab.receipt_check import Coverage, SeatRecord, check_header
 from farside.games.match_file import BadMatchFile, MatchFile
 from farside.games.referee import Entry, Match, Refused, Rulebook, set_up
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import UnknownGame, UnknownVersion, rulebook
+from farside.receipts.receipt import Receipt
 
 _COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms", "cause")
 
@@ -24,12 +27,23 @@ class Verified(msgspec.Struct, frozen=True):
     result: Result
     report: outcomes.Result
     """The result with its cause, in words."""
+    seats: tuple[Coverage, ...] = ()
+    """How much the receipts show, for each seat that has any."""
 
 
-def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None = None) -> Verified:
+def verify(
+    file: MatchFile,
+    seed_hash: str | None = None,
+    rules: Rulebook | None = None,
+    *,
+    setup_hash: str | None = None,
+    receipts: Sequence[Receipt] = (),
+) -> Verified:
     """Raises BadMatchFile at the first line that differs. `rules` stands in for the installed game."""
     _check_seed(file, seed_hash)
+    _check_setup(file, setup_hash, receipts)
     match = _blank_match(file, rules)
+    records = [SeatRecord(seat, match) for seat in sorted({receipt.seat for receipt in receipts})]
     number, entries, moves = file.header_line, 0, 0
     for number, stored in file.entries():
         if match.result:
@@ -43,11 +57,14 @@ def verify(file: MatchFile, seed_hash: str | None = None, rules: Rulebook | None
                 f"differs: at `{found.field}` the file has {found.one}, but the rules give {found.other}."
             )
             raise BadMatchFile(message, number)
+        for record in records:
+            record.add(number, entry)
         entries += 1
         moves += entry.command == "move"
     if match.result is None or (report := match.report()) is None:
         raise BadMatchFile(f"is missing: the file stops at line {number}, before the match ends.", number + 1)
-    return Verified(match.game.title, entries, moves, match.result, report)
+    seats = tuple(record.hold_against(receipts) for record in records)
+    return Verified(match.game.title, entries, moves, match.result, report, seats)
 
 
 def _without_wording(entry: dict[str, Any]) -> dict[str, Any]:
@@ -63,6 +80,17 @@ def _check_seed(file: MatchFile, seed_hash: str | None) -> None:
         raise BadMatchFile("has a seed that doesn't match its own seed_hash.", file.header_line)
     if seed_hash is not None and seed_hash.strip().lower() != actual:
         raise BadMatchFile(f"has a seed whose hash is {actual}, not the one you gave.", file.header_line)
+
+
+def _check_setup(file: MatchFile, setup_hash: str | None, receipts: Sequence[Receipt]) -> None:
+    try:
+        actual = file.header.terms.hash
+    except (UnicodeError, RecursionError, msgspec.MsgspecError) as error:
+        raise BadMatchFile(f"isn't a valid header: {error}.", file.header_line) from None
+    if setup_hash is not None and setup_hash.strip().lower() != actual:
+        raise BadMatchFile(f"has a set-up whose hash is {actual}, not the one you gave.", file.header_line)
+    for receipt in receipts:
+        check_header(file, receipt)
 
 
 def _blank_match(file: MatchFile, rules: Rulebook | None) -> Match:

@@ -3,10 +3,11 @@
 import { stream } from "../shell/api.js";
 
 /** Calls `onFrame(frame, log)` for each. A frame gains `heard`, the moment from which its clocks run. */
-export function follow(matchId, onFrame, { says_ready = false, ...options }) {
+export function follow(matchId, onFrame, { says_ready = false, receipt, ...options }) {
   const log = [];
   let last = 0;
-  const take = (frame) => {
+  const take = (frame, text) => {
+    receipt?.note("frame", text, last);
     if (frame.frame > last) log.push(...frame.log);
     last = frame.frame;
     onFrame({ ...frame, heard: performance.now() }, log);

@@ -10,6 +10,7 @@ import { hasStarted, isCaster, openMatch } from "../match/open.js";
 import { followRulings, scoreTable, verdict } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
 import { ReadyPrompt } from "../match/ready.js";
+import { Receipt } from "../match/receipt.js";
 import { Rematch } from "../match/rematch.js";
 import { playerLink } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
@@ -46,7 +47,8 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const { PushSwitch } = waitsForOthers ? await imported(import("../app/switch.js")) : {};
   if (seated) noteKnown(game);
   if (seated && match.status !== "finished") reportLooking(match_id, signal);
-  const play = (move, move_number) => call("Play", { match_id, move_number, move });
+  const receipt = seated ? new Receipt(match, signal) : null;
+  const play = (move, move_number) => receipt.send("Play", { match_id, move_number, move });
   const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
   const table = new Table(game, board, seated ? { play, whyNot } : {});
   const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);
@@ -57,7 +59,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const pushes = PushSwitch && new PushSwitch(draw, signal);
   const rematch = new Rematch(match, game, draw);
   const event = EventNews ? new EventNews(match, draw, signal) : null;
-  const resign = new Action(() => call("Resign", { match_id }).then(() => table.closeDrawer()), draw);
+  const resign = new Action(() => receipt.send("Resign", { match_id }).then(() => table.closeDrawer()), draw);
 
   const mayRematch = () => !frame.result.outcomes.some((word) => word === "banned" || word === "deleted");
 
@@ -69,7 +71,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch() ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
-    ${mayRematch() ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call}
+    ${mayRematch() ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup}
   </section>`;
 
   function resignation() {
@@ -92,6 +94,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
           <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>${embedButton(address)}`}
     <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
+    <p class="muted small">The whole set-up's fingerprint: <code>${match.setup_hash}</code></p>
   </div>`;
 
   const notices = () => [
@@ -159,8 +162,9 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   // What changes the seat's own part never waits for a rest, since its clock may be running.
   const isUrgent = (news) =>
     !frame || game.real_time || news.move_number !== frame.move_number || !news.offers.length !== !frame.offers.length;
-  await follow(match_id, (news, log) => pace.add([news, [...log]], isUrgent(news)), { signal, says_ready: true });
+  await follow(match_id, (news, log) => pace.add([news, [...log]], isUrgent(news)), { signal, says_ready: true, receipt });
   pace.flush();
+  receipt?.check(draw);
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   chat.listen();
   await followRulings(match, (...ruled) => draw(([frame.result, match] = ruled)), { signal });

@@ -18,7 +18,7 @@ export default async function (page) {
   const opened = await openMatch(page.params.id, { signal: page.signal });
   const { match, game } = opened;
   const theatre = new Theatre(opened, page, draw);
-  const proof = new Proof(match, draw);
+  const proof = new Proof(match, draw, page.signal);
 
   function share() {
     const moment = new URLSearchParams(Object.entries(theatre.query).filter(([, value]) => value !== ""));

@@ -1,20 +1,10 @@
 // Downloading a match's file, and having it verified.
 
+import { fileName, saveMatch } from "../match/file.js";
 import { seedHashOf } from "../match/memory.js";
 import { call } from "../shell/api.js";
-import { Action, counted, refusal, saveFile } from "../shell/widgets.js";
+import { Action, counted, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-
-async function download(match_id, name) {
-  const lines = [];
-  let offset = 0;
-  do {
-    const page = await call("Export", { match_id, offset });
-    lines.push(page.lines.join("\n"), "\n");
-    offset = page.next_offset;
-  } while (offset);
-  saveFile(name, "application/x-ndjson", lines);
-}
 
 export class Proof {
   #verification = null;
@@ -22,12 +12,20 @@ export class Proof {
   #name;
   #verify;
   #download;
+  #receipt = null;
 
-  constructor({ match_id, game }, redraw) {
-    [this.#hash, this.#name] = [seedHashOf(match_id), `${game}-${match_id}.jsonl`];
-    const verify = async () => (this.#verification = await call("Verify", { match_id, seed_hash: this.#hash }));
+  constructor(match, redraw, signal) {
+    const { match_id } = match;
+    [this.#hash, this.#name] = [seedHashOf(match_id), fileName(match)];
+    const verify = async () => {
+      if (match.seat !== null) {
+        const { ReceiptPanel } = await import("../receipt/panel.js");
+        await (this.#receipt = new ReceiptPanel(match, redraw, signal)).check();
+      }
+      this.#verification = await call("Verify", { match_id, seed_hash: this.#hash });
+    };
     this.#verify = new Action(verify, redraw);
-    this.#download = new Action(() => download(match_id, this.#name).then(verify), redraw);
+    this.#download = new Action(() => saveMatch(match).then(verify), redraw);
   }
 
   get buttons() {
@@ -47,6 +45,7 @@ export class Proof {
         <code>farside verify ${this.#name}${this.#hash && ` --seed-hash ${this.#hash}`}</code>
       </p>
     </div>`;
-    return [verified ? confirmed() : refusal(fault && `This match doesn't verify. ${fault}`), this.#verify.refusal, this.#download.refusal];
+    if (this.#receipt?.failed) return this.#receipt.markup;
+    return [this.#receipt?.markup, verified ? confirmed() : refusal(fault && `This match doesn't verify. ${fault}`), this.#verify.refusal, this.#download.refusal];
   }
 }

@@ -58,7 +58,7 @@ const socket = new Socket({
       settle(request).reject(new Refusal(message.error.code, message.error.message));
     } else if ("item" in message) {
       request.failures = 0;
-      request.onItem(message.item);
+      request.onItem(message.item, text);
     } else settle(request).resolve(message.ok);
     for (const [id] of text.matchAll(/\bp[0-9a-f]{16}\b/g)) mentioned.add(id);
     report();
