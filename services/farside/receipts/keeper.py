@@ -52,8 +52,15 @@ class Keeper:
 
     def note_frame(self, frame: Mapping[str, Any], after: int) -> None:
         """A frame as plain JSON, which holds the events since frame `after`."""
-        if frame["result"] and not self._result:
-            self._result = msgspec.convert(frame["result"], ShownResult)
+        if (result := frame["result"]) and not self._result:
+            self._result = ShownResult(
+                tuple(result["ranks"]),
+                tuple(result["scores"]),
+                result["ending"],
+                result.get("cause", ""),
+                tuple(result.get("outcomes", ())),
+                result.get("tie_break", ""),
+            )
         if len(self._fields) <= FIELDS_MAX and add_fields(frame["view"], self._tree):
             self._fields = list(dict.fromkeys([*self._fields, *paths_in(self._tree)]))
         number, shown = frame["frame"], self._shown
