@@ -11,7 +11,7 @@ import click
 import uvloop
 
 from farside.runtime.refusals import Refusal
-from loadtest.system import SystemFailed
+from farside.testing.system import SystemFailed
 from loadtest.target import Target, aimed_at
 
 Figures = dict[str, Any]

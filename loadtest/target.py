@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from farside.testing.system import System
 from loadtest import usage
-from loadtest.system import System
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ from farside.supervisor.ports import LOOPBACK, Ports
 from farside.supervisor.reaper import Reaper, signal_group
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, broker_server, store_server
+from farside.testing.system import FARSIDE, START_S_MAX, SystemFailed
 from loadtest.chaos.proxy import Proxy
 from loadtest.chaos.stores import PRIMARY_NAME, ClusterStores, SentinelStores
-from loadtest.system import FARSIDE, START_S_MAX, SystemFailed
 
 DRAIN_S_MAX = 30
 SENTINELS = 3

@@ -19,13 +19,13 @@ import uvloop
 from farside.games.registry import game_ids
 from farside.maintenance.stores import on_store
 from farside.store.status import count_matches
+from farside.testing.system import SystemFailed
 from loadtest.chaos.fleet import Fleet, FleetSize
 from loadtest.chaos.judge import FAILURES, Findings, judge
 from loadtest.chaos.players import Population
 from loadtest.chaos.proxy import Way
 from loadtest.chaos.schedule import EVERYTHING, KINDS, Fault, bursts
 from loadtest.chaos.stores import DEATHS, ClusterStores
-from loadtest.system import SystemFailed
 
 HURRIED_S = 3
 STORE_RECOVERY_S_MAX = 15

@@ -26,12 +26,12 @@ from farside.store.archive.databases import connect
 from farside.store.archived_matches import Summary, Whole
 from farside.store.connection import Store
 from farside.store.status import archived_on
+from farside.testing.system import System, wait_until
 from farside.v1.table_pb2 import Match
 from loadtest.figures import Figures, progress, show
 from loadtest.players import Guest, in_groups, new_guests
 from loadtest.runs.moves import SET_UP_S_MAX
 from loadtest.sockets import Socket
-from loadtest.system import System, wait_until
 
 GAME, RARE_GAME = "deep-scan", "hubble"
 FLAGS = ("--games", f"{GAME},{RARE_GAME}", "--archive-after", "0")

@@ -16,11 +16,11 @@ from farside.client import AsyncClient
 from farside.runtime.refusals import Refusal
 from farside.runtime.settings import Settings
 from farside.supervisor.redis_servers import connect
+from farside.testing.system import FARSIDE, System, SystemFailed
 from loadtest import usage
 from loadtest.figures import Figures, progress, show
 from loadtest.players import WORKLOADS
 from loadtest.runs import moves
-from loadtest.system import FARSIDE, System, SystemFailed
 from loadtest.target import Target
 
 SETTLE_S = 10.0

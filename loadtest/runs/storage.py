@@ -15,11 +15,11 @@ from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import game_ids, rulebook
 from farside.store import keys
+from farside.testing.system import wait_until
 from loadtest.figures import Figures, measured, progress, show
 from loadtest.players import in_groups, new_guests
 from loadtest.runs.moves import SET_UP_S_MAX
 from loadtest.sockets import Socket
-from loadtest.system import wait_until
 from loadtest.target import Target
 
 SEATS = 4

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.support import game_table
-from tests.support.browser import Visitor, launch
+from farside.testing import game_table
+from farside.testing.browser import Visitor, launch
 from tests.support.system import System
 
 

@@ -11,10 +11,10 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.store import keys
+from farside.testing import game_table
+from farside.testing.browser import WAIT_MS_MAX
 from tests.browser.events import new_event
-from tests.support import game_table
 from tests.support.accessibility import assert_accessible
-from tests.support.browser import WAIT_MS_MAX
 from tests.support.plain_http import call
 from tests.support.push import push_service
 from tests.support.system import wait_until

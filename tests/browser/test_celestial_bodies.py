@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from farside.games.celestial_bodies.moves import SampleGalaxy
 from farside.games.kit import EVERYTHING, PUBLIC
+from farside.testing import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.games.celestial_bodies import galaxies
 from tests.support.accessibility import assert_accessible
-from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.support.system import wait_until
 
 GAME = "celestial-bodies"

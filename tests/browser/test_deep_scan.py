@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.game_table import play_at_every_size, play_by_keyboard
+from farside.testing import play_at_every_size, play_by_keyboard
 
 
 def eagerly(targets, dice):

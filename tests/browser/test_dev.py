@@ -7,10 +7,10 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from farside.testing import SIZES
 from tests.support import outside_packages
 from tests.support.accessibility import assert_accessible, assert_fits_a_finger
 from tests.support.browser import MARKUP
-from tests.support.game_table import SIZES
 from tests.support.questions_game import Questions
 from tests.support.system import FARSIDE, wait_until
 

@@ -7,8 +7,8 @@ from farside.games.drop_pods.bot import SensibleBot
 from farside.games.kit import Dice, Turn
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
+from farside.testing import assert_fits, play_at_every_size, play_by_keyboard
 from tests.support.accessibility import assert_accessible
-from tests.support.game_table import assert_fits, play_at_every_size, play_by_keyboard
 
 FAST = {"radius": 4, "speed": 6}
 WISHES = ("Send it", "Buy", "Deliver", "Hook", "Pack for", "Add", "Done buying", "No trade", "End turn")

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods import moves as m
 from farside.games.kit import EVERYTHING, private, public
+from farside.testing import SIZES, assert_fits
 from tests.games.drop_pods.tables import AT, BLUE, GREEN, RED, Position, loaded
 from tests.support.accessibility import assert_accessible
-from tests.support.game_table import SIZES, assert_fits
 
 
 def crowded():

@@ -6,9 +6,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from farside.testing.browser import CLUB_HOST
 from tests.browser.events import new_event, order, play_round
 from tests.support.accessibility import assert_accessible
-from tests.support.browser import CLUB_HOST, MARKUP
+from tests.support.browser import MARKUP
 
 
 class ClubPage(BaseHTTPRequestHandler):

@@ -9,7 +9,7 @@ from farside.games.escape_pod.events import Acted
 from farside.games.escape_pod.moves import ThrowObstacle
 from farside.games.escape_pod.state import Options, blank
 from farside.games.kit import EVERYTHING, PUBLIC, replace
-from tests.support import game_table
+from farside.testing import game_table
 from tests.support.accessibility import assert_accessible
 from tests.support.system import wait_until
 

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from farside.games.hubble import events as e
 from farside.games.hubble.moves import Maintain
 from farside.games.kit import EVERYTHING, PUBLIC, public
+from farside.testing import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.browser.test_table import NOTE_MOTION
 from tests.games.hubble import tables
 from tests.support.accessibility import assert_accessible
-from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 
 RING = "###/#@#/.##"
 

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.games.registry import game_ids
-from tests.support import game_table
+from farside.testing import game_table
 from tests.support.browser import MARKUP
 
 

@@ -8,8 +8,8 @@ from msgspec import Meta
 from playwright.sync_api import expect
 
 from farside.games.kit import Data, Tagged
-from farside.games.registry import game_ids
 from tests.support.accessibility import assert_accessible
+from tests.support.games import OUR_GAMES
 
 SMALL_TARGETS = """form => [...form.querySelectorAll("button, select, input, summary")]
     .map(each => each.closest("label") ?? each)
@@ -48,7 +48,7 @@ def options_of_the_match(visitor):
 
 def test_every_games_form_fits_a_phone_and_a_thumb(visit):
     ada = visit("Ada", phone=True)
-    for game in game_ids():
+    for game in OUR_GAMES:
         page = open_form(ada, game)
         for name in page.get_by_role("button", name="Edit").evaluate_all("all => all.map(e => e.ariaLabel)"):
             ada.button(name).click()

@@ -8,9 +8,9 @@ from farside.games.kit import EVERYTHING, PUBLIC
 from farside.games.referee.rulebook import to_json
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.bot import SensibleBot
+from farside.testing import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.games.star_charts.tables import AT, BLUE, GAME, RED, Position, rolls
 from tests.support.accessibility import assert_accessible
-from tests.support.game_table import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.support.playthroughs import begin
 
 WISHES = ("Reveal it", "Buy technology", "Hook", "Look at", "Push it", "Keep it", "Fly", "End turn")

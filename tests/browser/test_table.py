@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support import game_table
+from farside.testing import game_table
 from tests.support.accessibility import assert_accessible
 
 LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2 + " the First"

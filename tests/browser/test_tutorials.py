@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from farside.games.registry import game_ids, rulebook
-from tests.support import game_table
+from farside.games.registry import rulebook
+from farside.testing import game_table
 from tests.support.accessibility import assert_accessible
+from tests.support.games import OUR_GAMES
 
-TAUGHT = [game for game in game_ids() if rulebook(game).game.tutorial]
+TAUGHT = [game for game in OUR_GAMES if rulebook(game).game.tutorial]
 TAPS_IN_A_STEP_MAX = 20
 # What is watched between steps passes at once.
 _HURRY = "{ const wait = setTimeout; window.setTimeout = (act, ms) => wait(act, ms <= 1100 ? 0 : ms); }"

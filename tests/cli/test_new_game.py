@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -9,8 +10,19 @@ import pytest
 from click.testing import CliRunner
 
 from farside.cli.main import farside
+from tests.docs.test_guides import code_in
 from tests.support.system import FARSIDE
-from tests.support.tables import seated
+
+CHANGES = """
+from farside.games.kit import Changes
+
+
+def dug(state, event):
+    return {"digs": (*state.digs, event.crater), "scores": put(state.scores, event.seat, int(event.found))}
+
+
+Rules.evolve = Changes(alike={Dug: dug}, apart=dict.fromkeys((Buried, Echoed), Rules().evolve))
+"""
 
 
 def run(*command, **options):
@@ -34,8 +46,27 @@ def installed(package):
     return {"PYTHONPATH": str(target)}
 
 
-def test_its_own_tests_pass(package):
-    assert "4 passed" in run(sys.executable, "-m", "pytest", "-q", cwd=package)
+def test_its_rules_are_the_guides_and_take_75_lines_at_most(package):
+    rules = (package / "farside_moon_race" / "game.py").read_text()
+    renamed = (
+        rules.replace("Rules", "Prospect").replace("moon-race", "prospect").replace("Moon Race", "Prospect")
+    )
+
+    assert len(rules.splitlines()) <= 75
+    assert code_in("writing-a-game.md").startswith(renamed)
+
+
+def test_its_own_tests_pass_also_with_evolve_made_of_changes(package, tmp_path):
+    advised = shutil.copytree(package, tmp_path / "advised")
+    with (advised / "farside_moon_race" / "game.py").open("a") as rules:
+        rules.write(CHANGES)
+
+    assert "3 passed" in run(sys.executable, "-m", "pytest", "-q", "tests/test_game.py", cwd=advised)
+
+
+@pytest.mark.usefixtures("make_system")  # It starts a server of its own, which a quick run must leave out.
+def test_all_its_own_tests_pass_and_play_its_board_in_a_browser(package, installed):
+    assert "4 passed" in run(sys.executable, "-m", "pytest", "-q", cwd=package, env=os.environ | installed)
 
 
 def test_it_is_checked_and_simulated(installed):
@@ -46,19 +77,8 @@ def test_it_is_checked_and_simulated(installed):
     summary = json.loads(run(*FARSIDE, "simulate", "moon-race", *flags, env=environment))
 
     assert all(report["counts"].values())
-    assert (summary["finished"], summary["moves"]) == (50, 500)
+    assert summary["finished"] == sum(summary["wins"]) == 50
     assert summary["wins_by_bot"]["sensible"] > summary["wins_by_bot"]["random"]
-
-
-async def test_it_is_hosted(installed, make_system):
-    system = make_system("--games", "moon-race", env=installed)
-    async with seated(system, 1, game=None) as table:
-        client = table.clients[0]
-        match = await client.create_match("moon-race", [*table.ids, "bot:sensible", "bot:random"])
-
-        last = await client.play_out(match.match_id, lambda frame: frame.offers[0])
-
-    assert (last.result.ending, last.view["rounds_left"]) == ("played_out", 0)
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from farside.games.registry import game_ids
 from farside.store.keys import SHARDS
 from tests.deploy.composed import ROOT, SECRETS, compose_config, compose_services
+from tests.support.games import OUR_GAMES
 from tests.support.programs import program
 
 ALERTS = (ROOT / "deploy/prometheus/alerts.yml").read_text()
@@ -34,7 +34,7 @@ def test_every_game_has_a_pool_that_can_reach_only_the_broker():
     workers = [each for each in compose_services().values() if "rules" in (each["command"] or ())]
     settings = [each["environment"] for each in workers]
     assert (
-        sorted(each["FARSIDE_GAMES"] for each in settings if each["FARSIDE_QUEUES"] == "moves") == game_ids()
+        sorted(each["FARSIDE_GAMES"] for each in settings if each["FARSIDE_QUEUES"] == "moves") == OUR_GAMES
     )
     assert {network for each in workers for network in each["networks"]} == {"broker"}
     assert not re.search("store-secret|internal-secret", str(settings))

@@ -25,7 +25,7 @@ def test_the_game_guides_game_passes_its_own_tests(tmp_path, monkeypatch):
     for test in tests:
         test()
 
-    assert len(tests) == 6
+    assert len(tests) == 8
 
 
 def test_the_bot_guides_bot_plays_in_its_commands_and_beats_random(tmp_path, monkeypatch):

@@ -11,8 +11,9 @@ import pytest
 from farside.cli.main import COMMANDS
 from farside.cli.serve import serve
 from farside.cli.service import service
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import rulebook
 from farside.runtime.refusals import CODES
+from tests.support.games import OUR_GAMES
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -76,7 +77,7 @@ def test_every_command_is_listed():
     ] == []
 
 
-@pytest.mark.parametrize("game", game_ids())
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_a_games_page_names_each_option_and_move(game):
     rules, text = rulebook(game), page(f"games/{game}.md")
     assert [name for name in rules.options_type.__struct_fields__ if f"`{name}`" not in text] == []

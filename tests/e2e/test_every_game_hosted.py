@@ -10,7 +10,8 @@ from farside.games.lab.check.playthroughs import variants
 from farside.games.lab.playout import play_out
 from farside.games.lab.verification import verify
 from farside.games.referee import Match, set_up
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import rulebook
+from tests.support.games import OUR_GAMES
 from tests.support.hosted_twins import find_twins, hear_twins
 from tests.support.system import wait_until
 from tests.support.tables import seated
@@ -40,7 +41,7 @@ def bot_matches(system):
     with Client(system.url) as client:
         client.create_guest("Host")
         matches = {}
-        for game in game_ids():
+        for game in OUR_GAMES:
             seats, options = quickest_table(rulebook(game))
             players = [f"bot:{name}" for name in bots_for(rulebook(game), seats)]
             matches[game] = client.create_match(game, players, options=dict(options)).match_id
@@ -48,7 +49,7 @@ def bot_matches(system):
 
 
 @pytest.mark.usefixtures("bot_matches")
-@pytest.mark.parametrize("game", game_ids())
+@pytest.mark.parametrize("game", OUR_GAMES)
 async def test_the_gateway_sends_the_same_bytes_in_twin_worlds(system, game):
     rules = rulebook(game)
     async with seated(system, find_twins(rules)[0].setup.seats, game=None) as table:
@@ -58,7 +59,7 @@ async def test_the_gateway_sends_the_same_bytes_in_twin_worlds(system, game):
     assert all(sum('"view"' in text for text in heard) >= 3 for heard in one.values())
 
 
-@pytest.mark.parametrize("game", game_ids())
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_hosted_bots_play_it_to_its_end_and_the_export_verifies(bot_matches, game):
     client, matches = bot_matches
 

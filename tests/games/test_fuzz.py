@@ -14,19 +14,20 @@ from farside.games.kit import BadOptions
 from farside.games.lab.verification import verify
 from farside.games.referee import Match, set_up
 from farside.games.referee.rulebook import to_json
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import rulebook
 from farside.rules.jobs import command
 from farside.rules.states import pack
 from farside.runtime import proto_json
 from farside.runtime.public_api import public_services
 from farside.runtime.refusals import Refusal
 from farside.v1.rules_pb2 import Job, Verdict
+from tests.support.games import OUR_GAMES
 from tests.support.playthroughs import begin
 from tests.support.records import kept_match
 from tests.support.selection import example_count
 
 seeded = settings(max_examples=example_count(120), derandomize=True, deadline=None, database=None)
-every_game = pytest.mark.parametrize("game", game_ids())
+every_game = pytest.mark.parametrize("game", OUR_GAMES)
 EDGES = st.sampled_from(
     [-1, 0, 1, 2, 3, 7, 26, 99, 10**6, 2**63, -(2**63) - 1, 0.5, 1e308, "", "A1", "\0", "@#/#"]
 )

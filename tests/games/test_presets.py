@@ -13,8 +13,9 @@ from farside.games.kit import BadOptions, Preset
 from farside.games.lab.check.playthroughs import variants
 from farside.games.referee import Rulebook
 from farside.games.referee.setup import fault_in
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import rulebook
 from farside.rules.manifest import Manifest
+from tests.support.games import OUR_GAMES
 
 COMET = {"name": "comet", "price": 2, "shape": [[0, 0]]}
 
@@ -23,7 +24,7 @@ def selling(**changes):
     return {"catalogue": {"bodies": ["moon", COMET | changes]}}
 
 
-@pytest.mark.parametrize("game", game_ids())
+@pytest.mark.parametrize("game", OUR_GAMES)
 def test_options_are_worded_and_every_preset_suits_every_table(game):
     rules = rulebook(game)
     card = Manifest(rules)

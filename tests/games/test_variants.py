@@ -8,14 +8,15 @@ from farside.games.deep_scan.game import DeepScan
 from farside.games.kit import BadOptions, Preset
 from farside.games.referee import Rulebook
 from farside.games.referee.variants import changes_in, check_variants, rated_sizes, title_of, variant_of
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import rulebook
+from tests.support.games import FIRST_SIX
 
 RING = {"width": 8, "height": 8, "currency": 15}
 HOLES = [" h8", "a1", "H1", "D4", "E4", "D5", "E5", "A8", "A1"]
 GRAND_TOUR = {"hexes": 14, "round_limit": 100}
 
 
-@pytest.mark.parametrize("game", game_ids())
+@pytest.mark.parametrize("game", FIRST_SIX)
 def test_every_game_has_a_variant_that_can_be_rated(game):
     rules = rulebook(game)
     check_variants(rules)

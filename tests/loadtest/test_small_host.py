@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
+from farside.testing.system import FARSIDE
 from loadtest.runs import small_host
-from loadtest.system import FARSIDE
 
 
 @pytest.mark.slow

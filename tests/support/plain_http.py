@@ -1,31 +1,9 @@
 """Plays over the fixed HTTP routes with nothing but the standard library, as a stranger's script would."""
 
-import http.client
-import json
 import random
-from contextlib import closing
 
+from farside.testing.calls import call
 from tests.support.system import wait_until
-
-
-def call(url, method, path, body=None, token=None):
-    """The JSON of a 200. A 503 or a dropped connection is sent again."""
-
-    def attempt():
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {token}"} if token else {}
-        )
-        try:
-            with closing(http.client.HTTPConnection(url.removeprefix("http://"), timeout=30)) as connection:
-                connection.request(method, path, None if body is None else json.dumps(body), headers)
-                answer = connection.getresponse()
-                return None if answer.status == 503 else (answer.status, answer.read())
-        except (OSError, http.client.HTTPException):
-            return None
-
-    status, text = wait_until(attempt, f"{method} {path}")
-    assert status == 200, text
-    return json.loads(text)
 
 
 class DeepScanMatch:

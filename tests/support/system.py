@@ -7,8 +7,8 @@ from farside.supervisor.ports import Ports
 from farside.supervisor.reaper import Reaper
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, store_server
-from loadtest import system
-from loadtest.system import FARSIDE, SystemFailed, is_running, wait_until
+from farside.testing import system
+from farside.testing.system import FARSIDE, SystemFailed, is_running, wait_until
 
 __all__ = ["FARSIDE", "RedisServer", "System", "SystemFailed", "is_running", "wait_until"]
 

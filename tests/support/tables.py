@@ -1,21 +1,17 @@
 """Seats real clients at a hosted match, and plays it a move at a time."""
 
 import asyncio
-import json
 import secrets
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 
-import grpc
 import pytest
 import redis
 
 from farside.client import AsyncClient, Refusal, random_move
 from farside.games import registry
 from farside.games.kit import Dice, Turn
-from farside.runtime import rpc
-from farside.v1 import match_pb2_grpc
-from farside.v1.match_pb2 import CreateRequest
+from farside.testing.calls import call_match_service as call_match_service
+from farside.testing.calls import dealt_match as dealt_match
 
 TRANSPORTS = ("websocket", "http", "grpc")
 WAIT_S_MAX = 120
@@ -37,29 +33,6 @@ async def eventually(look):
 
 def store_of(system):
     return redis.Redis.from_url(system.addresses()["store"])
-
-
-async def call_match_service(system, method, request):
-    """An internal call, as the league makes it. It is sent again while the service is away."""
-    addresses = system.addresses()
-    async with rpc.channel(addresses["match"]) as channel, asyncio.timeout(WAIT_S_MAX):
-        call = getattr(match_pb2_grpc.MatchServiceStub(channel), method)
-        while True:
-            try:
-                return await call(request, metadata=rpc.credentials(addresses["internal_token"]))
-            except grpc.aio.AioRpcError as error:
-                if (refusal := rpc.refusal_of(error, "match")).code != "unavailable":
-                    raise refusal from None
-                await asyncio.sleep(0.05)
-
-
-def dealt_match(system, deal, options=None, **fields):
-    """The id of a new match whose seed is the number `deal`. It may be called under a running event loop."""
-    request = CreateRequest(
-        match_id=secrets.token_hex(12), seed=deal.to_bytes(32), options=json.dumps(options or {}), **fields
-    )
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, call_match_service(system, "Create", request)).result().match_id
 
 
 def sensible_move(game, frame):

@@ -17,10 +17,13 @@ PLACES = {
     "pyproject.toml": ".",
     "README.md": ".",
     "__init__.py": "{package}",
-    "pieces.py": "{package}",
     "game.py": "{package}",
+    "extras.py": "{package}",
     "bot.py": "{package}",
+    "board.js": "{package}/web",
+    "board.css": "{package}/web",
     "test_game.py": "tests",
+    "test_board.py": "tests",
 }
 
 
@@ -28,7 +31,7 @@ PLACES = {
 @click.argument("name")
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder. By default the game's id.")
 def new_game(name: str, out: Path | None) -> None:
-    """Write a package with a small game called NAME, a bot and tests, to change into your own."""
+    """Write a package with a small game called NAME, a bot, a board and tests, to change into your own."""
     words = re.split(r"[-_ ]+", name.strip().lower())
     game_id = "-".join(words)
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", game_id) or len(game_id) > ID_CHARS_MAX:

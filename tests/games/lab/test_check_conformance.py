@@ -4,6 +4,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import asdict
 
 from farside.cli.main import farside
 from farside.games.deep_scan import DeepScan
@@ -111,7 +112,7 @@ def test_a_planted_fault_is_caught(name, problem, members):
 
 def test_a_change_that_is_called_alike_and_reads_a_secret_is_caught():
     def counted(state, event):
-        return DeepScan.evolve.alike[Drew](state, event) | {"hands": state.hands}
+        return asdict(DeepScan.evolve(state, event))
 
     evolve = Changes(alike=DeepScan.evolve.alike | {Drew: counted}, apart=DeepScan.evolve.apart)
 

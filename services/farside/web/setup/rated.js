@@ -25,5 +25,5 @@ export function ratedEventHelp(game, { values: options, rated }) {
   const differs = ([key, value]) => JSON.stringify(chosen[key]) !== JSON.stringify(value);
   return rated && Object.entries(rankedOf(game)?.options ?? {}).some(differs)
     ? "These options depart from the Ranked preset. If the game can't rate them, the event will be unrated."
-    : `Results count toward the players' ratings. ${ratedOptions(game)}${variants.length ? ` Those in ${new Intl.ListFormat("en").format(variants)} are kept separately.` : ""}`;
+    : `Results count toward the players' ratings.${variants.length ? ` Those in ${new Intl.ListFormat("en").format(variants)} are kept separately.` : ""} ${ratedOptions(game)}`;
 }
