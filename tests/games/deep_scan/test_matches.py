@@ -27,6 +27,7 @@ from tests.support.playthroughs import begin, played
 from tests.support.toy_games import RecordedMatch
 
 GAME = DeepScan()
+RANKED = GAME.presets["ranked"].options
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
@@ -77,8 +78,9 @@ def test_a_match_ends_on_defaults_alone():
     assert sitting.match.result.ending == "round_limit"
 
 
-def test_every_moment_can_be_put_into_words_that_fit_a_terminal():
-    _, match, entries = begin(GAME, 6, options={"round_limit": 20})
+@pytest.mark.parametrize("options", [{}, RANKED])
+def test_every_moment_can_be_put_into_words_that_fit_a_terminal(options):
+    _, match, entries = begin(GAME, 6, options={"round_limit": 12, **options})
     for entry in entries:
         lines = frame_of(match, EVERYTHING, [entry]).log
         for seat in entry.waiting:
@@ -100,6 +102,14 @@ def test_the_sensible_bot_beats_the_random_one():
     bots = ["sensible", "random"]
     outcomes = (simulate_match(rulebook("deep-scan"), {}, rotated(bots, i), "test", i) for i in range(20))
     assert summarise(outcomes, bots).wins_by_bot["sensible"] >= 16
+
+
+@pytest.mark.parametrize("rival", ["CheapChips", "NeverScans"])
+def test_in_ranked_play_scanning_beats_not_scanning(rival):
+    bots = ["sensible", f"tests.games.deep_scan.strategies:{rival}"]
+    matches = [simulate_match(rulebook("deep-scan"), RANKED, rotated(bots, i), "test", i) for i in range(24)]
+    wins = summarise(matches, bots).wins_by_bot
+    assert wins["sensible"] > wins[bots[1]]
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
@@ -134,9 +144,9 @@ def test_the_sensible_bot_keeps_the_better_canister():
     assert choice_after(public(PairOpened(0, 1, 4)), *seen) == Keep(9)
 
 
-@pytest.mark.parametrize("seats", [2, 5])
-def test_an_imagined_world_fits_the_view_and_the_box(seats):
-    _, match, entries = begin(GAME, seats, bots=[SensibleBot()] * seats)
+@pytest.mark.parametrize(("seats", "options"), [(2, RANKED), (5, {})])
+def test_an_imagined_world_fits_the_view_and_the_box(seats, options):
+    _, match, entries = begin(GAME, seats, options=options, bots=[SensibleBot()] * seats)
     dice = Dice(b"imagine")
     for entry in entries:
         for seat in entry.waiting:

@@ -272,3 +272,40 @@ def test_a_third_seats_resignation_leaves_a_choice_open():
 def test_ending_early_opens_every_canister():
     scene = table()
     assert scene.run(GAME.end_early(scene)) == [public(e.CanistersRevealed(CUBES))]
+
+
+def test_in_a_survey_a_shake_also_draws_a_card():
+    assert table(survey=True).play(GREEN, SurfaceScan(LEFT)) == [
+        public(e.SurfaceScanned(GREEN, LEFT)),
+        private(GREEN, e.CubesCounted(LEFT, 3)),
+        *dealt(GREEN, 1),
+    ]
+
+
+def test_in_a_survey_a_deep_scan_opens_both_canisters_and_draws_two_cards():
+    scene = table(survey=True)
+    scene.play(GREEN, DeepScan(RIGHT))
+    assert scene.view(GREEN).cubes[LEFT : RIGHT + 1] == ("wgb", "bb")
+    assert scene.view(GREEN).hands[GREEN] == (4, 3, 2, 1, 1)
+    assert not any(scene.view(BLUE).cubes)
+    assert scene.view(PUBLIC).opened_by[LEFT : RIGHT + 1] == ((GREEN,), (GREEN,))
+    assert scene.truth.turn == BLUE
+
+
+def test_in_a_survey_a_shared_pair_is_picked_from_without_a_look():
+    scene = table(chips=[BLUE, BLUE], survey=True)
+    assert scene.play(GREEN, Navigate((4, 3, 2)))[1:] == [public(e.PairShared(BLUE, GREEN, HERE))]
+    scene.play(BLUE, Keep(RIGHT))
+    assert scene.truth.owners[LEFT : RIGHT + 1] == (GREEN, BLUE)
+    assert not any(scene.view(BLUE).cubes)
+    assert not any(scene.truth.opened_by)
+
+
+@pytest.mark.parametrize("hands", [(3, 5), (3, 4, 5), (3, 4, 5, 6, 7, 8)])
+def test_staggered_hands_grow_with_the_seat(hands):
+    scene = Scene(GAME, Options(staggered_hands=True), len(hands))
+    scene.start()
+    for seat in range(len(hands)):
+        scene.play(seat, PlaceShip(HERE))
+    assert scene.truth.hand_sizes == (hands[0] + 1, *hands[1:])
+    assert GAME.standing(scene.truth).notes[-1].endswith(f"; dealt {hands[-1]} cards")

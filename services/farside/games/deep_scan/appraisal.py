@@ -63,12 +63,14 @@ def stakes(left: Learnt, right: Learnt, seats: int) -> tuple[float, float]:
     return worse, worth(left, seats) + worth(right, seats) - 2 * worse
 
 
+def counted_hand(hand: Tally) -> Tally:
+    """More cards of one value hardly help, and leaving them out bounds the cache below."""
+    return hand if max(hand) <= ALIKE_CARDS_COUNTED else tuple(min(n, ALIKE_CARDS_COUNTED) for n in hand)
+
+
 @cache
 def cards_and_draws(hand: Tally, numbers: tuple[int, ...]) -> tuple[float, float]:
-    """How many cards it should take to make the numbers, and how many draws to get them first.
-
-    The hand has at most ALIKE_CARDS_COUNTED of a value, which bounds the cache.
-    """
+    """For a counted hand, how many cards it should take to make the numbers, and how many draws first."""
     if plays := affordable(hand, numbers):
         return len(plays[0].cards), 0
     cards = draws = useful = 0.0

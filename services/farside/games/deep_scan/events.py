@@ -52,6 +52,13 @@ class DeepScanned(Tagged, frozen=True):
     canister: Canister
 
 
+class PairScanned(Tagged, frozen=True):
+    """A survey's Deep Scan, which opens this canister and the one beside it."""
+
+    seat: Seat
+    canister: Canister
+
+
 class Navigated(Tagged, frozen=True):
     seat: Seat
     planet: Planet
@@ -61,6 +68,14 @@ class Navigated(Tagged, frozen=True):
 
 class PairOpened(Tagged, frozen=True):
     """`seat` looks into both of a planet's canisters, and must give one to `other`."""
+
+    seat: Seat
+    other: Seat
+    planet: Planet
+
+
+class PairShared(Tagged, frozen=True):
+    """In a survey, `seat` must give one of a planet's canisters to `other`, without a look inside."""
 
     seat: Seat
     other: Seat
@@ -130,4 +145,6 @@ Event = (
     | CubesCounted
     | ContentsSeen
     | CanistersFilled
+    | PairScanned
+    | PairShared
 )

@@ -11,6 +11,7 @@ from farside.games.deep_scan.pieces import (
     Canister,
     Cards,
     canisters_at,
+    planet_of,
     tally,
 )
 from farside.games.deep_scan.state import Choice, State
@@ -52,9 +53,12 @@ def _surface_scanned(state: State, event: e.SurfaceScanned) -> Fields:
     }
 
 
-def _deep_scanned(state: State, event: e.DeepScanned) -> Fields:
+def _deep_scanned(state: State, event: e.DeepScanned | e.PairScanned) -> Fields:
+    opened = (
+        canisters_at(planet_of(event.canister)) if isinstance(event, e.PairScanned) else (event.canister,)
+    )
     return {
-        "opened_by": _witnessed(state.opened_by, event.seat, event.canister),
+        "opened_by": _witnessed(state.opened_by, event.seat, *opened),
         "actions_left": state.actions_left - DEEP_SCAN_COST,
         "last_action": DeepScan(event.canister),
     }
@@ -141,7 +145,9 @@ evolve = Changes[State](
         e.Researched: lambda state, _: {"actions_left": state.actions_left - 1, "last_action": Research()},
         e.SurfaceScanned: _surface_scanned,
         e.DeepScanned: _deep_scanned,
+        e.PairScanned: _deep_scanned,
         e.PairOpened: _pair_opened,
+        e.PairShared: lambda _, event: {"choice": Choice(event.seat, event.other, event.planet)},
         e.Collected: _collected,
         e.CanistersRevealed: _revealed,
     },

@@ -3,7 +3,18 @@
 from functools import cache, lru_cache
 from math import exp
 
-from farside.games.deep_scan.pieces import BLACK, GREEN, PLANETS, STAGES, WHITE, Cubes, distance
+from farside.games.deep_scan.appraisal import learnt, worth
+from farside.games.deep_scan.pieces import (
+    BLACK,
+    GREEN,
+    PLANETS,
+    STAGES,
+    WHITE,
+    Canister,
+    Cubes,
+    distance,
+    planet_of,
+)
 from farside.games.deep_scan.scoring import WHITE_POINTS
 from farside.games.deep_scan.state import State
 from farside.games.kit import Seat
@@ -11,8 +22,10 @@ from farside.games.kit import Seat
 ACTION_POINTS = 0.25
 """About what a card in hand or an action to come brings, while there is plenty to spend it on."""
 ALL_CHIPS = len(PLANETS) * len(STAGES)
-LONE_HOLDER_SHARES = {1: (0.6, 0.55), 2: (1.0, 0.5)}
-"""The chances of the better and the worse canister for a planet's only chip holder, by their chips."""
+LONE_HOLDER_FATES = {1: (0.2, 0.35, 0.45), 2: (0.5, 0.5, 0.0)}
+"""By the chips of a planet's only holder, their chances to take both, to pick one, and to be given one."""
+USUAL_PICK = 0.75
+"""The chance that a seat will pick the better canister in a survey, before its scans have favoured either."""
 
 
 def features(truth: State, seat: Seat) -> dict[str, float]:
@@ -23,6 +36,34 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
 def _plain_and_black(cubes: Cubes | None) -> tuple[int, int]:
     cubes = cubes or ""
     return WHITE_POINTS * cubes.count(WHITE) + cubes.count(GREEN), cubes.count(BLACK)
+
+
+def _picks_well(truth: State, seat: Seat, best: Canister) -> float:
+    """The chance that the seat, given the pick, would keep the better canister."""
+    if not truth.survey:
+        return 1
+    seats = len(truth.ships)
+    lead = worth(learnt(truth, seat, best), seats) - worth(learnt(truth, seat, best ^ 1), seats)
+    if truth.choice and truth.choice.planet == planet_of(best):
+        return lead > 0 if lead else 0.5
+    if not lead:
+        return USUAL_PICK
+    return 1 if lead > 0 else 0.3
+
+
+def _shares(truth: State, best: Canister, holders: list[Seat]) -> list[tuple[Seat, float, float]]:
+    """Each chip holder of a planet, with their chances of its better canister and of its worse one."""
+    first, second = holders[0], holders[-1]
+    if truth.choice and truth.choice.planet == planet_of(best):
+        first, second = truth.choice.seat, truth.choice.other
+        better = _picks_well(truth, first, best)
+    elif first != second:
+        better = (_picks_well(truth, first, best) + 1 - _picks_well(truth, second, best)) / 2
+    else:
+        both, picks, is_given = LONE_HOLDER_FATES[len(holders)]
+        better = picks * _picks_well(truth, first, best) + is_given * (1 - USUAL_PICK) * truth.survey
+        return [(first, both + better, 1 - better)]
+    return [(first, better, 1 - better), (second, 1 - better, better)]
 
 
 # Black is scored by comparison, so all seats are worked out together. They are asked for one after another.
@@ -51,14 +92,9 @@ def _features_by_seat(truth: State) -> list[dict[str, float]]:
         chips_left += len(STAGES) - len(chips)
         untouched += not chips
         holders = [holder for holder in chips if holder in playing]
-        better, worse = pair if sum(pair[0]) >= sum(pair[1]) else pair[::-1]
-        shares: list[tuple[Seat, float, float]] = []
-        if truth.choice and truth.choice.planet == planet:
-            shares = [(truth.choice.seat, 1, 0), (truth.choice.other, 0, 1)]
-        elif len(set(holders)) > 1:
-            shares = [(holder, 0.5, 0.5) for holder in holders]
-        elif holders:
-            shares = [(holders[0], *LONE_HOLDER_SHARES[len(holders)])]
+        best = left if sum(pair[0]) >= sum(pair[1]) else right
+        better, worse = pair[best - left], pair[right - best]
+        shares = _shares(truth, best, holders) if holders else []
         free += better[0] + worse[0]
         free_black += better[1] + worse[1]
         for holder, of_better, of_worse in shares:

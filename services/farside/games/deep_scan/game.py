@@ -24,13 +24,20 @@ class DeepScan(Game[Options, State, Move, Event]):
     credit = "Designed by Brykovian"
     min_players = 2
     max_players = 6
+    versions = (1, 2)
     bots = {"sensible": SensibleBot}
     presets = {
+        "ranked": Preset(
+            "Ranked",
+            "Scans also draw cards, a deep scan opens both canisters, and a shared pair is picked from "
+            "without a look. Later seats are dealt more cards.",
+            {"survey": True, "staggered_hands": True},
+        ),
         "quick": Preset(
             "Quick", "It ends after 10 rounds, so land on what you can.", {"round_limit": 10}, variant=True
         ),
     }
-    trials = ({}, {"round_limit": 3})
+    trials = ({}, {"round_limit": 3}, {"survey": True, "staggered_hands": True, "round_limit": 20})
     web = "web"
     tutorial = TUTORIAL
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from itertools import islice
+from operator import add
 
-from farside.games.deep_scan.pieces import CANISTER_SIZES, CARD_VALUES, CUBES, DECK, by_colour
+from farside.games.deep_scan.pieces import CANISTER_SIZES, CUBES, by_colour
+from farside.games.deep_scan.rules import cards_in_deck
 from farside.games.deep_scan.state import State
 from farside.games.kit import Dice, Seat, replace
 
@@ -17,11 +19,6 @@ def imagine(view: State, seat: Seat, dice: Dice) -> State:
         known or by_colour(islice(pile, count)) for known, count in zip(view.cubes, counts, strict=True)
     )
 
-    own, unseen = view.hands[seat], []
-    for value, printed, discarded in zip(CARD_VALUES, DECK, view.discards, strict=True):
-        unseen += [value] * (printed - discarded - own.count(value))
-    hands = tuple(
-        own if holder == seat else tuple(unseen.pop(dice.below(len(unseen))) for _ in range(size))
-        for holder, size in enumerate(view.hand_sizes)
-    )
+    missing = [size - len(hand) for size, hand in zip(view.hand_sizes, view.hands, strict=True)]
+    hands = tuple(map(add, view.hands, cards_in_deck(view).deal(dice, missing)))
     return replace(view, counts=counts, cubes=cubes, hands=hands)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import product
 
 from farside.games.deep_scan.moves import Navigate
-from farside.games.deep_scan.pieces import CARD_VALUES, STAGES, Cards, Planet, tally
+from farside.games.deep_scan.pieces import CARD_VALUES, STAGES, Cards, NavNumbers, Planet, tally
 from farside.games.deep_scan.state import State, is_collected
 from farside.games.kit import Seat
 
@@ -15,10 +15,18 @@ Tally = tuple[int, ...]
 
 def required_numbers(state: State, seat: Seat, planet: Planet) -> tuple[int, ...]:
     """The numbers that the seat's cards must make here, the open one last. Empty if it can't navigate."""
-    chips, numbers = state.chips[planet], state.planets[planet]
-    if is_collected(state, planet) or len(chips) == len(STAGES):
+    if is_collected(state, planet):
         return ()
-    rivals = [holder for holder in chips if holder != seat and holder not in state.resigned]
+    return numbers_after(state.planets[planet], state.chips[planet], seat, state.resigned)
+
+
+@lru_cache(8192)
+def numbers_after(
+    numbers: NavNumbers, chips: tuple[Seat, ...], seat: Seat, resigned: tuple[Seat, ...]
+) -> tuple[int, ...]:
+    if len(chips) == len(STAGES):
+        return ()
+    rivals = [holder for holder in chips if holder != seat and holder not in resigned]
     if len(set(rivals)) > 1:
         return ()
     if rivals and chips[-1] in rivals:

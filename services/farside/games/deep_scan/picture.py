@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from farside.games.deep_scan.pieces import CANISTERS, GRID_WIDTH, PLANETS, Canister, Planet, canisters_at
-from farside.games.deep_scan.state import State, is_collected
+from farside.games.deep_scan.state import State, is_collected, opening_hand
 from farside.games.deep_scan.wording import canister_name, listed, planet_name
 from farside.games.kit import Seat, Viewer, counted, who
 
@@ -17,6 +17,11 @@ def picture(view: State, viewer: Viewer) -> str:
     for seat in range(len(view.ships)):
         lines += _player(view, seat, viewer)
     lines.append(f"Deck: {counted(view.deck_size, 'card')}. Discards: {sum(view.discards)}.")
+    if view.survey:
+        lines.append("Survey: scans draw cards, deep scans open both canisters, and picks get no look.")
+    if view.staggered_hands:
+        dealt = tuple(opening_hand(view, seat) for seat in range(len(view.ships)))
+        lines.append(f"Opening hands, by seat: {listed(dealt)} cards.")
     return "\n".join(lines)
 
 

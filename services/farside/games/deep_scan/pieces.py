@@ -1,6 +1,7 @@
 """What is in the box, and the numbers printed on it."""
 
 from collections.abc import Iterable
+from functools import cache
 
 Planet = int
 """A place in the 3x3 grid, from 0 to 8 in reading order."""
@@ -20,6 +21,7 @@ CARD_VALUES = (1, 2, 3, 4)
 DECK = (12, 12, 18, 18)
 """How many cards there are of each value."""
 OPENING_HAND = 5
+FIRST_STAGGERED_HAND = 3
 ACTIONS_PER_TURN = 2
 DEEP_SCAN_COST = 2
 
@@ -40,6 +42,7 @@ GRID_WIDTH = 3
 CENTRE = 4
 
 
+@cache
 def distance(start: Planet, end: Planet) -> int:
     return abs(start // GRID_WIDTH - end // GRID_WIDTH) + abs(start % GRID_WIDTH - end % GRID_WIDTH)
 

@@ -11,7 +11,7 @@ from farside.games.deep_scan.pieces import (
     CARD_VALUES,
     CUBES,
     DECK,
-    OPENING_HAND,
+    DEEP_SCAN_COST,
     PLANET_CARDS,
     STAGES,
     Canister,
@@ -19,9 +19,10 @@ from farside.games.deep_scan.pieces import (
     Planet,
     by_colour,
     canisters_at,
+    planet_of,
 )
-from farside.games.deep_scan.state import Choice, State, contents, seats_in_play, ship_of
-from farside.games.kit import Seat, Table, Told, private, public, sealed
+from farside.games.deep_scan.state import Choice, State, contents, opening_hand, seats_in_play, ship_of
+from farside.games.kit import Deck, Seat, Table, Told, next_in_round, private, public, sealed
 
 Events = Iterator[Told[e.Event]]
 
@@ -43,9 +44,9 @@ def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
             yield public(e.Researched(seat))
             yield from draw(table, seat)
         case m.SurfaceScan():
-            yield from surface_scan(table.truth, seat, move.canister)
+            yield from surface_scan(table, seat, move.canister)
         case m.DeepScan():
-            yield from deep_scan(table.truth, seat, move.canister)
+            yield from deep_scan(table, seat, move.canister)
         case m.Navigate():
             yield from navigate(table, seat, move.cards)
         case m.Keep():
@@ -58,14 +59,24 @@ def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
     yield from go_on(table)
 
 
-def surface_scan(truth: State, seat: Seat, canister: Canister) -> Events:
+def surface_scan(table: Table[State], seat: Seat, canister: Canister) -> Events:
     yield public(e.SurfaceScanned(seat, canister))
-    yield private(seat, e.CubesCounted(canister, len(truth.cubes[canister] or "")))
+    yield private(seat, e.CubesCounted(canister, len(table.truth.cubes[canister] or "")))
+    if table.truth.survey:
+        yield from draw(table, seat)
 
 
-def deep_scan(truth: State, seat: Seat, canister: Canister) -> Events:
-    yield public(e.DeepScanned(seat, canister))
-    yield look_inside(truth, seat, canister)
+def deep_scan(table: Table[State], seat: Seat, canister: Canister) -> Events:
+    if not table.truth.survey:
+        yield public(e.DeepScanned(seat, canister))
+        yield look_inside(table.truth, seat, canister)
+        return
+    yield public(e.PairScanned(seat, canister))
+    for each in canisters_at(planet_of(canister)):
+        yield look_inside(table.truth, seat, each)
+    # One at a time, since the deck may run out in between.
+    for _ in range(DEEP_SCAN_COST):
+        yield from draw(table, seat)
 
 
 def look_inside(truth: State, seat: Seat, canister: Canister) -> Told[e.Event]:
@@ -87,10 +98,12 @@ def collect(truth: State, planet: Planet) -> Events:
     other = next((seat for seat in chips if seat != chooser), None)
     if other is None:
         yield public(e.Collected(planet, (chooser, chooser)))
-        return
-    yield public(e.PairOpened(chooser, other, planet))
-    for canister in canisters_at(planet):
-        yield look_inside(truth, chooser, canister)
+    elif truth.survey:
+        yield public(e.PairShared(chooser, other, planet))
+    else:
+        yield public(e.PairOpened(chooser, other, planet))
+        for canister in canisters_at(planet):
+            yield look_inside(truth, chooser, canister)
 
 
 def keep(choice: Choice, canister: Canister) -> Told[e.Event]:
@@ -123,22 +136,22 @@ def go_on(table: Table[State]) -> Events:
 
 
 def next_placing(table: Table[State]) -> Events:
-    seats = seats_in_play(table.truth)
-    if seats[-1] > table.truth.turn:
-        yield public(e.PlacingStarted(next(seat for seat in seats if seat > table.truth.turn)))
+    truth = table.truth
+    if (following := next_in_round(truth.turn, len(truth.ships), truth.resigned)) is not None:
+        yield public(e.PlacingStarted(following))
         return
+    seats = seats_in_play(truth)
     for seat in seats:
-        yield from draw(table, seat, OPENING_HAND, f"deal/{seat}")
+        yield from draw(table, seat, opening_hand(truth, seat), f"deal/{seat}")
     yield from start_turn(table, seats[0], 1)
 
 
 def next_turn(table: Table[State]) -> Events:
     truth = table.truth
-    seats = seats_in_play(truth)
-    if seats[-1] > truth.turn:
-        yield from start_turn(table, next(seat for seat in seats if seat > truth.turn), truth.round)
+    if (following := next_in_round(truth.turn, len(truth.ships), truth.resigned)) is not None:
+        yield from start_turn(table, following, truth.round)
     elif truth.round < truth.round_limit:
-        yield from start_turn(table, seats[0], truth.round + 1)
+        yield from start_turn(table, seats_in_play(truth)[0], truth.round + 1)
     else:
         yield reveal(truth)
 
@@ -153,18 +166,18 @@ def draw(table: Table[State], seat: Seat, count: int = 1, purpose: str = "deck")
         if not any(table.truth.discards):
             return
         yield public(e.Reshuffled())
-    deck, dice = cards_in_deck(table.truth), table.dice(purpose)
-    cards = sorted([deck.pop(dice.below(len(deck))) for _ in range(count)], reverse=True)
+    cards = sorted(cards_in_deck(table.truth).draw(table.dice(purpose), count), reverse=True)
     yield public(e.Drew(seat, count))
     yield private(seat, e.CardsSeen(seat, tuple(cards)))
 
 
-def cards_in_deck(truth: State) -> list[int]:
-    held = sum(truth.hands, ())
+def cards_in_deck(state: State) -> Deck[int]:
+    """In a view, it includes the hands that the viewer can't see."""
+    held = sum(state.hands, ())
     deck: list[int] = []
-    for value, printed, discarded in zip(CARD_VALUES, DECK, truth.discards, strict=True):
+    for value, printed, discarded in zip(CARD_VALUES, DECK, state.discards, strict=True):
         deck += [value] * (printed - discarded - held.count(value))
-    return deck
+    return Deck(deck)
 
 
 def reveal(truth: State) -> Told[e.Event]:

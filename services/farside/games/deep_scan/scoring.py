@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from farside.games.deep_scan.pieces import BLACK, GREEN, WHITE, Cubes
-from farside.games.deep_scan.state import State, contents
+from farside.games.deep_scan.state import State, contents, opening_hand
 from farside.games.kit import Result, Seat, ranks_by, replace
 
 WHITE_POINTS = 2
@@ -28,5 +28,8 @@ def score(hauls: Sequence[Cubes]) -> Result:
 
 def standing(truth: State) -> Result:
     result = score([haul(truth, seat) for seat in range(len(truth.ships))])
+    if truth.staggered_hands:
+        notes = (f"{note}; dealt {opening_hand(truth, seat)} cards" for seat, note in enumerate(result.notes))
+        result = replace(result, notes=tuple(notes))
     ran_out = truth.phase == "over" and truth.round == truth.round_limit and None in truth.owners
     return replace(result, ending="round_limit") if ran_out else result

@@ -5,8 +5,18 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from farside.games.deep_scan.moves import Action
-from farside.games.deep_scan.pieces import CANISTERS, DECK, PLANETS, Cards, Cubes, NavNumbers, Planet
-from farside.games.kit import Data, Seat
+from farside.games.deep_scan.pieces import (
+    CANISTERS,
+    DECK,
+    FIRST_STAGGERED_HAND,
+    OPENING_HAND,
+    PLANETS,
+    Cards,
+    Cubes,
+    NavNumbers,
+    Planet,
+)
+from farside.games.kit import Data, Seat, seats_from
 
 
 class Options(Data, frozen=True):
@@ -19,6 +29,22 @@ class Options(Data, frozen=True):
             description="The match ends after this many rounds. Uncollected canisters score for nobody.",
         ),
     ] = 100
+    survey: Annotated[
+        bool,
+        Meta(
+            title="Survey",
+            description="A shared pair is picked from without a look inside. In return, a scan also draws "
+            "a card for each action that it takes, and a Deep Scan opens both canisters.",
+        ),
+    ] = False
+    staggered_hands: Annotated[
+        bool,
+        Meta(
+            title="Staggered hands",
+            description="The first seat is dealt 3 cards, and each later seat one more. "
+            "Two players get 3 and 5.",
+        ),
+    ] = False
 
 
 class Choice(Data, frozen=True):
@@ -31,6 +57,8 @@ class Choice(Data, frozen=True):
 
 class State(Data, frozen=True, kw_only=True):
     round_limit: int
+    survey: bool = False
+    staggered_hands: bool = False
     phase: Literal["placing", "playing", "over"] = "placing"
     round: int = 0
     turn: Seat = 0
@@ -66,12 +94,23 @@ class State(Data, frozen=True, kw_only=True):
 
 def blank(options: Options, seats: int) -> State:
     return State(
-        round_limit=options.round_limit, ships=(None,) * seats, hand_sizes=(0,) * seats, hands=((),) * seats
+        round_limit=options.round_limit,
+        survey=options.survey,
+        staggered_hands=options.staggered_hands,
+        ships=(None,) * seats,
+        hand_sizes=(0,) * seats,
+        hands=((),) * seats,
     )
 
 
 def seats_in_play(state: State) -> list[Seat]:
-    return [seat for seat in range(len(state.ships)) if seat not in state.resigned]
+    return seats_from(0, len(state.ships), state.resigned)
+
+
+def opening_hand(state: State, seat: Seat) -> int:
+    if not state.staggered_hands:
+        return OPENING_HAND
+    return FIRST_STAGGERED_HAND + seat * (2 if len(state.ships) == 2 else 1)
 
 
 def is_collected(state: State, planet: Planet) -> bool:

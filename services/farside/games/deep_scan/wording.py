@@ -61,6 +61,8 @@ def sentence(event: e.Event) -> str | None:
             return f"Canister {canister_name(event.canister)} holds {counted(event.count, 'cube')}."
         case e.DeepScanned():
             return f"{who(event.seat)} looks inside canister {canister_name(event.canister)}."
+        case e.PairScanned():
+            return f"{who(event.seat)} looks inside {_pair_name(planet_of(event.canister))}."
         case e.ContentsSeen():
             return f"Canister {canister_name(event.canister)} holds {in_colours(event.cubes)}."
         case e.Navigated():
@@ -69,8 +71,11 @@ def sentence(event: e.Event) -> str | None:
             place = planet_name(event.planet)
             return f"{who(event.seat)} plays {listed(event.cards)} for the {goal} of planet {place}."
         case e.PairOpened():
-            pair = " and ".join(map(canister_name, canisters_at(event.planet)))
+            pair = _pair_name(event.planet)
             return f"{who(event.seat)} looks inside {pair}, and must give one to {who(event.other)}."
+        case e.PairShared():
+            pair = _pair_name(event.planet)
+            return f"{who(event.seat)} must give one of {pair} to {who(event.other)}, without a look."
         case e.Collected():
             (first, second), (left, right) = event.owners, map(canister_name, canisters_at(event.planet))
             if first == second:
@@ -102,6 +107,11 @@ def label(view: State, move: m.Move) -> str:
             return (
                 "Research: draw a card" if view.deck_size or any(view.discards) else "Research: no cards left"
             )
+        case m.SurfaceScan() if view.survey:
+            return f"Surface scan: count the cubes in {_canister(view, move.canister)}, and draw a card"
+        case m.DeepScan() if view.survey:
+            pair = f"{canister_name(move.canister)} and {canister_name(move.canister ^ 1)}"
+            return f"Deep scan, for both actions: look inside {pair}, and draw 2 cards"
         case m.SurfaceScan():
             return f"Surface scan: count the cubes in {_canister(view, move.canister)}"
         case m.DeepScan():
@@ -114,6 +124,10 @@ def label(view: State, move: m.Move) -> str:
             return f"Keep {_canister(view, move.canister)}"
         case _:
             assert_never(move)
+
+
+def _pair_name(planet: Planet) -> str:
+    return " and ".join(map(canister_name, canisters_at(planet)))
 
 
 def _planet(view: State, planet: Planet) -> str:

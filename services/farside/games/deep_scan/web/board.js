@@ -18,6 +18,8 @@ function haul(table, seat) {
   </li>`;
 }
 
+const openingHands = ({ ships }) => ships.map((_, seat) => 3 + seat * (ships.length === 2 ? 2 : 1)).join(", ");
+
 const details = (table) => html`
   <h2>Canisters collected</h2>
   <ul class="hauls">${table.players.map((_, seat) => haul(table, seat))}</ul>
@@ -25,6 +27,8 @@ const details = (table) => html`
     <span><i class="white"></i>2 points</span><span><i class="green"></i>1 point</span>
     <span><i class="black"></i>1 point, if you have the most</span>
   </p>
+  ${table.view.survey ? html`<p class="muted">Survey: a scan also draws a card for each action, and a deep scan opens both canisters. A shared pair is picked from without a look.</p>` : nothing}
+  ${table.view.staggered_hands ? html`<p class="muted">Opening hands, by seat: ${openingHands(table.view)} cards.</p>` : nothing}
 `;
 
 function seatLine({ view }, seat) {
@@ -39,6 +43,12 @@ function moment(table, event) {
   const { kind, planet, owners } = event;
   if (kind === "contents_seen" && !table.view.choice) {
     const at = `canister-${event.canister}`;
+    if (table.view.survey) {
+      const pair = [event.canister - 1, event.canister];
+      const why = pair.map((each) => `${canisterName(each)}: ${known(table.view, each)}.`).join(" ");
+      // Both canisters are seen at once, and make one moment.
+      return event.canister % 2 ? { at, title: `Inside ${pair.map(canisterName).join(" and ")}`, why } : null;
+    }
     return { at, title: `Inside ${canisterName(event.canister)}`, why: `${known(table.view, event.canister)}.` };
   }
   if (kind !== "collected") return null;
@@ -60,7 +70,7 @@ export default function board(table) {
   const round = view.round_limit - view.round < 20 ? `Round ${view.round} of ${view.round_limit}` : `Round ${view.round}`;
   return regions({
     goal: "Land on planets to collect the best canisters of cubes.",
-    status: view.round ? `${round} · deck ${view.deck_size}` : "Setting out",
+    status: view.round ? `${round} · deck ${view.deck_size}${view.survey ? " · survey" : ""}` : "Setting out",
     prompt: prompt(table),
     map: planets(table),
     focus: seat === null ? null : { at: `ship-${seat}`, planet: view.ships[seat] },

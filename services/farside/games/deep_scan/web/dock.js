@@ -25,6 +25,7 @@ export function prompt(table) {
   const { view, offers, draft } = table;
   if (!offers.length) return nothing;
   if (view.phase === "placing") return "Choose a planet for your ship to start at.";
+  if (view.choice && view.survey) return `Keep one canister of planet ${planetName(view.choice.planet)}, going by your scans.`;
   if (view.choice) return `Keep one canister of planet ${planetName(view.choice.planet)}. The other is given away.`;
   if ("canister" in draft) return `Choose how to scan ${canisterName(draft.canister)}.`;
   if (draft.cards) {
@@ -109,15 +110,15 @@ export function controls({ view, offers, draft, seat }) {
         offers,
         { kind: "surface_scan", canister },
         `Surface scan ${name}`,
-        ["Surface scan", "count cubes · 1 action"],
-        "Only you learn how many cubes it holds.",
+        ["Surface scan", view.survey ? "count, draw 1 · 1 action" : "count cubes · 1 action"],
+        `Only you learn how many cubes it holds.${view.survey ? " You also draw a card." : ""}`,
       ),
       action(
         offers,
         { kind: "deep_scan", canister },
         `Deep scan ${name}`,
-        ["Deep scan", "see cubes · 2 actions"],
-        "Only you see its cubes.",
+        ["Deep scan", view.survey ? "see both, draw 2 · 2 actions" : "see cubes · 2 actions"],
+        view.survey ? "Only you see the cubes of both canisters. You also draw two cards." : "Only you see its cubes.",
       ),
     ];
   }
