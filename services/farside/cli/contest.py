@@ -19,7 +19,7 @@ from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
 from farside.games.lab.contest.ranking import BotScore, default_deals, standings
 from farside.games.lab.contest.running import Contest
-from farside.games.lab.simulation import MatchFailed
+from farside.games.lab.simulation import MatchFailed, sides_at
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, game_ids, rulebook
 from farside.runtime.sanitize import one_line
@@ -74,12 +74,14 @@ def contest(
             rules = _game_of(running, game)
             options = preset_options(preset, rules.presets) | options
             seats = _table(rules, players, options, house)
-            if len(running.bots) < seats:
+            rivals = len(set(sides_at(rules, seats, options))) or seats
+            if len(running.bots) < rivals:
                 raise Failure(
-                    f"A table needs {seats} bots, but {len(running.bots)} loaded. Add one with --with random."
+                    f"A table needs {rivals} bots, but {len(running.bots)} loaded. Add one with "
+                    "--with random."
                     + "".join(one_line(f" {name} {why}") for name, why in running.unloaded.items())
                 )
-            deals = deals or default_deals(list(running.bots), seats)
+            deals = deals or default_deals(list(running.bots), rivals)
             with progress_bar("Playing") as progress:
                 played = running.play(rules, seats, options, seed, deals, progress)
         rows = standings(played, running.unloaded)

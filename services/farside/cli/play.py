@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from farside.cli.connection import Connection, online
 from farside.cli.options import clock_flags, parse_options, preset_flag, preset_options
@@ -81,10 +82,12 @@ async def play(connection: Connection, target: str | None, invitation: str | Non
     """
     table, client = MatchFlags(**flags), connection.client
     if invitation is not None:
-        if target or table != MatchFlags():
+        source = click.get_current_context().get_parameter_source("seat")
+        seat = table.seat if source == ParameterSource.COMMANDLINE else None
+        if target or table != MatchFlags(seat=table.seat):
             raise Failure("--join takes no game and no set-up flags: the host has chosen those.")
         await connection.sign_in()
-        match = await client.join_match(invitation.strip())
+        match = await client.join_match(invitation.strip(), seat=seat)
     else:
         games = {game.id: game for game in await client.list_games()}
         if target is None and not games:

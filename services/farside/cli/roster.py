@@ -30,6 +30,7 @@ roster_flags = together(
 @click.command()
 @roster_flags
 @click.option("--teams", is_flag=True, help="Read teams too, as an event with teams does.")
+@click.option("--pairs", is_flag=True, help="Read partners too, as an event of pairs does.")
 def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
     """Preview the players in FILE, with no server.
 
@@ -42,12 +43,17 @@ def roster(file: BinaryIO, as_json: bool, **columns: Any) -> None:
             {"name": each.name, "rating": each.rating}
             | ({"player_id": each.player_id} if each.player_id else {})
             | ({"team": each.team} if each.team else {})
+            | ({"pair": each.pair} if each.pair else {})
             for each in read.players
         ]
         say_json({"players": players, "warnings": read.warnings})
         return
-    rows = [(str(entry.row), entry.name, str(entry.rating or "-"), entry.team) for entry in read.players]
-    say_columns([("Row", "Name", "Rating", "Team" * any(row[3] for row in rows)), *rows], left={1, 3})
+    rows = [
+        (str(entry.row), entry.name, str(entry.rating or "-"), entry.team, str(entry.pair or ""))
+        for entry in read.players
+    ]
+    extra = "Team" * any(row[3] for row in rows), "Pair" * any(row[4] for row in rows)
+    say_columns([("Row", "Name", "Rating", *extra), *rows], left={1, 3})
     say(f"\n{counted(len(rows), 'player')}. {read.layout}")
     for warning in read.warnings:
         warn(f"Warning: {warning}")

@@ -13,11 +13,12 @@ from farside.cli.terminal.columns import in_columns
 from farside.cli.terminal.text import Failure, failing_on, say
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
-from farside.games.lab.simulation import MatchFailed, Run
+from farside.games.lab.simulation import MatchFailed, Run, sides_at
 from farside.games.lab.summary import Rate, SimulatedMatch, Summary, WinRecord, summarise
 from farside.games.referee import Rulebook, set_up
 from farside.games.registry import UnknownGame, rulebook
 from farside.supervisor.sizing import usable_cores
+from farside.text import listed
 
 JOBS_MAX = 256
 MATCHES_PER_JOB_MIN = 8
@@ -33,7 +34,7 @@ MATCHES_PER_JOB_MIN = 8
     "--bots",
     default="random",
     metavar="A,B,...",
-    help="A bot per seat, or one for all seats: a name, FILE.py, FILE.py:Class or module:Class.",
+    help="A bot per seat or per side, or one for all seats: a name, FILE.py, FILE.py:Class or module:Class.",
 )
 @click.option("--rotate", is_flag=True, help="Move every bot on by one seat after each match.")
 @preset_flag
@@ -60,9 +61,11 @@ def simulate(
     rules = rulebook(game)
     options = preset_options(preset, rules.presets) | options
     if players is None:
-        players = len(names) if len(names) > 1 else rules.game.min_players
+        players = max(len(names), rules.game.min_players)
     set_up(rules, players, bytes(32), options)
-    run = Run(game, options, _seat_bots(rules, names, players), seed, rotate)
+    run = Run(
+        game, options, _seat_bots(rules, names, players, sides_at(rules, players, options)), seed, rotate
+    )
     with progress_bar("Playing") as progress:
         simulated = _counted(run.play_all(matches, jobs), matches, progress)
         summary = summarise(simulated, run.bots, rules.move_kinds)
@@ -72,10 +75,12 @@ def simulate(
         say(_in_words(rules, run, summary))
 
 
-def _seat_bots(rules: Rulebook, names: list[str], players: int) -> list[str]:
+def _seat_bots(rules: Rulebook, names: list[str], players: int, sides: tuple[int, ...]) -> list[str]:
     with redirect_stdout(sys.stderr):
         for name in names:
             bot_for(rules, name)
+    if len(names) == len(set(sides)):
+        return [names[side] for side in sides]
     if len(names) not in (1, players):
         raise Failure(f"--bots names {len(names)} bots, but there are {players} players.")
     return names * (players // len(names))
@@ -105,7 +110,7 @@ def _in_words(rules: Rulebook, run: Run, summary: Summary) -> str:
             f"The team wins {summary.team_wins:,}: {team.rate:.1%}, with a 95% interval of {interval(team)}."
         ]
     else:
-        head += [f"No sole winner: {matches - sum(summary.wins):,}."]
+        head += [f"No sole winner: {matches - sum(summary.wins_by_side or summary.wins):,}."]
 
     def row(name: str, record: WinRecord) -> tuple[object, ...]:
         wins = () if team else (record.wins, f"{record.win_rate.rate:.1%}", interval(record.win_rate))
@@ -116,7 +121,10 @@ def _in_words(rules: Rulebook, run: Run, summary: Summary) -> str:
 
     records = [
         ("", *(() if team else ("Wins", "Rate", "95% interval")), "Mean score", "Scores"),
-        *(row(f"Seat {seat}", record) for seat, record in enumerate(summary.by_seat)),
+        *(
+            row(f"Seat{'s' * (len(side) > 1)} {listed(list(map(str, side)))}", summary.by_seat[side[0]])
+            for side in summary.sides or [[seat] for seat in range(len(run.bots))]
+        ),
         *(row(named(bot), record) for bot, record in summary.by_bot.items()),
     ]
     kinds: list[tuple[object, ...]] = [("Move", "Made", "Share", "A match", "In matches", "By winners")]

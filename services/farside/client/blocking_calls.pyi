@@ -4,6 +4,7 @@ from farside.client.asynchronous import AsyncClient
 from farside.client.blocking import _blocking, _iterating
 
 class BlockingCalls:
+    accept_partner = _blocking(AsyncClient.accept_partner)
     add_entrant = _blocking(AsyncClient.add_entrant)
     add_time = _blocking(AsyncClient.add_time)
     add_to_series = _blocking(AsyncClient.add_to_series)
@@ -17,6 +18,7 @@ class BlockingCalls:
     change_password = _blocking(AsyncClient.change_password)
     check_in = _blocking(AsyncClient.check_in)
     check_options = _blocking(AsyncClient.check_options)
+    choose_partner = _blocking(AsyncClient.choose_partner)
     choose_team = _blocking(AsyncClient.choose_team)
     claim_guest = _blocking(AsyncClient.claim_guest)
     claim_place = _blocking(AsyncClient.claim_place)
@@ -133,6 +135,7 @@ class BlockingCalls:
     set_lobby_choices = _blocking(AsyncClient.set_lobby_choices)
     set_looking = _blocking(AsyncClient.set_looking)
     set_notices = _blocking(AsyncClient.set_notices)
+    set_partner = _blocking(AsyncClient.set_partner)
     set_push = _blocking(AsyncClient.set_push)
     set_result = _blocking(AsyncClient.set_result)
     set_round_terms = _blocking(AsyncClient.set_round_terms)

@@ -80,8 +80,9 @@ class MatchCalls(ReceiptCalls):
         )
         return typed(answer, NewMatch)
 
-    async def join_match(self, invitation: str) -> Match:
-        return typed(await self.call("JoinMatch", invitation=invitation), Match)
+    async def join_match(self, invitation: str, *, seat: int | None = None) -> Match:
+        """In a game of partners, the `seat` chooses the side: see the match's `sides`."""
+        return typed(await self.call("JoinMatch", invitation=invitation, seat=seat), Match)
 
     async def list_matches(
         self,

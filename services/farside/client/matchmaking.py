@@ -32,11 +32,13 @@ class MatchmakingCalls(BaseClient):
         options: Mapping[str, Any] | None = None,
         preset: str | None = None,
         replaces: str | None = None,
+        with_partner: bool = False,
     ) -> Ticket:
         """Follow it with `wait_for_ticket`: a ticket that nobody asks after lapses.
 
         With `resume`, a caller who is in that queue already gets their ticket back. `options` go over
         those of `preset`. The ticket `replaces` is given up for this one, or returned if it has been matched.
+        With `with_partner`, it waits until someone gives its id to `accept_partner`.
         """
         answer = await self.call(
             "CreateTicket",
@@ -52,8 +54,15 @@ class MatchmakingCalls(BaseClient):
             options=options or None,
             preset=preset,
             replaces=replaces,
+            with_partner=with_partner or None,
         )
         return typed(answer, Ticket)
+
+    async def accept_partner(self, ticket_id: str, *, rating: int | None = None) -> Ticket:
+        """Queue as the partner of whoever has that ticket. Gives your own. To decline, `cancel_ticket` it."""
+        return typed(
+            await self.call("CreateTicket", partner_ticket=ticket_id, rating=rating, resume=True), Ticket
+        )
 
     async def join_queue(
         self,
@@ -62,6 +71,7 @@ class MatchmakingCalls(BaseClient):
         bots_after_s: float | None = None,
         rating: int | None = None,
         replaces: str | None = None,
+        with_partner: bool = False,
     ) -> Ticket:
         """As `create_ticket` with `resume`, for a queue that was listed or suggested, or that of a ticket."""
         return await self.create_ticket(
@@ -74,6 +84,7 @@ class MatchmakingCalls(BaseClient):
             rating=rating,
             replaces=replaces,
             resume=True,
+            with_partner=with_partner,
         )
 
     async def get_ticket(self, ticket_id: str, *, wait_s: float = 0) -> Ticket:

@@ -48,6 +48,7 @@ __all__ = [
     "OptionsCheck",
     "OrderPreview",
     "Paging",
+    "PairMember",
     "PastEvent",
     "PastPlayer",
     "PastPlayers",
@@ -241,6 +242,7 @@ class Entrant(Struct, frozen=True):
     shares_name: bool = False
     paused: bool = False
     team: str = ""
+    pair: list[PairMember] = []
 
 
 class Entries(Struct, frozen=True):
@@ -286,6 +288,7 @@ class Event(Struct, frozen=True):
     claim_note: str = ""
     disputes: list[Table] = []
     webhook_service: str = ""
+    partner_requests: list[Player] = []
 
 
 class ExplainedTable(Struct, frozen=True):
@@ -580,6 +583,15 @@ class Paging(Struct, frozen=True):
     total: int = 0
 
 
+class PairMember(Struct, frozen=True):
+    """`PairMember` in farside/v1/event_types.proto."""
+
+    entrant: int = 0
+    player: Player = field(default_factory=lambda: Player())
+    left: bool = False
+    stamp: str = ""
+
+
 class PastEvent(Struct, frozen=True):
     """`PastEvent` in farside/v1/desk.proto."""
 
@@ -634,6 +646,8 @@ class Place(Struct, frozen=True):
     earlier_table: Table | None = None
     team: TeamStanding | None = None
     may_choose_team: bool = False
+    may_choose_partner: bool = False
+    asked_partner: Player | None = None
 
 
 class Player(Struct, frozen=True):
@@ -837,6 +851,7 @@ class RosterPlayer(Struct, frozen=True):
     row: int = 0
     player_id: str = ""
     team: str = ""
+    pair: int = 0
 
 
 class RosterPreview(Struct, frozen=True):
@@ -1145,6 +1160,9 @@ class Ticket(Struct, frozen=True):
     options: Any = None
     variant: str = ""
     options_title: str = ""
+    with_partner: bool = False
+    partner: Player | None = None
+    player: Player | None = None
 
 
 class TokenInfo(Struct, frozen=True):

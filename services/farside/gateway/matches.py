@@ -127,6 +127,8 @@ class Matches:
         joining = match_pb2.JoinRequest(
             match_id=invitation.partition(".")[0], invitation=invitation, player_id=caller.signed_in()
         )
+        if request.HasField("seat"):
+            joining.seat = request.seat
         await self._check_may_sit(joining)
         joined: table_pb2.Match = await self._owners.call("Join", joining)
         if joined.status == "running":

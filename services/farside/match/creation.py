@@ -72,6 +72,18 @@ def _seat_for(player: str, request: CreateRequest) -> int:
     return list(request.invited).index(player)
 
 
+def _chosen_seat(seat: int, request: CreateRequest) -> int:
+    if request.invited:
+        raise Refusal("bad_request", "Each of this match's seats is kept for one player, so give no seat.")
+    if not 0 <= seat < len(request.players):
+        raise Refusal(
+            "bad_request", f"There is no seat {seat}. Seats go from 0 to {len(request.players) - 1}."
+        )
+    if request.players[seat] != OPEN_SEAT:
+        raise Refusal("conflict", "That seat has been taken. Choose another.")
+    return seat
+
+
 class MatchCreator:
     def __init__(self, registry: MatchRegistry) -> None:
         self._registry = registry
@@ -151,7 +163,8 @@ class MatchCreator:
                     known = await blocks(self._registry.store, [player, *wanted.players])
                     if any(are_apart(known, player, other) for other in wanted.players):
                         raise unknown
-                offer.seat(_seat_for(player, wanted), player)
+                seat = _seat_for(player, wanted)
+                offer.seat(_chosen_seat(request.seat, wanted) if request.HasField("seat") else seat, player)
                 game = self._registry.games.get(wanted.game)
                 _check(wanted, game)
                 if wanted.open_table:

@@ -1396,6 +1396,7 @@ class RosterPlayer(_message.Message):
     ROW_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PAIR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     rating: _builtins.float
     row: _builtins.int
@@ -1404,6 +1405,8 @@ class RosterPlayer(_message.Message):
     """In an event with teams: the name of theirs."""
     player_id: _builtins.str
     """A past player, who is entered as themselves and keeps their name. The preview sets it from the file's ids."""
+    pair: _builtins.int
+    """In an event of pairs: two rows with the same number, other than 0, are partners."""
     def __init__(
         self,
         *,
@@ -1412,10 +1415,11 @@ class RosterPlayer(_message.Message):
         row: _builtins.int = ...,
         team: _builtins.str = ...,
         player_id: _builtins.str = ...,
+        pair: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "player_id", b"player_id", "rating", b"rating", "row", b"row", "team", b"team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "name", b"name", "pair", b"pair", "player_id", b"player_id", "rating", b"rating", "row", b"row", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -1526,3 +1530,39 @@ class SetEventWebhookResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SetEventWebhookResponse: _TypeAlias = SetEventWebhookResponse  # noqa: Y015
+
+@_typing.final
+class SetPartnerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    SEEN_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    reason: _builtins.str
+    request_id: _builtins.str
+    entrant: _builtins.int
+    partner: _builtins.int
+    """The other entrant's number. 0 parts the pair."""
+    seen: _builtins.str
+    """The entrant's stamp."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        entrant: _builtins.int = ...,
+        partner: _builtins.int = ...,
+        seen: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "event_id", b"event_id", "partner", b"partner", "reason", b"reason", "request_id", b"request_id", "seen", b"seen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPartnerRequest: _TypeAlias = SetPartnerRequest  # noqa: Y015

@@ -101,6 +101,11 @@ class DeskServiceStub:
                 request_serializer=farside_dot_v1_dot_desk__pb2.SetTeamRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
                 _registered_method=True)
+        self.SetPartner = channel.unary_unary(
+                '/farside.v1.DeskService/SetPartner',
+                request_serializer=farside_dot_v1_dot_desk__pb2.SetPartnerRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
         self.RenameTeam = channel.unary_unary(
                 '/farside.v1.DeskService/RenameTeam',
                 request_serializer=farside_dot_v1_dot_desk__pb2.RenameTeamRequest.SerializeToString,
@@ -278,6 +283,13 @@ class DeskServiceServicer:
 
     def SetTeam(self, request, context):
         """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetPartner(self, request, context):
+        """Make a pair of two entrants, or part one. Neither may be of a pair that has been seated in a stage.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -468,6 +480,11 @@ def add_DeskServiceServicer_to_server(servicer, server):
             'SetTeam': grpc.unary_unary_rpc_method_handler(
                     servicer.SetTeam,
                     request_deserializer=farside_dot_v1_dot_desk__pb2.SetTeamRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
+            ),
+            'SetPartner': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetPartner,
+                    request_deserializer=farside_dot_v1_dot_desk__pb2.SetPartnerRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
             ),
             'RenameTeam': grpc.unary_unary_rpc_method_handler(
@@ -907,6 +924,33 @@ class DeskService:
             target,
             '/farside.v1.DeskService/SetTeam',
             farside_dot_v1_dot_desk__pb2.SetTeamRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetPartner(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.DeskService/SetPartner',
+            farside_dot_v1_dot_desk__pb2.SetPartnerRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Event.FromString,
             options,
             channel_credentials,

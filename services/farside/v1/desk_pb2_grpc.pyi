@@ -67,6 +67,8 @@ class DeskServiceStub:
     """Let an entrant sit out a Swiss or rotation round that isn't released yet."""
     SetTeam: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetTeamRequest, _event_types_pb2.Event]
     """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+    SetPartner: _grpc.UnaryUnaryMultiCallable[_desk_pb2.SetPartnerRequest, _event_types_pb2.Event]
+    """Make a pair of two entrants, or part one. Neither may be of a pair that has been seated in a stage."""
     RenameTeam: _grpc.UnaryUnaryMultiCallable[_desk_pb2.RenameTeamRequest, _event_types_pb2.Event]
     """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log."""
     ReissueLink: _grpc.UnaryUnaryMultiCallable[_desk_pb2.ReissueLinkRequest, _desk_pb2.JoinLinks]
@@ -133,6 +135,8 @@ class DeskServiceAsyncStub(DeskServiceStub):
     """Let an entrant sit out a Swiss or rotation round that isn't released yet."""
     SetTeam: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetTeamRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+    SetPartner: _aio.UnaryUnaryMultiCallable[_desk_pb2.SetPartnerRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """Make a pair of two entrants, or part one. Neither may be of a pair that has been seated in a stage."""
     RenameTeam: _aio.UnaryUnaryMultiCallable[_desk_pb2.RenameTeamRequest, _event_types_pb2.Event]  # type: ignore[assignment]
     """Rename a team, merge it into another, or remove it. Its old name is then shown nowhere, even in the log."""
     ReissueLink: _aio.UnaryUnaryMultiCallable[_desk_pb2.ReissueLinkRequest, _desk_pb2.JoinLinks]  # type: ignore[assignment]
@@ -274,6 +278,14 @@ class DeskServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
         """Put an entrant in a team, or in none. Their results go with them, and they can't change it themselves."""
+
+    @_abc_1.abstractmethod
+    def SetPartner(
+        self,
+        request: _desk_pb2.SetPartnerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """Make a pair of two entrants, or part one. Neither may be of a pair that has been seated in a stage."""
 
     @_abc_1.abstractmethod
     def RenameTeam(

@@ -65,6 +65,7 @@ class EventSettings(_message.Message):
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
     ZONE_FIELD_NUMBER: _builtins.int
     MATCH_SETTINGS_FIELD_NUMBER: _builtins.int
+    PAIRS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Up to 80 characters on one line."""
     description: _builtins.str
@@ -124,6 +125,10 @@ class EventSettings(_message.Message):
     zone: _builtins.str
     """An IANA time zone, such as "Europe/Paris". With one, a league's fixtures keep their local hour when the
     clocks change. Without, a day is 24 hours.
+    """
+    pairs: _builtins.bool
+    """Players enter in pairs, and each pair is one entrant. Every table size, cap and cut then counts pairs. Without
+    it, table sizes count players, and a game that is played in pairs at that size sets it and halves them.
     """
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
@@ -197,10 +202,11 @@ class EventSettings(_message.Message):
         bot_pace_ms: _builtins.int = ...,
         zone: _builtins.str = ...,
         match_settings: _table_pb2.MatchSettings | None = ...,
+        pairs: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "league", b"league", "match_settings", b"match_settings", "teams", b"teams", "terms", b"terms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "teams", b"teams", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "venue", b"venue", "zone", b"zone"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_pace_ms", b"bot_pace_ms", "boxed_game", b"boxed_game", "break_s", b"break_s", "cap", b"cap", "check_in", b"check_in", "check_in_s", b"check_in_s", "clock", b"clock", "code", b"code", "description", b"description", "duplicate", b"duplicate", "game", b"game", "in_person", b"in_person", "league", b"league", "manual_timer", b"manual_timer", "match_settings", b"match_settings", "max_table_size", b"max_table_size", "min_table_size", b"min_table_size", "name", b"name", "no_show_s", b"no_show_s", "no_shows_to_withdraw", b"no_shows_to_withdraw", "options", b"options", "pairs", b"pairs", "points", b"points", "rated", b"rated", "registration", b"registration", "release", b"release", "self_report", b"self_report", "stages", b"stages", "starts_ms", b"starts_ms", "table_size", b"table_size", "teams", b"teams", "terms", b"terms", "tiebreaks", b"tiebreaks", "unlisted", b"unlisted", "venue", b"venue", "zone", b"zone"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -468,6 +474,7 @@ class Event(_message.Message):
     SERIES_NAME_FIELD_NUMBER: _builtins.int
     FINALISTS_FIELD_NUMBER: _builtins.int
     DISPUTES_FIELD_NUMBER: _builtins.int
+    PARTNER_REQUESTS_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -550,6 +557,10 @@ class Event(_message.Message):
     def disputes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Table]:
         """For directors: up to 20 tables of any round that are disputed or contested, the oldest first."""
 
+    @_builtins.property
+    def partner_requests(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
+        """Those who ask the reader to be their partner, 20 at most. Naming one in EnterEvent or ChoosePartner accepts."""
+
     def __init__(
         self,
         *,
@@ -586,10 +597,11 @@ class Event(_message.Message):
         series_name: _builtins.str = ...,
         finalists: Global___Finalists | None = ...,
         disputes: _abc.Iterable[Global___Table] | None = ...,
+        partner_requests: _abc.Iterable[_table_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "finalists", b"finalists", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "partner_requests", b"partner_requests", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__finalists: _TypeAlias = _typing.Literal["finalists"]  # noqa: Y015
     _WhichOneofArgType__finalists: _TypeAlias = _typing.Literal["_finalists", b"_finalists"]  # noqa: Y015
@@ -869,10 +881,12 @@ class Entrant(_message.Message):
     SHARES_NAME_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    PAIR_FIELD_NUMBER: _builtins.int
     entrant: _builtins.int
     status: _builtins.str
     """"entered", "waiting" for room under the cap, "next_season", "absent" at the start, or "withdrawn". A hosted
-    bot that only fills an arena's tables is a "filler", and is in no list of entrants or standings.
+    bot that only fills an arena's tables is a "filler", and is in no list of entrants or standings. In an event of
+    pairs, someone with no partner is "unpaired".
     """
     checked_in: _builtins.bool
     rating: _builtins.float
@@ -891,6 +905,10 @@ class Entrant(_message.Message):
     """In an arena: they get no new table until they resume."""
     @_builtins.property
     def player(self) -> _table_pb2.Player: ...
+    @_builtins.property
+    def pair(self) -> _containers.RepeatedCompositeFieldContainer[Global___PairMember]:
+        """For a pair: its two players. `player` then has the first one's id, and both names, as in "Ada & Bo"."""
+
     def __init__(
         self,
         *,
@@ -905,10 +923,11 @@ class Entrant(_message.Message):
         shares_name: _builtins.bool = ...,
         team: _builtins.str = ...,
         paused: _builtins.bool = ...,
+        pair: _abc.Iterable[Global___PairMember] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "player", b"player", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "paused", b"paused", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status", "team", b"team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "checked_in", b"checked_in", "disqualified", b"disqualified", "entrant", b"entrant", "pair", b"pair", "paused", b"paused", "player", b"player", "rating", b"rating", "replaced", b"replaced", "shares_name", b"shares_name", "stamp", b"stamp", "status", b"status", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
     _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
@@ -1397,6 +1416,8 @@ class Place(_message.Message):
     BELL_MS_FIELD_NUMBER: _builtins.int
     EARLIER_TABLE_FIELD_NUMBER: _builtins.int
     ENTERED_BY_FIELD_NUMBER: _builtins.int
+    MAY_CHOOSE_PARTNER_FIELD_NUMBER: _builtins.int
+    ASKED_PARTNER_FIELD_NUMBER: _builtins.int
     action: _builtins.str
     """"wait", "check_in", "take_seat", "play", "out" of the running, or "done": they have left, or it is over."""
     advice: _builtins.str
@@ -1423,6 +1444,8 @@ class Place(_message.Message):
     """They are in an arena, and can call PausePlace and ResumePlace."""
     bell_ms: _builtins.int
     """When their arena's bell rings. 0 once it has, and while the event is paused."""
+    may_choose_partner: _builtins.bool
+    """ChoosePartner is open to them."""
     @_builtins.property
     def entrant(self) -> Global___Entrant: ...
     @_builtins.property
@@ -1444,6 +1467,10 @@ class Place(_message.Message):
     @_builtins.property
     def entered_by(self) -> _table_pb2.Player:
         """The director who entered them, if they didn't ask for it. RefuseEntries stops that for good."""
+
+    @_builtins.property
+    def asked_partner(self) -> _table_pb2.Player:
+        """While they are unpaired: whom they have asked. If unset, they take any partner."""
 
     def __init__(
         self,
@@ -1469,11 +1496,15 @@ class Place(_message.Message):
         bell_ms: _builtins.int = ...,
         earlier_table: Global___Table | None = ...,
         entered_by: _table_pb2.Player | None = ...,
+        may_choose_partner: _builtins.bool = ...,
+        asked_partner: _table_pb2.Player | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "standing", b"standing", "table", b"table", "team", b"team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_asked_partner", b"_asked_partner", "_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "asked_partner", b"asked_partner", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "standing", b"standing", "table", b"table", "team", b"team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "action", b"action", "advice", b"advice", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_choose_team", b"may_choose_team", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "team", b"team", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_asked_partner", b"_asked_partner", "_earlier_table", b"_earlier_table", "_entered_by", b"_entered_by", "_entrant", b"_entrant", "_standing", b"_standing", "_table", b"_table", "_team", b"_team", "action", b"action", "advice", b"advice", "asked_partner", b"asked_partner", "bell_ms", b"bell_ms", "deadline_ms", b"deadline_ms", "earlier_table", b"earlier_table", "entered_by", b"entered_by", "entrant", b"entrant", "group", b"group", "holiday_days_left", b"holiday_days_left", "match_id", b"match_id", "may_ask_back", b"may_ask_back", "may_choose_partner", b"may_choose_partner", "may_choose_team", b"may_choose_team", "may_pause", b"may_pause", "points", b"points", "rank", b"rank", "stage", b"stage", "standing", b"standing", "table", b"table", "team", b"team", "waiting_position", b"waiting_position", "warned", b"warned"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__asked_partner: _TypeAlias = _typing.Literal["asked_partner"]  # noqa: Y015
+    _WhichOneofArgType__asked_partner: _TypeAlias = _typing.Literal["_asked_partner", b"_asked_partner"]  # noqa: Y015
     _WhichOneofReturnType__earlier_table: _TypeAlias = _typing.Literal["earlier_table"]  # noqa: Y015
     _WhichOneofArgType__earlier_table: _TypeAlias = _typing.Literal["_earlier_table", b"_earlier_table"]  # noqa: Y015
     _WhichOneofReturnType__entered_by: _TypeAlias = _typing.Literal["entered_by"]  # noqa: Y015
@@ -1486,6 +1517,8 @@ class Place(_message.Message):
     _WhichOneofArgType__table: _TypeAlias = _typing.Literal["_table", b"_table"]  # noqa: Y015
     _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
     _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__asked_partner) -> _WhichOneofReturnType__asked_partner | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__earlier_table) -> _WhichOneofReturnType__earlier_table | None: ...
     @_typing.overload
@@ -1677,3 +1710,37 @@ class LogEntry(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__by) -> _WhichOneofReturnType__by | None: ...
 
 Global___LogEntry: _TypeAlias = LogEntry  # noqa: Y015
+
+@_typing.final
+class PairMember(_message.Message):
+    """One player of a pair."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRANT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    STAMP_FIELD_NUMBER: _builtins.int
+    entrant: _builtins.int
+    """Their own number, for SubstituteEntrant and ReissueLink. In any other call it stands for the pair."""
+    left: _builtins.bool
+    """They have left, and so the pair is out."""
+    stamp: _builtins.str
+    """For the `seen` of a desk order."""
+    @_builtins.property
+    def player(self) -> _table_pb2.Player: ...
+    def __init__(
+        self,
+        *,
+        entrant: _builtins.int = ...,
+        player: _table_pb2.Player | None = ...,
+        left: _builtins.bool = ...,
+        stamp: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "left", b"left", "player", b"player", "stamp", b"stamp"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PairMember: _TypeAlias = PairMember  # noqa: Y015

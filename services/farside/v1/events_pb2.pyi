@@ -750,6 +750,7 @@ class EnterEventRequest(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     NAMESAKE_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     code: _builtins.str
     """If registration is by code."""
@@ -757,6 +758,8 @@ class EnterEventRequest(_message.Message):
     """Enter although the desk has listed someone of the caller's name. Otherwise that is refused with "conflict"."""
     team: _builtins.str
     """In an event with teams: the one to play for. Spellings that differ in case, accents or punctuation are one team."""
+    partner: _builtins.str
+    """In an event of pairs: as in ChoosePartner."""
     def __init__(
         self,
         *,
@@ -764,10 +767,11 @@ class EnterEventRequest(_message.Message):
         code: _builtins.str = ...,
         namesake: _builtins.bool = ...,
         team: _builtins.str = ...,
+        partner: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id", "namesake", b"namesake", "team", b"team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "event_id", b"event_id", "namesake", b"namesake", "partner", b"partner", "team", b"team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -946,3 +950,32 @@ class LeaveEventRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LeaveEventRequest: _TypeAlias = LeaveEventRequest  # noqa: Y015
+
+@_typing.final
+class ChoosePartnerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    DECLINE_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    partner: _builtins.str
+    """A player's id or username. You are a pair once each has named the other. Empty takes any partner, and your
+    own waits for someone to ask you.
+    """
+    decline: _builtins.bool
+    """Refuse that player instead, who can't then ask again. It needs no entry."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        partner: _builtins.str = ...,
+        decline: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["decline", b"decline", "event_id", b"event_id", "partner", b"partner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChoosePartnerRequest: _TypeAlias = ChoosePartnerRequest  # noqa: Y015

@@ -141,6 +141,11 @@ class EventServiceStub:
                 request_serializer=farside_dot_v1_dot_events__pb2.ChooseTeamRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_event__types__pb2.Place.FromString,
                 _registered_method=True)
+        self.ChoosePartner = channel.unary_unary(
+                '/farside.v1.EventService/ChoosePartner',
+                request_serializer=farside_dot_v1_dot_events__pb2.ChoosePartnerRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_event__types__pb2.Event.FromString,
+                _registered_method=True)
         self.CheckIn = channel.unary_unary(
                 '/farside.v1.EventService/CheckIn',
                 request_serializer=farside_dot_v1_dot_events__pb2.EventRequest.SerializeToString,
@@ -320,6 +325,14 @@ class EventServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChoosePartner(self, request, context):
+        """In an event of pairs: ask someone to be your partner, or accept or decline them. It parts you from a partner
+        whom you have, which is possible until the pair has been seated in a stage.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CheckIn(self, request, context):
         """Say that you are here, before the start.
         """
@@ -463,6 +476,11 @@ def add_EventServiceServicer_to_server(servicer, server):
                     servicer.ChooseTeam,
                     request_deserializer=farside_dot_v1_dot_events__pb2.ChooseTeamRequest.FromString,
                     response_serializer=farside_dot_v1_dot_event__types__pb2.Place.SerializeToString,
+            ),
+            'ChoosePartner': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChoosePartner,
+                    request_deserializer=farside_dot_v1_dot_events__pb2.ChoosePartnerRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_event__types__pb2.Event.SerializeToString,
             ),
             'CheckIn': grpc.unary_unary_rpc_method_handler(
                     servicer.CheckIn,
@@ -1058,6 +1076,33 @@ class EventService:
             '/farside.v1.EventService/ChooseTeam',
             farside_dot_v1_dot_events__pb2.ChooseTeamRequest.SerializeToString,
             farside_dot_v1_dot_event__types__pb2.Place.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChoosePartner(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.EventService/ChoosePartner',
+            farside_dot_v1_dot_events__pb2.ChoosePartnerRequest.SerializeToString,
+            farside_dot_v1_dot_event__types__pb2.Event.FromString,
             options,
             channel_credentials,
             insecure,

@@ -79,6 +79,10 @@ class EventServiceStub:
     """In an arena: get tables again. EnterEvent does the same."""
     ChooseTeam: _grpc.UnaryUnaryMultiCallable[_events_pb2.ChooseTeamRequest, _event_types_pb2.Place]
     """Join a team or leave one, until you have had a table. In a league, also between seasons."""
+    ChoosePartner: _grpc.UnaryUnaryMultiCallable[_events_pb2.ChoosePartnerRequest, _event_types_pb2.Event]
+    """In an event of pairs: ask someone to be your partner, or accept or decline them. It parts you from a partner
+    whom you have, which is possible until the pair has been seated in a stage.
+    """
     CheckIn: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
     """Say that you are here, before the start."""
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]
@@ -142,6 +146,10 @@ class EventServiceAsyncStub(EventServiceStub):
     """In an arena: get tables again. EnterEvent does the same."""
     ChooseTeam: _aio.UnaryUnaryMultiCallable[_events_pb2.ChooseTeamRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Join a team or leave one, until you have had a table. In a league, also between seasons."""
+    ChoosePartner: _aio.UnaryUnaryMultiCallable[_events_pb2.ChoosePartnerRequest, _event_types_pb2.Event]  # type: ignore[assignment]
+    """In an event of pairs: ask someone to be your partner, or accept or decline them. It parts you from a partner
+    whom you have, which is possible until the pair has been seated in a stage.
+    """
     CheckIn: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
     """Say that you are here, before the start."""
     TakeSeat: _aio.UnaryUnaryMultiCallable[_events_pb2.EventRequest, _event_types_pb2.Place]  # type: ignore[assignment]
@@ -328,6 +336,16 @@ class EventServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_event_types_pb2.Place, _abc.Awaitable[_event_types_pb2.Place]]:
         """Join a team or leave one, until you have had a table. In a league, also between seasons."""
+
+    @_abc_1.abstractmethod
+    def ChoosePartner(
+        self,
+        request: _events_pb2.ChoosePartnerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_event_types_pb2.Event, _abc.Awaitable[_event_types_pb2.Event]]:
+        """In an event of pairs: ask someone to be your partner, or accept or decline them. It parts you from a partner
+        whom you have, which is possible until the pair has been seated in a stage.
+        """
 
     @_abc_1.abstractmethod
     def CheckIn(

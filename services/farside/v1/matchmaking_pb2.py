@@ -26,7 +26,7 @@ from farside.v1 import annotations_pb2 as farside_dot_v1_dot_annotations__pb2
 from farside.v1 import table_pb2 as farside_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/matchmaking.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xf0\x02\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04game\x18\x04 \x01(\t\x12\x12\n\ntable_size\x18\x05 \x01(\x05\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x07 \x01(\x08\x12\x0e\n\x06rating\x18\x08 \x01(\x05\x12\x12\n\ncreated_ms\x18\t \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\n \x01(\x03\x12\x19\n\x0c\x62ots_after_s\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x0c \x01(\t\x12\x12\n\nrating_gap\x18\r \x01(\x05\x12\x16\n\x0eunrated_reason\x18\x0e \x01(\t\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x10\n\x07variant\x18\xa1\x01 \x01(\t\x12\x16\n\roptions_title\x18\xa2\x01 \x01(\tB\x0f\n\r_bots_after_s\"\xa4\x02\n\x13\x43reateTicketRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x19\n\x0c\x62ots_after_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0e\n\x06wait_s\x18\x08 \x01(\x01\x12\x0e\n\x06resume\x18\t \x01(\x08\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x0f\n\x06preset\x18\xa1\x01 \x01(\t\x12\x11\n\x08replaces\x18\xa2\x01 \x01(\tB\x0f\n\r_bots_after_sB\t\n\x07_rating\"5\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"\x13\n\x11ListQueuesRequest\"7\n\x14SuggestQueuesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tticket_id\x18\x02 \x01(\t\"M\n\x10QueueSuggestions\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12\x16\n\x0eothers_waiting\x18\x02 \x01(\x05\"\xad\x01\n\x05Queue\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07waiting\x18\x05 \x01(\x05\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x10\n\x07variant\x18\xa1\x01 \x01(\t\x12\x16\n\roptions_title\x18\xa2\x01 \x01(\t\"e\n\x12ListQueuesResponse\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12 \n\x04mine\x18\x02 \x03(\x0b\x32\x12.farside.v1.Ticket:\n\xc2\xa0\x19\x06Queues2\xa4\x06\n\x12MatchmakingService\x12\x61\n\x0c\x43reateTicket\x12\x1f.farside.v1.CreateTicketRequest\x1a\x12.farside.v1.Ticket\"\x1c\xaa\x9f\x19\x10POST /v1/tickets\xc0\x9f\x19\x02\xc8\x9f\x19\x03\x12\x62\n\tGetTicket\x12\x1c.farside.v1.GetTicketRequest\x1a\x12.farside.v1.Ticket\"#\xaa\x9f\x19\x1bGET /v1/tickets/{ticket_id}\xc0\x9f\x19\x02\x12p\n\x0bWatchTicket\x12\x1e.farside.v1.WatchTicketRequest\x1a\x12.farside.v1.Ticket\"+\xaa\x9f\x19#GET /v1/tickets/{ticket_id}/updates\xc0\x9f\x19\x02\x30\x01\x12w\n\x0c\x43\x61ncelTicket\x12\x1f.farside.v1.CancelTicketRequest\x1a\x12.farside.v1.Ticket\"2\x90\x02\x02\xaa\x9f\x19#POST /v1/tickets/{ticket_id}/cancel\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12\x63\n\nListQueues\x12\x1d.farside.v1.ListQueuesRequest\x1a\x1e.farside.v1.ListQueuesResponse\"\x16\xaa\x9f\x19\x0eGET /v1/queues\xc0\x9f\x19\x01\x12q\n\rSuggestQueues\x12 .farside.v1.SuggestQueuesRequest\x1a\x1c.farside.v1.QueueSuggestions\" \xaa\x9f\x19\x18GET /v1/queues/suggested\xc0\x9f\x19\x01\x12\x83\x01\n\x15WatchQueueSuggestions\x12 .farside.v1.SuggestQueuesRequest\x1a\x1c.farside.v1.QueueSuggestions\"(\xaa\x9f\x19 GET /v1/queues/suggested/updates\xc0\x9f\x19\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66\x61rside/v1/matchmaking.proto\x12\nfarside.v1\x1a\x1c\x66\x61rside/v1/annotations.proto\x1a\x16\x66\x61rside/v1/table.proto\"\xf3\x03\n\x06Ticket\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04game\x18\x04 \x01(\t\x12\x12\n\ntable_size\x18\x05 \x01(\x05\x12 \n\x05\x63lock\x18\x06 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x07 \x01(\x08\x12\x0e\n\x06rating\x18\x08 \x01(\x05\x12\x12\n\ncreated_ms\x18\t \x01(\x03\x12\x10\n\x08\x65nded_ms\x18\n \x01(\x03\x12\x19\n\x0c\x62ots_after_s\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x0c \x01(\t\x12\x12\n\nrating_gap\x18\r \x01(\x05\x12\x16\n\x0eunrated_reason\x18\x0e \x01(\t\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x10\n\x07variant\x18\xa1\x01 \x01(\t\x12\x16\n\roptions_title\x18\xa2\x01 \x01(\t\x12\x15\n\x0cwith_partner\x18\xd2\x01 \x01(\x08\x12)\n\x07partner\x18\xd3\x01 \x01(\x0b\x32\x12.farside.v1.PlayerH\x01\x88\x01\x01\x12(\n\x06player\x18\xd4\x01 \x01(\x0b\x32\x12.farside.v1.PlayerH\x02\x88\x01\x01\x42\x0f\n\r_bots_after_sB\n\n\x08_partnerB\t\n\x07_player\"\xd4\x02\n\x13\x43reateTicketRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x19\n\x0c\x62ots_after_s\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x06rating\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0e\n\x06wait_s\x18\x08 \x01(\x01\x12\x0e\n\x06resume\x18\t \x01(\x08\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x0f\n\x06preset\x18\xa1\x01 \x01(\t\x12\x11\n\x08replaces\x18\xa2\x01 \x01(\t\x12\x15\n\x0cwith_partner\x18\xd2\x01 \x01(\x08\x12\x17\n\x0epartner_ticket\x18\xd3\x01 \x01(\tB\x0f\n\r_bots_after_sB\t\n\x07_rating\"5\n\x10GetTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\"\'\n\x12WatchTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"(\n\x13\x43\x61ncelTicketRequest\x12\x11\n\tticket_id\x18\x01 \x01(\t\"\x13\n\x11ListQueuesRequest\"7\n\x14SuggestQueuesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tticket_id\x18\x02 \x01(\t\"M\n\x10QueueSuggestions\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12\x16\n\x0eothers_waiting\x18\x02 \x01(\x05\"\xad\x01\n\x05Queue\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x12\n\ntable_size\x18\x02 \x01(\x05\x12 \n\x05\x63lock\x18\x03 \x01(\x0b\x32\x11.farside.v1.Clock\x12\r\n\x05rated\x18\x04 \x01(\x08\x12\x0f\n\x07waiting\x18\x05 \x01(\x05\x12\x16\n\x07options\x18\xa0\x01 \x01(\tB\x04\xb0\x9f\x19\x01\x12\x10\n\x07variant\x18\xa1\x01 \x01(\t\x12\x16\n\roptions_title\x18\xa2\x01 \x01(\t\"e\n\x12ListQueuesResponse\x12!\n\x06queues\x18\x01 \x03(\x0b\x32\x11.farside.v1.Queue\x12 \n\x04mine\x18\x02 \x03(\x0b\x32\x12.farside.v1.Ticket:\n\xc2\xa0\x19\x06Queues2\xa4\x06\n\x12MatchmakingService\x12\x61\n\x0c\x43reateTicket\x12\x1f.farside.v1.CreateTicketRequest\x1a\x12.farside.v1.Ticket\"\x1c\xaa\x9f\x19\x10POST /v1/tickets\xc0\x9f\x19\x02\xc8\x9f\x19\x03\x12\x62\n\tGetTicket\x12\x1c.farside.v1.GetTicketRequest\x1a\x12.farside.v1.Ticket\"#\xaa\x9f\x19\x1bGET /v1/tickets/{ticket_id}\xc0\x9f\x19\x02\x12p\n\x0bWatchTicket\x12\x1e.farside.v1.WatchTicketRequest\x1a\x12.farside.v1.Ticket\"+\xaa\x9f\x19#GET /v1/tickets/{ticket_id}/updates\xc0\x9f\x19\x02\x30\x01\x12w\n\x0c\x43\x61ncelTicket\x12\x1f.farside.v1.CancelTicketRequest\x1a\x12.farside.v1.Ticket\"2\x90\x02\x02\xaa\x9f\x19#POST /v1/tickets/{ticket_id}/cancel\xc0\x9f\x19\x02\xd0\x9f\x19\x01\x12\x63\n\nListQueues\x12\x1d.farside.v1.ListQueuesRequest\x1a\x1e.farside.v1.ListQueuesResponse\"\x16\xaa\x9f\x19\x0eGET /v1/queues\xc0\x9f\x19\x01\x12q\n\rSuggestQueues\x12 .farside.v1.SuggestQueuesRequest\x1a\x1c.farside.v1.QueueSuggestions\" \xaa\x9f\x19\x18GET /v1/queues/suggested\xc0\x9f\x19\x01\x12\x83\x01\n\x15WatchQueueSuggestions\x12 .farside.v1.SuggestQueuesRequest\x1a\x1c.farside.v1.QueueSuggestions\"(\xaa\x9f\x19 GET /v1/queues/suggested/updates\xc0\x9f\x19\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -56,25 +56,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['WatchQueueSuggestions']._loaded_options = None
   _globals['_MATCHMAKINGSERVICE'].methods_by_name['WatchQueueSuggestions']._serialized_options = b'\252\237\031 GET /v1/queues/suggested/updates\300\237\031\001'
   _globals['_TICKET']._serialized_start=99
-  _globals['_TICKET']._serialized_end=467
-  _globals['_CREATETICKETREQUEST']._serialized_start=470
-  _globals['_CREATETICKETREQUEST']._serialized_end=762
-  _globals['_GETTICKETREQUEST']._serialized_start=764
-  _globals['_GETTICKETREQUEST']._serialized_end=817
-  _globals['_WATCHTICKETREQUEST']._serialized_start=819
-  _globals['_WATCHTICKETREQUEST']._serialized_end=858
-  _globals['_CANCELTICKETREQUEST']._serialized_start=860
-  _globals['_CANCELTICKETREQUEST']._serialized_end=900
-  _globals['_LISTQUEUESREQUEST']._serialized_start=902
-  _globals['_LISTQUEUESREQUEST']._serialized_end=921
-  _globals['_SUGGESTQUEUESREQUEST']._serialized_start=923
-  _globals['_SUGGESTQUEUESREQUEST']._serialized_end=978
-  _globals['_QUEUESUGGESTIONS']._serialized_start=980
-  _globals['_QUEUESUGGESTIONS']._serialized_end=1057
-  _globals['_QUEUE']._serialized_start=1060
-  _globals['_QUEUE']._serialized_end=1233
-  _globals['_LISTQUEUESRESPONSE']._serialized_start=1235
-  _globals['_LISTQUEUESRESPONSE']._serialized_end=1336
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=1339
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=2143
+  _globals['_TICKET']._serialized_end=598
+  _globals['_CREATETICKETREQUEST']._serialized_start=601
+  _globals['_CREATETICKETREQUEST']._serialized_end=941
+  _globals['_GETTICKETREQUEST']._serialized_start=943
+  _globals['_GETTICKETREQUEST']._serialized_end=996
+  _globals['_WATCHTICKETREQUEST']._serialized_start=998
+  _globals['_WATCHTICKETREQUEST']._serialized_end=1037
+  _globals['_CANCELTICKETREQUEST']._serialized_start=1039
+  _globals['_CANCELTICKETREQUEST']._serialized_end=1079
+  _globals['_LISTQUEUESREQUEST']._serialized_start=1081
+  _globals['_LISTQUEUESREQUEST']._serialized_end=1100
+  _globals['_SUGGESTQUEUESREQUEST']._serialized_start=1102
+  _globals['_SUGGESTQUEUESREQUEST']._serialized_end=1157
+  _globals['_QUEUESUGGESTIONS']._serialized_start=1159
+  _globals['_QUEUESUGGESTIONS']._serialized_end=1236
+  _globals['_QUEUE']._serialized_start=1239
+  _globals['_QUEUE']._serialized_end=1412
+  _globals['_LISTQUEUESRESPONSE']._serialized_start=1414
+  _globals['_LISTQUEUESRESPONSE']._serialized_end=1515
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=1518
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=2322
 # @@protoc_insertion_point(module_scope)

@@ -42,6 +42,9 @@ class Ticket(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
     OPTIONS_TITLE_FIELD_NUMBER: _builtins.int
+    WITH_PARTNER_FIELD_NUMBER: _builtins.int
+    PARTNER_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
     ticket_id: _builtins.str
     status: _builtins.str
     """"waiting", or how it ended: "matched", "cancelled", "lapsed" or "failed"."""
@@ -57,7 +60,7 @@ class Ticket(_message.Message):
     ended_ms: _builtins.int
     bots_after_s: _builtins.float
     reason: _builtins.str
-    """Why it failed."""
+    """Why it failed, or was cancelled by a partner."""
     rating_gap: _builtins.int
     """Once it is matched: the table's highest rating less its lowest."""
     unrated_reason: _builtins.str
@@ -66,8 +69,18 @@ class Ticket(_message.Message):
     """These three are as in Queue."""
     variant: _builtins.str
     options_title: _builtins.str
+    with_partner: _builtins.bool
+    """It is one of a pair's two tickets. Until it has a `partner` it isn't matched, and its id is the invitation:
+    any player may read it, accept it with `partner_ticket`, or decline it with CancelTicket.
+    """
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
+    @_builtins.property
+    def partner(self) -> _table_pb2.Player: ...
+    @_builtins.property
+    def player(self) -> _table_pb2.Player:
+        """For a ticket `with_partner`: whose it is."""
+
     def __init__(
         self,
         *,
@@ -88,14 +101,26 @@ class Ticket(_message.Message):
         options: _builtins.str = ...,
         variant: _builtins.str = ...,
         options_title: _builtins.str = ...,
+        with_partner: _builtins.bool = ...,
+        partner: _table_pb2.Player | None = ...,
+        player: _table_pb2.Player | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_partner", b"_partner", "_player", b"_player", "bots_after_s", b"bots_after_s", "clock", b"clock", "partner", b"partner", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "options", b"options", "options_title", b"options_title", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id", "unrated_reason", b"unrated_reason", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_partner", b"_partner", "_player", b"_player", "bots_after_s", b"bots_after_s", "clock", b"clock", "created_ms", b"created_ms", "ended_ms", b"ended_ms", "game", b"game", "match_id", b"match_id", "options", b"options", "options_title", b"options_title", "partner", b"partner", "player", b"player", "rated", b"rated", "rating", b"rating", "rating_gap", b"rating_gap", "reason", b"reason", "status", b"status", "table_size", b"table_size", "ticket_id", b"ticket_id", "unrated_reason", b"unrated_reason", "variant", b"variant", "with_partner", b"with_partner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015
+    _WhichOneofReturnType__partner: _TypeAlias = _typing.Literal["partner"]  # noqa: Y015
+    _WhichOneofArgType__partner: _TypeAlias = _typing.Literal["_partner", b"_partner"]  # noqa: Y015
+    _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
+    _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bots_after_s) -> _WhichOneofReturnType__bots_after_s | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__partner) -> _WhichOneofReturnType__partner | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
 
 Global___Ticket: _TypeAlias = Ticket  # noqa: Y015
 
@@ -115,6 +140,8 @@ class CreateTicketRequest(_message.Message):
     OPTIONS_FIELD_NUMBER: _builtins.int
     PRESET_FIELD_NUMBER: _builtins.int
     REPLACES_FIELD_NUMBER: _builtins.int
+    WITH_PARTNER_FIELD_NUMBER: _builtins.int
+    PARTNER_TICKET_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     table_size: _builtins.int
     """The default is 2, or the nearest that the game allows."""
@@ -144,6 +171,12 @@ class CreateTicketRequest(_message.Message):
     """A ticket of the caller's to give up for this one. If that has been matched, it is the answer, and no
     queue is joined.
     """
+    with_partner: _builtins.bool
+    """For a game that is played in pairs: wait for a partner of your own, to whom you send the ticket's id.
+    Without it, the queue finds you one.
+    """
+    partner_ticket: _builtins.str
+    """Be the partner of whoever has this ticket, on its terms. It needs no game. If either leaves, both do."""
     @_builtins.property
     def clock(self) -> _table_pb2.Clock: ...
     def __init__(
@@ -161,10 +194,12 @@ class CreateTicketRequest(_message.Message):
         options: _builtins.str = ...,
         preset: _builtins.str = ...,
         replaces: _builtins.str = ...,
+        with_partner: _builtins.bool = ...,
+        partner_ticket: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "options", b"options", "preset", b"preset", "rated", b"rated", "rating", b"rating", "replaces", b"replaces", "request_id", b"request_id", "resume", b"resume", "table_size", b"table_size", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s", "_rating", b"_rating", "bots_after_s", b"bots_after_s", "clock", b"clock", "game", b"game", "options", b"options", "partner_ticket", b"partner_ticket", "preset", b"preset", "rated", b"rated", "rating", b"rating", "replaces", b"replaces", "request_id", b"request_id", "resume", b"resume", "table_size", b"table_size", "wait_s", b"wait_s", "with_partner", b"with_partner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bots_after_s: _TypeAlias = _typing.Literal["bots_after_s"]  # noqa: Y015
     _WhichOneofArgType__bots_after_s: _TypeAlias = _typing.Literal["_bots_after_s", b"_bots_after_s"]  # noqa: Y015

@@ -91,8 +91,8 @@ class MatchmakingServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchTicket(self, request, context):
-        """The ticket now, and again when it ends. If the stream is dropped first, the ticket is set aside until
-        its owner is heard from again.
+        """The ticket now, and again when a partner joins and when it ends. If the stream is dropped first, the ticket
+        is set aside until its owner is heard from again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -38,8 +38,8 @@ class MatchmakingServiceStub:
     GetTicket: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetTicketRequest, _matchmaking_pb2.Ticket]
     """One of the caller's tickets. It can be read for a day after it ends."""
     WatchTicket: _grpc.UnaryStreamMultiCallable[_matchmaking_pb2.WatchTicketRequest, _matchmaking_pb2.Ticket]
-    """The ticket now, and again when it ends. If the stream is dropped first, the ticket is set aside until
-    its owner is heard from again.
+    """The ticket now, and again when a partner joins and when it ends. If the stream is dropped first, the ticket
+    is set aside until its owner is heard from again.
     """
     CancelTicket: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.CancelTicketRequest, _matchmaking_pb2.Ticket]
     """Leave the queue. The answer says how the ticket ended, as it may have been matched first."""
@@ -60,8 +60,8 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     GetTicket: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetTicketRequest, _matchmaking_pb2.Ticket]  # type: ignore[assignment]
     """One of the caller's tickets. It can be read for a day after it ends."""
     WatchTicket: _aio.UnaryStreamMultiCallable[_matchmaking_pb2.WatchTicketRequest, _matchmaking_pb2.Ticket]  # type: ignore[assignment]
-    """The ticket now, and again when it ends. If the stream is dropped first, the ticket is set aside until
-    its owner is heard from again.
+    """The ticket now, and again when a partner joins and when it ends. If the stream is dropped first, the ticket
+    is set aside until its owner is heard from again.
     """
     CancelTicket: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.CancelTicketRequest, _matchmaking_pb2.Ticket]  # type: ignore[assignment]
     """Leave the queue. The answer says how the ticket ended, as it may have been matched first."""
@@ -97,8 +97,8 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _matchmaking_pb2.WatchTicketRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_matchmaking_pb2.Ticket], _abc.AsyncIterator[_matchmaking_pb2.Ticket]]:
-        """The ticket now, and again when it ends. If the stream is dropped first, the ticket is set aside until
-        its owner is heard from again.
+        """The ticket now, and again when a partner joins and when it ends. If the stream is dropped first, the ticket
+        is set aside until its owner is heard from again.
         """
 
     @_abc_1.abstractmethod

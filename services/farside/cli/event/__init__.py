@@ -4,7 +4,7 @@ from types import ModuleType
 
 import click
 
-from farside.cli.event import desk, entrants, participants, past_players, reporting, settings, teams
+from farside.cli.event import desk, entrants, pairs, participants, past_players, reporting, settings, teams
 
 
 def _commands_in(*modules: ModuleType) -> list[click.Command]:
@@ -12,9 +12,10 @@ def _commands_in(*modules: ModuleType) -> list[click.Command]:
 
 
 _SECTIONS = {
-    "For everyone": [*_commands_in(entrants, reporting), teams.teams, teams.team],
+    "For everyone": [*_commands_in(entrants, reporting), teams.teams, teams.team, pairs.partner],
     "For directors": [
         *_commands_in(settings, participants, past_players, desk),
+        pairs.set_partner,
         teams.set_team,
         teams.rename_team,
         teams.remove_team,

@@ -5,7 +5,7 @@ from contextlib import aclosing
 import click
 
 from farside.cli.connection import Connection, online
-from farside.cli.event import printing
+from farside.cli.event import pairs, printing
 from farside.cli.event.shared import (
     NUMBER,
     entrant_named,
@@ -73,14 +73,18 @@ async def watch(connection: Connection, event_id: str) -> None:
     click.option("--code", default="", help="The entry code, if it has one."),
     click.option("--namesake", is_flag=True, help="Someone else of your name is on the list."),
     click.option("--team", default="", help="The team to play for, if it has teams."),
+    click.option("--partner", default="", metavar="WHO", help="In an event of pairs: whom to ask or accept."),
 )
-async def enter(connection: Connection, event_id: str, code: str, namesake: bool, team: str) -> None:
+async def enter(
+    connection: Connection, event_id: str, code: str, namesake: bool, team: str, partner: str
+) -> None:
     """Enter an event, or join its waiting list."""
     await connection.sign_in()
+    partner = await pairs.player_named(connection, event_id, partner)
     printing.say_place(
         connection,
         event_id,
-        await connection.client.enter_event(event_id, code, namesake=namesake, team=team),
+        await connection.client.enter_event(event_id, code, namesake=namesake, team=team, partner=partner),
     )
 
 

@@ -99,6 +99,9 @@ def _say_rows(preview: RosterPreview, players: list[RosterPlayer]) -> None:
     rows += [(str(each.row), each.name, f"{each.rating:g}" if each.rating else "-") for each in players]
     if any(each.team for each in players):
         rows = [(*row, team) for row, team in zip(rows, ["Team", *(e.team for e in players)], strict=True)]
+    if any(each.pair for each in players):
+        pairs = ["Pair", *(str(each.pair or "-") for each in players)]
+        rows = [(*row, pair) for row, pair in zip(rows, pairs, strict=True)]
     who = ["Who", *past_players.who_each_is(preview, players)]
     is_all_new = set(who[1:]) <= {past_players.NEW}
     say_columns(

@@ -44,8 +44,9 @@ def say_event(connection: Connection, event: Event) -> None:
     stages = ", then ".join(stage["name"] for stage in settings["stages"]) or "League"
     directors = ", ".join(one_line(each.name) for each in event.directors)
     is_arena = event.stages and event.stages[-1].format == "arena"
+    size = f"{settings['table_size']}{' pairs' * settings.get('pairs', False)}"
     lines = [
-        f"{event.event_id}: {game_of(event)} at tables of {settings['table_size']}. {stages}.",
+        f"{event.event_id}: {game_of(event)} at tables of {size}. {stages}.",
         f"Directed by {directors}. {event.entrants} entered{waiting}.",
         settings["rated"] and "The event is rated.",
         event.series_id and f"It is in the series {one_line(event.series_name)} ({event.series_id}).",
@@ -65,6 +66,10 @@ def say_event(connection: Connection, event: Event) -> None:
         ),
         event.webhook_trouble and f"The webhook is failing. {event.webhook_trouble}",
         *(f"From the desk: {each.text} {each.reason}".strip() for each in event.your_news),
+        *(
+            f"{isolated(each.name)} ({each.player_id}) asks to be your partner."
+            for each in event.partner_requests
+        ),
         *(
             f"{one_line(each.player.name)} ({each.player.player_id}) "
             f"{'was refused' if each.refused else 'asks for'} "

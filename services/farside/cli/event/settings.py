@@ -64,6 +64,7 @@ settings_flags = together(
         "--team", "team_names", multiple=True, metavar="NAME", help="List the only teams. Repeatable."
     ),
     click.option("--mates-meet/--mates-apart", default=None, help="Whether team-mates may be paired."),
+    click.option("--pairs/--singles", default=None, help="Players enter in pairs, which sizes then count."),
     click.option("--rated/--unrated", default=None),
     click.option("--duplicate/--no-duplicate", default=None, help="The same deal at every table of a round."),
     click.option("--in-person/--online", default=None, help="Real pieces: a director enters each result."),

@@ -10,6 +10,7 @@ import click
 from farside.cli.connection import Body, Connection, online
 from farside.cli.options import Flag, together
 from farside.cli.terminal.text import Failure
+from farside.client import Entrant
 from farside.runtime.sanitize import one_line
 from farside.text import NAME_CHARACTERS_MAX, is_found, name_key
 
@@ -61,9 +62,12 @@ async def entrant_named(connection: Connection, event_id: str, who: str) -> int:
     # A search finds no player id, and one page of it may not have the exact name.
     if len(entrants) in (0, SOUGHT_MAX):
         entrants = await client.list_entrants(event_id)
+    # One player of a pair has a number of their own.
+    entrants += [Entrant(entrant=one.entrant, player=one.player) for each in entrants for one in each.pair]
     exact = [each for each in entrants if wanted in (each.player.name.casefold(), each.player.player_id)]
     alike = [each for each in entrants if name_key(who) == name_key(each.player.name)]
     found = exact or alike or [each for each in entrants if is_found(who, each.player.name)]
+    found = [each for each in found if not each.pair] or found
     if len(found) == 1:
         return found[0].entrant
     if not found:

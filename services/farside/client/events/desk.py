@@ -189,6 +189,12 @@ class DeskCalls(EventCalls):
         """Put an entrant in a team, or with "" in none."""
         return await self._desk("SetTeam", event_id, reason, seen, entrant=entrant, team=team)
 
+    async def set_partner(
+        self, event_id: str, entrant: int, partner: int, *, reason: str = "", seen: str = ""
+    ) -> Event:
+        """Make a pair of two entrants, or with 0 part one."""
+        return await self._desk("SetPartner", event_id, reason, seen, entrant=entrant, partner=partner)
+
     async def rename_team(
         self,
         event_id: str,

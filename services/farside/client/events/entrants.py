@@ -128,12 +128,20 @@ class EventCalls(BaseClient):
         return str(answer["content"])
 
     async def enter_event(
-        self, event_id: str, code: str = "", *, namesake: bool = False, team: str = ""
+        self, event_id: str, code: str = "", *, namesake: bool = False, team: str = "", partner: str = ""
     ) -> Place:
-        """With `namesake`, it enters although the desk has listed someone of the caller's name."""
+        """With `namesake`, it enters although the desk has listed someone of the caller's name.
+
+        `partner` is as for `choose_partner`.
+        """
         return typed(
             await self.call(
-                "EnterEvent", event_id=event_id, code=code, namesake=namesake or None, team=team or None
+                "EnterEvent",
+                event_id=event_id,
+                code=code,
+                namesake=namesake or None,
+                team=team or None,
+                partner=partner or None,
             ),
             Place,
         )
@@ -141,6 +149,12 @@ class EventCalls(BaseClient):
     async def choose_team(self, event_id: str, team: str) -> Place:
         """Join a team, or with "" leave one."""
         return typed(await self.call("ChooseTeam", event_id=event_id, team=team), Place)
+
+    async def choose_partner(self, event_id: str, partner: str, *, decline: bool = False) -> Event:
+        """Ask or accept a player, by id or username, or with "" take anyone. Both must name each other."""
+        return typed(
+            await self.call("ChoosePartner", event_id=event_id, partner=partner, decline=decline), Event
+        )
 
     async def claim_place(self, event_id: str, entrant: int) -> Event:
         """Ask the desk for a place that it listed, or after leaving for one's own back."""

@@ -16,7 +16,9 @@ from farside.games.lab.processes import MatchFailed, in_processes
 from farside.games.lab.summary import SimulatedMatch, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.rulebook import to_json
+from farside.games.referee.setup import read_options, sides_of
 from farside.games.registry import rulebook
+from farside.outcomes.sides import moved_on
 
 __all__ = ["MatchFailed", "Run", "SimulatedMatch", "Summary", "derived_seed", "simulate_match", "summarise"]
 
@@ -25,8 +27,12 @@ def derived_seed(seed: str, index: int, purpose: str) -> bytes:
     return hashlib.sha256(f"{purpose}/{index}/{seed}".encode(errors="replace")).digest()
 
 
-def rotated(bots: Sequence[str], steps: int) -> tuple[str, ...]:
-    return tuple(bots[(seat - steps) % len(bots)] for seat in range(len(bots)))
+def rotated(bots: Sequence[str], steps: int, sides: Sequence[int] = ()) -> tuple[str, ...]:
+    return tuple(moved_on(bots, sides, steps))
+
+
+def sides_at(rules: Rulebook, seats: int, options: Mapping[str, Any]) -> tuple[int, ...]:
+    return sides_of(rules, read_options(rules, seats, options), seats)
 
 
 def simulate_match(
@@ -49,7 +55,7 @@ def simulate_match(
         raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {explain(error)}") from error
     assert match.result
     kinds = {kind_of(move): by_seat for move, by_seat in made.items()}
-    return SimulatedMatch(tuple(bots), match.result, moves, digest.digest(), kinds)
+    return SimulatedMatch(tuple(bots), match.result, moves, digest.digest(), kinds, match.position.sides)
 
 
 class Run(Struct, frozen=True):
@@ -63,10 +69,13 @@ class Run(Struct, frozen=True):
 
     def play(self, indexes: range) -> list[SimulatedMatch]:
         rules = rulebook(self.game)
+        sides = sides_at(rules, len(self.bots), self.options)
         # What a bot prints mustn't get into the report.
         with redirect_stdout(sys.stderr):
             return [
-                simulate_match(rules, self.options, rotated(self.bots, index * self.rotate), self.seed, index)
+                simulate_match(
+                    rules, self.options, rotated(self.bots, index * self.rotate, sides), self.seed, index
+                )
                 for index in indexes
             ]
 

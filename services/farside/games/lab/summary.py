@@ -9,6 +9,7 @@ from itertools import accumulate
 from msgspec import Struct
 
 from farside.games.kit import Result, Seat
+from farside.outcomes.sides import seats_by_side
 
 Z_95 = 1.959964
 
@@ -20,12 +21,19 @@ class SimulatedMatch(Struct, frozen=True):
     digest: bytes
     kinds: dict[str, list[int]]
     """How often each seat made each kind of move."""
+    sides: tuple[int, ...] = ()
+
+    @property
+    def winners(self) -> list[Seat]:
+        """The seat or the side that came first alone, if there is one."""
+        first = [seat for seat, rank in enumerate(self.result.ranks) if rank == 1]
+        is_alone = first in seats_by_side(self.sides, len(self.bots))
+        return first if is_alone and self.result.won is not False else []
 
     @property
     def winner(self) -> Seat | None:
-        """The seat that came first alone, if there is one."""
-        ranks = self.result.ranks
-        return ranks.index(1) if ranks.count(1) == 1 and self.result.won is not False else None
+        """The first of them."""
+        return next(iter(self.winners), None)
 
 
 class Rate(Struct, frozen=True):
@@ -76,6 +84,9 @@ class Summary(Struct, frozen=True):
     team_win_rate: Rate | None
     lengths: Spread
     move_kinds: dict[str, Usage]
+    sides: list[list[Seat]]
+    """The seats of each, in a game of partners. A side's win then counts for each of its seats."""
+    wins_by_side: list[int]
 
 
 def wilson(successes: float, trials: int) -> Rate:
@@ -101,14 +112,14 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
     wins: Counter[Seat | str] = Counter()
     scores: dict[Seat | str, Counter[int]] = {who: Counter() for who in (*seats, *bots)}
     usage = {kind: [0, 0, 0] for kind in kinds}
+    sides: tuple[int, ...] = ()
     for match in simulated:
-        result, winner = match.result, match.winner
+        result, winners, sides = match.result, match.winners, match.sides
         digest.update(match.digest)
         hit_limit += result.ending == "round_limit"
         lengths[match.moves] += 1
         teams[result.won] += 1
-        if winner is not None:
-            wins.update((winner, match.bots[winner]))
+        wins.update({*winners, *(match.bots[seat] for seat in winners)})
         for seat, score in enumerate(result.scores):
             scores[seat][score] += 1
             scores[match.bots[seat]][score] += 1
@@ -116,7 +127,7 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
             used = usage.setdefault(kind, [0, 0, 0])
             used[0] += sum(by_seat)
             used[1] += 1
-            used[2] += sum(by_seat) if result.won else 0 if winner is None else by_seat[winner]
+            used[2] += sum(by_seat) if result.won else sum(by_seat[seat] for seat in winners)
 
     matches = lengths.total()
     cooperative = teams[None] < matches
@@ -139,4 +150,6 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
         team_win_rate=wilson(teams[True], matches) if cooperative else None,
         lengths=spread(lengths),
         move_kinds={kind: Usage(*used) for kind, used in usage.items()},
+        sides=seats_by_side(sides),
+        wins_by_side=[wins[side[0]] for side in seats_by_side(sides)],
     )

@@ -50,7 +50,7 @@ def at_table(
 
     # What players say is live, so it would give a delayed match away.
     heard = (TABLE,) if over or not match.delay_s else ()
-    guarded = not over and bool(match.rated or match.event_id)
+    guarded = not over and bool(match.rated or match.event_id or match.sides)
     if plays:
         return Access((TABLE, SPECTATORS) if over else (TABLE,), TABLE, audience=_table_readers(match, over))
     if casts:

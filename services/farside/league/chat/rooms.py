@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from farside.league.chat import access, restrictions
+from farside.league.chat import access, partners, restrictions
 from farside.league.chat.access import Access, Reader
 from farside.league.chat.restrictions import ChatOrder, Restrictions
 from farside.league.core.lookups import FindPeople, TournamentPeople
 from farside.league.players.directory import Players
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, no_such_match
-from farside.store import keys, matches, merges
+from farside.store import keys, matches, merges, players
 from farside.store.connection import Store
 from farside.store.league.aggregates import Aggregates
 from farside.store.owners import Owners
@@ -73,6 +73,18 @@ class Rooms:
             left_ms,
         )
 
+    async def partner_matches(self, me: str) -> list[table_pb2.Match]:
+        """The matches of partners that they are playing."""
+        found = await matches.describe(self._store, await matches.running_ids(self._store, me))
+        return [match for match in found if match and me in partners.seated_at(match)]
+
+    async def check_no_private_line(self, me: str, room: Room) -> None:
+        for match in await self.partner_matches(me):
+            if not (room.match and room.match.match_id == match.match_id):
+                blocks = await players.blocks(self._store, partners.seated_at(match))
+                if why := partners.why_not_elsewhere(match, me, room.match, room.people, blocks):
+                    raise Refusal("forbidden", why)
+
     async def membership(self, me: str, match_id: str, event_id: str) -> Membership:
         room = await self.find(match_id, event_id)
         profile = (await self._players.profiles([me])).get(me) if me else None
@@ -80,6 +92,10 @@ class Rooms:
         if profile:
             directs = room.people and me in room.people.directors
             reader = Reader(me, profile.created_ms, "director" if directs else "admin" * profile.admin)
+        seated = partners.seated_at(room.match)
+        if me in seated:
+            # A moderator would read a muted partner, and could write while muted.
+            reader = reader._replace(role="")
         if room.match:
             allowed = access.at_table(room.match, room.people, reader, over=room.over)
         else:
@@ -97,6 +113,9 @@ class Rooms:
             why = "This chat has been switched off."
         elif me in muted and not reader.role:
             why = "You have been muted in this chat."
+        elif room.match and me in seated:
+            blocks = await players.blocks(self._store, seated)
+            why = partners.UNHEARD * partners.is_unheard(room.match, me, blocks)
         if why and (allowed.writes or allowed.open_to_guests):
             allowed = Access(allowed.reads, silenced=why)
         return Membership(room, reader, allowed, ordered)

@@ -7,6 +7,7 @@ from typing import cast, get_args
 
 from msgspec.structs import replace
 
+from farside.league.chat import partners
 from farside.league.chat.restrictions import ChatOrder, Word, evolve
 from farside.league.chat.rooms import Membership, Room, Rooms
 from farside.league.chat.view import ChatView, channels
@@ -48,6 +49,7 @@ class ChatCalls:
         if not allowed.writes:
             raise Refusal("forbidden", allowed.silenced)
         await self._burst.take(me)
+        await self.rooms.check_no_private_line(me, room)
         line = await self.lines.say(
             room.name, allowed.writes, me, text, request.request_id or secrets.token_hex(8), allowed.role
         )
@@ -90,6 +92,7 @@ class ChatCalls:
         if request.everywhere:
             if word not in ("mute", "unmute") or request.match_id or request.event_id:
                 raise Refusal("bad_request", "everywhere goes with 'mute' or 'unmute', and with no room.")
+            await self._check_no_stake(me, request)
             await self._moderation.mute(caller, request.player_id, request.reason, lift=word == "unmute")
             return pb.ModerateChatResponse()
         room = await self.rooms.find(request.match_id, request.event_id)
@@ -107,12 +110,24 @@ class ChatCalls:
             raise Refusal("bad_request", "To remove a line, give its line_id.")
         if word == "unmute":
             await self._check_not_muted_by_tournament(room, player_id)
+        await self._check_no_stake(me, request)
         await self._ordering.take(me)
         order = ChatOrder(word, me, now_ms(), player_id, clean_reason(request.reason), line_id)
         former = await merges.former_ids(self._store, player_id) if word == "unmute" else ()
         orders = [order, *(replace(order, player_id=each) for each in former)]
         await self.rooms.orders.change(room.name, lambda now: [e for e in orders if evolve(now, e) != now])
         return pb.ModerateChatResponse()
+
+    async def _check_no_stake(self, me: str, order: pb.ModerateChatRequest) -> None:
+        """Or a moderator could take a line down as soon as their partner had read it."""
+        for match in await self.rooms.partner_matches(me):
+            side = partners.own_side(match, me)
+            muted = order.player_id and (await self._players.find_survivor(order.player_id))[1].player_id
+            if order.match_id == match.match_id or muted in side:
+                raise Refusal(
+                    "forbidden",
+                    "While you play with a partner, you can't moderate that table or your own side.",
+                )
 
     async def _check_not_muted_by_tournament(self, room: Room, player_id: str) -> None:
         for tournament_room in room.governed_by[1:]:

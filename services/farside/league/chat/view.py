@@ -38,6 +38,10 @@ def _is_shown(
     mine = blocks.get(me, Blocks())
     if writer.player_id in mine.muted or writer.player_id in mine.blocked:
         return False
+    # Or a player could take a line back from the opponents alone, by blocking them.
+    match = membership.room.match
+    if match and match.sides and {me, writer.player_id} <= {each.player_id for each in match.players}:
+        return True
     return bool(membership.access.role) or not players.are_apart(blocks, me, writer.player_id)
 
 

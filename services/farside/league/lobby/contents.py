@@ -88,7 +88,7 @@ class Contents:
         """The queues that are nearest to a full table. It asks nothing of the store."""
         found = []
         for kind, queue in self._queues.queues.items():
-            ids = [player_id for player_id, ticket in queue.items() if not ticket.away]
+            ids = [player_id for player_id, ticket in queue.items() if ticket.is_ready]
             if ids and (kind.variant or len(kind.options) <= OPTIONS_CHARACTERS_MAX):
                 found.append(Waiting(kind, len(ids), tuple(ids[:READ_PER_QUEUE_MAX])))
         return heapq.nsmallest(ROWS_MAX, found, key=lambda each: each.kind.size - each.total)

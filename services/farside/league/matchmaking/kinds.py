@@ -26,6 +26,7 @@ class Checked(NamedTuple):
     kind: TableKind
     unrated_reason: str
     """Why the queue is unrated, if the request wasn't."""
+    sides: tuple[int, ...]
 
 
 def usual_size(game: Game) -> int:
@@ -95,10 +96,11 @@ class Kinds:
         players = [f"p{seat}" for seat in range(asked.size)]
         trial = create_request("m" + secrets.token_hex(10), asked, players, dry_run=True)
         trial.options = options
-        reason: str = (await self._owners.call("Create", trial)).unrated_reason
+        tried = await self._owners.call("Create", trial)
+        reason, sides = tried.unrated_reason, tuple(tried.sides)
         kind = asked._replace(rated=asked.rated and not reason, options="")
         if not asked.options:
-            return Checked(kind, reason)
+            return Checked(kind, reason, sides)
 
         chosen = await self._spelled(kind, options)
         variant, title = chosen.variant if kind.rated else "", chosen.title
@@ -109,10 +111,10 @@ class Kinds:
         elif variant:
             title = next((each.title for each in game.presets if each.name == variant), title)
         else:
-            return Checked(kind, reason)
+            return Checked(kind, reason, sides)
         if kind.rated or chosen.options != "{}":
             kind = kind._replace(options=chosen.options, variant=chosen.variant, title=title)
-        return Checked(kind, reason)
+        return Checked(kind, reason, sides)
 
     async def _spelled(self, kind: TableKind, options: str) -> OptionsCheck:
         request = CheckOptionsRequest(game=kind.game, seats=kind.size, options=options)

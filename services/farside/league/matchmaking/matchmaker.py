@@ -9,12 +9,13 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from farside.league import metrics
-from farside.league.matchmaking import matcher
+from farside.league.matchmaking import matcher, pairs
 from farside.league.matchmaking import state as ev
 from farside.league.matchmaking.creator import Creator
 from farside.league.matchmaking.journal import Journal
 from farside.league.matchmaking.presence import LAPSE_MS, Presence
 from farside.league.matchmaking.state import EndedTicket, Event, TableKind, Ticket
+from farside.outcomes.sides import are_pairs
 from farside.runtime import rest
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal, unavailable
@@ -31,6 +32,7 @@ ASKS_WAITING_MAX = 50_000
 ASKS_PER_RECORD_MAX = 2_000
 IDLE_S, EMPTY_IDLE_S = 0.1, 0.5
 REVIEW_EVERY_S = 0.25
+NOT_ASKING = "They aren't asking for a partner any more."
 
 T = TypeVar("T")
 Found = Ticket | EndedTicket | None
@@ -41,6 +43,8 @@ class _Ask(NamedTuple):
     answer: asyncio.Future[Found | Refusal]
     opens: Ticket | None = None
     cancels: bool = False
+    declined_by: str = ""
+    """The name of someone who was asked to be its partner."""
 
 
 class Matchmaker:
@@ -66,11 +70,13 @@ class Matchmaker:
     async def changed_since(self, version: int) -> None:
         await self._journal.past(version)
 
-    async def ask(self, ticket_id: str, *, opens: Ticket | None = None, cancels: bool = False) -> Found:
+    async def ask(
+        self, ticket_id: str, *, opens: Ticket | None = None, cancels: bool = False, declined_by: str = ""
+    ) -> Found:
         """The ticket, as the journal has it once this is done."""
         if len(self._asks) >= ASKS_WAITING_MAX:
             raise unavailable("Too many tickets are coming at once.")
-        ask = _Ask(ticket_id, asyncio.get_running_loop().create_future(), opens, cancels)
+        ask = _Ask(ticket_id, asyncio.get_running_loop().create_future(), opens, cancels, declined_by)
         self._asks.append(ask)
         self._work.set()
         if isinstance(answer := await ask.answer, Refusal):
@@ -171,14 +177,24 @@ class Matchmaker:
         refusals: dict[str, Refusal] = {}
         opened: set[tuple[str, TableKind]] = set()
         opened_by: Counter[str] = Counter()
-        for ticket_id, _, new, cancels in asks:
+        answered: set[str] = set()
+        for ticket_id, _, new, cancels, declined_by in asks:
             if ticket_id in events or ticket_id in ended:
                 continue
             if ticket := state.tickets.get(ticket_id):
                 if cancels and state.is_queued(ticket):
                     events[ticket_id] = ev.Dropped(ticket_id, "cancelled", now)
+                elif declined_by and ticket.seeks_partner and ticket_id not in answered:
+                    reason = f"{declined_by} declined to be your partner."
+                    events[ticket_id] = ev.Dropped(ticket_id, "cancelled", now, reason)
             elif new is None:
                 continue
+            elif new.partner_ticket and not (
+                (asker := state.tickets.get(new.partner_ticket))
+                and asker.seeks_partner
+                and asker.ticket_id not in answered
+            ):
+                refusals[ticket_id] = Refusal("conflict", NOT_ASKING)
             elif new.player_id in state.queues.get(new.kind, ()) or (new.player_id, new.kind) in opened:
                 again = "You are in that queue already. Ask with `resume` to get your ticket back."
                 refusals[ticket_id] = Refusal("conflict", again)
@@ -197,6 +213,7 @@ class Matchmaker:
                 events[ticket_id] = ev.Opened(new)
                 opened.add((new.player_id, new.kind))
                 opened_by[new.player_id] += 1
+                answered.add(new.partner_ticket)
         return list(events.values()), refusals
 
     def _has_room_for(self, kind: TableKind, opened: set[tuple[str, TableKind]]) -> bool:
@@ -210,23 +227,27 @@ class Matchmaker:
         claims = []
         for kind in kinds:
             queued = self.state.queues.get(kind, {}).values()
-            queue = [each for each in queued if not each.away and each.ticket_id not in leaving]
+            queue = [each for each in queued if each.is_ready and each.ticket_id not in leaving]
             if len(queue) < kind.size and all(each.bots_after_ms is None for each in queue):
                 continue
             for table in await self._tables(kind, queue, now):
-                players = [ticket.player_id for ticket in table]
-                if len(players) < kind.size:
+                bot = ""
+                if len(table) < kind.size:
                     bots = (await self._games.get(kind.game)).bots
-                    bot = "sensible" if "sensible" in bots else bots[0]
-                    players += [f"bot:{bot}"] * (kind.size - len(players))
-                random.shuffle(players)
+                    bot = f"bot:{'sensible' if 'sensible' in bots else bots[0]}"
+                if are_pairs(table[0].sides):
+                    players = pairs.in_seat_order(table, bot)
+                else:
+                    players = [ticket.player_id for ticket in table] + [bot] * (kind.size - len(table))
+                    random.shuffle(players)
                 match_id, ticket_ids = "m" + secrets.token_hex(10), [ticket.ticket_id for ticket in table]
                 claims.append(ev.Claimed(match_id, ticket_ids, players, self._journal.name))
         return claims
 
     async def _tables(self, kind: TableKind, queue: list[Ticket], now: int) -> list[list[Ticket]]:
         """Blocks are rare, so those of the whole queue are read only if a table would hold one."""
-        seat = partial(matcher.seat, queue, kind.size, now, self.state.arrivals_per_s(kind, now))
+        seater = pairs.seat if queue and are_pairs(queue[0].sides) else matcher.seat
+        seat = partial(seater, queue, kind.size, now, self.state.arrivals_per_s(kind, now))
         tables = seat()
         known = await blocks(self._store, (ticket.player_id for table in tables for ticket in table))
         if not known or not any(matcher.has_block(table, partial(are_apart, known)) for table in tables):

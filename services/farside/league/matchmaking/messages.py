@@ -34,6 +34,10 @@ def ticket_message(found: Ticket | EndedTicket) -> pb.Ticket:
         created_ms=ticket.created_ms,
         bots_after_s=None if ticket.bots_after_ms is None else ticket.bots_after_ms / 1000,
     )
+    if ticket.with_partner:
+        message.with_partner, message.player.player_id = True, ticket.player_id
+    if ticket.partner_id:
+        message.partner.player_id = ticket.partner_id
     if isinstance(found, EndedTicket):
         message.status, message.ended_ms, message.reason = found.status, found.ended_ms, found.reason
         message.match_id, message.rating_gap = found.match_id, found.rating_gap

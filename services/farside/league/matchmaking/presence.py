@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from farside.league.matchmaking.state import Dropped, Left, QueueState, Renewed
 
 LAPSE_MS = 30_000
+PAIRS_LAPSE_TIMES = 10
+"""On a phone, sending the link to a partner means leaving the page."""
 
 
 class Presence:
@@ -50,11 +52,14 @@ class Presence:
             for ticket in queue.values():
                 ticket_id = ticket.ticket_id
                 seen_ms = now_ms if ticket_id in self._attending else asked.get(ticket_id, 0)
-                if seen_ms > ticket.seen_ms:
+                lapse_ms = self._lapse_ms * (PAIRS_LAPSE_TIMES if ticket.with_partner else 1)
+                if ticket.partner_ticket and ticket.partner_ticket not in state.tickets:
+                    events.append(Dropped(ticket_id, "cancelled", now_ms, "Your partner has left the queue."))
+                elif seen_ms > ticket.seen_ms:
                     if ticket_id in asked:
                         self._asked_ms[ticket_id] = asked[ticket_id]
                     if ticket.away or now_ms - ticket.seen_ms > self._lapse_ms / 3:
                         events.append(Renewed(ticket_id, seen_ms))
-                elif now_ms - max(ticket.seen_ms, self.listening_since_ms) > self._lapse_ms:
+                elif now_ms - max(ticket.seen_ms, self.listening_since_ms) > lapse_ms:
                     events.append(Dropped(ticket_id, "lapsed", now_ms))
         return events

@@ -27,7 +27,7 @@ class QueueCounts:
         if (version := self._matchmaker.version) != self._version:
             queues = sorted(self._matchmaker.state.queues.items(), key=lambda each: -len(each[1]))
             people = {
-                kind: list(islice((who for who, each in queue.items() if not each.away), PEOPLE_COUNTED_MAX))
+                kind: list(islice((who for who, each in queue.items() if each.is_ready), PEOPLE_COUNTED_MAX))
                 for kind, queue in queues[:QUEUES_COUNTED_MAX]
             }
             known = await blocks(self._store, (who for each in people.values() for who in each))

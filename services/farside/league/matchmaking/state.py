@@ -42,6 +42,19 @@ class Ticket(Struct, array_like=True, gc=False):
     away: bool = False
     """Its owner's stream was dropped, so it isn't matched for now."""
     unrated_reason: str = ""
+    sides: tuple[int, ...] = ()
+    """Of its table, in a game of partners."""
+    with_partner: bool = False
+    partner_ticket: str = ""
+    partner_id: str = ""
+
+    @property
+    def seeks_partner(self) -> bool:
+        return self.with_partner and not self.partner_ticket
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self.away or self.seeks_partner)
 
 
 class EndedTicket(Struct, array_like=True, gc=False):
@@ -75,6 +88,7 @@ class Dropped(_Event):
     status: str
     """Either "cancelled" or "lapsed"."""
     at_ms: int
+    reason: str = ""
 
 
 class Claimed(_Event):
@@ -126,7 +140,9 @@ class QueueState:
     def endings(self, event: Event) -> list[EndedTicket]:
         """The tickets that an event would end."""
         if isinstance(event, Dropped):
-            return [EndedTicket(self.tickets[event.ticket_id], event.status, event.at_ms)]
+            return [
+                EndedTicket(self.tickets[event.ticket_id], event.status, event.at_ms, reason=event.reason)
+            ]
         if not isinstance(event, Settled):
             return []
         tickets = [self.tickets[ticket_id] for ticket_id in self.claims[event.match_id].ticket_ids]
@@ -134,6 +150,9 @@ class QueueState:
             return [EndedTicket(ticket, "failed", event.at_ms, reason=event.failure) for ticket in tickets]
         if len(tickets) == 1 and tickets[0].kind.rated:
             tickets = [replace(tickets[0], unrated_reason="Only bots came, so the match isn't rated.")]
+        elif (kind := tickets[0].kind).rated and tickets[0].sides and len(tickets) < kind.size:
+            why = "A bot took a seat, so this match of partners isn't rated."
+            tickets = [replace(ticket, unrated_reason=why) for ticket in tickets]
         ratings = [ticket.rating for ticket in tickets]
         return [
             EndedTicket(ticket, "matched", event.at_ms, event.match_id, max(ratings) - min(ratings))
@@ -144,6 +163,8 @@ class QueueState:
         match event:
             case Opened(ticket):
                 self._admit(ticket, queued=True)
+                if asker := self.tickets.get(ticket.partner_ticket):
+                    asker.partner_ticket, asker.partner_id = ticket.ticket_id, ticket.player_id
                 rate = self.arrivals_per_s(ticket.kind, ticket.created_ms) + 1 / ARRIVALS_FADE_S
                 self._arrivals.put(ticket.kind, (rate, ticket.created_ms))
             case Claimed():

@@ -47,10 +47,11 @@ def due(state: State, now: int) -> list[RoundNotice]:
         return []
 
     def notice(entrant: Entrant) -> RoundNotice | None:
+        place = state.place(entrant)
         action, advice, _, deadline_ms, *_ = next_action(state, entrant)
         if running and (action == "take_seat" or (action == "play" and state.settings.in_person)):
-            about, text = f"table {running.serial} {running.table_of[entrant.number].number}", advice
-        elif is_soon and entrant.is_in and action in ("wait", "check_in"):
+            about, text = f"table {running.serial} {running.table_of[place.number].number}", advice
+        elif is_soon and place.is_in and action in ("wait", "check_in"):
             name = state.draft.name if state.draft else "The event"
             about, deadline_ms = f"soon {len(state.rounds)} {starts_ms}", starts_ms
             text = plan.starting(name, starts_ms - now) + (f" {advice}" if action == "check_in" else "")

@@ -86,7 +86,7 @@ class DeskEntries:
             if not (entrant and by) or state.is_over or state.ended_early:
                 return []
             is_refused = players.refuses(blocks, by, state.series_id)
-            has_sat = any(entrant.number in played.table_of for played in state.rounds)
+            has_sat = any(state.place(entrant).number in played.table_of for played in state.rounds)
             return entry.leave(state, entrant) if is_refused and not has_sat else []
 
         for state in await self._entered_in(me):

@@ -236,7 +236,7 @@ class _Rating:
             return Counted(verdict.turn, outcome, {}, verdict.positions)
         people, seats = people_in(outcome), {}
         before = [self._standings[outcome.pool, player] for player, _ in people]
-        after = self._model.rate(before, [rank for _, rank in people])
+        after = self._model.rate(before, [rank for _, rank in people], outcome.sides)
         for (player, rank), old, new in zip(people, before, after, strict=True):
             self._standings[outcome.pool, player], seats[player] = new, SeatChange(rank, old.mu, new)
         return Counted(verdict.turn, outcome, seats, verdict.positions)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from openskill.models import BradleyTerryFull
 
+from farside.outcomes.sides import seated, seats_by_side
 from farside.runtime.viewers import BOT_PREFIX
 from farside.store.league.old_results import Checkpoint, Standing, Totals
 from farside.store.league.results import Finished, Published, Record, Ruled, TableResult, TieBroken
@@ -46,6 +47,8 @@ def people_in(outcome: TableResult) -> list[tuple[str, int]]:
 
 def is_rated(outcome: TableResult) -> bool:
     people = [player for player, _ in people_in(outcome)]
+    if outcome.sides and len(people) < len(outcome.players):
+        return False
     return outcome.rated and outcome.won is None and 2 <= len(people) == len(set(people))
 
 
@@ -107,13 +110,17 @@ class RatingModel:
     def __init__(self, tau: float = TAU) -> None:
         self._model = BradleyTerryFull(mu=MU, sigma=SIGMA, tau=tau)
 
-    def rate(self, before: Sequence[Standing], ranks: Sequence[int]) -> list[Standing]:
-        after = self._model.rate(
-            [[self._model.rating(each.mu, each.sigma)] for each in before], ranks=list(ranks)
+    def rate(
+        self, before: Sequence[Standing], ranks: Sequence[int], sides: Sequence[int] = ()
+    ) -> list[Standing]:
+        """Each side is one of openskill's teams."""
+        teams = seats_by_side(sides, len(before))
+        rated = self._model.rate(
+            [[self._model.rating(before[seat].mu, before[seat].sigma) for seat in team] for team in teams],
+            ranks=[min(ranks[seat] for seat in team) for team in teams],
         )
-        return [
-            Standing(old.matches + 1, new.mu, new.sigma) for old, (new,) in zip(before, after, strict=True)
-        ]
+        after = seated(sides or range(len(before)), rated)
+        return [Standing(old.matches + 1, new.mu, new.sigma) for old, new in zip(before, after, strict=True)]
 
 
 class GameRatings:
@@ -180,7 +187,7 @@ class GameRatings:
     def _rate(self, match_id: str, outcome: TableResult) -> None:
         people, self._order = people_in(outcome), None
         after = self._model.rate(
-            [self.standing(player) for player, _ in people], [rank for _, rank in people]
+            [self.standing(player) for player, _ in people], [rank for _, rank in people], outcome.sides
         )
         for (player, rank), (_, mu, sigma) in zip(people, after, strict=True):
             self.histories.setdefault(player, []).append(

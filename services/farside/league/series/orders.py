@@ -15,7 +15,7 @@ from farside.runtime.refusals import Refusal
 _OF_THE_DATE = ("name", "starts_ms", "zone")
 _OF_THE_GAME = (
     *("game", "boxed_game", "options", "in_person", "duplicate", "self_report", "clock"),
-    *("table_size", "min_table_size", "max_table_size", "stages", "league", "points"),
+    *("table_size", "min_table_size", "max_table_size", "pairs", "stages", "league", "points"),
 )
 
 
@@ -127,7 +127,7 @@ def seed(
     if state.status != "registration":
         return []
     before = {merged.get(each, each) for each in state.seeded}
-    out = {each.player_id for each in state.entrants if each.status in ("withdrawn", "absent")}
+    out = {each.player_id for each in state.entrants if state.place(each).status in ("withdrawn", "absent")}
     casters = state.settings.terms.casters if state.settings.terms else ()
     unasked = {*strangers} - state.by_player.keys() if state.settings.rated else ()
     invited: list[str] = []
@@ -149,7 +149,9 @@ def seed(
         for each in seeded.players
         if each not in before and each not in entered
     ]
+    parted = {state.place(each).number for each in map(state.entrant, dropped) if each.partner}
     return [
+        *map(ev.Parted, sorted(parted)),
         *(ev.Withdrawn(number, "outranked") for number in dropped),
         *entry.add(state, new, capped=True),
         seeded,

@@ -27,8 +27,10 @@ def boxed_ratings(events: Sequence[Summary], merged: Mapping[str, str]) -> Ratin
         standings = games.setdefault(names.setdefault(name_key(event.boxed_game), event.boxed_game), {})
         for table in event.tables:
             players = [merged.get(each, each) for each in table.players]
-            if 2 <= len(players) == len(set(players)):
-                after = model.rate([standings.get(each, UNRATED) for each in players], table.ranks)
+            if 2 <= len(players) == len(set(players)) and len(set(table.sides)) != 1:
+                after = model.rate(
+                    [standings.get(each, UNRATED) for each in players], table.ranks, table.sides
+                )
                 standings.update(zip(players, after, strict=True))
     return {
         game: dict(sorted(standings.items(), key=lambda row: (is_provisional(row[1]), -row[1].mu, row[0])))

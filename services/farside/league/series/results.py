@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from farside.league.tournaments.machine import events as ev
-from farside.league.tournaments.machine import persons, posting, ranking
+from farside.league.tournaments.machine import persons, posting, ranking, stages
 from farside.league.tournaments.machine.placings import (
     Placed,
     PlayedTable,
@@ -83,7 +83,9 @@ def summary_of(state: State) -> Summary:
         tables_of(state),
         settings.venue,
         team_places_of(state),
-        tuple((each.player_id, name) for each in in_teams if (name := state.teams.name(each.team))),
+        tuple(
+            (each.player_id, name) for each in in_teams if (name := state.teams.name(state.place(each).team))
+        ),
         tuple(
             each.player_id for each in state.entrants if state.is_final and _is_finalist(state, each.number)
         ),
@@ -100,11 +102,17 @@ def _strangers(state: State) -> Iterator[str]:
 
 
 def _is_finalist(state: State, entrant: int) -> bool:
+    place = state.place(state.entrant(entrant))
     if state.stages:
-        return any(entrant in group for group in state.stages[0].groups)
-    return state.status == "registration" and state.entrant(entrant).is_in
+        return any(place.number in group for group in state.stages[0].groups)
+    return state.status == "registration" and place.status in ("entered", "unpaired")
 
 
 def _winners(state: State) -> tuple[str, ...]:
     stage = ranking.deciding_stage(state)
-    return tuple(stage.occupants[entrant].player_id for entrant in ranking.winners(state, stage))
+    return tuple(
+        player_id
+        for entrant in ranking.winners(state, stage)
+        for player_id in (stage.occupants[entrant].player_id, stages.second_player(state, stage, entrant))
+        if player_id
+    )

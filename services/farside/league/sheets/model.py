@@ -26,6 +26,8 @@ class Entry(Struct, frozen=True):
     team: str = ""
     player_id: str = ""
     """From a column of ids, such as an export has. A row with no name has it for its name too."""
+    pair: int = 0
+    """From 1, and the same for two partners."""
 
 
 class Roster(Struct, frozen=True):

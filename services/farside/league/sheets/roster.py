@@ -11,6 +11,7 @@ from farside.league.sheets.delimited import split_text
 from farside.league.sheets.headings import find_header
 from farside.league.sheets.layout import NO_COLUMN, Layout, find_layout
 from farside.league.sheets.model import WARNINGS_MAX, Entry, Roster, RosterError, Row, quoted
+from farside.league.sheets.pairs import numbered, one_to_a_row, with_plain_headings
 from farside.league.sheets.rows import RowReader
 from farside.league.sheets.teams import doubts, read_team
 from farside.league.sheets.workbook import is_workbook, read_workbook
@@ -43,11 +44,13 @@ def read_roster(
     encoding: str | None = None,
     teams: bool = False,
     team_column: str | None = None,
+    pairs: bool = False,
 ) -> Roster:
     """Reads CSV, a pasted list, .xlsx, .xls or .ods. The kind of file is told from its content.
 
     A column is chosen by its heading, its letter or its number from 1. Several name columns are joined in the
     order given. The rating column "none" reads no ratings. Teams are read with `teams`, or a `team_column`.
+    With `pairs`, a row may name two players.
     """
     if len(data) > model.FILE_BYTES_MAX:
         raise RosterError(f"The file is larger than {model.FILE_BYTES_MAX // 2**20} MiB.")
@@ -59,10 +62,14 @@ def read_roster(
     if not rows:
         raise RosterError("The file is empty.")
     team_column = team_column or (None if teams else NO_COLUMN)
+    rows = with_plain_headings(rows) if pairs and not name_columns else rows
     layout = find_layout(rows, name_columns, rating_column or None, warnings, team_column)
-    players = _entries(_body(rows, layout, warnings), layout, warnings)
+    body = _body(rows, layout, warnings)
+    body, keys = one_to_a_row(body, layout, warnings) if pairs else (body, {})
+    players = _entries(body, layout, warnings)
     if not players:
         raise RosterError(f"The file lists no players. {layout}")
+    players = numbered(players, keys, warnings) if pairs else players
     warnings += doubts(players)
     if len(warnings) > WARNINGS_MAX:
         warnings[WARNINGS_MAX:] = [f"There are {len(warnings) - WARNINGS_MAX} more warnings."]

@@ -69,6 +69,8 @@ class TableResult(Struct, frozen=True, kw_only=True, omit_defaults=True):
     nobody_won: bool = False
     variant: str = ""
     """As it was when the match was made, so declaring a variant moves no earlier result."""
+    sides: tuple[int, ...] = ()
+    """Each seat's, in a game of partners."""
 
     @property
     def pool(self) -> str:
@@ -138,6 +140,7 @@ def _finished(match: table_pb2.Match) -> Finished:
         outcomes=tuple(result.outcomes) if set(result.outcomes) != {"played_out"} else (),
         nobody_won=bool(result.cause) and not result.winners,
         variant=match.variant,
+        sides=tuple(match.sides),
     )
     public_ms = match.finished_ms + round(match.delay_s * 1000)
     return Finished(match.match_id, outcome, public_ms if match.closed or match.delay_s else 0)

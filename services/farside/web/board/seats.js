@@ -33,3 +33,9 @@ export const sentence = (table, text) =>
     if (index % 2 === 0) return part;
     return part[0] === part[1] ? part[0] : who(table, Number(part.slice(1, -1)));
   });
+
+/** In a game of partners: whose side a seat is on, for the player in seat `you`, or else for anyone. */
+export function sideTag({ sides = [] }, seat, you = null) {
+  const words = you === null ? `side ${sides[seat] + 1}` : sides[seat] === sides[you] && seat !== you && "partner";
+  return sides.length && words ? html`<span class="tag side">${words}</span>` : "";
+}

@@ -11,6 +11,7 @@ import { absolute } from "../shell/qr.js";
 import { checkbox, field, inWords, linkToCopy, refusal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
+import { givePartner } from "./pairs.js";
 import { setTeam } from "./teams.js";
 import { enterPastPlayers } from "./past.js";
 
@@ -66,7 +67,7 @@ async function letIn(desk, each) {
     call: "AddEntrant",
     preview: "at once",
     fields: reopens ? checkbox("replay", `Then play table ${table.table} again`) : nothing,
-    request: () => ({ player_id: each.player.player_id }),
+    request: () => ({ player_id: (each.pair.find(({ left }) => left) ?? each).player.player_id }),
     said: async (_, values) => {
       if ("replay" in values) await desk.send("ReplayTable", { round: table.round, table: table.table, seen: table.stamp, reason: values.reason });
     },
@@ -84,8 +85,9 @@ async function mendDouble(desk, player) {
   );
 }
 
-function menu(desk, each) {
-  const { entrant, player, status } = each;
+/** With `isMember`, `each` is one player of a pair, and only what concerns them alone is offered. */
+function menu(desk, each, isMember = false) {
+  const { entrant, player, status, pair = [] } = each;
   const [name, { player_id }] = [nameOf(each), player];
   const going = isGoing(desk.event);
   const isIn = going && status !== "withdrawn" && status !== "absent";
@@ -93,41 +95,45 @@ function menu(desk, each) {
   const isPerson = !isHostedBot(player);
   const order = (words, heading, call, { request, ...more } = {}) =>
     [words, () => desk.order({ heading, button: words, call, seen: each.stamp, request: async (values) => ({ entrant, ...(await request?.(values)) }), ...more })];
+  const [ofPlace, ofPerson] = [!isMember, !pair.length];
   desk.dialog.menu(name, [
-    (going || each.disqualified) && isPerson && status !== "entered" && status !== "next_season" && ["Let in", () => letIn(desk, each)],
-    isIn && inArena && (each.paused ? order("Resume", `Give ${name} tables again`, "ResumeEvent") : order("Pause", `Pause ${name}`, "PauseEvent", { about: "They get no new table. A match in play goes on." })),
-    isIn && !inArena && order("Give a bye", `A bye for ${name}`, "GrantBye", {
+    ...pair.map((member) => [`Only ${nameOf(member)}`, () => menu(desk, { ...member, status }, true)]),
+    isIn && status === "unpaired" && ["Give them a partner", () => givePartner(desk, each)],
+    isIn && pair.length > 0 && (!desk.event.stages.length || status !== "entered") && order("Part them", `Part ${name}`, "SetPartner"),
+    ofPlace && (going || each.disqualified) && isPerson && !["entered", "next_season", "unpaired"].includes(status) && ["Let in", () => letIn(desk, each)],
+    ofPlace && isIn && inArena && (each.paused ? order("Resume", `Give ${name} tables again`, "ResumeEvent") : order("Pause", `Pause ${name}`, "PauseEvent", { about: "They get no new table. A match in play goes on." })),
+    ofPlace && isIn && status !== "unpaired" && !inArena && order("Give a bye", `A bye for ${name}`, "GrantBye", {
       about: "They sit out a Swiss or rotation round that isn't released yet.",
       fields: html`<div class="pair">${field("Round", html`<input name="round" type="number" min="1" placeholder="The next" />`)} ${field("Worth", select("worth", WORTHS))}</div>`,
       preview: "on sending",
       request: ({ round, worth }) => ({ round: Number(round), worth }),
     }),
-    isIn && order("Substitute", `A substitute for ${name}`, "SubstituteEntrant", {
+    ofPerson && (isIn || (going && isMember)) && order("Substitute", `A substitute for ${name}`, "SubstituteEntrant", {
       about: "Someone else takes this place and its results, from the next match on.",
       fields: personFields(),
       preview: "on sending",
       request: person,
     }),
-    going && isPerson && status !== "withdrawn" && order("Make a new link", `A new link for ${name}`, "ReissueLink", {
+    ofPerson && going && isPerson && status !== "withdrawn" && order("Make a new link", `A new link for ${name}`, "ReissueLink", {
       about: "For a lost or dead phone. Their old links and devices stop working.",
     }),
-    desk.event.settings.teams && ["Set their team", () => setTeam(desk, each)],
-    isPerson && ["Rename", () => moderate(desk, "RenamePlayer", {
+    ofPlace && desk.event.settings.teams && ["Set their team", () => setTeam(desk, each)],
+    ofPerson && isPerson && ["Rename", () => moderate(desk, "RenamePlayer", {
       heading: `Rename ${name}`,
       button: "Rename",
       fields: field("Name", html`<input name="name" required maxlength="80" value=${player.name} />`),
       request: { player_id },
     })],
-    isPerson && ["Same person as another", () => mendDouble(desk, player)],
-    isPerson && ["Mute or unmute", () => moderate(desk, "ModerateChat", {
+    ofPerson && isPerson && ["Same person as another", () => mendDouble(desk, player)],
+    ofPerson && isPerson && ["Mute or unmute", () => moderate(desk, "ModerateChat", {
       heading: `${name}'s chat`,
       about: "It covers the event's chat and its tables.",
       button: "Save",
       fields: field("They are", select("order", [["mute", "Muted"], ["unmute", "Free to chat"]])),
       request: { player_id },
     })],
-    isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { preview: "at once", danger: true }),
-    !each.disqualified && desk.event.stages.length > 0 && order("Disqualify", `Disqualify ${name}`, "WithdrawEntrant", {
+    ofPlace && isIn && order("Withdraw", `Withdraw ${name}`, "WithdrawEntrant", { preview: "at once", danger: true }),
+    ofPlace && !each.disqualified && desk.event.stages.length > 0 && order("Disqualify", `Disqualify ${name}`, "WithdrawEntrant", {
       about: "They lose their place in the standings, and any title. Their opponents keep their results.",
       request: () => ({ disqualify: true }),
       preview: "at once",

@@ -132,7 +132,7 @@ export class Roster {
       this.#redraw();
     };
     const row = (player) => html`<li class=${player.isLeftOut ? "left-out" : ""}>
-      <span class="number muted">${player.row}</span>
+      <span class="number muted">${player.row}${player.pair ? html`<br /><small>pair&nbsp;${player.pair}</small>` : nothing}</span>
       <input class="listed" aria-label="Name in row ${player.row}" required ?readonly=${player.player_id} .value=${player.name} @change=${edit(({ value }) => Object.assign(player, { name: value }).row)} />
       ${this.#hasTeams() ? html`<input class="team" aria-label="Team in row ${player.row}" placeholder="No team" .value=${player.team ?? ""} @change=${edit(({ value }) => Object.assign(player, { team: value }).row)} />` : nothing}
       <input aria-label="Rating in row ${player.row}" type="number" step="any" placeholder="Rating" .value=${String(player.rating ?? "")}

@@ -7,6 +7,7 @@ import { Action, checkbox, counted, field, ordinal, valuesOf, when } from "../sh
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isOnStreak, pauseButton, runOf } from "./arena.js";
 import { PlaceClaim } from "./claim.js";
+import { chosenPartner, Partners } from "./partners.js";
 import { Reporter } from "./report.js";
 import { entryTeamField, ownTeam } from "./teams.js";
 import { hasTimer } from "./timer.js";
@@ -34,6 +35,7 @@ export class Place {
   #enter;
   #act;
   #claim;
+  #partners;
   #pushes;
   #reporter;
 
@@ -41,14 +43,15 @@ export class Place {
   constructor(view, dialog, code, signal) {
     [this.#view, this.#dialog, this.#code] = [view, dialog, code];
     this.#enter = new Action(async (event) => {
-      const { name, code, team } = valuesOf(event);
+      const { name, code, team, partner } = valuesOf(event);
       const namesake = view.event.namesakes.length > 0;
       await signedIn(name);
       // If the desk has listed someone of this name, the page asks first whether that is them.
       await view.refresh();
-      if (namesake || !view.event.namesakes.length) await view.ask("EnterEvent", { code, namesake, team }).then(view.refresh);
+      if (namesake || !view.event.namesakes.length) await view.ask("EnterEvent", { code, namesake, team, partner: chosenPartner(partner) }).then(view.refresh);
     }, view.draw);
     this.#pushes = new PushSwitch(view.draw, signal);
+    this.#partners = new Partners(view, dialog);
     this.#claim = new PlaceClaim(view);
     this.#reporter = new Reporter(view, dialog);
     this.#act = new Action((name, body) => view.ask(name, body).then(view.refresh), view.draw);
@@ -64,6 +67,7 @@ export class Place {
     return html`<form class="card stack place" @submit=${this.#enter.run}>
       <h2>${event.namesakes.length ? "Someone else of that name?" : "Take part"}</h2>
       ${nameField()} ${event.you && !event.you.may_choose_team ? nothing : entryTeamField(this.#view, event.you?.entrant.team)}
+      ${event.you ? nothing : this.#partners.markup(event)} ${this.#partners.entryField(event)}
       ${registration === "code" ? field("Entry code", html`<input name="code" required maxlength="40" autocapitalize="none" value=${this.#code ?? code} />`) : nothing}
       ${this.#enter.refusal}
       <button class=${event.namesakes.length ? "" : "primary"} ?disabled=${this.#enter.busy}>${words}</button>
@@ -78,6 +82,7 @@ export class Place {
     this.#dialog.ask({
       heading: "Leave the event",
       about: [
+        event.you.entrant.pair.length && (event.you.may_choose_partner ? "Your partner stays, and can find another." : "Your partner goes out with you."),
         event.stages.length && "Your results stand.",
         atTable && !event.you.table.reports.length && `If you leave now, you lose at your table.${event.settings.self_report ? " If you have played, report the result first." : ""}`,
         event.you.may_pause && "To take a break, pause instead.",
@@ -105,13 +110,13 @@ export class Place {
     if (action === "check_in") return button("CheckIn", "Check in");
     if (action === "take_seat") return button("TakeSeat", "Take my seat");
     if (match_id) return html`<a class="button primary" href="/matches/${match_id}">Go to my table</a>`;
-    return action === "wait" && !(may_pause && entrant.paused) ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
+    return action === "wait" && entrant.status !== "unpaired" && !(may_pause && entrant.paused) ? html`<p class="muted small"><span class="pulse"></span>Keep this page open. It takes you to your table.</p>` : nothing;
   }
 
   /** For someone who has left, and can't simply enter again. */
   #wayBack(event) {
     const { entrant, may_ask_back } = event.you;
-    const asked = event.claims.find((each) => each.player.player_id === entrant.player.player_id);
+    const asked = event.claims.find((each) => [entrant, ...entrant.pair].some(({ player }) => player.player_id === each.player.player_id));
     if (asked) return html`<p class="notice claim" role="status">${asked.refused ? "The desk didn't let you back in. Speak to a director." : "You have asked to come back. Keep this page open."}</p>`;
     if (!may_ask_back) return nothing;
     return html`<button class="primary" ?disabled=${this.#act.busy} @click=${() => this.#act.run("ClaimPlace", { entrant: entrant.entrant })}>Ask to come back</button>`;
@@ -144,6 +149,7 @@ export class Place {
         ${you.entered_by && isGoing(event) && !left ? html`<p class="entered"><bdi>${you.entered_by.name}</bdi> entered you${event.settings.rated ? " in this rated event" : ""}. <button class="slim" @click=${() => this.#refuse(event)}>Refuse for good</button></p>` : nothing}
         ${this.#nextStep(you)} ${pauseButton(you, this.#act)} ${this.#wayBack(event)} ${this.#act.refusal} ${news(event)}
         ${event.settings.self_report ? [this.#reporter.table(event), this.#standing(event)] : [this.#standing(event), this.#reporter.table(event)]}
+        ${this.#partners.markup(event)}
         ${left ? nothing : ownTeam(this.#view, this.#dialog)}
         <div class="row">
           <button class="slim" @click=${() => this.#move(event)}>Move to another device</button>

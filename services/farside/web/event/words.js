@@ -15,7 +15,7 @@ export const TIEBREAKS = {
   "game-score": ["Game score", "Score", "The sum of the scores in the games themselves."],
 };
 
-const ENTRANT_STATUSES = { waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
+const ENTRANT_STATUSES = { unpaired: "no partner", waiting: "waiting list", next_season: "next season", absent: "absent", withdrawn: "withdrawn" };
 export const statusOf = ({ status, disqualified, paused }) => (disqualified ? "disqualified" : paused ? "paused" : ENTRANT_STATUSES[status]);
 
 /** The name of a round, by its number in the event. */
@@ -26,7 +26,7 @@ export const isGoing = ({ status }) => status === "registration" || status === "
 /** For a boxed game, or one that is no longer hosted, a stand-in. */
 export const gameOf = ({ game: id, boxed_game }, hosted) =>
   hosted.find((game) => game.id === id) ??
-  { id, title: boxed_game || id, min_players: 2, max_players: 16, board_files: [], bots: [], options_schema: {}, rated_table_sizes: [] };
+  { id, title: boxed_game || id, min_players: 2, max_players: 16, board_files: [], bots: [], options_schema: {}, rated_table_sizes: [], pair_table_sizes: [] };
 
 /** An event that begins with an arena is called one. */
 export const kindOf = ({ kind, status, open_arena, settings }) =>

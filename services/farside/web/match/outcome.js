@@ -21,7 +21,7 @@ export function unusualReason(match, result) {
 export function scoreTable(match, result, reader = null) {
   const repeats = result.reason === `${result.verdicts[reader]?.replace("You", `{${reader}}`)}.`;
   const { ranks, scores, places, lines } = result;
-  const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b]);
+  const order = [...ranks.keys()].sort((a, b) => ranks[a] - ranks[b] || result.sides?.[a] - result.sides?.[b] || 0);
   const row = (seat) => html`<tr>
     <td>${places[seat] || "–"}</td>
     <td>${who(match, seat)} ${seatRating(match, seat, true)}<small>${sentence(match, lines[seat])}</small></td>

@@ -1,7 +1,7 @@
 // A match that waits for its players, and what became of it if it never started.
 
 import { PushSwitch } from "../app/switch.js";
-import { who } from "../board/seats.js";
+import { sideTag, who } from "../board/seats.js";
 import { call, poll } from "../shell/api.js";
 import { isMe, me } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
@@ -23,7 +23,7 @@ const isAsked = (match) => match.status === "waiting" && awaited(match).some(isM
 export function whoIsSeated(match) {
   const planned = asPlanned(match);
   const row = (player, seat) => html`<li class=${isOpen(player) ? "vacant" : ""}>
-    ${who(planned, seat)}${isMe(planned.players[seat]) ? html`<span class="tag">you</span>` : nothing}
+    ${who(planned, seat)}${isMe(planned.players[seat]) ? html`<span class="tag">you</span>` : nothing} ${sideTag(match, seat)}
     ${isOpen(player) && !isOpen(planned.players[seat]) ? html`<small>hasn't answered</small>` : nothing}
   </li>`;
   return html`<ul class="seats">${match.players.map(row)}</ul>`;

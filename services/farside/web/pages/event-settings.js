@@ -19,7 +19,7 @@ import { go } from "../shell/router.js";
 import { Action, field, revealInvalid, switcher, valuesOf } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
-const FIXED_BY_THE_START = ["game", "rated", "table_size", "min_table_size", "max_table_size", "duplicate", "in_person", "check_in", "check_in_s", "starts_ms"];
+const FIXED_BY_THE_START = ["game", "pairs", "rated", "table_size", "min_table_size", "max_table_size", "duplicate", "in_person", "check_in", "check_in_s", "starts_ms"];
 const REGISTRATIONS = [["open", "Anyone"], ["code", "Anyone with the code"], ["closed", "Only those whom I add"]];
 const RELEASES = [["auto", "By itself"], ["director", "When I release it"]];
 // The server's refusals name the API's fields.
@@ -40,7 +40,13 @@ const inFormWords = (message) =>
 
 const leagueZones = (chosen) => [["", "None: a day is 24 hours"], ...zonesWith(chosen || "UTC")];
 
-const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, table_size: tableSizes(game)[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game), self_report: !game.id });
+const isAlwaysInPairs = (game) => game.pair_table_sizes.includes(game.min_players) && game.pair_table_sizes.includes(game.max_players);
+
+/** An event of pairs counts them at its tables. */
+const counted = (game, pairs) =>
+  pairs && game.pair_table_sizes.length ? { ...game, min_players: game.pair_table_sizes[0] / 2, max_players: game.pair_table_sizes.at(-1) / 2 } : game;
+
+const blank = (game) => ({ zone: Intl.DateTimeFormat().resolvedOptions().timeZone, game: game.id, pairs: isAlwaysInPairs(game), table_size: tableSizes(counted(game, isAlwaysInPairs(game)))[0][0], stages: [], points: [], tiebreaks: [], bot_pace_ms: botPace(game), self_report: !game.id });
 
 async function copyOf(event_id, signal) {
   const { settings, you_direct } = await call("GetEvent", { event_id }, { signal });
@@ -100,22 +106,24 @@ export default async function ({ params, query, signal, show, title }, series = 
     if (settings.game !== game.id) {
       game = choices.find(({ id }) => id === settings.game);
       if (!event) settings.self_report = !game.id;
-      const table_size = Math.max(tableSizes(game)[0][0], Math.min(game.max_players, settings.table_size));
-      Object.assign(settings, { table_size, options: {}, points: [], bot_pace_ms: botPace(game) });
+      Object.assign(settings, { pairs: isAlwaysInPairs(game), options: {}, points: [], bot_pace_ms: botPace(game) });
       gameOptions = new OptionForm(game, {}, () => draw(), signal);
       for (const name in typed.values) if (name.startsWith("points")) delete typed.values[name];
       // The last game's points mustn't linger in the fields of this one's.
       draw({ options: false });
     }
+    settings.table_size = Math.max(tableSizes(tables())[0][0], Math.min(tables().max_players, settings.table_size));
     draw();
   }
 
+  const tables = () => counted(game, settings.pairs);
+  const seats = (size) => size * (settings.pairs ? 2 : 1);
   const inPerson = () => settings.in_person || !game.id;
 
   /** A boxed game has only the tables that its director allows. */
   function asSeated() {
     const sizes = [settings.table_size, ...settings.stages.map((stage) => stage.table_size || settings.table_size)];
-    return game.id ? game : { min_players: settings.min_table_size || Math.min(...sizes) - 1, max_players: Math.min(game.max_players, settings.max_table_size || Math.max(...sizes)) };
+    return game.id ? tables() : { min_players: settings.min_table_size || Math.min(...sizes) - 1, max_players: Math.min(game.max_players, settings.max_table_size || Math.max(...sizes)) };
   }
 
   async function read(values) {
@@ -176,7 +184,7 @@ export default async function ({ params, query, signal, show, title }, series = 
   function draw({ options = true } = {}) {
     const { text, paragraph, number, choice, check, moment } = fieldsOf(settings, changed, (key) => started && FIXED_BY_THE_START.includes(key));
     const terms = fieldsOf(settings.terms, changed);
-    const sizes = kind === "league" ? [settings.table_size] : settings.stages.map((stage) => stage.table_size || settings.table_size);
+    const sizes = (kind === "league" ? [settings.table_size] : settings.stages.map((stage) => stage.table_size || settings.table_size)).map(seats);
     gameOptions.rate(Boolean(settings.rated) && sizes.some((size) => canBeRated(game, size)));
     const minutes = (placeholder, help) => ({ unit: MINUTES, placeholder, help });
     const touch = (input) => remember(touched.add(input.target.name?.split(".")[0]), typed.note(input));
@@ -190,13 +198,14 @@ export default async function ({ params, query, signal, show, title }, series = 
         <div class="fields">
           ${choice("game", "Game", choices.map(({ id, title }) => [id, title]))}
           ${game.id ? nothing : text("boxed_game", "Name of the game", { most: 80, required: true })}
-          ${choice("table_size", "Players at a table", tableSizes(game))}
+          ${choice("table_size", `${settings.pairs ? "Pairs" : "Players"} at a table`, tableSizes(tables()))}
           ${game.id || settings.table_size < 3 ? nothing : [
             number("min_table_size", "Smallest table", { most: settings.table_size, placeholder: settings.table_size - 1, help: "For when the players don't divide evenly." }),
             number("max_table_size", "Largest table", { most: game.max_players, placeholder: settings.table_size }),
           ]}
         </div>
-        <fieldset class="stack" ?disabled=${started}>${options && game.id ? [gameOptions.chief(settings.table_size), gameOptions.rest()] : nothing}</fieldset>
+        ${!game.id || game.pair_table_sizes.length || settings.pairs ? check("pairs", "Played in pairs", { help: "Partners enter together and stay together. Sizes, cuts and the cap count pairs." }) : nothing}
+        <fieldset class="stack" ?disabled=${started}>${options && game.id ? [gameOptions.chief(seats(settings.table_size)), gameOptions.rest()] : nothing}</fieldset>
         ${clockFields()} ${series ? nothing : moment("starts_ms", "Start", { help: "Leave it empty to start when you say." })}
         ${!game.id ? nothing : sizes.some((size) => canBeRated(game, size))
           ? check("rated", "Rated", { help: ratedEventHelp(game, gameOptions) })
@@ -207,7 +216,7 @@ export default async function ({ params, query, signal, show, title }, series = 
       </section>
       <section class="card stack">
         <h2>${kind === "league" ? "Seasons" : "Format"}</h2>
-        ${kind === "league" ? leagueFields(formats, settings, changed) : stageFields(formats, settings, game, changed, event ? event.stages.length : 0)}
+        ${kind === "league" ? leagueFields(formats, settings, changed) : stageFields(formats, settings, tables(), changed, event ? event.stages.length : 0)}
         ${kind === "league" && !series ? choice("zone", "Time zone", leagueZones(settings.zone), { help: "Fixtures keep their hour there when the clocks change." }) : nothing}
       </section>
       ${more("Entry and check-in", html`
@@ -216,7 +225,7 @@ export default async function ({ params, query, signal, show, title }, series = 
         <div class="fields">
           ${choice("registration", "Who may enter", REGISTRATIONS)}
           ${settings.registration === "code" ? text("code", "Entry code", { most: 40, placeholder: "Make one up" }) : nothing}
-          ${number("cap", "Most players", { placeholder: "No limit", help: "Any more join a waiting list." })}
+          ${number("cap", settings.pairs ? "Most pairs" : "Most players", { placeholder: "No limit", help: "Any more join a waiting list." })}
         </div>
         ${check("check_in", "Players must check in", { help: "Whoever hasn't by the start is left out." })}
         ${settings.check_in && (series || Number(settings.starts_ms)) ? number("check_in_s", "Check-in opens, in minutes before the start", minutes("At once")) : nothing}

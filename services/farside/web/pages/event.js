@@ -22,7 +22,7 @@ const BRACKET_PLAYERS_MAX = 16;
 function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
   return facts([
-    ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.in_person ? ", in person" : ""}`],
+    ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.pairs ? " pairs" : ""}${settings.in_person ? ", in person" : ""}`],
     settings.venue && ["Venue", html`<bdi>${settings.venue}</bdi>`],
     ["Format", format_text],
     settings.teams && ["Teams", teamsInWords(settings.teams)],

@@ -6,7 +6,7 @@ import { call, poll, Refusal } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
-import { Action, valuesOf } from "../shell/widgets.js";
+import { Action, field, valuesOf } from "../shell/widgets.js";
 import { tutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -22,6 +22,19 @@ async function invitedTo(invitation, signal) {
   }
 }
 
+/** In a game of partners, a seat on each side that has room. */
+function sideField(match) {
+  const seats = [...(match?.sides ?? []).keys()];
+  const isOpen = (seat) => match.players[seat].player_id === "open";
+  const onSide = (seat) => seats.filter((each) => match.sides[each] === match.sides[seat]);
+  const free = seats.filter((seat) => seat === onSide(seat).find(isOpen));
+  const option = (seat) => {
+    const names = onSide(seat).filter((each) => !isOpen(each)).map((each) => match.players[each].name);
+    return html`<option value=${seat}>Side ${match.sides[seat] + 1}, ${names.length ? `with ${names.join(" and ")}` : "with whoever comes next"}</option>`;
+  };
+  return free.length > 1 ? field("Play on", html`<select name="seat">${free.map(option)}</select>`) : nothing;
+}
+
 export default async function ({ params: { invitation }, signal, show, title }) {
   const match_id = invitation.split(".")[0];
   const address = `/matches/${match_id}`;
@@ -30,8 +43,9 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   let game = match && (await gameCalled(match.game));
 
   const join = new Action(async (event) => {
-    await signedIn(valuesOf(event).name);
-    await call("JoinMatch", { invitation });
+    const { name, seat } = valuesOf(event);
+    await signedIn(name);
+    await call("JoinMatch", { invitation, seat: seat ? Number(seat) : null });
     go(address, { replace: true });
   }, draw);
 
@@ -50,7 +64,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
     show(html`<form class="invitation narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>
       ${match && html`<p class="muted">${game.summary}</p>`}
-      ${full ? nothing : [nameField(), tutorialOffer(game, draw, invitation)]}
+      ${full ? nothing : [nameField(), sideField(match), tutorialOffer(game, draw, invitation)]}
       ${match && [casterNotice(match), whoIsSeated(match), terms(match, game)]}
       <footer class="stack">
         ${full

@@ -1,11 +1,14 @@
 // Waiting in the matchmaking queue.
 
 import { timeoutRule } from "../setup/clocks.js";
+import { answerPartner, ticketToShow } from "../setup/partner.js";
 import { BOTS_ALONE, joinQueue, ticketTerms } from "../setup/queue.js";
 import { ratedOptions } from "../setup/rated.js";
 import { queueButtons, stylesLoaded } from "../setup/suggested.js";
 import { call, stream } from "../shell/api.js";
 import { gameCalled, games } from "../shell/games.js";
+import { isMe } from "../shell/me.js";
+import { linkToShare } from "../shell/qr.js";
 import { tellLeftQueue } from "../shell/reminders.js";
 import { go } from "../shell/router.js";
 import { Action, clockTime, counted, everySecond, refusal } from "../shell/widgets.js";
@@ -15,7 +18,8 @@ const ENDINGS = { cancelled: "You have left the queue.", lapsed: "You were away 
 
 export default async function ({ params, signal, show, title }) {
   const request = { ticket_id: params.id };
-  let ticket = await call("GetTicket", request, { signal });
+  let ticket = await ticketToShow(params.id, { signal, show, title });
+  if (ticket.player && !isMe(ticket.player)) return answerPartner(ticket, { show, title });
   const [game, hosted] = await Promise.all([gameCalled(ticket.game), games(), stylesLoaded]);
   let nearby = null;
   const back = `/games/${game.id}?way=queue`;
@@ -48,15 +52,18 @@ export default async function ({ params, signal, show, title }) {
   </button>`;
 
   function draw() {
+    const asks = ticket.with_partner && !ticket.partner;
     const waiting = () => html`
-      <p role="timer"><span class="pulse"></span>Looking for players of about your strength: ${clockTime(performance.now() - since)}</p>
-      ${elsewhere()}
-      <div class="row">${game.bots.length ? botsNow() : nothing}<button @click=${leave.run}>Leave the queue</button></div>${leave.refusal}
+      <p role="timer"><span class="pulse"></span>${asks ? "Waiting for your partner" : "Looking for players of about your strength"}: ${clockTime(performance.now() - since)}</p>
+      ${asks ? html`<div class="field">Send your partner this link, or let them scan it ${linkToShare("Link for your partner", `/queue/${ticket.ticket_id}`)}</div>` : nothing}
+      ${ticket.partner ? html`<p role="status">Your partner is <strong><bdi>${ticket.partner.name}</bdi></strong>. If either of you leaves, you both do.</p>` : nothing}
+      ${ticket.with_partner ? nothing : elsewhere()}
+      <div class="row">${game.bots.length && !ticket.with_partner ? botsNow() : nothing}<button @click=${leave.run}>Leave the queue</button></div>${leave.refusal}
       ${!ticket.bots_after_s ? nothing : html`<p class="muted">After ${ticket.bots_after_s} seconds, bots take the empty seats. ${ticket.rated ? BOTS_ALONE : ""}</p>`}
       <p class="muted">You meet only players who chose the same options, table size and clock, and ${ticket.rated ? "a rated" : "an unrated"} match.</p>
       <p>Stay on this page: leaving it takes you out of the queue.</p>
     `;
-    const ended = () => html`${refusal(ENDINGS[ticket.status] ?? ticket.reason)}
+    const ended = () => html`${refusal(ticket.reason || ENDINGS[ticket.status])}
       <div class="row"><button class="primary" @click=${again.run}>Queue again</button><a class="button" href=${back}>Choose another table</a></div>
       ${again.refusal}`;
     show(html`<section class="narrow card stack">

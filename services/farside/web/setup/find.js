@@ -5,7 +5,7 @@ import { joinTable } from "../lobby/actions.js";
 import { stream } from "../shell/api.js";
 import { isMe, nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
-import { Action, refusal } from "../shell/widgets.js";
+import { Action, checkbox, refusal } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockField } from "./clocks.js";
 import { joinQueue, queueFields, startQueueing } from "./queue.js";
@@ -21,7 +21,7 @@ export async function findPlayers(game, options, redraw, signal) {
   const sit = new Action((_, table) => joinTable(table), redraw);
   const join = new Action(async (_, queue) => {
     await signedIn();
-    go(await joinQueue(queue));
+    go(await joinQueue({ ...queue, with_partner: document.querySelector("[name=with_partner]")?.checked }));
   }, redraw);
   const take = (news) => {
     queues = news.queues;
@@ -57,6 +57,7 @@ export async function findPlayers(game, options, redraw, signal) {
       ${nameField()}
       ${tables().length ? html`<p class="muted small">Take a seat at an open table.</p>${tableButtons(tables(), sit, game)}` : nothing}
       ${sit.refusal}
+      ${game.pair_table_sizes.length ? checkbox("with_partner", "Bring my own partner", { help: "You get a link to send them. Otherwise the queue finds you one." }) : nothing}
       ${queues ? html`<p class="muted small">${lead()}</p>${queueButtons(queues, join, game)}` : nothing}
       ${join.refusal}${refusal(fault)}
       <details class="fold">

@@ -26,8 +26,8 @@ export function queueFields(game, values = {}) {
 }
 
 /** Gives the queue page's address. Someone who is in that queue already gets their place back. */
-export async function joinQueue({ game, table_size, clock, rated, options, bots_after_s, replaces }) {
-  const request = { game, table_size, clock, rated, options, bots_after_s, replaces, resume: true };
+export async function joinQueue({ game, table_size, clock, rated, options, bots_after_s, replaces, with_partner }) {
+  const request = { game, table_size, clock, rated, options, bots_after_s, replaces, with_partner, resume: true };
   return `/queue/${(await call("CreateTicket", request)).ticket_id}`;
 }
 
@@ -38,6 +38,7 @@ export const startQueueing = (game, values, options) =>
     clock: readClock(values),
     rated: "rated" in values,
     options,
+    with_partner: "with_partner" in values,
     bots_after_s: "bots" in values || "rated_bots" in values ? BOTS_AFTER_S : null,
   });
 

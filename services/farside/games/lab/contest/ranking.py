@@ -7,9 +7,10 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from farside.games.kit import Dice, Result, Seat, ranks_by
+from farside.games.kit import Dice, Result, Seat, ranks_by, replace
 from farside.games.lab.simulation import derived_seed
 from farside.games.lab.summary import Rate, wilson
+from farside.outcomes.sides import seats_by_side
 
 TABLES_PER_DEAL_MAX = 1_000
 MATCHES_PER_BOT = 60
@@ -17,6 +18,8 @@ MATCHES_PER_BOT = 60
 
 
 class Played(Struct, frozen=True):
+    """In a game of partners, a bot plays a whole side, which counts as one seat here."""
+
     bots: tuple[str, ...]
     result: Result
     forfeits: dict[Seat, str]
@@ -58,6 +61,18 @@ def points_of(match: Played, seat: Seat) -> float:
         return result.won
     own, rivals = result.ranks[seat], result.ranks[:seat] + result.ranks[seat + 1 :]
     return sum((own < rank) + (own == rank) / 2 for rank in rivals) / len(rivals) if rivals else 1
+
+
+def by_side(match: Played, sides: Sequence[int]) -> Played:
+    if not sides:
+        return match
+    firsts, result = [seats[0] for seats in seats_by_side(sides)], match.result
+    ranks, scores = ranks_by([-result.ranks[s] for s in firsts]), tuple(result.scores[s] for s in firsts)
+    return Played(
+        tuple(match.bots[seat] for seat in firsts),
+        replace(result, ranks=ranks, scores=scores, notes=()),
+        {sides[seat]: what for seat, what in match.forfeits.items()},
+    )
 
 
 def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[BotScore]:

@@ -10,9 +10,9 @@ from farside.games import match_file
 from farside.games.kit import Dice, Seat, with_names
 from farside.games.lab.bot_files import place_of
 from farside.games.lab.contest.process import BotProcess, Forfeit
-from farside.games.lab.contest.ranking import Played, tables_of
+from farside.games.lab.contest.ranking import Played, by_side, tables_of
 from farside.games.lab.playout import BotFault, Playout
-from farside.games.lab.simulation import MatchFailed, derived_seed, rotated
+from farside.games.lab.simulation import MatchFailed, derived_seed, rotated, sides_at
 from farside.games.referee import Match, Rulebook, frame_of, set_up
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
@@ -29,6 +29,7 @@ class Contest(ExitStack):
         self.out = out
         self.bots: dict[str, BotProcess] = {}
         self.unloaded: dict[str, str] = {}
+        self._partners: dict[tuple[str, int], BotProcess] = {}
         self._closing = False
         (out / "logs").mkdir(parents=True)
         for name, spec in specs.items():
@@ -66,8 +67,9 @@ class Contest(ExitStack):
         deals: int,
         progress: Callable[[int, int], None],
     ) -> list[Played]:
-        """Every table plays every deal, once in each rotation of its seats."""
-        names = sorted(self.bots)
+        """Every table plays every deal, once in each rotation of its seats, or of its sides."""
+        sides = sides_at(rules, seats, options) or tuple(range(seats))
+        names, seats = sorted(self.bots), len(set(sides))
         tables = [(deal, table) for deal in range(deals) for table in tables_of(names, seats, seed, deal)]
         # Mixed, so that tables which are played at once seldom want the same bot.
         mixed = Dice(b"order").shuffled(tables)
@@ -78,8 +80,9 @@ class Contest(ExitStack):
                 for name in sorted(table):
                     locks.enter_context(self.bots[name].lock)
                 return [
-                    self._play(rules, options, rotated(table, turn), seed, deal, number * seats + turn + 1)
+                    self._play(rules, options, seated, seed, deal, number * seats + turn + 1)
                     for turn in range(seats)
+                    for seated in [tuple(rotated(table, turn)[side] for side in sides)]
                 ]
 
         played: list[Played] = []
@@ -92,7 +95,8 @@ class Contest(ExitStack):
         self, rules: Rulebook, options: Any, names: tuple[str, ...], seed: str, deal: int, number: int
     ) -> Played:
         setup = set_up(rules, len(names), derived_seed(seed, deal, "match"), options)
-        match, bots = Match.blank(rules, setup), [self.bots[name] for name in names]
+        match = Match.blank(rules, setup)
+        bots = [self._process(name, names[:seat].count(name)) for seat, name in enumerate(names)]
         for bot in bots:
             bot.sit_down(rules)
         playout = Playout(match, bots, derived_seed(seed, deal, "bots"), None)
@@ -121,7 +125,14 @@ class Contest(ExitStack):
         for seat in forfeits:
             replay = match_file.write(setup, entries, match_id=f"contest-{number}", players=players)
             self._keep(names[seat], f"{number}.jsonl", replay.decode())
-        return Played(names, match.result, forfeits)
+        return by_side(Played(names, match.result, forfeits), match.position.sides)
+
+    def _process(self, name: str, copy: int) -> BotProcess:
+        """A bot that partners itself runs once for each seat, or it would remember its partner's secrets."""
+        first = self.bots[name]
+        if copy and (name, copy) not in self._partners:
+            self._partners[name, copy] = BotProcess(name, first.spec, first.log, first.move_s)
+        return self._partners[name, copy] if copy else first
 
     def _keep(self, bot: str, file: str, text: str) -> None:
         folder = self.out / "forfeits" / bot
@@ -131,9 +142,11 @@ class Contest(ExitStack):
     def _stop_playing(self) -> None:
         self._closing = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for bot in self.bots.values():
+        for bot in (*self.bots.values(), *self._partners.values()):
             bot.kill()
         self._threads.shutdown()
+        for bot in self._partners.values():
+            bot.stop()
 
 
 def _account(

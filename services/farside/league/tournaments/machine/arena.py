@@ -65,17 +65,21 @@ def resume(state: State, entrant: Entrant) -> list[ev.Event]:
 
 def go_away(state: State, player_id: str) -> list[ev.Event]:
     """They have closed their page. In person, that says nothing of where they are."""
-    entrant = state.by_player.get(player_id)
-    is_playing = (
-        entrant and entrant.is_in and not (entrant.paused or state.settings.in_person) and is_on(state)
-    )
-    return [ev.EntrantPaused(entrant.number, "away")] if entrant and is_playing else []
+    own = state.by_player.get(player_id)
+    if not (own and (place := state.place(own)).is_in and is_on(state)) or state.settings.in_person:
+        return []
+    events: list[ev.Event] = [] if place.paused else [ev.EntrantPaused(place.number, "away")]
+    return events + [ev.PartnerAbsent(own.number, "away")] * bool(own.partner and not own.absence)
 
 
 def come_back(state: State, player_id: str) -> list[ev.Event]:
-    entrant = state.by_player.get(player_id)
-    is_away = entrant and entrant.paused == "away" and is_on(state)
-    return [ev.EntrantResumed(entrant.number, "away")] if entrant and is_away else []
+    """A pair gets tables again once both are back."""
+    if not ((own := state.by_player.get(player_id)) and is_on(state)):
+        return []
+    place = state.place(own)
+    if place.paused == "away" and all(each is own or each.absence != "away" for each in state.members(own)):
+        return [ev.EntrantResumed(place.number, "away")]
+    return [ev.PartnerAbsent(own.number, "")] if own.absence == "away" else []
 
 
 def _require_player(state: State, entrant: Entrant) -> None:

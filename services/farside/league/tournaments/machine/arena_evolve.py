@@ -21,7 +21,7 @@ def evolve(state: State, record: ev.Record, concerned: tuple[int, ...]) -> tuple
             concerned = (event.entrant,)
             state.entrant(event.entrant).paused = event.cause if isinstance(event, ev.EntrantPaused) else ""
         case ev.Admitted() | ev.Withdrawn() | ev.Substituted():
-            state.entrant(event.entrant).paused = ""
+            state.place(state.entrant(event.entrant)).paused = ""
         case ev.RoundReleased() if state.stages[-1].format.continuous:
             field = state.stages[-1].groups[0]
             state.rounds[-1].arena = Arena({number: Card() for number in field})

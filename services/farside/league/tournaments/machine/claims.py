@@ -20,12 +20,14 @@ def is_open_to(state: State, player_id: str, entrant: Entrant) -> bool:
     if player_id not in state.by_player:
         return is_claimable(state, entrant)
     has_left = entrant.status in ("withdrawn", "absent") and not entrant.disqualified
-    return has_left and entrant.player_id == player_id and entry.can_be_let_in(state, entrant)
+    own = state.by_player[player_id]
+    is_theirs = entrant.player_id == player_id or entrant is state.place(own)
+    return has_left and is_theirs and entry.can_be_let_in(state, own if own.partner else entrant)
 
 
-def may_ask_back(state: State, entrant: Entrant) -> bool:
+def may_ask_back(state: State, own: Entrant) -> bool:
     """Not if they can simply enter again."""
-    player_id = entrant.player_id
+    player_id, entrant = own.player_id, state.place(own)
     if entrant.is_hosted_bot or player_id in state.claims or _was_refused(state, player_id, entrant):
         return False
     takes_entries = state.settings.registration != "closed" and scheduler.takes_entries(state)
@@ -72,7 +74,7 @@ def answer(state: State, player_id: str, number: int, *, grant: bool) -> list[ev
     if not grant:
         return [ev.ClaimRefused(player_id, number)]
     entrant = state.entrant(number)
-    if entrant.player_id == player_id:
+    if player_id in state.by_player:
         return entry.add(state, [entry.Newcomer(player_id)])
     require(entrant.status != "absent", "That entrant missed the start. Let them in first.", "conflict")
     return entry.substitute(state, entrant, entry.Newcomer(player_id, vouched=True))

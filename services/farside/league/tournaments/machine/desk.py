@@ -26,6 +26,7 @@ DIRECTORS_MAX = 16
 
 _FIXED_BY_THE_START = (
     "game",
+    "pairs",
     "min_table_size",
     "max_table_size",
     "options",
@@ -47,8 +48,14 @@ def update(state: State, settings: TournamentSettings, game: GameInfo) -> list[e
     old, begun = state.settings, len(state.stages)
     changed = checks.changed_fields(old, settings)
     require(
-        "game" not in changed or not any(e.is_hosted_bot and e.is_in for e in state.entrants),
+        "game" not in changed
+        or not any(e.is_hosted_bot and state.place(e).status != "withdrawn" for e in state.entrants),
         "Withdraw the hosted bots before you change the game.",
+        "conflict",
+    )
+    require(
+        "pairs" not in changed or all(e.status == "withdrawn" and not e.partner for e in state.entrants),
+        "An event with entrants can't change between pairs and single players. Make a new event.",
         "conflict",
     )
     if state.status != "registration":
@@ -70,15 +77,17 @@ def start(state: State) -> list[ev.Event]:
     entry.require_going(state)
     require(state.status == "registration", "The event has already started.", "already_done")
     events, players = scheduler.start(state)
+    nobody = "Nobody has checked in." if state.settings.check_in else "Nobody has entered."
     try:
         require(
             players or arena.is_on(state),
-            "Nobody has checked in." if state.settings.check_in else "Nobody has entered.",
+            "There is no pair yet." if state.with_status("unpaired") else nobody,
         )
         # More can join an arena, so those here now say nothing of the stages after it.
         checks.check_field(state.settings, state.game, None if arena.is_on(state) else players)
     except Refusal as refusal:
-        raise Refusal("conflict", refusal.message) from None
+        note = " Here, each pair counts as one player." * bool(players and state.settings.pairs)
+        raise Refusal("conflict", refusal.message + note) from None
     return events
 
 
@@ -150,7 +159,7 @@ def pause(state: State, table: int, entrant: int = 0, *, pausing: bool) -> list[
     entry.require_going(state)
     if entrant:
         require(not table, "Give a table or an entrant, and not both.")
-        who = state.entrant(entrant)
+        who = state.place(state.entrant(entrant))
         return arena.pause(state, who, "desk") if pausing else arena.resume(state, who)
     late = state.running_round and state.running_round.arena and state.running_round.capped
     require(not (late and pausing), "The bell has rung, and the last matches are played out.", "conflict")
@@ -163,6 +172,7 @@ def add_time(state: State, seconds: float, table: int, entrant: int) -> list[ev.
     running = _running(state)
     require(0.001 <= seconds <= checks.SECONDS_MAX, "The time to add must be from a millisecond to a year.")
     if entrant:
+        entrant = state.place(state.entrant(entrant)).number
         seated = running.table_of.get(state.entrant(entrant).number)
         require(seated and table in (0, seated.number), "They aren't at that table.", "conflict")
         table = running.table_of[entrant].number

@@ -1,11 +1,14 @@
 """Who is in: what entrants decide for themselves, and what directors decide about them."""
 
 import hmac
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from farside.league.tournaments.formats import FORMATS, format_of
-from farside.league.tournaments.machine import arena, scheduler, teams
+from farside.league.tournaments.machine import arena, pairs, scheduler, teams
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, one_of, require
 from farside.league.tournaments.machine.settings import RoundTerms
@@ -21,6 +24,8 @@ class Newcomer(NamedTuple):
     team: str = ""
     returning: bool = False
     listed: bool = False
+    pair: int = 0
+    """Two that a director enters together with the same number are partners."""
 
 
 def require_going(state: State) -> None:
@@ -34,13 +39,22 @@ def own_entry(state: State, player_id: str) -> Entrant:
     raise Refusal("not_found", "You haven't entered this event.")
 
 
+def own_place(state: State, player_id: str) -> Entrant:
+    """Either player of a pair acts for it."""
+    return state.place(own_entry(state, player_id))
+
+
 # What entrants do.
 
 
-def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
-    settings, known = state.settings, state.by_player.get(player.player_id)
+def enter(state: State, player: Newcomer, code: str, partner: str = "") -> list[ev.Event]:
+    settings, own = state.settings, state.by_player.get(player.player_id)
+    known = own and state.place(own)
+    if partner:
+        pairs.require_pairs(state)
     chosen = teams.choose(state, known, player.team) if known and player.team.strip() else []
     if known and known.status not in ("withdrawn", "absent"):
+        chosen += choose_partner(state, own, partner) if own and partner else []
         return chosen + (arena.resume(state, known) if known.is_in and arena.is_on(state) else [])
     require_going(state)
     require(
@@ -55,33 +69,94 @@ def enter(state: State, player: Newcomer, code: str) -> list[ev.Event]:
         scheduler.takes_entries(state), "The event has started. Ask a director for a late entry.", "conflict"
     )
     _check_newcomers(state, [player])
-    status = (
-        "waiting" if scheduler.room(state) == 0 or state.waiting_list() else scheduler.status_on_entry(state)
-    )
+    status = _status_of_own_entry(state)
+    if own and known and known.partner:
+        return [*_come_back(state, own, partner, status), *chosen]
+    asking = []
+    if settings.pairs:
+        number, status = len(state.entrants) + 1, pairs.UNPAIRED
+        asker = known or Entrant(number, player.player_id, status, None, True, False, 0)
+        asking = pairs.ask(state, asker, partner, _status_of_own_entry(state))
     if known:
-        return [ev.Admitted(known.number, status), *chosen]
+        return [ev.Admitted(known.number, status), *chosen, *asking]
     # Someone who enters in the last minutes is plainly here.
     here = bool(settings.check_in_s) and state.check_in_open
     team = teams.spelled(state, player.team, by_desk=False)
-    return [ev.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here, team=team)]
+    return [
+        ev.Entered(player.player_id, status, player.rating, vouched=True, checked_in=here, team=team),
+        *asking,
+    ]
+
+
+def _status_of_own_entry(state: State) -> str:
+    """Empty once it is too late."""
+    if not scheduler.takes_entries(state):
+        return ""
+    return (
+        "waiting" if scheduler.room(state) == 0 or state.waiting_list() else scheduler.status_on_entry(state)
+    )
+
+
+def _come_back(state: State, own: Entrant, partner: str, status: str) -> list[ev.Event]:
+    """A pair that is out comes back once nobody of it has left."""
+    (other,) = (each for each in state.members(own) if each is not own)
+    require(partner in ("", other.player_id), "A pair stays together once it has been seated.", "conflict")
+    if other.absence != "left":
+        return [ev.Admitted(state.place(own).number, status)]
+    stuck = "Your partner has left. They can enter again, or a director can give you a substitute."
+    require(own.absence == "left", stuck, "conflict")
+    return [ev.PartnerAbsent(own.number, "")]
+
+
+def choose_partner(state: State, entrant: Entrant, player_id: str) -> list[ev.Event]:
+    pairs.require_pairs(state)
+    require_going(state)
+    if entrant.partner and state.entrant(entrant.partner).player_id == player_id:
+        return []
+    parting = pairs.part(state, entrant)
+    require(pairs.may_choose(state, entrant), "You have withdrawn. Enter again first.", "conflict")
+    if not parting:
+        return pairs.ask(state, entrant, player_id, _status_of_own_entry(state))
+    # A pair that is in makes room for the one that follows it.
+    place = state.place(entrant)
+    status = place.status if scheduler.takes_entries(state) else ""
+    return parting + pairs.ask(
+        state, replace(entrant, asked=state.entrant(entrant.partner).player_id), player_id, status
+    )
 
 
 def acts_at_once_max(state: State) -> int:
     """How many players' own acts can be decided from one state. Only a last free place sets them at odds."""
+    if state.settings.pairs:
+        return 1
     if not scheduler.takes_entries(state):
         return ENTRANTS_MAX
     return max(1, min(scheduler.room(state) or ENTRANTS_MAX, ENTRANTS_MAX - len(state.entrants)))
 
 
 def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list[ev.Event]:
-    if entrant.status in ("withdrawn", "absent"):
+    """One player. Their partner is left to find another, or goes out too if the pair has been seated."""
+    place = state.place(entrant)
+    is_out = place.status in ("withdrawn", "absent")
+    if is_out and (not entrant.partner or entrant.absence == "left" or state.is_over or state.ended_early):
         return []
     require_going(state)
     _require_own_place(entrant)
     require(not after_season or state.settings.league, "Only a league has seasons.")
-    if after_season and entrant.is_in and state.running_stage:
-        return [] if entrant.leaving else [ev.LeavingAfterSeason(entrant.number)]
-    return [ev.Withdrawn(entrant.number)]
+    if after_season and place.is_in and state.running_stage:
+        return [] if place.leaving else [ev.LeavingAfterSeason(place.number)]
+    if entrant.partner and (is_out or pairs.is_fixed(state, entrant)):
+        return [ev.PartnerAbsent(entrant.number, "left"), *withdraw(state, place)]
+    return [*pairs.part(state, entrant), ev.Withdrawn(entrant.number)]
+
+
+def withdraw(state: State, place: Entrant) -> list[ev.Event]:
+    """A whole place, which may be a pair's."""
+    if place.status in ("withdrawn", "absent"):
+        return []
+    require_going(state)
+    _require_own_place(place)
+    return [ev.Withdrawn(place.number)]
 
 
 def check_in(state: State, entrant: Entrant) -> list[ev.Event]:
@@ -114,11 +189,30 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
     stage, events = state.running_stage, list[ev.Event]()
     sizes = [len(group) for group in stage.groups] if stage else []
     room = scheduler.room(state) if capped and state.status == "registration" else None
-    for index, player in enumerate(players):
-        known = state.by_player.get(player.player_id)
-        require(not (known and known.is_in), "That player has already entered.", "already_done")
+    listed: defaultdict[int, list[Entrant]] = defaultdict(list)
+    numbers, places = count(len(state.entrants) + 1), count()
+
+    def way_in(known: Entrant | None) -> tuple[str, int]:
         status, group = _way_in(state, known, sizes)
-        status = "waiting" if room is not None and index >= room else status
+        return "waiting" if room is not None and next(places) >= room else status, group
+
+    for player in players:
+        own = state.by_player.get(player.player_id)
+        known = own and state.place(own)
+        is_here = known and known.status in ("entered", pairs.UNPAIRED)
+        require(not is_here, "That player has already entered.", "already_done")
+        require(
+            not own or all(each is own or each.absence != "left" for each in state.members(own)),
+            "Their partner has left. Add the partner, or first give them a substitute.",
+            "conflict",
+        )
+        if state.settings.pairs and not (known and known.partner):
+            status, group = pairs.UNPAIRED, 0
+            listed[player.pair].append(
+                known or Entrant(next(numbers), player.player_id, status, None, False, False, 0)
+            )
+        else:
+            status, group = way_in(known)
         if known:
             events.append(ev.Admitted(known.number, status, group, _rejoins(state, known)))
             events += teams.assign(state, known, player.team) if player.team.strip() else []
@@ -133,7 +227,29 @@ def add(state: State, players: Sequence[Newcomer], *, capped: bool = False) -> l
                     listed=player.listed,
                 )
             )
+    for number, members in listed.items():
+        require(not number or len(members) <= 2, f"Pair {number} lists {len(members)} players.")
+        if number and len(members) == 2:
+            events.append(pairs.paired(members[0], members[1], *way_in(None)))
     return events
+
+
+def set_partner(state: State, entrant: Entrant, other: Entrant | None) -> list[ev.Event]:
+    """Any partners that they had are left unpaired."""
+    pairs.require_pairs(state)
+    require_going(state)
+    require(other is not entrant, "Nobody can be their own partner.")
+    if other and entrant.partner == other.number:
+        return []
+    both = [entrant, other] if other else [entrant]
+    events = [event for each in both for event in pairs.part(state, each)]
+    for each in both:
+        _require_own_place(each)
+        require(pairs.may_choose(state, each), f"No. {each.number} is out. Add them again first.", "conflict")
+    if other is None:
+        return events
+    sizes = [len(group) for group in state.running_stage.groups] if state.running_stage else []
+    return [*events, pairs.paired(entrant, other, *_way_in(state, None, sizes))]
 
 
 def can_be_let_in(state: State, entrant: Entrant) -> bool:
@@ -159,7 +275,8 @@ def mark_present(state: State, entrant: Entrant) -> list[ev.Event]:
 def substitute(state: State, entrant: Entrant, player: Newcomer) -> list[ev.Event]:
     require_going(state)
     _require_own_place(entrant)
-    require(entrant.status not in ("withdrawn", "absent"), "They are out. Add them again first.", "conflict")
+    is_out = entrant.status in ("withdrawn", "absent") and not entrant.partner
+    require(not is_out, "They are out. Add them again first.", "conflict")
     require(player.player_id not in state.by_player, "The substitute has already entered.", "conflict")
     _check_players(state, [player])
     newcomer = player.player_id, player.vouched, player.returning, player.listed
@@ -183,7 +300,9 @@ def reissue_link(state: State, entrant: Entrant, *, is_own_guest: bool = False) 
     """`is_own_guest`: the director made them for an earlier event, and they have played only in theirs."""
     require_going(state)
     require(
-        entrant.status != "withdrawn", "They have left the event, so it can't speak for them.", "forbidden"
+        state.place(entrant).status != "withdrawn",
+        "They have left the event, so it can't speak for them.",
+        "forbidden",
     )
     # Otherwise a director could take over any guest, by adding them to a tournament.
     require(
@@ -197,7 +316,7 @@ def reissue_link(state: State, entrant: Entrant, *, is_own_guest: bool = False) 
 def check_casters(state: State, terms: RoundTerms | None) -> None:
     for caster in terms.casters if terms else ():
         entrant = state.by_player.get(caster)
-        out = entrant is None or entrant.status in ("withdrawn", "absent")
+        out = entrant is None or state.place(entrant).status in ("withdrawn", "absent")
         require(out, "A caster sees every secret, so no entrant can be one.")
 
 

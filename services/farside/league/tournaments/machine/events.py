@@ -107,6 +107,31 @@ class Admitted(Event, frozen=True):
     group: int = 0
     rejoins: bool = False
     """Nothing has been paired since they left, so the latest stage takes them back as if they hadn't."""
+    partner: int = 0
+    """They are let in because they now have this partner."""
+
+
+class PartnerAsked(Event, frozen=True):
+    entrant: int
+    player_id: str
+    """Empty for anyone."""
+
+
+class PartnerDeclined(Event, frozen=True):
+    asker: str
+    player_id: str
+
+
+class Parted(Event, frozen=True):
+    entrant: int
+
+
+class PartnerAbsent(Event, frozen=True):
+    """One player of a pair. What follows for the pair is stored with it."""
+
+    entrant: int
+    absence: str
+    """"left" the event, "away" from an arena's page, or "" once they are back."""
 
 
 class CheckInOpened(Event, frozen=True):
@@ -469,6 +494,7 @@ AnyEvent = (
     | Resumed | Interrupted | TimeAdded | SeatTaken | Forfeited | MatchBegun | MatchRefused | MatchHeard
     | MatchCounted | TableDecided | TableRuled | TableReplayed | ResultReported | ReportWithdrawn
     | TableDisputed | TimerSet | TableFormed | BellRung | EntrantPaused | EntrantResumed | OrdersDone
+    | PartnerAsked | PartnerDeclined | Parted | PartnerAbsent
 )  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 from farside.league.tournaments.machine import (
     arena_evolve,
     brackets,
+    pairs,
     persons,
     posting,
     reporting,
@@ -16,10 +17,13 @@ from farside.league.tournaments.machine.state import Effect, Entrant, LoggedReco
 
 _UNSEEN = (ev.MatchHeard, ev.Posted, ev.OrdersDone)
 _UNLOGGED = (ev.MatchCounted, ev.MatchBegun, ev.TableFormed, ev.PlaceClaimed)
+_OF_PARTNERS = (ev.PartnerAsked, ev.PartnerDeclined, ev.PartnerAbsent)
+"""These aren't logged either, as they are between two players."""
 _UNSETTLING = (
     ev.Entered,
     ev.Admitted,
     ev.Withdrawn,
+    ev.Parted,
     ev.ByeGranted,
     ev.TableRuled,
     ev.TableReplayed,
@@ -59,7 +63,10 @@ def evolve(state: State | None, record: ev.Record) -> State:
         state.draft_basis += 1
     persons.evolve(state, record)
     concerned = (
-        _evolve_entrants(state, record) or tables.evolve(state, record) or reporting.evolve(state, record)
+        pairs.evolve(state, record)
+        or _evolve_entrants(state, record)
+        or tables.evolve(state, record)
+        or reporting.evolve(state, record)
     )
     _evolve_tournament(state, record)
     concerned = arena_evolve.evolve(state, record, concerned)
@@ -100,7 +107,7 @@ def _is_logged(record: ev.Record) -> bool:
             return record.desk or not record.by
         case ev.Entered():
             return event.status != "filler"
-    return not isinstance(event, _UNLOGGED)
+    return not isinstance(event, _UNLOGGED + _OF_PARTNERS)
 
 
 def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
@@ -108,6 +115,9 @@ def _logged(state: State, logged: LoggedRecord) -> LoggedRecord:
     event = logged.record.event
     if isinstance(event, ev.RoundReleased | ev.TimeAdded):
         logged = logged._replace(in_arena=bool(state.rounds[-1].arena))
+    if state.settings.pairs:
+        seconds = (state.members(state.entrant(each))[1:] for each in logged.entrants)
+        logged = logged._replace(partners=tuple(each[0].player_id if each else "" for each in seconds))
     if isinstance(event, ev.ResultReported | ev.ReportWithdrawn):
         seated = state.round(event.round).table(event.table).players
         return logged._replace(players=tuple(seated[each] for each in logged.entrants))
@@ -135,7 +145,9 @@ def _unsettles(state: State, event: ev.Event) -> bool:
             return False
         case ev.ByeGranted():
             return event.round == len(state.rounds) + 1
-        case ev.CheckedIn():
+        case ev.Entered() | ev.Admitted() if event.status == pairs.UNPAIRED:
+            return bool(state.stalled)
+        case ev.CheckedIn() | ev.PartnerAsked():
             return bool(state.stalled)
         case ev.TeamSet():
             return state.settings.keeps_mates_apart and state.entrant(event.entrant).status != "waiting"
@@ -168,7 +180,7 @@ def _evolve_entrants(state: State, record: ev.Record) -> tuple[int, ...]:
             left_by_choice = entrant.status == "withdrawn" and not (entrant.barred or entrant.no_shows)
             entrant.status, entrant.queued = event.status, state.revision
             entrant.no_shows, entrant.leaving = 0, False
-            entrant.checked_in |= record.desk
+            entrant.checked_in |= record.desk and not event.partner
             if entrant.disqualified:
                 stages.disqualify(state, entrant, undo=True)
             if event.rejoins:

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from farside.league.tournaments.machine import entry
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.runtime.viewers import BOT_PREFIX
 
 
 def is_taking_part(entrant: Entrant | None) -> bool:
-    return entrant is not None and entrant.status not in ("withdrawn", "absent")
+    return entrant is not None and entrant.status not in ("withdrawn", "absent") and entrant.absence != "left"
 
 
 def has_had(state: State, entrant: Entrant) -> bool:
@@ -17,7 +18,8 @@ def has_had(state: State, entrant: Entrant) -> bool:
     Being added by id doesn't count, or a director could make anyone a past player. Nor does leaving early.
     """
     came = entrant.vouched or entrant.player_id in state.returned
-    return came and (entrant.status != "withdrawn" or state.last_stage_of(entrant.number) is not None)
+    place = state.place(entrant)
+    return came and (place.status != "withdrawn" or state.last_stage_of(place.number) is not None)
 
 
 def has_made(state: State, player_id: str) -> bool:
@@ -75,7 +77,8 @@ def merge(state: State, old: str, new: str) -> list[ev.Event]:
         return []
     # The other may have entered since the merge was checked.
     is_twice = not state.is_over and all(is_taking_part(state.by_player.get(who)) for who in (old, new))
-    return [*([ev.Withdrawn(state.by_player[old].number)] if is_twice else []), ev.PlayersMerged(old, new)]
+    leaving = entry.leave(state, state.by_player[old]) if is_twice and not state.ended_early else []
+    return [*leaving, ev.PlayersMerged(old, new)]
 
 
 def evolve(state: State, record: ev.Record) -> None:
@@ -137,5 +140,5 @@ def _merge(state: State, old: str, new: str) -> None:
 
 def _weight(state: State, entrant: Entrant) -> tuple[bool, int]:
     """Of a person's two entries, their page shows the one that is in, or else the one that got furthest."""
-    stage = state.last_stage_of(entrant.number)
+    stage = state.last_stage_of(state.place(entrant).number)
     return is_taking_part(entrant), stage.number if stage else 0

@@ -21,12 +21,14 @@ class Placed(NamedTuple):
 class PlayedTable(NamedTuple):
     players: tuple[str, ...]
     ranks: tuple[int, ...]
+    sides: tuple[int, ...] = ()
 
 
 def places_of(state: State) -> tuple[Placed, ...]:
     """One order over all its stages: whoever got further is ahead. Hosted bots keep their places, unlisted.
 
     A place needs a game played, so those who only forfeited or had byes have none, nor have the disqualified.
+    Each player of a pair has its place.
     """
     if not (state.status == "finished" and state.stages):
         return ()
@@ -34,20 +36,22 @@ def places_of(state: State) -> tuple[Placed, ...]:
     league = state.settings.league
     played = {entrant for _, ranks in _played(state) for entrant in ranks}
     merits: dict[int, tuple[int, int, int]] = {}
-    holders: dict[int, str] = {}
+    holders: dict[int, tuple[str, str]] = {}
     for stage in state.stages[last - 1 if league else 0 : last]:
         for row in ranking.ranking(state, stage).by_entrant.values():
             has_place = row.placed or stage.is_knockout
             if has_place and row.entrant in played and not state.entrant(row.entrant).disqualified:
                 # A league's divisions are one above another, and other groups are side by side.
                 merits[row.entrant] = -stage.number, row.group if league else 0, row.rank
-                holders[row.entrant] = stages.occupant(state, stage, row.entrant).player_id
+                first = stages.occupant(state, stage, row.entrant).player_id
+                holders[row.entrant] = first, stages.second_player(state, stage, row.entrant)
     order = sorted(merits.values())
     places = {entrant: bisect_left(order, merit) + 1 for entrant, merit in merits.items()}
     return tuple(
-        Placed(holders[entrant], place, bisect_left(order, (*merits[entrant], 0)) - place + 1)
+        Placed(holder, place, bisect_left(order, (*merits[entrant], 0)) - place + 1)
         for entrant, place in sorted(places.items(), key=lambda item: item[1])
-        if not holders[entrant].startswith(BOT_PREFIX)
+        for holder in holders[entrant]
+        if holder and not holder.startswith(BOT_PREFIX)
     )
 
 
@@ -64,10 +68,17 @@ def tables_of(state: State) -> tuple[PlayedTable, ...]:
     """Those that a series rates, which are of a boxed game, in the order of play."""
     if not state.settings.boxed_game or state.status == "cancelled":
         return ()
-    return tuple(
-        PlayedTable(tuple(table.players[each] for each in ranks), tuple(ranks.values()))
-        for table, ranks in _played(state)
-    )
+    return tuple(_as_played(state, table, ranks) for table, ranks in _played(state))
+
+
+def _as_played(state: State, table: RoundTable, ranks: dict[int, int]) -> PlayedTable:
+    seats = [
+        (table.players[member.number], rank, side)
+        for side, (number, rank) in enumerate(ranks.items())
+        for member in state.members(state.entrant(number))
+    ]
+    players, by_seat, sides = zip(*seats, strict=True) if seats else ((), (), ())
+    return PlayedTable(players, by_seat, sides if state.settings.pairs else ())
 
 
 def _played(state: State) -> Iterator[tuple[RoundTable, dict[int, int]]]:

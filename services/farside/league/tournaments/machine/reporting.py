@@ -109,11 +109,11 @@ def _seat(state: State, player_id: str, number: int, table_number: int) -> tuple
         f"Round {number or 1} hasn't been released, or has been taken back.",
         "not_found",
     )
-    played, entrant = state.round(number), state.by_player[player_id]
+    played, entrant = state.round(number), state.place(state.by_player[player_id])
     table, own = played.table(table_number), played.table_of.get(entrant.number)
     yours = f" Yours is table {own.number}." if own and own is not table and not own.pairing.bye else ""
     require(
-        table.players.get(entrant.number) == player_id,
+        table.players.get(state.by_player[player_id].number) == player_id,
         f"You aren't at table {table.number} ({played.name}), so you can't report it.{yours}",
         "forbidden",
     )

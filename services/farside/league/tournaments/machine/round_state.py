@@ -11,6 +11,7 @@ from farside.league.tournaments.formats.base import Format, StagePlan
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.arena_state import Arena
 from farside.league.tournaments.machine.settings import RoundTerms
+from farside.outcomes.sides import seats_by_side
 from farside.runtime.refusals import Refusal
 
 
@@ -31,6 +32,11 @@ class TableMatch:
     counted: bool = False
     set_aside: bool = False
     additions: int = 0
+    sides: tuple[int, ...] = ()
+    """For pairs: which of the `entrants` has each seat. `players` is by seat, and `heard` by entrant."""
+
+    def seats_of(self, entrant: int) -> list[int]:
+        return seats_by_side(self.sides, len(self.players))[self.entrants.index(entrant)]
 
     @property
     def is_live(self) -> bool:
@@ -60,7 +66,7 @@ class RoundTable:
     advancing: int = 0
     """In a knockout: how many go through, or 1 in a final."""
     players: dict[int, str] = field(default_factory=dict)
-    """Who sat for each entrant, from its release on. A later substitute doesn't change it."""
+    """Who sat for each entrant and any partner, from its release on. No later substitute changes it."""
     seat_by_ms: int = 0
     seated: set[int] = field(default_factory=set)
     forfeited: set[int] = field(default_factory=set)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from farside.league.tournaments.formats import format_of
-from farside.league.tournaments.machine import arena, drafting, ending, scoring
+from farside.league.tournaments.machine import arena, drafting, ending, pairs, scoring
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.round_state import Round, RoundTable, TableMatch
 from farside.league.tournaments.machine.settings import DAY_MS, RoundTerms, ms_of
 from farside.league.tournaments.machine.state import State
+from farside.outcomes.facts import PARTNER_LEFT
+from farside.outcomes.sides import seats_by_side
 
 TIE_REPLAYS_MAX = 3
 USUAL_WARNING_SHARE = 0.1
@@ -52,7 +56,21 @@ def wake_ms(state: State, now: int) -> int | None:
 def hear(state: State, heard: ev.MatchHeard) -> list[ev.Event]:
     """Records a match's result, unless it has one already or a director has ruled on it."""
     match = state.matches.get(heard.match_id)
-    return [heard] if match and match.is_live and not match.heard else []
+    return [_by_entrant(heard, match)] if match and match.is_live and not match.heard else []
+
+
+def _by_entrant(heard: ev.MatchHeard, match: TableMatch) -> ev.MatchHeard:
+    """A pair has the outcome of whichever of them left, and the smaller of their banks."""
+    if not (sides := seats_by_side(match.sides)):
+        return heard
+    words, banks = heard.outcomes, heard.banks_ms
+    return replace(
+        heard,
+        ranks=scoring.closed_up([heard.ranks[side[0]] for side in sides]),
+        scores=tuple(heard.scores[side[0]] for side in sides),
+        banks_ms=banks and tuple(min(banks[seat] for seat in side) for side in sides),
+        outcomes=words and tuple(next(words[s] for s in side if words[s] != PARTNER_LEFT) for side in sides),
+    )
 
 
 def make_up_for(state: State, outage: ev.Interrupted) -> list[ev.Event]:
@@ -97,7 +115,14 @@ def start(state: State) -> tuple[list[ev.Event], int]:
     admitted = ready[: max(0, settings.cap - len(entered) + len(absent))]
     events: list[ev.Event] = [ev.Withdrawn(entrant.number, "absent") for entrant in absent]
     events += [ev.Admitted(entrant.number) for entrant in admitted]
-    return [*events, ev.Started()], len(entered) - len(absent) + len(admitted)
+    count, unpaired = len(entered) - len(absent) + len(admitted), state.with_status(pairs.UNPAIRED)
+    late = {e.number for e in unpaired if settings.check_in and not (e.checked_in or e.is_hosted_bot)}
+    events += [ev.Withdrawn(number, "absent") for number in sorted(late)]
+    for one, other in pairs.drawn(state, [each for each in unpaired if each.number not in late]):
+        has_room = not settings.cap or count < settings.cap
+        events.append(pairs.paired(one, other, "entered" if has_room else "waiting"))
+        count += has_room
+    return [*events, ev.Started()], count
 
 
 def room(state: State) -> int | None:
@@ -134,6 +159,10 @@ def _check_in_ms(state: State) -> int:
 def _admit(state: State) -> list[ev.Event]:
     if not takes_entries(state):
         return []
+    if state.settings.pairs and state.status == "running":
+        for one, other in pairs.drawn(state, state.with_status(pairs.UNPAIRED))[:1]:
+            is_full = room(state) == 0 or state.waiting_list()
+            return [pairs.paired(one, other, "waiting" if is_full else status_on_entry(state))]
     waiting = state.waiting_list()
     return [
         ev.Admitted(entrant.number, status_on_entry(state)) for entrant in waiting and waiting[: room(state)]
@@ -154,7 +183,8 @@ def _start_on_time(state: State) -> list[ev.Event]:
     smallest = state.game.smallest_table
     if arena.is_on(state):
         return events
-    return events if players >= smallest else [ev.Stalled(f"It starts once {smallest} players are here.")]
+    who = "pairs" if state.settings.pairs else "players"
+    return events if players >= smallest else [ev.Stalled(f"It starts once {smallest} {who} are here.")]
 
 
 def _run_arena(state: State, running: Round, now: int) -> list[ev.Event]:

@@ -80,6 +80,7 @@ class TournamentSettings(Struct, frozen=True, omit_defaults=True):
     zone: str = ""
     match_settings: dict[str, Any] | None = None
     venue: str = ""
+    pairs: bool = False
 
     @property
     def of_matches(self) -> dict[str, Any]:
@@ -115,6 +116,8 @@ class GameInfo(Struct, frozen=True):
     bots: tuple[str, ...] = ()
     variant: str = ""
     """The one that the tournament's options are, if any. A hosted match knows its own."""
+    sides: tuple[tuple[int, ...], ...] = ()
+    """For a hosted game in pairs: each seat's side, at each size of table. The sizes above count pairs."""
 
     @property
     def smallest_table(self) -> int:

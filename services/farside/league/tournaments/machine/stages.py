@@ -93,6 +93,21 @@ def occupant(state: State, stage: Stage, number: int) -> Occupant:
     return Occupant((is_out and last_player(stage, number)) or entrant.player_id, entrant.status)
 
 
+def second_player(state: State, stage: Stage | None, number: int) -> str:
+    """Of a pair: as `occupant` gives the first. Empty for anyone else."""
+    members = state.members(state.entrant(number))
+    if len(members) < 2 or members[0].number != number:
+        return ""
+    is_past = stage and stage.finished_ms
+    tables = (
+        [each.table_of[number] for each in stage.rounds if number in each.table_of]
+        if stage and is_past
+        else []
+    )
+    played = [table for table in tables if table.has_play] or tables
+    return played[-1].players[members[1].number] if played else members[1].player_id
+
+
 def last_player(stage: Stage, entrant: int) -> str:
     """The last who played a game for an entrant in a stage, or failing that the last who had a table."""
     sat = [played for played in reversed(stage.rounds) if entrant in played.table_of]

@@ -40,6 +40,14 @@ class Entrant:
     team_choices: int = 0
     paused: str = ""
     """In an arena: why they get no table, as in `EntrantPaused`."""
+    partner: int = 0
+    """The first of a pair holds its place. The second has the status "partner", and is in no stage."""
+    asked: str = ""
+    """Whom they want as their partner, if not just anyone."""
+    absence: str = ""
+    """As in `PartnerAbsent`."""
+    own_rating: float | None = None
+    """While `rating` is their pair's."""
 
     @property
     def is_hosted_bot(self) -> bool:
@@ -77,6 +85,7 @@ class Effect(NamedTuple):
     at_ms: int = 0
     is_first: bool = False
     """For a `ruling`: when it was given, and whether its match had none before."""
+    sides: tuple[int, ...] = ()
 
 
 class LoggedRecord(NamedTuple):
@@ -93,6 +102,8 @@ class LoggedRecord(NamedTuple):
     """For a result: how it ended for each seat, and what settled a tie."""
     team: int = 0
     in_arena: bool = False
+    partners: tuple[str, ...] = ()
+    """In an event of pairs: the second player that each of the `entrants` had, if any."""
 
 
 @dataclass(slots=True)
@@ -125,6 +136,8 @@ class State:
     entrants: list[Entrant] = field(default_factory=list)
     by_player: dict[str, Entrant] = field(default_factory=dict)
     teams: Teams = field(default_factory=Teams)
+    declined: set[tuple[str, str]] = field(default_factory=set)
+    """Who asked to be whose partner, and was refused."""
     replaced: set[str] = field(default_factory=set)
     """Those whose place a substitute took."""
     people: set[str] = field(default_factory=set)
@@ -217,6 +230,15 @@ class State:
         if not 1 <= number <= len(self.entrants):
             raise Refusal("not_found", f"There is no entrant {number}.")
         return self.entrants[number - 1]
+
+    def place(self, entrant: Entrant) -> Entrant:
+        """Whoever holds their place: themselves, or the first of their pair."""
+        return self.entrant(entrant.partner) if entrant.status == "partner" else entrant
+
+    def members(self, entrant: Entrant) -> list[Entrant]:
+        """Themselves, or both of their pair, with the first first."""
+        first = self.place(entrant)
+        return [first, self.entrant(first.partner)] if first.partner else [first]
 
     def round(self, number: int) -> Round:
         """A released round. 0 is the latest."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from farside.league.tournaments.machine import brackets, causes, timer
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.round_state import Round, RoundTable, TableMatch
@@ -10,6 +12,7 @@ from farside.league.tournaments.machine.scoring import ENDED_NOTE, closed_up
 from farside.league.tournaments.machine.settings import ms_of
 from farside.league.tournaments.machine.state import Effect, Entrant, State
 from farside.outcomes.facts import Departure, Ruling, RulingKind
+from farside.outcomes.sides import seated
 
 _VOID = ev.TableOutcome((), (), void=True)
 
@@ -67,21 +70,36 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
 
 
 def seat_players(state: State, table: RoundTable) -> None:
-    table.players = {entrant: state.entrant(entrant).player_id for entrant in table.entrants}
+    table.players = _players(state, table.entrants)
+
+
+def _players(state: State, entrants: Iterable[int]) -> dict[int, str]:
+    return {each.number: each.player_id for n in entrants for each in state.members(state.entrant(n))}
+
+
+def _members_by_seat(state: State, entrants: tuple[int, ...], sides: tuple[int, ...]) -> list[int]:
+    """A bot that fills an arena's table is its own partner."""
+    if not sides:
+        return list(entrants)
+    return seated(sides, [(number, state.entrant(number).partner or number) for number in entrants])
 
 
 def substitute(state: State, entrant: Entrant) -> None:
     """The newcomer takes the seat only if nothing has happened in it yet."""
-    table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
-    if table and table.is_open and not (table.current_matches or entrant.number in table.forfeited):
+    place = state.place(entrant).number
+    table = state.rounds[-1].table_of.get(place) if state.rounds else None
+    if table and table.is_open and not (table.current_matches or place in table.forfeited):
         table.players[entrant.number] = entrant.player_id
-        table.reports.pop(entrant.number, None)
+        table.reports.pop(place, None)
 
 
 def resign(state: State, entrant: Entrant, cause: Departure = "withdrawn") -> None:
     table = state.rounds[-1].table_of.get(entrant.number) if state.rounds else None
     if table and (match := table.live_match) and entrant.number in match.entrants:
-        state.add_effect(Effect("resign", match.match_id, match.entrants.index(entrant.number), cause=cause))
+        # The first of a pair has its first seat. Either seat resigns both.
+        is_second = entrant.partner and state.entrant(entrant.partner).absence == "left"
+        seat = match.seats_of(entrant.number)[bool(is_second)]
+        state.add_effect(Effect("resign", match.match_id, seat, cause=cause))
 
 
 def set_aside(
@@ -112,19 +130,21 @@ def _add_to_clock(state: State, match: TableMatch, seat: int | None, ms: int) ->
 
 
 def _begin(state: State, event: ev.MatchBegun) -> None:
-    running, seated = state.rounds[-1], [state.entrant(number) for number in event.entrants]
-    table, players = running.table(event.table), tuple(entrant.player_id for entrant in seated)
-    holidays_ms = tuple(map(state.holiday_left_ms, seated))
+    running, places = state.rounds[-1], [state.entrant(number) for number in event.entrants]
+    sides = next((each for each in state.game.sides if len(each) == 2 * len(places)), ())
+    members = _members_by_seat(state, event.entrants, sides)
+    table, players = running.table(event.table), tuple(state.entrant(each).player_id for each in members)
+    holidays_ms = tuple(map(state.holiday_left_ms, places))
     where = event.match_id, running.number, event.table
-    match = TableMatch(*where, event.entrants, players, running.terms, event.deal, holidays_ms)
+    match = TableMatch(*where, event.entrants, players, running.terms, event.deal, holidays_ms, sides=sides)
     table.matches.append(match)
-    table.players.update(zip(match.entrants, players, strict=True))
+    table.players.update(zip(members, players, strict=True))
     state.matches[match.match_id] = match
     state.add_effect(Effect("create", match.match_id))
     # Holidays go at the bottom of the bank. So they are spent before any default, even with the league down.
-    for seat, (entrant, ms) in enumerate(zip(seated, holidays_ms, strict=True)):
+    for entrant, ms in zip(places, holidays_ms, strict=True):
         entrant.no_shows = 0
-        if ms:
+        for seat in match.seats_of(entrant.number) if ms else ():
             _add_to_clock(state, match, seat, ms)
 
 
@@ -156,7 +176,8 @@ def _decide(state: State, event: ev.TableDecided | ev.TableRuled, record: ev.Rec
         if match := table.live_match:
             _overrule(state, match, _VOID, record.by, Ruling("event_ended"))
         for match in table.counted_matches:
-            table.players.update(zip(match.entrants, match.players, strict=True))
+            members = _members_by_seat(state, match.entrants, match.sides)
+            table.players.update(zip(members, match.players, strict=True))
     table.cause, table.outcomes = causes.of_table(state, table, ruled=isinstance(event, ev.TableRuled))
     if event.follows:
         _follow(state, played, table)
@@ -176,9 +197,8 @@ def _follow(state: State, played: Round, table: RoundTable) -> None:
     level = _as_shown(table, table.outcome, match.entrants).ranks
     if len(matches) == 1 or (table.cause != "ruled" and match.heard and match.heard.ranks == level):
         ranks = tuple(order.index(entrant) + 1 for entrant in match.entrants)
-        state.add_effect(
-            Effect("rule", match.match_id, shown=Ruling("tie_break", ranks, (), brackets.TIEBREAK_NOTES[way]))
-        )
+        shown = Ruling("tie_break", ranks, (), brackets.TIEBREAK_NOTES[way])
+        state.add_effect(Effect("rule", match.match_id, shown=_by_seat(shown, match.sides)))
 
 
 def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutcome, by: str) -> None:
@@ -190,22 +210,30 @@ def _rule(state: State, played: Round, table: RoundTable, outcome: ev.TableOutco
         if match := table.live_match:
             _overrule(state, match, _VOID, by, Ruling("table_ruled"))
     elif matches:
-        shown = _as_shown(table, outcome, matches[0].entrants)
+        shown = _by_seat(_as_shown(table, outcome, matches[0].entrants), matches[0].sides)
         _overrule(state, matches[0], _for_ratings(shown), by, shown)
     else:
-        players = tuple(table.players[number] for number in table.entrants)
-        ruling = _for_ratings(_as_shown(table, outcome, table.entrants))
-        state.add_effect(
-            Effect("rule", _in_person_id(state, played, table), ruling=ruling, players=players, by=by)
-        )
+        sides = tuple(range(len(table.entrants))) * 2 * state.settings.pairs
+        players = tuple(table.players[each] for each in _members_by_seat(state, table.entrants, sides))
+        ruling = _for_ratings(_by_seat(_as_shown(table, outcome, table.entrants), sides))
+        match_id = _in_person_id(state, played, table)
+        state.add_effect(Effect("rule", match_id, ruling=ruling, players=players, by=by, sides=sides))
+
+
+def _by_seat(ruling: Ruling, sides: tuple[int, ...]) -> Ruling:
+    """From one that has a rank for each pair."""
+    if not sides:
+        return ruling
+    scores = ruling.scores and tuple(ruling.scores[side] for side in sides)
+    return replace(ruling, ranks=closed_up([ruling.ranks[side] for side in sides]), scores=scores)
 
 
 def _for_ratings(shown: Ruling) -> ev.TableOutcome:
     return _VOID if 0 in shown.ranks else ev.TableOutcome(shown.ranks, shown.scores)
 
 
-def _as_shown(table: RoundTable, outcome: ev.TableOutcome, seated: tuple[int, ...]) -> Ruling:
-    seats = [table.entrants.index(entrant) for entrant in seated]
+def _as_shown(table: RoundTable, outcome: ev.TableOutcome, entrants: tuple[int, ...]) -> Ruling:
+    seats = [table.entrants.index(entrant) for entrant in entrants]
     among_them = closed_up([outcome.ranks[seat] for seat in seats])
     return Ruling("result", among_them, tuple(outcome.scores[seat] for seat in seats))
 
@@ -215,7 +243,8 @@ def _in_person_id(state: State, played: Round, table: RoundTable) -> str:
 
 
 def _overrule(state: State, match: TableMatch, ruling: ev.TableOutcome, by: str, shown: Ruling) -> None:
-    state.add_effect(Effect("rule", match.match_id, ruling=ruling, players=match.players, by=by, shown=shown))
+    effect = Effect("rule", match.match_id, ruling=ruling, players=match.players, by=by, shown=shown)
+    state.add_effect(effect._replace(sides=match.sides))
     if match.is_live:
         cause = {"result": "ruled", "taken_back": "taken_back"}.get(shown.kind, "void")
         state.add_effect(Effect("call_off", match.match_id, cause=cause))
@@ -307,6 +336,7 @@ def _add_time(state: State, event: ev.TimeAdded, at_ms: int) -> None:
     running = state.rounds[-1]
     if event.table:
         match = running.table(event.table).matches[-1]
-        _add_to_clock(state, match, match.entrants.index(event.entrant) if event.entrant else None, event.ms)
+        for seat in match.seats_of(event.entrant) if event.entrant else [None]:
+            _add_to_clock(state, match, seat, event.ms)
     else:
         timer.add(running, event.ms, state.paused_ms or at_ms)

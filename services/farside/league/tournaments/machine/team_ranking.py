@@ -57,7 +57,9 @@ def team_ranking(state: State, stage: Stage | None) -> list[TeamPlacing]:
     assert state.settings.teams
     best, members = state.settings.teams.best, defaultdict[int, list[Member]](list)
     places = _places(state, stage) if stage else {}
-    waiting = (each.number for each in state.entrants if each.status not in ("withdrawn", "absent"))
+    waiting = (
+        each.number for each in state.entrants if each.status not in ("withdrawn", "absent", "partner")
+    )
     field = [entrant for group in stage.groups for entrant in group] if stage else list(waiting)
     for entrant in sorted(field, key=lambda each: (each in places, places.get(each)), reverse=True):
         if team := team_of(state, stage, entrant):

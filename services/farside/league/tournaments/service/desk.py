@@ -14,7 +14,7 @@ from farside.league.tournaments.machine import desk, editing, entry, persons, st
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.round_state import TableMatch
-from farside.league.tournaments.machine.state import State
+from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.driver import Driver
 from farside.league.tournaments.service.game_checks import Settle
 from farside.league.tournaments.service.poster import Poster
@@ -175,8 +175,17 @@ async def _take_back(store: Store, call: DirectorCall, request: pb.TakeBackRound
 
 
 def _withdraw(state: State, request: pb.WithdrawEntrantRequest) -> list[ev.Event]:
-    entrant = state.entrant(request.entrant)
-    return entry.disqualify(entrant) if request.disqualify else entry.leave(state, entrant)
+    place = _place(state, request)
+    return entry.disqualify(place) if request.disqualify else entry.withdraw(state, place)
+
+
+def _place(state: State, order: Any) -> Entrant:
+    return state.place(state.entrant(order.entrant))
+
+
+def _set_partner(state: State, request: pb.SetPartnerRequest) -> list[ev.Event]:
+    other = state.entrant(request.partner) if request.partner else None
+    return entry.set_partner(state, state.entrant(request.entrant), other)
 
 
 async def _set_result(store: Store, call: DirectorCall, request: pb.SetResultRequest) -> Decide:
@@ -231,9 +240,7 @@ def previewable(store: Store) -> dict[str, Prepare]:
     return {
         "EndEvent": _pure(lambda state, _: desk.end(state)),
         "WithdrawEntrant": _pure(_withdraw),
-        "GrantBye": _pure(
-            lambda state, r: entry.grant_bye(state, state.entrant(r.entrant), r.round, r.worth)
-        ),
+        "GrantBye": _pure(lambda state, r: entry.grant_bye(state, _place(state, r), r.round, r.worth)),
         "TakeBackRound": partial(_take_back, store),
         "SetResult": partial(_set_result, store),
         "VoidResult": _pure(lambda state, r: desk.void_result(state, r.round, r.table)),
@@ -244,8 +251,9 @@ def previewable(store: Store) -> dict[str, Prepare]:
 def calls(store: Store, outbound: Outbound, poster: Poster, settle: Settle) -> dict[str, DeskCall]:
     orders = previewable(store) | {
         "StartEvent": _pure(lambda state, _: desk.start(state)),
-        "MarkPresent": _pure(lambda state, r: entry.mark_present(state, state.entrant(r.entrant))),
-        "SetTeam": _pure(lambda state, r: teams.assign(state, state.entrant(r.entrant), r.team)),
+        "MarkPresent": _pure(lambda state, r: entry.mark_present(state, _place(state, r))),
+        "SetTeam": _pure(lambda state, r: teams.assign(state, _place(state, r), r.team)),
+        "SetPartner": _pure(_set_partner),
         "RenameTeam": _pure(lambda state, r: teams.rename(state, r.team, r.name, remove=r.remove)),
         "EditPairings": _pure(_edit),
         "PauseEvent": _pure(lambda state, r: desk.pause(state, r.table, r.entrant, pausing=True)),

@@ -82,6 +82,7 @@ def _ruling(
         event_id=event_id,
         finished_ms=voided.at_ms,
         variant=variants.get(match_id, state.game.variant),
+        sides=effect.sides,
     )
     before = played.outcome if played else unseen
     outcome = replace(before, ranks=ranks, scores=scores, outcomes=(), nobody_won=False)

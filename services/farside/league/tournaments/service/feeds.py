@@ -95,7 +95,8 @@ class Feeds:
 
 def _called(feed: _Feed, state: State, since: int) -> list[asyncio.Event]:
     arena = state.rounds[-1].arena if state.rounds else None
-    players = (state.entrant(number).player_id for number in (arena.called_since(since) if arena else ()))
+    called = map(state.entrant, arena.called_since(since) if arena else ())
+    players = (member.player_id for entrant in called for member in state.members(entrant))
     return [watcher for player_id in players for watcher in feed.by_player.get(player_id, ())]
 
 

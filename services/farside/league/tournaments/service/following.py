@@ -70,7 +70,9 @@ class Follower:
 
 def about_someone(named: NamedState, request: ExplainEntrantRequest, player_id: str) -> ExplainEntrantRequest:
     """Entrant 0 is the reader, and a shared answer can't depend on who that is."""
-    number = request.entrant or entry.own_entry(named.state, player_id).number
+    number = request.entrant or entry.own_place(named.state, player_id).number
+    if named.state.settings.pairs and 0 < number <= len(named.state.entrants):
+        number = named.state.place(named.state.entrant(number)).number
     return ExplainEntrantRequest(entrant=number, stage=request.stage)
 
 

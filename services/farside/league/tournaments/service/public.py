@@ -11,8 +11,9 @@ import msgspec
 from google.protobuf.message import Message
 
 from farside.league.players.directory import Players
-from farside.league.tournaments.machine import arena, claims, entry, teams
+from farside.league.tournaments.machine import arena, claims, entry, pairs, teams
 from farside.league.tournaments.machine import events as ev
+from farside.league.tournaments.machine.checks import require
 from farside.league.tournaments.machine.state import Entrant, State
 from farside.league.tournaments.service.attendance import Attendance
 from farside.league.tournaments.service.feeds import Feeds
@@ -25,9 +26,11 @@ from farside.runtime.callers import Caller
 from farside.runtime.inputs import check_request_id
 from farside.runtime.process import now_ms
 from farside.runtime.refusals import Refusal
+from farside.runtime.viewers import BOT_PREFIX
 from farside.store.connection import Store
 from farside.store.league import deliveries
 from farside.store.league.rates import RateLimit
+from farside.store.players import are_apart, blocks
 from farside.v1 import events_pb2 as pb
 from farside.v1.event_types_pb2 import Event, Place
 
@@ -185,11 +188,38 @@ class PublicCalls:
             if listed := named.listed_as(name):
                 raise Refusal(
                     "conflict",
-                    f"{named.name(listed[0])} is on the list already. If that is you, use the personal link "
-                    "on your slip, or ask the desk for your place. If not, enter as a namesake.",
+                    f"{named.name(listed[0], second='')} is on the list already. If that is you, use the "
+                    "personal link on your slip, or ask the desk for your place. If not, enter as a "
+                    "namesake.",
                 )
         player = entry.Newcomer(me, await self._rating_of(me, state), team=request.team)
-        return await self._place(caller, request, lambda state: entry.enter(state, player, request.code))
+        partner = await self._partner(me, request.partner)
+        return await self._place(
+            caller, request, lambda state: entry.enter(state, player, request.code, partner)
+        )
+
+    async def choose_partner(self, caller: Caller, request: pb.ChoosePartnerRequest) -> Event:
+        me = caller.signed_in()
+        await self._entries.take(me)
+        other = await self._partner(me, request.partner, may_be_blocked=request.decline)
+
+        def decide(state: State) -> list[ev.Event]:
+            if request.decline:
+                return pairs.decline(state, me, other)
+            return entry.choose_partner(state, entry.own_entry(state, me), other)
+
+        return await self._tournaments.shown(await self._tournaments.act(request.event_id, me, decide), me)
+
+    async def _partner(self, me: str, who: str, *, may_be_blocked: bool = False) -> str:
+        if not who:
+            return ""
+        require(
+            not who.startswith(BOT_PREFIX), "Only a director can give you a bot as a partner.", "forbidden"
+        )
+        other = (await self._players.find_survivor(who))[1].player_id
+        is_blocked = are_apart(await blocks(self._store, [me, other]), me, other)
+        require(may_be_blocked or not is_blocked, "You can't ask that player.", "forbidden")
+        return other
 
     async def claim_place(self, caller: Caller, request: pb.ClaimPlaceRequest) -> Event:
         me = caller.signed_in()
@@ -200,8 +230,9 @@ class PublicCalls:
         return await self._tournaments.shown(state, me)
 
     async def leave_event(self, caller: Caller, request: pb.LeaveEventRequest) -> Place:
-        return await self._as_entrant(
-            caller, request, lambda state, me: entry.leave(state, me, after_season=request.after_season)
+        me, later = caller.signed_in(), request.after_season
+        return await self._place(
+            caller, request, lambda state: entry.leave(state, entry.own_entry(state, me), after_season=later)
         )
 
     async def pause_place(self, caller: Caller, request: pb.EventRequest) -> Place:
@@ -227,7 +258,7 @@ class PublicCalls:
         self, caller: Caller, request: Any, decide: Callable[[State, Entrant], Sequence[ev.Event]]
     ) -> Place:
         me = caller.signed_in()
-        return await self._place(caller, request, lambda state: decide(state, entry.own_entry(state, me)))
+        return await self._place(caller, request, lambda state: decide(state, entry.own_place(state, me)))
 
     async def _place(self, caller: Caller, request: Any, decide: Decide) -> Place:
         state = await self._tournaments.act(request.event_id, caller.player_id, decide)

@@ -234,7 +234,9 @@ class Tournaments:
 
 def _may_rename(state: State, player_id: str) -> bool:
     entrant = state.by_player.get(player_id)
-    return bool(entrant and entrant.vouched and entrant.status != "withdrawn" and not state.is_over)
+    return bool(
+        entrant and entrant.vouched and state.place(entrant).status != "withdrawn" and not state.is_over
+    )
 
 
 def _existing(state: State | None, tournament_id: str) -> State:

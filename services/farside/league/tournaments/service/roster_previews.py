@@ -11,6 +11,7 @@ from farside.league.people.matching import KnownNames, resembles
 from farside.league.people.past import Known, PastPlayers
 from farside.league.tournaments.machine import persons, teams
 from farside.league.tournaments.machine.checks import ENTRANTS_MAX, require
+from farside.league.tournaments.machine.settings import TournamentSettings
 from farside.league.tournaments.service.desk import DirectorCall
 from farside.league.tournaments.views.names import NamedState
 from farside.runtime.inputs import clean_name, page_limit
@@ -46,10 +47,15 @@ async def list_past_players(
 async def preview(
     people: PastPlayers, call: DirectorCall, request: pb.PreviewRosterRequest
 ) -> pb.PreviewRosterResponse:
-    roster = await _read(request, has_teams=bool(call.state.settings.teams))
+    roster = await _read(request, settings=call.state.settings)
     players = [
         pb.RosterPlayer(
-            name=each.name, rating=each.rating, row=each.row, team=each.team, player_id=each.player_id
+            name=each.name,
+            rating=each.rating,
+            row=each.row,
+            team=each.team,
+            player_id=each.player_id,
+            pair=each.pair,
         )
         for each in roster.players
     ]
@@ -75,7 +81,7 @@ async def preview(
     return answer
 
 
-async def _read(request: pb.PreviewRosterRequest, *, has_teams: bool) -> sheets.Roster:
+async def _read(request: pb.PreviewRosterRequest, *, settings: TournamentSettings) -> sheets.Roster:
     require(bool(request.text) != bool(request.file_base64), "Give either text or file_base64.")
     try:
         data = request.text or base64.b64decode("".join(request.file_base64.split()), validate=True)
@@ -87,7 +93,8 @@ async def _read(request: pb.PreviewRosterRequest, *, has_teams: bool) -> sheets.
             data,
             name_columns=list(request.name_columns),
             rating_column=request.rating_column or None,
-            teams=has_teams,
+            teams=bool(settings.teams),
+            pairs=settings.pairs,
             team_column=request.team_column or None,
             sheet=request.sheet or None,
             encoding=request.encoding or None,

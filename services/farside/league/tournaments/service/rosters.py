@@ -54,7 +54,10 @@ async def _import(lookups: Lookups, call: DirectorCall, request: pb.ImportRoster
     if not call.is_repeat and (faults := roster_previews.faults(named, request.players, known)):
         more = f" And {len(faults) - FAULTS_NAMED_MAX} more." if len(faults) > FAULTS_NAMED_MAX else ""
         raise Refusal("bad_request", f"Nothing was imported. {' '.join(faults[:FAULTS_NAMED_MAX])}{more}")
-    rows = [(Newcomer(e.player_id, _rating(e)), e.name, known.get(e.player_id)) for e in request.players]
+    rows = [
+        (Newcomer(e.player_id, _rating(e), pair=e.pair), e.name, known.get(e.player_id))
+        for e in request.players
+    ]
     people = await asyncio.gather(*(_person(lookups, call, *row) for row in rows))
     chosen = [player.team for player in request.players]
     return await _enter(call, people, partial(_add_to_teams, chosen, capped=True))
@@ -184,7 +187,11 @@ async def _bring(
 async def _permitted(people: PastPlayers, call: DirectorCall, player_id: str) -> Known | None:
     """Refuses if the director may not enter them by id. Gives what is known of them from earlier events."""
     state, entrant = call.state, call.state.by_player.get(player_id)
-    wants_in = entrant and entrant.vouched and (entrant.status != "withdrawn" or entrant.barred)
+    place = entrant and state.place(entrant)
+    # Someone whose partner left didn't choose to go.
+    stayed = entrant and entrant.partner and entrant.absence != "left"
+    has_left = entrant and (entrant.status == "withdrawn" or entrant.absence == "left") and not stayed
+    wants_in = entrant and place and entrant.vouched and (not has_left or place.barred)
     if player_id == call.me or wants_in:
         return None
     obstacle = (await people.described(state, call.me, [player_id]))[player_id].obstacle
@@ -240,7 +247,7 @@ async def _links(call: DirectorCall, links: list[SignInLink], warning: str = "")
     answer = pb.JoinLinks()
     for number, link in zip(state.requests[call.request], links, strict=False):
         url = link.url.replace("#", opens)
-        answer.links.add(entrant=named.entrant(number), url=url, code=link.code, warning=warning)
+        answer.links.add(entrant=named.person_entered(number), url=url, code=link.code, warning=warning)
     return answer
 
 

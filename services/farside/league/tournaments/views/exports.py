@@ -117,7 +117,9 @@ def _pairings(named: NamedState, stage: Stage) -> Iterator[Row]:
 
 
 def _team(named: NamedState, who: Entrant) -> Row:
-    return {"team": who.team} if named.state.settings.teams else {}
+    """And their partner's id, for a pair."""
+    partner = {"partner_id": who.pair[1].player.player_id} if who.pair else {}
+    return ({"team": who.team} if named.state.settings.teams else {}) | partner
 
 
 _EXPORTS = {

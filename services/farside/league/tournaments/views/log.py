@@ -1,6 +1,7 @@
 """The tournament's log, in sentences."""
 
 import re
+from itertools import repeat
 
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.brackets import TIEBREAK_NOTES
@@ -16,6 +17,7 @@ _ENTRIES = {
     "entered": "entered",
     "waiting": "joined the waiting list",
     "next_season": "entered for next season",
+    "unpaired": "entered",
 }
 _EXITS = {
     "": "withdrew",
@@ -58,7 +60,7 @@ def _sentence(named: NamedState, logged: LoggedRecord) -> str:
 
 
 def _names(named: NamedState, logged: LoggedRecord) -> list[str]:
-    return list(map(named.name, logged.entrants, logged.players))
+    return list(map(named.name, logged.entrants, logged.players, logged.partners or repeat("")))
 
 
 def _team(named: NamedState, team: int) -> str:
@@ -73,6 +75,10 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
     match event := logged.record.event:
         case ev.Entered():
             return f"{named.person(event.player_id)} {_ENTRIES[event.status]}{' late' * bool(event.group)}."
+        case ev.Admitted() if event.partner:
+            return f"{who} are partners{', and on the waiting list' * (event.status == 'waiting')}."
+        case ev.Parted():
+            return f"{who} are no longer partners."
         case ev.Admitted():
             return f"{who} {'was let in' if event.status == 'entered' else _ENTRIES[event.status]}."
         case ev.CheckedIn():
@@ -111,7 +117,7 @@ def _of_entrants(named: NamedState, logged: LoggedRecord) -> str:
         case ev.PlayersMerged():
             return f"An earlier record of {named.person(event.player_id)} was merged into their present one."
         case ev.LinkReissued():
-            return f"{who} was given a new personal link."
+            return f"{named.name(event.entrant, logged.players[0], '')} was given a new personal link."
     return ""
 
 

@@ -51,7 +51,10 @@ class NamedState:
         state = self.state
         holders = {(each.number, each.player_id) for each in state.entrants}
         holders.update((e, each.player_id) for stage in state.stages for e, each in stage.occupants.items())
-        return [(number, self._plain_name(number, who)) for number, who in holders]
+        return [
+            (number, self._full_name(number, who, stages.second_player(state, None, number)))
+            for number, who in holders
+        ]
 
     @property
     def is_complete(self) -> bool:
@@ -69,16 +72,21 @@ class NamedState:
         """A player's name, to set in a sentence."""
         return isolated(self._players[player_id].name)
 
-    def name(self, number: int, player_id: str = "") -> str:
-        """An entrant's name, to set in a sentence. `player_id` is someone who once had the place."""
-        name = self._plain_name(number, player_id or self.state.entrant(number).player_id)
+    def name(self, number: int, player_id: str = "", second: str | None = None) -> str:
+        """An entrant's name, to set in a sentence. `player_id` and `second` once had the place."""
+        second = stages.second_player(self.state, None, number) if second is None else second
+        name = self._full_name(number, player_id or self.state.entrant(number).player_id, second)
         return isolated(name) + (f" (no. {number})" if self._is_shared(name) else "")
 
     def name_at(self, table: RoundTable, number: int) -> str:
-        return self.name(number, table.players.get(number, ""))
+        return self.name(number, table.players.get(number, ""), self._second_at(table, number))
+
+    def _second_at(self, table: RoundTable, number: int) -> str | None:
+        return table.players.get(self.state.entrant(number).partner)
 
     def name_in(self, stage: Stage, number: int) -> str:
-        return self.name(number, stages.occupant(self.state, stage, number).player_id)
+        first = stages.occupant(self.state, stage, number).player_id
+        return self.name(number, first, stages.second_player(self.state, stage, number))
 
     def listed_as(self, name: str) -> list[int]:
         """The entrants of that name whose places can be asked for."""
@@ -114,12 +122,20 @@ class NamedState:
         name = self._players[player_id].name
         return f"{name} {number}" if player_id.startswith(BOT_PREFIX) else name
 
+    def _full_name(self, number: int, player_id: str, second: str) -> str:
+        name = self._plain_name(number, player_id)
+        return (
+            f"{name} & {self._plain_name(self.state.entrant(number).partner or number, second)}"
+            if second
+            else name
+        )
+
     def entrant_at(self, played: Round, table: RoundTable, number: int) -> pb.Entrant:
         """As they sat at a table."""
         if not table.players:
             return self.entrant(number)
         stage = self.state.stage(played.stage)
-        return self._shown(number, table.players[number], stage)
+        return self._shown(number, table.players[number], stage, self._second_at(table, number))
 
     def entrant_in(self, stage: Stage, number: int) -> pb.Entrant:
         """As they stand in a stage's standings."""
@@ -128,14 +144,24 @@ class NamedState:
     def entrant(self, number: int) -> pb.Entrant:
         return self._shown(number, self.state.entrant(number).player_id, None)
 
-    def _shown(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
+    def person_entered(self, number: int) -> pb.Entrant:
+        """One player of a pair by themselves, as on their personal link."""
+        shown = self._described(number, self.state.entrant(number).player_id, None, "")
+        shown.status = self.state.place(self.state.entrant(number)).status
+        return shown
+
+    def _shown(
+        self, number: int, player_id: str, stage: Stage | None, second: str | None = None
+    ) -> pb.Entrant:
+        if second is None:
+            second = stages.second_player(self.state, stage, number) if self.state.settings.pairs else ""
         # In a running stage they are as they are now, and one description serves for both.
         if stage and not (stage.finished_ms or stage.disqualified or self.state.entrant(number).disqualified):
             stage = None
-        key = "entrant", number, player_id, stage and stage.number
-        return self.once(key, lambda: self._described(number, player_id, stage))
+        key = "entrant", number, player_id, second, stage and stage.number
+        return self.once(key, lambda: self._described(number, player_id, stage, second))
 
-    def _described(self, number: int, player_id: str, stage: Stage | None) -> pb.Entrant:
+    def _described(self, number: int, player_id: str, stage: Stage | None, second: str) -> pb.Entrant:
         entrant = self.state.entrant(number)
         fixed = stage.occupants.get(number) if stage and stage.finished_ms else None
         status = fixed.status if fixed else entrant.status
@@ -150,7 +176,12 @@ class NamedState:
             replaced=player_id != entrant.player_id,
         )
         shown.paused = bool(entrant.paused) and arena.is_on(self.state) and not (stage and stage.finished_ms)
-        shown.player.name = self._plain_name(number, player_id)
+        shown.player.name = self._full_name(number, player_id, second)
+        for member, who in (
+            zip(self.state.members(entrant), (player_id, second), strict=False) if second else ()
+        ):
+            left, stamp = member.absence == "left", stamps.of_entrant(member)
+            shown.pair.add(entrant=member.number, player=self._players[who], left=left, stamp=stamp)
         if self.state.settings.teams:
             shown.team = self.state.teams.name(team_ranking.team_of(self.state, stage, number))
         shown.stamp = stamps.of_entrant(entrant)

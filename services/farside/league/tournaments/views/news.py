@@ -20,7 +20,8 @@ def news_for(named: NamedState, player_id: str) -> list[LogEntry]:
     state = named.state
     if entrant := state.by_player.get(player_id):
         index = named.once("news", lambda: _index(state))
-        numbers = sorted([*index.get(entrant.number, ()), *index.get(_EVERYONE, ())], reverse=True)
+        about = (_EVERYONE, *(each.number for each in state.members(entrant)))
+        numbers = sorted({number for each in about for number in index.get(each, ())}, reverse=True)
     else:
         numbers = _replacements(state, player_id)[-1:] if player_id in state.replaced else []
     if not numbers:
@@ -35,7 +36,7 @@ def _subject(state: State, number: int) -> object:
     match event := state.log[number - 1].record.event:
         case ev.TableRuled() | ev.TableReplayed():
             return event.round, event.table
-        case ev.Withdrawn() | ev.Admitted():
+        case ev.Withdrawn() | ev.Admitted() | ev.Parted():
             return "status"
         case ev.EntrantPaused() | ev.EntrantResumed():
             return "pause"
@@ -53,9 +54,9 @@ def _entry(named: NamedState, number: int, player_id: str) -> LogEntry:
     if (
         isinstance(event, ev.TableRuled)
         and sorted(event.outcome.ranks) == [1, 2]
-        and player_id in logged.players
+        and player_id in logged.players + logged.partners
     ):
-        other = 1 - logged.players.index(player_id)
+        other = 1 - (logged.players + logged.partners).index(player_id) % 2
         verb = "beat" if event.outcome.ranks[other] == 2 else "lost to"
         rival = named.name(logged.entrants[other], logged.players[other])
         entry.text = f"You {verb} {rival} ({logged.round_name}). {event.outcome.note}"

@@ -7,6 +7,7 @@ from farside.league.tournaments.machine import (
     arena,
     claims,
     entry,
+    pairs,
     persons,
     ranking,
     scheduler,
@@ -36,8 +37,8 @@ class NextAction(NamedTuple):
     bell_ms: int = 0
 
 
-def next_action(state: State, entrant: Entrant) -> NextAction:
-    latest = state.rounds[-1] if state.rounds else None
+def next_action(state: State, own: Entrant) -> NextAction:
+    latest, entrant = state.rounds[-1] if state.rounds else None, state.place(own)
     if (
         entrant.is_in
         and not state.is_over
@@ -48,7 +49,7 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
         table, is_on = latest.table_of.get(entrant.number), not (latest.arena.bell_ms or state.ended_early)
         bell_ms = latest.ends_ms if is_on and not state.paused_ms else 0
         if table and table.is_open:
-            step = _at_table(state, latest, table, entrant)
+            step = _at_table(state, latest, table, own)
             advice = step.advice + " After it, you are paused." * bool(is_on and entrant.paused)
             advice += " The bell has rung, so it doesn't count." * (table.number in latest.arena.late)
             if state.draft and entrant.number in state.draft.table_of:
@@ -57,14 +58,17 @@ def next_action(state: State, entrant: Entrant) -> NextAction:
             return NextAction(step.action, advice, step.match_id, deadline_ms, False, is_on, bell_ms)
         if not latest.finished:
             advice = waiting_advice(state, latest.arena, entrant)
+            if entrant.paused == "away" and own.partner and state.entrant(own.partner).absence == "away":
+                advice = "Your partner has closed the page, so you get no table until they are back."
             return NextAction("wait", advice, may_pause=is_on, bell_ms=bell_ms)
-    step = _in_rounds(state, entrant)
+    step = _in_rounds(state, own)
     if step.action == "wait" and entrant.is_in and not state.running_stage and arena.is_on(state):
         return NextAction("wait", pause_advice(entrant) if entrant.paused else step.advice, may_pause=True)
     return step
 
 
-def _in_rounds(state: State, entrant: Entrant) -> NextAction:
+def _in_rounds(state: State, own: Entrant) -> NextAction:
+    entrant = state.place(own)
     if entrant.disqualified:
         return NextAction("done", "A director disqualified you.")
     if state.is_over:
@@ -72,14 +76,19 @@ def _in_rounds(state: State, entrant: Entrant) -> NextAction:
         return NextAction("done", f"The event is {state.status}.{' You won!' if has_won else ''}")
     if entrant.status == "absent":
         return NextAction("done", "You hadn't checked in by the start. A director may still let you in.")
+    if entrant.status == "withdrawn" and own.partner and state.entrant(own.partner).absence == "left":
+        way_back = " A director can give you a substitute." * (own.absence != "left")
+        return NextAction("done", f"Your partner has left, so your pair is out.{way_back}")
     if entrant.status == "withdrawn":
         by_director = entrant.barred or not scheduler.takes_entries(state)
-        way_back = " A director can let you back in." * (by_director and entry.can_be_let_in(state, entrant))
+        way_back = " A director can let you back in." * (by_director and entry.can_be_let_in(state, own))
         return NextAction("done", f"You are no longer in this event.{way_back}")
     if state.check_in_open and not entrant.checked_in:
         return NextAction(
             "check_in", "Check in before the start, or you are left out.", "", scheduler.start_ms(state)
         )
+    if entrant.status == pairs.UNPAIRED:
+        return NextAction("wait", _about_a_partner(state, entrant))
     if entrant.status == "waiting":
         return NextAction("wait", "You are on the waiting list.")
     if entrant.status == "next_season":
@@ -90,7 +99,7 @@ def _in_rounds(state: State, entrant: Entrant) -> NextAction:
     running, stage = state.running_round, state.stages[-1]
     table = running.table_of.get(entrant.number) if running else None
     if running and table and (table.is_open or table.pairing.bye):
-        return _at_table(state, running, table, entrant)
+        return _at_table(state, running, table, own)
     if stage.is_knockout or stage.number > 1:
         row = ranking.ranking(state, stage).by_entrant.get(entrant.number)
         if row is None and _missed_a_cut_unduly(state, entrant):
@@ -99,6 +108,24 @@ def _in_rounds(state: State, entrant: Entrant) -> NextAction:
         if (row is None and not state.settings.league) or (row and row.knocked_out and not stage.finished_ms):
             return NextAction("out", "You have no more tables in this event.")
     return NextAction("wait", f"Wait for the {'other tables to finish' if table else 'next round'}.")
+
+
+def _about_a_partner(state: State, entrant: Entrant) -> str:
+    if not scheduler.takes_entries(state):
+        return "You have no partner, so you have no table. A director can give you one."
+    if not entrant.asked:
+        when = "at the start" if state.status == "registration" else "as soon as another player is free"
+        return f"You have no partner yet. Ask someone, or you are given one {when}."
+    if entrant.asked == entrant.player_id:
+        return "You are waiting for your partner to ask you. Until you have one, you get no table."
+    other, choose = state.by_player.get(entrant.asked), "Ask someone else, or take any partner."
+    if (entrant.player_id, entrant.asked) in state.declined:
+        return f"The player whom you asked has declined. {choose}"
+    if other and other.status in ("withdrawn", "absent"):
+        return f"The player whom you wanted as your partner has left. {choose}"
+    if other and other.partner:
+        return f"The player whom you wanted has another partner. {choose}"
+    return "You are waiting for your partner to accept. Until then, you get no table."
 
 
 def _has_won(state: State, entrant: Entrant) -> bool:
@@ -127,11 +154,12 @@ def _missed_a_cut_unduly(state: State, entrant: Entrant) -> bool:
     return not entrant.left_at and any(o.group == row.group and o.rank > row.rank for o in others)
 
 
-def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant) -> NextAction:
+def _at_table(state: State, running: Round, table: RoundTable, own: Entrant) -> NextAction:
+    entrant = state.place(own)
     where, match, going = f"table {table.number} ({running.name})", table.live_match, not state.paused_ms
     if table.pairing.bye:
         return NextAction("wait", f"You have a bye ({running.name}).")
-    if table.players[entrant.number] != entrant.player_id and (match or entrant.number in table.forfeited):
+    if table.players[own.number] != own.player_id and (match or entrant.number in table.forfeited):
         return NextAction("wait", "You have taken over this place, and play from its next match.")
     if entrant.number in table.forfeited:
         return NextAction("wait", f"You weren't at {where} in time, and forfeited it.")
@@ -141,7 +169,7 @@ def _at_table(state: State, running: Round, table: RoundTable, entrant: Entrant)
         return NextAction(
             "play", _about_reports(table, entrant, where), "", running.ends_ms * going, running.warned
         )
-    if state.settings.in_person or (match and match.created and entrant.player_id in match.players):
+    if state.settings.in_person or (match and match.created and own.player_id in match.players):
         advice = f"Play at {where}." if going and not table.paused else f"Play is paused at {where}."
         return NextAction(
             "play", advice, match.match_id if match else "", running.ends_ms * going, running.warned
@@ -155,7 +183,8 @@ def _about_reports(table: RoundTable, entrant: Entrant, where: str) -> str:
     if table.is_disputed:
         return f"The reports from {where} differ, so the desk will settle it."
     if entrant.number in table.reports:
-        return f"Your report of {where} counts once another player agrees."
+        other = "an opponent" if entrant.partner else "another player"
+        return f"Your report of {where} counts once {other} agrees."
     return f"A result has been reported for {where}. Is it right?"
 
 
@@ -171,19 +200,21 @@ def _earlier_table(state: State, entrant: Entrant) -> list[tuple[Round, RoundTab
     ]
 
 
-def place_of(named: NamedState, entrant: Entrant) -> pb.Place:
+def place_of(named: NamedState, own: Entrant) -> pb.Place:
     state = named.state
+    entrant = state.place(own)
     place = pb.Place(
         entrant=named.entrant(entrant.number),
         holiday_days_left=state.holiday_left_ms(entrant) / DAY_MS,
-        may_ask_back=claims.may_ask_back(state, entrant),
-        **next_action(state, entrant)._asdict(),
+        may_ask_back=claims.may_ask_back(state, own),
+        may_choose_partner=pairs.may_choose(state, own) and scheduler.takes_entries(state),
+        **next_action(state, own)._asdict(),
     )
     if state.settings.teams:
         place.may_choose_team = not teams.why_not_choose(state, entrant)
         if team := own_team(named, entrant):
             place.team.CopyFrom(team)
-    if director := persons.entered_by(state, entrant.player_id):
+    if director := persons.entered_by(state, own.player_id):
         place.entered_by.CopyFrom(named.player(director))
     if entrant.status == "waiting":
         line = named.once("waiting", lambda: {e.number: at for at, e in enumerate(state.waiting_list(), 1)})

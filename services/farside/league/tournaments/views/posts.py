@@ -100,7 +100,8 @@ def _of_registration(named: NamedState, news: list[ev.Event]) -> Iterator[Post]:
 
 def _newcomers(named: NamedState, news: list[ev.Event]) -> list[str]:
     entrants = (named.state.by_player.get(each.player_id) for each in news if isinstance(each, ev.Entered))
-    return [named.name(each.number) for each in entrants if each and each.is_in]
+    places = {named.state.place(each).number: named.state.place(each) for each in entrants if each}
+    return [named.name(number) for number, each in places.items() if each.status in ("entered", "unpaired")]
 
 
 def _of_play(named: NamedState, news: Mapping[int, ev.Event]) -> Iterator[Post]:

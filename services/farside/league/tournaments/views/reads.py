@@ -15,7 +15,9 @@ from farside.v1.event_types_pb2 import Round
 
 
 def _entrants(named: NamedState, request: pb.EventRequest) -> pb.ListEntrantsResponse:
-    numbers = [entrant.number for entrant in named.state.entrants if entrant.status != "filler"]
+    numbers = [
+        entrant.number for entrant in named.state.entrants if entrant.status not in ("filler", "partner")
+    ]
     page = page_asked(request)
     shown, paging = page.of_entrants(named, numbers, int) if page else (numbers, None)
     return pb.ListEntrantsResponse(entrants=map(named.entrant, shown), paging=paging)

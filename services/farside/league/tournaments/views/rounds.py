@@ -208,7 +208,10 @@ def _has_won(stage: Stage, table: RoundTable, seat: int) -> bool:
 def _warnings(named: NamedState, stage: Stage, table: RoundTable, *, final: bool) -> Iterator[str]:
     """What is out of the ordinary at a table in play."""
     for entrant in table.live_match.entrants if table.live_match else ():
-        if table.players[entrant] != named.state.entrant(entrant).player_id:
+        if any(
+            table.players[each.number] != each.player_id
+            for each in named.state.members(named.state.entrant(entrant))
+        ):
             yield (
                 f"This match began before {named.name(entrant)} took over the place. "
                 "They get the seat only if a director restarts the table."
@@ -233,9 +236,11 @@ def _notes(named: NamedState, stage: Stage, table: RoundTable) -> Iterator[str]:
         whom = f"with {names}" if names else "without them"
         yield f"The bracket had already gone on {whom}, and that stands."
     for number, match in enumerate(table.counted_matches, 1):
-        for entrant, player in zip(match.entrants, match.players, strict=True):
-            if player != table.players[entrant]:
-                first, later = named.name(entrant, player), named.name_at(table, entrant)
+        for entrant in match.entrants:
+            members = named.state.members(named.state.entrant(entrant))
+            played = [match.players[seat] for seat in match.seats_of(entrant)][: len(members)]
+            if played != [table.players[each.number] for each in members]:
+                first, later = named.name(entrant, *played), named.name_at(table, entrant)
                 yield f"{first} played match {number}, before {later} took over."
 
 

@@ -13,7 +13,10 @@ from farside.v1.desk_pb2 import PreviewOrderResponse
 
 def finalists(state: State) -> list[Entrant]:
     """The first seed first, and then any whom a director has added."""
-    return sorted(state.with_status("entered"), key=lambda each: (not each.seed, each.seed, each.number))
+    return sorted(
+        state.with_status("entered") + state.with_status("unpaired"),
+        key=lambda each: (not each.seed, each.seed, each.number),
+    )
 
 
 def how_chosen(state: State) -> str:

@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from farside.league.tournaments.formats import FORMATS
 from farside.league.tournaments.formats.base import StagePlan
-from farside.league.tournaments.machine import arena, claims, ranking, reporting, scheduler, stamps
+from farside.league.tournaments.machine import arena, claims, pairs, ranking, reporting, scheduler, stamps
 from farside.league.tournaments.machine.settings import RoundTerms, TournamentSettings
 from farside.league.tournaments.machine.state import State
 from farside.league.tournaments.views import season, tiebreak_notes
@@ -25,7 +25,7 @@ from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import Format, ListFormatsResponse
 
 WINNERS_NAMED_MAX = 4
-DISPUTES_SHOWN_MAX = 20
+DISPUTES_SHOWN_MAX = REQUESTS_SHOWN_MAX = 20
 
 
 def read_settings(message: pb.EventSettings) -> TournamentSettings:
@@ -141,8 +141,14 @@ def own_part(named: NamedState, player_id: str, *, directs: bool, name: str = ""
         tournament.your_news.extend(news_for(named, player_id))
     if entrant := state.by_player.get(player_id):
         tournament.you.CopyFrom(place_of(named, entrant))
+        if entrant.asked and entrant.status == pairs.UNPAIRED:
+            tournament.you.asked_partner.CopyFrom(named.player(entrant.asked))
     elif player_id:
-        tournament.namesakes.extend(map(named.entrant, named.perhaps_listed_as(name)))
+        tournament.namesakes.extend(map(named.person_entered, named.perhaps_listed_as(name)))
+    if state.settings.pairs and player_id and scheduler.takes_entries(state):
+        asking = named.once("askers", lambda: pairs.askers(state)).get(player_id, [])
+        if not (entrant and pairs.is_fixed(state, entrant)):
+            tournament.partner_requests.extend(map(named.player, asking[:REQUESTS_SHOWN_MAX]))
     if directs:
         tournament.claims.extend(
             pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
@@ -181,7 +187,8 @@ def _who_won(named: NamedState) -> str:
     if not winners:
         return f"Finished. {why_nobody_won(state, stage)}"
     if len(winners) > WINNERS_NAMED_MAX:
-        return f"Finished, with {len(winners)} players sharing first place."
+        who = "pairs" if state.settings.pairs else "players"
+        return f"Finished, with {len(winners)} {who} sharing first place."
     names = listed([named.name_in(stage, entrant) for entrant in winners])
     how = listed(list(dict.fromkeys(each.how for each in tiebreak_notes.of_the_title(state, stage))))
     return f"Won by {names}, {how}." if how else f"Won by {names}."
