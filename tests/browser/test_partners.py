@@ -105,6 +105,9 @@ async def queue_and_chat(system):
         assert "An opponent wouldn't get" in (await refusal_of(bo.call("SendChat", **secret))).message
 
         await di.resign(match_id)
+        challenge = await bo.create_challenge(cy_id, "convoy")
+        invited = [each.player_id for each in challenge.invited]
+        assert challenge.sides[invited.index(bo_id)] != challenge.sides[invited.index(cy_id)]
         await bo.call("SendChat", match_id=match_id, text="Well played")
         await ada.block_player(cy_id, lift=True)
         rematch = await bo.rematch(match_id)
@@ -115,6 +118,22 @@ async def queue_and_chat(system):
 
 def test_a_pair_queues_together_and_has_no_private_line(system):
     run(queue_and_chat(system))
+
+
+async def lose_a_partner(system):
+    async with event_of(
+        system, 4, start=True, game="convoy", options={}, stages=[{"format": "knockout"}]
+    ) as venue:
+        match_id = await venue.match_at(1, 1)
+        await (await new_admin(system, venue)).call("BanPlayer", player_id=venue.ids[1], reason="Cheating")
+        event = await venue.until_event(lambda event: event.status == "finished")
+        assert event.winners[0].player.name == "Player 3 & Player 4"
+        match = await venue.clients[0].get_match(match_id)
+        assert match.result.outcomes[match.seat] == "partner_left"
+
+
+def test_a_ban_puts_the_pair_out(system):
+    run(lose_a_partner(system))
 
 
 def test_a_pair_enters_an_event_on_their_phones(visit):
@@ -178,7 +197,7 @@ def test_a_friend_accepts_a_place_in_the_queue_and_chooses_a_side(visit):
     bo.button("Leave the queue").click()
     expect(ada.page.get_by_text("Your partner has left the queue.")).to_be_visible()
 
-    players = [ada.call("GET", "/v1/me")["player_id"], "open", "open", "bot:sensible"]
+    players = [ada.call("GET", "/v1/me")["player_id"], "open", "bot:sensible", "open"]
     match = ada.call("POST", "/v1/matches", {"game": "convoy", "players": players})
     bo.page.goto(f"/join/{match['invitation']}")
     bo.page.get_by_label("Play on").select_option(label="Side 1, with Ada")

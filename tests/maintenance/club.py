@@ -78,6 +78,12 @@ async def fill(system):
         await venue.desk.set_timer("reset", 3_000)
         await venue.entrant(1).report_result(1, 1, [1, 2], [3, 1])
         await venue.entrant(2).report_result(1, 1, [2, 1])
+    async with event_of(system, 5, name="Pairs", pairs=True, **boxed) as venue:
+        await venue.entrant(1).choose_partner(venue.ids[2])
+        await venue.entrant(2).choose_partner(venue.ids[2])
+        await venue.entrant(3).choose_partner(venue.ids[1], decline=True)
+        await venue.desk.start_event()
+        await venue.entrant(5).leave_event()
     async with event_of(system, 2, start=True, name="Arena", stages=[{"format": "arena"}]) as venue:
         await venue.entrant(2).pause_place()
         await venue.concede(1, 1)

@@ -109,7 +109,7 @@ async def test_a_restored_backup_shows_the_same_matches_ratings_and_standings(cl
     assert await portrait(url, club.seats) == club.seen
     await assert_moderation_holds(url, club.tokens)
     await assert_lobby_holds(url, club.seats)
-    assert (len(club.seen["finished"]), len(club.seen["events"])) == (12, 7)
+    assert (len(club.seen["finished"]), len(club.seen["events"])) == (12, 8)
     assert [match["result"]["cause"] for match in club.seen["finished"]].count("ruled") == 1
     assert [each["rating"] for each in club.seen["variant"]["ratings"]] == [1658, 1342]
     assert "Deleted player" in str(club.seen["finished"])

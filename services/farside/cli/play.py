@@ -18,6 +18,7 @@ from farside.cli.terminal.ratings import show_rating_changes
 from farside.cli.terminal.session import PlaySession
 from farside.cli.terminal.text import Failure, say
 from farside.client import Clock, Game, Match, Refusal
+from farside.outcomes.sides import partners_of
 from farside.runtime.sanitize import one_line
 
 SEATS_MAX = 100
@@ -203,5 +204,8 @@ def _invite(connection: Connection, match: Match) -> None:
     say(f"Match {match.match_id} starts when every seat is taken. Each friend runs a line, under any name:")
     for seat in open_seats:
         # A name per seat, or two people on one machine would be taken for one player.
-        say(f"  {connection.command('play', '--join', match.invitation)} --name Friend{seat}")
+        side = f" --seat {seat}" * bool(match.sides)
+        say(f"  {connection.command('play', '--join', match.invitation)} --name Friend{seat}{side}")
+    if match.seat is not None and (partners := partners_of(match.sides, match.seat)):
+        say(f"To be your partner, a friend gives --seat {partners[0]}.")
     say("Waiting for them to join.")

@@ -72,16 +72,15 @@ def _seat_for(player: str, request: CreateRequest) -> int:
     return list(request.invited).index(player)
 
 
-def _chosen_seat(seat: int, request: CreateRequest) -> int:
+def _check_seat(seat: int, request: CreateRequest) -> None:
     if request.invited:
         raise Refusal("bad_request", "Each of this match's seats is kept for one player, so give no seat.")
     if not 0 <= seat < len(request.players):
         raise Refusal(
             "bad_request", f"There is no seat {seat}. Seats go from 0 to {len(request.players) - 1}."
         )
-    if request.players[seat] != OPEN_SEAT:
+    if people_among([request.players[seat]]):
         raise Refusal("conflict", "That seat has been taken. Choose another.")
-    return seat
 
 
 class MatchCreator:
@@ -164,7 +163,12 @@ class MatchCreator:
                     if any(are_apart(known, player, other) for other in wanted.players):
                         raise unknown
                 seat = _seat_for(player, wanted)
-                offer.seat(_chosen_seat(request.seat, wanted) if request.HasField("seat") else seat, player)
+                if request.HasField("seat"):
+                    _check_seat(request.seat, wanted)
+                    if wanted.players[request.seat] != OPEN_SEAT:
+                        offer.swap(seat, request.seat)
+                    seat = request.seat
+                offer.seat(seat, player)
                 game = self._registry.games.get(wanted.game)
                 _check(wanted, game)
                 if wanted.open_table:

@@ -46,6 +46,16 @@ class MatchOffer(NamedTuple):
     def seat(self, seat: int, player_id: str) -> None:
         self.request.players[seat] = self.match.players[seat].player_id = player_id
 
+    def swap(self, one: int, other: int) -> None:
+        first, second = self.request.players[one], self.request.players[other]
+        self.seat(one, second)
+        self.seat(other, first)
+        if invited := self.match.invited:
+            invited[one].player_id, invited[other].player_id = (
+                invited[other].player_id,
+                invited[one].player_id,
+            )
+
 
 def concerned(match: Match) -> set[str]:
     """The people who are seated, or for whom a seat is kept."""

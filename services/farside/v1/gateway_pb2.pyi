@@ -208,7 +208,9 @@ class JoinMatchRequest(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     invitation: _builtins.str
     seat: _builtins.int
-    """The open seat to take, which in a game of partners chooses the side. By default it is the first."""
+    """The seat to take, which in a game of partners chooses the side. A hosted bot that has it moves to the first
+    open seat, which is otherwise the default.
+    """
     def __init__(
         self,
         *,

@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openskill.models import BradleyTerryFull
 
-from farside.league.ratings.model import AllRatings
+from farside.league.ratings.model import TAU, AllRatings, RatingModel
+from farside.store.league.old_results import Standing
 from farside.store.league.results import Finished, Published, Ruled, TableResult
 
 
@@ -147,3 +149,15 @@ def test_provisional_players_come_after_the_established():
         ("c", True),
         ("d", True),
     ]
+
+
+def test_sides_are_rated_as_openskills_teams():
+    before = [Standing(3, mu, sigma) for mu, sigma in ((30, 2), (22, 4), (20, 8), (27, 3))]
+    model = BradleyTerryFull(tau=TAU)
+    (a, c), (b, d) = model.rate(
+        [[model.rating(*before[s][1:]) for s in side] for side in ((0, 2), (1, 3))], ranks=[2, 1]
+    )
+
+    after = RatingModel().rate(before, (3, 1, 3, 1), (0, 1, 0, 1))
+
+    assert after == [Standing(4, each.mu, each.sigma) for each in (a, b, c, d)]

@@ -2,8 +2,10 @@
 
 import pytest
 
+from farside.league.series import orders, ratings
 from farside.league.series.results import summary_of
 from farside.league.tournaments.machine import arena, desk, entry, pairs, reporting
+from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import exports, places
 from farside.runtime.refusals import Refusal
@@ -183,3 +185,33 @@ def test_an_arena_pairs_newcomers_waits_for_both_and_fills_with_a_pair_of_bots()
         event.join("p1")
     event.join("p3")
     assert event.pairs() == ["p1 p3"]
+
+
+def test_whoever_leaves_after_the_season_is_not_brought_back_by_their_partner():
+    event = Pairs(6, start=True, league={"early": True, "break_days": 1})
+    event.by("p2", lambda state, own: entry.leave(state, own, after_season=True))
+    event.play_out()
+    assert event.pairs() == ["p3 p4", "p5 p6"]
+    with pytest.raises(Refusal, match="Your partner has left"):
+        event.join("p1")
+
+
+def test_a_final_pairs_by_seed_those_who_have_not_chosen_and_follows_the_table():
+    event = Pairs()
+    event.store([ev.SeriesSet("s", 1, final=True)])
+    event.store(orders.seed(event.state, "abcde", 4, {}))
+    event.choose("a", "d")
+    event.choose("d", "a")
+    event.store(orders.seed(event.state, "abced", 4, {}))
+    assert summary_of(event.state).finalists == ("a", "b", "c", "e")
+    event.direct(desk.start)
+    assert event.pairs() == ["a b", "c e"]
+
+
+def test_a_series_rates_a_boxed_games_pair_as_a_team():
+    event = Pairs(4, start=True, in_person=True, boxed_game="Whist")
+    first = event.state.rounds[0].tables[0].entrants[0]
+    event.direct(desk.set_result, 1, 1, [1, 2], [])
+    rated = ratings.boxed_ratings([summary_of(event.state)], {})["Whist"]
+    assert [who for who, each in rated.items() if each.mu > 25] == [f"p{first}", f"p{first + 1}"]
+    assert len({each.mu for each in rated.values()}) == 2

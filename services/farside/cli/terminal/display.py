@@ -14,7 +14,9 @@ from farside.games.kit import EVERYTHING, PUBLIC, with_names
 from farside.games.referee import Rulebook
 from farside.games.registry import rulebook
 from farside.outcomes import clocks
+from farside.outcomes.sides import seats_by_side
 from farside.runtime.sanitize import one_line
+from farside.text import listed
 
 
 def seat_names(match: Match) -> list[str]:
@@ -38,6 +40,8 @@ class Display:
         say(f"{self._rules.game.title if self._rules else match.game}, match {match.match_id}", bold=True)
         seats = (f"{s} {name}{' (you)' * (s == match.seat)}" for s, name in enumerate(self.names))
         say(f"Seats: {', '.join(seats)}")
+        if sides := seats_by_side(match.sides):
+            say(f"Sides: {' against '.join(listed([self.names[seat] for seat in side]) for side in sides)}")
         if match.status != "finished" and match.seat is not None and (limit := self.timeouts_to_resign):
             say(clocks.rule(limit))
         if match.rated or match.unrated_reason:

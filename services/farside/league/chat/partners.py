@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from farside.league.core.lookups import TournamentPeople
 from farside.runtime.viewers import people_among
-from farside.store.offers import takes_days
 from farside.store.players import Blocks, are_apart
+from farside.store.turns import is_slow
 from farside.v1.table_pb2 import Match
 
 UNHEARD = "An opponent wouldn't get your lines, so you can't write while your match of partners runs."
@@ -40,8 +40,7 @@ def why_not_elsewhere(
     Opponents on a clock can't watch other rooms. A slower match closes only rooms that its partners share.
     """
     partners = own_side(match, me) - {me}
-    clock = match.clock
-    if partners and (clock.per_move_s or clock.bank_s) and not takes_days(match):
+    if partners and not is_slow({field.name: value for field, value in match.clock.ListFields()}):
         return ELSEWHERE
 
     def is_there(who: str) -> bool:

@@ -27,7 +27,7 @@ from farside.store.players import Blocks, Profile, blocks
 from farside.text import isolated
 from farside.v1.lobby_pb2 import CreateChallengeRequest
 from farside.v1.match_pb2 import CreateRequest
-from farside.v1.table_pb2 import Match
+from farside.v1.table_pb2 import CheckOptionsRequest, Match
 
 SENT_WAITING_MAX, RECEIVED_WAITING_MAX = 5, 10
 SENT_PER_HOUR_MAX, SENT_TO_ONE_PER_HOUR_MAX = 30, 6
@@ -126,7 +126,12 @@ class Challenges:
             raise Refusal("bad_request", f"{game.title} can't be played by two people.")
         seats = [me, other.player_id]
         seats += (BOT_PREFIX + ("sensible" if "sensible" in game.bots else game.bots[0]) for _ in range(bots))
+        terms = CheckOptionsRequest(game=game.id, seats=len(seats), options=asked.options)
+        sides = (await self._owners.call("CheckOptions", terms)).sides if bots else ()
         random.shuffle(seats)
+        # A challenge is between rivals.
+        while sides and sides[seats.index(me)] == sides[seats.index(other.player_id)]:
+            random.shuffle(seats)
         return CreateRequest(
             match_id=match_id,
             game=game.id,

@@ -152,6 +152,8 @@ def seed(
     parted = {state.place(each).number for each in map(state.entrant, dropped) if each.partner}
     return [
         *map(ev.Parted, sorted(parted)),
+        # A finalist mustn't be left waiting for a partner who no longer qualifies.
+        *(ev.PartnerAsked(each.partner, "") for each in map(state.entrant, dropped) if each.partner),
         *(ev.Withdrawn(number, "outranked") for number in dropped),
         *entry.add(state, new, capped=True),
         seeded,

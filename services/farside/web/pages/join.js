@@ -27,12 +27,13 @@ function sideField(match) {
   const seats = [...(match?.sides ?? []).keys()];
   const isOpen = (seat) => match.players[seat].player_id === "open";
   const onSide = (seat) => seats.filter((each) => match.sides[each] === match.sides[seat]);
-  const free = seats.filter((seat) => seat === onSide(seat).find(isOpen));
+  const isBot = (seat) => match.players[seat].player_id.startsWith("bot:");
+  const free = seats.filter((seat) => seat === (onSide(seat).find(isOpen) ?? onSide(seat).find(isBot))).sort((a, b) => isBot(a) - isBot(b));
   const option = (seat) => {
-    const names = onSide(seat).filter((each) => !isOpen(each)).map((each) => match.players[each].name);
+    const names = onSide(seat).filter((each) => each !== seat && !isOpen(each)).map((each) => match.players[each].name);
     return html`<option value=${seat}>Side ${match.sides[seat] + 1}, ${names.length ? `with ${names.join(" and ")}` : "with whoever comes next"}</option>`;
   };
-  return free.length > 1 ? field("Play on", html`<select name="seat">${free.map(option)}</select>`) : nothing;
+  return free.length > 1 && !match.challenge && !match.rematch_of ? field("Play on", html`<select name="seat">${free.map(option)}</select>`) : nothing;
 }
 
 export default async function ({ params: { invitation }, signal, show, title }) {

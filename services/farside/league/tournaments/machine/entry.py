@@ -144,7 +144,10 @@ def leave(state: State, entrant: Entrant, *, after_season: bool = False) -> list
     _require_own_place(entrant)
     require(not after_season or state.settings.league, "Only a league has seasons.")
     if after_season and place.is_in and state.running_stage:
-        return [] if place.leaving else [ev.LeavingAfterSeason(place.number)]
+        told: list[ev.Event] = [] if place.leaving else [ev.LeavingAfterSeason(place.number)]
+        return told + [ev.PartnerAbsent(entrant.number, "leaving")] * bool(
+            entrant.partner and not entrant.absence
+        )
     if entrant.partner and (is_out or pairs.is_fixed(state, entrant)):
         return [ev.PartnerAbsent(entrant.number, "left"), *withdraw(state, place)]
     return [*pairs.part(state, entrant), ev.Withdrawn(entrant.number)]

@@ -131,7 +131,7 @@ class PartnerAbsent(Event, frozen=True):
 
     entrant: int
     absence: str
-    """"left" the event, "away" from an arena's page, or "" once they are back."""
+    """"left" the event, "leaving" it after this season, "away" from an arena's page, or "" once back."""
 
 
 class CheckInOpened(Event, frozen=True):

@@ -121,6 +121,9 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
         case ev.Admitted() | ev.EntrantResumed():
             for member in state.members(state.entrant(event.entrant)):
                 member.absence = ""
+        case ev.Withdrawn():
+            for member in state.members(state.entrant(event.entrant)):
+                member.absence = "left" if member.absence == "leaving" else member.absence
         case ev.Substituted():
             state.entrant(event.entrant).absence = ""
         case ev.PlayersMerged():
