@@ -5,8 +5,9 @@ import pytest
 from farside.cli.terminal.display import Display
 from farside.client import AsyncClient, Client, Refusal
 from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.events import Earned
 from farside.games.celestial_bodies.moves import FinishSpending, PickUp, Probe, Scan
-from farside.games.kit import EVERYTHING, PUBLIC, Dice, Turn, random_move, whole_moves, with_names
+from farside.games.kit import EVERYTHING, PUBLIC, Dice, Turn, private, random_move, whole_moves, with_names
 from farside.games.lab.simulation import rotated, simulate_match, summarise
 from farside.games.referee import frame_of
 from farside.games.referee.entry import bit
@@ -130,7 +131,9 @@ def test_sensible_bots_play_to_a_winner(seats, options):
 
 
 def choices(table):
+    """Blue's next moves, with no coins to distract it."""
     table.buy(BLUE, "planet", "E5")
+    table.given(private(BLUE, Earned(BLUE, -table.own(BLUE).coins)))
     table.probe("A1", seat=RED, target=BLUE)
     turns = (
         Turn(BLUE, table.view(BLUE), table.offers(BLUE), True, False, Dice(bytes([n]))) for n in range(20)

@@ -145,9 +145,9 @@ def test_the_browser_draws_the_standard_cards_as_they_are():
     ("seats", "options", "cells", "coins"),
     [
         (2, {}, 100, 20),
-        (3, {}, 84, 16),
-        (4, {}, 105, 20),
-        (4, {"currency": 30}, 105, 30),
+        (3, {}, 72, 16),
+        (4, {}, 90, 20),
+        (4, {"currency": 30}, 90, 30),
         (3, {"width": 8}, 160, 32),
     ],
 )

@@ -1,73 +1,156 @@
-"""The sensible bot: small bodies and a reserve, every scan and lie used, and probes that follow leads."""
+"""The sensible bot: a few bodies, placed as late as it dares, scans with the rest, and leads followed."""
+
+from collections.abc import Iterator
+from itertools import islice
 
 from farside.games.celestial_bodies import moves as m
+from farside.games.celestial_bodies import offers
 from farside.games.celestial_bodies.catalogue import BodyCard
-from farside.games.celestial_bodies.hunting import promise
-from farside.games.celestial_bodies.offers import placeable
-from farside.games.celestial_bodies.powers import SPOILS
-from farside.games.celestial_bodies.state import BLANK, State, grid_of, seats_in_play, secrets_of, unreported
-from farside.games.kit import Bot, Offer, Turn, random_move, whole_moves
+from farside.games.celestial_bodies.hunting import best_scan, narrowed, prospects
+from farside.games.celestial_bodies.masks import any_of, blank_in, steps_of
+from farside.games.celestial_bodies.powers import ABILITIES, SCAN_FOR, SPOILS, Ability
+from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
+from farside.games.celestial_bodies.state import (
+    State,
+    cells_left,
+    grid_of,
+    is_seen_with,
+    rivals_of,
+    secrets_of,
+    shop_of,
+)
+from farside.games.kit import Bot, Dice, Seat, Turn, random_move
 
-_RESERVE_COINS = 2
-_LAST_STAND_CELLS = 2
-
-MyTurn = Turn[State, m.Move]
+CANDIDATES_MAX = 6
+_RESERVE_BODIES = 3
+_CELLS_A_COIN = 1.2
+"""A scan is bought if it charts at least this many for its price."""
+_COINS_WORTH: dict[Ability, float] = {
+    "double_probe": 30,
+    "second_probe": 0.8,
+    "false_report": 1.5,
+    "bounty": 3,
+    "salvage": 3,
+}
 
 
 class SensibleBot(Bot[State, m.Move]):
-    def choose(self, turn: MyTurn) -> m.Move | None:
-        if not turn.awaited:
-            return None
-        if secrets_of(turn.view, turn.seat).held:
-            return random_move(_offers_of(turn, m.Place) or [m.PutBack()], turn.dice)
-        if card := _next_body(turn):
-            return m.PickUp(card.name)
-        if m.HideNextHit() in turn.offers:
-            return m.HideNextHit()
-        if turn.view.phase == "spending":
-            return m.FinishSpending()
-        return _best_scan(turn) or _best_probe(turn)
+    """Each step gives its good moves, the best first."""
+
+    hiding_tries = 24
+
+    def choose(self, turn: Turn[State, m.Move]) -> m.Move | None:
+        return next(self.moves(turn.view, turn.seat, turn.dice)) if turn.awaited else None
+
+    def moves(self, view: State, seat: Seat, dice: Dice) -> Iterator[m.Move]:
+        own, is_turn = secrets_of(view, seat), view.phase == "probing" and view.turn == seat
+        if own.held:
+            yield from self.placings(view, seat, shop_of(view).body(own.held.name), dice) or [m.PutBack()]
+            return
+        if own.coins and self.needs_a_body(view, seat):
+            cards = sorted(offers.placeable(view, seat), key=lambda card: -self.merit(card, not own.bodies))
+            yield from (m.PickUp(card.name) for card in cards[:2])
+        if own.coins and is_turn:
+            yield from self.purchases(view, seat)
+        if "false_report" in own.powers and not own.armed:
+            yield from self.lies(view, seat)
+        if is_turn:
+            yield from self.scans(view, seat, dice)
+            yield from self.probes(view, seat, dice)
+        elif seat in view.spending and own.bodies:
+            yield m.FinishSpending()
+
+    def needs_a_body(self, view: State, seat: Seat) -> bool:
+        """Not while one body would outlast a round of hits, or two are still to be found."""
+        probes = sum(1 + is_seen_with(view, rival, "double_probe") for rival in rivals_of(view, seat))
+        unfound = 0
+        for body in secrets_of(view, seat).bodies:
+            left = cells_left(view, seat, body)
+            if left > probes:
+                return False
+            unfound += left == len(body.cells)
+        return unfound < 2
+
+    def merit(self, card: BodyCard, is_first: bool) -> float:
+        """Hard to find, cheap, and no prize for whoever takes it. A first body must give some warning."""
+        deceives = card.special in ("afterimage", "false_report")
+        prize = ABILITIES[card.special].worth if card.special in SPOILS else 0
+        warns = is_first and len(card.shape) > 2
+        return 2 * deceives + 4 * warns + (card.near is None) - prize / 2 - card.price
+
+    def placings(self, view: State, seat: Seat, card: BodyCard, dice: Dice) -> list[m.Place]:
+        """Away from where rivals are looking, and with few cells around it that could give a near miss."""
+        grid, leads, blank = grid_of(view), prospects(view, seat), blank_in(view, seat)
+        around = steps_of(grid).around
+        taken = as_bits(cell for body in secrets_of(view, seat).bodies for cell in body.cells)
+        watched = leads.beside_a_hit | leads.by_a_near_miss | around(taken)
+
+        def exposure(move: m.Place) -> int:
+            image = as_bits(covered(grid, outlines(card)[move.turns].cells, move.cell, move.shift))
+            openings = (around(image) & blank).bit_count()
+            return 5 * (image & watched).bit_count() + openings - 10 * (move.shift != "none")
+
+        places = offers.placings(view, seat, card)
+        tried = dict.fromkeys(random_move(places, dice) for _ in range(self.hiding_tries if places else 0))
+        return sorted((move for move in tried if isinstance(move, m.Place)), key=exposure)
+
+    def purchases(self, view: State, seat: Seat) -> list[m.BuyPower]:
+        own, rivals = secrets_of(view, seat), rivals_of(view, seat)
+        spare = own.coins - offers.held_back(shop_of(view)) * max(0, 1 + _RESERVE_BODIES - len(own.bodies))
+        cards = [card for card in offers.buyable(view, seat) if card.price <= spare] if spare > 0 else []
+        if not cards:
+            return []
+        worth, held = dict(_COINS_WORTH), view.won[seat] + own.powers
+        if "double_probe" in held:
+            del worth["double_probe"], worth["second_probe"]
+        if len(rivals) > 1 and "false_report" not in held and _can_hide(view, seat):
+            # Rivals who have lost the trail turn on each other.
+            worth["false_report"] = ABILITIES["false_report"].worth
+        if self.is_time_to_scan(rivals) and set(held).isdisjoint(SCAN_FOR.values()):
+            for line, scan in SCAN_FOR.items():
+                cells, _ = best_scan(grid_of(view), line, blank_in(view, rivals[0]))
+                worth[scan] = max(worth.get(scan, 0), cells / _CELLS_A_COIN)
+        value = {
+            card.power: sum(worth.get(each, 0) for each in card.abilities) / card.price for card in cards
+        }
+        return [
+            m.BuyPower(name) for name in sorted(value, key=lambda name: -value[name])[:2] if value[name] >= 1
+        ]
+
+    def lies(self, view: State, seat: Seat) -> list[m.Lie]:
+        fake = m.FakeNextMiss(max(shop_of(view).bodies, key=lambda card: len(card.shape)).name)
+        return [m.HideNextHit(), fake] if _can_hide(view, seat) else [fake]
+
+    def is_time_to_scan(self, rivals: list[Seat]) -> bool:
+        """A chart helps everyone who sees it, so scans are kept for the last rival."""
+        return len(rivals) == 1
+
+    def scans(self, view: State, seat: Seat, dice: Dice) -> list[m.Scan]:
+        held = view.won[seat] + secrets_of(view, seat).powers
+        if not held or not self.is_time_to_scan(rivals := rivals_of(view, seat)):
+            return []
+        aims = [
+            (*best_scan(grid_of(view), line, blank_in(view, rival)), rival, line)
+            for line, scan in SCAN_FOR.items()
+            if scan in held
+            for rival in rivals
+        ]
+        aims.sort(key=lambda aim: -aim[0])
+        return [m.Scan(rival, line, any_of(cells, dice)) for count, cells, rival, line in aims[:2] if count]
+
+    def probes(self, view: State, seat: Seat, dice: Dice) -> Iterator[m.Probe]:
+        """The best lead in any galaxy, and among equals the galaxy that is least explored."""
+        rivals = sorted(dice.shuffled(rivals_of(view, seat)), key=lambda r: -blank_in(view, r).bit_count())
+        for equals in zip(*[prospects(view, rival) for rival in rivals], strict=True):
+            for rival, cells in zip(rivals, equals, strict=True):
+                if cells:
+                    yield m.Probe(rival, any_of(narrowed(view, rival, cells), dice))
 
 
-def _offers_of(turn: MyTurn, kind: type[m.Move]) -> list[Offer[m.Move]]:
-    return [offer for offer in turn.offers if isinstance(offer, Offer) and offer.move is kind]
+def _can_hide(view: State, seat: Seat) -> bool:
+    """A hit can be hidden only on a body that it doesn't fell."""
+    return any(cells_left(view, seat, body) > 1 for body in secrets_of(view, seat).bodies)
 
 
-def _next_body(turn: MyTurn) -> BodyCard | None:
-    """The reserve is for when the galaxy is nearly lost: the rival must then search it again."""
-    view, own = turn.view, secrets_of(turn.view, turn.seat)
-    left = sum(view.probes[turn.seat][cell] == BLANK for body in own.bodies for cell in body.cells)
-    if own.bodies and view.phase == "spending":
-        budget = own.coins - _RESERVE_COINS
-    else:
-        budget = own.coins if left <= _LAST_STAND_CELLS else 0
-    cards = [card for card in placeable(view, turn.seat) if card.price <= budget] if budget > 0 else []
-    return max(cards, key=lambda card: _merit(card) + turn.dice.below(100) / 50, default=None)
-
-
-def _merit(card: BodyCard) -> float:
-    """Hard to find, cheap, and no prize for whoever takes it."""
-    deceives = card.special in ("afterimage", "false_report")
-    prize = 3 if card.special == "double_probe" else card.special in SPOILS
-    return 1.5 * deceives + (card.near is None) - prize - card.price / 5
-
-
-def _best_scan(turn: MyTurn) -> m.Scan | None:
-    scans = [move for move in whole_moves(_offers_of(turn, m.Scan)) if isinstance(move, m.Scan)]
-    if not scans:
-        return None
-    grid, (target, line) = grid_of(turn.view), (scans[0].target, scans[0].line)
-    open_cells = unreported(turn.view, target)
-    choices = turn.dice.shuffled(scan for scan in scans if (scan.target, scan.line) == (target, line))
-    return max(choices, key=lambda scan: sum(open_cells >> cell & 1 for cell in grid.line(line, scan.cell)))
-
-
-def _best_probe(turn: MyTurn) -> m.Probe:
-    worth = {
-        (target, cell): value
-        for target in seats_in_play(turn.view)
-        if target != turn.seat
-        for cell, value in promise(turn.view, target).items()
-    }
-    best = max(worth.values())
-    return m.Probe(*turn.dice.pick([aim for aim, value in worth.items() if value >= best - 1e-6]))
+def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
+    return list(dict.fromkeys(islice(SensibleBot().moves(view, seat, dice), CANDIDATES_MAX)))

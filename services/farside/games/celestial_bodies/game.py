@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from farside.games.celestial_bodies import knowledge, offers, options, refusals, rules, scoring, wording
-from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.bot import SensibleBot, candidates
 from farside.games.celestial_bodies.events import Event
 from farside.games.celestial_bodies.evolve import evolve
+from farside.games.celestial_bodies.features import features
+from farside.games.celestial_bodies.imagining import imagine
 from farside.games.celestial_bodies.moves import Move
 from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
@@ -55,11 +57,11 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     presets = {
         "ranked": Preset(
             "Ranked",
-            "Three or four players have smaller galaxies, of 7 by 6, and half the coins.",
+            "Three or four players have smaller galaxies, of 6 by 6, and half the coins.",
             {"compact": True},
         ),
         "short": Preset(
-            "Short", "Half as long with three or four players, in smaller galaxies.", {"compact": True}
+            "Short", "Under half as long with three or four players, in smaller galaxies.", {"compact": True}
         ),
         "quick": Preset(
             "Quick",
@@ -108,6 +110,9 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     standing = bind(scoring.standing)
     finale = bind(scoring.finale)
     knows = bind(knowledge.knows)
+    imagine = bind(imagine)
+    features = bind(features)
+    candidates = bind(candidates)
     sentence = bind(wording.sentence)
     label = bind(wording.label)
     caption = bind(wording.caption)

@@ -116,13 +116,25 @@ def _wares(
     shop = _shop(shop_or_depth)
     bodies = tuple(card.name for card in _affordable(shop, copies, coins, bought) if card.name != held)
     spare = 0 if held else coins - (0 if bought else held_back(shop))
-    powers = tuple(
-        card.power
-        for card in shop.powers
-        if card.price <= spare and cards.count(card.power) < copies and adds_to(card, owned)
-    )
+    powers = tuple(card.power for card in _buyable(shop, copies, spare, cards, owned))
     offers: list[Offered] = [Offer(m.PickUp, body=OneOf(bodies))] if bodies else []
     return (*offers, Offer(m.BuyPower, power=OneOf(powers))) if powers else tuple(offers)
+
+
+def buyable(view: State, seat: Seat) -> list[PowerCard]:
+    """The powers that a seat with a body, and nothing in hand, could buy."""
+    own = secrets_of(view, seat)
+    return _buyable(shop_of(view), view.copies, own.coins, own.cards, view.won[seat] + own.powers)
+
+
+def _buyable(
+    shop: Shop, copies: int, coins: int, cards: tuple[str, ...], owned: tuple[Ability, ...]
+) -> list[PowerCard]:
+    return [
+        card
+        for card in shop.powers
+        if card.price <= coins and cards.count(card.power) < copies and adds_to(card, owned)
+    ]
 
 
 def adds_to(card: PowerCard, owned: tuple[Ability, ...]) -> bool:

@@ -27,7 +27,7 @@ CATALOGUE_BODIES_MAX = 24
 OWN_POWERS_MAX = 6
 CURRENCY_AT_DEPTH = {1: 20, 2: 32, 3: 40}
 USUAL_SIDE_CELLS = 10
-COMPACT_SIZE = (7, 6)
+COMPACT_SIDE_CELLS = 6
 
 T = TypeVar("T")
 Side = Annotated[int, Meta(ge=3, le=SIDE_CELLS_MAX)]
@@ -97,7 +97,7 @@ class Options(Data, frozen=True):
         bool,
         Meta(
             title="Compact galaxies",
-            description="With three or four players, a galaxy of 10 by 10 shrinks to 7 by 6, "
+            description="With three or four players, a galaxy of 10 by 10 shrinks to 6 by 6, "
             "and the usual coins are halved.",
         ),
     ] = False
@@ -107,8 +107,8 @@ def _spelt_out(options: Options, seats: int) -> Options:
     """The same options, with the size and the coins in place of `compact`."""
     if not (options.compact and seats > 2 and options.width == options.height == USUAL_SIDE_CELLS):
         return replace(options, compact=False)
-    (width, height), coins = COMPACT_SIZE, CURRENCY_AT_DEPTH[options.depth or seats - 1] // 2
-    return replace(options, compact=False, width=width, height=height, currency=options.currency or coins)
+    side, coins = COMPACT_SIDE_CELLS, CURRENCY_AT_DEPTH[options.depth or seats - 1] // 2
+    return replace(options, compact=False, width=side, height=side, currency=options.currency or coins)
 
 
 def normal_options(options: Options, seats: int) -> Options:

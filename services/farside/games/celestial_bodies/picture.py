@@ -8,7 +8,17 @@ from itertools import zip_longest
 from farside.games.celestial_bodies.grid import COLUMNS
 from farside.games.celestial_bodies.powers import STANDARD_POWERS, Ability
 from farside.games.celestial_bodies.shapes import Outline
-from farside.games.celestial_bodies.state import BLANK, HOLE, MISS, Body, Secrets, State, grid_of, shop_of
+from farside.games.celestial_bodies.state import (
+    BLANK,
+    HOLE,
+    MISS,
+    Body,
+    Secrets,
+    State,
+    cells_left,
+    grid_of,
+    shop_of,
+)
 from farside.games.celestial_bodies.wording import POWERS, lie_in_words
 from farside.games.kit import Seat, Viewer, cell_name, counted, list_lines, who
 
@@ -120,8 +130,7 @@ def _held(abilities: Sequence[Ability]) -> list[str]:
 
 
 def _body(view: State, seat: Seat, index: int, body: Body) -> str:
-    left = sum(view.probes[seat][cell] == BLANK for cell in body.cells)
-    return f"{_letter(index)} {body.name} {left}/{len(body.cells)}"
+    return f"{_letter(index)} {body.name} {cells_left(view, seat, body)}/{len(body.cells)}"
 
 
 def _outline(turns: int, outline: Outline) -> Block:

@@ -7,11 +7,11 @@ from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.evolve import TURNS_PER_COIN
-from farside.games.celestial_bodies.grid import Cell, Reach, neighbours
+from farside.games.celestial_bodies.grid import Cell, Grid, Reach, neighbours
 from farside.games.celestial_bodies.offers import placeable, placings
 from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.reports import bodies_at, charted, near_miss_cause
-from farside.games.celestial_bodies.shapes import covered, outlines
+from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
 from farside.games.celestial_bodies.state import (
     BLANK,
     Body,
@@ -85,29 +85,36 @@ def _sample_galaxy(version: int, table: Table[State], seat: Seat) -> Events:
 
 
 def place(version: int, truth: State, seat: Seat, card: BodyCard, move: m.Place) -> Events:
-    grid, outline = grid_of(truth), outlines(card)[move.turns]
-    cells = covered(grid, outline.cells, move.cell)
-    centres = covered(grid, [outline.centre], move.cell, move.shift) if outline.centre else ()
-    body = Body(
-        card.name,
-        cells,
-        near=_reach(truth, seat, card, cells),
-        centre=centres[0] if centres else None,
-        image=() if move.shift == "none" else covered(grid, outline.cells, move.cell, move.shift),
-        pays_in=TURNS_PER_COIN if card.special == "income" else 0,
-    )
+    taken = as_bits(cell for other in secrets_of(truth, seat).bodies for cell in other.cells)
+    body = body_of(grid_of(truth), card, move, taken)
     yield private(seat, e.Placed(seat, body, cell_name(move.cell, truth.width), card.price))
     if version >= 2:
-        for other in _bodies_beside(truth, seat, cells):
+        for other in _bodies_beside(truth, seat, body.cells):
             if other.near == "adjacent" and shop_of(truth).body(other.name).near == "attachable":
                 yield private(seat, e.Attached(seat, other.cells[0]))
     if card.special == "false_report":
         yield private(seat, e.PowerGained(seat, "false_report", 0))
 
 
-def _reach(truth: State, seat: Seat, card: BodyCard, cells: tuple[Cell, ...]) -> Reach | None:
+def body_of(grid: Grid, card: BodyCard, move: m.Place, taken: int) -> Body:
+    """`taken` has a bit for each cell of the galaxy's other bodies."""
+    outline = outlines(card)[move.turns]
+    cells = covered(grid, outline.cells, move.cell)
+    centres = covered(grid, [outline.centre], move.cell, move.shift) if outline.centre else ()
+    return Body(
+        card.name,
+        cells,
+        near=_reach(grid, card, cells, taken),
+        centre=centres[0] if centres else None,
+        image=() if move.shift == "none" else covered(grid, outline.cells, move.cell, move.shift),
+        pays_in=TURNS_PER_COIN if card.special == "income" else 0,
+    )
+
+
+def _reach(grid: Grid, card: BodyCard, cells: tuple[Cell, ...], taken: int) -> Reach | None:
     if card.near == "attachable":
-        return "orthogonal" if _bodies_beside(truth, seat, cells) else "adjacent"
+        beside = (other for cell in cells for other in neighbours(grid, "orthogonal", cell))
+        return "orthogonal" if any(taken >> other & 1 for other in beside) else "adjacent"
     return None if card.near == "centre" else card.near
 
 

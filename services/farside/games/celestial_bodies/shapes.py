@@ -42,7 +42,7 @@ def covered(grid: Grid, offsets: Iterable[Offset], pivot: Cell, shift: Shift = "
 
 def pivots(grid: Grid, outline: Outline, allowed: int, shift: Shift = "none") -> int:
     """The pivots at which the outline, moved by `shift`, lies wholly on allowed cells."""
-    found, distances = _on_the_board(grid, outline, shift)
+    found, distances = on_the_board(grid, outline, shift)
     for distance in distances:
         found &= allowed >> distance if distance >= 0 else allowed << -distance
     return found
@@ -53,7 +53,7 @@ def fits(grid: Grid, card: BodyCard, allowed: int) -> bool:
 
 
 @lru_cache(maxsize=2048)
-def _on_the_board(grid: Grid, outline: Outline, shift: Shift) -> tuple[int, tuple[int, ...]]:
+def on_the_board(grid: Grid, outline: Outline, shift: Shift) -> tuple[int, tuple[int, ...]]:
     """The pivots at which nothing wraps round an edge, and how far each cell's number is from the pivot's."""
     dx, dy, dz = SHIFTS[shift]
     xs, ys = [x + dx for x, _ in outline.cells], [y + dy for _, y in outline.cells]

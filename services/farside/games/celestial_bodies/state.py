@@ -114,6 +114,15 @@ def seats_in_play(state: State) -> list[Seat]:
     return seats_from(0, len(state.probes), state.out)
 
 
+def rivals_of(state: State, seat: Seat) -> list[Seat]:
+    return [other for other in range(len(state.probes)) if other != seat and other not in state.out]
+
+
+def cells_left(state: State, seat: Seat, body: Body) -> int:
+    record = state.probes[seat]
+    return 0 if body.fallen else [record[cell] for cell in body.cells].count(BLANK)
+
+
 def blanks(record: str) -> str:
     """A mask of the cells that have no mark."""
     return record.encode().translate(_BLANKS).decode()
@@ -123,6 +132,10 @@ def unreported(state: State, seat: Seat) -> int:
     """The bits of a galaxy's cells that no probe or scan has reported on."""
     unprobed, chart = mask_to_bits(blanks(state.probes[seat])), state.charts[seat]
     return unprobed & mask_to_bits(blanks(chart)) if chart else unprobed
+
+
+def is_seen_with(state: State, seat: Seat, power: Ability) -> bool:
+    return power in state.won[seat] or (seat, power) in state.shown
 
 
 def has_power(state: State, seat: Seat, power: Ability) -> bool:

@@ -1,0 +1,134 @@
+"""An imagined galaxy must be one that could have given every report."""
+
+from collections import Counter
+
+import pytest
+
+from farside.games.celestial_bodies import moves as m
+from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.reports import near_miss_cause
+from farside.games.celestial_bodies.state import cells_left, shop_of
+from farside.games.kit import Dice, RandomBot, is_offered, replace
+from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, Galaxies, at, facing, names
+from tests.support.playthroughs import begin
+
+
+def contradictions(truth, seat):
+    """Written from the rules, cell by cell. The order of reports isn't in a view, so it is left open."""
+    own, shop = truth.secrets[seat], shop_of(truth)
+    record, chart = truth.probes[seat], truth.charts[seat] or "." * len(truth.probes[seat])
+    cells = [cell for body in own.bodies for cell in body.cells]
+    if len(set(cells)) < len(cells) or any(record[cell] == "#" for cell in cells):
+        yield "overlap"
+    if any(len(body.cells) != len(shop.body(body.name).shape) for body in own.bodies):
+        yield "shape"
+    if any(count > truth.copies for count in Counter(body.name for body in own.bodies).values()):
+        yield "copies"
+    fallen = [body for body in own.bodies if body.fallen]
+    if len(fallen) != len(truth.fallen[seat]) or not all(
+        any(body.name == name and cell in body.cells for body in fallen) for name, cell in truth.fallen[seat]
+    ):
+        yield "falls"
+    if any(body.fallen != all(record[cell] != "." for cell in body.cells) for body in own.bodies):
+        yield "standing"
+    if seat not in truth.out + truth.spending and not any(cells_left(truth, seat, b) for b in own.bodies):
+        yield "no body"
+    earns = any(card.special == "income" for card in shop.bodies) or truth.shop
+    if not earns and sum(shop.body(body.name).price for body in own.bodies) + own.coins > truth.currency:
+        yield "too dear"
+    # Junk may have been loose when it was nearly missed.
+    once = [
+        replace(
+            body, fallen=False, near="adjacent" if shop.body(body.name).near == "attachable" else body.near
+        )
+        for body in own.bodies
+    ]
+    named = {cell: name for target, cell, name in truth.named if target == seat}
+    for cell, (mark, charted) in enumerate(zip(record, chart, strict=True)):
+        seen = [body for body in own.bodies if cell in (body.image or body.cells)]
+        always = [body for body in seen if not (body.image and body.fallen)]
+        if (charted == "+" and not seen) or (charted == "-" and always):
+            yield "chart"
+        if mark == "n" and near_miss_cause(truth, once, cell) is None:
+            yield "near miss"
+        if cell not in own.lied_at:
+            if (mark == "x" and not seen) or (mark in "no" and always):
+                yield "report"
+            if cell in named and all(body.name != named[cell] for body in seen):
+                yield "name"
+
+
+def imagined_flaws(seats, options, bot, seed, every):
+    _, match, entries = begin(GAME, seats, seed=seed, options=options, bots=[bot()] * seats)
+    for step, _ in enumerate(entries):
+        if step % every == 0:
+            seat = step // every % seats
+            imagined = GAME.imagine(match.position.views[seat], seat, Dice(b"%d" % step))
+            assert GAME.knows(imagined, seat) == GAME.knows(match.truth, seat)
+            assert not [flaw for each in range(seats) for flaw in contradictions(match.truth, each)]
+            yield [flaw for each in range(seats) for flaw in contradictions(imagined, each)]
+
+
+@pytest.mark.parametrize("seeds", [1, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("bot", [SensibleBot, RandomBot])
+@pytest.mark.parametrize(
+    ("seats", "options"), [(2, {}), (3, GAME.trials[0]), (2, GAME.trials[2]), (3, GAME.trials[3])]
+)
+def test_imagined_galaxies_agree_with_every_report(seats, options, bot, seeds):
+    flaws = [found for seed in range(seeds) for found in imagined_flaws(seats, options, bot, seed, every=15)]
+    # The search is bounded, so a crowded galaxy may now and then defeat it.
+    assert sum(map(bool, flaws)) <= len(flaws) // 100, flaws
+
+
+def imagined(table, count=30):
+    return [GAME.imagine(table.view(BLUE), BLUE, Dice(bytes([n]))).secrets[RED] for n in range(count)]
+
+
+def test_a_hit_on_a_cell_charted_as_empty_is_a_lie():
+    table, _ = facing("moon", "E5")
+    table.play(RED, m.FakeNextMiss("moon"))
+    table.buy_powers(BLUE, "row_scan")
+    table.play(BLUE, m.Scan(RED, "row", at("A1")))
+    assert table.report("A1") == "hit"
+    assert {own.lied_at for own in imagined(table)} == {(at("A1"),)}
+
+
+def test_a_body_that_fell_with_a_miss_in_its_middle_was_lied_about():
+    table, rocket = facing("rocket", "B1")
+    table.buy_powers(RED, "false_report")
+    table.play(RED, m.HideNextHit())
+    assert [table.report(cell) for cell in ("B1", "A1", "C1")] == ["miss", "hit", "hit"]
+    for own in imagined(table):
+        assert (own.bodies[0].cells, own.lied_at) == (rocket.cells, (at("B1"),))
+
+
+def test_a_power_that_was_seen_in_use_is_held_and_paid_for():
+    table = Galaxies(depth=3).begin()
+    table.buy_powers(RED, "double_probe")
+    table.probe("A1", seat=RED, target=BLUE)
+    assert all("double_probe" in own.powers and own.coins < 30 for own in imagined(table))
+
+
+def test_unseen_bodies_vary():
+    galaxies = imagined(Galaxies().begin())
+    assert len({body.name for own in galaxies for body in own.bodies}) > 4
+    assert len(names(cell for own in galaxies for body in own.bodies for cell in body.cells)) > 70
+
+
+def test_candidates_are_offered_and_begin_with_the_bots_choice():
+    _, match, entries = begin(GAME, 3, options=GAME.trials[3], bots=[SensibleBot()] * 3)
+    for entry in entries:
+        for seat in entry.waiting:
+            moves = GAME.candidates(match.position.views[seat], seat, Dice(b""))
+            assert moves[0] == next(SensibleBot().moves(match.truth, seat, Dice(b"")))
+            assert all(is_offered(move, match.offers(seat)) for move in moves)
+
+
+def test_a_hit_or_a_scan_lowers_the_targets_expected_score():
+    table, _ = facing("moon", "E5")
+    table.buy_powers(BLUE, "row_scan")
+    scores = [GAME.features(table.truth, RED)["expected_score"]]
+    for move in (m.Scan(RED, "row", at("A1")), m.Probe(RED, at("E5"))):
+        table.play(BLUE, move)
+        scores.append(GAME.features(table.truth, RED)["expected_score"])
+    assert scores[0] > scores[1] > scores[2]
