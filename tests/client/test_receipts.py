@@ -4,8 +4,9 @@ import pytest
 
 from farside.client import Client, random_move
 from farside.games.match_file import BadMatchFile
+from tests.support.events import event_of
 from tests.support.receipts import verified
-from tests.support.tables import TRANSPORTS, refusal_of, seated
+from tests.support.tables import TRANSPORTS, eventually, refusal_of, seated
 
 SHORT = {"options": {"round_limit": 2}, "clock": {"per_move_s": 600.5, "timeouts_to_resign": 3}}
 
@@ -61,3 +62,26 @@ def test_a_client_that_polls_and_restarts_carries_its_receipt_on(system):
         lines = second.export(match_id)
         assert verified(lines, second.receipt(match_id)).seats[0].unsent_lines == [3]
         assert verified(lines, second.receipt(match_id, earlier=first.receipt(match_id))).seats[0].is_whole
+
+
+async def test_a_ruling_on_a_live_table_and_a_deleted_rival_spoil_no_receipt(system):
+    async with event_of(system, 2, start=True) as event:
+        event.match_id = match_id = await event.match_at(1, 1)
+        me, rival = event.clients
+        watcher = await event.watch(me)
+        await event.desk.set_result(1, 1, [2, 1], scores=[3, 7])
+        await watcher.until(lambda frame: frame.result)
+
+        async def is_ruled():
+            return (await me.get_match(match_id)).result.scores == [3, 7]
+
+        await eventually(is_ruled)
+        await event.watch(me)
+        await rival.delete_player()
+
+        async def export_after_deletion():
+            lines = await me.export(match_id)
+            return "Deleted player" in lines[0] and lines
+
+        (found,) = verified(await eventually(export_after_deletion), await me.receipt(match_id)).seats
+        assert (found.is_whole, found.ruled) == (True, True)

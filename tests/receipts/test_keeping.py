@@ -15,6 +15,8 @@ from tests.support.receipts import Hosted, play_on, verified
 from tests.support.records import kept_match
 from tests.support.toy_games import Auction, Bid, Hoard, RecordedMatch
 
+SLOW_TO_TWIN = ("celestial-bodies", "star-charts")
+
 
 def coverage(hosted, *receipts):
     (found,) = verified(hosted.lines, *receipts).seats
@@ -153,7 +155,10 @@ def test_a_rivals_secret_moves_leave_no_mark_on_a_receipt():
     assert theirs != their_twin
 
 
-@pytest.mark.parametrize("game", registry.game_ids())
+@pytest.mark.parametrize(
+    "game",
+    [pytest.param(each, marks=[pytest.mark.slow] * (each in SLOW_TO_TWIN)) for each in registry.game_ids()],
+)
 def test_twins_that_differ_only_in_secrets_give_the_same_running_hashes(game):
     rules = registry.rulebook(game)
     *twins, viewers = find_twins(rules)
