@@ -19,11 +19,14 @@ RIVALS_HEX_WORTH = 0.4
 PIRATES_WORTH = 1.5
 MACHINE_WORTH = 0.3
 TOWING_COST_A_HEX = 0.2
-FIGHT_COST = 1.0
+FIGHT_COST = 2.3
 
 RIVALS_LOSS_SHARE = 0.7
 RAID_SHARE = 0.6
 LATE_ROUNDS = 4
+EARLY_DISCOUNT_IF_FREE = 0.5
+EARLY_DISCOUNT_IF_HELD = 0.8
+"""A planet that is taken before the late rounds will probably be lost again."""
 
 Prize = tuple[float, Region, int]
 """What it brings to end a move in any of these hexes, and how many more turns it takes to collect."""
@@ -78,8 +81,8 @@ class Prospects:
             free &= ~held
             if owner != self.seat:
                 loss = RIVALS_LOSS_SHARE / (len(self.view.empires) - 1) * (empire.scored_planets is None)
-                yield k.PLANET_POINTS * (1 + loss), held, 0
-        yield k.PLANET_POINTS, free, 0
+                yield k.PLANET_POINTS * (1 + loss) * (1 - EARLY_DISCOUNT_IF_HELD * self.future), held, 0
+        yield k.PLANET_POINTS * (1 - EARLY_DISCOUNT_IF_FREE * self.future), free, 0
 
     def cargo(self) -> Iterator[Prize]:
         for cargo, points in k.CARGO_POINTS.items():
