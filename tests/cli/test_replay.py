@@ -1,7 +1,10 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from farside.cli.main import farside
+from tests.support.records import kept_match
 from tests.support.terminals import assert_refused, finished_match, user_of
 
 
@@ -44,3 +47,32 @@ def test_a_terminal_steps_on_back_and_to_a_number(user, played):
         terminal.type(keys, end="\r")
 
     assert terminal.finish() == 0
+
+
+@pytest.mark.parametrize("flags", ["--seat 1 --json", "--json --step 4", "--seat everything"])
+def test_an_exported_file_is_replayed_as_the_server_replays_it(system, played, tmp_path, flags):
+    def run(*arguments):
+        done = CliRunner().invoke(farside, arguments, env={"XDG_CONFIG_HOME": str(tmp_path)})
+        assert done.exit_code == 0, done.output
+        return done.stdout
+
+    file = tmp_path / "match.jsonl"
+    file.write_text(run("export", played[0], "--server", system.url), encoding="utf-8")
+
+    from_file = run("replay", str(file), *flags.split())
+
+    assert from_file == run("replay", played[0], "--server", system.url, *flags.split())
+
+
+def test_a_file_that_cannot_be_replayed_is_refused_with_the_cause(tmp_path):
+    kept, cut = kept_match("deep-scan", 1), tmp_path / "cut.jsonl"
+    cut.write_bytes(b"".join(kept.read_bytes().splitlines(keepends=True)[:4]))
+
+    for arguments, cause in [
+        ([tmp_path / "none.jsonl"], "No such file"),
+        ([cut], "before the match ends"),
+        ([kept, "--seat", "9"], "--seat takes a seat from 0"),
+        ([kept, "--step", "9999"], "there is no step 9999"),
+    ]:
+        refused = CliRunner().invoke(farside, ["replay", *map(str, arguments)])
+        assert (refused.exit_code, cause in refused.stderr) == (1, True)

@@ -15,6 +15,7 @@ from farside.games.kit import PUBLIC, with_names
 from farside.games.kit.data import kind_of
 from farside.games.kit.offers import move_type
 from farside.games.lab.playout import play_out
+from farside.games.lab.replaying import replayed
 from farside.games.referee import Match, frame_of, set_up
 from farside.games.referee.entry import bit
 from farside.games.referee.rulebook import to_json
@@ -35,17 +36,6 @@ def golden_file(game):
 def read_match(path):
     with path.open("rb") as stream:
         return match_file.read(stream)
-
-
-def replayed(file):
-    """Folds a file's entries, deciding nothing. Yields each with the match just after it."""
-    setup = file.header.setup
-    rules = rulebook(setup.game, setup.rules_version)
-    match = Match.blank(rules, setup)
-    for _, stored in file.entries():
-        entry = rules.entries.decode(to_json(stored))
-        match.fold([entry])
-        yield entry, match
 
 
 def retold(file):
