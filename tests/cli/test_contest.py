@@ -78,7 +78,13 @@ def test_the_others_play_on_after_a_forfeit_and_files_that_dont_load_rank_last(t
     assert "\x1b" not in result.stdout
     assert "chess.py plays 'chess', not 'deep-scan'." in result.stdout
     with (tmp_path / "out" / "standings.csv").open(encoding="utf-8-sig") as file:
-        last = [(row["rank"], row["bot"]) for row in csv.DictReader(file)][2:]
+        first, _, *others = csv.DictReader(file)
+    with (tmp_path / "out" / "meetings.csv").open(encoding="utf-8-sig") as file:
+        met = {(row["bot"], row["rival"]): row for row in csv.DictReader(file)}
+    assert float(first["points_low"]) < float(first["points"]) <= float(first["points_high"])
+    assert (len(met), met[first["bot"], "crash.py"]["losses"]) == (6, "0")
+    assert "Who beat whom" in result.stdout
+    last = [(row["rank"], row["bot"]) for row in others]
     assert last == [("3", "crash.py"), ("4", "'=typo\\u001b[2J.py"), ("4", "chess.py")]
     forfeits = tmp_path / "out" / "forfeits"
     assert verify(read_match(forfeits / "crash.py" / "1.jsonl")).result.ending != "resignation"

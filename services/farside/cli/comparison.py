@@ -84,7 +84,9 @@ def _heading(title: str, runs: Sequence[Compared]) -> list[str]:
 
 
 def in_words(title: str, runs: Sequence[Compared]) -> str:
-    tables = ["\n".join([*_heading(title, runs), "In the plots, o is the difference, and | is no difference."])]
+    tables = [
+        "\n".join([*_heading(title, runs), "In the plots, o is the difference, and | is no difference."])
+    ]
     for heading, rows in _panels(runs):
         lines = [("", "Value", "Difference", "95% interval", "")]
         lines += [(*row[:4], _bar(row.places)) for row in rows]

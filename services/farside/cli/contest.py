@@ -4,10 +4,11 @@ import csv
 import itertools
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
+from msgspec.structs import astuple
 
 from farside.cli.options import parse_options, preset_flag, preset_options
 from farside.cli.progress import progress_bar
@@ -17,7 +18,7 @@ from farside.cli.terminal.text import Failure, failing_on, say, say_json, warn
 from farside.games.kit import BadOptions
 from farside.games.lab.bot_files import BadBot, bot_for
 from farside.games.lab.contest.process import Forfeit
-from farside.games.lab.contest.ranking import BotScore, default_deals, standings
+from farside.games.lab.contest.ranking import BotScore, Meeting, default_deals, meetings, standings
 from farside.games.lab.contest.running import Contest
 from farside.games.lab.simulation import MatchFailed, sides_at
 from farside.games.referee import Rulebook, set_up
@@ -27,6 +28,7 @@ from farside.supervisor.sizing import usable_cores
 
 BOTS_MAX = 200
 DEALS_MAX = 1_000
+MEETINGS_SHOWN_BOTS_MAX = 10
 NO_SANDBOX = (
     "This is no sandbox: each bot runs as you, and can do whatever you can. "
     "Run code that you don't trust in a container or a virtual machine."
@@ -85,15 +87,16 @@ def contest(
             with progress_bar("Playing") as progress:
                 played = running.play(rules, seats, options, seed, deals, progress)
         rows = standings(played, running.unloaded)
-        _write_csv(out / "standings.csv", rows)
+        met = meetings(played, [row.bot for row in rows])
+        _write_tables(out, rows, met)
     except OSError as error:
         raise Failure(f"{error.strerror}: {error.filename or folder}.") from None
     if as_json:
         facts = {"game": rules.game.id, "players": seats, "deals": deals, "matches": len(played)}
-        say_json({**facts, "out": str(out), "standings": rows})
+        say_json({**facts, "out": str(out), "standings": rows, "meetings": met})
     else:
         say(f"{rules.game.title}: {len(played):,} matches of {seats} over {deals} shared deals.\n")
-        say(_in_words(rows, out))
+        say(_in_words(rows, met, out))
 
 
 def _bot_files(folder: Path) -> dict[str, str]:
@@ -138,7 +141,7 @@ def _table(rules: Rulebook, players: int | None, options: Mapping[str, object], 
     return seats
 
 
-def _in_words(rows: Sequence[BotScore], out: Path) -> str:
+def _in_words(rows: Sequence[BotScore], met: Sequence[Meeting], out: Path) -> str:
     table: list[Sequence[object]] = [
         ("Rank", "Bot", "Points", "95% interval", "Matches", "Wins", "Forfeits", "Mean score")
     ]
@@ -148,17 +151,42 @@ def _in_words(rows: Sequence[BotScore], out: Path) -> str:
     notes = [one_line(f"{row.bot} {row.problem}") for row in rows if row.problem]
     if notes:
         notes += [f"Tracebacks and replays are in {out / 'forfeits'}."]
-    return "\n".join([in_columns(table, left=(1,)), "", *notes, f"The table is in {out / 'standings.csv'}."])
+    places = f"The tables are in {out / 'standings.csv'} and {out / 'meetings.csv'}."
+    return "\n".join([in_columns(table, left=(1,)), "", *_who_beat_whom(rows, met), *notes, places])
 
 
-def _write_csv(path: Path, rows: Sequence[BotScore]) -> None:
+def _who_beat_whom(rows: Sequence[BotScore], met: Sequence[Meeting]) -> list[str]:
+    if not met:
+        return []
+    loaded = [row.bot for row in rows if row.points]
+    bots = loaded[:MEETINGS_SHOWN_BOTS_MAX]
+    shares = {(each.bot, each.rival): f"{each.points.rate:.0%}" for each in met}
+    table: list[Sequence[object]] = [("", "", *(chr(ord("A") + at) for at in range(len(bots))))]
+    for letter, bot in zip(table[0][2:], bots, strict=True):
+        table.append((letter, bot, *(shares.get((bot, rival), "-") for rival in bots)))
+    among = f" among the first {len(bots)}" * (bots != loaded)
+    heading = f"Who beat whom{among}: how often the row came ahead of the column, with half for a tie."
+    return [heading, in_columns(table, left=(0, 1)), ""]
+
+
+def _write_tables(out: Path, rows: Sequence[BotScore], met: Sequence[Meeting]) -> None:
+    def standing(row: BotScore) -> Sequence[object]:
+        points, low, high = astuple(row.points) if row.points else ("", "", "")
+        figures = (points, row.matches, row.wins, row.forfeits, row.mean_score)
+        return row.rank, row.bot, *figures, row.problem, low, high
+
+    headings = "rank bot points matches wins forfeits mean_score problem points_low points_high"
+    _write_csv(out / "standings.csv", headings, map(standing, rows))
+    headings = "bot rival wins ties losses points points_low points_high"
+    _write_csv(out / "meetings.csv", headings, ((*astuple(each)[:-1], *astuple(each.points)) for each in met))
+
+
+def _write_csv(path: Path, headings: str, rows: Iterable[Sequence[object]]) -> None:
     def text(cell: str) -> str:
         # A spreadsheet would take it for a formula.
         return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + one_line(cell)
 
     with path.open("w", newline="", encoding="utf-8-sig") as file:
         sheet = csv.writer(file)
-        sheet.writerow(["rank", "bot", "points", "matches", "wins", "forfeits", "mean_score", "problem"])
-        for row in rows:
-            figures = (row.points.rate if row.points else "", row.matches, row.wins, row.forfeits)
-            sheet.writerow([row.rank, text(row.bot), *figures, row.mean_score, text(row.problem)])
+        sheet.writerow(headings.split())
+        sheet.writerows([text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

@@ -77,6 +77,23 @@ def parse_options(pairs: Sequence[str], noun: str = "option") -> dict[str, Any]:
     return options
 
 
+def parse_variations(pairs: Sequence[str]) -> dict[str, list[Any]]:
+    """Each is NAME=A,B,... with values as in `parse_options`. Raises Failure."""
+    varied: dict[str, list[Any]] = {}
+    for pair in pairs:
+        name, _, text = (part.strip() for part in pair.partition("="))
+        try:
+            values = msgspec.json.decode(f"[{text}]")
+        except (msgspec.DecodeError, RecursionError, UnicodeError):
+            values = [_read_value("option", name, part.strip()) for part in text.split(",")]
+        if not name or len(values) < 2 or any(value in values[:at] for at, value in enumerate(values)):
+            raise Failure(f"--vary takes NAME=A,B with two or more different values, not {pair[:60]!r}.")
+        if name in varied:
+            raise Failure(f"The option {name[:60]!r} is varied twice.")
+        varied[name] = values
+    return varied
+
+
 def _read_value(noun: str, name: str, value: str) -> Any:
     try:
         return msgspec.json.decode(value)

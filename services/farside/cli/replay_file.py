@@ -32,6 +32,7 @@ def read_replay(path: str, seat: str) -> tuple[Match, list[ReplayFrame], int]:
         players=[Player(each.player_id, each.name, bool(each.bot)) for each in header.players],
         options=setup.options,
         seed_hash=header.seed_hash,
+        setup_hash=header.terms.hash,
     )
     decode = msgspec.json.Decoder(Frame).decode
     return match, [ReplayFrame(step, decode(frame)) for step, frame in frames_in(file, viewers[seat])], steps

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from farside.games.kit import Result
-from farside.games.lab.contest.ranking import Played, default_deals, points_of, standings, tables_of
+from farside.games.lab.contest.ranking import Played, default_deals, meetings, points_of, standings, tables_of
 
 FORTY = [f"bot {number}" for number in range(40)]
 
@@ -39,3 +39,22 @@ def test_mean_score_breaks_a_tie_and_an_unloaded_bot_is_last():
     rows = standings(matches, {"c": "won't load."})
 
     assert [(row.rank, row.bot, row.wins) for row in rows] == [(1, "b", 1), (2, "a", 1), (3, "c", 0)]
+
+
+def test_who_beat_whom_counts_each_pair_at_a_table_and_a_forfeit_as_a_loss():
+    matches = [
+        Played(("a", "b", "c"), Result((1, 1, 3), (8, 8, 6)), {}),
+        Played(("b", "a", "c"), Result((3, 2, 1), (0, 1, 2)), {}),
+        Played(("a", "c"), Result((1, 2), (5, 0)), {0: "crashed."}),
+        Played(("a", "d"), Result((1, 1), (5, 5), won=True), {}),
+    ]
+
+    met = {each.bot + each.rival: each for each in meetings(matches, "abcd")}
+
+    assert {pair: (each.wins, each.ties, each.losses) for pair, each in met.items() if pair[0] < "c"} == {
+        "ab": (1, 1, 0),
+        "ac": (1, 0, 2),
+        "ba": (0, 1, 1),
+        "bc": (1, 0, 1),
+    }
+    assert met["ab"].points.rate == 0.75

@@ -37,7 +37,10 @@ class Display:
 
     def show_heading(self) -> None:
         match = self.match
-        say(f"{self._rules.game.title if self._rules else match.game}, match {one_line(match.match_id)}", bold=True)
+        say(
+            f"{self._rules.game.title if self._rules else match.game}, match {one_line(match.match_id)}",
+            bold=True,
+        )
         seats = (f"{s} {name}{' (you)' * (s == match.seat)}" for s, name in enumerate(self.names))
         say(f"Seats: {', '.join(seats)}")
         if sides := seats_by_side(match.sides):

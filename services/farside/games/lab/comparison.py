@@ -58,7 +58,7 @@ class Measures:
             self._note("team_wins", bool(result.won), among=result.won is not None)
             is_contest = result.won is None
             self._note("undecided", is_contest and not winners, among=is_contest)
-            winners = winners if is_contest else ()
+            winners = winners if is_contest else []
             for seat in range(len(match.bots)):
                 self._note(f"seat/{seat}", seat in winners, among=bool(winners))
                 self._by_name[f"seat/{seat}"].even_share = 1 / len(set(match.sides) or match.bots)
@@ -82,7 +82,9 @@ class Measures:
                 found[name] = _estimate(measure.ratio, measure.errors())
             else:
                 rate = wilson(sum(measure.above), round(sum(measure.below)))
-                found[name] = Estimate(*(round(x - measure.even_share, 4) for x in (rate.rate, rate.low, rate.high)))
+                found[name] = Estimate(
+                    *(round(x - measure.even_share, 4) for x in (rate.rate, rate.low, rate.high))
+                )
         return found
 
     def differences(self, baseline: "Measures") -> dict[str, Estimate]:
@@ -91,7 +93,9 @@ class Measures:
         for name, own in self._taken().items():
             if other := theirs.get(name):
                 gap = (own.ratio - own.even_share) - (other.ratio - other.even_share)
-                found[name] = _estimate(gap, [a - b for a, b in zip(own.errors(), other.errors(), strict=True)])
+                found[name] = _estimate(
+                    gap, [a - b for a, b in zip(own.errors(), other.errors(), strict=True)]
+                )
         return found
 
 

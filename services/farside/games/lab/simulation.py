@@ -5,16 +5,19 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, structs
 
+from farside.games import match_file
 from farside.games.kit.data import kind_of
 from farside.games.lab.bot_files import bot_for, place_of
 from farside.games.lab.playout import AnyBot, BotFault, Stuck, play_out
 from farside.games.lab.processes import MatchFailed, in_processes
 from farside.games.lab.summary import SimulatedMatch, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
+from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
 from farside.games.referee.setup import read_options, sides_of
 from farside.games.registry import rulebook
@@ -36,16 +39,25 @@ def sides_at(rules: Rulebook, seats: int, options: Mapping[str, Any]) -> tuple[i
 
 
 def simulate_match(
-    rules: Rulebook, options: Mapping[str, Any], bots: Sequence[str], seed: str, index: int
+    rules: Rulebook,
+    options: Mapping[str, Any],
+    bots: Sequence[str],
+    seed: str,
+    index: int,
+    records: Path | None = None,
 ) -> SimulatedMatch:
-    """Match number `index` of a run. Raises BadOptions, BadBot or MatchFailed."""
-    match = Match.blank(rules, set_up(rules, len(bots), derived_seed(seed, index, "match"), options))
+    """Match number `index` of a run, kept in `records`. Raises BadOptions, BadBot, MatchFailed or OSError."""
+    setup = set_up(rules, len(bots), derived_seed(seed, index, "match"), options)
+    match = Match.blank(rules, setup)
+    entries: list[AnyEntry] = []
     classes = [bot_for(rules, name) for name in bots]
     digest, moves = hashlib.sha256(), 0
     made: dict[type, list[int]] = defaultdict(lambda: [0] * len(bots))
     try:
         seated = [_made(seat, bot) for seat, bot in enumerate(classes)]
         for entry in play_out(match, seated, derived_seed(seed, index, "bots")):
+            if records:
+                entries.append(entry)
             # Without the outcome, a digest can be compared with one from before outcomes were kept.
             digest.update(to_json(structs.replace(entry, outcome=None) if entry.outcome else entry))
             if entry.command == "move" and entry.seat is not None:
@@ -54,6 +66,11 @@ def simulate_match(
     except Exception as error:
         raise MatchFailed(f"Match {index + 1} failed after {moves} moves. {explain(error)}") from error
     assert match.result
+    if records:
+        players = [match_file.FilePlayer(name=name, bot=True) for name in bots]
+        match_id = f"simulated-{hashlib.sha256(to_json(setup) + digest.digest()).hexdigest()[:16]}"
+        text = match_file.write(setup, entries, match_id=match_id, players=players)
+        (records / f"{index + 1:06}.jsonl").write_bytes(text)
     kinds = {kind_of(move): by_seat for move, by_seat in made.items()}
     return SimulatedMatch(tuple(bots), match.result, moves, digest.digest(), kinds, match.position.sides)
 
@@ -66,6 +83,8 @@ class Run(Struct, frozen=True):
     bots: Sequence[str]
     seed: str
     rotate: bool = False
+    records: Path | None = None
+    """A folder that gets each match's file."""
 
     def play(self, indexes: range) -> list[SimulatedMatch]:
         rules = rulebook(self.game)
@@ -74,7 +93,12 @@ class Run(Struct, frozen=True):
         with redirect_stdout(sys.stderr):
             return [
                 simulate_match(
-                    rules, self.options, rotated(self.bots, index * self.rotate, sides), self.seed, index
+                    rules,
+                    self.options,
+                    rotated(self.bots, index * self.rotate, sides),
+                    self.seed,
+                    index,
+                    self.records,
                 )
                 for index in indexes
             ]

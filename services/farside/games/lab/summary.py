@@ -59,6 +59,8 @@ class WinRecord(Struct, frozen=True):
     wins: int
     win_rate: Rate
     scores: Spread
+    share_of_decided: Rate | None
+    """Among the matches that had a sole winner. None if there were none."""
 
 
 class Usage(Struct, frozen=True):
@@ -87,6 +89,7 @@ class Summary(Struct, frozen=True):
     sides: list[list[Seat]]
     """The seats of each, in a game of partners. A side's win then counts for each of its seats."""
     wins_by_side: list[int]
+    decided: int
 
 
 def wilson(successes: float, trials: int) -> Rate:
@@ -113,10 +116,12 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
     scores: dict[Seat | str, Counter[int]] = {who: Counter() for who in (*seats, *bots)}
     usage = {kind: [0, 0, 0] for kind in kinds}
     sides: tuple[int, ...] = ()
+    decided = 0
     for match in simulated:
         result, winners, sides = match.result, match.winners, match.sides
         digest.update(match.digest)
         hit_limit += result.ending == "round_limit"
+        decided += bool(winners)
         lengths[match.moves] += 1
         teams[result.won] += 1
         wins.update({*winners, *(match.bots[seat] for seat in winners)})
@@ -133,7 +138,8 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
     cooperative = teams[None] < matches
 
     def record(who: Seat | str) -> WinRecord:
-        return WinRecord(wins[who], wilson(wins[who], matches), spread(scores[who]))
+        share = wilson(wins[who], decided) if decided else None
+        return WinRecord(wins[who], wilson(wins[who], matches), spread(scores[who]), share)
 
     return Summary(
         matches=matches,
@@ -152,4 +158,5 @@ def summarise(simulated: Iterable[SimulatedMatch], bots: Sequence[str], kinds: I
         move_kinds={kind: Usage(*used) for kind, used in usage.items()},
         sides=seats_by_side(sides),
         wins_by_side=[wins[side[0]] for side in seats_by_side(sides)],
+        decided=decided,
     )

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from msgspec import Struct
 
@@ -36,6 +36,18 @@ class BotScore(Struct, frozen=True):
     mean_score: float = 0
     problem: str = ""
     """Why it didn't load, or its first forfeit."""
+
+
+class Meeting(Struct, frozen=True):
+    """How a bot did in the matches that it shared with a rival."""
+
+    bot: str
+    rival: str
+    wins: int
+    ties: int
+    losses: int
+    points: Rate
+    """A tie counts half."""
 
 
 def tables_of(bots: Sequence[str], seats: int, seed: str, deal: int) -> list[tuple[str, ...]]:
@@ -97,3 +109,20 @@ def standings(matches: Iterable[Played], unloaded: Mapping[str, str]) -> list[Bo
             BotScore(rank, bot, rate, len(own), wins, len(faults), round(score, 2), "".join(faults[:1]))
         )
     return sorted(rows, key=lambda row: (row.rank, row.bot))
+
+
+def meetings(matches: Iterable[Played], order: Sequence[str]) -> list[Meeting]:
+    """Who beat whom, from both sides, with the bots in the given order. Teams have no rivals."""
+    tallies: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0, 0])
+    for match in (each for each in matches if each.result.won is None):
+        merits = [
+            -math.inf if seat in match.forfeits else -rank for seat, rank in enumerate(match.result.ranks)
+        ]
+        for (bot, own), (rival, theirs) in permutations(zip(match.bots, merits, strict=True), 2):
+            tallies[bot, rival][(own <= theirs) + (own < theirs)] += 1
+    return [
+        Meeting(*pair, wins, ties, losses, wilson(wins + ties / 2, wins + ties + losses))
+        for pair in permutations(order, 2)
+        if pair in tallies
+        for wins, ties, losses in [tallies[pair]]
+    ]
