@@ -206,7 +206,9 @@ def test_a_friend_accepts_a_place_in_the_queue_and_chooses_a_side(visit):
     expect(bo.page.get_by_text("Waiting for 1 more player")).to_be_visible()
     cy = visit("Cy")
     cy.call("POST", f"/v1/invitations/{match['invitation']}", {})
-    expect(bo.page.locator(".seats li", has_text="Ada")).to_contain_text("partner")
+    partner = bo.page.locator(".seats li", has_text="Ada").get_by_text("partner")
+    expect(partner).to_be_visible()
+    assert partner.bounding_box()["width"] > 30
     bo.screenshots("pairs-match")
     cy.call("POST", f"/v1/matches/{match['match_id']}/resign", {})
     expect(bo.page.locator("main")).to_contain_text("You and Ada win")

@@ -289,6 +289,7 @@ class Event(Struct, frozen=True):
     disputes: list[Table] = []
     webhook_service: str = ""
     partner_requests: list[Player] = []
+    unpaired: int = 0
 
 
 class ExplainedTable(Struct, frozen=True):

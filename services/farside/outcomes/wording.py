@@ -102,7 +102,7 @@ def _headline(result: Result) -> str:
 def _reason(result: Result) -> str:
     leavings = [
         f"{_names([seat])} {LEAVINGS[word].told}."
-        for seat, word in enumerate(result.outcomes)
+        for seat, word in sorted(enumerate(result.outcomes), key=lambda each: each[1] == PARTNER_LEFT)
         if word in LEAVINGS
     ]
     if _ranked_against_the_score(result):

@@ -475,6 +475,7 @@ class Event(_message.Message):
     FINALISTS_FIELD_NUMBER: _builtins.int
     DISPUTES_FIELD_NUMBER: _builtins.int
     PARTNER_REQUESTS_FIELD_NUMBER: _builtins.int
+    UNPAIRED_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -511,6 +512,8 @@ class Event(_message.Message):
     series_id: _builtins.str
     """The series that it is in, if any."""
     series_name: _builtins.str
+    unpaired: _builtins.int
+    """In an event of pairs: how many players have no partner. `entrants` counts only the pairs."""
     @_builtins.property
     def settings(self) -> Global___EventSettings:
         """With defaults filled in."""
@@ -598,10 +601,11 @@ class Event(_message.Message):
         finalists: Global___Finalists | None = ...,
         disputes: _abc.Iterable[Global___Table] | None = ...,
         partner_requests: _abc.Iterable[_table_pb2.Player] | None = ...,
+        unpaired: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "finalists", b"finalists", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "partner_requests", b"partner_requests", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "partner_requests", b"partner_requests", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "unpaired", b"unpaired", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__finalists: _TypeAlias = _typing.Literal["finalists"]  # noqa: Y015
     _WhichOneofArgType__finalists: _TypeAlias = _typing.Literal["_finalists", b"_finalists"]  # noqa: Y015

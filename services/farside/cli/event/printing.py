@@ -43,6 +43,7 @@ def say_event(connection: Connection, event: Event) -> None:
     waiting = f", {event.waiting} waiting" if event.waiting else ""
     stages = ", then ".join(stage["name"] for stage in settings["stages"]) or "League"
     directors = ", ".join(one_line(each.name) for each in event.directors)
+    waiting += f", {event.unpaired} without a partner" if event.unpaired else ""
     is_arena = event.stages and event.stages[-1].format == "arena"
     size = f"{settings['table_size']}{' pairs' * settings.get('pairs', False)}"
     lines = [

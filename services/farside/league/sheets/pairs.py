@@ -111,6 +111,6 @@ def numbered(players: Sequence[Entry], keys: dict[int, object], warnings: list[s
     for each in players if numbers else ():
         if keys.get(each.row) not in numbers:
             warnings.append(
-                f"Row {each.row}: it doesn't give {quoted(each.name)} one partner, so they are unpaired."
+                f"Row {each.row}: {quoted(each.name)} has no single partner, and is entered unpaired."
             )
     return [replace(each, pair=numbers.get(keys.get(each.row), 0)) for each in players]

@@ -3,12 +3,12 @@
 import { isFirstCallTo } from "../match/memory.js";
 import { games } from "../shell/games.js";
 import { go, setQuery } from "../shell/router.js";
-import { Action, counted, embedButton, everySecond, saveFile, switcher } from "../shell/widgets.js";
+import { Action, embedButton, everySecond, saveFile, switcher } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { isArena, isArenaRound, untilBell } from "./arena.js";
 import { LiveEvent } from "./follow.js";
 import { hasTimer, roundTimer } from "./timer.js";
-import { addressOf, due, gameOf, isGoing, isKnockout, kindOf } from "./words.js";
+import { addressOf, due, fieldInWords, gameOf, isGoing, isKnockout, kindOf } from "./words.js";
 
 const CALLS = ["check_in", "take_seat", "play"];
 
@@ -130,7 +130,7 @@ export class EventPage extends LiveEvent {
     this.#page.title([called && "● Your turn to act", here, event.settings.name].filter(Boolean).join(" · "));
     this.#page.show(html`<div class="event stack">
       <header>
-        <p class="muted small"><bdi>${game.title}</bdi> ${kindOf(event)} · ${counted(event.entrants, "player")}${event.series_id ? html` · Part of <a href="/series/${event.series_id}"><bdi>${event.series_name || "a series"}</bdi></a>` : nothing}</p>
+        <p class="muted small"><bdi>${game.title}</bdi> ${kindOf(event)} · ${fieldInWords(event)}${event.series_id ? html` · Part of <a href="/series/${event.series_id}"><bdi>${event.series_name || "a series"}</bdi></a>` : nothing}</p>
         <h1><bdi>${event.settings.name}</bdi></h1>
         <p class="headline ${this.#tab === "/desk" ? "at-desk" : ""}"><span role="status">${event.headline}</span> <span class="muted">${timing(event)}</span></p>
       </header>

@@ -1,7 +1,7 @@
 // An event's terms of art, as players read them.
 
 import { isolated } from "../shell/text.js";
-import { clockTime, when } from "../shell/widgets.js";
+import { clockTime, counted, when } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 
 /** Name, a column's heading, and what it is. */
@@ -31,6 +31,9 @@ export const gameOf = ({ game: id, boxed_game }, hosted) =>
 /** An event that begins with an arena is called one. */
 export const kindOf = ({ kind, status, open_arena, settings }) =>
   settings.stages[0]?.format === "arena" ? `arena${status === "registration" || open_arena ? ", drop in" : ""}` : kind;
+
+export const fieldInWords = ({ entrants, unpaired, settings }) =>
+  settings.pairs ? `${counted(entrants, "pair")}${unpaired ? ` and ${unpaired} without a partner` : ""}` : counted(entrants, "player");
 
 export const isKnockout = ({ layout }) => layout === "bracket";
 export const addressOf = (event, rest = "") => `/events/${event.event_id}${rest}`;

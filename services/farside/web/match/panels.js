@@ -35,7 +35,7 @@ export const seatList = (match, frame, you = null, lineOf = null) => html`
       const awaited = (frame.ready_check?.seats ?? frame.waiting_for).includes(seat) && !frame.result;
       const remark = (frame.result ?? frame).remarks[seat];
       return html`<li class="seat-${seat % 8} ${awaited ? "awaited" : ""} ${seat === you ? "you" : ""}">
-        ${ratedName(match, seat, Boolean(frame.result))} ${seat === you ? html`<span class="tag">you</span>` : sideTag(match, seat, you)}
+        ${ratedName(match, seat, Boolean(frame.result))} ${seat === you ? html`<span class="tag">you</span>` : remark ? nothing : sideTag(match, seat, you)}
         <span class="unseen">${awaited ? (frame.ready_check ? "not ready" : "to move") : ""}</span>
         ${remark ? html`<span class="remark" title=${remark}>${remark}</span>` : lineOf?.(seat)} ${clock(frame, seat)}
       </li>`;

@@ -95,7 +95,7 @@ export default function (page) {
     if (event.paused) return html`<div class="row notice">Every clock is stopped. ${desk.button("Resume the event", "ResumeEvent", {}, "primary")}</div>`;
     if (event.status !== "registration") return nothing;
     return html`<section class="card row spread">
-      <p class="grow start">${event.finalists ? "The finalists are entered for you. Withdraw any who can't come, and the next in the table takes the place." : "Add the players, or let them scan the QR code."} ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
+      <p class="grow start">${event.finalists ? "The finalists are entered for you. Withdraw any who can't come, and the next in the table takes the place." : "Add the players, or let them scan the QR code."} ${event.unpaired ? "Those without a partner are paired at the start, except an odd one out and any who wait for a particular player." : ""} ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
       ${desk.button("Start the event", "StartEvent", {}, "primary")}
     </section>`;
   }

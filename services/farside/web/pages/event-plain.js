@@ -9,9 +9,9 @@ import { standingsHeading, standingsTable } from "../event/standings.js";
 import { tableCards } from "../event/tables.js";
 import { teamsTable } from "../event/teams.js";
 import { hasTimer, roundTimer } from "../event/timer.js";
-import { addressOf, isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
+import { addressOf, fieldInWords, isGoing, isKnockout, joinAddress, nameOf } from "../event/words.js";
 import { absolute, onlyHereNotice, qrCode } from "../shell/qr.js";
-import { counted, everySecond } from "../shell/widgets.js";
+import { everySecond } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 export const plain = true;
@@ -55,7 +55,7 @@ export default function ({ params, query, signal, show, title, fail }) {
     const names = entrants.filter(({ status }) => status === "entered").map((each) => html`<li><bdi>${nameOf(each)}</bdi></li>`);
     return html`<div class="welcome">
       <div class="stack">${qrCode("Link to the event", address)}<code>${absolute(address)}</code>${onlyHereNotice(address)}</div>
-      <div class="stack"><h2>${counted(event.entrants, "player")} so far</h2><ul>${names}</ul></div>
+      <div class="stack"><h2>${fieldInWords(event)} so far</h2><ul>${names}</ul></div>
     </div>`;
   }
 

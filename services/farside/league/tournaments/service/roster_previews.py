@@ -4,6 +4,7 @@ import asyncio
 import base64
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import count, pairwise
 
 from farside.league import sheets
 from farside.league.people import past
@@ -59,8 +60,12 @@ async def preview(
         )
         for each in roster.players
     ]
-    # Names that share a line are told apart by their order.
-    if len({player.row for player in players}) < len(players):
+    # Names that share a line are told apart by their order. A pair's first keeps its row, as in warnings.
+    if call.state.settings.pairs:
+        spare = count(max(player.row for player in players) + 1)
+        for (one, other), player in zip(pairwise(roster.players), players[1:], strict=True):
+            player.row = next(spare) if one.row == other.row else player.row
+    elif len({player.row for player in players}) < len(players):
         for number, player in enumerate(players, 1):
             player.row = number
     answer = pb.PreviewRosterResponse(warnings=roster.warnings, layout=roster.layout)

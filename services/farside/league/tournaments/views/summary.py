@@ -84,6 +84,7 @@ def brief_of(named: NamedState) -> pb.Event:
         revision=state.revision,
         entrants=len(state.with_status("entered")),
         waiting=len(state.with_status("waiting")),
+        unpaired=len(state.with_status(pairs.UNPAIRED)) if state.settings.pairs else 0,
         open_arena=state.status == "running" and arena.is_open_to_all(state),
         check_in_open=state.check_in_open,
         paused=bool(state.paused_ms),
