@@ -43,7 +43,7 @@ install:
 		"$$found" -m venv --clear .venv; \
 	fi; \
 	echo "Installing Farside and its dependencies into .venv" >&2; \
-	$(PIP_INSTALL) hatchling editables; \
+	$(PIP_INSTALL) hatchling editables setuptools; \
 	$(PIP_INSTALL) --no-build-isolation --editable '.[dev]'; \
 	$(FINGERPRINT) > .venv/installed
 	@# An editable install compiles nothing, and where Python may not write its cache, every process would.
