@@ -145,7 +145,8 @@ async def test_a_rematch_is_one_match_for_the_same_players_once_all_agree(system
 
         assert {each["match_id"] for each in agreed} == {waiting["match_id"]}
         rematch = await first.get_match(waiting["match_id"])
-        assert (rematch.status, rematch.options, rematch.seat) == ("running", {"round_limit": 9}, 2)
+        assert (rematch.status, rematch.options["round_limit"], rematch.seat) == ("running", 9, 2)
+        assert rematch.options == (await first.get_match(table.match_id)).options
         assert [player.player_id for player in rematch.players] == [*table.ids[1:], table.ids[0]]
 
 

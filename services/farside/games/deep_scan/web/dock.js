@@ -25,7 +25,8 @@ export function prompt(table) {
   const { view, offers, draft } = table;
   if (!offers.length) return nothing;
   if (view.phase === "placing") return "Choose a planet for your ship to start at.";
-  if (view.choice && view.survey) return `Keep one canister of planet ${planetName(view.choice.planet)}, going by your scans.`;
+  if (view.choice && view.survey)
+    return `Keep one canister of planet ${planetName(view.choice.planet)}, going by your scans.`;
   if (view.choice) return `Keep one canister of planet ${planetName(view.choice.planet)}. The other is given away.`;
   if ("canister" in draft) return `Choose how to scan ${canisterName(draft.canister)}.`;
   if (draft.cards) {
