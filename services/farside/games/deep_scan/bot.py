@@ -74,8 +74,10 @@ def moves_toward(view: State, seat: Seat, goals: Sequence[Goal]) -> Iterator[Mov
             yield MoveShip(
                 min(ADJACENT[here], key=lambda p: (distance(p, goal.planet), p not in open_planets))
             )
+        elif plays := _plays_here(view, seat):
+            yield from plays[:2]
         else:
-            yield from _plays_here(view, seat)[:2] or [Research()]
+            yield Research()
     yield from _plays_here(view, seat)[:1]
     scans = [scan for scan in _scans(view, seat) if scan]
     yield from scans if view.survey and scans else [Research(), *scans]

@@ -11,7 +11,7 @@ from farside.games.kit import Dice, Seat, replace
 
 
 def imagine(view: State, seat: Seat, dice: Dice) -> State:
-    sizes = iter(dice.shuffled((Counter(CANISTER_SIZES) - Counter(view.counts)).elements()))
+    sizes = iter(dice.shuffled((Counter(CANISTER_SIZES) - Counter(filter(None, view.counts))).elements()))
     counts = tuple(count or next(sizes) for count in view.counts)
     seen = "".join(filter(None, view.cubes))
     pile = iter(dice.shuffled((Counter(CUBES) - Counter(seen)).elements()))
