@@ -19,6 +19,7 @@ COMMANDS = {
     "bot": "bot:bot",
     "new-game": "new_game:new_game",
     "verify": "verify:verify",
+    "analyse": "analyse:analyse",
     "play": "play:play",
     "rematch": "offers:rematch",
     "cancel": "offers:cancel",

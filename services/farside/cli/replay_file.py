@@ -11,13 +11,18 @@ from farside.games.lab.verification import verify
 
 
 @failing_on(match_file.BadMatchFile)
-def read_replay(path: str, seat: str) -> tuple[Match, list[ReplayFrame], int]:
-    """The match, the frames that `seat` was sent, and the number of steps. Raises Failure."""
+def read_file(path: str) -> match_file.MatchFile:
     try:
         with open(path, "rb") as stream:
-            file = match_file.read(stream)
+            return match_file.read(stream)
     except OSError as error:
         raise Failure(f"Can't read {path}: {error.strerror}.") from None
+
+
+@failing_on(match_file.BadMatchFile)
+def read_replay(path: str, seat: str) -> tuple[Match, list[ReplayFrame], int]:
+    """The match, the frames that `seat` was sent, and the number of steps. Raises Failure."""
+    file = read_file(path)
     header, setup = file.header, file.header.setup
     viewers = {"public": PUBLIC, "everything": EVERYTHING} | {str(each): each for each in range(setup.seats)}
     if seat not in viewers:

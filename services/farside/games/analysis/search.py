@@ -35,7 +35,7 @@ def usual_bot(game: AnyGame) -> Bot[Any, Any]:
     return game.bots.get("sensible", RandomBot)()
 
 
-class _World:
+class World:
     """The table that the rules see in a playout."""
 
     __slots__ = ("draws", "game", "seat", "seed", "truth", "view")
@@ -102,7 +102,7 @@ class Search:
 
     def _play_on(self, truth: Any, seed: bytes, move: Any) -> float:
         game, mover, turns = self.game, self.seat, self.turns
-        world, dice = _World(game, truth, self.view, self.seat, seed), Dice(seed, "playout")
+        world, dice = World(game, truth, self.view, self.seat, seed), Dice(seed, "playout")
         for _ in range(PLAYOUT_STEPS_MAX):
             world.tell(game.decide(world, mover, move))
             self.steps += 1
