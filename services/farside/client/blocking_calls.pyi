@@ -8,6 +8,7 @@ class BlockingCalls:
     add_entrant = _blocking(AsyncClient.add_entrant)
     add_time = _blocking(AsyncClient.add_time)
     add_to_series = _blocking(AsyncClient.add_to_series)
+    analysis = _blocking(AsyncClient.analysis)
     answer_claim = _blocking(AsyncClient.answer_claim)
     ask_for_ready_checks = _blocking(AsyncClient.ask_for_ready_checks)
     ban_player = _blocking(AsyncClient.ban_player)

@@ -9,6 +9,7 @@ from farside.client.base import Backoff, method_named
 from farside.client.receipts import ReceiptCalls
 from farside.client.results import typed
 from farside.client.types import (
+    Analysis,
     Clock,
     Frame,
     Game,
@@ -27,6 +28,7 @@ from farside.runtime.refusals import Refusal
 
 LIST_PAGE_MAX = 200
 START_POLL_S = 0.25
+ANALYSIS_POLL_S = 0.5
 
 
 class MatchCalls(ReceiptCalls):
@@ -190,6 +192,14 @@ class MatchCalls(ReceiptCalls):
             for frame in page.frames:
                 yield frame
             step = page.next_step
+
+    async def analysis(self, match_id: str, *, wait: bool = True) -> Analysis:
+        """A bot's estimates of each seat's chances. Without `wait`, it may be unfinished."""
+        while True:
+            analysis = typed(await self.call("GetAnalysis", match_id=match_id), Analysis)
+            if not wait or analysis.status in ("done", "none"):
+                return analysis
+            await asyncio.sleep(ANALYSIS_POLL_S)
 
     async def export(self, match_id: str) -> list[str]:
         """The lines of a finished match's file, without their line ends."""

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 __all__ = [
     "Account",
+    "Analysis",
     "Blocks",
     "BoxedRating",
     "BoxedRatings",
@@ -34,6 +35,7 @@ __all__ = [
     "Guest",
     "HighScore",
     "JoinLink",
+    "KeyMoment",
     "Lobby",
     "LobbyEvent",
     "LobbyQueue",
@@ -55,6 +57,7 @@ __all__ = [
     "Place",
     "Player",
     "Podium",
+    "PoorMove",
     "Preset",
     "Profile",
     "Push",
@@ -79,6 +82,7 @@ __all__ = [
     "SeasonRow",
     "SeasonTable",
     "SeasonTeam",
+    "SeatAnalysis",
     "SeatRating",
     "Series",
     "SeriesDate",
@@ -112,6 +116,20 @@ class Account(Struct, frozen=True):
     notices_trouble: str = ""
     unlisted: bool = False
     no_challenges: bool = False
+
+
+class Analysis(Struct, frozen=True):
+    """`Analysis` in farside/v1/gateway.proto."""
+
+    status: str = ""
+    reason: str = ""
+    doubt: str = ""
+    steps: int = 0
+    steps_left: int = 0
+    ahead: int = 0
+    seats: list[SeatAnalysis] = []
+    key_moments: list[KeyMoment] = []
+    poor_moves: list[PoorMove] = []
 
 
 class Blocks(Struct, frozen=True):
@@ -415,6 +433,17 @@ class JoinLink(Struct, frozen=True):
     returning: bool = False
 
 
+class KeyMoment(Struct, frozen=True):
+    """`KeyMoment` in farside/v1/gateway.proto."""
+
+    step: int = 0
+    seat: int = 0
+    swing: float = 0
+    luck: float = 0
+    choice: float = 0
+    sentence: str = ""
+
+
 class Lobby(Struct, frozen=True):
     """`Lobby` in farside/v1/lobby.proto."""
 
@@ -665,6 +694,17 @@ class Podium(Struct, frozen=True):
     stage: int = 0
     groups: list[GroupStandings] = []
     teams: list[TeamStanding] = []
+
+
+class PoorMove(Struct, frozen=True):
+    """`PoorMove` in farside/v1/gateway.proto."""
+
+    step: int = 0
+    seat: int = 0
+    played: str = ""
+    better: str = ""
+    cost: float = 0
+    sentence: str = ""
 
 
 class Preset(Struct, frozen=True):
@@ -929,6 +969,20 @@ class SeasonTeam(Struct, frozen=True):
     name: str = ""
     points: float = 0
     results: list[SeasonResult] = []
+
+
+class SeatAnalysis(Struct, frozen=True):
+    """`SeatAnalysis` in farside/v1/gateway.proto."""
+
+    start: float = 0
+    truth: list[float] = []
+    judged: list[float] = []
+    luck: list[float] = []
+    choice: list[float] = []
+    total_luck: float = 0
+    total_choice: float = 0
+    moves_weighed: int = 0
+    sentence: str = ""
 
 
 class SeatRating(Struct, frozen=True):

@@ -82,6 +82,13 @@ def check_replayable(match: table_pb2.Match, player_id: str, now_ms: int) -> Non
         raise Refusal("not_finished", "The match isn't over yet, so its secrets are still secret.")
 
 
+def check_analysable(match: table_pb2.Match, player_id: str, now_ms: int) -> None:
+    """Unlike the replay, it waits out the delay for the players too."""
+    check_replayable(match, player_id, now_ms)
+    if as_seen_by(match, "", now_ms).status != "finished":
+        raise Refusal("not_finished", "The analysis opens once the match's delay is over.")
+
+
 def is_open_to_all(match: table_pb2.Match, now_ms: int) -> bool:
     """Whether anyone may replay it. Once that is so, it stays so."""
     delay_is_out = not match.delay_s or now_ms >= match.finished_ms + match.delay_s * 1000

@@ -85,6 +85,13 @@ class Replays:
         reply = {"frames": frames, "next_step": next_step, "steps": steps}
         return Encoded(msgspec.json.encode(reply), pb.ReplayResponse)
 
+    async def get_analysis(self, caller: Caller, request: pb.GetAnalysisRequest) -> Encoded:
+        match = await self._matches.describe(request.match_id)
+        if not (so_far := access.casts_now(match, caller.player_id, now_ms())):
+            access.check_analysable(match, caller.player_id, now_ms())
+        asking = match_pb2.AnalyseRequest(match_id=match.match_id, so_far=so_far)
+        return Encoded((await self._owners.call("Analyse", asking)).analysis, pb.Analysis)
+
     def _allow(self, caller: Caller, match: table_pb2.Match) -> _Access:
         public = access.is_open_to_all(match, now_ms()) and not self._rules_change
         so_far = access.casts_now(match, caller.player_id, now_ms())

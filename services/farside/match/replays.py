@@ -27,7 +27,7 @@ EARLIER_ENTRIES_MAX = 1_000
 """A part's earlier log is taken from this many of the viewer's entries, as some have no sentence."""
 
 
-class _Records(NamedTuple):
+class Records(NamedTuple):
     """A match's header and entries. Step 1 is the first entry."""
 
     first: bytes
@@ -35,7 +35,7 @@ class _Records(NamedTuple):
     entries: Sequence[bytes]
 
     @classmethod
-    def of(cls, records: Sequence[bytes]) -> "_Records":
+    def of(cls, records: Sequence[bytes]) -> "Records":
         return cls(records[0], read_header(records[0]), records[1:])
 
     def steps_told(self, viewer: int, last_step: int | None = None) -> list[int]:
@@ -45,7 +45,7 @@ class _Records(NamedTuple):
         return [step for step, entry in entries if read_metadata(entry).told & bit(viewer)]
 
 
-async def _ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
+async def ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
     job.match_id, job.rules_version = header.match_id, header.rules.rules_version
     job.setup = bytes(header.setup)
     try:
@@ -58,7 +58,7 @@ async def _ask_about(queue: JobQueue, header: Header, job: Job) -> Verdict:
 class Replays:
     def __init__(self, registry: MatchRegistry) -> None:
         self._registry = registry
-        self._records: SharedCache[str, _Records] = SharedCache(
+        self._records: SharedCache[str, Records] = SharedCache(
             RECORDS_BYTES_MAX, lambda records: sum(map(len, records.entries)), KEPT_S_MAX
         )
         self._states: SharedCache[tuple[str, int], bytes] = SharedCache(STATES_BYTES_MAX, len, KEPT_S_MAX)
@@ -66,24 +66,27 @@ class Replays:
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         """By game. Quick bots share the queue, and so wait for one part at most."""
 
-    async def _finished(self, match_id: str) -> _Records:
+    async def _finished(self, match_id: str) -> Records:
         well_formed = keys.MATCH_ID.fullmatch(match_id)
         records = await matches.read(self._registry.store, match_id) if well_formed else []
         if not records:
             raise no_such_match(match_id)
         if not read_metadata(records[-1]).result:
             raise Refusal("not_finished", "The match isn't over yet.")
-        return _Records.of(records)
+        return Records.of(records)
 
-    async def _so_far(self, match_id: str, viewer: int = EVERYTHING) -> _Records:
+    async def _so_far(self, match_id: str, viewer: int = EVERYTHING) -> Records:
         reader = self._registry.reader(await self._registry.match(match_id))
-        return _Records.of(await reader.visible_records(viewer))
+        return Records.of(await reader.visible_records(viewer))
+
+    async def records(self, match_id: str, so_far: bool) -> Records:
+        """Of a finished match, or those that the delay has let out so far."""
+        if so_far:
+            return await self._so_far(match_id)
+        return await self._records.get(match_id, lambda: self._finished(match_id))
 
     async def recount(self, request: pb.RecountRequest) -> pb.RecountResponse:
-        if request.so_far:
-            records = await self._so_far(request.match_id)
-        else:
-            records = await self._records.get(request.match_id, lambda: self._finished(request.match_id))
+        records = await self.records(request.match_id, request.so_far)
         last_step = min(request.last_step, len(records.entries))
         told = records.steps_told(request.viewer, last_step)
         first = max(0, bisect_right(told, request.step) - 1)
@@ -116,7 +119,7 @@ class Replays:
 
     async def _frames(
         self,
-        records: _Records,
+        records: Records,
         viewer: int,
         steps: Sequence[int],
         last_step: int,
@@ -135,7 +138,7 @@ class Replays:
                 limit=len(steps),
                 earlier=[entries[step - 1] for step in earlier],
             )
-            return await _ask_about(queue, header, job)
+            return await ask_about(queue, header, job)
 
         try:
             return await from_state(*self._latest_state(header.match_id, steps[0] - 1))
@@ -154,7 +157,7 @@ class Replays:
         _, header, entries = await self._finished(request.match_id)
         hashes = [header.seed_hash, request.seed_hash or header.seed_hash]
         job = Job(kind=Job.KIND_VERIFY, entries=entries, seed_hashes=hashes)
-        return (await _ask_about(self._registry.games.get(header.rules.game).slow, header, job)).verification
+        return (await ask_about(self._registry.games.get(header.rules.game).slow, header, job)).verification
 
     async def read(self, request: pb.ReadRequest) -> pb.ReadResponse:
         first, _, entries = await self._finished(request.match_id)

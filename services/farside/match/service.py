@@ -7,6 +7,7 @@ from time import monotonic
 from weakref import WeakValueDictionary
 
 from farside.match import releasing
+from farside.match.analyses import Analyses
 from farside.match.creation import MatchCreator
 from farside.match.link import GatewayLink
 from farside.match.listing import page_of
@@ -49,6 +50,7 @@ class MatchService:
         self._registry = registry
         self._creation = MatchCreator(registry)
         self._replays = Replays(registry)
+        self._analyses = Analyses(registry, self._replays.records)
         self._slow_calls = 0
         self._adding: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.links: set[GatewayLink] = set()
@@ -72,6 +74,7 @@ class MatchService:
             "Recall": lambda request, _: self._replays.recall(request),
             "Explain": self.explain,
             "Recheck": lambda request, _: self._replays.recheck(request),
+            "Analyse": lambda request, _: self._analyses.analyse(request),
             "Read": lambda request, _: self._replays.read(request),
         }
 

@@ -31,7 +31,9 @@ SECONDS = Histogram(
 )
 
 log = Log(__name__)
-_LIMITS = dict.fromkeys((Job.KIND_FOLD, Job.KIND_RECOUNT, Job.KIND_VERIFY), REBUILD_CPU_S_MAX)
+_LIMITS = dict.fromkeys(
+    (Job.KIND_FOLD, Job.KIND_RECOUNT, Job.KIND_VERIFY, Job.KIND_ANALYSE), REBUILD_CPU_S_MAX
+)
 
 
 def count_from_zero(games: Iterable[str]) -> None:

@@ -15,6 +15,7 @@ from farside.games.referee.errors import BrokenRule
 from farside.games.referee.frame import news_of
 from farside.games.referee.rulebook import to_json
 from farside.games.referee.setup import fault_in, read_options, sides_of
+from farside.rules.analysis import analyse
 from farside.rules.states import States, pack, unpack
 from farside.runtime import proto_json
 from farside.runtime.refusals import Refusal
@@ -247,4 +248,5 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_RECOUNT: recount,
     Job.KIND_THINK: think,
     Job.KIND_VERIFY: verify,
+    Job.KIND_ANALYSE: analyse,
 }

@@ -31,7 +31,7 @@ async def rebuild_shard(store: Store, shard: ShardKeys, next_deadline: NextDeadl
         return {key.removeprefix(prefix) for key in found if key.startswith(prefix)}
 
     derived = (shard.snapshot(""), shard.due(""), shard.index(finished=False), shard.index(finished=True))
-    await store.delete([key for key in found if key.startswith(derived)])
+    await store.delete([key for key in found if key.startswith((*derived, shard.analyses))])
     streams = named(shard.stream(""))
     match_ids = {name.removesuffix(":packed") for name in streams}
     for match_id in sorted(match_ids):

@@ -25,6 +25,8 @@ _TRANSIENT += (
     keys.ARCHIVE_FAULT,
     keys.ARCHIVE_PAUSED,
 )
+# These are worked out again when they are asked for.
+_TRANSIENT += tuple(key for each in keys.BY_SHARD for key in (each.analyses, each.analyses_by_time))
 _ADDERS = {"string": "SET", "hash": "HSET", "set": "SADD", "zset": "ZADD"}
 
 KeyType = Literal["string", "hash", "set", "zset", "stream"]

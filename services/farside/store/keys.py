@@ -55,6 +55,8 @@ class ShardKeys:
         self.summaries = prefix + "summaries"
         self.rematches = prefix + "rematches"
         self.archived = prefix + "archived"
+        self.analyses = prefix + "analyses"
+        self.analyses_by_time = prefix + "analyses:times"
 
     def stream(self, match_id: str) -> str:
         return f"{self.prefix}match:{match_id}"

@@ -759,6 +759,213 @@ class ReplayPart(_message.Message):
 Global___ReplayPart: _TypeAlias = ReplayPart  # noqa: Y015
 
 @_typing.final
+class GetAnalysisRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAnalysisRequest: _TypeAlias = GetAnalysisRequest  # noqa: Y015
+
+@_typing.final
+class Analysis(_message.Message):
+    """Chances are from 0 to 1. Sentences and moves name seats as "{0}", as the log does."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    DOUBT_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    STEPS_LEFT_FIELD_NUMBER: _builtins.int
+    AHEAD_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    KEY_MOMENTS_FIELD_NUMBER: _builtins.int
+    POOR_MOVES_FIELD_NUMBER: _builtins.int
+    status: _builtins.str
+    """"waiting" for its turn, "working", "done", or "none" if the match can't have one."""
+    reason: _builtins.str
+    """For "none": why."""
+    doubt: _builtins.str
+    """A sentence, if the model never saw this match's options or rules. Chances are then kept nearer to even."""
+    steps: _builtins.int
+    """How many of the replay's steps it covers, and how many are still to do."""
+    steps_left: _builtins.int
+    ahead: _builtins.int
+    """For "waiting": how many matches are before this one."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatAnalysis]: ...
+    @_builtins.property
+    def key_moments(self) -> _containers.RepeatedCompositeFieldContainer[Global___KeyMoment]:
+        """Up to six of the largest swings and dearest poor moves, in the order of play."""
+
+    @_builtins.property
+    def poor_moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___PoorMove]: ...
+    def __init__(
+        self,
+        *,
+        status: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        doubt: _builtins.str = ...,
+        steps: _builtins.int = ...,
+        steps_left: _builtins.int = ...,
+        ahead: _builtins.int = ...,
+        seats: _abc.Iterable[Global___SeatAnalysis] | None = ...,
+        key_moments: _abc.Iterable[Global___KeyMoment] | None = ...,
+        poor_moves: _abc.Iterable[Global___PoorMove] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ahead", b"ahead", "doubt", b"doubt", "key_moments", b"key_moments", "poor_moves", b"poor_moves", "reason", b"reason", "seats", b"seats", "status", b"status", "steps", b"steps", "steps_left", b"steps_left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Analysis: _TypeAlias = Analysis  # noqa: Y015
+
+@_typing.final
+class SeatAnalysis(_message.Message):
+    """Each list has a number for every step, from step 1. Partners each have their side's chance."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    TRUTH_FIELD_NUMBER: _builtins.int
+    JUDGED_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
+    TOTAL_LUCK_FIELD_NUMBER: _builtins.int
+    TOTAL_CHOICE_FIELD_NUMBER: _builtins.int
+    MOVES_WEIGHED_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    start: _builtins.float
+    """Its chance before the deal."""
+    total_luck: _builtins.float
+    total_choice: _builtins.float
+    moves_weighed: _builtins.int
+    """How many of its moves were compared with others. Forced moves and those out of turn aren't."""
+    sentence: _builtins.str
+    """Sums up its match."""
+    @_builtins.property
+    def truth(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Its chance after the step, with every secret known."""
+
+    @_builtins.property
+    def judged(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """Its chance as it could judge from its own view."""
+
+    @_builtins.property
+    def luck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """These two add up to the step's change in `truth`. Choice is what the mover, whoever that was, could expect
+        of the move. Luck is the rest: the dice, and what was hidden from the mover.
+        """
+
+    @_builtins.property
+    def choice(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        start: _builtins.float = ...,
+        truth: _abc.Iterable[_builtins.float] | None = ...,
+        judged: _abc.Iterable[_builtins.float] | None = ...,
+        luck: _abc.Iterable[_builtins.float] | None = ...,
+        choice: _abc.Iterable[_builtins.float] | None = ...,
+        total_luck: _builtins.float = ...,
+        total_choice: _builtins.float = ...,
+        moves_weighed: _builtins.int = ...,
+        sentence: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "judged", b"judged", "luck", b"luck", "moves_weighed", b"moves_weighed", "sentence", b"sentence", "start", b"start", "total_choice", b"total_choice", "total_luck", b"total_luck", "truth", b"truth"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeatAnalysis: _TypeAlias = SeatAnalysis  # noqa: Y015
+
+@_typing.final
+class KeyMoment(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    SWING_FIELD_NUMBER: _builtins.int
+    LUCK_FIELD_NUMBER: _builtins.int
+    CHOICE_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    step: _builtins.int
+    seat: _builtins.int
+    """Whose chance it tells of."""
+    swing: _builtins.float
+    luck: _builtins.float
+    choice: _builtins.float
+    sentence: _builtins.str
+    def __init__(
+        self,
+        *,
+        step: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        swing: _builtins.float = ...,
+        luck: _builtins.float = ...,
+        choice: _builtins.float = ...,
+        sentence: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "luck", b"luck", "seat", b"seat", "sentence", b"sentence", "step", b"step", "swing", b"swing"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeyMoment: _TypeAlias = KeyMoment  # noqa: Y015
+
+@_typing.final
+class PoorMove(_message.Message):
+    """A move that another clearly beat, on what the mover knew."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STEP_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    BETTER_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    SENTENCE_FIELD_NUMBER: _builtins.int
+    step: _builtins.int
+    seat: _builtins.int
+    played: _builtins.str
+    """The two moves, in the game's words."""
+    better: _builtins.str
+    cost: _builtins.float
+    """How much more of a chance the better one would have left, a few turns on."""
+    sentence: _builtins.str
+    def __init__(
+        self,
+        *,
+        step: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        played: _builtins.str = ...,
+        better: _builtins.str = ...,
+        cost: _builtins.float = ...,
+        sentence: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["better", b"better", "cost", b"cost", "played", b"played", "seat", b"seat", "sentence", b"sentence", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PoorMove: _TypeAlias = PoorMove  # noqa: Y015
+
+@_typing.final
 class ExportRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

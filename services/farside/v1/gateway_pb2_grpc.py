@@ -131,6 +131,11 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.ReplayPart.FromString,
                 _registered_method=True)
+        self.GetAnalysis = channel.unary_unary(
+                '/farside.v1.GatewayService/GetAnalysis',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.GetAnalysisRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_gateway__pb2.Analysis.FromString,
+                _registered_method=True)
         self.Export = channel.unary_unary(
                 '/farside.v1.GatewayService/Export',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ExportRequest.SerializeToString,
@@ -292,6 +297,15 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetAnalysis(self, request, context):
+        """A bot's estimates of each seat's chances through a match. The first call begins the work, so ask every
+        second or two until its status is "done" or "none". A caster gets the steps that the delay has let out.
+        Anyone else is refused until the match, its delay and any shared deal are over.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Export(self, request, context):
         """A page of a finished match's file, with its seed and every secret.
         """
@@ -418,6 +432,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.GetReplayPart,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.ReplayPart.SerializeToString,
+            ),
+            'GetAnalysis': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAnalysis,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.GetAnalysisRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_gateway__pb2.Analysis.SerializeToString,
             ),
             'Export': grpc.unary_unary_rpc_method_handler(
                     servicer.Export,
@@ -954,6 +973,33 @@ class GatewayService:
             '/farside.v1.GatewayService/GetReplayPart',
             farside_dot_v1_dot_gateway__pb2.GetReplayPartRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.ReplayPart.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAnalysis(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/GetAnalysis',
+            farside_dot_v1_dot_gateway__pb2.GetAnalysisRequest.SerializeToString,
+            farside_dot_v1_dot_gateway__pb2.Analysis.FromString,
             options,
             channel_credentials,
             insecure,

@@ -80,6 +80,11 @@ class GatewayServiceStub:
     """
     GetReplayPart: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetReplayPartRequest, _gateway_pb2.ReplayPart]
     """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
+    GetAnalysis: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetAnalysisRequest, _gateway_pb2.Analysis]
+    """A bot's estimates of each seat's chances through a match. The first call begins the work, so ask every
+    second or two until its status is "done" or "none". A caster gets the steps that the delay has let out.
+    Anyone else is refused until the match, its delay and any shared deal are over.
+    """
     Export: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]
     """A page of a finished match's file, with its seed and every secret."""
     Verify: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]
@@ -138,6 +143,11 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """
     GetReplayPart: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetReplayPartRequest, _gateway_pb2.ReplayPart]  # type: ignore[assignment]
     """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
+    GetAnalysis: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetAnalysisRequest, _gateway_pb2.Analysis]  # type: ignore[assignment]
+    """A bot's estimates of each seat's chances through a match. The first call begins the work, so ask every
+    second or two until its status is "done" or "none". A caster gets the steps that the delay has let out.
+    Anyone else is refused until the match, its delay and any shared deal are over.
+    """
     Export: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ExportRequest, _gateway_pb2.ExportResponse]  # type: ignore[assignment]
     """A page of a finished match's file, with its seed and every secret."""
     Verify: _aio.UnaryUnaryMultiCallable[_gateway_pb2.VerifyRequest, _table_pb2.Verification]  # type: ignore[assignment]
@@ -307,6 +317,17 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.ReplayPart, _abc.Awaitable[_gateway_pb2.ReplayPart]]:
         """Fifty steps of what Replay gives, in a form that caches can keep: it has no names and no rulings."""
+
+    @_abc_1.abstractmethod
+    def GetAnalysis(
+        self,
+        request: _gateway_pb2.GetAnalysisRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.Analysis, _abc.Awaitable[_gateway_pb2.Analysis]]:
+        """A bot's estimates of each seat's chances through a match. The first call begins the work, so ask every
+        second or two until its status is "done" or "none". A caster gets the steps that the delay has let out.
+        Anyone else is refused until the match, its delay and any shared deal are over.
+        """
 
     @_abc_1.abstractmethod
     def Export(

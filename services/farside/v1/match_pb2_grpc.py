@@ -111,6 +111,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_table__pb2.Verification.FromString,
                 _registered_method=True)
+        self.Analyse = channel.unary_unary(
+                '/farside.v1.MatchService/Analyse',
+                request_serializer=farside_dot_v1_dot_match__pb2.AnalyseRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_match__pb2.AnalyseResponse.FromString,
+                _registered_method=True)
         self.Read = channel.unary_unary(
                 '/farside.v1.MatchService/Read',
                 request_serializer=farside_dot_v1_dot_match__pb2.ReadRequest.SerializeToString,
@@ -227,6 +232,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Analyse(self, request, context):
+        """A match's analysis, as far as it has got. It begins or goes on if it isn't whole.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Read(self, request, context):
         """The stored records of a finished match.
         """
@@ -311,6 +323,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Recheck,
                     request_deserializer=farside_dot_v1_dot_match__pb2.RecheckRequest.FromString,
                     response_serializer=farside_dot_v1_dot_table__pb2.Verification.SerializeToString,
+            ),
+            'Analyse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Analyse,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.AnalyseRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_match__pb2.AnalyseResponse.SerializeToString,
             ),
             'Read': grpc.unary_unary_rpc_method_handler(
                     servicer.Read,
@@ -724,6 +741,33 @@ class MatchService:
             '/farside.v1.MatchService/Recheck',
             farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
             farside_dot_v1_dot_table__pb2.Verification.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Analyse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Analyse',
+            farside_dot_v1_dot_match__pb2.AnalyseRequest.SerializeToString,
+            farside_dot_v1_dot_match__pb2.AnalyseResponse.FromString,
             options,
             channel_credentials,
             insecure,

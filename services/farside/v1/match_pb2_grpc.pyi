@@ -68,6 +68,8 @@ class MatchServiceStub:
     """Why a seat's move would be refused."""
     Recheck: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]
     """Decide a finished match's commands again."""
+    Analyse: _grpc.UnaryUnaryMultiCallable[_match_pb2.AnalyseRequest, _match_pb2.AnalyseResponse]
+    """A match's analysis, as far as it has got. It begins or goes on if it isn't whole."""
     Read: _grpc.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]
     """The stored records of a finished match."""
 
@@ -106,6 +108,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """Why a seat's move would be refused."""
     Recheck: _aio.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]  # type: ignore[assignment]
     """Decide a finished match's commands again."""
+    Analyse: _aio.UnaryUnaryMultiCallable[_match_pb2.AnalyseRequest, _match_pb2.AnalyseResponse]  # type: ignore[assignment]
+    """A match's analysis, as far as it has got. It begins or goes on if it isn't whole."""
     Read: _aio.UnaryUnaryMultiCallable[_match_pb2.ReadRequest, _match_pb2.ReadResponse]  # type: ignore[assignment]
     """The stored records of a finished match."""
 
@@ -231,6 +235,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_pb2.Verification, _abc.Awaitable[_table_pb2.Verification]]:
         """Decide a finished match's commands again."""
+
+    @_abc_1.abstractmethod
+    def Analyse(
+        self,
+        request: _match_pb2.AnalyseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.AnalyseResponse, _abc.Awaitable[_match_pb2.AnalyseResponse]]:
+        """A match's analysis, as far as it has got. It begins or goes on if it isn't whole."""
 
     @_abc_1.abstractmethod
     def Read(

@@ -107,6 +107,8 @@ class Job(_message.Message):
         """Check the options of `request` for `number` seats."""
         KIND_EXPLAIN: Job._Kind.ValueType  # 25
         """Why `viewer`'s `move` would be refused in `state`."""
+        KIND_ANALYSE: Job._Kind.ValueType  # 160
+        """Go on with `analysis` for a short while. `entries` are from the start, and the match has `number` in all."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Job.Kind.ValueType  # 0
@@ -135,6 +137,8 @@ class Job(_message.Message):
     """Check the options of `request` for `number` seats."""
     KIND_EXPLAIN: Job.Kind.ValueType  # 25
     """Why `viewer`'s `move` would be refused in `state`."""
+    KIND_ANALYSE: Job.Kind.ValueType  # 160
+    """Go on with `analysis` for a short while. `entries` are from the start, and the match has `number` in all."""
 
     KIND_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -158,6 +162,7 @@ class Job(_message.Message):
     MARK_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
     UNREADY_FIELD_NUMBER: _builtins.int
+    ANALYSIS_FIELD_NUMBER: _builtins.int
     kind: Global___Job.Kind.ValueType
     match_id: _builtins.str
     rules_version: _builtins.int
@@ -184,6 +189,8 @@ class Job(_message.Message):
     """From the match's last verdict. A command may give this in place of `state` and `since`."""
     cause: _builtins.str
     """For KIND_RESIGN and KIND_CALL_OFF, as in DirectRequest."""
+    analysis: _builtins.bytes
+    """JSON, for KIND_ANALYSE."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """JSON."""
@@ -233,10 +240,11 @@ class Job(_message.Message):
         mark: _builtins.int = ...,
         cause: _builtins.str = ...,
         unready: _abc.Iterable[_builtins.int] | None = ...,
+        analysis: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "earlier", b"earlier", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["analysis", b"analysis", "at_ms", b"at_ms", "bot", b"bot", "bots", b"bots", "cause", b"cause", "earlier", b"earlier", "entries", b"entries", "kind", b"kind", "limit", b"limit", "mark", b"mark", "match_id", b"match_id", "move", b"move", "number", b"number", "request", b"request", "rules_version", b"rules_version", "seed_hashes", b"seed_hashes", "setup", b"setup", "since", b"since", "state", b"state", "turn", b"turn", "unready", b"unready", "viewer", b"viewer", "watchers", b"watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -325,6 +333,7 @@ class Verdict(_message.Message):
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    ANALYSIS_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
     due_ms: _builtins.int
@@ -354,6 +363,8 @@ class Verdict(_message.Message):
     """For KIND_START: why the rules can't rate this match, if they can't."""
     variant: _builtins.str
     """For KIND_START: the name of the variant that the options are, if any."""
+    analysis: _builtins.bytes
+    """JSON, for KIND_ANALYSE."""
     @_builtins.property
     def refusal(self) -> _table_pb2.Refusal:
         """Why the command changes nothing. Entries that were due before it still stand. Four codes are for the
@@ -406,10 +417,11 @@ class Verdict(_message.Message):
         unrated_reason: _builtins.str = ...,
         variant: _builtins.str = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
+        analysis: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "analysis", b"analysis", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

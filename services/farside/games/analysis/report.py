@@ -1,4 +1,4 @@
-"""What an analysis says. `Analysis` in gateway.proto has the same fields, and says what each means."""
+"""What an analysis says. `Analysis` in gateway.proto says what each field means."""
 
 from msgspec import Struct, field
 

@@ -19,6 +19,7 @@ export const REPEATABLE = [
   "ExportEvent",
   "ExportSeries",
   "GetAccount",
+  "GetAnalysis",
   "GetChat",
   "GetEvent",
   "GetEventLog",
