@@ -11,6 +11,7 @@ from farside.games.celestial_bodies.imagining import imagine
 from farside.games.celestial_bodies.moves import Move
 from farside.games.celestial_bodies.options import Options
 from farside.games.celestial_bodies.picture import picture
+from farside.games.celestial_bodies.secrecy import SECRECY
 from farside.games.celestial_bodies.state import State
 from farside.games.celestial_bodies.tutorial import TUTORIAL
 from farside.games.celestial_bodies.twins import PAIRS, SAMPLE_PAIR
@@ -95,6 +96,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     )
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
 
     blank = bind(options.blank)
     normal_options = bind(options.normal_options)

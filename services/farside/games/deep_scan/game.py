@@ -11,6 +11,7 @@ from farside.games.deep_scan.imagining import imagine
 from farside.games.deep_scan.moves import Move
 from farside.games.deep_scan.picture import picture
 from farside.games.deep_scan.rules import Events
+from farside.games.deep_scan.secrecy import SECRECY
 from farside.games.deep_scan.state import Options, State
 from farside.games.deep_scan.tutorial import TUTORIAL
 from farside.games.deep_scan.twins import PAIRS
@@ -40,6 +41,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     trials = ({}, {"round_limit": 3}, {"survey": True, "staggered_hands": True, "round_limit": 20})
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
 
     blank = bind(state.blank)
     start = bind(rules.set_up)

@@ -9,6 +9,7 @@ from farside.games.drop_pods.evolve import evolve
 from farside.games.drop_pods.moves import Move
 from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
+from farside.games.drop_pods.secrecy import SECRECY
 from farside.games.drop_pods.state import Options, State
 from farside.games.drop_pods.tutorial import TUTORIAL
 from farside.games.drop_pods.twins import PAIRS
@@ -24,6 +25,7 @@ class DropPods(Game[Options, State, Move, Event]):
     max_players = 6
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
     bots = {"sensible": SensibleBot}
     presets = {
         "quick": Preset(

@@ -7,6 +7,7 @@ from farside.games.escape_pod.bot import SensibleBot
 from farside.games.escape_pod.events import Event
 from farside.games.escape_pod.evolve import evolve
 from farside.games.escape_pod.moves import Move, MoveToPod, PickNext, ThrowObstacle
+from farside.games.escape_pod.secrecy import SECRECY
 from farside.games.escape_pod.state import Options, State, still_to_go
 from farside.games.escape_pod.tutorial import TUTORIAL
 from farside.games.kit import (
@@ -53,6 +54,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
 
     blank = bind(state.blank)
     start = bind(rules.set_up)

@@ -8,6 +8,7 @@ from farside.games.hubble.events import Ended, Event
 from farside.games.hubble.evolve import evolve
 from farside.games.hubble.moves import Move
 from farside.games.hubble.picture import picture
+from farside.games.hubble.secrecy import SECRECY
 from farside.games.hubble.state import Options, State
 from farside.games.hubble.turn import Events
 from farside.games.hubble.tutorial import TUTORIAL
@@ -22,6 +23,7 @@ class Hubble(Game[Options, State, Move, Event]):
     credit = "From a team's rule book that doesn't name its designers"
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
     min_players = 1
     max_players = 6
     versions = (1, 2)

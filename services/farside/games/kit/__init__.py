@@ -14,6 +14,7 @@ from farside.games.kit.grids import HexGrid, cell_name
 from farside.games.kit.offers import Cells, Offer, OneOf, Text, is_offered, random_move, whole_moves
 from farside.games.kit.options import Preset, control
 from farside.games.kit.result import Finale, Result
+from farside.games.kit.secrecy import Facts, Secrecy, Secret
 from farside.games.kit.sentences import list_lines, quote, who, with_names
 from farside.games.kit.turns import next_in_round, next_seat, seats_from
 from farside.games.kit.tutorial import Plays, Step, Tutorial, Wait
@@ -31,6 +32,7 @@ __all__ = [
     "Data",
     "Deck",
     "Dice",
+    "Facts",
     "Fields",
     "Finale",
     "Game",
@@ -45,6 +47,8 @@ __all__ = [
     "RandomBot",
     "Result",
     "Seat",
+    "Secrecy",
+    "Secret",
     "Stage",
     "Step",
     "Table",

@@ -13,6 +13,7 @@ from farside.games.kit.dice import Dice
 from farside.games.kit.offers import Offer, random_move
 from farside.games.kit.options import Preset
 from farside.games.kit.result import Finale, Result
+from farside.games.kit.secrecy import Secrecy
 from farside.games.kit.sentences import quote
 from farside.games.kit.tutorial import Tutorial
 from farside.games.kit.twins import Twins
@@ -78,6 +79,8 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     """About the most moves that the expert plays in imagined worlds to choose one. See docs/analysis.md."""
     expert_turns: ClassVar[int] = 5
     """How many turns, its own included, each playout lasts. With 0, only the move itself is played."""
+    secrecy: ClassVar[Secrecy | None] = None
+    """The rule book's secrets, and what each move reveals of them. See docs/checking-a-game.md."""
 
     def __init__(self, version: int | None = None) -> None:
         self.version = self.versions[-1] if version is None else version

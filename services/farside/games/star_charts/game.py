@@ -11,6 +11,7 @@ from farside.games.star_charts.features import features
 from farside.games.star_charts.imagining import imagine
 from farside.games.star_charts.moves import Move
 from farside.games.star_charts.picture import picture
+from farside.games.star_charts.secrecy import SECRECY
 from farside.games.star_charts.state import Options, State
 from farside.games.star_charts.tutorial import TUTORIAL
 from farside.games.star_charts.twins import PAIRS
@@ -28,6 +29,7 @@ class StarCharts(Game[Options, State, Move, Event]):
     versions = (1, 2)
     web = "web"
     tutorial = TUTORIAL
+    secrecy = SECRECY
     bots = {"sensible": SensibleBot}
     presets = {
         "quick": Preset(

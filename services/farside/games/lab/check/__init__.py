@@ -8,6 +8,7 @@ from farside.games.kit import BadOptions
 from farside.games.kit.game import AnyGame
 from farside.games.lab.check import conformance, hash_seeds, playthroughs, written_twins
 from farside.games.lab.check.imagining import check_imagining
+from farside.games.lab.check.measure import Measure
 from farside.games.lab.check.positions import POSITION_CHECKS
 from farside.games.lab.check.random_twins import TwinSearch
 from farside.games.lab.check.report import CHECKS, Failure, Report, raised
@@ -28,11 +29,13 @@ def check(
     seed: str = "0",
     only: Iterable[str] = CHECKS,
     progress: Callable[[int, int], None] | None = None,
+    shorten: bool = True,
 ) -> Report:
     """Check a game object, registered or not. The same arguments give the same report.
 
     An `effort` of 1 plays every trial at every player count, and at least MATCHES matches.
     `only` names the checks to run. `progress` is told the matches done and their total.
+    Without `shorten`, a leak's playthrough is left as long as it was found, which saves time.
     """
     wanted = set(only)
     if unknown := wanted - CHECKS.keys():
@@ -59,14 +62,17 @@ def check(
 
     total = math.ceil(effort * max(MATCHES, len(variants)))
     plans = [playthroughs.plan(rules, variants[index % len(variants)], seed, index) for index in range(total)]
+    measure = Measure(rules, seed, shorten=shorten)
     for index, plan in enumerate(plans):
         if not any(map(report.wants, wanted - _NOT_BY_MATCH)) or report.failure("endings"):
             break
         if index < len(variants) and report.wants("endings"):
             conformance.play_on_defaults(rules, plan.setup, report)
-        _check_match(rules, plan, report)
+        _check_match(rules, plan, measure, report)
         if progress:
             progress(index + 1, total)
+    if "secrets" in wanted:
+        report.reveals = measure.table()
     if report.wants("hash-seeds"):
         hash_seeds.compare_processes(rules, plans[: math.ceil(effort * MATCHES_IN_OTHER_PROCESSES)], report)
     return report
@@ -84,7 +90,9 @@ def _check_tutorial(rules: Rulebook, report: Report) -> None:
         report.add(Failure("tutorial", problem))
 
 
-def _check_match(rules: Rulebook, plan: playthroughs.PlaythroughPlan, report: Report) -> None:
+def _check_match(
+    rules: Rulebook, plan: playthroughs.PlaythroughPlan, measure: Measure, report: Report
+) -> None:
     entries, stopped = conformance.play_to_the_end(rules, plan, report)
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):
@@ -92,7 +100,9 @@ def _check_match(rules: Rulebook, plan: playthroughs.PlaythroughPlan, report: Re
         if entries and report.wants("imagine"):
             check_imagining(rules, plan.setup, entries, report)
         if entries and report.wants("leaks"):
-            TwinSearch(rules, plan, entries).run(report)
+            TwinSearch(rules, plan, entries).run(report, shorten=measure.shorten)
+        if entries and report.wants("secrets"):
+            measure.run(plan, entries, report)
     except Exception as error:
         report.add(Failure("rebuilds", f"Played again, the same match raised {raised(error)}.", plan.setup))
     # Last, since a position check may have found the same fault with a shorter playthrough.

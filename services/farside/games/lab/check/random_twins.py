@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from farside.games.kit import PUBLIC, Dice, Seat, random_move, replace
 from farside.games.kit.offers import move_type
-from farside.games.lab.check.pair import Leak, TwinWorlds, knowledge
+from farside.games.lab.check.pair import Leak, Live, Recording, Replayed, TwinWorlds, knowledge
 from farside.games.lab.check.playthroughs import PlaythroughPlan, any_kind_of_move
 from farside.games.lab.check.report import Failure, Report, raised, shrunk, timed
 from farside.games.lab.world import Bends, TimedMove, World, step_of
@@ -19,7 +19,6 @@ STEPS_PER_MATCH = 1_200
 TWINS_PER_MATCH_MAX = 160
 HORIZONS = (8, 8, 30, 30, 120, 400)
 """How many steps a twin is followed for. Most leaks show at once, and a few much later."""
-FORK_EVERY = 16
 LOOKALIKE_TRIES = 4
 
 Change = Callable[[TwinWorlds, int], TimedMove]
@@ -39,18 +38,14 @@ class TwinSearch:
         self.dice = Dice(plan.seed, "twins")
         self.other_seed = bytes(32)
         self.steps = [step_of(entry) for entry in entries]
-        self.forks: list[World] = []
-        """The match after its entries 0, FORK_EVERY, and so on."""
+        self.recording = Recording(World.of(rules, self.setup), self.steps[1:])
         self.draws: dict[str, list[tuple[int, range]]] = defaultdict(list)
         """For each purpose, the entries that drew on it, and their draw counts."""
         self.quiet: dict[str, None] = {}
         """Purposes whose re-roll has gone unseen by spectators."""
         moves: dict[tuple[type, bool], list[int]] = defaultdict(list)
 
-        world = World.of(rules, self.setup)
-        for index, entry in zip(range(len(entries)), world.follow(self.steps[1:]), strict=False):
-            if index % FORK_EVERY == 0:
-                self.forks.append(world.fork())
+        for index, entry in enumerate(self.recording.entries[: len(entries)]):
             if entry.move is not None:
                 moves[type(entry.move), _has_secret(entry)].append(index)
             for purpose, count in (entry.draws or {}).items():
@@ -63,7 +58,7 @@ class TwinSearch:
             families[purpose.partition("/")[0]].append(purpose)
         self.purposes = list(families.values())
 
-    def run(self, report: Report) -> None:
+    def run(self, report: Report, *, shorten: bool) -> None:
         makers = [self._one_draw, self._one_purpose] * bool(self.purposes)
         makers += [self._one_move, self._one_move] * bool(self.moves)
         spent = 0
@@ -74,7 +69,7 @@ class TwinSearch:
             try:
                 self._follow(pair, twin)
             except Leak as leak:
-                return report.add(self._shortest(twin, pair, leak))
+                return report.add(self._shortest(twin, pair, leak, shorten))
             except Exception as error:
                 problem = f"In a twin world the game raised {raised(error)}."
                 return report.add(self._failure(problem, twin, self._whole(twin, pair)))
@@ -154,15 +149,9 @@ class TwinSearch:
     # Playing a twin.
 
     def _pair(self, twin: _Twin, *, from_start: bool = False) -> TwinWorlds:
-        if from_start or not twin.first:
-            one = World.of(self.rules, self.setup)
-        else:
-            # Up to its first difference a twin is the match itself.
-            forks = (twin.first - 1) // FORK_EVERY
-            one = self.forks[forks].fork()
-            for step in self.steps[forks * FORK_EVERY + 1 : twin.first]:
-                _ = one.take(step) or next(one.expire(step.at), None)
-        other = one.fork()
+        # Up to its first difference a twin is the match itself.
+        one = Live(World.of(self.rules, self.setup)) if from_start else Replayed(self.recording, twin.first)
+        other = one.world.fork()
         other.position.rerolls = dict.fromkeys(twin.rerolls, self.other_seed)
         other.bends = twin.bends
         return TwinWorlds(one, other)
@@ -186,7 +175,7 @@ class TwinSearch:
     def _whole(self, twin: _Twin, pair: TwinWorlds) -> list[tuple[TimedMove, TimedMove]]:
         return [*((step, step) for step in self.steps[1 : twin.first]), *pair.steps]
 
-    def _shortest(self, twin: _Twin, pair: TwinWorlds, leak: Leak) -> Failure:
+    def _shortest(self, twin: _Twin, pair: TwinWorlds, leak: Leak, shorten: bool) -> Failure:
         steps = self._whole(twin, pair)
 
         def still_leaks(fewer: list[tuple[TimedMove, TimedMove]]) -> bool:
@@ -207,7 +196,8 @@ class TwinSearch:
                 return False
             return False
 
-        shrunk(steps, still_leaks)
+        if shorten:
+            shrunk(steps, still_leaks)
         problem = (
             f"{leak}, though `knows` is the same in both. If the viewer may know this, add it to `knows`."
         )

@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec import Struct, field, to_builtins
 
 from farside.games.kit import PUBLIC, Viewer
+from farside.games.lab.check.disclosures import Disclosures
 from farside.games.lab.world import TimedMove
 from farside.games.referee import Setup
 from farside.games.referee.rulebook import to_json
@@ -25,6 +26,7 @@ CHECKS = {
     "bots": "The game's own bots make offered moves",
     "hash-seeds": "Two processes with different hash seeds agree",
     "leaks": "No viewer can tell random twin worlds apart",
+    "secrets": "No move reveals more than the game declares",
     "twins": "No viewer can tell the written twin worlds apart",
     "imagine": "Imagined worlds agree with what the seat knows, vary, and can be played on",
     "tutorial": "Every step of the guided first match can be played",
@@ -66,6 +68,8 @@ class Report(Struct):
     failures: list[Failure] = field(default_factory=list)
     """At most one for each check."""
     notes: list[str] = field(default_factory=list)
+    reveals: Disclosures | None = None
+    """What the `secrets` check measured."""
 
     @property
     def ok(self) -> bool:
@@ -84,10 +88,13 @@ class Report(Struct):
 
     def __str__(self) -> str:
         def mark(check: str) -> str:
+            if check == "secrets" and self.reveals and not self.reveals.is_declared:
+                return "none"
             return "FAILED" if self.failure(check) else "ok" if self.counts[check] else "none"
 
         rows = [f"  {mark(check):6}  {CHECKS[check]} ({count:,})" for check, count in self.counts.items()]
-        return "\n\n".join(["\n".join([self.game, *rows, *self.notes]), *map(str, self.failures)])
+        parts = ["\n".join([self.game, *rows, *self.notes]), self.reveals, *self.failures]
+        return "\n\n".join(str(part) for part in parts if part)
 
 
 class Broken(Exception):

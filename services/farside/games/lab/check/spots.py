@@ -1,0 +1,127 @@
+"""Chooses where to aim twins. Commands are grouped by the shape of their events, and rare shapes go first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from random import Random
+from typing import Literal, NamedTuple, get_origin
+
+from msgspec import structs
+
+from farside.games.kit import Dice, Tagged, random_move
+from farside.games.kit.offers import move_type
+from farside.games.lab.check.pieces import Change
+from farside.games.lab.check.trial import Trial, carry_out, kind_of_command
+from farside.games.lab.world import TimedMove, World, step_of
+from farside.games.referee.entry import AnyEntry
+
+POSITIONS_MAX = 1_500
+BRANCHINGS = 40
+STEPS_AFTER_A_TWIN = 4
+
+Shape = tuple[object, ...]
+Past = TimedMove | Sequence[Change]
+
+
+class Spot(NamedTuple):
+    """A position, and a command to try there."""
+
+    world: World
+    step: TimedMove
+    played: int
+    """How many of the match's entries lead to it."""
+    since: tuple[Past, ...] = ()
+    """The steps and changes that then led away from the match."""
+
+
+class Spots:
+    """Those of one match."""
+
+    def __init__(
+        self, world: World, entries: Sequence[AnyEntry], chance: Random, ever: Counter[Shape]
+    ) -> None:
+        self.chance, self.dice = chance, Dice(chance.randbytes(32))
+        self.positions: list[World] = []
+        self._by_shape: dict[Shape, list[Spot]] = defaultdict(list)
+        self._here: Counter[Shape] = Counter()
+        self._ever = ever
+        """How often each shape was probed, in this match and in all of them."""
+        for played, entry in enumerate(entries[:POSITIONS_MAX]):
+            self.positions.append(before := world.fork())
+            carry_out(world, step_of(entry))
+            if entry.command != "timeout":
+                self._add(Spot(before, step_of(entry), played), entry)
+        for played in chance.sample(range(1, len(self.positions)), min(BRANCHINGS, len(self.positions) - 1)):
+            self._branch(self.positions[played], played)
+
+    def take(self) -> Spot | None:
+        shapes = [shape for shape, spots in self._by_shape.items() if spots]
+        if not shapes:
+            return None
+        spots = self._by_shape[min(shapes, key=lambda shape: (self._here[shape], self._ever[shape]))]
+        return spots.pop(self.chance.randrange(len(spots)))
+
+    def count(self, entry: AnyEntry) -> int:
+        """Note a probe. Gives how often the rarest of its shapes was probed before."""
+        shapes = list(_shapes(entry))
+        rarest = min(self._ever[shape] for shape in shapes)
+        self._here.update(shapes)
+        self._ever.update(shapes)
+        return rarest
+
+    def add_twin(self, spot: Spot, twin: Trial) -> None:
+        """A twin in which something new happens is a rare position, and so is what follows it."""
+        since = (*spot.since, twin.changes)
+        if not twin.entry or not self._add(Spot(twin.before, twin.step, spot.played, since), twin.entry):
+            return
+        world, since = twin.after, (*since, twin.step)
+        with suppress(Exception):
+            for _ in range(STEPS_AFTER_A_TWIN):
+                seat = self.chance.choice(sorted(world.position.prompts))
+                step = TimedMove(world.position.now, seat, random_move(world.offers(seat), self.dice))
+                before, world = world, world.fork()
+                self._add(Spot(before, step, spot.played, since), world.take(step)[0])
+                since += (step,)
+
+    def _branch(self, world: World, played: int) -> None:
+        """The moves that weren't made: one of each kind on offer, and a resignation."""
+        now = world.position.now
+        steps = {"resign": TimedMove(now, self.chance.randrange(world.seats))}
+        for seat in self.chance.sample(range(world.seats), world.seats):
+            offers = world.offers(seat)
+            for offer in self.chance.sample(offers, len(offers)):
+                if (kind := move_type(offer).__name__) not in steps:
+                    steps[kind] = TimedMove(now, seat, random_move([offer], self.dice))
+        for step in steps.values():
+            with suppress(Exception):  # The check of offers reports a move that can't be played.
+                self._add(Spot(world, step, played), world.fork().take(step)[0])
+
+    def _add(self, spot: Spot, entry: AnyEntry) -> bool:
+        """Off the match, a spot is kept only for a shape that has none. Gives whether it was kept."""
+        if entry.result or entry.defaults:
+            return False
+        shapes = [shape for shape in _shapes(entry) if not spot.since or shape not in self._by_shape]
+        for shape in shapes:
+            self._by_shape[shape].append(spot)
+        return bool(shapes)
+
+
+def _shapes(entry: AnyEntry) -> Iterator[Shape]:
+    kind = kind_of_command(entry)
+    yield (kind,)
+    for told in entry.events:
+        event = told.event
+        shape: list[object] = [kind, type(event), told.to if isinstance(told.to, str) else len(told.to) > 1]
+        for name, is_literal in _fields(type(event)):
+            value = getattr(event, name)
+            if is_literal or value is None or isinstance(value, bool):
+                shape.append(value)
+            elif isinstance(value, tuple):
+                shape.append(min(len(value), 2))
+        yield tuple(shape)
+
+
+@cache
+def _fields(event: type[Tagged]) -> list[tuple[str, bool]]:
+    return [(field.name, get_origin(field.type) is Literal) for field in structs.fields(event)]
