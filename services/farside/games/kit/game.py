@@ -80,7 +80,7 @@ class Game(ABC, Generic[Options, State, Move, Event]):
     expert_turns: ClassVar[int] = 5
     """How many turns, its own included, each playout lasts. With 0, only the move itself is played."""
     secrecy: ClassVar[Secrecy | None] = None
-    """The rule book's secrets, and what each move reveals of them. See docs/checking-a-game.md."""
+    """The rule book's secrets, and what each move reveals of them. See docs/writing-a-game.md."""
 
     def __init__(self, version: int | None = None) -> None:
         self.version = self.versions[-1] if version is None else version
