@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.games.celestial_bodies.moves import SampleGalaxy
+from farside.games.celestial_bodies.powers import STANDARD_POWERS
 from farside.games.kit import EVERYTHING, PUBLIC
 from farside.testing import SIZES, assert_fits, play_at_every_size, play_by_keyboard
 from tests.games.celestial_bodies import galaxies
@@ -101,10 +102,64 @@ def test_on_a_phone_a_hosts_own_body_is_previewed_and_a_refusal_is_explained(vis
     expect(ada.button("Confirm")).to_be_visible()
 
 
+def test_a_power_is_composed_by_keyboard_on_a_phone_and_then_played(visit):
+    ada = visit("Ada", size="phone")
+    page, keys = ada.page, ada.page.keyboard
+    page.goto(f"/games/{GAME}?way=friends")
+    page.get_by_text("Game options").click()
+    ada.button("Edit Catalogue").click()
+    ada.button("Compose a power").press("Enter")
+    name, price = page.get_by_label("Name", exact=True), page.get_by_label("Price", exact=True)
+    expect(name).to_be_focused()
+    name.fill("<b>Survey</b>")
+    expect(name).to_have_accessible_description(re.compile("A power's name is 1 to 24.*<b>Survey</b>"))
+    name.fill("Ada's survey")
+    for key in ("Tab", "s", "q", "Tab", "ArrowUp", "Tab", "Enter", "s", "q"):
+        keys.press(key)
+    second = page.get_by_role("group", name="Effect 2").get_by_role("combobox")
+    expect(second).to_be_focused()
+    expect(second).to_have_accessible_description(re.compile("has the effect 'Square scan' twice"))
+    ada.screenshots("form-power")
+    assert_accessible(page)
+    second.select_option(label="Bounty")
+    expect(page.get_by_label("Coins each time")).to_have_value("1")
+    expect(price).to_have_value("11")
+    price.fill("30")
+    expect(price).to_have_accessible_description(re.compile("it costs 30, of 20 coins"))
+    ada.button("Keep this power").press("Enter")
+    expect(price).to_be_focused()
+    ada.button("Use the suggested price").press("Enter")
+    expect(page.locator(".fault")).to_have_count(0)
+    ada.button("Keep this power").press("Enter")
+    expect(ada.button("Compose a power")).to_be_focused()
+    ada.button("Make an invitation").click()
+    text = "Chart a 3 by 3 square, twice. Gain 1 coin for each body you conquer."
+    expect(page.locator(".facts")).to_contain_text(f"Ada's survey 11 coins. {text}")
+
+    effects = [{"does": "square_scan", "amount": 2}, {"does": "bounty"}]
+    catalogue = {"powers": [{"power": "Ada's survey", "price": 11, "effects": effects}]}
+    ada.start_match(GAME, "bot:sensible", options={"catalogue": catalogue})
+    for label in ("Open the shop", "Powers", "Buy Ada's survey (11 coins)"):
+        ada.target(label).tap()
+    expect(page.locator(".ware")).to_contain_text(text)
+    ada.button("Confirm").tap()
+    for label in ("Take a sample galaxy", "Finish spending", "Use a scan", re.compile("square around E5")):
+        ada.target(label).tap()
+    ada.button("Confirm").tap()
+    expect_markers(ada, ".main .map .marker:is(.empty, .occupied)", 9)
+    ada.button("About").tap()
+    expect(page.locator(".facts")).to_contain_text(text)
+
+
 @pytest.mark.parametrize("own_bodies", [0, 24])
 def test_a_table_of_four_fits_every_screen_with_its_shop_and_its_lies(visit, own_bodies):
     bodies = [{"name": f"body {number}", "price": 9, "shape": [[0, 0]]} for number in range(own_bodies)]
-    table = galaxies.Galaxies(4, catalogue={"bodies": bodies or None})
+    effects = [{"does": does, "amount": 2} for does in ("half_scan", "bounty", "salvage")]
+    own = [
+        {"power": f"A power with long name {number}", "price": 9, "effects": effects} for number in range(6)
+    ]
+    catalogue = {"bodies": bodies, "powers": [*STANDARD_POWERS, *own]} if own_bodies else None
+    table = galaxies.Galaxies(4, catalogue=catalogue)
     table.buy_powers(galaxies.BLUE, "false_report")
     table.play(galaxies.RED, SampleGalaxy())
     ada = visit("Ada")

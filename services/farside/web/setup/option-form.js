@@ -196,10 +196,10 @@ export class OptionForm {
       shown.add(at);
       return faultLine(at, said);
     };
-    const field = (keys, changed) => {
+    const field = (keys, changed, title) => {
       const part = placeAt({ ...place, value: options[path] }, keys);
       shown.add(part.path);
-      return control({ ...part, set: changed ?? part.set });
+      return control({ ...part, set: changed ?? part.set, label: title ?? part.label });
     };
     const tools = { set, setOptions: this.#set, field, fault, grid: editor?.grid, state, redraw: this.#redraw };
     const body = editor && drawnBy(editor.default, { value: options[path], options, seats: this.#seats, ...tools });

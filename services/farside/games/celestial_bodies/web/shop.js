@@ -52,7 +52,7 @@ function powerCard({ view, offers, seat }, card) {
   const count = (isOwn(card) ? cards : [...view.won[seat], ...powers]).filter((each) => each === power).length;
   const label = `Buy ${isOwn(card) ? name : powerName(power)} (${counted(coins, "coin")})`;
   return html`<button class="ware power" ${play(offered(offers, move), label, { about, why: move })}>
-    <span class="name"><bdi>${name}</bdi></span>${price(coins)}<small>${about}${count ? html` <b>You ${isOwn(card) ? "bought" : "hold"} ${count}.</b>` : ""}</small>
+    <span class="name"><bdi>${name}</bdi></span>${price(coins)}<small><span class="text">${about}</span>${count ? html` <b>You ${isOwn(card) ? "bought" : "hold"} ${count}.</b>` : ""}</small>
   </button>`;
 }
 
@@ -68,7 +68,9 @@ export function shelf(table) {
   const { bodies, powers } = wares(table.view);
   const [cards, draw] = { bodies: [bodies, bodyCard], powers: [powers, powerCard], fakes: [bodies, fakeCard] }[table.draft.shelf];
   const size = cards.length > 16 ? "most" : cards.length > 12 ? "many" : cards.length > 9 ? "some" : cards.length > 8 ? "some nine" : "few";
-  return html`<div class="wares ${size}">${cards.map((card) => draw(table, card))}</div>`;
+  // A small stage may have room only for the start of a card's text. Its explanation gives the whole.
+  const isWordy = cards.length > 8 || (cards.length > 4 && cards.some(({ effects }) => effects?.length > 1));
+  return html`<div class="wares ${size} ${isWordy ? "wordy" : ""}">${cards.map((card) => draw(table, card))}</div>`;
 }
 
 export function shelfTabs({ view, draft, seat }) {

@@ -1,15 +1,29 @@
-// The editor of `catalogue`: which bodies and powers are for sale, and bodies of the host's own.
+// The editor of `catalogue`: which bodies and powers are for sale, and those of the host's own.
 
 import { counted, html, nothing } from "/v1/board.js";
+import { isOwn } from "../powers.js";
 import standard from "../standard.js";
 import { bodyForm } from "./body.js";
 import { galaxyOf, portrait, preview, usualBodies } from "./galaxy.js";
+import { powerForm, suggestedPrice, textOf } from "./power.js";
 
-const BODIES_MAX = 24;
+const [BODIES_MAX, OWN_POWERS_MAX] = [24, 6];
 
 const titled = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 const powerOf = (entry) => (typeof entry === "string" ? standard.powers.find(({ power }) => power === entry) : entry);
+// A name that is being typed may pass through a standard one, so it is the effects that mark a card as the host's.
+const isComposed = (entry) => typeof entry === "object" && (entry.effects?.length > 0 || isOwn(entry));
 const coins = (price) => (typeof price === "number" ? counted(price, "coin") : "no price");
+
+const shown = (selector) => document.querySelector(`.catalogue ${selector}`);
+const focus = (selector, fallback) => (shown(selector) ?? shown(fallback)).focus();
+
+/** Closes a card's form, unless it has a fault to go to. */
+function keep(form, close) {
+  const wrong = document.querySelector(`${form} :is([aria-invalid="true"], .fault)`);
+  if (wrong) wrong.focus();
+  else close();
+}
 
 /** One of the catalogue's two lists. While it is left out, it is the standard entries that suit the galaxy. */
 function listOf({ value, set, state }, key, usual) {
@@ -23,7 +37,8 @@ function listOf({ value, set, state }, key, usual) {
     entries,
     add: (entry) => put([...entries, entry]),
     remove(index) {
-      if (key === "bodies" && state.drawing > index) state.drawing -= 1;
+      const open = key === "bodies" ? "drawing" : "composing";
+      if (state[open] > index) state[open] -= 1;
       put(entries.filter((_, at) => at !== index));
     },
     replace: (index, entry) => put(entries.map((each, at) => (at === index ? entry : each))),
@@ -50,7 +65,6 @@ function bodies(editing, galaxy) {
     "bodies",
     usualBodies(galaxy).map(({ name }) => name),
   );
-  const focus = (selector) => document.querySelector(`.catalogue ${selector}`).focus();
   const draw = (index, change = redraw) => {
     [state.drawing, state.centring] = [index, false];
     change();
@@ -59,11 +73,7 @@ function bodies(editing, galaxy) {
   const own = (body, index) => {
     if (typeof body === "string") return nothing;
     if (state.drawing === index) {
-      const done = () => {
-        const wrong = document.querySelector('.body-form :is([aria-invalid="true"], .fault)');
-        if (wrong) wrong.focus();
-        else draw(null);
-      };
+      const done = () => keep(".body-form", () => draw(null));
       const remove = () => draw(null, () => list.remove(index));
       return bodyForm(editing, { body, index, put: (changed) => list.replace(index, changed), done, remove });
     }
@@ -89,6 +99,43 @@ function bodies(editing, galaxy) {
   <fieldset><legend>Standard bodies</legend>${standard.bodies.map(usual)}${fault(["bodies"])}</fieldset>`;
 }
 
+function ownPowers(editing, list) {
+  const { fault, state, redraw } = editing;
+  const compose = (index, change = redraw) => {
+    state.composing = index;
+    change();
+    focus(...(index === null ? [".new-power:enabled", ".own-power button"] : [".power-form input"]));
+  };
+  const own = (entry, index) => {
+    if (!isComposed(entry)) return nothing;
+    const card = { effects: [], ...entry };
+    if (state.composing === index) {
+      const done = () => keep(".power-form", () => compose(null));
+      const remove = () => compose(null, () => list.remove(index));
+      return powerForm(editing, { card, index, put: (changed) => list.replace(index, changed), done, remove });
+    }
+    return html`<div class="row tight own-power">
+        ${powerInWords(card)}
+        <button type="button" class="quiet" aria-label="Change ${card.power}" @click=${() => compose(index)}>Change</button>
+      </div>${fault(["powers", index])}`;
+  };
+  const unused = (count) =>
+    list.entries.some(({ power }) => power === `Power ${count}`) ? unused(count + 1) : `Power ${count}`;
+  const effects = [{ does: "half_scan" }];
+  const add = () =>
+    compose(list.entries.length, () => list.add({ power: unused(1), price: suggestedPrice(effects), effects }));
+  const isFull = list.entries.filter(isComposed).length >= OWN_POWERS_MAX;
+  return html`<fieldset>
+    <legend>Your own powers</legend>
+    ${list.entries.map(own)}
+    <button type="button" class="new-power" ?disabled=${isFull} @click=${add}>Compose a power</button>
+    ${isFull ? html`<small>A catalogue has room for ${OWN_POWERS_MAX}.</small>` : nothing}
+  </fieldset>`;
+}
+
+const powerInWords = (card) =>
+  html`<span class="grow"><bdi>${card.power}</bdi> <small>${coins(card.price)}. ${textOf(card)}</small></span>`;
+
 function powers(editing, galaxy) {
   const { field, fault } = editing;
   const suitable = standard.powers.filter(({ depth, price }) => depth <= galaxy.depth && price <= galaxy.coins);
@@ -98,7 +145,7 @@ function powers(editing, galaxy) {
     suitable.map(({ power }) => power),
   );
   const row = (card) => {
-    const index = list.entries.findIndex((entry) => powerOf(entry).power === card.power);
+    const index = list.entries.findIndex((entry) => !isComposed(entry) && powerOf(entry).power === card.power);
     const priced = typeof list.entries[index] === "object";
     const change = ({ target }) => {
       const power = target.closest(".power");
@@ -111,7 +158,7 @@ function powers(editing, galaxy) {
       ${priced ? field(["powers", index, "price"]) : nothing}${fault(["powers", index])}
     </div>`;
   };
-  return html`<fieldset><legend>Powers</legend>${standard.powers.map(row)}</fieldset>`;
+  return html`${ownPowers(editing, list)}<fieldset><legend>Standard powers</legend>${standard.powers.map(row)}</fieldset>`;
 }
 
 export default function (editing) {
@@ -133,11 +180,13 @@ export function summary({ value, words }) {
   };
   const named = value.bodies?.filter((body) => typeof body === "string");
   const priced = value.powers
-    ?.map(powerOf)
+    ?.filter((entry) => !isComposed(entry))
+    .map(powerOf)
     .map(({ power, price }) => `${power.replaceAll("_", " ")} (${coins(price)})`);
   return html`<div class="stack catalogue">
     ${value.bodies?.map(own)}
     <p>Standard bodies: ${named ? named.join(", ") || "none" : "the usual"}.</p>
-    <p>Powers: ${priced ? priced.join(", ") || "none" : "the usual"}.</p>
+    ${value.powers?.filter(isComposed).map((card) => html`<div class="row tight">${powerInWords({ effects: [], ...card })}</div>`)}
+    <p>Standard powers: ${priced ? priced.join(", ") || "none" : "the usual"}.</p>
   </div>`;
 }

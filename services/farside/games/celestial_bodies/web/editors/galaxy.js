@@ -5,6 +5,7 @@ import standard from "../standard.js";
 
 const COLUMNS = "ABCDEFGHIJKLMNOPQRST";
 const COINS_AT_DEPTH = [20, 32, 40];
+const [USUAL_SIDE_CELLS, COMPACT_SIDE_CELLS] = [10, 6];
 const SAMPLE_BODIES_MAX = 40;
 
 const range = (length) => Array.from({ length }, (_, index) => index);
@@ -12,14 +13,17 @@ export const cellName = (x, row) => `${COLUMNS[x]}${row + 1}`;
 
 /** A number that is still being typed may be anything, so each is held within its range. */
 export function galaxyOf(options, seats = 2) {
-  const side = (cells) => Math.min(COLUMNS.length, Math.max(3, Math.floor(cells) || 10));
+  const shrinks = options.compact && seats > 2 && [options.width, options.height].every((n) => n === USUAL_SIDE_CELLS);
+  const side = (cells) =>
+    shrinks ? COMPACT_SIDE_CELLS : Math.min(COLUMNS.length, Math.max(3, Math.floor(cells) || USUAL_SIDE_CELLS));
   const [width, height, depth] = [side(options.width), side(options.height), options.depth ?? Math.min(3, seats - 1)];
   const layers = range(depth).map((z) => ({ top: z * height, rows: z === 2 ? Math.ceil(height / 2) : height }));
   const holes = new Set(options.holes.map((hole) => hole.trim().toUpperCase()));
   const names = layers.flatMap(({ top, rows }) =>
     range(rows * width).map((cell) => cellName(cell % width, top + Math.floor(cell / width))),
   );
-  return { width, height, depth, layers, holes, names, coins: Number(options.currency) || COINS_AT_DEPTH[depth - 1] };
+  const coins = Number(options.currency) || COINS_AT_DEPTH[depth - 1] / (shrinks ? 2 : 1);
+  return { width, height, depth, layers, holes, names, coins };
 }
 
 /** Each way to lay a shape on free cells, as the names of those cells. */

@@ -36,6 +36,6 @@ export default function (editing) {
 export function summary({ value, options }) {
   // With no table to go by, there are as many layers as the holes reach into.
   const lowest = Math.max(...value.map((hole) => Number(hole.trim().slice(1))));
-  const galaxy = galaxyOf(options, 1 + (Math.ceil(lowest / options.height) || 1));
+  const galaxy = galaxyOf({ ...options, compact: false }, 1 + (Math.ceil(lowest / options.height) || 1));
   return html`<div class="stack">${[...galaxy.holes].join(", ")}${map(galaxy)}</div>`;
 }
