@@ -1,4 +1,4 @@
-// Runs in the page for taps.py: finds a spot to tap, and times each tap until its answer is painted.
+// Runs in the page for taps.py: finds a spot to tap, and times each tap until its answer is painted, and the whole board.
 
 export default () => {
   const MOVES = '[data-target="play"], [data-target="step"]';
@@ -6,12 +6,19 @@ export default () => {
   const all = (selector) => [...document.querySelectorAll(`.game-table[aria-busy="false"] :is(${selector})`)];
   // A timer set in an animation frame runs once that frame has been painted.
   const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-  const [taps, entries] = [[], []];
+  const [taps, entries, redraws] = [[], [], []];
+  const isBusy = () => document.querySelector(".game-table").getAttribute("aria-busy") === "true";
 
   const timing = new PerformanceObserver((list) => entries.push(...list.getEntries()));
   timing.observe({ type: "event", durationThreshold: 16 });
-  const changes = new MutationObserver(() => {
-    if (taps.length && taps.at(-1).events.some(({ ms }) => !ms)) taps.at(-1).answered = true;
+  let longestTaskMs = 0;
+  new PerformanceObserver((list) => {
+    longestTaskMs = Math.max(longestTaskMs, ...list.getEntries().map(({ duration }) => duration));
+  }).observe({ type: "longtask" });
+  const changes = new MutationObserver((records) => {
+    // These two show nothing.
+    if (records.every(({ attributeName }) => ["aria-busy", "data-drawing"].includes(attributeName))) return;
+    for (const event of taps.at(-1)?.events ?? []) event.answered ||= !event.painting;
   });
   changes.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
 
@@ -23,8 +30,18 @@ export default () => {
     if (type === "pointerdown") taps.push({ kind: kindOf(target.closest(ANSWERING)), events: [] });
     const event = { type, timeStamp };
     taps.at(-1).events.push(event);
-    await painted();
+    if (type === "click") redraws.push(timeRedraw(taps.at(-1), timeStamp));
+    await new Promise(requestAnimationFrame);
+    event.painting = true;
+    await new Promise((resolve) => setTimeout(resolve));
     event.ms = performance.now() - timeStamp;
+  }
+  /** A table is busy until it is wholly drawn, and after a move until the server's frame is. */
+  async function timeRedraw(tap, liftedAt) {
+    do await new Promise(requestAnimationFrame);
+    while (isBusy());
+    await new Promise((resolve) => setTimeout(resolve));
+    tap.redrawnMs = performance.now() - liftedAt;
   }
   for (const type of ["pointerdown", "click"]) addEventListener(type, time, true);
 
@@ -50,9 +67,10 @@ export default () => {
     return null;
   };
 
-  /** A tap takes as long as the slower of its press and its lift. */
+  /** A tap's answer takes as long as the slower of its press and its lift. */
   window.tapTimes = async () => {
     await painted();
+    await Promise.all(redraws);
     await painted();
     entries.push(...timing.takeRecords());
     // The browser's own timing also counts drawing the pixels, but leaves out quick events.
@@ -61,8 +79,13 @@ export default () => {
         ms,
         entries.find((each) => each.name === type && Math.abs(each.startTime - timeStamp) < 1)?.duration ?? 0,
       );
-    return taps
-      .filter(({ answered }) => answered)
-      .map(({ kind, events }) => [kind, Math.max(...events.map(shownAfter))]);
+    const timesOf = ({ kind, events, redrawnMs = 0 }) => {
+      // A choice whose first paint shows nothing of it is answered only by the redrawn board.
+      const unanswered = kind !== "ask" && !events.at(-1).answered;
+      const answerMs = Math.max(unanswered ? redrawnMs : 0, ...events.map(shownAfter));
+      return [kind, answerMs, Math.max(answerMs, redrawnMs)];
+    };
+    const shown = taps.filter(({ kind, events }) => kind !== "ask" || events.some(({ answered }) => answered));
+    return [shown.map(timesOf), longestTaskMs];
   };
 };

@@ -6,7 +6,7 @@ import random
 from collections.abc import Mapping
 from contextlib import aclosing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from farside.client import AsyncClient, random_move
 from farside.runtime.refusals import Refusal
@@ -31,6 +31,12 @@ FINGER_DOWN_S = 0.05
 
 _WATCH_TAPS = Path(__file__).with_suffix(".js").read_text().partition("export default ")[2].rstrip("; \n")
 _MOVE = '[data-target="play"], [data-target="step"]'
+
+
+class Tap(NamedTuple):
+    kind: str
+    answer_ms: float
+    redrawn_ms: float
 
 
 def downloads(network: Any) -> list[float]:
@@ -87,8 +93,8 @@ async def _match_after(
         moves = length * 2 // 3
 
 
-async def _tap(page: "Page", count: int, slowdown: int, pause_s: float) -> list[tuple[str, float]]:
-    """Gives the kind and the milliseconds of each tap that changed the screen."""
+async def _tap(page: "Page", count: int, slowdown: int, pause_s: float) -> tuple[list[Tap], float]:
+    """Gives the taps, less those that asked what was already shown, and the page's longest task in ms."""
     await page.evaluate(_WATCH_TAPS)
     device, dice = await page.context.new_cdp_session(page), random.Random(1)
     await device.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
@@ -101,18 +107,20 @@ async def _tap(page: "Page", count: int, slowdown: int, pause_s: float) -> list[
         await device.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
         await asyncio.sleep(FINGER_DOWN_S)
         await device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    times: list[tuple[str, float]] = await page.evaluate("tapTimes()")
+    times, longest_task_ms = await page.evaluate("tapTimes()")
     await device.send("Emulation.setCPUThrottlingRate", {"rate": 1})
-    return times
+    return [Tap(*each) for each in times], longest_task_ms
 
 
-def _summary(taps: list[tuple[str, float]]) -> Figures:
-    times_ms = sorted(ms for _, ms in taps)
+def _summary(taps: list[Tap]) -> Figures:
+    times_ms, redrawn_ms = sorted(tap.answer_ms for tap in taps), sorted(tap.redrawn_ms for tap in taps)
     return {
         "taps": len(taps),
         "p50_ms": round(percentile(times_ms, 0.5) or 0),
         "p95_ms": round(percentile(times_ms, 0.95) or 0),
         "slowest_ms": round(times_ms[-1]),
+        "redrawn_p50_ms": round(percentile(redrawn_ms, 0.5) or 0),
+        "redrawn_p95_ms": round(percentile(redrawn_ms, 0.95) or 0),
     }
 
 
@@ -131,16 +139,19 @@ async def tap_times(
         await page.add_init_script(f"localStorage.setItem('farside.me', {json.dumps(me)})")
         for table, (seats, options) in tables.items():
             players = [guest.player_id, *["bot:random"] * (seats - 1)]
-            groups: dict[str, list[tuple[str, float]]] = {}
+            groups: dict[str, list[Tap]] = {}
+            longest_task_ms = 0.0
             for when, moves in (("early", 0), ("late", LATE_MOVES_MAX)):
                 match_id = await _match_after(client, game, players, options, moves)
                 await page.goto(f"/matches/{match_id}")
                 await page.locator(".board").wait_for()
-                groups[when] = await _tap(page, count, slowdown, pause_s)
+                groups[when], task_ms = await _tap(page, count, slowdown, pause_s)
+                longest_task_ms = max(longest_task_ms, task_ms)
                 with suppress(Refusal):
                     await client.resign(match_id)
             taps = groups["early"] + groups["late"]
-            groups |= {kind: [tap for tap in taps if tap[0] == kind] for kind in ("choose", "confirm", "ask")}
+            groups |= {kind: [tap for tap in taps if tap.kind == kind] for kind in ("choose", "confirm", "ask")}
             figures[table] = {name: _summary(each) for name, each in {"all": taps, **groups}.items() if each}
+            figures[table]["longest_task_ms"] = round(longest_task_ms)
         await page.close()
     return figures

@@ -9,7 +9,7 @@ export default async ([until, waitMs]) => {
   const isGliding = () => document.getAnimations().some((each) => each.constructor === Animation);
 
   const deadline = performance.now() + waitMs;
-  while (!(isDone() || moves().length) || isGliding()) {
+  while (!(isDone() || moves().length) || all("[data-drawing]").length || isGliding()) {
     if (performance.now() > deadline) throw new Error(`Nothing to play: ${document.body.textContent}`);
     await new Promise((resolve) => setTimeout(resolve, 4));
   }

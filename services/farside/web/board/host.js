@@ -13,6 +13,8 @@ export class BoardHost {
   /** The move that awaits confirmation, and the one that is on its way. Each is a target. */
   pending = null;
   sent = null;
+  /** Whether the move on its way was confirmed. */
+  confirmed = false;
   /** `{label, about, reason}` of what was last touched or pointed at, or null. */
   help = null;
   #root;
@@ -28,6 +30,8 @@ export class BoardHost {
   /** Whether a key made the last choice, and the focus has yet to reach the next. */
   #leading = false;
   #draftedInDock = false;
+  /** The element of the last choice, until the board has been drawn with it. */
+  #tapped = null;
 
   /**
    * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)` and `oneTap`. Without `play`, the board is only looked at.
@@ -77,6 +81,10 @@ export class BoardHost {
     return this.#drafts.map(({ label }) => label).filter(Boolean);
   }
 
+  get touching() {
+    return this.#clicks.touching;
+  }
+
   get canGoBack() {
     return Boolean(this.pending || this.#drafts.length) && !this.sent;
   }
@@ -110,12 +118,14 @@ export class BoardHost {
     next?.focus();
   }
 
-  /** Marks the chosen move's targets. Call it after each drawing of the board. */
-  markChosen() {
+  /** Marks the chosen move's targets, and any other choice until the board is `drawn` with it. */
+  markChosen(drawn) {
+    if (drawn) this.#tapped = null;
     const chosen = (this.sent ?? this.pending)?.value;
-    for (const element of this.#root.querySelectorAll("[data-target=play], [data-chosen]")) {
+    for (const element of this.#root.querySelectorAll(chosen ? "[data-target=play], [data-chosen]" : "[data-chosen]")) {
       element.toggleAttribute("data-chosen", Boolean(chosen) && same(targets.get(element)?.value, chosen));
     }
+    this.#tapped?.toggleAttribute("data-chosen", true);
   }
 
   #at(element, selector = ANYTHING) {
@@ -174,7 +184,7 @@ export class BoardHost {
 
   #activate(event) {
     const target = this.#at(event.target, '[data-target], [data-explains="why"]');
-    if (!target || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
+    if (!target || !event.target.isConnected || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);
     this.#leading = !event.detail && target.kind !== "look";
@@ -199,6 +209,7 @@ export class BoardHost {
         this.#drafts = Object.keys(target.value).length ? [...this.#drafts, target] : [];
       }
       this.pending = this.#pointed = null;
+      this.#tapped = event.target.closest("[data-target]");
       // A finger never leaves, so its explanation would stay over the board.
       if (this.#clicks.touching) this.help = null;
     }
@@ -220,6 +231,7 @@ export class BoardHost {
     // The board already shows a move that has awaited confirmation.
     const shown = same(this.pending?.value, target.value);
     [this.sent, this.pending, this.help] = [target, null, null];
+    this.confirmed = shown;
     this.#redraw(!shown);
     try {
       await this.#calls.play(target.value, this.#frame.move_number);

@@ -9,7 +9,7 @@ const TURN = { duration: 360, easing: "ease-out" };
 const EDGE_ON = 0.01;
 
 const details = new WeakMap();
-/** The animations that were last started in each root. */
+/** The animations that were last started on each piece. */
 const running = new WeakMap();
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -30,9 +30,11 @@ function placeOf(element) {
   return width || height ? { x: x + width / 2, y: y + height / 2 } : null;
 }
 
-function survey(root) {
+const piecesIn = (root) => [...root.querySelectorAll("[data-piece]")];
+
+function survey(pieces) {
   const [found, matrices] = [new Map(), new Map()];
-  for (const element of root.querySelectorAll("[data-piece]")) {
+  for (const element of pieces) {
     const place = placeOf(element);
     const picture = element.ownerSVGElement;
     if (place && !matrices.has(picture)) matrices.set(picture, picture?.getScreenCTM());
@@ -89,23 +91,30 @@ function movements({ element, picture }, back, turns) {
   return [[{ transform: [pose(back ?? [0, 0], turns ? EDGE_ON : 1), pose([0, 0], 1)] }, back ? GLIDE : TURN]];
 }
 
-/** Runs `redraw`, and then moves each piece from where it was. */
-export function withMotion(root, redraw) {
-  if (!mayMove()) return redraw();
-  const before = survey(root);
-  for (const animation of running.get(root) ?? []) animation.cancel();
-  redraw();
-  // All is measured before anything starts, since each start would make the next measurement lay the page out again.
-  const plans = [...survey(root)].flatMap(([key, now]) => {
-    const was = before.get(key);
-    const origin = was ?? before.get(now.from);
-    const plan = origin
-      ? movements(now, offset(now, placeNow(origin, now)), was && was.face !== now.face)
-      : [[{ opacity: [0, 1] }, TURN]];
-    return plan.map((each) => [now.element, ...each]);
-  });
-  running.set(
-    root,
-    plans.map(([element, keyframes, timing]) => element.animate(keyframes, timing)),
-  );
+/** Notes where the pieces are. Gives `glide(part)`, which moves a redrawn part's pieces from there, each only once. */
+export function noteMotion(root) {
+  const [before, moved] = [survey(piecesIn(root)), new Set()];
+  return (part) => {
+    const pieces = piecesIn(part).filter((each) => !moved.has(each));
+    for (const element of pieces) {
+      moved.add(element);
+      for (const animation of running.get(element) ?? []) animation.cancel();
+      running.delete(element);
+    }
+    // All is measured before anything starts, since each start would make the next measurement lay the page out again.
+    const plans = [...survey(pieces)].map(([key, now]) => {
+      const was = before.get(key);
+      const origin = was ?? before.get(now.from);
+      const plan = origin
+        ? movements(now, offset(now, placeNow(origin, now)), was && was.face !== now.face)
+        : [[{ opacity: [0, 1] }, TURN]];
+      return [now.element, plan];
+    });
+    for (const [element, plan] of plans) {
+      running.set(
+        element,
+        plan.map((each) => element.animate(...each)),
+      );
+    }
+  };
 }

@@ -154,7 +154,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     alerts.take(table.withTurn(frame));
   };
   const takeAll = (frames) =>
-    table.atOnce(() => {
+    table.together(() => {
       for (const each of frames) take(...each);
       draw();
     });

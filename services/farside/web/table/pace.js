@@ -1,7 +1,8 @@
 // Holds frames back for a moment, so that a tap is answered first, and a burst of them is drawn once.
 
 /** The longest that frames wait for a finger to lift, or for a paint. */
-const HELD_MS_MAX = 250;
+export const HELD_MS_MAX = 250;
+const DRAWING_MS_MAX = 1_000;
 /** After a drawing, frames that aren't urgent wait this long. */
 const REST_MS = 250;
 
@@ -15,7 +16,7 @@ export class Pace {
   #holds = new Map();
   #draw;
 
-  /** `draw(items)` is given all that were added since its last call. */
+  /** `draw(items)` is given all that were added since its last call. It may give a promise of the drawing's end. */
   constructor(root, draw, signal) {
     this.#draw = draw;
     const on = (type, listener) => root.addEventListener(type, listener, { capture: true, signal });
@@ -34,9 +35,11 @@ export class Pace {
   flush() {
     if (!this.#waiting.length) return;
     this.#urgent = false;
-    this.#draw(this.#waiting.splice(0));
-    this.#holdUntilPainted("paint");
-    this.#hold("rest", REST_MS);
+    this.#hold("paint", DRAWING_MS_MAX);
+    Promise.resolve(this.#draw(this.#waiting.splice(0))).then(() => {
+      this.#holdUntilPainted("paint");
+      this.#hold("rest", REST_MS);
+    });
   }
 
   get #isFree() {

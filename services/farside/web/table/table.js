@@ -1,25 +1,29 @@
 // The game table: one screen with the seats, the board, the news, the prompt and the controls.
 // It knows nothing of the server. A page gives it frames, from a match, a replay or anywhere else.
 
+import { guard } from "../board/guard.js";
 import { BoardHost } from "../board/host.js";
 import { loadGeneric } from "../board/load.js";
-import { mayMove, withMotion } from "../board/motion.js";
+import { mayMove, noteMotion } from "../board/motion.js";
 import { same } from "../board/offers.js";
 import { asRegions } from "../board/regions.js";
 import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
 import { refusal } from "../shell/widgets.js";
-import { html, nothing, render } from "../vendor/lit-html.js";
+import { html, noChange, nothing, render } from "../vendor/lit-html.js";
 import { Drawer } from "./drawer.js";
 import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { fitNews, news } from "./news.js";
-import { afterPaint } from "./pace.js";
 import { point } from "./pointer.js";
+import { Steps } from "./steps.js";
 
 const ROW_REM = 3;
 /** On a phone, an explanation of more characters than these needs three lines, and then the zoom buttons' room too. */
 const [HELP_LONG, HELP_LONGER] = [70, 120];
+/** The steps that draw what the page puts around the board, and those that draw the board too. */
+const DRESS = ["dock", "around", "news", "follow", "settle"];
+const BOARD = ["stage", ...DRESS];
 
 export const NOT_YET = html`<p class="empty">This match is shown with a delay. Its start will appear here by itself.</p>`;
 
@@ -47,14 +51,23 @@ export class Table {
   #viewer;
   #fresh = 0;
   #afterOwnMove = 0;
+  #newsFrom = [];
   #fitted;
   #newsRoom = new ResizeObserver(() => this.#fitNews());
   #regions = {};
   #dress = {};
   #focus;
   #resultHidden = false;
-  /** What is left to draw at the end of `atOnce`, or null outside it. */
-  #owed = null;
+  #steps;
+  /** Within `together`, how many steps of the match each frame took. Otherwise null. */
+  #batch = null;
+  #momentsOwed = [];
+  #glide = null;
+  #hadFocus = false;
+  /** Whether the targets on show are from before the player's own last choice or move. */
+  #behind = false;
+  /** A phone's slow CPU must be free for the next tap. A keyboard needs its next target at once. */
+  #byFinger = matchMedia("(pointer: coarse)").matches;
 
   /**
    * `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at.
@@ -62,50 +75,79 @@ export class Table {
    */
   constructor(game, board, { play, whyNot, veto } = {}) {
     [this.#game, this.#board, this.#playing] = [game, board, Boolean(play)];
-    const redraw = (boardToo) => this.#draw(boardToo === true);
     this.#stage.dataset.game = game.id;
+    const on = (type, listener) => this.element.addEventListener(type, listener, true);
+    on("pointerdown", ({ pointerType }) => (this.#byFinger = pointerType === "touch"));
+    on("keydown", () => {
+      this.#byFinger = false;
+      this.#steps.finish();
+    });
+    on("click", () => this.#behind && this.#steps.finish());
+    this.#steps = new Steps(this.element, {
+      ask: () => this.#ask(),
+      survey: () => (this.#glide = noteMotion(this.element)),
+      stage: () => this.#drawStage(),
+      dock: () => this.#drawDock(),
+      around: () => {
+        this.#render("around");
+        this.#glide?.(this.element);
+        this.#glide = null;
+      },
+      news: () => this.#drawNews(),
+      follow: () => this.#follow(),
+      moments: () => {
+        for (const each of this.#momentsOwed.splice(0)) this.#moments.add(...each);
+      },
+      settle: () => this.#settle(),
+    });
     // The drawer and the map hear a key before the board does.
-    this.#drawer = new Drawer(this.element, game, redraw);
-    this.#map = new MapPane(this.element, redraw);
-    this.#host = new BoardHost(this.element, { play, whyNot, veto, oneTap: board.oneTap }, redraw);
-    this.#moments = new Moments(this.element, this.#map, redraw);
+    this.#drawer = new Drawer(this.element, game, () => this.#draw(false));
+    this.#map = new MapPane(this.element, () => this.#render("asked"));
+    this.#host = new BoardHost(this.element, { play, whyNot, veto, oneTap: board.oneTap }, (boardToo) =>
+      this.#answer(boardToo),
+    );
+    this.#moments = new Moments(this.element, this.#map, () => this.#render());
   }
 
   /** `log` is every line so far. `viewer` is "everything" if the view is the whole truth. */
   show(match, frame, log = frame.log ?? [], viewer = frame.seat ?? "public") {
-    if (!this.#owed) return this.atOnce(() => this.show(match, frame, log, viewer));
+    if (!this.#batch) return this.#drawOnce(() => this.show(match, frame, log, viewer), false);
     const before = viewer === this.#viewer ? this.#frame : null;
     const steps = before ? frame.frame - before.frame : 0;
     const ownMove = !this.#playing || steps < 0 || frame.move_number !== before?.move_number;
     if (ownMove) [this.#fresh, this.#afterOwnMove] = [log.length - (frame.log?.length ?? 0), log.length];
     [this.#match, this.#frame, this.#log, this.#viewer] = [match, frame, log, viewer];
     this.#host.take(frame);
-    this.#draw(true);
-    this.#owed.steps.push(steps);
+    this.#behind ||= ownMove;
+    this.#ask();
+    this.#steps.owe(...BOARD, "moments");
+    this.#batch.push(steps);
     // After a gap a frame holds all that was missed, and only the last of that is worth a moment.
     const moments = steps > 0 ? (this.#regions.moments ?? []).filter(Boolean).slice(steps > 1 ? -1 : 0) : [];
     // What came of your own move doesn't wait behind older news.
     const queues = steps === 1 && this.#playing && !(ownMove && moments.length);
-    if (steps || !before) this.#owed.moments.push([moments, queues]);
+    if (steps || !before) this.#momentsOwed.push([moments, queues]);
   }
 
-  /** Draws once for all that `change` shows and dresses. Pieces glide to where the last frame has them. */
-  atOnce(change) {
-    const owed = { board: false, steps: [], moments: [] };
-    this.#owed = owed;
+  /** Draws once for all that `change` shows and dresses: on a phone in steps, and then it gives a promise of the end. */
+  together(change) {
+    return this.#drawOnce(change, Boolean(this.#frame) && this.#playing && this.#byFinger && !document.hidden);
+  }
+
+  /** Pieces glide to where the last frame has them. */
+  #drawOnce(change, inSteps) {
+    const batch = [];
+    this.#batch = batch;
     try {
       change();
     } finally {
-      this.#owed = null;
+      this.#batch = null;
     }
-    const moves = owed.steps.some(Boolean) && owed.steps.every((steps) => Math.abs(steps) <= 1);
-    const redraw = () => {
-      this.#render(owed.board);
-      this.#follow();
-    };
-    if (moves) withMotion(this.element, redraw);
-    else redraw();
-    for (const each of owed.moments) this.#moments.add(...each);
+    if (batch.some(Boolean) && batch.every((steps) => Math.abs(steps) <= 1) && mayMove()) this.#steps.owe("survey");
+    if (!inSteps || this.#frame.result) return this.#steps.finish();
+    this.#markBusy(true);
+    this.#steps.soon();
+    return this.#steps.done;
   }
 
   /** What the page puts around the board. docs/site.md lists the fields. */
@@ -156,51 +198,93 @@ export class Table {
     );
   }
 
-  #draw(boardToo) {
-    if (!this.#frame) return;
+  #guarded(draw) {
     try {
-      if (boardToo) this.#regions = this.#askBoard();
+      draw();
     } catch (error) {
-      return this.#fail(error);
+      this.#fail(error);
     }
-    if (this.#owed) {
-      this.#owed.board ||= boardToo;
-      return;
-    }
-    this.#render(boardToo);
-    // A zoom lays the whole map out again, so the choice that asked for it is shown first.
-    if (boardToo && mayMove()) afterPaint(() => this.#follow());
-    else this.#follow();
   }
 
-  #render(boardToo) {
+  #ask() {
+    this.#guarded(() => (this.#regions = this.#askBoard()));
+  }
+
+  #draw(boardToo) {
     if (!this.#frame) return;
-    const focused = this.element.contains(document.activeElement);
-    try {
-      if (boardToo) {
-        const { map, stage, whole } = this.#regions;
-        if (map) render(map, this.#map.content);
-        render(map ? this.#map.element : stage, this.#stage);
-        this.#stage.classList.toggle("whole", Boolean(whole));
-        this.#stage.dataset.frame = this.#frame.frame;
-      }
-      this.element.setAttribute("aria-busy", Boolean(this.#host.sent));
-      render(this.#markup(), this.element);
-    } catch (error) {
-      return this.#fail(error);
-    }
-    if (boardToo) this.#host.markChosen();
+    const { underWay } = this.#steps;
+    this.#steps.owe(...(boardToo ? ["ask", ...BOARD] : DRESS));
+    if (this.#batch) return;
+    // A clock's tick doesn't hurry a drawing that is being done in steps.
+    if (underWay && !boardToo) this.#render("asked", "around");
+    else this.#steps.finish();
+  }
+
+  /** A tap is answered with the mark on what it chose, the prompt and the help. The board follows once those are painted. */
+  #answer(boardToo) {
+    if (!this.#byFinger || document.hidden) return this.#draw(boardToo);
+    this.#behind ||= boardToo;
+    this.#steps.owe(...(boardToo ? ["ask", ...BOARD] : ["settle"]));
+    this.#render("asked");
+    if (boardToo) this.#host.markChosen(false);
+    this.#markBusy(boardToo || this.element.hasAttribute("data-drawing"));
+    this.#steps.afterPaint();
+  }
+
+  #markBusy(drawing) {
+    this.element.toggleAttribute("data-drawing", drawing);
+    this.element.setAttribute("aria-busy", drawing || Boolean(this.#host.sent));
+  }
+
+  /** Draws the named parts of `#markup`, and the moment's card. */
+  #render(...parts) {
+    if (!this.#frame) return;
+    this.#hadFocus ||= this.#steps.underWay && this.element.contains(document.activeElement);
+    const part = (name, draw) => (parts.includes(name) ? draw() : noChange);
+    this.#guarded(() => render(this.#markup(part), this.element));
+  }
+
+  #drawStage() {
+    const { map, stage, whole } = this.#regions;
+    this.#render("stage");
+    this.#guarded(() => {
+      if (map) render(map, this.#map.content);
+      render(map ? this.#map.element : stage, this.#stage);
+    });
+    this.#stage.classList.toggle("whole", Boolean(whole));
+    this.#host.markChosen(false);
+    this.#glide?.(this.#stage);
+  }
+
+  #drawDock() {
+    this.#render("dock", "asked");
+    this.#host.markChosen(true);
+    this.#behind = false;
+    const dock = this.element.querySelector(".table-dock");
+    if (dock) this.#glide?.(dock);
+  }
+
+  #drawNews() {
+    const from = [this.#frame, this.#log.length, this.#viewer, this.#match, this.#drawer.open, this.#board];
+    if (from.some((each, index) => each !== this.#newsFrom[index])) this.#render("news");
+    this.#newsFrom = from;
+    const told = [this.#log.length, this.#fresh, this.#viewer, this.#match.players, Boolean(this.#dress.missed)];
+    const lines = this.element.querySelector(".table-news .lines");
+    if (!lines || same(told, this.#fitted)) return;
+    if (!this.#fitted) this.#newsRoom.observe(lines);
+    this.#fitted = told;
+    this.#fitNews();
+  }
+
+  #settle() {
+    this.#stage.dataset.frame = this.#frame.frame;
+    this.#markBusy(false);
     const pointed = point(this.element, this.#dress, this.#host.trail);
     this.#map.reveal(pointed.filter((each) => this.#map.content.contains(each)));
-    if (focused && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
+    if (this.#hadFocus && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
     }
-    const told = [this.#log.length, this.#fresh, this.#viewer, this.#match.players, Boolean(this.#dress.missed)];
-    if (!same(told, this.#fitted)) {
-      if (!this.#fitted) this.#newsRoom.observe(this.element.querySelector(".table-news .lines"));
-      this.#fitted = told;
-      this.#fitNews();
-    }
+    this.#hadFocus = false;
     if (!this.#drawer.open && isYourMove(this.withTurn(this.#frame))) this.#host.leadKeyboard();
   }
 
@@ -229,7 +313,7 @@ export class Table {
 
   #region(name, markup) {
     return markup
-      ? html`<div class="region-${name}" data-region=${name} data-game=${this.#game.id}>${markup}</div>`
+      ? html`<div class="region-${name}" data-region=${name} data-game=${this.#game.id}>${guard([markup], () => markup)}</div>`
       : nothing;
   }
 
@@ -262,15 +346,17 @@ export class Table {
   #prompt() {
     const [host, frame] = [this.#host, this.withTurn(this.#frame)];
     const held = this.#dress.away && host.sent;
+    const sending = host.confirmed && host.sent;
     let asked = frame.result ? nothing : (this.#dress.asked ?? this.#regions.prompt);
     if (held) asked = html`<b>${held.label}:</b> it will be sent when you are back.`;
+    else if (sending) asked = html`<b>${sending.label}:</b> sending…`;
     else if (host.pending) asked = html`<b>${host.pending.label}?</b>`;
     const toggle = () => {
       this.#resultHidden = !this.#resultHidden;
       this.#draw(false);
     };
     const back = iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
-    return html`<div class="table-asked ${host.pending || held ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
+    return html`<div class="table-asked ${host.pending || held || sending ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
       ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
       ${
         this.#dress.result
@@ -281,7 +367,8 @@ export class Table {
       }`;
   }
 
-  #markup() {
+  /** `part(name, draw)` leaves a part as it is, unless it is being drawn. */
+  #markup(part) {
     const [match, frame, drawer] = [this.#match, this.withTurn(this.#frame), this.#drawer];
     const { notices, result, coach, prompt, missed, away, menu, panels = [], bare } = this.#dress;
     const { hand, controls, details, bar, seat, map, dock = 6.25, news: shorten } = this.#regions;
@@ -309,21 +396,24 @@ export class Table {
     const classes = Object.keys(states).filter((name) => states[name]);
     const seatLine = seat && ((each) => this.#region("seat", seat(each)));
     const isTheLog = drawer.open !== "Log" && drawer.open !== "Chat";
-    return html`<div class="table-grid ${classes.join(" ")}" .style=${`--dock: ${dockRem}rem; --across: ${seats > 4 ? Math.min(4, Math.ceil(seats / 2)) : seats}`}>
-      ${this.#header()} ${seatList(match, frame, this.#playing ? frame.seat : null, seatLine)}
+    return html`<div class="table-grid ${part("around", () => classes.join(" "))}" .style=${`--dock: ${dockRem}rem; --across: ${seats > 4 ? Math.min(4, Math.ceil(seats / 2)) : seats}`}>
+      ${part("around", () => [this.#header(), seatList(match, frame, this.#playing ? frame.seat : null, seatLine)])}
       <div class="table-notices">
-        ${refusal(fault && `This game's own board failed, so here is a plain one. ${fault}`)} ${notices}
-        ${coach ? html`<div class="table-coach" data-region="coach" role="status">${coach}</div>` : nothing}
+        ${part("around", () => [
+          refusal(fault && `This game's own board failed, so here is a plain one. ${fault}`),
+          notices,
+          coach ? html`<div class="table-coach" data-region="coach" role="status">${coach}</div>` : nothing,
+        ])}
       </div>
-      <div class="table-stage ${map ? "space" : ""}" data-region="stage">${this.#region("bar", bar)}${this.#stage}${this.#help()}</div>
-      <div class="table-prompt" data-region="prompt">${prompt ?? this.#prompt()}</div>
-      ${docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing}
-      ${result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing}
+      <div class="table-stage ${part("stage", () => (map ? "space" : ""))}" data-region="stage">${part("stage", () => this.#region("bar", bar))}${this.#stage}${part("asked", () => this.#help())}</div>
+      <div class="table-prompt" data-region="prompt">${part("asked", () => prompt ?? this.#prompt())}</div>
+      ${part("dock", () => (docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing))}
+      ${part("around", () => (result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing))}
       <div class="table-beside">
-        ${drawer.open === "Details" || (result && !this.#resultHidden) ? nothing : this.#region("details", details)}
-        <div class="table-news">${news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog })}${missed ?? drawer.button("Log")}${away}</div>
+        ${part("around", () => (drawer.open === "Details" || (result && !this.#resultHidden) ? nothing : this.#region("details", details)))}
+        <div class="table-news">${part("news", () => news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog }))}${part("around", () => [missed ?? drawer.button("Log"), away])}</div>
       </div>
-      ${this.#moments.markup} ${drawer.markup(bodies)}
+      ${this.#moments.markup} ${part("around", () => drawer.markup(bodies))}
     </div>`;
   }
 }
