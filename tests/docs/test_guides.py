@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from farside.cli.main import farside
@@ -26,6 +27,17 @@ def test_the_game_guides_game_passes_its_own_tests(tmp_path, monkeypatch):
         test()
 
     assert len(tests) == 8
+
+
+def test_the_research_guides_examples_pass():
+    pytest.importorskip("pettingzoo", reason="PettingZoo has no release for this Python.")
+    exec(code_in("research.md"), guide := {})
+    tests = [each for name, each in guide.items() if name.startswith("test_")]
+
+    for test in tests:
+        test()
+
+    assert len(tests) == 2
 
 
 def test_the_bot_guides_bot_plays_in_its_commands_and_beats_random(tmp_path, monkeypatch):

@@ -27,6 +27,7 @@ COMMANDS = {
     "matches": "matches:matches",
     "replay": "replay:replay",
     "export": "export:export",
+    "decisions": "decisions:decisions",
     "queue": "queue:queue",
     "lobby": "lobby:lobby",
     "challenge": "lobby:challenge",

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any, Self
 
 import msgspec
+from msgspec.structs import astuple
 
 from farside import outcomes
 from farside.games.kit import EVERYTHING, PUBLIC, Changes, Dice, Fields, Millis, Result, Seat, Told, replace
@@ -71,6 +72,11 @@ class MatchState:
 
     def snapshot(self) -> bytes:
         return self.rules.fingerprint + _pack(self.position)
+
+    def copy(self) -> Self:
+        """States never change, so the two share them."""
+        fields = (each.copy() if type(each) in (list, dict) else each for each in astuple(self.position))
+        return type(self)(self.rules, Position(*fields))
 
     # The Table that rules see.
 

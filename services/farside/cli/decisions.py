@@ -1,0 +1,113 @@
+"""`farside decisions`: many matches as one table, for pandas or DuckDB."""
+
+import gzip
+import io
+import os
+from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import click
+
+from farside.cli.connection import Connection, online
+from farside.cli.progress import progress_bar
+from farside.cli.terminal.text import Failure, say, warn
+from farside.client import Refusal
+from farside.games import match_file
+from farside.games.lab.decisions import decisions_in
+
+MATCHES_MAX = 1_000_000
+
+Source = tuple[str, Callable[[], IO[bytes]]]
+
+
+@click.command()
+@click.argument("paths", metavar="[FILE|FOLDER]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The table, as JSON Lines. A name that ends in .gz is compressed.",
+)
+@click.option("--game", help="Only this game's matches.")
+@click.option("--limit", type=click.IntRange(1, MATCHES_MAX), default=1000, help="The most from a server.")
+@online
+async def decisions(
+    connection: Connection, paths: Sequence[Path], out: Path, game: str | None, limit: int
+) -> None:
+    """Write a row for each move: the seat's view and offers, the move, and how the match came out.
+
+    It reads match files, or folders of them such as `simulate --records` makes. With none, it reads the
+    server's newest finished matches that anyone may replay.
+    """
+    files = _files_in(paths, out)
+    draft, matches, rows, left_out = out.with_name(f".{out.name}.part"), 0, 0, 0
+    try:
+        with (
+            gzip.open(draft, "wb", 5) if out.suffix == ".gz" else draft.open("wb") as table,
+            progress_bar("Reading") as progress,
+        ):
+            sources = _on_disk(files, progress) if paths else _on_server(connection, game, limit, progress)
+            async for name, source in sources:
+                try:
+                    lines = _lines_of(source, game)
+                except match_file.BadMatchFile as fault:
+                    left_out += 1
+                    warn(f"{name} is left out. {fault}")
+                    continue
+                table.writelines(lines)
+                matches, rows = matches + bool(lines), rows + len(lines)
+        if not rows:
+            raise Failure(f"No match with a move in it was found, so {out} wasn't written.")
+        os.replace(draft, out)
+    except OSError as error:
+        raise Failure(f"Can't write {out}: {error.strerror}.") from None
+    finally:
+        draft.unlink(missing_ok=True)
+    say(f"Wrote {rows:,} decisions from {matches:,} {'match' if matches == 1 else 'matches'} to {out}.")
+    if left_out:
+        raise Failure(f"{left_out:,} could not be read, and {'is' if left_out == 1 else 'are'} not in it.")
+
+
+def _files_in(paths: Sequence[Path], out: Path) -> list[Path]:
+    files: list[Path] = []
+    for path in paths:
+        files += sorted(path.glob("[!.]*.jsonl")) if path.is_dir() else [path]
+    if out.resolve() in map(Path.resolve, files):
+        raise Failure(f"{out} is among the files to read. Give --out a name outside them.")
+    return files
+
+
+def _lines_of(source: Callable[[], IO[bytes]], game: str | None) -> list[bytes]:
+    try:
+        with source() as stream:
+            file = match_file.read(stream)
+    except OSError as error:
+        raise match_file.BadMatchFile(f"{error.strerror}.") from None
+    return list(decisions_in(file)) if game in (None, file.header.setup.game) else []
+
+
+async def _on_disk(files: Sequence[Path], progress: Callable[[int, int], None]) -> AsyncIterator[Source]:
+    for done, file in enumerate(files):
+        progress(done, len(files))
+        yield str(file), partial(file.open, "rb")
+
+
+async def _on_server(
+    connection: Connection, game: str | None, limit: int, progress: Callable[[int, int], None]
+) -> AsyncIterator[Source]:
+    client = connection.client
+    # As nobody, so that the table holds nothing that only its maker may see.
+    client.token = None
+    finished = await client.list_matches(status="finished", game=game, limit=limit)
+    connection.be_patient()
+    for done, match in enumerate(finished):
+        progress(done, len(finished))
+        try:
+            lines = await client.export(match.match_id)
+        except Refusal as refusal:
+            if refusal.code not in ("forbidden", "not_finished", "not_found"):
+                raise
+        else:
+            yield match.match_id, partial(io.BytesIO, "\n".join(lines).encode())
