@@ -20,11 +20,12 @@ PLAYOUT_STEPS_MAX = 40
 WORLDS_MIN = 4
 WORLDS_MAX = 200
 GAIN_MIN = 0.01
+"""The least gain in the chance to win for which the first candidate is left."""
 HOPE = 1.5
+"""A candidate is searched further only while it may gain this many times as much."""
 SPREAD_MIN = 0.02
-DOUBT = 1.0
-SURE = 2.5
-HOPEFUL = 0.7
+HOPEFUL, DOUBT, SURE = 0.7, 1.0, 2.5
+"""In standard errors: what a gain is granted to stay in the search, and loses to be played or to end it."""
 
 
 def can_imagine(game: AnyGame) -> bool:
