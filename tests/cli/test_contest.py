@@ -40,7 +40,7 @@ def standings_of(result):
 
 def test_bots_are_ranked_over_shared_deals_and_rotated_seats_however_many_play_at_once(tmp_path):
     bots = {"random.py": RANDOM, "first.py": FIRST, "twin.py": FIRST, "_helper.py": "", "._first.py": "\0"}
-    flags = ["--with", "sensible", "--deals", "2", "--json"]
+    flags = ["--with", "sensible", "--deals", "2", "--option", "round_limit=30", "--json"]
 
     result = contest(tmp_path, bots, *flags, "--jobs", "3")
 

@@ -6,6 +6,7 @@ import socket
 
 import redis
 
+from farside.supervisor.redis_program import find_redis
 from tests.maintenance.club import farside
 from tests.maintenance.test_formats import unpack
 from tests.support.plain_http import DeepScanMatch
@@ -55,6 +56,7 @@ def test_the_doctor_names_each_fault(tmp_path):
 
 
 def test_the_doctor_finds_a_damaged_store(tmp_path):
+    find_redis()  # The doctor fetches nothing, and reads the store with Redis's own checker.
     unpack(1, tmp_path)
     (log,) = tmp_path.glob("store/appendonlydir/*incr*")
     log.write_bytes(b"*1\r\n$4\r\nPING\r\ngarbage\r\n*1\r\n$4\r\nPING\r\n")

@@ -78,6 +78,13 @@ def test_a_script_of_numbers_plays_a_bot_to_the_end(user):
     assert checked.stdout.startswith("Verified: Deep Scan"), checked.output
 
 
+def test_a_hint_is_played_only_if_it_is_accepted(user):
+    done = user.run("play", "deep-scan", "--seat", "0", keys="hint\nno\nhint\nyes\nquit\n")
+
+    first, second = re.findall("The expert would choose: (.*)", done.stdout)
+    assert [first] == [second] == re.findall("You choose: (.*)", done.stdout)
+
+
 def test_two_terminals_on_one_machine_play_each_other_and_can_come_back(user):
     host = user.start("play", "deep-scan", "--friends", "1", "--name", "Ada L")
     friend = user.start(*shlex.split(host.expect(r"farside (play --join .*)\n")[1]))

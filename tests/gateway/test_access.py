@@ -16,7 +16,7 @@ ROLES = ("Nobody", "Player", "Seat", "Caster", "Director", "Admin", "Banned")
 METHODS = public_methods()
 # To anyone else, there is no such ticket or entry.
 ONES_OWN = {"GetTicket", "WatchTicket", "CancelTicket", "WatchPlace", "LeaveEvent", "CheckIn", "TakeSeat"}
-ONES_OWN |= {"PausePlace", "ResumePlace", "ChooseTeam"}
+ONES_OWN |= {"PausePlace", "ResumePlace", "ChooseTeam", "ChoosePartner"}
 
 # Enough for each call to reach its check of the caller. What would do harm is refused after that.
 BODIES = {
@@ -97,6 +97,8 @@ class Cast(HostedMatch):
             if "finished" in name:
                 await self.rival.resign(match_id)
             self.subjects[f"a {name}"] = {"match_id": match_id}
+        practice = await seat.create_match("deep-scan", [ids["Seat"], "bot:random"], casters=[ids["Caster"]])
+        self.subjects["a match against bots"] = {"match_id": practice.match_id}
         ticket = await seat.create_ticket("deep-scan", table_size=6, clock={"per_move_s": 4_321})
         await seat.cancel_ticket(ticket.ticket_id)
         self.subjects["Seat's ticket"] = {"ticket_id": ticket.ticket_id}

@@ -20,6 +20,8 @@ from farside.cli.settings_flags import settings_flags
 from farside.cli.status import server_option, status_of
 from farside.cli.terminal.text import say, say_json
 from farside.games import registry
+from farside.games.analysis.model import BadModel, model_of
+from farside.games.analysis.search import can_imagine
 from farside.maintenance.backup import check_room
 from farside.maintenance.backup_folder import check_folder
 from farside.maintenance.status import archive_faults
@@ -58,7 +60,12 @@ def _games() -> Iterator[Finding]:
     loaded = []
     for game in registry.game_ids():
         try:
-            loaded.append(registry.rulebook(game).game.id)
+            found = registry.rulebook(game).game
+            loaded.append(found.id)
+            if can_imagine(found):
+                model_of(found)
+        except BadModel as fault:
+            yield Finding("warning", f"{fault} Until then, it has a weaker expert and no graph.")
         except Exception as error:
             yield Finding("fault", f"The game {game} won't load: {error}")
     yield Finding("ok", f"These games load: {', '.join(loaded)}.")

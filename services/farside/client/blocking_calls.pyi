@@ -71,6 +71,7 @@ class BlockingCalls:
     get_ticket = _blocking(AsyncClient.get_ticket)
     get_time = _blocking(AsyncClient.get_time)
     grant_bye = _blocking(AsyncClient.grant_bye)
+    hint = _blocking(AsyncClient.hint)
     history = _blocking(AsyncClient.history)
     import_roster = _blocking(AsyncClient.import_roster)
     join_match = _blocking(AsyncClient.join_match)

@@ -16,6 +16,7 @@ from farside.client.types import (
     Guest,
     Match,
     MatchSettings,
+    MoveHint,
     NewMatch,
     OptionsCheck,
     Player,
@@ -159,6 +160,10 @@ class MatchCalls(ReceiptCalls):
 
     async def ready(self, match_id: str) -> None:
         await self.call("Ready", match_id=match_id)
+
+    async def hint(self, match_id: str) -> MoveHint:
+        """What the expert would play now. It is given only against hosted bots, in unrated play."""
+        return typed(await self.call("GetHint", match_id=match_id), MoveHint)
 
     async def why_not(self, match_id: str, move: Any) -> str:
         """Why the move would be refused now, or "" if it is offered. It plays nothing."""

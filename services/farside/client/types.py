@@ -36,6 +36,7 @@ __all__ = [
     "HighScore",
     "JoinLink",
     "KeyMoment",
+    "Level",
     "Lobby",
     "LobbyEvent",
     "LobbyQueue",
@@ -44,6 +45,7 @@ __all__ = [
     "MatchRatings",
     "MatchSettings",
     "Merge",
+    "MoveHint",
     "NewMatch",
     "Notices",
     "OpenTable",
@@ -391,6 +393,7 @@ class Game(Struct, frozen=True):
     presets: list[Preset] = []
     rated_table_sizes: list[int] = []
     pair_table_sizes: list[int] = []
+    levels: list[Level] = []
 
 
 class GroupStandings(Struct, frozen=True):
@@ -442,6 +445,16 @@ class KeyMoment(Struct, frozen=True):
     luck: float = 0
     choice: float = 0
     sentence: str = ""
+
+
+class Level(Struct, frozen=True):
+    """`Level` in farside/v1/table.proto."""
+
+    bot: str = ""
+    title: str = ""
+    wins: int = 0
+    decided: int = 0
+    searches: bool = False
 
 
 class Lobby(Struct, frozen=True):
@@ -558,6 +571,14 @@ class Merge(Struct, frozen=True):
     events: int = 0
     changes: list[str] = []
     obstacles: list[str] = []
+
+
+class MoveHint(Struct, frozen=True):
+    """`MoveHint` in farside/v1/table.proto."""
+
+    move: Any = None
+    move_number: int = 0
+    label: str = ""
 
 
 class NewMatch(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from farside.runtime.refusals import Refusal
-from farside.runtime.viewers import EVERYTHING, PUBLIC
+from farside.runtime.viewers import EVERYTHING, PUBLIC, people_among
 from farside.v1 import table_pb2
 
 
@@ -47,6 +47,16 @@ def live_viewer(seats: Seats, player_id: str, *, closed: bool) -> int:
     if closed:
         raise Refusal("forbidden", "This table shares its deal with others, and is closed until they finish.")
     return EVERYTHING if player_id in seats.casters else PUBLIC
+
+
+def seat_for_hints(match: table_pb2.Match, player_id: str) -> int:
+    seats = Seats.of(match)
+    seat, sides = seats.seat_of(player_id), match.sides or range(len(seats.players))
+    if match.rated or match.event_id:
+        raise Refusal("forbidden", "There are no hints in events or in rated play.")
+    if people_among([each for each, side in zip(seats.players, sides, strict=True) if side != sides[seat]]):
+        raise Refusal("forbidden", "There are hints only where all but your partners are hosted bots.")
+    return seat
 
 
 def as_seen_by(match: table_pb2.Match, player_id: str, now_ms: int) -> table_pb2.Match:

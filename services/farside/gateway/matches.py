@@ -297,6 +297,11 @@ class Matches:
         asking = match_pb2.ExplainRequest(match_id=match_id, seat=seat, move=move)
         return pb.WhyNotResponse(reason=(await self._owners.call("Explain", asking)).reason)
 
+    async def get_hint(self, caller: Caller, request: pb.GetHintRequest) -> Any:
+        me, match_id = caller.signed_in(), request.match_id
+        seat = access.seat_for_hints(await self.describe(match_id), me)
+        return await self._owners.call("Suggest", match_pb2.ExplainRequest(match_id=match_id, seat=seat))
+
     async def list_frames(self, caller: Caller, request: pb.ListFramesRequest) -> Encoded:
         if request.after_frame < 0:
             raise Refusal("bad_request", "after_frame can't be negative.")

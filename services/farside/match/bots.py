@@ -68,14 +68,16 @@ class HostedBots:
             await asyncio.sleep(RETRY_S)
 
     async def _think(self, turn: BotTurn) -> Verdict:
-        """A bot that has once been slow keeps to the slow queue. One that fails plays the default."""
+        """A search goes to the slow queue, as does a bot that was once slow. A failure plays the default."""
         header, game = self._header, self._game
         job = Job(
             kind=Job.KIND_THINK, match_id=header.match_id, rules_version=header.rules.rules_version, turn=turn
         )
         job.bot = header.players[turn.seat].removeprefix(BOT_PREFIX)
+        searching = [level.bot for level in game.manifest.levels if level.searches]
+        searches = turn.awaited and job.bot in searching
         while True:
-            slow = turn.seat in self._slow
+            slow = searches or turn.seat in self._slow
             try:
                 return await (game.slow if slow else game.side).ask(job)
             except Refusal as refusal:

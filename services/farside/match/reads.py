@@ -15,6 +15,7 @@ from farside.store import matches
 from farside.store.records import read_metadata
 from farside.v1.match_pb2 import Delivery
 from farside.v1.rules_pb2 import Job, Verdict
+from farside.v1.table_pb2 import MoveHint
 
 LATEST = -1
 DELAY_TICK_S = 0.1
@@ -26,6 +27,8 @@ class MatchReader:
     def __init__(self, match: Sequencer) -> None:
         self._match = match
         self._looks: dict[tuple[int, int, int], asyncio.Task[Delivery]] = {}
+        self._hints: dict[int, tuple[int, MoveHint]] = {}
+        self._hinting = asyncio.Lock()
         self._delayed = DelayedState(match) if match.header.delay_ms else None
 
     async def look(self, viewer: int, after_frame: int) -> Delivery:
@@ -56,6 +59,18 @@ class MatchReader:
         job = self._match.cached.as_job()
         job.kind, job.viewer, job.move = Job.KIND_EXPLAIN, seat, move
         return (await self._ask(self._match.game.side, job)).why_not
+
+    async def hint(self, seat: int) -> MoveHint:
+        """A seat has one search at a time, and its answer is kept until the match moves on."""
+        match = self._match
+        async with self._hinting:
+            version, known = self._hints.get(seat, (0, MoveHint()))
+            if version != match.version:
+                job, version = match.cached.as_job(), match.version
+                job.kind, job.viewer = Job.KIND_HINT, seat
+                known.CopyFrom((await self._ask(match.game.slow, job)).hint)
+                self._hints[seat] = version, known
+            return known
 
     async def visible_records(self, viewer: int = PUBLIC) -> list[bytes]:
         """The header, and the entries so far. Those who aren't seated get them late by the delay."""

@@ -73,6 +73,7 @@ class MatchService:
             "Recount": lambda request, _: self._replays.recount(request),
             "Recall": lambda request, _: self._replays.recall(request),
             "Explain": self.explain,
+            "Suggest": self.suggest,
             "Recheck": lambda request, _: self._replays.recheck(request),
             "Analyse": lambda request, _: self._analyses.analyse(request),
             "Read": lambda request, _: self._replays.read(request),
@@ -220,3 +221,9 @@ class MatchService:
         return pb.ExplainResponse(
             reason=await self._registry.reader(match).why_not(request.seat, request.move)
         )
+
+    async def suggest(self, request: pb.ExplainRequest, _: rpc.Context) -> table_pb2.MoveHint:
+        match = await self._registry.match(request.match_id)
+        _check_seat(match, request.seat)
+        # Shielded, or a caller who hangs up and asks again could fill the queue with searches.
+        return await asyncio.shield(self._registry.reader(match).hint(request.seat))

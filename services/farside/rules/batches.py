@@ -34,6 +34,7 @@ log = Log(__name__)
 _LIMITS = dict.fromkeys(
     (Job.KIND_FOLD, Job.KIND_RECOUNT, Job.KIND_VERIFY, Job.KIND_ANALYSE), REBUILD_CPU_S_MAX
 )
+_LIMITS[Job.KIND_HINT] = SLOW_BOT_CPU_S_MAX
 
 
 def count_from_zero(games: Iterable[str]) -> None:

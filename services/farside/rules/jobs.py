@@ -1,5 +1,6 @@
 """What each kind of job works out. All are pure but a bot's choice, which has dice of its own."""
 
+import hashlib
 import secrets
 from collections.abc import Callable
 from typing import Any
@@ -200,6 +201,26 @@ def think(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     verdict.move = to_json(choice)
 
 
+def hint(rules: Rulebook, job: Job, verdict: Verdict) -> None:
+    match, _ = _states.peek(job.mark) or unpack(rules, job)
+    position, seat = match.position, job.viewer
+    if "expert" not in rules.bots:
+        raise Refusal("not_found", f"{rules.game.title} has no expert to give a hint.")
+    if position.result:
+        raise Refusal("match_over", "The match is over.")
+    if seat not in position.prompts or not (offers := match.offers(seat)):
+        raise Refusal("not_your_turn", "It isn't your move.")
+    view = position.views[seat]
+    # The dice come from the view, so a hint changes only with what the seat knows.
+    dice = Dice(hashlib.sha256(to_json(view)).digest())
+    choice = rules.bots["expert"]().choose(Turn(seat, view, offers, True, rules.game.real_time, dice))
+    move = choice.move if isinstance(choice, Later) else choice
+    if move is None or not is_offered(move, offers):
+        raise Refusal("rule_failed", "The expert chose a move that isn't on offer.")
+    verdict.hint.move, verdict.hint.label = to_json(move).decode(), rules.game.label(view, move)
+    verdict.hint.move_number = position.numbers[seat]
+
+
 def _record(match: Match, entry: AnyEntry, job: Job, verdict: Verdict) -> int:
     verdict.entries.append(to_json(entry))
     _deliver(match, entry, job.watchers, job, verdict)
@@ -247,6 +268,7 @@ WORK: dict[int, Callable[[Rulebook, Job, Verdict], None]] = {
     Job.KIND_EXPLAIN: explain,
     Job.KIND_RECOUNT: recount,
     Job.KIND_THINK: think,
+    Job.KIND_HINT: hint,
     Job.KIND_VERIFY: verify,
     Job.KIND_ANALYSE: analyse,
 }

@@ -5,7 +5,11 @@ from pathlib import Path
 
 import msgspec
 import redis
+from msgspec.structs import asdict
 
+from farside.games.analysis.bots import LEVELS
+from farside.games.analysis.model import BadModel, Strength, model_of
+from farside.games.analysis.search import can_imagine
 from farside.games.kit import BadOptions
 from farside.games.lab.tutorial import BadTutorial, record, tutorial_of
 from farside.games.referee import Rulebook
@@ -52,7 +56,25 @@ def describe(rules: Rulebook) -> table_pb2.Game:
         ],
         pair_table_sizes=[size for size in sizes if _is_for_pairs(rules, size)],
         rated_table_sizes=rated_sizes(rules, "ranked"),
+        levels=_levels(rules),
     )
+
+
+def _levels(rules: Rulebook) -> list[table_pb2.Level]:
+    if not can_imagine(rules.game):
+        return []
+    strengths: dict[str, Strength] = {}
+    try:
+        strengths = model_of(rules.game).strengths
+    except BadModel as fault:
+        log.warning(str(fault), game=rules.game.id)
+    return [
+        table_pb2.Level(
+            bot=bot, title=title, searches=bot == "expert", **asdict(strengths.get(bot, Strength(0, 0)))
+        )
+        for bot, title in LEVELS.items()
+        if bot in rules.bots
+    ]
 
 
 def _is_for_pairs(rules: Rulebook, seats: int) -> bool:

@@ -111,6 +111,11 @@ class GatewayServiceStub:
                 request_serializer=farside_dot_v1_dot_gateway__pb2.WhyNotRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_gateway__pb2.WhyNotResponse.FromString,
                 _registered_method=True)
+        self.GetHint = channel.unary_unary(
+                '/farside.v1.GatewayService/GetHint',
+                request_serializer=farside_dot_v1_dot_gateway__pb2.GetHintRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.MoveHint.FromString,
+                _registered_method=True)
         self.ListFrames = channel.unary_unary(
                 '/farside.v1.GatewayService/ListFrames',
                 request_serializer=farside_dot_v1_dot_gateway__pb2.ListFramesRequest.SerializeToString,
@@ -268,6 +273,14 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetHint(self, request, context):
+        """The move that the expert would make from the caller's own view. It plays nothing. Hints are given only
+        where every rival is a hosted bot, outside events and rated play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListFrames(self, request, context):
         """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running.
         """
@@ -412,6 +425,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.WhyNot,
                     request_deserializer=farside_dot_v1_dot_gateway__pb2.WhyNotRequest.FromString,
                     response_serializer=farside_dot_v1_dot_gateway__pb2.WhyNotResponse.SerializeToString,
+            ),
+            'GetHint': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHint,
+                    request_deserializer=farside_dot_v1_dot_gateway__pb2.GetHintRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.MoveHint.SerializeToString,
             ),
             'ListFrames': grpc.unary_unary_rpc_method_handler(
                     servicer.ListFrames,
@@ -865,6 +883,33 @@ class GatewayService:
             '/farside.v1.GatewayService/WhyNot',
             farside_dot_v1_dot_gateway__pb2.WhyNotRequest.SerializeToString,
             farside_dot_v1_dot_gateway__pb2.WhyNotResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHint(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.GatewayService/GetHint',
+            farside_dot_v1_dot_gateway__pb2.GetHintRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.MoveHint.FromString,
             options,
             channel_credentials,
             insecure,

@@ -70,6 +70,10 @@ class GatewayServiceStub:
     """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes."""
     WhyNot: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]
     """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+    GetHint: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetHintRequest, _table_pb2.MoveHint]
+    """The move that the expert would make from the caller's own view. It plays nothing. Hints are given only
+    where every rival is a hosted bot, outside events and rated play.
+    """
     ListFrames: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]
     """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running."""
     Resign: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]
@@ -133,6 +137,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Say that the caller is ready for a match to begin. If it isn't waiting for them, nothing changes."""
     WhyNot: _aio.UnaryUnaryMultiCallable[_gateway_pb2.WhyNotRequest, _gateway_pb2.WhyNotResponse]  # type: ignore[assignment]
     """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+    GetHint: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetHintRequest, _table_pb2.MoveHint]  # type: ignore[assignment]
+    """The move that the expert would make from the caller's own view. It plays nothing. Hints are given only
+    where every rival is a hosted bot, outside events and rated play.
+    """
     ListFrames: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListFramesRequest, _gateway_pb2.ListFramesResponse]  # type: ignore[assignment]
     """A page of the caller's earlier frames, each as Watch gave it or would have. The match may be running."""
     Resign: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ResignRequest, _gateway_pb2.ResignResponse]  # type: ignore[assignment]
@@ -283,6 +291,16 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.WhyNotResponse, _abc.Awaitable[_gateway_pb2.WhyNotResponse]]:
         """Ask why a move isn't among the caller's offers. It plays nothing, and reads only the caller's own view."""
+
+    @_abc_1.abstractmethod
+    def GetHint(
+        self,
+        request: _gateway_pb2.GetHintRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.MoveHint, _abc.Awaitable[_table_pb2.MoveHint]]:
+        """The move that the expert would make from the caller's own view. It plays nothing. Hints are given only
+        where every rival is a hosted bot, outside events and rated play.
+        """
 
     @_abc_1.abstractmethod
     def ListFrames(

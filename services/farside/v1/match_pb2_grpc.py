@@ -106,6 +106,11 @@ class MatchServiceStub:
                 request_serializer=farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
                 response_deserializer=farside_dot_v1_dot_match__pb2.ExplainResponse.FromString,
                 _registered_method=True)
+        self.Suggest = channel.unary_unary(
+                '/farside.v1.MatchService/Suggest',
+                request_serializer=farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
+                response_deserializer=farside_dot_v1_dot_table__pb2.MoveHint.FromString,
+                _registered_method=True)
         self.Recheck = channel.unary_unary(
                 '/farside.v1.MatchService/Recheck',
                 request_serializer=farside_dot_v1_dot_match__pb2.RecheckRequest.SerializeToString,
@@ -225,6 +230,13 @@ class MatchServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Suggest(self, request, context):
+        """What the expert would play for a seat. The request's move is empty.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Recheck(self, request, context):
         """Decide a finished match's commands again.
         """
@@ -318,6 +330,11 @@ def add_MatchServiceServicer_to_server(servicer, server):
                     servicer.Explain,
                     request_deserializer=farside_dot_v1_dot_match__pb2.ExplainRequest.FromString,
                     response_serializer=farside_dot_v1_dot_match__pb2.ExplainResponse.SerializeToString,
+            ),
+            'Suggest': grpc.unary_unary_rpc_method_handler(
+                    servicer.Suggest,
+                    request_deserializer=farside_dot_v1_dot_match__pb2.ExplainRequest.FromString,
+                    response_serializer=farside_dot_v1_dot_table__pb2.MoveHint.SerializeToString,
             ),
             'Recheck': grpc.unary_unary_rpc_method_handler(
                     servicer.Recheck,
@@ -714,6 +731,33 @@ class MatchService:
             '/farside.v1.MatchService/Explain',
             farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
             farside_dot_v1_dot_match__pb2.ExplainResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Suggest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/farside.v1.MatchService/Suggest',
+            farside_dot_v1_dot_match__pb2.ExplainRequest.SerializeToString,
+            farside_dot_v1_dot_table__pb2.MoveHint.FromString,
             options,
             channel_credentials,
             insecure,

@@ -66,6 +66,8 @@ class MatchServiceStub:
     """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
     Explain: _grpc.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]
     """Why a seat's move would be refused."""
+    Suggest: _grpc.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _table_pb2.MoveHint]
+    """What the expert would play for a seat. The request's move is empty."""
     Recheck: _grpc.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]
     """Decide a finished match's commands again."""
     Analyse: _grpc.UnaryUnaryMultiCallable[_match_pb2.AnalyseRequest, _match_pb2.AnalyseResponse]
@@ -106,6 +108,8 @@ class MatchServiceAsyncStub(MatchServiceStub):
     """A viewer's own frames so far. Steps would count others' secret moves, so it gives none."""
     Explain: _aio.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _match_pb2.ExplainResponse]  # type: ignore[assignment]
     """Why a seat's move would be refused."""
+    Suggest: _aio.UnaryUnaryMultiCallable[_match_pb2.ExplainRequest, _table_pb2.MoveHint]  # type: ignore[assignment]
+    """What the expert would play for a seat. The request's move is empty."""
     Recheck: _aio.UnaryUnaryMultiCallable[_match_pb2.RecheckRequest, _table_pb2.Verification]  # type: ignore[assignment]
     """Decide a finished match's commands again."""
     Analyse: _aio.UnaryUnaryMultiCallable[_match_pb2.AnalyseRequest, _match_pb2.AnalyseResponse]  # type: ignore[assignment]
@@ -227,6 +231,14 @@ class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_match_pb2.ExplainResponse, _abc.Awaitable[_match_pb2.ExplainResponse]]:
         """Why a seat's move would be refused."""
+
+    @_abc_1.abstractmethod
+    def Suggest(
+        self,
+        request: _match_pb2.ExplainRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_pb2.MoveHint, _abc.Awaitable[_table_pb2.MoveHint]]:
+        """What the expert would play for a seat. The request's move is empty."""
 
     @_abc_1.abstractmethod
     def Recheck(

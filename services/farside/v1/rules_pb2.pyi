@@ -109,6 +109,8 @@ class Job(_message.Message):
         """Why `viewer`'s `move` would be refused in `state`."""
         KIND_ANALYSE: Job._Kind.ValueType  # 160
         """Go on with `analysis` for a short while. `entries` are from the start, and the match has `number` in all."""
+        KIND_HINT: Job._Kind.ValueType  # 250
+        """What the expert would play for `viewer` in `state`."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper): ...
     KIND_UNSPECIFIED: Job.Kind.ValueType  # 0
@@ -139,6 +141,8 @@ class Job(_message.Message):
     """Why `viewer`'s `move` would be refused in `state`."""
     KIND_ANALYSE: Job.Kind.ValueType  # 160
     """Go on with `analysis` for a short while. `entries` are from the start, and the match has `number` in all."""
+    KIND_HINT: Job.Kind.ValueType  # 250
+    """What the expert would play for `viewer` in `state`."""
 
     KIND_FIELD_NUMBER: _builtins.int
     MATCH_ID_FIELD_NUMBER: _builtins.int
@@ -329,6 +333,7 @@ class Verdict(_message.Message):
     MARK_FIELD_NUMBER: _builtins.int
     REMEMBERED_FIELD_NUMBER: _builtins.int
     WHY_NOT_FIELD_NUMBER: _builtins.int
+    HINT_FIELD_NUMBER: _builtins.int
     OPTIONS_CHECK_FIELD_NUMBER: _builtins.int
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
@@ -388,6 +393,8 @@ class Verdict(_message.Message):
     @_builtins.property
     def verification(self) -> _table_pb2.Verification: ...
     @_builtins.property
+    def hint(self) -> _table_pb2.MoveHint: ...
+    @_builtins.property
     def options_check(self) -> _table_pb2.OptionsCheck: ...
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -413,15 +420,16 @@ class Verdict(_message.Message):
         mark: _builtins.int = ...,
         remembered: _builtins.bool = ...,
         why_not: _builtins.str = ...,
+        hint: _table_pb2.MoveHint | None = ...,
         options_check: _table_pb2.OptionsCheck | None = ...,
         unrated_reason: _builtins.str = ...,
         variant: _builtins.str = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
         analysis: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "hint", b"hint", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "analysis", b"analysis", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "analysis", b"analysis", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "hint", b"hint", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

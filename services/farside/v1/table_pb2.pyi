@@ -65,6 +65,7 @@ class Game(_message.Message):
     PRESETS_FIELD_NUMBER: _builtins.int
     RATED_TABLE_SIZES_FIELD_NUMBER: _builtins.int
     PAIR_TABLE_SIZES_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     title: _builtins.str
     summary: _builtins.str
@@ -102,6 +103,10 @@ class Game(_message.Message):
     def pair_table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The table sizes at which its default options are played in pairs."""
 
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___Level]:
+        """Those of its bots that are offered as levels of play, the weakest first. Empty if it has no expert."""
+
     def __init__(
         self,
         *,
@@ -120,14 +125,77 @@ class Game(_message.Message):
         presets: _abc.Iterable[Global___Preset] | None = ...,
         rated_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
         pair_table_sizes: _abc.Iterable[_builtins.int] | None = ...,
+        levels: _abc.Iterable[Global___Level] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "pair_table_sizes", b"pair_table_sizes", "presets", b"presets", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board_digest", b"board_digest", "board_files", b"board_files", "bots", b"bots", "credit", b"credit", "id", b"id", "levels", b"levels", "max_players", b"max_players", "min_players", b"min_players", "options_schema", b"options_schema", "pair_table_sizes", b"pair_table_sizes", "presets", b"presets", "rated_table_sizes", b"rated_table_sizes", "real_time", b"real_time", "rules_versions", b"rules_versions", "summary", b"summary", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Game: _TypeAlias = Game  # noqa: Y015
+
+@_typing.final
+class Level(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BOT_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    DECIDED_FIELD_NUMBER: _builtins.int
+    SEARCHES_FIELD_NUMBER: _builtins.int
+    bot: _builtins.str
+    """As in Game.bots."""
+    title: _builtins.str
+    """"Easy", "Medium" or "Hard"."""
+    wins: _builtins.int
+    """It won `wins` of `decided` matches against "sensible", at the smallest table. Both are 0 if it wasn't measured."""
+    decided: _builtins.int
+    searches: _builtins.bool
+    """It searches, so it may think for up to a second."""
+    def __init__(
+        self,
+        *,
+        bot: _builtins.str = ...,
+        title: _builtins.str = ...,
+        wins: _builtins.int = ...,
+        decided: _builtins.int = ...,
+        searches: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "decided", b"decided", "searches", b"searches", "title", b"title", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Level: _TypeAlias = Level  # noqa: Y015
+
+@_typing.final
+class MoveHint(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MOVE_FIELD_NUMBER: _builtins.int
+    MOVE_NUMBER_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    move: _builtins.str
+    """As Play takes them."""
+    move_number: _builtins.int
+    label: _builtins.str
+    """The move in words. As in the log, {0} stands for the player in seat 0."""
+    def __init__(
+        self,
+        *,
+        move: _builtins.str = ...,
+        move_number: _builtins.int = ...,
+        label: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "move", b"move", "move_number", b"move_number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveHint: _TypeAlias = MoveHint  # noqa: Y015
 
 @_typing.final
 class Preset(_message.Message):

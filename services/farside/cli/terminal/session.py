@@ -13,9 +13,10 @@ from farside.cli.terminal.questions import BackedOut, Questions, is_on_offer, sh
 from farside.cli.terminal.text import say
 from farside.client import AsyncClient, Frame, Refusal
 from farside.client.playing import OVERTAKEN
+from farside.client.results import Move
 from farside.runtime.sanitize import one_line
 
-HELP = "Type a move's number, or: look (show the table again), resign, quit (leave, and come back later)."
+HELP = "Type a move's number, or: look (show the table), hint, resign, quit (leave, and come back later)."
 LAPSED = "The match has moved on, and that is no longer on offer. Nothing was played."
 
 
@@ -141,6 +142,8 @@ class PlaySession:
             return True
         if answer in ("r", "resign"):
             await self._resign(keyboard)
+        elif answer == "hint":
+            return await self._hint(keyboard)
         elif (number := as_number(answer)) is None:
             say(HELP)
         elif number in self._menu.lines:
@@ -159,6 +162,15 @@ class PlaySession:
             move = await questions.whole_move(self._menu.lines[number].offers)
         finally:
             self._choosing_for = None
+        return await self._play(seen, move)
+
+    async def _hint(self, keyboard: Keyboard) -> bool:
+        seen, hint = await self._latest(), await self._client.hint(self._match_id)
+        say(f"The expert would choose: {self._display.label(seen, hint.move)}\nType yes to play that.")
+        answer = (await keyboard.read("play it?> ")).lower()
+        return answer in ("y", "yes") and await self._play(seen, hint.move)
+
+    async def _play(self, seen: Frame, move: Move) -> bool:
         now = await self._latest()
         label = self._display.label(seen, move)
         if now.move_number != seen.move_number or not is_on_offer(move, now.offers):

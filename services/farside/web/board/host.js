@@ -34,7 +34,7 @@ export class BoardHost {
   #tapped = null;
 
   /**
-   * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)` and `oneTap`. Without `play`, the board is only looked at.
+   * `calls` has `play(move, number)`, `whyNot(move)`, `veto(move)`, `hint()` and `oneTap`. Without `play`, the board is only looked at.
    * `redraw(boardToo)` is called after each change.
    */
   constructor(root, calls, redraw) {
@@ -106,6 +106,23 @@ export class BoardHost {
     this.#clicks.count(event);
     this.#leading = !event.detail;
     this.#play(this.pending);
+  }
+
+  /** The expert's move awaits confirmation, as if the player had chosen it. */
+  async suggest() {
+    const say = (help) => {
+      this.help = help;
+      this.#redraw(true);
+    };
+    say({ label: "Hint", about: "The expert is thinking…" });
+    try {
+      const { move, move_number, label } = await this.#calls.hint();
+      if (move_number !== this.#frame.move_number || this.canGoBack || this.sent) return;
+      this.pending = { kind: "play", value: move, label };
+      say({ about: "This is what the expert would play, knowing only what you know." });
+    } catch (error) {
+      say({ reason: error.message, refused: true });
+    }
   }
 
   /** Call it after each drawing in which the seat is asked something. */

@@ -5,10 +5,11 @@ import { entrantsTable } from "../event/entrants.js";
 import { teamField } from "../event/teams.js";
 import { isGoing, nameOf } from "../event/words.js";
 import { idsOf, isHostedBot } from "../players/links.js";
+import { bestBot, botChoices } from "../setup/ways.js";
 import { Refusal } from "../shell/api.js";
 import { amAdmin } from "../shell/me.js";
 import { absolute } from "../shell/qr.js";
-import { checkbox, field, inWords, linkToCopy, refusal, select } from "../shell/widgets.js";
+import { checkbox, field, linkToCopy, refusal, select } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { reasonField } from "./desk.js";
 import { givePartner } from "./pairs.js";
@@ -38,13 +39,13 @@ const addPlayer = (desk) =>
     request: async (values) => ({ ...(await person(values)), team: values.team, rating: values.rating ? Number(values.rating) : null }),
   });
 
-const addBots = (desk, { bots }) =>
+const addBots = (desk, game) =>
   desk.order({
     heading: "Add bots",
     button: "Add",
     call: "AddEntrant",
     fields: html`<div class="pair">
-      ${field("Kind", select("bot", bots.map((bot) => [bot, inWords(bot)]), "sensible"))}
+      ${field("Kind", select("bot", botChoices(game), bestBot(game)))}
       ${field("How many", html`<input name="count" type="number" min="1" value="1" required />`)}
     </div>${teamField(desk.view)}`,
     request: ({ bot, count, team }) => ({ player_id: `bot:${bot}`, count: Number(count), team }),

@@ -1,7 +1,7 @@
 // A match, for a player or a spectator.
 
 import { reportLooking } from "../app/looking.js";
-import { badge } from "../board/seats.js";
+import { badge, sentence } from "../board/seats.js";
 import { casterNotice, terms } from "../match/about.js";
 import { awayNotice, clockNotice, clockRule, tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
@@ -12,7 +12,7 @@ import { followRatings } from "../match/ratings.js";
 import { ReadyPrompt } from "../match/ready.js";
 import { Receipt } from "../match/receipt.js";
 import { Rematch } from "../match/rematch.js";
-import { playerLink } from "../players/links.js";
+import { isHostedBot, playerLink } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
 import { call, connection, poll } from "../shell/api.js";
 import { Chat } from "../shell/chat.js";
@@ -27,6 +27,12 @@ import { noteKnown } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const STATUS_POLL_MS = 10_000;
+
+const hasHints = ({ rated, event_id, players, seat, sides }, game) =>
+  game.bots.includes("expert") &&
+  !rated &&
+  !event_id &&
+  players.every((player, each) => isHostedBot(player) || (sides[each] ?? each) === (sides[seat] ?? seat));
 
 export default async function ({ params, signal, show, title, fail, imported }) {
   const match_id = params.id;
@@ -50,7 +56,11 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const receipt = seated ? new Receipt(match, signal) : null;
   const play = (move, move_number) => receipt.send("Play", { match_id, move_number, move });
   const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
-  const table = new Table(game, board, seated ? { play, whyNot } : {});
+  const hint = async () => {
+    const found = await call("GetHint", { match_id }, { signal });
+    return { ...found, label: sentence(match, found.label) };
+  };
+  const table = new Table(game, board, seated ? { play, whyNot, hint: hasHints(match, game) && hint } : {});
   const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);
   const alerts = new Alerts(draw, signal);
   let [frame, resigning] = [null, false];

@@ -13,6 +13,18 @@ export const botPace = (game) => (game.real_time ? 0 : 600);
 export const range = (least, most) => Array.from({ length: most - least + 1 }, (_, index) => least + index);
 const numbers = (name, least, most, chosen) => select(name, range(least, most).map((each) => [each, each]), chosen);
 export const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
+/** The levels come first, by their titles. */
+export const botChoices = ({ bots, levels }) => [
+  ...levels.map(({ bot, title }) => [bot, `${title} (${bot})`]),
+  ...bots.filter((bot) => !levels.some((level) => level.bot === bot)).map((bot) => [bot, inWords(bot)]),
+];
+
+function strengths({ levels }) {
+  const measured = levels.filter(({ decided }) => decided);
+  const shares = measured.map(({ title, wins, decided }) => `${title} won ${Math.round((100 * wins) / decided)}% of ${decided}`);
+  return shares.length ? html`<small class="muted">In matches against Medium, ${shares.join(", and ")}.</small>` : "";
+}
+
 export const tableSize = (game, least = game.min_players) =>
   field("Players", numbers("players", least, game.max_players, Math.min(game.max_players, Math.max(2, least))));
 
@@ -47,7 +59,8 @@ const bots = {
   button: "Start the match",
   fields: (game, values) => html`
     <div class="pair">
-      ${tableSize(game)} ${field("Bots", select("bot", game.bots.map((bot) => [bot, inWords(bot)]), bestBot(game)))}
+      ${tableSize(game)} ${field("Bots", select("bot", botChoices(game), bestBot(game)))}
+      <div class="seating">${strengths(game)}</div>
     </div>
     ${clockField(game, { values })}
   `,

@@ -24,6 +24,7 @@ export const REPEATABLE = [
   "GetEvent",
   "GetEventLog",
   "GetFrame",
+  "GetHint",
   "GetLeaderboard",
   "GetLobby",
   "GetMatch",

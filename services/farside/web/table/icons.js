@@ -12,6 +12,7 @@ const PATHS = {
   details: "M4 4h7v7H4zM13 4h7v7h-7zM4 13h7v7H4zM13 13h7v7h-7z",
   close: "M6 6l12 12M18 6 6 18",
   back: "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  hint: "M9 18h6M10 21h4M12 3a6 6 0 0 0-3 11v1h6v-1a6 6 0 0 0-3-11z",
   previous: "M17 6l-8 6 8 6zM6 6v12",
   skip: "M7 6l8 6-8 6zM18 6v12",
   closer: "M5 12h14M12 5v14",

@@ -45,6 +45,7 @@ export class Table {
   #game;
   #board;
   #playing;
+  #hints;
   #match;
   #frame;
   #log = [];
@@ -71,10 +72,10 @@ export class Table {
 
   /**
    * `play(move, number)` plays a move, and `whyNot(move)` gives a sentence. Without them, it is only looked at.
-   * `veto(move)` may give a sentence that stops an offered move before it is confirmed.
+   * `veto(move)` may give a sentence that stops an offered move before it is confirmed. `hint()` gives a move and its label.
    */
-  constructor(game, board, { play, whyNot, veto } = {}) {
-    [this.#game, this.#board, this.#playing] = [game, board, Boolean(play)];
+  constructor(game, board, { play, whyNot, veto, hint } = {}) {
+    [this.#game, this.#board, this.#playing, this.#hints] = [game, board, Boolean(play), Boolean(hint)];
     this.#stage.dataset.game = game.id;
     const on = (type, listener) => this.element.addEventListener(type, listener, true);
     on("pointerdown", ({ pointerType }) => (this.#byFinger = pointerType === "touch"));
@@ -103,7 +104,7 @@ export class Table {
     // The drawer and the map hear a key before the board does.
     this.#drawer = new Drawer(this.element, game, () => this.#draw(false));
     this.#map = new MapPane(this.element, () => this.#render("asked"));
-    this.#host = new BoardHost(this.element, { play, whyNot, veto, oneTap: board.oneTap }, (boardToo) =>
+    this.#host = new BoardHost(this.element, { play, whyNot, veto, hint, oneTap: board.oneTap }, (boardToo) =>
       this.#answer(boardToo),
     );
     this.#moments = new Moments(this.element, this.#map, () => this.#render());
@@ -355,7 +356,11 @@ export class Table {
       this.#resultHidden = !this.#resultHidden;
       this.#draw(false);
     };
-    const back = iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
+    // With nothing to take back, the button's place is free.
+    const back =
+      this.#hints && !host.canGoBack
+        ? iconButton("hint", "Hint", () => host.suggest(), { disabled: Boolean(host.sent) || !isYourMove(this.#frame) })
+        : iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
     return html`<div class="table-asked ${host.pending || held || sending ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
       ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
       ${
