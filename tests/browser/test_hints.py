@@ -8,7 +8,7 @@ from farside.testing.game_table import assert_fits
 def test_a_hint_against_the_hard_bot_is_shown_taken_back_and_played(visit):
     ada = visit("Ada", size="phone")
     ada.page.goto("/games/deep-scan")
-    ada.page.locator("select[name=bot]").select_option(label="Hard (expert)")
+    ada.page.locator("select[name=bot]").select_option(label="Hard")
     ada.screenshots("levels")
     ada.button("Start the match").click()
     prompt = ada.page.locator(".table-asked")

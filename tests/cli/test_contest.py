@@ -25,11 +25,11 @@ FAULTY = {
 UNLOADABLE = {"=typo\x1b[2J.py": "def (", "chess.py": bot_source("pass", plays="chess")}
 
 
-def contest(folder, bots, *arguments):
+def contest(folder, bots, *arguments, rounds=12):
     (folder / "bots").mkdir(exist_ok=True)
     for name, source in bots.items():
         (folder / "bots" / name).write_text(source)
-    flags = ["--out", str(folder / "out"), "--deals", "1", "--option", "round_limit=12", *arguments]
+    flags = ["--out", str(folder / "out"), "--deals", "1", "--option", f"round_limit={rounds}", *arguments]
     return CliRunner().invoke(farside, ["contest", str(folder / "bots"), *flags])
 
 
@@ -40,9 +40,9 @@ def standings_of(result):
 
 def test_bots_are_ranked_over_shared_deals_and_rotated_seats_however_many_play_at_once(tmp_path):
     bots = {"random.py": RANDOM, "first.py": FIRST, "twin.py": FIRST, "_helper.py": "", "._first.py": "\0"}
-    flags = ["--with", "sensible", "--deals", "2", "--option", "round_limit=30", "--json"]
+    flags = ["--with", "sensible", "--deals", "2", "--json"]
 
-    result = contest(tmp_path, bots, *flags, "--jobs", "3")
+    result = contest(tmp_path, bots, *flags, "--jobs", "3", rounds=20)
 
     rows = standings_of(result)
     assert "no sandbox" in result.stderr
@@ -50,7 +50,8 @@ def test_bots_are_ranked_over_shared_deals_and_rotated_seats_however_many_play_a
     # Two copies of one bot meet the same deals from the same seats, so luck can't part them.
     assert rows["first.py"] | {"bot": "twin.py"} == rows["twin.py"]
     assert "thinking" in (tmp_path / "out" / "logs" / "random.py.log").read_text()
-    assert standings_of(contest(tmp_path, {}, *flags, "--jobs", "1", "--out", tmp_path / "again")) == rows
+    again = contest(tmp_path, {}, *flags, "--jobs", "1", "--out", tmp_path / "again", rounds=20)
+    assert standings_of(again) == rows
 
 
 @pytest.mark.parametrize("name", FAULTY)

@@ -17,7 +17,7 @@ from farside.games.offline import OfflineMatch
 from tests.support.games import OUR_GAMES
 
 NO_BOT = """
-class Botless(MoonDig):
+class Botless(MoonDigGame):
     id = "botless"
     bots = {}
 """
@@ -39,10 +39,10 @@ def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("new") / "moon-dig"
     run("new-game", "Moon Dig", "--out", folder)
     (folder / "botless").mkdir()
-    (folder / "botless" / "__init__.py").write_text(f"from farside_moon_dig import MoonDig\n{NO_BOT}")
+    (folder / "botless" / "__init__.py").write_text(f"from farside_moon_dig import MoonDigGame\n{NO_BOT}")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
-        for name, target in {"moon-dig": "farside_moon_dig:MoonDig", "botless": "botless:Botless"}.items():
+        for name, target in {"moon-dig": "farside_moon_dig:MoonDigGame", "botless": "botless:Botless"}.items():
             patch.setitem(registry._entry_points(), name, EntryPoint(name, target, "farside.games"))
         yield
 
@@ -63,16 +63,20 @@ def model_file(trained):
     return path
 
 
-def test_a_game_with_no_bot_gets_an_expert_that_beats_random(installed):
+def test_a_game_with_no_bot_gets_an_expert_that_uses_what_it_knows(installed):
     assert list(registry.rulebook("botless").bots) == ["random", "expert"]
     assert run("train", "botless", *TRAIN)["grades"]["2 players"]["calibration"] < 0.1
-    game = type(registry.rulebook("botless").game)
+    sure_digs = []
+    for seed in range(30):
+        match = OfflineMatch("botless", seed=seed, options={"craters": 8})
+        for turn, crater in enumerate((0, 1, 7, 6)):
+            if not match.result:
+                match.play(turn % 2, {"kind": "dig", "crater": crater})
+        # Of craters 2 to 5, an echo from 0 can only be of 2, and one from 7 only of 5.
+        if not match.result and match.truth.ore in (2, 5):
+            sure_digs.append((match.truth.ore, match.bot_move(0, "expert").crater))
 
-    # A small budget, which also shows that the count is all that the search depends on.
-    game.expert_steps = 200
-    summary = simulate("botless", "expert,random", 60)
-
-    assert summary["wins_by_bot"]["expert"] > summary["wins_by_bot"]["random"]
+    assert set(sure_digs) == {(2, 2), (5, 5)}
     assert simulate("botless", "expert,random", 2) == simulate("botless", "expert,random", 2)
 
 

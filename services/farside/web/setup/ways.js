@@ -15,7 +15,7 @@ const numbers = (name, least, most, chosen) => select(name, range(least, most).m
 export const bestBot = (game) => (game.bots.includes("sensible") ? "sensible" : game.bots.at(-1));
 /** The levels come first, by their titles. */
 export const botChoices = ({ bots, levels }) => [
-  ...levels.map(({ bot, title }) => [bot, `${title} (${bot})`]),
+  ...levels.map(({ bot, title }) => [bot, title]),
   ...bots.filter((bot) => !levels.some((level) => level.bot === bot)).map((bot) => [bot, inWords(bot)]),
 ];
 
