@@ -43,7 +43,9 @@ def show(visit):
     visitor = visit(size="phone")
     visitor.page.goto("/")
 
-    return lambda view, viewer, events=(): visitor.show(GAME, len(view.empires), view, viewer, events)
+    return lambda view, viewer, events=(), game=GAME: visitor.show(
+        game, len(view.empires), view, viewer, events
+    )
 
 
 def test_rare_moves_are_made_by_pointing(show):
@@ -136,6 +138,22 @@ def test_a_lost_scout_stays_on_the_board_with_the_reason(show):
         expect(page.locator(".scout.lost")).to_have_count(1)
 
 
+@pytest.mark.parametrize(
+    ("version", "words", "warnings"),
+    [(1, "to whoever last ended a move here", 0), (2, "if you hold it after your last turn", 1)],
+)
+def test_the_board_says_when_planets_score_under_the_rules_of_its_match(show, version, words, warnings):
+    table = Position(rounds=1, version=version).chart(F6="p")
+    events = [told.event for told in table.play(RED, m.EndTurn())]
+    bo = show(table.view(BLUE), BLUE, events, table.game)
+
+    expect(bo.page.locator(".table-moment", has_text="Your last turn")).to_have_count(warnings)
+    bo.page.locator('[data-hex="F6"]').tap()
+    expect(bo.page.locator('[data-region="help"]')).to_contain_text(words)
+    bo.button("Details").tap()
+    expect(bo.page.locator(".table-drawer .key")).to_contain_text(words)
+
+
 def test_picking_a_scout_zooms_in_to_it_and_the_key_tells_of_cargo_in_tow(show):
     ada = show(Position().put(RED, "F9", 2).tows(RED, "m", 2).view(RED), RED)
     ada.target("Steer scout 2").tap()
@@ -159,6 +177,8 @@ def test_a_crowded_board_fits_and_counts_the_points_as_the_rules_do(show, seats,
         assert_fits(ada)
     assert_accessible(ada.page)
 
+    list(entries)
+    assert any(empire.scored_planets != len(empire.planets) for empire in match.truth.empires)
     points = show(match.truth, EVERYTHING).page.locator(".points")
 
     expect(points).to_have_text([f"★{score}" for score in GAME.standing(match.truth).scores])

@@ -27,7 +27,7 @@ CLUB_HOST = "club.test"
 # The headless shell opens a page in far less time than the whole browser.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana"]
-_SHOW = """async ([id, names, frame, viewer]) => {
+_SHOW = """async ([id, match, frame, viewer]) => {
   const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
   const [{ Table }, { loadBoard }, { gameCalled }] = await Promise.all(
     ["table/table.js", "board/load.js", "shell/games.js"].map(from));
@@ -38,7 +38,7 @@ _SHOW = """async ([id, names, frame, viewer]) => {
   document.body.firstChild.append(table.element);
   const still = { frame: 1, events: [], log: [], waiting_for: frame.offers.length ? [frame.seat] : [] };
   const blank = { clocks: [], remarks: [], resigned: [], timers: {}, result: null };
-  const [match, shown] = [{ players: names.map((name) => ({ name })) }, { ...still, ...blank, ...frame }];
+  const shown = { ...still, ...blank, ...frame };
   table.show(match, shown, [], viewer);
   // Only a frame that follows another has moments.
   if (shown.events.length) table.show(match, { ...shown, frame: 2 }, [], viewer);
@@ -128,7 +128,8 @@ class Visitor:
         frame = {"view": view, "seat": seat, "move_number": 0, "offers": offers, "events": events}
         frame = json.loads(to_json(frame))
         role = {PUBLIC: "public", EVERYTHING: "everything"}.get(viewer, "seat")
-        self.page.evaluate(_SHOW, [game.id, NAMES[:seats], frame, role])
+        match = {"players": [{"name": name} for name in NAMES[:seats]], "rules_version": game.version}
+        self.page.evaluate(_SHOW, [game.id, match, frame, role])
         return self
 
     def button(self, name: str) -> Locator:

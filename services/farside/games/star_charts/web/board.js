@@ -3,7 +3,7 @@
 import { counted, explain, html, nothing, piece, regions, svg, who } from "/v1/board.js";
 import { steered } from "./chart.js";
 import { faceDownArt, map, secondMarkerArt } from "./map.js";
-import { icon, MARKERS, POINTS } from "./markers.js";
+import { effectOf, icon, MARKERS, POINTS } from "./markers.js";
 import { moments } from "./moments.js";
 import { controls, prompt, roster } from "./orders.js";
 
@@ -36,14 +36,15 @@ function holdings(table, empire, seat) {
   </li>`;
 }
 
-function key({ view: { options }, seat }) {
+function key(table) {
+  const [{ options }, seat] = [table.view, table.seat];
   const unused = `${options.replicators ? "" : "crxf"}${options.warp_points ? "" : "12"}${options.doomsday ? "" : "d"}`;
   const line = (art, title, does) =>
     html`<li><svg class="marker" viewBox="-15 -15 30 30" aria-hidden="true">${art}</svg><span><b>${title}</b> ${does}</span></li>`;
   return html`<h2>Key</h2><p class="muted"><small>${CHARTS[options.charts]}</small></p><ul class="key">
     ${line(faceDownArt(null), "Uncharted", "A dark hex. It can only be a scout's first step, and the scout stops and flips its marker.")}
     ${options.charts === "second-marker" ? line(svg`<g transform="scale(0.52)">${secondMarkerArt(seat ?? 0)}</g>`, "Second marker", "Only the player of that colour has charted the hex. The next explorer flips it.") : nothing}
-    ${[..."pmwanbs!l12dcrxf"].map((marker) => (unused.includes(marker) ? nothing : line(MARKERS[marker].art, MARKERS[marker].title, MARKERS[marker].does)))}
+    ${[..."pmwanbs!l12dcrxf"].map((marker) => (unused.includes(marker) ? nothing : line(MARKERS[marker].art, MARKERS[marker].title, effectOf(table, marker))))}
   </ul>`;
 }
 

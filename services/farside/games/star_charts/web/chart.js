@@ -1,6 +1,6 @@
 // Reading the view: where hexes are, who has charted them, and what the viewer knows of them.
 
-import { MARKERS } from "./markers.js";
+import { effectOf, MARKERS } from "./markers.js";
 
 const widthOf = (view) => Math.sqrt(view.charted.length);
 export const axial = (view, cell) => [cell % widthOf(view), Math.floor(cell / widthOf(view))];
@@ -44,7 +44,8 @@ export function survey({ view, seat, allSeeing }, cell) {
 }
 
 /** What is in a hex, and what it does. `hex` is its survey. */
-export function inWords({ view, players, seat: viewer }, cell, hex) {
+export function inWords(table, cell, hex) {
+  const { view, players, seat: viewer } = table;
   const name = (seat) => (seat === viewer ? "you" : players[seat].name);
   const whose = (seat) => (seat === viewer ? "Your" : `${players[seat].name}'s`);
   const names = hex.charters.map(name).join(", ");
@@ -59,7 +60,7 @@ export function inWords({ view, players, seat: viewer }, cell, hex) {
       ? view.empires[hex.claimant].scored_planets === null
         ? `Planet: 3 points to ${name(hex.claimant)}, until a rival ends a move here.`
         : `Planet: already scored by ${name(hex.claimant)}. A rival who ends a move here scores it too.`
-      : `${MARKERS[marker].title}: ${MARKERS[marker].does}`;
+      : `${MARKERS[marker].title}: ${effectOf(table, marker)}`;
   const parts = [
     hex.home >= 0 && `${whose(hex.home)} home world, ${hex.home === viewer ? "where cargo scores" : "closed to rivals"}.`,
     ...new Set(hex.terrain.map(terrain)),

@@ -93,5 +93,9 @@ export const MARKERS = {
 };
 
 /** A marker in a line of text, on a patch of sky of its own. */
+/** What a marker does under the match's rules. */
+export const effectOf = ({ rulesVersion }, marker) =>
+  marker === "p" && rulesVersion === 1 ? "3 points and 1 credit a round to whoever last ended a move here." : MARKERS[marker].does;
+
 export const icon = (marker) =>
   html`<svg class="marker" viewBox="-15 -15 30 30" role="img" aria-label=${MARKERS[marker].title}>${MARKERS[marker].art}</svg>`;

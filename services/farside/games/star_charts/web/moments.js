@@ -1,7 +1,7 @@
 // What gets a moment on the board. A lost scout's event names no cause, so that is read from the events before it.
 
 import { counted, html, who } from "/v1/board.js";
-import { MARKERS, POINTS } from "./markers.js";
+import { effectOf, MARKERS, POINTS } from "./markers.js";
 
 const CAUSES = ["flipped", "black_hole_rolled", "fired"];
 const NEW_MOVE = ["flew", "pushed", "look_ended", "turn_started"];
@@ -42,9 +42,9 @@ function flip(table, { seat, marker, second, fate, at, after }, losses) {
   // Rivals flip several markers a turn, and the map shows the harmless ones.
   const routine = isRival(table, seat) && fate !== "strikes" && (!second || fate === "removed");
   if (routine || !(marker in MARKERS)) return null;
-  const { title, does } = MARKERS[marker];
+  const { title } = MARKERS[marker];
   const led = (kind) => after.find((event) => event.kind === kind);
-  let effect = FATES[fate] ?? does;
+  let effect = FATES[fate] ?? effectOf(table, marker);
   if (fate === "strikes" && losses.length) effect = "It destroys whoever explores the hex.";
   if (led("went_astray")) effect = html`${who(table, led("went_astray").pusher)} chooses where the scout drifts.`;
   return {
@@ -87,7 +87,7 @@ function told(table, event, losses) {
         table.view.looking_at === event.cell &&
         event.marker in MARKERS && {
           title: `Face down: ${MARKERS[event.marker].title}`,
-          why: MARKERS[event.marker].does,
+          why: effectOf(table, event.marker),
         }
       );
     case "claimed":
@@ -102,7 +102,15 @@ function told(table, event, losses) {
         title: `${POINTS[event.cargo]} points`,
         why: html`${name} has towed the ${MARKERS[event.cargo].title} home.`,
       };
+    case "turn_started":
+      if (event.seat !== table.seat || event.round < table.view.options.rounds || table.rulesVersion === 1) return null;
+      return {
+        at: `points-${event.seat}`,
+        title: "Your last turn",
+        why: "You score the planets that you hold when it ends.",
+      };
     case "planets_scored":
+      if (!event.planets) return null;
       return {
         at: `points-${event.seat}`,
         title: `${counted(event.planets, "planet")} scored`,
