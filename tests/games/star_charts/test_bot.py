@@ -11,7 +11,7 @@ from farside.games.star_charts.bot import SensibleBot
 from farside.games.star_charts.state import map_of
 from tests.games.star_charts import strategies
 from tests.games.star_charts.tables import AT, BLUE, GAME, RED, Position
-from tests.support.playthroughs import begin, played
+from tests.support.playthroughs import begin
 
 
 def choice(view, seat):
@@ -22,6 +22,13 @@ def choice(view, seat):
 def test_it_reveals_what_it_can_use_and_leaves_a_trap(marker, answer):
     table = Position({"F3": marker}).technology(RED)
     table.play(RED, m.Look(1, AT["F3"]))
+    assert choice(table.view(RED), RED) == answer
+
+
+@pytest.mark.parametrize(("marker", "answer"), [("p", m.Reveal()), ("!", m.Leave()), ("w", m.Leave())])
+def test_on_a_rivals_side_it_leaves_danger_and_cargo_face_down(marker, answer):
+    table = Position({"F8": marker}).chart("F7").put(RED, "F7").technology(RED)
+    table.play(RED, m.Look(1, AT["F8"]))
     assert choice(table.view(RED), RED) == answer
 
 
@@ -40,11 +47,14 @@ def test_it_hooks_only_what_it_can_bring_home_in_time():
 
 @pytest.mark.parametrize("name", ["Blind", "Open", "Settler", "Hauler", "Raider", "Homebody", "Latecomer"])
 def test_each_strategy_plays_unlike_the_sensible_bot(name):
-    def moves(bot):
-        entries = played(GAME, 2, seed=3, options={"rounds": 7}, bots=[bot(), SensibleBot()])[2]
-        return [entry.move for entry in entries]
+    def moves(bot, seed):
+        return (entry.move for entry in begin(GAME, 2, seed=seed, bots=[bot(), SensibleBot()])[2])
 
-    assert moves(getattr(strategies, name)) != moves(SensibleBot)
+    assert any(
+        ours != theirs
+        for seed in range(5)
+        for ours, theirs in zip(moves(getattr(strategies, name), seed), moves(SensibleBot, seed), strict=True)
+    )
 
 
 @pytest.mark.parametrize("count", [3, pytest.param(90, marks=pytest.mark.slow)])

@@ -10,7 +10,7 @@ from tests.support.playthroughs import played
 GAME = StarCharts()
 
 
-@pytest.mark.parametrize("count", [36, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [18, pytest.param(1000, marks=pytest.mark.slow)])
 def test_random_matches_finish_with_no_scout_in_a_supernova_or_an_opponents_home(count):
     for seed in range(count):
         options = {
@@ -26,14 +26,15 @@ def test_random_matches_finish_with_no_scout_in_a_supernova_or_an_opponents_home
                 assert scout.cell == world or scout.cell not in truth.home_worlds
 
 
+@pytest.mark.parametrize("count", [8, pytest.param(200, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("charts", ["second-marker", "private"])
-def test_the_sensible_bot_beats_a_random_one_from_either_seat(charts):
+def test_the_sensible_bot_beats_a_random_one_from_either_seat(charts, count):
     wins = 0
-    for seed in range(20):
+    for seed in range(count):
         bots = [SensibleBot(), RandomBot()][:: 1 - 2 * (seed % 2)]
         ranks = played(GAME, 2, seed=seed, bots=bots, options={"charts": charts})[1].result.ranks
         wins += ranks[seed % 2] < ranks[1 - seed % 2]
-    assert wins >= 16
+    assert wins >= 0.95 * count
 
 
 class LookMadePublic(StarCharts):

@@ -10,13 +10,12 @@ from farside.games.star_charts import moves as m
 from farside.games.star_charts.hexes import Cell, Region
 from farside.games.star_charts.offers import offer
 from farside.games.star_charts.prospects import FIGHT_COST, Prize, Prospects, fate_if_flipped
-from farside.games.star_charts.state import Scout, State, is_private, map_of, scout_of
+from farside.games.star_charts.state import SCOUT_COST, Scout, State, is_private, map_of, scout_of
 
 CANDIDATES_MAX = 5
-FLEET_BEFORE_TECHNOLOGY = 2
 TECHNOLOGY_PAYS_IN_ROUNDS = 3
 TURNS_PLANNED_MAX = 4
-SHARE_A_TURN_LATER = 0.5
+SHARE_A_TURN_LATER = 0.45
 SHARE_IF_ANOTHER_IS_NEAR = 0.5
 TRAPS = k.BLACK_HOLE + k.DOOMSDAY_MACHINE + k.SUPERNOVA
 
@@ -63,21 +62,25 @@ class Navigator:
         return iter(sorted(pushes, key=harm, reverse=True))
 
     def hides(self, cell: Cell) -> bool:
-        """Whether to leave a marker face down: a trap for a rival, or cargo that only a rival can use."""
+        """Whether to leave a marker face down: a trap for a rival, or cargo that a rival would get first."""
         view, marker = self.view, self.view.seen[self.seat][cell]
         if is_private(view) or view.terrain[cell]:
             return False
+        fate, theirs = fate_if_flipped(view, cell, marker), not self._is_on_our_side(cell)
         if marker in k.CARGO_POINTS:
-            return self.space.from_home[self.seat][cell] > self.rounds_left
-        return marker in TRAPS and fate_if_flipped(view, cell, marker) == "stays"
+            return theirs or self.space.from_home[self.seat][cell] > self.rounds_left
+        return theirs if fate == "strikes" else marker in TRAPS and fate == "stays"
 
     def purchases(self) -> list[m.Move]:
         """Credits score nothing, so they are kept only to save for the technology."""
+        if self.empire.credits < SCOUT_COST:
+            return []
         wanted = not self.empire.technology and self.rounds_left >= TECHNOLOGY_PAYS_IN_ROUNDS
         wishes: list[m.Move] = [m.BuyScout(), m.BuyTechnology()]
-        if wanted and len(self.empire.scouts) >= FLEET_BEFORE_TECHNOLOGY:
+        if wanted and self.empire.scouts:
             wishes.reverse()
-        return [wish for wish in wishes if wish in self.offers] if wishes[0] in self.offers else []
+        whole = [move for move in self.offers if type(move) is not Offer]
+        return [wish for wish in wishes if wish in whole] if wishes[0] in whole else []
 
     def hooks(self) -> list[m.Move]:
         """For scouts that have flown. The others may have something better to do."""
@@ -91,7 +94,7 @@ class Navigator:
     def _scouting(self) -> Iterator[m.Move]:
         """All look before any flies, so that each flight is chosen with the most knowledge."""
         choices = [each for each in self.offers if type(each) is Offer]
-        passed_over: list[Iterator[m.Move | None]] = []
+        staying: list[Iterator[m.Move | None]] = []
         if choices:
             known = self.prospects(self.view, self.seat)
             for look in choices:
@@ -99,16 +102,17 @@ class Navigator:
                     yield from (m.Look(look.fields["scout"], cell) for cell in self._sights(known, unseen))
                     return
             prizes = [prize for prize in known.prizes() if prize[1]]
-            for flight in choices:
-                if flight.move is m.Fly:
-                    orders = self._flights(known, prizes, flight)
-                    if best := next(orders, None):
-                        yield best
-                        yield from filter(None, orders)
-                        return
-                    passed_over.append(orders)
+            fleet = (self._flights(known, prizes, flight) for flight in choices if flight.move is m.Fly)
+            for orders in fleet:
+                if best := next(orders, None):
+                    yield best
+                    yield from filter(None, orders)
+                    # Another scout might go first, and get to the same prize.
+                    yield from filter(None, (next(later, None) for later in fleet))
+                    return
+                staying.append(orders)
         yield m.EndTurn()
-        for orders in passed_over:
+        for orders in staying:
             yield from islice(filter(None, orders), 2)
 
     def _sights(self, known: Prospects, unseen: Region) -> Iterator[Cell]:
@@ -130,7 +134,7 @@ class Navigator:
     def _flights(
         self, known: Prospects, prizes: list[Prize], flight: Offer[m.Move]
     ) -> Iterator[m.Move | None]:
-        """The first move of each of the scout's plans, the best first. None is to stay."""
+        """The first moves of each of the scout's plans, the best first. None is to stay."""
         scout = scout_of(self.view, self.seat, flight.fields["scout"])
         ranges = self._ranges(known, scout, int(flight.fields["cell"].mask, 2))
         others = 0
@@ -143,12 +147,17 @@ class Navigator:
             for earlier in reversed(ranges[:turns]):
                 goal = self._a_turn_before(known, scout, goal) & earlier & ~known.hostile
             on_the_way = [region for _, region, _ in prizes] if turns else ()
-            cell = self._pick(goal, (*on_the_way, known.chart.charted, ~others))
-            if cell != scout.cell:
-                yield m.Fly(scout.number, cell)
-            else:
-                hooks = (m.Hook(scout.number, cargo) for cargo in reversed(k.CARGO_POINTS))
-                yield next((hook for hook in hooks if hook in self.offers and self.gets_home(hook)), None)
+            wishes = (*on_the_way, known.chart.charted, ~others)
+            cell = self._pick(goal, wishes)
+            yield self._order(scout, cell)
+            if rest := goal & ~self.space.bits[cell]:
+                yield self._order(scout, self._pick(rest, wishes))
+
+    def _order(self, scout: Scout, cell: Cell) -> m.Move | None:
+        if cell != scout.cell:
+            return m.Fly(scout.number, cell)
+        hooks = (m.Hook(scout.number, cargo) for cargo in reversed(k.CARGO_POINTS))
+        return next((hook for hook in hooks if hook in self.offers and self.gets_home(hook)), None)
 
     def _ranges(self, known: Prospects, scout: Scout, reach: Region) -> list[Region]:
         """Where the scout can be after this turn, after the next, and so on, going round what is deadly."""
@@ -212,4 +221,4 @@ class SensibleBot(Bot[State, m.Move]):
 def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
     offers = offer(view, seat)
     orders = Navigator(Turn(seat, view, offers, True, False, dice)).orders() if offers else ()
-    return list(dict.fromkeys(orders))[:CANDIDATES_MAX]
+    return list(dict.fromkeys(islice(orders, 3 * CANDIDATES_MAX)))[:CANDIDATES_MAX]

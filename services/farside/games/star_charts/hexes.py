@@ -40,7 +40,10 @@ class StarMap(HexGrid):
             self.within.append(tuple(map(self.spread, self.within[-1])))
 
     def region(self, cells: Iterable[Cell]) -> Region:
-        return sum({self.bits[cell] for cell in cells})
+        region = 0
+        for cell in cells:
+            region |= self.bits[cell]
+        return region
 
     def cells_in(self, region: Region) -> Iterator[Cell]:
         while region:

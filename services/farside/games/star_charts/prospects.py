@@ -12,20 +12,20 @@ from farside.games.star_charts.movement import Chart
 from farside.games.star_charts.state import State, has_second_marker, is_private
 
 # All are in points.
-HOME_MARKER_WORTH = 2.5
-NEAR_MARKER_WORTH = 1.1
-FAR_MARKER_WORTH = 0.8
-RIVALS_HEX_WORTH = 0.4
+HOME_MARKER_WORTH = 3.2
+NEAR_MARKER_WORTH = 0.95
+FAR_MARKER_WORTH = 0.7
+RIVALS_HEX_WORTH = 0.25
 PIRATES_WORTH = 1.5
-MACHINE_WORTH = 0.3
-TOWING_COST_A_HEX = 0.2
-FIGHT_COST = 2.3
+MACHINE_WORTH = 0.5
+TOWING_COST_A_HEX = 0.1
+FIGHT_COST = 1.7
 
 RIVALS_LOSS_SHARE = 0.7
 RAID_SHARE = 0.6
-LATE_ROUNDS = 4
-EARLY_DISCOUNT_IF_FREE = 0.5
-EARLY_DISCOUNT_IF_HELD = 0.8
+LATE_ROUNDS = 3
+EARLY_DISCOUNT_IF_FREE = 0.35
+EARLY_DISCOUNT_IF_HELD = 0.77
 """A planet that is taken before the late rounds will probably be lost again."""
 
 Prize = tuple[float, Region, int]
