@@ -93,7 +93,9 @@ def _grades_in_words(grades: dict[str, Grades]) -> str:
             name.capitalize(),
             each.matches,
             f"{each.brier:.3f} ± {each.brier_margin:.3f}",
-            *(f"{figure:.3f}" for figure in (each.brier_of_a_guess, each.calibration, each.worst_band)),
+            f"{each.brier_of_a_guess:.3f}",
+            f"{each.calibration:.3f} ± {each.calibration_margin:.3f}",
+            f"{each.worst_band:.3f}",
         )
         for name, each in grades.items()
     ]

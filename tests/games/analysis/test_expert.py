@@ -65,7 +65,8 @@ def model_file(trained):
 
 def test_a_game_with_no_bot_gets_an_expert_that_uses_what_it_knows(installed):
     assert list(registry.rulebook("botless").bots) == ["random", "expert"]
-    assert run("train", "botless", *TRAIN)["grades"]["2 players"]["calibration"] < 0.1
+    grades = run("train", "botless", "--matches", 300, "--jobs", 1, "--json")["grades"]["2 players"]
+    assert 0 < grades["calibration_margin"] < 0.1 > grades["calibration"]
     sure_digs = []
     for seed in range(30):
         match = OfflineMatch("botless", seed=seed, options={"craters": 8})

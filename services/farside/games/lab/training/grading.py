@@ -1,6 +1,7 @@
 """How good a model's chances are on matches that it never saw, and how strong a bot is."""
 
 from collections.abc import Callable, Sequence
+from random import Random
 from statistics import fmean, stdev
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from farside.games.lab.training.self_play import POSITIONS, Lesson
 from farside.games.referee import Rulebook
 
 BANDS = 10
+RESAMPLES = 200
 
 
 class Grades(Struct, frozen=True):
@@ -27,6 +29,8 @@ class Grades(Struct, frozen=True):
     """The same for giving every seat the average chance."""
     calibration: float
     """The mean gap between the chance given and the share that won, over ten bands of chance."""
+    calibration_margin: float
+    """Half of its 95% interval, from resampling the matches."""
     worst_band: float
     """The widest such gap, among bands that hold a twentieth of the chances or more."""
 
@@ -34,21 +38,29 @@ class Grades(Struct, frozen=True):
 def grades_of(fit: Fit, lessons: Sequence[Lesson]) -> Grades:
     misses: list[float] = []
     bands: list[list[float]] = [[] for _ in range(BANDS)]
+    gaps: list[list[float]] = []
     for lesson in lessons:
+        gaps.append([0.0] * BANDS)
         for step, features in enumerate(lesson.positions):
             pairs = list(zip(chances_from(fit, features), lesson.shares, strict=True))
             for chance, share in pairs:
-                bands[min(BANDS - 1, int(chance * BANDS))].append(chance - share)
+                bands[band := min(BANDS - 1, int(chance * BANDS))].append(chance - share)
+                gaps[-1][band] += chance - share
             if step == POSITIONS // 2:
                 misses.append(fmean((chance - share) ** 2 for chance, share in pairs))
     total = sum(map(len, bands))
     shares = [share for lesson in lessons for share in lesson.shares]
-    average = fmean(shares)
+    average, lot = fmean(shares), Random(0)
+
+    def calibration(by_match: Sequence[Sequence[float]]) -> float:
+        return sum(abs(sum(band)) for band in zip(*by_match, strict=True)) / total
+
     figures = (
         fmean(misses),
         Z_95 * stdev(misses) / len(misses) ** 0.5,
         fmean((share - average) ** 2 for share in shares),
-        sum(abs(sum(band)) for band in bands) / total,
+        calibration(gaps),
+        Z_95 * stdev(calibration(lot.choices(gaps, k=len(gaps))) for _ in range(RESAMPLES)),
         max(abs(fmean(band)) for band in bands if 20 * len(band) >= total),
     )
     return Grades(len(lessons), *(round(figure, 4) for figure in figures))
