@@ -150,7 +150,9 @@ async def tap_times(
                 with suppress(Refusal):
                     await client.resign(match_id)
             taps = groups["early"] + groups["late"]
-            groups |= {kind: [tap for tap in taps if tap.kind == kind] for kind in ("choose", "confirm", "ask")}
+            groups |= {
+                kind: [tap for tap in taps if tap.kind == kind] for kind in ("choose", "confirm", "ask")
+            }
             figures[table] = {name: _summary(each) for name, each in {"all": taps, **groups}.items() if each}
             figures[table]["longest_task_ms"] = round(longest_task_ms)
         await page.close()

@@ -49,6 +49,11 @@ PACED = """async () => {
   await until(5);
   return drawn;
 }"""
+HOLD_PAINTS = """() => {
+  const [request, held] = [requestAnimationFrame, []];
+  window.requestAnimationFrame = (action) => held.push(action);
+  window.paintOn = () => held.forEach((window.requestAnimationFrame = request).bind(window));
+}"""
 FOUR_MOMENTS = """async () => {
   const { Moments } = await import(new URL("table/moments.js", document.querySelector("[type=module]").src));
   window.titles = [];
@@ -238,6 +243,54 @@ def test_a_burst_of_frames_is_drawn_once_and_a_tap_is_answered_first(visit):
     assert page.evaluate(PACED) == ["a", "bc", "answer", "d", "e"]
 
 
+def test_a_tap_is_answered_on_screen_before_the_board_is_redrawn(visit):
+    ada = visit("Ada", size="phone")
+    match_id = first_turn(ada, visit("Bo"))
+    page, table = ada.page, ada.page.locator(".game-table")
+    scan = page.locator(".table-dock").get_by_label("Scan E1")
+
+    def tap_and_stop_at_the_answer(target):
+        game_table.inspect(ada)
+        page.evaluate(HOLD_PAINTS)
+        target.tap()
+        expect(table).to_have_attribute("aria-busy", "true")
+
+    unmarked = scan.evaluate("element => getComputedStyle(element).boxShadow")
+    tap_and_stop_at_the_answer(scan)
+    expect(scan).not_to_have_css("box-shadow", unmarked)
+    expect(page.get_by_label("Surface scan E1")).to_have_count(0)
+    page.evaluate("paintOn()")
+    expect(page.get_by_label("Surface scan E1")).to_be_visible()
+    expect(page.locator("[data-chosen]")).to_have_count(0)
+
+    ada.button("Back").tap()
+    tap_and_stop_at_the_answer(ada.target("Move to planet B"))
+    expect(region(ada, "prompt")).to_contain_text("Move to planet B?")
+    expect(page.locator("[data-chosen]")).to_have_attribute("aria-label", "Move to planet B")
+    expect(page.locator(".ghost")).to_have_count(0)
+    # The next tap needn't wait for the board.
+    ada.button("Confirm").tap()
+    expect(region(ada, "prompt")).to_contain_text("Move to planet B: sending…")
+    page.evaluate("paintOn()")
+    expect(region(ada, "prompt")).to_contain_text("1 action left")
+    expect(table).to_have_attribute("aria-busy", "false")
+    assert ada.call("GET", f"/v1/matches/{match_id}")["move_number"] == 2
+
+
+def test_the_chat_and_the_result_are_fetched_only_when_a_lone_player_needs_them(visit):
+    ada = visit("Ada")
+    match_id = ada.start_match("deep-scan", "bot:random")
+    fetched = "performance.getEntriesByType('resource').map(({ name }) => name.split('/').at(-1))"
+    assert not {"extras.js", "chat.js", "rematch.js", "pointer.js"} & set(ada.page.evaluate(fetched))
+
+    ada.button("About").click()
+    expect(ada.page.locator(".table-drawer")).to_contain_text("The deal's fingerprint")
+    ada.page.reload()
+    expect(ada.target("Start at planet E")).to_be_visible()
+    ada.call("POST", f"/v1/matches/{match_id}/resign", {})
+    expect(ada.button("Rematch")).to_be_visible()
+
+
 def test_on_coming_back_you_step_through_what_you_missed(visit):
     ada, bo = visit("Ada", size="phone"), visit("Bo")
     match_id = first_turn(ada, bo)
@@ -293,13 +346,15 @@ def test_a_coach_points_at_a_move_and_a_forced_move_is_one_tap(visit):
     ada.page.evaluate(
         """async ([match, frame]) => {
           const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
-          const [{ Table }, { openMatch }] = await Promise.all(["table/table.js", "match/open.js"].map(from));
+          const [{ Table }, { openMatch }, { pointer }] = await Promise.all(
+            ["table/table.js", "match/open.js", "table/pointer.js"].map(from),
+          );
           const { game, board } = await openMatch(match.match_id);
           const table = new Table(game, board, { play: async (move) => table.dress({ coach: move.kind }) });
           document.querySelector(".game-table").replaceWith(table.element);
           table.show(match, frame);
           window.force = () => table.show(match, { ...frame, offers: [frame.offers[4]] });
-          table.dress({ coach: "Start in the middle.", pointAt: { kind: "place_ship", planet: 4 } });
+          table.dress({ coach: "Start in the middle.", point: pointer({ kind: "place_ship", planet: 4 }) });
         }""",
         [ada.call("GET", f"/v1/matches/{match_id}{path}") for path in ("/info", "")],
     )

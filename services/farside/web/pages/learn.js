@@ -8,8 +8,9 @@ import { call, poll, Refusal, requestId } from "../shell/api.js";
 import { fileOf, gameCalled } from "../shell/games.js";
 import { signedIn } from "../shell/me.js";
 import { go, reopen, setQuery } from "../shell/router.js";
-import { Action } from "../shell/widgets.js";
+import { Action, addStyles } from "../shell/widgets.js";
 import { iconButton } from "../table/icons.js";
+import { pointer } from "../table/pointer.js";
 import { Table, takeScreen } from "../table/table.js";
 import { Lesson } from "../tutorial/lesson.js";
 import { noteKnown } from "../tutorial/offer.js";
@@ -40,9 +41,11 @@ export default async function ({ params, query, signal, show, title, fail }) {
     return show(html`<p class="refusal" role="alert">The guided match of ${game.title} can't be played. ${fault}</p>`);
   }
   if (!fileOf(game, "tutorial.json")) throw new Refusal("not_found", `${game.title} has no guided match.`);
+  const styles = addStyles(new URL("../styles/coach.css", import.meta.url).pathname);
   const [recording, board] = await Promise.all([
     fetchFile(game, "tutorial.json", signal).then((answer) => answer.json()),
     loadBoard(game),
+    styles,
   ]);
   if (signal.aborted) return;
 
@@ -110,8 +113,7 @@ export default async function ({ params, query, signal, show, title, fail }) {
       coach:
         step &&
         html`<p>${sentence(match, step.say)}</p><i class="progress" .style=${`--done: ${(100 * (at + 1)) / lesson.length}%`}></i>`,
-      pointAt: step && !watching ? [...step.point, ...(move ? [move] : [])] : [],
-      taps: step?.taps,
+      point: pointer(step && !watching ? [...step.point, ...(move ? [move] : [])] : [], step?.taps),
       prompt: prompt(),
       // The board would ask for any move that the rules allow, and the coach takes only one.
       asked: "Choose what glows.",

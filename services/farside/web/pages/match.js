@@ -1,24 +1,20 @@
 // A match, for a player or a spectator.
 
 import { reportLooking } from "../app/looking.js";
-import { badge, sentence } from "../board/seats.js";
-import { casterNotice, terms } from "../match/about.js";
+import { sentence } from "../board/seats.js";
 import { awayNotice, clockNotice, clockRule, tickClocks } from "../match/clock.js";
 import { follow } from "../match/follow.js";
 import { rememberSeedHash } from "../match/memory.js";
 import { hasStarted, isCaster, openMatch } from "../match/open.js";
-import { followRulings, scoreTable, verdict } from "../match/outcome.js";
+import { followRulings } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
-import { ReadyPrompt } from "../match/ready.js";
 import { Receipt } from "../match/receipt.js";
-import { Rematch } from "../match/rematch.js";
-import { isHostedBot, playerLink } from "../players/links.js";
+import { isHostedBot } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
 import { call, connection, poll } from "../shell/api.js";
-import { Chat } from "../shell/chat.js";
 import { onRename } from "../shell/names.js";
 import { go } from "../shell/router.js";
-import { Action, embedButton, linkToCopy } from "../shell/widgets.js";
+import { Action } from "../shell/widgets.js";
 import { Alerts } from "../table/alerts.js";
 import { Missed } from "../table/missed.js";
 import { Pace } from "../table/pace.js";
@@ -49,7 +45,11 @@ export default async function ({ params, signal, show, title, fail, imported }) 
 
   const seated = match.seat !== null;
   const { EventNews } = match.event_id && seated ? await imported(import("../event/news.js")) : {};
-  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
+  const hasCompany = match.players.filter(({ bot }) => !bot).length > 1;
+  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && hasCompany;
+  const { ReadyPrompt } = game.real_time ? await imported(import("../match/ready.js")) : {};
+  const isAlone = seated && !hasCompany && !match.event_id && !match.casters.length && match.status !== "finished";
+  const extrasCode = isAlone ? null : await imported(import("../match/extras.js"));
   const { PushSwitch } = waitsForOthers ? await imported(import("../app/switch.js")) : {};
   if (seated) noteKnown(game);
   if (seated && match.status !== "finished") reportLooking(match_id, signal);
@@ -64,25 +64,11 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);
   const alerts = new Alerts(draw, signal);
   let [frame, resigning] = [null, false];
-  const chat = new Chat({ match_id }, draw, signal);
-  const ready = new ReadyPrompt(() => ({ match, frame }), draw, signal);
+  let [extras, loading, unfetched] = [null, null, false];
+  const ready = ReadyPrompt && new ReadyPrompt(() => ({ match, frame }), draw, signal);
   const pushes = PushSwitch && new PushSwitch(draw, signal);
-  const rematch = new Rematch(match, game, draw);
   const event = EventNews ? new EventNews(match, draw, signal) : null;
   const resign = new Action(() => receipt.send("Resign", { match_id }).then(() => table.closeDrawer()), draw);
-
-  const mayRematch = () => !frame.result.outcomes.some((word) => word === "banned" || word === "deleted");
-
-  // News that comes after the result goes under its buttons, so that none moves from under a finger.
-  const result = () => html`<section class="result card stack">
-    <h2>${verdict(match, frame.result, match.seat)}</h2>
-    ${scoreTable(match, frame.result, match.seat)}
-    <div class="row">
-      ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch() ? rematch.button : nothing}
-      ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
-    </div>
-    ${mayRematch() ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup}
-  </section>`;
 
   function resignation() {
     if (!seated || frame.result || frame.resigned.includes(match.seat)) return nothing;
@@ -95,32 +81,40 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       ${resign.refusal}`;
   }
 
-  const about = () => html`<div class="prose stack">
-    ${terms(match, game)}
-    <p class="row">${match.players.map((player, seat) => html`<span class="who">${badge(seat)}${playerLink(player)}</span>`)}</p>
-    <p class="muted small">To report, mute or block a player, open their profile, or press ⋯ beside a line of theirs in the chat.</p>
-    ${match.private || match.closed
-      ? nothing
-      : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
-          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>${embedButton(address)}`}
-    <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
-    <p class="muted small">The whole set-up's fingerprint: <code>${match.setup_hash}</code></p>
-  </div>`;
+  /** Against bots alone, they are fetched after the first move, or for a panel. */
+  function loadExtras() {
+    // A browser may never try a failed import again.
+    if (connection.away) return;
+    loading ??= import("../match/extras.js").then(addExtras, () => draw((unfetched = true)));
+  }
+
+  function addExtras({ extrasOf }) {
+    if (!signal.aborted) draw((extras = extrasOf(match, game, { event, receipt, draw, signal })));
+  }
+
+  const panel = (body) => () => {
+    if (extras) return body();
+    loadExtras();
+    return html`<p class="muted small">${unfetched ? "This couldn't be fetched. Reload to try again." : "Fetching…"}</p>`;
+  };
 
   const notices = () => [
     match.status === "held" ? html`<p class="refusal">This match is on hold, and no clock is running. ${match.held_reason}</p>` : nothing,
     clockNotice(frame),
-    ready.refusal,
+    ready?.refusal,
     event?.call,
     event?.timeCap,
     event?.arena(false),
-    casterNotice(match),
+    extras?.casterNotice(match),
     waitsForOthers ? pushes.offer("Hear when it is your move?", { oneLine: true }) : nothing,
   ];
 
   function draw() {
     if (!frame) return;
-    title((rematch.offered ? "● Rematch? · " : alerts.mark) + game.title);
+    if (!extras && (frame.move_number || frame.result)) loadExtras();
+    // An upgraded server no longer has this edition's files.
+    if (unfetched && frame.result) location.reload();
+    title((extras?.rematch.offered ? "● Rematch? · " : alerts.mark) + game.title);
     const stepping = missed.prompt;
     table.dress({
       match,
@@ -129,19 +123,20 @@ export default async function ({ params, signal, show, title, fail, imported }) 
         seated || frame.result ? nothing : html`<span>Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`,
       ],
       notices: [frame.result ? nothing : notices(), missed.refusal],
-      result: frame.result && !stepping ? result() : null,
-      prompt: stepping ?? ready.prompt,
+      result: frame.result && !stepping ? extras?.result(match, frame.result) : null,
+      prompt: stepping ?? ready?.prompt,
       missed: missed.offer,
       rule: frame.move_number ? null : clockRule(match, frame),
       away: awayNotice(frame),
       menu: resignation(),
       panels: [
-        { name: "Chat", count: chat.unread, body: () => chat.panel() },
-        { name: "About", body: about },
+        { name: "Chat", count: extras?.chat.unread, body: panel(() => extras.chat.panel()) },
+        { name: "About", body: panel(() => extras.about(match)) },
       ],
     });
   }
 
+  if (extrasCode) addExtras(extrasCode);
   onRename(() => refresh().then(draw, fail), signal);
   connection.addEventListener("change", draw, { signal });
   tickClocks(() => frame, draw, signal);
@@ -175,8 +170,9 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   await follow(match_id, (news, log) => pace.add([news, [...log]], isUrgent(news)), { signal, says_ready: true, receipt });
   pace.flush();
   receipt?.check(draw);
+  await loading;
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
-  chat.listen();
+  extras?.chat.listen();
   await followRulings(match, (...ruled) => draw(([frame.result, match] = ruled)), { signal });
-  if (seated && !match.event_id) await rematch.listen(signal);
+  if (seated && !match.event_id) await extras?.rematch.listen(signal);
 }

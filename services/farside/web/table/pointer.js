@@ -29,8 +29,11 @@ function nextTowards(root, move, taps, trail) {
   return left.map(withLabel).find((found) => found.length) ?? back;
 }
 
+/** For a table's `dress`. `pointAt` has moves, labels, pieces' keys or regions' names. `taps` are the labels that lead to a move. */
+export const pointer = (pointAt, taps) => (root, trail) => point(root, { pointAt, taps }, trail);
+
 /** `trail` is the labels that have been chosen towards a move. Gives the elements that are newly marked. */
-export function point(root, { pointAt, taps = [] }, trail) {
+function point(root, { pointAt, taps = [] }, trail) {
   const marks = new Map();
   for (const each of [pointAt ?? []].flat()) {
     if (typeof each === "string") for (const element of named(root, each)) marks.set(element, "");

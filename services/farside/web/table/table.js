@@ -15,7 +15,6 @@ import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { fitNews, news } from "./news.js";
-import { point } from "./pointer.js";
 import { Steps } from "./steps.js";
 
 const ROW_REM = 3;
@@ -280,7 +279,7 @@ export class Table {
   #settle() {
     this.#stage.dataset.frame = this.#frame.frame;
     this.#markBusy(false);
-    const pointed = point(this.element, this.#dress, this.#host.trail);
+    const pointed = this.#dress.point?.(this.element, this.#host.trail) ?? [];
     this.#map.reveal(pointed.filter((each) => this.#map.content.contains(each)));
     if (this.#hadFocus && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
