@@ -1,5 +1,6 @@
-"""The figures on the game's page: `python -m tests.games.hubble.balance [MATCHES]`."""
+"""The figures on the game's page: `python -m tests.games.hubble.balance team|places [MATCHES]`."""
 
+from collections import Counter
 from statistics import mean, median_low
 
 import click
@@ -11,15 +12,18 @@ from tests.support.balance import print_table, share
 from tests.support.playthroughs import played
 
 
-def final_positions(bot, seats, matches):
-    return [played(Hubble(), seats, seed=seed, bots=[bot] * seats)[1].truth for seed in range(matches)]
+def final_positions(bot, seats, matches, options=None):
+    bots = [bot] * seats
+    return [
+        played(Hubble(), seats, seed=seed, options=options, bots=bots)[1].truth for seed in range(matches)
+    ]
 
 
 def is_won(end):
     return end.cause in ("science", "tiles")
 
 
-def figures(seats, matches):
+def team(seats, matches):
     sensible, random = (final_positions(bot, seats, matches) for bot in (SensibleBot(), RandomBot()))
     turns = [end.turns for end in sensible if end.cause == "tiles"]
     return {
@@ -32,10 +36,31 @@ def figures(seats, matches):
     }
 
 
+def wins_by_place(seats, matches):
+    """A roll decides who starts, so a count by seat would hide any edge of going first."""
+    wins = Counter()
+    for end in final_positions(SensibleBot(), seats, matches, Hubble.presets["ranked"].options):
+        ranks = Hubble.standing(end).ranks
+        if ranks.count(1) == 1:
+            wins[(ranks.index(1) - end.starter) % seats] += 1
+    return [wins[place] for place in range(seats)]
+
+
 @click.command()
+@click.argument("table", type=click.Choice(["team", "places"]))
 @click.argument("matches", default=500, type=click.IntRange(10))
-def report(matches):
-    print_table({seats: figures(seats, matches) for seats in range(1, 7)})
+def report(table, matches):
+    if table == "team":
+        print_table({seats: team(seats, matches) for seats in range(1, 7)})
+        return
+    click.echo(
+        "| Players | Decided | Wins by place in the turn order | Widest gap, in points |\n|---|---|---|---|"
+    )
+    for seats in range(2, 7):
+        wins = wins_by_place(seats, matches)
+        shares = [each / sum(wins) for each in wins]
+        gap = 100 * max(abs(each - 1 / seats) for each in shares)
+        click.echo(f"| {seats} | {sum(wins):,} | {', '.join(map(share, shares))} | {gap:.1f} |")
 
 
 if __name__ == "__main__":

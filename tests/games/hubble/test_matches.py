@@ -4,10 +4,9 @@ import pytest
 
 from farside.games.hubble import events as e
 from farside.games.hubble.bot import SensibleBot
-from farside.games.hubble.moves import Decline, Maintain, PlayCharacter, Privatise, Step, Vote
-from farside.games.hubble.sliders import Sliders
-from farside.games.kit import EVERYTHING, PUBLIC, Dice, RandomBot, Turn, public, with_names
-from tests.games.hubble.tables import ADA, BEN, GAME, STAR, dot, rivals, slid, stopped, table
+from farside.games.hubble.moves import Decline, Maintain, PlayCharacter, Step, Vote
+from farside.games.kit import EVERYTHING, PUBLIC, RandomBot, public, with_names
+from tests.games.hubble.tables import ADA, BEN, GAME, dot, stopped, table
 from tests.support.playthroughs import begin, played
 from tests.support.toy_games import RecordedMatch
 
@@ -105,44 +104,3 @@ def test_the_cooperative_game_is_balanced(seats, count):
     assert 12 <= mean(match.truth.turns for match in sensible if match.truth.cause == "tiles") <= 25
     assert mean(match.result.ending == "round_limit" for match in sensible) < 0.02
     assert mean(match.result.won for match in matches(RandomBot())) < 0.40
-
-
-def test_the_sensible_bot_beats_the_random_one():
-    def wins(seed):
-        seat = seed % 2
-        bots = [RandomBot(), RandomBot()]
-        bots[seat] = SensibleBot()
-        return played(GAME, 2, seed=seed, options=RIVALS, bots=bots)[1].result.ranks[1 - seat] == 2
-
-    assert mean(map(wins, range(50))) >= 0.8
-
-
-def choice(scene, seat=ADA):
-    awaited = seat in GAME.waiting_for(scene.view(PUBLIC))
-    return SensibleBot().choose(
-        Turn(seat, scene.view(seat), scene.offers(seat), awaited, False, Dice(b"bot"))
-    )
-
-
-@pytest.mark.parametrize(("roll", "first"), [(1, "Aj"), (2, "Af")])
-def test_the_sensible_bot_counts_its_steps_to_a_yellow_dot(roll, first):
-    assert choice(table(roll=roll, at="Ae", sliders=(75, 50, 80))) == Step(dot(first))
-
-
-@pytest.mark.parametrize(("science", "step"), [(40, "Ch"), (10, "Bk")])
-def test_the_sensible_bot_turns_the_last_tile_only_when_it_leads(science, step):
-    scene = rivals(at="Bl", sliders=(75, 50, science)).given(public(e.TileTurned(1, STAR)))
-    scene.given(public(e.CharacterPlayed(ADA, scene.truth.characters[ADA], Sliders(75, 50, science))))
-    assert choice(scene) == Step(dot(step))
-
-
-def test_the_sensible_bot_keeps_its_character_until_it_wins_or_saves():
-    assert choice(table(), BEN) is None
-    assert choice(table().given(slid(ADA, 75, 50, 95)), BEN) == PlayCharacter()
-    for vital, sliders, rescue in (
-        ("health", (0, 4, 25), PlayCharacter()),
-        ("funds", (50, 0, 25), Privatise()),
-    ):
-        scene = stopped(table().given(public(e.WarningSet(ADA, (vital,)))), *sliders)
-        scene.play(ADA, Maintain("nothing"))
-        assert choice(scene, BEN) == rescue

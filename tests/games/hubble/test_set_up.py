@@ -162,3 +162,23 @@ def test_a_vote_doesnt_wait_for_a_resigner():
 
 def test_with_one_way_to_go_nobody_is_asked():
     assert e.VoteOpened not in kinds(started(2, layout="@###").history)
+
+
+@pytest.mark.parametrize(
+    ("rolls", "science"),
+    [
+        ([0, 5], [25, 30]),
+        ([5, 0], [30, 25]),
+        ([5, 0, 3], [30, 25, 25]),
+        ([5, 3, 3, 0], [25, 30, 30, 25]),
+        ([5, 3, 0, 3, 3], [30, 30, 25, 25, 25]),
+    ],
+)
+def test_the_later_half_of_the_turn_order_gets_the_head_start(rolls, science):
+    view = started(len(rolls), {"start": rolls}, mode="competitive", head_start=5).view(PUBLIC)
+    assert [telescope.sliders.science for telescope in view.telescopes] == science
+
+
+def test_a_team_gets_no_head_start():
+    assert started(2, head_start=5).truth.telescopes[0].sliders == Sliders()
+    assert GAME.normal_options(Options(head_start=5), 2) == Options()

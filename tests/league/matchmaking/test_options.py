@@ -20,7 +20,7 @@ async def test_a_variant_has_one_queue_however_it_is_spelled_and_ratings_of_its_
         (ada, bo), wanted = table.clients, {"rated": True, "clock": {"bank_s": 940}}
         first = await ada.create_ticket("hubble", preset="long", **wanted)
         assert (first.rated, first.variant, first.options_title) == (True, "long", "Grand tour")
-        spelled = {"round_limit": 100, "privatise": True, "mode": "competitive", "hexes": 14}
+        spelled = {"round_limit": 100, "privatise": True, **RANKED, "hexes": 14}
         await bo.create_ticket("hubble", options=spelled, **wanted)
         match = await ada.get_match((await ada.wait_for_ticket(first.ticket_id)).match_id)
         assert (match.rated, match.variant) == (True, "long")

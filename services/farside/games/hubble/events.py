@@ -22,6 +22,12 @@ class StarterFound(Tagged, frozen=True):
     seat: Seat
 
 
+class HeadStartGiven(Tagged, frozen=True):
+    seat: Seat
+    science: int
+    sliders: Sliders
+
+
 class VoteOpened(Tagged, frozen=True):
     ways: tuple[Dot, ...]
 
@@ -147,6 +153,7 @@ Event = (
     TilesLaid
     | StartRolled
     | StarterFound
+    | HeadStartGiven
     | VoteOpened
     | Voted
     | PickOpened

@@ -10,7 +10,9 @@ def _stepped(state: State, event: e.Stepped) -> Fields:
     return {"telescopes": _with(state, event.seat, telescope), "trail": (*state.trail, event.dot)}
 
 
-def _sliders_moved(state: State, event: e.CardDrawn | e.Maintained | e.Fined | e.CharacterPlayed) -> Fields:
+def _sliders_moved(
+    state: State, event: e.CardDrawn | e.Maintained | e.Fined | e.CharacterPlayed | e.HeadStartGiven
+) -> Fields:
     telescope = replace(telescope_of(state, event.seat), sliders=event.sliders)
     return {"telescopes": _with(state, event.seat, telescope)}
 
@@ -88,6 +90,7 @@ evolve = Changes[State](
         e.TilesLaid: lambda _, event: {"cells": event.cells},
         e.StartRolled: _start_rolled,
         e.StarterFound: lambda _, event: {"starter": event.seat, "turn": event.seat},
+        e.HeadStartGiven: _sliders_moved,
         e.VoteOpened: _vote_opened,
         e.Voted: _voted,
         e.PickOpened: lambda _, event: {"phase": "picking", "ways": event.ways, "asked": (event.seat,)},

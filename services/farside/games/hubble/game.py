@@ -29,7 +29,11 @@ class Hubble(Game[Options, State, Move, Event]):
     versions = (1, 2)
     bots = {"sensible": SensibleBot}
     presets = {
-        "ranked": Preset("Ranked", "You play as rivals, with a telescope each.", {"mode": "competitive"}),
+        "ranked": Preset(
+            "Ranked",
+            "You play as rivals, and those late in the turn order get 5 science.",
+            {"mode": "competitive", "head_start": 5},
+        ),
         "quick": Preset("Quick", "Five tiles, for a first flight.", {"hexes": 5}),
         "long": Preset(
             "Grand tour",
@@ -40,13 +44,14 @@ class Hubble(Game[Options, State, Move, Event]):
     }
     trials = (
         {},
-        {"mode": "competitive"},
+        {"mode": "competitive", "head_start": 5},
         {"layout": "###/#@#/.#", "round_limit": 2},
         {"mode": "competitive", "hexes": 19, "privatise": False},
         {"mode": "competitive", "layout": "@###", "round_limit": 2},
     )
 
     blank = bind(state.blank)
+    normal_options = bind(state.normal_options)
     start = bind(opening.set_up)
     evolve = evolve
     offer = bind(offers.offer)

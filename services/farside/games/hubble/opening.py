@@ -1,16 +1,17 @@
 """Set-up: the deal, who starts, and the first step."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeVar
 
 from farside.games.hubble import events as e
 from farside.games.hubble.lattice import START, Dot, crossings
 from farside.games.hubble.layout import random_layout
 from farside.games.hubble.pieces import CHARACTERS, TILES
+from farside.games.hubble.sliders import moved
 from farside.games.hubble.state import State, is_team, seats_in_play
 from farside.games.hubble.turn import Events, next_turn
-from farside.games.kit import Seat, Table, Told, public, sealed, shared
+from farside.games.kit import Deck, Seat, Table, Told, public, sealed, seats_from, shared
 
 T = TypeVar("T")
 Rolls = dict[Seat, int]
@@ -27,15 +28,27 @@ def set_up(table: Table[State]) -> Events:
 
     ways = crossings(cells)[START]
     picker = None if is_team(truth) else (yield from _roll_for_start(table, seats))
+    yield from _give_head_starts(table.truth)
     if len(ways) == 1:
         yield from set_first_step(table, ways[0])
     else:
         yield public(e.VoteOpened(ways) if picker is None else e.PickOpened(picker, ways))
 
 
-def _deal(table: Table[State], purpose: str, pile: Sequence[T], count: int) -> tuple[T, ...]:
-    left = list(pile)
-    return tuple(left.pop(table.dice(f"{purpose}/{index}").below(len(left))) for index in range(count))
+def _deal(table: Table[State], purpose: str, deck: Deck[T], count: int) -> tuple[T, ...]:
+    """Each card is a secret of its own, so it has its own dice."""
+    dealt: list[T] = []
+    for index in range(count):
+        dealt.append(table.dice(f"{purpose}/{index}").pick(deck.without(dealt)))
+    return tuple(dealt)
+
+
+def _give_head_starts(truth: State) -> Events:
+    if truth.head_start and not is_team(truth):
+        order = seats_from(truth.starter, len(truth.played))
+        for seat in order[(len(order) + 1) // 2 :]:
+            sliders = moved(truth.telescopes[seat].sliders, 0, 0, truth.head_start)
+            yield public(e.HeadStartGiven(seat, truth.head_start, sliders))
 
 
 def _roll_for_start(table: Table[State], seats: list[Seat]) -> Generator[Told[e.Event], None, Seat]:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from farside.games import kit
 from farside.games.hubble.lattice import SITE_LETTERS, SITES
 from farside.games.kit import Data
 
@@ -61,6 +62,6 @@ def _tile(drawing: str, **printed: str) -> Tile:
 
 _CARDS = msgspec.convert(_read("cards.toml"), dict[str, tuple[Card, ...]])
 
-TILES = tuple(_tile(**printed) for printed in _read("tiles.toml")["tile"])
+TILES = kit.Deck(_tile(**printed) for printed in _read("tiles.toml")["tile"])
 DECKS: dict[Deck, tuple[Card, ...]] = {"event": _CARDS["event"], "discovery": _CARDS["discovery"]}
-CHARACTERS = _CARDS["character"]
+CHARACTERS = kit.Deck(_CARDS["character"])

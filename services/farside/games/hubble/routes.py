@@ -1,47 +1,104 @@
-"""How the sensible bot plans a move, over the paths that the turned tiles show."""
+"""How the bots plan a flight, over the paths that the turned tiles show."""
 
-from farside.games.hubble.lattice import START, Dot, crossings, place_of
-from farside.games.hubble.state import State, is_face_down, is_yellow, next_to, steps_left
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from farside.games.hubble.lattice import START, Dot, Place, Point, crossings, dot_at, links, place_of
+from farside.games.hubble.pieces import YELLOW, Tile
+from farside.games.hubble.state import State
+
+ROLLS = range(1, 7)
+BLIND_CHANCES = (0.0, 0.25, 0.28, 0.27, 0.41, 0.46)
+"""By the steps left on entering a face-down tile: the share of all tiles' entries that then reach a star."""
+
+Stop = tuple[Dot, int]
+"""Where a flight ends or enters a face-down tile, and in that case how many steps are left."""
 
 
-class Planner:
-    """Tries every way to finish the move. Worths are in steps saved on the way to the next tile."""
+class Routes:
+    """The paths that everyone can see. They are worked out once for each tile that is turned."""
 
-    def __init__(self, view: State, *, discovery: float, tile: float, haste: float) -> None:
-        self._view = view
-        self._discovery, self._tile, self._haste = discovery, tile, haste
-        self._next: dict[Dot, list[Dot]] = {}
-        unseen = [START]
-        while unseen:
-            if (dot := unseen.pop()) not in self._next:
-                self._next[dot] = [] if is_face_down(view, dot) else next_to(view, dot)
-                unseen += self._next[dot]
-        self._to_face_down = self._distances([dot for dot in self._next if is_face_down(view, dot)])
+    def __init__(self, cells: tuple[Point, ...], turned: tuple[tuple[Place, Tile | None], ...]) -> None:
+        self._crossings = crossings(cells)
+        self.paths = {START: self._crossings[START]}
+        """For each dot that can be seen, those that are a step away."""
+        self.stars: set[Dot] = set()
+        for place, tile in turned:
+            assert tile, "a turned tile is known"
+            paths, stars = _laid(cells, place, tile)
+            self.paths.update(paths)
+            self.stars.update(stars)
+        self._chances: dict[Dot, float] = {}
 
-    def worth(self, dot: Dot) -> float:
-        """Of the best move that goes on with this step."""
-        return self._best((*self._view.trail, dot), steps_left(self._view) - 1)
+    def stops(self, trail: tuple[Dot, ...], steps: int) -> Iterator[Stop]:
+        """Of every way to go on from the trail."""
+        flights = [(trail, steps)]
+        for trail, steps in flights:
+            here = trail[-1]
+            if here not in self.paths:
+                yield here, steps
+            elif steps and (
+                on := [((*trail, dot), steps - 1) for dot in self.paths[here] if dot not in trail]
+            ):
+                flights += on
+            else:
+                yield here, 0
 
-    def _best(self, trail: tuple[Dot, ...], steps: int) -> float:
-        here = trail[-1]
-        if is_face_down(self._view, here):
-            return self._tile + self._haste * (steps + self._remoteness(here))
-        free = [dot for dot in self._next[here] if dot not in trail] if steps else []
-        if free:
-            return max(self._best((*trail, dot), steps - 1) for dot in free)
-        return self._discovery * is_yellow(self._view, here) - self._haste * self._to_face_down[here]
+    def chance(self, start: Dot) -> float:
+        """That a flight from the dot can end on a star, before the die is rolled."""
+        if start not in self._chances:
+            self._chances[start] = self._chance(start)
+        return self._chances[start]
 
-    def _remoteness(self, entry: Dot) -> float:
-        """A tile with few face-down neighbours is best turned now, or it will cost a trip back."""
-        view, place = self._view, place_of(entry)
-        beside = (dots[0] for dot, dots in crossings(view.cells).items() if place_of(dot) == place)
-        return -0.5 * sum(is_face_down(view, dot) for dot in beside)
+    def _chance(self, start: Dot) -> float:
+        paths, stars, best = self.paths, self.stars, [0.0] * (len(ROLLS) + 1)
+        trails: list[tuple[Dot, ...]] = [(start,)]
+        for trail in trails:
+            here, steps = trail[-1], len(trail) - 1
+            if here not in paths:
+                best[steps:] = map(max, best[steps:], BLIND_CHANCES)
+                continue
+            if here in stars:
+                best[steps] = 1
+            if steps < len(ROLLS):
+                if on := [(*trail, dot) for dot in paths[here] if dot not in trail]:
+                    trails += on
+                elif here in stars:
+                    best[steps:] = [1] * (len(best) - steps)
+        return sum(best[1:]) / len(ROLLS)
 
-    def _distances(self, goals: list[Dot]) -> dict[Dot, int]:
-        distances = dict.fromkeys(goals, 0)
-        for dot in (queue := list(goals)):
-            for other in self._next[dot] or crossings(self._view.cells)[dot]:
+    @cached_property
+    def to_face_down(self) -> dict[Dot, int]:
+        """The steps from each dot to the nearest face-down tile."""
+        queue = [dot for dots in self.paths.values() for dot in dots if dot not in self.paths]
+        distances = dict.fromkeys(queue, 0)
+        for dot in queue:
+            for other in self.paths.get(dot) or self._crossings[dot]:
                 if other not in distances:
                     distances[other] = distances[dot] + 1
                     queue.append(other)
         return distances
+
+    def face_down_beside(self, entry: Dot) -> int:
+        place = place_of(entry)
+        return sum(
+            dots[0] not in self.paths for dot, dots in self._crossings.items() if place_of(dot) == place
+        )
+
+
+def routes_of(state: State) -> Routes:
+    return _routes(state.cells, tuple([(place, state.tiles[place]) for place in state.turned]))
+
+
+_routes = lru_cache(64)(Routes)
+
+
+@lru_cache(512)
+def _laid(cells: tuple[Point, ...], place: Place, tile: Tile) -> tuple[dict[Dot, tuple[Dot, ...]], list[Dot]]:
+    first, over = dot_at(place, 0), crossings(cells)
+    paths = {
+        dot: (*[first + site for site in sites], *over.get(dot, ()))
+        for dot, sites in enumerate(links(tile.paths), first)
+        if sites
+    }
+    return paths, [dot for dot, mark in enumerate(tile.dots, first) if mark == YELLOW]

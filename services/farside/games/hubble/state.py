@@ -8,10 +8,11 @@ from farside.games.hubble.lattice import START, Dot, Place, Point, crossings, li
 from farside.games.hubble.layout import read_layout
 from farside.games.hubble.pieces import TILES, YELLOW, Card, Deck, Tile
 from farside.games.hubble.sliders import Sliders, Vital, at_zero
-from farside.games.kit import BadOptions, Data, Seat, control
+from farside.games.kit import BadOptions, Data, Seat, control, replace, seats_from
 
 USUAL_HEXES = 8
 LAYOUT_CHARACTERS_MAX = 1000
+HEAD_START_MAX = 25
 
 Mode = Literal["cooperative", "competitive"]
 Phase = Literal["dealing", "voting", "picking", "moving", "maintaining", "rescuing", "over"]
@@ -64,6 +65,15 @@ class Options(Data, frozen=True):
             description="After this many rounds a team loses, and rivals are ranked by science.",
         ),
     ] = 60
+    head_start: Annotated[
+        int,
+        Meta(
+            ge=0,
+            le=HEAD_START_MAX,
+            title="Head start",
+            description="Extra science for the later half of the rivals to play. 5 evens the chances.",
+        ),
+    ] = 0
 
 
 class Telescope(Data, frozen=True):
@@ -88,6 +98,7 @@ class State(Data, frozen=True, kw_only=True):
     hexes: int
     may_privatise: bool
     round_limit: int
+    head_start: int = 0
     phase: Phase = "dealing"
     cause: Cause | None = None
 
@@ -131,6 +142,10 @@ class State(Data, frozen=True, kw_only=True):
     discovery: Drawn | None = None
 
 
+def normal_options(options: Options, seats: int) -> Options:
+    return replace(options, head_start=0) if options.mode == "cooperative" else options
+
+
 def blank(options: Options, seats: int) -> State:
     if options.mode == "competitive" and seats < 2:
         raise BadOptions("Rivals need 2 to 6 players. One player flies as a team of one.", option="mode")
@@ -146,6 +161,7 @@ def blank(options: Options, seats: int) -> State:
         hexes=hexes,
         may_privatise=options.privatise,
         round_limit=options.round_limit,
+        head_start=options.head_start,
         telescopes=(Telescope(),) * (1 if options.mode == "cooperative" else seats),
         start_rolls=((),) * seats,
         votes=(None,) * seats,
@@ -165,9 +181,13 @@ def telescope_of(state: State, seat: Seat) -> Telescope:
     return state.telescopes[0 if state.mode == "cooperative" else seat]
 
 
-def seats_in_play(state: State) -> list[Seat]:
+def seats_out(state: State) -> list[Seat]:
     seats = range(len(state.played))
-    return [seat for seat in seats if seat not in state.resigned and not telescope_of(state, seat).lost]
+    return [seat for seat in seats if seat in state.resigned or telescope_of(state, seat).lost]
+
+
+def seats_in_play(state: State) -> list[Seat]:
+    return seats_from(0, len(state.played), seats_out(state))
 
 
 def crew_of(state: State, seat: Seat) -> list[Seat]:

@@ -15,28 +15,24 @@ from farside.games.hubble.state import (
     is_team,
     is_yellow,
     seats_in_play,
+    seats_out,
     steps_left,
     telescope_of,
 )
-from farside.games.kit import Seat, Table, Told, public
+from farside.games.kit import Seat, Table, Told, next_in_round, public, seats_from
 
 Events = Iterator[Told[e.Event]]
 
 
 def next_turn(table: Table[State]) -> Events:
     truth = table.truth
-    seats = len(truth.played)
-
-    def position(seat: Seat) -> int:
-        return (seat - truth.starter) % seats
-
-    order = sorted(seats_in_play(truth), key=position)
-    to_come = [seat for seat in order if truth.round and position(seat) > position(truth.turn)]
-    if not to_come and truth.round == truth.round_limit:
+    seats, out = len(truth.played), seats_out(truth)
+    following = next_in_round(truth.turn, seats, out, truth.starter) if truth.round else None
+    if following is None and truth.round == truth.round_limit:
         yield public(e.Ended("round_limit"))
         return
-    seat = (to_come or order)[0]
-    yield public(e.TurnStarted(seat, truth.round + (not to_come)))
+    seat = seats_from(truth.starter, seats, out)[0] if following is None else following
+    yield public(e.TurnStarted(seat, truth.round + (following is None)))
     yield from draw(table, seat, "event")
     if table.truth.phase != "over":
         yield public(e.Rolled(seat, table.dice(f"roll/{seat}").roll()))

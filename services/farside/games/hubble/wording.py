@@ -105,6 +105,8 @@ def sentence(event: e.Event) -> str | None:
             return f"Rolls for the start: {', '.join(f'{who(seat)} {roll}' for seat, roll in rolls)}."
         case e.StarterFound():
             return f"{who(event.seat)} has rolled lowest, and starts."
+        case e.HeadStartGiven():
+            return f"{who(event.seat)} plays late, and gets {event.science} science as a head start."
         case e.VoteOpened():
             return "The team votes on the first step."
         case e.Voted():

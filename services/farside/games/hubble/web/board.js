@@ -66,6 +66,7 @@ function moment(table, event) {
     return told(`${event.deck === "event" ? "Event" : "Discovery"}: ${card.title}`, html`${whose}${effect(card)}.`, isGain ? "good" : "bad");
   }
   if (kind === "character_played") return told(card.title, html`Played by ${who(table, seat)}: ${effect(card)}.`, "good");
+  if (kind === "head_start_given" && isOurs) return told("Head start", `You play late in the round: +${event.science} science.`, "good");
   if (kind === "privatised") return told("Privatised", html`${telescope} gets 50 funds, and its science is halved.`, "");
   if (kind === "fined") return told("No science to show", html`${telescope} loses 5 funds.`, "bad");
   if (kind === "warning_set" && event.warned.length) {
