@@ -11,6 +11,7 @@ from loadtest.chaos.run import chaos
 from loadtest.runs.archive import archive
 from loadtest.runs.arena import arena
 from loadtest.runs.event_pages import event_pages
+from loadtest.runs.experts import experts
 from loadtest.runs.history import history
 from loadtest.runs.idle import idle
 from loadtest.runs.matchmaking import matchmaking
@@ -34,6 +35,7 @@ from loadtest.suite.command import everything
         tournament,
         event_pages,
         arena,
+        experts,
         idle,
         small_host,
         history,

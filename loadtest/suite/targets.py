@@ -79,6 +79,8 @@ def judge(results: Results) -> Iterator[TargetResult]:
         )
         yield TargetResult(f"{measure} for a result in an arena", of("arena", name), "at most", most)
     yield TargetResult("p99 s to be seated in an arena of 2,000", of("arena", "seated_p99_s"), "at most", 2)
+    beside, bound = of("experts", "busy_p99_ms"), of("experts", "quiet_p99_ms", 2)
+    yield TargetResult("p99 ms beside 50 experts and 20 analyses", beside, "at most", bound, "twice quiet")
     yield TargetResult(
         "Bytes stored for a match of 200 moves", of("storage", "sample_bytes"), "under", 10_000
     )

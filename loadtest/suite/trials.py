@@ -51,6 +51,7 @@ def trials(*, peers: bool, own_system: bool) -> list[Trial]:
         Trial("tournament", "tournament --players 1000"),
         Trial("event pages", "event-pages --players 640"),
         Trial("arena", "arena --players 2000 --seconds 300"),
+        Trial("experts", "experts"),
     ]
     return [*listed, Trial("storage", "storage")] if own_system else listed
 

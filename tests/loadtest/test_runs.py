@@ -10,6 +10,7 @@ from loadtest.players import Guest, new_guests
 from loadtest.runs import (
     arena,
     event_pages,
+    experts,
     history,
     idle,
     matchmaking,
@@ -59,6 +60,16 @@ async def test_event_pages_end_up_showing_what_the_server_has(target, monkeypatc
 
     assert figures["errors"] == 0
     assert 0 < figures["result_bytes_a_page"] < figures["round_2_bytes_a_page"]
+
+
+@pytest.mark.slow
+async def test_experts_think_while_people_are_timed(make_system):
+    system = make_system("--games", "celestial-bodies")
+
+    figures = await experts.run(Target(system.url, system), 2, 1, 2, 20, warm_up_s=0)
+
+    assert [figures[name] for name in ("errors", "experts_at_the_end")] == [0, 2]
+    assert min(figures["quiet_moves"], figures["busy_moves"], figures["expert_moves_per_s"]) > 0
 
 
 @pytest.mark.slow
