@@ -45,10 +45,9 @@ export default async function ({ params, signal, show, title, fail, imported }) 
 
   const seated = match.seat !== null;
   const { EventNews } = match.event_id && seated ? await imported(import("../event/news.js")) : {};
-  const hasCompany = match.players.filter(({ bot }) => !bot).length > 1;
-  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && hasCompany;
+  const waitsForOthers = seated && !game.real_time && isSlow(match.clock) && match.players.filter(({ bot }) => !bot).length > 1;
   const { ReadyPrompt } = game.real_time ? await imported(import("../match/ready.js")) : {};
-  const isAlone = seated && !hasCompany && !match.event_id && !match.casters.length && match.status !== "finished";
+  const isAlone = seated && match.players.filter((each) => !isHostedBot(each)).length === 1 && !match.event_id && !match.casters.length && match.status !== "finished";
   const extrasCode = isAlone ? null : await imported(import("../match/extras.js"));
   const { PushSwitch } = waitsForOthers ? await imported(import("../app/switch.js")) : {};
   if (seated) noteKnown(game);
@@ -81,7 +80,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
       ${resign.refusal}`;
   }
 
-  /** Against bots alone, they are fetched after the first move, or for a panel. */
+  /** Against bots alone, they are fetched for a panel or the result. */
   function loadExtras() {
     // A browser may never try a failed import again.
     if (connection.away) return;
@@ -111,7 +110,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
 
   function draw() {
     if (!frame) return;
-    if (!extras && (frame.move_number || frame.result)) loadExtras();
+    if (!extras && frame.result) loadExtras();
     // An upgraded server no longer has this edition's files.
     if (unfetched && frame.result) location.reload();
     title((extras?.rematch.offered ? "● Rematch? · " : alerts.mark) + game.title);
@@ -170,7 +169,6 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   await follow(match_id, (news, log) => pace.add([news, [...log]], isUrgent(news)), { signal, says_ready: true, receipt });
   pace.flush();
   receipt?.check(draw);
-  await loading;
   // The end opens the spectators' channel, which a stream that is already open learns only slowly.
   extras?.chat.listen();
   await followRulings(match, (...ruled) => draw(([frame.result, match] = ruled)), { signal });

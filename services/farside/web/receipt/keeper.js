@@ -9,6 +9,8 @@ const SENT_MAX = 20_000;
 const FIELDS_MAX = 1_000;
 const SAVE_AFTER_MS = 1_000;
 const SLICE_MS = 4;
+// Taps come in runs, and hashing a large frame would keep the next one waiting.
+const [AFTER_TAP_MS, PUT_OFF_MS_MAX] = [700, 10_000];
 // After any other refusal, an earlier attempt may still have been played.
 const NOT_PLAYED = [
   "illegal_move",
@@ -40,6 +42,7 @@ export class Keeper {
   #match;
   #notes;
   #timer = null;
+  #tappedAt = -Infinity;
   #sent = new Map();
   #fields = new Set();
   #shown = [];
@@ -54,11 +57,20 @@ export class Keeper {
     const saveAll = () => this.#take(Infinity);
     addEventListener("pagehide", saveAll, { signal });
     document.addEventListener("visibilitychange", saveAll, { signal });
+    const noteTap = ({ pointerType, timeStamp }) => {
+      if (pointerType === "touch") this.#tappedAt = timeStamp;
+    };
+    addEventListener("pointerdown", noteTap, { signal });
     this.soon();
   }
 
   soon() {
-    this.#timer ??= setTimeout(() => this.catchUp(), SAVE_AFTER_MS);
+    const due = performance.now() + PUT_OFF_MS_MAX;
+    const look = () => {
+      if (performance.now() < Math.min(due, this.#tappedAt + AFTER_TAP_MS)) this.#timer = setTimeout(look, AFTER_TAP_MS);
+      else this.catchUp();
+    };
+    this.#timer ??= setTimeout(look, SAVE_AFTER_MS);
   }
 
   async catchUp() {
