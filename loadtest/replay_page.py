@@ -23,6 +23,7 @@ class ReplayPage:
     url: str
     match_id: str
     files: tuple[str, ...]
+    has_analysis: bool
 
     @classmethod
     async def of(cls, url: str, match_id: str) -> Self:
@@ -38,14 +39,14 @@ class ReplayPage:
             files: list[str] = _LINKED.findall(await text("/"))
             app = next(path for path in files if path.endswith("app.js"))
             files += [urljoin(app, name) for name in ("pages/replay.js", "app/push.js", "stars.svg")]
-            files.append("/service-worker.js")
+            files += [urljoin(app, "styles/analysis.css"), "/service-worker.js"]
             board = {"board.js", "board.css"} & set(game["board_files"])
             files += [f"/boards/{game['id']}/{game['board_digest']}/{name}" for name in sorted(board)]
             for path in files:
                 if path.endswith(".js"):
                     imported = {urljoin(path, each) for each in _IMPORT.findall(await text(path))}
                     files += sorted(imported - set(files))
-        return cls(url, match_id, tuple(files))
+        return cls(url, match_id, tuple(files), "expert" in game["bots"])
 
 
 class Visit:
@@ -87,6 +88,11 @@ class Visit:
         self._hear(msgspec.json.encode(await self._socket.call("GetMatch", match_id=page.match_id)))
         await self._fetch("/v1/games")
         await self.look_at(step)
+        if page.has_analysis:
+            # The board is drawn by now, and the graph comes when it is ready.
+            self.requests.append("GetAnalysis")
+            asking = {"id": 2, "call": "GetAnalysis", "body": {"match_id": page.match_id}}
+            self._socket.send(msgspec.json.encode(asking))
 
     async def look_at(self, step: int) -> None:
         path = f"/v1/matches/{self._page.match_id}/replay/everything/{(step - 1) // PART_STEPS}"

@@ -124,7 +124,11 @@ def test_the_load_run_makes_the_requests_that_the_page_makes(visit, system, long
     expect(page.locator(".position")).to_have_text("Step 1 of 162")
     page.wait_for_load_state("networkidle")
 
-    assert Counter(each for each in made if each != "Ping") == Counter(apart(as_the_run_does()))
+    counts = Counter(each for each in made if each != "Ping")
+    # The page asks again for as long as the first analysis of a match takes.
+    if counts["GetAnalysis"]:
+        counts["GetAnalysis"] = 1
+    assert counts == Counter(apart(as_the_run_does()))
 
 
 def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, long_match):

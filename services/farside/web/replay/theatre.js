@@ -1,5 +1,7 @@
 // A timeline with one or two boards under it, each through the eyes of a viewer. Replays and casters share it.
 
+import { Explainer } from "../analysis/explainer.js";
+import { hasAnalysis } from "../analysis/source.js";
 import { who } from "../board/seats.js";
 import { scoreTable } from "../match/outcome.js";
 import { setQuery } from "../shell/router.js";
@@ -36,6 +38,7 @@ export class Theatre {
   #viewers;
   #tracks = new Map();
   #tables;
+  #explainer;
   #match;
   #page;
   #redraw;
@@ -56,6 +59,7 @@ export class Theatre {
     const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
     this.#viewers = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
     this.#tables = [new Table(game, board), new Table(game, board)];
+    if (hasAnalysis(game)) this.#explainer = new Explainer(match, (step) => this.#seek(step), redraw, page.signal);
     takeScreen(page.signal);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     page.signal.addEventListener("abort", () => [this.#stepTimer, this.#addressTimer].forEach(clearTimeout));
@@ -64,7 +68,7 @@ export class Theatre {
   async open() {
     const asked = Number.parseInt(this.#page.query.get("step"), 10);
     const step = Math.max(1, Math.min(NEWEST, asked || (this.#live ? NEWEST : 1)));
-    await this.#fetch(step);
+    await Promise.all([this.#fetch(step), Explainer.styled]);
     if (this.steps && step > this.steps) await this.#fetch(this.steps);
     this.#playing = this.#live && !asked;
     this.#move(step);
@@ -111,6 +115,7 @@ export class Theatre {
     this.#step = Math.max(1, Math.min(this.steps, step));
     this.#show();
     this.#load().catch(this.#page.fail);
+    this.#explainer?.reach(this.steps).catch(this.#page.fail);
     // Whoever goes step by step finds the next part there when they reach it.
     const ahead = this.#step + (this.#step - from) * AHEAD_STEPS;
     if (Math.abs(this.#step - from) === 1 && ahead >= 1 && !this.#following)
@@ -160,7 +165,7 @@ export class Theatre {
   }
 
   #key(event) {
-    if (event.defaultPrevented || event.target.closest("input, select, textarea, .table-drawer")) return;
+    if (event.defaultPrevented || event.target.closest("input, select, textarea, .table-drawer, dialog")) return;
     if (event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
     const steps = { ArrowLeft: this.#step - 1, ArrowRight: this.#step + 1, Home: 1, End: this.steps };
     if (event.key in steps) this.#seek(steps[event.key]);
@@ -205,12 +210,13 @@ export class Theatre {
     const remark = waiting ? "Fetching this view…" : seen && !seen.told && !seen.frame.result && "This step told them nothing.";
     const label = pane ? "Second viewer" : "Viewer";
     const result = seen && this.#ruled(seen.frame).result;
+    const note = pane || waiting ? null : this.#explainer?.prompt(this.#step);
     this.#tables[pane].dress({
       ...(pane ? { title: match.players[viewer] ? html`${who(match, Number(viewer))}'s view` : new Map(names).get(viewer) } : dress),
       resultHidden: this.#viewers.length > 1,
       notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
-      result: result && html`<section class="result card">${scoreTable(match, result)}</section>`,
-      prompt: remark ? html`<p class="table-asked muted">${remark}</p>` : null,
+      result: result && html`<section class="result card">${note} ${scoreTable(match, result)}</section>`,
+      prompt: (result ? null : note) ?? (remark ? html`<p class="table-asked muted">${remark}</p>` : null),
     });
     return html`<section class="pane" aria-label="${label}'s board" aria-busy=${waiting}>
       ${seen ? this.#tables[pane].element : html`<p class="empty">Fetching this view…</p>`}
@@ -220,9 +226,9 @@ export class Theatre {
   /** `dress` is for the first table. */
   markup(dress) {
     if (!this.steps) return html`<div class="narrow stack"><h1>${dress.title}</h1>${dress.tag} ${NOT_YET}<a href="/">Go to the front page</a></div>`;
-    return html`<div class="theatre">
+    return html`<div class="theatre ${this.#explainer ? "explained" : ""}">
       <div class="panes">${this.#viewers.map((viewer, pane) => this.#pane(viewer, pane, dress))}</div>
-      ${this.#timeline()}
+      ${this.#timeline()} ${this.#explainer?.markup(this.#step, this.steps, this.#viewers)}
     </div>`;
   }
 }
