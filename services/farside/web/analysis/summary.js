@@ -29,14 +29,10 @@ export class Summary {
   #match;
   #source;
 
-  constructor(match, redraw, signal, fail) {
+  constructor(match, redraw, signal) {
     this.#match = match;
     this.#source = new Source(match, redraw, signal);
-    const begin = () =>
-      Promise.resolve(styled)
-        .then(() => this.#source.reach())
-        .catch(fail);
-    setTimeout(begin, BEGIN_AFTER_MS);
+    setTimeout(() => Promise.resolve(styled).then(() => this.#source.reach()), BEGIN_AFTER_MS);
   }
 
   get markup() {

@@ -15,6 +15,18 @@ export function extrasOf(opened, game, { event, receipt, draw, signal }) {
   const chat = new Chat({ match_id: opened.match_id }, draw, signal);
   const rematch = new Rematch(opened, game, draw);
 
+  let [summary, wanted] = [null, game.bots.includes("expert")];
+  function luckAndChoice() {
+    const add = ({ Summary }) => {
+      summary = new Summary(opened, draw, signal);
+      draw();
+    };
+    // The result stands without it.
+    if (wanted) import("../analysis/summary.js").then((code) => signal.aborted || add(code), console.warn);
+    wanted = false;
+    return summary?.markup;
+  }
+
   const mayRematch = (outcome) => !outcome.outcomes.some((word) => word === "banned" || word === "deleted");
 
   // News that comes after the result goes under its buttons, so that none moves from under a finger.
@@ -25,17 +37,19 @@ export function extrasOf(opened, game, { event, receipt, draw, signal }) {
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch(outcome) ? rematch.button : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
-    ${mayRematch(outcome) ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup}
+    ${mayRematch(outcome) ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup} ${luckAndChoice()}
   </section>`;
 
   const about = (match) => html`<div class="prose stack">
     ${terms(match, game)}
     <p class="row">${match.players.map((player, seat) => html`<span class="who">${badge(seat)}${playerLink(player)}</span>`)}</p>
     <p class="muted small">To report, mute or block a player, open their profile, or press ⋯ beside a line of theirs in the chat.</p>
-    ${match.private || match.closed
-      ? nothing
-      : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
-          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>${embedButton(address)}`}
+    ${
+      match.private || match.closed
+        ? nothing
+        : html`<div class="field">Link for spectators ${linkToCopy("Link for spectators", address)}</div>
+          <a href="${address}/plain" target="_blank">Plain view, for a projector or a stream</a>${embedButton(address)}`
+    }
     <p class="muted small">The deal's fingerprint, which the replay checks: <code>${match.seed_hash}</code></p>
     <p class="muted small">The whole set-up's fingerprint: <code>${match.setup_hash}</code></p>
   </div>`;
