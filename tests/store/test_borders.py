@@ -1,6 +1,7 @@
 """Redis keys and commands live in `store/`. The broker is a second Redis, and has its own two files."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ SOURCE = Path(farside.__file__).parent
 ALLOWED = ("store/", "v1/", "match/broker.py", "runtime/celery_protocol.py")
 SENDERS = {"call", "call_beside", "execute_command"}
 STORE_ONLY = {"script", "scripts", "keys_like"}
+# Whatever `speaks_redis` finds holds one of these, so most files needn't be parsed.
+SUSPECT = re.compile(r"""farside:|["'][A-Z_]+["']|\.(script|keys_like)""")
 
 
 def is_command(node):
@@ -33,6 +36,8 @@ def speaks_redis(node):
 
 
 def offending_lines(text):
+    if not SUSPECT.search(text):
+        return []
     return sorted({node.lineno for node in ast.walk(ast.parse(text)) if speaks_redis(node)})
 
 

@@ -1,8 +1,13 @@
 """Small helpers for tests of pairing and standings."""
 
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.selection import example_count
+
+# Hypothesis would parse every module that is imported for constants to try. That takes seconds, and makes the
+# examples depend on which tests ran before.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def field(count):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from farside.league.sheets import RosterError, read_roster, write_csv
 from tests.support.fields import examples
+from tests.support.selection import example_count
 from tests.support.workbooks import ods, xlsx
 
 PIECES = [
@@ -28,7 +29,7 @@ def read_or_refuse(data, **options):
 
 def test_any_text_is_read_or_refused():
     dice = Random(1)
-    for _ in range(4000):
+    for _ in range(example_count(4000)):
         text = "".join(dice.choices(PIECES, k=dice.randrange(30)))
         options = dice.choice([{}, {}, {"name_columns": ["B"]}, {"rating_column": "Rating"}])
         read_or_refuse(text, **options)
