@@ -100,7 +100,7 @@ class World(Match):
 def with_own_game(rules: Rulebook) -> Rulebook:
     """A game that wrongly keeps something on `self` must not carry it from one world into another."""
     own = object.__new__(Rulebook)
-    vars(own).update(vars(rules), game=copy.copy(rules.game))
+    vars(own).update(vars(rules), game=copy.copy(rules.game), fingerprint=rules.fingerprint)
     return own
 
 

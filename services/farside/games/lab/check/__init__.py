@@ -60,7 +60,7 @@ def check(
     if "tutorial" in wanted:
         _check_tutorial(rules, report)
 
-    total = math.ceil(effort * max(MATCHES, len(variants)))
+    total = math.ceil(matches := effort * max(MATCHES, len(variants)))
     plans = [playthroughs.plan(rules, variants[index % len(variants)], seed, index) for index in range(total)]
     measure = Measure(rules, seed, shorten=shorten)
     for index, plan in enumerate(plans):
@@ -68,7 +68,7 @@ def check(
             break
         if index < len(variants) and report.wants("endings"):
             conformance.play_on_defaults(rules, plan.setup, report)
-        _check_match(rules, plan, measure, report)
+        _check_match(rules, plan, measure, report, share=min(1, matches - index))
         if progress:
             progress(index + 1, total)
     if "secrets" in wanted:
@@ -91,8 +91,9 @@ def _check_tutorial(rules: Rulebook, report: Report) -> None:
 
 
 def _check_match(
-    rules: Rulebook, plan: playthroughs.PlaythroughPlan, measure: Measure, report: Report
+    rules: Rulebook, plan: playthroughs.PlaythroughPlan, measure: Measure, report: Report, share: float
 ) -> None:
+    """`share` is how much of a match's usual twins the effort still allows."""
     entries, stopped = conformance.play_to_the_end(rules, plan, report)
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):
@@ -100,9 +101,9 @@ def _check_match(
         if entries and report.wants("imagine"):
             check_imagining(rules, plan.setup, entries, report)
         if entries and report.wants("leaks"):
-            TwinSearch(rules, plan, entries).run(report, shorten=measure.shorten)
+            TwinSearch(rules, plan, entries).run(report, share, shorten=measure.shorten)
         if entries and report.wants("secrets"):
-            measure.run(plan, entries, report)
+            measure.run(plan, entries, report, share)
     except Exception as error:
         report.add(Failure("rebuilds", f"Played again, the same match raised {raised(error)}.", plan.setup))
     # Last, since a position check may have found the same fault with a shorter playthrough.

@@ -1,7 +1,8 @@
 """Finds the secrets that one command touches, and then tries it with many other values of those."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from farside.games.kit import Viewer
 from farside.games.lab.check.pieces import (
@@ -14,16 +15,18 @@ from farside.games.lab.check.pieces import (
 )
 from farside.games.lab.check.trial import Declared, Trial, try_command
 
+T = TypeVar("T")
+
 SEARCH_TRIALS_MAX = 60
 PIECES_STUDIED_MAX = 3
 
 
-class Excess(Exception):
+class Excess(NamedTuple):
     """A viewer can tell two trials apart, and the game declares the same for both."""
 
-    def __init__(self, viewer: Viewer, one: Trial, other: Trial) -> None:
-        super().__init__(viewer)
-        self.viewer, self.one, self.other = viewer, one, other
+    viewer: Viewer
+    one: Trial
+    other: Trial
 
 
 class Probe:
@@ -72,7 +75,7 @@ class Probe:
             for _ in range(values_max // 2 if len(pieces) > 1 else 0):
                 self._differs([(piece, self.values.other(piece, self.world)) for piece in pieces])
 
-    def _some(self, items: list) -> Iterable:  # type: ignore[type-arg]
+    def _some(self, items: Sequence[T]) -> list[T]:
         return self.values.chance.sample(items, min(len(items), PIECES_STUDIED_MAX))
 
     def _halve(self, changes: Sequence[Change], spent_max: int) -> None:

@@ -9,6 +9,15 @@ from msgspec import Struct
 
 COLUMNS = 118
 ROLES = ("the mover", "other seats", "seats", "spectators")
+_LEGEND = (
+    "1 bit is a choice of 2 outcomes, and 3 bits of 8. Pieces are the cards, cells or draws that each "
+    "changed what the viewer got. Both are the most met at one position."
+)
+_UNDECLARED = (
+    "The game declares no `secrecy`, so nothing here can fail it, and a rule that tells too much passes if "
+    "`knows` agrees. Give it `secrecy = Secrecy(Secret(...), reveals=...)`, with the secrets above and "
+    'what the rule book lets each move reveal. See "Declaring secrets" in the guide to writing a game.'
+)
 _GROUPS = {
     ("the mover", "other seats", "spectators"): "everyone",
     ("seats", "spectators"): "everyone",
@@ -46,11 +55,13 @@ class Disclosures(Struct):
     """The kinds of move in which no secret made a difference to anyone."""
     open_dice: list[str]
     """The purposes that no declared secret names, which are taken to be rolled in the open."""
+    undeclared: list[str]
+    """The parts of the truth that spectators aren't shown, and that no declared secret names."""
 
     def __str__(self) -> str:
         table = [("Move", "Secret", "Viewer", "Measured", "Declared")]
         for row in self.rows:
-            pieces = f" of {row.pieces} pieces" if row.pieces > 1 else ""
+            pieces = f", {row.pieces} pieces" if row.pieces > 1 else ""
             measured = f"{row.bits:.1f} bits{pieces}" if row.bits else "nothing"
             declared = (
                 f"{row.declared_bits:.1f} bits: {'; '.join(row.declared)}" if row.declared else "nothing"
@@ -59,10 +70,12 @@ class Disclosures(Struct):
             table.append((row.move, row.secret, row.viewer, measured, declared))
         lines = ["What each move reveals", *(_aligned(table) if self.rows else ())]
         notes = [
+            self.rows and _LEGEND,
             self.silent and f"No secret made a difference to: {', '.join(self.silent)}.",
-            self.open_dice and f"Dice that aren't declared secret: {', '.join(self.open_dice)}.",
-            not self.is_declared
-            and "The game declares no `secrecy`, so this table can't fail it. Compare it with the rule book.",
+            self.undeclared
+            and f"Hidden parts of the state that no secret names: {', '.join(self.undeclared)}.",
+            self.open_dice and f"Dice that no secret names: {', '.join(self.open_dice)}.",
+            not self.is_declared and _UNDECLARED,
         ]
         lines += [
             fill(note, COLUMNS, initial_indent="  ", subsequent_indent="    ") for note in notes if note

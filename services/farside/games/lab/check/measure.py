@@ -39,10 +39,11 @@ class Measure:
         self._rows: dict[tuple[str, str, str], Disclosure] = {}
         self._kinds: set[str] = set()
         self._open_dice: set[str] = set()
+        self._undeclared: set[str] = set()
 
-    def run(self, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report) -> None:
+    def run(self, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report, share: float) -> None:
         try:
-            self._match(plan.setup, entries, report)
+            self._match(plan.setup, entries, report, share * TRIALS_PER_MATCH)
         except Exception as error:
             problem = str(error) if isinstance(error, Broken) else f"Measuring it raised {raised(error)}."
             if self.secrecy:
@@ -52,12 +53,13 @@ class Measure:
 
     def table(self) -> Disclosures:
         silent = sorted(self._kinds - {move for move, _, _ in self._rows})
-        return Disclosures(bool(self.secrecy), merged(self._rows.values()), silent, sorted(self._open_dice))
+        rows, dice, undeclared = merged(self._rows.values()), self._open_dice, self._undeclared
+        return Disclosures(bool(self.secrecy), rows, silent, sorted(dice), sorted(undeclared))
 
-    def _match(self, setup: Setup, entries: Sequence[AnyEntry], report: Report) -> None:
+    def _match(self, setup: Setup, entries: Sequence[AnyEntry], report: Report, trials_max: float) -> None:
         spots = Spots(World.of(self.rules, setup), entries, self.chance, self._probed)
         values, spent = self._values_for(setup, spots.positions[1:]), 0
-        while spent < TRIALS_PER_MATCH and (spot := spots.take()):
+        while spent < trials_max and (spot := spots.take()):
             spent += 1
             if not (base := self._base(spot)) or not base.entry:
                 continue
@@ -102,8 +104,11 @@ class Measure:
     def _tally(self, probe: Probe, entry: AnyEntry) -> None:
         kind, base = kind_of_command(entry), probe.base
         self._kinds.add(kind)
+        secrets = self.secrecy.secrets if self.secrecy else ()
+        hidden = {piece.secret for piece in probe.pieces if piece.source == "truth"}
+        self._undeclared |= hidden - {secret.name for secret in secrets}
         for purpose in entry.draws or ():
-            if self.secrecy and not any(deals(secret, purpose) for secret in self.secrecy.secrets):
+            if not any(deals(secret, purpose) for secret in secrets):
                 self._open_dice.add(purpose.partition("/")[0])
         for secret, all_twins in probe.twins.items():
             for viewer, got in base.got.items():

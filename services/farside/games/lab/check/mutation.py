@@ -17,8 +17,6 @@ from farside.games.referee import Rulebook
 
 MATCHES = 30
 TARGET = 0.95
-LEAK_CHECKS = ("twins", "secrets", "leaks")
-"""The cheapest first. None of them bears on another's outcome."""
 KINDS: tuple[Kind, ...] = ("widened", "secret field", "unsorted", "larger look")
 
 
@@ -89,9 +87,11 @@ def check_mutants(
 
     `sample` tries only so many mutants, chosen at random. Raises FailsUnmutated.
     """
-    if failures := check(game, effort=effort, seed=seed, only=LEAK_CHECKS).failures:
-        raise FailsUnmutated(f"{game.title} must pass the leak checks before its mutants can.\n{failures[0]}")
     rules, chance, in_knows = Rulebook(game), Random(seed), secrecy_of(game) is not None
+    # Random twins can't catch what `knows` approves of, and `secrets` can't fail a game that declares none.
+    checks = ("secrets" if in_knows else "leaks", "twins")
+    if failures := check(game, effort=effort, seed=seed, only=checks).failures:
+        raise FailsUnmutated(f"{game.title} must pass the leak checks before its mutants can.\n{failures[0]}")
     matches = _matches(rules, math.ceil(effort * MATCHES), f"{seed}/mutants")
     mutants = mutants_of(rules, matches, chance)
     if sample is not None:
@@ -100,7 +100,7 @@ def check_mutants(
 
     def catcher(mutant: Mutant) -> str | None:
         leaky = mutated(game, mutant, in_knows=in_knows)
-        for name in LEAK_CHECKS if in_knows else ("twins", "leaks"):
+        for name in checks:
             failure = check(leaky, effort=effort, seed=seed, only=[name], shorten=False).failure(name)
             # Only a difference that a viewer could see counts, and not a mutant's own error.
             if failure and failure.field:

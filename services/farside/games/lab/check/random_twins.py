@@ -58,7 +58,7 @@ class TwinSearch:
             families[purpose.partition("/")[0]].append(purpose)
         self.purposes = list(families.values())
 
-    def run(self, report: Report, *, shorten: bool) -> None:
+    def run(self, report: Report, share: float, *, shorten: bool) -> None:
         makers = [self._one_draw, self._one_purpose] * bool(self.purposes)
         makers += [self._one_move, self._one_move] * bool(self.moves)
         spent = 0
@@ -75,7 +75,7 @@ class TwinSearch:
                 return report.add(self._failure(problem, twin, self._whole(twin, pair)))
             report.counts["leaks"] += pair.compared
             spent += len(pair.steps) + 2
-            if spent >= STEPS_PER_MATCH:
+            if spent >= share * STEPS_PER_MATCH:
                 break
         return None
 

@@ -19,6 +19,7 @@ from farside.games.referee.entry import AnyEntry
 POSITIONS_MAX = 1_500
 BRANCHINGS = 40
 STEPS_AFTER_A_TWIN = 4
+PROBES_PER_SHAPE_MAX = 8
 
 Shape = tuple[object, ...]
 Past = TimedMove | Sequence[Change]
@@ -56,7 +57,7 @@ class Spots:
             self._branch(self.positions[played], played)
 
     def take(self) -> Spot | None:
-        shapes = [shape for shape, spots in self._by_shape.items() if spots]
+        shapes = [s for s, spots in self._by_shape.items() if spots and self._here[s] < PROBES_PER_SHAPE_MAX]
         if not shapes:
             return None
         spots = self._by_shape[min(shapes, key=lambda shape: (self._here[shape], self._ever[shape]))]
