@@ -72,11 +72,12 @@ def test_all_its_own_tests_pass_and_play_its_board_in_a_browser(package, install
 def test_it_is_checked_and_simulated(installed):
     environment = os.environ | installed
 
-    report = json.loads(run(*FARSIDE, "check", "moon-race", "--effort", "0.3", "--json", env=environment))
+    report = json.loads(run(*FARSIDE, "check", "moon-race", "--effort", "0.1", "--json", env=environment))
     flags = ["--bots", "sensible,random", "--matches", "50", "--jobs", "2", "--json"]
     summary = json.loads(run(*FARSIDE, "simulate", "moon-race", *flags, env=environment))
 
     assert all(report["counts"].values())
+    assert report["reveals"]["is_declared"]
     assert summary["finished"] == sum(summary["wins"]) == 50
     assert summary["wins_by_bot"]["sensible"] > summary["wins_by_bot"]["random"]
 

@@ -9,21 +9,38 @@ from typing import get_args
 import pytest
 
 from farside.games.kit import bind
-from farside.games.lab.check import check
+from farside.games.lab.check import CHECKS, check
+from farside.games.lab.check.playthroughs import variants
 from farside.games.lab.verification import verify
+from farside.games.referee.setup import fault_in
 from farside.games.registry import rulebook
 from tests.support.games import FIRST_SIX, OUR_GAMES
 from tests.support.records import RECORDS, golden_file, kept_match, read_match, replayed, retold
+from tests.support.selection import example_count
 
 
-@pytest.mark.parametrize("effort", [0.1, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("percent", [12, pytest.param(100, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", OUR_GAMES)
-def test_it_passes_the_checks(game, effort):
-    report = check(rulebook(game).game, effort=effort)
+def test_it_passes_the_checks(game, percent, request):
+    # Starting two more interpreters would be half of a quick run's cost.
+    only = CHECKS.keys() - {"hash-seeds"} if request.config.getoption("--quick") else CHECKS
+
+    report = check(rulebook(game).game, effort=example_count(percent) / 100, only=only)
 
     assert report.ok, str(report)
-    assert report.counts["leaks"] > 0
+    assert min(report.counts["leaks"], report.counts["secrets"]) > 0
+    assert report.reveals.is_declared or game not in FIRST_SIX
     assert report.counts["tutorial"] > 0 or game not in FIRST_SIX
+
+
+@pytest.mark.parametrize("game", OUR_GAMES)
+def test_the_checks_play_its_ranked_preset_at_every_player_count_that_allows_it(game):
+    rules = rulebook(game)
+    ranked, counts = rules.presets["ranked"].options, range(rules.game.min_players, rules.game.max_players + 1)
+
+    played = {seats for seats, options in variants(rules) if options == ranked}
+
+    assert played == {seats for seats in counts if not fault_in(rules, seats, ranked)}
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*.jsonl")), ids=lambda path: path.name)

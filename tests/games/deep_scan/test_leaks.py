@@ -109,14 +109,27 @@ class GiftIsOpened(DeepScan):
         (EmptyEventOnWhite, "events"),
         (OfferKnowsTheCubes, "offers"),
         (LogKnowsTheCubes, "log"),
-        (CubesKeepTheirOrder, "events"),
-        (GiftIsOpened, "events"),
+        # Only a lucky twin shows these, so they take several matches.
+        pytest.param(CubesKeepTheirOrder, "events", marks=pytest.mark.slow),
+        pytest.param(GiftIsOpened, "events", marks=pytest.mark.slow),
     ],
 )
 def test_random_twins_catch(planted, field):
-    failure = check(planted(), only=["leaks"]).failure("leaks")
+    failure = check(planted(), only=["leaks"], shorten=False).failure("leaks")
 
     assert failure.field.startswith(field), str(failure)
+
+
+@pytest.mark.parametrize(
+    ("planted", "problem"),
+    [
+        (CubesKeepTheirOrder, "more of canisters"),
+        (GiftIsOpened, "`keep` tells"),
+        (ResignerShowsTheDrawingOrder, "`resign` tells"),
+    ],
+)
+def test_aimed_twins_catch(planted, problem):
+    assert problem in check(planted(), only=["secrets"], shorten=False).failure("secrets").problem
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 from farside.cli.main import farside
 from farside.games.deep_scan import DeepScan
 from farside.games.deep_scan.events import Drew
-from farside.games.kit import Bot, Changes, Offer, OneOf, Result, Step, Tutorial, public, replace
+from farside.games.kit import Bot, Changes, Offer, OneOf, Result, Secrecy, Step, Tutorial, public, replace
 from farside.games.lab.check import CHECKS, check, playthroughs
-from farside.games.referee import Rulebook
+from farside.games.referee import Rulebook, entry_writer
 from tests.support import toy_games as toys
 from tests.support.toy_games import Auction, Bid, Dig, Fuse, Hoard
 
@@ -19,6 +19,7 @@ from tests.support.toy_games import Auction, Bid, Dig, Fuse, Hoard
 @pytest.fixture(autouse=True)
 def _give_up_soon(monkeypatch):
     monkeypatch.setattr(playthroughs, "ENTRIES_MAX", 500)
+    monkeypatch.setattr(entry_writer, "DEFAULTS_PER_ENTRY_MAX", 500)
 
 
 def planted(base=Auction, **members):
@@ -77,6 +78,10 @@ def standing(result):
     return {"standing": lambda self, truth: result(len(truth.points))}
 
 
+def imagining(draw=lambda view, dice: replace(view, rounds=view.rounds + dice.below(99)), **members):
+    return {"imagine": lambda self, view, seat, dice: draw(view, dice), **members}
+
+
 FAULTS = [
     ("offers", "raised KeyError('two')", {"decide": choke_on_two}),
     ("offers", "The default, Bid(amount=7), isn't on offer", {"default": lambda *_: Bid(7)}),
@@ -99,13 +104,19 @@ FAULTS = [
     ("wording", "isn't text", {"picture": lambda *_: None}),
     ("wording", "ZeroDivisionError", {"label": lambda *_: 1 / 0}),
     ("bots", "wasn't on offer", {"bots": {"sensible": Hasty}}),
+    ("secrets", "more of bids[*] than the game declares", {"secrecy": Secrecy()}),
+    ("imagine", "goes against what the seat knows", imagining(lambda view, dice: replace(view, round=9))),
+    ("imagine", "the same world every time", imagining(lambda view, dice: view)),
+    ("imagine", "isn't on offer", imagining(candidates=lambda *_: [Bid(9)])),
+    ("imagine", "the same names", imagining(features=lambda self, truth, seat: {f"{truth.round}": 1})),
+    ("imagine", "raised KeyError", imagining(lambda view, dice: {}["world"])),
     ("tutorial", 'Step 1, "Bid.…": Seat 0 can\'t play', {"tutorial": Tutorial([Step("Bid.", Bid(9))])}),
 ]
 
 
 @pytest.mark.parametrize(("name", "problem", "members"), FAULTS, ids=[problem for _, problem, _ in FAULTS])
 def test_a_planted_fault_is_caught(name, problem, members):
-    report = check(planted(**members), only=[name])
+    report = check(planted(**members), only=[name], shorten=False)
 
     assert problem in report.failure(name).problem, str(report)
 
@@ -131,7 +142,7 @@ def test_every_conformance_check_has_a_planted_fault():
 
 @pytest.mark.parametrize("game", [Auction, Fuse, Dig])
 def test_a_sound_game_passes(game):
-    report = check(game(), effort=0.3, only=CHECKS.keys() - {"hash-seeds", "leaks"})
+    report = check(game(), effort=0.3, only=CHECKS.keys() - {"hash-seeds", "leaks", "secrets"})
 
     assert report.ok, str(report)
 

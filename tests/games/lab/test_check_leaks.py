@@ -7,16 +7,17 @@ from farside.games.lab.check import check
 from farside.games.referee import Match, Refused
 from farside.games.referee.clock import postponed
 from tests.support import toy_games as toys
+from tests.support.selection import example_count
 from tests.support.toy_games import Auction, Bid, Fuse, Hoard
 
 
 def leak_in(game):
-    return check(game, only=["leaks"]).failure("leaks")
+    return check(game, only=["leaks"], shorten=False).failure("leaks")
 
 
 @pytest.mark.parametrize("game", [Auction, Fuse, toys.Dig])
 def test_a_sound_game_has_no_leak(game):
-    report = check(game(), effort=0.25, only=["leaks"])
+    report = check(game(), effort=example_count(24) / 100, only=["leaks"])
 
     assert report.ok, str(report)
     assert report.counts["leaks"] > 100

@@ -7,7 +7,7 @@ from farside.games.kit import Facts, Seat, Secrecy, Secret, Table, private, publ
 
 
 def reveals(table: Table[State], seat: Seat, move: m.Move | str) -> Facts:
-    truth, cubes = table.truth, contents(table.truth)
+    truth, cubes = table.truth, [sorted(each) for each in contents(table.truth)]
     match move:
         case m.SurfaceScan(canister):
             yield private(seat, {"how many cubes it holds": len(cubes[canister])})
@@ -15,7 +15,7 @@ def reveals(table: Table[State], seat: Seat, move: m.Move | str) -> Facts:
             pair = [cubes[each] for each in canisters_at(planet_of(canister))]
             yield private(seat, {"in a survey, the pair's cubes": pair})
         case m.DeepScan(canister):
-            yield private(seat, {"its cubes": cubes[canister]})
+            yield private(seat, {"its cubes, in no order": cubes[canister]})
         case m.Navigate() if not truth.survey:
             planet = ship_of(truth, seat)
             chips = [each for each in (*truth.chips[planet], seat) if each not in truth.resigned]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from farside.games.kit import Viewer
@@ -13,7 +14,9 @@ from farside.games.lab.check.pieces import (
     pieces_of_truth,
     secrecy_of,
 )
+from farside.games.lab.check.report import shrunk
 from farside.games.lab.check.trial import Declared, Trial, try_command
+from farside.games.lab.world import TimedMove, World
 
 T = TypeVar("T")
 
@@ -25,8 +28,24 @@ class Excess(NamedTuple):
     """A viewer can tell two trials apart, and the game declares the same for both."""
 
     viewer: Viewer
+    step: TimedMove
     one: Trial
     other: Trial
+
+    def again(self, world: World, one: Sequence[Change], other: Sequence[Change]) -> "Excess | None":
+        """The same command at this position and with these changes, if it still tells too much."""
+        viewer, step = self.viewer, self.step
+        with suppress(Exception):
+            a, b = (try_command(world, step, changes) for changes in (one, other))
+            if a and b and a.declared[viewer] == b.declared[viewer] and a.got[viewer] != b.got[viewer]:
+                return Excess(viewer, step, a, b)
+        return None
+
+    def narrowed(self, world: World) -> "Excess":
+        """With as few changes as it needs, so that the failure names the right secret."""
+        one = shrunk(self.one.changes, lambda fewer: bool(self.again(world, fewer, self.other.changes)))
+        other = shrunk(self.other.changes, lambda fewer: bool(self.again(world, one, fewer)))
+        return self.again(world, one, other) or self
 
 
 class Probe:
@@ -79,9 +98,7 @@ class Probe:
         return self.values.chance.sample(items, min(len(items), PIECES_STUDIED_MAX))
 
     def _halve(self, changes: Sequence[Change], spent_max: int) -> None:
-        # An excess is always narrowed down, so that the failure names the piece.
-        is_narrowing = self.excess and len(self.excess.other.changes) > 1
-        if (self.spent >= spent_max and not is_narrowing) or not self._differs(changes):
+        if self.spent >= spent_max or not self._differs(changes):
             return
         if (half := len(changes) // 2) > 0:
             halves = [changes[:half], changes[half:]]
@@ -99,6 +116,9 @@ class Probe:
         if twin is None:
             return True
         base = self.base
+        if changes[0][0].source == "move":
+            # What a secret move could have chosen is a value for later twins, though no match chose it.
+            self.values.note(pieces_of_truth(twin.after))
         if all(got == base.got[v] and twin.declared[v] == base.declared[v] for v, got in twin.got.items()):
             return False
         if len({piece.secret for piece, _ in changes}) == 1:
@@ -115,9 +135,6 @@ class Probe:
             if earlier is None:
                 self._by_declared[viewer].append((declared, twin))
             elif earlier.got[viewer] != twin.got[viewer]:
-                found = Excess(viewer, earlier, twin)
-                self.excess = min(self.excess or found, found, key=_size)
-
-
-def _size(excess: Excess) -> int:
-    return len(excess.one.changes) + len(excess.other.changes)
+                self.excess = self.excess or Excess(viewer, self.base.step, earlier, twin).narrowed(
+                    self.world
+                )

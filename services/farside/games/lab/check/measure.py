@@ -71,7 +71,7 @@ class Measure:
             report.counts["secrets"] += probe.spent
             if probe.excess:
                 steps = [step_of(entry) for entry in entries[1 : spot.played]]
-                return report.add(self._failure(setup, [*steps, *spot.since], probe, base.entry))
+                return report.add(self._failure(setup, [*steps, *spot.since], probe.excess, base.entry))
             for twins in probe.twins.values():
                 for twin in twins:
                     spots.add_twin(spot, twin)
@@ -136,9 +136,8 @@ class Measure:
 
     # Telling of a leak.
 
-    def _failure(self, setup: Setup, past: list[Past], probe: Probe, entry: AnyEntry) -> Failure:
-        assert probe.excess
-        excess, step, viewer = probe.excess, probe.base.step, probe.excess.viewer
+    def _failure(self, setup: Setup, past: list[Past], excess: Excess, entry: AnyEntry) -> Failure:
+        step, viewer = excess.step, excess.viewer
 
         def still_exceeds(fewer: list[Past]) -> bool:
             nonlocal excess, past
@@ -147,10 +146,8 @@ class Measure:
                 due = world.due()
                 if step.seat is not None and due is not None and due <= step.at:
                     return False
-                one, other = (try_command(world, step, trial.changes) for trial in (excess.one, excess.other))
-                is_declared_alike = one and other and one.declared[viewer] == other.declared[viewer]
-                if one and other and is_declared_alike and one.got[viewer] != other.got[viewer]:
-                    excess, past = Excess(viewer, one, other), taken
+                if found := excess.again(world, excess.one.changes, excess.other.changes):
+                    excess, past = found, taken
                     return True
             return False
 
@@ -168,7 +165,7 @@ class Measure:
         )
         lines = [timed(each) if isinstance(each, TimedMove) else f"suppose {_said(each)}" for each in past]
         lines += [f"in one world, {_said(excess.one.changes)}"] * bool(excess.one.changes)
-        lines += [f"in the twin, {_said(excess.other.changes)}"]
+        lines += [f"in the twin, {_said(excess.other.changes)}"] * bool(excess.other.changes)
         lines += [timed(step)] * (entry.command != "start")
         return Failure("secrets", problem, setup, lines, viewer, found.field)
 

@@ -80,12 +80,11 @@ def check_mutants(
     *,
     effort: float = 1,
     seed: str = "0",
-    sample: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> MutationReport:
     """Run the leak checks on each mutant that really leaks, at this effort and seed.
 
-    `sample` tries only so many mutants, chosen at random. Raises FailsUnmutated.
+    Raises FailsUnmutated.
     """
     rules, chance, in_knows = Rulebook(game), Random(seed), secrecy_of(game) is not None
     # Random twins can't catch what `knows` approves of, and `secrets` can't fail a game that declares none.
@@ -94,8 +93,6 @@ def check_mutants(
         raise FailsUnmutated(f"{game.title} must pass the leak checks before its mutants can.\n{failures[0]}")
     matches = _matches(rules, math.ceil(effort * MATCHES), f"{seed}/mutants")
     mutants = mutants_of(rules, matches, chance)
-    if sample is not None:
-        mutants = chance.sample(mutants, min(sample, len(mutants)))
     shown = leaking(rules, mutants, matches, chance)
 
     def catcher(mutant: Mutant) -> str | None:

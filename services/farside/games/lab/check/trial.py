@@ -1,15 +1,16 @@
 """Plays one command with some secrets changed, and gives what each viewer gets and what they may get."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from inspect import signature
 from typing import Any, NamedTuple
 
-from farside.games.kit import EVERYTHING, PUBLIC, Dice, Facts, Viewer
+from farside.games.kit import EVERYTHING, PUBLIC, Dice, Facts, Told, Viewer
 from farside.games.kit.data import kind_of
 from farside.games.lab.check import paths
 from farside.games.lab.check.pair import asked_for
 from farside.games.lab.check.pieces import Change, deals, declared_pieces, secrecy_of
+from farside.games.lab.check.report import Broken
 from farside.games.lab.world import TimedMove, World
 from farside.games.referee import frame_of
 from farside.games.referee.entry import AnyEntry, bit
@@ -97,6 +98,8 @@ def _declare(before: World, entry: AnyEntry, after: World, declared: dict[Viewer
         move = entry.move if entry.move is not None else f"timer/{entry.timer}" if entry.timer else None
         seat, version = PUBLIC if entry.seat is None else entry.seat, (before.game.version,)
         for told in reveals(*version * _takes_version(reveals), _Table(before), seat, move or entry.command):
+            if not (isinstance(told, Told) and isinstance(told.event, Mapping)):
+                raise Broken(f"`reveals` must give each audience a dict of facts, and not {told!r:.100}.")
             for viewer, facts in declared.items():
                 if told.reaches(viewer):
                     facts += told.event.items()
