@@ -26,7 +26,7 @@ def test_the_game_guides_game_passes_its_own_tests(tmp_path, monkeypatch):
     for test in tests:
         test()
 
-    assert len(tests) == 8
+    assert len(tests) == 9
 
 
 def test_the_research_guides_examples_pass():

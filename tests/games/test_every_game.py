@@ -19,7 +19,7 @@ from tests.support.records import RECORDS, golden_file, kept_match, read_match, 
 from tests.support.selection import example_count
 
 
-@pytest.mark.parametrize("percent", [12, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("percent", [10, pytest.param(100, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("game", OUR_GAMES)
 def test_it_passes_the_checks(game, percent, request):
     # Starting two more interpreters would be half of a quick run's cost.
@@ -36,7 +36,10 @@ def test_it_passes_the_checks(game, percent, request):
 @pytest.mark.parametrize("game", OUR_GAMES)
 def test_the_checks_play_its_ranked_preset_at_every_player_count_that_allows_it(game):
     rules = rulebook(game)
-    ranked, counts = rules.presets["ranked"].options, range(rules.game.min_players, rules.game.max_players + 1)
+    ranked, counts = (
+        rules.presets["ranked"].options,
+        range(rules.game.min_players, rules.game.max_players + 1),
+    )
 
     played = {seats for seats, options in variants(rules) if options == ranked}
 

@@ -12,6 +12,7 @@ from farside.games.deep_scan.events import Drew
 from farside.games.kit import Bot, Changes, Offer, OneOf, Result, Secrecy, Step, Tutorial, public, replace
 from farside.games.lab.check import CHECKS, check, playthroughs
 from farside.games.referee import Rulebook, entry_writer
+from tests.games.lab.set_order import SetOrder
 from tests.support import toy_games as toys
 from tests.support.toy_games import Auction, Bid, Dig, Fuse, Hoard
 
@@ -38,15 +39,6 @@ class Unlisted(toys.BidMade, frozen=True):
 class Hasty(Bot):
     def choose(self, turn):
         return Bid(9)
-
-
-class SetOrder(Auction):
-    def offer(self, view, seat):
-        words = list({"ore", "ice", "gas", "tin", "salt", "dust"})
-        return [] if view.has_bid[seat] else [Bid(len(word) + ord(word[0])) for word in words]
-
-    def default(self, view, seat, dice):
-        return self.offer(view, seat)[0]
 
 
 def choke_on_two(self, table, seat, move):

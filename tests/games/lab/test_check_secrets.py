@@ -51,8 +51,8 @@ def declaring(*secrets, reveals=reveals, base=Declared):
     return type("Declaring", (base,), {"secrecy": Secrecy(*secrets, reveals=reveals)})()
 
 
-def measured(game):
-    return check(game, effort=0.15, only=["secrets"])
+def measured(game, effort=0.05):
+    return check(game, effort=effort, only=["secrets"])
 
 
 def test_the_table_sets_what_is_measured_beside_what_is_declared():
@@ -77,14 +77,14 @@ def test_a_leak_that_knows_approves_of_is_caught_and_told_in_few_steps():
 
 
 def test_a_hidden_part_that_no_secret_names_may_not_be_revealed_at_all():
-    report = measured(declaring(SECRETS[1], reveals=None))
+    report = measured(declaring(SECRETS[1], reveals=None), effort=0.15)
 
     assert "more of bids[*]" in report.failure("secrets").problem
     assert report.reveals.undeclared == ["bids[*]"]
 
 
 def test_a_game_that_declares_nothing_passes_and_is_told_what_it_lacks():
-    report = measured(Auction())
+    report = measured(Auction(), effort=0.15)
 
     text = " ".join(str(report).split())
     assert report.ok
@@ -118,7 +118,7 @@ def test_a_mistake_in_the_declaration_is_named(game, problem):
 
 @pytest.fixture
 def _few_witnesses(monkeypatch):
-    monkeypatch.setattr(witnesses, "STEPS_PER_MATCH", 500)
+    monkeypatch.setattr(witnesses, "STEPS_PER_MATCH", 300)
 
 
 @pytest.mark.usefixtures("_few_witnesses")

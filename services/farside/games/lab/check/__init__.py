@@ -93,11 +93,11 @@ def _check_tutorial(rules: Rulebook, report: Report) -> None:
 def _check_match(
     rules: Rulebook, plan: playthroughs.PlaythroughPlan, measure: Measure, report: Report, share: float
 ) -> None:
-    """`share` is how much of a match's usual twins the effort still allows."""
+    """`share` is how much of a match's usual positions and twins the effort still allows."""
     entries, stopped = conformance.play_to_the_end(rules, plan, report)
     try:
         if entries and any(map(report.wants, POSITION_CHECKS)):
-            conformance.inspect(rules, plan, entries, report)
+            conformance.inspect(rules, plan, entries, report, share)
         if entries and report.wants("imagine"):
             check_imagining(rules, plan.setup, entries, report)
         if entries and report.wants("leaks"):

@@ -1,5 +1,6 @@
 """Plays a match to its end, and holds positions along the way to the kit's promises."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,14 +56,16 @@ def play_on_defaults(rules: Rulebook, setup: Setup, report: Report) -> None:
         return report.add(_unfinished(error, "With nobody moving: ", setup, []))
 
 
-def inspect(rules: Rulebook, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report) -> None:
+def inspect(
+    rules: Rulebook, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report, share: float
+) -> None:
     """Run the position checks at both ends, after the first of each kind of event, and at random."""
-    dice = Dice(plan.seed, "spots")
+    dice, spots = Dice(plan.seed, "spots"), math.ceil(share * SPOTS_PER_MATCH)
     firsts = {
         type(told.event): at for at, entry in reversed(list(enumerate(entries))) for told in entry.events
     }
-    chosen = {0, len(entries) - 1, *dice.shuffled(firsts.values())[:SPOTS_PER_MATCH]}
-    chosen |= {dice.below(len(entries)) for _ in range(SPOTS_PER_MATCH)}
+    chosen = {0, len(entries) - 1, *dice.shuffled(firsts.values())[:spots]}
+    chosen |= {dice.below(len(entries)) for _ in range(spots)}
     # A rebuild costs as much as the match so far, so there are fewer.
     rebuilds = {0, len(entries) - 1, dice.pick(sorted(chosen))}
     strays = [entry.move for entry in entries if entry.move is not None]
