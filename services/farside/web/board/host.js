@@ -6,6 +6,7 @@ import { isChoice, offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
 const ANYTHING = "[data-target], [data-explains]";
+const FIELDS = "input, textarea, select";
 const TOUCHED_HELP_MS = 8_000;
 const NO_DRAFT = Object.freeze({});
 
@@ -43,6 +44,12 @@ export class BoardHost {
     on("click", (event) => this.#activate(event));
     on("keydown", (event) => this.#key(event));
     on("pointerdown", (event) => this.#press(event));
+    // A finger needs no focus. Moving it, or removing what has it, would lay the page out in the midst of the tap.
+    on("mousedown", (event) => {
+      const isHeld = root.contains(document.activeElement) && !document.activeElement.matches(FIELDS);
+      const chooses = event.target.closest(`${ANYTHING}, [data-confirm]`) && !event.target.closest(FIELDS);
+      if (this.#clicks.touching && isHeld && chooses) event.preventDefault();
+    });
     on("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
     on("pointerleave", (event) => event.pointerType === "touch" || this.#point(root));
     on("focusin", (event) => this.#clicks.touching || this.#point(event.target));
@@ -79,10 +86,6 @@ export class BoardHost {
   /** The labels of the targets that made the draft. */
   get trail() {
     return this.#drafts.map(({ label }) => label).filter(Boolean);
-  }
-
-  get touching() {
-    return this.#clicks.touching;
   }
 
   get canGoBack() {
@@ -135,9 +138,9 @@ export class BoardHost {
     next?.focus();
   }
 
-  /** Marks the chosen move's targets, and any other choice until the board is `drawn` with it. */
+  /** Marks the chosen move's targets, and any other choice until the part of the table that has it is `drawn`. */
   markChosen(drawn) {
-    if (drawn) this.#tapped = null;
+    if (!this.#tapped?.isConnected || drawn?.contains(this.#tapped)) this.#tapped = null;
     const chosen = (this.sent ?? this.pending)?.value;
     for (const element of this.#root.querySelectorAll(chosen ? "[data-target=play], [data-chosen]" : "[data-chosen]")) {
       element.toggleAttribute("data-chosen", Boolean(chosen) && same(targets.get(element)?.value, chosen));

@@ -1,6 +1,6 @@
 // Queues what a seat sends and is shown. The code that hashes it is fetched once play is under way.
 
-import { call } from "../shell/api.js";
+import { call, connection } from "../shell/api.js";
 
 const LOAD_AFTER_MS = 5_000;
 
@@ -21,8 +21,13 @@ export class Receipt {
     return this.#loading;
   }
 
+  /** A browser may never try a failed import again. */
+  #loadLater() {
+    setTimeout(() => (connection.away ? this.#loadLater() : this.#load()), LOAD_AFTER_MS);
+  }
+
   note(...note) {
-    if (this.#notes?.push(note) === 1 && !this.#loading) setTimeout(() => this.#load(), LOAD_AFTER_MS);
+    if (this.#notes?.push(note) === 1 && !this.#loading) this.#loadLater();
     this.#keeper?.soon();
   }
 
@@ -30,9 +35,11 @@ export class Receipt {
     const note = (answer) => this.note("sent", body.move_number ?? null, move, answer);
     const [move, answer] = [JSON.stringify(body.move ?? null), call(name, body)];
     note("none");
-    this.#load();
     answer.then(
-      () => note("done"),
+      () => {
+        note("done");
+        this.#load();
+      },
       (refusal) => note(refusal.code),
     );
     return answer;

@@ -67,7 +67,8 @@ export class Keeper {
   soon() {
     const due = performance.now() + PUT_OFF_MS_MAX;
     const look = () => {
-      if (performance.now() < Math.min(due, this.#tappedAt + AFTER_TAP_MS)) this.#timer = setTimeout(look, AFTER_TAP_MS);
+      if (performance.now() < Math.min(due, this.#tappedAt + AFTER_TAP_MS))
+        this.#timer = setTimeout(look, AFTER_TAP_MS);
       else this.catchUp();
     };
     this.#timer ??= setTimeout(look, SAVE_AFTER_MS);

@@ -226,7 +226,7 @@ export class Table {
     this.#behind ||= boardToo;
     this.#steps.owe(...(boardToo ? ["ask", ...BOARD] : ["settle"]));
     this.#render("asked");
-    if (boardToo) this.#host.markChosen(false);
+    if (boardToo) this.#host.markChosen();
     this.#markBusy(boardToo || this.element.hasAttribute("data-drawing"));
     this.#steps.afterPaint();
   }
@@ -252,13 +252,13 @@ export class Table {
       render(map ? this.#map.element : stage, this.#stage);
     });
     this.#stage.classList.toggle("whole", Boolean(whole));
-    this.#host.markChosen(false);
+    this.#host.markChosen(this.#stage);
     this.#glide?.(this.#stage);
   }
 
   #drawDock() {
     this.#render("dock", "asked");
-    this.#host.markChosen(true);
+    this.#host.markChosen(this.element);
     this.#behind = false;
     const dock = this.element.querySelector(".table-dock");
     if (dock) this.#glide?.(dock);
