@@ -133,3 +133,24 @@ def test_a_full_table_and_the_longest_narration_fit_every_screen(visit):
             game_table.assert_fits(ada)
             for part in (".narration q", ".crew"):
                 expect(ada.page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_between_ships_the_board_counts_ships_and_escapes(visit):
+    ada = visit("Ada", size="small")
+    ada.page.goto("/")
+    view = replace(
+        crowded(),
+        options=Options(everyone_starts=True),
+        phase="wrecked",
+        obstacles=(),
+        ship=3,
+        to_start=(1, 2, 3, 4, 5),
+        escapes=(2, 1, 0, 3, 0, 0, 1, 1),
+    )
+    ada.show(EscapePod(), 8, view, 0)
+
+    expect(ada.page.locator(".table-head")).to_contain_text("Ship 3 of 8")
+    expect(ada.page.locator(".narration")).to_contain_text("goes first on the next")
+    expect(ada.page.locator(".air").first).to_have_attribute("aria-label", re.compile("2 escapes so far"))
+    game_table.assert_fits(ada)
+    assert_accessible(ada.page)

@@ -9,9 +9,11 @@ from farside.games.escape_pod.bot import SensibleBot
 from farside.games.escape_pod.state import Options
 from farside.games.kit import Dice, RandomBot, Turn, public
 from farside.games.kit.testing import Scene
+from tests.games.escape_pod import strategies
 from tests.support.playthroughs import played
 
 GAME = EscapePod()
+RANKED = GAME.presets["ranked"].options
 MOVE, GET_IN, OBSTACLE = m.MoveToPod("Go"), m.GetIn("In"), m.ThrowObstacle("Stop")
 
 
@@ -36,12 +38,16 @@ def test_the_sensible_bot_escapes_far_more_often_than_random_ones():
     assert mean(each[0] for each in scores) > 0.4 > 4 * mean(each[1] for each in scores)
 
 
-def plan(seat, *actions, seats=3):
-    """The kind of move that the bot plans, after these actions in seat 0's turn."""
-    scene = Scene(GAME, Options(rearm_ms=0), seats).given(public(e.TurnStarted(0, 1)))
+def planned(seat, *actions, seats=3, earlier=()):
+    """The bot's plan, after these actions in seat 0's turn."""
+    scene = Scene(GAME, Options(rearm_ms=0), seats).given(*map(public, earlier), public(e.TurnStarted(0, 1)))
     for actor, action in actions:
         scene.play(actor, action)
-    later = SensibleBot().choose(Turn(seat, scene.view(seat), scene.offers(seat), False, True, Dice(b"bot")))
+    return SensibleBot().choose(Turn(seat, scene.view(seat), scene.offers(seat), False, True, Dice(b"bot")))
+
+
+def plan(*arguments, **table):
+    later = planned(*arguments, **table)
     return later and type(later.move)
 
 
@@ -52,6 +58,27 @@ def test_the_sensible_bot_runs_only_while_it_has_the_tanks_to_escape():
     assert plan(0, (1, OBSTACLE), (1, OBSTACLE), (2, OBSTACLE)) is None
 
 
-def test_the_sensible_bot_keeps_its_tanks_for_its_own_turn_unless_the_last_pod_is_going():
-    assert plan(1, (0, MOVE)) is None
+# Seat 2 has spent everything and died, so there is a pod for each of the others.
+ONE_DEAD = (*[e.Acted(2, OBSTACLE)] * 4, e.Launched(2, 1, False))
+
+
+def test_the_sensible_bot_stops_a_runner_whose_escape_would_doom_it():
     assert plan(1, (0, MOVE), seats=2) is m.ThrowObstacle
+    assert plan(1, (0, MOVE)) is plan(2, (0, MOVE)) is m.ThrowObstacle
+
+
+def test_the_sensible_bot_keeps_the_tanks_that_its_own_escape_needs():
+    assert plan(1, (0, MOVE), earlier=ONE_DEAD) is None
+
+
+def test_the_sensible_bot_sets_off_late_only_if_it_would_be_stopped():
+    assert planned(0, earlier=ONE_DEAD).ms < 1_500
+    assert 25_000 < planned(0).ms < 28_500
+
+
+@pytest.mark.parametrize("rival", ["Hoards", "AlwaysThrows", "RunsAtOnce"])
+def test_the_sensible_bot_escapes_more_often_than_one_of_a_single_idea(rival):
+    bots = [getattr(strategies, rival)(), SensibleBot(), SensibleBot()]
+    scores = [played(GAME, 3, seed=seed, bots=bots, options=RANKED)[1].result.scores for seed in range(20)]
+    own, *others = map(sum, zip(*scores, strict=True))
+    assert own < mean(others)

@@ -3,7 +3,8 @@ import pytest
 from farside.games.escape_pod import EscapePod
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
-from farside.games.escape_pod.rules import BETWEEN_TURNS_MS, PICK_MS
+from farside.games.escape_pod.rules import BETWEEN_SHIPS_MS, BETWEEN_TURNS_MS, PICK_MS
+from farside.games.escape_pod.state import Options
 from farside.games.kit import EVERYTHING, PUBLIC, BadOptions, is_offered, public, replace, with_names
 from farside.games.lab.check import check
 from farside.games.referee import Refused, frame_of
@@ -43,6 +44,14 @@ class Ship(RecordedMatch):
 
     def wait_for_launch(self):
         self.pass_time(self.match.position.timers["launch"] - self.now)
+
+    def wait_for_wreck(self):
+        while self.truth.phase not in ("wrecked", "over"):
+            self.pass_time(min(self.match.position.timers.values()) - self.now)
+
+    def board_next(self):
+        self.wait_for_wreck()
+        self.pass_time(BETWEEN_SHIPS_MS + BETWEEN_TURNS_MS)
 
     def refusal(self, seat, move):
         before = self.truth
@@ -264,3 +273,60 @@ def test_the_dead_dont_win_when_the_only_escaper_resigns(version, winners):
     assert (len(result.winners), result.headline == "Nobody wins") == (winners, not winners)
     assert result.lines[ship.first] == "resigned; escaped"
     assert sorted(result.ranks) == [1, 1, 1, 4]
+
+
+def test_everyone_starts_one_fresh_ship_and_the_most_escapes_win():
+    ship = Ship(everyone_starts=True)
+    for number, starter in enumerate((ship.first, ship.second, ship.third), 1):
+        truth = ship.truth
+        assert (truth.ship, truth.current, truth.pod, truth.tokens) == (number, starter, 1, 2)
+        assert (truth.tanks, truth.fates) == ((4,) * 3, ("aboard",) * 3)
+        if starter != ship.third:
+            ship.act(starter, MOVE, GET_IN, LAUNCH)
+        if starter == ship.first:
+            ship.play(starter, m.PickNext(ship.second))
+            ship.pass_time(BETWEEN_TURNS_MS)
+            ship.act(ship.second, MOVE, GET_IN, LAUNCH)
+        ship.board_next()
+
+    result, order = ship.match.report(), (ship.first, ship.second, ship.third)
+    assert [ship.match.result.scores[seat] for seat in order] == [1, 2, 0]
+    assert [result.lines[seat] for seat in order] == ["1 escape", "2 escapes", "0 escapes"]
+    assert list(result.winners) == [ship.second]
+
+
+def test_nobody_wins_if_nobody_escapes_from_any_ship():
+    ship = Ship(everyone_starts=True)
+    for _ in range(3):
+        ship.board_next()
+    assert ship.match.report().headline == "Nobody wins"
+
+
+@pytest.mark.parametrize("between_ships", [False, True])
+def test_a_resigner_starts_no_ship_and_has_no_tank_or_pod_on_the_next(between_ships):
+    ship = Ship(4, everyone_starts=True)
+    if between_ships:
+        ship.wait_for_wreck()
+        assert ship.refusal(ship.third, OBSTACLE) == "Nobody can act between turns."
+    ship.do("resign", ship.second)
+    ship.board_next()
+
+    truth = ship.truth
+    assert (truth.ship, truth.current, len(truth.to_start), truth.tokens) == (2, ship.third, 1, 2)
+    assert (truth.tanks[ship.second], truth.deaths[ship.second]) == (0, "resigned")
+
+
+@pytest.mark.parametrize(("seats", "winners"), [(2, 1), (3, 0)])
+def test_the_match_ends_when_the_last_starter_resigns_between_ships(seats, winners):
+    ship = Ship(seats, everyone_starts=True)
+    for _ in range(seats - 2):
+        ship.board_next()
+    ship.wait_for_wreck()
+    ship.do("resign", ship.truth.to_start[0])
+    assert len(ship.match.report().winners) == winners
+
+
+@pytest.mark.parametrize("seats", range(2, 9))
+def test_a_match_is_rated_only_if_three_or_more_each_start_once(seats):
+    assert GAME.why_unrated(Options(), seats)
+    assert (GAME.why_unrated(Options(everyone_starts=True), seats) is None) == (seats > 2)

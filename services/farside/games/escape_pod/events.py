@@ -43,9 +43,21 @@ class Withdrew(Tagged, frozen=True):
 
 
 class ShipDestroyed(Tagged, frozen=True):
-    """The end of the game."""
+    """The end of the game, unless another ship is to come."""
 
     left_aboard: tuple[Seat, ...]
+
+
+class StartsPlanned(Tagged, frozen=True):
+    """Who goes first on each ship after the first."""
+
+    seats: tuple[Seat, ...]
+
+
+class ShipBoarded(Tagged, frozen=True):
+    """All who haven't resigned are alive again, with full tanks."""
+
+    ship: int
 
 
 Event = (
@@ -58,4 +70,6 @@ Event = (
     | PickOpened
     | Withdrew
     | ShipDestroyed
+    | StartsPlanned
+    | ShipBoarded
 )

@@ -44,6 +44,11 @@ class EscapePod(Game[Options, State, Move, Event]):
     versions = (1, 2)
     bots = {"sensible": SensibleBot}
     presets = {
+        "ranked": Preset(
+            "Ranked",
+            "Everyone goes first on one ship, and the most escapes win.",
+            {"everyone_starts": True},
+        ),
         "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}, variant=True),
         "stories": Preset(
             "Storytellers",
@@ -51,7 +56,12 @@ class EscapePod(Game[Options, State, Move, Event]):
             {"seconds": 60, "typed_obstacles": True},
         ),
     }
-    trials = ({}, {"pods_leave_empty": True, "typed_obstacles": True}, {"jitter_ms": 0, "rearm_ms": 0})
+    trials = (
+        {},
+        {"pods_leave_empty": True, "typed_obstacles": True},
+        {"jitter_ms": 0, "rearm_ms": 0},
+        {"everyone_starts": True, "seconds": 5},
+    )
     web = "web"
     tutorial = TUTORIAL
     secrecy = SECRECY
@@ -83,7 +93,11 @@ class EscapePod(Game[Options, State, Move, Event]):
         return random_move(self.offer(view, seat), dice)
 
     def why_unrated(self, options: Options, seats: int) -> str | None:
-        return "With two players the second can force a tie, so the match isn't rated." if seats < 3 else None
+        if seats < 3:
+            return "With two players the second can force a tie, so the match isn't rated."
+        if not options.everyone_starts:
+            return "Unless everyone starts once, the draw for first player decides too much for a rating."
+        return None
 
     def is_over(self, truth: State) -> bool:
         return truth.phase == "over"

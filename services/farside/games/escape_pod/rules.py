@@ -5,9 +5,23 @@ from collections.abc import Iterator
 from farside.games.escape_pod import events as e
 from farside.games.escape_pod import moves as m
 from farside.games.escape_pod.state import SEATS_MAX, State, still_to_go
-from farside.games.kit import Finale, Millis, Result, Seat, Table, Timer, Told, public, ranks_by, sealed
+from farside.games.kit import (
+    Finale,
+    Millis,
+    Result,
+    Seat,
+    Table,
+    Timer,
+    Told,
+    counted,
+    public,
+    ranks_by,
+    sealed,
+    seats_from,
+)
 
 BETWEEN_TURNS_MS = 3_000
+BETWEEN_SHIPS_MS = 5_000
 PICK_MS = 15_000
 
 Events = Iterator[Told[e.Event]]
@@ -18,7 +32,11 @@ _NOTES = {"dead": "died aboard", "aboard": "still aboard", "escaped": "escaped"}
 
 
 def set_up(table: Table[State]) -> Events:
-    yield public(e.TurnAnnounced(table.dice("first player").below(len(table.truth.fates))))
+    seats = len(table.truth.fates)
+    first, *others = seats_from(table.dice("first player").below(seats), seats)
+    if table.truth.options.everyone_starts:
+        yield public(e.StartsPlanned(tuple(others)))
+    yield public(e.TurnAnnounced(first))
 
 
 def decide(table: Table[State], seat: Seat, move: m.Move) -> Events:
@@ -40,6 +58,8 @@ def timers(state: State) -> dict[Timer, Millis]:
         running[f"turn/{state.current}"] = BETWEEN_TURNS_MS
     elif state.phase == "picking":
         running["pick"] = PICK_MS
+    elif state.phase == "wrecked":
+        running["ship"] = BETWEEN_SHIPS_MS
     return running
 
 
@@ -50,8 +70,15 @@ def fire(table: Table[State], timer: Timer) -> Events:
         yield from start_turn(table)
     elif timer == "launch":
         yield from launch(table)
+    elif timer == "ship":
+        yield from board_ship(table.truth)
     else:
         yield from pass_left(table.truth)
+
+
+def board_ship(truth: State) -> Events:
+    yield public(e.ShipBoarded(truth.ship + 1))
+    yield public(e.TurnAnnounced(truth.to_start[0]))
 
 
 def start_turn(table: Table[State]) -> Events:
@@ -82,11 +109,18 @@ def pass_left(truth: State) -> Events:
 def resign(table: Table[State], seat: Seat) -> Events:
     yield public(e.Withdrew(seat))
     truth = table.truth
+    if truth.phase in ("wrecked", "over"):
+        return
     if seat == truth.current or (truth.phase == "picking" and len(still_to_go(truth)) < 2):
         yield from pass_left(truth)
 
 
 def finale(version: int, truth: State, result: Result) -> Finale:
+    if truth.options.everyone_starts:
+        never_escaped = tuple(seat for seat, escapes in enumerate(truth.escapes) if not escapes)
+        detail = f"The crew made {counted(sum(truth.escapes), 'escape')} from {counted(truth.ship, 'ship')}."
+        is_one_left = len(truth.resigned) == len(truth.fates) - 1
+        return Finale(detail, losers=() if is_one_left else never_escaped)
     dead = tuple(seat for seat, fate in enumerate(truth.fates) if fate == "dead")
     escaped = truth.fates.count("escaped")
     detail = f"{escaped} of {len(truth.fates)} escaped the ship." if escaped else "Nobody escaped the ship."
@@ -96,9 +130,9 @@ def finale(version: int, truth: State, result: Result) -> Finale:
 
 def standing(truth: State) -> Result:
     """With two players the second can always force a tie, so those matches aren't rated."""
-    return Result(
-        ranks_by([_MERITS[fate] for fate in truth.fates]),
-        tuple(int(fate == "escaped") for fate in truth.fates),
-        rated=len(truth.fates) > 2,
-        notes=tuple(_NOTES[fate] for fate in truth.fates),
-    )
+    if truth.options.everyone_starts:
+        merits, notes = truth.escapes, tuple(counted(escapes, "escape") for escapes in truth.escapes)
+    else:
+        merits = tuple(_MERITS[fate] for fate in truth.fates)
+        notes = tuple(_NOTES[fate] for fate in truth.fates)
+    return Result(ranks_by(merits), truth.escapes, rated=len(truth.fates) > 2, notes=notes)

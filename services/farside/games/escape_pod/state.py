@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from farside.games.escape_pod import events as e
-from farside.games.kit import BadOptions, Data, Millis, Seat, control
+from farside.games.kit import BadOptions, Data, Millis, Seat, control, seats_from
 
 TANKS = 4
 SEATS_MAX = 8
@@ -41,11 +41,23 @@ class Options(Data, frozen=True):
         bool,
         Meta(title="Pods leave empty", description="Every launch uses up a pod, with or without its rider."),
     ] = False
+    everyone_starts: Annotated[
+        bool,
+        Meta(
+            title="Everyone starts once",
+            description="There is one ship for each player, and each goes first on one of them. "
+            "The most escapes win.",
+        ),
+    ] = False
 
 
 class State(Data, frozen=True, kw_only=True):
     options: Options
-    phase: Literal["between", "turn", "picking", "over"] = "between"
+    phase: Literal["between", "turn", "picking", "wrecked", "over"] = "between"
+    ship: int = 1
+    to_start: tuple[Seat, ...] = ()
+    """Who goes first on each of the ships that are still to come."""
+    resigned: tuple[Seat, ...] = ()
     current: Seat = 0
     """Whose turn it is, is about to be or, while they pick, has just been."""
     pod: int = 0
@@ -61,6 +73,8 @@ class State(Data, frozen=True, kw_only=True):
     tanks: tuple[int, ...]
     fates: tuple[Fate, ...]
     deaths: tuple[Death | None, ...]
+    escapes: tuple[int, ...]
+    """From all ships so far. The other fields are about the present one."""
 
 
 def blank(options: Options, seats: int) -> State:
@@ -75,11 +89,11 @@ def blank(options: Options, seats: int) -> State:
         tanks=(TANKS,) * seats,
         fates=aboard * seats,
         deaths=(None,) * seats,
+        escapes=(0,) * seats,
     )
 
 
 def still_to_go(state: State) -> list[Seat]:
     """Those who have had no turn, from the current player's left."""
-    seats = len(state.fates)
-    round_the_table = ((state.current + step) % seats for step in range(1, seats))
-    return [seat for seat in round_the_table if state.fates[seat] == "aboard"]
+    others = seats_from(state.current, len(state.fates))[1:]
+    return [seat for seat in others if state.fates[seat] == "aboard"]

@@ -38,6 +38,10 @@ def sentence(event: e.Event) -> str | None:
             return f"{_pod(event.pod)} launches. {who(event.seat)} {'escapes!' if event.escaped else 'dies.'}"
         case e.PickOpened():
             return f"{who(event.seat)} picks who is next."
+        case e.StartsPlanned():
+            return f"There are {len(event.seats) + 1} ships, and everyone goes first on one."
+        case e.ShipBoarded():
+            return f"The crew boards ship {event.ship}, with full tanks."
         case e.ShipDestroyed():
             left = ", ".join(map(who, event.left_aboard))
             return f"No pod is left. The ship blows up with {left} aboard." if left else "The ship blows up."
@@ -69,15 +73,22 @@ def picture(view: State, viewer: Viewer) -> str:
     if view.phase == "turn":
         lines = [f"{_pod(view.pod)} is counting down. {current} is {_PLACES[view.place]}."]
     else:
-        doing = {"between": f"{current} is next.", "picking": f"{current} picks who is next."}
+        doing = {
+            "between": f"{current} is next.",
+            "picking": f"{current} picks who is next.",
+            "wrecked": "The ship has blown up, and the next is coming.",
+        }
         lines = [doing.get(view.phase, "The game is over.")]
     if view.deadline_ms is not None:
         lines.append(f"This turn lasts {view.deadline_ms / 1000:g} seconds.")
     for obstacle in view.obstacles:
         wrapped = textwrap.wrap(obstacle.action.words, 66)
         lines += [f"  {'' if row else 'Obstacle:':<10}{quote(text)}" for row, text in enumerate(wrapped)]
-    lines += ["", f"Pods left: {view.tokens}", "  Tanks  Fate     Crew"]
+    counts = view.options.everyone_starts
+    ship = f"Ship {view.ship} of {view.ship + len(view.to_start)}. " * counts
+    lines += ["", f"{ship}Pods left: {view.tokens}", f"  Tanks  Fate     {'Escapes  ' * counts}Crew"]
     for seat, (tanks, fate) in enumerate(zip(view.tanks, view.fates, strict=True)):
         busy = " (picking up a tank)" if seat in view.rearming and tanks else ""
-        lines.append(f"  {'O' * tanks:.<{TANKS}}   {fate:<8} {who(seat)}{busy}")
+        escapes = f"{view.escapes[seat]:<9}" * counts
+        lines.append(f"  {'O' * tanks:.<{TANKS}}   {fate:<8} {escapes}{who(seat)}{busy}")
     return "\n".join(lines)

@@ -14,8 +14,12 @@ function narration(table) {
   const { view } = table;
   const { last, phase } = view;
   if (phase === "over") return "The ship has blown up.";
+  if (phase === "wrecked") return html`The ship has blown up. ${who(table, view.to_start[0])} goes first on the next.`;
   if (phase === "picking") return html`${who(table, view.current)} has escaped, and picks who is next.`;
   if (last) return html`${who(table, last.seat)} <q>${last.action.words}</q>`;
+  if (phase === "between" && !view.pod && view.ship > 1) {
+    return html`A new ship, and full tanks. ${who(table, view.current)} goes first.`;
+  }
   if (phase === "between") return html`${who(table, view.current)} is next.`;
   return html`Pod ${POD_NAMES[view.pod - 1]} is counting down. <span class="call">Run, ${who(table, view.current)}!</span>`;
 }
@@ -70,9 +74,11 @@ function moment(table, event) {
 export default function board(table) {
   const { view, seat, events } = table;
   const secret = view.deadline_ms ? ` · ${(view.deadline_ms / 1000).toFixed(1)} s turn` : "";
+  const several = view.options.everyone_starts;
+  const ships = several ? `Ship ${view.ship} of ${view.ship + view.to_start.length} · ` : "";
   return regions({
-    goal: "Be inside a pod, with no obstacle standing, when it launches.",
-    status: room(view) + secret,
+    goal: `Be inside a pod, with no obstacle standing, when it launches.${several ? " The most escapes win." : ""}`,
+    status: ships + (view.phase === "wrecked" ? "Blown up" : room(view)) + secret,
     turn: view.phase === "turn" ? view.current : null,
     prompt: prompt(table),
     stage: stage(table),

@@ -70,7 +70,11 @@ export const crew = (table) =>
     ${table.players.map((_, seat) => crewmate(table, seat))}
   </div>`;
 
-export const seatLine = (table, seat) =>
-  html`<span class="air" role="img" aria-label=${standing(table, seat)} ${explain(standing(table, seat))}>
-    ${tanks(table.view.tanks[seat])}${FATES[table.view.fates[seat]]}
+export function seatLine(table, seat) {
+  const { view } = table;
+  const [several, escapes] = [view.options.everyone_starts, view.escapes[seat]];
+  const about = `${standing(table, seat)}${several ? ` ${counted(escapes, "escape")} so far.` : ""}`;
+  return html`<span class="air" role="img" aria-label=${about} ${explain(about)}>
+    ${tanks(view.tanks[seat])}${several ? counted(escapes, "pt") : FATES[view.fates[seat]]}
   </span>`;
+}

@@ -24,6 +24,7 @@ function runnersPrompt(view) {
 
 export function prompt({ view, seat }) {
   if (view.phase === "over" || seat === null) return nothing;
+  if (view.phase === "wrecked") return "The next ship is coming.";
   const mine = seat === view.current;
   if (view.phase === "picking") return mine ? "You escaped! Pick who goes next." : "They pick who goes next.";
   if (view.phase === "turn" && mine) return runnersPrompt(view);

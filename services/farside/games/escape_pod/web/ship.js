@@ -61,6 +61,6 @@ export function ship(table) {
       ? `The runner is ${PLACES[view.place][1]}, with ${counted(view.obstacles.length, "obstacle")}`
       : "The ship";
   return html`<svg class="ship ${view.phase === "turn" ? "counting" : ""}" viewBox="0 0 600 220" role="img" aria-label=${label}>
-    ${hull} ${pods(table)} ${obstacles(table)} ${runner(table)} ${view.phase === "over" ? blast : nothing}
+    ${hull} ${pods(table)} ${obstacles(table)} ${runner(table)} ${["wrecked", "over"].includes(view.phase) ? blast : nothing}
   </svg>`;
 }
