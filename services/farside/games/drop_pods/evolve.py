@@ -1,10 +1,10 @@
 """How each event changes a state, be it the truth or a view."""
 
 from farside.games.drop_pods import events as e
-from farside.games.drop_pods.resources import RESOURCES, Goods, minus, plus
+from farside.games.drop_pods.resources import RESOURCES, minus, plus
 from farside.games.drop_pods.state import Adrift, Pod, State, Trade, Tug, locate
 from farside.games.drop_pods.upgrades import DECK, points
-from farside.games.kit import Changes, Fields, Seat, put, replace
+from farside.games.kit import Changes, Fields, Seat, drop, put, replace
 
 Fleets = tuple[tuple[Tug, ...], ...]
 
@@ -24,7 +24,7 @@ def _cargo_drawn(state: State, event: e.CargoDrawn) -> State:
     return replace(
         state,
         adrift=put(state.adrift, -1, Adrift(replace(pod, cargo=event.cargo), cell)),
-        bag=put(state.bag, pod.colour, _less_one(state.bag[pod.colour], event.cargo)),
+        bag=put(state.bag, pod.colour, drop(state.bag[pod.colour], event.cargo)),
     )
 
 
@@ -85,12 +85,14 @@ def _delivered(state: State, event: e.Delivered) -> State:
 def _cargo_seen(state: State, event: e.CargoSeen) -> State:
     seat, index = event.seat, [pod.number for pod in state.delivered].index(event.pod)
     pod = replace(state.delivered[index], cargo=event.cargo)
-    loads = _less_one(state.loads[seat], event.cargo) if pod.colour == seat else state.loads[seat]
+    if pod.colour == seat:
+        state = replace(state, loads=put(state.loads, seat, drop(state.loads[seat], event.cargo)))
+    else:
+        state = replace(state, found=put(state.found, seat, (*state.found[seat], pod)))
     return replace(
         state,
         delivered=put(state.delivered, index, pod),
         stocks=put(state.stocks, seat, plus(state.stocks[seat], event.cargo)),
-        loads=put(state.loads, seat, loads),
     )
 
 
@@ -168,11 +170,6 @@ def _withdrew(state: State, event: e.Withdrew) -> State:
 def _with_in_tow(fleets: Fleets, seat: Seat, number: int, pod: Pod) -> Fleets:
     tug = fleets[seat][number - 1]
     return put(fleets, seat, put(fleets[seat], number - 1, Tug(tug.cell, (*tug.pods, pod))))
-
-
-def _less_one(loads: tuple[Goods, ...], cargo: Goods) -> tuple[Goods, ...]:
-    index = loads.index(cargo)
-    return loads[:index] + loads[index + 1 :]
 
 
 evolve = Changes[State](

@@ -20,6 +20,7 @@ def knows(truth: State, viewer: Viewer) -> dict[str, object]:
         "trade": truth.trade,
         "run out": (truth.run_out, truth.last_round),
         "loads": truth.loads[viewer] if seated else None,
+        "found": [(pod.colour, pod.cargo) for pod in truth.found[viewer]] if seated else None,
         "stock": truth.stocks[viewer] if seated else None,
         "opened": [pod.cargo for pod in truth.delivered] if viewer == truth.delivered_by else None,
         "supply": shelf_of(truth.shelves[viewer]) if seated else None,

@@ -2,9 +2,9 @@
 
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.hexes import hex_map, reach
-from farside.games.drop_pods.resources import RESOURCES, cargoes, covers
+from farside.games.drop_pods.resources import RESOURCES, cargoes
 from farside.games.drop_pods.state import State, seats_in_play, towed
-from farside.games.drop_pods.upgrades import DECK, still_in_deck
+from farside.games.drop_pods.upgrades import DECK, paid_for
 from farside.games.kit import Cells, Dice, Offer, OneOf, Prompt, Seat
 
 Offers = list[m.Move | Offer[m.Move]]
@@ -45,8 +45,9 @@ def offer(view: State, seat: Seat) -> Offers:
         load: Offer[m.Move] = Offer(m.Load, cargo=OneOf(cargoes(view.shelves[seat])))
         return [load, m.SkipLoading()] if view.round else [load]
     if view.step == "buy":
-        deck = still_in_deck(view.systems[seat].upgrades)
-        return [*(m.Buy(upgrade) for upgrade in deck if covers(stock, DECK[upgrade].cost)), m.StopBuying()]
+        owned = view.systems[seat].upgrades
+        buys = [m.Buy(card) for card, _ in paid_for(stock) if owned.count(card) < DECK[card].copies]
+        return [*buys, m.StopBuying()]
     if view.step == "trade":
         return [*_trades(view, seat), m.SkipTrading()]
     assert view.trade
@@ -57,19 +58,18 @@ def turn_actions(state: State, seat: Seat) -> Offers:
     """All that the seat could do before it ends its turn. This depends on nothing secret."""
     radius, system = state.options.radius, state.systems[seat]
     space = hex_map(radius)
-    distance = space.distance
     actions: Offers = []
     for number, (tug, steps) in enumerate(zip(state.tugs[seat], state.moves_left, strict=True), 1):
-        here = tug.cell
-        if tug.pods and distance(here, system.home) <= steps:
+        here, away = tug.cell, space.distances[tug.cell]
+        if tug.pods and away[system.home] <= steps:
             actions.append(m.Deliver(number))
         if len(tug.pods) < system.room:
-            actions += [m.Hook(number, a.pod.number) for a in state.adrift if distance(here, a.cell) <= steps]
+            actions += [m.Hook(number, a.pod.number) for a in state.adrift if away[a.cell] <= steps]
             if system.weapons and number not in state.have_stolen:
                 actions += [
                     m.Steal(number, pod.number)
                     for victim, prey, pod in towed(state)
-                    if state.systems[victim].weapons < system.weapons and distance(here, prey.cell) <= steps
+                    if state.systems[victim].weapons < system.weapons and away[prey.cell] <= steps
                 ]
         if steps:
             # A pod can't come home unopened: that flight is Deliver.

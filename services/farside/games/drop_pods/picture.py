@@ -1,7 +1,7 @@
 """A view for a terminal. Names have no fixed width, so the map shows seats by number, from 1."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from farside.games.drop_pods.hexes import Cell, hex_map
 from farside.games.drop_pods.offers import awaited
@@ -9,9 +9,8 @@ from farside.games.drop_pods.resources import RESOURCES
 from farside.games.drop_pods.state import Pod, State
 from farside.games.drop_pods.upgrades import DECK
 from farside.games.drop_pods.wording import ENDINGS, in_words, kinds, shortages
-from farside.games.kit import EVERYTHING, Seat, Viewer, who
+from farside.games.kit import EVERYTHING, Seat, Viewer, list_lines, who
 
-_COLUMNS = 80
 _CELL_WIDTH = 6
 _DOING = {
     "load": "loads a pod",
@@ -66,10 +65,10 @@ def _map(view: State) -> Iterator[str]:
 
 def _pods(view: State) -> Iterator[str]:
     name = hex_map(view.options.radius).name
-    yield from _listed("Adrift:", (f"{_pod(each.pod)} at {name(each.cell)}" for each in view.adrift))
-    yield from _listed("In the bag:", (f"{n} of {_mark(seat)}" for seat, n in enumerate(view.in_bag) if n))
+    yield from list_lines("Adrift:", (f"{_pod(each.pod)} at {name(each.cell)}" for each in view.adrift))
+    yield from list_lines("In the bag:", (f"{n} of {_mark(seat)}" for seat, n in enumerate(view.in_bag) if n))
     if view.supply:
-        yield from _listed(
+        yield from list_lines(
             "Supply:", (f"{kinds(r)} {n}" for r, n in zip(RESOURCES, view.supply, strict=True))
         )
 
@@ -84,13 +83,15 @@ def _player(view: State, seat: Seat, viewer: Viewer) -> Iterator[str]:
     for index, tug in enumerate(view.tugs[seat]):
         left = f", {view.moves_left[index]} to move" if seat == view.turn and view.step == "move" else ""
         where = f"   tug {index + 1} at {'home' if tug.cell == system.home else name(tug.cell)}{left}"
-        yield from _listed(f"{where}, towing", map(_pod, tug.pods)) if tug.pods else (where,)
+        yield from list_lines(f"{where}, towing", map(_pod, tug.pods)) if tug.pods else (where,)
     owned = {card.title: system.upgrades.count(upgrade) for upgrade, card in DECK.items()}
-    yield from _listed("   has", (title + f" x{n}" * (n > 1) for title, n in owned.items() if n))
+    yield from list_lines("   has", (title + f" x{n}" * (n > 1) for title, n in owned.items() if n))
     if system.stock_size:
         shown = viewer in (seat, EVERYTHING)
         yield f"   stock: {in_words(view.stocks[seat]) if shown else f'{system.stock_size} unseen'}"
-    yield from _listed("   loaded, not seen since:", (f"[{in_words(cargo)}]" for cargo in view.loads[seat]))
+    yield from list_lines(
+        "   loaded, not seen since:", (f"[{in_words(cargo)}]" for cargo in view.loads[seat])
+    )
     if seat == viewer == view.turn and view.step == "load" and (short := shortages(view.shelves[seat])):
         yield f"   the supply has {short} left"
 
@@ -108,15 +109,3 @@ def _pod(pod: Pod) -> str:
 
 def _mark(seat: Seat) -> str:
     return f"#{seat + 1}"
-
-
-def _listed(heading: str, items: Iterable[str]) -> Iterator[str]:
-    """Lines that break only between items. No items, no lines."""
-    line, joint = heading, " "
-    for item in items:
-        if len(line + joint + item) >= _COLUMNS:
-            yield line + joint.strip()
-            line, joint = "     ", " "
-        line, joint = line + joint + item, ", "
-    if line != heading:
-        yield line

@@ -1,6 +1,6 @@
 """Resources. A heap of them is a string with a letter each, in the order of `RESOURCES`, such as "fcc"."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
 Resource = str
@@ -11,8 +11,10 @@ Counts = tuple[int, ...]
 FOOD, COLONISTS, RARE, WEAPONS, PARTS = "f", "c", "r", "w", "p"
 RESOURCES = FOOD + COLONISTS + RARE + WEAPONS + PARTS
 POD_SIZE = 3
+HEAPS_CACHED_MAX = 4_096
 
 
+@lru_cache(HEAPS_CACHED_MAX)
 def plus(goods: Goods, more: Goods) -> Goods:
     return "".join(sorted(goods + more, key=RESOURCES.index))
 

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods.hexes import hex_map
 from farside.games.drop_pods.resources import RESOURCES, shelf_of
-from farside.games.drop_pods.state import SET_UP_PODS, SUPPLY_PER_PLAYER, State, seats_in_play, towed
-from farside.games.kit import Seat, Table, Told, private, public, sealed
+from farside.games.drop_pods.state import SET_UP_PODS, State, first_supply, seats_in_play, towed
+from farside.games.kit import Seat, Table, Told, next_in_round, next_seat, private, public, sealed
 
 Events = Iterator[Told[e.Event]]
 
 
 def set_up(table: Table[State]) -> Events:
-    each = SUPPLY_PER_PLAYER * len(table.truth.systems) + table.truth.options.supply
-    yield sealed(e.SupplyStocked((each,) * len(RESOURCES)))
+    yield sealed(e.SupplyStocked((first_supply(table.truth),) * len(RESOURCES)))
     yield from stock_the_bag(table)
 
 
@@ -43,10 +42,8 @@ def drop_pod(table: Table[State]) -> Events:
     space = hex_map(table.truth.options.radius)
     if len(table.truth.warp_discards) == len(space.warp_cards):
         yield public(e.WarpCardsShuffled())
-    truth, cards = table.truth, list(space.warp_cards)
-    for cell in truth.warp_discards:
-        cards.remove(cell)
-    cell = table.dice("warp").pick(cards)
+    truth = table.truth
+    cell = table.dice("warp").pick(space.warp_cards.without(truth.warp_discards))
     # Two draws: had one picked from the whole bag, its public colour would be tied to its secret load.
     colour = table.dice("bag").pick([seat for seat, count in enumerate(truth.in_bag) for _ in range(count)])
     cargo = table.dice(f"cargo/{colour}").pick(truth.bag[colour])
@@ -57,21 +54,16 @@ def drop_pod(table: Table[State]) -> Events:
 def end_turn(table: Table[State]) -> Events:
     truth = table.truth
     seats = len(truth.systems)
-    following = next_in_play(truth, truth.turn)
-    if (following - truth.start) % seats > (truth.turn - truth.start) % seats:
+    following = next_in_round(truth.turn, seats, truth.resigned, first=truth.start)
+    if following is not None:
         yield public(e.TurnStarted(following))
     elif truth.round == truth.last_round:
         yield public(e.Ended("supply"))
     elif truth.round == truth.options.round_limit:
         yield public(e.Ended("round_limit"))
     else:
-        passed_to = next_in_play(truth, truth.start)
+        passed_to = next_seat(truth.start, seats, truth.resigned)
         yield from start_round(table, passed_to if truth.next_start is None else truth.next_start)
-
-
-def next_in_play(state: State, seat: Seat) -> Seat:
-    seat = (seat + 1) % len(state.systems)
-    return next_in_play(state, seat) if seat in state.resigned else seat
 
 
 def no_pod_is_left(state: State) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Meta
 from farside.games.drop_pods.hexes import Cell, hex_map
 from farside.games.drop_pods.resources import Counts, Goods, Resource
 from farside.games.drop_pods.upgrades import Upgrade
-from farside.games.kit import Data, Seat
+from farside.games.kit import Data, Seat, seats_from
 
 SET_UP_PODS = 3
 SUPPLY_PER_PLAYER = 2
@@ -124,6 +124,8 @@ class State(Data, frozen=True, kw_only=True):
     stocks: tuple[Goods, ...]
     loads: tuple[tuple[Goods, ...], ...]
     """What the seat has loaded and not opened itself. Others may have opened some."""
+    found: tuple[tuple[Pod, ...], ...]
+    """The pods of rivals' colours that the seat has opened."""
     shelves: tuple[Counts, ...]
     """The supply when the seat last had a pod to load, counted up to three."""
 
@@ -141,12 +143,18 @@ def blank(options: Options, seats: int) -> State:
         in_bag=(0,) * seats,
         stocks=("",) * seats,
         loads=((),) * seats,
+        found=((),) * seats,
         shelves=((),) * seats,
     )
 
 
+def first_supply(state: State) -> int:
+    """How many of each resource the match began with."""
+    return SUPPLY_PER_PLAYER * len(state.systems) + state.options.supply
+
+
 def seats_in_play(state: State) -> list[Seat]:
-    return [seat for seat in range(len(state.systems)) if seat not in state.resigned]
+    return seats_from(0, len(state.systems), state.resigned)
 
 
 def towed(state: State) -> Iterator[tuple[Seat, Tug, Pod]]:

@@ -1,8 +1,9 @@
 """The deck of upgrade cards. Every player has their own."""
 
+from functools import lru_cache
 from typing import Literal
 
-from farside.games.drop_pods.resources import Goods
+from farside.games.drop_pods.resources import HEAPS_CACHED_MAX, Goods, covers, minus
 from farside.games.kit import Data
 
 Upgrade = Literal[
@@ -46,6 +47,12 @@ DECK: dict[Upgrade, Card] = {
 def points_for(upgrade: Upgrade, owned: tuple[Upgrade, ...]) -> int:
     """What one copy scores in a system that has `owned`."""
     return DECK[upgrade].points + (owned.count("population") if upgrade == "farming_complex" else 0)
+
+
+@lru_cache(HEAPS_CACHED_MAX)
+def paid_for(stock: Goods) -> tuple[tuple[Upgrade, Goods], ...]:
+    """Each card that a stock covers, and what is then left."""
+    return tuple((name, minus(stock, card.cost)) for name, card in DECK.items() if covers(stock, card.cost))
 
 
 def points(owned: tuple[Upgrade, ...]) -> int:
