@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from farside.games.drop_pods import knowledge, offers, refusals, rounds, rules, scoring, state, wording
-from farside.games.drop_pods.bot import SensibleBot
+from farside.games.drop_pods.bot import SensibleBot, candidates
 from farside.games.drop_pods.events import Ended, Event
 from farside.games.drop_pods.evolve import evolve
+from farside.games.drop_pods.features import features
+from farside.games.drop_pods.imagining import imagine
 from farside.games.drop_pods.moves import Move
 from farside.games.drop_pods.picture import picture
 from farside.games.drop_pods.rounds import Events
@@ -54,6 +56,9 @@ class DropPods(Game[Options, State, Move, Event]):
     standing = bind(scoring.standing)
     finale = bind(scoring.finale)
     knows = bind(knowledge.knows)
+    imagine = bind(imagine)
+    features = bind(features)
+    candidates = bind(candidates)
     sentence = bind(wording.sentence)
     label = bind(wording.label)
     picture = bind(picture)
