@@ -1,7 +1,7 @@
 """Bots with one idea each, which play like `sensible` in all else. The game's page has their figures."""
 
 from farside.games.drop_pods import moves as m
-from farside.games.drop_pods.appraisal import Appraisal, stock_worth
+from farside.games.drop_pods.appraisal import POD_WORTH, Appraisal, stock_worth
 from farside.games.drop_pods.bot import best_first
 from farside.games.drop_pods.resources import cargoes
 from farside.games.drop_pods.upgrades import DECK
@@ -83,8 +83,8 @@ class PointsOnly(OneIdea):
 
 
 class LidsUnread(Appraisal):
-    def pod(self, colour):
-        return super().pod(None)
+    def pod(self, pod):
+        return POD_WORTH
 
 
 class ColourBlind(OneIdea):

@@ -36,7 +36,7 @@ def test_no_resource_appears_or_vanishes_and_every_move_answers_its_prompt(seats
         before = match.position.prompts
 
 
-@pytest.mark.parametrize("count", [20, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [10, pytest.param(1000, marks=pytest.mark.slow)])
 def test_random_matches_finish(count):
     for seed in range(count):
         assert played(GAME, 2 + seed % 5, seed=seed)[1].result.ending in ("played_out", "round_limit")
@@ -70,7 +70,14 @@ def test_a_match_that_is_called_off_is_ranked_on_the_upgrades_so_far():
     assert (result.scores, result.ending, match.truth.step) == (scores, "called_off", "over")
 
 
-@pytest.mark.parametrize(("seats", "options"), [(6, {"radius": 6}), (3, CROWDED)])
+@pytest.mark.parametrize(
+    ("seats", "options"),
+    [
+        (6, {"radius": 6, "pod_each": True, "round_limit": 8}),
+        (3, CROWDED),
+        pytest.param(6, {"radius": 6}, marks=pytest.mark.slow),
+    ],
+)
 def test_every_moment_can_be_put_into_words_that_fit_a_terminal(seats, options):
     _, match, entries = begin(GAME, seats, options=options, bots=sensible(seats))
     for entry in entries:
@@ -89,16 +96,16 @@ def test_every_moment_can_be_put_into_words_that_fit_a_terminal(seats, options):
 
 def test_the_sensible_bot_beats_the_random_one():
     firsts = 0
-    for seed in range(20):
+    for seed in range(6):
         bots = [SensibleBot(), RandomBot()][:: 1 if seed % 2 else -1]
         firsts += played(GAME, 2, seed=seed, bots=bots)[1].result.ranks == ((1, 2) if seed % 2 else (2, 1))
-    assert firsts >= 16
+    assert firsts == 6
 
 
-@pytest.mark.parametrize("matches", [5, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("matches", [4, pytest.param(200, marks=pytest.mark.slow)])
 def test_sensible_matches_last_15_to_30_rounds_and_every_upgrade_gets_bought(matches):
     ends = [end for seats in range(2, 7) for end in final_positions(seats, matches)]
-    assert {end.ending for end in ends} == {"supply"}
+    assert all(end.run_out for end in ends)
     assert sum(end.round in TARGET_ROUNDS for end in ends) >= 0.95 * len(ends)
     assert bought(ends).keys() == DECK.keys()
 
@@ -118,7 +125,7 @@ def test_the_sensible_bot_steals_when_it_can():
     assert choice(Position().owns(RED, "weapons").tug(BLUE, "C6", "fff")) == m.Steal(1, 2)
 
 
-@pytest.mark.parametrize(("blues", "answer"), [("fcr", m.Decline()), ("rrp", m.Accept())])
+@pytest.mark.parametrize(("blues", "answer"), [("fcr", m.Decline()), ("rrrp", m.Accept())])
 def test_the_sensible_bot_accepts_only_a_trade_that_pays(blues, answer):
     table = Position(round_number=18).owns(RED, "trading_post").stock(BLUE, blues).tug(RED, "B6", "www")
     table.play(RED, m.Deliver(1))

@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from farside.games.drop_pods import DropPods
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.state import Options, Tug
@@ -53,6 +54,20 @@ def test_a_round_drops_a_pod_and_tells_nobody_what_it_holds():
         public(e.TurnStarted(BLUE)),
     ]
     assert (table.view(PUBLIC).in_bag, table.truth.bag) == ((1, 1, 0), (("rrr",), ("fff",), ()))
+
+
+@pytest.mark.parametrize(("pod_each", "landed"), [(False, 1), (True, 2)])
+def test_with_a_pod_each_only_the_first_round_drops_one_for_every_player(pod_each, landed):
+    scene = set_up_with(*["fcr"] * 6, pod_each=pod_each)
+    assert (len(scene.truth.adrift), sum(scene.truth.in_bag)) == (landed, 6 - landed)
+    scene.play(RED, m.EndTurn())
+    scene.play(BLUE, m.EndTurn())
+    assert (scene.truth.round, scene.truth.landed) == (2, landed + 1)
+
+
+def test_version_1_has_no_pod_each():
+    with pytest.raises(BadOptions, match="version 2"):
+        DropPods(1).blank(Options(pod_each=True), 2)
 
 
 def test_the_start_marker_passes_and_an_empty_bag_drops_nothing():

@@ -1,20 +1,16 @@
 """What cards, resources and pods are worth to a seat, in points, going by what it knows."""
 
 from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
-from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, Goods, Resource, minus, plus
-from farside.games.drop_pods.state import CLOSING_ROUNDS, State, first_supply
-from farside.games.drop_pods.upgrades import DECK, Upgrade, paid_for
+from farside.games.drop_pods.resources import HEAPS_CACHED_MAX, POD_SIZE, RESOURCES, Goods, minus, plus
+from farside.games.drop_pods.state import CLOSING_ROUNDS, Pod, State, first_supply
+from farside.games.drop_pods.tracing import own_cargoes, rivals_cargoes
+from farside.games.drop_pods.upgrades import DECK, Upgrade, paid_for, still_in_deck
 from farside.games.kit import Seat
 
-EARLY_ROUNDS = 10
-EARLY_CARGOES = ("cpp", "rpp", "rww")
-LATE_CARGOES = ("fcc", "ccr", "rwp")
-"""A guess at what rivals load: abilities at first, and then points."""
 POD_WORTH = 3.0
-GUESS_WEIGHT = 2
-"""The guess counts for as much as this many pods that the seat has opened."""
 LOADED_AT_FIRST_SHORTAGE = 0.8
 LOADS_PER_ROUND = 0.8
 ROUNDS_PER_TRIP = 3
@@ -46,10 +42,6 @@ class Outlook(NamedTuple):
 def outlook_for(rounds: int, players: int) -> Outlook:
     """A far end is a rough guess anyway, and rounding it lets plans be used again."""
     return Outlook(rounds if rounds <= CLOSING_ROUNDS + 1 else rounds // 4 * 4 + 2, players)
-
-
-def usual_cargoes(view: State) -> tuple[Goods, ...]:
-    return EARLY_CARGOES if view.round <= EARLY_ROUNDS else LATE_CARGOES
 
 
 def rounds_left(view: State, seat: Seat) -> int:
@@ -85,35 +77,46 @@ def card_worth(upgrade: Upgrade, owned: Owned, outlook: Outlook) -> float:
 
 def purchases(stock: Goods, owned: Owned, outlook: Outlook) -> list[tuple[float, Upgrade | None]]:
     """What a stock comes to if each card is bought first, or none."""
-    rates = _spare_rates(owned, outlook)
-    kept = sum([rates[each] * SPARE_DECAY ** stock.count(each, 0, at) for at, each in enumerate(stock)])
-    plans: list[tuple[float, Upgrade | None]] = [(kept, None)]
+    cards, spare_rates = _prices(owned, outlook)
+    plans: list[tuple[float, Upgrade | None]] = [(sum(map(mul, spare_rates, _spare_weights(stock))), None)]
     for upgrade, rest in paid_for(stock):
-        if owned.count(upgrade) < DECK[upgrade].copies:
-            weighed = len(rest) <= STOCK_WEIGHED_MAX
-            later = stock_worth(rest, tuple(sorted((*owned, upgrade))), outlook) if weighed else len(rest)
-            plans.append((card_worth(upgrade, owned, outlook) + later, upgrade))
+        if upgrade in cards:
+            worth = cards[upgrade]
+            if len(rest) > STOCK_WEIGHED_MAX:
+                worth += len(rest)
+            elif paid_for(rest):
+                worth += stock_worth(rest, tuple(sorted((*owned, upgrade))), outlook)
+            else:
+                worth += sum(map(mul, spare_rates, _spare_weights(rest)))
+            plans.append((worth, upgrade))
     return plans
 
 
 @lru_cache(PLANS_CACHED_MAX)
 def stock_worth(stock: Goods, owned: Owned, outlook: Outlook) -> float:
-    return max([worth for worth, _ in purchases(stock, owned, outlook)]) if stock else 0
+    return max([worth for worth, _ in purchases(stock, owned, outlook)])
+
+
+@lru_cache(HEAPS_CACHED_MAX)
+def _spare_weights(stock: Goods) -> tuple[float, ...]:
+    return tuple([(1 - SPARE_DECAY ** stock.count(each)) / (1 - SPARE_DECAY) for each in RESOURCES])
 
 
 @lru_cache(PLANS_CACHED_MAX // 4)
-def _spare_rates(owned: Owned, outlook: Outlook) -> dict[Resource, float]:
-    """They fall to nothing as the chance of another delivery does, since only then can one buy."""
+def _prices(owned: Owned, outlook: Outlook) -> tuple[dict[Upgrade, float], tuple[float, ...]]:
+    """The worth of each card still in the deck, and of the first spare resource of each kind."""
+    cards = {upgrade: card_worth(upgrade, owned, outlook) for upgrade in still_in_deck(owned)}
+    rates = dict.fromkeys(RESOURCES, 0.0)
+    for upgrade, worth in cards.items():
+        cost = DECK[upgrade].cost
+        rate = worth / len(cost)
+        for each in cost:
+            if rate > rates[each]:
+                rates[each] = rate
+    # A spare falls to nothing as the chance of another delivery does, since only then can one buy.
     next_delivery = max(ROUNDS_PER_TRIP, outlook.players)
     share = SPARE_SHARE * min(1, max(0, outlook.rounds_left - 1) / (next_delivery + 1))
-    rates = dict.fromkeys(RESOURCES, 0.0)
-    for upgrade, card in DECK.items():
-        if owned.count(upgrade) < card.copies:
-            rate = share * card_worth(upgrade, owned, outlook) / len(card.cost)
-            for each in card.cost:
-                if rate > rates[each]:
-                    rates[each] = rate
-    return rates
+    return cards, tuple([share * rate for rate in rates.values()])
 
 
 class Appraisal:
@@ -122,33 +125,17 @@ class Appraisal:
         self.stock, self.owned = view.stocks[seat], tuple(sorted(view.systems[seat].upgrades))
         self.rounds_left = rounds_left(view, seat)
         self.outlook = outlook_for(self.rounds_left, len(view.systems) - len(view.resigned))
-        self._pods: dict[Seat | None, float] = {}
 
     def gain(self, taken: Goods, given: Goods = "") -> float:
         after = stock_worth(plus(minus(self.stock, given), taken), self.owned, self.outlook)
         return after - stock_worth(self.stock, self.owned, self.outlook)
 
-    def pod(self, colour: Seat | None) -> float:
-        """What a pod with this lid promises, or one of which nothing is known."""
-        if colour not in self._pods:
-            self._pods[colour] = self._pod(colour)
-        return self._pods[colour]
-
-    def _pod(self, colour: Seat | None) -> float:
-        if colour is None:
-            usual = usual_cargoes(self.view)
-            return self._total_gain(usual) / len(usual)
-        if colour == self.seat:
-            # Rivals have probably opened the older ones.
-            loads = self.view.loads[colour]
-            if self.view.round > ROUNDS_PER_TRIP + 1:
-                # The newest are probably still in the bag, and rivals have opened the oldest.
-                loads = loads[: len(loads) - self.view.in_bag[colour]][-2:]
-            return self._total_gain(loads) / len(loads)
-        found = tuple([pod.cargo or "" for pod in self.view.found[self.seat] if pod.colour == colour])
-        return (GUESS_WEIGHT * self.pod(None) + self._total_gain(found)) / (GUESS_WEIGHT + len(found))
-
-    def _total_gain(self, cargoes: tuple[Goods, ...]) -> float:
+    def pod(self, pod: Pod) -> float:
+        """What a pod promises, going by its lid and by when it landed."""
+        odds = own_cargoes(self.view, self.seat)[pod.number] if pod.colour == self.seat else None
         stock, owned, outlook = self.stock, self.owned, self.outlook
-        total = sum([stock_worth(plus(stock, cargo), owned, outlook) for cargo in cargoes])
-        return total - len(cargoes) * stock_worth(stock, owned, outlook)
+        after = [
+            chance * stock_worth(plus(stock, cargo), owned, outlook)
+            for cargo, chance in odds or rivals_cargoes(self.view, self.seat, pod)
+        ]
+        return sum(after) - stock_worth(stock, owned, outlook)

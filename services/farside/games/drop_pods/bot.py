@@ -15,7 +15,9 @@ from farside.games.kit import Bot, Dice, Seat, Turn
 CANDIDATES_MAX = 6
 CARGOES_WEIGHED = 24
 """Divided by the number of players. The best of a few is a good load that rivals can't predict."""
-GLUT_COST = 0.05
+LOADS_RECALLED = 5
+GLUT_COST = 0.03
+"""For each player, since more of them drain the supply sooner."""
 TRADERS_GAIN = 1.0
 """What a rival is likely to make by a trade of their own choosing."""
 
@@ -43,19 +45,23 @@ Scored = Iterator[tuple[float, m.Move]]
 def _loads(worth: Appraisal, dice: Dice) -> Scored:
     view = worth.view
     choices = cargoes(view.shelves[worth.seat])
+    drawn = "".join(view.sent[worth.seat][-LOADS_RECALLED:])
     for cargo in dict.fromkeys([dice.pick(choices) for _ in range(CARGOES_WEIGHED // len(view.systems))]):
-        yield _load_worth(worth, cargo), m.Load(cargo)
+        yield _load_worth(worth, cargo, drawn), m.Load(cargo)
     if view.last_round and view.round:
         # Whoever leads has no use for more pods.
         points = [system.points for system in view.systems]
         yield (inf if points.pop(worth.seat) > max(points) else -inf), m.SkipLoading()
 
 
-def _load_worth(worth: Appraisal, cargo: Goods) -> float:
-    """A good load fills the seat's own gaps, is of less use to others, and isn't more of the same."""
-    sent = "".join(worth.view.loads[worth.seat][-3:]) + cargo
+def _load_worth(worth: Appraisal, cargo: Goods, drawn: Goods) -> float:
+    """A good load fills the seat's gaps, is of less use to others, and drains the supply evenly."""
     to_a_rival = stock_worth(cargo, (), worth.outlook)
-    return worth.gain(cargo) - _rivals_share(worth.view) * to_a_rival - GLUT_COST * sum(map(sent.count, cargo))
+    return (
+        worth.gain(cargo)
+        - _rivals_share(worth.view) * to_a_rival
+        - GLUT_COST * worth.outlook.players * sum(map((drawn + cargo).count, cargo))
+    )
 
 
 def _rivals_share(view: State) -> float:

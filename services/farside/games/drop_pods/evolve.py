@@ -2,7 +2,7 @@
 
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods.resources import RESOURCES, minus, plus
-from farside.games.drop_pods.state import Adrift, Pod, State, Trade, Tug, locate
+from farside.games.drop_pods.state import Adrift, Landing, Pod, State, Trade, Tug, locate
 from farside.games.drop_pods.upgrades import DECK, points
 from farside.games.kit import Changes, Fields, Seat, drop, put, replace
 
@@ -10,11 +10,13 @@ Fleets = tuple[tuple[Tug, ...], ...]
 
 
 def _pod_landed(state: State, event: e.PodLanded) -> State:
+    earlier, in_bag = state.landings[event.colour], state.in_bag[event.colour]
     return replace(
         state,
         adrift=(*state.adrift, Adrift(Pod(event.pod, event.colour), event.cell)),
         landed=event.pod,
-        in_bag=put(state.in_bag, event.colour, state.in_bag[event.colour] - 1),
+        in_bag=put(state.in_bag, event.colour, in_bag - 1),
+        landings=put(state.landings, event.colour, (*earlier, Landing(event.pod, len(earlier) + in_bag))),
         warp_discards=(*state.warp_discards, event.cell),
     )
 
@@ -87,10 +89,9 @@ def _cargo_seen(state: State, event: e.CargoSeen) -> State:
     pod = replace(state.delivered[index], cargo=event.cargo)
     if pod.colour == seat:
         state = replace(state, loads=put(state.loads, seat, drop(state.loads[seat], event.cargo)))
-    else:
-        state = replace(state, found=put(state.found, seat, (*state.found[seat], pod)))
     return replace(
         state,
+        found=put(state.found, seat, (*state.found[seat], pod)),
         delivered=put(state.delivered, index, pod),
         stocks=put(state.stocks, seat, plus(state.stocks[seat], event.cargo)),
     )
@@ -140,7 +141,8 @@ def _loaded(state: State, event: e.Loaded) -> Fields:
 
 def _cargo_loaded(state: State, event: e.CargoLoaded) -> State:
     seat, cargo = event.seat, event.cargo
-    state = replace(state, loads=put(state.loads, seat, (*state.loads[seat], cargo)))
+    loads, sent = (*state.loads[seat], cargo), (*state.sent[seat], cargo)
+    state = replace(state, loads=put(state.loads, seat, loads), sent=put(state.sent, seat, sent))
     if not state.supply:
         return state
     supply = tuple(left - cargo.count(each) for each, left in zip(RESOURCES, state.supply, strict=True))

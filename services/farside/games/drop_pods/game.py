@@ -25,11 +25,17 @@ class DropPods(Game[Options, State, Move, Event]):
     credit = "Designed by jpwoo"
     min_players = 2
     max_players = 6
+    versions = (1, 2)
     web = "web"
     tutorial = TUTORIAL
     secrecy = SECRECY
     bots = {"sensible": SensibleBot}
     presets = {
+        "ranked": Preset(
+            "Ranked",
+            "The first round drops a pod for each player, and the supply is larger to match.",
+            {"pod_each": True, "supply": 16},
+        ),
         "quick": Preset(
             "Quick",
             "A small map, fast tugs and a short supply.",
@@ -42,7 +48,12 @@ class DropPods(Game[Options, State, Move, Event]):
             {"radius": 6, "supply": 24, "round_limit": 100},
         ),
     }
-    trials = ({}, {"radius": 4, "speed": 6, "supply": 0}, {"radius": 6, "speed": 1, "round_limit": 3})
+    trials = (
+        {},
+        {"radius": 4, "speed": 6, "supply": 0},
+        {"radius": 6, "speed": 1, "round_limit": 3},
+        {"pod_each": True, "speed": 5, "round_limit": 6},
+    )
 
     blank = bind(state.blank)
     start = bind(rounds.set_up)

@@ -4,38 +4,43 @@ Everyone can count the resources that have been spent. The rest are in stocks, i
 """
 
 from collections.abc import Iterator
+from operator import ge
 
-from farside.games.drop_pods.appraisal import usual_cargoes
-from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, Counts, Goods, plus, shelf_of
+from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, Goods, plus, shelf_of
 from farside.games.drop_pods.state import Adrift, Pod, State, Tug, first_supply, towed
+from farside.games.drop_pods.tracing import draw_own_cargoes, rivals_cargoes
 from farside.games.drop_pods.upgrades import DECK
 from farside.games.kit import Dice, Seat, put, replace
 
 
 def imagine(view: State, seat: Seat, dice: Dice) -> State:
     seats = range(len(view.systems))
-    lids = [each.pod.colour for each in view.adrift] + [pod.colour for _, _, pod in towed(view)]
-    pods = [view.in_bag[each] + lids.count(each) for each in seats]
+    on_map = [each.pod for each in view.adrift] + [pod for _, _, pod in towed(view)]
     stocks = [view.stocks[each] if each == seat else "" for each in seats]
     if view.step == "answer" and view.trade and view.trade.seat != seat:
         stocks[view.trade.seat] = view.trade.give
 
     in_stocks = sum([system.stock_size for system in view.systems]) - len("".join(stocks))
-    pool = _Pool(view, seat, "".join(stocks), in_stocks, sum(pods) - pods[seat])
-    loads: list[list[Goods]] = [[] for _ in seats]
-    loads[seat] = pool.take_own_pods(view.loads[seat], pods[seat], dice)
+    rivals_pods = sum(view.in_bag) - view.in_bag[seat] + sum([pod.colour != seat for pod in on_map])
+    pool = _Pool(view, seat, "".join(stocks), in_stocks, rivals_pods)
+    bag: list[list[Goods]] = [[] for _ in seats]
+    held, bag[seat] = draw_own_cargoes(view, seat, {pod.number for pod in on_map}, pool.fits, dice)
+    pool.take_own("".join([*held.values(), *bag[seat]]))
+    loads, sent = list(view.loads), list(view.sent)
     for rival in dice.shuffled([each for each in seats if each != seat]):
-        found = [pod.cargo or "" for pod in view.found[seat] if pod.colour == rival]
-        # Some guesses are blank, which leaves the cargo to chance.
-        likely = (*usual_cargoes(view), *found, "", "", "")
-        loads[rival] = [pool.take_pod(dice.pick(likely), dice) for _ in range(pods[rival])]
+        for pod in on_map:
+            if pod.colour == rival:
+                held[pod.number] = pool.take_pod(dice.pick(rivals_cargoes(view, seat, pod))[0], dice)
+        likely = [cargo for cargo, _ in rivals_cargoes(view, seat, Pod(0, rival))]
+        bag[rival] = [pool.take_pod(dice.pick(likely), dice) for _ in range(view.in_bag[rival])]
         missing = view.systems[rival].stock_size - len(stocks[rival])
         stocks[rival] = plus(stocks[rival], pool.take("?" * missing, dice))
-
-    bag = [list(dice.shuffled(each)) for each in loads]
+        # Its pods are taken to have landed in the order of loading.
+        landed = [held.get(each.number) or dice.pick(likely) for each in view.landings[rival]]
+        loads[rival] = sent[rival] = (*landed, *bag[rival])
 
     def filled(pod: Pod) -> Pod:
-        return Pod(pod.number, pod.colour, bag[pod.colour].pop())
+        return Pod(pod.number, pod.colour, held[pod.number])
 
     adrift = tuple([Adrift(filled(each.pod), each.cell) for each in view.adrift])
     tugs = tuple(tuple(Tug(tug.cell, tuple(map(filled, tug.pods))) for tug in fleet) for fleet in view.tugs)
@@ -45,7 +50,9 @@ def imagine(view: State, seat: Seat, dice: Dice) -> State:
         adrift=adrift,
         tugs=tugs,
         stocks=tuple(stocks),
-        loads=put(tuple(map(tuple, loads)), seat, view.loads[seat]),
+        loads=tuple(loads),
+        sent=tuple(sent),
+        found=put(((),) * len(seats), seat, view.found[seat]),
         shelves=put((shelf_of(supply),) * len(seats), seat, view.shelves[seat]),
         supply=supply,
         bag=tuple(map(tuple, bag)),
@@ -64,31 +71,18 @@ class _Pool:
         self.short_max = POD_SIZE - 1 if rivals_pods and view.run_out == RESOURCES else 0
         self.short = 0
 
-    def take_own_pods(self, loads: tuple[Goods, ...], count: int, dice: Dice) -> list[Goods]:
-        """Those of the seat's loads that are still in play. Rivals have more likely opened the older ones."""
-        by_age = sorted(enumerate(loads), key=lambda each: -each[0] - dice.below(2 * count + 1))
-        order = [cargo for _, cargo in by_age]
-        dead_ends: set[tuple[int, Counts]] = set()
+    def fits(self, own: Goods) -> bool:
+        """Whether the seat's own pods can hold these, and leave a supply that agrees with what it knows."""
+        left = _less(self.left, own)
+        return (
+            all(map(ge, left, self.least))
+            and self._surplus(left) <= self.places <= sum(left) - sum(self.least) + self.short_max
+        )
 
-        def choose(first: int, count: int, left: Counts) -> list[Goods] | None:
-            if (first, left) in dead_ends or self._surplus(left) > self.places + POD_SIZE * count:
-                return None
-            if any(have < least for have, least in zip(left, self.least, strict=True)):
-                return None
-            if not count:
-                return [] if sum(left) - sum(self.least) >= self.places - self.short_max else None
-            for at in range(first, len(order) - count + 1):
-                if (rest := choose(at + 1, count - 1, _less(left, order[at]))) is not None:
-                    return [order[at], *rest]
-            dead_ends.add((first, left))
-            return None
-
-        chosen = choose(0, count, tuple(self.left))
-        assert chosen is not None, "the true pods are one answer"
-        self.left = list(_less(tuple(self.left), "".join(chosen)))
+    def take_own(self, own: Goods) -> None:
+        self.left = _less(self.left, own)
         self.short = max(0, self.places - sum(self.left))
         self.places -= self.short
-        return chosen
 
     def take_pod(self, guess: Goods, dice: Dice) -> Goods:
         short, self.short = self.short, 0
@@ -109,7 +103,7 @@ class _Pool:
             taken += RESOURCES[index]
         return taken
 
-    def _surplus(self, left: Counts | list[int]) -> int:
+    def _surplus(self, left: list[int]) -> int:
         return sum([have - most for have, most in zip(left, self.most, strict=True) if have > most])
 
 
@@ -123,5 +117,5 @@ def _supply_limits(view: State, seat: Seat) -> Iterator[tuple[int, int]]:
             yield seen if looking else 1, seen if seen < POD_SIZE else first_supply(view)
 
 
-def _less(counts: Counts, goods: Goods) -> Counts:
-    return tuple([count - goods.count(each) for each, count in zip(RESOURCES, counts, strict=True)])
+def _less(counts: list[int], goods: Goods) -> list[int]:
+    return [count - goods.count(each) for each, count in zip(RESOURCES, counts, strict=True)]

@@ -8,8 +8,7 @@ from operator import itemgetter
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.appraisal import POD_WORTH, Appraisal
 from farside.games.drop_pods.hexes import MASKS_CACHED_MAX, Cell, hex_map, reach
-from farside.games.drop_pods.state import Tug, towed
-from farside.games.kit import Seat
+from farside.games.drop_pods.state import Pod, Tug, towed
 
 ROUND_COST = 1.5
 """In points, for each round that a trip takes."""
@@ -69,26 +68,26 @@ class Pilot:
             return errands
         targets = [each for each in self._targets(number, tug) if each[2].pod not in spoken_for]
         range_left = steps + self.worth.rounds_left * system.speed
-        for cell, colour, grab in targets:
+        for cell, pod, grab in targets:
             trip = away[cell] + from_home[cell]
             promise = DENIAL_WORTH + THEFT_BONUS * isinstance(grab, m.Steal)
             if trip <= range_left:
-                promise += self.worth.pod(colour) if len(targets) > 1 else POD_WORTH
+                promise += self.worth.pod(pod) if len(targets) > 1 else POD_WORTH
             elif tug.pods and away[system.home] <= range_left:
                 continue
             errands.append((promise - cost(trip), cell, grab))
         return errands
 
-    def _targets(self, number: int, tug: Tug) -> Iterator[tuple[Cell, Seat, m.Hook | m.Steal]]:
-        """The pods that the tug can take before anyone else does, with their colours."""
+    def _targets(self, number: int, tug: Tug) -> Iterator[tuple[Cell, Pod, m.Hook | m.Steal]]:
+        """The pods that the tug can take before anyone else does."""
         view, away, steps = self.view, self.space.distances[tug.cell], self.view.moves_left[number - 1]
         for each in view.adrift:
             if away[each.cell] <= steps or not self._is_contested(each.cell, away[each.cell] - steps):
-                yield each.cell, each.pod.colour, m.Hook(number, each.pod.number)
+                yield each.cell, each.pod, m.Hook(number, each.pod.number)
         if self.system.weapons and number not in view.have_stolen:
             for victim, prey, pod in towed(view):
                 if view.systems[victim].weapons < self.system.weapons and away[prey.cell] <= steps:
-                    yield prey.cell, pod.colour, m.Steal(number, pod.number)
+                    yield prey.cell, pod, m.Steal(number, pod.number)
 
     def _is_contested(self, cell: Cell, still_to_go: int) -> bool:
         """Whether a rival's tug with room could get there first."""

@@ -32,8 +32,10 @@ def ask_to_load(truth: State, seat: Seat) -> Events:
 
 
 def start_round(table: Table[State], start: Seat) -> Events:
-    yield public(e.RoundStarted(table.truth.round + 1, start))
-    if any(table.truth.in_bag):
+    truth = table.truth
+    pods = len(seats_in_play(truth)) if truth.options.pod_each and not truth.round else 1
+    yield public(e.RoundStarted(truth.round + 1, start))
+    for _ in range(min(pods, sum(truth.in_bag))):
         yield from drop_pod(table)
     yield public(e.TurnStarted(start))
 

@@ -24,8 +24,8 @@ def reveals(table: Table[State], seat: Seat, move: m.Move | str) -> Facts:
 
 SECRECY = Secrecy(
     Secret("cargo", "bag[*]", "adrift[*].pod.cargo", "tugs[*][*].pods[*].cargo", dice=["cargo"]),
-    Secret("loads", "loads[seat]", moves=[m.Load]),
-    Secret("stocks", "stocks[seat]"),
+    Secret("loads", "loads[seat]", "sent[seat]", moves=[m.Load]),
+    Secret("stocks", "stocks[seat]", "found[seat]"),
     Secret("the supply", "supply[*]"),
     reveals=reveals,
 )

@@ -8,7 +8,7 @@ from msgspec import Meta
 from farside.games.drop_pods.hexes import Cell, hex_map
 from farside.games.drop_pods.resources import Counts, Goods, Resource
 from farside.games.drop_pods.upgrades import Upgrade
-from farside.games.kit import Data, Seat, seats_from
+from farside.games.kit import BadOptions, Data, Seat, seats_from
 
 SET_UP_PODS = 3
 SUPPLY_PER_PLAYER = 2
@@ -45,6 +45,13 @@ class Options(Data, frozen=True):
             description="The match ends after this many rounds, even if no resource has run out.",
         ),
     ] = 60
+    pod_each: Annotated[
+        bool,
+        Meta(
+            title="A pod each",
+            description="The first round drops as many pods as there are players. This evens the seats.",
+        ),
+    ] = False
 
 
 class Pod(Data, frozen=True):
@@ -52,6 +59,12 @@ class Pod(Data, frozen=True):
     """From 1, in the order of landing. In the bag a pod has none, so it can't be traced to its loading."""
     colour: Seat
     cargo: Goods | None = None
+
+
+class Landing(Data, frozen=True):
+    number: int
+    loaded: int
+    """How many pods of its colour had been loaded by then."""
 
 
 class Adrift(Data, frozen=True):
@@ -119,13 +132,16 @@ class State(Data, frozen=True, kw_only=True):
     systems: tuple[System, ...]
     tugs: tuple[tuple[Tug, ...], ...]
     in_bag: tuple[int, ...]
+    landings: tuple[tuple[Landing, ...], ...]
 
     # By seat, and blank for other viewers.
     stocks: tuple[Goods, ...]
     loads: tuple[tuple[Goods, ...], ...]
     """What the seat has loaded and not opened itself. Others may have opened some."""
+    sent: tuple[tuple[Goods, ...], ...]
+    """All that the seat has loaded, in order."""
     found: tuple[tuple[Pod, ...], ...]
-    """The pods of rivals' colours that the seat has opened."""
+    """The pods that the seat has opened."""
     shelves: tuple[Counts, ...]
     """The supply when the seat last had a pod to load, counted up to three."""
 
@@ -134,7 +150,9 @@ class State(Data, frozen=True, kw_only=True):
     bag: tuple[tuple[Goods, ...], ...] = ()
 
 
-def blank(options: Options, seats: int) -> State:
+def blank(version: int, options: Options, seats: int) -> State:
+    if options.pod_each and version < 2:
+        raise BadOptions("A pod each needs version 2 of the rules.", option="pod_each")
     homes = hex_map(options.radius).homes(seats)
     return State(
         options=options,
@@ -143,6 +161,8 @@ def blank(options: Options, seats: int) -> State:
         in_bag=(0,) * seats,
         stocks=("",) * seats,
         loads=((),) * seats,
+        landings=((),) * seats,
+        sent=((),) * seats,
         found=((),) * seats,
         shelves=((),) * seats,
     )
