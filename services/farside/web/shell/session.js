@@ -84,7 +84,7 @@ function watch() {
   saveToken(player?.token);
   if (player?.token === bannedToken) return;
   askForReadyChecks();
-  stream("WatchNames", {}, takeNames, { signal: watching.signal }).catch(
+  stream("WatchNames", {}, (names) => takeNames(names), { signal: watching.signal }).catch(
     (refusal) => takeRefusal(refusal, player) && reopen(),
   );
   if (player) stream("WatchOffers", {}, takeOffers, { signal: watching.signal }).catch(() => {});
