@@ -13,7 +13,7 @@ MOVES = 200
 def measure(game, matches, *names):
     """The bots take turns at sitting first. Only the first 200 moves of a match are analysed."""
     rules, names = rulebook(game), names or ("sensible", "random")
-    poor, weighed, luck = (dict.fromkeys(names, 0) for _ in range(3))
+    poor, weighed, luck, in_play = (dict.fromkeys(names, 0) for _ in range(4))
     costs = []
     for seed in range(int(matches)):
         seated = [names[(seat + seed) % len(names)] for seat in range(len(names))]
@@ -25,14 +25,15 @@ def measure(game, matches, *names):
         for seat, name in enumerate(seated):
             poor[name] += sum(each.seat == seat for each in analysis.poor_moves)
             weighed[name] += analysis.seats[seat].moves_weighed
+            before = zip(entries[1:], analysis.seats[seat].judged[:-1], strict=False)
+            in_play[name] += sum(entry.seat == seat and 0.1 < chance < 0.9 for entry, chance in before)
             luck[name] += analysis.seats[seat].total_luck / int(matches) / names.count(name)
     mean = MOVES * sum(seconds for seconds, _ in costs) / sum(moves for _, moves in costs)
     most = max(MOVES * seconds / moves for seconds, moves in costs)
     print(f"{game}, {len(names)} seats: {mean:.1f} s of CPU for {MOVES} moves, and {most:.1f} s at most")
     for name, count in weighed.items():
-        print(
-            f"  {name}: {poor[name]} poor of {count} ({poor[name] / count:.1%}), mean luck {luck[name]:+.2f}"
-        )
+        moves = f"{count} moves weighed ({in_play[name]} moves at a chance of 10% to 90%)"
+        print(f"  {name}: {poor[name]} poor of {moves}, mean luck {luck[name]:+.2f}")
 
 
 if __name__ == "__main__":
