@@ -41,7 +41,7 @@ def test_an_event_that_cannot_be_rated_says_so(system, tmp_path):
     env = {"FARSIDE_SERVER": system.url, "XDG_CONFIG_HOME": str(tmp_path)}
     team, rivals = (
         CliRunner().invoke(farside, ["event", "create", "Night", "hubble", "--rated", *flags], env=env).output
-        for flags in ([], ["--option", "mode=competitive"])
+        for flags in (["--option", "mode=cooperative"], [])
     )
     assert ("isn't rated" in team, "is rated" in team) == (True, False)
     assert ("isn't rated" in rivals, "is rated" in rivals) == (False, True)
