@@ -11,6 +11,8 @@ WORLDS_MIN = 3
 PROOF_WORLDS_MIN, PROOF_WORLDS_MAX = 8, 40
 COST_MIN = 0.03
 """A move that costs less of the mover's chance than this is never called poor."""
+USUAL_COST_MIN = 0.06
+"""The same for the likeliest candidate, as the game's rules of thumb are evidence that the model lacks."""
 CLEAR, CLEAR_IN_DOUBT = 3.0, 4.0
 """In standard errors."""
 
@@ -24,12 +26,14 @@ def better_than(
     played: Any, search: Search, offers: Sequence[Any], steps: int, errors: float
 ) -> Better | None:
     """Spends about `steps` steps at most."""
-    rivals = [move for move in search.candidates(offers) if move != played][:RIVALS_MAX]
+    candidates = search.candidates(offers)
+    rivals = [move for move in candidates if move != played][:RIVALS_MAX]
+    least = USUAL_COST_MIN if played == candidates[0] else COST_MIN
     if not rivals:
         return None
     trials = [search.weigh([played, *rivals]) for _ in range(WORLDS_MIN)]
     own, *others = map(fmean, zip(*trials, strict=True))
-    if max(others) - own < COST_MIN:
+    if max(others) - own < least:
         return None
 
     # The best of several looks better than it is, so the proof is drawn from new worlds.
@@ -38,8 +42,8 @@ def better_than(
     while len(gains) < PROOF_WORLDS_MIN or (len(gains) < PROOF_WORLDS_MAX and search.steps < steps):
         own, other = search.weigh([played, rival])
         gains.append(other - own)
-        if len(gains) >= WORLDS_MIN and bound(gains, 0.5) < COST_MIN:
+        if len(gains) >= WORLDS_MIN and bound(gains, 0.5) < least:
             return None
-        if len(gains) >= PROOF_WORLDS_MIN and bound(gains, -errors) > 0 and fmean(gains) >= COST_MIN:
+        if len(gains) >= PROOF_WORLDS_MIN and bound(gains, -errors) > 0 and fmean(gains) >= least:
             return Better(rival, fmean(gains))
     return None
