@@ -31,13 +31,3 @@ def test_a_planet_taken_before_its_holders_last_turn_is_lost():
 def test_a_planet_claimed_by_staying_put_on_the_last_turn_is_scored():
     table = Position(rounds=1).chart(F6="p").put(RED, "F6")
     assert table.play(RED, m.EndTurn())[1] == public(e.PlanetsScored(RED, 1))
-
-
-@pytest.mark.parametrize(
-    ("version", "funds"), [(1, [2, 2, 2, 2]), (2, [2, 3, 2, 3]), (2, [2, 2, 2]), (2, [2, 2])]
-)
-def test_the_second_and_fourth_of_four_gain_a_credit_in_round_one(version, funds):
-    table = Position(seats=len(funds), version=version)
-    for seat in range(len(funds) - 1):
-        table.play(seat, m.EndTurn())
-    assert [empire.credits for empire in table.truth.empires] == funds

@@ -73,11 +73,6 @@ def income(truth: State, seat: Seat) -> int:
     return 1 + len(empire.planets) + len(capitals)
 
 
-def head_start(version: int, truth: State, seat: Seat) -> int:
-    """Four players live in two pairs of neighbours, and the later of each pair gets a credit in round 1."""
-    return int(version >= 2 and len(truth.empires) == 4 and seat in (1, 3))
-
-
 def end_turn(version: int, table: Table[State], seat: Seat) -> Events:
     truth = table.truth
     for scout in truth.empires[seat].scouts:
@@ -93,7 +88,7 @@ def end_turn(version: int, table: Table[State], seat: Seat) -> Events:
     if coming_round > truth.options.rounds:
         yield public(e.Ended())
     else:
-        earned = income(table.truth, following) if coming_round > 1 else head_start(version, truth, following)
+        earned = income(table.truth, following) if coming_round > 1 else 0
         yield public(e.TurnStarted(following, coming_round, earned))
 
 
