@@ -255,9 +255,9 @@ def test_a_tap_is_answered_on_screen_before_the_board_is_redrawn(visit):
         target.tap()
         expect(table).to_have_attribute("aria-busy", "true")
 
-    unmarked = scan.evaluate("element => getComputedStyle(element).boxShadow")
+    expect(scan).to_have_css("outline-style", "none")
     tap_and_stop_at_the_answer(scan)
-    expect(scan).not_to_have_css("box-shadow", unmarked)
+    expect(scan).to_have_css("outline-style", "solid")
     expect(page.get_by_label("Surface scan E1")).to_have_count(0)
     page.evaluate("paintOn()")
     expect(page.get_by_label("Surface scan E1")).to_be_visible()

@@ -138,14 +138,14 @@ export class BoardHost {
     next?.focus();
   }
 
-  /** Marks the chosen move's targets, and any other choice until the part of the table that has it is `drawn`. */
+  /** Marks the chosen move's targets, and any other choice until the part of the table that has it is `drawn`. Says if there is such a choice. */
   markChosen(drawn) {
     if (!this.#tapped?.isConnected || drawn?.contains(this.#tapped)) this.#tapped = null;
     const chosen = (this.sent ?? this.pending)?.value;
     for (const element of this.#root.querySelectorAll(chosen ? "[data-target=play], [data-chosen]" : "[data-chosen]")) {
       element.toggleAttribute("data-chosen", Boolean(chosen) && same(targets.get(element)?.value, chosen));
     }
-    this.#tapped?.toggleAttribute("data-chosen", true);
+    return this.#tapped?.toggleAttribute("data-chosen", true);
   }
 
   #at(element, selector = ANYTHING) {

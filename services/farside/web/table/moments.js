@@ -2,6 +2,7 @@
 
 import { pieceIn } from "../board/motion.js";
 import { html, nothing } from "../vendor/lit-html.js";
+import { afterPaint } from "./pace.js";
 
 const SHOWN_MS = 3_200;
 const HURRIED_MS = 1_700;
@@ -18,12 +19,12 @@ export class Moments {
 
   constructor(root, map, redraw) {
     [this.#root, this.#map, this.#redraw] = [root, map, redraw];
-    // Whoever plays on has seen it, and wants the board back.
-    root.addEventListener(
-      "click",
-      ({ target }) => this.#shown && target.closest(".board, .table-dock") && this.#next(),
-      true,
-    );
+    // Whoever plays on has seen it, and wants the board back. Their tap is answered first.
+    const dismiss = ({ target }) => {
+      const shown = this.#shown;
+      if (shown && target.closest(".board, .table-dock")) afterPaint(() => this.#shown === shown && this.#next());
+    };
+    root.addEventListener("click", dismiss, true);
   }
 
   /**

@@ -102,7 +102,7 @@ export class Table {
     });
     // The drawer and the map hear a key before the board does.
     this.#drawer = new Drawer(this.element, game, () => this.#draw(false));
-    this.#map = new MapPane(this.element, () => this.#render("asked"));
+    this.#map = new MapPane(this.element, () => this.#render("help"));
     this.#host = new BoardHost(this.element, { play, whyNot, veto, hint, oneTap: board.oneTap }, (boardToo) =>
       this.#answer(boardToo),
     );
@@ -216,17 +216,18 @@ export class Table {
     this.#steps.owe(...(boardToo ? ["ask", ...BOARD] : DRESS));
     if (this.#batch) return;
     // A clock's tick doesn't hurry a drawing that is being done in steps.
-    if (underWay && !boardToo) this.#render("asked", "around");
+    if (underWay && !boardToo) this.#render("prompt", "help", "around");
     else this.#steps.finish();
   }
 
-  /** A tap is answered with the mark on what it chose, the prompt and the help. The board follows once those are painted. */
+  /** A tap is answered with a mark on what it chose, or in the prompt or the help. The board follows once those are painted. */
   #answer(boardToo) {
     if (!this.#byFinger || document.hidden) return this.#draw(boardToo);
     this.#behind ||= boardToo;
     this.#steps.owe(...(boardToo ? ["ask", ...BOARD] : ["settle"]));
-    this.#render("asked");
-    if (boardToo) this.#host.markChosen();
+    // A marked step needs no words, and words would have to be laid out.
+    const marked = boardToo && this.#host.markChosen();
+    if (!marked) this.#render("prompt", boardToo && this.#host.pending ? null : "help");
     this.#markBusy(boardToo || this.element.hasAttribute("data-drawing"));
     this.#steps.afterPaint();
   }
@@ -257,7 +258,7 @@ export class Table {
   }
 
   #drawDock() {
-    this.#render("dock", "asked");
+    this.#render("dock", "prompt", "help");
     this.#host.markChosen(this.element);
     this.#behind = false;
     const dock = this.element.querySelector(".table-dock");
@@ -409,8 +410,8 @@ export class Table {
           coach ? html`<div class="table-coach" data-region="coach" role="status">${coach}</div>` : nothing,
         ])}
       </div>
-      <div class="table-stage ${part("stage", () => (map ? "space" : ""))}" data-region="stage">${part("stage", () => this.#region("bar", bar))}${this.#stage}${part("asked", () => this.#help())}</div>
-      <div class="table-prompt" data-region="prompt">${part("asked", () => prompt ?? this.#prompt())}</div>
+      <div class="table-stage ${part("stage", () => (map ? "space" : ""))}" data-region="stage">${part("stage", () => this.#region("bar", bar))}${this.#stage}${part("help", () => this.#help())}</div>
+      <div class="table-prompt" data-region="prompt">${part("prompt", () => prompt ?? this.#prompt())}</div>
       ${part("dock", () => (docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing))}
       ${part("around", () => (result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing))}
       <div class="table-beside">
