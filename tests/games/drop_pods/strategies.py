@@ -55,13 +55,6 @@ class Trader(OneIdea):
         return [m.Buy("trading_post"), m.Decline()]
 
 
-class Obliging(OneIdea):
-    """Buys the Trading post at the first chance, and accepts every trade."""
-
-    def ideas(self, turn, worth):
-        return [m.Buy("trading_post"), m.Accept()]
-
-
 class Pirate(OneIdea):
     """Loads weapons until it has both levels, buys them first, and steals whenever it can."""
 

@@ -8,6 +8,7 @@ from farside.games.drop_pods.upgrades import DECK
 from farside.games.kit import Dice, RandomBot, Turn, is_offered
 from tests.games.drop_pods.tables import BLUE, GAME, RED, Position
 from tests.support.playthroughs import begin
+from tests.support.toy_games import RecordedMatch
 
 SHORT = {"radius": 4, "speed": 6, "supply": 0}
 
@@ -15,6 +16,11 @@ SHORT = {"radius": 4, "speed": 6, "supply": 0}
 def positions(seats, seed, options, bot=SensibleBot):
     _, match, entries = begin(GAME, seats, seed=seed, options=options, bots=[bot()] * seats)
     return (match for _ in entries)
+
+
+def loaded_before(world, pod):
+    (landing,) = [each for each in world.landings[pod.colour] if each.number == pod.number]
+    return world.sent[pod.colour][: landing.loaded]
 
 
 def assert_could_be_true(world):
@@ -26,7 +32,7 @@ def assert_could_be_true(world):
         assert left == 0 if resource in world.run_out else left > 0
     assert [len(stock) for stock in world.stocks] == [system.stock_size for system in world.systems]
     assert tuple(map(len, world.bag)) == world.in_bag
-    assert all(pod.cargo in world.loads[pod.colour] for pod in pods)
+    assert all(pod.cargo in loaded_before(world, pod) for pod in pods)
     if world.step == "load":
         assert world.shelves[world.turn] == shelf_of(world.supply)
     if world.step == "answer":
@@ -37,7 +43,10 @@ def assert_could_be_true(world):
 def test_an_imagined_world_accounts_for_every_resource(count):
     dice = Dice(b"worlds")
     for seed in range(count):
-        seats, options = 2 + seed % 5, SHORT | {"supply": seed % 4 * 3, "round_limit": 20}
+        seats, options = (
+            2 + seed % 5,
+            SHORT | {"supply": seed % 4 * 3, "round_limit": 20, "pod_each": seed % 2 == 0},
+        )
         for match in positions(seats, seed, options, RandomBot if seed % 3 == 1 else SensibleBot):
             seat = dice.below(seats)
             world = GAME.imagine(match.position.views[seat], seat, dice)
@@ -45,14 +54,35 @@ def test_an_imagined_world_accounts_for_every_resource(count):
             assert_could_be_true(world)
 
 
-def test_the_bot_makes_no_use_of_rivals_secrets_and_its_choice_is_the_first_candidate():
+def choice(view, seat, offers):
+    return SensibleBot().choose(Turn(seat, view, offers, True, False, Dice(b"bot")))
+
+
+def test_the_bots_make_no_use_of_rivals_secrets_and_every_candidate_is_on_offer():
     for match in positions(3, 1, SHORT | {"supply": 6}):
         for seat in match.position.prompts:
             view, offers = match.position.views[seat], match.offers(seat)
             moves = GAME.candidates(view, seat, Dice(b"bot"))
             assert moves == GAME.candidates(match.truth, seat, Dice(b"bot"))
-            assert moves[0] == SensibleBot().choose(Turn(seat, view, offers, True, False, Dice(b"bot")))
+            assert choice(view, seat, offers) == choice(match.truth, seat, offers)
             assert all(is_offered(move, offers) for move in moves)
+
+
+@pytest.mark.parametrize("moves", [1, 5, 25])
+def test_every_seat_can_imagine_and_be_judged_after_a_resignation(moves):
+    sitting, dice = RecordedMatch(GAME, 3, options=SHORT | {"pod_each": True, "round_limit": 4}), Dice(b"")
+    match = sitting.match
+    while not match.result:
+        (mover,) = match.position.prompts
+        if len(sitting.entries) == moves:
+            sitting.do("resign", mover)
+        else:
+            sitting.play(mover, choice(match.position.views[mover], mover, match.offers(mover)))
+        for seat, view in enumerate(match.position.views[:3]):
+            assert_could_be_true(world := GAME.imagine(view, seat, dice))
+            assert GAME.features(world, seat)["points"] == view.systems[seat].points
+            assert bool(GAME.candidates(view, seat, dice)) == (seat in match.position.prompts)
+    assert match.truth.resigned
 
 
 def expected_after(*moves):

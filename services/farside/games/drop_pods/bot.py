@@ -1,7 +1,6 @@
 """A sensible bot, and the moves that it thinks next best. It reads only its own seat's secrets."""
 
 from collections.abc import Iterator
-from itertools import islice
 from math import inf
 from operator import itemgetter
 
@@ -10,9 +9,8 @@ from farside.games.drop_pods.appraisal import Appraisal, purchases, stock_worth
 from farside.games.drop_pods.pilot import Pilot
 from farside.games.drop_pods.resources import RESOURCES, Goods, cargoes
 from farside.games.drop_pods.state import State, seats_in_play
-from farside.games.kit import Bot, Dice, Seat, Turn
+from farside.games.kit import Bot, Dice, Turn
 
-CANDIDATES_MAX = 6
 CARGOES_WEIGHED = 24
 """Divided by the number of players. The best of a few is a good load that rivals can't predict."""
 LOADS_RECALLED = 5
@@ -25,10 +23,6 @@ TRADERS_GAIN = 1.0
 class SensibleBot(Bot[State, m.Move]):
     def choose(self, turn: Turn[State, m.Move]) -> m.Move:
         return next(best_first(Appraisal(turn.view, turn.seat), turn.dice))
-
-
-def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
-    return list(islice(dict.fromkeys(best_first(Appraisal(view, seat), dice)), CANDIDATES_MAX))
 
 
 def best_first(worth: Appraisal, dice: Dice) -> Iterator[m.Move]:
@@ -45,23 +39,19 @@ Scored = Iterator[tuple[float, m.Move]]
 def _loads(worth: Appraisal, dice: Dice) -> Scored:
     view = worth.view
     choices = cargoes(view.shelves[worth.seat])
-    drawn = "".join(view.sent[worth.seat][-LOADS_RECALLED:])
     for cargo in dict.fromkeys([dice.pick(choices) for _ in range(CARGOES_WEIGHED // len(view.systems))]):
-        yield _load_worth(worth, cargo, drawn), m.Load(cargo)
+        yield load_worth(worth, cargo), m.Load(cargo)
     if view.last_round and view.round:
         # Whoever leads has no use for more pods.
         points = [system.points for system in view.systems]
         yield (inf if points.pop(worth.seat) > max(points) else -inf), m.SkipLoading()
 
 
-def _load_worth(worth: Appraisal, cargo: Goods, drawn: Goods) -> float:
+def load_worth(worth: Appraisal, cargo: Goods) -> float:
     """A good load fills the seat's gaps, is of less use to others, and drains the supply evenly."""
-    to_a_rival = stock_worth(cargo, (), worth.outlook)
-    return (
-        worth.gain(cargo)
-        - _rivals_share(worth.view) * to_a_rival
-        - GLUT_COST * worth.outlook.players * sum(map((drawn + cargo).count, cargo))
-    )
+    drawn = "".join(worth.view.sent[worth.seat][-LOADS_RECALLED:]) + cargo
+    glut = GLUT_COST * worth.outlook.players * sum(map(drawn.count, cargo))
+    return worth.gain(cargo) - _rivals_share(worth.view) * stock_worth(cargo, (), worth.outlook) - glut
 
 
 def _rivals_share(view: State) -> float:

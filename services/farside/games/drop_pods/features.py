@@ -4,19 +4,22 @@ from farside.games.drop_pods.appraisal import (
     GAIN_PER_ROUND,
     LOADS_PER_ROUND,
     POD_WORTH,
+    ROUNDS_PER_TRIP,
     Outlook,
     ability_worth,
     outlook_for,
     stock_worth,
 )
 from farside.games.drop_pods.hexes import hex_map
-from farside.games.drop_pods.resources import RESOURCES, plus
+from farside.games.drop_pods.resources import RESOURCES, Goods, plus
 from farside.games.drop_pods.state import CLOSING_ROUNDS, State
 from farside.games.drop_pods.upgrades import Upgrade
 from farside.games.kit import Seat
 
 SHARE_IF_IN_TOW = 0.9
 SHARE_IF_OUTGUNNED = 0.7
+SHARE_PER_ROUND = 0.5
+PODS_WEIGHED_MAX = 3
 
 
 def features(truth: State, seat: Seat) -> dict[str, float]:
@@ -49,6 +52,26 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
     in_tow = stock_worth(plus(stock, cargo), owned, outlook) - in_stock if cargo else 0
     rivals_weapons = max([each.weapons for each in truth.systems if each is not system])
     share = SHARE_IF_OUTGUNNED if rivals_weapons > system.weapons else SHARE_IF_IN_TOW
+    later = plus(stock, cargo)
+    base = stock_worth(later, owned, outlook)
+
+    def gain(goods: Goods | None) -> float:
+        return stock_worth(plus(later, goods or ""), owned, outlook) - base
+
+    # A pod is worth less the longer the seat needs to get it home.
+    adrift = 0.0
+    for each in truth.adrift[-PODS_WEIGHED_MAX:] if fleet else ():
+        away = space.distances[each.cell]
+        to_pod = min(
+            [
+                away[tug.cell] if len(tug.pods) < system.room else from_home[tug.cell] + away[system.home]
+                for tug in fleet
+            ]
+        )
+        if to_pod + away[system.home] <= (turns + in_turn) * system.speed:
+            adrift += (POD_WORTH + gain(each.pod.cargo)) * SHARE_PER_ROUND ** (to_pod / system.speed)
+    own_bag = truth.bag[seat][-2:] if rounds > ROUNDS_PER_TRIP else ()
+    next_bag = truth.bag[(seat + 1) % seats][-2:] if rounds > ROUNDS_PER_TRIP else ()
     abilities = _abilities_worth(owned, outlook)
     progress = truth.round / max(1, truth.round + rounds)
     return {
@@ -60,12 +83,17 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
         "tow_worth": in_tow,
         "pods_in_tow": sum([len(tug.pods) for tug in fleet]),
         "steps_to_deliver": to_go / max(1, len(fleet)),
+        "adrift_worth": adrift / players,
+        "own_bag_worth": sum(map(gain, own_bag)) / players**2,
+        "rivals_bag_worth": sum(map(gain, next_bag)) / players**2,
         "income": income,
         "abilities": abilities,
-        "tug_rounds": len(fleet) * rounds / 4,
-        "speed_rounds": system.speed * rounds / 4,
-        "room_rounds": system.room * rounds / 4,
-        "weapons_lead_rounds": (system.weapons - rivals_weapons) * rounds / 4,
+        "tug_rounds": len(fleet) * rounds / players**2,
+        "speed_rounds": system.speed * rounds / players**2,
+        "room_rounds": system.room * rounds / players**2,
+        "weapons_rounds": system.weapons * rounds / players**2,
+        "outgun_rounds": (system.weapons > rivals_weapons) * rounds / players,
+        "tow_at_risk": in_tow * (rivals_weapons > system.weapons),
         "rounds_until_start": (seat - truth.start) % seats if rounds else 0,
         "theater_ready": system.theater_ready,
     }

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from farside.games.drop_pods import knowledge, offers, refusals, rounds, rules, scoring, state, wording
-from farside.games.drop_pods.bot import SensibleBot, candidates
+from farside.games.drop_pods.bot import SensibleBot
+from farside.games.drop_pods.candidates import candidates
 from farside.games.drop_pods.events import Ended, Event
 from farside.games.drop_pods.evolve import evolve
 from farside.games.drop_pods.features import features
@@ -26,6 +27,8 @@ class DropPods(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     versions = (1, 2)
+    expert_steps = 500
+    expert_turns = 4
     web = "web"
     tutorial = TUTORIAL
     secrecy = SECRECY

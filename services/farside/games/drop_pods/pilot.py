@@ -13,6 +13,8 @@ from farside.games.drop_pods.state import Pod, Tug, towed
 ROUND_COST = 1.5
 """In points, for each round that a trip takes."""
 STEP_COST = 0.05
+CROWDED_TRUST = 0.25
+"""With several rivals a lid says little, and is seldom worth a detour."""
 THEFT_BONUS = 3
 DENIAL_WORTH = 5
 """Any pod that a tug takes is one that no rival gets, so none is left lying for being poor."""
@@ -28,23 +30,16 @@ class Pilot:
         self.space = hex_map(self.view.options.radius)
 
     def moves(self) -> Iterator[m.Move]:
-        """The best first. Some may come twice."""
+        """The next move of each tug that has one, and then the turn's last."""
         view, spoken_for = self.view, set[int]()
-        others: list[tuple[int, Errand]] = []
         for number, tug in enumerate(view.tugs[self.seat], 1):
-            best, *rest = sorted(self._errands(number, tug, spoken_for), key=itemgetter(0), reverse=True)
+            best = max(self.errands(number, tug, spoken_for), key=itemgetter(0))
             if best[2]:
                 spoken_for.add(best[2].pod)
-            yield from self._next_step(number, best)
-            others += [(number, errand) for errand in rest]
-        may_claim = self.system.theater_ready and view.next_start is None
-        if may_claim and self._wants_to_start():
+            yield from self.next_step(number, best)
+        if self.system.theater_ready and view.next_start is None and self._wants_to_start():
             yield m.TakeStartMarker()
         yield m.EndTurn()
-        if may_claim:
-            yield m.TakeStartMarker()
-        for number, errand in others:
-            yield from self._next_step(number, errand)
 
     def _wants_to_start(self) -> bool:
         """The start player has the first go at the new pod, if a tug with room is there for it."""
@@ -52,7 +47,7 @@ class Pilot:
         ready = any(not tug.pods and from_centre[tug.cell] <= 1 for tug in view.tugs[self.seat])
         return ready and (view.start + 1) % len(view.systems) != self.seat
 
-    def _errands(self, number: int, tug: Tug, spoken_for: set[int]) -> list[Errand]:
+    def errands(self, number: int, tug: Tug, spoken_for: set[int]) -> list[Errand]:
         system, centre, steps = self.system, self.space.centre, self.view.moves_left[number - 1]
         away, from_home = self.space.distances[tug.cell], self.space.distances[system.home]
 
@@ -68,11 +63,12 @@ class Pilot:
             return errands
         targets = [each for each in self._targets(number, tug) if each[2].pod not in spoken_for]
         range_left = steps + self.worth.rounds_left * system.speed
+        trust = 1 if len(self.view.systems) == 2 else CROWDED_TRUST
         for cell, pod, grab in targets:
             trip = away[cell] + from_home[cell]
             promise = DENIAL_WORTH + THEFT_BONUS * isinstance(grab, m.Steal)
             if trip <= range_left:
-                promise += self.worth.pod(pod) if len(targets) > 1 else POD_WORTH
+                promise += POD_WORTH + (trust * (self.worth.pod(pod) - POD_WORTH) if len(targets) > 1 else 0)
             elif tug.pods and away[system.home] <= range_left:
                 continue
             errands.append((promise - cost(trip), cell, grab))
@@ -99,7 +95,7 @@ class Pilot:
             for tug in fleet
         )
 
-    def _next_step(self, number: int, errand: Errand) -> Iterator[m.Move]:
+    def next_step(self, number: int, errand: Errand) -> Iterator[m.Move]:
         view, (_, goal, grab) = self.view, errand
         tug, steps = view.tugs[self.seat][number - 1], view.moves_left[number - 1]
         to_go = self.space.distances[goal]
