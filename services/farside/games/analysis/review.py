@@ -23,7 +23,7 @@ FULL_EFFORT_STEPS = 400
 """After this step, the effort falls in proportion to the step's number."""
 SEAT_VALUES_PER_STEP = 96
 """Every seat imagines worlds, and each world values every seat, so larger tables get fewer worlds."""
-WORLDS_MIN = 4
+WORLDS_MIN, WORLDS_MAX = 4, 16
 SEARCH_SHARE = 0.25
 """Of the game's `expert_steps`, for each move."""
 KEY_MOMENTS_MAX = 6
@@ -110,7 +110,7 @@ class Review:
     def _belief(self, seat: Seat) -> _Belief:
         match = self._match
         view = match.position.views[seat]
-        count = max(WORLDS_MIN, int(self._effort() * SEAT_VALUES_PER_STEP / match.seats**2))
+        count = max(WORLDS_MIN, int(self._effort() * min(WORLDS_MAX, SEAT_VALUES_PER_STEP / match.seats**2)))
         key = (view, count, match.position.resigned)
         if seat not in self._beliefs or self._beliefs[seat].key != key:
             # The same dice at every step, so that a line moves only when its seat has news.
