@@ -49,6 +49,17 @@ def test_a_rivals_character_stays_off_the_page_and_the_sliders_show_the_score_ca
     expect(onlooker.page.locator('[data-target="play"]')).to_have_count(0)
 
 
+def test_the_rival_who_plays_second_sees_a_head_start(visit):
+    ada, ben = visit("Ada"), visit("Ben")
+    match_id = ada.start_match("hubble", ben, options={"mode": "competitive", "head_start": 5})
+    ben.open_match(match_id)
+    second = (ben, ada)[ada.call("GET", f"/v1/matches/{match_id}")["view"]["starter"]]
+
+    expect(second.page.locator(".region-bar").get_by_role("meter", name="Science")).to_contain_text("30")
+    expect(second.page.get_by_text("gets 5 science as a head start").first).to_be_attached()
+    second.screenshots("hubble-head-start")
+
+
 def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit):
     ada = visit("Ada", size="phone", motion=True)
     ada.page.add_init_script(NOTE_MOTION)

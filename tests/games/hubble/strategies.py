@@ -8,7 +8,7 @@ class TakesAnyStar(SensibleBot):
     """It stops on a star if it can, with no thought for the next roll."""
 
     def flight_worth(self, view, seat):
-        return rival_flight(view, seat, lambda dot: 0, 0)
+        return rival_flight(view, seat, lambda dot: 0)
 
 
 class TurnsTiles(SensibleBot):
@@ -16,7 +16,7 @@ class TurnsTiles(SensibleBot):
 
     def flight_worth(self, view, seat):
         distances = routes_of(view).to_face_down
-        return rival_flight(view, seat, lambda dot: -distances[dot] / 100, 0)
+        return rival_flight(view, seat, lambda dot: -distances[dot] / 100)
 
 
 class AlwaysHolds(SensibleBot):
@@ -39,7 +39,8 @@ class NeverExplores(SensibleBot):
     """It finds nothing out: it turns a tile only when it has no other way."""
 
     def flight_worth(self, view, seat):
-        return rival_flight(view, seat, routes_of(view).chance, -2)
+        routes = routes_of(view)
+        return rival_flight(view, seat, lambda dot: routes.chance(dot) if dot in routes.paths else -2)
 
 
 class ShowsItsCharacter(SensibleBot):

@@ -17,6 +17,7 @@ from farside.games.hubble.state import (
     seats_in_play,
     steps_left,
     telescope_of,
+    with_characters,
 )
 from farside.games.hubble.turn import cards_left
 from farside.games.kit import Bot, Dice, Seat, Turn, random_move
@@ -28,7 +29,6 @@ Worth = Callable[[Dot, int], float]
 DECISIVE = 100.0
 _POINTS_PER_STEP = 3.0
 """A turn costs about ten points of health and funds, and is worth three and a half steps."""
-_CHANCE_ON_A_NEW_TILE = 0.65
 _STARS_PER_STEP = 0.07
 _CHARACTER, _PRIVATISE, _DECLINE = PlayCharacter(), Privatise(), Decline()
 
@@ -57,7 +57,7 @@ class SensibleBot(Bot[State, Move]):
     def flight_worth(self, view: State, seat: Seat) -> Worth:
         if is_team(view):
             return _team_flight(view, seat)
-        return rival_flight(view, seat, routes_of(view).chance, _CHANCE_ON_A_NEW_TILE)
+        return rival_flight(view, seat, routes_of(view).chance)
 
     def work_worth(self, view: State, seat: Seat, move: Maintain) -> float:
         telescope = telescope_of(view, seat)
@@ -65,27 +65,28 @@ class SensibleBot(Bot[State, Move]):
         if sliders.science == 0:
             sliders = after_fine(sliders)
         fatal = DECISIVE * sum(vital in telescope.warned for vital in at_zero(sliders))
-        if is_team(view):
-            return _worth_after_draw(view, seat, sliders, "event") - fatal
-        # Damage stops at 0 health, where a repair in every second turn is enough. So funds last longer.
-        return sliders.health / 2 + sliders.funds + 2 * sliders.science - fatal
+        return self.sliders_worth(view, seat, sliders) - fatal
+
+    def sliders_worth(self, view: State, seat: Seat, sliders: Sliders) -> float:
+        return _worth_after_draw(view, seat, sliders, "event") if is_team(view) else thrifty_worth(sliders)
 
     def wants_character(self, view: State, seat: Seat) -> bool:
         card, telescope = view.characters[seat], telescope_of(view, seat)
         assert card, "a seat knows its own character"
         if card.science:
-            together = telescope.sliders
-            for player in crew_of(view, seat):
-                if (held := view.characters[player]) and not view.played[player]:
-                    together = after_card(together, held, privatised=telescope.privatised)
             is_closing = not is_team(view) and view.hexes - len(view.turned) == 1
-            if together.science == FULL or is_closing or telescope.sliders.science == 0:
+            if with_characters(view, seat).science == FULL or is_closing or telescope.sliders.science == 0:
                 return True
         # A card that lifts a zero buys the most time when it is played last.
         if view.phase == "rescuing" and seat in view.asked:
             return any(getattr(card, vital) for vital in failing(telescope))
         is_short = view.phase == "maintaining" and seat == view.turn and telescope.sliders.funds <= 10
         return is_short and not is_team(view) and card.funds > 0 and "health" in failing(telescope)
+
+
+def thrifty_worth(sliders: Sliders) -> float:
+    """Damage stops at 0 health, where a repair in every second turn is enough. So funds count for more."""
+    return sliders.health / 2 + sliders.funds + 2 * sliders.science
 
 
 def worth_of_step(view: State, step: Step, worth: Worth) -> float:
@@ -99,7 +100,7 @@ def lead_of(view: State, seat: Seat) -> int:
     return view.telescopes[seat].sliders.science - max(rivals, default=0)
 
 
-def rival_flight(view: State, seat: Seat, later: Callable[[Dot], float], on_a_new_tile: float) -> Worth:
+def rival_flight(view: State, seat: Seat, later: Callable[[Dot], float]) -> Worth:
     """In discoveries: the one that the flight makes, and those that can be expected `later` from its end."""
     routes, face_down = routes_of(view), view.hexes - len(view.turned)
     # The last tile ends the game, which only the leader wants.
@@ -111,7 +112,7 @@ def rival_flight(view: State, seat: Seat, later: Callable[[Dot], float], on_a_ne
             return (dot in routes.stars) + later(dot) - delay
         if face_down == 1:
             return DECISIVE if hurries else -DECISIVE
-        return BLIND_CHANCES[steps] + on_a_new_tile
+        return BLIND_CHANCES[steps] + later(dot)
 
     return worth
 
@@ -137,7 +138,7 @@ def _best(moves: Sequence[M], worth: Callable[[M], float], dice: Dice) -> M:
     return dice.pick([move for move, each in zip(moves, worths, strict=True) if each == most])
 
 
-def to_come(view: State, deck: Deck) -> Sequence[Card]:
+def _to_come(view: State, deck: Deck) -> Sequence[Card]:
     return [DECKS[deck][number] for number in cards_left(view, deck)] or DECKS[deck]
 
 
@@ -151,7 +152,7 @@ def _worth(sliders: Sliders) -> float:
 def _worth_after_draw(view: State, seat: Seat, sliders: Sliders, deck: Deck) -> float:
     privatised, players = telescope_of(view, seat).privatised, len(crew_of(view, seat))
     drawn = (
-        after_card(sliders, card, privatised=privatised, players=players) for card in to_come(view, deck)
+        after_card(sliders, card, privatised=privatised, players=players) for card in _to_come(view, deck)
     )
     return fmean([_worth(each) for each in drawn])
 

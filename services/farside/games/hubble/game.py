@@ -2,7 +2,18 @@
 
 from collections.abc import Sequence
 
-from farside.games.hubble import knowledge, offers, opening, rules, scoring, state, wording
+from farside.games.hubble import (
+    features,
+    imagining,
+    knowledge,
+    offers,
+    opening,
+    planning,
+    rules,
+    scoring,
+    state,
+    wording,
+)
 from farside.games.hubble.bot import SensibleBot
 from farside.games.hubble.events import Ended, Event
 from farside.games.hubble.evolve import evolve
@@ -49,6 +60,9 @@ class Hubble(Game[Options, State, Move, Event]):
         {"mode": "competitive", "hexes": 19, "privatise": False},
         {"mode": "competitive", "layout": "@###", "round_limit": 2},
     )
+    # The features already look several rolls ahead, and a longer playout would only add the dice's noise.
+    expert_turns = 1
+    expert_steps = 200
 
     blank = bind(state.blank)
     normal_options = bind(state.normal_options)
@@ -64,6 +78,9 @@ class Hubble(Game[Options, State, Move, Event]):
     standing = bind(scoring.standing)
     finale = bind(scoring.finale)
     knows = bind(knowledge.knows)
+    imagine = bind(imagining.imagine)
+    features = bind(features.features)
+    candidates = bind(planning.candidates)
     sentence = bind(wording.sentence)
     label = bind(wording.label)
     picture = bind(picture)

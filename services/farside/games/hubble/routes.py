@@ -10,6 +10,8 @@ from farside.games.hubble.state import State
 ROLLS = range(1, 7)
 BLIND_CHANCES = (0.0, 0.25, 0.28, 0.27, 0.41, 0.46)
 """By the steps left on entering a face-down tile: the share of all tiles' entries that then reach a star."""
+CHANCE_ON_A_NEW_TILE = 0.65
+"""More than on most dots, as turning a tile also widens the choice of later flights."""
 
 Stop = tuple[Dot, int]
 """Where a flight ends or enters a face-down tile, and in that case how many steps are left."""
@@ -44,6 +46,24 @@ class Routes:
             else:
                 yield here, 0
 
+    def stops_by_roll(self, start: Dot) -> list[list[Stop]]:
+        """What `stops` gives for each roll from the dot, in one pass."""
+        paths = self.paths
+        trails: list[tuple[Dot, ...]] = [(start,)]
+        by_steps: list[list[Stop]] = [[] for _ in (0, *ROLLS)]
+        for trail in trails:
+            here, steps = trail[-1], len(trail) - 1
+            if here not in paths:
+                for left, stops in enumerate(by_steps[steps:]):
+                    stops.append((here, left))
+            elif steps < len(ROLLS) and (on := [(*trail, dot) for dot in paths[here] if dot not in trail]):
+                by_steps[steps].append((here, 0))
+                trails += on
+            else:
+                for stops in by_steps[steps:]:
+                    stops.append((here, 0))
+        return by_steps[1:]
+
     def chance(self, start: Dot) -> float:
         """That a flight from the dot can end on a star, before the die is rolled."""
         if start not in self._chances:
@@ -51,26 +71,23 @@ class Routes:
         return self._chances[start]
 
     def _chance(self, start: Dot) -> float:
-        paths, stars, best = self.paths, self.stars, [0.0] * (len(ROLLS) + 1)
-        trails: list[tuple[Dot, ...]] = [(start,)]
-        for trail in trails:
-            here, steps = trail[-1], len(trail) - 1
-            if here not in paths:
-                best[steps:] = map(max, best[steps:], BLIND_CHANCES)
-                continue
-            if here in stars:
-                best[steps] = 1
-            if steps < len(ROLLS):
-                if on := [(*trail, dot) for dot in paths[here] if dot not in trail]:
-                    trails += on
-                elif here in stars:
-                    best[steps:] = [1] * (len(best) - steps)
-        return sum(best[1:]) / len(ROLLS)
+        if start not in self.paths:
+            return CHANCE_ON_A_NEW_TILE
+        return sum([max(map(self.star_chance, stops)) for stops in self.stops_by_roll(start)]) / len(ROLLS)
+
+    def star_chance(self, stop: Stop) -> float:
+        dot, left = stop
+        return dot in self.stars if dot in self.paths else BLIND_CHANCES[left]
+
+    @cached_property
+    def entries(self) -> dict[Dot, Dot]:
+        """Each way into a face-down tile, and the dot before it."""
+        return {entry: dot for dot, dots in self.paths.items() for entry in dots if entry not in self.paths}
 
     @cached_property
     def to_face_down(self) -> dict[Dot, int]:
         """The steps from each dot to the nearest face-down tile."""
-        queue = [dot for dots in self.paths.values() for dot in dots if dot not in self.paths]
+        queue = list(self.entries)
         distances = dict.fromkeys(queue, 0)
         for dot in queue:
             for other in self.paths.get(dot) or self._crossings[dot]:

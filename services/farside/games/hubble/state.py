@@ -7,7 +7,7 @@ from msgspec import Meta
 from farside.games.hubble.lattice import START, Dot, Place, Point, crossings, links, place_of, site_of
 from farside.games.hubble.layout import read_layout
 from farside.games.hubble.pieces import TILES, YELLOW, Card, Deck, Tile
-from farside.games.hubble.sliders import Sliders, Vital, at_zero
+from farside.games.hubble.sliders import Sliders, Vital, after_card, at_zero
 from farside.games.kit import BadOptions, Data, Seat, control, replace, seats_from
 
 USUAL_HEXES = 8
@@ -193,6 +193,16 @@ def seats_in_play(state: State) -> list[Seat]:
 def crew_of(state: State, seat: Seat) -> list[Seat]:
     """Who shares the seat's telescope."""
     return seats_in_play(state) if is_team(state) else [seat]
+
+
+def with_characters(state: State, seat: Seat) -> Sliders:
+    """The seat's sliders, once those who share them have played their characters."""
+    telescope = telescope_of(state, seat)
+    sliders = telescope.sliders
+    for player in crew_of(state, seat):
+        if (held := state.characters[player]) and not state.played[player]:
+            sliders = after_card(sliders, held, privatised=telescope.privatised)
+    return sliders
 
 
 def failing(telescope: Telescope) -> tuple[Vital, ...]:

@@ -1,0 +1,77 @@
+import pytest
+
+from farside.games.analysis.value import Estimator
+from farside.games.hubble import events as e
+from farside.games.hubble.moves import Maintain, Step
+from farside.games.hubble.outlook import discoveries_needed, outlook
+from farside.games.hubble.routes import ROLLS, routes_of
+from farside.games.hubble.state import Options
+from farside.games.kit import Dice, public
+from farside.games.kit.testing import Scene
+from farside.games.offline import OfflineMatch
+from tests.games.hubble.tables import ADA, BEN, CY, GAME, dot, rivals, slid, stopped, table
+
+
+def chances(scene):
+    return Estimator(GAME, scene.truth).chances(scene.truth)
+
+
+def test_an_imagined_world_keeps_what_is_known_and_deals_no_piece_twice():
+    scene = Scene(GAME, Options(mode="competitive", hexes=19), 6)
+    scene.start()
+    scene.given(public(e.TileTurned(3, scene.truth.tiles[3])))
+    dice = Dice(b"worlds")
+    worlds = [GAME.imagine(scene.view(BEN), BEN, dice) for _ in range(10)]
+    for world in worlds:
+        assert (world.tiles[3], world.characters[BEN]) == (scene.truth.tiles[3], scene.truth.characters[BEN])
+        assert (len(set(world.tiles)), len(set(world.characters))) == (19, 6)
+    assert len({world.tiles[0] for world in worlds}) > 1 < len({world.characters[ADA] for world in worlds})
+
+
+def test_one_pass_finds_the_stops_of_every_roll():
+    routes = routes_of(table().truth)
+    for start in routes.paths:
+        one_by_one = [sorted(routes.stops((start,), roll)) for roll in ROLLS]
+        assert [sorted(stops) for stops in routes.stops_by_roll(start)] == one_by_one
+
+
+def test_the_outlook_for_one_turn_is_the_chance_of_a_star():
+    routes = routes_of(table().truth)
+    assert all(outlook(routes, 1)[start] == pytest.approx(routes.chance(start)) for start in routes.paths)
+
+
+def test_the_discoveries_that_are_needed_follow_the_printed_cards():
+    # 11 of the 24 discoveries give 10 science, and the others give more.
+    assert [discoveries_needed(science, False) for science in (100, 90, 85)] == [0, 1, pytest.approx(35 / 24)]
+    assert discoveries_needed(95, True) == 1 < discoveries_needed(90, True)
+
+
+def test_the_first_candidate_takes_the_star_that_wins():
+    scene = rivals(at="Ae", sliders=(75, 50, 85))
+    first, *others = GAME.candidates(scene.view(ADA), ADA, Dice(b"bot"))
+    assert (first, set(others)) == (Step(dot("Aj")), {Step(dot("Aa")), Step(dot("Af"))})
+
+
+def test_the_first_candidate_saves_a_teams_funds():
+    scene = stopped(table(), 60, 40, 25)
+    assert GAME.candidates(scene.view(ADA), ADA, Dice(b"bot")) == [Maintain("nothing"), Maintain("hold")]
+
+
+def test_the_model_favours_the_leader_and_writes_off_a_lost_telescope():
+    scene = rivals(3).given(slid(BEN, 75, 50, 85), slid(CY, 0, 0, 90), public(e.TelescopeLost(CY)))
+    _, leader, lost = chances(scene)
+    assert leader > 0.7
+    assert lost < 0.05
+
+
+def test_the_model_doubts_a_team_that_is_running_out():
+    assert chances(table(sliders=(0, 0, 25), privatise=False))[ADA] < 0.5 < 0.8 < chances(table())[ADA]
+
+
+@pytest.mark.parametrize("mode", ["cooperative", "competitive"])
+def test_experts_play_a_match_out(mode):
+    match = OfflineMatch("hubble", seed=1, seats=2, options={"mode": mode, "hexes": 3, "round_limit": 3})
+    while not match.result:
+        seat = min(match.waiting_for)
+        match.play(seat, match.bot_move(seat, "expert"))
+    assert (match.result.won is None) == (mode == "competitive")
