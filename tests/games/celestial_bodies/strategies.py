@@ -57,6 +57,18 @@ class Liar(SensibleBot):
         return [m.BuyPower("false_report")] if own.coins >= 6 and "false_report" not in own.powers else []
 
 
+class Hermit(SensibleBot):
+    """Always hides in the best nook, where fewest cells could give a near miss."""
+
+    hiding_places = 12
+
+
+class Ferret(SensibleBot):
+    """Looks in the nooks first, once a rival has lost a body and must have placed others."""
+
+    nook_odds = (1, 1)
+
+
 class Blind(SensibleBot):
     """Ignores finding out: it never scans, and probes at random."""
 
@@ -70,7 +82,8 @@ class Blind(SensibleBot):
 class Careless(SensibleBot):
     """Ignores hiding: it puts the same bodies anywhere, all at the start, and tells no lie."""
 
-    hiding_tries = 1
+    def placings(self, view, seat, card, dice):
+        return [random_move(offers.placings(view, seat, card), dice)]
 
     def needs_a_body(self, view, seat):
         return len(view.secrets[seat].bodies) < 4

@@ -1,6 +1,7 @@
 """Every row of the table of bodies."""
 
 import copy
+from itertools import permutations
 
 import pytest
 
@@ -121,6 +122,15 @@ def test_junk_is_loose_at_a_corner_and_from_version_2_attached_by_a_later_body(v
     for body in bodies:
         table.buy(RED, *body)
     assert table.begin().report("F6") == report
+
+
+@pytest.mark.parametrize("order", list(permutations(["E5", "F5", "G6"])))
+def test_the_layout_alone_decides_which_junk_is_attached(order):
+    table = Galaxies()
+    for cell in order:
+        table.buy(RED, "space junk", cell)
+    loose = {body.cells[0] for body in table.own(RED).bodies if body.near == "adjacent"}
+    assert loose == {at("G6")}
 
 
 def test_near_misses_dont_wrap_round_an_edge_or_into_the_next_layer():

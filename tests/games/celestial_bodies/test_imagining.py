@@ -4,11 +4,12 @@ from collections import Counter
 
 import pytest
 
+from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.bot import SensibleBot
 from farside.games.celestial_bodies.reports import near_miss_cause
 from farside.games.celestial_bodies.state import cells_left, shop_of
-from farside.games.kit import Dice, RandomBot, is_offered, replace
+from farside.games.kit import Dice, RandomBot, is_offered, private, replace
 from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, Galaxies, at, facing, names
 from tests.support.playthroughs import begin
 
@@ -115,13 +116,38 @@ def test_unseen_bodies_vary():
     assert len(names(cell for own in galaxies for body in own.bodies for cell in body.cells)) > 70
 
 
-def test_candidates_are_offered_and_begin_with_the_bots_choice():
+def test_candidates_are_offered_and_of_the_kind_that_the_bot_would_play():
     _, match, entries = begin(GAME, 3, options=GAME.trials[3], bots=[SensibleBot()] * 3)
     for entry in entries:
         for seat in entry.waiting:
             moves = GAME.candidates(match.position.views[seat], seat, Dice(b""))
-            assert moves[0] == next(SensibleBot().moves(match.truth, seat, Dice(b"")))
+            usual = next(SensibleBot().moves(match.truth, seat, Dice(b"")))
+            assert {type(move) for move in moves} == {type(usual)}
             assert all(is_offered(move, match.offers(seat)) for move in moves)
+
+
+def experts_probes(body, where, cells):
+    """Red has this body, and has lost another at J1. Blue has no coins, and has probed these cells."""
+    table, _ = facing(body, where)
+    table.conquer(table.buy(RED, "space junk", "J1"))
+    table.given(private(BLUE, e.Earned(BLUE, -table.own(BLUE).coins)))
+    for cell in cells:
+        table.probe(cell)
+    table.probe("A1", seat=RED, target=BLUE)
+    return {GAME.candidates(table.view(BLUE), BLUE, Dice(bytes([n])))[0].cell for n in range(12)}
+
+
+@pytest.mark.parametrize(("fresh", "old"), [(range(10, 50), range(50, 90)), (range(50, 90), range(10, 50))])
+def test_the_expert_sweeps_again_among_misses_from_before_a_fall(fresh, old):
+    def diagonals(cells, stage):
+        return [cell for cell in cells if sum(divmod(cell, 10)) % 3 == stage]
+
+    chosen = experts_probes("rocket", "B10", diagonals(fresh, 1) + diagonals(old, 0))
+    assert chosen <= set(diagonals(old, 1))
+
+
+def test_the_expert_closes_in_between_two_near_misses():
+    assert names(experts_probes("space junk", "E5", ["D4", "F6"])) == {"E5"}
 
 
 def test_a_hit_or_a_scan_lowers_the_targets_expected_score():

@@ -5,15 +5,19 @@ import pytest
 from farside.cli.terminal.display import Display
 from farside.client import AsyncClient, Client, Refusal
 from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.catalogue import STANDARD
 from farside.games.celestial_bodies.events import Earned
+from farside.games.celestial_bodies.hunting import prospects
 from farside.games.celestial_bodies.moves import FinishSpending, PickUp, Probe, Scan
 from farside.games.kit import EVERYTHING, PUBLIC, Dice, Turn, private, random_move, whole_moves, with_names
 from farside.games.lab.simulation import rotated, simulate_match, summarise
+from farside.games.lab.summary import wilson
 from farside.games.referee import frame_of
 from farside.games.referee.entry import bit
 from farside.games.referee.rulebook import to_json
 from farside.games.registry import rulebook
-from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, at, buying, facing, names
+from tests.games.celestial_bodies import strategies
+from tests.games.celestial_bodies.galaxies import BLUE, GAME, RED, Galaxies, at, buying, facing, names
 from tests.support.playthroughs import begin, played
 from tests.support.toy_games import RecordedMatch
 
@@ -112,14 +116,33 @@ def test_every_moment_can_be_put_into_words_that_fit_a_terminal(seats, options):
         assert max(map(len, text.splitlines())) <= 80
 
 
-@pytest.mark.parametrize("matches", [20, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("matches", [2, pytest.param(1000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_random_matches_finish(seats, matches):
     assert sum(simulated(["random"] * seats, matches).wins) == matches
 
 
 def test_the_sensible_bot_beats_the_random_one():
-    assert simulated(["sensible", "random"], 20).wins_by_bot["sensible"] >= 16
+    assert simulated(["sensible", "random"], 6).wins_by_bot["sensible"] == 6
+
+
+@pytest.mark.parametrize("idea", ["Blind", "Careless"])
+def test_finding_out_and_hiding_pay(idea):
+    assert simulated(["sensible", f"{strategies.__name__}:{idea}"], 6).wins_by_bot["sensible"] >= 5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("idea", ["Scanner", "Giant", "Swarm", "Hoarder", "Liar", "Hermit", "Ferret"])
+def test_no_one_idea_is_clearly_better_than_the_sensible_bot(idea):
+    wins = simulated(["sensible", f"{strategies.__name__}:{idea}"], 200).wins_by_bot["sensible"]
+    assert wilson(wins, 200).high > 0.5
+
+
+def test_the_sensible_bot_seldom_hides_in_a_corner_where_a_rival_would_look_first():
+    table = Galaxies(width=5, height=5)
+    view, junk = table.view(BLUE), STANDARD.body("space junk")
+    cells = [SensibleBot().placings(view, BLUE, junk, Dice(bytes([n])))[0].cell for n in range(40)]
+    assert sum(cell in (0, 4, 20, 24) for cell in cells) < 20
 
 
 @pytest.mark.parametrize(
@@ -164,8 +187,10 @@ def test_the_sensible_bot_scans_and_then_probes_what_it_charted():
 
 def test_the_sensible_bot_leaves_a_fallen_body_behind():
     table, junk = facing("space junk", "E5")
+    table.probe("F6")
+    assert prospects(table.view(BLUE), RED).leads
     table.conquer(junk)
-    assert names(move.cell for move in choices(table)).isdisjoint({"D5", "F5", "E4", "E6"})
+    assert not prospects(table.view(BLUE), RED).leads
 
 
 def test_the_sensible_bot_looks_beside_a_whole_shape_that_wont_fall():

@@ -6,7 +6,7 @@ from itertools import islice
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies import offers
 from farside.games.celestial_bodies.catalogue import BodyCard
-from farside.games.celestial_bodies.hunting import best_scan, narrowed, prospects
+from farside.games.celestial_bodies.hunting import best_scan, narrowed, nooks, prospects
 from farside.games.celestial_bodies.masks import any_of, blank_in, steps_of
 from farside.games.celestial_bodies.powers import ABILITIES, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
@@ -19,10 +19,12 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
+from farside.games.celestial_bodies.sweeping import close_in, sweep
 from farside.games.kit import Bot, Dice, Seat, Turn, random_move
 
-CANDIDATES_MAX = 6
+CANDIDATES_MAX = 3
 _RESERVE_BODIES = 3
+_HIDING_TRIES = 12
 _CELLS_A_COIN = 1.2
 """A scan is bought if it charts at least this many for its price."""
 _COINS_WORTH: dict[Ability, float] = {
@@ -37,7 +39,10 @@ _COINS_WORTH: dict[Ability, float] = {
 class SensibleBot(Bot[State, m.Move]):
     """Each step gives its good moves, the best first."""
 
-    hiding_tries = 24
+    hiding_places = 2
+    """It takes the best hidden of so many places. The best of all is where a rival would look first."""
+    nook_odds = (1, 4)
+    """How often it looks in such a place itself, once a rival has lost a body and must have placed others."""
 
     def choose(self, turn: Turn[State, m.Move]) -> m.Move | None:
         return next(self.moves(turn.view, turn.seat, turn.dice)) if turn.awaited else None
@@ -84,15 +89,16 @@ class SensibleBot(Bot[State, m.Move]):
         around = steps_of(grid).around
         taken = as_bits(cell for body in secrets_of(view, seat).bodies for cell in body.cells)
         watched = leads.beside_a_hit | leads.by_a_near_miss | around(taken)
-
-        def exposure(move: m.Place) -> int:
-            image = as_bits(covered(grid, outlines(card)[move.turns].cells, move.cell, move.shift))
-            openings = (around(image) & blank).bit_count()
-            return 5 * (image & watched).bit_count() + openings - 10 * (move.shift != "none")
-
         places = offers.placings(view, seat, card)
-        tried = dict.fromkeys(random_move(places, dice) for _ in range(self.hiding_tries if places else 0))
-        return sorted((move for move in tried if isinstance(move, m.Place)), key=exposure)
+        tried = [random_move(places, dice) for _ in range(_HIDING_TRIES if places else 0)]
+        images = {
+            move: as_bits(covered(grid, outlines(card)[move.turns].cells, move.cell, move.shift))
+            for move in tried
+            if isinstance(move, m.Place)
+        }
+        safe = sorted(images, key=lambda move: (move.shift == "none", (images[move] & watched).bit_count()))
+        few = safe[: self.hiding_places]
+        return sorted(few, key=lambda move: (around(images[move]) & blank).bit_count()) + safe[len(few) :]
 
     def purchases(self, view: State, seat: Seat) -> list[m.BuyPower]:
         own, rivals = secrets_of(view, seat), rivals_of(view, seat)
@@ -144,7 +150,11 @@ class SensibleBot(Bot[State, m.Move]):
         for equals in zip(*[prospects(view, rival) for rival in rivals], strict=True):
             for rival, cells in zip(rivals, equals, strict=True):
                 if cells:
-                    yield m.Probe(rival, any_of(narrowed(view, rival, cells), dice))
+                    yield m.Probe(rival, any_of(self.aim(view, rival, cells, dice), dice))
+
+    def aim(self, view: State, rival: Seat, cells: int, dice: Dice) -> int:
+        seeks_a_nook = view.fallen[rival] and dice.chance(*self.nook_odds)
+        return (nooks if seeks_a_nook else narrowed)(view, rival, cells)
 
 
 def _can_hide(view: State, seat: Seat) -> bool:
@@ -152,5 +162,23 @@ def _can_hide(view: State, seat: Seat) -> bool:
     return any(cells_left(view, seat, body) > 1 for body in secrets_of(view, seat).bodies)
 
 
+class _Sweeper(SensibleBot):
+    """Gives the moves that the expert weighs."""
+
+    def aim(self, view: State, rival: Seat, cells: int, dice: Dice) -> int:
+        leads, usual = prospects(view, rival), narrowed(view, rival, cells)
+        if cells == leads.by_a_near_miss and view.fallen[rival]:
+            return close_in(view, rival) or usual
+        return sweep(view, rival, usual) if cells == leads.blank else usual
+
+
 def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
-    return list(dict.fromkeys(islice(SensibleBot().moves(view, seat, dice), CANDIDATES_MAX)))
+    """A body that is needed is never put off, and a sweep with no lead to follow needs no search."""
+    moves = _Sweeper().moves(view, seat, dice)
+    first = next(moves, None)
+    if first is None:
+        return []
+    if isinstance(first, m.Probe) and not prospects(view, first.target).leads:
+        return [first]
+    others = islice(moves, CANDIDATES_MAX - 1)
+    return list(dict.fromkeys([first, *(move for move in others if type(move) is type(first))]))

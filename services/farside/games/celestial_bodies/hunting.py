@@ -1,11 +1,21 @@
 """The sensible bot's reading of a public record: which cells to probe first, and which lines to scan."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.grid import Cell, Grid, Line
-from farside.games.celestial_bodies.masks import Reports, Steps, Way, reports_of, steps_of, ways
+from farside.games.celestial_bodies.masks import (
+    Reports,
+    Steps,
+    Way,
+    blank_in,
+    cells_in,
+    reports_of,
+    steps_of,
+    ways,
+)
 from farside.games.celestial_bodies.shapes import as_bits
 from farside.games.celestial_bodies.state import State, grid_of, shop_of
 from farside.games.kit import Seat
@@ -25,6 +35,11 @@ class Prospects(NamedTuple):
     behind_an_image: int
     blank: int
     unprobed: int
+
+    @property
+    def leads(self) -> int:
+        """All the cells that some report points to."""
+        return reduce(or_, self[:-2])
 
 
 def prospects(view: State, target: Seat) -> Prospects:
@@ -84,6 +99,14 @@ def narrowed(view: State, target: Seat, cells: int) -> int:
         best = best & ~unwanted or best
     # No near miss will ever give away a cell that is hemmed in by reports, so a late body likes it.
     return best | cells & ~steps.around(reports.blank) if view.fallen[target] else best
+
+
+def nooks(view: State, target: Seat, cells: int) -> int:
+    """Those of some cells that have fewest blank cells around them, and so are the best hiding places."""
+    around, blank = steps_of(grid_of(view)).around, blank_in(view, target)
+    openings = {cell: (around(1 << cell) & blank).bit_count() for cell in cells_in(cells)}
+    fewest = min(openings.values())
+    return as_bits(cell for cell, count in openings.items() if count == fewest)
 
 
 @lru_cache(maxsize=256)
