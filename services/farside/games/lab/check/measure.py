@@ -65,7 +65,7 @@ class Measure:
                 continue
             probe = Probe(base, values)
             probe.search()
-            probe.study(VALUES_LATER if spots.count(base.entry) else VALUES_AT_FIRST)
+            probe.study(VALUES_LATER if spots.count(spot.world, base.entry) else VALUES_AT_FIRST)
             self._tally(probe, base.entry)
             spent += probe.spent
             report.counts["secrets"] += probe.spent

@@ -1,15 +1,16 @@
-"""Chooses where to aim twins. Commands are grouped by the shape of their events, and rare shapes go first."""
+"""Chooses where to aim twins. Commands are grouped by their shapes, and rare shapes go first."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import compress
 from random import Random
-from typing import Literal, NamedTuple, get_origin
+from typing import Any, Literal, NamedTuple, TypeVar, get_origin
 
 from msgspec import structs
 
-from farside.games.kit import Dice, Tagged, random_move
+from farside.games.kit import PUBLIC, Dice, Seat, Tagged, random_move
 from farside.games.kit.offers import move_type
 from farside.games.lab.check.pieces import Change
 from farside.games.lab.check.trial import Trial, carry_out, kind_of_command
@@ -17,10 +18,12 @@ from farside.games.lab.world import TimedMove, World, step_of
 from farside.games.referee.entry import AnyEntry
 
 POSITIONS_MAX = 1_500
-BRANCHINGS = 40
+POSITIONS_BRANCHED_MAX = 300
+BRANCHES_PER_KIND = 20
 STEPS_AFTER_A_TWIN = 4
 PROBES_PER_SHAPE_MAX = 8
 
+T = TypeVar("T")
 Shape = tuple[object, ...]
 Past = TimedMove | Sequence[Change]
 
@@ -53,8 +56,7 @@ class Spots:
             carry_out(world, step_of(entry))
             if entry.command != "timeout":
                 self._add(Spot(before, step_of(entry), played), entry)
-        for played in chance.sample(range(1, len(self.positions)), min(BRANCHINGS, len(self.positions) - 1)):
-            self._branch(self.positions[played], played)
+        self._branch()
 
     def take(self) -> Spot | None:
         shapes = [s for s, spots in self._by_shape.items() if spots and self._here[s] < PROBES_PER_SHAPE_MAX]
@@ -63,9 +65,9 @@ class Spots:
         spots = self._by_shape[min(shapes, key=lambda shape: (self._here[shape], self._ever[shape]))]
         return spots.pop(self.chance.randrange(len(spots)))
 
-    def count(self, entry: AnyEntry) -> int:
+    def count(self, world: World, entry: AnyEntry) -> int:
         """Note a probe. Gives how often the rarest of its shapes was probed before."""
-        shapes = list(_shapes(entry))
+        shapes = list(_shapes(world, entry))
         rarest = min(self._ever[shape] for shape in shapes)
         self._here.update(shapes)
         self._ever.update(shapes)
@@ -85,32 +87,47 @@ class Spots:
                 self._add(Spot(before, step, spot.played, since), world.take(step)[0])
                 since += (step,)
 
-    def _branch(self, world: World, played: int) -> None:
-        """The moves that weren't made: one of each kind on offer, and a resignation."""
-        now = world.position.now
-        steps = {"resign": TimedMove(now, self.chance.randrange(world.seats))}
-        for seat in self.chance.sample(range(world.seats), world.seats):
-            offers = world.offers(seat)
-            for offer in self.chance.sample(offers, len(offers)):
-                if (kind := move_type(offer).__name__) not in steps:
-                    steps[kind] = TimedMove(now, seat, random_move([offer], self.dice))
-        for step in steps.values():
-            with suppress(Exception):  # The check of offers reports a move that can't be played.
-                self._add(Spot(world, step, played), world.fork().take(step)[0])
+    def _branch(self) -> None:
+        """The moves that weren't made: resignations, and as many of a rare kind as of a common one."""
+        by_kind: dict[type | None, list[tuple[int, Seat, Any]]] = defaultdict(list)
+        for played in self._some(range(1, len(self.positions)), POSITIONS_BRANCHED_MAX):
+            world = self.positions[played]
+            by_kind[None].append((played, self.chance.randrange(world.seats), None))
+            for seat in compress(range(world.seats), world.position.able):
+                for offer in world.offers(seat):
+                    by_kind[move_type(offer)].append((played, seat, offer))
+        for chances in by_kind.values():
+            for played, seat, offer in self._some(chances, BRANCHES_PER_KIND):
+                world = self.positions[played]
+                with suppress(Exception):  # The check of offers reports a move that can't be played.
+                    move = None if offer is None else random_move([offer], self.dice)
+                    step = TimedMove(world.position.now, seat, move)
+                    self._add(Spot(world, step, played), world.fork().take(step)[0])
+
+    def _some(self, items: Sequence[T], count: int) -> list[T]:
+        return self.chance.sample(items, min(len(items), count))
 
     def _add(self, spot: Spot, entry: AnyEntry) -> bool:
         """Off the match, a spot is kept only for a shape that has none. Gives whether it was kept."""
         if entry.result or entry.defaults:
             return False
-        shapes = [shape for shape in _shapes(entry) if not spot.since or shape not in self._by_shape]
+        shapes = [
+            shape for shape in _shapes(spot.world, entry) if not spot.since or shape not in self._by_shape
+        ]
         for shape in shapes:
             self._by_shape[shape].append(spot)
         return bool(shapes)
 
 
-def _shapes(entry: AnyEntry) -> Iterator[Shape]:
-    kind = kind_of_command(entry)
+def _shapes(world: World, entry: AnyEntry) -> Iterator[Shape]:
+    """The kind of command: alone, with each field that holds a secret just then, and with each event."""
+    kind, truth, shown = kind_of_command(entry), world.truth, world.position.views[PUBLIC]
     yield (kind,)
+    for name in truth.__struct_fields__:
+        if (value := getattr(truth, name)) is not (
+            open_value := getattr(shown, name)
+        ) and value != open_value:
+            yield kind, name
     for told in entry.events:
         event = told.event
         shape: list[object] = [kind, type(event), told.to if isinstance(told.to, str) else len(told.to) > 1]
