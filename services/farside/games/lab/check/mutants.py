@@ -26,6 +26,7 @@ from farside.games.referee.entry import AnyEntry
 FIELDS_PER_EVENT = 2
 CASES_KEPT_MAX = 40
 NEIGHBOUR_WITHIN = 16
+BLANKS_MIN = 8
 
 Kind = Literal["widened", "secret field", "unsorted", "larger look"]
 Played = tuple[Setup, Sequence[AnyEntry]]
@@ -130,6 +131,10 @@ def _tell_field(pattern: Path, share: str, case: Case) -> Iterator[Told[Any]]:
         return
     values = [value for _, value in paths.matching(case.truth, pattern)]
     if share != "all" and values:
+        # Much of a board is blank, and a piece of that would tell nothing.
+        blank, count = Counter(map(repr, values)).most_common(1)[0]
+        if count > BLANKS_MIN:
+            values = [value for value in values if repr(value) != blank] or values
         # The piece that the event's last number points at, such as its seat's or its cell's.
         index = [0, *_numbers(case.told.event).values()][-1]
         values = [values[index % len(values)]]
