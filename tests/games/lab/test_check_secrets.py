@@ -162,7 +162,7 @@ def test_a_game_that_fails_as_it_is_has_no_mutation_score():
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("game", FIRST_SIX)
 def test_the_check_catches_95_in_100_of_the_mutants_that_leak(game):
-    report = check_mutants(rulebook(game).game)
+    report = check_mutants(rulebook(game).game, seed="1")
 
     assert report.leaking
     assert report.ok, str(report)
