@@ -137,7 +137,7 @@ class Values:
 
     def reordered(self, piece: Piece) -> list[Any]:
         items = piece.value
-        if piece.pattern not in self._unordered or not isinstance(items, tuple | str):
+        if piece.pattern not in self._unordered or not isinstance(piece.value, tuple | str):
             return []
         others = (items[::-1], items[1:] + items[:1])
         return [each for each in others[: len(items) - 1] if each != items]

@@ -130,8 +130,9 @@ def _shapes(world: World, entry: AnyEntry) -> Iterator[Shape]:
             yield kind, name
     for told in entry.events:
         event = told.event
-        shape: list[object] = [kind, type(event), told.to if isinstance(told.to, str) else len(told.to) > 1]
-        for name, is_literal in _fields(type(event)):
+        event_type: type = type(event)
+        shape: list[object] = [kind, event_type, told.to if isinstance(told.to, str) else len(told.to) > 1]
+        for name, is_literal in _fields(event_type):
             value = getattr(event, name)
             if is_literal or value is None or isinstance(value, bool):
                 shape.append(value)
