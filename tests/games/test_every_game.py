@@ -46,6 +46,11 @@ def test_the_checks_play_its_ranked_preset_at_every_player_count_that_allows_it(
     assert played == {seats for seats in counts if not fault_in(rules, seats, ranked)}
 
 
+@pytest.mark.parametrize("game", OUR_GAMES)
+def test_its_older_rules_can_be_checked_though_a_trial_needs_newer_ones(game):
+    assert all(variants(rulebook(game, version)) for version in rulebook(game).game.versions)
+
+
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*.jsonl")), ids=lambda path: path.name)
 def test_a_kept_match_still_replays_and_verifies(path):
     file = read_match(path)

@@ -55,6 +55,9 @@ def variants(rules: Rulebook) -> list[Variant]:
             except BadOptions as refusal:
                 reason = str(refusal)
         if not allowed:
+            # A later trial may use an option that came with newer rules.
+            if by_trial and game.version != game.versions[-1]:
+                continue
             raise BadOptions(f"No player count allows the trial {dict(options)!r:.200}: {reason}")
         turn = index % len(allowed)
         by_trial.append(allowed[turn:] + allowed[:turn])
