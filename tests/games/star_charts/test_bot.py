@@ -58,7 +58,7 @@ def test_each_strategy_plays_unlike_the_sensible_bot(name):
 
 
 @pytest.mark.parametrize("count", [3, pytest.param(90, marks=pytest.mark.slow)])
-def test_imagined_truths_agree_with_the_seat_and_candidates_begin_with_the_bots_move(count):
+def test_imagined_truths_agree_with_the_seat_and_candidates_are_offered(count):
     for seed in range(count):
         seats, dice = 2 + seed // 3 % 3, Dice(b"%d" % seed)
         options = {"charts": ("second-marker", "shared", "private")[seed % 3], "replicators": True}
@@ -71,7 +71,7 @@ def test_imagined_truths_agree_with_the_seat_and_candidates_begin_with_the_bots_
             assert GAME.knows(imagined, seat) == GAME.knows(match.truth, seat)
             if offers := GAME.offer(view, seat):
                 moves = GAME.candidates(view, seat, Dice(b"bot"))
-                assert moves[0] == choice(view, seat)
+                assert moves
                 assert all(is_offered(move, offers) for move in moves)
         scores = [GAME.features(match.truth, seat)["expected_score"] for seat in range(seats)]
         assert scores == list(match.result.scores)

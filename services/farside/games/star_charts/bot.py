@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf
 
-from farside.games.kit import Bot, Dice, Offer, Seat, Turn
+from farside.games.kit import Bot, Offer, Turn
 from farside.games.star_charts import markers as k
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.hexes import Cell, Region
-from farside.games.star_charts.offers import offer
 from farside.games.star_charts.prospects import FIGHT_COST, Prize, Prospects, fate_if_flipped
 from farside.games.star_charts.state import SCOUT_COST, Scout, State, is_private, map_of, scout_of
 
-CANDIDATES_MAX = 5
+NOVICE_SLIPS = (1, 3)
+NOVICE_IDEAS = 6
 TECHNOLOGY_PAYS_IN_ROUNDS = 3
 TURNS_PLANNED_MAX = 4
 SHARE_A_TURN_LATER = 0.45
@@ -21,6 +21,10 @@ TRAPS = k.BLACK_HOLE + k.DOOMSDAY_MACHINE + k.SUPERNOVA
 
 Plan = tuple[float, Region, int]
 """What a prize is worth to one scout, where it lies, and in how many turns after this one it is reached."""
+
+
+def region_of(offer: Offer[m.Move]) -> Region:
+    return int(offer.fields["cell"].mask, 2)
 
 
 class Navigator:
@@ -94,26 +98,23 @@ class Navigator:
     def _scouting(self) -> Iterator[m.Move]:
         """All look before any flies, so that each flight is chosen with the most knowledge."""
         choices = [each for each in self.offers if type(each) is Offer]
-        staying: list[Iterator[m.Move | None]] = []
-        if choices:
-            known = self.prospects(self.view, self.seat)
-            for look in choices:
-                if look.move is m.Look and (unseen := int(look.fields["cell"].mask, 2) & ~known.seen):
-                    yield from (m.Look(look.fields["scout"], cell) for cell in self._sights(known, unseen))
-                    return
-            prizes = [prize for prize in known.prizes() if prize[1]]
-            fleet = (self._flights(known, prizes, flight) for flight in choices if flight.move is m.Fly)
-            for orders in fleet:
-                if best := next(orders, None):
-                    yield best
-                    yield from filter(None, orders)
-                    # Another scout might go first, and get to the same prize.
-                    yield from filter(None, (next(later, None) for later in fleet))
-                    return
-                staying.append(orders)
+        if len(self.offers) == 1:
+            return iter((m.EndTurn(),))
+        known = self.prospects(self.view, self.seat)
+        for look in choices:
+            if look.move is m.Look and (unseen := region_of(look) & ~known.seen):
+                return (m.Look(look.fields["scout"], cell) for cell in self._sights(known, unseen))
+        return self.flights(known, [flight for flight in choices if flight.move is m.Fly])
+
+    def flights(self, known: Prospects, flights: list[Offer[m.Move]]) -> Iterator[m.Move]:
+        prizes = [prize for prize in known.prizes() if prize[1]]
+        for flight in flights:
+            orders = self._flights(known, prizes, flight)
+            if best := next(orders, None):
+                yield best
+                yield from filter(None, orders)
+                return
         yield m.EndTurn()
-        for orders in staying:
-            yield from islice(filter(None, orders), 2)
 
     def _sights(self, known: Prospects, unseen: Region) -> Iterator[Cell]:
         holding, near = known.holding, self.space.within[3][self.view.home_worlds[self.seat]]
@@ -136,7 +137,7 @@ class Navigator:
     ) -> Iterator[m.Move | None]:
         """The first moves of each of the scout's plans, the best first. None is to stay."""
         scout = scout_of(self.view, self.seat, flight.fields["scout"])
-        ranges = self._ranges(known, scout, int(flight.fields["cell"].mask, 2))
+        ranges = self._ranges(known, scout, region_of(flight))
         others = 0
         for other in self.empire.scouts:
             if other is not scout and not other.cargo:
@@ -154,8 +155,9 @@ class Navigator:
                 yield self._order(scout, self._pick(rest, wishes))
 
     def _order(self, scout: Scout, cell: Cell) -> m.Move | None:
-        if cell != scout.cell:
-            return m.Fly(scout.number, cell)
+        return m.Fly(scout.number, cell) if cell != scout.cell else self.hook(scout)
+
+    def hook(self, scout: Scout) -> m.Move | None:
         hooks = (m.Hook(scout.number, cargo) for cargo in reversed(k.CARGO_POINTS))
         return next((hook for hook in hooks if hook in self.offers and self.gets_home(hook)), None)
 
@@ -218,7 +220,9 @@ class SensibleBot(Bot[State, m.Move]):
         return next(self.navigator(turn, self.prospects).orders())
 
 
-def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
-    offers = offer(view, seat)
-    orders = Navigator(Turn(seat, view, offers, True, False, dice)).orders() if offers else ()
-    return list(dict.fromkeys(islice(orders, 3 * CANDIDATES_MAX)))[:CANDIDATES_MAX]
+class NoviceBot(SensibleBot):
+    """Its slips are among `sensible`'s own ideas, since the expert's candidates would make it stronger."""
+
+    def choose(self, turn: Turn[State, m.Move]) -> m.Move:
+        ideas = NOVICE_IDEAS if turn.dice.chance(*NOVICE_SLIPS) else 1
+        return turn.dice.pick([*islice(Navigator(turn).orders(), ideas)])

@@ -2,8 +2,9 @@
 
 from farside.games.kit import Seat
 from farside.games.star_charts import markers as k
+from farside.games.star_charts.exploration import face_down
 from farside.games.star_charts.hexes import Region
-from farside.games.star_charts.prospects import Prospects
+from farside.games.star_charts.prospects import Prospects, fate_if_flipped
 from farside.games.star_charts.scoring import points
 from farside.games.star_charts.state import Scout, State
 
@@ -71,8 +72,34 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
         "credits": funds,
         "hexes_charted": known.chart.charted.bit_count() * future / 2,
         "markers_seen": known.seen.bit_count() * future,
+        "hexes_from_the_centre": sum([space.distance(space.centre, scout.cell) - 3 for scout, _ in fleet]),
+        "planets_in_reach": _planets_in_reach(known, fleet),
+        **_nearby(known, turns),
         "to_move": moving and playing,
     }
+
+
+def _planets_in_reach(known: Prospects, fleet: list[tuple[Scout, int]]) -> int:
+    """How many different planets the scouts are a move from."""
+    free, count = known.holding[k.PLANET] & ~known.chart.closed, 0
+    for scout, left in fleet:
+        if left and (near := known.space.within[1 if scout.cargo else 2][scout.cell] & free):
+            free, count = free ^ (near & -near), count + 1
+    return count
+
+
+def _nearby(known: Prospects, turns: int) -> dict[str, float]:
+    """What lies near home, face up or not. The nearer it is, the more it counts."""
+    truth, steps = known.view, known.space.from_home[known.seat]
+    planets = cargo = dangers = 0.0
+    for cell in known.space.cells_in(known.space.within[4][truth.home_worlds[known.seat]] * (turns > 0)):
+        hidden = "" if known.chart.has(cell) else face_down(truth, cell)
+        fate = hidden and fate_if_flipped(truth, cell, hidden)
+        markers, share = truth.terrain[cell] + hidden * (fate == "stays"), 1 - steps[cell] / 6
+        planets += share * (k.PLANET in markers)
+        cargo += share * (steps[cell] < turns) * sum([k.CARGO_POINTS.get(marker, 0) for marker in markers])
+        dangers += share * (fate == "strikes")
+    return {"planets_near_home": planets, "cargo_near_home": cargo, "dangers_near_home": dangers}
 
 
 def _prospects(known: Prospects, free: list[tuple[Scout, int]]) -> float:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from farside.games.kit import Dice, Game, Preset, Seat, Table, Twins, bind, public
 from farside.games.star_charts import knowledge, offers, refusals, rules, scoring, state, wording
-from farside.games.star_charts.bot import SensibleBot, candidates
+from farside.games.star_charts.bot import NoviceBot, SensibleBot
 from farside.games.star_charts.events import Ended, Event, Events
 from farside.games.star_charts.evolve import evolve
 from farside.games.star_charts.features import features
+from farside.games.star_charts.fleet import candidates
 from farside.games.star_charts.imagining import imagine
 from farside.games.star_charts.moves import Move
 from farside.games.star_charts.picture import picture
@@ -30,7 +31,7 @@ class StarCharts(Game[Options, State, Move, Event]):
     web = "web"
     tutorial = TUTORIAL
     secrecy = SECRECY
-    bots = {"sensible": SensibleBot}
+    bots = {"sensible": SensibleBot, "novice": NoviceBot}
     presets = {
         "quick": Preset(
             "Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}, variant=True

@@ -46,6 +46,10 @@ def _features(space: StarMap, terrain: tuple[str, ...]) -> _Features:
     )
 
 
+def charted_for(view: State, seat: Seat) -> Region:
+    return int(view.charted.encode().translate(_AS_MASK[seat]), 2)
+
+
 class Chart:
     """The map as it bears on one seat's scouts."""
 
@@ -63,9 +67,9 @@ class Chart:
                 for scout in empire.scouts:
                     opponents |= bits[scout.cell]
         self.opponents, self._their_worlds = opponents, their_worlds
-        self.charted = charted = int(view.charted.encode().translate(_AS_MASK[seat]), 2)
+        self.charted = charted = charted_for(view, seat)
         self.closed = supernovae | their_worlds | opponents & ~charted
-        self.clear = charted & ~rough
+        self.rough, self.clear = rough, charted & ~rough
         self.halting = halting | opponents
 
     def has(self, cell: Cell) -> bool:

@@ -107,7 +107,7 @@ function told(table, event, losses) {
       return {
         at: `points-${event.seat}`,
         title: "Your last turn",
-        why: "You score the planets that you hold when it ends.",
+        why: "Your planets score when it ends.",
       };
     case "planets_scored":
       if (!event.planets) return null;
