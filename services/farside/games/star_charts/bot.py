@@ -97,10 +97,10 @@ class Navigator:
 
     def _scouting(self) -> Iterator[m.Move]:
         """All look before any flies, so that each flight is chosen with the most knowledge."""
-        choices = [each for each in self.offers if type(each) is Offer]
         if len(self.offers) == 1:
             return iter((m.EndTurn(),))
         known = self.prospects(self.view, self.seat)
+        choices = [each for each in self.offers if type(each) is Offer]
         for look in choices:
             if look.move is m.Look and (unseen := region_of(look) & ~known.seen):
                 return (m.Look(look.fields["scout"], cell) for cell in self._sights(known, unseen))

@@ -32,6 +32,7 @@ class StarCharts(Game[Options, State, Move, Event]):
     tutorial = TUTORIAL
     secrecy = SECRECY
     bots = {"sensible": SensibleBot, "novice": NoviceBot}
+    expert_steps = 3000
     presets = {
         "quick": Preset(
             "Quick", "Six rounds, with no Doomsday Machines.", {"rounds": 6, "doomsday": False}, variant=True
