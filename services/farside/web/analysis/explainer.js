@@ -49,7 +49,7 @@ export class Explainer {
     const [moment, poor] = [moments, poorMoves].map((all) => all.find((each) => each.step === step));
     if (!moment && !poor) return null;
     const better = poor && html`<b class="poor">Poor move.</b> ${sentence(match, poor.sentence)}`;
-    if (poor && SMALL.matches) return better;
+    if (poor && SMALL.matches) return html`${who(match, poor.seat)}: ${better}`;
     if (!moment) return html`${this.#played(poor)} ${better}`;
     return html`${this.#told(moment)} ${better}`;
   }
