@@ -14,11 +14,12 @@ from farside.games.registry import rulebook
 
 @click.command()
 @click.option("--preset", default="ranked")
+@click.option("--players", default="2,3,4,5,6,7,8")
 @click.option("--matches", default=2000)
 @click.option("--seed", default="1")
-def measure(preset, matches, seed):
+def measure(preset, players, matches, seed):
     rules = rulebook("escape-pod")
-    for seats in range(2, 9):
+    for seats in map(int, players.split(",")):
         escapes, wins, minutes = Counter(), Counter(), []
         for index in range(matches):
             setup = set_up(rules, seats, derived_seed(seed, index, "match"), rules.presets[preset].options)

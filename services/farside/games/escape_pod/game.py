@@ -96,7 +96,7 @@ class EscapePod(Game[Options, State, Move, Event]):
         if seats < 3:
             return "With two players the second can force a tie, so the match isn't rated."
         if not options.everyone_starts:
-            return "Unless everyone starts once, the draw for first player decides too much for a rating."
+            return "One ship is too much of a lottery, so a match is rated only if everyone starts once."
         return None
 
     def is_over(self, truth: State) -> bool:
