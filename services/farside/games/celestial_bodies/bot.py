@@ -50,7 +50,8 @@ class SensibleBot(Bot[State, m.Move]):
     def moves(self, view: State, seat: Seat, dice: Dice) -> Iterator[m.Move]:
         own, is_turn = secrets_of(view, seat), view.phase == "probing" and view.turn == seat
         if own.held:
-            yield from self.placings(view, seat, shop_of(view).body(own.held.name), dice) or [m.PutBack()]
+            placings = self.placings(view, seat, shop_of(view).body(own.held.name), dice)
+            yield from placings if placings else (m.PutBack(),)
             return
         if own.coins and self.needs_a_body(view, seat):
             cards = sorted(offers.placeable(view, seat), key=lambda card: -self.merit(card, not own.bodies))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.grid import SHIFTS, Cell, Grid, Reach, Shift
-from farside.games.celestial_bodies.shapes import as_bits, on_the_board, outlines
+from farside.games.celestial_bodies.shapes import as_bits, on_the_board, outlines, shifts_of
 from farside.games.celestial_bodies.state import BLANK, EMPTY, HIT, MISS, NEAR_MISS, OCCUPIED, State
 from farside.games.kit import Dice, Seat
 
@@ -126,7 +126,7 @@ def forms(grid: Grid, card: BodyCard) -> tuple[_Form, ...]:
     found, board = [], (1 << grid.size) - 1
     for turns, outline in enumerate(outlines(card)):
         room, distances = on_the_board(grid, outline, "none")
-        for shift in SHIFTS if card.special == "afterimage" else ("none",):
+        for shift in shifts_of(card):
             inside, seen = on_the_board(grid, outline, shift)
             for distance in distances + seen:
                 inside &= _back(board, distance)

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies.catalogue import SHOP_AT_DEPTH, BodyCard, Shop
-from farside.games.celestial_bodies.grid import SHIFTS, Line, Shift
+from farside.games.celestial_bodies.grid import Line
 from farside.games.celestial_bodies.powers import LASTING, SCAN_FOR, Ability, PowerCard
-from farside.games.celestial_bodies.shapes import as_bits, bits_to_mask, fits, outlines, pivots
+from farside.games.celestial_bodies.shapes import as_bits, bits_to_mask, fits, outlines, pivots, shifts_of
 from farside.games.celestial_bodies.state import (
     State,
     blanks,
@@ -20,7 +20,6 @@ from farside.games.kit import Cells, Dice, Offer, OneOf, Prompt, Seat, random_mo
 
 Offered = m.Move | Offer[m.Move]
 
-_NO_SHIFT: tuple[Shift, ...] = ("none",)
 SPENDING_MOVES = 12
 
 
@@ -86,7 +85,7 @@ def placings(view: State, seat: Seat, card: BodyCard) -> list[Offered]:
     offers: list[Offered] = []
     for turns, outline in enumerate(outlines(card)):
         room = pivots(grid, outline, free)
-        for shift in SHIFTS if card.special == "afterimage" else _NO_SHIFT:
+        for shift in shifts_of(card):
             bits = room if shift == "none" else room & pivots(grid, outline, unreported(view, seat), shift)
             if bits:
                 offers.append(Offer(m.Place, turns=turns, shift=shift, cell=_cells(view, bits)))

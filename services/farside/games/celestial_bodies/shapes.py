@@ -73,3 +73,8 @@ def mask_to_bits(mask: str) -> int:
 
 def bits_to_mask(bits: int, size: int) -> str:
     return f"{bits:0{size}b}"[::-1]
+
+
+def shifts_of(card: BodyCard) -> tuple[Shift, ...]:
+    """Where a body's image may lie."""
+    return tuple(SHIFTS) if card.special == "afterimage" else ("none",)
