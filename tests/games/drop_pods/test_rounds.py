@@ -65,6 +65,13 @@ def test_with_a_pod_each_only_the_first_round_drops_one_for_every_player(pod_eac
     assert (scene.truth.round, scene.truth.landed) == (2, landed + 1)
 
 
+@pytest.mark.parametrize(("version", "homes"), [(1, "A6 F1 K1 K6 F11"), (2, "F1 K1 K6 F11 A6")])
+def test_of_five_players_the_last_two_live_beside_the_empty_corner_from_version_2(version, homes):
+    assert [
+        SPACE.name(system.home) for system in DropPods(version).blank(Options(), 5).systems
+    ] == homes.split()
+
+
 def test_version_1_has_no_pod_each():
     with pytest.raises(BadOptions, match="version 2"):
         DropPods(1).blank(Options(pod_each=True), 2)

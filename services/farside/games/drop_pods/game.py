@@ -27,7 +27,7 @@ class DropPods(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     versions = (1, 2)
-    expert_steps = 500
+    expert_steps = 800
     expert_turns = 4
     web = "web"
     tutorial = TUTORIAL

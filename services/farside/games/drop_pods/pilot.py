@@ -16,7 +16,7 @@ STEP_COST = 0.05
 CROWDED_TRUST = 0.25
 """With several rivals a lid says little, and is seldom worth a detour."""
 THEFT_BONUS = 3
-DENIAL_WORTH = 5
+DENIAL_WORTH = 5.0
 """Any pod that a tug takes is one that no rival gets, so none is left lying for being poor."""
 
 Errand = tuple[float, Cell, m.Hook | m.Steal | None]

@@ -154,6 +154,9 @@ def blank(version: int, options: Options, seats: int) -> State:
     if options.pod_each and version < 2:
         raise BadOptions("A pod each needs version 2 of the rules.", option="pod_each")
     homes = hex_map(options.radius).homes(seats)
+    if seats == 5 and version >= 2:
+        # The two homes beside the empty corner get more pods, so they go to the last two seats.
+        homes = (*homes[1:], homes[0])
     return State(
         options=options,
         systems=tuple(System(home=home, speed=options.speed) for home in homes),

@@ -56,7 +56,7 @@ def draw_own_cargoes(
     """What the seat's pods on the map may hold, by number, and those in the bag. `fits` vets their sum."""
     sent = view.sent[seat]
     loads, pods = _unmatched(sent, view.landings[seat], view.found[seat])
-    dead_ends: set[tuple[int | Goods, ...]] = set()
+    dead_ends: set[tuple[object, ...]] = set()
 
     def draw(at: int, left: list[int], held: dict[int, Goods]) -> tuple[dict[int, Goods], list[Goods]] | None:
         in_bag = [sent[load] for load in left]
