@@ -23,7 +23,7 @@ FULL_EFFORT_STEPS = 400
 """After this step, the effort falls in proportion to the step's number."""
 SEAT_VALUES_PER_STEP = 96
 """Every seat imagines worlds, and each world values every seat, so larger tables get fewer worlds."""
-WORLDS_MIN, WORLDS_MAX = 4, 16
+WORLDS_MIN, WORLDS_MAX = 4, 12
 SEARCH_SHARE = 0.25
 """Of the game's `expert_steps`, for each move."""
 KEY_MOMENTS_MAX = 6
