@@ -14,22 +14,25 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
     own, record, seats = secrets_of(truth, seat), truth.probes[seat], len(truth.probes)
     blank, is_in = reports_of(record, truth.charts[seat]).blank, seat not in truth.out
     blanks, abilities = blank.bit_count(), truth.won[seat] + own.powers
-    unfound = found_cells = unfound_cells = 0
+    unfound = grazed = found_cells = unfound_cells = 0
     hiding = 0.0
     for body in own.bodies:
         if not body.fallen:
             left = [record[cell] for cell in body.cells].count(BLANK)
-            if all(blank >> cell & 1 or cell in own.lied_at for cell in body.image or body.cells):
+            if not all(blank >> cell & 1 or cell in own.lied_at for cell in body.image or body.cells):
+                found_cells += left
+            elif any(cell in own.grazed for cell in body.cells):
+                grazed += 1
+                found_cells += left
+            else:
                 unfound += 1
                 unfound_cells += left
                 hiding += 1 / len(body.cells) ** 0.5
-            else:
-                found_cells += left
     spare = min(own.coins, max(0, _SPARE_BODIES_MAX + 1 - len(own.bodies)))
     # The last of n things that are hidden at random turns up after n / (n + 1) of the search.
     hiding += spare
     lies = abilities.count("false_report")
-    lasts = blanks * hiding / (hiding + 1) + found_cells + unfound_cells + 2 * lies
+    lasts = blanks * hiding / (hiding + 1) + found_cells + unfound_cells + 2 * (lies + grazed)
     # What the seat can do to shorten its rivals' search, also in probes.
     scans = sum(map(abilities.count, set(SCAN_FOR.values())))
     openness = blanks / len(record)
@@ -45,6 +48,8 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
         "probes_to_last": is_in * lasts / _PROBES_A_POINT,
         "blank_cells": blanks / 10,
         "unfound_bodies": unfound,
+        "grazed_bodies": grazed,
+        "hiding": hiding / (hiding + 1),
         "unfound_cells": unfound_cells,
         "found_cells": found_cells,
         "spare_bodies": spare,
