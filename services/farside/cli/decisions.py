@@ -88,10 +88,14 @@ def _lines_of(source: Callable[[], IO[bytes]], game: str | None) -> list[bytes]:
     return list(decisions_in(file)) if game in (None, file.header.setup.game) else []
 
 
+def _opened(file: Path) -> IO[bytes]:
+    return file.open("rb")
+
+
 async def _on_disk(files: Sequence[Path], progress: Callable[[int, int], None]) -> AsyncIterator[Source]:
     for done, file in enumerate(files):
         progress(done, len(files))
-        yield str(file), partial(file.open, "rb")
+        yield str(file), partial(_opened, file)
 
 
 async def _on_server(

@@ -42,7 +42,10 @@ def installed(tmp_path_factory):
     (folder / "botless" / "__init__.py").write_text(f"from farside_moon_dig import MoonDigGame\n{NO_BOT}")
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
-        for name, target in {"moon-dig": "farside_moon_dig:MoonDigGame", "botless": "botless:Botless"}.items():
+        for name, target in {
+            "moon-dig": "farside_moon_dig:MoonDigGame",
+            "botless": "botless:Botless",
+        }.items():
             patch.setitem(registry._entry_points(), name, EntryPoint(name, target, "farside.games"))
         yield
 

@@ -57,6 +57,7 @@ class Draft:
     def __init__(self, actions: Actions, offers: Sequence[Any], *, may_pass: bool) -> None:
         self._actions, self._page = actions, 0
         self.picked: list[str] = []
+        self.legal: dict[int, str] = {}
         self.is_whole = False
         self.move: Any = None
         """Once it is whole, None is a pass."""

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 import numpy as np
 from gymnasium.spaces import Box, Dict, Discrete
-from pettingzoo import AECEnv
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 
 from farside.games.analysis.value import shares_of
 from farside.games.env.actions import Actions, Draft
@@ -26,7 +26,7 @@ def env(game: str, seats: int | None = None, **settings: Any) -> AECEnv[str, Obs
     return OrderEnforcingWrapper(GameEnv(game, seats, **settings))
 
 
-class GameEnv(AECEnv[str, Observation, int]):
+class GameEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
     """Agent `seat_N` plays seat N. Raises UnknownGame or BadOptions."""
 
     def __init__(
@@ -101,7 +101,7 @@ class GameEnv(AECEnv[str, Observation, int]):
     def step(self, action: int | None) -> None:
         agent, draft = self.agent_selection, self._draft
         if draft is None:
-            self._was_dead_step(action)  # type: ignore[arg-type]
+            self._was_dead_step(action)
             return
         if action is None or int(action) not in draft.legal:
             raise Refused("illegal_move", f"Action {action} is masked out. {agent} may take: {draft.legal}.")
@@ -122,7 +122,7 @@ class GameEnv(AECEnv[str, Observation, int]):
 
     def _go_on(self, told: Iterable[Seat]) -> None:
         self._draft: Draft | None = None
-        self.infos = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         seat = self._next_seat(told)
         if result := self.match.result:
             self.rewards = dict(zip(self.agents, shares_of(result), strict=True))

@@ -34,7 +34,8 @@ class PlaythroughPlan(Struct, frozen=True):
 
 def variants(rules: Rulebook) -> list[Variant]:
     """Each trial at each player count that allows it, mixed so that any first few vary. Raises BadOptions."""
-    game, by_trial = rules.game, []
+    game = rules.game
+    by_trial: list[list[Variant]] = []
     trials = list(game.trials or ({},))
     # Presets are for new matches, so an older version need not take them.
     if game.version == game.versions[-1]:
