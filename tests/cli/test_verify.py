@@ -40,6 +40,7 @@ def test_a_changed_line_is_named(export):
     result = verify("-", stdin=export.replace(b'"placing_started","seat":1', b'"placing_started","seat":0'))
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.startswith("Error: Line 3 differs")
+    assert result.stderr.endswith("isn't a true record of the match: it has been changed or damaged.\n")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ def test_verify_says_how_it_ended_and_what_it_has_and_hasnt_shown(run):
     said = run(hosted.lines, hosted.receipt(0)).stdout
     assert said.startswith("Verified: Deep Scan, 4 moves.\nHow it ended: Ada wins. Bo resigned.")
     shown, _, not_shown = said.partition("Not shown:")
-    assert "The match ended as seat 0 was told" in shown
+    assert "The match ended as Ada (seat 0) was told" in shown
     assert "That the moves of seat 1 were" in not_shown
     assert "A host can still pick among seeds before the start, and read every secret" in not_shown
 
@@ -67,7 +67,7 @@ def test_an_ending_that_a_client_left_before_is_not_vouched_for(run):
     early = hosted.receipt(0, hosted.notes(0, lambda frame: frame <= 2))
     said = run(forgeries()["a resignation invented"].lines, early).stdout
     assert said.startswith("Verified in part")
-    assert "That seat 0 resigned, at line 7. No receipt sent that." in said
+    assert "That Ada (seat 0) resigned, at line 7. No receipt sent that." in said
     assert "stops before the end" in said
 
 
@@ -83,7 +83,10 @@ def test_a_truncated_file_or_another_matchs_is_refused(run):
     lines, receipt = honest().lines, honest().receipt(0)
     assert "before the match ends" in run(lines[:-1], receipt).stderr
     lines[0]["match_id"] = "another"
-    assert "is of match another, but the receipt is of m1234567" in run(lines, receipt).stderr
+    said = run(lines, receipt).stderr
+    assert "is of match another, but the receipt is of m1234567" in said
+    assert "doesn't show that the file was changed" in said
+    assert "This is a receipt, not a match file" in run([{"farside_receipt": 1}]).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])

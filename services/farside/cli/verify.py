@@ -42,11 +42,21 @@ def verify(
     try:
         with click.open_file(file, "rb") as stream:
             exported = match_file.read(stream)
-        verified = verification.verify(exported, seed_hash, setup_hash=setup_hash, receipts=receipts)
     except OSError as error:
         raise click.ClickException(_plain(f"Can't read {file}: {error.strerror}.")) from None
     except match_file.BadMatchFile as error:
         raise click.ClickException(_plain(str(error))) from None
+    try:
+        verified = verification.verify(exported, seed_hash, setup_hash=setup_hash, receipts=receipts)
+    except match_file.BadMatchFile as error:
+        if isinstance(error, match_file.Uncheckable):
+            verdict = "The check couldn't be made, which doesn't show that the file was changed."
+        else:
+            verdict = "The file isn't a true record of the match: it has been changed or damaged."
+            verdict += " Or else the hash that you gave is another match's." * (
+                bool(seed_hash or setup_hash) and error.line == exported.header_line
+            )
+        raise click.ClickException(f"{_plain(str(error))}\nNot verified. {verdict}") from None
 
     header = exported.header
     findings = findings_of(header, verified, seed_hash=bool(seed_hash), setup_hash=bool(setup_hash))

@@ -28,6 +28,10 @@ class BadMatchFile(Exception):
         self.line = line
 
 
+class Uncheckable(BadMatchFile):
+    """It can't be checked here, or with this receipt, which doesn't show that it was changed."""
+
+
 class FilePlayer(Struct, frozen=True):
     player_id: str = ""
     name: str = ""
@@ -110,6 +114,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def _read_header(number: int, line: str) -> FileHeader:
     fields = _read_object(number, line)
+    if "farside_receipt" in fields:
+        raise BadMatchFile("This is a receipt, not a match file. `farside export MATCH` gives the match's.")
     version = fields.get("format")
     if type(version) is not int or version < 1:
         raise BadMatchFile("isn't the header of a match file: it has no format number.", number)

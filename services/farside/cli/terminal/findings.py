@@ -26,9 +26,11 @@ def findings_of(header: FileHeader, verified: Verified, *, seed_hash: bool, setu
     """The two flags say which hashes the user gave."""
     found = Findings(["Every event follows from the seed and the moves, through to the result."])
     _add_setup(found, verified.seats, seed_hash, setup_hash)
+    names = names_in(header)
     for coverage in verified.seats:
-        _add_sent(found, coverage)
-        _add_shown(found, coverage)
+        who = f"{names[coverage.seat]} (seat {coverage.seat})"
+        _add_sent(found, coverage, who)
+        _add_shown(found, coverage, who)
     others = sorted(set(range(len(header.players))) - {coverage.seat for coverage in verified.seats})
     if not verified.seats:
         found.not_shown.append(
@@ -40,7 +42,6 @@ def findings_of(header: FileHeader, verified: Verified, *, seed_hash: bool, setu
             f"That the moves of {_counted('seat', others)} were their players' own, or that their secret "
             "moves are the ones that they made. Only their receipts can show that."
         )
-    names = names_in(header)
     noted = {(seat, name[:NAME_CHARS_MAX]) for each in verified.seats for seat, name in enumerate(each.names)}
     found.not_shown += [
         f"That seat {seat} is {names[seat]!r}, who was {name!r} in play. The id is the same, "
@@ -83,14 +84,14 @@ def _add_setup(found: Findings, seats: Sequence[Coverage], seed_hash: bool, setu
         )
 
 
-def _add_sent(found: Findings, seat: Coverage) -> None:
-    who, sent = f"seat {seat.seat}", seat.moves - len(seat.unsent_lines)
+def _add_sent(found: Findings, seat: Coverage, who: str) -> None:
+    sent = seat.moves - len(seat.unsent_lines)
     elsewhere = "The player used another device, or else someone else did it."
     if sent:
-        found.shown.append(f"The moves of {who} are the ones that it sent: {sent} of {seat.moves}.")
+        found.shown.append(f"The moves of {who} are the ones that they sent: {sent} of {seat.moves}.")
     if seat.unsent_lines:
         lines = _counted("line", seat.unsent_lines)
-        found.not_shown.append(f"That {who} made its moves at {lines}, which no receipt sent. {elsewhere}")
+        found.not_shown.append(f"That {who} made the moves at {lines}, which no receipt sent. {elsewhere}")
     if line := seat.unsent_resignation_line:
         found.not_shown.append(f"That {who} resigned, at line {line}. No receipt sent that. {elsewhere}")
     if seat.timeout_lines:
@@ -105,13 +106,12 @@ def _add_sent(found: Findings, seat: Coverage) -> None:
         )
 
 
-def _add_shown(found: Findings, seat: Coverage) -> None:
-    who = f"seat {seat.seat}"
+def _add_shown(found: Findings, seat: Coverage, who: str) -> None:
     if seat.frames_told:
         views = f", and the views in {seat.frames_seen} of them" if seat.views_checked else ""
         found.shown.append(
             f"The file gives what {who} was shown: "
-            f"the events of {seat.frames_told} of its {seat.frames} frames{views}."
+            f"the events of {seat.frames_told} of the {seat.frames} frames{views}."
         )
     if not seat.saw_end:
         found.not_shown.append(
@@ -129,7 +129,7 @@ def _add_shown(found: Findings, seat: Coverage) -> None:
     if not seat.words_agree:
         found.not_shown.append(
             f"That {who} was offered every legal move, and told of events in the right words. "
-            "Its offers or its log differ from this release's, as they may if the server ran another."
+            "The offers or the log differ from this release's, as they may if the server ran another."
         )
 
 

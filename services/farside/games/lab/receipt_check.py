@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from farside.games.lab.difference import first_difference
-from farside.games.match_file import BadMatchFile, MatchFile
+from farside.games.match_file import BadMatchFile, MatchFile, Uncheckable
 from farside.games.referee import Frame, Match, frame_of
 from farside.games.referee.entry import AnyEntry, bit
 from farside.games.referee.rulebook import to_json
@@ -50,7 +50,7 @@ class Coverage(Struct):
 def check_header(file: MatchFile, receipt: Receipt) -> None:
     terms, noted, line = file.header.terms, receipt.setup, file.header_line
     if noted.match_id != terms.match_id:
-        raise BadMatchFile(f"is of match {terms.match_id}, but the receipt is of {noted.match_id}.", line)
+        raise Uncheckable(f"is of match {terms.match_id}, but the receipt is of {noted.match_id}.", line)
     if found := first_difference(_plain(terms), _plain(noted)):
         message = f"at `{found.field}` the file has {found.one}, but the receipt has {found.other}."
         raise BadMatchFile(f"has another set-up than the one that was played: {message}", line)

@@ -10,7 +10,7 @@ from farside import outcomes
 from farside.games.kit import BadOptions, Result
 from farside.games.lab.difference import first_difference
 from farside.games.lab.receipt_check import Coverage, SeatRecord, check_header
-from farside.games.match_file import BadMatchFile, MatchFile
+from farside.games.match_file import BadMatchFile, MatchFile, Uncheckable
 from farside.games.referee import Entry, Match, Refused, Rulebook, set_up
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
@@ -101,7 +101,7 @@ def _blank_match(file: MatchFile, rules: Rulebook | None) -> Match:
         set_up(rules, setup.seats, bytes(32), setup.options, msgspec.to_builtins(setup.clock))
         return Match.blank(rules, setup)
     except (UnknownGame, UnknownVersion, BadOptions, UnicodeError) as error:
-        raise BadMatchFile(f"names a match that can't be played here. {error}", file.header_line) from None
+        raise Uncheckable(f"names a match that can't be played here. {error}", file.header_line) from None
 
 
 def _decide(match: Match, stored: dict[str, Any], number: int, *, is_first: bool) -> AnyEntry:
@@ -118,7 +118,7 @@ def _decide(match: Match, stored: dict[str, Any], number: int, *, is_first: bool
     except Refused as refusal:
         raise BadMatchFile(f"has a {command.command} that the rules refuse. {refusal}", number) from None
     except Exception as error:
-        raise BadMatchFile(f"can't be decided: the game raised {error!r}.", number) from error
+        raise Uncheckable(f"can't be decided: the game raised {error!r}.", number) from error
 
 
 def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:
