@@ -310,6 +310,7 @@ class Event(Struct, frozen=True):
     webhook_service: str = ""
     partner_requests: list[Player] = []
     unpaired: int = 0
+    left_over: list[Entrant] = []
 
 
 class ExplainedTable(Struct, frozen=True):

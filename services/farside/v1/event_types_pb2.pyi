@@ -476,6 +476,7 @@ class Event(_message.Message):
     DISPUTES_FIELD_NUMBER: _builtins.int
     PARTNER_REQUESTS_FIELD_NUMBER: _builtins.int
     UNPAIRED_FIELD_NUMBER: _builtins.int
+    LEFT_OVER_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     kind: _builtins.str
     """"tournament" or "league"."""
@@ -564,6 +565,10 @@ class Event(_message.Message):
     def partner_requests(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Player]:
         """Those who ask the reader to be their partner, 20 at most. Naming one in EnterEvent or ChoosePartner accepts."""
 
+    @_builtins.property
+    def left_over(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entrant]:
+        """For directors, before the start: those whom a start now would leave with no partner, 20 at most."""
+
     def __init__(
         self,
         *,
@@ -602,10 +607,11 @@ class Event(_message.Message):
         disputes: _abc.Iterable[Global___Table] | None = ...,
         partner_requests: _abc.Iterable[_table_pb2.Player] | None = ...,
         unpaired: _builtins.int = ...,
+        left_over: _abc.Iterable[Global___Entrant] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "finalists", b"finalists", "podium", b"podium", "round", b"round", "settings", b"settings", "you", b"you"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "partner_requests", b"partner_requests", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "unpaired", b"unpaired", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finalists", b"_finalists", "_podium", b"_podium", "_round", b"_round", "_you", b"_you", "check_in_open", b"check_in_open", "claim_note", b"claim_note", "claims", b"claims", "created_ms", b"created_ms", "directors", b"directors", "disputes", b"disputes", "entrants", b"entrants", "event_id", b"event_id", "finalists", b"finalists", "format_text", b"format_text", "headline", b"headline", "kind", b"kind", "left_over", b"left_over", "namesakes", b"namesakes", "next_ms", b"next_ms", "open_arena", b"open_arena", "partner_requests", b"partner_requests", "paused", b"paused", "podium", b"podium", "revision", b"revision", "round", b"round", "series_id", b"series_id", "series_name", b"series_name", "settings", b"settings", "stages", b"stages", "stamp", b"stamp", "status", b"status", "unpaired", b"unpaired", "waiting", b"waiting", "webhook_service", b"webhook_service", "webhook_trouble", b"webhook_trouble", "webhook_url", b"webhook_url", "winners", b"winners", "you", b"you", "you_direct", b"you_direct", "your_news", b"your_news"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__finalists: _TypeAlias = _typing.Literal["finalists"]  # noqa: Y015
     _WhichOneofArgType__finalists: _TypeAlias = _typing.Literal["_finalists", b"_finalists"]  # noqa: Y015

@@ -8,7 +8,9 @@ from farside.league.tournaments.machine import arena, desk, entry, pairs, report
 from farside.league.tournaments.machine import events as ev
 from farside.league.tournaments.machine.settings import GameInfo
 from farside.league.tournaments.views import exports, places
+from farside.league.tournaments.views.summary import for_directors
 from farside.runtime.refusals import Refusal
+from farside.v1.event_types_pb2 import Event
 from tests.support.tournament_machine import Tournament
 
 GAME = GameInfo("Convoy", 2, 2, bots=("random",), sides=((0, 1, 0, 1),))
@@ -56,13 +58,35 @@ def test_a_pair_needs_both_to_agree_and_can_change_its_mind():
     event.choose("p2", "p5")
     event.choose("p5", "p2")
     assert event.pairs() == ["p2 p5"]
-    assert "has another partner" in event.advice("p1")
+    assert "has split up" in event.advice("p1")
+    event.choose("p4", "p5")
+    assert "has another partner" in event.advice("p4")
+    event.choose("p4", "")
     event.by("p2", entry.leave)
     assert "has left" in event.advice("p5")
     event.join("p2", "p5")
     event.direct(desk.start)
     assert event.pairs() == ["p2 p5", "p3 p4"]
     assert event.everything_shown() == event.everything_shown(event.rebuilt())
+
+
+@pytest.mark.parametrize("next_choice", ["", "p1"])
+def test_a_pair_that_splits_up_stays_apart_and_the_desk_sees_who_is_left_over(next_choice):
+    event = Pairs(4)
+    event.choose("p1", "p2")
+    event.choose("p2", "p1")
+    event.choose("p1", next_choice)
+    assert "has split up" in event.advice("p2")
+    assert not pairs.askers(event.state)
+    left = for_directors(event.named(), Event()).left_over
+    assert [each.entrant for each in left] == ([1, 2] if next_choice else [2, 4])
+    with pytest.raises(Refusal, match=r"at least 2 pairs, not 1\. 2 players would have no partner"):
+        event.direct(desk.start)
+
+    event.choose("p1", "p2")
+    event.choose("p2", "")
+    event.choose("p2", "p1")
+    assert event.pairs() == ["p1 p2"]
 
 
 def test_the_start_pairs_those_who_take_anyone_and_the_desk_sees_to_the_rest():

@@ -65,6 +65,10 @@ def say_event(connection: Connection, event: Event) -> None:
             f"Teams, place {each.rank}: {isolated(each.name)}, with {round(each.points, 2):g} points."
             for each in (event.podium.teams if event.podium else ())
         ),
+        *(
+            f"#{each.entrant} {one_line(each.player.name)} would have no partner if you started now."
+            for each in event.left_over
+        ),
         event.webhook_trouble and f"The webhook is failing. {event.webhook_trouble}",
         *(f"From the desk: {each.text} {each.reason}".strip() for each in event.your_news),
         *(

@@ -2,6 +2,14 @@
 
 import { nameOf } from "../event/words.js";
 import { field, select } from "../shell/widgets.js";
+import { html, nothing } from "../vendor/lit-html.js";
+
+export function leftOver({ left_over: left }) {
+  if (!left.length) return nothing;
+  return html`<p class="notice" role="status">
+    If you start now, <bdi>${new Intl.ListFormat("en").format(left.map(nameOf))}</bdi> will have no partner, and no table. To give them one, choose Manage below.
+  </p>`;
+}
 
 /** `each` is someone unpaired. */
 export async function givePartner(desk, each) {

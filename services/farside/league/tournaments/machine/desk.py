@@ -1,6 +1,7 @@
 """What directors decide about the tournament, its rounds and its results. `entry` is for entrants."""
 
 import dataclasses
+import re
 from collections.abc import Collection, Sequence
 
 from farside.league.pairing import ROUNDS_MAX
@@ -11,6 +12,7 @@ from farside.league.tournaments.machine import (
     corrections,
     ending,
     entry,
+    pairs,
     scheduler,
     scoring,
 )
@@ -20,7 +22,7 @@ from farside.league.tournaments.machine.round_state import Round, RoundTable
 from farside.league.tournaments.machine.settings import GameInfo, RoundTerms, TournamentSettings, ms_of
 from farside.league.tournaments.machine.state import State
 from farside.runtime.refusals import Refusal
-from farside.text import listed
+from farside.text import counted, listed
 
 DIRECTORS_MAX = 16
 
@@ -86,8 +88,12 @@ def start(state: State) -> list[ev.Event]:
         # More can join an arena, so those here now say nothing of the stages after it.
         checks.check_field(state.settings, state.game, None if arena.is_on(state) else players)
     except Refusal as refusal:
-        note = " Here, each pair counts as one player." * bool(players and state.settings.pairs)
-        raise Refusal("conflict", refusal.message + note) from None
+        message = refusal.message
+        if state.settings.pairs:
+            message = re.sub(r"(\d) player", r"\1 pair", message)
+            if left := len(pairs.left_over(state, events)):
+                message += f" {counted(left, 'player')} would have no partner. You can give them one."
+        raise Refusal("conflict", message) from None
     return events
 
 

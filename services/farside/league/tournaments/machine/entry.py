@@ -113,7 +113,7 @@ def choose_partner(state: State, entrant: Entrant, player_id: str) -> list[ev.Ev
     require_going(state)
     if entrant.partner and state.entrant(entrant.partner).player_id == player_id:
         return []
-    parting = pairs.part(state, entrant)
+    parting = pairs.walk_away(state, entrant)
     require(pairs.may_choose(state, entrant), "You have withdrawn. Enter again first.", "conflict")
     if not parting:
         return pairs.ask(state, entrant, player_id, _status_of_own_entry(state))

@@ -77,6 +77,23 @@ def part(state: State, entrant: Entrant) -> list[ev.Event]:
     return [ev.Parted(entrant.number)] if entrant.partner else []
 
 
+def walk_away(state: State, entrant: Entrant) -> list[ev.Event]:
+    """A player's own parting also declines their partner, or the start would pair the two again."""
+    if not (events := part(state, entrant)):
+        return []
+    other = state.entrant(entrant.partner)
+    return (
+        events if other.is_hosted_bot else [*events, ev.PartnerDeclined(other.player_id, entrant.player_id)]
+    )
+
+
+def left_over(state: State, start: Sequence[ev.Event]) -> list[Entrant]:
+    """Those who are here, and to whom the events of a start give no partner."""
+    settled = {each.entrant for each in start if isinstance(each, ev.Admitted | ev.Withdrawn)}
+    settled |= {each.partner for each in start if isinstance(each, ev.Admitted)}
+    return [each for each in state.with_status(UNPAIRED) if each.number not in settled]
+
+
 def drawn(state: State, unpaired: Sequence[Entrant]) -> list[tuple[Entrant, Entrant]]:
     """Pairs of those who take any partner: first with someone who asked for them, and then in order.
 
@@ -117,7 +134,9 @@ def evolve(state: State, record: ev.Record) -> tuple[int, ...]:
         case ev.PartnerAbsent():
             state.entrant(event.entrant).absence = event.absence
         case ev.Admitted() if event.partner:
-            _join(state.entrant(event.entrant), state.entrant(event.partner))
+            first, second = state.entrant(event.entrant), state.entrant(event.partner)
+            _join(first, second)
+            state.declined -= {(first.player_id, second.player_id), (second.player_id, first.player_id)}
         case ev.Admitted() | ev.EntrantResumed():
             for member in state.members(state.entrant(event.entrant)):
                 member.absence = ""
@@ -150,5 +169,5 @@ def _part(first: Entrant, second: Entrant, *, by_desk: bool) -> None:
     """Neither has agreed to take just anyone, unless the desk is seeing to it."""
     first.rating, second.checked_in, second.team = first.own_rating, first.checked_in, first.team
     for one, other in ((first, second), (second, first)):
-        one.partner, one.status, one.absence = 0, UNPAIRED, ""
+        one.partner, one.status, one.absence, one.former_partner = 0, UNPAIRED, "", other.player_id
         one.asked = "" if by_desk or one.is_hosted_bot or other.is_hosted_bot else other.player_id

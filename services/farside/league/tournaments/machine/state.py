@@ -44,6 +44,7 @@ class Entrant:
     """The first of a pair holds its place. The second has the status "partner", and is in no stage."""
     asked: str = ""
     """Whom they want as their partner, if not just anyone."""
+    former_partner: str = ""
     absence: str = ""
     """As in `PartnerAbsent`."""
     own_rating: float | None = None

@@ -120,6 +120,8 @@ def _about_a_partner(state: State, entrant: Entrant) -> str:
         return "You are waiting for your partner to ask you. Until you have one, you get no table."
     other, choose = state.by_player.get(entrant.asked), "Ask someone else, or take any partner."
     if (entrant.player_id, entrant.asked) in state.declined:
+        if entrant.asked == entrant.former_partner:
+            return f"Your partner has split up your pair. {choose}"
         return f"The player whom you asked has declined. {choose}"
     if other and other.status in ("withdrawn", "absent"):
         return f"The player whom you wanted as your partner has left. {choose}"

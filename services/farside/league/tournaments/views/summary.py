@@ -25,7 +25,7 @@ from farside.v1 import event_types_pb2 as pb
 from farside.v1.events_pb2 import Format, ListFormatsResponse
 
 WINNERS_NAMED_MAX = 4
-DISPUTES_SHOWN_MAX = REQUESTS_SHOWN_MAX = 20
+DISPUTES_SHOWN_MAX = REQUESTS_SHOWN_MAX = LEFT_OVER_SHOWN_MAX = 20
 
 
 def read_settings(message: pb.EventSettings) -> TournamentSettings:
@@ -132,6 +132,9 @@ def for_directors(named: NamedState, public: pb.Event) -> pb.Event:
     )
     if state.draft:
         tournament.round.CopyFrom(round_of(named, state.draft, tables=False))
+    if state.settings.pairs and state.status == "registration":
+        left = named.once("left over", lambda: pairs.left_over(state, scheduler.start(state)[0]))
+        tournament.left_over.extend(named.entrant(each.number) for each in left[:LEFT_OVER_SHOWN_MAX])
     return tournament
 
 
