@@ -135,6 +135,11 @@ def test_a_power_is_composed_by_keyboard_on_a_phone_and_then_played(visit):
     ada.button("Make an invitation").click()
     text = "Chart a 3 by 3 square, twice. Gain 1 coin for each body you conquer."
     expect(page.locator(".facts")).to_contain_text(f"Ada's survey 11 coins. {text}")
+    bo = visit("Bo", size="phone")
+    bo.page.set_viewport_size({"width": 360, "height": 640})
+    bo.page.goto(page.get_by_label("Invitation link", exact=True).input_value())
+    card = bo.page.get_by_text(text).bounding_box()
+    assert card["y"] + card["height"] < bo.button("Take a seat").bounding_box()["y"]
 
     effects = [{"does": "square_scan", "amount": 2}, {"does": "bounty"}]
     catalogue = {"powers": [{"power": "Ada's survey", "price": 11, "effects": effects}]}

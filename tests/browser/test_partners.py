@@ -198,9 +198,11 @@ def test_a_friend_accepts_a_place_in_the_queue_and_chooses_a_side(visit):
     expect(ada.page.get_by_text("Your partner has left the queue.")).to_be_visible()
 
     players = [ada.call("GET", "/v1/me")["player_id"], "open", "bot:sensible", "open"]
-    match = ada.call("POST", "/v1/matches", {"game": "convoy", "players": players})
+    match = ada.call("POST", "/v1/matches", {"game": "convoy", "players": players, "clock": {"bank_s": 300}})
     bo.page.goto(f"/join/{match['invitation']}")
-    bo.page.get_by_label("Play on").select_option(label="Side 1, with Ada")
+    bo.button("Take a seat").click()
+    bo.button("Change sides, or leave").click()
+    bo.page.get_by_role("radio", name="Side 1, with Ada").check()
     bo.screenshots("pairs-join")
     bo.button("Take a seat").click()
     expect(bo.page.get_by_text("Waiting for 1 more player")).to_be_visible()
@@ -209,7 +211,13 @@ def test_a_friend_accepts_a_place_in_the_queue_and_chooses_a_side(visit):
     partner = bo.page.locator(".seats li", has_text="Ada").get_by_text("partner")
     expect(partner).to_be_visible()
     assert partner.bounding_box()["width"] > 30
+    assert partner.evaluate("({parentNode: seat}) => seat.scrollHeight <= seat.clientHeight")
     bo.screenshots("pairs-match")
+    bo.button("Menu").click()
+    bo.button("Resign").click()
+    expect(bo.page.get_by_text("your partner is out too")).to_be_visible()
+    bo.button("Play on").click()
+    bo.page.keyboard.press("Escape")
     cy.call("POST", f"/v1/matches/{match['match_id']}/resign", {})
     expect(bo.page.locator("main")).to_contain_text("You and Ada win")
     bo.screenshots("pairs-result")

@@ -11,7 +11,7 @@ from farside.cli.connection import Connection, online
 from farside.cli.event import printing
 from farside.cli.event.shared import desk_command, event_command
 from farside.cli.options import Duration, json_flag, parse_options, preset_flag, together
-from farside.cli.presets import hosted_preset
+from farside.cli.presets import hosted_preset, rating_notes
 from farside.cli.terminal.text import Failure, say, say_json, warn
 from farside.client import Event
 from farside.league.tournaments.formats import FORMATS
@@ -188,7 +188,7 @@ async def create(connection: Connection, title: str, game: str, as_json: bool, *
     settings = await with_preset(connection, game, flags, {}) | {"name": title, "game": game}
     await connection.sign_in()
     event = await connection.client.create_event(**settings)
-    _warn_if_unrated(settings, event)
+    await _say_how_rated(connection, settings, event)
     if as_json:
         say_json(event)
         return
@@ -222,12 +222,16 @@ async def update(
     old = (await client.get_event(event_id)).settings
     changes = await with_preset(connection, old["game"], flags, old) | ({"name": title} if title else {})
     event = await client.update_event(event_id, reason=reason, seen=seen, **changes)
-    _warn_if_unrated(old | changes, event)
+    await _say_how_rated(connection, old | changes, event)
     printing.say_event(connection, event)
 
 
-def _warn_if_unrated(asked: dict[str, Any], event: Event) -> None:
-    if asked.get("rated") and asked.get("boxed_game"):
+async def _say_how_rated(connection: Connection, asked: dict[str, Any], event: Event) -> None:
+    if not asked.get("rated"):
+        return
+    if asked.get("boxed_game"):
         warn("The event isn't rated, as a boxed game has ratings only within a series.")
-    elif asked.get("rated") and not event.settings["rated"]:
-        warn("The event isn't rated, as this game rates no match with these options at this size of table.")
+    for game in await connection.client.list_games():
+        if game.id == event.settings["game"]:
+            for note in rating_notes(game, event.settings):
+                warn(note)

@@ -46,7 +46,7 @@ class EscapePod(Game[Options, State, Move, Event]):
     presets = {
         "ranked": Preset(
             "Ranked",
-            "Everyone goes first on one ship, and the most escapes win.",
+            "There are as many ships as players, so each goes first once. The most escapes win.",
             {"everyone_starts": True},
         ),
         "frantic": Preset("Frantic", "Turns of 15 seconds.", {"seconds": 15, "rearm_ms": 1000}, variant=True),

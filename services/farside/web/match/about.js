@@ -2,17 +2,18 @@
 
 import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
+import { ratedRules } from "../setup/rated.js";
 import { facts } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { namesOf } from "./open.js";
 
-export function terms(match, game) {
+export function terms(match, game, options = unusualOptions(game, match.options ?? {})) {
   const watching = match.private || match.closed ? "None" : match.delay_s ? `${span(match.delay_s)} behind` : "Live";
   return facts([
     ["Clock", game.real_time ? "Real time" : clockAndRule(match.clock)],
-    ["Rated", match.rated ? "Yes" : match.unrated_reason ? `No. ${match.unrated_reason}` : "No"],
+    ["Rated", match.rated ? ["Yes", ratedRules(game, match.options ?? {})].filter(Boolean).join(". ") : match.unrated_reason ? `No. ${match.unrated_reason}` : "No"],
     ["Spectators", watching],
-    ...unusualOptions(game, match.options ?? {}),
+    ...options,
   ]);
 }
 

@@ -63,7 +63,7 @@ export function waitingRoom(match, game, controls = nothing) {
 function wayOut(match) {
   if (match.seat === null && !isAsked(match)) return "";
   if ([me()?.player_id, ""].includes(match.maker_id)) return match.open_table ? "Close the table" : `Withdraw the ${kindOf(match)}`;
-  return match.invited.some(isMe) ? "Decline" : "Give up my seat";
+  return match.invited.some(isMe) ? "Decline" : match.sides.length ? "Change sides, or leave" : "Give up my seat";
 }
 
 /** Shows the waiting room, and gives the match once it has started. If it is cancelled, this never settles. */
@@ -74,8 +74,9 @@ export async function untilStarted(offered, game, { signal, show, title }) {
   const accept = new Action(() => (rematch_of ? askForRematch(rematch_of, game, match_id) : sit()), draw);
   const again = new Action(() => askForRematch(rematch_of, game), draw);
   const leave = new Action(async () => {
+    const { sides, invitation } = match;
     const left = await call("CancelMatch", { match_id });
-    if (left.status === "waiting") go(left.open_table ? "/" : "/matches", { replace: true });
+    if (left.status === "waiting") go(sides.length ? `/join/${invitation}` : left.open_table ? "/" : "/matches", { replace: true });
     else match = left;
   }, draw);
 

@@ -3,6 +3,7 @@
 import { claimsCard } from "../desk/claims.js";
 import { Desk } from "../desk/desk.js";
 import { entrantsCard } from "../desk/entrants.js";
+import { leftOver } from "../desk/pairs.js";
 import { disputesCard } from "../desk/reports.js";
 import { Roster } from "../desk/roster.js";
 import { askForTerms, Rounds, termsTitle } from "../desk/rounds.js";
@@ -13,6 +14,7 @@ import { finalistsCard } from "../event/finalists.js";
 import { EventPage } from "../event/frame.js";
 import { addressOf, isGoing, joinAddress } from "../event/words.js";
 import { idsOf } from "../players/links.js";
+import { unratedTables } from "../setup/rated.js";
 import { call, poll } from "../shell/api.js";
 import { amAdmin } from "../shell/me.js";
 import { linkToShare } from "../shell/qr.js";
@@ -94,8 +96,10 @@ export default function (page) {
   function nextStep(event) {
     if (event.paused) return html`<div class="row notice">Every clock is stopped. ${desk.button("Resume the event", "ResumeEvent", {}, "primary")}</div>`;
     if (event.status !== "registration") return nothing;
+    const smallTables = unratedTables(view.game, event.settings);
     return html`<section class="card row spread">
-      <p class="grow start">${event.finalists ? "The finalists are entered for you. Withdraw any who can't come, and the next in the table takes the place." : "Add the players, or let them scan the QR code."} ${event.unpaired ? "Those without a partner are paired at the start, except an odd one out and any who wait for a particular player." : ""} ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
+      <p class="grow start">${event.finalists ? "The finalists are entered for you. Withdraw any who can't come, and the next in the table takes the place." : "Add the players, or let them scan the QR code."} ${event.unpaired > event.left_over.length ? "Those who take any partner are paired at the start." : ""} ${isArena(event.settings.stages[0]) ? "They can also join after the start." : "Starting closes entries and pairs the first round."}</p>
+      ${leftOver(event)} ${smallTables ? html`<p class="notice">${smallTables}</p>` : nothing}
       ${desk.button("Start the event", "StartEvent", {}, "primary")}
     </section>`;
   }

@@ -10,6 +10,7 @@ import { addressOf, figure, isGoing, isKnockout, isYou, joinAddress } from "../e
 import { playerLink } from "../players/links.js";
 import { clockAndRule, span } from "../setup/clocks.js";
 import { unusualOptions } from "../setup/options.js";
+import { ratedRules, unratedTables } from "../setup/rated.js";
 import { Chat } from "../shell/chat.js";
 import { Dialog } from "../shell/dialog.js";
 import { linkToShare } from "../shell/qr.js";
@@ -21,7 +22,8 @@ const BRACKET_PLAYERS_MAX = 16;
 
 function terms({ settings, directors, waiting, format_text }, game) {
   const { league, terms } = settings;
-  return facts([
+  const caveats = settings.rated && `${ratedRules(game, settings.options ?? {})} ${unratedTables(game, settings)}`.trim();
+  const listed = facts([
     ["Game", html`${game.id ? html`<a href="/games/${game.id}">${game.title}</a>` : html`<bdi>${game.title}</bdi>`}, at tables of ${settings.table_size}${settings.pairs ? " pairs" : ""}${settings.in_person ? ", in person" : ""}`],
     settings.venue && ["Venue", html`<bdi>${settings.venue}</bdi>`],
     ["Format", format_text],
@@ -41,6 +43,7 @@ function terms({ settings, directors, waiting, format_text }, game) {
     settings.cap && ["Places", `${settings.cap}${waiting ? `, and ${waiting} waiting` : ""}`],
     ["Directed by", html`<span class="row">${directors.map(playerLink)}</span>`],
   ]);
+  return [listed, caveats ? html`<p class="muted small">The event is rated. ${caveats}</p>` : nothing];
 }
 
 const isInLatestStage = ({ you, stages }) => Boolean(you?.standing) && you.stage === stages.length;

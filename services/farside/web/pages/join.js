@@ -2,11 +2,12 @@
 
 import { casterNotice, terms } from "../match/about.js";
 import { waitingRoom, whoIsSeated } from "../match/waiting-room.js";
+import { unusualOptions } from "../setup/options.js";
 import { call, poll, Refusal } from "../shell/api.js";
 import { gameCalled } from "../shell/games.js";
 import { nameField, signedIn } from "../shell/me.js";
 import { go } from "../shell/router.js";
-import { Action, field, valuesOf } from "../shell/widgets.js";
+import { Action, facts, valuesOf } from "../shell/widgets.js";
 import { tutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
@@ -22,18 +23,24 @@ async function invitedTo(invitation, signal) {
   }
 }
 
-/** In a game of partners, a seat on each side that has room. */
-function sideField(match) {
+/** In a game of partners, a seat on each side that has room. `choice` remembers the side as the table fills. */
+function sideField(match, choice) {
   const seats = [...(match?.sides ?? []).keys()];
   const isOpen = (seat) => match.players[seat].player_id === "open";
   const onSide = (seat) => seats.filter((each) => match.sides[each] === match.sides[seat]);
   const isBot = (seat) => match.players[seat].player_id.startsWith("bot:");
-  const free = seats.filter((seat) => seat === (onSide(seat).find(isOpen) ?? onSide(seat).find(isBot))).sort((a, b) => isBot(a) - isBot(b));
+  const free = seats.filter((seat) => seat === (onSide(seat).find(isOpen) ?? onSide(seat).find(isBot))).sort((a, b) => match.sides[a] - match.sides[b]);
+  if (!free.length || match.challenge || match.rematch_of) return nothing;
+  const chosen = free.find((seat) => match.sides[seat] === choice.side) ?? seats.find(isOpen);
   const option = (seat) => {
     const names = onSide(seat).filter((each) => each !== seat && !isOpen(each)).map((each) => match.players[each].name);
-    return html`<option value=${seat}>Side ${match.sides[seat] + 1}, ${names.length ? `with ${names.join(" and ")}` : "with whoever comes next"}</option>`;
+    const choose = () => (choice.side = match.sides[seat]);
+    return html`<label class="field check">
+      <input type="radio" name="seat" value=${seat} .checked=${seat === chosen} @change=${choose} />
+      <span>Side ${match.sides[seat] + 1}, with <bdi>${names.join(" and ") || "whoever comes next"}</bdi></span>
+    </label>`;
   };
-  return free.length > 1 && !match.challenge && !match.rematch_of ? field("Play on", html`<select name="seat">${free.map(option)}</select>`) : nothing;
+  return html`<fieldset><legend><strong>Play on</strong></legend>${free.map(option)}</fieldset>`;
 }
 
 export default async function ({ params: { invitation }, signal, show, title }) {
@@ -42,6 +49,7 @@ export default async function ({ params: { invitation }, signal, show, title }) 
   let match = await invitedTo(invitation, signal);
   if (match && match.seat !== null) return go(address, { replace: true });
   let game = match && (await gameCalled(match.game));
+  const choice = { side: null };
 
   const join = new Action(async (event) => {
     const { name, seat } = valuesOf(event);
@@ -62,11 +70,14 @@ export default async function ({ params: { invitation }, signal, show, title }) 
     // An invitation for several isn't for one of them to end.
     const forOne = !match || (!match.open_table && match.invited.filter(({ player_id }) => player_id === "open").length === 1);
     const full = match && match.status !== "waiting";
+    // They come first, since a phone shows Take a seat without scrolling.
+    const options = match ? unusualOptions(game, match.options ?? {}) : [];
     show(html`<form class="invitation narrow card stack" @submit=${join.run}>
       <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>
       ${match && html`<p class="muted">${game.summary}</p>`}
-      ${full ? nothing : [nameField(), sideField(match), tutorialOffer(game, draw, invitation)]}
-      ${match && [casterNotice(match), whoIsSeated(match), terms(match, game)]}
+      ${options.length ? facts(options) : nothing}
+      ${full ? nothing : [nameField(), sideField(match, choice), tutorialOffer(game, draw, invitation)]}
+      ${match && [casterNotice(match), whoIsSeated(match), terms(match, game, [])]}
       <footer class="stack">
         ${full
           ? html`<p class="notice">This table is already full.</p><a class="button" href=${address}>Watch the match</a>`

@@ -4,7 +4,7 @@ import { call } from "../shell/api.js";
 import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockInWords, readClock } from "./clocks.js";
-import { canBeRated, ratedOptions, variantsAt, whyNotRated } from "./rated.js";
+import { canBeRated, ratedRules, variantsAt, whyNotRated } from "./rated.js";
 
 const BOTS_AFTER_S = 30;
 const BOTS = `Let bots fill the table after ${BOTS_AFTER_S} seconds`;
@@ -15,10 +15,10 @@ export const BOTS_ALONE = "If no other person joins, you play the bots and the m
 export function queueFields(game, values = {}) {
   const size = values.players ?? Math.max(2, game.min_players);
   const possible = canBeRated(game, size);
-  const options = ratedOptions(game) && ` ${ratedOptions(game)}`;
-  const titles = ["Standard", ...variantsAt(game, size).map(({ title }) => title)];
+  const options = ratedRules(game) && ` ${ratedRules(game)}`;
+  const titles = [options ? "Ranked" : "Standard", ...variantsAt(game, size).map(({ title }) => title)];
   const which = `${new Intl.ListFormat("en").format(titles)} ${titles.length > 1 ? "are each rated separately" : "is rated"}. Other options are unrated.`;
-  const rated = checkbox("rated", "Rated", { help: `The result counts toward your rating.${options} ${which}` });
+  const rated = checkbox("rated", "Rated", { help: `The match counts toward your rating.${options} ${which}` });
   // A box of its own, which starts empty: someone who asks for a rated match doesn't expect bots.
   const ratedBots = html`<div>${checkbox("rated_bots", BOTS, { help: BOTS_ALONE })}</div>`;
   return html`${possible ? rated : html`<p class="muted small">${whyNotRated(game, size)}</p>`}

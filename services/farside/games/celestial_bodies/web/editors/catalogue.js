@@ -54,7 +54,7 @@ function ware({ list, index, name, card, galaxy, change }) {
       ${card.shape ? portrait(card.shape) : nothing}
       <span>${titled(name)} <small>${deeper ? `Needs depth ${card.depth}` : coins(card.price)}</small></span>
     </label>
-    ${sold && change ? html`<button type="button" class="quiet" aria-label="Change ${name}" @click=${change}>Change</button>` : nothing}
+    ${sold && change ? html`<button type="button" class="quiet" aria-label="Change ${name.replaceAll("_", " ")}" @click=${change}>Change</button>` : nothing}
   </div>`;
 }
 
@@ -185,8 +185,8 @@ export function summary({ value, words }) {
     .map(({ power, price }) => `${power.replaceAll("_", " ")} (${coins(price)})`);
   return html`<div class="stack catalogue">
     ${value.bodies?.map(own)}
-    <p>Standard bodies: ${named ? named.join(", ") || "none" : "the usual"}.</p>
     ${value.powers?.filter(isComposed).map((card) => html`<div class="row tight">${powerInWords({ effects: [], ...card })}</div>`)}
+    <p>Standard bodies: ${named ? named.join(", ") || "none" : "the usual"}.</p>
     <p>Standard powers: ${priced ? priced.join(", ") || "none" : "the usual"}.</p>
   </div>`;
 }
