@@ -1,15 +1,29 @@
 """A match with no server, for programs that seed, step and copy it. See docs/research.md."""
 
 import hashlib
+import operator
 from collections.abc import Mapping, Sequence
-from copy import copy
+from pickle import UnpicklingError
 from typing import Any, Self
 
 import msgspec
 
-from farside.games.kit import PUBLIC, BadOptions, Dice, Later, Millis, Result, Seat, Tagged, Turn, whole_moves
+from farside.games.kit import (
+    PUBLIC,
+    BadOptions,
+    Dice,
+    Later,
+    Millis,
+    Result,
+    Seat,
+    Tagged,
+    Turn,
+    counted,
+    whole_moves,
+)
 from farside.games.referee import Match, Refused, frame_of, set_up
 from farside.games.referee.entry import seats_in
+from farside.games.referee.errors import StaleSnapshot
 from farside.games.registry import UnknownGame, rulebook
 
 __all__ = ["BadOptions", "OfflineMatch", "Refused", "UnknownGame"]
@@ -27,15 +41,39 @@ class OfflineMatch:
         preset: str = "standard",
         options: Mapping[str, Any] | None = None,
     ) -> None:
+        if not isinstance(game, str):
+            raise UnknownGame(f"Give the id of an installed game, not {game!r:.80}.")
         rules = rulebook(game)
         if preset not in rules.presets:
             raise BadOptions(f"The game has no preset {preset[:60]!r}. It has: {', '.join(rules.presets)}.")
         if seats is None:
             seats = min(max(2, rules.game.min_players), rules.game.max_players)
-        chosen = {**rules.presets[preset].options, **(options or {})}
-        self.seats, self.now_ms = seats, 0
-        self._match = Match.blank(rules, set_up(rules, seats, _bytes_of(seed), chosen))
+        chosen = {**rules.presets[preset].options, **_plain(dict(options or {}))}
+        self.seats, self.now_ms = operator.index(seats), 0
+        self._match = Match.blank(rules, set_up(rules, self.seats, _bytes_of(seed), chosen))
         self._match.start()
+
+    def __repr__(self) -> str:
+        stage = f"ranks {self.result.ranks}" if self.result else f"waiting for {self.waiting_for}"
+        return f"<OfflineMatch of {self._match.game.id}, {counted(self.seats, 'seat')}, {stage}>"
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> tuple[str, int, bytes, Millis]:
+        game = self._match.game
+        return game.id, game.version, self._match.snapshot(), self.now_ms
+
+    def __setstate__(self, state: tuple[str, int, bytes, Millis]) -> None:
+        game, version, snapshot, self.now_ms = state
+        try:
+            self._match = Match.restore(rulebook(game, version), snapshot)
+        except StaleSnapshot:
+            raise UnpicklingError(f"The match was pickled with other code of {game!r} or Farside.") from None
+        self.seats = self._match.seats
 
     @property
     def result(self) -> Result | None:
@@ -72,23 +110,26 @@ class OfflineMatch:
 
     def play(self, seat: Seat, move: Any) -> tuple[Seat, ...]:
         """Gives the seats that are told anything of it. Raises Refused, and then nothing has changed."""
-        match = self._match
+        match, seat = self._match, self._checked(seat)
         if not isinstance(move, Tagged):
             try:
-                move = msgspec.convert(move, match.rules.move_type)
-            except msgspec.ValidationError as error:
+                plain = msgspec.json.decode(move) if isinstance(move, str | bytes) else _plain(move)
+                move = msgspec.convert(plain, match.rules.move_type)
+            except msgspec.DecodeError as error:
                 raise Refused("illegal_move", f"That isn't a move of {match.game.title}: {error}.") from None
-        return seats_in(match.play(seat, match.position.numbers[self._checked(seat)], move, self.now_ms).told)
+        return seats_in(match.play(seat, match.position.numbers[seat], move, self.now_ms).told)
 
     def wait(self, ms: Millis) -> None:
         """Lets time pass, which fires the game's timers."""
-        self.now_ms += max(0, ms)
+        if ms < 0 or ms != int(ms):
+            raise ValueError(f"A wait is a whole number of milliseconds from 0, not {ms}.")
+        self.now_ms += int(ms)
         for _ in self._match.expire(self.now_ms):
             pass
 
     def bot_move(self, seat: Seat, bot: str = "sensible") -> Any:
         """What one of the game's bots would play, or None if it would pass. It plays nothing."""
-        match, offers = self._match, self.offers(seat)
+        match, offers = self._match, self.offers(seat := self._checked(seat))
         position, bots = match.position, match.rules.bots
         if bot not in bots:
             raise ValueError(f"{match.game.title} has no bot {bot[:60]!r}. It has: {', '.join(bots)}.")
@@ -101,7 +142,8 @@ class OfflineMatch:
 
     def copy(self, *, seed: int | str | None = None) -> Self:
         """A match of its own from here on. It rolls the same dice, unless it is given a new seed."""
-        twin = copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._match = self._match.copy()
         if seed is not None:
             twin._match.position.seed = _bytes_of(seed)
@@ -109,9 +151,18 @@ class OfflineMatch:
 
     def _checked(self, seat: Seat) -> Seat:
         # A negative index would give the truth in place of a view.
-        if not 0 <= seat < self.seats:
-            raise Refused("bad_request", f"The match has no seat {seat}.")
-        return seat
+        if seat not in range(self.seats):
+            raise Refused("bad_request", f"The match has no seat {seat!r:.40}. It has 0 to {self.seats - 1}.")
+        return int(seat)
+
+
+def _plain(value: Any) -> Any:
+    """With Python's numbers and lists in place of NumPy's."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _bytes_of(seed: int | str) -> bytes:

@@ -1,5 +1,7 @@
 """Every game as a PettingZoo environment."""
 
+import copy
+import pickle
 from functools import partial
 
 import pytest
@@ -90,3 +92,21 @@ def test_a_match_ends_with_its_result_as_the_rewards(game, options):
 
     ranks = table.match.result.ranks
     assert [rewards[f"seat_{seat}"] for seat in range(3)] == [(r == 1) / ranks.count(1) for r in ranks]
+
+
+@pytest.mark.parametrize("game", ["deep-scan", "escape-pod"])
+def test_a_copied_or_pickled_environment_goes_on_in_the_same_way(game):
+    first = env(game, observation_size=8)
+    first.reset(seed=1)
+    start, tables = first.match.truth, [copy.deepcopy(first), pickle.loads(pickle.dumps(first)), first]
+
+    for table in tables:
+        for _ in range(12):
+            table.step(max(table.last(observe=False)[-1]["actions"]))
+
+    assert tables[0].match.truth == tables[1].match.truth == first.match.truth != start
+
+
+def test_a_render_mode_that_it_lacks_is_refused():
+    with pytest.raises(ValueError, match="'ansi' or None, not 'human'"):
+        env("deep-scan", render_mode="human")

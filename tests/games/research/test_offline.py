@@ -1,5 +1,9 @@
 """The public API for a match with no server."""
 
+import copy
+import pickle
+
+import numpy as np
 import pytest
 
 from farside.games.kit import Dice, random_move
@@ -55,6 +59,11 @@ def test_bad_input_is_named_and_changes_nothing():
         (lambda: OfflineMatch("chess"), UnknownGame, "no game 'chess'"),
         (lambda: OfflineMatch("deep-scan", 9), BadOptions, "players"),
         (lambda: OfflineMatch("deep-scan", preset="blitz"), BadOptions, "It has: standard, ranked"),
+        (lambda: OfflineMatch(OfflineMatch), UnknownGame, "the id of an installed game"),
+        (lambda: match.view("seat_0"), Refused, "no seat 'seat_0'. It has 0 to 1"),
+        (lambda: match.play(0, "research"), Refused, "isn't a move of Deep Scan"),
+        (lambda: match.wait(-5), ValueError, "whole number of milliseconds"),
+        (lambda: match.wait(1.5), ValueError, "whole number of milliseconds"),
         (lambda: match.view(-2), Refused, "no seat -2"),
         (lambda: match.play(1, match.moves(0)[0]), Refused, "isn't your move"),
         (lambda: match.play(0, {"kind": "castle"}), Refused, "isn't a move of Deep Scan"),
@@ -66,3 +75,23 @@ def test_bad_input_is_named_and_changes_nothing():
 
     assert state_of(match) == before
     assert match.play(0, {"kind": "place_ship", "planet": 4}) == (0, 1)
+
+
+@pytest.mark.parametrize("game", ["deep-scan", "escape-pod"])
+@pytest.mark.parametrize("again", [copy.copy, copy.deepcopy, lambda match: pickle.loads(pickle.dumps(match))])
+def test_pythons_own_copies_are_matches_of_their_own(game, again):
+    match = play(OfflineMatch(game), 5)
+    before, twin = state_of(match), play(again(match), 5)
+
+    assert state_of(match) == before != state_of(twin) == state_of(play(match, 5))
+
+
+def test_numpys_numbers_and_a_move_as_text_are_taken():
+    match = OfflineMatch("deep-scan", np.int64(2), options={"round_limit": np.int64(10)})
+    plain = OfflineMatch("deep-scan", 2, options={"round_limit": 10})
+
+    match.play(np.int64(0), {"kind": "place_ship", "planet": np.int64(4)})
+    plain.play(0, '{"kind": "place_ship", "planet": 4}')
+
+    assert pickle.dumps(match) == pickle.dumps(plain)
+    assert repr(match) == "<OfflineMatch of deep-scan, 2 seats, waiting for [1]>"

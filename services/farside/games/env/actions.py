@@ -61,7 +61,7 @@ class Draft:
         self.is_whole = False
         self.move: Any = None
         """Once it is whole, None is a pass."""
-        self._branch([*map(_path_of, offers), *[_Path(lambda: None, {}, (PASS,), ())] * may_pass])
+        self._branch([*map(_path_of, offers), *[_Path(type(None), {}, (PASS,), ())] * may_pass])
         # Even a forced move takes one action, so its last part is left.
         while len(self._next) == 1 and not _is_end((paths := next(iter(self._next.values())))[0]):
             self.picked += self._next

@@ -45,6 +45,8 @@ class GameEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
         super().__init__()
         if min(observation_size, numbers, tick_ms, steps_max) < 1:
             raise ValueError("observation_size, numbers, tick_ms and steps_max must each be 1 or more.")
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"render_mode is 'ansi' or None, not {render_mode!r:.40}.")
         self.metadata = {"name": game, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode, self._preset, self._options = render_mode, preset, options
         self._size, self._tick_ms, self._steps_max = observation_size, tick_ms, steps_max
