@@ -65,11 +65,26 @@ def test_a_bad_file_is_named_and_the_rest_are_written_and_no_input_is_overwritte
     for arguments, words in [
         (["--out", good], "is among the files to read"),
         (["--out", table, "--game", "hubble"], "No match with a move in it"),
+        (["--out", table, "--game", "deepscan"], "no game 'deepscan'"),
+        (["--out", tmp_path / "table.csv"], "is JSON Lines"),
         (["--out", tmp_path / "no" / "table.jsonl"], "Can't write"),
     ]:
         assert words in run("decisions", records, *arguments).stderr
     assert (good.read_bytes(), table.read_bytes()) == (kept, written)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["records", "table.jsonl"]
+
+
+def test_folders_are_read_at_any_depth_and_a_match_is_written_once(records, tmp_path):
+    header, *entries = (records / "000001.jsonl").read_text().splitlines(keepends=True)
+    resaved = json.dumps(json.loads(header), sort_keys=True) + "\n"
+    (tmp_path / "again.jsonl").write_text("".join([resaved, *entries]))
+    (tmp_path / ".trash").mkdir()
+    (tmp_path / ".trash" / "old.jsonl").write_text("no match")
+
+    result = run("decisions", tmp_path, "--out", table := tmp_path / "table.jsonl.gz")
+
+    assert (result.exit_code, "Skipped 1 file whose" in result.stderr) == (0, True)
+    assert ask(table, "select count(distinct options), count(*) filter (step = 2) from TABLE") == [(1, 2)]
 
 
 async def test_a_server_gives_only_what_anyone_may_replay(system, tmp_path):

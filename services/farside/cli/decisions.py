@@ -1,6 +1,7 @@
 """`farside decisions`: many matches as one table, for pandas or DuckDB."""
 
 import gzip
+import hashlib
 import io
 import os
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -12,12 +13,15 @@ import click
 
 from farside.cli.connection import Connection, online
 from farside.cli.progress import progress_bar
-from farside.cli.terminal.text import Failure, say, warn
+from farside.cli.terminal.text import Failure, failing_on, say, warn
 from farside.client import Refusal
 from farside.games import match_file
+from farside.games.kit import counted
 from farside.games.lab.decisions import decisions_in
+from farside.games.registry import UnknownGame, rulebook
 
 MATCHES_MAX = 1_000_000
+ENDINGS = (".jsonl", ".ndjson", ".json")
 
 Source = tuple[str, Callable[[], IO[bytes]]]
 
@@ -28,7 +32,7 @@ Source = tuple[str, Callable[[], IO[bytes]]]
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The table, as JSON Lines. A name that ends in .gz is compressed.",
+    help="The table, as JSON Lines: NAME.jsonl, or NAME.jsonl.gz to compress it.",
 )
 @click.option("--game", help="Only this game's matches.")
 @click.option("--limit", type=click.IntRange(1, MATCHES_MAX), default=1000, help="The most from a server.")
@@ -41,8 +45,13 @@ async def decisions(
     It reads match files, or folders of them such as `simulate --records` makes. With none, it reads the
     server's newest finished matches that anyone may replay.
     """
-    files = _files_in(paths, out)
-    draft, matches, rows, left_out = out.with_name(f".{out.name}.part"), 0, 0, 0
+    if not out.name.removesuffix(".gz").lower().endswith(ENDINGS):
+        raise Failure(f"The table is JSON Lines, so --out takes a name such as NAME.jsonl, not {out.name!r}.")
+    if game is not None:
+        with failing_on(UnknownGame):
+            rulebook(game)
+    files, written = _files_in(paths, out), set()
+    draft, rows, left_out, repeats = out.with_name(f".{out.name}.part"), 0, 0, 0
     try:
         with (
             gzip.open(draft, "wb", 5) if out.suffix == ".gz" else draft.open("wb") as table,
@@ -56,8 +65,13 @@ async def decisions(
                     left_out += 1
                     warn(f"{name} is left out. {fault}")
                     continue
-                table.writelines(lines)
-                matches, rows = matches + bool(lines), rows + len(lines)
+                digest = hashlib.blake2b(text := b"".join(lines), digest_size=16).digest()
+                if digest in written:
+                    repeats += 1
+                elif lines:
+                    table.write(text)
+                    written.add(digest)
+                    rows += len(lines)
         if not rows:
             raise Failure(f"No match with a move in it was found, so {out} wasn't written.")
         os.replace(draft, out)
@@ -65,18 +79,27 @@ async def decisions(
         raise Failure(f"Can't write {out}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
+    matches = len(written)
     say(f"Wrote {rows:,} decisions from {matches:,} {'match' if matches == 1 else 'matches'} to {out}.")
+    if repeats:
+        warn(f"Skipped {counted(repeats, 'file')} whose match was already in the table.")
     if left_out:
-        raise Failure(f"{left_out:,} could not be read, and {'is' if left_out == 1 else 'are'} not in it.")
+        raise Failure(f"The table lacks {counted(left_out, 'file')} that could not be read.")
 
 
 def _files_in(paths: Sequence[Path], out: Path) -> list[Path]:
     files: list[Path] = []
     for path in paths:
-        files += sorted(path.glob("[!.]*.jsonl")) if path.is_dir() else [path]
+        files += _files_under(path) if path.is_dir() else [path]
     if out.resolve() in map(Path.resolve, files):
         raise Failure(f"{out} is among the files to read. Give --out a name outside them.")
     return files
+
+
+def _files_under(folder: Path) -> list[Path]:
+    """At any depth, as a comparison keeps a folder for each variant. Hidden names are skipped."""
+    found = sorted(folder.rglob("*.jsonl"))
+    return [file for file in found if not any(part[0] == "." for part in file.relative_to(folder).parts)]
 
 
 def _lines_of(source: Callable[[], IO[bytes]], game: str | None) -> list[bytes]:

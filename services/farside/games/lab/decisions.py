@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import msgspec
+
 from farside.games.analysis.value import shares_of
 from farside.games.lab.replaying import replayed
 from farside.games.lab.verification import verify
@@ -12,7 +14,7 @@ from farside.games.referee.rulebook import to_json
 def decisions_in(file: MatchFile) -> Iterator[bytes]:
     """A line of JSON for each move that a seat chose. Raises BadMatchFile, before it gives any."""
     header, setup, result = file.header, file.header.setup, verify(file).result
-    shares, options = shares_of(result), _text(setup.options)
+    shares, options = shares_of(result), msgspec.json.encode(setup.options, order="sorted").decode()
     before: list[tuple[object, object, bool]] = []
     for step, (entry, match) in enumerate(replayed(file), 1):
         if entry.command == "move" and (seat := entry.seat) is not None:
