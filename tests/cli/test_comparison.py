@@ -1,6 +1,7 @@
 """`simulate --vary`, several player counts, and `--records`."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -36,12 +37,20 @@ def test_each_variant_plays_what_a_run_of_its_own_would_on_the_same_deals(tmp_pa
 def test_the_differences_are_plotted_in_the_terminal_and_in_a_file():
     printed = simulate("--players 2,3 --option round_limit=2 --bots sensible,random --plot a.svg").stdout
 
-    bars = [
-        line.split()[-1] for line in printed.splitlines() if line.startswith("3 players") and " to " in line
-    ]
+    bars = re.findall(r"[-.|o]{21}$", printed, re.MULTILINE)
     assert bars[0].index("|") < bars[0].index("o"), "three players make more moves"
     assert len(ElementTree.parse("a.svg").findall("{*}circle")) == len(bars)
     assert "Wins of sensible" in printed
+
+
+def test_a_seat_that_the_first_variant_lacks_has_an_interval_and_a_plot():
+    flags = "--players 2,3 --option round_limit=10 --bots sensible"
+    own = json.loads(simulate(f"{flags} --json").stdout)["runs"][1]["measures"]["seat/2"]
+
+    *figures, bar = simulate(flags).stdout.partition("Seat 2:")[2].splitlines()[2].split()
+
+    assert " ".join(figures) == "3 players {value:+.1%} {low:+.1%} to {high:+.1%}".format(**own)
+    assert "o" in bar
 
 
 def test_each_kept_match_verifies_and_is_replayed_with_no_server(tmp_path):

@@ -1,6 +1,6 @@
 """The report of `farside simulate --vary`: a table for each measure, with a plot of the differences."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
@@ -20,6 +20,7 @@ _TITLES = {
     "seat": "Seat {}: its share of the decided matches, less an even share",
     "bot": "Wins of {}",
 }
+_COLUMNS = ("", "Value", "95% interval", "Difference", "95% interval")
 _PLOT_COLUMNS = 21
 _ROW_PX, _PLOT_PX, _LETTER_PX = 22, 300, 8
 
@@ -39,10 +40,13 @@ class Compared(Struct, frozen=True):
 class _Row(NamedTuple):
     name: str
     value: str
+    own_interval: str
     difference: str
     interval: str
+    plotted: str
+    """What the plot shows, in figures."""
     places: tuple[float, ...]
-    """The difference's low end, value and high end, on a scale from -1 to 1."""
+    """Its low end, value and high end, on a scale from -1 to 1."""
 
 
 def _panels(runs: Sequence[Compared]) -> Iterator[tuple[str, list[_Row]]]:
@@ -51,46 +55,50 @@ def _panels(runs: Sequence[Compared]) -> Iterator[tuple[str, list[_Row]]]:
         having = [run for run in runs if key in run.measures]
         if kind in ("round_limit", "undecided") and not any(run.measures[key].value for run in having):
             continue
-        gaps = [run.differences[key] for run in having if key in run.differences]
-        scale = max((abs(end) for gap in gaps for end in _ends(gap)), default=0) or 1
-        unit = ".2f" if key in MEANS else ".1%"
-        signed = f"{{:+{unit}}}".format
-        plain = signed if kind == "seat" else f"{{:{unit}}}".format
-        rows = [
-            _Row(run.name, plain(run.measures[key].value), *_gap(run.differences.get(key), signed, scale))
-            for run in having
-        ]
+        # A seat is held against an even share, which even a seat that the first variant lacks has.
+        is_seat = kind == "seat"
+        plots = [_ends(run.measures[key] if is_seat else run.differences.get(key)) for run in having]
+        scale = max((abs(end) for ends in plots for end in ends), default=0) or 1
+        unit, rows = ".2f" if key in MEANS else ".1%", []
+        for run, ends in zip(having, plots, strict=True):
+            own = _figures(run.measures[key], "+" * is_seat + unit)
+            gap = _figures(run.differences.get(key), f"+{unit}")
+            value, interval = own if is_seat else gap
+            plotted = f"{value} ({interval})" if interval else value
+            rows.append(_Row(run.name, *own, *gap, plotted, tuple(end / scale for end in ends)))
         yield one_line(_TITLES[kind].format(whose)), rows
 
 
-def _ends(gap: Estimate) -> tuple[float, float, float]:
-    return (gap.value,) * 3 if gap.low is None or gap.high is None else (gap.low, gap.value, gap.high)
+def _ends(estimate: Estimate | None) -> tuple[float, ...]:
+    if estimate is None:
+        return ()
+    low, value, high = estimate.low, estimate.value, estimate.high
+    return (value,) * 3 if low is None or high is None else (low, value, high)
 
 
-def _gap(
-    gap: Estimate | None, signed: Callable[[Any], str], scale: float
-) -> tuple[str, str, tuple[float, ...]]:
-    if gap is None:
-        return "", "", ()
-    interval = "" if gap.low is None else f"{signed(gap.low)} to {signed(gap.high)}"
-    return signed(gap.value), interval, tuple(end / scale for end in _ends(gap))
+def _figures(estimate: Estimate | None, unit: str) -> tuple[str, str]:
+    """Its value and its interval."""
+    if estimate is None:
+        return "", ""
+    interval = "" if estimate.low is None else f"{estimate.low:{unit}} to {estimate.high:{unit}}"
+    return f"{estimate.value:{unit}}", interval
 
 
 def _heading(title: str, runs: Sequence[Compared]) -> list[str]:
     return [
         f"{title}: {runs[0].summary.matches:,} matches of each of {len(runs)} variants, on the same deals.",
         one_line(f"Differences are from {runs[0].name}, with paired 95% intervals."),
+        "The plots show the differences, except that a seat's shows how far it is from an even share.",
     ]
 
 
 def in_words(title: str, runs: Sequence[Compared]) -> str:
-    tables = [
-        "\n".join([*_heading(title, runs), "In the plots, o is the difference, and | is no difference."])
-    ]
+    tables = ["\n".join([*_heading(title, runs), "In each plot, o is the figure, and | is 0."])]
     for heading, rows in _panels(runs):
-        lines = [("", "Value", "Difference", "95% interval", "")]
-        lines += [(*row[:4], _bar(row.places)) for row in rows]
-        tables.append(f"{heading}\n{in_columns(lines, left=(0, 4))}")
+        shown = 5 if any(row.difference for row in rows) else 3
+        lines: list[tuple[object, ...]] = [(*_COLUMNS[:shown], "")]
+        lines += [(*row[:shown], _bar(row.places)) for row in rows]
+        tables.append(f"{heading}\n{in_columns(lines, left=(0, shown))}")
     return "\n\n".join(tables)
 
 
@@ -125,7 +133,7 @@ def as_svg(title: str, runs: Sequence[Compared]) -> str:
                 low, value, high = (round(middle + place * _PLOT_PX / 2, 1) for place in row.places)
                 parts.append(f'<path d="M{low} {y}H{high}" stroke="#4338ca" stroke-width="2"/>')
                 parts.append(f'<circle cx="{value}" cy="{y}" r="4" fill="#4338ca"/>')
-                text(middle + _PLOT_PX // 2 + 20, row.difference + (row.interval and f" ({row.interval})"))
+                text(middle + _PLOT_PX // 2 + 20, row.plotted)
     size = f'width="{middle + _PLOT_PX // 2 + 260}" height="{y + _ROW_PX}"'
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="13">'
     return "\n".join([opening, '<rect width="100%" height="100%" fill="white"/>', *parts, "</svg>\n"])

@@ -185,7 +185,8 @@ def interval(rate: Rate) -> str:
 def _in_words(rules: Rulebook, run: Run, summary: Summary) -> str:
     matches, lengths = summary.matches, summary.lengths
     head = [
-        f"{rules.game.title}: {matches:,} matches finished, {summary.hit_limit:,} at the round limit.",
+        f"{rules.game.title}: {matches:,} {'match' if matches == 1 else 'matches'} finished, "
+        f"{summary.hit_limit:,} at the round limit.",
         f"Moves in a match: mean {lengths.mean:g}, median {lengths.median}, "
         f"80% from {lengths.p10} to {lengths.p90}, all from {lengths.min} to {lengths.max}.",
     ]
