@@ -7,6 +7,7 @@ import click
 from farside.cli.progress import progress_bar
 from farside.cli.replay_file import read_file
 from farside.cli.terminal.columns import say_columns
+from farside.cli.terminal.display import told_apart
 from farside.cli.terminal.text import Failure, failing_on, say, say_item, say_json
 from farside.games.analysis.commentary import percent
 from farside.games.analysis.judge import NoAnalysis
@@ -46,7 +47,8 @@ def analyse(path: str, as_json: bool) -> None:
     if as_json:
         say_json(analysis)
     else:
-        _show(analysis, [each.name or f"Seat {seat}" for seat, each in enumerate(file.header.players)])
+        names = [each.name or f"Seat {seat}" for seat, each in enumerate(file.header.players)]
+        _show(analysis, told_apart(names))
 
 
 def _entries(file: MatchFile, steps: int) -> Iterator[AnyEntry]:

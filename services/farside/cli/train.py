@@ -60,11 +60,8 @@ def train(game: str, matches: int, seed: str, strengths: int | None, jobs: int |
     if as_json:
         click.echo(msgspec.json.encode({"file": str(path), "grades": grades, "strengths": model.strengths}))
     else:
-        say(
-            "\n\n".join(
-                filter(None, [_grades_in_words(grades), _strengths_in_words(model), f"Wrote {path}."])
-            )
-        )
+        told = [] if strengths else [_grades_in_words(grades), _ungraded_in_words(model, grades)]
+        say("\n\n".join(filter(None, [*told, _strengths_in_words(model), f"Wrote {path}."])))
 
 
 def _trained(rules: Rulebook, matches: int, seed: str, jobs: int) -> tuple[Model, dict[str, Grades]]:
@@ -100,6 +97,14 @@ def _grades_in_words(grades: dict[str, Grades]) -> str:
         for name, each in grades.items()
     ]
     return in_columns([head, *rows]) if rows else ""
+
+
+def _ungraded_in_words(model: Model, grades: dict[str, Grades]) -> str:
+    sizes = [f"{seats} players" for seats in sorted(model.rivals.sharpness if model.rivals else ())]
+    lacking = [name for name in sizes + ["team"] * bool(model.team) if name not in grades]
+    if not lacking:
+        return ""
+    return f"Too few matches were kept back to grade it for: {', '.join(lacking)}. Give more --matches."
 
 
 def _strengths_in_words(model: Model) -> str:

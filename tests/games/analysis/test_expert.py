@@ -103,7 +103,7 @@ def changed(**fields):
         (lambda text: text[:500], "is damaged"),
         (lambda text: "[" * 100_000, "is damaged"),
         (lambda text: text.replace('"stage_weights": [', '"stage_weights": [1,'), "don't match the features"),
-        (changed(rules_version=9), "is out of date"),
+        (changed(rules_version=9), "is out of date: it is for rules version 9, not 1"),
         (changed(shape=["craters"]), "is out of date"),
     ],
 )

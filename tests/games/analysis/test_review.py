@@ -216,6 +216,10 @@ def test_the_command_names_the_better_move_and_the_line_of_a_damaged_file(tmp_pa
     assert "a bot's estimates" in said
     assert "Seat 0 went from 50% to 0%" in said
 
+    namesakes = [match_file.FilePlayer(name="random")] * 2
+    path.write_bytes(match_file.write(recorded.setup, recorded.entries, players=namesakes))
+    assert "random #1 went from 50% to 0%" in run().stdout
+
     path.write_bytes(path.read_bytes()[:-20])
     assert (run().exit_code, f"Line {len(recorded.entries) + 1} isn't" in run().stderr) == (1, True)
 

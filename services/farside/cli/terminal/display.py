@@ -20,8 +20,11 @@ from farside.text import listed
 
 
 def seat_names(match: Match) -> list[str]:
+    return told_apart([one_line(player.name or player.player_id) for player in match.players])
+
+
+def told_apart(names: list[str]) -> list[str]:
     """Namesakes, such as two bots, are told apart by their seats."""
-    names = [one_line(player.name or player.player_id) for player in match.players]
     return [f"{name} #{seat + 1}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
 
 

@@ -101,7 +101,9 @@ def _read_once(game: type[AnyGame]) -> Model | str:
         made_for = fields.get("format"), fields.get("game"), fields.get("rules_version")
         if made_for == (FORMAT, game.id, game.versions[-1]):
             return msgspec.convert(fields, Model, str_keys=True)
-        why = "is out of date: it was made for another game, rules version or release"
+        why = "is out of date: it was made for another game or release"
+        if made_for[:2] == (FORMAT, game.id):
+            why = f"is out of date: it is for rules version {made_for[2]!s:.20}, not {game.versions[-1]}"
     except FileNotFoundError:
         why = "is missing"
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
