@@ -65,10 +65,10 @@ async def bot(
         raise Failure(f"{played.count(False)} of {len(played)} matches couldn't be played.")
 
 
+@failing_on(BadBot, UnknownGame)
 def _game_of(spec: str) -> str | None:
     if is_bot_path(spec):
-        with failing_on(BadBot):
-            return load_bot(spec).plays
+        return load_bot(spec).plays
     if not any(spec in rulebook(game).bots for game in game_ids()):
         raise Failure(f"No game has a bot {spec[:40]!r}. A bot of your own is FILE.py.")
     return None

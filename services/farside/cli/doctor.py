@@ -66,8 +66,8 @@ def _games() -> Iterator[Finding]:
                 model_of(found)
         except BadModel as fault:
             yield Finding("warning", f"{fault} Until then, it has a weaker expert and no graph.")
-        except Exception as error:
-            yield Finding("fault", f"The game {game} won't load: {error}")
+        except registry.UnknownGame as error:
+            yield Finding("fault", str(error))
     yield Finding("ok", f"These games load: {', '.join(loaded)}.")
 
 

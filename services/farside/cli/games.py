@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from farside.games.referee import Rulebook
-from farside.games.registry import game_ids, rulebook
+from farside.games.registry import UnknownGame, game_ids, rulebook
 
 
 @click.command()
@@ -17,8 +17,8 @@ def games(as_json: bool) -> None:
     for game_id in game_ids():
         try:
             installed.append(rulebook(game_id))
-        except Exception as error:  # One broken package mustn't hide the others.
-            click.echo(f"The game {game_id!r} is installed, but can't be loaded: {error}", err=True)
+        except UnknownGame as error:  # One broken package mustn't hide the others.
+            click.echo(error, err=True)
     if as_json:
         click.echo(msgspec.json.encode([_facts(rules) for rules in installed]))
     else:

@@ -4,10 +4,11 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from farside.games.referee import Rulebook
+from farside.games.tracebacks import place_of
 
 
 class UnknownGame(Exception):
-    pass
+    """It isn't installed, or it won't load. `__cause__` is what its code raised, if anything."""
 
 
 class UnknownVersion(Exception):
@@ -29,6 +30,16 @@ def rulebook(game_id: str, version: int | None = None) -> Rulebook:
     """A game at a rules version, by default its newest."""
     if game_id not in _entry_points():
         raise UnknownGame(f"There is no game {game_id[:40]!r}. Installed: {', '.join(game_ids())}.")
+    try:
+        return _loaded(game_id, version)
+    except (UnknownGame, UnknownVersion):
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error!s:.300}".removesuffix(".")
+        raise UnknownGame(f"The game {game_id!r} won't load. {cause}.{place_of(error)}") from error
+
+
+def _loaded(game_id: str, version: int | None) -> Rulebook:
     game = _entry_points()[game_id].load()
     if game.id != game_id:
         raise UnknownGame(f"The game registered as {game_id!r} calls itself {game.id!r}. The two must agree.")

@@ -37,8 +37,8 @@ def _load(settings: Settings) -> list[Rulebook]:
     named = settings.game_ids or registry.game_ids()
     try:
         return [registry.rulebook(game) for game in named]
-    except Exception as error:
-        raise process.CannotStart(f"A game won't load: {error}") from error
+    except registry.UnknownGame as error:
+        raise process.CannotStart(str(error)) from error
 
 
 def run(settings: Settings) -> None:

@@ -1,12 +1,14 @@
 """A planted fault for each conformance check, to show that it can fail."""
 
 import json
+from importlib.metadata import EntryPoint
 
 import pytest
 from click.testing import CliRunner
 from msgspec.structs import asdict
 
 from farside.cli.main import farside
+from farside.games import registry
 from farside.games.deep_scan import DeepScan
 from farside.games.deep_scan.events import Drew
 from farside.games.kit import Bot, Changes, Offer, OneOf, Result, Secrecy, Step, Tutorial, public, replace
@@ -93,6 +95,8 @@ FAULTS = [
     ("results", "for each seat", standing(lambda n: Result((1,) * n, (0,)))),
     ("results", "fit its types", standing(lambda n: Result((1,) * n, (0.5,) * n))),
     ("results", "Only a cooperative", standing(lambda n: Result((1,) * n, (0,) * n, won=True))),
+    ("offers", "event Bid was given no audience", {"decide": lambda self, table, seat, move: [Bid(1)]}),
+    ("offers", "at test_check_conformance.py", {"decide": lambda self, table, *_: table.dice("x").pick(())}),
     ("wording", "isn't text", {"picture": lambda *_: None}),
     ("wording", "ZeroDivisionError", {"label": lambda *_: 1 / 0}),
     ("bots", "wasn't on offer", {"bots": {"sensible": Hasty}}),
@@ -166,3 +170,16 @@ def test_the_command_exits_0_only_if_all_holds(monkeypatch):
     ]
     assert "Deep Scan fails: results." in broken.stderr
     assert "no game 'chess'" in CliRunner().invoke(farside, ["check", "chess"]).stderr
+
+
+@pytest.mark.parametrize("command", ["check half-done", "simulate half-done", "train half-done", "games"])
+def test_a_game_that_wont_load_is_named_with_its_line(tmp_path, monkeypatch, command):
+    (tmp_path / "half_done.py").write_text("import json\nfrom json import Dig\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    point = EntryPoint("half-done", "half_done:Game", "farside.games")
+    monkeypatch.setitem(registry._entry_points(), "half-done", point)
+
+    said = CliRunner().invoke(farside, command.split()).stderr
+
+    assert "The game 'half-done' won't load. ImportError: cannot import name 'Dig'" in said
+    assert "See half_done.py, line 2" in said

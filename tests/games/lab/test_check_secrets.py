@@ -72,6 +72,8 @@ def test_a_leak_that_knows_approves_of_is_caught_and_told_in_few_steps():
     (failure,) = report.failures
     assert (failure.check, failure.field.endswith("].worth")) == ("secrets", True)
     assert "more of bids than the game declares" in failure.problem
+    assert "in the event `sold`" in failure.problem
+    assert "its own item" not in failure.problem
     assert len(failure.playthrough) <= 5, str(failure)
     assert "LEAK" in str(report.reveals)
 
@@ -92,6 +94,19 @@ def test_a_game_that_declares_nothing_passes_and_is_told_what_it_lacks():
     assert "no secret names: bids[*], coins[*]. Dice that no secret names: coins, lot." in text
     assert "The game declares no `secrecy`" in text
     assert ("bid", "bids[*]") in {(row.move, row.secret) for row in report.reveals.rows if row.bits}
+
+
+def test_misspelt_dice_are_named():
+    misspelt = Secret("coins", "coins[seat]", dice=["coin"], moves=[Hoard], unnoticed=True)
+
+    assert "that no match rolled: coin." in str(measured(declaring(SECRETS[0], misspelt)))
+    assert measured(Declared(), effort=0.15).reveals.unrolled == []
+
+
+def test_a_seats_own_item_that_is_declared_as_nobodys_gets_advice():
+    nobodys = Secret("coins", "coins[*]", dice=["coins"], moves=[Hoard], unnoticed=True)
+
+    assert "write `coins[seat]`" in measured(declaring(SECRETS[0], nobodys)).failure("secrets").problem
 
 
 def test_reveals_gets_the_rules_version_if_it_asks():

@@ -7,7 +7,6 @@ import importlib.util
 import linecache
 import os
 import sys
-import traceback
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import Any
 
 from farside.games.kit import Bot
 from farside.games.referee import Rulebook
+from farside.games.tracebacks import place_of
 
 SOURCE_BYTES_MAX = 8 * 2**20
 
@@ -73,16 +73,6 @@ def load_bot(spec: str) -> BotClass:
         names = sorted(bot.__name__ for bot in leaves)
         raise BadBot(f"{source} defines {' and '.join(names)}. Keep one, or name it: {source}:{names[0]}.")
     return leaves[0]
-
-
-def place_of(error: BaseException | None) -> str:
-    """Where an error was raised, as a sentence to add to another."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return f" See {Path(error.filename).name}, line {error.lineno}."
-    frames = traceback.extract_tb(error.__traceback__) if error else []
-    if not frames or frames[-1].filename.startswith("<frozen"):
-        return ""
-    return f" See {Path(frames[-1].filename).name}, line {frames[-1].lineno}, in {frames[-1].name}."
 
 
 def _import(name: str) -> ModuleType:

@@ -1,6 +1,7 @@
 """Finds the first place where two JSON values differ."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 SHOWN_CHARS_MAX = 120
@@ -12,6 +13,12 @@ class Difference(NamedTuple):
     field: str
     one: str
     other: str
+    event: str = ""
+    """The kind of the frame's event that it lies in."""
+
+    def in_words(self) -> str:
+        where = f" in the event `{self.event}`" if self.event else ""
+        return f"One world gives {self.one} and its twin {self.other}{where}"
 
 
 def first_difference(one: Any, other: Any, path: str = "") -> Difference | None:
@@ -32,8 +39,9 @@ def byte_difference(one: bytes, other: bytes) -> Difference | None:
     """For JSON texts. Equal values written in another order or form differ too."""
     if one == other:
         return None
-    if found := first_difference(json.loads(one), json.loads(other)):
-        return found
+    if found := first_difference(value := json.loads(one), json.loads(other)):
+        within = re.match(r"events\[(\d+)]\.(?!kind$)", found.field)
+        return found._replace(event=value["events"][int(within[1])].get("kind", "")) if within else found
     at = next((i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
     around = (text[max(0, at - 40) : at + 40].decode(errors="replace") for text in (one, other))
     return Difference(f"byte {at}", *around)

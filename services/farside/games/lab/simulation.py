@@ -12,15 +12,17 @@ from msgspec import Struct, structs
 
 from farside.games import match_file
 from farside.games.kit.data import kind_of
-from farside.games.lab.bot_files import bot_for, place_of
+from farside.games.lab.bot_files import bot_for
 from farside.games.lab.playout import AnyBot, BotFault, Stuck, play_out
 from farside.games.lab.processes import MatchFailed, in_processes
 from farside.games.lab.summary import SimulatedMatch, Summary, summarise
 from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.entry import AnyEntry
+from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
 from farside.games.referee.setup import read_options, sides_of
 from farside.games.registry import rulebook
+from farside.games.tracebacks import place_of
 from farside.outcomes.sides import moved_on
 
 __all__ = ["MatchFailed", "Run", "SimulatedMatch", "Summary", "derived_seed", "simulate_match", "summarise"]
@@ -118,4 +120,6 @@ def _made(seat: int, bot: type[AnyBot]) -> AnyBot:
 def explain(error: Exception) -> str:
     if isinstance(error, BotFault | Stuck):
         return f"{error}{place_of(error.__cause__)}"
+    if isinstance(error, BrokenRule):
+        return str(error)
     return f"The game raised {error!r}.{place_of(error)}"

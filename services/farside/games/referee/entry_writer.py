@@ -29,7 +29,13 @@ class EntryWriter(MatchState):
     def _tell(self, events: Iterable[Told[Any]]) -> None:
         heard = self._events
         for told in events:
-            self._told |= self._evolve(told)
+            try:
+                self._told |= self._evolve(told)
+            except AttributeError:
+                if isinstance(told, Told):
+                    raise
+                cure = "Wrap it in public, private, shared or sealed."
+                raise BrokenRule(f"The event {type(told).__name__} was given no audience. {cure}") from None
             heard.append(told)
             if len(heard) > EVENTS_PER_ENTRY_MAX:
                 raise BrokenRule(f"One command made over {EVENTS_PER_ENTRY_MAX} events.")

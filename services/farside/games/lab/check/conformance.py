@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from farside.games.kit import Dice, replace
-from farside.games.lab.bot_files import place_of
 from farside.games.lab.check import playthroughs
 from farside.games.lab.check.playthroughs import PlaythroughPlan
 from farside.games.lab.check.positions import POSITION_CHECKS, Sample
@@ -15,6 +14,7 @@ from farside.games.lab.world import TimedMove, World, step_of
 from farside.games.referee import Clock, Rulebook, Setup
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.errors import BrokenRule
+from farside.games.tracebacks import place_of
 
 SPOTS_PER_MATCH = 16
 

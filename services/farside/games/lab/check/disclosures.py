@@ -16,7 +16,16 @@ _LEGEND = (
 _UNDECLARED = (
     "The game declares no `secrecy`, so nothing here can fail it, and a rule that tells too much passes if "
     "`knows` agrees. Give it `secrecy = Secrecy(Secret(...), reveals=...)`, with the secrets above and "
-    'what the rule book lets each move reveal. See "Declaring secrets" in the guide to writing a game.'
+    "what the rule book lets each move reveal. Write `[seat]` for `[*]` where each seat knows its own item. "
+    'See "Declaring secrets" in the guide to writing a game.'
+)
+_UNNAMED = (
+    "A part that no secret names is kept secret all the same, so one that only records what `reveals` "
+    "allows needs no name. Dice that no secret names count as rolled in the open."
+)
+_UNROLLED = (
+    "Dice that a secret names, but that no match rolled: {}. Unless they are rare, the name is misspelt, "
+    "and what those dice deal went unchecked."
 )
 _GROUPS = {
     ("the mover", "other seats", "spectators"): "everyone",
@@ -57,6 +66,8 @@ class Disclosures(Struct):
     """The purposes that no declared secret names, which are taken to be rolled in the open."""
     undeclared: list[str]
     """The parts of the truth that spectators aren't shown, and that no declared secret names."""
+    unrolled: list[str]
+    """The purposes that a secret names, and that no match rolled."""
 
     def __str__(self) -> str:
         table = [("Move", "Secret", "Viewer", "Measured", "Declared")]
@@ -75,12 +86,14 @@ class Disclosures(Struct):
             self.undeclared
             and f"Hidden parts of the state that no secret names: {', '.join(self.undeclared)}.",
             self.open_dice and f"Dice that no secret names: {', '.join(self.open_dice)}.",
+            self.is_declared and (self.undeclared or self.open_dice) and _UNNAMED,
+            self.unrolled and _UNROLLED.format(", ".join(self.unrolled)),
             not self.is_declared and _UNDECLARED,
         ]
         lines += [
             fill(note, COLUMNS, initial_indent="  ", subsequent_indent="    ") for note in notes if note
         ]
-        return "\n".join(lines)
+        return "\n".join(lines) if len(lines) > 1 else ""
 
 
 def bits(outcomes: int) -> float:

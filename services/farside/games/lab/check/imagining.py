@@ -44,7 +44,8 @@ def check_imagining(rules: Rulebook, setup: Setup, entries: Sequence[AnyEntry], 
         if len(shapes) > 1:
             raise Broken("`features` must give the same names, in the same order, at every position.")
     except Exception as error:
-        broken = error if isinstance(error, Broken) else Broken(f"The game raised {raised(error)}.")
+        crash = Broken(f"While a world was imagined or played on, the game raised {raised(error)}.")
+        broken = error if isinstance(error, Broken) else crash
         steps = [timed(step_of(entry)) for entry in entries[1:folded]]
         report.add(Failure("imagine", str(broken), setup, steps, broken.viewer, broken.where))
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 
-from farside.games.kit import PUBLIC, Viewer, replace
+from farside.games.kit import EVERYTHING, PUBLIC, Viewer, replace
 from farside.games.lab.check import paths
 from farside.games.lab.check.aimed_twins import Excess, Probe
 from farside.games.lab.check.disclosures import Disclosure, Disclosures, bits, merged
@@ -40,6 +40,7 @@ class Measure:
         self._kinds: set[str] = set()
         self._open_dice: set[str] = set()
         self._undeclared: set[str] = set()
+        self._rolled: set[str] = set()
 
     def run(self, plan: PlaythroughPlan, entries: Sequence[AnyEntry], report: Report, share: float) -> None:
         try:
@@ -54,9 +55,12 @@ class Measure:
     def table(self) -> Disclosures:
         silent = sorted(self._kinds - {move for move, _, _ in self._rows})
         rows, dice, undeclared = merged(self._rows.values()), self._open_dice, self._undeclared
-        return Disclosures(bool(self.secrecy), rows, silent, sorted(dice), sorted(undeclared))
+        named = {name for secret in (self.secrecy.secrets if self.secrecy else ()) for name in secret.dice}
+        unrolled = sorted(n for n in named if not any(f"{p}/".startswith(f"{n}/") for p in self._rolled))
+        return Disclosures(bool(self.secrecy), rows, silent, sorted(dice), sorted(undeclared), unrolled)
 
     def _match(self, setup: Setup, entries: Sequence[AnyEntry], report: Report, trials_max: float) -> None:
+        self._rolled.update(purpose for entry in entries for purpose in entry.draws or ())
         spots = Spots(World.of(self.rules, setup), entries, self.chance, self._probed)
         values, spent = self._values_for(setup, spots.positions[1:]), 0
         while spent < trials_max and (spot := spots.take()):
@@ -159,15 +163,27 @@ class Measure:
         secrets = " and ".join(_secrets_of(excess))
         problem = (
             f"`{kind_of_command(entry)}` tells {viewer_name(viewer)} more of {secrets} "
-            f"than the game declares. One world gives {found.one} and its twin {found.other}, though "
+            f"than the game declares. {found.in_words()}, though "
             f"{f'both declare {declared}' if declared else 'neither declares anything'}. "
-            "If the rule book allows this, add it to `reveals`."
+            f"If the rule book allows this, add it to `reveals`.{self._own_item_advice(excess)}"
         )
         lines = [timed(each) if isinstance(each, TimedMove) else f"suppose {_said(each)}" for each in past]
         lines += [f"in one world, {_said(excess.one.changes)}"] * bool(excess.one.changes)
         lines += [f"in the twin, {_said(excess.other.changes)}"] * bool(excess.other.changes)
         lines += [timed(step)] * (entry.command != "start")
         return Failure("secrets", problem, setup, lines, viewer, found.field)
+
+    def _own_item_advice(self, excess: Excess) -> str:
+        """A hand that is declared as `hands[*]` seems to leak to its own seat."""
+        seat, views, names = excess.viewer, excess.one.after.position.views, _secrets_of(excess)
+        secrets = self.secrecy.secrets if self.secrecy and seat != PUBLIC else ()
+        parts = [part for each in secrets if each.name in names and not each.known_to for part in each.parts]
+        for part in parts:
+            path = tuple(seat if step == paths.EVERY else step for step in paths.parsed(part))
+            own, true, shown = (paths.value_at(views[each], path) for each in (seat, EVERYTHING, PUBLIC))
+            if part.count(paths.EVERY) == 1 and own == true != shown:
+                return f" If each seat knows its own item, write `{part.replace(paths.EVERY, paths.SEAT)}`."
+        return ""
 
     def _replayed(self, setup: Setup, past: Sequence[Past]) -> tuple[World, list[Past]]:
         """The world, and those of the steps that it allowed."""

@@ -18,7 +18,7 @@ class Leak(Exception):
         self.viewer, self.difference = viewer, difference
 
     def __str__(self) -> str:
-        return f"One world gives {self.difference.one} and its twin {self.difference.other}"
+        return self.difference.in_words()
 
 
 class Moment:

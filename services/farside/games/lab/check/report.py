@@ -1,6 +1,5 @@
 """What a check found, and how it is put into words."""
 
-import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +10,9 @@ from farside.games.kit import PUBLIC, Viewer
 from farside.games.lab.check.disclosures import Disclosures
 from farside.games.lab.world import TimedMove
 from farside.games.referee import Setup
+from farside.games.referee.errors import BrokenRule
 from farside.games.referee.rulebook import to_json
+from farside.games.tracebacks import frame_at_fault
 
 T = TypeVar("T")
 
@@ -94,7 +95,7 @@ class Report(Struct):
 
         rows = [f"  {mark(check):6}  {CHECKS[check]} ({count:,})" for check, count in self.counts.items()]
         parts = ["\n".join([self.game, *rows, *self.notes]), self.reveals, *self.failures]
-        return "\n\n".join(str(part) for part in parts if part)
+        return "\n\n".join(filter(None, (str(part) for part in parts if part)))
 
 
 class Broken(Exception):
@@ -110,8 +111,8 @@ def viewer_name(viewer: Viewer) -> str:
 
 
 def raised(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    place = f" at {Path(frames[-1].filename).name}, line {frames[-1].lineno}" if frames else ""
+    frame = None if isinstance(error, BrokenRule) else frame_at_fault(error)
+    place = f" at {Path(frame.filename).name}, line {frame.lineno}" if frame else ""
     return f"{error!r:.300}{place}"
 
 

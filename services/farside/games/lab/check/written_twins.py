@@ -96,6 +96,6 @@ def _compare(pair: Twins, one: _Stage, other: _Stage) -> None:
     for viewer in pair.viewers:
         received = ([*stage.frames[viewer], asked_for(stage.world, viewer, now)] for stage in (one, other))
         if found := first_leak(*received):
-            raise Broken(f"One world gives {found.one} and its twin {found.other}.", viewer, found.field)
+            raise Broken(f"{found.in_words()}.", viewer, found.field)
         if knowledge(one.world, viewer) != knowledge(other.world, viewer):
             raise Broken("`knows` tells the worlds apart, so random twins would miss this secret.", viewer)

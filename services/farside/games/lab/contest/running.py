@@ -8,7 +8,6 @@ from typing import Any
 
 from farside.games import match_file
 from farside.games.kit import Dice, Seat, with_names
-from farside.games.lab.bot_files import place_of
 from farside.games.lab.contest.process import BotProcess, Forfeit
 from farside.games.lab.contest.ranking import Played, by_side, tables_of
 from farside.games.lab.playout import BotFault, Playout
@@ -16,6 +15,7 @@ from farside.games.lab.simulation import MatchFailed, derived_seed, rotated, sid
 from farside.games.referee import Match, Rulebook, frame_of, set_up
 from farside.games.referee.entry import AnyEntry
 from farside.games.referee.rulebook import to_json
+from farside.games.tracebacks import place_of
 
 ENTRIES_MAX = 20_000
 """A match that its bots drag out this long is called off, and ranked as it stands."""
