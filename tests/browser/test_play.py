@@ -60,7 +60,7 @@ def test_friends_join_by_link_with_a_clock_and_agree_on_a_rematch(visit):
     ada.screenshots("waiting-room")
 
     bo.page.goto(link)
-    expect(bo.page.locator(".facts")).to_contain_text("Round limit7")
+    expect(bo.page.locator(".invitation")).to_contain_text("Round limit7")
     bo.screenshots("invitation")
     bo.page.get_by_label("Your name").fill("Bo")
     bo.button("Take a seat").tap()

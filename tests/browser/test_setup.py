@@ -108,7 +108,7 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
 
     bo.page.goto(page.get_by_role("textbox", name="Invitation link").input_value())
     for words in ("Team or rivalsRivals", "A drawn shape of 3 tiles", "Round limit100", "15 s a move"):
-        expect(bo.page.locator(".facts")).to_contain_text(words)
+        expect(bo.page.locator(".invitation")).to_contain_text(words)
     expect(bo.page.locator(".seats li", has_text="bot")).to_have_count(3)
     expect(bo.button("Take a seat")).to_be_in_viewport(ratio=1)
     bo.screenshots("invitation-options")
