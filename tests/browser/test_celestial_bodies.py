@@ -42,7 +42,9 @@ def briskly(targets, dice):
 
 def test_celestial_bodies_is_played_to_its_end_at_every_size(visit):
     for ada in play_at_every_size(visit, GAME, "bot:sensible", choose=briskly, options=SHORT):
-        expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile("of bodies conquered")] * 2)
+        expect(ada.page.locator(".result .scores tbody tr")).to_contain_text(
+            [re.compile("of bodies conquered")] * 2
+        )
 
 
 def test_celestial_bodies_is_played_by_keyboard(visit):

@@ -15,7 +15,9 @@ def test_deep_scan_is_played_to_its_end_at_every_size(visit):
         visit, "deep-scan", "bot:sensible", choose=eagerly, options={"round_limit": 3}
     ):
         expect(ada.page.locator(".result")).to_contain_text("round limit")
-        expect(ada.page.locator(".result tbody tr")).to_contain_text([re.compile(r"\d white, \d green")] * 2)
+        expect(ada.page.locator(".result .scores tbody tr")).to_contain_text(
+            [re.compile(r"\d white, \d green")] * 2
+        )
 
 
 def test_deep_scan_is_played_by_keyboard(visit):

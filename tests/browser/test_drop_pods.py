@@ -44,7 +44,7 @@ def test_drop_pods_is_played_to_its_end_at_every_size(visit):
     options = FAST | {"round_limit": 3}
     for ada in play_at_every_size(visit, "drop-pods", "bot:random", choose=eagerly, options=options):
         expect(ada.page.locator(".result")).to_contain_text("round limit")
-        expect(ada.page.locator(".result tbody tr")).to_have_count(2)
+        expect(ada.page.locator(".result .scores tbody tr")).to_have_count(2)
 
 
 def test_drop_pods_is_played_by_keyboard(visit):
@@ -91,10 +91,10 @@ def test_a_double_click_buys_one_card_a_trade_is_made_and_a_leader_who_resigns_i
     expect(fan.page.locator(":is(.board, .system) .cube, .sent, [data-target]")).to_have_count(0)
 
     ada.resign()
-    expect(page.locator(".result tbody tr")).to_contain_text(
+    expect(page.locator(".result .scores tbody tr")).to_contain_text(
         [re.compile("Ben"), re.compile("Ada.*[Rr]esigned")]
     )
-    expect(page.locator(".result tbody .number")).to_have_text(["0", "1"])
+    expect(page.locator(".result .scores tbody .number")).to_have_text(["0", "1"])
     assert_accessible(page)
 
 

@@ -100,7 +100,7 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
     assert second.page.evaluate("window.overlap") <= 0
 
     for visitor in crew:
-        expect(visitor.page.locator(".result tbody tr")).to_contain_text(
+        expect(visitor.page.locator(".result .scores tbody tr")).to_contain_text(
             ["escaped"] * 2 + ["died aboard"] * 2
         )
         game_table.assert_fits(visitor)

@@ -27,14 +27,14 @@ def test_star_charts_is_played_to_its_end_at_every_size(visit):
     for ada in play_at_every_size(
         visit, "star-charts", "bot:sensible", choose=briskly, options={"rounds": 2}
     ):
-        expect(ada.page.locator(".result tbody tr")).to_have_count(2)
+        expect(ada.page.locator(".result .scores tbody tr")).to_have_count(2)
     assert_accessible(ada.page)
 
 
 def test_star_charts_is_played_by_keyboard(visit):
     ada = play_by_keyboard(visit, "star-charts", "bot:sensible", choose=briskly, options={"rounds": 2})
 
-    expect(ada.page.locator(".result tbody tr")).to_have_count(2)
+    expect(ada.page.locator(".result .scores tbody tr")).to_have_count(2)
 
 
 @pytest.fixture
