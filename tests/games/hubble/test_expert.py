@@ -52,6 +52,10 @@ def test_the_first_candidate_takes_the_star_that_wins():
     assert (first, set(others)) == (Step(dot("Aj")), {Step(dot("Aa")), Step(dot("Af"))})
 
 
+def test_a_teams_flight_is_left_to_the_plan():
+    assert GAME.candidates(table(at="Al").view(ADA), ADA, Dice(b"bot")) == [Step(dot("Bh"))]
+
+
 def test_the_first_candidate_saves_a_teams_funds():
     scene = stopped(table(), 60, 40, 25)
     assert GAME.candidates(scene.view(ADA), ADA, Dice(b"bot")) == [Maintain("nothing"), Maintain("hold")]

@@ -22,6 +22,8 @@ _STEPS_PER_TURN = 3.4
 _TEAM_RATE = 0.25
 """Discoveries in a turn, for a team on its way from tile to tile."""
 _TURNS_OF_THE_LOST = 20.0
+_OF_A_TEAM = ("turns_to_spare", "safety", "danger")
+"""A model is fitted mostly to the score, which says little of a team's win, so the rest would mislead it."""
 
 
 def features(truth: State, seat: Seat) -> dict[str, float]:
@@ -39,7 +41,7 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
     rounds_left = truth.round_limit - truth.round + 1
     life = min(_turns_of_life(truth, seat, sliders), rounds_left * len(crew_of(truth, seat)))
     spare = (life - to_go) / sqrt(1 + to_go)
-    return {
+    found = {
         "turns_to_go": to_go,
         # The spread of a race grows with the root of its length.
         "root_of_turns_to_go": sqrt(0.25 + to_go),
@@ -51,6 +53,7 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
         "lead_at_the_last_tile": lead / (1 + to_last_tile) ** 2,
         "tiles_turned": len(truth.turned) / truth.hexes,
     }
+    return {name: found[name] * (name in _OF_A_TEAM) for name in found} if is_team(truth) else found
 
 
 def _turns_to_full_science(truth: State, seat: Seat, needed: float) -> float:

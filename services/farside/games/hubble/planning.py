@@ -35,6 +35,7 @@ def candidates(version: int, view: State, seat: Seat, dice: Dice) -> list[Move]:
     assert first, "an awaited seat moves"
     others = [move for move in offers if type(move) is type(first) and move != first]
     if isinstance(first, Step):
-        return [first, *others]
+        # A team's features count tiles too roughly to judge a route, and a search by them flies worse.
+        return [first] if is_team(view) else [first, *others]
     works = [move for move in others if isinstance(move, Maintain)]
     return [first, *sorted(works, key=lambda move: -planner.work_worth(view, seat, move))[:1]]
