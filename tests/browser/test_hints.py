@@ -18,13 +18,36 @@ def test_a_hint_against_the_hard_bot_is_shown_taken_back_and_played(visit):
     assert_fits(ada)
     hinted = prompt.locator("b").inner_text()
     ada.screenshots("hint")
-    ada.button("Cancel").click()
+    ada.button("Cancel").press("Enter")
     expect(ada.button("Confirm")).to_be_hidden()
 
-    ada.button("Hint").click()
+    ada.button("Hint").press("Enter")
     expect(prompt).to_contain_text(hinted)
     ada.button("Confirm").click()
     expect(ada.page.locator(".table-news")).to_contain_text("Ada")
+
+
+def test_a_hint_replaces_half_a_move_and_outlasts_a_double_click(visit):
+    ada = visit("Ada", size="phone")
+    ada.page.goto("/games/drop-pods")
+    ada.button("Start the match").click()
+    prompt = ada.page.locator(".table-asked")
+    ada.page.locator(".table-dock [data-target=step]").first.click()
+    expect(prompt).to_contain_text("pick 2 resources")
+    assert_fits(ada)
+
+    ada.button("Hint").press("Enter")
+    expect(ada.button("Confirm")).to_be_focused()
+    ada.button("Cancel").press("Enter")
+    expect(prompt).to_contain_text("pick 3 resources")
+
+    # The clicks are 200 ms apart by their stamps, however long the hint takes to come.
+    click = """(button, timeStamp) => button.dispatchEvent(Object.defineProperty(
+        new MouseEvent("click", {bubbles: true, detail: 1}), "timeStamp", {value: timeStamp}))"""
+    ada.button("Hint").evaluate(click, 1_000)
+    ada.button("Cancel").evaluate(click, 1_200)
+    ada.button("Confirm").press("Enter")
+    expect(prompt).to_contain_text("Load pod 2 of 3")
 
 
 def test_there_is_no_hint_against_a_person(visit):

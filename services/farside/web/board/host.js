@@ -92,7 +92,10 @@ export class BoardHost {
     return Boolean(this.pending || this.#drafts.length) && !this.sent;
   }
 
-  back() {
+  back(event) {
+    // Cancel and Hint take each other's place, so a double click mustn't press both.
+    if (event && this.pending?.hinted && event.detail && this.#clicks.isSecond(event)) return;
+    if (event) this.#clicks.count(event);
     if (this.pending) this.pending = null;
     else this.#drafts.pop();
     this.help = null;
@@ -111,18 +114,23 @@ export class BoardHost {
     this.#play(this.pending);
   }
 
-  /** The expert's move awaits confirmation, as if the player had chosen it. */
-  async suggest() {
+  /** The expert's move awaits confirmation, in place of any move that the player had begun. */
+  async suggest(event) {
+    if (event.detail && this.#clicks.isSecond(event)) return;
+    this.#clicks.count(event);
+    const begun = this.#drafts.at(-1);
     const say = (help) => {
       this.help = help;
       this.#redraw(true);
     };
     say({ label: "Hint", about: "The expert is thinking…" });
     try {
-      const { move, move_number, label } = await this.#calls.hint();
-      if (move_number !== this.#frame.move_number || this.canGoBack || this.sent) return;
-      this.pending = { kind: "play", value: move, label };
+      const { move, move_number, label, long } = await this.#calls.hint();
+      if (move_number !== this.#frame.move_number || begun !== this.#drafts.at(-1) || this.pending || this.sent) return;
+      this.#drafts = [];
+      this.pending = { kind: "play", value: move, label, long, hinted: true };
       say({ about: "This is what the expert would play, knowing only what you know." });
+      if (!event.detail) this.#root.querySelector("[data-confirm]")?.focus();
     } catch (error) {
       say({ reason: error.message, refused: true });
     }

@@ -23,6 +23,8 @@ import { noteKnown } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const STATUS_POLL_MS = 10_000;
+/** On a phone, a hint of more characters than this needs smaller type to fit beside Confirm. */
+const LONG_LABEL = 45;
 
 const hasHints = ({ rated, event_id, players, seat, sides }, game) =>
   game.bots.includes("expert") &&
@@ -57,7 +59,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   const whyNot = async (move) => (await call("WhyNot", { match_id, move }, { signal })).reason;
   const hint = async () => {
     const found = await call("GetHint", { match_id }, { signal });
-    return { ...found, label: sentence(match, found.label) };
+    return { ...found, label: sentence(match, found.label), long: found.label.length > LONG_LABEL };
   };
   const table = new Table(game, board, seated ? { play, whyNot, hint: hasHints(match, game) && hint } : {});
   const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);

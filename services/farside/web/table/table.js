@@ -348,7 +348,7 @@ export class Table {
     const [host, frame] = [this.#host, this.withTurn(this.#frame)];
     const held = this.#dress.away && host.sent;
     const sending = host.confirmed && host.sent;
-    let asked = frame.result ? nothing : (this.#dress.asked ?? this.#regions.prompt);
+    let asked = frame.result ? nothing : [this.#dress.asked ?? this.#regions.prompt, this.#dress.note];
     if (held) asked = html`<b>${held.label}:</b> it will be sent when you are back.`;
     else if (sending) asked = html`<b>${sending.label}:</b> sending…`;
     else if (host.pending) asked = html`<b>${host.pending.label}?</b>`;
@@ -356,18 +356,21 @@ export class Table {
       this.#resultHidden = !this.#resultHidden;
       this.#draw(false);
     };
-    // With nothing to take back, the button's place is free.
-    const back =
-      this.#hints && !host.canGoBack
-        ? iconButton("hint", "Hint", () => host.suggest(), { disabled: Boolean(host.sent) || !isYourMove(this.#frame) })
-        : iconButton("back", host.pending ? "Cancel" : "Back", () => host.back(), { disabled: !host.canGoBack });
-    return html`<div class="table-asked ${host.pending || held || sending ? "confirming" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
+    const hint = iconButton("hint", "Hint", (event) => host.suggest(event), {
+      disabled: Boolean(host.sent) || !isYourMove(this.#frame),
+    });
+    const back = iconButton("back", host.pending ? "Cancel" : "Back", (event) => host.back(event), {
+      disabled: !host.canGoBack,
+    });
+    // Hint comes last, so that a second tap on it can never fall on Confirm.
+    const buttons = this.#hints && !host.pending ? [host.canGoBack ? back : nothing, hint] : [nothing, back];
+    return html`<div class="table-asked ${host.pending || held || sending ? "confirming" : ""} ${host.pending?.long ? "long" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
       ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
       ${
         this.#dress.result
           ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "Show result" : "Hide result"}</button>`
           : this.#playing
-            ? back
+            ? buttons
             : nothing
       }`;
   }
