@@ -45,9 +45,25 @@ def test_a_result_and_its_replay_explain_the_match_on_a_phone(visit, system):
 
     page.get_by_role("button", name=re.compile("^Analysis")).tap()
     assert_accessible(page)
+    expect(page.get_by_role("dialog").get_by_role("button", name="Close")).to_be_in_viewport(ratio=1)
     page.get_by_role("dialog").get_by_role("button", name=f"Step {poor[0]['step']}.").last.press("Enter")
     expect(position).to_have_text(f"Step {poor[0]['step']} of 26")
     expect(note).to_contain_text(f"Poor move. “{poor[0]['better']}” was better")
+
+    page.get_by_role("button", name="First step").tap()
+    chances = [f"{int(100 * seat['truth'][0] + 0.5)}%" for seat in analysis["seats"]]
+    expect(page.locator(".chances-line")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".chances-line b")).to_contain_text(chances)
+    page.get_by_role("button", name=re.compile("^Analysis")).tap()
+    expect(page).to_have_url(re.compile("step=1&"))
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page).to_have_url(re.compile("step=1&"))
+
+    ben.open_match(match.id)
+    ben.page.get_by_role("link", name="See your worst move").click()
+    worst = max((each for each in poor if each["seat"] == 1), key=lambda each: each["cost"])
+    expect(ben.page).to_have_url(re.compile(f"step={worst['step']}&viewer=1"))
 
 
 def test_a_casters_graph_grows_and_owns_to_its_doubt_and_a_player_waits_out_the_delay(visit, system):

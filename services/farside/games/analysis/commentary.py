@@ -52,7 +52,7 @@ def of_swing(seat: Seat | None, before: float, after: float, luck: float, choice
 
 
 def of_poor_move(better: str, cost: float) -> str:
-    return f"“{better}” was better, by about {_points(cost)}."
+    return f"“{better}” was better, by about {_points(cost)} of chance."
 
 
 def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:

@@ -1,6 +1,6 @@
 // What stands under a replay's timeline: the graph, what it says of this step, and the whole analysis in a dialog.
 
-import { sentence, who } from "../board/seats.js";
+import { badge, sentence, who } from "../board/seats.js";
 import { Dialog } from "../shell/dialog.js";
 import { html, nothing, render } from "../vendor/lit-html.js";
 import { Graph } from "./graph.js";
@@ -9,6 +9,9 @@ import { summaryTable } from "./summary.js";
 
 // As in analysis.css, where such a screen has no room for words beside the graph.
 const SMALL = matchMedia("(max-width: 44rem), (max-height: 30rem)");
+
+// As `KEY_SWING_MIN` in review.py. A key moment with a smaller swing is one only for being a poor move.
+const KEY_SWING_MIN = 0.05;
 
 const KEY = html`<span class="line-key"></span> in truth <span class="line-key judged"></span> as the seat could judge`;
 
@@ -39,18 +42,28 @@ export class Explainer {
 
   /** On a small screen, what is said of a step takes the place of the table's prompt. */
   prompt(step) {
-    const note = SMALL.matches && this.#note(step);
+    const note = SMALL.matches && this.#note(step, true);
     return note ? html`<p class="table-asked step-note" tabindex="0" role="status">${note}</p>` : null;
   }
 
-  /** Only key moments and poor moves have one. */
-  #note(step) {
+  /** Each seat's chance in a line, for a screen that has no room for the table of figures. */
+  chances(step) {
+    const { seats, steps } = this.#source.analysis;
+    if (!steps) return null;
+    const at = Math.min(step, steps);
+    const figure = ({ truth }, seat) =>
+      html` <b>${badge(seat)}<span class="unseen">${this.#match.players[seat].name} </span>${percent(truth[at - 1])}</b>`;
+    return html`<span class="chances-line ${seats.length > 4 ? "crowded" : ""}">${at < step ? `At step ${at}` : "To win"}:${seats.map(figure)}</span>`;
+  }
+
+  /** Only key moments and poor moves have one. A `short` one leaves out what the news tells. */
+  #note(step, short = false) {
     const [match, { key_moments: moments, poor_moves: poorMoves }] = [this.#match, this.#source.analysis];
     const [moment, poor] = [moments, poorMoves].map((all) => all.find((each) => each.step === step));
     if (!moment && !poor) return null;
     const better = poor && html`<b class="poor">Poor move.</b> ${sentence(match, poor.sentence)}`;
-    if (poor && SMALL.matches) return html`${who(match, poor.seat)}: ${better}`;
-    if (!moment) return html`${this.#played(poor)} ${better}`;
+    if (poor && short) return html`${who(match, poor.seat)}: ${better}`;
+    if (poor && Math.abs(moment?.swing ?? 0) < KEY_SWING_MIN) return html`${this.#played(poor)} ${better}`;
     return html`${this.#told(moment)} ${better}`;
   }
 
@@ -88,8 +101,7 @@ export class Explainer {
       };
       return html`<li><button @click=${go}><span><b>Step ${to}.</b> ${words}</span></button></li>`;
     };
-    const better = (to) => sentence(match, analysis.poor_moves.find((each) => each.step === to)?.sentence ?? "");
-    const moment = (each) => item(each.step, html`${this.#told(each)} ${better(each.step)}`);
+    const moment = (each) => item(each.step, this.#note(each.step));
     const poor = (each) => item(each.step, html`${this.#played(each)} ${sentence(match, each.sentence)}`);
     const list = (heading, items) => (items.length ? html`<h3>${heading}</h3><ol>${items}</ol>` : nothing);
     return html`${opening}
@@ -110,7 +122,10 @@ export class Explainer {
     const [match, { analysis, progress }] = [this.#match, this.#source];
     if (analysis.status === "none") return html`<p class="explainer none muted">No graph. ${progress}</p>`;
     const viewed = viewers.map(Number).filter(Number.isInteger);
-    const describe = (moment) => `Key moment, step ${moment.step}: ${plain(match, moment.sentence)}`;
+    const describe = ({ step: at, sentence: words }) => {
+      const poor = analysis.poor_moves.find((each) => each.step === at);
+      return `Key moment, step ${at}: ${plain(match, poor ? `${words} Poor move. ${poor.sentence}` : words)}`;
+    };
     const graph = this.#graph.markup(analysis, { step, steps, viewed, seek: this.#seek, describe });
     render(analysis.steps ? graph : html`<p>${progress}</p>`, this.#graph.element);
     if (this.#details.isConnected) render(this.#whole(step), this.#details);
@@ -118,7 +133,8 @@ export class Explainer {
       render(this.#whole(step), this.#details);
       // The dialog would focus its first button, which may be far down.
       Object.assign(this.#details, { tabIndex: -1, autofocus: true });
-      this.#dialog.show("Analysis", this.#details);
+      const closer = html`<div class="stack dialog-end"><button @click=${this.#dialog.close}>Close</button></div>`;
+      this.#dialog.show("Analysis", this.#details, closer);
       this.#details.closest("dialog").scrollTop = 0;
     };
     const caveat = analysis.doubt ? "A bot's rough guess" : "A bot's estimates";

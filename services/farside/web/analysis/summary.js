@@ -7,20 +7,20 @@ import { CAVEAT, percent, Source, signed, styled } from "./source.js";
 // Whoever goes straight on to a rematch costs the server no analysis.
 const BEGIN_AFTER_MS = 1_500;
 
-export function summaryTable(match, { seats, doubt, poor_moves: poor }) {
+export function summaryTable(match, { seats, poor_moves: poor }) {
   const row = (own, seat) => html`<tr>
     <th scope="row">${who(match, seat)}</th>
     <td>${signed(own.total_luck)}</td>
     <td>${signed(own.total_choice)}</td>
-    <td>${poor.filter((each) => each.seat === seat).length} of ${own.moves_weighed}</td>
+    <td>${own.moves_weighed ? `${poor.filter((each) => each.seat === seat).length} of ${own.moves_weighed}` : "none"}</td>
   </tr>`;
   return html`<table class="analysis-table">
       <thead><tr><th>Player</th><th>Luck</th><th>Choices</th><th>Poor moves</th></tr></thead>
       <tbody>${seats.map(row)}</tbody>
     </table>
     <p class="muted small">
-      The points that luck, and everyone's choices, added to a chance that began at ${percent(seats[0].start)}.
-      ${CAVEAT} ${doubt}
+      The chance to win began at ${percent(seats[0].start)}, and luck and choices moved it by these percentage points.
+      Choices are everyone's moves together. Poor moves are the player's own.
     </p>`;
 }
 
@@ -39,9 +39,14 @@ export class Summary {
     const { analysis, progress } = this.#source;
     const weight = (moment) => Math.abs(moment.swing);
     const [largest] = [...analysis.key_moments].sort((a, b) => weight(b) - weight(a));
-    const address = `/matches/${this.#match.match_id}/replay?step=${largest?.step}`;
+    const { match_id, seat } = this.#match;
+    const [worst] = analysis.poor_moves.filter((each) => each.seat === seat).sort((a, b) => b.cost - a.cost);
+    const link = (query, words) => html`<a class="button" href="/matches/${match_id}/replay?${query}">${words}</a>`;
+    // A poor move was judged on what the player knew, so it opens through their eyes.
     const body = () => html`${summaryTable(this.#match, analysis)}
-      ${largest ? html`<a class="button" href=${address}>See the largest swing</a>` : nothing}`;
+      <p class="muted small">${CAVEAT} ${analysis.doubt}</p>
+      ${worst ? link(`step=${worst.step}&viewer=${seat}`, "See your worst move") : nothing}
+      ${largest ? link(`step=${largest.step}`, "See the largest swing") : nothing}`;
     return html`<section class="analysis-summary stack" aria-label="Luck and choice">
       <h3>Luck and choice</h3>
       ${progress ? html`<p class="muted">${progress}</p>` : body()}

@@ -17,6 +17,8 @@ export function extrasOf(opened, game, { event, receipt, draw, signal }) {
 
   let [summary, wanted] = [null, game.bots.includes("expert")];
   function luckAndChoice() {
+    if (game.real_time)
+      return html`<p class="muted small" .style=${"order: 2"}>A real-time game has no analysis of luck and choice.</p>`;
     const add = ({ Summary }) => {
       summary = new Summary(opened, draw, signal);
       draw();

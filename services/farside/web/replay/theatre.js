@@ -62,6 +62,8 @@ export class Theatre {
     if (hasAnalysis(game)) this.#explainer = new Explainer(match, (step) => this.#seek(step), redraw, page.signal);
     takeScreen(page.signal);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
+    // Back from a dialog or a panel returns to the address that it was first opened from.
+    addEventListener("popstate", () => setQuery(this.query), { signal: page.signal });
     page.signal.addEventListener("abort", () => [this.#stepTimer, this.#addressTimer].forEach(clearTimeout));
   }
 
@@ -216,6 +218,7 @@ export class Theatre {
       resultHidden: this.#viewers.length > 1,
       notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
       result: result && html`<section class="result card">${note} ${scoreTable(match, result)}</section>`,
+      note: pane || waiting ? null : this.#explainer?.chances(this.#step),
       prompt: (result ? null : note) ?? (remark ? html`<p class="table-asked muted">${remark}</p>` : null),
     });
     return html`<section class="pane" aria-label="${label}'s board" aria-busy=${waiting}>
