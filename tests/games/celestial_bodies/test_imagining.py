@@ -150,6 +150,15 @@ def test_the_expert_closes_in_between_two_near_misses():
     assert names(experts_probes("space junk", "E5", ["D4", "F6"])) == {"E5"}
 
 
+def test_the_expert_weighs_each_way_on_from_a_hit():
+    table, _ = facing("rocket", "E5")
+    table.given(private(BLUE, e.Earned(BLUE, -table.own(BLUE).coins)))
+    table.probe("E5")
+    table.probe("A1", seat=RED, target=BLUE)
+    moves = GAME.candidates(table.view(BLUE), BLUE, Dice(b""))
+    assert names(move.cell for move in moves) == {"D5", "F5", "E4", "E6"}
+
+
 def test_a_hit_or_a_scan_lowers_the_targets_expected_score():
     table, _ = facing("moon", "E5")
     table.buy_powers(BLUE, "row_scan")

@@ -188,9 +188,10 @@ def test_the_sensible_bot_scans_and_then_probes_what_it_charted():
 def test_the_sensible_bot_leaves_a_fallen_body_behind():
     table, junk = facing("space junk", "E5")
     table.probe("F6")
-    assert prospects(table.view(BLUE), RED).leads
+    assert prospects(table.view(BLUE), RED).by_a_near_miss
     table.conquer(junk)
-    assert not prospects(table.view(BLUE), RED).leads
+    leads = prospects(table.view(BLUE), RED)
+    assert leads.beside_a_hit == leads.by_a_near_miss == 0
 
 
 def test_the_sensible_bot_looks_beside_a_whole_shape_that_wont_fall():

@@ -1,13 +1,12 @@
 """The sensible bot: a few bodies, placed as late as it dares, scans with the rest, and leads followed."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies import offers
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.hunting import best_scan, narrowed, nooks, prospects
-from farside.games.celestial_bodies.masks import any_of, blank_in, steps_of
+from farside.games.celestial_bodies.masks import any_of, blank_in, cells_in, reports_of, steps_of
 from farside.games.celestial_bodies.powers import ABILITIES, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
 from farside.games.celestial_bodies.state import (
@@ -22,7 +21,7 @@ from farside.games.celestial_bodies.state import (
 from farside.games.celestial_bodies.sweeping import close_in, sweep
 from farside.games.kit import Bot, Dice, Seat, Turn, random_move
 
-CANDIDATES_MAX = 3
+_LEADS_MAX = 4
 _RESERVE_BODIES = 3
 _HIDING_TRIES = 12
 _CELLS_A_COIN = 1.2
@@ -174,12 +173,14 @@ class _Sweeper(SensibleBot):
 
 
 def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
-    """A body that is needed is never put off, and a sweep with no lead to follow needs no search."""
-    moves = _Sweeper().moves(view, seat, dice)
-    first = next(moves, None)
-    if first is None:
-        return []
-    if isinstance(first, m.Probe) and not prospects(view, first.target).leads:
-        return [first]
-    others = islice(moves, CANDIDATES_MAX - 1)
-    return list(dict.fromkeys([first, *(move for move in others if type(move) is type(first))]))
+    """Only probes are searched: imagined worlds tell which way a body runs, and if one is under a chart."""
+    first = next(_Sweeper().moves(view, seat, dice), None)
+    if not isinstance(first, m.Probe):
+        return [first] if first else []
+    leads = prospects(view, first.target)
+    reports = reports_of(view.probes[first.target], view.charts[first.target])
+    ways_on = leads.charted or leads.in_line_with_hits or leads.beside_a_hit
+    cells = list(dice.shuffled(list(cells_in(ways_on)))[:_LEADS_MAX])
+    if under_a_chart := reports.empty & reports.unprobed:
+        cells.append(any_of(under_a_chart & leads.behind_an_image or under_a_chart, dice))
+    return list(dict.fromkeys([first, *(m.Probe(first.target, cell) for cell in cells)]))

@@ -41,17 +41,14 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
     reach = (0.6 * charts + 1.1 * min(own.coins - spare, 40)) * (0.3 + 0.7 * openness)
     reach += 0.5 * is_double * lasts + abilities.count("second_probe")
     probed = sum(len(each) - each.count(BLANK) for each in truth.probes) / len(record) / seats
+    # Cells count only through `expected_score`. On their own, they teach a model that it is good to be hit.
     return {
         "expected_score": is_in * (lasts + reach / max(1, seats - len(truth.out) - 1)) / _PROBES_A_POINT,
         "progress": 1 if truth.phase == "over" else max(probed, len(truth.out) / (seats - 1)),
         "is_in": is_in,
-        "probes_to_last": is_in * lasts / _PROBES_A_POINT,
-        "blank_cells": blanks / 10,
         "unfound_bodies": unfound,
         "grazed_bodies": grazed,
-        "hiding": hiding / (hiding + 1),
-        "unfound_cells": unfound_cells,
-        "found_cells": found_cells,
+        "found_bodies": sum(not body.fallen for body in own.bodies) - unfound - grazed,
         "spare_bodies": spare,
         "coins": min(own.coins, 40),
         "scans": scans,

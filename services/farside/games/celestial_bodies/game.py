@@ -96,8 +96,8 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     )
     web = "web"
     tutorial = TUTORIAL
-    expert_turns = 3
-    expert_steps = 400
+    expert_turns = 1
+    expert_steps = 200
     secrecy = SECRECY
 
     blank = bind(options.blank)

@@ -1,7 +1,6 @@
 """The sensible bot's reading of a public record: which cells to probe first, and which lines to scan."""
 
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import NamedTuple
 
 from farside.games.celestial_bodies.catalogue import BodyCard
@@ -35,11 +34,6 @@ class Prospects(NamedTuple):
     behind_an_image: int
     blank: int
     unprobed: int
-
-    @property
-    def leads(self) -> int:
-        """All the cells that some report points to."""
-        return reduce(or_, self[:-2])
 
 
 def prospects(view: State, target: Seat) -> Prospects:
