@@ -39,6 +39,8 @@ class DeepScan(Game[Options, State, Move, Event]):
         ),
     }
     trials = ({}, {"round_limit": 3}, {"survey": True, "staggered_hands": True, "round_limit": 20})
+    expert_turns = 3
+    expert_steps = 1600
     web = "web"
     tutorial = TUTORIAL
     secrecy = SECRECY
