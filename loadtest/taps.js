@@ -73,12 +73,10 @@ export default () => {
     await Promise.all(redraws);
     await painted();
     entries.push(...timing.takeRecords());
-    // The browser's own timing also counts drawing the pixels, but leaves out quick events.
+    // The browser's own timing runs until the pixels are shown. Ours serves only for the quick events that it leaves
+    // out, since Chromium holds timers back while a finger is down.
     const shownAfter = ({ type, timeStamp, ms }) =>
-      Math.max(
-        ms,
-        entries.find((each) => each.name === type && Math.abs(each.startTime - timeStamp) < 1)?.duration ?? 0,
-      );
+      entries.find((each) => each.name === type && Math.abs(each.startTime - timeStamp) < 1)?.duration ?? ms;
     const timesOf = ({ kind, events, redrawnMs = 0 }) => {
       // A choice whose first paint shows nothing of it is answered only by the redrawn board.
       const unanswered = kind !== "ask" && !events.at(-1).answered;
