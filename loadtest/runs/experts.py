@@ -1,6 +1,7 @@
 """Experts: people's moves on a quiet server, and again while experts think and analyses run."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle, islice
@@ -29,8 +30,12 @@ async def _start(client: AsyncClient, games: Sequence[str], bot: str, count: int
     ]
 
 
-async def _frames_in(client: AsyncClient, match_ids: Sequence[str]) -> int:
-    return sum([(await client.get_frame(match_id)).frame for match_id in match_ids])
+async def _keep_thinking(client: AsyncClient, game: str, moves_made: Counter[str]) -> None:
+    """With two experts and no pause, one of them is always thinking or waiting to. Each match is replaced."""
+    while True:
+        (match_id,) = await _start(client, [game], "expert", 1)
+        async for _ in client.watch(match_id):
+            moves_made[game] += 1
 
 
 async def _analyse(client: AsyncClient, match_ids: Iterator[str], statuses: list[str]) -> None:
@@ -60,24 +65,24 @@ async def run(
                     await asyncio.sleep(0.2)
         quiet = await people()
 
-        # With two experts and no pause, one of them is always thinking or waiting to.
-        thinking, to_analyse = await _start(client, games, "expert", experts), iter(finished)
+        moves_made, to_analyse, began = Counter[str](), iter(finished), perf_counter()
         statuses: list[str] = []
+        thinkers = [
+            asyncio.create_task(_keep_thinking(client, game, moves_made))
+            for game in islice(cycle(games), experts)
+        ]
         readers = [asyncio.create_task(_analyse(client, to_analyse, statuses)) for _ in range(analyses)]
-        frames_before, began = await _frames_in(client, thinking), perf_counter()
-        busy = await people()
-        frames, elapsed_s = await _frames_in(client, thinking) - frames_before, perf_counter() - began
-        running = [(await client.get_match(match_id)).status for match_id in thinking].count("running")
-        waiting = sum(reader.cancel() for reader in readers)
-        outcomes = await asyncio.gather(*readers, return_exceptions=True)
+        busy, elapsed_s = await people(), perf_counter() - began
+        thinking, waiting = (sum(task.cancel() for task in tasks) for tasks in (thinkers, readers))
+        outcomes = await asyncio.gather(*thinkers, *readers, return_exceptions=True)
 
     refused = sum(isinstance(outcome, Exception) for outcome in outcomes)
     return {
         **{f"quiet_{name}": quiet[name] for name in KEPT},
         **{f"busy_{name}": busy[name] for name in KEPT},
         "p99_ratio": round(busy["p99_ms"] / quiet["p99_ms"], 2),
-        "experts_at_the_end": running,
-        "expert_moves_per_s": round(frames / elapsed_s, 1),
+        "experts_at_the_end": thinking,
+        "expert_moves_per_s": round(moves_made.total() / elapsed_s, 1),
         "analyses_at_the_end": waiting,
         "analyses_done": statuses.count("done"),
         "errors": quiet["errors"] + busy["errors"] + refused + statuses.count("none"),

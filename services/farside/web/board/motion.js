@@ -91,6 +91,11 @@ function movements({ element, picture }, back, turns) {
   return [[{ transform: [pose(back ?? [0, 0], turns ? EDGE_ON : 1), pose([0, 0], 1)] }, back ? GLIDE : TURN]];
 }
 
+/** Puts every gliding piece in its place. What a style sheet animates, such as a timer's bar, goes on. */
+export function endMotion(root) {
+  for (const animation of root.getAnimations({ subtree: true })) if (!animation.animationName) animation.finish();
+}
+
 /** Notes where the pieces are. Gives `glide(part)`, which moves a redrawn part's pieces from there, each only once. */
 export function noteMotion(root) {
   const [before, moved] = [survey(piecesIn(root)), new Set()];

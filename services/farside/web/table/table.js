@@ -4,7 +4,7 @@
 import { guard } from "../board/guard.js";
 import { BoardHost } from "../board/host.js";
 import { loadGeneric } from "../board/load.js";
-import { mayMove, noteMotion } from "../board/motion.js";
+import { endMotion, mayMove, noteMotion } from "../board/motion.js";
 import { same } from "../board/offers.js";
 import { asRegions } from "../board/regions.js";
 import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
@@ -77,7 +77,11 @@ export class Table {
     [this.#game, this.#board, this.#playing, this.#hints] = [game, board, Boolean(play), Boolean(hint)];
     this.#stage.dataset.game = game.id;
     const on = (type, listener) => this.element.addEventListener(type, listener, true);
-    on("pointerdown", ({ pointerType }) => (this.#byFinger = pointerType === "touch"));
+    on("pointerdown", ({ pointerType }) => {
+      this.#byFinger = pointerType === "touch";
+      // While a piece glides, each answer would paint its whole picture again.
+      if (this.#byFinger) endMotion(this.element);
+    });
     on("keydown", () => {
       this.#byFinger = false;
       this.#steps.finish();
