@@ -15,7 +15,7 @@ from farside.games.lab.verification import verify
 from farside.games.referee.setup import fault_in
 from farside.games.registry import rulebook
 from tests.support.games import FIRST_SIX, OUR_GAMES
-from tests.support.records import RECORDS, golden_file, kept_match, read_match, replayed, retold
+from tests.support.records import RECORDS, kept_match, read_match, replayed, retold
 from tests.support.selection import example_count
 
 
@@ -61,12 +61,12 @@ def test_a_kept_match_still_replays_and_verifies(path):
     assert match.game.standing(match.truth).scores == verified.result.scores
 
 
-@pytest.mark.parametrize("game", [game for game in OUR_GAMES if golden_file(game).exists()])
-def test_each_seat_sees_what_the_golden_playthrough_shows(game):
-    told = retold(read_match(kept_match(game, rulebook(game).game.version)))
+@pytest.mark.parametrize("golden", sorted(RECORDS.glob("*.txt")), ids=lambda path: path.name)
+def test_each_seat_sees_what_the_golden_playthrough_shows(golden):
+    told = retold(read_match(golden.with_suffix(".jsonl")))
 
-    golden = golden_file(game).read_text(encoding="utf-8")
-    assert told.splitlines() == golden.splitlines(), f"If meant: python -m tests.support.records {game}"
+    # By words, since where a picture's long lines wrap is no part of the promise.
+    assert told.split() == golden.read_text(encoding="utf-8").split(), "See tests/support/records.py."
 
 
 @pytest.mark.parametrize("game", FIRST_SIX)

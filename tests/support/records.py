@@ -1,7 +1,7 @@
 """Each game's kept match and golden playthrough. To write them: `python -m tests.support.records GAME`.
 
-A kept match is a promise to old exports, so it is written once for each rules version. The golden file
-retells the newest one, and is rewritten whenever wording or events change on purpose.
+A kept match is a promise to old exports, so it is written once for each rules version. Its golden file
+retells it. Only the newest version's is written here, and a released one is never remade.
 """
 
 from collections import defaultdict
@@ -27,10 +27,6 @@ SEEDS_TRIED = 12
 
 def kept_match(game, version):
     return RECORDS / f"{game}.v{version}.jsonl"
-
-
-def golden_file(game):
-    return RECORDS / f"{game}.txt"
 
 
 def read_match(path):
@@ -93,8 +89,9 @@ def write(game, players, pairs, replace):
         seats = players or min(max(2, rules.game.min_players), rules.game.max_players)
         kept.write_bytes(_telling_match(rules, seats, parse_options(pairs)))
         click.echo(f"Wrote {kept}")
-    golden_file(game).write_text(retold(read_match(kept)), encoding="utf-8")
-    click.echo(f"Wrote {golden_file(game)}")
+    golden = kept.with_suffix(".txt")
+    golden.write_text(retold(read_match(kept)), encoding="utf-8")
+    click.echo(f"Wrote {golden}")
 
 
 if __name__ == "__main__":
