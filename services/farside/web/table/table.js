@@ -11,15 +11,13 @@ import { isYourMove, logPanel, seatList, turnBanner } from "../match/panels.js";
 import { refusal } from "../shell/widgets.js";
 import { html, noChange, nothing, render } from "../vendor/lit-html.js";
 import { Drawer } from "./drawer.js";
-import { iconButton } from "./icons.js";
 import { MapPane } from "./map.js";
 import { Moments } from "./moments.js";
 import { fitNews, news } from "./news.js";
+import { helpLine, moveButtons, promptLine } from "./prompt.js";
 import { Steps } from "./steps.js";
 
 const ROW_REM = 3;
-/** On a phone, an explanation of more characters than these needs three lines, and then the zoom buttons' room too. */
-const [HELP_LONG, HELP_LONGER] = [70, 120];
 /** The steps that draw what the page puts around the board, and those that draw the board too. */
 const DRESS = ["dock", "around", "news", "follow", "settle"];
 const BOARD = ["stage", ...DRESS];
@@ -334,49 +332,28 @@ export class Table {
   }
 
   #help() {
-    const { label, about, reason } = this.#host.help ?? {};
     const { goal = this.#game.summary, map } = this.#regions;
-    let words = this.#dress.rule ?? html`<b>Goal</b> ${goal}`;
-    if (reason) words = html`<span role="alert">${reason}</span>`;
-    // The prompt names a move that awaits confirmation.
-    else if (this.#host.pending && about) words = about;
-    else if (label || about) words = html`${label ? html`<b>${label}</b> ` : nothing}${about}`;
-    const { length } = reason ?? `${(this.#host.pending && about ? "" : label) ?? ""} ${about ?? ""}`;
-    const fit = length > HELP_LONGER ? "long longer" : length > HELP_LONG ? "long" : "";
-    return html`<div class="table-help ${reason ? "reason" : label || about ? "about" : "goal"} ${fit}">
-      <div class="grow"><p data-region="help" aria-live="polite"><span>${words}</span></p></div>${map ? this.#map.buttons : nothing}
-    </div>`;
+    return helpLine(this.#host, this.#dress.rule ?? html`<b>Goal</b> ${goal}`, map ? this.#map.buttons : nothing);
   }
 
   #prompt() {
-    const [host, frame] = [this.#host, this.withTurn(this.#frame)];
-    const held = this.#dress.away && host.sent;
-    const sending = host.confirmed && host.sent;
-    let asked = frame.result ? nothing : [this.#dress.asked ?? this.#regions.prompt, this.#dress.note];
-    if (held) asked = html`<b>${held.label}:</b> it will be sent when you are back.`;
-    else if (sending) asked = html`<b>${sending.label}:</b> sending…`;
-    else if (host.pending) asked = html`<b>${host.pending.label}?</b>`;
+    const [host, frame, dress] = [this.#host, this.withTurn(this.#frame), this.#dress];
     const toggle = () => {
       this.#resultHidden = !this.#resultHidden;
       this.#draw(false);
     };
-    const hint = iconButton("hint", "Hint", (event) => host.suggest(event), {
-      disabled: Boolean(host.sent) || !isYourMove(this.#frame),
+    const buttons = dress.result
+      ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "Show result" : "Hide result"}</button>`
+      : this.#playing
+        ? moveButtons(host, this.#hints, isYourMove(this.#frame))
+        : nothing;
+    const asked = frame.result ? nothing : [dress.asked ?? this.#regions.prompt, dress.note];
+    return promptLine(host, {
+      banner: turnBanner(this.#match, frame, this.#playing),
+      asked,
+      away: dress.away,
+      buttons,
     });
-    const back = iconButton("back", host.pending ? "Cancel" : "Back", (event) => host.back(event), {
-      disabled: !host.canGoBack,
-    });
-    // Hint comes last, so that a second tap on it can never fall on Confirm.
-    const buttons = this.#hints && !host.pending ? [host.canGoBack ? back : nothing, hint] : [nothing, back];
-    return html`<div class="table-asked ${host.pending || held || sending ? "confirming" : ""} ${host.pending?.long ? "long" : ""}">${turnBanner(this.#match, frame, this.#playing)} ${asked}</div>
-      ${host.pending ? html`<button class="primary" data-confirm @click=${(event) => host.confirm(event)}>Confirm</button>` : nothing}
-      ${
-        this.#dress.result
-          ? html`<button class="result-switch" @click=${toggle}>${this.#resultHidden ? "Show result" : "Hide result"}</button>`
-          : this.#playing
-            ? buttons
-            : nothing
-      }`;
   }
 
   /** `part(name, draw)` leaves a part as it is, unless it is being drawn. */
