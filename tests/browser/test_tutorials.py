@@ -98,7 +98,8 @@ def test_another_move_is_answered_kindly_and_steps_can_be_skipped_and_undone(vis
     page.locator('[data-piece="planet-0"]').tap()
     expect(said).to_contain_text("up, down, left or right")
     cadet.target("Scan E2 (unknown)").tap()
-    expect(page.locator('[data-pointed="next"]')).to_have_attribute("aria-label", "Back")
+    expect(cadet.button("Back")).to_have_attribute("data-pointed", "next")
+    expect(page.locator('[data-pointed="next"]')).to_have_count(1)
 
     page.reload()
     expect(coach(cadet)).to_contain_text("Deep scan E1.")

@@ -18,7 +18,7 @@ from tests.support.tables import seated
 
 
 def bots_for(rules, seats):
-    return [*[list(rules.bots)[-1]] * (seats - 1), "random"]
+    return [*["sensible" if "sensible" in rules.bots else "random"] * (seats - 1), "random"]
 
 
 def quickest_table(rules):

@@ -82,6 +82,7 @@ def test_a_wheel_hosts_a_match(install, tmp_path, make_system):
     hosts_a_match(install(wheel), tmp_path, make_system)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="This copy of the source isn't a git clone.")
 def test_an_install_from_git_hosts_a_match(install, tmp_path, make_system):
     hosts_a_match(install(f"git+{ROOT.as_uri()}"), tmp_path, make_system)

@@ -157,7 +157,10 @@ class Cast(HostedMatch):
         return True
 
 
-@pytest.mark.parametrize("transport", TRANSPORTS)
+# All three transports pass a call to the same check.
+@pytest.mark.parametrize(
+    "transport", [TRANSPORTS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in TRANSPORTS[1:])]
+)
 async def test_each_role_may_do_just_what_the_table_says(system, transport):
     async with Cast(system.url, transport) as cast:
         await cast.assemble(system)

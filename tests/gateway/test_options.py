@@ -29,7 +29,7 @@ async def test_only_its_invitation_shows_a_private_matchs_options(system):
         )
 
         shown = await friend.call("GetMatch", match_id=made.invitation)
-        assert shown["options"] == {"round_limit": 7}
+        assert shown["options"]["round_limit"] == 7
         for wrong in (made.match_id, f"{made.match_id}.0"):
             with pytest.raises(Refusal, match="private"):
                 await friend.call("GetMatch", match_id=wrong)

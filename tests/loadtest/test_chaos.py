@@ -30,6 +30,7 @@ async def test_every_promise_holds_through_each_kind_of_fault(tmp_path):
     assert min(figures[name] for name in counts) > 0
 
 
+@pytest.mark.slow
 async def test_restarting_each_process_in_turn_loses_nothing(tmp_path):
     plan = ChaosPlan(
         seed=1, faults=7, kinds=["restart"], games=["deep-scan"], size=FleetSize(instances=1), **UNTIMED

@@ -26,8 +26,8 @@ WAITING_MAX = 32
 """Of finished matches, and as many again of casters'."""
 STEPS_PER_JOB_MAX = 50
 ANSWER_WITHIN_S = 1.0
-UNASKED_S_MAX = 15.0
-"""An analysis that nobody has asked about for this long gives way to others. What is done of it is kept."""
+UNASKED_S_MAX = 5.0
+"""An analysis that nobody has asked about for this long is put aside. What is done of it is kept."""
 RETRY_S = 0.5
 UNSTORED_BYTES_MAX = 4 * 2**20
 UNSTORED_S_MAX = 60
@@ -128,7 +128,7 @@ class Analyses:
         try:
             async with nullcontext() if work.is_live else self._line:
                 work.has_begun = True
-                while not work.report.covers(records) and self._is_wanted(work):
+                while not work.report.covers(records) and monotonic() - work.asked_at < UNASKED_S_MAX:
                     work.report = await self._go_on(records, work.report)
                     furthest = work.report if work.report.has_graph else furthest
             if furthest is not before:
@@ -137,9 +137,6 @@ class Analyses:
                 self._unstored.put(match_id, work.report)
         finally:
             del self._pending[match_id]
-
-    def _is_wanted(self, work: _Work) -> bool:
-        return monotonic() - work.asked_at < UNASKED_S_MAX or len(self._pending) == 1
 
     async def _go_on(self, records: Records, report: _Report) -> _Report:
         job = Job(
