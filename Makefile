@@ -18,9 +18,9 @@ FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
 run: install
 	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
 
-# Tests that use a server spend much of their time waiting, so three workers suit two cores.
+# Tests that use a server spend much of their time waiting, so four workers suit two cores.
 test: install install-web
-	$(PYTEST) -n 3 $(ARGS)
+	$(PYTEST) -n 4 $(ARGS)
 
 test-quick: install install-web
 	$(PYTEST) -n 2 --quick $(ARGS)

@@ -15,7 +15,7 @@ from farside.games.lab.verification import verify
 from farside.games.referee.setup import fault_in
 from farside.games.registry import rulebook
 from tests.support.games import FIRST_SIX, OUR_GAMES
-from tests.support.records import RECORDS, kept_match, read_match, replayed, retold
+from tests.support.records import RECORDS, read_match, replayed, retold
 from tests.support.selection import example_count
 
 
