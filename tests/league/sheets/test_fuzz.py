@@ -48,7 +48,7 @@ def test_damaged_workbooks_are_read_or_refused():
         xlsx(List={"A1": "Name", "A2": "Ada"}),
         ods([["Name"], ["Ada"]]),
         b"\xd0\xcf\x11\xe0" + bytes(600),
-    ] * 5:
+    ] * example_count(5):
         damaged = bytearray(book)
         damaged[dice.randrange(4, len(book))] ^= dice.randrange(1, 256)
         read_or_refuse(bytes(damaged))
