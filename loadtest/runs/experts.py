@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, islice
 from time import perf_counter
@@ -22,19 +22,14 @@ SPARE_ANALYSES = 10
 KEPT = ("p50_ms", "p99_ms", "moves", "server_cores")
 
 
-async def _start(client: AsyncClient, games: Sequence[str], bot: str, count: int) -> list[str]:
-    players = [f"bot:{bot}"] * 2
-    return [
-        (await client.create_match(game, players, bot_pace_ms=0)).match_id
-        for game in islice(cycle(games), count)
-    ]
+async def _start(client: AsyncClient, game: str, bot: str) -> str:
+    return (await client.create_match(game, [f"bot:{bot}"] * 2, bot_pace_ms=0)).match_id
 
 
 async def _keep_thinking(client: AsyncClient, game: str, moves_made: Counter[str]) -> None:
     """With two experts and no pause, one of them is always thinking or waiting to. Each match is replaced."""
     while True:
-        (match_id,) = await _start(client, [game], "expert", 1)
-        async for _ in client.watch(match_id):
+        async for _ in client.watch(await _start(client, game, "expert")):
             moves_made[game] += 1
 
 
@@ -58,7 +53,8 @@ async def run(
         await client.create_guest("Load")
         games = [game.id for game in await client.list_games() if game.levels]
         progress("Playing the matches to analyse.")
-        finished = await _start(client, games, "sensible", analyses + SPARE_ANALYSES)
+        to_play = islice(cycle(games), analyses + SPARE_ANALYSES)
+        finished = [await _start(client, game, "sensible") for game in to_play]
         async with asyncio.timeout(moves.SET_UP_S_MAX):
             for match_id in finished:
                 while (await client.get_match(match_id)).status == "running":  # noqa: ASYNC110
