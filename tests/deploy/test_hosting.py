@@ -10,6 +10,7 @@ import socket
 import ssl
 import stat
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -223,7 +224,8 @@ async def test_a_grpc_client_notices_a_server_that_has_gone_silent(hosted):
 def test_closing_its_terminal_stops_the_server(tmp_path):
     ours, theirs = pty.openpty()
     command = [*FARSIDE, "serve", "--data", tmp_path, "--port", "0", "--games", "deep-scan", "--cores", "1"]
-    with subprocess.Popen(command, preexec_fn=lambda: os.login_tty(theirs), pass_fds=[theirs]) as serve:
+    log_in = f"import os, sys; os.login_tty({theirs}); os.execvp(sys.argv[1], sys.argv[1:])"
+    with subprocess.Popen([sys.executable, "-c", log_in, *command], pass_fds=[theirs]) as serve:
         try:
             os.close(theirs)
             with open(ours, "rb") as screen:

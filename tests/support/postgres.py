@@ -16,8 +16,8 @@ from farside.supervisor.reaper import Reaper
 from tests.support.programs import program
 from tests.support.system import wait_until
 
-# It refuses to run as root.
-_USER = {"user": "nobody"} if os.geteuid() == 0 else {}
+# It refuses to run as root. Popen's own `user` would take a whole fork, which gRPC's threads can abort.
+_AS_NOBODY = ["setpriv", "--reuid=nobody"] if os.geteuid() == 0 else []
 
 
 class Postgres(ExitStack):
@@ -25,7 +25,7 @@ class Postgres(ExitStack):
         debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"))
         self._programs = Path(debians[-1] if debians else program("postgres")).resolve().parent
         self._folder = self.enter_context(TemporaryDirectory(prefix="farside-postgres-"))
-        if _USER:
+        if _AS_NOBODY:
             shutil.chown(self._folder, "nobody")
         self._port, self._reaper, self._process = self.enter_context(Ports()).reserve(), Reaper(), None
         self.callback(self._reaper.close)
@@ -40,7 +40,7 @@ class Postgres(ExitStack):
             "farside",
             "data",
         ]
-        subprocess.run(initdb, cwd=self._folder, check=True, capture_output=True, **_USER)
+        subprocess.run([*_AS_NOBODY, *initdb], cwd=self._folder, check=True, capture_output=True)
         self.start()
         return self
 
@@ -57,7 +57,7 @@ class Postgres(ExitStack):
             str(self._port),
         ]
         self._process = subprocess.Popen(
-            command, cwd=self._folder, stderr=subprocess.DEVNULL, process_group=0, **_USER
+            [*_AS_NOBODY, *command], cwd=self._folder, stderr=subprocess.DEVNULL, process_group=0
         )
         self._reaper.watch([self._process.pid])
 

@@ -19,6 +19,7 @@ from farside.supervisor.child import Child
 from farside.supervisor.folder import DataFolder
 from farside.supervisor.locks import take_lock
 from farside.supervisor.ports import Ports
+from farside.supervisor.reaper import Reaper
 from farside.supervisor.redis_program import find_redis
 from farside.supervisor.redis_servers import answers, store_server
 from farside.supervisor.terminal import CannotServe
@@ -70,7 +71,9 @@ def running(child: Child, url: str, log: Path) -> Iterator[subprocess.Popen[byte
     """From when this Redis has loaded its data."""
     with log.open("ab") as output:
         process = child.spawn(output)
+    reaper = Reaper()
     try:
+        reaper.watch([process.pid])
         while not answers(url):
             if process.poll() is not None:
                 last_words = " ".join(log.read_text(errors="replace").splitlines()[-2:])
@@ -80,6 +83,8 @@ def running(child: Child, url: str, log: Path) -> Iterator[subprocess.Popen[byte
     finally:
         process.terminate()
         process.wait()
+        reaper.watch([])
+        reaper.close()
 
 
 def on_store(url: str, work: Callable[[Store], Awaitable[T]], archive_url: str = "") -> T:

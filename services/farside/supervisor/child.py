@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
@@ -54,13 +54,14 @@ class Child:
 
     def start(self) -> subprocess.Popen[bytes] | Fork:
         if can_fork(self.name):
-            return Fork(self.name, partial(self._prepare, os.getpid()))
+            return Fork(self.name, partial(self._prepare_fork, os.getpid()))
         return self.spawn()
 
     def spawn(self, output: IO[bytes] | int = subprocess.PIPE) -> subprocess.Popen[bytes]:
-        """Call from the main thread: on Linux the child dies with the thread that started it."""
+        """The caller has a Reaper watch it."""
         with self.guard() as inherited:
-            return subprocess.Popen(
+            # With a `preexec_fn` this would be a whole fork, which gRPC's threads in the caller can abort.
+            process = subprocess.Popen(
                 self.command,
                 env=self.environment,
                 cwd=self.folder,
@@ -70,10 +71,13 @@ class Child:
                 pass_fds=inherited,
                 # Ctrl-C reaches only the supervisor, which stops the children in order.
                 process_group=0,
-                preexec_fn=partial(self._prepare, os.getpid()),
             )
+        if self.niceness:
+            with suppress(ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + self.niceness)
+        return process
 
-    def _prepare(self, parent: int) -> None:
+    def _prepare_fork(self, parent: int) -> None:
         if _prctl:
             _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
             # A fork keeps the supervisor's command line, so only this tells it apart in `ps` and `top`.
