@@ -78,7 +78,7 @@ def test_a_newcomer_plays_it_on_a_phone(visit, game):
         follow_the_glow(cadet, number)
 
     expect(cadet.page.locator(".result .primary")).to_be_in_viewport()
-    assert cadet.page.evaluate("localStorage['farside.me']") == "null"
+    assert cadet.page.evaluate("localStorage['farside.me']") is None
 
 
 def test_another_move_is_answered_kindly_and_steps_can_be_skipped_and_undone(visit):

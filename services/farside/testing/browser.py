@@ -27,6 +27,12 @@ CLUB_HOST = "club.test"
 # The headless shell opens a page in far less time than the whole browser.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 NAMES = ["Ada", "Ben", "Cleo", "Dev", "Eva", "Finn", "Gus", "Hana"]
+# Playwright's `storage_state` would start a renderer just for this. A purge of storage must stay one.
+_SIGN_IN = """([site, guest]) => {
+  if (window !== top || origin !== site || localStorage.length || sessionStorage.visited) return;
+  sessionStorage.visited = true;
+  localStorage.setItem("farside.me", JSON.stringify(guest));
+}"""
 _SHOW = """async ([id, match, frame, viewer]) => {
   const from = (path) => import(new URL(path, document.querySelector("script[type=module]").src));
   const [{ Table }, { loadBoard }, { gameCalled }] = await Promise.all(
@@ -78,7 +84,6 @@ class Visitor:
         self.errors: list[str] = []
         self.guest: Any = call(url, "POST", "/v1/guests", {"name": name}) | {"name": name} if name else None
         self.origin = url.replace("127.0.0.1", CLUB_HOST)
-        stored: Any = [{"name": "farside.me", "value": json.dumps(self.guest)}]
         self.context = browser.new_context(
             base_url=self.origin,
             viewport=game_table.SIZES[size] if size else NARROW if phone else WIDE,
@@ -87,8 +92,9 @@ class Visitor:
             locale="en-US",
             timezone_id=zone,
             reduced_motion="no-preference" if motion else "reduce",
-            storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
         )
+        if self.guest:
+            self.context.add_init_script(f"({_SIGN_IN})({json.dumps([self.origin, self.guest])})")
         self.context.set_default_timeout(WAIT_MS_MAX)
         self.context.on(
             "console", lambda line: self.errors.append(line.text) if line.type == "error" else None
