@@ -42,7 +42,7 @@ def measure_offline(rules: Rulebook, seats: int, seconds: float) -> dict[str, in
     while (used := time.process_time() - began) < seconds or not steps:
         match = OfflineMatch(rules.game.id, seats, seed=steps)
         while not match.result:
-            if able := match.waiting_for or [seat for seat in range(seats) if match.offers(seat)]:
+            if able := match.waiting_for or match.may_move:
                 seat = dice.pick(able)
                 match.play(seat, random_move(match.offers(seat), dice))
                 steps += 1

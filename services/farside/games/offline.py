@@ -85,6 +85,11 @@ class OfflineMatch:
         return sorted(self._match.position.prompts)
 
     @property
+    def may_move(self) -> list[Seat]:
+        """The seats that have offers."""
+        return [seat for seat, able in enumerate(self._match.position.able) if able]
+
+    @property
     def truth(self) -> Any:
         """The whole state, with every secret."""
         return self._match.truth

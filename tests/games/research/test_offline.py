@@ -14,7 +14,8 @@ from tests.support.games import OUR_GAMES
 def play(match, steps):
     dice = Dice(bytes(32))
     for _ in range(steps):
-        if able := match.waiting_for or [seat for seat in range(match.seats) if match.offers(seat)]:
+        assert match.may_move == [seat for seat in range(match.seats) if match.offers(seat)]
+        if able := match.waiting_for or match.may_move:
             seat = dice.pick(able)
             match.play(seat, random_move(match.offers(seat), dice))
         match.wait(500)
