@@ -182,7 +182,7 @@ class PlaySession:
         return bool((await self._frame_that(lambda frame: frame.move_number > seen.move_number)).offers)
 
     async def _resign(self, keyboard: Keyboard) -> None:
-        say("If you resign, you rank below all who stay. Type yes to resign.")
+        say("If you resign, you are out for good, and behind any rival who stays. Type yes to resign.")
         if (await keyboard.read("resign?> ")).lower() in ("y", "yes"):
             await self._client.resign(self._match_id)
             await self._frame_that(lambda frame: frame.seat in frame.resigned)

@@ -22,7 +22,8 @@ export const botChoices = ({ bots, levels }) => [
 function strengths({ levels }) {
   const measured = levels.filter(({ decided }) => decided);
   const shares = measured.map(({ title, wins, decided }) => `${title} won ${Math.round((100 * wins) / decided)}% of ${decided}`);
-  return shares.length ? html`<small class="muted">In matches against Medium, ${shares.join(", and ")}.</small>` : "";
+  const seated = levels.map(({ bot, title }) => `${title} is ${inWords(bot)} bot`);
+  return shares.length ? html`<small class="muted">In matches against Medium, ${shares.join(", and ")}. At the table, ${seated.join(", ")}.</small>` : "";
 }
 
 export const tableSize = (game, least = game.min_players) =>
