@@ -25,6 +25,7 @@ LARGEST: dict[str, tuple[int, dict[str, Any]]] = {
 }
 LATE_MOVES_MAX = 100
 LATE_WAIT_S_MAX = 4
+END_WAIT_S_MAX = 300
 STEP_WAIT_MS_MAX = 2500
 ASKS_EVERY = 4
 FINGER_DOWN_S = 0.05
@@ -112,6 +113,16 @@ async def _tap(page: "Page", count: int, slowdown: int, pause_s: float) -> tuple
     return [Tap(*each) for each in times], longest_task_ms
 
 
+async def _leave(page: "Page", client: AsyncClient, match_id: str) -> None:
+    """The bots' remaining moves, or the result's analysis, would take the cores from the next table."""
+    await page.goto("about:blank")
+    with suppress(Refusal):
+        await client.resign(match_id)
+    async with asyncio.timeout(END_WAIT_S_MAX):
+        async for _frame in client.watch(match_id):
+            continue
+
+
 def _summary(taps: list[Tap]) -> Figures:
     times_ms, redrawn_ms = sorted(tap.answer_ms for tap in taps), sorted(tap.redrawn_ms for tap in taps)
     return {
@@ -147,8 +158,7 @@ async def tap_times(
                 await page.locator(".board").wait_for()
                 groups[when], task_ms = await _tap(page, count, slowdown, pause_s)
                 longest_task_ms = max(longest_task_ms, task_ms)
-                with suppress(Refusal):
-                    await client.resign(match_id)
+                await _leave(page, client, match_id)
             taps = groups["early"] + groups["late"]
             groups |= {
                 kind: [tap for tap in taps if tap.kind == kind] for kind in ("choose", "confirm", "ask")

@@ -21,11 +21,11 @@ NOTE_MOTION = """
   window.moved = [];
   const animate = Element.prototype.animate;
   Element.prototype.animate = function (frames, timing) {
-    // In an SVG, only `transform` is animated without painting the picture again.
+    // In an SVG, a glide and a turn are both animations of `transform`.
     const start = new DOMMatrix(frames.transform?.[0]);
     const end = new DOMMatrix(frames.transform?.[1]);
     const kind = frames.transform ? (start.a < end.a / 2 ? "turns" : "glides") : Object.keys(frames)[0];
-    moved.push(`${this.dataset.piece} ${kind}`);
+    moved.push(`${this.dataset.piece ?? this.className} ${kind}`);
     return animate.call(this, frames, timing);
   };
 """
@@ -275,6 +275,27 @@ def test_a_tap_is_answered_on_screen_before_the_board_is_redrawn(visit):
     expect(region(ada, "prompt")).to_contain_text("1 action left")
     expect(table).to_have_attribute("aria-busy", "false")
     assert ada.call("GET", f"/v1/matches/{match_id}")["move_number"] == 2
+
+
+def test_a_held_finger_is_told_about_a_target_and_a_zoomed_map_glides_after_your_ship(visit):
+    ada = visit("Ada", size="phone", motion=True)
+    ada.page.add_init_script(NOTE_MOTION)
+    match_id = first_turn(ada, visit("Bo"))
+    page, devtools = ada.page, ada.context.new_cdp_session(ada.page)
+    game_table.inspect(ada)
+
+    x, y = centre(ada.target("Move to planet B"))
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    expect(region(ada, "help")).to_contain_text("Move to planet B")
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+    expect(ada.button("Confirm")).to_have_count(0)
+
+    for _ in range(3):
+        ada.button("Zoom in").tap()
+    move(ada, match_id, kind="move_ship", planet=1)
+    page.wait_for_function("() => moved.includes('map-content translate')")
+    game_table.inspect(ada)
+    expect(page.locator('.map-pieces [data-piece="ship-0"]')).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_chat_and_the_result_are_fetched_only_when_a_lone_player_needs_them(visit):

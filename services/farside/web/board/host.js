@@ -6,8 +6,11 @@ import { isChoice, offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
 const ANYTHING = "[data-target], [data-explains]";
+const ACTIVE = '[data-target], [data-explains="why"]';
 const FIELDS = "input, textarea, select";
 const TOUCHED_HELP_MS = 8_000;
+/** A finger that stays this long is asking, and not just tapping. */
+const HELD_MS = 180;
 const NO_DRAFT = Object.freeze({});
 
 export class BoardHost {
@@ -28,6 +31,7 @@ export class BoardHost {
   #typed = {};
   #pointed = null;
   #helpTimer = 0;
+  #heldTimer = 0;
   /** Whether a key made the last choice, and the focus has yet to reach the next. */
   #leading = false;
   #draftedInDock = false;
@@ -39,7 +43,11 @@ export class BoardHost {
    * `redraw(boardToo)` is called after each change.
    */
   constructor(root, calls, redraw) {
-    [this.#root, this.#calls, this.#redraw, this.#clicks] = [root, calls, redraw, new Clicks(root)];
+    [this.#root, this.#calls, this.#clicks] = [root, calls, new Clicks(root)];
+    this.#redraw = (boardToo) => {
+      clearTimeout(this.#heldTimer);
+      redraw(boardToo);
+    };
     const on = (type, listener) => root.addEventListener(type, listener);
     on("click", (event) => this.#activate(event));
     on("keydown", (event) => this.#key(event));
@@ -160,12 +168,17 @@ export class BoardHost {
     return targets.get(element.closest(selector)) ?? null;
   }
 
-  #tell(target, boardToo = false) {
+  /** Says whether the help has changed. */
+  #explain(target) {
     const help = target && (target.about || target.label) ? { label: target.label, about: target.about } : null;
     // A reason stays while the pointer is on the thing that gave it, and a move's refusal until the next choice.
     const told = this.help?.refused || (this.help?.label === help?.label && this.help?.about === help?.about);
     if (!told) this.help = help;
-    if (!told || boardToo) this.#redraw(boardToo);
+    return !told;
+  }
+
+  #tell(target, boardToo = false) {
+    if (this.#explain(target) || boardToo) this.#redraw(boardToo);
   }
 
   #press(event) {
@@ -173,7 +186,11 @@ export class BoardHost {
     clearTimeout(this.#helpTimer);
     if (event.pointerType !== "touch") return;
     // A touch that can choose nothing would be explained as if it had.
-    if (!this.sent && !this.#clicks.isSecond(event)) this.#tell(this.#at(event.target));
+    if (!this.sent && !this.#clicks.isSecond(event) && this.#explain(this.#at(event.target))) {
+      // A quick tap is about to get an answer of its own, so words now would only flash and delay it.
+      if (event.target.closest(ACTIVE)) this.#heldTimer = setTimeout(() => this.#redraw(false), HELD_MS);
+      else this.#redraw(false);
+    }
     // A finger never leaves, so its explanation goes by itself.
     this.#helpTimer = setTimeout(() => this.pending || this.#tell(null), TOUCHED_HELP_MS);
   }
@@ -211,7 +228,7 @@ export class BoardHost {
   }
 
   #activate(event) {
-    const target = this.#at(event.target, '[data-target], [data-explains="why"]');
+    const target = this.#at(event.target, ACTIVE);
     if (!target || !event.target.isConnected || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);

@@ -4,6 +4,7 @@ export { html, nothing, svg } from "../vendor/lit-html.js";
 export { counted } from "../shell/widgets.js";
 export { guard } from "./guard.js";
 export { hexCentre, hexPoints } from "./hexes.js";
+export { layers } from "./layers.js";
 export { piece } from "./motion.js";
 export { choices, matching, offered, same } from "./offers.js";
 export { regions } from "./regions.js";

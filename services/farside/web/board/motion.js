@@ -3,10 +3,13 @@
 import { Directive, directive } from "../vendor/directive.js";
 import { noChange } from "../vendor/lit-html.js";
 
-const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
+export const GLIDE = { duration: 420, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const TURN = { duration: 360, easing: "ease-out" };
 // With no width at all, a shape has no place that could be measured.
 const EDGE_ON = 0.01;
+const FADE = [{ opacity: [0, 1] }, TURN];
+/** A picture of more elements takes too long to paint for each frame of a turn. A fade needs no painting. */
+const TURNING_ELEMENTS_MAX = 750;
 
 const details = new WeakMap();
 /** The animations that were last started on each piece. */
@@ -74,7 +77,7 @@ function ownTransform(element) {
 
 /**
  * The keyframes and timing of each animation of a piece that glides, turns or does both. In an SVG it is one animation
- * of `transform`, since with `translate`, `scale` or a second one, Chromium paints the whole picture at every frame.
+ * of `transform`, since with `translate`, `scale` or a second one, Chromium can't leave it to the compositor.
  */
 function movements({ element, picture }, back, turns) {
   if (!back && !turns) return [];
@@ -82,6 +85,7 @@ function movements({ element, picture }, back, turns) {
     const glide = back && [{ translate: [`${back[0]}px ${back[1]}px`, "0 0"] }, GLIDE];
     return [glide, turns && [{ scale: ["0 1", "1 1"] }, TURN]].filter(Boolean);
   }
+  if (!back && picture?.getElementsByTagName("*").length > TURNING_ELEMENTS_MAX) return [FADE];
   const own = ownTransform(element);
   // A shape would turn about the picture's corner.
   const box = turns && picture && element.getBBox();
@@ -89,6 +93,16 @@ function movements({ element, picture }, back, turns) {
   const pose = ([dx, dy], width) =>
     `translate(${dx}px, ${dy}px) ${own} translateX(${middle * (1 - width)}px) scaleX(${width})`;
   return [[{ transform: [pose(back ?? [0, 0], turns ? EDGE_ON : 1), pose([0, 0], 1)] }, back ? GLIDE : TURN]];
+}
+
+/** The box in which a piece will be once it has stopped. */
+export function restingBox(element) {
+  const moving = (running.get(element) ?? []).filter(({ playState }) => playState === "running");
+  const times = moving.map(({ currentTime }) => currentTime);
+  for (const animation of moving) animation.currentTime = GLIDE.duration;
+  const box = element.getBoundingClientRect();
+  for (const [index, animation] of moving.entries()) animation.currentTime = times[index];
+  return box;
 }
 
 /** Puts every gliding piece in its place. What a style sheet animates, such as a timer's bar, goes on. */
@@ -110,9 +124,7 @@ export function noteMotion(root) {
     const plans = [...survey(pieces)].map(([key, now]) => {
       const was = before.get(key);
       const origin = was ?? before.get(now.from);
-      const plan = origin
-        ? movements(now, offset(now, placeNow(origin, now)), was && was.face !== now.face)
-        : [[{ opacity: [0, 1] }, TURN]];
+      const plan = origin ? movements(now, offset(now, placeNow(origin, now)), was && was.face !== now.face) : [FADE];
       return [now.element, plan];
     });
     for (const [element, plan] of plans) {

@@ -65,11 +65,15 @@ export class Keeper {
   }
 
   soon() {
+    // A new frame is about to be tapped on.
+    if (this.#tappedAt > -Infinity) this.#tappedAt = performance.now();
     const due = performance.now() + PUT_OFF_MS_MAX;
-    const look = () => {
-      if (performance.now() < Math.min(due, this.#tappedAt + AFTER_TAP_MS))
-        this.#timer = setTimeout(look, AFTER_TAP_MS);
-      else this.catchUp();
+    const look = async () => {
+      await idle();
+      const now = performance.now();
+      if (now < Math.min(due, this.#tappedAt + AFTER_TAP_MS)) this.#timer = setTimeout(look, AFTER_TAP_MS);
+      else if (this.#take(now + SLICE_MS)) look();
+      else this.#timer = null;
     };
     this.#timer ??= setTimeout(look, SAVE_AFTER_MS);
   }

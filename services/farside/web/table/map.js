@@ -1,7 +1,7 @@
 // A map that pans and zooms. Zooming resizes it and panning scrolls it, so it stays sharp and follows the focus.
 
 import { DIRECTIONS } from "../board/keyboard.js";
-import { mayMove, pieceIn } from "../board/motion.js";
+import { GLIDE, mayMove, pieceIn, restingBox } from "../board/motion.js";
 import { iconButton } from "./icons.js";
 
 const ZOOM_MAX = 6;
@@ -20,6 +20,7 @@ export class MapPane {
   #zoomMax = ZOOM_MAX;
   #fingers = new Map();
   #dragged = false;
+  #glide = null;
   #redraw;
 
   /** `keys` is the element in which + and − zoom. */
@@ -63,17 +64,29 @@ export class MapPane {
 
   reveal(elements, size = 0) {
     if (!elements.length || (this.#zoom === 1 && !size)) return;
-    const first = elements[0].getBoundingClientRect();
-    const short = size / Math.min(first.width, first.height);
+    const first = size && restingBox(elements[0]);
+    const short = first && size / Math.min(first.width, first.height);
     if (short > 1) this.#zoomTo(this.#zoom * short);
-    const [pane, boxes] = [this.element.getBoundingClientRect(), elements.map((each) => each.getBoundingClientRect())];
+    const [pane, boxes] = [this.element.getBoundingClientRect(), elements.map(restingBox)];
     const shift = (start, end) => {
       const [least, most] = [Math.min(...boxes.map((box) => box[start])), Math.max(...boxes.map((box) => box[end]))];
       const inView = least >= pane[start] + MARGIN_PX && most <= pane[end] - MARGIN_PX;
       return inView && short <= 1 ? 0 : (least + most - pane[start] - pane[end]) / 2;
     };
-    const behavior = mayMove() && short <= 1 ? "smooth" : "auto";
-    this.element.scrollBy({ left: shift("left", "right"), top: shift("top", "bottom"), behavior });
+    this.#panBy(shift("left", "right"), shift("top", "bottom"), mayMove() && short <= 1);
+  }
+
+  /** Smooth scrolling would paint the map again at every frame, so it jumps, and then glides there as one picture. */
+  #panBy(left, top, glides) {
+    if (!left && !top) return;
+    const place = () => this.content.getBoundingClientRect();
+    const seen = place();
+    this.#glide?.cancel();
+    const resting = place();
+    this.element.scrollBy(left + resting.x - seen.x, top + resting.y - seen.y);
+    const { x, y } = place();
+    if (!glides || (x === seen.x && y === seen.y)) return;
+    this.#glide = this.content.animate({ translate: [`${seen.x - x}px ${seen.y - y}px`, "0 0"] }, GLIDE);
   }
 
   /** An SVG keeps its shape, so the content grows only as far as the picture does. */
@@ -92,6 +105,7 @@ export class MapPane {
   #zoomTo(wanted, around) {
     const zoom = wanted < 1.02 ? 1 : Math.min(this.#zoomMax, wanted);
     if (zoom === this.#zoom) return;
+    this.#glide?.cancel();
     const pane = this.element.getBoundingClientRect();
     const [x, y] = around ?? [pane.x + pane.width / 2, pane.y + pane.height / 2];
     const [before, factor] = [this.content.getBoundingClientRect(), zoom / this.#zoom];

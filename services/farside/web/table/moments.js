@@ -1,6 +1,6 @@
 // A happening that gets a moment on the board: a ring around its piece, and a card that gives the reason.
 
-import { pieceIn } from "../board/motion.js";
+import { pieceIn, restingBox } from "../board/motion.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { afterPaint } from "./pace.js";
 
@@ -58,9 +58,7 @@ export class Moments {
     if (!element) return {};
     element.setAttribute("data-moment", tone);
     if (this.#map.content.contains(element)) this.#map.reveal([element]);
-    const [box, stage] = [element, this.#root.querySelector(".table-stage")].map((each) =>
-      each.getBoundingClientRect(),
-    );
+    const [box, stage] = [element, this.#root.querySelector(".table-stage")].map(restingBox);
     return { element, low: box.top + box.bottom < stage.top + stage.bottom };
   }
 

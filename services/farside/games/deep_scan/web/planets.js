@@ -1,6 +1,6 @@
 // The grid of planets, with their numbers, chips, canisters and ships.
 
-import { explain, html, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
+import { explain, layers, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
 import { canister, canisterName, known, planetName, worth } from "./canisters.js";
 
 export const STAGES = ["Orbit", "Atmosphere", "Surface"];
@@ -97,8 +97,8 @@ function ship({ view, preview, players, seat: viewer }, seat) {
   ];
 }
 
-export const planets = (table) => html`
-  <svg viewBox="-4 -4 ${3 * WIDTH + 8} ${3 * HEIGHT + 8}" role="group" aria-label="The planets">
-    ${table.view.planets.map((_, planet) => planetAt(table, planet))} ${table.view.ships.map((_, seat) => ship(table, seat))}
-  </svg>
-`;
+export function planets(table) {
+  const ground = table.view.planets.map((_, planet) => planetAt(table, planet));
+  const ships = table.view.ships.map((_, seat) => ship(table, seat));
+  return layers([-4, -4, 3 * WIDTH + 8, 3 * HEIGHT + 8], "The planets", ground, ships);
+}

@@ -1,6 +1,6 @@
 // The hex map. Cells are the targets, since a piece is too small for a finger: pieces are only drawn on top.
 
-import { counted, explain, guard, hexCentre, hexPoints, html, look, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
+import { counted, explain, guard, hexCentre, hexPoints, layers, look, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
 import { cellName, deeds, destination, podsOnMap, readyTugs, steeredTug, widthOf } from "./flights.js";
 import { inWords } from "./goods.js";
 
@@ -133,12 +133,12 @@ export function map(table) {
   const { radius } = view.options;
   const cells = Array.from({ length: widthOf(view) ** 2 }, (_, cell) => cell).filter((cell) => ringOf(axial(view, cell)) <= radius);
   const [x, y] = [hexCentre(radius + 0.6, 0, SIZE)[0], hexCentre(0, radius, SIZE)[1] + SIZE + 4];
-  const position = () => {
+  const shown = [view, offers, draft, settings, players];
+  const hexes = () => {
     const [within, said] = [deeds(table), contents(table)];
-    return [cells.map((cell) => hex(table, cell, within, said.get(cell))), bag(view, [11 * radius - x, 12.5 * radius - y]), pieces(table)];
+    return cells.map((cell) => hex(table, cell, within, said.get(cell)));
   };
-  return html`<svg class="map" viewBox="${-x} ${-y} ${2 * x} ${2 * y}" role="group"
-    aria-label="The map, with ${counted(view.adrift.length, "pod")} adrift">
-    ${guard([view, offers, draft, settings, players], position)}${course(table)}
-  </svg>`;
+  const afloat = guard(shown, () => [bag(view, [11 * radius - x, 12.5 * radius - y]), pieces(table)]);
+  const label = `The map, with ${counted(view.adrift.length, "pod")} adrift`;
+  return layers([-x, -y, 2 * x, 2 * y], label, guard(shown, hexes), [afloat, course(table)]);
 }

@@ -1,6 +1,6 @@
 // The sky: tiles, their dots and paths, the telescopes, and the steps on offer.
 
-import { explain, guard, hexPoints, html, nothing, piece, play, seatMark, svg } from "/v1/board.js";
+import { explain, guard, hexPoints, layers, nothing, piece, play, seatMark, svg } from "/v1/board.js";
 import { compass, dotPoint, extent, placeOf, siteOf, sitePoint, START, STEP, TILE_RADIUS, tileCentre, tileLetter } from "./geometry.js";
 import { image } from "./images.js";
 
@@ -115,14 +115,15 @@ export function sky(table) {
   const { middle: [x, y], width, height } = extent(view);
   const [across, down] = [Math.max(LEAST_WIDTH, width + 2 * MARGIN), height + 2 * MARGIN];
   const shape = JSON.stringify(view.cells);
-  return html`<svg viewBox="${x - across / 2} ${y - down / 2} ${across} ${down}" role="group" aria-label="The sky">
+  const tiles = svg`
     <circle class="start-card" r="46" ${explain("The start. Every telescope sets out from here.")} />
     ${view.cells.map((_, place) => guard([shape, JSON.stringify(view.tiles[place]), isTurned(view, place)], () => tileAt(table, place)))}
     <g class="over">
       ${guard([shape, String(view.turned)], () => bridges(view))}<circle class="start-dot" r="9" /><text class="start-name" y="30">START</text>
-      <polyline class="trail" points=${view.trail.map((dot) => dotPoint(view, dot)).join(" ")} />
-    </g>
+    </g>`;
+  const flight = svg`
+    <polyline class="over trail" points=${view.trail.map((dot) => dotPoint(view, dot)).join(" ")} />
     ${ways(table).map((move) => stepTarget(table, move))}
-    <g class="over">${votes(view)}${telescopes(table)}</g>
-  </svg>`;
+    <g class="over">${votes(view)}${telescopes(table)}</g>`;
+  return layers([x - across / 2, y - down / 2, across, down], "The sky", tiles, flight);
 }

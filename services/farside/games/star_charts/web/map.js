@@ -1,6 +1,6 @@
 // The map as the viewer has charted it. A hex is the target for whatever the steered scout can do there.
 
-import { guard, hexCentre, hexPoints, html, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
+import { guard, hexCentre, hexPoints, layers, nothing, offered, piece, play, seatMark, step, svg } from "/v1/board.js";
 import { axial, cellsOf, distance, hexName, inWords, readyScouts, steered, survey } from "./chart.js";
 import { MARKERS } from "./markers.js";
 import { latest } from "./moments.js";
@@ -127,8 +127,7 @@ export function map(table) {
   const [xs, ys] = [0, 1].map((axis) => cells.map((cell) => centreOf(view, cell)[axis]));
   const [left, top] = [Math.min(...xs) - SIZE - 3, Math.min(...ys) - SIZE];
   const box = [left, top, Math.max(...xs) + SIZE + 3 - left, Math.max(...ys) + SIZE - top];
-  return html`<svg class="map" viewBox=${box.join(" ")} role="group" aria-label="The star chart">
-    ${guard([view, offers, draft, players], () => [cells.map((cell) => hexagon(table, cell, scout, happened)), fleets(table, scout, happened)])}
-    ${course(table)}
-  </svg>`;
+  const shown = [view, offers, draft, players];
+  const hexes = guard(shown, () => cells.map((cell) => hexagon(table, cell, scout, happened)));
+  return layers(box, "The star chart", hexes, [guard(shown, () => fleets(table, scout, happened)), course(table)]);
 }
