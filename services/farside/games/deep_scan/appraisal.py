@@ -3,17 +3,20 @@
 from functools import cache
 from itertools import product
 from math import prod
+from operator import mul, sub
 
 from farside.games.deep_scan.navigation import Tally, affordable
 from farside.games.deep_scan.pieces import (
     BLACK,
     CANISTER_SIZES,
+    CARD_VALUES,
     CUBES,
     DECK,
     GREEN,
     WHITE,
     Canister,
     Cubes,
+    tally,
 )
 from farside.games.deep_scan.scoring import WHITE_POINTS
 from farside.games.deep_scan.state import State
@@ -81,3 +84,25 @@ def cards_and_draws(hand: Tally, numbers: tuple[int, ...]) -> tuple[float, float
             draws += printed * later_draws
             useful += printed
     return cards / useful, (draws + sum(DECK)) / useful
+
+
+@cache
+def draws_for_run(hand: Tally, numbers: tuple[int, ...], later: tuple[int, ...]) -> float:
+    """For a counted hand, the draws that it should take to make the numbers and then each later one."""
+    if _pays_for_run(hand, numbers, later):
+        return 0
+    draws = useful = 0.0
+    for index, printed in enumerate(DECK):
+        if hand[index] < ALIKE_CARDS_COUNTED:
+            draws += printed * draws_for_run(put(hand, index, hand[index] + 1), numbers, later)
+            useful += printed
+    return (draws + sum(DECK)) / useful
+
+
+def _pays_for_run(hand: Tally, numbers: tuple[int, ...], later: tuple[int, ...]) -> bool:
+    if sum(map(mul, hand, CARD_VALUES)) < numbers[-1] + sum(later):
+        return False
+    return any(
+        not later or _pays_for_run(tuple(map(sub, hand, tally(play.cards))), later[:1], later[1:])
+        for play in affordable(hand, numbers)
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
 from operator import sub
 
 from farside.games.deep_scan.appraisal import cards_and_draws, counted_hand, learnt, worth
@@ -29,9 +28,8 @@ from farside.games.deep_scan.pieces import (
     tally,
 )
 from farside.games.deep_scan.state import State, is_collected, ship_of
-from farside.games.kit import Bot, Dice, Seat, Turn
+from farside.games.kit import Bot, Seat, Turn
 
-CANDIDATES_MAX = 6
 CLOSE_CALL = 0.9
 """A scan that brings no card is worth its price only if the next best goal promises this much of the best."""
 
@@ -39,10 +37,6 @@ CLOSE_CALL = 0.9
 class SensibleBot(Bot[State, Move]):
     def choose(self, turn: Turn[State, Move]) -> Move:
         return next(good_moves(turn.view, turn.seat))
-
-
-def candidates(view: State, seat: Seat, dice: Dice) -> list[Move]:
-    return list(islice(dict.fromkeys(good_moves(view, seat)), CANDIDATES_MAX))
 
 
 def good_moves(view: State, seat: Seat) -> Iterator[Move]:
@@ -79,11 +73,11 @@ def moves_toward(view: State, seat: Seat, goals: Sequence[Goal]) -> Iterator[Mov
         else:
             yield Research()
     yield from _plays_here(view, seat)[:1]
-    scans = [scan for scan in _scans(view, seat) if scan]
+    scans = [scan for scan in scans_here(view, seat) if scan]
     yield from scans if view.survey and scans else [Research(), *scans]
 
 
-def _scans(view: State, seat: Seat) -> tuple[SurfaceScan | None, DeepScan | None]:
+def scans_here(view: State, seat: Seat) -> tuple[SurfaceScan | None, DeepScan | None]:
     """The scan of each kind that would tell the seat something new."""
     here = ship_of(view, seat)
     if is_collected(view, here):
@@ -101,7 +95,7 @@ def _scan_first(view: State, seat: Seat, goals: Sequence[Goal]) -> Move | None:
     chips = view.chips[here]
     if goal.planet != here and not (view.survey and goal.draws and seat in chips):
         return None
-    shake, look = _scans(view, seat)
+    shake, look = scans_here(view, seat)
     left, right = (learnt(view, seat, canister) for canister in canisters_at(here))
     if not view.survey:
         is_close = len(goals) > 1 and goals[1].promise > CLOSE_CALL * goal.promise

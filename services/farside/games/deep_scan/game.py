@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from farside.games.deep_scan import knowledge, offers, refusals, rules, scoring, state, wording
-from farside.games.deep_scan.bot import SensibleBot, candidates
+from farside.games.deep_scan.bot import SensibleBot
 from farside.games.deep_scan.events import Event
 from farside.games.deep_scan.evolve import evolve
 from farside.games.deep_scan.features import features
 from farside.games.deep_scan.imagining import imagine
 from farside.games.deep_scan.moves import Move
 from farside.games.deep_scan.picture import picture
+from farside.games.deep_scan.planner import ExpertBot, candidates
 from farside.games.deep_scan.rules import Events
 from farside.games.deep_scan.secrecy import SECRECY
 from farside.games.deep_scan.state import Options, State
@@ -26,7 +27,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     versions = (1, 2)
-    bots = {"sensible": SensibleBot}
+    bots = {"sensible": SensibleBot, "expert": ExpertBot}
     presets = {
         "ranked": Preset(
             "Ranked",
