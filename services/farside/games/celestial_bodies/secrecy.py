@@ -48,13 +48,19 @@ def _occupied(truth: State, seat: Seat, cells: Iterable[Cell], at: Cell | None =
 
 
 SECRECY = Secrecy(
-    Secret("galaxies", "secrets[seat].bodies", dice=["sample"]),
+    Secret("galaxies", "secrets[seat].bodies", "secrets[seat].grazed", dice=["sample"]),
     Secret("kinds of body", "secrets[seat].bodies[*].name"),
     Secret("coins", "secrets[seat].coins"),
-    Secret("bought powers", "secrets[seat].powers"),
+    Secret("bought powers", "secrets[seat].powers", "secrets[seat].cards"),
     Secret(
         "armed lies", "secrets[seat].armed", moves=[m.HideNextHit, m.FakeNextMiss, m.Disarm], unnoticed=True
     ),
-    Secret("purchases", moves=[m.PickUp, m.Place, m.PutBack, m.BuyPower, m.SampleGalaxy], unnoticed=True),
+    Secret("told lies", "secrets[seat].lied_at"),
+    Secret(
+        "purchases",
+        "secrets[seat].held",
+        moves=[m.PickUp, m.Place, m.PutBack, m.BuyPower, m.SampleGalaxy],
+        unnoticed=True,
+    ),
     reveals=reveals,
 )
