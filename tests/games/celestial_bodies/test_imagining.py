@@ -6,7 +6,8 @@ import pytest
 
 from farside.games.celestial_bodies import events as e
 from farside.games.celestial_bodies import moves as m
-from farside.games.celestial_bodies.bot import SensibleBot
+from farside.games.celestial_bodies.bot import NoviceBot, SensibleBot
+from farside.games.celestial_bodies.grid import neighbours
 from farside.games.celestial_bodies.reports import near_miss_cause
 from farside.games.celestial_bodies.state import cells_left, shop_of
 from farside.games.kit import Dice, RandomBot, is_offered, private, replace
@@ -167,3 +168,42 @@ def test_a_hit_or_a_scan_lowers_the_targets_expected_score():
         table.play(BLUE, move)
         scores.append(GAME.features(table.truth, RED)["expected_score"])
     assert scores[0] > scores[1] > scores[2]
+
+
+def swept():
+    """Blue has missed at every third cell of Red's top half."""
+    table, _ = facing("rocket", "B10")
+    for cell in range(50):
+        if sum(divmod(cell, 10)) % 3 == 0:
+            table.probe(cell)
+    return table
+
+
+def test_the_expert_hides_beside_an_old_miss():
+    table = swept()
+    table.play(RED, m.PickUp("space junk"))
+    cells = [GAME.candidates(table.view(RED), RED, Dice(bytes([n])))[0].cell for n in range(12)]
+    record = table.truth.probes[RED]
+    assert all(
+        "o" in [record[each] for each in neighbours((10, 10, 1), "orthogonal", cell)] for cell in cells
+    )
+
+
+def test_a_body_is_expected_to_last_longest_beside_a_miss_and_least_by_a_near_miss():
+    def probes_to_find(where, *probed):
+        table = swept()
+        for cell in ("A7", "J7", where):
+            table.buy(RED, "space junk", cell)
+        for cell in ("A7", "J7", "A10", "B10", "C10", "H10", "I10", "J10", *probed):
+            table.probe(cell)
+        return GAME.features(table.truth, RED)["probes_to_find"]
+
+    assert (
+        probes_to_find("E1") > probes_to_find("F3") > probes_to_find("E8") > probes_to_find("E8", "E7") == 0
+    )
+
+
+def test_the_novice_builds_its_whole_galaxy_before_the_first_probe():
+    _, match, entries = begin(GAME, 2, bots=[NoviceBot(), SensibleBot()])
+    next(entry for entry in entries if match.truth.phase == "probing")
+    assert [len(own.bodies) for own in match.truth.secrets] == [4, 1]

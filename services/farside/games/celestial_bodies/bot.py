@@ -6,7 +6,7 @@ from farside.games.celestial_bodies import moves as m
 from farside.games.celestial_bodies import offers
 from farside.games.celestial_bodies.catalogue import BodyCard
 from farside.games.celestial_bodies.hunting import best_scan, narrowed, nooks, prospects
-from farside.games.celestial_bodies.masks import any_of, blank_in, cells_in, reports_of, steps_of
+from farside.games.celestial_bodies.masks import any_of, blank_in, steps_of
 from farside.games.celestial_bodies.powers import ABILITIES, SCAN_FOR, SPOILS, Ability
 from farside.games.celestial_bodies.shapes import as_bits, covered, outlines
 from farside.games.celestial_bodies.state import (
@@ -18,10 +18,8 @@ from farside.games.celestial_bodies.state import (
     secrets_of,
     shop_of,
 )
-from farside.games.celestial_bodies.sweeping import close_in, sweep
 from farside.games.kit import Bot, Dice, Seat, Turn, random_move
 
-_LEADS_MAX = 4
 _RESERVE_BODIES = 3
 _HIDING_TRIES = 12
 _CELLS_A_COIN = 1.2
@@ -85,17 +83,10 @@ class SensibleBot(Bot[State, m.Move]):
 
     def placings(self, view: State, seat: Seat, card: BodyCard, dice: Dice) -> list[m.Place]:
         """Away from where rivals are looking, and with few cells around it that could give a near miss."""
-        grid, leads, blank = grid_of(view), prospects(view, seat), blank_in(view, seat)
-        around = steps_of(grid).around
+        leads, blank, around = prospects(view, seat), blank_in(view, seat), steps_of(grid_of(view)).around
         taken = as_bits(cell for body in secrets_of(view, seat).bodies for cell in body.cells)
         watched = leads.beside_a_hit | leads.by_a_near_miss | around(taken)
-        places = offers.placings(view, seat, card)
-        tried = [random_move(places, dice) for _ in range(_HIDING_TRIES if places else 0)]
-        images = {
-            move: as_bits(covered(grid, outlines(card)[move.turns].cells, move.cell, move.shift))
-            for move in tried
-            if isinstance(move, m.Place)
-        }
+        images = sampled_places(view, seat, card, dice, _HIDING_TRIES)
         safe = sorted(images, key=lambda move: (move.shift == "none", (images[move] & watched).bit_count()))
         few = safe[: self.hiding_places]
         return sorted(few, key=lambda move: (around(images[move]) & blank).bit_count()) + safe[len(few) :]
@@ -157,30 +148,28 @@ class SensibleBot(Bot[State, m.Move]):
         return (nooks if seeks_a_nook else narrowed)(view, rival, cells)
 
 
+def sampled_places(view: State, seat: Seat, card: BodyCard, dice: Dice, tries: int) -> dict[m.Place, int]:
+    """Each with the cells where the body would appear to be."""
+    grid, places = grid_of(view), offers.placings(view, seat, card)
+    tried = [random_move(places, dice) for _ in range(tries if places else 0)]
+    return {
+        move: as_bits(covered(grid, outlines(card)[move.turns].cells, move.cell, move.shift))
+        for move in tried
+        if isinstance(move, m.Place)
+    }
+
+
 def _can_hide(view: State, seat: Seat) -> bool:
     """A hit can be hidden only on a body that it doesn't fell."""
     return any(cells_left(view, seat, body) > 1 for body in secrets_of(view, seat).bodies)
 
 
-class _Sweeper(SensibleBot):
-    """Gives the moves that the expert weighs."""
+class NoviceBot(SensibleBot):
+    """Builds its whole galaxy before the first probe, and puts each body anywhere."""
 
-    def aim(self, view: State, rival: Seat, cells: int, dice: Dice) -> int:
-        leads, usual = prospects(view, rival), narrowed(view, rival, cells)
-        if cells == leads.by_a_near_miss and view.fallen[rival]:
-            return close_in(view, rival) or usual
-        return sweep(view, rival, usual) if cells == leads.blank else usual
+    def needs_a_body(self, view: State, seat: Seat) -> bool:
+        is_building = view.phase == "spending" and len(secrets_of(view, seat).bodies) <= _RESERVE_BODIES
+        return is_building or super().needs_a_body(view, seat)
 
-
-def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
-    """Only probes are searched: imagined worlds tell which way a body runs, and if one is under a chart."""
-    first = next(_Sweeper().moves(view, seat, dice), None)
-    if not isinstance(first, m.Probe):
-        return [first] if first else []
-    leads = prospects(view, first.target)
-    reports = reports_of(view.probes[first.target], view.charts[first.target])
-    ways_on = leads.charted or leads.in_line_with_hits or leads.beside_a_hit
-    cells = list(dice.shuffled(list(cells_in(ways_on)))[:_LEADS_MAX])
-    if under_a_chart := reports.empty & reports.unprobed:
-        cells.append(any_of(under_a_chart & leads.behind_an_image or under_a_chart, dice))
-    return list(dict.fromkeys([first, *(m.Probe(first.target, cell) for cell in cells)]))
+    def placings(self, view: State, seat: Seat, card: BodyCard, dice: Dice) -> list[m.Place]:
+        return list(sampled_places(view, seat, card, dice, 1))

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from farside.games.celestial_bodies import knowledge, offers, options, refusals, rules, scoring, wording
-from farside.games.celestial_bodies.bot import SensibleBot, candidates
+from farside.games.celestial_bodies.bot import NoviceBot, SensibleBot
 from farside.games.celestial_bodies.events import Event
 from farside.games.celestial_bodies.evolve import evolve
+from farside.games.celestial_bodies.expert import candidates
 from farside.games.celestial_bodies.features import features
 from farside.games.celestial_bodies.imagining import imagine
 from farside.games.celestial_bodies.moves import Move
@@ -54,7 +55,7 @@ class CelestialBodies(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 4
     versions = (1, 2, 3)
-    bots = {"sensible": SensibleBot}
+    bots = {"sensible": SensibleBot, "novice": NoviceBot}
     presets = {
         "ranked": Preset(
             "Ranked",
