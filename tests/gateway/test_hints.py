@@ -61,3 +61,14 @@ async def test_there_is_no_hint_out_of_turn_against_a_person_in_an_event_or_with
         ("forbidden", "There are no hints in events or in rated play."),
         ("not_found", "Escape Pod One Launching has no expert to give a hint."),
     ]
+
+
+async def test_two_people_get_hints_as_a_team_but_not_as_rivals(system):
+    async with seated(system, game=None) as table:
+        client = table.clients[0]
+        team = await client.create_match("hubble", table.ids)
+        rivals = await client.create_match("hubble", table.ids, options={"mode": "competitive"})
+
+        assert (team.cooperative, rivals.cooperative) == (True, False)
+        assert (await client.hint(team.match_id)).label
+        assert (await refusal_of(client.hint(rivals.match_id))).code == "forbidden"

@@ -544,6 +544,7 @@ class Match(Struct, frozen=True):
     options_title: str = ""
     variant: str = ""
     sides: list[int] = []
+    cooperative: bool = False
     setup_hash: str = ""
 
 

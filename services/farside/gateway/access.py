@@ -54,7 +54,8 @@ def seat_for_hints(match: table_pb2.Match, player_id: str) -> int:
     seat, sides = seats.seat_of(player_id), match.sides or range(len(seats.players))
     if match.rated or match.event_id:
         raise Refusal("forbidden", "There are no hints in events or in rated play.")
-    if people_among([each for each, side in zip(seats.players, sides, strict=True) if side != sides[seat]]):
+    rivals = [each for each, side in zip(seats.players, sides, strict=True) if side != sides[seat]]
+    if people_among(rivals) and not match.cooperative:
         raise Refusal("forbidden", "There are hints only where all but your partners are hosted bots.")
     return seat
 

@@ -225,6 +225,7 @@ class MatchCreator:
             unrated_reason=unrated_reason if request.rated else "",
             variant=verdict.variant,
             sides=tuple(verdict.sides),
+            cooperative=verdict.cooperative,
             rematch_of=request.rematch_of,
             unlisted_until_ms=request.unlisted_until_ms,
             event_id=request.event_id,

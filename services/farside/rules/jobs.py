@@ -107,6 +107,7 @@ def start(rules: Rulebook, job: Job, verdict: Verdict) -> None:
         verdict.unrated_reason = rules.game.why_unrated(chosen, setup.seats) or ""
     match = Match.blank(rules, setup)
     verdict.sides.extend(match.position.sides)
+    verdict.cooperative = match.position.cooperative
     _conclude(match, _record(match, match.start(), job, verdict), job, verdict)
     verdict.state, size = pack(match)
     verdict.mark = _states.keep(match, size)

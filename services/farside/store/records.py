@@ -40,6 +40,7 @@ class Header(Struct, kw_only=True, dict=True):
     unrated_reason: str = ""
     variant: str = ""
     sides: tuple[int, ...] = ()
+    cooperative: bool = False
     rematch_of: str = ""
     unlisted_until_ms: int = 0
     stored_settings: dict[str, Any] = msgspec.field(default_factory=dict, name="settings")
@@ -93,6 +94,7 @@ class Header(Struct, kw_only=True, dict=True):
             unrated_reason=self.unrated_reason,
             variant=self.variant,
             sides=self.sides,
+            cooperative=self.cooperative,
             rematch_of=self.rematch_of,
             unlisted_until_ms=self.unlisted_until_ms,
             settings=self.settings,

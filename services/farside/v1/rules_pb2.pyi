@@ -338,6 +338,7 @@ class Verdict(_message.Message):
     UNRATED_REASON_FIELD_NUMBER: _builtins.int
     VARIANT_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    COOPERATIVE_FIELD_NUMBER: _builtins.int
     ANALYSIS_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
     """Empty if nothing changed, or if the job had only a mark."""
@@ -368,6 +369,7 @@ class Verdict(_message.Message):
     """For KIND_START: why the rules can't rate this match, if they can't."""
     variant: _builtins.str
     """For KIND_START: the name of the variant that the options are, if any."""
+    cooperative: _builtins.bool
     analysis: _builtins.bytes
     """JSON, for KIND_ANALYSE."""
     @_builtins.property
@@ -425,11 +427,12 @@ class Verdict(_message.Message):
         unrated_reason: _builtins.str = ...,
         variant: _builtins.str = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
+        cooperative: _builtins.bool = ...,
         analysis: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "due_ms", b"due_ms", "hint", b"hint", "options_check", b"options_check", "refusal", b"refusal", "verification", b"verification"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "analysis", b"analysis", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "hint", b"hint", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms", "analysis", b"analysis", "cooperative", b"cooperative", "deliveries", b"deliveries", "due_ms", b"due_ms", "earlier_log", b"earlier_log", "entries", b"entries", "hint", b"hint", "mark", b"mark", "move", b"move", "next_step", b"next_step", "options_check", b"options_check", "refusal", b"refusal", "remembered", b"remembered", "result", b"result", "seed_hash", b"seed_hash", "setup", b"setup", "sides", b"sides", "state", b"state", "turns", b"turns", "unrated_reason", b"unrated_reason", "variant", b"variant", "verification", b"verification", "wait_ms", b"wait_ms", "why_not", b"why_not"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__due_ms: _TypeAlias = _typing.Literal["due_ms"]  # noqa: Y015
     _WhichOneofArgType__due_ms: _TypeAlias = _typing.Literal["_due_ms", b"_due_ms"]  # noqa: Y015

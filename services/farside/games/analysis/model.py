@@ -76,7 +76,7 @@ def model_of(game: AnyGame) -> Model:
 
 def unusable(game: AnyGame | type[AnyGame], why: str) -> BadModel:
     path = _path(game if isinstance(game, type) else type(game))
-    cure = f"`farside train {game.id}` makes a new one."
+    cure = f"Whoever looks after the game can make a new one with `farside train {game.id}`."
     return BadModel(f"{game.title}'s model, {path.parent.name}/{path.name}, {why}. {cure}")
 
 
