@@ -67,6 +67,12 @@ def test_it_lands_beside_a_resigners_chips_for_both_canisters():
     assert scene.truth.owners[LEFT : RIGHT + 1] == (ME, ME)
 
 
+def test_with_a_hoard_of_cards_it_plays_as_sensible_does():
+    scene = table((1, 2, 3, 4) * 4 + (4,))
+
+    assert expert_and_sensible(scene) == (Navigate((2,)), Navigate((2,)))
+
+
 def test_what_it_has_seen_is_taken_out_of_what_the_rest_may_hold():
     worths = expected_worths(opened(table((), cubes=("bbb", "wbb"))).view(ME), ME)
 

@@ -17,6 +17,8 @@ from farside.games.kit import Bot, Dice, Seat, Turn
 CANDIDATES_MAX = 4
 PLAYS_MAX = 6
 """A large hand can make a number in dozens of ways. Only those of the fewest cards are weighed."""
+HAND_MAX = 16
+"""With more cards it plays as `sensible` does, or two experts might each wait for the other to begin."""
 HOPELESS = 0.3
 """A first action that looks this many canisters worse than the best isn't followed up."""
 FIRST_SIGHT = 0.25
@@ -35,7 +37,7 @@ def candidates(view: State, seat: Seat, dice: Dice) -> list[Move]:
         worths = expected_worths(view, seat)
         return [Keep(each) for each in sorted(canisters_at(view.choice.planet), key=lambda c: -worths[c])]
     network = network_for(len(view.ships) == 2)
-    if network is None or not _has_work(view, seat):
+    if network is None or view.hand_sizes[seat] > HAND_MAX or not _has_work(view, seat):
         return list(dict.fromkeys(good_moves(view, seat)))[:CANDIDATES_MAX]
     outlook = Outlook(network, view, seat)
     values = {move: outlook.after(move) for move in _moves(view, seat)}
