@@ -1,44 +1,39 @@
-"""The few moves that the expert weighs. Where there is nothing to choose between, it gets just one."""
+"""The planner's move, which the expert plays, and a few others for the analysis to weigh."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from operator import itemgetter
 
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.appraisal import Appraisal
-from farside.games.drop_pods.bot import best_first, load_worth
+from farside.games.drop_pods.bot import best_first
 from farside.games.drop_pods.offers import awaited
 from farside.games.drop_pods.pilot import Pilot
-from farside.games.drop_pods.resources import cargoes
+from farside.games.drop_pods.planner import delivery
+from farside.games.drop_pods.planner.routes import Router
+from farside.games.drop_pods.planner.situation import Situation
+from farside.games.drop_pods.planner.valuing import Valuer
 from farside.games.drop_pods.state import State, towed
 from farside.games.kit import Dice, Seat
 
 CANDIDATES_MAX = 4
 
+_PLANNERS: dict[str, Callable[[Valuer], m.Move]] = {
+    "move": lambda valuer: Router(valuer).move(),
+    "trade": delivery.offer_trade,
+    "answer": delivery.answer_trade,
+    "buy": delivery.buy,
+    "load": delivery.load,
+}
+
 
 def candidates(view: State, seat: Seat, dice: Dice) -> list[m.Move]:
     if view.step == "over" or seat != awaited(view):
         return []
+    planned = _PLANNERS[view.step](Valuer(Situation(view, seat)))
     worth = Appraisal(view, seat)
-    if view.step == "move":
-        moves = _flights(Pilot(worth))
-    else:
-        moves = _loads(worth, dice) if view.step == "load" else best_first(worth, dice)
-    return list(islice(dict.fromkeys(moves), CANDIDATES_MAX))
-
-
-def _loads(worth: Appraisal, dice: Dice) -> Iterator[m.Move]:
-    """Unlike `sensible`, it weighs every cargo."""
-    view = worth.view
-    usual = next(best_first(worth, dice))
-    if usual == m.SkipLoading():
-        yield usual
-    choices = dice.shuffled(cargoes(view.shelves[worth.seat]))
-    best, second, *_ = *sorted(choices, key=lambda cargo: -load_worth(worth, cargo)), choices[0]
-    yield m.Load(best)
-    if view.round:
-        yield m.Load(max(choices, key=worth.gain))
-        yield m.SkipLoading() if view.last_round else m.Load(second)
+    others = _flights(Pilot(worth)) if view.step == "move" else best_first(worth, dice)
+    return list(islice(dict.fromkeys(chain([planned], others)), CANDIDATES_MAX))
 
 
 def _flights(pilot: Pilot) -> Iterator[m.Move]:

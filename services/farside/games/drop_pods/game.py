@@ -27,7 +27,8 @@ class DropPods(Game[Options, State, Move, Event]):
     min_players = 2
     max_players = 6
     versions = (1, 2)
-    expert_steps = 800
+    # Playouts by `sensible` misjudge the planner's moves, so a search makes the expert weaker.
+    expert_steps = 0
     expert_turns = 4
     web = "web"
     tutorial = TUTORIAL

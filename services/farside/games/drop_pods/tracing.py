@@ -13,6 +13,9 @@ MIXED_CARGOES = ("fcp", "rww", "ffr", "ccw", "crr", "fwp")
 EARLY_CARGOES = ("cpp", "frp", "rww", "fcc")
 LATE_CARGOES = ("fcc", "ccr", "rwp", "ffr")
 """The same for when they can: abilities at first, and then points."""
+DECOYS = ("fff", "ffc", "ffr", "ffw")
+ABILITY_CARGOES = ("cpp", "crp", "rww", "fwp")
+"""The expert's guesses for a table of two: at the first loads, and at the early ones that follow them."""
 EARLY_ROUNDS = 10
 FINDS_RECALLED = 2
 TRACES_CACHED_MAX = 256
@@ -29,6 +32,29 @@ def rivals_cargoes(view: State, seat: Seat, pod: Pod) -> Odds:
         usual = MIXED_CARGOES
     found = [each.cargo or "" for each in view.found[seat] if each.colour == pod.colour][-FINDS_RECALLED:]
     return tuple([(cargo, 1 / (len(usual) + len(found))) for cargo in (*usual, *found)])
+
+
+def likely_cargoes(view: State, seat: Seat, pod: Pod) -> Odds:
+    """The expert's closer guess. Pod 0 is the next of its colour to land."""
+    landings = view.landings[pod.colour]
+    if not pod.number:
+        landings = (*landings, Landing(0, len(landings) + view.in_bag[pod.colour]))
+    if pod.colour == seat:
+        return _traced(view.sent[seat], landings, view.found[seat])[pod.number]
+    if len(view.systems) > 2:
+        return _any_of(MIXED_CARGOES, 1)
+    decoys_in_bag, decoy = float(SET_UP_PODS), 0.0
+    for earlier, landing in enumerate(landings):
+        decoy = min(1, decoys_in_bag / (landing.loaded - earlier))
+        decoys_in_bag -= decoy
+        if landing.number == pod.number:
+            break
+    later = ABILITY_CARGOES if view.round <= EARLY_ROUNDS else LATE_CARGOES
+    return _any_of(DECOYS, decoy) + _any_of(later, 1 - decoy)
+
+
+def _any_of(cargoes: tuple[Goods, ...], chance: float) -> Odds:
+    return tuple([(cargo, chance / len(cargoes)) for cargo in cargoes if chance])
 
 
 def own_cargoes(view: State, seat: Seat) -> dict[int, Odds]:

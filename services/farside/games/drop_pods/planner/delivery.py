@@ -1,0 +1,74 @@
+"""The expert's choices at home: what to trade, buy and load."""
+
+from operator import itemgetter
+
+from farside.games.drop_pods import moves as m
+from farside.games.drop_pods.planner.valuing import Valuer
+from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, WEAPONS, Goods, cargoes
+from farside.games.drop_pods.upgrades import DECK, Upgrade
+
+TRADE_GAIN_MIN = 1.5
+"""In points. Whoever offers a trade gains by it too."""
+CAN_WAIT: tuple[Upgrade, ...] = ("statue", "population", "farming_complex", "entertainment")
+"""They score the same later, and meanwhile their cost may go into something better. The best is first."""
+WAITING_ROUNDS_MIN, WAITING_STOCK_MAX = 9, 7
+
+
+def offer_trade(valuer: Valuer) -> m.Move:
+    view = valuer.situation.view
+    richest = max(valuer.situation.rivals, key=lambda seat: view.systems[seat].stock_size)
+    trades: list[tuple[float, m.Move]] = [(0, m.SkipTrading())]
+    for give in dict.fromkeys(valuer.stock if view.systems[richest].stock_size else ""):
+        for want in RESOURCES.replace(give, ""):
+            trades.append((valuer.gain(want, give), m.OfferTrade(richest, give, want)))
+    return max(trades, key=itemgetter(0))[1]
+
+
+def answer_trade(valuer: Valuer) -> m.Move:
+    trade = valuer.situation.view.trade
+    if trade and trade.want in valuer.stock and valuer.gain(trade.give, trade.want) > TRADE_GAIN_MIN:
+        return m.Accept()
+    return m.Decline()
+
+
+def buy(valuer: Valuer) -> m.Move:
+    planned = valuer.cards_to_buy()
+    cards = [card for card in planned if card not in CAN_WAIT]
+    if valuer.situation.rounds_left < WAITING_ROUNDS_MIN or len(valuer.stock) > WAITING_STOCK_MAX:
+        cards += [card for card in CAN_WAIT if card in planned]
+    return m.Buy(cards[0]) if cards else m.StopBuying()
+
+
+def load(valuer: Valuer) -> m.Move:
+    situation = valuer.situation
+    view, weights, shelf = situation.view, situation.weights.loads, situation.view.shelves[situation.seat]
+    lead, edge = situation.lead(), situation.edge()
+    if view.round:
+        own, rivals = weights.gain + weights.gain_soon / (1 + sum(view.in_bag)), weights.rivals_gain
+    else:
+        own, rivals = weights.first_gain, weights.first_rivals_gain
+    armed = situation.system.weapons == DECK["weapons"].copies
+    per_weapon = weights.weapon + weights.weapon_if_armed * armed
+    haste = (
+        0 if view.last_round else weights.haste + weights.haste_in_lead * lead + weights.haste_in_edge * edge
+    )
+
+    def rounds_saved(cargo: Goods) -> float:
+        counts = list(map(cargo.count, RESOURCES))
+        scarcest = min([left - count for left, count in zip(situation.supply, counts, strict=True)])
+        runs_out = any(0 < left == count < POD_SIZE for left, count in zip(shelf, counts, strict=True))
+        return min(situation.supply) - scarcest + runs_out
+
+    def worth(cargo: Goods) -> float:
+        return (
+            own * valuer.gain(cargo)
+            + rivals * valuer.to_rival(cargo)
+            + per_weapon * cargo.count(WEAPONS)
+            + weights.weapons_level * (DECK["weapons"].cost in cargo)
+            + haste * rounds_saved(cargo)
+        )
+
+    best = max(cargoes(shelf), key=worth)
+    if view.round and weights.skip + weights.skip_in_lead * lead + weights.skip_in_edge * edge > worth(best):
+        return m.SkipLoading()
+    return m.Load(best)
