@@ -79,7 +79,7 @@ class Search:
 
         Most moves are seen to be no better in a few worlds, so the steps go to the few that may be.
         """
-        gains: dict[Any, list[float]] = {move: [] for move in moves[1:]}
+        gains: dict[Any, list[float]] = {move: [] for move in moves[1:] if steps}
         end, worlds = self.steps + steps, 0
         while gains and self.steps < end and worlds < WORLDS_MAX:
             usual, *others = self.weigh([moves[0], *gains])

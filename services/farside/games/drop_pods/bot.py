@@ -40,14 +40,14 @@ def _loads(worth: Appraisal, dice: Dice) -> Scored:
     view = worth.view
     choices = cargoes(view.shelves[worth.seat])
     for cargo in dict.fromkeys([dice.pick(choices) for _ in range(CARGOES_WEIGHED // len(view.systems))]):
-        yield load_worth(worth, cargo), m.Load(cargo)
+        yield _load_worth(worth, cargo), m.Load(cargo)
     if view.last_round and view.round:
         # Whoever leads has no use for more pods.
         points = [system.points for system in view.systems]
         yield (inf if points.pop(worth.seat) > max(points) else -inf), m.SkipLoading()
 
 
-def load_worth(worth: Appraisal, cargo: Goods) -> float:
+def _load_worth(worth: Appraisal, cargo: Goods) -> float:
     """A good load fills the seat's gaps, is of less use to others, and drains the supply evenly."""
     drawn = "".join(worth.view.sent[worth.seat][-LOADS_RECALLED:]) + cargo
     glut = GLUT_COST * worth.outlook.players * sum(map(drawn.count, cargo))
