@@ -2,13 +2,14 @@
 
 from farside.games.hubble import Hubble
 from farside.games.hubble import events as e
+from farside.games.hubble.bot import SensibleBot
 from farside.games.hubble.lattice import SITE_LETTERS, dot_at
 from farside.games.hubble.layout import read_layout
 from farside.games.hubble.moves import Step
 from farside.games.hubble.pieces import DECKS, Card, Tile, read_drawing
 from farside.games.hubble.sliders import Sliders
 from farside.games.hubble.state import Options
-from farside.games.kit import private, public, sealed
+from farside.games.kit import PUBLIC, Dice, Turn, private, public, sealed
 from farside.games.kit.testing import Scene
 
 GAME = Hubble()
@@ -80,3 +81,10 @@ def steps(scene):
 
 def kinds(events):
     return [type(told.event) for told in events]
+
+
+def choice(scene, seat=ADA):
+    awaited = seat in GAME.waiting_for(scene.view(PUBLIC))
+    return SensibleBot().choose(
+        Turn(seat, scene.view(seat), scene.offers(seat), awaited, False, Dice(b"bot"))
+    )

@@ -9,10 +9,10 @@ from farside.games.hubble.moves import Maintain, PlayCharacter, Privatise, Step
 from farside.games.hubble.pieces import TILES, Card
 from farside.games.hubble.routes import BLIND_CHANCES, Routes, routes_of
 from farside.games.hubble.sliders import Sliders
-from farside.games.kit import PUBLIC, Dice, RandomBot, Turn, private, public
+from farside.games.kit import RandomBot, private, public
 from tests.games.hubble import strategies
 from tests.games.hubble.balance import wins_by_place
-from tests.games.hubble.tables import ADA, BEN, GAME, STAR, dot, rivals, slid, stopped, table
+from tests.games.hubble.tables import ADA, BEN, GAME, STAR, choice, dot, rivals, slid, stopped, table
 from tests.support.playthroughs import played
 
 RANKED = GAME.presets["ranked"].options
@@ -74,13 +74,6 @@ def test_a_rival_plays_its_character_to_pay_for_a_repair():
     patron = private(ADA, e.CharacterDealt(ADA, Card("Patron", "A character for tests.", funds=15)))
     scene = rivals().given(patron, public(e.WarningSet(ADA, ("health",))))
     assert choice(stopped(scene, 0, 4, 25)) == PlayCharacter()
-
-
-def choice(scene, seat=ADA):
-    awaited = seat in GAME.waiting_for(scene.view(PUBLIC))
-    return SensibleBot().choose(
-        Turn(seat, scene.view(seat), scene.offers(seat), awaited, False, Dice(b"bot"))
-    )
 
 
 @pytest.mark.parametrize(("roll", "first"), [(1, "Aj"), (2, "Af")])

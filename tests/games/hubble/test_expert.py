@@ -1,15 +1,23 @@
+from itertools import islice
+
 import pytest
 
 from farside.games.analysis.value import Estimator
 from farside.games.hubble import events as e
-from farside.games.hubble.moves import Maintain, Step
-from farside.games.hubble.outlook import discoveries_needed, outlook
-from farside.games.hubble.routes import ROLLS, routes_of
+from farside.games.hubble.bot import SensibleBot
+from farside.games.hubble.lattice import ENTRIES
+from farside.games.hubble.layout import read_layout
+from farside.games.hubble.moves import Maintain, PlayCharacter, Privatise, Step
+from farside.games.hubble.outlook import blind_chances, discoveries_needed, outlook
+from farside.games.hubble.pieces import DECKS, TILES, Card
+from farside.games.hubble.routes import ROLLS, Routes, routes_of
 from farside.games.hubble.state import Options
-from farside.games.kit import Dice, public
+from farside.games.kit import Dice, private, public
 from farside.games.kit.testing import Scene
 from farside.games.offline import OfflineMatch
-from tests.games.hubble.tables import ADA, BEN, CY, GAME, dot, rivals, slid, stopped, table
+from tests.games.hubble.clairvoyant import Clairvoyant
+from tests.games.hubble.tables import ADA, BEN, CY, GAME, STAR, choice, dot, rivals, slid, stopped, table
+from tests.support.playthroughs import begin
 
 
 def chances(scene):
@@ -36,8 +44,52 @@ def test_one_pass_finds_the_stops_of_every_roll():
 
 
 def test_the_outlook_for_one_turn_is_the_chance_of_a_star():
-    routes = routes_of(table().truth)
-    assert all(outlook(routes, 1)[start] == pytest.approx(routes.chance(start)) for start in routes.paths)
+    # From e, a 1 or a 2 reaches the star. A 5 or a 6 reaches one on 4 or 5 of the 19 tiles that B may be.
+    assert outlook(routes_of(table().truth), 1)[dot("Ae")] == pytest.approx((2 + 4 / 19 + 5 / 19) / 6)
+
+
+def test_the_chances_on_a_face_down_tile_count_the_side_and_the_tiles_that_are_left():
+    def two_steps_from_the_east(tile):
+        return blind_chances(Routes(read_layout("@##"), ((0, tile),)), ENTRIES[2, 0])[2]
+
+    assert two_steps_from_the_east(STAR) == pytest.approx(4 / 19)
+    assert {round(18 * two_steps_from_the_east(tile), 6) for tile in TILES} == {3, 4}
+
+
+@pytest.mark.parametrize(
+    ("character", "sliders", "warned", "usual", "planned"),
+    [
+        # The repair would take the last funds, and the character can make the rescue for nothing.
+        ({"health": 15}, (0, 10, 40), ("health",), Maintain("repair"), Maintain("nothing")),
+        # At 0 health it couldn't pay for the repair that the next turn would need.
+        ({"science": 10}, (5, 9, 40), (), Maintain("nothing"), Maintain("hold")),
+        ({"science": 10}, (0, 0, 40), ("health",), Privatise(), Privatise()),
+        ({"science": 10}, (5, 9, 90), (), PlayCharacter(), PlayCharacter()),
+    ],
+)
+def test_the_first_candidate_keeps_a_rival_flying(character, sliders, warned, usual, planned):
+    dealt = private(ADA, e.CharacterDealt(ADA, Card("Friend", "A character for tests.", **character)))
+    scene = stopped(rivals().given(dealt, public(e.WarningSet(ADA, warned))), *sliders)
+    assert (choice(scene), GAME.candidates(scene.view(ADA), ADA, Dice(b"bot"))[0]) == (usual, planned)
+
+
+def test_the_clairvoyant_knows_the_cards_that_will_be_drawn():
+    _, match, entries = begin(GAME, 2, options=GAME.presets["ranked"].options, bots=[SensibleBot()] * 2)
+    next(entries)
+    drawn, seer = match.truth.discards, Clairvoyant(match)
+    foreseen = {deck: seer.to_come(match.truth, deck) for deck in DECKS}
+    list(islice(entries, 60))
+    for deck, cards in DECKS.items():
+        since = [cards[number] for number in match.truth.discards[deck][len(drawn[deck]) :]]
+        assert since
+        assert foreseen[deck][: len(since)] == since
+
+
+def test_the_clairvoyant_plans_over_face_down_tiles_but_never_over_the_last():
+    scene = rivals()
+    assert Clairvoyant(scene).routes(scene.view(ADA)).stars == {dot("Aj"), dot("Bj"), dot("Cj")}
+    scene.given(public(e.TileTurned(1, STAR)))
+    assert Clairvoyant(scene).routes(scene.view(ADA)).stars == {dot("Aj"), dot("Bj")}
 
 
 def test_the_discoveries_that_are_needed_follow_the_printed_cards():

@@ -7,7 +7,7 @@ from typing import TypeVar
 from farside.games.hubble.lattice import Dot
 from farside.games.hubble.moves import Decline, Maintain, Move, PlayCharacter, Privatise, Step
 from farside.games.hubble.pieces import DECKS, Card, Deck
-from farside.games.hubble.routes import BLIND_CHANCES, routes_of
+from farside.games.hubble.routes import BLIND_CHANCES, Routes, routes_of
 from farside.games.hubble.sliders import FULL, Sliders, after_card, after_fine, after_maintenance, at_zero
 from farside.games.hubble.state import (
     State,
@@ -45,14 +45,17 @@ class SensibleBot(Bot[State, Move]):
         if steps := [move for move in offers if isinstance(move, Step)]:
             if len(steps) == 1:
                 return steps[0]
-            worth = self.flight_worth(view, seat)
-            return _best(steps, lambda step: worth_of_step(view, step, worth), turn.dice)
+            routes, worth = self.routes(view), self.flight_worth(view, seat)
+            return _best(steps, lambda step: _worth_of_step(view, routes, step, worth), turn.dice)
         if works := [move for move in offers if isinstance(move, Maintain)]:
             return _best(works, lambda move: self.work_worth(view, seat, move), turn.dice)
         if _DECLINE in offers:
             return _DECLINE
         # Every tile is still face down, so one first step is as good as another.
         return random_move([move for move in offers if move != _CHARACTER], turn.dice)
+
+    def routes(self, view: State) -> Routes:
+        return routes_of(view)
 
     def flight_worth(self, view: State, seat: Seat) -> Worth:
         if is_team(view):
@@ -89,9 +92,9 @@ def thrifty_worth(sliders: Sliders) -> float:
     return sliders.health / 2 + sliders.funds + 2 * sliders.science
 
 
-def worth_of_step(view: State, step: Step, worth: Worth) -> float:
+def _worth_of_step(view: State, routes: Routes, step: Step, worth: Worth) -> float:
     """Of the best flight that goes on with it."""
-    stops = routes_of(view).stops((*view.trail, step.dot), steps_left(view) - 1)
+    stops = routes.stops((*view.trail, step.dot), steps_left(view) - 1)
     return max([worth(dot, steps) for dot, steps in stops])
 
 
@@ -138,7 +141,7 @@ def _best(moves: Sequence[M], worth: Callable[[M], float], dice: Dice) -> M:
     return dice.pick([move for move, each in zip(moves, worths, strict=True) if each == most])
 
 
-def _to_come(view: State, deck: Deck) -> Sequence[Card]:
+def cards_to_come(view: State, deck: Deck) -> Sequence[Card]:
     return [DECKS[deck][number] for number in cards_left(view, deck)] or DECKS[deck]
 
 
@@ -152,7 +155,8 @@ def _worth(sliders: Sliders) -> float:
 def _worth_after_draw(view: State, seat: Seat, sliders: Sliders, deck: Deck) -> float:
     privatised, players = telescope_of(view, seat).privatised, len(crew_of(view, seat))
     drawn = (
-        after_card(sliders, card, privatised=privatised, players=players) for card in _to_come(view, deck)
+        after_card(sliders, card, privatised=privatised, players=players)
+        for card in cards_to_come(view, deck)
     )
     return fmean([_worth(each) for each in drawn])
 

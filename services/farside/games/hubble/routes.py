@@ -25,6 +25,7 @@ class Routes:
         self.paths = {START: self._crossings[START]}
         """For each dot that can be seen, those that are a step away."""
         self.stars: set[Dot] = set()
+        self.tiles = {tile for _, tile in turned}
         for place, tile in turned:
             assert tile, "a turned tile is known"
             paths, stars = _laid(cells, place, tile)
@@ -95,6 +96,12 @@ class Routes:
                     distances[other] = distances[dot] + 1
                     queue.append(other)
         return distances
+
+    @cached_property
+    def face_down_borders(self) -> int:
+        """How many pairs of face-down tiles touch."""
+        paths = self.paths
+        return sum(dot not in paths and dots[0] not in paths for dot, dots in self._crossings.items()) // 2
 
     def face_down_beside(self, entry: Dot) -> int:
         place = place_of(entry)
