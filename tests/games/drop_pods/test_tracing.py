@@ -1,7 +1,17 @@
+import pytest
+
 from farside.games.drop_pods import events as e
-from farside.games.drop_pods.tracing import draw_own_cargoes, own_cargoes, rivals_cargoes
+from farside.games.drop_pods.state import Options, Pod
+from farside.games.drop_pods.tracing import (
+    DECOYS,
+    draw_own_cargoes,
+    likely_cargoes,
+    own_cargoes,
+    rivals_cargoes,
+)
 from farside.games.kit import Dice, private, public, sealed
-from tests.games.drop_pods.tables import AT, BLUE, RED, Position, loaded
+from farside.games.kit.testing import Scene
+from tests.games.drop_pods.tables import AT, BLUE, GAME, RED, Position, loaded
 
 
 def landed(number, cargo, colour=RED):
@@ -47,3 +57,14 @@ def test_what_a_rival_was_found_to_load_is_expected_again():
     pod = table.view(RED).adrift[-1].pod
     assert "www" not in dict(rivals_cargoes(table.view(RED), RED, pod))
     assert "www" in dict(rivals_cargoes(table.given(*opened(1, "www")).view(RED), RED, pod))
+
+
+def test_with_two_players_a_pod_is_a_decoy_as_often_as_the_first_loads_were_in_the_bag():
+    table = Scene(GAME, Options(), 2).given(sealed(e.SupplyStocked((99,) * 5)))
+    table.given(*loaded(BLUE, "fff") * 3, *landed(1, "fff", BLUE), *loaded(BLUE, "cpp"))
+
+    def chance_of_decoy(number):
+        odds = likely_cargoes(table.view(RED), RED, Pod(number, BLUE))
+        return sum(chance for cargo, chance in odds if cargo in DECOYS)
+
+    assert (chance_of_decoy(1), chance_of_decoy(0)) == pytest.approx((1, 2 / 3))

@@ -4,14 +4,11 @@ from operator import itemgetter
 
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.planner.valuing import Valuer
-from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, WEAPONS, Goods, cargoes
-from farside.games.drop_pods.upgrades import DECK, Upgrade
+from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, Goods, cargoes
+from farside.games.drop_pods.upgrades import DECK
 
 TRADE_GAIN_MIN = 1.5
 """In points. Whoever offers a trade gains by it too."""
-CAN_WAIT: tuple[Upgrade, ...] = ("statue", "population", "farming_complex", "entertainment")
-"""They score the same later, and meanwhile their cost may go into something better. The best is first."""
-WAITING_ROUNDS_MIN, WAITING_STOCK_MAX = 9, 7
 
 
 def offer_trade(valuer: Valuer) -> m.Move:
@@ -32,11 +29,8 @@ def answer_trade(valuer: Valuer) -> m.Move:
 
 
 def buy(valuer: Valuer) -> m.Move:
-    planned = valuer.cards_to_buy()
-    cards = [card for card in planned if card not in CAN_WAIT]
-    if valuer.situation.rounds_left < WAITING_ROUNDS_MIN or len(valuer.stock) > WAITING_STOCK_MAX:
-        cards += [card for card in CAN_WAIT if card in planned]
-    return m.Buy(cards[0]) if cards else m.StopBuying()
+    card = valuer.card_to_buy()
+    return m.Buy(card) if card else m.StopBuying()
 
 
 def load(valuer: Valuer) -> m.Move:
@@ -47,8 +41,6 @@ def load(valuer: Valuer) -> m.Move:
         own, rivals = weights.gain + weights.gain_soon / (1 + sum(view.in_bag)), weights.rivals_gain
     else:
         own, rivals = weights.first_gain, weights.first_rivals_gain
-    armed = situation.system.weapons == DECK["weapons"].copies
-    per_weapon = weights.weapon + weights.weapon_if_armed * armed
     haste = (
         0 if view.last_round else weights.haste + weights.haste_in_lead * lead + weights.haste_in_edge * edge
     )
@@ -63,7 +55,6 @@ def load(valuer: Valuer) -> m.Move:
         return (
             own * valuer.gain(cargo)
             + rivals * valuer.to_rival(cargo)
-            + per_weapon * cargo.count(WEAPONS)
             + weights.weapons_level * (DECK["weapons"].cost in cargo)
             + haste * rounds_saved(cargo)
         )

@@ -21,10 +21,10 @@ class Valuer:
         self.situation, self._weights = situation, situation.weights.cards
         self.stock = _trimmed(situation.view.stocks[situation.seat])
         self._owned = tuple(sorted(situation.system.upgrades))
-        self._plans: dict[tuple[Goods, Owned], tuple[float, Owned]] = {}
+        self._plans: dict[tuple[Goods, Owned], tuple[float, Upgrade | None]] = {}
         self._systems: dict[Owned, float] = {}
 
-    def cards_to_buy(self) -> Owned:
+    def card_to_buy(self) -> Upgrade | None:
         return self._plan(self.stock, self._owned)[1]
 
     def gain(self, taken: Goods, given: Goods = "") -> float:
@@ -52,15 +52,15 @@ class Valuer:
     def _odds(self, pod: Pod) -> Odds:
         return likely_cargoes(self.situation.view, self.situation.seat, pod)
 
-    def _plan(self, stock: Goods, owned: Owned) -> tuple[float, Owned]:
-        """The most that the system and its spare resources can come to, and the cards that it takes."""
+    def _plan(self, stock: Goods, owned: Owned) -> tuple[float, Upgrade | None]:
+        """The most that the system and its spare resources can come to, and the card to buy first."""
         if (stock, owned) not in self._plans:
-            best: tuple[float, Owned] = self._system(owned) + self._spares(stock, owned), ()
+            best: tuple[float, Upgrade | None] = self._system(owned) + self._spares(stock, owned), None
             for card, rest in paid_for(stock):
                 if owned.count(card) < DECK[card].copies:
-                    worth, cards = self._plan(rest, tuple(sorted((*owned, card))))
+                    worth, _ = self._plan(rest, tuple(sorted((*owned, card))))
                     if worth > best[0]:
-                        best = worth, (card, *cards)
+                        best = worth, card
             self._plans[stock, owned] = best
         return self._plans[stock, owned]
 

@@ -26,6 +26,8 @@ class Waiting(NamedTuple):
 
 
 class Routes(NamedTuple):
+    """For a tug's turn."""
+
     pod: float
     pod_denied: float
     """For a pod that it is too late to bring home."""
@@ -39,6 +41,7 @@ class Routes(NamedTuple):
     cargo_denied: float
     next_cargo: float
     rival_hooks: float
+    # For each pod that rivals bring home meanwhile, and for a delivery of the tug's own.
     rival_delivers: float
     delivery: float
     delivery_early: float
@@ -48,9 +51,11 @@ class Routes(NamedTuple):
     turn_home: float
     turn_home_early: float
     turn_home_with_room: float
+    # For a tug that can be robbed before its next turn, or the one after.
     unsafe: float
     unsafe_second_pod: float
     unsafe_later: float
+    # For a tug with room.
     near_mate: float
     next_denied: float
     empty: Waiting
@@ -58,6 +63,8 @@ class Routes(NamedTuple):
 
 
 class Cards(NamedTuple):
+    """For what a seat owns after buying."""
+
     point: float
     abilities: dict[Upgrade, tuple[tuple[float, float], ...]]
     """For each copy: what is multiplied by `Situation.early`, and what by `Situation.ongoing`."""
@@ -65,6 +72,7 @@ class Cards(NamedTuple):
     """For each Population that a Farming complex still lacks."""
     stronger: float
     weaker: float
+    """For having a higher or a lower weapons level than the rivals."""
     piracy: dict[Upgrade, float]
     """What an ability adds to having better weapons than the rivals."""
     spares: dict[Resource, tuple[float, float]]
@@ -76,19 +84,20 @@ class Cards(NamedTuple):
 
 
 class Loads(NamedTuple):
-    # For each point that the cargo would bring its loader, or a rival. `first` is for set-up.
+    # For each point that the cargo would bring its loader, or a rival. `soon` counts for more as the bag
+    # empties, and `first` is for set-up.
     gain: float
     gain_soon: float
     rivals_gain: float
     first_gain: float
     first_rivals_gain: float
-    weapon: float
-    weapon_if_armed: float
     weapons_level: float
+    """For a cargo that would arm whoever gets it."""
     # For each round by which the load brings the end nearer.
     haste: float
     haste_in_lead: float
     haste_in_edge: float
+    # For loading nothing.
     skip: float
     skip_in_lead: float
     skip_in_edge: float
@@ -102,130 +111,126 @@ class Weights(NamedTuple):
 
 DUEL = Weights(
     Routes(
-        pod=46.5,
-        pod_denied=23.3,
-        theft=18.7,
-        own_colour=-10.6,
-        mate_could_take=-0.2,
-        cargo=3.6,
-        cargo_early=2.1,
-        cargo_denied=4.8,
-        next_cargo=2.0,
-        rival_hooks=-1.6,
-        rival_delivers=-9.9,
-        delivery=15.8,
-        delivery_early=4.4,
-        delivery_with_room=2.5,
-        step_home=-0.9,
-        turn_home=0.5,
-        turn_home_early=-15.6,
-        turn_home_with_room=4.1,
-        unsafe=-30.2,
-        unsafe_second_pod=-17.5,
-        unsafe_later=-6.0,
-        near_mate=-6.3,
-        next_denied=4.7,
-        empty=Waiting(-3.8, hook=13.3, steal=12.8, sure_turn=-1.9, hoped_turn=-12.6, choice=8.9),
-        loaded=Waiting(-1.4, hook=12.6, steal=16.5),
+        pod=30.5,
+        pod_denied=16.1,
+        theft=12.5,
+        own_colour=-3.3,
+        mate_could_take=1.9,
+        cargo=3.2,
+        cargo_early=0.1,
+        cargo_denied=4.9,
+        next_cargo=1.3,
+        rival_hooks=-1.2,
+        rival_delivers=-6.6,
+        delivery=11.0,
+        delivery_early=3.9,
+        delivery_with_room=0.3,
+        step_home=-0.4,
+        turn_home=-0.9,
+        turn_home_early=-7.8,
+        turn_home_with_room=3.1,
+        unsafe=-19.3,
+        unsafe_second_pod=-14.3,
+        unsafe_later=-3.5,
+        near_mate=-4.7,
+        next_denied=2.7,
+        empty=Waiting(-2.2, hook=8.1, steal=7.5, sure_turn=-1.6, hoped_turn=-6.3, choice=6.8),
+        loaded=Waiting(-0.8, hook=6.2, steal=9.5),
     ),
     Cards(
-        point=3.2,
+        point=2.5,
         abilities={
-            "new_tug": ((23.1, 9.8), (18.6, -6.2)),
-            "speed": ((13.0, 11.3), (12.6, 7.7)),
-            "towing": ((4.7, 7.0),),
-            "weapons": ((8.1, 6.3), (10.3, 12.7)),
-            "trading_post": ((-10.2, 0),),
-            "nebula_theater": ((0, 4.2),),
+            "new_tug": ((13.4, 10.1), (9.5, -1.6)),
+            "speed": ((7.7, 8.9), (7.2, 5.9)),
+            "towing": ((0.8, 8.4),),
+            "weapons": ((4.3, 3.8), (6.1, 9.0)),
+            "trading_post": ((-7.2, 0),),
+            "nebula_theater": ((0, 4.4),),
         },
-        farm=-1.1,
-        stronger=7.8,
-        weaker=-11.4,
-        piracy={"speed": 5.3, "new_tug": 17.0, "towing": 14.1},
-        spares={"f": (8.3, 4.4), "c": (6.2, 3.5), "r": (5.6, 2.0), "w": (4.7, 3.8), "p": (4.2, 1.4)},
+        farm=-0.3,
+        stronger=5.9,
+        weaker=-7.6,
+        piracy={"speed": 4.6, "new_tug": 11.5, "towing": 8.0},
+        spares={"f": (5.8, 3.4), "c": (4.6, 2.5), "r": (4.5, 2.2), "w": (3.1, 1.8), "p": (2.7, 0.9)},
         more_spares=1.9,
-        spare_weapon=8.6,
-        nearly=-0.7,
+        spare_weapon=3.6,
+        nearly=0.0,
     ),
     Loads(
-        gain=3.1,
-        gain_soon=2.0,
-        rivals_gain=0.6,
-        first_gain=-0.3,
-        first_rivals_gain=-4.6,
-        weapon=-1.4,
-        weapon_if_armed=-0.4,
+        gain=1.4,
+        gain_soon=2.9,
+        rivals_gain=0.2,
+        first_gain=-0.7,
+        first_rivals_gain=-3.6,
         weapons_level=-1.6,
-        haste=0.2,
-        haste_in_lead=6.0,
-        haste_in_edge=-10.2,
-        skip=2.6,
-        skip_in_lead=-5.2,
-        skip_in_edge=-3.9,
+        haste=0.7,
+        haste_in_lead=4.9,
+        haste_in_edge=-7.9,
+        skip=2.7,
+        skip_in_lead=-2.9,
+        skip_in_edge=-2.0,
     ),
 )
 
 CROWD = Weights(
     Routes(
-        pod=63.1,
-        pod_denied=10.1,
-        theft=6.0,
-        own_colour=-7.6,
-        mate_could_take=-14.9,
-        cargo=6.9,
-        cargo_early=-1.4,
-        cargo_denied=-0.3,
-        next_cargo=2.3,
-        rival_hooks=-1.0,
-        rival_delivers=-5.7,
-        delivery=18.8,
-        delivery_early=12.4,
-        delivery_with_room=-8.8,
-        step_home=-2.3,
-        turn_home=-5.3,
-        turn_home_early=-3.9,
-        turn_home_with_room=4.8,
-        unsafe=-40.4,
-        unsafe_second_pod=-20.3,
-        unsafe_later=-6.6,
-        near_mate=-4.5,
-        next_denied=4.0,
-        empty=Waiting(-3.8, hook=20.0, steal=26.6, sure_turn=-9.8, hoped_turn=-22.4, choice=4.9),
-        loaded=Waiting(-2.6, hook=16.1, steal=19.6),
+        pod=51.2,
+        pod_denied=8.5,
+        theft=7.9,
+        own_colour=-11.3,
+        mate_could_take=-11.0,
+        cargo=6.5,
+        cargo_early=-1.0,
+        cargo_denied=-0.4,
+        next_cargo=1.2,
+        rival_hooks=-1.5,
+        rival_delivers=-5.8,
+        delivery=11.3,
+        delivery_early=12.6,
+        delivery_with_room=-3.0,
+        step_home=-2.0,
+        turn_home=-3.7,
+        turn_home_early=-2.5,
+        turn_home_with_room=2.1,
+        unsafe=-33.1,
+        unsafe_second_pod=-17.5,
+        unsafe_later=-5.5,
+        near_mate=-3.9,
+        next_denied=4.6,
+        empty=Waiting(-3.3, hook=19.6, steal=21.3, sure_turn=-8.9, hoped_turn=-16.6, choice=6.1),
+        loaded=Waiting(-1.8, hook=13.7, steal=16.1),
     ),
     Cards(
-        point=6.0,
+        point=5.2,
         abilities={
-            "new_tug": ((19.2, 7.6), (-1.0, -5.0)),
-            "speed": ((16.2, 6.6), (19.6, -2.4)),
-            "towing": ((6.0, 5.8),),
-            "weapons": ((8.9, 4.3), (12.5, 8.9)),
+            "new_tug": ((18.5, 6.5), (-0.3, -1.5)),
+            "speed": ((11.5, 8.1), (16.8, 1.3)),
+            "towing": ((5.7, 4.7),),
+            "weapons": ((8.0, 6.5), (8.0, 10.3)),
             "trading_post": ((-5.9, 0),),
-            "nebula_theater": ((0, 4.1),),
+            "nebula_theater": ((0, 4.3),),
         },
-        farm=-1.3,
-        stronger=6.5,
-        weaker=-12.7,
-        piracy={"speed": 10.0, "new_tug": 24.3, "towing": 16.2},
-        spares={"f": (9.8, 3.8), "c": (3.9, 6.0), "r": (8.0, 4.3), "w": (4.9, -3.6), "p": (5.2, 2.8)},
-        more_spares=3.1,
-        spare_weapon=-1.0,
-        nearly=2.3,
+        farm=-0.8,
+        stronger=5.7,
+        weaker=-10.7,
+        piracy={"speed": 6.6, "new_tug": 22.4, "towing": 15.2},
+        spares={"f": (8.9, 5.1), "c": (6.0, 5.7), "r": (9.4, 6.4), "w": (5.2, -3.1), "p": (5.4, 3.3)},
+        more_spares=1.9,
+        spare_weapon=7.2,
+        nearly=0.7,
     ),
     Loads(
-        gain=2.8,
+        gain=1.8,
         gain_soon=0.5,
-        rivals_gain=0.3,
-        first_gain=0.5,
-        first_rivals_gain=-0.6,
-        weapon=7.1,
-        weapon_if_armed=-6.6,
-        weapons_level=-5.0,
-        haste=-4.1,
-        haste_in_lead=6.6,
-        haste_in_edge=-13.6,
-        skip=-4.1,
-        skip_in_lead=-0.0,
-        skip_in_edge=-1.9,
+        rivals_gain=-0.1,
+        first_gain=-0.5,
+        first_rivals_gain=-1.8,
+        weapons_level=1.6,
+        haste=-3.9,
+        haste_in_lead=6.7,
+        haste_in_edge=-13.5,
+        skip=2.0,
+        skip_in_lead=-1.5,
+        skip_in_edge=0.5,
     ),
 )
