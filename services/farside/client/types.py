@@ -1006,6 +1006,7 @@ class SeatAnalysis(Struct, frozen=True):
     total_choice: float = 0
     moves_weighed: int = 0
     sentence: str = ""
+    own_choice: float = 0
 
 
 class SeatRating(Struct, frozen=True):

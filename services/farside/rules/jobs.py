@@ -1,6 +1,5 @@
 """What each kind of job works out. All are pure but a bot's choice, which has dice of its own."""
 
-import hashlib
 import secrets
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import msgspec
 
 from farside.games import match_file
+from farside.games.analysis.hints import hint_for
 from farside.games.kit import Dice, Later, Turn, is_offered
 from farside.games.lab import verification
 from farside.games.referee import Match, Refused, Rulebook, Setup, UsedNumber, frame_of, set_up, variants
@@ -211,11 +211,7 @@ def hint(rules: Rulebook, job: Job, verdict: Verdict) -> None:
         raise Refusal("match_over", "The match is over.")
     if seat not in position.prompts or not (offers := match.offers(seat)):
         raise Refusal("not_your_turn", "It isn't your move.")
-    view = position.views[seat]
-    # The dice come from the view, so a hint changes only with what the seat knows.
-    dice = Dice(hashlib.sha256(to_json(view)).digest())
-    choice = rules.bots["expert"]().choose(Turn(seat, view, offers, True, rules.game.real_time, dice))
-    move = choice.move if isinstance(choice, Later) else choice
+    view, move = position.views[seat], hint_for(match, seat)
     if move is None or not is_offered(move, offers):
         raise Refusal("rule_failed", "The expert chose a move that isn't on offer.")
     verdict.hint.move, verdict.hint.label = to_json(move).decode(), rules.game.label(view, move)

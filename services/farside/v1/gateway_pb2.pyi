@@ -864,12 +864,15 @@ class SeatAnalysis(_message.Message):
     CHOICE_FIELD_NUMBER: _builtins.int
     TOTAL_LUCK_FIELD_NUMBER: _builtins.int
     TOTAL_CHOICE_FIELD_NUMBER: _builtins.int
+    OWN_CHOICE_FIELD_NUMBER: _builtins.int
     MOVES_WEIGHED_FIELD_NUMBER: _builtins.int
     SENTENCE_FIELD_NUMBER: _builtins.int
     start: _builtins.float
     """Its chance before the deal."""
     total_luck: _builtins.float
     total_choice: _builtins.float
+    own_choice: _builtins.float
+    """The part of `total_choice` that came of its own moves."""
     moves_weighed: _builtins.int
     """How many of its moves were compared with others. Forced moves and those out of turn aren't."""
     sentence: _builtins.str
@@ -900,12 +903,13 @@ class SeatAnalysis(_message.Message):
         choice: _abc.Iterable[_builtins.float] | None = ...,
         total_luck: _builtins.float = ...,
         total_choice: _builtins.float = ...,
+        own_choice: _builtins.float = ...,
         moves_weighed: _builtins.int = ...,
         sentence: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "judged", b"judged", "luck", b"luck", "moves_weighed", b"moves_weighed", "sentence", b"sentence", "start", b"start", "total_choice", b"total_choice", "total_luck", b"total_luck", "truth", b"truth"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "judged", b"judged", "luck", b"luck", "moves_weighed", b"moves_weighed", "own_choice", b"own_choice", "sentence", b"sentence", "start", b"start", "total_choice", b"total_choice", "total_luck", b"total_luck", "truth", b"truth"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,10 +10,12 @@ from click.testing import CliRunner
 from farside.cli.main import farside
 from farside.games import match_file
 from farside.games.analysis import review
+from farside.games.analysis.hints import hint_for
 from farside.games.analysis.judge import NoAnalysis
 from farside.games.analysis.model import model_of, model_path
 from farside.games.analysis.report import Analysis
 from farside.games.analysis.review import Review, analysis_of
+from farside.games.analysis.second_look import Better
 from farside.games.deep_scan.game import DeepScan
 from farside.games.kit import Dice, random_move, replace
 from farside.games.referee import Match, Rulebook
@@ -128,12 +130,25 @@ def test_to_resign_is_a_choice_and_whoever_has_left_has_no_chance(no_search):
     recorded.do("resign", 1)
     analysis = analysed(recorded)
     before = analysis.seats[1].truth[-2]
+    movers = [entry.seat for entry in recorded.entries]
 
+    for seat, own in enumerate(analysis.seats):
+        made = [choice for choice, mover in zip(own.choice, movers, strict=True) if mover == seat]
+        assert own.own_choice == pytest.approx(sum(made))
     assert (last(analysis, "truth")[1], last(analysis, "judged")[1]) == (0, 0)
     assert sum(last(analysis, "truth")) == pytest.approx(1, abs=0.002)
     assert (last(analysis, "luck"), last(analysis, "choice")[1]) == ([0, 0, 0], -before)
     told = f"{{1}} resigns. {{1}}'s chance falls from {before:.0%} to 0%, by choice."
     assert analysis.key_moments[-1].sentence == told
+
+
+def test_a_hinted_move_is_never_poor_whatever_the_playouts_say(monkeypatch):
+    monkeypatch.setattr(review, "better_than", lambda played, *_: Better(played, 0.5))
+    recorded = after(0)
+    recorded.play(0, hint_for(recorded.match, 0))
+    recorded.play(1, next(move for move in recorded.match.offers(1) if move != hint_for(recorded.match, 1)))
+
+    assert [each.seat for each in analysed(recorded).poor_moves] == [1]
 
 
 def test_a_time_out_is_never_a_poor_move_and_a_call_off_changes_no_chance(no_search):

@@ -59,7 +59,9 @@ def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:
     def effect(change: float) -> str:
         return f"{'added' if change >= 0 else 'took away'} {_points(change)}"
 
-    parts = f"luck {effect(own.total_luck)}, and the table's choices {effect(own.total_choice)}"
+    parts = f"luck {effect(own.total_luck)}, and their own moves {effect(own.own_choice)}"
+    if round(100 * (others := own.total_choice - own.own_choice)):
+        parts += f", while the others' moves {effect(others)}"
     story = f"{who(seat)} went from {percent(own.start)} to {percent(own.truth[-1])}: {parts}."
     if not own.moves_weighed:
         return story

@@ -14,6 +14,7 @@ class SeatAnalysis(Struct):
     choice: list[float] = field(default_factory=list)
     total_luck: float = 0.0
     total_choice: float = 0.0
+    own_choice: float = 0.0
     moves_weighed: int = 0
     sentence: str = ""
 

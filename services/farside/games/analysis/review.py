@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from farside.games.analysis import commentary
+from farside.games.analysis.hints import hint_for
 from farside.games.analysis.judge import Judge, NoAnalysis
 from farside.games.analysis.report import DIGITS, Analysis, KeyMoment, PoorMove, SeatAnalysis
 from farside.games.analysis.search import Search, World
@@ -78,6 +79,8 @@ class Review:
             swing = own.truth[-1] - befores[seat]
             own.choice.append(_rounded(swing if all_choice else expected[seat] if expected else 0.0))
             own.luck.append(_rounded(swing - own.choice[-1]))
+            if seat == entry.seat:
+                own.own_choice = _rounded(own.own_choice + own.choice[-1])
         if poor:
             analysis.poor_moves.append(poor)
         self._note_moment(entry, label, befores, poor)
@@ -139,7 +142,9 @@ class Review:
         search = Search(game, self._judge, view, seat, Dice(_SEED, f"search/{step}"))
         steps = int(self._effort() * SEARCH_SHARE * game.expert_steps)
         errors = CLEAR_IN_DOUBT if self._judge.doubt else CLEAR
-        if (better := better_than(move, search, self._match.offers(seat), steps, errors)) is None:
+        better = better_than(move, search, self._match.offers(seat), steps, errors)
+        # The expert may plan further ahead than these short playouts see.
+        if better is None or move == hint_for(self._match, seat):
             return None
         words, cost = game.label(view, better.move), _rounded(better.gain)
         return PoorMove(step, seat, label, words, cost, commentary.of_poor_move(words, cost))

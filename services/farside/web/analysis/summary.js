@@ -11,16 +11,16 @@ export function summaryTable(match, { seats, poor_moves: poor }) {
   const row = (own, seat) => html`<tr>
     <th scope="row">${who(match, seat)}</th>
     <td>${signed(own.total_luck)}</td>
-    <td>${signed(own.total_choice)}</td>
+    <td>${signed(own.own_choice)}</td>
+    <td>${signed(own.total_choice - own.own_choice)}</td>
     <td>${own.moves_weighed ? `${poor.filter((each) => each.seat === seat).length} of ${own.moves_weighed}` : "none"}</td>
   </tr>`;
   return html`<table class="analysis-table">
-      <thead><tr><th>Player</th><th>Luck</th><th>Choices</th><th>Poor moves</th></tr></thead>
+      <thead><tr><th>Player</th><th>Luck</th><th>Own play</th><th>Others' play</th><th>Poor moves</th></tr></thead>
       <tbody>${seats.map(row)}</tbody>
     </table>
     <p class="muted small">
-      The chance to win began at ${percent(seats[0].start)}, and luck and choices moved it by these percentage points.
-      Choices are everyone's moves together. Poor moves are the player's own.
+      The chance to win began at ${percent(seats[0].start)}, and luck and play moved it by these percentage points.
     </p>`;
 }
 
