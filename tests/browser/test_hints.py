@@ -13,8 +13,14 @@ def test_a_hint_against_the_hard_bot_is_shown_taken_back_and_played(visit):
     ada.button("Start the match").click()
     prompt = ada.page.locator(".table-asked")
 
+    ada.button("Zoom in").wait_for()
+    for _ in range(4):
+        ada.page.locator(".game-table").press("+")
+    ada.page.locator(".map-pane").evaluate("pane => pane.scrollTo(0, 0)")
     ada.button("Hint").click()
     expect(prompt).to_contain_text("Start at")
+    expect(ada.page.locator("[data-chosen] .globe")).to_be_in_viewport(ratio=0.5)
+    ada.page.locator(".game-table").press("0")
     assert_fits(ada)
     hinted = prompt.locator("b").inner_text()
     ada.screenshots("hint")
@@ -38,6 +44,7 @@ def test_a_hint_replaces_half_a_move_and_outlasts_a_double_click(visit):
 
     ada.button("Hint").press("Enter")
     expect(ada.button("Confirm")).to_be_focused()
+    expect(ada.page.locator(".table-dock [data-chosen]")).to_contain_text("Send it")
     ada.button("Cancel").press("Enter")
     expect(prompt).to_contain_text("pick 3 resources")
 
@@ -48,6 +55,20 @@ def test_a_hint_replaces_half_a_move_and_outlasts_a_double_click(visit):
     ada.button("Cancel").evaluate(click, 1_200)
     ada.button("Confirm").press("Enter")
     expect(prompt).to_contain_text("Load pod 2 of 3")
+
+
+def test_the_level_that_was_chosen_also_sits_down_among_friends(visit):
+    ada = visit("Ada", size="phone")
+    ada.page.goto("/games/deep-scan")
+    ada.page.locator("select[name=bot]").select_option(label="Hard")
+    ada.page.get_by_text("With friends", exact=True).click()
+    ada.page.locator("select[name=players]").select_option("3")
+    ada.page.get_by_label("Of them, bots").select_option("1")
+    expect(ada.page.get_by_label("The bots' level")).to_have_value("expert")
+    ada.screenshots("friends-level")
+    ada.button("Make an invitation").click()
+
+    expect(ada.page.locator("main")).to_contain_text("Expert bot")
 
 
 def test_there_is_no_hint_against_a_person(visit):

@@ -32,6 +32,7 @@ export class BoardHost {
   #pointed = null;
   #helpTimer = 0;
   #heldTimer = 0;
+  #hintShown = null;
   /** Whether a key made the last choice, and the focus has yet to reach the next. */
   #leading = false;
   #draftedInDock = false;
@@ -60,6 +61,8 @@ export class BoardHost {
     });
     on("pointerover", (event) => event.pointerType === "touch" || this.#point(event.target));
     on("pointerleave", (event) => event.pointerType === "touch" || this.#point(root));
+    // A finger that drags the map isn't asking about what it began on.
+    on("gotpointercapture", ({ target }) => target.matches(".map-pane") && !this.pending && this.#tell(null));
     on("focusin", (event) => this.#clicks.touching || this.#point(event.target));
     on("input", ({ target }) => {
       if (!target.dataset.typing) return;
@@ -106,13 +109,13 @@ export class BoardHost {
     if (event) this.#clicks.count(event);
     if (this.pending) this.pending = null;
     else this.#drafts.pop();
-    this.help = null;
+    this.help = this.#pointed = null;
     this.#redraw(true);
   }
 
   dropDraft() {
     this.#drafts = [];
-    this.pending = this.help = null;
+    this.pending = this.#pointed = this.help = null;
   }
 
   confirm(event) {
@@ -142,6 +145,13 @@ export class BoardHost {
     } catch (error) {
       say({ reason: error.message, refused: true });
     }
+  }
+
+  /** The targets of a hint, the first time that it is asked, so that a map goes there only once. */
+  newlyHinted() {
+    const isNew = this.pending?.hinted && this.pending !== this.#hintShown;
+    this.#hintShown = this.pending;
+    return isNew ? this.#root.querySelectorAll("[data-chosen]") : [];
   }
 
   /** Call it after each drawing in which the seat is asked something. */

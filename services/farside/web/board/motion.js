@@ -95,9 +95,10 @@ function movements({ element, picture }, back, turns) {
   return [[{ transform: [pose(back ?? [0, 0], turns ? EDGE_ON : 1), pose([0, 0], 1)] }, back ? GLIDE : TURN]];
 }
 
-/** The box in which a piece will be once it has stopped. */
+/** The box in which a piece will be once it and its map have stopped. */
 export function restingBox(element) {
-  const moving = (running.get(element) ?? []).filter(({ playState }) => playState === "running");
+  const animations = [running.get(element), element.closest(".map-content")?.getAnimations()].flat();
+  const moving = animations.filter((each) => each?.playState === "running");
   const times = moving.map(({ currentTime }) => currentTime);
   for (const animation of moving) animation.currentTime = GLIDE.duration;
   const box = element.getBoundingClientRect();

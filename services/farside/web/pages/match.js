@@ -76,7 +76,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     const ask = (asking) => () => draw((resigning = asking));
     if (!resigning) return html`<button class="danger" @click=${ask(true)}>Resign</button>`;
     const hasPartner = match.sides.some((side, seat) => seat !== match.seat && side === match.sides[match.seat]);
-    return html`<p>If you resign, ${hasPartner ? "you and your partner are" : "you are"} out for good${match.cooperative ? "" : ", and behind any rival who stays"}.${match.rated ? " This match is rated, so that counts toward your rating." : ""}</p>
+    return html`<p>If you resign, ${hasPartner ? "you and your partner are" : "you are"} out for good${match.cooperative ? ", and any teammates play on without you" : ", and behind any rival who stays"}.${match.rated ? " This match is rated, so that counts toward your rating." : ""}</p>
       <div class="row">
         <button class="danger" @click=${resign.run}>Yes, resign</button><button @click=${ask(false)}>Play on</button>
       </div>

@@ -84,13 +84,14 @@ const friends = {
       ${tableSize(game, Math.max(2, game.min_players))} ${field("Of them, bots", numbers("bot_seats", 0, game.max_players - 2, 0))}
       <div class="seating">${values.bot_seats && seating(values)}</div>
     </div>
+    ${values.bot_seats > 0 ? field("The bots' level", select("bot", botChoices(game), values.bot ?? bestBot(game))) : ""}
     ${clockField(game, { values })}
     ${checkbox("open_table", "List it in the lobby, for anyone to join")}
     <p class="muted small">This match is unrated.${game.rated_table_sizes.length ? " For a rated one, all choose the same settings under Find players." : ""}</p>
   `,
   start(game, values, me, options) {
     const open = values.players - values.bot_seats - 1;
-    const seats = Array.from({ length: values.players - 1 }, (_, seat) => (seat < open ? "open" : `bot:${bestBot(game)}`));
+    const seats = Array.from({ length: values.players - 1 }, (_, seat) => (seat < open ? "open" : `bot:${values.bot}`));
     return create(game, values, options, [me, ...seats]);
   },
 };

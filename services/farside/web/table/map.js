@@ -79,12 +79,10 @@ export class MapPane {
   /** Smooth scrolling would paint the map again at every frame, so it jumps, and then glides there as one picture. */
   #panBy(left, top, glides) {
     if (!left && !top) return;
-    const place = () => this.content.getBoundingClientRect();
-    const seen = place();
+    const seen = this.content.getBoundingClientRect();
     this.#glide?.cancel();
-    const resting = place();
-    this.element.scrollBy(left + resting.x - seen.x, top + resting.y - seen.y);
-    const { x, y } = place();
+    this.element.scrollBy(left, top);
+    const { x, y } = this.content.getBoundingClientRect();
     if (!glides || (x === seen.x && y === seen.y)) return;
     this.#glide = this.content.animate({ translate: [`${seen.x - x}px ${seen.y - y}px`, "0 0"] }, GLIDE);
   }

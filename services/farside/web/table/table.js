@@ -283,7 +283,7 @@ export class Table {
     this.#stage.dataset.frame = this.#frame.frame;
     this.#markBusy(false);
     const pointed = this.#dress.point?.(this.element, this.#host.trail) ?? [];
-    this.#map.reveal(pointed.filter((each) => this.#map.content.contains(each)));
+    this.#map.reveal([...pointed, ...this.#host.newlyHinted()].filter((each) => this.#map.content.contains(each)));
     if (this.#hadFocus && (!this.element.contains(document.activeElement) || document.activeElement.disabled)) {
       (this.element.querySelector("[data-autofocus]") ?? this.element).focus({ preventScroll: true });
     }
@@ -377,6 +377,7 @@ export class Table {
     const states = {
       open: drawer.open,
       bare,
+      barred: bar,
       coached: coach,
       over: result,
       many: seats > 4,

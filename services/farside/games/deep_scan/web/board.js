@@ -65,7 +65,15 @@ function moment(table, event) {
   };
 }
 
-export default function board(table) {
+/** A hint comes with no draft, so its cards or its canister are shown as picked. */
+function withPicks(table) {
+  const { kind, cards, canister } = table.preview ?? {};
+  if (Object.keys(table.draft).length || !(cards || kind?.endsWith("_scan"))) return table;
+  return { ...table, draft: cards ? { cards } : { canister } };
+}
+
+export default function board(given) {
+  const table = withPicks(given);
   const { view, seat, events } = table;
   const round = view.round_limit - view.round < 20 ? `Round ${view.round} of ${view.round_limit}` : `Round ${view.round}`;
   return regions({
@@ -73,7 +81,7 @@ export default function board(table) {
     status: view.round ? `${round} · deck ${view.deck_size}${view.survey ? " · survey" : ""}` : "Setting out",
     prompt: prompt(table),
     map: planets(table),
-    focus: seat === null ? null : { at: `ship-${seat}`, planet: view.ships[seat] },
+    focus: seat === null ? null : { at: [`ship-${seat}`, `planet-${view.ships[seat]}`, `number-${view.ships[seat]}-1`] },
     hand: seat === null ? nothing : hand(table),
     controls: seat === null ? nothing : controls(table),
     seat: (each) => seatLine(table, each),

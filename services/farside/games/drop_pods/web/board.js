@@ -53,7 +53,9 @@ function scene(table) {
   return "cell" in draft ? { stage: podMenu(table) } : { map: map(table) };
 }
 
-export default function board(table) {
+export default function board(given) {
+  // A hint comes with no draft, so its cargo is shown as picked.
+  const table = given.preview?.kind === "load" ? { ...given, draft: { cargo: given.preview.cargo } } : given;
   const { view, seat, events } = table;
   const tug = steeredTug(table) ?? events.findLast((event) => event.tug)?.tug ?? 1;
   return regions({

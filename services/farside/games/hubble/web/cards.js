@@ -26,7 +26,7 @@ export const figures = (view, card) => html`<span class="amounts">
 /** What would lose the telescope if its turn ended now. */
 export const failing = ({ warned, sliders }) => warned.filter((name) => sliders[name] === 0);
 
-/** A long title wraps, and its amounts follow on the same line, so that a card needs three lines at most. */
+/** The title keeps to one line, so that a card needs three at most. */
 export const cardFace = (title, amounts) =>
   html`<span><strong class=${title.length > SHORT_TITLE_MAX ? "long" : ""}>${title}</strong> ${amounts}</span>`;
 

@@ -56,7 +56,15 @@ function focus(table) {
   return cell === undefined ? null : { at: `hex-${cell}`, size: draft.scout ? PICKED_HEX_PX : 0 };
 }
 
-export default function board(table) {
+/** A hint comes with no draft, so its scout is shown as picked. */
+function withScout(table) {
+  const { kind, scout } = table.preview ?? {};
+  const isPicked = Object.keys(table.draft).length || !scout || (kind !== "look" && scout === steered(table));
+  return isPicked ? table : { ...table, draft: { scout, looking: kind === "look" } };
+}
+
+export default function board(given) {
+  const table = withScout(given);
   const { view, seat } = table;
   return regions({
     goal: "Claim planets and tow cargo home, for points.",
