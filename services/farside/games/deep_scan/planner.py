@@ -14,7 +14,8 @@ from farside.games.deep_scan.stakes import expected_worths
 from farside.games.deep_scan.state import State, ship_of
 from farside.games.kit import Bot, Dice, Seat, Turn
 
-CANDIDATES_MAX = 4
+CANDIDATES_MAX = 6
+FOLLOWED_UP_MAX = 4
 PLAYS_MAX = 6
 """A large hand can make a number in dozens of ways. Only those of the fewest cards are weighed."""
 HAND_MAX = 16
@@ -42,7 +43,7 @@ def candidates(view: State, seat: Seat, dice: Dice) -> list[Move]:
     outlook = Outlook(network, view, seat)
     values = {move: outlook.after(move) for move in _moves(view, seat)}
     best = sorted(values, key=values.__getitem__, reverse=True)[:CANDIDATES_MAX]
-    hopeful = [move for move in best if values[move] > values[best[0]] - HOPELESS]
+    hopeful = [move for move in best[:FOLLOWED_UP_MAX] if values[move] > values[best[0]] - HOPELESS]
     if view.actions_left > 1 and len(hopeful) > 1:
         for move in hopeful:
             if isinstance(move, MoveShip | Navigate):
