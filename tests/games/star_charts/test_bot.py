@@ -100,3 +100,12 @@ def test_a_good_move_raises_the_expected_score_and_a_wasted_one_lowers_it():
     assert after(m.Fly(1, AT["F1"])) < after() < after(m.Fly(1, AT["F4"]))
     assert after() < after(m.Fly(1, AT["G3"]), m.Hook(1, "w"))
     assert after() < min(after(m.BuyScout()), after(m.BuyTechnology()))
+
+
+def test_the_forced_end_of_a_turn_changes_no_feature():
+    table = Position().chart("F3")
+    for number in (1, 2, 3):
+        table.fly(RED, "F3", number)
+    before = [GAME.features(table.truth, seat) for seat in (RED, BLUE)]
+    table.play(RED, m.EndTurn())
+    assert [GAME.features(table.truth, seat) for seat in (RED, BLUE)] == before

@@ -4,8 +4,9 @@ import pytest
 
 from farside.games.kit import Dice, Turn
 from farside.games.star_charts import moves as m
-from farside.games.star_charts.bot import NoviceBot
-from farside.games.star_charts.outlook import losses
+from farside.games.star_charts.bot import NoviceBot, SensibleBot
+from farside.games.star_charts.outlook import Outlook, losses
+from farside.games.star_charts.prospects import Prospects
 from tests.games.star_charts.tables import AT, BLUE, GAME, RED, Position
 
 
@@ -52,6 +53,25 @@ def test_on_its_last_turn_a_spare_scout_attacks_one_that_has_yet_to_move():
     assert table.scouts(RED)[1] == "F6"
 
 
+def test_an_attack_on_a_pair_pays_only_if_other_scouts_can_follow():
+    view = Position(rounds=2).chart("F5", "F6").put(RED, "F5", 1, 2, 3).put(BLUE, "F6", 1, 2).view(RED)
+    known, leader = Prospects(view, RED), view.empires[RED].scouts[0]
+
+    def attack(*numbers):
+        courses = Outlook(known, dict.fromkeys(numbers, known.space.bits[AT["F6"]])).courses(leader)
+        return min(course.worth for course in courses if course.cell == AT["F6"])
+
+    assert attack(1) < 0 < attack(1, 2, 3)
+
+
+def test_the_expert_reveals_a_trap_that_sensible_would_leave():
+    table = Position({"F8": "!"}).chart("F7").put(RED, "F7").technology(RED)
+    table.play(RED, m.Look(1, AT["F8"]))
+    view = table.view(RED)
+    assert SensibleBot().choose(Turn(RED, view, GAME.offer(view, RED), True, False, Dice(b""))) == m.Leave()
+    assert candidates(table) == [m.Reveal()]
+
+
 def test_only_the_last_rounds_are_searched():
     assert len(candidates(Position(rounds=4))) == 1
     assert len(candidates(Position(rounds=3))) > 1
@@ -62,3 +82,8 @@ def test_the_novice_now_and_then_passes_over_a_wreck():
     turns = (Turn(RED, view, GAME.offer(view, RED), True, False, Dice(b"%d" % seed)) for seed in range(40))
     best = [NoviceBot().choose(turn) == m.Fly(1, AT["F3"]) for turn in turns]
     assert 20 < sum(best) < 40
+
+
+def test_the_novice_buys_a_scout_and_not_the_technology():
+    view = Position().turn(RED, income=4).view(RED)
+    assert NoviceBot().choose(Turn(RED, view, GAME.offer(view, RED), True, False, Dice(b""))) == m.BuyScout()

@@ -220,9 +220,15 @@ class SensibleBot(Bot[State, m.Move]):
         return next(self.navigator(turn, self.prospects).orders())
 
 
+class NoviceNavigator(Navigator):
+    def purchases(self) -> list[m.Move]:
+        """It never saves for the technology, so it explores without looking first."""
+        return [move for move in self.offers if type(move) is m.BuyScout]
+
+
 class NoviceBot(SensibleBot):
     """Its slips are among `sensible`'s own ideas, since the expert's candidates would make it stronger."""
 
     def choose(self, turn: Turn[State, m.Move]) -> m.Move:
         ideas = NOVICE_IDEAS if turn.dice.chance(*NOVICE_SLIPS) else 1
-        return turn.dice.pick([*islice(Navigator(turn).orders(), ideas)])
+        return turn.dice.pick([*islice(NoviceNavigator(turn).orders(), ideas)])

@@ -1,10 +1,14 @@
 """Numbers that bear on one seat's chance to win, for the value model."""
 
-from farside.games.kit import Seat
+from farside.games.kit import Seat, next_seat
 from farside.games.star_charts import markers as k
+from farside.games.star_charts.evolve import evolve
 from farside.games.star_charts.exploration import face_down
 from farside.games.star_charts.hexes import Region
+from farside.games.star_charts.moves import EndTurn
+from farside.games.star_charts.offers import offer
 from farside.games.star_charts.prospects import Prospects, fate_if_flipped
+from farside.games.star_charts.rules import turn_started
 from farside.games.star_charts.scoring import points
 from farside.games.star_charts.state import Scout, State
 
@@ -24,6 +28,7 @@ CREDITS_OF_USE_MAX = 9
 
 
 def features(truth: State, seat: Seat) -> dict[str, float]:
+    truth = _after_a_spent_turn(truth)
     empire, seats, rounds = truth.empires[seat], len(truth.empires), truth.options.rounds
     known = Prospects(truth, seat)
     space, moving = known.space, seat == truth.turn
@@ -77,6 +82,18 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
         **_nearby(known, turns),
         "to_move": moving and playing,
     }
+
+
+def _after_a_spent_turn(truth: State) -> State:
+    """A turn with nothing left to do counts as over. Any jump at its forced end would be taken for luck."""
+    seat = truth.turn
+    if any(scout.number not in truth.moved for scout in truth.empires[seat].scouts):
+        return truth
+    following = next_seat(seat, len(truth.empires), truth.resigned)
+    coming_round = truth.round + (following <= seat)
+    if coming_round > truth.options.rounds or offer(truth, seat) != [EndTurn()]:
+        return truth
+    return evolve(truth, turn_started(truth, following, coming_round))
 
 
 def _planets_in_reach(known: Prospects, fleet: list[tuple[Scout, int]]) -> int:

@@ -6,7 +6,8 @@ from operator import attrgetter, itemgetter
 from farside.games.kit import Dice, Offer, Seat, Turn
 from farside.games.star_charts import moves as m
 from farside.games.star_charts.bot import Navigator, region_of
-from farside.games.star_charts.hexes import Region
+from farside.games.star_charts.hexes import Cell, Region
+from farside.games.star_charts.markers import CARGO_POINTS
 from farside.games.star_charts.offers import offer
 from farside.games.star_charts.outlook import Course, Outlook
 from farside.games.star_charts.prospects import Prospects
@@ -44,13 +45,14 @@ class FleetNavigator(Navigator):
         """None come first, since the plan says which are worth making."""
         return []
 
+    def hides(self, cell: Cell) -> bool:
+        """It leaves no traps: a rival looks before it flies, and a revealed hex can be flown through."""
+        return self.view.seen[self.seat][cell] in CARGO_POINTS and super().hides(cell)
+
     def flights(self, known: Prospects, flights: list[Offer[m.Move]]) -> Iterator[m.Move]:
-        outlook, fleet = Outlook(known), self.empire.scouts
-        reach = {flight.fields["scout"]: region_of(flight) for flight in flights}
-        choices = [
-            sorted(outlook.courses(scout, reach.get(scout.number, 0)), key=attrgetter("worth"), reverse=True)
-            for scout in fleet
-        ]
+        outlook = Outlook(known, {flight.fields["scout"]: region_of(flight) for flight in flights})
+        fleet = self.empire.scouts
+        choices = [sorted(outlook.courses(scout), key=attrgetter("worth"), reverse=True) for scout in fleet]
         _, taken, plan = best_plan(choices)
         busy = [index for index, course in enumerate(plan) if self._first_move(fleet[index], course)]
         if not busy:

@@ -1,7 +1,7 @@
 """What it is worth to a scout to end its move in each hex, this turn and the next together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from math import comb
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from farside.games.star_charts.state import Scout
 # In points, tuned by self-play. "Late" is with one turn still to come.
 SCOUT = 1.5
 SCOUT_LATE = 2.8
-RIVAL_SCOUT = 2.3
+RIVAL_SCOUT = 2.7
 RIVAL_SCOUT_LATE = 2.7
 FREE_PLANET = 1.5
 HELD_PLANET = 1.0
@@ -29,16 +29,17 @@ HOME_MARKER = 3.0
 NEAR_MARKER = 0.55
 FAR_MARKER = 0.8
 SECOND_MARKER = 0.3
-FLYING_BLIND = 0.4
-FIRST_MARKER_IN_SIGHT = 0.6
+FLYING_BLIND = 0.3
+FIRST_MARKER_IN_SIGHT = 0.5
 SECOND_MARKER_IN_SIGHT = 0.1
-TOWING_A_HEX = 0.1
-TOWING_TO_THE_END = 0.9
+TOWING_A_HEX = 0.25
+TOWING_TO_THE_END = 0.6
 DETOUR_A_HEX = 1.8
 A_HEX_FROM_THE_CENTRE = 0.16
+LEADING_AN_ATTACK = 0.15
 
 SHARE_NEXT_TURN = 0.32
-SHARE_LAST_TURN = 0.62
+SHARE_LAST_TURN = 0.48
 SHARE_A_TURN_LATER = 0.45
 SHARE_OF_OPTIONS = 0.1
 SHARE_OF_OWN_PLANET = 0.9
@@ -49,6 +50,7 @@ RISK_OF_A_MARKER = 0.12
 CHANCE_TO_SURVIVE = 0.55
 
 OPTIONS_COUNTED = 3
+HELPERS_COUNTED = 2
 
 
 class Course(NamedTuple):
@@ -80,7 +82,9 @@ def losses(ours: int, theirs: int) -> tuple[float, float]:
 
 
 class Outlook:
-    def __init__(self, known: Prospects) -> None:
+    def __init__(self, known: Prospects, reach: Mapping[int, Region]) -> None:
+        """`reach` is where each scout that has yet to fly can go, by its number."""
+        self.reach = reach
         self.known, self.space, self.chart, self.left = known, known.space, known.chart, known.rounds_left
         self.rivals = len(known.view.empires) - 1
         self.from_home = self.space.from_home[known.seat]
@@ -158,8 +162,9 @@ class Outlook:
         for cell in space.cells_in(known.holding[k.SPACE_PIRATES]):
             self.now[cell] += self.scout
 
-    def courses(self, scout: Scout, reach: Region) -> Iterator[Course]:
-        """`reach` is empty once the scout has flown. At least one course counts on no prize."""
+    def courses(self, scout: Scout) -> Iterator[Course]:
+        """At least one course counts on no prize."""
+        reach = self.reach.get(scout.number, 0)
         cells = self.space.cells_in(reach & self.safe | self.space.bits[scout.cell])
         if scout.cargo:
             yield from self._tows(scout, cells)
@@ -206,7 +211,19 @@ class Outlook:
         ours = sum([it.cell == cell and it.number in moved and it is not scout for it in known.empire.scouts])
         lost, killed = losses(ours + 1, len(enemies))
         lost_without, killed_without = losses(ours, len(enemies))
-        return (killed - killed_without) * sum(enemies) / len(enemies) - (lost - lost_without) * stake
+        worth = (killed - killed_without) * sum(enemies) / len(enemies) - (lost - lost_without) * stake
+        if scout.cargo or any(it.cell == cell for it in known.empire.scouts):
+            return worth
+        return max([worth, *self._joint_attacks(scout, cell)])
+
+    def _joint_attacks(self, leader: Scout, cell: Cell) -> Iterator[float]:
+        """The leader's share of an attack with each number of the scouts that could follow it."""
+        enemies, bit = self.enemies[cell], self.space.bits[cell]
+        free = [it for it in self.known.empire.scouts if it is not leader and not it.cargo]
+        helpers = sum([bool(self.reach.get(it.number, 0) & bit) for it in free])
+        for ours in range(2, min(helpers, HELPERS_COUNTED) + 2):
+            lost, killed = losses(ours, len(enemies))
+            yield (killed * sum(enemies) / len(enemies) - lost * self.scout) / ours + LEADING_AN_ATTACK
 
     def _prizes_from(self, cell: Cell) -> list[tuple[float, Region]]:
         """The best prizes to go on to, and last of all none, each with what the hex is worth besides."""

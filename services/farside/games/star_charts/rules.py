@@ -88,8 +88,11 @@ def end_turn(version: int, table: Table[State], seat: Seat) -> Events:
     if coming_round > truth.options.rounds:
         yield public(e.Ended())
     else:
-        earned = income(table.truth, following) if coming_round > 1 else 0
-        yield public(e.TurnStarted(following, coming_round, earned))
+        yield public(turn_started(table.truth, following, coming_round))
+
+
+def turn_started(truth: State, seat: Seat, in_round: int) -> e.TurnStarted:
+    return e.TurnStarted(seat, in_round, income(truth, seat) if in_round > 1 else 0)
 
 
 def resign(table: Table[State], seat: Seat) -> Events:
