@@ -11,6 +11,7 @@
 using Tally = std::array<int, 4>;
 using Numbers = std::vector<int>;
 
+constexpr int RULES_VERSION = 2;
 constexpr int PLANETS = 9, CANISTERS = 18, SEATS_MAX = 6, CENTRE = 4, ALIKE = 4, HANDS = 625;
 constexpr Tally DECK = {12, 12, 18, 18};
 constexpr int PLANET_CARDS[PLANETS][3] = {{1, 5, 9},  {3, 5, 9},  {4, 5, 9},  {1, 6, 10}, {2, 7, 11},

@@ -134,8 +134,9 @@ struct Network {
 
   // As JSON, in thousandths. `hidden` is turned so that a row is one hidden unit's weights.
   void print() {
+    std::printf("{\n\"rules_version\":%d", RULES_VERSION);
     for (auto* table : Table::all) {
-      std::printf("%s\n\"%s\":", table == Table::all[0] ? "{" : ",", table->name.c_str());
+      std::printf(",\n\"%s\":", table->name.c_str());
       print(*table, 0, table->first);
     }
     std::puts("\n}");

@@ -92,7 +92,7 @@ def test_a_card_serves_only_one_chip_of_a_run():
     assert draws_for_run((0, 1, 1, 0), (2,), (5,)) == cards_and_draws((0, 0, 1, 0), (5,))[1] > 0
 
 
-@pytest.mark.parametrize("seats", [2, 6])
+@pytest.mark.parametrize("seats", [2, pytest.param(6, marks=pytest.mark.slow)])
 def test_experts_collect_something_in_a_short_survey(seats):
     options = {"survey": True, "round_limit": 5}
 
@@ -101,12 +101,22 @@ def test_experts_collect_something_in_a_short_survey(seats):
     assert max(match.result.scores) > 0
 
 
-@pytest.mark.parametrize("text", [None, '{"hidden": [[1, 2'])
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (None, "is missing or damaged"),
+        (lambda text: text[:500], "is missing or damaged"),
+        (
+            lambda text: text.replace('version":2', 'version":1'),
+            "is out of date: it is for rules version 1, not 2",
+        ),
+    ],
+)
 def test_a_bad_network_is_named_once_and_the_expert_plays_as_sensible_does(
-    text, tmp_path, monkeypatch, caplog, request
+    spoil, words, tmp_path, monkeypatch, caplog, request
 ):
-    if text:
-        (tmp_path / "network_two.json").write_text(text)
+    if spoil:
+        (tmp_path / "network_two.json").write_text(spoil((network.FOLDER / "network_two.json").read_text()))
     monkeypatch.setattr(network, "FOLDER", tmp_path)
     network.network_for.cache_clear()
     request.addfinalizer(network.network_for.cache_clear)
@@ -118,4 +128,4 @@ def test_a_bad_network_is_named_once_and_the_expert_plays_as_sensible_does(
         match.play(seat, match.bot_move(seat))
 
     (warning,) = caplog.messages
-    assert "network_two.json is missing or damaged" in warning
+    assert f"network_two.json {words}" in warning

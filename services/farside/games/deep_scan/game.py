@@ -26,7 +26,7 @@ class DeepScan(Game[Options, State, Move, Event]):
     credit = "Designed by Brykovian"
     min_players = 2
     max_players = 6
-    versions = (1, 2)
+    versions = rules.VERSIONS
     bots = {"sensible": SensibleBot, "expert": ExpertBot}
     presets = {
         "ranked": Preset(

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import msgspec
 
+from farside.games.deep_scan.rules import VERSIONS
+
 Row = Sequence[float]
 Rows = list[Row]
 FOLDER = Path(__file__).parent
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 class Network(msgspec.Struct, frozen=True):
     """Beside each table is what picks its row. outlook.py has the details."""
 
+    rules_version: int
     hidden: Rows
     output: Rows
     # Told to every planet.
@@ -65,10 +68,15 @@ class Network(msgspec.Struct, frozen=True):
 def network_for(is_duel: bool) -> Network | None:
     path = FOLDER / ("network_two.json" if is_duel else "network_more.json")
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Network)
-    except (OSError, msgspec.DecodeError) as fault:
-        log.warning("%s is missing or damaged (%s), so `expert` plays as `sensible` does.", path, fault)
-        return None
+        network = msgspec.json.decode(path.read_bytes(), type=Network)
+    except (OSError, msgspec.DecodeError) as error:
+        fault = f"is missing or damaged ({error})"
+    else:
+        if network.rules_version == VERSIONS[-1]:
+            return network
+        fault = f"is out of date: it is for rules version {network.rules_version}, not {VERSIONS[-1]}"
+    log.warning("%s %s. Until it is fitted again, `expert` plays as `sensible` does.", path, fault)
+    return None
 
 
 def summed(rows: Rows) -> Row:

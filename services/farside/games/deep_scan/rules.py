@@ -24,6 +24,8 @@ from farside.games.deep_scan.pieces import (
 from farside.games.deep_scan.state import Choice, State, contents, opening_hand, seats_in_play, ship_of
 from farside.games.kit import Deck, Seat, Table, Told, next_in_round, private, public, sealed
 
+VERSIONS = (1, 2)
+
 Events = Iterator[Told[e.Event]]
 
 
