@@ -113,6 +113,23 @@ def test_the_first_candidate_saves_a_teams_funds():
     assert GAME.candidates(scene.view(ADA), ADA, Dice(b"bot")) == [Maintain("nothing"), Maintain("hold")]
 
 
+def test_a_teams_expert_weighs_no_work_that_needs_a_rescue_if_it_can_repair():
+    scene = stopped(table().given(public(e.WarningSet(ADA, ("health",)))), 0, 40, 5)
+    assert GAME.candidates(scene.view(ADA), ADA, Dice(b"bot")) == [Maintain("repair")]
+
+
+def test_a_teams_expert_plays_its_character_to_pay_for_a_repair():
+    patron = private(ADA, e.CharacterDealt(ADA, Card("Patron", "A character for tests.", funds=15)))
+    scene = stopped(table().given(patron, public(e.WarningSet(ADA, ("health",)))), 0, 4, 25)
+    assert choice(scene) == Maintain("nothing")
+    assert GAME.candidates(scene.view(ADA), ADA, Dice(b"bot")) == [PlayCharacter()]
+
+
+def test_teammates_get_the_same_hint_for_the_first_vote():
+    match = OfflineMatch("hubble", seats=6)
+    assert len({match.bot_move(seat, "expert") for seat in match.waiting_for}) == 1 < len(match.waiting_for)
+
+
 def test_the_model_favours_the_leader_and_writes_off_a_lost_telescope():
     scene = rivals(3).given(slid(BEN, 75, 50, 85), slid(CY, 0, 0, 90), public(e.TelescopeLost(CY)))
     _, leader, lost = chances(scene)

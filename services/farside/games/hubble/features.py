@@ -34,7 +34,8 @@ def features(truth: State, seat: Seat) -> dict[str, float]:
     if is_out:
         to_go, lead = _TURNS_OF_THE_LOST, -1.0
     elif is_team(truth):
-        to_go, lead = min(to_last_tile, needed / _TEAM_RATE), 0.0
+        # Events take science about as fast as a team finds it, so only a short way there counts.
+        to_go, lead = min(to_last_tile, needed**2 / _TEAM_RATE), 0.0
     else:
         to_go, lead = _turns_to_full_science(truth, seat, needed), tanh(lead_of(truth, seat) / 8)
     rounds_left = truth.round_limit - truth.round + 1

@@ -2,14 +2,14 @@
 
 from farside.games.hubble.bot import DECISIVE, SensibleBot, Worth, cards_to_come, lead_of, thrifty_worth
 from farside.games.hubble.lattice import Dot
-from farside.games.hubble.moves import Maintain, Move, PlayCharacter, Step
+from farside.games.hubble.moves import Maintain, Move, PlayCharacter, Step, Vote
 from farside.games.hubble.offers import offer
 from farside.games.hubble.outlook import discoveries_needed, stop_worths, turns_to_plan
 from farside.games.hubble.pieces import DECKS
-from farside.games.hubble.sliders import Sliders
-from farside.games.hubble.state import State, is_team, telescope_of, with_characters
+from farside.games.hubble.sliders import Sliders, after_card, after_maintenance, can_pay
+from farside.games.hubble.state import State, failing, is_team, telescope_of, with_characters
 from farside.games.hubble.upkeep import Forecast, safest_upkeep
-from farside.games.kit import Dice, Seat, Turn
+from farside.games.kit import Dice, Seat, Turn, replace
 
 _SAFE_HEALTH, _SAFE_FUNDS = 30, 20
 """Above both, saving funds is best whatever is drawn next."""
@@ -22,6 +22,9 @@ class Planner(SensibleBot):
 
     def choose(self, turn: Turn[State, Move]) -> Move | None:
         view, seat, usual = turn.view, turn.seat, super().choose(turn)
+        if isinstance(usual, Vote):
+            # No way looks better than another, and teammates' hints should agree.
+            return Vote(view.ways[0])
         if is_team(view) or view.phase != "maintaining" or seat != view.turn:
             return usual
         telescope, held = view.telescopes[seat], None if view.played[seat] else view.characters[seat]
@@ -47,6 +50,15 @@ class Planner(SensibleBot):
     def sliders_worth(self, view: State, seat: Seat, sliders: Sliders) -> float:
         return thrifty_worth(sliders)
 
+    def wants_character(self, view: State, seat: Seat) -> bool:
+        telescope, card = telescope_of(view, seat), view.characters[seat]
+        if card and is_team(view) and view.phase == "maintaining" and "health" in failing(telescope):
+            # In the rescue it would be too late to pay for a repair.
+            funded = after_card(telescope.sliders, card, privatised=telescope.privatised)
+            if can_pay(funded, "repair") and not can_pay(telescope.sliders, "repair"):
+                return True
+        return super().wants_character(view, seat)
+
     def needed(self, view: State, seat: Seat) -> float:
         return discoveries_needed(with_characters(view, seat).science, telescope_of(view, seat).privatised)
 
@@ -66,4 +78,12 @@ def candidates(version: int, view: State, seat: Seat, dice: Dice) -> list[Move]:
         # A team's features count tiles too roughly to judge a route, and a search by them flies worse.
         return [first] if is_team(view) else [first, *others]
     works = [move for move in others if isinstance(move, Maintain)]
+    if is_team(view):
+        # A playout counts on teammates for a rescue, which real ones may not give.
+        works = [move for move in works if not _needs_a_rescue(view, seat, move)]
     return [first, *sorted(works, key=lambda move: -planner.work_worth(view, seat, move))[:1]]
+
+
+def _needs_a_rescue(view: State, seat: Seat, move: Maintain) -> bool:
+    telescope = telescope_of(view, seat)
+    return bool(failing(replace(telescope, sliders=after_maintenance(telescope.sliders, move.work))))
