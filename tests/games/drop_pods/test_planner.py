@@ -1,3 +1,5 @@
+import pytest
+
 from farside.games.drop_pods import events as e
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.bot import SensibleBot
@@ -5,6 +7,8 @@ from farside.games.drop_pods.planner.forecast import Forecast
 from farside.games.drop_pods.planner.situation import Situation
 from farside.games.drop_pods.planner.valuing import STOCK_WEIGHED_MAX, Valuer
 from farside.games.kit import Dice, Turn, is_offered, private, public
+from farside.games.offline import OfflineMatch
+from farside.games.registry import rulebook
 from tests.games.drop_pods.tables import AT, BLUE, GAME, RED, SPACE, Position
 
 
@@ -70,6 +74,15 @@ def test_it_drains_the_supply_when_it_has_the_points_and_a_rival_has_the_abiliti
 
     assert takes_the_last_food(scorer=RED, builder=BLUE)
     assert not takes_the_last_food(scorer=BLUE, builder=RED)
+
+
+@pytest.mark.parametrize("preset", ["quick", "ranked"])
+def test_two_experts_leave_a_supply_to_play_with(preset):
+    match = OfflineMatch("drop-pods", 2, seed=1, options=rulebook("drop-pods").presets[preset].options)
+    while not match.truth.round:
+        match.play(seat := match.waiting_for[0], match.bot_move(seat, "expert"))
+
+    assert min(match.truth.supply) >= 4
 
 
 def test_a_hoard_is_weighed_in_part_and_still_spent():

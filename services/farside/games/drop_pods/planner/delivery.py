@@ -5,10 +5,13 @@ from operator import itemgetter
 from farside.games.drop_pods import moves as m
 from farside.games.drop_pods.planner.valuing import Valuer
 from farside.games.drop_pods.resources import POD_SIZE, RESOURCES, Goods, cargoes
+from farside.games.drop_pods.state import first_supply
 from farside.games.drop_pods.upgrades import DECK
 
 TRADE_GAIN_MIN = 1.5
 """In points. Whoever offers a trade gains by it too."""
+SET_UP_SPARED = 2
+"""How much of its share of each resource a seat leaves in the supply."""
 
 
 def offer_trade(valuer: Valuer) -> m.Move:
@@ -59,7 +62,13 @@ def load(valuer: Valuer) -> m.Move:
             + haste * rounds_saved(cargo)
         )
 
-    best = max(cargoes(shelf), key=worth)
+    def is_greedy(cargo: Goods) -> bool:
+        """If every seat set up like this, the match would end before it had begun."""
+        loaded = cargo + "".join(view.sent[situation.seat])
+        share = first_supply(view) / len(view.systems)
+        return not view.round and max(map(loaded.count, RESOURCES)) > share - SET_UP_SPARED
+
+    best = max(cargoes(shelf), key=lambda cargo: (not is_greedy(cargo), worth(cargo)))
     if view.round and weights.skip + weights.skip_in_lead * lead + weights.skip_in_edge * edge > worth(best):
         return m.SkipLoading()
     return m.Load(best)
