@@ -6,7 +6,6 @@ import { isChoice, offered, same } from "./offers.js";
 import { targets } from "./targets.js";
 
 const ANYTHING = "[data-target], [data-explains]";
-const ACTIVE = '[data-target], [data-explains="why"]';
 const FIELDS = "input, textarea, select";
 const TOUCHED_HELP_MS = 8_000;
 /** A finger that stays this long is asking, and not just tapping. */
@@ -47,6 +46,7 @@ export class BoardHost {
     [this.#root, this.#calls, this.#clicks] = [root, calls, new Clicks(root)];
     this.#redraw = (boardToo) => {
       clearTimeout(this.#heldTimer);
+      this.#heldTimer = 0;
       redraw(boardToo);
     };
     const on = (type, listener) => root.addEventListener(type, listener);
@@ -197,9 +197,8 @@ export class BoardHost {
     if (event.pointerType !== "touch") return;
     // A touch that can choose nothing would be explained as if it had.
     if (!this.sent && !this.#clicks.isSecond(event) && this.#explain(this.#at(event.target))) {
-      // A quick tap is about to get an answer of its own, so words now would only flash and delay it.
-      if (event.target.closest(ACTIVE)) this.#heldTimer = setTimeout(() => this.#redraw(false), HELD_MS);
-      else this.#redraw(false);
+      // It may be the start of a tap or a drag, and then words would only flash and delay it.
+      this.#heldTimer = setTimeout(() => this.#redraw(false), HELD_MS);
     }
     // A finger never leaves, so its explanation goes by itself.
     this.#helpTimer = setTimeout(() => this.pending || this.#tell(null), TOUCHED_HELP_MS);
@@ -238,7 +237,8 @@ export class BoardHost {
   }
 
   #activate(event) {
-    const target = this.#at(event.target, ACTIVE);
+    const target = this.#at(event.target, '[data-target], [data-explains="why"]');
+    if (!target && this.#heldTimer) this.#redraw(false);
     if (!target || !event.target.isConnected || (this.sent && target.kind !== "look") || !this.#clicks.isMeant(event)) return;
     if (this.help?.refused) this.help = null;
     if (!target.kind) return this.#sayWhy(target);

@@ -7,11 +7,13 @@ import { image } from "./images.js";
 const MARGIN = 8;
 const LEAST_WIDTH = 440;
 const HEX = hexPoints(TILE_RADIUS - 1.5);
-const SPARK = "M0-10 3-3 10 0 3 3 0 10-3 3-10 0-3-3z";
+const SPARK = "m0-10 3 7 7 3-7 3-3 7-3-7-7-3 7-3z";
 const VERBS = { step: "Step", vote: "Vote to start", pick_first_step: "Everyone starts" };
 
 const isTurned = (view, place) => view.turned.includes(place);
 const line = (kind, from, to) => svg`<path class=${kind} d="M${from}L${to}" />`;
+// A transform on every dot would make the sky much slower to paint.
+const spot = (kind, [x, y]) => svg`<circle class=${kind} r="3.6" cx=${x} cy=${y} />`;
 export const telescopeOf = (view, seat) => view.telescopes[seat] ?? view.telescopes[0];
 export const telescopeKey = (view, seat) => `telescope-${view.telescopes.length > 1 ? seat : 0}`;
 export const wayKey = ({ dot }) => `way-${dot}`;
@@ -29,10 +31,11 @@ export function wayLabel(view, { kind, dot }) {
 function pathsAndDots({ dots, paths }) {
   const ends = (path) => [...path].map((letter) => sitePoint(letter.charCodeAt(0) - 97));
   const dot = (mark, site) => {
-    if (mark === "*") return svg`<path class="yellow" d=${SPARK} transform="translate(${sitePoint(site)})" ${explain("A yellow star. End your move here to draw a discovery.")} />`;
-    return mark === "o" ? svg`<circle class="dot" r="3.6" transform="translate(${sitePoint(site)})" />` : nothing;
+    if (mark === "*") return svg`<path class="yellow" d="M${sitePoint(site)}${SPARK}" ${explain("A yellow star. End your move here to draw a discovery.")} />`;
+    return mark === "o" ? spot("dot", sitePoint(site)) : nothing;
   };
-  return [paths.split(" ").map((path) => line("path", ...ends(path))), [...dots].map(dot)];
+  const lines = paths.split(" ").map((path) => `M${ends(path).join("L")}`);
+  return [svg`<path class="path" d=${lines.join("")} />`, [...dots].map(dot)];
 }
 
 function tileAt({ view }, place) {
@@ -59,7 +62,7 @@ function bridges(view) {
       const [[x, y], [farX, farY]] = [tileCentre(view, one), tileCentre(view, other)];
       if (!open(one) || one === other || Math.hypot(farX - x, farY - y) > 5.5 * STEP) return nothing;
       const along = (steps) => [x + ((farX - x) * steps) / 5, y + ((farY - y) * steps) / 5];
-      const stub = open(other) ? nothing : svg`<circle class="stub" r="3.6" transform="translate(${along(3)})" />`;
+      const stub = open(other) ? nothing : spot("stub", along(3));
       return [line("path", along(one === START ? 0 : 2), along(open(other) ? 2.5 : 2.87)), stub];
     }),
   );
