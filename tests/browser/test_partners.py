@@ -215,7 +215,7 @@ def test_a_friend_accepts_a_place_in_the_queue_and_chooses_a_side(visit):
     bo.screenshots("pairs-match")
     bo.button("Menu").click()
     bo.button("Resign").click()
-    expect(bo.page.get_by_text("your partner is out too")).to_be_visible()
+    expect(bo.page.get_by_text("you and your partner are out for good")).to_be_visible()
     bo.button("Play on").click()
     bo.page.keyboard.press("Escape")
     cy.call("POST", f"/v1/matches/{match['match_id']}/resign", {})
