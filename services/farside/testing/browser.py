@@ -157,7 +157,8 @@ class Visitor:
     def screenshots(self, name: str) -> None:
         """Checks that the page fits a phone. With SCREENSHOTS=FOLDER, saves it in each size and look."""
         page, size, folder = self.page, self.page.viewport_size or WIDE, os.environ.get("SCREENSHOTS", "")
-        for width, viewport in (("wide", WIDE), ("narrow", NARROW)):
+        viewports = {"wide": WIDE, "narrow": NARROW} if folder else {"narrow": NARROW}
+        for width, viewport in viewports.items():
             page.set_viewport_size(viewport)
             for look in LOOKS if folder else ():
                 page.emulate_media(color_scheme=look)
