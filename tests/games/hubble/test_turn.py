@@ -125,6 +125,14 @@ def test_maintenance_is_offered_if_it_can_be_paid_in_full(funds, science, works,
     assert GAME.default(scene.view(ADA), ADA, Dice(b"any")) == Maintain(default)
 
 
+@pytest.mark.parametrize(
+    ("version", "funds", "work"), [(2, 10, "repair"), (2, 9, "nothing"), (1, 10, "hold")]
+)
+def test_an_absent_player_repairs_a_telescope_that_has_no_health(version, funds, work):
+    view = stopped(table(), 0, funds, 25).view(ADA)
+    assert type(GAME)(version).default(view, ADA, Dice(b"any")) == Maintain(work)
+
+
 def test_with_no_science_five_funds_are_lost_after_maintenance():
     assert stopped(table(), 60, 20, 0).play(ADA, Maintain("hold"))[:3] == [
         public(e.Maintained(ADA, "hold", Sliders(60, 15, 0))),

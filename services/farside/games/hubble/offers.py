@@ -72,10 +72,13 @@ def offer(version: int, view: State, seat: Seat) -> list[Move]:
     return offers
 
 
-def default(view: State, seat: Seat, dice: Dice) -> Move:
-    if view.phase == "maintaining":
-        return Maintain("hold" if can_pay(telescope_of(view, seat).sliders, "hold") else "nothing")
-    return dice.pick(_answers(view, seat))
+def default(version: int, view: State, seat: Seat, dice: Dice) -> Move:
+    if view.phase != "maintaining":
+        return dice.pick(_answers(view, seat))
+    sliders = telescope_of(view, seat).sliders
+    # To hold no health would pay for nothing, and could lose a team its telescope.
+    work: Work = "repair" if version >= 2 and not sliders.health else "hold"
+    return Maintain(work if can_pay(sliders, work) else "nothing")
 
 
 def why_not(view: State, seat: Seat, move: Move) -> str | None:
