@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from farside.games.kit import EVERYTHING, PUBLIC
@@ -71,6 +72,19 @@ def test_rare_moves_are_made_by_pointing(show):
             assert_fits(player)
             player.target(label).press("Enter")
         assert player.page.evaluate("window.sent") == json.loads(to_json(move))
+
+
+def test_end_turn_warns_of_a_fight_only_where_one_follows(show):
+    for marker, rival, note in [
+        ("n", "F3", "a fight follows"),
+        ("d", "F6", "a fight follows"),
+        ("n", "F6", "no fight"),
+        ("c", "F3", "no fight"),
+    ]:
+        table = Position().chart(F3=marker, F6="n").put(RED, "F3").put(BLUE, rival)
+        view = table.view(RED)
+        flown = replace(view, moved=tuple(scout.number for scout in view.empires[RED].scouts))
+        expect(show(flown, RED).target("End turn")).to_contain_text(note)
 
 
 def test_a_touch_explains_a_hex_as_the_viewer_has_charted_it(show):

@@ -74,6 +74,12 @@ export function inWords(table, cell, hex) {
   return parts.filter(Boolean).join(" ") || "Charted, and empty.";
 }
 
+/** Whether one of the seat's scouts shares a hex with an enemy, outside the Galactic Capital. */
+export function fightAwaits({ view, seat }) {
+  const hasRival = (cell) => view.empires.some(({ scouts }, each) => each !== seat && scouts.some((scout) => scout.cell === cell));
+  return view.empires[seat].scouts.some(({ cell }) => !view.terrain[cell].includes("c") && (view.terrain[cell].includes("d") || hasRival(cell)));
+}
+
 /** The scouts that can still fly or look. */
 export const readyScouts = (offers) => [
   ...new Set(offers.filter(({ kind }) => kind === "fly" || kind === "look").map(({ scout }) => scout)),

@@ -1,7 +1,7 @@
 // What a seat is asked, its scouts, and the buttons for whatever isn't a hex. A draft is {scout}, perhaps with {looking}.
 
 import { html, matching, nothing, offered, play, step } from "/v1/board.js";
-import { hexName, readyScouts, steered } from "./chart.js";
+import { fightAwaits, hexName, readyScouts, steered } from "./chart.js";
 import { scoutArt } from "./map.js";
 import { MARKERS } from "./markers.js";
 
@@ -120,7 +120,7 @@ export function controls(table) {
   }
   const waiting = readyScouts(offers).length;
   return html`${technology(table)}${hooking(table)}
-    ${action(table, { kind: "end_turn" }, "End turn", ["End turn", waiting ? `${waiting} can still fly` : "fights follow"], {
+    ${action(table, { kind: "end_turn" }, "End turn", ["End turn", waiting ? `${waiting} can still fly` : fightAwaits(table) ? "a fight follows" : "no fight"], {
       about: "Scouts that share a hex with an enemy then fight.",
       primary: !waiting && !hooks(table).length,
       confirm: waiting ? undefined : false,
