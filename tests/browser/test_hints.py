@@ -71,9 +71,14 @@ def test_the_level_that_was_chosen_also_sits_down_among_friends(visit):
     expect(ada.page.locator("main")).to_contain_text("Expert bot")
 
 
-def test_there_is_no_hint_against_a_person(visit):
-    ada = visit("Ada")
-    ada.start_match("deep-scan", visit("Bo"))
-
+def test_there_is_no_hint_against_a_person_and_their_leaving_gets_a_moment(visit):
+    ada, bo = visit("Ada", size="phone"), visit("Bo")
+    match_id = ada.start_match("deep-scan", bo, "bot:random")
     expect(ada.button("Back")).to_be_visible()
     expect(ada.button("Hint")).to_be_hidden()
+
+    bo.call("POST", f"/v1/matches/{match_id}/resign", {})
+    expect(ada.page.locator(".table-moment")).to_have_text("Bo: resigned The others play on.")
+    ada.screenshots("leaving")
+    ada.button("About").click()
+    expect(ada.page.locator(".table-drawer")).to_contain_text("only where every rival is a bot")

@@ -10,7 +10,7 @@ import { scoreTable, verdict } from "./outcome.js";
 import { Rematch } from "./rematch.js";
 
 /** Its functions take the match as it is by then. */
-export function extrasOf(opened, game, { event, receipt, draw, signal }) {
+export function extrasOf(opened, game, { event, receipt, hinted, draw, signal }) {
   const [address, seated] = [`/matches/${opened.match_id}`, opened.seat !== null];
   const chat = new Chat({ match_id: opened.match_id }, draw, signal);
   const rematch = new Rematch(opened, game, draw);
@@ -44,6 +44,7 @@ export function extrasOf(opened, game, { event, receipt, draw, signal }) {
 
   const about = (match) => html`<div class="prose stack">
     ${terms(match, game)}
+    ${seated && !hinted && game.bots.includes("expert") ? html`<p class="muted small">This match has no hints. They are given only where every rival is a bot, outside events and rated play.</p>` : nothing}
     <p class="row">${match.players.map((player, seat) => html`<span class="who">${badge(seat)}${playerLink(player)}</span>`)}</p>
     <p class="muted small">To report, mute or block a player, open their profile, or press ⋯ beside a line of theirs in the chat.</p>
     ${

@@ -61,7 +61,8 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     const found = await call("GetHint", { match_id }, { signal });
     return { ...found, label: sentence(match, found.label), long: found.label.length > LONG_LABEL };
   };
-  const table = new Table(game, board, seated ? { play, whyNot, hint: hasHints(match, game) && hint } : {});
+  const hinted = hasHints(match, game);
+  const table = new Table(game, board, seated ? { play, whyNot, hint: hinted && hint } : {});
   const missed = new Missed(match_id, (...shown) => table.show(match, ...shown), draw, signal);
   const alerts = new Alerts(draw, signal);
   let [frame, resigning] = [null, false];
@@ -91,7 +92,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
   }
 
   function addExtras({ extrasOf }) {
-    if (!signal.aborted) draw((extras = extrasOf(match, game, { event, receipt, draw, signal })));
+    if (!signal.aborted) draw((extras = extrasOf(match, game, { event, receipt, hinted, draw, signal })));
   }
 
   const panel = (body) => () => {

@@ -1,6 +1,7 @@
 // A happening that gets a moment on the board: a ring around its piece, and a card that gives the reason.
 
 import { pieceIn, restingBox } from "../board/motion.js";
+import { who } from "../board/seats.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { afterPaint } from "./pace.js";
 
@@ -8,6 +9,12 @@ const SHOWN_MS = 3_200;
 const HURRIED_MS = 1_700;
 const OVERTAKEN_MS = 900;
 const WAITING_MAX = 3;
+
+/** A moment for each seat that has just left a match that goes on. The next turn's news would hide it. */
+export const leavings = (match, { resigned, remarks, result }, before) =>
+  resigned
+    .filter((seat) => !result && !before.resigned.includes(seat))
+    .map((seat) => ({ title: html`${who(match, seat)}: ${remarks[seat]}`, why: "The others play on.", tone: "bad" }));
 
 export class Moments {
   #waiting = [];

@@ -12,7 +12,7 @@ import { refusal } from "../shell/widgets.js";
 import { html, noChange, nothing, render } from "../vendor/lit-html.js";
 import { Drawer } from "./drawer.js";
 import { MapPane } from "./map.js";
-import { Moments } from "./moments.js";
+import { leavings, Moments } from "./moments.js";
 import { fitNews, news } from "./news.js";
 import { helpLine, moveButtons, promptLine } from "./prompt.js";
 import { Steps } from "./steps.js";
@@ -126,6 +126,7 @@ export class Table {
     this.#batch.push(steps);
     // After a gap a frame holds all that was missed, and only the last of that is worth a moment.
     const moments = steps > 0 ? (this.#regions.moments ?? []).filter(Boolean).slice(steps > 1 ? -1 : 0) : [];
+    if (steps > 0) moments.push(...leavings(match, frame, before));
     // What came of your own move doesn't wait behind older news.
     const queues = steps === 1 && this.#playing && !(ownMove && moments.length);
     if (steps || !before) this.#momentsOwed.push([moments, queues]);
