@@ -130,6 +130,8 @@ def test_a_match_goes_on_over_a_gateway_restart_and_a_reload(visit, make_system)
 def test_a_token_that_the_server_has_forgotten_is_dropped(visit):
     ada = visit("Ada")
     ada.page.goto("/watch")
+    # A page that is still opening would store the token that it has just had confirmed.
+    expect(ada.page.get_by_role("heading", level=1)).to_be_visible()
     ada.page.evaluate("""localStorage.setItem("farside.me", '{"name": "Ada", "token": "gone"}')""")
 
     ada.page.goto("/")
