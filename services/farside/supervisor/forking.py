@@ -20,15 +20,19 @@ from prometheus_client.metrics import MetricWrapperBase
 
 _SERVICES = ("gateway", "match", "rules", "league")
 _IMPORTED_AT_START = (
-    *("celery.app.amqp", "celery.app.control", "celery.app.log", "celery.apps.worker", "celery.loaders.app"),
-    *(
-        "celery.concurrency.solo",
-        "celery.events.state",
-        "celery.worker.autoscale",
-        "celery.worker.components",
-    ),
-    *("celery.worker.components", "celery.worker.consumer", "celery.worker.strategy"),
-    *("celery.app.events", "celery.backends.base"),
+    "celery.app.amqp",
+    "celery.app.control",
+    "celery.app.events",
+    "celery.app.log",
+    "celery.apps.worker",
+    "celery.backends.base",
+    "celery.concurrency.solo",
+    "celery.events.state",
+    "celery.loaders.app",
+    "celery.worker.autoscale",
+    "celery.worker.components",
+    "celery.worker.consumer",
+    "celery.worker.strategy",
 )
 _HANDLED_SIGNALS = {signal.SIGCHLD, signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
