@@ -27,7 +27,11 @@ def test_a_result_and_its_replay_explain_the_match_on_a_phone(visit, system):
         re.compile(rf"Ben .*[+\u2212]\d+\s+{count} of \d+", re.S)
     )
     assert_accessible(page)
-    summary.scroll_into_view_if_needed()
+    ada.screenshots("result")
+    ada.button("Was it luck?").tap()
+    expect(summary.get_by_text(with_names(analysis["seats"][0]["sentence"], NAMES))).to_be_in_viewport(
+        ratio=1
+    )
     ada.screenshots("luck-and-choice")
 
     summary.get_by_role("link", name="See the largest swing").tap()

@@ -68,10 +68,7 @@ def _show(analysis: Analysis, names: Sequence[str]) -> None:
     ]
     say_columns([["Step", *names], *rows], left=())
 
-    moments = [
-        f"Step {each.step}: {each.sentence} (luck {100 * each.luck:+.0f}, choice {100 * each.choice:+.0f})"
-        for each in analysis.key_moments
-    ]
+    moments = [f"Step {each.step}: {each.sentence}" for each in analysis.key_moments]
     poor = [
         f"Step {each.step}: {{{each.seat}}} played “{each.played}”. {each.sentence}"
         for each in analysis.poor_moves
@@ -83,3 +80,10 @@ def _show(analysis: Analysis, names: Sequence[str]) -> None:
             say(heading, bold=True)
         for line in lines:
             say_item(with_names(line, names))
+
+    say("\nWhat moved each seat's chance, in percentage points")
+    parts = [(own.total_luck, own.own_choice, own.total_choice - own.own_choice) for own in analysis.seats]
+    rows = [
+        [name, *(f"{round(100 * part):+}" for part in own)] for name, own in zip(names, parts, strict=True)
+    ]
+    say_columns([["Player", "Luck", "Own play", "Others' play"], *rows], left=(0,))

@@ -887,8 +887,8 @@ class SeatAnalysis(_message.Message):
 
     @_builtins.property
     def luck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """These two add up to the step's change in `truth`. Choice is what the mover, whoever that was, could expect
-        of the move. Luck is the rest: the dice, and what was hidden from the mover.
+        """These two add up to the step's change in `truth`. Choice is what the mover, whoever that was, gave away
+        beside the best move found. Luck is the rest: the dice, what was hidden, and the model's own errors.
         """
 
     @_builtins.property

@@ -13,7 +13,7 @@ MOVES = 200
 def measure(game, matches, *names):
     """The bots take turns at sitting first. Only the first 200 moves of a match are analysed."""
     rules, names = rulebook(game), names or ("sensible", "random")
-    poor, weighed, luck, in_play = (dict.fromkeys(names, 0) for _ in range(4))
+    poor, weighed, luck, own, in_play = (dict.fromkeys(names, 0) for _ in range(5))
     costs = []
     for seed in range(int(matches)):
         seated = [names[(seat + seed) % len(names)] for seat in range(len(names))]
@@ -28,12 +28,15 @@ def measure(game, matches, *names):
             before = zip(entries[1:], analysis.seats[seat].judged[:-1], strict=False)
             in_play[name] += sum(entry.seat == seat and 0.1 < chance < 0.9 for entry, chance in before)
             luck[name] += analysis.seats[seat].total_luck / int(matches) / names.count(name)
+            own[name] += analysis.seats[seat].own_choice / int(matches) / names.count(name)
     mean = MOVES * sum(seconds for seconds, _ in costs) / sum(moves for _, moves in costs)
     most = max(MOVES * seconds / moves for seconds, moves in costs)
     print(f"{game}, {len(names)} seats: {mean:.1f} s of CPU for {MOVES} moves, and {most:.1f} s at most")
     for name, count in weighed.items():
         moves = f"{count} moves weighed ({in_play[name]} moves at a chance of 10% to 90%)"
-        print(f"  {name}: {poor[name]} poor of {moves}, mean luck {luck[name]:+.2f}")
+        print(
+            f"  {name}: {poor[name]} poor of {moves}, mean luck {luck[name]:+.2f}, own play {own[name]:+.2f}"
+        )
 
 
 if __name__ == "__main__":

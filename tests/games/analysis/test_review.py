@@ -9,13 +9,13 @@ from click.testing import CliRunner
 
 from farside.cli.main import farside
 from farside.games import match_file
-from farside.games.analysis import review
+from farside.games.analysis import commentary, review
 from farside.games.analysis.hints import hint_for
 from farside.games.analysis.judge import NoAnalysis
 from farside.games.analysis.model import model_of, model_path
 from farside.games.analysis.report import Analysis
 from farside.games.analysis.review import Review, analysis_of
-from farside.games.analysis.second_look import Better
+from farside.games.analysis.second_look import Verdict
 from farside.games.deep_scan.game import DeepScan
 from farside.games.kit import Dice, random_move, replace
 from farside.games.referee import Match, Rulebook
@@ -34,7 +34,8 @@ def few_worlds(monkeypatch):
 
 @pytest.fixture
 def no_search(monkeypatch):
-    monkeypatch.setattr(review, "better_than", lambda *_: None)
+    monkeypatch.setattr(review, "verdict_on", lambda *_: Verdict())
+    monkeypatch.setattr(review, "hint_for", lambda *_: None)
 
 
 def after(moves, game=None, seats=2, **settings):
@@ -142,13 +143,49 @@ def test_to_resign_is_a_choice_and_whoever_has_left_has_no_chance(no_search):
     assert analysis.key_moments[-1].sentence == told
 
 
-def test_a_hinted_move_is_never_poor_whatever_the_playouts_say(monkeypatch):
-    monkeypatch.setattr(review, "better_than", lambda played, *_: Better(played, 0.5))
-    recorded = after(0)
-    recorded.play(0, hint_for(recorded.match, 0))
-    recorded.play(1, next(move for move in recorded.match.offers(1) if move != hint_for(recorded.match, 1)))
+def test_a_hinted_move_costs_nothing_and_only_a_poor_one_costs_more_than_three_points():
+    recorded = after(8)
+    for _ in range(4):
+        mover = min(recorded.match.position.prompts)
+        recorded.play(mover, hint_for(recorded.match, mover))
+    analysis = analysed(recorded)
 
-    assert [each.seat for each in analysed(recorded).poor_moves] == [1]
+    costs = {
+        step: -analysis.seats[entry.seat].choice[step - 1]
+        for step, entry in enumerate(recorded.entries, 1)
+        if step > 1
+    }
+    poor = {each.step: each.cost for each in analysis.poor_moves}
+    assert poor
+    assert {step: cost for step, cost in costs.items() if cost > 0.03} == poor
+    assert min(costs.values()) == 0
+    assert list(costs.values())[-4:] == [0] * 4
+
+
+@pytest.mark.parametrize(("sides", "shares"), [(None, None), ((0, 1, 0, 1), [-1, 1, -1, 1])])
+def test_what_a_mover_gives_away_goes_to_the_other_sides(sides, shares, monkeypatch):
+    monkeypatch.setattr(review, "verdict_on", lambda *_: Verdict(0.02))
+    choices = last(analysed(after(1, beside_its_model(sides=lambda *_: sides), seats=4)), "choice")
+
+    assert choices[0] == -0.02
+    assert min(choices[1::2]) > 0
+    assert sum(choices) == pytest.approx(0, abs=0.002)
+    assert not shares or choices == [0.02 * share for share in shares]
+
+
+@pytest.mark.parametrize(
+    ("luck", "choice", "foreseen", "cause"),
+    [
+        (-0.2, 0, 0.01, "by luck"),
+        (-0.2, 0, -0.18, "much as could be expected"),
+        (-0.18, -0.02, 0, "mostly by luck"),
+        (-0.1, -0.1, -0.2, "by both luck and choice"),
+        (0.05, -0.25, -0.2, "mostly by choice"),
+    ],
+)
+def test_a_swing_that_could_be_foreseen_is_not_put_down_to_luck(luck, choice, foreseen, cause):
+    told = commentary.of_swing(0, 0.5, 0.3, luck, choice, foreseen)
+    assert told == f"{{0}}'s chance falls from 50% to 30%, {cause}."
 
 
 def test_a_time_out_is_never_a_poor_move_and_a_call_off_changes_no_chance(no_search):
@@ -229,11 +266,11 @@ def test_the_command_names_the_better_move_and_the_line_of_a_damaged_file(tmp_pa
     assert poor.played == rules.game.label(view, recorded.entries[poor.step - 1].move) != poor.better
     assert f"Step {poor.step}: Seat {poor.seat} played “{poor.played}”. “{poor.better}” was better" in said
     assert "a bot's estimates" in said
-    assert "Seat 0 went from 50% to 0%" in said
+    assert "Seat 0's chance went from 50% to 0%, mostly by choice" in said
 
     namesakes = [match_file.FilePlayer(name="random")] * 2
     path.write_bytes(match_file.write(recorded.setup, recorded.entries, players=namesakes))
-    assert "random #1 went from 50% to 0%" in run().stdout
+    assert "random #1's chance went from 50% to 0%" in run().stdout
 
     path.write_bytes(path.read_bytes()[:-20])
     assert (run().exit_code, f"Line {len(recorded.entries) + 1} isn't" in run().stderr) == (1, True)

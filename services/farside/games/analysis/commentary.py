@@ -35,18 +35,26 @@ def what_happened(entry: AnyEntry, label: str) -> str:
     return f"{name} runs out of time" + (f", and “{label}” is played for them." if label else ".")
 
 
-def of_swing(seat: Seat | None, before: float, after: float, luck: float, choice: float) -> str:
-    """With no seat, the chance is the team's."""
+def _cause(luck: float, choice: float) -> str:
+    if not round(100 * choice) or not round(100 * luck):
+        return "by luck" if abs(luck) > abs(choice) else "by choice"
+    share = luck / (luck + choice)
+    if 1 - MOSTLY < share < MOSTLY:
+        return "by both luck and choice"
+    return "mostly by luck" if share >= MOSTLY else "mostly by choice"
+
+
+def of_swing(
+    seat: Seat | None, before: float, after: float, luck: float, choice: float, foreseen: float
+) -> str:
+    """With no seat, the chance is the team's. `foreseen` is the swing that the mover could expect."""
     whose = "The team's" if seat is None else f"{who(seat)}'s"
     if percent(before) == percent(after):
         return f"{whose} chance stays at {percent(after)}."
-    share = luck / (luck + choice)
-    if not choice or not luck:
-        cause = "by luck" if luck else "by choice"
-    elif share >= MOSTLY or share <= 1 - MOSTLY:
-        cause = "mostly by luck" if share >= MOSTLY else "mostly by choice"
-    else:
-        cause = "by both luck and choice"
+    cause = _cause(luck, choice)
+    # No die or secret made this swing. It lay in the position, and the model sees it only now.
+    if cause.endswith("luck") and foreseen / (after - before) >= MOSTLY:
+        cause = "much as could be expected"
     way = "rises" if after > before else "falls"
     return f"{whose} chance {way} from {percent(before)} to {percent(after)}, {cause}."
 
@@ -56,13 +64,13 @@ def of_poor_move(better: str, cost: float) -> str:
 
 
 def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:
-    def effect(change: float) -> str:
-        return f"{'added' if change >= 0 else 'took away'} {_points(change)}"
-
-    parts = f"luck {effect(own.total_luck)}, and their own moves {effect(own.own_choice)}"
-    if round(100 * (others := own.total_choice - own.own_choice)):
-        parts += f", while the others' moves {effect(others)}"
-    story = f"{who(seat)} went from {percent(own.start)} to {percent(own.truth[-1])}: {parts}."
+    start, end = percent(own.start), percent(own.truth[-1])
+    if start == end:
+        story = f"{who(seat)}'s chance is {end}, as at the start."
+    else:
+        story = (
+            f"{who(seat)}'s chance went from {start} to {end}, {_cause(own.total_luck, own.total_choice)}."
+        )
     if not own.moves_weighed:
         return story
     moves = f"{own.moves_weighed} move{'s' * (own.moves_weighed != 1)}"

@@ -4,7 +4,8 @@ What is said of a step depends only on the match up to that step. So the work ca
 and a caster's live graph is the beginning of the final one.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from farside.games.analysis.hints import hint_for
 from farside.games.analysis.judge import Judge, NoAnalysis
 from farside.games.analysis.report import DIGITS, Analysis, KeyMoment, PoorMove, SeatAnalysis
 from farside.games.analysis.search import Search, World
-from farside.games.analysis.second_look import CLEAR, CLEAR_IN_DOUBT, better_than
+from farside.games.analysis.second_look import CLEAR, CLEAR_IN_DOUBT, Verdict, verdict_on
 from farside.games.kit import Dice, Seat, whole_moves
 from farside.games.referee import Match, Rulebook, Setup
 from farside.games.referee.entry import AnyEntry
@@ -56,15 +57,20 @@ class Review:
         """Raises NoAnalysis."""
         match, analysis = self._match, self._analysis
         check_length(analysis.steps + 1)
-        label, expected, poor = "", None, None
+        label, choices, poor, foresee = "", [0.0] * match.seats, None, None
         if made := _move_in(entry):
             seat, move = made
-            label = self._game.label(match.position.views[seat], move)
-            if _has_a_choice(match.offers(seat)):
-                expected = self._expected_swings(seat, move)
-                if entry.command == "move" and seat in match.position.prompts:
-                    analysis.seats[seat].moves_weighed += 1
-                    poor = self._poor_move(seat, move, label)
+            view, belief = match.position.views[seat], self._belief(seat)
+            label = self._game.label(view, move)
+            foresee = partial(self._expected_swings, seat, move, view, belief)
+            if seat in match.position.prompts and _has_a_choice(match.offers(seat)):
+                verdict = self._verdict(seat, move)
+                choices = self._shared_out(verdict.cost, seat, belief.chances)
+                analysis.seats[seat].moves_weighed += entry.command == "move"
+                if verdict.better is not None and entry.command == "move":
+                    words, cost = self._game.label(view, verdict.better), _rounded(verdict.cost)
+                    sentence = commentary.of_poor_move(words, cost)
+                    poor = PoorMove(analysis.steps + 1, seat, label, words, cost, sentence)
 
         match.fold([entry])
         analysis.steps += 1
@@ -77,13 +83,13 @@ class Review:
             own.truth.append(round(chance, DIGITS))
             own.judged.append(round(chance if entry.result else self._belief(seat).chances[seat], DIGITS))
             swing = own.truth[-1] - befores[seat]
-            own.choice.append(_rounded(swing if all_choice else expected[seat] if expected else 0.0))
+            own.choice.append(_rounded(swing if all_choice else choices[seat]))
             own.luck.append(_rounded(swing - own.choice[-1]))
             if seat == entry.seat:
                 own.own_choice = _rounded(own.own_choice + own.choice[-1])
         if poor:
             analysis.poor_moves.append(poor)
-        self._note_moment(entry, label, befores, poor)
+        self._note_moment(entry, label, befores, poor, foresee)
 
     def so_far(self) -> Analysis:
         analysis = self._analysis
@@ -124,9 +130,8 @@ class Review:
     def _mean_chances(self, worlds: Iterable[Any]) -> list[float]:
         return list(map(fmean, zip(*map(self._judge.chances, worlds), strict=True)))
 
-    def _expected_swings(self, seat: Seat, move: Any) -> list[float]:
-        """What the mover could expect the move to do to each seat's chance. The rest of a swing is luck."""
-        belief, view = self._belief(seat), self._match.position.views[seat]
+    def _expected_swings(self, seat: Seat, move: Any, view: Any, belief: _Belief) -> list[float]:
+        """What the mover could expect the move to do to each seat's chance."""
 
         def afterwards() -> Iterator[Any]:
             for number, truth in enumerate(belief.worlds):
@@ -137,20 +142,27 @@ class Review:
         afters = self._mean_chances(afterwards())
         return [after - before for after, before in zip(afters, belief.chances, strict=True)]
 
-    def _poor_move(self, seat: Seat, move: Any, label: str) -> PoorMove | None:
-        game, view, step = self._game, self._match.position.views[seat], self._analysis.steps + 1
-        search = Search(game, self._judge, view, seat, Dice(_SEED, f"search/{step}"))
+    def _verdict(self, seat: Seat, move: Any) -> Verdict:
+        game, match, step = self._game, self._match, self._analysis.steps + 1
+        search = Search(game, self._judge, match.position.views[seat], seat, Dice(_SEED, f"search/{step}"))
         steps = int(self._effort() * SEARCH_SHARE * game.expert_steps)
         errors = CLEAR_IN_DOUBT if self._judge.doubt else CLEAR
-        better = better_than(move, search, self._match.offers(seat), steps, errors)
-        # The expert may plan further ahead than these short playouts see.
-        if better is None or move == hint_for(self._match, seat):
-            return None
-        words, cost = game.label(view, better.move), _rounded(better.gain)
-        return PoorMove(step, seat, label, words, cost, commentary.of_poor_move(words, cost))
+        return verdict_on(move, hint_for(match, seat), search, match.offers(seat), steps, errors)
+
+    def _shared_out(self, cost: float, mover: Seat, chances: Sequence[float]) -> list[float]:
+        """The mover's side loses `cost`, and the other sides gain it in proportion to their chances."""
+        sides = [0] * len(chances) if self._judge.is_team else self._judge.sides
+        rivals = {side: chance for side, chance in zip(sides, chances, strict=True) if side != sides[mover]}
+        total = sum(rivals.values()) or 1.0
+        return [cost * rivals[side] / total if side in rivals else -cost for side in sides]
 
     def _note_moment(
-        self, entry: AnyEntry, label: str, befores: Sequence[float], poor: PoorMove | None
+        self,
+        entry: AnyEntry,
+        label: str,
+        befores: Sequence[float],
+        poor: PoorMove | None,
+        foresee: Callable[[], Sequence[float]] | None,
     ) -> None:
         analysis = self._analysis
         swings = [_rounded(own.luck[-1] + own.choice[-1]) for own in analysis.seats]
@@ -162,8 +174,9 @@ class Review:
             return
         own = analysis.seats[seat]
         luck, choice = own.luck[-1], own.choice[-1]
+        foreseen = foresee()[seat] if foresee else 0.0
         whose = None if self._judge.is_team else seat
-        swing = commentary.of_swing(whose, befores[seat], own.truth[-1], luck, choice)
+        swing = commentary.of_swing(whose, befores[seat], own.truth[-1], luck, choice, foreseen)
         sentence = f"{commentary.what_happened(entry, label)} {swing}"
         moments = [
             *analysis.key_moments,

@@ -69,8 +69,8 @@ export class Explainer {
 
   #told({ sentence: words, luck, choice }) {
     const parts = `Luck\u00a0${signed(luck)}, choice\u00a0${signed(choice)}.`;
-    const isNothing = signed(luck) === "0" && signed(choice) === "0";
-    return html`${sentence(this.#match, words)} ${isNothing ? nothing : html`<span class="muted">${parts}</span>`}`;
+    const isMixed = signed(luck) !== "0" && signed(choice) !== "0";
+    return html`${sentence(this.#match, words)} ${isMixed ? html`<span class="muted">${parts}</span>` : nothing}`;
   }
 
   #played({ seat, played }) {
@@ -109,8 +109,8 @@ export class Explainer {
       <p class="muted small">${KEY}. A red dot is a poor move.</p>
       ${this.#figures(step)}
       <p class="muted small">
-        Choice is what the mover could expect of the move, on what they knew. Luck is the rest of the swing: the dice,
-        and what was hidden from them.
+        Choice is what a move gave away, beside the best that the bot finds on what the mover knew. Luck is the rest of
+        the swing: the dice, what was hidden, and what the bot hadn't seen coming.
       </p>
       ${list("Key moments", analysis.key_moments.map(moment))} ${list("Poor moves", analysis.poor_moves.map(poor))}
       <h3>${match.result && !progress ? "The whole match" : "So far"}</h3>

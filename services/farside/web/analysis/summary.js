@@ -1,6 +1,6 @@
 // What luck and choice did for each seat over a whole match.
 
-import { who } from "../board/seats.js";
+import { sentence, who } from "../board/seats.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { CAVEAT, percent, Source, signed, styled } from "./source.js";
 
@@ -20,7 +20,8 @@ export function summaryTable(match, { seats, poor_moves: poor }) {
       <tbody>${seats.map(row)}</tbody>
     </table>
     <p class="muted small">
-      The chance to win began at ${percent(seats[0].start)}, and luck and play moved it by these percentage points.
+      The chance to win began at ${percent(seats[0].start)}, and moved by these percentage points. Play counts only what a
+      move gave away, so 0 is the best own play.
     </p>`;
 }
 
@@ -43,11 +44,13 @@ export class Summary {
     const [worst] = analysis.poor_moves.filter((each) => each.seat === seat).sort((a, b) => b.cost - a.cost);
     const link = (query, words) => html`<a class="button" href="/matches/${match_id}/replay?${query}">${words}</a>`;
     // A poor move was judged on what the player knew, so it opens through their eyes.
-    const body = () => html`${summaryTable(this.#match, analysis)}
-      <p class="muted small">${CAVEAT} ${analysis.doubt}</p>
+    const body =
+      () => html`${seat === null ? nothing : html`<p>${sentence(this.#match, analysis.seats[seat].sentence)}</p>`}
       ${worst ? link(`step=${worst.step}&viewer=${seat}`, "See your worst move") : nothing}
-      ${largest ? link(`step=${largest.step}`, "See the largest swing") : nothing}`;
-    return html`<section class="analysis-summary stack" aria-label="Luck and choice">
+      ${largest ? link(`step=${largest.step}`, "See the largest swing") : nothing}
+      ${summaryTable(this.#match, analysis)}
+      <p class="muted small">${CAVEAT} ${analysis.doubt}</p>`;
+    return html`<section class="analysis-summary stack" aria-label="Luck and choice" tabindex="-1">
       <h3>Luck and choice</h3>
       ${progress ? html`<p class="muted">${progress}</p>` : body()}
     </section>`;

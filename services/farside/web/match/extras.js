@@ -9,6 +9,13 @@ import { casterNotice, terms } from "./about.js";
 import { scoreTable, verdict } from "./outcome.js";
 import { Rematch } from "./rematch.js";
 
+/** On a phone, the summary lies below the scores. */
+function toSummary({ target }) {
+  const summary = target.closest(".result").querySelector(".analysis-summary");
+  summary?.focus({ preventScroll: true });
+  summary?.scrollIntoView();
+}
+
 /** Its functions take the match as it is by then. */
 export function extrasOf(opened, game, { event, receipt, hinted, draw, signal }) {
   const [address, seated] = [`/matches/${opened.match_id}`, opened.seat !== null];
@@ -37,6 +44,7 @@ export function extrasOf(opened, game, { event, receipt, hinted, draw, signal })
     ${scoreTable(match, outcome, match.seat)}
     <div class="row">
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch(outcome) ? rematch.button : nothing}
+      ${game.bots.includes("expert") ? html`<button @click=${toSummary}>Was it luck?</button>` : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
     ${mayRematch(outcome) ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup} ${luckAndChoice()}
