@@ -127,6 +127,7 @@ def test_a_players_own_match_is_embedded_as_the_public_sees_it(visit, club):
     expect(frame.locator(".position")).to_contain_text("Step 1 of 2")
     ada.screenshots("embed-replay")
     frame.get_by_role("button", name="Step on").click()
+    frame.get_by_role("button", name="Show result").click()
     expect(frame.locator(".scores")).to_be_visible()
 
     request = {"game": "deep-scan", "players": [ada.player_id, bo.player_id], "private": True}

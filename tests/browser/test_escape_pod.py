@@ -21,11 +21,12 @@ NOTE_MOMENTS = """element => {
   const note = () => window.moments.push(element.textContent.trim());
   new MutationObserver(note).observe(element, { subtree: true, childList: true, characterData: true });
 }"""
-# How far a moment reaches down over the result, when the two first show together.
+# How far a moment reaches out of the room between the result and the news, when it first shows with them.
 NOTE_OVERLAP = """() => void (window.overlap = new Promise((resolve) => {
   const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
-  const note = (moment, result) => moment && result && resolve(moment.bottom - result.top);
-  const observer = new MutationObserver(() => note(box(".table-moment"), box(".result")));
+  const note = (moment, result) =>
+    moment && result && resolve(Math.max(result.bottom - moment.top, moment.bottom - box(".table-news").top));
+  const observer = new MutationObserver(() => note(box(".table-moment"), box(".table-ending")));
   observer.observe(document.body, { subtree: true, childList: true });
 }))"""
 
@@ -97,7 +98,7 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
     second.page.set_viewport_size(game_table.SIZES["small"])
     second.page.evaluate(NOTE_OVERLAP)
     second.button("Confirm").press("Enter")
-    assert second.page.evaluate("window.overlap") <= 0
+    assert second.page.evaluate("window.overlap") < 1
 
     for visitor in crew:
         expect(visitor.page.locator(".result .scores tbody tr")).to_contain_text(

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from farside.testing import SIZES
 from loadtest.replay_page import ReplayPage, Visit
 from tests.support.system import FARSIDE
 from tests.support.tables import seated
@@ -157,6 +158,25 @@ def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, 
     assert parts == ["everything/2", "everything/0", "everything/1", "public/0"]
     ada.screenshots("long-replay")
 
-    page.goto(f"/matches/{long_match}/replay?step=99999999999")
+    page.set_viewport_size(SIZES["phone"])
+    page.goto(f"/matches/{long_match}/replay?step=99999999999&beside=0")
     shows(162)
-    expect(page.locator(".result")).to_be_visible()
+    result, viewer = page.locator(".result"), page.get_by_role("combobox", name="Viewer")
+    expect(result).to_be_hidden()
+    expect(page.locator(".pane")).to_have_count(1)
+    assert page.locator(".board").bounding_box()["height"] >= 280
+    assert page.locator("h1").evaluate("title => title.scrollWidth <= title.clientWidth")
+    viewer.select_option("1")
+    expect(viewer).to_have_value("1")
+    expect(result).to_be_hidden()
+    ada.button("Show result").click()
+    expect(result).to_be_visible()
+    ada.button("Step back").click()
+    ada.button("Step on").click()
+    expect(ada.button("Show result")).to_be_visible()
+    expect(result).to_be_hidden()
+
+    page.set_viewport_size({"width": 700, "height": 800})
+    expect(page.locator(".switcher button")).to_have_count(8)
+    for tab in page.locator(".switcher button").all():
+        expect(tab).to_be_in_viewport(ratio=0.99)

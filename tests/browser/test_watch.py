@@ -55,6 +55,9 @@ def test_two_players_and_a_spectator_see_only_their_own_secrets(visit):
         knows = visitor is ada
         assert any(heard[-1]["view"]["cubes"]) == bool(visitor.page.locator(".cube").count()) == knows
     expect(spectator.page.locator("[data-target=play]")).to_have_count(0)
+    spectator.page.set_viewport_size({"width": 360, "height": 640})
+    is_whole = "line => line.scrollWidth <= line.clientWidth && line.scrollHeight <= line.clientHeight + 2"
+    assert spectator.page.locator(".table-head p").evaluate(is_whole)
     spectator.screenshots("spectator")
 
 

@@ -20,7 +20,7 @@ export default async function (page) {
   function draw() {
     const tag = html`<span>Every secret, ${match.delay_s ? `${span(match.delay_s)} behind` : "with no delay"}</span>`;
     const panels = [{ name: "Chat", count: chat.unread, body: () => chat.panel() }];
-    page.show(theatre.markup({ title: `${game.title}: casting`, tag, panels }));
+    page.show(theatre.markup({ title: game.title, tag, panels }));
   }
 
   page.title(`Casting · ${game.title}`);

@@ -122,7 +122,7 @@ export default async function ({ params, signal, show, title, fail, imported }) 
     table.dress({
       match,
       tag: [
-        match.event_id ? html`<a href="/events/${match.event_id}">${event?.where ?? "The event"}</a>` : nothing,
+        match.event_id ? html`<a href="/events/${match.event_id}">${event?.where ?? "The event"}</a> ` : nothing,
         seated || frame.result ? nothing : html`<span>Watching ${match.delay_s ? `${span(match.delay_s)} behind` : "live"}</span>`,
       ],
       notices: [frame.result ? nothing : notices(), missed.refusal],

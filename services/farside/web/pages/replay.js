@@ -4,11 +4,9 @@ import { namesOf, openMatch } from "../match/open.js";
 import { followRulings, unusualReason, verdict } from "../match/outcome.js";
 import { followRatings } from "../match/ratings.js";
 import { Proof } from "../replay/proof.js";
-import { Theatre } from "../replay/theatre.js";
+import { PHONE, Theatre } from "../replay/theatre.js";
 import { embedButton, linkToCopy, when } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
-
-const VERDICT_WIDTH_MIN = 480;
 
 const PRIVATE = html`<p class="notice" role="status">
   This match is private, so the link opens only for its players and casters. To show anyone else, send them the match's file.
@@ -35,8 +33,8 @@ export default async function (page) {
   function draw() {
     const panels = [{ name: "Share", body: share }, { name: "About", body: about }];
     // A phone's header has room only for the game's own status. About has the verdict.
-    const tag = match.result && innerWidth >= VERDICT_WIDTH_MIN ? html`<span>${verdict(match, match.result)}</span>` : nothing;
-    page.show(theatre.markup({ title: `${game.title}: replay`, tag, panels }));
+    const tag = PHONE.matches ? nothing : html`<span>Replay</span> ${match.result ? html`<span>${verdict(match, match.result)}</span>` : nothing}`;
+    page.show(theatre.markup({ title: game.title, tag, panels }));
   }
 
   page.title(`Replay · ${game.title}`);

@@ -17,6 +17,8 @@ const ADDRESS_AFTER_MS = 350;
 // A second's worth at the highest speed.
 const AHEAD_STEPS = 10;
 const NEWEST = 2 ** 30;
+// As in table-sizes.css. A phone has room for one board, and none for a row of viewers.
+export const PHONE = matchMedia("(max-width: 40rem), (max-height: 30rem)");
 const ICONS = {
   first: "M4 4h2v12H4zM16 4v12l-9-6z",
   back: "M13 3l2 2-5 5 5 5-2 2-7-7z",
@@ -35,7 +37,7 @@ const control = (icon, label, action, kind = "") => html`
 export class Theatre {
   steps = 0;
   #step = 1;
-  #viewers;
+  #chosen;
   #tracks = new Map();
   #tables;
   #explainer;
@@ -57,11 +59,12 @@ export class Theatre {
       this.#tracks.set(viewer, new Track(match, viewer, page.signal));
     }
     const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
-    this.#viewers = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
+    this.#chosen = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
     this.#tables = [new Table(game, board), new Table(game, board)];
     if (hasAnalysis(game)) this.#explainer = new Explainer(match, (step) => this.#seek(step), redraw, page.signal);
     takeScreen(page.signal);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
+    PHONE.addEventListener("change", () => this.#view(this.#chosen), { signal: page.signal });
     // Back from a dialog or a panel returns to the address that it was first opened from.
     addEventListener("popstate", () => setQuery(this.query), { signal: page.signal });
     page.signal.addEventListener("abort", () => [this.#stepTimer, this.#addressTimer].forEach(clearTimeout));
@@ -81,6 +84,11 @@ export class Theatre {
     if (this.#following && step) await this.#fetch(step);
     this.steps = Math.max(this.steps, step);
     this.#move(this.#following ? this.steps : this.#step);
+  }
+
+  /** Those whose boards are on show. */
+  get #viewers() {
+    return this.#chosen.slice(0, PHONE.matches ? 1 : 2);
   }
 
   /** Whether it keeps to the newest step. It doesn't while it is paused, or playing from further back. */
@@ -144,7 +152,7 @@ export class Theatre {
 
   /** What a link to this moment holds. */
   get query() {
-    return { step: this.#following ? "" : this.#step, viewer: this.#viewers[0], beside: this.#viewers[1] ?? "" };
+    return { step: this.#following ? "" : this.#step, viewer: this.#chosen[0], beside: this.#chosen[1] ?? "" };
   }
 
   #seek(step, playing = false) {
@@ -161,8 +169,8 @@ export class Theatre {
   }
 
   #view(viewers) {
-    this.#viewers = viewers;
-    this.#shown.splice(viewers.length);
+    this.#chosen = viewers;
+    this.#shown.splice(this.#viewers.length);
     this.#move(this.#step);
   }
 
@@ -176,10 +184,35 @@ export class Theatre {
     event.preventDefault();
   }
 
-  #timeline() {
-    const [step, steps] = [this.#step, this.steps];
+  /** `name(seat)` gives a seat's words. */
+  #names(name) {
+    return [["everything", "Whole truth"], ["public", "Public"], ...this.#match.players.map((_, seat) => [String(seat), name(seat)])];
+  }
+
+  #viewerMenu() {
+    const shown = this.#shown[0]?.viewer ?? this.#chosen[0];
+    const choose = ({ target }) => {
+      const chosen = this.#chosen.with(0, target.value);
+      // It names the board on show until the next has arrived.
+      target.value = shown;
+      this.#view(chosen);
+    };
+    const name = (seat) => this.#match.players[seat].name;
+    return html`<select aria-label="Viewer" @change=${choose}>
+      ${this.#names(name).map(([viewer, words]) => html`<option value=${viewer} .selected=${viewer === shown}>${words}</option>`)}
+    </select>`;
+  }
+
+  #besideButton() {
     const two = this.#viewers.length > 1;
     const other = this.#viewers[0] === "everything" ? String(this.#match.seat ?? 0) : "everything";
+    return html`<button aria-pressed=${two} @click=${() => this.#view(two ? this.#viewers.slice(0, 1) : [...this.#viewers, other])}>
+      ${two ? "One board" : "Side by side"}
+    </button>`;
+  }
+
+  #timeline() {
+    const [step, steps] = [this.#step, this.steps];
     return html`<div class="timeline">
       <div class="row tight">
         ${control("first", "First step", () => this.#seek(1))} ${control("back", "Step back", () => this.#seek(step - 1))}
@@ -193,9 +226,7 @@ export class Theatre {
       <label @change=${({ target }) => (this.#speed = Number(target.value))}>
         <span class="unseen">Speed</span>${select("speed", SPEEDS.map((speed) => [speed, `${speed}×`]), 1)}
       </label>
-      <button aria-pressed=${two} @click=${() => this.#view(two ? this.#viewers.slice(0, 1) : [...this.#viewers, other])}>
-        ${two ? "One board" : "Side by side"}
-      </button>
+      ${PHONE.matches ? this.#viewerMenu() : this.#besideButton()}
     </div>`;
   }
 
@@ -205,7 +236,7 @@ export class Theatre {
 
   #pane(wanted, pane, dress) {
     const match = this.#match;
-    const names = [["everything", "Whole truth"], ["public", "Public"], ...match.players.map((_, seat) => [String(seat), who(match, seat)])];
+    const names = this.#names((seat) => who(match, seat));
     const [seen, waiting] = [this.#shown[pane], !this.#tracks.get(wanted).has(this.#step)];
     // One viewer's secrets never stand under another's name.
     const viewer = seen?.viewer ?? wanted;
@@ -215,9 +246,11 @@ export class Theatre {
     const note = pane || waiting ? null : this.#explainer?.prompt(this.#step);
     this.#tables[pane].dress({
       ...(pane ? { title: match.players[viewer] ? html`${who(match, Number(viewer))}'s view` : new Map(names).get(viewer) } : dress),
-      resultHidden: this.#viewers.length > 1,
-      notices: switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
-      result: result && html`<section class="result card">${note} ${scoreTable(match, result)}</section>`,
+      // Whoever goes to a step has come to see its move, which the result would cover.
+      resultHidden: !this.#live || this.#viewers.length > 1,
+      notices: PHONE.matches ? nothing : switcher(label, names, viewer, (chosen) => this.#view(this.#viewers.with(pane, chosen))),
+      result: result && html`<section class="result card">${scoreTable(match, result)}</section>`,
+      banner: note,
       note: pane || waiting ? null : this.#explainer?.chances(this.#step),
       prompt: (result ? null : note) ?? (remark ? html`<p class="table-asked muted">${remark}</p>` : null),
     });

@@ -156,8 +156,8 @@ export class Table {
   /** What the page puts around the board. docs/site.md lists the fields. */
   dress(dress) {
     const renamed = dress.match && !same(dress.match.players, this.#match?.players);
-    if (!dress.result || dress.resultHidden !== this.#dress.resultHidden)
-      this.#resultHidden = Boolean(dress.resultHidden);
+    if (dress.resultHidden !== this.#dress.resultHidden) this.#resultHidden = Boolean(dress.resultHidden);
+    else if (!dress.result && dress.resultHidden) this.#resultHidden = true;
     [this.#dress, this.#match] = [dress, dress.match ?? this.#match];
     this.#draw(Boolean(renamed));
   }
@@ -350,7 +350,7 @@ export class Table {
         : nothing;
     const asked = frame.result ? nothing : [dress.asked ?? this.#regions.prompt, dress.note];
     return promptLine(host, {
-      banner: turnBanner(this.#match, frame, this.#playing),
+      banner: dress.banner ?? turnBanner(this.#match, frame, this.#playing),
       asked,
       away: dress.away,
       buttons,
@@ -399,12 +399,15 @@ export class Table {
       <div class="table-stage ${part("stage", () => (map ? "space" : ""))}" data-region="stage">${part("stage", () => this.#region("bar", bar))}${this.#stage}${part("help", () => this.#help())}</div>
       <div class="table-prompt" data-region="prompt">${part("prompt", () => prompt ?? this.#prompt())}</div>
       ${part("dock", () => (docked ? html`<div class="table-dock">${this.#region("hand", hand)}${this.#region("controls", buttons && controls)}</div>` : nothing))}
-      ${part("around", () => (result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing))}
+      <div class="table-over">
+        ${part("around", () => (result ? html`<div class="table-ending ${this.#resultHidden ? "hidden" : ""}">${result}</div>` : nothing))}
+        ${this.#moments.markup}
+      </div>
       <div class="table-beside">
         ${part("around", () => (drawer.open === "Details" || (result && !this.#resultHidden) ? nothing : this.#region("details", details)))}
         <div class="table-news">${part("news", () => news(match, this.#log, { fresh: this.#fresh, shorten, isTheLog }))}${part("around", () => [missed ?? drawer.button("Log"), away])}</div>
       </div>
-      ${this.#moments.markup} ${part("around", () => drawer.markup(bodies))}
+      ${part("around", () => drawer.markup(bodies))}
     </div>`;
   }
 }
