@@ -69,7 +69,8 @@ def test_a_lie_shows_only_to_its_teller_and_a_galaxy_only_to_its_owner(visit):
     for player in (ada, bo):
         choose(player, re.compile("^Finish with"))
     choose(ada, "Use a scan", "Scan Bo's row through B2")
-    expect_markers(ada, ".main .map .marker.empty", 10)
+    for viewer in (ada, watcher):
+        expect_markers(viewer, ".main .map .marker.empty", 10)
     choose(ada, "Probe Bo at A1")
 
     choose(bo, "Layer 2", "Probe Ada at C13")
@@ -150,7 +151,9 @@ def test_a_power_is_composed_by_keyboard_on_a_phone_and_then_played(visit):
         ada.target(label).tap()
     expect(page.locator(".ware")).to_contain_text(text)
     ada.button("Confirm").tap()
-    for label in ("Take a sample galaxy", "Finish spending", "Use a scan", re.compile("square around E5")):
+    ada.target("Take a sample galaxy").tap()
+    ada.button("Confirm").tap()
+    for label in ("Finish spending", "Use a scan", re.compile("square around E5")):
         ada.target(label).tap()
     ada.button("Confirm").tap()
     expect_markers(ada, ".main .map .marker:is(.empty, .occupied)", 9)

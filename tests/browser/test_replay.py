@@ -168,6 +168,8 @@ def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, 
     assert page.locator("h1").evaluate("title => title.scrollWidth <= title.clientWidth")
     viewer.select_option("1")
     expect(viewer).to_have_value("1")
+    expect(page.locator(".tab-row bdi")).to_have_count(2)
+    expect(page.locator(".tab-row")).not_to_contain_text("You")
     expect(result).to_be_hidden()
     ada.button("Show result").click()
     expect(result).to_be_visible()

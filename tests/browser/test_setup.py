@@ -137,6 +137,11 @@ def test_holes_are_cut_and_a_body_is_drawn_and_priced(visit):
     for key in ("ArrowRight", "Space", "ArrowDown", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
     expect(page.get_by_role("group", name="Holes")).to_contain_text("cut the board into separate pieces")
+    ada.button("Hole at A2").evaluate(
+        "cell => scrollBy(0, cell.getBoundingClientRect().top - innerHeight + 200)"
+    )
+    fault = page.locator(".fault").bounding_box()
+    assert fault["y"] + fault["height"] <= page.locator(".new-match > footer").bounding_box()["y"]
     ada.button("Hole at A1").tap()
     ada.button("Show a sample galaxy").tap()
     expect(page.get_by_text(re.compile(r"For \d+ of 10 coins: \w"))).to_be_visible()

@@ -187,6 +187,7 @@ export class Table {
         view: frame.view,
         offers: this.#playing ? frame.offers : [],
         seat: frame.seat,
+        you: this.#playing ? frame.seat : null,
         allSeeing: this.#viewer === "everything",
         players: match.players,
         options: match.options,

@@ -17,7 +17,7 @@ function held({ view, seat }, kind) {
 export function prompt(table) {
   const { view, offers, draft, seat } = table;
   const own = view.secrets[seat];
-  if (!offers.length) return view.out?.includes(seat) ? "All your bodies have fallen." : nothing;
+  if (!offers.length) return view.out?.includes(table.you) ? "All your bodies have fallen." : nothing;
   if (draft.shelf === "fakes") return "Choose the body that the lie will name.";
   if (draft.shelf)
     return draft.shelf === "bodies" ? "Pick up a body. Nobody sees what you buy." : "Buy a power in secret.";
@@ -112,7 +112,7 @@ function finishing({ view, offers, seat }) {
   const about = "It spends all your coins.";
   return [
     button(
-      play(offered(offers, sample), "Take a sample galaxy", { confirm: false, about, why: sample }),
+      play(offered(offers, sample), "Take a sample galaxy", { about, why: sample }),
       "Sample",
       bodies ? "fill the rest" : "shop for me",
       !bodies && offered(offers, sample) ? "primary" : "",

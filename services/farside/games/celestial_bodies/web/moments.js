@@ -6,9 +6,9 @@ import { effectText } from "./powers.js";
 import { powerName } from "./shop.js";
 
 export function moments(table, galaxies) {
-  const { view, events, seat } = table;
-  const name = (each) => (each === seat ? "You" : who(table, each));
-  const whose = (each) => (each === seat ? "your" : html`${who(table, each)}'s`);
+  const { view, events, seat, you } = table;
+  const name = (each) => (each === you ? "You" : who(table, each));
+  const whose = (each) => (each === you ? "your" : html`${who(table, each)}'s`);
   const tone = ({ seat: prober, target }) => (target === seat ? "bad" : prober === seat ? "good" : "");
   const at = (target, cell) => (galaxies[target].isMain ? `probe-${target}-${cell}` : `tab-${target}`);
   const follower = (index, kind) => {
@@ -39,7 +39,7 @@ export function moments(table, galaxies) {
       return {
         at: at(event.target, event.cell),
         tone: tone(event),
-        title: html`${event.target === seat ? "Your" : "The"} ${event.body} falls`,
+        title: html`${event.target === you ? "Your" : "The"} ${event.body} falls`,
         why: html`${name(event.seat)} took its last cell, at ${cellName(view, event.cell)}.
           ${prize ? `Prize: ${powerName(prize)}. ${effectText({ does: prize })}` : ""}`,
       };
@@ -52,7 +52,7 @@ export function moments(table, galaxies) {
     eliminated: (event) => ({
       at: `tab-${event.seat}`,
       tone: event.seat === seat ? "bad" : "",
-      title: event.seat === seat ? "You are out" : html`${who(table, event.seat)} is out`,
+      title: event.seat === you ? "You are out" : html`${who(table, event.seat)} is out`,
       why: "The galaxy's last body has fallen.",
     }),
   };

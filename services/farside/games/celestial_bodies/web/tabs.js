@@ -12,15 +12,24 @@ const isHunting = ({ view, seat, offers, waitingFor }) =>
   (offers.length > 0 || view.phase === "probing") &&
   waitingFor.length > 0;
 
+/** For whoever only looks on: the scan that has just been made, unless a probe has followed it. */
+function watchedScan(table) {
+  const last = table.events.findLast(({ kind }) => kind === "charted" || kind === "probed");
+  return last?.kind === "charted" && !isHunting(table) ? last : null;
+}
+
 /** Changes with whatever should bring another galaxy into view. */
-const stamp = ({ view, seat, draft }) =>
-  `${view.phase} ${view.probe_count} ${view.secrets[seat]?.held?.name} ${view.secrets[seat]?.bodies?.length} ${draft.line}`;
+function stamp(table) {
+  const { view, seat, draft } = table;
+  const { held, bodies } = view.secrets[seat] ?? {};
+  return `${view.phase} ${view.probe_count} ${held?.name} ${bodies?.length} ${draft.line} ${watchedScan(table)?.target}`;
+}
 
 function shownGalaxy(table) {
   const { view, seat, settings, events } = table;
   if (settings.stamp === stamp(table)) return settings.galaxy;
   if (view.phase === "spending" || view.secrets[seat]?.held) return seat ?? 0;
-  if (!isHunting(table)) return view.last_probe?.[0] ?? 0;
+  if (!isHunting(table)) return watchedScan(table)?.target ?? view.last_probe?.[0] ?? 0;
   const rivals = [...view.probes.keys()].filter((each) => each !== seat && !view.out?.includes(each));
   const aimed = events.findLast((event) => event.kind === "scanned" && event.seat === seat)?.target;
   return [aimed, settings.rival, ...rivals].find((each) => rivals.includes(each));
@@ -30,7 +39,9 @@ function shownLayer(table, seat) {
   const { view, settings } = table;
   const { layer, probes } = settings[`layer${seat}`] ?? {};
   if (probes === probesAt(view, seat)) return layer;
-  const latest = layerOf(view, view.last_cells[seat] ?? 0);
+  const scan = watchedScan(table);
+  const scanned = scan?.target === seat ? [...scan.occupied, ...scan.empty][0] : null;
+  const latest = layerOf(view, scanned ?? view.last_cells[seat] ?? 0);
   if (seat === table.seat || !isHunting(table)) return latest;
   const isOpen = (each) => each !== undefined && cellsOf(view, each).some((cell) => view.probes[seat][cell] === ".");
   return [layer, latest, ...count(view.depth)].find(isOpen) ?? latest;
@@ -49,7 +60,7 @@ export function onShow(table) {
 }
 
 export const galaxyName = (table, seat) =>
-  seat === table.seat ? "your galaxy" : `${table.players[seat].name}'s galaxy`;
+  seat === table.you ? "your galaxy" : `${table.players[seat].name}'s galaxy`;
 
 /** Brings a galaxy into view. For one that is there already and is known, it turns to the other record. */
 export function lookAt(table, { seat, isTrue, isMain }, isLive = true) {
@@ -61,7 +72,7 @@ export function lookAt(table, { seat, isTrue, isMain }, isLive = true) {
 }
 
 export const owner = (table, seat) =>
-  seat === table.seat ? html`<span class="who">${badge(seat)}<span class="you">You</span></span>` : who(table, seat);
+  seat === table.you ? html`<span class="who">${badge(seat)}<span class="you">You</span></span>` : who(table, seat);
 
 export function standing({ view }, { seat, isTrue }) {
   if (view.out?.includes(seat)) return "out";

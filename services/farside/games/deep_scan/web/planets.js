@@ -80,7 +80,7 @@ function planetAt(table, planet) {
   </g>`;
 }
 
-function ship({ view, preview, players, seat: viewer }, seat) {
+function ship({ view, preview, players, seat: viewer, you }, seat) {
   const draw = (fleet, marks) => {
     const here = [...fleet.keys()].filter((each) => fleet[each] === fleet[seat]);
     const [x, y] = corner(fleet[seat]);
@@ -90,7 +90,7 @@ function ship({ view, preview, players, seat: viewer }, seat) {
       <path class="hull" d="M-23-15-9-12Q14-14 26 0 14 14-9 12L-23 15-17 0z" />${seatMark(seat, 1, 0, 8)}
     </g>`;
   };
-  const about = seat === viewer ? "Your ship. It scans and navigates at its own planet." : `The ship of ${players[seat].name}.`;
+  const about = seat === you ? "Your ship. It scans and navigates at its own planet." : `The ship of ${players[seat].name}.`;
   return [
     view.ships[seat] === null ? nothing : draw(view.ships, [piece(`ship-${seat}`), explain(about)]),
     seat === viewer && preview?.planet !== undefined ? draw(view.ships.with(seat, preview.planet), []) : nothing,

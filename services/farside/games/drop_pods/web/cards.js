@@ -69,11 +69,11 @@ function card(table, upgrade) {
   </button>`;
 }
 
-function aside({ view, seat }) {
+function aside({ view, seat, you }) {
   const opened = view.delivered_by === seat && view.turn === seat && view.step !== "move";
   const [title, heaps, about] = opened
     ? ["Just opened", view.delivered.map(({ cargo }) => cargo), "What your pods held. It is in your stock now."]
-    : ["Your pods", view.loads[seat], "What you have loaded. A pod with your lid is any one of these."];
+    : [seat === you ? "Your pods" : "Their pods", view.loads[seat], "What you have loaded. A pod with your lid is any one of these."];
   const [shown, more] = [heaps.slice(-3), heaps.length - 3];
   return html`<div class="aside ${opened ? "opened" : ""}" ${explain(about)}>
     <b>${title}</b><span class="loads">${shown.length ? shown.map(cubes) : "None yet"}${more > 0 ? counted(more, "other") : nothing}</span>

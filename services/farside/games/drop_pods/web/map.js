@@ -57,7 +57,7 @@ function pieces(table) {
 }
 
 /** Sentences on all that is in each cell that isn't empty. */
-function contents({ view, players, seat: viewer }) {
+function contents({ view, players, you: viewer }) {
   const said = new Map();
   const say = (cell, words) => said.set(cell, [...(said.get(cell) ?? []), words]);
   const whose = (seat) => (seat === viewer ? "Your" : `${players[seat].name}'s`);

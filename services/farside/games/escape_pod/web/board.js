@@ -45,7 +45,7 @@ function death(table, seat) {
   return {
     at: `crew-${seat}`,
     tone: "bad",
-    title: seat === table.seat ? "You died" : html`${who(table, seat)} dies`,
+    title: seat === table.you ? "You died" : html`${who(table, seat)} dies`,
     why: `${why[0].toUpperCase()}${why.slice(1)}.`,
   };
 }
@@ -53,7 +53,7 @@ function death(table, seat) {
 function moment(table, event) {
   const { kind, seat, action } = event;
   if (kind === "launched" && event.escaped) {
-    const title = seat === table.seat ? "You escaped!" : html`${who(table, seat)} escapes`;
+    const title = seat === table.you ? "You escaped!" : html`${who(table, seat)} escapes`;
     return { at: `crew-${seat}`, tone: "good", title, why: "Inside the pod, with no obstacle standing." };
   }
   if (kind === "launched") return death(table, seat);
@@ -62,7 +62,7 @@ function moment(table, event) {
     return { tone: "bad", title: "The ship blows up", why: `No pod was left for ${event.left_aboard.length} of the crew.` };
   }
   if (action?.kind !== "destroy_tank") return null;
-  const mine = action.target === table.seat;
+  const mine = action.target === table.you;
   return {
     at: `crew-${action.target}`,
     tone: mine ? "bad" : "",

@@ -14,7 +14,7 @@ const DEATHS = {
 
 /** Why the seat died, as a clause. */
 export const deathOf = (table, seat) =>
-  DEATHS[table.view.deaths[seat]].replace("they", seat === table.seat ? "you" : "they");
+  DEATHS[table.view.deaths[seat]].replace("they", seat === table.you ? "you" : "they");
 
 export const astronaut = (seat) => svg`<g class="astronaut seat-${seat}">
   <rect class="pack" x="-19" y="-9" width="12" height="26" rx="5" />

@@ -22,7 +22,7 @@ function runnersPrompt(view) {
   return view.place === "corridor" ? "Run for the pod! It could launch soon." : "Get in before it launches!";
 }
 
-export function prompt({ view, seat }) {
+export function prompt({ view, you: seat }) {
   if (view.phase === "over" || seat === null) return nothing;
   if (view.phase === "wrecked") return "The next ship is coming.";
   const mine = seat === view.current;

@@ -56,7 +56,7 @@ function moment(table, event) {
   }
   if (seat === undefined) return null;
   const isOurs = isTeam(view) || seat === table.seat;
-  const telescope = isTeam(view) ? "The telescope" : isOurs ? "Your telescope" : html`${who(table, seat)}'s telescope`;
+  const telescope = isTeam(view) ? "The telescope" : seat === table.you ? "Your telescope" : html`${who(table, seat)}'s telescope`;
   const told = (title, why, tone) => ({ at: telescopeKey(view, seat), title, why, tone: isOurs ? tone : "" });
   const whose = seat === table.seat ? nothing : html`${who(table, seat)}: `;
   if (kind === "card_drawn") {
@@ -66,7 +66,7 @@ function moment(table, event) {
     return told(`${event.deck === "event" ? "Event" : "Discovery"}: ${card.title}`, html`${whose}${effect(card)}.`, isGain ? "good" : "bad");
   }
   if (kind === "character_played") return told(card.title, html`Played by ${who(table, seat)}: ${effect(card)}.`, "good");
-  if (kind === "head_start_given" && isOurs) return told("Head start", `You play late in the round: +${event.science} science.`, "good");
+  if (kind === "head_start_given" && seat === table.you) return told("Head start", `You play late in the round: +${event.science} science.`, "good");
   if (kind === "privatised") return told("Privatised", html`${telescope} gets 50 funds, and its science is halved.`, "");
   if (kind === "fined") return told("No science to show", html`${telescope} loses 5 funds.`, "bad");
   if (kind === "warning_set" && event.warned.length) {

@@ -35,8 +35,8 @@ function rescuePrompt(table) {
 }
 
 export function prompt(table) {
-  const { view, seat } = table;
-  if (!isAsked(table)) return seat !== null && telescopeOf(view, seat).lost ? "Your telescope is lost." : nothing;
+  const { view, you } = table;
+  if (!isAsked(table)) return you !== null && telescopeOf(view, you).lost ? "Your telescope is lost." : nothing;
   if (view.phase === "voting") return "Vote for the tile that the telescope flies to first.";
   if (view.phase === "picking") return "Pick the tile that everyone flies to first.";
   if (view.phase === "rescuing") return rescuePrompt(table);

@@ -45,9 +45,9 @@ export function survey({ view, seat, allSeeing }, cell) {
 
 /** What is in a hex, and what it does. `hex` is its survey. */
 export function inWords(table, cell, hex) {
-  const { view, players, seat: viewer } = table;
-  const name = (seat) => (seat === viewer ? "you" : players[seat].name);
-  const whose = (seat) => (seat === viewer ? "Your" : `${players[seat].name}'s`);
+  const { view, players, seat: viewer, you } = table;
+  const name = (seat) => (seat === you ? "you" : players[seat].name);
+  const whose = (seat) => (seat === you ? "Your" : `${players[seat].name}'s`);
   const names = hex.charters.map(name).join(", ");
   const fleet = ({ scouts }, seat) => {
     const here = scouts.filter((scout) => scout.cell === cell);

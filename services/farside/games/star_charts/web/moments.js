@@ -103,7 +103,7 @@ function told(table, event, losses) {
         why: html`${name} has towed the ${MARKERS[event.cargo].title} home.`,
       };
     case "turn_started":
-      if (event.seat !== table.seat || event.round < table.view.options.rounds || table.rulesVersion === 1) return null;
+      if (event.seat !== table.you || event.round < table.view.options.rounds || table.rulesVersion === 1) return null;
       return {
         at: `points-${event.seat}`,
         title: "Your last turn",
