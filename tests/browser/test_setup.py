@@ -111,6 +111,11 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
         expect(bo.page.locator(".invitation")).to_contain_text(words)
     expect(bo.page.locator(".seats li", has_text="bot")).to_have_count(3)
     expect(bo.button("Take a seat")).to_be_in_viewport(ratio=1)
+    expect(bo.page.locator("h1")).to_have_text("Ada invites you to play Hubble")
+    assert (
+        bo.page.get_by_label("Your name").bounding_box()["y"]
+        < bo.page.locator(".facts").first.bounding_box()["y"]
+    )
     bo.screenshots("invitation-options")
 
 

@@ -70,13 +70,15 @@ export default async function ({ params: { invitation }, signal, show, title }) 
     // An invitation for several isn't for one of them to end.
     const forOne = !match || (!match.open_table && match.invited.filter(({ player_id }) => player_id === "open").length === 1);
     const full = match && match.status !== "waiting";
-    // They come first, since a phone shows Take a seat without scrolling.
+    const maker = match?.players.find(({ player_id }) => player_id === match.maker_id);
+    // The name and these come first, since a phone shows Take a seat without scrolling.
     const options = match ? unusualOptions(game, match.options ?? {}) : [];
     show(html`<form class="invitation narrow card stack" @submit=${join.run}>
-      <h1>You are invited to ${game ? `play ${game.title}` : "a private match"}</h1>
+      <h1>${maker ? html`<bdi>${maker.name}</bdi> invites you` : "You are invited"} to ${game ? `play ${game.title}` : "a private match"}</h1>
+      ${full ? nothing : nameField()}
       ${match && html`<p class="muted">${game.summary}</p>`}
       ${options.length ? facts(options) : nothing}
-      ${full ? nothing : [nameField(), sideField(match, choice), tutorialOffer(game, draw, invitation)]}
+      ${full ? nothing : [sideField(match, choice), tutorialOffer(game, draw, invitation)]}
       ${match && [casterNotice(match), whoIsSeated(match), terms(match, game, [])]}
       <footer class="stack">
         ${full
