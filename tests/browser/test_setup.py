@@ -84,7 +84,10 @@ def test_what_is_typed_survives_and_reaches_the_invitation(visit):
     ada, bo = visit("Ada", phone=True), visit(phone=True)
     page = ada.page
     page.goto("/games/hubble")
+    expect(ada.button("With bots")).to_be_visible()
+    expect(page.locator(".seating")).to_contain_text("Any bots are your teammates.")
     page.get_by_role("radio", name="Rivals").check()
+    expect(page.locator(".seating")).to_contain_text("In matches against Medium")
     page.get_by_role("radio", name="Grand tour").check()
     page.get_by_label("Clock", exact=False).select_option(index=1)
     ada.button("With friends").click()

@@ -121,6 +121,7 @@ def test_it_is_offered_until_it_is_known_and_ends_in_a_real_match(visit):
     cadet.button("Play a bot").tap()
     expect(cadet.target("Start at planet A")).to_be_visible()
     expect(page).to_have_url(re.compile("/matches/"))
+    expect(page.locator(".seats")).to_contain_text("Novice bot")
 
     page.goto("/games/deep-scan")
     expect(page.get_by_role("link", name="Guided match")).to_be_visible()

@@ -620,6 +620,7 @@ class OptionsCheck(Struct, frozen=True):
     variant: str = ""
     title: str = ""
     sides: list[int] = []
+    cooperative: bool = False
 
 
 class OrderPreview(Struct, frozen=True):

@@ -121,7 +121,9 @@ def check_options(rules: Rulebook, job: Job, verdict: Verdict) -> None:
     check, changes = verdict.options_check, variants.changes_in(rules, job.number, options)
     check.options, check.title = to_json(changes).decode(), variants.title_of(rules, job.number, changes)
     check.variant = variants.variant_of(rules, job.number, options)
-    check.sides.extend(sides_of(rules, read_options(rules, job.number, options), job.number))
+    chosen = read_options(rules, job.number, options)
+    check.sides.extend(sides_of(rules, chosen, job.number))
+    check.cooperative = rules.game.is_cooperative(chosen)
 
 
 def fold(rules: Rulebook, job: Job, verdict: Verdict) -> None:

@@ -276,6 +276,7 @@ class OptionsCheck(_message.Message):
     VARIANT_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    COOPERATIVE_FIELD_NUMBER: _builtins.int
     fault: _builtins.str
     """Why not, as a sentence. Empty if it could."""
     option: _builtins.str
@@ -286,6 +287,8 @@ class OptionsCheck(_message.Message):
     """The name of the variant that they are, if any."""
     title: _builtins.str
     """A few words for them, such as "Quick" or "Round limit: 12". Empty for the defaults."""
+    cooperative: _builtins.bool
+    """All the seats would play as one team."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """In a game of partners: each seat's side, from 0."""
@@ -299,10 +302,11 @@ class OptionsCheck(_message.Message):
         variant: _builtins.str = ...,
         title: _builtins.str = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
+        cooperative: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fault", b"fault", "option", b"option", "options", b"options", "sides", b"sides", "title", b"title", "variant", b"variant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cooperative", b"cooperative", "fault", b"fault", "option", b"option", "options", b"options", "sides", b"sides", "title", b"title", "variant", b"variant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,7 +61,7 @@ export class Rematch {
   }
 
   get notice() {
-    const { seat, event_id, players } = this.#match;
+    const { seat, event_id, players, cooperative } = this.#match;
     if (seat === null || event_id) return nothing;
     const seats = players.length > 2 ? "the seats move round by one" : "you swap seats";
     const offer = () => html`<p class="notice row spread" role="status">
@@ -71,7 +71,7 @@ export class Rematch {
     </p>`;
     const ended = () => html`<p class="notice" role="status"><bdi>${cancelledWords(this.#cancelled)}</bdi></p>`;
     return html`${this.offered ? offer() : this.#cancelled ? ended() : nothing} ${this.#agree.refusal} ${this.#decline.refusal}
-      <p class="muted small">A rematch is unrated, with the same clock and options${players.length > 1 ? `, and ${seats}` : ""}.</p>`;
+      <p class="muted small">A rematch is unrated, with the same clock and options${players.length > 1 && !cooperative ? `, and ${seats}` : ""}.</p>`;
   }
 
   get button() {

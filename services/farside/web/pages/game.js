@@ -68,10 +68,10 @@ export default async function ({ params, query, signal, show, title }) {
       </header>
       <form class="new-match card stack" @submit=${start.run} @input=${(event) => typed.note(event) && draw()} @invalid=${revealInvalid}>
         ${tutorialOffer(game, draw)}
-        ${switcher("How to play", Object.entries(ways).map(([key, { name }]) => [key, name]), way, choose)}
+        ${switcher("How to play", Object.entries(ways).map(([key, { name, teamName }]) => [key, (options.cooperative && teamName) || name]), way, choose)}
         ${way === "queue" ? (finder?.markup(values, start) ?? nothing) : html`
           ${options.chief(Number(values.players))}
-          ${fields(game, values)} ${nameField()} <div>${options.rest()}${spectatorFields(values)}</div>
+          ${fields(game, values, options)} ${nameField()} <div>${options.rest()}${spectatorFields(values)}</div>
           <footer class="stack">${start.refusal}<button class="primary" ?disabled=${start.busy}>${button}</button></footer>`}
       </form>
       <section class="card prose"><h2>How to play</h2>${rules}</section>

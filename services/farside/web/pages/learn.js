@@ -63,7 +63,8 @@ export default async function ({ params, query, signal, show, title, fail }) {
   let [shown, focusedAt] = [null, null];
 
   const start = new Action(async () => {
-    const players = names.map(() => `bot:${bestBot(game)}`).with(0, (await signedIn()).player_id);
+    const bot = game.levels.find(({ title }) => title === "Easy")?.bot ?? bestBot(game);
+    const players = names.map(() => `bot:${bot}`).with(0, (await signedIn()).player_id);
     const request = { game: game.id, players, bot_pace_ms: botPace(game), request_id: requestId() };
     go(`/matches/${(await call("CreateMatch", request)).match_id}`);
   }, draw);

@@ -45,6 +45,8 @@ export class OptionForm {
   #refused = new Map();
   #whileUnrated = {};
   rated = false;
+  /** Whether the last options that the game accepted put every seat in one team. */
+  cooperative = false;
 
   /** `values` are the options that have been set. `redraw` is called at each change, and must draw at once. */
   constructor(game, values, redraw, signal) {
@@ -107,6 +109,7 @@ export class OptionForm {
     }));
     if (question !== this.#question) return;
     this.#refused = placedFault(this.#options, check);
+    if (!check.fault) this.cooperative = check.cooperative;
   }
 
   #checkSoon() {

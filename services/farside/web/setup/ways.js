@@ -1,5 +1,5 @@
 // The three ways to a match. Each has its fields, and `start`, which gives the address to go to.
-// `fields` is given the form's present values.
+// `fields` is given the form's present values, and its OptionForm.
 
 import { idsOf } from "../players/links.js";
 import { call } from "../shell/api.js";
@@ -19,7 +19,8 @@ export const botChoices = ({ bots, levels }) => [
   ...bots.filter((bot) => !levels.some((level) => level.bot === bot)).map((bot) => [bot, inWords(bot)]),
 ];
 
-function strengths({ levels }) {
+function strengths({ levels }, { cooperative }) {
+  if (cooperative) return html`<small class="muted">Any bots are your teammates. You win or lose together.</small>`;
   const measured = levels.filter(({ decided }) => decided);
   const shares = measured.map(({ title, wins, decided }) => `${title} won ${Math.round((100 * wins) / decided)}% of ${decided}`);
   const seated = levels.map(({ bot, title }) => `${title} is ${inWords(bot)} bot`);
@@ -57,11 +58,12 @@ async function create(game, values, options, players) {
 
 const bots = {
   name: "Against bots",
+  teamName: "With bots",
   button: "Start the match",
-  fields: (game, values) => html`
+  fields: (game, values, options) => html`
     <div class="pair">
       ${tableSize(game)} ${field("Bots", select("bot", botChoices(game), bestBot(game)))}
-      <div class="seating">${strengths(game)}</div>
+      <div class="seating">${strengths(game, options)}</div>
     </div>
     ${clockField(game, { values })}
   `,
