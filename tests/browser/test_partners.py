@@ -146,11 +146,14 @@ def test_a_pair_enters_an_event_on_their_phones(visit):
     director.button("Create the tournament").click()
     desk.get_by_label("Or paste a list").fill("Cy & Di\nEd\nFay")
     address = "/events/" + desk.url.split("/")[-2]
+    director.button("Start the event").click()
+    expect(desk.get_by_text("Nobody has entered.")).to_be_visible()
     director.button("Preview the list").click()
     expect(director.button("Enter 4 players")).to_be_visible()
     director.screenshots("pairs-roster")
     director.button("Enter 4 players").click()
     director.button("Manage Ed").click()
+    expect(desk.get_by_text("Nobody has entered.")).to_have_count(0)
     director.button("Give them a partner").click()
     answer(director, "Make the pair", {})
     director.button("Manage Ed & Fay").click()
@@ -158,7 +161,10 @@ def test_a_pair_enters_an_event_on_their_phones(visit):
 
     ada.page.goto(address)
     ada.page.get_by_label("Partner").select_option(label="A friend who has yet to enter")
+    bo.page.goto(address)
+    expect(bo.page.get_by_label("Partner")).to_be_visible()
     ada.button("Enter the event").click()
+    expect(bo.page.get_by_label("Partner")).to_contain_text("Ada")
     bo.page.goto(
         re.sub(
             "^https?://[^/]+", "", ada.page.get_by_role("textbox", name="Link for your partner").input_value()

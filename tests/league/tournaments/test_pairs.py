@@ -47,7 +47,9 @@ def test_a_pair_needs_both_to_agree_and_can_change_its_mind():
     event = Pairs(4)
     event.choose("p1", "p3")
     assert (event.pairs(), pairs.askers(event.state)) == ([], {"p3": ["p1"]})
+    assert event.advice("p3") == "You have been asked to be a partner. Accept or decline."
     event.by("p3", lambda state, _: pairs.decline(state, "p3", "p1"))
+    assert "no partner yet" in event.advice("p3")
     assert "has declined" in event.advice("p1")
     with pytest.raises(Refusal, match="only they can ask"):
         event.choose("p1", "p3")
@@ -80,7 +82,7 @@ def test_a_pair_that_splits_up_stays_apart_and_the_desk_sees_who_is_left_over(ne
     assert not pairs.askers(event.state)
     left = for_directors(event.named(), Event()).left_over
     assert [each.entrant for each in left] == ([1, 2] if next_choice else [2, 4])
-    with pytest.raises(Refusal, match=r"at least 2 pairs, not 1\. 2 players would have no partner"):
+    with pytest.raises(Refusal, match=r"at least 2 pairs, not 1\. There would be no partner for 2 players"):
         event.direct(desk.start)
 
     event.choose("p1", "p2")

@@ -15,6 +15,8 @@ export class Desk {
   /** What came of the last place that was given. */
   claimNote = "";
   #actions = new Map();
+  /** By button: the event's revision when its order was refused. */
+  #refusedAt = new Map();
 
   /** `view` is the EventPage. */
   constructor(view, { params, signal }) {
@@ -57,12 +59,25 @@ export class Desk {
     this.dialog.ask({ ...question, button, fields: [fields, reasonField(), consequences.element], send });
   }
 
+  async #press(key, name, order) {
+    try {
+      await this.send(name, order);
+    } catch (error) {
+      // The page may not yet show the change that made the order stale.
+      if (error.code === "conflict") await this.view.refresh();
+      this.#refusedAt.set(key, this.event.revision);
+      throw error;
+    }
+  }
+
   /** A button for an order that needs no details, with its refusal beside it. */
   button(words, name, request = {}, kind = "") {
     // The refusal of a stale order must outlast the stamp.
     const key = JSON.stringify([name, { ...request, seen: "" }]);
-    if (!this.#actions.has(key)) this.#actions.set(key, new Action((order) => this.send(name, order), this.view.draw));
+    if (!this.#actions.has(key)) this.#actions.set(key, new Action((order) => this.#press(key, name, order), this.view.draw));
     const action = this.#actions.get(key);
-    return html`<button class=${kind} ?disabled=${action.busy} @click=${() => action.run({ seen: this.event.stamp, ...request })}>${words}</button>${action.refusal}`;
+    // What was wrong with the event as a whole may be mended by any later change.
+    const stands = request.seen || this.#refusedAt.get(key) === this.event.revision;
+    return html`<button class=${kind} ?disabled=${action.busy} @click=${() => action.run({ seen: this.event.stamp, ...request })}>${words}</button>${stands ? action.refusal : ""}`;
   }
 }

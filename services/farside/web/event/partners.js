@@ -11,12 +11,18 @@ const TO_BE_ASKED = "me";
 /** What the form's choice is to the server. The reader may have signed in only since the form was drawn. */
 export const chosenPartner = (value) => (value === TO_BE_ASKED ? me().player_id : value);
 
+const freeAmong = ({ entrants }) =>
+  entrants.filter(
+    ({ status, player: { player_id } }) =>
+      status === "unpaired" && player_id !== me()?.player_id && !player_id.startsWith("bot:"),
+  );
+
 export class Partners {
   #view;
   #dialog;
   #answer;
-  #unpaired = [];
-  #listedFor = null;
+  /** What the reader has chosen in the entry form, whose list changes under them. */
+  #picked = null;
 
   /** `view` is the EventPage. */
   constructor(view, dialog) {
@@ -24,43 +30,37 @@ export class Partners {
     this.#answer = new Action((body) => view.ask("ChoosePartner", body).then(view.refresh), view.draw);
   }
 
-  async #list() {
-    const { entrants } = await this.#view.ask("ListEntrants", {});
-    this.#unpaired = entrants.filter(
-      ({ status, player: { player_id } }) =>
-        status === "unpaired" && player_id !== me()?.player_id && !player_id.startsWith("bot:"),
-    );
-  }
-
-  #field(chosen) {
-    const option = (value, words) => html`<option value=${value} ?selected=${value === chosen}>${words}</option>`;
+  #field(listed, chosen, onChange) {
+    const option = (value, words) => html`<option value=${value} .selected=${value === chosen}>${words}</option>`;
     return field(
       "Partner",
-      html`<select name="partner">
+      html`<select name="partner" @change=${onChange}>
         ${option("", "Any partner")} ${option(TO_BE_ASKED, "A friend who has yet to enter")}
-        ${this.#unpaired.map((each) => option(each.player.player_id, nameOf(each)))}
+        ${freeAmong(listed).map((each) => option(each.player.player_id, nameOf(each)))}
       </select>`,
       "You are a pair once you have both agreed.",
     );
   }
 
   /** For the entry form. A friend's link has their id. */
-  entryField({ settings, you, partner_requests: requests }) {
-    if (!settings.pairs || you?.entrant.pair.length) return nothing;
-    if (this.#listedFor !== requests.length) {
-      this.#listedFor = requests.length;
-      this.#list().then(this.#view.draw, () => {});
-    }
-    return this.#field(new URLSearchParams(location.search).get("partner") ?? requests[0]?.player_id ?? "");
+  entryField(event) {
+    const { entrants } = this.#view.data;
+    if (!entrants) return nothing;
+    const pick = ({ target }) => {
+      this.#picked = target.value;
+      this.#view.draw();
+    };
+    const linked = new URLSearchParams(location.search).get("partner");
+    return this.#field(entrants, this.#picked ?? linked ?? event.partner_requests[0]?.player_id ?? "", pick);
   }
 
   async #choose({ you }) {
-    await this.#list();
+    const listed = await this.#view.ask("ListEntrants", {});
     const asked = you.asked_partner?.player_id ?? "";
     this.#dialog.ask({
       heading: "Your partner",
       about: you.entrant.pair.length ? "Saving parts you from the partner whom you have." : "",
-      fields: this.#field(asked === me().player_id ? TO_BE_ASKED : asked),
+      fields: this.#field(listed, asked === me().player_id ? TO_BE_ASKED : asked),
       button: "Save",
       send: async ({ partner }) => {
         await this.#view.ask("ChoosePartner", { partner: chosenPartner(partner) }).then(this.#view.refresh);

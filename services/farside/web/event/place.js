@@ -17,6 +17,11 @@ const DEADLINES = { check_in: "Check-in closes", take_seat: "Be there by", play:
 
 const takesEntries = ({ status, kind, settings, open_arena }) => settings.registration !== "closed" && (status === "registration" || open_arena || (status === "running" && kind === "league"));
 
+const hasLeft = ({ entrant }) => ["withdrawn", "absent"].includes(entrant.status);
+
+/** Whether the reader has an entry form with a list of partners. */
+export const listsPartners = (event) => event.settings.pairs && takesEntries(event) && (!event.you || (hasLeft(event.you) && !event.you.entrant.pair.length));
+
 const timeOfDay = (unixMs) =>
   Date.now() - unixMs < 12 * 3_600_000 ? new Date(unixMs).toLocaleTimeString([], { timeStyle: "short" }) : when(unixMs);
 
@@ -141,7 +146,7 @@ export class Place {
   markup(event) {
     const { you } = event;
     if (!you) return html`${news(event)} ${this.#claim.markup(event)} ${this.#entryForm(event)}`;
-    const left = ["withdrawn", "absent"].includes(you.entrant.status);
+    const left = hasLeft(you);
     return html`<section class="card stack place ${you.action in DEADLINES ? "called" : ""}">
         <p class="muted small">You are <bdi>${you.entrant.player.name}</bdi></p>
         <h2 role="status">${you.advice}</h2>

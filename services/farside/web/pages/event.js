@@ -3,7 +3,7 @@
 import { Bracket } from "../event/bracket.js";
 import { finalistsCard } from "../event/finalists.js";
 import { EventPage } from "../event/frame.js";
-import { Place } from "../event/place.js";
+import { listsPartners, Place } from "../event/place.js";
 import { standingsHeading, standingsNotes, standingsTable } from "../event/standings.js";
 import { leadingTeams, teamsInWords } from "../event/teams.js";
 import { addressOf, figure, isGoing, isKnockout, isYou, joinAddress } from "../event/words.js";
@@ -71,7 +71,8 @@ function fetch(event, read) {
   const group = event.stages.at(-1)?.groups.length > 1 ? (isInLatestStage(event) ? event.you.group : 1) : undefined;
   const standings = read("GetStandings", { limit: LEADERS, group });
   const teams = event.settings.teams && read("GetTeamStandings", { limit: LEADERS });
-  return { standings, teams, rounds: standings && hasSmallBracket(standings) && read("ListRounds") };
+  const entrants = listsPartners(event) && read("ListEntrants");
+  return { standings, teams, entrants, rounds: standings && hasSmallBracket(standings) && read("ListRounds") };
 }
 
 const hasSmallBracket = ({ stage, paging }) => stage && isKnockout(stage) && !stage.finished_ms && paging.total <= BRACKET_PLAYERS_MAX;

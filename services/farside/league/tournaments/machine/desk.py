@@ -92,7 +92,7 @@ def start(state: State) -> list[ev.Event]:
         if state.settings.pairs:
             message = re.sub(r"(\d) player", r"\1 pair", message)
             if left := len(pairs.left_over(state, events)):
-                message += f" {counted(left, 'player')} would have no partner. You can give them one."
+                message += f" There would be no partner for {counted(left, 'player')}. You can give them one."
         raise Refusal("conflict", message) from None
     return events
 
