@@ -2,7 +2,9 @@
 
 import importlib.util
 import os
+import signal
 import sys
+import time
 
 import click
 
@@ -49,6 +51,8 @@ COMMANDS = {
     "standings": "standings:standings",
 }
 UNIX_ONLY = ("serve", "service", "dev", "status", "doctor", "backup", "restore", "rebuild", "contest")
+WITH_WORKERS = ("simulate", "check", "train", "contest")
+TIDYING_S = 2.0
 
 
 def _unix_only(name: str) -> click.Command:
@@ -80,7 +84,23 @@ def farside() -> None:
     """A server for board games with secrets."""
 
 
+def _take_ctrl_c_once() -> None:
+    """A second Ctrl-C, as `timeout` sends, would break into the tidying up after the first."""
+    deaf_until = 0.0
+
+    def interrupt(*_: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() >= deaf_until:
+            deaf_until = time.monotonic() + TIDYING_S
+            raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+
+
 def main() -> None:
+    if sys.argv[1:] and sys.argv[1] in WITH_WORKERS:
+        _take_ctrl_c_once()
     try:
         farside(prog_name="farside")
     except BrokenPipeError:

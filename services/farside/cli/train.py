@@ -9,7 +9,7 @@ from farside.cli.terminal.text import Failure, failing_on, say
 from farside.games.analysis.model import BadModel, Model, model_of, model_path, save
 from farside.games.analysis.search import can_imagine
 from farside.games.kit import replace
-from farside.games.lab.processes import MatchFailed
+from farside.games.lab.processes import MatchFailed, ctrl_c_held
 from farside.games.lab.summary import wilson
 from farside.games.lab.training.grading import Grades, strength_of
 from farside.games.referee import Rulebook
@@ -66,7 +66,8 @@ def train(game: str, matches: int, seed: str, strengths: int | None, jobs: int |
 
 def _trained(rules: Rulebook, matches: int, seed: str, jobs: int) -> tuple[Model, dict[str, Grades]]:
     try:
-        from farside.games.lab.training import course
+        with ctrl_c_held():  # SciPy would report it as a broken installation.
+            from farside.games.lab.training import course
     except ModuleNotFoundError as error:
         raise Failure(f"Training needs {error.name}. Install Farside with its `train` extra.") from None
     with progress_bar("Playing") as progress:
