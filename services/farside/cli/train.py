@@ -17,6 +17,10 @@ from farside.games.registry import UnknownGame, rulebook
 from farside.supervisor.sizing import usable_cores
 
 MATCHES_MIN, MATCHES_MAX = 100, 50_000
+LEGEND = (
+    "Lower is better. Brier is the mean squared miss of each side's chance to win, and should beat a guess.\n"
+    "Calibration is the mean gap between a chance and how often it came true, and Worst band the widest gap."
+)
 
 
 @click.command()
@@ -97,7 +101,13 @@ def _grades_in_words(grades: dict[str, Grades]) -> str:
         )
         for name, each in grades.items()
     ]
-    return in_columns([head, *rows]) if rows else ""
+    lines = [in_columns([head, *rows]), "", LEGEND] if rows else []
+    if weak := [name for name, each in grades.items() if not each.beats_a_guess]:
+        lines += [
+            f"At half-time the model is no better than a guess, within the margin, for: {', '.join(weak)}.",
+            "Give more --matches, or give the game `features` that show who is ahead.",
+        ]
+    return "\n".join(lines)
 
 
 def _ungraded_in_words(model: Model, grades: dict[str, Grades]) -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from farside.games.analysis.model import Fit, Strength
 from farside.games.analysis.value import chances_from
-from farside.games.lab.simulation import Run
+from farside.games.lab.simulation import Run, sides_at
 from farside.games.lab.summary import Z_95
 from farside.games.lab.training.self_play import POSITIONS, Lesson
 from farside.games.referee import Rulebook
@@ -18,7 +18,7 @@ RESAMPLES = 200
 
 
 class Grades(Struct, frozen=True):
-    """For the unseen matches of one number of seats, or of teams."""
+    """For the unseen matches of one number of seats, or of teams. Partners are graded as one side."""
 
     matches: int
     brier: float
@@ -26,7 +26,7 @@ class Grades(Struct, frozen=True):
     brier_margin: float
     """Half of its 95% interval."""
     brier_of_a_guess: float
-    """The same for giving every seat the average chance."""
+    """The same for giving every side the average chance."""
     calibration: float
     """The mean gap between the chance given and the share that won, over ten bands of chance."""
     calibration_margin: float
@@ -34,23 +34,31 @@ class Grades(Struct, frozen=True):
     worst_band: float
     """The widest such gap, among bands that hold a twentieth of the chances or more."""
 
+    @property
+    def beats_a_guess(self) -> bool:
+        return self.brier + self.brier_margin < self.brier_of_a_guess
+
 
 def grades_of(fit: Fit, lessons: Sequence[Lesson]) -> Grades:
     misses: list[float] = []
     bands: list[list[float]] = [[] for _ in range(BANDS)]
     gaps: list[list[float]] = []
-    for lesson in lessons:
+    shares = [lesson.by_side(lesson.shares) for lesson in lessons]
+    for lesson, won in zip(lessons, shares, strict=True):
         gaps.append([0.0] * BANDS)
         for step, features in enumerate(lesson.positions):
-            pairs = list(zip(chances_from(fit, features), lesson.shares, strict=True))
+            pairs = list(zip(lesson.by_side(chances_from(fit, features)), won, strict=True))
             for chance, share in pairs:
                 bands[band := min(BANDS - 1, int(chance * BANDS))].append(chance - share)
                 gaps[-1][band] += chance - share
             if step == POSITIONS // 2:
                 misses.append(fmean((chance - share) ** 2 for chance, share in pairs))
     total = sum(map(len, bands))
-    shares = [share for lesson in lessons for share in lesson.shares]
-    average, lot = fmean(shares), Random(0)
+    average, lot = fmean(map(fmean, shares)), Random(0)
+
+    def miss_of_a_guess(won: Sequence[float]) -> float:
+        guess = average if lessons[0].is_team else 1 / len(won)
+        return fmean((share - guess) ** 2 for share in won)
 
     def calibration(by_match: Sequence[Sequence[float]]) -> float:
         return sum(abs(sum(band)) for band in zip(*by_match, strict=True)) / total
@@ -58,7 +66,7 @@ def grades_of(fit: Fit, lessons: Sequence[Lesson]) -> Grades:
     figures = (
         fmean(misses),
         Z_95 * stdev(misses) / len(misses) ** 0.5,
-        fmean((share - average) ** 2 for share in shares),
+        fmean(map(miss_of_a_guess, shares)),
         calibration(gaps),
         Z_95 * stdev(calibration(lot.choices(gaps, k=len(gaps))) for _ in range(RESAMPLES)),
         max(abs(fmean(band)) for band in bands if 20 * len(band) >= total),
@@ -69,9 +77,10 @@ def grades_of(fit: Fit, lessons: Sequence[Lesson]) -> Grades:
 def strength_of(
     rules: Rulebook, bot: str, matches: int, seed: str, jobs: int, progress: Callable[[int, int], None]
 ) -> Strength:
-    """Against `sensible` in every other seat of the smallest table, with the options of ranked play."""
-    rivals = ["sensible"] * (max(2, rules.game.min_players) - 1)
-    run = Run(rules.game.id, rules.presets["ranked"].options, [bot, *rivals], f"strength/{seed}", rotate=True)
+    """Against `sensible` on every other side of the smallest table, with the options of ranked play."""
+    seats, options = max(2, rules.game.min_players), rules.presets["ranked"].options
+    bots = ["sensible" if side else bot for side in sides_at(rules, seats, options) or range(seats)]
+    run = Run(rules.game.id, options, bots, f"strength/{seed}", rotate=True)
     wins = decided = 0
     for done, match in enumerate(run.play_all(matches, jobs), 1):
         progress(done, matches)

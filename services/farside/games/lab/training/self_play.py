@@ -19,6 +19,7 @@ from farside.games.referee import Match, Rulebook, set_up
 from farside.games.referee.setup import fault_in
 from farside.games.referee.variants import changes_in
 from farside.games.registry import rulebook
+from farside.outcomes.sides import seats_by_side
 
 POSITIONS = 21
 """From each match, evenly spaced. The count is odd so that one is at half-time."""
@@ -34,6 +35,11 @@ class Lesson(Struct, frozen=True):
     scores: tuple[int, ...]
     is_team: bool
     is_careless: bool
+    sides: tuple[int, ...] = ()
+
+    def by_side(self, by_seat: Sequence[float]) -> list[float]:
+        """Partners each have a part of their side's chance, and of its win."""
+        return [sum(by_seat[seat] for seat in side) for side in seats_by_side(self.sides, len(by_seat))]
 
 
 def tables_of(rules: Rulebook) -> list[tuple[int, dict[str, Any]]]:
@@ -83,4 +89,5 @@ class SelfPlay(Struct, frozen=True):
             raise MatchFailed(f"Match {index + 1} failed. {explain(error)}") from error
         result = match.result
         assert result
-        return Lesson(positions, shares_of(result), result.scores, result.won is not None, is_careless)
+        is_team = result.won is not None
+        return Lesson(positions, shares_of(result), result.scores, is_team, is_careless, match.position.sides)
