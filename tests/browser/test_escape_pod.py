@@ -104,6 +104,7 @@ def test_it_is_played_to_its_end_at_every_size_and_each_death_has_its_reason(vis
         expect(visitor.page.locator(".result .scores tbody tr")).to_contain_text(
             ["escaped"] * 2 + ["died aboard"] * 2
         )
+        expect(visitor.page.locator(".table-head")).to_contain_text("Blown up")
         game_table.assert_fits(visitor)
 
 

@@ -23,6 +23,7 @@ def test_a_team_plays_hubble_to_its_end_at_every_size(visit):
         visit, "hubble", "bot:sensible", choose=explorer, options={"round_limit": 3}
     ):
         expect(ada.page.locator(".result")).to_contain_text(re.compile(r"\d+ science, \d of 8 tiles turned"))
+        expect(ada.page.locator(".result")).to_contain_text("with the same clock and options.")
 
 
 def test_rivals_play_hubble_by_keyboard(visit):

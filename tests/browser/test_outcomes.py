@@ -111,11 +111,11 @@ def test_rulings_reach_the_pages_that_are_already_open(visit):
 
 def test_a_withdrawn_player_is_told_so_while_the_others_play_on(visit, system):
     dan = visit("Dan", phone=True)
-    match_id = dan.start_match("deep-scan", "bot:random", "bot:random", bot_pace_ms=10_000)
+    match_id = dan.start_match("escape-pod", "bot:random", "bot:random", bot_pace_ms=10_000)
 
     direct(system, match_id, "ORDER_RESIGN", seat=0, cause="withdrawn")
 
-    expect(dan.page.locator(".turn")).to_contain_text("You were withdrawn. The others play on")
+    expect(dan.page.locator(".table-asked")).to_have_text("You were withdrawn. The others play on")
     expect(dan.page.locator(".seats .remark")).to_have_text("withdrawn")
     dan.screenshots("withdrawn")
     direct(system, match_id, "ORDER_CALL_OFF")

@@ -174,6 +174,7 @@ def test_a_pair_enters_an_event_on_their_phones(visit):
     bo.screenshots("pairs-enter")
     bo.button("Enter the event").click()
     expect(ada.page.get_by_text("asks to be your partner")).to_be_visible()
+    expect(ada.page.locator(".place h2")).to_contain_text("You have been asked to be a partner.")
     ada.screenshots("pairs-asked")
     assert_accessible(ada.page)
     ada.button("Accept").click()

@@ -37,9 +37,16 @@ def test_two_players_and_a_spectator_see_only_their_own_secrets(visit):
     frames = [record_frames(each) for each in everyone]
     match_id = ada.start_match("deep-scan", bo)
     bo.open_match(match_id)
+    bots = ada.call(
+        "POST", "/v1/matches", {"game": "deep-scan", "players": ["bot:random"] * 2, "bot_pace_ms": 5000}
+    )
     spectator.page.goto("/watch")
     listed = spectator.page.locator(f'a[href="/matches/{match_id}"]')
     expect(listed).to_be_visible()
+    newer = spectator.page.locator(f'a[href="/matches/{bots["match_id"]}"]')
+    assert listed.evaluate(
+        "(a, b) => a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING", newer.element_handle()
+    )
     spectator.screenshots("watch")
     listed.click()
 

@@ -47,9 +47,7 @@ def test_a_pair_needs_both_to_agree_and_can_change_its_mind():
     event = Pairs(4)
     event.choose("p1", "p3")
     assert (event.pairs(), pairs.askers(event.state)) == ([], {"p3": ["p1"]})
-    assert event.advice("p3") == "You have been asked to be a partner. Accept or decline."
     event.by("p3", lambda state, _: pairs.decline(state, "p3", "p1"))
-    assert "no partner yet" in event.advice("p3")
     assert "has declined" in event.advice("p1")
     with pytest.raises(Refusal, match="only they can ask"):
         event.choose("p1", "p3")

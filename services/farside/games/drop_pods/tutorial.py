@@ -84,8 +84,8 @@ STEPS = (
         hint="Population scores the most. Buy that.",
     ),
     Step(
-        "Packing drains a hidden supply. A real match ends five rounds after a resource runs out. "
-        "This one ends now, so press No pod.",
+        "Packing drains a hidden supply. Five rounds after a resource runs out, the help from Earth ends. "
+        "This match ends now: press No pod.",
         SkipLoading(),
         hint="Another pod would never land. Press No pod.",
         then=[Plays(RIVAL, move) for move in (Hook(1, 3), Deliver(1), Buy("entertainment"), SkipLoading())],

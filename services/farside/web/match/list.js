@@ -13,6 +13,8 @@ import { unusualReason, verdict } from "./outcome.js";
 const PAGE_MATCHES = 20;
 const PAGES_READ_MAX = 25;
 
+const isBotsOnly = ({ players }) => players.every(({ bot }) => bot);
+
 export function cover(game) {
   const picture = game && fileOf(game, "cover.svg");
   return html`<div class="cover space">${picture ? html`<img src=${picture} alt="" />` : html`<span aria-hidden="true">${game && [...game.title][0]}</span>`}</div>`;
@@ -74,6 +76,8 @@ export class MatchList {
       found.push(...answer.matches);
       page = answer.next_page;
     }
+    // A server's demo keeps starting new matches, which would bury those of people.
+    if (!this.#request.status) found.sort((a, b) => isBotsOnly(a) - isBotsOnly(b));
     this.matches = found.slice(0, this.#wanted);
     this.#more = Boolean(page) || found.length > this.#wanted;
     if (this.#request.mine && !this.#request.status) ownMatches.dispatchEvent(new CustomEvent("listed", { detail: found }));

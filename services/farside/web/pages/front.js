@@ -9,6 +9,8 @@ import { firstTutorialOffer } from "../tutorial/offer.js";
 import { html, nothing } from "../vendor/lit-html.js";
 
 const REFRESH_MS = 5_000;
+/** More than a demo keeps running, so that a match of people is among them. */
+const LIVE_READ = 12;
 
 const gameCard = (game) => html`
   <a class="game card" href="/games/${game.id}">
@@ -25,7 +27,7 @@ const gameCard = (game) => html`
 export default async function ({ signal, show, title, imported }) {
   const hosted = await games({ fresh: true });
   const mine = new MatchList({ mine: true }, draw, signal);
-  const live = new MatchList({}, draw, signal, 4);
+  const live = new MatchList({}, draw, signal, LIVE_READ);
   let [events, eventLinks] = [[], null];
   const lobby = followLobby(hosted, draw, { signal, imported });
 

@@ -68,7 +68,7 @@ export default async function ({ params, signal, show, title }) {
       ${again.refusal}`;
     show(html`<section class="narrow card stack">
       <h1>${game.title}</h1>
-      <p class="muted">${[ticketTerms(ticket), ticket.rated && ratedOptions(game)].filter(Boolean).join(" · ")}</p>
+      <p class="muted">${[ticketTerms(ticket, game), ticket.rated && ratedOptions(game)].filter(Boolean).join(" · ")}</p>
       ${ticket.unrated_reason ? html`<p class="notice small">${ticket.unrated_reason}</p>` : nothing}
       <p class="muted small">${timeoutRule(ticket.clock)}</p>
       ${ticket.status === "waiting" || move.busy ? waiting() : ended()}${move.refusal}

@@ -43,7 +43,7 @@ export async function answerPartner(ticket, { show, title }) {
   function draw() {
     show(html`<section class="narrow card stack">
       <h1><bdi>${ticket.player.name}</bdi> asks to be your partner</h1>
-      <p class="muted">${game.title} · ${ticketTerms(ticket)}</p>
+      <p class="muted">${game.title} · ${ticketTerms(ticket, game)}</p>
       <p>You queue together, and share the result. If either of you resigns, you both lose.</p>
       ${answer.refusal}
       <div class="row">

@@ -4,7 +4,7 @@ import { call } from "../shell/api.js";
 import { checkbox } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockInWords, readClock } from "./clocks.js";
-import { canBeRated, ratedRules, variantsAt, whyNotRated } from "./rated.js";
+import { canBeRated, optionsTitle, ratedRules, variantsAt, whyNotRated } from "./rated.js";
 
 const BOTS_AFTER_S = 30;
 const BOTS = `Let bots fill the table after ${BOTS_AFTER_S} seconds`;
@@ -42,18 +42,18 @@ export const startQueueing = (game, values, options) =>
     bots_after_s: "bots" in values || "rated_bots" in values ? BOTS_AFTER_S : null,
   });
 
-export function ticketTerms({ options_title, table_size, clock, rated, bots_after_s = null }) {
+export function ticketTerms(ticket, game) {
+  const { table_size, clock, rated, bots_after_s = null } = ticket;
   const counts = rated ? (bots_after_s === null ? "rated" : "rated if another person joins") : "unrated";
-  return [options_title || "Standard", `${table_size} players`, clockInWords(clock), counts]
-    .filter(Boolean)
-    .join(" · ");
+  return [optionsTitle(ticket, game), `${table_size} players`, clockInWords(clock), counts].filter(Boolean).join(" · ");
 }
 
 /** `games` are the server's. */
 export function ticketLinks(tickets, games) {
+  const gameOf = (ticket) => games.find(({ id }) => id === ticket.game);
   const link = (ticket) => html`<p class="notice">
-    <a href="/queue/${ticket.ticket_id}">Back to the queue for ${games.find(({ id }) => id === ticket.game)?.title ?? ticket.game}</a><br />
-    <small>${ticketTerms(ticket)}</small>
+    <a href="/queue/${ticket.ticket_id}">Back to the queue for ${gameOf(ticket)?.title ?? ticket.game}</a><br />
+    <small>${ticketTerms(ticket, gameOf(ticket))}</small>
   </p>`;
   return tickets.length ? html`<h2>In the queue</h2>${tickets.map(link)}` : nothing;
 }

@@ -11,7 +11,11 @@ export const variantsAt = (game, size) =>
 /** What rated play changes, as a sentence. It is empty where rated play uses the defaults. */
 export const ratedOptions = (game) => rankedOf(game)?.summary ?? "";
 
-/** The same, with its reason. It is also empty if `options` depart from it. */
+/** What a queue's or a ticket's options are called. Rated play starts from the Ranked preset, if there is one. */
+export const optionsTitle = ({ options_title, rated }, game) =>
+  options_title || (rated && game && rankedOf(game) ? "Ranked" : "Standard");
+
+/** `ratedOptions`, with its reason. It is also empty if `options` depart from it. */
 export function ratedRules(game, options = rankedOf(game)?.options) {
   const ranked = rankedOf(game);
   const holds = ([key, value]) => JSON.stringify(options[key]) === JSON.stringify(value);

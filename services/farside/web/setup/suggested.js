@@ -3,7 +3,7 @@
 import { addStyles, counted } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { clockAndRule, clockInWords } from "./clocks.js";
-import { ratedOptions } from "./rated.js";
+import { optionsTitle, ratedOptions } from "./rated.js";
 
 export const stylesLoaded = addStyles(new URL("../styles/queues.css", import.meta.url).pathname);
 
@@ -19,11 +19,7 @@ export function queueButtons(queues, join, page, games = []) {
     const game = [page, ...games].find(({ id }) => id === queue.game);
     const variant = game?.presets.find(({ name }) => name === queue.variant);
     const rules = [variant?.summary, game && queue.rated && ratedOptions(game)].filter(Boolean).join(" ");
-    const name = [
-      mixed && (game?.title ?? queue.game),
-      queue.options_title || "Standard",
-      queue.rated ? "rated" : "unrated",
-    ];
+    const name = [mixed && (game?.title ?? queue.game), optionsTitle(queue, game), queue.rated ? "rated" : "unrated"];
     return html`<li><button type="button" class=${queue.waiting ? "has-people" : ""} ?disabled=${join.busy} @click=${(event) => join.run(event, queue)}>
       <span>
         <strong>${name.filter(Boolean).join(" · ")}</strong>

@@ -349,7 +349,8 @@ export class Table {
       : this.#playing
         ? moveButtons(host, this.#hints, isYourMove(this.#frame))
         : nothing;
-    const asked = frame.result ? nothing : [dress.asked ?? this.#regions.prompt, dress.note];
+    const hasLeft = this.#playing && frame.resigned.includes(frame.seat);
+    const asked = frame.result || hasLeft ? nothing : [dress.asked ?? this.#regions.prompt, dress.note];
     return promptLine(host, {
       banner: dress.banner ?? turnBanner(this.#match, frame, this.#playing),
       asked,

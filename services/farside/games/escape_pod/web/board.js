@@ -78,7 +78,7 @@ export default function board(table) {
   const ships = several ? `Ship ${view.ship} of ${view.ship + view.to_start.length} · ` : "";
   return regions({
     goal: `Be inside a pod, with no obstacle standing, when it launches.${several ? " The most escapes win." : ""}`,
-    status: ships + (view.phase === "wrecked" ? "Blown up" : room(view)) + secret,
+    status: ships + (["wrecked", "over"].includes(view.phase) ? "Blown up" : room(view)) + secret,
     turn: view.phase === "turn" ? view.current : null,
     prompt: prompt(table),
     stage: stage(table),

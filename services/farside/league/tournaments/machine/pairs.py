@@ -26,23 +26,11 @@ def may_choose(state: State, entrant: Entrant) -> bool:
     return state.settings.pairs and is_in and not (is_fixed(state, entrant) or state.is_over)
 
 
-def _awaits_answer(state: State, entrant: Entrant) -> bool:
-    asked = entrant.asked
-    return asked not in ("", entrant.player_id) and (entrant.player_id, asked) not in state.declined
-
-
-def is_asked(state: State, entrant: Entrant) -> bool:
-    return any(
-        each.asked == entrant.player_id and _awaits_answer(state, each)
-        for each in state.with_status(UNPAIRED)
-    )
-
-
 def askers(state: State) -> dict[str, list[str]]:
     """For each player, those who wait for their answer."""
     found: dict[str, list[str]] = {}
     for each in state.with_status(UNPAIRED):
-        if _awaits_answer(state, each):
+        if each.asked not in ("", each.player_id) and (each.player_id, each.asked) not in state.declined:
             found.setdefault(each.asked, []).append(each.player_id)
     return found
 

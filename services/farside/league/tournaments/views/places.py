@@ -113,8 +113,6 @@ def _in_rounds(state: State, own: Entrant) -> NextAction:
 def _about_a_partner(state: State, entrant: Entrant) -> str:
     if not scheduler.takes_entries(state):
         return "You have no partner, so you have no table. A director can give you one."
-    if pairs.is_asked(state, entrant):
-        return "You have been asked to be a partner. Accept or decline."
     if not entrant.asked:
         when = "at the start" if state.status == "registration" else "as soon as another player is free"
         return f"You have no partner yet. Ask someone, or you are given one {when}."

@@ -153,6 +153,8 @@ def own_part(named: NamedState, player_id: str, *, directs: bool, name: str = ""
         asking = named.once("askers", lambda: pairs.askers(state)).get(player_id, [])
         if not (entrant and pairs.is_fixed(state, entrant)):
             tournament.partner_requests.extend(map(named.player, asking[:REQUESTS_SHOWN_MAX]))
+        if asking and entrant and entrant.status == pairs.UNPAIRED and tournament.you.action == "wait":
+            tournament.you.advice = "You have been asked to be a partner. Accept or decline."
     if directs:
         tournament.claims.extend(
             pb.Claim(entrant=named.entrant(each.entrant), player=named.player(each.player_id))
