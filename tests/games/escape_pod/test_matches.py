@@ -38,12 +38,12 @@ def test_the_sensible_bot_escapes_far_more_often_than_random_ones():
     assert mean(each[0] for each in scores) > 0.4 > 4 * mean(each[1] for each in scores)
 
 
-def planned(seat, *actions, seats=3, earlier=()):
+def planned(seat, *actions, seats=3, earlier=(), seed=b"bot"):
     """The bot's plan, after these actions in seat 0's turn."""
     scene = Scene(GAME, Options(rearm_ms=0), seats).given(*map(public, earlier), public(e.TurnStarted(0, 1)))
     for actor, action in actions:
         scene.play(actor, action)
-    return SensibleBot().choose(Turn(seat, scene.view(seat), scene.offers(seat), False, True, Dice(b"bot")))
+    return SensibleBot().choose(Turn(seat, scene.view(seat), scene.offers(seat), False, True, Dice(seed)))
 
 
 def plan(*arguments, **table):
@@ -64,7 +64,11 @@ ONE_DEAD = (*[e.Acted(2, OBSTACLE)] * 4, e.Launched(2, 1, False))
 
 def test_the_sensible_bot_stops_a_runner_whose_escape_would_doom_it():
     assert plan(1, (0, MOVE), seats=2) is m.ThrowObstacle
-    assert plan(1, (0, MOVE)) is plan(2, (0, MOVE)) is m.ThrowObstacle
+    assert {plan(1, (0, MOVE), seed=bytes([seed])) for seed in range(20)} == {m.ThrowObstacle}
+
+
+def test_the_sensible_bot_only_sometimes_pays_for_an_obstacle_when_it_would_escape_anyway():
+    assert {plan(2, (0, MOVE), seed=bytes([seed])) for seed in range(20)} == {m.ThrowObstacle, None}
 
 
 def test_the_sensible_bot_keeps_the_tanks_that_its_own_escape_needs():

@@ -11,6 +11,8 @@ from farside.games.kit import Bot, Later, Seat, Turn
 REACTIONS_MS = range(300, 1_500)
 TYPING_MS = 4_000
 LATE_LEAD_MS = 1_300
+WARY = (1, 2)
+"""If it never were, a rival could live off its throws. If it always were, one could bully it."""
 _STEPS_LEFT = {"corridor": 2, "at_pod": 1, "inside": 0}
 
 Narrated = m.MoveToPod | m.GetIn | m.LaunchEarly | m.Overcome | m.ThrowObstacle
@@ -25,15 +27,15 @@ class SensibleBot(Bot[State, m.Move]):
     def choose(self, turn: Turn[State, m.Move]) -> Later[m.Move] | None:
         view, dice = turn.view, turn.dice
         wait_ms = dice.pick(REACTIONS_MS)
+        ahead = _ahead(view, dice.chance(*WARY))
         if view.phase == "picking":
-            queue = _ahead(view).queue
-            return Later(m.PickNext(queue[poorest(queue)][0]), wait_ms)
-        action = _run(view) if turn.seat == view.current else _hinder(view, turn.seat)
+            return Later(m.PickNext(ahead.queue[poorest(ahead.queue)][0]), wait_ms)
+        action = _run(view) if turn.seat == view.current else _hinder(view, turn.seat, ahead)
         if action is None:
             return None
         if action is m.ThrowObstacle and view.options.typed_obstacles:
             wait_ms += TYPING_MS
-        elif action is m.MoveToPod and view.last is None and _hinderers(view) is not None:
+        elif action is m.MoveToPod and view.last is None and _hinderers(view, ahead) is not None:
             # An even race is lost, so it sets off late, and hopes for a launch between two obstacles.
             options = view.options
             wait_ms += max(0, 1000 * options.seconds - options.jitter_ms - options.rearm_ms - LATE_LEAD_MS)
@@ -50,10 +52,10 @@ def _run(view: State) -> type[Narrated] | None:
     return m.LaunchEarly
 
 
-def _hinder(view: State, seat: Seat) -> type[Narrated] | None:
+def _hinder(view: State, seat: Seat, ahead: Ahead) -> type[Narrated] | None:
     if tanks_needed(view) > view.tanks[view.current] or not _is_time_to_throw(view):
         return None
-    hinderers = _hinderers(view)
+    hinderers = _hinderers(view, ahead)
     if hinderers is None or (view.fates[seat] == "aboard" and seat not in hinderers):
         return None
     return m.ThrowObstacle
@@ -66,12 +68,12 @@ def _is_time_to_throw(view: State) -> bool:
     return view.place == "inside" and not view.obstacles
 
 
-def _hinderers(view: State) -> Collection[Seat] | None:
+def _hinderers(view: State, ahead: Ahead) -> Collection[Seat] | None:
     """None if the runner will be let go."""
-    return forecast(view.current, view.tanks[view.current] - tanks_needed(view), _ahead(view)).hinderers
+    return forecast(view.current, view.tanks[view.current] - tanks_needed(view), ahead).hinderers
 
 
-def _ahead(view: State) -> Ahead:
+def _ahead(view: State, wary: bool) -> Ahead:
     queue = tuple((seat, view.tanks[seat]) for seat in still_to_go(view))
     spare = sum(tanks for tanks, fate in zip(view.tanks, view.fates, strict=True) if fate != "aboard")
-    return Ahead(queue, spare, view.tokens, view.options.pods_leave_empty)
+    return Ahead(queue, spare, view.tokens, view.options.pods_leave_empty, wary)

@@ -23,6 +23,8 @@ class Ahead(NamedTuple):
     spare: int
     pods: int
     pods_leave_empty: bool
+    wary: bool
+    """Whether those who can count on escaping keep their tanks."""
 
 
 class Forecast(NamedTuple):
@@ -39,19 +41,19 @@ def poorest(queue: Queue) -> int:
 @lru_cache(16_384)
 def forecast(runner: Seat, slack: int, ahead: Ahead) -> Forecast:
     """`slack` is how many more obstacles the runner has the tanks for."""
-    queue, spare, pods, leave_empty = ahead
+    queue, spare, pods, leave_empty, wary = ahead
     owed, pods_if_stopped = slack + 1 - spare, pods - leave_empty
     if owed <= 0:
-        return Forecast(_escapers(Ahead(queue, -owed, pods_if_stopped, leave_empty)), ())
+        return Forecast(_escapers(Ahead(queue, -owed, pods_if_stopped, leave_empty, wary)), ())
     # An escaper who can afford it spends one tank on the launch.
     picked = poorest(queue) if queue else 0
-    after = Ahead(queue[picked:] + queue[:picked], spare + max(0, slack - 1), pods - 1, leave_empty)
+    after = Ahead(queue[picked:] + queue[:picked], spare + max(0, slack - 1), pods - 1, leave_empty, wary)
     if_free = _escapers(after) | {runner}
-    willing = dict(queue)
+    willing = {seat: tanks for seat, tanks in queue if not (wary and seat in if_free)}
     while sum(willing.values()) >= owed:
         left = _after_paying(willing, owed)
         poorer = tuple((seat, left.get(seat, tanks)) for seat, tanks in queue)
-        if_stopped = _escapers(Ahead(poorer, 0, pods_if_stopped, leave_empty))
+        if_stopped = _escapers(Ahead(poorer, 0, pods_if_stopped, leave_empty, wary))
         payers = [seat for seat in willing if left[seat] < willing[seat]]
         refusing = [seat for seat in payers if _merit(seat, if_stopped) < _merit(seat, if_free)]
         if not refusing:
