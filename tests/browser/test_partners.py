@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farside.client import random_move
+from farside.testing import play_to_end
 from tests.browser.events import answer, order
 from tests.support import convoy
 from tests.support.accessibility import assert_accessible
@@ -134,6 +135,21 @@ async def lose_a_partner(system):
 
 def test_a_ban_puts_the_pair_out(system):
     run(lose_a_partner(system))
+
+
+def test_the_generic_board_keeps_the_score_the_trick_and_the_cards_on_a_phones_screen(visit):
+    ada = visit("Ada", phone=True)
+    ada.start_match("convoy", *["bot:random"] * 3)
+
+    def all_is_in_view(trick):
+        if trick < 5:
+            for part in (".moves button", "dd", "li"):
+                for end in (found := ada.page.locator(f".generic {part}")).first, found.last:
+                    expect(end).to_be_in_viewport(ratio=0.99)
+            expect(ada.page.locator(".generic button").first).to_have_text(re.compile(r"^\w+ \d$"))
+
+    assert re.fullmatch(r"Play: \w+ \d", play_to_end(ada, each_step=all_is_in_view)[0])
+    assert_accessible(ada.page)
 
 
 def test_a_pair_enters_an_event_on_their_phones(visit):

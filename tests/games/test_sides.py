@@ -2,11 +2,15 @@
 
 import json
 import os
+import shlex
 import subprocess
+import sys
+import tomllib
 
 import pytest
 
-from farside.games.kit import BadOptions, Result, ranks_by
+from farside.cli.terminal import results
+from farside.games.kit import EVERYTHING, BadOptions, Result, ranks_by
 from farside.games.lab.check import check
 from farside.games.lab.simulation import simulate_match
 from farside.games.lab.summary import summarise
@@ -34,9 +38,22 @@ def begun(game, seats=4, clock=None):
     return match, [match.start()], Match.blank(rules, setup)
 
 
-def test_the_guides_game_passes_its_check(guide, installed, monkeypatch):
-    monkeypatch.syspath_prepend(installed[1]["PYTHONPATH"])
-    guide.test_convoy_is_sound()
+def test_the_guides_steps_make_a_package_whose_game_loads_and_passes_its_check(tmp_path):
+    for name, code in zip(("convoy.py", "test_convoy.py"), convoy.listings("python"), strict=True):
+        (tmp_path / name).write_text(code)
+    steps = f'farside() {{ {shlex.join(map(str, FARSIDE))} "$@"; }}\n{convoy.listings("sh")[0]}'
+    subprocess.run(["sh", "-ec", steps], cwd=tmp_path, check=True)
+
+    project = tomllib.loads((tmp_path / "convoy" / "pyproject.toml").read_text())["project"]
+    assert project["entry-points"]["farside.games"] == {"convoy": "farside_convoy:ConvoyGame"}
+    subprocess.run([sys.executable, "-m", "pytest", "-q", "convoy"], cwd=tmp_path, check=True)
+
+
+def test_the_whole_truths_log_names_whose_hand_is_dealt(guide):
+    match, entries, _ = begun(guide.Convoy())
+    log = frame_of(match, EVERYTHING, entries).log
+
+    assert [line.partition(" is dealt ")[0] for line in log] == ["{0}", "{1}", "{2}", "{3}"]
 
 
 def test_the_check_fails_a_result_that_parts_partners(guide):
@@ -72,6 +89,15 @@ def test_a_resignation_is_the_sides_live_and_rebuilt(guide):
     assert frame_of(match, 0, entries[1:]).log == ["{2} resigns.", "{0} is their partner, and is out too."]
     corrected = as_ruled(result, [Ruling("result", (1, 3, 1, 3))])
     assert (corrected.headline, corrected.verdicts[1]) == ("{0} and {2} win", "You and {3} came 2nd")
+
+
+def test_the_terminal_gives_the_other_pair_second_place(guide):
+    match, _, _ = begun(guide.Convoy())
+    match.resign(2, 5)
+
+    rows = [row.split()[:2] for row in results.rows(match.report(), ["Cy", "Ada", "Di", "Bo"])]
+
+    assert rows == [["1.", "Ada"], ["1.", "Bo"], ["2.", "Cy"], ["2.", "Di"]]
 
 
 def test_the_last_time_out_is_the_sides(guide):

@@ -1,6 +1,7 @@
 """A result as lines of text, in the server's words."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from farside import outcomes
 from farside.client import Result
@@ -25,7 +26,7 @@ def rows(result: Result | outcomes.Result, names: Sequence[str]) -> list[str]:
 
 def _place(result: Result | outcomes.Result, seat: int) -> str:
     place = result.places[seat]
-    return f"{result.ranks[seat]}." if place[:1].isdigit() else f"{place or '-':<2}"
+    return f"{place.rstrip(ascii_lowercase)}." if place[:1].isdigit() else f"{place or '-':<2}"
 
 
 def _filled(sentence: str, names: Sequence[str]) -> str:

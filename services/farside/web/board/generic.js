@@ -14,13 +14,21 @@ function brief(value) {
   return typeof value === "boolean" ? (value ? "yes" : "no") : String(value ?? "–");
 }
 
+const isLong = (value) => isNested(value) && (!Array.isArray(value) || value.some(isNested));
+
 function described(value) {
-  if (!isNested(value) || (Array.isArray(value) && !value.some(isNested))) return brief(value);
-  if (Array.isArray(value)) return html`<ol start="0">${value.map((each) => html`<li>${brief(each)}</li>`)}</ol>`;
-  return html`<dl>${Object.entries(value).map(([name, each]) => html`<dt>${inWords(name)}</dt><dd>${described(each)}</dd>`)}</dl>`;
+  if (!isLong(value)) return brief(value);
+  if (Array.isArray(value)) return html`<ol>${value.map((each, index) => html`<li><small>${index}</small> ${brief(each)}</li>`)}</ol>`;
+  const fields = Object.entries(value).sort(([, one], [, other]) => isLong(one) - isLong(other));
+  return html`<dl>${fields.map(([name, each]) => html`<div class=${isLong(each) ? "long" : ""}><dt>${inWords(name)}</dt><dd>${described(each)}</dd></div>`)}</dl>`;
 }
 
-const labelOf = ({ kind, ...fields }) => (Object.keys(fields).length ? `${inWords(kind)}: ${brief(fields)}` : inWords(kind));
+function detailOf({ kind, ...fields }) {
+  const values = Object.values(fields);
+  return values.length === 1 && typeof values[0] === "string" ? values[0] : brief(fields);
+}
+
+const labelOf = (move) => [inWords(move.kind), detailOf(move)].filter(Boolean).join(": ");
 
 /** The first field on which the offers that agree with the draft still differ. */
 function openField(offers, draft) {
@@ -35,16 +43,21 @@ function answer(offers, draft, words) {
   return html`<button ${target}>${words}</button>`;
 }
 
+const headingOf = (draft, field) => html`<p class="hint">${labelOf(draft)}. Which ${inWords(field).toLowerCase()}?</p>`;
+
 function question({ offers, draft, typed }) {
-  if (!offers.length) return nothing;
   if (!draft.kind && offers.length <= WHOLE_MOVES_LISTED_MAX && !offers.flatMap(Object.values).some(isChoice)) {
-    return html`<div class="row">${offers.map((move) => answer(offers, move, labelOf(move)))}</div>`;
+    const [{ kind, ...fields }] = offers;
+    const [field, ...more] = Object.keys(fields);
+    const alike = field && !more.length && offers.every((move) => move.kind === kind && field in move);
+    return html`${alike ? headingOf({ kind }, field) : nothing}
+      <div class="row">${offers.map((move) => answer(offers, move, alike ? brief(move[field]) : labelOf(move)))}</div>`;
   }
   const field = draft.kind ? openField(offers, draft) : "kind";
   if (!field) return html`<div class="row">${answer(offers, draft, labelOf(draft))}</div>`;
   const choice = matching(offers, draft).find((offer) => isChoice(offer[field]))?.[field];
   const button = (value, words = brief(value)) => answer(offers, { ...draft, [field]: value }, words);
-  const heading = draft.kind ? html`<p class="hint">${labelOf(draft)}. Choose: ${inWords(field)}.</p>` : nothing;
+  const heading = draft.kind ? headingOf(draft, field) : nothing;
   if (choice?.choose === "cell" && choice.width) {
     return html`${heading}<div class="cells" .style=${`--across: ${choice.width}`}>${[...choice.mask].map((_, cell) => button(cell))}</div>`;
   }
@@ -61,6 +74,8 @@ function question({ offers, draft, typed }) {
 export default (table) =>
   regions({
     prompt: table.offers.length ? "Choose a move." : "",
-    stage: html`<div class="generic stack">${question(table)}<div class="card">${described(table.view)}</div></div>`,
-    whole: true,
+    stage: html`<div class="generic">
+      <div class="card" tabindex="0" role="group" aria-label="The position">${described(table.view)}</div>
+      ${table.offers.length ? html`<div class="moves">${question(table)}</div>` : nothing}
+    </div>`,
   });
