@@ -1,5 +1,4 @@
-PORT ?= 8000
-DATA ?= ./data
+# `make run` takes PORT= and DATA=. Without them, `serve` goes by FARSIDE_PORT and FARSIDE_DATA.
 # The Python that makes .venv. By default, the first of these that is new enough.
 PYTHON ?= python3 python3.14 python3.13 python3.12 python3.11 python
 # Where `make protos` writes the stubs.
@@ -16,7 +15,7 @@ FINGERPRINT := { pwd -P; cat pyproject.toml constraints.txt | cksum; }
 .PHONY: run test test-quick install install-web lint lint-python lint-web format protos check-protos loadtest
 
 run: install
-	@exec $(BIN)/farside serve --demo --data "$(DATA)" --port "$(PORT)"
+	@exec $(BIN)/farside serve --demo $(if $(DATA),--data "$(DATA)") $(if $(PORT),--port "$(PORT)")
 
 # Tests that use a server spend much of their time waiting, so four workers suit two cores.
 test: install install-web

@@ -64,6 +64,14 @@ def test_each_kept_match_verifies_and_is_replayed_with_no_server(tmp_path):
     assert "already in use" in simulate("--records kept").stderr
 
 
+def test_presets_are_compared_with_the_options_laid_over_each():
+    runs = json.loads(simulate("--preset standard,ranked --option round_limit=2 --json").stdout)["runs"]
+
+    assert [run["name"] for run in runs] == ["preset standard", "preset ranked"]
+    assert runs[0]["options"] == {"round_limit": 2} != runs[1]["options"]
+    assert runs[1]["options"]["round_limit"] == 2
+
+
 def test_values_are_json_or_bare_words():
     varied = parse_variations(["a=3, 5", "b=shared,private", 'c=["A1","B2"],[]', "d=null,far"])
 
@@ -85,7 +93,8 @@ def test_values_are_json_or_bare_words():
         ("--players 2,x", "several as in 2,3,4"),
         ("--players 2,3 --bots random,random,random", "names 3 bots"),
         ("--plot a.svg", "Give --vary"),
-        ("--players 2,3 --plot a.png", "*.svg"),
+        ("--players 2,3 --plot a.png", "name its file *.svg, not a.png"),
+        ("--preset standard,blitz", "no preset 'blitz'"),
         ("--players 2,3 --plot none/a.svg", "no folder none"),
     ],
 )

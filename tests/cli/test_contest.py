@@ -101,6 +101,8 @@ def test_the_others_play_on_after_a_forfeit_and_files_that_dont_load_rank_last(t
         ({"a.py": FIRST}, ["--game", "chess"], "no game 'chess'"),
         ({"a.py": FIRST}, ["--game", "deep-scan", "--players", "9"], "not 9"),
         ({"a.py": FIRST}, ["--game", "deep-scan", "--with", "clever"], "no bot 'clever'"),
+        ({"a.py": FIRST}, ["--with", "random,clever"], "no bot 'clever'"),
+        ({"a.py": "def ("}, [], "a.py won't load"),
         ({"a.py": FIRST}, ["--out", "."], "already in use"),
     ],
 )
@@ -109,3 +111,10 @@ def test_a_contest_that_cant_be_held_is_explained(tmp_path, bots, flags, cause):
 
     assert (result.exit_code, result.stdout) == (1, "")
     assert cause in result.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_games_own_bots_need_no_file(tmp_path):
+    result = contest(tmp_path, {}, "--game", "deep-scan", "--with", "random,sensible", "--json", rounds=2)
+
+    assert standings_of(result).keys() == {"bot:random", "bot:sensible"}

@@ -40,7 +40,25 @@ def test_a_changed_line_is_named(export):
     result = verify("-", stdin=export.replace(b'"placing_started","seat":1', b'"placing_started","seat":0'))
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.startswith("Error: Line 3 differs")
-    assert result.stderr.endswith("isn't a true record of the match: it has been changed or damaged.\n")
+    assert "has been changed or damaged, or the game's rules have changed" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"number": 5}, "It is number 5, but seat 0 was at 0."),
+        ({"seat": 1}, "Seat 1 had no move to make."),
+        (
+            {"move": {"kind": "place_ship", "planet": 99}},
+            """Seat 0 wasn't offered {"kind":"place_ship","planet":99}.""",
+        ),
+    ],
+)
+def test_a_refused_move_is_explained_to_the_files_reader(export, change, reason):
+    lines = [json.loads(line) for line in export.splitlines()]
+    lines[2] |= change
+    said = verify("-", stdin="\n".join(map(json.dumps, lines))).stderr
+    assert said.startswith(f"Error: Line 3 has a move that the rules refuse. {reason}\n")
 
 
 @pytest.mark.parametrize(

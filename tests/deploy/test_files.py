@@ -1,6 +1,7 @@
 """The deployment files, read by the tools that will run them."""
 
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -94,3 +95,14 @@ def test_a_renumbered_field_is_a_break(tmp_path):
 
     assert status != 0
     assert '"token"' in said
+
+
+@pytest.mark.parametrize(
+    ("given", "flags"), [([], []), (["PORT=0", "DATA=a b"], ["--data", "a b", "--port", "0"])]
+)
+def test_make_run_overrides_the_farside_variables_only_when_asked(given, flags, monkeypatch):
+    for name in ("PORT", "DATA", "MAKEFLAGS"):
+        monkeypatch.delenv(name, raising=False)
+    command = ["make", "--dry-run", "--no-print-directory", "run", *given]
+    last = subprocess.check_output(command, cwd=ROOT, text=True).splitlines()[-1]
+    assert shlex.split(last)[2:] == ["serve", "--demo", *flags]

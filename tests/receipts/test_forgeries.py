@@ -50,7 +50,7 @@ def test_verify_says_how_it_ended_and_what_it_has_and_hasnt_shown(run):
     assert said.startswith("Verified: Deep Scan, 4 moves.\nHow it ended: Ada wins. Bo resigned.")
     shown, _, not_shown = said.partition("Not shown:")
     assert "The match ended as Ada (seat 0) was told" in shown
-    assert "That the moves of seat 1 were" in not_shown
+    assert "That the moves of Bo (seat 1) were" in not_shown
     assert "A host can still pick among seeds before the start, and read every secret" in not_shown
 
     facts = json.loads(run(hosted.lines, hosted.receipt(0), hosted.receipt(1), flags=["--json"]).stdout)

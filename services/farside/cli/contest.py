@@ -3,8 +3,10 @@
 import csv
 import itertools
 import os
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import click
@@ -41,7 +43,7 @@ NO_SANDBOX = (
 @click.option("--players", type=int, help="Seats at a table. By default two, or as near as the game allows.")
 @click.option("--deals", type=click.IntRange(1, DEALS_MAX), help="By default enough for 60 matches a bot.")
 @click.option("--move-ms", type=click.IntRange(20, 600_000), default=1000, help="The time limit for a move.")
-@click.option("--with", "house", multiple=True, metavar="BOT", help="Also enter one of the game's own bots.")
+@click.option("--with", "house", multiple=True, metavar="BOT,...", help="Also enter the game's own bots.")
 @preset_flag
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
 @click.option("--seed", default="0", help="Decides the deals. Keep it from the bots' authors.")
@@ -65,14 +67,17 @@ def contest(
 ) -> None:
     """Rank the bots in DIR, one in each .py file, over shared deals and rotated seats."""
     options = parse_options(pairs)
+    house = tuple(name.strip() for names in house for name in names.split(","))
     try:
-        specs = _bot_files(folder) | {f"bot:{name}": name for name in house}
+        specs = _bot_files(folder, fewest=0 if house else 1) | {f"bot:{name}": name for name in house}
         if game:
             named = rulebook(game)
             _table(named, players, preset_options(preset, named.presets) | options, house)
         out = _new_folder(out)
         warn(NO_SANDBOX)
-        with Contest(specs, out, move_ms / 1000, jobs or usable_cores()) as running:
+        is_new = not out.exists()
+        with ExitStack() as undo, Contest(specs, out, move_ms / 1000, jobs or usable_cores()) as running:
+            undo.callback(_take_back, out, is_new)
             rules = _game_of(running, game)
             options = preset_options(preset, rules.presets) | options
             seats = _table(rules, players, options, house)
@@ -80,9 +85,9 @@ def contest(
             if len(running.bots) < rivals:
                 raise Failure(
                     f"A table needs {rivals} bots, but {len(running.bots)} loaded. Add one with "
-                    "--with random."
-                    + "".join(one_line(f" {name} {why}") for name, why in running.unloaded.items())
+                    f"--with random.{_load_faults(running)}"
                 )
+            undo.pop_all()
             deals = deals or default_deals(list(running.bots), rivals)
             with progress_bar("Playing") as progress:
                 played = running.play(rules, seats, options, seed, deals, progress)
@@ -99,7 +104,7 @@ def contest(
         say(_in_words(rows, met, out))
 
 
-def _bot_files(folder: Path) -> dict[str, str]:
+def _bot_files(folder: Path, fewest: int) -> dict[str, str]:
     # Hidden files are an editor's or an archive's, and those that start with _ are the bots' helpers.
     paths = [path for path in sorted(folder.iterdir()) if path.suffix.lower() == ".py" and path.is_file()]
     specs = {
@@ -107,7 +112,7 @@ def _bot_files(folder: Path) -> dict[str, str]:
         for path in paths
         if not path.name.startswith((".", "_"))
     }
-    if not 0 < len(specs) <= BOTS_MAX:
+    if not fewest <= len(specs) <= BOTS_MAX:
         raise Failure(f"{folder} holds {len(specs)} .py files, outside its subfolders. Give 1 to {BOTS_MAX}.")
     return specs
 
@@ -120,11 +125,25 @@ def _new_folder(out: Path | None) -> Path:
     return out
 
 
+def _take_back(out: Path, is_new: bool) -> None:
+    """A contest may be refused only once its bots have loaded, and so have written their logs."""
+    for made in ("logs", "forfeits"):
+        shutil.rmtree(out / made, ignore_errors=True)
+    if is_new:
+        with suppress(OSError):
+            out.rmdir()
+
+
+def _load_faults(running: Contest) -> str:
+    return "".join(f" {name} {why}" for name, why in running.unloaded.items())
+
+
 def _game_of(running: Contest, game: str | None) -> Rulebook:
     named = running.load()
     votes = Counter(plays for plays in named.values() if plays in game_ids())
     if not (game or votes):
-        raise Failure(f"No bot says which game it `plays`. Give --game: {', '.join(game_ids())}.")
+        cure = f"Give --game: {', '.join(game_ids())}."
+        raise Failure(f"No bot says which game it `plays`. {cure}{_load_faults(running)}")
     rules = rulebook(game or votes.most_common(1)[0][0])
     for name, plays in named.items():
         if plays != rules.game.id:

@@ -1,7 +1,7 @@
 """`farside simulate`: bots play a game offline."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 from itertools import product
 from math import prod
@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from farside.cli import comparison
-from farside.cli.options import parse_options, parse_variations, preset_flag, preset_options
+from farside.cli.options import parse_options, parse_variations, preset_options
 from farside.cli.progress import progress_bar
 from farside.cli.terminal.columns import in_columns
 from farside.cli.terminal.text import Failure, failing_on, say
@@ -56,7 +56,11 @@ def _player_counts(context: click.Context, flag: click.Parameter, text: str | No
     help="A bot per seat or per side, or one for all seats: a name, FILE.py, FILE.py:Class or module:Class.",
 )
 @click.option("--rotate", is_flag=True, help="Move every bot on by one seat after each match.")
-@preset_flag
+@click.option(
+    "--preset",
+    metavar="NAME,...",
+    help="A named set of the game's options, which --option can change, or several to compare.",
+)
 @click.option("--option", "pairs", multiple=True, metavar="NAME=VALUE", help="A game option. Repeatable.")
 @click.option("--vary", multiple=True, metavar="NAME=A,B,...", help="Compare an option's values. Repeatable.")
 @click.option(
@@ -85,7 +89,8 @@ def simulate(
 ) -> None:
     """Play matches of GAME between bots, with no server.
 
-    With --vary or several player counts, every variant plays the same deals and is compared with the first.
+    With --vary, or several presets or player counts, each variant plays the same deals and is compared
+    with the first.
     """
     options, varied = parse_options(pairs), parse_variations(vary)
     if both := options.keys() & varied.keys():
@@ -95,16 +100,19 @@ def simulate(
     rules = rulebook(game)
     counts = players or [max(len(names), rules.game.min_players)]
     runs: dict[str, Run] = {}
-    for label, seats, changes in _variants(counts, varied):
-        chosen = preset_options(preset, rules.presets) | options | changes
+    presets = [None] if preset is None else list(dict.fromkeys(name.strip() for name in preset.split(",")))
+    for label, seats, named, changes in _variants(counts, presets, varied):
+        chosen = preset_options(named, rules.presets) | options | changes
         set_up(rules, seats, bytes(32), chosen)
         sides = sides_at(rules, seats, chosen)
         # Tables of several sizes share one list of bots, whose last fills the seats that remain.
         seated = names + names[-1:] * ((len(set(sides)) or seats) - len(names)) * (len(counts) > 1)
         folder = records and (records / str(len(runs) + 1) if label else records)
         runs[label] = Run(game, chosen, _seat_bots(rules, seated, seats, sides), seed, rotate, folder)
-    if plot and (len(runs) < 2 or plot.suffix.lower() != ".svg"):
-        raise Failure("--plot draws a comparison in a file named *.svg. Give --vary, or --players 2,3.")
+    if plot and len(runs) < 2:
+        raise Failure("--plot draws a comparison. Give --vary, or several of --players or --preset.")
+    if plot and plot.suffix.lower() != ".svg":
+        raise Failure(f"--plot draws only SVG, so name its file *.svg, not {plot.name}.")
     try:
         _make_room(records, runs.values(), plot)
         compared = _play(rules, runs, matches, jobs)
@@ -120,14 +128,17 @@ def simulate(
         say(_in_words(rules, runs[""], compared[0].summary))
 
 
-def _variants(counts: list[int], varied: dict[str, list[Any]]) -> Iterator[tuple[str, int, dict[str, Any]]]:
-    """Each one's name, seats and options. The name is empty if there is only one."""
-    if (total := len(counts) * prod(map(len, varied.values()))) > VARIANTS_MAX:
+def _variants(
+    counts: list[int], presets: Sequence[str | None], varied: dict[str, list[Any]]
+) -> Iterator[tuple[str, int, str | None, dict[str, Any]]]:
+    """Each one's name, seats, preset and options. The name is empty if there is only one."""
+    if (total := len(counts) * len(presets) * prod(map(len, varied.values()))) > VARIANTS_MAX:
         raise Failure(f"That makes {total:,} variants, and a run compares at most {VARIANTS_MAX}.")
-    for seats, *values in product(counts, *varied.values()):
+    for seats, preset, *values in product(counts, presets, *varied.values()):
         changes = dict(zip(varied, values, strict=True))
-        words = [f"{name}={msgspec.json.encode(value).decode()}" for name, value in changes.items()]
-        yield ", ".join([counted(seats, "player")] * (len(counts) > 1) + words), seats, changes
+        words = [counted(seats, "player")] * (len(counts) > 1) + [f"preset {preset}"] * (len(presets) > 1)
+        words += [f"{name}={msgspec.json.encode(value).decode()}" for name, value in changes.items()]
+        yield ", ".join(words), seats, preset, changes
 
 
 def _make_room(records: Path | None, runs: Iterable[Run], plot: Path | None) -> None:

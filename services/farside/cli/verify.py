@@ -51,6 +51,11 @@ def verify(
     except match_file.BadMatchFile as error:
         if isinstance(error, match_file.Uncheckable):
             verdict = "The check couldn't be made, which doesn't show that the file was changed."
+        elif isinstance(error, verification.AgainstRules):
+            verdict = (
+                "Either the file has been changed or damaged, "
+                "or the game's rules have changed since the match with no new rules version."
+            )
         else:
             verdict = "The file isn't a true record of the match: it has been changed or damaged."
             verdict += " Or else the hash that you gave is another match's." * (

@@ -44,12 +44,18 @@ class OfflineMatch:
         if not isinstance(game, str):
             raise UnknownGame(f"Give the id of an installed game, not {game!r:.80}.")
         rules = rulebook(game)
-        if preset not in rules.presets:
-            raise BadOptions(f"The game has no preset {preset[:60]!r}. It has: {', '.join(rules.presets)}.")
+        if not isinstance(preset, str) or preset not in rules.presets:
+            raise BadOptions(f"The game has no preset {preset!r:.60}. It has: {', '.join(rules.presets)}.")
         if seats is None:
             seats = min(max(2, rules.game.min_players), rules.game.max_players)
-        chosen = {**rules.presets[preset].options, **_plain(dict(options or {}))}
-        self.seats, self.now_ms = operator.index(seats), 0
+        try:
+            self.seats, self.now_ms = operator.index(seats), 0
+        except TypeError:
+            raise BadOptions(f"The number of seats is a whole number, not {seats!r:.40}.") from None
+        try:
+            chosen = dict(rules.presets[preset].options, **_plain(dict(options or {})))
+        except (TypeError, ValueError):
+            raise BadOptions(f"The options are a dictionary by name, not {options!r:.80}.") from None
         self._match = Match.blank(rules, set_up(rules, self.seats, _bytes_of(seed), chosen))
         self._match.start()
 
@@ -126,8 +132,8 @@ class OfflineMatch:
 
     def wait(self, ms: Millis) -> None:
         """Lets time pass, which fires the game's timers."""
-        if ms < 0 or ms != int(ms):
-            raise ValueError(f"A wait is a whole number of milliseconds from 0, not {ms}.")
+        if not isinstance(_plain(ms), int | float) or ms < 0 or ms % 1:
+            raise ValueError(f"A wait is a whole number of milliseconds from 0, not {ms!r:.40}.")
         self.now_ms += int(ms)
         for _ in self._match.expire(self.now_ms):
             pass
@@ -137,7 +143,7 @@ class OfflineMatch:
         match, offers = self._match, self.offers(seat := self._checked(seat))
         position, bots = match.position, match.rules.bots
         if bot not in bots:
-            raise ValueError(f"{match.game.title} has no bot {bot[:60]!r}. It has: {', '.join(bots)}.")
+            raise ValueError(f"{match.game.title} has no bot {bot!r:.60}. It has: {', '.join(bots)}.")
         if not offers:
             return None
         dice = Dice(position.seed, f"bot/{seat}/{position.frames[seat]}")

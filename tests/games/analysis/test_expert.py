@@ -1,6 +1,7 @@
 """The game that `farside new-game` makes gets a model and an expert, even with no bot of its own."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib.metadata import EntryPoint
@@ -103,6 +104,8 @@ def changed(**fields):
         (lambda text: text[:500], "is damaged"),
         (lambda text: "[" * 100_000, "is damaged"),
         (lambda text: text.replace('"stage_weights": [', '"stage_weights": [1,'), "don't match the features"),
+        (lambda text: text.replace('"sharpness"', '"other"'), "missing required field `sharpness`"),
+        (lambda text: re.sub(r'("sharpness": {\s*"2": \[\s*)', r"\1-", text), "> 0.0 - at `$.rivals.sharp"),
         (changed(rules_version=9), "is out of date: it is for rules version 9, not 1"),
         (changed(shape=["craters"]), "is out of date"),
     ],
@@ -119,6 +122,8 @@ def test_a_bad_model_is_named_once_and_the_expert_plays_as_sensible_does(model_f
     (warning,) = caplog.messages
     for part in ("farside_moon_dig/model.json", words, "`farside train moon-dig`"):
         assert part in warning
+    checked = run("check", "moon-dig", "--only", "imagine", "--effort", 0.1)
+    assert checked.count(words) == bool(spoil)
 
 
 def test_a_model_that_windows_saved_again_still_reads(trained, model_file):

@@ -76,6 +76,7 @@ def test_a_leak_that_knows_approves_of_is_caught_and_told_in_few_steps():
     assert "its own item" not in failure.problem
     assert len(failure.playthrough) <= 5, str(failure)
     assert "LEAK" in str(report.reveals)
+    assert [row.viewer for row in report.reveals.rows if row.exceeds] == ["everyone"]
 
 
 def test_a_hidden_part_that_no_secret_names_may_not_be_revealed_at_all():

@@ -110,3 +110,15 @@ def test_a_copied_or_pickled_environment_goes_on_in_the_same_way(game):
 def test_a_render_mode_that_it_lacks_is_refused():
     with pytest.raises(ValueError, match="'ansi' or None, not 'human'"):
         env("deep-scan", render_mode="human")
+
+
+def test_the_picture_names_the_agents_and_an_action_is_a_whole_number():
+    table = env("deep-scan", 2, render_mode="ansi")
+    table.reset(seed=1)
+    legal = min(table.infos["seat_0"]["actions"])
+
+    for action in (legal + 0.5, str(legal), None, float("nan")):
+        with pytest.raises(Refused, match="whole number"):
+            table.step(action)
+
+    assert table.render().startswith(f"{table.agent_selection} picks a planet")

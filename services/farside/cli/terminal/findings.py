@@ -7,6 +7,7 @@ from farside.games.lab.receipt_check import Coverage
 from farside.games.lab.verification import Verified
 from farside.games.match_file import FileHeader
 from farside.outcomes.names import with_names
+from farside.text import listed
 
 LINES_NAMED_MAX = 5
 NAME_CHARS_MAX = 60
@@ -27,10 +28,10 @@ def findings_of(header: FileHeader, verified: Verified, *, seed_hash: bool, setu
     found = Findings(["Every event follows from the seed and the moves, through to the result."])
     _add_setup(found, verified.seats, seed_hash, setup_hash)
     names = names_in(header)
+    who = [f"{name} (seat {seat})" for seat, name in enumerate(names)]
     for coverage in verified.seats:
-        who = f"{names[coverage.seat]} (seat {coverage.seat})"
-        _add_sent(found, coverage, who)
-        _add_shown(found, coverage, who)
+        _add_sent(found, coverage, who[coverage.seat])
+        _add_shown(found, coverage, who[coverage.seat])
     others = sorted(set(range(len(header.players))) - {coverage.seat for coverage in verified.seats})
     if not verified.seats:
         found.not_shown.append(
@@ -39,8 +40,8 @@ def findings_of(header: FileHeader, verified: Verified, *, seed_hash: bool, setu
         )
     elif others:
         found.not_shown.append(
-            f"That the moves of {_counted('seat', others)} were their players' own, or that their secret "
-            "moves are the ones that they made. Only their receipts can show that."
+            f"That the moves of {_listed([who[seat] for seat in others])} were their own, or that their "
+            "secret moves are the ones that they made. Only their receipts can show that."
         )
     noted = {(seat, name[:NAME_CHARS_MAX]) for each in verified.seats for seat, name in enumerate(each.names)}
     found.not_shown += [
@@ -135,6 +136,9 @@ def _add_shown(found: Findings, seat: Coverage, who: str) -> None:
 
 def _counted(noun: str, numbers: Sequence[int]) -> str:
     """Such as "line 4", "lines 4 and 9" or "lines 1, 2, 3, 4, 5 and 6 more"."""
-    more = len(numbers) - LINES_NAMED_MAX
-    *some, last = [*map(str, numbers[:LINES_NAMED_MAX]), *([f"{more} more"] if more > 0 else [])]
-    return f"{noun}s {', '.join(some)} and {last}" if some else f"{noun} {last}"
+    return f"{noun}{'s' * (len(numbers) > 1)} {_listed(numbers)}"
+
+
+def _listed(items: Sequence[object]) -> str:
+    more = len(items) - LINES_NAMED_MAX
+    return listed([*map(str, items[:LINES_NAMED_MAX]), *([f"{more} more"] if more > 0 else [])])

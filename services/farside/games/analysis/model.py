@@ -18,6 +18,8 @@ STAGES = 5
 
 Weight = Annotated[float, Meta(ge=-1e9, le=1e9)]
 ByStage = Annotated[list[Weight], Meta(min_length=STAGES, max_length=STAGES)]
+Factor = Annotated[float, Meta(gt=0, le=1e9)]
+FactorByStage = Annotated[list[Factor], Meta(min_length=STAGES, max_length=STAGES)]
 
 
 class BadModel(Exception):
@@ -31,7 +33,7 @@ class Fit(Struct, frozen=True):
     stage_weights: list[Weight]
     """From the seats' mean features, and then a constant, to the part of the match that has been played."""
     weights: Annotated[list[list[Weight]], Meta(min_length=STAGES, max_length=STAGES)]
-    sharpness: Annotated[dict[int, ByStage], Meta(min_length=1)]
+    sharpness: Annotated[dict[int, FactorByStage], Meta(min_length=1)]
     """By the number of seats: how much a lead in merit counts."""
     offsets: dict[int, ByStage] = msgspec.field(default_factory=dict)
     """For a team, by the number of seats: the log of its odds at a merit of 0."""

@@ -14,7 +14,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[impo
 from farside.games.analysis.value import shares_of
 from farside.games.env.actions import Actions, Draft
 from farside.games.env.observations import MAGNITUDE_MAX, vector_of
-from farside.games.kit import PUBLIC, Seat
+from farside.games.kit import PUBLIC, Seat, with_names
 from farside.games.offline import OfflineMatch, Refused
 from farside.games.registry import rulebook
 
@@ -105,8 +105,10 @@ class GameEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
         if draft is None:
             self._was_dead_step(action)
             return
-        if action is None or int(action) not in draft.legal:
-            raise Refused("illegal_move", f"Action {action} is masked out. {agent} may take: {draft.legal}.")
+        # In a list, because an array can be compared but not hashed.
+        if action is None or action not in list(draft.legal):
+            fault = f"Action {action!r:.40} is masked out, or isn't a whole number."
+            raise Refused("illegal_move", f"{fault} {agent} may take: {draft.legal}.")
         self._steps += 1
         draft.take(int(action))
         if not draft.is_whole and self._steps < self._steps_max:
@@ -117,7 +119,7 @@ class GameEnv(AECEnv[str, Observation, int]):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The table as a spectator sees it."""
-        return self._game.picture(self.match.public_view, PUBLIC)
+        return with_names(self._game.picture(self.match.public_view, PUBLIC), self.possible_agents)
 
     def close(self) -> None:
         pass

@@ -20,6 +20,10 @@ from farside.receipts.receipt import Receipt
 _COMMAND_FIELDS = ("at", "command", "seat", "number", "timer", "added_ms", "cause")
 
 
+class AgainstRules(BadMatchFile):
+    """The rules that are installed here don't give this line. Those that it was played under may have."""
+
+
 class Verified(msgspec.Struct, frozen=True):
     title: str
     entries: int
@@ -56,7 +60,7 @@ def verify(
             message = (
                 f"differs: at `{found.field}` the file has {found.one}, but the rules give {found.other}."
             )
-            raise BadMatchFile(message, number)
+            raise AgainstRules(message, number)
         for record in records:
             record.add(number, entry)
         entries += 1
@@ -110,15 +114,30 @@ def _decide(match: Match, stored: dict[str, Any], number: int, *, is_first: bool
         if command.command == "move":
             command.move = match.rules.moves.decode(json.dumps(stored.get("move")))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise BadMatchFile(f"isn't an entry of {match.game.title}: {error}.", number) from None
+        raise AgainstRules(f"isn't an entry of {match.game.title}: {error}.", number) from None
     if is_first != (command.command == "start"):
         raise BadMatchFile("should start the match." if is_first else "starts the match again.", number)
     try:
         return match.start() if is_first else _carry_out(match, command)
     except Refused as refusal:
-        raise BadMatchFile(f"has a {command.command} that the rules refuse. {refusal}", number) from None
+        why = _reason(match, command, refusal)
+        raise AgainstRules(f"has a {command.command} that the rules refuse. {why}", number) from None
     except Exception as error:
         raise Uncheckable(f"can't be decided: the game raised {error!r}.", number) from error
+
+
+def _reason(match: Match, command: AnyEntry, refusal: Refused) -> str:
+    """The referee words these refusals for the player who moved, and a file's reader is someone else."""
+    match refusal.code, command.seat:
+        case "conflict", int(seat):
+            return f"It is number {command.number}, but seat {seat} was at {match.position.numbers[seat]}."
+        case "not_your_turn", int(seat):
+            return f"Seat {seat} had no move to make."
+        case "illegal_move", int(seat):
+            return f"Seat {seat} wasn't offered {to_json(command.move).decode():.200}."
+        case "too_many", int(seat):
+            return f"Seat {seat} had made as many such moves as are allowed."
+    return str(refusal)
 
 
 def _carry_out(match: Match, command: AnyEntry) -> AnyEntry:

@@ -55,7 +55,8 @@ class Probe:
         self.spent = 1
         self.twins: dict[str, list[Trial]] = defaultdict(list)
         """For each secret that the command touches, the twins that change nothing else."""
-        self.excess: Excess | None = None
+        self.excesses: dict[tuple[Viewer, str], Excess] = {}
+        """The first that was found for each viewer and secret."""
         self._judged = secrecy_of(self.world.game) is not None
         self._by_declared: dict[Viewer, list[tuple[Declared, Trial]]] = {
             viewer: [(declared, base)] for viewer, declared in base.declared.items()
@@ -126,15 +127,14 @@ class Probe:
         if len(changes) == 1:
             self._touched[changes[0][0].secret, changes[0][0].path] = changes[0][0]
         if self._judged:
-            self._judge(twin)
+            self._judge(twin, changes[0][0].secret)
         return True
 
-    def _judge(self, twin: Trial) -> None:
+    def _judge(self, twin: Trial, secret: str) -> None:
         for viewer, declared in twin.declared.items():
             earlier = next((trial for each, trial in self._by_declared[viewer] if each == declared), None)
             if earlier is None:
                 self._by_declared[viewer].append((declared, twin))
-            elif earlier.got[viewer] != twin.got[viewer]:
-                self.excess = self.excess or Excess(viewer, self.base.step, earlier, twin).narrowed(
-                    self.world
-                )
+            elif earlier.got[viewer] != twin.got[viewer] and (viewer, secret) not in self.excesses:
+                excess = Excess(viewer, self.base.step, earlier, twin)
+                self.excesses[viewer, secret] = excess.narrowed(self.world)

@@ -1,11 +1,13 @@
 """Holds a game's `imagine` to what the seat knows, and to what the expert will do with the result."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from farside.games.analysis.features import shape_of
+from farside.games.analysis.model import BadModel, model_path
 from farside.games.analysis.search import Search
-from farside.games.analysis.value import Standings
+from farside.games.analysis.value import Estimator, Standings
 from farside.games.kit import Dice, Seat, is_offered
 from farside.games.lab.check.report import Broken, Failure, Report, raised, timed
 from farside.games.lab.difference import byte_difference
@@ -43,11 +45,23 @@ def check_imagining(rules: Rulebook, setup: Setup, entries: Sequence[AnyEntry], 
             raise Broken("`imagine` gives the same world every time, and it isn't the true one.")
         if len(shapes) > 1:
             raise Broken("`features` must give the same names, in the same order, at every position.")
+        _note_a_bad_model(match, report)
     except Exception as error:
         crash = Broken(f"While a world was imagined or played on, the game raised {raised(error)}.")
         broken = error if isinstance(error, Broken) else crash
         steps = [timed(step_of(entry)) for entry in entries[1:folded]]
         report.add(Failure("imagine", str(broken), setup, steps, broken.viewer, broken.where))
+
+
+def _note_a_bad_model(match: Match, report: Report) -> None:
+    """It fails nothing, since a game needs no model, and outgrows its own all the while it is written."""
+    with suppress(OSError, TypeError):  # A class that was typed at a prompt has no file.
+        try:
+            if model_path(match.game).exists():
+                Estimator(match.game, match.truth)
+        except BadModel as fault:
+            if (note := f"Warning: {fault}") not in report.notes:
+                report.notes.append(note)
 
 
 def _imagined(match: Match, seat: Seat, dice: Dice) -> Any:

@@ -73,9 +73,9 @@ class Measure:
             self._tally(probe, base.entry)
             spent += probe.spent
             report.counts["secrets"] += probe.spent
-            if probe.excess:
+            if excess := next(iter(probe.excesses.values()), None):
                 steps = [step_of(entry) for entry in entries[1 : spot.played]]
-                return report.add(self._failure(setup, [*steps, *spot.since], probe.excess, base.entry))
+                return report.add(self._failure(setup, [*steps, *spot.since], excess, base.entry))
             for twins in probe.twins.values():
                 for twin in twins:
                     spots.add_twin(spot, twin)
@@ -133,7 +133,7 @@ class Measure:
                 )
                 if row.bits or row.declared:
                     self._rows.setdefault((kind, secret, row.viewer), row).include(row)
-        if excess := probe.excess:
+        for excess in probe.excesses.values():
             for secret in _secrets_of(excess):
                 key = kind, secret, _role(excess.viewer, entry)
                 self._rows.setdefault(key, Disclosure(*key, bits=1)).exceeds = True
