@@ -28,7 +28,7 @@ def test_two_strangers_queue_for_a_rated_match_and_it_shows_in_a_profile_and_the
     ada, bo = visit(name), visit("Bo")
     for each in (ada, bo):
         each.page.goto("/games/star-charts?way=queue")
-        each.page.get_by_role("button", name="Ranked · rated").click()
+        each.page.get_by_role("button", name="Standard · rated").click()
         if each is ada:
             expect(ada.page.get_by_text("Looking for players")).to_be_visible()
             ada.screenshots("queue")

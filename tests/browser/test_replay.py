@@ -164,7 +164,7 @@ def test_a_long_replay_fetches_what_is_looked_at_and_keeps_its_whole_log(visit, 
     result, viewer = page.locator(".result"), page.get_by_role("combobox", name="Viewer")
     expect(result).to_be_hidden()
     expect(page.locator(".pane")).to_have_count(1)
-    assert page.locator(".board").bounding_box()["height"] >= 280
+    assert page.locator('[data-region="stage"]').bounding_box()["height"] >= 280
     assert page.locator("h1").evaluate("title => title.scrollWidth <= title.clientWidth")
     viewer.select_option("1")
     expect(viewer).to_have_value("1")

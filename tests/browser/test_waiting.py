@@ -133,6 +133,7 @@ def test_someone_alone_switches_to_a_variant_where_another_waits_or_plays_a_bot(
     expect(ada.page.locator("tr.you")).to_have_count(0)
 
     ada.page.goto("/games/celestial-bodies?way=queue")
+    expect(ada.page.get_by_role("button", name="Ranked · rated")).to_be_visible()
     ada.page.get_by_role("button", name="Quick · rated").click()
     ada.button("Play a bot now, unrated").click()
     expect(ada.page.locator(".seats")).to_contain_text("Sensible bot")

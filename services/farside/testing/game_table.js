@@ -8,6 +8,11 @@ export default async ([until, waitMs]) => {
   const moves = () => all(`.game-table[aria-busy="false"] :is(${MOVES})`);
   const isGliding = () => document.getAnimations().some((each) => each.constructor === Animation);
 
+  // A table fits itself to a new size just before the next frame is painted, so nobody sees it sooner.
+  const size = `${innerWidth} ${innerHeight}`;
+  if (window.inspectedAt !== size) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  window.inspectedAt = size;
+
   const deadline = performance.now() + waitMs;
   while (!(isDone() || moves().length) || all("[data-drawing]").length || isGliding()) {
     if (performance.now() > deadline) throw new Error(`Nothing to play: ${document.body.textContent}`);
@@ -76,7 +81,7 @@ export default async ([until, waitMs]) => {
   const places = ["prompt", "news"].map(
     (name) => document.querySelector(`[data-region="${name}"]`).getBoundingClientRect().bottom,
   );
-  const stood = `${innerWidth} ${innerHeight} ${Boolean(document.querySelector(".table-ending"))}`;
+  const stood = `${size} ${Boolean(document.querySelector(".table-ending"))}`;
   root.stood ??= {};
   root.stood[stood] ??= places;
   if (String(root.stood[stood]) !== String(places)) faults.push("the prompt or the news has moved");

@@ -63,9 +63,8 @@ def ctrl_c_held() -> Iterator[None]:
     """Puts Ctrl-C off until the block ends. A process that starts in it must let Ctrl-C in for itself."""
     with ExitStack() as after:
         if threading.current_thread() is threading.main_thread():
-            pressed: list[int] = []
-            usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
-            after.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+            pressed = after.enter_context(ExitStack())
+            usual = signal.signal(signal.SIGINT, lambda sent, _: pressed.callback(signal.raise_signal, sent))
             after.callback(signal.signal, signal.SIGINT, usual)
         if sys.platform != "win32":
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
