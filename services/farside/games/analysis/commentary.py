@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from farside.games.analysis.report import PoorMove, SeatAnalysis
-from farside.games.kit import Seat, who
+from farside.games.kit import Seat, counted, who
 from farside.games.referee.entry import AnyEntry
 from farside.outcomes.wording import LEAVINGS
 
@@ -12,11 +12,6 @@ MOSTLY = 0.7
 
 def percent(chance: float) -> str:
     return f"{round(100 * chance)}%"
-
-
-def _points(change: float) -> str:
-    count = abs(round(100 * change))
-    return f"{count} point{'s' * (count != 1)}"
 
 
 def what_happened(entry: AnyEntry, label: str) -> str:
@@ -60,7 +55,7 @@ def of_swing(
 
 
 def of_poor_move(better: str, cost: float) -> str:
-    return f"“{better}” was better, by about {_points(cost)} of chance."
+    return f"“{better}” was better, by about {counted(round(100 * cost), 'point')} of chance."
 
 
 def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:
@@ -73,7 +68,7 @@ def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:
         )
     if not own.moves_weighed:
         return story
-    moves = f"{own.moves_weighed} move{'s' * (own.moves_weighed != 1)}"
+    moves = counted(own.moves_weighed, "move")
     if not poor:
         return f"{story} Of {moves}, none was clearly poor."
     worst = max(poor, key=lambda each: each.cost)

@@ -49,5 +49,5 @@ def reach(radius: int, seats: int, start: Cell, steps: int, open_home: Cell | No
     """A mask of the cells that a tug can fly to. Of the homes, only `open_home` is among them."""
     space = hex_map(radius)
     closed = set(space.homes(seats)) - {open_home}
-    near = {cell for cell in space.cells if 0 < space.distances[start][cell] <= steps} - closed
+    near = set(space.near(start, steps)) - closed
     return "".join("1" if cell in near else "0" for cell in range(space.width**2))

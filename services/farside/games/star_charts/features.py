@@ -1,6 +1,6 @@
 """Numbers that bear on one seat's chance to win, for the value model."""
 
-from farside.games.kit import Seat, next_seat
+from farside.games.kit import Seat
 from farside.games.star_charts import markers as k
 from farside.games.star_charts.evolve import evolve
 from farside.games.star_charts.exploration import face_down
@@ -8,7 +8,7 @@ from farside.games.star_charts.hexes import Region
 from farside.games.star_charts.moves import EndTurn
 from farside.games.star_charts.offers import offer
 from farside.games.star_charts.prospects import Prospects, fate_if_flipped
-from farside.games.star_charts.rules import turn_started
+from farside.games.star_charts.rules import next_turn
 from farside.games.star_charts.scoring import points
 from farside.games.star_charts.state import Scout, State
 
@@ -89,11 +89,8 @@ def _after_a_spent_turn(truth: State) -> State:
     seat = truth.turn
     if any(scout.number not in truth.moved for scout in truth.empires[seat].scouts):
         return truth
-    following = next_seat(seat, len(truth.empires), truth.resigned)
-    coming_round = truth.round + (following <= seat)
-    if coming_round > truth.options.rounds or offer(truth, seat) != [EndTurn()]:
-        return truth
-    return evolve(truth, turn_started(truth, following, coming_round))
+    started = next_turn(truth, seat)
+    return evolve(truth, started) if started and offer(truth, seat) == [EndTurn()] else truth
 
 
 def _planets_in_reach(known: Prospects, fleet: list[tuple[Scout, int]]) -> int:

@@ -83,16 +83,16 @@ def end_turn(version: int, table: Table[State], seat: Seat) -> Events:
     if version >= 2 and truth.round == truth.options.rounds:
         # Scored when the match ends, planets would go to whoever moves last: nobody could take them back.
         yield public(e.PlanetsScored(seat, len(table.truth.empires[seat].planets)))
+    yield public(next_turn(table.truth, seat) or e.Ended())
+
+
+def next_turn(truth: State, seat: Seat) -> e.TurnStarted | None:
+    """The one that follows the seat's. None if the match ends instead."""
     following = next_seat(seat, len(truth.empires), truth.resigned)
     coming_round = truth.round + (following <= seat)
     if coming_round > truth.options.rounds:
-        yield public(e.Ended())
-    else:
-        yield public(turn_started(table.truth, following, coming_round))
-
-
-def turn_started(truth: State, seat: Seat, in_round: int) -> e.TurnStarted:
-    return e.TurnStarted(seat, in_round, income(truth, seat) if in_round > 1 else 0)
+        return None
+    return e.TurnStarted(following, coming_round, income(truth, following) if coming_round > 1 else 0)
 
 
 def resign(table: Table[State], seat: Seat) -> Events:

@@ -10,8 +10,6 @@ export const styled = addStyles(new URL("../styles/analysis.css", import.meta.ur
 
 export const CAVEAT = "These are a bot's estimates, and it can be wrong.";
 
-export const hasAnalysis = (game) => game.bots.includes("expert");
-
 export const percent = (chance) => `${Math.round(100 * chance)}%`;
 
 /** A change of chance, in points. */

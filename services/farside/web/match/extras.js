@@ -3,6 +3,7 @@
 import { badge } from "../board/seats.js";
 import { playerLink } from "../players/links.js";
 import { Chat } from "../shell/chat.js";
+import { hasExpert } from "../shell/games.js";
 import { embedButton, linkToCopy } from "../shell/widgets.js";
 import { html, nothing } from "../vendor/lit-html.js";
 import { casterNotice, terms } from "./about.js";
@@ -22,7 +23,7 @@ export function extrasOf(opened, game, { event, receipt, hinted, draw, signal })
   const chat = new Chat({ match_id: opened.match_id }, draw, signal);
   const rematch = new Rematch(opened, game, draw);
 
-  let [summary, wanted] = [null, game.bots.includes("expert")];
+  let [summary, wanted] = [null, hasExpert(game)];
   function luckAndChoice() {
     if (game.real_time)
       return html`<p class="muted small" .style=${"order: 2"}>A real-time game has no analysis of luck and choice.</p>`;
@@ -44,7 +45,7 @@ export function extrasOf(opened, game, { event, receipt, hinted, draw, signal })
     ${scoreTable(match, outcome, match.seat)}
     <div class="row">
       ${match.event_id ? html`<a class="button primary" href="/events/${match.event_id}">Back to the event</a>` : seated && mayRematch(outcome) ? rematch.button : nothing}
-      ${game.bots.includes("expert") ? html`<button @click=${toSummary}>Was it luck?</button>` : nothing}
+      ${hasExpert(game) ? html`<button @click=${toSummary}>Was it luck?</button>` : nothing}
       ${match.closed ? nothing : html`<a class="button" href="${address}/replay">Replay, with every secret</a>`}
     </div>
     ${mayRematch(outcome) ? rematch.notice : nothing} ${event?.arena(true)} ${event?.call} ${receipt?.panel?.markup} ${luckAndChoice()}
@@ -52,7 +53,7 @@ export function extrasOf(opened, game, { event, receipt, hinted, draw, signal })
 
   const about = (match) => html`<div class="prose stack">
     ${terms(match, game)}
-    ${seated && !hinted && game.bots.includes("expert") ? html`<p class="muted small">This match has no hints. They are given only where every rival is a bot, outside events and rated play.</p>` : nothing}
+    ${seated && !hinted && hasExpert(game) ? html`<p class="muted small">This match has no hints. They are given only where every rival is a bot, outside events and rated play.</p>` : nothing}
     <p class="row">${match.players.map((player, seat) => html`<span class="who">${badge(seat)}${playerLink(player)}</span>`)}</p>
     <p class="muted small">To report, mute or block a player, open their profile, or press ⋯ beside a line of theirs in the chat.</p>
     ${

@@ -12,6 +12,7 @@ import { Receipt } from "../match/receipt.js";
 import { isHostedBot } from "../players/links.js";
 import { isSlow, span } from "../setup/clocks.js";
 import { call, connection, poll } from "../shell/api.js";
+import { hasExpert } from "../shell/games.js";
 import { onRename } from "../shell/names.js";
 import { go } from "../shell/router.js";
 import { Action } from "../shell/widgets.js";
@@ -27,7 +28,7 @@ const STATUS_POLL_MS = 10_000;
 const LONG_LABEL = 45;
 
 const hasHints = ({ rated, event_id, players, seat, sides, cooperative }, game) =>
-  game.bots.includes("expert") &&
+  hasExpert(game) &&
   !rated &&
   !event_id &&
   (cooperative || players.every((player, each) => isHostedBot(player) || (sides[each] ?? each) === (sides[seat] ?? seat)));

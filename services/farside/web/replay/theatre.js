@@ -1,9 +1,9 @@
 // A timeline with one or two boards under it, each through the eyes of a viewer. Replays and casters share it.
 
 import { Explainer } from "../analysis/explainer.js";
-import { hasAnalysis } from "../analysis/source.js";
 import { who } from "../board/seats.js";
 import { scoreTable } from "../match/outcome.js";
+import { hasExpert } from "../shell/games.js";
 import { setQuery } from "../shell/router.js";
 import { select, switcher } from "../shell/widgets.js";
 import { NOT_YET, Table, takeScreen } from "../table/table.js";
@@ -61,7 +61,7 @@ export class Theatre {
     const asked = (name) => (this.#tracks.has(page.query.get(name)) ? page.query.get(name) : null);
     this.#chosen = [asked("viewer") ?? "everything", asked("beside")].filter(Boolean);
     this.#tables = [new Table(game, board), new Table(game, board)];
-    if (hasAnalysis(game)) this.#explainer = new Explainer(match, (step) => this.#seek(step), redraw, page.signal);
+    if (hasExpert(game)) this.#explainer = new Explainer(match, (step) => this.#seek(step), redraw, page.signal);
     takeScreen(page.signal);
     addEventListener("keydown", (event) => this.#key(event), { signal: page.signal });
     PHONE.addEventListener("change", () => this.#view(this.#chosen), { signal: page.signal });

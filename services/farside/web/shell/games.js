@@ -26,5 +26,8 @@ export async function gameCalled(id, options) {
 export const fileOf = (game, name) =>
   game.board_files.includes(name) ? `/boards/${game.id}/${game.board_digest}/${name}` : null;
 
+/** Only such a game has hints and an analysis. */
+export const hasExpert = (game) => game.bots.includes("expert");
+
 export const playerRange = ({ min_players: least, max_players: most }) =>
   least === most ? counted(most, "player") : `${least}–${most} players`;

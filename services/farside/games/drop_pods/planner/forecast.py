@@ -137,8 +137,7 @@ class Forecast:
 
 @lru_cache(MASKS_CACHED_MAX // 8)
 def within(radius: int, start: Cell, steps: int) -> frozenset[Cell]:
-    space = hex_map(radius)
-    return frozenset([cell for cell in space.cells if space.distances[start][cell] <= steps])
+    return frozenset((start, *hex_map(radius).near(start, steps)))
 
 
 @lru_cache(MASKS_CACHED_MAX)

@@ -57,7 +57,7 @@ class Valuer:
         if (stock, owned) not in self._plans:
             best: tuple[float, Upgrade | None] = self._system(owned) + self._spares(stock, owned), None
             for card, rest in paid_for(stock):
-                if owned.count(card) < DECK[card].copies:
+                if _left(card, owned) > 0:
                     worth, _ = self._plan(rest, tuple(sorted((*owned, card))))
                     if worth > best[0]:
                         best = worth, card
