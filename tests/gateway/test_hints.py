@@ -70,5 +70,6 @@ async def test_two_people_get_hints_as_a_team_but_not_as_rivals(system):
         rivals = await client.create_match("hubble", table.ids, options={"mode": "competitive"})
 
         assert (await client.get_match(team.match_id)).cooperative
+        assert not (await client.get_match(rivals.match_id)).cooperative
         assert (await client.hint(team.match_id)).label
         assert (await refusal_of(client.hint(rivals.match_id))).code == "forbidden"
