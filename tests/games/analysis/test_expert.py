@@ -126,6 +126,21 @@ def test_a_bad_model_is_named_once_and_the_expert_plays_as_sensible_does(model_f
     assert checked.count(words) == bool(spoil)
 
 
+@pytest.mark.parametrize("game", ["celestial-bodies", "drop-pods", "hubble", "star-charts"])
+def test_with_a_bad_model_a_games_own_candidates_are_set_aside_too(game, monkeypatch, caplog):
+    monkeypatch.setattr(model, "_read_once", lambda _: "The model is damaged.")
+    bots._warn_once.cache_clear()
+
+    match = OfflineMatch(game, preset="ranked")
+    for _ in range(30):
+        seat = match.waiting_for[0]
+        usual = match.bot_move(seat)
+        assert match.bot_move(seat, "expert") == usual
+        match.play(seat, usual)
+
+    assert caplog.messages == ["The model is damaged. Until then, `expert` plays as `sensible` does."]
+
+
 def test_a_model_that_windows_saved_again_still_reads(trained, model_file):
     model_file.write_text(trained, encoding="utf-8-sig", newline="\r\n")
 

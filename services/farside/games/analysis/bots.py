@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from farside.games.analysis.model import BadModel
 from farside.games.analysis.search import PLAYOUT_STEPS_MAX, Search, can_imagine, usual_bot
 from farside.games.analysis.value import Estimator, Standings
-from farside.games.kit import Bot, Turn, random_move
+from farside.games.kit import Bot, Dice, Turn, random_move
 from farside.games.kit.game import AnyGame
 
 LEVELS = {"novice": "Easy", "sensible": "Medium", "expert": "Hard"}
@@ -28,18 +28,16 @@ class Expert(_OfGame):
         if not turn.awaited:
             return usual_bot(game).choose(turn) if "sensible" in game.bots else None
         search = Search(game, Standings(game), turn.view, turn.seat, turn.dice)
-        moves = search.candidates(turn.offers)
-        if len(moves) == 1:
-            return moves[0]
         try:
-            search.judge = Estimator(game, game.imagine(turn.view, turn.seat, turn.dice))
+            # Any world serves as an example. The turn's dice stay whole for `sensible`.
+            search.judge = Estimator(game, game.imagine(turn.view, turn.seat, Dice(b"example")))
         except BadModel as fault:
             if "sensible" in game.bots:
                 _warn_once(f"{fault} Until then, `expert` plays as `sensible` does.")
-                return moves[0]
+                return usual_bot(game).choose(turn)
             _warn_once(f"{fault} Until then, `expert` judges by random playouts.")
             search.turns = PLAYOUT_STEPS_MAX
-        return search.best(moves, game.expert_steps)
+        return search.best(search.candidates(turn.offers), game.expert_steps)
 
 
 class Novice(_OfGame):
