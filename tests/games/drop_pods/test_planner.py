@@ -6,6 +6,7 @@ from farside.games.drop_pods.bot import SensibleBot
 from farside.games.drop_pods.planner.forecast import Forecast
 from farside.games.drop_pods.planner.situation import Situation
 from farside.games.drop_pods.planner.valuing import STOCK_WEIGHED_MAX, Valuer
+from farside.games.drop_pods.state import SET_UP_PODS
 from farside.games.kit import Dice, Turn, is_offered, private, public
 from farside.games.offline import OfflineMatch
 from farside.games.registry import rulebook
@@ -83,6 +84,15 @@ def test_two_experts_leave_a_supply_to_play_with(preset):
         match.play(seat := match.waiting_for[0], match.bot_move(seat, "expert"))
 
     assert min(match.truth.supply) >= 4
+
+
+def test_two_experts_dont_wait_for_each_other_once_every_pod_has_landed():
+    match = OfflineMatch("drop-pods", 2, seed=51)
+    while match.truth.round < 12:
+        match.play(seat := match.waiting_for[0], match.bot_move(seat, "expert"))
+
+    # A new pod is loaded only after a delivery.
+    assert match.truth.landed > 2 * SET_UP_PODS
 
 
 def test_a_hoard_is_weighed_in_part_and_still_spent():

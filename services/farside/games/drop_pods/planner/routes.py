@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from operator import itemgetter
 from typing import NamedTuple
 
 from farside.games.drop_pods import moves as m
@@ -44,9 +43,15 @@ class Router:
 
     def move(self) -> m.Move:
         """Tugs go in the order of their numbers, and each allows for where the earlier ones are."""
+        # With no pod to land and none in tow, two experts would each wait for the other to take a poor one.
+        must_hook = not any(self.view.in_bag) and not any(towed(self.view))
+
+        def rank(ending: tuple[float, m.Move | None]) -> tuple[bool, float]:
+            return must_hook and isinstance(ending[1], m.Hook), ending[0]
+
         for index, (tug, steps) in enumerate(zip(self.fleet, self.view.moves_left, strict=True)):
             start = Route(tug.cell, steps, len(tug.pods), index + 1 not in self.view.have_stolen)
-            if move := max(self._endings(index, start), key=itemgetter(0))[1]:
+            if move := max(self._endings(index, start), key=rank)[1]:
                 return move
         return m.TakeStartMarker() if self._wants_to_start() else m.EndTurn()
 
