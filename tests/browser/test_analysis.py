@@ -19,7 +19,10 @@ def test_a_result_and_its_replay_explain_the_match_on_a_phone(visit, system):
 
     ada.open_match(match.id)
     summary = page.get_by_role("region", name="Luck and choice")
+    summary.wait_for()
+    ada.button("Was it luck?").tap()
     expect(summary).to_contain_text("a bot's estimates")
+    expect(summary.get_by_role("link", name="See the largest swing")).to_be_in_viewport(ratio=1)
     analysis = ada.call("GET", f"/v1/matches/{match.id}/analysis")
     moments, poor = analysis["key_moments"], analysis["poor_moves"]
     count = sum(each["seat"] == 1 for each in poor)
@@ -55,6 +58,7 @@ def test_a_result_and_its_replay_explain_the_match_on_a_phone(visit, system):
     page.get_by_role("dialog").get_by_role("button", name=f"Step {poor[0]['step']}.").last.press("Enter")
     expect(position).to_have_text(f"Step {poor[0]['step']} of 26")
     expect(note).to_contain_text(f"Poor move. “{poor[0]['better']}” was better")
+    expect(note).to_contain_text(f"plays “{poor[0]['played']}”")
 
     page.get_by_role("button", name="First step").tap()
     chances = [f"{int(100 * seat['truth'][0] + 0.5)}%" for seat in analysis["seats"]]

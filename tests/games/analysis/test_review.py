@@ -266,7 +266,8 @@ def test_the_command_names_the_better_move_and_the_line_of_a_damaged_file(tmp_pa
     assert poor.played == rules.game.label(view, recorded.entries[poor.step - 1].move) != poor.better
     assert f"Step {poor.step}: Seat {poor.seat} played “{poor.played}”. “{poor.better}” was better" in said
     assert "a bot's estimates" in said
-    assert "Seat 0's chance went from 50% to 0%, mostly by choice" in said
+    assert "Seat 0's chance went from 50% to 0%, mostly by their own play" in said
+    assert "Seat 1's chance went from 50% to 100%, mostly by others' play" in said
 
     namesakes = [match_file.FilePlayer(name="random")] * 2
     path.write_bytes(match_file.write(recorded.setup, recorded.entries, players=namesakes))

@@ -30,13 +30,14 @@ def what_happened(entry: AnyEntry, label: str) -> str:
     return f"{name} runs out of time" + (f", and “{label}” is played for them." if label else ".")
 
 
-def _cause(luck: float, choice: float) -> str:
+def _cause(luck: float, choice: float, play: str = "choice") -> str:
+    """`play` is what to call the choice."""
     if not round(100 * choice) or not round(100 * luck):
-        return "by luck" if abs(luck) > abs(choice) else "by choice"
+        return "by luck" if abs(luck) > abs(choice) else f"by {play}"
     share = luck / (luck + choice)
     if 1 - MOSTLY < share < MOSTLY:
-        return "by both luck and choice"
-    return "mostly by luck" if share >= MOSTLY else "mostly by choice"
+        return f"by both luck and {play}"
+    return "mostly by luck" if share >= MOSTLY else f"mostly by {play}"
 
 
 def of_swing(
@@ -63,9 +64,9 @@ def of_seat(seat: Seat, own: SeatAnalysis, poor: Sequence[PoorMove]) -> str:
     if start == end:
         story = f"{who(seat)}'s chance is {end}, as at the start."
     else:
-        story = (
-            f"{who(seat)}'s chance went from {start} to {end}, {_cause(own.total_luck, own.total_choice)}."
-        )
+        is_own = abs(own.own_choice) >= abs(own.total_choice - own.own_choice)
+        cause = _cause(own.total_luck, own.total_choice, "their own play" if is_own else "others' play")
+        story = f"{who(seat)}'s chance went from {start} to {end}, {cause}."
     if not own.moves_weighed:
         return story
     moves = counted(own.moves_weighed, "move")

@@ -62,7 +62,7 @@ export class Explainer {
     const [moment, poor] = [moments, poorMoves].map((all) => all.find((each) => each.step === step));
     if (!moment && !poor) return null;
     const better = poor && html`<b class="poor">Poor move.</b> ${sentence(match, poor.sentence)}`;
-    if (poor && short) return html`${who(match, poor.seat)}: ${better}`;
+    if (poor && short) return html`${who(match, poor.seat)}: ${better} ${this.#played(poor)}`;
     if (poor && Math.abs(moment?.swing ?? 0) < KEY_SWING_MIN) return html`${this.#played(poor)} ${better}`;
     return html`${this.#told(moment)} ${better}`;
   }

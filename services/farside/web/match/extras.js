@@ -24,11 +24,16 @@ export function extrasOf(opened, game, { event, receipt, hinted, draw, signal })
   const rematch = new Rematch(opened, game, draw);
 
   let [summary, wanted] = [null, hasExpert(game)];
+  // Whoever went to the summary before it was ready is kept there as it grows.
+  const drawSummary = () => {
+    draw();
+    document.querySelector(".analysis-summary:focus")?.scrollIntoView();
+  };
   function luckAndChoice() {
     if (game.real_time)
       return html`<p class="muted small" .style=${"order: 2"}>A real-time game has no analysis of luck and choice.</p>`;
     const add = ({ Summary }) => {
-      summary = new Summary(opened, draw, signal);
+      summary = new Summary(opened, drawSummary, signal);
       draw();
     };
     // The result stands without it.

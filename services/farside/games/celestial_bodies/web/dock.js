@@ -109,7 +109,7 @@ function scanLines({ offers, draft }) {
 function finishing({ view, offers, seat }) {
   const [sample, finish] = [{ kind: "sample_galaxy" }, { kind: "finish_spending" }];
   const { bodies, coins } = view.secrets[seat];
-  const about = "It spends all your coins.";
+  const about = "It spends all your coins. Keeping some is far stronger.";
   return [
     button(
       play(offered(offers, sample), "Take a sample galaxy", { about, why: sample }),
