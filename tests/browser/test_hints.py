@@ -65,6 +65,7 @@ def test_the_level_that_was_chosen_also_sits_down_among_friends(visit):
     ada.page.locator("select[name=players]").select_option("3")
     ada.page.get_by_label("Of them, bots").select_option("1")
     expect(ada.page.get_by_label("The bots' level")).to_have_value("expert")
+    expect(ada.page.locator("form")).to_contain_text("The invitation is from Ada. Change your name")
     ada.screenshots("friends-level")
     ada.button("Make an invitation").click()
 

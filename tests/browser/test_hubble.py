@@ -84,6 +84,10 @@ def test_on_a_phone_a_forced_step_is_one_tap_and_the_turns_card_is_in_view(visit
     assert {each for each in moved if each.startswith("tile")} == {"tile-4 turns"}
     assert "telescope-0 glides" in moved
 
+    page.reload()
+    expect(ada.button("Zoom out")).to_be_enabled()
+    assert page.locator(".telescope:not(.ghost)").bounding_box()["width"] >= 26
+
 
 def test_six_rivals_fit_every_screen_and_a_hopeless_rescue_offers_no_false_hope(visit):
     scene = tables.rivals(6).given(public(e.WarningSet(tables.ADA, ("health",))))

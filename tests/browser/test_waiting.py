@@ -128,7 +128,7 @@ def test_someone_alone_switches_to_a_variant_where_another_waits_or_plays_a_bot(
     ada.page.get_by_role("link", name="on the leaderboard").click()
     expect(ada.page.locator("tr.you")).to_contain_text("1658")
     ada.screenshots("variant-leaderboard")
-    ada.page.get_by_label("Variant").select_option(label="Standard")
+    ada.page.get_by_label("Variant").select_option(label="Ranked")
     expect(ada.page).to_have_title(re.compile("Leaderboard · Celestial Bodies(?!,)"))
     expect(ada.page.locator("tr.you")).to_have_count(0)
 

@@ -42,7 +42,6 @@ STEPS = (
         "E's first is 3. Pick a 3, then Navigate.",
         Navigate((3,)),
         taps=["Pick a 3"],
-        point=["number-4-0"],
         hint="Claim E before anyone else: pick a 3, and press Navigate.",
     ),
     Step(
@@ -66,7 +65,6 @@ STEPS = (
         f"Now you need the last number, 9, and {who(RIVAL)}'s 5. Your cards can't make both yet. "
         "Research, to draw another.",
         Research(),
-        point=["number-4-2"],
         hint="You need one more card. Press Research.",
     ),
     Step(

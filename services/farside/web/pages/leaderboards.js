@@ -1,6 +1,7 @@
 // A game's best players, and its best cooperative scores.
 
 import { playerLink } from "../players/links.js";
+import { optionsTitle } from "../setup/rated.js";
 import { call, callArchived } from "../shell/api.js";
 import { gameCalled, games } from "../shell/games.js";
 import { me } from "../shell/me.js";
@@ -64,7 +65,7 @@ export default async function ({ query, signal, show, title }) {
     <h1>Leaderboards</h1>
     <div class="row tight">
       ${menu("Game", hosted.map(({ id, title }) => [id, title]), game.id, (id) => go(`/leaderboards?game=${id}`, { replace: true }))}
-      ${variants.length ? menu("Variant", [["", "Standard"], ...variants], variant, (name) => go(address(name), { replace: true })) : nothing}
+      ${variants.length ? menu("Variant", [["", optionsTitle({ rated: true }, game)], ...variants], variant, (name) => go(address(name), { replace: true })) : nothing}
     </div>
     ${rated.ratings.length
       ? html`${board(["Place", "Player", "Rating", "Matches"], rated.ratings.map(ratingRow))}

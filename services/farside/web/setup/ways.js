@@ -3,6 +3,7 @@
 
 import { idsOf } from "../players/links.js";
 import { call } from "../shell/api.js";
+import { me } from "../shell/me.js";
 import { checkbox, counted, field, inWords, select, tag } from "../shell/widgets.js";
 import { html } from "../vendor/lit-html.js";
 import { clockField, readClock, span } from "./clocks.js";
@@ -67,7 +68,7 @@ const bots = {
     </div>
     ${clockField(game, { values })}
   `,
-  start: (game, values, me, options) => create(game, values, options, [me, ...Array(values.players - 1).fill(`bot:${values.bot}`)]),
+  start: (game, values, playerId, options) => create(game, values, options, [playerId, ...Array(values.players - 1).fill(`bot:${values.bot}`)]),
 };
 
 function seating({ players, bot_seats }) {
@@ -88,13 +89,14 @@ const friends = {
     </div>
     ${values.bot_seats > 0 ? field("The bots' level", select("bot", botChoices(game), values.bot ?? bestBot(game))) : ""}
     ${clockField(game, { values })}
+    ${me() ? html`<p class="muted small">The invitation is from <bdi>${me().name}</bdi>. <a href="/account">Change your name</a></p>` : ""}
     ${checkbox("open_table", "List it in the lobby, for anyone to join")}
     <p class="muted small">This match is unrated.${game.rated_table_sizes.length ? " For a rated one, all choose the same settings under Find players." : ""}</p>
   `,
-  start(game, values, me, options) {
+  start(game, values, playerId, options) {
     const open = values.players - values.bot_seats - 1;
     const seats = Array.from({ length: values.players - 1 }, (_, seat) => (seat < open ? "open" : `bot:${values.bot}`));
-    return create(game, values, options, [me, ...seats]);
+    return create(game, values, options, [playerId, ...seats]);
   },
 };
 

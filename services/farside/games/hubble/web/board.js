@@ -86,11 +86,12 @@ const news = (line) =>
     .replace(/ Last chance for a rescue: .*/, " Last chance!")
     .replace(/^Face down: .*/, "The tiles are dealt.");
 
-/** A phone comes close at the start of the seat's own move, and then follows whoever flies. */
+/** A phone comes close at the seat's own roll, which a page that opens in mid-flight is told too, and then follows whoever flies. */
 function focus(table) {
-  const { view, seat } = table;
+  const { view, seat, events } = table;
   if (!view.round || view.phase === "over") return { at: null };
-  const size = seat === view.turn && view.trail.length === 1 ? TELESCOPE_PX : 0;
+  const hasRolled = view.trail.length === 1 || events.some(({ kind }) => kind === "rolled");
+  const size = seat === view.turn && hasRolled ? TELESCOPE_PX : 0;
   return { at: [telescopeKey(view, view.turn), ...ways(table).map(wayKey)], size, dot: view.trail.at(-1) };
 }
 
